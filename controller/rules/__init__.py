@@ -1,0 +1,1 @@
+"""Both games as pure, immutable values: no clock, randomness or devices."""

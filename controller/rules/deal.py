@@ -1,0 +1,210 @@
+"""The interface behind which both games sit, and the part of a deal that they share."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import ClassVar, Self, TypeVar
+
+from controller.rules.cards import COPIES, Card, Cards, Rank, minus
+from controller.rules.hands import Hand
+from controller.rules.moves import (
+    Action,
+    Draw,
+    EndDealing,
+    EnterResult,
+    LetStand,
+    Lower,
+    Move,
+    Play,
+    Way,
+)
+from controller.rules.refusals import DealOver, Foul, NotHeld, NotNow, Refusal, ThirdCopy
+from controller.rules.results import Result
+from controller.rules.seats import SEATS, Seat, put
+
+
+class Stage(Enum):
+    DEALING = auto()
+    TRIBUTE = auto()
+    RETURN = auto()
+    BIDDING = auto()
+    NAMING_TRUMP = auto()
+    BURYING = auto()
+    PLAY = auto()
+    TAKE_BACK = auto()
+    SCORING = auto()
+    OVER = auto()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Deal(ABC):
+    hand_size: ClassVar[int]
+
+    level: Rank
+    way: Way
+    turn: Seat
+    stage: Stage = Stage.DEALING
+    hands: tuple[Hand, ...] = (Hand(0),) * 4
+    actions: tuple[Action, ...] = ()
+    # Where in `actions` each trick begins, the open one included.
+    trick_starts: tuple[int, ...] = (0,)
+    played: Cards = ()
+    waived: frozenset[LetStand] = frozenset()
+    entered: Result | None = None
+
+    @abstractmethod
+    def lay(self, seat: Seat, cards: Cards) -> Move | Refusal:
+        """The move that `seat` means by laying `cards` now. `apply` judges it."""
+
+    @abstractmethod
+    def decline(self, seat: Seat) -> Move:
+        """The move that `seat` means by 不出."""
+
+    @abstractmethod
+    def strength(self, card: Card) -> tuple[int, ...]:
+        """A key that sorts a hand from weak to strong."""
+
+    @abstractmethod
+    def is_special(self, card: Card) -> bool:
+        """Whether players want the card marked: a wildcard, or a trump."""
+
+    @property
+    @abstractmethod
+    def to_beat(self) -> Play | None:
+        """The play that the seat on turn must answer; None when it leads."""
+
+    @abstractmethod
+    def _apply(self, move: Move) -> Self | Refusal: ...
+
+    @abstractmethod
+    def _after_dealing(self) -> Self: ...
+
+    @abstractmethod
+    def _worked_out(self) -> Result: ...
+
+    @abstractmethod
+    def _audit(self) -> Iterable[Foul]: ...
+
+    @property
+    def waiting_for(self) -> tuple[Seat, ...]:
+        """The seats whose lamps are lit."""
+        return () if self.stage in (Stage.DEALING, Stage.SCORING, Stage.OVER) else (self.turn,)
+
+    @property
+    def needs_no_press(self) -> bool:
+        """Whether the count alone shows that the seat on turn has finished laying."""
+        return False
+
+    def other_readings(self) -> tuple[Play, ...]:
+        """What else the play just made could count as, in the order that 提示 offers."""
+        return ()
+
+    @property
+    def result(self) -> Result | None:
+        return (self.entered or self._worked_out()) if self.stage is Stage.OVER else None
+
+    @property
+    def trick(self) -> tuple[Action, ...]:
+        return self.actions[self.trick_starts[-1] :]
+
+    @property
+    def trick_on_table(self) -> tuple[Action, ...]:
+        """The open trick, or until its lead the one just ended."""
+        return self.trick or self.actions[self.trick_starts[-2:][0] :]
+
+    def trick_number(self, action: int) -> int:
+        return bisect_right(self.trick_starts, action)
+
+    def fouls(self) -> list[Foul]:
+        """Fouls that the cards seen so far prove and that nobody has let stand, oldest first."""
+        fouls = [f for f in self._audit() if LetStand(f.seat, f.play) not in self.waived]
+        return sorted(fouls, key=lambda foul: -1 if foul.play is None else foul.play)
+
+    def held_before(self, action: int, seat: Seat) -> Cards:
+        """The cards that `seat` provably held before an action: those played or seen since."""
+        later = (a for a in self.actions[action:] if a.seat is seat and isinstance(a, Play))
+        return sum((play.cards for play in later), self.hands[seat].known)
+
+    def begin(self) -> Self:
+        """Skip the stages that this way of playing does not watch."""
+        if self.way is Way.TRACKED:
+            return self
+        dealt = replace(self, hands=(Hand(self.hand_size),) * 4)
+        if self.way is Way.SCORE_ONLY:
+            return replace(dealt, stage=Stage.SCORING)
+        return dealt._after_dealing()
+
+    def apply(self, move: Move) -> Self | Refusal:
+        match move:
+            case Draw() if self.stage is Stage.DEALING:
+                return self._draw(move)
+            case EndDealing(doubted) if self.stage is Stage.DEALING:
+                return self._end_dealing(doubted)
+            case LetStand():
+                return replace(self, waived=self.waived | {move})
+            case EnterResult(result):
+                return replace(self, stage=Stage.OVER, entered=result)
+            case Lower(way) if self.stage is not Stage.OVER and self.way is not Way.SCORE_ONLY:
+                return self._lower(way)
+        return self._apply(move)
+
+    def _not_now(self) -> Refusal:
+        return DealOver() if self.stage is Stage.OVER else NotNow()
+
+    def _check_held(self, seat: Seat, cards: Cards, elsewhere: Cards = ()) -> Refusal | None:
+        hand = self.hands[seat]
+        if not hand.could_hold(cards):
+            return NotHeld()
+        if hand.complete:
+            return None
+        seen = sum((self.hands[other].known for other in seat.others), self.played + elsewhere)
+        for card in cards:
+            if seen.count(card) + cards.count(card) > COPIES:
+                return ThirdCopy(card)
+        return None
+
+    def _draw(self, draw: Draw) -> Self | Refusal:
+        hands, card = self.hands, (draw.card,)
+        if draw.taken_from is not None:
+            if draw.card not in hands[draw.taken_from].known:
+                return NotHeld()
+            hands = put(hands, draw.taken_from, hands[draw.taken_from].without(card))
+        if sum(hand.known.count(draw.card) for hand in hands) >= COPIES:
+            return ThirdCopy(draw.card)
+        hands = put(hands, draw.seat, hands[draw.seat].plus(card))
+        deal = replace(self, hands=hands)
+        return deal._after_dealing() if all(h.count == self.hand_size for h in hands) else deal
+
+    def _end_dealing(self, doubted: tuple[Seat, ...]) -> Self:
+        size = self.hand_size
+        hands = tuple(
+            Hand(size, () if seat in doubted or hand.count > size else hand.known)
+            for seat, hand in zip(SEATS, self.hands, strict=True)
+        )
+        return replace(self, hands=hands)._after_dealing()
+
+    def _lower(self, way: Way) -> Self:
+        deal = self._end_dealing(SEATS) if self.stage is Stage.DEALING else self
+        return replace(
+            deal,
+            way=way,
+            hands=tuple(Hand(hand.count) for hand in deal.hands),
+            stage=Stage.SCORING if way is Way.SCORE_ONLY else deal.stage,
+        )
+
+    def unplayed(self, cards: Cards) -> Cards:
+        return minus(cards, self.played)
+
+
+D = TypeVar("D", bound=Deal)
+
+
+def apply_all(deal: D, moves: Iterable[Move]) -> D | Refusal:
+    for move in moves:
+        after = deal.apply(move)
+        if isinstance(after, Refusal):
+            return after
+        deal = after
+    return deal

@@ -1,0 +1,278 @@
+"""One deal of Guandan, from tribute to the finishing order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+from controller.rules import refusals
+from controller.rules.cards import BIG_JOKER, COPIES, Card, Cards, Rank, minus
+from controller.rules.deal import Deal, Stage
+from controller.rules.guandan import tribute
+from controller.rules.guandan.options import GuandanRules
+from controller.rules.guandan.readings import beats, is_wild, legal_readings, power, readings
+from controller.rules.guandan.tribute import Payment
+from controller.rules.hands import Hand
+from controller.rules.moves import (
+    ChooseLeader,
+    Claim,
+    GoOut,
+    Move,
+    Pass,
+    PayTribute,
+    Play,
+    Reading,
+    Resist,
+    ReturnTribute,
+    Way,
+)
+from controller.rules.refusals import Foul, Refusal
+from controller.rules.results import Finish
+from controller.rules.seats import Seat, Team, put
+
+PUBLIC_COUNT = 10
+
+
+@dataclass(frozen=True, slots=True)
+class GuandanTerms:
+    """What is fixed before the cards are dealt."""
+
+    rules: GuandanRules
+    level: Rank
+    first_draw: Seat
+    previous: Finish | None = None
+
+    def open(self, way: Way) -> "GuandanDeal":
+        by_place = self.rules.double_tribute == "by_place"
+        owed = tribute.payments_owed(self.previous, by_place) if self.previous else ()
+        return GuandanDeal(
+            terms=self, level=self.level, way=way, turn=self.first_draw, payments=owed
+        ).begin()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GuandanDeal(Deal):
+    hand_size = 27
+
+    terms: GuandanTerms
+    payments: tuple[Payment, ...] = ()
+    resisted: bool = False
+    top: Play | None = None
+    out: tuple[Seat, ...] = ()
+
+    @property
+    def to_beat(self) -> Play | None:
+        return self.top
+
+    @property
+    def top_reading(self) -> Reading | None:
+        return self.top.reading if self.top else None
+
+    @property
+    def waiting_for(self) -> tuple[Seat, ...]:
+        if self.stage is Stage.TRIBUTE:
+            return tuple(p.payer for p in self.payments if p.card is None)
+        if self.stage is Stage.RETURN:
+            return tuple(p.receiver for p in self.payments if p.returned is None)
+        return (self.turn,) if self.stage is Stage.PLAY else ()
+
+    def strength(self, card: Card) -> tuple[int, ...]:
+        return power(card.rank, self.level), is_wild(card, self.level), ord(card[0])
+
+    def is_special(self, card: Card) -> bool:
+        return is_wild(card, self.level)
+
+    def lay(self, seat: Seat, cards: Cards) -> Move | Refusal:
+        if self.stage in (Stage.TRIBUTE, Stage.RETURN):
+            return self._lay_tribute(seat, cards)
+        possible = readings(cards, self.level)
+        legal = legal_readings(cards, self.level, self.top_reading)
+        return Play(seat, cards, next(iter(legal or possible), None))
+
+    def decline(self, seat: Seat) -> Move:
+        return Pass(seat)
+
+    def other_readings(self) -> tuple[Play, ...]:
+        if self.stage is not Stage.PLAY or self.top is None or self.actions[-1] is not self.top:
+            return ()
+        beaten = [action.reading for action in self.trick[:-1] if isinstance(action, Play)]
+        legal = legal_readings(self.top.cards, self.level, beaten[-1] if beaten else None)
+        plays = [replace(self.top, reading=reading) for reading in legal]
+        now = plays.index(self.top)
+        return (*plays[now + 1 :], *plays[:now])
+
+    def _apply(self, move: Move) -> Self | Refusal:
+        match self.stage, move:
+            case Stage.PLAY, Pass():
+                return self._pass(move)
+            case Stage.PLAY, Play():
+                return self._check_play(move) or self._play(move)
+            case Stage.PLAY, Claim(team):
+                return self._claim(team)
+            case Stage.PLAY, ChooseLeader(seat) if not (self.actions or self.terms.previous):
+                return replace(self, turn=seat)
+            case Stage.TRIBUTE | Stage.RETURN, ChooseLeader(seat):
+                return self._tribute_by_hand(seat)
+            case Stage.TRIBUTE, Resist():
+                return self._resist()
+            case Stage.TRIBUTE, PayTribute(seat, card):
+                return self._check_payment(seat, card) or self._pay(seat, card)
+            case Stage.RETURN, ReturnTribute(seat, card):
+                return self._check_payment(seat, card) or self._return(seat, card)
+            case Stage.SCORING, GoOut(seat) if seat not in self.out:
+                return self._go_out(seat)
+        return self._not_now()
+
+    def _check_play(self, play: Play) -> Refusal | None:
+        if play.seat is not self.turn:
+            return refusals.OutOfTurn(self.turn)
+        possible = readings(play.cards, self.level)
+        if not possible:
+            return refusals.NotAPlay()
+        if play.reading is None or play.reading not in possible:
+            return refusals.WrongReading()
+        top = self.top_reading
+        if top and not beats(play.reading, top, self.level):
+            return refusals.DoesNotBeat(top)
+        return self._check_held(play.seat, play.cards)
+
+    def _play(self, play: Play) -> Self:
+        seat = play.seat
+        hand = Hand(0) if play.out else self.hands[seat].without(play.cards)
+        out = self.out if hand.count else (*self.out, seat)
+        return replace(
+            self,
+            hands=put(self.hands, seat, hand),
+            actions=(*self.actions, play),
+            played=self.played + play.cards,
+            top=play,
+            out=out,
+            turn=next(other for other in seat.others if other not in out),
+            stage=Stage.OVER if seat in out and seat.partner in out else Stage.PLAY,
+        )
+
+    def _pass(self, move: Pass) -> Self | Refusal:
+        if move.seat is not self.turn:
+            return refusals.OutOfTurn(self.turn)
+        if self.top is None:
+            return refusals.MustPlay()
+        actions, winner = (*self.actions, move), self.top.seat
+        turn = next(seat for seat in move.seat.others if seat is winner or seat not in self.out)
+        if turn is not winner:
+            return replace(self, actions=actions, turn=turn)
+        return replace(
+            self,
+            actions=actions,
+            trick_starts=(*self.trick_starts, len(actions)),
+            top=None,
+            # 接风: a player who is out hands the lead to the partner.
+            turn=winner.partner if winner in self.out else winner,
+        )
+
+    def _still_in(self) -> list[Seat]:
+        """Fewest cards first; on equal counts, whoever is next to act."""
+        seats = (seat for seat in (self.turn, *self.turn.others) if seat not in self.out)
+        return sorted(seats, key=lambda seat: self.hands[seat].count)
+
+    def _claim(self, team: Team) -> Self:
+        claimants = (seat for seat in self._still_in() if seat.team is team)
+        return replace(self, out=(*self.out, *claimants), stage=Stage.OVER)
+
+    def _go_out(self, seat: Seat) -> Self:
+        out = (*self.out, seat)
+        # After a 双下 the losers' order matters only where it decides who pays whom.
+        decided = len(out) == 3 or (
+            seat.partner in out and self.terms.rules.double_tribute == "by_card"
+        )
+        return replace(self, out=out, stage=Stage.OVER if decided else Stage.SCORING)
+
+    def _worked_out(self) -> Finish:
+        return Finish((*self.out, *self._still_in()))
+
+    def _after_dealing(self) -> Self:
+        if not self.payments:
+            return replace(self, stage=Stage.PLAY)
+        if sum(self.hands[p.payer].known.count(BIG_JOKER) for p in self.payments) == COPIES:
+            return self._resisting()
+        return replace(self, stage=Stage.TRIBUTE)
+
+    def _lay_tribute(self, seat: Seat, cards: Cards) -> Move | Refusal:
+        if self.stage is Stage.TRIBUTE and seat in self.waiting_for and cards == (BIG_JOKER,) * 2:
+            return Resist()
+        if len(cards) != 1:
+            return refusals.WrongCount(needed=1, laid=len(cards))
+        return (PayTribute if self.stage is Stage.TRIBUTE else ReturnTribute)(seat, cards[0])
+
+    def _resisting(self) -> Self:
+        first = self.payments[0].receiver
+        return replace(self, payments=(), resisted=True, stage=Stage.PLAY, turn=first)
+
+    def _resist(self) -> Self | Refusal:
+        payers = [payment.payer for payment in self.payments]
+        room = sum(
+            self.hands[seat].could_hold((BIG_JOKER,) * copies)
+            for seat in payers
+            for copies in (1, 2)
+        )
+        taken = any(BIG_JOKER in h.known for seat, h in enumerate(self.hands) if seat not in payers)
+        return refusals.CannotResist() if taken or room < COPIES else self._resisting()
+
+    def _check_payment(self, seat: Seat, card: Card) -> Refusal | None:
+        if seat not in self.waiting_for:
+            return refusals.OutOfTurn(self.waiting_for[0])
+        held = self.hands[seat].known
+        if self.stage is Stage.TRIBUTE and not tribute.may_pay(card, held, self.level):
+            return refusals.ShortTribute()
+        if self.stage is Stage.RETURN and not tribute.may_return(card, held, self.level):
+            return refusals.BadReturn()
+        return self._check_held(seat, (card,))
+
+    def _pay(self, seat: Seat, card: Card) -> Self:
+        payments = tuple(replace(p, card=card) if p.payer is seat else p for p in self.payments)
+        paid = [payment.card for payment in payments]
+        if None in paid:
+            return replace(self, payments=payments)
+        # Each loser of a 双下 has shown a big joker.
+        if paid.count(BIG_JOKER) == COPIES:
+            return self._resisting()
+        if self.terms.rules.double_tribute == "by_card":
+            payments = tribute.paired_by_card(payments, self.level)
+        hands = self._handed([(p.payer, p.receiver, p.card) for p in payments])
+        return replace(self, payments=payments, hands=hands, stage=Stage.RETURN)
+
+    def _return(self, seat: Seat, card: Card) -> Self:
+        payments = tuple(
+            replace(p, returned=card) if p.receiver is seat else p for p in self.payments
+        )
+        if any(payment.returned is None for payment in payments):
+            return replace(self, payments=payments)
+        hands = self._handed([(p.receiver, p.payer, p.returned) for p in payments])
+        leader = tribute.leader_after(payments, self.level)
+        return replace(self, payments=payments, hands=hands, stage=Stage.PLAY, turn=leader)
+
+    def _handed(self, gifts: list[tuple[Seat, Seat, Card | None]]) -> tuple[Hand, ...]:
+        hands = list(self.hands)
+        for giver, taker, card in gifts:
+            cards = (card,) if card else ()
+            hands[giver], hands[taker] = hands[giver].without(cards), hands[taker].plus(cards)
+        return tuple(hands)
+
+    def _tribute_by_hand(self, leader: Seat) -> Self:
+        """Cards changed hands unseen, so the table no longer knows the hands involved."""
+        involved = {seat for p in self.payments for seat in (p.payer, p.receiver)}
+        hands = tuple(
+            Hand(self.hand_size) if seat in involved else hand
+            for seat, hand in enumerate(self.hands)
+        )
+        return replace(self, hands=hands, payments=(), stage=Stage.PLAY, turn=leader)
+
+    def _audit(self) -> Iterator[Foul]:
+        if not self.actions:
+            return
+        for payment in self.payments:
+            if payment.card and payment.returned:
+                kept = minus(self.held_before(0, payment.payer), (payment.returned,))
+                if not tribute.may_pay(payment.card, kept, self.level):
+                    yield Foul(payment.payer, None, refusals.ShortTribute())
+                held = self.held_before(0, payment.receiver)
+                if not tribute.may_return(payment.returned, held, self.level):
+                    yield Foul(payment.receiver, None, refusals.BadReturn())

@@ -1,0 +1,27 @@
+"""Guandan's presets and house rules."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class GuandanRules:
+    double_tribute: Literal["by_place", "by_card"] = "by_place"
+    ace_wins_in: Literal["own_deal", "any_deal"] = "own_deal"
+    ace_fails_in: Literal["own_deal", "any_deal"] = "any_deal"
+    ace_failures_to_reset: int | None = 3
+    # Minutes of play.
+    time_limit: int | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("ace_failures_to_reset", "time_limit"):
+            if (value := getattr(self, name)) is not None and value < 1:
+                raise ValueError(f'{name} must be 1 or more, or "none"')
+
+
+PRESETS = {
+    "home": GuandanRules(),
+    "competition": GuandanRules(
+        double_tribute="by_card", ace_fails_in="own_deal", ace_failures_to_reset=None, time_limit=70
+    ),
+}

@@ -1,0 +1,64 @@
+"""Guandan from deal to deal: levels, passing A, and failures there."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from controller.rules.cards import Rank
+from controller.rules.guandan.deal import GuandanTerms
+from controller.rules.guandan.options import GuandanRules
+from controller.rules.results import Finish, Result
+from controller.rules.seats import Seat, Team
+from controller.rules.standing import BaseStanding
+
+# By the place of the first player's partner, counted from 0.
+LEVELS_WON = {1: 3, 2: 2, 3: 1}
+
+
+def levels_won(finish: Finish) -> int:
+    return LEVELS_WON[finish.order.index(finish.order[0].partner)]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GuandanStanding(BaseStanding):
+    rules: GuandanRules
+    failures: tuple[int, ...] = (0, 0)
+    # The team whose own deal comes next; None before the first.
+    owner: Team | None = None
+    previous: Finish | None = None
+
+    @property
+    def time_limit(self) -> int | None:
+        return self.rules.time_limit
+
+    def terms(self, drawn: Seat) -> GuandanTerms:
+        """The next deal's terms. `drawn` is a random seat, used where nothing else decides."""
+        first_draw = self.previous.order[-1] if self.previous else drawn
+        return GuandanTerms(self.rules, self.levels[self.owner or 0], first_draw, self.previous)
+
+    def reset(self, levels: tuple[Rank, ...], seat: Seat) -> Self:
+        """A referee sets the levels, and `seat`'s team owns the next deal."""
+        failures = tuple(n * (at is Rank.ACE) for n, at in zip(self.failures, levels, strict=True))
+        return replace(self, levels=levels, owner=seat.team, failures=failures, winner=None)
+
+    def after(self, result: Result) -> Self:
+        assert isinstance(result, Finish)
+        first, gain = result.order[0].team, levels_won(result)
+        if self.levels[first] is Rank.ACE and self._may_win(first) and gain > 1:
+            return replace(self, winner=first)
+        levels, failures = list(self.levels), list(self.failures)
+        levels[first] = Rank(min(levels[first] + gain, Rank.ACE))
+        for team in Team:
+            if self.levels[team] is Rank.ACE and self._fails(team, first):
+                failures[team] += 1
+                limit = self.rules.ace_failures_to_reset
+                if limit is not None and failures[team] >= limit:
+                    levels[team], failures[team] = Rank.TWO, 0
+        return replace(
+            self, levels=tuple(levels), failures=tuple(failures), owner=first, previous=result
+        )
+
+    def _may_win(self, team: Team) -> bool:
+        return self.rules.ace_wins_in == "any_deal" or self.owner is team
+
+    def _fails(self, team: Team, first: Team) -> bool:
+        return self._may_win(team) or (team is not first and self.rules.ace_fails_in == "any_deal")

@@ -1,0 +1,34 @@
+"""How a deal came out."""
+
+from dataclasses import dataclass
+
+from controller.rules.seats import Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Finish:
+    """Guandan: all four seats from 头游 to 末游."""
+
+    order: tuple[Seat, ...]
+
+    @property
+    def double(self) -> bool:
+        """双下: the winners went out first and second."""
+        return self.order[1] is self.order[0].partner
+
+    @property
+    def gone_out(self) -> tuple[Seat, ...]:
+        """The places that were played for. A 双下 stops the deal after two."""
+        return self.order[:2] if self.double else self.order
+
+
+@dataclass(frozen=True, slots=True)
+class Points:
+    """Shengji: the attackers' total with the kitty, and each trick's winner where known."""
+
+    banker: Seat
+    total: int
+    winners: tuple[Seat, ...] = ()
+
+
+Result = Finish | Points

@@ -1,0 +1,343 @@
+"""One deal of Shengji, from the first bid to the kitty."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+from controller.rules import refusals
+from controller.rules.cards import PACK, Card, Cards, Rank, Suit, contains, minus, same_cards
+from controller.rules.deal import Deal, Stage
+from controller.rules.hands import Hand
+from controller.rules.moves import (
+    AdjustPoints,
+    Bid,
+    Bury,
+    Challenge,
+    Claim,
+    CloseBidding,
+    Move,
+    NameTrump,
+    Pass,
+    Play,
+    Way,
+)
+from controller.rules.refusals import Foul, Refusal
+from controller.rules.results import Points
+from controller.rules.seats import Seat, put
+from controller.rules.shengji import throws, tricks
+from controller.rules.shengji.bids import check_bid
+from controller.rules.shengji.options import ShengjiRules
+from controller.rules.shengji.order import ALL_POINTS, Order, Unit, order_of, points_in
+
+KITTY_SIZE = 8
+_SUIT_PLACE = {suit: place for place, suit in enumerate((*reversed(Suit), None))}
+
+
+@dataclass(frozen=True, slots=True)
+class ShengjiTerms:
+    """What is fixed before the cards are dealt. With no banker, the final bidder banks."""
+
+    rules: ShengjiRules
+    level: Rank
+    first_draw: Seat
+    banker: Seat | None = None
+    # Other referees choose differently among a failed throw's beaten units.
+    any_beaten_unit: bool = False
+
+    def open(self, way: Way) -> "ShengjiDeal":
+        return ShengjiDeal(
+            terms=self, level=self.level, way=way, turn=self.first_draw, banker=self.banker
+        ).begin()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ShengjiDeal(Deal):
+    hand_size = 25
+
+    terms: ShengjiTerms
+    banker: Seat | None
+    bid: Bid | None = None
+    trump: Suit | None = None
+    trump_named: bool = False
+    buried: Cards = ()
+    failed_throw: Cards = ()
+    winners: tuple[Seat, ...] = ()
+    # What the attackers took in tricks, and what penalties and the players added to that.
+    captured: int = 0
+    adjusted: int = 0
+    claim: Claim | None = None
+
+    @property
+    def order(self) -> Order:
+        return order_of(self.level, self.trump)
+
+    @property
+    def to_beat(self) -> Play | None:
+        return self._plays[0] if self.trick else None
+
+    @property
+    def _plays(self) -> list[Play]:
+        return [action for action in self.trick if isinstance(action, Play)]
+
+    @property
+    def winning(self) -> Seat | None:
+        """Who holds the trick on the table."""
+        if plays := self._plays:
+            return plays[tricks.winner(self.order, [play.cards for play in plays])].seat
+        return self.winners[-1] if self.winners else None
+
+    @property
+    def waiting_for(self) -> tuple[Seat, ...]:
+        idle = (Stage.DEALING, Stage.BIDDING, Stage.SCORING, Stage.OVER)
+        return () if self.stage in idle else (self.turn,)
+
+    @property
+    def needs_no_press(self) -> bool:
+        return self.stage is Stage.PLAY and bool(self.trick)
+
+    @property
+    def takes_bids(self) -> bool:
+        open_stage = self.stage in (Stage.DEALING, Stage.BIDDING)
+        return open_stage and self.terms.rules.trump_choice == "bidding"
+
+    @property
+    def points(self) -> int:
+        """The attackers' total so far, without the kitty."""
+        return self.captured + self.adjusted
+
+    @property
+    def kitty(self) -> Cards:
+        """The cards that nobody played, once all the others were."""
+        return self.unplayed(PACK) if len(self.played) == len(PACK) - KITTY_SIZE else ()
+
+    @property
+    def kitty_multiplier(self) -> int:
+        """抠底: 0 unless the attackers won the last trick."""
+        if not self.kitty or not self._attacks(self.winners[-1]):
+            return 0
+        lead = self.actions[-4]
+        assert isinstance(lead, Play)
+        by_cards = self.terms.rules.kitty_multiplier == "cards"
+        return 2 * len(lead.cards if by_cards else self.order.split(lead.cards)[0].cards)
+
+    @property
+    def points_in_play(self) -> int:
+        """Points not yet taken by either side, the kitty's included."""
+        open_trick = sum(points_in(play.cards) for play in self._plays)
+        return ALL_POINTS - points_in(self.played) + open_trick
+
+    @property
+    def challengeable(self) -> bool:
+        """A throw is led, and the table has not seen every hand that might beat it."""
+        if self.stage is not Stage.PLAY or not (lead := self.to_beat):
+            return False
+        return throws.is_throw(self.order, lead.cards) and not self._sees_rivals_of(lead.seat)
+
+    def strength(self, card: Card) -> tuple[int, ...]:
+        return _SUIT_PLACE[self.order.suit[card]], self.order.step[card], ord(card[0])
+
+    def is_special(self, card: Card) -> bool:
+        return self.order.suit[card] is None
+
+    def lay(self, seat: Seat, cards: Cards) -> Move | Refusal:
+        if self.takes_bids:
+            return Bid(seat, cards)
+        if self.stage is Stage.BURYING:
+            return Bury(cards) if seat is self.turn else refusals.OutOfTurn(self.turn)
+        return Play(seat, cards, attempted=self.failed_throw)
+
+    def decline(self, seat: Seat) -> Move:
+        return Challenge(seat) if self.challengeable else Pass(seat)
+
+    def beaten_units(self, seat: Seat, throw: Cards) -> list[Unit]:
+        return throws.beaten_units(self.order, throw, [self.hands[s].known for s in seat.others])
+
+    def forced_parts(self, seat: Seat, throw: Cards) -> list[Cards]:
+        beaten, certain = self.beaten_units(seat, throw), self._sees_rivals_of(seat)
+        parts = throws.forced_parts(self.order, self.terms.rules, throw, beaten, certain)
+        if self.terms.any_beaten_unit:
+            parts += [unit.cards for unit in (beaten if certain else self.order.split(throw))]
+        return parts
+
+    def _sees_rivals_of(self, seat: Seat) -> bool:
+        return all(self.hands[other].complete for other in seat.others)
+
+    def _attacks(self, seat: Seat) -> bool:
+        return self.banker is not None and seat.team is not self.banker.team
+
+    def _apply(self, move: Move) -> Self | Refusal:
+        match self.stage, move:
+            case Stage.PLAY | Stage.TAKE_BACK, Play():
+                return self._play(move)
+            case Stage.PLAY, Pass(seat):
+                return refusals.MustPlay() if seat is self.turn else refusals.OutOfTurn(self.turn)
+            case Stage.PLAY, Challenge(seat) if self.challengeable:
+                return self._challenge(seat)
+            case Stage.PLAY, Claim():
+                return replace(self, stage=Stage.OVER, claim=move)
+            case Stage.PLAY | Stage.SCORING | Stage.OVER, AdjustPoints(change):
+                return replace(self, adjusted=self.adjusted + change)
+            case _, Bid() if self.takes_bids:
+                return self._bid(move)
+            case Stage.BIDDING, CloseBidding() if self.bid and self.banker is not None:
+                return self._take_kitty(self.trump, self.banker)
+            case Stage.NAMING_TRUMP | Stage.BIDDING, NameTrump(suit, banker) if not self.bid:
+                return self._take_kitty(suit, banker)
+            case Stage.SCORING, NameTrump(suit, banker):
+                return replace(self, trump=suit, trump_named=True, banker=banker)
+            case Stage.BURYING, Bury(cards):
+                return self._bury(cards)
+        return self._not_now()
+
+    def _after_dealing(self) -> Self:
+        bidding = self.terms.rules.trump_choice == "bidding"
+        return replace(self, stage=Stage.BIDDING if bidding else Stage.NAMING_TRUMP)
+
+    def _bid(self, bid: Bid) -> Self | Refusal:
+        if refusal := check_bid(bid, self.bid, self.level) or self._check_held(bid.seat, bid.cards):
+            return refusal
+        return replace(
+            self,
+            bid=bid,
+            trump=bid.cards[0].suit,
+            trump_named=True,
+            banker=bid.seat if self.terms.banker is None else self.banker,
+            hands=put(self.hands, bid.seat, self.hands[bid.seat].showing(bid.cards)),
+        )
+
+    def _take_kitty(self, trump: Suit | None, banker: Seat) -> Self:
+        hand = Hand(self.hand_size + KITTY_SIZE, self.hands[banker].known)
+        if self._sees_rivals_of(banker):
+            hand = Hand.of(minus(PACK, (c for s in banker.others for c in self.hands[s].known)))
+        return replace(
+            self,
+            stage=Stage.BURYING,
+            trump=trump,
+            trump_named=True,
+            banker=banker,
+            turn=banker,
+            hands=put(self.hands, banker, hand),
+        )
+
+    def _bury(self, cards: Cards) -> Self | Refusal:
+        hand = self.hands[self.turn]
+        if not cards:
+            kept = Hand(self.hand_size, among=hand.known if hand.complete else None)
+        elif len(cards) != KITTY_SIZE:
+            return refusals.WrongCount(needed=KITTY_SIZE, laid=len(cards))
+        elif refusal := self._check_held(self.turn, cards):
+            return refusal
+        else:
+            kept = hand.without(cards)
+        return replace(self, stage=Stage.PLAY, buried=cards, hands=put(self.hands, self.turn, kept))
+
+    def _play(self, play: Play) -> Self | Refusal:
+        seat, shown, lead = play.seat, play.attempted or play.cards, self.to_beat
+        if seat is not self.turn:
+            return refusals.OutOfTurn(self.turn)
+        if lead is None:
+            refusal = self._check_lead(play)
+        elif play.attempted:
+            refusal = refusals.NotNow()
+        else:
+            held = self.hands[seat].showing(play.cards).known
+            refusal = tricks.check_follow(self.order, lead.cards, held, play.cards)
+        if refusal := refusal or self._check_held(seat, shown, elsewhere=self.buried):
+            return refusal
+        if lead is None and not play.attempted and self.beaten_units(seat, play.cards):
+            return replace(self, stage=Stage.TAKE_BACK, failed_throw=play.cards)
+        return self._accept(play)
+
+    def _check_lead(self, play: Play) -> Refusal | None:
+        shown = play.attempted or play.cards
+        if not self.order.one_suit(shown):
+            return refusals.MixedLead()
+        throw = throws.is_throw(self.order, shown)
+        if throw and not self.terms.rules.throws:
+            return refusals.NoThrows()
+        if self.failed_throw and not same_cards(play.attempted, self.failed_throw):
+            return refusals.KeepOneUnit()
+        if not play.attempted:
+            return None
+        unbeaten = self._sees_rivals_of(play.seat) and not self.beaten_units(play.seat, shown)
+        if not throw or unbeaten:
+            return refusals.ThrowStands()
+        kept = any(same_cards(play.cards, part) for part in self.forced_parts(play.seat, shown))
+        return None if kept and contains(shown, play.cards) else refusals.KeepOneUnit()
+
+    def _accept(self, play: Play) -> Self:
+        seat = play.seat
+        penalty = self.terms.rules.throw_penalty if play.attempted else 0
+        hand = self.hands[seat].showing(play.attempted).without(play.cards)
+        deal = replace(
+            self,
+            stage=Stage.PLAY,
+            failed_throw=(),
+            hands=put(self.hands, seat, hand),
+            actions=(*self.actions, play),
+            played=self.played + play.cards,
+            adjusted=self.adjusted + (-penalty if self._attacks(seat) else penalty),
+            turn=seat.next,
+        )
+        return deal._close_trick() if len(deal.trick) == 4 else deal
+
+    def _close_trick(self) -> Self:
+        winner = self.winning
+        assert winner is not None
+        points = sum(points_in(play.cards) for play in self._plays)
+        return replace(
+            self,
+            stage=Stage.PLAY if self.hands[winner].count else Stage.OVER,
+            trick_starts=(*self.trick_starts, len(self.actions)),
+            winners=(*self.winners, winner),
+            captured=self.captured + points * self._attacks(winner),
+            turn=winner,
+        )
+
+    def _challenge(self, seat: Seat) -> Self | Refusal:
+        """Everybody takes back what they put to this trick, and the leader must cut the throw."""
+        plays = self._plays
+        if any(play.seat is seat for play in plays):
+            return refusals.NotNow()
+        hands = list(self.hands)
+        for play in plays:
+            hand = hands[play.seat]
+            among = None if hand.among is None else hand.among + play.cards
+            hands[play.seat] = replace(hand.plus(play.cards), among=among)
+        return replace(
+            self,
+            stage=Stage.TAKE_BACK,
+            failed_throw=plays[0].cards,
+            hands=tuple(hands),
+            actions=self.actions[: -len(plays)],
+            played=self.played[: -len(plays) * len(plays[0].cards)],
+            turn=plays[0].seat,
+        )
+
+    def _worked_out(self) -> Points:
+        assert self.banker is not None
+        total = self.points + points_in(self.kitty) * self.kitty_multiplier
+        if self.claim and self.claim.team is not self.banker.team:
+            total += self.points_in_play + self.claim.kitty_points * (self.claim.multiplier - 1)
+        return Points(self.banker, total, self.winners)
+
+    def _audit(self) -> Iterator[Foul]:
+        # Walking backwards, each seat's known cards grow into the hand that it held then.
+        held = [hand.known for hand in self.hands]
+        all_seen = all(hand.complete for hand in self.hands)
+        plays = [action for action in self.actions if isinstance(action, Play)]
+        for index, play in reversed(list(enumerate(plays))):
+            held[play.seat] += play.cards
+            lead = plays[index - index % 4]
+            if index % 4:
+                refusal = tricks.check_follow(self.order, lead.cards, held[play.seat], play.cards)
+            else:
+                refusal = self._audit_lead(play, [held[s] for s in play.seat.others], all_seen)
+            if refusal:
+                yield Foul(play.seat, index, refusal)
+
+    def _audit_lead(self, lead: Play, others: list[Cards], all_seen: bool) -> Refusal | None:
+        beaten = throws.beaten_units(self.order, lead.attempted or lead.cards, others)
+        if lead.attempted:
+            return refusals.ThrowStands() if all_seen and not beaten else None
+        return refusals.ThrowFails(beaten[0].cards) if beaten else None

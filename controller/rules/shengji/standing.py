@@ -1,0 +1,60 @@
+"""Shengji from deal to deal: levels and the bank."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from controller.rules.cards import Rank
+from controller.rules.results import Points, Result
+from controller.rules.seats import Seat, put
+from controller.rules.shengji.deal import ShengjiTerms
+from controller.rules.shengji.options import ShengjiRules
+from controller.rules.standing import BaseStanding
+
+TAKEOVER = 80
+BAND = 40
+_AFTER_KING_LOST = {"restart_at_2": Rank.TWO, "start_at_ace": Rank.ACE}
+
+
+def levels_won(points: int, rules: ShengjiRules) -> int:
+    """The gain of the bankers below 80, and of the attackers from 80 up."""
+    if points >= TAKEOVER:
+        return min((points - TAKEOVER) // BAND + rules.takeover_gain, 3)
+    return 3 if points <= 0 else 2 if points < BAND else 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ShengjiStanding(BaseStanding):
+    rules: ShengjiRules
+    banker: Seat | None = None
+
+    @property
+    def time_limit(self) -> int | None:
+        return None
+
+    def terms(self, drawn: Seat) -> ShengjiTerms:
+        """The next deal's terms. `drawn` is a random seat, used where nothing else decides."""
+        seat = drawn if self.banker is None else self.banker
+        bid_for = self.banker is None and self.rules.trump_choice == "bidding"
+        return ShengjiTerms(self.rules, self.levels[seat.team], seat, None if bid_for else seat)
+
+    def reset(self, levels: tuple[Rank, ...], seat: Seat) -> Self:
+        """A referee sets the levels, and `seat` banks next."""
+        return replace(self, levels=levels, banker=seat, winner=None)
+
+    def after(self, result: Result) -> Self:
+        assert isinstance(result, Points)
+        bankers, held = result.banker.team, result.total < TAKEOVER
+        at = self.levels[bankers]
+        skips_ace = self.rules.skip_ace and at is Rank.KING and result.total < BAND
+        if held and (at is Rank.ACE or skips_ace):
+            return replace(self, winner=bankers)
+        team = bankers if held else bankers.other
+        level = self._climb(self.levels[team], levels_won(result.total, self.rules), held)
+        if not held and at is Rank.KING:
+            level = _AFTER_KING_LOST.get(self.rules.after_king_lost, level)
+        banker = result.banker.partner if held else result.banker.next
+        return replace(self, levels=put(self.levels, team, level), banker=banker)
+
+    def _climb(self, level: Rank, gain: int, as_bankers: bool) -> Rank:
+        stops = (stop for stop in self.rules.must_play if stop >= level + as_bankers)
+        return Rank(min(level + gain, Rank.ACE, *stops))

@@ -1,0 +1,1 @@
+"""Scenes in, pixels out, taps back. Knows no rule of either game."""

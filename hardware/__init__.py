@@ -1,0 +1,1 @@
+"""Buttons, lamps, the buzzer and RFID readers. Knows no rule of either game."""

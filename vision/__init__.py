@@ -1,0 +1,1 @@
+"""Frames in, card sightings out. Knows no rule of either game."""
