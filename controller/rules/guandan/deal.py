@@ -1,6 +1,6 @@
 """One deal of Guandan, from tribute to the finishing order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -84,9 +84,13 @@ class GuandanDeal(Deal):
     def lay(self, seat: Seat, cards: Cards) -> Move | Refusal:
         if self.stage in (Stage.TRIBUTE, Stage.RETURN):
             return self._lay_tribute(seat, cards)
-        possible = readings(cards, self.level)
-        legal = legal_readings(cards, self.level, self.top_reading)
-        return Play(seat, cards, next(iter(legal or possible), None))
+        return Play(seat, cards, self.strongest(readings(cards, self.level)))
+
+    def strongest(self, possible: Sequence[Reading]) -> Reading | None:
+        """The first reading that is legal now, or failing that the first at all."""
+        top = self.top_reading
+        legal = (r for r in possible if top is None or beats(r, top, self.level))
+        return next(legal, possible[0] if possible else None)
 
     def decline(self, seat: Seat) -> Move:
         return Pass(seat)
@@ -268,6 +272,11 @@ class GuandanDeal(Deal):
     def _audit(self) -> Iterator[Foul]:
         if not self.actions:
             return
+        if self.resisted and self.terms.previous:
+            payers = [p.payer for p in tribute.payments_owed(self.terms.previous, by_place=True)]
+            others = (seat for seat in Seat if seat not in payers)
+            if any(BIG_JOKER in self.held_before(0, seat) for seat in others):
+                yield Foul(payers[0], None, refusals.CannotResist())
         for payment in self.payments:
             if payment.card and payment.returned:
                 kept = minus(self.held_before(0, payment.payer), (payment.returned,))

@@ -1,0 +1,31 @@
+"""`cardtable ask`."""
+
+import json
+import sys
+
+from controller.cli.advice_questions import ADVICE
+from controller.cli.questions import QUESTIONS
+from controller.store.fields import describe, read_rules
+from controller.store.lines import read_lines
+from controller.store.records import Json, read_game, read_object
+
+
+def answer(question: Json) -> Json:
+    game = read_game(question)
+    kinds = QUESTIONS[game] | ADVICE[game]
+    if question.get("ask") not in tuple(kinds):
+        raise ValueError(f"ask: for {game} it is one of {', '.join(kinds)}")
+    given = question.get("rules")
+    if not isinstance(given, str | dict | None):
+        raise ValueError("rules: give a preset's name or an object")
+    return kinds[question["ask"]].model_validate(question).answer(read_rules(game, given))
+
+
+def ask() -> None:
+    """Answer questions about the rules: one JSON line in, one out."""
+    for line in read_lines(sys.stdin.buffer):
+        try:
+            reply = answer(read_object(line.text()))
+        except ValueError as error:
+            reply = {"error": f"line {line.number}: {describe(error)}"}
+        print(json.dumps(reply), flush=True)

@@ -1,0 +1,1 @@
+"""Simulated players, their mishaps, and a virtual clock."""

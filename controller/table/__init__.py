@@ -1,0 +1,1 @@
+"""The table: readings, the match, and the dialogue with the players. Pure, like the rules."""

@@ -1,0 +1,1 @@
+"""What each audience may see, as the display's scene values."""

@@ -1,0 +1,1 @@
+"""What the table says, in Chinese and English."""

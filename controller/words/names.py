@@ -1,0 +1,57 @@
+"""The players' names for seats, ranks, plays and places."""
+
+from controller.rules.cards import Rank, Suit
+from controller.rules.games import Game
+from controller.rules.moves import Kind, Reading, Way
+from controller.words.text import Text
+
+SEATS = (Text("South"), Text("East"), Text("North"), Text("West"))
+TEAMS = (Text("South-North"), Text("East-West"))
+PLACES = (Text("1st"), Text("2nd"), Text("3rd"), Text("Last"))
+SUIT_SIGNS = {Suit.SPADES: "♠", Suit.HEARTS: "♥", Suit.CLUBS: "♣", Suit.DIAMONDS: "♦"}
+TRUMPS = {
+    Suit.SPADES: Text("♠ Spades"),
+    Suit.HEARTS: Text("♥ Hearts"),
+    Suit.CLUBS: Text("♣ Clubs"),
+    Suit.DIAMONDS: Text("♦ Diamonds"),
+    None: Text("No trump"),
+}
+GAMES = {Game.GUANDAN: Text("Guandan"), Game.SHENGJI: Text("Shengji")}
+WAYS = {
+    Way.WATCHED: Text("Watch the plays"),
+    Way.TRACKED: Text("Scan the hands too"),
+    Way.SCORE_ONLY: Text("Score only"),
+}
+KINDS = {
+    Kind.SINGLE: Text("Single"),
+    Kind.PAIR: Text("Pair"),
+    Kind.TRIPLE: Text("Triple"),
+    Kind.FULL_HOUSE: Text("Full house"),
+    Kind.STRAIGHT: Text("Straight"),
+    Kind.TUBE: Text("Tube"),
+    Kind.PLATE: Text("Plate"),
+    Kind.BOMB: Text("Bomb"),
+    Kind.STRAIGHT_FLUSH: Text("Straight flush"),
+    Kind.JOKER_BOMB: Text("Four jokers"),
+}
+_RANKS: dict[Rank, Text | str] = {
+    Rank.TEN: "10",
+    Rank.LITTLE_JOKER: Text("little joker"),
+    Rank.BIG_JOKER: Text("big joker"),
+}
+
+
+def rank(value: Rank) -> Text | str:
+    return _RANKS.get(value, value.code)
+
+
+def reading(value: Reading) -> Text:
+    kind = KINDS[value.kind]
+    match value.kind:
+        case Kind.JOKER_BOMB:
+            return kind
+        case Kind.BOMB:
+            return Text("Bomb {rank} ×{size}", rank=value.rank, size=value.size)
+        case Kind.STRAIGHT | Kind.TUBE | Kind.PLATE | Kind.STRAIGHT_FLUSH:
+            return Text("{kind} to {rank}", kind=kind, rank=value.rank)
+    return Text("{kind} {rank}", kind=kind, rank=value.rank)

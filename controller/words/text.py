@@ -1,0 +1,23 @@
+"""A sentence that is not yet in any language."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Text:
+    """An English template, which is also its gettext id, and the facts to put in it."""
+
+    template: str
+    facts: tuple[tuple[str, object], ...]
+
+    def __init__(self, template: str, /, **facts: object) -> None:
+        object.__setattr__(self, "template", template)
+        object.__setattr__(self, "facts", tuple(facts.items()))
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    """Several facts in a row, such as the parts of a status line."""
+
+    parts: tuple[object, ...]
+    between: str = " · "
