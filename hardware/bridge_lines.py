@@ -1,0 +1,41 @@
+"""The lines of the text bridge. docs/hardware.md describes them."""
+
+import re
+from functools import reduce
+from operator import xor
+
+from hardware.events import BUTTON_NAMES, Edge, Sweep
+
+_LINE = re.compile(rb"\$([ -~]*)\*([0-9A-Fa-f]{2})")
+_SCAN = re.compile(r"SCAN,([0-4]),([01])((?:,(?:[0-9A-Fa-f]{2})+)*),?")
+_BUTTON = re.compile(r"BTN,([0-4]),(\w+),([01])")
+
+
+def encode(*fields: object) -> bytes:
+    body = ",".join(map(str, fields)).encode("ascii")
+    return b"$%s*%02X\n" % (body, reduce(xor, body, 0))
+
+
+def checked_body(line: bytes) -> str | None:
+    """What stands between `$` and `*`. None for other text, such as a board's boot messages."""
+    if not line.startswith(b"$"):
+        return None
+    match = _LINE.fullmatch(line.rstrip(b"\r\n"))
+    if not match:
+        raise ValueError("the line does not end in * and a checksum")
+    if reduce(xor, match[1], 0) != int(match[2], 16):
+        raise ValueError("wrong checksum")
+    return match[1].decode("ascii")
+
+
+def decode(line: bytes, now: float) -> Sweep | Edge | None:
+    body = checked_body(line) or ""
+    if scan := _SCAN.fullmatch(body):
+        tags = frozenset(scan[3].upper().split(",")[1:])
+        return Sweep(int(scan[1]), now, tags, "complete" if scan[2] == "1" else "partial")
+    if (button := _BUTTON.fullmatch(body)) and (name := button[2]) in BUTTON_NAMES:
+        return Edge(int(button[1]), name, button[3] == "1", now)
+    kind = body.partition(",")[0]
+    if kind in ("SCAN", "BTN"):
+        raise ValueError(f"a {kind} line has a wrong field")
+    return None

@@ -1,0 +1,1 @@
+"""Stand-ins that sit below the drivers: they speak the bytes and move the pins."""

@@ -1,0 +1,139 @@
+"""Sweeps the antennas behind one port to FEIG readers, one after another."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+
+from hardware import feig_frames as frames
+from hardware.events import Cause, Event, Health, Sweep
+from hardware.feig_frames import DamagedFrameError, Frame
+from hardware.link import RETRY_SECONDS, Link
+
+QUIET_SECONDS = 0.005
+# A reply that has begun never pauses this long, even through a USB adapter.
+STALL_SECONDS = 0.2
+REPLY_SECONDS = {frames.ISO_COMMAND: 1.5, frames.RF_RESET: 0.3, frames.MULTIPLEX: 0.3}
+MOST_PAGES = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Antenna:
+    zone: int
+    address: int = frames.ANY_ADDRESS
+    # On a multiplexer, 1 to 8.
+    channel: int | None = None
+    multiplexer: int = 1
+
+
+# Yields requests, is sent their replies, and returns the sweep's tags and health.
+Exchange = Generator[Frame, Frame, tuple[list[str], Health]]
+
+
+class FeigReader:
+    def __init__(self, link: Link, antennas: Sequence[Antenna], advanced: bool = False) -> None:
+        self._link, self._antennas, self._advanced = link, list(antennas), advanced
+        self._complaints: dict[int, tuple[Cause, str]] = {}
+        self._begin(float("-inf"))
+
+    def step(self, now: float) -> list[Event]:
+        if now < self._send_at:
+            return []
+        if not self._link.connected(now):
+            self._begin(now + RETRY_SECONDS)
+            offline = [Sweep(a.zone, now, frozenset(), "offline") for a in self._antennas]
+            return [*self._link.take_troubles(), *offline]
+        if self._deadline is None:
+            self._send(now)
+            return []
+        sweep = self._listen(now, self._deadline)
+        return [*self._link.take_troubles(), sweep] if sweep else []
+
+    def close(self) -> None:
+        self._link.close()
+
+    def _begin(self, at: float) -> None:
+        self._exchange = self._sweep(self._antennas[0])
+        self._queue(next(self._exchange), at)
+
+    def _queue(self, request: Frame, at: float) -> None:
+        self._request, self._send_at = request, at
+        self._deadline: float | None = None
+        self._received = b""
+
+    def _send(self, now: float) -> None:
+        # Whatever is waiting belongs to an exchange that was given up.
+        self._link.read()
+        self._link.write(frames.encode(self._request, self._advanced))
+        self._deadline = now + REPLY_SECONDS[self._request.command]
+
+    def _listen(self, now: float, deadline: float) -> Sweep | None:
+        data = self._link.read()
+        if not data:
+            if now < deadline:
+                return None
+            if self._received:
+                return self._fail(now, "partial", Cause.DAMAGED_FRAME, "the reply was cut short")
+            return self._fail(now, "offline", Cause.NO_REPLY, f"address {self._request.address}")
+        self._received += data
+        self._deadline = now + STALL_SECONDS
+        try:
+            if reply := frames.decode(self._received):
+                self._check(reply)
+                self._queue(self._exchange.send(reply), now + QUIET_SECONDS)
+        except DamagedFrameError as error:
+            return self._fail(now, "partial", Cause.DAMAGED_FRAME, str(error))
+        except _RefusedError as error:
+            return self._fail(now, "offline", Cause.READER_ERROR, str(error))
+        except StopIteration as done:
+            self._complaints.pop(self._antennas[0].zone, None)
+            return self._finish(now, *done.value)
+        return None
+
+    def _check(self, reply: Frame) -> None:
+        asked = self._request
+        sender_fits = asked.address in (frames.ANY_ADDRESS, reply.address)
+        if not reply.data or reply.command != asked.command or not sender_fits:
+            raise DamagedFrameError("the reply answers another request")
+
+    def _fail(self, now: float, health: Health, cause: Cause, detail: str) -> Sweep:
+        zone = self._antennas[0].zone
+        if self._complaints.get(zone) != (cause, detail):
+            self._complaints[zone] = cause, detail
+            self._link.report(cause, detail)
+        return self._finish(now, [], health)
+
+    def _finish(self, now: float, tags: list[str], health: Health) -> Sweep:
+        antenna = self._antennas.pop(0)
+        self._antennas.append(antenna)
+        self._begin(now + QUIET_SECONDS)
+        return Sweep(antenna.zone, now, frozenset(tags), health)
+
+    def _sweep(self, antenna: Antenna) -> Exchange:
+        address = antenna.address
+        if antenna.channel is not None:
+            switch = frames.select_antenna(antenna.multiplexer, antenna.channel)
+            _require_ok((yield Frame(address, frames.MULTIPLEX, switch)))
+        # The reader silences each tag that it reports. Without a reset, resting cards vanish.
+        _require_ok((yield Frame(address, frames.RF_RESET)))
+        tags: list[str] = []
+        for page in range(MOST_PAGES):
+            request = frames.NEXT_PAGE if page else frames.NEW_INVENTORY
+            reply = yield Frame(address, frames.ISO_COMMAND, request)
+            status = reply.data[0]
+            if status in frames.INCOMPLETE:
+                return tags + (frames.tags_in(reply) if len(reply.data) > 2 else []), "partial"
+            if status not in (frames.NO_TAG, frames.MORE_DATA):
+                _require_ok(reply)
+            tags += frames.tags_in(reply)
+            if status != frames.MORE_DATA:
+                return tags, "complete"
+        return tags, "partial"
+
+
+class _RefusedError(Exception):
+    pass
+
+
+def _require_ok(reply: Frame) -> None:
+    if status := reply.data[0]:
+        advice = "; switch the reader from scan mode to ISO host mode" if status == 0x82 else ""
+        raise _RefusedError(f"command {reply.command:02X} got status {status:02X}{advice}")

@@ -1,0 +1,83 @@
+"""A serial port that may be unplugged at any moment, and is reopened when it returns."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Protocol
+
+import serial
+
+from hardware.events import Cause, Trouble
+
+RETRY_SECONDS = 0.5
+_READ_SIZE = 4096
+
+
+class Port(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+    def write(self, data: bytes, /) -> int | None: ...
+
+    def close(self) -> None: ...
+
+
+class Link:
+    def __init__(self, name: str, open_port: Callable[[], Port]) -> None:
+        self.name = name
+        self._open_port = open_port
+        self._port: Port | None = None
+        self._retry_at = float("-inf")
+        self._reported = False
+        self._troubles: list[Trouble] = []
+
+    @staticmethod
+    def serial(path: str, baud: int, parity: str = "N") -> "Link":
+        def open_port() -> Port:
+            return serial.Serial(
+                path, baud, parity=parity, timeout=0, write_timeout=0.02, exclusive=True
+            )
+
+        return Link(path, open_port)
+
+    def connected(self, now: float) -> bool:
+        if self._port is None and now >= self._retry_at:
+            self._retry_at = now + RETRY_SECONDS
+            try:
+                self._port = self._open_port()
+                self._reported = False
+            # pyserial lets termios.error through, which is no OSError and is absent on Windows.
+            except Exception as error:
+                self._lose(error)
+        return self._port is not None
+
+    def read(self) -> bytes:
+        try:
+            return self._port.read(_READ_SIZE) if self._port else b""
+        except OSError as error:
+            self._lose(error)
+            return b""
+
+    def write(self, data: bytes) -> None:
+        try:
+            if self._port:
+                self._port.write(data)
+        except OSError as error:
+            self._lose(error)
+
+    def report(self, cause: Cause, detail: str = "") -> None:
+        self._troubles.append(Trouble(self.name, cause, detail))
+
+    def take_troubles(self) -> list[Trouble]:
+        troubles, self._troubles = self._troubles, []
+        return troubles
+
+    def close(self) -> None:
+        port, self._port = self._port, None
+        if port:
+            with suppress(OSError):
+                port.close()
+
+    def _lose(self, error: Exception) -> None:
+        self.close()
+        if not self._reported:
+            self._reported = True
+            self.report(Cause.PORT_LOST, str(error))

@@ -1,0 +1,71 @@
+"""Frames of the M100, R200 and YRM100 UHF modules."""
+
+from binascii import crc_hqx
+from dataclasses import dataclass
+from typing import Literal
+
+Model = Literal["m100", "r200"]
+COMMAND, REPLY, NOTICE = 0, 1, 2
+POLL, POLL_MANY, STOP, SET_POWER, ERROR = 0x22, 0x27, 0x28, 0xB6, 0xFF
+NO_TAG = b"\x15"
+
+_FENCES: dict[Model, tuple[int, int]] = {"m100": (0xBB, 0x7E), "r200": (0xAA, 0xDD)}
+_OVERHEAD = 7
+# The longest EPC is 62 bytes. A greater length is noise, and must not be waited for.
+_LONGEST_PAYLOAD = 128
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    kind: int
+    command: int
+    payload: bytes = b""
+
+
+def encode(frame: Frame, model: Model) -> bytes:
+    head, end = _FENCES[model]
+    body = bytes((frame.kind, frame.command)) + len(frame.payload).to_bytes(2) + frame.payload
+    return bytes((head, *body, sum(body) & 0xFF, end))
+
+
+def split(received: bytes, model: Model) -> tuple[list[Frame], int, bytes]:
+    """The whole frames, how many were damaged, and the bytes that still wait for their end.
+
+    Nothing is escaped, so frames are cut by their length and never at a fence byte.
+    """
+    head, end = _FENCES[model]
+    frames: list[Frame] = []
+    damaged = 0
+    while (start := received.find(head)) >= 0 and len(received) - start >= _OVERHEAD:
+        received = received[start:]
+        size = int.from_bytes(received[3:5])
+        if size <= _LONGEST_PAYLOAD and len(received) < size + _OVERHEAD:
+            return frames, damaged, received
+        body = received[1 : size + 5]
+        if size <= _LONGEST_PAYLOAD and received[size + 5 : size + 7] == bytes(
+            (sum(body) & 0xFF, end)
+        ):
+            frames.append(Frame(body[0], body[1], body[4:]))
+            received = received[size + _OVERHEAD :]
+        else:
+            damaged += 1
+            received = received[1:]
+    return frames, damaged, received[start:] if start >= 0 else b""
+
+
+def _tag_crc(pc_and_epc: bytes) -> bytes:
+    return (crc_hqx(pc_and_epc, 0xFFFF) ^ 0xFFFF).to_bytes(2)
+
+
+def tag_notice(epc: str, dbm: int) -> Frame:
+    data = bytes.fromhex(epc)
+    data = (len(data) // 2 << 11).to_bytes(2) + data
+    return Frame(NOTICE, POLL, dbm.to_bytes(1, signed=True) + data + _tag_crc(data))
+
+
+def tag_in(notice: Frame) -> tuple[str, int] | None:
+    """A notice's EPC and signal strength in dBm; None if the tag's own checksum is wrong."""
+    payload = notice.payload
+    if len(payload) <= 5 or _tag_crc(payload[1:-2]) != payload[-2:]:
+        return None
+    return payload[3:-2].hex().upper(), int.from_bytes(payload[:1], signed=True)
