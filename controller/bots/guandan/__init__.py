@@ -1,0 +1,1 @@
+"""The Guandan engine. It works on many deals at once, so that self-play is fast."""

@@ -1,0 +1,157 @@
+"""The options of the seats on turn, and the numbers by which the network judges them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from controller.bots.guandan.odds import COLUMN, chances_beaten
+from controller.bots.guandan.plans import PLAIN_RUNS, Plans, planner_for
+from controller.bots.guandan.shapes import (
+    FACE_SLOTS,
+    IS_BOMB,
+    KIND,
+    KINDS,
+    NEED,
+    ORDINARY_KINDS,
+    PASS,
+    SETS,
+    SIZE,
+    WILD,
+    Ladder,
+    by_slot,
+    cards_taken,
+    of_kinds,
+)
+from controller.bots.guandan.tables import Tables
+from controller.bots.network import Array, Choices, columns
+from controller.rules.moves import Kind
+
+_FULL_HOUSES = of_kinds(Kind.FULL_HOUSE)
+_PAIR_SLOT = (NEED == 2).argmax(axis=1)
+_ONE_KIND = np.eye(len(KINDS) + 1, dtype=np.float32)[KIND]
+# By power: low, middling and court cards, the ace, the level card and each joker.
+_BANDS = np.eye(7, dtype=np.float32)[[0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 3, 4, 5, 6]]
+_IS_STRAIGHT = KIND[PLAIN_RUNS] == KINDS.index(Kind.STRAIGHT)
+_PLANNED = COLUMN[np.concatenate([of_kinds(*SETS), PLAIN_RUNS])]
+_PLANNED_KINDS = np.repeat(
+    np.eye(4, dtype=np.float32), [WILD, WILD, FACE_SLOTS, len(PLAIN_RUNS)], 0
+)
+_FEW_CARDS = np.array([0, 1, 2, 3, 4, 5, 6, 8, 10, 15])
+_SHORT_HAND, _SAFE = 8, 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """Row for row with `choices.options`: the shape, and the cards that it takes."""
+
+    choices: Choices
+    shapes: Array
+    taken: Array
+
+
+def worth_weighing(tables: Tables, deals: Array) -> Array:
+    """The legal shapes, less the full houses whose pair wastes a wildcard or a bomb."""
+    at = deals, tables.turn[deals]
+    legal = tables.holds[at] & tables.ladder.beats[tables.top[deals]]
+    pairs = by_slot(tables.hands[at])[:, _PAIR_SLOT[_FULL_HOUSES]]
+    short = tables.left[at][:, None] <= _SHORT_HAND
+    legal[:, _FULL_HOUSES] &= (pairs < 4) & ((pairs >= 2) | short)
+    return np.asarray(legal)
+
+
+def options_at(tables: Tables, deals: Array, legal: Array) -> Options:
+    ladder, planner = tables.ladder, planner_for(tables.ladder)
+    hands, seats = tables.hands[deals, tables.turn[deals]], tables.round_from_turn(deals)
+    owner, shapes = np.nonzero(legal)
+    taken = cards_taken(hands, owner, shapes)
+    unseen = np.maximum(tables.unplayed[deals] - by_slot(hands), 0)
+    beaten = chances_beaten(ladder, unseen, tables.left[seats][:, 1:])
+    risks = (1 - (1 - beaten[:, 0]) * (1 - beaten[:, 2]))[:, _PLANNED]
+    now, after = planner.plan(hands), planner.plan(hands[owner] - taken)
+    hand_now = columns(outline(ladder, now), _outlook(now, risks))
+    hand_after = columns(outline(ladder, after), _outlook(after, risks[owner]))
+    context = columns(
+        hand_now,
+        _table(tables, deals),
+        unseen[:, np.argsort(ladder.power)[-6:]] / 4,
+        unseen[:, WILD] / 2,
+        (unseen >= 4).sum(axis=1) / 8,
+        beaten[:, :, COLUMN[PASS]],
+        beaten[np.arange(len(deals)), :, COLUMN[tables.top[deals]]],
+    )
+    kind = np.minimum(KIND[shapes], ORDINARY_KINDS - 1)
+    ordinary = (KIND[shapes] < ORDINARY_KINDS)[:, None]
+    options = columns(
+        hand_after - hand_now[owner],
+        _shape(ladder, shapes),
+        taken[:, 0, WILD],
+        beaten[owner, :, COLUMN[shapes]] * (shapes != PASS)[:, None],
+        tables.left[seats][owner] == SIZE[shapes, None],
+        tables.declined[seats][owner, 1:, kind] * ordinary,
+        tables.led[seats][owner, :, kind] * ordinary,
+    )
+    return Options(Choices(context, options, legal.sum(axis=1)), shapes, taken)
+
+
+def _shape(ladder: Ladder, shapes: Array) -> Array:
+    height = ladder.height[shapes]
+    return columns(_ONE_KIND[shapes], height, height**4, 2 * ladder.tier[shapes], IS_BOMB[shapes])
+
+
+def _table(tables: Tables, deals: Array) -> Array:
+    seats, top = tables.round_from_turn(deals), tables.top[deals]
+    left = tables.left[seats]
+    holder = (seats[1] == tables.top_seat[deals, None]) & (top != PASS)[:, None]
+    return columns(
+        left / 14,
+        left[:, 1:, None] <= _FEW_CARDS,
+        holder[:, 1:],
+        (holder * left).sum(axis=1)[:, None] <= _FEW_CARDS[::2],
+        _shape(tables.ladder, top),
+        tables.bombs_played[seats][:, 1:] / 2,
+        tables.declined[seats][:, 1:, :4],
+    )
+
+
+def _sets_of(plans: Plans) -> list[Array]:
+    return [(plans.sets[:, :WILD] == size).astype(np.float32) for size in (1, 2, 3)]
+
+
+def outline(ladder: Ladder, plans: Plans) -> Array:
+    """What each hand is made of."""
+    bands = [sets @ _BANDS[ladder.power] for sets in _sets_of(plans)]
+    singles, pairs, triples = (band.sum(axis=1) for band in bands)
+    faces, wilds = plans.sets[:, :FACE_SLOTS], plans.sets[:, WILD]
+    flushes, runs = plans.flushes.sum(axis=1), plans.runs.sum(axis=1)
+    bombs = (faces >= 4).sum(axis=1) + flushes
+    plays = singles + np.maximum(pairs, triples) + runs
+    sizes = (faces >= 4) * (faces - 3 + ladder.power[:FACE_SLOTS].astype(np.float32) / 15)
+    return columns(
+        plans.cost / 2,
+        plays / 3,
+        plays[:, None] <= np.arange(4),
+        (plays + bombs + (wilds > 0))[:, None] <= np.arange(3),
+        bands[0] / 2,
+        bands[1] / 2,
+        bands[2][:, :5] / 2,
+        np.minimum(pairs, triples) / 2,
+        runs / 2,
+        plans.runs[:, _IS_STRAIGHT].sum(axis=1) / 2,
+        bombs / 2,
+        bombs[:, None] > np.arange(2),
+        flushes,
+        np.maximum(sizes.max(axis=1), 3 * (flushes > 0)) / 3,
+        wilds,
+    )
+
+
+def _outlook(plans: Plans, risks: Array) -> Array:
+    """How the planned plays stand against the cards that the opponents may hold."""
+    singles, pairs, triples = _sets_of(plans)
+    planned = columns(singles, pairs, triples[:, :FACE_SLOTS], plans.runs)
+    at_risk = planned * risks
+    losers = at_risk @ _PLANNED_KINDS
+    # The weakest play can be kept for last, when it no longer matters who beats it.
+    but_the_last = losers.sum(axis=1) - at_risk.max(axis=1)
+    winners = (planned * (risks < _SAFE)) @ _PLANNED_KINDS
+    return columns(losers / 2, winners / 2, np.exp(-2 * but_the_last))

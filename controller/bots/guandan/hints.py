@@ -1,0 +1,116 @@
+"""Guandan suggestions for one seat."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from controller.bots.guandan.features import options_at, worth_weighing
+from controller.bots.guandan.plans import planner_for
+from controller.bots.guandan.reasons import Reasons
+from controller.bots.guandan.shapes import (
+    PASS,
+    SHAPE_OF,
+    SHAPES,
+    SIZE,
+    by_slot,
+    cards_in,
+    grid_of,
+    ladder_at,
+)
+from controller.bots.guandan.tables import Tables
+from controller.bots.network import trained
+from controller.bots.view import Suggestion
+from controller.rules.cards import BIG_JOKER, COPIES, PACK, Card, Cards, minus
+from controller.rules.deal import Stage
+from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.guandan.readings import power, readings
+from controller.rules.guandan.tribute import may_pay, may_return
+from controller.rules.moves import Action, Pass, PayTribute, Play, Resist, ReturnTribute
+from controller.rules.seats import Seat
+from controller.words.text import Text
+
+_MOST_PLAYS, _MOST_RETURNS = 5, 4
+# What a step of power is worth to whoever gets the card, as a plan's cost.
+_GIFT_WORTH = 0.02
+_ONLY = np.array([0])
+
+
+def suggest(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...]:
+    if seat not in deal.waiting_for:
+        return ()
+    if deal.stage is Stage.TRIBUTE:
+        return _tributes(deal, seat, hand)
+    if deal.stage is Stage.RETURN:
+        return _returns(deal, seat, hand)
+    if not hand and deal.top is None:
+        return ()
+    ranked = list(_ranked(deal, seat, hand))
+    plays = [action for action in ranked if isinstance(action, Play)]
+    reasons = Reasons(deal, seat, hand, plays)
+    shown = (action for action in ranked if action not in plays[_MOST_PLAYS:])
+    return tuple(Suggestion(action, reasons.of(action)) for action in shown)
+
+
+def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[Action]:
+    """The best cards for each reading that may be played, and the pass, best first."""
+    tables = tables_of(deal, seat, hand)
+    options = options_at(tables, _ONLY, worth_weighing(tables, _ONLY))
+    shapes, ladder = options.shapes, tables.ladder
+    # Going out beats all else, and as high as can be, so that the partner may get the lead.
+    goes_out = (SIZE[shapes] == len(hand)) * (1 + 10 * ladder.tier + ladder.height)[shapes]
+    offered = set()
+    for row in np.lexsort((-trained("guandan").scores(options.choices), -goes_out)):
+        if shapes[row] == PASS:
+            yield Pass(seat)
+        elif (reading := SHAPES[shapes[row]].reading) not in offered:
+            cards = cards_in(options.taken[row], deal.level)
+            # Five cards of one suit are never a plain straight.
+            if reading in readings(cards, deal.level):
+                offered.add(reading)
+                yield Play(seat, cards, reading)
+
+
+def tables_of(deal: GuandanDeal, seat: Seat, hand: Cards) -> Tables:
+    tables = Tables(deal.level, 1)
+    for index, action in enumerate(deal.actions):
+        if index in deal.trick_starts:
+            tables.top[0] = PASS
+        tables.turn[0] = action.seat
+        reading = action.reading if isinstance(action, Play) else None
+        tables.note(_ONLY, np.array([SHAPE_OF[reading] if reading else PASS]))
+    if deal.top is None:
+        tables.top[0] = PASS
+    tables.turn[0] = seat
+    tables.left[0] = [max(other.count, 0) for other in deal.hands]
+    tables.unplayed = by_slot(grid_of(deal.unplayed(PACK), deal.level)[None])
+    tables.give(_ONLY, tables.turn, grid_of(hand, deal.level)[None])
+    return tables
+
+
+def _least_missed(deal: GuandanDeal, hand: Cards, cards: set[Card], worth: float) -> list[Card]:
+    """`cards` by the cost of the hand without them, plus `worth` for each step of power."""
+    if not (faces := sorted(cards)):
+        return []
+    rests = np.array([grid_of(minus(hand, (card,)), deal.level) for card in faces])
+    costs = planner_for(ladder_at(deal.level)).plan(rests).cost
+    costs += [worth * power(card.rank, deal.level) for card in faces]
+    return [faces[index] for index in np.argsort(costs, kind="stable")]
+
+
+def _tributes(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...]:
+    if hand.count(BIG_JOKER) == COPIES:
+        return (Suggestion(Resist(), Text("Both big jokers: you may refuse tribute")),)
+    due = {card for card in hand if may_pay(card, hand, deal.level)}
+    reason = Text("Tribute is your highest card, wildcards aside")
+    return tuple(Suggestion(PayTribute(seat, c), reason) for c in _least_missed(deal, hand, due, 0))
+
+
+def _returns(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...]:
+    allowed = {card for card in hand if may_return(card, hand, deal.level)}
+    to_partner = any(p.receiver is seat and p.payer is seat.partner for p in deal.payments)
+    cards = _least_missed(deal, hand, allowed, 0 if to_partner else _GIFT_WORTH)
+    reasons = Reasons(deal, seat, hand, [])
+    return tuple(
+        Suggestion(ReturnTribute(seat, card), reasons.of_return(card))
+        for card in cards[:_MOST_RETURNS]
+    )

@@ -1,0 +1,107 @@
+"""Why a Guandan move is worth making. Each reason states a fact that is checked here."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from controller.bots.guandan.plans import planner_for
+from controller.bots.guandan.shapes import IS_BOMB, PASS, SHAPE_OF, grid_of, ladder_at
+from controller.bots.network import Array
+from controller.rules.cards import PACK, Card, Cards, minus
+from controller.rules.guandan.deal import PUBLIC_COUNT, GuandanDeal
+from controller.rules.guandan.readings import bomb_tier, readings
+from controller.rules.moves import Action, Play
+from controller.rules.seats import Seat
+from controller.words.text import Text
+
+_NEARLY_OUT = 6
+
+
+def _is_bomb(play: Play) -> bool:
+    return play.reading is not None and bomb_tier(play.reading) > 0
+
+
+class Reasons:
+    def __init__(self, deal: GuandanDeal, seat: Seat, hand: Cards, plays: Sequence[Play]) -> None:
+        self._deal, self._seat, self._hand, self._plays = deal, seat, hand, plays
+        self._ladder = ladder_at(deal.level)
+
+    def of(self, action: Action) -> Text:
+        if not isinstance(action, Play):
+            return self._of_pass()
+        rest = minus(self._hand, action.cards)
+        if not rest:
+            return Text("Go out with these")
+        if self._deal.top and (stop := self._stops(self._deal.top.seat, action)):
+            return stop
+        if readings(rest, self._deal.level) and (_is_bomb(action) or self._is_highest(action)):
+            return Text("Fight for the lead: one more play and you are out")
+        return self._of_follow(action) if self._deal.top else self._of_lead(action)
+
+    def of_return(self, card: Card) -> Text:
+        if self._keep_structure([(card,)]).all():
+            return Text("A spare card: your hand is tidier without it")
+        return Text("One of the cards that your hand will miss least")
+
+    def _of_pass(self) -> Text:
+        ordinary = [play.cards for play in self._plays if not _is_bomb(play)]
+        if not self._plays:
+            return Text("Nothing in your hand beats it")
+        if self._deal.top and self._deal.top.seat is self._seat.partner:
+            return Text("Let your partner's play stand")
+        if not ordinary:
+            return Text("Save your bomb for later")
+        if not self._keep_structure(ordinary).any():
+            return Text("Following would break up your hand")
+        return Text("Keep your cards for a later trick")
+
+    def _stops(self, holder: Seat, play: Play) -> Text | None:
+        count = self._deal.hands[holder].count
+        if holder is self._seat.partner or not 0 < count <= PUBLIC_COUNT:
+            return None
+        if _is_bomb(play):
+            return Text("Bomb {seat}, who is down to {count}", seat=holder, count=count)
+        return Text("Stop {seat}, who is down to {count}", seat=holder, count=count)
+
+    def _of_follow(self, play: Play) -> Text:
+        if _is_bomb(play):
+            return Text("Bomb to fight for the lead")
+        if self._is_highest(play):
+            return Text("Only a bomb can beat this")
+        if self._keep_structure([play.cards]).all():
+            return Text("Beats it without breaking up your hand")
+        return Text("Split a group to stay in the trick")
+
+    def _of_lead(self, play: Play) -> Text:
+        size, hands = len(play.cards), self._deal.hands
+        if _is_bomb(play):
+            return Text("Only a higher bomb can beat this")
+        if self._is_highest(play):
+            return Text("Only a bomb can beat this")
+        if hands[self._seat.partner].count == size:
+            return Text("Feed your partner, who is down to {count}", count=size)
+        for rival in self._seat.others[::2]:
+            if 0 < (count := hands[rival].count) < min(size, _NEARLY_OUT):
+                return Text("{seat} is down to {count}, too few to follow", seat=rival, count=count)
+        if self._keep_structure([play.cards]).all():
+            return Text("Sheds a play and keeps the rest together")
+        return Text("Split a group to lead this")
+
+    @cached_property
+    def _unseen_shapes(self) -> Array:
+        unseen = minus(self._deal.unplayed(PACK), self._hand)
+        return np.asarray(self._ladder.held(grid_of(unseen, self._deal.level)[None])[0])
+
+    def _is_highest(self, play: Play) -> bool:
+        """Whether all the unseen cards together make nothing higher of its kind."""
+        assert play.reading
+        higher = self._unseen_shapes & self._ladder.beats[SHAPE_OF[play.reading]] & ~IS_BOMB
+        return not higher[:PASS].any()
+
+    def _keep_structure(self, plays: Sequence[Cards]) -> Array:
+        """For each play, whether the hand falls into fewer pieces without it."""
+        hands = [grid_of(minus(self._hand, cards), self._deal.level) for cards in ((), *plays)]
+        plans = planner_for(self._ladder).plan(np.array(hands))
+        pieces = plans.flushes.sum(axis=1) + plans.runs.sum(axis=1) + (plans.sets > 0).sum(axis=1)
+        return np.asarray(pieces[1:] < pieces[0])

@@ -1,0 +1,59 @@
+"""Deals in progress at one level, as arrays with a row for each."""
+
+import numpy as np
+
+from controller.bots.guandan.shapes import (
+    IS_BOMB,
+    KIND,
+    ORDINARY_KINDS,
+    PASS,
+    SLOTS,
+    SUITS,
+    by_slot,
+    grid_of,
+    ladder_at,
+)
+from controller.bots.network import Array
+from controller.rules.cards import PACK, Rank
+
+
+class Tables:
+    """All but `hands` and `holds` is public. A decision reads those only for its own seat."""
+
+    def __init__(self, level: Rank, deals: int) -> None:
+        self.ladder = ladder_at(level)
+        self.hands = np.zeros((deals, 4, len(SUITS), SLOTS), np.int8)
+        # The shapes that each hand can make.
+        self.holds = np.zeros((deals, 4, PASS + 1), np.bool_)
+        self.left = np.zeros((deals, 4), np.int64)
+        self.unplayed = np.repeat(by_slot(grid_of(PACK, level)[None]), deals, axis=0)
+        self.turn = np.zeros(deals, np.int64)
+        self.top = np.full(deals, PASS)
+        self.top_seat = np.zeros(deals, np.int64)
+        # By seat and kind: how low an opponent's play it let go, and how low it last led.
+        self.declined = np.zeros((deals, 4, ORDINARY_KINDS), np.float32)
+        self.led = np.zeros((deals, 4, ORDINARY_KINDS), np.float32)
+        self.bombs_played = np.zeros((deals, 4), np.float32)
+
+    def give(self, deals: Array, seats: Array, hands: Array) -> None:
+        self.hands[deals, seats] = hands
+        self.holds[deals, seats] = self.ladder.held(hands)
+        self.left[deals, seats] = by_slot(hands).sum(axis=1)
+
+    def note(self, deals: Array, shapes: Array) -> None:
+        """Remember what the seats on turn played, or that they passed."""
+        seats, top = self.turn[deals], self.top[deals]
+        lowness = 1.1 - self.ladder.height
+        against = (seats - self.top_seat[deals]) % 2 == 1
+        declines = (shapes == PASS) & against & (KIND[top] < ORDINARY_KINDS)
+        at = deals[declines], seats[declines], KIND[top[declines]]
+        self.declined[at] = np.maximum(self.declined[at], lowness[top[declines]])
+        leads = (top == PASS) & (KIND[shapes] < ORDINARY_KINDS)
+        self.led[deals[leads], seats[leads], KIND[shapes[leads]]] = lowness[shapes[leads]]
+        self.bombs_played[deals, seats] += IS_BOMB[shapes]
+        plays = shapes != PASS
+        self.top[deals[plays]], self.top_seat[deals[plays]] = shapes[plays], seats[plays]
+
+    def round_from_turn(self, deals: Array) -> tuple[Array, Array]:
+        """An index of the four seats: the one on turn, the next, the partner, the one before."""
+        return deals[:, None], (self.turn[deals, None] + np.arange(4)) % 4

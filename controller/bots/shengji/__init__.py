@@ -1,0 +1,1 @@
+"""The Shengji engine."""

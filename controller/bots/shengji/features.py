@@ -1,0 +1,234 @@
+"""The numbers by which the network judges the candidates of the seats on turn."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import numpy as np
+
+from controller.bots.network import Array, Choices, columns
+from controller.bots.shengji.layout import SUITS, TRUMP, Counts, Layout
+from controller.bots.shengji.odds import Contest, Odds
+from controller.bots.shengji.position import LeadShape, Position, shape_of
+from controller.rules.cards import FACES, Cards, Rank
+from controller.rules.shengji.deal import KITTY_SIZE
+
+_NO_LEAD = LeadShape(0, 0, 0, is_throw=False)
+_POINT_MARKS = np.array([5, 40, 60, 70, 80, 120])
+_FEW_CARDS = np.array([2, 3, 5, 8, 12])
+_FACE_NUMBERS = np.arange(1, len(FACES) + 1, dtype=np.float32)
+
+
+def rows_of(counts: Iterable[Counts]) -> Array:
+    return np.frombuffer(b"".join(counts), np.uint8).reshape(-1, len(FACES)).astype(np.float32)
+
+
+def _counted(layout: Layout, plays: Sequence[Cards]) -> Array:
+    width = len(FACES)
+    at = [row * width + layout.index[card] for row, cards in enumerate(plays) for card in cards]
+    counts = np.bincount(np.array(at, np.int64), minlength=len(plays) * width)
+    return counts.reshape(-1, width).astype(np.float32)
+
+
+def _top_face(plays: Array, by_pair: Array) -> Array:
+    """The face that decides a play: its highest pair's, where pairs were led."""
+    return np.asarray(((plays > by_pair[:, None]) * _FACE_NUMBERS).argmax(axis=1))
+
+
+@cache
+def _traits(layout: Layout) -> Array:
+    """What each face adds to a hand."""
+    trump, ranks = layout.suits == TRUMP, np.array([card.rank for card in layout.faces])
+    side, height = ~trump, layout.steps / 12
+    return columns(
+        trump / 4,
+        trump * height**2 / 3,
+        trump * layout.worth / 20,
+        ranks == Rank.BIG_JOKER,
+        ranks == Rank.LITTLE_JOKER,
+        (ranks == layout.order.level) / 2,
+        side * height**2 / 3,
+        side * layout.worth / 20,
+    )
+
+
+def outline(layout: Layout, hands: Array, above: Array, pairs_above: Array) -> Array:
+    """What each hand is made of, given how many rival cards and pairs lie above each face."""
+    kinds = columns(layout.suits == TRUMP, layout.suits != TRUMP) / 2
+    pairs = (hands == 2).astype(np.float32)
+    lengths = hands @ layout.in_suit
+    # The trump's printed suit is always empty, and is no void.
+    sides = np.sort(lengths[:, :TRUMP] + 30 * (layout.in_suit.sum(axis=0)[:TRUMP] == 0), axis=1)
+    rivals_of_top = np.where(hands > 0, above, 12)[:, layout.suits == TRUMP].min(axis=1)
+    return columns(
+        hands @ _traits(layout),
+        pairs @ kinds,
+        (pairs[:, 1:] * pairs[:, :-1]).sum(axis=1),
+        (hands * (above == 0)) @ kinds,
+        (hands / (1 + above)) @ kinds,
+        (pairs / (1 + pairs_above)) @ kinds,
+        sides[:, :3] == 0,
+        1 / (1 + sides[:, :3]),
+        lengths[:, TRUMP] == 0,
+        rivals_of_top == 0,
+        1 / (1 + rivals_of_top),
+    )
+
+
+class Decisions:
+    """What the seats on turn know, in several positions under one layout."""
+
+    def __init__(self, positions: Sequence[Position]) -> None:
+        self._positions, self.layout = positions, positions[0].layout
+        facts = [(p.turn, p.banker, p.holder, len(p.trick), p.to_bury) for p in positions]
+        self.turn, banker, holder, self._place, self._to_bury = np.array(facts).T
+        self._banker, self._holder = (banker - self.turn) % 4, (holder - self.turn) % 4
+        self._stake, self._captured = np.array([(p.stake, p.captured) for p in positions]).T
+        self.deals = np.arange(len(positions))
+        self.seats = self.deals[:, None], (self.turn[:, None] + np.arange(4)) % 4
+        self._left = np.maximum([p.left for p in positions], 0)[self.seats].astype(np.float32)
+        self._times_led = self._by_seat(p.times_led for p in positions)
+        self._hands = rows_of(p.hands[p.turn] for p in positions)
+        self._buried = rows_of(p.buried for p in positions) * (self._banker == 0)[:, None]
+        unplayed = rows_of(p.unplayed for p in positions)
+        self._unseen = np.maximum(unplayed - self._hands - self._buried, 0)
+        hidden = KITTY_SIZE - self._to_bury - self._buried.sum(axis=1)
+        lacks = self._by_seat(p.lacks for p in positions)[:, 1:]
+        self._odds = Odds(self.layout, self._unseen, lacks, columns(self._left[:, 1:], hidden))
+        self._to_act = (np.arange(3) < 3 - self._place[:, None]) & (self._to_bury == 0)[:, None]
+        order, suit = self.layout.order, self.layout.suit
+        self._lead = np.array(
+            [shape_of(order, p.trick[0]) if p.trick else _NO_LEAD for p in positions]
+        )
+        led = np.array([suit[p.trick[0][0]] if p.trick else 0 for p in positions])
+        best = _top_face(_counted(self.layout, [p.best for p in positions]), self._lead[:, 1] > 0)
+        self.contest = Contest(led, self._lead[:, 1], self._lead[:, 3], best)
+        self.following = self._place > 0
+
+    def _by_seat(self, rows: Iterable[bytearray]) -> Array:
+        return np.frombuffer(b"".join(rows), np.uint8).reshape(-1, 4, len(SUITS))[self.seats]
+
+    def choices(self, candidates: Sequence[Sequence[Cards]]) -> Choices:
+        layout, odds = self.layout, self._odds
+        sizes = np.array([len(plays) for plays in candidates])
+        owner = np.repeat(self.deals, sizes)
+        pairs = [
+            (p, cards) for p, c in zip(self._positions, candidates, strict=True) for cards in c
+        ]
+        played = _counted(layout, [cards for _, cards in pairs])
+        kept = self._hands[owner] - played
+        takes = np.array([p.takes(cards) for p, cards in pairs]) & (self._to_bury == 0)[owner]
+        shapes = self._lead[owner]
+        if leads := [shape_of(layout.order, cards) for p, cards in pairs if not p.trick]:
+            shapes[~self.following[owner]] = leads
+        now = outline(layout, self._hands, odds.above, odds.pairs_above)
+        after = outline(layout, kept, odds.above[owner], odds.pairs_above[owner])
+        face = _top_face(played, takes & (shapes[:, 1] > 0))
+        options = columns(
+            2 * (after - now[owner]),
+            self._in_trick(owner, played, takes, shapes, face),
+            self._in_suit(owner, kept, face),
+        )
+        return Choices(columns(now, self._score(), self._trick(), self._rivals()), options, sizes)
+
+    def _score(self) -> Array:
+        return columns(
+            self._banker[:, None] == np.arange(4),
+            self._banker % 2,
+            self._to_bury > 0,
+            self._to_bury / 4,
+            self._left[:, 0] / 12,
+            self._left[:, :1] <= _FEW_CARDS,
+            (self._captured - 50) / 40,
+            (self._captured - 50) / 40 * (self._banker % 2),
+            self._captured[:, None] >= _POINT_MARKS,
+            self._captured + self._stake >= 80,
+            self._odds.points.sum(axis=1) / 80,
+            self._buried @ self.layout.worth / 20,
+            np.full(len(self.deals), self.layout.order.trump is None),
+        )
+
+    def _trick(self) -> Array:
+        following, contest = self.following[:, None], self.contest
+        in_suit, ruff = self._odds.threats(self.deals, contest)
+        return columns(
+            self._place[:, None] == np.arange(4),
+            following & (self._holder == 2)[:, None],
+            self._stake / 15,
+            self._stake > 0,
+            np.minimum(self._lead, 6) / (3, 2, 2, 1),
+            contest.suit == TRUMP,
+            following * columns(self.layout.suits[contest.face] != contest.suit),
+            following * columns(in_suit * self._to_act, ruff * self._to_act),
+            following * self._odds.points[self.deals, contest.suit, None] / 25,
+        )
+
+    def _rivals(self) -> Array:
+        odds = self._odds
+        live = (odds.count[:, None, :TRUMP] > 0) * odds.void[:, :, :TRUMP]
+        return columns(
+            self._unseen @ _traits(self.layout)[:, :6] / 2,
+            odds.pair_count[:, TRUMP] / 4,
+            odds.share[:, :, TRUMP] * odds.count[:, TRUMP, None] / 5,
+            odds.void[:, :, TRUMP],
+            odds.has_pair[:, :, TRUMP],
+            live.sum(axis=2),
+        )
+
+    def _in_trick(
+        self, owner: Array, played: Array, takes: Array, shapes: Array, face: Array
+    ) -> Array:
+        """Who is likely to win the trick after each candidate, and what it is worth."""
+        before, to_act = self.contest, self._to_act[owner]
+        following = self.following[owner]
+        led = np.where(following, before.suit[owner], self.layout.suits[face])
+        contest = Contest(
+            led, shapes[:, 1], shapes[:, 3], np.where(takes, face, before.face[owner])
+        )
+        in_suit, ruff = (chances * to_act for chances in self._odds.threats(owner, contest))
+        after, partner, last = np.minimum(in_suit + ruff, 1).T
+        stands = (1 - after) * (1 - last)
+        ours = takes | (following & (self._holder[owner] == 2))
+        wins = np.where(ours, stands + (1 - stands) * partner / 2, partner * (1 + stands) / 2)
+        points = played @ self.layout.worth / 10
+        lean = (2 * wins - 1) * (self._to_bury == 0)[owner]
+        return columns(
+            takes,
+            takes * stands,
+            ours,
+            lean,
+            in_suit,
+            ruff,
+            points,
+            points * lean,
+            self._stake[owner] / 10 * lean,
+            np.minimum(shapes, 6) / (3, 2, 2, 1) * ~following[:, None],
+            shapes[:, 0] == self._left[owner, 0],
+            ((played == 1) & (self._hands[owner] == 2)).any(axis=1),
+        )
+
+    def _in_suit(self, owner: Array, kept: Array, face: Array) -> Array:
+        """How things stand in the suit of each candidate's top card."""
+        layout, odds, suit = self.layout, self._odds, self.layout.suits[face]
+        rest = kept * layout.in_suit.T[suit]
+        length, above = rest.sum(axis=1), odds.above[owner, face]
+        rivals_of_top = np.where(rest > 0, odds.above[owner], 12).min(axis=1)
+        return columns(
+            suit == TRUMP,
+            layout.steps[face] / 12,
+            above == 0,
+            1 / (1 + above),
+            above / 12,
+            1 / (1 + odds.pairs_above[owner, face]),
+            length / 5,
+            length[:, None] <= np.arange(2),
+            length < self._to_bury[owner],
+            rest @ layout.worth / 15,
+            (rest == 2).sum(axis=1) / 2,
+            rivals_of_top == 0,
+            1 / (1 + rivals_of_top),
+            odds.count[owner, suit] / 12,
+            odds.points[owner, suit] / 25,
+            odds.void[owner, :, suit],
+            odds.has_pair[owner, :, suit],
+            self._times_led[owner, :, suit] > 0,
+        )

@@ -1,0 +1,64 @@
+"""Card counting: where the unseen cards probably are, and who can beat what."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from controller.bots.network import Array
+from controller.bots.shengji.layout import SUITS, TRUMP, Layout
+from controller.bots.shengji.position import NO_PAIRS, VOID
+
+_FITTING_ROUNDS = 4
+# How much less likely a trump is to be in the kitty than another card.
+_BURIED_TRUMP = 0.05
+# The chance that a higher pair is part of a tractor.
+_IN_TRACTOR = 0.15
+
+
+class Contest(NamedTuple):
+    """Row by row: the suit led, the lead's shape, and the top face of the play that holds."""
+
+    suit: Array
+    pairs: Array
+    is_throw: Array
+    face: Array
+
+
+class Odds:
+    """By deal; then, where there is one, by other seat in playing order, and by suit or face."""
+
+    def __init__(self, layout: Layout, unseen: Array, lacks: Array, room: Array) -> None:
+        """`room` is how many unseen cards each other seat holds, and then the kitty."""
+        self._suits = layout.suits
+        pairs = (unseen == 2).astype(np.float32)
+        self.count, self.pair_count = unseen @ layout.in_suit, pairs @ layout.in_suit
+        self.points = (unseen * layout.worth) @ layout.in_suit
+        self.above, self.pairs_above = unseen @ layout.above, pairs @ layout.above
+        self.share = self._shares(lacks, room)
+        self._pair_share = self.share**2 * (lacks < NO_PAIRS)
+        self.void = (1 - self.share) ** self.count[:, None]
+        self.has_pair = 1 - (1 - self._pair_share) ** self.pair_count[:, None]
+
+    def _shares(self, lacks: Array, room: Array) -> Array:
+        """The chance that a given unseen card of a suit is with a seat."""
+        weights = np.ones((len(room), 4, len(SUITS)), np.float32)
+        weights[:, :3] = lacks != VOID
+        weights[:, 3, TRUMP] = _BURIED_TRUMP
+        for _ in range(_FITTING_ROUNDS):
+            weights *= room[:, :, None] / (weights @ self.count[:, :, None] + 1e-3)
+            weights /= weights.sum(axis=1, keepdims=True) + 1e-6
+        return np.minimum(weights[:, :3], 1)
+
+    def threats(self, deals: Array, contest: Contest) -> tuple[Array, Array]:
+        """Each other seat's chances of beating the play in the led suit, and of ruffing it."""
+        face, suit = contest.face, self._suits[contest.face]
+        pairs, ruffed = contest.pairs[:, None], (suit != contest.suit)[:, None]
+        single = 1 - (1 - self.share[deals, :, suit]) ** self.above[deals, face, None]
+        pair = 1 - (1 - self._pair_share[deals, :, suit]) ** self.pairs_above[deals, face, None]
+        higher = np.where(pairs > 0, pair, single) * np.where(pairs > 1, _IN_TRACTOR, 1)
+        trumps = np.where(
+            pairs > 0, self.has_pair[deals, :, TRUMP] ** (pairs**2), 1 - self.void[deals, :, TRUMP]
+        )
+        void = self.void[deals, :, contest.suit] * (contest.suit != TRUMP)[:, None]
+        in_suit = higher * ~ruffed * (contest.is_throw == 0)[:, None]
+        return in_suit, void * np.where(ruffed, higher, trumps)

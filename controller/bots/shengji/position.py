@@ -1,0 +1,111 @@
+"""A deal in progress, with what its plays have shown about each hand."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from controller.bots.shengji.layout import SUITS, TRUMP, Counts, Layout
+from controller.rules.cards import PACK, Cards
+from controller.rules.shengji.deal import ShengjiDeal
+from controller.rules.shengji.order import Order
+from controller.rules.shengji.tricks import winner
+
+# What a seat has shown that it lacks in a suit.
+NO_PAIRS, VOID = 1, 2
+
+
+class LeadShape(NamedTuple):
+    size: int
+    pairs: int
+    longest: int
+    is_throw: bool
+
+
+@lru_cache(maxsize=4096)
+def shape_of(order: Order, lead: Cards) -> LeadShape:
+    units = order.split(lead)
+    return LeadShape(len(lead), pair_count(lead), units[0].pairs, len(units) > 1)
+
+
+def pair_count(cards: Cards) -> int:
+    return len(cards) - len(set(cards))
+
+
+class Position:
+    """All but `hands` and `buried` is public. A decision reads those only for its own seat."""
+
+    def __init__(self, layout: Layout, banker: int, throws: bool) -> None:
+        self.layout, self.banker, self.throws = layout, banker, throws
+        self.hands = [layout.counts(()) for _ in range(4)]
+        self.buried = layout.counts(())
+        self.to_bury = 0
+        self.unplayed = layout.counts(PACK)
+        self.left = [ShengjiDeal.hand_size] * 4
+        # By seat, then suit.
+        self.lacks = bytearray(4 * len(SUITS))
+        self.times_led = bytearray(4 * len(SUITS))
+        self.turn = self.holder = banker
+        self.trick: list[Cards] = []
+        self.best: Cards = ()
+        self.stake = self.captured = 0
+
+    def attacks(self, seat: int) -> bool:
+        return (seat - self.banker) % 2 == 1
+
+    def lack(self, seat: int, suit: int) -> int:
+        return self.lacks[seat % 4 * len(SUITS) + suit]
+
+    def unseen(self) -> Counts:
+        """The cards that the seat on turn cannot place."""
+        mine = self.hands[self.turn]
+        if self.turn == self.banker:
+            mine = bytearray(map(int.__add__, mine, self.buried))
+        return bytearray([a - b if a > b else 0 for a, b in zip(self.unplayed, mine, strict=True)])
+
+    def takes(self, cards: Cards) -> bool:
+        """Whether `cards` would hold the trick so far."""
+        if not self.trick:
+            return True
+        layout, lead = self.layout, self.trick[0]
+        suit, to_beat = layout.suit[cards[0]], layout.suit[self.best[0]]
+        if suit not in (to_beat, TRUMP) or pair_count(cards) < pair_count(lead):
+            return False
+        if len(lead) == 1 or (len(lead) == 2 and lead[0] is lead[1]):
+            return suit != to_beat or layout.order.step[cards[0]] > layout.order.step[self.best[0]]
+        return winner(layout.order, (lead, self.best, cards)) == 2
+
+    def bury(self, cards: Cards) -> None:
+        for card in cards:
+            self.hands[self.banker][self.layout.index[card]] -= 1
+            self.buried[self.layout.index[card]] += 1
+        self.to_bury -= len(cards)
+
+    def play(self, cards: Cards) -> None:
+        layout, seat, hand = self.layout, self.turn, self.hands[self.turn]
+        for card in cards:
+            index = layout.index[card]
+            hand[index] -= hand[index] > 0
+            self.unplayed[index] -= self.unplayed[index] > 0
+            self.stake += layout.points[card]
+        self.left[seat] -= len(cards)
+        self._infer(seat, cards)
+        if self.takes(cards):
+            self.best, self.holder = cards, seat
+        self.trick.append(cards)
+        self.turn = (seat + 1) % 4
+        if len(self.trick) == 4:
+            self.captured += self.stake * self.attacks(self.holder)
+            self.turn, self.trick, self.best, self.stake = self.holder, [], (), 0
+
+    def _infer(self, seat: int, cards: Cards) -> None:
+        lead = self.trick[0] if self.trick else cards
+        suit = self.layout.suit[lead[0]]
+        at = seat * len(SUITS) + suit
+        if not self.trick:
+            self.times_led[at] += 1
+        elif any(self.layout.suit[card] != suit for card in cards):
+            self.lacks[at] = VOID
+        else:
+            # A card of the suit undoes a void, which a misread card may have suggested.
+            self.lacks[at] = (
+                NO_PAIRS if self.lacks[at] or pair_count(cards) < pair_count(lead) else 0
+            )

@@ -1,0 +1,1 @@
+"""Rebuilds the weights from self-play: `python -m controller.bots.training GAME`."""

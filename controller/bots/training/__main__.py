@@ -1,0 +1,61 @@
+"""Learn one game's weights by self-play, from nothing."""
+
+import argparse
+import pickle
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from controller.bots.network import Array
+from controller.bots.training import guandan, shengji
+from controller.bots.training.learner import Learner
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    play_deals: Callable[[Learner, int], Array]
+    rounds: int
+    deals_a_round: int
+    epochs: int
+
+
+COURSES = {
+    "guandan": Course(guandan.play_deals, rounds=700, deals_a_round=256, epochs=1),
+    "shengji": Course(shengji.play_deals, rounds=800, deals_a_round=256, epochs=1),
+}
+_RATE, _CURIOSITY, _SAVE_EVERY = 1.5e-3, 0.03, 20
+
+
+def train(course: Course, rounds: int, seed: int, out: Path, checkpoint: Path | None) -> None:
+    done, learner = 0, Learner(seed)
+    if checkpoint and checkpoint.exists():
+        done, learner = pickle.loads(checkpoint.read_bytes())
+    while done < rounds:
+        fading = min(1.0, 1.4 * (1 - done / rounds) + 0.03)
+        rewards = course.play_deals(learner, course.deals_a_round)
+        error = learner.learn(rewards, _RATE * fading, _CURIOSITY * fading, course.epochs)
+        done += 1
+        if done % _SAVE_EVERY == 0 or done == rounds:
+            learner.policy.save(out)
+            if checkpoint:
+                checkpoint.write_bytes(pickle.dumps((done, learner)))
+            spent = time.process_time()
+            print(f"round {done}/{rounds}: critic's error {error:.3f}, {spent:.0f} s", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m controller.bots.training", description=__doc__)
+    parser.add_argument("game", choices=COURSES)
+    parser.add_argument("--rounds", type=int, help="default: as for the shipped weights")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--out", type=Path, help="default: over the shipped weights")
+    parser.add_argument("--checkpoint", type=Path, help="save progress here, and resume from it")
+    given = parser.parse_args()
+    course = COURSES[given.game]
+    out = given.out or Path(__file__).parents[1] / "weights" / f"{given.game}.npz"
+    train(course, given.rounds or course.rounds, given.seed, out, given.checkpoint)
+
+
+if __name__ == "__main__":
+    main()

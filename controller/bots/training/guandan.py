@@ -1,0 +1,84 @@
+"""Guandan self-play, many deals in step."""
+
+import numpy as np
+from numpy.random import Generator
+
+from controller.bots.guandan.features import options_at, outline, worth_weighing
+from controller.bots.guandan.plans import planner_for
+from controller.bots.guandan.shapes import PASS, by_slot, cards_taken, grid_of
+from controller.bots.guandan.tables import Tables
+from controller.bots.network import Array, columns
+from controller.bots.training.learner import Learner
+from controller.rules.cards import LEVELS, PACK, Rank
+
+# By the place of the first player's partner. Going out first counts for more than its one level,
+# since it also brings the tribute and the next deal's level.
+_REWARDS = np.array([0, 1.0, 0.75, 0.55])
+
+
+class SelfPlay(Tables):
+    def __init__(self, level: Rank, deals: int, chance: Generator) -> None:
+        super().__init__(level, deals)
+        pack = np.array([grid_of((card,), level) for card in PACK])
+        shuffled = chance.permuted(np.tile(np.arange(len(PACK)), (deals, 1)), axis=1)
+        hands = pack[shuffled.reshape(4 * deals, -1)].sum(axis=1, dtype=np.int8)
+        self.give(*np.divmod(np.arange(4 * deals), 4), hands)
+        self.place = np.full((deals, 4), 3)
+        self.outlines = self._outline(hands).reshape(deals, 4, -1)
+
+    @property
+    def unfinished(self) -> Array:
+        return np.flatnonzero((self.left[:, :2] + self.left[:, 2:]).all(axis=1))
+
+    @property
+    def rewards(self) -> Array:
+        first = self.place.argmin(axis=1)
+        partner = self.place[np.arange(len(first)), (first + 2) % 4]
+        return np.asarray(_REWARDS[partner] * (1 - 2 * (first % 2)))
+
+    def all_hands(self, deals: Array) -> Array:
+        seats = self.round_from_turn(deals)
+        answers = self.holds[seats][:, 1:] & self.ladder.beats[self.top[deals], None]
+        can_answer = answers[:, :, :PASS].any(axis=2)
+        return columns(self.outlines[seats][:, 1:], can_answer, self.place[seats] == 0)
+
+    def play(self, deals: Array, shapes: Array) -> None:
+        plays = shapes != PASS
+        if plays.any():
+            self._spend(deals[plays], shapes[plays])
+        self.note(deals, shapes)
+        self._move_on(deals)
+
+    def _outline(self, hands: Array) -> Array:
+        return outline(self.ladder, planner_for(self.ladder).plan(hands))
+
+    def _spend(self, deals: Array, shapes: Array) -> None:
+        at = deals, self.turn[deals]
+        taken = cards_taken(self.hands[at], np.arange(len(deals)), shapes)
+        gone_out = (self.left[deals] == 0).sum(axis=1)
+        self.give(*at, self.hands[at] - taken)
+        self.unplayed[deals] -= by_slot(taken)
+        self.place[at] = np.where(self.left[at] == 0, gone_out, 3)
+        self.outlines[at] = self._outline(self.hands[at])
+
+    def _move_on(self, deals: Array) -> None:
+        later = (self.turn[deals, None] + np.arange(1, 5)) % 4
+        stops = (self.left[deals[:, None], later] > 0) | (later == self.top_seat[deals, None])
+        turn = later[np.arange(len(deals)), stops.argmax(axis=1)]
+        self.top[deals[turn == self.top_seat[deals]]] = PASS
+        self.turn[deals] = np.where(self.left[deals, turn] > 0, turn, (turn + 2) % 4)
+
+
+def play_deals(learner: Learner, count: int) -> Array:
+    """Play `count` deals at one random level, and return team 0's rewards."""
+    tables = SelfPlay(LEVELS[learner.chance.integers(len(LEVELS))], count, learner.chance)
+    while len(deals := tables.unfinished):
+        legal = worth_weighing(tables, deals)
+        shapes, free = legal.argmax(axis=1), legal.sum(axis=1) > 1
+        if len(deciding := deals[free]):
+            options = options_at(tables, deciding, legal[free])
+            seats, hands = tables.turn[deciding], tables.all_hands(deciding)
+            chosen = learner.choose(deciding, seats, options.choices, hands)
+            shapes[free] = options.shapes[options.choices.starts + chosen]
+        tables.play(deals, shapes)
+    return tables.rewards

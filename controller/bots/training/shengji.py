@@ -1,0 +1,118 @@
+"""Shengji self-play from the burying on, many deals in step."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from controller.bots.network import Array, columns
+from controller.bots.shengji.candidates import candidates
+from controller.bots.shengji.features import Decisions, outline, rows_of
+from controller.bots.shengji.layout import TRUMP, layout_of
+from controller.bots.shengji.position import Position
+from controller.bots.training.learner import Learner
+from controller.rules.cards import LEVELS, PACK, Card, Cards, Rank, Suit
+from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
+from controller.rules.shengji.order import order_of
+from controller.rules.shengji.standing import TAKEOVER
+
+# Suits are all alike, so spades stand for any trump suit. Each part of a round has its own level.
+_PARTS = ((Suit.SPADES, 0.45), (Suit.SPADES, 0.45), (None, 0.1))
+_BANKER_NAMES_TRUMP = 0.6
+
+
+class SelfPlay(Position):
+    def __init__(self, level: Rank, trump: Suit | None, chance: Generator) -> None:
+        super().__init__(layout_of(order_of(level, trump)), banker=0, throws=True)
+        size = ShengjiDeal.hand_size
+        pack = tuple(PACK[index] for index in chance.permutation(len(PACK)).tolist())
+        if trump:
+            bidder = 0 if chance.random() < _BANKER_NAMES_TRUMP else int(chance.integers(4))
+            pack = _with_longest_as(trump, pack[bidder * size :][:size], pack, level)
+        hands = [pack[seat * size :][:size] for seat in range(4)]
+        hands[0] += pack[-KITTY_SIZE:]
+        self.hands = [self.layout.counts(hand) for hand in hands]
+        self.to_bury = KITTY_SIZE
+        self._last_size = 0
+
+    def make(self, cards: Cards) -> None:
+        self._last_size = len(cards)
+        (self.bury if self.to_bury else self.play)(cards)
+
+    @property
+    def points(self) -> int:
+        """The attackers' total, once the deal is over."""
+        kitty = int(np.array(self.buried) @ self.layout.worth)
+        return self.captured + 2 * self._last_size * kitty * self.attacks(self.holder)
+
+
+def _with_longest_as(trump: Suit, hand: Cards, pack: Cards, level: Rank) -> Cards:
+    """Exchange two suits throughout `pack`, so that the longest of `hand` is trump."""
+    suits = [card.suit for card in hand if card.rank is not level]
+    longest = max(Suit, key=suits.count)
+    swaps = ((trump, longest), (longest, trump))
+    other = {Card.of(rank, a): Card.of(rank, b) for a, b in swaps for rank in LEVELS}
+    return tuple(other.get(card, card) for card in pack)
+
+
+def _all_hands(positions: Sequence[Position], decisions: Decisions) -> Array:
+    layout, count, contest = decisions.layout, len(positions), decisions.contest
+    hands = rows_of(hand for p in positions for hand in p.hands).reshape(count, 4, -1)
+    hands = hands[decisions.seats]
+    rivals = np.tile(hands[:, [1, 0]] + hands[:, [3, 2]], (1, 2, 1))
+    rival_pairs = np.tile((hands[:, [1, 0]] == 2) | (hands[:, [3, 2]] == 2), (1, 2, 1))
+    flat, rivals, rival_pairs = (a.reshape(4 * count, -1) for a in (hands, rivals, rival_pairs))
+    outlines = outline(layout, flat, rivals @ layout.above, rival_pairs @ layout.above)
+    lengths = (flat @ layout.in_suit).reshape(count, 4, -1)
+    # How many more rounds of a side suit the opponents must follow than each seat.
+    shorter = np.minimum(lengths[:, [1, 0, 1, 0]], lengths[:, [3, 2, 3, 2]]) - lengths
+    others = hands[:, 1:] * decisions.following[:, None, None]
+    led = others * layout.in_suit.T[contest.suit, None]
+    higher = others * layout.above.T[contest.face, None] > (contest.pairs > 0)[:, None, None]
+    return columns(
+        outlines.reshape(count, -1),
+        np.maximum(shorter[:, :, :TRUMP], 0).sum(axis=2) / 3,
+        led.any(axis=2),
+        led @ layout.worth / 15,
+        higher.any(axis=2),
+        rows_of(p.buried for p in positions) @ layout.worth / 20,
+    )
+
+
+def _play_out(learner: Learner, positions: Sequence[SelfPlay], first_number: int) -> None:
+    while asked := {
+        number: found for number, p in enumerate(positions) if (found := _next_choice(p))
+    }:
+        deciding = [positions[number] for number in asked]
+        decisions = Decisions(deciding)
+        chosen = learner.choose(
+            np.array(list(asked)) + first_number,
+            decisions.turn,
+            decisions.choices(list(asked.values())),
+            _all_hands(deciding, decisions),
+        )
+        for position, found, index in zip(deciding, asked.values(), chosen.tolist(), strict=True):
+            position.make(found[index])
+
+
+def _next_choice(position: SelfPlay) -> list[Cards]:
+    """Make the forced plays, and return the next candidates; none when the deal is over."""
+    while position.left[position.turn]:
+        found = candidates(position)
+        if len(found) > 1:
+            return found
+        position.make(found[0])
+    return []
+
+
+def play_deals(learner: Learner, count: int) -> Array:
+    """Play about `count` deals, and return the bankers' rewards."""
+    points: list[int] = []
+    for trump, share in _PARTS:
+        level = LEVELS[learner.chance.integers(len(LEVELS))]
+        positions = [SelfPlay(level, trump, learner.chance) for _ in range(round(count * share))]
+        _play_out(learner, positions, len(points))
+        points += [position.points for position in positions]
+    # Every point counts toward the levels, but most of all the one that takes the bank.
+    margin = TAKEOVER - 2.5 - np.array(points)
+    return np.asarray(0.3 * np.sign(margin) + np.maximum(margin, -120) / 100)
