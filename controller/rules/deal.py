@@ -17,6 +17,7 @@ from controller.rules.moves import (
     LetStand,
     Lower,
     Move,
+    Pass,
     Play,
     Way,
 )
@@ -41,6 +42,9 @@ class Stage(Enum):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deal(ABC):
     hand_size: ClassVar[int]
+    largest_play: ClassVar[int]
+    # Whether the count alone shows that a follower has finished laying.
+    follows_need_no_press: ClassVar[bool]
 
     level: Rank
     way: Way
@@ -93,9 +97,17 @@ class Deal(ABC):
         return () if self.stage in (Stage.DEALING, Stage.SCORING, Stage.OVER) else (self.turn,)
 
     @property
-    def needs_no_press(self) -> bool:
-        """Whether the count alone shows that the seat on turn has finished laying."""
+    def takes_bids(self) -> bool:
         return False
+
+    @property
+    def challengeable(self) -> bool:
+        """Whether 不出 would now dispute the lead."""
+        return False
+
+    @property
+    def may_pass(self) -> bool:
+        return not isinstance(self.apply(Pass(self.turn)), Refusal)
 
     def other_readings(self) -> tuple[Play, ...]:
         """What else the play just made could count as, in the order that 提示 offers."""

@@ -29,6 +29,8 @@ class Points:
     banker: Seat
     total: int
     winners: tuple[Seat, ...] = ()
+    # The players gave only the band of the level table, and `total` is its lower end.
+    banded: bool = False
 
 
 Result = Finish | Points

@@ -9,7 +9,14 @@ from controller.rules.cards import BIG_JOKER, COPIES, Card, Cards, Rank, minus
 from controller.rules.deal import Deal, Stage
 from controller.rules.guandan import tribute
 from controller.rules.guandan.options import GuandanRules
-from controller.rules.guandan.readings import beats, is_wild, legal_readings, power, readings
+from controller.rules.guandan.readings import (
+    LARGEST_PLAY,
+    beats,
+    is_wild,
+    legal_readings,
+    power,
+    readings,
+)
 from controller.rules.guandan.tribute import Payment
 from controller.rules.hands import Hand
 from controller.rules.moves import (
@@ -52,6 +59,8 @@ class GuandanTerms:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GuandanDeal(Deal):
     hand_size = 27
+    largest_play = LARGEST_PLAY
+    follows_need_no_press = False
 
     terms: GuandanTerms
     payments: tuple[Payment, ...] = ()

@@ -53,6 +53,8 @@ class ShengjiTerms:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ShengjiDeal(Deal):
     hand_size = 25
+    largest_play = 25
+    follows_need_no_press = True
 
     terms: ShengjiTerms
     banker: Seat | None
@@ -90,10 +92,6 @@ class ShengjiDeal(Deal):
     def waiting_for(self) -> tuple[Seat, ...]:
         idle = (Stage.DEALING, Stage.BIDDING, Stage.SCORING, Stage.OVER)
         return () if self.stage in idle else (self.turn,)
-
-    @property
-    def needs_no_press(self) -> bool:
-        return self.stage is Stage.PLAY and bool(self.trick)
 
     @property
     def takes_bids(self) -> bool:

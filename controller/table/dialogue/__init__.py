@@ -1,0 +1,1 @@
+"""Menus and questions that three buttons can answer."""

@@ -1,0 +1,193 @@
+"""Putting things right: undo, cards picked by hand, plays, results and levels."""
+
+from controller.rules.cards import LEVELS, Cards, Rank, minus
+from controller.rules.deal import Deal, Stage
+from controller.rules.moves import Move, Pass, Play
+from controller.rules.refusals import Refusal
+from controller.rules.results import Result
+from controller.rules.seats import SEATS, Seat, Team
+from controller.table import notices
+from controller.table.amend import amend, passes_before, state_before, step_of
+from controller.table.desk import Desk
+from controller.table.dialogue.describe import describe_action, describe_entry
+from controller.table.dialogue.dialog import Dialog, Next, Option, choose_seat, confirm
+from controller.table.dialogue.games import dialogue_of
+from controller.table.dialogue.picker import Picker
+from controller.table.events import Mark, Sighting
+from controller.table.log import Change, LookedBack, MendResult, SetLevels, StartDeal, Step, Undo
+from controller.table.match import Match
+from controller.table.reading import faces
+from controller.words.refusals import explain
+from controller.words.text import Text
+
+
+def undo(desk: Desk) -> Next:
+    if not desk.ledger or not desk.ledger.can_undo:
+        return notices.info(Text("Nothing to undo"))
+    what = describe_entry(desk.ledger.entries[-1])
+    return confirm("undo", Text("Undo this?"), Text("Undo"), lambda: desk.commit(Undo()), what)
+
+
+def _marks_for(cards: Cards, lying: tuple[Sighting, ...]) -> tuple[Mark, ...]:
+    """The physical cards in a zone that the picked ones stand for."""
+    found = []
+    for sighting in lying:
+        if sighting.card in cards:
+            cards = minus(cards, (sighting.card,))
+            found.append(sighting.mark)
+    return tuple(found)
+
+
+def lay_by_hand(desk: Desk, seat: Seat, cards: Cards) -> Text | None:
+    """Make a move of cards that no sensor read, or say why not. No cards is 不出."""
+    assert desk.deal
+    passes, deal = passes_before(desk.deal, seat)
+    move = deal.lay(seat, cards) if cards else deal.decline(seat)
+    if isinstance(move, Refusal):
+        return explain(move)
+    if isinstance(after := deal.apply(move), Refusal):
+        return explain(after)
+    laid = desk.zones[seat]
+    desk.commit(*passes, Step(move, _marks_for(cards, laid.new + laid.undone + laid.shown)))
+    desk.zones.set_all_aside(seat, unseen_too=True)
+    return None
+
+
+def pick_by_hand(desk: Desk, deal: Deal) -> Dialog:
+    def pick(seat: Seat) -> Dialog:
+        seen = () if desk.zones.tuning.reads_backs else faces(desk.zones[seat].new)
+        title = Text("{seat}'s cards", seat=seat)
+        return Picker(title, lambda cards: lay_by_hand(desk, seat, cards)).start(seen)
+
+    first = (*deal.waiting_for, deal.turn)[0]
+    seats = (
+        deal.waiting_for
+        if deal.stage is not Stage.PLAY or not deal.may_pass
+        else (first, *first.others)
+    )
+    if len(seats) == 1:
+        return pick(seats[0])
+    return choose_seat(
+        "whose_cards", Text("Whose cards?"), pick, [s for s in seats if deal.hands[s].count]
+    )
+
+
+def mend_action(desk: Desk, match: Match, action: int) -> Dialog:
+    old, before = step_of(match, action), state_before(match, action)
+    assert isinstance(old.move, Play | Pass)
+    seat, cards = old.move.seat, old.move.cards if isinstance(old.move, Play) else ()
+
+    def commit(move: Move, picked: Cards) -> Next | Text:
+        laid = desk.zones[seat]
+        was = tuple(map(Sighting, old.marks, cards))
+        # A misread card keeps its place in the picture, while a wrong tag is still in some hand.
+        kept = _marks_for(picked, was) if desk.zones.tuning.lasting_marks else old.marks
+        found = amend(match, action, Step(move, kept + _marks_for(minus(picked, cards), laid.new)))
+        if isinstance(found, Refusal):
+            return explain(found)
+        if not found.lost:
+            return desk.commit(found.rewrite)
+        warning = Text(
+            "Later plays that no longer fit, and are taken back: {count}", count=len(found.lost)
+        )
+        return confirm(
+            "lose_plays",
+            Text("Mend it anyway?"),
+            Text("Mend"),
+            lambda: desk.commit(found.rewrite),
+            warning,
+        )
+
+    def finish(picked: Cards) -> Next | Text:
+        move = before.lay(seat, picked) if picked else Pass(seat)
+        if isinstance(move, Refusal):
+            return explain(move)
+        after = before.apply(move)
+        others = () if isinstance(after, Refusal) else after.other_readings()
+        if not others or not isinstance(move, Play):
+            return commit(move, picked)
+
+        def option(play: Play) -> Option:
+            def act() -> Next:
+                outcome = commit(play, picked)
+                return notices.info(outcome) if isinstance(outcome, Text) else outcome
+
+            return Option(str(play.reading), play.reading, act)
+
+        return Dialog("reading", Text("Played as what?"), tuple(map(option, (move, *others))))
+
+    return Picker(Text("Mend {seat}'s play", seat=seat), finish).start(cards)
+
+
+def mend_any_play(desk: Desk) -> Dialog:
+    def listing() -> Next:
+        desk.commit(LookedBack())
+        match, deal = desk.match, desk.deal
+        if desk.unsaved or not match or not deal:
+            return None
+
+        def option(index: int) -> Option:
+            label = Text("Trick {number}", number=deal.trick_number(index))
+            return Option(
+                str(index),
+                label,
+                lambda: mend_action(desk, match, index),
+                describe_action(deal.actions[index]),
+            )
+
+        return Dialog(
+            "plays", Text("Which play?"), tuple(map(option, reversed(range(len(deal.actions)))))
+        )
+
+    note = Text("Everyone will see the past tricks, and that is noted")
+    return confirm("look_back", Text("Look back at this deal?"), Text("Look back"), listing, note)
+
+
+def mend_earlier_result(desk: Desk, match: Match) -> Dialog:
+    game = dialogue_of(desk)
+
+    def option(number: int) -> Option:
+        scored = match.scored[number]
+
+        def mend(result: Result) -> Next:
+            return desk.commit(MendResult(number, result))
+
+        label = Text("Deal {number}", number=number + 1)
+        return Option(
+            str(number),
+            label,
+            lambda: game.enter_result(scored.result, mend),
+            game.outcome(scored).brief,
+        )
+
+    return Dialog(
+        "results", Text("Which deal?"), tuple(map(option, reversed(range(len(match.scored)))))
+    )
+
+
+def set_levels(desk: Desk, match: Match) -> Dialog:
+    def finish(levels: tuple[Rank, ...], seat: Seat) -> Next:
+        changes: list[Change] = [SetLevels(levels, seat)]
+        deal = match.deal
+        # A deal in which nothing has happened yet is played at the new level.
+        if deal and not match.steps:
+            terms = match.standing.reset(levels, seat).terms(deal.turn)
+            changes.append(StartDeal(terms, deal.way))
+        return desk.commit(*changes)
+
+    def ask(levels: tuple[Rank, ...]) -> Dialog:
+        if len(levels) == len(Team):
+            return choose_seat(
+                "whose_deal", dialogue_of(desk).whose_deal, lambda seat: finish(levels, seat), SEATS
+            )
+        team = Team(len(levels))
+
+        def option(level: Rank) -> Option:
+            return Option(level.code, level, lambda: ask((*levels, level)))
+
+        title = Text("{team}'s level", team=team)
+        return Dialog("level", title, tuple(map(option, LEVELS))).at(
+            match.standing.levels[team].code
+        )
+
+    return ask(())

@@ -1,0 +1,103 @@
+"""A question with its answers, and the general kinds: confirm, choose a seat, step a number."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from controller.rules.cards import Cards
+from controller.rules.seats import SEATS, Seat, Team
+from controller.table.notices import Notice
+from controller.words.text import Text
+
+
+class Go(Enum):
+    BACK = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    """Put this dialog in place of the one on top, or of the `depth` on top."""
+
+    dialog: "Dialog"
+    depth: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    key: str
+    # A Text, or any fact that one may hold.
+    label: object
+    # Does it, and says what comes next: None closes every dialog, and so does a notice.
+    act: Callable[[], "Next"]
+    value: object = None
+    cards: Cards = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Tile:
+    """A figure to be read from across the room."""
+
+    label: object
+    value: object
+    team: Team | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Dialog:
+    key: str
+    title: object
+    options: tuple[Option, ...]
+    lines: tuple[object, ...] = ()
+    tiles: tuple[Tile, ...] = ()
+    # Rows of cards, each after its label.
+    cards: tuple[tuple[object, Cards], ...] = ()
+    # A table whose first row is its heading.
+    grid: tuple[tuple[object, ...], ...] = ()
+    # A picture that the display knows how to draw.
+    figure: object = None
+    cursor: int = 0
+    # What 不出 does where there is nothing to go back to.
+    back: Option | None = None
+    # If set, only these seats' own buttons answer.
+    voters: tuple[Seat, ...] = ()
+    # A seat's own 出牌 chooses the option that is named after that seat.
+    by_own_button: bool = False
+    # Takes a line typed on a keyboard.
+    typed: Callable[[str], "Next"] | None = None
+
+    def at(self, key: str) -> "Dialog":
+        keys = [option.key for option in self.options]
+        return replace(self, cursor=keys.index(key)) if key in keys else self
+
+
+Next = Dialog | Swap | Go | Notice | None
+
+CANCEL = Option("cancel", Text("Cancel"), lambda: Go.BACK)
+CLOSE = Option("close", Text("Close"), lambda: Go.BACK)
+
+
+def confirm(key: str, title: object, yes: Text, act: Callable[[], Next], *lines: object) -> Dialog:
+    return Dialog(key, title, (Option("yes", yes, act), CANCEL), lines)
+
+
+def choose_seat(
+    key: str, title: object, act: Callable[[Seat], Next], seats: Iterable[Seat] = SEATS
+) -> Dialog:
+    def option(seat: Seat) -> Option:
+        return Option(str(seat.value), seat, lambda: act(seat))
+
+    return Dialog(key, title, tuple(map(option, seats)))
+
+
+def step_number(
+    key: str, title: Text, value: int, allowed: range, act: Callable[[int], Next]
+) -> Dialog:
+    def step(change: int) -> Option:
+        name = f"{change:+}"
+        after = value + change if value + change in allowed else value
+        return Option(
+            name, name, lambda: Swap(step_number(key, title, after, allowed, act).at(name))
+        )
+
+    done = Option("done", Text("Done"), lambda: act(value))
+    return Dialog(key, title, (*map(step, (5, 20, -5, -20)), done), tiles=(Tile("", value),))

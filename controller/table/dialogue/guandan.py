@@ -1,0 +1,156 @@
+"""Guandan's own dialogs: places, tribute done by hand, and being out."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from controller.rules.cards import Rank
+from controller.rules.deal import Stage
+from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.guandan.standing import GuandanStanding, levels_won
+from controller.rules.moves import ChooseLeader, Claim, GoOut, Resist
+from controller.rules.results import Finish, Result
+from controller.rules.seats import SEATS, Seat, Team
+from controller.table import notices
+from controller.table.amend import out_by_word
+from controller.table.dialogue.dialog import Dialog, Next, Option, Tile, choose_seat, confirm
+from controller.table.dialogue.game import GameDialogue, Outcome, RuleChoice
+from controller.table.match import Scored
+from controller.words.names import PLACES
+from controller.words.text import Joined, Text
+
+_OWN_OR_ANY: dict[object, object] = {"own_deal": Text("Own deal"), "any_deal": Text("Any deal")}
+_NONE = Text("None")
+RULE_CHOICES = {
+    "double_tribute": RuleChoice(
+        Text("Double tribute"),
+        {"by_place": Text("By place"), "by_card": Text("By card")},
+    ),
+    "ace_wins_in": RuleChoice(Text("A is passed in"), _OWN_OR_ANY),
+    "ace_fails_in": RuleChoice(Text("A is failed in"), _OWN_OR_ANY),
+    "ace_failures_to_reset": RuleChoice(Text("Failures back to 2"), {3: 3, 5: 5, None: _NONE}),
+    "time_limit": RuleChoice(Text("Time limit, minutes"), {None: _NONE, 70: 70, 90: 90}),
+}
+
+
+def _places(order: tuple[Seat, ...]) -> tuple[Tile, ...]:
+    return tuple(Tile(place, seat, seat.team) for place, seat in zip(PLACES, order, strict=False))
+
+
+class GuandanDialogue(GameDialogue):
+    rule_choices = RULE_CHOICES
+    whose_deal = Text("Whose level is played next?")
+
+    @property
+    def _deal(self) -> GuandanDeal:
+        assert isinstance(self.desk.deal, GuandanDeal)
+        return self.desk.deal
+
+    def stage_dialog(self) -> Dialog | None:
+        deal = self._deal
+        if deal.stage is not Stage.SCORING:
+            return None
+        double = len(deal.out) == 2 and deal.out[0].partner is deal.out[1]
+        title = (
+            Text("Who has fewer cards left?")
+            if double
+            else Text("Press your own Play when you are out")
+        )
+        left = (seat for seat in SEATS if seat not in deal.out)
+        dialog = choose_seat("go_out", title, lambda seat: self.desk.move(GoOut(seat)), left)
+        owed = (
+            Text("{payer} pays {receiver}", payer=p.payer, receiver=p.receiver)
+            for p in deal.payments
+        )
+        lines = (Joined(tuple(owed)),) if deal.payments and not (deal.out or deal.actions) else ()
+        return replace(dialog, tiles=_places(deal.out), lines=lines, by_own_button=not double)
+
+    def menu_options(self) -> list[Option]:
+        deal = self._deal
+        if deal.stage in (Stage.TRIBUTE, Stage.RETURN):
+            return list(self._tribute_dialog().options)
+        if deal.stage is not Stage.PLAY:
+            return []
+        if deal.actions:
+            return [Option("out", Text("A player is out"), self._who_is_out)]
+        return (
+            []
+            if deal.terms.previous
+            else [Option("leader", Text("Change the leader"), self._who_leads)]
+        )
+
+    def on_pass(self) -> Dialog | None:
+        return self._tribute_dialog() if self._deal.stage in (Stage.TRIBUTE, Stage.RETURN) else None
+
+    def _tribute_dialog(self) -> Dialog:
+        options = [Option("by_hand", Text("Tribute was done by hand"), self._who_leads)]
+        if self._deal.stage is Stage.TRIBUTE:
+            options.append(
+                Option(
+                    "resist", Text("Two big jokers: no tribute"), lambda: self.desk.move(Resist())
+                )
+            )
+        return Dialog("tribute", Text("Tribute"), tuple(options))
+
+    def _who_leads(self) -> Dialog:
+        return choose_seat(
+            "leader", Text("Who leads?"), lambda seat: self.desk.move(ChooseLeader(seat))
+        )
+
+    def _who_is_out(self) -> Dialog:
+        deal = self._deal
+        seats = sorted((s for s in SEATS if s not in deal.out), key=lambda s: deal.hands[s].count)
+        return choose_seat("who_is_out", Text("Who is out?"), self._confirm_out, seats)
+
+    def _confirm_out(self, seat: Seat) -> Next:
+        match = self.desk.match
+        found = match and out_by_word(match, seat, self.desk.zones[seat].new)
+        if not found:
+            return notices.info(Text("{seat} has not played yet", seat=seat))
+
+        def take_word() -> Next:
+            self.desk.zones.set_all_aside(seat)
+            return self.desk.commit(found.rewrite)
+
+        title = Text("{seat} has no cards left?", seat=seat)
+        return confirm("out", title, Text("Yes, out"), take_word)
+
+    def claim(self, team: Team) -> Next:
+        return self.desk.move(Claim(team))
+
+    def enter_result(self, known: Result | None, act: Callable[[Result], Next]) -> Dialog:
+        def ask(order: tuple[Seat, ...]) -> Dialog:
+            left = [seat for seat in SEATS if seat not in order]
+
+            def place(seat: Seat) -> Next:
+                rest = tuple(other for other in left if other is not seat)
+                return act(Finish((*order, seat, *rest))) if len(rest) == 1 else ask((*order, seat))
+
+            title = Text("Who was {place}?", place=PLACES[len(order)])
+            return replace(choose_seat("place", title, place, left), tiles=_places(order))
+
+        return ask(())
+
+    def outcome(self, scored: Scored) -> Outcome:
+        finish, before, after = scored.result, scored.before, scored.after
+        assert isinstance(finish, Finish)
+        assert isinstance(before, GuandanStanding)
+        assert isinstance(after, GuandanStanding)
+        team = finish.order[0].team
+        gain = min(levels_won(finish), Rank.ACE - before.levels[team])
+        if after.winner is not None:
+            title = Text("{team} pass A!", team=after.winner)
+        elif not gain:
+            title = Text("{team} go out first", team=team)
+        elif finish.double:
+            title = Text("Double win: {team} go up {gain}", team=team, gain=gain)
+        else:
+            title = Text("{team} go up {gain}", team=team, gain=gain)
+        lines = tuple(
+            Text("{team} fail at A, attempt {count}", team=each, count=after.failures[each])
+            if after.failures[each]
+            else Text("{team} fail at A once too often and return to 2", team=each)
+            for each in Team
+            if after.failures[each] != before.failures[each]
+            or after.levels[each] < before.levels[each]
+        )
+        return Outcome(title, Joined(finish.gone_out, " > "), _places(finish.order), lines)

@@ -1,0 +1,265 @@
+"""Shengji's own dialogs: bids without cards, trump, points and the kitty."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from controller.rules.cards import Cards, Rank, Suit
+from controller.rules.deal import Stage
+from controller.rules.moves import AdjustPoints, Bid, Claim, CloseBidding, EnterResult, NameTrump
+from controller.rules.results import Points, Result
+from controller.rules.seats import Seat, Team
+from controller.rules.shengji.bids import check_bid, possible_bids
+from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
+from controller.rules.shengji.order import points_in
+from controller.rules.shengji.standing import TAKEOVER
+from controller.table.dialogue.dialog import (
+    Dialog,
+    Next,
+    Option,
+    Tile,
+    choose_seat,
+    confirm,
+    step_number,
+)
+from controller.table.dialogue.game import YES_NO, GameDialogue, Outcome, RuleChoice
+from controller.table.match import Scored
+from controller.table.reading import faces
+from controller.words.names import TRUMPS
+from controller.words.text import Joined, Text
+
+RULE_CHOICES = {
+    "takeover_gain": RuleChoice(
+        Text("At 80-115"),
+        {0: Text("Take the bank only"), 1: Text("Bank and one level")},
+        prominent=True,
+    ),
+    "trump_choice": RuleChoice(
+        Text("Trump"), {"bidding": Text("By bids"), "banker": Text("Banker names it")}
+    ),
+    "throws": RuleChoice(Text("Throws"), YES_NO),
+    "failed_throw": RuleChoice(
+        Text("A failed throw plays"),
+        {"beaten_unit": Text("The beaten part"), "smallest_card": Text("Its lowest card")},
+    ),
+    "throw_penalty": RuleChoice(Text("Failed throw costs"), {0: 0, 10: 10, 20: 20}),
+    "kitty_multiplier": RuleChoice(
+        Text("Kitty multiplier"),
+        {"cards": Text("By cards played"), "longest_unit": Text("By longest unit")},
+    ),
+    "skip_ace": RuleChoice(Text("K can win the match"), YES_NO),
+    "after_king_lost": RuleChoice(
+        Text("Beating bankers at K"),
+        {
+            "keep": Text("Usual gain"),
+            "restart_at_2": Text("Restart at 2"),
+            "start_at_ace": Text("Start at A"),
+        },
+    ),
+    "must_play": RuleChoice(
+        Text("Must be played"), {(): Text("None"), (Rank.FIVE, Rank.TEN, Rank.KING): "5 10 K"}
+    ),
+    "no_bid": RuleChoice(
+        Text("With no bid"), {"redeal": Text("Deal again"), "turn_kitty": Text("Turn the kitty")}
+    ),
+}
+BANDS = {0: "0", 5: "5–35", 40: "40–75", 80: "80–115", 120: "120–155", 160: "160–195", 200: "200+"}
+_ATTACKERS_POINTS = Text("Attackers' points")
+
+
+def _shown(points: Points) -> object:
+    return BANDS[points.total] if points.banded else points.total
+
+
+class ShengjiDialogue(GameDialogue):
+    rule_choices = RULE_CHOICES
+    whose_deal = Text("Who banks next?")
+
+    @property
+    def _deal(self) -> ShengjiDeal:
+        assert isinstance(self.desk.deal, ShengjiDeal)
+        return self.desk.deal
+
+    def stage_dialog(self) -> Dialog | None:
+        deal = self._deal
+        if deal.stage is Stage.NAMING_TRUMP:
+            return self._name_trump(Text("{seat} banks and names trump", seat=deal.turn), deal.turn)
+        if deal.stage is not Stage.SCORING:
+            return None
+        dialog = self.enter_result(None, lambda result: self.desk.move(EnterResult(result)))
+        so_far = Text("{points} counted before the table stopped watching", points=deal.points)
+        return replace(dialog, lines=(*dialog.lines, so_far)) if deal.actions else dialog
+
+    def menu_options(self) -> list[Option]:
+        deal, banker = self._deal, self._deal.banker
+        if deal.takes_bids:
+            return list(self._bidding_dialog().options)
+        if deal.stage is Stage.SCORING and banker is not None:
+            title = Text("Show trump")
+            return [Option("trump", title, lambda: self._name_trump(title, banker))]
+        return self.foul_remedies() if deal.stage is Stage.PLAY else []
+
+    def foul_remedies(self) -> list[Option]:
+        title = Text("Adjust the attackers' points")
+
+        def adjust(change: int) -> Next:
+            return self.desk.move(AdjustPoints(change)) if change else None
+
+        return [
+            Option(
+                "adjust", title, lambda: step_number("adjust", title, 0, range(-200, 205), adjust)
+            )
+        ]
+
+    def on_empty_press(self, seat: Seat | None) -> Next:
+        deal = self._deal
+        if deal.bid and seat in (None, deal.banker):
+            return self.desk.move(CloseBidding())
+        return self._bidding_dialog()
+
+    def on_pass(self) -> Dialog | None:
+        deal = self._deal
+        return self._nobody_bid() if deal.stage is Stage.BIDDING and not deal.bid else None
+
+    def on_hint(self) -> Dialog | None:
+        return self._who_bids() if self._deal.takes_bids else None
+
+    def _bidding_dialog(self) -> Dialog:
+        deal = self._deal
+        options = [Option("bid", Text("Pick a bid"), self._who_bids)]
+        if deal.stage is Stage.BIDDING and deal.bid:
+            options.append(
+                Option(
+                    "close",
+                    Text("The banker takes the kitty"),
+                    lambda: self.desk.move(CloseBidding()),
+                )
+            )
+        elif deal.stage is Stage.BIDDING:
+            options.append(Option("no_bid", Text("Nobody bid"), self._nobody_bid))
+        return Dialog("bidding", Text("Bidding"), tuple(options))
+
+    def _who_bids(self) -> Dialog:
+        return choose_seat("bidder", Text("Who bids?"), self._pick_bid)
+
+    def _pick_bid(self, seat: Seat) -> Next:
+        deal = self._deal
+
+        def option(cards: Cards) -> Option:
+            return Option("".join(cards), "", lambda: self.desk.move(Bid(seat, cards)), cards=cards)
+
+        bids = [
+            c
+            for c in possible_bids(deal.level)
+            if not check_bid(Bid(seat, c), deal.bid, deal.level)
+        ]
+        title = Text("What does {seat} show?", seat=seat)
+        return Dialog("bid", title, tuple(map(option, bids))) if bids else None
+
+    def _nobody_bid(self) -> Dialog:
+        deal = self._deal
+        if deal.terms.rules.no_bid == "turn_kitty":
+            title = Text("Turn up the kitty's first card. Its suit?")
+            return self._name_trump(title, deal.terms.first_draw)
+        return confirm("redeal", Text("Nobody bid?"), Text("Deal again"), self.desk.start_deal)
+
+    def _name_trump(self, title: Text, banker: Seat) -> Dialog:
+        def option(suit: Suit | None) -> Option:
+            return Option(
+                suit or "none", TRUMPS[suit], lambda: self.desk.move(NameTrump(suit, banker))
+            )
+
+        return Dialog("trump", title, tuple(map(option, TRUMPS)))
+
+    def claim(self, team: Team) -> Next:
+        deal = self._deal
+        assert deal.banker is not None
+        if team is deal.banker.team:
+            return self.desk.move(Claim(team))
+        shown = faces(self.desk.zones[deal.banker].new)
+        kitty = deal.buried or (shown if len(shown) == KITTY_SIZE else ())
+        possible = range(min(deal.points_in_play, 10 * KITTY_SIZE) + 1)
+        title = Text("Points in the kitty")
+        dialog = step_number(
+            "kitty", title, points_in(kitty), possible, lambda points: self._multiply(team, points)
+        )
+        return replace(dialog, cards=((Text("Kitty"), kitty),)).at("done") if kitty else dialog
+
+    def _multiply(self, team: Team, points: int) -> Next:
+        def option(times: int) -> Option:
+            return Option(
+                str(times), f"×{times}", lambda: self.desk.move(Claim(team, points, times))
+            )
+
+        if not points:
+            return self.desk.move(Claim(team))
+        lines = (Text("A single doubles it, a pair ×4, a tractor ×8"),)
+        return Dialog(
+            "multiplier", Text("Kitty multiplier"), tuple(map(option, range(2, 18, 2))), lines
+        )
+
+    def enter_result(self, known: Result | None, act: Callable[[Result], Next]) -> Dialog:
+        points = known if isinstance(known, Points) else None
+        banker = points.banker if points else self._deal.banker
+        if banker is None:
+            return self._who_banked(None, act)
+        return self._enter_points(banker, points, act)
+
+    def _who_banked(self, known: Points | None, act: Callable[[Result], Next]) -> Dialog:
+        return choose_seat(
+            "banker", Text("Who banks?"), lambda seat: self._enter_points(seat, known, act)
+        )
+
+    def _enter_points(
+        self, banker: Seat, known: Points | None, act: Callable[[Result], Next]
+    ) -> Dialog:
+        def band(lowest: int) -> Option:
+            return Option(
+                str(lowest), BANDS[lowest], lambda: act(Points(banker, lowest, banded=lowest > 0))
+            )
+
+        def exact() -> Dialog:
+            start = known.total if known else TAKEOVER
+            return step_number(
+                "exact",
+                _ATTACKERS_POINTS,
+                start,
+                range(-200, 2000),
+                lambda total: act(Points(banker, total)),
+            )
+
+        options = (
+            *map(band, BANDS),
+            Option("exact", Text("Exact points"), exact),
+            Option("banker", Text("Other banker"), lambda: self._who_banked(known, act)),
+        )
+        lines = (Text("{seat} banks. Count the kitty in", seat=banker),)
+        return Dialog("points", _ATTACKERS_POINTS, options, lines)
+
+    def evidence(self) -> tuple[tuple[object, Cards], ...]:
+        deal = self._deal
+        if not deal.kitty:
+            return ()
+        worth, times = points_in(deal.kitty), deal.kitty_multiplier
+        label = (
+            Text("Kitty {points} ×{times}", points=worth, times=times) if times else Text("Kitty")
+        )
+        return ((label, tuple(sorted(deal.kitty, key=deal.strength, reverse=True))),)
+
+    def outcome(self, scored: Scored) -> Outcome:
+        points, before, after = scored.result, scored.before, scored.after
+        assert isinstance(points, Points)
+        held = points.total < TAKEOVER
+        team = points.banker.team if held else points.banker.team.other
+        gain = after.levels[team] - before.levels[team]
+        if after.winner is not None:
+            title = Text("{team} win the match!", team=after.winner)
+        elif held:
+            title = Text("{team} hold the bank and go up {gain}", team=team, gain=gain)
+        elif gain > 0:
+            title = Text("{team} take the bank and go up {gain}", team=team, gain=gain)
+        else:
+            title = Text("{team} take the bank", team=team)
+        banker = Tile(Text("Banker"), points.banker, points.banker.team)
+        tiles = (banker, Tile(_ATTACKERS_POINTS, _shown(points), points.banker.team.other))
+        brief = Joined((Text("{seat} banks", seat=points.banker), _shown(points)))
+        return Outcome(title, brief, tiles)

@@ -1,0 +1,66 @@
+"""The open dialogs. 提示 moves on, 出牌 confirms and 不出 goes back."""
+
+from dataclasses import replace
+
+from controller.rules.seats import Seat
+from controller.table.dialogue.dialog import Dialog, Go, Next, Option, Swap
+from controller.table.events import Button, Press
+from controller.table.notices import Notice
+
+
+class Stack:
+    def __init__(self) -> None:
+        self._open: list[Dialog] = []
+        # Whether the bottom dialog is the table's own, which cannot be backed out of.
+        self._rooted = False
+        # Who opened the bottom dialog by holding a button.
+        self.holder: Seat | None = None
+
+    @property
+    def top(self) -> Dialog | None:
+        return self._open[-1] if self._open else None
+
+    @property
+    def opened(self) -> int:
+        """How many dialogs the players have opened."""
+        return len(self._open) - self._rooted
+
+    def reset(self, root: Dialog | None) -> None:
+        self._open, self._rooted, self.holder = [root] if root else [], root is not None, None
+
+    def close_opened(self) -> None:
+        del self._open[self._rooted :]
+        self.holder = None
+
+    def pressed(self, press: Press) -> Option | None:
+        """The option that a press chooses, if it does more than move about."""
+        dialog = self._open[-1]
+        if press.button is Button.HINT:
+            self._open[-1] = replace(dialog, cursor=(dialog.cursor + 1) % len(dialog.options))
+            return None
+        if press.button is Button.PASS:
+            if not dialog.back:
+                self.follow(Go.BACK)
+            return dialog.back
+        if dialog.by_own_button and press.seat is not None:
+            return self.option(str(press.seat.value))
+        may_answer = not dialog.voters or press.seat in (None, *dialog.voters)
+        return dialog.options[dialog.cursor] if may_answer else None
+
+    def option(self, key: str) -> Option | None:
+        options = self._open[-1].options if self._open else ()
+        return next((option for option in options if option.key == key), None)
+
+    def follow(self, outcome: Next) -> Notice | None:
+        match outcome:
+            case Dialog():
+                self._open.append(outcome)
+            case Swap(dialog, depth):
+                self._open[-depth:] = [dialog]
+            case Go.BACK:
+                if self.opened:
+                    self._open.pop()
+            case _:
+                self.close_opened()
+                return outcome
+        return None
