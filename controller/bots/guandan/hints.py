@@ -47,27 +47,28 @@ def suggest(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...
     ranked = list(_ranked(deal, seat, hand))
     plays = [action for action in ranked if isinstance(action, Play)]
     reasons = Reasons(deal, seat, hand, plays)
-    shown = (action for action in ranked if action not in plays[_MOST_PLAYS:])
+    # One full house for each triple is enough.
+    best_of = {play.reading: play for play in reversed(plays)}
+    varied = [play for play in plays if best_of[play.reading] is play][:_MOST_PLAYS]
+    shown = (action for action in ranked if isinstance(action, Pass) or action in varied)
     return tuple(Suggestion(action, reasons.of(action)) for action in shown)
 
 
 def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[Action]:
-    """The best cards for each reading that may be played, and the pass, best first."""
+    """The plays, and the pass if it is legal, best first."""
     tables = tables_of(deal, seat, hand)
     options = options_at(tables, _ONLY, worth_weighing(tables, _ONLY))
     shapes, ladder = options.shapes, tables.ladder
     # Going out beats all else, and as high as can be, so that the partner may get the lead.
     goes_out = (SIZE[shapes] == len(hand)) * (1 + 10 * ladder.tier + ladder.height)[shapes]
-    offered = set()
     for row in np.lexsort((-trained("guandan").scores(options.choices), -goes_out)):
         if shapes[row] == PASS:
             yield Pass(seat)
-        elif (reading := SHAPES[shapes[row]].reading) not in offered:
-            cards = cards_in(options.taken[row], deal.level)
-            # Five cards of one suit are never a plain straight.
-            if reading in readings(cards, deal.level):
-                offered.add(reading)
-                yield Play(seat, cards, reading)
+            continue
+        cards, reading = cards_in(options.taken[row], deal.level), SHAPES[shapes[row]].reading
+        # Five cards of one suit are never a plain straight.
+        if reading in readings(cards, deal.level):
+            yield Play(seat, cards, reading)
 
 
 def tables_of(deal: GuandanDeal, seat: Seat, hand: Cards) -> Tables:

@@ -1,14 +1,16 @@
 """Why a Guandan move is worth making. Each reason states a fact that is checked here."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
-from controller.bots.guandan.plans import planner_for
+from controller.bots.guandan.groups import pieces
 from controller.bots.guandan.shapes import IS_BOMB, PASS, SHAPE_OF, grid_of, ladder_at
 from controller.bots.network import Array
-from controller.rules.cards import PACK, Card, Cards, minus
+from controller.rules.cards import PACK, Card, Cards, Rank, minus
 from controller.rules.guandan.deal import PUBLIC_COUNT, GuandanDeal
 from controller.rules.guandan.readings import bomb_tier, readings
 from controller.rules.moves import Action, Play
@@ -40,7 +42,7 @@ class Reasons:
         return self._of_follow(action) if self._deal.top else self._of_lead(action)
 
     def of_return(self, card: Card) -> Text:
-        if self._keep_structure([(card,)]).all():
+        if self._splits_nothing((card,)):
             return Text("A spare card: your hand is tidier without it")
         return Text("One of the cards that your hand will miss least")
 
@@ -52,7 +54,7 @@ class Reasons:
             return Text("Let your partner's play stand")
         if not ordinary:
             return Text("Save your bomb for later")
-        if not self._keep_structure(ordinary).any():
+        if not any(map(self._splits_nothing, ordinary)):
             return Text("Following would break up your hand")
         return Text("Keep your cards for a later trick")
 
@@ -69,7 +71,7 @@ class Reasons:
             return Text("Bomb to fight for the lead")
         if self._is_highest(play):
             return Text("Only a bomb can beat this")
-        if self._keep_structure([play.cards]).all():
+        if self._splits_nothing(play.cards):
             return Text("Beats it without breaking up your hand")
         return Text("Split a group to stay in the trick")
 
@@ -84,7 +86,7 @@ class Reasons:
         for rival in self._seat.others[::2]:
             if 0 < (count := hands[rival].count) < min(size, _NEARLY_OUT):
                 return Text("{seat} is down to {count}, too few to follow", seat=rival, count=count)
-        if self._keep_structure([play.cards]).all():
+        if self._splits_nothing(play.cards):
             return Text("Sheds a play and keeps the rest together")
         return Text("Split a group to lead this")
 
@@ -99,9 +101,16 @@ class Reasons:
         higher = self._unseen_shapes & self._ladder.beats[SHAPE_OF[play.reading]] & ~IS_BOMB
         return not higher[:PASS].any()
 
-    def _keep_structure(self, plays: Sequence[Cards]) -> Array:
-        """For each play, whether the hand falls into fewer pieces without it."""
-        hands = [grid_of(minus(self._hand, cards), self._deal.level) for cards in ((), *plays)]
-        plans = planner_for(self._ladder).plan(np.array(hands))
-        pieces = plans.flushes.sum(axis=1) + plans.runs.sum(axis=1) + (plans.sets > 0).sum(axis=1)
-        return np.asarray(pieces[1:] < pieces[0])
+    @cached_property
+    def _pieces(self) -> list[Counter[Rank | None]]:
+        return [self._ranks(cards) for cards in pieces(self._hand, self._deal.level)]
+
+    def _ranks(self, cards: Cards) -> Counter[Rank | None]:
+        return Counter(None if self._deal.is_special(card) else card.rank for card in cards)
+
+    def _splits_nothing(self, cards: Cards) -> bool:
+        """Whether `cards` are whole pieces of the hand's plan, suits aside."""
+        wanted = self._ranks(cards)
+        inside = [piece for piece in self._pieces if piece <= wanted]
+        choices = (c for count in range(len(inside)) for c in combinations(inside, count + 1))
+        return any(sum(choice, Counter()) == wanted for choice in choices)

@@ -125,8 +125,8 @@ class Ladder:
         costs = (NEED.T[:, None] > np.arange(LARGEST_PLAY)[:, None]).astype(np.float32)
         costs[FACE_SLOTS:] *= IMPOSSIBLE
         # Wildcards by themselves count only as level cards.
-        others = [rank - Rank.TWO for rank in LEVELS if rank is not self.level]
-        costs[np.ix_(others, [0], of_kinds(*SETS, Kind.FULL_HOUSE))] *= IMPOSSIBLE
+        others = np.flatnonzero([rank is not self.level for rank in LEVELS])
+        costs[others[:, None], 0, of_kinds(*SETS, Kind.FULL_HOUSE)] *= IMPOSSIBLE
         return costs.reshape(-1, PASS + 1)
 
     def held(self, grids: Array) -> Array:

@@ -105,7 +105,8 @@ class Decisions:
         self.following = self._place > 0
 
     def _by_seat(self, rows: Iterable[bytearray]) -> Array:
-        return np.frombuffer(b"".join(rows), np.uint8).reshape(-1, 4, len(SUITS))[self.seats]
+        by_suit = np.frombuffer(b"".join(rows), np.uint8).reshape(-1, 4, len(SUITS))
+        return np.asarray(by_suit[self.seats])
 
     def choices(self, candidates: Sequence[Sequence[Cards]]) -> Choices:
         layout, odds = self.layout, self._odds

@@ -43,8 +43,11 @@ def position_of(deal: ShengjiDeal, seat: Seat, hand: Cards) -> Position:
     position = Position(layout_of(deal.order), deal.banker, deal.terms.rules.throws)
     for action in deal.actions:
         assert isinstance(action, Play)
+        position.turn = action.seat
         position.play(action.cards)
-    position.captured = deal.points
+    position.turn, position.captured = seat, deal.points
+    position.left = [min(other.count, deal.hand_size) for other in deal.hands]
+    position.unplayed = position.layout.counts(deal.unplayed(PACK))
     position.hands[seat] = position.layout.counts(hand)
     position.buried = position.layout.counts(deal.buried)
     return position

@@ -94,5 +94,5 @@ def _of_taking(position: Position, cards: Cards) -> Text:
             return Text("Ruff to fight for {points} points", points=stake)
         return Text("Ruff to fight for the lead")
     if stake:
-        return Text("Go ahead to fight for {points} points", points=stake)
-    return Text("Go ahead, so that the trick is not won cheaply")
+        return Text("Play higher to fight for {points} points", points=stake)
+    return Text("Play higher, so that the trick is not won cheaply")

@@ -122,7 +122,7 @@ class Learner:
         """Learn from the finished deals, given team 0's rewards. Returns the critic's error."""
         advantage, target = self._advantages(rewards)
         steps, self.steps = _joined(self.steps), []
-        scaled = (advantage / advantage.std()).astype(np.float32)
+        scaled = (advantage / (advantage.std() + 1e-12)).astype(np.float32)
         for _ in range(epochs):
             order = self.chance.permutation(len(scaled))
             for batch in np.array_split(order, max(len(order) // _BATCH, 1)):

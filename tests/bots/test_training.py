@@ -1,0 +1,118 @@
+"""Self-play follows the real rules, shows the network what a hint would, and learns."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from controller.bots.guandan import hints as guandan_hints
+from controller.bots.guandan.features import options_at, worth_weighing
+from controller.bots.guandan.shapes import PASS, SHAPES, cards_in
+from controller.bots.network import Choices, trained
+from controller.bots.shengji import hints as shengji_hints
+from controller.bots.shengji.candidates import candidates
+from controller.bots.shengji.features import Decisions
+from controller.bots.shengji.layout import SUITS
+from controller.bots.training import guandan, shengji
+from controller.bots.training.__main__ import COURSES, train
+from controller.bots.training.learner import Learner, gradients, new_network
+from controller.bots.view import seat_view
+from controller.rules.cards import LEVELS, Suit
+from controller.rules.deal import Stage, apply_all
+from controller.rules.guandan.deal import GuandanTerms
+from controller.rules.guandan.options import GuandanRules
+from controller.rules.hands import Hand
+from controller.rules.moves import Bury, NameTrump, Pass, Play, Way
+from controller.rules.seats import SEATS, Seat, Team
+from controller.rules.shengji.deal import ShengjiTerms
+from controller.rules.shengji.options import ShengjiRules
+
+FIRST = np.array([0])
+
+
+def assert_alike(one, other):
+    np.testing.assert_allclose(one.context, other.context, atol=1e-5)
+    np.testing.assert_allclose(one.options, other.options, atol=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_guandan_self_play_keeps_step_with_the_referee(seed):
+    chance, level = np.random.default_rng(seed), LEVELS[4 * seed]
+    tables = guandan.SelfPlay(level, 1, chance)
+    deal = GuandanTerms(GuandanRules(), level, Seat.SOUTH).open(Way.WATCHED)
+    deal = replace(deal, hands=tuple(Hand.of(cards_in(grid, level)) for grid in tables.hands[0]))
+    while len(tables.unfinished):
+        seat = deal.turn
+        assert tables.turn[0] == seat
+        options = options_at(tables, FIRST, worth_weighing(tables, FIRST))
+        view = seat_view(deal, seat, deal.hands[seat].known)
+        seen = guandan_hints.tables_of(view.deal, seat, view.hand)
+        assert_alike(options.choices, options_at(seen, FIRST, worth_weighing(seen, FIRST)).choices)
+        row = chance.integers(len(options.shapes))
+        shape, cards = options.shapes[row], cards_in(options.taken[row], level)
+        deal = deal.apply(Pass(seat) if shape == PASS else Play(seat, cards, SHAPES[shape].reading))
+        tables.play(FIRST, np.array([shape]))
+    assert (tables.rewards[0] > 0) == (deal.result.order[0].team is Team.SOUTH_NORTH)
+
+
+@pytest.mark.parametrize(("seed", "trump"), [(0, Suit.SPADES), (1, Suit.SPADES), (2, None)])
+def test_shengji_self_play_keeps_step_with_the_referee(seed, trump):
+    chance, level = np.random.default_rng(seed), LEVELS[4 * seed]
+    position = shengji.SelfPlay(level, trump, chance)
+
+    def cards_of(counts):
+        return sum((position.layout.cards(counts, suit) for suit in range(len(SUITS))), ())
+
+    while position.to_bury:
+        position.make(candidates(position)[0])
+    deal = ShengjiTerms(ShengjiRules(), level, Seat.SOUTH, Seat.SOUTH).open(Way.WATCHED)
+    deal = apply_all(deal, [NameTrump(trump, Seat.SOUTH), Bury(cards_of(position.buried))])
+    deal = replace(deal, hands=tuple(Hand.of(cards_of(hand)) for hand in position.hands))
+    while deal.stage is not Stage.OVER:
+        seat, found = SEATS[position.turn], candidates(position)
+        assert all(deal.apply(Play(seat, c)).stage in (Stage.PLAY, Stage.OVER) for c in found)
+        view = seat_view(deal, seat, deal.hands[seat].known)
+        seen = shengji_hints.position_of(view.deal, seat, view.hand)
+        assert_alike(*(Decisions([p]).choices([candidates(p)]) for p in (position, seen)))
+        cards = found[chance.integers(len(found))]
+        deal = deal.apply(Play(seat, cards))
+        position.make(cards)
+    assert position.points == deal.result.total
+
+
+def test_gradients_agree_with_finite_differences():
+    chance = np.random.default_rng(0)
+    network = new_network(3, 4, (6, 5), chance)
+    network.weights.update({n: chance.normal(size=w.shape) for n, w in network.weights.items()})
+    choices = Choices(chance.normal(size=(3, 3)), chance.normal(size=(7, 4)), np.array([2, 1, 4]))
+    slope = chance.normal(size=7)
+    first, second, scores = network.layers(choices)
+    for name, found in gradients(network, choices, first, second, slope).items():
+        nudge = 1e-7 * chance.normal(size=found.shape)
+        network.weights[name] += nudge
+        change = slope @ (network.scores(choices) - scores)
+        network.weights[name] -= nudge
+        assert change == pytest.approx((found * nudge).sum(), rel=1e-3)
+
+
+def test_both_sides_learn_to_take_the_option_that_pays():
+    learner, deals = Learner(0), np.arange(200)
+    options = np.tile(np.eye(2, dtype=np.float32), (len(deals), 1))
+    blank = np.zeros((len(deals), 1), np.float32)
+    for _ in range(30):
+        chosen = learner.choose(deals, deals % 4, Choices(blank, options, deals * 0 + 2), blank)
+        learner.learn(chosen * (1 - 2 * (deals % 2)), rate=3e-3, curiosity=0.01, epochs=1)
+    assert chosen.mean() > 0.9
+
+
+@pytest.mark.parametrize("game", COURSES)
+def test_training_resumes_exactly_and_fits_the_shipped_weights(game, tmp_path):
+    course = replace(COURSES[game], deals_a_round=6)
+    checkpoint = tmp_path / "checkpoint"
+    train(course, 2, 0, tmp_path / "straight.npz", None)
+    train(course, 1, 0, tmp_path / "resumed.npz", checkpoint)
+    train(course, 2, 0, tmp_path / "resumed.npz", checkpoint)
+    with np.load(tmp_path / "straight.npz") as straight, np.load(tmp_path / "resumed.npz") as other:
+        for name, shipped in trained(game).weights.items():
+            assert straight[name].shape == shipped.shape
+            np.testing.assert_array_equal(straight[name], other[name])
