@@ -1,1 +1,6 @@
 """Scenes in, pixels out, taps back. Knows no rule of either game."""
+
+import os
+
+# pygame greets on standard output, where commands print JSON.
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")

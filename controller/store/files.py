@@ -1,0 +1,30 @@
+"""Small text files that people edit: settings, tag maps, lists of names."""
+
+import os
+from pathlib import Path
+
+LARGEST_FILE = 1_000_000
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(LARGEST_FILE + 1)
+        if len(raw) > LARGEST_FILE:
+            raise ValueError(f"{path}: the file is larger than 1 MB")
+        return raw.decode("utf-8-sig")
+    except OSError as error:
+        raise ValueError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise ValueError(f"{path}: the text is not UTF-8; save the file as UTF-8") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file so that a power cut leaves the old text or the new, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.new")
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

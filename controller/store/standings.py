@@ -1,0 +1,123 @@
+"""Standings by player and by pair, added up from each player's share of each match."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from controller.rules.games import Game
+from controller.rules.results import Finish, Points
+from controller.rules.seats import SEATS, Seat
+from controller.store.archive import stored_matches
+from controller.table.match import Match
+
+
+@dataclass(frozen=True, slots=True)
+class MatchPoints:
+    """场分."""
+
+    win: int = 2
+    draw: int = 1
+    loss: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    names: tuple[str, ...]
+    matches: int
+    wins: int
+    match_points: int
+    # 级差: final levels less the opponents'.
+    level_difference: int
+    deals: int
+    # Guandan's 头游 and 双下 as shares of deals.
+    first_rate: float | None
+    double_rate: float | None
+    # Shengji: the mean taken as attackers, over deals whose exact points are known.
+    attack_points: float | None
+
+
+def _share(match: Match, seat: Seat) -> tuple[int, ...]:
+    results = [scored.result for scored in match.scored]
+    finishes = [result for result in results if isinstance(result, Finish)]
+    attacks = [
+        r.total
+        for r in results
+        if isinstance(r, Points) and r.banker.team is not seat.team and not r.banded
+    ]
+    levels = match.standing.levels
+    return (
+        match.winner is seat.team,
+        match.winner is None,
+        levels[seat.team] - levels[seat.team.other],
+        len(results),
+        sum(finish.order[0] is seat for finish in finishes),
+        sum(finish.double and finish.order[0].team is seat.team for finish in finishes),
+        len(attacks),
+        sum(attacks),
+    )
+
+
+def replace_shares(connection: sqlite3.Connection, number: int, evening: int, match: Match) -> None:
+    connection.execute("DELETE FROM shares WHERE match = ?", (number,))
+    if not match.over or match.abandoned:
+        return
+    names = match.setup.players
+    rows = [
+        (number, names[seat], names[seat.partner], match.setup.game, evening, *_share(match, seat))
+        for seat in SEATS
+        if names[seat]
+    ]
+    connection.executemany(
+        "INSERT INTO shares VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
+    )
+
+
+def rebuild(connection: sqlite3.Connection) -> None:
+    with connection:
+        for stored in stored_matches(connection):
+            if stored.match:
+                replace_shares(connection, stored.number, stored.evening, stored.match)
+
+
+_TOTALS = """
+SELECT {names}, count(*), sum(won), sum(drawn), sum(level_difference), sum(deals),
+       sum(firsts), sum(doubles), sum(attacks), sum(attack_points)
+FROM shares
+WHERE game = :game AND {which}
+  AND (NOT :tonight OR evening = (SELECT evening FROM matches ORDER BY id DESC LIMIT 1))
+GROUP BY 1, 2
+"""
+_BY_PLAYER = _TOTALS.format(names="name, name", which="1")
+_BY_PAIR = _TOTALS.format(names="min(name, partner), max(name, partner)", which="partner != ''")
+
+
+def standings(
+    connection: sqlite3.Connection, game: Game, tonight: bool, pairs: bool, worth: MatchPoints
+) -> list[Row]:
+    """The best first: by match points, then level difference."""
+    rows = []
+    for one, other, *totals in connection.execute(
+        _BY_PAIR if pairs else _BY_PLAYER, {"game": game, "tonight": tonight}
+    ):
+        # Both players of a pair count each match, but only one of them can be first out.
+        matches, wins, draws, difference, deals, _, doubles, attacks, points = (
+            total // (1 + pairs) for total in totals
+        )
+        places = deals if game is Game.GUANDAN else 0
+        rows.append(
+            Row(
+                names=(one, other) if pairs else (one,),
+                matches=matches,
+                wins=wins,
+                match_points=wins * worth.win
+                + draws * worth.draw
+                + (matches - wins - draws) * worth.loss,
+                level_difference=difference,
+                deals=deals,
+                first_rate=totals[5] / places if places else None,
+                double_rate=doubles / places if places else None,
+                attack_points=points / attacks if attacks else None,
+            )
+        )
+    return sorted(
+        rows, key=lambda row: (-row.match_points, -row.level_difference, row.matches, row.names)
+    )

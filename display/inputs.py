@@ -1,0 +1,51 @@
+"""What touch, mouse and keyboard give back."""
+
+from dataclasses import dataclass
+
+from display.scene import ButtonName
+
+
+@dataclass(frozen=True, slots=True)
+class Push:
+    button: ButtonName
+    held: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Choose:
+    key: str
+    # Move the cursor there, as arrow keys and the pager do, without choosing.
+    only_point: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """Raise or lower a card of the private hand."""
+
+    index: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sort:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """A tap on the panel's picture, in fractions of its width and height."""
+
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, slots=True)
+class Quit:
+    pass
+
+
+Input = Push | Choose | Pick | Sort | Typed | Point | Quit
