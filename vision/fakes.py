@@ -1,0 +1,243 @@
+"""Cameras without a camera: they render real pixels, of a deck that training never saw."""
+
+import math
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass, replace
+from random import Random
+
+import cv2
+import numpy as np
+
+from vision.calibration import DEALING_ZONE
+from vision.fake_camera import FakeCamera, unseen_stock
+from vision.names import require_card
+from vision.pixels import Box, Picture, Point
+from vision.render import layouts
+from vision.render.cloth import draw_table
+from vision.render.compose import placing, put_hand
+from vision.render.deck import BACK, Deck
+from vision.render.layouts import Pose, turn_by
+from vision.render.type import solid
+
+ZONES = {
+    0: Box(500, 540, 1420, 1080),
+    1: Box(1420, 0, 1920, 1080),
+    2: Box(500, 0, 1420, 540),
+    3: Box(0, 0, 500, 1080),
+}
+LONGEST_ROW = 17
+EDGE = 24
+
+
+@dataclass(frozen=True)
+class Lying:
+    key: Hashable
+    card: str
+    pose: Pose
+    play: int
+    hidden: bool = False
+
+
+class Felt(FakeCamera):
+    """A table seen from above at 1080p. Zones are seats: 0 at the bottom, 1 on the right.
+
+    A key is any hashable by which the caller knows one physical card.
+    """
+
+    def __init__(self, seed: int, flicker: bool = False, index_height: float = 36) -> None:
+        rng = Random(f"felt {seed}")
+        deck = Deck(rng, unseen_stock(), index_height, plain=True)
+        super().__init__(rng, draw_table(rng, 1920, 1080), deck, flicker)
+        self._bare = self._lens.expose(self._empty, Box.of(self._empty))
+        self.calibration = self._calibrate(ZONES, self._bare)
+        self._lying: dict[int, list[Lying]] = {zone: [] for zone in ZONES}
+        self._stale: set[int] = set()
+        self._plays = 0
+        self._cards = self._shown = self._bare
+        self._hands: dict[int, float] = {}
+        self._new_hands: dict[int, float] = {}
+        self._drawn_hands: set[int] = set()
+        self._shift: Point = 0
+
+    def keys(self, zone: int) -> list[Hashable]:
+        return [lying.key for lying in self._lying[zone]]
+
+    def lay(
+        self,
+        zone: int,
+        cards: Mapping[Hashable, str],
+        hidden: Collection[Hashable] = (),
+        face_down: bool = False,
+    ) -> None:
+        """A new fan, beside or partly over what lies there. `hidden` cards lie under another."""
+        showing = [key for key in cards if key not in hidden]
+        if not showing or set(cards) & set(self.keys(zone)):
+            raise ValueError("lay at least one card that shows, and none that already lies there")
+        faces = {key: BACK if face_down else require_card(card) for key, card in cards.items()}
+        poses = dict(zip(showing, self._place(zone, self._fan(len(showing))), strict=True))
+        self._plays += 1
+        keys = list(cards)
+        # A hidden card slips under the next one that shows, or else under the last.
+        over = {
+            k: next((n for n in keys[at:] if n in poses), showing[-1]) for at, k in enumerate(keys)
+        }
+        for key in sorted(keys, key=lambda key: (showing.index(over[key]), key in poses)):
+            lying = Lying(key, faces[key], poses[over[key]], self._plays, key not in poses)
+            self._lying[zone].append(lying)
+        self._stale.add(zone)
+
+    def spread(self, zone: int) -> None:
+        """Open the latest fan a little where it lies, so that every card in it shows."""
+        latest = max((lying.play for lying in self._lying[zone]), default=0)
+        fan = [lying for lying in self._lying[zone] if lying.play == latest]
+        step, slid, opened = layouts.readable_step(self.deck), 0.0, []
+        for lying in fan:
+            opened.append(lying.pose.carried(slid * lying.pose.turn))
+            slid += step * (1.25 if lying.hidden else 0.3 / len(fan))
+        back = [pose.carried(-slid / 2 * pose.turn) for pose in opened]
+        poses = self._kept_inside(zone, back) if fan else []
+        moved = [
+            replace(old, pose=pose, hidden=False) for old, pose in zip(fan, poses, strict=True)
+        ]
+        self._lying[zone] = [lying for lying in self._lying[zone] if lying.play != latest] + moved
+        self._stale.add(zone)
+
+    def nudge(self, zone: int, keys: Collection[Hashable], by: Point) -> None:
+        self._lying[zone] = [
+            replace(lying, pose=lying.pose.carried(by)) if lying.key in keys else lying
+            for lying in self._lying[zone]
+        ]
+        self._stale.add(zone)
+
+    def cover(self, zone: int, key: Hashable, by: Hashable) -> None:
+        """Slide a later card squarely over an earlier one."""
+        pose = self._find(zone, key).pose
+        self._lying[zone] = [replace(x, pose=pose) if x.key == by else x for x in self._lying[zone]]
+        self._stale.add(zone)
+
+    def position(self, zone: int, key: Hashable) -> Point:
+        return self._find(zone, key).pose.centre
+
+    def _find(self, zone: int, key: Hashable) -> Lying:
+        return self._lying[zone][self.keys(zone).index(key)]
+
+    def lift(self, zone: int, keys: Collection[Hashable] | None = None) -> None:
+        """Take these cards away, or all of them."""
+        self._lying[zone] = [x for x in self._lying[zone] if keys is not None and x.key not in keys]
+        self._stale.add(zone)
+
+    def reach(self, zone: int, seconds: float = math.inf) -> None:
+        """Hold a hand over the zone from the next frame, for so long or until `withdraw`."""
+        self._new_hands[zone] = seconds
+
+    def withdraw(self, zone: int) -> None:
+        self.reach(zone, 0)
+
+    def bump(self, by: Point) -> None:
+        """Knock the camera, so that the picture is this many pixels out."""
+        self._shift, self._drawn_hands = by, {-1}
+
+    def picture(self, now: float = 0) -> Picture:
+        self._hands.update({zone: now + seconds for zone, seconds in self._new_hands.items()})
+        self._new_hands.clear()
+        hands = {zone for zone, until in self._hands.items() if now < until}
+        if self._stale or hands != self._drawn_hands:
+            self._redraw_cards()
+            self._shown, self._drawn_hands = self._with_hands(hands), hands
+            if self._shift:
+                matrix = placing(Pose(self._shift, 1), 0, 0)[:2]
+                size = self.calibration.size
+                self._shown = cv2.warpAffine(
+                    self._shown, matrix, size, borderMode=cv2.BORDER_REFLECT
+                )
+        return self._shown
+
+    def _redraw_cards(self) -> None:
+        if self._stale:
+            self._cards = self._cards.copy()
+        for zone in sorted(self._stale):
+            box, lying = ZONES[zone], self._lying[zone]
+            box.cut(self._cards)[:] = box.cut(self._bare)
+            if lying:
+                used = self._extent([x.pose for x in lying]).grown(8).within(box)
+                page = used.cut(self._empty).copy()
+                for card in lying:
+                    self._put(page, card.card, card.pose.carried(-used.origin))
+                used.cut(self._cards)[:] = self._lens.expose(page, used)
+        self._stale.clear()
+
+    def _with_hands(self, zones: set[int]) -> Picture:
+        picture = self._cards.copy() if zones else self._cards
+        for zone in sorted(zones):
+            box, lying = ZONES[zone], self._lying[zone]
+            towards = -1j * _facing(zone) * turn_by(self._rng.uniform(-0.25, 0.25))
+            over = lying[-1].pose.centre if lying else box.centre
+            palm = over - box.origin - towards * self.deck.index * 2
+            put_hand(box.cut(picture), self._rng, palm, towards, self.deck.index * 4)
+        return picture
+
+    def _fan(self, count: int) -> list[Pose]:
+        rng, deck, rows = self._rng, self.deck, math.ceil(count / LONGEST_ROW)
+        least, poses = layouts.readable_step(deck), []
+        for row in range(rows):
+            length = (count + row) // rows
+            step = min(least * rng.uniform(1.15, 1.8), max(least * 1.1, 560 / length))
+            bend = rng.uniform(0, min(0.14, 0.7 / length)) * (rows == 1)
+            fan = layouts.fan(rng, deck, length, step, bend)
+            poses += [pose.carried(row * deck.index * 2.7j) for pose in fan]
+        return layouts.centred(poses)
+
+    def _place(self, zone: int, fan: list[Pose]) -> list[Pose]:
+        """The clearest of a few spots, as a player would glance for one."""
+        rng, box = self._rng, ZONES[zone]
+        old = [lying.pose.centre for lying in self._lying[zone]]
+
+        def somewhere() -> list[Pose]:
+            at = box.origin + complex(rng.random() * box.width, rng.random() * box.height)
+            turn = _facing(zone) * turn_by(rng.uniform(-1, 1) * min(0.5, 2 / len(fan)))
+            return self._kept_inside(zone, [pose.carried(at, turn) for pose in fan])
+
+        def clearance(poses: list[Pose]) -> float:
+            return min((abs(pose.centre - centre) for pose in poses for centre in old), default=0)
+
+        return max((somewhere() for _ in range(rng.choice([2, 4, 8]))), key=clearance)
+
+    def _kept_inside(self, zone: int, poses: list[Pose]) -> list[Pose]:
+        room, used = ZONES[zone].grown(-EDGE), self._extent(poses)
+        right = max(0, room.left - used.left) + min(0, room.right - used.right)
+        down = max(0, room.top - used.top) + min(0, room.bottom - used.bottom)
+        return [pose.carried(complex(right, down)) for pose in poses]
+
+    def _extent(self, poses: list[Pose]) -> Box:
+        return Box.around(
+            [p for pose in poses for p in pose.outline(self.deck.width, self.deck.height)]
+        )
+
+
+class DealingWindow(FakeCamera):
+    """The upward camera, which sees one card at a time against the inside of its shield."""
+
+    def __init__(self, seed: int, flicker: bool = False) -> None:
+        rng = Random(f"felt {seed}")
+        deck = Deck(rng, unseen_stock(), 56, plain=True)
+        super().__init__(rng, solid((480, 640), (46, 42, 40)), deck, flicker)
+        self._whole = Box.of(self._empty)
+        self._bare = self._shown = self._lens.expose(self._empty, self._whole)
+        self.calibration = self._calibrate({DEALING_ZONE: self._whole}, self._bare)
+
+    def show(self, card: str) -> None:
+        page, rng = self._empty.copy(), self._rng
+        at = self._whole.centre + complex(rng.uniform(-90, 90), rng.uniform(-30, 30))
+        self._put(page, require_card(card), Pose(at, turn_by(rng.uniform(0, math.tau))))
+        self._shown = self._lens.expose(page, self._whole)
+
+    def clear(self) -> None:
+        self._shown = self._bare
+
+    def picture(self, now: float = 0) -> Picture:
+        return self._shown
+
+
+def _facing(zone: int) -> Point:
+    """The turn at which a card reads upright to this seat."""
+    return complex(np.power(-1j, zone))

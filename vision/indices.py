@@ -1,0 +1,177 @@
+"""Finds corner indices in a picture and names each, by running the two networks."""
+
+import cmath
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import onnxruntime
+
+from vision import shapes
+from vision.names import PACK, RANKS, SUITS
+from vision.pixels import Box, Floats, Picture, Point
+
+LEAST_HEAT = 0.12
+LEAST_PRESENCE = 0.1
+MOST_PROPOSALS = 300
+_RANK_OF = [shapes.JOKER_RANK if c in shapes.JOKER_SUITS else RANKS.index(c[1]) for c in PACK]
+_SUIT_OF = [SUITS.index(shapes.JOKER_SUITS.get(card, card[0])) for card in PACK]
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """Where an index may be. `up` points to the top of the rank, and is as long as the index."""
+
+    at: Point
+    up: Point
+    presence: float
+
+    @property
+    def height(self) -> float:
+        return abs(self.up)
+
+    def local(self, point: Point) -> Point:
+        """Right and down from here as the index reads, in index heights."""
+        return (point - self.at) / (self.up * 1j)
+
+    def overlaps(self, other: "Spot") -> bool:
+        offset = self.local(other.at)
+        return abs(offset.real) < 0.24 and abs(offset.imag) < 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Index(Spot):
+    odds: Floats = field(repr=False)
+    """The chance of each card in `PACK`."""
+    right_hand: float
+    """The chance that it stands in a top right corner, as only four-index decks have."""
+    features: Floats = field(repr=False)
+
+    @property
+    def card(self) -> str:
+        return PACK[int(self.odds.argmax())]
+
+
+class Pyramid:
+    """A picture and its halvings, so that nothing is ever shrunk without being averaged."""
+
+    def __init__(self, picture: Picture) -> None:
+        self.levels = [picture]
+
+    def level(self, shrink: float) -> tuple[Picture, int]:
+        """The smallest halving that is shrunk by no more than `shrink`, and by how much it is."""
+        depth = max(0, int(np.log2(shrink) + 1e-6))
+        while len(self.levels) <= depth and min(self.levels[-1].shape[:2]) >= 4:
+            last = self.levels[-1]
+            even = last[: last.shape[0] // 2 * 2, : last.shape[1] // 2 * 2]
+            self.levels.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        depth = min(depth, len(self.levels) - 1)
+        return self.levels[depth], 2**depth
+
+    def shrunk(self, shrink: float) -> Picture:
+        picture, done = self.level(shrink)
+        rest = done / shrink
+        return picture if rest == 1 else cv2.resize(picture, None, fx=rest, fy=rest)
+
+    def upright(self, at: Point, step: Point, columns: int, rows: int) -> Picture:
+        """A crop centred on `at`, in which one pixel to the right is `step` in the picture."""
+        picture, done = self.level(max(1, abs(step) * 1.2))
+        step /= done
+        first = at / done - (0.5 + 0.5j) - step * complex(columns - 1, rows - 1) / 2
+        matrix = np.array([[step.real, -step.imag, first.real], [step.imag, step.real, first.imag]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(
+            picture, matrix, (columns, rows), flags=flags, borderMode=cv2.BORDER_REPLICATE
+        )
+
+
+@cache
+def open_model(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # One thread leaves the other cores to the screen and the bots.
+    options.intra_op_num_threads = 1
+    # An arena would keep the memory of the largest picture for good.
+    options.enable_cpu_mem_arena = False
+    return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+
+
+class Networks:
+    def __init__(self, folder: Path = shapes.MODELS) -> None:
+        self._finder = open_model(folder / "finder.onnx")
+        self._reader = open_model(folder / "reader.onnx")
+
+    def propose(self, pyramid: Pyramid, shrink: float) -> list[Spot]:
+        """Likely spots for indices about `shrink` times the finder's favourite height."""
+        if min(pyramid.levels[0].shape[:2]) < shapes.FINDER_HEIGHTS[0] * shrink:
+            return []
+        answer = self._finder.run(None, {"pixels": _prepared(pyramid.shrunk(shrink))[None]})[0][0]
+        heat = _sigmoid(answer[0])
+        peaks = (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > LEAST_HEAT)
+        spots = []
+        for y, x in np.argwhere(peaks).tolist():
+            _, dx, dy, up_x, up_y, size = answer[:, y, x].tolist()
+            at = complex(x + 0.5 + dx, y + 0.5 + dy) * shapes.FINDER_STRIDE
+            up = cmath.exp(complex(size, cmath.phase(complex(up_x, up_y)))) * shapes.FINDER_HEIGHT
+            spots.append(Spot(at * shrink, up * shrink, float(heat[y, x])))
+        return sorted(spots, key=lambda spot: -spot.presence)[:MOST_PROPOSALS]
+
+    def read(self, pyramid: Pyramid, spots: list[Spot]) -> list[Index]:
+        """Look at each spot, then again from where the first look put it, and pool the two."""
+        first, _ = self._look(pyramid, spots)
+        kept = np.flatnonzero(_sigmoid(first[:, shapes.PRESENT]) > LEAST_PRESENCE / 4)
+        spots = [_corrected(spots[row], first[row]) for row in kept]
+        second, features = self._look(pyramid, spots)
+        pooled = 0.35 * first[kept] + 0.65 * second
+        found = map(_index, map(_corrected, spots, second), pooled, features)
+        return [index for index in found if index.presence > LEAST_PRESENCE]
+
+    def _look(self, pyramid: Pyramid, spots: list[Spot]) -> tuple[Floats, Floats]:
+        if not spots:
+            return np.zeros((0, shapes.CORRECTION.stop)), np.zeros((0, 0))
+        size = shapes.CROP_COLUMNS, shapes.CROP_ROWS
+        crops = np.stack(
+            [pyramid.upright(s.at, s.up * 1j / shapes.CROP_INDEX, *size) for s in spots]
+        )
+        batches = (crops[at : at + 16] for at in range(0, len(crops), 16))
+        answers, features = zip(
+            *(self._reader.run(None, {"pixels": b}) for b in batches), strict=True
+        )
+        return np.concatenate(answers), np.concatenate(features)
+
+
+def distinct(indices: list[Index]) -> list[Index]:
+    """The surest of every set of readings of the same print."""
+    kept: list[Index] = []
+    for index in sorted(indices, key=lambda index: -index.presence * index.odds.max()):
+        if not any(other.overlaps(index) for other in kept):
+            kept.append(index)
+    return kept
+
+
+def _prepared(picture: Picture) -> Picture:
+    """Brightened if dim, and padded to a size that the finder's strides divide."""
+    brightest = int(picture[::8, ::8].max())
+    if brightest < 200:
+        picture = cv2.convertScaleAbs(picture, alpha=230 / max(brightest, 40))
+    box = Box.of(picture)
+    down, across = (-side % shapes.FINDER_MULTIPLE for side in (box.height, box.width))
+    return cv2.copyMakeBorder(picture, 0, down, 0, across, cv2.BORDER_REPLICATE)
+
+
+def _corrected(spot: Spot, answer: Floats) -> Spot:
+    along, across, grow, turn = answer[shapes.CORRECTION].clip(-0.6, 0.6).tolist()
+    at = spot.at + complex(along, across) * spot.up
+    return Spot(at, spot.up * cmath.exp(complex(grow, turn)), spot.presence)
+
+
+def _index(spot: Spot, answer: Floats, features: Floats) -> Index:
+    odds = np.exp(answer[shapes.RANK][_RANK_OF] + answer[shapes.SUIT][_SUIT_OF], dtype=np.float64)
+    presence, right_hand = _sigmoid(answer[[shapes.PRESENT, shapes.RIGHT_HAND]]).tolist()
+    unit = features / (np.linalg.norm(features) + 1e-6)
+    return Index(spot.at, spot.up, presence, odds / odds.sum(), right_hand, unit)
+
+
+def _sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))

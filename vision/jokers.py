@@ -1,0 +1,105 @@
+"""Tells 大王 from 小王 by their pictures, for decks whose corners do not."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from vision.indices import Pyramid
+from vision.names import JOKERS
+from vision.pixels import Floats, Picture, Point
+from vision.sightings import Sighting
+
+COLUMNS, ROWS = 32, 44
+_GRID = (np.arange(COLUMNS) - (COLUMNS - 1) / 2) + 1j * (np.arange(ROWS) - (ROWS - 1) / 2)[:, None]
+DIAGONAL_PIXELS = 24
+"""How far a portrait's corner index lies from its middle."""
+TELLING_DIFFERENCE = 0.18
+LEAST_TELLING_PIXELS = 25
+
+
+@dataclass(frozen=True)
+class Portrait:
+    """The middle of a whole joker, upright or upside down."""
+
+    pixels: Picture
+    span: Point
+
+
+def portrait(pyramid: Pyramid, joker: Sighting) -> Portrait:
+    return Portrait(_cut(pyramid, joker.centre, _step(joker, joker.span)), joker.span)
+
+
+def colourfulness(picture: Picture) -> float:
+    """The share of the middle that is printed in colour."""
+    middle = _on_white(picture)[8:-8, 7:-7]
+    return float((np.ptp(middle, axis=2) > 0.25).mean())
+
+
+def by_colour(pyramid: Pyramid, joker: Sighting, cards: list[Sighting]) -> Sighting:
+    """Untaught: black letters round a coloured figure may be either joker, so ask."""
+    if joker.card != "LJ" or not joker.diagonal or _lying_on(joker, cards):
+        return joker
+    if colourfulness(portrait(pyramid, joker).pixels) < 0.1:
+        return joker
+    if any(card.card == "BJ" for card in cards):
+        return joker
+    return replace(joker, card="BJ", sure=False, others=("LJ",))
+
+
+def by_portrait(
+    pyramid: Pyramid, joker: Sighting, cards: list[Sighting], taught: dict[str, Portrait]
+) -> Sighting:
+    """For a deck whose two jokers have the same corner: the one whose picture shows."""
+    big, little = (_on_white(taught[name].pixels) for name in JOKERS)
+    # The two were not taught the same way up, so each is compared both ways.
+    pictures = np.stack([big, big[::-1, ::-1], little, little[::-1, ::-1]])
+    telling = np.abs(pictures[:2, None] - pictures[None, 2:]).max(axis=4).max(axis=(0, 1))
+    covers, errors = _lying_on(joker, cards), []
+    for centre, step in _alignments(joker, taught["BJ"].span):
+        shown = (telling > TELLING_DIFFERENCE) & ~_hidden(centre + _GRID * step, covers)
+        if shown.sum() >= LEAST_TELLING_PIXELS:
+            seen = _on_white(_cut(pyramid, centre, step))
+            errors.append(np.abs(pictures - seen).max(axis=3)[:, shown].mean(axis=1))
+    if not errors:
+        return replace(joker, sure=False, others=tuple(set(JOKERS) - {joker.card}))
+    least = np.min(errors, axis=0).reshape(2, 2).min(axis=1)
+    card, other = (JOKERS[at] for at in least.argsort())
+    sure = bool(least.min() < 0.7 * least.max()) and joker.presence > 0.85
+    return replace(joker, card=card, sure=sure, others=() if sure else (other,))
+
+
+def _alignments(joker: Sighting, span: Point) -> list[tuple[Point, Point]]:
+    """Centres and steps to try, since one corner gives a card's far end only roughly."""
+    if joker.diagonal:
+        return [(joker.centre, _step(joker, joker.span))]
+    index, right_hand = joker.corners[0]
+    reach = index.up * 1j * (-span.conjugate() if right_hand else span)
+    twists = (size * complex(1, turn) for size in (0.94, 1, 1.06) for turn in (-0.04, 0, 0.04))
+    return [(index.at + reach * twist, _step(joker, span) * twist) for twist in twists]
+
+
+def _step(joker: Sighting, span: Point) -> Point:
+    return joker.indices[0].up * 1j * abs(span) / DIAGONAL_PIXELS
+
+
+def _cut(pyramid: Pyramid, centre: Point, step: Point) -> Picture:
+    return cv2.GaussianBlur(pyramid.upright(centre, step, COLUMNS, ROWS), (0, 0), 0.9)
+
+
+def _on_white(picture: Picture) -> Floats:
+    paper = np.percentile(picture, 88, axis=(0, 1))
+    return np.asarray(np.minimum(picture / (paper + 1), 1))
+
+
+def _lying_on(joker: Sighting, cards: list[Sighting]) -> list[Sighting]:
+    """An index that shows inside the joker's outline belongs to a card on top of it."""
+    others = (card for card in cards if card is not joker)
+    return [card for card in others if any(joker.covers(index.at) for index in card.indices)]
+
+
+def _hidden(points: Floats, covers: list[Sighting]) -> Floats:
+    hidden = np.zeros(points.shape, bool)
+    for card in covers:
+        hidden |= np.vectorize(card.covers)(points)
+    return hidden

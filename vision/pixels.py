@@ -1,0 +1,87 @@
+"""Array types, and the few picture operations that every part of the package uses."""
+
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[Any]
+"""Rows by columns of bytes: blue, green and red, or one grey channel."""
+
+Floats = NDArray[Any]
+
+Point = complex
+"""x + yj, with y downwards. Multiplying by a unit number turns a point about the origin."""
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @staticmethod
+    def around(points: list[Point], margin: float = 0) -> "Box":
+        xs, ys = [point.real for point in points], [point.imag for point in points]
+        low = (int(np.floor(min(side) - margin)) for side in (xs, ys))
+        high = (int(np.ceil(max(side) + margin)) for side in (xs, ys))
+        return Box(*low, *high)
+
+    @staticmethod
+    def of(picture: Picture) -> "Box":
+        return Box(0, 0, picture.shape[1], picture.shape[0])
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def empty(self) -> bool:
+        return self.width <= 0 or self.height <= 0
+
+    @property
+    def origin(self) -> Point:
+        return complex(self.left, self.top)
+
+    @property
+    def centre(self) -> Point:
+        return self.origin + complex(self.width, self.height) / 2
+
+    def holds(self, point: Point) -> bool:
+        return self.left <= point.real < self.right and self.top <= point.imag < self.bottom
+
+    def grown(self, margin: float) -> "Box":
+        return Box.around([self.origin, complex(self.right, self.bottom)], margin)
+
+    def scaled(self, factor: float) -> "Box":
+        return Box(*(round(side * factor) for side in self))
+
+    def within(self, other: "Box") -> "Box":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Box(left, top, max(left, right), max(top, bottom))
+
+    def cut(self, picture: Picture) -> Picture:
+        """A view, so writing to it paints the picture."""
+        return picture[
+            max(self.top, 0) : max(self.bottom, 0), max(self.left, 0) : max(self.right, 0)
+        ]
+
+
+def resized(picture: Picture, width: float, height: float) -> Picture:
+    size = max(1, round(width)), max(1, round(height))
+    method = cv2.INTER_AREA if size[1] < picture.shape[0] else cv2.INTER_LINEAR
+    return cv2.resize(picture, size, interpolation=method)
+
+
+def grey(picture: Picture) -> Picture:
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+
+
+def dot(one: Point, other: Point) -> float:
+    return (one * other.conjugate()).real

@@ -1,0 +1,105 @@
+"""Invented artwork: court figures, jesters, card backs and lines of print."""
+
+from random import Random
+
+import cv2
+import numpy as np
+
+from vision.pixels import Picture, Point, resized
+from vision.render.type import Colour, solid, stamp
+
+COURT_SIZE = (168, 280)
+WHITE = (255, 255, 255)
+COURT_INKS = ((40, 35, 205), (40, 200, 240), (140, 70, 35), (25, 25, 25), WHITE)
+
+
+def any_colour(rng: Random) -> Colour:
+    level, strength = rng.uniform(15, 235), rng.choice([10, 40, 120])
+    return tuple(min(255, max(0, level + rng.uniform(-strength, strength))) for _ in range(3))
+
+
+def pixel(point: Point) -> tuple[int, int]:
+    return round(point.real), round(point.imag)
+
+
+def _ornament(
+    page: Picture, rng: Random, at: Point, inks: tuple[Colour, ...], signs: list[Picture]
+) -> None:
+    """A panel of cloth, then stripes, beads or a row of little signs across it."""
+    reach = page.shape[1] * rng.uniform(0.08, 0.3)
+    along = complex(np.exp(1j * rng.uniform(0, 6.3))) * reach
+    across = along * 1j * rng.uniform(0.15, 0.7)
+    corners = [at - along - across, at + along - across * rng.random(), at + along + across]
+    outline = np.array([pixel(p) for p in (*corners, at - along + across * rng.random())])
+    cv2.fillPoly(page, [outline], rng.choice(inks), cv2.LINE_AA)
+    cv2.polylines(page, [outline], True, inks[rng.choice([2, 3])], 1, cv2.LINE_AA)
+    ink, kind, sign = rng.choice(inks), rng.randrange(4), rng.choice(signs)
+    bead = max(2, round(abs(across) * 0.5))
+    for share in np.linspace(-0.85, 0.85, rng.randint(3, 8)):
+        spot = at + along * share
+        if kind == 0:
+            cv2.line(page, pixel(spot - across), pixel(spot + across), ink, 1, cv2.LINE_AA)
+        elif kind == 1:
+            cv2.circle(page, pixel(spot), bead, ink, rng.choice([-1, 1, 2]), cv2.LINE_AA)
+        elif kind == 2:
+            stamp(page, sign, spot, bead * (2 + 2j), ink)
+
+
+def _head(page: Picture, rng: Random, at: Point, ink: Colour) -> None:
+    radius = round(page.shape[1] * rng.uniform(0.09, 0.15))
+    cv2.circle(page, pixel(at), radius, WHITE, -1)
+    for ring in range(rng.randint(1, 4)):
+        axes = (radius + 3 * ring, radius + 4 * ring)
+        cv2.ellipse(page, pixel(at), axes, 0, 0, 360 - 60 * ring, ink, 1, cv2.LINE_AA)
+    for feature in (-0.4 - 0.2j, 0.4 - 0.2j, 0.5j):
+        cv2.ellipse(page, pixel(at + feature * radius), (3, 1), 0, 0, 360, ink, 1, cv2.LINE_AA)
+
+
+def draw_court(rng: Random, signs: list[Picture]) -> Picture:
+    width, height = COURT_SIZE
+    page = solid((height, width), WHITE)
+    for _ in range(24):
+        y = rng.uniform(0.05, 0.5)
+        at = complex((0.5 + rng.uniform(-1, 1) * (0.12 + 0.7 * y)) * width, y * height)
+        _ornament(page, rng, at, COURT_INKS, signs)
+    _head(page, rng, complex(0.55 * width, 0.17 * height), COURT_INKS[2])
+    page[height // 2 :] = page[: height // 2][::-1, ::-1]
+    return page
+
+
+def draw_jester(rng: Random, signs: list[Picture]) -> Picture:
+    width, height = COURT_SIZE
+    page = solid((height, width), WHITE)
+    for _ in range(rng.randint(10, 20)):
+        at = complex(rng.gauss(0.5, 0.13) * width, rng.uniform(0.25, 0.85) * height)
+        _ornament(page, rng, at, COURT_INKS, signs)
+    _head(page, rng, complex(0.5 * width, 0.2 * height), COURT_INKS[3])
+    return page
+
+
+def draw_back(rng: Random, signs: list[Picture], width: int, height: int) -> Picture:
+    ground = rng.choice([(40, 30, 170), (150, 70, 25), any_colour(rng)])
+    pitch = max(3, round(width * rng.uniform(0.05, 0.25)))
+    tile = solid((pitch, pitch), ground)
+    stamp(tile, rng.choice(signs), pitch * (0.5 + 0.5j), pitch * (0.9 + 0.9j), WHITE)
+    page = np.tile(tile, (height // pitch + 1, width // pitch + 1, 1))[:height, :width].copy()
+    if rng.random() < 0.5:
+        stamp(page, rng.choice(signs), complex(width, height) / 2, width * (0.5 + 0.5j), WHITE)
+    if rng.random() < 0.75:
+        cv2.rectangle(page, (0, 0), (width - 1, height - 1), WHITE, max(2, width // 8))
+    return page
+
+
+def write(page: Picture, glyphs: list[Picture], at: Point, size: float, ink: Colour) -> None:
+    """A line of print centred on `at`."""
+    widths = [size * glyph.shape[1] / glyph.shape[0] for glyph in glyphs]
+    at -= (sum(widths) + 0.12 * size * len(glyphs)) / 2
+    for glyph, width in zip(glyphs, widths, strict=True):
+        stamp(page, glyph, at + width / 2, complex(width, size), ink)
+        at += width + 0.12 * size
+
+
+def inlay(page: Picture, picture: Picture, left: int, top: int) -> None:
+    """Print a picture in the middle of the page, inside the given margins."""
+    inner = page[top : page.shape[0] - top, left : page.shape[1] - left]
+    inner[:] = np.minimum(inner, resized(picture, inner.shape[1], inner.shape[0]))

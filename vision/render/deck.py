@@ -1,0 +1,234 @@
+"""An invented deck: its type, inks and proportions, and the face of any card in it."""
+
+from dataclasses import dataclass, field
+from random import Random
+
+import cv2
+import numpy as np
+
+from vision.names import JOKERS
+from vision.pixels import Picture, Point, grey
+from vision.render import art
+from vision.render.pips import LAYOUTS, draw_pips, draw_star
+from vision.render.type import Colour, Typeface, emboldened, side_by_side, solid, stamp
+
+BACK, ADVERT = "back", "advert"
+
+
+@dataclass(frozen=True)
+class Stock:
+    """What a printer has to choose from. Where a list is empty, the deck draws its own."""
+
+    typefaces: list[Typeface]
+    pips: list[dict[str, Picture]] = field(default_factory=list)
+    courts: list[Picture] = field(default_factory=list)
+    letters: list[Picture] = field(default_factory=list)
+    signs: list[Picture] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Corner:
+    """A printed index: rank and suit, or a joker's first three letters. In face pixels."""
+
+    centre: Point
+    width: float
+    height: float
+    upright: bool
+    right_hand: bool
+
+
+@dataclass(frozen=True)
+class Face:
+    card: str
+    pixels: Picture
+    corners: tuple[Corner, ...] = ()
+
+
+class Deck:
+    """Every length is in pixels, for an index that is `index` pixels tall."""
+
+    def __init__(self, rng: Random, stock: Stock, index: float, plain: bool = False) -> None:
+        """A `plain` deck has what Guandan is played with: a normal index and an upright JOKER."""
+        self.rng, self.stock, self.index = rng, stock, index
+        jumbo = not plain and rng.random() < 0.12
+        self.height = round(index * (rng.uniform(2.9, 3.8) if jumbo else rng.uniform(3.9, 5.9)))
+        self.width = round(self.height * rng.uniform(0.63, 0.73))
+        self.four_corners = rng.random() < 0.25
+        self.joker_style = "stacked" if plain else rng.choices(*_JOKER_STYLES)[0]
+        self.inks = _inks(rng)
+        self._choose_type()
+        self._choose_index()
+        self._choose_body()
+        self._faces: dict[str, Face] = {}
+
+    def _choose_type(self) -> None:
+        rng = self.rng
+        self.type = rng.choice(self.stock.typefaces)
+        self.joker_type = rng.choice([self.type, rng.choice(self.stock.typefaces)])
+        self.boldness = rng.choice([0, 0, 0, 1, 2, 3])
+        self.pips = rng.choice(self.stock.pips) if self.stock.pips else draw_pips(rng)
+        self.signs = [*self.pips.values(), draw_star(rng.randint(4, 8))]
+        self.signs += rng.sample(self.stock.signs, min(6, len(self.stock.signs)))
+
+    def _choose_index(self) -> None:
+        rng, index = self.rng, self.index
+        rank, gap = index * rng.uniform(0.47, 0.62), index * rng.uniform(0.035, 0.13)
+        suit = index - rank - gap
+        self.rank_size = complex(rank * rng.uniform(0.44, 0.85), rank)
+        self.suit_size = complex(suit * rng.uniform(0.7, 1.02), suit)
+        self.ten_width = max(self.rank_size.real, rank * 0.6) * rng.uniform(1, 1.3)
+        self.column = max(self.ten_width, self.suit_size.real)
+        self.margin = complex(rng.uniform(0.04, 0.2), rng.uniform(0.1, 0.32)) * index
+        self.joker_pitch = index * rng.uniform(0.25, 0.44)
+        self.joker_star = rng.random() < 0.2
+
+    def _choose_body(self) -> None:
+        rng = self.rng
+        edge = self.margin.real + self.column * rng.uniform(0.9, 1.25)
+        self.inset = min(edge, 0.33 * self.width)
+        pip = min(self.height * rng.uniform(0.15, 0.22), (self.width - 2 * self.inset) * 0.44)
+        self.pip_size = complex(pip * rng.uniform(0.78, 0.98), pip)
+        across = self.width / 2 - self.inset - self.pip_size.real * rng.uniform(0.42, 0.62)
+        self.pip_reach = complex(across, self.height * rng.uniform(0.28, 0.34))
+        self.frame_top = round(self.height * rng.uniform(0.06, 0.14))
+        self.frame_ink = rng.choice([None, art.COURT_INKS[2], art.COURT_INKS[2], self.inks["S"]])
+        self.panel = (rng.uniform(170, 235), 240, 250) if rng.random() < 0.08 else None
+
+    def face(self, card: str) -> Face:
+        if card not in self._faces:
+            self._faces[card] = self._print(card)
+        return self._faces[card]
+
+    def _print(self, card: str) -> Face:
+        if card == BACK:
+            return Face(card, art.draw_back(self.rng, self.signs, self.width, self.height))
+        page = solid((self.height, self.width), art.WHITE)
+        if card == ADVERT:
+            for y in np.arange(0.1, 0.95, self.rng.uniform(0.07, 0.2)):
+                self._words(page, y, self.rng.uniform(0.03, 0.1))
+            return Face(card, page)
+        if card in JOKERS:
+            self._jester(page, card)
+        else:
+            self._body(page, card[0], card[1])
+        corners: list[Corner] = []
+        for right_hand in (False, True)[: 1 + self.four_corners]:
+            corners += self._print_corners(page, card, right_hand)
+        return Face(card, page, tuple(corners))
+
+    def _print_corners(self, page: Picture, card: str, right_hand: bool) -> list[Corner]:
+        """Print one index and the same one turned half round."""
+        strip = solid((self.height, round(2 * self.margin.real + self.column) + 2), art.WHITE)
+        draw = self._joker_index if card in JOKERS else self._index
+        centre, size = draw(strip, card, strip.shape[1] / 2)
+        left = self.width - strip.shape[1] if right_hand else 0
+        for view in (page, page[::-1, ::-1]):
+            under = view[:, left : left + strip.shape[1]]
+            under[:] = np.minimum(under, strip)
+        opposite = complex(self.width, self.height) - centre - left
+        return [
+            Corner(centre + left, size.real, size.imag, True, right_hand),
+            Corner(opposite, size.real, size.imag, False, right_hand),
+        ]
+
+    def _index(self, strip: Picture, card: str, x: float) -> tuple[Point, Point]:
+        suit, rank = card[0], card[1]
+        top, ink = complex(x, self.margin.imag), self.inks[suit]
+        if rank == "T":
+            mask = side_by_side([self.type["1"], self.type["0"]], self.rng.randint(5, 12))
+            width = self.ten_width
+        else:
+            mask = self.type[rank]
+            wider = (_aspect(mask) / _aspect(self.type["8"])) ** 0.6
+            width = min(self.rank_size.real * wider, self.column * 1.05)
+        size = complex(width, self.rank_size.imag)
+        stamp(strip, emboldened(mask, self.boldness), top + size.imag * 0.5j, size, ink)
+        below = top + (self.index - self.suit_size.imag / 2) * 1j
+        stamp(strip, self.pips[suit], below, self.suit_size, ink)
+        return top + self.index * 0.5j, complex(max(width, self.suit_size.real), self.index)
+
+    def _joker_index(self, strip: Picture, card: str, x: float) -> tuple[Point, Point]:
+        top, ink = complex(x, self.margin.imag), self.inks["H" if card == "BJ" else "LJ"]
+        if self.joker_style == "star":
+            side = self.column * 1.05
+            stamp(strip, draw_star(), top + side * 0.5j, side * (0.85 + 0.85j), ink)
+            cv2.circle(strip, art.pixel(top + side * 0.5j), round(side / 2), ink, 1, cv2.LINE_AA)
+            return top + side * 0.5j, complex(side, side * 1.8)
+        pitch = min(self.joker_pitch, self.height * 0.11)
+        size = complex(min(self.column, pitch * self.rng.uniform(0.65, 1.15)), pitch * 0.84)
+        if self.joker_star:
+            stamp(strip, draw_star(), top + pitch * 0.4j, pitch * (0.85 + 0.85j), ink)
+            top += pitch * 1j
+        for row, letter in enumerate("JOKER"):
+            mask = emboldened(self.joker_type[letter], self.boldness)
+            mask = np.rot90(mask, -1).copy() if self.joker_style == "sideways" else mask
+            narrow = size.real * 0.2 if letter == "J" else 0
+            stamp(strip, mask, top + pitch * (row + 0.5) * 1j, size - narrow, ink)
+        return top + pitch * 1.5j, complex(size.real, 3 * pitch)
+
+    def _body(self, page: Picture, suit: str, rank: str) -> None:
+        middle, rng = complex(self.width, self.height) / 2, self.rng
+        pip, ink = self.pips[suit], self.inks[suit]
+        if self.panel:
+            art.inlay(page, solid((2, 2), self.panel), round(self.inset), self.frame_top)
+        if rank in "JQK":
+            self._court(page, suit)
+        elif rank == "A":
+            grand = rng.uniform(1.6, 3) if suit == "S" or rng.random() < 0.15 else 1
+            stamp(page, pip, middle, self.pip_size * grand, ink)
+            if grand > 1:
+                stamp(page, rng.choice(self.signs), middle, self.pip_size * grand / 2, art.WHITE)
+                for line in range(rng.randint(0, 3)):
+                    self._words(page, 0.74 + 0.06 * line, 0.04)
+        else:
+            for spot in LAYOUTS[rank]:
+                at = complex(spot.real * self.pip_reach.real, spot.imag * self.pip_reach.imag)
+                mask = pip[::-1].copy() if spot.imag > 0 else pip
+                stamp(page, mask, middle + at, self.pip_size, ink)
+
+    def _court(self, page: Picture, suit: str) -> None:
+        rng, left, top = self.rng, round(self.inset), self.frame_top
+        courts = self.stock.courts
+        art.inlay(
+            page, rng.choice(courts) if courts else art.draw_court(rng, self.signs), left, top
+        )
+        if self.frame_ink:
+            far = (self.width - left - 1, self.height - top - 1)
+            cv2.rectangle(page, (left, top), far, self.frame_ink, max(1, self.height // 220))
+        at = complex(left, top) + self.pip_size * rng.uniform(0.55, 0.7)
+        for view in (page, page[::-1, ::-1]):
+            stamp(view, self.pips[suit], at, self.pip_size * 1.3, art.WHITE)
+            stamp(view, self.pips[suit], at, self.pip_size, self.inks[suit])
+
+    def _jester(self, page: Picture, card: str) -> None:
+        figure = art.draw_jester(self.rng, self.signs)
+        # In training the figure's colour says nothing, so that the reader goes by the letters.
+        coloured = self.rng.random() < 0.5 if self.stock.letters else card == "BJ"
+        if not coloured:
+            figure = cv2.cvtColor(grey(figure), cv2.COLOR_GRAY2BGR)
+        art.inlay(page, figure, round(self.inset), self.frame_top)
+        if self.rng.random() < 0.3:
+            self._words(page, 0.9, 0.035)
+
+    def _words(self, page: Picture, y: float, size: float) -> None:
+        glyphs = self.stock.letters or list(self.type.values())
+        fitting = max(2, round((self.width - 2 * self.inset) / (size * self.height)))
+        line = self.rng.choices(glyphs, k=self.rng.randint(2, fitting))
+        at = complex(self.width / 2, y * self.height)
+        art.write(page, line, at, size * self.height, self.inks[self.rng.choice("SSH")])
+
+
+_JOKER_STYLES = (("stacked", "sideways", "star"), (82, 12, 6))
+
+
+def _aspect(mask: Picture) -> float:
+    return float(mask.shape[1] / mask.shape[0])
+
+
+def _inks(rng: Random) -> dict[str, Colour]:
+    dark, pale = rng.uniform(5, 55), rng.uniform(60, 125)
+    black = tuple(dark + rng.uniform(0, 14) for _ in range(3))
+    green = rng.uniform(10, 65)
+    red = (max(0, green + rng.uniform(-20, 35)), green, rng.uniform(165, 245))
+    little_joker = rng.choice([black, black, black, (pale,) * 3])
+    return {"S": black, "C": black, "H": red, "D": red, "LJ": little_joker}

@@ -1,0 +1,132 @@
+"""Cards as the recogniser reports them, each pooled from the corners that show."""
+
+import math
+import statistics
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.indices import Index
+from vision.names import JOKERS, PACK
+from vision.pairing import Group, could_share_a_card, pair
+from vision.pixels import Floats, Point
+
+COUNTED, DOUBTED, SURE = 0.55, 0.3, 0.85
+"""Chances of being a card at all: to be counted, to be worth a question, to need none."""
+SURE_NAME = 0.9
+SURE_MARGIN = 1.0
+LEAST_RIVAL = 0.01
+USUAL_SPAN = 1.35 + 1.8j
+"""From a top left index to the middle of its card, in index heights."""
+BORDER = 0.35 + 0.7j
+"""From the corner of a card to the middle of its index."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    card: str
+    sure: bool
+    others: tuple[str, ...]
+    """Second choices, likeliest first."""
+    presence: float
+    corners: Group
+
+    @property
+    def indices(self) -> list[Index]:
+        return [corner.print for corner in self.corners]
+
+    @property
+    def height(self) -> float:
+        return statistics.fmean(index.height for index in self.indices)
+
+    @property
+    def diagonal(self) -> tuple[Index, Index] | None:
+        """Two opposite corners, if two show."""
+        for hand in (False, True):
+            ends = [corner.print for corner in self.corners if corner.right_hand == hand]
+            if len(ends) == 2:
+                return ends[0], ends[1]
+        return None
+
+    @property
+    def centre(self) -> Point:
+        if self.diagonal:
+            return (self.diagonal[0].at + self.diagonal[1].at) / 2
+        index, right_hand = self.corners[0]
+        return index.at + index.up * 1j * (-USUAL_SPAN.conjugate() if right_hand else USUAL_SPAN)
+
+    @property
+    def span(self) -> Point:
+        offset = self.indices[0].local(self.centre)
+        return complex(abs(offset.real), abs(offset.imag))
+
+    def outline(self) -> list[Point]:
+        half, step = self.span + BORDER, self.indices[0].up * 1j
+        corners = (-half, half.conjugate(), half, -half.conjugate())
+        return [self.centre + corner * step for corner in corners]
+
+    def covers(self, point: Point) -> bool:
+        offset, half = (point - self.centre) / (self.indices[0].up * 1j), self.span + BORDER
+        return abs(offset.real) < half.real and abs(offset.imag) < half.imag
+
+
+@dataclass(frozen=True)
+class Reading:
+    sightings: tuple[Sighting, ...] = ()
+    doubts: tuple[Sighting, ...] = ()
+    """Things too faint or too covered to count, which may yet be cards."""
+
+    @property
+    def cards(self) -> list[str]:
+        return [sighting.card for sighting in self.sightings]
+
+    @property
+    def sure(self) -> bool:
+        return not self.doubts and all(sighting.sure for sighting in self.sightings)
+
+
+def gather(indices: list[Index], four_corners: bool | None) -> Reading:
+    found = [
+        _pooled(group, sharing.margin)
+        for sharing in pair(_of_one_size(indices), four_corners)
+        for group in sharing.groups
+    ]
+    firm = [sighting for sighting in found if sighting.sure]
+    found = [s for s in found if s.sure or not any(_is_stray_corner(s, card) for card in firm)]
+    found.sort(key=lambda sighting: (sighting.centre.real, sighting.centre.imag))
+    return Reading(
+        tuple(s for s in found if s.presence >= COUNTED),
+        tuple(s for s in found if DOUBTED <= s.presence < COUNTED),
+    )
+
+
+def _of_one_size(indices: list[Index]) -> list[Index]:
+    """Cards on one table are of one size, which rules out much small print and court art."""
+    heights = [index.height for index in indices if index.presence > 0.95]
+    if not heights:
+        return indices
+    usual = statistics.median(heights)
+    return [
+        i for i in indices if abs(math.log2(i.height / usual)) < (1.3 if i.presence > 0.95 else 0.7)
+    ]
+
+
+def _pooled(group: Group, margin: float) -> Sighting:
+    group = tuple(sorted(group, key=lambda corner: -corner.print.presence))
+    odds: Floats = np.prod([index.odds**index.presence for index, _ in group], axis=0)
+    odds = odds ** (1 / group[0].print.presence)
+    odds /= odds.sum()
+    presence = 1 - math.prod(1 - index.presence for index, _ in group)
+    best, *rivals = np.argsort(-odds)[:4]
+    sure = presence > SURE and odds[best] > SURE_NAME and margin > SURE_MARGIN
+    others = tuple(PACK[rival] for rival in rivals if odds[rival] > LEAST_RIVAL)
+    return Sighting(PACK[best], bool(sure), others, presence, group)
+
+
+def _is_stray_corner(faint: Sighting, card: Sighting) -> bool:
+    """A half-covered corner of a card that is already counted, misread."""
+    if len(faint.corners) > 1:
+        return False
+    index = faint.indices[0]
+    plausible = index.odds[PACK.index(card.card)] > 0.002 or card.card in JOKERS
+    return plausible and all(could_share_a_card(index, other) for other in card.indices)

@@ -1,0 +1,1 @@
+"""Rebuilds the models from generated scenes. Only this folder needs torch."""

@@ -1,0 +1,109 @@
+"""The reader's lessons: true indices, near misses, and the finder's false alarms."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from vision import shapes
+from vision.names import PACK, RANKS, SUITS
+from vision.training import scenes
+from vision.training.corpus import Corpus, Poses, grid, normal, sample, some, uniform
+from vision.training.networks import Reader
+from vision.training.optics import degrade
+
+# Misfits: up to the first a pose is on an index, and beyond the second it is on none.
+ON, OFF = 1.0, 1.7
+SMALLEST, LARGEST = 15, 84
+
+
+class ReaderLessons:
+    def __init__(self, corpus: Corpus, proposals: Poses) -> None:
+        self.corpus, self.indices = corpus, corpus.legible(SMALLEST, LARGEST)
+        device = corpus.labels.device
+        chunks = torch.split(torch.arange(len(proposals), device=device), 20_000)
+        misfit = torch.cat([self._nearest(proposals[chunk])[0] for chunk in chunks])
+        self.hits, self.alarms = proposals[misfit < OFF], proposals[misfit >= OFF]
+        self.hardness = torch.ones(len(self.alarms), device=device)
+        ranks = [RANKS.index(c[1]) if c not in shapes.JOKER_SUITS else 13 for c in PACK]
+        suits = [SUITS.index(shapes.JOKER_SUITS.get(card, card[0])) for card in PACK]
+        self.ranks, self.suits = (torch.tensor(table, device=device) for table in (ranks, suits))
+
+    def _nearest(self, poses: Poses) -> tuple[Tensor, Tensor, Tensor]:
+        """How far each pose is from an index, that index's label, and the way to it."""
+        every = self.corpus.indices(poses.scene)
+        off = (every.at - poses.at[:, None]) / every.up
+        twist = (every.up / poses.up[:, None]).log()
+        parts = [off.real / 0.25, off.imag / 0.17, twist.real / 0.36, twist.imag / 0.44]
+        misfit, row = torch.stack(parts).abs().amax(0).min(1)
+        at, twist = (each.gather(1, row[:, None])[:, 0] for each in (every.at, twist))
+        shift = (at - poses.at) / poses.up
+        correction = torch.stack([shift.real, shift.imag, twist.real, twist.imag], 1)
+        return misfit, self.corpus.labels[poses.scene, row], correction
+
+    def _hard_alarms(self, count: int) -> Tensor:
+        drawn = torch.randint(len(self.alarms), (count * 8,), device=self.hardness.device)
+        return drawn[((self.hardness[drawn] + 0.01) * uniform(drawn, 0, 1)).topk(count).indices]
+
+    def _strays(self, count: int) -> Poses:
+        """Indices upside down or slid off their rank, and the pips and art around them."""
+        near = some(self.indices, count)
+        at, kind = near.at, uniform(near.at, 0, 1)
+        slid = torch.complex(normal(at, 0.7), normal(at, 0.12))
+        inward = torch.complex(uniform(at, -3.5, 0.5), uniform(at, -0.5, 2.5))
+        turn = torch.randint(4, (count,), device=at.device) * (uniform(at, 0, 1) < 0.6)
+        twist = torch.complex(normal(at, 0.4), turn * torch.pi / 2 + normal(at, 0.15))
+        shift = torch.where(kind < 0.5, slid * (kind < 0.35), inward)
+        return Poses(near.scene, at + shift * near.up, near.up * twist.exp())
+
+    def crops(self, poses: Poses) -> Tensor:
+        flat = grid(shapes.CROP_ROWS, shapes.CROP_COLUMNS, poses.at.device) / shapes.CROP_INDEX
+        stretch, shear = (normal(poses.at, spread)[:, None, None] for spread in (0.1, 0.06))
+        slanted = torch.complex(flat.real * stretch.exp(), flat.imag + flat.real * shear)
+        points = poses.at[:, None, None] + slanted * poses.up[:, None, None] * 1j
+        return degrade(sample(self.corpus.full, poses.scene, points), 1.7)
+
+    def loss(self, reader: Reader, count: int) -> Tensor:
+        alarms = self._hard_alarms(count // 4)
+        parts = [
+            _jittered(self.alarms[alarms], 0.5),
+            _jittered(some(self.indices, count // 2), 1),
+            _jittered(some(self.hits, count // 8), 0.3),
+            self._strays(count // 8),
+        ]
+        poses = Poses.joined(parts)
+        crops = self.crops(poses)
+        with torch.autocast("cuda", torch.bfloat16, enabled=crops.is_cuda):
+            answer = reader(crops)[0].float()
+        presence, naming = self._errors(answer, poses)
+        self.hardness[alarms] = presence[: len(alarms)].detach().clamp(max=1)
+        return (2 * presence + naming).mean()
+
+    def _errors(self, answer: Tensor, poses: Poses) -> tuple[Tensor, Tensor]:
+        misfit, label, correction = self._nearest(poses)
+        card = label[:, scenes.CARD].long()
+        big_enough = label[:, scenes.HEIGHT] > SMALLEST
+        legible = label[:, scenes.LEGIBLE] * (misfit < OFF) * big_enough
+        decided = ((misfit < ON) & big_enough) | (misfit >= OFF)
+        naming = (
+            _choice_error(answer[:, shapes.RANK], self.ranks[card])
+            + _choice_error(answer[:, shapes.SUIT], self.suits[card])
+            + _yes_error(answer[:, shapes.RIGHT_HAND], label[:, scenes.RIGHT_HAND]) * 0.5
+            + (answer[:, shapes.CORRECTION] - correction.clamp(-1, 1)).abs().sum(1) * 1.5
+        )
+        weight = (legible + 0.25 * (legible > 0)).clamp(max=1)
+        return _yes_error(answer[:, shapes.PRESENT], legible) * decided, naming * weight
+
+
+def _jittered(poses: Poses, strength: float) -> Poses:
+    at = poses.at
+    shift = torch.complex(normal(at, 0.075), normal(at, 0.05)) * strength
+    twist = torch.complex(normal(at, 0.13), normal(at, 0.13)) * strength
+    return Poses(poses.scene, at + shift * poses.up, poses.up * twist.exp())
+
+
+def _choice_error(logits: Tensor, wanted: Tensor) -> Tensor:
+    return functional.cross_entropy(logits, wanted, reduction="none", label_smoothing=0.005)
+
+
+def _yes_error(logit: Tensor, wanted: Tensor) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(logit, wanted, reduction="none")
