@@ -56,6 +56,8 @@ def _draw_place(canvas: Canvas, place: Place, team: int, box: Box) -> None:
                 ink,
                 ground,
             )
+    elif place.reading:
+        canvas.text("…", area, 90, theme.MUTED)
     else:
         canvas.text(
             place.caption, area.inset(16, 0), 64, theme.ZONE_LINE if place.past else theme.MUTED
@@ -86,7 +88,7 @@ def _draw_laid(canvas: Canvas, place: Place, box: Box) -> None:
     else:
         for spot in fan(place.laid, cards, widest_step=INDEX):
             draw_card(canvas, None, spot)
-    canvas.text(str(place.laid), figure, 150, theme.GOLD)
+    canvas.text(str(place.laid), figure, 150, theme.MUTED if place.reading else theme.GOLD)
     if place.laid_caption:
         canvas.pill(
             place.laid_caption,

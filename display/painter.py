@@ -1,6 +1,6 @@
 """A whole scene on a surface."""
 
-from pathlib import Path
+from io import BytesIO
 
 import pygame
 
@@ -23,8 +23,9 @@ def paint(
         warning, rest = rest.cut_top(44)
         canvas.fill(warning, theme.ALARM)
         canvas.text(scene.warning, warning.inset(20, 0), 32, theme.IVORY)
-    rest, keys = rest.cut_top(rest.h - bars.KEYS_HEIGHT)
-    bars.draw_keys(canvas, scene.keys, keys)
+    if scene.keys:
+        rest, keys = rest.cut_top(rest.h - bars.KEYS_HEIGHT)
+        bars.draw_keys(canvas, scene.keys, keys)
     if scene.hand:
         rest, hand = rest.cut_top(rest.h - felt.HAND_HEIGHT)
         felt.draw_hand(canvas, scene.hand, hand, cursor)
@@ -45,7 +46,8 @@ def _draw_table(canvas: Canvas, scene: Scene, box: Box) -> None:
     felt.draw_places(canvas, scene.places, box)
 
 
-def save_picture(scene: Scene, path: Path, size: tuple[int, int] = (1600, 900)) -> None:
-    surface = pygame.Surface(size, depth=32)
+def as_png(scene: Scene, size: tuple[int, int] = (1600, 900)) -> bytes:
+    surface, file = pygame.Surface(size, depth=32), BytesIO()
     paint(surface, scene)
-    pygame.image.save(surface, str(path))
+    pygame.image.save(surface, file, "scene.png")
+    return file.getvalue()

@@ -104,6 +104,8 @@ def _choice_width(choice: Choice) -> float:
 
 
 def _choices(canvas: Canvas, panel: Panel, room: float) -> _Block:
+    if not panel.choices:
+        return _Block(0, lambda box: None)
     count, widest = len(panel.choices), max(map(_choice_width, panel.choices))
     least = 2 if any(choice.value for choice in panel.choices) else 3
     fitting = min(8, max(least, int(room // (widest + _GAP))))

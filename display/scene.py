@@ -68,6 +68,7 @@ class Place:
     laid: int = 0
     laid_cards: Faces = ()
     laid_caption: str = ""
+    reading: bool = False
     offline: bool = False
     phone: bool = False
 

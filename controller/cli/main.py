@@ -1,9 +1,12 @@
-"""The `cardtable` command."""
+"""The `cardtable` command. Each command imports what is heavy only when it runs."""
 
 import typer
 
 from controller.cli.ask import ask
+from controller.cli.export import export
+from controller.cli.recognize import recognize
 from controller.cli.replay import replay
+from controller.cli.simulate import simulate
 
 app = typer.Typer(
     help="Referee and scoreboard for a real 掼蛋 Guandan or 升级 Shengji table.",
@@ -11,5 +14,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (replay, ask):
+for command in (simulate, replay, export, ask, recognize):
     app.command()(command)

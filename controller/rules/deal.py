@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import ClassVar, Self, TypeVar
 
-from controller.rules.cards import COPIES, Card, Cards, Rank, minus
+from controller.rules.cards import COPIES, Card, Cards, Rank, Suit, minus
 from controller.rules.hands import Hand
 from controller.rules.moves import (
     Action,
@@ -73,6 +73,10 @@ class Deal(ABC):
     @abstractmethod
     def is_special(self, card: Card) -> bool:
         """Whether players want the card marked: a wildcard, or a trump."""
+
+    def suit_of(self, card: Card) -> Suit | None:
+        """The suit that a card follows. None is trump, or any card where suits are not followed."""
+        return None
 
     @property
     @abstractmethod

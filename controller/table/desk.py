@@ -29,8 +29,8 @@ from controller.table.tuning import RFID, Tuning
 from controller.words.refusals import explain
 from controller.words.text import Text
 
-# The last cards dealt, bids, a kitty, and proof against a throw are none of them plays.
-_LEAVE_CARDS_LYING = (Stage.DEALING, Stage.BIDDING, Stage.BURYING, Stage.TAKE_BACK)
+# The last cards dealt, tribute, bids, a kitty, and proof against a throw are none of them plays.
+_LEAVE_CARDS_LYING = (Stage.DEALING, Stage.RETURN, Stage.BIDDING, Stage.BURYING, Stage.TAKE_BACK)
 
 
 @dataclass(frozen=True, slots=True)

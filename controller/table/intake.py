@@ -1,6 +1,6 @@
 """What a press means, given what lies in the zones. Nothing here changes anything."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -77,10 +77,8 @@ def play(deal: Deal, zones: Zones, seat: Seat, at: float, insist: bool = False) 
         # Where the leader was only drawn by lot, whoever plays first leads.
         override = decide(deal, seat, ChooseLeader(seat))
         before = override if isinstance(override, Decided) else before
-    tries = [_lay(before.deal, seat, cards, insist) for cards in _candidates(laid)]
-    if not tries:
-        return Reject(notices.no_cards(seat))
-    own = next((each for each in tries if isinstance(each, Decided)), tries[0])
+    lying = laid.new + laid.undone
+    own = _first_legal(before.deal, seat, (lying, laid.new, lying + laid.shown), insist)
     return Decided(before.steps + own.steps, own.deal) if isinstance(own, Decided) else own
 
 
@@ -145,14 +143,17 @@ def _forgotten(
         if is_new and deal.stage is not Stage.BURYING:
             if may_be_resting(deal, zones, seat) and deal.may_pass:
                 return WholeHand(seat)
-            return lay_new(deal, seat, laid)
+            return _first_legal(deal, seat, (laid.new + laid.undone, laid.new), insist=False)
     spoken = decide(deal, seat, Pass(seat, implied=True))
     return spoken if isinstance(spoken, Decided) else None
 
 
-def _candidates(laid: Laid) -> list[tuple[Sighting, ...]]:
-    tries = (laid.new + laid.undone, laid.new, laid.new + laid.undone + laid.shown)
-    return [cards for cards in dict.fromkeys(tries) if cards]
+def _first_legal(
+    deal: Deal, seat: Seat, choices: Iterable[tuple[Sighting, ...]], insist: bool
+) -> Decided | Reject:
+    tries = [_lay(deal, seat, cards, insist) for cards in dict.fromkeys(choices) if cards]
+    refusal = tries[0] if tries else Reject(notices.no_cards(seat))
+    return next((each for each in tries if isinstance(each, Decided)), refusal)
 
 
 def _close_readings(sightings: tuple[Sighting, ...]) -> Iterator[Cards]:

@@ -76,11 +76,14 @@ class Interpreter:
         return self._spread_out(deal, seat) or self._play(deal, asked, seat)
 
     def _play(self, deal: Deal, asked: Asked, seat: Seat) -> Outcome:
-        return intake.play(deal, self._zones, seat, asked.press.at, asked.insist)
+        outcome = intake.play(deal, self._zones, seat, asked.press.at, asked.insist)
+        # The cards may have changed just before the press, so look afresh before refusing.
+        hasty = isinstance(outcome, Reject) and not self._looked(asked, seat)
+        return Wait(notices.reading(seat)) if hasty else outcome
 
-    def _looked(self, asked: Asked, seat: Seat) -> bool:
+    def _looked(self, asked: Asked, seat: Seat, times: int = 0) -> bool:
         """Whether the zone has been scanned often enough since the press to show its cards."""
-        return self._zones.scans(seat) - asked.scans[seat] >= self._zones.tuning.settle
+        return self._zones.scans(seat) - asked.scans[seat] >= (times or self._zones.tuning.settle)
 
     def _spread_out(self, deal: Deal, seat: Seat) -> Amendment | None:
         """The player saw too few cards counted, spread them, and pressed again."""
@@ -92,18 +95,19 @@ class Interpreter:
 
     def _with_nothing_new(self, deal: Deal, asked: Asked, seat: Seat, patient: bool) -> Meaning:
         press, laid = asked.press, self._zones[seat]
-        if not self._looked(asked, seat):
-            return Wait(notices.reading(seat))
         skipped = self._entries_since_skipped(press.seat)
         moved = self._recent.moved_at
         last_moved = max(moved.values()) if press.seat is None else moved[press.seat]
+        repeated = press.at - last_moved < REPEAT_SECONDS
+        if not self._looked(asked, seat):
+            return Wait(notices.reading(seat))
         if laid.undone or (laid.shown and seat in deal.waiting_for and not skipped):
             return self._play(deal, asked, seat)
-        if patient and (skipped or seat in deal.waiting_for):
+        if patient or (skipped and not self._looked(asked, seat, self._zones.tuning.sure)):
             return Wait(notices.reading(seat))
         if skipped:
             return TurnBack(skipped)
-        return None if press.at - last_moved < REPEAT_SECONDS else Reject(notices.no_cards(seat))
+        return None if repeated and seat not in deal.waiting_for else Reject(notices.no_cards(seat))
 
     def _entries_since_skipped(self, seat: Seat | None) -> int:
         """How many entries to undo to give a seat back the turn that was taken as a pass."""
@@ -143,9 +147,18 @@ class Interpreter:
 
     def _just_passed(self, deal: Deal, seat: Seat, at: float) -> bool:
         """A second 不出, or a belated one for a pass that was already taken as spoken."""
-        mine = [action for action in deal.trick_on_table if action.seat is seat]
-        soon = at - self._recent.moved_at[seat] < REPEAT_SECONDS
-        return soon and bool(mine) and isinstance(mine[-1], Pass)
+        trick = deal.trick_on_table
+        mine = [index for index, action in enumerate(trick) if action.seat is seat]
+        if (
+            not mine
+            or self._zones[deal.turn].new
+            or at - self._recent.moved_at[seat] > REPEAT_SECONDS
+        ):
+            return False
+        own, *since = trick[mine[-1] :]
+        if isinstance(own, Pass) and own.implied:
+            return sum(not (isinstance(later, Pass) and later.implied) for later in since) <= 1
+        return isinstance(own, Pass) and all(isinstance(later, Pass) for later in since)
 
     def _panel_passer(self, deal: Deal) -> Seat:
         """The seat on turn, unless its cards show that it has played and forgot to press."""

@@ -10,6 +10,7 @@ from controller.table.tuning import Tuning
 
 # A card set aside counts as new again once it has been away this long.
 LIFTED_SECONDS = 1.5
+SURE_SECONDS = 1.0
 # Past this many tags a sweep is so slow that players would wait for it.
 CROWDED = 14
 _HISTORY = 0xFF
@@ -40,6 +41,8 @@ class Laid:
     # Cards glimpsed too seldom to count yet.
     glimpsed: int = 0
     settled: bool = False
+    # Unsettled by more than a stray tag, so worth showing as being read.
+    arriving: bool = False
     # Settled for so long that no press need say so.
     sure: bool = False
     offline: bool = False
@@ -58,6 +61,7 @@ class _Trace:
     misses: int = 0
     # One bit for each of the last eight scans.
     history: int = 0
+    lay_when_set_aside: bool = False
 
 
 @dataclass(slots=True)
@@ -111,8 +115,9 @@ class Zones:
 
     def set_aside(self, wanted: Iterable[Mark], why: Aside) -> None:
         for mark in wanted:
-            if any(mark in zone.traces for zone in self._zones):
-                self._aside[mark], self._aside_seen[mark] = why, self._now
+            for zone in self._zones:
+                if mark in zone.traces:
+                    self._put_aside(zone.traces[mark], why)
         self._reread()
 
     def set_all_aside(self, zone: int, why: Aside = Aside.SHOWN, unseen_too: bool = False) -> None:
@@ -121,6 +126,10 @@ class Zones:
         if unseen_too:
             state.old_until, state.old_as = state.scans + self.tuning.settle, why
         self.set_aside([mark for mark in state.traces if mark not in self._spent], why)
+
+    def _put_aside(self, trace: _Trace, why: Aside) -> None:
+        mark, trace.lay_when_set_aside = trace.sighting.mark, True
+        self._aside[mark], self._aside_seen[mark] = why, self._now
 
     def _reread(self) -> None:
         self._laid = [self._read(zone) for zone in self._zones]
@@ -135,13 +144,16 @@ class Zones:
             if mark not in zone.traces:
                 zone.traces[mark] = _Trace(sighting, scan.at, zone.scans)
                 if zone.scans < zone.old_until:
-                    self._aside[mark], self._aside_seen[mark] = zone.old_as, scan.at
+                    self._put_aside(zone.traces[mark], zone.old_as)
             trace = zone.traces[mark]
             trace.sighting, trace.misses = sighting, 0
             trace.hits += 1
             trace.history |= 1
             if mark in self._aside and trace.hits >= self.tuning.hits:
                 self._aside_seen[mark] = scan.at
+                if not trace.lay_when_set_aside:
+                    # It was picked up and laid again, perhaps as part of a play.
+                    self._aside[mark] = Aside.UNDONE
         zone.scans += scan.health == "complete"
         for mark in [mark for mark, trace in zone.traces.items() if self._has_left(trace)]:
             del zone.traces[mark]
@@ -176,16 +188,19 @@ class Zones:
             trace.hits >= tuning.hits and trace.misses < tuning.fading for trace in live
         )
         still = zone.scans - max([zone.online_scan, *(trace.first_scan for trace in new)])
+        settled = calm and still >= tuning.settle
+        latest = max((trace.first_at for trace in new), default=0)
         return Laid(
             new=tuple(trace.sighting for trace in new),
             undone=self._set_aside_as(Aside.UNDONE, there),
             shown=self._set_aside_as(Aside.SHOWN, there),
             glimpsed=len(live) - len(there),
-            settled=calm and still >= tuning.settle,
-            sure=calm and still >= tuning.sure,
+            arriving=not settled and any(trace.hits >= min(2, tuning.hits) for trace in live),
+            settled=settled,
+            sure=settled and (still >= tuning.sure or self._now - latest >= SURE_SECONDS),
             crowded=tuning.reads_backs and len(zone.traces.keys() & self._spent) > CROWDED,
             since=min((trace.first_at for trace in new), default=0),
-            latest=max((trace.first_at for trace in new), default=0),
+            latest=latest,
         )
 
     def _set_aside_as(self, why: Aside, there: list[_Trace]) -> tuple[Sighting, ...]:

@@ -97,6 +97,9 @@ class Referee:
                 return
 
     def _take_late_cards(self, match: Match, deal: Deal) -> None:
+        if deal.stage is Stage.TAKE_BACK and (lead := unprompted.larger_lead(match, self._zones)):
+            self._rewrite(lead)
+            return
         if not (last := self._recent.play):
             return
         laid = self._zones[last.seat]
@@ -198,11 +201,12 @@ class Referee:
         seen = frozenset(marks(self._zones[seat].new))
         pending.refused = seat, seen
         self._tell(notice)
-        if len(self._queue) > 1 or not seen:
+        if len(self._queue) > 1 or not (seen or notice.topic is Topic.NO_CARDS):
             self._queue.popleft()
 
     def _taken_back(self, pending: _Pending) -> bool:
         if pending.refused is None:
             return False
-        stale = self._now - pending.asked.press.at > PATIENCE_SECONDS
+        patience = PATIENCE_SECONDS if pending.refused[1] else NOTICE_SECONDS
+        stale = self._now - pending.asked.press.at > patience
         return stale or not self._zones.still_lying(*pending.refused)

@@ -10,7 +10,7 @@ from controller.rules.seats import Seat
 from controller.table.amend import step_of
 from controller.table.desk import Desk
 from controller.table.dialogue import corrections, prompts
-from controller.table.dialogue.dialog import Dialog, Next, Option
+from controller.table.dialogue.dialog import Dialog, Next, Option, Swap
 from controller.table.dialogue.games import dialogue_of
 from controller.table.dialogue.menu import end_dealing, menu
 from controller.table.dialogue.stack import Stack
@@ -95,9 +95,12 @@ class Table:
             self._press_in_deal(self.desk.deal, press)
         self._advance()
 
-    def choose(self, key: str) -> None:
+    def choose(self, key: str, only_point: bool = False) -> None:
         """A tap or click on one of the dialog's options."""
-        if option := self._stack.option(key):
+        if only_point and self.dialog:
+            self._stack.follow(Swap(self.dialog.at(key)))
+            self.revision += 1
+        elif option := self._stack.option(key):
             self._act(option.act)
 
     def type_in(self, text: str) -> None:

@@ -7,8 +7,9 @@ from controller.rules.seats import Seat
 from controller.table import intake
 from controller.table.amend import Amendment, enlarge, step_of
 from controller.table.intake import Decided, Reject
+from controller.table.log import Rewrite
 from controller.table.match import Match
-from controller.table.reading import Zones
+from controller.table.reading import Zones, marks
 
 # With `auto_commit` nothing says how many cards are coming, so the player must have stopped.
 AUTO_COMMIT_SECONDS = 1.5
@@ -16,32 +17,51 @@ AUTO_COMMIT_SECONDS = 1.5
 
 def sure_play(deal: Deal, zones: Zones, now: float, auto_commit: bool) -> Decided | Reject | None:
     """A play that needs no press, or why the cards of the seat on turn cannot be one."""
-    if deal.stage is not Stage.PLAY or not (auto_commit or deal.follows_need_no_press):
+    if deal.stage is not Stage.PLAY:
         return None
+    laid, lead = zones[deal.turn], deal.to_beat
+    if deal.follows_need_no_press and laid.new and laid.sure:
+        # A hand at rest must not be judged, since any verdict would tell something of it.
+        resting = intake.may_be_resting(deal, zones, deal.turn)
+        if lead and (not resting or len(lead.cards) == deal.hands[deal.turn].count):
+            outcome = intake.lay_new(deal, deal.turn, laid)
+            return None if laid.undone and isinstance(outcome, Reject) else outcome
+        if not lead and not laid.undone and _is_followed(deal, zones):
+            return intake.lay_new(deal, deal.turn, laid)
+    return _left_lying(deal, zones, now) if auto_commit else None
+
+
+def _is_followed(deal: Deal, zones: Zones) -> bool:
+    """Another seat has since laid as many cards, so the leader has finished and forgot to press."""
+    lead = zones[deal.turn]
+    others = (zones[seat] for seat in deal.turn.others)
+    return any(o.sure and len(o.new) == len(lead.new) and o.since >= lead.since for o in others)
+
+
+def _left_lying(deal: Deal, zones: Zones, now: float) -> Decided | None:
     for seat in (deal.turn, *deal.turn.others):
         laid = zones[seat]
-        if not (laid.new and laid.sure) or laid.undone:
+        stopped = laid.new and laid.sure and now - laid.latest >= AUTO_COMMIT_SECONDS
+        if not stopped or laid.undone or intake.may_be_resting(deal, zones, seat):
             continue
-        before = intake.catch_up(deal, zones, seat, laid.since - intake.SIGHT_LAG)
-        if not isinstance(before, Decided):
-            continue
-        if before.deal.stage is Stage.TAKE_BACK and len(laid.new) == len(before.steps[-1].marks):
-            return before
-        lead = before.deal.to_beat if deal.follows_need_no_press else None
-        if not (lead or (auto_commit and now - laid.latest >= AUTO_COMMIT_SECONDS)):
-            continue
-        # A hand at rest must not be judged, since any verdict would tell something of it.
-        last_follow = lead is not None and len(lead.cards) == deal.hands[seat].count
-        if intake.is_heap(deal, laid) or (
-            intake.may_be_resting(deal, zones, seat) and not last_follow
-        ):
-            continue
-        own = intake.lay_new(before.deal, seat, laid)
-        if isinstance(own, Decided):
+        before = intake.catch_up(deal, zones, seat, laid.since)
+        own = intake.lay_new(before.deal, seat, laid) if isinstance(before, Decided) else None
+        if isinstance(before, Decided) and isinstance(own, Decided):
             return Decided(before.steps + own.steps, own.deal)
-        if seat is deal.turn:
-            return own
     return None
+
+
+def larger_lead(match: Match, zones: Zones) -> Rewrite | None:
+    """A tractor with one card unread looks like a throw that fails. Has the card turned up?"""
+    step, before = match.steps[-1], match.states[-2]
+    laid = zones[before.turn]
+    more = set(marks(laid.new)) > set(step.marks) and len(laid.new) <= len(step.marks) + 2
+    if not (
+        zones.tuning.amends and isinstance(step.move, Play) and step.marks and more and laid.settled
+    ):
+        return None
+    lead = intake.lay_new(before, before.turn, laid)
+    return Rewrite(len(match.steps) - 1, lead.steps) if isinstance(lead, Decided) else None
 
 
 def late_cards(match: Match, zones: Zones, action: int) -> Amendment | Refusal | None:

@@ -58,6 +58,7 @@ def with_zone(place: Place, seat: Seat, desk: Desk, game: GameView, language: La
     lying = laid.new + laid.undone
     if laid.offline:
         return replace(place, offline=True)
+    place = replace(place, reading=laid.arriving or (bool(laid.new) and not laid.sure))
     if (
         not lying
         or deal.stage in (Stage.DEALING, Stage.SCORING, Stage.OVER)

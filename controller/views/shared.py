@@ -22,6 +22,7 @@ from controller.words.speech import Language, say
 from controller.words.text import Joined, Text
 from display.scene import Badge, Gauge, Header, Key, Prompt, Scene, Score, Tone
 
+BACK = Text("Back")
 _TONES: dict[Topic, Tone] = {Topic.READING: "wait", Topic.INFO: "wait", Topic.CROWDED: "wait"}
 
 
@@ -111,7 +112,7 @@ def _guidance(desk: Desk, deal: Deal, game: GameView) -> Guidance:
 def _dialog_keys(table: Table) -> tuple[object, object, object]:
     dialog = table.dialog
     assert dialog
-    back = dialog.back.label if dialog.back else Text("Back") if table.can_go_back else ""
+    back = dialog.back.label if dialog.back else BACK if table.can_go_back else ""
     confirm = Text("I am out") if dialog.by_own_button else Text("Confirm")
     return confirm, back, Text("Next") if len(dialog.options) > 1 else ""
 
@@ -131,7 +132,11 @@ def _zone_notice(desk: Desk, deal: Deal) -> Notice | None:
         return Notice(Topic.OFFLINE, Text("The dealing pad is offline"))
     if seat := [seat for seat in SEATS if zones[seat].offline]:
         return notices.offline(seat[0])
-    crowded = [seat for seat in deal.waiting_for if zones[seat].crowded and not zones[seat].new]
+    crowded = [
+        seat
+        for seat in deal.waiting_for
+        if zones[seat].crowded and zones[seat].settled and not zones[seat].new
+    ]
     return notices.crowded(crowded[0]) if crowded else None
 
 

@@ -134,6 +134,9 @@ class ShengjiDeal(Deal):
     def strength(self, card: Card) -> tuple[int, ...]:
         return _SUIT_PLACE[self.order.suit[card]], self.order.step[card], ord(card[0])
 
+    def suit_of(self, card: Card) -> Suit | None:
+        return self.order.suit[card]
+
     def is_special(self, card: Card) -> bool:
         return self.order.suit[card] is None
 

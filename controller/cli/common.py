@@ -1,0 +1,48 @@
+"""Options and error reporting that the commands share."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from platformdirs import user_data_path
+
+from controller.store import database
+from controller.store.database import StoreError
+from controller.words.speech import Language, say
+
+DATA_HELP = "The folder of settings, decks and scores."
+Data = Annotated[Path, typer.Option("--data", envvar="CARDTABLE_DATA", help=DATA_HELP)]
+DEFAULT_DATA = user_data_path("cardtable")
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines.")]
+
+
+def fail(message: str) -> NoReturn:
+    typer.echo(f"cardtable: {message}", err=True)
+    raise typer.Exit(2)
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Turn a bad file or a failing disk into one line."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except StoreError as error:
+        fail(say(error.cause, Language.ENGLISH))
+    except sqlite3.Error as error:
+        fail(say(database.explain(error), Language.ENGLISH))
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except ValueError as error:
+        fail(str(error))
+
+
+@contextmanager
+def stored(data: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
+    """The database, which a running table may have open too."""
+    with reporting(), closing(database.connect(data / database.FILE_NAME, write)) as connection:
+        yield connection

@@ -1,0 +1,116 @@
+"""`cardtable simulate`."""
+
+import json
+import logging
+import secrets
+from dataclasses import asdict, replace
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from controller.cli.common import AsJson, reporting
+from controller.rules.games import Game
+from controller.rules.moves import Way
+from controller.sim.kinds import Bots, Hands, Sensor
+from controller.sim.mishaps import Mishaps
+from controller.store.fields import read_rules
+from controller.store.records import read_object
+from controller.table.log import NewMatch
+from controller.words.speech import Language, say
+
+if TYPE_CHECKING:
+    from controller.sim.rig import Build, Rig
+
+
+def simulate(
+    game: Annotated[Game | None, typer.Option(help="Skip the new-match screen.")] = None,
+    rules: Annotated[
+        str | None, typer.Option(help="A preset, or a JSON object of options.")
+    ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Seat four bots.")] = False,
+    headless: Annotated[bool, typer.Option("--headless", help="Narrate in the terminal.")] = False,
+    as_json: AsJson = False,
+    deals: Annotated[
+        int | None, typer.Option(min=1, help="Headless: so many deals, not one match.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Repeat a run.")] = None,
+    sensor: Sensor = Sensor.RFID,
+    hands: Annotated[Hands, typer.Option(help="Whether the table scans the hands.")] = Hands.KNOWN,
+    mishaps: Annotated[Mishaps, typer.Option(help="Headless: how much goes wrong.")] = Mishaps.NONE,
+    recovery: Annotated[bool, typer.Option(help="Headless: switch off for a control.")] = True,
+    bots: Annotated[
+        Bots | None, typer.Option(help="Headless: strong, or with --json plain.")
+    ] = None,
+    language: Language = Language.CHINESE,
+    size: Annotated[tuple[int, int], typer.Option(help="The window's width and height.")] = (
+        1280,
+        720,
+    ),
+    export: Annotated[Path | None, typer.Option(help="Write the finished deals here.")] = None,
+) -> None:
+    """Play at a simulated table, with no hardware. Nothing is added to a real table's scores."""
+    from controller.sim.rig import Build
+
+    with reporting():
+        given = read_object(rules) if rules and rules.lstrip().startswith("{") else rules
+        chosen = game or Game.GUANDAN
+        setup = NewMatch(
+            chosen, read_rules(chosen, given), Way.TRACKED if hands is Hands.KNOWN else Way.WATCHED
+        )
+        if min(size) < 240:
+            raise ValueError("--size: the window must be at least 240 pixels each way")
+        if export:
+            export.touch()
+    build = Build(sensor, seed=secrets.randbits(32) if seed is None else seed, language=language)
+    rig = None if headless or as_json else _in_window(build, setup, game is not None, watch, size)
+    if rig is None:
+        strong = bots is Bots.STRONG or (bots is None and not as_json)
+        rig = _in_terminal(
+            replace(build, rates=mishaps.rates), setup, deals, recovery, strong, as_json
+        )
+    if export:
+        from controller.cli.export import write_records
+
+        with reporting(), export.open("w", encoding="utf-8") as file:
+            write_records(rig.connection, file)
+
+
+def _in_window(
+    build: "Build", setup: NewMatch, start: bool, watch: bool, size: tuple[int, int]
+) -> "Rig | None":
+    from controller.sim.window import play_in_window
+    from display.kiosk import Kiosk, NoScreenError
+
+    try:
+        kiosk = Kiosk(size)
+    except NoScreenError as error:
+        typer.echo(f"No screen ({error}), so four bots play in the terminal.", err=True)
+        return None
+    return play_in_window(kiosk, build, setup, start, watch)
+
+
+def _in_terminal(
+    build: "Build", setup: NewMatch, deals: int | None, recovery: bool, strong: bool, as_json: bool
+) -> "Rig":
+    from controller.sim.narration import narrate
+    from controller.sim.rig import Rig
+    from controller.sim.trial import Trial
+    from controller.sim.truth import plain_bot, strong_bot
+    from controller.table.dialogue.games import dialogue_of
+
+    # Pulled cables are part of the run.
+    logging.getLogger("cardtable").setLevel(logging.ERROR)
+    rig = Rig(replace(build, recovery=recovery))
+    trial = Trial(rig, setup, strong_bot if strong else plain_bot(Random(build.seed)))
+    for number, scored in enumerate(trial.deals(deals), 1):
+        if scored and not as_json:
+            for line in narrate(
+                number, scored, dialogue_of(rig.station.table.desk).outcome(scored)
+            ):
+                typer.echo(say(line, build.language))
+    if as_json:
+        typer.echo(json.dumps({**asdict(trial.summary), "seed": build.seed}))
+    rig.close()
+    return rig

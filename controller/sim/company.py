@@ -1,0 +1,189 @@
+"""Bots that keep a person company in the window. They lay cards and press pins as players do."""
+
+from random import Random
+
+from controller.bots.view import SeatView
+from controller.rules.cards import BIG_JOKER, Cards, contains
+from controller.rules.deal import Deal, Stage
+from controller.rules.moves import Bid, Bury, Move, NameTrump, Pass, Play
+from controller.rules.seats import SEATS, Seat
+from controller.rules.shengji import throws
+from controller.rules.shengji.bids import check_bid, possible_bids
+from controller.rules.shengji.deal import ShengjiDeal
+from controller.sim.fingers import Fingers
+from controller.sim.packs import Pack
+from controller.sim.rig import Rig
+from controller.sim.surface import PIECES, pieces_for
+from controller.table.log import StartDeal
+from controller.views.hints import cards_of
+
+PAUSE_SECONDS = 0.7
+# Time for the person to act first: after an undo, on a wildcard's reading, on a chance to bid.
+COURTESY_SECONDS = 4.0
+_SPECTATOR_ANSWERS = {
+    "new_match": "start",
+    "next_deal": "deal",
+    "result": "accept",
+    "match_over": "new",
+    "foul": "let_stand",
+    "misdeal": "play_on",
+}
+
+
+class Company:
+    def __init__(self, rig: Rig, person: Seat | None) -> None:
+        self._rig, self._person = rig, person
+        self._desk, self._fingers = rig.station.table.desk, Fingers(rig)
+        self._chance = Random(f"company {rig.build.seed}")
+        self._packs: list[tuple[StartDeal, Pack]] = []
+        self._entries = 0
+
+    @property
+    def pack(self) -> Pack | None:
+        match, deal = self._desk.match, self._desk.deal
+        if not (match and match.sheet and deal):
+            return None
+        if not any(start is match.sheet.start for start, _ in self._packs):
+            self._packs = [
+                *self._packs[-3:],
+                (match.sheet.start, Pack(deal.hand_size, self._chance)),
+            ]
+        return next(pack for start, pack in self._packs if start is match.sheet.start)
+
+    def lay(self, seat: Seat, cards: Cards) -> None:
+        """Put these faces in a seat's zone, in place of whatever lies there."""
+        surface, match, deal, pack = self._rig.surface, self._desk.match, self._desk.deal, self.pack
+        assert match
+        assert deal
+        assert pack
+        surface.lift(seat)
+        lying = [piece for zone in surface.lying for piece in zone]
+        own_first = (*pack.dealt[seat], *pack.kitty, *PIECES)
+        free = dict.fromkeys(p for p in own_first if p.tag not in match.spent and p not in lying)
+        burying = deal.stage is Stage.BURYING
+        pack.buried = cards if burying else pack.buried
+        if cards and contains((piece.card for piece in free), cards):
+            surface.lay(seat, pieces_for(cards, free), face_down=burying)
+
+    def act(self) -> None:
+        """Make the next move that falls to a bot, or let a moment pass."""
+        rig, deal, pack = self._rig, self._desk.deal, self.pack
+        entries = len(self._desk.ledger.entries) if self._desk.ledger else 0
+        undone, self._entries = entries < self._entries, entries
+        if undone:
+            rig.surface.clear()
+            self._pause(COURTESY_SECONDS)
+        elif self._fingers.panel:
+            self._answer(self._fingers.panel)
+        elif deal and pack and deal.stage is Stage.DEALING:
+            left = [pack.dealt[seat][deal.hands[seat].count :] for seat in SEATS]
+            self._fingers.count_in(left, deal.turn, at_once=1 if rig.surface.deals_in_turn else 3)
+        elif isinstance(deal, ShengjiDeal) and pack and deal.stage is Stage.BIDDING:
+            self._bid(deal, pack)
+        elif deal and pack:
+            self._play(deal, pack)
+        rig.wait(0.05)
+
+    def _pause(self, seconds: float) -> bool:
+        """Wait, and say whether the table is still as it was."""
+        ledger, panel = self._desk.ledger, self._fingers.panel
+        return not self._rig.wait_for(
+            lambda: self._desk.ledger is not ledger or self._fingers.panel != panel, seconds
+        )
+
+    def _think(self, view: SeatView) -> Move | None:
+        advisor = self._rig.station.advisor
+        self._rig.wait_for(lambda: advisor.advise(view) is not None, 30)
+        return next((suggestion.move for suggestion in advisor.advise(view) or ()), None)
+
+    def _answer(self, panel: str) -> None:
+        deal, pack = self._desk.deal, self.pack
+        if deal and pack and deal.stage is Stage.NAMING_TRUMP and deal.turn is not self._person:
+            move = self._think(pack.view(deal, deal.turn))
+            if isinstance(move, NameTrump) and panel == "trump" and self._pause(2):
+                self._fingers.choose(deal.turn, move.suit or "none")
+        elif self._person is None and panel in _SPECTATOR_ANSWERS and self._pause(3):
+            self._fingers.choose(Seat.SOUTH, _SPECTATOR_ANSWERS[panel])
+        elif panel == "next_deal":
+            self._rig.surface.clear()
+
+    def _make(self, seat: Seat, cards: Cards) -> None:
+        self.lay(seat, cards)
+        if self._pause(0.3):
+            self._fingers.press(seat, "play")
+            self._pause(8)
+
+    def _bid(self, deal: ShengjiDeal, pack: Pack) -> None:
+        self._rig.surface.clear()
+        for seat in SEATS:
+            bid = None if seat is self._person else self._think(pack.view(deal, seat))
+            if isinstance(bid, Bid):
+                if self._pause(2 * PAUSE_SECONDS) and self._desk.deal is deal:
+                    self._make(seat, bid.cards)
+                return
+        if deal.bid and deal.banker is self._person:
+            return
+        if not self._pause(2 * COURTESY_SECONDS if self._person_can_bid(deal, pack) else 2):
+            return
+        if deal.bid and deal.banker is not None:
+            self._fingers.press(deal.banker, "play")
+            self._pause(3)
+        else:
+            self._fingers.press(Seat.NORTH, "pass")
+            redeal = deal.terms.rules.no_bid == "redeal"
+            self._fingers.choose(Seat.NORTH, "yes" if redeal else pack.kitty[0].card.suit or "none")
+
+    def _person_can_bid(self, deal: ShengjiDeal, pack: Pack) -> bool:
+        if (seat := self._person) is None:
+            return False
+        held = (
+            cards for cards in possible_bids(deal.level) if contains(pack.hand(deal, seat), cards)
+        )
+        return any(not check_bid(Bid(seat, cards), deal.bid, deal.level) for cards in held)
+
+    def _play(self, deal: Deal, pack: Pack) -> None:
+        if (
+            isinstance(deal, ShengjiDeal)
+            and deal.challengeable
+            and len(deal.trick) == 1
+            and _beaten(deal, pack)
+        ):
+            self._fingers.press(
+                next(s for s in deal.trick[0].seat.others if s is not self._person), "pass"
+            )
+            return
+        seat = next((seat for seat in deal.waiting_for if seat is not self._person), None)
+        if seat is None:
+            return
+        courteous = deal.other_readings() and deal.actions[-1].seat is self._person
+        move = self._choose(deal, pack, seat)
+        if not self._pause(
+            COURTESY_SECONDS if courteous else PAUSE_SECONDS * (1 + (not deal.trick))
+        ):
+            return
+        if self._desk.deal is not deal or self._fingers.panel or move is None:
+            return
+        if isinstance(move, Pass):
+            self._fingers.press(seat, "pass")
+            return
+        both_jokers = deal.stage is Stage.TRIBUTE and pack.hand(deal, seat).count(BIG_JOKER) == 2
+        self._make(seat, (BIG_JOKER,) * 2 if both_jokers else cards_of(move))
+        if isinstance(move, Play):
+            self._fingers.declare(seat, move.reading)
+        elif isinstance(move, Bury) or deal.stage is Stage.TRIBUTE:
+            self._rig.surface.lift(seat)
+
+    def _choose(self, deal: Deal, pack: Pack, seat: Seat) -> Move | None:
+        if isinstance(deal, ShengjiDeal) and deal.failed_throw:
+            allowed = deal.forced_parts(seat, deal.failed_throw)
+            return Play(
+                seat, next((cards for cards in _beaten(deal, pack) if cards in allowed), allowed[0])
+            )
+        return self._think(pack.view(deal, seat))
+
+
+def _beaten(deal: ShengjiDeal, pack: Pack) -> list[Cards]:
+    """The parts of the throw on the table that the real hands beat."""
+    lead = deal.to_beat or Play(deal.turn, deal.failed_throw)
+    others = [pack.hand(deal, seat) for seat in lead.seat.others]
+    return [unit.cards for unit in throws.beaten_units(deal.order, lead.cards, others)]

@@ -1,0 +1,132 @@
+"""The person in the simulation: a hand on the screen, and clicks that lay cards and press pins."""
+
+from dataclasses import replace
+
+from controller.bots.view import SeatView
+from controller.rules.cards import Cards
+from controller.rules.deal import Stage
+from controller.rules.seats import Seat
+from controller.sim.company import Company
+from controller.sim.rig import Rig
+from controller.station.private import PrivateHand
+from controller.station.station import Feature
+from controller.table import notices
+from controller.table.events import Scan
+from controller.table.notices import Topic
+from controller.views.faces import faces
+from controller.views.hints import cards_of
+from controller.words.speech import say
+from controller.words.text import Text
+from display import inputs
+from display.scene import HeldCards, Prompt, Scene
+from hardware.events import ButtonName, Event
+
+REFUSAL_SECONDS = 2.5
+
+
+class Person(Feature):
+    def __init__(self, rig: Rig, company: Company, seat: Seat) -> None:
+        self._rig, self._company, self._seat = rig, company, seat
+        self._station, self._table = rig.station, rig.station.table
+        self._private = PrivateHand(rig.station.advisor)
+        self._chosen: frozenset[int] = frozenset()
+        self._shown: Cards = ()
+        self._awaiting_hint = False
+        self._refused_at: float | None = None
+
+    @property
+    def _view(self) -> SeatView | None:
+        deal, pack = self._table.desk.deal, self._company.pack
+        return (
+            pack.view(deal, self._seat)
+            if deal and pack and deal.stage not in (Stage.OVER, Stage.SCORING)
+            else None
+        )
+
+    def takes(self, event: Event | Scan | inputs.Input) -> bool:
+        match event:
+            case inputs.Pick(index):
+                self._chosen ^= {index}
+            case inputs.Sort():
+                self._private.grouped = not self._private.grouped
+            case inputs.Push(button, held=False) if not self._table.dialog and (view := self._view):
+                self._press(view, button)
+            case _:
+                return False
+        self._station.redraw()
+        return True
+
+    def step(self, now: float) -> None:
+        if self._awaiting_hint and (view := self._view) and not self._private.thinking(view):
+            self._awaiting_hint = False
+            suggestion = self._private.suggestion(view)
+            self._raise(cards_of(suggestion.move) if suggestion else ())
+        notice = self._table.notice
+        if not (notice and notice.topic is Topic.REFUSED and notice.seats[0] is self._seat):
+            self._refused_at = None
+        elif self._refused_at is None:
+            self._refused_at = now
+        elif now - self._refused_at > REFUSAL_SECONDS and self._rig.surface.lying[self._seat]:
+            self._rig.surface.lift(self._seat)
+
+    def decorate(self, scene: Scene) -> Scene:
+        view, language = self._view, self._station.language
+        if view is None:
+            return scene
+        groups = self._private.groups(view)
+        cards = tuple(card for group in groups for card in group)
+        if cards != self._shown:
+            self._shown, self._chosen = cards, frozenset()
+        hand = HeldCards(
+            tuple(faces(group, view.deal) for group in groups),
+            self._chosen,
+            say(Text("Sort"), language),
+        )
+        hint = None if scene.panel or scene.prompt.tone != "plain" else self._private.hint(view)
+        prompt = (
+            Prompt(say(hint[0], language), say(hint[1], language), "wait", "hint")
+            if hint
+            else scene.prompt
+        )
+        return replace(scene, hand=hand, prompt=prompt)
+
+    def _raise(self, cards: Cards) -> None:
+        chosen: set[int] = set()
+        for card in cards:
+            chosen.add(
+                next(i for i, held in enumerate(self._shown) if held is card and i not in chosen)
+            )
+        self._chosen = frozenset(chosen)
+        self._station.redraw()
+
+    def _push(self, button: ButtonName) -> None:
+        pins = self._rig.pins
+        pins.push(self._seat, button, down=True)
+        pins.push(self._seat, button, down=False)
+
+    def _press(self, view: SeatView, button: ButtonName) -> None:
+        deal, seat = view.deal, self._seat
+        cards = tuple(self._shown[index] for index in sorted(self._chosen))
+        if button == "hint":
+            if deal.other_readings() and deal.actions[-1].seat is seat:
+                self._push(button)
+            else:
+                self._private.ask(view)
+                self._awaiting_hint = True
+        elif deal.stage is Stage.DEALING:
+            self._table.tell(notices.info(Text("Wait for the cards")))
+        elif not (
+            seat in deal.waiting_for or deal.takes_bids or (button == "pass" and deal.challengeable)
+        ):
+            # A real table would take the bots' passes as spoken.
+            self._table.tell(notices.info(Text("It is not your turn")))
+        elif button == "pass":
+            self._push(button)
+        elif deal.stage is Stage.BURYING and len(cards) != deal.hands[seat].count - deal.hand_size:
+            self._table.tell(notices.info(Text("Choose eight cards to bury")))
+        elif cards or deal.takes_bids:
+            self._company.lay(seat, cards)
+            self._chosen = frozenset()
+            self._push(button)
+        else:
+            self._table.tell(notices.info(Text("Choose your cards first")))

@@ -1,0 +1,141 @@
+"""The real program on simulated hardware, under a virtual clock."""
+
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Any
+
+from controller.rules.seats import SEATS, Seat
+from controller.sim.kinds import Sensor
+from controller.sim.mishaps import Rates
+from controller.sim.pads import Pads
+from controller.sim.surface import Surface
+from controller.station.advisor import Advisor, InlineAdvisor
+from controller.station.station import Station
+from controller.store import database
+from controller.store.journal import SqliteJournal
+from controller.store.roster import add_player, roster
+from controller.table.desk import Customs
+from controller.table.tuning import Tuning
+from controller.words.speech import Language
+from display.scene import Scene
+from hardware.events import ButtonName
+from hardware.fakes.pins import FakePins
+from hardware.gpio import PANEL, PANEL_WIRING, SEAT_WIRING, Pins
+
+TICK = 0.025
+BOOT_SECONDS = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Build:
+    sensor: Sensor = Sensor.RFID
+    rates: Rates = field(default_factory=Rates)
+    seed: int = 0
+    language: Language = Language.ENGLISH
+    panel: bool = False
+    # Off is the control: each scan is believed as it comes, and nothing is ever corrected.
+    recovery: bool = True
+
+
+def _trusting(tuning: Tuning) -> Tuning:
+    return replace(tuning, hits=1, stray_misses=1, fading=1, gone=1, settle=1, sure=1, amends=False)
+
+
+def _surface_class(sensor: Sensor) -> type[Surface]:
+    if sensor is Sensor.RFID:
+        return Pads
+    from controller.sim.felt import Cloth
+
+    return Cloth
+
+
+class Rig:
+    """Its database is in memory unless one is given, so it never mixes with a real table's."""
+
+    def __init__(
+        self,
+        build: Build,
+        connection: sqlite3.Connection | None = None,
+        advisor: Advisor | None = None,
+        equip: Callable[[Station], None] = lambda station: None,
+        **customs: Any,
+    ) -> None:
+        self.now = 0.0
+        self.build, self._equip = build, equip
+        self.connection = connection or database.in_memory()
+        self.surface = _surface_class(build.sensor)(
+            build.rates, Random(f"surface {build.seed}"), lambda: self.now
+        )
+        self.pins = FakePins(PANEL_WIRING if build.panel else SEAT_WIRING)
+        lots = Random(f"lots {build.seed}")
+        tuning = self.surface.tuning if build.recovery else _trusting(self.surface.tuning)
+        usual = Customs(
+            lambda: lots.choice(SEATS),
+            tuning,
+            dealing_pad=self.surface.deals_in_turn,
+            roster=lambda: roster(self.connection),
+            add_player=lambda name: add_player(self.connection, name),
+        )
+        self._customs, self._advisor = replace(usual, **customs), advisor or InlineAdvisor()
+        # Runs after every tick: a window draws here, and keeps the clock to real time.
+        self.on_tick: Callable[[], None] = lambda: None
+        self._plans: list[tuple[float, Callable[[], None]]] = []
+        self.station = self._boot()
+
+    @property
+    def scene(self) -> Scene:
+        return self.station.scene()
+
+    def wait(self, seconds: float) -> None:
+        for _ in range(max(1, round(seconds / TICK))):
+            self.now += TICK
+            while self._plans and self._plans[0][0] <= self.now:
+                self._plans.pop(0)[1]()
+            self.station.step(self.now)
+            self.on_tick()
+
+    def wait_for(self, happened: Callable[[], object], seconds: float) -> bool:
+        deadline = self.now + seconds
+        while not happened():
+            if self.now >= deadline:
+                return False
+            self.wait(2 * TICK)
+        return True
+
+    def plan(self, delay: float, act: Callable[[], None]) -> None:
+        self._plans.append((self.now + delay, act))
+        self._plans.sort(key=lambda plan: plan[0])
+
+    def finish_plans(self) -> None:
+        """Let whatever was planned happen now."""
+        while self._plans:
+            self._plans.pop(0)[1]()
+
+    def push(self, seat: Seat, name: ButtonName, seconds: float = 2 * TICK) -> None:
+        place = PANEL if self.build.panel else seat
+        self.pins.push(place, name, down=True)
+        self.wait(seconds)
+        self.pins.push(place, name, down=False)
+        self.wait(TICK)
+
+    def restart(self) -> None:
+        """Lose all but the database. The players wait while the screen is dark."""
+        self.station.close()
+        self.now += BOOT_SECONDS
+        self.station = self._boot()
+
+    def close(self) -> None:
+        self.station.close()
+
+    def _boot(self) -> Station:
+        station = Station(
+            SqliteJournal(self.connection), self._customs, self.build.language, self._advisor
+        )
+        pins = Pins(self.pins.wiring, self.pins.factory)
+        self.surface.connect(station)
+        station.sources.append(pins)
+        station.signals.append(pins)
+        self._equip(station)
+        return station

@@ -1,0 +1,41 @@
+"""Judges records by acting them out."""
+
+from collections.abc import Callable
+
+from controller.rules.results import Result
+from controller.sim.acting import Actor, NotTakenError
+from controller.sim.kinds import Sensor
+from controller.sim.rig import Build, Rig
+from controller.store.records import Record, ShengjiRecord
+from controller.store.replay import Fault, first_lead, play_out, referee
+from controller.words.text import Text
+
+
+def _is_only_cards(record: Record) -> bool:
+    adjusted = isinstance(record, ShengjiRecord) and record.adjustment
+    by_word = record.entered or record.claim or record.let_stand or adjusted
+    return bool(record.plays) and not by_word and not any(play.out for play in record.plays or ())
+
+
+def judge_through(sensor: Sensor) -> Callable[[Record], Result | Fault]:
+    deals = 0
+
+    def judge(record: Record) -> Result | Fault:
+        nonlocal deals
+        # The table would take a missing pass as spoken, where a record must be refused.
+        on_paper = referee(record)
+        if isinstance(on_paper, Fault) or not _is_only_cards(record):
+            return on_paper
+        first, last = first_lead(record), play_out(record)
+        assert not isinstance(first, Fault)
+        assert not isinstance(last, Fault)
+        deals += 1
+        rig = Rig(Build(sensor, seed=deals))
+        try:
+            return Actor(rig).act_out(record.game, first, last.actions)
+        except NotTakenError as error:
+            return Fault(error.play, "not_read", Text("the table says: {said}", said=error.said))
+        finally:
+            rig.close()
+
+    return judge

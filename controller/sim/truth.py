@@ -1,0 +1,76 @@
+"""What the simulated players really hold and do. The table never sees it."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from controller.bots.plain import plain_move
+from controller.bots.view import SeatView, seat_view
+from controller.rules.deal import Deal, Stage, apply_all
+from controller.rules.games import Terms
+from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.moves import Draw, Move, Way
+from controller.rules.refusals import Refusal
+from controller.rules.seats import SEATS, Seat
+from controller.sim.surface import PIECES, Piece, pieces_for
+from controller.views.hints import cards_of
+
+Bot = Callable[[SeatView], Move | None]
+
+
+def plain_bot(chance: Random) -> Bot:
+    return lambda view: plain_move(view, chance)
+
+
+def strong_bot(view: SeatView) -> Move | None:
+    from controller.bots.advice import suggestions
+
+    return next((suggestion.move for suggestion in suggestions(view)), None)
+
+
+def shuffled(size: int, chance: Random) -> tuple[list[list[Piece]], list[Piece]]:
+    """Four hands, and whatever is left for the kitty."""
+    pack = chance.sample(PIECES, len(PIECES))
+    return [pack[seat * size : (seat + 1) * size] for seat in SEATS], pack[4 * size :]
+
+
+class Truth:
+    def __init__(
+        self, terms: Terms, hands: Sequence[Sequence[Piece]], kitty: Sequence[Piece]
+    ) -> None:
+        self.hands, self.kitty = [list(hand) for hand in hands], list(kitty)
+        self.deal: Deal = terms.open(Way.TRACKED)
+        self.advance(*(Draw(seat, piece.card) for seat in SEATS for piece in hands[seat]))
+
+    def view(self, seat: Seat) -> SeatView:
+        return seat_view(self.deal, seat, self.deal.hands[seat].known)
+
+    def pieces(self, seat: Seat, move: Move) -> list[Piece]:
+        return pieces_for(cards_of(move), self.hands[seat])
+
+    def is_legal(self, move: Move | Refusal) -> bool:
+        return not isinstance(move, Refusal) and not isinstance(self.deal.apply(move), Refusal)
+
+    def advance(self, *moves: Move) -> None:
+        before, after = self.deal, apply_all(self.deal, moves)
+        assert not isinstance(after, Refusal), (moves, after)
+        self.deal = after
+        if after.stage is Stage.BURYING:
+            self.hands[after.turn] += self.kitty
+            self.kitty = []
+        if isinstance(after, GuandanDeal) and before.stage is not after.stage:
+            self._hand_over(before.stage, after)
+
+    def give_up(self, seat: Seat, pieces: Sequence[Piece]) -> None:
+        self.hands[seat] = [piece for piece in self.hands[seat] if piece not in pieces]
+
+    def _hand_over(self, ended: Stage, deal: GuandanDeal) -> None:
+        for p in deal.payments:
+            gifts = {
+                Stage.TRIBUTE: (p.payer, p.receiver, p.card),
+                Stage.RETURN: (p.receiver, p.payer, p.returned),
+            }
+            giver, taker, card = gifts.get(ended, (p.payer, p.receiver, None))
+            if card:
+                pieces = pieces_for((card,), self.hands[giver])
+                self.give_up(giver, pieces)
+                self.hands[taker] += pieces

@@ -1,0 +1,93 @@
+"""Asks the hint engine, in a process of its own so that the screen never waits for it."""
+
+import multiprocessing
+import os
+import signal
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Protocol
+
+from controller.bots.view import SeatView, Suggestion
+
+Advice = tuple[Suggestion, ...]
+_REMEMBERED = 8
+
+
+class Advisor(Protocol):
+    def advise(self, view: SeatView) -> Advice | None:
+        """None while it is still thinking; ask again."""
+
+    def close(self) -> None: ...
+
+
+def _suggestions(view: SeatView) -> Advice:
+    # Only the process that thinks pays for numpy and the weights.
+    from controller.bots.advice import suggestions
+
+    return suggestions(view)
+
+
+class InlineAdvisor:
+    """Answers at once, for runs under a virtual clock."""
+
+    def advise(self, view: SeatView) -> Advice:
+        return _suggestions(view)
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # The pipe closes when the table goes, however it goes.
+    with suppress(EOFError, BrokenPipeError, ConnectionResetError):
+        while True:
+            pipe.send(_suggestions(pipe.recv()))
+
+
+class ProcessAdvisor:
+    def __init__(self) -> None:
+        self._worker: tuple[BaseProcess, Connection] | None = None
+        self._asked: SeatView | None = None
+        self._answers: dict[SeatView, Advice] = {}
+
+    def advise(self, view: SeatView) -> Advice | None:
+        try:
+            self._collect()
+            if view not in self._answers and self._asked is None:
+                self._asked = view
+                self._pipe().send(view)
+        except (EOFError, OSError):
+            # The question that killed the worker gets no answer, and the next a fresh worker.
+            self._remember(())
+            self.close()
+        return self._answers.get(view)
+
+    def close(self) -> None:
+        if self._worker:
+            process, pipe = self._worker
+            pipe.close()
+            process.kill()
+            process.join()
+        self._worker = self._asked = None
+
+    def _collect(self) -> None:
+        if self._asked is not None and self._pipe().poll():
+            self._remember(self._pipe().recv())
+
+    def _remember(self, advice: Advice) -> None:
+        if self._asked is not None:
+            self._answers = dict([*self._answers.items(), (self._asked, advice)][-_REMEMBERED:])
+        self._asked = None
+
+    def _pipe(self) -> Connection:
+        if self._worker is None:
+            context = multiprocessing.get_context("spawn")
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs,), daemon=True)
+            process.start()
+            theirs.close()
+            self._worker = process, ours
+        return self._worker[1]

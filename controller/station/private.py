@@ -1,0 +1,49 @@
+"""One seat's own view: its hand, 理牌, and hints that nobody else sees."""
+
+from itertools import groupby
+
+from controller.bots.view import SeatView, Suggestion
+from controller.rules.cards import Cards
+from controller.station.advisor import Advisor
+from controller.views.hints import suggested
+from controller.words.text import Text
+
+
+class PrivateHand:
+    def __init__(self, advisor: Advisor) -> None:
+        self._advisor = advisor
+        self.grouped = False
+        self._hinted: SeatView | None = None
+        self._presses = 0
+
+    def groups(self, view: SeatView) -> tuple[Cards, ...]:
+        """Strongest first, by strength or as the plays that the engine would make."""
+        deal = view.deal
+        if self.grouped:
+            from controller.bots.advice import groups
+
+            return tuple(
+                tuple(sorted(g, key=deal.strength, reverse=True)) for g in reversed(groups(view))
+            )
+        cards = sorted(view.hand, key=deal.strength, reverse=True)
+        return tuple(tuple(run) for _, run in groupby(cards, deal.suit_of))
+
+    def ask(self, view: SeatView) -> None:
+        """Each press on the same position gives the next best."""
+        self._presses = self._presses + 1 if view == self._hinted else 0
+        self._hinted = view
+
+    def thinking(self, view: SeatView) -> bool:
+        return view == self._hinted and self._advisor.advise(view) is None
+
+    def suggestion(self, view: SeatView) -> Suggestion | None:
+        advice = self._advisor.advise(view) if view == self._hinted else None
+        return advice[self._presses % len(advice)] if advice else None
+
+    def hint(self, view: SeatView) -> tuple[object, object] | None:
+        """What to say, and why, if a hint was asked for in this position."""
+        if view != self._hinted:
+            return None
+        if suggestion := self.suggestion(view):
+            return suggested(suggestion.move), suggestion.reason
+        return Text("Thinking…") if self.thinking(view) else Text("Nothing to do now"), ""

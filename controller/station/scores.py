@@ -1,0 +1,174 @@
+"""The score sheet, the review of a finished deal, and the standings, on the kiosk."""
+
+from collections.abc import Sequence
+from itertools import count, product
+from pathlib import Path
+
+from controller.rules.games import Game
+from controller.station.station import Feature, Station
+from controller.store.archive import stored_matches
+from controller.store.standings import MatchPoints, standings
+from controller.table import notices
+from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap
+from controller.table.events import Scan
+from controller.table.match import Match
+from controller.views import sheets
+from controller.views.standings import standings_grid
+from controller.words.names import GAMES
+from controller.words.text import Joined, Text
+from display import inputs
+from hardware.events import Edge, Event
+
+IDLE_SECONDS = 90
+PAGE_SECONDS = 10
+ROWS_A_PAGE = 8
+EARLIER_MATCHES = 30
+_STANDINGS = Text("Standings")
+_SHEET = Text("Score sheet")
+
+
+class Scores(Feature):
+    def __init__(
+        self, station: Station, worth: MatchPoints | None = None, pictures: Path | None = None
+    ) -> None:
+        self._station, self._table = station, station.table
+        self._worth, self._pictures = worth or MatchPoints(), pictures
+        self._turn_page_at: float | None = None
+        self._idle_pages = 0
+
+    def options(self) -> Sequence[Option]:
+        match = self._table.desk.match
+        options = [Option("standings", _STANDINGS, lambda: self.standings(self._game))]
+        if match and match.scored:
+            options.insert(0, Option("sheet", _SHEET, lambda: self._sheet(match)))
+        return options
+
+    def takes(self, event: Event | Scan | inputs.Input) -> bool:
+        if isinstance(event, Edge | inputs.Push | inputs.Choose):
+            self._turn_page_at = None
+        return False
+
+    def step(self, now: float) -> None:
+        """Left alone between matches, the kiosk leafs through the standings."""
+        dialog = self._table.dialog
+        idle = dialog is not None and dialog.key in ("new_match", "match_over", "idle")
+        if not idle or self._turn_page_at is None:
+            self._turn_page_at = now + IDLE_SECONDS if idle else None
+        elif dialog and now >= self._turn_page_at:
+            self._turn_page_at = now + PAGE_SECONDS
+            pages = [
+                self.standings(g, t, p) for g, t, p in product(Game, (True, False), (False, True))
+            ]
+            if pages := [page for page in pages if page.grid]:
+                page = pages[self._idle_pages % len(pages)]
+                self._idle_pages += 1
+                shown = Dialog("idle", page.title, (CLOSE,), grid=page.grid)
+                self._table.show(Swap(shown) if dialog.key == "idle" else shown)
+
+    @property
+    def _game(self) -> Game:
+        desk = self._table.desk
+        return desk.match.setup.game if desk.match else desk.customs.game
+
+    def standings(
+        self, game: Game, tonight: bool = True, pairs: bool = False, page: int = 0
+    ) -> Dialog:
+        rows = standings(self._station.journal.connection, game, tonight, pairs, self._worth)
+        when = (Text("All time"), Text("Tonight"))
+        who = (Text("Players"), Text("Pairs"))
+        other = next(each for each in Game if each is not game)
+
+        def turn(
+            key: str, label: object, game: Game, tonight: bool, pairs: bool, page: int = 0
+        ) -> Option:
+            return Option(
+                key, label, lambda: Swap(self.standings(game, tonight, pairs, page).at(key))
+            )
+
+        options = [
+            turn("when", when[not tonight], game, not tonight, pairs),
+            turn("who", who[not pairs], game, tonight, not pairs),
+            turn("game", GAMES[other], other, tonight, pairs),
+        ]
+        first = page * ROWS_A_PAGE
+        if len(rows) > ROWS_A_PAGE:
+            options.append(
+                turn(
+                    "page",
+                    Text("More"),
+                    game,
+                    tonight,
+                    pairs,
+                    (page + 1) * (first + ROWS_A_PAGE < len(rows)),
+                )
+            )
+        options += [
+            Option("earlier", Text("Past matches"), self._earlier),
+            Option("evening", Text("New evening"), self._new_evening),
+        ]
+        title = Joined((GAMES[game], when[tonight], who[pairs]))
+        if not rows:
+            return Dialog(
+                "standings",
+                title,
+                tuple(options),
+                (Text("No finished match with named players yet"),),
+            )
+        return Dialog(
+            "standings",
+            title,
+            tuple(options),
+            grid=standings_grid(game, rows[first : first + ROWS_A_PAGE], first),
+        )
+
+    def _new_evening(self) -> Next:
+        self._station.journal.new_evening = True
+        return notices.info(Text("Tonight's standings start afresh with the next match"))
+
+    def _earlier(self) -> Next:
+        connection = self._station.journal.connection
+        query = "SELECT id FROM matches ORDER BY id DESC LIMIT ?"
+
+        def option(number: int) -> Option:
+            def open_sheet() -> Next:
+                match = next(stored_matches(connection, number)).match
+                return (
+                    self._sheet(match)
+                    if match and match.scored
+                    else notices.info(Text("No deal of it was finished"))
+                )
+
+            names = connection.execute("SELECT name FROM shares WHERE match = ?", (number,))
+            return Option(
+                str(number), f"#{number}", open_sheet, " ".join(name for (name,) in names) or "…"
+            )
+
+        options = tuple(
+            option(number) for (number,) in connection.execute(query, (EARLIER_MATCHES,)).fetchall()
+        )
+        return Dialog("earlier", Text("Past matches"), options or (CLOSE,))
+
+    def _sheet(self, match: Match) -> Dialog:
+        desk = self._table.desk
+        more = (
+            [Option("picture", Text("Save a picture"), lambda: self._save(match))]
+            if self._pictures
+            else []
+        )
+        return sheets.score_sheet(desk, match, more)
+
+    def _save(self, match: Match) -> Next:
+        from display.painter import as_png
+
+        assert self._pictures
+        path = next(p for n in count(1) if not (p := self._pictures / f"result-{n}.png").exists())
+        try:
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(as_png(sheets.result_picture(match, self._station.language)))
+        except OSError as error:
+            return notices.info(
+                Text("The picture could not be saved"), Text("Cause: {detail}", detail=str(error))
+            )
+        return notices.info(
+            Text("Saved as {path}", path=str(path)), Text("Connected phones can download it too")
+        )

@@ -1,0 +1,26 @@
+"""What a device's trouble means to the people at the table."""
+
+from controller.rules.seats import SEATS
+from controller.table.notices import Notice, Topic
+from controller.words.text import Text
+from hardware.events import Cause, Trouble
+
+
+def trouble_notice(trouble: Trouble) -> Notice:
+    place = trouble.place
+    text = {
+        Cause.PORT_LOST: Text("{place} is unplugged or in use", place=place),
+        Cause.DAMAGED_FRAME: Text("A damaged message from {place} was ignored", place=place),
+        Cause.NO_REPLY: Text("The reader on {place} does not answer", place=place),
+        Cause.READER_ERROR: Text("The reader on {place} reports an error", place=place),
+    }[trouble.cause]
+    return Notice(Topic.DEVICE, text, advice=Text("Cause: {detail}", detail=trouble.detail))
+
+
+def unknown_tag(tag: str, zone: int) -> Notice:
+    place = SEATS[zone] if zone < len(SEATS) else Text("Dealing pad")
+    return Notice(
+        Topic.DEVICE,
+        Text("{place}: a tag that is not of this deck was ignored", place=place),
+        advice=Text("Tag {tag} is not in the tag map", tag=tag),
+    )

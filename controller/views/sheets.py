@@ -1,0 +1,126 @@
+"""A match's score sheet and chart, and a finished deal step by step with all hands open."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from controller.rules.cards import LEVELS
+from controller.rules.deal import Deal
+from controller.rules.moves import Play
+from controller.rules.seats import SEATS, Team
+from controller.table import notices
+from controller.table.desk import Desk
+from controller.table.dialogue.describe import describe_action
+from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap, Tile
+from controller.table.dialogue.games import DIALOGUES
+from controller.table.match import Match
+from controller.views.panels import panel
+from controller.views.shared import header
+from controller.words.speech import Language, say
+from controller.words.text import Joined, Text
+from display.scene import Chart, Scene
+
+ROWS_A_PAGE = 8
+
+
+def _chart(match: Match) -> Chart:
+    standings = [match.scored[0].before, *(scored.after for scored in match.scored)]
+    lines = tuple(
+        tuple(LEVELS.index(standing.levels[team]) for standing in standings) for team in Team
+    )
+    return Chart(lines, tuple(say(level, Language.ENGLISH) for level in LEVELS))
+
+
+def score_sheet(desk: Desk, match: Match, more: Sequence[Option], page: int = 0) -> Dialog:
+    """The latest deals first come into view; earlier pages follow."""
+    game = DIALOGUES[match.setup.game](desk)
+    rows = [
+        (n, game.outcome(scored).brief, *scored.after.levels)
+        for n, scored in enumerate(match.scored, 1)
+    ]
+    end = len(rows) - page * ROWS_A_PAGE
+    options = [Option("review", Text("Review a deal"), lambda: _choose_deal(desk, match)), *more]
+    if len(rows) > ROWS_A_PAGE:
+        following = (page + 1) * (end > ROWS_A_PAGE)
+        options.append(
+            Option(
+                "page",
+                Text("More"),
+                lambda: Swap(score_sheet(desk, match, more, following).at("page")),
+            )
+        )
+    grid = (("#", Text("Result"), *Team), *rows[max(0, end - ROWS_A_PAGE) : end])
+    return Dialog("sheet", Text("Score sheet"), (*options, CLOSE), grid=grid, figure=_chart(match))
+
+
+def result_picture(match: Match, language: Language) -> Scene:
+    def named(team: Team) -> object:
+        names = [match.setup.players[seat] for seat in team.seats]
+        return " & ".join(names) if all(names) else team
+
+    title = (
+        Text("Score sheet")
+        if match.winner is None
+        else Text("{team} win the match!", team=named(match.winner))
+    )
+    tiles = tuple(Tile(named(team), match.standing.levels[team], team) for team in Team)
+    lines = (Text("Deals played: {count}", count=len(match.scored)),)
+    shown = panel(Dialog("result", title, (), lines, tiles, figure=_chart(match)), None, language)
+    return Scene(replace(header(match, None, language), badges=()), keys=(), panel=shown)
+
+
+def _choose_deal(desk: Desk, match: Match) -> Dialog:
+    game = DIALOGUES[match.setup.game](desk)
+
+    def option(number: int) -> Option:
+        scored = match.scored[number]
+
+        def review() -> Next:
+            deal = scored.sheet.states()[-1]
+            return (
+                _review(deal, 0)
+                if deal.actions
+                else notices.info(Text("Only the score of that deal was kept"))
+            )
+
+        return Option(
+            str(number),
+            Text("Deal {number}", number=number + 1),
+            review,
+            game.outcome(scored).brief,
+        )
+
+    return Dialog(
+        "review_which",
+        Text("Review a deal"),
+        tuple(map(option, reversed(range(len(match.scored))))),
+    )
+
+
+def _review(deal: Deal, done: int) -> Dialog:
+    """The hands after so many actions. A watched hand shows the cards that it went on to play."""
+    plays = [index + 1 for index, action in enumerate(deal.actions) if isinstance(action, Play)]
+    tricks = [start for start in deal.trick_starts if start > done]
+
+    def go(key: str, label: Text, to: int) -> Option:
+        return Option(key, label, lambda: Swap(_review(deal, to).at(key)))
+
+    options = (
+        go("next", Text("Next play"), next((at for at in plays if at > done), done)),
+        go("trick", Text("Next trick"), (*tricks, len(deal.actions))[0]),
+        go("back", Text("Play before"), max((at for at in plays if at < done), default=0)),
+        CLOSE,
+    )
+    hands = tuple(
+        (seat, tuple(sorted(deal.held_before(done, seat), key=deal.strength, reverse=True)))
+        for seat in SEATS
+    )
+    if not done:
+        return Dialog(
+            "review", Text("The hands at level {level}", level=deal.level), options, cards=hands
+        )
+    number = deal.trick_number(done - 1)
+    so_far = (a for a in deal.actions[deal.trick_starts[number - 1] : done] if isinstance(a, Play))
+    title = Joined(
+        (Text("Trick {number}", number=number), *tuple(map(describe_action, so_far))[-4:])
+    )
+    return Dialog("review", title, options, cards=hands)
