@@ -63,7 +63,8 @@ class Pins:
         self._edges: deque[tuple[int, ButtonName, bool]] = deque()
         self._silence_at: float | None = None
         self._lit: frozenset[int] = frozenset()
-        # Also keeps the buttons referenced, without which they go dead.
+        # A button that nothing refers to goes dead.
+        self._buttons: dict[int, DigitalInputDevice] = {}
         self._open = ExitStack()
         try:
             for seat, pins in wiring.buttons.items():
@@ -95,6 +96,9 @@ class Pins:
             self._buzzer.on()
             self._silence_at = now + seconds
 
+    def held_down(self) -> list[int]:
+        return [pin for pin, button in self._buttons.items() if button.is_active]
+
     def close(self) -> None:
         self._open.close()
 
@@ -106,7 +110,7 @@ class Pins:
         def enqueue(down: bool) -> Callable[[], None]:
             return lambda: self._edges.append((seat, name, down))
 
-        button = self._open.enter_context(
+        button = self._buttons[pin] = self._open.enter_context(
             DigitalInputDevice(pin, pull_up=True, bounce_time=BOUNCE_SECONDS, pin_factory=factory)
         )
         button.when_activated, button.when_deactivated = enqueue(True), enqueue(False)

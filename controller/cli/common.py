@@ -16,7 +16,16 @@ from controller.words.speech import Language, say
 DATA_HELP = "The folder of settings, decks and scores."
 Data = Annotated[Path, typer.Option("--data", envvar="CARDTABLE_DATA", help=DATA_HELP)]
 DEFAULT_DATA = user_data_path("cardtable")
+SettingsFile = Annotated[
+    Path | None, typer.Option("--settings", help="The settings file, if not the data folder's.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines.")]
+
+
+def settings_path(data: Path, given: Path | None) -> Path:
+    if given and not given.exists():
+        raise ValueError(f"{given}: there is no such file")
+    return given or data / "settings.toml"
 
 
 def fail(message: str) -> NoReturn:

@@ -3,10 +3,14 @@
 import typer
 
 from controller.cli.ask import ask
+from controller.cli.doctor import doctor
+from controller.cli.enroll import enroll
 from controller.cli.export import export
 from controller.cli.recognize import recognize
 from controller.cli.replay import replay
+from controller.cli.run import run, settings
 from controller.cli.simulate import simulate
+from controller.cli.standings import players, standings
 
 app = typer.Typer(
     help="Referee and scoreboard for a real 掼蛋 Guandan or 升级 Shengji table.",
@@ -14,5 +18,17 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (simulate, replay, export, ask, recognize):
+for command in (
+    run,
+    simulate,
+    replay,
+    export,
+    standings,
+    players,
+    enroll,
+    doctor,
+    settings,
+    ask,
+    recognize,
+):
     app.command()(command)

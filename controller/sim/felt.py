@@ -1,14 +1,20 @@
 """A rendered table under the real recogniser, with hands that reach across it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from random import Random
 
+from controller.rules.deal import Stage
 from controller.sim.mishaps import Rates
 from controller.sim.surface import Piece, Surface
 from controller.station.camera import Lookout
-from controller.station.station import Station
+from controller.station.setup.viewfinder import preview
+from controller.station.station import Feature, Station
+from controller.table.dialogue.dialog import Option
 from controller.table.events import DEALING_ZONE
 from controller.table.tuning import CAMERA
+from controller.words.text import Text
+from display.scene import Picture, Scene
 from vision.fakes import DealingWindow, Felt
 from vision.recogniser import Recogniser
 from vision.sources import Frame
@@ -36,6 +42,37 @@ class _Troubled:
         """The picture is still there when the program starts again."""
 
 
+class CameraInset(Feature):
+    """What the camera sees, beside the table. The menu switches it off and on."""
+
+    def __init__(self, station: Station, lookout: Lookout) -> None:
+        self._station, self._lookout = station, lookout
+        self._on = True
+        self._shown: tuple[object, Picture] | None = None
+
+    def options(self) -> Sequence[Option]:
+        def switch() -> None:
+            self._on = not self._on
+
+        return [Option("inset", Text("Show or hide the camera"), switch)]
+
+    def step(self, now: float) -> None:
+        frame = self._lookout.frame
+        if self._on and frame and (self._shown is None or self._shown[0] is not frame.picture):
+            self._shown = frame.picture, preview(frame.picture)
+            self._station.redraw()
+
+    def decorate(self, scene: Scene) -> Scene:
+        deal = self._station.table.desk.deal
+        # Two returns are shown together, and until then each is its owner's secret.
+        secret = deal is not None and deal.stage is Stage.RETURN
+        return (
+            replace(scene, inset=self._shown[1])
+            if self._on and self._shown and not secret
+            else scene
+        )
+
+
 class Cloth(Surface):
     tuning = CAMERA
     deals_in_turn = True
@@ -55,6 +92,10 @@ class Cloth(Surface):
             self.overhead,
             Lookout(self._window, self._recogniser, self._window.calibration),
         ]
+
+    def features(self, station: Station) -> list[Feature]:
+        assert self.overhead
+        return [CameraInset(station, self.overhead)]
 
     def unplug(self, seconds: float) -> None:
         self._felt.unplug(seconds)

@@ -8,7 +8,7 @@ from controller.rules.deal import Stage
 from controller.rules.seats import Seat
 from controller.sim.company import Company
 from controller.sim.rig import Rig
-from controller.station.private import PrivateHand
+from controller.station.private import PrivateHand, positions
 from controller.station.station import Feature
 from controller.table import notices
 from controller.table.events import Scan
@@ -60,7 +60,8 @@ class Person(Feature):
         if self._awaiting_hint and (view := self._view) and not self._private.thinking(view):
             self._awaiting_hint = False
             suggestion = self._private.suggestion(view)
-            self._raise(cards_of(suggestion.move) if suggestion else ())
+            self._chosen = positions(cards_of(suggestion.move) if suggestion else (), self._shown)
+            self._station.redraw()
         notice = self._table.notice
         if not (notice and notice.topic is Topic.REFUSED and notice.seats[0] is self._seat):
             self._refused_at = None
@@ -89,15 +90,6 @@ class Person(Feature):
             else scene.prompt
         )
         return replace(scene, hand=hand, prompt=prompt)
-
-    def _raise(self, cards: Cards) -> None:
-        chosen: set[int] = set()
-        for card in cards:
-            chosen.add(
-                next(i for i, held in enumerate(self._shown) if held is card and i not in chosen)
-            )
-        self._chosen = frozenset(chosen)
-        self._station.redraw()
 
     def _push(self, button: ButtonName) -> None:
         pins = self._rig.pins

@@ -1,14 +1,13 @@
 """Asks the hint engine, in a process of its own so that the screen never waits for it."""
 
-import multiprocessing
 import os
 import signal
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from typing import Protocol
 
 from controller.bots.view import SeatView, Suggestion
+from controller.station.worker import Worker
 
 Advice = tuple[Suggestion, ...]
 _REMEMBERED = 8
@@ -49,7 +48,7 @@ def _serve(pipe: Connection) -> None:
 
 class ProcessAdvisor:
     def __init__(self) -> None:
-        self._worker: tuple[BaseProcess, Connection] | None = None
+        self._worker: Worker | None = None
         self._asked: SeatView | None = None
         self._answers: dict[SeatView, Advice] = {}
 
@@ -67,10 +66,7 @@ class ProcessAdvisor:
 
     def close(self) -> None:
         if self._worker:
-            process, pipe = self._worker
-            pipe.close()
-            process.kill()
-            process.join()
+            self._worker.close()
         self._worker = self._asked = None
 
     def _collect(self) -> None:
@@ -83,11 +79,5 @@ class ProcessAdvisor:
         self._asked = None
 
     def _pipe(self) -> Connection:
-        if self._worker is None:
-            context = multiprocessing.get_context("spawn")
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,), daemon=True)
-            process.start()
-            theirs.close()
-            self._worker = process, ours
-        return self._worker[1]
+        self._worker = self._worker or Worker(_serve)
+        return self._worker.pipe

@@ -9,6 +9,16 @@ from controller.views.hints import suggested
 from controller.words.text import Text
 
 
+def positions(cards: Cards, shown: Cards) -> frozenset[int]:
+    """Where some cards are among those shown."""
+    left, found = list(cards), set()
+    for index, card in enumerate(shown):
+        if card in left:
+            left.remove(card)
+            found.add(index)
+    return frozenset(found)
+
+
 class PrivateHand:
     def __init__(self, advisor: Advisor) -> None:
         self._advisor = advisor

@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from typing import Protocol
 
 from controller.bots.view import Suggestion, seat_view
 from controller.rules.cards import Card
-from controller.rules.seats import SEATS
+from controller.rules.seats import SEATS, Seat
 from controller.station.advisor import Advisor
 from controller.station.troubles import trouble_notice, unknown_tag
 from controller.store.archive import open_log
@@ -34,6 +35,15 @@ _OTHER_LANGUAGE = {
 }
 
 log = logging.getLogger("cardtable")
+
+
+class Ending(Enum):
+    """Why a station stops: for good, or to be put together again."""
+
+    QUIT = auto()
+    RELOAD = auto()
+    SET_UP = auto()
+    SET_UP_DONE = auto()
 
 
 class Source(Protocol):
@@ -71,8 +81,10 @@ class Station:
         self.signals: list[Signals] = []
         self.features: list[Feature] = []
         self.tags: Mapping[str, Card] = {}
-        # A standing fault, shown until it is gone.
-        self.warning: Text | None = None
+        # Seats whose hints go to a private screen.
+        self.private_seats: frozenset[Seat] = frozenset()
+        self.ending: Ending | None = None
+        self._warning: Text | None = None
         self.table = Table(Desk(customs, journal, open_log(journal.connection)), self._options)
         self._buttons = Buttons()
         self._told: dict[Notice, float] = {}
@@ -106,13 +118,20 @@ class Station:
             case inputs.Typed(text):
                 self.table.type_in(text)
 
+    def warn(self, fault: Text) -> None:
+        """Show a fault for as long as the station runs. The first is the one that matters."""
+        log.warning("%s", say(fault, Language.ENGLISH))
+        self._warning = self._warning or fault
+
     def redraw(self) -> None:
         self._shown = None
 
     def scene(self) -> Scene:
         """The shared screen. It is the same object for as long as nothing has changed."""
         desk, suggestion = self.table.desk, self._open_suggestion()
-        warning = self.warning or (Text("Play is not being saved") if self.journal.behind else None)
+        warning = self._warning or (
+            Text("Play is not being saved") if self.journal.behind else None
+        )
         clock = desk.match and minutes_left(desk.match, desk.played)
         state = self.table.revision, self.language, suggestion, warning, clock
         if self._shown is None or self._shown[0] != state:
@@ -185,6 +204,8 @@ class Station:
     def _open_suggestion(self) -> Suggestion | None:
         hint, deal = self.table.hint, self.table.desk.deal
         if not (hint and deal and hint.openly and deal.hands[hint.seat].complete):
+            return None
+        if hint.seat in self.private_seats:
             return None
         advice = self.advisor.advise(seat_view(deal, hint.seat, deal.hands[hint.seat].known))
         return advice[0] if advice else None

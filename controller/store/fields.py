@@ -66,19 +66,21 @@ def describe(error: ValueError) -> str:
     return f"{path.lstrip('.')}: {cause}" if path else cause
 
 
-def read_rules(game: Game, given: RulesField) -> Rules:
+def read_rules(game: Game, given: RulesField, field: str = "rules") -> Rules:
     """A preset's name, or an object of `preset` plus options."""
     options = dict(given) if isinstance(given, dict) else {"preset": given}
     name = options.pop("preset", None) or default_preset(game)
     if not isinstance(name, str) or name not in PRESETS[game]:
-        raise ValueError(f"rules: the presets of {game} are {', '.join(PRESETS[game])}")
+        raise ValueError(f"{field}: the presets of {game} are {', '.join(PRESETS[game])}")
     preset = PRESETS[game][name]
     if not options:
         return preset
     values = asdict(preset)
     for option, value in options.items():
         if option not in values:
-            raise ValueError(f"rules: {game} has no option {option!r}; it has {', '.join(values)}")
+            raise ValueError(
+                f"{field}: {game} has no option {option!r}; it has {', '.join(values)}"
+            )
         # TOML has no null.
         values[option] = None if value in ("none", "never") else value
     try:
@@ -88,7 +90,7 @@ def read_rules(game: Game, given: RulesField) -> Rules:
             )
         return _RULES[game].validate_python(values)
     except ValidationError as error:
-        raise ValueError(f"rules: {describe(error)}") from None
+        raise ValueError(f"{field}: {describe(error)}") from None
 
 
 def write_rules(game: Game, rules: Rules) -> str | dict[str, Any]:

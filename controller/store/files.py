@@ -19,10 +19,11 @@ def read_text(path: Path) -> str:
         raise ValueError(f"{path}: the text is not UTF-8; save the file as UTF-8") from None
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, private: bool = False) -> None:
     """Replace a file so that a power cut leaves the old text or the new, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{path.name}.new")
+    draft.touch(0o600 if private else 0o666)
     with draft.open("w", encoding="utf-8") as file:
         file.write(text)
         file.flush()

@@ -24,6 +24,7 @@ class SqliteJournal:
         self._deferring = False
         self._wrote_at: float | None = None
         self.new_evening = False
+        self.match_number = self._latest()[0]
 
     @property
     def behind(self) -> bool:
@@ -38,6 +39,7 @@ class SqliteJournal:
             if not self._deferring:
                 self._backlog.pop()
                 raise JournalError(explain(error)) from error
+        self.match_number += isinstance(entry.changes[0], NewMatch)
 
     def defer(self) -> None:
         self._deferring = True

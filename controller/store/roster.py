@@ -34,12 +34,21 @@ def tidy_name(typed: str) -> str | Text:
     return name
 
 
+def add_players(connection: sqlite3.Connection, names: list[str]) -> None:
+    with connection:
+        connection.executemany("INSERT OR IGNORE INTO players VALUES (?)", zip(names))
+
+
+def remove_players(connection: sqlite3.Connection, names: list[str]) -> None:
+    with connection:
+        connection.executemany("DELETE FROM players WHERE name = ?", zip(names))
+
+
 def add_player(connection: sqlite3.Connection, typed: str) -> str | Text:
     name = tidy_name(typed)
     try:
         if isinstance(name, str):
-            with connection:
-                connection.execute("INSERT OR IGNORE INTO players VALUES (?)", (name,))
+            add_players(connection, [name])
     except sqlite3.Error as error:
         return explain(error)
     return name

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from controller.rules.cards import COPIES, FACES, PACK, Card, minus, parse_card
+from controller.rules.cards import COPIES, FACES, Card, parse_card
 from controller.store.files import read_text, write_text
 
 TagMap = dict[str, Card]
@@ -15,12 +15,8 @@ _ROW = re.compile(
 )
 
 
-def missing_cards(tags: Mapping[str, Card]) -> tuple[Card, ...]:
-    return tuple(sorted(minus(PACK, tags.values()), key=FACES.index))
-
-
-def read_tags(path: Path, whole: bool = True) -> TagMap:
-    """Unless `whole`, the deck may still be half taught."""
+def read_tags(path: Path) -> TagMap:
+    """The deck may still be half taught."""
     tags: TagMap = {}
     copies: Counter[Card] = Counter()
     for number, line in enumerate(read_text(path).splitlines(), 1):
@@ -38,9 +34,6 @@ def read_tags(path: Path, whole: bool = True) -> TagMap:
             raise ValueError(f"{path}, line {number}: {error}") from None
         tags[tag] = card
         copies[card] += 1
-    if whole and (missing := missing_cards(tags)):
-        listed = " ".join(missing[:12]) + (" …" if len(missing) > 12 else "")
-        raise ValueError(f"{path}: {len(missing)} of {len(PACK)} cards have no tag: {listed}")
     return tags
 
 

@@ -41,6 +41,7 @@ class Customs:
     draw_seat: Callable[[], Seat]
     tuning: Tuning = RFID
     has_sensors: bool = True
+    can_track: bool = True
     dealing_pad: bool = False
     auto_commit: bool = False
     # Whether 提示 on a shared panel may put a suggestion on the shared screen.
@@ -51,6 +52,14 @@ class Customs:
     roster: Callable[[], Sequence[str]] = tuple
     # Returns the name as kept, or why it was refused.
     add_player: Callable[[str], str | Text] = str.strip
+
+    @property
+    def ways(self) -> tuple[Way, ...]:
+        possible = {Way.WATCHED: self.has_sensors, Way.TRACKED: self.has_sensors and self.can_track}
+        return tuple(way for way in Way if possible.get(way, True))
+
+    def nearest_way(self, wanted: Way) -> Way:
+        return wanted if wanted in self.ways else self.ways[0]
 
 
 class Cue(Enum):
@@ -123,7 +132,7 @@ class Desk:
 
     def start_deal(self, way: Way | None = None) -> Notice | None:
         assert self.match
-        way = (way or self.match.way) if self.customs.has_sensors else Way.SCORE_ONLY
+        way = self.customs.nearest_way(way or self.match.way)
         return self.commit(StartDeal(self.match.standing.terms(self.customs.draw_seat()), way))
 
     def _resume(self, log: Sequence[Entry]) -> None:
@@ -134,12 +143,12 @@ class Desk:
         last = log[-1].changes[-1]
         in_play = isinstance(last, Step) and bool(self.deal and self.deal.actions)
         if not (in_play and self.customs.tuning.lasting_marks) and not self._dealing():
-            self._set_zones_aside(Aside.UNDONE if isinstance(last, Undo) else Aside.SHOWN)
+            self.set_zones_aside(Aside.UNDONE if isinstance(last, Undo) else Aside.SHOWN)
 
     def _dealing(self) -> bool:
         return self.deal is not None and self.deal.stage is Stage.DEALING
 
-    def _set_zones_aside(self, why: Aside) -> None:
+    def set_zones_aside(self, why: Aside = Aside.SHOWN) -> None:
         for zone in (*SEATS, DEALING_ZONE):
             self.zones.set_all_aside(zone, why, unseen_too=True)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from controller.rules.cards import Cards
+from controller.rules.cards import Card, Cards
 from controller.table.events import DEALING_ZONE, Health, Mark, Scan, Sighting
 from controller.table.tuning import Tuning
 
@@ -13,6 +13,7 @@ LIFTED_SECONDS = 1.5
 SURE_SECONDS = 1.0
 # Past this many tags a sweep is so slow that players would wait for it.
 CROWDED = 14
+EXPECTED_SCANS = 100
 _HISTORY = 0xFF
 
 
@@ -74,6 +75,9 @@ class _Zone:
     # Cards that turn up by this scan were already lying there.
     old_until: int = -1
     old_as: Aside = Aside.SHOWN
+    # Cards that are played already, but have yet to be seen; and by which scan.
+    expected: list[Card] = field(default_factory=list)
+    expected_until: int = -1
 
 
 class Zones:
@@ -127,6 +131,11 @@ class Zones:
             state.old_until, state.old_as = state.scans + self.tuning.settle, why
         self.set_aside([mark for mark in state.traces if mark not in self._spent], why)
 
+    def expect(self, zone: int, cards: Cards) -> None:
+        """These were named without a sensor, so when they turn up they are not new."""
+        state = self._zones[zone]
+        state.expected, state.expected_until = list(cards), state.scans + EXPECTED_SCANS
+
     def _put_aside(self, trace: _Trace, why: Aside) -> None:
         mark, trace.lay_when_set_aside = trace.sighting.mark, True
         self._aside[mark], self._aside_seen[mark] = why, self._now
@@ -149,6 +158,10 @@ class Zones:
             trace.sighting, trace.misses = sighting, 0
             trace.hits += 1
             trace.history |= 1
+            awaited = zone.scans < zone.expected_until and sighting.card in zone.expected
+            if awaited and trace.hits == self.tuning.hits and mark not in self._spent:
+                zone.expected.remove(sighting.card)
+                self._put_aside(trace, Aside.SHOWN)
             if mark in self._aside and trace.hits >= self.tuning.hits:
                 self._aside_seen[mark] = scan.at
                 if not trace.lay_when_set_aside:

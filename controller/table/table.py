@@ -111,6 +111,11 @@ class Table:
         """Open a dialog or give a notice on behalf of the program around the table."""
         self._act(lambda: outcome)
 
+    def ask(self, dialog: Dialog) -> None:
+        """Open a question that no press already on its way may answer."""
+        self.show(dialog)
+        self._raised_at = self._now or 0
+
     def lay(self, seat: Seat, cards: Cards) -> Text | None:
         """A seat names its cards in private, with no sensor. Says why if they are refused."""
         if self.dialog or not self.desk.deal:

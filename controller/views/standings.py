@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from controller.rules.games import Game
 from controller.store.standings import Row
-from controller.words.text import Text
+from controller.words.text import Joined, Text
 
 Grid = tuple[tuple[object, ...], ...]
 
@@ -33,7 +33,7 @@ def standings_grid(game: Game, rows: Sequence[Row], first: int = 0) -> Grid:
     body = (
         (
             place,
-            " & ".join(row.names),
+            Joined(row.names, " & "),
             row.matches,
             row.wins,
             row.match_points,

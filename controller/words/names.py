@@ -8,6 +8,7 @@ from controller.words.text import Text
 SEATS = (Text("South"), Text("East"), Text("North"), Text("West"))
 TEAMS = (Text("South-North"), Text("East-West"))
 PLACES = (Text("1st"), Text("2nd"), Text("3rd"), Text("Last"))
+BUTTONS = {"play": Text("Play"), "pass": Text("Pass"), "hint": Text("Hint")}
 SUIT_SIGNS = {Suit.SPADES: "♠", Suit.HEARTS: "♥", Suit.CLUBS: "♣", Suit.DIAMONDS: "♦"}
 TRUMPS = {
     Suit.SPADES: Text("♠ Spades"),

@@ -48,8 +48,10 @@ def lay_by_hand(desk: Desk, seat: Seat, cards: Cards) -> Text | None:
     if isinstance(after := deal.apply(move), Refusal):
         return explain(after)
     laid = desk.zones[seat]
-    desk.commit(*passes, Step(move, _marks_for(cards, laid.new + laid.undone + laid.shown)))
+    lying = laid.new + laid.undone + laid.shown
+    desk.commit(*passes, Step(move, _marks_for(cards, lying)))
     desk.zones.set_all_aside(seat, unseen_too=True)
+    desk.zones.expect(seat, minus(cards, faces(lying)))
     return None
 
 

@@ -110,4 +110,6 @@ def choose_way(desk: Desk) -> Dialog:
     def option(way: Way) -> Option:
         return Option(way.value, WAYS[way], lambda: desk.start_deal(way))
 
-    return Dialog("way", Text("How are the next deals played?"), tuple(map(option, Way)))
+    return Dialog(
+        "way", Text("How are the next deals played?"), tuple(map(option, desk.customs.ways))
+    )

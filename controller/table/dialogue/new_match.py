@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from controller.rules.games import PRESETS, Game, Rules, default_preset
-from controller.rules.moves import Way
 from controller.rules.seats import SEATS, Seat, put
 from controller.table.desk import Desk
 from controller.table.dialogue.dialog import Dialog, Next, Option, Swap
@@ -46,7 +45,7 @@ def first_draft(desk: Desk) -> NewMatch:
         if desk.match
         else NewMatch(customs.game, _usual_rules(desk, customs.game), customs.way)
     )
-    return draft if customs.has_sensors else replace(draft, way=Way.SCORE_ONLY)
+    return replace(draft, way=customs.nearest_way(draft.way))
 
 
 def new_match(desk: Desk, draft: NewMatch) -> Dialog:
@@ -58,7 +57,7 @@ def new_match(desk: Desk, draft: NewMatch) -> Dialog:
     game, presets = _after(draft.game, Game), PRESETS[draft.game]
     preset = next((_PRESETS[name] for name in presets if presets[name] == draft.rules), _HOUSE)
     rules = _after(draft.rules, (_usual_rules(desk, draft.game), *presets.values()))
-    way = _after(draft.way, Way if desk.customs.has_sensors else (Way.SCORE_ONLY,))
+    way = _after(draft.way, desk.customs.ways)
     deals, minutes = _after((draft.deals, draft.minutes), _LENGTHS)
     choices = DIALOGUES[draft.game].rule_choices
     named = (

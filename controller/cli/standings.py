@@ -1,0 +1,135 @@
+"""`cardtable standings` and `cardtable players`."""
+
+import csv
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from controller.cli.common import (
+    DEFAULT_DATA,
+    AsJson,
+    Data,
+    SettingsFile,
+    reporting,
+    settings_path,
+    stored,
+)
+from controller.rules.games import Game
+from controller.store import roster
+from controller.store import standings as store
+from controller.views.standings import Grid, standings_grid
+from controller.words.names import GAMES
+from controller.words.speech import Language, say
+from controller.words.text import Joined, Text
+
+# A spreadsheet runs a cell that begins with one of these, and turns one like 007 or 3-4 into
+# a number or a date.
+_NOT_TEXT = tuple("=+-@＝＋－＠0123456789")
+
+
+def standings(
+    game: Annotated[Game | None, typer.Option(help="Only this game.")] = None,
+    tonight: Annotated[bool, typer.Option("--tonight", help="Only the latest evening.")] = False,
+    pairs: Annotated[bool, typer.Option("--pairs", help="By pair, not by player.")] = False,
+    as_json: AsJson = False,
+    csv_file: Annotated[Path | None, typer.Option("--csv", help="Write a file for Excel.")] = None,
+    rebuild: Annotated[
+        bool, typer.Option("--rebuild", help="Add up afresh from the logs.")
+    ] = False,
+    data: Data = DEFAULT_DATA,
+    settings: SettingsFile = None,
+) -> None:
+    """Show the standings of the named players."""
+    from controller.station.settings import read_settings
+
+    with reporting():
+        chosen = read_settings(settings_path(data, settings))
+        if csv_file and csv_file.exists() and csv_file.suffix.lower() != ".csv":
+            raise ValueError(f"{csv_file} exists and is no .csv file; choose another name")
+    worth = store.MatchPoints(**chosen.standings.model_dump())
+    with stored(data, write=rebuild) as connection:
+        if rebuild:
+            store.rebuild(connection)
+        tables = {
+            each: store.standings(connection, each, tonight, pairs, worth)
+            for each in ([game] if game else Game)
+        }
+        grids = {each: standings_grid(each, rows) for each, rows in tables.items() if rows}
+        if csv_file:
+            _write_csv(csv_file, grids, chosen.language)
+    if as_json:
+        for each, rows in tables.items():
+            for row in rows:
+                typer.echo(json.dumps({"game": each, **asdict(row)}, ensure_ascii=False))
+    elif not csv_file:
+        _print(grids, chosen.language)
+    if not grids:
+        typer.echo("No finished match with named players yet.", err=True)
+
+
+def _cell(fact: object, language: Language) -> str:
+    text = say(fact, language)
+    is_name = isinstance(fact, Joined)
+    return f"'{text}" if is_name and text.startswith(_NOT_TEXT) else text
+
+
+def _write_csv(path: Path, grids: dict[Game, Grid], language: Language) -> None:
+    rows = [
+        {say(Text("Game"), language): say(GAMES[game], language)}
+        | {
+            say(name, language): _cell(fact, language)
+            for name, fact in zip(heading, row, strict=True)
+        }
+        for game, (heading, *body) in grids.items()
+        for row in body
+    ]
+    # Excel takes a file for UTF-8 only if it begins with the byte-order mark.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys(name for row in rows for name in row)))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def _print(grids: dict[Game, Grid], language: Language) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    console = Console(markup=False, emoji=False, highlight=False)
+    for game, (heading, *body) in grids.items():
+        table = Table(*(say(name, language) for name in heading), title=say(GAMES[game], language))
+        for row in body:
+            table.add_row(*(say(fact, language) for fact in row))
+        console.print(table)
+
+
+def players(
+    names: Annotated[list[str] | None, typer.Argument(help="Names to add.")] = None,
+    from_file: Annotated[
+        Path | None, typer.Option("--from", help="Add a list, or a spreadsheet's CSV.")
+    ] = None,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Take the names off the list. Their scores stay.")
+    ] = False,
+    data: Data = DEFAULT_DATA,
+) -> None:
+    """Add players, then list them all."""
+    with reporting():
+        given = [(repr(name[:30]), name) for name in names or ()]
+        given += (
+            [(f"{from_file}, line {n}", name) for n, name in roster.read_names(from_file)]
+            if from_file
+            else []
+        )
+        tidy = []
+        for place, typed in given:
+            if not isinstance(name := roster.tidy_name(typed), str):
+                raise ValueError(f"{place}: {say(name, Language.ENGLISH)}")
+            tidy.append(name)
+    with stored(data, write=bool(tidy)) as connection:
+        if tidy:
+            (roster.remove_players if remove else roster.add_players)(connection, tidy)
+        for name in roster.roster(connection):
+            typer.echo(name)

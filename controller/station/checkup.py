@@ -1,0 +1,272 @@
+"""Tries each part of a table for real, and gives the remedy for each fault."""
+
+import shutil
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from controller.rules.cards import PACK
+from controller.station.equipment import open_readers
+from controller.station.settings import Settings, read_settings
+from controller.store import database, vault
+from controller.store.decks import read_decks
+from controller.store.roster import roster
+from controller.table.tuning import RFID
+from controller.words.speech import Language, say
+from hardware.events import Cause, Sweep, Trouble
+from hardware.gpio import PinError, Pins, header_pins
+
+LISTEN_SECONDS = 5.0
+LEAST_FREE_BYTES = 200_000_000
+_STOP_FIRST = "If the table is running, stop it first: sudo systemctl stop cardtable."
+_SCREEN_REMEDY = (
+    "Switch the screen on. On a bare console use Debian's pygame, as the installer does: "
+    "sudo apt install python3-pygame libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri. "
+)
+_CAMERA_REMEDY = (
+    "Check the cable, and join the video group. "
+    'A ribbon camera is source = "ribbon", and needs python3-picamera2. '
+)
+_READER_REMEDIES = {
+    Cause.PORT_LOST: f"Check the cable, the port's name and the dialout group. {_STOP_FIRST}",
+    Cause.DAMAGED_FRAME: "Check baud and parity, and use a shorter cable.",
+    Cause.NO_REPLY: "Check the reader's power, protocol, baud, parity and address.",
+    Cause.READER_ERROR: "Look the status up in the reader's manual.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    part: str
+    found: str
+    # None where all is well.
+    remedy: str | None = None
+
+
+def check_all(data: Path, path: Path) -> Iterator[Finding]:
+    try:
+        settings = read_settings(path)
+        yield Finding(
+            "settings", str(path) if path.exists() else "none yet; the first start sets up"
+        )
+    except ValueError as error:
+        settings = Settings()
+        yield Finding("settings", str(error), "Mend it; `cardtable settings` prints an example.")
+    yield _screen()
+    yield from _pins(settings)
+    yield from _readers(settings)
+    yield from _decks(data) if settings.reader else ()
+    yield from _cameras(settings, data)
+    yield _disk(data)
+    yield from _database_and_fonts(data)
+
+
+def _screen() -> Finding:
+    import pygame
+
+    from display.kiosk import BLIND_DRIVERS, Kiosk, NoScreenError
+
+    try:
+        with closing(Kiosk(None)):
+            driver, size = pygame.display.get_driver(), pygame.display.get_surface().get_size()
+    except NoScreenError as error:
+        return Finding("screen", str(error), _SCREEN_REMEDY + _STOP_FIRST)
+    found = f"{driver}, {size[0]}x{size[1]}, pygame {pygame.version.ver}"
+    return Finding(
+        "screen",
+        found,
+        "Unset SDL_VIDEODRIVER: this one shows nothing." if driver in BLIND_DRIVERS else None,
+    )
+
+
+def _pins(settings: Settings) -> Iterator[Finding]:
+    if not (wiring := settings.buttons.wiring):
+        return
+    try:
+        with closing(Pins(wiring, header_pins(settings.buttons.chip))) as pins:
+            stuck = pins.held_down()
+    except PinError as error:
+        yield Finding(
+            "pins",
+            str(error),
+            f"sudo apt install python3-lgpio, and join the gpio group. {_STOP_FIRST}",
+        )
+        return
+    if stuck:
+        yield Finding(
+            "pins", f"held down: {stuck}", "Free those buttons, or look for a short to ground."
+        )
+    else:
+        yield Finding("pins", "all can be claimed, and no button is held down")
+
+
+def _listen(
+    settings: Settings, until_all_answer: bool
+) -> tuple[dict[int, list[Sweep]], dict[str, Trouble]]:
+    sweeps: dict[int, list[Sweep]] = defaultdict(list)
+    troubles: dict[str, Trouble] = {}
+    with ExitStack() as stack:
+        readers = [stack.enter_context(closing(reader)) for reader in open_readers(settings.reader)]
+        deadline = time.monotonic() + LISTEN_SECONDS
+        while readers and (now := time.monotonic()) < deadline:
+            for event in (event for reader in readers for event in reader.step(now)):
+                if isinstance(event, Trouble):
+                    troubles[event.place] = event
+                elif isinstance(event, Sweep) and event.health == "complete":
+                    sweeps[event.zone].append(event)
+            if until_all_answer and set(sweeps) >= set(settings.zones):
+                break
+            time.sleep(0.005)
+    return sweeps, troubles
+
+
+def _readers(settings: Settings) -> Iterator[Finding]:
+    sweeps, troubles = _listen(settings, until_all_answer=True)
+    for reader in settings.reader:
+        for zone in reader.zones:
+            part, trouble = (
+                f"zone {zone}",
+                troubles.get(reader.port, Trouble(reader.port, Cause.NO_REPLY, "silent")),
+            )
+            if zone in sweeps:
+                yield Finding(part, f"{reader.protocol} on {reader.port} answers")
+            else:
+                yield Finding(
+                    part, f"{reader.port}: {trouble.detail}", _READER_REMEDIES[trouble.cause]
+                )
+
+
+def measure_stack(path: Path, cards: int) -> Iterator[Finding]:
+    """Counts what each pad reads of the stack that lies on it."""
+    sweeps, _ = _listen(read_settings(path), until_all_answer=False)
+    loaded = {
+        zone: each for zone, each in sorted(sweeps.items()) if any(sweep.tags for sweep in each)
+    }
+    if not loaded:
+        yield Finding(
+            "stack",
+            "no pad read a tag",
+            f"Lay the {cards} cards on a pad, then run `cardtable doctor`.",
+        )
+    for zone, each in loaded.items():
+        windows = [
+            each[start : start + RFID.settle]
+            for start in range(max(1, len(each) - RFID.settle + 1))
+        ]
+        merged = min(
+            len(frozenset().union(*(sweep.tags for sweep in window))) for window in windows
+        )
+        mean = fmean(len(sweep.tags) for sweep in each)
+        found = (
+            f"{len(each)} sweeps read {mean:.1f} of {cards} on average; "
+            f"{RFID.settle} merged read at least {merged}"
+        )
+        yield Finding(
+            f"zone {zone}",
+            found,
+            None if merged >= cards else "Players must fan out plays of this size.",
+        )
+
+
+def _decks(data: Path) -> Iterator[Finding]:
+    try:
+        decks = read_decks(data)
+    except ValueError as error:
+        yield Finding(
+            "decks", str(error), "Mend that line, or delete it and run `cardtable enroll`."
+        )
+        return
+    for name, tags in (decks or {"deck-1": {}}).items():
+        whole = len(tags) == len(PACK)
+        yield Finding(
+            f"deck {name}",
+            f"{len(tags)} of {len(PACK)} tags",
+            None if whole else f"cardtable enroll --deck {name}",
+        )
+
+
+def _cameras(settings: Settings, data: Path) -> Iterator[Finding]:
+    if not (camera := settings.camera):
+        return
+    from controller.station.setup.cameras import DEALING_FILE, DEALING_SIZE, OVERHEAD_FILE
+    from vision.calibration import Calibration
+    from vision.sources import open_source
+
+    for name, size, file in (
+        (camera.source, camera.size, OVERHEAD_FILE),
+        (camera.dealing_source, DEALING_SIZE, DEALING_FILE),
+    ):
+        if name is None:
+            continue
+        with closing(open_source(name, size)) as source:
+            deadline = time.monotonic() + LISTEN_SECONDS
+            while not (frame := source.newest(time.monotonic())) and time.monotonic() < deadline:
+                time.sleep(0.05)
+        if frame is None:
+            yield Finding(
+                f"camera {name}", source.fault or "no picture", _CAMERA_REMEDY + _STOP_FIRST
+            )
+            continue
+        height, width = frame.picture.shape[:2]
+        try:
+            if Calibration.load(data / file).size != (width, height):
+                raise ValueError("calibrated at another size")
+            yield Finding(f"camera {name}", f"{width}x{height}, calibrated")
+        except ValueError as error:
+            yield Finding(
+                f"camera {name}",
+                f"{width}x{height}; {error}",
+                "Calibrate it: hold 提示, then Set-up.",
+            )
+
+
+def _disk(data: Path) -> Finding:
+    folder = next(path for path in (data, *data.resolve().parents) if path.exists())
+    try:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(b"test")
+    except OSError as error:
+        return Finding(
+            "disk",
+            f"{folder}: {error.strerror}",
+            "Free some space, make the folder writable, or replace the card.",
+        )
+    free = shutil.disk_usage(folder).free
+    return Finding(
+        "disk",
+        f"{free // 1_000_000} MB free",
+        None if free >= LEAST_FREE_BYTES else "Free some space.",
+    )
+
+
+def _database_and_fonts(data: Path) -> Iterator[Finding]:
+    from display.lettering import font_for
+
+    names: list[str] = []
+    try:
+        with closing(database.connect(data / database.FILE_NAME, write=False)) as connection:
+            names = roster(connection)
+            matches = connection.execute("SELECT count(*) FROM matches").fetchone()[0]
+        yield Finding(
+            "database", f"sound, with {matches} matches and {len(vault.backups(data))} backups"
+        )
+    except database.StoreError as error:
+        damaged = isinstance(error, database.DamagedError)
+        remedy = (
+            "The next start sets it aside and restores the newest backup."
+            if damaged
+            else "Upgrade cardtable, or check the folder's permissions."
+        )
+        yield Finding("database", say(error.cause, Language.ENGLISH), remedy)
+    missing = "".join(sorted({c for c in "掼蛋♠" + "".join(names) if font_for(c) is None}))
+    if missing:
+        yield Finding(
+            "fonts", f"no font has {missing}", "sudo apt install fonts-noto-cjk fonts-hanazono"
+        )
+    else:
+        yield Finding("fonts", "every player's name can be drawn")

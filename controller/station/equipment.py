@@ -1,0 +1,28 @@
+"""Builds the real drivers that the settings describe."""
+
+from collections.abc import Sequence
+
+from controller.station.settings import Reader
+from hardware.bridge import Bridge
+from hardware.events import Device
+from hardware.feig import Antenna, FeigReader
+from hardware.link import Link
+from hardware.uhf import UhfReader
+
+
+def open_readers(readers: Sequence[Reader]) -> list[Device]:
+    """One driver for each port. None fails here: a missing port is offline until it appears."""
+    ports = dict.fromkeys(reader.port for reader in readers)
+    return [_open_port([reader for reader in readers if reader.port == port]) for port in ports]
+
+
+def _open_port(readers: list[Reader]) -> Device:
+    first = readers[0]
+    if first.protocol == "feig":
+        link = Link.serial(first.port, first.baud or 38400, first.parity or "E")
+        antennas = [Antenna(r.zones[0], r.address, r.channel, r.multiplexer) for r in readers]
+        return FeigReader(link, antennas, first.advanced)
+    link = Link.serial(first.port, first.baud or 115200, first.parity or "N")
+    if first.protocol == "bridge":
+        return Bridge(link, first.zones)
+    return UhfReader(link, first.zones[0], first.protocol, first.power_dbm, first.weakest_dbm)

@@ -1,0 +1,38 @@
+"""How a hand has changed since it was dealt, by the moves that the table has recorded."""
+
+from controller.rules.cards import Cards, minus
+from controller.rules.deal import Deal, Stage
+from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.moves import Play
+from controller.rules.seats import Seat
+from controller.rules.shengji.deal import ShengjiDeal
+
+
+def _changes(deal: Deal, seat: Seat) -> tuple[Cards, Cards]:
+    """What the seat has got, the kitty aside, and what it has given up."""
+    got: Cards = ()
+    gone = tuple(
+        card for a in deal.actions if isinstance(a, Play) and a.seat is seat for card in a.cards
+    )
+    if isinstance(deal, ShengjiDeal) and seat is deal.banker:
+        gone += deal.buried
+    if isinstance(deal, GuandanDeal) and deal.stage is not Stage.TRIBUTE:
+        gifts = [(p.payer, p.receiver, p.card) for p in deal.payments]
+        gifts += [
+            (p.receiver, p.payer, p.returned)
+            for p in deal.payments
+            if deal.stage is not Stage.RETURN
+        ]
+        got = tuple(card for _, taker, card in gifts if card and taker is seat)
+        gone += tuple(card for giver, _, card in gifts if card and giver is seat)
+    return got, gone
+
+
+def held_now(deal: Deal, seat: Seat, dealt: Cards) -> Cards:
+    got, gone = _changes(deal, seat)
+    return minus(dealt + got, gone)
+
+
+def as_dealt(deal: Deal, seat: Seat, held: Cards) -> Cards:
+    got, gone = _changes(deal, seat)
+    return minus(held + gone, got)

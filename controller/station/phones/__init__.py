@@ -1,0 +1,1 @@
+"""Private views on the players' phones."""

@@ -1,0 +1,333 @@
+"""Connecting phones on the kiosk, and answering them. Nothing listens until somebody asks."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+import segno
+from pydantic import BaseModel, Field
+
+from controller.rules.seats import SEATS, Seat
+from controller.station.phones.line import Line, local_addresses
+from controller.station.phones.seat import PhoneSeat
+from controller.station.phones.seating import Seating
+from controller.station.phones.wording import PAGE_WORDS
+from controller.station.settings import Phones
+from controller.station.setup.tool import LiveFeature
+from controller.station.station import Station
+from controller.store.fields import CardsField, SeatField, describe
+from controller.table.dialogue.dialog import CLOSE, Dialog, Go, Next, Option, Swap, Tile
+from controller.table.events import Scan
+from controller.table.log import StartDeal
+from controller.views.sheets import result_picture
+from controller.words.speech import say
+from controller.words.text import Text
+from display import inputs
+from display.painter import as_png
+from display.scene import Panel, QrCode, Scene
+from display.web.messages import LARGEST_PHOTO, SPECTATOR, Json, Reply, Request, Views
+from hardware.events import Edge, Event
+
+RETRY_SECONDS = 5
+CONFIRM_SECONDS = 60
+_CONNECT = Text("Connect phones")
+# Of any other dialog, phones are shown only the title.
+_PUBLIC_PANELS = ("result", "match_over", "next_deal", "foul")
+
+
+class _Ask(BaseModel):
+    do: Literal["sit", "name", "picture", "play", "pass", "hint", "sort", "enter"]
+    seat: SeatField = Seat.SOUTH
+    name: Annotated[str, Field(max_length=200)] = ""
+    cards: Annotated[CardsField, Field(max_length=33)] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _Applicant:
+    phone: str
+    seat: Seat
+    code: str
+    until: float
+
+
+class PhoneDesk(LiveFeature):
+    def __init__(
+        self, station: Station, settings: Phones, data: Path | None, own_buttons: bool
+    ) -> None:
+        """With `own_buttons`, only a seat's own 出牌 lets a phone have it."""
+        super().__init__(station)
+        self._settings, self._own_buttons = settings, own_buttons
+        self._path = data and data / "phones.json"
+        self._seating = Seating.load(self._path)
+        self._seats = {seat: PhoneSeat(station, self._seating, seat) for seat in SEATS}
+        self._wanted = bool(self._seating.phones)
+        self._line: Line | None = None
+        self._retry_at = self._now = 0.0
+        self._applicant: _Applicant | None = None
+        self._seen: dict[str, object] = {}
+        self._picture: tuple[object, bytes] | None = None
+        self._seats_changed()
+
+    def options(self) -> Sequence[Option]:
+        return [Option("phones", _CONNECT, self._open)]
+
+    def takes(self, event: Event | Scan | inputs.Input) -> bool:
+        if isinstance(event, Edge) and event.seat < len(SEATS):
+            # A bridge may carry buttons that the settings do not mention.
+            self._own_buttons = True
+        if not self.showing("phone_code"):
+            return False
+        by_panel = isinstance(event, Edge) and event.name == "play" and event.seat >= len(SEATS)
+        return self._own_buttons and (
+            by_panel or event in (inputs.Push("play"), inputs.Choose("yes"))
+        )
+
+    def decorate(self, scene: Scene) -> Scene:
+        held = self._seating.phones
+        return replace(
+            scene,
+            places=tuple(
+                replace(place, phone=seat in held) for seat, place in enumerate(scene.places)
+            ),
+        )
+
+    def step(self, now: float) -> None:
+        self._now = now
+        if self._is_new("ledger", self._table.desk.ledger):
+            self._follow_table()
+        if not self._wanted:
+            return
+        self._keep_listening()
+        if self._applicant and (now > self._applicant.until or not self.showing("phone_code")):
+            self._applicant = None
+            self._station.redraw()
+            if self.showing("phone_code"):
+                self._table.show(Go.BACK)
+        hint = self._table.hint
+        if (
+            self._is_new("hint", hint)
+            and hint
+            and hint.openly
+            and hint.seat in self._seating.phones
+        ):
+            self._seats[hint.seat].ask_hint()
+        if self._line:
+            self._talk(self._line)
+
+    def close(self) -> None:
+        if self._line:
+            self._line.close()
+        self._line = None
+
+    def _is_new(self, name: str, value: object) -> bool:
+        new, self._seen[name] = self._seen.get(name, self) is not value, value
+        return new
+
+    def _follow_table(self) -> None:
+        match, ledger = self._table.desk.match, self._table.desk.ledger
+        if match and ledger:
+            starts = [
+                i
+                for i, entry in enumerate(ledger.entries)
+                if isinstance(entry.changes[-1], StartDeal)
+            ]
+            deal = f"{self._station.journal.match_number}:{starts[-1]}" if match.sheet else ""
+            if (
+                self._seating.follow(self._station.journal.match_number, match.setup.players, deal)
+                and self._wanted
+            ):
+                self._seats_changed(save=True)
+
+    def _seats_changed(self, save: bool = False) -> None:
+        self._station.private_seats = frozenset(self._seating.phones)
+        if save:
+            self._seating.save(self._path)
+        self._station.redraw()
+
+    def _addresses(self) -> list[str]:
+        return [str(self._settings.address)] if self._settings.address else local_addresses()
+
+    def _keep_listening(self) -> None:
+        line = self._line
+        if (line is None or line.fault) and self._now >= self._retry_at:
+            self._retry_at = self._now + RETRY_SECONDS
+            if addresses := self._addresses():
+                self._listen(addresses[0])
+        if line and self._is_new("ready", line.fault or line.ready):
+            self.refresh(self._screen())
+
+    def _listen(self, address: str) -> None:
+        self.close()
+        self._line = Line(address, self._settings.port)
+        self._seen.pop("ready", None)
+
+    def _talk(self, line: Line) -> None:
+        requests = line.requests()
+        replies = [Reply(request.number, self._answer(request)) for request in requests]
+        thinking = any(self._seats[seat].thinking for seat in self._seating.phones)
+        changed = [
+            self._is_new("scene", self._station.scene()),
+            self._is_new("thinking", thinking),
+            self._is_new("line", line.ready and line),
+        ]
+        if line.ready and (requests or any(changed)):
+            line.send(self._views())
+        for reply in replies:
+            line.send(reply)
+
+    def _open(self) -> Dialog:
+        self._wanted, self._retry_at = True, 0
+        self._keep_listening()
+        return self._screen()
+
+    def _screen(self) -> Dialog:
+        def revoke(seat: Seat) -> Option:
+            def act() -> Next:
+                self._seating.drop(seat)
+                self._seats_changed(save=True)
+                return Swap(self._screen())
+
+            return Option(f"drop:{seat.value}", Text("Unseat {seat}", seat=seat), act)
+
+        line, addresses = self._line, self._addresses()
+        options = [
+            CLOSE,
+            *map(revoke, sorted(self._seating.phones)),
+            Option("off", Text("Phones off"), self._switch_off),
+        ]
+        if line and len(addresses) > 1:
+            following = (
+                addresses[(addresses.index(line.address) + 1) % len(addresses)]
+                if line.address in addresses
+                else addresses[0]
+            )
+            options.append(
+                Option("network", Text("Other network"), lambda: self._move_to(following))
+            )
+        if not (line and line.ready):
+            waiting = (
+                Text("Cause: {detail}", detail=line.fault)
+                if line and line.fault
+                else Text("Starting…")
+            )
+            no_network = Text("There is no network. Join a Wi-Fi, or install the table's hotspot")
+            return Dialog("phones", _CONNECT, tuple(options), (waiting if line else no_network,))
+        code = QrCode(tuple(tuple(map(bool, row)) for row in segno.make_qr(line.url).matrix))
+        lines = (Text("Join the table's Wi-Fi, then scan"), line.url)
+        return Dialog("phones", _CONNECT, tuple(options), lines, figure=code)
+
+    def _move_to(self, address: str) -> Next:
+        self._listen(address)
+        return Swap(self._screen())
+
+    def _switch_off(self) -> Next:
+        for seat in SEATS:
+            self._seating.drop(seat)
+        self._wanted = False
+        self._seats_changed(save=True)
+        self.close()
+        return None
+
+    def _answer(self, request: Request) -> bytes | Json:
+        try:
+            ask = _Ask.model_validate(request.body)
+        except ValueError as error:
+            return {"error": describe(error)}
+        seat, language = self._seating.seat_of(request.phone), self._station.language
+        if ask.do == "picture":
+            return self._result_picture()
+        if ask.do == "sit":
+            refusal = self._apply(request.phone, ask.seat)
+        elif ask.do == "name" and (seat is not None or self.showing("phones")):
+            name = self._table.desk.customs.add_player(ask.name)
+            added = Text("{name} is on the list", name=name)
+            return (
+                {"said": say(added, language)}
+                if isinstance(name, str)
+                else {"error": say(name, language)}
+            )
+        elif seat is None:
+            refusal = Text("Take a seat first")
+        else:
+            refusal = self._seats[seat].act(ask.do, ask.cards, self._now)
+            self._seats_changed(save=ask.do == "enter")
+        return {"error": say(refusal, language)} if refusal else {}
+
+    def _result_picture(self) -> bytes | Json:
+        match, language = self._table.desk.match, self._station.language
+        if not (match and match.scored):
+            return {"error": say(Text("No deal of it was finished"), language)}
+        if self._picture is None or self._picture[0] is not match.book:
+            self._picture = match.book, as_png(result_picture(match, language), (1280, 720))
+        return self._picture[1]
+
+    def _apply(self, phone: str, seat: Seat) -> Text | None:
+        # One at a time, so that no other phone can slip in under a finger that is about to press.
+        if not self.showing("phones") or seat in self._seating.phones:
+            return Text("That seat cannot be taken now")
+        self._applicant = _Applicant(
+            phone, seat, f"{secrets.randbelow(10_000):04}", self._now + CONFIRM_SECONDS
+        )
+
+        def confirm() -> Next:
+            self._seating.drop(seat)
+            self._seating.phones[seat] = phone
+            self._seats[seat] = PhoneSeat(self._station, self._seating, seat)
+            self._seats_changed(save=True)
+            return Swap(self._screen(), depth=2)
+
+        title = Text("{seat}: does your phone show this code?", seat=seat)
+        lines = (Text("Then press your own Play. If not, press Pass"),)
+        yes = Option("yes", Text("Yes"), confirm)
+        self._table.ask(
+            Dialog(
+                "phone_code",
+                title,
+                (yes,),
+                lines,
+                (Tile("", self._applicant.code, seat.team),),
+                voters=(seat,),
+            )
+        )
+        return None
+
+    def _views(self) -> Views:
+        language, match = self._station.language, self._table.desk.match
+        connecting = self.showing("phones")
+        shared = {
+            "scene": _for_phones(self._station.scene()),
+            "language": language.value,
+            "words": {key: say(text, language) for key, text in PAGE_WORDS.items()},
+            "free_seats": [
+                (s.value, say(s, language))
+                for s in SEATS
+                if connecting and s not in self._seating.phones
+            ],
+            "may_name": connecting,
+            "has_picture": bool(match and match.scored and not match.deal),
+            "largest_photo": LARGEST_PHOTO,
+        }
+        views: dict[str, Json] = {SPECTATOR: shared}
+        if self._applicant:
+            views[self._applicant.phone] = {**shared, "code": self._applicant.code}
+        for seat, phone in self._seating.phones.items():
+            views[phone] = {
+                **shared,
+                "seat": seat.value,
+                "own": self._seats[seat].view(),
+                "may_name": not (match and match.deal),
+            }
+        return Views(views, frozenset(self._seating.phones.values()))
+
+
+def _for_phones(scene: Scene) -> Json:
+    panel = scene.panel
+    if panel:
+        panel = (
+            replace(panel, choices=())
+            if panel.key in _PUBLIC_PANELS
+            else Panel(panel.key, panel.title, ())
+        )
+    return asdict(Scene(scene.header, (), scene.places, scene.prompt, panel))

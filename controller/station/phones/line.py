@@ -1,0 +1,77 @@
+"""The table's end of the server: where it listens, and the pipe to it."""
+
+from ipaddress import ip_address
+from multiprocessing.connection import Connection
+
+import ifaddr
+
+from controller.station.worker import Worker
+from display.web.messages import Json, Reply, Request, Started, Views, host_of
+
+HOTSPOT = "10.42.0.1"
+# A phone's photo is decoded no larger than this, which still leaves a card's index readable.
+PHOTO_SIDE = 2400
+
+
+def local_addresses() -> list[str]:
+    """Addresses on the room's own network, the likeliest first. Never one open to the internet."""
+    found = [
+        (ip.ip != HOTSPOT, not adapter.name.startswith(("wl", "e")), ip.ip)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
+        and ip_address(ip.ip).is_private
+        and not ip_address(ip.ip).is_loopback
+    ]
+    return [address for _, _, address in sorted(found)]
+
+
+def read_photo(photo: bytes) -> Json:
+    """Runs in the server's process. The photo is never written anywhere."""
+    from io import BytesIO
+
+    from vision.pictures import PictureError, load_picture
+    from vision.recogniser import Recogniser
+
+    try:
+        cards = Recogniser().read(load_picture(BytesIO(photo), PHOTO_SIDE)).cards
+    except PictureError:
+        return {"error": "bad_photo"}
+    twice_at_most = [card for index, card in enumerate(cards) if cards[:index].count(card) < 2]
+    return {"cards": twice_at_most} if cards else {"error": "no_cards"}
+
+
+def _serve(pipe: Connection, address: str, port: int) -> None:
+    from display.web.server import serve
+
+    serve(pipe, address, port, read_photo)
+
+
+class Line:
+    def __init__(self, address: str, port: int) -> None:
+        self.address, self.url = address, f"http://{host_of(address, port)}/"
+        self._worker = Worker(_serve, address, port)
+        self.ready = False
+        self.fault: str | None = None
+
+    def requests(self) -> list[Request]:
+        found = []
+        try:
+            while not self.fault and self._worker.pipe.poll():
+                message = self._worker.pipe.recv()
+                if isinstance(message, Started):
+                    self.ready, self.fault = message.fault is None, message.fault
+                else:
+                    found.append(message)
+        except (EOFError, OSError):
+            self.ready, self.fault = False, "the server stopped"
+        return found
+
+    def send(self, message: Views | Reply) -> None:
+        try:
+            self._worker.pipe.send(message)
+        except OSError:
+            self.ready, self.fault = False, "the server stopped"
+
+    def close(self) -> None:
+        self._worker.close()

@@ -1,0 +1,209 @@
+"""The settings file. settings.example.toml describes every key."""
+
+from collections import Counter
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import tomlkit
+from pydantic import BaseModel, ConfigDict, Field, IPvAnyAddress, model_validator
+from tomlkit.exceptions import TOMLKitError
+
+from controller.rules.games import Game, Rules
+from controller.rules.moves import Way
+from controller.store.fields import describe, read_rules
+from controller.store.files import read_text, write_text
+from controller.words.speech import Language
+from hardware.gpio import PANEL, PANEL_WIRING, SEAT_WIRING, Wiring
+
+SEAT_KEYS = ("south", "east", "north", "west")
+Pin = Annotated[int, Field(ge=0, le=27, strict=True)]
+Zone = Annotated[int, Field(ge=0, le=4, strict=True)]
+Size = tuple[Annotated[int, Field(ge=240, le=7680)], Annotated[int, Field(ge=240, le=7680)]]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Play(Section):
+    game: Game = Game.GUANDAN
+    way: Way = Way.WATCHED
+    auto_commit: bool = False
+    panel_hints: bool = False
+
+
+class Screen(Section):
+    window: Size | None = None
+    rotation: Literal[0, 90, 180, 270] = 0
+
+
+class Buttons(Section):
+    kind: Literal["none", "seats", "panel"] = "none"
+    south: tuple[Pin, Pin, Pin] | None = None
+    east: tuple[Pin, Pin, Pin] | None = None
+    north: tuple[Pin, Pin, Pin] | None = None
+    west: tuple[Pin, Pin, Pin] | None = None
+    panel: tuple[Pin, Pin, Pin] | None = None
+    lamps: tuple[Pin | Literal["none"], ...] = Field(
+        default=tuple(SEAT_WIRING.lamps.values()), min_length=4, max_length=4
+    )
+    buzzer: Pin | Literal["none"] = SEAT_WIRING.buzzer or "none"
+    chip: Annotated[int, Field(ge=0)] | None = None
+
+    @property
+    def wiring(self) -> Wiring | None:
+        if self.kind == "none":
+            return None
+        if self.kind == "panel":
+            buttons = {PANEL: self.panel or PANEL_WIRING.buttons[PANEL]}
+        else:
+            buttons = {
+                n: getattr(self, key) or SEAT_WIRING.buttons[n] for n, key in enumerate(SEAT_KEYS)
+            }
+        lamps = {seat: pin for seat, pin in enumerate(self.lamps) if pin != "none"}
+        return Wiring(buttons, lamps, None if self.buzzer == "none" else self.buzzer)
+
+    @model_validator(mode="after")
+    def _no_pin_twice(self) -> Self:
+        if wiring := self.wiring:
+            used = Counter(
+                [
+                    *(p for pins in wiring.buttons.values() for p in pins),
+                    *wiring.lamps.values(),
+                    wiring.buzzer,
+                ]
+            )
+            if twice := [pin for pin, times in used.items() if times > 1]:
+                raise ValueError(f"pin {twice[0]} is used twice")
+        return self
+
+
+class Reader(Section):
+    protocol: Literal["feig", "bridge", "m100", "r200"]
+    port: Annotated[str, Field(min_length=1)]
+    zone: Zone | None = None
+    baud: Annotated[int, Field(ge=1200, le=4_000_000)] | None = None
+    parity: Literal["N", "E", "O"] | None = None
+    address: Annotated[int, Field(ge=0, le=255)] = 255
+    channel: Annotated[int, Field(ge=1, le=8)] | None = None
+    multiplexer: Annotated[int, Field(ge=0, le=255)] = 1
+    advanced: bool = False
+    dealing_pad: bool = False
+    power_dbm: Annotated[float, Field(ge=5, le=30)] = 15
+    weakest_dbm: Annotated[int, Field(ge=-128, le=0)] = -128
+
+    @property
+    def zones(self) -> tuple[int, ...]:
+        return tuple(range(4 + self.dealing_pad)) if self.zone is None else (self.zone,)
+
+    @model_validator(mode="after")
+    def _has_its_zone(self) -> Self:
+        if (self.zone is None) != (self.protocol == "bridge"):
+            raise ValueError("a bridge takes no zone, and every other reader needs one")
+        return self
+
+
+class Camera(Section):
+    source: Annotated[str, Field(min_length=1)]
+    dealing_source: Annotated[str, Field(min_length=1)] | None = None
+    size: Size = (1920, 1080)
+
+
+class Standings(Section):
+    win: int = 2
+    draw: int = 1
+    loss: int = 0
+
+
+class Phones(Section):
+    port: Annotated[int, Field(ge=1, le=65535)] = 8780
+    address: IPvAnyAddress | None = None
+
+
+class Settings(Section):
+    version: Literal[1] = 1
+    language: Language = Language.CHINESE
+    play: Play = Play()
+    guandan: dict[str, Any] = {}
+    shengji: dict[str, Any] = {}
+    screen: Screen = Screen()
+    buttons: Buttons = Buttons()
+    reader: tuple[Reader, ...] = ()
+    camera: Camera | None = None
+    standings: Standings = Standings()
+    phones: Phones = Phones()
+
+    @property
+    def house_rules(self) -> Mapping[Game, Rules]:
+        return {
+            game: read_rules(game, getattr(self, game.value), field=game.value) for game in Game
+        }
+
+    @property
+    def zones(self) -> list[int]:
+        return [zone for reader in self.reader for zone in reader.zones]
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        assert self.house_rules
+        for zone, readers in Counter(self.zones).items():
+            if readers > 1:
+                raise ValueError(f"reader: zone {zone} has {readers} readers")
+        if self.reader and (missing := set(range(4)) - set(self.zones)):
+            raise ValueError(f"reader: zone {min(missing)} has no reader")
+        if self.reader and self.camera:
+            raise ValueError("a table has readers or a camera, not both")
+        for port in {reader.port for reader in self.reader}:
+            _check_shared_port([reader for reader in self.reader if reader.port == port])
+        return self
+
+
+def _check_shared_port(readers: list[Reader]) -> None:
+    port = readers[0].port
+    if len(readers) == 1:
+        return
+    if (
+        len({(r.protocol, r.baud, r.parity, r.advanced) for r in readers}) > 1
+        or readers[0].protocol != "feig"
+    ):
+        raise ValueError(f"reader: only FEIG readers with the same line settings can share {port}")
+    addresses = {reader.address for reader in readers}
+    if len({(r.address, r.channel) for r in readers}) < len(readers) or (
+        255 in addresses and len(addresses) > 1
+    ):
+        raise ValueError(f"reader: each reader on {port} needs its own address or channel")
+
+
+def example() -> str:
+    return files("controller.station").joinpath("settings.example.toml").read_text(encoding="utf-8")
+
+
+def _parse(path: Path) -> tomlkit.TOMLDocument:
+    text = read_text(path) if path.exists() else example()
+    try:
+        return tomlkit.parse(text)
+    except TOMLKitError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def read_settings(path: Path) -> Settings:
+    """A file that is not there gives the defaults."""
+    document = _parse(path).unwrap()
+    try:
+        return Settings.model_validate(document)
+    except ValueError as error:
+        raise ValueError(f"{path}: {describe(error)}") from None
+
+
+def update_settings(path: Path, changes: Mapping[str, object]) -> None:
+    """Replace whole keys or sections, or with None remove them. The rest keeps its comments."""
+    document = _parse(path)
+    for key, value in changes.items():
+        if value is None:
+            document.pop(key, None)
+        else:
+            document[key] = value
+    Settings.model_validate(document.unwrap())
+    write_text(path, tomlkit.dumps(document))

@@ -1,0 +1,1 @@
+"""Setting a table up from its own screen: buttons, readers, tags and cameras."""

@@ -1,0 +1,79 @@
+"""The set-up menu, and the test that ends the guided set-up."""
+
+from collections.abc import Sequence
+
+from controller.rules.seats import SEATS
+from controller.station.setup.tool import LiveFeature, Tool
+from controller.station.station import Ending, Station
+from controller.table.dialogue.dialog import CLOSE, Dialog, Option, Tile, confirm
+from controller.table.events import Scan
+from controller.words.names import BUTTONS
+from controller.words.text import Joined, Text
+from display import inputs
+from hardware.events import Edge, Event, Sweep
+
+_TEST = Text("Test the table")
+
+
+class SetupHome(LiveFeature):
+    def __init__(self, station: Station, tools: Sequence[Tool], just_set_up: bool) -> None:
+        super().__init__(station)
+        self._tools = tools
+        self._read: dict[int, object] = {}
+        self._pressed: Edge | None = None
+        if just_set_up:
+            self._table.show(self._test())
+        for tool in tools:
+            if dialog := tool.unfinished():
+                self._table.show(dialog)
+
+    def options(self) -> Sequence[Option]:
+        return [Option("setup", Text("Set-up"), self._menu)]
+
+    def takes(self, event: Event | Scan | inputs.Input) -> bool:
+        if not self.showing("test"):
+            return False
+        before = dict(self._read), self._pressed
+        if isinstance(event, Edge) and event.down:
+            self._pressed = event
+        elif isinstance(event, Sweep | Scan):
+            found = len(event.tags if isinstance(event, Sweep) else event.sightings)
+            self._read[event.zone] = Text("offline") if event.health == "offline" else found
+        if before != (self._read, self._pressed):
+            self.refresh(self._test())
+        # 出牌 is being tested too, so only 不出 leaves.
+        return isinstance(event, Edge) and event.name == "play"
+
+    def _menu(self) -> Dialog:
+        again = Text("Guided set-up")
+
+        def start_again() -> None:
+            self._station.ending = Ending.SET_UP
+
+        options = (
+            *(option for tool in self._tools for option in tool.setup_options()),
+            Option("test", _TEST, self._test),
+            Option(
+                "wizard",
+                again,
+                lambda: confirm(
+                    "wizard", Text("Set the buttons and sensors up again?"), again, start_again
+                ),
+            ),
+        )
+        return Dialog("setup", Text("Set-up"), options)
+
+    def _test(self) -> Dialog:
+        pressed = self._pressed
+        seat = SEATS[pressed.seat] if pressed and pressed.seat < len(SEATS) else None
+        last = (
+            Joined((Text("Panel") if seat is None else seat, BUTTONS[pressed.name]))
+            if pressed
+            else "…"
+        )
+        lines = (
+            Text("Lay cards in each zone and press each button. Pass leaves"),
+            Text("Last pressed: {button}", button=last),
+        )
+        tiles = tuple(Tile(each, self._read.get(each, "–"), each.team) for each in SEATS)
+        return Dialog("test", _TEST, (CLOSE,), lines, tiles)

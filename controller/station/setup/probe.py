@@ -1,0 +1,54 @@
+"""Finds out what is on a serial port by trying each protocol in turn."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from pathlib import Path
+
+from controller.station.equipment import open_readers
+from controller.station.settings import Reader
+from hardware.events import Device, Edge, Event, Sweep
+
+# Opening a port restarts an Arduino, which then needs a moment.
+_TRIES: tuple[tuple[dict[str, object], float], ...] = (
+    ({"protocol": "bridge"}, 4.0),
+    ({"protocol": "feig", "zone": 0}, 1.0),
+    ({"protocol": "feig", "zone": 0, "parity": "N"}, 1.0),
+    ({"protocol": "feig", "zone": 0, "advanced": True}, 1.0),
+    ({"protocol": "m100", "zone": 0}, 1.0),
+    ({"protocol": "r200", "zone": 0}, 1.0),
+)
+
+
+def serial_ports() -> list[str]:
+    """By socket, because identical adapters with no serial number share one name by id."""
+    paths = sorted(Path("/dev/serial/by-path").glob("*"))
+    return [str(path) for path in {path.resolve(): path for path in reversed(paths)}.values()]
+
+
+class Probe:
+    def __init__(self, port: str) -> None:
+        self._port, self._tries = port, cycle(_TRIES)
+        self._driver: Device | None = None
+        self._trying: Reader | None = None
+        self._until = float("-inf")
+        self.found: Reader | None = None
+
+    def step(self, now: float) -> Sequence[Event]:
+        if self._driver is None or (self.found is None and now >= self._until):
+            self.close()
+            fields, seconds = next(self._tries)
+            self._trying, self._until = (
+                Reader.model_validate({"port": self._port, **fields}),
+                now + seconds,
+            )
+            self._driver = open_readers([self._trying])[0]
+        events = self._driver.step(now)
+        if any(
+            isinstance(e, Edge) or (isinstance(e, Sweep) and e.health == "complete") for e in events
+        ):
+            self.found = self._trying
+        return events if self.found else ()
+
+    def close(self) -> None:
+        if self._driver:
+            self._driver.close()

@@ -1,0 +1,66 @@
+"""A dialog with the camera's live picture, and work on that picture that runs off the main loop."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+import cv2
+
+from controller.station.camera import Lookout
+from controller.station.setup.tool import Tool
+from controller.station.station import Station
+from controller.table.dialogue.dialog import Dialog, Next, Swap
+from controller.words.text import Text
+from display.scene import Outline, Picture
+from vision import pixels
+
+T = TypeVar("T")
+REFRESH_SECONDS = 0.25
+PREVIEW_WIDTH = 640
+
+
+def preview(picture: pixels.Picture, outlines: tuple[Outline, ...] = ()) -> Picture:
+    size = PREVIEW_WIDTH, max(1, picture.shape[0] * PREVIEW_WIDTH // picture.shape[1])
+    small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    return Picture(size, cv2.cvtColor(small, cv2.COLOR_BGR2RGB).tobytes(), outlines)
+
+
+class Viewfinder(Tool):
+    key: str
+
+    def __init__(self, station: Station, lookout: Lookout) -> None:
+        super().__init__(station)
+        self._lookout = lookout
+        self._remarks: tuple[Text, ...] = ()
+        self._work: tuple[Future[Any], Callable[[Future[Any]], None]] | None = None
+        self._refresh_at = float("-inf")
+
+    def screen(self) -> Dialog:
+        raise NotImplementedError
+
+    def step(self, now: float) -> None:
+        if self._work and self._work[0].done():
+            (future, then), self._work = self._work, None
+            then(future)
+            if self.showing(self.key):
+                self._table.show(Swap(self.screen()))
+        if now >= self._refresh_at and self.showing(self.key):
+            self._refresh_at = now + REFRESH_SECONDS
+            self.refresh(self.screen())
+
+    def _figure(self, outlines: tuple[Outline, ...] = ()) -> Picture | None:
+        frame = self._lookout.frame
+        return preview(frame.picture, outlines) if frame else None
+
+    def _lines(self) -> tuple[Text, ...]:
+        if self._lookout.frame is None:
+            cause = Text("Cause: {detail}", detail=self._lookout.source.fault or "…")
+            return Text("The camera gives no picture"), cause
+        return (Text("Looking…"),) if self._work else self._remarks
+
+    def _study(
+        self, work: Callable[[pixels.Picture], T], then: Callable[[Future[T]], None]
+    ) -> Next:
+        if (frame := self._lookout.frame) and not self._work:
+            self._work = self._lookout.submit(lambda: work(frame.picture)), then
+        return Swap(self.screen())

@@ -1,0 +1,1 @@
+"""The phones' page, and the server that carries it."""

@@ -1,0 +1,156 @@
+"""Serves the phones. It runs in a process of its own, so that no request can stall play."""
+
+import asyncio
+import json
+import logging
+import secrets
+import signal
+import threading
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.resources import files
+from itertools import count
+from multiprocessing.connection import Connection
+
+from aiohttp import web
+
+from display.web.guards import guard
+from display.web.messages import LARGEST_PHOTO, SPECTATOR, Json, Reply, Request, Started, Views, fingerprint, host_of
+
+LARGEST_BODY = 4096
+POLL_SECONDS, REPLY_SECONDS, UPLOAD_SECONDS = 20, 5, 30
+MOST_POLLS, MOST_ASKED = 64, 8
+_PAGE = {"": ("index.html", "text/html"), "phone.js": ("phone.js", "text/javascript"), "phone.css": ("phone.css", "text/css")}
+# Takes a photo's bytes, and returns the answer for the phone.
+PhotoReader = Callable[[bytes], Json]
+
+
+class _Server:
+    def __init__(self, pipe: Connection, read_photo: PhotoReader) -> None:
+        self._pipe, self._read_photo = pipe, read_photo
+        self._views = Views({SPECTATOR: {}}, frozenset())
+        self._changed = asyncio.Event()
+        self._asked: dict[int, asyncio.Future[bytes | Json]] = {}
+        self._numbers = count()
+        self._polls = 0
+        self._reading_photo = asyncio.Lock()
+
+    def routes(self) -> list[web.RouteDef]:
+        pages = [web.get(f"/{path}", self._page) for path in _PAGE]
+        return [*pages, web.get("/view", self._view), web.post("/act", self._act), web.post("/photo", self._photo)]
+
+    def hear(self, message: Views | Reply) -> None:
+        if isinstance(message, Views):
+            self._views = message
+            self._changed.set()
+            self._changed = asyncio.Event()
+        elif (future := self._asked.get(message.number)) and not future.done():
+            future.set_result(message.body)
+
+    async def _page(self, request: web.Request) -> web.Response:
+        name, kind = _PAGE[request.path[1:]]
+        return web.Response(text=(files("display.web") / "page" / name).read_text("utf-8"), content_type=kind)
+
+    def _phone(self, request: web.Request) -> str:
+        return fingerprint(request.headers.get("Authorization", "").removeprefix("Bearer "))
+
+    def _current(self, phone: str) -> Json:
+        views = self._views.by_phone
+        view = views.get(phone, views[SPECTATOR])
+        # Made from what this phone sees alone, so that it tells nothing of what others do.
+        return {**view, "version": str(zlib.crc32(json.dumps(view).encode()))}
+
+    async def _view(self, request: web.Request) -> web.Response:
+        """Answers as soon as there is something newer than the phone has."""
+        phone = self._phone(request)
+        if self._polls >= MOST_POLLS and phone not in self._views.seated:
+            raise web.HTTPTooManyRequests
+        self._polls += 1
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(POLL_SECONDS):
+                    while self._current(phone)["version"] == request.query.get("has"):
+                        await self._changed.wait()
+        finally:
+            self._polls -= 1
+        return web.json_response(self._current(phone))
+
+    async def _body(self, request: web.Request, largest: int) -> bytes:
+        if request.content_length is None:
+            raise web.HTTPLengthRequired
+        if request.content_length > largest:
+            raise web.HTTPRequestEntityTooLarge(largest, request.content_length)
+        try:
+            async with asyncio.timeout(UPLOAD_SECONDS):
+                return await request.read()
+        except TimeoutError:
+            raise web.HTTPRequestTimeout from None
+
+    async def _act(self, request: web.Request) -> web.Response:
+        try:
+            body = json.loads(await self._body(request, LARGEST_BODY))
+        except (ValueError, RecursionError):
+            body = None
+        if not isinstance(body, dict):
+            raise web.HTTPBadRequest(text="Send one JSON object")
+        token = secrets.token_urlsafe(32) if body.get("do") == "sit" else None
+        answer = await self._ask(fingerprint(token) if token else self._phone(request), body)
+        if isinstance(answer, bytes):
+            return web.Response(body=answer, content_type="image/png")
+        return web.json_response({**answer, "token": token} if token and "error" not in answer else answer)
+
+    async def _ask(self, phone: str, body: Json) -> bytes | Json:
+        if len(self._asked) >= MOST_ASKED * (1 + (phone in self._views.seated)):
+            raise web.HTTPTooManyRequests
+        number = next(self._numbers)
+        self._asked[number] = asyncio.get_running_loop().create_future()
+        try:
+            self._pipe.send(Request(number, phone, body))
+            return await asyncio.wait_for(self._asked[number], REPLY_SECONDS)
+        except (TimeoutError, OSError):
+            raise web.HTTPServiceUnavailable from None
+        finally:
+            del self._asked[number]
+
+    async def _photo(self, request: web.Request) -> web.Response:
+        if self._phone(request) not in self._views.seated:
+            raise web.HTTPForbidden(text="Take a seat first")
+        if self._reading_photo.locked():
+            raise web.HTTPTooManyRequests
+        async with self._reading_photo:
+            photo = await self._body(request, LARGEST_PHOTO)
+            return web.json_response(await asyncio.to_thread(self._read_photo, photo))
+
+
+async def _serve(pipe: Connection, address: str, port: int, read_photo: PhotoReader) -> None:
+    server, loop, stopped = _Server(pipe, read_photo), asyncio.get_running_loop(), asyncio.Event()
+    app = web.Application(middlewares=[guard(host_of(address, port))], client_max_size=LARGEST_PHOTO + 1)
+    app.add_routes(server.routes())
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, auto_decompress=False)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, address, port).start()
+    except OSError as error:
+        pipe.send(Started(error.strerror or str(error)))
+        return
+    pipe.send(Started())
+
+    def listen() -> None:
+        # The pipe closes when the table goes, however it goes.
+        with suppress(EOFError, OSError):
+            while True:
+                loop.call_soon_threadsafe(server.hear, pipe.recv())
+        loop.call_soon_threadsafe(stopped.set)
+
+    threading.Thread(target=listen, daemon=True).start()
+    await stopped.wait()
+    await runner.cleanup()
+
+
+def serve(pipe: Connection, address: str, port: int, read_photo: PhotoReader) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # aiohttp quotes a malformed request in its log, and a header may hold a token.
+    logging.getLogger("aiohttp").addHandler(logging.NullHandler())
+    logging.getLogger("aiohttp").propagate = False
+    asyncio.run(_serve(pipe, address, port, read_photo))

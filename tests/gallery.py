@@ -1,0 +1,106 @@
+"""Every kind of screen, reached by playing. `python -m tests.gallery FOLDER` draws them all."""
+
+import sys
+from pathlib import Path
+from random import Random
+
+from controller.rules.games import PRESETS, Game, default_preset
+from controller.rules.moves import Way
+from controller.rules.seats import Seat
+from controller.sim.mishaps import Mishaps
+from controller.sim.rig import Build, Rig
+from controller.sim.trial import Trial
+from controller.sim.truth import plain_bot
+from controller.sim.window import seat_company
+from controller.station.scores import Scores
+from controller.store.roster import add_players
+from controller.table.log import NewMatch
+from controller.words.speech import Language
+from display.inputs import Push
+from display.painter import as_png
+
+NAMES = ("甲", "乙", "丙", "丁")
+
+
+def _busyness(scene):
+    return sum(min(len(place.cards), 6) + bool(place.caption) + place.laid for place in scene.places)
+
+
+def _played(game, language, way):
+    rig = Rig(Build(rates=Mishaps.TYPICAL.rates, seed=3, language=language), equip=lambda station: station.features.append(Scores(station)))
+    found = {}
+
+    def look():
+        scene = rig.scene
+        name = scene.panel.key if scene.panel else scene.prompt.topic
+        if name not in found or _busyness(scene) > _busyness(found[name]):
+            found[name] = scene
+
+    rig.on_tick = look
+    add_players(rig.connection, list(NAMES))
+    rig.wait(0.1)
+    setup = NewMatch(game, PRESETS[game][default_preset(game)], way, NAMES, deals=3)
+    table = rig.station.table
+    for number, _ in enumerate(Trial(rig, setup, plain_bot(Random(2))).deals(None)):
+        if number == 1:
+            _visit(rig, "sheet", "review", "1", "trick", "next")
+    for path in (["standings"], ["sheet"], ["mend_result", "0"]):
+        _visit(rig, *path)
+    rig.wait(1)
+    for key in ("new", "players", "0"):
+        table.choose(key)
+        rig.wait(0.1)
+    rig.close()
+    return found
+
+
+def _visit(rig, *keys):
+    rig.station.give(Push("hint", held=True), rig.now)
+    for key in keys:
+        rig.wait(0.05)
+        rig.station.table.choose(key)
+    rig.wait(0.05)
+    rig.station.table.show(None)
+
+
+def _with_a_person(game, language):
+    rig = Rig(Build(seed=5, language=language), game=game, way=Way.TRACKED)
+    company, found = seat_company(rig, watch=False), {}
+    table = rig.station.table
+    for key in ("rules", "done", "start", "deal"):
+        table.choose(key)
+        found[rig.scene.panel.key if rig.scene.panel else "dealing"] = rig.scene
+    while len(table.desk.deal.actions) < 22:
+        company.act()
+        if Seat.SOUTH in table.desk.deal.waiting_for or rig.scene.prompt.topic == "bidding":
+            rig.station.give(Push("hint"), rig.now)
+            rig.wait(0.1)
+            if _busyness(rig.scene) >= _busyness(found.get("hand", rig.scene)):
+                found["hand"] = rig.scene
+            rig.station.give(Push("play" if rig.scene.hand.chosen or rig.scene.prompt.topic != "hint" or table.desk.deal.takes_bids else "pass"), rig.now)
+            rig.wait(1.5)
+            table.show(None)
+    rig.on_tick = lambda: found.setdefault(rig.scene.panel.key, rig.scene) if rig.scene.panel else None
+    for path in (["mend_last", "card:0", "5"], ["mend_play", "yes"], ["claim", "claim:0"], ["levels"]):
+        _visit(rig, *path)
+    rig.close()
+    return found
+
+
+def scenes(game, language):
+    watched = _played(game, language, Way.WATCHED)
+    return watched | {f"own_{name}": scene for name, scene in _with_a_person(game, language).items()}
+
+
+def main(folder):
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for game in Game:
+        for language in Language:
+            for name, scene in scenes(game, language).items():
+                for size in ((800, 480), (1920, 1080)):
+                    path = Path(folder, f"{game}-{language}-{name}-{size[1]}.png")
+                    path.write_bytes(as_png(scene, size))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
