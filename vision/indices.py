@@ -16,6 +16,8 @@ from vision.pixels import Box, Floats, Picture, Point
 LEAST_HEAT = 0.12
 LEAST_PRESENCE = 0.1
 MOST_PROPOSALS = 300
+JOKER_SUSPICION = 1.5
+"""In log odds. The world has far more print and beading that resembles JOKER than training had."""
 _RANK_OF = [shapes.JOKER_RANK if c in shapes.JOKER_SUITS else RANKS.index(c[1]) for c in PACK]
 _SUIT_OF = [SUITS.index(shapes.JOKER_SUITS.get(card, card[0])) for card in PACK]
 
@@ -36,9 +38,10 @@ class Spot:
         """Right and down from here as the index reads, in index heights."""
         return (point - self.at) / (self.up * 1j)
 
-    def overlaps(self, other: "Spot") -> bool:
-        offset = self.local(other.at)
-        return abs(offset.real) < 0.24 and abs(offset.imag) < 0.6
+    def overlaps(self, other: "Spot", across: float = 0.24) -> bool:
+        """Whether the other's middle or its rank lies on this one's print."""
+        offsets = self.local(other.at), self.local(other.at + other.up / 4)
+        return any(abs(offset.real) < across and abs(offset.imag) < 0.6 for offset in offsets)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +80,7 @@ class Pyramid:
 
     def upright(self, at: Point, step: Point, columns: int, rows: int) -> Picture:
         """A crop centred on `at`, in which one pixel to the right is `step` in the picture."""
-        picture, done = self.level(max(1, abs(step) * 1.2))
+        picture, done = self.level(max(1, abs(step) * 1.05))
         step /= done
         first = at / done - (0.5 + 0.5j) - step * complex(columns - 1, rows - 1) / 2
         matrix = np.array([[step.real, -step.imag, first.real], [step.imag, step.real, first.imag]])
@@ -108,14 +111,16 @@ class Networks:
             return []
         answer = self._finder.run(None, {"pixels": _prepared(pyramid.shrunk(shrink))[None]})[0][0]
         heat = _sigmoid(answer[0])
-        peaks = (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > LEAST_HEAT)
-        spots = []
-        for y, x in np.argwhere(peaks).tolist():
-            _, dx, dy, up_x, up_y, size = answer[:, y, x].tolist()
-            at = complex(x + 0.5 + dx, y + 0.5 + dy) * shapes.FINDER_STRIDE
-            up = cmath.exp(complex(size, cmath.phase(complex(up_x, up_y)))) * shapes.FINDER_HEIGHT
-            spots.append(Spot(at * shrink, up * shrink, float(heat[y, x])))
-        return sorted(spots, key=lambda spot: -spot.presence)[:MOST_PROPOSALS]
+        rows, columns = np.nonzero(heat > LEAST_HEAT)
+        warmest = np.argsort(-heat[rows, columns], kind="stable")[: 8 * MOST_PROPOSALS]
+        rows, columns = rows[warmest], columns[warmest]
+        _, dx, dy, up_x, up_y, size = answer[:, rows, columns].astype(float)
+        at = (columns + 0.5 + dx + 1j * (rows + 0.5 + dy)) * shapes.FINDER_STRIDE * shrink
+        up = np.exp(size + 1j * np.arctan2(up_y, up_x)) * shapes.FINDER_HEIGHT * shrink
+        return [
+            Spot(complex(at[n]), complex(up[n]), float(heat[rows[n], columns[n]]))
+            for n in _apart(at, up)[:MOST_PROPOSALS]
+        ]
 
     def read(self, pyramid: Pyramid, spots: list[Spot]) -> list[Index]:
         """Look at each spot, then again from where the first look put it, and pool the two."""
@@ -145,8 +150,21 @@ def distinct(indices: list[Index]) -> list[Index]:
     """The surest of every set of readings of the same print."""
     kept: list[Index] = []
     for index in sorted(indices, key=lambda index: -index.presence * index.odds.max()):
-        if not any(other.overlaps(index) for other in kept):
+        # A faint reading close beside a clear one is made of halves of two neighbours.
+        across = 0.24 if index.presence > 0.9 else 0.42
+        if not any(other.overlaps(index, across) for other in kept):
             kept.append(index)
+    return kept
+
+
+def _apart(at: Floats, up: Floats) -> list[int]:
+    """The first of each bunch. Peaks would not do: in a tight fan they are two cells apart."""
+    kept, free = [], np.ones(len(at), bool)
+    for number in range(len(at)):
+        if free[number]:
+            kept.append(number)
+            offset = (at - at[number]) / up[number]
+            free &= (np.abs(offset.imag) > 0.27) | (np.abs(offset.real) > 0.55)
     return kept
 
 
@@ -168,9 +186,11 @@ def _corrected(spot: Spot, answer: Floats) -> Spot:
 
 def _index(spot: Spot, answer: Floats, features: Floats) -> Index:
     odds = np.exp(answer[shapes.RANK][_RANK_OF] + answer[shapes.SUIT][_SUIT_OF], dtype=np.float64)
-    presence, right_hand = _sigmoid(answer[[shapes.PRESENT, shapes.RIGHT_HAND]]).tolist()
+    odds /= odds.sum()
+    present = answer[shapes.PRESENT] - JOKER_SUSPICION * odds[-2:].sum()
+    presence, right_hand = _sigmoid(np.array([present, answer[shapes.RIGHT_HAND]])).tolist()
     unit = features / (np.linalg.norm(features) + 1e-6)
-    return Index(spot.at, spot.up, presence, odds / odds.sum(), right_hand, unit)
+    return Index(spot.at, spot.up, presence, odds, right_hand, unit)
 
 
 def _sigmoid(logits: Floats) -> Floats:

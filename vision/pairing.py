@@ -15,10 +15,28 @@ from vision.indices import Index
 from vision.names import JOKERS
 
 CARD_COST = 5.0
-FOUR_CORNER_COST = 2.0
+FOUR_CORNER_COST = 2.5
 """Most decks print two indices, so four need some evidence."""
-MOST_HAND_COST = 3.5
+MOST_HAND_COST = 5.0
 BEAM = 24
+CLEAR = 0.8
+
+
+class Shape(NamedTuple):
+    """The way from one index of a card to another."""
+
+    bearings: tuple[float, float]
+    """Degrees below the top edge."""
+    slant: float
+    """By how many degrees a view from the side may change that."""
+    shortest: float
+    longest: float
+    """In index heights."""
+
+
+_DIAGONAL = Shape((45, 62), 11, 2.2, 6.2)
+_LONG_SIDE = Shape((86, 94), 7, 1.7, 5.0)
+_SHORT_SIDE = Shape((-6, 6), 14, 1.45, 3.9)
 
 
 class Corner(NamedTuple):
@@ -33,17 +51,30 @@ Group = tuple[Corner, ...]
 class Sharing:
     groups: tuple[Group, ...] = ()
     cost: float = 0
-    margin: float = math.inf
-    """How much more the best sharing with another number of cards costs."""
 
 
-def pair(indices: list[Index], four_corners: bool | None = None) -> list[Sharing]:
-    """A sharing for each cluster of indices that could belong together."""
+def pair(indices: list[Index], four_corners: bool | None = None) -> list[tuple[Group, float]]:
+    """Each card's corners, and how much more it would cost to count those corners otherwise."""
     clusters = _clusters(indices)
     two, four = ([_share(c, hands) for c in clusters] for hands in ((False,), (False, True)))
     if four_corners is None:
-        four_corners = sum(s.cost for s in four) + FOUR_CORNER_COST < sum(s.cost for s in two)
-    return four if four_corners else two
+        four_corners = sum(s[0].cost for s in four) + FOUR_CORNER_COST < sum(s[0].cost for s in two)
+    beams = four if four_corners else two
+    return [(group, _margin(group, beam)) for beam in beams for group in beam[0].groups]
+
+
+def _margin(group: Group, beam: list[Sharing]) -> float:
+    def clear(corners: Group) -> set[Index]:
+        return {corner.print for corner in corners if corner.print.presence > CLEAR}
+
+    def count(sharing: Sharing) -> int:
+        return sum(bool(clear(each)) for each in sharing.groups)
+
+    best = beam[0]
+    rivals = (
+        s for s in beam if count(s) != count(best) and clear(group) not in map(clear, s.groups)
+    )
+    return next((rival.cost - best.cost for rival in rivals), math.inf)
 
 
 def link_cost(one: Corner, other: Corner) -> float:
@@ -71,7 +102,8 @@ def _clusters(indices: list[Index]) -> list[list[Index]]:
     return list({id(cluster): cluster for cluster in cluster_of.values()}.values())
 
 
-def _share(cluster: list[Index], hands: tuple[bool, ...]) -> Sharing:
+def _share(cluster: list[Index], hands: tuple[bool, ...]) -> list[Sharing]:
+    """The cheapest sharings, cheapest first."""
     link = cache(link_cost)
 
     def cost_of(group: Group) -> float:
@@ -94,9 +126,7 @@ def _share(cluster: list[Index], hands: tuple[bool, ...]) -> Sharing:
             new for old in beam for hand in hands for new in extended(old, Corner(index, hand))
         ]
         beam = sorted(choices, key=lambda sharing: sharing.cost)[:BEAM]
-    best = beam[0]
-    rivals = (sharing.cost for sharing in beam if len(sharing.groups) != len(best.groups))
-    return Sharing(best.groups, best.cost, min(rivals, default=math.inf) - best.cost)
+    return beam
 
 
 def _hand_cost(corner: Corner) -> float:
@@ -118,25 +148,20 @@ def _shape_cost(one: Corner, other: Corner) -> float:
     # From `a` towards the inside of its card and down, in index heights.
     offset = (b.at - a.at) / ((a.up + b_up) * 0.5j)
     offset = complex(-offset.real if one.right_hand else offset.real, offset.imag)
-    bearing, lengths = _DIAGONAL if same_hand else _LONG_SIDE if opposite else _SHORT_SIDE
+    shape = _DIAGONAL if same_hand else _LONG_SIDE if opposite else _SHORT_SIDE
     # A joker's three letters say less about the size of its card than a rank and suit do.
     slack = 1.3 if a.card in JOKERS else 1
+    shortest, longest = math.log(shape.shortest), math.log(shape.longest * slack)
+    length = math.log(abs(offset) + 1e-9)
+    # Twins in a fan differ from a card's two top corners mainly in being nearer.
     misfits = (
-        _beyond(math.degrees(cmath.phase(offset)), *bearing) / 6,
-        _beyond(
-            math.log(abs(offset) + 1e-9), math.log(lengths[0] / slack), math.log(lengths[1] * slack)
-        )
-        / 0.1,
-        _beyond(math.degrees(cmath.phase(b_up / a.up)), -4, 4) / 10,
-        _beyond(math.log(a.height / b.height), -0.1, 0.1) / 0.2,
+        _beyond(math.degrees(cmath.phase(offset)), *shape.bearings) / shape.slant,
+        _beyond(length, shortest, math.inf) / (0.16 if opposite else 0.06),
+        _beyond(length, -math.inf, longest) / 0.16,
+        _beyond(math.degrees(cmath.phase(b_up / a.up)), -6, 6) / 15,
+        _beyond(math.log(a.height / b.height), -0.15, 0.15) / 0.25,
     )
     return sum(misfit**2 for misfit in misfits) / 2
-
-
-# The usual bearings, in degrees below the top edge, and lengths, in index heights.
-_DIAGONAL = ((47, 60), (2.2, 6.2))
-_LONG_SIDE = ((87, 93), (1.7, 5.0))
-_SHORT_SIDE = ((-3, 3), (1.3, 3.9))
 
 
 def _beyond(value: float, low: float, high: float) -> float:

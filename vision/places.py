@@ -96,8 +96,7 @@ class Places:
         if sum(t in moved for t in play) > 1:
             return True
         # A card that moved uncovers some table, and one that was covered does not.
-        centre = track.sighting.centre
-        inset = [centre + (corner - centre) * 0.8 for corner in track.sighting.outline()]
+        inset = track.sighting.outline()
         return any(map(is_bare, [*inset, *track.corners]))
 
     def _follow(self, sighting: Sighting, track: Track | None, play: int) -> Seen:

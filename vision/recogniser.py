@@ -8,7 +8,7 @@ from pathlib import Path
 
 from vision import jokers, shapes
 from vision.documents import DocumentError
-from vision.indices import Index, Networks, Pyramid, distinct
+from vision.indices import Index, Networks, Pyramid, Spot, distinct
 from vision.names import JOKERS
 from vision.pixels import Box, Picture
 from vision.sightings import Reading, Sighting, gather
@@ -17,8 +17,12 @@ from vision.teaching import TaughtDeck, learn
 MOST_FINDER_PIXELS = 3_000_000
 SCALE_STEP = 2**0.5
 SMALL_PICTURE = 500_000
-CONTEXT = 1.2
-"""How far round an index the networks look, in index heights."""
+CONTEXT = 20
+"""How far round an index the finder looks, in its own pixels."""
+CLOSE_HEIGHT = 25
+"""How tall an index is made for a close look, which parts a tight fan and shows small letters."""
+SMALL_BOX, NEIGHBOURHOOD = 150, 1.5
+"""In index heights: an area, and a distance."""
 
 
 class Recogniser:
@@ -46,13 +50,31 @@ class Recogniser:
         return self.deck
 
     def look(self, picture: Picture, box: Box, index_height: float) -> list[Index]:
-        """The indices whose middles lie in `box`."""
-        around = box.grown(CONTEXT * index_height).within(Box.of(picture))
-        pyramid = Pyramid(around.cut(picture))
-        spots = self._networks.propose(pyramid, _snapped(index_height / shapes.FINDER_HEIGHT))
-        inside = [spot for spot in spots if box.grown(2).holds(spot.at + around.origin)]
-        found = distinct(self._networks.read(pyramid, inside))
-        return [replace(index, at=index.at + around.origin) for index in found]
+        """The indices whose middles lie in `box`.
+
+        A large box gets a quick look, and then a close one round whatever that finds.
+        """
+        found: list[Index] = []
+        patches = [box]
+        if box.width * box.height > SMALL_BOX * index_height**2:
+            found = self._scan(picture, box, _snapped(index_height / shapes.FINDER_HEIGHT), [])
+            near = [Box.around([index.at], NEIGHBOURHOOD * index_height) for index in found]
+            patches = [patch.within(box) for patch in _merged(near)]
+        for patch in patches:
+            found = self._scan(picture, patch, index_height / CLOSE_HEIGHT, found)
+        return found
+
+    def _scan(self, picture: Picture, box: Box, shrink: float, found: list[Index]) -> list[Index]:
+        around = box.grown(CONTEXT * shrink).within(Box.of(picture))
+        spots = self._networks.propose(Pyramid(around.cut(picture)), shrink)
+        spots = [replace(spot, at=spot.at + around.origin) for spot in spots]
+        inside = [spot for spot in spots if box.grown(2).holds(spot.at)]
+        return self._added(Pyramid(picture), inside, found)
+
+    def _added(self, pyramid: Pyramid, spots: list[Spot], found: list[Index]) -> list[Index]:
+        settled = [index for index in found if index.presence * index.odds.max() > 0.95]
+        fresh = [spot for spot in spots if not any(index.overlaps(spot) for index in settled)]
+        return distinct(found + self._networks.read(pyramid, fresh))
 
     def interpret(self, picture: Picture, indices: list[Index]) -> Reading:
         if self.deck.features:
@@ -76,11 +98,17 @@ class Recogniser:
                 usual = statistics.median(index.height for index in firm)
                 if shrink * shapes.FINDER_HEIGHT < usual / 2.2:
                     break
-            spots = self._networks.propose(pyramid, shrink)
-            settled = [index for index in firm if index.odds.max() > 0.97]
-            fresh = [spot for spot in spots if not any(i.overlaps(spot) for i in settled)]
-            found = distinct(found + self._networks.read(pyramid, fresh))
+            found = self._added(pyramid, self._networks.propose(pyramid, shrink), found)
         return found
+
+
+def _merged(boxes: list[Box]) -> list[Box]:
+    merged: list[Box] = []
+    for box in boxes:
+        touching = [other for other in merged if not other.within(box).empty]
+        corners = [p for b in (box, *touching) for p in (b.origin, complex(b.right, b.bottom))]
+        merged = [other for other in merged if other not in touching] + [Box.around(corners)]
+    return merged
 
 
 def _scales(picture: Box) -> list[float]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.indices import Index
-from vision.names import JOKERS, PACK
+from vision.names import PACK
 from vision.pairing import Group, could_share_a_card, pair
 from vision.pixels import Floats, Point
 
@@ -86,13 +86,9 @@ class Reading:
 
 
 def gather(indices: list[Index], four_corners: bool | None) -> Reading:
-    found = [
-        _pooled(group, sharing.margin)
-        for sharing in pair(_of_one_size(indices), four_corners)
-        for group in sharing.groups
-    ]
-    firm = [sighting for sighting in found if sighting.sure]
-    found = [s for s in found if s.sure or not any(_is_stray_corner(s, card) for card in firm)]
+    found = [_pooled(*card) for card in pair(_of_one_size(indices), four_corners)]
+    firm = [sighting for sighting in found if sighting.presence > SURE]
+    found = [s for s in found if s.presence > SURE or not _is_explained(s, firm)]
     found.sort(key=lambda sighting: (sighting.centre.real, sighting.centre.imag))
     return Reading(
         tuple(s for s in found if s.presence >= COUNTED),
@@ -116,17 +112,25 @@ def _pooled(group: Group, margin: float) -> Sighting:
     odds: Floats = np.prod([index.odds**index.presence for index, _ in group], axis=0)
     odds = odds ** (1 / group[0].print.presence)
     odds /= odds.sum()
-    presence = 1 - math.prod(1 - index.presence for index, _ in group)
+    # Patterns repeat, so faint corners that agree add little to one another.
+    presence = 1 - (1 - group[0].print.presence) * math.prod(
+        1 - i.presence**4 for i, _ in group[1:]
+    )
     best, *rivals = np.argsort(-odds)[:4]
     sure = presence > SURE and odds[best] > SURE_NAME and margin > SURE_MARGIN
     others = tuple(PACK[rival] for rival in rivals if odds[rival] > LEAST_RIVAL)
     return Sighting(PACK[best], bool(sure), others, presence, group)
 
 
-def _is_stray_corner(faint: Sighting, card: Sighting) -> bool:
-    """A half-covered corner of a card that is already counted, misread."""
-    if len(faint.corners) > 1:
-        return False
+def _is_explained(faint: Sighting, firm: list[Sighting]) -> bool:
+    """Whether it is art on a card that nothing covers, or a known card's half-covered corner."""
     index = faint.indices[0]
-    plausible = index.odds[PACK.index(card.card)] > 0.002 or card.card in JOKERS
-    return plausible and all(could_share_a_card(index, other) for other in card.indices)
+    for card in firm:
+        if card.diagonal and card.covers(index.at):
+            others = (i for other in firm if other is not card for i in other.indices)
+            if not any(card.covers(other.at) for other in others):
+                return True
+        plausible = index.odds[PACK.index(card.card)] > LEAST_RIVAL
+        if plausible and all(could_share_a_card(index, other) for other in card.indices):
+            return True
+    return False

@@ -179,7 +179,9 @@ class Deck:
             if grand > 1:
                 stamp(page, rng.choice(self.signs), middle, self.pip_size * grand / 2, art.WHITE)
                 for line in range(rng.randint(0, 3)):
-                    self._words(page, 0.74 + 0.06 * line, 0.04)
+                    self._words(
+                        page, rng.choice([0.14, 0.74]) + 0.07 * line, rng.uniform(0.03, 0.07)
+                    )
         else:
             for spot in LAYOUTS[rank]:
                 at = complex(spot.real * self.pip_reach.real, spot.imag * self.pip_reach.imag)
@@ -211,7 +213,8 @@ class Deck:
             self._words(page, 0.9, 0.035)
 
     def _words(self, page: Picture, y: float, size: float) -> None:
-        glyphs = self.stock.letters or list(self.type.values())
+        own = list(self.type.values())
+        glyphs = self.rng.choice([self.stock.letters + own * 8, self.stock.signs or own])
         fitting = max(2, round((self.width - 2 * self.inset) / (size * self.height)))
         line = self.rng.choices(glyphs, k=self.rng.randint(2, fitting))
         at = complex(self.width / 2, y * self.height)

@@ -71,7 +71,7 @@ def main(
     finding = FinderLessons(corpus)
     fit(finder, lambda: finding.loss(finder, TILES), finder_minutes)
     reading = ReaderLessons(corpus, proposals(finder, corpus, TILES, MINED_SCENES))
-    print(f"The finder raised {len(reading.alarms)} false alarms")
+    print(f"The finder raised {len(reading.alarms.poses)} false alarms")
     fit(reader, lambda: reading.loss(reader, CROPS), reader_minutes)
 
     weights.parent.mkdir(parents=True, exist_ok=True)

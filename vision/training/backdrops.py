@@ -29,7 +29,7 @@ def draw_backdrop(rng: Random, noise: np.random.Generator, stock: Stock, side: i
         page = _turned(rng, lit(solid((side, side), colour), grain), side)
     for _ in range(rng.choice([0, 0, 3, 12])):
         _draw_thing(page, rng, stock)
-    if rng.random() < 0.3:
+    if rng.random() < 0.5:
         _draw_print(page, rng, stock)
         page = _turned(rng, page, side)
     return page
@@ -65,8 +65,9 @@ def _draw_print(page: Picture, rng: Random, stock: Stock) -> None:
     if rng.random() < 0.7:
         cv2.rectangle(page, pixel(at - 170 - 120j), pixel(at + 170 + 120j), (235, 235, 235), -1)
     ranks = list(rng.choice(stock.typefaces).values())
-    glyphs = rng.choice([stock.letters, stock.signs, stock.letters + ranks * 15, ranks])
-    size, ink = rng.uniform(7, 36), rng.choice([(30, 30, 30), (40, 40, 200), any_colour(rng)])
-    count = rng.choice([1, 3, 8, 12])
-    for row in range(-2, rng.randint(-1, 4)):
-        write(page, rng.choices(glyphs, k=count), at + row * size * 1.25j, size, ink)
+    glyphs = rng.choice([stock.letters, stock.signs, stock.letters + ranks * 8, ranks])
+    size, ink = rng.uniform(5, 30), rng.choice([(30, 30, 30), (40, 40, 200), any_colour(rng)])
+    count = rng.choice([2, 5, 10, 18])
+    leading = rng.uniform(1.2, 2.6) * 1j
+    for row in range(-2, rng.randint(0, 5)):
+        write(page, rng.choices(glyphs, k=count), at + row * size * leading, size, ink)

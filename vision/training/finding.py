@@ -88,7 +88,7 @@ def proposals(finder: Finder, corpus: Corpus, count: int, most_scenes: int) -> P
 
 def _peaks(answer: Tensor, scene: Tensor, zoom: float) -> Poses:
     heat = answer[:, 0].sigmoid()
-    peak = (heat == functional.max_pool2d(heat, 3, 1, 1)) & (heat > 0.07)
+    peak = (heat == functional.max_pool2d(heat, 3, 1, 1)) & (heat > 0.06)
     row, y, x = peak.nonzero(as_tuple=True)
     _, dx, dy, up_x, up_y, size = answer[row, :, y, x].T
     at = torch.complex(x + 0.5 + dx, y + 0.5 + dy) * FINDER_STRIDE

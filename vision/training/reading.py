@@ -14,6 +14,23 @@ from vision.training.optics import degrade
 # Misfits: up to the first a pose is on an index, and beyond the second it is on none.
 ON, OFF = 1.0, 1.7
 SMALLEST, LARGEST = 15, 84
+UNTRIED_ERROR = 0.05
+
+
+class Pool:
+    """Examples that are drawn more often while the reader gets them wrong."""
+
+    def __init__(self, poses: Poses, floor: float) -> None:
+        self.poses, self._floor = poses, floor
+        self._error = torch.full((len(poses),), UNTRIED_ERROR, device=poses.at.device)
+        self._drawn = poses.scene[:0]
+
+    def draw(self, count: int) -> Poses:
+        self._drawn = torch.multinomial(self._error + self._floor, count, replacement=True)
+        return self.poses[self._drawn]
+
+    def mark(self, errors: Tensor) -> None:
+        self._error[self._drawn] = errors.detach().clamp(max=1)
 
 
 class ReaderLessons:
@@ -22,9 +39,11 @@ class ReaderLessons:
         device = corpus.labels.device
         chunks = torch.split(torch.arange(len(proposals), device=device), 20_000)
         misfit = torch.cat([self._nearest(proposals[chunk])[0] for chunk in chunks])
-        self.hits, self.alarms = proposals[misfit < OFF], proposals[misfit >= OFF]
-        self.hardness = torch.ones(len(self.alarms), device=device)
-        ranks = [RANKS.index(c[1]) if c not in shapes.JOKER_SUITS else 13 for c in PACK]
+        self.hits = proposals[misfit < OFF]
+        self.alarms, self.truths = Pool(proposals[misfit >= OFF], 0.004), Pool(self.indices, 0.1)
+        ranks = [
+            RANKS.index(c[1]) if c not in shapes.JOKER_SUITS else shapes.JOKER_RANK for c in PACK
+        ]
         suits = [SUITS.index(shapes.JOKER_SUITS.get(card, card[0])) for card in PACK]
         self.ranks, self.suits = (torch.tensor(table, device=device) for table in (ranks, suits))
 
@@ -40,33 +59,28 @@ class ReaderLessons:
         correction = torch.stack([shift.real, shift.imag, twist.real, twist.imag], 1)
         return misfit, self.corpus.labels[poses.scene, row], correction
 
-    def _hard_alarms(self, count: int) -> Tensor:
-        drawn = torch.randint(len(self.alarms), (count * 8,), device=self.hardness.device)
-        return drawn[((self.hardness[drawn] + 0.01) * uniform(drawn, 0, 1)).topk(count).indices]
-
     def _strays(self, count: int) -> Poses:
-        """Indices upside down or slid off their rank, and the pips and art around them."""
+        """Indices turned about their rank or slid off it, and the pips and art around them."""
         near = some(self.indices, count)
         at, kind = near.at, uniform(near.at, 0, 1)
-        slid = torch.complex(normal(at, 0.7), normal(at, 0.12))
-        inward = torch.complex(uniform(at, -3.5, 0.5), uniform(at, -0.5, 2.5))
         turn = torch.randint(4, (count,), device=at.device) * (uniform(at, 0, 1) < 0.6)
-        twist = torch.complex(normal(at, 0.4), turn * torch.pi / 2 + normal(at, 0.15))
-        shift = torch.where(kind < 0.5, slid * (kind < 0.35), inward)
-        return Poses(near.scene, at + shift * near.up, near.up * twist.exp())
+        twist = torch.complex(normal(at, 0.35), turn * torch.pi / 2 + normal(at, 0.15)).exp()
+        slid = torch.complex(normal(at, 0.5), normal(at, 0.3))
+        inward = torch.complex(uniform(at, -3.5, 0.5), uniform(at, -0.5, 2.5))
+        shift = torch.where(kind < 0.4, (1 - twist) / 4, torch.where(kind < 0.75, slid, inward))
+        return Poses(near.scene, at + shift * near.up, near.up * twist)
 
     def crops(self, poses: Poses) -> Tensor:
         flat = grid(shapes.CROP_ROWS, shapes.CROP_COLUMNS, poses.at.device) / shapes.CROP_INDEX
-        stretch, shear = (normal(poses.at, spread)[:, None, None] for spread in (0.1, 0.06))
+        stretch, shear = (normal(poses.at, spread)[:, None, None] for spread in (0.13, 0.12))
         slanted = torch.complex(flat.real * stretch.exp(), flat.imag + flat.real * shear)
         points = poses.at[:, None, None] + slanted * poses.up[:, None, None] * 1j
         return degrade(sample(self.corpus.full, poses.scene, points), 1.7)
 
     def loss(self, reader: Reader, count: int) -> Tensor:
-        alarms = self._hard_alarms(count // 4)
         parts = [
-            _jittered(self.alarms[alarms], 0.5),
-            _jittered(some(self.indices, count // 2), 1),
+            _jittered(self.alarms.draw(count // 4), 0.5),
+            _jittered(self.truths.draw(count // 2), 0.85),
             _jittered(some(self.hits, count // 8), 0.3),
             self._strays(count // 8),
         ]
@@ -74,24 +88,29 @@ class ReaderLessons:
         crops = self.crops(poses)
         with torch.autocast("cuda", torch.bfloat16, enabled=crops.is_cuda):
             answer = reader(crops)[0].float()
-        presence, naming = self._errors(answer, poses)
-        self.hardness[alarms] = presence[: len(alarms)].detach().clamp(max=1)
-        return (2 * presence + naming).mean()
+        presence, naming, posing = self._errors(answer, poses)
+        self.alarms.mark(presence[: count // 4])
+        self.truths.mark(naming[count // 4 : count // 4 + count // 2])
+        return (2 * presence + naming + posing).mean()
 
-    def _errors(self, answer: Tensor, poses: Poses) -> tuple[Tensor, Tensor]:
+    def _errors(self, answer: Tensor, poses: Poses) -> tuple[Tensor, Tensor, Tensor]:
         misfit, label, correction = self._nearest(poses)
         card = label[:, scenes.CARD].long()
-        big_enough = label[:, scenes.HEIGHT] > SMALLEST
+        # A joker too small to spell would teach the reader that any smear is one.
+        joker = self.ranks[card] == shapes.JOKER_RANK
+        big_enough = label[:, scenes.HEIGHT] > SMALLEST + 5 * joker
         legible = label[:, scenes.LEGIBLE] * (misfit < OFF) * big_enough
         decided = ((misfit < ON) & big_enough) | (misfit >= OFF)
-        naming = (
-            _choice_error(answer[:, shapes.RANK], self.ranks[card])
-            + _choice_error(answer[:, shapes.SUIT], self.suits[card])
-            + _yes_error(answer[:, shapes.RIGHT_HAND], label[:, scenes.RIGHT_HAND]) * 0.5
-            + (answer[:, shapes.CORRECTION] - correction.clamp(-1, 1)).abs().sum(1) * 1.5
-        )
+        naming = _choice_error(answer[:, shapes.RANK], self.ranks[card])
+        naming = naming + _choice_error(answer[:, shapes.SUIT], self.suits[card])
+        posing = (answer[:, shapes.CORRECTION] - correction.clamp(-1, 1)).abs().sum(1)
+        posing = posing + _yes_error(answer[:, shapes.RIGHT_HAND], label[:, scenes.RIGHT_HAND]) / 2
         weight = (legible + 0.25 * (legible > 0)).clamp(max=1)
-        return _yes_error(answer[:, shapes.PRESENT], legible) * decided, naming * weight
+        return (
+            _yes_error(answer[:, shapes.PRESENT], legible) * decided,
+            naming * weight,
+            posing * weight,
+        )
 
 
 def _jittered(poses: Poses, strength: float) -> Poses:
@@ -102,7 +121,7 @@ def _jittered(poses: Poses, strength: float) -> Poses:
 
 
 def _choice_error(logits: Tensor, wanted: Tensor) -> Tensor:
-    return functional.cross_entropy(logits, wanted, reduction="none", label_smoothing=0.005)
+    return functional.cross_entropy(logits, wanted, reduction="none", label_smoothing=0.002)
 
 
 def _yes_error(logit: Tensor, wanted: Tensor) -> Tensor:

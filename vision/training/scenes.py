@@ -70,7 +70,7 @@ def _arrange(rng: Random, deck: Deck, span: float) -> list[Pose]:
 
 def _draw_card(rng: Random, previous: str) -> str:
     kinds = [previous, rng.choice(JOKERS), BACK, ADVERT, rng.choice(PACK)]
-    return rng.choices(kinds, [14, 8, 4, 1.5, 72])[0]
+    return rng.choices(kinds, [14, 9, 4, 3, 70])[0]
 
 
 def _deal(scene: Picture, rng: Random, deck: Deck, poses: list[Pose], view: Floats) -> Floats:
