@@ -6,7 +6,7 @@ from display.inputs import Push
 from display.scene import Badge, Gauge, Header, Key, Prompt, Score
 
 HEADER_HEIGHT, PROMPT_HEIGHT, KEYS_HEIGHT = 148, 100, 76
-_SCORE_WIDTH = 290
+_SCORE_WIDTH = 310
 _TONES = {"plain": None, "wait": theme.CALM, "warn": theme.ALARM}
 
 
@@ -45,11 +45,11 @@ def _draw_badge(canvas: Canvas, badge: Badge, box: Box) -> None:
 def _draw_score(canvas: Canvas, score: Score, team: int, box: Box) -> None:
     colour = theme.TEAMS[team]
     canvas.fill(box, theme.PANEL, 16, colour if score.playing else theme.RAISED, 4)
-    words, level = box.inset(16, 8).cut_left(box.w - 130)
+    words, level = box.inset(16, 8).cut_left(box.w - 104)
     name, note = words.cut_top(words.h * 0.58) if score.note else (words, words)
     canvas.text(score.name, name, 46, colour, "left")
     canvas.text(score.note, note, 30, theme.MUTED, "left")
-    canvas.text(score.level, level, 92, theme.IVORY, "right")
+    canvas.text(score.level, level.inset(-8, 0), 92, theme.IVORY, "right")
 
 
 def _draw_gauge(canvas: Canvas, gauge: Gauge, box: Box) -> None:

@@ -27,7 +27,7 @@ def _blank(height: int, paper: Colour) -> pygame.Surface:
 
 
 @lru_cache(maxsize=160)
-def _face(face: Face, height: int, dim: bool) -> pygame.Surface:
+def _face(face: Face, height: int, dim: bool, covered: bool) -> pygame.Surface:
     surface = _blank(height, theme.WILD if face.marked else theme.IVORY)
     width = surface.get_width()
     ink = theme.RED if face.suit in ("H", "D") or face.rank == "BJ" else theme.INK
@@ -38,27 +38,26 @@ def _face(face: Face, height: int, dim: bool) -> pygame.Surface:
     def sign(name: str, size: float, colour: Colour = ink) -> pygame.Surface:
         return emblem(name, max(2, round(size * height)), colour)
 
-    if not face.suit:
-        for row, character in enumerate(_JOKER_NAMES[face.rank]):
-            put(
-                lettering.render(character, max(1, round(height * 0.25)), ink),
-                INDEX / 2 + 0.01,
-                0.17 + row * 0.26,
-            )
-        put(sign("cap", 0.42), 0.64, 0.74)
-    else:
+    if face.suit:
         index = lettering.render(face.rank, max(1, round(height * 0.34)), ink)
         if index.get_width() > (room := round(width * (INDEX - 0.05))):
             index = pygame.transform.smoothscale(index, (max(1, room), index.get_height()))
         put(index, INDEX / 2 + 0.01, 0.17)
         put(sign(face.suit, 0.21), INDEX / 2 + 0.01, 0.46)
-        if face.rank in ("J", "Q", "K"):
-            put(sign(face.rank, 0.25, theme.DARK_GOLD), 0.69, 0.47)
-            put(sign(face.suit, 0.3), 0.69, 0.77)
-        else:
-            put(sign(face.suit, 0.36), 0.68, 0.75)
+    for row, character in enumerate(_JOKER_NAMES.get(face.rank, "")):
+        put(
+            lettering.render(character, max(1, round(height * 0.25)), ink),
+            INDEX / 2 + 0.01,
+            0.17 + row * 0.26,
+        )
+    # A sliver of picture beside the next card would only be clutter.
+    if not covered and face.rank in ("J", "Q", "K"):
+        put(sign(face.rank, 0.25, theme.DARK_GOLD), 0.69, 0.47)
+        put(sign(face.suit, 0.3), 0.69, 0.77)
+    elif not covered:
+        put(sign(face.suit or "cap", 0.38), 0.66, 0.75)
     if dim:
-        surface.fill((150, 176, 164, 255), special_flags=pygame.BLEND_RGBA_MULT)
+        surface.fill((178, 200, 188, 255), special_flags=pygame.BLEND_RGBA_MULT)
     return surface
 
 
@@ -75,10 +74,14 @@ def _back(height: int) -> pygame.Surface:
     return surface
 
 
-def draw_card(canvas: Canvas, face: Face | None, box: Box, dim: bool = False) -> None:
+def draw_card(
+    canvas: Canvas, face: Face | None, box: Box, dim: bool = False, covered: bool = False
+) -> None:
     """None is a card's back."""
     height = max(8, round(box.h * canvas.scale))
-    canvas.surface.blit(_face(face, height, dim) if face else _back(height), canvas.pixels(box))
+    canvas.surface.blit(
+        _face(face, height, dim, covered) if face else _back(height), canvas.pixels(box)
+    )
 
 
 def fan(count: int, box: Box, widest_step: float = 0.62) -> list[Box]:
@@ -93,5 +96,8 @@ def fan(count: int, box: Box, widest_step: float = 0.62) -> list[Box]:
 def draw_fan(
     canvas: Canvas, faces: Faces, box: Box, dim: bool = False, widest_step: float = 0.62
 ) -> None:
-    for face, spot in zip(faces, fan(len(faces), box, widest_step), strict=False):
-        draw_card(canvas, face, spot, dim)
+    spots = fan(len(faces), box, widest_step)
+    for index, (face, spot) in enumerate(zip(faces, spots, strict=True), 1):
+        draw_card(
+            canvas, face, spot, dim, covered=index < len(spots) and spots[index].x < spot.right
+        )

@@ -60,7 +60,7 @@ def _draw_place(canvas: Canvas, place: Place, team: int, box: Box) -> None:
         canvas.text("…", area, 90, theme.MUTED)
     else:
         canvas.text(
-            place.caption, area.inset(16, 0), 64, theme.ZONE_LINE if place.past else theme.MUTED
+            place.caption, area.inset(16, 0), 64, theme.FADED if place.past else theme.MUTED
         )
 
 
@@ -121,7 +121,7 @@ def draw_hand(canvas: Canvas, hand: HeldCards, box: Box, cursor: int | None) -> 
             width,
             height,
         )
-        draw_card(canvas, face, spot)
+        draw_card(canvas, face, spot, covered=index < len(cards) - 1)
         canvas.target(spot, Pick(index))
         if index == cursor:
             canvas.fill(

@@ -23,11 +23,16 @@ NAMES = ("甲", "乙", "丙", "丁")
 
 
 def _busyness(scene):
-    return sum(min(len(place.cards), 6) + bool(place.caption) + place.laid for place in scene.places)
+    return sum(
+        min(len(place.cards), 6) + bool(place.caption) + place.laid for place in scene.places
+    )
 
 
 def _played(game, language, way):
-    rig = Rig(Build(rates=Mishaps.TYPICAL.rates, seed=3, language=language), equip=lambda station: station.features.append(Scores(station)))
+    rig = Rig(
+        Build(rates=Mishaps.TYPICAL.rates, seed=3, language=language),
+        equip=lambda station: station.features.append(Scores(station)),
+    )
     found = {}
 
     def look():
@@ -77,11 +82,27 @@ def _with_a_person(game, language):
             rig.wait(0.1)
             if _busyness(rig.scene) >= _busyness(found.get("hand", rig.scene)):
                 found["hand"] = rig.scene
-            rig.station.give(Push("play" if rig.scene.hand.chosen or rig.scene.prompt.topic != "hint" or table.desk.deal.takes_bids else "pass"), rig.now)
+            rig.station.give(
+                Push(
+                    "play"
+                    if rig.scene.hand.chosen
+                    or rig.scene.prompt.topic != "hint"
+                    or table.desk.deal.takes_bids
+                    else "pass"
+                ),
+                rig.now,
+            )
             rig.wait(1.5)
             table.show(None)
-    rig.on_tick = lambda: found.setdefault(rig.scene.panel.key, rig.scene) if rig.scene.panel else None
-    for path in (["mend_last", "card:0", "5"], ["mend_play", "yes"], ["claim", "claim:0"], ["levels"]):
+    rig.on_tick = lambda: (
+        found.setdefault(rig.scene.panel.key, rig.scene) if rig.scene.panel else None
+    )
+    for path in (
+        ["mend_last", "card:0", "5"],
+        ["mend_play", "yes"],
+        ["claim", "claim:0"],
+        ["levels"],
+    ):
         _visit(rig, *path)
     rig.close()
     return found
@@ -89,7 +110,9 @@ def _with_a_person(game, language):
 
 def scenes(game, language):
     watched = _played(game, language, Way.WATCHED)
-    return watched | {f"own_{name}": scene for name, scene in _with_a_person(game, language).items()}
+    return watched | {
+        f"own_{name}": scene for name, scene in _with_a_person(game, language).items()
+    }
 
 
 def main(folder):

@@ -15,6 +15,7 @@ from controller.sim.packs import Pack
 from controller.sim.rig import Rig
 from controller.sim.surface import PIECES, pieces_for
 from controller.table.log import StartDeal
+from controller.table.reading import LIFTED_SECONDS
 from controller.views.hints import cards_of
 
 PAUSE_SECONDS = 0.7
@@ -76,7 +77,9 @@ class Company:
         elif self._fingers.panel:
             self._answer(self._fingers.panel)
         elif deal and pack and deal.stage is Stage.DEALING:
-            left = [pack.dealt[seat][deal.hands[seat].count :] for seat in SEATS]
+            left = [pack.undealt(deal, seat) for seat in SEATS]
+            rig.surface.clear()
+            rig.wait(2 * LIFTED_SECONDS if any(h.count for h in deal.hands) else 0.5)
             self._fingers.count_in(left, deal.turn, at_once=1 if rig.surface.deals_in_turn else 3)
         elif isinstance(deal, ShengjiDeal) and pack and deal.stage is Stage.BIDDING:
             self._bid(deal, pack)
@@ -102,10 +105,10 @@ class Company:
             move = self._think(pack.view(deal, deal.turn))
             if isinstance(move, NameTrump) and panel == "trump" and self._pause(2):
                 self._fingers.choose(deal.turn, move.suit or "none")
+        elif panel == "next_deal" and any(self._rig.surface.lying):
+            self._rig.surface.clear()
         elif self._person is None and panel in _SPECTATOR_ANSWERS and self._pause(3):
             self._fingers.choose(Seat.SOUTH, _SPECTATOR_ANSWERS[panel])
-        elif panel == "next_deal":
-            self._rig.surface.clear()
 
     def _make(self, seat: Seat, cards: Cards) -> None:
         self.lay(seat, cards)

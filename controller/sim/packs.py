@@ -7,6 +7,7 @@ from controller.rules.cards import Cards, minus
 from controller.rules.deal import Deal, Stage
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import ShengjiDeal
+from controller.sim.surface import Piece, pieces_for
 from controller.sim.truth import shuffled
 from controller.station.holdings import held_now
 
@@ -19,9 +20,9 @@ class Pack:
         self.buried: Cards = ()
 
     def hand(self, deal: Deal, seat: Seat) -> Cards:
-        cards = tuple(piece.card for piece in self.dealt[seat])
+        cards = self._faces(seat)
         if deal.stage is Stage.DEALING:
-            return cards[: deal.hands[seat].count]
+            return deal.hands[seat].known
         if (
             isinstance(deal, ShengjiDeal)
             and seat is deal.banker
@@ -31,6 +32,14 @@ class Pack:
             unseen = deal.stage is not Stage.BURYING and not deal.buried
             cards = minus(cards, self.buried) if unseen else cards
         return held_now(deal, seat, cards)
+
+    def undealt(self, deal: Deal, seat: Seat) -> list[Piece]:
+        return pieces_for(
+            minus(self._faces(seat), deal.hands[seat].known), reversed(self.dealt[seat])
+        )
+
+    def _faces(self, seat: Seat) -> Cards:
+        return tuple(piece.card for piece in self.dealt[seat])
 
     def view(self, deal: Deal, seat: Seat) -> SeatView:
         return seat_view(deal, seat, self.hand(deal, seat))

@@ -14,6 +14,7 @@ from controller.rules.shengji.deal import ShengjiDeal
 from controller.sim.fingers import Fingers, shows
 from controller.sim.rig import Rig
 from controller.table.dialogue.describe import describe_action
+from controller.words.names import PLACES
 from controller.words.speech import say
 
 # How long players watch a screen that lags before they do something about it.
@@ -174,15 +175,35 @@ class Repairs:
         waited_on = [seat for seat in SEATS if scene.places[seat].on_turn]
         if waited_on and not scene.panel and self._press_again(truth, waited_on[0], tried):
             return "press"
+        # A player who is out and sees cards still lying unplayed presses for them.
+        unplayed = [seat for seat in self._wrongly_in(truth) if scene.places[seat].laid]
+        if unplayed and not scene.panel and tried["press"] < 3:
+            fingers.press(unplayed[0], "play")
+            return "press"
         if not self._corrections:
             return None
         fingers.back_out(Seat.SOUTH)
         if (out := self._wrongly_in(truth)) and tried["out"] < 2 and not scene.places[out[0]].laid:
-            fingers.from_menu(out[0], "out", str(out[0].value), "yes")
+            self._say_out(truth, out[0])
             return "out"
         if tried["mend"] < 2 and self._mend(truth):
             return "mend"
         return None
+
+    def _say_out(self, truth: Deal, seat: Seat) -> None:
+        assert isinstance(truth, GuandanDeal)
+        fingers, place = (
+            self._fingers,
+            say(PLACES[truth.out.index(seat)], self._rig.station.language),
+        )
+        if not fingers.from_menu(seat, "out", str(seat.value)):
+            return
+        last = next(action for action in reversed(truth.actions) if action.seat is seat)
+        if place in self._title():
+            fingers.choose(seat, "yes")
+        elif isinstance(last, Play) and fingers.choose(seat, "pick"):
+            fingers.pick(seat, last.cards)
+        fingers.back_out(seat)
 
     def _title(self) -> str:
         panel = self._rig.scene.panel

@@ -88,7 +88,7 @@ class Station:
         self.table = Table(Desk(customs, journal, open_log(journal.connection)), self._options)
         self._buttons = Buttons()
         self._told: dict[Notice, float] = {}
-        self._settled: object = None
+        self._settled: object = self
         self._retry_save_at = 0.0
         self._shown: tuple[object, Scene] | None = None
 

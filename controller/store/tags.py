@@ -10,22 +10,24 @@ from controller.store.files import read_text, write_text
 
 TagMap = dict[str, Card]
 _HEADINGS = {"tag", "uid", "epc", "标签"}
-_ROW = re.compile(
-    r"""["']?((?:[0-9A-Fa-f]{2}[:\- ]?){4,}?)["']?\s*[,;\t ，]\s*["']?([^\s,;"']+)["']?[\s,;]*"""
-)
+_CELL = re.compile(r"""[^\s,;，|"']+""")
+_TAG = re.compile(r"(?:[0-9A-F]{2}){4,}")
 
 
 def read_tags(path: Path) -> TagMap:
     """The deck may still be half taught."""
     tags: TagMap = {}
     copies: Counter[Card] = Counter()
+    tag_first = True
     for number, line in enumerate(read_text(path).splitlines(), 1):
-        text = line.partition("#")[0].strip()
-        first = re.split(r"[\s,;，]", text.strip("\"'"), maxsplit=1)[0].strip("\"'").lower()
-        if not text.strip(",; \t") or first in _HEADINGS or first == "sep=":
+        cells = _CELL.findall(line.partition("#")[0].removeprefix("sep="))
+        if _HEADINGS & {cell.lower() for cell in cells}:
+            tag_first = cells[0].lower() in _HEADINGS
+            continue
+        if not cells:
             continue
         try:
-            tag, card = _read_row(text)
+            tag, card = _read_row(cells if tag_first else [*cells[1:], cells[0]])
             if tag in tags:
                 raise ValueError(f"tag {tag} is listed twice")
             if copies[card] == COPIES:
@@ -37,13 +39,14 @@ def read_tags(path: Path) -> TagMap:
     return tags
 
 
-def _read_row(text: str) -> tuple[str, Card]:
-    row = _ROW.fullmatch(text)
-    if not row:
-        raise ValueError(
-            f"{text[:40]!r} is not a tag in hex and a card, such as E0040150A1B2C3D4,SA"
-        )
-    return re.sub(r"[:\- ]", "", row[1]).upper(), parse_card(row[2])
+def _read_row(cells: list[str]) -> tuple[str, Card]:
+    *octets, card = cells
+    tag = re.sub("[:-]", "", "".join(octets)).upper()
+    # Only a tag written byte by byte may have spaces in it.
+    if not _TAG.fullmatch(tag) or (len(octets) > 1 and any(len(octet) != 2 for octet in octets)):
+        row = " ".join(cells)[:40]
+        raise ValueError(f"{row!r} is not a tag in hex and a card, such as E0040150A1B2C3D4,SA")
+    return tag, parse_card(card)
 
 
 def write_tags(path: Path, tags: Mapping[str, Card]) -> None:

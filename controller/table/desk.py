@@ -18,6 +18,7 @@ from controller.table.log import (
     Journal,
     JournalError,
     NewMatch,
+    Rewrite,
     StartDeal,
     Step,
     Undo,
@@ -155,10 +156,15 @@ class Desk:
     def _sort_zones(self, before: Match | None, after: Match, change: Change) -> None:
         self.zones.spend(after.spent)
         was, now = (match.deal.stage if match and match.deal else None for match in (before, after))
-        if isinstance(change, Undo) and before:
+        if before and (
+            isinstance(change, Undo) or (isinstance(change, Rewrite) and not change.automatic)
+        ):
             kept = {mark for step in after.steps for mark in step.marks}
             dropped = [mark for step in before.steps for mark in step.marks if mark not in kept]
-            self.zones.set_aside([*dropped, *before.spent - after.spent], Aside.UNDONE)
+            self.zones.set_aside(
+                [*dropped, *before.spent - after.spent],
+                Aside.UNDONE if isinstance(change, Undo) else Aside.SHOWN,
+            )
         elif isinstance(change, StartDeal) or (was in _LEAVE_CARDS_LYING and now is not was):
             for zone in (*SEATS, DEALING_ZONE):
                 self.zones.set_all_aside(zone)

@@ -17,8 +17,6 @@ from controller.table.notices import Notice
 from controller.table.reading import Laid, Zones, faces, marks
 from controller.words.text import Text
 
-# Cards first seen this soon after a press were on the table before it.
-SIGHT_LAG = 0.3
 MOST_UNSURE = 3
 
 
@@ -139,7 +137,7 @@ def _forgotten(
     if not is_heap(deal, laid):
         if waiting := hold_up(seat, laid):
             return waiting
-        is_new = laid.new and laid.since <= at + SIGHT_LAG and used.isdisjoint(marks(laid.new))
+        is_new = laid.new and laid.not_before <= at and used.isdisjoint(marks(laid.new))
         if is_new and deal.stage is not Stage.BURYING:
             if may_be_resting(deal, zones, seat) and deal.may_pass:
                 return WholeHand(seat)

@@ -61,6 +61,14 @@ class Interpreter:
         self._desk, self._zones, self._recent = desk, desk.zones, recent
 
     def meaning(self, deal: Deal, asked: Asked, now: float, others_wait: bool) -> Meaning:
+        meant = self._meaning(deal, asked, now, others_wait)
+        for move in (step.move for step in meant.steps) if isinstance(meant, Decided) else ():
+            # A zone that looks empty may hold a play that the last sweep came too early for.
+            if isinstance(move, Pass) and move.implied and not self._looked(asked, move.seat, 2):
+                return Wait(notices.reading(move.seat))
+        return meant
+
+    def _meaning(self, deal: Deal, asked: Asked, now: float, others_wait: bool) -> Meaning:
         press = asked.press
         if press.button is Button.PASS:
             return self._decline(deal, press)

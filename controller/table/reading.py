@@ -51,6 +51,8 @@ class Laid:
     # When the first and the last of the new cards arrived.
     since: float = 0
     latest: float = 0
+    # Until when the zone was surely without them. A slow or offline reader sees cards late.
+    not_before: float = 0
 
 
 @dataclass(slots=True)
@@ -58,6 +60,7 @@ class _Trace:
     sighting: Sighting
     first_at: float
     first_scan: int
+    not_before: float
     hits: int = 0
     misses: int = 0
     # One bit for each of the last eight scans.
@@ -72,6 +75,8 @@ class _Zone:
     # Complete scans so far, and their number when the zone last came online.
     scans: int = 0
     online_scan: int = 0
+    # When the last few complete scans were.
+    times: tuple[float, ...] = (float("-inf"),)
     # Cards that turn up by this scan were already lying there.
     old_until: int = -1
     old_as: Aside = Aside.SHOWN
@@ -151,7 +156,7 @@ class Zones:
         for sighting in scan.sightings:
             mark = sighting.mark
             if mark not in zone.traces:
-                zone.traces[mark] = _Trace(sighting, scan.at, zone.scans)
+                zone.traces[mark] = _Trace(sighting, scan.at, zone.scans, zone.times[0])
                 if zone.scans < zone.old_until:
                     self._put_aside(zone.traces[mark], zone.old_as)
             trace = zone.traces[mark]
@@ -167,7 +172,8 @@ class Zones:
                 if not trace.lay_when_set_aside:
                     # It was picked up and laid again, perhaps as part of a play.
                     self._aside[mark] = Aside.UNDONE
-        zone.scans += scan.health == "complete"
+        if scan.health == "complete":
+            zone.scans, zone.times = zone.scans + 1, (*zone.times, scan.at)[-self.tuning.settle :]
         for mark in [mark for mark, trace in zone.traces.items() if self._has_left(trace)]:
             del zone.traces[mark]
 
@@ -214,6 +220,7 @@ class Zones:
             crowded=tuning.reads_backs and len(zone.traces.keys() & self._spent) > CROWDED,
             since=min((trace.first_at for trace in new), default=0),
             latest=latest,
+            not_before=min((trace.not_before for trace in new), default=0),
         )
 
     def _set_aside_as(self, why: Aside, there: list[_Trace]) -> tuple[Sighting, ...]:

@@ -9,7 +9,7 @@ from controller.rules.moves import Play
 from controller.rules.seats import Seat
 from controller.table.amend import step_of
 from controller.table.desk import Desk
-from controller.table.dialogue import corrections, prompts
+from controller.table.dialogue import by_hand, corrections, prompts
 from controller.table.dialogue.dialog import Dialog, Next, Option, Swap
 from controller.table.dialogue.games import dialogue_of
 from controller.table.dialogue.menu import end_dealing, menu
@@ -120,7 +120,7 @@ class Table:
         """A seat names its cards in private, with no sensor. Says why if they are refused."""
         if self.dialog or not self.desk.deal:
             return Text("the table is waiting for an answer")
-        refusal = corrections.lay_by_hand(self.desk, seat, cards)
+        refusal = by_hand.lay_by_hand(self.desk, seat, cards)
         self._referee.forget_presses()
         self._advance()
         return refusal
@@ -221,7 +221,7 @@ class Table:
         if state is self._raised_for:
             return
         self._raised_for, self.hint = state, None
-        self._stack.reset(prompts.raised(self.desk, self._extras()))
+        self._stack.reset(prompts.raised(self.desk, self._extras))
         self.revision += 1
         if self.dialog and self._now is not None:
             self._raised_at = self._now

@@ -77,12 +77,12 @@ class GuandanView(GameView):
         if deal.stage is Stage.TRIBUTE:
             owed = Joined(tuple(self._owed(p) for p in deal.payments if p.card is None))
             advice = Text("Lay the card and press Play. Two big jokers refuse tribute")
-            return Guidance("tribute", owed, advice, (Text("Pay"), other, Text("Hint")))
+            return Guidance("tribute", owed, advice, (Text("Pay"), other, Text("Get a hint")))
         if deal.stage is Stage.RETURN:
             text = Text("{seats}: return a card from 2 to 10", seats=Joined(deal.waiting_for))
-            return Guidance("return", text, "", (Text("Return"), other, Text("Hint")))
+            return Guidance("return", text, "", (Text("Return"), other, Text("Get a hint")))
         others = deal.other_readings()
-        hint = Text("Change reading") if others else Text("Hint")
+        hint = Text("Change reading") if others else Text("Get a hint")
         if deal.top is None:
             return Guidance(
                 "lead", self._lead(), self._lead_note(), (Text("Play the cards"), "", hint)
@@ -96,7 +96,7 @@ class GuandanView(GameView):
             if others
             else ""
         )
-        keys = (Text("Play the cards"), Text("Pass"), hint)
+        keys = (Text("Play the cards"), Text("Skip this turn"), hint)
         return Guidance("follow", Text("{seat}'s turn", seat=deal.turn), note, keys)
 
     def _owed(self, payment: Payment) -> Text:

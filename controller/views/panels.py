@@ -21,7 +21,9 @@ def panel(dialog: Dialog, deal: Deal | None, language: Language) -> Panel:
         cursor=dialog.cursor,
         lines=tuple(map(word, dialog.lines)),
         tiles=tuple(Tile(word(tile.label), word(tile.value), tile.team) for tile in dialog.tiles),
-        cards=tuple((word(label), faces(cards, deal)) for label, cards in dialog.cards),
+        cards=tuple(
+            (word(label), faces(cards, dialog.about or deal)) for label, cards in dialog.cards
+        ),
         grid=tuple(tuple(map(word, row)) for row in dialog.grid),
         figure=dialog.figure if isinstance(dialog.figure, Figure) else None,
         takes_text=dialog.typed is not None,

@@ -75,7 +75,7 @@ def header(match: Match, deal: Deal | None, language: Language, played: float = 
         title=say(GAMES[match.setup.game], language),
         subtitle=say(_progress(match, played), language),
         badges=tuple(badges),
-        gauge=Gauge(say(Text("Attackers' points"), language), *points) if points else None,
+        gauge=Gauge(say(Text("Taken"), language), *points) if points else None,
         scores=scores,
     )
 

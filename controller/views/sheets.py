@@ -116,11 +116,15 @@ def _review(deal: Deal, done: int) -> Dialog:
     )
     if not done:
         return Dialog(
-            "review", Text("The hands at level {level}", level=deal.level), options, cards=hands
+            "review",
+            Text("The hands at level {level}", level=deal.level),
+            options,
+            cards=hands,
+            about=deal,
         )
     number = deal.trick_number(done - 1)
     so_far = (a for a in deal.actions[deal.trick_starts[number - 1] : done] if isinstance(a, Play))
     title = Joined(
         (Text("Trick {number}", number=number), *tuple(map(describe_action, so_far))[-4:])
     )
-    return Dialog("review", title, options, cards=hands)
+    return Dialog("review", title, options, cards=hands, about=deal)

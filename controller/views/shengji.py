@@ -90,7 +90,7 @@ class ShengjiView(GameView):
         return Text("Ruff") if suits == {None} else Text("Discard")
 
     def guidance(self) -> Guidance:
-        deal, hint = self._deal, Text("Hint")
+        deal, hint = self._deal, Text("Get a hint")
         if deal.stage is Stage.BIDDING:
             return self._bidding()
         if deal.stage is Stage.BURYING:

@@ -1,7 +1,7 @@
 """Refuses other sites' pages, other host names, and floods."""
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
@@ -11,7 +11,7 @@ BURST, REFILL_A_SECOND = 60.0, 20.0
 POST_COST = 4
 MOST_CLIENTS = 256
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src blob: data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
@@ -41,7 +41,10 @@ def guard(host: str) -> Middleware:
         if not allowance.spend(request.remote or "", POST_COST if request.method == "POST" else 1):
             raise web.HTTPTooManyRequests
         # A name that merely resolves to this address is how another site would get in.
-        if request.headers.get("Host") != host or request.headers.get("Origin") not in (None, f"http://{host}"):
+        if request.headers.get("Host") != host or request.headers.get("Origin") not in (
+            None,
+            f"http://{host}",
+        ):
             raise web.HTTPForbidden(text=f"Open http://{host}/")
         response = await handler(request)
         response.headers.update(_HEADERS)

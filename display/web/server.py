@@ -16,12 +16,26 @@ from multiprocessing.connection import Connection
 from aiohttp import web
 
 from display.web.guards import guard
-from display.web.messages import LARGEST_PHOTO, SPECTATOR, Json, Reply, Request, Started, Views, fingerprint, host_of
+from display.web.messages import (
+    LARGEST_PHOTO,
+    SPECTATOR,
+    Json,
+    Reply,
+    Request,
+    Started,
+    Views,
+    fingerprint,
+    host_of,
+)
 
 LARGEST_BODY = 4096
 POLL_SECONDS, REPLY_SECONDS, UPLOAD_SECONDS = 20, 5, 30
 MOST_POLLS, MOST_ASKED = 64, 8
-_PAGE = {"": ("index.html", "text/html"), "phone.js": ("phone.js", "text/javascript"), "phone.css": ("phone.css", "text/css")}
+_PAGE = {
+    "": ("index.html", "text/html"),
+    "phone.js": ("phone.js", "text/javascript"),
+    "phone.css": ("phone.css", "text/css"),
+}
 # Takes a photo's bytes, and returns the answer for the phone.
 PhotoReader = Callable[[bytes], Json]
 
@@ -38,7 +52,12 @@ class _Server:
 
     def routes(self) -> list[web.RouteDef]:
         pages = [web.get(f"/{path}", self._page) for path in _PAGE]
-        return [*pages, web.get("/view", self._view), web.post("/act", self._act), web.post("/photo", self._photo)]
+        return [
+            *pages,
+            web.get("/view", self._view),
+            web.post("/act", self._act),
+            web.post("/photo", self._photo),
+        ]
 
     def hear(self, message: Views | Reply) -> None:
         if isinstance(message, Views):
@@ -50,7 +69,9 @@ class _Server:
 
     async def _page(self, request: web.Request) -> web.Response:
         name, kind = _PAGE[request.path[1:]]
-        return web.Response(text=(files("display.web") / "page" / name).read_text("utf-8"), content_type=kind)
+        return web.Response(
+            text=(files("display.web") / "page" / name).read_text("utf-8"), content_type=kind
+        )
 
     def _phone(self, request: web.Request) -> str:
         return fingerprint(request.headers.get("Authorization", "").removeprefix("Bearer "))
@@ -98,7 +119,9 @@ class _Server:
         answer = await self._ask(fingerprint(token) if token else self._phone(request), body)
         if isinstance(answer, bytes):
             return web.Response(body=answer, content_type="image/png")
-        return web.json_response({**answer, "token": token} if token and "error" not in answer else answer)
+        return web.json_response(
+            {**answer, "token": token} if token and "error" not in answer else answer
+        )
 
     async def _ask(self, phone: str, body: Json) -> bytes | Json:
         if len(self._asked) >= MOST_ASKED * (1 + (phone in self._views.seated)):
@@ -125,7 +148,9 @@ class _Server:
 
 async def _serve(pipe: Connection, address: str, port: int, read_photo: PhotoReader) -> None:
     server, loop, stopped = _Server(pipe, read_photo), asyncio.get_running_loop(), asyncio.Event()
-    app = web.Application(middlewares=[guard(host_of(address, port))], client_max_size=LARGEST_PHOTO + 1)
+    app = web.Application(
+        middlewares=[guard(host_of(address, port))], client_max_size=LARGEST_PHOTO + 1
+    )
     app.add_routes(server.routes())
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, auto_decompress=False)
     await runner.setup()

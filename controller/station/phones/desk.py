@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,7 +11,7 @@ import segno
 from pydantic import BaseModel, Field
 
 from controller.rules.seats import SEATS, Seat
-from controller.station.phones.line import Line, local_addresses
+from controller.station.phones.line import HOTSPOT, Line, local_addresses
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
 from controller.station.phones.wording import PAGE_WORDS
@@ -18,6 +19,7 @@ from controller.station.settings import Phones
 from controller.station.setup.tool import LiveFeature
 from controller.station.station import Station
 from controller.store.fields import CardsField, SeatField, describe
+from controller.store.files import read_text
 from controller.table.dialogue.dialog import CLOSE, Dialog, Go, Next, Option, Swap, Tile
 from controller.table.events import Scan
 from controller.table.log import StartDeal
@@ -215,8 +217,15 @@ class PhoneDesk(LiveFeature):
             no_network = Text("There is no network. Join a Wi-Fi, or install the table's hotspot")
             return Dialog("phones", _CONNECT, tuple(options), (waiting if line else no_network,))
         code = QrCode(tuple(tuple(map(bool, row)) for row in segno.make_qr(line.url).matrix))
-        lines = (Text("Join the table's Wi-Fi, then scan"), line.url)
+        lines = (Text("Join the table's Wi-Fi, then scan"), line.url, *self._hotspot(line))
         return Dialog("phones", _CONNECT, tuple(options), lines, figure=code)
+
+    def _hotspot(self, line: Line) -> list[Text]:
+        with suppress(ValueError):
+            if self._path and line.address == HOTSPOT:
+                password = read_text(self._path.with_name("hotspot.txt")).strip()
+                return [Text("Wi-Fi: cardtable, password {password}", password=password)]
+        return []
 
     def _move_to(self, address: str) -> Next:
         self._listen(address)

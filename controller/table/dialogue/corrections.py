@@ -1,22 +1,21 @@
 """Putting things right: undo, cards picked by hand, plays, results and levels."""
 
 from controller.rules.cards import LEVELS, Cards, Rank, minus
-from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Move, Pass, Play
 from controller.rules.refusals import Refusal
 from controller.rules.results import Result
 from controller.rules.seats import SEATS, Seat, Team
 from controller.table import notices
-from controller.table.amend import amend, passes_before, state_before, step_of
+from controller.table.amend import amend, state_before, step_of
 from controller.table.desk import Desk
+from controller.table.dialogue.by_hand import marks_for
 from controller.table.dialogue.describe import describe_action, describe_entry
 from controller.table.dialogue.dialog import Dialog, Next, Option, choose_seat, confirm
 from controller.table.dialogue.games import dialogue_of
 from controller.table.dialogue.picker import Picker
-from controller.table.events import Mark, Sighting
+from controller.table.events import Sighting
 from controller.table.log import Change, LookedBack, MendResult, SetLevels, StartDeal, Step, Undo
 from controller.table.match import Match
-from controller.table.reading import faces
 from controller.words.refusals import explain
 from controller.words.text import Text
 
@@ -28,52 +27,6 @@ def undo(desk: Desk) -> Next:
     return confirm("undo", Text("Undo this?"), Text("Undo"), lambda: desk.commit(Undo()), what)
 
 
-def _marks_for(cards: Cards, lying: tuple[Sighting, ...]) -> tuple[Mark, ...]:
-    """The physical cards in a zone that the picked ones stand for."""
-    found = []
-    for sighting in lying:
-        if sighting.card in cards:
-            cards = minus(cards, (sighting.card,))
-            found.append(sighting.mark)
-    return tuple(found)
-
-
-def lay_by_hand(desk: Desk, seat: Seat, cards: Cards) -> Text | None:
-    """Make a move of cards that no sensor read, or say why not. No cards is 不出."""
-    assert desk.deal
-    passes, deal = passes_before(desk.deal, seat)
-    move = deal.lay(seat, cards) if cards else deal.decline(seat)
-    if isinstance(move, Refusal):
-        return explain(move)
-    if isinstance(after := deal.apply(move), Refusal):
-        return explain(after)
-    laid = desk.zones[seat]
-    lying = laid.new + laid.undone + laid.shown
-    desk.commit(*passes, Step(move, _marks_for(cards, lying)))
-    desk.zones.set_all_aside(seat, unseen_too=True)
-    desk.zones.expect(seat, minus(cards, faces(lying)))
-    return None
-
-
-def pick_by_hand(desk: Desk, deal: Deal) -> Dialog:
-    def pick(seat: Seat) -> Dialog:
-        seen = () if desk.zones.tuning.reads_backs else faces(desk.zones[seat].new)
-        title = Text("{seat}'s cards", seat=seat)
-        return Picker(title, lambda cards: lay_by_hand(desk, seat, cards)).start(seen)
-
-    first = (*deal.waiting_for, deal.turn)[0]
-    seats = (
-        deal.waiting_for
-        if deal.stage is not Stage.PLAY or not deal.may_pass
-        else (first, *first.others)
-    )
-    if len(seats) == 1:
-        return pick(seats[0])
-    return choose_seat(
-        "whose_cards", Text("Whose cards?"), pick, [s for s in seats if deal.hands[s].count]
-    )
-
-
 def mend_action(desk: Desk, match: Match, action: int) -> Dialog:
     old, before = step_of(match, action), state_before(match, action)
     assert isinstance(old.move, Play | Pass)
@@ -83,8 +36,8 @@ def mend_action(desk: Desk, match: Match, action: int) -> Dialog:
         laid = desk.zones[seat]
         was = tuple(map(Sighting, old.marks, cards))
         # A misread card keeps its place in the picture, while a wrong tag is still in some hand.
-        kept = _marks_for(picked, was) if desk.zones.tuning.lasting_marks else old.marks
-        found = amend(match, action, Step(move, kept + _marks_for(minus(picked, cards), laid.new)))
+        kept = marks_for(picked, was) if desk.zones.tuning.lasting_marks else old.marks
+        found = amend(match, action, Step(move, kept + marks_for(minus(picked, cards), laid.new)))
         if isinstance(found, Refusal):
             return explain(found)
         if not found.lost:

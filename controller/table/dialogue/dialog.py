@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from controller.rules.cards import Cards
+from controller.rules.deal import Deal
 from controller.rules.seats import SEATS, Seat, Team
 from controller.table.notices import Notice
 from controller.words.text import Text
@@ -51,6 +52,8 @@ class Dialog:
     tiles: tuple[Tile, ...] = ()
     # Rows of cards, each after its label.
     cards: tuple[tuple[object, Cards], ...] = ()
+    # The deal whose wildcards or trumps are marked, if not the one in play.
+    about: Deal | None = None
     # A table whose first row is its heading.
     grid: tuple[tuple[object, ...], ...] = ()
     # A picture that the display knows how to draw.

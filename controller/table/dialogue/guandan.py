@@ -12,9 +12,17 @@ from controller.rules.results import Finish, Result
 from controller.rules.seats import SEATS, Seat, Team
 from controller.table import notices
 from controller.table.amend import out_by_word
-from controller.table.dialogue.dialog import Dialog, Next, Option, Tile, choose_seat, confirm
+from controller.table.dialogue.by_hand import pick_for
+from controller.table.dialogue.dialog import (
+    CANCEL,
+    Dialog,
+    Next,
+    Option,
+    Tile,
+    choose_seat,
+)
 from controller.table.dialogue.game import GameDialogue, Outcome, RuleChoice
-from controller.table.match import Scored
+from controller.table.match import Match, Scored
 from controller.words.names import PLACES
 from controller.words.text import Joined, Text
 
@@ -104,15 +112,25 @@ class GuandanDialogue(GameDialogue):
     def _confirm_out(self, seat: Seat) -> Next:
         match = self.desk.match
         found = match and out_by_word(match, seat, self.desk.zones[seat].new)
-        if not found:
+        if not (match and found):
             return notices.info(Text("{seat} has not played yet", seat=seat))
 
         def take_word() -> Next:
             self.desk.zones.set_all_aside(seat)
             return self.desk.commit(found.rewrite)
 
-        title = Text("{seat} has no cards left?", seat=seat)
-        return confirm("out", title, Text("Yes, out"), take_word)
+        # If a whole play went unread, the player went out later than the last one recorded.
+        after = match.apply(found.rewrite)
+        assert isinstance(after, Match)
+        assert isinstance(after.states[-1], GuandanDeal)
+        place = PLACES[after.states[-1].out.index(seat)]
+        options = (
+            Option("yes", Text("Yes, out"), take_word),
+            Option("pick", Text("No: pick the last play"), lambda: pick_for(self.desk, seat)),
+            CANCEL,
+        )
+        title = Text("{seat} is out, and {place}?", seat=seat, place=place)
+        return Dialog("out", title, options, tiles=(Tile(place, seat, seat.team),))
 
     def claim(self, team: Team) -> Next:
         return self.desk.move(Claim(team))

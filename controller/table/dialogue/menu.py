@@ -8,7 +8,7 @@ from controller.rules.seats import SEATS
 from controller.table import dealing
 from controller.table.amend import plays_of
 from controller.table.desk import Desk
-from controller.table.dialogue import corrections
+from controller.table.dialogue import by_hand, corrections
 from controller.table.dialogue.dialog import CANCEL, Dialog, Next, Option, confirm
 from controller.table.dialogue.games import dialogue_of
 from controller.table.log import Abandon
@@ -51,7 +51,7 @@ def _deal_options(desk: Desk, match: Match, deal: Deal) -> Iterator[Option]:
         )
     if deal.stage in _LAYING:
         yield Option(
-            "pick", Text("Pick the cards by hand"), lambda: corrections.pick_by_hand(desk, deal)
+            "pick", Text("Pick the cards by hand"), lambda: by_hand.pick_by_hand(desk, deal)
         )
     if deal.stage is Stage.DEALING:
         yield Option("end_dealing", Text("Finish dealing"), lambda: end_dealing(desk, deal))

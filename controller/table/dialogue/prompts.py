@@ -1,6 +1,6 @@
 """The dialogs that the table raises by itself, because the game cannot go on without an answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from controller.rules.deal import Deal, Stage
 from controller.rules.moves import EnterResult, LetStand
@@ -21,7 +21,7 @@ from controller.words.refusals import explain
 from controller.words.text import Text
 
 
-def raised(desk: Desk, extras: Sequence[Option]) -> Dialog | None:
+def raised(desk: Desk, extras: Callable[[], Sequence[Option]]) -> Dialog | None:
     ledger, deal = desk.ledger, desk.deal
     if desk.unsaved:
         return _cannot_save(desk, desk.unsaved)
@@ -30,7 +30,7 @@ def raised(desk: Desk, extras: Sequence[Option]) -> Dialog | None:
     if ledger.broken:
         return _cannot_replay(desk, ledger.broken)
     match = ledger.match
-    more = Option("menu", Text("Menu"), lambda: menu(desk, extras))
+    more = Option("menu", Text("Menu"), lambda: menu(desk, extras()))
     if match.over:
         return _match_over(desk, match, more)
     if deal is None:

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install demo test lint bench mishaps soak train train-bots
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
+
+demo: install
+	$(BIN)/cardtable simulate
+
+test: install
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: install
+	$(BIN)/python -m benchmarks.table
+	$(BIN)/python -m benchmarks.store
+	$(BIN)/python -m benchmarks.camera
+	$(BIN)/python -m benchmarks.vision
+	$(BIN)/python -m benchmarks.bots
+
+mishaps: install
+	$(BIN)/python -m benchmarks.mishaps
+
+soak: install
+	$(BIN)/python -m benchmarks.soak

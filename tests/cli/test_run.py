@@ -1,0 +1,81 @@
+"""`cardtable run` as a process of its own."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from random import Random
+
+import pytest
+
+from controller.rules.games import Game
+from controller.store import database
+from controller.store.archive import stored_matches
+from tests.standin import Kills, StandIn, play_with_kills
+
+CARDTABLE = [sys.executable, "-c", "from controller.cli.main import app; app()"]
+
+
+def cardtable(*words, **options):
+    return subprocess.run(
+        [*CARDTABLE, *map(str, words)], capture_output=True, text=True, timeout=60, **options
+    )
+
+
+@pytest.mark.parametrize("game", Game)
+def test_a_deal_over_the_bridge_is_killed_in_mid_deal_and_resumes(tmp_path, game):
+    def start():
+        return subprocess.Popen([*CARDTABLE, "run", "--data", tmp_path])
+
+    killed, standing = play_with_kills(tmp_path, game, 1, start, Kills(3, 0.06), Random(1), deals=1)
+    assert killed == 3
+    stored = next(stored_matches(database.connect(tmp_path / database.FILE_NAME, write=False)))
+    assert stored.match.standing == standing
+    exported = cardtable("export", "--data", tmp_path).stdout
+    replayed = cardtable("replay", "-", "--json", input=exported)
+    assert json.loads(replayed.stdout) == {"ok": True, "result": json.loads(exported)["result"]}
+
+
+def test_systemd_hears_ready_and_the_watchdog_with_no_screen_and_a_second_copy_is_refused(tmp_path):
+    StandIn(tmp_path, "guandan").terminal.close()
+    address = f"\0cardtable-test-{os.getpid()}"
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(address)
+        systemd.settimeout(60)
+        service = {
+            "NOTIFY_SOCKET": f"@{address[1:]}",
+            "WATCHDOG_USEC": "100000",
+            "SDL_VIDEODRIVER": "absent",
+        }
+        table = subprocess.Popen(
+            [*CARDTABLE, "run", "--data", tmp_path],
+            env=os.environ | service,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        try:
+            assert [systemd.recv(100) for _ in range(3)] == [
+                b"READY=1",
+                b"WATCHDOG=1",
+                b"WATCHDOG=1",
+            ]
+            second = cardtable("run", "--data", tmp_path)
+        finally:
+            table.terminate()
+            said = table.communicate()[1]
+    assert table.returncode == 0
+    assert "Switch the television on" in said
+    assert "unplugged or in use" in said
+    assert (second.returncode, "already running" in second.stderr) == (2, True)
+
+
+def test_a_bad_settings_file_is_named_and_nothing_is_created(tmp_path):
+    (tmp_path / "settings.toml").write_text('[play]\ngame = "bridge"\n')
+    done = cardtable("run", "--data", tmp_path)
+    assert done.returncode == 2
+    assert (
+        done.stderr == f"cardtable: {tmp_path}/settings.toml: play.game: "
+        "Input should be 'guandan' or 'shengji'\n"
+    )
+    assert [path.name for path in tmp_path.iterdir()] == ["settings.toml"]

@@ -1,0 +1,153 @@
+import ast
+import string
+from importlib.resources import files
+from pathlib import Path
+
+import polib
+import pygame
+import pytest
+
+from controller.rules import refusals
+from controller.rules.games import Game
+from controller.words.refusals import explain
+from controller.words.speech import Language
+from display import lettering
+from display.inputs import Choose, Pick, Push, Typed
+from display.kiosk import Kiosk, NoScreenError
+from display.painter import paint
+from display.scene import Choice, Face, Header, HeldCards, Key, Panel, Scene
+from tests.gallery import scenes
+
+KEYS = tuple(Key(name, name, name, "hold" * (name != "play")) for name in ("play", "pass", "hint"))
+HAND = Scene(Header(""), KEYS, hand=HeldCards(((Face("A", "S"), Face("BJ")),)))
+ASKING = Scene(
+    Header(""), KEYS, panel=Panel("p", "?", (Choice("a", "A"), Choice("b", "B")), takes_text=True)
+)
+
+
+@pytest.mark.parametrize(
+    ("game", "language"), [(Game.GUANDAN, Language.CHINESE), (Game.SHENGJI, Language.ENGLISH)]
+)
+def test_every_screen_draws_at_every_size_with_its_cursor_in_view(game, language):
+    gallery = scenes(game, language)
+    assert {
+        "follow",
+        "result",
+        "new_match",
+        "standings",
+        "review",
+        "own_hand",
+        "own_picker",
+    } <= set(gallery)
+    for size in ((800, 480), (1024, 768), (1920, 1080)):
+        surface = pygame.Surface(size, depth=32)
+        for name, scene in gallery.items():
+            targets = paint(surface, scene).targets
+            assert all(surface.get_rect().inflate(2, 2).contains(rect) for rect, _ in targets), name
+            if scene.panel:
+                assert Choose(scene.panel.choices[scene.panel.cursor].key) in [
+                    gives for _, gives in targets
+                ]
+
+
+@pytest.fixture
+def kiosk(request):
+    opened = Kiosk((800, 480), getattr(request, "param", 0))
+    opened.poll()
+    yield opened
+    opened.close()
+
+
+def send(kiosk, kind, **fields):
+    pygame.event.post(pygame.event.Event(kind, fields))
+    return kiosk.poll()
+
+
+def key(kiosk, code):
+    return send(kiosk, pygame.KEYDOWN, key=code, mod=0)
+
+
+@pytest.mark.parametrize(
+    ("kiosk", "x", "y"),
+    [(0, 0.1, 0.96), (180, 0.9, 0.04), (90, 0.01, 0.1), (270, 0.99, 0.9)],
+    indirect=["kiosk"],
+)
+def test_a_touch_counts_once_and_turns_with_the_picture(kiosk, x, y):
+    kiosk.show(HAND)
+    assert send(kiosk, pygame.FINGERDOWN, x=x, y=y) == [Push("play")]
+    assert send(kiosk, pygame.MOUSEBUTTONDOWN, button=1, pos=(800 * x, 480 * y), touch=True) == []
+    assert send(kiosk, pygame.MOUSEBUTTONDOWN, button=1, pos=(800 * x, 480 * y), touch=False) == [
+        Push("play")
+    ]
+
+
+def test_keys_pick_cards_and_hold_buttons(kiosk):
+    kiosk.show(HAND)
+    codes = (pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_SPACE, pygame.K_RETURN, pygame.K_m)
+    assert [given for code in codes for given in key(kiosk, code)] == [
+        Pick(1),
+        Push("play"),
+        Push("hint", held=True),
+    ]
+
+
+def test_letters_are_a_name_where_a_panel_takes_one(kiosk):
+    kiosk.show(ASKING)
+    assert (
+        key(kiosk, pygame.K_m)
+        == send(kiosk, pygame.TEXTINPUT, text="m甲x")
+        == key(kiosk, pygame.K_BACKSPACE)
+        == []
+    )
+    assert key(kiosk, pygame.K_RETURN) + key(kiosk, pygame.K_RETURN) == [Typed("m甲"), Push("play")]
+
+
+def test_a_driver_that_does_not_exist_is_no_screen(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "absent")
+    with pytest.raises(NoScreenError):
+        Kiosk(None)
+
+
+def templates():
+    for path in Path(str(files("controller"))).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Text":
+                yield node.args[0].value, {keyword.arg for keyword in node.keywords}
+
+
+def catalogue():
+    sources = files("controller.words").joinpath("zh").iterdir()
+    return {entry.msgid: entry.msgstr for source in sources for entry in polib.pofile(str(source))}
+
+
+def fields(template):
+    return {name for _, name, _, _ in string.Formatter().parse(template) if name}
+
+
+def test_every_text_has_chinese_with_the_same_facts():
+    chinese = catalogue()
+    assert {template for template, _ in templates()} == set(chinese)
+    for template, given in templates():
+        assert fields(template) == fields(chinese[template]) == given, template
+
+
+def test_the_bundled_font_has_every_character_that_the_table_says():
+    said = {character for pair in catalogue().items() for text in pair for character in text}
+    assert {c for c in said if lettering.font_for(c) is not lettering.bundled_font()} == set()
+
+
+@pytest.mark.parametrize("character", ["堃", "龘", "𠀀"])
+def test_a_rare_character_is_drawn_from_a_system_font(character):
+    if not pygame.font.match_font("hanaminb") or not pygame.font.match_font("notosanscjksc"):
+        pytest.skip("needs fonts-noto-cjk and fonts-hanazono")
+    drawn, box = (
+        pygame.image.tostring(lettering.render(text, 40, (0, 0, 0)), "RGBA")
+        for text in (character, "□")
+    )
+    assert any(drawn)
+    assert drawn != box
+
+
+def test_every_refusal_has_words():
+    for kind in refusals.Refusal.__subclasses__():
+        assert explain(kind(*[None] * len(kind.__dataclass_fields__))).template

@@ -1,0 +1,203 @@
+from random import Random
+
+import pytest
+
+from hardware import bridge_lines, feig_frames, uhf_frames
+from hardware.bridge import Bridge
+from hardware.events import Cause, Edge, Sweep, Trouble
+from hardware.fakes.bridge import FakeBridge
+from hardware.fakes.feig import FakeFeig
+from hardware.fakes.pins import FakePins
+from hardware.fakes.uhf import FakeUhf
+from hardware.fakes.wire import Wire
+from hardware.feig import Antenna, FeigReader
+from hardware.gpio import PANEL_WIRING, SEAT_WIRING, PinError, Pins, Wiring
+from hardware.uhf import UhfReader
+
+
+def tags(count, zone=0):
+    # Fence bytes and frame starts inside a tag must not confuse a parser.
+    return [f"E00{zone}BB7EAADD02{number:02X}" for number in range(count)]
+
+
+class Cable:
+    """A driver on a fake device, with a chance to meddle with the bytes that come back."""
+
+    def __init__(self, device, make_driver):
+        self.now, self.device, self.meddle = 0.0, device, lambda data: data
+        self.wire = Wire("port", self, lambda: self.now)
+        self.driver = make_driver(self.wire.link())
+
+    def hear(self, data, now):
+        self.device.hear(data, now)
+
+    def speak(self, now):
+        return self.meddle(self.device.speak(now))
+
+    def run(self, seconds, kind=Sweep):
+        events = []
+        for _ in range(round(seconds * 100)):
+            self.now += 0.01
+            events += self.driver.step(self.now)
+        return [event for event in events if isinstance(event, kind)]
+
+
+def feig(field, antennas=None, advanced=False):
+    antennas = antennas or [Antenna(0)]
+    return Cable(FakeFeig(antennas, field), lambda link: FeigReader(link, antennas, advanced))
+
+
+READERS = {
+    "feig": feig,
+    "feig advanced": lambda field: feig(field, advanced=True),
+    "m100": lambda field: Cable(FakeUhf(0, "m100", field), lambda link: UhfReader(link, 0, "m100")),
+    "r200": lambda field: Cable(FakeUhf(0, "r200", field), lambda link: UhfReader(link, 0, "r200")),
+    "bridge": lambda field: Cable(FakeBridge(field, zones=1), lambda link: Bridge(link, [0])),
+}
+every_reader = pytest.mark.parametrize("reader", READERS.values(), ids=READERS)
+
+
+@every_reader
+@pytest.mark.parametrize("count", [0, 3, 27])
+def test_resting_tags_are_reported_in_every_sweep(reader, count):
+    sweeps = reader(lambda zone: tags(count)).run(3)[-2:]
+    assert [(sweep.tags, sweep.health) for sweep in sweeps] == [(set(tags(count)), "complete")] * 2
+
+
+@every_reader
+def test_bytes_may_arrive_a_few_at_a_time(reader):
+    cable, held = reader(lambda zone: tags(1)), bytearray()
+
+    def trickle(data):
+        held.extend(data)
+        given, held[:] = bytes(held[:7]), held[7:]
+        return given
+
+    cable.meddle = trickle
+    assert {(sweep.tags, sweep.health) for sweep in cable.run(2)[2:]} == {
+        (frozenset(tags(1)), "complete")
+    }
+
+
+@every_reader
+def test_damaged_bytes_are_reported_and_never_invent_or_hide_a_tag(reader):
+    cable, chance = reader(lambda zone: tags(3)), Random(1)
+
+    def damage(data):
+        if not data or chance.random() < 0.7:
+            return data
+        at = chance.randrange(len(data))
+        return data[:at] + bytes((data[at] ^ 1 << chance.randrange(5),)) + data[at + 1 :]
+
+    cable.meddle = damage
+    events = cable.run(30, object)
+    assert any(
+        isinstance(e, Trouble) and (e.place, e.cause) == ("port", Cause.DAMAGED_FRAME)
+        for e in events
+    )
+    assert {e.tags for e in events if isinstance(e, Sweep) and e.health == "complete"} == {
+        frozenset(tags(3))
+    }
+
+
+@every_reader
+def test_a_pulled_cable_is_offline_said_once_and_reopened(reader):
+    cable = reader(lambda zone: tags(1))
+    cable.run(1)
+    cable.wire.unplug(5)
+    events = cable.run(4.9, object)
+    assert [event.cause for event in events if isinstance(event, Trouble)] == [Cause.PORT_LOST]
+    assert [event.health for event in events if isinstance(event, Sweep)][-1] == "offline"
+    assert cable.run(2)[-1].tags == set(tags(1))
+
+
+@every_reader
+def test_a_silent_device_is_offline_not_empty(reader):
+    cable = reader(lambda zone: [])
+    cable.meddle = lambda data: b""
+    assert {sweep.health for sweep in cable.run(5)} == {"offline"}
+
+
+@pytest.mark.parametrize(
+    "antennas",
+    [[Antenna(z, address=z + 1) for z in range(4)], [Antenna(z, channel=z + 1) for z in range(4)]],
+    ids=["bus", "multiplexer"],
+)
+def test_one_feig_port_serves_four_zones(antennas):
+    sweeps = feig(lambda zone: tags(1, zone), antennas).run(1)
+    assert {(sweep.zone, *sweep.tags) for sweep in sweeps} == {
+        (zone, *tags(1, zone)) for zone in range(4)
+    }
+
+
+def test_feig_crc_has_the_catalogued_check_value():
+    assert feig_frames.crc(b"123456789") == (0x6F91).to_bytes(2, "little")
+
+
+def test_a_long_feig_reply_takes_the_advanced_form():
+    frame = feig_frames.Frame(0, 0xB0, bytes(260))
+    assert feig_frames.encode(frame)[:3] == b"\x02\x01\x0b"
+    assert feig_frames.decode(feig_frames.encode(frame)) == frame
+
+
+@pytest.mark.parametrize(
+    ("status", "health"), [(0x83, "partial"), (0x02, "partial"), (0x82, "offline")]
+)
+def test_a_feig_warning_is_never_an_empty_pad(status, health):
+    cable = feig(lambda zone: [])
+    warning = feig_frames.encode(feig_frames.Frame(0, 0xB0, bytes((status,))))
+    cable.meddle = lambda data: warning if data[2:3] == b"\xb0" else data
+    assert {sweep.health for sweep in cable.run(1)} == {health}
+
+
+def test_a_uhf_notice_with_a_wrong_inner_checksum_is_no_tag():
+    notice = uhf_frames.tag_notice("11" * 12, -60)
+    assert uhf_frames.tag_in(notice) == ("11" * 12, -60)
+    assert uhf_frames.tag_in(uhf_frames.Frame(2, 0x22, notice.payload[:-1] + b"\0")) is None
+
+
+def test_uhf_can_ignore_a_neighbours_weak_signal():
+    cable = Cable(
+        FakeUhf(0, "m100", lambda zone: tags(1)),
+        lambda link: UhfReader(link, 0, "m100", weakest_dbm=-40),
+    )
+    assert cable.run(1)[-1].tags == set()
+
+
+def test_bridge_lines_as_documented():
+    assert bridge_lines.encode("LAMP", 2, 1) == b"$LAMP,2,1*13\n"
+    assert bridge_lines.decode(b"$BTN,4,hint,1*6a\r", 0) == Edge(4, "hint", True, 0)
+    assert bridge_lines.decode(b"rst:0x1 (POWERON_RESET)", 0) is None
+    with pytest.raises(ValueError, match="wrong field"):
+        bridge_lines.decode(bridge_lines.encode("SCAN", 7, 1), 0)
+
+
+def test_the_bridge_carries_buttons_and_lamps():
+    cable = READERS["bridge"](lambda zone: [])
+    cable.device.push(1, "pass", True)
+    cable.driver.light(frozenset({2}))
+    assert [(edge.seat, edge.name) for edge in cable.run(0.1, Edge)] == [(1, "pass")]
+    assert cable.device.lit == {2}
+
+
+@pytest.mark.parametrize(("wiring", "seat"), [(SEAT_WIRING, 3), (PANEL_WIRING, 4)])
+def test_pins_carry_buttons_lamps_and_a_beep_that_ends(wiring, seat):
+    fake = FakePins(wiring)
+    pins = Pins(wiring, fake.factory)
+    fake.push(seat, "hint", True)
+    pins.light(frozenset({1}))
+    pins.beep(0.1, 0)
+    assert pins.step(0.05) == [Edge(seat, "hint", True, 0.05)]
+    assert (fake.lit, fake.factory.pin(18).state, pins.held_down()) == (
+        {1},
+        True,
+        [wiring.buttons[seat][2]],
+    )
+    pins.step(0.2)
+    assert not fake.factory.pin(18).state
+    pins.close()
+
+
+def test_a_pin_that_cannot_be_had_is_named():
+    with pytest.raises(PinError, match="GPIO17"):
+        Pins(Wiring({0: (17, 17, 22)}), FakePins(SEAT_WIRING).factory)

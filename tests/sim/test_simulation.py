@@ -1,0 +1,177 @@
+import time
+from dataclasses import asdict
+from random import Random
+
+import pytest
+
+from controller.rules.games import PRESETS, Game, default_preset
+from controller.rules.moves import Way
+from controller.rules.seats import SEATS
+from controller.sim import rig as rig_module
+from controller.sim.kinds import Sensor
+from controller.sim.mishaps import Mishaps
+from controller.sim.pads import TAGS, Pads
+from controller.sim.rig import Build, Rig
+from controller.sim.trial import Trial, wrong_plays
+from controller.sim.truth import plain_bot
+from controller.sim.window import seat_company
+from controller.station.equipment import open_readers
+from controller.station.settings import Reader
+from controller.table.log import NewMatch
+from display.inputs import Pick, Push, Sort
+from hardware.fakes.feig import FakeFeig
+from hardware.fakes.uhf import FakeUhf
+from hardware.fakes.wire import Terminal
+from hardware.feig import Antenna
+from tests.helpers import EVERY_PRESET, SOUTH, after, guandan
+
+
+def trial(rig, game, way, deals, preset=None):
+    setup = NewMatch(game, PRESETS[game][preset or default_preset(game)], way)
+    run = Trial(rig, setup, plain_bot(Random(1)))
+    list(run.deals(deals))
+    rig.close()
+    return run.summary
+
+
+@pytest.mark.parametrize("way", [Way.WATCHED, Way.TRACKED])
+@pytest.mark.parametrize(("game", "preset"), EVERY_PRESET)
+def test_with_no_mishap_nobody_serves_the_table(game, preset, way):
+    summary = trial(Rig(Build()), game, way, 2, preset)
+    assert summary.plays > 80
+    assert (summary.interventions, summary.wrong_plays, summary.wrong_scores, summary.stuck) == (
+        0,
+        0,
+        0,
+        0,
+    )
+
+
+@pytest.mark.parametrize("game", Game)
+def test_one_shared_panel_plays_a_deal(game):
+    summary = trial(Rig(Build(panel=True)), game, Way.WATCHED, 2)
+    assert (summary.interventions, summary.wrong_plays, summary.wrong_scores, summary.stuck) == (
+        0,
+        0,
+        0,
+        0,
+    )
+
+
+@pytest.mark.parametrize("game", Game)
+def test_harsh_mishaps_leave_the_score_right_but_not_without_recovery(game):
+    kept = trial(Rig(Build(rates=Mishaps.HARSH.rates)), game, Way.WATCHED, 4)
+    assert kept.mishaps > 100
+    assert (kept.wrong_scores, kept.stuck) == (0, 0)
+    control = trial(Rig(Build(rates=Mishaps.HARSH.rates, recovery=False)), game, Way.WATCHED, 4)
+    assert control.wrong_scores + control.stuck > 0
+
+
+def test_a_seed_repeats_a_run():
+    runs = [
+        trial(Rig(Build(rates=Mishaps.HARSH.rates, seed=seed)), Game.GUANDAN, Way.WATCHED, 1)
+        for seed in (5, 5, 6)
+    ]
+    assert asdict(runs[0]) == asdict(runs[1]) != asdict(runs[2])
+
+
+def test_wrong_plays_counts_the_altered_and_the_missing():
+    real = after(guandan(), "S3", "S4", "S5", "S6")
+    assert wrong_plays(real, after(guandan(), "S3", "D4", "S5")) == 2
+
+
+@pytest.mark.parametrize(
+    ("game", "protocol"), [(Game.GUANDAN, "feig"), (Game.SHENGJI, "feig"), (Game.GUANDAN, "r200")]
+)
+def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
+    terminals = []
+
+    class Cabled(Pads):
+        def connect(self, station):
+            fakes = (
+                FakeFeig([Antenna(s)], self.field)
+                if protocol == "feig"
+                else FakeUhf(s, protocol, self.field)
+                for s in SEATS
+            )
+            terminals.extend(map(Terminal, fakes))
+            station.tags = TAGS
+            station.sources += open_readers(
+                [
+                    Reader(protocol=protocol, port=t.path, zone=z, parity="N")
+                    for z, t in enumerate(terminals)
+                ]
+            )
+
+    def pump():
+        time.sleep(0.0002)
+        for terminal in terminals:
+            terminal.pump(rig.now)
+
+    monkeypatch.setattr(rig_module, "_surface_class", lambda sensor: Cabled)
+    rig = Rig(Build())
+    rig.on_tick = pump
+    summary = trial(rig, game, Way.WATCHED, 1)
+    for terminal in terminals:
+        terminal.close()
+    assert (summary.deals, summary.wrong_plays, summary.wrong_scores, summary.stuck) == (1, 0, 0, 0)
+
+
+def test_the_camera_reads_a_rendered_deal():
+    summary = trial(Rig(Build(Sensor.CAMERA, seed=1)), Game.SHENGJI, Way.WATCHED, 1)
+    assert (summary.wrong_plays, summary.wrong_scores, summary.stuck) == (0, 0, 0)
+    assert summary.interventions <= 4
+
+
+def sit_down(game, way, watch):
+    rig = Rig(Build(seed=2), game=game, way=way)
+    company = seat_company(rig, watch)
+    rig.station.table.choose("start")
+    return rig, company
+
+
+@pytest.mark.parametrize(
+    ("game", "way"), [(Game.GUANDAN, Way.WATCHED), (Game.SHENGJI, Way.TRACKED)]
+)
+def test_four_bots_play_on_by_themselves(game, way):
+    rig, company = sit_down(game, way, watch=True)
+    while len(rig.station.table.desk.match.scored) < 2:
+        assert rig.now < 1500
+        company.act()
+    assert rig.scene.hand is None
+    rig.close()
+
+
+@pytest.mark.parametrize(
+    ("game", "way"), [(Game.GUANDAN, Way.TRACKED), (Game.SHENGJI, Way.WATCHED)]
+)
+def test_a_person_plays_a_deal_by_following_the_hints(game, way):
+    rig, company = sit_down(game, way, watch=False)
+    station, desk = rig.station, rig.station.table.desk
+    while not desk.match.scored:
+        assert rig.now < 1500
+        company.act()
+        if rig.scene.panel:
+            station.give(Push("play"), rig.now)
+        elif SOUTH in desk.deal.waiting_for or (desk.deal.takes_bids and desk.deal.banker is SOUTH):
+            station.give(Push("hint"), rig.now)
+            rig.wait(0.1)
+            station.give(
+                Push("play" if rig.scene.hand.chosen or desk.deal.takes_bids else "pass"), rig.now
+            )
+            rig.wait(2)
+    assert any(action.seat is SOUTH for action in desk.match.scored[0].sheet.states()[-1].actions)
+    rig.close()
+
+
+def test_the_person_picks_and_sorts_cards():
+    rig, company = sit_down(Game.GUANDAN, Way.WATCHED, watch=False)
+    rig.station.table.choose("deal")
+    by_strength = rig.scene.hand.groups
+    rig.station.give(Pick(3), rig.now)
+    assert (rig.scene.hand.chosen, len(by_strength[0])) == ({3}, 27)
+    rig.station.give(Sort(), rig.now)
+    assert len(rig.scene.hand.groups) > 3
+    assert sorted(map(repr, sum(rig.scene.hand.groups, ()))) == sorted(map(repr, by_strength[0]))
+    assert company.pack
+    rig.close()

@@ -1,0 +1,226 @@
+"""Nothing lost: failing disks, damaged files, and files from other versions."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from controller.rules.games import Game
+from controller.station.advisor import InlineAdvisor
+from controller.station.main_loop import turn
+from controller.station.station import Station
+from controller.store import database, vault
+from controller.store.archive import open_log, stored_matches
+from controller.store.database import FILE_NAME, StoreError
+from controller.store.journal import SqliteJournal
+from controller.store.standings import MatchPoints, standings
+from controller.table.desk import Customs
+from controller.table.ledger import replay
+from controller.words.speech import Language, say
+from display.inputs import Choose
+from tests.helpers import SOUTH, Bench, guandan_terms
+from tests.matches import store_match
+
+FIXTURE = []
+NAMES = ("甲", "乙", "丙", "丁")
+# Two matches, so that the first is packed away.
+EVENING = ["length", "start", *["deal", "0", "2", "1", "accept"] * 4, "new", "start", "deal", "1"]
+
+
+class Failing(sqlite3.Connection):
+    """Its `fails_at`th write or commit fails, as on a full disk."""
+
+    writes, fails_at = 0, None
+
+    def _count(self):
+        self.writes += 1
+        if self.writes == self.fails_at:
+            raise sqlite3.OperationalError("disk I/O error")
+
+    def execute(self, sql, *values):
+        if not sql.lstrip().startswith(("SELECT", "PRAGMA")):
+            self._count()
+        return super().execute(sql, *values)
+
+    def __exit__(self, kind, *rest):
+        try:
+            if kind is None:
+                self._count()
+        except sqlite3.Error:
+            self.rollback()
+            raise
+        return super().__exit__(kind, *rest)
+
+
+def station_on(connection):
+    return Station(
+        SqliteJournal(connection),
+        Customs(lambda: SOUTH, has_sensors=False),
+        Language.ENGLISH,
+        InlineAdvisor(),
+    )
+
+
+def play_evening(fails_at, answer):
+    connection = sqlite3.connect(":memory:", factory=Failing)
+    database.in_memory().backup(connection)
+    connection.fails_at, station = fails_at, station_on(connection)
+    for second, key in enumerate(EVENING):
+        before = station.table.desk.ledger
+        station.table.choose(key)
+        if station.scene().panel.key == "cannot_save":
+            assert station.table.desk.ledger is before, "what was not saved is not shown"
+            station.table.choose(answer)
+        station.step(11.0 * second)
+    assert not station.journal.behind
+    return connection.writes, [stored.match for stored in stored_matches(connection)]
+
+
+@pytest.mark.parametrize("answer", ["retry", "play_on"])
+def test_each_write_failing_in_turn_loses_nothing(answer):
+    writes, expected = play_evening(None, answer)
+    assert (writes > 40, len(expected)) == (True, 2)
+    for fails_at in range(1, writes + 1):
+        assert play_evening(fails_at, answer)[1] == expected
+
+
+def test_a_full_disk_is_named_and_play_goes_on_in_memory_until_there_is_room(tmp_path):
+    connection = database.connect(tmp_path / FILE_NAME)
+    bench = Bench(guandan_terms(), journal=SqliteJournal(connection))
+    connection.execute("PRAGMA max_page_count = 1")
+    for text in (text for rank in "3456789TJQKA" for text in (f"S{rank}", "-", "-", "-")):
+        if not bench.asked:
+            bench.play(text)
+    assert bench.scene.panel.lines[0] == "The disk is full"
+    bench.choose("play_on")
+    bench.play("-" if bench.deal.top else "C3")
+    assert bench.journal.behind
+    connection.execute("PRAGMA max_page_count = 1000")
+    bench.journal.catch_up()
+    assert replay(open_log(connection)) == bench.desk.ledger
+
+
+def test_the_commit_comes_before_the_screen(tmp_path):
+    connection, happened = database.connect(tmp_path / FILE_NAME), []
+
+    class Screen:
+        def poll(self, now):
+            return [Choose("start")]
+
+        def show(self, scene):
+            happened.append(scene.panel.key)
+
+    station = station_on(connection)
+    connection.set_trace_callback(happened.append)
+    turn(station, Screen(), 0)
+    assert happened[-2:] == ["COMMIT", "next_deal"]
+    assert [
+        connection.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("journal_mode", "synchronous")
+    ] == ["wal", 2]
+
+
+def test_a_torn_end_of_the_write_ahead_log_loses_only_the_action_being_written(tmp_path):
+    live = tmp_path / "live" / FILE_NAME
+    bench = Bench(guandan_terms(), journal=SqliteJournal(database.connect(live)))
+    bench.play("S3", "S4")
+    before, whole_before = bench.desk.ledger, Path(f"{live}-wal").stat().st_size
+    bench.play("S5")
+    log = Path(f"{live}-wal").read_bytes()
+    tears = [log[:cut] for cut in range(whole_before, len(log), 509)] + [
+        log[:-300] + bytes(range(100)) * 3
+    ]
+    for number, torn in enumerate([*tears, log]):
+        data = tmp_path / str(number)
+        data.mkdir()
+        shutil.copy(live, data)
+        (data / f"{FILE_NAME}-wal").write_bytes(torn)
+        opened = vault.open_table(data)
+        assert not opened.report
+        assert replay(open_log(opened.connection)) == (bench.desk.ledger if torn is log else before)
+
+
+def club(data, matches=1):
+    with closing(database.connect(data / FILE_NAME)) as connection:
+        for _ in range(matches):
+            store_match(connection, NAMES, [(0, 2, 1, 3)])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda raw: b"junk" * 999,
+        lambda raw: raw[:4096] + b"\xff" * (len(raw) - 4096),
+        lambda raw: raw[:9000],
+    ],
+)
+def test_a_damaged_database_is_kept_and_the_backup_restored(tmp_path, damage):
+    club(tmp_path)
+    vault.back_up(tmp_path)
+    club(tmp_path)
+    damaged = damage((tmp_path / FILE_NAME).read_bytes())
+    for number in (1, 2):
+        (tmp_path / FILE_NAME).write_bytes(damaged)
+        opened = vault.open_table(tmp_path)
+        assert f"table.damaged-{number}" in say(opened.report, Language.ENGLISH)
+        assert len(list(stored_matches(opened.connection))) == 1
+        opened.connection.close()
+    assert [path.read_bytes() for path in tmp_path.glob("table.damaged-?.sqlite3")] == [damaged] * 2
+
+
+def test_backups_roll_and_an_unchanged_table_pushes_none_out(tmp_path):
+    for _ in range(vault.BACKUPS_KEPT + 2):
+        club(tmp_path)
+        vault.back_up(tmp_path)
+        vault.back_up(tmp_path)
+    assert [int(path.stem[-6:]) for path in vault.backups(tmp_path)] == list(range(3, 10))
+
+
+def test_a_newer_schema_is_refused_untouched_and_play_is_in_memory(tmp_path):
+    club(tmp_path)
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    before = (tmp_path / FILE_NAME).read_bytes()
+    opened = vault.open_table(tmp_path)
+    store_match(opened.connection, NAMES, [(0, 2, 1, 3)])
+    assert "newer cardtable" in say(opened.unsaved, Language.ENGLISH)
+    assert (tmp_path / FILE_NAME).read_bytes() == before
+
+
+def test_a_folder_that_cannot_be_written_is_named_and_play_is_in_memory(tmp_path):
+    (tmp_path / "file").touch()
+    assert vault.lock(tmp_path / "file" / "data") is None
+    assert "cannot be written" in say(
+        vault.open_table(tmp_path / "file" / "data").unsaved, Language.ENGLISH
+    )
+
+
+def test_the_lock_is_free_again_once_closed(tmp_path):
+    with closing(vault.lock(tmp_path)), pytest.raises(StoreError, match="already running"):
+        vault.lock(tmp_path)
+    vault.lock(tmp_path).close()
+
+
+def test_a_database_of_version_1_opens_whole(tmp_path):
+    """Never regenerate the fixture: it stands for what users have stored."""
+    shutil.copy(Path(__file__).with_name("version-1.sqlite3"), tmp_path / FILE_NAME)
+    connection = vault.open_table(tmp_path).connection
+    matches = [stored.match for stored in stored_matches(connection)]
+    found = [
+        (
+            m.setup.game,
+            m.setup.way,
+            len(m.scored),
+            m.over,
+            "".join(level.code for level in m.standing.levels),
+        )
+        for m in matches
+    ]
+    assert found == FIXTURE
+    assert all(len(s.sheet.states()) == len(s.sheet.steps) + 1 for m in matches for s in m.scored)
+    assert (matches[-1].deal.turn, len(matches[-1].deal.actions)) == (3, 3)
+    assert [
+        row.matches for row in standings(connection, Game.SHENGJI, False, False, MatchPoints())
+    ] == [2] * 4

@@ -1,0 +1,161 @@
+"""Press anything, lay anything, unplug and restart at random, on the real drivers."""
+
+import json
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from controller.rules.deal import Stage
+from controller.rules.games import PRESETS
+from controller.rules.moves import Way
+from controller.rules.seats import SEATS
+from controller.sim.mishaps import Mishaps
+from controller.sim.rig import Build, Rig
+from controller.sim.surface import PIECES
+from controller.station.scores import Scores
+from controller.store.archive import open_log
+from controller.store.export import records
+from controller.store.records import read_record
+from controller.store.replay import Fault, referee
+from controller.table.ledger import replay
+from controller.table.log import NewMatch
+from display.inputs import Choose, Push
+from tests.helpers import EVERY_PRESET
+
+seats = st.sampled_from(SEATS)
+buttons = st.sampled_from(["play", "play", "pass", "hint"])
+# The shortest way from any question to a finished deal.
+WAY_ON = [
+    "resume",
+    "let_stand",
+    "accept",
+    "new",
+    "start",
+    "deal",
+    "play_on",
+    "no",
+    "S",
+    "40",
+    "0",
+    "1",
+    "2",
+    "3",
+]
+
+
+class AnythingGoes(RuleBasedStateMachine):
+    @initialize(
+        preset=st.sampled_from(EVERY_PRESET),
+        way=st.sampled_from([Way.WATCHED, Way.WATCHED, *Way]),
+        panel=st.booleans(),
+        auto=st.booleans(),
+    )
+    def sit_down(self, preset, way, panel, auto):
+        build = Build(rates=Mishaps.HARSH.rates, panel=panel)
+        self.rig = Rig(
+            build, equip=lambda station: station.features.append(Scores(station)), auto_commit=auto
+        )
+        game, name = preset
+        self.table.show(self.table.desk.commit(NewMatch(game, PRESETS[game][name], way)))
+        self.table.choose("deal")
+
+    @property
+    def table(self):
+        return self.rig.station.table
+
+    @rule(seat=seats, button=buttons, seconds=st.sampled_from([0.03, 0.1, 0.1, 1.2]))
+    def press(self, seat, button, seconds):
+        self.rig.push(seat, button, seconds)
+
+    @rule(
+        seat=seats,
+        pieces=st.lists(st.sampled_from(PIECES), min_size=1, max_size=6, unique=True),
+        press=st.booleans(),
+    )
+    def lay(self, seat, pieces, press):
+        for zone in SEATS:
+            self.rig.surface.lift(zone, pieces)
+        self.rig.surface.lay(seat, pieces)
+        if press:
+            self.rig.push(seat, "play")
+
+    @rule(piece=st.sampled_from(PIECES), times=st.integers(1, 6))
+    def get_on_with_the_game(self, piece, times):
+        for number in range(times):
+            deal = self.table.desk.deal
+            if deal and deal.stage is Stage.BIDDING:
+                self.table.lay(
+                    SEATS[0], (next(p.card for p in PIECES if p.card.rank is deal.level),)
+                )
+            self.rig.surface.clear()
+            seat = (*self.table.lamps, SEATS[0])[0]
+            if self.table.lamps:
+                self.rig.surface.lay(
+                    seat, [PIECES[(PIECES.index(piece) + 5 * number) % len(PIECES)]]
+                )
+            self.rig.push(seat, "play")
+            self.rig.wait(1)
+
+    @rule(choices=st.lists(st.integers(0, 20), min_size=1, max_size=7), from_menu=st.booleans())
+    def wander_through_the_dialogs(self, choices, from_menu):
+        if from_menu:
+            self.rig.station.give(Push("hint", held=True), self.rig.now)
+        for choice in choices:
+            if panel := self.rig.scene.panel:
+                self.rig.station.give(
+                    Choose(panel.choices[choice % len(panel.choices)].key), self.rig.now
+                )
+
+    @rule(seat=seats)
+    def lift(self, seat):
+        self.rig.surface.lift(seat)
+
+    @rule(seconds=st.sampled_from([0.1, 0.6, 2.5]))
+    def wait(self, seconds):
+        self.rig.wait(seconds)
+
+    @rule()
+    def unplug(self):
+        self.rig.surface.unplug(3)
+
+    @rule()
+    def restart(self):
+        before = self.table.desk.ledger
+        self.rig.restart()
+        assert self.table.desk.ledger == before
+
+    @invariant()
+    def all_that_is_shown_is_saved(self):
+        assert self.rig.scene.panel or self.rig.scene.prompt.text
+        assert replay(open_log(self.rig.connection)) == self.table.desk.ledger
+
+    def teardown(self):
+        if hasattr(self, "rig"):
+            self._finish_a_deal()
+            self.rig.close()
+
+    def _finish_a_deal(self):
+        table = self.table
+        table.show(None)
+        for _ in range(40):
+            offered = [option.key for option in table.dialog.options] if table.dialog else None
+            if offered is None:
+                self.rig.station.give(Push("hint", held=True), self.rig.now)
+                table.choose("score_only")
+                table.choose("yes")
+                continue
+            key = next(key for key in WAY_ON if key in offered)
+            table.choose(key)
+            if key == "accept":
+                verdicts = [
+                    referee(read_record(json.loads(json.dumps(record))))
+                    for record in records(table.desk.match)
+                ]
+                assert not any(isinstance(verdict, Fault) for verdict in verdicts), verdicts
+                return
+        raise AssertionError("there is no way forward")
+
+
+TestAnythingGoes = AnythingGoes.TestCase
+TestAnythingGoes.settings = settings(max_examples=60, stateful_step_count=40)

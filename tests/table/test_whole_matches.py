@@ -1,0 +1,118 @@
+"""Properties of whole seeded matches, in every preset."""
+
+import json
+from collections import Counter
+from functools import cache
+from random import Random
+
+import pytest
+
+from controller.rules.cards import PACK
+from controller.rules.deal import Stage
+from controller.rules.games import PRESETS, Game
+from controller.rules.moves import Way
+from controller.rules.refusals import Refusal
+from controller.rules.seats import SEATS
+from controller.rules.shengji.order import points_in
+from controller.store import codec
+from controller.store.export import records
+from controller.store.records import read_record
+from controller.store.replay import referee, result_json
+from controller.table.desk import Customs, Desk
+from controller.table.ledger import replay
+from controller.table.log import Accept, Entry, NewMatch, Undo
+from tests.helpers import EVERY_PRESET, Notebook, random_moves
+
+pytestmark = pytest.mark.parametrize(("game", "preset"), EVERY_PRESET)
+
+
+@cache
+def played_match(game, preset):
+    chance, journal = Random(preset), Notebook()
+    desk = Desk(Customs(lambda: chance.choice(SEATS)), journal)
+    desk.commit(NewMatch(game, PRESETS[game][preset], Way.TRACKED))
+    while not desk.match.over:
+        assert len(desk.match.scored) < 200
+        desk.start_deal()
+        for count, (move, _) in enumerate(random_moves(desk.match.sheet.start.terms, chance)):
+            assert count < 600, "every deal ends"
+            assert desk.move(move) is None
+        assert not desk.deal.fouls()
+        desk.commit(Accept(desk.deal.result))
+    return desk.match, journal
+
+
+def test_a_match_is_played_to_a_win(game, preset):
+    match, _ = played_match(game, preset)
+    assert match.winner is not None
+    assert match.standing.levels[match.winner].code in "KA"
+
+
+def test_108_cards_are_conserved(game, preset):
+    for scored in played_match(game, preset)[0].scored:
+        for deal in scored.sheet.states():
+            if deal.stage in (Stage.PLAY, Stage.OVER):
+                held = sum((hand.known for hand in deal.hands), getattr(deal, "buried", ()))
+                assert Counter(held + deal.played) == Counter(PACK)
+
+
+def test_200_points_are_conserved(game, preset):
+    for scored in played_match(game, preset)[0].scored:
+        deal = scored.sheet.states()[-1]
+        if game is Game.GUANDAN:
+            assert sorted(scored.result.order) == list(SEATS)
+            continue
+        tricks = [deal.actions[start : start + 4] for start in deal.trick_starts[:-1]]
+        kept = [
+            t for t, won in zip(tricks, deal.winners, strict=True) if won.team is deal.banker.team
+        ]
+        bankers = sum(points_in(play.cards) for trick in kept for play in trick)
+        assert bankers + deal.captured + points_in(deal.kitty) == 200
+        assert Counter(deal.kitty) == Counter(deal.buried)
+
+
+def test_undo_equals_the_shorter_log(game, preset):
+    log = played_match(game, preset)[1]
+    for length in Random(1).sample(range(2, 900), 12):
+        stepwise = replay(log[:1])
+        for entry in log[1 : length - 1]:
+            stepwise = stepwise.after(entry)
+        undo = Entry((Undo(),))
+        assert stepwise.after(log[length - 1]).after(undo) == stepwise
+        assert replay([*log[:length], undo]) == stepwise
+
+
+def test_a_refusal_changes_nothing(game, preset):
+    log, chance, refused = played_match(game, preset)[1], Random(2), 0
+    for length in range(130, 700, 40):
+        journal = Notebook(log[:length])
+        desk = Desk(Customs(lambda: SEATS[0]), journal, journal)
+        for _ in range(20 if desk.deal else 0):
+            move = desk.deal.lay(
+                chance.choice(SEATS), tuple(chance.sample(PACK, chance.randint(1, 5)))
+            )
+            if not isinstance(move, Refusal) and isinstance(desk.deal.apply(move), Refusal):
+                before, refused = desk.ledger, refused + 1
+                assert desk.move(move) is not None
+                assert desk.ledger is before
+                assert journal == log[:length]
+    assert refused > 50
+
+
+def test_the_log_reads_back_as_it_was_written(game, preset):
+    match, log = played_match(game, preset)
+    assert replay(codec.decode(codec.encode(entry)) for entry in log).match == match
+
+
+@pytest.mark.parametrize("withheld", [(), ("hands", "kitty")])
+def test_an_export_replays_to_the_same_result(game, preset, withheld):
+    match, _ = played_match(game, preset)
+    for record, scored in zip(records(match), match.scored, strict=True):
+        sent = json.loads(
+            json.dumps({k: v for k, v in record.items() if k not in (*withheld, "result")})
+        )
+        assert (
+            result_json(referee(read_record(sent)))
+            == result_json(scored.result)
+            == record["result"]
+        )
