@@ -72,6 +72,7 @@ class Table:
         if self._now is not None and match and not match.over and (match.scored or match.sheet):
             self.desk.played += min(now - self._now, LONGEST_TICK)
         self._now = now
+        self._raise()
         if self._told and now > self._told[1]:
             self._told = None
             self.revision += 1

@@ -1,6 +1,6 @@
 """The guided set-up: press each button, see each lamp, lay a card on each pad."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -34,10 +34,9 @@ class Wizard(LiveFeature):
         station: Station,
         path: Path,
         pin_factory: Callable[[int | None], Any],
-        ports: Callable[[], Sequence[str]] = serial_ports,
     ) -> None:
         super().__init__(station)
-        self._path, self._ports = path, ports
+        self._path = path
         self._pins: Pins | None = None
         with suppress(PinError):
             self._pins = Pins(SEAT_WIRING, pin_factory(None))
@@ -58,7 +57,7 @@ class Wizard(LiveFeature):
         if now >= self._rescan_at:
             self._rescan_at = now + RESCAN_SECONDS
             self._probes |= {
-                port: Probe(port) for port in self._ports() if port not in self._probes
+                port: Probe(port) for port in serial_ports() if port not in self._probes
             }
             self.refresh(self._page())
         for event in self._pins.step(now) if self._pins else ():

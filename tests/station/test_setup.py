@@ -1,0 +1,360 @@
+"""The guided set-up, enrolment, calibration and the doctor, on fake hardware."""
+
+import shutil
+import subprocess
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from controller.cli.main import app
+from controller.rules.cards import Card
+from controller.rules.seats import SEATS
+from controller.sim.pads import TAGS
+from controller.sim.surface import PIECES
+from controller.station import checkup
+from controller.station.assembly import Site, assemble
+from controller.station.camera import Lookout
+from controller.station.care import Power
+from controller.station.main_loop import _read_files
+from controller.station.settings import read_settings
+from controller.station.setup import wizard
+from controller.station.setup.calibrating import Calibrating
+from controller.station.setup.enrolment import Enrolment
+from controller.station.setup.home import SetupHome
+from controller.station.setup.teaching import Teaching, taught_recogniser
+from controller.station.station import Ending
+from controller.store import vault
+from controller.store.decks import read_decks
+from controller.store.tags import write_tags
+from controller.words.speech import Language, say
+from display.inputs import Choose, Point, Push
+from hardware.events import BUTTON_NAMES, Sweep
+from hardware.fakes.bridge import FakeBridge
+from hardware.fakes.feig import FakeFeig
+from hardware.fakes.pins import FakePins
+from hardware.fakes.uhf import FakeUhf
+from hardware.fakes.wire import Terminal
+from hardware.feig import Antenna
+from hardware.gpio import SEAT_WIRING
+from vision.calibration import Calibration
+from vision.fakes import Felt
+from vision.recogniser import Recogniser
+
+
+class Box:
+    """A real station, put together from its data folder, with mock pins and a quick clock."""
+
+    def __init__(self, data, terminals=(), appliance=False):
+        self.pins, self.terminals, self.now = FakePins(SEAT_WIRING), terminals, 0.0
+        self.site = Site(data, data / "settings.toml", appliance, lambda chip: self.pins.factory)
+        self.opened, self.station = vault.open_table(data), None
+        self.start(None)
+
+    def start(self, after):
+        if self.station:
+            self.station.close()
+        settings, decks, _ = _read_files(self.site)
+        self.station = assemble(self.site, settings, decks, self.opened, after)
+        self.wait(0.1)
+
+    @property
+    def panel(self):
+        return self.station.scene().panel
+
+    def wait(self, seconds, happened=lambda: False):
+        for _ in range(round(seconds * 50)):
+            self.now += 0.02
+            self.station.step(self.now)
+            for terminal in self.terminals:
+                terminal.pump(self.now)
+            time.sleep(0.0003 * bool(self.terminals))
+            if happened():
+                return True
+        return False
+
+    def push(self, seat, name):
+        for down in (True, False):
+            self.pins.push(seat, name, down)
+            self.wait(0.2)
+
+    def tap(self, *given):
+        for each in given:
+            self.station.give(Choose(each) if isinstance(each, str) else each, self.now)
+            self.wait(0.04)
+
+
+def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, monkeypatch):
+    lying = [[] for _ in SEATS]
+    fakes = [
+        FakeFeig([Antenna(0)], lying.__getitem__),
+        FakeUhf(1, "r200", lying.__getitem__),
+        FakeUhf(2, "m100", lying.__getitem__),
+        FakeFeig([Antenna(3)], lying.__getitem__),
+    ]
+    terminals = [Terminal(fake) for fake in fakes]
+    monkeypatch.setattr(wizard, "serial_ports", lambda: [terminal.path for terminal in terminals])
+    box = Box(tmp_path, terminals)
+    # Each seat is wired to the next seat's pins, and its lamp to the one opposite.
+    box.push(1, "play")
+    for seat in SEATS:
+        for name in BUTTON_NAMES:
+            assert say(seat, Language.CHINESE) in box.panel.title
+            box.push(seat.next, name)
+        if not seat:
+            box.push(1, "play")
+    for lamp in SEATS:
+        assert box.pins.lit == {lamp}
+        box.push(lamp.partner.next, "play")
+    box.push(1, "hint")
+    box.push(1, "play")
+    for zone in (2, 0, 3, 1):
+        title = box.panel.title
+        lying[zone].append(PIECES[zone].tag)
+        assert box.wait(20, lambda title=title: box.panel.title != title)
+        lying[zone].clear()
+    assert box.station.ending is Ending.SET_UP_DONE
+    settings = read_settings(tmp_path / "settings.toml")
+    found = [
+        (reader.protocol, reader.port) for reader in sorted(settings.reader, key=lambda r: r.zone)
+    ]
+    assert found == [
+        (name, terminals[n].path)
+        for name, n in (("m100", 2), ("feig", 0), ("feig", 3), ("r200", 1))
+    ]
+    assert settings.buttons.wiring.buttons == {
+        seat: SEAT_WIRING.buttons[seat.next] for seat in SEATS
+    }
+    assert settings.buttons.wiring.lamps == {
+        seat: SEAT_WIRING.lamps[seat.partner] for seat in SEATS
+    }
+    box.start(Ending.SET_UP_DONE)
+    assert box.panel.key == "enrol"
+    box.tap("close")
+    lying[2] += [piece.tag for piece in PIECES[:3]]
+    box.push(3, "hint")
+    box.wait(2)
+    assert (box.panel.key, box.panel.tiles[0].value, box.panel.lines[1]) == (
+        "test",
+        "3",
+        "刚才按的：北家 · 提示",
+    )
+    box.station.close()
+
+
+def test_a_table_with_only_a_touch_screen_is_set_up_for_score_only(tmp_path):
+    box = Box(tmp_path)
+    box.tap("en", "none", "none")
+    box.start(box.station.ending)
+    box.tap("close", "start", "deal")
+    assert box.panel.title == "Press your own Play when you are out"
+    box.station.close()
+
+
+def test_an_appliance_shows_a_bad_settings_file_and_its_buttons_still_work(tmp_path):
+    (tmp_path / "settings.toml").write_text("language = 3")
+    box = Box(tmp_path, appliance=True)
+    assert "settings.toml: language" in say(_read_files(box.site)[2], Language.ENGLISH)
+    box.push(0, "play")
+    assert box.panel.key == "next_deal"
+    box.station.close()
+
+
+def test_switching_off_needs_a_confirmation_and_says_when_it_fails(tmp_path):
+    (tmp_path / "settings.toml").write_text('language = "en"')
+    box = Box(tmp_path)
+    box.station.features.append(Power(box.station, ("touch", tmp_path / "off")))
+    box.tap(Push("hint", held=True), "power", Push("play"))
+    assert not (tmp_path / "off").exists()
+    box.tap("power", "yes")
+    assert (tmp_path / "off").exists()
+    box.station.features[-1] = Power(box.station, ("false",))
+    box.tap(Push("hint", held=True), "power", "yes")
+    assert box.station.scene().prompt.text == "Could not switch off"
+    box.station.close()
+
+
+def show(enrolment, *tags):
+    for lying in [frozenset(tags)] * 4 + [frozenset()]:
+        enrolment.take(Sweep(0, 0, lying, "complete"))
+    return enrolment.remark and say(enrolment.remark, Language.ENGLISH)
+
+
+def test_enrolment_catches_repeats_resumes_and_replaces_a_lost_card(tmp_path):
+    tags = list(TAGS)
+    enrolment = Enrolment(tmp_path, {}, "red")
+    assert [show(enrolment, tag) for tag in (tags[0], tags[0], tags[1], tags[0])] == [
+        None,
+        None,
+        None,
+        "That tag is already ♠2 of red",
+    ]
+    assert show(enrolment, *tags[2:4]) == "One card at a time, please"
+    enrolment = Enrolment(tmp_path, read_decks(tmp_path), "red")
+    assert enrolment.wanted == "S4"
+    for tag in tags[2:]:
+        show(enrolment, tag)
+    assert (enrolment.wanted, sorted(read_decks(tmp_path)["red"].values())) == (
+        None,
+        sorted(TAGS.values()),
+    )
+    enrolment.replace(Card("S2"))
+    assert show(enrolment, tags[1]) == "That is not this deck's ♠2"
+    show(enrolment, tags[54])
+    show(enrolment, "AABBCCDD")
+    assert {tag for tag, card in read_decks(tmp_path)["red"].items() if card == "S2"} == {
+        tags[54],
+        "AABBCCDD",
+    }
+    assert (
+        show(Enrolment(tmp_path, read_decks(tmp_path), "blue"), tags[1])
+        == "That tag is already ♠3 of red"
+    )
+
+
+@contextmanager
+def bridge_on(data, field):
+    terminal, stop = Terminal(FakeBridge(field, sweep_seconds=0.01)), threading.Event()
+    data.mkdir(exist_ok=True)
+    (data / "settings.toml").write_text(
+        f'language = "en"\n[[reader]]\nprotocol = "bridge"\nport = "{terminal.path}"\n'
+    )
+
+    def pump():
+        while not stop.wait(0.003):
+            terminal.pump(time.monotonic())
+
+    thread = threading.Thread(target=pump)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+        terminal.close()
+
+
+def cardtable(*words):
+    return CliRunner().invoke(app, list(words), catch_exceptions=False)
+
+
+def test_the_enroll_command_finishes_a_deck(tmp_path):
+    *most, (last, _) = TAGS.items()
+    write_tags(tmp_path / "data" / "decks" / "deck-1.csv", dict(most))
+    with bridge_on(tmp_path / "data", lambda zone: [last] * (zone == 2)):
+        assert "All 108 cards are taught" in cardtable("enroll").stdout
+    assert read_decks(tmp_path / "data") == {"deck-1": TAGS}
+
+
+def test_an_unknown_tag_is_named_with_its_zone_and_changes_nothing(tmp_path):
+    write_tags(tmp_path / "decks" / "deck-1.csv", TAGS)
+    terminal = Terminal(FakeBridge(lambda zone: ["DEADBEEF"] * (zone == 1)))
+    (tmp_path / "settings.toml").write_text(
+        f'language = "en"\n[[reader]]\nprotocol = "bridge"\nport = "{terminal.path}"\n'
+    )
+    box = Box(tmp_path, [terminal])
+    box.tap("start", "deal")
+    assert box.wait(5, lambda: box.station.scene().prompt.topic == "device")
+    scene = box.station.scene()
+    assert (scene.prompt.text[:5], scene.prompt.advice, scene.places[1].laid) == (
+        "East:",
+        "Tag DEADBEEF is not in the tag map",
+        0,
+    )
+    box.station.close()
+
+
+def test_the_doctor_gives_a_remedy_for_each_fault(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkup, "LISTEN_SECONDS", 0.3)
+    data = tmp_path / "data"
+    data.mkdir()
+    (data / "settings.toml").write_text(
+        f'[buttons]\nkind = "panel"\n[[reader]]\nprotocol = "bridge"\nport = "{tmp_path}/absent"\n'
+    )
+    (data / "table.sqlite3").write_bytes(b"junk" * 500)
+    done = cardtable("doctor")
+    lines = done.stdout.splitlines()
+    faults = {
+        line.split()[1].rstrip(":")
+        for at, line in enumerate(lines)
+        if line.startswith("FAULT") and "Remedy" in lines[at + 1]
+    }
+    assert (done.exit_code, faults - {"pins"}) == (1, {"screen", "zone", "deck", "database"})
+    assert (data / "table.sqlite3").read_bytes() == b"junk" * 500
+
+
+@pytest.mark.parametrize(("cards", "code"), [(4, 0), (6, 1)])
+def test_the_doctor_measures_a_stack(tmp_path, monkeypatch, cards, code):
+    monkeypatch.setattr(checkup, "LISTEN_SECONDS", 1)
+    with bridge_on(tmp_path / "data", lambda zone: list(TAGS)[:4] * (zone == 3)):
+        done = cardtable("doctor", "--stack", str(cards))
+    assert (done.exit_code, f"read 4.0 of {cards}" in done.stdout) == (code, True)
+
+
+def camera_box(data):
+    (data / "settings.toml").write_text('language = "en"')
+    box, felt = Box(data), Felt(1)
+    lookout = Lookout(felt, Recogniser(), None)
+    tools = [
+        Calibrating(box.station, lookout, data / "calibration.json"),
+        Teaching(box.station, [lookout], data / "taught-deck.json"),
+    ]
+    box.station.sources.append(lookout)
+    box.station.features = [*tools, SetupHome(box.station, tools, just_set_up=False)]
+    return box, felt
+
+
+def test_the_camera_is_calibrated_on_the_kiosk_and_a_bump_is_noticed(tmp_path):
+    box, felt = camera_box(tmp_path)
+    box.wait(0.5)
+    box.tap("find")
+    assert (box.panel.lines[0], box.panel.figure.size) == ("Cards wanted: 4. Seen: 0", (640, 360))
+    for seat, card in enumerate(["SA", "H7", "C9", "DK"]):
+        felt.lay(seat, {card: card})
+    box.wait(0.5)
+    box.tap("find")
+    before = box.panel.figure.outlines[0].corners
+    box.tap(Point(sum(x for x, _ in before) / 4, sum(y for _, y in before) / 4), "smaller", "done")
+    assert box.panel.figure.outlines[0].corners != before
+    box.tap("save")
+    box.wait(5)
+    assert set(Calibration.load(tmp_path / "calibration.json").zones) == set(SEATS)
+    assert [box.station.table.desk.zones[seat].shown[0].card for seat in SEATS] == [
+        "SA",
+        "H7",
+        "C9",
+        "DK",
+    ]
+    assert not box.station.scene().warning
+    felt.bump(60 + 40j)
+    assert box.wait(6, lambda: "camera has moved" in box.station.scene().warning)
+    box.station.close()
+
+
+def test_the_jokers_are_taught_on_the_kiosk(tmp_path):
+    box, felt = camera_box(tmp_path)
+    felt.lay(0, {1: "BJ"})
+    felt.lay(2, {2: "LJ"})
+    box.tap("close", Push("hint", held=True), "setup", "teach")
+    box.wait(0.5)
+    box.tap("learn")
+    assert "Spades" in box.panel.title
+    assert set(taught_recogniser(tmp_path).deck.jokers) == {"BJ", "LJ"}
+    box.station.close()
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")
+def test_the_service_file_is_sound(tmp_path):
+    unit = (Path(__file__).parents[2] / "systemd" / "cardtable.service").read_text()
+    (tmp_path / "cardtable.service").write_text(
+        unit.replace("/opt/cardtable/current/bin/cardtable", shutil.which("true"))
+    )
+    done = subprocess.run(
+        ["systemd-analyze", "verify", tmp_path / "cardtable.service"],
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, "cardtable" in done.stderr) == (0, False), done.stderr
