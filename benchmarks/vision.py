@@ -21,12 +21,20 @@ from vision.fakes import Felt
 from vision.names import JOKERS, PACK
 from vision.recogniser import Recogniser
 from vision.shapes import MODELS
+from vision.teaching import TeachingError
 from vision.watcher import Watcher, ZoneReading
 
 FRAME_SECONDS = 1 / 15
 PLAYS_PER_DECK = 10
 
 app = typer.Typer(help=__doc__, add_completion=False)
+
+
+@app.callback(invoke_without_command=True)
+def everything(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        for measure in (speed, runtimes, plays, table, teaching):
+            measure()
 
 
 def draw_play(rng: Random, twins: bool, jokers: bool) -> list[str]:
@@ -82,6 +90,31 @@ def table(count: int = 400, seed: int = 0) -> None:
     print(f"{1000 * (time.process_time() - started) / count:.0f} ms a play, with the rendering")
 
 
+@app.command()
+def teaching(decks: int = 10, index_height: float = 24) -> None:
+    """Small cards, read before and after the whole pack has been shown once."""
+    rng, tally = Random(0), Counter[str]()
+    for seed in range(decks):
+        felt, readers = Felt(seed, index_height=index_height), (Recogniser(), Recogniser())
+        for zone in range(4):
+            felt.lay(zone, dict(enumerate([*PACK[zone:52:4], *JOKERS[zone : zone + 1]])))
+        try:
+            readers[1].teach(felt.picture(), PACK)
+        except TeachingError:
+            tally["lessons refused"] += 1
+            continue
+        for _ in range(20):
+            cards = draw_play(rng, twins=True, jokers=rng.random() < 0.2)
+            felt.lift(0)
+            felt.lay(0, dict(enumerate(cards)))
+            tally["plays"] += 1
+            for name, reader in zip(("untaught", "taught"), readers, strict=True):
+                reading = reader.read(felt.calibration.zones[0].cut(felt.picture()), index_height)
+                tally[f"{name} exact"] += Counter(reading.cards) == Counter(cards)
+                tally[f"{name} sure"] += reading.sure
+    print(", ".join(f"{name} {count}" for name, count in tally.items()))
+
+
 def settle(felt: Felt, watcher: Watcher, zone: int, clock: Iterator[float]) -> ZoneReading:
     readings = (watcher.step(felt.newest(now), now)[zone] for now in clock)
     return next(reading for reading in readings if reading.health == "complete")
@@ -91,6 +124,7 @@ def settle(felt: Felt, watcher: Watcher, zone: int, clock: Iterator[float]) -> Z
 def speed() -> None:
     """A full frame, a photo, a still table, and the wait after the hand has left."""
     recogniser, felt = Recogniser(), Felt(0, flicker=True)
+    felt.deck.four_corners = False
     for zone in range(4):
         felt.lay(zone, dict(enumerate(PACK[zone * 13 :][:2])))
     picture = felt.picture()

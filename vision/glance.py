@@ -13,7 +13,7 @@ CHANGE = 22
 LEAST_CHANGED = 3
 BLURRED_EDGE = 0.2
 """An edge wider than this share of an index's height runs its strokes together."""
-_SQUARE = np.ones((3, 3), np.uint8)
+RIM = 12
 
 
 def thumbnail(picture: Picture) -> Picture:
@@ -89,9 +89,21 @@ class Glance:
     @cached_property
     def arms(self) -> Picture:
         """Whatever is neither table nor card and reaches in from the edge of the picture."""
-        foreign = (~self.bare & ~self.paper).astype(np.uint8)
-        count, labels = cv2.connectedComponents(cv2.morphologyEx(foreign, cv2.MORPH_OPEN, _SQUARE))
-        reaching = np.zeros(count, bool)
-        reaching[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = True
-        reaching[0] = False
-        return reaching[np.asarray(labels, np.intp)]
+        foreign = ~self.bare & ~self.paper
+        blue, green, red = cv2.split(self.small / self._light + 1)
+        skin = (red > 1.12 * green) & (red < 1.7 * green) & (green > blue) & (green < 1.8 * blue)
+        # Skin is hard to tell from a wooden rim, so it need only come near the edge.
+        return np.asarray(_reaching(foreign, 3, 1) | _reaching(foreign & skin, 6, RIM))
+
+
+def _reaching(mask: Picture, thickness: int, depth: int) -> Picture:
+    """The parts of a mask that are this thick and come within `depth` of the edge."""
+    brush = np.ones((thickness, thickness), np.uint8)
+    count, found = cv2.connectedComponents(
+        cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, brush)
+    )
+    labels, reaching = np.asarray(found, np.intp), np.zeros(count, bool)
+    for edge in (labels[:depth], labels[-depth:], labels[:, :depth], labels[:, -depth:]):
+        reaching[edge] = True
+    reaching[0] = False
+    return reaching[labels]

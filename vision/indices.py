@@ -16,6 +16,8 @@ from vision.pixels import Box, Floats, Picture, Point
 LEAST_HEAT = 0.12
 LEAST_PRESENCE = 0.1
 MOST_PROPOSALS = 300
+HEAT_WEIGHT, USUAL_HEAT = 4.0, 0.4
+"""The finder sees more of the card than the reader does, so its opinion counts too."""
 JOKER_SUSPICION = 1.5
 """In log odds. The world has far more print and beading that resembles JOKER than training had."""
 _RANK_OF = [shapes.JOKER_RANK if c in shapes.JOKER_SUITS else RANKS.index(c[1]) for c in PACK]
@@ -123,13 +125,15 @@ class Networks:
         ]
 
     def read(self, pyramid: Pyramid, spots: list[Spot]) -> list[Index]:
-        """Look at each spot, then again from where the first look put it, and pool the two."""
-        first, _ = self._look(pyramid, spots)
-        kept = np.flatnonzero(_sigmoid(first[:, shapes.PRESENT]) > LEAST_PRESENCE / 4)
-        spots = [_corrected(spots[row], first[row]) for row in kept]
-        second, features = self._look(pyramid, spots)
-        pooled = 0.35 * first[kept] + 0.65 * second
-        found = map(_index, map(_corrected, spots, second), pooled, features)
+        """Look at each spot and, unless that settles it, again from where the look put it."""
+        answers, features = self._look(pyramid, spots)
+        spots = list(map(_corrected, spots, answers))
+        found = list(map(_index, spots, answers, features))
+        again = [row for row, index in enumerate(found) if _is_open(index, answers[row])]
+        second = zip(again, *self._look(pyramid, [spots[row] for row in again]), strict=True)
+        for row, answer, seen in second:
+            pooled = 0.35 * answers[row] + 0.65 * answer
+            found[row] = _index(_corrected(spots[row], answer), pooled, seen)
         return [index for index in found if index.presence > LEAST_PRESENCE]
 
     def _look(self, pyramid: Pyramid, spots: list[Spot]) -> tuple[Floats, Floats]:
@@ -178,6 +182,12 @@ def _prepared(picture: Picture) -> Picture:
     return cv2.copyMakeBorder(picture, 0, down, 0, across, cv2.BORDER_REPLICATE)
 
 
+def _is_open(index: Index, answer: Floats) -> bool:
+    well_aimed = np.abs(answer[shapes.CORRECTION]).max() < 0.08
+    settled = well_aimed and index.presence * index.odds.max() > 0.98
+    return index.presence > LEAST_PRESENCE / 4 and not settled
+
+
 def _corrected(spot: Spot, answer: Floats) -> Spot:
     along, across, grow, turn = answer[shapes.CORRECTION].clip(-0.6, 0.6).tolist()
     at = spot.at + complex(along, across) * spot.up
@@ -188,6 +198,7 @@ def _index(spot: Spot, answer: Floats, features: Floats) -> Index:
     odds = np.exp(answer[shapes.RANK][_RANK_OF] + answer[shapes.SUIT][_SUIT_OF], dtype=np.float64)
     odds /= odds.sum()
     present = answer[shapes.PRESENT] - JOKER_SUSPICION * odds[-2:].sum()
+    present += HEAT_WEIGHT * (spot.presence - USUAL_HEAT)
     presence, right_hand = _sigmoid(np.array([present, answer[shapes.RIGHT_HAND]])).tolist()
     unit = features / (np.linalg.norm(features) + 1e-6)
     return Index(spot.at, spot.up, presence, odds, right_hand, unit)

@@ -6,6 +6,7 @@ costs the same, and each link costs by how badly it fits a card's shape. The che
 
 import cmath
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -45,6 +46,7 @@ class Corner(NamedTuple):
 
 
 Group = tuple[Corner, ...]
+Link = Callable[[Corner, Corner], float]
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,16 @@ class Sharing:
 
 def pair(indices: list[Index], four_corners: bool | None = None) -> list[tuple[Group, float]]:
     """Each card's corners, and how much more it would cost to count those corners otherwise."""
-    clusters = _clusters(indices)
-    two, four = ([_share(c, hands) for c in clusters] for hands in ((False,), (False, True)))
+    clear = [index for index in indices if index.presence > CLEAR]
+
+    @cache
+    def link(one: Corner, other: Corner) -> float:
+        cost = _shape_cost(one, other) + _name_cost(one.print, other.print)
+        parted = cost < 3 * CARD_COST and _are_parted(one.print, other.print, clear)
+        return math.inf if parted else cost
+
+    clusters = _clusters(indices, link)
+    two, four = ([_share(c, hands, link) for c in clusters] for hands in ((False,), (False, True)))
     if four_corners is None:
         four_corners = sum(s[0].cost for s in four) + FOUR_CORNER_COST < sum(s[0].cost for s in two)
     beams = four if four_corners else two
@@ -77,8 +87,18 @@ def _margin(group: Group, beam: list[Sharing]) -> float:
     return next((rival.cost - best.cost for rival in rivals), math.inf)
 
 
-def link_cost(one: Corner, other: Corner) -> float:
-    return _shape_cost(one, other) + _name_cost(one.print, other.print)
+def _are_parted(one: Index, other: Index, indices: list[Index]) -> bool:
+    """Whether a third index stands in line between them. Its card would hide one of the two."""
+    if (one.up / other.up).real < 0:
+        return False
+    for third in indices:
+        along = (third.at - one.at) / (other.at - one.at + 1e-9)
+        in_line = (
+            0.12 < along.real < 0.88 and abs(along.imag * (other.at - one.at)) < 0.4 * one.height
+        )
+        if in_line and abs(cmath.phase(third.up / one.up)) < 0.4:
+            return True
+    return False
 
 
 def could_share_a_card(one: Index, other: Index) -> bool:
@@ -90,21 +110,20 @@ def _handings(one: Index, other: Index) -> list[tuple[Corner, Corner]]:
     return [(Corner(one, a), Corner(other, b)) for a in (False, True) for b in (False, True)]
 
 
-def _clusters(indices: list[Index]) -> list[list[Index]]:
+def _clusters(indices: list[Index], link: Link) -> list[list[Index]]:
     cluster_of = {index: [index] for index in indices}
     for one, other in combinations(indices, 2):
         near = abs(one.at - other.at) < 9 * one.height
         if not near or cluster_of[one] is cluster_of[other] or _name_cost(one, other) > CARD_COST:
             continue
-        if any(link_cost(*corners) < 2 * CARD_COST for corners in _handings(one, other)):
+        if any(link(*corners) < 2 * CARD_COST for corners in _handings(one, other)):
             joined = cluster_of[one] + cluster_of[other]
             cluster_of.update(dict.fromkeys(joined, joined))
     return list({id(cluster): cluster for cluster in cluster_of.values()}.values())
 
 
-def _share(cluster: list[Index], hands: tuple[bool, ...]) -> list[Sharing]:
+def _share(cluster: list[Index], hands: tuple[bool, ...], link: Link) -> list[Sharing]:
     """The cheapest sharings, cheapest first."""
-    link = cache(link_cost)
 
     def cost_of(group: Group) -> float:
         links = [link(*corners) for corners in combinations(group, 2)]

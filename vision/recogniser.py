@@ -17,7 +17,7 @@ from vision.teaching import TaughtDeck, learn
 MOST_FINDER_PIXELS = 3_000_000
 SCALE_STEP = 2**0.5
 SMALL_PICTURE = 500_000
-CONTEXT = 20
+CONTEXT = 14
 """How far round an index the finder looks, in its own pixels."""
 CLOSE_HEIGHT = 25
 """How tall an index is made for a close look, which parts a tight fan and shows small letters."""

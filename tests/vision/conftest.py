@@ -1,0 +1,11 @@
+import cv2
+import pytest
+
+from vision.recogniser import Recogniser
+
+cv2.setNumThreads(1)
+
+
+@pytest.fixture
+def recogniser():
+    return Recogniser()

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+
+from vision.indices import Index
+from vision.names import PACK
+from vision.sightings import gather
+
+UP, DOWN = -1j, 1j
+
+
+def index(x, y, up, card="S9", right_hand=0.01):
+    odds = np.full(len(PACK), 1e-5)
+    odds[PACK.index(card)] = 1
+    return Index(40 * complex(x, y), 40 * up, 0.999, odds / odds.sum(), right_hand, np.zeros(1))
+
+
+@pytest.mark.parametrize(
+    ("indices", "count"),
+    [
+        pytest.param([index(0, 0, UP), index(2.7, 3.6, DOWN)], 1, id="both-ends"),
+        pytest.param([index(0, 0, UP), index(0.7, 0, UP)], 2, id="twins-in-a-fan"),
+        pytest.param([index(0, 0, UP), index(2.7, 0, UP)], 2, id="twins-a-card-apart"),
+        pytest.param([index(0, 0, UP), index(2.7, 0, UP, right_hand=0.99)], 1, id="top-corners"),
+        pytest.param(
+            [index(0, 0, UP), index(1.3, 0, UP, "HA"), index(2.7, 0, UP, right_hand=0.9)],
+            3,
+            id="twins-with-a-card-between",
+        ),
+        pytest.param([index(0, 0, UP), index(-2.7, -3.6, DOWN)], 2, id="facing-away"),
+        pytest.param([index(0, 0, UP), index(6, 8, DOWN)], 2, id="too-far"),
+        pytest.param([index(0, 0, UP), index(2.7, 3.6, DOWN, "HK")], 2, id="different-names"),
+        pytest.param(
+            [index(0, 0, UP), index(0.8, 0, UP), index(2.7, 3.6, DOWN), index(3.5, 3.6, DOWN)],
+            2,
+            id="twins-with-both-ends",
+        ),
+    ],
+)
+def test_geometry_decides_how_many_cards_there_are(indices, count):
+    assert len(gather(indices, None).cards) == count
