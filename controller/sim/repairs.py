@@ -43,19 +43,19 @@ class Repairs:
         self.interventions: Counter[str] = Counter()
 
     def in_step(self, truth: Deal) -> bool:
-        scene = self._rig.scene
-        if truth.stage is Stage.OVER or scene.panel:
+        if truth.stage is Stage.OVER or self._rig.scene.panel:
             asked = {Stage.OVER: "result", Stage.NAMING_TRUMP: "trump"}.get(truth.stage)
             return self._fingers.panel == asked
+        return self._turn_is_right(truth) and not (
+            self._wrongly_in(truth) or self._wrongly_out(truth)
+        )
+
+    def _turn_is_right(self, truth: Deal) -> bool:
+        scene = self._rig.scene
         on_turn = tuple(seat for seat in SEATS if scene.places[seat].on_turn)
         topic = _TOPICS.get(truth.stage, "follow" if truth.trick else "lead")
         agrees = scene.prompt.topic in (topic, "hint", "device", "crowded", "info")
-        return (
-            agrees
-            and on_turn == tuple(sorted(truth.waiting_for))
-            and not self._wrongly_in(truth)
-            and not self._wrongly_out(truth)
-        )
+        return agrees and on_turn == tuple(sorted(truth.waiting_for))
 
     def glance(self, truth: Deal) -> None:
         """Before a turn, players notice a question or a complaint, but not a forgotten press."""
@@ -173,7 +173,8 @@ class Repairs:
             fingers.press(truth.turn.next, "pass")
             return "press"
         waited_on = [seat for seat in SEATS if scene.places[seat].on_turn]
-        if waited_on and not scene.panel and self._press_again(truth, waited_on[0], tried):
+        lags = waited_on and not scene.panel and not self._turn_is_right(truth)
+        if lags and self._press_again(truth, waited_on[0], tried):
             return "press"
         # A player who is out and sees cards still lying unplayed presses for them.
         unplayed = [seat for seat in self._wrongly_in(truth) if scene.places[seat].laid]
