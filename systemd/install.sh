@@ -102,7 +102,8 @@ add_hotspot() {
   if [ ! -f "$hotspot" ]; then
     local password
     password=$(/usr/bin/python3 -c 'import secrets; print(f"{secrets.randbelow(10**12):012}")')
-    install -D -m 0600 /dev/stdin "$hotspot" <<END
+    install -D -m 0600 /dev/null "$hotspot"
+    cat >"$hotspot" <<END
 [connection]
 id=cardtable-hotspot
 type=wifi
@@ -130,7 +131,8 @@ method=disabled
 END
   fi
   # The kiosk shows this beside the QR code.
-  sed -n 's/^psk=//p' "$hotspot" | install -o cardtable -g cardtable -m 0600 /dev/stdin "$data/hotspot.txt"
+  install -o cardtable -g cardtable -m 0600 /dev/null "$data/hotspot.txt"
+  sed -n 's/^psk=//p' "$hotspot" >"$data/hotspot.txt"
   if booted; then nmcli connection reload; fi
   echo "Where the Pi finds no Wi-Fi that it knows, it offers \"cardtable\", password $(cat "$data/hotspot.txt")."
 }

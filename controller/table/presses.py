@@ -85,8 +85,10 @@ class Interpreter:
 
     def _play(self, deal: Deal, asked: Asked, seat: Seat) -> Outcome:
         outcome = intake.play(deal, self._zones, seat, asked.press.at, asked.insist)
-        # The cards may have changed just before the press, so look afresh before refusing.
-        hasty = isinstance(outcome, Reject) and not self._looked(asked, seat)
+        # The cards may have changed just before the press. So look afresh before refusing them,
+        # and before showing what may be a resting hand that has since been picked up.
+        risky = isinstance(outcome, Reject) or intake.may_be_resting(deal, self._zones, seat)
+        hasty = risky and not self._looked(asked, seat)
         return Wait(notices.reading(seat)) if hasty else outcome
 
     def _looked(self, asked: Asked, seat: Seat, times: int = 0) -> bool:

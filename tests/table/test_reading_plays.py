@@ -184,6 +184,21 @@ def test_a_whole_hand_without_a_press_is_asked_about_and_not_shown(answer, actio
     assert bench.record[-2] == action
 
 
+def test_a_resting_hand_that_was_picked_up_just_before_the_press_is_not_played():
+    bench = Bench.guandan()
+    for text in (
+        "S3 S3 D3 D3 C3 C3 H3 H3 H2",
+        "S4 S4 D4 D4 C4 C4 H4 H4",
+        "S5 S5 D5 D5 C5 C5 H5 H5",
+    ):
+        bench.play(text, "-", "-", "-")
+        bench.lift(SOUTH)
+    kept = bench.lay(SOUTH, "SA DA")[1:]
+    bench.lift(SOUTH, kept, wait=0)
+    bench.press(SOUTH)
+    assert bench.record[-1] == "S SA"
+
+
 def test_hint_cycles_a_wildcards_readings_until_the_next_seat_acts(bench):
     bench.play("S7 D7 S8 D8 H2 H2")
     shown = []
