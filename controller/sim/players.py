@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from random import Random
 
 from controller.rules.deal import Stage
-from controller.rules.moves import Bury, CloseBidding, Move, NameTrump, Pass, Play
+from controller.rules.moves import (
+    Bury,
+    CloseBidding,
+    Move,
+    NameTrump,
+    Pass,
+    PayTribute,
+    Play,
+    ReturnTribute,
+)
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.sim.fingers import Fingers, shows
@@ -105,6 +114,8 @@ class Players:
         else:
             self._show(seat, truth.pieces(seat, move))
         truth.advance(move)
+        if isinstance(move, PayTribute | ReturnTribute):
+            self.repairs.see_tribute(truth.deal, seat, move.card)
         self._check(truth)
         self._surface.clear()
         self._think()

@@ -5,6 +5,7 @@ They know the true cards and read the shared screen. They never look inside the 
 
 from collections import Counter
 
+from controller.rules.cards import Card
 from controller.rules.deal import Deal, Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import Pass, Play
@@ -100,6 +101,11 @@ class Repairs:
             tried[remedy] += 1
             self.interventions[remedy] += 1
             self._rig.wait_for(lambda: self.in_step(truth), 2 * PATIENCE_SECONDS)
+
+    def see_tribute(self, truth: Deal, seat: Seat, card: Card) -> None:
+        if not self.watch(truth) and self._corrections and self._rig.scene.places[seat].on_turn:
+            self.interventions["pick"] += 1
+            self._fingers.pick_by_hand(seat, (card,))
 
     def check_result(self, truth: Deal) -> None:
         """Players compare the worked-out kitty with the real one, and who is named as out."""

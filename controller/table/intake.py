@@ -170,7 +170,8 @@ def _lay(deal: Deal, seat: Seat, sightings: tuple[Sighting, ...], insist: bool) 
         legal = [each for each in tries if isinstance(each, Decided)]
         if len(legal) == 1:
             return legal[0]
-    return Reject(notices.unsure(seat))
+    # A return is not on the screen yet, so there is nothing for the player to confirm.
+    return Reject((notices.unreadable if deal.stage is Stage.RETURN else notices.unsure)(seat))
 
 
 def _reject(deal: Deal, seat: Seat, refusal: Refusal, count: int) -> Reject:

@@ -21,6 +21,7 @@ from controller.table.reading import Aside, marks
 SETTLE_SECONDS = 8.0
 PATIENCE_SECONDS = 30.0
 NOTICE_SECONDS = 6.0
+FLICKER_SECONDS = 0.5
 # A card that appears this soon after a play was part of it.
 LATE_SECONDS = 2.0
 MOST_LATE_CARDS = 3
@@ -188,9 +189,11 @@ class Referee:
     def _wait(self, pending: _Pending, notice: Notice) -> None:
         if pending.waiting is None or pending.waiting[0] != notice:
             pending.waiting = notice, self._now
-        self._tell(notice)
-        offline = notice.topic is Topic.OFFLINE
-        if self._now - pending.waiting[1] > (PATIENCE_SECONDS if offline else SETTLE_SECONDS):
+        offline, waited = notice.topic is Topic.OFFLINE, self._now - pending.waiting[1]
+        # One blurred frame must not make a refusal flicker.
+        if not pending.refused or waited > FLICKER_SECONDS:
+            self._tell(notice)
+        if waited > (PATIENCE_SECONDS if offline else SETTLE_SECONDS):
             self._refuse(pending, notice if offline else notices.unreadable(notice.seats[0]))
 
     def _refuse(self, pending: _Pending, notice: Notice) -> None:
@@ -199,7 +202,7 @@ class Referee:
             self._desk.cues.append(Cue.REFUSED)
         seat = notice.seats[0]
         seen = frozenset(marks(self._zones[seat].new))
-        pending.refused = seat, seen
+        pending.refused, pending.waiting = (seat, seen), None
         self._tell(notice)
         if len(self._queue) > 1 or not (seen or notice.topic is Topic.NO_CARDS):
             self._queue.popleft()

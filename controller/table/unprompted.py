@@ -4,7 +4,7 @@ from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Play
 from controller.rules.refusals import Refusal
 from controller.rules.seats import Seat
-from controller.table import intake
+from controller.table import intake, notices
 from controller.table.amend import Amendment, enlarge, step_of
 from controller.table.intake import Decided, Reject
 from controller.table.log import Rewrite
@@ -28,7 +28,20 @@ def sure_play(deal: Deal, zones: Zones, now: float, auto_commit: bool) -> Decide
             return None if laid.undone and isinstance(outcome, Reject) else outcome
         if not lead and not laid.undone and _is_followed(deal, zones):
             return intake.lay_new(deal, deal.turn, laid)
+    if deal.follows_need_no_press and laid.sure and _is_passed_over(deal, zones):
+        return Reject(notices.no_cards(deal.turn))
     return _left_lying(deal, zones, now) if auto_commit else None
+
+
+def _is_passed_over(deal: Deal, zones: Zones) -> bool:
+    """Two other seats have laid cards, so the seat on turn has too, and they were not read."""
+    laid = zones[deal.turn]
+    since = [
+        s
+        for s in deal.turn.others
+        if zones[s].new and zones[s].sure and not intake.may_be_resting(deal, zones, s)
+    ]
+    return len(since) > 1 and not (laid.new or laid.undone)
 
 
 def _is_followed(deal: Deal, zones: Zones) -> bool:

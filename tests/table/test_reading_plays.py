@@ -258,6 +258,16 @@ def test_a_shengji_follow_with_one_card_too_many_is_taken_back_again():
     assert bench.record == ["S SA", "E S3"]
 
 
+def test_a_shengji_lead_that_went_unread_is_asked_for_before_the_trick_is_swept():
+    bench = Bench.shengji()
+    bench.lay(SOUTH, "SA", hidden=1)
+    bench.lay(EAST, "S3")
+    bench.lay(NORTH, "S4")
+    assert bench.scene.prompt.text == "No new cards in South's zone"
+    bench.spread()
+    assert bench.record == ["S SA", "E S3", "N S4"]
+
+
 def test_a_shengji_play_out_of_turn_changes_nothing():
     bench = Bench.shengji()
     bench.play("SA")

@@ -1,0 +1,92 @@
+"""The whole program on a rendered camera, in real time: still, and as a hand leaves."""
+
+import os
+import resource
+import time
+from itertools import cycle
+from random import Random
+from statistics import median
+
+from controller.rules.cards import FACES
+from controller.rules.seats import Seat
+from controller.station.advisor import InlineAdvisor
+from controller.station.camera import InBackground, Lookout
+from controller.station.main_loop import PASS_SECONDS, turn
+from controller.station.screen import Screen
+from controller.station.settings import Screen as ScreenSettings
+from controller.station.station import Station
+from controller.store import database
+from controller.store.journal import SqliteJournal
+from controller.table.desk import Customs
+from controller.table.tuning import CAMERA
+from controller.words.speech import Language
+from vision.fakes import Felt
+from vision.recogniser import Recogniser
+from vision.sources import Frame
+
+
+class Film:
+    """Frames with fresh noise, rendered beforehand so that rendering is not measured."""
+
+    fault = None
+
+    def __init__(self, felt):
+        self._felt = felt
+        self.frames = self.shoot()
+
+    def shoot(self):
+        return cycle([self._felt.newest(0).picture.copy() for _ in range(3)])
+
+    def newest(self, now):
+        return Frame(next(self.frames), now)
+
+    def close(self):
+        pass
+
+
+def main():
+    felt, chance = Felt(1, flicker=True), Random(1)
+    film, screen = Film(felt), Screen(ScreenSettings(window=(1920, 1080)))
+    customs = Customs(lambda: Seat.SOUTH, CAMERA)
+    station = Station(
+        SqliteJournal(database.in_memory()), customs, Language.CHINESE, InlineAdvisor()
+    )
+    station.sources.append(InBackground(Lookout(film, Recogniser(), felt.calibration)))
+    for key in ("start", "deal"):
+        station.table.choose(key)
+
+    def run(seconds, done=lambda: False):
+        started = time.monotonic()
+        while time.monotonic() - started < seconds and not done():
+            turn(station, screen, time.monotonic())
+            time.sleep(PASS_SECONDS)
+        return time.monotonic() - started
+
+    delays = []
+    for _ in range(20):
+        felt.lift(0)
+        felt.lay(0, dict(enumerate(chance.sample(FACES, 5))))
+        felt.reach(0)
+        film.frames = film.shoot()
+        felt.withdraw(0)
+        clear = film.shoot()
+        run(0.6)
+        before, film.frames = station.scene().places[0].laid_cards, clear
+        delays.append(
+            run(3, lambda old=before: station.scene().places[0].laid_cards not in ((), old))
+        )
+    print(
+        f"hand leaving to five cards shown: median {median(delays):.2f} s, worst {max(delays):.2f} s"
+    )
+    run(1)
+    used = time.process_time()
+    seconds = run(15)
+    print(f"a still table: {(time.process_time() - used) / seconds:.1%} of a core")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    print(f"peak memory, renderer included: {peak:.0f} MB")
+    station.close()
+
+
+if __name__ == "__main__":
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    main()
