@@ -1,6 +1,6 @@
 """Time the hint engine over whole deals, and count the suggestions that the rules refuse.
 
-OMP_NUM_THREADS=1 python benchmarks/bots.py --deals 100 --seed 1
+OMP_NUM_THREADS=1 python -m benchmarks.bots --deals 100 --seed 1
 """
 
 import argparse
