@@ -34,3 +34,7 @@ mishaps: install
 
 soak: install
 	$(BIN)/python -m benchmarks.soak
+
+train-bots: install
+	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training guandan
+	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training shengji

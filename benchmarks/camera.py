@@ -75,9 +75,7 @@ def main():
         delays.append(
             run(3, lambda old=before: station.scene().places[0].laid_cards not in ((), old))
         )
-    print(
-        f"hand leaving to five cards shown: median {median(delays):.2f} s, worst {max(delays):.2f} s"
-    )
+    print(f"hand gone to cards shown: median {median(delays):.2f} s, worst {max(delays):.2f} s")
     run(1)
     used = time.process_time()
     seconds = run(15)

@@ -38,8 +38,8 @@ class Kiosk:
         """`size` is a window's; None takes the whole screen. `rotation` is clockwise degrees."""
         try:
             pygame.display.init()
-            driver = pygame.display.get_driver()
-            if driver in BLIND_DRIVERS and os.environ.get("SDL_VIDEODRIVER") != driver:
+            self.driver = pygame.display.get_driver()
+            if self.driver in BLIND_DRIVERS and os.environ.get("SDL_VIDEODRIVER") != self.driver:
                 raise pygame.error("no display was found")
             pygame.display.set_mode(size or (0, 0), pygame.RESIZABLE if size else pygame.FULLSCREEN)
         except pygame.error as error:
@@ -53,6 +53,10 @@ class Kiosk:
         self._cursor: int | None = None
         self._typing = ""
         self._touched_at = -TOUCH_BOUNCE_MS
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return pygame.display.get_surface().get_size()
 
     def show(self, scene: Scene) -> None:
         if scene != self._scene:
@@ -79,7 +83,7 @@ class Kiosk:
         pygame.display.flip()
 
     def _translate(self, event: pygame.event.Event) -> Input | None:
-        width, height = pygame.display.get_surface().get_size()
+        width, height = self.size
         match event.type:
             case pygame.QUIT:
                 return Quit()
@@ -109,7 +113,7 @@ class Kiosk:
         self._draw()
 
     def _tap(self, x: float, y: float) -> Input | None:
-        width, height = pygame.display.get_surface().get_size()
+        width, height = self.size
         for _ in range(self._rotation // 90):
             x, y, width, height = y, 1 - x, height, width
         x, y = x * width, y * height

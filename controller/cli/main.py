@@ -1,5 +1,8 @@
 """The `cardtable` command. Each command imports what is heavy only when it runs."""
 
+import io
+import sys
+
 import typer
 
 from controller.cli.ask import ask
@@ -32,3 +35,10 @@ for command in (
     recognize,
 ):
     app.command()(command)
+
+
+@app.callback()
+def _before_any_command() -> None:
+    # A terminal that cannot show Chinese must not stop a command.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

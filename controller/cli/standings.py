@@ -123,6 +123,8 @@ def players(
             if from_file
             else []
         )
+        if from_file and not given:
+            raise ValueError(f"{from_file}: it holds no names")
         tidy = []
         for place, typed in given:
             if not isinstance(name := roster.tidy_name(typed), str):

@@ -3,7 +3,7 @@
 from random import Random
 
 from controller.bots.view import SeatView
-from controller.rules.cards import BIG_JOKER, Cards, contains
+from controller.rules.cards import Cards, contains
 from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Bid, Bury, Move, NameTrump, Pass, Play
 from controller.rules.seats import SEATS, Seat
@@ -169,8 +169,7 @@ class Company:
         if isinstance(move, Pass):
             self._fingers.press(seat, "pass")
             return
-        both_jokers = deal.stage is Stage.TRIBUTE and pack.hand(deal, seat).count(BIG_JOKER) == 2
-        self._make(seat, (BIG_JOKER,) * 2 if both_jokers else cards_of(move))
+        self._make(seat, cards_of(move))
         if isinstance(move, Play):
             self._fingers.declare(seat, move.reading)
         elif isinstance(move, Bury) or deal.stage is Stage.TRIBUTE:

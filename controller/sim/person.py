@@ -103,7 +103,7 @@ class Person(Feature):
             if deal.other_readings() and deal.actions[-1].seat is seat:
                 self._push(button)
             else:
-                self._private.ask(view)
+                self._private.ask(view, self._table.desk.deal or deal)
                 self._awaiting_hint = True
         elif deal.stage is Stage.DEALING:
             self._table.tell(notices.info(Text("Wait for the cards")))

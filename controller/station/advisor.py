@@ -7,6 +7,8 @@ from multiprocessing.connection import Connection
 from typing import Protocol
 
 from controller.bots.view import SeatView, Suggestion
+from controller.rules.deal import Deal, Stage
+from controller.rules.refusals import Refusal
 from controller.station.worker import Worker
 
 Advice = tuple[Suggestion, ...]
@@ -18,6 +20,13 @@ class Advisor(Protocol):
         """None while it is still thinking; ask again."""
 
     def close(self) -> None: ...
+
+
+def usable(advice: Advice, deal: Deal) -> Advice:
+    """A seat's view does not say which part of its failed throw was beaten, but the table does."""
+    if deal.stage is not Stage.TAKE_BACK:
+        return advice
+    return tuple(each for each in advice if not isinstance(deal.apply(each.move), Refusal))
 
 
 def _suggestions(view: SeatView) -> Advice:

@@ -67,16 +67,14 @@ def check_all(data: Path, path: Path) -> Iterator[Finding]:
 
 
 def _screen() -> Finding:
-    import pygame
-
     from display.kiosk import BLIND_DRIVERS, Kiosk, NoScreenError
 
     try:
-        with closing(Kiosk(None)):
-            driver, size = pygame.display.get_driver(), pygame.display.get_surface().get_size()
+        with closing(Kiosk(None)) as kiosk:
+            driver, size = kiosk.driver, kiosk.size
     except NoScreenError as error:
         return Finding("screen", str(error), _SCREEN_REMEDY + _STOP_FIRST)
-    found = f"{driver}, {size[0]}x{size[1]}, pygame {pygame.version.ver}"
+    found = f"{driver}, {size[0]}x{size[1]}"
     return Finding(
         "screen",
         found,

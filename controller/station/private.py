@@ -4,7 +4,8 @@ from itertools import groupby
 
 from controller.bots.view import SeatView, Suggestion
 from controller.rules.cards import Cards
-from controller.station.advisor import Advisor
+from controller.rules.deal import Deal
+from controller.station.advisor import Advisor, usable
 from controller.views.hints import suggested
 from controller.words.text import Text
 
@@ -24,6 +25,7 @@ class PrivateHand:
         self._advisor = advisor
         self.grouped = False
         self._hinted: SeatView | None = None
+        self._deal: Deal | None = None
         self._presses = 0
 
     def groups(self, view: SeatView) -> tuple[Cards, ...]:
@@ -38,16 +40,17 @@ class PrivateHand:
         cards = sorted(view.hand, key=deal.strength, reverse=True)
         return tuple(tuple(run) for _, run in groupby(cards, deal.suit_of))
 
-    def ask(self, view: SeatView) -> None:
+    def ask(self, view: SeatView, deal: Deal) -> None:
         """Each press on the same position gives the next best."""
         self._presses = self._presses + 1 if view == self._hinted else 0
-        self._hinted = view
+        self._hinted, self._deal = view, deal
 
     def thinking(self, view: SeatView) -> bool:
         return view == self._hinted and self._advisor.advise(view) is None
 
     def suggestion(self, view: SeatView) -> Suggestion | None:
         advice = self._advisor.advise(view) if view == self._hinted else None
+        advice = usable(advice, self._deal) if advice and self._deal else None
         return advice[self._presses % len(advice)] if advice else None
 
     def hint(self, view: SeatView) -> tuple[object, object] | None:

@@ -21,6 +21,13 @@ from hardware.events import Edge, Event
 
 IDLE_SECONDS = 90
 PAGE_SECONDS = 10
+# Between deals the players are more likely shuffling than gone.
+_PATIENCE = {
+    "new_match": IDLE_SECONDS,
+    "match_over": IDLE_SECONDS,
+    "next_deal": 600,
+    "idle": PAGE_SECONDS,
+}
 ROWS_A_PAGE = 8
 EARLIER_MATCHES = 30
 _STANDINGS = Text("Standings")
@@ -49,11 +56,11 @@ class Scores(Feature):
         return False
 
     def step(self, now: float) -> None:
-        """Left alone between matches, the kiosk leafs through the standings."""
+        """Left alone between matches or deals, the kiosk leafs through the standings."""
         dialog = self._table.dialog
-        idle = dialog is not None and dialog.key in ("new_match", "match_over", "idle")
-        if not idle or self._turn_page_at is None:
-            self._turn_page_at = now + IDLE_SECONDS if idle else None
+        patience = _PATIENCE.get(dialog.key) if dialog else None
+        if patience is None or self._turn_page_at is None:
+            self._turn_page_at = patience and now + patience
         elif dialog and now >= self._turn_page_at:
             self._turn_page_at = now + PAGE_SECONDS
             pages = [

@@ -9,7 +9,7 @@ from typing import Protocol
 from controller.bots.view import Suggestion, seat_view
 from controller.rules.cards import Card
 from controller.rules.seats import SEATS, Seat
-from controller.station.advisor import Advisor
+from controller.station.advisor import Advisor, usable
 from controller.station.troubles import trouble_notice, unknown_tag
 from controller.store.archive import open_log
 from controller.store.journal import SqliteJournal
@@ -117,6 +117,7 @@ class Station:
                 self.table.choose(key, only_point)
             case inputs.Typed(text):
                 self.table.type_in(text)
+        self._keep_books(now)
 
     def warn(self, fault: Text) -> None:
         """Show a fault for as long as the station runs. The first is the one that matters."""
@@ -208,7 +209,7 @@ class Station:
         if hint.seat in self.private_seats:
             return None
         advice = self.advisor.advise(seat_view(deal, hint.seat, deal.hands[hint.seat].known))
-        return advice[0] if advice else None
+        return next(iter(usable(advice or (), deal)), None)
 
     def _options(self) -> list[Option]:
         other, name = _OTHER_LANGUAGE[self.language]

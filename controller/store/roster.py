@@ -11,6 +11,7 @@ from controller.words.text import Text
 
 LONGEST_NAME = 24
 _HEADINGS = {"name", "names", "player", "players", "姓名", "名字", "玩家", "选手", "昵称"}
+_TOTALS = {"total", "合计", "总计"}
 
 
 def roster(connection: sqlite3.Connection) -> list[str]:
@@ -27,8 +28,10 @@ def tidy_name(typed: str) -> str | Text:
     """The name as it is kept, or why it cannot be."""
     # NFC would swap some rare Chinese characters for their commoner twins, so nothing is folded.
     name = " ".join("".join(c for c in typed if unicodedata.category(c) != "Cf").split())
-    if not name or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
-        return Text("A name needs letters or characters")
+    if not any(c.isalpha() for c in name) or any(
+        unicodedata.category(c) in ("Cc", "Cs") for c in name
+    ):
+        return Text("A name needs letters, and no control characters")
     if len(name) > LONGEST_NAME:
         return Text("A name has at most {count} characters", count=LONGEST_NAME)
     return name
@@ -56,7 +59,7 @@ def add_player(connection: sqlite3.Connection, typed: str) -> str | Text:
 
 def read_names(path: Path) -> list[tuple[int, str]]:
     """Each name of a list or a spreadsheet's CSV, with its line."""
-    lines = read_text(path).splitlines()
+    lines = read_text(path).splitlines(keepends=True)
     tables = (
         [
             [cell.strip() for cell in row]
@@ -75,7 +78,9 @@ def read_names(path: Path) -> list[tuple[int, str]]:
                 for n, r in enumerate(rows[start:], start + 1)
                 if len(r) > columns[0]
             )
-            return [(n, cell) for n, cell in cells if cell and cell.lower() not in _HEADINGS]
+            return [
+                (n, cell) for n, cell in cells if cell and cell.lower() not in _HEADINGS | _TOTALS
+            ]
     filled = [(n, [cell for cell in row if cell]) for n, row in enumerate(rows, 1) if any(row)]
     if wide := next((n for n, cells in filled if len(cells) > 1), None):
         raise ValueError(

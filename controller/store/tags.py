@@ -40,7 +40,8 @@ def read_tags(path: Path) -> TagMap:
 
 
 def _read_row(cells: list[str]) -> tuple[str, Card]:
-    *octets, card = cells
+    # Whatever follows a whole tag and its card is the user's own note.
+    *octets, card = cells[:2] if _TAG.fullmatch(cells[0].upper()) else cells
     tag = re.sub("[:-]", "", "".join(octets)).upper()
     # Only a tag written byte by byte may have spaces in it.
     if not _TAG.fullmatch(tag) or (len(octets) > 1 and any(len(octet) != 2 for octet in octets)):

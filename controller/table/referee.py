@@ -191,7 +191,8 @@ class Referee:
             pending.waiting = notice, self._now
         offline, waited = notice.topic is Topic.OFFLINE, self._now - pending.waiting[1]
         # One blurred frame must not make a refusal flicker.
-        if not pending.refused or waited > FLICKER_SECONDS:
+        given_up = self.notice is not None and self.notice.topic is Topic.UNREADABLE
+        if not pending.refused or (waited > FLICKER_SECONDS and not given_up):
             self._tell(notice)
         if waited > (PATIENCE_SECONDS if offline else SETTLE_SECONDS):
             self._refuse(pending, notice if offline else notices.unreadable(notice.seats[0]))

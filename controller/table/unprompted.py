@@ -47,8 +47,8 @@ def _is_passed_over(deal: Deal, zones: Zones) -> bool:
 def _is_followed(deal: Deal, zones: Zones) -> bool:
     """Another seat has since laid as many cards, so the leader has finished and forgot to press."""
     lead = zones[deal.turn]
-    others = (zones[seat] for seat in deal.turn.others)
-    return any(o.sure and len(o.new) == len(lead.new) and o.since >= lead.since for o in others)
+    alike = [o for s in deal.turn.others if (o := zones[s]).sure and len(o.new) == len(lead.new)]
+    return len(alike) > 1 or any(other.since >= lead.since for other in alike)
 
 
 def _left_lying(deal: Deal, zones: Zones, now: float) -> Decided | None:

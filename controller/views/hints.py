@@ -1,7 +1,7 @@
 """A suggestion in words."""
 
 from controller.rules import moves
-from controller.rules.cards import Cards
+from controller.rules.cards import BIG_JOKER, Cards
 from controller.rules.moves import Move
 from controller.words.names import TRUMPS
 from controller.words.text import Joined, Text
@@ -14,6 +14,8 @@ def cards_of(move: Move) -> Cards:
             return cards
         case moves.PayTribute(card=card) | moves.ReturnTribute(card=card):
             return (card,)
+        case moves.Resist():
+            return (BIG_JOKER, BIG_JOKER)
     return ()
 
 

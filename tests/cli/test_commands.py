@@ -249,7 +249,7 @@ def test_export_will_not_write_over_another_kind_of_file(club):
     [
         "甲\n乙 二\n",
         "\ufeff姓名\r\n甲\r\n\r\n 乙  二 \r\n",
-        'Club list;;\n#;Name;Table\n1;甲;3\n2;"乙 二";1\n;;\n',
+        'Club list;;\n#;Name;Table\n1;甲;3\n2;"乙\n二";1\n;Total;4\n',
         "桌\t姓名\n1\t甲\n1\t乙\u3000二\n1\t甲\n",
     ],
 )

@@ -85,6 +85,7 @@ def test_updating_the_settings_keeps_the_rest_and_its_comments(saved):
         "E004015000000001,ST\nE004015000000002,BJ\n",
         '\ufeffTag;Card\r\n"e004015000000001";"s10"\r\n;\r\n\r\nE004015000000002 ; 大王;\r\n',
         "# mine\nE0:04:01:50:00:00:00:01\t黑桃10\nE0 04 01 50 00 00 00 02 bj # joker\n",
+        "tag,card,note\nE004015000000001,ST,a bit worn\nE004015000000002,BJ,\n",
         "card,uid\nST,E004015000000001\nBJ,E004015000000002\n",
     ],
 )

@@ -99,7 +99,7 @@ class PhoneSeat:
             self._asked_at, view = deal, self._view(deal)
             # Beside an unseen kitty, advice could name a card that is buried.
             if 0 < len(view.hand) <= deal.hands[self._seat].count:
-                self._private.ask(view)
+                self._private.ask(view, deal)
 
     def act(self, what: str, cards: Cards, now: float) -> Text | None:
         """Says why, if it cannot be done."""
