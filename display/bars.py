@@ -49,7 +49,9 @@ def _draw_score(canvas: Canvas, score: Score, team: int, box: Box) -> None:
     name, note = words.cut_top(words.h * 0.58) if score.note else (words, words)
     canvas.text(score.name, name, 46, colour, "left")
     canvas.text(score.note, note, 30, theme.MUTED, "left")
-    canvas.text(score.level, level.inset(-8, 0), 92, theme.IVORY, "right")
+    canvas.text(
+        score.level, Box(level.x - 12, level.y, level.w + 12, level.h), 92, theme.IVORY, "right"
+    )
 
 
 def _draw_gauge(canvas: Canvas, gauge: Gauge, box: Box) -> None:

@@ -4,14 +4,16 @@ from functools import lru_cache
 
 import pygame
 
-from display import theme
+from display import lettering, theme
 from display.canvas import Box, Canvas
 from display.cards import ASPECT, INDEX, draw_card, draw_fan, fan
 from display.inputs import Pick, Sort
 from display.scene import HeldCards, Place
 
-HAND_HEIGHT = 176
+HAND_HEIGHT = 184
 _RAISE = 26
+# Below this height, the name goes beside the cards and not above them.
+_SHORT_PLACE = 230
 
 
 @lru_cache(maxsize=1)
@@ -30,7 +32,7 @@ def draw_places(canvas: Canvas, places: tuple[Place, ...], box: Box) -> None:
     west, rest = box.cut_left(box.w * 0.31)
     middle, east = rest.cut_left(box.w * 0.38)
     north, south = middle.inset(16, 0).rows(2, 14)
-    tall = min(box.h, north.h * 1.25, 300)
+    tall = min(box.h, 300)
     spots = south, east.centred(east.w, tall), north, west.centred(west.w, tall)
     for seat, (place, spot) in enumerate(zip(places, spots, strict=True)):
         _draw_place(canvas, place, seat % 2, spot)
@@ -39,9 +41,20 @@ def draw_places(canvas: Canvas, places: tuple[Place, ...], box: Box) -> None:
 def _draw_place(canvas: Canvas, place: Place, team: int, box: Box) -> None:
     edge = theme.ALARM if place.offline else theme.GOLD if place.on_turn else theme.ZONE_LINE
     canvas.fill(box, theme.ZONE, 22, edge, 7 if place.on_turn or place.offline else 2)
-    plate, area = box.inset(14, 12).cut_top(min(58, box.h * 0.25))
-    _draw_plate(canvas, place, team, plate)
-    area = area.cut_top(6)[1]
+    if box.h < _SHORT_PLACE:
+        side, area = box.inset(14, 12).cut_left(box.w * 0.28)
+        _draw_plate(canvas, place, team, *side.rows(3, 4))
+    else:
+        plate, area = box.inset(14, 12).cut_top(58)
+        name, rest = plate.cut_left(min(plate.w / 2, lettering.width(place.name, 43) + 41))
+        _draw_plate(
+            canvas,
+            place,
+            team,
+            name,
+            *rest.cut_left(8)[1].cut_left(rest.w * 0.42 * bool(place.title)),
+        )
+        area = area.cut_top(6)[1]
     if place.laid:
         _draw_laid(canvas, place, area)
     elif place.cards:
@@ -64,20 +77,20 @@ def _draw_place(canvas: Canvas, place: Place, team: int, box: Box) -> None:
         )
 
 
-def _draw_plate(canvas: Canvas, place: Place, team: int, box: Box) -> None:
-    size = box.h * 0.74
+def _draw_plate(canvas: Canvas, place: Place, team: int, name: Box, title: Box, count: Box) -> None:
+    size = name.h * 0.74
     ink, ground = (theme.INK, theme.GOLD) if place.on_turn else (theme.TEAMS[team], theme.BAR)
-    name = canvas.pill(place.name, box.cut_left(box.w * 0.5)[0], size, ink, ground, "left")
-    rest = box.cut_left(name.w + 8)[1]
-    if place.phone:
-        phone, rest = rest.cut_left(box.h * 0.6)
-        canvas.fill(phone.centred(box.h * 0.42, box.h * 0.7), theme.ZONE, 6, theme.MUTED)
+    canvas.pill(place.name, name, size, ink, ground, "left")
     if place.title:
-        title = canvas.pill(
-            place.title, rest.inset(0, 3), size * 0.85, theme.INK, theme.TEAMS[team], "left"
+        canvas.pill(
+            place.title, title.inset(0, 3), size * 0.85, theme.INK, theme.TEAMS[team], "left"
         )
-        rest = rest.cut_left(title.w)[1]
-    canvas.text(place.count, rest.inset(8, 0), size, theme.IVORY, "right")
+    if place.phone:
+        count, phone = count.cut_left(count.w - count.h * 0.6)
+        canvas.fill(phone.centred(count.h * 0.42, count.h * 0.7), theme.ZONE, 6, theme.MUTED)
+    canvas.text(
+        place.count, count.inset(8, 0), size, theme.IVORY, "left" if count.x == name.x else "right"
+    )
 
 
 def _draw_laid(canvas: Canvas, place: Place, box: Box) -> None:
@@ -100,7 +113,7 @@ def _draw_laid(canvas: Canvas, place: Place, box: Box) -> None:
 
 
 def draw_hand(canvas: Canvas, hand: HeldCards, box: Box, cursor: int | None) -> None:
-    room, side = box.inset(20, 6).cut_left(box.w - 160)
+    room, side = box.cut_top(box.h - 10)[0].inset(20, 6).cut_left(box.w - 160)
     button = side.centred(104, 84)
     canvas.fill(button, theme.RAISED, 18, theme.ZONE_LINE)
     canvas.text(hand.sort_label, button.inset(10), 36, theme.IVORY)
@@ -114,7 +127,7 @@ def draw_hand(canvas: Canvas, hand: HeldCards, box: Box, cursor: int | None) -> 
     width = height * ASPECT
     step = min(width * 0.6, (room.w - width) / max(offsets[-1], 1))
     left = room.x + (room.w - width - step * offsets[-1]) / 2
-    for index, ((face, _), offset) in enumerate(zip(cards, offsets, strict=True)):
+    for index, ((face, group), offset) in enumerate(zip(cards, offsets, strict=True)):
         spot = Box(
             left + offset * step,
             room.bottom - height - _RAISE * (index in hand.chosen),
@@ -123,6 +136,12 @@ def draw_hand(canvas: Canvas, hand: HeldCards, box: Box, cursor: int | None) -> 
         )
         draw_card(canvas, face, spot, covered=index < len(cards) - 1)
         canvas.target(spot, Pick(index))
+        if len(hand.groups) > 1:
+            # One stroke under each group.
+            joined = index + 1 < len(cards) and cards[index + 1][1] == group
+            canvas.fill(
+                Box(spot.x + 2, room.bottom + 4, step + 1 if joined else step - 4, 7), theme.GOLD
+            )
         if index == cursor:
             canvas.fill(
                 Box(spot.x + 6, spot.bottom - 22, min(step, width) - 10, 14),

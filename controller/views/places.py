@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from controller.rules.cards import contains
 from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Pass, Play
 from controller.rules.refusals import Refusal
@@ -65,6 +66,18 @@ def with_zone(place: Place, seat: Seat, desk: Desk, game: GameView, language: La
         or len(lying) > deal.largest_play
     ):
         return place
+    if (
+        deal.stage is Stage.TAKE_BACK
+        and seat is deal.turn
+        and contains(game.before_play(seat).cards, reading.faces(lying))
+    ):
+        # The throw has been seen by all.
+        return replace(
+            place,
+            laid=len(lying),
+            laid_cards=faces(reading.faces(lying), deal),
+            laid_caption=place.caption,
+        )
     if not _may_show_faces(deal, zones):
         return replace(place, laid=len(lying))
     move = deal.lay(seat, reading.faces(lying))

@@ -23,7 +23,6 @@ from display.inputs import Choose
 from tests.helpers import SOUTH, Bench, guandan_terms
 from tests.matches import store_match
 
-FIXTURE = []
 NAMES = ("甲", "乙", "丙", "丁")
 # Two matches, so that the first is packed away.
 EVENING = ["length", "start", *["deal", "0", "2", "1", "accept"] * 4, "new", "start", "deal", "1"]
@@ -218,7 +217,13 @@ def test_a_database_of_version_1_opens_whole(tmp_path):
         )
         for m in matches
     ]
-    assert found == FIXTURE
+    assert found == [
+        ("guandan", "tracked", 4, True, "KJ"),
+        ("shengji", "tracked", 2, True, "35"),
+        ("shengji", "score_only", 1, True, "32"),
+        ("guandan", "watched", 0, True, "22"),
+        ("guandan", "watched", 0, False, "22"),
+    ]
     assert all(len(s.sheet.states()) == len(s.sheet.steps) + 1 for m in matches for s in m.scored)
     assert (matches[-1].deal.turn, len(matches[-1].deal.actions)) == (3, 3)
     assert [
