@@ -18,6 +18,7 @@ from controller.rules.games import Game
 from controller.rules.moves import Way
 from controller.sim.rig import Build, Rig
 from controller.station.phones.desk import PhoneDesk
+from controller.station.phones.seating import Seating
 from controller.station.settings import Phones
 from controller.table.log import NewMatch, StartDeal
 from controller.words.speech import Language
@@ -180,6 +181,15 @@ def test_a_seat_and_its_entered_hand_outlast_a_restart_but_not_a_change_of_seats
     assert room.call("/view", token=token)["seat"] == 0
     room.desk.commit(NewMatch(Game.GUANDAN, HOME, players=NAMES[::-1]))
     assert "seat" not in room.call("/view", token=token)
+
+
+def test_a_seat_taken_between_matches_is_for_the_next_match_only():
+    seating, guests = Seating(), ("",) * 4
+    seating.take(SOUTH, "phone", between_matches=True)
+    seating.follow(1, guests, "")
+    assert seating.phones == {SOUTH: "phone"}
+    seating.follow(2, guests, "")
+    assert seating.phones == {}
 
 
 def photo_of(cards):

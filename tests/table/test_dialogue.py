@@ -143,6 +143,15 @@ def test_undo_names_the_play_and_its_cards_are_ignored_until_confirmed():
     assert bench.record == ["S S9", "E SA"]
 
 
+def test_one_undo_takes_back_a_play_whose_reading_was_changed():
+    bench = Bench.guandan()
+    bench.play("S3", "-", "-", "-", "S6 D6 SK DK H2")
+    bench.press(SOUTH, "hint")
+    bench.press(SOUTH, "hint")
+    bench.menu("undo", "yes")
+    assert (len(bench.record), bench.deal.turn) == (4, SOUTH)
+
+
 def test_the_winner_is_worked_out_afresh_after_an_undo():
     bench = Bench.shengji()
     bench.play("S9", "S3", "S4", "SA")

@@ -281,8 +281,8 @@ class PhoneDesk(LiveFeature):
         )
 
         def confirm() -> Next:
-            self._seating.drop(seat)
-            self._seating.phones[seat] = phone
+            match = self._table.desk.match
+            self._seating.take(seat, phone, between_matches=match is None or match.over)
             self._seats[seat] = PhoneSeat(self._station, self._seating, seat)
             self._seats_changed(save=True)
             return Swap(self._screen(), depth=2)

@@ -17,6 +17,8 @@ KEPT_SECONDS = 12 * 3600
 class Seating(BaseModel):
     # Fingerprints of the phones' tokens.
     phones: dict[Seat, str] = {}
+    # Those that sat down between matches, and so for the next one.
+    for_next_match: set[Seat] = set()
     players: tuple[str, ...] = ()
     match: int = 0
     # The deal in which the hands were entered, and each as it was dealt.
@@ -44,6 +46,11 @@ class Seating(BaseModel):
     def seat_of(self, phone: str) -> Seat | None:
         return next((seat for seat, held in self.phones.items() if held == phone), None)
 
+    def take(self, seat: Seat, phone: str, between_matches: bool) -> None:
+        self.drop(seat)
+        self.phones[seat] = phone
+        self.for_next_match = self.for_next_match | {seat} if between_matches else set()
+
     def drop(self, seat: Seat) -> None:
         self.phones.pop(seat, None)
         self.hands.pop(seat, None)
@@ -53,8 +60,10 @@ class Seating(BaseModel):
         before = self.match, self.deal
         if deal != self.deal:
             self.hands = {}
-        # Guests have no names, so nothing says that they kept their seats.
-        if match != self.match and self.players and not (players == self.players and all(players)):
-            self.phones = {}
+        if match != self.match:
+            # Guests have no names, so nothing says that they kept their seats.
+            staying = set(Seat) if players == self.players and all(players) else self.for_next_match
+            self.phones = {seat: phone for seat, phone in self.phones.items() if seat in staying}
+            self.for_next_match = set()
         self.match, self.players, self.deal = match, players, deal
         return before != (match, deal)

@@ -14,7 +14,17 @@ from controller.table.dialogue.dialog import Dialog, Next, Option, choose_seat, 
 from controller.table.dialogue.games import dialogue_of
 from controller.table.dialogue.picker import Picker
 from controller.table.events import Sighting
-from controller.table.log import Change, LookedBack, MendResult, SetLevels, StartDeal, Step, Undo
+from controller.table.log import (
+    Change,
+    Entry,
+    LookedBack,
+    MendResult,
+    Rewrite,
+    SetLevels,
+    StartDeal,
+    Step,
+    Undo,
+)
 from controller.table.match import Match
 from controller.words.refusals import explain
 from controller.words.text import Text
@@ -23,8 +33,31 @@ from controller.words.text import Text
 def undo(desk: Desk) -> Next:
     if not desk.ledger or not desk.ledger.can_undo:
         return notices.info(Text("Nothing to undo"))
-    what = describe_entry(desk.ledger.entries[-1])
-    return confirm("undo", Text("Undo this?"), Text("Undo"), lambda: desk.commit(Undo()), what)
+    entries = desk.ledger.entries
+    count, last = 1, entries[-1]
+    # To the players, a play and what the table then made of it are one step.
+    while (play := _reread(entries[-count])) and _ends_with_play_of(entries[-count - 1], play.seat):
+        count, last = count + 1, last if count > 1 else Entry((Step(play),))
+    return confirm(
+        "undo",
+        Text("Undo this?"),
+        Text("Undo"),
+        lambda: desk.commit(Undo(count)),
+        describe_entry(last),
+    )
+
+
+def _reread(entry: Entry) -> Play | None:
+    match entry.changes[-1]:
+        case Rewrite(steps=(Step(move=Play() as play),), automatic=True):
+            return play
+    return None
+
+
+def _ends_with_play_of(entry: Entry, seat: Seat) -> bool:
+    change = entry.changes[-1]
+    move = change.move if isinstance(change, Step) else _reread(entry)
+    return isinstance(move, Play) and move.seat is seat
 
 
 def mend_action(desk: Desk, match: Match, action: int) -> Dialog:
