@@ -1,49 +1,34 @@
-"""Connecting phones on the kiosk, and answering them. Nothing listens until somebody asks."""
+"""Connecting phones on the kiosk. Nothing listens until somebody asks."""
 
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Literal
 
 import segno
-from pydantic import BaseModel, Field
 
 from controller.rules.seats import SEATS, Seat
+from controller.station.phones.answers import Answers
 from controller.station.phones.line import HOTSPOT, Line, local_addresses
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
-from controller.station.phones.wording import PAGE_WORDS
 from controller.station.settings import Phones
 from controller.station.setup.tool import LiveFeature
 from controller.station.station import Station
-from controller.store.fields import CardsField, SeatField, describe
 from controller.store.files import read_text
 from controller.table.dialogue.dialog import CLOSE, Dialog, Go, Next, Option, Swap, Tile
 from controller.table.events import Scan
 from controller.table.log import StartDeal
-from controller.views.sheets import result_picture
-from controller.words.speech import say
 from controller.words.text import Text
 from display import inputs
-from display.painter import as_png
-from display.scene import Panel, QrCode, Scene
-from display.web.messages import LARGEST_PHOTO, SPECTATOR, Json, Reply, Request, Views
+from display.scene import QrCode, Scene
+from display.web.messages import Reply
 from hardware.events import Edge, Event
 
 RETRY_SECONDS = 5
 CONFIRM_SECONDS = 60
 _CONNECT = Text("Connect phones")
-# Of any other dialog, phones are shown only the title.
-_PUBLIC_PANELS = ("result", "match_over", "next_deal", "foul")
-
-
-class _Ask(BaseModel):
-    do: Literal["sit", "name", "picture", "play", "pass", "hint", "sort", "enter"]
-    seat: SeatField = Seat.SOUTH
-    name: Annotated[str, Field(max_length=200)] = ""
-    cards: Annotated[CardsField, Field(max_length=33)] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,13 +48,12 @@ class PhoneDesk(LiveFeature):
         self._settings, self._own_buttons = settings, own_buttons
         self._path = data and data / "phones.json"
         self._seating = Seating.load(self._path)
-        self._seats = {seat: PhoneSeat(station, self._seating, seat) for seat in SEATS}
+        self._answers = Answers(station, self._seating, self._apply, self._seats_changed)
         self._wanted = bool(self._seating.phones)
         self._line: Line | None = None
         self._retry_at = self._now = 0.0
         self._applicant: _Applicant | None = None
         self._seen: dict[str, object] = {}
-        self._picture: tuple[object, bytes] | None = None
         self._seats_changed()
 
     def options(self) -> Sequence[Option]:
@@ -114,7 +98,7 @@ class PhoneDesk(LiveFeature):
             and hint.openly
             and hint.seat in self._seating.phones
         ):
-            self._seats[hint.seat].ask_hint()
+            self._answers.seats[hint.seat].ask_hint()
         if self._line:
             self._talk(self._line)
 
@@ -167,15 +151,19 @@ class PhoneDesk(LiveFeature):
 
     def _talk(self, line: Line) -> None:
         requests = line.requests()
-        replies = [Reply(request.number, self._answer(request)) for request in requests]
-        thinking = any(self._seats[seat].thinking for seat in self._seating.phones)
+        replies = [
+            Reply(request.number, self._answers.answer(request, self.showing("phones"), self._now))
+            for request in requests
+        ]
+        thinking = any(self._answers.seats[seat].thinking for seat in self._seating.phones)
         changed = [
             self._is_new("scene", self._station.scene()),
             self._is_new("thinking", thinking),
             self._is_new("line", line.ready and line),
         ]
         if line.ready and (requests or any(changed)):
-            line.send(self._views())
+            codes = {self._applicant.phone: self._applicant.code} if self._applicant else {}
+            line.send(self._answers.views(self.showing("phones"), codes))
         for reply in replies:
             line.send(reply)
 
@@ -239,39 +227,6 @@ class PhoneDesk(LiveFeature):
         self.close()
         return None
 
-    def _answer(self, request: Request) -> bytes | Json:
-        try:
-            ask = _Ask.model_validate(request.body)
-        except ValueError as error:
-            return {"error": describe(error)}
-        seat, language = self._seating.seat_of(request.phone), self._station.language
-        if ask.do == "picture":
-            return self._result_picture()
-        if ask.do == "sit":
-            refusal = self._apply(request.phone, ask.seat)
-        elif ask.do == "name" and (seat is not None or self.showing("phones")):
-            name = self._table.desk.customs.add_player(ask.name)
-            added = Text("{name} is on the list", name=name)
-            return (
-                {"said": say(added, language)}
-                if isinstance(name, str)
-                else {"error": say(name, language)}
-            )
-        elif seat is None:
-            refusal = Text("Take a seat first")
-        else:
-            refusal = self._seats[seat].act(ask.do, ask.cards, self._now)
-            self._seats_changed(save=ask.do == "enter")
-        return {"error": say(refusal, language)} if refusal else {}
-
-    def _result_picture(self) -> bytes | Json:
-        match, language = self._table.desk.match, self._station.language
-        if not (match and match.scored):
-            return {"error": say(Text("No deal of it was finished"), language)}
-        if self._picture is None or self._picture[0] is not match.book:
-            self._picture = match.book, as_png(result_picture(match, language), (1280, 720))
-        return self._picture[1]
-
     def _apply(self, phone: str, seat: Seat) -> Text | None:
         # One at a time, so that no other phone can slip in under a finger that is about to press.
         if not self.showing("phones") or seat in self._seating.phones:
@@ -283,7 +238,7 @@ class PhoneDesk(LiveFeature):
         def confirm() -> Next:
             match = self._table.desk.match
             self._seating.take(seat, phone, between_matches=match is None or match.over)
-            self._seats[seat] = PhoneSeat(self._station, self._seating, seat)
+            self._answers.seats[seat] = PhoneSeat(self._station, self._seating, seat)
             self._seats_changed(save=True)
             return Swap(self._screen(), depth=2)
 
@@ -301,42 +256,3 @@ class PhoneDesk(LiveFeature):
             )
         )
         return None
-
-    def _views(self) -> Views:
-        language, match = self._station.language, self._table.desk.match
-        connecting = self.showing("phones")
-        shared = {
-            "scene": _for_phones(self._station.scene()),
-            "language": language.value,
-            "words": {key: say(text, language) for key, text in PAGE_WORDS.items()},
-            "free_seats": [
-                (s.value, say(s, language))
-                for s in SEATS
-                if connecting and s not in self._seating.phones
-            ],
-            "may_name": connecting,
-            "has_picture": bool(match and match.scored and not match.deal),
-            "largest_photo": LARGEST_PHOTO,
-        }
-        views: dict[str, Json] = {SPECTATOR: shared}
-        if self._applicant:
-            views[self._applicant.phone] = {**shared, "code": self._applicant.code}
-        for seat, phone in self._seating.phones.items():
-            views[phone] = {
-                **shared,
-                "seat": seat.value,
-                "own": self._seats[seat].view(),
-                "may_name": not (match and match.deal),
-            }
-        return Views(views, frozenset(self._seating.phones.values()))
-
-
-def _for_phones(scene: Scene) -> Json:
-    panel = scene.panel
-    if panel:
-        panel = (
-            replace(panel, choices=())
-            if panel.key in _PUBLIC_PANELS
-            else Panel(panel.key, panel.title, ())
-        )
-    return asdict(Scene(scene.header, (), scene.places, scene.prompt, panel))
