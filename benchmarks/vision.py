@@ -11,10 +11,10 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from random import Random
+from typing import Any
 
 import cv2
 import numpy as np
-import onnxruntime
 import typer
 
 from vision.fakes import Felt
@@ -186,7 +186,10 @@ def milliseconds(work: Callable[[], object], repeats: int = 15) -> float:
     return 1000 * statistics.median(times)
 
 
-def one_thread(model: bytes) -> onnxruntime.InferenceSession:
+def one_thread(model: bytes) -> Any:
+    # Only after `vision`, which turns its telemetry off.
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     return onnxruntime.InferenceSession(model, options)
