@@ -53,6 +53,7 @@ class Players:
 
     def play(self, truth: Truth) -> bool:
         """Play the deal to its end. False if the table was left behind on the way."""
+        self.repairs.ignoring_it = False
         self._surface.held = lambda seat: truth.hands[seat]
         try:
             self._show_jokers(truth)

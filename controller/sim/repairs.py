@@ -40,8 +40,10 @@ class LostTrackError(Exception):
 
 class Repairs:
     def __init__(self, rig: Rig, fingers: Fingers) -> None:
-        self._rig, self._fingers, self._corrections = rig, fingers, rig.build.recovery
+        self._rig, self._fingers, self._recovery = rig, fingers, rig.build.recovery
         self.interventions: Counter[str] = Counter()
+        # With no recovery to turn to, players who cannot bring the table back just play on.
+        self.ignoring_it = False
 
     def in_step(self, truth: Deal) -> bool:
         if truth.stage is Stage.OVER or self._rig.scene.panel:
@@ -94,23 +96,26 @@ class Repairs:
 
     def bring_in_step(self, truth: Deal) -> None:
         tried: Counter[str] = Counter()
-        while not self.watch(truth):
+        while not self.ignoring_it and not self.watch(truth):
             remedy = self._remedy(truth, tried)
-            if remedy is None:
+            if remedy is None and self._recovery:
                 raise LostTrackError
+            if remedy is None:
+                self.ignoring_it = True
+                return
             tried[remedy] += 1
             self.interventions[remedy] += 1
             self._rig.wait_for(lambda: self.in_step(truth), 2 * PATIENCE_SECONDS)
 
     def see_tribute(self, truth: Deal, seat: Seat, card: Card) -> None:
-        if not self.watch(truth) and self._corrections and self._rig.scene.places[seat].on_turn:
+        if not self.watch(truth) and self._rig.scene.places[seat].on_turn:
             self.interventions["pick"] += 1
             self._fingers.pick_by_hand(seat, (card,))
 
     def check_result(self, truth: Deal) -> None:
         """Players compare the worked-out kitty with the real one, and who is named as out."""
         panel, result = self._rig.scene.panel, truth.result
-        if not (panel and result and self._corrections):
+        if not (panel and result and self._recovery):
             return
         if isinstance(truth, ShengjiDeal):
             noticed = not shows(panel.cards[0][1] if panel.cards else (), truth.buried)
@@ -187,10 +192,13 @@ class Repairs:
         if unplayed and not scene.panel and tried["press"] < 3:
             fingers.press(unplayed[0], "play")
             return "press"
-        if not self._corrections:
-            return None
         fingers.back_out(Seat.SOUTH)
-        if (out := self._wrongly_in(truth)) and tried["out"] < 2 and not scene.places[out[0]].laid:
+        if (
+            self._recovery
+            and (out := self._wrongly_in(truth))
+            and tried["out"] < 2
+            and not scene.places[out[0]].laid
+        ):
             self._say_out(truth, out[0])
             return "out"
         if tried["mend"] < 2 and self._mend(truth):

@@ -35,7 +35,8 @@ class Build:
     seed: int = 0
     language: Language = Language.ENGLISH
     panel: bool = False
-    # Off is the control: each scan is believed as it comes, and nothing is ever corrected.
+    # Off is the control. Each scan is believed as it comes, no play is amended, nobody is out by
+    # their word, and there is no kitty to compare and no dropping to score only.
     recovery: bool = True
 
 

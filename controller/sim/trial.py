@@ -94,7 +94,7 @@ class Trial:
         rig.finish_plans()
         if followed:
             players.repairs.check_result(truth.deal)
-        elif rig.build.recovery:
+        else:
             players.repairs.keep_score_only(truth.deal)
         self._fingers.answer(Seat.SOUTH, "accept")
         scored = self._finished()[len(before) :]
