@@ -20,7 +20,7 @@ FOUR_CORNER_COST = 2.5
 """Most decks print two indices, so four need some evidence."""
 MOST_HAND_COST = 5.0
 BEAM = 24
-CLEAR = 0.8
+CLEAR = 0.9
 
 
 class Shape(NamedTuple):

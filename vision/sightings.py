@@ -11,7 +11,7 @@ from vision.names import PACK
 from vision.pairing import Group, could_share_a_card, pair
 from vision.pixels import Floats, Point
 
-COUNTED, DOUBTED, SURE = 0.55, 0.3, 0.85
+COUNTED, DOUBTED, SURE = 0.8, 0.35, 0.85
 """Chances of being a card at all: to be counted, to be worth a question, to need none."""
 SURE_NAME = 0.9
 SURE_MARGIN = 1.0
@@ -89,6 +89,7 @@ def gather(indices: list[Index], four_corners: bool | None) -> Reading:
     found = [_pooled(*card) for card in pair(_of_one_size(indices), four_corners)]
     firm = [sighting for sighting in found if sighting.presence > SURE]
     found = [s for s in found if s.presence > SURE or not _is_explained(s, firm)]
+    found = [s for s in found if not any(_is_fourth_corner(s, card) for card in firm)]
     found.sort(key=lambda sighting: (sighting.centre.real, sighting.centre.imag))
     return Reading(
         tuple(s for s in found if s.presence >= COUNTED),
@@ -120,6 +121,15 @@ def _pooled(group: Group, margin: float) -> Sighting:
     sure = presence > SURE and odds[best] > SURE_NAME and margin > SURE_MARGIN
     others = tuple(PACK[rival] for rival in rivals if odds[rival] > LEAST_RIVAL)
     return Sighting(PACK[best], bool(sure), others, presence, group)
+
+
+def _is_fourth_corner(lone: Sighting, card: Sighting) -> bool:
+    """A misread index just where a card with three corners showing would have its last."""
+    if lone.sure or len(lone.corners) > 1 or len(card.corners) != 3 or not card.diagonal:
+        return False
+    (third,) = (index for index in card.indices if index not in card.diagonal)
+    near = abs(2 * card.centre - third.at - lone.indices[0].at) < 0.7 * card.height
+    return near and card.card in lone.others
 
 
 def _is_explained(faint: Sighting, firm: list[Sighting]) -> bool:
