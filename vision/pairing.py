@@ -6,6 +6,7 @@ costs the same, and each link costs by how badly it fits a card's shape. The che
 
 import cmath
 import math
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -58,12 +59,14 @@ class Sharing:
 def pair(indices: list[Index], four_corners: bool | None = None) -> list[tuple[Group, float]]:
     """Each card's corners, and how much more it would cost to count those corners otherwise."""
     clear = [index for index in indices if index.presence > CLEAR]
+    diagonal = _usual_diagonal(clear)
 
     @cache
     def link(one: Corner, other: Corner) -> float:
         cost = _shape_cost(one, other) + _name_cost(one.print, other.print)
-        parted = cost < 3 * CARD_COST and _are_parted(one.print, other.print, clear)
-        return math.inf if parted else cost
+        if cost > 3 * CARD_COST or _are_parted(one.print, other.print, clear):
+            return math.inf
+        return cost + _overreach_cost(one.print, other.print, clear, diagonal)
 
     clusters = _clusters(indices, link)
     two, four = ([_share(c, hands, link) for c in clusters] for hands in ((False,), (False, True)))
@@ -85,6 +88,34 @@ def _margin(group: Group, beam: list[Sharing]) -> float:
         s for s in beam if count(s) != count(best) and clear(group) not in map(clear, s.groups)
     )
     return next((rival.cost - best.cost for rival in rivals), math.inf)
+
+
+def _length(one: Index, other: Index) -> float:
+    return 2 * abs(one.at - other.at) / (one.height + other.height)
+
+
+def _usual_diagonal(indices: list[Index]) -> float:
+    """This deck's, in index heights, if several cards plainly show both ends."""
+    lengths = [
+        _length(a, b)
+        for a, b in combinations(indices, 2)
+        if a.card == b.card
+        and a.card not in JOKERS
+        and _shape_cost(Corner(a, False), Corner(b, False)) == 0
+    ]
+    return statistics.median(lengths) if len(lengths) >= 3 else math.inf
+
+
+def _overreach_cost(one: Index, other: Index, indices: list[Index], diagonal: float) -> float:
+    """Two fans can hold twins that face each other, but seldom at just a card's length."""
+    excess = _length(one, other) / diagonal - 1.12
+    if excess <= 0 or one.card in JOKERS:
+        return 0
+    in_fans = all(
+        any(0 < abs(third.at - end.at) < 1.2 * end.height for third in indices)
+        for end in (one, other)
+    )
+    return (excess / 0.05) ** 2 / 2 if in_fans else 0
 
 
 def _are_parted(one: Index, other: Index, indices: list[Index]) -> bool:

@@ -38,3 +38,14 @@ def index(x, y, up, card="S9", right_hand=0.01):
 )
 def test_geometry_decides_how_many_cards_there_are(indices, count):
     assert len(gather(indices, None).cards) == count
+
+
+def test_twins_in_facing_fans_are_further_apart_than_this_deck_is_long():
+    whole = [
+        index(20 * n + x, 20 + y, up, card)
+        for n, card in enumerate(["H2", "H3", "H4"])
+        for x, y, up in [(0, 0, UP), (2.7, 3.6, DOWN)]
+    ]
+    near = [index(0, 0, UP), index(0.7, 0, UP, "CK")]
+    far = [index(3.8, 5.1, DOWN), index(3.1, 5.1, DOWN, "DA")]
+    assert gather(whole + near + far, None).cards.count("S9") == 2

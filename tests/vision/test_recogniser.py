@@ -1,0 +1,142 @@
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from vision.documents import DocumentError
+from vision.fake_camera import PAPER, unseen_stock
+from vision.fakes import Felt
+from vision.names import PACK
+from vision.recogniser import Recogniser
+from vision.render import layouts
+from vision.render.art import write
+from vision.render.compose import placing, put_card
+from vision.render.deck import ADVERT, BACK, Deck
+from vision.render.layouts import Pose, turn_by
+from vision.render.type import solid
+from vision.shapes import MODELS
+from vision.teaching import TaughtDeck, TeachingError
+
+
+def deck_of(seed, four_corners=False):
+    deck = Deck(Random(seed), unseen_stock(), 40, plain=True)
+    deck.four_corners = four_corners
+    return deck
+
+
+def photo(deck, cards, poses, size=(520, 760)):
+    page = solid(size, (60, 100, 40))
+    for card, pose in zip(cards, poses, strict=True):
+        pose = pose.carried(complex(size[1], size[0]) / 2)
+        matrix = placing(pose, deck.width, deck.height)
+        put_card(page, deck.face(card).pixels, matrix, PAPER, 0.4, 1 + 1j)
+    return cv2.GaussianBlur(page, (3, 3), 0.6)
+
+
+def fanned(deck, cards, angle=0.0):
+    fan = layouts.fan(Random(0), deck, len(cards), 1.3 * layouts.readable_step(deck), 0.05)
+    return photo(deck, cards, [pose.carried(0, turn_by(angle)) for pose in fan])
+
+
+def apart(deck, cards, across=9):
+    spots = [complex(n % across * deck.width, n // across * deck.height) for n in range(len(cards))]
+    poses = layouts.centred([Pose(1.08 * spot, 1) for spot in spots])
+    rows = len(cards) // across + 2
+    return photo(
+        deck, cards, poses, (rows * deck.height, (min(across, len(cards)) + 2) * deck.width)
+    )
+
+
+@pytest.mark.parametrize("four_corners", [False, True])
+@pytest.mark.parametrize("angle", [0, 1.3, 3.1, 4.4])
+def test_twins_in_a_fan_count_twice_at_any_angle(recogniser, four_corners, angle):
+    cards = ["S6", "S6", "H9", "BJ", "LJ", "DK", "DK"]
+    reading = recogniser.read(fanned(deck_of(1, four_corners), cards, angle))
+    assert sorted(reading.cards) == sorted(cards)
+
+
+@pytest.mark.parametrize("four_corners", [False, True])
+def test_twins_side_by_side_count_once_each_however_many_corners_show(recogniser, four_corners):
+    reading = recogniser.read(apart(deck_of(2, four_corners), ["C9", "C9"]))
+    assert reading.cards == ["C9", "C9"]
+    assert [len(card.corners) for card in reading.sightings] == [2 + 2 * four_corners] * 2
+    assert reading.sure
+
+
+@pytest.mark.parametrize("zoom", [0.6, 3.5])
+def test_the_scale_need_not_be_known(recogniser, zoom):
+    picture = cv2.resize(fanned(deck_of(3), ["HA", "CT", "DQ"]), None, fx=zoom, fy=zoom)
+    assert sorted(recogniser.read(picture).cards) == ["CT", "DQ", "HA"]
+
+
+def test_a_whole_hand_in_two_fans(recogniser):
+    felt, cards = Felt(4), Random(4).sample(PACK * 2, 33)
+    felt.lay(0, dict(enumerate(cards)))
+    assert sorted(recogniser.read(felt.picture(), 36).cards) == sorted(cards)
+
+
+def test_a_whole_hand_in_columns(recogniser):
+    deck, rng = deck_of(5), Random(5)
+    cards, columns = rng.sample(PACK[:52] * 2, 27), [layouts.column(rng, deck, 3) for _ in range(9)]
+    poses = [p.carried((n - 4) * 1.15 * deck.width) for n, ps in enumerate(columns) for p in ps]
+    reading = recogniser.read(photo(deck, cards, poses, (520, 12 * deck.width)), 40)
+    assert sorted(reading.cards) == sorted(cards)
+
+
+def test_backs_and_printed_words_are_no_cards(recogniser):
+    deck = deck_of(6)
+    picture = apart(deck, [BACK, ADVERT])
+    write(picture, [deck.type[letter] for letter in "AKQJ10"], 200 + 30j, 24, (240, 240, 240))
+    assert recogniser.read(picture).cards == []
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 4000), (40, 40)])
+def test_a_picture_too_small_for_a_card_is_empty(recogniser, shape):
+    assert recogniser.read(np.zeros((*shape, 3), np.uint8)).cards == []
+
+
+def test_a_suit_between_two_is_unsure_and_offers_the_other(recogniser):
+    deck = deck_of(7)
+    heart, diamond = (cv2.GaussianBlur(apart(deck, [card]), (0, 0), 1) for card in ("H7", "D7"))
+    blends = (cv2.addWeighted(heart, k, diamond, 1 - k, 0) for k in np.linspace(0.3, 0.7, 21))
+    unsure = [s for blend in blends for s in recogniser.read(blend, 40).sightings if not s.sure]
+    assert unsure
+    assert all({s.card, s.others[0]} == {"H7", "D7"} for s in unsure)
+
+
+def test_taught_jokers_are_told_apart_by_their_pictures(recogniser, tmp_path):
+    deck = deck_of(8)
+    deck.inks["LJ"] = deck.inks["H"]
+    cards = ["BJ", "LJ", "LJ"]
+    assert recogniser.read(apart(deck, cards)).cards == ["BJ"] * 3
+    recogniser.teach(apart(deck, ["LJ", "BJ"]), ["BJ", "LJ"]).save(tmp_path / "deck.json")
+    taught = Recogniser(TaughtDeck.load(tmp_path / "deck.json"))
+    assert taught.read(cv2.rotate(apart(deck, cards), cv2.ROTATE_180)).cards == cards[::-1]
+    under, top = taught.read(fanned(deck, ["BJ", "LJ"])).sightings
+    assert (top.card, top.sure) == ("LJ", True)
+    assert not under.sure or under.card == "BJ"
+
+
+def test_teaching_the_pack_corrects_a_misread_rank(recogniser):
+    deck = deck_of(9)
+    deck.type = {**deck.type, "Q": deck.type["R"]}
+    queens = ["SQ", "HQ", "DQ", "CQ", "SK", "HA"]
+    assert sorted(recogniser.read(fanned(deck, queens)).cards) != sorted(queens)
+    taught = recogniser.teach(apart(deck, Random(0).sample(PACK, 54)), PACK)
+    assert taught.four_corners is False
+    assert sorted(recogniser.read(fanned(deck, queens, 2)).cards) == sorted(queens)
+
+
+def test_a_lesson_with_a_card_missing_is_refused(recogniser):
+    with pytest.raises(TeachingError, match="expected 2 cards but saw 1"):
+        recogniser.teach(apart(deck_of(1), ["BJ"]), ["BJ", "LJ"])
+
+
+def test_a_deck_taught_to_other_models_is_refused():
+    with pytest.raises(DocumentError, match="teach it again"):
+        Recogniser(TaughtDeck(reader="00000000"))
+
+
+def test_the_models_fit_in_five_megabytes():
+    assert sum(path.stat().st_size for path in MODELS.iterdir()) < 5_000_000
