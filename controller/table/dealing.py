@@ -6,7 +6,7 @@ from controller.rules.seats import SEATS, Seat
 from controller.table.events import DEALING_ZONE, Mark
 from controller.table.log import Step
 from controller.table.match import Match
-from controller.table.reading import Laid
+from controller.table.reading import Zones
 
 
 def next_to_draw(deal: Deal) -> Seat:
@@ -18,17 +18,16 @@ def holders(match: Match) -> dict[Mark, Seat]:
     return {mark: move.seat for seen, move in draws if isinstance(move, Draw) for mark in seen}
 
 
-def next_draw(match: Match, zone: int, laid: Laid) -> Step | None:
+def next_draw(match: Match, zone: int, zones: Zones) -> Step | None:
     """The first card in a zone that is not yet counted for the seat that it goes to."""
-    dealt = holders(match)
+    dealt, laid = holders(match), zones[zone]
     by_turn = zone == DEALING_ZONE
     seat = next_to_draw(match.states[-1]) if by_turn else SEATS[zone]
     for sighting in laid.new:
         holder = dealt.get(sighting.mark)
-        # A dealt card on another seat's pad was handed on to its rightful owner.
-        if sighting.sure and (
-            holder is None or (holder is not seat and not by_turn and laid.settled)
-        ):
+        # A dealt card that has moved to another seat's pad was handed on to its rightful owner.
+        moved = holder is not None and not zones.still_lying(holder, (sighting.mark,))
+        if sighting.sure and (holder is None or (moved and laid.settled and not by_turn)):
             return Step(Draw(seat, sighting.card, taken_from=holder), (sighting.mark,))
     return None
 

@@ -137,7 +137,9 @@ class Interpreter:
             return Wait(notices.reading(seat))
         if deal.takes_bids and (laid.new or laid.undone):
             return self._play(deal, asked, seat)
-        return EmptyHanded(asked.press.seat)
+        # A restart sets aside a bid that was laid but not yet pressed for.
+        shown = self._play(deal, asked, seat) if deal.takes_bids and laid.shown else None
+        return shown if isinstance(shown, Decided) else EmptyHanded(asked.press.seat)
 
     def _bury(self, deal: Deal) -> Outcome:
         """A kitty is squared up, so it is taken as read only if all of it is."""

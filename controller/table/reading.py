@@ -187,10 +187,9 @@ class Zones:
                 del self._aside[mark], self._aside_seen[mark]
 
     def _lies_elsewhere(self, mark: Mark, trace: _Trace) -> bool:
-        """A tag that two antennas read lies on the one that reads it more often."""
-        strength = trace.history.bit_count()
+        """A tag that two antennas read lies on just one: the one that reads it more often."""
         rivals = (zone.traces[mark] for zone in self._zones if mark in zone.traces)
-        return any(rival.history.bit_count() > strength for rival in rivals)
+        return max(rivals, key=lambda rival: (rival.history.bit_count(), rival.hits)) is not trace
 
     def _read(self, zone: _Zone) -> Laid:
         if zone.health == "offline":

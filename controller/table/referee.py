@@ -90,8 +90,7 @@ class Referee:
 
     def _take_draw(self, match: Match) -> None:
         for zone in (DEALING_ZONE,) if self._desk.customs.dealing_pad else SEATS:
-            laid = self._zones[zone]
-            if laid.new and (step := dealing.next_draw(match, zone, laid)):
+            if self._zones[zone].new and (step := dealing.next_draw(match, zone, self._zones)):
                 if refusal := self._desk.commit(step):
                     self._tell(refusal)
                     self._zones.set_aside(step.marks, Aside.SHOWN)

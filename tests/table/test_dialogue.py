@@ -314,6 +314,18 @@ def test_bids_are_shown_or_picked_and_the_banker_closes_them():
     assert (bench.deal.stage, bench.deal.banker, bench.deal.trump) == (Stage.BURYING, NORTH, None)
 
 
+def test_a_bid_laid_just_before_a_restart_is_not_taken_for_closing_the_bids():
+    bench = Bench(shengji_terms(banker=NORTH))
+    bench.lay(EAST, "C2")
+    bench.press(EAST)
+    bench.lay(NORTH, "H2 H2")
+    bench.restart()
+    bench.press(NORTH)
+    assert (bench.deal.stage, bench.deal.trump) == (Stage.BIDDING, Suit.HEARTS)
+    bench.press(NORTH)
+    assert bench.deal.stage is Stage.BURYING
+
+
 @pytest.mark.parametrize(
     ("rule", "key", "stage"), [("redeal", "yes", Stage.BIDDING), ("turn_kitty", "D", Stage.BURYING)]
 )
@@ -349,6 +361,13 @@ def test_dealing_shows_counts_and_a_misdealt_card_can_be_handed_on():
     bench.wait(2)
     assert (bench.asked, bench.deal.stage) == (None, Stage.PLAY)
     assert "SA" in bench.deal.hands[SOUTH].known
+
+
+def test_a_card_that_two_pads_read_equally_is_dealt_once():
+    bench = Bench(guandan_terms(), Way.TRACKED)
+    bench.lying[EAST] = bench.lay(SOUTH, "SA", wait=0)
+    bench.wait(3)
+    assert len(bench.desk.match.steps) == 1
 
 
 def test_a_hand_with_a_missed_card_becomes_partly_unknown():
