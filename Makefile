@@ -38,3 +38,7 @@ soak: install
 train-bots: install
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training guandan
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training shengji
+
+train: install
+	$(BIN)/python -m pip install --quiet --editable '.[train]'
+	$(BIN)/python -m vision.training

@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -19,12 +20,18 @@ class PictureError(ValueError):
     """A file cannot be used as a picture."""
 
 
-def load_picture(path: Path) -> Picture:
-    """Upright and in colour, whatever the file is called. Transparency becomes mid grey."""
+def load_picture(path: Path | BinaryIO, longest_side: int | None = None) -> Picture:
+    """Upright and in colour, whatever the file is called. Transparency becomes mid grey.
+
+    With `longest_side` it is made no larger than that, and a JPEG is never decoded whole.
+    """
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
             if image.width * image.height > MOST_PIXELS:
                 raise Image.DecompressionBombError
+            if longest_side and (shrink := max(image.size) / longest_side) > 1:
+                image.draft(None, (round(image.width / shrink), round(image.height / shrink)))
+                image.thumbnail((longest_side, longest_side))
             return _pixels(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError as error:
         raise PictureError(f"over {MOST_PIXELS // 1_000_000} megapixels") from error

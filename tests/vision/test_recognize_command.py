@@ -73,3 +73,11 @@ def test_a_taught_card_is_remembered(tmp_path):
     assert run(picture, "--deck", deck, "--teach", "ZZ").exit_code == 2
     assert run(picture, "--deck", deck, "--teach", "HQ").exit_code == 0
     assert lines(run(picture, "--deck", deck, "--json"))[0]["cards"] == ["HQ"]
+
+
+def test_a_large_photo_is_decoded_reduced_and_still_turned_upright(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.new("RGB", (4000, 2000)).save(tmp_path / "large.jpg", exif=exif)
+    with (tmp_path / "large.jpg").open("rb") as file:
+        assert load_picture(file, longest_side=600).shape == (600, 300, 3)

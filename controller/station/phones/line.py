@@ -34,7 +34,7 @@ def read_photo(photo: bytes) -> Json:
     from vision.recogniser import Recogniser
 
     try:
-        cards = Recogniser().read(load_picture(BytesIO(photo))).cards
+        cards = Recogniser().read(load_picture(BytesIO(photo), PHOTO_SIDE)).cards
     except PictureError:
         return {"error": "bad_photo"}
     twice_at_most = [card for index, card in enumerate(cards) if cards[:index].count(card) < 2]
