@@ -14,6 +14,8 @@ from vision.pixels import Floats, Point
 COUNTED, DOUBTED, SURE = 0.8, 0.35, 0.85
 """Chances of being a card at all: to be counted, to be worth a question, to need none."""
 SURE_NAME = 0.9
+BLACK_RIVAL = 0.02
+"""A small club differs from a spade by a few pixels, and the reader is too sure of which it is."""
 SURE_MARGIN = 1.0
 LEAST_RIVAL = 0.01
 USUAL_SPAN = 1.35 + 1.8j
@@ -119,8 +121,13 @@ def _pooled(group: Group, margin: float) -> Sighting:
     )
     best, *rivals = np.argsort(-odds)[:4]
     sure = presence > SURE and odds[best] > SURE_NAME and margin > SURE_MARGIN
+    sure = sure and not any(odds[r] > BLACK_RIVAL and _black_pair(best, r) for r in rivals)
     others = tuple(PACK[rival] for rival in rivals if odds[rival] > LEAST_RIVAL)
     return Sighting(PACK[best], bool(sure), others, presence, group)
+
+
+def _black_pair(one: int, other: int) -> bool:
+    return {PACK[one][0], PACK[other][0]} == {"S", "C"} and PACK[one][1] == PACK[other][1]
 
 
 def _is_fourth_corner(lone: Sighting, card: Sighting) -> bool:
