@@ -95,7 +95,8 @@ class Actor:
             self._fingers.press(seat, "pass")
         else:
             rig.surface.lift(seat)
-            rig.wait(0.1)
+            # A camera must see the bare table, or it takes a card's twin for the card itself.
+            rig.wait(0.1 if rig.surface.tuning.lasting_marks else 0.6)
             shown = self._pieces(seat, action.attempted or action.cards)
             kept = pieces_for(action.cards, shown)
             rig.surface.lay(seat, shown)

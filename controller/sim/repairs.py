@@ -176,6 +176,10 @@ class Repairs:
             asked = next(seat for seat in SEATS if say(seat, rig.station.language) in self._title())
             fingers.answer(asked, "no" if truth.hands[asked].count else "yes")
             return "question"
+        if scene.prompt.topic == "unsure" and self._press_again(
+            truth, SEATS[scene.prompt.seats[0]], tried
+        ):
+            return "press"
         if scene.prompt.topic in _COMPLAINTS and not tried["spread"]:
             for seat in scene.prompt.seats:
                 rig.surface.spread(seat)

@@ -35,7 +35,8 @@ class Wait:
 class Reject:
     notice: Notice
     # How many cards were refused, where too small a reading of the play before would explain it.
-    outnumbers: int = 0
+    # None where a larger one of any size would.
+    outnumbers: int | None = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,25 +166,32 @@ def _lay(deal: Deal, seat: Seat, sightings: tuple[Sighting, ...], insist: bool) 
         return decide(deal, seat, deal.lay(seat, faces(sightings)), seen)
     # The rules choose only among the camera's own doubts, so a plain foul stays a foul.
     if len(unsure) <= MOST_UNSURE and all(sighting.others for sighting in unsure):
-        close = {tuple(sorted(cards)) for cards in _close_readings(sightings)}
+        close = dict.fromkeys(tuple(sorted(cards)) for cards in _close_readings(sightings))
         tries = (decide(deal, seat, deal.lay(seat, cards), seen) for cards in close)
         legal = [each for each in tries if isinstance(each, Decided)]
-        if len(legal) == 1:
+        if len({_effect(each.steps[0].move) for each in legal}) == 1:
             return legal[0]
     # A return is not on the screen yet, so there is nothing for the player to confirm.
     return Reject((notices.unreadable if deal.stage is Stage.RETURN else notices.unsure)(seat))
 
 
+def _effect(move: Move) -> object:
+    """What a move does to the game. A Guandan pair of 9s is that, whichever suits it has."""
+    return move.reading if isinstance(move, Play) and move.reading else move
+
+
 def _reject(deal: Deal, seat: Seat, refusal: Refusal, count: int) -> Reject:
     before: Play | None = deal.to_beat
     misfit = isinstance(refusal, refusals.DoesNotBeat | refusals.WrongCount)
-    if misfit and before and count > len(before.cards):
+    # Where nobody may pass, 不出 challenges a throw. So the lead may be more than was read.
+    challenges = not count and not deal.may_pass and before is not None and seat is not before.seat
+    if before and (challenges or (misfit and count > len(before.cards))):
         advice = Text(
             "If {seat} played more than {count}, spread those cards out",
             seat=before.seat,
             count=len(before.cards),
         )
-        return Reject(notices.refused(seat, refusal, advice, also=(before.seat,)), count)
+        return Reject(notices.refused(seat, refusal, advice, also=(before.seat,)), count or None)
     if count and (misfit or isinstance(refusal, refusals.NotAPlay)):
         advice = Text("Cards read: {count}. If that is wrong, spread them out", count=count)
         return Reject(notices.refused(seat, refusal, advice))

@@ -204,7 +204,7 @@ class Referee:
         seen = frozenset(marks(self._zones[seat].new))
         pending.refused, pending.waiting = (seat, seen), None
         self._tell(notice)
-        if len(self._queue) > 1 or not (seen or notice.topic is Topic.NO_CARDS):
+        if len(self._queue) > 1 or not (seen or notice.topic is Topic.NO_CARDS or notice.seats[1:]):
             self._queue.popleft()
 
     def _taken_back(self, pending: _Pending) -> bool:

@@ -88,13 +88,13 @@ def late_cards(match: Match, zones: Zones, action: int) -> Amendment | Refusal |
     return enlarge(match, action, laid.new) if all(s.sure for s in laid.new) else None
 
 
-def look_again(match: Match, zones: Zones, refused: Seat, count: int) -> Amendment | None:
+def look_again(match: Match, zones: Zones, refused: Seat, count: int | None) -> Amendment | None:
     """`count` cards did not fit the play before them. Has that play's zone turned up the rest?"""
     deal = match.states[-1]
     before = deal.to_beat
     if before is None or before.seat is refused:
         return None
-    if len(before.cards) + len(zones[before.seat].new) != count:
+    if count not in (None, len(before.cards) + len(zones[before.seat].new)):
         return None
     action = next(index for index, each in enumerate(deal.actions) if each is before)
     found = late_cards(match, zones, action)

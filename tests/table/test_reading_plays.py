@@ -295,6 +295,16 @@ def test_a_challenged_throw_is_cut_and_the_proof_is_no_play():
     assert bench.record == ["S S4"]
 
 
+def test_challenging_a_throw_that_was_read_as_one_card_has_it_looked_at_again():
+    bench = Bench.shengji()
+    bench.lay(SOUTH, "SK S4", hidden=1)
+    bench.press(SOUTH, wait=4)
+    bench.press(NORTH, "pass")
+    assert bench.scene.prompt.seats == (NORTH, SOUTH)
+    bench.spread()
+    assert sorted(bench.deal.failed_throw) == ["S4", "SK"]
+
+
 def test_a_tractor_with_one_card_hidden_is_not_left_as_a_failed_throw():
     bench = Bench.shengji(["SQ SQ SK SK", "SA", "", ""])
     bench.lay(SOUTH, "SQ SQ SK SK", hidden=1)
@@ -309,6 +319,13 @@ def test_the_rules_choose_between_a_cameras_close_readings():
     bench.unsure = {"S8": "S3"}
     bench.play("D3 S8")
     assert bench.record == ["S D3 S3"]
+
+
+def test_a_doubt_that_cannot_change_a_guandan_play_is_not_asked_about():
+    bench = Bench.guandan(tuning=CAMERA)
+    bench.unsure = {"S8": "C8"}
+    bench.play("S8 D8")
+    assert bench.record == ["S D8 S8"]
 
 
 def test_a_camera_that_is_unsure_asks_and_a_second_press_confirms_the_screen():
