@@ -72,7 +72,7 @@ def draw_prompt(canvas: Canvas, prompt: Prompt, box: Box) -> None:
     box = box.inset(20, 5)
     if ground := _TONES[prompt.tone]:
         canvas.fill(box, ground, 16)
-    box = box.inset(18, 0)
+    box = box.inset(18, 3)
     text, advice = box.cut_top(box.h * 0.57) if prompt.advice else (box, box)
     canvas.text(prompt.text, text, 56, theme.IVORY if ground else theme.GOLD)
     canvas.text(prompt.advice, advice.inset(0, 1), 32, theme.IVORY)

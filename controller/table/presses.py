@@ -100,7 +100,7 @@ class Interpreter:
         match, action = self._desk.match, self._recent.open_play(deal)
         if not match or action != len(deal.actions) - 1 or deal.actions[-1].seat is not seat:
             return None
-        found = unprompted.late_cards(match, self._zones, len(deal.actions) - 1)
+        found = unprompted.late_cards(match, self._zones, len(deal.actions) - 1, expected=True)
         return found if isinstance(found, Amendment) else None
 
     def _with_nothing_new(self, deal: Deal, asked: Asked, seat: Seat, patient: bool) -> Meaning:

@@ -77,15 +77,20 @@ def larger_lead(match: Match, zones: Zones) -> Rewrite | None:
     return Rewrite(len(match.steps) - 1, lead.steps) if isinstance(lead, Decided) else None
 
 
-def late_cards(match: Match, zones: Zones, action: int) -> Amendment | Refusal | None:
-    """A play with the new cards beside it added; None while there are none to add."""
+def late_cards(
+    match: Match, zones: Zones, action: int, expected: bool = False
+) -> Amendment | Refusal | None:
+    """A play with the new cards beside it added; None while there are none to add.
+
+    Where a press or the next play says that more cards are `expected`, unsure ones count too.
+    """
     step = step_of(match, action)
     assert isinstance(step.move, Play)
     seat, laid = step.move.seat, zones[step.move.seat]
     beside = step.marks and zones.still_lying(seat, step.marks)
     if not (zones.tuning.amends and beside and laid.new and laid.settled):
         return None
-    return enlarge(match, action, laid.new) if all(s.sure for s in laid.new) else None
+    return enlarge(match, action, laid.new) if expected or all(s.sure for s in laid.new) else None
 
 
 def look_again(match: Match, zones: Zones, refused: Seat, count: int | None) -> Amendment | None:
@@ -97,7 +102,7 @@ def look_again(match: Match, zones: Zones, refused: Seat, count: int | None) -> 
     if count not in (None, len(before.cards) + len(zones[before.seat].new)):
         return None
     action = next(index for index, each in enumerate(deal.actions) if each is before)
-    found = late_cards(match, zones, action)
+    found = late_cards(match, zones, action, expected=True)
     if not isinstance(found, Amendment):
         return None
     # A follow that no longer fits is read again from its zone, so its cards must be there.

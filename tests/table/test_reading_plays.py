@@ -321,6 +321,16 @@ def test_the_rules_choose_between_a_cameras_close_readings():
     assert bench.record == ["S D3 S3"]
 
 
+def test_an_unsure_late_card_amends_the_play_only_with_a_press():
+    bench = Bench.guandan(tuning=CAMERA)
+    bench.unsure = {"S8": "C8"}
+    bench.play("D8")
+    bench.lay(SOUTH, "S8")
+    assert bench.record == ["S D8"]
+    bench.press(SOUTH)
+    assert bench.record == ["S D8 S8"]
+
+
 def test_a_doubt_that_cannot_change_a_guandan_play_is_not_asked_about():
     bench = Bench.guandan(tuning=CAMERA)
     bench.unsure = {"S8": "C8"}
