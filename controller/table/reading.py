@@ -75,6 +75,8 @@ class _Zone:
     # Complete scans so far, and their number when the zone last came online.
     scans: int = 0
     online_scan: int = 0
+    # Their number when an unplayed card last left. It may only have been missed.
+    left_scan: int = 0
     # When the last few complete scans were.
     times: tuple[float, ...] = (float("-inf"),)
     # Cards that turn up by this scan were already lying there.
@@ -175,7 +177,8 @@ class Zones:
         if scan.health == "complete":
             zone.scans, zone.times = zone.scans + 1, (*zone.times, scan.at)[-self.tuning.settle :]
         for mark in [mark for mark, trace in zone.traces.items() if self._has_left(trace)]:
-            del zone.traces[mark]
+            if zone.traces.pop(mark).hits >= self.tuning.hits > 1 and mark not in self._spent:
+                zone.left_scan = zone.scans
 
     def _has_left(self, trace: _Trace) -> bool:
         tuning = self.tuning
@@ -205,7 +208,9 @@ class Zones:
         calm = zone.health == "complete" and all(
             trace.hits >= tuning.hits and trace.misses < tuning.fading for trace in live
         )
-        still = zone.scans - max([zone.online_scan, *(trace.first_scan for trace in new)])
+        still = zone.scans - max(
+            [zone.online_scan, *(max(trace.first_scan, zone.left_scan) for trace in new)]
+        )
         settled = calm and still >= tuning.settle
         latest = max((trace.first_at for trace in new), default=0)
         return Laid(

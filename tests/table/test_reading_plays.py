@@ -6,6 +6,7 @@ from controller.rules.deal import Stage
 from controller.rules.moves import Kind
 from controller.table.buttons import Buttons
 from controller.table.events import Button, Scan, Sighting
+from controller.table.log import Rewrite
 from controller.table.tuning import CAMERA
 from tests.helpers import EAST, NORTH, SOUTH, WEST, Bench, cards, guandan_terms
 
@@ -256,6 +257,16 @@ def test_a_shengji_follow_with_one_card_too_many_is_taken_back_again():
     assert bench.scene.prompt.text == "East: 1 needed, 2 read"
     bench.lift(EAST, extra)
     assert bench.record == ["S SA", "E S3"]
+
+
+def test_one_of_two_cards_missed_for_a_while_does_not_make_the_other_a_follow():
+    bench = Bench.shengji()
+    bench.play("SA")
+    bench.hidden = set(bench.lay(EAST, "S3 S4", wait=2)[:1])
+    bench.wait(0.8)
+    bench.spread()
+    assert len(bench.desk.match.steps) == 3
+    assert not any(isinstance(entry.changes[0], Rewrite) for entry in bench.journal)
 
 
 def test_a_shengji_lead_that_went_unread_is_asked_for_before_the_trick_is_swept():
