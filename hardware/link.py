@@ -60,6 +60,9 @@ class Link:
         try:
             if self._port:
                 self._port.write(data)
+        except serial.SerialTimeoutException:
+            # A busy computer overruns the limit too. A device that is really gone falls silent.
+            pass
         except OSError as error:
             self._lose(error)
 
