@@ -238,7 +238,11 @@ class Repairs:
         if tried["press"] >= 3:
             return False
         if unsure:
-            if not (isinstance(last, Play) and shows(place.laid_cards, last.cards)):
+            laid = last.cards if isinstance(last, Play) else ()
+            if isinstance(truth, ShengjiDeal) and truth.stage is Stage.TAKE_BACK:
+                # A throw that fails is no action, but it is what lies on the table.
+                laid = truth.failed_throw if seat is truth.turn else laid
+            if not (laid and shows(place.laid_cards, laid)):
                 return False
         elif tried["press"] and scene.prompt.topic in _COMPLAINTS:
             return False
