@@ -194,6 +194,18 @@ class Zones:
         rivals = (zone.traces[mark] for zone in self._zones if mark in zone.traces)
         return max(rivals, key=lambda rival: (rival.history.bit_count(), rival.hits)) is not trace
 
+    def _may_have_moved_here(self, mark: Mark, trace: _Trace) -> bool:
+        """A returned card can reach a zone before the one that it left has given it up."""
+        tuning = self.tuning
+        rivals = (zone.traces[mark] for zone in self._zones if mark in zone.traces)
+        return (
+            trace.hits >= tuning.hits
+            and trace.misses < tuning.fading
+            and mark not in self._spent
+            and any(rival.misses >= tuning.fading for rival in rivals)
+            and self._lies_elsewhere(mark, trace)
+        )
+
     def _read(self, zone: _Zone) -> Laid:
         if zone.health == "offline":
             return Laid(offline=True)
@@ -211,7 +223,8 @@ class Zones:
         still = zone.scans - max(
             [zone.online_scan, *(max(trace.first_scan, zone.left_scan) for trace in new)]
         )
-        settled = calm and still >= tuning.settle
+        contested = any(self._may_have_moved_here(*traced) for traced in zone.traces.items())
+        settled = calm and not contested and still >= tuning.settle
         latest = max((trace.first_at for trace in new), default=0)
         return Laid(
             new=tuple(trace.sighting for trace in new),

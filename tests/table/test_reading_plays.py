@@ -374,3 +374,14 @@ def test_a_held_button_is_not_also_a_press():
     assert not buttons.holds(0.9)
     assert [press.held for press in buttons.holds(1.1)] == [True]
     assert buttons.edge(SOUTH, Button.PASS, False, 1.2) is None
+
+
+def test_a_card_just_moved_from_another_zone_is_waited_for(bench):
+    bench.lay(WEST, "S3", wait=3)
+    bench.lying[SOUTH], bench.lying[WEST] = bench.lying[WEST], []
+    bench.lay(SOUTH, "D3", wait=0)
+    bench.press(SOUTH, wait=0)
+    for _ in range(30):
+        bench.wait(0.1)
+        assert bench.record in ([], ["S D3 S3"])
+    assert bench.record == ["S D3 S3"]
