@@ -17,6 +17,7 @@ from controller.rules.moves import (
     LetStand,
     Lower,
     Move,
+    NewTrick,
     Pass,
     Play,
     Way,
@@ -43,8 +44,6 @@ class Stage(Enum):
 class Deal(ABC):
     hand_size: ClassVar[int]
     largest_play: ClassVar[int]
-    # Whether the count alone shows that a follower has finished laying.
-    follows_need_no_press: ClassVar[bool]
 
     level: Rank
     way: Way
@@ -56,6 +55,10 @@ class Deal(ABC):
     trick_starts: tuple[int, ...] = (0,)
     played: Cards = ()
     waived: frozenset[LetStand] = frozenset()
+    # Plays that the rules refused and the players went on from.
+    overruled: tuple[Foul, ...] = ()
+    # Each break in the record, after the number of actions before it.
+    gaps: tuple[tuple[int, NewTrick], ...] = ()
     entered: Result | None = None
 
     @abstractmethod
@@ -135,7 +138,8 @@ class Deal(ABC):
 
     def fouls(self) -> list[Foul]:
         """Fouls that the cards seen so far prove and that nobody has let stand, oldest first."""
-        fouls = [f for f in self._audit() if LetStand(f.seat, f.play) not in self.waived]
+        found = {(f.seat, f.play): f for f in (*self._audit(), *self.overruled)}
+        fouls = [foul for place, foul in found.items() if LetStand(*place) not in self.waived]
         return sorted(fouls, key=lambda foul: -1 if foul.play is None else foul.play)
 
     def held_before(self, action: int, seat: Seat) -> Cards:
@@ -168,6 +172,13 @@ class Deal(ABC):
 
     def _not_now(self) -> Refusal:
         return DealOver() if self.stage is Stage.OVER else NotNow()
+
+    def _overruling(self, play: Play, refusal: Refusal) -> Self:
+        """Note a forced play's foul. A card that cannot be there was misread, which is no foul."""
+        if isinstance(refusal, NotHeld | ThirdCopy):
+            return self
+        foul = Foul(play.seat, len(self.actions), refusal)
+        return replace(self, overruled=(*self.overruled, foul))
 
     def _check_held(self, seat: Seat, cards: Cards, elsewhere: Cards = ()) -> Refusal | None:
         hand = self.hands[seat]

@@ -31,6 +31,10 @@ def default_preset(game: Game) -> str:
     return next(iter(PRESETS[game]))
 
 
+def game_of(rules: Rules) -> Game:
+    return Game.GUANDAN if isinstance(rules, guandan.GuandanRules) else Game.SHENGJI
+
+
 def opening_standing(rules: Rules) -> Standing:
     if isinstance(rules, guandan.GuandanRules):
         return GuandanStanding(rules=rules)

@@ -30,6 +30,12 @@ class Hand:
         among = None if self.among is None else minus(self.among, cards)
         return Hand(self.count - len(cards), minus(self.known, cards), among)
 
+    def after(self, cards: Cards, unseen: int) -> "Hand":
+        """The hand after a play. If that leaves its known cards in doubt, they are forgotten."""
+        if unseen or not self.could_hold(cards):
+            return Hand(max(0, self.count - len(cards) - unseen))
+        return self.without(cards)
+
     def plus(self, cards: Cards) -> "Hand":
         return Hand(self.count + len(cards), self.known + cards)
 

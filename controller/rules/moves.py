@@ -1,4 +1,4 @@
-"""Everything that can be decided within a deal. Class and field names are stored in the log."""
+"""Everything that can be decided within a deal."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -61,8 +61,16 @@ class Play:
     reading: Reading | None = None
     # The whole of a throw that failed, of which only `cards` were played.
     attempted: Cards = ()
-    # The player's word that these were their last cards, whatever the count says.
+    # These were the seat's last cards, whatever the count says.
     out: bool = False
+    # How many more cards it had, which nobody saw.
+    unseen: int = 0
+    # The players went on from it, so it stands even if the rules refuse it.
+    forced: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.cards) + self.unseen
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +85,15 @@ class ChooseLeader:
     """Override a first deal's random leader, or say who leads after tribute done by hand."""
 
     seat: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class NewTrick:
+    """`seat` leads, although the plays that were seen do not give it the lead."""
+
+    seat: Seat
+    # Shengji: it won the last trick that was seen, and not one that went unseen.
+    won: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,6 +194,7 @@ Move = (
     | Play
     | Pass
     | ChooseLeader
+    | NewTrick
     | PayTribute
     | ReturnTribute
     | Resist

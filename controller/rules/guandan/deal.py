@@ -12,6 +12,7 @@ from controller.rules.guandan.options import GuandanRules
 from controller.rules.guandan.readings import (
     LARGEST_PLAY,
     beats,
+    completions,
     is_wild,
     legal_readings,
     power,
@@ -24,6 +25,7 @@ from controller.rules.moves import (
     Claim,
     GoOut,
     Move,
+    NewTrick,
     Pass,
     PayTribute,
     Play,
@@ -60,7 +62,6 @@ class GuandanTerms:
 class GuandanDeal(Deal):
     hand_size = 27
     largest_play = LARGEST_PLAY
-    follows_need_no_press = False
 
     terms: GuandanTerms
     payments: tuple[Payment, ...] = ()
@@ -110,6 +111,8 @@ class GuandanDeal(Deal):
         beaten = [action.reading for action in self.trick[:-1] if isinstance(action, Play)]
         legal = legal_readings(self.top.cards, self.level, beaten[-1] if beaten else None)
         plays = [replace(self.top, reading=reading) for reading in legal]
+        if self.top not in plays:
+            return ()
         now = plays.index(self.top)
         return (*plays[now + 1 :], *plays[:now])
 
@@ -117,8 +120,15 @@ class GuandanDeal(Deal):
         match self.stage, move:
             case Stage.PLAY, Pass():
                 return self._pass(move)
+            case Stage.PLAY, Play(seat) if seat is not self.turn:
+                return refusals.OutOfTurn(self.turn)
             case Stage.PLAY, Play():
-                return self._check_play(move) or self._play(move)
+                refusal = self._check_play(move)
+                if refusal and move.forced:
+                    return self._overruling(move, refusal)._play(move)
+                return refusal or self._play(move)
+            case Stage.PLAY, NewTrick(seat) if seat not in self.out:
+                return self._new_trick(move)
             case Stage.PLAY, Claim(team):
                 return self._claim(team)
             case Stage.PLAY, ChooseLeader(seat) if not (self.actions or self.terms.previous):
@@ -136,9 +146,7 @@ class GuandanDeal(Deal):
         return self._not_now()
 
     def _check_play(self, play: Play) -> Refusal | None:
-        if play.seat is not self.turn:
-            return refusals.OutOfTurn(self.turn)
-        possible = readings(play.cards, self.level)
+        possible = completions(play.cards, play.unseen, self.level)
         if not possible:
             return refusals.NotAPlay()
         if play.reading is None or play.reading not in possible:
@@ -146,11 +154,19 @@ class GuandanDeal(Deal):
         top = self.top_reading
         if top and not beats(play.reading, top, self.level):
             return refusals.DoesNotBeat(top)
+        if play.size > self.hands[play.seat].count:
+            return refusals.NotHeld()
         return self._check_held(play.seat, play.cards)
+
+    def _new_trick(self, move: NewTrick) -> Self:
+        done = len(self.actions)
+        starts = (*self.trick_starts, done) if self.trick else self.trick_starts
+        gaps = (*self.gaps, (done, move))
+        return replace(self, trick_starts=starts, gaps=gaps, top=None, turn=move.seat)
 
     def _play(self, play: Play) -> Self:
         seat = play.seat
-        hand = Hand(0) if play.out else self.hands[seat].without(play.cards)
+        hand = Hand(0) if play.out else self.hands[seat].after(play.cards, play.unseen)
         out = self.out if hand.count else (*self.out, seat)
         return replace(
             self,

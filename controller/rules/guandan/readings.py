@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from controller.rules.cards import JOKERS, LEVELS, Card, Cards, Rank, Suit
+from controller.rules.cards import FACES, JOKERS, LEVELS, Card, Cards, Rank, Suit
 from controller.rules.moves import Kind, Reading
 
 LARGEST_PLAY = 10
@@ -51,6 +51,7 @@ def beats(reading: Reading, top: Reading, level: Rank) -> bool:
     return comparable and height(reading, level) > height(top, level)
 
 
+@lru_cache(maxsize=1024)
 def readings(cards: Cards, level: Rank) -> tuple[Reading, ...]:
     """Every reading of `cards`, strongest first; none if they are no play."""
     if not 0 < len(cards) <= LARGEST_PLAY:
@@ -61,6 +62,19 @@ def readings(cards: Cards, level: Rank) -> tuple[Reading, ...]:
     mixed = len({card.suit for card in cards}) > 1
     ranks = tuple(sorted(card.rank for card in natural))
     return _readings(ranks, len(cards), level, flush, mixed)
+
+
+def completions(cards: Cards, unseen: int, level: Rank) -> tuple[Reading, ...]:
+    """The readings that `cards` could have with `unseen` more, of which there may be one."""
+    if not unseen:
+        return readings(cards, level)
+    return _with_one_more(tuple(sorted(cards)), level) if unseen == 1 and cards else ()
+
+
+@lru_cache(maxsize=1024)
+def _with_one_more(cards: Cards, level: Rank) -> tuple[Reading, ...]:
+    found = {reading for card in FACES for reading in readings((*cards, card), level)}
+    return tuple(sorted(found, key=lambda r: (height(r, level), r.kind), reverse=True))
 
 
 def legal_readings(cards: Cards, level: Rank, top: Reading | None) -> tuple[Reading, ...]:

@@ -30,6 +30,11 @@ class GuandanStanding(BaseStanding):
     def time_limit(self) -> int | None:
         return self.rules.time_limit
 
+    @property
+    def playing(self) -> Seat:
+        """A seat of the team whose level is played next."""
+        return Seat(self.owner or 0)
+
     def terms(self, drawn: Seat) -> GuandanTerms:
         """The next deal's terms. `drawn` is a random seat, used where nothing else decides."""
         first_draw = self.previous.order[-1] if self.previous else drawn

@@ -17,6 +17,7 @@ from controller.rules.moves import (
     CloseBidding,
     Move,
     NameTrump,
+    NewTrick,
     Pass,
     Play,
     Way,
@@ -54,7 +55,6 @@ class ShengjiTerms:
 class ShengjiDeal(Deal):
     hand_size = 25
     largest_play = 25
-    follows_need_no_press = True
 
     terms: ShengjiTerms
     banker: Seat | None
@@ -85,7 +85,10 @@ class ShengjiDeal(Deal):
     def winning(self) -> Seat | None:
         """Who holds the trick on the table."""
         if plays := self._plays:
-            return plays[tricks.winner(self.order, [play.cards for play in plays])].seat
+            # A play that was not wholly seen cannot be compared, so it is taken to change nothing.
+            whole = plays[:1] if plays[0].unseen else [p for p in plays if not p.unseen]
+            best = tricks.winner(self.order, [play.cards for play in whole]) if whole[1:] else 0
+            return whole[best].seat
         return self.winners[-1] if self.winners else None
 
     @property
@@ -105,18 +108,22 @@ class ShengjiDeal(Deal):
 
     @property
     def kitty(self) -> Cards:
-        """The cards that nobody played, once all the others were."""
-        return self.unplayed(PACK) if len(self.played) == len(PACK) - KITTY_SIZE else ()
+        """The cards that nobody played, once all the others were seen."""
+        if len(self.played) != len(PACK) - KITTY_SIZE:
+            return ()
+        left = self.unplayed(PACK)
+        return left if len(left) == KITTY_SIZE else ()
 
     @property
     def kitty_multiplier(self) -> int:
         """抠底: 0 unless the attackers won the last trick."""
-        if not self.kitty or not self._attacks(self.winners[-1]):
+        if any(hand.count for hand in self.hands) or not self.attacks(self.winners[-1]):
             return 0
         lead = self.actions[-4]
         assert isinstance(lead, Play)
-        by_cards = self.terms.rules.kitty_multiplier == "cards"
-        return 2 * len(lead.cards if by_cards else self.order.split(lead.cards)[0].cards)
+        if self.terms.rules.kitty_multiplier == "cards" or lead.unseen:
+            return 2 * lead.size
+        return 2 * len(self.order.split(lead.cards)[0].cards)
 
     @property
     def points_in_play(self) -> int:
@@ -163,13 +170,15 @@ class ShengjiDeal(Deal):
     def _sees_rivals_of(self, seat: Seat) -> bool:
         return all(self.hands[other].complete for other in seat.others)
 
-    def _attacks(self, seat: Seat) -> bool:
+    def attacks(self, seat: Seat) -> bool:
         return self.banker is not None and seat.team is not self.banker.team
 
     def _apply(self, move: Move) -> Self | Refusal:
         match self.stage, move:
             case Stage.PLAY | Stage.TAKE_BACK, Play():
                 return self._play(move)
+            case Stage.PLAY | Stage.OVER, NewTrick() if not (self.trick or self.entered):
+                return self._new_trick(move)
             case Stage.PLAY, Pass(seat):
                 return refusals.MustPlay() if seat is self.turn else refusals.OutOfTurn(self.turn)
             case Stage.PLAY, Challenge(seat) if self.challengeable:
@@ -236,22 +245,40 @@ class ShengjiDeal(Deal):
         seat, shown, lead = play.seat, play.attempted or play.cards, self.to_beat
         if seat is not self.turn:
             return refusals.OutOfTurn(self.turn)
-        if lead is None:
-            refusal = self._check_lead(play)
-        elif play.attempted:
-            refusal = refusals.NotNow()
-        else:
-            held = self.hands[seat].showing(play.cards).known
-            refusal = tricks.check_follow(self.order, lead.cards, held, play.cards)
+        if lead and play.attempted:
+            return refusals.NotNow()
+        if lead and play.size != lead.size:
+            return refusals.WrongCount(needed=lead.size, laid=play.size)
+        if play.size > self.hands[seat].count:
+            return refusals.NotHeld()
+        refusal = self._check_follow(lead, play) if lead else self._check_lead(play)
         if refusal := refusal or self._check_held(seat, shown, elsewhere=self.buried):
-            return refusal
-        if lead is None and not play.attempted and self.beaten_units(seat, play.cards):
+            return self._overruling(play, refusal)._accept(play) if play.forced else refusal
+        as_thrown = not (lead or play.attempted or play.unseen or play.forced)
+        if as_thrown and self.beaten_units(seat, play.cards):
             return replace(self, stage=Stage.TAKE_BACK, failed_throw=play.cards)
         return self._accept(play)
 
+    def _check_follow(self, lead: Play, play: Play) -> Refusal | None:
+        if lead.unseen or play.unseen:
+            return None
+        held = self.hands[play.seat].showing(play.cards).known
+        return tricks.check_follow(self.order, lead.cards, held, play.cards)
+
+    def _new_trick(self, move: NewTrick) -> Self | Refusal:
+        deal = replace(self, turn=move.seat, gaps=(*self.gaps, (len(self.actions), move)))
+        if not move.won:
+            return deal
+        if not self.winners:
+            return refusals.NotNow()
+        last = sum(points_in(play.cards) for play in self.trick_on_table if isinstance(play, Play))
+        change = last * (self.attacks(move.seat) - self.attacks(self.winners[-1]))
+        winners = (*self.winners[:-1], move.seat)
+        return replace(deal, winners=winners, captured=self.captured + change)
+
     def _check_lead(self, play: Play) -> Refusal | None:
         shown = play.attempted or play.cards
-        if not self.order.one_suit(shown):
+        if not (self.order.one_suit(shown) or (play.unseen and not shown)):
             return refusals.MixedLead()
         throw = throws.is_throw(self.order, shown)
         if throw and not self.terms.rules.throws:
@@ -269,7 +296,7 @@ class ShengjiDeal(Deal):
     def _accept(self, play: Play) -> Self:
         seat = play.seat
         penalty = self.terms.rules.throw_penalty if play.attempted else 0
-        hand = self.hands[seat].showing(play.attempted).without(play.cards)
+        hand = self.hands[seat].showing(play.attempted).after(play.cards, play.unseen)
         deal = replace(
             self,
             stage=Stage.PLAY,
@@ -277,7 +304,7 @@ class ShengjiDeal(Deal):
             hands=put(self.hands, seat, hand),
             actions=(*self.actions, play),
             played=self.played + play.cards,
-            adjusted=self.adjusted + (-penalty if self._attacks(seat) else penalty),
+            adjusted=self.adjusted + (-penalty if self.attacks(seat) else penalty),
             turn=seat.next,
         )
         return deal._close_trick() if len(deal.trick) == 4 else deal
@@ -291,14 +318,14 @@ class ShengjiDeal(Deal):
             stage=Stage.PLAY if self.hands[winner].count else Stage.OVER,
             trick_starts=(*self.trick_starts, len(self.actions)),
             winners=(*self.winners, winner),
-            captured=self.captured + points * self._attacks(winner),
+            captured=self.captured + points * self.attacks(winner),
             turn=winner,
         )
 
     def _challenge(self, seat: Seat) -> Self | Refusal:
         """Everybody takes back what they put to this trick, and the leader must cut the throw."""
         plays = self._plays
-        if any(play.seat is seat for play in plays):
+        if any(play.seat is seat or play.unseen for play in plays):
             return refusals.NotNow()
         hands = list(self.hands)
         for play in plays:
@@ -330,6 +357,8 @@ class ShengjiDeal(Deal):
         for index, play in reversed(list(enumerate(plays))):
             held[play.seat] += play.cards
             lead = plays[index - index % 4]
+            if lead.unseen or play.unseen:
+                continue
             if index % 4:
                 refusal = tricks.check_follow(self.order, lead.cards, held[play.seat], play.cards)
             else:

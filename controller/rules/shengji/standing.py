@@ -31,6 +31,11 @@ class ShengjiStanding(BaseStanding):
     def time_limit(self) -> int | None:
         return None
 
+    @property
+    def playing(self) -> Seat:
+        """A seat of the team whose level is played next."""
+        return self.banker or Seat.SOUTH
+
     def terms(self, drawn: Seat) -> ShengjiTerms:
         """The next deal's terms. `drawn` is a random seat, used where nothing else decides."""
         seat = drawn if self.banker is None else self.banker
