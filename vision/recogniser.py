@@ -49,6 +49,11 @@ class Recogniser:
         self.deck = learn(self.deck, pyramid, seen, cards)
         return self.deck
 
+    def search(self, picture: Picture, box: Box) -> list[Index]:
+        """The indices in `box`, of whatever size they are."""
+        found = self._search(Pyramid(box.cut(picture)))
+        return [replace(index, at=index.at + box.origin) for index in found]
+
     def look(self, picture: Picture, box: Box, index_height: float) -> list[Index]:
         """The indices whose middles lie in `box`.
 

@@ -1,227 +1,236 @@
-"""Turns a stream of frames into what lies in each zone. It has no clock or thread of its own."""
+"""Turns frames from above the table into cards that come and go. It has no clock or thread."""
 
-import itertools
-import math
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Literal
+import statistics
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 
+import cv2
 import numpy as np
 
-from vision import glance
-from vision.calibration import DEALING_ZONE, Calibration
-from vision.glance import Glance
-from vision.indices import Index, distinct
-from vision.pixels import Box, Picture, Point
-from vision.places import Places, Seen
+from vision import fans, glance
+from vision.calibration import Calibration
+from vision.identities import Identities, Track, Vacated
+from vision.indices import Index
+from vision.motion import Motion, grown
+from vision.naming import Names
+from vision.pixels import Box, Picture
 from vision.recogniser import Recogniser
+from vision.reports import Fan, Gone, Report, Seen, Stirring
 from vision.sightings import Sighting
 from vision.sources import Frame
 
-__all__ = ["Seen", "Watcher", "ZoneReading"]
-
-Health = Literal["complete", "partial", "offline"]
-
-STILL_SECONDS = 0.06
-PATIENCE_SECONDS = 10.0
-"""What lies still for this long is a cup or a sleeve, and is read round."""
-MOST_VOTES = 4
-
-
-@dataclass(frozen=True, slots=True)
-class ZoneReading:
-    zone: int
-    at: float
-    health: Health
-    cards: tuple[Seen, ...]
-    """The cards that show. While partial, those of the last complete reading."""
+PATIENCE_SECONDS = 0.7
+"""How long still cards wait for a hand beside them to go, before they are read round it."""
+BLUR_SECONDS, BURIED_SECONDS, ARM_SECONDS, UPKEEP_SECONDS = 2.0, 5.0, 0.8, 0.5
+LEAST_CHANGE = 0.5
+"""In square index heights."""
+UNTOUCHED = 0.07
+"""A card is still in its place if less than this share of what shows of it has changed."""
+SCALE_FROM = 3
+USUAL_INDEX = 1 / 60
+"""Of the picture's longer side, until cards have shown their size."""
+THERE_BEFORE = 0.1
+"""The chance that a card is new, if it lay there at the start or its place has not changed."""
 
 
 class Watcher:
-    def __init__(self, calibration: Calibration, recogniser: Recogniser) -> None:
-        self._calibration = calibration
-        numbers = itertools.count(1)
-        self._zones: dict[int, SeatZone | DealingZone] = {
-            number: DealingZone(calibration, recogniser, numbers)
-            if number == DEALING_ZONE
-            else SeatZone(box, calibration, recogniser, numbers)
-            for number, box in sorted(calibration.zones.items())
-        }
-        self._frame: Frame | None = None
-        self._glance: Glance | None = None
+    """Needs no calibration. One that fits the picture gives the cards' size and the zones."""
 
-    def step(self, frame: Frame | None, now: float) -> list[ZoneReading]:
-        """One reading for each zone. A picture of another size than calibrated is offline."""
-        if frame is None or frame.picture.shape[1::-1] != self._calibration.size:
-            return [ZoneReading(number, now, "offline", ()) for number in self._zones]
-        last, self._frame = self._frame, frame
-        if last is None or self._glance is None or frame.picture is not last.picture:
-            small = glance.thumbnail(frame.picture)
-            self._glance = Glance(small, self._calibration.table, self._calibration.paper)
-        if last is None or frame.at != last.at:
-            for zone in self._zones.values():
-                zone.watch(frame, self._glance)
-        return [ZoneReading(n, now, zone.health, zone.cards) for n, zone in self._zones.items()]
+    def __init__(self, recogniser: Recogniser, calibration: Calibration | None = None) -> None:
+        self._recogniser, self._calibration = recogniser, calibration
+        self._cards, self._names = Identities(), Names()
+        self._last: Frame | None = None
+        self._upkeep_at = 0.0
 
+    def step(self, frame: Frame) -> list[Report]:
+        """What this frame settles. Frames come in the order of their times."""
+        last, self._last = self._last, frame
+        if last is None or last.picture.shape != frame.picture.shape:
+            return [*self._lose(self._cards.lying, frame.at - BURIED_SECONDS), *self._begin(frame)]
+        if frame.at == last.at:
+            return []
+        motion = self._motion
+        motion.advance(None if frame.picture is last.picture else frame.picture, frame.at)
+        if motion.stirred_since is not None:
+            due, self._upkeep_at = frame.at >= self._upkeep_at, max(self._upkeep_at, frame.at)
+            self._upkeep_at += UPKEEP_SECONDS * due
+            return [Stirring(motion.stirred_since)] if due else []
+        read = [report for area in self._areas_to_read() for report in self._read(area)]
+        reports: list[Report] = [*self._departures(), *read]
+        if frame.at >= self._upkeep_at:
+            self._upkeep_at = frame.at + UPKEEP_SECONDS
+            reports += self._keep_up()
+        return reports
 
-class SeatZone:
-    """Waits until the zone is still, clear and sharp, then reads the part that changed."""
+    @property
+    def cards(self) -> list[Sighting]:
+        """Those that lie on the table, covered or not."""
+        return [track.sighting for track in self._cards.lying]
 
-    def __init__(
-        self, box: Box, calibration: Calibration, recogniser: Recogniser, numbers: Iterator[int]
-    ) -> None:
-        self.health: Health = "partial"
-        self.cards: tuple[Seen, ...] = ()
-        self._box, self._recogniser, self._places = box, recogniser, Places(numbers)
-        self._height = calibration.index_height
-        self._scale = glance.THUMBNAIL_WIDTH / calibration.size[0]
-        self._cells = box.scaled(self._scale)
-        self._last: Glance | None = None
-        self._settled: Glance | None = None
-        self._obscured: Glance | None = None
-        self._indices: list[Index] = []
-        self._fresh: list[Index] = []
-        self._votes: list[list[Sighting]] = []
-        self._moved_at = -math.inf
-        self._lifted = False
+    def _begin(self, frame: Frame) -> Iterator[Report]:
+        whole, calibration = Box.of(frame.picture), self._calibration
+        fitting = calibration if calibration and calibration.picture == whole else None
+        self._motion = motion = Motion(frame.picture, frame.at)
+        self._seats = fans.Seats(whole, fitting.zones if fitting else None)
+        self._heights = deque([fitting.index_height] * SCALE_FROM if fitting else [], maxlen=40)
+        # The thumbnail as it was when each cell was last read.
+        self._settled = motion.small.copy()
+        self._upkeep_at = frame.at
+        yield from self._read(np.ones_like(motion.arms))
+        if self._cards.lying:
+            motion.unlearn(grown(self._mask(self.cards, 1.15), 2))
 
-    def watch(self, frame: Frame, view: Glance) -> None:
-        last, self._last = self._last, view
-        if view is last and self.health == "complete":
+    def _lose(self, tracks: list[Track], at: float) -> list[Gone]:
+        numbers = tuple(track.number for track in tracks)
+        self._cards.remove(tracks, at)
+        return [Gone(numbers)] if numbers else []
+
+    @property
+    def _changed(self) -> Picture:
+        """The cells that differ from when they were last read."""
+        return np.asarray(glance.changes(self._motion.small, self._settled) > 0)
+
+    @property
+    def _height(self) -> float:
+        assert self._last
+        usual = USUAL_INDEX * max(self._last.picture.shape)
+        return statistics.median(self._heights) if self._heights else usual
+
+    def _areas_to_read(self) -> Iterator[Picture]:
+        """Each patch where something card-coloured has changed and come to rest."""
+        motion, index = self._motion, self._height * self._motion.scale
+        changed = self._changed
+        if np.count_nonzero(changed) < LEAST_CHANGE * index**2:
             return
-        if not self._lifted and not self._differs(view, self._settled):
-            self.health, self._votes = "complete", []
-            return
-        self.health = "partial"
-        if self._differs(view, last):
-            self._moved_at, self._votes = frame.at, []
-            self._lifted |= self._places.forget_lifted(lambda at: self._is_uncovered(view, at))
-        still_for = frame.at - self._moved_at
-        if still_for < STILL_SECONDS:
-            return
-        if self._votes or still_for > PATIENCE_SECONDS or self._is_clear(frame.picture, view):
-            self._vote(frame.picture, view, repeated=view is last)
+        still = motion.still
+        wanted = changed & still & ~motion.arms & ~motion.bare & grown(motion.paper, 1)
+        count, labels = cv2.connectedComponents(grown(wanted, 0.9 * index).view(np.uint8))
+        for label in range(1, count):
+            area = np.asarray(labels == label)
+            cells = area & wanted
+            if np.count_nonzero(cells) < LEAST_CHANGE * index**2:
+                continue
+            waited = motion.now - float(np.median(motion.moved_at[cells]))
+            calm = np.count_nonzero(area & (~still | motion.arms)) < glance.LEAST_CHANGED
+            if (calm or waited > PATIENCE_SECONDS) and self._is_sharp(cells, waited):
+                yield area
 
-    def _differs(self, view: Glance, other: Glance | None) -> bool:
-        if other is None or other is view:
-            return other is None
-        return glance.differ(self._cells.cut(view.small), self._cells.cut(other.small))
-
-    def _is_clear(self, picture: Picture, view: Glance) -> bool:
-        if view is self._obscured or self._has_hand(view) or self._is_blurred(picture, view):
-            self._obscured = view
-        return view is not self._obscured
-
-    def _vote(self, picture: Picture, view: Glance, repeated: bool) -> None:
-        vote = self._votes[-1] if repeated and self._votes else self._read(picture, view)
-        self._votes.append(vote)
-        agreed = len(self._votes) > 1 and _names(vote) == _names(self._votes[-2])
-        if agreed or len(self._votes) == MOST_VOTES:
-            verdict = _verdict(self._votes)
-            self.cards = self._places.update(verdict, lambda at: self._is_bare(view, at))
-            self._indices, self._settled, self._votes = self._fresh, view, []
-            self.health, self._lifted = "complete", False
-
-    def _read(self, picture: Picture, view: Glance) -> list[Sighting]:
-        changed = self._changed_box(view)
-        found = [] if changed.empty else self._recogniser.look(picture, changed, self._height)
-        kept = [index for index in self._indices if not changed.holds(index.at)]
-        self._fresh = distinct(found + kept)
-        reading = self._recogniser.interpret(picture, self._fresh)
-        # A card across a border belongs to the zone that holds its middle.
-        return [s for s in (*reading.sightings, *reading.doubts) if self._box.holds(s.centre)]
-
-    def _changed_box(self, view: Glance) -> Box:
-        reach = self._box.grown(2.5 * self._height)
-        if self._settled is None:
-            return reach
-        cells = reach.scaled(self._scale).within(Box.of(view.small))
-        box = glance.bounds(glance.changes(cells.cut(view.small), cells.cut(self._settled.small)))
-        if box.empty:
-            return box
-        corners = [cells.origin + box.origin, cells.origin + complex(box.right, box.bottom)]
-        return Box.around([corner / self._scale for corner in corners], 0.8 * self._height)
-
-    def _has_hand(self, view: Glance) -> bool:
-        arms = self._cells.cut(view.arms)
-        if self._settled is not None:
-            arms = arms & ~self._cells.cut(self._settled.arms)
-        return bool(np.count_nonzero(arms) > (1.2 * self._height * self._scale) ** 2)
-
-    def _is_blurred(self, picture: Picture, view: Glance) -> bool:
-        paper = glance.bounds(self._cells.cut(view.paper).astype(np.uint8))
-        if paper.empty:
-            return False
-        cards = paper.scaled(1 / self._scale).cut(self._box.cut(picture))
-        return cards.size > 0 and glance.edge_width(cards) > glance.BLURRED_EDGE * self._height
-
-    def _is_bare(self, view: Glance, point: Point) -> bool:
-        patch = Box.around([point * self._scale], 1).cut(view.bare)
-        return bool(patch.size) and bool(patch.all())
-
-    def _is_uncovered(self, view: Glance, point: Point) -> bool:
-        """Bare now and not before, since on a white cloth even a card looks bare."""
-        was_bare = self._settled is None or self._is_bare(self._settled, point)
-        return not was_bare and self._is_bare(view, point)
-
-
-class DealingZone:
-    """Cards pass without stopping, so two frames in a row that agree are enough."""
-
-    def __init__(
-        self, calibration: Calibration, recogniser: Recogniser, numbers: Iterator[int]
-    ) -> None:
-        self.health: Health = "partial"
-        self.cards: tuple[Seen, ...] = ()
-        self._height, self._recogniser, self._numbers = (
-            calibration.index_height,
-            recogniser,
-            numbers,
+    def _is_sharp(self, cells: Picture, waited: float) -> bool:
+        assert self._last
+        patch = self._box(cells).cut(self._last.picture)
+        return (
+            waited > BLUR_SECONDS or glance.edge_width(patch) <= glance.BLURRED_EDGE * self._height
         )
-        self._last: Glance | None = None
-        self._settled: Glance | None = None
-        self._votes: list[list[Sighting]] = []
 
-    def watch(self, frame: Frame, view: Glance) -> None:
-        last, self._last = self._last, view
-        if self._settled and not glance.differ(view.small, self._settled.small):
-            self.health, self._votes = "complete", []
+    def _box(self, cells: Picture) -> Box:
+        return glance.bounds(cells.view(np.uint8)).scaled(1 / self._motion.scale)
+
+    def _read(self, area: Picture) -> Iterator[Report]:
+        assert self._last
+        motion, picture = self._motion, self._last.picture
+        box = self._box(area).within(Box.of(picture))
+        found = [i for i in self._look(picture, box) if self._at(motion.still, i).all()]
+        unknown, confirmed = self._cards.unknown(found)
+        reading = self._recogniser.interpret(picture, unknown)
+        fresh = []
+        for sighting in (*reading.sightings, *reading.doubts):
+            track = self._cards.uncovered(sighting)
+            confirmed |= {track} if track else set()
+            fresh += [] if track else [sighting]
+        changed, hidden = self._changed, self._mask(fresh, 1.1) | grown(motion.arms, 3)
+
+        def vacated(track: Track) -> float | None:
+            shown = self._mask([track.sighting], 0.85) & ~hidden
+            if np.count_nonzero(shown) < 2 * self._height * motion.scale:
+                return None
+            share = float(changed[shown].mean())
+            return share if share > UNTOUCHED else 0
+
+        missing = [track for track in self._cards.lying if track not in confirmed]
+        for fan in fans.group(fresh):
+            yield from self._admit(fan, missing, vacated)
+            missing = [track for track in missing if track.sighting not in fan]
+        clear = area & motion.still & ~grown(motion.arms, 3)
+        yield from self._lose(
+            [t for t in missing if self._is_missed(t, clear, changed)], motion.now
+        )
+        sure = [sighting for sighting in fresh if sighting.sure]
+        self._heights.extend(sighting.height for sighting in sure)
+        motion.learn_paper(self._mask(sure, 0.9) & ~motion.arms)
+        read = area & motion.still & ~motion.arms
+        np.copyto(self._settled, motion.small, where=read[..., None])
+
+    def _is_missed(self, track: Track, clear: Picture, changed: Picture) -> bool:
+        """Its corner has changed and no longer reads, and no later card lies on it."""
+        corners = [corner for corner in track.corners if self._at(clear, corner).all()]
+        corners = [corner for corner in corners if self._at(changed, corner).any()]
+        if not corners:
+            return False
+        lying = self._cards.lying
+        covered = self._mask((t.sighting for t in lying if t.laid_at > track.laid_at), 1.1)
+        return not all(self._at(covered, corner).any() for corner in corners)
+
+    def _look(self, picture: Picture, box: Box) -> list[Index]:
+        if len(self._heights) >= SCALE_FROM:
+            return self._recogniser.look(picture, box, self._height)
+        return self._recogniser.search(picture, box)
+
+    def _admit(
+        self, fan: Sequence[Sighting], missing: list[Track], vacated: Vacated
+    ) -> Iterator[Fan]:
+        motion, cells = self._motion, self._mask(fan, 0.9)
+        if not cells.any():
             return
-        if glance.edge_width(frame.picture) > glance.BLURRED_EDGE * self._height:
-            self.health = "partial"
-            return
-        if view is last and self._votes:
-            vote = self._votes[-1]
-        else:
-            vote = list(self._recogniser.read(frame.picture, self._height).sightings)
-        self._votes = [*self._votes[-1:], vote]
-        self.health = "partial"
-        if len(self._votes) == 2 and _names(vote) == _names(self._votes[0]):
-            places = {seen.card: seen.place for seen in self.cards}
-            self.cards = tuple(
-                Seen(places.pop(s.card, 0) or next(self._numbers), s.card, s.sure, s.others)
-                for s in vote
-            )
-            self.health, self._settled = "complete", view
+        since = max(float(np.percentile(motion.moved_at[cells], 20)), motion.now - 2)
+        seen = tuple(
+            Seen(track.number, self._names.odds(track.sighting), self._newness(track, chance))
+            for track, chance in self._cards.admit(fan, since, missing, vacated)
+        )
+        near = grown(cells, 2)
+        arms = [bool(side[near].max() > since - ARM_SECONDS) for side in motion.touched_at]
+        if seen:
+            yield Fan(since, seen, self._seats.odds(fan, arms))
 
+    def _newness(self, track: Track, chance: float) -> float:
+        card = track.sighting
+        arrived = any(self._at(self._changed, index).any() for index in card.indices)
+        there = 1 if card.presence > 0.97 else card.presence**3
+        return round(min(chance, there) * (1 if arrived else THERE_BEFORE), 3)
 
-def _names(vote: list[Sighting]) -> Counter[str]:
-    return Counter(sighting.card for sighting in vote)
+    def _departures(self) -> list[Gone]:
+        bare = self._motion.bare
+        bared = (t for t in self._cards.lying if any(self._at(bare, c).all() for c in t.corners))
+        return self._lose([track for track in bared if self._is_lifted(track)], self._motion.now)
 
+    def _is_lifted(self, track: Track) -> bool:
+        """The table shows in its place, as far as no arm is in the way."""
+        motion, place = self._motion, self._mask([track.sighting], 0.8)
+        shown = place & ~motion.arms
+        return bool(shown.sum() > 0.5 * place.sum() and motion.bare[shown].mean() > 0.9)
 
-def _verdict(votes: list[list[Sighting]]) -> list[Sighting]:
-    """The last vote. A card that the one before did not also see is unsure."""
-    backed, verdict = _names(votes[-2]), []
-    for sighting in votes[-1]:
-        backed[sighting.card] -= 1
-        verdict.append(sighting if backed[sighting.card] >= 0 else replace(sighting, sure=False))
-    for sighting in votes[-2]:
-        if backed[sighting.card] > 0 and not _is_renamed(sighting, verdict):
-            backed[sighting.card] -= 1
-            verdict.append(replace(sighting, sure=False))
-    return verdict
+    def _keep_up(self) -> list[Gone]:
+        """Give up the cards that something other than a card has long covered, and relearn."""
+        motion, cards = self._motion, grown(self._mask(self.cards, 1.15), 1)
+        unread = grown(self._changed & motion.paper & ~motion.bare, 2)
+        motion.relearn(cards | unread)
+        np.copyto(
+            self._settled, motion.small, where=(motion.bare & motion.still & ~cards)[..., None]
+        )
+        idle = (motion.moved_at < motion.now - BURIED_SECONDS) & ~grown(motion.paper, 1)
+        buried = [track for track in self._cards.lying if self._at(idle, track.corners[0]).all()]
+        return self._lose(buried, motion.now - BURIED_SECONDS)
 
+    def _at(self, cells: Picture, index: Index) -> Picture:
+        """The cells under an index."""
+        scale = self._motion.scale
+        box = Box.around([index.at * scale], 0.2 * index.height * scale)
+        return box.within(Box.of(cells)).cut(cells)
 
-def _is_renamed(sighting: Sighting, verdict: list[Sighting]) -> bool:
-    return any(sighting.indices[0].overlaps(index) for other in verdict for index in other.indices)
+    def _mask(self, cards: Iterable[Sighting], size: float) -> Picture:
+        """The cells under some cards, each drawn at `size` times its own."""
+        mask = np.zeros(self._motion.arms.shape, np.uint8)
+        for card in cards:
+            outline = (card.centre + (corner - card.centre) * size for corner in card.outline())
+            points = np.array([(p.real, p.imag) for p in outline]) * self._motion.scale - 0.5
+            cv2.fillConvexPoly(mask, points.round().astype(np.int32), 1)
+        return mask.view(bool)

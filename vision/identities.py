@@ -1,0 +1,160 @@
+"""One identity for each physical card on the table, kept while it is covered or pushed about."""
+
+import cmath
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from vision.indices import Index
+from vision.names import JOKERS
+from vision.pixels import Point
+from vision.sightings import Sighting
+
+SAME_SPOT, SAME_CARD = 0.3, 0.75
+"""In index heights: between two sights of one corner, and of one card by its other corner."""
+SAME_ANGLE = 0.09
+MOVED_WITHIN, LATELY, REMEMBERED = 0.8, 2.5, 30.0
+"""In seconds since a card left: it may be this one moved, it might be, it may yet come back."""
+PLAIN, MOVED_ALONE, PERHAPS_MOVED, AMONG_NEW = 0.999, 0.1, 0.75, 0.55
+"""The chance that a card is new: as a rule, and where one like it has just left its place."""
+
+
+@dataclass(eq=False)
+class Track:
+    number: int
+    sighting: Sighting
+    laid_at: float
+    corners: list[Index] = field(default_factory=list)
+    gone_at: float | None = None
+
+    def __post_init__(self) -> None:
+        self.corners = self.sighting.indices
+
+
+# How much of a card's place has changed, from 0 to 1; None where it cannot be seen.
+Vacated = Callable[[Track], float | None]
+
+
+class Identities:
+    def __init__(self) -> None:
+        self._numbers = itertools.count(1)
+        self.lying: list[Track] = []
+        self._gone: list[Track] = []
+
+    def remove(self, tracks: Iterable[Track], now: float) -> None:
+        for track in list(tracks):
+            track.gone_at = now
+            self.lying.remove(track)
+            self._gone.append(track)
+        self._gone = [t for t in self._gone if now - (t.gone_at or now) < REMEMBERED]
+
+    def unknown(self, indices: Iterable[Index]) -> tuple[list[Index], set[Track]]:
+        """The indices that are no known card's corner, and the cards that the others confirm."""
+        fresh, confirmed = [], set()
+        for index in indices:
+            owners = [t for t in self.lying if any(_same_corner(index, c) for c in t.corners)]
+            confirmed |= set(owners[-1:])
+            fresh += [] if owners else [index]
+        return fresh, confirmed
+
+    def uncovered(self, sighting: Sighting) -> Track | None:
+        """The known card whose other corner this is."""
+        for track in self.lying if len(sighting.corners) == 1 else ():
+            known, index = track.sighting, sighting.indices[0]
+            turned = (index.up / known.indices[0].up).real < 0 and len(track.corners) == 1
+            near = abs(sighting.centre - known.centre) < 2 * SAME_CARD * index.height
+            if turned and near and _same_angle(sighting, known) and _alike(sighting, known):
+                track.corners = [*track.corners, index]
+                return track
+        return None
+
+    def admit(
+        self, fan: Sequence[Sighting], since: float, missing: Iterable[Track], vacated: Vacated
+    ) -> list[tuple[Track, float]]:
+        """Take in a fan that came to rest at `since`. `missing` cards were not seen in it.
+
+        Returns the cards that are not known to have merely moved, with the chance that each is new.
+        """
+        back = {s: t for s in fan for t in self._gone if _in_place(s, t)}
+        left = [t for t in self._gone if since - (t.gone_at or 0) < LATELY]
+        sources = _paired([s for s in fan if s not in back], [*missing, *left], vacated)
+        surely = {s for s, track in sources.items() if _has_just_left(track, since, vacated)}
+        slid = {s for s in surely if _same_angle(s, sources[s].sighting)}
+        clear = [s for s in fan if s not in back and s.presence > 0.9]
+        all_moved = len(surely) > 1 and len(surely) >= len(clear) - 1
+        moved = surely if all_moved else slid if len(slid) > 1 or len(clear) < 2 else set()
+        admitted = []
+        for sighting in fan:
+            track = back.get(sighting) or (sources[sighting] if sighting in moved else None)
+            if track:
+                was_gone = track.gone_at is not None
+                self._restore(track, sighting)
+                track.laid_at = track.laid_at if sighting in back else since
+                admitted += [(track, MOVED_ALONE)] if was_gone else []
+                continue
+            chance = PERHAPS_MOVED if sighting in sources else PLAIN
+            if sighting in surely:
+                chance = AMONG_NEW if len(clear) > 1 else MOVED_ALONE
+            self.lying.append(Track(next(self._numbers), sighting, since))
+            admitted.append((self.lying[-1], chance))
+        return admitted
+
+    def _restore(self, track: Track, sighting: Sighting) -> None:
+        (self._gone if track in self._gone else self.lying).remove(track)
+        track.sighting, track.corners, track.gone_at = sighting, sighting.indices, None
+        self.lying.append(track)
+
+
+def _has_just_left(track: Track, since: float, vacated: Vacated) -> bool:
+    return (
+        vacated(track) is not None
+        if track.gone_at is None
+        else since - track.gone_at < MOVED_WITHIN
+    )
+
+
+def _paired(
+    sightings: list[Sighting], tracks: list[Track], vacated: Vacated
+) -> dict[Sighting, Track]:
+    """Each sighting with the nearest card like it that is no longer in its place."""
+    pairs = [(s, t) for s in sightings for t in tracks if _alike(s, t.sighting)]
+    pairs.sort(
+        key=lambda p: (p[0].card != p[1].sighting.card, abs(p[0].centre - p[1].sighting.centre))
+    )
+    found: dict[Sighting, Track] = {}
+    for sighting, track in pairs:
+        stayed = track.gone_at is None and vacated(track) == 0
+        if not stayed and sighting not in found and track not in found.values():
+            found[sighting] = track
+    return found
+
+
+def _same_corner(index: Index, known: Index) -> bool:
+    offset = known.local(index.at)
+    near = abs(offset.real) < SAME_SPOT and abs(offset.imag) < 1.5 * SAME_SPOT
+    if not near or abs(cmath.phase(index.up / known.up)) > 0.3:
+        return False
+    # A corner that is half covered reads as anything.
+    clear = index.presence * index.odds.max() > 0.97 and known.presence * known.odds.max() > 0.9
+    return not clear or _same_print(index.card, known.card) or float(index.odds @ known.odds) > 0.01
+
+
+def _same_print(one: str, other: str) -> bool:
+    return one == other or {one, other} == set(JOKERS)
+
+
+def _alike(one: Sighting, other: Sighting) -> bool:
+    if one.sure and other.sure:
+        return one.card == other.card
+    return _same_print(one.card, other.card) or one.card in other.others or other.card in one.others
+
+
+def _same_angle(one: Sighting, other: Sighting) -> bool:
+    turn: Point = (one.indices[0].up / other.indices[0].up) ** 2
+    return abs(cmath.phase(turn)) < 2 * SAME_ANGLE
+
+
+def _in_place(sighting: Sighting, track: Track) -> bool:
+    """To the very pixel, so the card was never gone: something table-coloured hid it."""
+    gaps = (abs(i.at - c.at) / c.height for i in sighting.indices for c in track.corners)
+    return min(gaps) < SAME_SPOT / 3 and _alike(sighting, track.sighting)
