@@ -7,18 +7,20 @@ from itertools import cycle
 from random import Random
 from statistics import median
 
+from controller.table.tuning import CAMERA
+
 from controller.rules.cards import FACES
 from controller.rules.seats import Seat
 from controller.station.advisor import InlineAdvisor
-from controller.station.camera import InBackground, Lookout
+from controller.station.camera import CameraScanner, InBackground
 from controller.station.main_loop import PASS_SECONDS, turn
 from controller.station.screen import Screen
 from controller.station.settings import Screen as ScreenSettings
 from controller.station.station import Station
 from controller.store import database
-from controller.store.journal import SqliteJournal
-from controller.table.desk import Customs
-from controller.table.tuning import CAMERA
+from controller.store.log_store import SqliteLogStore
+from controller.table.commands import Choose
+from controller.table.config import TableConfig
 from controller.words.speech import Language
 from vision.fakes import Felt
 from vision.recogniser import Recogniser
@@ -47,13 +49,13 @@ class Film:
 def main():
     felt, chance = Felt(1, flicker=True), Random(1)
     film, screen = Film(felt), Screen(ScreenSettings(window=(1920, 1080)))
-    customs = Customs(lambda: Seat.SOUTH, CAMERA)
+    config = TableConfig(lambda: Seat.SOUTH, CAMERA)
     station = Station(
-        SqliteJournal(database.in_memory()), customs, Language.CHINESE, InlineAdvisor()
+        SqliteLogStore(database.in_memory()), config, Language.CHINESE, InlineAdvisor()
     )
-    station.sources.append(InBackground(Lookout(film, Recogniser(), felt.calibration)))
+    station.sources.append(InBackground(CameraScanner(film, Recogniser(), felt.calibration)))
     for key in ("start", "deal"):
-        station.table.choose(key)
+        station.send(Choose(key))
 
     def run(seconds, done=lambda: False):
         started = time.monotonic()

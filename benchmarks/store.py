@@ -12,7 +12,7 @@ from random import Random
 from benchmarks.table import CARDTABLE, trial
 from controller.rules.games import Game
 from controller.sim.rig import Build, Rig
-from controller.store import archive, database
+from controller.store import database, matches
 from controller.store.roster import add_players
 from controller.store.standings import MatchPoints, replace_shares, standings
 
@@ -24,7 +24,7 @@ def fill(connection):
     """One simulated match, stored over and over under other names, and left open once more."""
     rig, chance = Rig(Build(), connection), Random(1)
     list(trial(rig, Game.GUANDAN).deals(None))
-    match, log = rig.station.table.desk.match, archive.pack(archive.open_bodies(connection))
+    match, log = rig.station.table.match, matches.pack(matches.open_bodies(connection))
     rig.close()
     add_players(connection, PLAYERS)
     with connection:
@@ -37,7 +37,7 @@ def fill(connection):
                 connection,
                 number,
                 number // 5,
-                replace(match, book=replace(match.book, setup=setup)),
+                replace(match, setup=setup),
             )
     return len(match.scored)
 

@@ -19,6 +19,7 @@ from controller.sim.truth import plain_bot
 from controller.station.main_loop import PASS_SECONDS
 from controller.store import database
 from controller.store.tags import write_tags
+from controller.table.commands import Choose
 from controller.table.log import NewMatch
 from controller.words.speech import Language
 from display.kiosk import Kiosk
@@ -49,10 +50,10 @@ def press_to_frame(folder):
         station, step = rig.station, rig.station.step
 
         def timed(now, station=station, step=step):
-            before, started = station.table.desk.ledger, time.perf_counter()
+            before, started = station.table.keeper.log, time.perf_counter()
             step(now)
             kiosk.show(station.scene())
-            if station.table.desk.ledger is not before:
+            if station.table.keeper.log is not before:
                 times.append(1000 * (time.perf_counter() - started + PASS_SECONDS))
 
         station.step = timed
@@ -71,7 +72,7 @@ def idle(folder):
     (folder / "settings.toml").write_text(f"[screen]\nwindow = [1920, 1080]\n{readers}")
     rig = Rig(Build(), database.connect(folder / database.FILE_NAME))
     for key in ("start", "deal"):
-        rig.station.table.choose(key)
+        rig.station.send(Choose(key))
     rig.close()
 
     def pump(seconds):

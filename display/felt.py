@@ -69,8 +69,6 @@ def _draw_place(canvas: Canvas, place: Place, team: int, box: Box) -> None:
                 ink,
                 ground,
             )
-    elif place.reading:
-        canvas.text("…", area, 90, theme.MUTED)
     else:
         canvas.text(
             place.caption, area.inset(16, 0), 64, theme.FADED if place.past else theme.MUTED
@@ -95,21 +93,9 @@ def _draw_plate(canvas: Canvas, place: Place, team: int, name: Box, title: Box, 
 
 def _draw_laid(canvas: Canvas, place: Place, box: Box) -> None:
     cards, figure = box.cut_left(box.w - min(150, box.h))
-    cards = cards.inset(6)
-    if place.laid_cards:
-        draw_fan(canvas, place.laid_cards, cards)
-    else:
-        for spot in fan(place.laid, cards, widest_step=INDEX):
-            draw_card(canvas, None, spot)
-    canvas.text(str(place.laid), figure, 150, theme.MUTED if place.reading else theme.GOLD)
-    if place.laid_caption:
-        canvas.pill(
-            place.laid_caption,
-            Box(cards.x, box.bottom - 40, cards.w, 44),
-            32,
-            theme.IVORY,
-            theme.CALM,
-        )
+    for spot in fan(place.laid, cards.inset(6), widest_step=INDEX):
+        draw_card(canvas, None, spot)
+    canvas.text(str(place.laid), figure, 150, theme.GOLD)
 
 
 def draw_hand(canvas: Canvas, hand: HeldCards, box: Box, cursor: int | None) -> None:

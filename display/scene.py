@@ -64,11 +64,8 @@ class Place:
     winning: bool = False
     # The cards are from a trick that has ended.
     past: bool = False
-    # Cards that are read but not yet played: how many, and which where that may be shown.
+    # How many cards lie there whose faces may not be shown. They are drawn as backs.
     laid: int = 0
-    laid_cards: Faces = ()
-    laid_caption: str = ""
-    reading: bool = False
     offline: bool = False
     phone: bool = False
 

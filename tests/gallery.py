@@ -11,9 +11,10 @@ from controller.sim.mishaps import Mishaps
 from controller.sim.rig import Build, Rig
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
-from controller.sim.window import seat_company
+from controller.sim.window import seat_bots
 from controller.station.scores import Scores
 from controller.store.roster import add_players
+from controller.table.commands import Choose, Show
 from controller.table.log import NewMatch
 from controller.words.speech import Language
 from display.inputs import Push
@@ -45,7 +46,6 @@ def _played(game, language, way):
     add_players(rig.connection, list(NAMES))
     rig.wait(0.1)
     setup = NewMatch(game, PRESETS[game][default_preset(game)], way, NAMES, deals=3)
-    table = rig.station.table
     for number, _ in enumerate(Trial(rig, setup, plain_bot(Random(2))).deals(None)):
         if number == 1:
             _visit(rig, "sheet", "review", "1", "trick", "next")
@@ -53,7 +53,7 @@ def _played(game, language, way):
         _visit(rig, *path)
     rig.wait(1)
     for key in ("new", "players", "0"):
-        table.choose(key)
+        rig.station.send(Choose(key))
         rig.wait(0.1)
     rig.close()
     return found
@@ -63,21 +63,21 @@ def _visit(rig, *keys):
     rig.station.give(Push("hint", held=True), rig.now)
     for key in keys:
         rig.wait(0.05)
-        rig.station.table.choose(key)
+        rig.station.send(Choose(key))
     rig.wait(0.05)
-    rig.station.table.show(None)
+    rig.station.send(Show(None))
 
 
 def _with_a_person(game, language):
     rig = Rig(Build(seed=5, language=language), game=game, way=Way.TRACKED)
-    company, found = seat_company(rig, watch=False), {}
+    bots, found = seat_bots(rig, watch=False), {}
     table = rig.station.table
-    for key in ("rules", "done", "start", "deal"):
-        table.choose(key)
+    for key in ("rules", "done", "start"):
+        rig.station.send(Choose(key))
         found[rig.scene.panel.key if rig.scene.panel else "dealing"] = rig.scene
-    while len(table.desk.deal.actions) < 22:
-        company.act()
-        if Seat.SOUTH in table.desk.deal.waiting_for or rig.scene.prompt.topic == "bidding":
+    while len(table.deal.actions) < 22:
+        bots.act()
+        if Seat.SOUTH in table.deal.waiting_for or rig.scene.prompt.topic == "bidding":
             rig.station.give(Push("hint"), rig.now)
             rig.wait(0.1)
             if _busyness(rig.scene) >= _busyness(found.get("hand", rig.scene)):
@@ -87,13 +87,13 @@ def _with_a_person(game, language):
                     "play"
                     if rig.scene.hand.chosen
                     or rig.scene.prompt.topic != "hint"
-                    or table.desk.deal.takes_bids
+                    or table.deal.takes_bids
                     else "pass"
                 ),
                 rig.now,
             )
             rig.wait(1.5)
-            table.show(None)
+            rig.station.send(Show(None))
     rig.on_tick = lambda: (
         found.setdefault(rig.scene.panel.key, rig.scene) if rig.scene.panel else None
     )

@@ -5,16 +5,28 @@ from controller.bots.guandan import hints as guandan
 from controller.bots.shengji import hints as shengji
 from controller.bots.view import SeatView, Suggestion
 from controller.rules.cards import Cards
+from controller.rules.deal import Deal
 from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.moves import Play
 from controller.rules.shengji.deal import ShengjiDeal
 
 
 def suggestions(view: SeatView) -> tuple[Suggestion, ...]:
     """A few legal moves, best first; none where the seat has nothing to say, or should not bid."""
+    if not _is_whole(view.deal):
+        return ()
     if isinstance(view.deal, GuandanDeal):
         return guandan.suggest(view.deal, view.seat, view.hand)
     assert isinstance(view.deal, ShengjiDeal)
     return shengji.suggest(view.deal, view.seat, view.hand)
+
+
+def _is_whole(deal: Deal) -> bool:
+    """Whether the record has all that the engine needs: the top play, or in Shengji every trick."""
+    if isinstance(deal, GuandanDeal):
+        return deal.top is None or deal.top.reading is not None
+    plays = (action for action in deal.actions if isinstance(action, Play))
+    return not (deal.gaps or any(play.unseen for play in plays))
 
 
 def groups(view: SeatView) -> tuple[Cards, ...]:

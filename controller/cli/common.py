@@ -9,8 +9,12 @@ from typing import Annotated, NoReturn
 import typer
 from platformdirs import user_data_path
 
+from controller.rules import games
+from controller.rules.games import Game
 from controller.store import database
 from controller.store.database import StoreError
+from controller.store.fields import read_rules
+from controller.store.records import read_object
 from controller.words.speech import Language, say
 
 DATA_HELP = "The folder of settings, decks and scores."
@@ -20,6 +24,12 @@ SettingsFile = Annotated[
     Path | None, typer.Option("--settings", help="The settings file, if not the data folder's.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON lines.")]
+Rules = Annotated[str | None, typer.Option(help="A preset, or a JSON object of options.")]
+
+
+def rules_of(game: Game, option: str | None) -> games.Rules:
+    as_object = option and option.lstrip().startswith("{")
+    return read_rules(game, read_object(option) if option and as_object else option)
 
 
 def settings_path(data: Path, given: Path | None) -> Path:

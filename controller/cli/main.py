@@ -14,6 +14,7 @@ from controller.cli.replay import replay
 from controller.cli.run import run, settings
 from controller.cli.simulate import simulate
 from controller.cli.standings import players, standings
+from controller.cli.watch import evidence, watch
 
 app = typer.Typer(
     help="Referee and scoreboard for a real 掼蛋 Guandan or 升级 Shengji table.",
@@ -23,9 +24,11 @@ app = typer.Typer(
 )
 for command in (
     run,
+    watch,
     simulate,
     replay,
     export,
+    evidence,
     standings,
     players,
     enroll,

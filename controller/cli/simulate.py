@@ -10,13 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from controller.cli.common import AsJson, reporting
+from controller.cli.common import AsJson, Rules, reporting, rules_of
 from controller.rules.games import Game
 from controller.rules.moves import Way
 from controller.sim.kinds import Bots, Hands, Sensor
 from controller.sim.mishaps import Mishaps
-from controller.store.fields import read_rules
-from controller.store.records import read_object
 from controller.table.log import NewMatch
 from controller.words.speech import Language, say
 
@@ -26,9 +24,7 @@ if TYPE_CHECKING:
 
 def simulate(
     game: Annotated[Game | None, typer.Option(help="Skip the new-match screen.")] = None,
-    rules: Annotated[
-        str | None, typer.Option(help="A preset, or a JSON object of options.")
-    ] = None,
+    rules: Rules = None,
     watch: Annotated[bool, typer.Option("--watch", help="Seat four bots.")] = False,
     headless: Annotated[bool, typer.Option("--headless", help="Narrate in the terminal.")] = False,
     as_json: AsJson = False,
@@ -39,7 +35,9 @@ def simulate(
     sensor: Sensor = Sensor.RFID,
     hands: Annotated[Hands, typer.Option(help="Whether the table scans the hands.")] = Hands.KNOWN,
     mishaps: Annotated[Mishaps, typer.Option(help="Headless: how much goes wrong.")] = Mishaps.NONE,
-    recovery: Annotated[bool, typer.Option(help="Headless: switch off for a control.")] = True,
+    blind: Annotated[
+        bool, typer.Option("--blind", help="Headless: unplug the sensors, as a control.")
+    ] = False,
     bots: Annotated[
         Bots | None, typer.Option(help="Headless: strong, or with --json plain.")
     ] = None,
@@ -54,10 +52,9 @@ def simulate(
     from controller.sim.rig import Build
 
     with reporting():
-        given = read_object(rules) if rules and rules.lstrip().startswith("{") else rules
         chosen = game or Game.GUANDAN
         setup = NewMatch(
-            chosen, read_rules(chosen, given), Way.TRACKED if hands is Hands.KNOWN else Way.WATCHED
+            chosen, rules_of(chosen, rules), Way.TRACKED if hands is Hands.KNOWN else Way.WATCHED
         )
         if min(size) < 240:
             raise ValueError("--size: the window must be at least 240 pixels each way")
@@ -68,7 +65,7 @@ def simulate(
     if rig is None:
         strong = bots is Bots.STRONG or (bots is None and not as_json)
         rig = _in_terminal(
-            replace(build, rates=mishaps.rates), setup, deals, recovery, strong, as_json
+            replace(build, rates=mishaps.rates, blind=blind), setup, deals, strong, as_json
         )
     if export:
         from controller.cli.export import write_records
@@ -92,23 +89,20 @@ def _in_window(
 
 
 def _in_terminal(
-    build: "Build", setup: NewMatch, deals: int | None, recovery: bool, strong: bool, as_json: bool
+    build: "Build", setup: NewMatch, deals: int | None, strong: bool, as_json: bool
 ) -> "Rig":
-    from controller.sim.narration import narrate
     from controller.sim.rig import Rig
     from controller.sim.trial import Trial
     from controller.sim.truth import plain_bot, strong_bot
-    from controller.table.dialogue.games import dialogue_of
+    from controller.views.narration import narrate
 
     # Pulled cables are part of the run.
     logging.getLogger("cardtable").setLevel(logging.ERROR)
-    rig = Rig(replace(build, recovery=recovery))
+    rig = Rig(build)
     trial = Trial(rig, setup, strong_bot if strong else plain_bot(Random(build.seed)))
-    for number, scored in enumerate(trial.deals(deals), 1):
-        if scored and not as_json:
-            for line in narrate(
-                number, scored, dialogue_of(rig.station.table.desk).outcome(scored)
-            ):
+    for match in trial.deals(deals):
+        if match and not as_json:
+            for line in narrate(match, len(match.scored), match.scored[-1].deal_log):
                 typer.echo(say(line, build.language))
     if as_json:
         typer.echo(json.dumps({**asdict(trial.summary), "seed": build.seed}))

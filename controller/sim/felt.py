@@ -7,12 +7,11 @@ from random import Random
 from controller.rules.deal import Stage
 from controller.sim.mishaps import Rates
 from controller.sim.surface import Piece, Surface
-from controller.station.camera import Lookout
+from controller.station.camera import CameraScanner
 from controller.station.setup.viewfinder import preview
 from controller.station.station import Feature, Station
 from controller.table.dialogue.dialog import Option
-from controller.table.events import DEALING_ZONE
-from controller.table.tuning import CAMERA
+from controller.tracker.pads import DEALING_ZONE
 from controller.words.text import Text
 from display.scene import Picture, Scene
 from vision.fakes import DealingWindow, Felt
@@ -45,8 +44,8 @@ class _Troubled:
 class CameraInset(Feature):
     """What the camera sees, beside the table. The menu switches it off and on."""
 
-    def __init__(self, station: Station, lookout: Lookout) -> None:
-        self._station, self._lookout = station, lookout
+    def __init__(self, station: Station, scanner: CameraScanner) -> None:
+        self._station, self._scanner = station, scanner
         self._on = True
         self._shown: tuple[object, Picture] | None = None
 
@@ -57,13 +56,13 @@ class CameraInset(Feature):
         return [Option("inset", Text("Show or hide the camera"), switch)]
 
     def step(self, now: float) -> None:
-        frame = self._lookout.frame
+        frame = self._scanner.frame
         if self._on and frame and (self._shown is None or self._shown[0] is not frame.picture):
             self._shown = frame.picture, preview(frame.picture)
             self._station.redraw()
 
     def decorate(self, scene: Scene) -> Scene:
-        deal = self._station.table.desk.deal
+        deal = self._station.table.deal
         # Two returns are shown together, and until then each is its owner's secret.
         secret = deal is not None and deal.stage is Stage.RETURN
         return (
@@ -74,7 +73,7 @@ class CameraInset(Feature):
 
 
 class Cloth(Surface):
-    tuning = CAMERA
+    camera = True
     deals_in_turn = True
 
     def __init__(self, rates: Rates, chance: Random, clock: Callable[[], float]) -> None:
@@ -82,15 +81,15 @@ class Cloth(Surface):
         deck = chance.randrange(1 << 30)
         self._felt, self._window = Felt(deck), DealingWindow(deck)
         self._recogniser = Recogniser()
-        self.overhead: Lookout | None = None
+        self.overhead: CameraScanner | None = None
 
     def connect(self, station: Station) -> None:
         camera = _Troubled(self._felt, self._rates.missed, self._chance)
-        self.overhead = Lookout(camera, self._recogniser, self._felt.calibration)
+        self.overhead = CameraScanner(camera, self._recogniser)
         self._window.plug()
         station.sources += [
             self.overhead,
-            Lookout(self._window, self._recogniser, self._window.calibration),
+            CameraScanner(self._window, self._recogniser, self._window.calibration, dealing=True),
         ]
 
     def features(self, station: Station) -> list[Feature]:
@@ -105,14 +104,20 @@ class Cloth(Surface):
         zone: int,
         pieces: Sequence[Piece],
         hidden: Sequence[Piece] = (),
-        face_down: bool = False,
+        stacked: bool = False,
     ) -> None:
         super().lay(zone, pieces)
         if zone == DEALING_ZONE:
             self._window.show(pieces[0].card)
         else:
-            self._felt.lay(zone, {piece: piece.card for piece in pieces}, hidden, face_down)
+            self._felt.lay(zone, {piece: piece.card for piece in pieces}, hidden, face_down=stacked)
             self._felt.reach(zone, REACH_SECONDS)
+
+    def scatter(self, zone: int, pieces: Sequence[Piece]) -> None:
+        super().lay(zone, pieces)
+        for piece in pieces:
+            self._felt.lay(zone, {piece: piece.card}, face_down=True)
+        self._felt.reach(zone, 2 * REACH_SECONDS)
 
     def lift(self, zone: int, pieces: Sequence[Piece] | None = None) -> None:
         super().lift(zone, pieces)

@@ -6,12 +6,12 @@ from controller.bots.view import SeatView
 from controller.rules.cards import Cards
 from controller.rules.deal import Stage
 from controller.rules.seats import Seat
-from controller.sim.company import Company
+from controller.sim.bot_players import BotPlayers
 from controller.sim.rig import Rig
 from controller.station.private import PrivateHand, positions
-from controller.station.station import Feature
+from controller.station.station import Feature, Signal
 from controller.table import notices
-from controller.table.events import Scan
+from controller.table.commands import Tell
 from controller.table.notices import Topic
 from controller.views.faces import faces
 from controller.views.hints import cards_of
@@ -19,14 +19,14 @@ from controller.words.speech import say
 from controller.words.text import Text
 from display import inputs
 from display.scene import HeldCards, Prompt, Scene
-from hardware.events import ButtonName, Event
+from hardware.events import ButtonName
 
 REFUSAL_SECONDS = 2.5
 
 
 class Person(Feature):
-    def __init__(self, rig: Rig, company: Company, seat: Seat) -> None:
-        self._rig, self._company, self._seat = rig, company, seat
+    def __init__(self, rig: Rig, bots: BotPlayers, seat: Seat) -> None:
+        self._rig, self._bots, self._seat = rig, bots, seat
         self._station, self._table = rig.station, rig.station.table
         self._private = PrivateHand(rig.station.advisor)
         self._chosen: frozenset[int] = frozenset()
@@ -36,14 +36,14 @@ class Person(Feature):
 
     @property
     def _view(self) -> SeatView | None:
-        deal, pack = self._table.desk.deal, self._company.pack
+        deal, pack = self._table.deal, self._bots.pack
         return (
             pack.view(deal, self._seat)
             if deal and pack and deal.stage not in (Stage.OVER, Stage.SCORING)
             else None
         )
 
-    def takes(self, event: Event | Scan | inputs.Input) -> bool:
+    def takes(self, event: Signal | inputs.Input) -> bool:
         match event:
             case inputs.Pick(index):
                 self._chosen ^= {index}
@@ -103,22 +103,22 @@ class Person(Feature):
             if deal.other_readings() and deal.actions[-1].seat is seat:
                 self._push(button)
             else:
-                self._private.ask(view, self._table.desk.deal or deal)
+                self._private.ask(view, self._table.deal or deal)
                 self._awaiting_hint = True
         elif deal.stage is Stage.DEALING:
-            self._table.tell(notices.info(Text("Wait for the cards")))
+            self._station.send(Tell(notices.info(Text("Wait for the cards"))))
         elif not (
             seat in deal.waiting_for or deal.takes_bids or (button == "pass" and deal.challengeable)
         ):
             # A real table would take the bots' passes as spoken.
-            self._table.tell(notices.info(Text("It is not your turn")))
+            self._station.send(Tell(notices.info(Text("It is not your turn"))))
         elif button == "pass":
             self._push(button)
         elif deal.stage is Stage.BURYING and len(cards) != deal.hands[seat].count - deal.hand_size:
-            self._table.tell(notices.info(Text("Choose eight cards to bury")))
+            self._station.send(Tell(notices.info(Text("Choose eight cards to bury"))))
         elif cards or deal.takes_bids:
-            self._company.lay(seat, cards)
+            self._bots.lay(seat, cards)
             self._chosen = frozenset()
             self._push(button)
         else:
-            self._table.tell(notices.info(Text("Choose your cards first")))
+            self._station.send(Tell(notices.info(Text("Choose your cards first"))))

@@ -14,10 +14,9 @@ from controller.sim.surface import Surface
 from controller.station.advisor import Advisor, InlineAdvisor
 from controller.station.station import Station
 from controller.store import database
-from controller.store.journal import SqliteJournal
+from controller.store.log_store import SqliteLogStore
 from controller.store.roster import add_player, roster
-from controller.table.desk import Customs
-from controller.table.tuning import Tuning
+from controller.table.config import TableConfig
 from controller.words.speech import Language
 from display.scene import Scene
 from hardware.events import ButtonName
@@ -35,13 +34,8 @@ class Build:
     seed: int = 0
     language: Language = Language.ENGLISH
     panel: bool = False
-    # Off is the control. Each scan is believed as it comes, no play is amended, nobody is out by
-    # their word, and there is no kitty to compare and no dropping to score only.
-    recovery: bool = True
-
-
-def _trusting(tuning: Tuning) -> Tuning:
-    return replace(tuning, hits=1, stray_misses=1, fading=1, gone=1, settle=1, sure=1, amends=False)
+    # The control: the sensors are not connected, so a fair measure must find the table wanting.
+    blind: bool = False
 
 
 def _surface_class(sensor: Sensor) -> type[Surface]:
@@ -61,7 +55,7 @@ class Rig:
         connection: sqlite3.Connection | None = None,
         advisor: Advisor | None = None,
         equip: Callable[[Station], None] = lambda station: None,
-        **customs: Any,
+        **config: Any,
     ) -> None:
         self.now = 0.0
         self.build, self._equip = build, equip
@@ -71,18 +65,18 @@ class Rig:
         )
         self.pins = FakePins(PANEL_WIRING if build.panel else SEAT_WIRING)
         lots = Random(f"lots {build.seed}")
-        tuning = self.surface.tuning if build.recovery else _trusting(self.surface.tuning)
-        usual = Customs(
+        usual = TableConfig(
             lambda: lots.choice(SEATS),
-            tuning,
+            camera=self.surface.camera,
             dealing_pad=self.surface.deals_in_turn,
             roster=lambda: roster(self.connection),
             add_player=lambda name: add_player(self.connection, name),
         )
-        self._customs, self._advisor = replace(usual, **customs), advisor or InlineAdvisor()
+        self._config, self._advisor = replace(usual, **config), advisor or InlineAdvisor()
         # Runs after every tick: a window draws here, and keeps the clock to real time.
         self.on_tick: Callable[[], None] = lambda: None
         self._plans: list[tuple[float, Callable[[], None]]] = []
+        self._dark_until = 0.0
         self.station = self._boot()
 
     @property
@@ -94,7 +88,8 @@ class Rig:
             self.now += TICK
             while self._plans and self._plans[0][0] <= self.now:
                 self._plans.pop(0)[1]()
-            self.station.step(self.now)
+            if self.now >= self._dark_until:
+                self.station.step(self.now)
             self.on_tick()
 
     def wait_for(self, happened: Callable[[], object], seconds: float) -> bool:
@@ -122,9 +117,9 @@ class Rig:
         self.wait(TICK)
 
     def restart(self) -> None:
-        """Lose all but the database. The players wait while the screen is dark."""
+        """Lose all but the database. The play goes on while the screen is dark."""
         self.station.close()
-        self.now += BOOT_SECONDS
+        self._dark_until = self.now + BOOT_SECONDS
         self.station = self._boot()
 
     def close(self) -> None:
@@ -132,10 +127,11 @@ class Rig:
 
     def _boot(self) -> Station:
         station = Station(
-            SqliteJournal(self.connection), self._customs, self.build.language, self._advisor
+            SqliteLogStore(self.connection), self._config, self.build.language, self._advisor
         )
         pins = Pins(self.pins.wiring, self.pins.factory)
-        self.surface.connect(station)
+        if not self.build.blind:
+            self.surface.connect(station)
         station.sources.append(pins)
         station.signals.append(pins)
         self._equip(station)

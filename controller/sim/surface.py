@@ -9,7 +9,6 @@ from controller.rules.cards import PACK, Card, Cards
 from controller.rules.seats import Seat
 from controller.sim.mishaps import Rates
 from controller.station.station import Feature, Station
-from controller.table.tuning import Tuning
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +31,9 @@ def pieces_for(cards: Cards, among: Iterable[Piece]) -> list[Piece]:
 
 
 class Surface(ABC):
-    tuning: Tuning
+    """The table top, and the sensor below or above it."""
+
+    camera = False
     # Whether tracked cards pass one dealing place in turn, not each seat's own zone.
     deals_in_turn = False
 
@@ -63,10 +64,15 @@ class Surface(ABC):
         zone: int,
         pieces: Sequence[Piece],
         hidden: Sequence[Piece] = (),
-        face_down: bool = False,
+        stacked: bool = False,
     ) -> None:
+        """In a fan that covers the `hidden` ones, or `stacked` squarely and face down."""
         self.lying[zone] += pieces
         self.latest[zone] = list(pieces)
+
+    def scatter(self, zone: int, pieces: Sequence[Piece]) -> None:
+        """Face down and apart, as in a shuffle."""
+        self.lay(zone, pieces)
 
     def lift(self, zone: int, pieces: Sequence[Piece] | None = None) -> None:
         """Take these cards away, or all of them."""

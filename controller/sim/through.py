@@ -14,7 +14,8 @@ from controller.words.text import Text
 def _is_only_cards(record: Record) -> bool:
     adjusted = isinstance(record, ShengjiRecord) and record.adjustment
     by_word = record.entered or record.claim or record.let_stand or adjusted
-    return bool(record.plays) and not by_word and not any(play.out for play in record.plays or ())
+    whole = not record.gaps and not any(p.out or p.unseen or p.forced for p in record.plays or ())
+    return bool(record.plays) and whole and not by_word
 
 
 def judge_through(sensor: Sensor) -> Callable[[Record], Result | Fault]:
@@ -32,7 +33,7 @@ def judge_through(sensor: Sensor) -> Callable[[Record], Result | Fault]:
         deals += 1
         rig = Rig(Build(sensor, seed=deals))
         try:
-            return Actor(rig).act_out(record.game, first, last.actions)
+            return Actor(rig).act_out(record.game, first, last)
         except NotTakenError as error:
             return Fault(error.play, "not_read", Text("the table says: {said}", said=error.said))
         finally:

@@ -1,5 +1,6 @@
 """Plays deal after deal with the simulated players, and sums up against what they really did."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
@@ -9,15 +10,19 @@ from controller.rules.deal import Deal
 from controller.rules.games import Standing, opening_standing
 from controller.rules.moves import Play, Way
 from controller.rules.results import Finish, Points, Result
-from controller.rules.seats import SEATS, Seat
+from controller.rules.seats import SEATS
+from controller.sim import hands
 from controller.sim.players import NobodyBidError, Players
 from controller.sim.rig import Rig
 from controller.sim.truth import Bot, Truth, shuffled
+from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
-from controller.table.match import Scored
+from controller.table.match import Match, Scored
+from controller.tracker.totals import band
 
-# About as long as a deal takes.
-_DEAL_SECONDS = 100
+# From the end of a shuffle until the table is judged, about half way through the draw.
+SQUARING_SECONDS = 4
+PATIENCE_SECONDS = 12
 
 
 @dataclass(slots=True)
@@ -29,42 +34,45 @@ class Summary:
     wrong_plays: int = 0
     wrong_scores: int = 0
     stuck: int = 0
-    # After a 双下, deals in which a missed card swapped the two losers' places.
+    unaided: int = 0
+    # Of the wrong scores, those that the table did not ask about.
+    silent_wrong: int = 0
+    # Deals that moved the levels rightly, but with a 双下's losers swapped or the total inexact.
     wrong_thirds: int = 0
+    wrong_totals: int = 0
     mishaps_by_kind: dict[str, int] = field(default_factory=dict)
     interventions_by_kind: dict[str, int] = field(default_factory=dict)
 
 
 def _plays(deal: Deal) -> list[object]:
-    return [
-        (a.seat, tuple(sorted(a.cards)), a.reading) for a in deal.actions if isinstance(a, Play)
-    ]
+    return [(a.seat, *sorted(a.cards)) for a in deal.actions if isinstance(a, Play)]
 
 
-def wrong_plays(real: Deal, recorded: Deal) -> int:
+def wrong_plays(real: Deal, recorded: Deal | None) -> int:
     """Plays that are altered, missing or made up."""
-    edits = SequenceMatcher(None, _plays(real), _plays(recorded), autojunk=False).get_opcodes()
+    told = _plays(recorded) if recorded else []
+    edits = SequenceMatcher(None, _plays(real), told, autojunk=False).get_opcodes()
     return sum(max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal")
 
 
-def _score(result: Result | None) -> object:
-    if isinstance(result, Points):
-        return result.banker, result.total
-    return result and result.gone_out
+def _score(result: Result) -> object:
+    return (result.banker, band(result.total)) if isinstance(result, Points) else result.gone_out
 
 
 class Trial:
+    """The players keep their own score. Where the table's differs, both begin a new match."""
+
     def __init__(self, rig: Rig, setup: NewMatch, bot: Bot) -> None:
         self._rig, self._setup = rig, setup
         self._chance = Random(f"players {rig.build.seed}")
         self._players = Players(rig, bot, self._chance)
-        self._fingers = self._players.fingers
         self._standing: Standing | None = None
         self._tally = Summary()
+        self._served: Counter[str] = Counter()
 
     @property
     def summary(self) -> Summary:
-        mishaps, served = +self._players.mishaps, +self._players.repairs.interventions
+        mishaps, served = +self._players.mishaps, +self._served
         return replace(
             self._tally,
             mishaps=mishaps.total(),
@@ -73,76 +81,68 @@ class Trial:
             interventions_by_kind=dict(sorted(served.items())),
         )
 
-    def deals(self, count: int | None) -> Iterator[Scored | None]:
-        """Each deal as the table scored it; None if stuck. With no count, one match."""
+    def deals(self, count: int | None) -> Iterator[Match | None]:
+        """The table's match after each deal, or None if it is stuck. With no count, one match."""
         while self._tally.deals != count:
             if self._standing is None:
                 if count is None and self._tally.deals:
                     return
-                self._rig.station.table.show(self._rig.station.table.desk.commit(self._setup))
+                self._rig.station.send(StartMatch(self._setup))
                 self._standing = opening_standing(self._setup.rules)
             yield self._deal(self._standing)
 
-    def _deal(self, standing: Standing) -> Scored | None:
-        rig, players = self._rig, self._players
-        before = self._finished()
-        rig.surface.clear()
-        rig.wait(1.5)
-        self._fingers.answer(Seat.SOUTH, "deal")
-        players.plan_accidents(_DEAL_SECONDS)
-        truth, followed = self._play(standing)
-        rig.finish_plans()
-        if followed:
-            players.repairs.check_result(truth.deal)
-        else:
-            players.repairs.keep_score_only(truth.deal)
-        self._fingers.answer(Seat.SOUTH, "accept")
-        scored = self._finished()[len(before) :]
-        self._judge(standing, truth.deal, scored[0] if scored else None)
-        return scored[0] if scored else None
+    @property
+    def _match(self) -> Match:
+        assert self._rig.station.table.match
+        return self._rig.station.table.match
 
-    def _play(self, standing: Standing) -> tuple[Truth, bool]:
+    def _deal(self, standing: Standing) -> Match | None:
+        before = len(self._match.scored)
+        real = self._play(standing)
+        self._shuffle()
+        self._rig.wait_for(lambda: self._match.scored[before:], PATIENCE_SECONDS)
+        scored = self._match.scored[before:]
+        self._judge(standing, real, scored[0] if len(scored) == 1 else None)
+        return self._match if scored else None
+
+    def _shuffle(self) -> None:
+        hands.shuffle(self._rig, self._chance)
+        self._rig.wait(SQUARING_SECONDS)
+
+    def _play(self, standing: Standing) -> Deal:
+        scanned = self._setup.way is Way.TRACKED
         while True:
-            terms = standing.terms(self._drawn())
-            hands, kitty = shuffled(terms.open(Way.WATCHED).hand_size, self._chance)
-            if self._fingers.dealing:
-                self._fingers.count_in(hands, terms.first_draw)
-            if self._fingers.dealing:
-                self._players.repairs.interventions["misdeal"] += 1
-                self._fingers.from_menu(Seat.SOUTH, "end_dealing", "play_on")
-            self._rig.wait(1.5)
-            truth = Truth(standing.terms(self._drawn()), hands, kitty)
+            # Cards that pass one dealing place must start from the seat that the table has drawn.
+            begun = self._match.deal_log if scanned else None
+            lot = begun.start.terms.first_draw if begun else self._chance.choice(SEATS)
+            terms = standing.terms(lot)
+            dealt, kitty = shuffled(terms.open(Way.WATCHED).hand_size, self._chance)
+            if scanned:
+                hands.scan_in(self._rig, dealt, terms.first_draw)
+            truth = Truth(terms, dealt, kitty)
             try:
-                return truth, self._players.play(truth)
+                self._players.play(truth, drawn=scanned)
             except NobodyBidError:
-                continue
-
-    def _drawn(self) -> Seat:
-        """The seat that the screen names, where the first leader or banker is drawn by lot."""
-        scene = self._rig.scene
-        named = [seat for seat in SEATS if scene.places and scene.places[seat].on_turn]
-        return SEATS[(*named, *scene.prompt.seats, 0)[0]]
-
-    def _finished(self) -> tuple[Scored, ...]:
-        match = self._rig.station.table.desk.match
-        return match.scored if match else ()
+                self._shuffle()
+            else:
+                return truth.deal
 
     def _judge(self, standing: Standing, real: Deal, scored: Scored | None) -> None:
-        tally, match = self._tally, self._rig.station.table.desk.match
-        assert match
-        assert real.result
+        tally, result = self._tally, real.result
+        assert result
         tally.deals += 1
         tally.plays += len(_plays(real))
-        self._standing = None
-        if scored is None:
-            tally.stuck += 1
-            return
-        tally.wrong_plays += wrong_plays(real, scored.sheet.states()[-1])
-        after = standing.after(real.result)
-        if _score(scored.result) != _score(real.result) or scored.after.levels != after.levels:
-            tally.wrong_scores += 1
-            return
-        tally.wrong_thirds += isinstance(real.result, Finish) and scored.result != real.result
-        if not match.over:
-            # Players pay tribute as the screen tells them.
-            self._standing = standing.after(scored.result)
+        recorded = scored.deal_log.states()[-1] if scored else self._match.deal
+        tally.wrong_plays += wrong_plays(real, recorded)
+        asked = scored is not None and scored.deal_log.unconfirmed
+        right = scored is not None and _score(scored.result) == _score(result)
+        self._served.update(question=asked, result=not right and not asked)
+        tally.stuck += scored is None
+        tally.wrong_scores += scored is not None and not right
+        tally.silent_wrong += scored is not None and not right and not asked
+        tally.unaided += right and not asked
+        if scored and right and isinstance(result, Finish):
+            tally.wrong_thirds += scored.result != result
+        elif scored and right and isinstance(result, Points) and isinstance(scored.result, Points):
+            tally.wrong_totals += scored.result.total != result.total
+        self._standing = standing.after(result) if right and not self._match.over else None

@@ -4,12 +4,13 @@ import time
 from contextlib import suppress
 
 from controller.rules.seats import Seat
-from controller.sim.company import Company
+from controller.sim.bot_players import BotPlayers
 from controller.sim.person import Person
 from controller.sim.rig import Build, Rig
 from controller.station.advisor import ProcessAdvisor
 from controller.station.scores import Scores
 from controller.station.station import Feature
+from controller.table.commands import Choose
 from controller.table.log import NewMatch
 from display.inputs import Quit
 from display.kiosk import Kiosk
@@ -19,11 +20,13 @@ class _ClosedError(Exception):
     pass
 
 
-def seat_company(rig: Rig, watch: bool) -> Company:
-    company = Company(rig, None if watch else Seat.SOUTH)
+def seat_bots(rig: Rig, watch: bool) -> BotPlayers:
+    bots = BotPlayers(rig, None if watch else Seat.SOUTH)
     features: list[Feature] = [Scores(rig.station), *rig.surface.features(rig.station)]
-    rig.station.features += features if watch else [*features, Person(rig, company, Seat.SOUTH)]
-    return company
+    rig.station.features += (
+        [bots, *features] if watch else [bots, *features, Person(rig, bots, Seat.SOUTH)]
+    )
+    return bots
 
 
 def play_in_window(kiosk: Kiosk, build: Build, setup: NewMatch, start: bool, watch: bool) -> Rig:
@@ -34,7 +37,7 @@ def play_in_window(kiosk: Kiosk, build: Build, setup: NewMatch, start: bool, wat
         way=setup.way,
         house_rules={setup.game: setup.rules},
     )
-    company, started = seat_company(rig, watch), time.monotonic()
+    bots, started = seat_bots(rig, watch), time.monotonic()
 
     def keep_time() -> None:
         nonlocal started
@@ -49,11 +52,11 @@ def play_in_window(kiosk: Kiosk, build: Build, setup: NewMatch, start: bool, wat
             rig.station.give(given, rig.now)
 
     if start:
-        rig.station.table.choose("start")
+        rig.station.send(Choose("start"))
     rig.on_tick = keep_time
     with suppress(_ClosedError, KeyboardInterrupt):
         while True:
-            company.act()
+            bots.act()
     rig.close()
     kiosk.close()
     return rig

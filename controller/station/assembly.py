@@ -8,9 +8,11 @@ from typing import Any
 
 from controller.rules.seats import SEATS
 from controller.station.advisor import ProcessAdvisor
-from controller.station.care import Backups, ClockWatch, Power
+from controller.station.backups import Backups
+from controller.station.clock_watch import ClockWatch
 from controller.station.equipment import open_readers
-from controller.station.phones.desk import PhoneDesk
+from controller.station.phones.connections import PhoneConnections
+from controller.station.power import Power
 from controller.station.scores import Scores
 from controller.station.settings import Settings
 from controller.station.setup.enrolling import Enrolling
@@ -18,15 +20,15 @@ from controller.station.setup.home import SetupHome
 from controller.station.setup.tool import Tool
 from controller.station.setup.wizard import Wizard
 from controller.station.station import Ending, Station
-from controller.store.journal import SqliteJournal
+from controller.store.log_store import SqliteLogStore
+from controller.store.recovery import Opened
 from controller.store.roster import add_player, roster
 from controller.store.standings import MatchPoints
 from controller.store.tags import TagMap
-from controller.store.vault import Opened
-from controller.table.desk import Customs
+from controller.table.commands import Show
+from controller.table.config import TableConfig
 from controller.table.dialogue.dialog import CLOSE, Dialog
-from controller.table.events import DEALING_ZONE
-from controller.table.tuning import CAMERA, RFID
+from controller.tracker.pads import DEALING_ZONE
 from controller.words.text import Text
 from hardware.bridge import Bridge
 from hardware.gpio import PinError, Pins, header_pins
@@ -34,6 +36,8 @@ from hardware.gpio import PinError, Pins, header_pins
 
 @dataclass(frozen=True, slots=True)
 class Site:
+    """Where a real table keeps its files, and what it runs on."""
+
     data: Path
     settings_path: Path
     # Started by the service: it may switch the box off, and shows faults instead of exiting.
@@ -46,8 +50,8 @@ def assemble(
 ) -> Station:
     """`after` is how the station before this one ended, if there was one."""
     station = Station(
-        SqliteJournal(opened.connection),
-        _customs(settings, opened),
+        SqliteLogStore(opened.connection),
+        _config(settings, opened),
         settings.language,
         ProcessAdvisor(),
     )
@@ -68,23 +72,22 @@ def assemble(
     station.features += [
         *tools,
         Scores(station, MatchPoints(**settings.standings.model_dump()), site.data / "pictures"),
-        PhoneDesk(station, settings.phones, site.data, own_buttons),
+        PhoneConnections(station, settings.phones, site.data, own_buttons),
         SetupHome(station, tools, just_set_up=after is Ending.SET_UP_DONE),
         ClockWatch(station),
         *([Power(station)] if site.appliance else []),
     ]
     if opened.report and after is None:
-        station.table.show(
-            Dialog("damaged", Text("The saved scores were damaged"), (CLOSE,), opened.report)
-        )
+        title = Text("The saved scores were damaged")
+        station.send(Show(Dialog("damaged", title, (CLOSE,), opened.report)))
     return station
 
 
-def _customs(settings: Settings, opened: Opened) -> Customs:
+def _config(settings: Settings, opened: Opened) -> TableConfig:
     camera, connection = settings.camera, opened.connection
-    return Customs(
+    return TableConfig(
         draw_seat=lambda: secrets.choice(SEATS),
-        tuning=CAMERA if camera else RFID,
+        camera=bool(camera),
         has_sensors=bool(camera or settings.reader),
         can_track=bool(camera.dealing_source if camera else settings.reader),
         dealing_pad=bool(camera) or DEALING_ZONE in settings.zones,

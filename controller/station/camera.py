@@ -1,48 +1,62 @@
-"""A camera as a source of scans."""
+"""A camera as a source of evidence."""
 
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from itertools import count
 from typing import TypeVar
 
 from controller.rules.cards import Card
-from controller.table.events import Scan, Sighting
+from controller.rules.seats import SEATS
+from controller.station.station import CameraState, Signal
+from controller.tracker import costs
+from controller.tracker.evidence import Blind, Dealt, Guess, Laid, Left, Sighting, Stirred
+from controller.tracker.pads import DEALING_ZONE
 from vision.bumps import BumpDetector
 from vision.calibration import Calibration
+from vision.dealing import DealingWatcher
 from vision.recogniser import Recogniser
+from vision.reports import Fan, Gone, Seen, Stirring
 from vision.sources import Frame, Source
 from vision.watcher import Watcher
 
 T = TypeVar("T")
 FRAME_SECONDS = 0.066
-_lookouts = count()
 
 
-class Lookout:
-    """Advances by `step(now)`, which takes as long as recognising does."""
+class CameraScanner:
+    """Watches one camera. It advances by `step(now)`, which takes as long as recognising does.
+
+    The overhead camera needs no calibration. The `dealing` camera sees nothing without one.
+    """
 
     def __init__(
-        self, source: Source, recogniser: Recogniser, calibration: Calibration | None
+        self,
+        source: Source,
+        recogniser: Recogniser,
+        calibration: Calibration | None = None,
+        dealing: bool = False,
     ) -> None:
-        self.source, self.recogniser = source, recogniser
+        self.source, self.recogniser, self._dealing = source, recogniser, dealing
         self.frame: Frame | None = None
         self.bumped = False
         self._due = float("-inf")
+        self._online: bool | None = None
+        self._seen_at: float | None = None
         self._jobs: deque[Callable[[], None]] = deque()
         self.calibrate(calibration)
 
     def calibrate(self, calibration: Calibration | None) -> None:
         self.calibration = calibration
-        # Places are numbered afresh, and must not be taken for those in the log.
-        run = f"{time.time_ns():x}.{next(_lookouts)}"
-        self._watching = calibration and (
-            Watcher(calibration, self.recogniser),
-            BumpDetector(calibration),
-            run,
-        )
+        watcher: Watcher | DealingWatcher | None = Watcher(self.recogniser, calibration)
+        if self._dealing:
+            watcher = (
+                DealingWatcher(self.recogniser, calibration.index_height) if calibration else None
+            )
+        # Cards are numbered afresh, and must not be taken for those in the log.
+        run = f"{time.time_ns():x}"
+        self._watching = watcher, calibration and BumpDetector(calibration), run
 
     def submit(self, work: Callable[[], T]) -> Future[T]:
         """Have the next step do some other work with the recogniser, which one thread owns."""
@@ -57,54 +71,67 @@ class Lookout:
         self._jobs.append(job)
         return future
 
-    def step(self, now: float) -> list[Scan]:
+    def step(self, now: float) -> list[Signal]:
         while self._jobs:
             self._jobs.popleft()()
         if now < self._due:
             return []
         self._due = now + FRAME_SECONDS
-        self.frame = self.source.newest(now)
-        if not (watching := self._watching):
-            return []
-        watcher, bumps, run = watching
-        self.bumped = bumps.step(self.frame, now)
-        return [
-            Scan(
-                reading.zone,
-                now,
-                tuple(
-                    Sighting(f"{run}:{s.place}", Card(s.card), s.sure, tuple(map(Card, s.others)))
-                    for s in reading.cards
-                ),
-                reading.health,
-            )
-            for reading in watcher.step(self.frame, now)
-        ]
+        self.frame = frame = self.source.newest(now)
+        found: list[Signal] = []
+        if self._online != (frame is not None):
+            self._online = frame is not None
+            found.append(CameraState((DEALING_ZONE,) if self._dealing else SEATS, self._online))
+        if frame:
+            last, self._seen_at = self._seen_at, now
+            if last is not None and now - last > costs.BLIND and not self._dealing:
+                found.append(Blind(now, last))
+            found += self._watch(frame, now)
+        return found
+
+    def _watch(self, frame: Frame, now: float) -> Iterator[Signal]:
+        watcher, bumps, run = self._watching
+        self.bumped = bool(bumps and bumps.step(frame, now))
+
+        def sighting(seen: Seen) -> Sighting:
+            faces = tuple(Guess(Card(name), chance) for name, chance in seen.names)
+            return Sighting(f"{run}:{seen.number}", faces, seen.new)
+
+        for report in watcher.step(frame) if watcher else ():
+            match report:
+                case Seen():
+                    yield Dealt(now, sighting(report))
+                case Fan(since, cards, seats):
+                    yield Laid(now, since, tuple(map(sighting, cards)), seats, face_up=True)
+                case Gone(numbers):
+                    yield Left(now, tuple(f"{run}:{number}" for number in numbers))
+                case Stirring(since):
+                    yield Stirred(now, since)
 
     def close(self) -> None:
         self.source.close()
 
 
 class InBackground:
-    """Steps a lookout on a thread, so that recognising never holds up the screen."""
+    """Steps a scanner on a thread, so that recognising never holds up the screen."""
 
-    def __init__(self, lookout: Lookout) -> None:
-        self._lookout = lookout
-        self._scans: deque[Scan] = deque(maxlen=400)
+    def __init__(self, scanner: CameraScanner) -> None:
+        self._scanner = scanner
+        self._signals: deque[Signal] = deque()
         self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="lookout", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="scanner", daemon=True)
         self._thread.start()
 
-    def step(self, now: float) -> list[Scan]:
+    def step(self, now: float) -> list[Signal]:
         if not self._thread.is_alive():
             raise RuntimeError("the camera's thread has died")
-        return [self._scans.popleft() for _ in range(len(self._scans))]
+        return [self._signals.popleft() for _ in range(len(self._signals))]
 
     def close(self) -> None:
         self._stop.set()
         self._thread.join(timeout=2)
-        self._lookout.close()
+        self._scanner.close()
 
     def _run(self) -> None:
         while not self._stop.wait(0.01):
-            self._scans.extend(self._lookout.step(time.monotonic()))
+            self._signals.extend(self._scanner.step(time.monotonic()))

@@ -13,10 +13,11 @@ from statistics import fmean
 from controller.rules.cards import PACK
 from controller.station.equipment import open_readers
 from controller.station.settings import Settings, read_settings
-from controller.store import database, vault
+from controller.store import database
+from controller.store.backups import backups
 from controller.store.decks import read_decks
 from controller.store.roster import roster
-from controller.table.tuning import RFID
+from controller.tracker.costs import PAD_WINDOW
 from controller.words.speech import Language, say
 from hardware.events import Cause, Sweep, Trouble
 from hardware.gpio import PinError, Pins, header_pins
@@ -153,8 +154,7 @@ def measure_stack(path: Path, cards: int) -> Iterator[Finding]:
         )
     for zone, each in loaded.items():
         windows = [
-            each[start : start + RFID.settle]
-            for start in range(max(1, len(each) - RFID.settle + 1))
+            each[start : start + PAD_WINDOW] for start in range(max(1, len(each) - PAD_WINDOW + 1))
         ]
         merged = min(
             len(frozenset().union(*(sweep.tags for sweep in window))) for window in windows
@@ -162,7 +162,7 @@ def measure_stack(path: Path, cards: int) -> Iterator[Finding]:
         mean = fmean(len(sweep.tags) for sweep in each)
         found = (
             f"{len(each)} sweeps read {mean:.1f} of {cards} on average; "
-            f"{RFID.settle} merged read at least {merged}"
+            f"{PAD_WINDOW} merged read at least {merged}"
         )
         yield Finding(
             f"zone {zone}",
@@ -250,9 +250,7 @@ def _database_and_fonts(data: Path) -> Iterator[Finding]:
         with closing(database.connect(data / database.FILE_NAME, write=False)) as connection:
             names = roster(connection)
             matches = connection.execute("SELECT count(*) FROM matches").fetchone()[0]
-        yield Finding(
-            "database", f"sound, with {matches} matches and {len(vault.backups(data))} backups"
-        )
+        yield Finding("database", f"sound, with {matches} matches and {len(backups(data))} backups")
     except database.StoreError as error:
         damaged = isinstance(error, database.DamagedError)
         remedy = (

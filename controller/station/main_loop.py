@@ -10,7 +10,7 @@ from controller.station.screen import Screen
 from controller.station.settings import Buttons, Settings, read_settings
 from controller.station.station import Ending, Station
 from controller.station.systemd import Watchdog
-from controller.store import vault
+from controller.store import recovery
 from controller.store.decks import read_decks
 from controller.store.tags import TagMap
 from controller.words.text import Text
@@ -37,9 +37,9 @@ def _read_files(site: Site) -> tuple[Settings, dict[str, TagMap], Text | None]:
 def serve(site: Site) -> None:
     settings, decks, fault = _read_files(site)
     with ExitStack() as stack:
-        if lock := vault.lock(site.data):
+        if lock := recovery.lock(site.data):
             stack.enter_context(closing(lock))
-        opened = vault.open_table(site.data)
+        opened = recovery.open_table(site.data)
         stack.enter_context(closing(opened.connection))
         screen, watchdog = stack.enter_context(closing(Screen(settings.screen))), Watchdog()
         ending = None

@@ -5,28 +5,26 @@ from itertools import count, product
 from pathlib import Path
 
 from controller.rules.games import Game
-from controller.station.station import Feature, Station
-from controller.store.archive import stored_matches
+from controller.station.station import Feature, Signal, Station
+from controller.store.matches import stored_matches
 from controller.store.standings import MatchPoints, standings
 from controller.table import notices
-from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap
-from controller.table.events import Scan
+from controller.table.commands import Show
+from controller.table.dialogue.dialog import CLOSE, Dialog, Key, Next, Option, Swap
 from controller.table.match import Match
 from controller.views import sheets
 from controller.views.standings import standings_grid
 from controller.words.names import GAMES
 from controller.words.text import Joined, Text
 from display import inputs
-from hardware.events import Edge, Event
+from hardware.events import Edge
 
 IDLE_SECONDS = 90
 PAGE_SECONDS = 10
-# Between deals the players are more likely shuffling than gone.
-_PATIENCE = {
-    "new_match": IDLE_SECONDS,
-    "match_over": IDLE_SECONDS,
-    "next_deal": 600,
-    "idle": PAGE_SECONDS,
+_PATIENCE: dict[str, float] = {
+    Key.NEW_MATCH: IDLE_SECONDS,
+    Key.MATCH_OVER: IDLE_SECONDS,
+    Key.IDLE: PAGE_SECONDS,
 }
 ROWS_A_PAGE = 8
 EARLIER_MATCHES = 30
@@ -44,19 +42,17 @@ class Scores(Feature):
         self._idle_pages = 0
 
     def options(self) -> Sequence[Option]:
-        match = self._table.desk.match
-        options = [Option("standings", _STANDINGS, lambda: self.standings(self._game))]
-        if match and match.scored:
-            options.insert(0, Option("sheet", _SHEET, lambda: self._sheet(match)))
-        return options
+        standings = Option("standings", _STANDINGS, lambda: self.standings(self._game))
+        sheet = Option("sheet", _SHEET, lambda: self._sheet(self._table.match))
+        return [sheet, standings] if self._table.match else [standings]
 
-    def takes(self, event: Event | Scan | inputs.Input) -> bool:
+    def takes(self, event: Signal | inputs.Input) -> bool:
         if isinstance(event, Edge | inputs.Push | inputs.Choose):
             self._turn_page_at = None
         return False
 
     def step(self, now: float) -> None:
-        """Left alone between matches or deals, the kiosk leafs through the standings."""
+        """Left alone between matches, the kiosk leafs through the standings."""
         dialog = self._table.dialog
         patience = _PATIENCE.get(dialog.key) if dialog else None
         if patience is None or self._turn_page_at is None:
@@ -69,18 +65,18 @@ class Scores(Feature):
             if pages := [page for page in pages if page.grid]:
                 page = pages[self._idle_pages % len(pages)]
                 self._idle_pages += 1
-                shown = Dialog("idle", page.title, (CLOSE,), grid=page.grid)
-                self._table.show(Swap(shown) if dialog.key == "idle" else shown)
+                shown = Dialog(Key.IDLE, page.title, (CLOSE,), grid=page.grid)
+                self._station.send(Show(Swap(shown) if dialog.key == Key.IDLE else shown))
 
     @property
     def _game(self) -> Game:
-        desk = self._table.desk
-        return desk.match.setup.game if desk.match else desk.customs.game
+        table = self._table
+        return table.match.setup.game if table.match else table.config.game
 
     def standings(
         self, game: Game, tonight: bool = True, pairs: bool = False, page: int = 0
     ) -> Dialog:
-        rows = standings(self._station.journal.connection, game, tonight, pairs, self._worth)
+        rows = standings(self._station.store.connection, game, tonight, pairs, self._worth)
         when = (Text("All time"), Text("Tonight"))
         who = (Text("Players"), Text("Pairs"))
         other = next(each for each in Game if each is not game)
@@ -129,21 +125,16 @@ class Scores(Feature):
         )
 
     def _new_evening(self) -> Next:
-        self._station.journal.new_evening = True
+        self._station.store.new_evening = True
         return notices.info(Text("Tonight's standings start afresh with the next match"))
 
     def _earlier(self) -> Next:
-        connection = self._station.journal.connection
+        connection = self._station.store.connection
         query = "SELECT id FROM matches ORDER BY id DESC LIMIT ?"
 
         def option(number: int) -> Option:
             def open_sheet() -> Next:
-                match = next(stored_matches(connection, number)).match
-                return (
-                    self._sheet(match)
-                    if match and match.scored
-                    else notices.info(Text("No deal of it was finished"))
-                )
+                return self._sheet(next(stored_matches(connection, number)).match)
 
             names = connection.execute("SELECT name FROM shares WHERE match = ?", (number,))
             return Option(
@@ -155,14 +146,15 @@ class Scores(Feature):
         )
         return Dialog("earlier", Text("Past matches"), options or (CLOSE,))
 
-    def _sheet(self, match: Match) -> Dialog:
-        desk = self._table.desk
+    def _sheet(self, match: Match | None) -> Next:
+        if not (match and match.scored):
+            return notices.info(Text("No deal of it was finished"))
         more = (
             [Option("picture", Text("Save a picture"), lambda: self._save(match))]
             if self._pictures
             else []
         )
-        return sheets.score_sheet(desk, match, more)
+        return sheets.score_sheet(match, more)
 
     def _save(self, match: Match) -> Next:
         from display.painter import as_png

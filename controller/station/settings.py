@@ -17,6 +17,7 @@ from controller.store.files import read_text, write_text
 from controller.words.speech import Language
 from hardware.gpio import PANEL, PANEL_WIRING, SEAT_WIRING, Wiring
 
+VERSION = 2
 SEAT_KEYS = ("south", "east", "north", "west")
 Pin = Annotated[int, Field(ge=0, le=27, strict=True)]
 Zone = Annotated[int, Field(ge=0, le=4, strict=True)]
@@ -30,7 +31,6 @@ class Section(BaseModel):
 class Play(Section):
     game: Game = Game.GUANDAN
     way: Way = Way.WATCHED
-    auto_commit: bool = False
     panel_hints: bool = False
 
 
@@ -123,7 +123,7 @@ class Phones(Section):
 
 
 class Settings(Section):
-    version: Literal[1] = 1
+    version: Literal[2] = 2
     language: Language = Language.CHINESE
     play: Play = Play()
     guandan: dict[str, Any] = {}
@@ -183,9 +183,18 @@ def example() -> str:
 def _parse(path: Path) -> tomlkit.TOMLDocument:
     text = read_text(path) if path.exists() else example()
     try:
-        return tomlkit.parse(text)
+        return _upgraded(tomlkit.parse(text))
     except TOMLKitError as error:
         raise ValueError(f"{path}: {error}") from None
+
+
+def _upgraded(document: tomlkit.TOMLDocument) -> tomlkit.TOMLDocument:
+    """The file itself is brought up to date only when the set-up next writes it."""
+    if document.get("version", 1) == 1:
+        document["version"] = VERSION
+        if isinstance(play := document.get("play"), dict):
+            play.pop("auto_commit", None)
+    return document
 
 
 def read_settings(path: Path) -> Settings:

@@ -1,32 +1,37 @@
-"""Data goes one way: device, table, log, view. The caller supplies the time and shows the scene."""
+"""The running table: its devices, the table itself, and the features around it."""
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Protocol
 
 from controller.bots.view import Suggestion, seat_view
-from controller.rules.cards import Card
 from controller.rules.seats import SEATS, Seat
 from controller.station.advisor import Advisor, usable
-from controller.station.troubles import trouble_notice, unknown_tag
-from controller.store.archive import open_log
-from controller.store.journal import SqliteJournal
-from controller.table.buttons import Buttons
-from controller.table.desk import Cue, Customs, Desk
+from controller.station.troubles import chattering, trouble_notice, unknown_tag
+from controller.store import evidence
+from controller.store.log_store import SqliteLogStore
+from controller.store.matches import open_log
+from controller.table import commands, events
+from controller.table.amend import turn_of
+from controller.table.buttons import Button, Buttons, Chatter, Press
+from controller.table.commands import Command
+from controller.table.config import TableConfig
 from controller.table.dialogue.dialog import Option
-from controller.table.events import Button, Press, Scan, Sighting
+from controller.table.events import Event
 from controller.table.notices import Notice
 from controller.table.table import Table
+from controller.tracker.evidence import Observation, Sighting
+from controller.tracker.pads import Pads
 from controller.views.shared import minutes_left, shared_scene
 from controller.words.speech import Language, say
 from controller.words.text import Text
 from display import inputs
 from display.scene import Scene
-from hardware.events import Edge, Event, Signals, Sweep, Trouble
+from hardware.events import Edge, Signals, Sweep, Trouble
 
-BEEP_SECONDS = {Cue.ACCEPTED: 0.04, Cue.REFUSED: 0.35}
+SHORT_BEEP, LONG_BEEP = 0.04, 0.35
 REPEAT_TROUBLE_SECONDS = 60
 RETRY_SAVE_SECONDS = 10
 _OTHER_LANGUAGE = {
@@ -46,24 +51,44 @@ class Ending(Enum):
     SET_UP_DONE = auto()
 
 
+@dataclass(frozen=True, slots=True)
+class CameraState:
+    """A camera that watches these zones has come online, or gone offline."""
+
+    zones: tuple[int, ...]
+    online: bool
+
+
+# What a device gives: a reader its sweeps, and a camera the evidence itself.
+Signal = Sweep | Edge | Trouble | Observation | CameraState
+
+
 class Source(Protocol):
-    def step(self, now: float) -> Sequence[Event | Scan]: ...
+    def step(self, now: float) -> Sequence[Signal]:
+        """Advance without blocking, and return what has happened."""
 
     def close(self) -> None: ...
 
 
 class Feature:
-    """Something beside the game that has a place in the menu: standings, phones, set-up."""
+    """Something beside the game, such as standings, phones or set-up.
+
+    It hears the table's events, and acts on the table only through `Station.send`.
+    """
 
     def options(self) -> Sequence[Option]:
+        """Its entries in the menu."""
         return ()
 
     def step(self, now: float) -> None:
         """Called on every pass of the main loop."""
 
-    def takes(self, event: Event | Scan | inputs.Input) -> bool:
-        """Whether the feature has used the event, so that the table must not see it."""
+    def takes(self, given: Signal | inputs.Input) -> bool:
+        """Whether the feature has used what a device gave, so that the table must not see it."""
         return False
+
+    def hear(self, event: Event) -> None:
+        """Called with each of the table's events, in order."""
 
     def decorate(self, scene: Scene) -> Scene:
         return scene
@@ -73,37 +98,63 @@ class Feature:
 
 
 class Station:
+    """Turns what devices give into the table's commands, and passes its events on.
+
+    It has no clock and no screen: the caller gives `step` the time, and draws `scene`. So `run`,
+    `watch` and `simulate` differ only in their sources and their clocks.
+    """
+
     def __init__(
-        self, journal: SqliteJournal, customs: Customs, language: Language, advisor: Advisor
+        self, store: SqliteLogStore, config: TableConfig, language: Language, advisor: Advisor
     ) -> None:
-        self.journal, self.language, self.advisor = journal, language, advisor
+        self.store, self.language, self.advisor = store, language, advisor
         self.sources: list[Source] = []
         self.signals: list[Signals] = []
         self.features: list[Feature] = []
-        self.tags: Mapping[str, Card] = {}
+        self.tags: Mapping[str, Sighting] = {}
         # Seats whose hints go to a private screen.
         self.private_seats: frozenset[Seat] = frozenset()
         self.ending: Ending | None = None
+        stored = open_log(store.connection), evidence.of_latest_deal(store.connection)
+        self.table = Table(config, store, *stored, self._options)
+        self._pads, self._buttons = Pads(), Buttons()
         self._warning: Text | None = None
-        self.table = Table(Desk(customs, journal, open_log(journal.connection)), self._options)
-        self._buttons = Buttons()
         self._told: dict[Notice, float] = {}
-        self._settled: object = self
-        self._retry_save_at = 0.0
+        self._beep = self._retry_save_at = 0.0
         self._shown: tuple[object, Scene] | None = None
+        if self.table.match and self.table.match.over:
+            self._update_standings()
+
+    def send(self, command: Command) -> list[Event]:
+        """Give the table a command. Its events go to every feature, and are returned."""
+        happened = self.table.handle(command)
+        for event in happened:
+            match event:
+                case events.ScreenChanged():
+                    self._shown = None
+                case events.ScoreChanged() | events.MatchEnded():
+                    self._update_standings()
+                case events.MoveRefused():
+                    self.beep(LONG_BEEP)
+                case events.MoveMade() if isinstance(command, Press):
+                    self.beep(SHORT_BEEP)
+            for feature in self.features:
+                feature.hear(event)
+        return happened
 
     def step(self, now: float) -> None:
-        table = self.table
-        table.tick(now)
+        self.send(commands.Tick(now))
         for source in self.sources:
-            for event in source.step(now):
-                if not any(feature.takes(event) for feature in self.features):
-                    self._take(event, now)
+            for signal in source.step(now):
+                if not any(feature.takes(signal) for feature in self.features):
+                    self._take(signal, now)
         for press in self._buttons.holds(now):
-            table.press(press)
+            self.send(press)
         for feature in self.features:
             feature.step(now)
-        self._keep_books(now)
+        if self.store.behind and now >= self._retry_save_at:
+            self._retry_save_at = now + RETRY_SAVE_SECONDS
+            self.store.catch_up()
         self._signal(now)
 
     def give(self, given: inputs.Input, now: float) -> None:
@@ -112,12 +163,14 @@ class Station:
             return
         match given:
             case inputs.Push(button, held):
-                self.table.press(Press(None, Button(button), now, held))
+                self.send(Press(None, Button(button), now, held))
             case inputs.Choose(key, only_point):
-                self.table.choose(key, only_point)
+                self.send(commands.Choose(key, only_point))
             case inputs.Typed(text):
-                self.table.type_in(text)
-        self._keep_books(now)
+                self.send(commands.TypeText(text))
+
+    def beep(self, seconds: float) -> None:
+        self._beep = max(self._beep, seconds)
 
     def warn(self, fault: Text) -> None:
         """Show a fault for as long as the station runs. The first is the one that matters."""
@@ -129,12 +182,10 @@ class Station:
 
     def scene(self) -> Scene:
         """The shared screen. It is the same object for as long as nothing has changed."""
-        desk, suggestion = self.table.desk, self._open_suggestion()
-        warning = self._warning or (
-            Text("Play is not being saved") if self.journal.behind else None
-        )
-        clock = desk.match and minutes_left(desk.match, desk.played)
-        state = self.table.revision, self.language, suggestion, warning, clock
+        table, suggestion = self.table, self._open_suggestion()
+        warning = self._warning or (Text("Play is not being saved") if self.store.behind else None)
+        clock = table.match and minutes_left(table.match, table.played)
+        state = self.language, suggestion, warning, clock
         if self._shown is None or self._shown[0] != state:
             scene = shared_scene(self.table, self.language, suggestion)
             if warning:
@@ -149,27 +200,38 @@ class Station:
         for part in parts:
             part.close()
 
-    def _take(self, event: Event | Scan, now: float) -> None:
-        match event:
+    def _take(self, signal: Signal, now: float) -> None:
+        match signal:
             case Sweep():
-                self.table.scan(self._identify(event))
-            case Scan():
-                self.table.scan(event)
+                self._sweep(signal)
+            case CameraState(zones, online):
+                self._set_online(zones, online)
             case Edge(place, name, down, at):
                 seat = SEATS[place] if place < len(SEATS) else None
-                if press := self._buttons.edge(seat, Button(name), down, at):
-                    self.table.press(press)
+                meant = self._buttons.edge(seat, Button(name), down, at)
+                if isinstance(meant, Chatter):
+                    self._complain(chattering(meant), now)
+                elif meant:
+                    self.send(meant)
             case Trouble():
-                self._complain(trouble_notice(event), now)
+                self._complain(trouble_notice(signal), now)
+            case _:
+                self.send(commands.Observe(signal))
 
-    def _identify(self, sweep: Sweep) -> Scan:
-        sightings = []
-        for tag in sorted(sweep.tags):
-            if card := self.tags.get(tag):
-                sightings.append(Sighting(tag, card))
-            else:
-                self._complain(unknown_tag(tag, sweep.zone), sweep.at)
-        return Scan(sweep.zone, sweep.at, tuple(sightings), sweep.health)
+    def _sweep(self, sweep: Sweep) -> None:
+        self._set_online((sweep.zone,), sweep.health != "offline")
+        if sweep.health == "offline":
+            return
+        known = {tag: self.tags[tag] for tag in sweep.tags if tag in self.tags}
+        for tag in sorted(sweep.tags - known.keys()):
+            self._complain(unknown_tag(tag, sweep.zone), sweep.at)
+        for seen in self._pads.sweep(sweep.zone, sweep.at, known, sweep.health == "complete"):
+            self.send(commands.Observe(seen))
+
+    def _set_online(self, zones: Sequence[int], online: bool) -> None:
+        was = self.table.offline
+        if (offline := was.difference(zones) if online else was.union(zones)) != was:
+            self.send(commands.SensorState(offline))
 
     def _complain(self, notice: Notice, now: float) -> None:
         self._told = {
@@ -180,35 +242,27 @@ class Station:
             log.warning(
                 "%s. %s", *(say(text, Language.ENGLISH) for text in (notice.text, notice.advice))
             )
-            self.table.tell(notice)
+            self.send(commands.Tell(notice))
 
-    def _keep_books(self, now: float) -> None:
-        match = self.table.desk.match
-        if (
-            match
-            and (state := (match.book, match.abandoned) if match.over else None) != self._settled
-        ):
-            self._settled = state
-            self.journal.settle(match)
-        if self.journal.behind and now >= self._retry_save_at:
-            self._retry_save_at = now + RETRY_SAVE_SECONDS
-            self.journal.catch_up()
+    def _update_standings(self) -> None:
+        if self.table.match:
+            self.store.settle(self.table.match)
 
     def _signal(self, now: float) -> None:
-        cues, lamps = self.table.desk.cues, frozenset(self.table.lamps)
         for signals in self.signals:
-            signals.light(lamps)
-            if cues:
-                signals.beep(BEEP_SECONDS[cues[-1]], now)
-        cues.clear()
+            signals.light(frozenset(self.table.lamps))
+            if self._beep:
+                signals.beep(self._beep, now)
+        self._beep = 0
 
     def _open_suggestion(self) -> Suggestion | None:
-        hint, deal = self.table.hint, self.table.desk.deal
-        if not (hint and deal and hint.openly and deal.hands[hint.seat].complete):
+        hint, deal = self.table.hint, self.table.deal
+        if not (hint and deal and hint.openly and hint.seat not in self.private_seats):
             return None
-        if hint.seat in self.private_seats:
-            return None
-        advice = self.advisor.advise(seat_view(deal, hint.seat, deal.hands[hint.seat].known))
+        deal, hand = turn_of(deal, hint.seat) or deal, deal.hands[hint.seat]
+        advice = (
+            self.advisor.advise(seat_view(deal, hint.seat, hand.known)) if hand.complete else ()
+        )
         return next(iter(usable(advice or (), deal)), None)
 
     def _options(self) -> list[Option]:

@@ -1,7 +1,9 @@
 """What a device's trouble means to the people at the table."""
 
 from controller.rules.seats import SEATS
+from controller.table.buttons import Chatter
 from controller.table.notices import Notice, Topic
+from controller.words.names import BUTTONS
 from controller.words.text import Text
 from hardware.events import Cause, Trouble
 
@@ -15,6 +17,14 @@ def trouble_notice(trouble: Trouble) -> Notice:
         Cause.READER_ERROR: Text("The reader on {place} reports an error", place=place),
     }[trouble.cause]
     return Notice(Topic.DEVICE, text, advice=Text("Cause: {detail}", detail=trouble.detail))
+
+
+def chattering(chatter: Chatter) -> Notice:
+    place = Text("Panel") if chatter.seat is None else chatter.seat
+    text = Text(
+        "{place}: the {button} button is ignored", place=place, button=BUTTONS[chatter.button.value]
+    )
+    return Notice(Topic.DEVICE, text, advice=Text("It keeps switching by itself. Check its wires"))
 
 
 def unknown_tag(tag: str, zone: int) -> Notice:

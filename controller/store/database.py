@@ -6,10 +6,9 @@ from pathlib import Path
 from controller.words.text import Text
 
 FILE_NAME = "table.sqlite3"
-SCHEMA_VERSION = 1
 
-_SCHEMA = f"""
-BEGIN;
+# Each script brings the schema from one version to the next, and never changes once released.
+_VERSION_1 = """
 CREATE TABLE matches (
     id INTEGER PRIMARY KEY,
     evening INTEGER NOT NULL,
@@ -40,9 +39,18 @@ CREATE TABLE shares (
     attack_points INTEGER NOT NULL,
     PRIMARY KEY (match, name)
 ) WITHOUT ROWID;
-PRAGMA user_version = {SCHEMA_VERSION};
-COMMIT;
 """
+_VERSION_2 = """
+-- What the sensors saw in the last deals, which are numbered as they begin.
+CREATE TABLE evidence (
+    id INTEGER PRIMARY KEY,
+    deal INTEGER NOT NULL,
+    body TEXT NOT NULL
+);
+CREATE INDEX evidence_by_deal ON evidence (deal);
+"""
+_SCRIPTS = (_VERSION_1, _VERSION_2)
+SCHEMA_VERSION = len(_SCRIPTS)
 
 
 class StoreError(Exception):
@@ -66,8 +74,17 @@ def explain(error: sqlite3.Error | OSError) -> Text:
 
 def in_memory() -> sqlite3.Connection:
     connection = sqlite3.connect(":memory:")
-    connection.executescript(_SCHEMA)
+    upgrade(connection)
     return connection
+
+
+def upgrade(connection: sqlite3.Connection) -> None:
+    """Bring the schema up to date, in one transaction."""
+    version = connection.execute("PRAGMA user_version").fetchone()[0]
+    if scripts := "".join(_SCRIPTS[version:]):
+        connection.executescript(
+            f"BEGIN; {scripts} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;"
+        )
 
 
 def connect(path: Path, write: bool = True) -> sqlite3.Connection:
@@ -116,6 +133,5 @@ def _open_for_writing(path: Path) -> sqlite3.Connection:
     connection.execute("PRAGMA journal_mode = WAL")
     # NORMAL would keep the file sound, but could lose the last plays to a power cut.
     connection.execute("PRAGMA synchronous = FULL")
-    if not connection.execute("PRAGMA user_version").fetchone()[0]:
-        connection.executescript(_SCHEMA)
+    upgrade(connection)
     return connection

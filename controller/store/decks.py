@@ -1,9 +1,11 @@
 """All of a table's tagged decks. Any of them can be played with, without choosing it first."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from controller.store.tags import TagMap, read_tags
+from controller.tracker.evidence import Guess, Sighting
 
 FIRST_DECK = "deck-1"
 
@@ -26,5 +28,10 @@ def read_decks(data: Path) -> dict[str, TagMap]:
     return decks
 
 
-def all_tags(decks: dict[str, TagMap]) -> TagMap:
-    return {tag: card for tags in decks.values() for tag, card in tags.items()}
+def all_tags(decks: Mapping[str, TagMap]) -> dict[str, Sighting]:
+    """Each tag as the tracker is told of it."""
+    return {
+        tag: Sighting(tag, (Guess(card),), deck=name)
+        for name, tags in decks.items()
+        for tag, card in tags.items()
+    }

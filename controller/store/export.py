@@ -3,74 +3,81 @@
 from collections.abc import Iterator
 
 from controller.rules.deal import Deal, Stage
-from controller.rules.games import Game
 from controller.rules.guandan.deal import GuandanDeal
-from controller.rules.moves import Action, AdjustPoints, Bid, Claim, Pass, Way
-from controller.rules.results import Finish, Points
+from controller.rules.moves import Action, AdjustPoints, Bid, Claim, LetStand, Pass, Way
+from controller.rules.results import Finish, Points, Result
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.store.fields import write_rules
 from controller.store.records import Json
 from controller.store.replay import result_json
-from controller.table.match import Match, Scored
+from controller.table.match import DealLog, Match
 
 
 def records(match: Match) -> Iterator[Json]:
-    players = {"players": list(match.setup.players)} if any(match.setup.players) else {}
     for number, scored in enumerate(match.scored, 1):
-        yield {**_record(match.setup.game, scored), "deal": number, **players}
+        yield record_of(match, number, scored.deal_log)
 
 
-def _record(game: Game, scored: Scored) -> Json:
-    sheet, result = scored.sheet, scored.result
-    terms, states = sheet.start.terms, sheet.states()
+def record_of(match: Match, number: int, deal_log: DealLog) -> Json:
+    """One of the match's deals, numbered from 1. One that is not scored has no `result`."""
+    game, terms, states = match.setup.game, deal_log.start.terms, deal_log.states()
+    result = deal_log.accepted.result if deal_log.accepted else None
     record: Json = {
         "game": game.value,
         "rules": write_rules(game, terms.rules),
         "level": terms.level.code,
     }
     last = states[-1]
-    if isinstance(result, Points):
-        record["banker"] = result.banker
+    if isinstance(last, ShengjiDeal):
+        record["banker"] = result.banker if isinstance(result, Points) else last.banker
     # Plays made under another banker than the mended result's would not replay.
     banker_kept = not isinstance(last, ShengjiDeal) or last.banker is record["banker"]
-    if banker_kept and (last.actions or _claims(scored)):
-        record |= _as_played(scored, states)
-    record["result"] = result_json(result)
-    if isinstance(result, Points) and result.banded:
-        record["banded"] = True
-    if isinstance(result, Finish):
-        record["places"] = list(result.order)
-    return record | ({"corrections": sheet.corrections} if sheet.corrections else {})
+    if banker_kept and (last.actions or _claims(deal_log)):
+        record |= _as_played(deal_log, states, result)
+    if result:
+        record["result"] = result_json(result)
+    extras = {
+        "banded": isinstance(result, Points) and result.banded,
+        "places": isinstance(result, Finish) and list(result.order),
+        "corrections": deal_log.corrections,
+        "unconfirmed": deal_log.unconfirmed,
+        "deal": number,
+        "players": any(match.setup.players) and list(match.setup.players),
+    }
+    return record | {key: value for key, value in extras.items() if value}
 
 
-def _claims(scored: Scored) -> list[Claim]:
-    return [step.move for step in scored.sheet.steps if isinstance(step.move, Claim)]
+def _claims(deal_log: DealLog) -> list[Claim]:
+    return [step.move for step in deal_log.steps if isinstance(step.move, Claim)]
 
 
-def _as_played(scored: Scored, states: tuple[Deal, ...]) -> Json:
+def _as_played(deal_log: DealLog, states: tuple[Deal, ...], result: Result | None) -> Json:
     last = states[-1]
-    first = [deal for deal in states if deal.stage is Stage.PLAY and not deal.actions][-1]
+    first = [d for d in states if d.stage is Stage.PLAY and not (d.actions or d.gaps)][-1]
     # Players who stopped tracking did not trust what the table knew.
-    trusted = last.way is scored.sheet.start.way
+    trusted = last.way is deal_log.start.way
     record: Json = {}
     if trusted and any(hand.complete for hand in first.hands):
         record["hands"] = [sorted(hand.known) if hand.complete else None for hand in first.hands]
     if isinstance(first, GuandanDeal):
         record |= _guandan(first, trusted)
     if isinstance(last, ShengjiDeal):
-        record |= _shengji(scored, last)
+        record |= _shengji(deal_log, last)
     record["plays"] = [_action(action) for action in last.actions]
-    if last.waived:
+    if last.gaps:
+        record["gaps"] = [{"play": at, "leader": gap.seat, "won": gap.won} for at, gap in last.gaps]
+    # Players who play on after a foul has been called have let it stand.
+    if stood := last.waived | {LetStand(foul.seat, foul.play) for foul in last.fouls()}:
         record["let_stand"] = [
-            {"seat": foul.seat, "play": foul.play} for foul in sorted(last.waived, key=repr)
+            {"seat": foul.seat, "play": foul.play} for foul in sorted(stood, key=repr)
         ]
-    for claim in _claims(scored):
+    for claim in _claims(deal_log):
         record["claim"] = {
             "team": claim.team,
             "kitty_points": claim.kitty_points,
             "multiplier": claim.multiplier,
         }
-    if last.entered or last.result != scored.result or last.way is Way.SCORE_ONLY:
+    if result and (last.entered or last.result != result or last.way is Way.SCORE_ONLY):
         record["entered"] = True
     return record
 
@@ -87,8 +94,8 @@ def _guandan(first: GuandanDeal, trusted: bool) -> Json:
     return record
 
 
-def _shengji(scored: Scored, last: ShengjiDeal) -> Json:
-    moves = [step.move for step in scored.sheet.steps]
+def _shengji(deal_log: DealLog, last: ShengjiDeal) -> Json:
+    moves = [step.move for step in deal_log.steps]
     extras = {
         "kitty": sorted(last.kitty or last.buried),
         "bids": [
@@ -105,7 +112,12 @@ def _action(action: Action) -> Json:
     reading = (
         {"kind": action.reading.kind, "rank": action.reading.rank.code} if action.reading else {}
     )
-    extras = {"attempted": action.attempted, "out": action.out}
+    extras = {
+        "attempted": action.attempted,
+        "out": action.out,
+        "unseen": action.unseen,
+        "forced": action.forced,
+    }
     return {
         "seat": action.seat,
         "cards": action.cards,

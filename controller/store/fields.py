@@ -32,14 +32,14 @@ def _from_number(members: tuple[T, ...], what: str) -> Callable[[object], T]:
     return read
 
 
-def _parse_level(typed: str) -> Rank:
+def parse_level(typed: str) -> Rank:
     level = parse_rank(typed)
     if level not in LEVELS:
         raise ValueError("a level runs from 2 to A")
     return level
 
 
-_read_level = _from_text(_parse_level, "a level")
+_read_level = _from_text(parse_level, "a level")
 CardField = Annotated[Card, PlainValidator(_from_text(parse_card, "a card"))]
 CardsField = tuple[CardField, ...]
 RankField = Annotated[Rank, PlainValidator(_from_text(parse_rank, "a rank"))]

@@ -36,6 +36,14 @@ class RecordedPlay(BaseModel):
     rank: RankField | None = None
     attempted: Annotated[CardsField, Field(max_length=33)] | None = None
     out: StrictBool = False
+    unseen: Annotated[StrictInt, Field(ge=0, le=33)] = 0
+    forced: StrictBool = False
+
+
+class RecordedGap(BaseModel):
+    play: StrictInt
+    leader: SeatField
+    won: StrictBool = False
 
 
 class RecordedFoul(BaseModel):
@@ -54,9 +62,10 @@ class BaseRecord(BaseModel):
     level: LevelField
     hands: Annotated[tuple[CardsField | None, ...], Field(min_length=4, max_length=4)] | None = None
     plays: Annotated[tuple[RecordedPlay, ...], Field(max_length=MOST_ACTIONS)] | None = None
+    gaps: Annotated[tuple[RecordedGap, ...], Field(max_length=MOST_ACTIONS)] = ()
     let_stand: tuple[RecordedFoul, ...] = ()
     claim: RecordedClaim | None = None
-    # The players gave the result, so the plays need not lead to it.
+    # The result was given or worked out at the end, so the plays need not lead to it.
     entered: StrictBool = False
 
     def check_cards(self, hand_size: int, besides: CardsField = ()) -> None:

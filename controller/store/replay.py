@@ -7,7 +7,7 @@ from controller.rules.cards import Cards, contains, minus
 from controller.rules.deal import Deal, Stage, apply_all
 from controller.rules.guandan.deal import GuandanDeal, GuandanTerms
 from controller.rules.guandan.options import GuandanRules
-from controller.rules.guandan.readings import readings
+from controller.rules.guandan.readings import completions
 from controller.rules.hands import Hand
 from controller.rules.moves import (
     Action,
@@ -16,6 +16,7 @@ from controller.rules.moves import (
     EndDealing,
     LetStand,
     Move,
+    NewTrick,
     Pass,
     PayTribute,
     Play,
@@ -83,7 +84,9 @@ def play_out(record: Record) -> Deal | Fault:
     all_known = all(hand.complete for hand in deal.hands)
     fault = None
     for index, recorded in enumerate(record.plays or ()):
-        after = deal.apply(action_of(deal, recorded))
+        after = apply_all(deal, _gaps_before(record, index))
+        if not isinstance(after, Refusal):
+            after = after.apply(action_of(after, recorded))
         if isinstance(after, Refusal):
             fault = Fault.of(index, after)
         elif isinstance(after, ShengjiDeal) and after.failed_throw:
@@ -93,7 +96,7 @@ def play_out(record: Record) -> Deal | Fault:
             deal = after
             continue
         break
-    if not all_known and (fouls := deal.fouls()):
+    if (deal.overruled or not all_known) and (fouls := deal.fouls()):
         return Fault.of(fouls[0].play, fouls[0].refusal)
     if fault:
         return fault
@@ -101,18 +104,23 @@ def play_out(record: Record) -> Deal | Fault:
     return Fault.of(None, ended) if isinstance(ended, Refusal) else ended
 
 
+def _gaps_before(record: Record, index: int) -> list[Move]:
+    return [NewTrick(gap.leader, gap.won) for gap in record.gaps if gap.play == index]
+
+
 def action_of(deal: Deal, recorded: RecordedPlay) -> Action:
     seat, cards = recorded.seat, recorded.cards
-    if not cards:
+    if not (cards or recorded.unseen):
         return Pass(seat)
+    play = Play(seat, cards, unseen=recorded.unseen, forced=recorded.forced)
     if not isinstance(deal, GuandanDeal):
-        return Play(seat, cards, attempted=recorded.attempted or ())
+        return replace(play, attempted=recorded.attempted or ())
     declared = [
         reading
-        for reading in readings(cards, deal.level)
+        for reading in completions(cards, recorded.unseen, deal.level)
         if recorded.kind in (None, reading.kind) and recorded.rank in (None, reading.rank)
     ]
-    return Play(seat, cards, deal.strongest(declared), out=recorded.out)
+    return replace(play, reading=deal.strongest(declared), out=recorded.out)
 
 
 def first_lead(record: Record) -> Deal | Fault:
@@ -168,7 +176,7 @@ def _after_tribute(record: GuandanRecord, rules: GuandanRules) -> Deal | Fault:
 
 
 def _closing_moves(record: Record) -> list[Move]:
-    moves: list[Move] = []
+    moves = _gaps_before(record, len(record.plays or ()))
     if isinstance(record, ShengjiRecord) and record.adjustment:
         moves.append(AdjustPoints(record.adjustment))
     if claim := record.claim:

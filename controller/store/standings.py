@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from controller.rules.games import Game
 from controller.rules.results import Finish, Points
 from controller.rules.seats import SEATS, Seat
-from controller.store.archive import stored_matches
+from controller.store.matches import stored_matches
 from controller.table.match import Match
 
 

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from controller.rules.cards import Cards
 from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Pass, Play
 from controller.rules.refusals import Refusal
 from controller.rules.seats import Seat
-from controller.table.events import Sighting
-from controller.table.log import Rewrite, Step
+from controller.table.log import Rewrite
 from controller.table.match import Match
-from controller.table.reading import faces, marks
+from controller.tracker.tricks import Step
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +26,15 @@ def passes_before(deal: Deal, seat: Seat) -> tuple[list[Step], Deal]:
         after = deal.apply(spoken)
         if isinstance(after, Refusal):
             break
-        steps.append(Step(spoken))
+        steps.append(Step(spoken, public=False))
         deal = after
     return steps, deal
+
+
+def turn_of(deal: Deal, seat: Seat) -> Deal | None:
+    """The deal with `seat` to act, once the others have passed aloud. None if that cannot be."""
+    _, passed = passes_before(deal, seat)
+    return passed if seat in passed.waiting_for or passed.takes_bids else None
 
 
 def amend(match: Match, action: int, step: Step) -> Amendment | Refusal:
@@ -68,34 +72,11 @@ def plays_of(deal: Deal, seat: Seat | None = None) -> list[int]:
     return [i for i, act in numbered if isinstance(act, Play) and seat in (None, act.seat)]
 
 
-def enlarge(match: Match, action: int, late: tuple[Sighting, ...]) -> Amendment | Refusal:
-    """Add cards that were missed to a play."""
-    return _with_more(match, action, faces(late), marks(late))
-
-
-def _with_more(
-    match: Match, action: int, cards: Cards, seen: tuple[str, ...]
-) -> Amendment | Refusal:
-    old = step_of(match, action)
-    assert isinstance(old.move, Play)
-    move = state_before(match, action).lay(old.move.seat, old.move.cards + cards)
-    if isinstance(move, Refusal):
-        return move
-    return amend(match, action, Step(move, old.marks + seen))
-
-
-def out_by_word(match: Match, seat: Seat, lying: tuple[Sighting, ...]) -> Amendment | None:
-    """A player is out although the count is not 0. Put the missed cards where they belong."""
-    deal = match.states[-1]
-    plays, hand = plays_of(deal, seat), deal.hands[seat]
+def out_by_word(match: Match, seat: Seat) -> Amendment | None:
+    """A player is out although the count is not 0, so its last play took its last cards."""
+    plays = plays_of(match.states[-1], seat)
     if not plays:
         return None
-    missed = hand.known if hand.complete else faces(lying)
-    if len(missed) == hand.count:
-        tries = (_with_more(match, action, missed, ()) for action in plays)
-        fits = [found for found in tries if isinstance(found, Amendment) and not found.lost]
-        if len(fits) == 1:
-            return fits[0]
     last = step_of(match, plays[0])
     assert isinstance(last.move, Play)
     found = amend(match, plays[0], replace(last, move=replace(last.move, out=True)))

@@ -1,21 +1,59 @@
 """Turns the edges of real buttons into presses and holds, losing none and doubling none."""
 
+from collections import deque
+from dataclasses import dataclass
+from enum import StrEnum
+
 from controller.rules.seats import Seat
-from controller.table.events import Button, Press
 
 HOLD_SECONDS = 1.0
 # The same button again within this time, with nothing in between, is one press.
 LOCKOUT_SECONDS = 0.35
 # 提示 is tapped fast to move through a menu, so only a bounce is dropped.
 BOUNCE_SECONDS = 0.04
+# No finger closes a contact so often in so short a time. It must then be quiet to count again.
+CHATTER_EDGES, CHATTER_SECONDS, QUIET_SECONDS = 6, 0.3, 2.0
+
+
+class Button(StrEnum):
+    PLAY = "play"
+    PASS = "pass"
+    HINT = "hint"
+
+
+@dataclass(frozen=True, slots=True)
+class Press:
+    # None is the shared panel, the touch screen or the keyboard.
+    seat: Seat | None
+    button: Button
+    at: float
+    held: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Chatter:
+    """A loose contact, which is ignored for as long as it chatters."""
+
+    seat: Seat | None
+    button: Button
+
+
+_Key = tuple[Seat | None, Button]
 
 
 class Buttons:
     def __init__(self) -> None:
-        self._down: dict[tuple[Seat | None, Button], float] = {}
+        self._down: dict[_Key, float] = {}
+        self._closings: dict[_Key, deque[float]] = {}
+        self._chattered_at: dict[_Key, float] = {}
         self._last: Press | None = None
 
-    def edge(self, seat: Seat | None, button: Button, down: bool, now: float) -> Press | None:
+    def edge(
+        self, seat: Seat | None, button: Button, down: bool, now: float
+    ) -> Press | Chatter | None:
+        if self._chatters((seat, button), down, now):
+            self._down.pop((seat, button), None)
+            return Chatter(seat, button)
         if button is Button.PLAY:
             return self._unless_repeated(Press(seat, button, now)) if down else None
         # The other two can be held, so they count on release.
@@ -31,6 +69,16 @@ class Buttons:
             del self._down[key]
             self._last = None
         return [Press(seat, button, now, held=True) for seat, button in held]
+
+    def _chatters(self, key: _Key, down: bool, now: float) -> bool:
+        closings = self._closings.setdefault(key, deque(maxlen=CHATTER_EDGES))
+        if down and not (closings and now - closings[-1] < BOUNCE_SECONDS / 2):
+            closings.append(now)
+        rapid = len(closings) == CHATTER_EDGES and now - closings[0] < CHATTER_SECONDS
+        if rapid or now - self._chattered_at.get(key, float("-inf")) < QUIET_SECONDS:
+            self._chattered_at[key] = now
+            return True
+        return False
 
     def _unless_repeated(self, press: Press) -> Press | None:
         last = self._last

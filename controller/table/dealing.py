@@ -1,35 +1,28 @@
-"""Counting cards into the hands as they pass over a pad."""
+"""Counting cards into the hands as they pass over a pad, where the hands are scanned."""
 
-from controller.rules.deal import Deal
-from controller.rules.moves import Draw
+from controller.rules.cards import contains
+from controller.rules.deal import Deal, Stage
+from controller.rules.moves import Bid, Draw, EndDealing
+from controller.rules.refusals import Refusal
 from controller.rules.seats import SEATS, Seat
-from controller.table.events import DEALING_ZONE, Mark
-from controller.table.log import Step
 from controller.table.match import Match
-from controller.table.reading import Zones
+from controller.table.scorekeeper import Scorekeeper
+from controller.tracker import costs
+from controller.tracker.evidence import (
+    Dealt,
+    Evidence,
+    Laid,
+    Left,
+    Mark,
+    Pressed,
+    Sighting,
+    Stirred,
+)
+from controller.tracker.tricks import Step
 
 
 def next_to_draw(deal: Deal) -> Seat:
     return SEATS[(deal.turn + sum(hand.count for hand in deal.hands)) % 4]
-
-
-def holders(match: Match) -> dict[Mark, Seat]:
-    draws = ((step.marks, step.move) for step in match.steps)
-    return {mark: move.seat for seen, move in draws if isinstance(move, Draw) for mark in seen}
-
-
-def next_draw(match: Match, zone: int, zones: Zones) -> Step | None:
-    """The first card in a zone that is not yet counted for the seat that it goes to."""
-    dealt, laid = holders(match), zones[zone]
-    by_turn = zone == DEALING_ZONE
-    seat = next_to_draw(match.states[-1]) if by_turn else SEATS[zone]
-    for sighting in laid.new:
-        holder = dealt.get(sighting.mark)
-        # A dealt card that has moved to another seat's pad was handed on to its rightful owner.
-        moved = holder is not None and not zones.still_lying(holder, (sighting.mark,))
-        if sighting.sure and (holder is None or (moved and laid.settled and not by_turn)):
-            return Step(Draw(seat, sighting.card, taken_from=holder), (sighting.mark,))
-    return None
 
 
 def in_doubt(deal: Deal, by_turn: bool) -> tuple[Seat, ...]:
@@ -39,3 +32,97 @@ def in_doubt(deal: Deal, by_turn: bool) -> tuple[Seat, ...]:
     may be any of them.
     """
     return tuple(seat for seat in SEATS if by_turn or deal.hands[seat].count > deal.hand_size)
+
+
+def take(keeper: Scorekeeper, evidence: Evidence) -> None:
+    """Count dealt cards, and take a bid that is shown meanwhile. A shuffle starts it all again."""
+    match, deal = keeper.match, keeper.deal
+    assert match
+    assert match.deal_log
+    assert deal
+    if isinstance(evidence, Stirred) and match.steps:
+        keeper.start_deal(match.deal_log.start.terms, automatic=True, evidence=[evidence])
+    if any(_stirs(each, evidence.at) for each in keeper.evidence):
+        return
+    if isinstance(evidence, Dealt) and evidence.card.mark not in _holders(match):
+        _draw(keeper, next_to_draw(deal), evidence.card)
+    elif isinstance(evidence, Pressed) and not evidence.declines:
+        laid = (each for each in reversed(keeper.evidence) if isinstance(each, Laid))
+        last = next((each for each in laid if evidence.seat in (None, each.seat)), None)
+        if last and evidence.at - last.at < costs.PRESS_LATE:
+            _bid(keeper, deal, last)
+    elif isinstance(evidence, Laid) and _from_hand(keeper, evidence):
+        _bid(keeper, deal, evidence)
+    elif isinstance(evidence, Laid):
+        for card in evidence.cards:
+            _draw(keeper, evidence.seat, card)
+
+
+def end_after_pause(keeper: Scorekeeper) -> None:
+    """No card has been scanned for a while, so play goes on with the hands in doubt unknown."""
+    deal = keeper.deal
+    laid = (e.at for e in reversed(keeper.evidence) if isinstance(e, Laid | Dealt))
+    begun = deal and any(hand.count for hand in deal.hands)
+    if deal and begun and keeper.now - next(laid, keeper.now) > costs.DEALING_PAUSE:
+        end(keeper)
+
+
+def is_first_play(keeper: Scorekeeper, evidence: Evidence) -> bool:
+    """Whether cards come out of a hand that is all but full, so that some were never scanned."""
+    deal = keeper.deal
+    if not (deal and isinstance(evidence, Laid)):
+        return False
+    dealt = sum(hand.count for hand in deal.hands) / (len(SEATS) * deal.hand_size)
+    return (
+        dealt >= costs.NEARLY_DEALT and _from_hand(keeper, evidence) and not _bids(deal, evidence)
+    )
+
+
+def end(keeper: Scorekeeper) -> None:
+    assert keeper.deal
+    doubted = in_doubt(keeper.deal, keeper.config.dealing_pad)
+    keeper.commit(Step(EndDealing(doubted)), automatic=True)
+
+
+def _stirs(evidence: Evidence, now: float) -> bool:
+    return isinstance(evidence, Stirred) and now - evidence.at < costs.CALM_WHEN_OVER
+
+
+def _holders(match: Match) -> dict[Mark, Seat]:
+    draws = ((step.marks, step.move) for step in match.steps)
+    return {mark: move.seat for seen, move in draws if isinstance(move, Draw) for mark in seen}
+
+
+def _draw(keeper: Scorekeeper, seat: Seat, card: Sighting) -> None:
+    """A dealt card that turns up on another seat's pad was handed on to its rightful owner."""
+    match, deal = keeper.match, keeper.deal
+    if match and deal and deal.stage is Stage.DEALING and card.faces:
+        holder = _holders(match).get(card.mark)
+        if holder is not seat:
+            keeper.commit(
+                Step(Draw(seat, card.faces[0].card, holder), (card.mark,)), automatic=True
+            )
+
+
+def _from_hand(keeper: Scorekeeper, laid: Laid) -> bool:
+    """Whether the seat had these cards in its hand, and is not scanning them now."""
+    assert keeper.match
+    holders, marks = _holders(keeper.match), {card.mark for card in laid.cards}
+    lifts = (e.at for e in keeper.evidence if isinstance(e, Left) and marks.intersection(e.marks))
+    in_hand = laid.at - max(lifts, default=laid.at) > costs.BACK_IN_HAND
+    return keeper.config.dealing_pad or (
+        in_hand and all(holders.get(m) is laid.seat for m in marks)
+    )
+
+
+def _bids(deal: Deal, laid: Laid) -> list[Bid]:
+    """The bid that these cards make, if any. One card may be the twin of the seat's own (加固)."""
+    seat, cards = laid.seat, tuple(card.faces[0].card for card in laid.cards if card.faces)
+    tried = (Bid(seat, cards), Bid(seat, cards * 2)) if deal.takes_bids and cards else ()
+    held = (bid for bid in tried if contains(deal.hands[seat].known, bid.cards))
+    return [bid for bid in held if not isinstance(deal.apply(bid), Refusal)][:1]
+
+
+def _bid(keeper: Scorekeeper, deal: Deal, laid: Laid) -> None:
+    for bid in _bids(deal, laid):
+        keeper.commit(Step(bid, tuple(card.mark for card in laid.cards)), automatic=True)

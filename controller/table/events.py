@@ -1,45 +1,115 @@
-"""What reaches the table from its devices."""
+"""Everything that a table reports. No event holds a card that the room may not see."""
 
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import Literal
 
-from controller.rules.cards import Card, Cards
-from controller.rules.seats import Seat
-
-DEALING_ZONE = 4
-# What tells one physical card from its twin: a tag, or a place in the picture.
-Mark = str
-Health = Literal["complete", "partial", "offline"]
+from controller.rules.cards import Rank
+from controller.rules.moves import Move
+from controller.rules.refusals import Foul
+from controller.rules.results import Result
+from controller.rules.seats import Seat, Team
+from controller.table.log import NewMatch
+from controller.words.text import Text
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
-    mark: Mark
-    card: Card
-    sure: bool = True
-    # What else an unsure card might be.
-    others: Cards = ()
+class MatchStarted:
+    setup: NewMatch
 
 
 @dataclass(frozen=True, slots=True)
-class Scan:
-    zone: int
-    at: float
-    sightings: tuple[Sighting, ...]
-    health: Health
+class DealStarted:
+    """Deals are numbered from 1. A number comes again if its deal is thrown in or reopened."""
 
-
-class Button(StrEnum):
-    PLAY = "play"
-    PASS = "pass"
-    HINT = "hint"
+    number: int
+    level: Rank
 
 
 @dataclass(frozen=True, slots=True)
-class Press:
-    # None is the shared panel, the touch screen or the keyboard.
+class MoveMade:
+    """A play that only a pad has read comes once its trick is gathered, with its cards unseen."""
+
+    move: Move
+
+
+@dataclass(frozen=True, slots=True)
+class MovesRetracted:
+    """The last `count` moves that were reported no longer stand."""
+
+    count: int
+    # They were undone or mended. Otherwise the table has thought better of them.
+    by_players: bool
+
+
+@dataclass(frozen=True, slots=True)
+class MoveRefused:
     seat: Seat | None
-    button: Button
-    at: float
-    held: bool = False
+    why: Text
+
+
+@dataclass(frozen=True, slots=True)
+class FoulCalled:
+    """Reported once. The play goes on."""
+
+    foul: Foul
+
+
+@dataclass(frozen=True, slots=True)
+class ResultAnnounced:
+    """The deal in play is over. It is scored at the shuffle, unless the result is retracted."""
+
+    result: Result
+
+
+@dataclass(frozen=True, slots=True)
+class ResultRetracted:
+    result: Result
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionAsked:
+    """The table is unsure of a deal's result. Its best guess is first, and stands meanwhile."""
+
+    number: int
+    results: tuple[Result, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreChanged:
+    """A deal was scored, mended or taken back, or the levels were set."""
+
+    deals: int
+    levels: tuple[Rank, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MatchEnded:
+    """With no winner it was drawn or abandoned. A `ScoreChanged` may yet reopen it."""
+
+    winner: Team | None
+
+
+@dataclass(frozen=True, slots=True)
+class Recorded:
+    """An entry was added to the log. It is for the program: even its time may tell of a card."""
+
+
+@dataclass(frozen=True, slots=True)
+class ScreenChanged:
+    """The shared screen may need drawing again."""
+
+
+Event = (
+    MatchStarted
+    | DealStarted
+    | MoveMade
+    | MovesRetracted
+    | MoveRefused
+    | FoulCalled
+    | ResultAnnounced
+    | ResultRetracted
+    | QuestionAsked
+    | ScoreChanged
+    | MatchEnded
+    | Recorded
+    | ScreenChanged
+)

@@ -1,14 +1,17 @@
-"""The entries of a match's log. Class and field names are stored, so they must not change."""
+"""The entries of a match's log, and what a store of them must do."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from controller.rules.cards import Rank
 from controller.rules.games import Game, Rules, Terms
-from controller.rules.moves import Move, Way
+from controller.rules.moves import Way
 from controller.rules.results import Result
 from controller.rules.seats import Seat
-from controller.table.events import Mark
+from controller.tracker.evidence import Evidence
+from controller.tracker.tricks import Step
+from controller.tracker.verdict import Candidate
 from controller.words.text import Text
 
 
@@ -33,14 +36,6 @@ class StartDeal:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
-    """A move of the deal, with the physical cards that made it."""
-
-    move: Move
-    marks: tuple[Mark, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
 class Rewrite:
     """A correction: keep so many of the deal's steps, and go on with these."""
 
@@ -54,6 +49,10 @@ class Rewrite:
 class Accept:
     result: Result
     time_up: bool = False
+    # How sure the table was, what else the result might be, and whether it asked the players.
+    chance: float = 1
+    rivals: tuple[Candidate, ...] = ()
+    asked: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +60,8 @@ class MendResult:
     # Counted from 0 among the finished deals.
     deal: int
     result: Result
+    # The next deal showed it; nobody corrected it.
+    automatic: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +69,15 @@ class SetLevels:
     levels: tuple[Rank, ...]
     # Whose deal comes next.
     seat: Seat
+    # They hold only once the deal in play has been scored at the old ones.
+    after_deal: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class SetWay:
+    """How the deals that begin from now on are played."""
+
+    way: Way
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +108,7 @@ Change = (
     | Accept
     | MendResult
     | SetLevels
+    | SetWay
     | Abandon
     | Undo
     | LookedBack
@@ -107,22 +118,42 @@ Change = (
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """What one action of the players decided, and what one undo takes back."""
+    """What was decided at one moment. It stands or falls as a whole."""
 
     changes: tuple[Change, ...]
     # Seconds of play so far, for time limits.
     played: float = 0
+    # The table decided it from what it saw.
+    automatic: bool = False
 
 
-class JournalError(Exception):
+@dataclass(frozen=True, slots=True)
+class DealBegan:
+    """Heads a deal's evidence, so that it can be followed again without the log."""
+
+    at: float
+    terms: Terms
+    way: Way
+    levels: tuple[Rank, ...]
+    # Whose level is played.
+    seat: Seat
+
+
+Note = DealBegan | Evidence
+
+
+class SaveError(Exception):
     def __init__(self, cause: Text) -> None:
         super().__init__(cause.template)
         self.cause = cause
 
 
-class Journal(Protocol):
-    def append(self, entry: Entry) -> None:
-        """Return once the entry is safe, or raise JournalError."""
+class LogStore(Protocol):
+    def append(self, entry: Entry, notes: Sequence[Note]) -> None:
+        """Return once the entry and the notes that led to it are safe, or raise SaveError."""
+
+    def note(self, notes: Sequence[Note]) -> None:
+        """Keep evidence that has decided nothing yet. It never raises."""
 
     def defer(self) -> None:
         """Stop raising, and keep entries in memory until they can be saved."""

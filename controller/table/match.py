@@ -7,11 +7,10 @@ from itertools import groupby
 
 from controller.rules.deal import Deal
 from controller.rules.games import Standing, opening_standing
-from controller.rules.moves import Bury, Way
+from controller.rules.moves import Way
 from controller.rules.refusals import NotNow, Refusal
 from controller.rules.results import Result
 from controller.rules.seats import Team, put
-from controller.table.events import Mark
 from controller.table.log import (
     Abandon,
     Accept,
@@ -20,19 +19,27 @@ from controller.table.log import (
     NewMatch,
     Rewrite,
     SetLevels,
+    SetWay,
     StartDeal,
-    Step,
 )
+from controller.tracker.tricks import Step
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class DealLog:
     """One deal as it was decided."""
 
     start: StartDeal
     steps: tuple[Step, ...] = ()
     accepted: Accept | None = None
     corrections: int = 0
+    # Its result has been given again since it was accepted, by the players or by the next deal.
+    confirmed: bool = False
+
+    @property
+    def unconfirmed(self) -> bool:
+        """The result is the table's guess: it asked, and has had no answer."""
+        return self.accepted is not None and self.accepted.asked and not self.confirmed
 
     def states(self) -> tuple[Deal, ...]:
         """The deal before each step and after the last, as far as the steps replay."""
@@ -44,54 +51,37 @@ class Sheet:
             states.append(after)
         return tuple(states)
 
+    def rewritten(self, rewrite: Rewrite) -> "DealLog":
+        steps = self.steps[: rewrite.keep] + rewrite.steps
+        return replace(self, steps=steps, corrections=self.corrections + (not rewrite.automatic))
+
 
 @dataclass(frozen=True, slots=True)
 class Scored:
-    sheet: Sheet
+    deal_log: DealLog
     result: Result
     before: Standing
     after: Standing
 
 
-@dataclass(frozen=True, slots=True)
-class Book:
-    """The finished deals, and the levels that a referee set between them."""
-
-    setup: NewMatch
-    pages: tuple[Sheet | SetLevels, ...] = ()
-
-    def add_up(self) -> tuple[tuple[Scored, ...], Standing]:
-        """Results alone give the levels, so mending one never referees a later deal afresh."""
-        standing, scored = opening_standing(self.setup.rules), []
-        for page in self.pages:
-            if isinstance(page, SetLevels):
-                standing = standing.reset(page.levels, page.seat)
-            elif page.accepted:
-                result = page.accepted.result
-                # Deals played after a win that a correction brought to light count for nothing.
-                after = standing if standing.winner is not None else standing.after(result)
-                scored.append(Scored(page, result, standing, after))
-                standing = after
-        return tuple(scored), standing
-
-
 @dataclass(frozen=True)
 class Match:
-    book: Book
-    scored: tuple[Scored, ...]
+    setup: NewMatch
     standing: Standing
-    sheet: Sheet | None = None
+    # The finished deals, and the levels that a referee set between them.
+    finished: tuple[DealLog | SetLevels, ...] = ()
+    scored: tuple[Scored, ...] = ()
+    deal_log: DealLog | None = None
     # The deal in play before each of its steps, and after the last.
     states: tuple[Deal, ...] = ()
+    # Levels that were set for after the deal in play.
+    next_levels: SetLevels | None = None
+    next_way: Way | None = None
     abandoned: bool = False
 
     @staticmethod
     def new(setup: NewMatch) -> "Match":
-        return Match(Book(setup), (), opening_standing(setup.rules))
-
-    @property
-    def setup(self) -> NewMatch:
-        return self.book.setup
+        return Match(setup, opening_standing(setup.rules))
 
     @property
     def deal(self) -> Deal | None:
@@ -99,7 +89,7 @@ class Match:
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        return self.sheet.steps if self.sheet else ()
+        return self.deal_log.steps if self.deal_log else ()
 
     @property
     def minutes(self) -> int | None:
@@ -107,7 +97,7 @@ class Match:
 
     @cached_property
     def over(self) -> bool:
-        last = self.scored[-1].sheet.accepted if self.scored else None
+        last = self.scored[-1].deal_log.accepted if self.scored else None
         called = (last is not None and last.time_up) or len(self.scored) == self.setup.deals
         return self.abandoned or called or self.standing.winner is not None
 
@@ -119,9 +109,9 @@ class Match:
 
     @property
     def way(self) -> Way:
-        """The way that the next deal is played: as the last one began."""
-        last = self.sheet or (self.scored[-1].sheet if self.scored else None)
-        return last.start.way if last else self.setup.way
+        """The way that the next deal is played: as was chosen, or as the last one began."""
+        last = self.deal_log or (self.scored[-1].deal_log if self.scored else None)
+        return self.next_way or (last.start.way if last else self.setup.way)
 
     @cached_property
     def origins(self) -> tuple[int, ...]:
@@ -133,31 +123,26 @@ class Match:
                 origins.append(index)
         return tuple(origins)
 
-    @cached_property
-    def spent(self) -> frozenset[Mark]:
-        """The physical cards that have left the hands."""
-        steps = self.steps
-        buried = [step for step in steps if type(step.move) is Bury]
-        return frozenset(m for s in (*(steps[i] for i in self.origins), *buried) for m in s.marks)
-
     def apply(self, change: Change) -> "Match | Refusal":
+        current = self.deal_log
         match change:
-            case Step() if self.sheet and not self.over:
-                return self._continue(self.sheet, len(self.steps), (change,))
-            case Rewrite(keep, steps) if self.sheet and keep <= len(self.steps):
-                sheet = replace(
-                    self.sheet, corrections=self.sheet.corrections + (not change.automatic)
-                )
-                return self._continue(sheet, keep, steps)
+            case Step() if current and not self.over:
+                return self._rewrite(current, Rewrite(len(self.steps), (change,), automatic=True))
+            case Rewrite(keep) if current and keep <= len(self.steps):
+                return self._rewrite(current, change)
             case StartDeal() if not self.over:
-                sheet = Sheet(change)
-                return replace(self, sheet=sheet, states=sheet.states())
-            case Accept(result) if self.sheet and self.states[-1].result == result:
-                return self._filing(replace(self.sheet, accepted=change))
-            case MendResult(number, result) if 0 <= number < len(self.scored):
-                return self._mend(self.scored[number].sheet, result)
+                begun = DealLog(change)
+                return replace(self._with_next_levels(), deal_log=begun, states=begun.states())
+            case Accept(result) if current and self.states[-1].result == result:
+                return self._filing(replace(current, accepted=change))
+            case MendResult(number) if 0 <= number < len(self.scored):
+                return self._mend(self.scored[number].deal_log, change)
+            case SetLevels(after_deal=True) if current:
+                return replace(self, next_levels=change)
             case SetLevels():
-                return self._with_pages((*self.book.pages, change))
+                return replace(self, next_levels=None)._adding(change)
+            case SetWay(way):
+                return replace(self, next_way=way)
             case Abandon() if not self.over:
                 return replace(self, abandoned=True)
         return NotNow()
@@ -174,47 +159,63 @@ class Match:
     def copy_in(self, changes: Sequence[Change]) -> "Match | Refusal":
         """Take over finished deals without refereeing them again."""
         match: Match | Refusal = self
-        sheet = None
         for change in _steps_in_bulk(changes):
             if isinstance(match, Refusal):
                 break
-            if isinstance(change, StartDeal):
-                sheet = Sheet(change)
-            elif sheet and isinstance(change, tuple):
-                sheet = replace(sheet, steps=sheet.steps + change)
-            elif sheet and isinstance(change, Rewrite):
-                steps = sheet.steps[: change.keep] + change.steps
-                corrections = sheet.corrections + (not change.automatic)
-                sheet = replace(sheet, steps=steps, corrections=corrections)
-            elif sheet and isinstance(change, Accept):
-                match, sheet = match._filing(replace(sheet, accepted=change)), None
+            current = match.deal_log
+            if current and isinstance(change, tuple):
+                match = replace(match, deal_log=replace(current, steps=current.steps + change))
+            elif current and isinstance(change, Rewrite):
+                match = replace(match, deal_log=current.rewritten(change))
+            elif current and isinstance(change, Accept):
+                match = match._filing(replace(current, accepted=change))
             else:
                 match = NotNow() if isinstance(change, tuple) else match.apply(change)
         return match
 
-    def _continue(self, sheet: Sheet, keep: int, steps: tuple[Step, ...]) -> "Match | Refusal":
-        states = self.states[: keep + 1]
-        for step in steps:
+    def _rewrite(self, current: DealLog, rewrite: Rewrite) -> "Match | Refusal":
+        states = list(self.states[: rewrite.keep + 1])
+        for step in rewrite.steps:
             after = states[-1].apply(step.move)
             if isinstance(after, Refusal):
                 return after
-            states += (after,)
-        return replace(self, sheet=replace(sheet, steps=sheet.steps[:keep] + steps), states=states)
+            states.append(after)
+        return replace(self, deal_log=current.rewritten(rewrite), states=tuple(states))
 
-    def _filing(self, sheet: Sheet) -> "Match":
-        return replace(self._with_pages((*self.book.pages, sheet)), sheet=None, states=())
+    def _filing(self, accepted: DealLog) -> "Match":
+        match = replace(self._adding(accepted), deal_log=None, states=())
+        return match if match.over else match._with_next_levels()
 
-    def _mend(self, sheet: Sheet, result: Result) -> "Match":
-        assert sheet.accepted
-        accepted = replace(sheet.accepted, result=result)
-        mended = replace(sheet, accepted=accepted, corrections=sheet.corrections + 1)
-        index = next(i for i, page in enumerate(self.book.pages) if page is sheet)
-        return self._with_pages(put(self.book.pages, index, mended))
+    def _with_next_levels(self) -> "Match":
+        levels = self.next_levels
+        return replace(self, next_levels=None)._adding(levels) if levels else self
 
-    def _with_pages(self, pages: tuple[Sheet | SetLevels, ...]) -> "Match":
-        book = Book(self.setup, pages)
-        scored, standing = book.add_up()
-        return replace(self, book=book, scored=scored, standing=standing)
+    def _adding(self, added: DealLog | SetLevels) -> "Match":
+        finished, before = (*self.finished, added), self.standing
+        if isinstance(added, SetLevels):
+            return replace(self, finished=finished, standing=before.reset(added.levels, added.seat))
+        assert added.accepted
+        result = added.accepted.result
+        # Deals played after a win that a correction brought to light count for nothing.
+        after = before if before.winner is not None else before.after(result)
+        scored = (*self.scored, Scored(added, result, before, after))
+        return replace(self, finished=finished, scored=scored, standing=after)
+
+    def _mend(self, old: DealLog, mend: MendResult) -> "Match":
+        """Results alone give the levels, so mending one never referees a later deal afresh."""
+        assert old.accepted
+        corrected = mend.result != old.accepted.result and not mend.automatic
+        new = replace(
+            old,
+            accepted=replace(old.accepted, result=mend.result),
+            corrections=old.corrections + corrected,
+            confirmed=True,
+        )
+        index = next(n for n, each in enumerate(self.finished) if each is old)
+        match = replace(self, standing=opening_standing(self.setup.rules), finished=(), scored=())
+        for each in put(self.finished, index, new):
+            match = match._adding(each)
+        return match
 
 
 def _steps_in_bulk(changes: Sequence[Change]) -> Iterator[Change | tuple[Step, ...]]:

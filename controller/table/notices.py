@@ -3,20 +3,17 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from controller.rules.refusals import Refusal
+from controller.rules.deal import Deal
+from controller.rules.refusals import Foul, Refusal, ThrowStands
 from controller.rules.seats import Seat
 from controller.words.refusals import explain
 from controller.words.text import Text
 
 
 class Topic(StrEnum):
-    READING = "reading"
     OFFLINE = "offline"
-    UNREADABLE = "unreadable"
-    UNSURE = "unsure"
-    NO_CARDS = "no_cards"
     REFUSED = "refused"
-    CROWDED = "crowded"
+    FOUL = "foul"
     INFO = "info"
     DEVICE = "device"
 
@@ -30,10 +27,6 @@ class Notice:
     advice: Text | None = None
 
 
-def reading(seat: Seat) -> Notice:
-    return Notice(Topic.READING, Text("Reading {seat}'s cards…", seat=seat), (seat,))
-
-
 def offline(seat: Seat) -> Notice:
     return Notice(
         Topic.OFFLINE,
@@ -43,45 +36,29 @@ def offline(seat: Seat) -> Notice:
     )
 
 
-def unreadable(seat: Seat) -> Notice:
-    return Notice(
-        Topic.UNREADABLE,
-        Text("{seat}'s cards cannot be read", seat=seat),
-        (seat,),
-        Text("Spread them out, or hold Hint to pick them"),
-    )
-
-
-def unsure(seat: Seat) -> Notice:
-    return Notice(
-        Topic.UNSURE,
-        Text("Not sure of {seat}'s cards", seat=seat),
-        (seat,),
-        Text("Spread them out, or press Play if the screen is right"),
-    )
-
-
-def no_cards(seat: Seat) -> Notice:
-    return Notice(
-        Topic.NO_CARDS,
-        Text("No new cards in {seat}'s zone", seat=seat),
-        (seat,),
-        Text("Lay them spread out, or hold Hint for the menu"),
-    )
-
-
-def crowded(seat: Seat) -> Notice:
-    return Notice(
-        Topic.CROWDED, Text("{seat}, please clear away your old cards", seat=seat), (seat,)
-    )
-
-
-def refused(
-    seat: Seat, refusal: Refusal, advice: Text | None = None, also: tuple[Seat, ...] = ()
-) -> Notice:
+def refused(seat: Seat, refusal: Refusal) -> Notice:
     text = Text("{seat}: {why}", seat=seat, why=explain(refusal))
-    return Notice(Topic.REFUSED, text, (seat, *also), advice)
+    return Notice(Topic.REFUSED, text, (seat,), Text("If a card is hidden, spread them out"))
+
+
+def foul(deal: Deal, called: Foul) -> Notice:
+    seat = called.seat
+    if called.play is None:
+        text = Text("{seat} broke a rule in the tribute", seat=seat)
+    elif isinstance(called.refusal, ThrowStands):
+        text = Text(
+            "{seat}'s throw in trick {number} was wrongly challenged",
+            seat=seat,
+            number=deal.trick_number(called.play),
+        )
+    else:
+        number = deal.trick_number(called.play)
+        text = Text("{seat} broke a rule in trick {number}", seat=seat, number=number)
+    return Notice(Topic.FOUL, text, (seat,), explain(called.refusal))
 
 
 def info(text: Text, advice: Text | None = None) -> Notice:
     return Notice(Topic.INFO, text, advice=advice)
+
+
+NOT_NOW = info(Text("That cannot be done now"))

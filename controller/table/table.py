@@ -1,32 +1,41 @@
-"""The table: scans and presses go in, decided moves go to the journal."""
+"""The table: commands go in, events come out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from controller.rules.cards import Cards
 from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Play
+from controller.rules.results import Result
 from controller.rules.seats import Seat
-from controller.table.amend import step_of
-from controller.table.desk import Desk
-from controller.table.dialogue import by_hand, corrections, prompts
+from controller.table import commands, events, notices
+from controller.table.amend import step_of, turn_of
+from controller.table.buttons import Button, Press
+from controller.table.commands import Command
+from controller.table.config import TableConfig
+from controller.table.dialogue import by_hand, prompts
 from controller.table.dialogue.dialog import Dialog, Next, Option, Swap
 from controller.table.dialogue.games import dialogue_of
 from controller.table.dialogue.menu import end_dealing, menu
 from controller.table.dialogue.stack import Stack
-from controller.table.events import Button, Press, Scan
-from controller.table.intake import WholeHand
-from controller.table.log import Rewrite, Step
+from controller.table.dialogue.undoing import undo
+from controller.table.events import Event
+from controller.table.follower import Follower
+from controller.table.log import Entry, LogStore, Note, Rewrite, SetLevels, StartDeal
+from controller.table.match import Match
 from controller.table.notices import Notice
-from controller.table.presses import EmptyHanded
-from controller.table.referee import NOTICE_SECONDS, Referee
-from controller.words.text import Text
+from controller.table.public import PublicDeal, public_deal
+from controller.table.reporter import Reporter
+from controller.table.scorekeeper import Scorekeeper
+from controller.tracker.evidence import Blind, Evidence, Glimpsed, Laid, Pressed, Stirred
 
 # A finger already on its way to 出牌 must not answer a question that has only just appeared.
 GUARD_SECONDS = 0.8
 HINT_SECONDS = 5.0
+NOTICE_SECONDS = 6.0
 # A longer gap between ticks is a suspended laptop, not play.
 LONGEST_TICK = 5.0
+# Nothing says how long the program was off, so the evidence's clock goes on after this gap.
+RESTART_SECONDS = 2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,17 +47,59 @@ class HintAsked:
 
 
 class Table:
-    def __init__(self, desk: Desk, extras: Callable[[], Sequence[Option]] = tuple) -> None:
-        self.desk, self._extras = desk, extras
-        self._referee, self._stack = Referee(desk), Stack()
+    """One card table's match, dialogs and tracker. It has no clock, device or disk of its own.
+
+    `handle` is the only way to change it. The rest is there to be read.
+    """
+
+    def __init__(
+        self,
+        config: TableConfig,
+        store: LogStore,
+        entries: Sequence[Entry] = (),
+        notes: Sequence[Note] = (),
+        extras: Callable[[], Sequence[Option]] = tuple,
+    ) -> None:
+        """It resumes from the stored `entries` and `notes`. `extras` are added to its menu."""
+        self.config, self._extras = config, extras
+        self._keeper = Scorekeeper(config, store, entries, notes)
+        self._follower, self._stack = Follower(self._keeper), Stack()
+        self._reporter = Reporter(self._keeper.log)
         self._now: float | None = None
+        # What to add to the caller's times, to have them on the evidence's clock.
+        self._offset = 0.0
         self._raised_for: object = self
         self._raised_at = float("-inf")
         self._told: tuple[Notice, float] | None = None
+        self._refused: object = None
         self.hint: HintAsked | None = None
-        # Rises whenever the screen may need drawing again.
-        self.revision = 0
-        self._raise()
+        self.offline: frozenset[int] = frozenset()
+        # The deal in play as the room may know it, and its result once that is announced.
+        self.public: PublicDeal | None = None
+        self.announced: Result | None = None
+        self._settle()
+        self._told = None
+
+    @property
+    def match(self) -> Match | None:
+        """With every card that the table knows. An audience is given `public`."""
+        return self._keeper.match
+
+    @property
+    def deal(self) -> Deal | None:
+        return self._keeper.deal
+
+    @property
+    def deal_number(self) -> int | None:
+        """The entry at which the cards in play were dealt. It tells one deal from the next."""
+        entries = self._keeper.log.entries if self._keeper.log and self.deal else ()
+        dealt = (n for n, entry in enumerate(entries) if isinstance(entry.changes[0], StartDeal))
+        return max(dealt, default=None)
+
+    @property
+    def played(self) -> float:
+        """Seconds of play in this match."""
+        return self._keeper.played
 
     @property
     def dialog(self) -> Dialog | None:
@@ -60,169 +111,180 @@ class Table:
 
     @property
     def notice(self) -> Notice | None:
-        return self._referee.notice or (self._told[0] if self._told else None)
+        if refused := self._follower.refused:
+            return notices.refused(*refused)
+        return self._told[0] if self._told else None
 
     @property
     def lamps(self) -> tuple[Seat, ...]:
-        dialog, deal = self.dialog, self.desk.deal
-        return dialog.voters if dialog else deal.waiting_for if deal else ()
+        dialog, public = self.dialog, self.public
+        return dialog.voters if dialog else public.waiting_for if public else ()
 
-    def tick(self, now: float) -> None:
-        match = self.desk.match
-        if self._now is not None and match and not match.over and (match.scored or match.sheet):
-            self.desk.played += min(now - self._now, LONGEST_TICK)
-        self._now = now
-        self._raise()
-        if self._told and now > self._told[1]:
-            self._told = None
-            self.revision += 1
-        if self.hint and now > self.hint.until:
-            self.hint = None
-            self.revision += 1
+    def handle(self, command: Command) -> list[Event]:
+        """Carry a command out, and return what came of it in order."""
+        direct: list[Event] = []
+        match command:
+            case commands.Tick(now):
+                if not self._tick(now):
+                    return []
+            case commands.Observe(evidence):
+                self._observe(evidence)
+                if isinstance(evidence, Glimpsed):
+                    return []
+            case commands.SensorState(offline):
+                self.offline = offline
+            case Press():
+                self._press(command)
+            case commands.StartMatch():
+                self._start(command)
+            case commands.Choose(key, only_point=True) if self.dialog:
+                self._stack.follow(Swap(self.dialog.at(key)))
+            case commands.Choose(key) if option := self._stack.option(key):
+                self._follow(option.act())
+            case commands.TypeText(text) if self.dialog and (typed := self.dialog.typed):
+                self._follow(typed(text))
+            case commands.NameCards(seat, cards):
+                why = by_hand.name_cards(self._keeper, self._follower, seat, cards)
+                direct += [events.MoveRefused(seat, why)] if why else []
+            case commands.Show(outcome):
+                self._follow(outcome)
+            case commands.Ask(dialog):
+                self._follow(dialog)
+                self._raised_at = self._now or 0
+            case commands.Tell(notice):
+                self._tell(notice)
+        answered = not isinstance(command, commands.Tick | commands.Observe)
+        return [*direct, *self._settle(answered), events.ScreenChanged()]
 
-    def scan(self, scan: Scan) -> None:
-        changed = self.desk.zones.add(scan)
-        self.revision += changed
-        if changed or self._referee.busy or self.desk.customs.auto_commit:
-            self._advance()
+    def _tick(self, now: float) -> bool:
+        """Whether anything has changed."""
+        keeper, first = self._keeper, self._now is None
+        match, since = keeper.match, keeper.now
+        if self._now is not None and match and not match.over and (match.scored or match.steps):
+            keeper.played += min(now - self._now, LONGEST_TICK)
+        if first and keeper.evidence:
+            self._offset = since + RESTART_SECONDS - now
+        self._now, keeper.now = now, now + self._offset
+        if first:
+            self._follower.resume(since)
+        before = self._told, self.hint
+        self._told = self._told if self._told and now <= self._told[1] else None
+        self.hint = self.hint if self.hint and now <= self.hint.until else None
+        return self._follower.tick() or first or before != (self._told, self.hint)
 
-    def press(self, press: Press) -> None:
-        self.revision += 1
-        if press.held:
-            self._hold(press)
-        elif self.dialog and not self._walks_past(press):
-            self._answer(press)
-        elif self.desk.deal:
-            self._press_in_deal(self.desk.deal, press)
-        self._advance()
+    def _observe(self, evidence: Evidence) -> None:
+        if self._offset:
+            evidence = replace(evidence, at=evidence.at + self._offset)
+            if isinstance(evidence, Laid | Stirred | Blind):
+                evidence = replace(evidence, since=evidence.since + self._offset)
+        self._follower.take(evidence)
 
-    def choose(self, key: str, only_point: bool = False) -> None:
-        """A tap or click on one of the dialog's options."""
-        if only_point and self.dialog:
-            self._stack.follow(Swap(self.dialog.at(key)))
-            self.revision += 1
-        elif option := self._stack.option(key):
-            self._act(option.act)
-
-    def type_in(self, text: str) -> None:
-        if self.dialog and (typed := self.dialog.typed):
-            self._act(lambda: typed(text))
-
-    def show(self, outcome: Next) -> None:
-        """Open a dialog or give a notice on behalf of the program around the table."""
-        self._act(lambda: outcome)
-
-    def ask(self, dialog: Dialog) -> None:
-        """Open a question that no press already on its way may answer."""
-        self.show(dialog)
-        self._raised_at = self._now or 0
-
-    def lay(self, seat: Seat, cards: Cards) -> Text | None:
-        """A seat names its cards in private, with no sensor. Says why if they are refused."""
-        if self.dialog or not self.desk.deal:
-            return Text("the table is waiting for an answer")
-        refusal = by_hand.lay_by_hand(self.desk, seat, cards)
-        self._referee.forget_presses()
-        self._advance()
-        return refusal
-
-    def tell(self, notice: Notice) -> None:
-        self._told = notice, (self._now or 0) + NOTICE_SECONDS
-        self.revision += 1
-
-    def _hold(self, press: Press) -> None:
+    def _start(self, start: commands.StartMatch) -> None:
+        keeper = self._keeper
+        keeper.commit(start.setup)
+        if start.levels and not keeper.unsaved:
+            keeper.commit(SetLevels(start.levels, start.seat))
+        if start.terms and not keeper.unsaved:
+            keeper.start_deal(start.terms, automatic=True)
         self._stack.close_opened()
-        wants_menu = press.button is Button.HINT
-        self._act(
-            lambda: menu(self.desk, self._extras()) if wants_menu else corrections.undo(self.desk)
-        )
-        self._stack.holder = press.seat
+
+    def _tell(self, notice: Notice) -> None:
+        self._told = notice, (self._now or 0) + NOTICE_SECONDS
+
+    def _follow(self, outcome: Next) -> None:
+        if notice := self._stack.follow(outcome):
+            self._tell(notice)
+
+    def _press(self, press: Press) -> None:
+        if press.held:
+            self._stack.close_opened()
+            wants_menu = press.button is Button.HINT
+            self._follow(self._menu() if wants_menu else undo(self._keeper))
+            self._stack.holder = press.seat
+        elif self.dialog and not self._walks_past(press):
+            guarded = press.at - self._raised_at < GUARD_SECONDS and press.button is not Button.HINT
+            if not guarded and (option := self._stack.pressed(press)):
+                self._follow(option.act())
+        elif self.deal:
+            self._told = self.hint = None
+            self._press_in_deal(self.deal, press)
+
+    def _menu(self) -> Dialog:
+        return menu(self._keeper, self._follower, self._extras())
 
     def _walks_past(self, press: Press) -> bool:
-        """A button held too long by mistake must not turn the next player's 出牌 into a yes."""
-        stack = self._stack
-        if stack.opened != 1 or stack.holder is None or press.seat in (None, stack.holder):
-            return False
-        stack.close_opened()
+        """Whether a press belongs to the game, although a dialog is open."""
+        stack, tracker = self._stack, self._follower.tracker
+        # A button held too long by mistake must not turn the next player's 出牌 into a yes.
+        if (
+            stack.opened == 1
+            and stack.holder is not None
+            and press.seat not in (None, stack.holder)
+        ):
+            stack.close_opened()
+        if press.button is Button.PLAY and tracker and not (stack.opened or self._keeper.unsaved):
+            for_cards = tracker.awaits_press(press.seat, press.at + self._offset)
+            return self.dialog is None or (for_cards and self.announced is None)
         return self.dialog is None
 
-    def _answer(self, press: Press) -> None:
-        if press.at - self._raised_at < GUARD_SECONDS and press.button is not Button.HINT:
-            return
-        if option := self._stack.pressed(press):
-            self._act(option.act)
-
-    def _act(self, act: Callable[[], Next]) -> None:
-        ledger, asking = (
-            self.desk.ledger,
-            self.dialog is not None and self.dialog.key == "whole_hand",
-        )
-        if notice := self._stack.follow(act()):
-            self.tell(notice)
-        if self.desk.ledger is not ledger and not asking:
-            self._referee.forget_presses()
-        self.revision += 1
-        if not self._stack.opened:
-            self._raise()
-            self._raised_at = float("-inf")
-            self._advance()
-
     def _press_in_deal(self, deal: Deal, press: Press) -> None:
-        game = dialogue_of(self.desk)
-        self._told = self.hint = None
+        game = dialogue_of(self._keeper)
+        quiet = self.public is not None and self.public.turn is None
         if press.button is Button.HINT:
-            self._stack.follow(game.on_hint() or self._hint(deal, press))
-        elif press.button is Button.PASS and (dialog := game.on_pass()):
-            self._stack.follow(dialog)
-        else:
-            self._referee.press(press)
+            self._follow((game.on_hint() if quiet else None) or self._hint(deal, press))
+        elif press.button is Button.PASS and quiet and (dialog := game.on_pass()):
+            self._follow(dialog)
+        elif deal.stage is not Stage.DEALING or deal.takes_bids:
+            self._observe(Pressed(press.at, press.seat, press.button is Button.PASS))
+        elif press.button is Button.PLAY:
+            self._follow(end_dealing(self._keeper, deal))
 
     def _hint(self, deal: Deal, press: Press) -> Notice | None:
-        others = deal.other_readings()
-        if others and press.seat in (None, others[0].seat):
+        others = self.public.deal.other_readings() if self.public else ()
+        if others and others == deal.other_readings() and press.seat in (None, others[0].seat):
             return self._read_as(deal, others[0])
         seat = (*deal.waiting_for, deal.turn)[0] if press.seat is None else press.seat
-        own = press.seat is not None or self.desk.customs.panel_hints
-        self.hint = HintAsked(seat, own and seat in deal.waiting_for, press.at + HINT_SECONDS)
+        own = press.seat is not None or self.config.panel_hints
+        openly = own and turn_of(deal, seat) is not None
+        self.hint = HintAsked(seat, openly, press.at + HINT_SECONDS)
         return None
 
     def _read_as(self, deal: Deal, play: Play) -> Notice | None:
-        assert self.desk.match
-        action = len(deal.actions) - 1
-        step = Step(play, step_of(self.desk.match, action).marks)
-        return self.desk.commit(Rewrite(self.desk.match.origins[action], (step,), automatic=True))
+        match, action = self.match, len(deal.actions) - 1
+        assert match
+        step = replace(step_of(match, action), move=play)
+        return self._keeper.commit(Rewrite(match.origins[action], (step,), automatic=True))
 
-    def _advance(self) -> None:
-        deal, notice = self.desk.deal, self._referee.notice
-        self._raise()
-        # Dealing goes on under the misdeal question, since handing a card on answers it.
-        dealing = deal is not None and deal.stage is Stage.DEALING and not self.desk.unsaved
-        if self._stack.opened or (self.dialog and not dealing):
-            return
-        question = self._referee.advance(self._now or 0)
-        self.revision += notice != self._referee.notice
-        self._raise()
-        if question and (deal := self.desk.deal) and not self.dialog:
-            self._ask(deal, question)
+    def _settle(self, answered: bool = False) -> list[Event]:
+        """Bring the tracker, the public deal and the table's own question up to date."""
+        keeper, follower = self._keeper, self._follower
+        corrected = answered and follower.outdated
+        follower.catch_up()
+        match, pads = keeper.match, None if self.config.camera else follower.tracker
+        self.public = public_deal(match, keeper.gathered, pads) if match and keeper.deal else None
+        self.announced = follower.result if self.public and self.public.deal.result else None
+        found = self._reporter.changes(keeper.log, self.public, self.announced, corrected)
+        if follower.refused != self._refused and (notice := self.notice) and follower.refused:
+            found.append(events.MoveRefused(follower.refused[0], notice.text))
+        self._refused = follower.refused
+        for event in found:
+            self._react(event)
+        state = keeper.unsaved, self.announced, self.public and self.public.steps
+        if events.Recorded() in found or state != self._raised_for:
+            self._raised_for = state
+            self._raise(answered)
+        return found
 
-    def _ask(self, deal: Deal, question: WholeHand | EmptyHanded) -> None:
-        if isinstance(question, WholeHand):
-            self._stack.follow(prompts.whole_hand(self.desk, deal, question.seat))
-            self._raised_at = self._now or 0
-        elif deal.stage is Stage.DEALING:
-            self._stack.follow(end_dealing(self.desk, deal))
-        elif notice := self._stack.follow(dialogue_of(self.desk).on_empty_press(question.seat)):
-            self.tell(notice)
-        self.revision += 1
-        self._raise()
+    def _react(self, event: Event) -> None:
+        if isinstance(event, events.FoulCalled) and self.public:
+            self._tell(notices.foul(self.public.deal, event.foul))
+        elif isinstance(event, events.MoveMade):
+            self.hint = None
+        elif isinstance(event, events.DealStarted | events.MatchEnded):
+            self._stack.close_those_of_deal()
 
-    def _raise(self) -> None:
-        """Put up whatever question the match now needs answered."""
-        state = self.desk.unsaved or self.desk.ledger
-        if state is self._raised_for:
-            return
-        self._raised_for, self.hint = state, None
-        self._stack.reset(prompts.raised(self.desk, self._extras))
-        self.revision += 1
-        if self.dialog and self._now is not None:
-            self._raised_at = self._now
+    def _raise(self, answered: bool) -> None:
+        """Put up whatever question the match now has, under any dialog that the players opened."""
+        root = prompts.raised(self._keeper, self._follower, self.public, self.announced, self._menu)
+        if self._stack.set_root(root) and not self._stack.opened:
+            self._raised_at = float("-inf") if answered or self._now is None else self._now

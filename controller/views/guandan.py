@@ -76,7 +76,7 @@ class GuandanView(GameView):
         other = Text("Other choices")
         if deal.stage is Stage.TRIBUTE:
             owed = Joined(tuple(self._owed(p) for p in deal.payments if p.card is None))
-            advice = Text("Lay the card and press Play. Two big jokers refuse tribute")
+            advice = Text("Two big jokers refuse tribute")
             return Guidance("tribute", owed, advice, (Text("Pay"), other, Text("Get a hint")))
         if deal.stage is Stage.RETURN:
             text = Text("{seats}: return a card from 2 to 10", seats=Joined(deal.waiting_for))

@@ -1,5 +1,6 @@
 """The shared screen, which spectators see too. It holds nothing that a hidden card could change."""
 
+from dataclasses import replace
 from math import ceil
 
 from controller.bots.view import Suggestion
@@ -7,41 +8,53 @@ from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Way
 from controller.rules.seats import SEATS, Team
 from controller.table import dealing, notices
-from controller.table.desk import Desk
-from controller.table.events import DEALING_ZONE
+from controller.table.dialogue.games import DIALOGUES
 from controller.table.match import Match
 from controller.table.notices import Notice, Topic
+from controller.table.public import PublicDeal
 from controller.table.table import Table
+from controller.tracker.pads import DEALING_ZONE
 from controller.views.game import GameView, Guidance
 from controller.views.games import VIEWS, view_of
 from controller.views.hints import suggested
 from controller.views.panels import panel
-from controller.views.places import places, with_zone
+from controller.views.places import places
 from controller.words.names import GAMES
 from controller.words.speech import Language, say
 from controller.words.text import Joined, Text
-from display.scene import Badge, Gauge, Header, Key, Prompt, Scene, Score, Tone
+from display.scene import Badge, Gauge, Header, Key, Place, Prompt, Scene, Score
 
 BACK = Text("Back")
-_TONES: dict[Topic, Tone] = {Topic.READING: "wait", Topic.INFO: "wait", Topic.CROWDED: "wait"}
+_QUIET = (Topic.INFO, Topic.FOUL)
 
 
 def shared_scene(table: Table, language: Language, suggestion: Suggestion | None = None) -> Scene:
     """`suggestion` answers a seat that asked for its hint in the open."""
-    desk, dialog = table.desk, table.dialog
-    match, deal = desk.match, desk.deal
-    game = view_of(deal, match.standing) if match and deal else None
-    guidance = _guidance(desk, deal, game) if deal and game and not dialog else None
-    seats = places(deal, game, match.setup.players, language) if match and deal and game else ()
-    if game and deal and deal.way is not Way.SCORE_ONLY:
-        seats = tuple(with_zone(seats[seat], seat, desk, game, language) for seat in SEATS)
+    match, public, dialog = table.match, table.public, table.dialog
+    deal = public.deal if public else None
+    guidance: Guidance | None = None
+    seats: tuple[Place, ...] = ()
+    if match and public:
+        game = view_of(public.deal, match.standing)
+        guidance = None if dialog else _guidance(table, match, public, game)
+        seats = tuple(
+            replace(place, offline=seat in table.offline and public.deal.way is not Way.SCORE_ONLY)
+            for seat, place in enumerate(places(public, game, match.setup.players, language))
+        )
     return Scene(
-        header=header(match, deal, language, desk.played) if match else _welcome(language),
+        header=header(match, deal, language, table.played) if match else _welcome(language),
         keys=_keys(guidance.keys if guidance else _dialog_keys(table), language),
         places=seats,
-        prompt=_prompt(table, game, guidance, suggestion, language),
+        prompt=_prompt(table, guidance, suggestion, language),
         panel=panel(dialog, deal, language) if dialog else None,
     )
+
+
+def what_is_legal(match: Match, public: PublicDeal) -> Text:
+    """The hint that names no hidden card."""
+    if public.turn is not None:
+        return Text("Follow the cards on the table")
+    return view_of(public.deal, match.standing).what_is_legal()
 
 
 def _welcome(language: Language) -> Header:
@@ -94,10 +107,22 @@ def _progress(match: Match, played: float) -> object:
     return Joined(tuple(parts))
 
 
-def _guidance(desk: Desk, deal: Deal, game: GameView) -> Guidance:
-    if deal.stage is not Stage.DEALING:
-        return game.guidance()
-    if desk.customs.dealing_pad:
+def _guidance(table: Table, match: Match, public: PublicDeal, game: GameView) -> Guidance:
+    deal = public.deal
+    if deal.stage is Stage.DEALING:
+        return _dealing(table, deal)
+    if public.turn is not None or deal.stage is Stage.OVER:
+        keys = Text("Show the cards"), Text("Skip this turn"), Text("Get a hint")
+        turn = Text("{seat}'s turn", seat=public.turn)
+        return Guidance("follow", Text("Adding up…") if public.turn is None else turn, "", keys)
+    if match.scored and not deal.actions and match.scored[-1].deal_log is match.finished[-1]:
+        last = DIALOGUES[match.setup.game].outcome(match.scored[-1]).title
+        return replace(game.guidance(), advice=Text("Last deal: {result}", result=last))
+    return game.guidance()
+
+
+def _dealing(table: Table, deal: Deal) -> Guidance:
+    if table.config.dealing_pad:
         text = Text("Pass {seat}'s card over the dealing pad", seat=dealing.next_to_draw(deal))
     else:
         text = Text("Pass each card over your own pad")
@@ -126,53 +151,45 @@ def _keys(does: tuple[object, object, object], language: Language) -> tuple[Key,
     )
 
 
-def _zone_notice(desk: Desk, deal: Deal) -> Notice | None:
-    zones = desk.zones
-    if deal.stage is Stage.DEALING and desk.customs.dealing_pad and zones[DEALING_ZONE].offline:
+def _offline_notice(table: Table, deal: Deal) -> Notice | None:
+    if deal.stage is Stage.DEALING and table.config.dealing_pad and DEALING_ZONE in table.offline:
         return Notice(Topic.OFFLINE, Text("The dealing pad is offline"))
-    if seat := [seat for seat in SEATS if zones[seat].offline]:
-        return notices.offline(seat[0])
-    crowded = [
-        seat
-        for seat in deal.waiting_for
-        if zones[seat].crowded and zones[seat].settled and not zones[seat].new
-    ]
-    return notices.crowded(crowded[0]) if crowded else None
+    seats = [seat for seat in SEATS if seat in table.offline]
+    if seats and table.config.camera:
+        return replace(
+            notices.offline(seats[0]), text=Text("The camera gives no picture"), seats=()
+        )
+    return notices.offline(seats[0]) if seats else None
 
 
 def _prompt(
-    table: Table,
-    game: GameView | None,
-    guidance: Guidance | None,
-    suggestion: Suggestion | None,
-    language: Language,
+    table: Table, guidance: Guidance | None, suggestion: Suggestion | None, language: Language
 ) -> Prompt:
-    deal = table.desk.deal
-    if table.hint and game and guidance and guidance.topic != "dealing":
+    match, public = table.match, table.public
+    if table.hint and match and public and guidance and guidance.topic != "dealing":
         text, reason = (
             (suggested(suggestion.move), suggestion.reason)
             if suggestion
-            else (game.what_is_legal(), "")
+            else (what_is_legal(match, public), "")
         )
         return Prompt(
             say(text, language), say(reason, language), "wait", "hint", (table.hint.seat,)
         )
-    notice = table.notice or (_zone_notice(table.desk, deal) if deal and guidance else None)
+    notice = table.notice or (_offline_notice(table, public.deal) if public and guidance else None)
     if notice:
-        tone = _TONES.get(notice.topic, "warn")
         return Prompt(
             say(notice.text, language),
             say(notice.advice or "", language),
-            tone,
+            "wait" if notice.topic in _QUIET else "warn",
             notice.topic,
             notice.seats,
         )
-    if not guidance or not deal:
+    if not (guidance and public):
         return Prompt()
     return Prompt(
         say(guidance.text, language),
         say(guidance.advice, language),
         "plain",
         guidance.topic,
-        deal.waiting_for,
+        public.waiting_for,
     )

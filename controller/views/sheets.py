@@ -8,11 +8,10 @@ from controller.rules.deal import Deal
 from controller.rules.moves import Play
 from controller.rules.seats import SEATS, Team
 from controller.table import notices
-from controller.table.desk import Desk
 from controller.table.dialogue.describe import describe_action
 from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap, Tile
 from controller.table.dialogue.games import DIALOGUES
-from controller.table.match import Match
+from controller.table.match import Match, Scored
 from controller.views.panels import panel
 from controller.views.shared import header
 from controller.words.speech import Language, say
@@ -20,6 +19,7 @@ from controller.words.text import Joined, Text
 from display.scene import Chart, Scene
 
 ROWS_A_PAGE = 8
+SHEET_HEADING = ("#", Text("Result"), *Team)
 
 
 def _chart(match: Match) -> Chart:
@@ -30,25 +30,38 @@ def _chart(match: Match) -> Chart:
     return Chart(lines, tuple(say(level, Language.ENGLISH) for level in LEVELS))
 
 
-def score_sheet(desk: Desk, match: Match, more: Sequence[Option], page: int = 0) -> Dialog:
+def brief(match: Match, scored: Scored) -> object:
+    """A deal's result in a few words, marked if it is only the table's guess."""
+    words = DIALOGUES[match.setup.game].outcome(scored).brief
+    return Joined((words, Text("unconfirmed"))) if scored.deal_log.unconfirmed else words
+
+
+def sheet_rows(match: Match) -> list[tuple[object, ...]]:
+    numbered = enumerate(match.scored, 1)
+    return [(number, brief(match, scored), *scored.after.levels) for number, scored in numbered]
+
+
+def standing_in_words(match: Match) -> object:
+    if match.winner is not None:
+        return Text("{team} win the match!", team=match.winner)
+    return Joined(tuple(Joined((team, match.standing.levels[team]), " ") for team in Team))
+
+
+def score_sheet(match: Match, more: Sequence[Option], page: int = 0) -> Dialog:
     """The latest deals first come into view; earlier pages follow."""
-    game = DIALOGUES[match.setup.game](desk)
-    rows = [
-        (n, game.outcome(scored).brief, *scored.after.levels)
-        for n, scored in enumerate(match.scored, 1)
-    ]
+    rows = sheet_rows(match)
     end = len(rows) - page * ROWS_A_PAGE
-    options = [Option("review", Text("Review a deal"), lambda: _choose_deal(desk, match)), *more]
+    options = [Option("review", Text("Review a deal"), lambda: _choose_deal(match)), *more]
     if len(rows) > ROWS_A_PAGE:
         following = (page + 1) * (end > ROWS_A_PAGE)
         options.append(
             Option(
                 "page",
                 Text("More"),
-                lambda: Swap(score_sheet(desk, match, more, following).at("page")),
+                lambda: Swap(score_sheet(match, more, following).at("page")),
             )
         )
-    grid = (("#", Text("Result"), *Team), *rows[max(0, end - ROWS_A_PAGE) : end])
+    grid = (SHEET_HEADING, *rows[max(0, end - ROWS_A_PAGE) : end])
     return Dialog("sheet", Text("Score sheet"), (*options, CLOSE), grid=grid, figure=_chart(match))
 
 
@@ -68,14 +81,12 @@ def result_picture(match: Match, language: Language) -> Scene:
     return Scene(replace(header(match, None, language), badges=()), keys=(), panel=shown)
 
 
-def _choose_deal(desk: Desk, match: Match) -> Dialog:
-    game = DIALOGUES[match.setup.game](desk)
-
+def _choose_deal(match: Match) -> Dialog:
     def option(number: int) -> Option:
         scored = match.scored[number]
 
         def review() -> Next:
-            deal = scored.sheet.states()[-1]
+            deal = scored.deal_log.states()[-1]
             return (
                 _review(deal, 0)
                 if deal.actions
@@ -86,7 +97,7 @@ def _choose_deal(desk: Desk, match: Match) -> Dialog:
             str(number),
             Text("Deal {number}", number=number + 1),
             review,
-            game.outcome(scored).brief,
+            brief(match, scored),
         )
 
     return Dialog(

@@ -75,7 +75,7 @@ class ShengjiView(GameView):
         order = self._deal.order
         if play.attempted:
             return Text("Failed throw")
-        if not order.one_suit(play.cards):
+        if play.unseen or not order.one_suit(play.cards):
             return ""
         units = order.split(play.cards)
         if len(units) > 1:
@@ -85,7 +85,9 @@ class ShengjiView(GameView):
     def _follow_name(self, play: Play, lead: Play | None) -> object:
         suit = self._deal.order.suit
         suits = {suit[card] for card in play.cards}
-        if lead and suits == {suit[lead.cards[0]]}:
+        if not (lead and lead.cards):
+            return ""
+        if suits == {suit[lead.cards[0]]}:
             return Text("Follows")
         return Text("Ruff") if suits == {None} else Text("Discard")
 
@@ -95,26 +97,26 @@ class ShengjiView(GameView):
             return self._bidding()
         if deal.stage is Stage.BURYING:
             text = Text("{seat}: take the kitty and bury eight cards", seat=deal.turn)
-            return Guidance("bury", text, Text("Then press Play"), (Text("Buried"), "", hint))
+            return Guidance("bury", text, "", (Text("Buried"), "", hint))
         confirm = Text("Play the cards")
         if deal.stage is Stage.TAKE_BACK:
             text = Text("{seat}'s throw fails", seat=deal.turn)
             return Guidance("take_back", text, self._take_back(), (confirm, "", hint))
         if not (lead := deal.to_beat):
             return Guidance("lead", Text("{seat} leads", seat=deal.turn), "", (confirm, "", hint))
-        text = Text("{seat} follows with {count}", seat=deal.turn, count=len(lead.cards))
+        text = Text("{seat} follows with {count}", seat=deal.turn, count=lead.size)
         if deal.challengeable:
-            advice = Text("Can you beat part of the throw? Press Pass before you follow")
+            advice = Text("Can you beat part of the throw? Say so before you follow")
             return Guidance("follow", text, advice, (confirm, Text("Challenge"), hint))
         return Guidance("follow", text, "", (confirm, "", hint))
 
     def _bidding(self) -> Guidance:
         deal, pick = self._deal, Text("Pick a bid")
         if deal.bid is None:
-            text = Text("To bid, show a {level} and press Play", level=deal.level)
+            text = Text("To bid, lay a {level} face up", level=deal.level)
             return Guidance("bidding", text, "", (Text("Bid"), Text("Nobody bid"), pick))
         text = Text("{seat} bid: {trump}", seat=deal.bid.seat, trump=TRUMPS[deal.trump])
-        advice = Text("After the draw, {seat} presses Play to take the kitty", seat=deal.banker)
+        advice = Text("{seat} takes the kitty and leads", seat=deal.banker)
         return Guidance("bidding", text, advice, (Text("Bid, or take the kitty"), "", pick))
 
     def _take_back(self) -> Text:
@@ -122,10 +124,8 @@ class ShengjiView(GameView):
         throw = deal.failed_throw
         if deal.beaten_units(deal.turn, throw) or deal.terms.rules.failed_throw == "smallest_card":
             kept = deal.forced_parts(deal.turn, throw)[0]
-            return Text(
-                "Take back {back}, leave {kept} and press Play", back=minus(throw, kept), kept=kept
-            )
-        return Text("Leave only the beaten part and press Play")
+            return Text("Take back {back} and leave {kept}", back=minus(throw, kept), kept=kept)
+        return Text("Leave only the beaten part")
 
     def what_is_legal(self) -> Text:
         deal = self._deal
@@ -135,6 +135,8 @@ class ShengjiView(GameView):
             return self._take_back()
         if not (lead := deal.to_beat):
             return Text("Lead a single, a pair or a tractor of one suit")
+        if lead.unseen:
+            return Text("Follow the cards on the table")
         suit = deal.order.suit[lead.cards[0]]
         name = Text("trumps") if suit is None else TRUMPS[suit]
         if pairs_in(lead.cards):

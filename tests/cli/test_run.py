@@ -11,7 +11,7 @@ import pytest
 
 from controller.rules.games import Game
 from controller.store import database
-from controller.store.archive import stored_matches
+from controller.store.matches import stored_matches
 from tests.standin import Kills, StandIn, play_with_kills
 
 CARDTABLE = [sys.executable, "-c", "from controller.cli.main import app; app()"]

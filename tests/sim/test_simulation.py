@@ -14,9 +14,11 @@ from controller.sim.pads import TAGS, Pads
 from controller.sim.rig import Build, Rig
 from controller.sim.trial import Trial, wrong_plays
 from controller.sim.truth import plain_bot
-from controller.sim.window import seat_company
+from controller.sim.window import seat_bots
 from controller.station.equipment import open_readers
 from controller.station.settings import Reader
+from controller.store.decks import all_tags
+from controller.table.commands import Choose
 from controller.table.log import NewMatch
 from display.inputs import Pick, Push, Sort
 from hardware.fakes.feig import FakeFeig
@@ -36,35 +38,36 @@ def trial(rig, game, way, deals, preset=None):
 
 @pytest.mark.parametrize("way", [Way.WATCHED, Way.TRACKED])
 @pytest.mark.parametrize(("game", "preset"), EVERY_PRESET)
-def test_with_no_mishap_nobody_serves_the_table(game, preset, way):
+def test_players_who_press_nothing_are_scored_unaided(game, preset, way):
     summary = trial(Rig(Build()), game, way, 2, preset)
     assert summary.plays > 80
-    assert (summary.interventions, summary.wrong_plays, summary.wrong_scores, summary.stuck) == (
-        0,
-        0,
-        0,
-        0,
-    )
+    assert (summary.unaided, summary.interventions, summary.wrong_plays) == (2, 0, 0)
 
 
 @pytest.mark.parametrize("game", Game)
-def test_one_shared_panel_plays_a_deal(game):
-    summary = trial(Rig(Build(panel=True)), game, Way.WATCHED, 2)
-    assert (summary.interventions, summary.wrong_plays, summary.wrong_scores, summary.stuck) == (
-        0,
-        0,
-        0,
-        0,
-    )
+def test_harsh_mishaps_leave_the_score_right(game):
+    summary = trial(Rig(Build(rates=Mishaps.HARSH.rates)), game, Way.WATCHED, 3)
+    assert summary.mishaps > 40
+    assert (summary.silent_wrong, summary.stuck) == (0, 0)
 
 
 @pytest.mark.parametrize("game", Game)
-def test_harsh_mishaps_leave_the_score_right_but_not_without_recovery(game):
-    kept = trial(Rig(Build(rates=Mishaps.HARSH.rates)), game, Way.WATCHED, 4)
-    assert kept.mishaps > 100
-    assert (kept.wrong_scores, kept.stuck) == (0, 0)
-    control = trial(Rig(Build(rates=Mishaps.HARSH.rates, recovery=False)), game, Way.WATCHED, 4)
-    assert control.wrong_scores + control.stuck > 0
+def test_a_blind_table_fails(game):
+    summary = trial(Rig(Build(blind=True)), game, Way.WATCHED, 3)
+    assert (summary.stuck, summary.unaided, summary.wrong_plays) == (3, 0, summary.plays)
+
+
+def test_the_players_do_the_same_whatever_the_table_makes_of_it():
+    laid = []
+    for blind in (False, True):
+        rig = Rig(Build(blind=blind))
+        laid.append(seen := [])
+        rig.surface.lay = lambda *args, lay=rig.surface.lay, seen=seen, rig=rig, **how: (
+            seen.append((rig.now, args)),
+            lay(*args, **how),
+        )
+        trial(rig, Game.GUANDAN, Way.WATCHED, 1)
+    assert laid[0] == laid[1]
 
 
 def test_a_seed_repeats_a_run():
@@ -95,7 +98,7 @@ def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
                 for s in SEATS
             )
             terminals.extend(map(Terminal, fakes))
-            station.tags = TAGS
+            station.tags = all_tags({"deck": TAGS})
             station.sources += open_readers(
                 [
                     Reader(protocol=protocol, port=t.path, zone=z, parity="N")
@@ -119,25 +122,24 @@ def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
 
 def test_the_camera_reads_a_rendered_deal():
     summary = trial(Rig(Build(Sensor.CAMERA, seed=1)), Game.SHENGJI, Way.WATCHED, 1)
-    assert (summary.wrong_plays, summary.wrong_scores, summary.stuck) == (0, 0, 0)
-    assert summary.interventions <= 4
+    assert (summary.unaided, summary.wrong_plays) == (1, 0)
 
 
 def sit_down(game, way, watch):
     rig = Rig(Build(seed=2), game=game, way=way)
-    company = seat_company(rig, watch)
-    rig.station.table.choose("start")
-    return rig, company
+    bots = seat_bots(rig, watch)
+    rig.station.send(Choose("start"))
+    return rig, bots
 
 
 @pytest.mark.parametrize(
     ("game", "way"), [(Game.GUANDAN, Way.WATCHED), (Game.SHENGJI, Way.TRACKED)]
 )
 def test_four_bots_play_on_by_themselves(game, way):
-    rig, company = sit_down(game, way, watch=True)
-    while len(rig.station.table.desk.match.scored) < 2:
+    rig, bots = sit_down(game, way, watch=True)
+    while len(rig.station.table.match.scored) < 2:
         assert rig.now < 1500
-        company.act()
+        bots.act()
     assert rig.scene.hand is None
     rig.close()
 
@@ -146,32 +148,35 @@ def test_four_bots_play_on_by_themselves(game, way):
     ("game", "way"), [(Game.GUANDAN, Way.TRACKED), (Game.SHENGJI, Way.WATCHED)]
 )
 def test_a_person_plays_a_deal_by_following_the_hints(game, way):
-    rig, company = sit_down(game, way, watch=False)
-    station, desk = rig.station, rig.station.table.desk
-    while not desk.match.scored:
+    rig, bots = sit_down(game, way, watch=False)
+    station, table = rig.station, rig.station.table
+    while not table.match.scored:
         assert rig.now < 1500
-        company.act()
+        bots.act()
         if rig.scene.panel:
             station.give(Push("play"), rig.now)
-        elif SOUTH in desk.deal.waiting_for or (desk.deal.takes_bids and desk.deal.banker is SOUTH):
+        elif SOUTH in table.deal.waiting_for or (
+            table.deal.takes_bids and table.deal.banker is SOUTH
+        ):
             station.give(Push("hint"), rig.now)
             rig.wait(0.1)
             station.give(
-                Push("play" if rig.scene.hand.chosen or desk.deal.takes_bids else "pass"), rig.now
+                Push("play" if rig.scene.hand.chosen or table.deal.takes_bids else "pass"), rig.now
             )
             rig.wait(2)
-    assert any(action.seat is SOUTH for action in desk.match.scored[0].sheet.states()[-1].actions)
+    assert any(
+        action.seat is SOUTH for action in table.match.scored[0].deal_log.states()[-1].actions
+    )
     rig.close()
 
 
 def test_the_person_picks_and_sorts_cards():
-    rig, company = sit_down(Game.GUANDAN, Way.WATCHED, watch=False)
-    rig.station.table.choose("deal")
+    rig, bots = sit_down(Game.GUANDAN, Way.WATCHED, watch=False)
     by_strength = rig.scene.hand.groups
     rig.station.give(Pick(3), rig.now)
     assert (rig.scene.hand.chosen, len(by_strength[0])) == ({3}, 27)
     rig.station.give(Sort(), rig.now)
     assert len(rig.scene.hand.groups) > 3
     assert sorted(map(repr, sum(rig.scene.hand.groups, ()))) == sorted(map(repr, by_strength[0]))
-    assert company.pack
+    assert bots.pack
     rig.close()

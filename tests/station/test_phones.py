@@ -16,11 +16,12 @@ from PIL import Image
 
 from controller.rules.games import Game
 from controller.rules.moves import Way
-from controller.sim.rig import Build, Rig
-from controller.station.phones.desk import PhoneDesk
+from controller.sim.rig import BOOT_SECONDS, Build, Rig
+from controller.station.phones.connections import PhoneConnections
 from controller.station.phones.seating import Seating
 from controller.station.settings import Phones
-from controller.table.log import NewMatch, StartDeal
+from controller.table.commands import Choose, Show, StartMatch
+from controller.table.log import NewMatch
 from controller.words.speech import Language
 from display.inputs import Push
 from display.web.guards import Allowance
@@ -42,18 +43,21 @@ class Room:
         settings = Phones(address="127.0.0.1", port=self.port)
         self.rig = Rig(
             Build(language=language),
-            equip=lambda station: station.features.append(PhoneDesk(station, settings, data, True)),
+            equip=lambda station: station.features.append(
+                PhoneConnections(station, settings, data, True)
+            ),
         )
         self.pool = ThreadPoolExecutor(1)
-        self.desk.commit(NewMatch(Game.GUANDAN, HOME, way, NAMES))
-        self.desk.commit(StartDeal(guandan_terms(), way))
+        self.rig.station.send(
+            StartMatch(NewMatch(Game.GUANDAN, HOME, way, NAMES), terms=guandan_terms())
+        )
         if way is Way.TRACKED:
-            self.desk.move(*draws(filled(27, HAND, "", "", "")))
-        self.rig.station.table.show(None)
+            self.keeper.move(*draws(filled(27, HAND, "", "", "")))
+        self.rig.station.send(Show(None))
 
     @property
-    def desk(self):
-        return self.rig.station.table.desk
+    def keeper(self):
+        return self.rig.station.table._keeper
 
     def until(self, happened):
         deadline = time.monotonic() + 60
@@ -73,7 +77,7 @@ class Room:
 
     def open_screen(self):
         self.rig.station.give(Push("hint", held=True), self.rig.now)
-        self.rig.station.table.choose("phones")
+        self.rig.station.send(Choose("phones"))
         self.until(lambda: self.rig.scene.panel.figure)
 
     def call(self, path, body=None, token="", **headers):
@@ -103,7 +107,7 @@ class Room:
         self.open_screen()
         token = self.call("/act", {"do": "sit", "seat": seat})["token"]
         self.confirm(seat)
-        self.rig.station.table.show(None)
+        self.rig.station.send(Show(None))
         return token
 
 
@@ -136,12 +140,12 @@ def test_a_seat_is_taken_only_on_the_connect_screen_by_its_own_button(room, tmp_
     assert sorted(own_cards(room.call("/view", token=token))) == sorted(HAND.split())
     assert "error" in room.call("/act", {"do": "sit", "seat": 0}), "one phone a seat"
     assert token not in (tmp_path / "phones.json").read_text()
-    room.rig.station.table.choose("drop:0")
+    room.rig.station.send(Choose("drop:0"))
     assert "own" not in room.call("/view", token=token)
-    room.rig.station.table.show(None)
+    room.rig.station.send(Show(None))
     assert "error" in room.call("/act", {"do": "sit", "seat": 0})
     room.open_screen()
-    room.rig.station.table.choose("off")
+    room.rig.station.send(Choose("off"))
     assert not room.listening()
 
 
@@ -162,7 +166,7 @@ def test_a_phone_acts_for_its_own_seat_and_its_hints_stay_private(room):
     room.rig.push(SOUTH, "hint")
     assert room.rig.scene.prompt.text.startswith("Lead any play")
     assert room.call("/act", {"do": "play", "cards": ["S3"]}, south) == {}
-    assert room.desk.deal.top.cards == ("S3",)
+    assert room.keeper.deal.top.cards == ("S3",)
 
 
 @pytest.mark.parametrize("room", [(Way.WATCHED,)], indirect=True)
@@ -175,11 +179,12 @@ def test_a_seat_and_its_entered_hand_outlast_a_restart_but_not_a_change_of_seats
     room.until(room.listening)
     room.rig.wait(1)
     assert sorted(own_cards(room.call("/view", token=token))) == sorted(HAND.split()[1:])
-    room.desk.start_deal()
+    room.keeper.start_deal()
+    room.rig.station.send(Show(None))
     assert own_cards(room.call("/view", token=token)) == []
-    room.desk.commit(NewMatch(Game.GUANDAN, HOME, players=NAMES))
+    room.rig.station.send(StartMatch(NewMatch(Game.GUANDAN, HOME, players=NAMES)))
     assert room.call("/view", token=token)["seat"] == 0
-    room.desk.commit(NewMatch(Game.GUANDAN, HOME, players=NAMES[::-1]))
+    room.rig.station.send(StartMatch(NewMatch(Game.GUANDAN, HOME, players=NAMES[::-1])))
     assert "seat" not in room.call("/view", token=token)
 
 
@@ -283,11 +288,11 @@ def test_the_page_in_chromium_at_phone_size(room, tmp_path):
         sees("#own button", 4, "seats")
         do(lambda: page.fill("#name", "<i>戊"))
         tap("#add")
-        room.until(lambda: room.desk.customs.roster() == ["<i>戊"])
+        room.until(lambda: room.keeper.config.roster() == ["<i>戊"])
         tap("#own button")
         sees(".code", 1, "code")
         room.confirm(SOUTH)
-        room.rig.station.table.show(None)
+        room.rig.station.send(Show(None))
         tap(".enter")
         (tmp_path / "hand.jpg").write_bytes(photo_of(HAND.split()[2:9]))
         do(lambda: page.set_input_files("#photo", tmp_path / "hand.jpg"))
@@ -305,11 +310,12 @@ def test_the_page_in_chromium_at_phone_size(room, tmp_path):
         )
         assert NAMES[0] in do(lambda: page.inner_text(".places"))
         tap(".buttons .play")
-        room.until(lambda: room.desk.deal.top)
+        room.until(lambda: room.keeper.deal.top)
         room.rig.restart()
+        room.rig.wait(BOOT_SECONDS + 0.1)
         room.rig.push(EAST, "pass")
         sees(".caption:text('不出')", 1, "played")
         do(page.reload)
-        sees(".hand .card", room.desk.deal.hands[SOUTH].count, "reloaded")
+        sees(".hand .card", room.keeper.deal.hands[SOUTH].count, "reloaded")
     finally:
         do(playwright.stop)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from controller.station.care import Power
 from typer.testing import CliRunner
 
 from controller.cli.main import app
@@ -17,8 +18,7 @@ from controller.sim.pads import TAGS
 from controller.sim.surface import PIECES
 from controller.station import checkup
 from controller.station.assembly import Site, assemble
-from controller.station.camera import Lookout
-from controller.station.care import Power
+from controller.station.camera import CameraScanner
 from controller.station.main_loop import _read_files
 from controller.station.settings import read_settings
 from controller.station.setup import wizard
@@ -27,7 +27,7 @@ from controller.station.setup.enrolment import Enrolment
 from controller.station.setup.home import SetupHome
 from controller.station.setup.teaching import Teaching, taught_recogniser
 from controller.station.station import Ending
-from controller.store import vault
+from controller.store import recovery
 from controller.store.decks import read_decks
 from controller.store.tags import write_tags
 from controller.words.speech import Language, say
@@ -51,7 +51,7 @@ class Box:
     def __init__(self, data, terminals=(), appliance=False):
         self.pins, self.terminals, self.now = FakePins(SEAT_WIRING), terminals, 0.0
         self.site = Site(data, data / "settings.toml", appliance, lambda chip: self.pins.factory)
-        self.opened, self.station = vault.open_table(data), None
+        self.opened, self.station = recovery.open_table(data), None
         self.start(None)
 
     def start(self, after):
@@ -297,12 +297,12 @@ def test_the_doctor_measures_a_stack(tmp_path, monkeypatch, cards, code):
 def camera_box(data):
     (data / "settings.toml").write_text('language = "en"')
     box, felt = Box(data), Felt(1)
-    lookout = Lookout(felt, Recogniser(), None)
+    scanner = CameraScanner(felt, Recogniser(), None)
     tools = [
-        Calibrating(box.station, lookout, data / "calibration.json"),
-        Teaching(box.station, [lookout], data / "taught-deck.json"),
+        Calibrating(box.station, scanner, data / "calibration.json"),
+        Teaching(box.station, [scanner], data / "taught-deck.json"),
     ]
-    box.station.sources.append(lookout)
+    box.station.sources.append(scanner)
     box.station.features = [*tools, SetupHome(box.station, tools, just_set_up=False)]
     return box, felt
 
@@ -322,7 +322,7 @@ def test_the_camera_is_calibrated_on_the_kiosk_and_a_bump_is_noticed(tmp_path):
     box.tap("save")
     box.wait(5)
     assert set(Calibration.load(tmp_path / "calibration.json").zones) == set(SEATS)
-    assert [box.station.table.desk.zones[seat].shown[0].card for seat in SEATS] == [
+    assert [box.station.table.keeper.zones[seat].shown[0].card for seat in SEATS] == [
         "SA",
         "H7",
         "C9",

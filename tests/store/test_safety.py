@@ -8,24 +8,27 @@ from pathlib import Path
 import pytest
 
 from controller.rules.games import Game
+from controller.rules.moves import Pass
 from controller.station.advisor import InlineAdvisor
 from controller.station.main_loop import turn
 from controller.station.station import Station
-from controller.store import database, vault
-from controller.store.archive import open_log, stored_matches
+from controller.store import backups, database, recovery
 from controller.store.database import FILE_NAME, StoreError
-from controller.store.journal import SqliteJournal
+from controller.store.log_store import SqliteLogStore
+from controller.store.matches import open_log, stored_matches
 from controller.store.standings import MatchPoints, standings
-from controller.table.desk import Customs
-from controller.table.ledger import replay
+from controller.table.commands import Choose
+from controller.table.config import TableConfig
+from controller.table.match_log import replay
 from controller.words.speech import Language, say
-from display.inputs import Choose
-from tests.helpers import SOUTH, Bench, guandan_terms
+from display import inputs
+from tests.bench import Bench
+from tests.helpers import NORTH, SOUTH, guandan_terms
 from tests.matches import store_match
 
 NAMES = ("甲", "乙", "丙", "丁")
 # Two matches, so that the first is packed away.
-EVENING = ["length", "start", *["deal", "0", "2", "1", "accept"] * 4, "new", "start", "deal", "1"]
+EVENING = ["length", "start", *["0", "2", "1", "accept"] * 4, "new", "start", "1"]
 
 
 class Failing(sqlite3.Connection):
@@ -55,8 +58,8 @@ class Failing(sqlite3.Connection):
 
 def station_on(connection):
     return Station(
-        SqliteJournal(connection),
-        Customs(lambda: SOUTH, has_sensors=False),
+        SqliteLogStore(connection),
+        TableConfig(lambda: SOUTH, has_sensors=False),
         Language.ENGLISH,
         InlineAdvisor(),
     )
@@ -67,13 +70,13 @@ def play_evening(fails_at, answer):
     database.in_memory().backup(connection)
     connection.fails_at, station = fails_at, station_on(connection)
     for second, key in enumerate(EVENING):
-        before = station.table.desk.ledger
-        station.table.choose(key)
+        before = station.table.match
+        station.send(Choose(key))
         if station.scene().panel.key == "cannot_save":
-            assert station.table.desk.ledger is before, "what was not saved is not shown"
-            station.table.choose(answer)
+            assert station.table.match is before, "what was not saved is not shown"
+            station.send(Choose(answer))
         station.step(11.0 * second)
-    assert not station.journal.behind
+    assert not station.store.behind
     return connection.writes, [stored.match for stored in stored_matches(connection)]
 
 
@@ -87,18 +90,18 @@ def test_each_write_failing_in_turn_loses_nothing(answer):
 
 def test_a_full_disk_is_named_and_play_goes_on_in_memory_until_there_is_room(tmp_path):
     connection = database.connect(tmp_path / FILE_NAME)
-    bench = Bench(guandan_terms(), journal=SqliteJournal(connection))
+    bench = Bench(guandan_terms(), connection=connection)
     connection.execute("PRAGMA max_page_count = 1")
-    for text in (text for rank in "3456789TJQKA" for text in (f"S{rank}", "-", "-", "-")):
-        if not bench.asked:
-            bench.play(text)
-    assert bench.scene.panel.lines[0] == "The disk is full"
-    bench.choose("play_on")
-    bench.play("-" if bench.deal.top else "C3")
-    assert bench.journal.behind
+    for rank in "3456789TJQKA":
+        bench.play(f"S{rank}", "-", "-", "-")
+    assert len(bench.record) == 48, "nobody has to answer anything"
+    assert bench.scene.warning == "Play is not being saved"
+    bench.menu("levels", "5", "5", "0")
+    assert bench.asked is None
+    assert bench.station.store.behind
     connection.execute("PRAGMA max_page_count = 1000")
-    bench.journal.catch_up()
-    assert replay(open_log(connection)) == bench.desk.ledger
+    bench.station.store.catch_up()
+    assert replay(open_log(connection)) == bench.log
 
 
 def test_the_commit_comes_before_the_screen(tmp_path):
@@ -106,7 +109,7 @@ def test_the_commit_comes_before_the_screen(tmp_path):
 
     class Screen:
         def poll(self, now):
-            return [Choose("start")]
+            return [inputs.Choose("start")]
 
         def show(self, scene):
             happened.append(scene.panel.key)
@@ -114,7 +117,7 @@ def test_the_commit_comes_before_the_screen(tmp_path):
     station = station_on(connection)
     connection.set_trace_callback(happened.append)
     turn(station, Screen(), 0)
-    assert happened[-2:] == ["COMMIT", "next_deal"]
+    assert happened[-2:] == ["COMMIT", "go_out"]
     assert [
         connection.execute(f"PRAGMA {name}").fetchone()[0]
         for name in ("journal_mode", "synchronous")
@@ -123,10 +126,11 @@ def test_the_commit_comes_before_the_screen(tmp_path):
 
 def test_a_torn_end_of_the_write_ahead_log_loses_only_the_action_being_written(tmp_path):
     live = tmp_path / "live" / FILE_NAME
-    bench = Bench(guandan_terms(), journal=SqliteJournal(database.connect(live)))
+    bench = Bench(guandan_terms(), connection=database.connect(live))
     bench.play("S3", "S4")
-    before, whole_before = bench.desk.ledger, Path(f"{live}-wal").stat().st_size
-    bench.play("S5")
+    bench.wait(2)
+    before, whole_before = bench.log, Path(f"{live}-wal").stat().st_size
+    bench.decide(Pass(NORTH))
     log = Path(f"{live}-wal").read_bytes()
     tears = [log[:cut] for cut in range(whole_before, len(log), 509)] + [
         log[:-300] + bytes(range(100)) * 3
@@ -136,9 +140,9 @@ def test_a_torn_end_of_the_write_ahead_log_loses_only_the_action_being_written(t
         data.mkdir()
         shutil.copy(live, data)
         (data / f"{FILE_NAME}-wal").write_bytes(torn)
-        opened = vault.open_table(data)
+        opened = recovery.open_table(data)
         assert not opened.report
-        assert replay(open_log(opened.connection)) == (bench.desk.ledger if torn is log else before)
+        assert replay(open_log(opened.connection)) == (bench.log if torn is log else before)
 
 
 def club(data, matches=1):
@@ -157,12 +161,12 @@ def club(data, matches=1):
 )
 def test_a_damaged_database_is_kept_and_the_backup_restored(tmp_path, damage):
     club(tmp_path)
-    vault.back_up(tmp_path)
+    backups.back_up(tmp_path)
     club(tmp_path)
     damaged = damage((tmp_path / FILE_NAME).read_bytes())
     for number in (1, 2):
         (tmp_path / FILE_NAME).write_bytes(damaged)
-        opened = vault.open_table(tmp_path)
+        opened = recovery.open_table(tmp_path)
         assert f"table.damaged-{number}" in say(opened.report, Language.ENGLISH)
         assert len(list(stored_matches(opened.connection))) == 1
         opened.connection.close()
@@ -170,11 +174,11 @@ def test_a_damaged_database_is_kept_and_the_backup_restored(tmp_path, damage):
 
 
 def test_backups_roll_and_an_unchanged_table_pushes_none_out(tmp_path):
-    for _ in range(vault.BACKUPS_KEPT + 2):
+    for _ in range(backups.BACKUPS_KEPT + 2):
         club(tmp_path)
-        vault.back_up(tmp_path)
-        vault.back_up(tmp_path)
-    assert [int(path.stem[-6:]) for path in vault.backups(tmp_path)] == list(range(3, 10))
+        backups.back_up(tmp_path)
+        backups.back_up(tmp_path)
+    assert [int(path.stem[-6:]) for path in backups.backups(tmp_path)] == list(range(3, 10))
 
 
 def test_a_newer_schema_is_refused_untouched_and_play_is_in_memory(tmp_path):
@@ -182,7 +186,7 @@ def test_a_newer_schema_is_refused_untouched_and_play_is_in_memory(tmp_path):
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection:
         connection.execute("PRAGMA user_version = 99")
     before = (tmp_path / FILE_NAME).read_bytes()
-    opened = vault.open_table(tmp_path)
+    opened = recovery.open_table(tmp_path)
     store_match(opened.connection, NAMES, [(0, 2, 1, 3)])
     assert "newer cardtable" in say(opened.unsaved, Language.ENGLISH)
     assert (tmp_path / FILE_NAME).read_bytes() == before
@@ -190,22 +194,22 @@ def test_a_newer_schema_is_refused_untouched_and_play_is_in_memory(tmp_path):
 
 def test_a_folder_that_cannot_be_written_is_named_and_play_is_in_memory(tmp_path):
     (tmp_path / "file").touch()
-    assert vault.lock(tmp_path / "file" / "data") is None
+    assert recovery.lock(tmp_path / "file" / "data") is None
     assert "cannot be written" in say(
-        vault.open_table(tmp_path / "file" / "data").unsaved, Language.ENGLISH
+        recovery.open_table(tmp_path / "file" / "data").unsaved, Language.ENGLISH
     )
 
 
 def test_the_lock_is_free_again_once_closed(tmp_path):
-    with closing(vault.lock(tmp_path)), pytest.raises(StoreError, match="already running"):
-        vault.lock(tmp_path)
-    vault.lock(tmp_path).close()
+    with closing(recovery.lock(tmp_path)), pytest.raises(StoreError, match="already running"):
+        recovery.lock(tmp_path)
+    recovery.lock(tmp_path).close()
 
 
 def test_a_database_of_version_1_opens_whole(tmp_path):
     """Never regenerate the fixture: it stands for what users have stored."""
     shutil.copy(Path(__file__).with_name("version-1.sqlite3"), tmp_path / FILE_NAME)
-    connection = vault.open_table(tmp_path).connection
+    connection = recovery.open_table(tmp_path).connection
     matches = [stored.match for stored in stored_matches(connection)]
     found = [
         (
@@ -224,7 +228,9 @@ def test_a_database_of_version_1_opens_whole(tmp_path):
         ("guandan", "watched", 0, True, "22"),
         ("guandan", "watched", 0, False, "22"),
     ]
-    assert all(len(s.sheet.states()) == len(s.sheet.steps) + 1 for m in matches for s in m.scored)
+    assert all(
+        len(s.deal_log.states()) == len(s.deal_log.steps) + 1 for m in matches for s in m.scored
+    )
     assert (matches[-1].deal.turn, len(matches[-1].deal.actions)) == (3, 3)
     assert [
         row.matches for row in standings(connection, Game.SHENGJI, False, False, MatchPoints())

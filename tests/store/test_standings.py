@@ -1,17 +1,17 @@
 import pytest
+from controller.station.care import ClockWatch
 
 from controller.rules.games import Game
 from controller.rules.results import Points
 from controller.station.advisor import InlineAdvisor
-from controller.station.care import ClockWatch
 from controller.station.scores import IDLE_SECONDS, Scores
 from controller.station.station import Station
 from controller.store import database
-from controller.store.archive import stored_matches
-from controller.store.journal import SqliteJournal
+from controller.store.log_store import SqliteLogStore
+from controller.store.matches import stored_matches
 from controller.store.roster import add_player, roster
 from controller.store.standings import MatchPoints, rebuild, standings
-from controller.table.desk import Customs
+from controller.table.config import TableConfig
 from controller.words.speech import Language
 from display.inputs import Choose, Push, Typed
 from tests.helpers import EAST, SOUTH
@@ -66,14 +66,14 @@ def test_points_as_attackers_leave_out_deals_known_only_by_band(connection):
 )
 def test_tonight_outlasts_a_restart_and_a_jump_of_the_clock(connection, hours, restart, tonight):
     now = [1e9]
-    journal = SqliteJournal(connection, lambda: now[0])
-    store_match(connection, NAMES, [(0, 2, 1, 3)], journal)
+    store = SqliteLogStore(connection, lambda: now[0])
+    store_match(connection, NAMES, [(0, 2, 1, 3)], store)
     now[0] += hours * 3600
     store_match(
         connection,
         NAMES,
         [(0, 2, 1, 3)],
-        SqliteJournal(connection, lambda: now[0]) if restart else journal,
+        SqliteLogStore(connection, lambda: now[0]) if restart else store,
     )
     assert (table(connection, tonight=True)["甲"].matches, table(connection)["甲"].matches) == (
         tonight,
@@ -91,12 +91,12 @@ def test_the_standings_can_be_rebuilt_from_the_logs(connection):
 
 
 def kiosk(connection, pictures=None):
-    customs = Customs(
+    config = TableConfig(
         lambda: SOUTH,
         roster=lambda: roster(connection),
         add_player=lambda name: add_player(connection, name),
     )
-    station = Station(SqliteJournal(connection), customs, Language.ENGLISH, InlineAdvisor())
+    station = Station(SqliteLogStore(connection), config, Language.ENGLISH, InlineAdvisor())
     station.features.append(Scores(station, pictures=pictures))
     return station
 

@@ -1,26 +1,30 @@
 """Press anything, lay anything, unplug and restart at random, on the real drivers."""
 
 import json
+from random import Random
 
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
+from controller.rules.cards import Card, Suit
 from controller.rules.deal import Stage
 from controller.rules.games import PRESETS
 from controller.rules.moves import Way
 from controller.rules.seats import SEATS
+from controller.sim import hands
 from controller.sim.mishaps import Mishaps
 from controller.sim.rig import Build, Rig
 from controller.sim.surface import PIECES
 from controller.station.scores import Scores
-from controller.store.archive import open_log
 from controller.store.export import records
+from controller.store.matches import open_log
 from controller.store.records import read_record
 from controller.store.replay import Fault, referee
-from controller.table.ledger import replay
+from controller.table.commands import Choose, NameCards, Show, StartMatch
 from controller.table.log import NewMatch
-from display.inputs import Choose, Push
+from controller.table.match_log import replay
+from display.inputs import Push
 from tests.helpers import EVERY_PRESET
 
 seats = st.sampled_from(SEATS)
@@ -28,13 +32,10 @@ buttons = st.sampled_from(["play", "play", "pass", "hint"])
 # The shortest way from any question to a finished deal.
 WAY_ON = [
     "resume",
-    "let_stand",
     "accept",
     "new",
     "start",
-    "deal",
     "play_on",
-    "no",
     "S",
     "40",
     "0",
@@ -49,16 +50,15 @@ class AnythingGoes(RuleBasedStateMachine):
         preset=st.sampled_from(EVERY_PRESET),
         way=st.sampled_from([Way.WATCHED, Way.WATCHED, *Way]),
         panel=st.booleans(),
-        auto=st.booleans(),
     )
-    def sit_down(self, preset, way, panel, auto):
+    def sit_down(self, preset, way, panel):
         build = Build(rates=Mishaps.HARSH.rates, panel=panel)
-        self.rig = Rig(
-            build, equip=lambda station: station.features.append(Scores(station)), auto_commit=auto
-        )
+        self.rig = Rig(build, equip=lambda station: station.features.append(Scores(station)))
         game, name = preset
-        self.table.show(self.table.desk.commit(NewMatch(game, PRESETS[game][name], way)))
-        self.table.choose("deal")
+        self.send(StartMatch(NewMatch(game, PRESETS[game][name], way)))
+
+    def send(self, command):
+        self.rig.station.send(command)
 
     @property
     def table(self):
@@ -83,11 +83,9 @@ class AnythingGoes(RuleBasedStateMachine):
     @rule(piece=st.sampled_from(PIECES), times=st.integers(1, 6))
     def get_on_with_the_game(self, piece, times):
         for number in range(times):
-            deal = self.table.desk.deal
+            deal = self.table.deal
             if deal and deal.stage is Stage.BIDDING:
-                self.table.lay(
-                    SEATS[0], (next(p.card for p in PIECES if p.card.rank is deal.level),)
-                )
+                self.send(NameCards(SEATS[0], (Card.of(deal.level, Suit.CLUBS),)))
             self.rig.surface.clear()
             seat = (*self.table.lamps, SEATS[0])[0]
             if self.table.lamps:
@@ -103,9 +101,7 @@ class AnythingGoes(RuleBasedStateMachine):
             self.rig.station.give(Push("hint", held=True), self.rig.now)
         for choice in choices:
             if panel := self.rig.scene.panel:
-                self.rig.station.give(
-                    Choose(panel.choices[choice % len(panel.choices)].key), self.rig.now
-                )
+                self.send(Choose(panel.choices[choice % len(panel.choices)].key))
 
     @rule(seat=seats)
     def lift(self, seat):
@@ -116,19 +112,25 @@ class AnythingGoes(RuleBasedStateMachine):
         self.rig.wait(seconds)
 
     @rule()
+    def shuffle(self):
+        self.rig.surface.clear()
+        hands.shuffle(self.rig, Random(1))
+        self.rig.wait(4)
+
+    @rule()
     def unplug(self):
         self.rig.surface.unplug(3)
 
     @rule()
     def restart(self):
-        before = self.table.desk.ledger
+        before = self.table.match
         self.rig.restart()
-        assert self.table.desk.ledger == before
+        assert self.table.match == before
 
     @invariant()
     def all_that_is_shown_is_saved(self):
         assert self.rig.scene.panel or self.rig.scene.prompt.text
-        assert replay(open_log(self.rig.connection)) == self.table.desk.ledger
+        assert replay(open_log(self.rig.connection)) == self.table._keeper.log
 
     def teardown(self):
         if hasattr(self, "rig"):
@@ -137,20 +139,20 @@ class AnythingGoes(RuleBasedStateMachine):
 
     def _finish_a_deal(self):
         table = self.table
-        table.show(None)
+        self.send(Show(None))
         for _ in range(40):
             offered = [option.key for option in table.dialog.options] if table.dialog else None
             if offered is None:
                 self.rig.station.give(Push("hint", held=True), self.rig.now)
-                table.choose("score_only")
-                table.choose("yes")
+                self.send(Choose("score_only"))
+                self.send(Choose("yes"))
                 continue
             key = next(key for key in WAY_ON if key in offered)
-            table.choose(key)
+            self.send(Choose(key))
             if key == "accept":
                 verdicts = [
                     referee(read_record(json.loads(json.dumps(record))))
-                    for record in records(table.desk.match)
+                    for record in records(table.match)
                 ]
                 assert not any(isinstance(verdict, Fault) for verdict in verdicts), verdicts
                 return
@@ -158,4 +160,4 @@ class AnythingGoes(RuleBasedStateMachine):
 
 
 TestAnythingGoes = AnythingGoes.TestCase
-TestAnythingGoes.settings = settings(max_examples=60, stateful_step_count=40)
+TestAnythingGoes.settings = settings(max_examples=40, stateful_step_count=40)

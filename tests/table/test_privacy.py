@@ -12,18 +12,12 @@ from controller.rules.games import PRESETS, Game, opening_standing
 from controller.rules.guandan.tribute import tribute_due
 from controller.rules.moves import Bury, Draw, ReturnTribute, Way
 from controller.rules.refusals import Refusal
-from controller.station.advisor import InlineAdvisor
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
-from controller.station.station import Station
-from controller.store import database
 from controller.store.export import records
-from controller.store.journal import SqliteJournal
-from controller.table.desk import Customs
-from controller.table.events import Button, Press, Scan, Sighting
-from controller.table.log import NewMatch, StartDeal, Step
-from controller.words.speech import Language
-from tests.helpers import EVERY_PRESET, SOUTH, finish, random_moves
+from controller.table.commands import Show
+from tests.bench import Bench
+from tests.helpers import EAST, EVERY_PRESET, SOUTH, finish, random_moves
 
 
 def public_by_rule(deal):
@@ -80,38 +74,23 @@ def reshuffled(terms, moves, truth, audience, chance):
 
 
 def everything_seen(game, terms, moves, audience):
-    station = Station(
-        SqliteJournal(database.in_memory()),
-        Customs(lambda: SOUTH),
-        Language.ENGLISH,
-        InlineAdvisor(),
-    )
-    table, desk = station.table, station.table.desk
-    desk.commit(NewMatch(game, terms.rules, Way.TRACKED))
-    desk.commit(StartDeal(terms, Way.TRACKED))
+    bench = Bench(terms, Way.TRACKED)
     for move in moves:
-        desk.commit(Step(move))
-    table.show(None)
-    seen = [station.scene(), list(records(desk.match))]
+        bench.table._keeper.move(move)
+    bench.station.send(Show(None))
+    seen = [bench.scene, list(records(bench.match))]
     if audience is not None:
-        phone = PhoneSeat(station, Seating(), audience)
+        phone = PhoneSeat(bench.station, Seating(), audience)
         phone.ask_hint()
         seen.append(json.dumps(phone.view()))
-    resting = desk.deal.hands[desk.deal.turn].known
-    for scan in range(12 if len(resting) > 8 and desk.deal.stage is Stage.PLAY else 0):
-        table.scan(
-            Scan(
-                desk.deal.turn,
-                scan / 10,
-                tuple(Sighting(str(n), card) for n, card in enumerate(resting)),
-                "complete",
-            )
-        )
-    seen.append(station.scene())
-    for button, held in ((Button.HINT, False), (Button.PASS, True), (Button.HINT, True)):
-        table.press(Press(None, button, 100, held))
-        seen.append(station.scene())
-    return seen, desk.deal
+    return [*seen, *poked(bench), bench.events], bench.deal
+
+
+def poked(bench):
+    """The screen after a hint, an offer to undo and the menu."""
+    for button, held in (("hint", False), ("pass", True), ("hint", True)):
+        bench.press(None, button, held, wait=0)
+        yield bench.scene
 
 
 @pytest.mark.parametrize("audience", [None, SOUTH], ids=["shared", "south"])
@@ -134,3 +113,61 @@ def test_no_hidden_card_reaches_an_audience(game, preset, audience):
             not contains(a.known, b.known) for a, b in zip(truth.hands, deal.hands, strict=True)
         )
     assert really_changed >= 8
+
+
+def seen_while_face_down(bench, seat, text):
+    """All that the room is shown and told while cards lie unpressed, and when they are lifted."""
+    seen = []
+    for pause in (1, 3, 10):
+        bench.lay(seat, text, wait=pause) if not seen else bench.wait(pause)
+        seen.append((bench.scene, bench.table.lamps))
+    bench.press(None, "hint", wait=0)
+    seen.append(bench.scene)
+    bench.lift(seat, wait=6)
+    return [*seen, bench.scene, bench.events]
+
+
+@pytest.mark.parametrize(
+    ("game", "before", "alike"),
+    [
+        ("guandan", ["S9"], ["SJ DJ CJ HJ", "S3 D7 CQ HK", "BJ BJ LJ LJ"]),
+        ("guandan", ["S9"], ["S3", "SA", "H2"]),
+        ("guandan", ["S9", "SK", "-", "-", "-"], ["S3 D3", "S3 D4"]),
+        ("shengji", ["S9"], ["SK", "H3", "BJ"]),
+        ("shengji", ["S9", "SA", "S3", "S4"], ["HK HK", "H3 C7", "H3 H7"]),
+    ],
+)
+def test_cards_that_lie_face_down_on_a_pad_show_only_their_count(game, before, alike):
+    views = []
+    for text in alike:
+        bench = getattr(Bench, game)()
+        bench.play(*before)
+        views.append(seen_while_face_down(bench, EAST, text))
+    assert views[0][0][0].places[EAST].laid == len(alike[0].split())
+    assert all(view == views[0] for view in views)
+
+
+def test_a_last_hand_at_rest_is_not_announced_as_the_end():
+    views = []
+    for last in ("SK DK CK", "S9 DJ CA"):
+        bench = Bench.guandan()
+        for ranks, end in (("345", ["SQ DQ CQ", "-", "-", "-"]), ("678", [])):
+            for rank in ranks:
+                bench.play(" ".join(f"{suit}{rank}" for suit in "SSDDCCHH"))
+                bench.play(*"-" * (3 - len(bench.deal.out)))
+                bench.sweep()
+            bench.play(*end)
+        views.append(seen_while_face_down(bench, bench.deal.turn, last))
+    assert views[0] == views[1]
+
+
+def test_an_unpressed_trick_counts_once_it_is_gathered_and_its_faces_are_never_shown():
+    bench = Bench.shengji()
+    bench.act("S S9; E SA; N SK; W ST")
+    assert bench.scene.header.gauge.value == 0
+    bench.sweep()
+    assert bench.scene.header.gauge.value == 20
+    assert not any(place.cards for scene in (bench.scene, *poked(bench)) for place in scene.places)
+    assert [event.move.cards for event in bench.events[-4:]] == [()] * 4
+    bench.choose("mend_play", "yes")
+    assert [choice.value for choice in bench.scene.panel.choices][0] == "West  cards: 1"

@@ -14,13 +14,15 @@ from controller.rules.moves import Way
 from controller.rules.refusals import Refusal
 from controller.rules.seats import SEATS
 from controller.rules.shengji.order import points_in
-from controller.store import codec
 from controller.store.export import records
+from controller.store.format import decode_entry, encode
 from controller.store.records import read_record
 from controller.store.replay import referee, result_json
-from controller.table.desk import Customs, Desk
-from controller.table.ledger import replay
+from controller.table.config import TableConfig
 from controller.table.log import Accept, Entry, NewMatch, Undo
+from controller.table.match import Match
+from controller.table.match_log import replay
+from controller.table.scorekeeper import Scorekeeper
 from tests.helpers import EVERY_PRESET, Notebook, random_moves
 
 pytestmark = pytest.mark.parametrize(("game", "preset"), EVERY_PRESET)
@@ -28,18 +30,18 @@ pytestmark = pytest.mark.parametrize(("game", "preset"), EVERY_PRESET)
 
 @cache
 def played_match(game, preset):
-    chance, journal = Random(preset), Notebook()
-    desk = Desk(Customs(lambda: chance.choice(SEATS)), journal)
-    desk.commit(NewMatch(game, PRESETS[game][preset], Way.TRACKED))
-    while not desk.match.over:
-        assert len(desk.match.scored) < 200
-        desk.start_deal()
-        for count, (move, _) in enumerate(random_moves(desk.match.sheet.start.terms, chance)):
+    chance, store = Random(preset), Notebook()
+    keeper = Scorekeeper(TableConfig(lambda: chance.choice(SEATS)), store)
+    keeper.commit(NewMatch(game, PRESETS[game][preset], Way.TRACKED))
+    while not keeper.match.over:
+        assert len(keeper.match.scored) < 200
+        keeper.start_deal()
+        for count, (move, _) in enumerate(random_moves(keeper.match.deal_log.start.terms, chance)):
             assert count < 600, "every deal ends"
-            assert desk.move(move) is None
-        assert not desk.deal.fouls()
-        desk.commit(Accept(desk.deal.result))
-    return desk.match, journal
+            assert keeper.move(move) is None
+        assert not keeper.deal.fouls()
+        keeper.commit(Accept(keeper.deal.result))
+    return keeper.match, store
 
 
 def test_a_match_is_played_to_a_win(game, preset):
@@ -50,7 +52,7 @@ def test_a_match_is_played_to_a_win(game, preset):
 
 def test_108_cards_are_conserved(game, preset):
     for scored in played_match(game, preset)[0].scored:
-        for deal in scored.sheet.states():
+        for deal in scored.deal_log.states():
             if deal.stage in (Stage.PLAY, Stage.OVER):
                 held = sum((hand.known for hand in deal.hands), getattr(deal, "buried", ()))
                 assert Counter(held + deal.played) == Counter(PACK)
@@ -58,7 +60,7 @@ def test_108_cards_are_conserved(game, preset):
 
 def test_200_points_are_conserved(game, preset):
     for scored in played_match(game, preset)[0].scored:
-        deal = scored.sheet.states()[-1]
+        deal = scored.deal_log.states()[-1]
         if game is Game.GUANDAN:
             assert sorted(scored.result.order) == list(SEATS)
             continue
@@ -82,26 +84,34 @@ def test_undo_equals_the_shorter_log(game, preset):
         assert replay([*log[:length], undo]) == stepwise
 
 
+def test_an_undo_replays_no_finished_deal(game, preset, monkeypatch):
+    match, entries = played_match(game, preset)
+    log = replay(entries[:-3])
+    monkeypatch.setattr(Match, "copy_in", pytest.fail)
+    undone = log.after(Entry((Undo(),))).match
+    assert (undone.scored, undone.steps) == (match.scored[:-1], log.match.steps[:-1])
+
+
 def test_a_refusal_changes_nothing(game, preset):
     log, chance, refused = played_match(game, preset)[1], Random(2), 0
     for length in range(130, 700, 40):
-        journal = Notebook(log[:length])
-        desk = Desk(Customs(lambda: SEATS[0]), journal, journal)
-        for _ in range(20 if desk.deal else 0):
-            move = desk.deal.lay(
+        store = Notebook(log[:length])
+        keeper = Scorekeeper(TableConfig(lambda: SEATS[0]), store, store)
+        for _ in range(20 if keeper.deal else 0):
+            move = keeper.deal.lay(
                 chance.choice(SEATS), tuple(chance.sample(PACK, chance.randint(1, 5)))
             )
-            if not isinstance(move, Refusal) and isinstance(desk.deal.apply(move), Refusal):
-                before, refused = desk.ledger, refused + 1
-                assert desk.move(move) is not None
-                assert desk.ledger is before
-                assert journal == log[:length]
+            if not isinstance(move, Refusal) and isinstance(keeper.deal.apply(move), Refusal):
+                before, refused = keeper.log, refused + 1
+                assert keeper.move(move) is not None
+                assert keeper.log is before
+                assert store == log[:length]
     assert refused > 50
 
 
 def test_the_log_reads_back_as_it_was_written(game, preset):
     match, log = played_match(game, preset)
-    assert replay(codec.decode(codec.encode(entry)) for entry in log).match == match
+    assert replay(decode_entry(encode(entry)) for entry in log).match == match
 
 
 @pytest.mark.parametrize("withheld", [(), ("hands", "kitty")])

@@ -12,6 +12,8 @@ from controller.station.phones.seating import Seating
 from controller.station.phones.wording import PAGE_WORDS
 from controller.station.station import Station
 from controller.store.fields import CardsField, SeatField, describe
+from controller.table.dialogue.dialog import Key
+from controller.table.table import Table
 from controller.views.sheets import result_picture
 from controller.words.speech import say
 from controller.words.text import Text
@@ -20,7 +22,7 @@ from display.scene import Panel, Scene
 from display.web.messages import LARGEST_PHOTO, SPECTATOR, Json, Request, Views
 
 # Of any other dialog, phones are shown only the title.
-_PUBLIC_PANELS = ("result", "match_over", "next_deal", "foul")
+_PUBLIC_PANELS = (Key.RESULT, Key.MATCH_OVER, Key.QUESTION, Key.FOUL)
 
 
 class _Ask(BaseModel):
@@ -55,7 +57,7 @@ class Answers:
         if ask.do == "sit":
             refusal = self._apply(request.phone, ask.seat)
         elif ask.do == "name" and (seat is not None or connecting):
-            name = self._table.desk.customs.add_player(ask.name)
+            name = self._table.config.add_player(ask.name)
             added = Text("{name} is on the list", name=name)
             return (
                 {"said": say(added, language)}
@@ -70,15 +72,15 @@ class Answers:
         return {"error": say(refusal, language)} if refusal else {}
 
     def _result_picture(self) -> bytes | Json:
-        match, language = self._table.desk.match, self._station.language
+        match, language = self._table.match, self._station.language
         if not (match and match.scored):
             return {"error": say(Text("No deal of it was finished"), language)}
-        if self._picture is None or self._picture[0] is not match.book:
-            self._picture = match.book, as_png(result_picture(match, language), (1280, 720))
+        if self._picture is None or self._picture[0] is not match.finished:
+            self._picture = match.finished, as_png(result_picture(match, language), (1280, 720))
         return self._picture[1]
 
     def views(self, connecting: bool, codes: Mapping[str, str]) -> Views:
-        language, match = self._station.language, self._table.desk.match
+        language, match = self._station.language, self._table.match
         shared = {
             "scene": _for_phones(self._station.scene()),
             "language": language.value,
@@ -89,7 +91,7 @@ class Answers:
                 if connecting and s not in self._seating.phones
             ],
             "may_name": connecting,
-            "has_picture": bool(match and match.scored and not match.deal),
+            "has_picture": bool(match and match.scored and _between_deals(self._table)),
             "largest_photo": LARGEST_PHOTO,
         }
         views: dict[str, Json] = {SPECTATOR: shared}
@@ -99,9 +101,13 @@ class Answers:
                 **shared,
                 "seat": seat.value,
                 "own": self.seats[seat].view(),
-                "may_name": not (match and match.deal),
+                "may_name": _between_deals(self._table),
             }
         return Views(views, frozenset(self._seating.phones.values()))
+
+
+def _between_deals(table: Table) -> bool:
+    return table.public is None or not table.public.deal.actions
 
 
 def _for_phones(scene: Scene) -> Json:

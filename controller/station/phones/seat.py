@@ -10,10 +10,13 @@ from controller.station.holdings import as_dealt, held_now
 from controller.station.phones.seating import Seating
 from controller.station.private import PrivateHand, positions
 from controller.station.station import Station
-from controller.table.events import Button, Press
+from controller.table.amend import turn_of
+from controller.table.buttons import Button, Press
+from controller.table.commands import NameCards
+from controller.table.events import MoveRefused
 from controller.views.faces import faces
-from controller.views.games import view_of
 from controller.views.hints import cards_of
+from controller.views.shared import what_is_legal
 from controller.words.speech import say
 from controller.words.text import Text
 from display.web.messages import Json
@@ -27,11 +30,17 @@ class PhoneSeat:
         self._seating, self._seat = seating, seat
         self._private = PrivateHand(station.advisor)
         self._asked_at: Deal | None = None
+        self._turn: tuple[Deal | None, Deal | None] = None, None
 
     @property
     def _deal(self) -> Deal | None:
-        deal = self._table.desk.deal
-        return deal if deal and deal.stage not in (Stage.OVER, Stage.SCORING) else None
+        """The deal as this seat would act in it, the passes before it having been spoken."""
+        deal, public = self._table.deal, self._table.public
+        if not (deal and public) or public.deal.stage in (Stage.OVER, Stage.SCORING):
+            return None
+        if self._turn[0] is not deal:
+            self._turn = deal, turn_of(deal, self._seat) or deal
+        return self._turn[1]
 
     @property
     def thinking(self) -> bool:
@@ -51,16 +60,15 @@ class PhoneSeat:
         return {
             "play": free and (mine or deal.takes_bids),
             "pass": free and ((mine and deal.may_pass) or deal.challengeable),
-            "hint": mine or deal.takes_bids or self._may_reread(deal),
+            "hint": mine or deal.takes_bids or self._may_reread,
             "enter": deal.stage is not Stage.DEALING and not deal.hands[self._seat].complete,
         }
 
-    def _may_reread(self, deal: Deal) -> bool:
-        return (
-            bool(deal.other_readings())
-            and deal.actions[-1].seat is self._seat
-            and not self._table.dialog
-        )
+    @property
+    def _may_reread(self) -> bool:
+        public = self._table.public
+        others = public.deal.other_readings() if public and not self._table.dialog else ()
+        return bool(others) and others[0].seat is self._seat
 
     def view(self) -> Json | None:
         if not (deal := self._deal):
@@ -79,13 +87,11 @@ class PhoneSeat:
         }
 
     def _hint(self, deal: Deal, view: SeatView, shown: Cards) -> Json | None:
-        match, language = self._table.desk.match, self._station.language
+        match, language = self._table.match, self._station.language
         if deal is not self._asked_at or not match:
             return None
-        text, advice = self._private.hint(view) or (
-            view_of(deal, match.standing).what_is_legal(),
-            "",
-        )
+        assert self._table.public
+        text, advice = self._private.hint(view) or (what_is_legal(match, self._table.public), "")
         suggestion = self._private.suggestion(view)
         chosen = positions(cards_of(suggestion.move) if suggestion else (), shown)
         return {
@@ -110,23 +116,22 @@ class PhoneSeat:
             return _NOT_NOW
         elif what == "enter":
             return self._enter(deal, cards)
-        elif what == "hint" and not self._may_reread(deal):
+        elif what == "hint" and not self._may_reread:
             self.ask_hint()
         elif what == "play" and cards:
-            held = contains(self._view(deal).hand, cards)
-            return (
-                self._table.lay(self._seat, cards)
-                if held
-                else Text("Those cards are not in your hand")
-            )
+            if not contains(self._view(deal).hand, cards):
+                return Text("Those cards are not in your hand")
+            events = self._station.send(NameCards(self._seat, cards))
+            return next((event.why for event in events if isinstance(event, MoveRefused)), None)
         else:
-            self._table.press(Press(self._seat, Button(what), now))
+            self._station.send(Press(self._seat, Button(what), now))
         return None
 
     def _enter(self, deal: Deal, cards: Cards) -> Text | None:
         # Only what everybody has seen may be held against an entry, or it could probe other hands.
+        seen = self._table.public.deal.played if self._table.public else ()
         for card in cards:
-            if cards.count(card) + deal.played.count(card) > COPIES:
+            if cards.count(card) + seen.count(card) > COPIES:
                 return Text("With those played, that makes more than two {card}", card=card)
         self._seating.hands[self._seat] = as_dealt(deal, self._seat, cards)
         return None

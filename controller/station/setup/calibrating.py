@@ -6,17 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from controller.rules.seats import SEATS, Seat
-from controller.station.camera import Lookout
+from controller.station.camera import CameraScanner
 from controller.station.setup.viewfinder import Viewfinder
-from controller.station.station import Station
+from controller.station.station import Signal, Station
 from controller.store.database import explain
+from controller.table.commands import Show
 from controller.table.dialogue.dialog import CLOSE, Dialog, Go, Next, Option, Swap
-from controller.table.events import Scan
 from controller.words.speech import say
 from controller.words.text import Text
 from display import inputs
 from display.scene import Outline, Scene
-from hardware.events import Event
 from vision.calibration import (
     Calibration,
     CalibrationError,
@@ -40,10 +39,10 @@ _BUMPED = Text("The camera has moved. Put it back, or calibrate it again in Set-
 
 class Calibrating(Viewfinder):
     def __init__(
-        self, station: Station, lookout: Lookout, path: Path | None, dealing: bool = False
+        self, station: Station, scanner: CameraScanner, path: Path | None, dealing: bool = False
     ) -> None:
         """With no `path`, a calibration lasts only as long as the program."""
-        super().__init__(station, lookout)
+        super().__init__(station, scanner)
         self._path, self._dealing = path, dealing
         self.key = "calibrate_dealing" if dealing else "calibrate"
         self._draft: Calibration | None = None
@@ -57,11 +56,11 @@ class Calibrating(Viewfinder):
         return [Option(self.key, label, self._open)]
 
     def unfinished(self) -> Dialog | None:
-        return None if self._lookout.calibration else self._open()
+        return self._open() if self._dealing and not self._scanner.calibration else None
 
     def step(self, now: float) -> None:
         super().step(now)
-        if (bumped := self._lookout.bumped and not self._dealing) != self._bumped:
+        if (bumped := self._scanner.bumped and not self._dealing) != self._bumped:
             self._bumped = bumped
             self._station.redraw()
 
@@ -70,7 +69,7 @@ class Calibrating(Viewfinder):
             replace(scene, warning=say(_BUMPED, self._station.language)) if self._bumped else scene
         )
 
-    def takes(self, event: Event | Scan | inputs.Input) -> bool:
+    def takes(self, event: Signal | inputs.Input) -> bool:
         """A tap inside a zone chooses it; the next tap moves its middle there."""
         if (
             not (
@@ -89,11 +88,11 @@ class Calibrating(Viewfinder):
                 tapped, 0, round(shift.imag)
             )
         self._adjusting = tapped
-        self._table.show(Swap(self.screen()))
+        self._station.send(Show(Swap(self.screen())))
         return True
 
     def _open(self) -> Dialog:
-        self._draft, self._adjusting, self._remarks = self._lookout.calibration, None, ()
+        self._draft, self._adjusting, self._remarks = self._scanner.calibration, None, ()
         return self.screen()
 
     def screen(self) -> Dialog:
@@ -175,7 +174,7 @@ class Calibrating(Viewfinder):
         ]
 
     def _measure(self, picture: Picture) -> tuple[Calibration | None, list[Text]]:
-        recogniser = self._lookout.recogniser
+        recogniser = self._scanner.recogniser
         remarks = [_CAUTIONS[caution] for caution in cautions(picture, recogniser)]
         try:
             return (calibrate_dealing if self._dealing else calibrate)(picture, recogniser), remarks
@@ -202,7 +201,5 @@ class Calibrating(Viewfinder):
         except OSError as error:
             self._remarks = (explain(error),)
             return Swap(self.screen())
-        self._lookout.calibrate(self._draft)
-        # Every card that lies there is about to get a new mark.
-        self._table.desk.set_zones_aside()
+        self._scanner.calibrate(self._draft)
         return Go.BACK

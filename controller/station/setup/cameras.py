@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from controller.station.camera import InBackground, Lookout
+from controller.station.camera import CameraScanner, InBackground
 from controller.station.settings import Camera
 from controller.station.setup.calibrating import Calibrating
 from controller.station.setup.teaching import DECK_FILE, Teaching, taught_recogniser
@@ -22,7 +22,9 @@ def add_cameras(station: Station, camera: Camera, data: Path) -> list[Tool]:
     def complain(error: DocumentError) -> None:
         station.warn(Text("Cannot use {cause}", cause=str(error)))
 
-    def look(source: str, size: tuple[int, int], path: Path) -> Lookout:
+    def look(
+        source: str, size: tuple[int, int], path: Path, dealing: bool = False
+    ) -> CameraScanner:
         try:
             recogniser = taught_recogniser(data)
         except DocumentError as error:
@@ -33,13 +35,15 @@ def add_cameras(station: Station, camera: Camera, data: Path) -> list[Tool]:
         except DocumentError as error:
             complain(error)
             calibration = None
-        lookout = Lookout(open_source(source, size), recogniser, calibration)
-        station.sources.append(InBackground(lookout))
-        return lookout
+        scanner = CameraScanner(open_source(source, size), recogniser, calibration, dealing)
+        station.sources.append(InBackground(scanner))
+        return scanner
 
     overhead = look(camera.source, camera.size, data / OVERHEAD_FILE)
-    lookouts, tools = [overhead], [Calibrating(station, overhead, data / OVERHEAD_FILE)]
+    scanners, tools = [overhead], [Calibrating(station, overhead, data / OVERHEAD_FILE)]
     if camera.dealing_source:
-        lookouts.append(look(camera.dealing_source, DEALING_SIZE, data / DEALING_FILE))
-        tools.insert(0, Calibrating(station, lookouts[-1], data / DEALING_FILE, dealing=True))
-    return [*tools, Teaching(station, lookouts, data / DECK_FILE)]
+        scanners.append(
+            look(camera.dealing_source, DEALING_SIZE, data / DEALING_FILE, dealing=True)
+        )
+        tools.insert(0, Calibrating(station, scanners[-1], data / DEALING_FILE, dealing=True))
+    return [*tools, Teaching(station, scanners, data / DECK_FILE)]

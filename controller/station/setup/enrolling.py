@@ -7,17 +7,15 @@ from pathlib import Path
 from controller.rules.cards import PACK, Cards
 from controller.station.setup.enrolment import Enrolment
 from controller.station.setup.tool import Tool
-from controller.station.station import Station
+from controller.station.station import LONG_BEEP, SHORT_BEEP, Signal, Station
 from controller.store.database import explain
 from controller.store.decks import FIRST_DECK, all_tags
 from controller.store.tags import TagMap
-from controller.table.desk import Cue
-from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap, Tile
+from controller.table.dialogue.dialog import CLOSE, Dialog, Key, Next, Option, Swap, Tile
 from controller.table.dialogue.picker import Picker
-from controller.table.events import Scan
 from controller.words.text import Text
 from display import inputs
-from hardware.events import Event, Sweep
+from hardware.events import Sweep
 
 _DECKS = Text("Tagged decks")
 
@@ -36,16 +34,16 @@ class Enrolling(Tool):
         ready = any(len(tags) == len(PACK) for tags in self._decks.values())
         return None if ready else self._open(next(iter(self._decks), FIRST_DECK))
 
-    def takes(self, event: Event | Scan | inputs.Input) -> bool:
+    def takes(self, event: Signal | inputs.Input) -> bool:
         enrolment = self._enrolment
-        if not (enrolment and isinstance(event, Sweep) and self.showing("enrol")):
+        if not (enrolment and isinstance(event, Sweep) and self.showing(Key.ENROL)):
             return False
         try:
             changed = enrolment.take(event)
         except OSError as error:
             enrolment.remark, changed = explain(error), True
         if changed:
-            self._table.desk.cues.append(Cue.REFUSED if enrolment.remark else Cue.ACCEPTED)
+            self._station.beep(LONG_BEEP if enrolment.remark else SHORT_BEEP)
             self.refresh(self._screen(enrolment))
         return True
 
@@ -91,7 +89,7 @@ class Enrolling(Tool):
                 )
             )
         return Dialog(
-            "enrol",
+            Key.ENROL,
             enrolment.request,
             tuple(options),
             lines=(enrolment.remark,) if enrolment.remark else (),

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from controller.rules.seats import SEATS
 from controller.station.setup.tool import LiveFeature, Tool
-from controller.station.station import Ending, Station
-from controller.table.dialogue.dialog import CLOSE, Dialog, Option, Tile, confirm
-from controller.table.events import Scan
+from controller.station.station import Ending, Signal, Station
+from controller.table.commands import Show
+from controller.table.dialogue.dialog import CLOSE, Dialog, Key, Option, Tile, confirm
+from controller.tracker.evidence import Laid
 from controller.words.names import BUTTONS
 from controller.words.text import Joined, Text
 from display import inputs
-from hardware.events import Edge, Event, Sweep
+from hardware.events import Edge, Sweep
 
 _TEST = Text("Test the table")
 
@@ -22,23 +23,26 @@ class SetupHome(LiveFeature):
         self._read: dict[int, object] = {}
         self._pressed: Edge | None = None
         if just_set_up:
-            self._table.show(self._test())
+            self._station.send(Show(self._test()))
         for tool in tools:
             if dialog := tool.unfinished():
-                self._table.show(dialog)
+                self._station.send(Show(dialog))
 
     def options(self) -> Sequence[Option]:
         return [Option("setup", Text("Set-up"), self._menu)]
 
-    def takes(self, event: Event | Scan | inputs.Input) -> bool:
-        if not self.showing("test"):
+    def takes(self, event: Signal | inputs.Input) -> bool:
+        if not self.showing(Key.TEST):
             return False
         before = dict(self._read), self._pressed
         if isinstance(event, Edge) and event.down:
             self._pressed = event
-        elif isinstance(event, Sweep | Scan):
-            found = len(event.tags if isinstance(event, Sweep) else event.sightings)
-            self._read[event.zone] = Text("offline") if event.health == "offline" else found
+        elif isinstance(event, Sweep):
+            self._read[event.zone] = (
+                Text("offline") if event.health == "offline" else len(event.tags)
+            )
+        elif isinstance(event, Laid):
+            self._read[event.seat] = len(event.cards)
         if before != (self._read, self._pressed):
             self.refresh(self._test())
         # 出牌 is being tested too, so only 不出 leaves.
@@ -76,4 +80,4 @@ class SetupHome(LiveFeature):
             Text("Last pressed: {button}", button=last),
         )
         tiles = tuple(Tile(each, self._read.get(each, "–"), each.team) for each in SEATS)
-        return Dialog("test", _TEST, (CLOSE,), lines, tiles)
+        return Dialog(Key.TEST, _TEST, (CLOSE,), lines, tiles)

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from controller.rules.cards import FACES, Suit
-from controller.station.camera import Lookout
+from controller.station.camera import CameraScanner
 from controller.station.setup.viewfinder import Viewfinder
 from controller.station.station import Station
 from controller.store.database import explain
@@ -27,9 +27,11 @@ def taught_recogniser(data: Path | None) -> Recogniser:
 class Teaching(Viewfinder):
     key = "teach"
 
-    def __init__(self, station: Station, lookouts: Sequence[Lookout], path: Path | None) -> None:
-        super().__init__(station, lookouts[0])
-        self._lookouts, self._path = lookouts, path
+    def __init__(
+        self, station: Station, scanners: Sequence[CameraScanner], path: Path | None
+    ) -> None:
+        super().__init__(station, scanners[0])
+        self._scanners, self._path = scanners, path
         self._lesson = 0
 
     def setup_options(self) -> Sequence[Option]:
@@ -56,7 +58,7 @@ class Teaching(Viewfinder):
             "learn",
             Text("Learn them"),
             lambda: self._study(
-                lambda picture: self._lookout.recogniser.teach(picture, cards), self._learned
+                lambda picture: self._scanner.recogniser.teach(picture, cards), self._learned
             ),
         )
         return Dialog(self.key, title, (learn, CLOSE, forget), self._lines(), figure=self._figure())
@@ -79,14 +81,14 @@ class Teaching(Viewfinder):
 
     def _forget(self) -> Next:
         try:
-            self._keep(TaughtDeck(reader=self._lookout.recogniser.deck.reader))
+            self._keep(TaughtDeck(reader=self._scanner.recogniser.deck.reader))
             self._lesson, self._remarks = 0, ()
         except OSError as error:
             self._remarks = (explain(error),)
         return Swap(self.screen())
 
     def _keep(self, deck: TaughtDeck) -> None:
-        for lookout in self._lookouts:
-            lookout.recogniser.deck = deck
+        for scanner in self._scanners:
+            scanner.recogniser.deck = deck
         if self._path:
             deck.save(self._path)

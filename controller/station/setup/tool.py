@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from controller.station.station import Feature, Station
+from controller.table.commands import Show
 from controller.table.dialogue.dialog import Dialog, Option, Swap
 
 
@@ -17,7 +18,7 @@ class LiveFeature(Feature):
         """Redraw the dialog on top, leaving the cursor on the option where it is."""
         top = self._table.dialog
         if top and top.key == dialog.key:
-            self._table.show(Swap(dialog.at(top.options[top.cursor].key)))
+            self._station.send(Show(Swap(dialog.at(top.options[top.cursor].key))))
 
 
 class Tool(LiveFeature):

@@ -6,9 +6,10 @@ from typing import Any, TypeVar
 
 import cv2
 
-from controller.station.camera import Lookout
+from controller.station.camera import CameraScanner
 from controller.station.setup.tool import Tool
 from controller.station.station import Station
+from controller.table.commands import Show
 from controller.table.dialogue.dialog import Dialog, Next, Swap
 from controller.words.text import Text
 from display.scene import Outline, Picture
@@ -28,9 +29,9 @@ def preview(picture: pixels.Picture, outlines: tuple[Outline, ...] = ()) -> Pict
 class Viewfinder(Tool):
     key: str
 
-    def __init__(self, station: Station, lookout: Lookout) -> None:
+    def __init__(self, station: Station, scanner: CameraScanner) -> None:
         super().__init__(station)
-        self._lookout = lookout
+        self._scanner = scanner
         self._remarks: tuple[Text, ...] = ()
         self._work: tuple[Future[Any], Callable[[Future[Any]], None]] | None = None
         self._refresh_at = float("-inf")
@@ -43,24 +44,24 @@ class Viewfinder(Tool):
             (future, then), self._work = self._work, None
             then(future)
             if self.showing(self.key):
-                self._table.show(Swap(self.screen()))
+                self._station.send(Show(Swap(self.screen())))
         if now >= self._refresh_at and self.showing(self.key):
             self._refresh_at = now + REFRESH_SECONDS
             self.refresh(self.screen())
 
     def _figure(self, outlines: tuple[Outline, ...] = ()) -> Picture | None:
-        frame = self._lookout.frame
+        frame = self._scanner.frame
         return preview(frame.picture, outlines) if frame else None
 
     def _lines(self) -> tuple[Text, ...]:
-        if self._lookout.frame is None:
-            cause = Text("Cause: {detail}", detail=self._lookout.source.fault or "…")
+        if self._scanner.frame is None:
+            cause = Text("Cause: {detail}", detail=self._scanner.source.fault or "…")
             return Text("The camera gives no picture"), cause
         return (Text("Looking…"),) if self._work else self._remarks
 
     def _study(
         self, work: Callable[[pixels.Picture], T], then: Callable[[Future[T]], None]
     ) -> Next:
-        if (frame := self._lookout.frame) and not self._work:
-            self._work = self._lookout.submit(lambda: work(frame.picture)), then
+        if (frame := self._scanner.frame) and not self._work:
+            self._work = self._scanner.submit(lambda: work(frame.picture)), then
         return Swap(self.screen())

@@ -10,9 +10,9 @@ from controller.station.settings import SEAT_KEYS, Reader, update_settings
 from controller.station.setup.probe import Probe, serial_ports
 from controller.station.setup.tool import LiveFeature
 from controller.station.station import Ending, Station
-from controller.table.buttons import Buttons
+from controller.table.buttons import Button, Buttons, Press
+from controller.table.commands import Show
 from controller.table.dialogue.dialog import Dialog, Next, Option, Swap
-from controller.table.events import Button, Press
 from controller.words.names import BUTTONS
 from controller.words.speech import Language
 from controller.words.text import Joined, Text
@@ -53,7 +53,7 @@ class Wizard(LiveFeature):
 
     def step(self, now: float) -> None:
         if not self._table.can_go_back and not self._station.ending:
-            self._table.show(self._page())
+            self._station.send(Show(self._page()))
         if now >= self._rescan_at:
             self._rescan_at = now + RESCAN_SECONDS
             self._probes |= {
@@ -88,8 +88,8 @@ class Wizard(LiveFeature):
         return Option(key, label, lambda: self._go(page))
 
     def _steer(self, button: Button, down: bool, now: float) -> None:
-        if press := self._gestures.edge(None, button, down, now):
-            self._table.press(Press(None, press.button, now))
+        if isinstance(press := self._gestures.edge(None, button, down, now), Press):
+            self._station.send(Press(None, press.button, now))
 
     def _take_pin(self, pin: int, down: bool, now: float) -> None:
         learning = self._page == self._button_page or not self._buttons
@@ -97,7 +97,7 @@ class Wizard(LiveFeature):
             seat, button = divmod(self._buttons.index(pin), 3)
             if self._page == self._lamp_page and button == 0 and len(self._buttons) > 3:
                 if down:
-                    self._table.show(self._lamp_is(SEATS[seat]))
+                    self._station.send(Show(self._lamp_is(SEATS[seat])))
             elif len(self._buttons) >= 3:
                 self._steer(Button(BUTTON_NAMES[button]), down, now)
         elif learning and down:
@@ -105,7 +105,7 @@ class Wizard(LiveFeature):
             self._buttons += [pin] if self._page == self._button_page else []
             done = len(self._buttons) == 3 * len(SEATS)
             after_south = self._kind if len(self._buttons) == 3 else self._button_page
-            self._table.show(self._go(self._lamp_page if done else after_south))
+            self._station.send(Show(self._go(self._lamp_page if done else after_south)))
 
     def _language(self) -> Dialog:
         def option(language: Language, name: str) -> Option:
@@ -235,10 +235,10 @@ class Wizard(LiveFeature):
         else:
             return
         if len(self._readers) < len(SEATS):
-            self._table.show(self._go(self._zones))
+            self._station.send(Show(self._go(self._zones)))
         else:
             readers = [r.model_dump(exclude_defaults=True) for r in dict.fromkeys(self._readers)]
-            self._table.show(self._finish({"reader": readers}))
+            self._station.send(Show(self._finish({"reader": readers})))
 
     def _wiring(self) -> dict[str, object]:
         if not self._buttons:

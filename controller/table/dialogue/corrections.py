@@ -1,80 +1,46 @@
-"""Putting things right: undo, cards picked by hand, plays, results and levels."""
+"""Putting things right: plays, results, fouls and levels."""
 
-from controller.rules.cards import LEVELS, Cards, Rank, minus
-from controller.rules.moves import Move, Pass, Play
-from controller.rules.refusals import Refusal
+from controller.rules.cards import LEVELS, Cards, Rank
+from controller.rules.deal import Stage
+from controller.rules.moves import EnterResult, LetStand, Move, Pass, Play, Way
+from controller.rules.refusals import Foul, Refusal
 from controller.rules.results import Result
 from controller.rules.seats import SEATS, Seat, Team
 from controller.table import notices
 from controller.table.amend import amend, state_before, step_of
-from controller.table.desk import Desk
-from controller.table.dialogue.by_hand import marks_for
-from controller.table.dialogue.describe import describe_action, describe_entry
-from controller.table.dialogue.dialog import Dialog, Next, Option, choose_seat, confirm
+from controller.table.dialogue.describe import describe_step
+from controller.table.dialogue.dialog import Dialog, Key, Next, Option, choose_seat, confirm
 from controller.table.dialogue.games import dialogue_of
 from controller.table.dialogue.picker import Picker
-from controller.table.events import Sighting
-from controller.table.log import (
-    Change,
-    Entry,
-    LookedBack,
-    MendResult,
-    Rewrite,
-    SetLevels,
-    StartDeal,
-    Step,
-    Undo,
-)
+from controller.table.log import LookedBack, Rewrite, SetLevels
 from controller.table.match import Match
+from controller.table.scorekeeper import Scorekeeper
+from controller.tracker.tricks import Step
 from controller.words.refusals import explain
 from controller.words.text import Text
 
 
-def undo(desk: Desk) -> Next:
-    if not desk.ledger or not desk.ledger.can_undo:
-        return notices.info(Text("Nothing to undo"))
-    entries = desk.ledger.entries
-    count, last = 1, entries[-1]
-    # To the players, a play and what the table then made of it are one step.
-    while (play := _reread(entries[-count])) and _ends_with_play_of(entries[-count - 1], play.seat):
-        count, last = count + 1, last if count > 1 else Entry((Step(play),))
-    return confirm(
-        "undo",
-        Text("Undo this?"),
-        Text("Undo"),
-        lambda: desk.commit(Undo(count)),
-        describe_entry(last),
-    )
-
-
-def _reread(entry: Entry) -> Play | None:
-    match entry.changes[-1]:
-        case Rewrite(steps=(Step(move=Play() as play),), automatic=True):
-            return play
-    return None
-
-
-def _ends_with_play_of(entry: Entry, seat: Seat) -> bool:
-    change = entry.changes[-1]
-    move = change.move if isinstance(change, Step) else _reread(entry)
-    return isinstance(move, Play) and move.seat is seat
-
-
-def mend_action(desk: Desk, match: Match, action: int) -> Dialog:
+def mend_action(keeper: Scorekeeper, match: Match, action: int) -> Dialog:
     old, before = step_of(match, action), state_before(match, action)
     assert isinstance(old.move, Play | Pass)
     seat, cards = old.move.seat, old.move.cards if isinstance(old.move, Play) else ()
 
-    def commit(move: Move, picked: Cards) -> Next | Text:
-        laid = desk.zones[seat]
-        was = tuple(map(Sighting, old.marks, cards))
+    def commit(move: Move) -> Next | Text:
+        now = keeper.match
+        if (
+            not now
+            or now.steps[: match.origins[action] + 1] != match.steps[: match.origins[action] + 1]
+        ):
+            return Text("That play has changed meanwhile")
         # A misread card keeps its place in the picture, while a wrong tag is still in some hand.
-        kept = marks_for(picked, was) if desk.zones.tuning.lasting_marks else old.marks
-        found = amend(match, action, Step(move, kept + marks_for(minus(picked, cards), laid.new)))
+        picked = move.cards if isinstance(move, Play) else ()
+        read = zip(old.marks, cards, strict=False)
+        kept = old.marks if keeper.config.camera else tuple(m for m, c in read if c in picked)
+        found = amend(now, action, Step(move, kept))
         if isinstance(found, Refusal):
             return explain(found)
         if not found.lost:
-            return desk.commit(found.rewrite)
+            return keeper.commit(found.rewrite)
         warning = Text(
             "Later plays that no longer fit, and are taken back: {count}", count=len(found.lost)
         )
@@ -82,7 +48,7 @@ def mend_action(desk: Desk, match: Match, action: int) -> Dialog:
             "lose_plays",
             Text("Mend it anyway?"),
             Text("Mend"),
-            lambda: desk.commit(found.rewrite),
+            lambda: keeper.commit(found.rewrite),
             warning,
         )
 
@@ -93,25 +59,25 @@ def mend_action(desk: Desk, match: Match, action: int) -> Dialog:
         after = before.apply(move)
         others = () if isinstance(after, Refusal) else after.other_readings()
         if not others or not isinstance(move, Play):
-            return commit(move, picked)
+            return commit(move)
 
         def option(play: Play) -> Option:
             def act() -> Next:
-                outcome = commit(play, picked)
+                outcome = commit(play)
                 return notices.info(outcome) if isinstance(outcome, Text) else outcome
 
             return Option(str(play.reading), play.reading, act)
 
         return Dialog("reading", Text("Played as what?"), tuple(map(option, (move, *others))))
 
-    return Picker(Text("Mend {seat}'s play", seat=seat), finish).start(cards)
+    return Picker(Text("Mend {seat}'s play", seat=seat), finish).start(cards if old.public else ())
 
 
-def mend_any_play(desk: Desk) -> Dialog:
+def mend_any_play(keeper: Scorekeeper) -> Dialog:
     def listing() -> Next:
-        desk.commit(LookedBack())
-        match, deal = desk.match, desk.deal
-        if desk.unsaved or not match or not deal:
+        keeper.commit(LookedBack())
+        match, deal = keeper.match, keeper.deal
+        if keeper.unsaved or not match or not deal:
             return None
 
         def option(index: int) -> Option:
@@ -119,8 +85,8 @@ def mend_any_play(desk: Desk) -> Dialog:
             return Option(
                 str(index),
                 label,
-                lambda: mend_action(desk, match, index),
-                describe_action(deal.actions[index]),
+                lambda: mend_action(keeper, match, index),
+                describe_step(step_of(match, index)),
             )
 
         return Dialog(
@@ -131,14 +97,14 @@ def mend_any_play(desk: Desk) -> Dialog:
     return confirm("look_back", Text("Look back at this deal?"), Text("Look back"), listing, note)
 
 
-def mend_earlier_result(desk: Desk, match: Match) -> Dialog:
-    game = dialogue_of(desk)
+def mend_earlier_result(keeper: Scorekeeper, match: Match) -> Dialog:
+    game = dialogue_of(keeper)
 
     def option(number: int) -> Option:
         scored = match.scored[number]
 
         def mend(result: Result) -> Next:
-            return desk.commit(MendResult(number, result))
+            return keeper.mend_result(number, result)
 
         label = Text("Deal {number}", number=number + 1)
         return Option(
@@ -153,20 +119,63 @@ def mend_earlier_result(desk: Desk, match: Match) -> Dialog:
     )
 
 
-def set_levels(desk: Desk, match: Match) -> Dialog:
+def _is_under_way(match: Match) -> bool:
+    deal = match.deal
+    return deal is not None and bool(deal.actions if deal.way is Way.WATCHED else match.steps)
+
+
+def enter_result(keeper: Scorekeeper, match: Match, known: Result | None) -> Dialog:
+    """The players give the result of the deal that is in play now, even if it is scored first."""
+    number = len(match.scored)
+
+    def enter(result: Result) -> Next:
+        if keeper.match and number < len(keeper.match.scored):
+            return keeper.mend_result(number, result)
+        return keeper.move(EnterResult(result))
+
+    return dialogue_of(keeper).enter_result(known, enter)
+
+
+def remedy_foul(keeper: Scorekeeper, match: Match, foul: Foul) -> Dialog:
+    dealt = next(n for n, deal in enumerate(match.states) if deal.stage is not Stage.DEALING)
+    keep = dealt if foul.play is None else match.origins[foul.play]
+
+    def go_back() -> Dialog:
+        return confirm(
+            "go_back",
+            Text("Go back to it?"),
+            Text("Go back"),
+            lambda: keeper.commit(Rewrite(keep, ())),
+            Text("Everyone takes back the cards played since"),
+        )
+
+    options = (
+        Option(
+            "let_stand", Text("Let it stand"), lambda: keeper.move(LetStand(foul.seat, foul.play))
+        ),
+        Option("go_back", Text("Go back"), go_back),
+        *dialogue_of(keeper).foul_remedies(),
+        Option("levels", Text("Set levels"), lambda: set_levels(keeper, match)),
+        Option("mend_play", Text("A card was misread"), lambda: mend_any_play(keeper)),
+    )
+    called = notices.foul(match.states[-1], foul)
+    return Dialog(Key.FOUL, called.text, options, (called.advice,))
+
+
+def set_levels(keeper: Scorekeeper, match: Match) -> Dialog:
     def finish(levels: tuple[Rank, ...], seat: Seat) -> Next:
-        changes: list[Change] = [SetLevels(levels, seat)]
-        deal = match.deal
-        # A deal in which nothing has happened yet is played at the new level.
-        if deal and not match.steps:
-            terms = match.standing.reset(levels, seat).terms(deal.turn)
-            changes.append(StartDeal(terms, deal.way))
-        return desk.commit(*changes)
+        # A deal whose first lead has been made counts at the level that it began with.
+        if keeper.match and _is_under_way(keeper.match):
+            return keeper.commit(SetLevels(levels, seat, after_deal=True))
+        return keeper.commit_and_retell(SetLevels(levels, seat))
 
     def ask(levels: tuple[Rank, ...]) -> Dialog:
         if len(levels) == len(Team):
             return choose_seat(
-                "whose_deal", dialogue_of(desk).whose_deal, lambda seat: finish(levels, seat), SEATS
+                "whose_deal",
+                dialogue_of(keeper).whose_deal,
+                lambda seat: finish(levels, seat),
+                SEATS,
             )
         team = Team(len(levels))
 

@@ -1,9 +1,10 @@
 """A move or a log entry in a few words, naming no card that is still hidden."""
 
 from controller.rules import moves
-from controller.rules.moves import Action, Move, Pass, Play
+from controller.rules.moves import Pass, Play
 from controller.table import log
-from controller.table.log import Entry, Step
+from controller.table.log import Entry
+from controller.tracker.tricks import Step
 from controller.words.text import Joined, Text
 
 _PLAIN: dict[type, Text] = {
@@ -22,22 +23,26 @@ _PLAIN: dict[type, Text] = {
     log.Accept: Text("Result accepted"),
     log.MendResult: Text("A result corrected"),
     log.SetLevels: Text("Levels set"),
+    log.SetWay: Text("The way of playing changed"),
     log.Abandon: Text("Match abandoned"),
 }
 
 
-def describe_action(action: Action) -> object:
-    what = Text("Pass") if isinstance(action, Pass) else action.cards
-    return Joined((action.seat, what), "  ")
+def describe_action(action: Play | Pass, public: bool = True) -> object:
+    if isinstance(action, Pass):
+        return Joined((action.seat, Text("Pass")), "  ")
+    if not (public and action.cards):
+        return Joined((action.seat, Text("cards: {count}", count=action.size)), "  ")
+    return Joined((action.seat, (*action.cards, *"?" * action.unseen)), "  ")
 
 
-def _describe_move(move: Move) -> object:
-    match move:
+def describe_step(step: Step) -> object:
+    match move := step.move:
         case Play() | Pass():
-            return describe_action(move)
+            return describe_action(move, step.public)
         case moves.Draw(seat):
             return Text("A card dealt to {seat}", seat=seat)
-        case moves.ChooseLeader(seat):
+        case moves.ChooseLeader(seat) | moves.NewTrick(seat):
             return Text("{seat} leads", seat=seat)
         case moves.PayTribute(seat):
             return Text("{seat}'s tribute", seat=seat)
@@ -54,4 +59,4 @@ def _describe_move(move: Move) -> object:
 
 def describe_entry(entry: Entry) -> object:
     first, last = entry.changes[0], entry.changes[-1]
-    return _describe_move(last.move) if isinstance(last, Step) else _PLAIN[type(first)]
+    return describe_step(last) if isinstance(last, Step) else _PLAIN[type(first)]

@@ -2,13 +2,28 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 
 from controller.rules.cards import Cards
 from controller.rules.deal import Deal
 from controller.rules.seats import SEATS, Seat, Team
 from controller.table.notices import Notice
 from controller.words.text import Text
+
+
+class Key(StrEnum):
+    """The dialogs that other parts of the program look out for. The rest have any name."""
+
+    NEW_MATCH = "new_match"
+    MATCH_OVER = "match_over"
+    RESULT = "result"
+    QUESTION = "question"
+    FOUL = "foul"
+    IDLE = "idle"
+    PHONES = "phones"
+    PHONE_CODE = "phone_code"
+    ENROL = "enrol"
+    TEST = "test"
 
 
 class Go(Enum):
@@ -65,6 +80,8 @@ class Dialog:
     voters: tuple[Seat, ...] = ()
     # A seat's own 出牌 chooses the option that is named after that seat.
     by_own_button: bool = False
+    # It is about the deal in play, and closes when another begins.
+    of_deal: bool = False
     # Takes a line typed on a keyboard.
     typed: Callable[[str], "Next"] | None = None
 

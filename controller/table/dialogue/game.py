@@ -1,15 +1,15 @@
 """The dialogs in which the two games differ."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from controller.rules.cards import Cards
 from controller.rules.results import Result
-from controller.rules.seats import Seat, Team
-from controller.table.desk import Desk
+from controller.rules.seats import Team
 from controller.table.dialogue.dialog import CANCEL, Dialog, Next, Option, Tile
 from controller.table.match import Scored
+from controller.table.scorekeeper import Scorekeeper
 from controller.words.text import Text
 
 
@@ -41,21 +41,28 @@ class GameDialogue(ABC):
     # Asks, when levels are set, whose deal comes next.
     whose_deal: Text
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, keeper: Scorekeeper) -> None:
+        self.keeper = keeper
 
     @abstractmethod
     def stage_dialog(self) -> Dialog | None:
         """The question that the deal's stage is waiting on, if cards cannot answer it."""
 
     @abstractmethod
-    def menu_options(self) -> list[Option]: ...
+    def menu_options(self) -> list[Option]:
+        """The game's own entries, which are the same all through a match."""
 
     @abstractmethod
     def enter_result(self, known: Result | None, act: Callable[[Result], Next]) -> Dialog: ...
 
+    @staticmethod
     @abstractmethod
-    def outcome(self, scored: Scored) -> Outcome: ...
+    def outcome(scored: Scored) -> Outcome: ...
+
+    @staticmethod
+    @abstractmethod
+    def question(results: Sequence[Result]) -> tuple[Text, Sequence[object]]:
+        """What to ask that tells these results apart, and the answer that goes with each."""
 
     @abstractmethod
     def claim(self, team: Team) -> Next:
@@ -67,9 +74,6 @@ class GameDialogue(ABC):
 
     def foul_remedies(self) -> list[Option]:
         return []
-
-    def on_empty_press(self, seat: Seat | None) -> Next:
-        return None
 
     def on_pass(self) -> Dialog | None:
         """What 不出 opens before the first lead."""

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from controller.rules.games import Game
-from controller.table.desk import Desk
 from controller.table.dialogue.game import GameDialogue
 from controller.table.dialogue.guandan import GuandanDialogue
 from controller.table.dialogue.shengji import ShengjiDialogue
+from controller.table.scorekeeper import Scorekeeper
 
 DIALOGUES: Mapping[Game, type[GameDialogue]] = {
     Game.GUANDAN: GuandanDialogue,
@@ -14,6 +14,6 @@ DIALOGUES: Mapping[Game, type[GameDialogue]] = {
 }
 
 
-def dialogue_of(desk: Desk) -> GameDialogue:
-    assert desk.match
-    return DIALOGUES[desk.match.setup.game](desk)
+def dialogue_of(keeper: Scorekeeper) -> GameDialogue:
+    assert keeper.match
+    return DIALOGUES[keeper.match.setup.game](keeper)

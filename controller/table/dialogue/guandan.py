@@ -1,6 +1,6 @@
 """Guandan's own dialogs: places, tribute done by hand, and being out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from controller.rules.cards import Rank
@@ -12,7 +12,6 @@ from controller.rules.results import Finish, Result
 from controller.rules.seats import SEATS, Seat, Team
 from controller.table import notices
 from controller.table.amend import out_by_word
-from controller.table.dialogue.by_hand import pick_for
 from controller.table.dialogue.dialog import (
     CANCEL,
     Dialog,
@@ -50,8 +49,8 @@ class GuandanDialogue(GameDialogue):
 
     @property
     def _deal(self) -> GuandanDeal:
-        assert isinstance(self.desk.deal, GuandanDeal)
-        return self.desk.deal
+        assert isinstance(self.keeper.deal, GuandanDeal)
+        return self.keeper.deal
 
     def stage_dialog(self) -> Dialog | None:
         deal = self._deal
@@ -64,7 +63,7 @@ class GuandanDialogue(GameDialogue):
             else Text("Press your own Play when you are out")
         )
         left = (seat for seat in SEATS if seat not in deal.out)
-        dialog = choose_seat("go_out", title, lambda seat: self.desk.move(GoOut(seat)), left)
+        dialog = choose_seat("go_out", title, lambda seat: self.keeper.move(GoOut(seat)), left)
         owed = (
             Text("{payer} pays {receiver}", payer=p.payer, receiver=p.receiver)
             for p in deal.payments
@@ -73,18 +72,10 @@ class GuandanDialogue(GameDialogue):
         return replace(dialog, tiles=_places(deal.out), lines=lines, by_own_button=not double)
 
     def menu_options(self) -> list[Option]:
-        deal = self._deal
-        if deal.stage in (Stage.TRIBUTE, Stage.RETURN):
-            return list(self._tribute_dialog().options)
-        if deal.stage is not Stage.PLAY:
-            return []
-        if deal.actions:
-            return [Option("out", Text("A player is out"), self._who_is_out)]
-        return (
-            []
-            if deal.terms.previous
-            else [Option("leader", Text("Change the leader"), self._who_leads)]
-        )
+        return [
+            Option("out", Text("A player is out"), self._who_is_out),
+            Option("tribute", Text("Tribute"), lambda: self.on_pass() or notices.NOT_NOW),
+        ]
 
     def on_pass(self) -> Dialog | None:
         return self._tribute_dialog() if self._deal.stage in (Stage.TRIBUTE, Stage.RETURN) else None
@@ -94,46 +85,43 @@ class GuandanDialogue(GameDialogue):
         if self._deal.stage is Stage.TRIBUTE:
             options.append(
                 Option(
-                    "resist", Text("Two big jokers: no tribute"), lambda: self.desk.move(Resist())
+                    "resist", Text("Two big jokers: no tribute"), lambda: self.keeper.move(Resist())
                 )
             )
         return Dialog("tribute", Text("Tribute"), tuple(options))
 
     def _who_leads(self) -> Dialog:
         return choose_seat(
-            "leader", Text("Who leads?"), lambda seat: self.desk.move(ChooseLeader(seat))
+            "leader", Text("Who leads?"), lambda seat: self.keeper.move(ChooseLeader(seat))
         )
 
-    def _who_is_out(self) -> Dialog:
+    def _who_is_out(self) -> Next:
         deal = self._deal
-        seats = sorted((s for s in SEATS if s not in deal.out), key=lambda s: deal.hands[s].count)
-        return choose_seat("who_is_out", Text("Who is out?"), self._confirm_out, seats)
+        if deal.stage is not Stage.PLAY:
+            return notices.NOT_NOW
+        return choose_seat("who_is_out", Text("Who is out?"), self._confirm_out)
 
     def _confirm_out(self, seat: Seat) -> Next:
-        match = self.desk.match
-        found = match and out_by_word(match, seat, self.desk.zones[seat].new)
+        match = self.keeper.match
+        found = match and out_by_word(match, seat)
         if not (match and found):
             return notices.info(Text("{seat} has not played yet", seat=seat))
 
         def take_word() -> Next:
-            self.desk.zones.set_all_aside(seat)
-            return self.desk.commit(found.rewrite)
+            now = self.keeper.match and out_by_word(self.keeper.match, seat)
+            return self.keeper.commit(now.rewrite) if now else notices.NOT_NOW
 
         # If a whole play went unread, the player went out later than the last one recorded.
         after = match.apply(found.rewrite)
         assert isinstance(after, Match)
         assert isinstance(after.states[-1], GuandanDeal)
         place = PLACES[after.states[-1].out.index(seat)]
-        options = (
-            Option("yes", Text("Yes, out"), take_word),
-            Option("pick", Text("No: pick the last play"), lambda: pick_for(self.desk, seat)),
-            CANCEL,
-        )
         title = Text("{seat} is out, and {place}?", seat=seat, place=place)
+        options = (Option("yes", Text("Yes, out"), take_word), CANCEL)
         return Dialog("out", title, options, tiles=(Tile(place, seat, seat.team),))
 
     def claim(self, team: Team) -> Next:
-        return self.desk.move(Claim(team))
+        return self.keeper.move(Claim(team))
 
     def enter_result(self, known: Result | None, act: Callable[[Result], Next]) -> Dialog:
         def ask(order: tuple[Seat, ...]) -> Dialog:
@@ -148,7 +136,17 @@ class GuandanDialogue(GameDialogue):
 
         return ask(())
 
-    def outcome(self, scored: Scored) -> Outcome:
+    @staticmethod
+    def question(results: Sequence[Result]) -> tuple[Text, Sequence[object]]:
+        orders = [result.order for result in results if isinstance(result, Finish)]
+        place = next(
+            (n for n, seats in enumerate(zip(*orders, strict=True)) if len(set(seats)) > 1), 0
+        )
+        answers = [Joined(Finish(order).gone_out, " > ") for order in orders]
+        return Text("Who was {place}?", place=PLACES[place]), answers
+
+    @staticmethod
+    def outcome(scored: Scored) -> Outcome:
         finish, before, after = scored.result, scored.before, scored.after
         assert isinstance(finish, Finish)
         assert isinstance(before, GuandanStanding)

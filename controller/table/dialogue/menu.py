@@ -1,115 +1,170 @@
-"""The menu that holding 提示 opens. What is needed most often at this moment comes first."""
+"""The menu that holding 提示 opens. Its entries keep their places all through a match."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from controller.rules.deal import Deal, Stage
 from controller.rules.moves import EndDealing, Lower, Way
-from controller.rules.seats import SEATS
-from controller.table import dealing
+from controller.rules.seats import SEATS, Seat
+from controller.table import dealing, notices
 from controller.table.amend import plays_of
-from controller.table.desk import Desk
 from controller.table.dialogue import by_hand, corrections
-from controller.table.dialogue.dialog import CANCEL, Dialog, Next, Option, confirm
+from controller.table.dialogue.dialog import CANCEL, Dialog, Next, Option, choose_seat, confirm
 from controller.table.dialogue.games import dialogue_of
-from controller.table.log import Abandon
+from controller.table.dialogue.undoing import undo
+from controller.table.follower import Follower
+from controller.table.log import Abandon, SetWay
 from controller.table.match import Match
+from controller.table.public import public_deal, public_fouls
+from controller.table.scorekeeper import Scorekeeper
+from controller.tracker.evidence import LeadCalled
 from controller.words.names import WAYS
 from controller.words.text import Joined, Text
 
-_LAYING = (Stage.TRIBUTE, Stage.RETURN, Stage.PLAY, Stage.TAKE_BACK)
 
-
-def menu(desk: Desk, extras: Sequence[Option]) -> Dialog:
-    match, deal = desk.match, desk.deal
-    options = [*_deal_options(desk, match, deal)] if match and deal else []
-    if match and desk.ledger and not desk.ledger.broken:
-        options += _match_options(desk, match)
+def menu(keeper: Scorekeeper, follower: Follower, extras: Sequence[Option]) -> Dialog:
+    in_match = keeper.log is not None and not keeper.log.broken
+    options = _Entries(keeper, follower).options() if in_match else []
     return Dialog("menu", Text("Menu"), (*options, *extras) or (CANCEL,))
 
 
-def end_dealing(desk: Desk, deal: Deal) -> Dialog:
+def end_dealing(keeper: Scorekeeper, deal: Deal) -> Dialog:
     counts = Joined(tuple(Joined((seat, deal.hands[seat].count), " ") for seat in SEATS))
-    doubted = dealing.in_doubt(deal, desk.customs.dealing_pad)
+    doubted = dealing.in_doubt(deal, keeper.config.dealing_pad)
     options = (
-        Option("play_on", Text("Play on"), lambda: desk.move(EndDealing(doubted))),
-        Option("redeal", Text("Deal again"), desk.start_deal),
+        Option("play_on", Text("Play on"), lambda: keeper.move(EndDealing(doubted))),
+        Option("redeal", Text("Deal again"), keeper.start_deal),
     )
     advice = Text(
         "Each hand needs {size}. Count them: if they are right, play on", size=deal.hand_size
     )
-    return Dialog("misdeal", Text("The counts are wrong"), options, (counts, advice))
+    return Dialog("misdeal", Text("The counts are wrong"), options, (counts, advice), of_deal=True)
 
 
-def _deal_options(desk: Desk, match: Match, deal: Deal) -> Iterator[Option]:
-    game, plays = dialogue_of(desk), plays_of(deal)
-    watching = deal.way is not Way.SCORE_ONLY
-    if plays and watching:
-        yield Option(
-            "mend_last",
-            Text("Mend the last play"),
-            lambda: corrections.mend_action(desk, match, plays[0]),
+class _Entries:
+    """Each entry looks at the match only when it is chosen, since the play goes on meanwhile."""
+
+    def __init__(self, keeper: Scorekeeper, follower: Follower) -> None:
+        self._keeper, self._follower = keeper, follower
+
+    def options(self) -> list[Option]:
+        keeper, game = self._keeper, dialogue_of(self._keeper)
+        watching = [
+            self._watched("lead", Text("A new trick: who leads?"), self._who_leads),
+            self._watched("mend_last", Text("Mend the last play"), self._mend_last),
+            self._watched("mend_play", Text("Mend an earlier play"), self._mend_earlier),
+            self._watched("pick", Text("Pick the cards by hand"), self._pick),
+            self._watched("foul", Text("The last foul"), self._foul),
+            self._watched("claim", Text("Claim or concede"), lambda *_: game.claim_dialog()),
+            self._watched("score_only", Text("Keep score only"), self._score_only),
+            Option("way", Text("The table"), self._way),
+        ]
+        return [
+            Option("result", Text("This deal's result is…"), self._result),
+            *(watching if keeper.config.has_sensors else []),
+            *map(self._of_game, game.menu_options()),
+            self._of_deal("redeal", Text("Deal again"), self._redeal),
+            Option("undo", Text("Undo"), lambda: undo(keeper)),
+            Option("mend_result", Text("Mend a result"), self._mend_result),
+            Option("levels", Text("Set levels"), self._levels),
+            Option("abandon", Text("Abandon the match"), self._abandon),
+        ]
+
+    @property
+    def _match(self) -> Match:
+        assert self._keeper.match
+        return self._keeper.match
+
+    def _of_deal(self, key: str, label: object, act: Callable[[Deal], Next]) -> Option:
+        def chosen() -> Next:
+            outcome = act(self._keeper.deal) if self._keeper.deal else notices.NOT_NOW
+            return replace(outcome, of_deal=True) if isinstance(outcome, Dialog) else outcome
+
+        return Option(key, label, chosen)
+
+    def _of_game(self, option: Option) -> Option:
+        return self._of_deal(option.key, option.label, lambda _: option.act())
+
+    def _watched(self, key: str, label: Text, act: Callable[[Deal], Next]) -> Option:
+        return self._of_deal(
+            key, label, lambda deal: notices.NOT_NOW if deal.way is Way.SCORE_ONLY else act(deal)
         )
-    if deal.stage in _LAYING:
-        yield Option(
-            "pick", Text("Pick the cards by hand"), lambda: by_hand.pick_by_hand(desk, deal)
+
+    def _result(self) -> Next:
+        deal = self._keeper.deal
+        return (
+            corrections.enter_result(self._keeper, self._match, None) if deal else notices.NOT_NOW
         )
-    if deal.stage is Stage.DEALING:
-        yield Option("end_dealing", Text("Finish dealing"), lambda: end_dealing(desk, deal))
-    yield from game.menu_options()
-    if deal.actions and watching:
-        yield Option(
-            "mend_play", Text("Mend an earlier play"), lambda: corrections.mend_any_play(desk)
+
+    def _who_leads(self, deal: Deal) -> Next:
+        def call(seat: Seat) -> None:
+            self._follower.take(LeadCalled(self._keeper.now, seat))
+
+        return choose_seat("leader", Text("Who leads?"), call)
+
+    def _mend_last(self, deal: Deal) -> Next:
+        plays = plays_of(deal)
+        return (
+            corrections.mend_action(self._keeper, self._match, plays[0])
+            if plays
+            else notices.NOT_NOW
         )
-    if deal.stage is Stage.PLAY:
-        yield Option("claim", Text("Claim or concede"), game.claim_dialog)
-    if deal.stage is not Stage.OVER:
-        if deal.way is Way.TRACKED:
-            yield _lower(desk, Way.WATCHED, Text("Stop tracking the hands"))
-        if watching:
-            yield _lower(desk, Way.SCORE_ONLY, Text("Keep score only"))
-    again = Text("Deal again")
-    yield Option(
-        "redeal",
-        again,
-        lambda: confirm("redeal", Text("Throw in this deal?"), again, desk.start_deal),
-    )
 
+    def _mend_earlier(self, deal: Deal) -> Next:
+        return corrections.mend_any_play(self._keeper) if deal.actions else notices.NOT_NOW
 
-def _lower(desk: Desk, way: Way, label: Text) -> Option:
-    note = Text("For the rest of this deal")
-    return Option(
-        way.value,
-        label,
-        lambda: confirm("lower", label, Text("Yes"), lambda: desk.move(Lower(way)), note),
-    )
+    def _pick(self, deal: Deal) -> Next:
+        return by_hand.pick_by_hand(self._keeper, self._follower)
 
+    def _foul(self, deal: Deal) -> Next:
+        match = self._match
+        if fouls := public_fouls(match, public_deal(match, self._keeper.gathered, None)):
+            return corrections.remedy_foul(self._keeper, match, fouls[-1])
+        return notices.info(Text("No foul has been called in this deal"))
 
-def _match_options(desk: Desk, match: Match) -> Iterator[Option]:
-    if desk.ledger and desk.ledger.can_undo:
-        yield Option("undo", Text("Undo"), lambda: corrections.undo(desk))
-    if match.scored:
-        yield Option(
-            "mend_result",
-            Text("Mend a result"),
-            lambda: corrections.mend_earlier_result(desk, match),
+    def _score_only(self, deal: Deal) -> Next:
+        return self._lower(Way.SCORE_ONLY, Text("Keep score only"))
+
+    def _lower(self, way: Way, label: Text) -> Dialog:
+        note = Text("For the rest of this deal")
+        return confirm("lower", label, Text("Yes"), lambda: self._keeper.move(Lower(way)), note)
+
+    def _way(self) -> Next:
+        keeper, deal = self._keeper, self._keeper.deal
+
+        def option(way: Way) -> Option:
+            def choose() -> Next:
+                fresh = keeper.deal is not None and not self._match.steps
+                return keeper.commit(SetWay(way)) or (keeper.start_deal() if fresh else None)
+
+            return Option(way.value, WAYS[way], choose)
+
+        options = list(map(option, keeper.config.ways))
+        if deal and deal.way is Way.TRACKED:
+            stop = Text("Stop tracking the hands")
+            options.append(self._of_deal("untrack", stop, lambda _: self._lower(Way.WATCHED, stop)))
+        if deal and deal.stage is Stage.DEALING:
+            finish = Text("Finish dealing")
+            options.append(self._of_deal("end_dealing", finish, lambda d: end_dealing(keeper, d)))
+        return Dialog("way", Text("How are the next deals played?"), tuple(options))
+
+    def _redeal(self, deal: Deal) -> Next:
+        title = Text("Throw in this deal?")
+        return confirm("redeal", title, Text("Deal again"), self._keeper.start_deal)
+
+    def _mend_result(self) -> Next:
+        match = self._match
+        return (
+            corrections.mend_earlier_result(self._keeper, match)
+            if match.scored
+            else notices.NOT_NOW
         )
-    if not match.over:
-        yield Option("levels", Text("Set levels"), lambda: corrections.set_levels(desk, match))
-        yield Option("abandon", Text("Abandon the match"), lambda: _abandon(desk))
 
+    def _levels(self) -> Next:
+        match = self._match
+        return notices.NOT_NOW if match.over else corrections.set_levels(self._keeper, match)
 
-def _abandon(desk: Desk) -> Dialog:
-    def abandon() -> Next:
-        return desk.commit(Abandon())
-
-    yes = Option("yes", Text("Abandon the match"), abandon)
-    return Dialog("abandon", Text("End this match with no winner?"), (CANCEL, yes))
-
-
-def choose_way(desk: Desk) -> Dialog:
-    def option(way: Way) -> Option:
-        return Option(way.value, WAYS[way], lambda: desk.start_deal(way))
-
-    return Dialog(
-        "way", Text("How are the next deals played?"), tuple(map(option, desk.customs.ways))
-    )
+    def _abandon(self) -> Next:
+        yes = Option("yes", Text("Abandon the match"), lambda: self._keeper.commit(Abandon()))
+        asking = Dialog("abandon", Text("End this match with no winner?"), (CANCEL, yes))
+        return notices.NOT_NOW if self._match.over else asking

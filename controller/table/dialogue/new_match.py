@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 from controller.rules.games import PRESETS, Game, Rules, default_preset
 from controller.rules.seats import SEATS, Seat, put
-from controller.table.desk import Desk
-from controller.table.dialogue.dialog import Dialog, Next, Option, Swap
+from controller.table.dialogue.dialog import Dialog, Key, Next, Option, Swap
 from controller.table.dialogue.games import DIALOGUES
 from controller.table.log import NewMatch
+from controller.table.scorekeeper import Scorekeeper
 from controller.words.names import GAMES, WAYS
 from controller.words.text import Joined, Text
 
@@ -33,51 +33,53 @@ def _after(now: T, values: Iterable[T]) -> T:
     return ring[(ring.index(now) + 1) % len(ring)] if now in ring else ring[0]
 
 
-def _usual_rules(desk: Desk, game: Game) -> Rules:
-    return desk.customs.house_rules.get(game, PRESETS[game][default_preset(game)])
+def _usual_rules(keeper: Scorekeeper, game: Game) -> Rules:
+    return keeper.config.house_rules.get(game, PRESETS[game][default_preset(game)])
 
 
-def first_draft(desk: Desk) -> NewMatch:
+def first_draft(keeper: Scorekeeper) -> NewMatch:
     """The last match over again, or the table's usual."""
-    customs = desk.customs
+    config = keeper.config
     draft = (
-        desk.match.setup
-        if desk.match
-        else NewMatch(customs.game, _usual_rules(desk, customs.game), customs.way)
+        keeper.match.setup
+        if keeper.match
+        else NewMatch(config.game, _usual_rules(keeper, config.game), config.way)
     )
-    return replace(draft, way=customs.nearest_way(draft.way))
+    return replace(draft, way=config.nearest_way(draft.way))
 
 
-def new_match(desk: Desk, draft: NewMatch) -> Dialog:
+def new_match(keeper: Scorekeeper, draft: NewMatch) -> Dialog:
     def change(key: str, label: Text, value: object, **changes: Any) -> Option:
         return Option(
-            key, label, lambda: Swap(new_match(desk, replace(draft, **changes)).at(key)), value
+            key, label, lambda: Swap(new_match(keeper, replace(draft, **changes)).at(key)), value
         )
 
     game, presets = _after(draft.game, Game), PRESETS[draft.game]
     preset = next((_PRESETS[name] for name in presets if presets[name] == draft.rules), _HOUSE)
-    rules = _after(draft.rules, (_usual_rules(desk, draft.game), *presets.values()))
-    way = _after(draft.way, desk.customs.ways)
+    rules = _after(draft.rules, (_usual_rules(keeper, draft.game), *presets.values()))
+    way = _after(draft.way, keeper.config.ways)
     deals, minutes = _after((draft.deals, draft.minutes), _LENGTHS)
     choices = DIALOGUES[draft.game].rule_choices
     named = (
         Joined(tuple(name for name in draft.players if name), " ") if any(draft.players) else _GUEST
     )
     options = (
-        Option("start", Text("Start"), lambda: desk.commit(draft)),
-        change("game", Text("Game"), GAMES[draft.game], game=game, rules=_usual_rules(desk, game)),
+        Option("start", Text("Start"), lambda: keeper.commit(draft)),
+        change(
+            "game", Text("Game"), GAMES[draft.game], game=game, rules=_usual_rules(keeper, game)
+        ),
         change("preset", Text("Rules"), preset, rules=rules),
         *(
-            _rule_option(desk, draft, name, new_match)
+            _rule_option(keeper, draft, name, new_match)
             for name in choices
             if choices[name].prominent
         ),
         change("way", Text("The table"), WAYS[draft.way], way=way),
         change("length", Text("Length"), _length(draft), deals=deals, minutes=minutes),
-        Option("players", Text("Players"), lambda: Swap(_players(desk, draft)), named),
-        Option("rules", Text("More rules"), lambda: Swap(_all_rules(desk, draft)), "…"),
+        Option("players", Text("Players"), lambda: Swap(_players(keeper, draft)), named),
+        Option("rules", Text("More rules"), lambda: Swap(_all_rules(keeper, draft)), "…"),
     )
-    return Dialog("new_match", Text("New match"), options)
+    return Dialog(Key.NEW_MATCH, Text("New match"), options)
 
 
 def _length(draft: NewMatch) -> Text:
@@ -89,7 +91,7 @@ def _length(draft: NewMatch) -> Text:
 
 
 def _rule_option(
-    desk: Desk, draft: NewMatch, name: str, form: Callable[[Desk, NewMatch], Dialog]
+    keeper: Scorekeeper, draft: NewMatch, name: str, form: Callable[[Scorekeeper, NewMatch], Dialog]
 ) -> Option:
     choice, now = DIALOGUES[draft.game].rule_choices[name], getattr(draft.rules, name)
     changed: dict[str, Any] = {name: _after(now, choice.values)}
@@ -97,52 +99,52 @@ def _rule_option(
     return Option(
         name,
         choice.label,
-        lambda: Swap(form(desk, redrafted).at(name)),
+        lambda: Swap(form(keeper, redrafted).at(name)),
         choice.values.get(now, now),
     )
 
 
 def _part_of_form(
-    desk: Desk, draft: NewMatch, key: str, title: Text, options: Iterable[Option]
+    keeper: Scorekeeper, draft: NewMatch, key: str, title: Text, options: Iterable[Option]
 ) -> Dialog:
-    done = Option("done", Text("Done"), lambda: Swap(new_match(desk, draft)))
+    done = Option("done", Text("Done"), lambda: Swap(new_match(keeper, draft)))
     return Dialog(key, title, (*options, done), back=done)
 
 
-def _all_rules(desk: Desk, draft: NewMatch) -> Dialog:
+def _all_rules(keeper: Scorekeeper, draft: NewMatch) -> Dialog:
     options = (
-        _rule_option(desk, draft, name, _all_rules) for name in DIALOGUES[draft.game].rule_choices
+        _rule_option(keeper, draft, name, _all_rules) for name in DIALOGUES[draft.game].rule_choices
     )
-    return _part_of_form(desk, draft, "rules", Text("More rules"), options)
+    return _part_of_form(keeper, draft, "rules", Text("More rules"), options)
 
 
-def _players(desk: Desk, draft: NewMatch) -> Dialog:
+def _players(keeper: Scorekeeper, draft: NewMatch) -> Dialog:
     def option(seat: Seat) -> Option:
         return Option(
             str(seat.value),
             seat,
-            lambda: _pick_player(desk, draft, seat),
+            lambda: _pick_player(keeper, draft, seat),
             draft.players[seat] or _GUEST,
         )
 
-    return _part_of_form(desk, draft, "players", Text("Players"), map(option, SEATS))
+    return _part_of_form(keeper, draft, "players", Text("Players"), map(option, SEATS))
 
 
-def _pick_player(desk: Desk, draft: NewMatch, seat: Seat) -> Dialog:
+def _pick_player(keeper: Scorekeeper, draft: NewMatch, seat: Seat) -> Dialog:
     def sit(name: str) -> Next:
         # Somebody who changes seats leaves the old one.
         players = put(tuple("" if each == name else each for each in draft.players), seat, name)
         following = "done" if seat is Seat.WEST else str(seat.next.value)
-        return Swap(_players(desk, replace(draft, players=players)).at(following), depth=2)
+        return Swap(_players(keeper, replace(draft, players=players)).at(following), depth=2)
 
     def option(name: str) -> Option:
         return Option(f"name:{name}", name or _GUEST, lambda: sit(name))
 
     def typed(name: str) -> Next:
-        added = desk.customs.add_player(name)
+        added = keeper.config.add_player(name)
         return sit(added) if isinstance(added, str) else Swap(replace(dialog, lines=(added,)))
 
     hint = Text("To add a name, type it on a keyboard or use a phone")
-    options = tuple(map(option, (*desk.customs.roster(), "")))
+    options = tuple(map(option, (*keeper.config.roster(), "")))
     dialog = Dialog("player", Text("Who sits {seat}?", seat=seat), options, (hint,), typed=typed)
     return dialog

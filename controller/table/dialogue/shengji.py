@@ -1,6 +1,6 @@
 """Shengji's own dialogs: bids without cards, trump, points and the kitty."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from controller.rules.cards import Cards, Rank, Suit
@@ -12,6 +12,7 @@ from controller.rules.shengji.bids import check_bid, possible_bids
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
 from controller.rules.shengji.order import points_in
 from controller.rules.shengji.standing import TAKEOVER
+from controller.table import notices
 from controller.table.dialogue.dialog import (
     Dialog,
     Next,
@@ -23,7 +24,6 @@ from controller.table.dialogue.dialog import (
 )
 from controller.table.dialogue.game import YES_NO, GameDialogue, Outcome, RuleChoice
 from controller.table.match import Scored
-from controller.table.reading import faces
 from controller.words.names import TRUMPS
 from controller.words.text import Joined, Text
 
@@ -76,8 +76,8 @@ class ShengjiDialogue(GameDialogue):
 
     @property
     def _deal(self) -> ShengjiDeal:
-        assert isinstance(self.desk.deal, ShengjiDeal)
-        return self.desk.deal
+        assert isinstance(self.keeper.deal, ShengjiDeal)
+        return self.keeper.deal
 
     def stage_dialog(self) -> Dialog | None:
         deal = self._deal
@@ -85,36 +85,32 @@ class ShengjiDialogue(GameDialogue):
             return self._name_trump(Text("{seat} banks and names trump", seat=deal.turn), deal.turn)
         if deal.stage is not Stage.SCORING:
             return None
-        dialog = self.enter_result(None, lambda result: self.desk.move(EnterResult(result)))
+        dialog = self.enter_result(None, lambda result: self.keeper.move(EnterResult(result)))
         so_far = Text("{points} counted before the table stopped watching", points=deal.points)
         return replace(dialog, lines=(*dialog.lines, so_far)) if deal.actions else dialog
 
     def menu_options(self) -> list[Option]:
-        deal, banker = self._deal, self._deal.banker
+        return [*self.foul_remedies(), Option("trump", Text("Bids and trump"), self._trump)]
+
+    def _trump(self) -> Next:
+        deal = self._deal
         if deal.takes_bids:
-            return list(self._bidding_dialog().options)
-        if deal.stage is Stage.SCORING and banker is not None:
-            title = Text("Show trump")
-            return [Option("trump", title, lambda: self._name_trump(title, banker))]
-        return self.foul_remedies() if deal.stage is Stage.PLAY else []
+            return self._bidding_dialog()
+        if deal.stage is Stage.SCORING and deal.banker is not None:
+            return self._name_trump(Text("Show trump"), deal.banker)
+        return notices.NOT_NOW
 
     def foul_remedies(self) -> list[Option]:
         title = Text("Adjust the attackers' points")
 
         def adjust(change: int) -> Next:
-            return self.desk.move(AdjustPoints(change)) if change else None
+            return self.keeper.move(AdjustPoints(change)) if change else None
 
         return [
             Option(
                 "adjust", title, lambda: step_number("adjust", title, 0, range(-200, 205), adjust)
             )
         ]
-
-    def on_empty_press(self, seat: Seat | None) -> Next:
-        deal = self._deal
-        if deal.bid and seat in (None, deal.banker):
-            return self.desk.move(CloseBidding())
-        return self._bidding_dialog()
 
     def on_pass(self) -> Dialog | None:
         deal = self._deal
@@ -131,7 +127,7 @@ class ShengjiDialogue(GameDialogue):
                 Option(
                     "close",
                     Text("The banker takes the kitty"),
-                    lambda: self.desk.move(CloseBidding()),
+                    lambda: self.keeper.move(CloseBidding()),
                 )
             )
         elif deal.stage is Stage.BIDDING:
@@ -145,7 +141,9 @@ class ShengjiDialogue(GameDialogue):
         deal = self._deal
 
         def option(cards: Cards) -> Option:
-            return Option("".join(cards), "", lambda: self.desk.move(Bid(seat, cards)), cards=cards)
+            return Option(
+                "".join(cards), "", lambda: self.keeper.move(Bid(seat, cards)), cards=cards
+            )
 
         bids = [
             c
@@ -160,12 +158,12 @@ class ShengjiDialogue(GameDialogue):
         if deal.terms.rules.no_bid == "turn_kitty":
             title = Text("Turn up the kitty's first card. Its suit?")
             return self._name_trump(title, deal.terms.first_draw)
-        return confirm("redeal", Text("Nobody bid?"), Text("Deal again"), self.desk.start_deal)
+        return confirm("redeal", Text("Nobody bid?"), Text("Deal again"), self.keeper.start_deal)
 
     def _name_trump(self, title: Text, banker: Seat) -> Dialog:
         def option(suit: Suit | None) -> Option:
             return Option(
-                suit or "none", TRUMPS[suit], lambda: self.desk.move(NameTrump(suit, banker))
+                suit or "none", TRUMPS[suit], lambda: self.keeper.move(NameTrump(suit, banker))
             )
 
         return Dialog("trump", title, tuple(map(option, TRUMPS)))
@@ -174,9 +172,8 @@ class ShengjiDialogue(GameDialogue):
         deal = self._deal
         assert deal.banker is not None
         if team is deal.banker.team:
-            return self.desk.move(Claim(team))
-        shown = faces(self.desk.zones[deal.banker].new)
-        kitty = deal.buried or (shown if len(shown) == KITTY_SIZE else ())
+            return self.keeper.move(Claim(team))
+        kitty = deal.buried
         possible = range(min(deal.points_in_play, 10 * KITTY_SIZE) + 1)
         title = Text("Points in the kitty")
         dialog = step_number(
@@ -187,11 +184,11 @@ class ShengjiDialogue(GameDialogue):
     def _multiply(self, team: Team, points: int) -> Next:
         def option(times: int) -> Option:
             return Option(
-                str(times), f"×{times}", lambda: self.desk.move(Claim(team, points, times))
+                str(times), f"×{times}", lambda: self.keeper.move(Claim(team, points, times))
             )
 
         if not points:
-            return self.desk.move(Claim(team))
+            return self.keeper.move(Claim(team))
         lines = (Text("A single doubles it, a pair ×4, a tractor ×8"),)
         return Dialog(
             "multiplier", Text("Kitty multiplier"), tuple(map(option, range(2, 18, 2))), lines
@@ -245,7 +242,18 @@ class ShengjiDialogue(GameDialogue):
         )
         return ((label, tuple(sorted(deal.kitty, key=deal.strength, reverse=True))),)
 
-    def outcome(self, scored: Scored) -> Outcome:
+    @staticmethod
+    def question(results: Sequence[Result]) -> tuple[Text, Sequence[object]]:
+        totals = [result for result in results if isinstance(result, Points)]
+        bands = [BANDS[max(low for low in BANDS if low <= max(each.total, 0))] for each in totals]
+        title = Text("How many points did the attackers take?")
+        if len({each.banker for each in totals}) == 1:
+            return title, bands
+        banks = (Text("{seat} banks", seat=each.banker) for each in totals)
+        return title, [Joined(parts) for parts in zip(banks, bands, strict=True)]
+
+    @staticmethod
+    def outcome(scored: Scored) -> Outcome:
         points, before, after = scored.result, scored.before, scored.after
         assert isinstance(points, Points)
         held = points.total < TAKEOVER

@@ -3,18 +3,22 @@
 from dataclasses import replace
 
 from controller.rules.seats import Seat
+from controller.table.buttons import Button, Press
 from controller.table.dialogue.dialog import Dialog, Go, Next, Option, Swap
-from controller.table.events import Button, Press
 from controller.table.notices import Notice
 
 
 class Stack:
+    """The table's own question, if it has one, and above it what the players have opened."""
+
     def __init__(self) -> None:
         self._open: list[Dialog] = []
         # Whether the bottom dialog is the table's own, which cannot be backed out of.
         self._rooted = False
         # Who opened the bottom dialog by holding a button.
         self.holder: Seat | None = None
+        # Who last moved the highlight.
+        self._pointed_by: tuple[Seat | None, ...] = ()
 
     @property
     def top(self) -> Dialog | None:
@@ -25,8 +29,20 @@ class Stack:
         """How many dialogs the players have opened."""
         return len(self._open) - self._rooted
 
-    def reset(self, root: Dialog | None) -> None:
-        self._open, self._rooted, self.holder = [root] if root else [], root is not None, None
+    def set_root(self, root: Dialog | None) -> bool:
+        """Change the table's own dialog, and say whether it is a new question."""
+        old = self._open[0] if self._rooted else None
+        same = (
+            old is not None and root is not None and (old.key, old.title) == (root.key, root.title)
+        )
+        self._open[: self._rooted] = [root] if root else []
+        self._rooted, self._pointed_by = root is not None, ()
+        return root is not None and not same
+
+    def close_those_of_deal(self) -> None:
+        """The deal that they were about is no longer in play."""
+        about = (n for n, dialog in enumerate(self._open) if dialog.of_deal and n >= self._rooted)
+        del self._open[next(about, len(self._open)) :]
 
     def close_opened(self) -> None:
         del self._open[self._rooted :]
@@ -37,12 +53,14 @@ class Stack:
         dialog = self._open[-1]
         if press.button is Button.HINT:
             self._open[-1] = replace(dialog, cursor=(dialog.cursor + 1) % len(dialog.options))
+            self._pointed_by = (press.seat,)
             return None
         if press.button is Button.PASS:
             if not dialog.back:
                 self.follow(Go.BACK)
             return dialog.back
-        if dialog.by_own_button and press.seat is not None:
+        if dialog.by_own_button and press.seat not in (None, *self._pointed_by):
+            assert press.seat is not None
             return self.option(str(press.seat.value))
         may_answer = not dialog.voters or press.seat in (None, *dialog.voters)
         return dialog.options[dialog.cursor] if may_answer else None
@@ -56,7 +74,7 @@ class Stack:
             case Dialog():
                 self._open.append(outcome)
             case Swap(dialog, depth):
-                self._open[-depth:] = [dialog]
+                self._open[-depth:] = [replace(dialog, of_deal=self._open[-depth].of_deal)]
             case Go.BACK:
                 if self.opened:
                     self._open.pop()

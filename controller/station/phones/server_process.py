@@ -47,7 +47,7 @@ def _serve(pipe: Connection, address: str, port: int) -> None:
     serve(pipe, address, port, read_photo)
 
 
-class Line:
+class ServerProcess:
     def __init__(self, address: str, port: int) -> None:
         self.address, self.url = address, f"http://{host_of(address, port)}/"
         self._worker = Worker(_serve, address, port)

@@ -3,19 +3,22 @@
 import sqlite3
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from controller.store import archive, codec, standings
+from controller.store import evidence, matches, standings
 from controller.store.database import explain
-from controller.table.log import Entry, JournalError, NewMatch
+from controller.store.format import encode
+from controller.table.log import Entry, NewMatch, Note, SaveError
 from controller.table.match import Match
 
 # A longer break between matches begins a new evening.
 EVENING_GAP_SECONDS = 6 * 3600
 
 
-class SqliteJournal:
+class SqliteLogStore:
+    """A `LogStore` on a database, which also keeps the standings in step with the log."""
+
     def __init__(
         self, connection: sqlite3.Connection, wall_clock: Callable[[], float] = time.time
     ) -> None:
@@ -31,15 +34,19 @@ class SqliteJournal:
         """Whether some of what was played is only in memory."""
         return bool(self._backlog)
 
-    def append(self, entry: Entry) -> None:
-        self._backlog.append(lambda: self._write(entry))
+    def append(self, entry: Entry, notes: Sequence[Note] = ()) -> None:
+        self._backlog.append(lambda: self._write(entry, notes))
         try:
             self._flush()
         except sqlite3.Error as error:
             if not self._deferring:
                 self._backlog.pop()
-                raise JournalError(explain(error)) from error
+                raise SaveError(explain(error)) from error
         self.match_number += isinstance(entry.changes[0], NewMatch)
+
+    def note(self, notes: Sequence[Note]) -> None:
+        self._backlog.append(lambda: evidence.add(self.connection, notes))
+        self.catch_up()
 
     def defer(self) -> None:
         self._deferring = True
@@ -67,10 +74,11 @@ class SqliteJournal:
     def _write_shares(self, match: Match) -> None:
         standings.replace_shares(self.connection, *self._latest(), match)
 
-    def _write(self, entry: Entry) -> None:
+    def _write(self, entry: Entry, notes: Sequence[Note]) -> None:
+        evidence.add(self.connection, notes)
         if isinstance(entry.changes[0], NewMatch):
             self._begin_match()
-        values = self._wall_clock(), codec.encode(entry)
+        values = self._wall_clock(), encode(entry)
         self.connection.execute("INSERT INTO entries (at, body) VALUES (?, ?)", values)
         self._wrote_at = time.monotonic()
 
@@ -79,7 +87,7 @@ class SqliteJournal:
         evening += self.new_evening or self._after_a_break()
         execute(
             "UPDATE matches SET log = ? WHERE id = ?",
-            (archive.pack(archive.open_bodies(self.connection)), number),
+            (matches.pack(matches.open_bodies(self.connection)), number),
         )
         execute("DELETE FROM entries")
         execute(

@@ -1,4 +1,4 @@
-"""Bots that keep a person company in the window. They lay cards and press pins as players do."""
+"""Bots that keep a person bots in the window. They lay cards and press pins as players do."""
 
 from random import Random
 
@@ -11,76 +11,95 @@ from controller.rules.shengji import throws
 from controller.rules.shengji.bids import check_bid, possible_bids
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.sim.fingers import Fingers
+from controller.sim.hands import scan_in
 from controller.sim.packs import Pack
 from controller.sim.rig import Rig
 from controller.sim.surface import PIECES, pieces_for
+from controller.station.station import Feature
+from controller.table import events
+from controller.table.dialogue.dialog import Key
 from controller.table.log import StartDeal
-from controller.table.reading import LIFTED_SECONDS
 from controller.views.hints import cards_of
 
 PAUSE_SECONDS = 0.7
 # Time for the person to act first: after an undo, on a wildcard's reading, on a chance to bid.
 COURTESY_SECONDS = 4.0
 _SPECTATOR_ANSWERS = {
-    "new_match": "start",
-    "next_deal": "deal",
-    "result": "accept",
-    "match_over": "new",
-    "foul": "let_stand",
+    Key.NEW_MATCH: "start",
+    Key.RESULT: "accept",
+    Key.MATCH_OVER: "new",
     "misdeal": "play_on",
 }
 
 
-class Company:
+class BotPlayers(Feature):
+    """They play the cards that the table has on record, so an undo moves their hands too."""
+
     def __init__(self, rig: Rig, person: Seat | None) -> None:
         self._rig, self._person = rig, person
-        self._desk, self._fingers = rig.station.table.desk, Fingers(rig)
-        self._chance = Random(f"company {rig.build.seed}")
+        self._table, self._fingers = rig.station.table, Fingers(rig)
+        self._chance = Random(f"bots {rig.build.seed}")
         self._packs: list[tuple[StartDeal, Pack]] = []
-        self._entries = 0
+        self._changes = 0
+        self._gathered: int | None = None
+        self._undone = self._dealt = False
+
+    def hear(self, event: events.Event) -> None:
+        self._changes += isinstance(event, events.Recorded)
+        self._dealt |= isinstance(event, events.DealStarted)
+        self._undone |= isinstance(event, events.MovesRetracted) and event.by_players
 
     @property
     def pack(self) -> Pack | None:
-        match, deal = self._desk.match, self._desk.deal
-        if not (match and match.sheet and deal):
+        match, deal = self._table.match, self._table.deal
+        if not (match and match.deal_log and deal):
             return None
-        if not any(start is match.sheet.start for start, _ in self._packs):
+        if not any(start is match.deal_log.start for start, _ in self._packs):
             self._packs = [
                 *self._packs[-3:],
-                (match.sheet.start, Pack(deal.hand_size, self._chance)),
+                (match.deal_log.start, Pack(deal.hand_size, self._chance)),
             ]
-        return next(pack for start, pack in self._packs if start is match.sheet.start)
+        return next(pack for start, pack in self._packs if start is match.deal_log.start)
 
     def lay(self, seat: Seat, cards: Cards) -> None:
         """Put these faces in a seat's zone, in place of whatever lies there."""
-        surface, match, deal, pack = self._rig.surface, self._desk.match, self._desk.deal, self.pack
+        surface, match, deal, pack = (
+            self._rig.surface,
+            self._table.match,
+            self._table.deal,
+            self.pack,
+        )
         assert match
         assert deal
         assert pack
+        if deal.stage is Stage.TAKE_BACK and contains((p.card for p in surface.lying[seat]), cards):
+            kept = pieces_for(cards, surface.lying[seat])
+            surface.lift(seat, [piece for piece in surface.lying[seat] if piece not in kept])
+            return
         surface.lift(seat)
+        spent = {mark for step in match.steps if step.move in deal.actions for mark in step.marks}
         lying = [piece for zone in surface.lying for piece in zone]
         own_first = (*pack.dealt[seat], *pack.kitty, *PIECES)
-        free = dict.fromkeys(p for p in own_first if p.tag not in match.spent and p not in lying)
+        free = dict.fromkeys(p for p in own_first if p.tag not in spent and p not in lying)
         burying = deal.stage is Stage.BURYING
         pack.buried = cards if burying else pack.buried
         if cards and contains((piece.card for piece in free), cards):
-            surface.lay(seat, pieces_for(cards, free), face_down=burying)
+            surface.lay(seat, pieces_for(cards, free), stacked=burying and surface.camera)
 
     def act(self) -> None:
         """Make the next move that falls to a bot, or let a moment pass."""
-        rig, deal, pack = self._rig, self._desk.deal, self.pack
-        entries = len(self._desk.ledger.entries) if self._desk.ledger else 0
-        undone, self._entries = entries < self._entries, entries
-        if undone:
+        rig, deal, pack = self._rig, self._table.deal, self.pack
+        if self._undone or self._dealt:
+            undone, self._undone, self._dealt = self._undone, False, False
+            self._gathered = None
             rig.surface.clear()
-            self._pause(COURTESY_SECONDS)
+            self._pause(COURTESY_SECONDS if undone else 2 * PAUSE_SECONDS)
         elif self._fingers.panel:
             self._answer(self._fingers.panel)
         elif deal and pack and deal.stage is Stage.DEALING:
             left = [pack.undealt(deal, seat) for seat in SEATS]
-            rig.surface.clear()
-            rig.wait(2 * LIFTED_SECONDS if any(h.count for h in deal.hands) else 0.5)
-            self._fingers.count_in(left, deal.turn, at_once=1 if rig.surface.deals_in_turn else 3)
+            scan_in(rig, left, deal.turn)
+            rig.wait(PAUSE_SECONDS)
         elif isinstance(deal, ShengjiDeal) and pack and deal.stage is Stage.BIDDING:
             self._bid(deal, pack)
         elif deal and pack:
@@ -89,9 +108,9 @@ class Company:
 
     def _pause(self, seconds: float) -> bool:
         """Wait, and say whether the table is still as it was."""
-        ledger, panel = self._desk.ledger, self._fingers.panel
+        changes, panel = self._changes, self._fingers.panel
         return not self._rig.wait_for(
-            lambda: self._desk.ledger is not ledger or self._fingers.panel != panel, seconds
+            lambda: self._changes != changes or self._fingers.panel != panel, seconds
         )
 
     def _think(self, view: SeatView) -> Move | None:
@@ -100,28 +119,35 @@ class Company:
         return next((suggestion.move for suggestion in advisor.advise(view) or ()), None)
 
     def _answer(self, panel: str) -> None:
-        deal, pack = self._desk.deal, self.pack
+        deal, pack = self._table.deal, self.pack
         if deal and pack and deal.stage is Stage.NAMING_TRUMP and deal.turn is not self._person:
             move = self._think(pack.view(deal, deal.turn))
             if isinstance(move, NameTrump) and panel == "trump" and self._pause(2):
                 self._fingers.choose(deal.turn, move.suit or "none")
-        elif panel == "next_deal" and any(self._rig.surface.lying):
-            self._rig.surface.clear()
         elif self._person is None and panel in _SPECTATOR_ANSWERS and self._pause(3):
             self._fingers.choose(Seat.SOUTH, _SPECTATOR_ANSWERS[panel])
 
     def _make(self, seat: Seat, cards: Cards) -> None:
+        changes = self._changes
         self.lay(seat, cards)
-        if self._pause(0.3):
-            self._fingers.press(seat, "play")
-            self._pause(8)
+        self._fingers.press(seat, "play")
+        self._rig.wait_for(lambda: self._changes != changes, 8)
+
+    def _gather(self) -> None:
+        """Sweep away what lies there now, after the person has had a moment to see it."""
+        surface = self._rig.surface
+        lying = [list(pieces) for pieces in surface.lying]
+        self._pause(2 * PAUSE_SECONDS)
+        for seat in SEATS:
+            if lying[seat]:
+                surface.lift(seat, lying[seat])
 
     def _bid(self, deal: ShengjiDeal, pack: Pack) -> None:
         self._rig.surface.clear()
         for seat in SEATS:
             bid = None if seat is self._person else self._think(pack.view(deal, seat))
             if isinstance(bid, Bid):
-                if self._pause(2 * PAUSE_SECONDS) and self._desk.deal is deal:
+                if self._pause(2 * PAUSE_SECONDS) and self._table.deal is deal:
                     self._make(seat, bid.cards)
                 return
         if deal.bid and deal.banker is self._person:
@@ -145,6 +171,10 @@ class Company:
         return any(not check_bid(Bid(seat, cards), deal.bid, deal.level) for cards in held)
 
     def _play(self, deal: Deal, pack: Pack) -> None:
+        if deal.stage is Stage.PLAY and not deal.trick and self._gathered != len(deal.actions):
+            self._gathered = len(deal.actions)
+            self._gather()
+            return
         if (
             isinstance(deal, ShengjiDeal)
             and deal.challengeable
@@ -164,7 +194,7 @@ class Company:
             COURTESY_SECONDS if courteous else PAUSE_SECONDS * (1 + (not deal.trick))
         ):
             return
-        if self._desk.deal is not deal or self._fingers.panel or move is None:
+        if self._table.deal is not deal or self._fingers.panel or move is None:
             return
         if isinstance(move, Pass):
             self._fingers.press(seat, "pass")
@@ -173,6 +203,7 @@ class Company:
         if isinstance(move, Play):
             self._fingers.declare(seat, move.reading)
         elif isinstance(move, Bury) or deal.stage is Stage.TRIBUTE:
+            self._rig.wait(PAUSE_SECONDS)
             self._rig.surface.lift(seat)
 
     def _choose(self, deal: Deal, pack: Pack, seat: Seat) -> Move | None:

@@ -5,10 +5,10 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from controller.store import codec
-from controller.table.ledger import replay
+from controller.store.format import decode_entry
 from controller.table.log import Entry, Unreadable
 from controller.table.match import Match
+from controller.table.match_log import replay
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +32,12 @@ def open_bodies(connection: sqlite3.Connection) -> list[bytes]:
 
 def open_log(connection: sqlite3.Connection) -> list[Entry]:
     """The entries of the latest match."""
-    return [codec.decode(body) for body in open_bodies(connection)]
+    return [decode_entry(body) for body in open_bodies(connection)]
 
 
 def _unpack(log: bytes) -> list[Entry]:
     try:
-        return [codec.decode(body) for body in zlib.decompress(log).split(b"\n")]
+        return [decode_entry(body) for body in zlib.decompress(log).split(b"\n")]
     except zlib.error:
         return [Entry((Unreadable(),))]
 
@@ -45,5 +45,5 @@ def _unpack(log: bytes) -> list[Entry]:
 def stored_matches(connection: sqlite3.Connection, number: int | None = None) -> Iterator[Stored]:
     query = "SELECT id, evening, started, log FROM matches WHERE ?1 IS NULL OR id = ?1 ORDER BY id"
     for found, evening, started, log in connection.execute(query, (number,)):
-        ledger = replay(open_log(connection) if log is None else _unpack(log))
-        yield Stored(found, evening, started, ledger.match if ledger else None)
+        log = replay(open_log(connection) if log is None else _unpack(log))
+        yield Stored(found, evening, started, log.match if log else None)

@@ -1,0 +1,194 @@
+"""`cardtable watch` and `cardtable evidence`."""
+
+import json
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from controller.cli.common import DEFAULT_DATA, AsJson, Data, Rules, reporting, rules_of, stored
+from controller.rules.games import Game
+from controller.words.speech import Language, say
+
+if TYPE_CHECKING:
+    from controller.station.watching import Watched
+    from controller.table.commands import StartMatch
+    from controller.table.log import Note
+    from controller.table.match import Match
+
+_SEATS = ("south", "east", "north", "west")
+
+
+def watch(
+    file: Annotated[Path, typer.Argument(help="A video, a tape, or the output of `evidence`.")],
+    game: Annotated[Game | None, typer.Option(help="Needed for a video or a tape.")] = None,
+    rules: Rules = None,
+    tags: Annotated[Path | None, typer.Option(help="A tape's tag map.")] = None,
+    levels: Annotated[
+        tuple[str, str] | None,
+        typer.Option(help="From the middle of a match: south-north's and east-west's levels."),
+    ] = None,
+    first: Annotated[
+        str | None,
+        typer.Option(help="With --levels: who banks first, or whose level is played, as `east`."),
+    ] = None,
+    as_json: AsJson = False,
+    language: Language = Language.CHINESE,
+) -> None:
+    """Score a recorded game with the table of `run`. Nothing is stored."""
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    match: Match | None = None
+    with reporting():
+        try:
+            for watched in _deals(file, lambda: _start(game, rules, levels, first), tags):
+                if as_json:
+                    print(json.dumps(watched.record), flush=True)
+                    continue
+                if match and watched.number == 1:
+                    _print_sheet(match, language)
+                match = watched.match
+                _narrate(watched, language)
+        finally:
+            if match:
+                _print_sheet(match, language)
+    if not (as_json or match):
+        typer.echo(f"No play was seen in {file}.", err=True)
+
+
+def _start(
+    game: Game | None, rules: str | None, levels: tuple[str, str] | None, first: str | None
+) -> "StartMatch":
+    from controller.rules.seats import SEATS
+    from controller.store.fields import parse_level
+    from controller.table.commands import StartMatch
+    from controller.table.log import NewMatch
+
+    if game is None:
+        raise ValueError("say which game it is: --game guandan or --game shengji")
+    setup = NewMatch(game, rules_of(game, rules))
+    if levels is None and first is None:
+        return StartMatch(setup)
+    if levels is None or first is None or first.lower() not in _SEATS:
+        raise ValueError("--levels and --first go together, as in --levels 5 J --first east")
+    return StartMatch(setup, tuple(map(parse_level, levels)), SEATS[_SEATS.index(first.lower())])
+
+
+def _deals(file: Path, start: Callable[[], "StartMatch"], tags: Path | None) -> Iterator["Watched"]:
+    from controller.station.recordings import Recording, Tape, Video
+    from controller.station.watching import Watch
+    from controller.store.decks import all_tags
+    from controller.store.tags import read_tags
+
+    with file.open("rb") as opened:
+        head = opened.peek(4096)[:4096]
+        if head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
+            yield from _replayed(file)
+            return
+        # Every video format has zero bytes in its header, and no tape has any.
+        camera = b"\0" in head and tags is None
+        if not (camera or tags):
+            raise ValueError(
+                f"{file} is not a video. If it is a tape, give its tag map with --tags"
+            )
+        watching = Watch(start(), camera, all_tags({"tape": read_tags(tags)} if tags else {}))
+        recording: Recording = Video(file) if camera else Tape(file, opened)
+        with closing(recording), _progress_bar(lambda: recording.progress):
+            yield from watching.play(recording)
+
+
+def _replayed(file: Path) -> Iterator["Watched"]:
+    from controller.rules.games import game_of
+    from controller.station.watching import Watch
+    from controller.table.commands import StartMatch
+    from controller.table.log import DealBegan, NewMatch
+    from controller.tracker.evidence import Dealt, Laid
+
+    for began, *notes in _stored_deals(file):
+        if not isinstance(began, DealBegan):
+            raise ValueError(f"{file}: the evidence does not start at the beginning of a deal")
+        terms = began.terms
+        setup = NewMatch(game_of(terms.rules), terms.rules, began.way)
+        camera = any(isinstance(note, Laid) and note.face_up for note in notes)
+        by_turn = any(isinstance(note, Dealt) for note in notes)
+        start = StartMatch(setup, began.levels, began.seat, terms)
+        yield from Watch(start, camera, {}, by_turn).replay(notes)
+
+
+def _stored_deals(file: Path) -> Iterator[list["Note"]]:
+    from controller.store.fields import describe
+    from controller.store.format import decode_note
+    from controller.store.lines import read_lines
+    from controller.table.log import DealBegan
+
+    notes: list[Note] = []
+    with file.open("rb") as opened:
+        for line in read_lines(opened):
+            try:
+                note = decode_note(line.text())
+            except ValueError as error:
+                cause = f"not a table's evidence: {describe(error)}"
+                raise ValueError(f"{file}, line {line.number}: {cause}") from None
+            if notes and isinstance(note, DealBegan):
+                yield notes
+                notes = []
+            notes.append(note)
+    yield notes
+
+
+@contextmanager
+def _progress_bar(done: Callable[[], float]) -> Iterator[None]:
+    from rich.console import Console
+    from rich.live import Live
+    from rich.progress import Progress
+
+    bar = Progress()
+    task = bar.add_task("Watching", total=1)
+
+    def draw() -> Progress:
+        bar.update(task, completed=done())
+        return bar
+
+    if not sys.stderr.isatty():
+        yield
+        return
+    console, on_screen = Console(stderr=True), sys.stdout.isatty()
+    with Live(get_renderable=draw, console=console, transient=True, redirect_stdout=on_screen):
+        yield
+
+
+def _narrate(watched: "Watched", language: Language) -> None:
+    from controller.views.narration import narrate
+
+    for line in narrate(watched.match, watched.number, watched.deal_log):
+        print(say(line, language), flush=True)
+
+
+def _print_sheet(match: "Match", language: Language) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from controller.views.sheets import SHEET_HEADING, sheet_rows, standing_in_words
+
+    table = Table(*(say(cell, language) for cell in SHEET_HEADING))
+    for row in sheet_rows(match):
+        table.add_row(*(Text(say(cell, language)) for cell in row))
+    if match.scored:
+        Console().print(table)
+        print(say(standing_in_words(match), language))
+
+
+def evidence(data: Data = DEFAULT_DATA) -> None:
+    """Print what the sensors saw in the last twenty finished deals, for `watch` to follow again."""
+    from controller.store.evidence import of_finished_deals
+    from controller.store.matches import open_log
+    from controller.table.match_log import replay
+
+    with stored(data) as connection:
+        log = replay(open_log(connection))
+        for line in of_finished_deals(connection, in_play=not (log and log.match.over)):
+            print(line)

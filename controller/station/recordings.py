@@ -1,0 +1,97 @@
+"""Recordings as a station's source and clock: a tape of the text bridge, or a video."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO, Protocol
+
+from controller.station.station import Signal, Source
+from controller.store.lines import read_lines
+from hardware import bridge_lines
+from hardware.events import Edge, Sweep
+
+
+class Recording(Source, Protocol):
+    def times(self) -> Iterator[float]:
+        """Each moment at which to step the station. Raises ValueError where the file is bad."""
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1."""
+
+
+class Tape:
+    """Lines such as `12.35 $SCAN,0,1*1E`: a time in seconds, and what the bridge sent."""
+
+    def __init__(self, path: Path, file: BinaryIO) -> None:
+        self._path, self._file = path, file
+        self._size = max(path.stat().st_size, 1)
+        self._due: list[Signal] = []
+
+    @property
+    def progress(self) -> float:
+        return self._file.tell() / self._size
+
+    def times(self) -> Iterator[float]:
+        now = -math.inf
+        for line in read_lines(self._file):
+            try:
+                at, signal = _read(line.text(), now)
+            except ValueError as error:
+                yield from [now] if self._due else []
+                raise ValueError(f"{self._path}, line {line.number}: {error}") from None
+            if self._due and at > now:
+                yield now
+            now = at
+            self._due += [signal] if signal else []
+        if now == -math.inf:
+            raise ValueError(f"{self._path}: the tape is empty")
+        yield now
+
+    def step(self, now: float) -> list[Signal]:
+        due, self._due = self._due, []
+        return due
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _read(text: str, latest: float) -> tuple[float, Sweep | Edge | None]:
+    if text.lstrip().startswith("#"):
+        return latest, None
+    stamp, *sent = text.split(maxsplit=1)
+    try:
+        at = float(stamp)
+    except ValueError:
+        at = math.nan
+    if not math.isfinite(at):
+        raise ValueError("a line must begin with its time in seconds, as in 12.35 $SCAN,0,1*1E")
+    if at < latest:
+        raise ValueError(f"the time runs backwards, from {latest:g} to {at:g}")
+    return at, bridge_lines.decode("".join(sent).strip().encode(), at)
+
+
+class Video:
+    """A film from above the table, given to a camera's scanner frame by frame."""
+
+    def __init__(self, path: Path) -> None:
+        # OpenCV takes a second to load, which a tape need not spend.
+        from controller.station.camera import CameraScanner
+        from vision.film import Film
+        from vision.recogniser import Recogniser
+
+        self._film = Film(path)
+        self._scanner = CameraScanner(self._film, Recogniser())
+
+    @property
+    def progress(self) -> float:
+        return self._film.progress
+
+    def times(self) -> Iterator[float]:
+        return self._film.times()
+
+    def step(self, now: float) -> list[Signal]:
+        return self._scanner.step(now)
+
+    def close(self) -> None:
+        self._scanner.close()

@@ -1,0 +1,163 @@
+"""Referees a recording with the table of `run`, and hands over each deal once it is final."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from controller.rules.moves import Play
+from controller.rules.seats import Seat
+from controller.station.advisor import InlineAdvisor
+from controller.station.recordings import Recording
+from controller.station.station import Feature, Station
+from controller.store import database
+from controller.store.export import record_of
+from controller.store.log_store import SqliteLogStore
+from controller.store.records import Json
+from controller.table import events
+from controller.table.commands import Observe, StartMatch
+from controller.table.config import TableConfig
+from controller.table.log import DealBegan, Note
+from controller.table.match import DealLog, Match
+from controller.tracker import costs
+from controller.tracker.evidence import Corrected, Sighting
+from controller.tracker.tricks import Step
+from controller.views.hints import cards_of
+from controller.words.speech import Language
+from display.scene import Face, Scene
+
+
+class Watched(NamedTuple):
+    """One deal of `match`, numbered from 1, and its record."""
+
+    match: Match
+    number: int
+    deal_log: DealLog
+    record: Json
+
+
+@dataclass(slots=True)
+class _Witnessed:
+    """What the table did during one deal, which the log does not keep."""
+
+    # When it first took each play, by the seat and the physical cards.
+    taken_at: dict[object, float] = field(default_factory=dict)
+    shown: set[str] = field(default_factory=set)
+
+
+def _identity(step: Step) -> object:
+    play = step.move
+    return (
+        (play.seat, frozenset(step.marks), *sorted(play.cards)) if isinstance(play, Play) else None
+    )
+
+
+def _code(face: Face) -> str:
+    return face.suit + face.rank.replace("10", "T")
+
+
+def faces_on(scene: Scene) -> set[str]:
+    rows = [place.cards for place in scene.places]
+    if panel := scene.panel:
+        rows += [*(cards for _, cards in panel.cards), *(choice.cards for choice in panel.choices)]
+    return {_code(face) for row in rows for face in row}
+
+
+class Watch(Feature):
+    """A station that stores nothing, and begins another match whenever one is won."""
+
+    def __init__(
+        self,
+        start: StartMatch,
+        camera: bool,
+        tags: Mapping[str, Sighting],
+        dealing_pad: bool = False,
+    ) -> None:
+        config = TableConfig(lambda: Seat.SOUTH, camera=camera, dealing_pad=dealing_pad)
+        store = SqliteLogStore(database.in_memory())
+        self._station = Station(store, config, Language.ENGLISH, InlineAdvisor())
+        self._station.tags, self._station.features = tags, [self]
+        self._start, self._now = start, 0.0
+        self._witnessed: dict[int, _Witnessed] = {}
+        self._handed_over = 0
+        self._station.send(start)
+
+    def play(self, recording: Recording) -> Iterator[Watched]:
+        """Where the recording is bad, the deals finished by then come before the error."""
+        self._station.sources.append(recording)
+        try:
+            for now in recording.times():
+                self._step(now)
+                yield from self._final_deals()
+        except ValueError:
+            yield from self._last_deals(unfinished=False)
+            raise
+        yield from self._last_deals(unfinished=True)
+
+    def replay(self, notes: Iterable[Note]) -> Iterator[Watched]:
+        """Follow one deal's stored evidence. The players' corrections are not made again."""
+        for note in notes:
+            self._step(max(self._now, note.at))
+            if not isinstance(note, DealBegan | Corrected):
+                self._station.send(Observe(note))
+        return self._last_deals(unfinished=True)
+
+    def hear(self, event: events.Event) -> None:
+        match = self._station.table.match
+        if not (match and match.deal_log):
+            return
+        witnessed = self._witnessed.setdefault(len(match.scored), _Witnessed())
+        if isinstance(event, events.Recorded):
+            for step in match.steps:
+                witnessed.taken_at.setdefault(_identity(step), self._now)
+        elif isinstance(event, events.MoveMade):
+            witnessed.shown.update(cards_of(event.move))
+        elif isinstance(event, events.ScreenChanged):
+            witnessed.shown |= faces_on(self._station.scene())
+
+    @property
+    def _match(self) -> Match:
+        assert self._station.table.match
+        return self._station.table.match
+
+    def _step(self, now: float) -> None:
+        self._now = now
+        self._station.step(now)
+
+    def _final_deals(self) -> Iterator[Watched]:
+        """The next deal's first tricks may yet change a result."""
+        match = self._match
+        settled = match.deal is None or len(match.deal.trick_starts) > 2 * costs.RIVALS_FOR_TRICKS
+        yield from self._hand_over(len(match.scored) - (not settled))
+        if match.over:
+            self._witnessed, self._handed_over = {}, 0
+            self._station.send(StartMatch(self._start.setup))
+
+    def _last_deals(self, unfinished: bool) -> Iterator[Watched]:
+        self._station.sources.clear()
+        self._station.step(self._now + 2 * costs.QUIET_WHEN_OVER)
+        match = self._match
+        yield from self._hand_over(len(match.scored))
+        if unfinished and match.deal_log and match.deal and match.deal.actions:
+            yield self._watched(len(match.scored), match.deal_log)
+
+    def _hand_over(self, deals: int) -> Iterator[Watched]:
+        while self._handed_over < deals:
+            yield self._watched(self._handed_over, self._match.scored[self._handed_over].deal_log)
+            self._handed_over += 1
+
+    def _watched(self, index: int, deal_log: DealLog) -> Watched:
+        match, witnessed = self._match, self._witnessed.pop(index, _Witnessed())
+        record, accepted = record_of(match, index + 1, deal_log), deal_log.accepted
+        actions = deal_log.states()[-1].actions
+        steps = {id(step.move): step for step in deal_log.steps}
+        for action, written in zip(actions, record.get("plays", ()), strict=False):
+            if isinstance(action, Play):
+                at = witnessed.taken_at.get(_identity(steps[id(action)]), self._now)
+                written["at"] = round(at, 2)
+        record |= {
+            "asked": int(bool(accepted and accepted.asked)),
+            "shown": sorted(witnessed.shown),
+        }
+        if accepted:
+            record["confidence"] = accepted.chance
+        return Watched(match, index + 1, deal_log, record)

@@ -1,0 +1,59 @@
+"""Brings a stored value of an earlier version up to date, one version at a time.
+
+A step speaks only of stored JSON, and never changes once its version is released.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+# Version 1 named each value's class under `is`, and left out the fields that had these values.
+_LEFT_OUT_OF_1: dict[str, dict[str, Any]] = {
+    "Entry": {"played": 0},
+    "NewMatch": {"way": "watched", "players": [""] * 4, "deals": None, "minutes": None},
+    "Step": {"marks": []},
+    "Rewrite": {"automatic": False},
+    "Accept": {"time_up": False},
+    "Undo": {"entries": 1},
+    "GuandanTerms": {"previous": None},
+    "ShengjiTerms": {"banker": None, "any_beaten_unit": False},
+    "Points": {"winners": [], "banded": False},
+    "Draw": {"taken_from": None},
+    "EndDealing": {"doubted": []},
+    "Play": {"reading": None, "attempted": [], "out": False},
+    "Pass": {"implied": False},
+    "Bury": {"cards": []},
+    "Claim": {"kitty_points": 0, "multiplier": 2},
+}
+_NEW_IN_2: dict[str, dict[str, Any]] = {
+    "Entry": {"automatic": False},
+    "Step": {"public": True},
+    "Play": {"unseen": 0, "forced": False},
+    "Accept": {"chance": 1, "rivals": [], "asked": False},
+    "MendResult": {"automatic": False},
+    "SetLevels": {"after_deal": False},
+}
+
+
+def _from_1(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_from_1(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    name = str(value.get("is"))
+    given = {key: _from_1(each) for key, each in value.items() if key != "is"}
+    tag = re.sub(r"(?<=.)(?=[A-Z])", "_", name).lower()
+    return {"type": tag, **_LEFT_OUT_OF_1.get(name, {}), **given, **_NEW_IN_2.get(name, {})}
+
+
+_STEPS: dict[int, Callable[[Any], Any]] = {1: _from_1}
+
+
+def upgrade(stored: object, current: int) -> Any:
+    """The value as version `current` writes it, without its `v`. Raises ValueError."""
+    version = stored.pop("v", None) if isinstance(stored, dict) else None
+    if type(version) is not int or not 1 <= version <= current:
+        raise ValueError("it is of no version that this cardtable knows")
+    for step in range(version, current):
+        stored = _STEPS[step](stored)
+    return stored

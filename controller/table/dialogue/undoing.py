@@ -1,0 +1,58 @@
+"""Undo, which takes back one thing that the players would call a step."""
+
+from collections.abc import Sequence
+
+from controller.rules.moves import Pass
+from controller.table import notices
+from controller.table.dialogue.describe import describe_entry, describe_step
+from controller.table.dialogue.dialog import Next, confirm
+from controller.table.log import Entry, Rewrite, StartDeal, Undo
+from controller.table.scorekeeper import Scorekeeper
+from controller.tracker.tricks import Step
+from controller.words.text import Text
+
+
+def undo(keeper: Scorekeeper) -> Next:
+    if not keeper.log or not (found := _last_step(keeper.log.entries)):
+        return notices.info(Text("Nothing to undo"))
+    keep, what = found
+
+    def take_back() -> Next:
+        # The table may have gone on following since the question was put.
+        return keeper.commit(Undo(len(keeper.log.entries) - keep)) if keeper.log else None
+
+    return confirm("undo", Text("Undo this?"), Text("Undo"), take_back, what)
+
+
+def _last_step(entries: Sequence[Entry]) -> tuple[int, object] | None:
+    """How many entries to keep, and what the others did.
+
+    The table may log one play several times as it makes it out, and starts deals by itself.
+    """
+    start = max(
+        (n for n, e in enumerate(entries) if isinstance(e.changes[-1], StartDeal)), default=0
+    )
+    made = _moves_after_each(entries[start:])
+    for keep in reversed(range(1, len(entries))):
+        entry = entries[keep]
+        if not entry.automatic or not isinstance(entry.changes[0], Step | Rewrite | StartDeal):
+            return keep, describe_entry(entry)
+        if keep > start and len(made[keep - start - 1]) < len(made[-1]):
+            return keep, describe_step(made[-1][-1])
+        if keep < start and not isinstance(entry.changes[0], StartDeal):
+            return keep + 1, describe_entry(entries[keep + 1])
+    return None
+
+
+def _moves_after_each(entries: Sequence[Entry]) -> list[list[Step]]:
+    """The deal's steps after each of its entries, without the passes that were only inferred."""
+    steps: list[Step] = []
+    found = []
+    for entry in entries:
+        for change in entry.changes:
+            if isinstance(change, Rewrite):
+                steps[change.keep :] = change.steps
+            elif isinstance(change, Step):
+                steps.append(change)
+        found.append([s for s in steps if not (isinstance(s.move, Pass) and s.move.implied)])
+    return found

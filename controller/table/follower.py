@@ -1,0 +1,191 @@
+"""Keeps the log in step with the tracker: plays as they are seen, the result, the next deal."""
+
+from collections.abc import Sequence
+from math import log
+
+from controller.rules.deal import Stage
+from controller.rules.moves import Way
+from controller.rules.refusals import Refusal
+from controller.rules.results import Result
+from controller.rules.seats import Seat
+from controller.table import dealing
+from controller.table.log import Accept, Rewrite
+from controller.table.match import Match
+from controller.table.scorekeeper import Scorekeeper
+from controller.tracker import costs
+from controller.tracker.evidence import Blind, Corrected, Evidence, Left
+from controller.tracker.tracker import Start, Tracker
+from controller.tracker.tricks import Step
+from controller.tracker.verdict import Conclusion
+
+SAVE_NOTES_SECONDS = 1.0
+# With no sensor to see the shuffle, a result stands once it has been shown for this long.
+UNCONTESTED_SECONDS = 20.0
+
+
+class Follower:
+    """Gives evidence to the tracker, and has the scorekeeper record what it makes of it."""
+
+    def __init__(self, keeper: Scorekeeper) -> None:
+        self._keeper = keeper
+        self.tracker: Tracker | None = None
+        # Why cards that the room can see are not yet a move.
+        self.refused: tuple[Seat, Refusal] | None = None
+        # The evidence that the tracker was built on, and the last deal's result at each start.
+        self._built_on: list[Evidence] | None = None
+        self._results: list[Result | None] = []
+        self._saved_at = keeper.now
+        self._over_since: float | None = None
+
+    @property
+    def result(self) -> Result | None:
+        """The result of the deal in play, if it is over and there is no doubt."""
+        deal = self._keeper.deal
+        if not (deal and deal.result and self.tracker):
+            return deal.result if deal else None
+        found = self.tracker.conclusion
+        return found.candidates[0].result if found and found.sure else None
+
+    @property
+    def outdated(self) -> bool:
+        """Whether something has been decided that the tracker does not yet build on."""
+        return self._keeper.evidence is not self._built_on
+
+    def resume(self, since: float) -> None:
+        """The program has been off. Cards that still lie there will be seen again."""
+        self.catch_up()
+        if self.tracker and self._keeper.evidence:
+            if lying := self.tracker.lying:
+                self.take(Left(self._keeper.now, lying))
+            self.take(Blind(self._keeper.now, since))
+
+    def take(self, evidence: Evidence) -> None:
+        keeper = self._keeper
+        if not (keeper.match and (deal := keeper.deal)) or deal.way is Way.SCORE_ONLY:
+            return
+        if deal.stage is Stage.DEALING and dealing.is_first_play(keeper, evidence):
+            dealing.end(keeper)
+            self.catch_up()
+        keeper.note(evidence)
+        if self.tracker:
+            self.tracker.take(evidence)
+        else:
+            dealing.take(keeper, evidence)
+        self.catch_up()
+
+    def tick(self) -> bool:
+        """Do what time alone brings about, and say whether the log has grown."""
+        keeper = self._keeper
+        before, deal = keeper.log, keeper.deal
+        if keeper.now - self._saved_at >= SAVE_NOTES_SECONDS:
+            self._saved_at = keeper.now
+            keeper.save_notes()
+        if self.tracker and (ended := self.tracker.ended(keeper.now)):
+            if ended.conclusion:
+                self._score(ended.conclusion)
+            self._begin_next(ended.later)
+        elif deal and deal.stage is Stage.DEALING:
+            dealing.end_after_pause(keeper)
+        elif deal and deal.result and self._was_uncontested():
+            keeper.commit(Accept(deal.result, keeper.time_up), automatic=True)
+        if keeper.log is not before:
+            self.catch_up()
+        return keeper.log is not before
+
+    def accept(self) -> None:
+        """The players take the result as it was announced."""
+        keeper, result = self._keeper, self.result
+        if self.tracker and (found := self.tracker.conclusion):
+            self._log(found.steps)
+        if result:
+            keeper.commit(Accept(result, keeper.time_up))
+
+    def catch_up(self) -> None:
+        """Build on whatever was last decided, and log the tracker's verdict."""
+        keeper = self._keeper
+        if keeper.log and not (keeper.log.broken or keeper.log.match.over or keeper.deal):
+            keeper.start_deal(automatic=True)
+        match, deal = keeper.match, keeper.deal
+        self.refused = None
+        if not (deal and deal.result and self.tracker is None):
+            self._over_since = None
+        if not (match and deal) or deal.way is Way.SCORE_ONLY or deal.stage is Stage.DEALING:
+            self.tracker = None
+            return
+        if self.tracker is None or self.outdated:
+            self.tracker = Tracker(self._starts(match), keeper.evidence)
+            self._built_on = keeper.evidence
+        verdict = self.tracker.verdict
+        if not verdict.start:
+            self._log(verdict.steps)
+            keeper.gathered, self.refused = verdict.gathered, verdict.refused
+        elif verdict.start_leads_by >= costs.RIVAL_WINS_BY and verdict.gathered:
+            self._overturn(match, verdict.start)
+
+    def _starts(self, match: Match) -> list[Start]:
+        """The deal as far as the players settled it, or each deal that the last result may give."""
+        assert match.deal_log
+        self._results = [None]
+        corrections = [each for each in self._keeper.evidence if isinstance(each, Corrected)]
+        settled = corrections[-1].steps if corrections else 0
+        starts = [Start(match.states[settled], match.steps[:settled])]
+        last = match.finished[-1] if match.finished else None
+        if settled or not match.scored or last is not match.scored[-1].deal_log:
+            return starts
+        scored, start = match.scored[-1], match.deal_log.start
+        accepted = scored.deal_log.accepted
+        for rival in accepted.rivals if accepted and not scored.deal_log.confirmed else ():
+            assert accepted
+            standing = scored.before.after(rival.result)
+            terms = standing.terms(start.terms.first_draw)
+            if standing.winner is None and terms != start.terms:
+                starts.append(Start(terms.open(start.way), (), log(accepted.chance / rival.chance)))
+                self._results.append(rival.result)
+        return starts
+
+    def _overturn(self, match: Match, start: int) -> None:
+        """This deal's tribute and first tricks have shown how the last one came out."""
+        result = self._results[start]
+        assert result
+        self._keeper.mend_result(len(match.scored) - 1, result, automatic=True)
+        self._built_on = None
+        self.catch_up()
+
+    def _log(self, steps: tuple[Step, ...]) -> None:
+        assert self._keeper.match
+        logged = self._keeper.match.steps
+        if steps[: len(logged)] != logged:
+            pairs = zip(logged, steps, strict=False)
+            keep = next((n for n, (old, new) in enumerate(pairs) if old != new), len(steps))
+            self._keeper.record(Rewrite(keep, steps[keep:], automatic=True))
+        elif more := steps[len(logged) :]:
+            self._keeper.record(*more)
+
+    def _score(self, conclusion: Conclusion) -> None:
+        keeper, (best, *rivals) = self._keeper, conclusion.candidates
+        assert keeper.match
+        if result := self._results[conclusion.start]:
+            keeper.mend_result(len(keeper.match.scored) - 1, result, automatic=True)
+        self._log(conclusion.steps)
+        accept = Accept(
+            best.result, keeper.time_up, best.chance, tuple(rivals), not conclusion.sure
+        )
+        keeper.commit(accept, automatic=True)
+
+    def _begin_next(self, seen_since: Sequence[Evidence]) -> None:
+        match = self._keeper.match
+        if not match or match.over:
+            return
+        # A deal that was thrown in keeps the seat that was drawn for it.
+        again = match.deal_log.start.terms if match.deal_log and not match.next_levels else None
+        self._keeper.start_deal(again, automatic=True)
+        self.catch_up()
+        for evidence in seen_since:
+            self.take(evidence)
+
+    def _was_uncontested(self) -> bool:
+        if self.tracker:
+            return False
+        if self._over_since is None:
+            self._over_since = self._keeper.now
+        return self._keeper.now - self._over_since >= UNCONTESTED_SECONDS

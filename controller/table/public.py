@@ -1,0 +1,103 @@
+"""What the room may know of the deal in play.
+
+A pad reads a card that lies face down just as well as a play. So until a trick is gathered, all
+that is known of cards that nobody pressed for is how many lie where, whatever the tracker thinks.
+"""
+
+from dataclasses import dataclass, replace
+
+from controller.rules.deal import Deal, Stage
+from controller.rules.moves import Action, Bury, Draw, Move, Pass, PayTribute, Play, ReturnTribute
+from controller.rules.refusals import Foul
+from controller.rules.seats import SEATS, Seat
+from controller.table.match import Match
+from controller.tracker.tracker import Tracker
+from controller.tracker.tricks import Step
+
+# Cards that reach a pad within this time of its latest are counted as one play.
+TOGETHER_SECONDS = 2.5
+
+
+@dataclass(frozen=True, slots=True)
+class PublicDeal:
+    # As far as it is public. The cards of plays that only a pad has read are unseen in it.
+    deal: Deal
+    # How many of the match's steps lead to it.
+    steps: int
+    # By seat: how many unpressed cards lie on its pad, and what it has pressed for since.
+    backs: tuple[int, ...] = (0,) * 4
+    pressed: tuple[Action | None, ...] = (None,) * 4
+    # Whose turn it looks like from those alone. None while there are none.
+    turn: Seat | None = None
+
+    @property
+    def waiting_for(self) -> tuple[Seat, ...]:
+        return self.deal.waiting_for if self.turn is None else (self.turn,)
+
+
+def _is_hidden(step: Step) -> bool:
+    return bool(step.marks) and not step.public
+
+
+def public_deal(match: Match, gathered: int, pads: Tracker | None) -> PublicDeal:
+    """`pads` is the tracker, where the sensor is one that can read hidden cards."""
+    steps = match.steps
+    known = end = min(gathered, len(steps))
+    while end < len(steps) and not _is_hidden(steps[end]):
+        end += 1
+        # Passes and the like are inferred from the cards that come after them.
+        known = end if steps[end - 1].public or pads is None else known
+    deal = _veiled(match, known)
+    if pads is None or deal.stage is Stage.OVER:
+        return PublicDeal(deal, known)
+    shown = {
+        mark for n, step in enumerate(steps) if n < known or step.public for mark in step.marks
+    }
+    lying = [
+        [at for card, at in pads.laid_before(seat) if card.mark not in shown] for seat in SEATS
+    ]
+    counts = (sum(max(times) - at < TOGETHER_SECONDS for at in times) for times in lying)
+    backs = tuple(count if count <= deal.largest_play else 0 for count in counts)
+    later = [s.move for s in steps[known:] if s.public and isinstance(s.move, Play | Pass)]
+    pressed = tuple(next((a for a in reversed(later) if a.seat is seat), None) for seat in SEATS)
+    last = max((s for s in SEATS if backs[s]), key=lambda seat: max(lying[seat]), default=None)
+    if later and steps[-1].move is later[-1]:
+        last = later[-1].seat
+    turn = None if last is None else next((s for s in last.others if deal.hands[s].count), last)
+    return PublicDeal(deal, known, backs, pressed, turn)
+
+
+def _veiled(match: Match, known: int) -> Deal:
+    deal = match.states[known]
+    hidden = {id(step.move) for step in match.steps[:known] if _is_hidden(step)}
+    if not hidden:
+        return deal
+    actions = tuple(_unseen(a) if id(a) in hidden else a for a in deal.actions)
+    played = tuple(card for a in actions if isinstance(a, Play) for card in a.cards)
+    return replace(deal, actions=actions, played=played)
+
+
+def _unseen(action: Action) -> Action:
+    return Play(action.seat, (), unseen=action.size) if isinstance(action, Play) else action
+
+
+def public_moves(match: Match, public: PublicDeal) -> list[Move]:
+    """The moves that led to the public deal, without any card that the room has not seen."""
+    moves: list[Move] = []
+    for step, after in zip(match.steps[: public.steps], match.states[1:], strict=False):
+        move = step.move
+        # A return is secret while the other is still to be chosen.
+        secret = isinstance(move, ReturnTribute) and after.stage is Stage.RETURN
+        if isinstance(move, Bury):
+            moves.append(Bury())
+        elif isinstance(move, Play):
+            moves.append(_unseen(move) if _is_hidden(step) else move)
+        elif isinstance(move, PayTribute | ReturnTribute):
+            moves += [] if secret or _is_hidden(step) else [move]
+        elif not isinstance(move, Draw):
+            moves.append(move)
+    return moves
+
+
+def public_fouls(match: Match, public: PublicDeal) -> list[Foul]:
+    return match.states[public.steps].fouls()

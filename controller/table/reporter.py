@@ -1,0 +1,87 @@
+"""Works out the events that lead from what was last reported of the table to how it is now."""
+
+from collections.abc import Iterator
+
+from controller.rules.moves import Move
+from controller.rules.results import Result
+from controller.rules.seats import Seat
+from controller.table import events
+from controller.table.events import Event
+from controller.table.match import Match
+from controller.table.match_log import MatchLog
+from controller.table.public import PublicDeal, public_fouls, public_moves
+
+
+class Reporter:
+    """The one place where changes are noticed."""
+
+    def __init__(self, log: MatchLog | None) -> None:
+        self._log = log
+        self._moves: list[Move] = []
+        self._called: set[tuple[Seat, int | None]] = set()
+        self._announced: Result | None = None
+
+    def changes(
+        self,
+        log: MatchLog | None,
+        public: PublicDeal | None,
+        announced: Result | None,
+        corrected: bool,
+    ) -> list[Event]:
+        """`corrected` says that the players have just changed the record."""
+        found: list[Event] = []
+        if log and log is not self._log:
+            before = self._log.match if self._log else None
+            same = self._log is not None and self._log.entries[0] is log.entries[0]
+            found += [events.Recorded(), *self._of_match(before if same else None, log.match)]
+        self._log = log
+        if log and public:
+            found += self._of_moves(log.match, public, corrected)
+        if announced != self._announced:
+            found += [events.ResultRetracted(self._announced)] if self._announced else []
+            found += [events.ResultAnnounced(announced)] if announced else []
+            self._announced = announced
+        return found
+
+    def _of_match(self, before: Match | None, after: Match) -> Iterator[Event]:
+        if before is None:
+            yield events.MatchStarted(after.setup)
+        elif before.finished is not after.finished and before.finished != after.finished:
+            if len(after.scored) > len(before.scored):
+                yield from self._of_new_result(after)
+            yield events.ScoreChanged(len(after.scored), after.standing.levels)
+        if after.over and not (before and before.over):
+            yield events.MatchEnded(after.winner)
+        old, new = before and before.deal_log, after.deal_log
+        if new and after.deal and not (old and old.start is new.start):
+            self._moves, self._called = [], set()
+            yield events.DealStarted(len(after.scored) + 1, after.deal.level)
+
+    def _of_new_result(self, match: Match) -> Iterator[Event]:
+        accepted, announced = match.scored[-1].deal_log.accepted, self._announced
+        assert accepted
+        self._announced = None
+        if announced and announced != accepted.result:
+            yield events.ResultRetracted(announced)
+        if accepted.asked:
+            results = (accepted.result, *(rival.result for rival in accepted.rivals))
+            yield events.QuestionAsked(len(match.scored), results)
+        elif announced != accepted.result:
+            yield events.ResultAnnounced(accepted.result)
+
+    def _of_moves(self, match: Match, public: PublicDeal, corrected: bool) -> Iterator[Event]:
+        old, new = self._moves, public_moves(match, public)
+        if old == new:
+            return
+        self._moves = new
+        pairs = zip(old, new, strict=False)
+        same = next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(old), len(new)))
+        if same < len(old):
+            yield events.MovesRetracted(len(old) - same, corrected)
+        yield from map(events.MoveMade, new[same:])
+        for foul in public_fouls(match, public):
+            # Amending an earlier trick can renumber the plays, so a foul is known by its trick.
+            trick = None if foul.play is None else public.deal.trick_number(foul.play)
+            if (foul.seat, trick) not in self._called:
+                self._called.add((foul.seat, trick))
+                yield events.FoulCalled(foul)

@@ -1,0 +1,1 @@
+"""Evidence in, the likeliest account of the deal out. It has no clock, device or disk."""

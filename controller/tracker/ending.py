@@ -1,0 +1,121 @@
+"""Notices that a deal has ended: by a shuffle, by old cards in a new deal, or by a long quiet."""
+
+from collections import deque
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from controller.rules.cards import COPIES
+from controller.rules.deal import Stage
+from controller.rules.moves import Play
+from controller.tracker import costs
+from controller.tracker.beam import Beam
+from controller.tracker.evidence import Stirred
+from controller.tracker.tabletop import Batch
+
+
+class Moment(NamedTuple):
+    """The tracker's state just before a batch came."""
+
+    at: float
+    beam: Beam
+    batches: int
+    glimpses: int
+
+
+class End(NamedTuple):
+    # The last moment that belongs to the deal, and from when evidence belongs to the next.
+    moment: Moment
+    next_from: float
+
+
+@dataclass(slots=True)
+class _Lull:
+    moment: Moment
+    # Batches since, without and with cards that had been played.
+    clean: int = 0
+    with_old_cards: int = 0
+    old_cards: int = 0
+    first_old_at: float = 0
+
+
+def _plays(beam: Beam) -> int:
+    return sum(isinstance(action, Play) for action in beam[0].telling.deal.actions)
+
+
+def is_over(beam: Beam) -> bool:
+    return beam[0].telling.deal.stage is Stage.OVER
+
+
+class EndWatch:
+    def __init__(self) -> None:
+        self._moments: deque[Moment] = deque(maxlen=4 * costs.RECENT)
+        self.last_laid: float | None = None
+        self._lull: _Lull | None = None
+        # The moment before the stirring, when it was last seen, and the plays counted by then.
+        self._stir: tuple[Moment, float, int] | None = None
+
+    @property
+    def before_shuffle(self) -> Moment | None:
+        """Set while what is laid may be only a shuffle."""
+        return self._stir[0] if self._stir else None
+
+    def stirred(self, stirred: Stirred, now: Moment) -> None:
+        began = stirred.since - costs.STIR_BEGINS
+        first = self.before_shuffle or next((m for m in self._moments if m.at >= began), now)
+        self._stir, self._lull = (first, stirred.at, _plays(now.beam)), None
+
+    def laid(self, batch: Batch, now: Moment, bare_table: bool) -> End | None:
+        """`now` is the moment before the batch. Says so if it shows that a new deal is on."""
+        # On pads a shuffle brings old cards back, so a batch without any is no part of one.
+        if batch.laid.face_up or batch.returned:
+            self._moments.append(now)
+        if not any(
+            card.new > costs.LIKELY and not batch.flickered(card) for card in batch.laid.cards
+        ):
+            return None
+        last, self.last_laid = self.last_laid, batch.at
+        if self._lull and self._lull.clean > max(costs.LULL_DISPROVED, self._lull.with_old_cards):
+            self._lull = None
+        suspicious = self._stir or (self._lull and self._lull.old_cards)
+        if last is not None and batch.at - last > costs.LULL and not suspicious:
+            self._lull = _Lull(now)
+            if batch.laid.face_up and bare_table and is_over(now.beam):
+                return End(now, batch.at)
+        if not (lull := self._lull):
+            return None
+        old = _old_cards(batch, lull.moment.beam)
+        lull.first_old_at = lull.first_old_at if lull.old_cards else batch.at
+        lull.clean += not old
+        lull.with_old_cards += old > 0
+        lull.old_cards += old
+        if is_over(lull.moment.beam):
+            shown = old > 0
+        else:
+            # A shuffle brings old cards too, but all at once.
+            steadily = lull.with_old_cards > 2 and batch.at - lull.first_old_at > costs.FLICKER
+            shown = steadily and lull.old_cards >= costs.OLD_CARDS_IN_NEW_DEAL
+        return End(lull.moment, lull.moment.at) if shown else None
+
+    def after_shuffle(self, at: float, beam: Beam, nearly_over: bool) -> End | None:
+        """The end, once a shuffle has stopped and the play has not simply gone on."""
+        if not self._stir:
+            return None
+        moment, last, plays = self._stir
+        if at - last < (costs.CALM_WHEN_OVER if nearly_over else costs.CALM_IN_MID_DEAL):
+            return None
+        self._stir = None
+        return End(moment, last + 1) if nearly_over or _plays(beam) - plays < 2 else None
+
+
+def _old_cards(batch: Batch, beam: Beam) -> int:
+    """How many of the batch's cards had been played, and could not be laid again in this deal."""
+    best = beam[0]
+    clear = [
+        card for card in batch.laid.cards if card.new > costs.LIKELY and not batch.flickered(card)
+    ]
+    if not batch.laid.face_up:
+        # One that comes back to its own seat may have been only put down there.
+        own = {mark for mark, (seat, _) in batch.returned.items() if seat is batch.seat}
+        return sum(card.mark in best.spent and card.mark not in own for card in clear)
+    played = best.telling.deal.played
+    return sum(played.count(card.faces[0].card) >= COPIES for card in clear if card.faces)

@@ -1,0 +1,89 @@
+"""Who went out in which order, once a Guandan deal has ended and the counts may be short."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.moves import Play
+from controller.rules.results import Finish
+from controller.rules.seats import SEATS, Seat
+from controller.tracker import costs
+from controller.tracker.tabletop import Tabletop
+from controller.tracker.tricks import Laying, Outcome
+
+
+def out_cost(deal: GuandanDeal, seat: Seat, blind: bool) -> float:
+    """What it costs to hold that a seat is out, although cards of its were never seen."""
+    scale = costs.OUT_AFTER_GAP if blind or deal.gaps else costs.OUT_UNSEEN
+    return costs.on(scale, deal.hands[seat].count)
+
+
+def finishes(deal: GuandanDeal, played: Sequence[Laying], tabletop: Tabletop) -> list[Outcome]:
+    """A seat that is out went out at its last play. `played` is the plays' layings, in order."""
+    plays = [action for action in deal.actions if isinstance(action, Play)]
+    last_play = {play.seat: index for index, play in enumerate(plays)}
+    unsure = {
+        seat: out_cost(deal, seat, tabletop.was_blind) + _signs(seat, played, tabletop)
+        for seat in SEATS
+        if seat not in deal.out
+    }
+    found = []
+    for also_out in _subsets(list(unsure)):
+        order = sorted((*deal.out, *also_out), key=lambda seat: last_play.get(seat, len(plays)))
+        ends = (n for n, seat in enumerate(order, 1) if seat.partner in order[:n])
+        if (places := next(ends, 0)) == 0 or not set(also_out) <= set(order[:places]):
+            continue
+        cost = sum(unsure[seat] for seat in also_out)
+        for index in range(last_play.get(order[places - 1], len(plays)) + 1, len(plays)):
+            seat = plays[index].seat
+            thrown_in = seat in deal.out and last_play[seat] == index
+            cost += costs.HAND_THROWN_IN if thrown_in else costs.PLAY_AFTER_END
+        if not also_out and played and _lifted_before_others_laid(played[-1], tabletop):
+            cost += costs.LAST_PLAY_LIFTED_FIRST
+        found.append(Outcome(_with_losers(deal, order[:places]), cost))
+    return found
+
+
+def _subsets(seats: list[Seat]) -> Iterator[tuple[Seat, ...]]:
+    for size in range(4):
+        yield from combinations(seats, size)
+
+
+def _with_losers(deal: GuandanDeal, out: list[Seat]) -> Finish:
+    rest = (seat for seat in (deal.turn, *deal.turn.others) if seat not in out)
+    return Finish((*out, *sorted(rest, key=lambda seat: deal.hands[seat].count)))
+
+
+def _signs(seat: Seat, played: Sequence[Laying], tabletop: Tabletop) -> float:
+    """For being out: a card glimpsed under a play. Against: cards shown after the last."""
+    own = [laying for laying in played if laying.seat is seat]
+    if not own:
+        return 0
+    spent = {mark for laying in played for mark in laying.marks}
+    unplayed = [
+        (batch.at, card)
+        for batch in tabletop.batches
+        for card in batch.laid.cards
+        if batch.seat is seat and card.mark not in spent and not batch.stayed(card)
+    ]
+    shown = (card for at, card in unplayed if at - own[-1].until > costs.UNFINISHED_FOR)
+    if any(card.new > costs.CLEAR for card in shown):
+        return costs.OUT_YET_SHOWED_CARDS
+    glimpsed = [(g.at, g.card) for g in tabletop.glimpses if g.seat is seat]
+    hidden = any(
+        card.mark not in spent
+        and 0 <= at - laying.at <= costs.GLIMPSED_WITHIN
+        and card.faces[0].card.rank in (each.rank for each in laying.faces[0][0])
+        for at, card in (*glimpsed, *unplayed)
+        for laying in own
+        if card.faces
+    )
+    return costs.GLIMPSED * hidden
+
+
+def _lifted_before_others_laid(last: Laying, tabletop: Tabletop) -> bool:
+    """A deal's last play is left lying, whereas a hand that was put down is picked up again."""
+    gone_at = last.batches[-1].gone_at
+    return gone_at is not None and any(
+        batch.at > gone_at and not batch.returned and batch.clear for batch in tabletop.batches
+    )

@@ -1,0 +1,226 @@
+"""A table that tests drive card by card."""
+
+from controller.rules.games import game_of
+from controller.rules.moves import Bury, ChooseLeader, NameTrump, Way
+from controller.rules.seats import SEATS
+from controller.sim.pads import TAGS
+from controller.sim.surface import PIECES
+from controller.station.advisor import InlineAdvisor
+from controller.station.station import Feature, Station
+from controller.store import database
+from controller.store.decks import all_tags
+from controller.store.log_store import SqliteLogStore
+from controller.table.buttons import Button, Press
+from controller.table.commands import Observe, Show, StartMatch
+from controller.table.config import TableConfig
+from controller.table.events import Recorded, ScreenChanged
+from controller.table.log import NewMatch
+from controller.tracker.evidence import Guess, Laid, Left, Sighting
+from controller.words.speech import Language
+from hardware.events import Sweep
+from tests.helpers import SOUTH, cards, draws, filled, finish, guandan_terms, shengji_terms
+
+
+class Bench(Feature):
+    """A station with no drivers. Pads are swept ten times a second; a camera reports at once."""
+
+    def __init__(self, terms=None, way=Way.WATCHED, connection=None, **config):
+        self.connection = connection or database.in_memory()
+        self.config = TableConfig(lambda: SOUTH, **config)
+        self.now, self.lying, self.hidden, self.offline = 0.0, [[] for _ in range(5)], set(), set()
+        self.tags = all_tags({"bench": TAGS})
+        self.events, self.unused = [], list(PIECES)
+        self.restart()
+        if terms:
+            self.station.send(
+                StartMatch(NewMatch(game_of(terms.rules), terms.rules, way), terms=terms)
+            )
+        self.wait(1)
+
+    @classmethod
+    def guandan(cls, hands=None, **config):
+        """At South's first lead."""
+        if hands:
+            bench = cls(guandan_terms(), Way.TRACKED, **config)
+            bench.decide(*draws(filled(27, *hands)))
+        else:
+            bench = cls(guandan_terms(previous=finish(0, 1, 2, 3)), **config)
+            bench.decide(ChooseLeader(SOUTH))
+        return bench
+
+    @classmethod
+    def shengji(cls, hands=None, trump=None, options=(), **config):
+        """At South's first lead."""
+        way = Way.TRACKED if hands else Way.WATCHED
+        bench = cls(shengji_terms(**dict(options)), way, **config)
+        bench.decide(*(draws(filled(25, *hands)) if hands else ()), NameTrump(trump, SOUTH), Bury())
+        return bench
+
+    def restart(self):
+        store = SqliteLogStore(self.connection)
+        self.station = Station(store, self.config, Language.ENGLISH, InlineAdvisor())
+        self.station.tags, self.station.features = self.tags, [self]
+        self.station.sources.append(_Pads(self))
+
+    def hear(self, event):
+        if not isinstance(event, Recorded | ScreenChanged):
+            self.events.append(event)
+
+    def heard(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def table(self):
+        return self.station.table
+
+    @property
+    def log(self):
+        return self.table._keeper.log
+
+    @property
+    def match(self):
+        return self.table.match
+
+    @property
+    def deal(self):
+        return self.table.deal
+
+    @property
+    def scene(self):
+        return self.station.scene()
+
+    @property
+    def asked(self):
+        return self.table.dialog and self.table.dialog.key
+
+    @property
+    def levels(self):
+        return "".join(level.code for level in self.match.standing.levels)
+
+    @property
+    def record(self):
+        """Each action as its seat's initial and its cards, with ? for one that went unseen."""
+        return [_written(action) for action in self.deal.actions]
+
+    @property
+    def plays(self):
+        return [action for action in self.record if not action.endswith("-")]
+
+    def decide(self, *moves):
+        assert self.table._keeper.move(*moves) is None
+        self.station.send(Show(None))
+        self.wait(1)
+
+    def wait(self, seconds=1):
+        for _ in range(round(seconds * 10)):
+            self.now += 0.1
+            self.station.step(self.now)
+
+    def pieces(self, text):
+        found = []
+        for card in cards(text):
+            found.append(next(piece for piece in self.unused if piece.card is card))
+            self.unused.remove(found[-1])
+        return found
+
+    def lay(self, seat, what, hidden=0, wait=1, **sighted):
+        """`what` is a text of new cards, or pieces that have been laid before."""
+        pieces = self.pieces(what) if isinstance(what, str) else what
+        self.lying[seat] += pieces
+        self.hidden |= set(pieces[:hidden])
+        if self.config.camera:
+            self._see(seat, pieces[hidden:], **sighted)
+        self.wait(wait)
+        return pieces
+
+    def _see(self, seat, pieces, or_else=(), new=0.999, seats=None):
+        """`or_else` maps a card to another that the camera thinks it might be."""
+
+        def sighting(piece):
+            other = dict(or_else).get(piece.card)
+            faces = (Guess(piece.card, 0.7), Guess(*cards(other), 0.3)) if other else None
+            return Sighting(piece.tag, faces or (Guess(piece.card),), new)
+
+        odds = seats or tuple(float(each is seat) for each in SEATS)
+        laid = Laid(self.now, self.now, tuple(map(sighting, pieces)), odds, face_up=True)
+        self.station.send(Observe(laid))
+
+    def lift(self, seat, pieces=None, wait=1):
+        gone = [piece for piece in self.lying[seat] if pieces is None or piece in pieces]
+        self.lying[seat] = [piece for piece in self.lying[seat] if piece not in gone]
+        if self.config.camera and gone:
+            self.station.send(Observe(Left(self.now, tuple(piece.tag for piece in gone))))
+        self.wait(wait)
+
+    def sweep(self):
+        self.wait(1.5)
+        for seat in SEATS:
+            self.lift(seat, wait=0)
+        self.wait(1)
+
+    def spread(self, wait=1):
+        self.hidden.clear()
+        self.wait(wait)
+
+    def shuffle(self):
+        """Wash the whole pack over the pads, and draw."""
+        for turn in range(4):
+            self.lying[:4] = [list(PIECES[(seat + turn) % 4 :: 8]) for seat in SEATS]
+            self.wait(0.8)
+        self.lying[:4], self.unused, self.hidden = [[], [], [], []], list(PIECES), set()
+        self.wait(20)
+
+    def press(self, seat, button="play", held=False, wait=1):
+        self.station.send(Press(seat, Button(button), self.now, held))
+        self.wait(wait)
+
+    def play(self, *texts):
+        """The seats on turn play these in order, each with its press."""
+        for text in texts:
+            seat = self.deal.waiting_for[0]
+            if text != "-":
+                self.lay(seat, text, wait=0.6)
+            self.press(seat, "pass" if text == "-" else "play")
+
+    def act(self, script):
+        """Plays with no press, such as "S S3 D3; N S9 D9; sweep". Each takes two seconds."""
+        for step in script.split(";"):
+            who, _, text = step.strip().partition(" ")
+            self.sweep() if who == "sweep" else self.lay(SEATS["SENW".index(who)], text, wait=2)
+
+    def choose(self, *keys, seat=SOUTH):
+        """By the buttons alone."""
+        for key in keys:
+            options = [option.key for option in self.table.dialog.options]
+            for _ in range((options.index(key) - self.table.dialog.cursor) % len(options)):
+                self.press(seat, "hint", wait=0)
+            self.press(seat, wait=0.1)
+
+    def menu(self, *keys, seat=SOUTH):
+        self.press(seat, "hint", held=True, wait=0)
+        self.choose(*keys, seat=seat)
+        self.wait(1)
+
+
+def _written(action):
+    laid = sorted(getattr(action, "cards", "-")) + ["?"] * getattr(action, "unseen", 0)
+    return " ".join(["SENW"[action.seat], *laid])
+
+
+class _Pads:
+    def __init__(self, bench):
+        self._bench = bench
+
+    def step(self, now):
+        bench = self._bench
+        return [
+            Sweep(zone, now, frozenset(), "offline")
+            if zone in bench.offline
+            else Sweep(
+                zone, now, frozenset(p.tag for p in lying if p not in bench.hidden), "complete"
+            )
+            for zone, lying in enumerate(() if bench.config.camera else bench.lying)
+        ]
+
+    def close(self):
+        pass

@@ -1,0 +1,73 @@
+"""What a camera is unsure of: a card's name, whether it is new, and whose it is."""
+
+import pytest
+
+from controller.table.commands import Observe
+from controller.tracker.evidence import Guess, Laid, Sighting
+from tests.bench import Bench
+from tests.helpers import EAST, NORTH, SOUTH, cards
+
+
+@pytest.fixture
+def bench():
+    return Bench.guandan(camera=True)
+
+
+def test_a_camera_shows_faces_at_once(bench):
+    bench.lay(SOUTH, "S8 D8", wait=0)
+    assert (bench.scene.places[SOUTH].caption, bench.scene.places[SOUTH].laid) == ("Pair 8", 0)
+
+
+def test_the_rules_choose_between_close_readings(bench):
+    bench.lay(SOUTH, "D3 S8", or_else={"S8": "S3"})
+    assert bench.plays == ["S D3 S3"]
+
+
+def test_the_next_play_corrects_a_reading_that_seemed_to_stand(bench):
+    bench.lay(SOUTH, "S8", or_else={"S8": "S3"}, wait=2)
+    assert bench.plays == ["S S8"]
+    bench.act("E S5")
+    assert bench.plays == ["S S3", "E S5"]
+
+
+def test_a_doubtful_card_counts_only_where_the_play_needs_it(bench):
+    bench.act("S S3 D3")
+    bench.lay(EAST, "S9", wait=0.3)
+    bench.lay(EAST, "D9", new=0.3, wait=2)
+    bench.lay(NORTH, "SJ DJ", wait=0.3)
+    bench.lay(NORTH, "C4", new=0.3, wait=2)
+    assert bench.plays == ["S D3 S3", "E D9 S9", "N DJ SJ"]
+
+
+def test_a_card_that_is_seen_but_unread_is_counted(bench):
+    seen = (Sighting("1", (Guess(*cards("S8")),)), Sighting("2", ()))
+    bench.station.send(Observe(Laid(bench.now, bench.now, seen, (1, 0, 0, 0), face_up=True)))
+    assert (bench.plays, bench.deal.hands[SOUTH].count) == (["S S8 ?"], 25)
+
+
+def test_whose_turn_it_can_be_settles_a_fan_between_two_seats():
+    bench = Bench.shengji(camera=True)
+    bench.act("S SA")
+    bench.lay(SOUTH, "S3", seats=(0.6, 0.4, 0, 0), wait=2)
+    bench.act("N S4; W S6")
+    assert bench.plays == ["S SA", "E S3", "N S4", "W S6"]
+
+
+def test_a_won_card_that_the_attackers_keep_before_them_is_no_play():
+    bench = Bench.shengji(camera=True)
+    bench.act("S H9; E HA; N HK; W H4")
+    kept = bench.lying[NORTH]
+    bench.sweep()
+    bench.lay(EAST, kept, new=0.1, wait=3)
+    bench.act("E CA; N C3")
+    assert bench.plays[4:] == ["E CA", "N C3"]
+
+
+def test_a_third_copy_shows_that_an_earlier_one_was_taken_back(bench):
+    bench.act("S S3")
+    shown = bench.lay(EAST, "S5", wait=3.5)
+    bench.lift(EAST, wait=0)
+    bench.act("N SQ; sweep; N D4; W S5; sweep; W C4")
+    seen = (Sighting("again", (Guess(shown[0].card),), 0.999),)
+    bench.station.send(Observe(Laid(bench.now, bench.now, seen, (0, 1, 0, 0), face_up=True)))
+    assert bench.plays == ["S S3", "N SQ", "N D4", "W S5", "W C4", "E S5"]

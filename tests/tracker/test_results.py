@@ -1,0 +1,206 @@
+"""Whole deals with no press: the result, how sure the table is, and the next deal."""
+
+from random import Random
+
+import pytest
+
+from controller.rules.moves import Play
+from controller.rules.results import Points
+from controller.table import events
+from controller.table.commands import Observe
+from controller.tracker.evidence import Stirred
+from tests.bench import Bench
+from tests.helpers import (
+    EAST,
+    NORTH,
+    SOUTH,
+    finish,
+    guandan_terms,
+    random_moves,
+    shengji_terms,
+)
+
+
+def shed(bench, seat, ranks, hidden=0):
+    """The seat leads three bombs of eight that nobody answers, and keeps three cards."""
+    for rank in ranks:
+        bench.lay(seat, " ".join(f"{suit}{rank}" for suit in "SSDDCCHH"), hidden=hidden, wait=3)
+        bench.sweep()
+        hidden = 0
+
+
+def double_win(bench, hidden=0):
+    shed(bench, SOUTH, "345")
+    bench.act("S SQ DQ CQ; sweep")
+    shed(bench, NORTH, "678", hidden)
+    bench.act("N SK DK CK")
+
+
+def test_a_result_is_announced_scored_at_the_shuffle_and_the_next_deal_begins():
+    bench = Bench(guandan_terms())
+    double_win(bench)
+    assert bench.asked is None, "the last cards may be a hand at rest"
+    bench.act("E S9 ST SJ")
+    assert (bench.scene.panel.title, bench.levels) == ("Double win: South-North go up 3", "22")
+    bench.shuffle()
+    assert (bench.levels, bench.asked, bench.deal.level.code) == ("52", None, "5")
+    assert bench.scene.prompt.advice == "Last deal: Double win: South-North go up 3"
+    told = [type(event) for event in bench.events if not isinstance(event, events.MoveMade)]
+    assert told[-3:] == [events.ResultAnnounced, events.ScoreChanged, events.DealStarted]
+
+
+def test_a_card_that_was_never_seen_does_not_hold_the_result_up():
+    bench = Bench(guandan_terms())
+    double_win(bench, hidden=1)
+    bench.shuffle()
+    assert (bench.levels, bench.asked) == ("52", None)
+
+
+def test_a_shuffle_off_the_pads_shows_in_the_next_deals_old_cards():
+    bench = Bench(guandan_terms())
+    double_win(bench)
+    old = bench.lying[NORTH][:2]
+    bench.lift(NORTH, wait=30)
+    bench.lay(EAST, old, wait=2)
+    assert (bench.levels, bench.plays) == ("52", ["E DK SK"])
+
+
+def test_a_camera_takes_a_cleared_table_for_the_end():
+    bench = Bench(guandan_terms(), camera=True)
+    double_win(bench)
+    assert bench.asked == "result"
+    bench.sweep()
+    bench.wait(12)
+    assert bench.levels == "52"
+
+
+def test_a_shuffle_early_in_a_deal_throws_it_in():
+    bench = Bench(guandan_terms())
+    bench.act("S S3; E S4")
+    bench.shuffle()
+    assert (bench.match.scored, bench.record) == ((), [])
+
+
+def test_a_commotion_in_mid_deal_ends_nothing_if_the_play_goes_on():
+    bench = Bench(guandan_terms())
+    shed(bench, SOUTH, "345")
+    bench.act("S C6; E C7; N S8 D8 C8 H8; sweep; N S9 D9; W SJ DJ")
+    bench.station.send(Observe(Stirred(bench.now, bench.now)))
+    bench.wait(5)
+    bench.act("E SK DK; N SA DA")
+    bench.wait(30)
+    assert (bench.match.scored, bench.plays[-1]) == ((), "N DA SA")
+
+
+def in_doubt():
+    """South is out. North and East each have one card unaccounted for, and North has none."""
+    bench = Bench(guandan_terms())
+    shed(bench, SOUTH, "345")
+    bench.act("S SQ DQ CQ; sweep")
+    shed(bench, NORTH, "678", hidden=1)
+    bench.act("N S9")
+    shed(bench, EAST, "TJK")
+    bench.act("E D9 C9; N SA DA")
+    bench.shuffle()
+    return bench
+
+
+def test_the_table_asks_once_when_the_accounts_differ_and_its_guess_stands_meanwhile():
+    bench = in_doubt()
+    (question,) = bench.heard(events.QuestionAsked)
+    assert {result.gone_out for result in question.results} >= {(SOUTH, NORTH)}
+    assert (bench.scene.panel.title, bench.match.scored[0].deal_log.unconfirmed) == (
+        "Who was 2nd?",
+        True,
+    )
+    assert bench.match.scored[0].result == question.results[0]
+
+
+@pytest.mark.parametrize(("second", "levels"), [(NORTH, "52"), (EAST, "42")])
+def test_an_answer_sets_the_result_and_the_next_deals_level(second, levels):
+    bench = Bench(guandan_terms())
+    shed(bench, SOUTH, "345")
+    bench.act("S SQ DQ CQ; sweep")
+    shed(bench, NORTH, "678")
+    bench.act("N S9")
+    shed(bench, EAST, "TJK")
+    bench.act("E D9 C9; N SA DA")
+    bench.shuffle()
+    assert bench.asked is None
+    bench.menu("mend_result", "0", "0", str(second.value), "2" if second is EAST else "1")
+    assert (bench.levels, bench.deal.level.code) == (levels, levels[0])
+
+
+def acted(bench, terms, seed, hide=lambda play: False, stop=None):
+    """Act a Shengji deal of plain bots out, and return the deal as it really went."""
+    count = 0
+    for move, deal in random_moves(terms, Random(seed)):
+        after = deal.apply(move)
+        if isinstance(move, Play) and not after.failed_throw:
+            if count == stop:
+                return deal
+            if not count:
+                bench.choose(deal.trump or "none")
+            count += 1
+            bench.lay(move.seat, " ".join(move.cards), hidden=hide(move), wait=1.5)
+            if not after.trick:
+                bench.sweep()
+    return after
+
+
+TERMS = shengji_terms(trump_choice="banker")
+
+
+def test_shengji_is_scored_and_the_kitty_waits_for_a_press():
+    bench = Bench(TERMS)
+    real = acted(bench, TERMS, 1)
+    assert (bench.table.announced, bench.scene.panel.cards) == (real.result, ())
+    bench.choose("kitty")
+    assert len(bench.scene.panel.cards[0][1]) == 8
+
+
+def test_a_hidden_point_card_is_named_by_the_kitty_that_is_turned_up():
+    bench, hidden = Bench(TERMS), []
+
+    def hide(play):
+        scores = len(play.cards) > 1 and play.cards[0].rank.code in "TK" != play.cards[1]
+        hidden.extend([play] * (scores and play.seat is not SOUTH and not hidden))
+        return bool(hidden) and hidden[0] is play
+
+    real = acted(bench, TERMS, 3, hide)
+    bench.lay(SOUTH, " ".join(real.kitty), wait=3)
+    bench.shuffle()
+    assert hidden
+    assert bench.match.scored[0].result.total == real.result.total
+
+
+def test_four_hands_put_down_in_mid_deal_end_nothing_and_show_nothing():
+    bench = Bench(TERMS)
+    real = acted(bench, TERMS, 1, stop=48)
+    before = bench.record, bench.scene.header
+    for seat, hand in enumerate(real.hands):
+        bench.lay(seat, " ".join(hand.known), wait=0.5)
+    bench.wait(90)
+    bench.sweep()
+    assert ((bench.record, bench.scene.header), bench.asked) == (before, None)
+
+
+def test_a_deal_that_is_conceded_by_shuffling_is_asked_about():
+    bench = Bench(TERMS)
+    acted(bench, TERMS, 1, stop=48)
+    bench.shuffle()
+    assert bench.scene.panel.title == "How many points did the attackers take?"
+    bench.choose("other", "0")
+    assert (bench.match.scored[0].result, bench.deal.level.code) == (Points(SOUTH, 0), "5")
+    assert not bench.match.scored[0].deal_log.unconfirmed
+
+
+def test_unanswered_the_next_deals_tribute_and_lead_settle_the_result():
+    bench = in_doubt()
+    guessed = bench.match.scored[0].result
+    assert guessed.gone_out == (SOUTH, NORTH)
+    # West alone pays South, as after South, East, North.
+    bench.act("W BJ; sweep; S S3; sweep; W H4 S9; S ST DT; sweep; S C3; E C8; sweep; E D6")
+    assert (bench.match.scored[0].result, bench.levels) == (finish(0, 1, 2, 3), "42")
+    assert (bench.deal.level.code, bench.plays[0]) == ("4", "W H4 S9")
+    assert bench.asked is None
