@@ -12,6 +12,8 @@ from vision.sightings import Sighting
 
 SAME_SPOT, SAME_CARD = 0.3, 0.75
 """In index heights: between two sights of one corner, and of one card by its other corner."""
+NUDGED = 1.5
+"""In index heights: how far a card moves when its fan is straightened."""
 SAME_ANGLE = 0.09
 MOVED_WITHIN, LATELY, REMEMBERED = 0.8, 2.5, 30.0
 """In seconds since a card left: it may be this one moved, it might be, it may yet come back."""
@@ -79,6 +81,9 @@ class Identities:
         left = [t for t in self._gone if since - (t.gone_at or 0) < LATELY]
         sources = _paired([s for s in fan if s not in back], [*missing, *left], vacated)
         surely = {s for s, track in sources.items() if _has_just_left(track, since, vacated)}
+        # A fan that is nudged or spread covers its own old place, so none is seen to be vacated.
+        nudged = {s for s, track in sources.items() if _is_nudged(s, track)}
+        surely |= nudged if len(nudged) > 1 else set()
         slid = {s for s in surely if _same_angle(s, sources[s].sighting)}
         clear = [s for s in fan if s not in back and s.presence > 0.9]
         all_moved = len(surely) > 1 and len(surely) >= len(clear) - 1
@@ -111,6 +116,11 @@ def _has_just_left(track: Track, since: float, vacated: Vacated) -> bool:
         if track.gone_at is None
         else since - track.gone_at < MOVED_WITHIN
     )
+
+
+def _is_nudged(sighting: Sighting, track: Track) -> bool:
+    near = abs(sighting.centre - track.sighting.centre) < NUDGED * sighting.height
+    return track.gone_at is None and near and _same_angle(sighting, track.sighting)
 
 
 def _paired(
