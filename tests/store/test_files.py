@@ -46,7 +46,7 @@ READER = '[[reader]]\nprotocol = "feig"\nport = "a"\nzone = {}\n'
     [
         ("language = zh", "at line 1"),
         ("# 中文".encode("gbk"), "not UTF-8"),
-        ("version = 2", "version: Input should be 1"),
+        ("version = 3", "version: Input should be 2"),
         ("[play]\nauto_comit = true", "play.auto_comit: there is no such setting"),
         ('[guandan]\npreset = "pub"', "guandan: the presets of guandan are home, competition"),
         ("[shengji]\nthrow_penalty = 7", "shengji: throw_penalty must be 0, 5, 10"),
@@ -112,3 +112,13 @@ def test_two_decks_cannot_share_a_tag(saved, tmp_path):
     saved("AABBCCDD,SK", "decks/b.csv")
     with pytest.raises(ValueError, match=r"b\.csv: tag AABBCCDD is also in a\.csv"):
         read_decks(tmp_path)
+
+
+@pytest.mark.parametrize("version", ["", "version = 1\n"])
+def test_settings_of_version_1_are_upgraded_and_keep_their_comments(tmp_path, version):
+    path = tmp_path / "settings.toml"
+    path.write_text(f'{version}[play]\nauto_commit = true\ngame = "shengji" # Fridays\n')
+    assert read_settings(path).play.game == "shengji"
+    update_settings(path, {"language": "en"})
+    assert ("auto_commit" in path.read_text(), "# Fridays" in path.read_text()) == (False, True)
+    assert read_settings(path).version == 2

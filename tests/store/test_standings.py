@@ -1,9 +1,9 @@
 import pytest
-from controller.station.care import ClockWatch
 
 from controller.rules.games import Game
 from controller.rules.results import Points
 from controller.station.advisor import InlineAdvisor
+from controller.station.clock_watch import ClockWatch
 from controller.station.scores import IDLE_SECONDS, Scores
 from controller.station.station import Station
 from controller.store import database

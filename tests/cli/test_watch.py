@@ -1,0 +1,136 @@
+"""`cardtable watch` on tapes, videos and stored evidence."""
+
+import struct
+from contextlib import closing
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from controller.rules.games import PRESETS, Game
+from controller.rules.moves import Way
+from controller.sim.rig import Build, Rig
+from controller.sim.trial import Trial
+from controller.sim.truth import plain_bot
+from controller.store import database, evidence
+from controller.store.export import records
+from controller.table.log import NewMatch
+from tests.cli.test_commands import cardtable
+from tests.tapes import record_tape
+from vision.fakes import Felt
+
+
+@pytest.fixture(scope="module")
+def tape(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tape") / "evening.tape"
+    return path, record_tape(path, Game.GUANDAN, deals=2)
+
+
+def watch(path, *options, tags=None):
+    tags = ["--tags", tags.with_name("tags.csv")] if tags else []
+    return cardtable("watch", path, "--game", "guandan", "--language", "en", *tags, *options)
+
+
+def told(record):
+    plays = [(play["seat"], *sorted(play["cards"])) for play in record["plays"] if play["cards"]]
+    return record["level"], record.get("result"), plays
+
+
+def test_a_tape_is_scored_as_the_table_scored_it_and_no_face_was_shown(tape):
+    path, played = tape
+    watched = watch(path, "--json", tags=path).lines
+    assert list(map(told, watched)) == list(map(told, played))
+    assert [(each["asked"], each["shown"]) for each in watched] == [(0, [])] * 2
+
+
+def test_a_match_is_narrated_from_the_levels_given(tape, tmp_path):
+    path, _ = tape
+    start = path.read_text().splitlines(keepends=True)[:2500]
+    (tmp_path / "start.tape").write_text("".join(start))
+    done = watch(tmp_path / "start.tape", "--levels", "5", "J", "--first", "east", tags=path)
+    assert "J" in done.stdout.splitlines()[0]
+    assert len(done.stdout.splitlines()) > 5
+
+
+def test_a_damaged_line_is_named_after_the_finished_deals_and_their_score_sheet(tape, tmp_path):
+    path, played = tape
+    lines = path.read_text().splitlines(keepends=True)
+    kept = lines[: len(lines) * 3 // 4]
+    (tmp_path / "bad.tape").write_text("".join([*kept, "9999 $SCAN,0,1*00\n"]))
+    done = watch(tmp_path / "bad.tape", tags=path)
+    assert done.stderr == f"cardtable: {tmp_path}/bad.tape, line {len(kept) + 1}: wrong checksum\n"
+    assert done.exit_code == 2
+    assert f" {played[1]['level']} " in done.stdout.rpartition("┡")[2]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("2 $SCAN,0,1*1E\n1 $SCAN,0,1*1E\n", "line 2: the time runs backwards, from 2 to 1"),
+        ("$SCAN,0,1*1E\n", "line 1: a line must begin with its time"),
+        ("nan $SCAN,0,1*1E\n", "line 1: a line must begin with its time"),
+        ("", "the tape is empty"),
+    ],
+)
+def test_a_bad_tape_gets_one_line(tape, tmp_path, text, cause):
+    (tmp_path / "bad.tape").write_text(text)
+    done = watch(tmp_path / "bad.tape", tags=tape[0])
+    assert (done.exit_code, cause in done.stderr, done.stderr.count("\n")) == (2, True, 1)
+
+
+def test_a_tape_needs_its_tag_map(tape, tmp_path):
+    assert "give its tag map with --tags" in watch(tape[0]).stderr
+    assert f"{tmp_path}/tags.csv" in watch(tape[0], tags=tmp_path / "tape").stderr
+
+
+def film(path, codec="mp4v", turn=lambda picture: picture):
+    """South leads a pair and East beats it, in seven seconds at five frames a second."""
+    felt, writer = Felt(2), None
+    for frame in range(35):
+        if frame in (5, 20):
+            felt.lay(0, {1: "D3", 2: "C3"}) if frame == 5 else felt.lay(1, {3: "DA", 4: "CA"})
+        picture = np.ascontiguousarray(turn(felt.picture()))
+        size = picture.shape[1::-1]
+        writer = writer or cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), 5, size)
+        writer.write(picture)
+    writer.release()
+    return path
+
+
+def tag_as_turned(path):
+    """Write a quarter turn clockwise into the track's matrix, as a phone held upright does."""
+    data = bytearray(path.read_bytes())
+    matrix = data.rindex(b"tkhd") + 44
+    one = 1 << 16
+    data[matrix : matrix + 36] = struct.pack(">9i", 0, one, 0, -one, 0, 0, 0, 0, 1 << 30)
+    path.write_bytes(data)
+
+
+def test_a_phone_video_is_turned_by_its_tag(tmp_path):
+    path = film(tmp_path / "牌局.mp4", turn=np.rot90)
+    tag_as_turned(path)
+    (record,) = watch(path, "--json").lines
+    assert told(record) == ("2", None, [(0, "C3", "D3"), (1, "CA", "DA")])
+
+
+def test_a_video_that_is_cut_off_or_unreadable_gets_one_line(tmp_path):
+    whole = film(tmp_path / "whole.avi", "MJPG").read_bytes()
+    for data, cause in ((whole[: len(whole) // 3], "cut off"), (bytes(999), "not a video")):
+        (tmp_path / "bad.avi").write_bytes(data)
+        done = watch(tmp_path / "bad.avi")
+        assert (done.exit_code, cause in done.stderr, done.stderr.count("\n")) == (2, True, 1)
+
+
+def test_the_evidence_of_the_last_deals_is_kept_and_gives_the_same_record(tmp_path, monkeypatch):
+    monkeypatch.setattr(evidence, "FINISHED_KEPT", 1)
+    with closing(database.connect(tmp_path / database.FILE_NAME)) as connection:
+        rig = Rig(Build(seed=2), connection)
+        setup = NewMatch(Game.GUANDAN, PRESETS[Game.GUANDAN]["home"], Way.WATCHED)
+        *_, match = Trial(rig, setup, plain_bot(Random(2))).deals(2)
+        rig.surface.lay(0, rig.surface.held(0)[:1] or rig.surface.held(1)[:1])
+        rig.wait(3)
+        rig.close()
+    (tmp_path / "kept.jsonl").write_text(cardtable("evidence", "--data", tmp_path).stdout)
+    (record,) = cardtable("watch", tmp_path / "kept.jsonl", "--json").lines
+    assert told(record) == told(list(records(match))[1])

@@ -1,0 +1,43 @@
+"""Tapes of the text bridge, recorded from the simulated players."""
+
+from random import Random
+
+from controller.rules.games import PRESETS, default_preset
+from controller.rules.moves import Way
+from controller.sim.pads import TAGS
+from controller.sim.rig import Build, Rig
+from controller.sim.trial import Trial
+from controller.sim.truth import plain_bot
+from controller.station.station import Feature
+from controller.store.export import records
+from controller.store.tags import write_tags
+from controller.table.log import NewMatch
+from hardware import bridge_lines
+from hardware.events import Sweep
+
+
+class _Recorder(Feature):
+    def __init__(self, file):
+        self._file, self._now = file, 0
+
+    def step(self, now):
+        self._now = now
+
+    def takes(self, given):
+        if isinstance(given, Sweep):
+            line = bridge_lines.encode("SCAN", given.zone, 1, *sorted(given.tags))
+            self._file.write(b"%.3f %s" % (self._now, line))
+        return False
+
+
+def record_tape(path, game, deals, seed=1):
+    """Write a tape, and `tags.csv` beside it. Returns the records of the last match on it."""
+    write_tags(path.with_name("tags.csv"), TAGS)
+    with path.open("wb") as file:
+        rig = Rig(Build(seed=seed), equip=lambda station: station.features.append(_Recorder(file)))
+        setup = NewMatch(game, PRESETS[game][default_preset(game)], Way.WATCHED)
+        trial = Trial(rig, setup, plain_bot(Random(seed)))
+        *_, match = trial.deals(deals)
+        rig.close()
+    assert trial.summary.unaided == deals
+    return [record for record in records(match) if "result" in record]
