@@ -4,12 +4,9 @@ import os
 import resource
 import time
 from itertools import cycle
-from random import Random
 from statistics import median
 
-from controller.table.tuning import CAMERA
-
-from controller.rules.cards import FACES
+from controller.rules.moves import Play
 from controller.rules.seats import Seat
 from controller.station.advisor import InlineAdvisor
 from controller.station.camera import CameraScanner, InBackground
@@ -47,15 +44,14 @@ class Film:
 
 
 def main():
-    felt, chance = Felt(1, flicker=True), Random(1)
+    felt = Felt(1, flicker=True)
     film, screen = Film(felt), Screen(ScreenSettings(window=(1920, 1080)))
-    config = TableConfig(lambda: Seat.SOUTH, CAMERA)
+    config = TableConfig(lambda: Seat.SOUTH, camera=True)
     station = Station(
         SqliteLogStore(database.in_memory()), config, Language.CHINESE, InlineAdvisor()
     )
     station.sources.append(InBackground(CameraScanner(film, Recogniser(), felt.calibration)))
-    for key in ("start", "deal"):
-        station.send(Choose(key))
+    station.send(Choose("start"))
 
     def run(seconds, done=lambda: False):
         started = time.monotonic()
@@ -64,20 +60,26 @@ def main():
             time.sleep(PASS_SECONDS)
         return time.monotonic() - started
 
+    def plays():
+        return [action for action in station.table.deal.actions if isinstance(action, Play)]
+
     delays = []
-    for _ in range(20):
-        felt.lift(0)
-        felt.lay(0, dict(enumerate(chance.sample(FACES, 5))))
-        felt.reach(0)
+    run(1)
+    for number, rank in enumerate("3456789TJQKA"):
+        seat = number % 4
+        felt.lift(seat)
         film.frames = film.shoot()
-        felt.withdraw(0)
+        run(1)
+        felt.lay(seat, {suit: suit + rank for suit in "SCD"})
+        felt.reach(seat)
+        film.frames = film.shoot()
+        felt.withdraw(seat)
         clear = film.shoot()
-        run(0.6)
-        before, film.frames = station.scene().places[0].laid_cards, clear
-        delays.append(
-            run(3, lambda old=before: station.scene().places[0].laid_cards not in ((), old))
-        )
-    print(f"hand gone to cards shown: median {median(delays):.2f} s, worst {max(delays):.2f} s")
+        run(0.5)
+        film.frames = clear
+        delays.append(run(3, lambda due=number + 1: len(plays()) == due))
+        run(1)
+    print(f"hand gone to the play shown: median {median(delays):.2f} s, worst {max(delays):.2f} s")
     run(1)
     used = time.process_time()
     seconds = run(15)

@@ -11,19 +11,20 @@ from benchmarks.table import CARDTABLE
 GAMES = ("guandan", "shengji")
 RUNS = {
     "rfid": [
-        *product(GAMES, ("unknown", "known"), ("typical", "harsh"), ["--recovery"], [200]),
-        *product(GAMES, ["unknown"], ["typical"], ["--no-recovery"], [200]),
+        *product(GAMES, ["--mishaps typical", "--mishaps harsh"], [100]),
+        *product(GAMES, ["--mishaps typical --hands known"], [50]),
+        *product(GAMES, ["--mishaps typical --blind"], [10]),
     ],
-    "camera": list(product(GAMES, ["unknown"], ["typical"], ["--recovery"], [20])),
+    "camera": list(product(GAMES, ["--mishaps typical"], [10])),
 }
 
 
 def main(sensor="rfid", seed="7"):
-    def run(game, hands, mishaps, recovery, deals):
+    def run(game, options, deals):
         words = f"simulate --headless --json --sensor {sensor} --seed {seed} --game {game}"
-        words += f" --hands {hands} --mishaps {mishaps} {recovery} --deals {deals}"
+        words += f" {options} --deals {deals}"
         done = subprocess.run([*CARDTABLE, *words.split()], check=True, stdout=subprocess.PIPE)
-        print(game, hands, mishaps, recovery, json.dumps(json.loads(done.stdout)), flush=True)
+        print(game, options, json.dumps(json.loads(done.stdout)), flush=True)
 
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda words: run(*words), RUNS[sensor]))

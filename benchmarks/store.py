@@ -1,15 +1,12 @@
 """Start-up and standings with 10,000 stored matches."""
 
-import os
-import socket
-import subprocess
 import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from benchmarks.table import CARDTABLE, trial
+from benchmarks.table import start_to_first_frame, trial
 from controller.rules.games import Game
 from controller.sim.rig import Build, Rig
 from controller.store import database, matches
@@ -40,24 +37,6 @@ def fill(connection):
                 replace(match, setup=setup),
             )
     return len(match.scored)
-
-
-def start_to_first_frame(folder):
-    """The table tells systemd that it is ready once its first frame is drawn."""
-    (folder / "settings.toml").write_text("[screen]\nwindow = [1920, 1080]\n")
-    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
-        systemd.bind(str(folder / "notify"))
-        systemd.settimeout(60)
-        service = {"NOTIFY_SOCKET": str(folder / "notify"), "SDL_VIDEODRIVER": "dummy"}
-        started = time.perf_counter()
-        with subprocess.Popen(
-            [*CARDTABLE, "run", "--data", folder], env=os.environ | service
-        ) as table:
-            systemd.recv(100)
-            taken = time.perf_counter() - started
-            table.terminate()
-    (folder / "notify").unlink()
-    return taken
 
 
 def main(folder):

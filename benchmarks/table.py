@@ -1,17 +1,22 @@
-"""From a press to the frame, an idle kiosk, replay speed, and memory over many deals."""
+"""From evidence to the frame, an idle kiosk, a restart, replay speed, and memory."""
 
+import gc
 import os
 import resource
+import socket
 import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
+from contextlib import closing
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 
 from controller.rules.games import PRESETS, Game, default_preset
 from controller.rules.moves import Way
+from controller.sim.mishaps import Mishaps
 from controller.sim.pads import TAGS
 from controller.sim.rig import Build, Rig
 from controller.sim.trial import Trial
@@ -19,13 +24,14 @@ from controller.sim.truth import plain_bot
 from controller.station.main_loop import PASS_SECONDS
 from controller.store import database
 from controller.store.tags import write_tags
-from controller.table.commands import Choose
+from controller.table.commands import Choose, Observe
 from controller.table.log import NewMatch
 from controller.words.speech import Language
 from display.kiosk import Kiosk
 from hardware.fakes.feig import FakeFeig
 from hardware.fakes.wire import Terminal
 from hardware.feig import Antenna
+from tests.tapes import record_tape
 
 CARDTABLE = [sys.executable, "-c", "from controller.cli.main import app; app()"]
 
@@ -42,26 +48,72 @@ def process_use(pid):
     return seconds, int(fields[21]) * resource.getpagesize() / 1e6
 
 
-def press_to_frame(folder):
-    """Every pass that commits something: the edge or sweep, the rules, the sync and the frame."""
-    kiosk, times = Kiosk((1920, 1080)), []
-    for game in Game:
-        rig = Rig(Build(language=Language.CHINESE), database.connect(folder / f"{game}.sqlite3"))
-        station, step = rig.station, rig.station.step
+def evidence_to_frame(folder):
+    """Every pass in which a sensor gave evidence: the tracker, the sync and the frame."""
+    kiosk, times, given = Kiosk((1920, 1080)), [], []
 
-        def timed(now, station=station, step=step):
-            before, started = station.table.keeper.log, time.perf_counter()
+    def time_passes(station):
+        step, send = station.step, station.send
+
+        def timed(now):
+            given.clear()
+            started = time.perf_counter()
             step(now)
             kiosk.show(station.scene())
-            if station.table.keeper.log is not before:
+            if any(isinstance(command, Observe) for command in given):
                 times.append(1000 * (time.perf_counter() - started + PASS_SECONDS))
 
-        station.step = timed
+        station.step, station.send = timed, lambda command: given.append(command) or send(command)
+
+    for game in Game:
+        build = Build(rates=Mishaps.TYPICAL.rates, language=Language.CHINESE)
+        rig = Rig(build, database.connect(folder / f"{game}.sqlite3"), equip=time_passes)
+        # As the main loop does.
+        gc.freeze()
         list(trial(rig, game).deals(6))
         rig.close()
     kiosk.close()
-    p99 = quantiles(times, n=100)[98]
-    print(f"press to 1080p frame: median {median(times):.1f} ms, p99 {p99:.1f} ms ({len(times)})")
+    middle, p99 = median(times), quantiles(times, n=100)[98]
+    print(f"evidence to 1080p frame: median {middle:.1f} ms, p99 {p99:.1f} ms ({len(times)})")
+
+
+def start_to_first_frame(folder):
+    """The table tells systemd that it is ready once its first frame is drawn."""
+    (folder / "settings.toml").write_text("[screen]\nwindow = [1920, 1080]\n")
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(str(folder / "notify"))
+        systemd.settimeout(60)
+        service = {"NOTIFY_SOCKET": str(folder / "notify"), "SDL_VIDEODRIVER": "dummy"}
+        started = time.perf_counter()
+        with subprocess.Popen(
+            [*CARDTABLE, "run", "--data", folder], env=os.environ | service
+        ) as table:
+            systemd.recv(100)
+            taken = time.perf_counter() - started
+            table.terminate()
+    (folder / "notify").unlink()
+    return taken
+
+
+def restart(folder):
+    """Late in the third deal, so that nearly a whole deal's evidence is followed again."""
+    for game in Game:
+        (data := folder / game).mkdir()
+        rig = Rig(Build(rates=Mishaps.TYPICAL.rates))
+
+        def save_late_in_deal(rig=rig, data=data):
+            match = rig.station.table.match
+            if match and len(match.scored) == 2 and match.deal and len(match.deal.played) > 80:
+                with closing(database.connect(data / database.FILE_NAME)) as saved:
+                    rig.connection.backup(saved)
+                rig.on_tick = lambda: None
+
+        rig.on_tick = save_late_in_deal
+        list(trial(rig, game).deals(3))
+        rig.close()
+        assert (data / database.FILE_NAME).exists()
+        slowest = max(start_to_first_frame(data) for _ in range(3))
+        print(f"{game}, restart in mid-deal to first frame, slowest of 3: {slowest:.2f} s")
 
 
 def idle(folder):
@@ -71,8 +123,7 @@ def idle(folder):
     write_tags(folder / "decks" / "deck-1.csv", TAGS)
     (folder / "settings.toml").write_text(f"[screen]\nwindow = [1920, 1080]\n{readers}")
     rig = Rig(Build(), database.connect(folder / database.FILE_NAME))
-    for key in ("start", "deal"):
-        rig.station.send(Choose(key))
+    rig.station.send(Choose("start"))
     rig.close()
 
     def pump(seconds):
@@ -108,18 +159,19 @@ def replay(folder):
 
 
 def memory(folder):
-    """The database is on disk, and the kiosk draws each result and each next deal."""
-    rig, kiosk = Rig(Build(), database.connect(folder / "memory.sqlite3")), Kiosk((1920, 1080))
-    done, use = 0, []
-    for game in [*Game] * 5:
-        rig.on_tick = lambda: rig.scene.panel and kiosk.show(rig.scene)
-        done += sum(1 for _ in trial(rig, game).deals(100))
-        use.append(f"{process_use(os.getpid())[1]:.0f}")
-    print(f"memory after each 100 of {done} simulated deals: {' '.join(use)} MB")
+    """`cardtable watch` on a tape of more than three hours."""
+    tape = folder / "evening.tape"
+    record_tape(tape, Game.SHENGJI, 52)
+    with tape.open("rb") as lines:
+        hours = float(deque(lines, 1)[0].split()[0]) / 3600
+    words = ["watch", tape, "--game", "shengji", "--tags", folder / "tags.csv", "--json"]
+    with subprocess.Popen([*CARDTABLE, *words], stdout=subprocess.PIPE) as watching:
+        use = [f"{process_use(watching.pid)[1]:.0f}" for _ in watching.stdout]
+    print(f"memory after every tenth deal of a {hours:.1f}-hour tape: {' '.join(use[::10])} MB")
 
 
 if __name__ == "__main__":
     os.environ["SDL_VIDEODRIVER"] = "dummy"
-    for name in sys.argv[1:] or ("press_to_frame", "idle", "replay", "memory"):
+    for name in sys.argv[1:] or ("evidence_to_frame", "idle", "restart", "replay", "memory"):
         with tempfile.TemporaryDirectory() as scratch:
             globals()[name](Path(scratch))

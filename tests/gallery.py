@@ -76,6 +76,7 @@ def _with_a_person(game, language):
         rig.station.send(Choose(key))
         found[rig.scene.panel.key if rig.scene.panel else "dealing"] = rig.scene
     while len(table.deal.actions) < 22:
+        assert rig.now < 600, "the deal does not go on"
         bots.act()
         if Seat.SOUTH in table.deal.waiting_for or rig.scene.prompt.topic == "bidding":
             rig.station.give(Push("hint"), rig.now)
@@ -92,7 +93,7 @@ def _with_a_person(game, language):
                 ),
                 rig.now,
             )
-            rig.wait(1.5)
+            rig.wait(3.5)
             rig.station.send(Show(None))
     rig.on_tick = lambda: (
         found.setdefault(rig.scene.panel.key, rig.scene) if rig.scene.panel else None

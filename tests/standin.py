@@ -1,20 +1,21 @@
 """Plays whole matches against `cardtable run` by the text bridge alone, on a pseudo-terminal."""
 
-import sqlite3
 import time
 from contextlib import closing
 from dataclasses import dataclass
 from random import Random
 
-from controller.rules.deal import Stage
 from controller.rules.games import opening_standing
-from controller.rules.moves import Bury, CloseBidding, Draw, NameTrump, Pass, Play
+from controller.rules.moves import Bid, NameTrump, Pass, PayTribute, Play, ReturnTribute
 from controller.rules.seats import SEATS
 from controller.sim.pads import TAGS
 from controller.sim.surface import PIECES, pieces_for
+from controller.store import database
 from controller.store.fields import read_rules
+from controller.store.matches import open_log
 from controller.store.tags import write_tags
 from controller.table.buttons import LOCKOUT_SECONDS
+from controller.table.match_log import replay
 from controller.table.table import GUARD_SECONDS
 from controller.views.hints import cards_of
 from hardware.fakes.bridge import FakeBridge
@@ -23,69 +24,62 @@ from tests.helpers import SOUTH, random_moves
 
 OPTIONS = {"guandan": {}, "shengji": {"throws": False}}
 PATIENCE = 30
+# Long enough for a pad to notice that cards have come or gone.
+PAD_SECONDS = 0.8
+PRESSED_FOR = Bid | PayTribute | ReturnTribute | Play | Pass
 
 
 @dataclass(frozen=True)
 class Turn:
-    """One press, which makes one entry of the log."""
+    """Cards and a press, and what the table must hold and show once it has taken them."""
 
     seat: int
-    button: str = "play"
-    tags: tuple = ()
-    # The lamps afterwards; None where the table draws lots.
-    lamps: frozenset | None = frozenset()
-    answers_a_question: bool = False
+    button: str
+    tags: tuple
+    # The pads are cleared first.
+    gathers: bool
+    moves: list
+    lamps: frozenset
+
+
+def _brief(move):
+    return type(move).__name__, move.seat, *sorted(cards_of(move))
 
 
 def _plain_deal(terms, chance):
-    """A deal that needs no menu: somebody bids, nobody resists, and no wildcard is renamed."""
+    """A deal whose every move is clear at once: no wildcard is renamed, and no lead is a bid."""
     while True:
         moves = list(random_moves(terms, chance))
-        renamed = any(isinstance(m, Play) and m != deal.lay(m.seat, m.cards) for m, deal in moves)
+        plays = [(move, deal) for move, deal in moves if isinstance(move, Play)]
+        renamed = any(move != deal.lay(move.seat, move.cards) for move, deal in plays)
         unbid = any(isinstance(move, NameTrump) for move, _ in moves)
-        if not (renamed or unbid or getattr(moves[-1][1], "resisted", False)):
-            return [(move, deal) for move, deal in moves if not isinstance(move, Draw)]
+        lead, deal = plays[0]
+        like_bid = any(card.rank is deal.level or card.suit is None for card in lead.cards)
+        if not (renamed or unbid or like_bid or getattr(deal, "resisted", False)):
+            return [(move, deal) for move, deal in moves if isinstance(move, PRESSED_FOR)]
 
 
 def script(game, seed):
-    """The turns of a match, and with each accepted result the standing that it leads to."""
+    """Each deal of a match: its turns, and the standing that it leads to."""
     chance, standing = Random(seed), opening_standing(read_rules(game, OPTIONS[game]))
-    yield Turn(SOUTH, answers_a_question=True), None
     while standing.winner is None:
-        moves, unplayed = _plain_deal(standing.terms(SOUTH), chance), list(PIECES)
-        first = moves[0][1]
-        yield (
-            Turn(
-                SOUTH,
-                lamps=None if first.stage is Stage.PLAY else frozenset(first.waiting_for),
-                answers_a_question=True,
-            ),
-            None,
-        )
-        for move, deal in moves:
-            pieces = [] if isinstance(move, Bury) else pieces_for(cards_of(move), unplayed)
-            unplayed = [
-                piece for piece in unplayed if not (isinstance(move, Play) and piece in pieces)
-            ]
-            seat, after = (
-                deal.banker if isinstance(move, CloseBidding | Bury) else move.seat,
-                deal.apply(move),
-            )
+        unplayed, made, turns = list(PIECES), [], []
+        for move, deal in _plain_deal(standing.terms(SOUTH), chance):
+            pieces, after = pieces_for(cards_of(move), unplayed), deal.apply(move)
+            if isinstance(move, Play):
+                unplayed = [piece for piece in unplayed if piece not in pieces]
+            made = [*made, _brief(move)]
             button = "pass" if isinstance(move, Pass) else "play"
-            yield (
-                Turn(
-                    seat, button, tuple(piece.tag for piece in pieces), frozenset(after.waiting_for)
-                ),
-                None,
-            )
+            tags, lamps = tuple(piece.tag for piece in pieces), frozenset(after.waiting_for)
+            turns.append(Turn(move.seat, button, tags, not deal.trick, made, lamps))
         standing = standing.after(after.result)
-        yield Turn(SOUTH, answers_a_question=True), standing
+        yield turns, standing
 
 
 class StandIn:
     def __init__(self, data, game):
         self.data, self.lying = data, [(), (), (), ()]
-        self.bridge = FakeBridge(lambda zone: list(self.lying[zone]), sweep_seconds=0.008)
+        self.bridge = FakeBridge(lambda zone: list(self.lying[zone]), sweep_seconds=0.025)
         self.terminal = Terminal(self.bridge)
         self._last = None
         write_tags(data / "decks" / "deck-1.csv", TAGS)
@@ -106,7 +100,6 @@ class StandIn:
 
     def await_start(self, start):
         """Start the table, and wait until it lights or darkens the lamps."""
-        self.lying = [(), (), (), ()]
         self.wait(0.01)
         self.bridge.lit, self._last = frozenset({-1, *SEATS}), None
         process = start()
@@ -115,30 +108,42 @@ class StandIn:
         self.wait(0.1)
         return process
 
-    def entries(self):
-        with closing(
-            sqlite3.connect(f"file:{self.data / 'table.sqlite3'}?mode=ro", uri=True)
-        ) as db:
-            return db.execute("SELECT count(*) FROM entries").fetchone()[0]
+    def saved(self):
+        """The match as the disk has it."""
+        with closing(database.connect(self.data / database.FILE_NAME, write=False)) as connection:
+            log = replay(open_log(connection))
+        return log and log.match
+
+    def saved_moves(self, pressed=False):
+        steps = (step for step in self.saved().steps if step.public or not pressed)
+        return [_brief(step.move) for step in steps if isinstance(step.move, PRESSED_FOR)]
+
+    def press(self, seat, button="play"):
+        if self._last == (seat, button):
+            self.wait(LOCKOUT_SECONDS + 0.1)
+        self._last = seat, button
+        self.bridge.push(seat, button, True)
+        self.bridge.push(seat, button, False)
+
+    def answer(self, happened):
+        self.wait(GUARD_SECONDS + 0.1)
+        self.press(SOUTH)
+        assert self.wait(PATIENCE, lambda: self.wait(0.05) or happened(self.saved()))
 
     def make(self, turn):
-        if turn.answers_a_question:
-            self.wait(GUARD_SECONDS + 0.1)
-        elif self._last == (turn.seat, turn.button):
-            self.wait(LOCKOUT_SECONDS + 0.1)
-        self._last = turn.seat, turn.button
-        self.lying = [turn.tags if seat == turn.seat else () for seat in SEATS]
-        self.wait(0.03)
-        self.bridge.push(turn.seat, turn.button, True)
-        self.bridge.push(turn.seat, turn.button, False)
+        if turn.gathers:
+            self.lying = [(), (), (), ()]
+            self.wait(PAD_SECONDS)
+        self.lying[turn.seat] += turn.tags
+        self.wait(0.05)
+        self.press(turn.seat, turn.button)
 
-    def acknowledged(self, turn, lamps_before, entries_before):
-        """The lamps tell, except where they stay as they were."""
-        if turn.lamps is None or turn.lamps == lamps_before:
-            return self.entries() > entries_before and (
-                turn.lamps is not None or bool(self.bridge.lit)
-            )
-        return self.bridge.lit == turn.lamps
+    def has_taken(self, turn, seconds):
+        def taken():
+            self.wait(0.02)
+            return self.bridge.lit == turn.lamps and self.saved_moves(pressed=True) == turn.moves
+
+        return self.wait(seconds, taken)
 
 
 def play_with_kills(data, game, seed, start, kills, chance, deals=None):
@@ -146,34 +151,29 @@ def play_with_kills(data, game, seed, start, kills, chance, deals=None):
     stand_in, killed, standing = StandIn(data, game), 0, None
     process = stand_in.await_start(start)
     try:
-        for done, (turn, reached) in enumerate(script(game, seed)):
-            before = stand_in.bridge.lit
-            while True:
+        stand_in.answer(bool)
+        for number, (turns, standing) in enumerate(script(game, seed), 1):
+            for turn in turns:
+                before = stand_in.bridge.lit
                 stand_in.make(turn)
-                kill = killed < kills.stop and chance.random() < kills.chance
-                taken = stand_in.wait(
-                    chance.uniform(0, 0.08) if kill else PATIENCE,
-                    lambda t=turn, b=before, d=done: stand_in.acknowledged(t, b, d),
-                )
-                if not kill:
-                    assert taken, f"turn {done} was not taken: {turn}"
-                    break
-                shown = stand_in.bridge.lit
-                process.kill()
-                process.wait()
-                killed, saved = killed + 1, stand_in.entries()
-                assert saved == done + 1 or (saved == done and not taken), f"turn {done} was lost"
-                process = stand_in.await_start(start)
-                expected = before if saved == done else shown if taken else turn.lamps
-                assert expected is None or stand_in.wait(
-                    PATIENCE, lambda e=expected: stand_in.bridge.lit == e
-                ), f"another turn was resumed at {done}"
-                if saved > done:
-                    break
-            if reached:
-                standing, deals = reached, deals and deals - 1
-                if deals == 0 or (deals is None and killed >= kills.stop):
-                    break
+                while killed < kills.stop and chance.random() < kills.chance:
+                    stand_in.wait(chance.uniform(0, 0.5 if turn.tags else 0.06))
+                    shown = stand_in.bridge.lit == turn.lamps != before
+                    process.kill()
+                    process.wait()
+                    killed, saved = killed + 1, stand_in.saved_moves()
+                    whole = saved == turn.moves or (saved == turn.moves[:-1] and not shown)
+                    assert whole, f"a turn was lost: {turn}, {saved}"
+                    process = stand_in.await_start(start)
+                    if not stand_in.has_taken(turn, PAD_SECONDS):
+                        stand_in.press(turn.seat, turn.button)
+                taken = stand_in.has_taken(turn, PATIENCE)
+                assert taken, f"{turn} gave {stand_in.saved_moves()}, {stand_in.bridge.lit}"
+            stand_in.lying = [(), (), (), ()]
+            stand_in.answer(lambda match, due=number: len(match.scored) == due)
+            assert stand_in.saved().standing == standing
+            if number == deals or (deals is None and killed >= kills.stop):
+                break
     finally:
         process.terminate()
         process.wait()
@@ -184,5 +184,5 @@ def play_with_kills(data, game, seed, start, kills, chance, deals=None):
 @dataclass(frozen=True)
 class Kills:
     stop: int
-    # Of each turn.
+    # Of each turn, and of each further kill in it.
     chance: float

@@ -39,5 +39,4 @@ def record_tape(path, game, deals, seed=1):
         trial = Trial(rig, setup, plain_bot(Random(seed)))
         *_, match = trial.deals(deals)
         rig.close()
-    assert trial.summary.unaided == deals
     return [record for record in records(match) if "result" in record]

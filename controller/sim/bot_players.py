@@ -1,4 +1,4 @@
-"""Bots that keep a person bots in the window. They lay cards and press pins as players do."""
+"""Bots that keep a person company in the window. They lay cards and press pins as players do."""
 
 from random import Random
 

@@ -1,5 +1,6 @@
 """The real table's main loop."""
 
+import gc
 import logging
 import signal
 import time
@@ -58,6 +59,8 @@ def _loop(station: Station, screen: Screen, watchdog: Watchdog) -> Ending:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
+    # A full collection would stall a frame, going through all that start-up has loaded.
+    gc.freeze()
     while station.ending is None:
         turn(station, screen, time.monotonic())
         watchdog.step(time.monotonic())

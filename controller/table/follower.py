@@ -13,7 +13,7 @@ from controller.table.log import Accept, Rewrite
 from controller.table.match import Match
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker import costs
-from controller.tracker.evidence import Blind, Corrected, Evidence, Left
+from controller.tracker.evidence import Blind, Corrected, Evidence, Laid, Left, Mark
 from controller.tracker.tracker import Start, Tracker
 from controller.tracker.tricks import Step
 from controller.tracker.verdict import Conclusion
@@ -36,6 +36,9 @@ class Follower:
         self._results: list[Result | None] = []
         self._saved_at = keeper.now
         self._over_since: float | None = None
+        # The cards that lay on the table before a restart, and have not been seen since.
+        self._unconfirmed: set[Mark] = set()
+        self._resumed_at = keeper.now
 
     @property
     def result(self) -> Result | None:
@@ -52,11 +55,10 @@ class Follower:
         return self._keeper.evidence is not self._built_on
 
     def resume(self, since: float) -> None:
-        """The program has been off. Cards that still lie there will be seen again."""
+        """The program has been off. Cards that are not soon seen again have left meanwhile."""
         self.catch_up()
         if self.tracker and self._keeper.evidence:
-            if lying := self.tracker.lying:
-                self.take(Left(self._keeper.now, lying))
+            self._unconfirmed, self._resumed_at = set(self.tracker.lying), self._keeper.now
             self.take(Blind(self._keeper.now, since))
 
     def take(self, evidence: Evidence) -> None:
@@ -67,6 +69,8 @@ class Follower:
             dealing.end(keeper)
             self.catch_up()
         keeper.note(evidence)
+        if isinstance(evidence, Laid):
+            self._unconfirmed -= {card.mark for card in evidence.cards}
         if self.tracker:
             self.tracker.take(evidence)
         else:
@@ -74,12 +78,17 @@ class Follower:
         self.catch_up()
 
     def tick(self) -> bool:
-        """Do what time alone brings about, and say whether the log has grown."""
+        """Do what time alone brings about, and say whether anything came of it."""
         keeper = self._keeper
         before, deal = keeper.log, keeper.deal
+        paused = self.tracker if self.tracker and self.tracker.paused else None
         if keeper.now - self._saved_at >= SAVE_NOTES_SECONDS:
             self._saved_at = keeper.now
             keeper.save_notes()
+        missed = self._unconfirmed and keeper.now - self._resumed_at >= costs.SEEN_AGAIN_WITHIN
+        if missed:
+            marks, self._unconfirmed = tuple(sorted(self._unconfirmed)), set()
+            self.take(Left(keeper.now, marks))
         if self.tracker and (ended := self.tracker.ended(keeper.now)):
             if ended.conclusion:
                 self._score(ended.conclusion)
@@ -88,9 +97,9 @@ class Follower:
             dealing.end_after_pause(keeper)
         elif deal and deal.result and self._was_uncontested():
             keeper.commit(Accept(deal.result, keeper.time_up), automatic=True)
-        if keeper.log is not before:
+        if keeper.log is not before or (paused and not paused.paused):
             self.catch_up()
-        return keeper.log is not before
+        return keeper.log is not before or bool(missed)
 
     def accept(self) -> None:
         """The players take the result as it was announced."""

@@ -174,7 +174,7 @@ class Scorekeeper:
         old, new = self.match.deal_log if self.match else None, after.deal_log
         if new is None or new.start.way is Way.SCORE_ONLY:
             return []
-        if old and old.start is new.start:
+        if old and old.start is new.start and self.deal:
             same = (a is b for a, b in zip(old.steps, new.steps, strict=False))
             gathered = min(self.gathered, sum(same))
             return [] if old.steps == new.steps else [Corrected(self.now, len(new.steps), gathered)]

@@ -22,7 +22,7 @@ from controller.table.events import Event
 from controller.table.follower import Follower
 from controller.table.log import Entry, LogStore, Note, Rewrite, SetLevels, StartDeal
 from controller.table.match import Match
-from controller.table.notices import Notice
+from controller.table.notices import Notice, Topic
 from controller.table.public import PublicDeal, public_deal
 from controller.table.reporter import Reporter
 from controller.table.scorekeeper import Scorekeeper
@@ -32,6 +32,8 @@ from controller.tracker.evidence import Blind, Evidence, Glimpsed, Laid, Pressed
 GUARD_SECONDS = 0.8
 HINT_SECONDS = 5.0
 NOTICE_SECONDS = 6.0
+# Nobody is looking at the screen when a foul is called, so it stays there for longer.
+FOUL_SECONDS = 30.0
 # A longer gap between ticks is a suspended laptop, not play.
 LONGEST_TICK = 5.0
 # Nothing says how long the program was off, so the evidence's clock goes on after this gap.
@@ -189,7 +191,8 @@ class Table:
         self._stack.close_opened()
 
     def _tell(self, notice: Notice) -> None:
-        self._told = notice, (self._now or 0) + NOTICE_SECONDS
+        seconds = FOUL_SECONDS if notice.topic is Topic.FOUL else NOTICE_SECONDS
+        self._told = notice, (self._now or 0) + seconds
 
     def _follow(self, outcome: Next) -> None:
         if notice := self._stack.follow(outcome):
@@ -206,7 +209,8 @@ class Table:
             if not guarded and (option := self._stack.pressed(press)):
                 self._follow(option.act())
         elif self.deal:
-            self._told = self.hint = None
+            foul = self._told and self._told[0].topic is Topic.FOUL
+            self._told, self.hint = self._told if foul else None, None
             self._press_in_deal(self.deal, press)
 
     def _menu(self) -> Dialog:
@@ -243,7 +247,9 @@ class Table:
         others = self.public.deal.other_readings() if self.public else ()
         if others and others == deal.other_readings() and press.seat in (None, others[0].seat):
             return self._read_as(deal, others[0])
-        seat = (*deal.waiting_for, deal.turn)[0] if press.seat is None else press.seat
+        assert self.public
+        on_turn = (*self.public.waiting_for, self.public.deal.turn)[0]
+        seat = on_turn if press.seat is None else press.seat
         own = press.seat is not None or self.config.panel_hints
         openly = own and turn_of(deal, seat) is not None
         self.hint = HintAsked(seat, openly, press.at + HINT_SECONDS)

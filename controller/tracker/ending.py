@@ -38,7 +38,7 @@ class _Lull:
     first_old_at: float = 0
 
 
-def _plays(beam: Beam) -> int:
+def count_plays(beam: Beam) -> int:
     return sum(isinstance(action, Play) for action in beam[0].telling.deal.actions)
 
 
@@ -51,8 +51,8 @@ class EndWatch:
         self._moments: deque[Moment] = deque(maxlen=4 * costs.RECENT)
         self.last_laid: float | None = None
         self._lull: _Lull | None = None
-        # The moment before the stirring, when it was last seen, and the plays counted by then.
-        self._stir: tuple[Moment, float, int] | None = None
+        # The moment before the stirring, and when it was last seen.
+        self._stir: tuple[Moment, float] | None = None
 
     @property
     def before_shuffle(self) -> Moment | None:
@@ -62,7 +62,7 @@ class EndWatch:
     def stirred(self, stirred: Stirred, now: Moment) -> None:
         began = stirred.since - costs.STIR_BEGINS
         first = self.before_shuffle or next((m for m in self._moments if m.at >= began), now)
-        self._stir, self._lull = (first, stirred.at, _plays(now.beam)), None
+        self._stir, self._lull = (first, stirred.at), None
 
     def laid(self, batch: Batch, now: Moment, bare_table: bool) -> End | None:
         """`now` is the moment before the batch. Says so if it shows that a new deal is on."""
@@ -96,15 +96,16 @@ class EndWatch:
             shown = steadily and lull.old_cards >= costs.OLD_CARDS_IN_NEW_DEAL
         return End(lull.moment, lull.moment.at) if shown else None
 
-    def after_shuffle(self, at: float, beam: Beam, nearly_over: bool) -> End | None:
-        """The end, once a shuffle has stopped and the play has not simply gone on."""
-        if not self._stir:
-            return None
-        moment, last, plays = self._stir
-        if at - last < (costs.CALM_WHEN_OVER if nearly_over else costs.CALM_IN_MID_DEAL):
-            return None
-        self._stir = None
-        return End(moment, last + 1) if nearly_over or _plays(beam) - plays < 2 else None
+    def is_calm(self, at: float, nearly_over: bool) -> bool:
+        """Whether the stirring has stopped for long enough to tell if the deal ended with it."""
+        seconds = costs.CALM_WHEN_OVER if nearly_over else costs.CALM_IN_MID_DEAL
+        return self._stir is not None and at - self._stir[1] >= seconds
+
+    def end_stirring(self) -> End:
+        """The end of the deal, if that was a shuffle."""
+        assert self._stir
+        (moment, last), self._stir = self._stir, None
+        return End(moment, last + 1)
 
 
 def _old_cards(batch: Batch, beam: Beam) -> int:

@@ -117,7 +117,7 @@ class Arrival:
 
     def _placed(self, account: Account, laying: Laying) -> Iterator[Account]:
         reader, past = self._reader, account.past
-        # A press reaches the table sooner than the cards that were laid before it.
+        # Passes that were pressed while these cards settled are told again after them.
         since = self._batch.laid.since
         layings = tuple(each for each in account.layings if each.cards or each.at < since)
         if own := next((e for e in reversed(layings) if e.seat is laying.seat and e.cards), None):

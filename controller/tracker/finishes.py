@@ -1,7 +1,8 @@
 """Who went out in which order, once a Guandan deal has ended and the counts may be short."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, permutations
+from math import log
 
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import Play
@@ -41,7 +42,17 @@ def finishes(deal: GuandanDeal, played: Sequence[Laying], tabletop: Tabletop) ->
         if not also_out and played and _lifted_before_others_laid(played[-1], tabletop):
             cost += costs.LAST_PLAY_LIFTED_FIRST
         found.append(Outcome(_with_losers(deal, order[:places]), cost))
-    return found
+    return found if deal.result else [*found, *_given_up(deal)]
+
+
+def _given_up(deal: GuandanDeal) -> Iterable[Outcome]:
+    """The players may stop at any time, and agree on the places. Short hands tend to rank high."""
+    found: dict[object, Outcome] = {}
+    rest = sorted(set(SEATS) - set(deal.out), key=lambda seat: deal.hands[seat].count)
+    for number, order in enumerate(permutations(rest)):
+        finish = Finish((*deal.out, *order))
+        found.setdefault(finish.gone_out, Outcome(finish, costs.GIVEN_UP + log(1 + number)))
+    return found.values()
 
 
 def _subsets(seats: list[Seat]) -> Iterator[tuple[Seat, ...]]:

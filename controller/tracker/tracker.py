@@ -1,6 +1,6 @@
 """Follows one deal, from before its first lead until the cards are shuffled again."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from controller.rules.shengji.deal import ShengjiDeal
 from controller.tracker import costs, explanations
 from controller.tracker.accounts import Account
 from controller.tracker.beam import Beam, prune
-from controller.tracker.ending import End, EndWatch, Moment, is_over
+from controller.tracker.ending import End, EndWatch, Moment, count_plays, is_over
 from controller.tracker.evidence import (
     Blind,
     Corrected,
@@ -74,7 +74,7 @@ class Tracker:
     @property
     def verdict(self) -> Verdict:
         """The likeliest record so far."""
-        moment = self._ends.before_shuffle
+        moment = self._last_moment
         beam = moment.beam if moment else self._beam
         best = beam[0]
         rival = next((each for each in beam if each.past.start != best.past.start), None)
@@ -90,16 +90,18 @@ class Tracker:
     @property
     def conclusion(self) -> Conclusion | None:
         """How the deal came out, if nothing more is played."""
-        return self._conclude(self._ends.before_shuffle or self._moment(0))
+        return self._conclude(self._last_moment or self._moment(0))
+
+    @property
+    def paused(self) -> bool:
+        """Whether the verdict leaves out the latest cards, which may be only a shuffle."""
+        return self._ends.before_shuffle is not None
 
     def ended(self, now: float) -> Ended | None:
         """Whether the deal is surely over by now."""
+        self._end_pause(now)
         end = self._end
-        if end is None and (moment := self._ends.before_shuffle):
-            found = self._conclude(moment)
-            nearly = not self._has_begun(moment) or (found and found.strain <= costs.NEARLY_OVER)
-            end = self._ends.after_shuffle(now, self._beam, bool(nearly))
-        elif end is None and is_over(self._beam) and self._has_been_quiet(now):
+        if not (end or self.paused) and is_over(self._beam) and self._has_been_quiet(now):
             end = End(self._moment(now), now)
         if end is None:
             return None
@@ -118,12 +120,18 @@ class Tracker:
         """Whether 出牌 now would be for cards that were just laid."""
         return self._pressed_batch(seat, at) is not None
 
+    @property
+    def _last_moment(self) -> Moment | None:
+        return self._end.moment if self._end else self._ends.before_shuffle
+
     def _replay(self) -> None:
         self._deck = max(self._decks, key=self._decks.__getitem__, default=None)
         self._tabletop, self._ends = Tabletop(), EndWatch()
         self._end: End | None = None
         self._gathered, self._corrected_at = 0, float("-inf")
         self._presses: dict[Seat | None, tuple[float, bool]] = {}
+        self._held: list[Evidence] = []
+        self._passes: deque[Pressed] = deque(maxlen=len(SEATS))
         self._concluded: tuple[Beam, int, Conclusion | None] | None = None
         self._beam: Beam = ()
         corrections = [n for n, each in enumerate(self.evidence) if isinstance(each, Corrected)]
@@ -146,6 +154,33 @@ class Tracker:
                 self._tabletop.forget_departures()
 
     def _take(self, evidence: Evidence) -> None:
+        self._end_pause(evidence.at)
+        # A shuffle is dear to explain, and need not be if the deal ends with it.
+        if self.paused:
+            self._held.append(evidence)
+        if not self.paused or isinstance(evidence, Stirred):
+            self._follow(evidence)
+
+    def _end_pause(self, now: float) -> None:
+        if self._end or not (moment := self._ends.before_shuffle):
+            return
+        found = self._conclude(moment)
+        nearly = not self._has_begun(moment) or bool(found and found.strain <= costs.NEARLY_OVER)
+        if self._ends.is_calm(now, nearly):
+            went_on = not nearly and self._follow_held() >= costs.PLAYS_AFTER_COMMOTION
+            end = self._ends.end_stirring()
+            self._end = None if went_on else end
+
+    def _follow_held(self) -> int:
+        """Returns how many plays came after the last stirring."""
+        held, self._held = self._held, []
+        plays = count_plays(self._beam)
+        for evidence in held:
+            self._follow(evidence)
+            plays = count_plays(self._beam) if isinstance(evidence, Stirred) else plays
+        return count_plays(self._beam) - plays
+
+    def _follow(self, evidence: Evidence) -> None:
         reader, tabletop = self._reader, self._tabletop
         match None if self._end else self._of_this_deck(evidence):
             case Laid() as laid:
@@ -159,10 +194,9 @@ class Tracker:
                 tabletop.was_blinded(at)
             case Stirred(at) as stirred:
                 self._ends.stirred(stirred, self._moment(at))
-            case Pressed(at, seat, declines=True):
-                self._advance(
-                    lambda a: explanations.pass_press(reader, a, at, _or_on_turn(seat, a))
-                )
+            case Pressed(declines=True) as press:
+                self._passes.append(press)
+                self._pass(press)
             case Pressed(at, seat):
                 self._confirm(seat, at)
             case Named(at, seat, cards):
@@ -190,6 +224,14 @@ class Tracker:
                 batch.pressed, self._presses[seat] = True, (at, True)
         self._end = self._ends.laid(batch, moment, bare)
         self._explain(batch)
+        # A press reaches the table sooner than the cards that were laid before it.
+        for press in self._passes:
+            if press.at >= laid.since and press.seat is not batch.seat:
+                self._pass(press)
+
+    def _pass(self, press: Pressed) -> None:
+        reader, at, seat = self._reader, press.at, press.seat
+        self._advance(lambda a: explanations.pass_press(reader, a, at, _or_on_turn(seat, a)))
 
     def _explain(self, batch: Batch) -> None:
         arrival = explanations.Arrival(self._reader, batch)

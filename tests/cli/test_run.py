@@ -32,7 +32,7 @@ def test_a_deal_over_the_bridge_is_killed_in_mid_deal_and_resumes(tmp_path, game
     assert killed == 3
     stored = next(stored_matches(database.connect(tmp_path / database.FILE_NAME, write=False)))
     assert stored.match.standing == standing
-    exported = cardtable("export", "--data", tmp_path).stdout
+    exported = cardtable("export", "--data", tmp_path).stdout.splitlines()[0]
     replayed = cardtable("replay", "-", "--json", input=exported)
     assert json.loads(replayed.stdout) == {"ok": True, "result": json.loads(exported)["result"]}
 

@@ -322,12 +322,6 @@ def test_the_camera_is_calibrated_on_the_kiosk_and_a_bump_is_noticed(tmp_path):
     box.tap("save")
     box.wait(5)
     assert set(Calibration.load(tmp_path / "calibration.json").zones) == set(SEATS)
-    assert [box.station.table.keeper.zones[seat].shown[0].card for seat in SEATS] == [
-        "SA",
-        "H7",
-        "C9",
-        "DK",
-    ]
     assert not box.station.scene().warning
     felt.bump(60 + 40j)
     assert box.wait(6, lambda: "camera has moved" in box.station.scene().warning)

@@ -3,7 +3,7 @@
 import json
 from random import Random
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
@@ -156,8 +156,10 @@ class AnythingGoes(RuleBasedStateMachine):
                 ]
                 assert not any(isinstance(verdict, Fault) for verdict in verdicts), verdicts
                 return
-        raise AssertionError("there is no way forward")
+        raise AssertionError(f"there is no way on from {table.dialog}")
 
 
 TestAnythingGoes = AnythingGoes.TestCase
-TestAnythingGoes.settings = settings(max_examples=40, stateful_step_count=40)
+TestAnythingGoes.settings = settings(
+    max_examples=40, stateful_step_count=40, phases=[Phase.generate]
+)

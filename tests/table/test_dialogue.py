@@ -301,9 +301,9 @@ def test_levels_set_in_mid_deal_hold_from_the_next_deal():
 def test_the_time_limit_is_kept_across_a_restart_and_the_deal_is_finished():
     bench = score_only("preset")
     bench.press(EAST)
-    for second in range(0, 69 * 60, 4):
+    for second in range(0, 69 * 60 + 8, 4):
         bench.station.send(Tick(bench.now + second))
-    bench.now += 69 * 60
+    bench.now += 69 * 60 + 8
     bench.press(SOUTH)
     bench.restart()
     assert "1 min left" in bench.scene.header.subtitle

@@ -170,4 +170,4 @@ def test_an_unpressed_trick_counts_once_it_is_gathered_and_its_faces_are_never_s
     assert not any(place.cards for scene in (bench.scene, *poked(bench)) for place in scene.places)
     assert [event.move.cards for event in bench.events[-4:]] == [()] * 4
     bench.choose("mend_play", "yes")
-    assert [choice.value for choice in bench.scene.panel.choices][0] == "West  cards: 1"
+    assert bench.scene.panel.choices[0].value == "West  cards: 1"

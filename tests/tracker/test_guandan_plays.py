@@ -128,7 +128,9 @@ def test_a_play_that_is_taken_back_can_be_made_later(bench):
 def test_a_play_that_seemed_to_stand_is_revised_when_its_tag_comes_back(bench):
     bench.act("S S3")
     card = bench.lay(EAST, "S5", wait=2)
-    bench.act("N SQ; sweep; N D4; W D6; sweep; W C4")
+    bench.act("N SQ")
+    bench.lift(EAST, wait=2)
+    bench.act("sweep; N D4; W D6; sweep; W C4")
     assert "E S5" in bench.plays
     bench.lay(EAST, card)
     assert bench.plays == ["S S3", "N SQ", "N D4", "W D6", "W C4", "E S5"]
@@ -273,7 +275,9 @@ def test_typing_adds_the_card_that_the_pad_missed(bench):
 def test_a_restart_takes_the_same_accounts_up_again(bench):
     bench.act("S S3")
     card = bench.lay(EAST, "S5", wait=2)
-    bench.act("N SQ; sweep; N D4")
+    bench.act("N SQ")
+    bench.lift(EAST, wait=2)
+    bench.act("sweep; N D4")
     before = bench.match
     bench.restart()
     assert bench.match == before

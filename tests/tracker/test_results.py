@@ -93,14 +93,14 @@ def test_a_commotion_in_mid_deal_ends_nothing_if_the_play_goes_on():
 
 
 def in_doubt():
-    """South is out. North and East each have one card unaccounted for, and North has none."""
+    """South is out. The cards are shuffled with two unaccounted for at North, and two at East."""
     bench = Bench(guandan_terms())
     shed(bench, SOUTH, "345")
     bench.act("S SQ DQ CQ; sweep")
-    shed(bench, NORTH, "678", hidden=1)
-    bench.act("N S9")
+    shed(bench, NORTH, "678")
+    bench.act("N C2")
     shed(bench, EAST, "TJK")
-    bench.act("E D9 C9; N SA DA")
+    bench.act("E C9; sweep")
     bench.shuffle()
     return bench
 
@@ -109,26 +109,27 @@ def test_the_table_asks_once_when_the_accounts_differ_and_its_guess_stands_meanw
     bench = in_doubt()
     (question,) = bench.heard(events.QuestionAsked)
     assert {result.gone_out for result in question.results} >= {(SOUTH, NORTH)}
-    assert (bench.scene.panel.title, bench.match.scored[0].deal_log.unconfirmed) == (
-        "Who was 2nd?",
-        True,
-    )
+    assert bench.scene.panel.title == "Who was 2nd?"
+    assert bench.match.scored[0].deal_log.unconfirmed
     assert bench.match.scored[0].result == question.results[0]
 
 
 @pytest.mark.parametrize(("second", "levels"), [(NORTH, "52"), (EAST, "42")])
 def test_an_answer_sets_the_result_and_the_next_deals_level(second, levels):
+    bench = in_doubt()
+    (question,) = bench.heard(events.QuestionAsked)
+    bench.choose(str([result.order[1] for result in question.results].index(second)))
+    assert not (bench.asked or bench.match.scored[0].deal_log.unconfirmed)
+    assert (bench.levels, bench.deal.level.code) == (levels, levels[0])
+
+
+def test_a_deal_that_is_given_up_with_many_cards_left_is_asked_about():
     bench = Bench(guandan_terms())
     shed(bench, SOUTH, "345")
     bench.act("S SQ DQ CQ; sweep")
-    shed(bench, NORTH, "678")
-    bench.act("N S9")
-    shed(bench, EAST, "TJK")
-    bench.act("E D9 C9; N SA DA")
+    shed(bench, NORTH, "67")
     bench.shuffle()
-    assert bench.asked is None
-    bench.menu("mend_result", "0", "0", str(second.value), "2" if second is EAST else "1")
-    assert (bench.levels, bench.deal.level.code) == (levels, levels[0])
+    assert bench.asked == "question"
 
 
 def acted(bench, terms, seed, hide=lambda play: False, stop=None):
@@ -155,6 +156,7 @@ def test_shengji_is_scored_and_the_kitty_waits_for_a_press():
     bench = Bench(TERMS)
     real = acted(bench, TERMS, 1)
     assert (bench.table.announced, bench.scene.panel.cards) == (real.result, ())
+    bench.wait()
     bench.choose("kitty")
     assert len(bench.scene.panel.cards[0][1]) == 8
 
@@ -198,9 +200,10 @@ def test_a_deal_that_is_conceded_by_shuffling_is_asked_about():
 def test_unanswered_the_next_deals_tribute_and_lead_settle_the_result():
     bench = in_doubt()
     guessed = bench.match.scored[0].result
-    assert guessed.gone_out == (SOUTH, NORTH)
-    # West alone pays South, as after South, East, North.
-    bench.act("W BJ; sweep; S S3; sweep; W H4 S9; S ST DT; sweep; S C3; E C8; sweep; E D6")
-    assert (bench.match.scored[0].result, bench.levels) == (finish(0, 1, 2, 3), "42")
-    assert (bench.deal.level.code, bench.plays[0]) == ("4", "W H4 S9")
+    assert guessed == finish(0, 1, 2, 3)
+    # East and West both pay, as after a double win.
+    bench.act("E BJ; W LJ; sweep; S S3; N S4; sweep")
+    bench.act("E H4 D4; S ST DT; sweep; S C3; E C8; sweep; E D6")
+    assert (bench.match.scored[0].result.gone_out, bench.levels) == ((SOUTH, NORTH), "52")
+    assert (bench.deal.level.code, bench.plays[0]) == ("5", "E D4 H4")
     assert bench.asked is None

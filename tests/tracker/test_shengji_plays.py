@@ -87,7 +87,7 @@ def test_a_follow_that_nobody_saw_is_a_gap_and_the_next_lead_shows_who_won(bench
 def test_a_throw_that_is_refused_aloud_is_cut(bench):
     ace = bench.lay(SOUTH, "SA SJ", wait=3)[:1]
     bench.lift(SOUTH, ace)
-    bench.act("E SQ; N S3")
+    bench.act("E SQ; N S3; W S4; sweep")
     assert (bench.plays[:2], sorted(bench.deal.actions[0].attempted)) == (
         ["S SJ", "E SQ"],
         ["SA", "SJ"],

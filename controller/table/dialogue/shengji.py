@@ -170,7 +170,8 @@ class ShengjiDialogue(GameDialogue):
 
     def claim(self, team: Team) -> Next:
         deal = self._deal
-        assert deal.banker is not None
+        if deal.banker is None:
+            return notices.NOT_NOW
         if team is deal.banker.team:
             return self.keeper.move(Claim(team))
         kitty = deal.buried

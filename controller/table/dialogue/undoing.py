@@ -35,11 +35,14 @@ def _last_step(entries: Sequence[Entry]) -> tuple[int, object] | None:
     made = _moves_after_each(entries[start:])
     for keep in reversed(range(1, len(entries))):
         entry = entries[keep]
-        if not entry.automatic or not isinstance(entry.changes[0], Step | Rewrite | StartDeal):
+        first = entry.changes[0]
+        # Another reading of the last play is part of that play.
+        automatic = entry.automatic or (isinstance(first, Rewrite) and first.automatic)
+        if not automatic or not isinstance(first, Step | Rewrite | StartDeal):
             return keep, describe_entry(entry)
         if keep > start and len(made[keep - start - 1]) < len(made[-1]):
             return keep, describe_step(made[-1][-1])
-        if keep < start and not isinstance(entry.changes[0], StartDeal):
+        if keep < start and not isinstance(first, StartDeal):
             return keep + 1, describe_entry(entries[keep + 1])
     return None
 
