@@ -4,7 +4,9 @@ import multiprocessing
 import os
 import sys
 import tempfile
-from itertools import count
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -12,6 +14,9 @@ from controller.rules.games import Game
 from controller.station.assembly import Site
 from controller.station.main_loop import serve
 from tests.standin import Kills, play_with_kills
+
+# Tables of each game that are played side by side, since each mostly waits.
+SEEDS = 2
 
 
 class Table:
@@ -25,22 +30,24 @@ class Table:
         self.wait = self._process.join
 
 
+def soak(game, first_seed, wanted):
+    killed, seed = 0, first_seed
+    while killed < wanted:
+        with tempfile.TemporaryDirectory() as scratch:
+            data, kills = Path(scratch), Kills(wanted - killed, 0.5)
+            start = partial(Table, data)
+            killed += play_with_kills(data, game, seed, start, kills, Random(seed))[0]
+        seed += SEEDS
+    return killed
+
+
 def main(wanted=1000):
     os.environ["SDL_VIDEODRIVER"] = "dummy"
-    killed = 0
-    for seed in count():
-        for game in Game:
-            with tempfile.TemporaryDirectory() as scratch:
-                data, kills = Path(scratch), Kills(min(250, wanted - killed), 0.5)
-                killed += play_with_kills(
-                    data, game, seed, lambda data=data: Table(data), kills, Random(seed)
-                )[0]
-            print(
-                f"{killed} kills: no acknowledged action lost, and the same turn resumed",
-                flush=True,
-            )
-            if killed == wanted:
-                return
+    tables = list(product(Game, range(SEEDS)))
+    with ProcessPoolExecutor(len(tables)) as pool:
+        runs = [pool.submit(soak, *table, wanted // len(tables)) for table in tables]
+        killed = sum(run.result() for run in runs)
+    print(f"{killed} kills: no acknowledged action lost, and the same turn resumed")
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ class Follower:
         self._over_since: float | None = None
         # The cards that lay on the table before a restart, and have not been seen since.
         self._unconfirmed: set[Mark] = set()
-        self._resumed_at = keeper.now
+        self._confirm_by = keeper.now
 
     @property
     def result(self) -> Result | None:
@@ -58,7 +58,8 @@ class Follower:
         """The program has been off. Cards that are not soon seen again have left meanwhile."""
         self.catch_up()
         if self.tracker and self._keeper.evidence:
-            self._unconfirmed, self._resumed_at = set(self.tracker.lying), self._keeper.now
+            self._unconfirmed = set(self.tracker.lying)
+            self._confirm_by = self._keeper.now + costs.SEEN_AGAIN_WITHIN
             self.take(Blind(self._keeper.now, since))
 
     def take(self, evidence: Evidence) -> None:
@@ -71,6 +72,7 @@ class Follower:
         keeper.note(evidence)
         if isinstance(evidence, Laid):
             self._unconfirmed -= {card.mark for card in evidence.cards}
+            self._confirm_by = min(self._confirm_by, evidence.at + costs.SEEN_AGAIN_TOGETHER)
         if self.tracker:
             self.tracker.take(evidence)
         else:
@@ -85,7 +87,7 @@ class Follower:
         if keeper.now - self._saved_at >= SAVE_NOTES_SECONDS:
             self._saved_at = keeper.now
             keeper.save_notes()
-        missed = self._unconfirmed and keeper.now - self._resumed_at >= costs.SEEN_AGAIN_WITHIN
+        missed = self._unconfirmed and keeper.now >= self._confirm_by
         if missed:
             marks, self._unconfirmed = tuple(sorted(self._unconfirmed)), set()
             self.take(Left(keeper.now, marks))

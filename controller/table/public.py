@@ -63,6 +63,8 @@ def public_deal(match: Match, gathered: int, pads: Tracker | None) -> PublicDeal
     last = max((s for s in SEATS if backs[s]), key=lambda seat: max(lying[seat]), default=None)
     if later and steps[-1].move is later[-1]:
         last = later[-1].seat
+    if deal.takes_bids and not later and sum(map(bool, backs)) < 2:
+        last = None
     turn = None if last is None else next((s for s in last.others if deal.hands[s].count), last)
     return PublicDeal(deal, known, backs, pressed, turn)
 

@@ -127,8 +127,8 @@ BACK_IN_HAND = 1.0
 
 # A sensor that is silent for this long may have missed a play.
 BLIND, BLINDNESS_LASTS = 1.5, 10.0
-# After a restart, for the cards that still lie on the table.
-SEEN_AGAIN_WITHIN = 1.5
+# After a restart, the cards that still lie there are seen so soon, and so close together.
+SEEN_AGAIN_WITHIN, SEEN_AGAIN_TOGETHER = 1.0, 0.2
 
 # Pads. Counts are of sweeps.
 PAD_WINDOW = 8

@@ -144,8 +144,7 @@ def _before_lead(telling: Telling, laying: Laying) -> Iterator[Telling]:
             twin = deal.bid == Bid(seat, cards) and len(cards) == 1
             bid = telling.then(Bid(seat, cards * 2 if twin else cards), cost, laying)
             if isinstance(bid, Telling):
-                # The rules make a bid public, pressed for or not.
-                yield bid._replace(steps=(*bid.steps[:-1], replace(bid.steps[-1], public=True)))
+                yield bid
             elif pressed or (len(cards) == 1 and cards[0].suit is None):
                 yield telling.held_up(laying, bid)
 

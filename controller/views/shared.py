@@ -5,6 +5,7 @@ from math import ceil
 
 from controller.bots.view import Suggestion
 from controller.rules.deal import Deal, Stage
+from controller.rules.games import Game
 from controller.rules.moves import Way
 from controller.rules.seats import SEATS, Team
 from controller.table import dealing, notices
@@ -112,7 +113,8 @@ def _guidance(table: Table, match: Match, public: PublicDeal, game: GameView) ->
     if deal.stage is Stage.DEALING:
         return _dealing(table, deal)
     if public.turn is not None or deal.stage is Stage.OVER:
-        keys = Text("Show the cards"), Text("Skip this turn"), Text("Get a hint")
+        decline = Text("Skip this turn") if match.setup.game is Game.GUANDAN else ""
+        keys = Text("Show the cards"), decline, Text("Get a hint")
         turn = Text("{seat}'s turn", seat=public.turn)
         return Guidance("follow", Text("Adding up…") if public.turn is None else turn, "", keys)
     if match.scored and not deal.actions and match.scored[-1].deal_log is match.finished[-1]:

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from controller.station.care import Power
 from typer.testing import CliRunner
 
 from controller.cli.main import app
@@ -20,6 +19,7 @@ from controller.station import checkup
 from controller.station.assembly import Site, assemble
 from controller.station.camera import CameraScanner
 from controller.station.main_loop import _read_files
+from controller.station.power import Power
 from controller.station.settings import read_settings
 from controller.station.setup import wizard
 from controller.station.setup.calibrating import Calibrating
@@ -149,7 +149,7 @@ def test_a_table_with_only_a_touch_screen_is_set_up_for_score_only(tmp_path):
     box = Box(tmp_path)
     box.tap("en", "none", "none")
     box.start(box.station.ending)
-    box.tap("close", "start", "deal")
+    box.tap("close", "start")
     assert box.panel.title == "Press your own Play when you are out"
     box.station.close()
 
@@ -159,7 +159,7 @@ def test_an_appliance_shows_a_bad_settings_file_and_its_buttons_still_work(tmp_p
     box = Box(tmp_path, appliance=True)
     assert "settings.toml: language" in say(_read_files(box.site)[2], Language.ENGLISH)
     box.push(0, "play")
-    assert box.panel.key == "next_deal"
+    assert box.panel.key == "go_out"
     box.station.close()
 
 
@@ -256,7 +256,7 @@ def test_an_unknown_tag_is_named_with_its_zone_and_changes_nothing(tmp_path):
         f'language = "en"\n[[reader]]\nprotocol = "bridge"\nport = "{terminal.path}"\n'
     )
     box = Box(tmp_path, [terminal])
-    box.tap("start", "deal")
+    box.tap("start")
     assert box.wait(5, lambda: box.station.scene().prompt.topic == "device")
     scene = box.station.scene()
     assert (scene.prompt.text[:5], scene.prompt.advice, scene.places[1].laid) == (
@@ -309,6 +309,7 @@ def camera_box(data):
 
 def test_the_camera_is_calibrated_on_the_kiosk_and_a_bump_is_noticed(tmp_path):
     box, felt = camera_box(tmp_path)
+    box.tap(Push("hint", held=True), "setup", "calibrate")
     box.wait(0.5)
     box.tap("find")
     assert (box.panel.lines[0], box.panel.figure.size) == ("Cards wanted: 4. Seen: 0", (640, 360))
@@ -332,7 +333,7 @@ def test_the_jokers_are_taught_on_the_kiosk(tmp_path):
     box, felt = camera_box(tmp_path)
     felt.lay(0, {1: "BJ"})
     felt.lay(2, {2: "LJ"})
-    box.tap("close", Push("hint", held=True), "setup", "teach")
+    box.tap(Push("hint", held=True), "setup", "teach")
     box.wait(0.5)
     box.tap("learn")
     assert "Spades" in box.panel.title

@@ -14,10 +14,11 @@ from controller.rules.moves import Bury, Draw, ReturnTribute, Way
 from controller.rules.refusals import Refusal
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
+from controller.station.watching import faces_on
 from controller.store.export import records
 from controller.table.commands import Show
 from tests.bench import Bench
-from tests.helpers import EAST, EVERY_PRESET, SOUTH, finish, random_moves
+from tests.helpers import EAST, EVERY_PRESET, SOUTH, finish, random_moves, shengji_terms
 
 
 def public_by_rule(deal):
@@ -145,6 +146,18 @@ def test_cards_that_lie_face_down_on_a_pad_show_only_their_count(game, before, a
         views.append(seen_while_face_down(bench, EAST, text))
     assert views[0][0][0].places[EAST].laid == len(alike[0].split())
     assert all(view == views[0] for view in views)
+
+
+def test_a_level_card_that_lies_face_down_during_the_draw_is_not_shown_as_a_bid():
+    views = [seen_while_face_down(Bench(shengji_terms()), EAST, text) for text in ("H2", "C9")]
+    assert views[0] == views[1]
+
+
+def test_mending_an_unpressed_play_does_not_show_it():
+    bench = Bench.guandan()
+    bench.act("S SJ DJ CJ HJ")
+    bench.menu("mend_last")
+    assert (bench.asked, faces_on(bench.scene)) == ("picker", set())
 
 
 def test_a_last_hand_at_rest_is_not_announced_as_the_end():

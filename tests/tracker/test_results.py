@@ -119,7 +119,7 @@ def test_an_answer_sets_the_result_and_the_next_deals_level(second, levels):
     bench = in_doubt()
     (question,) = bench.heard(events.QuestionAsked)
     bench.choose(str([result.order[1] for result in question.results].index(second)))
-    assert not (bench.asked or bench.match.scored[0].deal_log.unconfirmed)
+    assert (bench.asked, bench.match.scored[0].deal_log.unconfirmed) == (None, False)
     assert (bench.levels, bench.deal.level.code) == (levels, levels[0])
 
 

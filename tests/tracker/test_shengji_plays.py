@@ -17,13 +17,14 @@ def bench():
 def test_a_bid_names_trump_and_the_banker_and_the_kitty_needs_no_press():
     bench = Bench(shengji_terms(banker=None))
     bench.lay(WEST, "C2", wait=8)
-    assert bench.scene.header.badges[1].value == "♣"
     bench.act("sweep; W HA; S H3")
     assert (bench.deal.banker, bench.deal.trump, bench.plays) == (
         WEST,
         Suit.CLUBS,
         ["W HA", "S H3"],
     )
+    bench.act("E H4; N H6; sweep")
+    assert bench.scene.header.badges[1].value == "♣"
 
 
 def test_a_bid_is_strengthened_and_overbid_by_jokers_that_answer_one_by_one():
