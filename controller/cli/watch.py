@@ -170,15 +170,14 @@ def _narrate(watched: "Watched", language: Language) -> None:
 def _print_sheet(match: "Match", language: Language) -> None:
     from rich.console import Console
     from rich.table import Table
-    from rich.text import Text
 
     from controller.views.sheets import SHEET_HEADING, sheet_rows, standing_in_words
 
     table = Table(*(say(cell, language) for cell in SHEET_HEADING))
     for row in sheet_rows(match):
-        table.add_row(*(Text(say(cell, language)) for cell in row))
+        table.add_row(*(say(cell, language) for cell in row))
     if match.scored:
-        Console().print(table)
+        Console(markup=False).print(table)
         print(say(standing_in_words(match), language))
 
 

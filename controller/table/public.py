@@ -7,7 +7,20 @@ that is known of cards that nobody pressed for is how many lie where, whatever t
 from dataclasses import dataclass, replace
 
 from controller.rules.deal import Deal, Stage
-from controller.rules.moves import Action, Bury, Draw, Move, Pass, PayTribute, Play, ReturnTribute
+from controller.rules.moves import (
+    Action,
+    Bury,
+    Claim,
+    Draw,
+    EnterResult,
+    Lower,
+    Move,
+    Pass,
+    PayTribute,
+    Play,
+    ReturnTribute,
+    Way,
+)
 from controller.rules.refusals import Foul
 from controller.rules.seats import SEATS, Seat
 from controller.table.match import Match
@@ -39,10 +52,18 @@ def _is_hidden(step: Step) -> bool:
     return bool(step.marks) and not step.public
 
 
+def _ends_play(step: Step) -> bool:
+    """Whether the players said that no more cards count, so that none is left to be gathered."""
+    stops = isinstance(step.move, EnterResult | Claim) or step.move == Lower(Way.SCORE_ONLY)
+    return stops and step.public
+
+
 def public_deal(match: Match, gathered: int, pads: Tracker | None) -> PublicDeal:
     """`pads` is the tracker, where the sensor is one that can read hidden cards."""
     steps = match.steps
-    known = end = min(gathered, len(steps))
+    known = end = (
+        len(steps) if any(map(_ends_play, steps[gathered:])) else min(gathered, len(steps))
+    )
     while end < len(steps) and not _is_hidden(steps[end]):
         end += 1
         # Passes and the like are inferred from the cards that come after them.

@@ -118,7 +118,7 @@ class Arrival:
     def _placed(self, account: Account, laying: Laying) -> Iterator[Account]:
         reader, past = self._reader, account.past
         # Passes that were pressed while these cards settled are told again after them.
-        since = self._batch.laid.since
+        since = self._batch.noticed_at
         layings = tuple(each for each in account.layings if each.cards or each.at < since)
         if own := next((e for e in reversed(layings) if e.seat is laying.seat and e.cards), None):
             for joined, cost in self._with_earlier(own, laying):

@@ -36,6 +36,11 @@ class Batch:
         return self.laid.at
 
     @property
+    def noticed_at(self) -> float:
+        """When its new cards were first seen. Old ones that came with them may have been sooner."""
+        return self.laid.at if self.returned else self.laid.since
+
+    @property
     def clear(self) -> bool:
         """Whether any of it was read as well as a play is."""
         return any(card.new > costs.CLEAR for card in self.laid.cards)

@@ -225,8 +225,8 @@ class Tracker:
         self._end = self._ends.laid(batch, moment, bare)
         self._explain(batch)
         # A press reaches the table sooner than the cards that were laid before it.
-        for press in () if batch.returned else self._passes:
-            if press.at >= laid.since and press.seat is not batch.seat:
+        for press in self._passes:
+            if press.at >= batch.noticed_at and press.seat is not batch.seat:
                 self._pass(press)
 
     def _pass(self, press: Pressed) -> None:

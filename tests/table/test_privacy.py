@@ -16,7 +16,7 @@ from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
 from controller.station.watching import faces_on
 from controller.store.export import records
-from controller.table.commands import Show
+from controller.table.commands import Choose, Show
 from tests.bench import Bench
 from tests.helpers import EAST, EVERY_PRESET, SOUTH, finish, random_moves, shengji_terms
 
@@ -158,6 +158,16 @@ def test_mending_an_unpressed_play_does_not_show_it():
     bench.act("S SJ DJ CJ HJ")
     bench.menu("mend_last")
     assert (bench.asked, faces_on(bench.scene)) == ("picker", set())
+
+
+@pytest.mark.parametrize("keys", [("result", "0", "2", "1"), ("score_only", "yes", "0", "2", "1")])
+def test_the_players_result_is_announced_while_unpressed_cards_lie_unshown(keys):
+    bench = Bench.guandan()
+    bench.act("S SJ DJ")
+    bench.press(SOUTH, "hint", held=True)
+    for key in keys:
+        bench.station.send(Choose(key))
+    assert (bench.asked, faces_on(bench.scene)) == ("result", set())
 
 
 def test_a_last_hand_at_rest_is_not_announced_as_the_end():

@@ -33,7 +33,8 @@ def describe_action(action: Play | Pass, public: bool = True) -> object:
         return Joined((action.seat, Text("Pass")), "  ")
     if not (public and action.cards):
         return Joined((action.seat, Text("cards: {count}", count=action.size)), "  ")
-    return Joined((action.seat, (*action.cards, *"?" * action.unseen)), "  ")
+    cards = sorted(action.cards, key=lambda card: (card.rank, card))
+    return Joined((action.seat, (*cards, *"?" * action.unseen)), "  ")
 
 
 def describe_step(step: Step) -> object:
