@@ -1,4 +1,4 @@
-"""Start-up and standings with 10,000 stored matches."""
+"""Start-up and standings with 10,000 stored matches, and an undo in a very long one."""
 
 import tempfile
 import time
@@ -7,11 +7,17 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.table import start_to_first_frame, trial
+from controller.rules.cards import Rank
 from controller.rules.games import Game
+from controller.rules.moves import EnterResult, GoOut, Way
 from controller.sim.rig import Build, Rig
 from controller.store import database, matches
 from controller.store.roster import add_players
 from controller.store.standings import MatchPoints, replace_shares, standings
+from controller.table.commands import Choose
+from controller.table.log import Accept, SetLevels
+from tests.bench import Bench
+from tests.helpers import SOUTH, finish, guandan_terms
 
 MATCHES = 10_000
 PLAYERS = [f"玩家{number}" for number in range(200)]
@@ -39,7 +45,29 @@ def fill(connection):
     return len(match.scored)
 
 
+def undo_milliseconds(deals):
+    """After so many score-only deals, with the levels set back so that nobody wins."""
+    bench = Bench(guandan_terms(), Way.SCORE_ONLY)
+    keeper = bench.table._keeper
+    for _ in range(deals):
+        keeper.move(EnterResult(finish(0, 1, 2, 3)))
+        keeper.commit(Accept(finish(0, 1, 2, 3)))
+        keeper.commit(SetLevels((Rank.TWO, Rank.TWO), SOUTH))
+        keeper.start_deal()
+    assert len(bench.match.scored) == deals
+    keeper.move(GoOut(SOUTH))
+    bench.press(SOUTH, "pass", held=True)
+    started = time.perf_counter()
+    bench.station.send(Choose("yes"))
+    taken = time.perf_counter() - started
+    assert not bench.match.steps
+    return 1000 * taken
+
+
 def main(folder):
+    print(
+        f"undo after 3 and 300 deals: {undo_milliseconds(3):.1f}, {undo_milliseconds(300):.1f} ms"
+    )
     path = folder / database.FILE_NAME
     connection = database.connect(path)
     deals = fill(connection)

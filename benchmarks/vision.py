@@ -20,12 +20,14 @@ import typer
 from vision.fakes import Felt
 from vision.names import JOKERS, PACK
 from vision.recogniser import Recogniser
+from vision.reports import Fan, Seen
 from vision.shapes import MODELS
 from vision.teaching import TeachingError
-from vision.watcher import Watcher, ZoneReading
+from vision.watcher import Watcher
 
 FRAME_SECONDS = 1 / 15
 PLAYS_PER_DECK = 10
+PATIENCE_SECONDS = 5
 
 app = typer.Typer(help=__doc__, add_completion=False)
 
@@ -72,20 +74,17 @@ def table(count: int = 400, seed: int = 0) -> None:
     clock, keys, started = itertools.count(0, 0.1), itertools.count(), time.process_time()
     for number in range(count):
         if number % 40 == 0:
-            felt, known = Felt(seed * 100_000 + number), set[int]()
-            watcher = Watcher(felt.calibration, recogniser)
+            felt, watcher = Felt(seed * 100_000 + number), Watcher(recogniser)
+            settle(felt, watcher, clock)
         zone = number % 4
         if rng.random() > 1 / 3:
             felt.lift(zone)
-            settle(felt, watcher, zone, clock)
+            settle(felt, watcher, clock)
         cards = draw_play(rng, rng.random() < 0.5, rng.random() < 0.2)[: rng.randint(1, 8)]
         felt.lay(zone, {next(keys): card for card in cards})
         felt.reach(zone, 0.25)
-        new = [seen for seen in settle(felt, watcher, zone, clock).cards if seen.place not in known]
-        known.update(seen.place for seen in new)
-        right = Counter(seen.card for seen in new) == Counter(cards)
-        sure = all(seen.sure for seen in new)
-        tally.update(exact=right, sure=sure, sure_but_wrong=sure and not right)
+        new = settle(felt, watcher, clock)
+        tally.update(exact=Counter(seen.names[0][0] for seen in new) == Counter(cards))
     print(f"{count} plays: " + ", ".join(f"{name} {int(n)}" for name, n in tally.items()))
     print(f"{1000 * (time.process_time() - started) / count:.0f} ms a play, with the rendering")
 
@@ -115,9 +114,10 @@ def teaching(decks: int = 10, index_height: float = 24) -> None:
     print(", ".join(f"{name} {count}" for name, count in tally.items()))
 
 
-def settle(felt: Felt, watcher: Watcher, zone: int, clock: Iterator[float]) -> ZoneReading:
-    readings = (watcher.step(felt.newest(now), now)[zone] for now in clock)
-    return next(reading for reading in readings if reading.health == "complete")
+def settle(felt: Felt, watcher: Watcher, clock: Iterator[float], frames: int = 15) -> list[Seen]:
+    """The cards that these frames report as more likely new than not."""
+    reports = (r for now in itertools.islice(clock, frames) for r in watcher.step(felt.newest(now)))
+    return [seen for fan in reports if isinstance(fan, Fan) for seen in fan.cards if seen.new > 0.5]
 
 
 @app.command()
@@ -132,8 +132,8 @@ def speed() -> None:
     frame = milliseconds(lambda: recogniser.read(picture, 36))
     print(f"calibrated 1080p frame, {shown} indices: {frame:.1f} ms")
     print(f"the same at unknown scale: {milliseconds(lambda: recogniser.read(picture)):.1f} ms")
-    watcher, clock = Watcher(felt.calibration, recogniser), itertools.count(0, FRAME_SECONDS)
-    settle(felt, watcher, 0, clock)
+    watcher, clock = Watcher(recogniser, felt.calibration), itertools.count(0, FRAME_SECONDS)
+    settle(felt, watcher, clock)
     still = statistics.fmean(timed_step(felt, watcher, next(clock))[0] for _ in range(150))
     print(f"still table, 15 noisy frames a second: {still / FRAME_SECONDS:.1%} of a core")
     waits = [wait_for_cards(felt, watcher, clock, seed) for seed in range(20)]
@@ -156,25 +156,28 @@ def runtimes() -> None:
     print(f"cv2.dnn: {milliseconds(lambda: (network.setInput(pixels), network.forward())):.1f} ms")
 
 
-def timed_step(felt: Felt, watcher: Watcher, now: float) -> tuple[float, ZoneReading]:
+def timed_step(felt: Felt, watcher: Watcher, now: float) -> tuple[float, bool]:
+    """The CPU time of one step, and whether it read any cards."""
     frame, started = felt.newest(now), time.process_time()
-    reading = watcher.step(frame, now)[0]
-    return time.process_time() - started, reading
+    read = any(isinstance(report, Fan) for report in watcher.step(frame))
+    return time.process_time() - started, read
 
 
 def wait_for_cards(felt: Felt, watcher: Watcher, clock: Iterator[float], seed: int) -> float:
     """At worst the hand leaves just after a frame. Frames that come during a step are lost."""
     felt.lift(0)
+    settle(felt, watcher, clock, 50)
     felt.lay(0, dict(enumerate(draw_play(Random(seed), twins=True, jokers=False))))
     felt.reach(0)
     timed_step(felt, watcher, next(clock))
     felt.withdraw(0)
     waited = FRAME_SECONDS
-    while True:
-        spent, reading = timed_step(felt, watcher, next(clock))
-        if reading.health == "complete":
+    while waited < PATIENCE_SECONDS:
+        spent, read = timed_step(felt, watcher, next(clock))
+        if read:
             return waited + spent
         waited += max(spent, FRAME_SECONDS)
+    return math.inf
 
 
 def milliseconds(work: Callable[[], object], repeats: int = 15) -> float:
