@@ -11,15 +11,15 @@ from benchmarks.table import CARDTABLE
 GAMES = ("guandan", "shengji")
 RUNS = {
     "rfid": [
-        *product(GAMES, ["--mishaps typical", "--mishaps harsh"], [100]),
-        *product(GAMES, ["--mishaps typical --hands known"], [50]),
-        *product(GAMES, ["--mishaps typical --blind"], [10]),
+        *product(GAMES, ["--mishaps typical", "--mishaps harsh"], [30]),
+        *product(GAMES, ["--mishaps typical --hands known"], [15]),
+        *product(GAMES, ["--mishaps typical --blind"], [5]),
     ],
-    "camera": list(product(GAMES, ["--mishaps typical"], [10])),
+    "camera": list(product(GAMES, ["--mishaps typical"], [5])),
 }
 
 
-def main(sensor="rfid", seed="7"):
+def main(sensor="rfid", seed="41"):
     def run(game, options, deals):
         words = f"simulate --headless --json --sensor {sensor} --seed {seed} --game {game}"
         words += f" {options} --deals {deals}"

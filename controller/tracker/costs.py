@@ -73,6 +73,7 @@ TWIN_OF_LIFTED_CARD = 1.2
 # Presses and typing.
 PRESS_EARLY, PRESS_LATE, PRESS_REPEATED = 1.8, 8.0, 3.0
 PRESS_IGNORED, EMPTY_PRESS_IGNORED = 3.0, 1.5
+PRESS_FOR_ALL = 2.5
 PASS_DISOWNS_CARDS = 4.0
 TYPED_OTHERWISE = 2.0
 
@@ -84,6 +85,7 @@ QUICK_LEAD: Scale = ((0.5, 6.0), (1.1, 4.0), (1.7, 2.5), (2.3, 0.8), (inf, 0.0))
 TRICK_LEFT_LYING = 0.4
 UNLIKELY_TRIBUTE: Scale = ((0, 0.0), (1, 3.0), (inf, 8.0))
 TRIBUTE_UNSEEN, TRIBUTE_HALF_SEEN, TRIBUTE_LEFT_LYING = 1.4, 3.5, 4.0
+TRIBUTE_MISTAKEN = 2.5
 RESISTED_UNSEEN, OTHER_FIRST_LEADER = 1.5, 4.5
 # Being out with so many cards never seen, in a deal watched whole and in one with gaps.
 OUT_UNSEEN: Scale = ((1, 3.3), (2, 6.5), (6, 8.0), (10, 10.0), (inf, 14.0))

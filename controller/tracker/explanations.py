@@ -54,6 +54,24 @@ class Arrival:
         if thorough and least >= account.cost + costs.UNFINISHED - 0.1:
             yield from self._explain(account, _all_but_one)
 
+    def with_all_lying(
+        self, account: Account, lying: Sequence[tuple[Sighting, Batch]]
+    ) -> Iterator[Account]:
+        """A hand that rested on the pad was spread and played there, so no tag came anew."""
+        seat, here = self._batch.seat, {card.mark for card, _ in lying}
+        last = [laying for laying in account.layings if laying.cards][-1:]
+        begun = [each for each in last if each.seat is seat and here.issuperset(each.marks)]
+        spent = account.spent.difference(*(laying.marks for laying in begun))
+        free = [(card, batch) for card, batch in lying if card.mark not in spent]
+        cards, batches = tuple(card for card, _ in free), tuple(dict.fromkeys(b for _, b in free))
+        if len(batches) < 2 or here <= account.spent or account.past.opening:
+            return
+        whole = Laying(seat, self._batch.at, cards, tuple(sorted(batches, key=lambda b: b.at)))
+        before = account.layings[: account.layings.index(begun[0])] if begun else account.layings
+        for without in account.retold(self._reader, account.past, before, costs.PRESS_FOR_ALL):
+            for placed in self._placed(without, whole):
+                yield from placed.finished()
+
     def _explain(self, account: Account, parts: Parts) -> Iterator[Account]:
         batch = self._batch
         fresh = tuple(card for card in batch.laid.cards if card.mark not in account.spent)

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from controller.rules.cards import Cards, Rank
+from controller.rules.cards import PACK, Cards, Rank, contains
 from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.readings import beats, completions, power, readings
-from controller.rules.moves import ChooseLeader, NewTrick, Pass, PayTribute, Play, Reading
-from controller.rules.refusals import Refusal
+from controller.rules.moves import ChooseLeader, NewTrick, Pass, PayTribute, Play, Reading, Way
+from controller.rules.refusals import NotHeld, Refusal, ThirdCopy
 from controller.rules.results import Finish, Result
 from controller.rules.seats import Seat
 from controller.tracker import costs
@@ -120,7 +120,12 @@ def _plays(laying: Laying, telling: Telling, cards: Cards) -> Iterator[Telling]:
     as_seen = telling.then(play, 0, laying)
     if isinstance(as_seen, Refusal):
         yield telling.held_up(laying, as_seen)
-        yield from legal(telling.then(replace(play, forced=True), forcing_cost(as_seen), laying))
+        cost = (
+            costs.TRIBUTE_MISTAKEN
+            if _only_tribute_objects(deal, play, as_seen)
+            else forcing_cost(as_seen)
+        )
+        yield from legal(telling.then(replace(play, forced=True), cost, laying))
     else:
         yield as_seen
         # A wildcard's weaker reading shows only in what the next player beats it with.
@@ -135,6 +140,13 @@ def _plays(laying: Laying, telling: Telling, cards: Cards) -> Iterator[Telling]:
             if not as_read or reading.rank is as_read[0].rank or isinstance(as_seen, Refusal):
                 larger = Play(seat, cards, reading, unseen=1)
                 yield from legal(telling.then(larger, costs.HIDDEN_CARD, laying))
+
+
+def _only_tribute_objects(deal: GuandanDeal, play: Play, refusal: Refusal) -> bool:
+    """A card seen in the tribute may have gone to another hand than the rules say."""
+    misplaced = isinstance(refusal, NotHeld | ThirdCopy) and deal.way is Way.WATCHED
+    unplayed = contains(PACK, deal.played + play.cards)
+    return misplaced and unplayed and play.size <= deal.hands[play.seat].count
 
 
 def _weakest_of_each_kind(deal: GuandanDeal, possible: Sequence[Reading]) -> Iterable[Reading]:

@@ -256,6 +256,12 @@ class Tracker:
             self._advance(
                 lambda a: explanations.empty_press(self._reader, a, at, _or_banker(seat, a))
             )
+        lying = self._tabletop.lying(_or_on_turn(seat, self._beam[0]))
+        if recent := [each for each in lying if at - each[1].at < costs.PRESS_LATE]:
+            arrival = explanations.Arrival(
+                self._reader, max((b for _, b in recent), key=lambda b: b.at)
+            )
+            self._advance(lambda account: (account, *arrival.with_all_lying(account, recent)))
 
     def _pressed_batch(self, seat: Seat | None, at: float) -> Batch | None:
         batches = [b for b in self._tabletop.batches[-costs.RECENT :] if b.at > self._corrected_at]

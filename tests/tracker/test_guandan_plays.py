@@ -4,10 +4,10 @@ import pytest
 
 from controller.rules.deal import Stage
 from controller.rules.moves import Kind
-from controller.sim.surface import Piece
-from controller.table.commands import NameCards
+from controller.sim.surface import PIECES, Piece
+from controller.table.commands import NameCards, Observe
 from controller.table.events import FoulCalled
-from controller.tracker.evidence import Guess, Sighting
+from controller.tracker.evidence import Guess, Laid, Sighting
 from tests.bench import Bench
 from tests.helpers import EAST, NORTH, SOUTH, WEST, cards, finish, guandan_terms
 
@@ -302,6 +302,15 @@ def test_tribute_is_seen_and_the_returned_card_may_be_led_at_once():
     assert (payment.card, payment.returned, bench.plays[0]) == ("SA", "S3", "W D3 S3")
 
 
+def test_a_card_that_seemed_to_be_returned_may_be_played_by_another_seat():
+    bench = owing()
+    bench.act("W SA; sweep; S D8; sweep; W S3 D3")
+    bench.unused = list(PIECES)
+    bench.act("S D8 D8")
+    assert (bench.deal.payments[0].returned, bench.plays) == ("D8", ["W D3 S3", "S D8 D8"])
+    assert not bench.deal.fouls()
+
+
 def test_after_tribute_from_hand_to_hand_the_payers_low_card_is_a_lead():
     bench = owing()
     bench.act("W S3")
@@ -324,3 +333,13 @@ def test_players_who_lead_otherwise_than_their_rules_say_are_followed():
     bench = owing()
     bench.act("W SA; sweep; S S3; sweep; S D5 C5; E D8 C8; N DJ CJ")
     assert bench.plays == ["S C5 D5", "E C8 D8", "N CJ DJ"]
+
+
+def test_a_press_takes_in_all_of_a_hand_that_was_first_read_as_a_stack(bench):
+    for piece, new in zip(bench.pieces("S9 D9 C9"), (0.3, 0.01, 0.01), strict=True):
+        card = Sighting(piece.tag, (Guess(piece.card),), new, "bench")
+        bench.station.send(Observe(Laid(bench.now, bench.now, (card,), (1, 0, 0, 0))))
+        bench.wait(1.5)
+    bench.press(SOUTH)
+    bench.act("E SK DK CK")
+    assert bench.plays == ["S C9 D9 S9", "E CK DK SK"]
