@@ -13,8 +13,9 @@ install: .venv/installed
 demo: install
 	$(BIN)/cardtable simulate
 
+# Some tests mostly wait, so four workers pay even on two cores.
 test: install
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest -q -n 4 --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .
