@@ -36,9 +36,9 @@ def found(picture):
 
 def test_a_card_at_each_seat_gives_zones_and_scale_that_work(picture, found, recogniser):
     assert found.index_height == pytest.approx(36, rel=0.08)
-    watcher = Watcher(found, recogniser)
-    readings = [watcher.step(Frame(picture, n / 10), n / 10) for n in range(3)][-1]
-    assert [[seen.card for seen in zone.cards] for zone in readings] == [[card] for card in CARDS]
+    fans = Watcher(recogniser, found).step(Frame(picture, 0))
+    read = {fan.seats.index(max(fan.seats)): fan.cards[0].names[0][0] for fan in fans}
+    assert read == dict(enumerate(CARDS))
 
 
 def test_a_missing_card_is_named_as_the_cause(recogniser):
