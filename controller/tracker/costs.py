@@ -66,6 +66,9 @@ STRAY_CARD, STRAY_AMONG = 7.0, 9
 
 # Cards that were played already and show again. Within a flicker they never left.
 FLICKER = 4.0
+# A whole hand that goes silent for so long after a break has been picked up.
+PICKED_UP = 1.0
+FEW_CARDS = 2
 OLD_CARD_AT_HOME, OLD_CARD_ELSEWHERE = 6.0, 2.0
 PLAY_AMONG_OLD_CARDS, PLAY_OF_CARDS_THAT_STAYED = 2.5, 3.0
 TWIN_OF_LIFTED_CARD = 1.2
@@ -91,12 +94,15 @@ RESISTED_UNSEEN, OTHER_FIRST_LEADER = 1.5, 4.5
 OUT_UNSEEN: Scale = ((1, 3.3), (2, 6.5), (6, 8.0), (10, 10.0), (inf, 14.0))
 OUT_AFTER_GAP: Scale = ((1, 2.5), (2, 3.5), (6, 4.5), (10, 6.0), (inf, 10.0))
 OUT_YET_SHOWED_CARDS = 7.0
+# Last cards run low, so at least this share of them cannot beat a single.
+LAST_CARD_TOO_LOW = 0.3
 HAND_THROWN_IN, PLAY_AFTER_END = 0.3, 7.0
 LAST_PLAY_LIFTED_FIRST = 3.0
 GIVEN_UP = 9.0
 
 # Shengji.
 THROW, THROW_CUT_UNSEEN = 1.0, 7.5
+THROW_OF: Scale = ((4, THROW), (6, 2.0), (8, 3.5), (inf, 5.0))
 VOID = 0.5
 OUT_OF_ORDER, WAITING_FOR_CARDS, LEAD_LATE = 1.5, 0.7, 4.0
 PLAY_LEFT_BEHIND, TRICK_NOT_GATHERED = 6.0, 3.0

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, permutations
-from math import log
+from math import inf, log
 
+from controller.rules.cards import Rank
 from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.guandan.readings import power
 from controller.rules.moves import Play
 from controller.rules.results import Finish
 from controller.rules.seats import SEATS, Seat
@@ -24,7 +26,9 @@ def finishes(deal: GuandanDeal, played: Sequence[Laying], tabletop: Tabletop) ->
     plays = [action for action in deal.actions if isinstance(action, Play)]
     last_play = {play.seat: index for index, play in enumerate(plays)}
     unsure = {
-        seat: out_cost(deal, seat, tabletop.was_blind) + _signs(seat, played, tabletop)
+        seat: out_cost(deal, seat, tabletop.was_blind)
+        + _signs(seat, played, tabletop)
+        + _let_singles_go(deal, seat)
         for seat in SEATS
         if seat not in deal.out
     }
@@ -90,6 +94,18 @@ def _signs(seat: Seat, played: Sequence[Laying], tabletop: Tabletop) -> float:
         if card.faces
     )
     return costs.GLIMPSED * hidden
+
+
+def _let_singles_go(deal: GuandanDeal, seat: Seat) -> float:
+    """A last card is played if it can be, so passing on a low single is a sign of having none."""
+    lowest, top = 1.0, None
+    for action in deal.actions if deal.hands[seat].count == 1 else ():
+        if isinstance(action, Play):
+            lowest, top = 1.0 if action.seat is seat else lowest, action
+        elif action.seat is seat and top and top.size == 1 and top.seat.team is not seat.team:
+            height = max((power(card.rank, deal.level) for card in top.cards), default=inf)
+            lowest = min(lowest, sum(power(r, deal.level) <= height for r in Rank) / len(Rank))
+    return log(max(lowest, costs.LAST_CARD_TOO_LOW))
 
 
 def _lifted_before_others_laid(last: Laying, tabletop: Tabletop) -> bool:

@@ -278,7 +278,8 @@ def _play(telling: Telling, laying: Laying, play: Play) -> Iterator[Telling]:
         if failed.attempted and isinstance(cut := telling.then(failed, 0, laying), Telling):
             yield cut
             return
-        telling = telling.costing(costs.THROW * is_throw(deal.order, play.cards))
+        if is_throw(deal.order, play.cards):
+            telling = telling.costing(costs.on(costs.THROW_OF, play.size))
     told = telling.then(play, 0, laying)
     if isinstance(told, Refusal):
         yield telling.held_up(laying, told)

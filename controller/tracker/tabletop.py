@@ -113,7 +113,9 @@ class Tabletop:
         for mark in batch.lying:
             earlier[mark], left_at = self._left.pop(mark, (self._lying.get(mark, []), laid.at))
             if earlier[mark]:
-                batch.returned[mark] = earlier[mark][0].seat, laid.at - left_at
+                was, away = earlier[mark][0], laid.at - left_at
+                picked_up = was.through_break and len(was.laid.cards) > 1 and away > costs.PICKED_UP
+                batch.returned[mark] = was.seat, max(away, costs.FLICKER * picked_up)
         unmoved = all(map(batch.stayed, laid.cards))
         for mark, batches in earlier.items():
             if unmoved:

@@ -324,9 +324,14 @@ class Tracker:
         last = self._ends.last_laid
         # A camera that sees no card face up has seen them all gathered for the shuffle.
         cleared = any(b.laid.face_up for b in self._tabletop.batches[-1:]) and not self.lying
-        if last is None or now - last < (
-            costs.QUIET_WHEN_CLEARED if cleared else costs.QUIET_WHEN_OVER
-        ):
+        if last is None:
+            return False
+        if not cleared:
+            # What left the pads may be hands that were picked up again after a break.
+            last = max(
+                last, *(batch.gone_at or 0 for batch in self._tabletop.batches[-costs.RECENT :]), 0
+            )
+        if now - last < (costs.QUIET_WHEN_CLEARED if cleared else costs.QUIET_WHEN_OVER):
             return False
         verdict = self.verdict
         return verdict.gathered == len(verdict.steps) or verdict.steps[-1].public

@@ -98,7 +98,12 @@ def gathered_steps(account: Account, tabletop: Tabletop, at_least: int) -> int:
     deal = telling.deal
     ended = deal.result is not None
     complete = (ended or not deal.trick) and not past.opening
-    if complete and _was_gathered(account.layings, tabletop, 1 if ended else 2):
+    # Four hands that were put down for a break look like a last trick when they are picked up.
+    rested = ended and all(
+        len(each.cards) > costs.FEW_CARDS and each.batches[0].through_break
+        for each in account.layings
+    )
+    if complete and not rested and _was_gathered(account.layings, tabletop, 1 if ended else 2):
         return len(telling.steps)
     while past.before:
         if not past.before.opening and _was_gathered(past.layings, tabletop, 2):

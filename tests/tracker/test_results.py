@@ -14,6 +14,7 @@ from tests.helpers import (
     EAST,
     NORTH,
     SOUTH,
+    WEST,
     finish,
     guandan_terms,
     random_moves,
@@ -185,6 +186,42 @@ def test_four_hands_put_down_in_mid_deal_end_nothing_and_show_nothing():
     bench.wait(90)
     bench.sweep()
     assert ((bench.record, bench.scene.header), bench.asked) == (before, None)
+
+
+@pytest.mark.parametrize(("left", "pause"), [(2, 10), (4, 1), (9, 10)])
+def test_last_hands_that_rest_through_a_break_are_played_on(left, pause):
+    bench = Bench.shengji()
+    for size in (*[4] * ((25 - left) // 4), *[1] * ((25 - left) % 4)):
+        for seat, suit in enumerate("SHCD"):
+            mine = [piece for piece in bench.unused if piece.card.suit == suit]
+            bench.unused = [piece for piece in bench.unused if piece not in mine[-size:]]
+            bench.lay(seat, mine[-size:], wait=1.5)
+        bench.sweep()
+    hands = [[p for p in bench.unused if p.card.suit == suit][-left:] for suit in "SHCD"]
+    for seat, hand in enumerate(hands):
+        bench.lay(seat, hand, wait=1)
+    bench.wait(120)
+    bench.sweep()
+    assert left == 2 or not bench.heard(events.ResultAnnounced)
+    bench.wait(pause)
+    for seat, hand in enumerate(hands):
+        bench.lay(seat, hand[-1:], wait=2)
+    bench.sweep()
+    assert (bench.match.scored, bench.deal.hands[SOUTH].count) == ((), left - 1)
+    assert "?" not in "".join(bench.plays)
+
+
+def test_a_last_card_that_never_answers_low_singles_puts_the_result_in_doubt():
+    bench = Bench(guandan_terms())
+    shed(bench, NORTH, "678")
+    bench.lay(NORTH, "S9 D9 C9", hidden=1, wait=3)
+    bench.sweep()
+    shed(bench, WEST, "TJQ")
+    bench.act("W SK DK CK; sweep")
+    shed(bench, EAST, "45A")
+    bench.act("E S3; sweep; E D3; sweep; E C3")
+    bench.shuffle()
+    assert bench.asked == "question"
 
 
 def test_a_deal_that_is_conceded_by_shuffling_is_asked_about():
