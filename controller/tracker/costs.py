@@ -76,6 +76,8 @@ TWIN_OF_LIFTED_CARD = 1.2
 # Presses and typing.
 PRESS_EARLY, PRESS_LATE, PRESS_REPEATED = 1.8, 8.0, 3.0
 PRESS_IGNORED, EMPTY_PRESS_IGNORED = 3.0, 1.5
+# A habit of pressing is judged as if so many more passes had gone unpressed.
+HABIT_DOUBTED, SILENCE_AT_MOST = 2, -5.0
 PRESS_FOR_ALL = 2.5
 PASS_DISOWNS_CARDS = 4.0
 TYPED_OTHERWISE = 2.0
@@ -135,7 +137,7 @@ BACK_IN_HAND = 1.0
 
 # A sensor that is silent for this long may have missed a play.
 BLIND, BLINDNESS_LASTS = 1.5, 10.0
-# After a restart, the cards that still lie there are seen so soon, and so close together.
+# After that or a restart, the cards that still lie there are seen so soon, and so close together.
 SEEN_AGAIN_WITHIN, SEEN_AGAIN_TOGETHER = 1.0, 0.2
 
 # Pads. Counts are of sweeps.

@@ -67,7 +67,8 @@ class EndWatch:
     def laid(self, batch: Batch, now: Moment, bare_table: bool) -> End | None:
         """`now` is the moment before the batch. Says so if it shows that a new deal is on."""
         # On pads a shuffle brings old cards back, so a batch without any is no part of one.
-        if batch.laid.face_up or batch.returned:
+        moved = any(c.mark in batch.returned and not batch.stayed(c) for c in batch.laid.cards)
+        if batch.laid.face_up or moved:
             self._moments.append(now)
         if not any(
             card.new > costs.LIKELY and not batch.flickered(card) for card in batch.laid.cards

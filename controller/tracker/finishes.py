@@ -7,7 +7,7 @@ from math import inf, log
 from controller.rules.cards import Rank
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.readings import power
-from controller.rules.moves import Play
+from controller.rules.moves import Pass, Play
 from controller.rules.results import Finish
 from controller.rules.seats import SEATS, Seat
 from controller.tracker import costs
@@ -29,6 +29,7 @@ def finishes(deal: GuandanDeal, played: Sequence[Laying], tabletop: Tabletop) ->
         seat: out_cost(deal, seat, tabletop.was_blind)
         + _signs(seat, played, tabletop)
         + _let_singles_go(deal, seat)
+        + _stopped_pressing(deal, seat)
         for seat in SEATS
         if seat not in deal.out
     }
@@ -106,6 +107,19 @@ def _let_singles_go(deal: GuandanDeal, seat: Seat) -> float:
             height = max((power(card.rank, deal.level) for card in top.cards), default=inf)
             lowest = min(lowest, sum(power(r, deal.level) <= height for r in Rank) / len(Rank))
     return log(max(lowest, costs.LAST_CARD_TOO_LOW))
+
+
+def _stopped_pressing(deal: GuandanDeal, seat: Seat) -> float:
+    """A player who presses 不出 as a rule goes on doing so until out, and no longer."""
+    own = [action for action in deal.actions if action.seat is seat]
+    last = max((n for n, action in enumerate(own) if isinstance(action, Play)), default=0)
+    before, after = (
+        [not action.implied for action in part if isinstance(action, Pass)]
+        for part in (own[:last], own[last:])
+    )
+    habit = sum(before) / (len(before) + costs.HABIT_DOUBTED)
+    silence = max(after.count(False) * log(1 - habit), costs.SILENCE_AT_MOST)
+    return silence + costs.PRESS_IGNORED * min(sum(after), 2)
 
 
 def _lifted_before_others_laid(last: Laying, tabletop: Tabletop) -> bool:

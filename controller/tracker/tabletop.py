@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from controller.rules.seats import SEATS, Seat
 from controller.tracker import costs
-from controller.tracker.evidence import Glimpsed, Laid, Mark, Sighting
+from controller.tracker.evidence import Blind, Glimpsed, Laid, Mark, Sighting
 
 
 @dataclass(eq=False, slots=True)
@@ -17,6 +17,8 @@ class Batch:
     pressed: bool = False
     # A sensor was blind shortly before it came.
     after_blindness: bool = False
+    # How long it may have lain there before the sensor could see it.
+    unseen_for: float = 0
     # For each card that had lain before: where, and for how long it was away.
     returned: dict[Mark, tuple[Seat, float]] = field(default_factory=dict)
     gone_at: float | None = None
@@ -50,7 +52,7 @@ class Batch:
         """What its stay on the table costs an account in which it is a play."""
         if self.gone_at is None or self.pressed:
             return 0
-        stay = self.gone_at - self.at + costs.GATHERED_WITHIN * self.gathered
+        stay = self.gone_at - self.at + self.unseen_for + costs.GATHERED_WITHIN * self.gathered
         return costs.on(costs.PLAY_LIFTED, stay)
 
     def as_aside(self, share: float, most: float) -> float:
@@ -83,7 +85,7 @@ class Tabletop:
         self.batches: list[Batch] = []
         self.glimpses: list[Glimpsed] = []
         self.was_blind = False
-        self._blind_until = float("-inf")
+        self._blind = Blind(float("-inf"), float("-inf"))
         self._lying: dict[Mark, list[Batch]] = {}
         self._left: dict[Mark, tuple[list[Batch], float]] = {}
 
@@ -92,8 +94,8 @@ class Tabletop:
         here = ((mark, b[0]) for mark, b in self._lying.items() if b[0].seat is seat)
         return [(next(c for c in b.laid.cards if c.mark == mark), b) for mark, b in here]
 
-    def was_blinded(self, until: float) -> None:
-        self.was_blind, self._blind_until = True, until
+    def was_blinded(self, blind: Blind) -> None:
+        self.was_blind, self._blind = True, blind
 
     def forget_departures(self) -> None:
         """Cards that left before now were dealt or taken back, and have no past on the table."""
@@ -105,7 +107,10 @@ class Tabletop:
         return list(dict.fromkeys((*(b for batches in held for b in batches), *self._just_gone())))
 
     def add(self, laid: Laid, typed: bool = False) -> Batch:
-        batch = Batch(laid, typed, typed, laid.at - self._blind_until < costs.BLINDNESS_LASTS)
+        seeing_for = laid.at - self._blind.at
+        batch = Batch(laid, typed, typed, after_blindness=seeing_for < costs.BLINDNESS_LASTS)
+        if seeing_for < costs.SEEN_AGAIN_WITHIN:
+            batch.unseen_for = self._blind.at - self._blind.since
         self.batches.append(batch)
         if typed:
             return batch

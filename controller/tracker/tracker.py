@@ -190,8 +190,8 @@ class Tracker:
                 self._advance(lambda account: explanations.departure(reader, account, left))
             case Glimpsed() as glimpse:
                 tabletop.glimpses.append(glimpse)
-            case Blind(at):
-                tabletop.was_blinded(at)
+            case Blind() as blind:
+                tabletop.was_blinded(blind)
             case Stirred(at) as stirred:
                 self._ends.stirred(stirred, self._moment(at))
             case Pressed(declines=True) as press:

@@ -224,6 +224,35 @@ def test_a_last_card_that_never_answers_low_singles_puts_the_result_in_doubt():
     assert bench.asked == "question"
 
 
+def test_a_player_who_always_pressed_pass_and_stops_is_out_although_a_card_went_unseen():
+    bench = Bench(guandan_terms())
+    shed(bench, WEST, "TJ")
+    for card in ("S3", "D3", "C3", "H3"):
+        bench.lay(SOUTH, card, wait=2)
+        bench.press(NORTH, "pass")
+        bench.sweep()
+    shed(bench, NORTH, "678")
+    bench.lay(NORTH, "S9 D9 C9", hidden=1, wait=3)
+    bench.sweep()
+    shed(bench, WEST, "Q")
+    bench.act("W SK DK CK; sweep")
+    shed(bench, EAST, "45A")
+    bench.act("E S2 D2 C2")
+    bench.shuffle()
+    assert bench.match.scored[0].result.order[0] is NORTH
+
+
+def test_a_trick_laid_while_the_readers_were_out_counts_although_it_is_soon_gathered():
+    bench = Bench.shengji()
+    bench.offline = {0, 1, 2, 3}
+    bench.act("S SA; E S3; N SK; W S4")
+    bench.offline = set()
+    bench.wait(0.6)
+    bench.lying[:4] = [], [], [], []
+    bench.wait(2)
+    assert bench.plays == ["S SA", "E S3", "N SK", "W S4"]
+
+
 def test_a_deal_that_is_conceded_by_shuffling_is_asked_about():
     bench = Bench(TERMS)
     acted(bench, TERMS, 1, stop=48)
