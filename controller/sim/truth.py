@@ -47,9 +47,6 @@ class Truth:
     def pieces(self, seat: Seat, move: Move) -> list[Piece]:
         return pieces_for(cards_of(move), self.hands[seat])
 
-    def is_legal(self, move: Move | Refusal) -> bool:
-        return not isinstance(move, Refusal) and not isinstance(self.deal.apply(move), Refusal)
-
     def advance(self, *moves: Move) -> None:
         before, after = self.deal, apply_all(self.deal, moves)
         assert not isinstance(after, Refusal), (moves, after)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from controller.tracker import costs
 from controller.tracker.evidence import Mark
 from controller.tracker.tabletop import Batch
-from controller.tracker.tricks import GameReader, Laying, Layings, Past, Telling
+from controller.tracker.tricks import GameReader, Laying, Layings, Past, Telling, marks_of
 
 
 class Aside(NamedTuple):
@@ -97,4 +97,4 @@ class Account:
 
 def _marks(past: Past, layings: Layings) -> set[Mark]:
     # Tribute and bids go back into a hand.
-    return set() if past.opening else {mark for laying in layings for mark in laying.marks}
+    return set() if past.opening else marks_of(layings)

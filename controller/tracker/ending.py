@@ -70,9 +70,7 @@ class EndWatch:
         moved = any(c.mark in batch.returned and not batch.stayed(c) for c in batch.laid.cards)
         if batch.laid.face_up or moved:
             self._moments.append(now)
-        if not any(
-            card.new > costs.LIKELY and not batch.flickered(card) for card in batch.laid.cards
-        ):
+        if not batch.arrived:
             return None
         last, self.last_laid = self.last_laid, batch.at
         if self._lull and self._lull.clean > max(costs.LULL_DISPROVED, self._lull.with_old_cards):
@@ -111,10 +109,7 @@ class EndWatch:
 
 def _old_cards(batch: Batch, beam: Beam) -> int:
     """How many of the batch's cards had been played, and could not be laid again in this deal."""
-    best = beam[0]
-    clear = [
-        card for card in batch.laid.cards if card.new > costs.LIKELY and not batch.flickered(card)
-    ]
+    best, clear = beam[0], batch.arrived
     if not batch.laid.face_up:
         # One that comes back to its own seat may have been only put down there.
         own = {mark for mark, (seat, _) in batch.returned.items() if seat is batch.seat}

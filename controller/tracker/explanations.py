@@ -13,7 +13,7 @@ from controller.tracker.accounts import Account, Aside
 from controller.tracker.evidence import Left, Sighting
 from controller.tracker.revisions import doubt, revisions
 from controller.tracker.tabletop import Batch
-from controller.tracker.tricks import GameReader, Laying, Past
+from controller.tracker.tricks import GameReader, Laying, Past, marks_of
 
 Sightings = tuple[Sighting, ...]
 # The ways in which some of a batch may be a play, each with its cost.
@@ -61,7 +61,7 @@ class Arrival:
         seat, here = self._batch.seat, {card.mark for card, _ in lying}
         last = [laying for laying in account.layings if laying.cards][-1:]
         begun = [each for each in last if each.seat is seat and here.issuperset(each.marks)]
-        spent = account.spent.difference(*(laying.marks for laying in begun))
+        spent = account.spent - marks_of(begun)
         free = [(card, batch) for card, batch in lying if card.mark not in spent]
         cards, batches = tuple(card for card, _ in free), tuple(dict.fromkeys(b for _, b in free))
         if len(batches) < 2 or here <= account.spent or account.past.opening:

@@ -12,7 +12,7 @@ from controller.rules.results import Finish
 from controller.rules.seats import SEATS, Seat
 from controller.tracker import costs
 from controller.tracker.tabletop import Tabletop
-from controller.tracker.tricks import Laying, Outcome
+from controller.tracker.tricks import Laying, Outcome, marks_of
 
 
 def out_cost(deal: GuandanDeal, seat: Seat, blind: bool) -> float:
@@ -75,7 +75,7 @@ def _signs(seat: Seat, played: Sequence[Laying], tabletop: Tabletop) -> float:
     own = [laying for laying in played if laying.seat is seat]
     if not own:
         return 0
-    spent = {mark for laying in played for mark in laying.marks}
+    spent = marks_of(played)
     unplayed = [
         (batch.at, card)
         for batch in tabletop.batches

@@ -24,9 +24,7 @@ def doubt(cards: Iterable[Sighting]) -> float:
 
 def revisions(reader: GameReader, account: Account, batch: Batch) -> Iterator[Account]:
     """The account with each likely change to its past that would make room for this batch."""
-    clear = [
-        card for card in batch.laid.cards if card.new > costs.LIKELY and not batch.flickered(card)
-    ]
+    clear = batch.arrived
     own = [e for e in all_layings(account.past, account.layings) if e.seat is batch.seat]
     back = {card.mark for card in clear} & account.spent
     if again := [laying for laying in own if not back.isdisjoint(laying.marks)]:

@@ -48,6 +48,11 @@ class Batch:
         return any(card.new > costs.CLEAR for card in self.laid.cards)
 
     @property
+    def arrived(self) -> list[Sighting]:
+        """The cards that were likely just laid out, and did not merely flicker."""
+        return [c for c in self.laid.cards if c.new > costs.LIKELY and not self.flickered(c)]
+
+    @property
     def as_play(self) -> float:
         """What its stay on the table costs an account in which it is a play."""
         if self.gone_at is None or self.pressed:

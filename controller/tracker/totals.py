@@ -13,7 +13,7 @@ from controller.rules.shengji.order import points_in
 from controller.rules.shengji.standing import BAND
 from controller.tracker import costs
 from controller.tracker.tabletop import Tabletop
-from controller.tracker.tricks import Laying, Outcome
+from controller.tracker.tricks import Laying, Outcome, marks_of
 
 HIGHEST_BAND = 6
 
@@ -94,7 +94,7 @@ def _named(
 
 def _shown_as_kitty(deal: ShengjiDeal, played: Sequence[Laying], tabletop: Tabletop) -> Cards:
     """The cards of whichever batch outside the tricks looks most like the kitty."""
-    spent = {mark for laying in played for mark in laying.marks}
+    spent = marks_of(played)
     ended = played[-1].until if played else 0
     shows = (
         tuple(card.faces[0].card for card in b.laid.cards if card.faces and card.mark not in spent)
@@ -105,7 +105,7 @@ def _shown_as_kitty(deal: ShengjiDeal, played: Sequence[Laying], tabletop: Table
 
 
 def _glimpses(card: Card, play: Play, played: Sequence[Laying], tabletop: Tabletop) -> int:
-    spent = {mark for laying in played for mark in laying.marks}
+    spent = marks_of(played)
     own = (each for each in played if each.seat is play.seat)
     at = next((each.at for each in own if any(play.cards == f for f, _ in each.faces)), None)
     seen = [

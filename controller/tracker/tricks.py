@@ -241,6 +241,10 @@ class GameReader(ABC):
         """The part of a result that moves a level."""
 
 
+def marks_of(layings: Iterable[Laying]) -> set[Mark]:
+    return {mark for laying in layings for mark in laying.marks}
+
+
 def all_layings(past: Past, layings: Layings) -> list[Laying]:
     """Every laying of cards to a trick, in order."""
     tricks = [each.layings for each in past.line() if each.before and not each.before.opening]
