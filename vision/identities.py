@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 
 from vision.indices import Index
 from vision.names import JOKERS
+from vision.pairing import could_share_a_card
 from vision.pixels import Point
 from vision.sightings import Sighting
 
 SAME_SPOT, SAME_CARD = 0.3, 0.75
 """In index heights: between two sights of one corner, and of one card by its other corner."""
-NUDGED = 1.5
-"""In index heights: how far a card moves when its fan is straightened."""
+NUDGED, PUSHED = 1.5, 8.0
+"""In index heights: how far a card moves when its fan is straightened, and to make room."""
 SAME_ANGLE = 0.09
 MOVED_WITHIN, LATELY, REMEMBERED = 0.8, 2.5, 30.0
 """In seconds since a card left: it may be this one moved, it might be, it may yet come back."""
@@ -60,15 +61,11 @@ class Identities:
         return fresh, confirmed
 
     def uncovered(self, sighting: Sighting) -> Track | None:
-        """The known card whose other corner this is."""
-        for track in self.lying if len(sighting.corners) == 1 else ():
-            known, index = track.sighting, sighting.indices[0]
-            turned = (index.up / known.indices[0].up).real < 0 and len(track.corners) == 1
-            near = abs(sighting.centre - known.centre) < 2 * SAME_CARD * index.height
-            if turned and near and _same_angle(sighting, known) and _alike(sighting, known):
-                track.corners = [*track.corners, index]
-                return track
-        return None
+        """The known card whose other corners these are."""
+        track = next((track for track in self.lying if _is_rest_of(sighting, track)), None)
+        if track:
+            track.corners = [*track.corners, *sighting.indices]
+        return track
 
     def admit(
         self, fan: Sequence[Sighting], since: float, missing: Iterable[Track], vacated: Vacated
@@ -82,9 +79,13 @@ class Identities:
         sources = _paired([s for s in fan if s not in back], [*missing, *left], vacated)
         surely = {s for s, track in sources.items() if _has_just_left(track, since, vacated)}
         # A fan that is nudged or spread covers its own old place, so none is seen to be vacated.
-        nudged = {s for s, track in sources.items() if _is_nudged(s, track)}
+        nudged = {
+            s
+            for s, track in sources.items()
+            if track.gone_at is None and _has_slid(s, track, NUDGED)
+        }
         surely |= nudged if len(nudged) > 1 else set()
-        slid = {s for s in surely if _same_angle(s, sources[s].sighting)}
+        slid = {s for s in surely if _has_slid(s, sources[s], PUSHED)}
         clear = [s for s in fan if s not in back and s.presence > 0.9]
         all_moved = len(surely) > 1 and len(surely) >= len(clear) - 1
         moved = surely if all_moved else slid if len(slid) > 1 or len(clear) < 2 else set()
@@ -118,9 +119,22 @@ def _has_just_left(track: Track, since: float, vacated: Vacated) -> bool:
     )
 
 
-def _is_nudged(sighting: Sighting, track: Track) -> bool:
-    near = abs(sighting.centre - track.sighting.centre) < NUDGED * sighting.height
-    return track.gone_at is None and near and _same_angle(sighting, track.sighting)
+def _has_slid(sighting: Sighting, track: Track, reach: float) -> bool:
+    near = abs(sighting.centre - track.sighting.centre) < reach * sighting.height
+    return near and _same_angle(sighting, track.sighting)
+
+
+def _is_rest_of(sighting: Sighting, track: Track) -> bool:
+    """Whether these corners are those of a known card that have not shown before."""
+    known, indices = track.sighting, sighting.indices
+    if not (_same_angle(sighting, known) and _alike(sighting, known)):
+        return False
+    near = abs(sighting.centre - known.centre) < 2 * SAME_CARD * sighting.height
+    if any(corner.right_hand for corner in (*sighting.corners, *known.corners)):
+        fitting = all(could_share_a_card(new, old) for new in indices for old in track.corners)
+        return near and fitting and len(indices) + len(track.corners) <= 4
+    turned = (indices[0].up / known.indices[0].up).real < 0
+    return near and turned and len(indices) == len(track.corners) == 1
 
 
 def _paired(

@@ -127,6 +127,16 @@ def test_a_card_covered_for_a_while_is_not_new_when_it_shows_again(felt, table):
     assert (table.new_cards(), list(table.lying.values())) == ([], ["HA"])
 
 
+@pytest.mark.parametrize("seed", [pytest.param(2, id="two-indices"), pytest.param(3, id="four")])
+def test_the_card_that_is_left_of_a_fan_is_not_new(seed, recogniser):
+    felt = Felt(seed)
+    table = Table(felt, recogniser, felt.calibration)
+    felt.lay(0, {1: "H7", 2: "H9", 3: "HJ"})
+    table.frames()
+    felt.lift(0, [2, 3])
+    assert (table.new_cards(), list(table.lying.values())) == ([], ["H7"])
+
+
 def test_cards_that_lay_there_from_the_start_are_not_new(felt, recogniser):
     felt.lay(0, {1: "HA"})
     (fan,) = Watcher(recogniser).step(felt.newest(0))
