@@ -28,6 +28,8 @@ FACE_CHOICES = 6
 # A costlier name is tried only where the rules object to the likelier ones.
 CLOSE_READING = 2.5
 UNLIKELY_SEAT = 6.5
+# With a greater chance than this of having laid some cards, a seat may press for them.
+POSSIBLE_SEAT = 0.1
 THOROUGH, REVISIONS = 3, 2
 # How many batches back a flicker, a press or a shuffle can reach.
 RECENT = 24
@@ -44,6 +46,8 @@ ASIDE_TYPED = 30.0
 SHARE_BEFORE_LEAD, SHARE_WHOLE_HAND, SHARE_AFTER_END, SHARE_THROWN_IN = 0.5, 0.6, 0.5, 0.03
 SHARE_SAME_STACK, SAME_STACK_WITHIN = 0.3, 2.0
 GATHERED_WITHIN = 2.0
+# Plays that are gathered together came so far apart, and lay side by side for so long.
+PLAYS_APART, SIDE_BY_SIDE = 0.3, 1.0
 
 # Cards that are a play.
 PLAY_LIFTED: Scale = ((0.8, 7.0), (1.4, 4.0), (2.2, 2.2), (3, 1.0), (inf, 0.0))
@@ -62,7 +66,10 @@ FOUL, SHAPELESS_FOUL, MISREAD = 7.8, 10.5, 8.0
 LIKELY, CLEAR, DOUBTFUL_CARD = 0.5, 0.9, 0.99
 # Cards that came together are mostly in doubt for one reason, so the others add this share.
 SHARED_DOUBT = 0.3
+DOUBTFUL_TRIED = 3
 STRAY_CARD, STRAY_AMONG = 7.0, 9
+# A stray card is looked for only where the whole batch costs this much.
+STRAY_SUSPECTED = UNFINISHED - 0.1
 
 # Cards that were played already and show again. Within a flicker they never left.
 FLICKER = 4.0
@@ -70,14 +77,14 @@ FLICKER = 4.0
 PICKED_UP = 1.0
 FEW_CARDS = 2
 OLD_CARD_AT_HOME, OLD_CARD_ELSEWHERE = 6.0, 2.0
-PLAY_AMONG_OLD_CARDS, PLAY_OF_CARDS_THAT_STAYED = 2.5, 3.0
+PLAY_AMONG_OLD_CARDS, OLD_CARDS_COUNTED, PLAY_OF_CARDS_THAT_STAYED = 2.5, 4, 3.0
 TWIN_OF_LIFTED_CARD = 1.2
 
 # Presses and typing.
 PRESS_EARLY, PRESS_LATE, PRESS_REPEATED = 1.8, 8.0, 3.0
 PRESS_IGNORED, EMPTY_PRESS_IGNORED = 3.0, 1.5
 # A habit of pressing is judged as if so many more passes had gone unpressed.
-HABIT_DOUBTED, SILENCE_AT_MOST = 2, -5.0
+HABIT_DOUBTED, SILENCE_AT_MOST, PASSES_IGNORED_AT_MOST = 2, 5.0, 2
 PRESS_FOR_ALL = 2.5
 PASS_DISOWNS_CARDS = 4.0
 TYPED_OTHERWISE = 2.0
@@ -124,13 +131,13 @@ SURE = 0.9
 RIVALS, RIVAL_WITHIN, RIVALS_FOR_TRICKS, RIVAL_WINS_BY = 3, 9.0, 3, 2.0
 NEARLY_OVER = 7.0
 CALM_WHEN_OVER, CALM_IN_MID_DEAL = 3.0, 14.0
-STIR_BEGINS = 1.0
+STIR_BEGINS, STIR_ENDS = 1.0, 1.0
 PLAYS_AFTER_COMMOTION = 2
 LULL, LULL_DISPROVED = 12.0, 2
 OLD_CARDS_IN_NEW_DEAL = 5
 QUIET_WHEN_OVER, QUIET_WHEN_CLEARED = 45.0, 12.0
 # With fewer cards played than this, a shuffle means that the deal was thrown in.
-THROWN_IN = 30
+THROWN_IN, THROWN_IN_AFTER_BLINDNESS = 30, 10
 # Scanning the hands is given up after a pause, or at a play once this share is dealt.
 DEALING_PAUSE, NEARLY_DEALT = 10.0, 0.8
 BACK_IN_HAND = 1.0
@@ -157,4 +164,4 @@ CROWDED_SHARE = 0.08
 SPREAD_ODDS: Scale = ((0, 80), (1, 15), (2, 2), (3, 0.3), (inf, 0.03))
 LEAST_SPREAD = 0.1
 MOVED_WITHIN = 2.5
-STIR_SECONDS, STIR_TAGS, STIR_MOVED = 5.0, 36, 10
+STIR_SECONDS, STIR_TAGS, STIR_MOVED, STIR_REPORTED_EVERY = 5.0, 36, 10, 1.0

@@ -104,7 +104,7 @@ class EndWatch:
         """The end of the deal, if that was a shuffle."""
         assert self._stir
         (moment, last), self._stir = self._stir, None
-        return End(moment, last + 1)
+        return End(moment, last + costs.STIR_ENDS)
 
 
 def _old_cards(batch: Batch, beam: Beam) -> int:

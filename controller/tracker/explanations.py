@@ -51,7 +51,7 @@ class Arrival:
                 least = min(least, explained.cost)
                 self._limit = min(self._limit, least + costs.HOPELESS)
                 yield explained
-        if thorough and least >= account.cost + costs.UNFINISHED - 0.1:
+        if thorough and least >= account.cost + costs.STRAY_SUSPECTED:
             yield from self._explain(account, _all_but_one)
 
     def with_all_lying(
@@ -90,7 +90,7 @@ class Arrival:
             each.setting_aside(aside) for each in (account.finished() if overdue else [account])
         )
         among_old = costs.PLAY_AMONG_OLD_CARDS * min(
-            sum(card.new > costs.LIKELY for card in old), 4
+            sum(card.new > costs.LIKELY for card in old), costs.OLD_CARDS_COUNTED
         )
         among_old += costs.PLAY_OF_CARDS_THAT_STAYED * all(map(batch.stayed, fresh))
         for offer in self._offered(fresh, parts):
@@ -205,7 +205,9 @@ def _completed(read: Laying, typed: Laying) -> Sightings:
 def _parts(cards: Sightings) -> Iterator[tuple[Sightings, float]]:
     """The cards with or without the doubtful ones, and what each choice costs."""
     doubtful = sorted((c for c in cards if c.new < costs.DOUBTFUL_CARD), key=lambda c: c.new)
-    choices = [out for size in (0, 1, 2) for out in combinations(doubtful[:3], size)]
+    choices = [
+        out for size in (0, 1, 2) for out in combinations(doubtful[: costs.DOUBTFUL_TRIED], size)
+    ]
     for out in dict.fromkeys(
         (*choices, tuple(doubtful), tuple(c for c in doubtful if c.new < costs.LIKELY))
     ):

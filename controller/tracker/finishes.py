@@ -28,18 +28,19 @@ def finishes(deal: GuandanDeal, played: Sequence[Laying], tabletop: Tabletop) ->
     unsure = {
         seat: out_cost(deal, seat, tabletop.was_blind)
         + _signs(seat, played, tabletop)
-        + _let_singles_go(deal, seat)
-        + _stopped_pressing(deal, seat)
+        + costs.PRESS_IGNORED * min(sum(_pass_presses(deal, seat)[1]), costs.PASSES_IGNORED_AT_MOST)
         for seat in SEATS
         if seat not in deal.out
     }
+    # Silence is charged to seats that hold cards, or an account would gain by inventing passes.
+    holding = {seat: _let_singles_go(deal, seat) + _stopped_pressing(deal, seat) for seat in unsure}
     found = []
     for also_out in _subsets(list(unsure)):
         order = sorted((*deal.out, *also_out), key=lambda seat: last_play.get(seat, len(plays)))
         ends = (n for n, seat in enumerate(order, 1) if seat.partner in order[:n])
         if (places := next(ends, 0)) == 0 or not set(also_out) <= set(order[:places]):
             continue
-        cost = sum(unsure[seat] for seat in also_out)
+        cost = sum(unsure[seat] if seat in also_out else holding[seat] for seat in unsure)
         for index in range(last_play.get(order[places - 1], len(plays)) + 1, len(plays)):
             seat = plays[index].seat
             thrown_in = seat in deal.out and last_play[seat] == index
@@ -47,16 +48,18 @@ def finishes(deal: GuandanDeal, played: Sequence[Laying], tabletop: Tabletop) ->
         if not also_out and played and _lifted_before_others_laid(played[-1], tabletop):
             cost += costs.LAST_PLAY_LIFTED_FIRST
         found.append(Outcome(_with_losers(deal, order[:places]), cost))
-    return found if deal.result else [*found, *_given_up(deal)]
+    return (
+        found if deal.result else [*found, *_given_up(deal, costs.GIVEN_UP + sum(holding.values()))]
+    )
 
 
-def _given_up(deal: GuandanDeal) -> Iterable[Outcome]:
+def _given_up(deal: GuandanDeal, cost: float) -> Iterable[Outcome]:
     """The players may stop at any time, and agree on the places. Short hands tend to rank high."""
     found: dict[object, Outcome] = {}
     rest = sorted(set(SEATS) - set(deal.out), key=lambda seat: deal.hands[seat].count)
     for number, order in enumerate(permutations(rest)):
         finish = Finish((*deal.out, *order))
-        found.setdefault(finish.gone_out, Outcome(finish, costs.GIVEN_UP + log(1 + number)))
+        found.setdefault(finish.gone_out, Outcome(finish, cost + log(1 + number)))
     return found.values()
 
 
@@ -106,20 +109,25 @@ def _let_singles_go(deal: GuandanDeal, seat: Seat) -> float:
         elif action.seat is seat and top and top.size == 1 and top.seat.team is not seat.team:
             height = max((power(card.rank, deal.level) for card in top.cards), default=inf)
             lowest = min(lowest, sum(power(r, deal.level) <= height for r in Rank) / len(Rank))
-    return log(max(lowest, costs.LAST_CARD_TOO_LOW))
+    return -log(max(lowest, costs.LAST_CARD_TOO_LOW))
 
 
 def _stopped_pressing(deal: GuandanDeal, seat: Seat) -> float:
     """A player who presses 不出 as a rule goes on doing so until out, and no longer."""
+    before, after = _pass_presses(deal, seat)
+    habit = sum(before) / (len(before) + costs.HABIT_DOUBTED)
+    return min(-after.count(False) * log(1 - habit), costs.SILENCE_AT_MOST)
+
+
+def _pass_presses(deal: GuandanDeal, seat: Seat) -> tuple[list[bool], list[bool]]:
+    """Whether each of a seat's passes was pressed: before its last play, and since."""
     own = [action for action in deal.actions if action.seat is seat]
     last = max((n for n, action in enumerate(own) if isinstance(action, Play)), default=0)
     before, after = (
         [not action.implied for action in part if isinstance(action, Pass)]
         for part in (own[:last], own[last:])
     )
-    habit = sum(before) / (len(before) + costs.HABIT_DOUBTED)
-    silence = max(after.count(False) * log(1 - habit), costs.SILENCE_AT_MOST)
-    return silence + costs.PRESS_IGNORED * min(sum(after), 2)
+    return before, after
 
 
 def _lifted_before_others_laid(last: Laying, tabletop: Tabletop) -> bool:

@@ -113,7 +113,7 @@ class Pads:
             if was != zone and at - when < costs.MOVED_WITHIN and (before is None or before.misses):
                 self._moved[mark] = at
             self._read[mark] = zone, at
-        if len(self._moved) < costs.STIR_MOVED or at - self._stirred_at < 1:
+        if len(self._moved) < costs.STIR_MOVED or at - self._stirred_at < costs.STIR_REPORTED_EVERY:
             return
         self._moved = {mark: when for mark, when in self._moved.items() if when > recent}
         read = sum(when > recent for _, when in self._read.values())

@@ -164,5 +164,6 @@ def _gathered_together(one: Batch, other: Batch, at: float) -> bool:
     """Two well-read batches that lay side by side, and left at about the same time."""
     assert other.gone_at is not None
     clear = all(b.clear and not b.returned for b in (one, other))
-    side_by_side = other.gone_at - max(one.at, other.at) > 1 and abs(one.at - other.at) > 0.3
-    return clear and side_by_side and at - other.gone_at <= costs.GATHERED_WITHIN
+    side_by_side = other.gone_at - max(one.at, other.at) > costs.SIDE_BY_SIDE
+    in_turn = abs(one.at - other.at) > costs.PLAYS_APART
+    return clear and side_by_side and in_turn and at - other.gone_at <= costs.GATHERED_WITHIN

@@ -1,6 +1,6 @@
 """Follows one deal, from before its first lead until the cards are shuffled again."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -30,6 +30,7 @@ from controller.tracker.evidence import (
     Stirred,
 )
 from controller.tracker.guandan import GuandanReader
+from controller.tracker.pressing import Presses, batch_awaiting
 from controller.tracker.shengji import ShengjiReader
 from controller.tracker.tabletop import Batch, Tabletop
 from controller.tracker.tricks import Laying, Past, Step, Telling
@@ -129,9 +130,8 @@ class Tracker:
         self._tabletop, self._ends = Tabletop(), EndWatch()
         self._end: End | None = None
         self._gathered, self._corrected_at = 0, float("-inf")
-        self._presses: dict[Seat | None, tuple[float, bool]] = {}
+        self._presses = Presses()
         self._held: list[Evidence] = []
-        self._passes: deque[Pressed] = deque(maxlen=len(SEATS))
         self._concluded: tuple[Beam, int, Conclusion | None] | None = None
         self._beam: Beam = ()
         corrections = [n for n, each in enumerate(self.evidence) if isinstance(each, Corrected)]
@@ -195,7 +195,7 @@ class Tracker:
             case Stirred(at) as stirred:
                 self._ends.stirred(stirred, self._moment(at))
             case Pressed(declines=True) as press:
-                self._passes.append(press)
+                self._presses.note_pass(press)
                 self._pass(press)
             case Pressed(at, seat):
                 self._confirm(seat, at)
@@ -218,16 +218,11 @@ class Tracker:
         touched = tabletop.touched_by(card.mark for card in laid.cards)
         self._recharge(touched, lambda: tabletop.add(laid))
         batch = tabletop.batches[-1]
-        for seat in (batch.seat, None):
-            at, used = self._presses.get(seat, (0, True))
-            if not used and laid.since - at < costs.PRESS_EARLY:
-                batch.pressed, self._presses[seat] = True, (at, True)
+        batch.pressed = self._presses.claim_for(batch)
         self._end = self._ends.laid(batch, moment, bare)
         self._explain(batch)
-        # A press reaches the table sooner than the cards that were laid before it.
-        for press in self._passes:
-            if press.at >= batch.noticed_at and press.seat is not batch.seat:
-                self._pass(press)
+        for press in self._presses.passes_after(batch):
+            self._pass(press)
 
     def _pass(self, press: Pressed) -> None:
         reader, at, seat = self._reader, press.at, press.seat
@@ -242,9 +237,8 @@ class Tracker:
             self._beam = tuple(a for a in self._beam if a.past.start == best.past.start)
 
     def _confirm(self, seat: Seat | None, at: float) -> None:
-        last, _ = self._presses.get(seat, (float("-inf"), True))
-        batch = self._pressed_batch(seat, at)
-        self._presses[seat] = at, batch is not None
+        batch, repeated = self._pressed_batch(seat, at), self._presses.is_repeat(seat, at)
+        self._presses.note_play(seat, at, has_cards=batch is not None)
         if batch:
             self._recharge([batch], lambda: setattr(batch, "pressed", True))
             self._advance(lambda account: self._showing(account, batch))
@@ -252,7 +246,7 @@ class Tracker:
             self._explain(
                 Batch(_laid_by(_or_on_turn(seat, self._beam[0]), at, cards), pressed=True)
             )
-        elif at - last > costs.PRESS_REPEATED:
+        elif not repeated:
             self._advance(
                 lambda a: explanations.empty_press(self._reader, a, at, _or_banker(seat, a))
             )
@@ -265,11 +259,7 @@ class Tracker:
 
     def _pressed_batch(self, seat: Seat | None, at: float) -> Batch | None:
         batches = [b for b in self._tabletop.batches[-costs.RECENT :] if b.at > self._corrected_at]
-        plain = [b for b in batches if not b.typed and not all(map(b.flickered, b.laid.cards))]
-        own = [b for b in plain if seat is None or b.laid.seats[seat] > 0.1]
-        if not own or own[-1].pressed or own[-1].gone_at is not None:
-            return None
-        return own[-1] if own[-1] is plain[-1] or at - own[-1].at < costs.PRESS_LATE else None
+        return batch_awaiting(batches, seat, at)
 
     def _left_from_correction(self, seat: Seat | None) -> tuple[Sighting, ...]:
         """Cards whose play was undone, and that were left lying to be played again."""
@@ -317,7 +307,7 @@ class Tracker:
     def _has_begun(self, moment: Moment) -> bool:
         deal = moment.beam[0].telling.deal
         cards = sum(action.size for action in deal.actions if isinstance(action, Play))
-        missed = self._tabletop.was_blind and cards > costs.THROWN_IN / 3
+        missed = self._tabletop.was_blind and cards > costs.THROWN_IN_AFTER_BLINDNESS
         return deal.stage is Stage.OVER or cards >= costs.THROWN_IN or missed
 
     def _has_been_quiet(self, now: float) -> bool:

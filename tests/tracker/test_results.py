@@ -273,3 +273,24 @@ def test_unanswered_the_next_deals_tribute_and_lead_settle_the_result():
     assert (bench.match.scored[0].result.gone_out, bench.levels) == ((SOUTH, NORTH), "52")
     assert (bench.deal.level.code, bench.plays[0]) == ("5", "E D4 H4")
     assert bench.asked is None
+
+
+def test_a_last_hand_that_was_pressed_for_stands_when_its_seat_presses_pass_no_more():
+    bench = Bench(guandan_terms())
+    for ranks in "345":
+        bench.lay(SOUTH, " ".join(suit + ranks for suit in "SSDDCCHH"), wait=2)
+        for seat, button in ((SOUTH, "play"), (EAST, "pass"), (NORTH, "pass"), (WEST, "pass")):
+            bench.press(seat, button)
+        bench.sweep()
+    bench.act("S SQ; E SA; sweep")
+    shed(bench, EAST, "67")
+    bench.act("E S8 S8 D8 D8 C8 C8 H8 H8; N S9 S9 D9 D9 C9 C9 H9 H9; sweep; N DQ CQ")
+    bench.lay(EAST, "SK DK")
+    bench.press(EAST)
+    bench.act("N DA CA")
+    bench.lift(NORTH, wait=3)
+    bench.lift(EAST, wait=3)
+    shed(bench, NORTH, "T")
+    bench.act("N SJ SJ DJ DJ CJ CJ HJ; sweep; S CK HK")
+    best = bench.table._follower.tracker.conclusion.candidates[0]
+    assert (best.result.order[0], best.chance > 0.995) == (EAST, True)
