@@ -94,8 +94,9 @@ def _deals(file: Path, start: Callable[[], "StartMatch"], tags: Path | None) -> 
             raise ValueError(
                 f"{file} is not a video. If it is a tape, give its tag map with --tags"
             )
-        watching = Watch(start(), camera, all_tags({"tape": read_tags(tags)} if tags else {}))
-        recording: Recording = Video(file) if camera else Tape(file, opened)
+        deck = all_tags({"tape": read_tags(tags)} if tags else {})
+        watching = Watch(start(), camera, deck)
+        recording: Recording = Video(file) if camera else Tape(file, opened, deck)
         with closing(recording), _progress_bar(lambda: recording.progress):
             yield from watching.play(recording)
 

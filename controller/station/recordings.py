@@ -1,7 +1,8 @@
 """Recordings as a station's source and clock: a tape of the text bridge, or a video."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
@@ -23,8 +24,9 @@ class Recording(Source, Protocol):
 class Tape:
     """Lines such as `12.35 $SCAN,0,1*1E`: a time in seconds, and what the bridge sent."""
 
-    def __init__(self, path: Path, file: BinaryIO) -> None:
-        self._path, self._file = path, file
+    def __init__(self, path: Path, file: BinaryIO, tags: Container[str]) -> None:
+        self._path, self._file, self._tags = path, file, tags
+        self._has_tags = self._fits_map = False
         self._size = max(path.stat().st_size, 1)
         self._due: list[Signal] = []
 
@@ -43,10 +45,19 @@ class Tape:
             if self._due and at > now:
                 yield now
             now = at
-            self._due += [signal] if signal else []
+            self._due += [self._of_this_deck(signal)] if signal else []
         if now == -math.inf:
             raise ValueError(f"{self._path}: the tape is empty")
+        if self._has_tags and not self._fits_map:
+            raise ValueError(f"{self._path}: none of its tags is in the tag map")
         yield now
+
+    def _of_this_deck(self, signal: Sweep | Edge) -> Sweep | Edge:
+        """The wrong tag map gets one line at the end, and not a warning for every card."""
+        if self._fits_map or not isinstance(signal, Sweep) or not signal.tags:
+            return signal
+        self._fits_map, self._has_tags = any(tag in self._tags for tag in signal.tags), True
+        return signal if self._fits_map else replace(signal, tags=frozenset())
 
     def step(self, now: float) -> list[Signal]:
         due, self._due = self._due, []

@@ -79,6 +79,13 @@ def test_a_bad_tape_gets_one_line(tape, tmp_path, text, cause):
     assert (done.exit_code, cause in done.stderr, done.stderr.count("\n")) == (2, True, 1)
 
 
+@pytest.mark.parametrize("text", ["", "tag,card\nE0040150A1B2C3D4,SA\n"], ids=["empty", "other"])
+def test_a_tag_map_of_another_deck_gets_one_line(tape, tmp_path, text):
+    (tmp_path / "tags.csv").write_text(text)
+    (line,) = watch(tape[0], tags=tmp_path / "tape").stderr.splitlines()
+    assert line.endswith("none of its tags is in the tag map")
+
+
 def test_a_tape_needs_its_tag_map(tape, tmp_path):
     assert "give its tag map with --tags" in watch(tape[0]).stderr
     assert f"{tmp_path}/tags.csv" in watch(tape[0], tags=tmp_path / "tape").stderr
