@@ -11,9 +11,9 @@ ARM_SECONDS = 1.0
 """An arm is something that reaches in from the edge, and has moved this lately."""
 RELEARN_SECONDS = 2.0
 STIRRED_SHARE, STIRRED_WITHIN = 0.46, 2.0
-"""A shuffle moves this share of the picture in so many seconds, which no trick does."""
-BUSY_SHARE, BUSY_SECONDS = 0.06, 0.8
-"""It also keeps this share moving for so long, which a knock or a lamp switched on does not."""
+"""A shuffle moves this share of the picture in so many seconds."""
+BUSY_SHARE, BUSY_SECONDS, BUSY_WITHIN = 0.06, 2.0, 4.5
+"""It also keeps this share moving for so long, unlike an arm that sweeps up a trick."""
 SIDES: tuple[Point, ...] = (1j, 1, -1j, -1)
 """From the middle of the picture to its bottom, right, top and left edges."""
 _WARM_WHITE = np.array([200, 208, 214], np.float32)
@@ -114,7 +114,7 @@ class Motion:
 
     def _notice_stirring(self, moving: float, seconds: float) -> None:
         since = self.now - STIRRED_WITHIN
-        self._busy = [each for each in self._busy if each[0] > since]
+        self._busy = [each for each in self._busy if each[0] > self.now - BUSY_WITHIN]
         self.stirred_since = None
         if moving > BUSY_SHARE:
             self._busy.append((self.now, seconds))

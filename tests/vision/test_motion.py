@@ -1,0 +1,20 @@
+import numpy as np
+import pytest
+
+from vision.motion import Motion
+
+CLOTH = np.full((135, 240, 3), (60, 100, 40), np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "stirred"),
+    [pytest.param(1.5, False, id="a-trick-swept-up"), pytest.param(4, True, id="a-shuffle")],
+)
+def test_arms_all_over_the_table_are_a_shuffle_only_if_they_keep_on(seconds, stirred):
+    motion, noticed = Motion(CLOTH, 0), False
+    for frame in range(1, round(seconds * 10)):
+        picture, top = CLOTH.copy(), frame * 23 % 110
+        picture[top : top + 25] = 140, 170, 220
+        motion.advance(picture, frame / 10)
+        noticed |= motion.stirred_since is not None
+    assert noticed is stirred
