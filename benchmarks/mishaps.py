@@ -11,11 +11,13 @@ from benchmarks.table import CARDTABLE
 GAMES = ("guandan", "shengji")
 RUNS = {
     "rfid": [
-        *product(GAMES, ["--mishaps typical", "--mishaps harsh"], [30]),
-        *product(GAMES, ["--mishaps typical --hands known"], [15]),
-        *product(GAMES, ["--mishaps typical --blind"], [5]),
+        *product(
+            GAMES, ["--mishaps typical --hands unknown", "--mishaps harsh --hands unknown"], [30]
+        ),
+        *product(GAMES, ["--mishaps typical --hands known", "--mishaps harsh --hands known"], [15]),
+        *product(GAMES, ["--mishaps typical --hands unknown --blind"], [5]),
     ],
-    "camera": list(product(GAMES, ["--mishaps typical"], [5])),
+    "camera": list(product(GAMES, ["--mishaps typical --hands unknown"], [5])),
 }
 
 

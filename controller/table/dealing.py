@@ -51,7 +51,7 @@ def take(keeper: Scorekeeper, evidence: Evidence) -> None:
         last = next((each for each in laid if evidence.seat in (None, each.seat)), None)
         if last and evidence.at - last.at < costs.PRESS_LATE:
             _bid(keeper, deal, last)
-    elif isinstance(evidence, Laid) and _from_hand(keeper, evidence):
+    elif isinstance(evidence, Laid) and all(_from_hand(keeper, evidence)):
         _bid(keeper, deal, evidence)
     elif isinstance(evidence, Laid):
         for card in evidence.cards:
@@ -61,27 +61,34 @@ def take(keeper: Scorekeeper, evidence: Evidence) -> None:
 def end_after_pause(keeper: Scorekeeper) -> None:
     """No card has been scanned for a while, so play goes on with the hands in doubt unknown."""
     deal = keeper.deal
-    laid = (e.at for e in reversed(keeper.evidence) if isinstance(e, Laid | Dealt))
     begun = deal and any(hand.count for hand in deal.hands)
-    if deal and begun and keeper.now - next(laid, keeper.now) > costs.DEALING_PAUSE:
+    if deal and begun and keeper.now - _last_scan(keeper) > costs.DEALING_PAUSE:
         end(keeper)
 
 
 def is_first_play(keeper: Scorekeeper, evidence: Evidence) -> bool:
-    """Whether cards come out of a hand that is all but full, so that some were never scanned."""
+    """Whether cards come out of a hand that is not yet full, so that some were never scanned.
+
+    The hands must be all but full, or half full with a lull since the last scan.
+    """
     deal = keeper.deal
     if not (deal and isinstance(evidence, Laid)):
         return False
     dealt = sum(hand.count for hand in deal.hands) / (len(SEATS) * deal.hand_size)
-    return (
-        dealt >= costs.NEARLY_DEALT and _from_hand(keeper, evidence) and not _bids(deal, evidence)
-    )
+    lull = evidence.at - _last_scan(keeper) > costs.DEALING_LULL
+    enough = dealt >= (costs.HALF_DEALT if lull else costs.NEARLY_DEALT)
+    return enough and any(_from_hand(keeper, evidence)) and not _bids(deal, evidence)
 
 
 def end(keeper: Scorekeeper) -> None:
     assert keeper.deal
     doubted = in_doubt(keeper.deal, keeper.config.dealing_pad)
     keeper.commit(Step(EndDealing(doubted)), automatic=True)
+
+
+def _last_scan(keeper: Scorekeeper) -> float:
+    scans = (e.at for e in reversed(keeper.evidence) if isinstance(e, Laid | Dealt))
+    return next(scans, keeper.now)
 
 
 def _stirs(evidence: Evidence, now: float) -> bool:
@@ -104,15 +111,13 @@ def _draw(keeper: Scorekeeper, seat: Seat, card: Sighting) -> None:
             )
 
 
-def _from_hand(keeper: Scorekeeper, laid: Laid) -> bool:
-    """Whether the seat had these cards in its hand, and is not scanning them now."""
+def _from_hand(keeper: Scorekeeper, laid: Laid) -> list[bool]:
+    """For each card, whether the seat had it in its hand, and is not scanning it now."""
     assert keeper.match
     holders, marks = _holders(keeper.match), {card.mark for card in laid.cards}
     lifts = (e.at for e in keeper.evidence if isinstance(e, Left) and marks.intersection(e.marks))
     in_hand = laid.at - max(lifts, default=laid.at) > costs.BACK_IN_HAND
-    return keeper.config.dealing_pad or (
-        in_hand and all(holders.get(m) is laid.seat for m in marks)
-    )
+    return [keeper.config.dealing_pad or (in_hand and holders.get(m) is laid.seat) for m in marks]
 
 
 def _bids(deal: Deal, laid: Laid) -> list[Bid]:

@@ -140,6 +140,7 @@ QUIET_WHEN_OVER, QUIET_WHEN_CLEARED = 45.0, 12.0
 THROWN_IN, THROWN_IN_AFTER_BLINDNESS = 30, 10
 # Scanning the hands is given up after a pause, or at a play once this share is dealt.
 DEALING_PAUSE, NEARLY_DEALT = 10.0, 0.8
+DEALING_LULL, HALF_DEALT = 2.5, 0.5
 BACK_IN_HAND = 1.0
 
 # A sensor that is silent for this long may have missed a play.

@@ -93,6 +93,20 @@ def test_a_hand_with_a_missed_card_becomes_partly_unknown():
     assert bench.record == ["S SA"]
 
 
+def test_the_first_play_is_followed_although_a_third_of_the_cards_were_never_scanned():
+    bench = Bench(guandan_terms(), Way.TRACKED)
+    scanned = []
+    for ranks in ("3456", "789T"):
+        for seat, suit in zip((SOUTH, EAST, NORTH, WEST), "SHDC", strict=True):
+            scanned += bench.lay(seat, " ".join(suit + rank for rank in ranks * 2), wait=0)
+        bench.wait(1)
+        for seat in (SOUTH, EAST, NORTH, WEST):
+            bench.lift(seat, wait=0.3)
+    bench.wait(4)
+    bench.lay(SOUTH, [scanned[0], *bench.pieces("SJ SJ HJ"), scanned[4]], wait=2)
+    assert bench.record == ["S HJ S3 S3 SJ SJ"]
+
+
 def test_one_dealing_pad_follows_the_turn_order():
     bench = Bench(guandan_terms(leader=NORTH), Way.TRACKED, dealing_pad=True)
     for text in ("S3", "S4", "S5"):
