@@ -28,12 +28,13 @@ def finishes(deal: GuandanDeal, played: Sequence[Laying], tabletop: Tabletop) ->
     unsure = {
         seat: out_cost(deal, seat, tabletop.was_blind)
         + _signs(seat, played, tabletop)
+        + _let_singles_go(deal, seat)
         + costs.PRESS_IGNORED * min(sum(_pass_presses(deal, seat)[1]), costs.PASSES_IGNORED_AT_MOST)
         for seat in SEATS
         if seat not in deal.out
     }
     # Silence is charged to seats that hold cards, or an account would gain by inventing passes.
-    holding = {seat: _let_singles_go(deal, seat) + _stopped_pressing(deal, seat) for seat in unsure}
+    holding = {seat: _stopped_pressing(deal, seat) for seat in unsure}
     found = []
     for also_out in _subsets(list(unsure)):
         order = sorted((*deal.out, *also_out), key=lambda seat: last_play.get(seat, len(plays)))
@@ -109,7 +110,7 @@ def _let_singles_go(deal: GuandanDeal, seat: Seat) -> float:
         elif action.seat is seat and top and top.size == 1 and top.seat.team is not seat.team:
             height = max((power(card.rank, deal.level) for card in top.cards), default=inf)
             lowest = min(lowest, sum(power(r, deal.level) <= height for r in Rank) / len(Rank))
-    return -log(max(lowest, costs.LAST_CARD_TOO_LOW))
+    return log(max(lowest, costs.LAST_CARD_TOO_LOW))
 
 
 def _stopped_pressing(deal: GuandanDeal, seat: Seat) -> float:

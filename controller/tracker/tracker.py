@@ -165,7 +165,8 @@ class Tracker:
         if self._end or not (moment := self._ends.before_shuffle):
             return
         found = self._conclude(moment)
-        nearly = not self._has_begun(moment) or bool(found and found.strain <= costs.NEARLY_OVER)
+        unplayed = count_plays(moment.beam) < costs.PLAYS_AFTER_COMMOTION
+        nearly = unplayed or bool(found and found.strain <= costs.NEARLY_OVER)
         if self._ends.is_calm(now, nearly):
             went_on = not nearly and self._follow_held() >= costs.PLAYS_AFTER_COMMOTION
             end = self._ends.end_stirring()

@@ -93,6 +93,16 @@ def test_a_commotion_in_mid_deal_ends_nothing_if_the_play_goes_on():
     assert (bench.match.scored, bench.plays[-1]) == ((), "N DA SA")
 
 
+def test_a_commotion_in_the_first_tricks_loses_none_of_them():
+    bench = Bench(guandan_terms())
+    bench.act("S S3; E S4; sweep")
+    bench.station.send(Observe(Stirred(bench.now, bench.now)))
+    bench.wait(5)
+    bench.act("E SK DK; N SA DA")
+    bench.wait(30)
+    assert bench.plays == ["S S3", "E S4", "E DK SK", "N DA SA"]
+
+
 def in_doubt():
     """South is out. The cards are shuffled with two unaccounted for at North, and two at East."""
     bench = Bench(guandan_terms())
