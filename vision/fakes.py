@@ -16,6 +16,7 @@ from vision.render import layouts
 from vision.render.cloth import draw_table
 from vision.render.compose import placing, put_hand
 from vision.render.deck import BACK, Deck
+from vision.render.jokers import JokerStyle
 from vision.render.layouts import Pose, turn_by
 from vision.render.type import solid
 
@@ -44,9 +45,15 @@ class Felt(FakeCamera):
     A key is any hashable by which the caller knows one physical card.
     """
 
-    def __init__(self, seed: int, flicker: bool = False, index_height: float = 36) -> None:
+    def __init__(
+        self,
+        seed: int,
+        flicker: bool = False,
+        index_height: float = 36,
+        jokers: JokerStyle | None = None,
+    ) -> None:
         rng = Random(f"felt {seed}")
-        deck = Deck(rng, unseen_stock(), index_height, plain=True)
+        deck = Deck(rng, unseen_stock(), index_height, plain=True, jokers=jokers)
         super().__init__(rng, draw_table(rng, 1920, 1080), deck, flicker)
         self._bare = self._lens.expose(self._empty, Box.of(self._empty))
         self.calibration = self._calibrate(ZONES, self._bare)

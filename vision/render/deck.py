@@ -9,6 +9,7 @@ import numpy as np
 from vision.names import JOKERS
 from vision.pixels import Picture, Point, grey
 from vision.render import art
+from vision.render.jokers import SHARES, JokerIndex, JokerStyle
 from vision.render.pips import LAYOUTS, draw_pips, draw_star
 from vision.render.type import Colour, Typeface, emboldened, side_by_side, solid, stamp
 
@@ -47,26 +48,38 @@ class Face:
 class Deck:
     """Every length is in pixels, for an index that is `index` pixels tall."""
 
-    def __init__(self, rng: Random, stock: Stock, index: float, plain: bool = False) -> None:
-        """A `plain` deck has what Guandan is played with: a normal index and an upright JOKER."""
+    def __init__(
+        self,
+        rng: Random,
+        stock: Stock,
+        index: float,
+        plain: bool = False,
+        jokers: JokerStyle | None = None,
+    ) -> None:
+        """A `plain` deck has a normal index and, unless told otherwise, an upright JOKER."""
         self.rng, self.stock, self.index = rng, stock, index
         jumbo = not plain and rng.random() < 0.12
         self.height = round(index * (rng.uniform(2.9, 3.8) if jumbo else rng.uniform(3.9, 5.9)))
         self.width = round(self.height * rng.uniform(0.63, 0.73))
         self.four_corners = rng.random() < 0.25
-        self.joker_style = "stacked" if plain else rng.choices(*_JOKER_STYLES)[0]
+        if not plain:
+            jokers = jokers or rng.choices(list(SHARES), list(SHARES.values()))[0]
         self.inks = _inks(rng)
         self._choose_type()
         self._choose_index()
         self._choose_body()
+        letters = rng.choice([self.type, rng.choice(stock.typefaces)])
+        self._joker = JokerIndex(rng, jokers or JokerStyle.STACKED, letters, self.column, index)
         self._faces: dict[str, Face] = {}
 
     def _choose_type(self) -> None:
         rng = self.rng
         self.type = rng.choice(self.stock.typefaces)
-        self.joker_type = rng.choice([self.type, rng.choice(self.stock.typefaces)])
         self.boldness = rng.choice([0, 0, 0, 1, 2, 3])
         self.pips = rng.choice(self.stock.pips) if self.stock.pips else draw_pips(rng)
+        if spread := rng.choice([0, 0, 0, 3, 6]):
+            # Ink spreads, and fills the notches that tell a club from a spade.
+            self.pips = {suit: emboldened(pip, spread) for suit, pip in self.pips.items()}
         self.signs = [*self.pips.values(), draw_star(rng.randint(4, 8))]
         self.signs += rng.sample(self.stock.signs, min(6, len(self.stock.signs)))
 
@@ -79,8 +92,6 @@ class Deck:
         self.ten_width = max(self.rank_size.real, rank * 0.6) * rng.uniform(1, 1.3)
         self.column = max(self.ten_width, self.suit_size.real)
         self.margin = complex(rng.uniform(0.04, 0.2), rng.uniform(0.1, 0.32)) * index
-        self.joker_pitch = index * rng.uniform(0.25, 0.44)
-        self.joker_star = rng.random() < 0.2
 
     def _choose_body(self) -> None:
         rng = self.rng
@@ -112,7 +123,8 @@ class Deck:
         else:
             self._body(page, card[0], card[1])
         corners: list[Corner] = []
-        for right_hand in (False, True)[: 1 + self.four_corners]:
+        unmarked = card in JOKERS and self._joker.style is JokerStyle.PICTURE
+        for right_hand in () if unmarked else (False, True)[: 1 + self.four_corners]:
             corners += self._print_corners(page, card, right_hand)
         return Face(card, page, tuple(corners))
 
@@ -148,23 +160,8 @@ class Deck:
         return top + self.index * 0.5j, complex(max(width, self.suit_size.real), self.index)
 
     def _joker_index(self, strip: Picture, card: str, x: float) -> tuple[Point, Point]:
-        top, ink = complex(x, self.margin.imag), self.inks["H" if card == "BJ" else "LJ"]
-        if self.joker_style == "star":
-            side = self.column * 1.05
-            stamp(strip, draw_star(), top + side * 0.5j, side * (0.85 + 0.85j), ink)
-            cv2.circle(strip, art.pixel(top + side * 0.5j), round(side / 2), ink, 1, cv2.LINE_AA)
-            return top + side * 0.5j, complex(side, side * 1.8)
-        pitch = min(self.joker_pitch, self.height * 0.11)
-        size = complex(min(self.column, pitch * self.rng.uniform(0.65, 1.15)), pitch * 0.84)
-        if self.joker_star:
-            stamp(strip, draw_star(), top + pitch * 0.4j, pitch * (0.85 + 0.85j), ink)
-            top += pitch * 1j
-        for row, letter in enumerate("JOKER"):
-            mask = emboldened(self.joker_type[letter], self.boldness)
-            mask = np.rot90(mask, -1).copy() if self.joker_style == "sideways" else mask
-            narrow = size.real * 0.2 if letter == "J" else 0
-            stamp(strip, mask, top + pitch * (row + 0.5) * 1j, size - narrow, ink)
-        return top + pitch * 1.5j, complex(size.real, 3 * pitch)
+        room = strip[: round(self.height * (0.5 if self.four_corners else 0.7))]
+        return self._joker.stamp(room, card, complex(x, self.margin.imag), self.inks[card])
 
     def _body(self, page: Picture, suit: str, rank: str) -> None:
         middle, rng = complex(self.width, self.height) / 2, self.rng
@@ -208,7 +205,8 @@ class Deck:
         coloured = self.rng.random() < 0.5 if self.stock.letters else card == "BJ"
         if not coloured:
             figure = cv2.cvtColor(grey(figure), cv2.COLOR_GRAY2BGR)
-        art.inlay(page, figure, round(self.inset), self.frame_top)
+        alone = self._joker.style is JokerStyle.PICTURE
+        art.inlay(page, figure, round(self.inset * (0.4 if alone else 1)), self.frame_top)
         if self.rng.random() < 0.3:
             self._words(page, 0.9, 0.035)
 
@@ -221,9 +219,6 @@ class Deck:
         art.write(page, line, at, size * self.height, self.inks[self.rng.choice("SSH")])
 
 
-_JOKER_STYLES = (("stacked", "sideways", "star"), (82, 12, 6))
-
-
 def _aspect(mask: Picture) -> float:
     return float(mask.shape[1] / mask.shape[0])
 
@@ -233,5 +228,8 @@ def _inks(rng: Random) -> dict[str, Colour]:
     black = tuple(dark + rng.uniform(0, 14) for _ in range(3))
     green = rng.uniform(10, 65)
     red = (max(0, green + rng.uniform(-20, 35)), green, rng.uniform(165, 245))
-    little_joker = rng.choice([black, black, black, (pale,) * 3])
-    return {"S": black, "C": black, "H": red, "D": red, "LJ": little_joker}
+    little = rng.choices(
+        [black, (pale,) * 3, (pale + 50, 60, dark), (dark, pale, dark)], [9, 3, 1, 1]
+    )
+    big = rng.choices([red, (pale, dark, 200), (dark, pale, 230)], [12, 1, 1])
+    return {"S": black, "C": black, "H": red, "D": red, "LJ": little[0], "BJ": big[0]}

@@ -38,7 +38,7 @@ def draw_scene(seed: int) -> tuple[Picture, Floats]:
     labels = _deal(scene, rng, deck, _arrange(rng, deck, SIDE / zoom), view)
     labels[:, [X, Y, HEIGHT]] *= SIDE / len(scene)
     scene = cv2.resize(scene, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-    return _photograph(scene, rng, noise), labels
+    return _photograph(scene, rng, noise, index), labels
 
 
 def _view(rng: Random, zoom: float, side: int) -> Floats:
@@ -51,7 +51,10 @@ def _view(rng: Random, zoom: float, side: int) -> Floats:
 
 def _arrange(rng: Random, deck: Deck, span: float) -> list[Pose]:
     poses: list[Pose] = []
-    for _ in range(rng.choice([1, 2, 2, 3, 4]) + (span > 8 * deck.height) * 3):
+    heap = rng.random() < 0.15
+    groups = rng.randint(4, 7) if heap else rng.choice([1, 2, 2, 3, 4])
+    spread = min(deck.height * 0.9, span * 0.33) if heap else span * 0.33
+    for _ in range(groups + (span > 8 * deck.height) * 3):
         kind, least = rng.random(), layouts.readable_step(deck)
         if kind < 0.55:
             step = least * rng.choice([rng.uniform(0.8, 1.15), rng.uniform(1, 2.4)])
@@ -62,7 +65,7 @@ def _arrange(rng: Random, deck: Deck, span: float) -> list[Pose]:
         else:
             spots = (complex(rng.gauss(0, 1), rng.gauss(0, 1)) for _ in range(rng.randint(1, 3)))
             group = [Pose(spot * deck.width * 0.7, turn_by(rng.uniform(0, 6.3))) for spot in spots]
-        at = complex(rng.uniform(-1, 1), rng.uniform(-1, 1)) * span * 0.33
+        at = complex(rng.uniform(-1, 1), rng.uniform(-1, 1)) * spread
         turn = turn_by(rng.uniform(0, 6.3))
         poses += [pose.carried(at, turn) for pose in group]
     return poses
@@ -70,7 +73,7 @@ def _arrange(rng: Random, deck: Deck, span: float) -> list[Pose]:
 
 def _draw_card(rng: Random, previous: str) -> str:
     kinds = [previous, rng.choice(JOKERS), BACK, ADVERT, rng.choice(PACK)]
-    return rng.choices(kinds, [14, 9, 4, 3, 70])[0]
+    return rng.choices(kinds, [14, 13, 4, 3, 66])[0]
 
 
 def _deal(scene: Picture, rng: Random, deck: Deck, poses: list[Pose], view: Floats) -> Floats:
@@ -124,7 +127,10 @@ def _label(face: Face, corner: Corner, matrix: Floats, legible: float) -> list[f
     return [*pose, PACK.index(face.card), legible, corner.right_hand]
 
 
-def _photograph(scene: Picture, rng: Random, noise: np.random.Generator) -> Picture:
+def _photograph(scene: Picture, rng: Random, noise: np.random.Generator, index: float) -> Picture:
+    if rng.random() < 0.1:
+        # Out of focus, so that the reader learns to doubt what it cannot make out.
+        scene = cv2.GaussianBlur(scene, (0, 0), min(index, 60) * rng.uniform(0.025, 0.065))
     light = 1 + clouds(noise, SIDE, SIDE, 3, 3) * rng.uniform(0, 0.18)
     if rng.random() < 0.35:
         edge = clouds(noise, SIDE, SIDE, 4, 4) * rng.choice([2, 8, 30])
