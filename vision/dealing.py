@@ -3,10 +3,9 @@
 import itertools
 
 from vision import glance
-from vision.pixels import Picture
+from vision.pixels import Frame, Picture
 from vision.recogniser import Recogniser
 from vision.reports import Seen
-from vision.sources import Frame
 
 
 class DealingWatcher:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import cv2
 
-from vision.pixels import resized
-from vision.sources import Frame
+from vision.pixels import Frame, Picture, resized
 
 LONGEST_SIDE = 1920
 """Larger frames are shrunk to this."""
@@ -15,13 +14,23 @@ MISSING_SECONDS = 2.0
 """A file that ends this long before its header says it should was cut off."""
 
 
+def silence_decoders() -> None:
+    """FFmpeg and OpenCV would print lines of their own beside our one."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
+
+def fitted(picture: Picture) -> Picture:
+    shrink = max(picture.shape) / LONGEST_SIDE
+    rows, columns = picture.shape[:2]
+    return resized(picture, columns / shrink, rows / shrink) if shrink > 1 else picture
+
+
 class Film:
     """A `Source` whose newest frame is the one that `times` has come to. Raises ValueError."""
 
     def __init__(self, path: Path) -> None:
-        # FFmpeg and OpenCV would print lines of their own beside our one.
-        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        silence_decoders()
         self._path, self._capture = path, cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
         if not self._capture.isOpened():
             raise ValueError(f"{path}: not a video, or one whose recording was never finished")
@@ -54,9 +63,7 @@ class Film:
     def newest(self, now: float) -> Frame | None:
         if self._frames and not (self._frame and self._frame.at == self._at):
             got, picture = self._capture.retrieve()
-            if got and (shrink := max(picture.shape) / LONGEST_SIDE) > 1:
-                picture = resized(picture, picture.shape[1] / shrink, picture.shape[0] / shrink)
-            self._frame = Frame(picture, self._at) if got else None
+            self._frame = Frame(fitted(picture), self._at) if got else None
         return self._frame
 
     def close(self) -> None:

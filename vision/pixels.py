@@ -1,5 +1,6 @@
 """Array types, and the few picture operations that every part of the package uses."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import cv2
@@ -13,6 +14,16 @@ Floats = NDArray[Any]
 
 Point = complex
 """x + yj, with y downwards. Multiplying by a unit number turns a point about the origin."""
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    picture: Picture
+    """Never changed once handed out."""
+    at: float
+    """When it arrived. A source that has nothing newer hands out the same frame again."""
+    focusing: bool = False
+    """The lens is on the move, so this one is not worth reading."""
 
 
 class Box(NamedTuple):

@@ -1,29 +1,24 @@
 """Where frames come from. Every source answers `newest(now)` at once, with None when offline."""
 
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
 import cv2
 
+from vision.devices.device import Device
+from vision.devices.ribbon import RibbonDevice
+from vision.devices.stream import SCHEMES, StreamDevice
+from vision.devices.tuning import Tuner
 from vision.pictures import PictureError, load_picture
-from vision.pixels import Picture
+from vision.pixels import Box, Frame, Picture
 
 STALL_SECONDS = 1.5
 RETRY_SECONDS = 1.0
 HUNG_SECONDS = 15.0
 """Longer than V4L2 takes to give up on a read by itself."""
 FULL_HD = (1920, 1080)
-
-
-@dataclass(frozen=True, eq=False)
-class Frame:
-    picture: Picture
-    """Never changed once handed out."""
-    at: float
-    """When it arrived. A source that has nothing newer hands out the same frame again."""
 
 
 class Source(Protocol):
@@ -35,23 +30,19 @@ class Source(Protocol):
     def close(self) -> None: ...
 
 
-class CameraError(OSError):
-    """A camera cannot be opened, or has stopped giving pictures."""
-
-
-class Device(Protocol):
-    """An open camera. `read` waits for the next picture."""
-
-    def read(self) -> Picture: ...
-
-    def close(self) -> None: ...
-
-
 class Camera:
     """Drains a device on a thread, so that no old frame waits in a buffer, and reopens it."""
 
-    def __init__(self, open_device: Callable[[], Device], retry: float = RETRY_SECONDS) -> None:
-        self._open_device, self._retry = open_device, retry
+    def __init__(
+        self,
+        open_device: Callable[[], Device],
+        focus_file: Path | None = None,
+        retry: float = RETRY_SECONDS,
+    ) -> None:
+        self._open_device, self._focus_file, self._retry = open_device, focus_file, retry
+        # Where cards lie in plain view. Whoever reads the frames keeps this up to date.
+        self.cards: Sequence[Box] = ()
+        self._focusing = False
         self.fault: str | None = None
         self._latest: Picture | None = None
         self._frame: Frame | None = None
@@ -61,7 +52,7 @@ class Camera:
     def newest(self, now: float) -> Frame | None:
         latest = self._latest
         if latest is not None and (self._frame is None or latest is not self._frame.picture):
-            self._frame, self._heard = Frame(latest, now), now
+            self._frame, self._heard = Frame(latest, now, self._focusing), now
         if self._heard is None:
             self._heard = now
         if now - self._heard > HUNG_SECONDS:
@@ -95,79 +86,13 @@ class Camera:
     def _drain(self, stop: threading.Event) -> None:
         device = self._open_device()
         try:
+            tuner = Tuner(device, self._focus_file)
             while not stop.is_set():
-                self._latest, self.fault = device.read(), None
+                picture = device.read()
+                self._focusing, self._latest, self.fault = tuner.focusing, picture, None
+                tuner.step(picture, self.cards)
         finally:
             device.close()
-
-
-class UsbDevice:
-    def __init__(self, device: str | int, size: tuple[int, int]) -> None:
-        self._name, self._capture = device, cv2.VideoCapture(device, cv2.CAP_V4L2)
-        if not self._capture.isOpened():
-            raise CameraError(f"cannot open camera {device}")
-        # MJPG goes first: the size is chosen among the format's, and raw 1080p crawls.
-        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
-        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
-        self._capture.set(cv2.CAP_PROP_FPS, 15)
-        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
-
-    def read(self) -> Picture:
-        got, picture = self._capture.read()
-        if not got:
-            raise CameraError(f"camera {self._name} gives no picture")
-        return picture
-
-    def close(self) -> None:
-        self._capture.release()
-
-
-class RibbonDevice:
-    SETTLING_FRAMES = 30
-
-    def __init__(self, number: int, size: tuple[int, int]) -> None:
-        from picamera2 import Picamera2
-
-        self._camera, self._count = Picamera2(number), 0
-        try:
-            # picamera2's RGB888 is blue, green, red in memory.
-            main = {"size": size, "format": "RGB888"}
-            self._camera.configure(self._camera.create_video_configuration(main))
-            self._set_focus(continuous=True)
-            self._camera.start()
-        except BaseException:
-            self._camera.close()
-            raise
-
-    def read(self) -> Picture:
-        self._count += 1
-        if self._count == self.SETTLING_FRAMES:
-            self._lock()
-        picture: Picture = self._camera.capture_array()
-        return picture
-
-    def close(self) -> None:
-        self._camera.close()
-
-    def _set_focus(self, continuous: bool) -> None:
-        if "AfMode" in self._camera.camera_controls:
-            self._camera.set_controls({"AfMode": 2 if continuous else 0})
-
-    def _lock(self) -> None:
-        """Left automatic, focus and exposure would hunt whenever an arm passed."""
-        settled = self._camera.capture_metadata()
-        held = ("ExposureTime", "AnalogueGain", "ColourGains", "LensPosition")
-        self._set_focus(continuous=False)
-        self._camera.set_controls({name: settled[name] for name in held if name in settled})
-
-
-def usb_camera(device: str | int = 0, size: tuple[int, int] = FULL_HD) -> Camera:
-    return Camera(lambda: UsbDevice(device, size))
-
-
-def ribbon_camera(number: int = 0, size: tuple[int, int] = FULL_HD) -> Camera:
-    return Camera(lambda: RibbonDevice(number, size))
 
 
 class VideoFile:
@@ -241,11 +166,19 @@ class PictureFolder:
                     self.fault = f"{path}: {error}"
 
 
-def open_source(name: str, size: tuple[int, int] = FULL_HD) -> Source:
-    """`0` or `/dev/...` is USB, `ribbon` or `ribbon:1` picamera2, and the rest files."""
+def open_source(
+    name: str, size: tuple[int, int] = FULL_HD, mains_hz: int = 50, focus_file: Path | None = None
+) -> Source:
+    """`0` or `/dev/...` is USB, `ribbon[:1]` picamera2, a URL a stream, and the rest files."""
     kind, _, number = name.partition(":")
     if kind == "ribbon" and (not number or number.isdecimal()):
-        return ribbon_camera(int(number or 0), size)
+        return Camera(lambda: RibbonDevice(int(number or 0), size, mains_hz), focus_file)
+    if kind.lower() in SCHEMES:
+        return Camera(lambda: StreamDevice(name))
     if name.isdecimal() or name.startswith("/dev/"):
-        return usb_camera(int(name) if name.isdecimal() else name, size)
+        # V4L2 is Linux's alone, and the rest must load on any laptop.
+        from vision.devices.usb import UsbDevice
+
+        path = f"/dev/video{name}" if name.isdecimal() else name
+        return Camera(lambda: UsbDevice(path, size, mains_hz), focus_file)
     return PictureFolder(Path(name)) if Path(name).is_dir() else VideoFile(Path(name))

@@ -1,21 +1,19 @@
 import queue
-import sys
 import threading
-from unittest import mock
 
 import cv2
 import numpy as np
 import pytest
 
-from vision import sources
-from vision.sources import Camera, CameraError, PictureFolder, VideoFile, open_source
+from vision.devices.device import CameraError, Device
+from vision.sources import Camera, PictureFolder, VideoFile, open_source
 
 
 def flat(level):
     return np.full((48, 64, 3), level, np.uint8)
 
 
-class Plugged:
+class Plugged(Device):
     """A device fed by the test, which knows when the camera's thread is waiting again."""
 
     def __init__(self):
@@ -82,27 +80,6 @@ def test_a_stalled_camera_is_offline_and_a_hung_one_is_opened_afresh(plugged):
     assert camera.newest(20) is None
     assert device.waiting.acquire(timeout=30)
     assert device.opened == 2
-
-
-def test_a_usb_camera_is_asked_for_mjpg_before_its_size(monkeypatch):
-    capture = mock.Mock(**{"read.return_value": (False, None)})
-    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: capture)
-    device = sources.UsbDevice(0, (1920, 1080))
-    asked = [call.args[0] for call in capture.set.call_args_list]
-    assert asked.index(cv2.CAP_PROP_FOURCC) < asked.index(cv2.CAP_PROP_FRAME_WIDTH)
-    with pytest.raises(CameraError, match="no picture"):
-        device.read()
-
-
-def test_a_ribbon_camera_is_locked_once_it_has_settled(monkeypatch):
-    picamera2 = mock.MagicMock()
-    camera = picamera2.Picamera2.return_value
-    camera.capture_metadata.return_value = {"ExposureTime": 10_000, "Lux": 300}
-    monkeypatch.setitem(sys.modules, "picamera2", picamera2)
-    device = sources.RibbonDevice(0, (1920, 1080))
-    for _ in range(40):
-        device.read()
-    camera.set_controls.assert_called_once_with({"ExposureTime": 10_000})
 
 
 def test_a_video_plays_by_the_clock_once_it_exists(tmp_path):

@@ -1,0 +1,1 @@
+"""Real cameras: opening each kind, and keeping its exposure and focus right for cards."""
