@@ -6,14 +6,15 @@ import cv2
 import numpy as np
 
 from vision.indices import Pyramid
-from vision.names import JOKERS
+from vision.names import JOKERS, PACK
 from vision.pixels import Floats, Picture, Point
-from vision.sightings import Sighting
+from vision.sightings import UNREAD, Sighting
 
 COLUMNS, ROWS = 32, 44
 _GRID = (np.arange(COLUMNS) - (COLUMNS - 1) / 2) + 1j * (np.arange(ROWS) - (ROWS - 1) / 2)[:, None]
 DIAGONAL_PIXELS = 24
 """How far a portrait's corner index lies from its middle."""
+COLOURED, SAME_FIGURE = 0.1, 0.085
 TELLING_DIFFERENCE = 0.18
 LEAST_TELLING_PIXELS = 25
 
@@ -36,15 +37,40 @@ def colourfulness(picture: Picture) -> float:
     return float((np.ptp(middle, axis=2) > 0.25).mean())
 
 
+def whole_portrait(pyramid: Pyramid, card: Sighting, cards: list[Sighting]) -> Picture | None:
+    """Of a joker or an unread card, unless another lies on it."""
+    shows = card.card in (*JOKERS, UNREAD) and card.diagonal and not _lying_on(card, cards)
+    return portrait(pyramid, card).pixels if shows else None
+
+
+def is_same_figure(one: Picture, other: Picture) -> bool:
+    """Either way up, and allowing for a portrait that is cut a little off its middle."""
+    first = cv2.GaussianBlur(_on_white(one).astype(np.float32), (0, 0), 1)
+    second = cv2.GaussianBlur(_on_white(other).astype(np.float32), (0, 0), 1)[7:-7, 6:-6]
+    ways = (second, np.ascontiguousarray(second[::-1, ::-1]))
+    least = min(cv2.matchTemplate(first, way, cv2.TM_SQDIFF).min() for way in ways)
+    return bool(least / second.size < SAME_FIGURE**2)
+
+
 def by_colour(pyramid: Pyramid, joker: Sighting, cards: list[Sighting]) -> Sighting:
     """Untaught: black letters round a coloured figure may be either joker, so ask."""
     if joker.card != "LJ" or not joker.diagonal or _lying_on(joker, cards):
         return joker
-    if colourfulness(portrait(pyramid, joker).pixels) < 0.1:
+    if colourfulness(portrait(pyramid, joker).pixels) < COLOURED:
         return joker
     if any(card.card == "BJ" for card in cards):
         return joker
     return replace(joker, card="BJ", sure=False, others=("LJ",))
+
+
+def by_picture(pyramid: Pyramid, joker: Sighting) -> Sighting:
+    """With no letters to go by, a figure in colour is most likely 大王, and one without 小王."""
+    if not joker.diagonal:
+        return joker
+    card, other = sorted(JOKERS, reverse=colourfulness(portrait(pyramid, joker).pixels) < COLOURED)
+    odds = np.array([{card: 0.93, other: 0.07}.get(name, 0) for name in PACK])
+    corners = tuple(c._replace(print=replace(c.print, odds=odds)) for c in joker.corners)
+    return replace(joker, card=card, others=(other,), corners=corners)
 
 
 def by_portrait(

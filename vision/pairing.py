@@ -200,7 +200,7 @@ def _shape_cost(one: Corner, other: Corner) -> float:
     offset = complex(-offset.real if one.right_hand else offset.real, offset.imag)
     shape = _DIAGONAL if same_hand else _LONG_SIDE if opposite else _SHORT_SIDE
     # A joker's three letters say less about the size of its card than a rank and suit do.
-    slack = 1.3 if a.card in JOKERS else 1
+    slack = 1.6 if a.card in JOKERS else 1
     shortest, longest = math.log(shape.shortest), math.log(shape.longest * slack)
     length = math.log(abs(offset) + 1e-9)
     # Twins in a fan differ from a card's two top corners mainly in being nearer.

@@ -57,7 +57,7 @@ def save_picture(picture: Picture, path: Path) -> None:
 def annotated(picture: Picture, reading: Reading) -> Picture:
     """Green for sure and orange for unsure, with a line between the corners of one card."""
     page = picture.copy()
-    for sighting in (*reading.sightings, *reading.doubts):
+    for sighting in (*reading.sightings, *reading.doubts, *reading.unread):
         colour = SURE_COLOUR if sighting.sure else UNSURE_COLOUR
         first, pen = sighting.indices[0], max(1, round(sighting.height / 24))
         for index in sighting.indices:

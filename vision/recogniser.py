@@ -2,16 +2,17 @@
 
 import statistics
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from vision import jokers, shapes
-from vision.documents import DocumentError
+from vision import black_suits, doubts, jokers, shapes, unread
 from vision.indices import Index, Networks, Pyramid, Spot, distinct
 from vision.names import JOKERS
 from vision.pixels import Box, Picture
-from vision.sightings import Reading, Sighting, gather
+from vision.scale import Scale
+from vision.sightings import Cause, Reading, Sighting, gather
+from vision.silhouette import Silhouette
 from vision.teaching import TaughtDeck, learn
 
 MOST_FINDER_PIXELS = 3_000_000
@@ -29,15 +30,41 @@ class Recogniser:
     def __init__(self, deck: TaughtDeck | None = None, models: Path = shapes.MODELS) -> None:
         self._networks = Networks(models)
         reader = f"{zlib.crc32((models / 'reader.onnx').read_bytes()):08x}"
-        if deck and deck.reader != reader:
-            raise DocumentError("this deck was taught to other models; teach it again")
-        self.deck = deck or TaughtDeck(reader=reader)
+        self.deck = (deck or TaughtDeck()).for_reader(reader)
 
     def read(self, picture: Picture, index_height: float | None = None) -> Reading:
         """Knowing how many pixels tall an index is saves trying every scale."""
         if index_height is None:
-            return self.interpret(picture, self._search(Pyramid(picture)))
-        return self.interpret(picture, self.look(picture, Box.of(picture), index_height))
+            reading = self.interpret(picture, self._search(Pyramid(picture)))
+        else:
+            reading = self.interpret(picture, self.look(picture, Box.of(picture), index_height))
+        return self._doubted(picture, reading, index_height)
+
+    def _doubted(self, picture: Picture, reading: Reading, height: float | None) -> Reading:
+        """With what the picture shows beyond its indices."""
+        cards = reading.sightings
+        patches = [doubts.index_patch(picture, card.indices[0]) for card in cards]
+        paper = doubts.paper_colour(patches) if cards else None
+        silhouette, scale = Silhouette.of(picture, cards, paper), Scale(Box.of(picture), height)
+        scale.learn(cards)
+        # Carpets and print raise faint readings, but a card's index stands on paper like the rest.
+        faint = tuple(c for c in reading.doubts if paper is None or doubts.is_on(picture, c, paper))
+        seen = [*cards, *faint]
+        found = self.find_unread(picture, seen, silhouette, scale) if cards or height else ()
+        causes: dict[Cause, object] = {
+            "blur": cards and doubts.softness(picture, cards) > doubts.SOFT_EDGE,
+            "tint": paper is not None and doubts.is_tinted(paper),
+            "unexplained": silhouette.has_more_than([*seen, *found]),
+        }
+        return Reading(cards, faint, found, tuple(filter(causes.get, causes)))
+
+    def find_unread(
+        self, picture: Picture, cards: Sequence[Sighting], silhouette: Silhouette, scale: Scale
+    ) -> tuple[Sighting, ...]:
+        """Cards in `silhouette` with no index to read, beside the `cards` that have one."""
+        pyramid = Pyramid(picture)
+        found = unread.find(pyramid, cards, silhouette, scale)
+        return tuple(jokers.by_picture(pyramid, c) if c.card in JOKERS else c for c in found)
 
     def teach(self, picture: Picture, cards: Sequence[str]) -> TaughtDeck:
         """Learn from a picture of just these cards, in any order, and return the deck to save.
@@ -54,27 +81,34 @@ class Recogniser:
         found = self._search(Pyramid(box.cut(picture)))
         return [replace(index, at=index.at + box.origin) for index in found]
 
-    def look(self, picture: Picture, box: Box, index_height: float) -> list[Index]:
-        """The indices whose middles lie in `box`.
+    def look(
+        self,
+        picture: Picture,
+        box: Box,
+        index_height: float,
+        wanted: Callable[[Spot], bool] = lambda spot: True,
+    ) -> list[Index]:
+        """The `wanted` indices whose middles lie in `box`.
 
         A large box gets a quick look, and then a close one round whatever that finds.
         """
         found: list[Index] = []
-        patches = [box]
+        pyramid, patches = Pyramid(picture), [box]
         if box.width * box.height > SMALL_BOX * index_height**2:
-            found = self._scan(picture, box, _snapped(index_height / shapes.FINDER_HEIGHT), [])
+            spots = self._spots(picture, box, _snapped(index_height / shapes.FINDER_HEIGHT))
+            found = self._added(pyramid, list(filter(wanted, spots)), [])
             near = [Box.around([index.at], NEIGHBOURHOOD * index_height) for index in found]
             patches = [patch.within(box) for patch in _merged(near)]
         for patch in patches:
-            found = self._scan(picture, patch, index_height / CLOSE_HEIGHT, found)
+            spots = self._spots(picture, patch, index_height / CLOSE_HEIGHT)
+            found = self._added(pyramid, list(filter(wanted, spots)), found)
         return found
 
-    def _scan(self, picture: Picture, box: Box, shrink: float, found: list[Index]) -> list[Index]:
+    def _spots(self, picture: Picture, box: Box, shrink: float) -> list[Spot]:
         around = box.grown(CONTEXT * shrink).within(Box.of(picture))
         spots = self._networks.propose(Pyramid(around.cut(picture)), shrink)
         spots = [replace(spot, at=spot.at + around.origin) for spot in spots]
-        inside = [spot for spot in spots if box.grown(2).holds(spot.at)]
-        return self._added(Pyramid(picture), inside, found)
+        return [spot for spot in spots if box.grown(2).holds(spot.at)]
 
     def _added(self, pyramid: Pyramid, spots: list[Spot], found: list[Index]) -> list[Index]:
         settled = [index for index in found if index.presence * index.odds.max() > 0.95]
@@ -86,7 +120,12 @@ class Recogniser:
             indices = [self.deck.recall(index) for index in indices]
         reading = gather(indices, self.deck.four_corners)
         pyramid, cards = Pyramid(picture), list(reading.sightings)
-        named = (self._joker(pyramid, c, cards) if c.card in JOKERS else c for c in cards)
+        named = (
+            self._joker(pyramid, card, cards)
+            if card.card in JOKERS
+            else black_suits.settled(pyramid, card, cards)
+            for card in cards
+        )
         return Reading(tuple(named), reading.doubts)
 
     def _joker(self, pyramid: Pyramid, joker: Sighting, cards: list[Sighting]) -> Sighting:

@@ -3,6 +3,8 @@
 import math
 import statistics
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -11,13 +13,16 @@ from vision.names import PACK
 from vision.pairing import Group, could_share_a_card, pair
 from vision.pixels import Floats, Point
 
-COUNTED, DOUBTED, SURE = 0.8, 0.35, 0.85
+COUNTED, DOUBTED, SURE = 0.9, 0.7, 0.9
 """Chances of being a card at all: to be counted, to be worth a question, to need none."""
+BEYOND_DOUBT = 0.97
 SURE_NAME = 0.9
 BLACK_RIVAL = 0.02
 """A small club differs from a spade by a few pixels, and the reader is too sure of which it is."""
 SURE_MARGIN = 1.0
 LEAST_RIVAL = 0.01
+UNREAD = "??"
+"""The name of a card that is seen, but could be any."""
 USUAL_SPAN = 1.35 + 1.8j
 """From a top left index to the middle of its card, in index heights."""
 BORDER = 0.35 + 0.7j
@@ -32,16 +37,18 @@ class Sighting:
     """Second choices, likeliest first."""
     presence: float
     corners: Group
+    margin: float = math.inf
+    """In log odds: how much less likely it is that these corners are not one card's."""
 
-    @property
+    @cached_property
     def indices(self) -> list[Index]:
         return [corner.print for corner in self.corners]
 
-    @property
+    @cached_property
     def height(self) -> float:
         return statistics.fmean(index.height for index in self.indices)
 
-    @property
+    @cached_property
     def diagonal(self) -> tuple[Index, Index] | None:
         """Two opposite corners, if two show."""
         for hand in (False, True):
@@ -50,14 +57,14 @@ class Sighting:
                 return ends[0], ends[1]
         return None
 
-    @property
+    @cached_property
     def centre(self) -> Point:
         if self.diagonal:
             return (self.diagonal[0].at + self.diagonal[1].at) / 2
         index, right_hand = self.corners[0]
         return index.at + index.up * 1j * (-USUAL_SPAN.conjugate() if right_hand else USUAL_SPAN)
 
-    @property
+    @cached_property
     def span(self) -> Point:
         offset = self.indices[0].local(self.centre)
         return complex(abs(offset.real), abs(offset.imag))
@@ -67,9 +74,13 @@ class Sighting:
         corners = (-half, half.conjugate(), half, -half.conjugate())
         return [self.centre + corner * step for corner in corners]
 
-    def covers(self, point: Point) -> bool:
-        offset, half = (point - self.centre) / (self.indices[0].up * 1j), self.span + BORDER
+    def covers(self, point: Point, size: float = 1) -> bool:
+        offset = (point - self.centre) / (self.indices[0].up * 1j)
+        half = (self.span + BORDER) * size
         return abs(offset.real) < half.real and abs(offset.imag) < half.imag
+
+
+Cause = Literal["blur", "tint", "unexplained"]
 
 
 @dataclass(frozen=True)
@@ -77,6 +88,10 @@ class Reading:
     sightings: tuple[Sighting, ...] = ()
     doubts: tuple[Sighting, ...] = ()
     """Things too faint or too covered to count, which may yet be cards."""
+    unread: tuple[Sighting, ...] = ()
+    """Cards that were found by the room that they take up."""
+    causes: tuple[Cause, ...] = ()
+    """Why there may be more to the picture, or other, than was read."""
 
     @property
     def cards(self) -> list[str]:
@@ -84,11 +99,12 @@ class Reading:
 
     @property
     def sure(self) -> bool:
-        return not self.doubts and all(sighting.sure for sighting in self.sightings)
+        doubted = self.doubts or self.unread or self.causes
+        return not doubted and all(sighting.sure for sighting in self.sightings)
 
 
 def gather(indices: list[Index], four_corners: bool | None) -> Reading:
-    found = [_pooled(*card) for card in pair(_of_one_size(indices), four_corners)]
+    found = [pooled(*card) for card in pair(_of_one_size(indices), four_corners)]
     firm = [sighting for sighting in found if sighting.presence > SURE]
     found = [s for s in found if s.presence > SURE or not _is_explained(s, firm)]
     found = [s for s in found if not any(_is_fourth_corner(s, card) for card in firm)]
@@ -110,7 +126,8 @@ def _of_one_size(indices: list[Index]) -> list[Index]:
     ]
 
 
-def _pooled(group: Group, margin: float) -> Sighting:
+def pooled(group: Group, margin: float) -> Sighting:
+    """One card, from what each of its corners says."""
     group = tuple(sorted(group, key=lambda corner: -corner.print.presence))
     odds: Floats = np.prod([index.odds**index.presence for index, _ in group], axis=0)
     odds = odds ** (1 / group[0].print.presence)
@@ -119,11 +136,13 @@ def _pooled(group: Group, margin: float) -> Sighting:
     presence = 1 - (1 - group[0].print.presence) * math.prod(
         1 - i.presence**4 for i, _ in group[1:]
     )
+    # Print that is barely an index and no one card in particular is most likely neither.
+    presence *= 1 if presence > BEYOND_DOUBT else float(odds.max()) ** 0.5
     best, *rivals = np.argsort(-odds)[:4]
     sure = presence > SURE and odds[best] > SURE_NAME and margin > SURE_MARGIN
     sure = sure and not any(odds[r] > BLACK_RIVAL and _black_pair(best, r) for r in rivals)
     others = tuple(PACK[rival] for rival in rivals if odds[rival] > LEAST_RIVAL)
-    return Sighting(PACK[best], bool(sure), others, presence, group)
+    return Sighting(PACK[best], bool(sure), others, presence, group, margin)
 
 
 def _black_pair(one: int, other: int) -> bool:

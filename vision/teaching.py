@@ -54,6 +54,8 @@ class TaughtDeck(Document):
     four_corners: bool | None = None
     features: dict[Name, Features] = Field(default_factory=dict)
     jokers: dict[Name, TaughtJoker] = Field(default_factory=dict)
+    same_corner: bool = False
+    """What the jokers' features said of their corners, where other models took them."""
 
     @staticmethod
     def load(path: Path) -> "TaughtDeck":
@@ -61,6 +63,17 @@ class TaughtDeck(Document):
 
     def save(self, path: Path) -> None:
         write_document(self, path)
+
+    def for_reader(self, reader: str) -> "TaughtDeck":
+        """What was taught to other models keeps all but its features, which mean nothing now."""
+        if reader == self.reader:
+            return self
+        return TaughtDeck(
+            reader=reader,
+            four_corners=self.four_corners,
+            jokers=self.jokers,
+            same_corner=self.jokers_share_a_corner,
+        )
 
     @cached_property
     def _examples(self) -> Floats:
@@ -74,9 +87,13 @@ class TaughtDeck(Document):
 
     @property
     def jokers_share_a_corner(self) -> bool:
+        if set(self.jokers) != set(JOKERS):
+            return False
+        taught = set(JOKERS) <= set(self.features)
         return (
-            set(self.jokers) == set(JOKERS)
-            and self._examples[-1] @ self._examples[-2] > SAME_CORNER
+            bool(self._examples[-1] @ self._examples[-2] > SAME_CORNER)
+            if taught
+            else self.same_corner
         )
 
     def recall(self, index: Index) -> Index:
@@ -110,7 +127,11 @@ def learn(
     whole = [len(s.corners) > 2 for s in seen if s.diagonal and s.card not in JOKERS]
     four_corners = any(whole) if whole else deck.four_corners
     return TaughtDeck(
-        reader=deck.reader, four_corners=four_corners, features=features, jokers=portraits
+        reader=deck.reader,
+        four_corners=four_corners,
+        features=features,
+        jokers=portraits,
+        same_corner=deck.same_corner,
     )
 
 

@@ -95,17 +95,18 @@ def _read(
         save_picture(annotated(picture, reading), drawing)
     unsure = [
         {"card": s.card, "others": s.others, "counted": s in reading.sightings}
-        for s in (*reading.sightings, *reading.doubts)
+        for s in (*reading.sightings, *reading.doubts, *reading.unread)
         if not s.sure
     ]
-    return {"file": image, "cards": reading.cards, "sure": reading.sure, "ms": ms, "unsure": unsure}
+    line = {"file": image, "cards": reading.cards, "sure": reading.sure, "ms": ms}
+    return line | {"unsure": unsure, "causes": reading.causes}
 
 
 def _in_words(line: dict[str, Any]) -> str:
     name = typer.format_filename(line["file"])
     if "error" in line:
         return f"{name}: {line['error']}"
-    unsure = ", ".join(" or ".join([card["card"], *card["others"]]) for card in line["unsure"])
-    return f"{name}: {' '.join(line['cards']) or 'no cards'}" + f" (unsure: {unsure})" * bool(
-        unsure
-    )
+    cards = (" or ".join([card["card"], *card["others"]]) for card in line["unsure"])
+    unsure = ", ".join([*cards, *line["causes"]])
+    read = f"{name}: {' '.join(line['cards']) or 'no cards'}"
+    return f"{read} (unsure: {unsure})" if unsure else read

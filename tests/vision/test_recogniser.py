@@ -1,21 +1,23 @@
+from dataclasses import replace
 from random import Random
 
 import cv2
 import numpy as np
 import pytest
 
-from vision.documents import DocumentError
 from vision.fake_camera import PAPER, unseen_stock
 from vision.fakes import Felt
 from vision.names import PACK
+from vision.pixels import Box
 from vision.recogniser import Recogniser
 from vision.render import layouts
-from vision.render.art import write
+from vision.render.art import pixel, write
 from vision.render.compose import placing, put_card
 from vision.render.deck import ADVERT, BACK, Deck
 from vision.render.layouts import Pose, turn_by
 from vision.render.type import solid
 from vision.shapes import MODELS
+from vision.sightings import UNREAD
 from vision.teaching import TaughtDeck, TeachingError
 
 
@@ -99,7 +101,7 @@ def test_a_picture_too_small_for_a_card_is_empty(recogniser, shape):
 def test_a_suit_between_two_is_unsure_and_offers_the_other(recogniser):
     deck = deck_of(7)
     heart, diamond = (cv2.GaussianBlur(apart(deck, [card]), (0, 0), 1) for card in ("H7", "D7"))
-    blends = (cv2.addWeighted(heart, k, diamond, 1 - k, 0) for k in np.linspace(0.3, 0.7, 21))
+    blends = (cv2.addWeighted(heart, k, diamond, 1 - k, 0) for k in np.linspace(0.2, 0.8, 41))
     unsure = [s for blend in blends for s in recogniser.read(blend, 40).sightings if not s.sure]
     assert unsure
     assert all({s.card, s.others[0]} == {"H7", "D7"} for s in unsure)
@@ -107,7 +109,7 @@ def test_a_suit_between_two_is_unsure_and_offers_the_other(recogniser):
 
 def test_taught_jokers_are_told_apart_by_their_pictures(recogniser, tmp_path):
     deck = deck_of(8)
-    deck.inks["LJ"] = deck.inks["H"]
+    deck.inks["LJ"] = deck.inks["BJ"] = deck.inks["H"]
     cards = ["BJ", "LJ", "LJ"]
     assert recogniser.read(apart(deck, cards)).cards == ["BJ"] * 3
     recogniser.teach(apart(deck, ["LJ", "BJ"]), ["BJ", "LJ"]).save(tmp_path / "deck.json")
@@ -120,7 +122,7 @@ def test_taught_jokers_are_told_apart_by_their_pictures(recogniser, tmp_path):
 
 def test_teaching_the_pack_corrects_a_misread_rank(recogniser):
     deck = deck_of(9)
-    deck.type = {**deck.type, "Q": deck.type["R"]}
+    deck.type = {**deck.type, "Q": deck.type["E"]}
     queens = ["SQ", "HQ", "DQ", "CQ", "SK", "HA"]
     assert sorted(recogniser.read(fanned(deck, queens)).cards) != sorted(queens)
     taught = recogniser.teach(apart(deck, Random(0).sample(PACK, 54)), PACK)
@@ -133,9 +135,45 @@ def test_a_lesson_with_a_card_missing_is_refused(recogniser):
         recogniser.teach(apart(deck_of(1), ["BJ"]), ["BJ", "LJ"])
 
 
-def test_a_deck_taught_to_other_models_is_refused():
-    with pytest.raises(DocumentError, match="teach it again"):
-        Recogniser(TaughtDeck(reader="00000000"))
+def test_a_deck_taught_to_other_models_still_tells_its_jokers_apart(recogniser):
+    deck = deck_of(8)
+    deck.inks["LJ"] = deck.inks["BJ"]
+    taught = recogniser.teach(apart(deck, ["LJ", "BJ"]), ["BJ", "LJ"])
+    later = Recogniser(taught.model_copy(update={"reader": "00000000"}))
+    assert later.deck.features == {}
+    assert later.read(apart(deck, ["BJ", "LJ", "LJ"])).cards == ["BJ", "LJ", "LJ"]
+
+
+@pytest.mark.parametrize("suit", "SC")
+def test_the_large_pips_settle_a_doubt_between_spade_and_club(recogniser, suit):
+    picture = apart(deck_of(3), [suit + "7"])
+    even = np.array([0.5 * (card in ("S7", "C7")) for card in PACK])
+    indices = [replace(i, odds=even) for i in recogniser.look(picture, Box.of(picture), 40)]
+    reading = recogniser.interpret(picture, [i for i in indices if i.presence > 0.9])
+    assert (reading.cards, reading.sure) == ([suit + "7"], True)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3), "blur"),
+        (lambda picture: cv2.multiply(picture, (0.2, 0.6, 1, 0)), "tint"),
+    ],
+)
+def test_blur_and_coloured_light_make_a_reading_unsure(recogniser, spoil, cause):
+    picture = apart(deck_of(3), ["SA", "H7", "DK"])
+    assert recogniser.read(picture).sure
+    assert cause in recogniser.read(spoil(picture)).causes
+
+
+def test_a_card_whose_indices_are_blotted_out_is_seen_but_unread(recogniser):
+    deck = deck_of(3)
+    face = deck.face("H8")
+    for corner in face.corners:
+        cv2.circle(face.pixels, pixel(corner.centre), 22, (90, 90, 90), -1)
+    reading = recogniser.read(apart(deck, ["SA", "H8", "DK"]))
+    assert (sorted(reading.cards), reading.sure) == (["DK", "SA"], False)
+    assert [card.card for card in reading.unread] == [UNREAD]
 
 
 def test_the_models_fit_in_five_megabytes():
