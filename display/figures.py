@@ -4,7 +4,6 @@ import pygame
 
 from display import theme
 from display.canvas import Box, Canvas
-from display.inputs import Point
 from display.scene import Chart, Figure, Picture, QrCode
 
 _QUIET_MODULES = 4
@@ -61,13 +60,18 @@ def _draw_picture(canvas: Canvas, picture: Picture, box: Box) -> None:
     rect = canvas.pixels(frame)
     image = pygame.image.frombuffer(picture.rgb, picture.size, "RGB")
     canvas.surface.blit(pygame.transform.smoothscale(image, rect.size), rect)
-    canvas.target(frame, Point(0, 0))
     for outline in picture.outlines:
         corners = [(frame.x + x * frame.w, frame.y + y * frame.h) for x, y in outline.corners]
         colour = theme.GOLD if outline.chosen else theme.IVORY
-        canvas.line([*corners, corners[0]], colour, 6 if outline.chosen else 3)
+        if len(corners) > 1:
+            canvas.line([*corners, corners[0]], colour, 6 if outline.chosen else 3)
         left, top = min(x for x, _ in corners), min(y for _, y in corners)
         if outline.label:
             canvas.pill(
-                outline.label, Box(left + 6, top + 6, 160, 36), 26, theme.INK, colour, "left"
+                outline.label,
+                Box(left, max(top - 40, frame.y), 320, 36),
+                26,
+                theme.INK,
+                colour,
+                "left",
             )

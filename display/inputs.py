@@ -36,16 +36,8 @@ class Typed:
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
-    """A tap on the panel's picture, in fractions of its width and height."""
-
-    x: float
-    y: float
-
-
-@dataclass(frozen=True, slots=True)
 class Quit:
     pass
 
 
-Input = Push | Choose | Pick | Sort | Typed | Point | Quit
+Input = Push | Choose | Pick | Sort | Typed | Quit

@@ -5,7 +5,7 @@ import time
 
 import pygame
 
-from display.inputs import Choose, Input, Pick, Point, Push, Quit, Sort, Typed
+from display.inputs import Choose, Input, Pick, Push, Quit, Sort, Typed
 from display.painter import paint
 from display.scene import Scene
 
@@ -119,11 +119,7 @@ class Kiosk:
         x, y = x * width, y * height
         for rect, gives in reversed(self._targets):
             if rect.collidepoint(x, y):
-                return (
-                    Point((x - rect.x) / rect.w, (y - rect.y) / rect.h)
-                    if isinstance(gives, Point)
-                    else gives
-                )
+                return gives
         return None
 
     def _key(self, event: pygame.event.Event) -> Input | None:

@@ -121,7 +121,7 @@ class Chart:
 @dataclass(frozen=True, slots=True)
 class Outline:
     label: str
-    # Corners as fractions of the picture's width and height.
+    # Corners as fractions of the picture's width and height. One alone only places the label.
     corners: tuple[tuple[float, float], ...]
     chosen: bool = False
 

@@ -8,13 +8,12 @@ import cv2
 
 from vision.calibration import Calibration
 from vision.glance import thumbnail
-from vision.pixels import Box, Picture
+from vision.pixels import Box, Frame, Picture
 from vision.render.cloth import Lens
 from vision.render.compose import placing, put_card
 from vision.render.deck import Deck, Stock
 from vision.render.layouts import Pose
 from vision.render.type import UNSEEN_SHEET, solid, typefaces
-from vision.sources import Frame
 
 PAPER = (240.0, 246.0, 248.0)
 

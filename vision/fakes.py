@@ -26,6 +26,9 @@ ZONES = {
     2: Box(500, 0, 1420, 540),
     3: Box(0, 0, 500, 1080),
 }
+HEAP = 5
+"""The middle of the table, as one more zone."""
+_PLACES = {**ZONES, HEAP: Box(540, 220, 1380, 860)}
 LONGEST_ROW = 17
 EDGE = 24
 
@@ -57,9 +60,9 @@ class Felt(FakeCamera):
         super().__init__(rng, draw_table(rng, 1920, 1080), deck, flicker)
         self._bare = self._lens.expose(self._empty, Box.of(self._empty))
         self.calibration = self._calibrate(ZONES, self._bare)
-        self._lying: dict[int, list[Lying]] = {zone: [] for zone in ZONES}
+        self._lying: dict[int, list[Lying]] = {zone: [] for zone in _PLACES}
         self._stale: set[int] = set()
-        self._plays = 0
+        self._plays = self._thrower = 0
         self._cards = self._shown = self._bare
         self._hands: dict[int, float] = {}
         self._new_hands: dict[int, float] = {}
@@ -92,6 +95,12 @@ class Felt(FakeCamera):
             lying = Lying(key, faces[key], poses[over[key]], self._plays, key not in poses)
             self._lying[zone].append(lying)
         self._stale.add(zone)
+
+    def throw(self, seat: int, cards: Mapping[Hashable, str], seconds: float = 0.25) -> None:
+        """A new fan on the heap, under that seat's hand for so long."""
+        self._thrower = seat
+        self.lay(HEAP, cards)
+        self.reach(HEAP, seconds)
 
     def spread(self, zone: int) -> None:
         """Open the latest fan a little where it lies, so that every card in it shows."""
@@ -162,13 +171,13 @@ class Felt(FakeCamera):
     def _redraw_cards(self) -> None:
         if self._stale:
             self._cards = self._cards.copy()
-        for zone in sorted(self._stale):
-            box, lying = ZONES[zone], self._lying[zone]
+        lying = sorted((x for cards in self._lying.values() for x in cards), key=lambda x: x.play)
+        for box in (_PLACES[zone] for zone in sorted(self._stale)):
             box.cut(self._cards)[:] = box.cut(self._bare)
-            if lying:
-                used = self._extent([x.pose for x in lying]).grown(8).within(box)
+            if here := [x for x in lying if not self._extent([x.pose]).within(box).empty]:
+                used = self._extent([x.pose for x in here]).grown(8).within(box)
                 page = used.cut(self._empty).copy()
-                for card in lying:
+                for card in here:
                     self._put(page, card.card, card.pose.carried(-used.origin))
                 used.cut(self._cards)[:] = self._lens.expose(page, used)
         self._stale.clear()
@@ -176,9 +185,11 @@ class Felt(FakeCamera):
     def _with_hands(self, zones: set[int]) -> Picture:
         picture = self._cards.copy() if zones else self._cards
         for zone in sorted(zones):
-            box, lying = ZONES[zone], self._lying[zone]
-            towards = -1j * _facing(zone) * turn_by(self._rng.uniform(-0.25, 0.25))
+            box, lying = _PLACES[zone], self._lying[zone]
+            seat = self._thrower if zone == HEAP else zone
+            towards = -1j * _facing(seat) * turn_by(self._rng.uniform(-0.25, 0.25))
             over = lying[-1].pose.centre if lying else box.centre
+            box = Box.of(picture) if zone == HEAP else box
             palm = over - box.origin - towards * self.deck.index * 2
             put_hand(box.cut(picture), self._rng, palm, towards, self.deck.index * 4)
         return picture
@@ -196,12 +207,14 @@ class Felt(FakeCamera):
 
     def _place(self, zone: int, fan: list[Pose]) -> list[Pose]:
         """The clearest of a few spots, as a player would glance for one."""
-        rng, box = self._rng, ZONES[zone]
+        rng, box = self._rng, _PLACES[zone]
         old = [lying.pose.centre for lying in self._lying[zone]]
 
         def somewhere() -> list[Pose]:
             at = box.origin + complex(rng.random() * box.width, rng.random() * box.height)
-            turn = _facing(zone) * turn_by(rng.uniform(-1, 1) * min(0.5, 2 / len(fan)))
+            turn = _facing(self._thrower if zone == HEAP else zone) * turn_by(
+                rng.uniform(-1, 1) * min(0.5, 2 / len(fan))
+            )
             return self._kept_inside(zone, [pose.carried(at, turn) for pose in fan])
 
         def clearance(poses: list[Pose]) -> float:
@@ -210,7 +223,7 @@ class Felt(FakeCamera):
         return max((somewhere() for _ in range(rng.choice([2, 4, 8]))), key=clearance)
 
     def _kept_inside(self, zone: int, poses: list[Pose]) -> list[Pose]:
-        room, used = ZONES[zone].grown(-EDGE), self._extent(poses)
+        room, used = _PLACES[zone].grown(-EDGE), self._extent(poses)
         right = max(0, room.left - used.left) + min(0, room.right - used.right)
         down = max(0, room.top - used.top) + min(0, room.bottom - used.bottom)
         return [pose.carried(complex(right, down)) for pose in poses]

@@ -3,10 +3,11 @@
 import cmath
 import itertools
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from vision.bumps import Bump
 from vision.indices import Index
-from vision.names import JOKERS
+from vision.names import JOKERS, PACK
 from vision.pairing import could_share_a_card
 from vision.pixels import Point
 from vision.sightings import Sighting
@@ -51,6 +52,17 @@ class Identities:
             self._gone.append(track)
         self._gone = [t for t in self._gone if now - (t.gone_at or now) < REMEMBERED]
 
+    def follow(self, bump: Bump) -> None:
+        """The camera has moved, and the cards have not."""
+
+        def moved(index: Index) -> Index:
+            return replace(index, at=bump.of(index.at), up=bump.turn * index.up)
+
+        for track in (*self.lying, *self._gone):
+            corners = tuple(c._replace(print=moved(c.print)) for c in track.sighting.corners)
+            track.sighting = replace(track.sighting, corners=corners)
+            track.corners = [moved(index) for index in track.corners]
+
     def unknown(self, indices: Iterable[Index]) -> tuple[list[Index], set[Track]]:
         """The indices that are no known card's corner, and the cards that the others confirm."""
         fresh, confirmed = [], set()
@@ -60,17 +72,26 @@ class Identities:
             fresh += [] if owners else [index]
         return fresh, confirmed
 
-    def uncovered(self, sighting: Sighting) -> Track | None:
+    def uncovered(self, sighting: Sighting, confirmed: Iterable[Track]) -> Track | None:
         """The known card whose other corners these are."""
+        if turned := next((track for track in confirmed if _has_swung(sighting, track)), None):
+            turned.corners = [*turned.corners, *sighting.indices]
+            return turned
         track = next((track for track in self.lying if _is_rest_of(sighting, track)), None)
         if track:
             track.corners = [*track.corners, *sighting.indices]
         return track
 
     def admit(
-        self, fan: Sequence[Sighting], since: float, missing: Iterable[Track], vacated: Vacated
+        self,
+        fan: Sequence[Sighting],
+        since: float,
+        missing: Iterable[Track],
+        vacated: Vacated,
+        showing: Sequence[Index] = (),
     ) -> list[tuple[Track, float]]:
-        """Take in a fan that came to rest at `since`. `missing` cards were not seen in it.
+        """Take in a fan that came to rest at `since`. `missing` cards were not seen in it,
+        and `showing` are the old cards' indices that were.
 
         Returns the cards that are not known to have merely moved, with the chance that each is new.
         """
@@ -89,6 +110,8 @@ class Identities:
         clear = [s for s in fan if s not in back and s.presence > 0.9]
         all_moved = len(surely) > 1 and len(surely) >= len(clear) - 1
         moved = surely if all_moved else slid if len(slid) > 1 or len(clear) < 2 else set()
+        # A card that was just laid is on top, so no old index shows within its outline.
+        moved |= {s for s in nudged if any(s.covers(index.at) for index in showing)}
         admitted = []
         for sighting in fan:
             track = back.get(sighting) or (sources[sighting] if sighting in moved else None)
@@ -124,12 +147,26 @@ def _has_slid(sighting: Sighting, track: Track, reach: float) -> bool:
     return near and _same_angle(sighting, track.sighting)
 
 
+def _has_swung(sighting: Sighting, track: Track) -> bool:
+    """A card that is turned a little keeps one corner in place, and not the others."""
+
+    def is_near(index: Index, known: Index) -> bool:
+        return (
+            abs(index.at - known.at) < SAME_CARD * index.height and (index.up / known.up).real > 0
+        )
+
+    near = all(any(is_near(index, known) for known in track.corners) for index in sighting.indices)
+    return near and len(sighting.corners) < len(track.corners) and _alike(sighting, track.sighting)
+
+
 def _is_rest_of(sighting: Sighting, track: Track) -> bool:
     """Whether these corners are those of a known card that have not shown before."""
     known, indices = track.sighting, sighting.indices
     if not (_same_angle(sighting, known) and _alike(sighting, known)):
         return False
-    near = abs(sighting.centre - known.centre) < 2 * SAME_CARD * sighting.height
+    # A joker's letters say little of the size of its card.
+    reach = SAME_CARD * (3.5 if known.card in JOKERS else 2)
+    near = abs(sighting.centre - known.centre) < reach * sighting.height
     if any(corner.right_hand for corner in (*sighting.corners, *known.corners)):
         fitting = all(could_share_a_card(new, old) for new in indices for old in track.corners)
         return near and fitting and len(indices) + len(track.corners) <= 4
@@ -154,13 +191,23 @@ def _paired(
 
 
 def _same_corner(index: Index, known: Index) -> bool:
+    if abs(index.at - known.at) > abs(known.up):
+        return False
     offset = known.local(index.at)
     near = abs(offset.real) < SAME_SPOT and abs(offset.imag) < 1.5 * SAME_SPOT
     if not near or abs(cmath.phase(index.up / known.up)) > 0.3:
         return False
     # A corner that is half covered reads as anything.
-    clear = index.presence * index.odds.max() > 0.97 and known.presence * known.odds.max() > 0.9
+    clear = _clarity(index) > 0.95 and known.features.any()
     return not clear or _same_print(index.card, known.card) or float(index.odds @ known.odds) > 0.01
+
+
+def _clarity(index: Index) -> float:
+    """The chance that it is a card of the rank that it reads as, whatever the suit."""
+    rank = index.card[1]
+    return index.presence * sum(
+        float(p) for c, p in zip(PACK, index.odds, strict=True) if c[1] == rank
+    )
 
 
 def _same_print(one: str, other: str) -> bool:
@@ -168,6 +215,9 @@ def _same_print(one: str, other: str) -> bool:
 
 
 def _alike(one: Sighting, other: Sighting) -> bool:
+    first, second = one.indices[0], other.indices[0]
+    if {first.card, second.card} == set(JOKERS) and min(first.odds.max(), second.odds.max()) > 0.95:
+        return False
     if one.sure and other.sure:
         return one.card == other.card
     return _same_print(one.card, other.card) or one.card in other.others or other.card in one.others

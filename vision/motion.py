@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 
 from vision import glance
-from vision.pixels import Floats, Picture, Point
+from vision.bumps import Bump
+from vision.edges import SIDES
+from vision.pixels import Floats, Picture
 
 STILL_SECONDS = 0.06
 ARM_SECONDS = 1.0
@@ -14,8 +16,6 @@ STIRRED_SHARE, STIRRED_WITHIN = 0.46, 2.0
 """A shuffle moves this share of the picture in so many seconds."""
 BUSY_SHARE, BUSY_SECONDS, BUSY_WITHIN = 0.06, 2.0, 4.5
 """It also keeps this share moving for so long, unlike an arm that sweeps up a trick."""
-SIDES: tuple[Point, ...] = (1j, 1, -1j, -1)
-"""From the middle of the picture to its bottom, right, top and left edges."""
 _WARM_WHITE = np.array([200, 208, 214], np.float32)
 _LONG_AGO = -1e9
 _BRUSH = np.ones((3, 3), np.uint8)
@@ -73,6 +73,11 @@ class Motion:
         self.table = cv2.inpaint(self.table, cards.view(np.uint8), 3, cv2.INPAINT_TELEA)
         self._classify()
 
+    def follow(self, bump: Bump) -> None:
+        self.table = bump.warped(self.table)
+        self._classify()
+        self._find_arms()
+
     def learn_paper(self, cards: Picture) -> None:
         if cards.any():
             seen = np.percentile(self.small[cards], 80, axis=0).astype(np.float32)
@@ -90,9 +95,16 @@ class Motion:
         )
         return cv2.transform(small, gains)
 
+    def is_table(self, small: Picture) -> Picture:
+        """Where an earlier thumbnail showed bare table."""
+        return self._is_table(cv2.log(small + np.float32(8)))
+
+    def _is_table(self, shades: Floats) -> Picture:
+        return _like(shades, cv2.log(self.table + np.float32(8)), 0.14, 0.6, 1.18)
+
     def _classify(self) -> None:
         shades = cv2.log(self.small + np.float32(8))
-        self.bare = _like(shades, cv2.log(self.table + np.float32(8)), 0.14, 0.6, 1.18)
+        self.bare = self._is_table(shades)
         if self._paper is None:
             self.paper = _like(shades, np.log(_WARM_WHITE), 0.24, 0.55, 1.4)
         else:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Seen:
     # The card's identity for as long as it lies on the table.
     number: int
-    # What it may be, each with its chance, the likeliest first.
+    # What it may be, each with its chance, the likeliest first. None if it is seen but unread.
     names: tuple[tuple[str, float], ...]
     # The chance that it has just been laid, and is neither a phantom nor an old card.
     new: float

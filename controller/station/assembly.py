@@ -124,4 +124,4 @@ def _add_camera(station: Station, site: Site, settings: Settings) -> list[Tool]:
     from controller.station.setup.cameras import add_cameras
 
     assert settings.camera
-    return add_cameras(station, settings.camera, site.data)
+    return add_cameras(station, settings.camera, site.data, site.settings_path)

@@ -3,22 +3,24 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from functools import partial
 from typing import TypeVar
 
 from controller.rules.cards import Card
-from controller.rules.seats import SEATS
+from controller.rules.seats import SEATS, Seat
 from controller.station.station import CameraState, Signal
 from controller.tracker import costs
-from controller.tracker.evidence import Blind, Dealt, Guess, Laid, Left, Sighting, Stirred
+from controller.tracker.evidence import Blind, Dealt, Guess, Laid, Left, Mark, Sighting, Stirred
 from controller.tracker.pads import DEALING_ZONE
-from vision.bumps import BumpDetector
 from vision.calibration import Calibration
 from vision.dealing import DealingWatcher
+from vision.edges import Edge
+from vision.pixels import Box, Frame, Point
 from vision.recogniser import Recogniser
 from vision.reports import Fan, Gone, Seen, Stirring
-from vision.sources import Frame, Source
+from vision.sources import FULL_HD, Camera, Source
 from vision.watcher import Watcher
 
 T = TypeVar("T")
@@ -37,10 +39,11 @@ class CameraScanner:
         recogniser: Recogniser,
         calibration: Calibration | None = None,
         dealing: bool = False,
+        south: Edge | None = None,
     ) -> None:
         self.source, self.recogniser, self._dealing = source, recogniser, dealing
         self.frame: Frame | None = None
-        self.bumped = False
+        self._south = south
         self._due = float("-inf")
         self._online: bool | None = None
         self._seen_at: float | None = None
@@ -49,14 +52,45 @@ class CameraScanner:
 
     def calibrate(self, calibration: Calibration | None) -> None:
         self.calibration = calibration
-        watcher: Watcher | DealingWatcher | None = Watcher(self.recogniser, calibration)
+        watcher: Watcher | DealingWatcher | None = Watcher(
+            self.recogniser, calibration, self._south
+        )
         if self._dealing:
             watcher = (
                 DealingWatcher(self.recogniser, calibration.index_height) if calibration else None
             )
         # Cards are numbered afresh, and must not be taken for those in the log.
         run = f"{time.time_ns():x}"
-        self._watching = watcher, calibration and BumpDetector(calibration), run
+        self._watching = watcher, run
+
+    def turn(self, south: Edge) -> None:
+        self._south = south
+        if isinstance(watcher := self._watching[0], Watcher):
+            watcher.south = south
+
+    def edge_of(self, seat: Seat) -> Edge:
+        """Where a seat is in the overhead camera's picture."""
+        watcher, _ = self._known(())
+        picture = Box.of(self.frame.picture) if self.frame else Box(0, 0, *FULL_HD)
+        return watcher.seats(picture).edges[seat]
+
+    def corners_of(self, marks: Iterable[Mark]) -> list[Point]:
+        """Of those of these cards that still lie on the table."""
+        watcher, numbers = self._known(marks)
+        cards = map(watcher.card, numbers)
+        return [corner for card in cards if card for corner in card.outline()]
+
+    def correct(self, marks: Iterable[Mark], joker: Card) -> None:
+        """These cards turned out to be that joker."""
+        watcher, numbers = self._known(marks)
+        self._jobs.extend(partial(watcher.names.correct, number, joker) for number in numbers)
+
+    def _known(self, marks: Iterable[Mark]) -> tuple[Watcher, list[int]]:
+        """The overhead camera's watcher, and its numbers for those cards that it has marked."""
+        watcher, run = self._watching
+        assert isinstance(watcher, Watcher)
+        parts = (mark.partition(":") for mark in marks)
+        return watcher, [int(number) for each, _, number in parts if each == run]
 
     def submit(self, work: Callable[[], T]) -> Future[T]:
         """Have the next step do some other work with the recogniser, which one thread owns."""
@@ -82,7 +116,7 @@ class CameraScanner:
         if self._online != (frame is not None):
             self._online = frame is not None
             found.append(CameraState((DEALING_ZONE,) if self._dealing else SEATS, self._online))
-        if frame:
+        if frame and not frame.focusing:
             last, self._seen_at = self._seen_at, now
             if last is not None and now - last > costs.BLIND and not self._dealing:
                 found.append(Blind(now, last))
@@ -90,8 +124,7 @@ class CameraScanner:
         return found
 
     def _watch(self, frame: Frame, now: float) -> Iterator[Signal]:
-        watcher, bumps, run = self._watching
-        self.bumped = bool(bumps and bumps.step(frame, now))
+        watcher, run = self._watching
 
         def sighting(seen: Seen) -> Sighting:
             faces = tuple(Guess(Card(name), chance) for name, chance in seen.names)
@@ -107,6 +140,8 @@ class CameraScanner:
                     yield Left(now, tuple(f"{run}:{number}" for number in numbers))
                 case Stirring(since):
                     yield Stirred(now, since)
+        if isinstance(self.source, Camera) and isinstance(watcher, Watcher):
+            self.source.cards = watcher.in_plain_view
 
     def close(self) -> None:
         self.source.close()

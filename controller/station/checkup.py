@@ -191,36 +191,30 @@ def _decks(data: Path) -> Iterator[Finding]:
 def _cameras(settings: Settings, data: Path) -> Iterator[Finding]:
     if not (camera := settings.camera):
         return
-    from controller.station.setup.cameras import DEALING_FILE, DEALING_SIZE, OVERHEAD_FILE
+    from controller.station.setup.cameras import DEALING_FILE, DEALING_SIZE
     from vision.calibration import Calibration
+
+    yield _camera(camera.source, camera.size, camera.mains_hz)
+    if camera.dealing_source:
+        yield _camera(camera.dealing_source, DEALING_SIZE, camera.mains_hz)
+        try:
+            Calibration.load(data / DEALING_FILE)
+        except ValueError as error:
+            yield Finding("dealing camera", str(error), "Calibrate it: hold 提示, then Set-up.")
+
+
+def _camera(name: str, size: tuple[int, int], mains_hz: int) -> Finding:
+    from vision.devices.stream import without_secrets
     from vision.sources import open_source
 
-    for name, size, file in (
-        (camera.source, camera.size, OVERHEAD_FILE),
-        (camera.dealing_source, DEALING_SIZE, DEALING_FILE),
-    ):
-        if name is None:
-            continue
-        with closing(open_source(name, size)) as source:
-            deadline = time.monotonic() + LISTEN_SECONDS
-            while not (frame := source.newest(time.monotonic())) and time.monotonic() < deadline:
-                time.sleep(0.05)
-        if frame is None:
-            yield Finding(
-                f"camera {name}", source.fault or "no picture", _CAMERA_REMEDY + _STOP_FIRST
-            )
-            continue
-        height, width = frame.picture.shape[:2]
-        try:
-            if Calibration.load(data / file).size != (width, height):
-                raise ValueError("calibrated at another size")
-            yield Finding(f"camera {name}", f"{width}x{height}, calibrated")
-        except ValueError as error:
-            yield Finding(
-                f"camera {name}",
-                f"{width}x{height}; {error}",
-                "Calibrate it: hold 提示, then Set-up.",
-            )
+    with closing(open_source(name, size, mains_hz)) as source:
+        deadline = time.monotonic() + LISTEN_SECONDS
+        while not (frame := source.newest(time.monotonic())) and time.monotonic() < deadline:
+            time.sleep(0.05)
+    what = f"camera {without_secrets(name)}"
+    if frame is None:
+        return Finding(what, source.fault or "no picture", _CAMERA_REMEDY + _STOP_FIRST)
+    return Finding(what, f"{frame.picture.shape[1]}x{frame.picture.shape[0]}")
 
 
 def _disk(data: Path) -> Finding:

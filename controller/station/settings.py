@@ -16,6 +16,7 @@ from controller.store.fields import describe, read_rules
 from controller.store.files import read_text, write_text
 from controller.words.speech import Language
 from hardware.gpio import PANEL, PANEL_WIRING, SEAT_WIRING, Wiring
+from vision.edges import Edge
 
 VERSION = 2
 SEAT_KEYS = ("south", "east", "north", "west")
@@ -109,6 +110,8 @@ class Camera(Section):
     source: Annotated[str, Field(min_length=1)]
     dealing_source: Annotated[str, Field(min_length=1)] | None = None
     size: Size = (1920, 1080)
+    south: Edge | None = None
+    mains_hz: Literal[50, 60] = 50
 
 
 class Standings(Section):

@@ -22,16 +22,16 @@ from controller.station.main_loop import _read_files
 from controller.station.power import Power
 from controller.station.settings import read_settings
 from controller.station.setup import wizard
-from controller.station.setup.calibrating import Calibrating
+from controller.station.setup.aiming import Aiming
 from controller.station.setup.enrolment import Enrolment
 from controller.station.setup.home import SetupHome
-from controller.station.setup.teaching import Teaching, taught_recogniser
+from controller.station.setup.teaching import Teaching
 from controller.station.station import Ending
 from controller.store import recovery
 from controller.store.decks import read_decks
 from controller.store.tags import write_tags
 from controller.words.speech import Language, say
-from display.inputs import Choose, Point, Push
+from display.inputs import Choose, Push
 from hardware.events import BUTTON_NAMES, Sweep
 from hardware.fakes.bridge import FakeBridge
 from hardware.fakes.feig import FakeFeig
@@ -40,9 +40,9 @@ from hardware.fakes.uhf import FakeUhf
 from hardware.fakes.wire import Terminal
 from hardware.feig import Antenna
 from hardware.gpio import SEAT_WIRING
-from vision.calibration import Calibration
 from vision.fakes import Felt
 from vision.recogniser import Recogniser
+from vision.teaching import TaughtDeck
 
 
 class Box:
@@ -296,48 +296,52 @@ def test_the_doctor_measures_a_stack(tmp_path, monkeypatch, cards, code):
 
 def camera_box(data):
     (data / "settings.toml").write_text('language = "en"')
-    box, felt = Box(data), Felt(1)
+    box, felt, saved = Box(data), Felt(1), []
     scanner = CameraScanner(felt, Recogniser(), None)
     tools = [
-        Calibrating(box.station, scanner, data / "calibration.json"),
+        Aiming(box.station, scanner, saved.append),
         Teaching(box.station, [scanner], data / "taught-deck.json"),
     ]
     box.station.sources.append(scanner)
     box.station.features = [*tools, SetupHome(box.station, tools, just_set_up=False)]
-    return box, felt
+    return box, felt, saved
 
 
-def test_the_camera_is_calibrated_on_the_kiosk_and_a_bump_is_noticed(tmp_path):
-    box, felt = camera_box(tmp_path)
-    box.tap(Push("hint", held=True), "setup", "calibrate")
+def test_the_kiosk_shows_what_the_camera_reads_and_is_told_which_edge_is_south(tmp_path):
+    box, felt, saved = camera_box(tmp_path)
+    box.tap(Push("hint", held=True), "setup", "camera")
     box.wait(0.5)
-    box.tap("find")
-    assert (box.panel.lines[0], box.panel.figure.size) == ("Cards wanted: 4. Seen: 0", (640, 360))
-    for seat, card in enumerate(["SA", "H7", "C9", "DK"]):
-        felt.lay(seat, {card: card})
-    box.wait(0.5)
-    box.tap("find")
-    before = box.panel.figure.outlines[0].corners
-    box.tap(Point(sum(x for x, _ in before) / 4, sum(y for _, y in before) / 4), "smaller", "done")
-    assert box.panel.figure.outlines[0].corners != before
-    box.tap("save")
-    box.wait(5)
-    assert set(Calibration.load(tmp_path / "calibration.json").zones) == set(SEATS)
-    assert not box.station.scene().warning
-    felt.bump(60 + 40j)
-    assert box.wait(6, lambda: "camera has moved" in box.station.scene().warning)
+    assert (box.panel.lines, box.panel.figure.size) == (("No card is seen yet",), (640, 360))
+    felt.lay(1, {1: "SA"})
+    box.wait(2)
+    assert box.panel.lines == ("All is well",)
+    box.tap("turn")
+    card, south, *_ = box.panel.figure.outlines
+    assert ("A" in card.label, south.label, south.corners[0][0] > 0.8) == (True, "South", True)
+    assert saved == ["right"]
     box.station.close()
 
 
+def test_which_edge_is_south_is_kept_in_the_settings(tmp_path):
+    (tmp_path / "settings.toml").write_text(
+        f'[camera]\nsource = "{tmp_path}/none"\nmains_hz = 60\n'
+    )
+    box = Box(tmp_path)
+    box.tap(Push("hint", held=True), "setup", "camera", "turn", "turn")
+    box.station.close()
+    camera = read_settings(tmp_path / "settings.toml").camera
+    assert (camera.south, camera.mains_hz) == ("top", 60)
+
+
 def test_the_jokers_are_taught_on_the_kiosk(tmp_path):
-    box, felt = camera_box(tmp_path)
+    box, felt, _ = camera_box(tmp_path)
     felt.lay(0, {1: "BJ"})
     felt.lay(2, {2: "LJ"})
     box.tap(Push("hint", held=True), "setup", "teach")
     box.wait(0.5)
     box.tap("learn")
     assert "Spades" in box.panel.title
-    assert set(taught_recogniser(tmp_path).deck.jokers) == {"BJ", "LJ"}
+    assert set(TaughtDeck.load(tmp_path / "taught-deck.json").jokers) == {"BJ", "LJ"}
     box.station.close()
 
 

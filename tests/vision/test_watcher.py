@@ -1,12 +1,15 @@
 import itertools
+from random import Random
 
 import numpy as np
 import pytest
 
 from vision.dealing import DealingWatcher
 from vision.fakes import DealingWindow, Felt
+from vision.names import PACK
+from vision.pixels import Frame
+from vision.render.jokers import JokerStyle
 from vision.reports import Fan, Gone
-from vision.sources import Frame
 from vision.watcher import Watcher
 
 
@@ -103,7 +106,10 @@ def test_nudged_cards_are_not_new(felt, table, keys):
     assert (table.new_cards(), len(table.lying)) == ([], len(keys))
 
 
-def test_spreading_adds_only_the_hidden_card(felt, table):
+@pytest.mark.parametrize("seed", range(3))
+def test_spreading_adds_only_the_hidden_card(seed, recogniser):
+    felt = Felt(seed)
+    table = Table(felt, recogniser, felt.calibration)
     felt.lay(0, {1: "S8", 2: "H8", 3: "D8", 4: "C8"}, hidden=[2])
     table.frames()
     felt.spread(0)
@@ -167,3 +173,70 @@ def test_each_dealt_card_is_reported_once(recogniser):
         assert read() == []
         window.clear()
         assert read() == []
+
+
+@pytest.mark.parametrize("shift", [14, 25j, -45 + 20j])
+def test_after_a_bump_old_cards_are_not_new_and_the_next_play_is_read(felt, table, shift):
+    for zone, fan in enumerate(["S8 H8", "DK", "C4 C5 C6 C7 C8"]):
+        felt.lay(zone, dict(enumerate(fan.split())))
+    table.frames()
+    felt.bump(shift)
+    assert table.frames() == []
+    felt.lay(0, {9: "HQ"})
+    assert table.new_cards() == ["HQ"]
+
+
+@pytest.mark.parametrize(
+    "fan", [pytest.param("BJ", id="alone"), "LJ LJ", "S7 S8 LJ S9 ST", "BJ H5", "D6 D6 BJ"]
+)
+def test_jokers_with_nothing_in_their_corners_are_found(recogniser, fan):
+    felt = Felt(2, jokers=JokerStyle.PICTURE)
+    table = Table(felt, recogniser)
+    for zone, card in ((1, "H9"), (2, "D4")):
+        felt.lay(zone, {0: card})
+    table.frames()
+    felt.lay(0, dict(enumerate(fan.split())))
+    read = table.new_cards()
+    assert [card[1] for card in sorted(read, key=lambda c: c[1])] == sorted(
+        c[1] for c in fan.split()
+    )
+    assert read == ["BJ"] or fan != "BJ"
+
+
+def test_each_fan_thrown_onto_a_heap_is_read_alone_and_given_to_the_arm_that_brought_it(
+    felt, table
+):
+    pack = Random(0).sample(PACK[:52] * 2, 56)
+    for turn in range(14):
+        fan = {4 * turn + n: pack[4 * turn + n] for n in range(4)}
+        felt.throw(turn % 4, fan)
+        (read,) = [report for report in table.frames() if isinstance(report, Fan)]
+        assert sorted(seen.names[0][0] for seen in read.cards if seen.new > 0.5) == sorted(
+            fan.values()
+        )
+        assert np.argmax(read.seats) == turn % 4
+
+
+def joker_odds(felt, table, key, card):
+    felt.lift(0)
+    table.frames(30)
+    felt.lay(0, {key: card})
+    (fan,) = [report for report in table.frames() if isinstance(report, Fan)]
+    return fan.cards[0]
+
+
+def test_jokers_with_the_same_red_letters_are_told_apart_once_both_have_been_seen(felt, table):
+    felt.deck.inks["LJ"] = felt.deck.inks["BJ"] = felt.deck.inks["H"]
+    names = [joker_odds(felt, table, n, card).names[0] for n, card in enumerate(["BJ", "LJ"] * 2)]
+    assert [name for name, chance in names if chance > 0.9] == ["BJ", "LJ", "BJ", "LJ"]
+
+
+def test_a_jokers_picture_is_remembered_as_the_rules_name_it(recogniser):
+    felt = Felt(2, jokers=JokerStyle.PICTURE)
+    table = Table(felt, recogniser, felt.calibration)
+    # In this deck the coloured figure is 小王.
+    first = joker_odds(felt, table, 1, "BJ")
+    assert first.names[0][0] == "BJ"
+    table.watcher.names.correct(first.number, "LJ")
+    assert joker_odds(felt, table, 2, "BJ").names[0] == ("LJ", 0.99)
+    assert joker_odds(felt, table, 3, "LJ").names[0] == ("BJ", 0.96)

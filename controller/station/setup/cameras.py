@@ -1,49 +1,54 @@
 """Opens a table's cameras with what was saved about them."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from controller.station.camera import CameraScanner, InBackground
-from controller.station.settings import Camera
+from controller.station.jokers import JokerNames
+from controller.station.settings import Camera, read_settings, update_settings
+from controller.station.setup.aiming import Aiming
 from controller.station.setup.calibrating import Calibrating
-from controller.station.setup.teaching import DECK_FILE, Teaching, taught_recogniser
+from controller.station.setup.teaching import DECK_FILE, Teaching
 from controller.station.setup.tool import Tool
 from controller.station.station import Station
 from controller.words.text import Text
 from vision.calibration import Calibration
 from vision.documents import DocumentError
+from vision.edges import Edge
 from vision.recogniser import Recogniser
 from vision.sources import open_source
+from vision.teaching import TaughtDeck
 
 OVERHEAD_FILE, DEALING_FILE = "calibration.json", "dealing-calibration.json"
+FOCUS_FILE = "camera-focus.json"
 DEALING_SIZE = (640, 480)
+T = TypeVar("T")
 
 
-def add_cameras(station: Station, camera: Camera, data: Path) -> list[Tool]:
-    def complain(error: DocumentError) -> None:
-        station.warn(Text("Cannot use {cause}", cause=str(error)))
-
-    def look(
-        source: str, size: tuple[int, int], path: Path, dealing: bool = False
-    ) -> CameraScanner:
+def add_cameras(station: Station, camera: Camera, data: Path, settings: Path) -> list[Tool]:
+    def stored(load: Callable[[Path], T], path: Path) -> T | None:
         try:
-            recogniser = taught_recogniser(data)
+            return load(path) if path.exists() else None
         except DocumentError as error:
-            complain(error)
-            recogniser = Recogniser()
-        try:
-            calibration = Calibration.load(path) if path.exists() else None
-        except DocumentError as error:
-            complain(error)
-            calibration = None
-        scanner = CameraScanner(open_source(source, size), recogniser, calibration, dealing)
-        station.sources.append(InBackground(scanner))
-        return scanner
+            station.warn(Text("Cannot use {cause}", cause=str(error)))
+            return None
 
-    overhead = look(camera.source, camera.size, data / OVERHEAD_FILE)
-    scanners, tools = [overhead], [Calibrating(station, overhead, data / OVERHEAD_FILE)]
+    def save_south(south: Edge) -> None:
+        now = read_settings(settings).camera or camera
+        section = now.model_dump(mode="json", exclude_defaults=True)
+        update_settings(settings, {"camera": section | {"south": south.value}})
+
+    deck = stored(TaughtDeck.load, data / DECK_FILE)
+    source = open_source(camera.source, camera.size, camera.mains_hz, data / FOCUS_FILE)
+    calibration = stored(Calibration.load, data / OVERHEAD_FILE)
+    scanners = [CameraScanner(source, Recogniser(deck), calibration, south=camera.south)]
+    tools: list[Tool] = [Aiming(station, scanners[0], save_south)]
     if camera.dealing_source:
-        scanners.append(
-            look(camera.dealing_source, DEALING_SIZE, data / DEALING_FILE, dealing=True)
-        )
-        tools.insert(0, Calibrating(station, scanners[-1], data / DEALING_FILE, dealing=True))
+        source = open_source(camera.dealing_source, DEALING_SIZE, camera.mains_hz)
+        calibration = stored(Calibration.load, data / DEALING_FILE)
+        scanners.append(CameraScanner(source, Recogniser(deck), calibration, dealing=True))
+        tools.append(Calibrating(station, scanners[-1], data / DEALING_FILE))
+    station.features.append(JokerNames(station, scanners[0]))
+    station.sources += map(InBackground, scanners)
     return [*tools, Teaching(station, scanners, data / DECK_FILE)]

@@ -12,16 +12,10 @@ from controller.store.database import explain
 from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap
 from controller.words.names import TRUMPS
 from controller.words.text import Text
-from vision.recogniser import Recogniser
 from vision.teaching import TaughtDeck, TeachingError
 
 DECK_FILE = "taught-deck.json"
 _LESSONS = (None, *Suit)
-
-
-def taught_recogniser(data: Path | None) -> Recogniser:
-    path = data and data / DECK_FILE
-    return Recogniser(TaughtDeck.load(path) if path and path.exists() else None)
 
 
 class Teaching(Viewfinder):

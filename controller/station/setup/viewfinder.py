@@ -14,14 +14,24 @@ from controller.table.dialogue.dialog import Dialog, Next, Swap
 from controller.words.text import Text
 from display.scene import Outline, Picture
 from vision import pixels
+from vision.advice import Caution
 
 T = TypeVar("T")
 REFRESH_SECONDS = 0.25
 PREVIEW_WIDTH = 640
+CAUTIONS: dict[Caution, Text] = {
+    "glare": Text("There is glare: move or shade the lamp"),
+    "blur": Text("The picture is blurred: focus the camera"),
+    "small": Text("The camera is too high: lower it"),
+    "dark": Text("It is too dark: add light"),
+    "tint": Text("The light is too coloured: use a white lamp"),
+}
 
 
-def preview(picture: pixels.Picture, outlines: tuple[Outline, ...] = ()) -> Picture:
-    size = PREVIEW_WIDTH, max(1, picture.shape[0] * PREVIEW_WIDTH // picture.shape[1])
+def preview(
+    picture: pixels.Picture, outlines: tuple[Outline, ...] = (), width: int = PREVIEW_WIDTH
+) -> Picture:
+    size = width, max(1, picture.shape[0] * width // picture.shape[1])
     small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
     return Picture(size, cv2.cvtColor(small, cv2.COLOR_BGR2RGB).tobytes(), outlines)
 
@@ -34,7 +44,7 @@ class Viewfinder(Tool):
         self._scanner = scanner
         self._remarks: tuple[Text, ...] = ()
         self._work: tuple[Future[Any], Callable[[Future[Any]], None]] | None = None
-        self._refresh_at = float("-inf")
+        self._quiet, self._refresh_at = False, float("-inf")
 
     def screen(self) -> Dialog:
         raise NotImplementedError
@@ -43,7 +53,7 @@ class Viewfinder(Tool):
         if self._work and self._work[0].done():
             (future, then), self._work = self._work, None
             then(future)
-            if self.showing(self.key):
+            if self.showing(self.key) and not self._quiet:
                 self._station.send(Show(Swap(self.screen())))
         if now >= self._refresh_at and self.showing(self.key):
             self._refresh_at = now + REFRESH_SECONDS
@@ -57,11 +67,16 @@ class Viewfinder(Tool):
         if self._scanner.frame is None:
             cause = Text("Cause: {detail}", detail=self._scanner.source.fault or "…")
             return Text("The camera gives no picture"), cause
-        return (Text("Looking…"),) if self._work else self._remarks
+        return (Text("Looking…"),) if self._work and not self._quiet else self._remarks
 
     def _study(
-        self, work: Callable[[pixels.Picture], T], then: Callable[[Future[T]], None]
+        self,
+        work: Callable[[pixels.Picture], T],
+        then: Callable[[Future[T]], None],
+        quietly: bool = False,
     ) -> Next:
+        """Work done `quietly` shows no "Looking…", and leaves the cursor where it is."""
         if (frame := self._scanner.frame) and not self._work:
+            self._quiet = quietly
             self._work = self._scanner.submit(lambda: work(frame.picture)), then
         return Swap(self.screen())

@@ -1,0 +1,120 @@
+"""The overhead camera's live picture: what it reads, what to change, and which edge is south."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from controller.rules.cards import Card
+from controller.rules.seats import SEATS, Seat
+from controller.station.camera import CameraScanner
+from controller.station.setup.viewfinder import CAUTIONS, Viewfinder
+from controller.station.station import Station
+from controller.store.database import explain
+from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap
+from controller.words.speech import say
+from controller.words.text import Joined, Text
+from display.scene import Outline
+from vision import advice, fans
+from vision.edges import SIDES, Edge
+from vision.pixels import Box, Picture, Point
+from vision.sightings import UNREAD, Sighting
+
+LOOK_SECONDS = 1.5
+
+
+class _Look(NamedTuple):
+    cards: tuple[Sighting, ...] = ()
+    glare: Point | None = None
+    cautions: tuple[advice.Caution, ...] = ()
+
+
+class Aiming(Viewfinder):
+    key = "camera"
+
+    def __init__(
+        self, station: Station, scanner: CameraScanner, save: Callable[[Edge], None]
+    ) -> None:
+        """`save` keeps the edge that is south, and may raise OSError or ValueError."""
+        super().__init__(station, scanner)
+        self._save, self._look, self._look_at = save, _Look(), float("-inf")
+        self._unsaved: tuple[Text, ...] = ()
+
+    def setup_options(self) -> Sequence[Option]:
+        return [Option(self.key, Text("Aim the camera"), self.screen)]
+
+    def step(self, now: float) -> None:
+        if self.showing(self.key) and now >= self._look_at and self._scanner.frame:
+            self._look_at = now + LOOK_SECONDS
+            self._study(self._examine, self._examined, quietly=True)
+        super().step(now)
+
+    def screen(self) -> Dialog:
+        return Dialog(
+            self.key,
+            Text("Lay a few cards face up"),
+            (CLOSE, Option("turn", Text("Turn the seats"), self._turn)),
+            self._unsaved or self._lines(),
+            figure=self._figure(self._outlines()),
+        )
+
+    def _examine(self, picture: Picture) -> _Look:
+        reading = self._scanner.recogniser.read(picture)
+        cautions = tuple(advice.cautions(picture, reading))
+        return _Look(
+            (*reading.sightings, *reading.unread), advice.glare(picture, reading), cautions
+        )
+
+    def _examined(self, future: Future[_Look]) -> None:
+        self._look = look = future.result()
+        well = Text("All is well") if look.cards else Text("No card is seen yet")
+        self._remarks = tuple(CAUTIONS[caution] for caution in look.cautions) or (well,)
+
+    def _turn(self) -> Next:
+        edges = list(Edge)
+        south = edges[(edges.index(self._scanner.edge_of(Seat.SOUTH)) + 1) % len(edges)]
+        try:
+            self._save(south)
+        except (OSError, ValueError) as error:
+            self._unsaved = (
+                explain(error)
+                if isinstance(error, OSError)
+                else Text("Cannot use {cause}", cause=str(error)),
+            )
+        else:
+            self._unsaved = ()
+            self._scanner.turn(south)
+        return Swap(self.screen().at("turn"))
+
+    def _outlines(self) -> tuple[Outline, ...]:
+        if not (frame := self._scanner.frame):
+            return ()
+        whole, language = Box.of(frame.picture), self._station.language
+
+        def outline(label: object, corners: Sequence[Point], chosen: bool = False) -> Outline:
+            shares = tuple((p.real / whole.width, p.imag / whole.height) for p in corners)
+            return Outline(say(label, language), shares, chosen)
+
+        found = []
+        for fan in fans.group(self._look.cards):
+            box = Box.around([corner for card in fan for corner in card.outline()])
+            corners = [
+                complex(x, y)
+                for x, y in (box[:2], (box.right, box.top), box[2:], (box.left, box.bottom))
+            ]
+            names = Joined(tuple(map(_name, fan)), " ")
+            found.append(outline(names, corners, not all(card.sure for card in fan)))
+        if (glare := self._look.glare) is not None:
+            ring = [glare + whole.height / 10 * way for way in SIDES]
+            found.append(outline(Text("Glare"), ring, chosen=True))
+        for seat in SEATS:
+            way = self._scanner.edge_of(seat).way
+            at = whole.centre + complex(
+                way.real * whole.width * 0.45 - 0.05 * whole.width,
+                way.imag * whole.height * 0.42 + 0.04 * whole.height,
+            )
+            found.append(outline(seat, [at], seat is Seat.SOUTH))
+        return tuple(found)
+
+
+def _name(card: Sighting) -> object:
+    return "?" if card.card == UNREAD else Card(card.card)
