@@ -8,7 +8,7 @@ from display import bars, felt, theme
 from display.canvas import Box, Canvas
 from display.figures import draw_figure
 from display.panels import draw_panel
-from display.scene import Scene
+from display.scene import Picture, Scene
 
 
 def paint(
@@ -44,6 +44,18 @@ def _draw_table(canvas: Canvas, scene: Scene, box: Box) -> None:
         box, side = box.cut_left(box.w * 0.7)
         draw_figure(canvas, scene.inset, Box(side.x, side.y, side.w - 20, side.h))
     felt.draw_places(canvas, scene.places, box)
+
+
+def over_picture(scene: Scene, picture: Picture, size: tuple[int, int]) -> bytes:
+    """RGB pixels of a picture of the real table, between the scene's header and its prompt."""
+    canvas = Canvas(pygame.Surface(size, depth=32))
+    canvas.surface.fill(theme.INK)
+    header, rest = canvas.box.cut_top(bars.HEADER_HEIGHT)
+    rest, prompt = rest.cut_top(rest.h - bars.PROMPT_HEIGHT)
+    bars.draw_header(canvas, scene.header, header)
+    draw_figure(canvas, picture, rest)
+    bars.draw_prompt(canvas, scene.prompt, prompt)
+    return pygame.image.tostring(canvas.surface, "RGB")
 
 
 def as_png(scene: Scene, size: tuple[int, int] = (1600, 900)) -> bytes:

@@ -4,15 +4,16 @@ import json
 import logging
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 from controller.cli.common import DEFAULT_DATA, AsJson, Data, Rules, reporting, rules_of, stored
 from controller.rules.games import Game
 from controller.words.speech import Language, say
+from vision.edges import Edge
 
 if TYPE_CHECKING:
     from controller.station.watching import Watched
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
     from controller.table.match import Match
 
 _SEATS = ("south", "east", "north", "west")
+
+
+class _Filming(NamedTuple):
+    south: Edge
+    draw: Path | None
+    language: Language
 
 
 def watch(
@@ -36,6 +43,13 @@ def watch(
         str | None,
         typer.Option(help="With --levels: who banks first, or whose level is played, as `east`."),
     ] = None,
+    south: Annotated[
+        Edge, typer.Option(help="The edge of a video where south sits.")
+    ] = Edge.BOTTOM,
+    draw: Annotated[
+        Path | None,
+        typer.Option(help="Write the video to this .mp4, with plays and score drawn on."),
+    ] = None,
     as_json: AsJson = False,
     language: Language = Language.CHINESE,
 ) -> None:
@@ -44,7 +58,12 @@ def watch(
     match: Match | None = None
     with reporting():
         try:
-            for watched in _deals(file, lambda: _start(game, rules, levels, first), tags):
+            for watched in _deals(
+                file,
+                lambda: _start(game, rules, levels, first),
+                tags,
+                _Filming(south, draw, language),
+            ):
                 if as_json:
                     print(json.dumps(watched.record), flush=True)
                     continue
@@ -77,28 +96,53 @@ def _start(
     return StartMatch(setup, tuple(map(parse_level, levels)), SEATS[_SEATS.index(first.lower())])
 
 
-def _deals(file: Path, start: Callable[[], "StartMatch"], tags: Path | None) -> Iterator["Watched"]:
-    from controller.station.recordings import Recording, Tape, Video
+def _deals(
+    file: Path, start: Callable[[], "StartMatch"], tags: Path | None, filming: _Filming
+) -> Iterator["Watched"]:
+    from controller.station.recordings import Tape
     from controller.station.watching import Watch
     from controller.store.decks import all_tags
     from controller.store.tags import read_tags
 
     with file.open("rb") as opened:
         head = opened.peek(4096)[:4096]
-        if head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
-            yield from _replayed(file)
-            return
         # Every video format has zero bytes in its header, and no tape has any.
-        camera = b"\0" in head and tags is None
-        if not (camera or tags):
+        if b"\0" in head and tags is None:
+            yield from _filmed(file, start(), filming)
+        elif filming.draw:
+            raise ValueError(f"--draw needs a video, and {file} is not one")
+        elif head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
+            yield from _replayed(file)
+        elif tags:
+            deck = all_tags({"tape": read_tags(tags)})
+            watching, tape = Watch(start(), False, deck), Tape(file, opened, deck)
+            with _progress_bar(lambda: tape.progress):
+                yield from watching.play(tape)
+        else:
             raise ValueError(
                 f"{file} is not a video. If it is a tape, give its tag map with --tags"
             )
-        deck = all_tags({"tape": read_tags(tags)} if tags else {})
-        watching = Watch(start(), camera, deck)
-        recording: Recording = Video(file) if camera else Tape(file, opened, deck)
-        with closing(recording), _progress_bar(lambda: recording.progress):
-            yield from watching.play(recording)
+
+
+def _filmed(file: Path, start: "StartMatch", filming: _Filming) -> Iterator["Watched"]:
+    from controller.station.jokers import JokerNames
+    from controller.station.recordings import Video
+    from controller.station.watching import Watch
+
+    if (out := filming.draw) and out.suffix.lower() != ".mp4":
+        raise ValueError(f"--draw: {out} must end in .mp4")
+    if out and out.exists():
+        raise ValueError(f"--draw: {out} is there already; choose another name")
+    watching = Watch(start, True, {}, language=filming.language)
+    with closing(Video(file, filming.south)) as video, ExitStack() as stack:
+        stack.callback(watching.finish)
+        watching.equip(lambda station: JokerNames(station, video.scanner))
+        if out:
+            from controller.station.drawing import Drawing
+
+            watching.equip(lambda station: Drawing(station, video.scanner, out))
+        with _progress_bar(lambda: video.progress):
+            yield from watching.play(video)
 
 
 def _replayed(file: Path) -> Iterator["Watched"]:

@@ -15,8 +15,8 @@ from controller.tracker.pads import DEALING_ZONE
 from controller.words.text import Text
 from display.scene import Picture, Scene
 from vision.fakes import DealingWindow, Felt
+from vision.pixels import Frame
 from vision.recogniser import Recogniser
-from vision.sources import Frame
 
 REACH_SECONDS = 0.25
 

@@ -10,6 +10,7 @@ from controller.station.station import Signal, Source
 from controller.store.lines import read_lines
 from hardware import bridge_lines
 from hardware.events import Edge, Sweep
+from vision import edges
 
 
 class Recording(Source, Protocol):
@@ -85,14 +86,14 @@ def _read(text: str, latest: float) -> tuple[float, Sweep | Edge | None]:
 class Video:
     """A film from above the table, given to a camera's scanner frame by frame."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, south: edges.Edge | None = None) -> None:
         # OpenCV takes a second to load, which a tape need not spend.
         from controller.station.camera import CameraScanner
         from vision.film import Film
         from vision.recogniser import Recogniser
 
         self._film = Film(path)
-        self._scanner = CameraScanner(self._film, Recogniser())
+        self.scanner = CameraScanner(self._film, Recogniser(), south=south)
 
     @property
     def progress(self) -> float:
@@ -102,7 +103,7 @@ class Video:
         return self._film.times()
 
     def step(self, now: float) -> list[Signal]:
-        return self._scanner.step(now)
+        return self.scanner.step(now)
 
     def close(self) -> None:
-        self._scanner.close()
+        self.scanner.close()

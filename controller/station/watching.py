@@ -1,6 +1,6 @@
 """Referees a recording with the table of `run`, and hands over each deal once it is final."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -71,15 +71,20 @@ class Watch(Feature):
         camera: bool,
         tags: Mapping[str, Sighting],
         dealing_pad: bool = False,
+        language: Language = Language.ENGLISH,
     ) -> None:
         config = TableConfig(lambda: Seat.SOUTH, camera=camera, dealing_pad=dealing_pad)
         store = SqliteLogStore(database.in_memory())
-        self._station = Station(store, config, Language.ENGLISH, InlineAdvisor())
+        self._station = Station(store, config, language, InlineAdvisor())
         self._station.tags, self._station.features = tags, [self]
         self._start, self._now = start, 0.0
         self._witnessed: dict[int, _Witnessed] = {}
         self._handed_over = 0
         self._station.send(start)
+
+    def equip(self, make: Callable[[Station], Feature]) -> None:
+        """Add a feature, which must leave the table's play alone."""
+        self._station.features.append(make(self._station))
 
     def play(self, recording: Recording) -> Iterator[Watched]:
         """Where the recording is bad, the deals finished by then come before the error."""
@@ -100,6 +105,10 @@ class Watch(Feature):
             if not isinstance(note, DealBegan | Corrected):
                 self._station.send(Observe(note))
         return self._last_deals(unfinished=True)
+
+    def finish(self) -> None:
+        """Close the features that were added."""
+        self._station.close()
 
     def hear(self, event: events.Event) -> None:
         match = self._station.table.match

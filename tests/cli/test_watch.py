@@ -121,6 +121,18 @@ def test_a_phone_video_is_turned_by_its_tag(tmp_path):
     assert told(record) == ("2", None, [(0, "C3", "D3"), (1, "CA", "DA")])
 
 
+def test_a_video_filmed_from_another_side_is_drawn_again_with_its_plays(tmp_path):
+    path, out = film(tmp_path / "in.mp4", turn=lambda p: p[::-1, ::-1]), tmp_path / "out.mp4"
+    (record,) = watch(path, "--json", "--south", "top", "--draw", out).lines
+    assert told(record) == ("2", None, [(0, "C3", "D3"), (1, "CA", "DA")])
+    drawn, gold = cv2.VideoCapture(str(out)), []
+    while (frame := drawn.read()[1]) is not None:
+        gold.append(cv2.inRange(frame[130:780], (40, 170, 220), (130, 230, 255)).any(axis=0).sum())
+    assert (len(gold), gold[5] < 20, gold[-1] > 100) == (69, True, True)
+    for name, cause in ((path, "there already"), (tmp_path / "no" / "a.mp4", "cannot write")):
+        assert cause in watch(path, "--draw", name).stderr
+
+
 def test_a_video_that_is_cut_off_or_unreadable_gets_one_line(tmp_path):
     whole = film(tmp_path / "whole.avi", "MJPG").read_bytes()
     for data, cause in ((whole[: len(whole) // 3], "cut off"), (bytes(999), "not a video")):
