@@ -20,8 +20,8 @@ from controller.table.commands import Choose
 from controller.table.config import TableConfig
 from controller.words.speech import Language
 from vision.fakes import Felt
+from vision.pixels import Frame
 from vision.recogniser import Recogniser
-from vision.sources import Frame
 
 
 class Film:

@@ -1,6 +1,6 @@
 """Accuracy and speed of the camera table on rendered frames: python -m benchmarks.vision
 
-Times are CPU time on one thread. The yardstick network needs the `onnx` package.
+Times are CPU time on one thread.
 """
 
 import itertools
@@ -9,18 +9,18 @@ import resource
 import statistics
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from random import Random
-from typing import Any
 
 import cv2
-import numpy as np
 import typer
 
+from benchmarks.yardstick import milliseconds, one_thread, yardstick_milliseconds
 from vision.fakes import Felt
 from vision.names import JOKERS, PACK
 from vision.recogniser import Recogniser
-from vision.reports import Fan, Seen
+from vision.render.jokers import JokerStyle
+from vision.reports import Fan, Report, Seen
 from vision.shapes import MODELS
 from vision.teaching import TeachingError
 from vision.watcher import Watcher
@@ -35,7 +35,7 @@ app = typer.Typer(help=__doc__, add_completion=False)
 @app.callback(invoke_without_command=True)
 def everything(context: typer.Context) -> None:
     if context.invoked_subcommand is None:
-        for measure in (speed, runtimes, plays, table, teaching):
+        for measure in (speed, heap, runtimes, plays, jokers, table, teaching):
             measure()
 
 
@@ -68,6 +68,61 @@ def plays(count: int = 1000, seed: int = 0) -> None:
 
 
 @app.command()
+def jokers(count: int = 1000, seed: int = 0) -> None:
+    """Plays with jokers, of unseen decks, with each kind of joker as often as the next."""
+    rng, recogniser = Random(seed), Recogniser()
+    tallies = {style: Counter[str]() for style in JokerStyle}
+    for number in range(count):
+        if number % PLAYS_PER_DECK == 0:
+            style = list(JokerStyle)[number // PLAYS_PER_DECK % len(JokerStyle)]
+            felt = Felt(seed * 100_000 + number, index_height=rng.uniform(30, 40), jokers=style)
+        # As in Guandan, half are a joker or a pair of them alone.
+        alone = [rng.choice(JOKERS)] * rng.randint(1, 2)
+        cards = alone if number % 2 else draw_play(rng, number % 4 == 0, jokers=True)
+        felt.lay(zone := rng.randrange(4), dict(enumerate(cards)))
+        reading = recogniser.read(felt.calibration.zones[zone].cut(felt.picture()), felt.deck.index)
+        felt.lift(zone)
+        laid = Counter(card for card in cards if card in JOKERS)
+        seen = [
+            c for c in (*reading.sightings, *reading.doubts, *reading.unread) if c.card in JOKERS
+        ]
+        tallies[style].update(
+            laid=laid.total(),
+            found=min(len(seen), laid.total()),
+            false=max(len(seen) - laid.total(), 0),
+            surely_misnamed=(Counter(c.card for c in seen if c.sure) - laid).total(),
+            sure_but_wrong_plays=reading.sure and Counter(reading.cards) != Counter(cards),
+        )
+    for kind, tally in (*tallies.items(), ("all", sum(tallies.values(), Counter[str]()))):
+        print(f"{kind}: " + ", ".join(f"{name} {int(n)}" for name, n in tally.items()))
+
+
+@app.command()
+def heap(count: int = 60, seed: int = 0) -> None:
+    """The whole step that reads five new cards on a heap of fifty to eighty, at 1080p."""
+    rng, recogniser, clock = Random(seed), Recogniser(), itertools.count(0, FRAME_SECONDS)
+    times, exact = list[float](), 0
+    while len(times) < count:
+        felt, watcher = Felt(seed * 100_000 + len(times), flicker=True), Watcher(recogniser)
+        settle(felt, watcher, clock, 2)
+        pack = rng.sample(PACK * 2, 80)
+        for start in range(0, len(pack), 5):
+            felt.throw(start // 5 % 4, dict(enumerate(pack[start : start + 5], start)))
+            steps = [timed_step(felt, watcher, next(clock)) for _ in range(12)]
+            if start >= 50:
+                new = [seen.names[0][0] for _, read in steps for seen in read if seen.names]
+                exact += Counter(new) == Counter(pack[start : start + 5])
+                times.append(
+                    1000 * (sum(s for s, read in steps if read) or max(s for s, _ in steps))
+                )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    median, yardstick = statistics.median(times), yardstick_milliseconds()
+    print(f"{len(times)} plays, {exact} exact: median {median:.1f} ms, most {max(times):.1f}")
+    print(f"YOLOv8n-sized network at 640 px: {yardstick:.1f} ms; ratio {median / yardstick:.3f}")
+    print(f"peak memory before that network, with the fake camera: {peak:.0f} MB")
+
+
+@app.command()
 def table(count: int = 400, seed: int = 0) -> None:
     """Plays through the watcher, a third among leftovers: are just the new cards new?"""
     rng, recogniser, tally = Random(seed), Recogniser(), Counter[str]()
@@ -84,7 +139,9 @@ def table(count: int = 400, seed: int = 0) -> None:
         felt.lay(zone, {next(keys): card for card in cards})
         felt.reach(zone, 0.25)
         new = settle(felt, watcher, clock)
-        tally.update(exact=Counter(seen.names[0][0] for seen in new) == Counter(cards))
+        tally.update(
+            exact=Counter(seen.names[0][0] for seen in new if seen.names) == Counter(cards)
+        )
     print(f"{count} plays: " + ", ".join(f"{name} {int(n)}" for name, n in tally.items()))
     print(f"{1000 * (time.process_time() - started) / count:.0f} ms a play, with the rendering")
 
@@ -116,7 +173,11 @@ def teaching(decks: int = 10, index_height: float = 24) -> None:
 
 def settle(felt: Felt, watcher: Watcher, clock: Iterator[float], frames: int = 15) -> list[Seen]:
     """The cards that these frames report as more likely new than not."""
-    reports = (r for now in itertools.islice(clock, frames) for r in watcher.step(felt.newest(now)))
+    times = itertools.islice(clock, frames)
+    return new_cards(report for now in times for report in watcher.step(felt.newest(now)))
+
+
+def new_cards(reports: Iterable[Report]) -> list[Seen]:
     return [seen for fan in reports if isinstance(fan, Fan) for seen in fan.cards if seen.new > 0.5]
 
 
@@ -142,8 +203,6 @@ def speed() -> None:
     )
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"peak memory, with the fake camera: {peak:.0f} MB")
-    yardstick = yardstick_milliseconds()
-    print(f"YOLOv8n-sized network at 640 px: {yardstick:.1f} ms; ratio {frame / yardstick:.2f}")
 
 
 @app.command()
@@ -156,11 +215,11 @@ def runtimes() -> None:
     print(f"cv2.dnn: {milliseconds(lambda: (network.setInput(pixels), network.forward())):.1f} ms")
 
 
-def timed_step(felt: Felt, watcher: Watcher, now: float) -> tuple[float, bool]:
-    """The CPU time of one step, and whether it read any cards."""
+def timed_step(felt: Felt, watcher: Watcher, now: float) -> tuple[float, list[Seen]]:
+    """The CPU time of one step, and the new cards that it read."""
     frame, started = felt.newest(now), time.process_time()
-    read = any(isinstance(report, Fan) for report in watcher.step(frame))
-    return time.process_time() - started, read
+    reports = watcher.step(frame)
+    return time.process_time() - started, new_cards(reports)
 
 
 def wait_for_cards(felt: Felt, watcher: Watcher, clock: Iterator[float], seed: int) -> float:
@@ -178,97 +237,6 @@ def wait_for_cards(felt: Felt, watcher: Watcher, clock: Iterator[float], seed: i
             return waited + spent
         waited += max(spent, FRAME_SECONDS)
     return math.inf
-
-
-def milliseconds(work: Callable[[], object], repeats: int = 15) -> float:
-    times = []
-    for _ in range(repeats):
-        started = time.process_time()
-        work()
-        times.append(time.process_time() - started)
-    return 1000 * statistics.median(times)
-
-
-def one_thread(model: bytes) -> Any:
-    # Only after `vision`, which turns its telemetry off.
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(model, options)
-
-
-class Yardstick:
-    """A graph with the layers and widths of YOLOv8n for 52 classes, and random weights."""
-
-    def __init__(self) -> None:
-        self.steps: list[tuple[str, list[str], str, dict[str, object]]] = []
-        self.constants: dict[str, np.ndarray] = {"twice": np.array([1, 1, 2, 2], np.float32)}
-        self.widths = {"image": 3}
-        second = self.stage(self.conv(self.conv("image", 16, 3, 2), 32, 3, 2), 32, 1)
-        third = self.stage(self.conv(second, 64, 3, 2), 64, 2)
-        fourth = self.stage(self.conv(third, 128, 3, 2), 128, 2)
-        fifth = self.pools(self.stage(self.conv(fourth, 256, 3, 2), 256, 1))
-        middle = self.stage(self.join(self.doubled(fifth), fourth), 128, 1)
-        small = self.stage(self.join(self.doubled(middle), third), 64, 1)
-        medium = self.stage(self.join(self.conv(small, 64, 3, 2), middle), 128, 1)
-        large = self.stage(self.join(self.conv(medium, 128, 3, 2), fifth), 256, 1)
-        self.outputs = [
-            self.conv(self.conv(self.conv(level, 64, 3), 64, 3), width, 1)
-            for level in (small, medium, large)
-            for width in (64, 52)
-        ]
-
-    def add(self, kind: str, inputs: list[str], width: int = 0, **settings: object) -> str:
-        name = f"step{len(self.steps)}"
-        self.steps.append((kind, inputs, name, settings))
-        self.widths[name] = width or self.widths[inputs[0]]
-        return name
-
-    def conv(self, given: str, width: int, kernel: int, stride: int = 1) -> str:
-        shape, name = (width, self.widths[given], kernel, kernel), f"weights{len(self.steps)}"
-        weights = np.random.default_rng(len(self.steps)).standard_normal(shape, np.float32)
-        self.constants[name] = weights / math.sqrt(math.prod(shape[1:]))
-        made = self.add("Conv", [given, name], width, strides=[stride] * 2, pads=[kernel // 2] * 4)
-        return self.add("Mul", [made, self.add("Sigmoid", [made])])
-
-    def join(self, *parts: str) -> str:
-        return self.add("Concat", list(parts), sum(self.widths[part] for part in parts), axis=1)
-
-    def doubled(self, given: str) -> str:
-        return self.add("Resize", [given, "", "twice"])
-
-    def stage(self, given: str, width: int, depth: int) -> str:
-        parts = [self.conv(given, width // 2, 1) for _ in range(2)]
-        for _ in range(depth):
-            branch = self.conv(self.conv(parts[-1], width // 2, 3), width // 2, 3)
-            parts.append(self.add("Add", [parts[-1], branch]))
-        return self.conv(self.join(*parts), width, 1)
-
-    def pools(self, given: str) -> str:
-        parts = [self.conv(given, 128, 1)]
-        for _ in range(3):
-            parts.append(self.add("MaxPool", parts[-1:], kernel_shape=[5, 5], pads=[2] * 4))
-        return self.conv(self.join(*parts), 256, 1)
-
-
-def yardstick_milliseconds() -> float:
-    from onnx import TensorProto, helper, numpy_helper
-
-    net, image = Yardstick(), np.random.default_rng(0).random((1, 3, 640, 640), np.float32)
-    graph = helper.make_graph(
-        [
-            helper.make_node(kind, given, [name], None, None, None, None, **rest)
-            for kind, given, name, rest in net.steps
-        ],
-        "yardstick",
-        [helper.make_tensor_value_info("image", TensorProto.FLOAT, image.shape)],
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in net.outputs],
-        [numpy_helper.from_array(array, name) for name, array in net.constants.items()],
-    )
-    model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
-    session = one_thread(model.SerializeToString())
-    return milliseconds(lambda: session.run(None, {"image": image}), repeats=7)
 
 
 if __name__ == "__main__":
