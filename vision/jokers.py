@@ -63,6 +63,20 @@ def by_colour(pyramid: Pyramid, joker: Sighting, cards: list[Sighting]) -> Sight
     return replace(joker, card="BJ", sure=False, others=("LJ",))
 
 
+def is_miscountable(joker: Sighting, cards: list[Sighting]) -> bool:
+    """A word or a badge says little of which corner it is in, so such jokers may be more or fewer.
+
+    That is so of twins with an index in every corner, and of a joker that shows one corner
+    although no card that was read lies near enough to hide the other.
+    """
+    near = [c for c in cards if c is not joker and abs(c.centre - joker.centre) < 4 * joker.height]
+    if not near:
+        return not joker.diagonal
+    twins = [card for card in near if card.card == joker.card]
+    corners = [corner for card in (joker, *twins) for corner in card.corners]
+    return bool(twins) and any(corner.right_hand for corner in corners)
+
+
 def by_picture(pyramid: Pyramid, joker: Sighting) -> Sighting:
     """With no letters to go by, a figure in colour is most likely 大王, and one without 小王."""
     if not joker.diagonal:

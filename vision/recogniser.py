@@ -56,6 +56,10 @@ class Recogniser:
             "tint": paper is not None and doubts.is_tinted(paper),
             "unexplained": silhouette.has_more_than([*seen, *found]),
         }
+        cards = tuple(
+            replace(c, sure=False) if c.card in JOKERS and jokers.is_miscountable(c, seen) else c
+            for c in cards
+        )
         return Reading(cards, faint, found, tuple(filter(causes.get, causes)))
 
     def find_unread(

@@ -178,3 +178,12 @@ def test_a_card_whose_indices_are_blotted_out_is_seen_but_unread(recogniser):
 
 def test_the_models_fit_in_five_megabytes():
     assert sum(path.stat().st_size for path in MODELS.iterdir()) < 5_000_000
+
+
+def test_a_joker_that_shows_one_corner_with_nothing_on_it_is_unsure(recogniser):
+    deck = deck_of(3)
+    assert recogniser.read(apart(deck, ["BJ"])).sure
+    face = deck.face("BJ").pixels
+    face[len(face) // 3 :, -deck.width // 4 :] = 255
+    (joker,) = recogniser.read(apart(deck, ["BJ"])).sightings
+    assert (joker.card, joker.sure) == ("BJ", False)
