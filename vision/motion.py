@@ -14,6 +14,8 @@ ARM_SECONDS = 1.0
 RELEARN_SECONDS = 2.0
 STIRRED_SHARE, STIRRED_WITHIN = 0.46, 2.0
 """A shuffle moves this share of the picture in so many seconds."""
+STILL_STIRRED = 0.8
+"""Of that share, once a shuffle has begun: its later rounds reach less far."""
 BUSY_SHARE, BUSY_SECONDS, BUSY_WITHIN = 0.06, 2.0, 4.5
 """It also keeps this share moving for so long, unlike an arm that sweeps up a trick."""
 _WARM_WHITE = np.array([200, 208, 214], np.float32)
@@ -40,6 +42,9 @@ class Motion:
         # When an arm from each side was last over each cell.
         self.touched_at: Floats = np.full((len(SIDES), *shape), _LONG_AGO)
         self.stirred_since: float | None = None
+        # How much of the picture a patch of table fills, beside what it does from the usual height.
+        self.nearness = 1.0
+        self._stirred_at = _LONG_AGO
         self._paper: Floats | None = None
         self._busy: list[tuple[float, float]] = []
         self._classify()
@@ -128,12 +133,16 @@ class Motion:
         since = self.now - STIRRED_WITHIN
         self._busy = [each for each in self._busy if each[0] > self.now - BUSY_WITHIN]
         self.stirred_since = None
-        if moving > BUSY_SHARE:
+        if moving > BUSY_SHARE * self.nearness:
             self._busy.append((self.now, seconds))
             lasting = sum(each for _, each in self._busy) >= BUSY_SECONDS
-            if lasting and (self.moved_at > since).mean() > STIRRED_SHARE:
+            share = (
+                STIRRED_SHARE * self.nearness * (STILL_STIRRED if self._stirred_at > since else 1)
+            )
+            if lasting and (self.moved_at > since).mean() > share:
                 arms = np.count_nonzero(self.touched_at.max(axis=(1, 2)) > since)
                 self.stirred_since = self._busy[0][0] if arms > 1 else None
+                self._stirred_at = self.now if arms > 1 else self._stirred_at
 
 
 def _like(

@@ -39,6 +39,12 @@ class Scale:
         """Whether `span` is this deck's own."""
         return bool(self._spans)
 
+    @property
+    def nearness(self) -> float:
+        """The share of its usual area that a card fills, if the camera is higher than usual."""
+        usual = USUAL_INDEX * max(self._picture.width, self._picture.height)
+        return min(1, max(0.5, (self.height / usual) ** 2))
+
     def height_at(self, point: Point) -> float:
         return float(self.height * np.exp((self._place(point) * self._growth.conjugate()).real))
 

@@ -127,6 +127,7 @@ class Watcher:
             fresh += [] if track else [sighting]
         sure = [sighting for sighting in fresh if sighting.sure]
         self._scale.learn(sure)
+        motion.nearness = self._scale.nearness
         fresh += self._unread(area, changed, fresh, [track.sighting for track in confirmed])
         self._unreadable = [] if found else [box]
         vacated = self._vacated(changed, fresh)

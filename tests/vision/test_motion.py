@@ -18,3 +18,15 @@ def test_arms_all_over_the_table_are_a_shuffle_only_if_they_keep_on(seconds, sti
         motion.advance(picture, frame / 10)
         noticed |= motion.stirred_since is not None
     assert noticed is stirred
+
+
+@pytest.mark.parametrize(("nearness", "stirred"), [(1, False), (0.6, True)])
+def test_a_shuffle_fills_less_of_the_picture_from_higher_up(nearness, stirred):
+    motion, noticed = Motion(CLOTH, 0), False
+    motion.nearness = nearness
+    for frame in range(1, 40):
+        picture, top = CLOTH.copy(), 40 + frame * 13 % 36
+        picture[top : top + 14] = 140, 170, 220
+        motion.advance(picture, frame / 10)
+        noticed |= motion.stirred_since is not None
+    assert noticed is stirred
