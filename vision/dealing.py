@@ -25,7 +25,7 @@ class DealingWatcher:
             return []
         if glance.edge_width(frame.picture) > glance.BLURRED_EDGE * self._height:
             return []
-        cards = self._recogniser.read(frame.picture, self._height).sightings
+        cards = self._recogniser.read_indices(frame.picture, self._height).sightings
         names, glimpsed = {card.card for card in cards}, self._glimpsed
         self._glimpsed, self._settled = names, None
         if names != glimpsed:

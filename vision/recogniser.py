@@ -37,8 +37,12 @@ class Recogniser:
         if index_height is None:
             reading = self.interpret(picture, self._search(Pyramid(picture)))
         else:
-            reading = self.interpret(picture, self.look(picture, Box.of(picture), index_height))
+            reading = self.read_indices(picture, index_height)
         return self._doubted(picture, reading, index_height)
+
+    def read_indices(self, picture: Picture, index_height: float) -> Reading:
+        """By the indices alone, with no look at the light or for cards that went unread."""
+        return self.interpret(picture, self.look(picture, Box.of(picture), index_height))
 
     def _doubted(self, picture: Picture, reading: Reading, height: float | None) -> Reading:
         """With what the picture shows beyond its indices."""

@@ -240,3 +240,13 @@ def test_a_jokers_picture_is_remembered_as_the_rules_name_it(recogniser):
     table.watcher.names.correct(first.number, "LJ")
     assert joker_odds(felt, table, 2, "BJ").names[0] == ("LJ", 0.99)
     assert joker_odds(felt, table, 3, "LJ").names[0] == ("BJ", 0.96)
+
+
+def test_a_dealt_joker_counts_although_a_finger_hides_one_corner(recogniser):
+    window = DealingWindow(2)
+    face = window.deck.face("BJ").pixels
+    face[len(face) // 3 :, -window.deck.width // 4 :] = 120, 155, 205
+    watcher = DealingWatcher(recogniser, window.deck.index)
+    window.show("BJ")
+    dealt = [seen for now in range(3) for seen in watcher.step(window.newest(now))]
+    assert [seen.names[0][0] for seen in dealt] == ["BJ"]
