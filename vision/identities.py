@@ -74,10 +74,9 @@ class Identities:
 
     def uncovered(self, sighting: Sighting, confirmed: Iterable[Track]) -> Track | None:
         """The known card whose other corners these are."""
-        if turned := next((track for track in confirmed if _has_swung(sighting, track)), None):
-            turned.corners = [*turned.corners, *sighting.indices]
-            return turned
-        track = next((track for track in self.lying if _is_rest_of(sighting, track)), None)
+        swung = (track for track in confirmed if _has_swung(sighting, track))
+        partly_seen = (track for track in self.lying if _is_rest_of(sighting, track))
+        track = next(itertools.chain(swung, partly_seen), None)
         if track:
             track.corners = [*track.corners, *sighting.indices]
         return track
@@ -198,7 +197,7 @@ def _same_corner(index: Index, known: Index) -> bool:
     if not near or abs(cmath.phase(index.up / known.up)) > 0.3:
         return False
     # A corner that is half covered reads as anything.
-    clear = _clarity(index) > 0.95 and known.features.any()
+    clear = _clarity(index) > 0.95 and known.was_read
     return not clear or _same_print(index.card, known.card) or float(index.odds @ known.odds) > 0.01
 
 

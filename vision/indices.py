@@ -58,6 +58,11 @@ class Index(Spot):
     def card(self) -> str:
         return PACK[int(self.odds.argmax())]
 
+    @property
+    def was_read(self) -> bool:
+        """False where it only marks the place of an unread card's index."""
+        return bool(self.features.any())
+
 
 class Pyramid:
     """A picture and its halvings, so that nothing is ever shrunk without being averaged."""

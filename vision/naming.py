@@ -107,7 +107,7 @@ class Names:
 
 def _letters(card: Sighting) -> str | None:
     index = card.indices[0]
-    return index.card if index.card in JOKERS and index.features.any() else None
+    return index.card if index.card in JOKERS and index.was_read else None
 
 
 def _other(joker: str) -> str:

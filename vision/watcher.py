@@ -1,6 +1,7 @@
 """Turns frames from above the table into cards that come and go. It has no clock or thread."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -82,7 +83,8 @@ class Watcher:
         busy = self._motion.arms | ~self._motion.still
         latest = (Box.around([c.centre], 1.5 * c.height) for c in reversed(self.cards))
         boxes = (box.within(Box.of(self._last.picture)) for box in (*latest, *self._unreadable))
-        return [b for b in boxes if not b.scaled(self._motion.scale).cut(busy).any()][:MOST_METERED]
+        clear = (box for box in boxes if not box.scaled(self._motion.scale).cut(busy).any())
+        return list(islice(clear, MOST_METERED))
 
     def seats(self, picture: Box) -> fans.Seats:
         fitting = self._fitting(picture)

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from controller.table.log import Note
     from controller.table.match import Match
 
-_SEATS = ("south", "east", "north", "west")
-
 
 class _Filming(NamedTuple):
     south: Edge
@@ -81,7 +79,7 @@ def watch(
 def _start(
     game: Game | None, rules: str | None, levels: tuple[str, str] | None, first: str | None
 ) -> "StartMatch":
-    from controller.rules.seats import SEATS
+    from controller.rules.seats import Seat
     from controller.store.fields import parse_level
     from controller.table.commands import StartMatch
     from controller.table.log import NewMatch
@@ -91,9 +89,9 @@ def _start(
     setup = NewMatch(game, rules_of(game, rules))
     if levels is None and first is None:
         return StartMatch(setup)
-    if levels is None or first is None or first.lower() not in _SEATS:
+    if levels is None or first is None or first.upper() not in Seat.__members__:
         raise ValueError("--levels and --first go together, as in --levels 5 J --first east")
-    return StartMatch(setup, tuple(map(parse_level, levels)), SEATS[_SEATS.index(first.lower())])
+    return StartMatch(setup, tuple(map(parse_level, levels)), Seat[first.upper()])
 
 
 def _deals(

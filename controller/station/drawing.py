@@ -8,7 +8,7 @@ import numpy as np
 
 from controller.rules.moves import Play
 from controller.station.camera import CameraScanner
-from controller.station.setup.viewfinder import preview
+from controller.station.setup.viewfinder import preview, shares
 from controller.station.station import Feature, Station
 from display.painter import over_picture
 from display.scene import Outline, Prompt
@@ -60,8 +60,8 @@ class Drawing(Feature):
         found = []
         for seat, play in {play.seat: play for play in plays}.items():
             if corners := self._scanner.corners_of(marks.get(id(play), ())):
-                shares = [(p.real / whole.width, p.imag / whole.height) for p in corners]
-                hull = cv2.convexHull(np.array(shares, np.float32)).reshape(-1, 2).tolist()
+                points = np.array(shares(corners, whole), np.float32)
+                hull = cv2.convexHull(points).reshape(-1, 2).tolist()
                 # A seat that has since passed has no cards in its place, and another caption.
                 caption = places[seat].caption if places[seat].cards else ""
                 label = f"{places[seat].name} {caption}".strip()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from controller.rules.cards import Card
 from controller.rules.seats import SEATS, Seat
 from controller.station.camera import CameraScanner
-from controller.station.setup.viewfinder import CAUTIONS, Viewfinder
+from controller.station.setup.viewfinder import CAUTIONS, Viewfinder, shares
 from controller.station.station import Station
 from controller.store.database import explain
 from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap
@@ -91,8 +91,7 @@ class Aiming(Viewfinder):
         whole, language = Box.of(frame.picture), self._station.language
 
         def outline(label: object, corners: Sequence[Point], chosen: bool = False) -> Outline:
-            shares = tuple((p.real / whole.width, p.imag / whole.height) for p in corners)
-            return Outline(say(label, language), shares, chosen)
+            return Outline(say(label, language), shares(corners, whole), chosen)
 
         found = []
         for fan in fans.group(self._look.cards):

@@ -1,6 +1,6 @@
 """A dialog with the camera's live picture, and work on that picture that runs off the main loop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
@@ -26,6 +26,11 @@ CAUTIONS: dict[Caution, Text] = {
     "dark": Text("It is too dark: add light"),
     "tint": Text("The light is too coloured: use a white lamp"),
 }
+
+
+def shares(points: Iterable[pixels.Point], whole: pixels.Box) -> tuple[tuple[float, float], ...]:
+    """Points of a picture as an `Outline` holds them."""
+    return tuple((point.real / whole.width, point.imag / whole.height) for point in points)
 
 
 def preview(
