@@ -28,6 +28,7 @@ bench: install
 	$(BIN)/python -m benchmarks.store
 	$(BIN)/python -m benchmarks.camera
 	$(BIN)/python -m benchmarks.vision
+	$(BIN)/python -m benchmarks.jokers
 	$(BIN)/python -m benchmarks.bots
 
 mishaps: install

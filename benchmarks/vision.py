@@ -19,7 +19,6 @@ from benchmarks.yardstick import milliseconds, one_thread, yardstick_millisecond
 from vision.fakes import Felt
 from vision.names import JOKERS, PACK
 from vision.recogniser import Recogniser
-from vision.render.jokers import JokerStyle
 from vision.reports import Fan, Report, Seen
 from vision.shapes import MODELS
 from vision.teaching import TeachingError
@@ -35,7 +34,7 @@ app = typer.Typer(help=__doc__, add_completion=False)
 @app.callback(invoke_without_command=True)
 def everything(context: typer.Context) -> None:
     if context.invoked_subcommand is None:
-        for measure in (speed, heap, runtimes, plays, jokers, table, teaching):
+        for measure in (speed, heap, runtimes, plays, table, teaching):
             measure()
 
 
@@ -65,36 +64,6 @@ def plays(count: int = 1000, seed: int = 0) -> None:
         right = Counter(reading.cards) == Counter(cards)
         tally.update(exact=right, sure=reading.sure, sure_but_wrong=reading.sure and not right)
     print(f"{count} plays: " + ", ".join(f"{name} {int(n)}" for name, n in tally.items()))
-
-
-@app.command()
-def jokers(count: int = 1000, seed: int = 0) -> None:
-    """Plays with jokers, of unseen decks, with each kind of joker as often as the next."""
-    rng, recogniser = Random(seed), Recogniser()
-    tallies = {style: Counter[str]() for style in JokerStyle}
-    for number in range(count):
-        if number % PLAYS_PER_DECK == 0:
-            style = list(JokerStyle)[number // PLAYS_PER_DECK % len(JokerStyle)]
-            felt = Felt(seed * 100_000 + number, index_height=rng.uniform(30, 40), jokers=style)
-        # As in Guandan, half are a joker or a pair of them alone.
-        alone = [rng.choice(JOKERS)] * rng.randint(1, 2)
-        cards = alone if number % 2 else draw_play(rng, number % 4 == 0, jokers=True)
-        felt.lay(zone := rng.randrange(4), dict(enumerate(cards)))
-        reading = recogniser.read(felt.calibration.zones[zone].cut(felt.picture()), felt.deck.index)
-        felt.lift(zone)
-        laid = Counter(card for card in cards if card in JOKERS)
-        seen = [
-            c for c in (*reading.sightings, *reading.doubts, *reading.unread) if c.card in JOKERS
-        ]
-        tallies[style].update(
-            laid=laid.total(),
-            found=min(len(seen), laid.total()),
-            false=max(len(seen) - laid.total(), 0),
-            surely_misnamed=(Counter(c.card for c in seen if c.sure) - laid).total(),
-            sure_but_wrong_plays=reading.sure and Counter(reading.cards) != Counter(cards),
-        )
-    for kind, tally in (*tallies.items(), ("all", sum(tallies.values(), Counter[str]()))):
-        print(f"{kind}: " + ", ".join(f"{name} {int(n)}" for name, n in tally.items()))
 
 
 @app.command()

@@ -203,10 +203,13 @@ def _same_corner(index: Index, known: Index) -> bool:
 
 def _clarity(index: Index) -> float:
     """The chance that it is a card of the rank that it reads as, whatever the suit."""
-    rank = index.card[1]
-    return index.presence * sum(
-        float(p) for c, p in zip(PACK, index.odds, strict=True) if c[1] == rank
-    )
+    rank = _rank(index.card)
+    alike = [_rank(card) == rank for card in PACK]
+    return index.presence * float(index.odds[alike].sum())
+
+
+def _rank(card: str) -> str:
+    return "joker" if card in JOKERS else card[1]
 
 
 def _same_print(one: str, other: str) -> bool:

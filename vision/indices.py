@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 
 from vision import shapes
-from vision.names import PACK, RANKS, SUITS
+from vision.names import JOKERS, PACK, RANKS, SUITS
 from vision.pixels import Box, Floats, Picture, Point
 
 LEAST_HEAT = 0.12
@@ -160,10 +160,17 @@ def distinct(indices: list[Index]) -> list[Index]:
     kept: list[Index] = []
     for index in sorted(indices, key=lambda index: -index.presence * index.odds.max()):
         # A faint reading close beside a clear one is made of halves of two neighbours.
-        across = 0.24 if index.presence > 0.9 else 0.42
-        if not any(other.overlaps(index, across) for other in kept):
+        across = 0.24 if index.presence > 0.9 or index.card in JOKERS else 0.42
+        if not any(other.overlaps(index, across) or _share_a_word(other, index) for other in kept):
             kept.append(index)
     return kept
+
+
+def _share_a_word(one: Index, other: Index) -> bool:
+    """JOKER printed sideways reads as an index from either end."""
+    offset, facing = one.local(other.at), (one.up / other.up).real < 0
+    in_line = abs(offset.real) < 0.3 and abs(offset.imag) < 1.1
+    return facing and in_line and one.card in JOKERS and other.card in JOKERS
 
 
 def _apart(at: Floats, up: Floats) -> list[int]:

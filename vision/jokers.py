@@ -1,11 +1,14 @@
 """Tells 大王 from 小王 by their pictures, for decks whose corners do not."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import cv2
 import numpy as np
+from pydantic import AfterValidator
 
-from vision.indices import Pyramid
+from vision.documents import StoredPicture
+from vision.indices import Index, Pyramid
 from vision.names import JOKERS, PACK
 from vision.pixels import Floats, Picture, Point
 from vision.sightings import UNREAD, Sighting
@@ -17,6 +20,15 @@ DIAGONAL_PIXELS = 24
 COLOURED, SAME_FIGURE = 0.1, 0.085
 TELLING_DIFFERENCE = 0.18
 LEAST_TELLING_PIXELS = 25
+
+
+def _of_portrait_size(picture: Picture) -> Picture:
+    if picture.shape[:2] != (ROWS, COLUMNS):
+        raise ValueError(f"must be {COLUMNS}x{ROWS} pixels")
+    return picture
+
+
+PortraitPicture = Annotated[StoredPicture, AfterValidator(_of_portrait_size)]
 
 
 @dataclass(frozen=True)
@@ -66,7 +78,7 @@ def by_colour(pyramid: Pyramid, joker: Sighting, cards: list[Sighting]) -> Sight
 def is_miscountable(joker: Sighting, cards: list[Sighting]) -> bool:
     """A word or a badge says little of which corner it is in, so such jokers may be more or fewer.
 
-    That is so of twins with an index in every corner, and of a joker that shows one corner
+    That is so of twins unless they are a plain fanned pair, and of a joker that shows one corner
     although no card that was read lies near enough to hide the other.
     """
     near = [c for c in cards if c is not joker and abs(c.centre - joker.centre) < 4 * joker.height]
@@ -74,7 +86,14 @@ def is_miscountable(joker: Sighting, cards: list[Sighting]) -> bool:
         return not joker.diagonal
     twins = [card for card in near if card.card == joker.card]
     corners = [corner for card in (joker, *twins) for corner in card.corners]
-    return bool(twins) and any(corner.right_hand for corner in corners)
+    if len(twins) != 1 or any(corner.right_hand for corner in corners):
+        return bool(twins)
+    return not any(_stand_in_line(a, b) for a in joker.indices for b in twins[0].indices)
+
+
+def _stand_in_line(one: Index, other: Index) -> bool:
+    offset = one.local(other.at)
+    return (other.up / one.up).real > 0.7 and abs(offset.imag) < 0.6 and abs(offset.real) < 2.2
 
 
 def by_picture(pyramid: Pyramid, joker: Sighting) -> Sighting:

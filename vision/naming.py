@@ -3,8 +3,12 @@
 import math
 from collections import deque
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
 
 from vision import jokers
+from vision.documents import Document, read_document, write_document
+from vision.jokers import PortraitPicture
 from vision.names import JOKERS, PACK
 from vision.pixels import Picture
 from vision.sightings import UNREAD, Sighting
@@ -20,7 +24,7 @@ BY_LETTERS = 0.8
 """The chance that the colour of the letters is what tells a deck's jokers apart."""
 PLAINLY_BRIGHTER, COLOURLESS = 0.07, 0.02
 """Shares of coloured print: the lead that makes a figure 大王, and what counts as none."""
-PICTURES_KEPT, CARDS_KEPT = 6, 24
+PICTURES_KEPT, CARDS_KEPT, RULINGS_KEPT = 6, 24, 16
 _LOOKALIKES = {"S": "C", "C": "S", "B": "L", "L": "B"}
 
 Odds = tuple[tuple[str, float], ...]
@@ -36,13 +40,38 @@ class _Figure:
     ruled: str | None = None
 
 
+class _RuledFigure(Document):
+    picture: PortraitPicture
+    letters: Literal["BJ", "LJ"] | None
+    name: Literal["BJ", "LJ"]
+
+
+class RuledJokers(Document):
+    """Jokers that the rules named otherwise than their looks did, of whatever decks."""
+
+    version: Literal[1] = 1
+    figures: tuple[_RuledFigure, ...] = ()
+
+    @staticmethod
+    def load(path: Path) -> "RuledJokers":
+        return read_document(RuledJokers, path)
+
+    def save(self, path: Path) -> None:
+        write_document(self, path)
+
+
 class Names:
     """Decks tell their jokers apart by the colour of the corner, of the figure, or by neither.
 
     So the figures are remembered. Each is named by the other, or by the rules of the game.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, earlier: RuledJokers | None = None) -> None:
+        # These may be another deck's, so one says nothing until it has been seen again.
+        self._ruled = deque(
+            (_Figure(f.picture, f.letters, f.name) for f in (earlier or RuledJokers()).figures),
+            maxlen=RULINGS_KEPT,
+        )
         self._figures: deque[_Figure] = deque(maxlen=PICTURES_KEPT)
         # Recent cards: each one's number, its figure, and the name that it was likeliest to have.
         self._guessed: deque[tuple[int, _Figure, str | None]] = deque(maxlen=CARDS_KEPT)
@@ -60,19 +89,34 @@ class Names:
         self._guessed.append((number, figure, odds[0][0] if odds else None))
         return odds
 
-    def correct(self, number: int, name: str) -> None:
-        """The rules found this card to be that joker. Agreeing with a guess proves nothing."""
+    def correct(self, number: int, name: str) -> bool:
+        """The rules found this card to be that joker. Returns whether it had been misnamed.
+
+        Agreeing with a guess proves nothing.
+        """
         for each, figure, guess in self._guessed:
             if each == number and guess != name:
                 figure.ruled = name
+                self._ruled.extend([] if figure in self._ruled else [figure])
+                return True
+        return False
+
+    @property
+    def ruled(self) -> RuledJokers:
+        """What to give the next evening's `Names`."""
+        figures = [
+            {"picture": f.pixels, "letters": f.letters, "name": f.ruled} for f in self._ruled
+        ]
+        return RuledJokers.model_validate({"figures": figures})
 
     def _recognised(self, portrait: Picture, letters: str | None) -> _Figure:
-        lettered = (each for each in self._figures if each.letters == letters)
+        lettered = (each for each in (*self._figures, *self._ruled) if each.letters == letters)
         like = (each for each in lettered if jokers.is_same_figure(each.pixels, portrait))
-        if figure := next(like, None):
+        figure = next(like, None) or _Figure(portrait, letters)
+        if figure in self._figures:
             self._figures.remove(figure)
-        self._figures.append(figure or _Figure(portrait, letters))
-        return self._figures[-1]
+        self._figures.append(figure)
+        return figure
 
     def _name(self, figure: _Figure) -> str | None:
         others = (each for each in reversed(self._figures) if each is not figure)

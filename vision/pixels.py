@@ -1,10 +1,10 @@
 """Array types, and the few picture operations that every part of the package uses."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import cv2
-import numpy as np
 from numpy.typing import NDArray
 
 Picture = NDArray[Any]
@@ -35,9 +35,8 @@ class Box(NamedTuple):
     @staticmethod
     def around(points: list[Point], margin: float = 0) -> "Box":
         xs, ys = [point.real for point in points], [point.imag for point in points]
-        low = (int(np.floor(min(side) - margin)) for side in (xs, ys))
-        high = (int(np.ceil(max(side) + margin)) for side in (xs, ys))
-        return Box(*low, *high)
+        left, top = math.floor(min(xs) - margin), math.floor(min(ys) - margin)
+        return Box(left, top, math.ceil(max(xs) + margin), math.ceil(max(ys) + margin))
 
     @staticmethod
     def of(picture: Picture) -> "Box":

@@ -4,14 +4,15 @@ import statistics
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
-from vision import black_suits, doubts, jokers, shapes, unread
+from vision import black_suits, doubts, joker_marks, jokers, shapes, unread
 from vision.indices import Index, Networks, Pyramid, Spot, distinct
 from vision.names import JOKERS
 from vision.pixels import Box, Picture
 from vision.scale import Scale
-from vision.sightings import Cause, Reading, Sighting, gather
+from vision.sightings import COUNTED, DOUBTED, UNREAD, Cause, Reading, Sighting, gather
 from vision.silhouette import Silhouette
 from vision.teaching import TaughtDeck, learn
 
@@ -22,8 +23,13 @@ CONTEXT = 14
 """How far round an index the finder looks, in its own pixels."""
 CLOSE_HEIGHT = 25
 """How tall an index is made for a close look, which parts a tight fan and shows small letters."""
-SMALL_BOX, NEIGHBOURHOOD = 150, 1.5
-"""In index heights: an area, and a distance."""
+JOKER_HEIGHTS = (15, 20)
+"""The same, for two more looks round a joker, whose mark may be of any size."""
+FAINT_JOKER = 0.3
+LIKELY_HEAT = 0.6
+"""Stands for the finder's opinion of the corner of a card that is known to be there."""
+SMALL_BOX, NEIGHBOURHOOD, JOKERS_NEIGHBOURHOOD = 150, 1.5, 3
+"""In index heights: an area, and two distances."""
 
 
 class Recogniser:
@@ -71,8 +77,24 @@ class Recogniser:
     ) -> tuple[Sighting, ...]:
         """Cards in `silhouette` with no index to read, beside the `cards` that have one."""
         pyramid = Pyramid(picture)
-        found = unread.find(pyramid, cards, silhouette, scale)
-        return tuple(jokers.by_picture(pyramid, c) if c.card in JOKERS else c for c in found)
+        return tuple(
+            self._made_out(pyramid, c) for c in unread.find(pyramid, cards, silhouette, scale)
+        )
+
+    def find_on_a_heap(self, picture: Picture, new: Silhouette, scale: Scale) -> list[Sighting]:
+        """The card with no index that was found, if any, that would account for what is `new`."""
+        pyramid = Pyramid(picture)
+        cards = (self._made_out(pyramid, card) for card in unread.on_a_heap(pyramid, new, scale))
+        # Print that reaches into the corners and cannot be read is the back of a card.
+        return [card for card in cards if card.card != UNREAD]
+
+    def _made_out(self, pyramid: Pyramid, card: Sighting) -> Sighting:
+        """With a name, if its picture gives one, or the reader once it is shown where to look."""
+        if card.card in JOKERS:
+            return jokers.by_picture(pyramid, card)
+        places = [(i.at - i.up * down, i.up) for i in card.indices for down in (0, 0.35)]
+        read = distinct(self._networks.read(pyramid, [Spot(*p, LIKELY_HEAT) for p in places]))
+        return unread.named(card, read[0]) if read and read[0].presence > DOUBTED else card
 
     def teach(self, picture: Picture, cards: Sequence[str]) -> TaughtDeck:
         """Learn from a picture of just these cards, in any order, and return the deck to save.
@@ -100,17 +122,34 @@ class Recogniser:
 
         A large box gets a quick look, and then a close one round whatever that finds.
         """
-        found: list[Index] = []
-        pyramid, patches = Pyramid(picture), [box]
+        pyramid = Pyramid(picture)
+
+        def looked(found: list[Index], patches: list[Box], shrink: float) -> list[Index]:
+            for patch in patches:
+                spots = self._spots(picture, patch.within(box), shrink)
+                found = self._added(pyramid, list(filter(wanted, spots)), found)
+            return found
+
+        found, patches = list[Index](), [box]
         if box.width * box.height > SMALL_BOX * index_height**2:
-            spots = self._spots(picture, box, _snapped(index_height / shapes.FINDER_HEIGHT))
-            found = self._added(pyramid, list(filter(wanted, spots)), [])
-            near = [Box.around([index.at], NEIGHBOURHOOD * index_height) for index in found]
-            patches = [patch.within(box) for patch in _merged(near)]
-        for patch in patches:
-            spots = self._spots(picture, patch, index_height / CLOSE_HEIGHT)
-            found = self._added(pyramid, list(filter(wanted, spots)), found)
-        return found
+            found = looked([], patches, _snapped(index_height / shapes.FINDER_HEIGHT))
+            patches = _around(found, NEIGHBOURHOOD * index_height)
+        found = looked(found, patches, index_height / CLOSE_HEIGHT)
+        patches = _around(_of_jokers(found), JOKERS_NEIGHBOURHOOD * index_height)
+        # The top card of a play shows both its ends, unless it is a joker that was overlooked.
+        if not _shows_a_whole_card(found):
+            patches = [box]
+        for height in JOKER_HEIGHTS:
+            found = looked(found, patches, index_height / height)
+        return self._echoed(pyramid, found, lambda spot: box.holds(spot.at) and wanted(spot))
+
+    def _echoed(
+        self, pyramid: Pyramid, found: list[Index], wanted: Callable[[Spot], bool]
+    ) -> list[Index]:
+        """With every other print of the clearest mark of each joker."""
+        clearest = {i.card: i for i in reversed(_of_jokers(found)) if i.presence > DOUBTED}
+        spots = [spot for index in clearest.values() for spot in joker_marks.echoes(pyramid, index)]
+        return self._added(pyramid, list(filter(wanted, spots)), found)
 
     def _spots(self, picture: Picture, box: Box, shrink: float) -> list[Spot]:
         around = box.grown(CONTEXT * shrink).within(Box.of(picture))
@@ -121,7 +160,10 @@ class Recogniser:
     def _added(self, pyramid: Pyramid, spots: list[Spot], found: list[Index]) -> list[Index]:
         settled = [index for index in found if index.presence * index.odds.max() > 0.95]
         fresh = [spot for spot in spots if not any(index.overlaps(spot) for index in settled)]
-        return distinct(found + self._networks.read(pyramid, fresh))
+        read = self._networks.read(pyramid, fresh)
+        return distinct(
+            found + [joker_marks.righted(pyramid, i) if i.card in JOKERS else i for i in read]
+        )
 
     def interpret(self, picture: Picture, indices: list[Index]) -> Reading:
         if self.deck.features:
@@ -151,12 +193,21 @@ class Recogniser:
                 if shrink * shapes.FINDER_HEIGHT < usual / 2.2:
                     break
             found = self._added(pyramid, self._networks.propose(pyramid, shrink), found)
-        return found
+        return self._echoed(pyramid, found, lambda spot: True)
 
 
-def _merged(boxes: list[Box]) -> list[Box]:
+def _of_jokers(indices: list[Index]) -> list[Index]:
+    return [index for index in indices if index.card in JOKERS and index.presence > FAINT_JOKER]
+
+
+def _shows_a_whole_card(indices: list[Index]) -> bool:
+    clear = (index for index in indices if index.presence > COUNTED)
+    return any(a.card == b.card and (a.up / b.up).real < 0 for a, b in combinations(clear, 2))
+
+
+def _around(indices: list[Index], reach: float) -> list[Box]:
     merged: list[Box] = []
-    for box in boxes:
+    for box in (Box.around([index.at], reach) for index in indices):
         touching = [other for other in merged if not other.within(box).empty]
         corners = [p for b in (box, *touching) for p in (b.origin, complex(b.right, b.bottom))]
         merged = [other for other in merged if other not in touching] + [Box.around(corners)]

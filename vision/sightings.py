@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from vision.indices import Index
-from vision.names import PACK
+from vision.names import JOKERS, PACK
 from vision.pairing import Group, could_share_a_card, pair
 from vision.pixels import Floats, Point
 
@@ -108,6 +108,7 @@ def gather(indices: list[Index], four_corners: bool | None) -> Reading:
     firm = [sighting for sighting in found if sighting.presence > SURE]
     found = [s for s in found if s.presence > SURE or not _is_explained(s, firm)]
     found = [s for s in found if not any(_is_fourth_corner(s, card) for card in firm)]
+    found = [s for at, s in enumerate(found) if not any(_cross(s, c) for c in found[:at])]
     found.sort(key=lambda sighting: (sighting.centre.real, sighting.centre.imag))
     return Reading(
         tuple(s for s in found if s.presence >= COUNTED),
@@ -150,12 +151,25 @@ def _black_pair(one: int, other: int) -> bool:
 
 
 def _is_fourth_corner(lone: Sighting, card: Sighting) -> bool:
-    """A misread index just where a card with three corners showing would have its last."""
-    if lone.sure or len(lone.corners) > 1 or len(card.corners) != 3 or not card.diagonal:
+    """A misread index, or a badge read sideways, just where a card would have its last."""
+    alike = lone.card in JOKERS and lone.card == card.card
+    if (
+        (lone.sure and not alike)
+        or len(lone.corners) > 1
+        or len(card.corners) != 3
+        or not card.diagonal
+    ):
         return False
     (third,) = (index for index in card.indices if index not in card.diagonal)
     near = abs(2 * card.centre - third.at - lone.indices[0].at) < 0.7 * card.height
-    return near and card.card in lone.others
+    return near and (alike or card.card in lone.others)
+
+
+def _cross(one: Sighting, other: Sighting) -> bool:
+    """A star has no way up, so four of them on one card pass for two cards laid crosswise."""
+    whole = one.diagonal and other.diagonal and one.card in JOKERS and other.card in JOKERS
+    crosswise = abs((one.indices[0].up / other.indices[0].up).imag) > 0.5
+    return bool(whole and crosswise and abs(one.centre - other.centre) < one.height)
 
 
 def _is_explained(faint: Sighting, firm: list[Sighting]) -> bool:

@@ -14,6 +14,8 @@ from vision.sightings import Sighting
 MAP_SIDE = 480
 LEAST_UNEXPLAINED = 0.4
 """Of a card."""
+LEAST_FIGURE = 0.06
+"""Of a card: the ink in a joker's picture."""
 LEAST_PAPER, LEAST_INK = 0.45, 0.015
 """Of a face. A back has less paper, and a saucer or a napkin less ink."""
 
@@ -40,9 +42,9 @@ class Silhouette:
         return Silhouette(paper.view(bool), _ink(small, paper), filled.view(bool), scale)
 
     @staticmethod
-    def filled(paper: Picture, small: Picture, scale: float) -> "Silhouette":
-        """From the cells of a thumbnail that are known to be the paper of new cards."""
-        closed = cv2.morphologyEx(paper.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    def filled(new: Picture, paper: Picture, small: Picture, scale: float) -> "Silhouette":
+        """From the cells of a thumbnail that are known to be `new` cards, holes and all."""
+        closed = cv2.morphologyEx(new.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
         outlines = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         cards = cv2.drawContours(closed, outlines, -1, (1,), -1)
         return Silhouette(paper, _ink(small, paper), cards.view(bool), scale)
@@ -72,6 +74,19 @@ class Silhouette:
             part = cv2.drawContours(np.zeros_like(cards), [outline], 0, (1,), -1).view(bool)
             if not (part & taken).any() and self._is_face(part):
                 yield [complex(x + 0.5, y + 0.5) / self.scale for x, y in outline[:, 0].tolist()]
+
+    def shows_the_face_of(self, card: Sighting) -> bool:
+        """Whether that card would account for most of what is here, and has a figure on it."""
+        place = mask_of([card], 1, self.scale, self.cards.shape)
+        inside = np.count_nonzero(self.cards & place)
+        figure = np.count_nonzero(self.cards & place & self.ink) > LEAST_FIGURE * place.sum()
+        plain = np.count_nonzero(self.cards & ~self.paper) < (1 - LEAST_PAPER) * place.sum()
+        return bool(
+            plain
+            and figure
+            and inside > 0.6 * np.count_nonzero(self.cards)
+            and self._is_face(place)
+        )
 
     def _is_face(self, part: Picture) -> bool:
         return bool(self.paper[part].mean() > LEAST_PAPER and self.ink[part].mean() > LEAST_INK)

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field
 
-from vision.documents import Document, StoredPicture, read_document, write_document
+from vision.documents import Document, read_document, write_document
 from vision.indices import Index, Pyramid
-from vision.jokers import COLUMNS, ROWS, Portrait, colourfulness, portrait
+from vision.jokers import Portrait, PortraitPicture, colourfulness, portrait
 from vision.names import JOKERS, PACK, require_card
 from vision.pixels import Floats
 from vision.shapes import FEATURES
@@ -35,16 +35,9 @@ class TeachingError(ValueError):
 
 
 class TaughtJoker(Document):
-    picture: StoredPicture
+    picture: PortraitPicture
     across: float = Field(gt=0)
     down: float = Field(gt=0)
-
-    @field_validator("picture")
-    @classmethod
-    def _of_portrait_size(cls, picture: StoredPicture) -> StoredPicture:
-        if picture.shape[:2] != (ROWS, COLUMNS):
-            raise ValueError(f"must be {COLUMNS}x{ROWS} pixels")
-        return picture
 
 
 class TaughtDeck(Document):

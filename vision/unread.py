@@ -1,36 +1,40 @@
 """Finds face-up cards that show no index that can be read, by the room that they take up.
 
-Where one card lies on another its edge is all but invisible, so edges are no guide.
 Lengths are in index heights, in the frame of a card that stands upright.
 """
 
 import cmath
 import statistics
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from vision.indices import Index, Pyramid
+from vision import paper
+from vision.indices import Index, Pyramid, Spot
 from vision.names import JOKERS, PACK
 from vision.pairing import Corner
 from vision.pixels import Point
 from vision.scale import Scale
 from vision.shapes import FEATURES
-from vision.sightings import BORDER, UNREAD, Sighting
+from vision.sightings import BORDER, UNREAD, Sighting, pooled
 from vision.silhouette import Silhouette
 
 LEAST_STEP, USUAL_STEP, WIDEST_STEP = 0.45, 0.95, 1.7
 """From one index of a fan to the next."""
-GAP, EVEN = 1.65, 1.35
+GAP, EVEN = 1.6, 1.45
 """A step this many times a fan's usual one has room for a card; steps within this are alike."""
-PRINT_STARTS = 0.9
-"""By this far right of its index, a card has a pip or a court's figure."""
+PRINT_STARTS = (0.65, 0.9)
+"""Somewhere this far right of its index, a card has a pip or a court's figure."""
 MOST_IN_A_ROW = 4
-CARD_HEIGHTS = (3.2, 7.0)
-PAPER = 0.74
-"""Of the brightest paper near by."""
+CARD_HEIGHTS, NARROWEST_CARD = (3.2, 7.0), 2.3
+USUAL_SHAPE = 0.69
+"""A card's width as a share of its length."""
+LEAST_ROOM = 0.68
+"""Of a step: what another card takes up at the end of a fan."""
+FURTHEST = 12
 PRESENCE = 0.92
 _JOKER_ODDS = np.array([0.5 * (card in JOKERS) for card in PACK])
 
@@ -44,10 +48,30 @@ def find(
     found: list[Sighting] = []
     for row in _rows(cards):
         found += _in_gaps(pyramid, row, cards)
-        found += _at_ends(pyramid, row, cards, silhouette, scale.span)
+        found += _at_ends(pyramid, row, cards, silhouette, scale)
     for outline in silhouette.apart_from([*cards, *found]):
         found += _apart(pyramid, outline, scale)
     return found
+
+
+def on_a_heap(pyramid: Pyramid, new: Silhouette, scale: Scale) -> list[Sighting]:
+    """A card that lies on others, by the figure that is all that is `new` there."""
+    figure = cv2.moments((new.ink & new.cards).view(np.uint8))
+    if not figure["m00"]:
+        return []
+    middle = (complex(figure["m10"], figure["m01"]) / figure["m00"] + 0.5 + 0.5j) / new.scale
+    lean = cmath.phase(complex(figure["mu20"] - figure["mu02"], 2 * figure["mu11"])) / 2
+    up = cmath.rect(scale.height_at(middle), lean)
+    card = _sighting(pyramid, middle - up * 1j * scale.span, up, middle)
+    return [card] if new.shows_the_face_of(card) else []
+
+
+def named(card: Sighting, read: Index) -> Sighting:
+    """An unread card whose corner has been made out after all. It stays unsure."""
+    corners = (
+        Corner(replace(read, at=i.at, up=i.up, presence=PRESENCE), False) for i in card.indices
+    )
+    return replace(pooled(tuple(corners), margin=0), presence=PRESENCE)
 
 
 def _rows(cards: Sequence[Sighting]) -> list[Row]:
@@ -77,11 +101,15 @@ def _in_gaps(pyramid: Pyramid, row: Row, cards: Sequence[Sighting]) -> Iterator[
     usual = _usual_step(row)
     close = [step for step in steps if step < GAP * usual]
     even = len(close) > max(1, len(steps) - 3) and max(close) < EVEN * min(close)
+    narrowest = max(2 * LEAST_STEP, EVEN * usual if len(steps) > 1 else 0)
     for ((card, left), (_, right)), width in zip(pairwise(row), steps, strict=True):
-        middle = (left.at + right.at) / 2
-        if card.diagonal or width < 2 * LEAST_STEP or _is_covered(middle, row, cards):
+        if card.diagonal or _is_covered((left.at + right.at) / 2, row, cards):
             continue
-        if (even and width > GAP * usual) or _lacks_its_print(pyramid, card, left, width):
+        shown = width > narrowest and (
+            _lacks_its_print(pyramid, card, left, width)
+            or _shows_an_edge(pyramid, card, left, right)
+        )
+        if shown or (even and width > GAP * usual):
             count = max(2, round(width / usual))
             for share in (number / count for number in range(1, count)):
                 at, up = (
@@ -90,29 +118,68 @@ def _in_gaps(pyramid: Pyramid, row: Row, cards: Sequence[Sighting]) -> Iterator[
                 yield _sighting(pyramid, at, up)
 
 
+def _shows_an_edge(pyramid: Pyramid, card: Sighting, left: Index, right: Index) -> bool:
+    """Of a blank card between two indices. A court's frame would pass for one, or its own edge."""
+    if card.card[1] in "JQK" or left.local(right.at).real > NARROWEST_CARD:
+        return False
+    blank = paper.is_blank(pyramid, (left.at + right.at) / 2, left.up)
+    return blank and paper.has_seam(pyramid.levels[0], left, right)
+
+
 def _at_ends(
-    pyramid: Pyramid, row: Row, cards: Sequence[Sighting], silhouette: Silhouette, span: Point
+    pyramid: Pyramid, row: Row, cards: Sequence[Sighting], silhouette: Silhouette, scale: Scale
 ) -> Iterator[Sighting]:
-    (_, first), (top, last), step = row[0], row[-1], _usual_step(row)
-    ends = [(first, -1, BORDER.real)]
+    (_, first), (top, last) = row[0], row[-1]
+    ends = [(first, -1, BORDER.real * max(1, scale.height_at(first.at) / first.height))]
     # A joker's letters say too little of where its card ends.
     if not top.diagonal and top.card not in JOKERS:
-        ends.append((last, 1, 2 * span.real + BORDER.real))
+        ends.append((last, 1, _width(last, silhouette, scale) - BORDER.real))
     for index, way, edge in ends:
-        across = way * (edge + np.arange(0.05, MOST_IN_A_ROW * WIDEST_STEP, 0.1))
-        # A fan is widest along its top.
-        points = index.at + index.up * 1j * (across + np.array([[0], [0.4j], [0.8j]]) * span.imag)
-        reach = float(np.median(np.cumprod(silhouette.holds(points), axis=1).sum(axis=1))) / 10
-        nearest = index.at + index.up * 1j * way * step
-        probes = [nearest, *points[1, : round(10 * reach) : 3].tolist()]
+        places = _carried_on(row, index, way, _usual_step(row))
+        beyond = [
+            _reach(silhouette, place.at - place.up * 0.6, place.up * 1j * way) - edge
+            for place in places
+        ]
+        across = way * (edge + np.arange(0, beyond[0], 0.3))
+        probes = [places[1].at, *(index.at + index.up * (across * 1j - 0.7)).tolist()]
         probes += [2 * top.centre - last.at] if way > 0 else []
         if any(_is_covered(probe, row, cards) for probe in probes):
             continue
-        more = reach > LEAST_STEP or (way > 0 and _lacks_its_print(pyramid, top, last, WIDEST_STEP))
-        for number in range(1, min(max(round(reach / step), more), MOST_IN_A_ROW) + 1):
-            unread = _sighting(pyramid, index.at + (nearest - index.at) * number, index.up)
-            if unread.card in JOKERS or (way > 0 and reach > LEAST_STEP):
+        if room := beyond[0] > (LEAST_ROOM * _usual_step(row) if way < 0 else 0.8 * LEAST_STEP):
+            count = max(1, int(np.abs(beyond).argmin()))
+            step = beyond[0] / count if way < 0 else _usual_step(row)
+            places = _carried_on(row, index, way, step)
+        else:
+            count = way > 0 and _lacks_its_print(pyramid, top, last, WIDEST_STEP)
+        for place in places[1 : count + 1]:
+            unread = _sighting(pyramid, place.at, place.up)
+            if unread.card in JOKERS or (way > 0 and room):
                 yield unread
+
+
+def _carried_on(row: Row, index: Index, way: int, step: float) -> list[Spot]:
+    """From `index`, where the indices would stand if the fan went on to the right or the left."""
+    length = sum(_steps(row))
+    bend = cmath.phase(row[-1][1].up / row[0][1].up) * step / length if length else 0
+    places: list[Spot] = [index]
+    for _ in range(MOST_IN_A_ROW):
+        at, up = places[-1].at, places[-1].up
+        places.append(Spot(at + up * 1j * way * step, up * cmath.rect(1, way * bend), PRESENCE))
+    return places
+
+
+def _reach(silhouette: Silhouette, start: Point, way: Point) -> float:
+    """How many times `way` the cards go on from `start`."""
+    points = start + way * np.arange(0.025, FURTHEST, 0.05)
+    return float(np.cumprod(silhouette.holds(points)).sum()) * 0.05
+
+
+def _width(index: Index, silhouette: Silhouette, scale: Scale) -> float:
+    """Of this deck's cards: as measured, or else by the length of this one."""
+    length = sum(_reach(silhouette, index.at, way * index.up) for way in (1, -1))
+    if scale.measured or not CARD_HEIGHTS[0] < length < CARD_HEIGHTS[1]:
+        return 2 * (scale.span.real + BORDER.real)
+    return USUAL_SHAPE * length
 
 
 def _steps(row: Row) -> list[float]:
@@ -132,17 +199,18 @@ def _is_covered(point: Point, row: Row, cards: Sequence[Sighting]) -> bool:
 
 def _lacks_its_print(pyramid: Pyramid, card: Sighting, index: Index, width: float) -> bool:
     """From four up, a card has print just right of its index, unless another card lies there."""
-    if card.card[1] in "A23" or card.card in JOKERS or width < PRINT_STARTS + LEAST_STEP:
+    if card.card[1] in "A23" or card.card in JOKERS or width < PRINT_STARTS[0] + LEAST_STEP:
         return False
-    place = index.at + index.up * 1j * PRINT_STARTS
-    return all(_is_blank(pyramid, place - index.up * down, index.up) for down in (0.1, 0.6))
+    place = index.at + index.up * 1j * min(PRINT_STARTS[1], width - LEAST_STEP)
+    return all(paper.is_blank(pyramid, place - index.up * down, index.up) for down in (0.1, 0.6))
 
 
 def _apart(pyramid: Pyramid, outline: Sequence[Point], scale: Scale) -> Iterator[Sighting]:
     """The cards of a fan in which none was read, if it has the shape of one."""
-    points = np.array([(point.real, point.imag) for point in outline], np.float32)
+    height = scale.height_at(outline[0])
+    points = paper.sharpened(pyramid.levels[0], outline, height)
     (x, y), sides, degrees = cv2.minAreaRect(points)
-    centre, height = complex(x, y), scale.height_at(complex(x, y))
+    centre = complex(x + 0.5, y + 0.5)
     own = 2 * (scale.span + BORDER)
     across, (wide, tall) = (
         cmath.rect(height, np.radians(degrees)),
@@ -154,11 +222,11 @@ def _apart(pyramid: Pyramid, outline: Sequence[Point], scale: Scale) -> Iterator
     if not shaped or cv2.contourArea(points) < 0.72 * sides[0] * sides[1]:
         return
     if not scale.measured:
-        own = complex(min(wide, 0.7 * tall), tall)
-    extra = wide - own.real
-    count = 1 + min(
-        max(round(extra / (1.15 * USUAL_STEP)), extra > 0.8 * LEAST_STEP), MOST_IN_A_ROW - 1
-    )
+        own = complex(min(wide, USUAL_SHAPE * tall), tall)
+    extra, askew = wide - own.real, (paper.notches(points, height) + 2) // 3
+    more = max(round(extra / (1.15 * USUAL_STEP)), extra > 0.8 * LEAST_STEP, askew)
+    count, extra = min(1 + more, MOST_IN_A_ROW), max(extra, more * LEAST_STEP)
+    own = complex(wide - extra, own.imag) if more else own
     span = own / 2 - BORDER
     for shift in np.linspace(-extra / 2, extra / 2, count).tolist() if count > 1 else [0]:
         middle = centre + across * shift
@@ -167,16 +235,10 @@ def _apart(pyramid: Pyramid, outline: Sequence[Point], scale: Scale) -> Iterator
         )
 
 
-def _is_blank(pyramid: Pyramid, at: Point, up: Point) -> bool:
-    around = pyramid.upright(at - up / 2, up * 1j / 4, 8, 10).min(axis=2)
-    place = pyramid.upright(at - up * 0.1, up * 1j / 12, 3, 8).min(axis=2)
-    return bool((place > PAPER * np.percentile(around, 90)).mean() > 0.85)
-
-
 def _sighting(pyramid: Pyramid, at: Point, up: Point, middle: Point | None = None) -> Sighting:
     """`middle` is known of a card that shows whole. Only a joker has nothing in its corner."""
     poses = [(at, up)] if middle is None else [(at, up), (2 * middle - at, -up)]
-    blank = any(_is_blank(pyramid, *pose) for pose in poses)
+    blank = any(paper.is_blank(pyramid, *pose) for pose in poses)
     odds = _JOKER_ODDS if blank else np.full(len(PACK), 1 / len(PACK))
     indices = (Index(*pose, PRESENCE, odds, 0, np.zeros(FEATURES)) for pose in poses)
     corners = tuple(Corner(index, False) for index in indices)

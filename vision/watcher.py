@@ -17,7 +17,7 @@ from vision.pixels import Box, Frame, Picture
 from vision.recogniser import Recogniser
 from vision.reports import Fan, Gone, Report, Seen, Stirring
 from vision.scale import Scale
-from vision.sightings import Sighting
+from vision.sightings import COUNTED, Sighting
 from vision.silhouette import Silhouette
 
 BURIED_SECONDS, ARM_SECONDS, UPKEEP_SECONDS = 5.0, 0.8, 0.5
@@ -36,9 +36,10 @@ class Watcher:
         recogniser: Recogniser,
         calibration: Calibration | None = None,
         south: Edge | None = None,
+        names: Names | None = None,
     ) -> None:
         self._recogniser, self._calibration, self.south = recogniser, calibration, south
-        self._cards, self.names = Identities(), Names()
+        self._cards, self.names = Identities(), names or Names()
         self._last: Frame | None = None
         self._upkeep_at = 0.0
         self._unreadable: list[Box] = []
@@ -114,7 +115,7 @@ class Watcher:
         assert self._last
         motion, picture = self._motion, self._last.picture
         box = self._changes.box(area).within(Box.of(picture))
-        changed = self._changes.changed
+        changed, was_bare = self._changes.changed, self._changes.was_bare
         found = [
             i
             for i in self._look(picture, box, changed | first)
@@ -130,9 +131,12 @@ class Watcher:
         sure = [sighting for sighting in fresh if sighting.sure]
         self._scale.learn(sure)
         motion.nearness = self._scale.nearness
-        fresh += self._unread(area, changed, fresh, [track.sighting for track in confirmed])
+        if not (area & motion.arms).any():
+            own = {index for card in fresh for index in card.indices}
+            old = [index for index in found if index.presence > COUNTED and index not in own]
+            fresh += self._unread(area & changed, was_bare, fresh, old)
         self._unreadable = [] if found else [box]
-        vacated = self._vacated(changed, fresh)
+        vacated = self._vacated(changed, was_bare, fresh)
         missing = [track for track in self._cards.lying if track not in confirmed]
         for fan in fans.group(fresh):
             yield from self._admit(fan, missing, vacated, [i for i in found if i not in unknown])
@@ -145,10 +149,10 @@ class Watcher:
         motion.learn_paper(self._changes.mask(sure, 0.9) & ~motion.arms)
         self._changes.settle(area & motion.still & ~motion.arms)
 
-    def _vacated(self, changed: Picture, fresh: Sequence[Sighting]) -> Vacated:
+    def _vacated(self, changed: Picture, was_bare: Picture, fresh: Sequence[Sighting]) -> Vacated:
         motion, index = self._motion, self._scale.height * self._motion.scale
         hidden = self._changes.mask(fresh, 1.1) | grown(motion.arms | ~motion.still, 3)
-        bared = changed & motion.bare & ~self._changes.was_bare
+        bared = changed & motion.bare & ~was_bare
 
         def share(track: Track) -> float | None:
             corners = (c for c in track.corners if not self._changes.at(hidden, c).any())
@@ -188,16 +192,27 @@ class Watcher:
         return self._recogniser.look(picture, box, self._scale.height_at(box.centre), is_new)
 
     def _unread(
-        self, area: Picture, changed: Picture, fresh: Sequence[Sighting], old: Sequence[Sighting]
-    ) -> tuple[Sighting, ...]:
-        """New cards with no index to read. They are told only against what was bare table."""
+        self,
+        changed: Picture,
+        was_bare: Picture,
+        fresh: Sequence[Sighting],
+        showing: Sequence[Index],
+    ) -> list[Sighting]:
+        """New cards with no index to read. None lies where an old index is `showing`."""
         assert self._last
-        motion = self._motion
-        if old or not self._scale.known or (area & motion.arms).any():
-            return ()
-        paper = motion.paper & area & changed & ~motion.bare & self._changes.was_bare
-        silhouette = Silhouette.filled(paper, motion.small, motion.scale)
-        return self._recogniser.find_unread(self._last.picture, fresh, silhouette, self._scale)
+        motion, picture = self._motion, self._last.picture
+        if not self._scale.known:
+            return []
+        new = changed & ~motion.bare
+
+        def outlined(cells: Picture) -> Silhouette:
+            return Silhouette.filled(cells, motion.paper, motion.small, motion.scale)
+
+        on_table = outlined(new & motion.paper & was_bare)
+        found = list(self._recogniser.find_unread(picture, fresh, on_table, self._scale))
+        if not fresh and not found and new.any() and not self._changes.is_only_relit(new):
+            found = self._recogniser.find_on_a_heap(picture, outlined(new), self._scale)
+        return [c for c in found if not any(c.covers(index.at) for index in showing)]
 
     def _admit(
         self, fan: Sequence[Sighting], missing: list[Track], vacated: Vacated, showing: list[Index]
@@ -207,8 +222,9 @@ class Watcher:
         if not cells.any():
             return
         since = max(float(np.percentile(motion.moved_at[cells], 20)), motion.now - 2)
+        changed = self._changes.changed
         seen = tuple(
-            Seen(track.number, self._odds(track, fan), self._newness(track, chance))
+            Seen(track.number, self._odds(track, fan), self._newness(track, chance, changed))
             for track, chance in self._cards.admit(fan, since, missing, vacated, showing)
         )
         near = grown(cells, 2)
@@ -221,11 +237,10 @@ class Watcher:
         portrait = jokers.whole_portrait(Pyramid(self._last.picture), track.sighting, list(fan))
         return self.names.odds(track.number, track.sighting, portrait)
 
-    def _newness(self, track: Track, chance: float) -> float:
+    def _newness(self, track: Track, chance: float, changed: Picture) -> float:
         card = track.sighting
-        arrived = any(
-            self._changes.at(self._changes.changed, index).any() for index in card.indices
-        )
+        # A blank corner that lies on white paper changes nothing.
+        arrived = any(not i.was_read or self._changes.at(changed, i).any() for i in card.indices)
         there = 1 if card.presence > 0.97 else card.presence**3
         return round(min(chance, there) * (1 if arrived else THERE_BEFORE), 3)
 

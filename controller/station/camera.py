@@ -5,7 +5,6 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from functools import partial
 from typing import TypeVar
 
 from controller.rules.cards import Card
@@ -17,6 +16,7 @@ from controller.tracker.pads import DEALING_ZONE
 from vision.calibration import Calibration
 from vision.dealing import DealingWatcher
 from vision.edges import Edge
+from vision.naming import Names, RuledJokers
 from vision.pixels import Box, Frame, Point
 from vision.recogniser import Recogniser
 from vision.reports import Fan, Gone, Seen, Stirring
@@ -40,10 +40,11 @@ class CameraScanner:
         calibration: Calibration | None = None,
         dealing: bool = False,
         south: Edge | None = None,
+        jokers: RuledJokers | None = None,
     ) -> None:
         self.source, self.recogniser, self._dealing = source, recogniser, dealing
         self.frame: Frame | None = None
-        self._south = south
+        self._south, self.jokers = south, jokers or RuledJokers()
         self._due = float("-inf")
         self._online: bool | None = None
         self._seen_at: float | None = None
@@ -53,7 +54,7 @@ class CameraScanner:
     def calibrate(self, calibration: Calibration | None) -> None:
         self.calibration = calibration
         watcher: Watcher | DealingWatcher | None = Watcher(
-            self.recogniser, calibration, self._south
+            self.recogniser, calibration, self._south, Names(self.jokers)
         )
         if self._dealing:
             watcher = (
@@ -81,9 +82,18 @@ class CameraScanner:
         return [corner for card in cards if card for corner in card.outline()]
 
     def correct(self, marks: Iterable[Mark], joker: Card) -> None:
-        """These cards turned out to be that joker."""
+        """These cards turned out to be that joker. If that is news, `jokers` is replaced."""
         watcher, numbers = self._known(marks)
-        self._jobs.extend(partial(watcher.names.correct, number, joker) for number in numbers)
+
+        def learn() -> None:
+            if sum(watcher.names.correct(number, joker) for number in numbers):
+                self.jokers = watcher.names.ruled
+
+        self._jobs.append(learn)
+
+    def forget_jokers(self) -> None:
+        self.jokers = RuledJokers()
+        self._known(())[0].names = Names()
 
     def _known(self, marks: Iterable[Mark]) -> tuple[Watcher, list[int]]:
         """The overhead camera's watcher, and its numbers for those cards that it has marked."""

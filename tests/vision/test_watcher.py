@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from vision.dealing import DealingWatcher
-from vision.fakes import DealingWindow, Felt
+from vision.fakes import HEAP, DealingWindow, Felt
 from vision.names import PACK
 from vision.pixels import Frame
 from vision.render.jokers import JokerStyle
@@ -250,3 +250,35 @@ def test_a_dealt_joker_counts_although_a_finger_hides_one_corner(recogniser):
     window.show("BJ")
     dealt = [seen for now in range(3) for seen in watcher.step(window.newest(now))]
     assert [seen.names[0][0] for seen in dealt] == ["BJ"]
+
+
+@pytest.mark.parametrize("seed", [11, 12])
+@pytest.mark.parametrize("style", [s for s in JokerStyle if s is not JokerStyle.PICTURE])
+def test_a_pair_of_jokers_with_any_kind_of_mark_is_two_jokers(recogniser, style, seed):
+    felt = Felt(seed, jokers=style)
+    felt.deck.four_corners = seed == 12
+    table = Table(felt, recogniser, felt.calibration)
+    felt.lay(0, {1: "BJ", 2: "BJ"})
+    assert table.new_cards() == ["BJ", "BJ"]
+
+
+def test_a_joker_with_nothing_in_its_corners_is_found_on_a_heap(recogniser):
+    felt = Felt(2, jokers=JokerStyle.PICTURE)
+    table = Table(felt, recogniser)
+    for turn in range(8):
+        felt.throw(turn % 4, dict(enumerate(PACK[6 * turn :][:6], 6 * turn)))
+        table.frames(8)
+    felt.throw(0, {"joker": "BJ"})
+    joker = felt.position(HEAP, "joker")
+    under = min(range(48), key=lambda k: abs(felt.position(HEAP, k) - joker))
+    felt.cover(HEAP, under, "joker")
+    assert table.new_cards() == ["BJ"]
+
+
+def test_a_card_thrown_face_down_onto_a_heap_is_no_joker(felt, table):
+    for turn in range(4):
+        felt.throw(turn, dict(enumerate(PACK[6 * turn :][:6], 6 * turn)))
+        table.frames(8)
+    felt.lay(HEAP, {"back": "SA"}, face_down=True)
+    felt.cover(HEAP, 20, "back")
+    assert table.new_cards() == []

@@ -16,12 +16,13 @@ from controller.words.text import Text
 from vision.calibration import Calibration
 from vision.documents import DocumentError
 from vision.edges import Edge
+from vision.naming import RuledJokers
 from vision.recogniser import Recogniser
 from vision.sources import open_source
 from vision.teaching import TaughtDeck
 
 OVERHEAD_FILE, DEALING_FILE = "calibration.json", "dealing-calibration.json"
-FOCUS_FILE = "camera-focus.json"
+FOCUS_FILE, JOKERS_FILE = "camera-focus.json", "jokers.json"
 DEALING_SIZE = (640, 480)
 T = TypeVar("T")
 
@@ -42,13 +43,16 @@ def add_cameras(station: Station, camera: Camera, data: Path, settings: Path) ->
     deck = stored(TaughtDeck.load, data / DECK_FILE)
     source = open_source(camera.source, camera.size, camera.mains_hz, data / FOCUS_FILE)
     calibration = stored(Calibration.load, data / OVERHEAD_FILE)
-    scanners = [CameraScanner(source, Recogniser(deck), calibration, south=camera.south)]
+    jokers = stored(RuledJokers.load, data / JOKERS_FILE)
+    scanners = [
+        CameraScanner(source, Recogniser(deck), calibration, south=camera.south, jokers=jokers)
+    ]
     tools: list[Tool] = [Aiming(station, scanners[0], save_south)]
     if camera.dealing_source:
         source = open_source(camera.dealing_source, DEALING_SIZE, camera.mains_hz)
         calibration = stored(Calibration.load, data / DEALING_FILE)
         scanners.append(CameraScanner(source, Recogniser(deck), calibration, dealing=True))
         tools.append(Calibrating(station, scanners[-1], data / DEALING_FILE))
-    station.features.append(JokerNames(station, scanners[0]))
+    station.features.append(JokerNames(station, scanners[0], data / JOKERS_FILE))
     station.sources += map(InBackground, scanners)
     return [*tools, Teaching(station, scanners, data / DECK_FILE)]

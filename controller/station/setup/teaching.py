@@ -74,6 +74,7 @@ class Teaching(Viewfinder):
             self._remarks = (Text("Learned. Go on, or close"),)
 
     def _forget(self) -> Next:
+        self._scanners[0].forget_jokers()
         try:
             self._keep(TaughtDeck(reader=self._scanner.recogniser.deck.reader))
             self._lesson, self._remarks = 0, ()
