@@ -11,6 +11,10 @@ from vision.sightings import USUAL_SPAN, Sighting
 
 USUAL_INDEX = 1 / 60
 """Of the picture's longer side, until cards have shown their size."""
+CARD_LENGTHS = (3.2, 7.0)
+"""In index heights, of any deck."""
+USUAL_SHAPE = 0.69
+"""A card's width as a share of its length."""
 ENOUGH, REMEMBERED = 3, 120
 LEVEL_PRIOR = 0.02
 """How firmly the camera is taken to look straight down, until cards far apart say otherwise."""

@@ -182,14 +182,15 @@ class Watcher:
 
     def _look(self, picture: Picture, box: Box, changed: Picture) -> list[Index]:
         if not self._scale.known:
-            return self._recogniser.search(picture, box)
+            return self._recogniser.search.at_any_size(picture, box)
         # On a heap most indices in the box are old, and reading them again is most of the work.
         near = grown(changed, 1)
 
         def is_new(spot: Spot) -> bool:
             return bool(self._changes.at(near, spot).any())
 
-        return self._recogniser.look(picture, box, self._scale.height_at(box.centre), is_new)
+        height = self._scale.height_at(box.centre)
+        return self._recogniser.search.at_size(picture, box, height, is_new)
 
     def _unread(
         self,

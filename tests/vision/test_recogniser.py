@@ -148,7 +148,8 @@ def test_a_deck_taught_to_other_models_still_tells_its_jokers_apart(recogniser):
 def test_the_large_pips_settle_a_doubt_between_spade_and_club(recogniser, suit):
     picture = apart(deck_of(3), [suit + "7"])
     even = np.array([0.5 * (card in ("S7", "C7")) for card in PACK])
-    indices = [replace(i, odds=even) for i in recogniser.look(picture, Box.of(picture), 40)]
+    found = recogniser.search.at_size(picture, Box.of(picture), 40)
+    indices = [replace(index, odds=even) for index in found]
     reading = recogniser.interpret(picture, [i for i in indices if i.presence > 0.9])
     assert (reading.cards, reading.sure) == ([suit + "7"], True)
 

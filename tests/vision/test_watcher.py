@@ -154,7 +154,7 @@ def test_a_still_noisy_table_is_not_read_again(recogniser, monkeypatch):
     table = Table(felt, recogniser, felt.calibration)
     felt.lay(0, {1: "HA"})
     table.frames()
-    monkeypatch.setattr(recogniser, "look", pytest.fail)
+    monkeypatch.setattr(recogniser.search, "at_size", pytest.fail)
     assert table.frames(15) == []
 
 
