@@ -119,7 +119,9 @@ class Names:
         return figure
 
     def _name(self, figure: _Figure) -> str | None:
-        others = (each for each in reversed(self._figures) if each is not figure)
+        # A deck's two jokers both have a mark in the corner, or neither has.
+        kin = (each for each in self._figures if bool(each.letters) == bool(figure.letters))
+        others = (each for each in reversed(list(kin)) if each is not figure)
         if figure.ruled or not (other := next(others, None)):
             return figure.ruled
         if figure.letters and self._letters_differ:

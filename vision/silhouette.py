@@ -75,7 +75,11 @@ class Silhouette:
             if not (part & taken).any() and self._is_face(part):
                 yield [complex(x + 0.5, y + 0.5) / self.scale for x, y in outline[:, 0].tolist()]
 
-    def shows_the_face_of(self, card: Sighting) -> bool:
+    def is_face_of(self, cards: Sequence[Sighting]) -> bool:
+        place = mask_of(cards, 1, self.scale, self.cards.shape)
+        return bool(place.any()) and self._is_face(place)
+
+    def is_figure_of(self, card: Sighting) -> bool:
         """Whether that card would account for most of what is here, and has a figure on it."""
         place = mask_of([card], 1, self.scale, self.cards.shape)
         inside = np.count_nonzero(self.cards & place)

@@ -33,7 +33,9 @@ def find(
     places = gaps.find(pyramid, cards, silhouette, scale)
     found = [_sighting(pyramid, place.at, place.up) for place in places]
     for outline in silhouette.apart_from([*cards, *found]):
-        found += _apart(pyramid, outline, scale)
+        fan = list(_apart(pyramid, outline, scale))
+        # The white rims of a face-down pile have the right shape too.
+        found += fan if silhouette.is_face_of(fan) else []
     return found
 
 
@@ -46,7 +48,7 @@ def on_a_heap(pyramid: Pyramid, new: Silhouette, scale: Scale) -> list[Sighting]
     lean = cmath.phase(complex(figure["mu20"] - figure["mu02"], 2 * figure["mu11"])) / 2
     up = cmath.rect(scale.height_at(middle), lean)
     card = _sighting(pyramid, middle - up * 1j * scale.span, up, middle)
-    return [card] if new.shows_the_face_of(card) else []
+    return [card] if new.is_figure_of(card) else []
 
 
 def named(card: Sighting, read: Index) -> Sighting:

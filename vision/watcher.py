@@ -204,7 +204,8 @@ class Watcher:
         motion, picture = self._motion, self._last.picture
         if not self._scale.known:
             return []
-        new = changed & ~motion.bare
+        # Paper that comes to light within a known card was under the hand that laid it.
+        new = changed & ~motion.bare & ~(was_bare & self._changes.mask(self.cards, 1.15))
 
         def outlined(cells: Picture) -> Silhouette:
             return Silhouette.filled(cells, motion.paper, motion.small, motion.scale)

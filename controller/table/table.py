@@ -34,6 +34,8 @@ HINT_SECONDS = 5.0
 NOTICE_SECONDS = 6.0
 # Nobody is looking at the screen when a foul is called, so it stays there for longer.
 FOUL_SECONDS = 30.0
+# A menu that nobody has touched for so long gives way to the next play.
+FORGOTTEN_SECONDS = 60.0
 # A longer gap between ticks is a suspended laptop, not play.
 LONGEST_TICK = 5.0
 # Nothing says how long the program was off, so the evidence's clock goes on after this gap.
@@ -72,6 +74,7 @@ class Table:
         self._offset = 0.0
         self._raised_for: object = self
         self._raised_at = float("-inf")
+        self._touched_at = float("-inf")
         self._told: tuple[Notice, float] | None = None
         self._refused: object = None
         self.hint: HintAsked | None = None
@@ -156,6 +159,7 @@ class Table:
             case commands.Tell(notice):
                 self._tell(notice)
         answered = not isinstance(command, commands.Tick | commands.Observe)
+        self._touched_at = (self._now or 0) if answered else self._touched_at
         return [*direct, *self._settle(answered), events.ScreenChanged()]
 
     def _tick(self, now: float) -> bool:
@@ -286,6 +290,8 @@ class Table:
             self._tell(notices.foul(self.public.deal, event.foul))
         elif isinstance(event, events.MoveMade):
             self.hint = None
+            if (self._now or 0) - self._touched_at > FORGOTTEN_SECONDS:
+                self._stack.close_opened()
         elif isinstance(event, events.DealStarted | events.MatchEnded):
             self._stack.close_those_of_deal()
 

@@ -129,6 +129,15 @@ def test_the_menu_keeps_its_places_and_never_stops_the_watching():
     assert [choice.label for choice in bench.scene.panel.choices] == first
 
 
+def test_a_forgotten_menu_gives_way_to_the_play():
+    bench = Bench.guandan()
+    bench.press(SOUTH, "hint", held=True)
+    bench.wait(61)
+    assert bench.asked == "menu"
+    bench.act("S S3; E S4")
+    assert not bench.asked
+
+
 def test_a_dialog_about_one_deal_closes_when_the_next_begins():
     bench = Bench.guandan()
     bench.act("S S3")

@@ -8,6 +8,7 @@ from vision.dealing import DealingWatcher
 from vision.fakes import HEAP, DealingWindow, Felt
 from vision.names import PACK
 from vision.pixels import Frame
+from vision.render.deck import BACK
 from vision.render.jokers import JokerStyle
 from vision.reports import Fan, Gone
 from vision.watcher import Watcher
@@ -282,3 +283,13 @@ def test_a_card_thrown_face_down_onto_a_heap_is_no_joker(felt, table):
     felt.lay(HEAP, {"back": "SA"}, face_down=True)
     felt.cover(HEAP, 20, "back")
     assert table.new_cards() == []
+
+
+def test_a_face_down_card_with_a_white_rim_is_no_unread_card(felt, table):
+    back = felt.deck.face(BACK).pixels
+    back[:], back[9:-9, 9:-9] = 255, (120, 110, 200)
+    back[:9, 30:60] = back[-9:, 30:60] = 120, 110, 200
+    felt.lay(0, {1: "H5"})
+    table.frames()
+    felt.lay(2, {2: "SA"}, face_down=True)
+    assert table.frames() == []
