@@ -74,7 +74,8 @@ class Table:
         self._offset = 0.0
         self._raised_for: object = self
         self._raised_at = float("-inf")
-        self._touched_at = float("-inf")
+        # When the players last used what they opened by holding a button, while that is open.
+        self._touched_at: float | None = None
         self._told: tuple[Notice, float] | None = None
         self._refused: object = None
         self.hint: HintAsked | None = None
@@ -159,7 +160,8 @@ class Table:
             case commands.Tell(notice):
                 self._tell(notice)
         answered = not isinstance(command, commands.Tick | commands.Observe)
-        self._touched_at = (self._now or 0) if answered else self._touched_at
+        if answered and self._touched_at is not None:
+            self._touched_at = self._now if self._stack.opened else None
         return [*direct, *self._settle(answered), events.ScreenChanged()]
 
     def _tick(self, now: float) -> bool:
@@ -207,7 +209,7 @@ class Table:
             self._stack.close_opened()
             wants_menu = press.button is Button.HINT
             self._follow(self._menu() if wants_menu else undo(self._keeper))
-            self._stack.holder = press.seat
+            self._stack.holder, self._touched_at = press.seat, press.at
         elif self.dialog and not self._walks_past(press):
             guarded = press.at - self._raised_at < GUARD_SECONDS and press.button is not Button.HINT
             if not guarded and (option := self._stack.pressed(press)):
@@ -290,8 +292,10 @@ class Table:
             self._tell(notices.foul(self.public.deal, event.foul))
         elif isinstance(event, events.MoveMade):
             self.hint = None
-            if (self._now or 0) - self._touched_at > FORGOTTEN_SECONDS:
+            touched = self._touched_at
+            if touched is not None and (self._now or 0) - touched > FORGOTTEN_SECONDS:
                 self._stack.close_opened()
+                self._touched_at = None
         elif isinstance(event, events.DealStarted | events.MatchEnded):
             self._stack.close_those_of_deal()
 

@@ -6,8 +6,11 @@ import pytest
 
 from controller.rules.games import PRESETS, Game
 from controller.store.matches import open_log
+from controller.table.commands import Show
+from controller.table.dialogue.dialog import CLOSE, Dialog
 from controller.table.events import MovesRetracted
 from controller.table.log import LookedBack
+from controller.words.text import Text
 from tests.bench import Bench
 from tests.helpers import (
     EAST,
@@ -129,13 +132,17 @@ def test_the_menu_keeps_its_places_and_never_stops_the_watching():
     assert [choice.label for choice in bench.scene.panel.choices] == first
 
 
-def test_a_forgotten_menu_gives_way_to_the_play():
+def test_a_forgotten_menu_gives_way_to_the_play_but_a_warning_stays():
     bench = Bench.guandan()
     bench.press(SOUTH, "hint", held=True)
     bench.wait(61)
     assert bench.asked == "menu"
-    bench.act("S S3; E S4")
+    bench.act("S S3; E S4; sweep; E D5")
     assert not bench.asked
+    bench.station.send(Show(Dialog("damaged", Text("The saved scores were damaged"), (CLOSE,))))
+    bench.wait(61)
+    bench.act("N D9; sweep; N C3")
+    assert bench.asked == "damaged"
 
 
 def test_a_dialog_about_one_deal_closes_when_the_next_begins():

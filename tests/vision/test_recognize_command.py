@@ -81,3 +81,11 @@ def test_a_large_photo_is_decoded_reduced_and_still_turned_upright(tmp_path):
     Image.new("RGB", (4000, 2000)).save(tmp_path / "large.jpg", exif=exif)
     with (tmp_path / "large.jpg").open("rb") as file:
         assert load_picture(file, longest_side=600).shape == (600, 300, 3)
+
+
+def test_what_makes_a_photo_unsure_is_named(tmp_path):
+    tinted = np.asarray(photo_of("S7")) * (1, 0.6, 0.2)
+    Image.fromarray(tinted.astype(np.uint8)).save(tmp_path / "a.png")
+    (line,) = lines(run(tmp_path / "a.png", "--json"))
+    assert (line["sure"], line["causes"]) == (False, ["tint"])
+    assert "tint)" in run(tmp_path / "a.png").stdout
