@@ -6,6 +6,7 @@ Lengths are in index heights, in the frame of a card that stands upright.
 import cmath
 import statistics
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -26,6 +27,8 @@ PRINT_STARTS = (0.65, 0.9)
 """Somewhere this far right of its index, a card has a pip or a court's figure."""
 LEAST_ROOM, SHARE_OF_A_STEP = 0.36, 0.68
 """What another card takes up: on top of a fan, and under its first."""
+PRESENCE, PERHAPS = 0.92, 0.5
+"""The chance that a card is there: as a rule, and where the reader must confirm it."""
 MOST_IN_A_ROW = 4
 NARROWEST_CARD, FURTHEST = 2.3, 12
 
@@ -83,7 +86,7 @@ def _between(pyramid: Pyramid, row: Row, cards: Sequence[Sighting]) -> Iterator[
                 at, up = (
                     a + (b - a) * share for a, b in ((left.at, right.at), (left.up, right.up))
                 )
-                yield Spot(at, up, 1)
+                yield Spot(at, up, PRESENCE)
 
 
 def _shows_an_edge(pyramid: Pyramid, card: Sighting, left: Index, right: Index) -> bool:
@@ -97,7 +100,7 @@ def _shows_an_edge(pyramid: Pyramid, card: Sighting, left: Index, right: Index) 
 def _under_the_first(
     pyramid: Pyramid, row: Row, cards: Sequence[Sighting], silhouette: Silhouette, scale: Scale
 ) -> list[Spot]:
-    """Only a blank corner counts, since any card may lie on something pale."""
+    """Only a blank corner counts by itself, since any card may lie on something pale."""
     first = row[0][1]
     # A joker's mark may be smaller than the other cards' indices.
     edge = BORDER.real * max(1, scale.height_at(first.at) / first.height)
@@ -105,7 +108,9 @@ def _under_the_first(
     if room <= SHARE_OF_A_STEP * _usual_step(row):
         return []
     places = _carried_on(row, first, -1, room / count)[1 : count + 1]
-    return [place for place in places if paper.is_blank(pyramid, place.at, place.up)]
+    return [
+        p if paper.is_blank(pyramid, p.at, p.up) else replace(p, presence=PERHAPS) for p in places
+    ]
 
 
 def _on_top(
@@ -147,7 +152,7 @@ def _carried_on(row: Row, index: Index, way: int, step: float) -> list[Spot]:
     places: list[Spot] = [index]
     for _ in range(MOST_IN_A_ROW):
         at, up = places[-1].at, places[-1].up
-        places.append(Spot(at + up * 1j * way * step, up * cmath.rect(1, way * bend), 1))
+        places.append(Spot(at + up * 1j * way * step, up * cmath.rect(1, way * bend), PRESENCE))
     return places
 
 

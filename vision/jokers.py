@@ -84,7 +84,8 @@ def is_miscountable(joker: Sighting, cards: list[Sighting]) -> bool:
     near = [c for c in cards if c is not joker and abs(c.centre - joker.centre) < 4 * joker.height]
     if not near:
         return not joker.diagonal
-    twins = [card for card in near if card.card == joker.card]
+    apart = [c for c in near if c.diagonal and joker.diagonal and not joker.covers(c.centre)]
+    twins = [card for card in near if card.card == joker.card and card not in apart]
     corners = [corner for card in (joker, *twins) for corner in card.corners]
     if len(twins) != 1 or any(corner.right_hand for corner in corners):
         return bool(twins)
@@ -100,8 +101,9 @@ def by_picture(pyramid: Pyramid, joker: Sighting) -> Sighting:
     """With no letters to go by, a figure in colour is most likely 大王, and one without 小王."""
     if not joker.diagonal:
         return joker
-    card, other = sorted(JOKERS, reverse=colourfulness(portrait(pyramid, joker).pixels) < COLOURED)
-    odds = np.array([{card: 0.93, other: 0.07}.get(name, 0) for name in PACK])
+    colour = colourfulness(portrait(pyramid, joker).pixels)
+    card, other = sorted(JOKERS, reverse=colour < COLOURED / 2)
+    odds = np.array([{card: 0.8, other: 0.2}.get(name, 0) for name in PACK])
     corners = tuple(c._replace(print=replace(c.print, odds=odds)) for c in joker.corners)
     return replace(joker, card=card, others=(other,), corners=corners)
 

@@ -129,8 +129,8 @@ class Names:
         if other.ruled:
             return _other(other.ruled)
         own, its = (jokers.colourfulness(each.pixels) for each in (figure, other))
-        # One figure under glare can pass for two, so only a colourless one overrules letters.
-        plain = min(own, its) < COLOURLESS or not figure.letters
+        # One figure under glare can pass for two, so only a colourless one is 小王 by comparison.
+        plain = min(own, its) < COLOURLESS * (1 if figure.letters else 2)
         return JOKERS[own < its] if plain and abs(own - its) > PLAINLY_BRIGHTER else None
 
     def _by_corner(self, card: Sighting) -> Odds:

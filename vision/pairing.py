@@ -22,6 +22,8 @@ FOUR_CORNER_COST = 2.5
 MOST_HAND_COST = 5.0
 BEAM = 24
 CLEAR = 0.9
+NARROWEST = 1.7
+"""In index heights, between the two top indices of a card."""
 
 
 class Shape(NamedTuple):
@@ -60,11 +62,15 @@ def pair(indices: list[Index], four_corners: bool | None = None) -> list[tuple[G
     """Each card's corners, and how much more it would cost to count those corners otherwise."""
     clear = [index for index in indices if index.presence > CLEAR]
     diagonal = _usual_diagonal(clear)
+    height = statistics.median([i.height for i in clear if i.card not in JOKERS] or [0])
 
     @cache
     def link(one: Corner, other: Corner) -> float:
         cost = _shape_cost(one, other) + _name_cost(one.print, other.print)
         if cost > 3 * CARD_COST or _are_parted(one.print, other.print, clear):
+            return math.inf
+        # A joker's mark may be so small that its twin's seems a card's width away.
+        if one.print.card in JOKERS and abs(one.print.at - other.print.at) < NARROWEST * height:
             return math.inf
         return cost + _overreach_cost(one.print, other.print, clear, diagonal)
 

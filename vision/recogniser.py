@@ -11,7 +11,7 @@ from vision.names import JOKERS
 from vision.pixels import Box, Picture
 from vision.scale import Scale
 from vision.search import Search
-from vision.sightings import UNREAD, Cause, Reading, Sighting, gather
+from vision.sightings import DOUBTED, UNREAD, Cause, Reading, Sighting, gather
 from vision.silhouette import Silhouette
 from vision.teaching import TaughtDeck, learn
 
@@ -61,9 +61,9 @@ class Recogniser:
     ) -> tuple[Sighting, ...]:
         """Cards in `silhouette` with no index to read, beside the `cards` that have one."""
         pyramid = Pyramid(picture)
-        return tuple(
-            self._made_out(pyramid, c) for c in unread.find(pyramid, cards, silhouette, scale)
-        )
+        found = unread.find(pyramid, cards, silhouette, scale)
+        named = ((card, self._made_out(pyramid, card)) for card in found)
+        return tuple(now for was, now in named if was.presence > DOUBTED or now.card in JOKERS)
 
     def find_on_a_heap(self, picture: Picture, new: Silhouette, scale: Scale) -> list[Sighting]:
         """The card with no index that was found, if any, that would account for what is `new`."""

@@ -17,7 +17,7 @@ COUNTED, DOUBTED, SURE = 0.9, 0.7, 0.9
 """Chances of being a card at all: to be counted, to be worth a question, to need none."""
 BEYOND_DOUBT = 0.97
 SURE_NAME = 0.9
-BLACK_RIVAL = 0.02
+BLACK_RIVAL, SMALL_INDEX = 0.02, 48
 """A small club differs from a spade by a few pixels, and the reader is too sure of which it is."""
 SURE_MARGIN = 1.0
 LEAST_RIVAL = 0.01
@@ -141,7 +141,10 @@ def pooled(group: Group, margin: float) -> Sighting:
     presence *= 1 if presence > BEYOND_DOUBT else float(odds.max()) ** 0.5
     best, *rivals = np.argsort(-odds)[:4]
     sure = presence > SURE and odds[best] > SURE_NAME and margin > SURE_MARGIN
-    sure = sure and not any(odds[r] > BLACK_RIVAL and _black_pair(best, r) for r in rivals)
+    small = group[0].print.height < SMALL_INDEX
+    sure = sure and not any(
+        small and odds[r] > BLACK_RIVAL and _black_pair(best, r) for r in rivals
+    )
     others = tuple(PACK[rival] for rival in rivals if odds[rival] > LEAST_RIVAL)
     return Sighting(PACK[best], bool(sure), others, presence, group, margin)
 
@@ -168,8 +171,7 @@ def _is_fourth_corner(lone: Sighting, card: Sighting) -> bool:
 def _cross(one: Sighting, other: Sighting) -> bool:
     """A star has no way up, so four of them on one card pass for two cards laid crosswise."""
     whole = one.diagonal and other.diagonal and one.card in JOKERS and other.card in JOKERS
-    crosswise = abs((one.indices[0].up / other.indices[0].up).imag) > 0.5
-    return bool(whole and crosswise and abs(one.centre - other.centre) < one.height)
+    return bool(whole and abs(one.centre - other.centre) < one.height)
 
 
 def _is_explained(faint: Sighting, firm: list[Sighting]) -> bool:

@@ -75,6 +75,12 @@ class Silhouette:
             if not (part & taken).any() and self._is_face(part):
                 yield [complex(x + 0.5, y + 0.5) / self.scale for x, y in outline[:, 0].tolist()]
 
+    def middle_of_ink(self, box: Box) -> Point:
+        cells = box.scaled(self.scale).within(Box.of(self.ink))
+        rows, columns = np.nonzero(cells.cut(self.ink & self.cards))
+        middle = complex(columns.mean(), rows.mean()) + cells.origin + 0.5 + 0.5j
+        return middle / self.scale
+
     def is_face_of(self, cards: Sequence[Sighting]) -> bool:
         place = mask_of(cards, 1, self.scale, self.cards.shape)
         return bool(place.any()) and self._is_face(place)

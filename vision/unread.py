@@ -11,18 +11,18 @@ import cv2
 import numpy as np
 
 from vision import gaps, paper
-from vision.gaps import LEAST_ROOM, LEAST_STEP, MOST_IN_A_ROW, USUAL_STEP
+from vision.gaps import LEAST_ROOM, LEAST_STEP, MOST_IN_A_ROW, PRESENCE, USUAL_STEP
 from vision.indices import Index, Pyramid
 from vision.names import JOKERS, PACK
 from vision.pairing import Corner
-from vision.pixels import Picture, Point
+from vision.pixels import Box, Picture, Point, dot
 from vision.scale import CARD_LENGTHS, USUAL_SHAPE, Scale
 from vision.shapes import FEATURES
 from vision.sightings import BORDER, UNREAD, Sighting, pooled
 from vision.silhouette import Silhouette
 
-PRESENCE, OF_THE_DECKS_SIZE = 0.92, 0.98
-"""The chance that such a card is there: as a rule, and where all of it shows and fits."""
+OF_THE_DECKS_SIZE = 0.98
+"""The chance that such a card is there, where all of it shows and fits."""
 _JOKER_ODDS = np.array([0.5 * (card in JOKERS) for card in PACK])
 
 
@@ -31,9 +31,9 @@ def find(
 ) -> list[Sighting]:
     """Those in the same fans as `cards`, and those that lie apart in `silhouette`."""
     places = gaps.find(pyramid, cards, silhouette, scale)
-    found = [_sighting(pyramid, place.at, place.up) for place in places]
+    found = [replace(_sighting(pyramid, p.at, p.up), presence=p.presence) for p in places]
     for outline in silhouette.apart_from([*cards, *found]):
-        fan = list(_apart(pyramid, outline, scale))
+        fan = list(_apart(pyramid, outline, silhouette, scale))
         # The white rims of a face-down pile have the right shape too.
         found += fan if silhouette.is_face_of(fan) else []
     return found
@@ -56,10 +56,12 @@ def named(card: Sighting, read: Index) -> Sighting:
     corners = (
         Corner(replace(read, at=i.at, up=i.up, presence=PRESENCE), False) for i in card.indices
     )
-    return replace(pooled(tuple(corners), margin=0), presence=card.presence)
+    return replace(pooled(tuple(corners), margin=0), presence=max(card.presence, PRESENCE))
 
 
-def _apart(pyramid: Pyramid, outline: Sequence[Point], scale: Scale) -> Iterator[Sighting]:
+def _apart(
+    pyramid: Pyramid, outline: Sequence[Point], silhouette: Silhouette, scale: Scale
+) -> Iterator[Sighting]:
     """The cards of a fan in which none was read, if it has the shape of one."""
     height = scale.height_at(outline[0])
     contour, own = paper.sharpened(pyramid.levels[0], outline, height), 2 * (scale.span + BORDER)
@@ -69,16 +71,21 @@ def _apart(pyramid: Pyramid, outline: Sequence[Point], scale: Scale) -> Iterator
         return
     if not scale.measured:
         own = complex(min(wide, USUAL_SHAPE * tall), tall)
+    # The top card is the one whose print shows.
+    across *= (
+        1 if dot(silhouette.middle_of_ink(Box.around(list(outline))) - centre, across) >= 0 else -1
+    )
     extra, askew = wide - own.real, (paper.notches(contour, height) + 2) // 3
     under = max(round(extra / (1.15 * USUAL_STEP)), extra > LEAST_ROOM, askew)
     under = min(under, MOST_IN_A_ROW - 1)
     extra = max(extra, under * LEAST_STEP) if under else 0
     span = complex(wide - extra if under else own.real, own.imag) / 2 - BORDER
-    for number in range(under):
-        middle = centre + across * extra * (number / under - 0.5)
-        yield _sighting(pyramid, middle - across * span, across / 1j)
     middle = centre + across * extra / 2
     top = _sighting(pyramid, middle - across * span, across / 1j, middle)
+    for number in range(under, 0, -1):
+        index = top.indices[0]
+        index = replace(index, at=index.at - across * extra * number / under)
+        yield replace(top, corners=(Corner(index, False),))
     fits = scale.measured and abs(tall / own.imag - 1) < 0.12
     yield replace(top, presence=OF_THE_DECKS_SIZE) if fits else top
 

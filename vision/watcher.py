@@ -1,5 +1,6 @@
 """Turns frames from above the table into cards that come and go. It has no clock or thread."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -12,6 +13,7 @@ from vision.edges import Edge
 from vision.identities import Identities, Track, Vacated
 from vision.indices import Index, Pyramid, Spot
 from vision.motion import Motion, grown
+from vision.names import JOKERS
 from vision.naming import Names, Odds
 from vision.pixels import Box, Frame, Picture
 from vision.recogniser import Recogniser
@@ -24,6 +26,8 @@ BURIED_SECONDS, ARM_SECONDS, UPKEEP_SECONDS = 5.0, 0.8, 0.5
 UNTOUCHED = 0.07
 """A card is still in its place if less than this share of what shows of it has changed."""
 MOST_METERED = 4
+MISCOUNTED = 0.85
+"""The chance that a joker is a card of its own, if it may be more corners of its twin."""
 THERE_BEFORE = 0.1
 """The chance that a card is new, if it lay there at the start or its place has not changed."""
 
@@ -223,10 +227,13 @@ class Watcher:
         motion, cells = self._motion, self._changes.mask(fan, 0.9)
         if not cells.any():
             return
-        since = max(float(np.percentile(motion.moved_at[cells], 20)), motion.now - 2)
+        # An outline may be too large, and the bare table under it never moved.
+        moved_at = motion.moved_at[cells & ~motion.bare]
+        since = float(np.percentile(moved_at, 20)) if moved_at.size else -math.inf
+        since = max(since, motion.now - 2)
         changed = self._changes.changed
         seen = tuple(
-            Seen(track.number, self._odds(track, fan), self._newness(track, chance, changed))
+            Seen(track.number, self._odds(track, fan), self._newness(track, chance, changed, fan))
             for track, chance in self._cards.admit(fan, since, missing, vacated, showing)
         )
         near = grown(cells, 2)
@@ -239,11 +246,15 @@ class Watcher:
         portrait = jokers.whole_portrait(Pyramid(self._last.picture), track.sighting, list(fan))
         return self.names.odds(track.number, track.sighting, portrait)
 
-    def _newness(self, track: Track, chance: float, changed: Picture) -> float:
+    def _newness(
+        self, track: Track, chance: float, changed: Picture, fan: Sequence[Sighting]
+    ) -> float:
         card = track.sighting
         # A blank corner that lies on white paper changes nothing.
         arrived = any(not i.was_read or self._changes.at(changed, i).any() for i in card.indices)
         there = 1 if card.presence > 0.97 else card.presence**3
+        if card.card in JOKERS and len(fan) > 1 and not card.diagonal:
+            there = min(there, MISCOUNTED) if jokers.is_miscountable(card, list(fan)) else there
         return round(min(chance, there) * (1 if arrived else THERE_BEFORE), 3)
 
     def _departures(self) -> list[Gone]:

@@ -293,3 +293,15 @@ def test_a_face_down_card_with_a_white_rim_is_no_unread_card(felt, table):
     table.frames()
     felt.lay(2, {2: "SA"}, face_down=True)
     assert table.frames() == []
+
+
+def test_a_pair_of_jokers_is_new_although_their_twins_were_lifted_just_before(recogniser):
+    felt = Felt(12, jokers=JokerStyle.STAR)
+    table = Table(felt, recogniser, felt.calibration)
+    for turn, zone in enumerate((0, 2, 1, 3, 0)):
+        felt.lay(zone, {(turn, 1): "LJ", (turn, 2): "LJ"})
+        (fan,) = [report for report in table.frames(6) if isinstance(report, Fan)]
+        assert next(table.clock) - fan.since < 1
+        assert [seen.new > 0.5 for seen in fan.cards] == [True, True]
+        felt.lift(zone)
+        table.frames(20)
