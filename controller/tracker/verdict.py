@@ -1,8 +1,9 @@
 """What the accounts come to: the record so far, and at the end the result and how sure it is."""
 
 from dataclasses import dataclass
-from math import exp
+from math import exp, inf
 
+from controller.rules.deal import Stage
 from controller.rules.moves import EnterResult
 from controller.rules.refusals import Refusal
 from controller.rules.results import Result
@@ -65,8 +66,9 @@ def conclude(reader: GameReader, beam: Beam, tabletop: Tabletop) -> Conclusion |
     if first.past.before is None and (entered := first.past.telling.deal.result):
         return Conclusion(first.past.telling.steps, (Candidate(entered, 1),), 0, first.past.start)
     endings = [
-        (account.explaining + telling.cost + outcome.cost, outcome.result, telling, account)
+        (explaining + telling.cost + outcome.cost, outcome.result, telling, account)
         for account in beam
+        for explaining in [account.explaining - _thrown_in_refund(reader, account)]
         for telling, outcomes in reader.endings(account.past, account.layings, tabletop)
         for outcome in outcomes
     ]
@@ -90,6 +92,19 @@ def conclude(reader: GameReader, beam: Beam, tabletop: Tabletop) -> Conclusion |
     result, telling, account = best[stakes[0]]
     closing = () if telling.deal.result == result else (Step(EnterResult(result), (), False),)
     return Conclusion(telling.steps + closing, candidates, least - beam[0].cost, account.past.start)
+
+
+def _thrown_in_refund(reader: GameReader, account: Account) -> float:
+    """Hands turned up after the last play are no surprise if the deal ended with a count short."""
+    deal = account.telling.deal
+    last = max((laying.until for laying in account.layings), default=inf)
+    return sum(
+        aside.cost - aside._replace(share=costs.SHARE_THROWN_IN).cost
+        for aside in (account.asides if deal.stage is Stage.PLAY else ())
+        if aside.batch.laid.face_up
+        and aside.batch.at > last
+        and reader.is_thrown_in(deal.hands[aside.batch.seat].count, len(aside.batch.arrived))
+    )
 
 
 def gathered_steps(account: Account, tabletop: Tabletop, at_least: int) -> int:

@@ -57,6 +57,20 @@ def test_a_card_that_was_never_seen_does_not_hold_the_result_up():
     assert (bench.levels, bench.asked) == ("52", None)
 
 
+def test_a_hand_turned_up_at_the_end_does_not_hand_the_last_card_to_a_seat_that_is_out():
+    bench = Bench(guandan_terms(), camera=True)
+    shed(bench, WEST, "345", hidden=1)
+    bench.act("W S2 D2 C2; sweep")
+    shed(bench, NORTH, "67")
+    bench.act("N S9 S9 D9 D9 C9 C9 H9; sweep")
+    shed(bench, EAST, "JQK")
+    bench.act("E SA DA; sweep")
+    bench.lay(EAST, "HT", seats=(0, 0.6, 0, 0.4), wait=3)
+    bench.lay(NORTH, "S8 D8 C8 CA", wait=3)
+    best = bench.table._follower.tracker.conclusion.candidates[0]
+    assert best.result.gone_out == (WEST, EAST)
+
+
 def test_a_shuffle_off_the_pads_shows_in_the_next_deals_old_cards():
     bench = Bench(guandan_terms())
     double_win(bench)
