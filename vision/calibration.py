@@ -9,8 +9,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from vision.documents import Document, StoredPicture, read_document, write_document
-from vision.doubts import index_patch, paper_colour
-from vision.glance import THUMBNAIL_WIDTH, thumbnail
+from vision.doubts import index_patch
+from vision.glance import THUMBNAIL_WIDTH, paper_colour, thumbnail
 from vision.pixels import Box, Picture
 from vision.sightings import Sighting
 from vision.silhouette import mask_of

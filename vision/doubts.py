@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.glance import edge_width
+from vision.glance import edge_width, paper_colour
 from vision.indices import Index, Pyramid
 from vision.pixels import Box, Floats, Picture
 from vision.sightings import Sighting
@@ -20,10 +20,6 @@ def index_patch(picture: Picture, index: Index) -> Picture:
     """The index, upright, at the picture's own scale."""
     size = round(index.height * 0.6), round(index.height * 1.2)
     return Pyramid(picture).upright(index.at, index.up * 1j / index.height, *size)
-
-
-def paper_colour(patches: Sequence[Picture]) -> Floats:
-    return np.asarray(np.median([np.percentile(p, 85, axis=(0, 1)) for p in patches], axis=0))
 
 
 def softness(picture: Picture, cards: Sequence[Sighting]) -> float:

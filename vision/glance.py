@@ -1,9 +1,11 @@
 """Cheap judgements of a frame, most from a thumbnail: what changed, and is it sharp."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
-from vision.pixels import Box, Picture, grey
+from vision.pixels import Box, Floats, Picture, grey
 
 THUMBNAIL_WIDTH = 240
 CHANGE = 22
@@ -53,3 +55,8 @@ def edge_width(picture: Picture) -> float:
 def _steepest(steps: Picture) -> float:
     counts = cv2.calcHist([cv2.convertScaleAbs(steps)], [0], None, [256], [0, 256]).ravel()
     return 255 - float(np.searchsorted(counts[::-1].cumsum(), 0.003 * steps.size))
+
+
+def paper_colour(patches: Sequence[Picture]) -> Floats:
+    """Of cards, from pieces of them that are mostly paper."""
+    return np.asarray(np.median([np.percentile(p, 85, axis=(0, 1)) for p in patches], axis=0))

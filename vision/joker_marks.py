@@ -8,6 +8,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from vision.glance import paper_colour
 from vision.indices import Index, Pyramid, Spot
 from vision.pixels import Picture
 
@@ -48,7 +49,7 @@ def echoes(pyramid: Pyramid, index: Spot) -> list[Spot]:
 
 def righted(pyramid: Pyramid, mark: Index) -> Index:
     """Turned round, if its card plainly lies above it and the table below."""
-    paper = np.percentile(pyramid.upright(mark.at, mark.up * 1j / 12, 9, 15), 85, axis=(0, 1))
+    paper = paper_colour([pyramid.upright(mark.at, mark.up * 1j / 12, 9, 15)])
 
     def is_paper(down: float) -> bool:
         patch = pyramid.upright(mark.at - mark.up * down, mark.up * 1j / 12, 7, 7)

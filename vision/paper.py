@@ -15,6 +15,8 @@ PAPER = 0.74
 """Of the brightest paper near by."""
 SEAM = 0.012
 """How much darker than the paper a card's edge is, where the lamp lets it show at all."""
+STRAIGHT = 0.05
+"""How far a card's edge may seem to bow."""
 NOTCH = (0.05, 0.4)
 """How deep one is. A deeper one is a thumb."""
 
@@ -51,8 +53,14 @@ def sharpened(picture: Picture, outline: Sequence[Point], height: float) -> Pict
     return max(contours, key=cv2.contourArea)
 
 
-def notches(contour: Picture, height: float) -> int:
-    """One card has none, however it is seen. Each card that lies askew on it makes up to two."""
+def is_notched(contour: Picture, height: float) -> bool:
+    """One card never is, however it is seen. Two that lie askew are."""
     dents = cv2.convexityDefects(contour, np.sort(cv2.convexHull(contour, returnPoints=False), 0))
     depths = [] if dents is None else dents[..., 3].ravel() / 256 / height
-    return sum(bool(NOTCH[0] < depth < NOTCH[1]) for depth in depths)
+    return any(NOTCH[0] < depth < NOTCH[1] for depth in depths)
+
+
+def longest_side(contour: Picture, height: float) -> Point:
+    """The longest straight stretch of a fan's outline, which is the length of one of its cards."""
+    points = cv2.approxPolyDP(contour, STRAIGHT * height, closed=True)[:, 0] @ (1, 1j)
+    return complex(max(points - np.roll(points, 1), key=abs))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from vision import black_suits, doubts, jokers, shapes, unread
+from vision.glance import paper_colour
 from vision.indices import Index, Pyramid
 from vision.names import JOKERS
 from vision.pixels import Box, Picture
@@ -38,7 +39,7 @@ class Recogniser:
         """With what the picture shows beyond its indices."""
         cards = reading.sightings
         patches = [doubts.index_patch(picture, card.indices[0]) for card in cards]
-        paper = doubts.paper_colour(patches) if cards else None
+        paper = paper_colour(patches) if cards else None
         silhouette, scale = Silhouette.of(picture, cards, paper), Scale(Box.of(picture), height)
         scale.learn(cards)
         # Carpets and print raise faint readings, but a card's index stands on paper like the rest.
@@ -62,8 +63,11 @@ class Recogniser:
         """Cards in `silhouette` with no index to read, beside the `cards` that have one."""
         pyramid = Pyramid(picture)
         found = unread.find(pyramid, cards, silhouette, scale)
-        named = ((card, self._made_out(pyramid, card)) for card in found)
-        return tuple(now for was, now in named if was.presence > DOUBTED or now.card in JOKERS)
+        taken = [index for card in cards for index in card.indices]
+        named = ((card, self._made_out(pyramid, card, taken)) for card in found)
+        # Where a card only may lie, it takes a joker's mark to show that one does.
+        likely = (now for was, now in named if was.presence > DOUBTED or now.card in JOKERS)
+        return tuple(card for card in likely if card.presence > DOUBTED)
 
     def find_on_a_heap(self, picture: Picture, new: Silhouette, scale: Scale) -> list[Sighting]:
         """The card with no index that was found, if any, that would account for what is `new`."""
@@ -72,11 +76,11 @@ class Recogniser:
         # Print that reaches into the corners and cannot be read is the back of a card.
         return [card for card in cards if card.card != UNREAD]
 
-    def _made_out(self, pyramid: Pyramid, card: Sighting) -> Sighting:
+    def _made_out(self, pyramid: Pyramid, card: Sighting, taken: Sequence[Index] = ()) -> Sighting:
         """With a name, if its picture gives one, or the reader once it is shown where to look."""
         if card.card in JOKERS:
             return jokers.by_picture(pyramid, card)
-        read = self.search.near(pyramid, card.indices)
+        read = self.search.near(pyramid, card.indices, taken)
         return unread.named(card, read) if read else card
 
     def teach(self, picture: Picture, cards: Sequence[str]) -> TaughtDeck:

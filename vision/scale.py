@@ -1,10 +1,11 @@
 """How large cards are in each part of the picture, learned from the cards themselves."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from vision.indices import Index
 from vision.names import JOKERS
 from vision.pixels import Box, Point
 from vision.sightings import USUAL_SPAN, Sighting
@@ -15,6 +16,8 @@ CARD_LENGTHS = (3.2, 7.0)
 """In index heights, of any deck."""
 USUAL_SHAPE = 0.69
 """A card's width as a share of its length."""
+LEAST_STEP, USUAL_STEP, WIDEST_STEP = 0.45, 0.95, 1.7
+"""In index heights, from one index of a fan to the next."""
 ENOUGH, REMEMBERED = 3, 120
 LEVEL_PRIOR = 0.02
 """How firmly the camera is taken to look straight down, until cards far apart say otherwise."""
@@ -33,6 +36,9 @@ class Scale:
         self._growth = 0j
         self.span = USUAL_SPAN
         """From an index to the middle of its card, in index heights."""
+        self._steps: deque[float] = deque(maxlen=REMEMBERED)
+        self.step = USUAL_STEP
+        """How widely these players fan this deck."""
 
     @property
     def known(self) -> bool:
@@ -61,6 +67,8 @@ class Scale:
         self._spans.extend(card.span for card in plain if card.diagonal)
         if spans := self._spans:
             self.span = complex(np.median(np.real(spans)), np.median(np.imag(spans)))
+        self._steps.extend(_steps([index for card in plain for index in card.indices]))
+        self.step = float(np.median(self._steps)) if len(self._steps) >= ENOUGH else USUAL_STEP
         places = np.array([(1, place.real, place.imag) for place, _ in self._seen])
         heights = np.log([height for _, height in self._seen])
         prior = np.diag([0, LEVEL_PRIOR, LEVEL_PRIOR])
@@ -69,3 +77,13 @@ class Scale:
 
     def _place(self, point: Point) -> Point:
         return (point - self._picture.centre) / max(self._picture.width, self._picture.height)
+
+
+def _steps(indices: Sequence[Index]) -> Iterator[float]:
+    """From each index to its neighbour on the right, if it has one."""
+    for index in indices:
+        offsets = (index.local(other.at) for other in indices)
+        beside = [
+            o.real for o in offsets if LEAST_STEP < o.real < WIDEST_STEP and abs(o.imag) < 0.4
+        ]
+        yield from sorted(beside)[:1]

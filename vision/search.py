@@ -1,7 +1,7 @@
 """Where and at what scales to run the networks, so as to find every index for little work."""
 
 import statistics
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -24,6 +24,8 @@ JOKER_HEIGHTS = (15, 20)
 FAINT_JOKER = 0.3
 LIKELY_HEAT = 0.6
 """Stands for the finder's opinion of the corner of a card that is known to be there."""
+NEAR_A_CORNER = (0, -0.35, -0.1 + 0.15j, -0.1 - 0.15j)
+"""Where its index may stand, in index heights up and to the right of the usual place."""
 SMALL_BOX, NEIGHBOURHOOD, JOKERS_NEIGHBOURHOOD = 150, 1.5, 3
 """In index heights: an area, and two distances."""
 
@@ -45,12 +47,15 @@ class Search:
         found = self._echoed(pyramid, found, lambda spot: True)
         return [replace(index, at=index.at + box.origin) for index in found]
 
-    def near(self, pyramid: Pyramid, corners: Iterable[Spot]) -> Index | None:
-        """The clearest index about these corners of a card that is known to be there."""
-        spots = [Spot(c.at - c.up * down, c.up, LIKELY_HEAT) for c in corners for down in (0, 0.35)]
-        return next(
-            (i for i in distinct(self._networks.read(pyramid, spots)) if i.presence > DOUBTED), None
-        )
+    def near(
+        self, pyramid: Pyramid, corners: Iterable[Spot], taken: Sequence[Spot]
+    ) -> Index | None:
+        """The clearest index about these corners of a card, other than those that are `taken`."""
+        spots = [
+            Spot(c.at + c.up * off, c.up, LIKELY_HEAT) for c in corners for off in NEAR_A_CORNER
+        ]
+        clear = (i for i in distinct(self._networks.read(pyramid, spots)) if i.presence > DOUBTED)
+        return next((i for i in clear if not any(other.overlaps(i) for other in taken)), None)
 
     def at_size(
         self,

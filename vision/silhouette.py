@@ -1,5 +1,6 @@
 """Where face-up cards lie, judged by colour alone."""
 
+import cmath
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -67,19 +68,24 @@ class Silhouette:
         parts = (labels == label for label in range(1, count))
         return any(part.sum() > LEAST_UNEXPLAINED * area and self._is_face(part) for part in parts)
 
-    def apart_from(self, known: Sequence[Sighting]) -> Iterator[list[Point]]:
-        """The outline of each face-up patch in which none of these cards lies."""
-        cards, taken = self.cards.view(np.uint8), mask_of(known, 0.7, self.scale, self.cards.shape)
+    def patches(self, known: Sequence[Sighting]) -> Iterator[tuple[list[Point], list[Sighting]]]:
+        """The outline of each face-up patch, with those of these cards that lie in it."""
+        cards = self.cards.view(np.uint8)
         for outline in cv2.findContours(cards, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             part = cv2.drawContours(np.zeros_like(cards), [outline], 0, (1,), -1).view(bool)
-            if not (part & taken).any() and self._is_face(part):
-                yield [complex(x + 0.5, y + 0.5) / self.scale for x, y in outline[:, 0].tolist()]
+            if self._is_face(part):
+                yield (
+                    [complex(x + 0.5, y + 0.5) / self.scale for x, y in outline[:, 0].tolist()],
+                    [c for c in known if (part & mask_of([c], 0.7, self.scale, part.shape)).any()],
+                )
 
-    def middle_of_ink(self, box: Box) -> Point:
+    def figure(self, box: Box) -> tuple[Point, float]:
+        """The middle of the ink in `box`, where there must be some, and the angle of its length."""
         cells = box.scaled(self.scale).within(Box.of(self.ink))
-        rows, columns = np.nonzero(cells.cut(self.ink & self.cards))
-        middle = complex(columns.mean(), rows.mean()) + cells.origin + 0.5 + 0.5j
-        return middle / self.scale
+        ink = cv2.moments(cells.cut(self.ink & self.cards).astype(np.uint8))
+        middle = complex(ink["m10"], ink["m01"]) / ink["m00"] + cells.origin + 0.5 + 0.5j
+        lean = cmath.phase(complex(ink["mu20"] - ink["mu02"], 2 * ink["mu11"])) / 2
+        return middle / self.scale, lean
 
     def is_face_of(self, cards: Sequence[Sighting]) -> bool:
         place = mask_of(cards, 1, self.scale, self.cards.shape)

@@ -11,18 +11,20 @@ import cv2
 import numpy as np
 
 from vision import gaps, paper
-from vision.gaps import LEAST_ROOM, LEAST_STEP, MOST_IN_A_ROW, PRESENCE, USUAL_STEP
+from vision.gaps import LEAST_ROOM, MOST_IN_A_ROW, PRESENCE
 from vision.indices import Index, Pyramid
 from vision.names import JOKERS, PACK
 from vision.pairing import Corner
 from vision.pixels import Box, Picture, Point, dot
-from vision.scale import CARD_LENGTHS, USUAL_SHAPE, Scale
+from vision.scale import CARD_LENGTHS, LEAST_STEP, USUAL_SHAPE, Scale
 from vision.shapes import FEATURES
 from vision.sightings import BORDER, UNREAD, Sighting, pooled
 from vision.silhouette import Silhouette
 
 OF_THE_DECKS_SIZE = 0.98
 """The chance that such a card is there, where all of it shows and fits."""
+NEARLY_SQUARE = (0.88, 1.25)
+"""In cards' lengths. With both its sides in this range, either may be a fan's height."""
 _JOKER_ODDS = np.array([0.5 * (card in JOKERS) for card in PACK])
 
 
@@ -32,20 +34,22 @@ def find(
     """Those in the same fans as `cards`, and those that lie apart in `silhouette`."""
     places = gaps.find(pyramid, cards, silhouette, scale)
     found = [replace(_sighting(pyramid, p.at, p.up), presence=p.presence) for p in places]
-    for outline in silhouette.apart_from([*cards, *found]):
+    for outline, known in silhouette.patches([*cards, *found]):
+        # A joker's mark is easy to overlook, so where jokers lie alone the outline counts them.
+        if any(card.card not in JOKERS for card in known):
+            continue
         fan = list(_apart(pyramid, outline, silhouette, scale))
         # The white rims of a face-down pile have the right shape too.
-        found += fan if silhouette.is_face_of(fan) else []
+        if len(fan) > len(known) and silhouette.is_face_of(fan):
+            found += [_twin(card, known[0]) for card in fan[: -len(known)]] if known else fan
     return found
 
 
 def on_a_heap(pyramid: Pyramid, new: Silhouette, scale: Scale) -> list[Sighting]:
     """A card that lies on others, by the figure that is all that is `new` there."""
-    figure = cv2.moments((new.ink & new.cards).view(np.uint8))
-    if not figure["m00"]:
+    if not (new.ink & new.cards).any():
         return []
-    middle = (complex(figure["m10"], figure["m01"]) / figure["m00"] + 0.5 + 0.5j) / new.scale
-    lean = cmath.phase(complex(figure["mu20"] - figure["mu02"], 2 * figure["mu11"])) / 2
+    middle, lean = new.figure(Box.of(pyramid.levels[0]))
     up = cmath.rect(scale.height_at(middle), lean)
     card = _sighting(pyramid, middle - up * 1j * scale.span, up, middle)
     return [card] if new.is_figure_of(card) else []
@@ -59,10 +63,18 @@ def named(card: Sighting, read: Index) -> Sighting:
     return replace(pooled(tuple(corners), margin=0), presence=max(card.presence, PRESENCE))
 
 
+def _twin(card: Sighting, joker: Sighting) -> Sighting:
+    """An unread card under a joker, where the two lie alone."""
+    corners = tuple(
+        c._replace(print=replace(c.print, odds=joker.indices[0].odds)) for c in card.corners
+    )
+    return replace(card, card=joker.card, others=tuple(set(JOKERS) - {joker.card}), corners=corners)
+
+
 def _apart(
     pyramid: Pyramid, outline: Sequence[Point], silhouette: Silhouette, scale: Scale
 ) -> Iterator[Sighting]:
-    """The cards of a fan in which none was read, if it has the shape of one."""
+    """The cards that would fill an outline, from the lowest up, if it has the shape of a fan."""
     height = scale.height_at(outline[0])
     contour, own = paper.sharpened(pyramid.levels[0], outline, height), 2 * (scale.span + BORDER)
     centre, across, wide, tall = _frame(contour, height, own.imag if scale.measured else None)
@@ -72,14 +84,15 @@ def _apart(
     if not scale.measured:
         own = complex(min(wide, USUAL_SHAPE * tall), tall)
     # The top card is the one whose print shows.
-    across *= (
-        1 if dot(silhouette.middle_of_ink(Box.around(list(outline))) - centre, across) >= 0 else -1
+    printed_at, _ = silhouette.figure(Box.around(list(outline)))
+    across *= 1 if dot(printed_at - centre, across) >= 0 else -1
+    extra, askew = wide - own.real, paper.is_notched(contour, height)
+    under = max(
+        round(extra / (1.15 * scale.step)), wide - tall * own.real / own.imag > LEAST_ROOM, askew
     )
-    extra, askew = wide - own.real, (paper.notches(contour, height) + 2) // 3
-    under = max(round(extra / (1.15 * USUAL_STEP)), extra > LEAST_ROOM, askew)
     under = min(under, MOST_IN_A_ROW - 1)
     extra = max(extra, under * LEAST_STEP) if under else 0
-    span = complex(wide - extra if under else own.real, own.imag) / 2 - BORDER
+    span = complex(wide - extra, own.imag if under else tall) / 2 - BORDER
     middle = centre + across * extra / 2
     top = _sighting(pyramid, middle - across * span, across / 1j, middle)
     for number in range(under, 0, -1):
@@ -99,7 +112,13 @@ def _frame(
         cmath.rect(height, np.radians(degrees)),
         np.divide(sides, height).tolist(),
     )
-    if abs(wide - length) < abs(tall - length) if length else wide > tall:
+    if length is None:
+        sideways = wide > tall
+    elif all(NEARLY_SQUARE[0] < side / length < NEARLY_SQUARE[1] for side in (wide, tall)):
+        sideways = ((paper.longest_side(contour, height) / across) ** 2).real > 0
+    else:
+        sideways = abs(wide - length) < abs(tall - length)
+    if sideways:
         across, wide, tall = across * 1j, tall, wide
     return complex(x + 0.5, y + 0.5), across, wide, tall
 

@@ -127,23 +127,25 @@ class Watcher:
         ]
         unknown, confirmed = self._cards.unknown(found)
         reading = self._recogniser.interpret(picture, unknown)
-        fresh = []
+        known = [index for index in found if index not in unknown]
+        fresh, old = [], list(known)
         for sighting in (*reading.sightings, *reading.doubts):
-            track = self._cards.uncovered(sighting, confirmed)
-            confirmed |= {track} if track else set()
-            fresh += [] if track else [sighting]
+            if track := self._cards.uncovered(sighting, confirmed):
+                confirmed.add(track)
+                old += sighting.indices
+            else:
+                fresh.append(sighting)
         sure = [sighting for sighting in fresh if sighting.sure]
         self._scale.learn(sure)
         motion.nearness = self._scale.nearness
         if not (area & motion.arms).any():
-            own = {index for card in fresh for index in card.indices}
-            old = [index for index in found if index.presence > COUNTED and index not in own]
-            fresh += self._unread(area & changed, was_bare, fresh, old)
+            showing = [index for index in old if index.presence > COUNTED]
+            fresh += self._unread(area & changed, was_bare, fresh, showing)
         self._unreadable = [] if found else [box]
         vacated = self._vacated(changed, was_bare, fresh)
         missing = [track for track in self._cards.lying if track not in confirmed]
         for fan in fans.group(fresh):
-            yield from self._admit(fan, missing, vacated, [i for i in found if i not in unknown])
+            yield from self._admit(fan, missing, vacated, known, changed)
             missing = [track for track in missing if track.sighting not in fan]
         clear = area & motion.still & ~grown(motion.arms, 3)
         missing = [t for t in missing if any(box.holds(corner.at) for corner in t.corners)]
@@ -221,7 +223,12 @@ class Watcher:
         return [c for c in found if not any(c.covers(index.at) for index in showing)]
 
     def _admit(
-        self, fan: Sequence[Sighting], missing: list[Track], vacated: Vacated, showing: list[Index]
+        self,
+        fan: Sequence[Sighting],
+        missing: list[Track],
+        vacated: Vacated,
+        showing: list[Index],
+        changed: Picture,
     ) -> Iterator[Fan]:
         assert self._last
         motion, cells = self._motion, self._changes.mask(fan, 0.9)
@@ -231,7 +238,6 @@ class Watcher:
         moved_at = motion.moved_at[cells & ~motion.bare]
         since = float(np.percentile(moved_at, 20)) if moved_at.size else -math.inf
         since = max(since, motion.now - 2)
-        changed = self._changes.changed
         seen = tuple(
             Seen(track.number, self._odds(track, fan), self._newness(track, chance, changed, fan))
             for track, chance in self._cards.admit(fan, since, missing, vacated, showing)

@@ -14,7 +14,7 @@ import numpy as np
 
 from vision.devices.device import FRAME_RATE, Device
 from vision.documents import Document, DocumentError, read_document, write_document
-from vision.glance import edge_width
+from vision.glance import edge_width, paper_colour
 from vision.pixels import Box, Picture, grey
 
 DARKEST, WANTED, BRIGHTEST, CLIPPED = 165, 205, 236, 250
@@ -66,8 +66,7 @@ class Tuner:
 
     def _meter(self, patches: Sequence[Picture]) -> bool:
         """Says whether the exposure was changed."""
-        papers = [np.percentile(patch[::2, ::2], 85, axis=(0, 1)) for patch in patches]
-        paper = np.maximum(np.median(papers, axis=0), 8)
+        paper = np.maximum(paper_colour([patch[::2, ::2] for patch in patches]), 8)
         level = float(paper.max())
         self._ill_lit = 0 if DARKEST <= level <= BRIGHTEST else self._ill_lit + 1
         if self._metered and self._ill_lit < DOUBTS:
