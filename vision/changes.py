@@ -16,6 +16,8 @@ PATIENCE_SECONDS = 0.7
 """How long still cards wait for a hand beside them to go, before they are read round it."""
 BLUR_SECONDS = 2.0
 SAME_PATTERN = 0.9
+RESTORED = 0.85
+"""Of the cells that changed."""
 LEAST_CHANGE = 0.5
 """In square index heights."""
 
@@ -27,6 +29,8 @@ class Changes:
         self._motion = motion
         # The thumbnail as it was when each cell was last read.
         self._settled = motion.small.copy()
+        # And as it was before its last change.
+        self._earlier = motion.small.copy()
 
     @property
     def changed(self) -> Picture:
@@ -44,8 +48,14 @@ class Changes:
         then, now = then - then.mean(), now - now.mean()
         return bool(then @ now > SAME_PATTERN * np.linalg.norm(then) * np.linalg.norm(now))
 
+    def is_restored(self, cells: Picture) -> bool:
+        """Whether these cells look as they did before, as when a card has been taken back."""
+        same = glance.changes(self._motion.small, self._earlier)[cells] == 0
+        return bool(same.mean() > RESTORED)
+
     def settle(self, cells: Picture) -> None:
         """These cells have been read as they now are."""
+        np.copyto(self._earlier, self._settled, where=(cells & self.changed)[..., None])
         np.copyto(self._settled, self._motion.small, where=cells[..., None])
 
     def follow_bump(self) -> bumps.Bump | None:
@@ -53,7 +63,7 @@ class Changes:
         motion = self._motion
         if not (bump := bumps.between(self._settled, motion.small, self.changed)):
             return None
-        self._settled = bump.warped(self._settled)
+        self._settled, self._earlier = bump.warped(self._settled), bump.warped(self._earlier)
         motion.follow(bump)
         return bump.scaled(1 / motion.scale)
 

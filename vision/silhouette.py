@@ -4,10 +4,12 @@ import cmath
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from vision.motion import grown
 from vision.names import JOKERS
 from vision.pixels import Box, Floats, Picture, Point, resized
 from vision.sightings import Sighting
@@ -19,6 +21,13 @@ LEAST_FIGURE = 0.06
 """Of a card: the ink in a joker's picture."""
 LEAST_PAPER, LEAST_INK = 0.45, 0.015
 """Of a face. A back has less paper, and a saucer or a napkin less ink."""
+
+
+class Patch(NamedTuple):
+    outline: list[Point]
+    cards: list[Sighting]
+    alone: bool
+    """Whether it has bare table all round, so that the outline is that of its own cards."""
 
 
 @dataclass(frozen=True)
@@ -68,15 +77,16 @@ class Silhouette:
         parts = (labels == label for label in range(1, count))
         return any(part.sum() > LEAST_UNEXPLAINED * area and self._is_face(part) for part in parts)
 
-    def patches(self, known: Sequence[Sighting]) -> Iterator[tuple[list[Point], list[Sighting]]]:
-        """The outline of each face-up patch, with those of these cards that lie in it."""
+    def patches(self, known: Sequence[Sighting]) -> Iterator[Patch]:
+        """Each face-up patch, with those of these cards that lie in it."""
         cards = self.cards.view(np.uint8)
         for outline in cv2.findContours(cards, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             part = cv2.drawContours(np.zeros_like(cards), [outline], 0, (1,), -1).view(bool)
             if self._is_face(part):
-                yield (
+                yield Patch(
                     [complex(x + 0.5, y + 0.5) / self.scale for x, y in outline[:, 0].tolist()],
                     [c for c in known if (part & mask_of([c], 0.7, self.scale, part.shape)).any()],
+                    alone=not (self.paper & grown(part, 3) & ~grown(part, 2)).any(),
                 )
 
     def figure(self, box: Box) -> tuple[Point, float]:

@@ -34,9 +34,9 @@ def find(
     """Those in the same fans as `cards`, and those that lie apart in `silhouette`."""
     places = gaps.find(pyramid, cards, silhouette, scale)
     found = [replace(_sighting(pyramid, p.at, p.up), presence=p.presence) for p in places]
-    for outline, known in silhouette.patches([*cards, *found]):
+    for outline, known, alone in silhouette.patches([*cards, *found]):
         # A joker's mark is easy to overlook, so where jokers lie alone the outline counts them.
-        if any(card.card not in JOKERS for card in known):
+        if known and not (alone and all(card.card in JOKERS for card in known)):
             continue
         fan = list(_apart(pyramid, outline, silhouette, scale))
         # The white rims of a face-down pile have the right shape too.

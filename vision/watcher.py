@@ -220,6 +220,7 @@ class Watcher:
         found = list(self._recogniser.find_unread(picture, fresh, on_table, self._scale))
         if not fresh and not found and new.any() and not self._changes.is_only_relit(new):
             found = self._recogniser.find_on_a_heap(picture, outlined(new), self._scale)
+            found = [] if found and self._changes.is_restored(new) else found
         return [c for c in found if not any(c.covers(index.at) for index in showing)]
 
     def _admit(

@@ -305,3 +305,41 @@ def test_a_pair_of_jokers_is_new_although_their_twins_were_lifted_just_before(re
         assert [seen.new > 0.5 for seen in fan.cards] == [True, True]
         felt.lift(zone)
         table.frames(20)
+
+
+@pytest.mark.parametrize("seed", [28, 32])
+def test_a_tight_pair_of_jokers_is_counted_by_its_outline(recogniser, seed):
+    felt = Felt(seed, index_height=32, jokers=JokerStyle.UPWARDS)
+    table = Table(felt, recogniser)
+    felt.lay(0, dict(enumerate(PACK[:5])))
+    table.frames()
+    for turn in range(1, 4):
+        felt.lay(turn, {(turn, 0): "LJ", (turn, 1): "LJ"})
+        assert len(table.new_cards()) == 2
+
+
+@pytest.mark.parametrize("seed", [3, 4])
+def test_a_joker_laid_against_an_old_card_is_one_joker(recogniser, seed):
+    felt = Felt(seed)
+    table = Table(felt, recogniser)
+    felt.lay(0, {1: "CQ"})
+    felt.lay(1, {3: "C4", 4: "D5"})
+    table.frames()
+    felt.lay(0, {2: "BJ"})
+    felt.cover(0, 1, 2)
+    felt.nudge(0, [2], 100 + 10j)
+    assert table.new_cards() == ["BJ"]
+
+
+def test_a_figure_that_shows_again_when_a_card_is_taken_back_is_no_new_joker(recogniser):
+    felt = Felt(0, jokers=JokerStyle.PICTURE)
+    table = Table(felt, recogniser)
+    for turn in range(4):
+        felt.throw(turn, dict(enumerate(PACK[6 * turn :][:6], 6 * turn)))
+        table.frames(8)
+    for key, card in (("joker", "BJ"), ("ace", "DA")):
+        felt.lay(HEAP, {key: card})
+        felt.cover(HEAP, 20, key)
+        table.frames(8)
+    felt.lift(HEAP, ["ace"])
+    assert table.new_cards() == []
