@@ -31,10 +31,15 @@ class Changes:
         self._settled = motion.small.copy()
         # And as it was before its last change.
         self._earlier = motion.small.copy()
+        # A thumbnail, and where it differs from `_settled`.
+        self._changed: tuple[Picture, Picture] | None = None
 
     @property
     def changed(self) -> Picture:
-        return np.asarray(glance.changes(self._motion.small, self._settled) > 0)
+        if self._changed is None or self._changed[0] is not self._motion.small:
+            small = self._motion.small
+            self._changed = small, np.asarray(glance.changes(small, self._settled) > 0)
+        return self._changed[1]
 
     @property
     def was_bare(self) -> Picture:
@@ -55,8 +60,9 @@ class Changes:
 
     def settle(self, cells: Picture) -> None:
         """These cells have been read as they now are."""
-        np.copyto(self._earlier, self._settled, where=(cells & self.changed)[..., None])
-        np.copyto(self._settled, self._motion.small, where=cells[..., None])
+        cv2.copyTo(self._settled, (cells & self.changed).view(np.uint8), self._earlier)
+        cv2.copyTo(self._motion.small, cells.view(np.uint8), self._settled)
+        self._changed = None
 
     def follow_bump(self) -> bumps.Bump | None:
         """If the whole picture has shifted, shift what is remembered of it. Returns by how much."""
@@ -64,6 +70,7 @@ class Changes:
         if not (bump := bumps.between(self._settled, motion.small, self.changed)):
             return None
         self._settled, self._earlier = bump.warped(self._settled), bump.warped(self._earlier)
+        self._changed = None
         motion.follow(bump)
         return bump.scaled(1 / motion.scale)
 

@@ -66,8 +66,10 @@ class Identities:
     def unknown(self, indices: Iterable[Index]) -> tuple[list[Index], set[Track]]:
         """The indices that are no known card's corner, and the cards that the others confirm."""
         fresh, confirmed = [], set()
+        corners = [(track, corner) for track in self.lying for corner in track.corners]
         for index in indices:
-            owners = [t for t in self.lying if any(_same_corner(index, c) for c in t.corners)]
+            near = ((t, c) for t, c in corners if abs(index.at - c.at) <= abs(c.up))
+            owners = [track for track, corner in near if _same_corner(index, corner)]
             confirmed |= set(owners[-1:])
             fresh += [] if owners else [index]
         return fresh, confirmed
@@ -190,8 +192,6 @@ def _paired(
 
 
 def _same_corner(index: Index, known: Index) -> bool:
-    if abs(index.at - known.at) > abs(known.up):
-        return False
     offset = known.local(index.at)
     near = abs(offset.real) < SAME_SPOT and abs(offset.imag) < 1.5 * SAME_SPOT
     if not near or abs(cmath.phase(index.up / known.up)) > 0.3:

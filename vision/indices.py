@@ -16,6 +16,8 @@ from vision.pixels import Box, Floats, Picture, Point
 LEAST_HEAT = 0.12
 LEAST_PRESENCE = 0.1
 MOST_PROPOSALS = 300
+BAND_PIXELS, BAND_MARGIN = 1_100_000, 80
+"""The margin is in rows, and is more than the finder sees round a point."""
 HEAT_WEIGHT, USUAL_HEAT = 4.0, 0.4
 """The finder sees more of the card than the reader does, so its opinion counts too."""
 JOKER_SUSPICION = 1.5
@@ -116,7 +118,7 @@ class Networks:
         """Likely spots for indices about `shrink` times the finder's favourite height."""
         if min(pyramid.levels[0].shape[:2]) < shapes.FINDER_HEIGHTS[0] * shrink:
             return []
-        answer = self._finder.run(None, {"pixels": _prepared(pyramid.shrunk(shrink))[None]})[0][0]
+        answer = self._find(_prepared(pyramid.shrunk(shrink)))
         heat = _sigmoid(answer[0])
         rows, columns = np.nonzero(heat > LEAST_HEAT)
         warmest = np.argsort(-heat[rows, columns], kind="stable")[: 8 * MOST_PROPOSALS]
@@ -140,6 +142,19 @@ class Networks:
             pooled = 0.35 * answers[row] + 0.65 * answer
             found[row] = _index(_corrected(spots[row], answer), pooled, seen)
         return [index for index in found if index.presence > LEAST_PRESENCE]
+
+    def _find(self, picture: Picture) -> Floats:
+        """The finder's answer. A large picture goes in bands, or it would take 100 MB at once."""
+        rows, columns = picture.shape[:2]
+        band = max(BAND_PIXELS // columns // BAND_MARGIN, 4) * BAND_MARGIN
+        answers = []
+        for top in range(0, rows, band):
+            start = max(0, top - BAND_MARGIN)
+            pixels = picture[None, start : top + band + BAND_MARGIN]
+            answer = self._finder.run(None, {"pixels": pixels})[0][0]
+            own = answer[:, (top - start) // shapes.FINDER_STRIDE :]
+            answers.append(own[:, : band // shapes.FINDER_STRIDE])
+        return np.concatenate(answers, axis=1)
 
     def _look(self, pyramid: Pyramid, spots: list[Spot]) -> tuple[Floats, Floats]:
         if not spots:

@@ -47,7 +47,7 @@ class Motion:
         self._stirred_at = _LONG_AGO
         self._paper: Floats | None = None
         self._busy: list[tuple[float, float]] = []
-        self._classify()
+        self._take_table()
 
     @property
     def still(self) -> Picture:
@@ -71,16 +71,16 @@ class Motion:
         """Whatever has long lain still, and is neither card nor arm, is table from now on."""
         calm = (self.moved_at < self.now - RELEARN_SECONDS) & ~under_cards & ~grown(self.arms, 4)
         np.copyto(self.table, self.small, where=calm[..., None])
-        self._classify()
+        self._take_table()
 
     def unlearn(self, cards: Picture) -> None:
         """These cells were taken for table, but are cards."""
         self.table = cv2.inpaint(self.table, cards.view(np.uint8), 3, cv2.INPAINT_TELEA)
-        self._classify()
+        self._take_table()
 
     def follow(self, bump: Bump) -> None:
         self.table = bump.warped(self.table)
-        self._classify()
+        self._take_table()
         self._find_arms()
 
     def learn_paper(self, cards: Picture) -> None:
@@ -105,7 +105,11 @@ class Motion:
         return self._is_table(cv2.log(small + np.float32(8)))
 
     def _is_table(self, shades: Floats) -> Picture:
-        return _like(shades, cv2.log(self.table + np.float32(8)), 0.14, 0.6, 1.18)
+        return _like(shades, self._table_shades, 0.14, 0.6, 1.18)
+
+    def _take_table(self) -> None:
+        self._table_shades = cv2.log(self.table + np.float32(8))
+        self._classify()
 
     def _classify(self) -> None:
         shades = cv2.log(self.small + np.float32(8))

@@ -1,10 +1,11 @@
 """The odds on a card's name, as a table that has been watching the deck would give them."""
 
-import math
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+import numpy as np
 
 from vision import jokers
 from vision.documents import Document, read_document, write_document
@@ -165,10 +166,8 @@ def _either(joker: str, chance: float) -> Odds:
 
 
 def _as_read(card: Sighting) -> Odds:
-    odds = {
-        name: math.prod(float(i.odds[n]) ** (TEMPER * i.presence) for i in card.indices)
-        for n, name in enumerate(PACK)
-    }
+    pooled = np.prod([index.odds ** (TEMPER * index.presence) for index in card.indices], axis=0)
+    odds: dict[str, float] = dict(zip(PACK, pooled.tolist(), strict=True))
     best, top = card.card, max(odds.values())
     lookalike = _LOOKALIKES.get(best[0], best[0]) + best[1]
     odds[lookalike] = min(top, max(odds[lookalike], top * LOOKALIKE[card.sure]))

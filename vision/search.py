@@ -9,6 +9,7 @@ from pathlib import Path
 from vision import joker_marks, shapes
 from vision.indices import Index, Networks, Pyramid, Spot, distinct
 from vision.names import JOKERS
+from vision.pairing import could_share_a_card
 from vision.pixels import Box, Picture
 from vision.sightings import COUNTED, DOUBTED
 
@@ -22,6 +23,8 @@ CLOSE_HEIGHT = 25
 JOKER_HEIGHTS = (15, 20)
 """The same, for two more looks round a joker, whose mark may be of any size."""
 FAINT_JOKER = 0.3
+UNLIKELY, LIKELY = 0.22, 0.45
+"""The finder's opinions of a spot: below one it is seldom an index, and above the other mostly."""
 LIKELY_HEAT = 0.6
 """Stands for the finder's opinion of the corner of a card that is known to be there."""
 NEAR_A_CORNER = (0, -0.35, -0.1 + 0.15j, -0.1 - 0.15j)
@@ -105,12 +108,42 @@ class Search:
         return [spot for spot in spots if box.grown(2).holds(spot.at)]
 
     def _added(self, pyramid: Pyramid, spots: list[Spot], found: list[Index]) -> list[Index]:
-        settled = [index for index in found if index.presence * index.odds.max() > 0.95]
+        """The likely spots are read first, since what they show explains many of the rest."""
+        found = self._read(pyramid, [spot for spot in spots if spot.presence > LIKELY], found)
+        faces = _bare_faces(found)
+        # Once a fan's top card is read, a gap will show where a very faint index was passed over.
+        rest = (spot for spot in spots if UNLIKELY * bool(faces) < spot.presence <= LIKELY)
+        apart = [spot for spot in rest if not any(_is_between(spot, *ends) for ends in faces)]
+        return self._read(pyramid, apart, found)
+
+    def _read(self, pyramid: Pyramid, spots: list[Spot], found: list[Index]) -> list[Index]:
+        settled = _settled(found)
         fresh = [spot for spot in spots if not any(index.overlaps(spot) for index in settled)]
         read = self._networks.read(pyramid, fresh)
-        return distinct(
-            found + [joker_marks.righted(pyramid, i) if i.card in JOKERS else i for i in read]
-        )
+        righted = [joker_marks.righted(pyramid, i) if i.card in JOKERS else i for i in read]
+        return distinct(found + righted) if read else found
+
+
+def _settled(indices: list[Index]) -> list[Index]:
+    return [index for index in indices if index.presence * index.odds.max() > 0.95]
+
+
+def _bare_faces(indices: list[Index]) -> list[tuple[Index, Index]]:
+    """Opposite corners of each card on which no other index lies. Its pips resemble indices."""
+    return [
+        (one, other)
+        for one, other in combinations(_settled(indices), 2)
+        if one.card == other.card
+        and one.card not in JOKERS
+        and could_share_a_card(one, other)
+        and not any(_is_between(index, one, other) for index in indices)
+    ]
+
+
+def _is_between(spot: Spot, one: Index, other: Index) -> bool:
+    """Clear of the rows in which the two stand, where the next card of a fan would show."""
+    offsets = one.local(spot.at), other.local(spot.at)
+    return all(offset.real > 0.3 and offset.imag > 0.7 for offset in offsets)
 
 
 def _of_jokers(indices: list[Index]) -> list[Index]:

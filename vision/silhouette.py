@@ -4,6 +4,7 @@ import cmath
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -25,6 +26,7 @@ LEAST_PAPER, LEAST_INK = 0.45, 0.015
 
 class Patch(NamedTuple):
     outline: list[Point]
+    middle_of_ink: Point
     cards: list[Sighting]
     alone: bool
     """Whether it has bare table all round, so that the outline is that of its own cards."""
@@ -32,10 +34,10 @@ class Patch(NamedTuple):
 
 @dataclass(frozen=True)
 class Silhouette:
-    """Masks of a picture shrunk by `scale`: what is paper, what is ink, and what is cards."""
+    """A picture shrunk by `scale`, with masks of what is paper and what is cards."""
 
+    small: Picture
     paper: Picture
-    ink: Picture
     cards: Picture
     scale: float
 
@@ -49,7 +51,7 @@ class Silhouette:
         outlines = cv2.findContours(paper, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         likely = [each for each in outlines if _could_be_cards(each, paper, area, len(read))]
         filled = cv2.drawContours(np.zeros_like(paper), likely, -1, (1,), -1)
-        return Silhouette(paper.view(bool), _ink(small, paper), filled.view(bool), scale)
+        return Silhouette(small, paper.view(bool), filled.view(bool), scale)
 
     @staticmethod
     def filled(new: Picture, paper: Picture, small: Picture, scale: float) -> "Silhouette":
@@ -57,7 +59,14 @@ class Silhouette:
         closed = cv2.morphologyEx(new.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
         outlines = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         cards = cv2.drawContours(closed, outlines, -1, (1,), -1)
-        return Silhouette(paper, _ink(small, paper), cards.view(bool), scale)
+        return Silhouette(small, paper, cards.view(bool), scale)
+
+    @cached_property
+    def ink(self) -> Picture:
+        blue, green, red = cv2.split(self.small)
+        darkest = cv2.min(cv2.min(blue, green), red)
+        level = np.median(darkest[self.paper]) if self.paper.any() else 0
+        return np.asarray(darkest < 0.62 * level)
 
     def holds(self, points: Floats) -> Picture:
         rows, columns = (np.floor(a * self.scale).astype(int) for a in (points.imag, points.real))
@@ -85,15 +94,15 @@ class Silhouette:
             if self._is_face(part):
                 yield Patch(
                     [complex(x + 0.5, y + 0.5) / self.scale for x, y in outline[:, 0].tolist()],
+                    self.figure(part)[0],
                     [c for c in known if (part & mask_of([c], 0.7, self.scale, part.shape)).any()],
                     alone=not (self.paper & grown(part, 3) & ~grown(part, 2)).any(),
                 )
 
-    def figure(self, box: Box) -> tuple[Point, float]:
-        """The middle of the ink in `box`, where there must be some, and the angle of its length."""
-        cells = box.scaled(self.scale).within(Box.of(self.ink))
-        ink = cv2.moments(cells.cut(self.ink & self.cards).astype(np.uint8))
-        middle = complex(ink["m10"], ink["m01"]) / ink["m00"] + cells.origin + 0.5 + 0.5j
+    def figure(self, cells: Picture) -> tuple[Point, float]:
+        """The middle of the ink on these cells, which must have some, and the angle it lies at."""
+        ink = cv2.moments((self.ink & cells).view(np.uint8))
+        middle = complex(ink["m10"], ink["m01"]) / ink["m00"] + 0.5 + 0.5j
         lean = cmath.phase(complex(ink["mu20"] - ink["mu02"], 2 * ink["mu11"])) / 2
         return middle / self.scale, lean
 
@@ -139,12 +148,6 @@ def _paper(small: Picture, colour: Floats | None) -> Picture:
         return np.asarray(darkest > max(110, 0.75 * np.percentile(darkest, 99.7)), np.uint8)
     shares = small / np.maximum(colour, 1).astype(np.float32)
     return np.asarray((shares.min(axis=2) > 0.75) & (np.ptp(shares, axis=2) < 0.18), np.uint8)
-
-
-def _ink(small: Picture, paper: Picture) -> Picture:
-    darkest = small.min(axis=2)
-    level = np.median(darkest[paper > 0]) if paper.any() else 0
-    return np.asarray(darkest < 0.62 * level)
 
 
 def _could_be_cards(outline: Picture, paper: Picture, area: float | None, count: int) -> bool:

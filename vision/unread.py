@@ -15,11 +15,11 @@ from vision.gaps import LEAST_ROOM, MOST_IN_A_ROW, PRESENCE
 from vision.indices import Index, Pyramid
 from vision.names import JOKERS, PACK
 from vision.pairing import Corner
-from vision.pixels import Box, Picture, Point, dot
+from vision.pixels import Picture, Point, dot
 from vision.scale import CARD_LENGTHS, LEAST_STEP, USUAL_SHAPE, Scale
 from vision.shapes import FEATURES
 from vision.sightings import BORDER, UNREAD, Sighting, pooled
-from vision.silhouette import Silhouette
+from vision.silhouette import Patch, Silhouette
 
 OF_THE_DECKS_SIZE = 0.98
 """The chance that such a card is there, where all of it shows and fits."""
@@ -34,11 +34,12 @@ def find(
     """Those in the same fans as `cards`, and those that lie apart in `silhouette`."""
     places = gaps.find(pyramid, cards, silhouette, scale)
     found = [replace(_sighting(pyramid, p.at, p.up), presence=p.presence) for p in places]
-    for outline, known, alone in silhouette.patches([*cards, *found]):
+    for patch in silhouette.patches([*cards, *found]):
+        known = patch.cards
         # A joker's mark is easy to overlook, so where jokers lie alone the outline counts them.
-        if known and not (alone and all(card.card in JOKERS for card in known)):
+        if known and not (patch.alone and all(card.card in JOKERS for card in known)):
             continue
-        fan = list(_apart(pyramid, outline, silhouette, scale))
+        fan = list(_apart(pyramid, patch, scale))
         # The white rims of a face-down pile have the right shape too.
         if len(fan) > len(known) and silhouette.is_face_of(fan):
             found += [_twin(card, known[0]) for card in fan[: -len(known)]] if known else fan
@@ -49,7 +50,7 @@ def on_a_heap(pyramid: Pyramid, new: Silhouette, scale: Scale) -> list[Sighting]
     """A card that lies on others, by the figure that is all that is `new` there."""
     if not (new.ink & new.cards).any():
         return []
-    middle, lean = new.figure(Box.of(pyramid.levels[0]))
+    middle, lean = new.figure(new.cards)
     up = cmath.rect(scale.height_at(middle), lean)
     card = _sighting(pyramid, middle - up * 1j * scale.span, up, middle)
     return [card] if new.is_figure_of(card) else []
@@ -71,12 +72,11 @@ def _twin(card: Sighting, joker: Sighting) -> Sighting:
     return replace(card, card=joker.card, others=tuple(set(JOKERS) - {joker.card}), corners=corners)
 
 
-def _apart(
-    pyramid: Pyramid, outline: Sequence[Point], silhouette: Silhouette, scale: Scale
-) -> Iterator[Sighting]:
+def _apart(pyramid: Pyramid, patch: Patch, scale: Scale) -> Iterator[Sighting]:
     """The cards that would fill an outline, from the lowest up, if it has the shape of a fan."""
-    height = scale.height_at(outline[0])
-    contour, own = paper.sharpened(pyramid.levels[0], outline, height), 2 * (scale.span + BORDER)
+    height = scale.height_at(patch.outline[0])
+    contour = paper.sharpened(pyramid.levels[0], patch.outline, height)
+    own = 2 * (scale.span + BORDER)
     centre, across, wide, tall = _frame(contour, height, own.imag if scale.measured else None)
     shaped = CARD_LENGTHS[0] < tall < CARD_LENGTHS[1] and 0.55 < wide / tall < 1.5
     if not shaped or cv2.contourArea(contour) < 0.72 * wide * tall * height**2:
@@ -84,8 +84,7 @@ def _apart(
     if not scale.measured:
         own = complex(min(wide, USUAL_SHAPE * tall), tall)
     # The top card is the one whose print shows.
-    printed_at, _ = silhouette.figure(Box.around(list(outline)))
-    across *= 1 if dot(printed_at - centre, across) >= 0 else -1
+    across *= 1 if dot(patch.middle_of_ink - centre, across) >= 0 else -1
     extra, askew = wide - own.real, paper.is_notched(contour, height)
     under = max(
         round(extra / (1.15 * scale.step)), wide - tall * own.real / own.imag > LEAST_ROOM, askew

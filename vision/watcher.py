@@ -25,6 +25,8 @@ from vision.silhouette import Silhouette
 BURIED_SECONDS, ARM_SECONDS, UPKEEP_SECONDS = 5.0, 0.8, 0.5
 UNTOUCHED = 0.07
 """A card is still in its place if less than this share of what shows of it has changed."""
+CARD_REACH = 5
+"""In index heights, more than from the middle of any card to its corner."""
 MOST_METERED = 4
 MISCOUNTED = 0.85
 """The chance that a joker is a card of its own, if it may be more corners of its twin."""
@@ -145,7 +147,7 @@ class Watcher:
         vacated = self._vacated(changed, was_bare, fresh)
         missing = [track for track in self._cards.lying if track not in confirmed]
         for fan in fans.group(fresh):
-            yield from self._admit(fan, missing, vacated, known, changed)
+            yield from self._admit(fan, missing, vacated, known)
             missing = [track for track in missing if track.sighting not in fan]
         clear = area & motion.still & ~grown(motion.arms, 3)
         missing = [t for t in missing if any(box.holds(corner.at) for corner in t.corners)]
@@ -211,7 +213,11 @@ class Watcher:
         if not self._scale.known:
             return []
         # Paper that comes to light within a known card was under the hand that laid it.
-        new = changed & ~motion.bare & ~(was_bare & self._changes.mask(self.cards, 1.15))
+        new = changed & ~motion.bare
+        reach = self._changes.box(new & was_bare).grown(CARD_REACH * self._scale.height)
+        new &= ~(
+            was_bare & self._changes.mask((c for c in self.cards if reach.holds(c.centre)), 1.15)
+        )
 
         def outlined(cells: Picture) -> Silhouette:
             return Silhouette.filled(cells, motion.paper, motion.small, motion.scale)
@@ -224,12 +230,7 @@ class Watcher:
         return [c for c in found if not any(c.covers(index.at) for index in showing)]
 
     def _admit(
-        self,
-        fan: Sequence[Sighting],
-        missing: list[Track],
-        vacated: Vacated,
-        showing: list[Index],
-        changed: Picture,
+        self, fan: Sequence[Sighting], missing: list[Track], vacated: Vacated, showing: list[Index]
     ) -> Iterator[Fan]:
         assert self._last
         motion, cells = self._motion, self._changes.mask(fan, 0.9)
@@ -240,7 +241,7 @@ class Watcher:
         since = float(np.percentile(moved_at, 20)) if moved_at.size else -math.inf
         since = max(since, motion.now - 2)
         seen = tuple(
-            Seen(track.number, self._odds(track, fan), self._newness(track, chance, changed, fan))
+            Seen(track.number, self._odds(track, fan), self._newness(track, chance, fan))
             for track, chance in self._cards.admit(fan, since, missing, vacated, showing)
         )
         near = grown(cells, 2)
@@ -253,10 +254,8 @@ class Watcher:
         portrait = jokers.whole_portrait(Pyramid(self._last.picture), track.sighting, list(fan))
         return self.names.odds(track.number, track.sighting, portrait)
 
-    def _newness(
-        self, track: Track, chance: float, changed: Picture, fan: Sequence[Sighting]
-    ) -> float:
-        card = track.sighting
+    def _newness(self, track: Track, chance: float, fan: Sequence[Sighting]) -> float:
+        card, changed = track.sighting, self._changes.changed
         # A blank corner that lies on white paper changes nothing.
         arrived = any(not i.was_read or self._changes.at(changed, i).any() for i in card.indices)
         there = 1 if card.presence > 0.97 else card.presence**3

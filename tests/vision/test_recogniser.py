@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
+from vision import indices
 from vision.fake_camera import PAPER, unseen_stock
 from vision.fakes import Felt
 from vision.names import PACK
@@ -188,3 +189,18 @@ def test_a_joker_that_shows_one_corner_with_nothing_on_it_is_unsure(recogniser):
     face[len(face) // 3 :, -deck.width // 4 :] = 255
     (joker,) = recogniser.read(apart(deck, ["BJ"])).sightings
     assert (joker.card, joker.sure) == ("BJ", False)
+
+
+def test_a_picture_that_is_searched_in_bands_gives_the_same_spots(monkeypatch):
+    felt, networks = Felt(4), indices.Networks()
+    for zone in range(4):
+        felt.lay(zone, dict(enumerate(PACK[zone * 13 :][:7])))
+
+    def spots():
+        found = networks.propose(indices.Pyramid(felt.picture()), 2)
+        return sorted((round(spot.at.real, 1), round(spot.at.imag, 1)) for spot in found)
+
+    whole = spots()
+    monkeypatch.setattr(indices, "BAND_PIXELS", 1)
+    assert len(whole) > 28
+    assert spots() == whole
