@@ -106,10 +106,11 @@ class _Row:
         # A joker's mark may be smaller than the other cards' indices.
         edge = BORDER.real * max(1, self._scale.height_at(first.at) / first.height)
         room, count = self._beyond(first, -1, edge)
-        if room <= SHARE_OF_A_STEP * self._usual:
+        if room <= min(LEAST_ROOM, SHARE_OF_A_STEP * self._usual):
             return []
-        places = self._carried_on(first, -1, room / count)[1 : count + 1]
-        return [p if self._is_blank(p) else replace(p, presence=PERHAPS) for p in places]
+        places = self._carried_on(first, -1, max(LEAST_STEP, room / count))[1 : count + 1]
+        ample = room > SHARE_OF_A_STEP * self._usual
+        return [p if ample and self._is_blank(p) else replace(p, presence=PERHAPS) for p in places]
 
     def on_top(self) -> list[Spot]:
         top, last = self._corners[-1]

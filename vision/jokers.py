@@ -155,8 +155,18 @@ def _on_white(picture: Picture) -> Floats:
 
 def _lying_on(joker: Sighting, cards: list[Sighting]) -> list[Sighting]:
     """An index that shows inside the joker's outline belongs to a card on top of it."""
-    others = (card for card in cards if card is not joker)
-    return [card for card in others if any(joker.covers(index.at) for index in card.indices)]
+    return [
+        card
+        for card in cards
+        if card is not joker
+        and (any(joker.covers(index.at) for index in card.indices) or _dwarfs(card, joker))
+    ]
+
+
+def _dwarfs(card: Sighting, joker: Sighting) -> bool:
+    """A joker that seems far smaller than the card over it has taken that one's art for a mark."""
+    own, its = (abs(each.span) * each.height for each in (joker, card))
+    return bool(card.diagonal and card.covers(joker.centre) and its > 1.3 * own)
 
 
 def _hidden(points: Floats, covers: list[Sighting]) -> Floats:

@@ -28,6 +28,11 @@ def is_blank(pyramid: Pyramid, at: Point, up: Point) -> bool:
     return bool((place > PAPER * np.percentile(around, 90)).mean() > 0.85)
 
 
+def lacks_a_rank(pyramid: Pyramid, at: Point, up: Point) -> bool:
+    """The same of its upper half, for a joker's picture may reach as far as the lower."""
+    return is_blank(pyramid, at, up) or is_blank(pyramid, at + up * (0.2 - 0.05j), up * 0.6)
+
+
 def has_seam(picture: Picture, left: Spot, right: Spot) -> bool:
     """Whether the edge of a third card runs down between two of a fan."""
     width = left.local(right.at).real

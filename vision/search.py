@@ -27,8 +27,8 @@ UNLIKELY, LIKELY = 0.22, 0.45
 """The finder's opinions of a spot: below one it is seldom an index, and above the other mostly."""
 LIKELY_HEAT = 0.6
 """Stands for the finder's opinion of the corner of a card that is known to be there."""
-NEAR_A_CORNER = (0, -0.35, -0.1 + 0.15j, -0.1 - 0.15j)
-"""Where its index may stand, in index heights up and to the right of the usual place."""
+NEAR_A_CORNER = ((0, 1), (-0.35, 1), (-0.1 + 0.15j, 1), (-0.1 - 0.15j, 1), (-0.55, 1.35))
+"""Where its index may stand, in index heights up and right of the usual place, and how tall."""
 SMALL_BOX, NEIGHBOURHOOD, JOKERS_NEIGHBOURHOOD = 150, 1.5, 3
 """In index heights: an area, and two distances."""
 
@@ -55,7 +55,9 @@ class Search:
     ) -> Index | None:
         """The clearest index about these corners of a card, other than those that are `taken`."""
         spots = [
-            Spot(c.at + c.up * off, c.up, LIKELY_HEAT) for c in corners for off in NEAR_A_CORNER
+            Spot(corner.at + corner.up * off, corner.up * size, LIKELY_HEAT)
+            for corner in corners
+            for off, size in NEAR_A_CORNER
         ]
         clear = (i for i in distinct(self._networks.read(pyramid, spots)) if i.presence > DOUBTED)
         return next((i for i in clear if not any(other.overlaps(i) for other in taken)), None)

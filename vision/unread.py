@@ -125,7 +125,7 @@ def _frame(
 def _sighting(pyramid: Pyramid, at: Point, up: Point, middle: Point | None = None) -> Sighting:
     """`middle` is known of a card that shows whole. Only a joker has nothing in its corner."""
     poses = [(at, up)] if middle is None else [(at, up), (2 * middle - at, -up)]
-    blank = any(paper.is_blank(pyramid, *pose) for pose in poses)
+    blank = any(paper.lacks_a_rank(pyramid, *pose) for pose in poses)
     odds = _JOKER_ODDS if blank else np.full(len(PACK), 1 / len(PACK))
     indices = (Index(*pose, PRESENCE, odds, 0, np.zeros(FEATURES)) for pose in poses)
     corners = tuple(Corner(index, False) for index in indices)
