@@ -11,8 +11,9 @@ from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.moves import EnterResult, GoOut, Way
 from controller.sim.rig import Build, Rig
-from controller.store import database, matches
+from controller.store import backups, database, match_rows
 from controller.store.roster import add_players
+from controller.store.seals import put
 from controller.store.standings import MatchPoints, replace_shares, standings
 from controller.table.commands import Choose
 from controller.table.log import Accept, SetLevels
@@ -27,21 +28,24 @@ def fill(connection):
     """One simulated match, stored over and over under other names, and left open once more."""
     rig, chance = Rig(Build(), connection), Random(1)
     list(trial(rig, Game.GUANDAN).deals(None))
-    match, log = rig.station.table.match, matches.pack(matches.open_bodies(connection))
+    match, log = rig.station.table.match, match_rows.latest(connection)
     rig.close()
     add_players(connection, PLAYERS)
     with connection:
-        connection.execute("DELETE FROM matches")
+        match_rows.write(connection, replace(log, written=None))
+        packed = {
+            table: connection.execute(
+                f"SELECT log FROM {table} WHERE id = ?", (log.number,)
+            ).fetchone()
+            for table in ("matches", "spare_matches")
+        }
         for number in range(1, MATCHES + 1):
-            row = number, number // 5, time.time(), log if number < MATCHES else None
-            connection.execute("INSERT INTO matches VALUES (?, ?, ?, ?)", row)
+            log = replace(log, number=number, origin=str(number), evening=number // 5)
             setup = replace(match.setup, players=tuple(chance.sample(PLAYERS, 4)))
-            replace_shares(
-                connection,
-                number,
-                number // 5,
-                replace(match, setup=setup),
-            )
+            replace_shares(connection, log, replace(match, setup=setup))
+            for table, (lines,) in packed.items():
+                put(connection, table, number, log.origin, log.evening, log.started, 0, 4, lines)
+        match_rows.write(connection, log)
     return len(match.scored)
 
 
@@ -73,8 +77,14 @@ def main(folder):
     deals = fill(connection)
     connection.close()
     print(f"{MATCHES} matches of {deals} deals: {path.stat().st_size / 1e6:.0f} MB")
+    backups.back_up(folder)
+    (first,) = backups.backups(folder)
+    for number in range(2, backups.LAST_KEPT + backups.DAYS_KEPT):
+        first.with_name(f"table-{number:06}.sqlite3").hardlink_to(first)
     slowest = max(start_to_first_frame(folder) for _ in range(3))
     print(f"start to first frame, slowest of 3: {slowest:.2f} s")
+    path.write_bytes(b"")
+    print(f"the same when all must come from the backups: {start_to_first_frame(folder):.1f} s")
     connection = database.connect(path)
     for name, pairs in (("players", False), ("pairs", True)):
         started = time.perf_counter()

@@ -11,6 +11,7 @@ from display.scene import Scene
 
 # SDL falls back to these without a word, and they show nothing.
 BLIND_DRIVERS = ("offscreen", "dummy", "evdev")
+LARGEST = 1920, 1080
 LONGEST_TYPED = 24
 # Some touch panels report one touch as a burst.
 TOUCH_BOUNCE_MS = 150
@@ -33,6 +34,25 @@ class NoScreenError(Exception):
     pass
 
 
+def drawn_size(screen: tuple[int, int]) -> tuple[int, int]:
+    """At most 1080p, in the screen's own shape. Painting 4K would take a Pi four times as long."""
+    shrink = max(1, max(screen) / LARGEST[0], min(screen) / LARGEST[1])
+    return round(screen[0] / shrink), round(screen[1] / shrink)
+
+
+def _set_mode(window: tuple[int, int] | None, driver: str) -> None:
+    screen = pygame.display.get_desktop_sizes()[0]
+    if window:
+        pygame.display.set_mode(window, pygame.RESIZABLE)
+    elif driver.lower() == "kmsdrm" or drawn_size(screen) != screen:
+        # Without vsync SDL asks for a page flip that a Pi refuses, or garbles. pygame gives vsync
+        # only to a scaled screen.
+        os.environ.setdefault("SDL_RENDER_SCALE_QUALITY", "linear")
+        pygame.display.set_mode(drawn_size(screen), pygame.FULLSCREEN | pygame.SCALED, vsync=1)
+    else:
+        pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
+
+
 class Kiosk:
     def __init__(self, size: tuple[int, int] | None, rotation: int = 0) -> None:
         """`size` is a window's; None takes the whole screen. `rotation` is clockwise degrees."""
@@ -41,7 +61,7 @@ class Kiosk:
             self.driver = pygame.display.get_driver()
             if self.driver in BLIND_DRIVERS and os.environ.get("SDL_VIDEODRIVER") != self.driver:
                 raise pygame.error("no display was found")
-            pygame.display.set_mode(size or (0, 0), pygame.RESIZABLE if size else pygame.FULLSCREEN)
+            _set_mode(size, self.driver)
         except pygame.error as error:
             pygame.display.quit()
             raise NoScreenError(str(error)) from error

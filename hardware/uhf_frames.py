@@ -6,7 +6,10 @@ from typing import Literal
 
 Model = Literal["m100", "r200"]
 COMMAND, REPLY, NOTICE = 0, 1, 2
-POLL, POLL_MANY, STOP, SET_POWER, ERROR = 0x22, 0x27, 0x28, 0xB6, 0xFF
+POLL, POLL_MANY, STOP, ERROR = 0x22, 0x27, 0x28, 0xFF
+SET_REGION, SET_POWER, GET_POWER = 0x07, 0xB6, 0xB7
+Region = Literal["china", "us", "europe", "korea"]
+REGIONS: dict[Region, bytes] = {"china": b"\1", "us": b"\2", "europe": b"\3", "korea": b"\6"}
 NO_TAG = b"\x15"
 
 _FENCES: dict[Model, tuple[int, int]] = {"m100": (0xBB, 0x7E), "r200": (0xAA, 0xDD)}

@@ -10,17 +10,23 @@ from controller.table.scorekeeper import Scorekeeper
 from tests.helpers import SOUTH, finish
 
 
+def begin_match(keeper, names, shengji, deals):
+    game = Game.SHENGJI if shengji else Game.GUANDAN
+    keeper.commit(NewMatch(game, PRESETS[game][default_preset(game)], Way.SCORE_ONLY, names, deals))
+
+
+def score_deal(keeper, result):
+    keeper.start_deal()
+    keeper.move(EnterResult(result))
+    keeper.commit(Accept(keeper.deal.result))
+
+
 def store_match(connection, names, results, store=None):
     """A result is a finishing order, or Shengji's Points."""
     store = store or SqliteLogStore(connection)
-    game = Game.SHENGJI if isinstance(results[0], Points) else Game.GUANDAN
     keeper = Scorekeeper(TableConfig(lambda: SOUTH), store)
-    keeper.commit(
-        NewMatch(game, PRESETS[game][default_preset(game)], Way.SCORE_ONLY, names, len(results))
-    )
+    begin_match(keeper, names, isinstance(results[0], Points), len(results))
     for result in results:
-        keeper.start_deal()
-        keeper.move(EnterResult(result if game is Game.SHENGJI else finish(*result)))
-        keeper.commit(Accept(keeper.deal.result))
+        score_deal(keeper, result if isinstance(result, Points) else finish(*result))
     store.settle(keeper.match)
     return keeper

@@ -110,7 +110,9 @@ class StandIn:
 
     def saved(self):
         """The match as the disk has it."""
-        with closing(database.connect(self.data / database.FILE_NAME, write=False)) as connection:
+        if not (self.data / database.FILE_NAME).exists():
+            return None
+        with closing(database.reader(self.data / database.FILE_NAME)) as connection:
             log = replay(open_log(connection))
         return log and log.match
 

@@ -11,11 +11,13 @@ from platformdirs import user_data_path
 
 from controller.rules import games
 from controller.rules.games import Game
-from controller.store import database
+from controller.store import database, history
 from controller.store.database import StoreError
 from controller.store.fields import read_rules
+from controller.store.folder import BusyError
 from controller.store.records import read_object
 from controller.words.speech import Language, say
+from controller.words.text import Text
 
 DATA_HELP = "The folder of settings, decks and scores."
 Data = Annotated[Path, typer.Option("--data", envvar="CARDTABLE_DATA", help=DATA_HELP)]
@@ -62,6 +64,27 @@ def reporting() -> Iterator[None]:
 
 @contextmanager
 def stored(data: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
-    """The database, which a running table may have open too."""
-    with reporting(), closing(database.connect(data / database.FILE_NAME, write)) as connection:
+    """The history, which a running table may have open too. Any damage is told on stderr."""
+    with reporting(), _writing(data) if write else history.reading(data) as (connection, report):
+        for line in report or filter(None, [history.results_lost(connection)]):
+            typer.echo(f"cardtable: {say(line, Language.ENGLISH)}.", err=True)
+        if report and not write:
+            typer.echo("cardtable: The table's next start mends its files.", err=True)
         yield connection
+
+
+@contextmanager
+def _writing(data: Path) -> Iterator[tuple[sqlite3.Connection, tuple[Text, ...]]]:
+    try:
+        held = history.History(data)
+    except BusyError:
+        with history.reading(data) as (_, report):
+            if report:
+                raise
+        with closing(database.connect(data / database.FILE_NAME)) as connection:
+            yield connection, ()
+        return
+    with closing(held):
+        if held.unsaved:
+            raise StoreError(held.unsaved)
+        yield held.connection, held.report

@@ -12,21 +12,29 @@ def doctor(
         int | None,
         typer.Option(min=1, max=108, help="Measure how many of so many stacked cards are read."),
     ] = None,
+    report: Annotated[
+        typer.FileTextWrite | None,
+        typer.Option(
+            help="Write a report to send for help, with no names or cards.", encoding="utf-8"
+        ),
+    ] = None,
     data: Data = DEFAULT_DATA,
     settings: SettingsFile = None,
 ) -> None:
     """Check the screen, pins, readers, camera, fonts, disk and database. Exits 1 on a fault."""
     from controller.station import checkup
+    from controller.station.report import report as worded
 
     with reporting():
-        path = settings_path(data, settings)
-        findings = checkup.measure_stack(path, stack) if stack else checkup.check_all(data, path)
-        healthy = True
-        for finding in findings:
-            healthy &= finding.remedy is None
-            typer.echo(
-                f"{'ok   ' if finding.remedy is None else 'FAULT'} {finding.part}: {finding.found}"
-            )
+        path, found = settings_path(data, settings), []
+        for finding in (
+            checkup.measure_stack(path, stack) if stack else checkup.check_all(data, path)
+        ):
+            found.append(finding)
+            # The report may be going to the standard output.
+            typer.echo(finding.summary, err=bool(report))
             if finding.remedy:
-                typer.echo(f"      Remedy: {finding.remedy}")
-    raise typer.Exit(0 if healthy else 1)
+                typer.echo(f"      Remedy: {finding.remedy}", err=bool(report))
+        if report:
+            report.write(worded(found))
+    raise typer.Exit(1 if any(finding.remedy for finding in found) else 0)

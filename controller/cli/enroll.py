@@ -25,7 +25,7 @@ def enroll(
     from controller.station.settings import read_settings
     from controller.station.setup.enrolment import Enrolment
     from controller.station.troubles import trouble_notice
-    from controller.store import recovery
+    from controller.store import folder
     from hardware.events import Sweep, Trouble
 
     with reporting(), ExitStack() as stack:
@@ -36,7 +36,7 @@ def enroll(
         enrolment = Enrolment(data, read_decks(data), deck)
         if replace:
             enrolment.replace(parse_card(replace))
-        if lock := recovery.lock(data):
+        if lock := folder.lock(data):
             stack.enter_context(closing(lock))
         readers = [stack.enter_context(closing(reader)) for reader in open_readers(chosen.reader)]
         progress = stack.enter_context(Progress(BarColumn(), MofNCompleteColumn()))

@@ -20,6 +20,9 @@ def write_records(connection: sqlite3.Connection, file: TextIO, number: int | No
         if found.match is None:
             typer.echo(f"match {found.number} is damaged and was left out", err=True)
             continue
+        for number, scored in enumerate(found.match.scored, 1):
+            if scored.deal_log.damaged:
+                typer.echo(f"match {found.number}, deal {number}: its moves are lost", err=True)
         started = datetime.fromtimestamp(found.started, UTC).isoformat(timespec="seconds")
         for record in records(found.match):
             print(json.dumps({**record, "match": found.number, "started": started}), file=file)

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from controller.cli.ask import ask
+from controller.cli.backup import backup, restore
 from controller.cli.doctor import doctor
 from controller.cli.enroll import enroll
 from controller.cli.export import export
@@ -31,6 +32,8 @@ for command in (
     evidence,
     standings,
     players,
+    backup,
+    restore,
     enroll,
     doctor,
     settings,

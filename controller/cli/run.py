@@ -21,11 +21,15 @@ def run(
     """Run the real table. With no settings yet, it begins with a guided set-up."""
     from controller.station.assembly import Site
     from controller.station.main_loop import serve
+    from controller.station.station import Ending
+    from controller.station.systemd import LOG_IN_STATUS
 
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     with reporting():
         # lgpio may change the working directory.
-        serve(Site(data.resolve(), settings_path(data, settings).resolve(), appliance))
+        ending = serve(Site(data.resolve(), settings_path(data, settings).resolve(), appliance))
+    if appliance and ending is Ending.LEAVE:
+        raise typer.Exit(LOG_IN_STATUS)
 
 
 def settings() -> None:

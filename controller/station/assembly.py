@@ -8,20 +8,21 @@ from typing import Any
 
 from controller.rules.seats import SEATS
 from controller.station.advisor import ProcessAdvisor
-from controller.station.backups import Backups
 from controller.station.clock_watch import ClockWatch
 from controller.station.equipment import open_readers
 from controller.station.phones.connections import PhoneConnections
 from controller.station.power import Power
+from controller.station.saving import Saving
 from controller.station.scores import Scores
 from controller.station.settings import Settings
 from controller.station.setup.enrolling import Enrolling
 from controller.station.setup.home import SetupHome
+from controller.station.setup.sticks import Sticks
 from controller.station.setup.tool import Tool
 from controller.station.setup.wizard import Wizard
-from controller.station.station import Ending, Station
+from controller.station.station import Ending, Feature, Signal, Station
+from controller.store.history import History
 from controller.store.log_store import SqliteLogStore
-from controller.store.recovery import Opened
 from controller.store.roster import add_player, roster
 from controller.store.standings import MatchPoints
 from controller.store.tags import TagMap
@@ -30,7 +31,9 @@ from controller.table.config import TableConfig
 from controller.table.dialogue.dialog import CLOSE, Dialog
 from controller.tracker.pads import DEALING_ZONE
 from controller.words.text import Text
+from display.inputs import Input
 from hardware.bridge import Bridge
+from hardware.events import Sweep
 from hardware.gpio import PinError, Pins, header_pins
 
 
@@ -46,19 +49,23 @@ class Site:
 
 
 def assemble(
-    site: Site, settings: Settings, decks: dict[str, TagMap], opened: Opened, after: Ending | None
+    site: Site,
+    settings: Settings,
+    decks: dict[str, TagMap] | None,
+    history: History,
+    after: Ending | None,
 ) -> Station:
-    """`after` is how the station before this one ended, if there was one."""
+    """`after` is how the station before this one ended, if there was one.
+
+    With `decks` that could not be read, no card is followed, and a bridge gives only its buttons.
+    """
     station = Station(
-        SqliteLogStore(opened.connection),
-        _config(settings, opened),
+        SqliteLogStore(history.connection),
+        _config(settings, history, blind=decks is None),
         settings.language,
         ProcessAdvisor(),
     )
-    if opened.unsaved:
-        station.warn(Text("Play is not being saved. {cause}", cause=opened.unsaved))
-    else:
-        station.features.append(Backups(station, site.data))
+    station.features.append(Saving(station, history))
     if after is Ending.SET_UP or (after is None and not site.settings_path.exists()):
         station.features.append(Wizard(station, site.settings_path, site.pin_factory))
         return station
@@ -68,32 +75,37 @@ def assemble(
         if settings.camera
         else _add_readers(station, site, settings, decks)
     )
-    own_buttons = settings.buttons.kind == "seats"
+    own_buttons, sticks = settings.buttons.kind == "seats", Sticks(station, site.data)
     station.features += [
         *tools,
+        sticks,
         Scores(station, MatchPoints(**settings.standings.model_dump()), site.data / "pictures"),
         PhoneConnections(station, settings.phones, site.data, own_buttons),
-        SetupHome(station, tools, just_set_up=after is Ending.SET_UP_DONE),
+        SetupHome(station, tools, sticks, just_set_up=after is Ending.SET_UP_DONE),
         ClockWatch(station),
         *([Power(station)] if site.appliance else []),
     ]
-    if opened.report and after is None:
-        title = Text("The saved scores were damaged")
-        station.send(Show(Dialog("damaged", title, (CLOSE,), opened.report)))
+    if history.report:
+        title = Text("The saved scores were mended")
+        station.send(Show(Dialog("damaged", title, (CLOSE,), history.report)))
+        history.report = ()
+    elif after is Ending.RESTORE:
+        count = Text("Matches: {count}", count=station.store.match_number)
+        station.send(Show(Dialog("restored", Text("The backup is in place"), (CLOSE,), (count,))))
     return station
 
 
-def _config(settings: Settings, opened: Opened) -> TableConfig:
-    camera, connection = settings.camera, opened.connection
+def _config(settings: Settings, history: History, blind: bool) -> TableConfig:
+    camera, readers = settings.camera, bool(settings.reader) and not blind
     return TableConfig(
         draw_seat=lambda: secrets.choice(SEATS),
         camera=bool(camera),
-        has_sensors=bool(camera or settings.reader),
-        can_track=bool(camera.dealing_source if camera else settings.reader),
+        has_sensors=bool(camera or readers),
+        can_track=bool(camera.dealing_source if camera else readers),
         dealing_pad=bool(camera) or DEALING_ZONE in settings.zones,
         house_rules=settings.house_rules,
-        roster=lambda: roster(connection),
-        add_player=lambda name: add_player(connection, name),
+        roster=lambda: roster(history.connection),
+        add_player=lambda name: add_player(history.connection, name),
         **settings.play.model_dump(),
     )
 
@@ -110,12 +122,20 @@ def _add_buttons(station: Station, site: Site, settings: Settings) -> None:
     station.signals.append(pins)
 
 
+class _OnlyButtons(Feature):
+    def takes(self, given: Signal | Input) -> bool:
+        return isinstance(given, Sweep)
+
+
 def _add_readers(
-    station: Station, site: Site, settings: Settings, decks: dict[str, TagMap]
+    station: Station, site: Site, settings: Settings, decks: dict[str, TagMap] | None
 ) -> list[Tool]:
     drivers = open_readers(settings.reader)
     station.sources += drivers
     station.signals += [driver for driver in drivers if isinstance(driver, Bridge)]
+    if decks is None:
+        station.features.append(_OnlyButtons())
+        return []
     return [Enrolling(station, site.data, decks)] if drivers else []
 
 

@@ -1,19 +1,20 @@
 """Tries each part of a table for real, and gives the remedy for each fault."""
 
 import shutil
+import subprocess
 import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
 from controller.rules.cards import PACK
 from controller.station.equipment import open_readers
 from controller.station.settings import Settings, read_settings
-from controller.store import database
+from controller.store import database, folder, history
 from controller.store.backups import backups
 from controller.store.decks import read_decks
 from controller.store.roster import roster
@@ -47,17 +48,28 @@ class Finding:
     found: str
     # None where all is well.
     remedy: str | None = None
+    # It may hold a name, a card or a path of the user's, so no report may repeat it.
+    private: bool = False
+
+    @property
+    def summary(self) -> str:
+        return f"{'ok   ' if self.remedy is None else 'FAULT'} {self.part}: {self.found}"
+
+    @property
+    def shared(self) -> str:
+        return replace(self, found="(left out)").summary if self.private else self.summary
 
 
 def check_all(data: Path, path: Path) -> Iterator[Finding]:
     try:
         settings = read_settings(path)
-        yield Finding(
-            "settings", str(path) if path.exists() else "none yet; the first start sets up"
-        )
+        found = str(path) if path.exists() else "none yet; the first start sets up"
+        yield Finding("settings", found, private=path.exists())
     except ValueError as error:
         settings = Settings()
-        yield Finding("settings", str(error), "Mend it; `cardtable settings` prints an example.")
+        yield Finding(
+            "settings", str(error), "Mend it; `cardtable settings` prints an example.", private=True
+        )
     yield _screen()
     yield from _pins(settings)
     yield from _readers(settings)
@@ -65,6 +77,7 @@ def check_all(data: Path, path: Path) -> Iterator[Finding]:
     yield from _cameras(settings, data)
     yield _disk(data)
     yield from _database_and_fonts(data)
+    yield from _hotspot(data)
 
 
 def _screen() -> Finding:
@@ -138,6 +151,11 @@ def _readers(settings: Settings) -> Iterator[Finding]:
                 yield Finding(
                     part, f"{reader.port}: {trouble.detail}", _READER_REMEDIES[trouble.cause]
                 )
+            if reader.is_uhf and not reader.region:
+                remedy = (
+                    "Set `region` for this reader, unless it already keeps to your country's band."
+                )
+                yield Finding(part, "no radio band is set", remedy)
 
 
 def measure_stack(path: Path, cards: int) -> Iterator[Finding]:
@@ -176,13 +194,16 @@ def _decks(data: Path) -> Iterator[Finding]:
         decks = read_decks(data)
     except ValueError as error:
         yield Finding(
-            "decks", str(error), "Mend that line, or delete it and run `cardtable enroll`."
+            "decks",
+            str(error),
+            "Mend that line, or delete it and run `cardtable enroll`.",
+            private=True,
         )
         return
-    for name, tags in (decks or {"deck-1": {}}).items():
+    for number, (name, tags) in enumerate((decks or {"deck-1": {}}).items(), 1):
         whole = len(tags) == len(PACK)
         yield Finding(
-            f"deck {name}",
+            f"deck {number}",
             f"{len(tags)} of {len(PACK)} tags",
             None if whole else f"cardtable enroll --deck {name}",
         )
@@ -200,7 +221,9 @@ def _cameras(settings: Settings, data: Path) -> Iterator[Finding]:
         try:
             Calibration.load(data / DEALING_FILE)
         except ValueError as error:
-            yield Finding("dealing camera", str(error), "Calibrate it: hold 提示, then Set-up.")
+            yield Finding(
+                "dealing camera", str(error), "Calibrate it: hold 提示, then Set-up.", private=True
+            )
 
 
 def _camera(name: str, size: tuple[int, int], mains_hz: int) -> Finding:
@@ -211,24 +234,27 @@ def _camera(name: str, size: tuple[int, int], mains_hz: int) -> Finding:
         deadline = time.monotonic() + LISTEN_SECONDS
         while not (frame := source.newest(time.monotonic())) and time.monotonic() < deadline:
             time.sleep(0.05)
-    what = f"camera {without_secrets(name)}"
+    is_device = name.startswith(("/dev/", "ribbon")) or name.isdecimal()
+    what = without_secrets(name)
     if frame is None:
-        return Finding(what, source.fault or "no picture", _CAMERA_REMEDY + _STOP_FIRST)
-    return Finding(what, f"{frame.picture.shape[1]}x{frame.picture.shape[0]}")
+        found = f"{what}: {source.fault or 'no picture'}"
+        return Finding("camera", found, _CAMERA_REMEDY + _STOP_FIRST, private=not is_device)
+    rows, columns = frame.picture.shape[:2]
+    return Finding("camera", f"{what}: {columns}x{rows}", private=not is_device)
 
 
 def _disk(data: Path) -> Finding:
-    folder = next(path for path in (data, *data.resolve().parents) if path.exists())
+    place = next(path for path in (data, *data.resolve().parents) if path.exists())
     try:
-        with tempfile.TemporaryFile(dir=folder) as file:
+        with tempfile.TemporaryFile(dir=place) as file:
             file.write(b"test")
     except OSError as error:
         return Finding(
             "disk",
-            f"{folder}: {error.strerror}",
+            f"the data folder: {error.strerror}",
             "Free some space, make the folder writable, or replace the card.",
         )
-    free = shutil.disk_usage(folder).free
+    free = shutil.disk_usage(place).free
     return Finding(
         "disk",
         f"{free // 1_000_000} MB free",
@@ -241,22 +267,38 @@ def _database_and_fonts(data: Path) -> Iterator[Finding]:
 
     names: list[str] = []
     try:
-        with closing(database.connect(data / database.FILE_NAME, write=False)) as connection:
-            names = roster(connection)
-            matches = connection.execute("SELECT count(*) FROM matches").fetchone()[0]
-        yield Finding("database", f"sound, with {matches} matches and {len(backups(data))} backups")
-    except database.StoreError as error:
-        damaged = isinstance(error, database.DamagedError)
-        remedy = (
-            "The next start sets it aside and restores the newest backup."
-            if damaged
-            else "Upgrade cardtable, or check the folder's permissions."
-        )
-        yield Finding("database", say(error.cause, Language.ENGLISH), remedy)
+        with history.reading(data) as (connection, report):
+            names, lost = roster(connection), history.results_lost(connection)
+            matches = connection.execute("SELECT count(*) FROM spare_matches").fetchone()[0]
+        kept = len(folder.those_set_aside(data))
+        found = f"{matches} matches, {len(backups(data))} backups, {kept} old files set aside"
+        told = [say(line, Language.ENGLISH) for line in report or filter(None, [lost])]
+        remedy = "The next start mends it, and keeps the old file." if report else None
+        yield Finding("database", ". ".join([found, *told]), remedy)
+    except database.StoreError:
+        yield Finding("database", "it was written by a newer cardtable", "Upgrade cardtable.")
     missing = "".join(sorted({c for c in "掼蛋♠" + "".join(names) if font_for(c) is None}))
     if missing:
         yield Finding(
-            "fonts", f"no font has {missing}", "sudo apt install fonts-noto-cjk fonts-hanazono"
+            "fonts",
+            f"no font has {missing}",
+            "sudo apt install fonts-noto-cjk fonts-hanazono",
+            private=True,
         )
     else:
         yield Finding("fonts", "every player's name can be drawn")
+
+
+def _hotspot(data: Path) -> Iterator[Finding]:
+    if not (data / "hotspot.txt").exists():
+        return
+    states = ""
+    with suppress(OSError, subprocess.SubprocessError):
+        command = "env", "LC_ALL=C", "nmcli", "-g", "TYPE,STATE", "device"
+        states = subprocess.run(command, capture_output=True, text=True, timeout=20).stdout
+    radios = [
+        line.removeprefix("wifi:") for line in states.splitlines() if line.startswith("wifi:")
+    ]
+    works = any(state != "unavailable" for state in radios)
+    remedy = None if works else "Set the country: sudo raspi-config nonint do_wifi_country CN"
+    yield Finding("Wi-Fi", ", ".join(radios) or "there is no radio", remedy)

@@ -21,7 +21,7 @@ class ClockWatch(Feature):
     def step(self, now: float) -> None:
         wall = self._wall_clock()
         if self._offset is None:
-            jumped = wall < (self._station.store.last_written() or 0) - JUMP_SECONDS
+            jumped = wall < (self._station.store.last_written or 0) - JUMP_SECONDS
         else:
             jumped = abs(wall - now - self._offset) > JUMP_SECONDS
         self._offset = wall - now

@@ -7,16 +7,16 @@ from hardware.bridge import Bridge
 from hardware.events import Device
 from hardware.feig import Antenna, FeigReader
 from hardware.link import Link
-from hardware.uhf import UhfReader
+from hardware.uhf import Air, Radio, UhfReader
 
 
 def open_readers(readers: Sequence[Reader]) -> list[Device]:
     """One driver for each port. None fails here: a missing port is offline until it appears."""
-    ports = dict.fromkeys(reader.port for reader in readers)
-    return [_open_port([reader for reader in readers if reader.port == port]) for port in ports]
+    ports, air = dict.fromkeys(reader.port for reader in readers), Air()
+    return [_open_port([each for each in readers if each.port == port], air) for port in ports]
 
 
-def _open_port(readers: list[Reader]) -> Device:
+def _open_port(readers: list[Reader], air: Air) -> Device:
     first = readers[0]
     if first.protocol == "feig":
         link = Link.serial(first.port, first.baud or 38400, first.parity or "E")
@@ -25,4 +25,5 @@ def _open_port(readers: list[Reader]) -> Device:
     link = Link.serial(first.port, first.baud or 115200, first.parity or "N")
     if first.protocol == "bridge":
         return Bridge(link, first.zones)
-    return UhfReader(link, first.zones[0], first.protocol, first.power_dbm, first.weakest_dbm)
+    radio = Radio(first.power_dbm, first.weakest_dbm, first.region)
+    return UhfReader(link, first.zones[0], first.protocol, radio, air)

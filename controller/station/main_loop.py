@@ -4,16 +4,18 @@ import gc
 import logging
 import signal
 import time
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 from controller.station.assembly import Site, assemble
 from controller.station.screen import Screen
 from controller.station.settings import Buttons, Settings, read_settings
 from controller.station.station import Ending, Station
 from controller.station.systemd import Watchdog
-from controller.store import recovery
+from controller.store import archive
 from controller.store.decks import read_decks
+from controller.store.history import History
 from controller.store.tags import TagMap
+from controller.words.speech import Language, say
 from controller.words.text import Text
 from display.inputs import Quit
 
@@ -22,35 +24,41 @@ PASS_SECONDS = 0.008
 log = logging.getLogger("cardtable")
 
 
-def _read_files(site: Site) -> tuple[Settings, dict[str, TagMap], Text | None]:
+def _read_files(
+    site: Site, strictly: bool
+) -> tuple[Settings, dict[str, TagMap] | None, Text | None]:
     """A box with no terminal must show the fault, and still keep score by its usual buttons."""
     settings = Settings(buttons=Buttons(kind="seats"))
     try:
         settings = read_settings(site.settings_path)
         return settings, read_decks(site.data), None
     except ValueError as error:
-        if not site.appliance:
+        if strictly:
             raise
-        usable = settings.model_copy(update={"reader": ()})
-        return usable, {}, Text("Cannot use {cause}", cause=str(error))
+        return settings, None, Text("Cannot use {cause}", cause=str(error))
 
 
-def serve(site: Site) -> None:
-    settings, decks, fault = _read_files(site)
-    with ExitStack() as stack:
-        if lock := recovery.lock(site.data):
-            stack.enter_context(closing(lock))
-        opened = recovery.open_table(site.data)
-        stack.enter_context(closing(opened.connection))
-        screen, watchdog = stack.enter_context(closing(Screen(settings.screen))), Watchdog()
-        ending = None
-        while ending is not Ending.QUIT:
-            if ending:
-                settings, decks, fault = _read_files(site)
-            with closing(assemble(site, settings, decks, opened, ending)) as station:
+def serve(site: Site) -> Ending:
+    ending = None
+    while (ending := _serve_history(site, ending)) is Ending.RESTORE:
+        archive.swap_in(site.data)
+    return ending
+
+
+def _serve_history(site: Site, ending: Ending | None) -> Ending:
+    """Until the program ends, or a backup is to take the place of the history."""
+    settings, decks, fault = _read_files(site, strictly=not (site.appliance or ending))
+    with closing(History(site.data)) as history, closing(Screen(settings.screen)) as screen:
+        for line in filter(None, (*history.report, history.unsaved)):
+            log.warning("%s", say(line, Language.ENGLISH))
+        while True:
+            with closing(assemble(site, settings, decks, history, ending)) as station:
                 if fault:
                     station.warn(fault)
-                ending = _loop(station, screen, watchdog)
+                ending = _loop(station, screen, Watchdog())
+            if ending in (Ending.QUIT, Ending.LEAVE, Ending.RESTORE):
+                return ending
+            settings, decks, fault = _read_files(site, strictly=not site.appliance)
 
 
 def _loop(station: Station, screen: Screen, watchdog: Watchdog) -> Ending:
@@ -72,7 +80,7 @@ def turn(station: Station, screen: Screen, now: float) -> None:
     """One pass. Whatever is decided is on the disk before it is on the screen."""
     for given in screen.poll(now):
         if isinstance(given, Quit):
-            station.ending = Ending.QUIT
+            station.ending = station.ending or Ending.LEAVE
         station.give(given, now)
     station.step(now)
     screen.show(station.scene())

@@ -16,6 +16,7 @@ from controller.store.fields import describe, read_rules
 from controller.store.files import read_text, write_text
 from controller.words.speech import Language
 from hardware.gpio import PANEL, PANEL_WIRING, SEAT_WIRING, Wiring
+from hardware.uhf_frames import Region
 from vision.edges import Edge
 
 VERSION = 2
@@ -92,8 +93,13 @@ class Reader(Section):
     multiplexer: Annotated[int, Field(ge=0, le=255)] = 1
     advanced: bool = False
     dealing_pad: bool = False
-    power_dbm: Annotated[float, Field(ge=5, le=30)] = 15
+    power_dbm: Annotated[float, Field(ge=5, le=30)] | None = None
     weakest_dbm: Annotated[int, Field(ge=-128, le=0)] = -128
+    region: Region | None = None
+
+    @property
+    def is_uhf(self) -> bool:
+        return self.protocol in ("m100", "r200")
 
     @property
     def zones(self) -> tuple[int, ...]:

@@ -46,9 +46,13 @@ class Ending(Enum):
     """Why a station stops: for good, or to be put together again."""
 
     QUIT = auto()
+    # By Ctrl+Q, or by closing the window.
+    LEAVE = auto()
     RELOAD = auto()
     SET_UP = auto()
     SET_UP_DONE = auto()
+    # A backup has been staged.
+    RESTORE = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +119,8 @@ class Station:
         # Seats whose hints go to a private screen.
         self.private_seats: frozenset[Seat] = frozenset()
         self.ending: Ending | None = None
+        # Why the database is only in memory.
+        self.unsaved: Text | None = None
         stored = open_log(store.connection), evidence.of_latest_deal(store.connection)
         self.table = Table(config, store, *stored, self._options)
         self._pads, self._buttons = Pads(), Buttons()
@@ -122,8 +128,6 @@ class Station:
         self._told: dict[Notice, float] = {}
         self._beep = self._retry_save_at = 0.0
         self._shown: tuple[object, Scene] | None = None
-        if self.table.match and self.table.match.over:
-            self._update_standings()
 
     def send(self, command: Command) -> list[Event]:
         """Give the table a command. Its events go to every feature, and are returned."""
@@ -183,7 +187,7 @@ class Station:
     def scene(self) -> Scene:
         """The shared screen. It is the same object for as long as nothing has changed."""
         table, suggestion = self.table, self._open_suggestion()
-        warning = self._warning or (Text("Play is not being saved") if self.store.behind else None)
+        warning = self._saving_warning() or self._warning
         clock = table.match and minutes_left(table.match, table.played)
         state = self.language, suggestion, warning, clock
         if self._shown is None or self._shown[0] != state:
@@ -199,6 +203,12 @@ class Station:
         parts: list[Feature | Source | Advisor] = [*self.features, *self.sources, self.advisor]
         for part in parts:
             part.close()
+        self.store.catch_up()
+
+    def _saving_warning(self) -> Text | None:
+        if self.unsaved:
+            return Text("Play is not being saved. {cause}", cause=self.unsaved)
+        return Text("Play is not being saved") if self.store.behind else None
 
     def _take(self, signal: Signal, now: float) -> None:
         match signal:

@@ -4,12 +4,17 @@ import os
 import socket
 from contextlib import suppress
 
+FEED_SECONDS = 1
+# The service answers this exit status with a login prompt.
+LOG_IN_STATUS = 64
+
 
 class Watchdog:
     def __init__(self) -> None:
         address = os.environ.get("NOTIFY_SOCKET", "")
         self._address = "\0" + address[1:] if address.startswith("@") else address
-        self._every = int(os.environ.get("WATCHDOG_USEC", 0)) / 2e6
+        # Often, so that nearly all of the allowance is left for a stall.
+        self._every = min(FEED_SECONDS, int(os.environ.get("WATCHDOG_USEC", 0)) / 2e6)
         self._due: float | None = None
 
     def step(self, now: float) -> None:

@@ -1,13 +1,16 @@
-"""Numbered copies of the database, of which the last few are kept."""
+"""Numbered copies of the database: the last few, and the last of each recent day."""
 
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
+from datetime import date
 from pathlib import Path
 
-from controller.store import database
-from controller.store.database import FILE_NAME, StoreError
+from controller.store import database, folder, match_rows, soundness, tips
+from controller.store.database import FILE_NAME
+from controller.store.files import sync
+from controller.store.tips import Tip
 
-BACKUPS_KEPT = 7
+LAST_KEPT = DAYS_KEPT = 7
 
 
 def backups(data: Path) -> list[Path]:
@@ -16,30 +19,43 @@ def backups(data: Path) -> list[Path]:
 
 
 def _extent(connection: sqlite3.Connection) -> tuple[object, ...]:
-    query = (
-        "SELECT (SELECT max(id) FROM matches), (SELECT max(id) FROM entries), count(*) FROM players"
-    )
-    return tuple(connection.execute(query).fetchone())
+    names = connection.execute("SELECT * FROM players").fetchall()
+    return Tip.of(match_rows.latest(connection)), names
 
 
-def back_up(data: Path) -> None:
-    """Add a copy unless the newest is up to date. Raises StoreError, sqlite3.Error or OSError."""
+def back_up(data: Path) -> bool:
+    """Add a copy unless the newest is up to date. Raises sqlite3.Error or OSError.
+
+    Returns whether the database is sound. If not, the older copies are needed, and all stay.
+    """
     old = backups(data)
-    with closing(database.connect(data / FILE_NAME, write=False)) as source:
+    with closing(database.reader(data / FILE_NAME)) as source:
         if old:
-            with suppress(StoreError), closing(database.connect(old[-1], write=False)) as newest:
-                if _extent(newest) == _extent(source):
-                    return
-        number = int(old[-1].stem.removeprefix("table-")) + 1 if old else 1
-        draft = data / "backups" / "draft"
-        draft.parent.mkdir(exist_ok=True)
-        draft.unlink(missing_ok=True)
-        try:
-            with closing(sqlite3.connect(draft)) as copy:
-                source.backup(copy)
-                copy.execute("PRAGMA journal_mode = DELETE")
-            draft.rename(draft.with_name(f"table-{number:06}.sqlite3"))
-        finally:
-            draft.unlink(missing_ok=True)
-    for stale in old[: 1 - BACKUPS_KEPT]:
-        stale.unlink()
+            with closing(database.file_alone(old[-1])) as newest:
+                if _is_up_to_date(newest, source):
+                    return True
+        folder.write_copy(source, draft := data / "backups" / "draft")
+    number = int(old[-1].stem.removeprefix("table-")) + 1 if old else 1
+    new = draft.rename(draft.with_name(f"table-{number:06}.sqlite3"))
+    sync(new.parent)
+    with closing(database.file_alone(new)) as copy:
+        if not soundness.is_whole(copy):
+            return False
+        for stale in _stale([*old, new]):
+            # One that the new copy does not contain may be the only copy of something.
+            if (tip := tips.of_file(stale)) and tip.is_in(copy):
+                stale.unlink()
+    return True
+
+
+def _is_up_to_date(backup: sqlite3.Connection, source: sqlite3.Connection) -> bool:
+    try:
+        return _extent(backup) == _extent(source) and soundness.is_whole(backup)
+    except database.READ_ERRORS:
+        return False
+
+
+def _stale(paths: list[Path]) -> list[Path]:
+    last_of_day = {date.fromtimestamp(path.stat().st_mtime): path for path in paths}
+    kept = {*paths[-LAST_KEPT:], *sorted(last_of_day.values())[-DAYS_KEPT:]}
+    return [path for path in paths if path not in kept]

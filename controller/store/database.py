@@ -1,27 +1,48 @@
-"""Opening the SQLite file: its schema, its checks, and the ways that it can fail."""
+"""The SQLite file: its schema, the ways to open it, and the ways that it can fail."""
 
+import errno
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from controller.words.text import Text
 
 FILE_NAME = "table.sqlite3"
+SCHEMA_VERSION = 3
+APPLICATION_ID = 0x43544200 + SCHEMA_VERSION
+# The tables of matches and entries come twice. The spare pair holds what decides the score.
+FULL, SPARE = "", "spare_"
 
-# Each script brings the schema from one version to the next, and never changes once released.
-_VERSION_1 = """
-CREATE TABLE matches (
+_LOG = """
+CREATE TABLE {copy}matches (
     id INTEGER PRIMARY KEY,
+    -- Names the match in every copy of the database, even one that numbers it otherwise.
+    origin TEXT NOT NULL,
     evening INTEGER NOT NULL,
     started REAL NOT NULL,
+    lost INTEGER NOT NULL,
+    -- How many rows of `shares` it has, once a later match has begun.
+    shares INTEGER NOT NULL,
     -- The entries, one a line and deflated, once a later match has begun.
-    log BLOB
+    log BLOB,
+    seal INTEGER NOT NULL
 );
-CREATE TABLE entries (
+-- Those of the latest match. Each names its match, so that it can stand without that row.
+CREATE TABLE {copy}entries (
     id INTEGER PRIMARY KEY,
+    match INTEGER NOT NULL,
+    origin TEXT NOT NULL,
+    evening INTEGER NOT NULL,
+    started REAL NOT NULL,
     at REAL NOT NULL,
-    body TEXT NOT NULL
+    body BLOB NOT NULL,
+    seal INTEGER NOT NULL
 );
-CREATE TABLE players (name TEXT PRIMARY KEY) WITHOUT ROWID;
+"""
+_SCHEMA = f"""
+{_LOG.format(copy=FULL)}
+{_LOG.format(copy=SPARE)}
+CREATE TABLE players (name TEXT PRIMARY KEY, seal INTEGER NOT NULL) WITHOUT ROWID;
 -- Each named player's part in each finished match. It can be rebuilt from the logs.
 CREATE TABLE shares (
     match INTEGER NOT NULL,
@@ -37,20 +58,23 @@ CREATE TABLE shares (
     doubles INTEGER NOT NULL,
     attacks INTEGER NOT NULL,
     attack_points INTEGER NOT NULL,
+    seal INTEGER NOT NULL,
     PRIMARY KEY (match, name)
 ) WITHOUT ROWID;
-"""
-_VERSION_2 = """
 -- What the sensors saw in the last deals, which are numbered as they begin.
 CREATE TABLE evidence (
     id INTEGER PRIMARY KEY,
     deal INTEGER NOT NULL,
-    body TEXT NOT NULL
+    body TEXT NOT NULL,
+    seal INTEGER NOT NULL
 );
 CREATE INDEX evidence_by_deal ON evidence (deal);
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {SCHEMA_VERSION};
 """
-_SCRIPTS = (_VERSION_1, _VERSION_2)
-SCHEMA_VERSION = len(_SCRIPTS)
+TABLES = ("matches", "entries", "spare_matches", "spare_entries", "players", "shares", "evidence")
+# What reading a damaged file can raise.
+READ_ERRORS = (sqlite3.Error, OSError, UnicodeDecodeError, MemoryError)
 
 
 class StoreError(Exception):
@@ -59,13 +83,15 @@ class StoreError(Exception):
         self.cause = cause
 
 
-class DamagedError(StoreError):
-    pass
+def newer(path: Path) -> StoreError:
+    return StoreError(
+        Text("{path} was written by a newer cardtable. Upgrade to open it", path=str(path))
+    )
 
 
 def explain(error: sqlite3.Error | OSError) -> Text:
     name = getattr(error, "sqlite_errorname", "")
-    if name == "SQLITE_FULL":
+    if name == "SQLITE_FULL" or getattr(error, "errno", None) == errno.ENOSPC:
         return Text("The disk is full")
     if name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")) or isinstance(error, OSError):
         return Text("The data folder cannot be written: {error}", error=str(error))
@@ -74,64 +100,64 @@ def explain(error: sqlite3.Error | OSError) -> Text:
 
 def in_memory() -> sqlite3.Connection:
     connection = sqlite3.connect(":memory:")
-    upgrade(connection)
+    connection.executescript(_SCHEMA)
     return connection
 
 
-def upgrade(connection: sqlite3.Connection) -> None:
-    """Bring the schema up to date, in one transaction."""
-    version = connection.execute("PRAGMA user_version").fetchone()[0]
-    if scripts := "".join(_SCRIPTS[version:]):
-        connection.executescript(
-            f"BEGIN; {scripts} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;"
-        )
-
-
-def connect(path: Path, write: bool = True) -> sqlite3.Connection:
-    """Open and check a database. One that is damaged or too new is left as it was."""
-    try:
-        if path.exists():
-            reader = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
-            try:
-                is_blank = _check(reader, path)
-            except BaseException:
-                reader.close()
-                raise
-            if not write and not is_blank:
-                return reader
-            reader.close()
-        return _open_for_writing(path) if write else in_memory()
-    except (sqlite3.OperationalError, OSError) as error:
-        raise StoreError(explain(error)) from error
-    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-        raise _damaged(path, error) from error
-
-
-def _damaged(path: Path, detail: object) -> DamagedError:
-    return DamagedError(
-        Text("{path} is damaged: {detail}", path=str(path), detail=str(detail)[:80])
-    )
-
-
-def _check(connection: sqlite3.Connection, path: Path) -> bool:
-    version = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > SCHEMA_VERSION:
-        raise StoreError(
-            Text("{path} was written by a newer cardtable. Upgrade to open it", path=str(path))
-        )
-    if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-        raise _damaged(path, verdict)
-    tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-    if (version or tables) and not {"matches", "entries", "players", "shares"} <= tables:
-        raise _damaged(path, "tables are missing")
-    return not tables
-
-
-def _open_for_writing(path: Path) -> sqlite3.Connection:
+def connect(path: Path) -> sqlite3.Connection:
+    """For writing, on a file that is known to be sound or is not there yet."""
     path.parent.mkdir(parents=True, exist_ok=True)
     connection = sqlite3.connect(path, timeout=2)
-    connection.execute("PRAGMA journal_mode = WAL")
-    # NORMAL would keep the file sound, but could lose the last plays to a power cut.
-    connection.execute("PRAGMA synchronous = FULL")
-    upgrade(connection)
+    try:
+        connection.execute("PRAGMA journal_mode = WAL")
+        # NORMAL would keep the file sound, but could lose the last plays to a power cut.
+        connection.execute("PRAGMA synchronous = FULL")
+        # SQLite opens a file that it may not write without a word, and stays that way.
+        connection.executescript(
+            f"BEGIN IMMEDIATE; {'' if version(connection) else _SCHEMA} COMMIT"
+        )
+    except sqlite3.Error:
+        connection.close()
+        raise
     return connection
+
+
+def reader(path: Path) -> sqlite3.Connection:
+    """It changes nothing, and may be used beside a running table or on a disk that is full."""
+    # SQLite would delete the write-ahead log of an empty file.
+    if not path.stat().st_size:
+        return file_alone(path)
+    connection = _read_only(path, "mode=ro")
+    with suppress(sqlite3.OperationalError):
+        version(connection)
+        return connection
+    connection.close()
+    if not Path(f"{path}-wal").exists():
+        return file_alone(path)
+    # Only so does SQLite keep its index of the write-ahead log in memory, and not on the disk.
+    connection = _read_only(path, "mode=ro&vfs=unix-none")
+    connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return connection
+
+
+def file_alone(path: Path) -> sqlite3.Connection:
+    """Reads a file that nothing is writing, without its write-ahead log."""
+    return _read_only(path, "immutable=1")
+
+
+def _read_only(path: Path, options: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(f"{path.resolve().as_uri()}?{options}", uri=True)
+    # Or a file that is cut short, or has one table's definition damaged, gives no row at all.
+    connection.execute("PRAGMA writable_schema = ON")
+    return connection
+
+
+def version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def is_newer(connection: sqlite3.Connection) -> bool:
+    """The version is in the application's id too, so that a flipped bit does not pass for one."""
+    found, own = version(connection), connection.execute("PRAGMA application_id").fetchone()[0]
+    flipped = own == APPLICATION_ID and (found ^ SCHEMA_VERSION).bit_count() == 1
+    return found > SCHEMA_VERSION and not flipped

@@ -41,6 +41,7 @@ def record_of(match: Match, number: int, deal_log: DealLog) -> Json:
         "places": isinstance(result, Finish) and list(result.order),
         "corrections": deal_log.corrections,
         "unconfirmed": deal_log.unconfirmed,
+        "damaged": deal_log.damaged,
         "deal": number,
         "players": any(match.setup.players) and list(match.setup.players),
     }

@@ -1,6 +1,7 @@
 """Small text files that people edit: settings, tag maps, lists of names."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 LARGEST_FILE = 1_000_000
@@ -29,3 +30,15 @@ def write_text(path: Path, text: str, private: bool = False) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
+    sync(path.parent)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file, or a folder's list of names, is on the disk."""
+    # Windows cannot open a folder, and has no need to.
+    with suppress(PermissionError):
+        descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,49 +1,51 @@
 """Reading stored matches."""
 
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from controller.store import match_rows
 from controller.store.format import decode_entry
+from controller.store.match_rows import MOVES, Lost, StoredLog
 from controller.table.log import Entry, Unreadable
 from controller.table.match import Match
 from controller.table.match_log import replay
+
+_LOST_MOVES = Entry((Unreadable(only_moves=True),))
 
 
 @dataclass(frozen=True, slots=True)
 class Stored:
     number: int
-    evening: int
     # By the wall clock, which on a Pi with no network may be far out.
     started: float
-    # None if not even its start can be read.
+    # None if none of it can be read.
     match: Match | None
 
 
-def pack(bodies: list[bytes]) -> bytes:
-    return zlib.compress(b"\n".join(bodies))
+def entries_of(log: StoredLog | None) -> list[Entry]:
+    return (
+        [_LOST_MOVES if line == MOVES else decode_entry(line) for line in log.lines] if log else []
+    )
 
 
-def open_bodies(connection: sqlite3.Connection) -> list[bytes]:
-    rows = connection.execute("SELECT CAST(body AS BLOB) FROM entries ORDER BY id")
-    return [body for (body,) in rows]
+def match_of(log: StoredLog | None) -> Match | None:
+    replayed = replay(entries_of(log))
+    return replayed.match if replayed else None
 
 
 def open_log(connection: sqlite3.Connection) -> list[Entry]:
     """The entries of the latest match."""
-    return [decode_entry(body) for body in open_bodies(connection)]
-
-
-def _unpack(log: bytes) -> list[Entry]:
-    try:
-        return [decode_entry(body) for body in zlib.decompress(log).split(b"\n")]
-    except zlib.error:
-        return [Entry((Unreadable(),))]
+    return entries_of(match_rows.latest(connection))
 
 
 def stored_matches(connection: sqlite3.Connection, number: int | None = None) -> Iterator[Stored]:
-    query = "SELECT id, evening, started, log FROM matches WHERE ?1 IS NULL OR id = ?1 ORDER BY id"
-    for found, evening, started, log in connection.execute(query, (number,)):
-        log = replay(open_log(connection) if log is None else _unpack(log))
-        yield Stored(found, evening, started, log.match if log else None)
+    query = "SELECT id, started FROM matches WHERE ?1 IS NULL OR id = ?1 ORDER BY id"
+    for found, started in connection.execute(query, (number,)).fetchall():
+        yield Stored(found, started, match_of(match_rows.read(connection, found)))
+
+
+def short_of_results(connection: sqlite3.Connection) -> list[int]:
+    """The numbers of the matches of which a result may have been lost."""
+    query = "SELECT id FROM spare_matches WHERE lost = ? ORDER BY id"
+    return [number for (number,) in connection.execute(query, (Lost.RESULTS,))]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from controller.store.database import explain
 from controller.store.files import read_text
+from controller.store.seals import put
 from controller.words.text import Text
 
 LONGEST_NAME = 24
@@ -39,7 +40,8 @@ def tidy_name(typed: str) -> str | Text:
 
 def add_players(connection: sqlite3.Connection, names: list[str]) -> None:
     with connection:
-        connection.executemany("INSERT OR IGNORE INTO players VALUES (?)", zip(names))
+        for name in names:
+            put(connection, "players", name)
 
 
 def remove_players(connection: sqlite3.Connection, names: list[str]) -> None:

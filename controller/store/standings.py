@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from controller.rules.games import Game
 from controller.rules.results import Finish, Points
 from controller.rules.seats import SEATS, Seat
-from controller.store.matches import stored_matches
+from controller.store import match_rows
+from controller.store.database import SPARE
+from controller.store.match_rows import Lost, StoredLog
+from controller.store.matches import match_of
+from controller.store.seals import put
 from controller.table.match import Match
 
 
@@ -56,26 +60,35 @@ def _share(match: Match, seat: Seat) -> tuple[int, ...]:
     )
 
 
-def replace_shares(connection: sqlite3.Connection, number: int, evening: int, match: Match) -> None:
-    connection.execute("DELETE FROM shares WHERE match = ?", (number,))
-    if not match.over or match.abandoned:
-        return
-    names = match.setup.players
-    rows = [
-        (number, names[seat], names[seat.partner], match.setup.game, evening, *_share(match, seat))
-        for seat in SEATS
-        if names[seat]
-    ]
-    connection.executemany(
-        "INSERT INTO shares VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
-    )
+def replace_shares(connection: sqlite3.Connection, log: StoredLog, match: Match) -> None:
+    connection.execute("DELETE FROM shares WHERE match = ?", (log.number,))
+    names, game = match.setup.players, match.setup.game.value
+    for seat in SEATS if match.over and not match.abandoned else ():
+        if names[seat]:
+            who = log.number, names[seat], names[seat.partner], game, log.evening
+            put(connection, "shares", *who, *map(int, _share(match, seat)))
+
+
+def settle(connection: sqlite3.Connection, log: StoredLog) -> None:
+    """Work a match's shares out from its log."""
+    if match := match_of(log.spare):
+        replace_shares(connection, log, match)
+
+
+def settle_latest(connection: sqlite3.Connection) -> None:
+    """Its shares are written just after its entries, so a power cut can leave them behind."""
+    if (log := match_rows.latest(connection, SPARE)) and log.lost < Lost.RESULTS:
+        settle(connection, log)
 
 
 def rebuild(connection: sqlite3.Connection) -> None:
-    with connection:
-        for stored in stored_matches(connection):
-            if stored.match:
-                replace_shares(connection, stored.number, stored.evening, stored.match)
+    """A match of which a result may be lost cannot be checked, so its shares stay as they are."""
+    for (number,) in connection.execute("SELECT id FROM spare_matches").fetchall():
+        # One transaction each, so that a running table is not kept waiting.
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if (log := match_rows.read(connection, number, SPARE)) and log.lost < Lost.RESULTS:
+                settle(connection, log)
 
 
 _TOTALS = """

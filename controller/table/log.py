@@ -97,7 +97,10 @@ class LookedBack:
 
 @dataclass(frozen=True, slots=True)
 class Unreadable:
-    """Stands for a stored entry that could not be decoded."""
+    """Stands for a stored entry of which there is no sound copy."""
+
+    # It is known to have done nothing but make or amend moves.
+    only_moves: bool = False
 
 
 Change = (

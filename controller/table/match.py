@@ -35,6 +35,8 @@ class DealLog:
     corrections: int = 0
     # Its result has been given again since it was accepted, by the players or by the next deal.
     confirmed: bool = False
+    # Some of its entries are lost, so it has no steps.
+    damaged: bool = False
 
     @property
     def unconfirmed(self) -> bool:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from controller.rules.refusals import NotNow, Refusal
-from controller.table.log import Accept, Entry, LookedBack, NewMatch, Undo
+from controller.table.gaps import across_gaps, guessed_setup
+from controller.table.log import Accept, Entry, LookedBack, NewMatch, Rewrite, Undo, Unreadable
 from controller.table.match import Match
+from controller.tracker.tricks import Step
 
 # So many entries, and the match after them.
 Checkpoint = tuple[int, Match]
@@ -54,18 +57,40 @@ def standing_entries(log: Iterable[Entry]) -> tuple[Entry, ...]:
 
 
 def replay(log: Iterable[Entry]) -> MatchLog | None:
-    """Rebuild a match from its log, as far as it replays. None if not even its start does."""
+    """Rebuild a match from its log, as far as it replays. None if none of it does."""
     entries = standing_entries(log)
-    if not entries or not isinstance(setup := entries[0].changes[0], NewMatch):
+    if not (setup := _setup_of(entries)):
         return None
+    gap = next((n for n, entry in enumerate(entries) if _is_lost(entry)), len(entries))
     checkpoints = [(1, Match.new(setup))]
-    for end in (number for number, entry in enumerate(entries, 1) if _accepts(entry)):
+    for end in _ends(entries):
         start, before = checkpoints[-1]
-        match = before.copy_in([change for e in entries[start:end] for change in e.changes])
+        changes = [change for entry in entries[start:end] for change in entry.changes]
+        match = before.copy_in(changes) if end <= gap else across_gaps(before, changes)
         if isinstance(match, Refusal):
             break
         checkpoints.append((end, match))
     return _resumed(entries, tuple(checkpoints))
+
+
+def _is_lost(entry: Entry) -> bool:
+    return isinstance(entry.changes[0], Unreadable)
+
+
+def _setup_of(entries: tuple[Entry, ...]) -> NewMatch | None:
+    changes = [change for entry in entries[:1] for change in entry.changes]
+    if changes and isinstance(changes[0], NewMatch):
+        return changes[0]
+    return guessed_setup(change for entry in entries for change in entry.changes)
+
+
+def _ends(entries: tuple[Entry, ...]) -> list[int]:
+    """Of each finished deal, and of whatever was decided beyond a gap after the last."""
+    ends = [number for number, entry in enumerate(entries, 1) if _accepts(entry)]
+    rest = list(enumerate(entries, 1))[ends[-1] if ends else 1 :]
+    beyond = dropwhile(lambda each: not _is_lost(each[1]), rest)
+    moves = Step | Rewrite | Unreadable
+    return ends + [n for n, entry in beyond if not isinstance(entry.changes[0], moves)][-1:]
 
 
 def _resumed(entries: tuple[Entry, ...], checkpoints: tuple[Checkpoint, ...]) -> MatchLog:

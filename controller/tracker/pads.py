@@ -56,6 +56,8 @@ class _Pad:
     traces: dict[Mark, _Trace] = field(default_factory=dict)
     swept_at: float | None = None
     slow: bool = False
+    # Its reader has more tags than time, so it cannot tell which have left.
+    swamped: bool = False
     left_at: dict[Mark, float] = field(default_factory=dict)
 
 
@@ -77,6 +79,7 @@ class Pads:
         pad, found = self._pads[zone], list[Observation]()
         if pad.swept_at is not None:
             pad.slow = at - pad.swept_at > costs.PAD_SLOW
+            pad.swamped = pad.slow and not complete
             if at - pad.swept_at > costs.BLIND:
                 found.append(Blind(at, pad.swept_at))
         pad.swept_at = at
@@ -110,7 +113,8 @@ class Pads:
             was, when = self._read.get(mark, (zone, at))
             # A tag that two pads read at once has not moved.
             before = self._pads[was].traces.get(mark)
-            if was != zone and at - when < costs.MOVED_WITHIN and (before is None or before.misses):
+            has_left = before is None or before.misses or self._pads[was].swamped
+            if was != zone and at - when < costs.MOVED_WITHIN and has_left:
                 self._moved[mark] = at
             self._read[mark] = zone, at
         if len(self._moved) < costs.STIR_MOVED or at - self._stirred_at < costs.STIR_REPORTED_EVERY:

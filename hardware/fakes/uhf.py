@@ -1,28 +1,69 @@
-"""An M100 or R200 module on one port."""
+"""An M100 or R200 module on one port, as slow as its makers say and with their range of power."""
+
+from collections import Counter, deque
+from random import Random
 
 from hardware import uhf_frames as frames
 from hardware.fakes.wire import Field
 from hardware.uhf_frames import Frame, Model
 
+TAGS_A_SECOND = 50
+SLOTS = 16
+REPLY_SECONDS = 0.005
+POWERS = range(1800, 2601)
+
 
 class FakeUhf:
+    """In each round a tag picks one of 16 slots, and is read only if no other tag picked that."""
+
     def __init__(self, zone: int, model: Model, field: Field) -> None:
-        self._zone, self._field = zone, field
+        self._zone, self._field, self._chance = zone, field, Random(zone)
         self._model: Model = model
-        self._heard = self._spoken = b""
+        self._heard = b""
+        # What it has yet to say, and when.
+        self._due: deque[tuple[float, Frame]] = deque()
+        self._rounds, self._busy_until = 0, 0.0
+        self.power, self.region = POWERS[-1], b""
+
+    @property
+    def transmitting(self) -> bool:
+        return self._rounds > 0
 
     def hear(self, data: bytes, now: float) -> None:
         requests, _, self._heard = frames.split(self._heard + data, self._model)
         for request in requests:
-            self._spoken += b"".join(frames.encode(f, self._model) for f in self._answer(request))
+            if request.command == frames.POLL_MANY:
+                self._rounds, self._busy_until = int.from_bytes(request.payload[1:]), now
+            else:
+                reply = Frame(frames.REPLY, request.command, self._obey(request, now))
+                self._due.append((now + REPLY_SECONDS, reply))
 
     def speak(self, now: float) -> bytes:
-        spoken, self._spoken = self._spoken, b""
+        while self._rounds and self._busy_until <= now:
+            self._round()
+        spoken = b""
+        while self._due and self._due[0][0] <= now:
+            spoken += frames.encode(self._due.popleft()[1], self._model)
         return spoken
 
-    def _answer(self, request: Frame) -> list[Frame]:
-        if request.command not in (frames.POLL, frames.POLL_MANY):
-            return [Frame(frames.REPLY, request.command, b"\x00")]
-        # Every round reports a tag again.
-        notices = [frames.tag_notice(tag, -50) for tag in self._field(self._zone)] * 2
-        return notices or [Frame(frames.REPLY, frames.ERROR, frames.NO_TAG)]
+    def _obey(self, request: Frame, now: float) -> bytes:
+        match request.command:
+            case frames.STOP:
+                self._rounds, self._due = 0, deque(each for each in self._due if each[0] <= now)
+            case frames.SET_REGION:
+                self.region = request.payload
+            case frames.SET_POWER if int.from_bytes(request.payload) in POWERS:
+                self.power = int.from_bytes(request.payload)
+            case frames.GET_POWER:
+                return self.power.to_bytes(2)
+        return b"\x00"
+
+    def _round(self) -> None:
+        slots = {tag: self._chance.randrange(SLOTS) for tag in self._field(self._zone)}
+        taken = Counter(slots.values())
+        alone = sorted((tag for tag in slots if taken[slots[tag]] == 1), key=slots.__getitem__)
+        notices = [frames.tag_notice(tag, -50) for tag in alone]
+        self._rounds -= 1
+        for frame in notices or [Frame(frames.REPLY, frames.ERROR, frames.NO_TAG)]:
+            self._busy_until += 1 / TAGS_A_SECOND
+            self._due.append((self._busy_until, frame))

@@ -30,7 +30,7 @@ def test_a_deal_over_the_bridge_is_killed_in_mid_deal_and_resumes(tmp_path, game
 
     killed, standing = play_with_kills(tmp_path, game, 1, start, Kills(3, 0.06), Random(1), deals=1)
     assert killed == 3
-    stored = next(stored_matches(database.connect(tmp_path / database.FILE_NAME, write=False)))
+    stored = next(stored_matches(database.reader(tmp_path / database.FILE_NAME)))
     assert stored.match.standing == standing
     exported = cardtable("export", "--data", tmp_path).stdout.splitlines()[0]
     replayed = cardtable("replay", "-", "--json", input=exported)

@@ -1,3 +1,4 @@
+from collections import Counter
 from random import Random
 
 import pytest
@@ -12,7 +13,7 @@ from hardware.fakes.uhf import FakeUhf
 from hardware.fakes.wire import Wire
 from hardware.feig import Antenna, FeigReader
 from hardware.gpio import PANEL_WIRING, SEAT_WIRING, PinError, Pins, Wiring
-from hardware.uhf import UhfReader
+from hardware.uhf import Air, Radio, UhfReader
 
 
 def tags(count, zone=0):
@@ -47,21 +48,63 @@ def feig(field, antennas=None, advanced=False):
     return Cable(FakeFeig(antennas, field), lambda link: FeigReader(link, antennas, advanced))
 
 
+def uhf(field, model="m100", zone=0, air=None, **radio):
+    def driver(link):
+        return UhfReader(link, zone, model, Radio(**radio), air or Air())
+
+    return Cable(FakeUhf(zone, model, field), driver)
+
+
 READERS = {
     "feig": feig,
     "feig advanced": lambda field: feig(field, advanced=True),
-    "m100": lambda field: Cable(FakeUhf(0, "m100", field), lambda link: UhfReader(link, 0, "m100")),
-    "r200": lambda field: Cable(FakeUhf(0, "r200", field), lambda link: UhfReader(link, 0, "r200")),
+    "m100": lambda field: uhf(field, "m100"),
+    "r200": lambda field: uhf(field, "r200"),
     "bridge": lambda field: Cable(FakeBridge(field, zones=1), lambda link: Bridge(link, [0])),
 }
 every_reader = pytest.mark.parametrize("reader", READERS.values(), ids=READERS)
 
 
 @every_reader
-@pytest.mark.parametrize("count", [0, 3, 27])
+@pytest.mark.parametrize("count", [0, 3, 8])
 def test_resting_tags_are_reported_in_every_sweep(reader, count):
     sweeps = reader(lambda zone: tags(count)).run(3)[-2:]
     assert [(sweep.tags, sweep.health) for sweep in sweeps] == [(set(tags(count)), "complete")] * 2
+
+
+@pytest.mark.parametrize("name", ["feig", "feig advanced", "bridge"])
+def test_a_whole_hand_is_read_in_pages(name):
+    assert READERS[name](lambda zone: tags(27)).run(3)[-1].tags == set(tags(27))
+
+
+@pytest.mark.parametrize("count", [8, 20, 27])
+def test_a_slow_uhf_module_is_heard_out_and_a_sweep_that_is_cut_short_says_so(count):
+    sweeps = uhf(lambda zone: tags(count)).run(30)
+    short = [sweep.health for sweep in sweeps if len(sweep.tags) < count]
+    assert len(short) < len(sweeps) / 2
+    assert short.count("complete") <= len(sweeps) / 20
+
+
+def test_uhf_modules_transmit_one_at_a_time_and_a_dead_one_holds_up_no_other():
+    air = Air()
+    cables = [uhf(lambda zone: tags(2, zone), zone=zone, air=air) for zone in range(4)]
+    cables[3].wire.unplug(60)
+    swept = Counter()
+    for _ in range(500):
+        for cable in cables:
+            swept.update(sweep.zone for sweep in cable.run(0.01) if sweep.health == "complete")
+            assert sum(each.device.transmitting for each in cables) <= 1
+    assert (swept.keys(), min(swept.values()) > 8) == ({0, 1, 2}, True)
+
+
+@pytest.mark.parametrize(
+    ("asked", "sent", "told"),
+    [(None, 1800, []), (20, 2000, []), (12.5, 1800, ["it sends 18 dBm, not 12.5"])],
+)
+def test_a_uhf_module_is_given_its_band_and_the_least_power_that_it_takes(asked, sent, told):
+    cable = uhf(lambda zone: [], power_dbm=asked, region="europe")
+    assert [trouble.detail for trouble in cable.run(2, Trouble)] == told
+    assert (cable.device.power, cable.device.region) == (sent, b"\x03")
 
 
 @every_reader
@@ -157,10 +200,7 @@ def test_a_uhf_notice_with_a_wrong_inner_checksum_is_no_tag():
 
 
 def test_uhf_can_ignore_a_neighbours_weak_signal():
-    cable = Cable(
-        FakeUhf(0, "m100", lambda zone: tags(1)),
-        lambda link: UhfReader(link, 0, "m100", weakest_dbm=-40),
-    )
+    cable = uhf(lambda zone: tags(1), weakest_dbm=-40)
     assert cable.run(1)[-1].tags == set()
 
 

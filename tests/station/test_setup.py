@@ -16,7 +16,6 @@ from controller.rules.seats import SEATS
 from controller.sim.pads import TAGS
 from controller.sim.surface import PIECES
 from controller.station import checkup
-from controller.station.assembly import Site, assemble
 from controller.station.camera import CameraScanner
 from controller.station.main_loop import _read_files
 from controller.station.power import Power
@@ -25,66 +24,24 @@ from controller.station.setup import wizard
 from controller.station.setup.aiming import Aiming
 from controller.station.setup.enrolment import Enrolment
 from controller.station.setup.home import SetupHome
+from controller.station.setup.sticks import Sticks
 from controller.station.setup.teaching import Teaching
 from controller.station.station import Ending
-from controller.store import recovery
 from controller.store.decks import read_decks
 from controller.store.tags import write_tags
 from controller.words.speech import Language, say
-from display.inputs import Choose, Push
+from display.inputs import Push
 from hardware.events import BUTTON_NAMES, Sweep
 from hardware.fakes.bridge import FakeBridge
 from hardware.fakes.feig import FakeFeig
-from hardware.fakes.pins import FakePins
 from hardware.fakes.uhf import FakeUhf
 from hardware.fakes.wire import Terminal
 from hardware.feig import Antenna
 from hardware.gpio import SEAT_WIRING
+from tests.box import Box
 from vision.fakes import Felt
 from vision.recogniser import Recogniser
 from vision.teaching import TaughtDeck
-
-
-class Box:
-    """A real station, put together from its data folder, with mock pins and a quick clock."""
-
-    def __init__(self, data, terminals=(), appliance=False):
-        self.pins, self.terminals, self.now = FakePins(SEAT_WIRING), terminals, 0.0
-        self.site = Site(data, data / "settings.toml", appliance, lambda chip: self.pins.factory)
-        self.opened, self.station = recovery.open_table(data), None
-        self.start(None)
-
-    def start(self, after):
-        if self.station:
-            self.station.close()
-        settings, decks, _ = _read_files(self.site)
-        self.station = assemble(self.site, settings, decks, self.opened, after)
-        self.wait(0.1)
-
-    @property
-    def panel(self):
-        return self.station.scene().panel
-
-    def wait(self, seconds, happened=lambda: False):
-        for _ in range(round(seconds * 50)):
-            self.now += 0.02
-            self.station.step(self.now)
-            for terminal in self.terminals:
-                terminal.pump(self.now)
-            time.sleep(0.0003 * bool(self.terminals))
-            if happened():
-                return True
-        return False
-
-    def push(self, seat, name):
-        for down in (True, False):
-            self.pins.push(seat, name, down)
-            self.wait(0.2)
-
-    def tap(self, *given):
-        for each in given:
-            self.station.give(Choose(each) if isinstance(each, str) else each, self.now)
-            self.wait(0.04)
 
 
 def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, monkeypatch):
@@ -116,6 +73,7 @@ def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, 
         lying[zone].append(PIECES[zone].tag)
         assert box.wait(20, lambda title=title: box.panel.title != title)
         lying[zone].clear()
+    box.tap("europe")
     assert box.station.ending is Ending.SET_UP_DONE
     settings = read_settings(tmp_path / "settings.toml")
     found = [
@@ -125,6 +83,11 @@ def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, 
         (name, terminals[n].path)
         for name, n in (("m100", 2), ("feig", 0), ("feig", 3), ("r200", 1))
     ]
+    assert {r.protocol: r.region for r in settings.reader} == {
+        "feig": None,
+        "m100": "europe",
+        "r200": "europe",
+    }
     assert settings.buttons.wiring.buttons == {
         seat: SEAT_WIRING.buttons[seat.next] for seat in SEATS
     }
@@ -157,7 +120,9 @@ def test_a_table_with_only_a_touch_screen_is_set_up_for_score_only(tmp_path):
 def test_an_appliance_shows_a_bad_settings_file_and_its_buttons_still_work(tmp_path):
     (tmp_path / "settings.toml").write_text("language = 3")
     box = Box(tmp_path, appliance=True)
-    assert "settings.toml: language" in say(_read_files(box.site)[2], Language.ENGLISH)
+    assert "settings.toml: language" in say(
+        _read_files(box.site, strictly=False)[2], Language.ENGLISH
+    )
     box.push(0, "play")
     assert box.panel.key == "go_out"
     box.station.close()
@@ -303,7 +268,10 @@ def camera_box(data):
         Teaching(box.station, [scanner], data / "taught-deck.json"),
     ]
     box.station.sources.append(scanner)
-    box.station.features = [*tools, SetupHome(box.station, tools, just_set_up=False)]
+    box.station.features = [
+        *tools,
+        SetupHome(box.station, tools, Sticks(box.station, data), just_set_up=False),
+    ]
     return box, felt, saved
 
 
@@ -357,3 +325,20 @@ def test_the_service_file_is_sound(tmp_path):
         text=True,
     )
     assert (done.returncode, "cardtable" in done.stderr) == (0, False), done.stderr
+
+
+def test_with_a_bad_tag_map_an_appliance_keeps_score_by_the_bridges_buttons(tmp_path):
+    bridge = FakeBridge(lambda zone: list(TAGS)[:1])
+    terminal = Terminal(bridge)
+    (tmp_path / "decks").mkdir()
+    (tmp_path / "decks" / "deck-1.csv").write_text("tag,card\nnonsense")
+    reader = f'[[reader]]\nprotocol = "bridge"\nport = "{terminal.path}"'
+    (tmp_path / "settings.toml").write_text(reader)
+    box = Box(tmp_path, [terminal], appliance=True)
+    box.wait(1)
+    for down in (True, False):
+        bridge.push(0, "play", down)
+    assert box.wait(2, lambda: box.panel.key == "go_out")
+    assert box.station.table.notice is None
+    box.station.close()
+    terminal.close()

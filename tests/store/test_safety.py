@@ -1,4 +1,4 @@
-"""Nothing lost: failing disks, damaged files, and files from other versions."""
+"""Nothing lost while the table plays: writes that fail or are torn, and files of version 1."""
 
 import shutil
 import sqlite3
@@ -12,19 +12,19 @@ from controller.rules.moves import Pass
 from controller.station.advisor import InlineAdvisor
 from controller.station.main_loop import turn
 from controller.station.station import Station
-from controller.store import backups, database, recovery
+from controller.store import database, folder
 from controller.store.database import FILE_NAME, StoreError
+from controller.store.history import History
 from controller.store.log_store import SqliteLogStore
 from controller.store.matches import open_log, stored_matches
 from controller.store.standings import MatchPoints, standings
 from controller.table.commands import Choose
 from controller.table.config import TableConfig
 from controller.table.match_log import replay
-from controller.words.speech import Language, say
+from controller.words.speech import Language
 from display import inputs
 from tests.bench import Bench
 from tests.helpers import NORTH, SOUTH, guandan_terms
-from tests.matches import store_match
 
 NAMES = ("甲", "乙", "丙", "丁")
 # Two matches, so that the first is packed away.
@@ -117,7 +117,7 @@ def test_the_commit_comes_before_the_screen(tmp_path):
     station = station_on(connection)
     connection.set_trace_callback(happened.append)
     turn(station, Screen(), 0)
-    assert happened[-2:] == ["COMMIT", "go_out"]
+    assert [each for each in happened if "PRAGMA" not in each][-2:] == ["COMMIT", "go_out"]
     assert [
         connection.execute(f"PRAGMA {name}").fetchone()[0]
         for name in ("journal_mode", "synchronous")
@@ -140,76 +140,21 @@ def test_a_torn_end_of_the_write_ahead_log_loses_only_the_action_being_written(t
         data.mkdir()
         shutil.copy(live, data)
         (data / f"{FILE_NAME}-wal").write_bytes(torn)
-        opened = recovery.open_table(data)
+        opened = History(data)
         assert not opened.report
         assert replay(open_log(opened.connection)) == (bench.log if torn is log else before)
 
 
-def club(data, matches=1):
-    with closing(database.connect(data / FILE_NAME)) as connection:
-        for _ in range(matches):
-            store_match(connection, NAMES, [(0, 2, 1, 3)])
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda raw: b"junk" * 999,
-        lambda raw: raw[:4096] + b"\xff" * (len(raw) - 4096),
-        lambda raw: raw[:9000],
-    ],
-)
-def test_a_damaged_database_is_kept_and_the_backup_restored(tmp_path, damage):
-    club(tmp_path)
-    backups.back_up(tmp_path)
-    club(tmp_path)
-    damaged = damage((tmp_path / FILE_NAME).read_bytes())
-    for number in (1, 2):
-        (tmp_path / FILE_NAME).write_bytes(damaged)
-        opened = recovery.open_table(tmp_path)
-        assert f"table.damaged-{number}" in say(opened.report, Language.ENGLISH)
-        assert len(list(stored_matches(opened.connection))) == 1
-        opened.connection.close()
-    assert [path.read_bytes() for path in tmp_path.glob("table.damaged-?.sqlite3")] == [damaged] * 2
-
-
-def test_backups_roll_and_an_unchanged_table_pushes_none_out(tmp_path):
-    for _ in range(backups.BACKUPS_KEPT + 2):
-        club(tmp_path)
-        backups.back_up(tmp_path)
-        backups.back_up(tmp_path)
-    assert [int(path.stem[-6:]) for path in backups.backups(tmp_path)] == list(range(3, 10))
-
-
-def test_a_newer_schema_is_refused_untouched_and_play_is_in_memory(tmp_path):
-    club(tmp_path)
-    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection:
-        connection.execute("PRAGMA user_version = 99")
-    before = (tmp_path / FILE_NAME).read_bytes()
-    opened = recovery.open_table(tmp_path)
-    store_match(opened.connection, NAMES, [(0, 2, 1, 3)])
-    assert "newer cardtable" in say(opened.unsaved, Language.ENGLISH)
-    assert (tmp_path / FILE_NAME).read_bytes() == before
-
-
-def test_a_folder_that_cannot_be_written_is_named_and_play_is_in_memory(tmp_path):
-    (tmp_path / "file").touch()
-    assert recovery.lock(tmp_path / "file" / "data") is None
-    assert "cannot be written" in say(
-        recovery.open_table(tmp_path / "file" / "data").unsaved, Language.ENGLISH
-    )
-
-
 def test_the_lock_is_free_again_once_closed(tmp_path):
-    with closing(recovery.lock(tmp_path)), pytest.raises(StoreError, match="already running"):
-        recovery.lock(tmp_path)
-    recovery.lock(tmp_path).close()
+    with closing(folder.lock(tmp_path)), pytest.raises(StoreError, match="already running"):
+        folder.lock(tmp_path)
+    folder.lock(tmp_path).close()
 
 
 def test_a_database_of_version_1_opens_whole(tmp_path):
     """Never regenerate the fixture: it stands for what users have stored."""
     shutil.copy(Path(__file__).with_name("version-1.sqlite3"), tmp_path / FILE_NAME)
-    connection = recovery.open_table(tmp_path).connection
+    connection = History(tmp_path).connection
     matches = [stored.match for stored in stored_matches(connection)]
     found = [
         (

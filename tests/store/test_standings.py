@@ -85,7 +85,8 @@ def test_the_standings_can_be_rebuilt_from_the_logs(connection):
     for order in [(0, 2, 1, 3), (1, 0, 2, 3), (3, 1, 0, 2)]:
         store_match(connection, NAMES, [order])
     before = table(connection)
-    connection.execute("DELETE FROM shares")
+    with connection:
+        connection.execute("DELETE FROM shares")
     rebuild(connection)
     assert table(connection) == before != {}
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import segno
+import segno.helpers
 
 from controller.rules.seats import SEATS, Seat
 from controller.station.phones.answers import Answers
@@ -53,6 +54,8 @@ class PhoneConnections(LiveFeature):
         self._server: ServerProcess | None = None
         self._retry_at = self._now = 0.0
         self._applicant: _Applicant | None = None
+        # Whether the code on the screen is that of the hotspot.
+        self._joining = False
         self._seen: dict[str, object] = {}
         self._seats_changed()
         self._follow_table()
@@ -132,12 +135,16 @@ class PhoneConnections(LiveFeature):
         return [str(self._settings.address)] if self._settings.address else local_addresses()
 
     def _keep_listening(self) -> None:
+        """The box may change networks, and then the old address is dead."""
         server = self._server
-        if (server is None or server.fault) and self._now >= self._retry_at:
-            self._retry_at = self._now + RETRY_SECONDS
-            if addresses := self._addresses():
+        if self._now >= self._retry_at:
+            self._retry_at, addresses = self._now + RETRY_SECONDS, self._addresses()
+            if not addresses:
+                self.close()
+            elif server is None or server.fault or server.address not in addresses:
                 self._listen(addresses[0])
-        if server and self._is_new("ready", server.fault or server.ready):
+        state = self._server and (self._server.fault or self._server.ready)
+        if self._is_new("ready", state):
             self.refresh(self._screen())
 
     def _listen(self, address: str) -> None:
@@ -204,16 +211,34 @@ class PhoneConnections(LiveFeature):
             return Dialog(
                 Key.PHONES, _CONNECT, tuple(options), (waiting if server else no_network,)
             )
-        code = QrCode(tuple(tuple(map(bool, row)) for row in segno.make_qr(server.url).matrix))
-        lines = (Text("Join the table's Wi-Fi, then scan"), server.url, *self._hotspot(server))
-        return Dialog(Key.PHONES, _CONNECT, tuple(options), lines, figure=code)
+        lines: tuple[object, ...] = (Text("Join the table's Wi-Fi, then scan"), server.url)
+        code = segno.make_qr(server.url)
+        if password := self._hotspot_password(server):
+            lines, code = self._on_hotspot(server.url, password)
+            label = Text("Next: the table's page") if self._joining else Text("Code for the Wi-Fi")
+            options.insert(1, Option("code", label, self._other_code))
+        figure = QrCode(tuple(tuple(map(bool, row)) for row in code.matrix))
+        return Dialog(Key.PHONES, _CONNECT, tuple(options), lines, figure=figure)
 
-    def _hotspot(self, server: ServerProcess) -> list[Text]:
+    def _hotspot_password(self, server: ServerProcess) -> str | None:
         with suppress(ValueError):
             if self._path and server.address == HOTSPOT:
-                password = read_text(self._path.with_name("hotspot.txt")).strip()
-                return [Text("Wi-Fi: cardtable, password {password}", password=password)]
-        return []
+                return read_text(self._path.with_name("hotspot.txt")).strip()
+        return None
+
+    def _on_hotspot(self, url: str, password: str) -> tuple[tuple[object, ...], segno.QRCode]:
+        wifi = Text("Wi-Fi: cardtable, password {password}", password=password)
+        # Android leaves a Wi-Fi that has no internet, as long as it has another way out.
+        if self._joining:
+            lines = Text("Turn mobile data off, then scan to join"), wifi
+            return lines, segno.helpers.make_wifi("cardtable", password, "WPA")
+        return (Text("Turn mobile data off, join the Wi-Fi, then scan"), url, wifi), segno.make_qr(
+            url
+        )
+
+    def _other_code(self) -> Next:
+        self._joining = not self._joining
+        return Swap(self._screen().at("code"))
 
     def _move_to(self, address: str) -> Next:
         self._listen(address)

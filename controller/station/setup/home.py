@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from controller.rules.seats import SEATS
+from controller.station.setup.sticks import Sticks
 from controller.station.setup.tool import LiveFeature, Tool
 from controller.station.station import Ending, Signal, Station
 from controller.table.commands import Show
@@ -17,9 +18,11 @@ _TEST = Text("Test the table")
 
 
 class SetupHome(LiveFeature):
-    def __init__(self, station: Station, tools: Sequence[Tool], just_set_up: bool) -> None:
+    def __init__(
+        self, station: Station, tools: Sequence[Tool], sticks: Sticks, just_set_up: bool
+    ) -> None:
         super().__init__(station)
-        self._tools = tools
+        self._tools, self._sticks = tools, sticks
         self._read: dict[int, object] = {}
         self._pressed: Edge | None = None
         if just_set_up:
@@ -64,6 +67,7 @@ class SetupHome(LiveFeature):
                     "wizard", Text("Set the buttons and sensors up again?"), again, start_again
                 ),
             ),
+            *self._sticks.setup_options(),
         )
         return Dialog("setup", Text("Set-up"), options)
 

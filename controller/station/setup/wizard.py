@@ -18,10 +18,17 @@ from controller.words.speech import Language
 from controller.words.text import Joined, Text
 from hardware.events import BUTTON_NAMES, Edge, Sweep
 from hardware.gpio import SEAT_WIRING, PinError, Pins
+from hardware.uhf_frames import Region
 
 RESCAN_SECONDS = 2
 STEADY_SWEEPS = 3
 _SKIP = Text("Skip")
+_REGIONS: dict[Region, Text] = {
+    "china": Text("Mainland China"),
+    "us": Text("North America"),
+    "europe": Text("Europe"),
+    "korea": Text("South Korea"),
+}
 
 
 def cameras() -> list[str]:
@@ -236,9 +243,26 @@ class Wizard(LiveFeature):
             return
         if len(self._readers) < len(SEATS):
             self._station.send(Show(self._go(self._zones)))
+        elif any(reader.is_uhf for reader in self._readers):
+            self._station.send(Show(self._go(self._region)))
         else:
-            readers = [r.model_dump(exclude_defaults=True) for r in dict.fromkeys(self._readers)]
-            self._station.send(Show(self._finish({"reader": readers})))
+            self._station.send(Show(self._finish_readers(None)))
+
+    def _region(self) -> Dialog:
+        def option(region: Region) -> Option:
+            return Option(region, _REGIONS[region], lambda: self._finish_readers(region))
+
+        other = Option("other", Text("Elsewhere"), lambda: self._finish_readers(None))
+        lines = (Text("These readers must keep to the country's radio band"),)
+        title = Text("Where is this table?")
+        return Dialog("wizard_region", title, (*map(option, _REGIONS), other), lines)
+
+    def _finish_readers(self, region: Region | None) -> Next:
+        readers = (
+            r.model_copy(update={"region": region}) if r.is_uhf else r for r in self._readers
+        )
+        sections = [reader.model_dump(exclude_defaults=True) for reader in dict.fromkeys(readers)]
+        return self._finish({"reader": sections})
 
     def _wiring(self) -> dict[str, object]:
         if not self._buttons:

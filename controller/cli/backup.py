@@ -1,0 +1,35 @@
+"""`cardtable backup` and `cardtable restore`."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from controller.cli.common import DEFAULT_DATA, Data, reporting, stored
+from controller.store import archive, folder
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="Where to write, such as club.zip.")],
+    data: Data = DEFAULT_DATA,
+) -> None:
+    """Write the scores, players, settings and decks to one file. The table may be running."""
+    with stored(data) as connection:
+        if not data.is_dir():
+            raise ValueError(f"{data}: there is no such folder")
+        contents = archive.write(connection, data, file)
+    typer.echo(f"{file} holds {contents.matches} matches.")
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `backup` or the menu wrote.")],
+    data: Data = DEFAULT_DATA,
+) -> None:
+    """Put a backup in place of this table's scores and set-up, which are kept in a folder."""
+    with reporting(), ExitStack() as stack:
+        if lock := folder.lock(data):
+            stack.enter_context(closing(lock))
+        contents = archive.stage(file, data)
+        kept = archive.swap_in(data)
+    typer.echo(f"{contents.matches} matches are restored. What they replace is kept in {kept}.")

@@ -1,0 +1,163 @@
+"""Builds the fullest sound history that several copies of the database hold between them."""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+from pathlib import Path
+
+from controller.store import database, match_rows, standings
+from controller.store.database import FULL, SPARE
+from controller.store.match_rows import MOVES, UNKNOWN, Lost, StoredLog
+from controller.store.roster import add_players
+from controller.store.salvage import Remains
+from controller.store.seals import Row, is_sound, put
+
+# More numbers than this without a match are no lost matches, but a damaged number.
+MOST_MISSING = 10_000
+
+
+@dataclass(slots=True)
+class Merged:
+    """A new database, in memory."""
+
+    connection: sqlite3.Connection = field(default_factory=database.in_memory)
+    # Whether the first copy lacked anything that another had.
+    helped: bool = False
+    # Copies that tell some match otherwise than an earlier one does, and were left out of it.
+    dissenting: set[Path] = field(default_factory=set)
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    """A match. One that is whole keeps its rows, so that it need not be inflated."""
+
+    log: StoredLog
+    rows: tuple[Row, Row] | None = None
+    shares: Sequence[Row] = ()
+
+
+def merge(copies: Sequence[Remains]) -> Merged:
+    """Where `copies` disagree, the earlier one is right."""
+    merged = Merged()
+    origins = dict.fromkeys(origin for copy in copies for origin in copy.numbers)
+    # A copy that was made in the middle of a match may have got further than the one that ended.
+    begun = {copy.latest.origin for copy in copies if copy.latest}
+    found = (
+        (origin not in begun and _whole(copies, origin)) or _pieced(copies, origin, merged)
+        for origin in origins
+    )
+    latest = next((copy.latest for copy in copies if copy.latest), None)
+    matches = _numbered([each for each in found if each], latest)
+    merged.helped |= any(m.log.origin not in copies[0].numbers for m in matches)
+    with merged.connection as connection:
+        for match in matches:
+            _write(connection, match, is_latest=match is matches[-1])
+        tip = match_rows.latest(connection)
+        for copy in copies:
+            if tip and copy.latest and copy.latest.lines == tip.lines and (rows := copy.evidence()):
+                connection.executemany("INSERT INTO evidence VALUES (?, ?, ?, ?)", rows)
+                break
+    # Older copies bring back names that were taken off the list, so a mere upgrade does without.
+    upgrade = copies and not (copies[0].is_sealed or copies[0].damaged or merged.helped)
+    for copy in copies[:1] if upgrade else copies:
+        add_players(merged.connection, copy.players())
+    return merged
+
+
+def _whole(copies: Sequence[Remains], origin: str) -> _Found | None:
+    """From the first copy that has the match, if nothing is wrong with it there."""
+    copy = next(copy for copy in copies if origin in copy.numbers)
+    full, spare = (
+        copy.match_row(origin, each) if copy.is_sealed else None for each in (FULL, SPARE)
+    )
+    if not (full and spare and is_sound(full) and is_sound(spare) and full[:-2] == spare[:-2]):
+        return None
+    number, named, evening, started, lost, count, packed, _ = full
+    shares = copy.shares(origin)
+    if named != origin or lost or packed is None or spare[-2] is None or len(shares) != count:
+        return None
+    return _Found(StoredLog(number, origin, evening, started), (full, spare), shares)
+
+
+def _pieced(copies: Sequence[Remains], origin: str, merged: Merged) -> _Found | None:
+    log = None
+    for copy in (copy for copy in copies if origin in copy.numbers):
+        is_done = log and log.written is None and not log.lost
+        if is_done and not (copy.latest and copy.latest.origin == origin):
+            continue
+        for part in copy.logs(origin):
+            if not (joined := _joined(log, part) if log else part):
+                merged.dissenting.add(copy.path)
+                continue
+            merged.helped |= copy is not copies[0] and (not log or joined.lines != log.lines)
+            log = joined
+    shares = next(filter(None, (copy.shares(origin) for copy in copies)), [])
+    if log or not shares:
+        return _Found(log, shares=shares) if log else None
+    number, evening = shares[0][0], shares[0][4]
+    return _Found(StoredLog(number, origin, evening, 0.0, (UNKNOWN,)), shares=shares)
+
+
+def _joined(log: StoredLog, other: StoredLog) -> StoredLog | None:
+    """None if the two disagree."""
+    lines = []
+    for pair in zip_longest(log.lines, other.lines, fillvalue=UNKNOWN):
+        known = set(pair) - {UNKNOWN, MOVES}
+        if len(known) > 1:
+            return None
+        lines.append(known.pop() if known else max(pair))
+    written = log.written and other.written and max(log.written, other.written)
+    return replace(log, lines=tuple(lines), written=written)
+
+
+def _numbered(matches: list[_Found], latest: StoredLog | None) -> list[_Found]:
+    """In order, and numbered from 1 with none left out."""
+    by_number = {match.log.number: match for match in matches}
+    if len(by_number) == len(matches) and all(
+        0 < n < len(matches) + MOST_MISSING for n in by_number
+    ):
+        return [
+            by_number.get(number) or _Found(StoredLog(number, "", 0, 0.0, (UNKNOWN,)))
+            for number in range(1, max(by_number, default=0) + 1)
+        ]
+    # Two histories, of which one was begun afresh after the other had been lost.
+    matches = sorted(
+        matches, key=lambda m: (m.log.origin == (latest and latest.origin), m.log.started)
+    )
+    numbered, evening, before = [], 0, None
+    for number, match in enumerate(matches, 1):
+        evening += (
+            before is None
+            or match.log.evening != before.evening
+            or match.log.number <= before.number
+        )
+        numbered.append(replace(match, log=replace(match.log, number=number, evening=evening)))
+        before = match.log
+    return numbered
+
+
+def _write(connection: sqlite3.Connection, match: _Found, is_latest: bool) -> None:
+    log = match.log
+    if match.rows and not is_latest:
+        _copy_shares(connection, match)
+        for copy, row in zip((FULL, SPARE), match.rows, strict=True):
+            put(connection, f"{copy}matches", log.number, log.origin, log.evening, *row[3:-1])
+        return
+    if match.rows and (unpacked := match_rows.from_packed(match.rows[0])):
+        log = replace(log, lines=unpacked.lines)
+    if is_latest:
+        log = replace(log, written=log.written or log.started)
+    elif log.written is not None:
+        # No copy was found of it as it ended, so there may have been more.
+        log = replace(log, lines=(*log.lines, UNKNOWN), written=None)
+    if log.lost is Lost.RESULTS and match.shares:
+        _copy_shares(connection, match)
+    else:
+        standings.settle(connection, log)
+    match_rows.write(connection, log)
+
+
+def _copy_shares(connection: sqlite3.Connection, match: _Found) -> None:
+    for _, name, partner, game, _, *totals in match.shares:
+        put(connection, "shares", match.log.number, name, partner, game, match.log.evening, *totals)

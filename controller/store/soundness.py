@@ -1,0 +1,61 @@
+"""Whether a database can be played on as it is."""
+
+import sqlite3
+from contextlib import closing
+
+from controller.store import database
+from controller.store.database import FULL, READ_ERRORS, SPARE, TABLES
+from controller.store.seals import is_sound
+
+_HEADS = "SELECT id, origin, log IS NULL FROM {}matches ORDER BY id"
+_SHORT_OF_SHARES = """
+SELECT 1 FROM spare_matches
+WHERE log IS NOT NULL AND shares != (SELECT count(*) FROM shares WHERE match = spare_matches.id)
+"""
+
+
+def is_well_formed(connection: sqlite3.Connection) -> bool:
+    """As far as SQLite can tell, which is all that can be told of version 1's tables."""
+    try:
+        return bool(connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+    except READ_ERRORS:
+        return False
+
+
+def is_whole(connection: sqlite3.Connection) -> bool:
+    """Whether it is of this version, every row is sound, and none is missing among the rest."""
+    try:
+        with closing(database.in_memory()) as model:
+            if _form(connection) != _form(model) or not is_well_formed(connection):
+                return False
+        tables = (connection.execute(f"SELECT * FROM {table}") for table in TABLES)
+        return all(all(map(is_sound, rows)) for rows in tables) and _hangs_together(connection)
+    except READ_ERRORS:
+        return False
+
+
+def _form(connection: sqlite3.Connection) -> list[object]:
+    queries = (
+        "SELECT type, name, tbl_name, sql FROM sqlite_master ORDER BY name",
+        "PRAGMA user_version",
+        "PRAGMA application_id",
+    )
+    return [connection.execute(query).fetchall() for query in queries]
+
+
+def _hangs_together(connection: sqlite3.Connection) -> bool:
+    """A page that the disk never wrote leaves rows that are sound, and out of date."""
+    heads, spare_heads = (connection.execute(_HEADS.format(c)).fetchall() for c in (FULL, SPARE))
+    entries, spare_entries = (
+        connection.execute(f"SELECT id, origin FROM {copy}entries ORDER BY id").fetchall()
+        for copy in (FULL, SPARE)
+    )
+    latest = heads[-1][1] if heads else None
+    return (
+        (heads, entries) == (spare_heads, spare_entries)
+        and [(number, is_open) for number, _, is_open in heads]
+        == [(number, number == len(heads)) for number in range(1, len(heads) + 1)]
+        and entries == [(place, latest) for place in range(1, len(entries) + 1)]
+        and bool(entries) == bool(heads)
+        and not connection.execute(_SHORT_OF_SHARES).fetchone()
+    )

@@ -1,0 +1,52 @@
+"""A real station for tests."""
+
+import time
+
+from controller.station.assembly import Site, assemble
+from controller.station.main_loop import _read_files
+from controller.store.history import History
+from display.inputs import Choose
+from hardware.fakes.pins import FakePins
+from hardware.gpio import SEAT_WIRING
+
+
+class Box:
+    """A real station, put together from its data folder, with mock pins and a quick clock."""
+
+    def __init__(self, data, terminals=(), appliance=False):
+        self.pins, self.terminals, self.now = FakePins(SEAT_WIRING), terminals, 0.0
+        self.site = Site(data, data / "settings.toml", appliance, lambda chip: self.pins.factory)
+        self.history, self.station = History(data), None
+        self.start(None)
+
+    def start(self, after):
+        if self.station:
+            self.station.close()
+        settings, decks, _ = _read_files(self.site, not self.site.appliance)
+        self.station = assemble(self.site, settings, decks, self.history, after)
+        self.wait(0.1)
+
+    @property
+    def panel(self):
+        return self.station.scene().panel
+
+    def wait(self, seconds, happened=lambda: False):
+        for _ in range(round(seconds * 50)):
+            self.now += 0.02
+            self.station.step(self.now)
+            for terminal in self.terminals:
+                terminal.pump(self.now)
+            time.sleep(0.0003 * bool(self.terminals))
+            if happened():
+                return True
+        return False
+
+    def push(self, seat, name):
+        for down in (True, False):
+            self.pins.push(seat, name, down)
+            self.wait(0.2)
+
+    def tap(self, *given):
+        for each in given:
+            self.station.give(Choose(each) if isinstance(each, str) else each, self.now)
+            self.wait(0.04)

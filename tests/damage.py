@@ -1,0 +1,181 @@
+"""Damages a club's database, its write-ahead log and its backups at random: python -m tests.damage
+
+What a copy still holds is judged without the product: a file that was left alone holds all that
+it did, and a damaged one whatever SQLite still reads of it just as it was.
+"""
+
+import shutil
+import sqlite3
+import sys
+import tempfile
+from collections import Counter
+from contextlib import closing, suppress
+from pathlib import Path
+from random import Random
+
+from controller.rules.results import Points
+from controller.store import backups, database, history
+from controller.store.database import FILE_NAME
+from controller.store.history import History
+from controller.store.log_store import SqliteLogStore
+from controller.store.matches import stored_matches
+from controller.store.roster import add_players, roster
+from controller.store.standings import MatchPoints, standings
+from controller.table.config import TableConfig
+from controller.table.log import Accept, Undo
+from controller.table.scorekeeper import Scorekeeper
+from controller.words.speech import Language, say
+from tests.helpers import SOUTH, finish
+from tests.matches import begin_match, score_deal
+
+NAMES = ("甲", "乙", "丙", "丁")
+PAGE = 4096
+CASES_A_CLUB = 25
+
+
+def results(connection):
+    """By match, as its start names it."""
+    return {
+        stored.started: [scored.result for scored in stored.match.scored]
+        for stored in stored_matches(connection)
+        if stored.match and stored.match.scored
+    }
+
+
+def everything(connection):
+    matches = [(stored.started, stored.match) for stored in stored_matches(connection)]
+    games = {match.setup.game for _, match in matches if match}
+    tables = [standings(connection, game, False, False, MatchPoints()) for game in sorted(games)]
+    return matches, tables, roster(connection)
+
+
+def _play(live, chance):
+    held = History(live)
+    add_players(held.connection, list(NAMES))
+    store = SqliteLogStore(held.connection)
+    for _ in range(chance.randint(1, 5)):
+        keeper, shengji = Scorekeeper(TableConfig(lambda: SOUTH), store), chance.random() < 0.4
+        begin_match(keeper, NAMES, shengji, deals := chance.randint(1, 4))
+        for _ in range(deals):
+            points = Points(keeper.match.standing.terms(SOUTH).first_draw, 5 * chance.randrange(30))
+            score_deal(keeper, points if shengji else finish(*chance.sample(range(4), 4)))
+            if chance.random() < 0.1 and not keeper.match.over:
+                keeper.commit(Undo())
+                keeper.commit(Accept(keeper.deal.result))
+            store.settle(keeper.match)
+            if chance.random() < 0.15:
+                held.connection.execute(
+                    f"PRAGMA wal_checkpoint({chance.choice(['FULL', 'RESTART'])})"
+                )
+            if chance.random() < 0.7:
+                backups.back_up(live)
+    return held
+
+
+def club(folder, chance):
+    """A data folder as a clean stop or a power cut left it, and all that it holds."""
+    with closing(_play(folder / "live", chance)) as held:
+        truth = everything(held.connection)
+        if cut := chance.random() < 0.6:
+            shutil.copytree(held.data, folder / "club")
+    if not cut:
+        shutil.copytree(held.data, folder / "club")
+    return folder / "club", truth
+
+
+def _harm(path, chance):
+    raw = bytearray(path.read_bytes())
+    # Most of a small database is empty, where damage would prove nothing.
+    filled = [place for place, byte in enumerate(raw) if byte] or [0]
+    place, page = chance.choice(filled), PAGE * chance.randrange(len(raw) // PAGE + 1)
+    kind = chance.choice(["bit"] * 4 + ["bits", "zeros", "junk", "page", "cut", "empty", "gone"])
+    match kind:
+        case "bit" | "bits" if raw:
+            for place in chance.choices(filled, k=1 if kind == "bit" else 20):
+                raw[place] ^= 1 << chance.randrange(8)
+        case "zeros":
+            raw[page : page + PAGE] = bytes(len(raw[page : page + PAGE]))
+        case "junk":
+            raw[place : place + 512] = chance.randbytes(512)
+        case "page":
+            raw[page : page + PAGE] = raw[place // PAGE * PAGE :][:PAGE]
+        case "cut":
+            del raw[place:]
+        case "empty":
+            raw.clear()
+    path.unlink() if kind == "gone" else path.write_bytes(raw)
+    return f"{kind} {path.name}"
+
+
+def _rows(files, scratch):
+    """Each row of each table that SQLite can read from a copy of these files."""
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir()
+    for file in filter(Path.exists, files):
+        shutil.copy(file, scratch)
+    rows = set()
+    with closing(sqlite3.connect(scratch / files[0].name)) as connection:
+        for table in ("matches", "entries"):
+            with suppress(*database.READ_ERRORS, TypeError):
+                rows.update((table, row) for row in connection.execute(f"SELECT * FROM {table}"))
+    return rows
+
+
+def _held(original, damaged, names, scratch):
+    """The results that one copy still holds, by the rows of it that read as they did."""
+    before, after = (_rows([at / name for name in names], scratch) for at in (original, damaged))
+    _rows([original / name for name in names], scratch)
+    with closing(sqlite3.connect(scratch / Path(names[0]).name)) as connection:
+        had = results(connection)
+    spoiled = {row[3] if table == "matches" else row[4] for table, row in before - after}
+    return {started: found for started, found in had.items() if started not in spoiled}
+
+
+def trial(original, truth, scratch, chance):
+    """Raises AssertionError. Returns how it ended."""
+    data = Path(shutil.copytree(original, scratch / "data"))
+    files = [path for path in (data / FILE_NAME, data / f"{FILE_NAME}-wal") if path.exists()]
+    copies = backups.backups(data)
+    victims = chance.choice(
+        [[chance.choice(files)], files, files + copies, files + copies[-1:], copies or files]
+    )
+    harms = [_harm(path, chance) for path in victims if len(victims) < 3 or chance.random() < 0.85]
+    named = [[FILE_NAME, f"{FILE_NAME}-wal"], *([f"backups/{path.name}"] for path in copies)]
+    held = [_held(original, data, names, scratch / "oracle") for names in named]
+    bytes_before = {path.read_bytes() for path in (*files, *copies) if path.exists()} - {b""}
+    with history.reading(data) as (connection, told):
+        read = everything(connection)
+    with closing(History(data)) as opened:
+        found, report = results(opened.connection), say(opened.report, Language.ENGLISH)
+        whole = everything(opened.connection) == truth
+        assert not opened.unsaved, harms
+        assert (read, bool(told)) == (everything(opened.connection), bool(report)), harms
+    true = {started: [s.result for s in match.scored] for started, match in truth[0]}
+    for started, kept in (each for copy in held for each in copy.items()):
+        assert found.get(started, [])[: len(kept)] == kept, f"a result is lost: {harms}"
+    for started, kept in found.items():
+        rest = iter(true[started])
+        assert all(result in rest for result in kept), f"a result is invented: {harms}"
+    assert whole or report, f"lost in silence: {harms}"
+    assert found == true or "may be missing" in report or "is lost" in report, (report, harms)
+    if report:
+        now = {path.read_bytes() for path in data.rglob("*.sqlite3*")}
+        assert bytes_before <= now, f"a file was overwritten: {harms}"
+    with closing(History(data)) as again:
+        assert (again.report, results(again.connection)) == ((), found), harms
+    return "unharmed" if not report else "mended" if found == true else "lost, and said so"
+
+
+def run(cases, seed):
+    outcomes = Counter()
+    for first in range(0, cases, CASES_A_CLUB):
+        with tempfile.TemporaryDirectory() as folder:
+            original, truth = club(Path(folder), Random(f"club {seed} {first}"))
+            for case in range(first, min(cases, first + CASES_A_CLUB)):
+                with tempfile.TemporaryDirectory() as scratch:
+                    outcomes[trial(original, truth, Path(scratch), Random(f"{seed} {case}"))] += 1
+    return outcomes
+
+
+if __name__ == "__main__":
+    print(dict(run(2000, int(sys.argv[1]) if sys.argv[1:] else 0)))

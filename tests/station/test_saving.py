@@ -1,0 +1,166 @@
+"""Disks that refuse, and USB sticks, on a real station."""
+
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+
+from controller.station import checkup, main_loop
+from controller.station.assembly import Site
+from controller.station.main_loop import serve
+from controller.station.report import report
+from controller.station.setup.sticks import Sticks
+from controller.station.station import Ending
+from controller.store import database, folder, history
+from controller.store.history import History
+from controller.store.matches import stored_matches
+from controller.store.roster import add_players
+from display.inputs import Choose, Push
+from tests.box import Box
+
+DEAL = ("0", "2", "1", "accept")
+
+
+def box_on(data):
+    data.mkdir(exist_ok=True)
+    (data / "settings.toml").write_text('language = "en"')
+    return Box(data)
+
+
+def stop(box):
+    box.station.close()
+    box.history.close()
+
+
+def deals_on_disk(data):
+    with history.reading(data) as (connection, told):
+        assert not told
+        return [len(stored.match.scored) for stored in stored_matches(connection)]
+
+
+def played(data, deals):
+    box = box_on(data)
+    box.tap("start", *DEAL * deals)
+    stop(box)
+
+
+def refusing_disk(monkeypatch):
+    def refuse(*_):
+        raise sqlite3.OperationalError("disk I/O error")
+
+    monkeypatch.setattr(database, "connect", refuse)
+    monkeypatch.setattr(folder, "write_copy", refuse)
+
+
+@pytest.mark.parametrize("seconds", [11, 0], ids=["caught-up", "stopped-at-once"])
+def test_a_start_on_a_disk_that_refuses_resumes_and_saves_once_it_can(
+    tmp_path, monkeypatch, seconds
+):
+    played(tmp_path, 1)
+    with monkeypatch.context() as disk:
+        refusing_disk(disk)
+        box = Box(tmp_path)
+        box.tap(*DEAL)
+        assert "not being saved" in box.station.scene().warning
+    box.wait(seconds)
+    if seconds:
+        box.tap(*DEAL)
+        assert (box.station.scene().warning, deals_on_disk(tmp_path)) == ("", [3])
+    stop(box)
+    assert deals_on_disk(tmp_path) == [3 if seconds else 2]
+    assert not folder.those_set_aside(tmp_path)
+
+
+def test_what_was_played_unsaved_is_saved_by_a_clean_stop_just_after_the_disk_is_freed(tmp_path):
+    box = box_on(tmp_path)
+    box.tap("start")
+    box.history.connection.execute("PRAGMA query_only = ON")
+    box.tap("0", "play_on", *DEAL[1:])
+    box.history.connection.execute("PRAGMA query_only = OFF")
+    assert box.station.store.behind
+    stop(box)
+    assert deals_on_disk(tmp_path) == [1]
+
+
+def test_the_table_says_what_it_mended(tmp_path):
+    played(tmp_path, 1)
+    (tmp_path / database.FILE_NAME).unlink()
+    box = Box(tmp_path)
+    assert box.panel.lines == (
+        "The file of scores was missing or empty",
+        "The latest play is lost. Check the score sheet",
+    )
+    stop(box)
+
+
+def by_stick(station, *sticks):
+    (feature,) = (each for each in station.features if isinstance(each, Sticks))
+    feature._find = lambda: list(sticks)
+
+
+def worked(box):
+    while box.panel.key == "stick_working" and not box.station.ending:
+        time.sleep(0.002)
+        box.wait(0.02)
+    return box.panel.lines
+
+
+def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(tmp_path, monkeypatch):
+    played(tmp_path / "old", 2)
+    (stick := tmp_path / "stick").mkdir()
+    box = Box(tmp_path / "old")
+    by_stick(box.station)
+    box.tap(Push("hint", held=True), "setup", "backup")
+    assert "No USB stick" in worked(box)[0]
+    by_stick(box.station, stick)
+    box.tap("again")
+    assert worked(box)[1:] == ("Matches: 1", "The stick can be taken out")
+    stop(box)
+    (name,) = (path.name for path in stick.iterdir())
+    keys, shown = (
+        iter([Push("hint", held=True), *map(Choose, ("setup", "restore", name, "yes"))]),
+        [],
+    )
+
+    def turn(station, screen, now):
+        by_stick(station, stick)
+        station.step(now)
+        shown.append(station.scene().panel.key)
+        if shown[-1] == "restored":
+            station.ending = Ending.QUIT
+        elif shown[-1] != "stick_working":
+            station.give(next(keys), now)
+
+    monkeypatch.setattr(main_loop, "turn", turn)
+    monkeypatch.setattr(main_loop.signal, "signal", lambda *_: None)
+    stop(box_on(fresh := tmp_path / "fresh"))
+    serve(Site(fresh, fresh / "settings.toml"))
+    assert deals_on_disk(fresh) == [2]
+
+
+def test_a_damaged_backup_on_a_stick_is_named_and_changes_nothing(tmp_path):
+    played(tmp_path / "club", 1)
+    (tmp_path / "cardtable-1.zip").write_bytes(b"junk")
+    box = Box(tmp_path / "club")
+    by_stick(box.station, tmp_path)
+    box.tap(Push("hint", held=True), "setup", "restore")
+    worked(box)
+    box.tap("cardtable-1.zip", "yes")
+    assert ("is damaged" in worked(box)[0], box.station.ending) == (True, None)
+    stop(box)
+
+
+def test_the_doctors_report_has_no_name_card_or_path(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkup, "LISTEN_SECONDS", 0)
+    data = tmp_path / "张三"
+    with closing(History(data)) as held:
+        add_players(held.connection, ["李四\U0010fffd"])
+    (data / "decks").mkdir()
+    (data / "decks" / "王五.csv").write_text("tag,card\nE004015012345678,SQ\nE004015012345678,SQ")
+    (data / "settings.toml").write_text('[[reader]]\nprotocol = "bridge"\nport = "/dev/absent"')
+    findings = list(checkup.check_all(data, data / "settings.toml"))
+    told, sent = "\n".join(each.summary for each in findings), report(findings)
+    secrets = ["张三", "王五", "\U0010fffd", "E004015012345678"]
+    assert [(secret in told, secret in sent) for secret in secrets] == [(True, False)] * 4
+    assert all(part in sent for part in ("python: 3", "FAULT zone 0: /dev/absent", "0 matches"))
