@@ -12,6 +12,10 @@ declare -A placed=(
   [70-cardtable.rules]=/etc/udev/rules.d/70-cardtable.rules
   [70-cardtable-power.rules]=/etc/polkit-1/rules.d/70-cardtable-power.rules
   [cardtable]=/usr/local/bin/cardtable
+  [cardtable.issue]=/etc/issue.d/cardtable.issue
+  [cardtable-wifi]=/usr/local/libexec/cardtable-wifi
+  [cardtable-wifi.service]=/etc/systemd/system/cardtable-wifi.service
+  [cardtable-wifi.timer]=/etc/systemd/system/cardtable-wifi.timer
 )
 
 fail() {
@@ -45,6 +49,7 @@ add_user() {
     useradd --system --user-group --home-dir "$data" --shell /usr/sbin/nologin cardtable
   usermod --append --groups gpio,dialout,video,render,input cardtable
   install -d -o cardtable -g cardtable -m 0750 "$data"
+  install -d /media/cardtable
 }
 
 # The new version is built beside the old one, which keeps working if anything here fails.
@@ -69,6 +74,8 @@ vision.recogniser.Recogniser()')
     "$build/bin/python" -c 'import picamera2' || echo "Note: a ribbon camera will not work." >&2
   fi
   trap - EXIT
+  # Or a power cut could leave a link to files that were never written.
+  sync
   if booted; then systemctl stop cardtable 2>/dev/null || true; fi
   ln -sfn "$build" "$home/current"
   find "$home" -maxdepth 1 -name 'build.*' ! -path "$build" -exec rm -rf {} +
@@ -79,17 +86,19 @@ install_service() {
   for name in "${!placed[@]}"; do
     install -D -m 0644 "$here/$name" "${placed[$name]}"
   done
-  chmod 755 "${placed[cardtable]}"
+  chmod 755 "${placed[cardtable]}" "${placed[cardtable-wifi]}"
   local cmdline=/boot/firmware/cmdline.txt
   if [ -f "$cmdline" ] && ! grep -q consoleblank= "$cmdline"; then
     sed -i '1s/$/ consoleblank=0/' "$cmdline"
   fi
   systemctl enable cardtable
+  if [ -f "$hotspot" ]; then systemctl enable cardtable-wifi.timer; fi
   if booted; then
     udevadm control --reload
     udevadm trigger --subsystem-match=tty --subsystem-match=gpio
     systemctl daemon-reload
     systemctl restart cardtable
+    if [ -f "$hotspot" ]; then systemctl start cardtable-wifi.timer; fi
   fi
   if [ "$(systemctl get-default)" = graphical.target ] && systemctl -q is-enabled display-manager 2>/dev/null; then
     echo "Note: a desktop holds the screen. Run: sudo systemctl set-default multi-user.target" >&2
@@ -98,7 +107,7 @@ install_service() {
 
 add_hotspot() {
   DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-    network-manager dnsmasq-base wpasupplicant
+    network-manager dnsmasq-base wpasupplicant iw
   if [ ! -f "$hotspot" ]; then
     local password
     password=$(/usr/bin/python3 -c 'import secrets; print(f"{secrets.randbelow(10**12):012}")')
@@ -130,14 +139,39 @@ address1=10.42.0.1/24
 method=disabled
 END
   fi
+  # A Pi's radio cannot protect management frames as a hotspot, and phones then fail to join.
+  grep -q '^pmf=' "$hotspot" || sed -i '/^\[wifi-security\]/a pmf=1' "$hotspot"
   # The kiosk shows this beside the QR code.
   install -o cardtable -g cardtable -m 0600 /dev/null "$data/hotspot.txt"
   sed -n 's/^psk=//p' "$hotspot" >"$data/hotspot.txt"
   if booted; then nmcli connection reload; fi
-  echo "Where the Pi finds no Wi-Fi that it knows, it offers \"cardtable\", password $(cat "$data/hotspot.txt")."
+}
+
+# Raspberry Pi OS keeps the radio off until it is told its country.
+radio_is_on() {
+  if booted; then
+    [ "$(LC_ALL=C nmcli radio wifi)" = enabled ] && nmcli -g TYPE device | grep -x wifi >/dev/null
+  else
+    ! grep -qs '^WirelessEnabled=false' /var/lib/NetworkManager/NetworkManager.state
+  fi
+}
+
+tell_of_hotspot() {
+  if ! radio_is_on && [ -t 0 ] && command -v raspi-config >/dev/null; then
+    read -rp "Wi-Fi is off until it has a country. Its two letters, such as CN: " country
+    raspi-config nonint do_wifi_country "${country^^}" || true
+  fi
+  if radio_is_on; then
+    echo "Where the Pi finds no Wi-Fi that it knows, it offers \"cardtable\", password $(cat "$data/hotspot.txt")."
+  else
+    echo "The hotspot will NOT work: Wi-Fi is off or absent. Set the country, as in:" >&2
+    echo "  sudo raspi-config nonint do_wifi_country CN" >&2
+  fi
 }
 
 remove_hotspot() {
+  if booted; then systemctl stop cardtable-wifi.timer 2>/dev/null || true; fi
+  systemctl disable cardtable-wifi.timer 2>/dev/null || true
   rm -f "$hotspot" "$data/hotspot.txt"
   if booted && command -v nmcli >/dev/null; then nmcli connection reload; fi
 }
@@ -145,8 +179,8 @@ remove_hotspot() {
 uninstall() {
   if booted; then systemctl stop cardtable 2>/dev/null || true; fi
   systemctl disable cardtable 2>/dev/null || true
-  rm -rf "$home" "${placed[@]}"
   remove_hotspot
+  rm -rf "$home" "${placed[@]}"
   if booted; then systemctl daemon-reload; fi
   echo "cardtable is removed. Its settings and scores are still in $data."
 }
@@ -162,7 +196,9 @@ if [ "$choice" = --uninstall ]; then
   exit
 fi
 grep -qE '^VERSION_CODENAME=(bookworm|trixie)$' /etc/os-release || fail "it needs Bookworm or Trixie"
-if [ -z "$choice" ] && [ -t 0 ] && [ ! -f "$hotspot" ]; then
+if [ -z "$choice" ] && [ -f "$hotspot" ]; then
+  choice=--hotspot
+elif [ -z "$choice" ] && [ -t 0 ]; then
   read -rp "Give the table its own Wi-Fi for phones, for rooms with no network? [y/N] " answer
   [[ $answer != [yY]* ]] || choice=--hotspot
 fi
@@ -176,4 +212,6 @@ case "$choice" in
   --no-hotspot) remove_hotspot ;;
 esac
 install_service
+if [ -f "$hotspot" ]; then tell_of_hotspot; fi
 echo "cardtable is installed. Its first start sets the table up on the screen."
+echo "It holds the console: Ctrl+Q gives a login. For looking after it, SSH is better."
