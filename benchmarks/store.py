@@ -11,7 +11,7 @@ from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.moves import EnterResult, GoOut, Way
 from controller.sim.rig import Build, Rig
-from controller.store import backups, database, match_rows
+from controller.store import backups, database, match_rows, tips
 from controller.store.roster import add_players
 from controller.store.seals import put
 from controller.store.standings import MatchPoints, replace_shares, standings
@@ -75,6 +75,7 @@ def main(folder):
     path = folder / database.FILE_NAME
     connection = database.connect(path)
     deals = fill(connection)
+    tips.note(path, tips.Tip.of(match_rows.latest(connection)))
     connection.close()
     print(f"{MATCHES} matches of {deals} deals: {path.stat().st_size / 1e6:.0f} MB")
     backups.back_up(folder)

@@ -152,7 +152,7 @@ radio_is_on() {
   if booted; then
     [ "$(LC_ALL=C nmcli radio wifi)" = enabled ] && nmcli -g TYPE device | grep -x wifi >/dev/null
   else
-    ! grep -qs '^WirelessEnabled=false' /var/lib/NetworkManager/NetworkManager.state
+    [ "$(grep -cs '^WirelessEnabled=false' /var/lib/NetworkManager/NetworkManager.state)" != 1 ]
   fi
 }
 

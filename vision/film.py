@@ -10,6 +10,7 @@ from vision.pixels import Frame, Picture, resized
 
 LONGEST_SIDE = 1920
 """Larger frames are shrunk to this."""
+SILENT = 0
 MISSING_SECONDS = 2.0
 """A file that ends this long before its header says it should was cut off."""
 
@@ -17,7 +18,8 @@ MISSING_SECONDS = 2.0
 def silence_decoders() -> None:
     """FFmpeg and OpenCV would print lines of their own beside our one."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    # Bookworm's OpenCV has this at its top level.
+    getattr(cv2.utils, "logging", cv2).setLogLevel(SILENT)
 
 
 def fitted(picture: Picture) -> Picture:

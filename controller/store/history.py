@@ -92,13 +92,9 @@ class History:
         """Try to put what is only in memory on the disk. `connection` is another afterwards."""
         if not (best := self._best):
             return
-        kind = "damaged" if best.report else "earlier"
         try:
             self._lock = self._lock or folder.lock(self.data)
-            kept = [folder.install(self.connection, self.data, kind)]
-            kept += [folder.set_aside(path, kind, self.data) for path in sorted(best.dissenting)]
-            # What is in place now is ours, should the next step fail.
-            self._best = _Best(self.connection, _State.SOUND)
+            self._install(best)
             self._use_the_file()
         except StoreError as error:
             self._best, self.unsaved = None, error.cause
@@ -106,16 +102,23 @@ class History:
             self.unsaved = database.explain(error)
         else:
             self._best = self.unsaved = None
-            if best.state is _State.SOUND and kept[0]:
-                folder.delete(kept[0])
-            elif best.report and (names := tuple(path.name for path in kept if path)):
-                self.report += (Text("It is kept as {name}", name=Joined(names)),)
 
     def close(self) -> None:
         self.save()
         self.connection.close()
         if self._lock:
             self._lock.close()
+
+    def _install(self, best: _Best) -> None:
+        kind = "damaged" if best.report else "earlier"
+        old = folder.install(self.connection, self.data, kind)
+        self._best = _Best(self.connection, _State.SOUND)
+        # A sound file that only could not be written holds nothing that the new one lacks.
+        if old and best.state is _State.SOUND:
+            folder.delete(old)
+        kept = [old, *(folder.set_aside(path, kind, self.data) for path in sorted(best.dissenting))]
+        if best.report and (names := tuple(path.name for path in kept if path)):
+            self.report += (Text("It is kept as {name}", name=Joined(names)),)
 
     def _use_the_file(self) -> None:
         path, in_memory = self.data / FILE_NAME, self.connection
@@ -180,9 +183,7 @@ def _merged(data: Path) -> tuple[Merged, bool]:
         copies = []
         for each, way in ways:
             with suppress(*READ_ERRORS):
-                copies += (
-                    [stack.enter_context(closing(Remains(each, way)))] if each.exists() else []
-                )
+                copies.append(stack.enter_context(closing(Remains(each, way))))
         merged = merge(copies)
         return merged, not copies or copies[0].damaged
 

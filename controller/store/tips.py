@@ -41,7 +41,7 @@ class Tip(NamedTuple):
         """Whether that database has come this far, and by this way."""
         if not self.length:
             return True
-        query = "SELECT id FROM spare_matches WHERE origin = ?"
+        query = "SELECT id FROM spare_matches WHERE origin = ? ORDER BY id DESC LIMIT 1"
         row = connection.execute(query, (self.origin,)).fetchone()
         own = Tip.of(row and match_rows.read(connection, row[0]), self.length)
         return own[:2] == self[:2] and self.line in (None, own.line)

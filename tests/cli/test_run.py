@@ -10,6 +10,7 @@ from random import Random
 import pytest
 
 from controller.rules.games import Game
+from controller.station.systemd import Watchdog
 from controller.store import database
 from controller.store.matches import stored_matches
 from tests.standin import Kills, StandIn, play_with_kills
@@ -79,3 +80,12 @@ def test_a_bad_settings_file_is_named_and_nothing_is_created(tmp_path):
         "Input should be 'guandan' or 'shengji'\n"
     )
     assert [path.name for path in tmp_path.iterdir()] == ["settings.toml"]
+
+
+def test_the_watchdog_is_fed_every_second_of_its_twenty(monkeypatch):
+    monkeypatch.setenv("WATCHDOG_USEC", "20000000")
+    watchdog, sent = Watchdog(), []
+    monkeypatch.setattr(watchdog, "_send", sent.append)
+    for tenth in range(50):
+        watchdog.step(tenth / 10)
+    assert sent == ["READY=1", *["WATCHDOG=1"] * 5]

@@ -13,7 +13,7 @@ from controller.words.refusals import explain
 from controller.words.speech import Language
 from display import lettering
 from display.inputs import Choose, Pick, Push, Typed
-from display.kiosk import Kiosk, NoScreenError
+from display.kiosk import Kiosk, NoScreenError, drawn_size
 from display.painter import paint
 from display.scene import Choice, Face, Header, HeldCards, Key, Panel, Scene
 from tests.gallery import scenes
@@ -151,3 +151,11 @@ def test_a_rare_character_is_drawn_from_a_system_font(character):
 def test_every_refusal_has_words():
     for kind in refusals.Refusal.__subclasses__():
         assert explain(kind(*[None] * len(kind.__dataclass_fields__))).template
+
+
+@pytest.mark.parametrize(
+    ("screen", "drawn"),
+    [((800, 480), (800, 480)), ((3840, 2160), (1920, 1080)), ((2160, 3840), (1080, 1920))],
+)
+def test_no_more_than_1080p_is_drawn(screen, drawn):
+    assert drawn_size(screen) == drawn

@@ -17,6 +17,7 @@ from PIL import Image
 from controller.rules.games import Game
 from controller.rules.moves import Way
 from controller.sim.rig import BOOT_SECONDS, Build, Rig
+from controller.station.phones import connections
 from controller.station.phones.connections import PhoneConnections
 from controller.station.phones.seating import Seating
 from controller.station.settings import Phones
@@ -319,3 +320,23 @@ def test_the_page_in_chromium_at_phone_size(room, tmp_path):
         sees(".hand .card", room.keeper.deal.hands[SOUTH].count, "reloaded")
     finally:
         do(playwright.stop)
+
+
+def test_the_code_follows_the_box_to_another_network_and_can_join_the_hotspot(
+    room, tmp_path, monkeypatch
+):
+    addresses = ["127.0.0.1"]
+    monkeypatch.setattr(PhoneConnections, "_addresses", lambda self: addresses)
+    monkeypatch.setattr(connections, "HOTSPOT", "127.0.0.1")
+    (tmp_path / "hotspot.txt").write_text("123456789012\n")
+    room.open_screen()
+    page = room.rig.scene.panel
+    room.rig.station.send(Choose("code"))
+    wifi = room.rig.scene.panel
+    assert ("mobile data off" in page.lines[0], wifi.figure != page.figure) == (True, True)
+    addresses.clear()
+    room.until(lambda: "no network" in room.rig.scene.panel.lines[0])
+    assert not room.listening()
+    addresses.append("127.0.0.1")
+    room.until(lambda: room.rig.scene.panel.figure)
+    assert room.listening()

@@ -39,6 +39,7 @@ class UsbDevice(Device):
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
         self._capture.set(cv2.CAP_PROP_FPS, FRAME_RATE)
+        self._rows = round(self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
         self._controls = os.open(path, os.O_RDWR)
         # A camera remembers what the last program set.
         self._set(Control.MAINS, 1 if mains_hz == 50 else 2)
@@ -50,7 +51,8 @@ class UsbDevice(Device):
         got, picture = self._capture.read()
         if not got:
             raise CameraError(f"camera {self._path} gives no picture")
-        return picture
+        # OpenCV 4.11, which Bookworm gets, leaves a frame flat if it needed no converting.
+        return picture if picture.ndim == 3 else picture.reshape(self._rows, -1, 3)
 
     def close(self) -> None:
         self._capture.release()
