@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint bench mishaps soak train train-bots
+.PHONY: install demo test test-bookworm lint bench mishaps soak damage boot train train-bots
 
 install: .venv/installed
 
@@ -16,6 +16,14 @@ demo: install
 # Some tests mostly wait, so four workers pay even on two cores.
 test: install
 	$(BIN)/pytest -q -n 4 --dist worksteal
+
+# On Bookworm, picamera2 holds the table to these versions, which differ in places.
+# That OpenCV renders one scene otherwise, so that it meets a limit which docs/vision.md names.
+test-bookworm: install
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --upgrade --no-deps \
+		--target build/bookworm numpy==1.24.2 opencv-python-headless==4.11.0.86
+	PYTHONPATH=build/bookworm $(BIN)/pytest -q -n 2 tests/vision tests/station/test_setup.py tests/cli/test_watch.py \
+		--deselect "tests/vision/test_watcher.py::test_spreading_adds_only_the_hidden_card[0]"
 
 lint: install
 	$(BIN)/ruff check .
@@ -37,6 +45,13 @@ mishaps: install
 soak: install
 	$(BIN)/python -m benchmarks.soak
 	$(BIN)/python -m benchmarks.live_tape guandan
+
+damage: install
+	$(BIN)/python -m tests.damage
+
+# Needs root, and takes about 40 minutes.
+boot: install
+	$(BIN)/python -m tests.boot
 
 train-bots: install
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training guandan

@@ -1,0 +1,155 @@
+"""Looking after the booted table: its watchdog, login, stick, camera, doctor and upgrade."""
+
+import base64
+import json
+
+import cv2
+
+from controller.store import archive
+from tests.boot.appliance import DATA
+from tests.boot.image import SOURCE, run
+from tests.boot.machine import until
+from tests.boot.playing import score_a_deal
+from vision.fakes import Felt
+
+# Places in the menu and in Set-up, from their ends.
+SET_UP, POWER = -3, -2
+BACK_UP, RESTORE = -2, -1
+
+
+def watchdog_restarts_it(table):
+    shown, frozen = table.header(), table.service("MainPID")
+    table.run(f"kill -STOP {frozen}")
+    until(lambda: table.service("MainPID") not in ("0", frozen), "a restart")
+    table.await_table()
+    assert "Watchdog timeout" in table.log()
+    assert table.header() == shown
+
+
+def stick_carries_the_history(table):
+    stick, deals, shown = table.folder / "stick.img", table.deals(), table.header()
+    stick.unlink(missing_ok=True)
+    run("mkfs.vfat", "-C", stick, 65536, capture_output=True)
+    _plug_in(table, stick)
+    table.press("m")
+    table.choose(SET_UP)
+    table.look("set-up")
+    table.choose(BACK_UP)
+    until(lambda: table.succeeds("ls /media/cardtable/*/*.zip"), "the backup")
+    table.settle(3)
+    table.look("backed-up")
+    table.pull_out()
+    run("mcopy", "-n", "-i", stick, "::*.zip", copy := table.folder / "backup.zip")
+    assert archive.contents_of(copy).matches == 1
+    table.run(f"systemctl stop cardtable; rm -rf {DATA}/table* {DATA}/backups")
+    table.start_with("")
+    _plug_in(table, stick)
+    table.press("m")
+    table.choose(SET_UP)
+    table.choose(RESTORE)
+    table.settle(4)
+    table.look("backups-on-stick")
+    table.press("ret")
+    table.look("restore-asks")
+    table.choose(1)
+    until(lambda: table.header() == shown, "the restored match")
+    table.look("restored")
+    table.press("ret")
+    assert table.deals() == deals
+    table.pull_out()
+
+
+def _plug_in(table, stick):
+    table.plug_in(stick)
+    until(lambda: table.succeeds("grep /media/cardtable/ /proc/mounts"), "the stick")
+
+
+def keyboard_reaches_a_login(table):
+    def console_says(words):
+        return table.succeeds(f"grep -q '{words}' /dev/vcs1")
+
+    table.keys("ctrl+q")
+    until(lambda: console_says("login:"), "a login prompt")
+    table.keys(*"keeper")
+    until(lambda: console_says("login: keeper"), "the typed name", 60)
+    table.look("login")
+    assert table.service("ActiveState") == "inactive"
+
+
+def camera_gives_pictures(table):
+    table.run("modprobe vivid; udevadm settle")
+    table.start_with('[camera]\nsource = "/dev/video0"\nsize = [640, 360]')
+    table.press("m")
+    table.choose(SET_UP)
+    table.press("ret")
+    bars = {(0, 1, 1), (1, 0, 1)}
+
+    def colours():
+        return {
+            tuple(part > 150 for part in colour) for _, colour in table.look().getcolors(1 << 24)
+        }
+
+    until(lambda: bars <= colours(), "the camera's colour bars")
+    table.look("camera")
+
+
+def models_run(table):
+    felt = Felt(1)
+    felt.lay(0, {1: "SA", 2: "H5"})
+    x, y = int(felt.position(0, 1).real), int(felt.position(0, 1).imag)
+    photo = cv2.imencode(".jpg", cv2.getRectSubPix(felt.picture(), (360, 360), (x, y)))[1]
+    table.run(
+        f"systemctl stop cardtable; base64 -d >/tmp/a.jpg <<<{base64.b64encode(photo).decode()}"
+    )
+    assert sorted(json.loads(table.run("cardtable recognize --json /tmp/a.jpg"))["cards"]) == [
+        "H5",
+        "SA",
+    ]
+
+
+def doctor_reports_on_a_4k_screen(table):
+    table.await_table()
+    assert table.look("4k").size == (3840, 2160)
+    table.run("systemctl stop cardtable; modprobe vivid; udevadm settle")
+    table.write(f"{DATA}/settings.toml", '[camera]\nsource = "/dev/video0"\nsize = [640, 360]')
+    table.attempt("cardtable doctor --report /tmp/report.txt")
+    report = table.run(f"rm {DATA}/settings.toml; sync; cat /tmp/report.txt")
+    (table.folder / "report.txt").write_text(report)
+    for wanted in (
+        "ok    screen: KMSDRM, 1920x1080",
+        "ok    camera: /dev/video0: 640x360",
+        "ok    database",
+    ):
+        assert wanted in report, report
+
+
+def released_table_is_played_on(table):
+    table.await_table()
+    table.start_with("")
+    # Start the match, and then twice: deal, three players out, accept.
+    table.press(*["ret"] * (1 + 2 * 5))
+    table.look("released")
+
+
+def upgrade_keeps_everything(table):
+    before = table.run("cardtable export")
+    assert len(before.splitlines()) == 2
+    table.run("nm-online -q -t 120")
+    # Compiling every module of every package would take the emulator minutes.
+    said = table.run(f"PIP_COMPILE=0 /{SOURCE}/systemd/install.sh 2>&1")
+    assert "The hotspot will NOT work" in said, "this machine has no radio"
+    table.run("grep -x pmf=1 /etc/NetworkManager/system-connections/cardtable-hotspot.nmconnection")
+    table.await_table()
+    table.look("upgraded")
+    assert table.run("cardtable export") == before
+    score_a_deal(table)
+    assert (len(table.deals()), "file of scores" in table.log()) == (3, False)
+
+
+def menu_switches_off(table):
+    table.settle()
+    table.press("m")
+    table.choose(POWER)
+    table.press("down")
+    table.keys("ret")
+    table.await_power_off()
