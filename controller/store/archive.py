@@ -15,7 +15,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from controller.store import database, evidence, folder, history, match_rows
+from controller.store import database, folder, history, match_rows
 from controller.store.database import FILE_NAME, StoreError
 from controller.store.files import sync
 from controller.store.matches import entries_of
@@ -167,7 +167,7 @@ def _is_outdated(path: Path, connection: sqlite3.Connection) -> bool:
 
 
 def _drop_hidden_cards(connection: sqlite3.Connection) -> match_rows.StoredLog | None:
-    """The moves and the evidence of the deal in play. Returns the latest match as it is then."""
+    """The moves of the deal in play, and the evidence. Returns the latest match as it is then."""
     if not (log := match_rows.latest(connection)):
         return None
     accepts = (isinstance(entry.changes[0], Accept) for entry in entries_of(log))
@@ -178,7 +178,8 @@ def _drop_hidden_cards(connection: sqlite3.Connection) -> match_rows.StoredLog |
     log = replace(log, lines=tuple(lines))
     with connection:
         match_rows.write(connection, log)
-        evidence.drop_latest_deal(connection)
+        # All of it, or an earlier deal's could be taken for that of the deal in play.
+        connection.execute("DELETE FROM evidence")
     # Or the deleted rows would still be in the file.
     connection.execute("VACUUM")
     return log

@@ -31,7 +31,3 @@ def of_finished_deals(connection: sqlite3.Connection, in_play: bool) -> Iterator
     """As stored, a line each. That of a deal `in_play` holds hidden cards, and is left out."""
     query = f"SELECT body FROM evidence WHERE deal <= {_LATEST} - ? ORDER BY id"
     yield from (body for (body,) in connection.execute(query, (in_play,)))
-
-
-def drop_latest_deal(connection: sqlite3.Connection) -> None:
-    connection.execute(f"DELETE FROM evidence WHERE deal = {_LATEST}")

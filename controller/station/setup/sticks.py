@@ -71,7 +71,7 @@ class Sticks(LiveFeature):
             again = Option("again", Text("Try again"), lambda: Swap(self._begin(title, work)))
             return Dialog("stick_failed", title, (again, CLOSE), (cause,))
 
-        self._work = self._work or self._thread.submit(attempt)
+        self._work = self._thread.submit(attempt)
         return Dialog(_WORKING, title, (CLOSE,), (Text("Working. Leave the stick in"),))
 
     def _back_up(self, sticks: list[Path]) -> Dialog:
