@@ -56,6 +56,7 @@ class FakeWebcam(Optics):
     def __init__(self, monkeypatch, lacks=()):
         super().__init__(sharp_at=70, blur_a_step=0.1)
         self.asked, self.controls, self.lacks = [], {}, lacks
+        self.flat = False
         monkeypatch.setattr(cv2, "VideoCapture", lambda *_: self)
         monkeypatch.setattr(usb, "fcntl", self)
         files = SimpleNamespace(open=lambda *_: 0, close=lambda _: None, O_RDWR=0)
@@ -67,8 +68,11 @@ class FakeWebcam(Optics):
     def set(self, setting, value):
         self.asked.append(setting)
 
+    def get(self, setting):
+        return {cv2.CAP_PROP_FRAME_HEIGHT: float(len(table()[0]))}[setting]
+
     def read(self):
-        return True, self.picture()
+        return True, self.picture().reshape(1, -1) if self.flat else self.picture()
 
     def release(self):
         pass

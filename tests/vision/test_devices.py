@@ -163,3 +163,9 @@ def test_a_wrong_address_is_named_without_its_password(phone):
     with pytest.raises(CameraError) as error:
         StreamDevice(f"http://me:s3cr@t@{phone}/nothing?token=abc")
     assert f"no video at http://{phone}/nothing;" in str(error.value)
+
+
+def test_a_frame_that_opencv_leaves_flat_gets_its_shape(monkeypatch):
+    fake, device = webcam(monkeypatch)
+    fake.flat = True
+    assert device.read().shape == table()[0].shape
