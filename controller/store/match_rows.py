@@ -79,17 +79,18 @@ def write_line(connection: sqlite3.Connection, log: StoredLog, place: int) -> No
     put(connection, f"{SPARE}entries", *head, _spare(log.lines[place]))
 
 
-def from_packed(row: Row) -> StoredLog | None:
+def from_packed(copy: str, row: Row) -> StoredLog | None:
     """From a row of `matches`. None if that is unsound, or the latest."""
-    if not is_sound(row) or row[-2] is None:
+    if not is_sound(f"{copy}matches", row) or row[-2] is None:
         return None
     number, origin, evening, started, *_, packed, _ = row
     return StoredLog(number, origin, evening, started, tuple(zlib.decompress(packed).split(b"\n")))
 
 
-def from_entries(rows: Iterable[Row]) -> StoredLog | None:
+def from_entries(copy: str, rows: Iterable[Row]) -> StoredLog | None:
     """From the sound ones among the rows of `entries`, of the latest match that they name."""
-    sound = sorted(filter(is_sound, rows), key=lambda row: (row[1], row[0]))
+    sound = [row for row in rows if is_sound(f"{copy}entries", row)]
+    sound.sort(key=lambda row: (row[1], row[0]))
     if not sound:
         return None
     length, number, origin, evening, started, written, *_ = sound[-1]
@@ -99,10 +100,10 @@ def from_entries(rows: Iterable[Row]) -> StoredLog | None:
 
 
 def latest(connection: sqlite3.Connection, copy: str = FULL) -> StoredLog | None:
-    return from_entries(connection.execute(f"SELECT * FROM {copy}entries"))
+    return from_entries(copy, connection.execute(f"SELECT * FROM {copy}entries"))
 
 
 def read(connection: sqlite3.Connection, number: int, copy: str = FULL) -> StoredLog | None:
     """None if there is no such match, or its row is unsound."""
     row = connection.execute(f"SELECT * FROM {copy}matches WHERE id = ?", (number,)).fetchone()
-    return row and (latest(connection, copy) if row[-2] is None else from_packed(row))
+    return row and (latest(connection, copy) if row[-2] is None else from_packed(copy, row))

@@ -71,11 +71,12 @@ def _whole(copies: Sequence[Remains], origin: str) -> _Found | None:
     full, spare = (
         copy.match_row(origin, each) if copy.is_sealed else None for each in (FULL, SPARE)
     )
-    if not (full and spare and is_sound(full) and is_sound(spare) and full[:-2] == spare[:-2]):
+    if not (full and is_sound("matches", full) and spare and is_sound("spare_matches", spare)):
         return None
     number, named, evening, started, lost, count, packed, _ = full
     shares = copy.shares(origin)
-    if named != origin or lost or packed is None or spare[-2] is None or len(shares) != count:
+    ended = packed is not None and spare[-2] is not None and full[:-2] == spare[:-2]
+    if named != origin or lost or not ended or len(shares) != count:
         return None
     return _Found(StoredLog(number, origin, evening, started), (full, spare), shares)
 
@@ -144,7 +145,7 @@ def _write(connection: sqlite3.Connection, match: _Found, is_latest: bool) -> No
         for copy, row in zip((FULL, SPARE), match.rows, strict=True):
             put(connection, f"{copy}matches", log.number, log.origin, log.evening, *row[3:-1])
         return
-    if match.rows and (unpacked := match_rows.from_packed(match.rows[0])):
+    if match.rows and (unpacked := match_rows.from_packed(FULL, match.rows[0])):
         log = replace(log, lines=unpacked.lines)
     if is_latest:
         log = replace(log, written=log.written or log.started)

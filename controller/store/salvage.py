@@ -60,7 +60,7 @@ class Remains:
     def logs(self, origin: str) -> Iterator[StoredLog]:
         """Each sound copy that it has of that match, or of a part of it."""
         for copy in (FULL, SPARE) if self.is_sealed else (FULL,):
-            if (row := self.match_row(origin, copy)) and (log := self._unpacked(row)):
+            if (row := self.match_row(origin, copy)) and (log := self._unpacked(copy, row)):
                 yield from [log] if log.origin == origin else []
         yield from (log for log in self._open_logs if log.origin == origin)
 
@@ -72,25 +72,29 @@ class Remains:
         """That match's, without their seals. None are given if any is unsound."""
         rows = self._select("SELECT * FROM shares WHERE match = ?", self.numbers.get(origin))
         if self.is_sealed:
-            return [row[:-1] for row in rows] if all(map(is_sound, rows)) else []
+            return (
+                [row[:-1] for row in rows] if all(is_sound("shares", row) for row in rows) else []
+            )
         return rows if all(tuple(map(type, row)) == _SHARE_IN_VERSION_1 for row in rows) else []
 
     def players(self) -> list[str]:
         rows = self._select("SELECT * FROM players")
-        names = [row[0] for row in rows if not self.is_sealed or is_sound(row)]
+        names = [row[0] for row in rows if not self.is_sealed or is_sound("players", row)]
         return [name for name in names if isinstance(name, str) and "\ufffd" not in name]
 
     def evidence(self) -> list[Row]:
         """All of it or none, since the tracker would take a part for the whole."""
         rows = self._select("SELECT * FROM evidence ORDER BY id") if self.is_sealed else []
-        unbroken = rows and all(map(is_sound, rows)) and rows[-1][0] - rows[0][0] == len(rows) - 1
-        return rows if unbroken else []
+        sound = rows and all(is_sound("evidence", row) for row in rows)
+        return rows if sound and rows[-1][0] - rows[0][0] == len(rows) - 1 else []
 
     @cached_property
     def _open_logs(self) -> list[StoredLog]:
         if not self.is_sealed:
             return self._open_in_version_1()
-        logs = (match_rows.from_entries(self._rows(f"{copy}entries")) for copy in (FULL, SPARE))
+        logs = (
+            match_rows.from_entries(each, self._rows(f"{each}entries")) for each in (FULL, SPARE)
+        )
         return [log for log in logs if log]
 
     def _open_in_version_1(self) -> list[StoredLog]:
@@ -106,9 +110,9 @@ class Remains:
         written = rows[-1][1] if isinstance(rows[-1][1], float) else started
         return [StoredLog(number, origin_of(number, started), evening, started, whole, written)]
 
-    def _unpacked(self, row: Row) -> StoredLog | None:
+    def _unpacked(self, copy: str, row: Row) -> StoredLog | None:
         if self.is_sealed:
-            return match_rows.from_packed(row)
+            return match_rows.from_packed(copy, row)
         with suppress(zlib.error, TypeError):
             if _is_head(row):
                 number, evening, started, packed = row

@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from itertools import starmap
 
 from controller.store import database
 from controller.store.database import FULL, READ_ERRORS, SPARE, TABLES
@@ -28,8 +29,10 @@ def is_whole(connection: sqlite3.Connection) -> bool:
         with closing(database.in_memory()) as model:
             if _form(connection) != _form(model) or not is_well_formed(connection):
                 return False
-        tables = (connection.execute(f"SELECT * FROM {table}") for table in TABLES)
-        return all(all(map(is_sound, rows)) for rows in tables) and _hangs_together(connection)
+        rows = (
+            (table, row) for table in TABLES for row in connection.execute(f"SELECT * FROM {table}")
+        )
+        return all(starmap(is_sound, rows)) and _hangs_together(connection)
     except READ_ERRORS:
         return False
 

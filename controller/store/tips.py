@@ -59,13 +59,13 @@ def noted(database_path: Path) -> Tip | None:
     """None if it was never noted, or the note is damaged."""
     with suppress(OSError, ValueError, TypeError, LookupError):
         row = json.loads(database_path.with_suffix(SUFFIX).read_bytes())
-        return Tip(*row[:-1]) if is_sound(row) else None
+        return Tip(*row[:-1]) if is_sound(SUFFIX, row) else None
     return None
 
 
 def note(database_path: Path, tip: Tip) -> None:
     """Only after the commit. It is not synced, so a power cut leaves it behind but never ahead."""
-    text = json.dumps([*tip, seal(tip)]).ljust(_FILE_BYTES)
+    text = json.dumps([*tip, seal(SUFFIX, tip)]).ljust(_FILE_BYTES)
     with suppress(OSError):
         descriptor = os.open(database_path.with_suffix(SUFFIX), os.O_WRONLY | os.O_CREAT, 0o666)
         with os.fdopen(descriptor, "w") as file:

@@ -68,7 +68,7 @@ def test_random_damage_loses_no_result_that_a_copy_holds_and_nothing_in_silence(
 @pytest.mark.parametrize(
     ("module", "name", "broken"),
     [
-        pytest.param(seals, "seal", lambda values: 0, id="no-checksums"),
+        pytest.param(seals, "seal", lambda table, values: 0, id="no-checksums"),
         pytest.param(history, "backups", lambda data: [], id="no-backups"),
         pytest.param(merging, "_joined", lambda log, other: log, id="no-merging"),
         pytest.param(tips, "noted", lambda path: None, id="no-tip"),
@@ -129,6 +129,14 @@ def test_with_no_backup_a_damaged_past_match_keeps_its_results(tmp_path, table):
     club(tmp_path, FIVE, FIVE[:1])
     spoil(tmp_path, table, where="id = 1")
     assert reopened(tmp_path)[0] == [5, 1]
+
+
+def test_the_spare_rows_do_not_pass_for_the_full_ones(tmp_path):
+    club(tmp_path)
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection, connection:
+        connection.execute("INSERT OR REPLACE INTO entries SELECT * FROM spare_entries")
+    deals, report = reopened(tmp_path)
+    assert (deals, "Some moves are lost" in report) == ([5], True)
 
 
 def test_a_result_of_which_no_copy_is_left_is_worked_out_from_its_moves(tmp_path):
