@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections import Counter
 from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -18,7 +19,7 @@ from controller.store import backups, database, history
 from controller.store.database import FILE_NAME
 from controller.store.history import History
 from controller.store.log_store import SqliteLogStore
-from controller.store.matches import stored_matches
+from controller.store.matches import short_of_results, stored_matches
 from controller.store.roster import add_players, roster
 from controller.store.standings import MatchPoints, standings
 from controller.table.config import TableConfig
@@ -52,7 +53,7 @@ def everything(connection):
 def _play(live, chance):
     held = History(live)
     add_players(held.connection, list(NAMES))
-    store = SqliteLogStore(held.connection)
+    store = SqliteLogStore(held.connection, count(1.7e9, 60).__next__)
     for _ in range(chance.randint(1, 5)):
         keeper, shengji = Scorekeeper(TableConfig(lambda: SOUTH), store), chance.random() < 0.4
         begin_match(keeper, NAMES, shengji, deals := chance.randint(1, 4))
@@ -86,7 +87,8 @@ def club(folder, chance):
 def _harm(path, chance):
     raw = bytearray(path.read_bytes())
     # Most of a small database is empty, where damage would prove nothing.
-    filled = [place for place, byte in enumerate(raw) if byte] or [0]
+    words = (start for start in range(0, len(raw), 8) if any(raw[start : start + 8]))
+    filled = [start + byte for start in words for byte in range(8)] or [0]
     place, page = chance.choice(filled), PAGE * chance.randrange(len(raw) // PAGE + 1)
     kind = chance.choice(["bit"] * 4 + ["bits", "zeros", "junk", "page", "cut", "empty", "gone"])
     match kind:
@@ -148,14 +150,17 @@ def trial(original, truth, scratch, chance):
     with closing(History(data)) as opened:
         found, report = results(opened.connection), say(opened.report, Language.ENGLISH)
         whole = everything(opened.connection) == truth
+        numbers = short_of_results(opened.connection)
+        doubted = {each.started for n in numbers for each in stored_matches(opened.connection, n)}
         assert not opened.unsaved, harms
         assert (read, bool(told)) == (everything(opened.connection), bool(report)), harms
     true = {started: [s.result for s in match.scored] for started, match in truth[0]}
     for started, kept in (each for copy in held for each in copy.items()):
         assert found.get(started, [])[: len(kept)] == kept, f"a result is lost: {harms}"
-    for started, kept in found.items():
-        rest = iter(true[started])
-        assert all(result in rest for result in kept), f"a result is invented: {harms}"
+    for started in found.keys() - doubted:
+        assert found[started] == true[started][: len(found[started])], f"a wrong result: {harms}"
+    assert len(read[0]) <= len(truth[0]), f"a match is invented: {harms}"
+    assert found != true or read[1] == truth[1] or numbers, f"wrong standings: {harms}"
     assert whole or report, f"lost in silence: {harms}"
     assert found == true or "may be missing" in report or "is lost" in report, (report, harms)
     if report:

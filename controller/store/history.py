@@ -205,5 +205,7 @@ def results_lost(connection: sqlite3.Connection) -> Text | None:
     """Names the latest matches of which a result may be missing, if there are any."""
     numbers = tuple(f"#{number}" for number in short_of_results(connection)[-MOST_NAMED:])
     return (
-        Text("Results may be missing from {matches}", matches=Joined(numbers)) if numbers else None
+        Text("Results may be missing or wrong in {matches}", matches=Joined(numbers))
+        if numbers
+        else None
     )

@@ -48,7 +48,7 @@ def merge(copies: Sequence[Remains]) -> Merged:
         for origin in origins
     )
     latest = next((copy.latest for copy in copies if copy.latest), None)
-    matches = _numbered([each for each in found if each], latest)
+    matches = _numbered(_without_phantoms([each for each in found if each]), latest)
     merged.helped |= any(m.log.origin not in copies[0].numbers for m in matches)
     with merged.connection as connection:
         for match in matches:
@@ -96,8 +96,20 @@ def _pieced(copies: Sequence[Remains], origin: str, merged: Merged) -> _Found | 
     shares = next(filter(None, (copy.shares(origin) for copy in copies)), [])
     if log or not shares:
         return _Found(log, shares=shares) if log else None
-    number, evening = shares[0][0], shares[0][4]
-    return _Found(StoredLog(number, origin, evening, 0.0, (UNKNOWN,)), shares=shares)
+    return _Found(_blank(number=shares[0][0], evening=shares[0][4]), shares=shares)
+
+
+def _blank(number: int, evening: int = 0) -> StoredLog:
+    """Stands for a match of which no entry is left."""
+    return StoredLog(number, f"{number}@lost", evening, 0.0, (UNKNOWN,))
+
+
+def _without_phantoms(matches: list[_Found]) -> list[_Found]:
+    """A damaged origin names a match that has no entries, but has the shares of a real one."""
+    real = [match for match in matches if match.log.lines != (UNKNOWN,)]
+    taken = {match.log.number for match in real}
+    blank = {m.log.number: m for m in matches[::-1] if m.log.number not in taken}
+    return [*real, *blank.values()]
 
 
 def _joined(log: StoredLog, other: StoredLog) -> StoredLog | None:
@@ -119,7 +131,7 @@ def _numbered(matches: list[_Found], latest: StoredLog | None) -> list[_Found]:
         0 < n < len(matches) + MOST_MISSING for n in by_number
     ):
         return [
-            by_number.get(number) or _Found(StoredLog(number, "", 0, 0.0, (UNKNOWN,)))
+            by_number.get(number) or _Found(_blank(number))
             for number in range(1, max(by_number, default=0) + 1)
         ]
     # Two histories, of which one was begun afresh after the other had been lost.

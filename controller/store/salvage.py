@@ -48,7 +48,7 @@ class Remains:
         """Each match that it may have a copy of, by origin."""
         if self.is_sealed:
             rows = [row for copy in (SPARE, FULL) for row in self._rows(f"{copy}matches", "origin")]
-            found = {origin: number for number, origin in rows}
+            found = {str(origin): number for number, origin in rows}
         else:
             found = {origin_of(*row): row[0] for row in self._rows("matches", "started")}
         return found | {log.origin: log.number for log in self._open_logs}

@@ -131,6 +131,13 @@ def test_with_no_backup_a_damaged_past_match_keeps_its_results(tmp_path, table):
     assert reopened(tmp_path)[0] == [5, 1]
 
 
+def test_a_flipped_bit_in_a_matchs_origin_does_not_count_it_twice(tmp_path):
+    club(tmp_path, FIVE, FIVE[:1])
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection, connection:
+        connection.execute("UPDATE matches SET origin = '1@3' WHERE id = 1")
+    assert reopened(tmp_path)[0] == [5, 1]
+
+
 def test_the_spare_rows_do_not_pass_for_the_full_ones(tmp_path):
     club(tmp_path)
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection, connection:
@@ -153,7 +160,7 @@ def test_rebuild_keeps_the_shares_of_a_match_that_it_cannot_check(tmp_path):
     club(tmp_path, FIVE, FIVE[:1])
     spoil(tmp_path, "matches", "spare_matches", where="id = 1")
     with closing(History(tmp_path)) as held:
-        assert "Results may be missing from #1" in say(held.report, Language.ENGLISH)
+        assert "Results may be missing or wrong in #1" in say(held.report, Language.ENGLISH)
         rebuild(held.connection)
         rows = standings(held.connection, Game.GUANDAN, False, False, MatchPoints())
     assert [(row.matches, row.deals) for row in rows] == [(2, 6)] * 4
