@@ -152,8 +152,7 @@ class UhfReader:
         self._send(command, payload)
         until = self._now + LONGEST_SWEEP_SECONDS
         while self._now < until and (frame := (yield from self._next())):
-            refused = frame.command == frames.ERROR and frame.payload[:1] != frames.NO_TAG
-            if frame.command == command or (refused and command != frames.STOP):
+            if frame.command == command or (frame.is_refusal and command != frames.STOP):
                 return frame
             self._take(frame)
         return None
@@ -171,7 +170,7 @@ class UhfReader:
                 return
             tag, dbm = found
             self._tags[tag] = self._tags.get(tag, False) or dbm >= self._radio.weakest_dbm
-        elif frame.command == frames.ERROR and frame.payload[:1] != frames.NO_TAG:
+        elif frame.is_refusal:
             self._refused = True
             self._complain(Cause.READER_ERROR, f"error {frame.payload[:1].hex().upper()}")
 

@@ -24,6 +24,11 @@ class Frame:
     command: int
     payload: bytes = b""
 
+    @property
+    def is_refusal(self) -> bool:
+        """A round that finds no tag is reported as an error too."""
+        return self.command == ERROR and self.payload[:1] != NO_TAG
+
 
 def encode(frame: Frame, model: Model) -> bytes:
     head, end = _FENCES[model]

@@ -1,11 +1,12 @@
 """The score sheet, the review of a finished deal, and the standings, on the kiosk."""
 
 from collections.abc import Sequence
-from itertools import count, product
+from itertools import product
 from pathlib import Path
 
 from controller.rules.games import Game
 from controller.station.station import Feature, Signal, Station
+from controller.store import folder
 from controller.store.matches import stored_matches
 from controller.store.standings import MatchPoints, standings
 from controller.table import notices
@@ -160,7 +161,7 @@ class Scores(Feature):
         from display.painter import as_png
 
         assert self._pictures
-        path = next(p for n in count(1) if not (p := self._pictures / f"result-{n}.png").exists())
+        path = folder.unused(self._pictures / "result-{}.png")
         try:
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(as_png(sheets.result_picture(match, self._station.language)))

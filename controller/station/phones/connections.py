@@ -211,10 +211,9 @@ class PhoneConnections(LiveFeature):
             return Dialog(
                 Key.PHONES, _CONNECT, tuple(options), (waiting if server else no_network,)
             )
-        lines: tuple[object, ...] = (Text("Join the table's Wi-Fi, then scan"), server.url)
-        code = segno.make_qr(server.url)
-        if password := self._hotspot_password(server):
-            lines, code = self._on_hotspot(server.url, password)
+        password = self._hotspot_password(server)
+        lines, code = self._invitation(server.url, password)
+        if password:
             label = Text("Next: the table's page") if self._joining else Text("Code for the Wi-Fi")
             options.insert(1, Option("code", label, self._other_code))
         figure = QrCode(tuple(tuple(map(bool, row)) for row in code.matrix))
@@ -226,15 +225,19 @@ class PhoneConnections(LiveFeature):
                 return read_text(self._path.with_name("hotspot.txt")).strip()
         return None
 
-    def _on_hotspot(self, url: str, password: str) -> tuple[tuple[object, ...], segno.QRCode]:
+    def _invitation(
+        self, url: str, password: str | None
+    ) -> tuple[tuple[object, ...], segno.QRCode]:
+        """What to say and to scan. `password` is the hotspot's, if that is the network."""
+        if not password:
+            return (Text("Join the table's Wi-Fi, then scan"), url), segno.make_qr(url)
         wifi = Text("Wi-Fi: cardtable, password {password}", password=password)
         # Android leaves a Wi-Fi that has no internet, as long as it has another way out.
         if self._joining:
             lines = Text("Turn mobile data off, then scan to join"), wifi
             return lines, segno.helpers.make_wifi("cardtable", password, "WPA")
-        return (Text("Turn mobile data off, join the Wi-Fi, then scan"), url, wifi), segno.make_qr(
-            url
-        )
+        advice = Text("Turn mobile data off, join the Wi-Fi, then scan")
+        return (advice, url, wifi), segno.make_qr(url)
 
     def _other_code(self) -> Next:
         self._joining = not self._joining
