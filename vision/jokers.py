@@ -11,7 +11,7 @@ from vision.documents import StoredPicture
 from vision.indices import Index, Pyramid
 from vision.names import JOKERS, PACK
 from vision.pixels import Floats, Picture, Point
-from vision.sightings import UNREAD, Sighting
+from vision.sightings import COUNTED, SURE_MARGIN, UNREAD, Sighting
 
 COLUMNS, ROWS = 32, 44
 _GRID = (np.arange(COLUMNS) - (COLUMNS - 1) / 2) + 1j * (np.arange(ROWS) - (ROWS - 1) / 2)[:, None]
@@ -90,6 +90,19 @@ def is_miscountable(joker: Sighting, cards: list[Sighting]) -> bool:
     if len(twins) != 1 or any(corner.right_hand for corner in corners):
         return bool(twins)
     return not any(_stand_in_line(a, b) for a in joker.indices for b in twins[0].indices)
+
+
+def may_be_part_of_another(joker: Sighting, fan: list[Sighting]) -> bool:
+    """Of twins that may be one card, only the best seen is beyond doubt, if it shows whole."""
+
+    def support(card: Sighting) -> float:
+        return sum(index.presence for index in card.indices)
+
+    best = max((card for card in fan if card.card == joker.card), key=support, default=joker)
+    whole = joker.diagonal and min(end.presence for end in joker.diagonal) > COUNTED
+    if len(fan) < 2 or (whole and joker is best):
+        return False
+    return joker.margin <= SURE_MARGIN or is_miscountable(joker, fan)
 
 
 def _stand_in_line(one: Index, other: Index) -> bool:

@@ -19,7 +19,7 @@ from vision.pixels import Box, Frame, Picture
 from vision.recogniser import Recogniser
 from vision.reports import Fan, Gone, Report, Seen, Stirring
 from vision.scale import Scale
-from vision.sightings import COUNTED, Sighting
+from vision.sightings import BEYOND_DOUBT, COUNTED, Sighting
 from vision.silhouette import Silhouette
 
 BURIED_SECONDS, ARM_SECONDS, UPKEEP_SECONDS = 5.0, 0.8, 0.5
@@ -258,9 +258,11 @@ class Watcher:
         card, changed = track.sighting, self._changes.changed
         # A blank corner that lies on white paper changes nothing.
         arrived = any(not i.was_read or self._changes.at(changed, i).any() for i in card.indices)
-        there = 1 if card.presence > 0.97 else card.presence**3
-        if card.card in JOKERS and len(fan) > 1 and not card.diagonal:
-            there = min(there, MISCOUNTED) if jokers.is_miscountable(card, list(fan)) else there
+        is_joker = card.card in JOKERS
+        # Art passes for a joker's mark far more often than for a rank and suit.
+        there = 1 if card.presence > BEYOND_DOUBT and not is_joker else card.presence**3
+        if is_joker and jokers.may_be_part_of_another(card, list(fan)):
+            there = min(there, MISCOUNTED)
         return round(min(chance, there) * (1 if arrived else THERE_BEFORE), 3)
 
     def _departures(self) -> list[Gone]:

@@ -1,9 +1,14 @@
+import math
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from vision.indices import Index
+from vision.jokers import may_be_part_of_another
 from vision.names import PACK
-from vision.sightings import gather
+from vision.pairing import Corner
+from vision.sightings import gather, pooled
 
 UP, DOWN = -1j, 1j
 
@@ -49,3 +54,22 @@ def test_twins_in_facing_fans_are_further_apart_than_this_deck_is_long():
     near = [index(0, 0, UP), index(0.7, 0, UP, "CK")]
     far = [index(3.8, 5.1, DOWN), index(3.1, 5.1, DOWN, "DA")]
     assert gather(whole + near + far, None).cards.count("S9") == 2
+
+
+def joker(corners, margin=math.inf):
+    """`corners` are the place, the way up and the presence of each."""
+    prints = (replace(index(x, y, up, "LJ"), presence=chance) for x, y, up, chance in corners)
+    return pooled(tuple(Corner(each, False) for each in prints), margin)
+
+
+@pytest.mark.parametrize("far_end", [0.43, 0.95])
+def test_of_twins_that_may_be_one_joker_only_the_better_seen_is_beyond_doubt(far_end):
+    real = joker([(0, 0, UP, 1), (3.5, 4.6, DOWN, 0.99)], margin=0.8)
+    art = joker([(-1.5, -2, UP, 0.97), (0.7, 0.9, DOWN, far_end)], margin=0.8)
+    doubted = [may_be_part_of_another(card, [art, real]) for card in (art, real)]
+    assert doubted == [True, False]
+
+
+def test_both_of_a_plainly_fanned_pair_of_jokers_are_beyond_doubt():
+    pair = [joker([(0, 0, UP, 1)]), joker([(0.8, 0, UP, 1), (3.5, 3.6, DOWN, 1)])]
+    assert not any(may_be_part_of_another(card, pair) for card in pair)
