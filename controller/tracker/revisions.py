@@ -11,7 +11,7 @@ from controller.tracker import costs
 from controller.tracker.accounts import Account, Aside
 from controller.tracker.evidence import Sighting
 from controller.tracker.tabletop import Batch
-from controller.tracker.tricks import GameReader, Laying, Layings, Past, all_layings
+from controller.tracker.tricks import GameReader, Laying, Layings, Past, all_layings, marks_of
 
 # A past laying with what is left of it, and what the change costs beside setting batches aside.
 Changes = Mapping[Laying, Laying | None]
@@ -27,6 +27,9 @@ def revisions(reader: GameReader, account: Account, batch: Batch) -> Iterator[Ac
     clear = batch.arrived
     own = [e for e in all_layings(account.past, account.layings) if e.seat is batch.seat]
     back = {card.mark for card in clear} & account.spent
+    if len(back - marks_of(own)) > costs.FEW_CARDS:
+        # Several seats' cards are being gathered or shuffled, which says nothing of the past.
+        return
     if again := [laying for laying in own if not back.isdisjoint(laying.marks)]:
         for changes in _never_played(account, again, back):
             yield from _revised(reader, account, changes, 0)

@@ -7,6 +7,7 @@ from controller.rules.moves import Kind
 from controller.sim.surface import PIECES, Piece
 from controller.table.commands import NameCards, Observe
 from controller.table.events import FoulCalled
+from controller.tracker import revisions
 from controller.tracker.evidence import Guess, Laid, Sighting
 from tests.bench import Bench
 from tests.helpers import EAST, NORTH, SOUTH, WEST, cards, finish, guandan_terms
@@ -343,3 +344,20 @@ def test_a_press_takes_in_all_of_a_hand_that_was_first_read_as_a_stack(bench):
     bench.press(SOUTH)
     bench.act("E SK DK CK")
     assert bench.plays == ["S C9 D9 S9", "E CK DK SK"]
+
+
+def test_cards_of_several_seats_that_come_back_together_do_not_reopen_the_past(bench, monkeypatch):
+    """Telling a whole deal again for each handful of a shuffle would freeze the screen."""
+    played = [
+        piece
+        for seat, text in ((SOUTH, "C3 D3"), (EAST, "C5 D5"), (NORTH, "C9 D9"))
+        for piece in bench.lay(seat, text)
+    ]
+    bench.act("sweep; N S4; sweep")
+    record, reopened = bench.record, []
+    monkeypatch.setattr(revisions, "_revised", lambda *given: reopened.append(given) or ())
+    bench.lay(SOUTH, played, wait=5)
+    assert (reopened, bench.record) == ([], record)
+    bench.lift(SOUTH, wait=5)
+    bench.lay(SOUTH, played[:2])
+    assert reopened
