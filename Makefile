@@ -49,7 +49,7 @@ soak: install
 damage: install
 	$(BIN)/python -m tests.damage
 
-# Needs root, and takes about 40 minutes.
+# Needs root, and takes about an hour.
 boot: install
 	$(BIN)/python -m tests.boot
 

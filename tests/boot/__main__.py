@@ -2,6 +2,7 @@
 
 import shutil
 import time
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from typing import Annotated
@@ -22,6 +23,7 @@ def _check(table, *steps):
             step(table, *arguments)
         except BaseException:
             print(f"{table.folder.name}: FAILED {step.__name__}", flush=True)
+            traceback.print_exc()
             table.look("failed")
             raise
         print(
@@ -61,7 +63,7 @@ def upgraded(folder, log):
 
 def main(
     releases: Annotated[list[str] | None, typer.Argument()] = None,
-    kills: Annotated[int, typer.Option(min=2, max=20, help="For each release.")] = 10,
+    kills: Annotated[int, typer.Option(min=2, max=20, help="For each release.")] = 20,
     seed: int = 0,
 ) -> None:
     def check(release):

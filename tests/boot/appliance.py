@@ -63,8 +63,10 @@ class Appliance(Machine):
         return picture.crop((0, 0, picture.width, round(HEADER_SHARE * picture.height)))
 
     def deals(self):
-        """The records of the finished deals. The table must be idle."""
-        packed = base64.b64decode(self.run(f"cd {DATA}; tar -cz table.sqlite3* | base64 -w0"))
+        """The records of the finished deals."""
+        # tar fails if the table writes meanwhile.
+        pack = "until tar -czf /tmp/scores table.sqlite3* 2>/dev/null; do sleep 1; done"
+        packed = base64.b64decode(self.run(f"cd {DATA}; {pack}; base64 -w0 /tmp/scores"))
         with tempfile.TemporaryDirectory() as copy, tarfile.open(fileobj=io.BytesIO(packed)) as tar:
             tar.extractall(copy, filter="data")
             with history.reading(Path(copy)) as (connection, damage):

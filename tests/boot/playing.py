@@ -104,6 +104,7 @@ def tape_outlasts_kills(table, kills, chance):
         _play(table, lines, start, stop)
         with _players_wait(table, lines, stop):
             origin, length = _tip(table)
+            assert table.service("NRestarts") == "0", "the table stalled or crashed"
             table.look("tape-before-kill")
         _play(table, lines, stop, start := stop + chance.uniform(0, 0.5))
         with _players_wait(table, lines, start):
@@ -115,6 +116,7 @@ def tape_outlasts_kills(table, kills, chance):
     _play(table, lines, start, end + 1)
     (followed,) = until(table.deals, "the deal's result", 120)
     table.look("tape-over")
+    assert table.service("NRestarts") == "0", "the table stalled or crashed"
     plays = [
         [(p["seat"], p["cards"]) for p in r["plays"] if p["cards"]] for r in (followed, played)
     ]
