@@ -1,6 +1,5 @@
 """`cardtable backup` and `cardtable restore`."""
 
-from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
@@ -27,9 +26,7 @@ def restore(
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Put a backup in place of this table's scores and set-up, which are kept in a folder."""
-    with reporting(), ExitStack() as stack:
-        if lock := folder.lock(data):
-            stack.enter_context(closing(lock))
+    with reporting(), folder.locked(data):
         contents = archive.stage(file, data)
         kept = archive.swap_in(data)
     typer.echo(f"{contents.matches} matches are restored. What they replace is kept in {kept}.")

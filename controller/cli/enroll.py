@@ -36,8 +36,7 @@ def enroll(
         enrolment = Enrolment(data, read_decks(data), deck)
         if replace:
             enrolment.replace(parse_card(replace))
-        if lock := folder.lock(data):
-            stack.enter_context(closing(lock))
+        stack.enter_context(folder.locked(data))
         readers = [stack.enter_context(closing(reader)) for reader in open_readers(chosen.reader)]
         progress = stack.enter_context(Progress(BarColumn(), MofNCompleteColumn()))
         bar = progress.add_task("", total=len(PACK), completed=len(enrolment.tags))

@@ -140,8 +140,9 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
         with zipfile.ZipFile(path) as archive:
             with archive.open(CONTENTS) as file:
                 stated = json.loads(file.read(100_000))
-            if isinstance(stated, dict) and int(stated["version"]) > VERSION:
-                raise database.newer(path)
+            match stated:
+                case {"version": int(version)} if version > VERSION:
+                    raise database.newer(path)
             yield archive, Contents.model_validate(stated)
     except _ZIP_ERRORS as error:
         raise _damaged(path) from error

@@ -4,7 +4,8 @@ import errno
 import os
 import shutil
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
 
@@ -35,6 +36,13 @@ def lock(data: Path) -> sqlite3.Connection | None:
         # Where nothing can be written, two copies cannot harm each other.
         return None
     return held
+
+
+@contextmanager
+def locked(data: Path) -> Iterator[None]:
+    held = lock(data)
+    with closing(held) if held else nullcontext():
+        yield
 
 
 def unused(pattern: Path) -> Path:

@@ -117,6 +117,7 @@ def stray_file(members, contents):
     ("change", "message"),
     [
         (lambda members, contents: contents.update(version=2), "newer cardtable"),
+        (lambda members, contents: contents.update(version=None), "is damaged"),
         (newer_database, "newer cardtable"),
         (spoiled_database, "is damaged"),
         (stray_file, "is damaged"),

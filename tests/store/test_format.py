@@ -16,6 +16,8 @@ from controller.rules.seats import Team
 from controller.rules.shengji.deal import ShengjiTerms
 from controller.rules.shengji.options import ShengjiRules
 from controller.store import format as stored
+from controller.store.match_rows import MOVES as MOVES_ONLY
+from controller.store.match_rows import StoredLog
 from controller.table import log
 from controller.table.log import Entry, Unreadable
 from controller.tracker import evidence
@@ -117,6 +119,15 @@ def test_the_current_version_is_read_and_written_as_in_its_examples(name, values
 def test_every_stored_type_has_an_example():
     text = "".join(map(stored.encode, (*ENTRIES, *NOTES)))
     assert [tag for tag in stored.TAGS.values() if f'"type":"{tag}"' not in text] == []
+
+
+def test_the_spare_copy_keeps_every_entry_but_those_that_only_move():
+    lines = [line.encode() for n in (1, 2) for line in examples(f"entries-{n}.jsonl")]
+    spare = StoredLog(1, "origin", 1, 0.0, tuple(lines)).spare
+    for line, kept in zip(lines, spare.lines, strict=True):
+        changes = stored.decode_entry(line.decode()).changes
+        only_moves = all(isinstance(change, Step | log.Rewrite) for change in changes)
+        assert kept == (MOVES_ONLY if only_moves else line)
 
 
 @pytest.mark.parametrize(

@@ -30,11 +30,9 @@ def mounted_sticks() -> list[Path]:
 class Sticks(LiveFeature):
     """All work on a stick is done on a thread, since one may take many seconds over anything."""
 
-    def __init__(
-        self, station: Station, data: Path, find: Callable[[], list[Path]] = mounted_sticks
-    ) -> None:
+    def __init__(self, station: Station, data: Path) -> None:
         super().__init__(station)
-        self._data, self._find = data, find
+        self._data = data
         self._thread = ThreadPoolExecutor(1, "stick")
         self._work: Future[Dialog | Ending] | None = None
 
@@ -60,7 +58,7 @@ class Sticks(LiveFeature):
         def attempt() -> Dialog | Ending:
             cause = Text("No USB stick was found. Plug one in, then try again")
             try:
-                if sticks := self._find():
+                if sticks := mounted_sticks():
                     return work(sticks)
             except StoreError as error:
                 cause = error.cause
