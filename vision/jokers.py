@@ -93,7 +93,11 @@ def is_miscountable(joker: Sighting, cards: list[Sighting]) -> bool:
 
 
 def may_be_part_of_another(joker: Sighting, fan: list[Sighting]) -> bool:
-    """Of twins that may be one card, only the best seen is beyond doubt, if it shows whole."""
+    """Whether what was taken for a joker may be only the far end or the art of another card.
+
+    A real one shows whole, or else stands in the fan's row of indices. Of twins that show whole,
+    the better seen is the real one.
+    """
 
     def support(card: Sighting) -> float:
         return sum(index.presence for index in card.indices)
@@ -102,7 +106,9 @@ def may_be_part_of_another(joker: Sighting, fan: list[Sighting]) -> bool:
     whole = joker.diagonal and min(end.presence for end in joker.diagonal) > COUNTED
     if len(fan) < 2 or (whole and joker is best):
         return False
-    return joker.margin <= SURE_MARGIN or is_miscountable(joker, fan)
+    others = [index for card in fan if card is not joker for index in card.indices]
+    in_the_row = any(_stand_in_line(own, other) for own in joker.indices for other in others)
+    return not in_the_row or joker.margin <= SURE_MARGIN or is_miscountable(joker, fan)
 
 
 def _stand_in_line(one: Index, other: Index) -> bool:

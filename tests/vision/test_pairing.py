@@ -73,3 +73,10 @@ def test_of_twins_that_may_be_one_joker_only_the_better_seen_is_beyond_doubt(far
 def test_both_of_a_plainly_fanned_pair_of_jokers_are_beyond_doubt():
     pair = [joker([(0, 0, UP, 1)]), joker([(0.8, 0, UP, 1), (3.5, 3.6, DOWN, 1)])]
     assert not any(may_be_part_of_another(card, pair) for card in pair)
+
+
+def test_a_jokers_far_end_that_was_not_paired_is_no_sure_second_joker():
+    three = pooled((Corner(index(0, 0, UP, "H3"), False),), math.inf)
+    near, far = joker([(0.8, 0, UP, 1)]), joker([(4.5, 4.6, UP, 0.99)])
+    doubted = [may_be_part_of_another(card, [three, near, far]) for card in (near, far)]
+    assert doubted == [False, True]
