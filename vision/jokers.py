@@ -104,7 +104,7 @@ def may_be_part_of_another(joker: Sighting, fan: list[Sighting]) -> bool:
 
     best = max((card for card in fan if card.card == joker.card), key=support, default=joker)
     whole = joker.diagonal and min(end.presence for end in joker.diagonal) > COUNTED
-    if len(fan) < 2 or (whole and joker is best):
+    if whole and joker is best:
         return False
     others = [index for card in fan if card is not joker for index in card.indices]
     in_the_row = any(_stand_in_line(own, other) for own in joker.indices for other in others)

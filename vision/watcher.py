@@ -258,10 +258,10 @@ class Watcher:
         card, changed = track.sighting, self._changes.changed
         # A blank corner that lies on white paper changes nothing.
         arrived = any(not i.was_read or self._changes.at(changed, i).any() for i in card.indices)
-        is_joker = card.card in JOKERS
-        # Art passes for a joker's mark far more often than for a rank and suit.
-        there = 1 if card.presence > BEYOND_DOUBT and not is_joker else card.presence**3
-        if is_joker and jokers.may_be_part_of_another(card, list(fan)):
+        # Another card's art passes for a joker's mark far more often than for a rank and suit.
+        is_suspect = card.card in JOKERS and len(fan) > 1
+        there = 1 if card.presence > BEYOND_DOUBT and not is_suspect else card.presence**3
+        if is_suspect and jokers.may_be_part_of_another(card, list(fan)):
             there = min(there, MISCOUNTED)
         return round(min(chance, there) * (1 if arrived else THERE_BEFORE), 3)
 
