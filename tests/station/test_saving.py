@@ -10,7 +10,7 @@ from controller.station import checkup, main_loop
 from controller.station.assembly import Site
 from controller.station.main_loop import serve
 from controller.station.report import report
-from controller.station.setup.sticks import Sticks
+from controller.station.setup import sticks
 from controller.station.station import Ending
 from controller.store import database, folder, history
 from controller.store.history import History
@@ -94,9 +94,11 @@ def test_the_table_says_what_it_mended(tmp_path):
     stop(box)
 
 
-def by_stick(station, *sticks):
-    (feature,) = (each for each in station.features if isinstance(each, Sticks))
-    feature._find = lambda: list(sticks)
+@pytest.fixture
+def plugged_in(monkeypatch):
+    mounted = []
+    monkeypatch.setattr(sticks, "mounted_sticks", lambda: mounted)
+    return mounted
 
 
 def worked(box):
@@ -106,14 +108,15 @@ def worked(box):
     return box.panel.lines
 
 
-def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(tmp_path, monkeypatch):
+def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(
+    tmp_path, monkeypatch, plugged_in
+):
     played(tmp_path / "old", 2)
     (stick := tmp_path / "stick").mkdir()
     box = Box(tmp_path / "old")
-    by_stick(box.station)
     box.tap(Push("hint", held=True), "setup", "backup")
     assert "No USB stick" in worked(box)[0]
-    by_stick(box.station, stick)
+    plugged_in.append(stick)
     box.tap("again")
     assert worked(box)[1:] == ("Matches: 1", "The stick can be taken out")
     stop(box)
@@ -124,7 +127,6 @@ def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(tmp_path,
     )
 
     def turn(station, screen, now):
-        by_stick(station, stick)
         station.step(now)
         shown.append(station.scene().panel.key)
         if shown[-1] == "restored":
@@ -139,11 +141,11 @@ def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(tmp_path,
     assert deals_on_disk(fresh) == [2]
 
 
-def test_a_damaged_backup_on_a_stick_is_named_and_changes_nothing(tmp_path):
+def test_a_damaged_backup_on_a_stick_is_named_and_changes_nothing(tmp_path, plugged_in):
     played(tmp_path / "club", 1)
     (tmp_path / "cardtable-1.zip").write_bytes(b"junk")
     box = Box(tmp_path / "club")
-    by_stick(box.station, tmp_path)
+    plugged_in.append(tmp_path)
     box.tap(Push("hint", held=True), "setup", "restore")
     worked(box)
     box.tap("cardtable-1.zip", "yes")
