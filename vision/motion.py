@@ -12,6 +12,7 @@ STILL_SECONDS = 0.06
 ARM_SECONDS = 1.0
 """An arm is something that reaches in from the edge, and has moved this lately."""
 RELEARN_SECONDS = 2.0
+LEAST_BARE = 0.3
 STIRRED_SHARE, STIRRED_WITHIN = 0.46, 2.0
 """A shuffle moves this share of the picture in so many seconds."""
 STILL_STIRRED = 0.8
@@ -89,9 +90,14 @@ class Motion:
             self._paper = seen if self._paper is None else 0.8 * self._paper + 0.2 * seen
 
     def _relit(self, small: Picture) -> Picture:
-        """Undo a change of light or exposure. Most of the picture is always table."""
+        """Undo a change of light or exposure, judged by the table that was just bare.
+
+        A heap would pull the gains one way, and each `relearn` would add that error to the last.
+        """
         ratios = (self.table[::5, ::5] + 8.0) / (small[::5, ::5] + 8.0)
-        blue, green, red = np.median(ratios.reshape(-1, 3), axis=0).tolist()
+        bare = self.bare[::5, ::5]
+        judged = ratios[bare] if bare.mean() > LEAST_BARE else ratios.reshape(-1, 3)
+        blue, green, red = np.median(judged, axis=0).tolist()
         gains = np.array(
             [
                 [g * (n == m) for m in range(3)] + [8 * g - 8]

@@ -30,3 +30,19 @@ def test_a_shuffle_fills_less_of_the_picture_from_higher_up(nearness, stirred):
         motion.advance(picture, frame / 10)
         noticed |= motion.stirred_since is not None
     assert noticed is stirred
+
+
+def test_the_table_under_a_heap_that_lay_for_minutes_is_known_again_once_it_is_swept():
+    noise, heap = np.random.default_rng(1), np.zeros(CLOTH.shape[:2], bool)
+    heap[30:110, 60:180] = True
+
+    def frame(with_heap):
+        picture = np.where((heap & with_heap)[..., None], 220, CLOTH)
+        return (picture + noise.normal(0, 1.5, CLOTH.shape)).round().astype(np.uint8)
+
+    motion = Motion(frame(False), 0)
+    for second in range(1, 120):
+        motion.advance(frame(True), second)
+        motion.relearn(heap)
+    motion.advance(frame(False), 120)
+    assert motion.bare[heap].mean() > 0.95
