@@ -14,7 +14,7 @@ from controller.bots.guandan.shapes import (
     ladder_at,
 )
 from controller.rules.cards import JOKERS, Cards, Rank, minus
-from controller.rules.guandan.readings import height, is_wild, power, readings
+from controller.rules.guandan.readings import as_laid, height, is_wild, power, readings
 
 
 def grouped(hand: Cards, level: Rank) -> tuple[Cards, ...]:
@@ -31,7 +31,8 @@ def grouped(hand: Cards, level: Rank) -> tuple[Cards, ...]:
     for triple, pair in zip(triples, pairs, strict=False):
         plays[plays.index(triple)] = triple + pair
         plays.remove(pair)
-    return tuple(plays)
+    # A hand that was entered wrongly can give a group that is no play.
+    return tuple(as_laid(c, next(iter(readings(c, level)), None), level) for c in plays)
 
 
 def pieces(hand: Cards, level: Rank) -> Iterator[Cards]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from controller.bots.guandan.features import options_at, worth_weighing
 from controller.bots.guandan.plans import planner_for
-from controller.bots.guandan.reasons import Reasons
+from controller.bots.guandan.reasons import Reasons, is_bomb
 from controller.bots.guandan.shapes import (
     PASS,
     SHAPE_OF,
@@ -44,7 +44,9 @@ def suggest(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...
         return _returns(deal, seat, hand)
     if not hand and deal.top is None:
         return ()
-    ranked = list(_ranked(deal, seat, hand))
+    best, *others = _against_a_last_card(deal, seat, list(_ranked(deal, seat, hand)))
+    # Whoever asks again wants a plainer play, and not to spend a bomb.
+    ranked = [best, *sorted(others, key=lambda each: isinstance(each, Play) and is_bomb(each))]
     plays = [action for action in ranked if isinstance(action, Play)]
     reasons = Reasons(deal, seat, hand, plays)
     # One full house for each triple is enough.
@@ -52,6 +54,22 @@ def suggest(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...
     varied = [play for play in plays if best_of[play.reading] is play][:_MOST_PLAYS]
     shown = (action for action in ranked if isinstance(action, Pass) or action in varied)
     return tuple(Suggestion(action, reasons.of(action)) for action in shown)
+
+
+def _against_a_last_card(deal: GuandanDeal, seat: Seat, ranked: list[Action]) -> list[Action]:
+    """A low single for the partner's last card would let the next player out first."""
+    best = ranked[0]
+    both = deal.hands[seat.next].count == deal.hands[seat.partner].count == 1
+    if deal.top or not (both and isinstance(best, Play) and best.size == 1):
+        return ranked
+
+    def danger(action: Action) -> int:
+        assert isinstance(action, Play)
+        if action.size > 1:
+            return 0 if is_bomb(action) else -100
+        return -power(action.cards[0].rank, deal.level)
+
+    return sorted(ranked, key=danger)
 
 
 def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[Action]:
@@ -108,6 +126,8 @@ def _tributes(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, .
 
 def _returns(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...]:
     allowed = {card for card in hand if may_return(card, hand, deal.level)}
+    # A level card is allowed, but is among the best in any hand.
+    allowed = {card for card in allowed if card.rank is not deal.level} or allowed
     to_partner = any(p.receiver is seat and p.payer is seat.partner for p in deal.payments)
     cards = _least_missed(deal, hand, allowed, 0 if to_partner else _GIFT_WORTH)
     reasons = Reasons(deal, seat, hand, [])

@@ -10,7 +10,7 @@ import numpy as np
 from controller.bots.guandan.groups import pieces
 from controller.bots.guandan.shapes import IS_BOMB, PASS, SHAPE_OF, grid_of, ladder_at
 from controller.bots.network import Array
-from controller.rules.cards import PACK, Card, Cards, Rank, minus
+from controller.rules.cards import PACK, Card, Cards, Rank, contains, minus
 from controller.rules.guandan.deal import PUBLIC_COUNT, GuandanDeal
 from controller.rules.guandan.readings import bomb_tier, readings
 from controller.rules.moves import Action, Play
@@ -20,7 +20,7 @@ from controller.words.text import Text
 _NEARLY_OUT = 6
 
 
-def _is_bomb(play: Play) -> bool:
+def is_bomb(play: Play) -> bool:
     return play.reading is not None and bomb_tier(play.reading) > 0
 
 
@@ -37,7 +37,7 @@ class Reasons:
             return Text("Go out with these")
         if self._deal.top and (stop := self._stops(self._deal.top.seat, action)):
             return stop
-        if readings(rest, self._deal.level) and (_is_bomb(action) or self._is_highest(action)):
+        if readings(rest, self._deal.level) and (is_bomb(action) or self._is_highest(action)):
             return Text("Fight for the lead: one more play and you are out")
         return self._of_follow(action) if self._deal.top else self._of_lead(action)
 
@@ -47,7 +47,7 @@ class Reasons:
         return Text("One of the cards that your hand will miss least")
 
     def _of_pass(self) -> Text:
-        ordinary = [play.cards for play in self._plays if not _is_bomb(play)]
+        ordinary = [play.cards for play in self._plays if not is_bomb(play)]
         if not self._plays:
             return Text("Nothing in your hand beats it")
         if self._deal.top and self._deal.top.seat is self._seat.partner:
@@ -62,12 +62,12 @@ class Reasons:
         count = self._deal.hands[holder].count
         if holder is self._seat.partner or not 0 < count <= PUBLIC_COUNT:
             return None
-        if _is_bomb(play):
+        if is_bomb(play):
             return Text("Bomb {seat}, who is down to {count}", seat=holder, count=count)
         return Text("Stop {seat}, who is down to {count}", seat=holder, count=count)
 
     def _of_follow(self, play: Play) -> Text:
-        if _is_bomb(play):
+        if is_bomb(play):
             return Text("Bomb to fight for the lead")
         if self._is_highest(play):
             return Text("Only a bomb can beat this")
@@ -77,15 +77,23 @@ class Reasons:
 
     def _of_lead(self, play: Play) -> Text:
         size, hands = len(play.cards), self._deal.hands
-        if _is_bomb(play):
+        if is_bomb(play):
             return Text("Only a higher bomb can beat this")
         if self._is_highest(play):
             return Text("Only a bomb can beat this")
-        if hands[self._seat.partner].count == size:
+        # Cards that suit the partner suit the opponent who plays first just as well.
+        if hands[self._seat.partner].count == size != hands[self._seat.next].count:
             return Text("Feed your partner, who is down to {count}", count=size)
         for rival in self._seat.others[::2]:
             if 0 < (count := hands[rival].count) < min(size, _NEARLY_OUT):
                 return Text("{seat} is down to {count}, too few to follow", seat=rival, count=count)
+        singles = (other.cards[0] for other in self._plays if len(other.cards) == 1)
+        highest = max(map(self._deal.strength, singles), default=(0,))[0]
+        if (
+            size == hands[self._seat.next].count == 1
+            and self._deal.strength(play.cards[0])[0] == highest
+        ):
+            return Text("{seat} has one card: lead your highest", seat=self._seat.next)
         if self._splits_nothing(play.cards):
             return Text("Sheds a play and keeps the rest together")
         return Text("Split a group to lead this")
@@ -102,15 +110,22 @@ class Reasons:
         return not higher[:PASS].any()
 
     @cached_property
-    def _pieces(self) -> list[Counter[Rank | None]]:
-        return [self._ranks(cards) for cards in pieces(self._hand, self._deal.level)]
+    def _pieces(self) -> dict[bool, list[Cards]]:
+        """The hand's plan, by whether each piece is a bomb."""
+        found: dict[bool, list[Cards]] = {False: [], True: []}
+        for cards in pieces(self._hand, self._deal.level):
+            found[bomb_tier(readings(cards, self._deal.level)[0]) > 0].append(cards)
+        return found
 
     def _ranks(self, cards: Cards) -> Counter[Rank | None]:
         return Counter(None if self._deal.is_special(card) else card.rank for card in cards)
 
     def _splits_nothing(self, cards: Cards) -> bool:
-        """Whether `cards` are whole pieces of the hand's plan, suits aside."""
+        """Whether `cards` are whole plain pieces of the plan, in suits that spare its flushes."""
+        flushes = (bomb for bomb in self._pieces[True] if len(self._ranks(bomb)) > 2)
+        if not contains(minus(self._hand, cards), sum(flushes, ())):
+            return False
         wanted = self._ranks(cards)
-        inside = [piece for piece in self._pieces if piece <= wanted]
+        inside = [piece for piece in map(self._ranks, self._pieces[False]) if piece <= wanted]
         choices = (c for count in range(len(inside)) for c in combinations(inside, count + 1))
         return any(sum(choice, Counter()) == wanted for choice in choices)

@@ -9,7 +9,7 @@ from controller.bots.shengji.features import Decisions
 from controller.bots.shengji.layout import layout_of
 from controller.bots.shengji.position import Position
 from controller.bots.view import Suggestion
-from controller.rules.cards import PACK, Cards, minus
+from controller.rules.cards import PACK, Cards, Rank, minus
 from controller.rules.deal import Stage
 from controller.rules.moves import Bury, Play
 from controller.rules.seats import Seat
@@ -68,12 +68,19 @@ def _burials(position: Position, hand: Cards) -> tuple[Suggestion, ...]:
     sure: Cards = ()
     position.to_bury = KITTY_SIZE
     while position.to_bury > 1:
-        card = _ranked(position)[0]
+        card = _to_bury(position)[0]
         position.bury(card)
         sure += card
-    burials = (sure + last for last in _ranked(position)[:_MOST_BURIALS])
+    burials = (sure + last for last in _to_bury(position)[:_MOST_BURIALS])
     order = position.layout.order
     return tuple(Suggestion(Bury(c), reasons.of_burial(order, hand, c)) for c in burials)
+
+
+def _to_bury(position: Position) -> list[Cards]:
+    """Not a side suit's top card, which wins a trick and then leaves the same void."""
+    order, ranked = position.layout.order, _ranked(position)
+    top = Rank.KING if order.level is Rank.ACE else Rank.ACE
+    return [c for c in ranked if c[0].rank is not top or order.suit[c[0]] is None] or ranked
 
 
 def _parts_to_leave(deal: ShengjiDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...]:

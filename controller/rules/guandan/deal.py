@@ -208,10 +208,7 @@ class GuandanDeal(Deal):
 
     def _go_out(self, seat: Seat) -> Self:
         out = (*self.out, seat)
-        # After a 双下 the losers' order matters only where it decides who pays whom.
-        decided = len(out) == 3 or (
-            seat.partner in out and self.terms.rules.double_tribute == "by_card"
-        )
+        decided = len(out) == 3 or (seat.partner in out and not self.terms.rules.ranks_the_losers)
         return replace(self, out=out, stage=Stage.OVER if decided else Stage.SCORING)
 
     def _worked_out(self) -> Finish:

@@ -18,6 +18,11 @@ class GuandanRules:
             if (value := getattr(self, name)) is not None and value < 1:
                 raise ValueError(f'{name} must be 1 or more, or "none"')
 
+    @property
+    def ranks_the_losers(self) -> bool:
+        """After a 双下, their order matters only where it decides who pays whom."""
+        return self.double_tribute == "by_place"
+
 
 PRESETS = {
     "home": GuandanRules(),

@@ -29,6 +29,33 @@ def runs_of(span: int) -> list[tuple[Rank, ...]]:
     return [_RUN_ORDER[start : start + span] for start in range(len(_RUN_ORDER) - span + 1)]
 
 
+def run_of(reading: Reading) -> tuple[Rank, ...]:
+    """The rank of each card of a run, from the lowest. None for any other play."""
+    if reading.kind not in _BY_FACE:
+        return ()
+    span, each = RUNS.get(reading.kind, RUNS[Kind.STRAIGHT])
+    return tuple(
+        r for run in runs_of(span) if run[-1] is reading.rank for r in run for _ in range(each)
+    )
+
+
+def as_laid(cards: Cards, reading: Reading | None, level: Rank) -> Cards:
+    """In the order that players lay them, with each wildcard in the gap that it fills."""
+    copies = Counter(card.rank for card in cards if not is_wild(card, level))
+    rest = sorted(
+        cards, key=lambda card: (is_wild(card, level), -copies[card.rank], card.rank, card)
+    )
+    wanted = run_of(reading) if reading else ()
+    if reading and reading.kind is Kind.FULL_HOUSE:
+        wanted = (reading.rank,) * 3
+    laid = []
+    for rank in wanted:
+        if card := next((c for c in rest if c.rank is rank or is_wild(c, level)), None):
+            rest.remove(card)
+            laid.append(card)
+    return (*laid, *rest)
+
+
 def bomb_tier(reading: Reading) -> int:
     """0 for an ordinary play; then 4 < 5 < straight flush < 6 < ... < 10 < jokers."""
     match reading.kind:

@@ -48,7 +48,7 @@ class GuandanStanding(BaseStanding):
     def after(self, result: Result) -> Self:
         assert isinstance(result, Finish)
         first, gain = result.order[0].team, levels_won(result)
-        if self.levels[first] is Rank.ACE and self._may_win(first) and gain > 1:
+        if self.can_pass_ace(first) and gain > 1:
             return replace(self, winner=first)
         levels, failures = list(self.levels), list(self.failures)
         levels[first] = Rank(min(levels[first] + gain, Rank.ACE))
@@ -61,6 +61,10 @@ class GuandanStanding(BaseStanding):
         return replace(
             self, levels=tuple(levels), failures=tuple(failures), owner=first, previous=result
         )
+
+    def can_pass_ace(self, team: Team) -> bool:
+        """Whether the next deal wins it the match, if it is out first and not also last."""
+        return self.levels[team] is Rank.ACE and self._may_win(team)
 
     def _may_win(self, team: Team) -> bool:
         return self.rules.ace_wins_in == "any_deal" or self.owner is team
