@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test test-bookworm lint bench mishaps soak damage boot train train-bots
+.PHONY: install demo test test-browser test-bookworm lint bench mishaps soak damage boot train train-bots voices
 
 install: .venv/installed
 
@@ -15,7 +15,11 @@ demo: install
 
 # Some tests mostly wait, so four workers pay even on two cores.
 test: install
-	$(BIN)/pytest -q -n 4 --dist worksteal
+	$(BIN)/pytest -q -n 4 --dist worksteal --ignore tests/browser
+
+# Needs Chromium. With SCREENSHOTS set to a folder, it saves every screen at each size.
+test-browser: install
+	$(BIN)/pytest -q -n 3 tests/browser
 
 # On Bookworm, picamera2 holds the table to these versions, which differ in places.
 # That OpenCV renders one scene otherwise, so that it meets a limit which docs/vision.md names.
@@ -38,6 +42,8 @@ bench: install
 	$(BIN)/python -m benchmarks.vision
 	$(BIN)/python -m benchmarks.jokers
 	$(BIN)/python -m benchmarks.bots
+	$(BIN)/python -m benchmarks.reasons
+	$(BIN)/python -m benchmarks.voice
 
 mishaps: install
 	$(BIN)/python -m benchmarks.mishaps
@@ -52,6 +58,11 @@ damage: install
 # Needs root, and takes about an hour.
 boot: install
 	$(BIN)/python -m tests.boot
+
+# Needs npm. It keeps the clips whose words are unchanged.
+voices: install
+	$(BIN)/python -m pip install --quiet --editable '.[voices]'
+	$(BIN)/python -m controller.words.voicing
 
 train-bots: install
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training guandan

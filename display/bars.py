@@ -1,81 +1,108 @@
 """The strips around the table: the scores above, the prompt and the buttons below."""
 
 from display import lettering, theme
-from display.canvas import Box, Canvas
+from display.canvas import Align, Box, Canvas
 from display.inputs import Push
 from display.scene import Badge, Gauge, Header, Key, Prompt, Score
+from display.theme import Colour
 
-HEADER_HEIGHT, PROMPT_HEIGHT, KEYS_HEIGHT = 148, 100, 76
-_SCORE_WIDTH = 310
+HEADER_HEIGHT, HUGE_HEADER_HEIGHT, PROMPT_HEIGHT, KEYS_HEIGHT = 176, 440, 148, 76
+_SCORE_WIDTH, _GAUGE_WIDTH = 390, 290
 _TONES = {"plain": None, "wait": theme.CALM, "warn": theme.ALARM}
 
 
 def draw_header(canvas: Canvas, header: Header, box: Box) -> None:
     canvas.fill(box, theme.BAR)
     canvas.fill(Box(box.x, box.bottom - 3, box.w, 3), theme.DARK_GOLD)
-    rest = box.inset(20, 14)
+    rest = box.inset(20, 12)
+    if header.huge:
+        south_north, rest = rest.cut_left(rest.w * 0.39)
+        middle, east_west = rest.cut_left(rest.w - south_north.w)
+        for team, spot in enumerate((south_north, east_west)):
+            _draw_huge_score(canvas, header.scores[team], team, spot)
+        badges, title = middle.inset(16, 0).cut_top(middle.h * 0.6)
+        for badge, spot in zip(header.badges, badges.columns(len(header.badges), 10), strict=True):
+            _draw_badge(canvas, badge, spot)
+        _draw_title(canvas, header, title.inset(0, 14), "centre")
+        return
     for badge in header.badges:
-        spot, rest = rest.cut_left(max(118, lettering.width(badge.value, 44) + 24))
+        spot, rest = rest.cut_left(max(rest.h * 0.92, lettering.width(badge.value, 44) + 24))
         _draw_badge(canvas, badge, spot)
-        rest = rest.cut_left(14)[1]
+        rest = rest.cut_left(12)[1]
     rest, scores = rest.cut_left(rest.w - len(header.scores) * _SCORE_WIDTH)
     for team, score in enumerate(header.scores):
         _draw_score(canvas, score, team, scores.columns(len(header.scores), 14)[team])
-    rest = rest.inset(14, 0)
+    rest = rest.inset(10, 0)
     if header.gauge:
-        rest, gauge = rest.cut_left(rest.w - 390)
-        _draw_gauge(canvas, header.gauge, gauge.inset(12, 0))
-    title, subtitle = rest.cut_top(rest.h * 0.58) if header.subtitle else (rest, rest)
-    canvas.text(header.title, title, 54, theme.GOLD, "left")
-    canvas.text(header.subtitle, subtitle, 34, theme.MUTED, "left")
+        rest, gauge = rest.cut_left(rest.w - _GAUGE_WIDTH)
+        _draw_gauge(canvas, header.gauge, gauge.inset(10, 0))
+    _draw_title(canvas, header, rest, "left")
+
+
+def _draw_title(canvas: Canvas, header: Header, box: Box, align: Align) -> None:
+    title, subtitle = box.cut_top(box.h * 0.55) if header.subtitle else (box, box)
+    canvas.text(header.title, title, 58, theme.GOLD, align)
+    canvas.text(header.subtitle, subtitle, 44, theme.IVORY, align)
+
+
+def _draw_figure(canvas: Canvas, text: str, box: Box, ink: Colour, align: Align = "centre") -> None:
+    """As tall as the box allows. Digits and capitals have nothing below the line."""
+    taller = Box(box.x, box.y - box.h * 0.15, box.w, box.h * 1.24)
+    canvas.text(text, taller if text.isascii() else box, taller.h, ink, align)
 
 
 def _draw_badge(canvas: Canvas, badge: Badge, box: Box) -> None:
     canvas.fill(box, theme.IVORY, 14, theme.GOLD, 4)
-    label, value = box.inset(8, 4).cut_top(34)
-    canvas.text(badge.label, label, 27, theme.DARK_GOLD)
-    canvas.text(
-        badge.value,
-        Box(value.x, value.y - 10, value.w, value.h + 14),
-        82,
-        theme.RED if badge.red else theme.INK,
-    )
+    label, value = box.inset(8, 4).cut_top(box.h * 0.25)
+    canvas.text(badge.label, label, 48, theme.INK)
+    _draw_figure(canvas, badge.value, value, theme.RED if badge.red else theme.INK)
 
 
 def _draw_score(canvas: Canvas, score: Score, team: int, box: Box) -> None:
     colour = theme.TEAMS[team]
     canvas.fill(box, theme.PANEL, 16, colour if score.playing else theme.RAISED, 4)
-    words, level = box.inset(16, 8).cut_left(box.w - 104)
-    name, note = words.cut_top(words.h * 0.58) if score.note else (words, words)
-    canvas.text(score.name, name, 46, colour, "left")
-    canvas.text(score.note, note, 30, theme.MUTED, "left")
-    canvas.text(
-        score.level, Box(level.x - 12, level.y, level.w + 12, level.h), 92, theme.IVORY, "right"
+    words, level = box.inset(16, 8).cut_left(box.w - 32 - box.h * 0.92)
+    lines = [(name, colour) for name in score.names] + [(score.note, theme.IVORY)] * bool(
+        score.note
     )
+    for (text, ink), row in zip(lines, words.rows(len(lines)), strict=True):
+        canvas.text(text, row, 56 if ink is colour else 38, ink, "left")
+    _draw_figure(canvas, score.level, level, theme.IVORY, "right")
+
+
+def _draw_huge_score(canvas: Canvas, score: Score, team: int, box: Box) -> None:
+    colour = theme.TEAMS[team]
+    canvas.fill(box, theme.PANEL, 24, colour if score.playing else theme.RAISED, 8)
+    names, level = box.inset(24, 12).cut_top(84)
+    canvas.text("  ".join(score.names), names, 72, colour)
+    if score.note:
+        level, note = level.cut_left(level.w * 0.66)
+        canvas.text(score.note, note, 54, theme.GOLD)
+    _draw_figure(canvas, score.level, level, theme.IVORY)
 
 
 def _draw_gauge(canvas: Canvas, gauge: Gauge, box: Box) -> None:
-    words, bar = box.cut_top(box.h - 26)
-    label, figure = words.cut_left(words.w * 0.36)
-    value, goal = figure.cut_left(figure.w - 84)
+    words, bar = box.cut_top(box.h - 22)
+    value, side = words.cut_left(words.w - 92)
+    label, goal = side.rows(2)
     reached = gauge.value >= gauge.goal
-    canvas.text(gauge.label, label, 32, theme.MUTED, "left")
-    canvas.text(str(gauge.value), value, 84, theme.GOLD if reached else theme.IVORY, "right")
-    canvas.text(f"/{gauge.goal}", goal.cut_top(20)[1], 44, theme.MUTED, "right")
-    track = bar.inset(0, 3)
-    canvas.fill(track, theme.RAISED, 10)
+    _draw_figure(canvas, str(gauge.value), value, theme.GOLD if reached else theme.IVORY, "right")
+    canvas.text(gauge.label, label, 38, theme.MUTED, "right")
+    canvas.text(f"/{gauge.goal}", goal, 48, theme.MUTED, "right")
+    track = bar.inset(0, 2)
+    canvas.fill(track, theme.RAISED, 9)
     if (share := min(1, gauge.value / gauge.goal)) > 0:
-        canvas.fill(track.cut_left(track.w * share)[0], theme.GOLD, 10)
+        canvas.fill(track.cut_left(track.w * share)[0], theme.GOLD, 9)
 
 
 def draw_prompt(canvas: Canvas, prompt: Prompt, box: Box) -> None:
     box = box.inset(20, 5)
     if ground := _TONES[prompt.tone]:
         canvas.fill(box, ground, 16)
-    box = box.inset(18, 3)
-    text, advice = box.cut_top(box.h * 0.57) if prompt.advice else (box, box)
-    canvas.text(prompt.text, text, 56, theme.IVORY if ground else theme.GOLD)
-    canvas.text(prompt.advice, advice.inset(0, 1), 32, theme.IVORY)
+    box = box.inset(18, 2)
+    text, advice = box.cut_top(box.h * 0.6) if prompt.advice else (box, box)
+    canvas.text(prompt.text, text, 96, theme.IVORY if ground else theme.GOLD)
+    canvas.text(prompt.advice, advice, 46, theme.IVORY)
 
 
 def draw_keys(canvas: Canvas, keys: tuple[Key, ...], box: Box) -> None:

@@ -13,6 +13,8 @@ from display.theme import Colour
 ASPECT = 0.72
 # The share of a card's width that its index takes.
 INDEX = 0.44
+# The share of its height that shows when it stands in a column.
+STRIP = 0.33
 _JOKER_NAMES = {"BJ": "大王", "LJ": "小王"}
 
 
@@ -26,11 +28,15 @@ def _blank(height: int, paper: Colour) -> pygame.Surface:
     return surface
 
 
+def _ink(face: Face) -> Colour:
+    return theme.RED if face.suit in ("H", "D") or face.rank == "BJ" else theme.INK
+
+
 @lru_cache(maxsize=160)
 def _face(face: Face, height: int, dim: bool, covered: bool) -> pygame.Surface:
     surface = _blank(height, theme.WILD if face.marked else theme.IVORY)
     width = surface.get_width()
-    ink = theme.RED if face.suit in ("H", "D") or face.rank == "BJ" else theme.INK
+    ink = _ink(face)
 
     def put(image: pygame.Surface, x: float, y: float) -> None:
         surface.blit(image, image.get_rect(center=(round(x * width), round(y * height))))
@@ -59,6 +65,29 @@ def _face(face: Face, height: int, dim: bool, covered: bool) -> pygame.Surface:
     if dim:
         surface.fill((178, 200, 188, 255), special_flags=pygame.BLEND_RGBA_MULT)
     return surface
+
+
+@lru_cache(maxsize=64)
+def _column_face(face: Face, height: int, chosen: bool) -> pygame.Surface:
+    """With its rank and suit side by side along the top."""
+    surface = _blank(height, theme.CHOSEN if chosen else theme.WILD if face.marked else theme.IVORY)
+    ink, strip, width = _ink(face), round(height * STRIP), surface.get_width()
+    name = _JOKER_NAMES.get(face.rank, face.rank)
+    index = lettering.render(name, max(1, round(height * (0.31 if face.suit else 0.26))), ink)
+    if face.suit and index.get_width() > width // 2:
+        index = pygame.transform.smoothscale(index, (width // 2, index.get_height()))
+    surface.blit(index, index.get_rect(midleft=(width // 14, strip // 2)))
+    if face.suit:
+        pip = emblem(face.suit, max(2, round(height * 0.23)), ink)
+        surface.blit(pip, pip.get_rect(center=(width * 0.75, strip * 0.55)))
+    picture = emblem(face.suit or "cap", max(2, round(height * 0.42)), ink)
+    surface.blit(picture, picture.get_rect(center=(width / 2, height * 0.67)))
+    return surface
+
+
+def draw_in_column(canvas: Canvas, face: Face, box: Box, chosen: bool) -> None:
+    height = max(8, round(box.h * canvas.scale))
+    canvas.surface.blit(_column_face(face, height, chosen), canvas.pixels(box))
 
 
 @lru_cache(maxsize=8)

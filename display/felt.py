@@ -1,17 +1,19 @@
-"""The table itself: four places, and a private hand along the bottom."""
+"""The table itself: its cloth and its four places."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import pygame
 
 from display import lettering, theme
 from display.canvas import Box, Canvas
-from display.cards import ASPECT, INDEX, draw_card, draw_fan, fan
-from display.inputs import Pick, Sort
-from display.scene import HeldCards, Place
+from display.cards import INDEX, draw_card, draw_fan, fan
+from display.scene import Place
 
-HAND_HEIGHT = 184
-_RAISE = 26
+# By seat, the way from its place to its player, from whom new cards slide in.
+_OUTWARDS = (0, 1), (1, 0), (0, -1), (-1, 0)
+_SLIDE = 320
 # Below this height, the name goes beside the cards and not above them.
 _SHORT_PLACE = 230
 
@@ -26,23 +28,26 @@ def cloth(size: tuple[int, int]) -> pygame.Surface:
     return pygame.transform.smoothscale(small, size)
 
 
-def draw_places(canvas: Canvas, places: tuple[Place, ...], box: Box) -> None:
-    """Seats lie as they do round the table."""
+def draw_places(canvas: Canvas, places: tuple[Place, ...], box: Box, away: Sequence[float]) -> None:
+    """Seats lie as they do round the table. By seat, `away` is how far its cards have yet to go."""
     box = box.inset(20, 12)
     west, rest = box.cut_left(box.w * 0.31)
     middle, east = rest.cut_left(box.w * 0.38)
     north, south = middle.inset(16, 0).rows(2, 14)
-    tall = min(box.h, 300)
+    tall = min(box.h, 330)
     spots = south, east.centred(east.w, tall), north, west.centred(west.w, tall)
     for seat, (place, spot) in enumerate(zip(places, spots, strict=True)):
-        _draw_place(canvas, place, seat % 2, spot)
+        area, (across, down) = _draw_zone(canvas, place, seat % 2, spot), _OUTWARDS[seat]
+        slide = _SLIDE * away[seat] ** 2
+        _draw_play(canvas, place, replace(area, x=area.x + across * slide, y=area.y + down * slide))
 
 
-def _draw_place(canvas: Canvas, place: Place, team: int, box: Box) -> None:
+def _draw_zone(canvas: Canvas, place: Place, team: int, box: Box) -> Box:
+    """Returns the room that is left for cards."""
     edge = theme.ALARM if place.offline else theme.GOLD if place.on_turn else theme.ZONE_LINE
     canvas.fill(box, theme.ZONE, 22, edge, 7 if place.on_turn or place.offline else 2)
     if box.h < _SHORT_PLACE:
-        side, area = box.inset(14, 12).cut_left(box.w * 0.28)
+        side, area = box.inset(14, 12).cut_left(box.w * 0.3)
         _draw_plate(canvas, place, team, *side.rows(3, 4))
     else:
         plate, area = box.inset(14, 12).cut_top(58)
@@ -55,24 +60,22 @@ def _draw_place(canvas: Canvas, place: Place, team: int, box: Box) -> None:
             *rest.cut_left(8)[1].cut_left(rest.w * 0.42 * bool(place.title)),
         )
         area = area.cut_top(6)[1]
+    return area
+
+
+def _draw_play(canvas: Canvas, place: Place, box: Box) -> None:
     if place.laid:
-        _draw_laid(canvas, place, area)
+        _draw_laid(canvas, place, box)
     elif place.cards:
-        draw_fan(canvas, place.cards, area.cut_top(area.h - 8)[0], dim=place.past)
+        cards, caption = box.cut_top(box.h - min(48, box.h * 0.27) * bool(place.caption))
+        draw_fan(canvas, place.cards, cards.cut_top(cards.h - 3)[0], dim=place.past)
         if place.caption:
             ink, ground = (theme.INK, theme.GOLD) if place.winning else (theme.IVORY, theme.BAR)
-            height = min(48, area.h * 0.34)
-            canvas.pill(
-                place.caption,
-                Box(area.x, area.bottom - height + 5, area.w, height),
-                height * 0.72,
-                ink,
-                ground,
-            )
-    else:
-        canvas.text(
-            place.caption, area.inset(16, 0), 64, theme.FADED if place.past else theme.MUTED
-        )
+            caption = replace(caption, h=caption.h + 5)
+            canvas.pill(place.caption, caption, caption.h * 0.8, ink, ground)
+    elif place.caption:
+        ground = theme.BAR if place.past else theme.BUTTONS["pass"]
+        canvas.pill(place.caption, box.centred(box.w, min(96, box.h)), 68, theme.IVORY, ground)
 
 
 def _draw_plate(canvas: Canvas, place: Place, team: int, name: Box, title: Box, count: Box) -> None:
@@ -96,41 +99,3 @@ def _draw_laid(canvas: Canvas, place: Place, box: Box) -> None:
     for spot in fan(place.laid, cards.inset(6), widest_step=INDEX):
         draw_card(canvas, None, spot)
     canvas.text(str(place.laid), figure, 150, theme.GOLD)
-
-
-def draw_hand(canvas: Canvas, hand: HeldCards, box: Box, cursor: int | None) -> None:
-    room, side = box.cut_top(box.h - 10)[0].inset(20, 6).cut_left(box.w - 160)
-    button = side.centred(104, 84)
-    canvas.fill(button, theme.RAISED, 18, theme.ZONE_LINE)
-    canvas.text(hand.sort_label, button.inset(10), 36, theme.IVORY)
-    canvas.target(side, Sort())
-    # Positions in steps of one card, with a gap after each group.
-    cards = [(face, gaps) for gaps, group in enumerate(hand.groups) for face in group]
-    offsets = [index + 0.35 * gaps for index, (_, gaps) in enumerate(cards)]
-    if not cards:
-        return
-    height = min(room.h - _RAISE, room.w / (ASPECT * (1 + INDEX * 0.92 * offsets[-1])))
-    width = height * ASPECT
-    step = min(width * 0.6, (room.w - width) / max(offsets[-1], 1))
-    left = room.x + (room.w - width - step * offsets[-1]) / 2
-    for index, ((face, group), offset) in enumerate(zip(cards, offsets, strict=True)):
-        spot = Box(
-            left + offset * step,
-            room.bottom - height - _RAISE * (index in hand.chosen),
-            width,
-            height,
-        )
-        draw_card(canvas, face, spot, covered=index < len(cards) - 1)
-        canvas.target(spot, Pick(index))
-        if len(hand.groups) > 1:
-            # One stroke under each group.
-            joined = index + 1 < len(cards) and cards[index + 1][1] == group
-            canvas.fill(
-                Box(spot.x + 2, room.bottom + 4, step + 1 if joined else step - 4, 7), theme.GOLD
-            )
-        if index == cursor:
-            canvas.fill(
-                Box(spot.x + 6, spot.bottom - 22, min(step, width) - 10, 14),
-                theme.BUTTONS["hint"],
-                7,
-            )

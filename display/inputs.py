@@ -31,6 +31,11 @@ class Sort:
 
 
 @dataclass(frozen=True, slots=True)
+class Switch:
+    """To the simulation's other table."""
+
+
+@dataclass(frozen=True, slots=True)
 class Typed:
     text: str
 
@@ -40,4 +45,4 @@ class Quit:
     pass
 
 
-Input = Push | Choose | Pick | Sort | Typed | Quit
+Input = Push | Choose | Pick | Sort | Switch | Typed | Quit

@@ -1,11 +1,12 @@
 """The window or full screen: shows scenes, and turns touch, mouse and keys into inputs."""
 
+import math
 import os
 import time
 
 import pygame
 
-from display.inputs import Choose, Input, Pick, Push, Quit, Sort, Typed
+from display.inputs import Choose, Input, Pick, Push, Quit, Sort, Switch, Typed
 from display.painter import paint
 from display.scene import Scene
 
@@ -13,6 +14,7 @@ from display.scene import Scene
 BLIND_DRIVERS = ("offscreen", "dummy", "evdev")
 LARGEST = 1920, 1080
 LONGEST_TYPED = 24
+SLIDE_SECONDS = 0.25
 # Some touch panels report one touch as a burst.
 TOUCH_BOUNCE_MS = 150
 _KEYS: dict[int, Input] = {
@@ -26,6 +28,7 @@ _KEYS: dict[int, Input] = {
     pygame.K_m: Push("hint", held=True),
     pygame.K_u: Push("pass", held=True),
     pygame.K_s: Sort(),
+    pygame.K_c: Switch(),
 }
 _ARROWS = {pygame.K_LEFT: -1, pygame.K_UP: -1, pygame.K_RIGHT: 1, pygame.K_DOWN: 1}
 
@@ -54,8 +57,13 @@ def _set_mode(window: tuple[int, int] | None, driver: str) -> None:
 
 
 class Kiosk:
-    def __init__(self, size: tuple[int, int] | None, rotation: int = 0) -> None:
-        """`size` is a window's; None takes the whole screen. `rotation` is clockwise degrees."""
+    def __init__(
+        self, size: tuple[int, int] | None, rotation: int = 0, animated: bool = False
+    ) -> None:
+        """`size` is a window's; None takes the whole screen. `rotation` is clockwise degrees.
+
+        If `animated`, new cards slide in over the next calls of `show`.
+        """
         try:
             pygame.display.init()
             self.driver = pygame.display.get_driver()
@@ -67,7 +75,8 @@ class Kiosk:
             raise NoScreenError(str(error)) from error
         pygame.display.set_caption("cardtable")
         pygame.mouse.set_visible(size is not None)
-        self._rotation = rotation
+        self._rotation, self._animated = rotation, animated
+        self._laid_at, self._away = [-math.inf] * 4, [0.0] * 4
         self._scene: Scene | None = None
         self._targets: list[tuple[pygame.Rect, Input]] = []
         self._cursor: int | None = None
@@ -79,8 +88,14 @@ class Kiosk:
         return pygame.display.get_surface().get_size()
 
     def show(self, scene: Scene) -> None:
-        if scene != self._scene:
-            self._scene = scene
+        now, before = time.monotonic(), self._scene
+        if self._animated and before and scene is not before:
+            for seat, (old, new) in enumerate(zip(before.places, scene.places, strict=False)):
+                if new.cards and new.cards != old.cards:
+                    self._laid_at[seat] = now
+        away = [max(0, 1 - (now - at) / SLIDE_SECONDS) for at in self._laid_at]
+        if scene != before or away != self._away:
+            self._scene, self._away = scene, away
             self._typing = self._typing if scene.panel and scene.panel.takes_text else ""
             self._draw()
 
@@ -97,7 +112,7 @@ class Kiosk:
         size = screen.get_size()[::-1] if self._rotation % 180 else screen.get_size()
         # A bare console cannot rotate its output, so the picture is turned here.
         upright = pygame.Surface(size, depth=32) if self._rotation else screen
-        self._targets = paint(upright, self._scene, self._cursor, self._typing).targets
+        self._targets = paint(upright, self._scene, self._cursor, self._typing, self._away).targets
         if self._rotation:
             screen.blit(pygame.transform.rotate(upright, -self._rotation), (0, 0))
         pygame.display.flip()

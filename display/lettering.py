@@ -1,5 +1,6 @@
 """Text as surfaces, in the bundled font or, for a rare character, one of the system's."""
 
+import re
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import groupby
@@ -17,7 +18,11 @@ _SYSTEM_FONTS = {
     "microsoftyahei": 0,
     "pingfangsc": 0,
     "hanaminb": 0,
+    "symbola": 0,
+    "segoeuisymbol": 0,
 }
+# Colour and skin tones, which an outline font has no use for.
+_EMOJI_STYLES = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
 LINE_HEIGHT, _BASELINE = 1.24, 1.0
 
 
@@ -53,7 +58,7 @@ def font_for(character: str) -> Font | None:
 
 
 def _runs(text: str) -> list[tuple[Font, str]]:
-    drawable = (character if font_for(character) else "□" for character in text)
+    drawable = (each if font_for(each) else "□" for each in _EMOJI_STYLES.sub("", text))
     return [(font or bundled_font(), "".join(run)) for font, run in groupby(drawable, font_for)]
 
 
@@ -65,7 +70,7 @@ def _advance(character: str) -> float:
 
 
 def width(text: str, size: float) -> float:
-    return size * sum(map(_advance, text))
+    return size * sum(map(_advance, _EMOJI_STYLES.sub("", text)))
 
 
 @lru_cache(maxsize=256)

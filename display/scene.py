@@ -27,7 +27,8 @@ class Badge:
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    name: str
+    # The team's name, or those of its two players.
+    names: tuple[str, ...]
     level: str
     note: str = ""
     # It is this team's level that is being played.
@@ -48,6 +49,8 @@ class Header:
     badges: tuple[Badge, ...] = ()
     gauge: Gauge | None = None
     scores: tuple[Score, ...] = ()
+    # There are no cards to show, so the levels take their room.
+    huge: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +162,8 @@ class HeldCards:
     groups: tuple[Faces, ...]
     chosen: frozenset[int] = frozenset()
     sort_label: str = ""
+    # Each group stands as a column, from the top down. Otherwise all are in one row.
+    in_columns: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,7 @@ booted() { [ -d /run/systemd/system ]; }
 
 install_packages() {
   local packages=(python3-venv python3-pygame libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri libgl1
-    fontconfig fonts-noto-cjk fonts-hanazono polkitd)
+    fontconfig fonts-noto-cjk fonts-hanazono fonts-symbola polkitd)
   apt-get update
   # Only Raspberry Pi OS has these two.
   for package in python3-lgpio python3-picamera2; do
@@ -42,12 +42,12 @@ install_packages() {
 }
 
 add_user() {
-  for group in gpio dialout video render input; do
+  for group in gpio dialout video render input audio; do
     groupadd --force --system "$group"
   done
   id cardtable >/dev/null 2>&1 ||
     useradd --system --user-group --home-dir "$data" --shell /usr/sbin/nologin cardtable
-  usermod --append --groups gpio,dialout,video,render,input cardtable
+  usermod --append --groups gpio,dialout,video,render,input,audio cardtable
   install -d -o cardtable -g cardtable -m 0750 "$data"
   install -d /media/cardtable
 }

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 from random import Random
 
+from controller.rules.cards import Rank
 from controller.rules.games import PRESETS, Game, default_preset
 from controller.rules.moves import Way
 from controller.rules.seats import Seat
@@ -14,7 +15,7 @@ from controller.sim.truth import plain_bot
 from controller.sim.window import seat_bots
 from controller.station.scores import Scores
 from controller.store.roster import add_players
-from controller.table.commands import Choose, Show
+from controller.table.commands import Choose, Show, StartMatch
 from controller.table.log import NewMatch
 from controller.words.speech import Language
 from display.inputs import Push
@@ -109,8 +110,15 @@ def _with_a_person(game, language):
     return found
 
 
+def _score_only(game, language):
+    rig = Rig(Build(language=language), has_sensors=False)
+    setup = NewMatch(game, PRESETS[game][default_preset(game)], Way.SCORE_ONLY, NAMES)
+    rig.station.send(StartMatch(setup, (Rank.ACE, Rank.TEN)))
+    return {"score_only": rig.scene}
+
+
 def scenes(game, language):
-    watched = _played(game, language, Way.WATCHED)
+    watched = _played(game, language, Way.WATCHED) | _score_only(game, language)
     return watched | {
         f"own_{name}": scene for name, scene in _with_a_person(game, language).items()
     }

@@ -12,7 +12,7 @@ from controller.cli.enroll import enroll
 from controller.cli.export import export
 from controller.cli.recognize import recognize
 from controller.cli.replay import replay
-from controller.cli.run import run, settings
+from controller.cli.run import run, settings, voices
 from controller.cli.simulate import simulate
 from controller.cli.standings import players, standings
 from controller.cli.watch import evidence, watch
@@ -37,6 +37,7 @@ for command in (
     enroll,
     doctor,
     settings,
+    voices,
     ask,
     recognize,
 ):

@@ -1,4 +1,4 @@
-"""`cardtable run` and `cardtable settings`."""
+"""`cardtable run`, `settings` and `voices`."""
 
 import logging
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from controller.cli.common import DEFAULT_DATA, Data, SettingsFile, reporting, settings_path
+from controller.words.speech import Language, say
 
 
 def run(
@@ -18,7 +19,7 @@ def run(
         ),
     ] = False,
 ) -> None:
-    """Run the real table. With no settings yet, it begins with a guided set-up."""
+    """Run the real table. With no devices, it offers to keep score on phones."""
     from controller.station.assembly import Site
     from controller.station.main_loop import serve
     from controller.station.station import Ending
@@ -37,3 +38,17 @@ def settings() -> None:
     from controller.station.settings import example
 
     typer.echo(example(), nl=False)
+
+
+def voices(language: Language = Language.CHINESE, data: Data = DEFAULT_DATA) -> None:
+    """List what the table says, for a family that wants to record its own."""
+    from controller.station.voice_files import FOLDER, faults, recordings_of
+    from controller.words.clips import CLIPS
+
+    own = data / FOLDER
+    typer.echo(f"Save each as NAME.wav, .mp3, .ogg or .flac in {own / language}")
+    for name, words in CLIPS.items():
+        used = next(recordings_of(name, language, own))
+        typer.echo(f"{name:16}{words.of(language)}" + f"  ({used.name})" * used.is_relative_to(own))
+    for unused in faults(own):
+        typer.echo(f"cardtable: {say(unused, Language.ENGLISH)}.", err=True)

@@ -77,15 +77,15 @@ def simulate(
 def _in_window(
     build: "Build", setup: NewMatch, start: bool, watch: bool, size: tuple[int, int]
 ) -> "Rig | None":
-    from controller.sim.window import play_in_window
+    from controller.sim.window import Window
     from display.kiosk import Kiosk, NoScreenError
 
     try:
-        kiosk = Kiosk(size)
+        kiosk = Kiosk(size, animated=True)
     except NoScreenError as error:
         typer.echo(f"No screen ({error}), so four bots play in the terminal.", err=True)
         return None
-    return play_in_window(kiosk, build, setup, start, watch)
+    return Window(kiosk, build, setup).run(start, watch)
 
 
 def _in_terminal(

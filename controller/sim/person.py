@@ -5,6 +5,7 @@ from dataclasses import replace
 from controller.bots.view import SeatView
 from controller.rules.cards import Cards
 from controller.rules.deal import Stage
+from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.seats import Seat
 from controller.sim.bot_players import BotPlayers
 from controller.sim.rig import Rig
@@ -15,7 +16,6 @@ from controller.table.commands import Tell
 from controller.table.notices import Topic
 from controller.views.faces import faces
 from controller.views.hints import cards_of
-from controller.words.speech import say
 from controller.words.text import Text
 from display import inputs
 from display.scene import HeldCards, Prompt, Scene
@@ -71,8 +71,8 @@ class Person(Feature):
             self._rig.surface.lift(self._seat)
 
     def decorate(self, scene: Scene) -> Scene:
-        view, language = self._view, self._station.language
-        if view is None:
+        view, words = self._view, self._station.words
+        if view is None or self._table.can_go_back:
             return scene
         groups = self._private.groups(view)
         cards = tuple(card for group in groups for card in group)
@@ -81,14 +81,13 @@ class Person(Feature):
         hand = HeldCards(
             tuple(faces(group, view.deal) for group in groups),
             self._chosen,
-            say(Text("Sort"), language),
+            words(Text("Sort")),
+            in_columns=isinstance(view.deal, GuandanDeal),
         )
-        hint = None if scene.panel or scene.prompt.tone != "plain" else self._private.hint(view)
-        prompt = (
-            Prompt(say(hint[0], language), say(hint[1], language), "wait", "hint")
-            if hint
-            else scene.prompt
-        )
+        assert self._table.match
+        is_free = not scene.panel and scene.prompt.tone == "plain"
+        hint = self._private.hint(view, self._table.match.standing) if is_free else None
+        prompt = Prompt(words(hint[0]), words(hint[1]), "wait", "hint") if hint else scene.prompt
         return replace(scene, hand=hand, prompt=prompt)
 
     def _push(self, button: ButtonName) -> None:

@@ -1,23 +1,42 @@
 """The simulation in a window, in real time."""
 
+import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
+from controller.rules.moves import Way
 from controller.rules.seats import Seat
 from controller.sim.bot_players import BotPlayers
+from controller.sim.kinds import Sensor
 from controller.sim.person import Person
 from controller.sim.rig import Build, Rig
+from controller.sim.trial import Trial
+from controller.sim.truth import strong_bot
 from controller.station.advisor import ProcessAdvisor
+from controller.station.preferences import Preferences
 from controller.station.scores import Scores
-from controller.station.station import Feature
+from controller.station.settings import Calls, Settings
+from controller.station.settings import Voice as VoiceSettings
+from controller.station.station import Feature, Signal, Station
+from controller.station.voice import Voice
 from controller.table.commands import Choose
+from controller.table.dialogue.dialog import Key, Option
 from controller.table.log import NewMatch
-from display.inputs import Quit
+from controller.words.text import Text
+from display.inputs import Input, Quit, Switch
 from display.kiosk import Kiosk
+from display.scene import Prompt, Scene
+from hardware.speaker import Loudspeaker
 
 
 class _ClosedError(Exception):
     pass
+
+
+class _LeftError(Exception):
+    """The camera's table is left in the middle of whatever its players are doing."""
 
 
 def seat_bots(rig: Rig, watch: bool) -> BotPlayers:
@@ -29,34 +48,105 @@ def seat_bots(rig: Rig, watch: bool) -> BotPlayers:
     return bots
 
 
-def play_in_window(kiosk: Kiosk, build: Build, setup: NewMatch, start: bool, watch: bool) -> Rig:
-    rig = Rig(
-        build,
-        advisor=ProcessAdvisor(),
-        game=setup.game,
-        way=setup.way,
-        house_rules={setup.game: setup.rules},
-    )
-    bots, started = seat_bots(rig, watch), time.monotonic()
+class _Switch(Feature):
+    """Offers the other table, by a key and on the screen."""
 
-    def keep_time() -> None:
-        nonlocal started
-        kiosk.show(rig.scene)
-        ahead = started + rig.now - time.monotonic()
-        # A slow machine plays slowly, and does not rush afterwards.
-        started -= min(ahead, 0)
-        time.sleep(max(ahead, 0))
-        for given in kiosk.poll():
-            if isinstance(given, Quit):
-                raise _ClosedError
-            rig.station.give(given, rig.now)
+    def __init__(self, station: Station, label: Text) -> None:
+        self._station, self._label, self.wanted = station, label, False
 
-    if start:
-        rig.station.send(Choose("start"))
-    rig.on_tick = keep_time
-    with suppress(_ClosedError, KeyboardInterrupt):
-        while True:
-            bots.act()
-    rig.close()
-    kiosk.close()
-    return rig
+    def options(self) -> Sequence[Option]:
+        return [Option("switch", self._label, self._want)]
+
+    def takes(self, given: Signal | Input) -> bool:
+        self.wanted |= isinstance(given, Switch)
+        return isinstance(given, Switch)
+
+    def decorate(self, scene: Scene) -> Scene:
+        offer = self._station.words(Text("Key C: {table}", table=self._label))
+        if scene.panel and scene.panel.key == Key.NEW_MATCH:
+            return replace(scene, prompt=Prompt(offer))
+        if scene.prompt.tone == "plain" and not (scene.panel or scene.hand or scene.prompt.advice):
+            return replace(scene, prompt=replace(scene.prompt, advice=offer))
+        return scene
+
+    def _want(self) -> None:
+        self.wanted = True
+
+
+class Window:
+    """Two tables that take turns on one screen: one to play at, and one that plays by itself."""
+
+    def __init__(self, kiosk: Kiosk, build: Build, setup: NewMatch) -> None:
+        self._kiosk, self._build, self._setup = kiosk, build, setup
+        self._speaker, self._voice = Loudspeaker(), VoiceSettings(calls=Calls.EVERY)
+
+    def run(self, start: bool, watch: bool) -> Rig:
+        """Until it is closed. Returns the table that was played at."""
+        setup = self._setup
+        rig = Rig(
+            self._build,
+            advisor=ProcessAdvisor(),
+            game=setup.game,
+            way=setup.way,
+            house_rules={setup.game: setup.rules},
+            can_only_score=False,
+        )
+        bots, switch = seat_bots(rig, watch), self._equip(rig, Text("Watch a camera keep score"))
+        if start:
+            rig.station.send(Choose("start"))
+        with suppress(_ClosedError, KeyboardInterrupt):
+            while True:
+                bots.act()
+                if switch.wanted:
+                    switch.wanted = False
+                    self._watch_the_camera(rig.station)
+        rig.close()
+        self._kiosk.close()
+        return rig
+
+    def _watch_the_camera(self, home: Station) -> None:
+        match = home.table.match
+        setup = replace(match.setup if match else self._setup, way=Way.WATCHED)
+        build = replace(self._build, sensor=Sensor.CAMERA, language=home.language)
+        rig = Rig(build, can_only_score=False)
+        rig.station.features += rig.surface.features(rig.station)
+        switch = self._equip(rig, Text("Back to your own game"), skips_the_draw=True)
+        keep_time = rig.on_tick
+
+        def tick() -> None:
+            keep_time()
+            if switch.wanted:
+                raise _LeftError
+
+        rig.on_tick = tick
+        self._speaker.stop()
+        with suppress(_LeftError):
+            for _ in Trial(rig, setup, strong_bot).deals(sys.maxsize):
+                pass
+        self._speaker.stop()
+
+    def _equip(self, rig: Rig, other_table: Text, skips_the_draw: bool = False) -> _Switch:
+        """Give a table the screen, the voice, and the clock on the wall."""
+        station, started = rig.station, time.monotonic()
+        voice, switch = Voice(station, self._speaker, self._voice), _Switch(station, other_table)
+        preferences = Preferences(station, Settings(voice=self._voice), voice, whole=False)
+        station.features += [voice, preferences, switch]
+
+        def keep_time() -> None:
+            nonlocal started
+            self._voice = voice.settings
+            self._kiosk.show(rig.scene)
+            ahead = started + rig.now - time.monotonic()
+            deal = station.table.deal
+            is_drawing = deal is not None and not (deal.actions or any(rig.surface.lying))
+            wait = 0 if skips_the_draw and is_drawing else max(ahead, 0)
+            # A slow machine plays slowly, and does not rush afterwards.
+            started -= ahead - wait
+            time.sleep(wait)
+            for given in self._kiosk.poll():
+                if isinstance(given, Quit):
+                    raise _ClosedError
+                station.give(given, rig.now)
+
+        rig.on_tick = keep_time
+        return switch

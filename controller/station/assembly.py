@@ -1,40 +1,46 @@
 """Puts a real table together from its settings and its data folder."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from controller.rules.seats import SEATS
+from controller.station import voice_files
 from controller.station.advisor import ProcessAdvisor
 from controller.station.clock_watch import ClockWatch
 from controller.station.equipment import open_readers
 from controller.station.phones.connections import PhoneConnections
 from controller.station.power import Power
+from controller.station.preferences import Preferences
 from controller.station.saving import Saving
 from controller.station.scores import Scores
-from controller.station.settings import Settings
+from controller.station.settings import Settings, update_settings
 from controller.station.setup.enrolling import Enrolling
 from controller.station.setup.home import SetupHome
 from controller.station.setup.sticks import Sticks
 from controller.station.setup.tool import Tool
-from controller.station.setup.wizard import Wizard
+from controller.station.setup.wizard import Wizard, finds_devices
 from controller.station.station import Ending, Feature, Signal, Station
+from controller.station.voice import Speaker, Voice
 from controller.store.history import History
 from controller.store.log_store import SqliteLogStore
 from controller.store.roster import add_player, roster
 from controller.store.standings import MatchPoints
 from controller.store.tags import TagMap
-from controller.table.commands import Show
+from controller.table import notices
+from controller.table.commands import Show, Tell
 from controller.table.config import TableConfig
-from controller.table.dialogue.dialog import CLOSE, Dialog
+from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap
 from controller.tracker.pads import DEALING_ZONE
 from controller.words.text import Text
 from display.inputs import Input
 from hardware.bridge import Bridge
 from hardware.events import Sweep
 from hardware.gpio import PinError, Pins, header_pins
+from hardware.speaker import Loudspeaker
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +52,7 @@ class Site:
     # Started by the service: it may switch the box off, and shows faults instead of exiting.
     appliance: bool = False
     pin_factory: Callable[[int | None], Any] = header_pins
+    speaker: Callable[[], Speaker] = Loudspeaker
 
 
 def assemble(
@@ -66,25 +73,39 @@ def assemble(
         ProcessAdvisor(),
     )
     station.features.append(Saving(station, history))
-    if after is Ending.SET_UP or (after is None and not site.settings_path.exists()):
+    is_laptop = after is None and _has_no_devices(site, settings)
+    if after is Ending.SET_UP or not (after or is_laptop or site.settings_path.exists()):
         station.features.append(Wizard(station, site.settings_path, site.pin_factory))
         return station
+    station.keep_settings = partial(_keep_settings, station, site.settings_path)
     _add_buttons(station, site, settings)
     tools = (
         _add_camera(station, site, settings)
         if settings.camera
         else _add_readers(station, site, settings, decks)
     )
-    own_buttons, sticks = settings.buttons.kind == "seats", Sticks(station, site.data)
+    sticks, worth = Sticks(station, site.data), MatchPoints(**settings.standings.model_dump())
+    own_buttons = settings.buttons.kind == "seats"
+    phones = PhoneConnections(station, settings.phones, site.data, own_buttons, worth)
+    if after is Ending.SET_UP_DONE:
+        phones.forget_buttons()
+    voice = Voice(station, site.speaker(), settings.voice, site.data / voice_files.FOLDER)
     station.features += [
         *tools,
         sticks,
-        Scores(station, MatchPoints(**settings.standings.model_dump()), site.data / "pictures"),
-        PhoneConnections(station, settings.phones, site.data, own_buttons),
+        Scores(station, worth, site.data / "pictures"),
+        phones,
+        voice,
+        Preferences(station, settings, voice, whole=True),
         SetupHome(station, tools, sticks, just_set_up=after is Ending.SET_UP_DONE),
         ClockWatch(station),
         *([Power(station)] if site.appliance else []),
     ]
+    match = station.table.match
+    if is_laptop and (match is None or match.over):
+        station.send(Show(_welcome(station, phones)))
+    if unused := voice_files.faults(site.data / voice_files.FOLDER):
+        station.send(Tell(notices.info(Text("A recording is not used"), unused[0])))
     if history.report:
         title = Text("The saved scores were mended")
         station.send(Show(Dialog("damaged", title, (CLOSE,), history.report)))
@@ -93,6 +114,38 @@ def assemble(
         count = Text("Matches: {count}", count=station.store.match_number)
         station.send(Show(Dialog("restored", Text("The backup is in place"), (CLOSE,), (count,))))
     return station
+
+
+def _has_no_devices(site: Site, settings: Settings) -> bool:
+    named = settings.camera or settings.reader or settings.buttons.wiring
+    return not (site.appliance or named or finds_devices(site.pin_factory))
+
+
+def _welcome(station: Station, phones: PhoneConnections) -> Dialog:
+    """A laptop with no devices can keep score at once."""
+
+    def set_up() -> None:
+        station.ending = Ending.SET_UP
+
+    def switch() -> Next:
+        station.switch_language()
+        return Swap(_welcome(station, phones))
+
+    options = (
+        Option("phones", Text("Keep score on our phones"), lambda: Swap(phones.open())),
+        Option("here", Text("Keep score on this screen"), lambda: None),
+        Option("setup", Text("Set up a camera or readers"), set_up),
+        Option("language", "中文 / English", switch),
+    )
+    return Dialog("welcome", Text("How shall we keep score?"), options)
+
+
+def _keep_settings(station: Station, path: Path, changes: Mapping[str, object]) -> None:
+    try:
+        update_settings(path, changes)
+    except (OSError, ValueError) as error:
+        cause = Text("Cause: {detail}", detail=str(error)[:120])
+        station.send(Tell(notices.info(Text("The settings could not be saved"), cause)))
 
 
 def _config(settings: Settings, history: History, blind: bool) -> TableConfig:

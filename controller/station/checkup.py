@@ -12,8 +12,9 @@ from pathlib import Path
 from statistics import fmean
 
 from controller.rules.cards import PACK
+from controller.station import voice_files
 from controller.station.equipment import open_readers
-from controller.station.settings import Settings, read_settings
+from controller.station.settings import Calls, Settings, read_settings
 from controller.store import database, folder, history
 from controller.store.backups import backups
 from controller.store.decks import read_decks
@@ -71,6 +72,7 @@ def check_all(data: Path, path: Path) -> Iterator[Finding]:
             "settings", str(error), "Mend it; `cardtable settings` prints an example.", private=True
         )
     yield _screen()
+    yield from _sound(settings, data)
     yield from _pins(settings)
     yield from _readers(settings)
     yield from _decks(data) if settings.reader else ()
@@ -94,6 +96,18 @@ def _screen() -> Finding:
         found,
         "Unset SDL_VIDEODRIVER: this one shows nothing." if driver in BLIND_DRIVERS else None,
     )
+
+
+def _sound(settings: Settings, data: Path) -> Iterator[Finding]:
+    from hardware.speaker import open_device
+
+    if settings.voice.calls is not Calls.OFF:
+        # A table needs no loudspeaker, so having none is no fault.
+        fault = open_device()
+        yield Finding("sound", f"none, so the table is silent: {fault}" if fault else "it opens")
+    for unused in voice_files.faults(data / voice_files.FOLDER):
+        remedy = "`cardtable voices` lists the names and where the files go."
+        yield Finding("recording", say(unused, Language.ENGLISH), remedy, private=True)
 
 
 def _pins(settings: Settings) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 from controller.rules.cards import Cards, minus
 from controller.rules.deal import Deal, Stage
 from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.guandan.tribute import payments_owed
 from controller.rules.moves import Play
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import ShengjiDeal
@@ -26,6 +27,22 @@ def _changes(deal: Deal, seat: Seat) -> tuple[Cards, Cards]:
         got = tuple(card for _, taker, card in gifts if card and taker is seat)
         gone += tuple(card for giver, _, card in gifts if card and giver is seat)
     return got, gone
+
+
+def given_up(deal: Deal, seat: Seat) -> Cards:
+    return _changes(deal, seat)[1]
+
+
+def swapped_unseen(deal: Deal, seat: Seat) -> bool:
+    """Whether the seat owed or was owed tribute, and the play began without the table seeing it."""
+    if (
+        not (isinstance(deal, GuandanDeal) and deal.terms.previous)
+        or deal.payments
+        or deal.resisted
+    ):
+        return False
+    owed = payments_owed(deal.terms.previous, by_place=True)
+    return any(seat in (payment.payer, payment.receiver) for payment in owed)
 
 
 def held_now(deal: Deal, seat: Seat, dealt: Cards) -> Cards:

@@ -52,6 +52,7 @@ def _serve_history(site: Site, ending: Ending | None) -> Ending:
         for line in filter(None, (*history.report, history.unsaved)):
             log.warning("%s", say(line, Language.ENGLISH))
         while True:
+            screen.use(settings.screen)
             with closing(assemble(site, settings, decks, history, ending)) as station:
                 if fault:
                     station.warn(fault)

@@ -1,12 +1,15 @@
 """One seat's own view: its hand, 理牌, and hints that nobody else sees."""
 
 from itertools import groupby
+from operator import attrgetter
 
 from controller.bots.view import SeatView, Suggestion
 from controller.rules.cards import Cards
 from controller.rules.deal import Deal
+from controller.rules.games import Standing
+from controller.rules.guandan.deal import GuandanDeal
 from controller.station.advisor import Advisor, usable
-from controller.views.hints import suggested
+from controller.views.hints import suggested, with_stake
 from controller.words.text import Text
 
 
@@ -29,16 +32,15 @@ class PrivateHand:
         self._presses = 0
 
     def groups(self, view: SeatView) -> tuple[Cards, ...]:
-        """Strongest first, by strength or as the plays that the engine would make."""
+        """Strongest first: by rank or suit, or as the plays that the engine would make."""
         deal = view.deal
         if self.grouped:
             from controller.bots.advice import groups
 
-            return tuple(
-                tuple(sorted(g, key=deal.strength, reverse=True)) for g in reversed(groups(view))
-            )
+            return groups(view)[::-1]
         cards = sorted(view.hand, key=deal.strength, reverse=True)
-        return tuple(tuple(run) for _, run in groupby(cards, deal.suit_of))
+        by = attrgetter("rank") if isinstance(deal, GuandanDeal) else deal.suit_of
+        return tuple(tuple(run) for _, run in groupby(cards, by))
 
     def ask(self, view: SeatView, deal: Deal) -> None:
         """Each press on the same position gives the next best."""
@@ -53,10 +55,16 @@ class PrivateHand:
         advice = usable(advice, self._deal) if advice and self._deal else None
         return advice[self._presses % len(advice)] if advice else None
 
-    def hint(self, view: SeatView) -> tuple[object, object] | None:
+    def hint(self, view: SeatView, standing: Standing) -> tuple[object, object] | None:
         """What to say, and why, if a hint was asked for in this position."""
         if view != self._hinted:
             return None
         if suggestion := self.suggestion(view):
-            return suggested(suggestion.move), suggestion.reason
-        return Text("Thinking…") if self.thinking(view) else Text("Nothing to do now"), ""
+            return suggested(suggestion.move), with_stake(
+                suggestion.reason, standing, view.deal, view.seat
+            )
+        if self.thinking(view):
+            return Text("Thinking…"), ""
+        if view.deal.takes_bids:
+            return Text("Do not bid now"), Text("You hold no bid that is worth making")
+        return Text("Nothing to do now"), ""

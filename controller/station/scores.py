@@ -1,21 +1,23 @@
 """The score sheet, the review of a finished deal, and the standings, on the kiosk."""
 
 from collections.abc import Sequence
-from itertools import product
+from datetime import date
+from itertools import product, starmap
 from pathlib import Path
 
 from controller.rules.games import Game
 from controller.station.station import Feature, Signal, Station
 from controller.store import folder
-from controller.store.matches import stored_matches
+from controller.store.matches import Stored, recent_matches, stored_matches
 from controller.store.standings import MatchPoints, standings
 from controller.table import notices
 from controller.table.commands import Show
 from controller.table.dialogue.dialog import CLOSE, Dialog, Key, Next, Option, Swap
 from controller.table.match import Match
 from controller.views import sheets
-from controller.views.standings import standings_grid
+from controller.views.standings import PAIRS, TONIGHT, standings_grid
 from controller.words.names import GAMES
+from controller.words.speech import shortened
 from controller.words.text import Joined, Text
 from display import inputs
 from hardware.events import Edge
@@ -28,7 +30,6 @@ _PATIENCE: dict[str, float] = {
     Key.IDLE: PAGE_SECONDS,
 }
 ROWS_A_PAGE = 8
-EARLIER_MATCHES = 30
 _STANDINGS = Text("Standings")
 _SHEET = Text("Score sheet")
 
@@ -44,7 +45,7 @@ class Scores(Feature):
 
     def options(self) -> Sequence[Option]:
         standings = Option("standings", _STANDINGS, lambda: self.standings(self._game))
-        sheet = Option("sheet", _SHEET, lambda: self._sheet(self._table.match))
+        sheet = Option("sheet", _SHEET, lambda: self._sheet(self._station.latest))
         return [sheet, standings] if self._table.match else [standings]
 
     def takes(self, event: Signal | inputs.Input) -> bool:
@@ -78,8 +79,6 @@ class Scores(Feature):
         self, game: Game, tonight: bool = True, pairs: bool = False, page: int = 0
     ) -> Dialog:
         rows = standings(self._station.store.connection, game, tonight, pairs, self._worth)
-        when = (Text("All time"), Text("Tonight"))
-        who = (Text("Players"), Text("Pairs"))
         other = next(each for each in Game if each is not game)
 
         def turn(
@@ -90,8 +89,8 @@ class Scores(Feature):
             )
 
         options = [
-            turn("when", when[not tonight], game, not tonight, pairs),
-            turn("who", who[not pairs], game, tonight, not pairs),
+            turn("when", TONIGHT[not tonight], game, not tonight, pairs),
+            turn("who", PAIRS[not pairs], game, tonight, not pairs),
             turn("game", GAMES[other], other, tonight, pairs),
         ]
         first = page * ROWS_A_PAGE
@@ -110,7 +109,7 @@ class Scores(Feature):
             Option("earlier", Text("Past matches"), self._earlier),
             Option("evening", Text("New evening"), self._new_evening),
         ]
-        title = Joined((GAMES[game], when[tonight], who[pairs]))
+        title = Joined((GAMES[game], TONIGHT[tonight], PAIRS[pairs]))
         if not rows:
             return Dialog(
                 "standings",
@@ -122,7 +121,7 @@ class Scores(Feature):
             "standings",
             title,
             tuple(options),
-            grid=standings_grid(game, rows[first : first + ROWS_A_PAGE], first),
+            grid=standings_grid(game, rows, slice(first, first + ROWS_A_PAGE)),
         )
 
     def _new_evening(self) -> Next:
@@ -131,40 +130,36 @@ class Scores(Feature):
 
     def _earlier(self) -> Next:
         connection = self._station.store.connection
-        query = "SELECT id FROM matches ORDER BY id DESC LIMIT ?"
 
-        def option(number: int) -> Option:
+        def option(number: int, names: tuple[str, ...]) -> Option:
             def open_sheet() -> Next:
-                return self._sheet(next(stored_matches(connection, number)).match)
+                return self._sheet(next(stored_matches(connection, number)))
 
-            names = connection.execute("SELECT name FROM shares WHERE match = ?", (number,))
             return Option(
-                str(number), f"#{number}", open_sheet, " ".join(name for (name,) in names) or "…"
+                str(number), f"#{number}", open_sheet, tuple(map(shortened, names)) or "…"
             )
 
-        options = tuple(
-            option(number) for (number,) in connection.execute(query, (EARLIER_MATCHES,)).fetchall()
-        )
+        options = tuple(starmap(option, recent_matches(connection)))
         return Dialog("earlier", Text("Past matches"), options or (CLOSE,))
 
-    def _sheet(self, match: Match | None) -> Next:
-        if not (match and match.scored):
+    def _sheet(self, stored: Stored) -> Next:
+        if not ((match := stored.match) and match.scored):
             return notices.info(Text("No deal of it was finished"))
         more = (
-            [Option("picture", Text("Save a picture"), lambda: self._save(match))]
+            [Option("picture", Text("Save a picture"), lambda: self._save(match, stored.day))]
             if self._pictures
             else []
         )
         return sheets.score_sheet(match, more)
 
-    def _save(self, match: Match) -> Next:
+    def _save(self, match: Match, day: date) -> Next:
         from display.painter import as_png
 
         assert self._pictures
         path = folder.unused(self._pictures / "result-{}.png")
         try:
             path.parent.mkdir(exist_ok=True)
-            path.write_bytes(as_png(sheets.result_picture(match, self._station.language)))
+            path.write_bytes(as_png(sheets.result_picture(match, day, self._station.language)))
         except OSError as error:
             return notices.info(
                 Text("The picture could not be saved"), Text("Cause: {detail}", detail=str(error))

@@ -18,6 +18,11 @@ class Screen:
         self._kiosk: Kiosk | None = None
         self._retry_at: float | None = None
 
+    def use(self, settings: ScreenSettings) -> None:
+        if settings != self._settings:
+            self.close()
+            self._settings, self._kiosk, self._retry_at = settings, None, None
+
     def poll(self, now: float) -> list[Input]:
         if self._kiosk is None and (self._retry_at is None or now >= self._retry_at):
             try:

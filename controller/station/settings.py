@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from enum import StrEnum
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -39,6 +40,17 @@ class Play(Section):
 class Screen(Section):
     window: Size | None = None
     rotation: Literal[0, 90, 180, 270] = 0
+
+
+class Calls(StrEnum):
+    OFF = "off"
+    IMPORTANT = "important"
+    EVERY = "every"
+
+
+class Voice(Section):
+    calls: Calls = Calls.IMPORTANT
+    volume: Annotated[int, Field(ge=1, le=10)] = 8
 
 
 class Buttons(Section):
@@ -138,6 +150,7 @@ class Settings(Section):
     guandan: dict[str, Any] = {}
     shengji: dict[str, Any] = {}
     screen: Screen = Screen()
+    voice: Voice = Voice()
     buttons: Buttons = Buttons()
     reader: tuple[Reader, ...] = ()
     camera: Camera | None = None
@@ -216,12 +229,17 @@ def read_settings(path: Path) -> Settings:
 
 
 def update_settings(path: Path, changes: Mapping[str, object]) -> None:
-    """Replace whole keys or sections, or with None remove them. The rest keeps its comments."""
+    """Replace sections, or keys such as `voice.volume`, or with None remove them.
+
+    The rest keeps its comments.
+    """
     document = _parse(path)
-    for key, value in changes.items():
+    for name, value in changes.items():
+        section, _, key = name.rpartition(".")
+        within = document.setdefault(section, {}) if section else document
         if value is None:
-            document.pop(key, None)
+            within.pop(key, None)
         else:
-            document[key] = value
+            within[key] = value
     Settings.model_validate(document.unwrap())
     write_text(path, tomlkit.dumps(document))

@@ -1,7 +1,7 @@
 """The running table: its devices, the table itself, and the features around it."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Protocol
@@ -12,7 +12,7 @@ from controller.station.advisor import Advisor, usable
 from controller.station.troubles import chattering, trouble_notice, unknown_tag
 from controller.store import evidence
 from controller.store.log_store import SqliteLogStore
-from controller.store.matches import open_log
+from controller.store.matches import Stored, open_log
 from controller.table import commands, events
 from controller.table.amend import turn_of
 from controller.table.buttons import Button, Buttons, Chatter, Press
@@ -25,7 +25,7 @@ from controller.table.table import Table
 from controller.tracker.evidence import Observation, Sighting
 from controller.tracker.pads import Pads
 from controller.views.shared import minutes_left, shared_scene
-from controller.words.speech import Language, say
+from controller.words.speech import Language, Wording, say
 from controller.words.text import Text
 from display import inputs
 from display.scene import Scene
@@ -119,6 +119,8 @@ class Station:
         # Seats whose hints go to a private screen.
         self.private_seats: frozenset[Seat] = frozenset()
         self.ending: Ending | None = None
+        # Saves keys or sections of the settings, on a table that has a file of them.
+        self.keep_settings: Callable[[Mapping[str, object]], None] = lambda changes: None
         # Why the database is only in memory.
         self.unsaved: Text | None = None
         stored = open_log(store.connection), evidence.of_latest_deal(store.connection)
@@ -128,6 +130,16 @@ class Station:
         self._told: dict[Notice, float] = {}
         self._beep = self._retry_save_at = 0.0
         self._shown: tuple[object, Scene] | None = None
+
+    @property
+    def words(self) -> Wording:
+        match = self.table.match
+        return Wording(self.language, match.setup.players if match else ())
+
+    @property
+    def latest(self) -> Stored:
+        """The match on the table, with what is not yet saved of it."""
+        return Stored(self.store.match_number, self.store.started, self.table.match)
 
     def send(self, command: Command) -> list[Event]:
         """Give the table a command. Its events go to every feature, and are returned."""
@@ -173,6 +185,10 @@ class Station:
             case inputs.Typed(text):
                 self.send(commands.TypeText(text))
 
+    def switch_language(self) -> None:
+        self.language = _OTHER_LANGUAGE[self.language][0]
+        self.keep_settings({"language": self.language.value})
+
     def beep(self, seconds: float) -> None:
         self._beep = max(self._beep, seconds)
 
@@ -191,7 +207,7 @@ class Station:
         clock = table.match and minutes_left(table.match, table.played)
         state = self.language, suggestion, warning, clock
         if self._shown is None or self._shown[0] != state:
-            scene = shared_scene(self.table, self.language, suggestion)
+            scene = shared_scene(self.table, self.words, suggestion)
             if warning:
                 scene = replace(scene, warning=say(warning, self.language))
             for feature in self.features:
@@ -276,10 +292,8 @@ class Station:
         return next(iter(usable(advice or (), deal)), None)
 
     def _options(self) -> list[Option]:
-        other, name = _OTHER_LANGUAGE[self.language]
-
-        def switch() -> None:
-            self.language = other
-
         extras = [option for feature in self.features for option in feature.options()]
-        return [*extras, Option("language", name, switch)]
+        return [
+            *extras,
+            Option("language", _OTHER_LANGUAGE[self.language][1], self.switch_language),
+        ]

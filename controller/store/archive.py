@@ -34,6 +34,7 @@ _SET_UP = (
     "dealing-calibration.json",
     "taught-deck.json",
     "jokers.json",
+    "voices/*/*.*",
 )
 _HISTORY = (
     "backups",

@@ -42,6 +42,11 @@ class SqliteLogStore:
         return self._log.number if self._log else 0
 
     @property
+    def started(self) -> float:
+        """When the latest match began, by the wall clock."""
+        return self._log.started if self._log else 0
+
+    @property
     def last_written(self) -> float | None:
         """By the wall clock."""
         return self._log.written if self._log else None

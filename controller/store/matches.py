@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 
 from controller.store import match_rows
 from controller.store.format import decode_entry
@@ -11,6 +12,7 @@ from controller.table.log import Entry, Unreadable
 from controller.table.match import Match
 from controller.table.match_log import replay
 
+RECENT = 30
 _LOST_MOVES = Entry((Unreadable(only_moves=True),))
 
 
@@ -21,6 +23,10 @@ class Stored:
     started: float
     # None if none of it can be read.
     match: Match | None
+
+    @property
+    def day(self) -> date:
+        return date.fromtimestamp(self.started)
 
 
 def entries_of(log: StoredLog | None) -> list[Entry]:
@@ -43,6 +49,16 @@ def stored_matches(connection: sqlite3.Connection, number: int | None = None) ->
     query = "SELECT id, started FROM matches WHERE ?1 IS NULL OR id = ?1 ORDER BY id"
     for found, started in connection.execute(query, (number,)).fetchall():
         yield Stored(found, started, match_of(match_rows.read(connection, found)))
+
+
+def recent_matches(connection: sqlite3.Connection) -> list[tuple[int, tuple[str, ...]]]:
+    """The latest first: each one's number, and its named players if it is over."""
+    numbers = connection.execute("SELECT id FROM matches ORDER BY id DESC LIMIT ?", (RECENT,))
+    query = "SELECT name FROM shares WHERE match = ?"
+    return [
+        (number, tuple(name for (name,) in connection.execute(query, (number,))))
+        for (number,) in numbers.fetchall()
+    ]
 
 
 def short_of_results(connection: sqlite3.Connection) -> list[int]:

@@ -8,6 +8,9 @@ from pathlib import Path
 from controller.store.database import explain
 from controller.store.files import read_text
 from controller.store.seals import put
+from controller.words.names import GUEST
+from controller.words.order import spelling
+from controller.words.speech import Language, say
 from controller.words.text import Text
 
 LONGEST_NAME = 24
@@ -18,21 +21,22 @@ _TOTALS = {"total", "合计", "总计"}
 def roster(connection: sqlite3.Connection) -> list[str]:
     """Those who played last come first, so that tonight's players are a few presses away."""
     query = """
-        SELECT name FROM players
+        SELECT name, coalesce(latest, 0) FROM players
         LEFT JOIN (SELECT name, max(match) AS latest FROM shares GROUP BY name) USING (name)
-        ORDER BY latest DESC, name
     """
-    return [name for (name,) in connection.execute(query)]
+    latest = dict(connection.execute(query).fetchall())
+    return sorted(latest, key=lambda name: (-latest[name], spelling(name)))
 
 
 def tidy_name(typed: str) -> str | Text:
     """The name as it is kept, or why it cannot be."""
     # NFC would swap some rare Chinese characters for their commoner twins, so nothing is folded.
     name = " ".join("".join(c for c in typed if unicodedata.category(c) != "Cf").split())
-    if not any(c.isalpha() for c in name) or any(
-        unicodedata.category(c) in ("Cc", "Cs") for c in name
-    ):
-        return Text("A name needs letters, and no control characters")
+    has_controls = any(unicodedata.category(c) in ("Cc", "Cs") for c in name)
+    if has_controls or not any(c.isalnum() for c in name):
+        return Text("A name needs letters or digits, and no control characters")
+    if name.casefold() in (say(GUEST, language).casefold() for language in Language):
+        return Text("{name} stands for a seat with no name. Choose another", name=name)
     if len(name) > LONGEST_NAME:
         return Text("A name has at most {count} characters", count=LONGEST_NAME)
     return name

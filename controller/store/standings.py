@@ -12,6 +12,7 @@ from controller.store.match_rows import Lost, StoredLog
 from controller.store.matches import match_of
 from controller.store.seals import put
 from controller.table.match import Match
+from controller.words.order import spelling
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,11 @@ class Row:
     double_rate: float | None
     # Shengji: the mean taken as attackers, over deals whose exact points are known.
     attack_points: float | None
+
+    @property
+    def rank_key(self) -> tuple[int, int, int]:
+        """Less is better. Rows that are equal in it share a place."""
+        return -self.match_points, -self.level_difference, self.matches
 
 
 def _share(match: Match, seat: Seat) -> tuple[int, ...]:
@@ -131,6 +137,4 @@ def standings(
                 attack_points=points / attacks if attacks else None,
             )
         )
-    return sorted(
-        rows, key=lambda row: (-row.match_points, -row.level_difference, row.matches, row.names)
-    )
+    return sorted(rows, key=lambda row: (row.rank_key, *map(spelling, row.names)))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from controller.rules.cards import Cards, Rank
 from controller.rules.games import Terms
+from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.table.buttons import Press
 from controller.table.dialogue.dialog import Dialog, Next
@@ -66,6 +67,18 @@ class NameCards:
 
 
 @dataclass(frozen=True, slots=True)
+class EnterScore:
+    """The players agree that this is the result of the deal in play. It is scored at once."""
+
+    result: Result
+
+
+@dataclass(frozen=True, slots=True)
+class UndoScore:
+    """Take back the last result, if `Table.can_undo_score`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Show:
     """Open, swap or close a dialog on behalf of the program around the table."""
 
@@ -95,6 +108,8 @@ Command = (
     | Choose
     | TypeText
     | NameCards
+    | EnterScore
+    | UndoScore
     | Show
     | Ask
     | Tell

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from controller.rules.games import Game, Rules
+from controller.rules.games import PRESETS, Game, Rules, default_preset
 from controller.rules.moves import Way
 from controller.rules.seats import Seat
 from controller.words.text import Text
@@ -18,19 +18,29 @@ class TableConfig:
     camera: bool = False
     can_track: bool = True
     dealing_pad: bool = False
+    # Not in the simulation, whose bots need the table to follow the cards.
+    can_only_score: bool = True
     # Whether 提示 on a shared panel may put a suggestion on the shared screen.
     panel_hints: bool = False
     game: Game = Game.GUANDAN
     way: Way = Way.WATCHED
     house_rules: Mapping[Game, Rules] = field(default_factory=dict)
+    # Those who played last come first.
     roster: Callable[[], Sequence[str]] = tuple
     # Returns the name as kept, or why it was refused.
     add_player: Callable[[str], str | Text] = str.strip
 
     @property
     def ways(self) -> tuple[Way, ...]:
-        possible = {Way.WATCHED: self.has_sensors, Way.TRACKED: self.has_sensors and self.can_track}
-        return tuple(way for way in Way if possible.get(way, True))
+        possible = {
+            Way.WATCHED: self.has_sensors,
+            Way.TRACKED: self.has_sensors and self.can_track,
+            Way.SCORE_ONLY: self.can_only_score,
+        }
+        return tuple(filter(possible.get, Way))
+
+    def usual_rules(self, game: Game) -> Rules:
+        return self.house_rules.get(game, PRESETS[game][default_preset(game)])
 
     def nearest_way(self, wanted: Way) -> Way:
         return wanted if wanted in self.ways else self.ways[0]

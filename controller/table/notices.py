@@ -38,7 +38,7 @@ def offline(seat: Seat) -> Notice:
 
 def refused(seat: Seat, refusal: Refusal) -> Notice:
     text = Text("{seat}: {why}", seat=seat, why=explain(refusal))
-    return Notice(Topic.REFUSED, text, (seat,), Text("If a card is hidden, spread them out"))
+    return Notice(Topic.REFUSED, text, (seat,), Text("Spread the cards out, or take them back"))
 
 
 def foul(deal: Deal, called: Foul) -> Notice:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from controller.rules.deal import Deal, Stage
-from controller.rules.moves import Play
+from controller.rules.moves import EnterResult, Play
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.table import commands, events, notices
@@ -17,10 +17,10 @@ from controller.table.dialogue.dialog import Dialog, Next, Option, Swap
 from controller.table.dialogue.games import dialogue_of
 from controller.table.dialogue.menu import end_dealing, menu
 from controller.table.dialogue.stack import Stack
-from controller.table.dialogue.undoing import undo
+from controller.table.dialogue.undoing import since_last_score, undo
 from controller.table.events import Event
 from controller.table.follower import Follower
-from controller.table.log import Entry, LogStore, Note, Rewrite, SetLevels, StartDeal
+from controller.table.log import Entry, LogStore, Note, Rewrite, SetLevels, StartDeal, Undo
 from controller.table.match import Match
 from controller.table.notices import Notice, Topic
 from controller.table.public import PublicDeal, public_deal
@@ -116,8 +116,12 @@ class Table:
         return self._stack.opened > 0
 
     @property
+    def can_undo_score(self) -> bool:
+        return since_last_score(self._keeper) > 0
+
+    @property
     def notice(self) -> Notice | None:
-        if refused := self._follower.refused:
+        if (refused := self._follower.refused) and not self._stack.opened:
             return notices.refused(*refused)
         return self._told[0] if self._told else None
 
@@ -152,6 +156,10 @@ class Table:
             case commands.NameCards(seat, cards):
                 why = by_hand.name_cards(self._keeper, self._follower, seat, cards)
                 direct += [events.MoveRefused(seat, why)] if why else []
+            case commands.EnterScore(result) if self.deal:
+                self._enter_score(result)
+            case commands.UndoScore() if count := since_last_score(self._keeper):
+                self._keeper.commit(Undo(count))
             case commands.Show(outcome):
                 self._follow(outcome)
             case commands.Ask(dialog):
@@ -196,11 +204,19 @@ class Table:
             keeper.start_deal(start.terms, automatic=True)
         self._stack.close_opened()
 
+    def _enter_score(self, result: Result) -> None:
+        self._keeper.move(EnterResult(result))
+        self._follower.catch_up()
+        if not self._keeper.unsaved:
+            self._follower.accept()
+
     def _tell(self, notice: Notice) -> None:
         seconds = FOUL_SECONDS if notice.topic is Topic.FOUL else NOTICE_SECONDS
         self._told = notice, (self._now or 0) + seconds
 
     def _follow(self, outcome: Next) -> None:
+        if isinstance(outcome, Dialog):
+            self._told = None
         if notice := self._stack.follow(outcome):
             self._tell(notice)
 
@@ -276,8 +292,8 @@ class Table:
         self.public = public_deal(match, keeper.gathered, pads) if match and keeper.deal else None
         self.announced = follower.result if self.public and self.public.deal.result else None
         found = self._reporter.changes(keeper.log, self.public, self.announced, corrected)
-        if follower.refused != self._refused and (notice := self.notice) and follower.refused:
-            found.append(events.MoveRefused(follower.refused[0], notice.text))
+        if (refused := follower.refused) and refused != self._refused:
+            found.append(events.MoveRefused(refused[0], notices.refused(*refused).text))
         self._refused = follower.refused
         for event in found:
             self._react(event)

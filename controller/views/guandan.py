@@ -1,16 +1,15 @@
 """Guandan on the shared screen."""
 
-from collections import Counter
-
 from controller.rules.cards import Rank
 from controller.rules.deal import Stage
 from controller.rules.games import Standing
 from controller.rules.guandan.deal import PUBLIC_COUNT, GuandanDeal
-from controller.rules.guandan.readings import RUNS, bomb_tier
+from controller.rules.guandan.readings import as_laid, bomb_tier
 from controller.rules.guandan.standing import GuandanStanding
 from controller.rules.guandan.tribute import Payment, tribute_due
 from controller.rules.moves import Kind, Play, Way
 from controller.rules.seats import Seat, Team
+from controller.table.dialogue.guandan import receiver_of
 from controller.views.game import GameView, Guidance, Shown
 from controller.words.names import KINDS, PLACES
 from controller.words.text import Joined, Text
@@ -62,14 +61,7 @@ class GuandanView(GameView):
         return Shown()
 
     def show(self, play: Play) -> Shown:
-        deal, copies = self._deal, Counter(card.rank for card in play.cards)
-        if play.reading and play.reading.kind in (*RUNS, Kind.STRAIGHT_FLUSH):
-            top = play.reading.rank
-            # An ace above the run's top card is its bottom one.
-            cards = sorted(play.cards, key=lambda c: (deal.is_special(c), c.rank * (c.rank <= top)))
-        else:
-            cards = sorted(play.cards, key=lambda c: (deal.is_special(c), -copies[c.rank], c.rank))
-        return Shown(tuple(cards), play.reading or "")
+        return Shown(as_laid(play.cards, play.reading, self._deal.level), play.reading or "")
 
     def guidance(self) -> Guidance:
         deal = self._deal
@@ -101,8 +93,7 @@ class GuandanView(GameView):
 
     def _owed(self, payment: Payment) -> Text:
         deal, hand = self._deal, self._deal.hands[payment.payer]
-        by_card = deal.terms.rules.double_tribute == "by_card" and len(deal.payments) > 1
-        to = Text("the winners") if by_card else payment.receiver
+        to = receiver_of(deal, payment)
         if not hand.complete:
             return Text("{payer} pays {receiver}", payer=payment.payer, receiver=to)
         due = tribute_due(hand.known, deal.level).rank

@@ -2,7 +2,12 @@
 
 from controller.rules import moves
 from controller.rules.cards import BIG_JOKER, Cards
+from controller.rules.deal import Deal, Stage
+from controller.rules.games import Standing
+from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.guandan.standing import GuandanStanding
 from controller.rules.moves import Move
+from controller.rules.seats import Seat
 from controller.words.names import TRUMPS
 from controller.words.text import Joined, Text
 
@@ -25,3 +30,23 @@ def suggested(move: Move) -> object:
     if isinstance(move, moves.Play) and move.reading and len(move.cards) > 1:
         return Joined((move.reading, move.cards))
     return cards_of(move) or Text("Pass")
+
+
+def with_stake(reason: object, standing: Standing, deal: Deal, seat: Seat) -> object:
+    """A hint's reason, after what an attempt at A now asks of the seat."""
+    stake = None
+    if isinstance(standing, GuandanStanding) and isinstance(deal, GuandanDeal):
+        stake = _stake(standing, deal, seat) if deal.stage is Stage.PLAY else None
+    return Joined((stake, reason)) if stake and reason else reason
+
+
+def _stake(standing: GuandanStanding, deal: GuandanDeal, seat: Seat) -> Text | None:
+    ours, theirs = (standing.can_pass_ace(team) for team in (seat.team, seat.team.other))
+    if not deal.out:
+        if ours:
+            return Text("To pass A: one of you first, neither last")
+        return Text("They pass A unless you are first or keep one last") if theirs else None
+    first = deal.out[0]
+    if first.team is seat.team:
+        return Text("To pass A, just do not be last") if ours else None
+    return Text("Keep {seat} last, or they pass A", seat=first.partner) if theirs else None

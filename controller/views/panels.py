@@ -3,13 +3,16 @@
 from controller.rules.deal import Deal
 from controller.table.dialogue.dialog import Dialog
 from controller.views.faces import faces
-from controller.words.speech import Language, say
+from controller.words.speech import Wording
 from display.scene import Choice, Figure, Panel, Tile
 
 
-def panel(dialog: Dialog, deal: Deal | None, language: Language) -> Panel:
+def panel(dialog: Dialog, deal: Deal | None, words: Wording) -> Panel:
+    if dialog.players is not None:
+        words = Wording(words.language, dialog.players)
+
     def word(fact: object) -> str:
-        return "" if fact is None else say(fact, language)
+        return "" if fact is None else words(fact)
 
     return Panel(
         key=dialog.key,

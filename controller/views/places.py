@@ -8,18 +8,16 @@ from controller.rules.seats import SEATS, Seat
 from controller.table.public import PublicDeal
 from controller.views.faces import faces
 from controller.views.game import GameView, Shown
-from controller.words.speech import Language, say
+from controller.words.speech import Wording
 from controller.words.text import Text
 from display.scene import Place
 
 
-def places(
-    public: PublicDeal, game: GameView, names: tuple[str, ...], language: Language
-) -> tuple[Place, ...]:
-    return tuple(_place(public, game, seat, names[seat], language) for seat in SEATS)
+def places(public: PublicDeal, game: GameView, words: Wording) -> tuple[Place, ...]:
+    return tuple(_place(public, game, seat, words) for seat in SEATS)
 
 
-def _place(public: PublicDeal, game: GameView, seat: Seat, name: str, language: Language) -> Place:
+def _place(public: PublicDeal, game: GameView, seat: Seat, words: Wording) -> Place:
     deal, pressed = public.deal, public.pressed[seat]
     dealing = deal.stage is Stage.DEALING
     count = f"{deal.hands[seat].count}/{deal.hand_size}" if dealing else game.count(seat)
@@ -28,13 +26,13 @@ def _place(public: PublicDeal, game: GameView, seat: Seat, name: str, language: 
         # What it counts as would tell of the unpressed cards before it.
         shown = _shown_for(pressed, game) if isinstance(pressed, Pass) else Shown(pressed.cards)
     place = Place(
-        name=f"{say(seat, language)} {name}".strip(),
+        name=words(seat),
         on_turn=seat in public.waiting_for,
-        title=say(game.title(seat), language),
-        count=say(count, language),
+        title=words(game.title(seat)),
+        count=words(count),
         out=not dealing and not deal.hands[seat].count,
         cards=faces(shown.cards, deal),
-        caption=say(shown.caption, language),
+        caption=words(shown.caption),
         laid=public.backs[seat],
     )
     if pressed:

@@ -17,19 +17,20 @@ from controller.table.table import Table
 from controller.tracker.pads import DEALING_ZONE
 from controller.views.game import GameView, Guidance
 from controller.views.games import VIEWS, view_of
-from controller.views.hints import suggested
+from controller.views.hints import suggested, with_stake
 from controller.views.panels import panel
 from controller.views.places import places
 from controller.words.names import GAMES
-from controller.words.speech import Language, say
+from controller.words.speech import Wording
 from controller.words.text import Joined, Text
 from display.scene import Badge, Gauge, Header, Key, Place, Prompt, Scene, Score
 
 BACK = Text("Back")
 _QUIET = (Topic.INFO, Topic.FOUL)
+_WITH_REMEDY = (Topic.REFUSED, Topic.OFFLINE)
 
 
-def shared_scene(table: Table, language: Language, suggestion: Suggestion | None = None) -> Scene:
+def shared_scene(table: Table, words: Wording, suggestion: Suggestion | None = None) -> Scene:
     """`suggestion` answers a seat that asked for its hint in the open."""
     match, public, dialog = table.match, table.public, table.dialog
     deal = public.deal if public else None
@@ -40,14 +41,16 @@ def shared_scene(table: Table, language: Language, suggestion: Suggestion | None
         guidance = None if dialog else _guidance(table, match, public, game)
         seats = tuple(
             replace(place, offline=seat in table.offline and public.deal.way is not Way.SCORE_ONLY)
-            for seat, place in enumerate(places(public, game, match.setup.players, language))
+            for seat, place in enumerate(places(public, game, words))
         )
+    top = header(match, deal, words, table.played) if match else _welcome(words)
+    only_scoring = deal is not None and deal.stage is Stage.SCORING and not table.can_go_back
     return Scene(
-        header=header(match, deal, language, table.played) if match else _welcome(language),
-        keys=_keys(guidance.keys if guidance else _dialog_keys(table), language),
+        header=replace(top, huge=only_scoring),
+        keys=_keys(guidance.keys if guidance else _dialog_keys(table), words),
         places=seats,
-        prompt=_prompt(table, guidance, suggestion, language),
-        panel=panel(dialog, deal, language) if dialog else None,
+        prompt=_prompt(table, guidance, suggestion, words),
+        panel=panel(dialog, deal, words) if dialog else None,
     )
 
 
@@ -58,8 +61,8 @@ def what_is_legal(match: Match, public: PublicDeal) -> Text:
     return view_of(public.deal, match.standing).what_is_legal()
 
 
-def _welcome(language: Language) -> Header:
-    return Header(say(Joined(tuple(GAMES.values())), language))
+def _welcome(words: Wording) -> Header:
+    return Header(words(Joined(tuple(GAMES.values()))))
 
 
 def minutes_left(match: Match, played: float) -> int | None:
@@ -68,28 +71,28 @@ def minutes_left(match: Match, played: float) -> int | None:
     )
 
 
-def header(match: Match, deal: Deal | None, language: Language, played: float = 0) -> Header:
+def header(match: Match, deal: Deal | None, words: Wording, played: float = 0) -> Header:
     standing = match.standing
     game = view_of(deal, standing) if deal else None
     level = deal.level if deal else standing.terms(SEATS[0]).level
-    badges = [] if match.over else [Badge(say(Text("Level"), language), say(level, language))]
+    badges = [] if match.over else [Badge(words(Text("Level")), words(level))]
     if game and (trump := game.trump):
-        badges.append(Badge(say(Text("Trump"), language), say(trump[0], language), red=trump[1]))
+        badges.append(Badge(words(Text("Trump")), words(trump[0]), red=trump[1]))
     points = game.points if game else None
     scores = tuple(
         Score(
-            say(team, language),
-            say(standing.levels[team], language),
-            say(VIEWS[match.setup.game].team_note(standing, team), language),
+            tuple(map(words, team.seats if words.is_named(team) else (team,))),
+            words(standing.levels[team]),
+            words(VIEWS[match.setup.game].team_note(standing, team)),
             playing=team is (game.playing_team if game else match.winner),
         )
         for team in Team
     )
     return Header(
-        title=say(GAMES[match.setup.game], language),
-        subtitle=say(_progress(match, played), language),
+        title=words(GAMES[match.setup.game]),
+        subtitle=words(_progress(match, played)),
         badges=tuple(badges),
-        gauge=Gauge(say(Text("Taken"), language), *points) if points else None,
+        gauge=Gauge(words(Text("Taken")), *points) if points else None,
         scores=scores,
     )
 
@@ -144,12 +147,12 @@ def _dialog_keys(table: Table) -> tuple[object, object, object]:
     return confirm, back, Text("Next") if len(dialog.options) > 1 else ""
 
 
-def _keys(does: tuple[object, object, object], language: Language) -> tuple[Key, ...]:
-    play, decline, hint = (say(each, language) for each in does)
+def _keys(does: tuple[object, object, object], words: Wording) -> tuple[Key, ...]:
+    play, decline, hint = (words(each) for each in does)
     return (
-        Key("play", say(Text("Play"), language), play),
-        Key("pass", say(Text("Pass"), language), decline, say(Text("Hold Pass: undo"), language)),
-        Key("hint", say(Text("Hint"), language), hint, say(Text("Hold Hint: menu"), language)),
+        Key("play", words(Text("Play")), play),
+        Key("pass", words(Text("Pass")), decline, words(Text("Hold Pass: undo"))),
+        Key("hint", words(Text("Hint")), hint, words(Text("Hold Hint: menu"))),
     )
 
 
@@ -165,23 +168,27 @@ def _offline_notice(table: Table, deal: Deal) -> Notice | None:
 
 
 def _prompt(
-    table: Table, guidance: Guidance | None, suggestion: Suggestion | None, language: Language
+    table: Table, guidance: Guidance | None, suggestion: Suggestion | None, words: Wording
 ) -> Prompt:
     match, public = table.match, table.public
     if table.hint and match and public and guidance and guidance.topic != "dealing":
         text, reason = (
-            (suggested(suggestion.move), suggestion.reason)
+            (
+                suggested(suggestion.move),
+                with_stake(suggestion.reason, match.standing, public.deal, table.hint.seat),
+            )
             if suggestion
             else (what_is_legal(match, public), "")
         )
-        return Prompt(
-            say(text, language), say(reason, language), "wait", "hint", (table.hint.seat,)
-        )
+        return Prompt(words(text), words(reason), "wait", "hint", (table.hint.seat,))
     notice = table.notice or (_offline_notice(table, public.deal) if public and guidance else None)
     if notice:
+        lines = notice.text, notice.advice or ""
+        # The large line says what to do, and the small one why.
+        large, small = lines[::-1] if notice.topic in _WITH_REMEDY and notice.advice else lines
         return Prompt(
-            say(notice.text, language),
-            say(notice.advice or "", language),
+            words(large),
+            words(small),
             "wait" if notice.topic in _QUIET else "warn",
             notice.topic,
             notice.seats,
@@ -189,8 +196,8 @@ def _prompt(
     if not (guidance and public):
         return Prompt()
     return Prompt(
-        say(guidance.text, language),
-        say(guidance.advice, language),
+        words(guidance.text),
+        words(guidance.advice),
         "plain",
         guidance.topic,
         public.waiting_for,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 from controller.rules.cards import LEVELS
 from controller.rules.deal import Deal
@@ -11,10 +12,11 @@ from controller.table import notices
 from controller.table.dialogue.describe import describe_action
 from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap, Tile
 from controller.table.dialogue.games import DIALOGUES
+from controller.table.dialogue.prompts import ending
 from controller.table.match import Match, Scored
 from controller.views.panels import panel
 from controller.views.shared import header
-from controller.words.speech import Language, say
+from controller.words.speech import Language, Wording, say
 from controller.words.text import Joined, Text
 from display.scene import Chart, Scene
 
@@ -42,8 +44,8 @@ def sheet_rows(match: Match) -> list[tuple[object, ...]]:
 
 
 def standing_in_words(match: Match) -> object:
-    if match.winner is not None:
-        return Text("{team} win the match!", team=match.winner)
+    if match.over and not match.abandoned:
+        return ending(match)
     return Joined(tuple(Joined((team, match.standing.levels[team]), " ") for team in Team))
 
 
@@ -62,23 +64,24 @@ def score_sheet(match: Match, more: Sequence[Option], page: int = 0) -> Dialog:
             )
         )
     grid = (SHEET_HEADING, *rows[max(0, end - ROWS_A_PAGE) : end])
-    return Dialog("sheet", Text("Score sheet"), (*options, CLOSE), grid=grid, figure=_chart(match))
-
-
-def result_picture(match: Match, language: Language) -> Scene:
-    def named(team: Team) -> object:
-        names = [match.setup.players[seat] for seat in team.seats]
-        return " & ".join(names) if all(names) else team
-
-    title = (
-        Text("Score sheet")
-        if match.winner is None
-        else Text("{team} win the match!", team=named(match.winner))
+    return Dialog(
+        "sheet",
+        Text("Score sheet"),
+        (*options, CLOSE),
+        players=match.setup.players,
+        grid=grid,
+        figure=_chart(match),
     )
-    tiles = tuple(Tile(named(team), match.standing.levels[team], team) for team in Team)
+
+
+def result_picture(match: Match, day: date, language: Language) -> Scene:
+    words = Wording(language, match.setup.players)
+    title = ending(match) if match.over else Text("Score sheet")
+    tiles = tuple(Tile(team, match.standing.levels[team], team) for team in Team)
     lines = (Text("Deals played: {count}", count=len(match.scored)),)
-    shown = panel(Dialog("result", title, (), lines, tiles, figure=_chart(match)), None, language)
-    return Scene(replace(header(match, None, language), badges=()), keys=(), panel=shown)
+    shown = panel(Dialog("result", title, (), lines, tiles, figure=_chart(match)), None, words)
+    top = replace(header(match, None, words), subtitle=day.isoformat(), badges=())
+    return Scene(top, keys=(), panel=shown)
 
 
 def _choose_deal(match: Match) -> Dialog:
@@ -88,7 +91,7 @@ def _choose_deal(match: Match) -> Dialog:
         def review() -> Next:
             deal = scored.deal_log.states()[-1]
             return (
-                _review(deal, 0)
+                _review(deal, 0, match.setup.players)
                 if deal.actions
                 else notices.info(Text("Only the score of that deal was kept"))
             )
@@ -104,16 +107,17 @@ def _choose_deal(match: Match) -> Dialog:
         "review_which",
         Text("Review a deal"),
         tuple(map(option, reversed(range(len(match.scored))))),
+        players=match.setup.players,
     )
 
 
-def _review(deal: Deal, done: int) -> Dialog:
+def _review(deal: Deal, done: int, players: tuple[str, ...]) -> Dialog:
     """The hands after so many actions. A watched hand shows the cards that it went on to play."""
     plays = [index + 1 for index, action in enumerate(deal.actions) if isinstance(action, Play)]
     tricks = [start for start in deal.trick_starts if start > done]
 
     def go(key: str, label: Text, to: int) -> Option:
-        return Option(key, label, lambda: Swap(_review(deal, to).at(key)))
+        return Option(key, label, lambda: Swap(_review(deal, to, players).at(key)))
 
     options = (
         go("next", Text("Next play"), next((at for at in plays if at > done), done)),
@@ -132,10 +136,11 @@ def _review(deal: Deal, done: int) -> Dialog:
             options,
             cards=hands,
             about=deal,
+            players=players,
         )
     number = deal.trick_number(done - 1)
     so_far = (a for a in deal.actions[deal.trick_starts[number - 1] : done] if isinstance(a, Play))
     title = Joined(
         (Text("Trick {number}", number=number), *tuple(map(describe_action, so_far))[-4:])
     )
-    return Dialog("review", title, options, cards=hands, about=deal)
+    return Dialog("review", title, options, cards=hands, about=deal, players=players)

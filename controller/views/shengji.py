@@ -101,7 +101,7 @@ class ShengjiView(GameView):
         confirm = Text("Play the cards")
         if deal.stage is Stage.TAKE_BACK:
             text = Text("{seat}'s throw fails", seat=deal.turn)
-            return Guidance("take_back", text, self._take_back(), (confirm, "", hint))
+            return Guidance("take_back", self._take_back(), text, (confirm, "", hint))
         if not (lead := deal.to_beat):
             return Guidance("lead", Text("{seat} leads", seat=deal.turn), "", (confirm, "", hint))
         text = Text("{seat} follows with {count}", seat=deal.turn, count=lead.size)
@@ -117,7 +117,7 @@ class ShengjiView(GameView):
             return Guidance("bidding", text, "", (Text("Bid"), Text("Nobody bid"), pick))
         text = Text("{seat} bid: {trump}", seat=deal.bid.seat, trump=TRUMPS[deal.trump])
         advice = Text("{seat} takes the kitty and leads", seat=deal.banker)
-        return Guidance("bidding", text, advice, (Text("Bid, or take the kitty"), "", pick))
+        return Guidance("bidding", advice, text, (Text("Bid, or take the kitty"), "", pick))
 
     def _take_back(self) -> Text:
         deal = self._deal
@@ -129,6 +129,12 @@ class ShengjiView(GameView):
 
     def what_is_legal(self) -> Text:
         deal = self._deal
+        if deal.takes_bids:
+            return Text(
+                "Bid with a {level}; a pair of them, or of jokers, overbids", level=deal.level
+            )
+        if deal.stage is Stage.NAMING_TRUMP:
+            return Text("The banker names a suit, or no trump")
         if deal.stage is Stage.BURYING:
             return Text("Bury any eight cards")
         if deal.stage is Stage.TAKE_BACK:

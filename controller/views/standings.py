@@ -1,5 +1,6 @@
 """Standings as a table, for the kiosk, the terminal and spreadsheets alike."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
 from controller.rules.games import Game
@@ -7,6 +8,8 @@ from controller.store.standings import Row
 from controller.words.text import Joined, Text
 
 Grid = tuple[tuple[object, ...], ...]
+TONIGHT = {False: Text("All time"), True: Text("Tonight")}
+PAIRS = {False: Text("Players"), True: Text("Pairs")}
 
 
 def _percent(share: float | None) -> str:
@@ -26,13 +29,13 @@ _RATES: dict[Game, dict[Text, Callable[[Row], object]]] = {
 }
 
 
-def standings_grid(game: Game, rows: Sequence[Row], first: int = 0) -> Grid:
-    """A heading, then the rows numbered from `first` + 1."""
+def standings_grid(game: Game, rows: Sequence[Row], shown: slice = slice(None)) -> Grid:
+    """A heading, then those of the rows that are `shown`."""
     heading = ("#", Text("Name"), Text("Matches"), Text("Wins"), Text("Points"), Text("Levels ±"))
     rates = _RATES[game]
     body = (
         (
-            place,
+            1 + bisect_left(rows, row.rank_key, key=lambda each: each.rank_key),
             Joined(row.names, " & "),
             row.matches,
             row.wins,
@@ -40,6 +43,6 @@ def standings_grid(game: Game, rows: Sequence[Row], first: int = 0) -> Grid:
             row.level_difference,
             *(rate(row) for rate in rates.values()),
         )
-        for place, row in enumerate(rows, first + 1)
+        for row in rows[shown]
     )
     return ((*heading, *rates), *body)

@@ -2,10 +2,12 @@
 
 from controller.rules.cards import Rank, Suit
 from controller.rules.games import Game
+from controller.rules.guandan.readings import run_of
 from controller.rules.moves import Kind, Reading, Way
-from controller.words.text import Text
+from controller.words.text import Joined, Text
 
-SEATS = (Text("South"), Text("East"), Text("North"), Text("West"))
+COMPASS = (Text("South"), Text("East"), Text("North"), Text("West"))
+GUEST = Text("Guest")
 TEAMS = (Text("South-North"), Text("East-West"))
 PLACES = (Text("1st"), Text("2nd"), Text("3rd"), Text("Last"))
 BUTTONS = {"play": Text("Play"), "pass": Text("Pass"), "hint": Text("Hint")}
@@ -54,5 +56,6 @@ def reading(value: Reading) -> Text:
         case Kind.BOMB:
             return Text("Bomb {rank} ×{size}", rank=value.rank, size=value.size)
         case Kind.STRAIGHT | Kind.TUBE | Kind.PLATE | Kind.STRAIGHT_FLUSH:
-            return Text("{kind} to {rank}", kind=kind, rank=value.rank)
+            ranks = Joined(run_of(value), " " if Rank.TEN in run_of(value) else "")
+            return Text("{kind} {ranks}", kind=kind, ranks=ranks)
     return Text("{kind} {rank}", kind=kind, rank=value.rank)

@@ -1,17 +1,18 @@
-"""Refuses other sites' pages, other host names, and floods."""
+"""Refuses other sites' pages, other host names, and floods of requests or connections."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 BURST, REFILL_A_SECOND = 60.0, 20.0
-# A request that the table itself must answer.
-POST_COST = 4
-MOST_CLIENTS = 256
+# Of a request that the table itself must answer, and of one of the page's own files.
+POST_COST, FILE_COST = 4, 0.2
+MOST_CLIENTS, MOST_CONNECTIONS = 256, 200
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src blob: data:; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
@@ -33,12 +34,46 @@ class Allowance:
         return left >= cost
 
 
+class Doorway:
+    """Keeps the number of connections down, so that idle ones cannot shut a phone out."""
+
+    def __init__(self) -> None:
+        self._in_use: set[object] = set()
+
+    @web.middleware
+    async def in_use(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        self._in_use.add(transport := request.transport)
+        try:
+            return await handler(request)
+        finally:
+            self._in_use.discard(transport)
+
+    def admit(self, server: web.Server) -> web.RequestHandler:
+        """A new connection's handler. The oldest idle ones of the busiest address make room."""
+        links = [
+            c.transport for c in server.connections if c.transport and not c.transport.is_closing()
+        ]
+        if len(links) >= MOST_CONNECTIONS:
+            address = {link: (link.get_extra_info("peername") or "?")[0] for link in links}
+            counts = Counter(address.values())
+            links.sort(key=lambda link: (-counts[address[link]], link in self._in_use))
+            for link in links[: len(links) - MOST_CONNECTIONS + 1]:
+                link.abort()
+        return server()
+
+
+def _cost(request: web.Request) -> float:
+    if request.method == "POST" or request.path.endswith(".png"):
+        return POST_COST
+    return 1 if request.path == "/view" else FILE_COST
+
+
 def guard(host: str) -> Middleware:
     allowance = Allowance()
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if not allowance.spend(request.remote or "", POST_COST if request.method == "POST" else 1):
+        if not allowance.spend(request.remote or "", _cost(request)):
             raise web.HTTPTooManyRequests
         # A name that merely resolves to this address is how another site would get in.
         if request.headers.get("Host") != host or request.headers.get("Origin") not in (

@@ -6,7 +6,8 @@ from typing import Any
 
 Json = dict[str, Any]
 SPECTATOR = ""
-LARGEST_PHOTO = 20_000_000
+# The page shrinks a photo before it sends it.
+LARGEST_PHOTO = 5_000_000
 
 
 def host_of(address: str, port: int) -> str:

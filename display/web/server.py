@@ -9,13 +9,15 @@ import threading
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib.resources import files
 from itertools import count
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 from aiohttp import web
 
-from display.web.guards import guard
+from display.web.guards import Doorway, guard
 from display.web.messages import (
     LARGEST_PHOTO,
     SPECTATOR,
@@ -31,11 +33,10 @@ from display.web.messages import (
 LARGEST_BODY = 4096
 POLL_SECONDS, REPLY_SECONDS, UPLOAD_SECONDS = 20, 5, 30
 MOST_POLLS, MOST_ASKED = 64, 8
-_PAGE = {
-    "": ("index.html", "text/html"),
-    "phone.js": ("phone.js", "text/javascript"),
-    "phone.css": ("phone.css", "text/css"),
-}
+MOST_PHOTOS_WAITING = 8
+_KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+_PAGE = {f"/{file.name}": file for file in (files("display.web") / "page").iterdir()}
+_PAGE["/"] = _PAGE.pop("/index.html")
 # Takes a photo's bytes, and returns the answer for the phone.
 PhotoReader = Callable[[bytes], Json]
 
@@ -49,12 +50,14 @@ class _Server:
         self._numbers = count()
         self._polls = 0
         self._reading_photo = asyncio.Lock()
+        self._photos_waiting = asyncio.Semaphore(MOST_PHOTOS_WAITING)
 
     def routes(self) -> list[web.RouteDef]:
-        pages = [web.get(f"/{path}", self._page) for path in _PAGE]
+        pages = [web.get(path, self._page) for path in _PAGE]
         return [
             *pages,
             web.get("/view", self._view),
+            web.get("/picture.png", self._picture),
             web.post("/act", self._act),
             web.post("/photo", self._photo),
         ]
@@ -68,10 +71,16 @@ class _Server:
             future.set_result(message.body)
 
     async def _page(self, request: web.Request) -> web.Response:
-        name, kind = _PAGE[request.path[1:]]
+        file = _PAGE[request.path]
         return web.Response(
-            text=(files("display.web") / "page" / name).read_text("utf-8"), content_type=kind
+            text=file.read_text("utf-8"), content_type=_KINDS[Path(file.name).suffix]
         )
+
+    async def _picture(self, request: web.Request) -> web.Response:
+        answer = await self._ask(SPECTATOR, {"do": "picture", "match": request.query.get("match")})
+        if not isinstance(answer, bytes):
+            raise web.HTTPNotFound(text=answer["error"])
+        return web.Response(body=answer, content_type="image/png")
 
     def _phone(self, request: web.Request) -> str:
         return fingerprint(request.headers.get("Authorization", "").removeprefix("Bearer "))
@@ -139,23 +148,25 @@ class _Server:
     async def _photo(self, request: web.Request) -> web.Response:
         if self._phone(request) not in self._views.seated:
             raise web.HTTPForbidden(text="Take a seat first")
-        if self._reading_photo.locked():
+        if self._photos_waiting.locked():
             raise web.HTTPTooManyRequests
-        async with self._reading_photo:
+        async with self._photos_waiting:
             photo = await self._body(request, LARGEST_PHOTO)
-            return web.json_response(await asyncio.to_thread(self._read_photo, photo))
+            async with self._reading_photo:
+                return web.json_response(await asyncio.to_thread(self._read_photo, photo))
 
 
 async def _serve(pipe: Connection, address: str, port: int, read_photo: PhotoReader) -> None:
     server, loop, stopped = _Server(pipe, read_photo), asyncio.get_running_loop(), asyncio.Event()
-    app = web.Application(
-        middlewares=[guard(host_of(address, port))], client_max_size=LARGEST_PHOTO + 1
-    )
+    doorway = Doorway()
+    checks = [doorway.in_use, guard(host_of(address, port))]
+    app = web.Application(middlewares=checks, client_max_size=LARGEST_PHOTO + 1)
     app.add_routes(server.routes())
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, auto_decompress=False)
     await runner.setup()
+    assert runner.server
     try:
-        await web.TCPSite(runner, address, port).start()
+        await loop.create_server(partial(doorway.admit, runner.server), address, port)
     except OSError as error:
         pipe.send(Started(error.strerror or str(error)))
         return
@@ -175,7 +186,9 @@ async def _serve(pipe: Connection, address: str, port: int, read_photo: PhotoRea
 
 def serve(pipe: Connection, address: str, port: int, read_photo: PhotoReader) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # aiohttp quotes a malformed request in its log, and a header may hold a token.
-    logging.getLogger("aiohttp").addHandler(logging.NullHandler())
-    logging.getLogger("aiohttp").propagate = False
+    # aiohttp quotes a malformed request in its log, and a header may hold a token. A flood
+    # would have asyncio fill the disk.
+    for name in ("aiohttp", "asyncio"):
+        logging.getLogger(name).addHandler(logging.NullHandler())
+        logging.getLogger(name).propagate = False
     asyncio.run(_serve(pipe, address, port, read_photo))

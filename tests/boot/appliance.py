@@ -13,7 +13,7 @@ from controller.store.matches import stored_matches
 from tests.boot.machine import Machine, until
 
 DATA = "/var/lib/cardtable"
-HEADER_SHARE = 0.15
+HEADER_SHARE = 0.44
 
 
 class Appliance(Machine):
@@ -58,7 +58,7 @@ class Appliance(Machine):
         self.press(*(["down"] * place or ["up"] * -place), "ret")
 
     def header(self):
-        """The strip of the screen that has the levels and the deal's number."""
+        """The part of a score-only screen that has the levels and the deal's number."""
         picture = self.look()
         return picture.crop((0, 0, picture.width, round(HEADER_SHARE * picture.height)))
 

@@ -34,9 +34,9 @@ def first_start(table):
 
 def score_a_deal(table, first=0):
     """By keys, in a score-only match. It returns as soon as the new levels show."""
-    before = table.header()
     table.choose(first)
     table.press("ret", "ret")
+    before = table.header()
     table.keys("ret")
     until(lambda: table.header() != before, "the result")
 

@@ -52,10 +52,11 @@ def stick_carries_the_history(table):
     table.press("ret")
     table.look("restore-asks")
     table.choose(1)
-    until(lambda: table.header() == shown, "the restored match")
+    until(lambda: table.succeeds(f"ls -d {DATA}/replaced-*"), "the restored match")
+    table.settle(5)
     table.look("restored")
     table.press("ret")
-    assert table.deals() == deals
+    assert (table.header(), table.deals()) == (shown, deals)
     table.pull_out()
 
 

@@ -5,7 +5,7 @@ from tests.boot.machine import until
 
 HOTSPOT, AT_HOME = "10.42.0.1", "192.168.77.2"
 # Its place in the menu, from the end.
-PHONES = -4
+PHONES = -5
 RADIOS = """
 printf '[keyfile]\nunmanaged-devices=interface-name:wlan1;interface-name:wlan2\n' \
     >/etc/NetworkManager/conf.d/radios.conf

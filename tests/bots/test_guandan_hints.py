@@ -6,15 +6,18 @@ from random import Random
 import pytest
 
 from controller.bots.advice import groups, suggestions
+from controller.bots.guandan.reasons import Reasons
 from controller.bots.view import seat_view
 from controller.rules.cards import PACK, Card, Rank, minus, parse_cards
 from controller.rules.deal import Stage, apply_all
+from controller.rules.games import opening_standing
 from controller.rules.guandan.deal import GuandanTerms
 from controller.rules.guandan.options import GuandanRules
 from controller.rules.guandan.tribute import Payment
 from controller.rules.hands import Hand
-from controller.rules.moves import Kind, Pass, PayTribute, Reading, Resist, ReturnTribute, Way
+from controller.rules.moves import Kind, Pass, PayTribute, Play, Reading, Resist, ReturnTribute, Way
 from controller.rules.seats import SEATS, Seat
+from controller.views.hints import with_stake
 from controller.words.speech import Language, say
 
 SOUTH, EAST, NORTH, WEST = SEATS
@@ -135,3 +138,50 @@ def test_groups_a_hand_into_its_plays_from_weak_to_strong(plays):
     found = groups(position(" ".join(plays)))
     ranks = [sorted(card.rank for card in cards) for cards in (*found, *map(parse_cards, plays))]
     assert ranks[: len(found)] == ranks[len(found) :]
+
+
+def test_a_straight_that_breaks_a_straight_flush_is_not_said_to_keep_the_rest_together():
+    view = position("S7 S8 S9 ST SJ ST C9 D9")
+    straight = Play(SOUTH, parse_cards("S7 S8 C9 ST SJ"), Reading(Kind.STRAIGHT, Rank.JACK, 5))
+    reason = Reasons(view.deal, SOUTH, view.hand, []).of(straight)
+    assert say(reason, Language.ENGLISH) == "Split a group to lead this"
+
+
+def test_bombs_come_after_every_plain_way_to_follow():
+    view = position("S3 S4 S5 S6 S7 DQ CK H9 D9 C4 D6 HA", (27, 27, 26), lead=(WEST, "CT"))
+    kinds = [getattr(each.move, "reading", None) for each in suggestions(view)]
+    bombs = [bool(kind and kind.kind is Kind.STRAIGHT_FLUSH) for kind in kinds]
+    assert (bombs[-1], sum(bombs), len(bombs)) == (True, 1, 5)
+
+
+@pytest.mark.parametrize(
+    ("hand", "expected"),
+    [("S3 C5 D5 S8 SK", "5 5"), ("S3 C6 S8 SK", "K")],
+    ids=["a-pair", "its-highest"],
+)
+def test_does_not_feed_a_last_card_past_an_opponent_who_has_one_too(hand, expected):
+    view = position(hand, left=(1, 1, 12))
+    assert best(view)[0] == expected
+    assert not any("Feed" in each.reason.template for each in suggestions(view))
+
+
+def test_returns_no_level_card():
+    moves = tribute("S2 S3 D3 C3 H3 SK SK", Stage.RETURN, EAST, SOUTH)
+    assert {move.card.rank for move in moves} == {Rank.THREE}
+
+
+@pytest.mark.parametrize(
+    ("levels", "out", "stake"),
+    [
+        ("A5", (), "To pass A: one of you first, neither last · why"),
+        ("A5", (NORTH,), "To pass A, just do not be last · why"),
+        ("A5", (EAST,), "why"),
+        ("5A", (EAST,), "Keep West last, or they pass A · why"),
+        ("K5", (), "why"),
+    ],
+)
+def test_a_hint_says_what_an_attempt_at_a_asks(levels, out, stake):
+    ranks = tuple(Card(f"S{code}").rank for code in levels)
+    standing = opening_standing(GuandanRules()).reset(ranks, SEATS[ranks.index(max(ranks))])
+    deal = replace(position(LONG_HAND).deal, out=out)
+    assert say(with_stake("why", standing, deal, SOUTH), Language.ENGLISH) == stake

@@ -255,7 +255,7 @@ def test_export_will_not_write_over_another_kind_of_file(club):
 )
 def test_players_are_added_from_a_list_as_spreadsheets_save_it(tmp_path, saved):
     (tmp_path / "names.csv").write_bytes(saved.encode())
-    assert cardtable("players", "--from", tmp_path / "names.csv").stdout == "乙 二\n甲\n"
+    assert cardtable("players", "--from", tmp_path / "names.csv").stdout == "甲\n乙 二\n"
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,7 @@ def test_a_video_filmed_from_another_side_is_drawn_again_with_its_plays(tmp_path
     assert told(record) == ("2", None, [(0, "C3", "D3"), (1, "CA", "DA")])
     drawn, gold = cv2.VideoCapture(str(out)), []
     while (frame := drawn.read()[1]) is not None:
-        gold.append(cv2.inRange(frame[130:780], (40, 170, 220), (130, 230, 255)).any(axis=0).sum())
+        gold.append(cv2.inRange(frame[150:750], (40, 170, 220), (130, 230, 255)).any(axis=0).sum())
     assert (len(gold), gold[5] < 20, gold[-1] > 100) == (69, True, True)
     for name, cause in ((path, "there already"), (tmp_path / "no" / "a.mp4", "cannot write")):
         assert cause in watch(path, "--draw", name).stderr

@@ -1,5 +1,6 @@
 import ast
 import string
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from display import lettering
 from display.inputs import Choose, Pick, Push, Typed
 from display.kiosk import Kiosk, NoScreenError, drawn_size
 from display.painter import paint
-from display.scene import Choice, Face, Header, HeldCards, Key, Panel, Scene
+from display.scene import Choice, Face, Header, HeldCards, Key, Panel, Place, Scene
 from tests.gallery import scenes
 
 KEYS = tuple(Key(name, name, name, "hold" * (name != "play")) for name in ("play", "pass", "hint"))
@@ -136,10 +137,10 @@ def test_the_bundled_font_has_every_character_that_the_table_says():
     assert {c for c in said if lettering.font_for(c) is not lettering.bundled_font()} == set()
 
 
-@pytest.mark.parametrize("character", ["堃", "龘", "𠀀"])
+@pytest.mark.parametrize("character", ["堃", "龘", "𠀀", "🐼"])
 def test_a_rare_character_is_drawn_from_a_system_font(character):
-    if not pygame.font.match_font("hanaminb") or not pygame.font.match_font("notosanscjksc"):
-        pytest.skip("needs fonts-noto-cjk and fonts-hanazono")
+    if not all(map(pygame.font.match_font, ("hanaminb", "notosanscjksc", "symbola"))):
+        pytest.skip("needs fonts-noto-cjk, fonts-hanazono and fonts-symbola")
     drawn, box = (
         pygame.image.tostring(lettering.render(text, 40, (0, 0, 0)), "RGBA")
         for text in (character, "□")
@@ -159,3 +160,17 @@ def test_every_refusal_has_words():
 )
 def test_no_more_than_1080p_is_drawn(screen, drawn):
     assert drawn_size(screen) == drawn
+
+
+def test_new_cards_slide_in_and_come_to_rest_where_they_belong(monkeypatch):
+    now, bare = [0.0], Scene(Header(""), KEYS, (Place(""),) * 4)
+    monkeypatch.setattr("display.kiosk.time.monotonic", lambda: now[0])
+    played = replace(bare, places=(Place("", cards=(Face("A", "S"),)), *bare.places[1:]))
+    kiosk, frames = Kiosk((800, 480), animated=True), []
+    kiosk.show(bare)
+    for now[0] in (1, 1.1, 2):
+        kiosk.show(played)
+        frames.append(pygame.image.tostring(pygame.display.get_surface(), "RGB"))
+    paint(still := pygame.Surface((800, 480), depth=32), played)
+    kiosk.close()
+    assert (len(set(frames)), frames[-1] == pygame.image.tostring(still, "RGB")) == (3, True)

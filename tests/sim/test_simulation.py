@@ -174,9 +174,12 @@ def test_the_person_picks_and_sorts_cards():
     rig, bots = sit_down(Game.GUANDAN, Way.WATCHED, watch=False)
     by_strength = rig.scene.hand.groups
     rig.station.give(Pick(3), rig.now)
-    assert (rig.scene.hand.chosen, len(by_strength[0])) == ({3}, 27)
+    assert rig.scene.hand.chosen == {3}
+    assert all(len({face.rank for face in column}) == 1 for column in by_strength)
     rig.station.give(Sort(), rig.now)
-    assert len(rig.scene.hand.groups) > 3
-    assert sorted(map(repr, sum(rig.scene.hand.groups, ()))) == sorted(map(repr, by_strength[0]))
+    assert rig.scene.hand.groups != by_strength
+    assert sorted(map(repr, sum(rig.scene.hand.groups, ()))) == sorted(
+        map(repr, sum(by_strength, ()))
+    )
     assert bots.pack
     rig.close()

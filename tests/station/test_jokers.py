@@ -5,8 +5,8 @@ from controller.station.setup import cameras
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from display.inputs import Push
-from tests.station.test_phones import HOME
-from tests.station.test_setup import Box
+from tests.box import Box
+from tests.helpers import HOME
 from tests.vision.test_watcher import Table, joker_odds
 from vision.fakes import Felt
 from vision.naming import Names, RuledJokers

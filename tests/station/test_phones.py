@@ -3,113 +3,38 @@
 import http.client
 import io
 import json
-import os
-import shutil
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from contextlib import ExitStack, suppress
+from urllib.request import ProxyHandler, Request, build_opener
 
-import cv2
 import pytest
 from PIL import Image
 
+from controller.rules.cards import Suit
 from controller.rules.games import Game
-from controller.rules.moves import Way
-from controller.sim.rig import BOOT_SECONDS, Build, Rig
+from controller.rules.moves import ChooseLeader, NameTrump, Way
+from controller.sim.rig import BOOT_SECONDS
 from controller.station.phones import connections
 from controller.station.phones.connections import PhoneConnections
 from controller.station.phones.seating import Seating
-from controller.station.settings import Phones
 from controller.table.commands import Choose, Show, StartMatch
 from controller.table.log import NewMatch
-from controller.words.speech import Language
+from display.inputs import Choose as Tap
 from display.inputs import Push
 from display.web.guards import Allowance
 from display.web.messages import LARGEST_PHOTO
-from tests.helpers import EAST, HOME, NORTH, SOUTH, draws, filled, guandan_terms
-from vision.fakes import Felt
-
-NAMES = ("<b>甲</b>", "乙", "丙", "丁")
-HAND = "BJ LJ SA HA DA SK CK HQ DJ ST S9 H9 C8 D7 S6 S5 H5 C4 D4 S3 H3 C3 H2 D2 CJ CT D8"
-
-
-class Room:
-    """A simulated table that is stepped while phones talk to it."""
-
-    def __init__(self, data, way=Way.TRACKED, language=Language.ENGLISH):
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
-        settings = Phones(address="127.0.0.1", port=self.port)
-        self.rig = Rig(
-            Build(language=language),
-            equip=lambda station: station.features.append(
-                PhoneConnections(station, settings, data, True)
-            ),
-        )
-        self.pool = ThreadPoolExecutor(1)
-        self.rig.station.send(
-            StartMatch(NewMatch(Game.GUANDAN, HOME, way, NAMES), terms=guandan_terms())
-        )
-        if way is Way.TRACKED:
-            self.keeper.move(*draws(filled(27, HAND, "", "", "")))
-        self.rig.station.send(Show(None))
-
-    @property
-    def keeper(self):
-        return self.rig.station.table._keeper
-
-    def until(self, happened):
-        deadline = time.monotonic() + 60
-        while not happened():
-            assert time.monotonic() < deadline
-            self.rig.wait(0.025)
-            time.sleep(0.01)
-
-    def meanwhile(self, work):
-        future = self.pool.submit(work)
-        self.until(future.done)
-        return future.result()
-
-    def listening(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
-
-    def open_screen(self):
-        self.rig.station.give(Push("hint", held=True), self.rig.now)
-        self.rig.station.send(Choose("phones"))
-        self.until(lambda: self.rig.scene.panel.figure)
-
-    def call(self, path, body=None, token="", **headers):
-        def send():
-            connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
-            data = json.dumps(body).encode() if isinstance(body, dict) else body
-            connection.request(
-                "GET" if body is None else "POST",
-                path,
-                data,
-                {"Authorization": f"Bearer {token}", **headers},
-            )
-            response = connection.getresponse()
-            return response.status, response.read()
-
-        self.rig.wait(0.05)
-        time.sleep(0.06 if body is None else 0.2)
-        status, raw = self.meanwhile(send)
-        return json.loads(raw) if status == 200 and raw.startswith(b"{") else status
-
-    def confirm(self, seat):
-        self.until(lambda: self.rig.scene.panel.key == "phone_code")
-        self.rig.wait(1)
-        self.rig.push(seat, "play")
-
-    def sit(self, seat):
-        self.open_screen()
-        token = self.call("/act", {"do": "sit", "seat": seat})["token"]
-        self.confirm(seat)
-        self.rig.station.send(Show(None))
-        return token
+from tests.helpers import (
+    EAST,
+    HOME,
+    NORTH,
+    SOUTH,
+    WEST,
+    finish,
+    guandan_terms,
+    shengji_terms,
+)
+from tests.room import HAND, NAMES, Room, photo_of
 
 
 @pytest.fixture
@@ -155,18 +80,18 @@ def test_a_phone_acts_for_its_own_seat_and_its_hints_stay_private(room):
     assert [place.phone for place in room.rig.scene.places] == [True, False, True, False]
     spectator = room.call("/view")
     assert "error" in room.call("/act", {"do": "play", "cards": ["S3"]})
-    assert "error" in room.call("/act", {"do": "play", "seat": 0, "cards": ["S3"]}, north)
-    assert "error" in room.call("/act", {"do": "play", "cards": ["SQ"]}, south)
+    assert "error" in room.act(north, "play", seat=0, cards=["S3"])
+    assert "error" in room.act(south, "play", cards=["SQ"])
     hints = []
     for _ in range(2):
         room.call("/act", {"do": "hint"}, south)
         hints.append(room.call("/view", token=south)["own"]["hint"])
     assert hints[0]["advice"]
-    assert hints[0]["chosen"] != hints[1]["chosen"]
+    assert hints[0]["marked"] != hints[1]["marked"]
     assert room.call("/view") == spectator
     room.rig.push(SOUTH, "hint")
     assert room.rig.scene.prompt.text.startswith("Lead any play")
-    assert room.call("/act", {"do": "play", "cards": ["S3"]}, south) == {}
+    assert room.act(south, "play", cards=["S3"]) == {}
     assert room.keeper.deal.top.cards == ("S3",)
 
 
@@ -175,7 +100,7 @@ def test_a_seat_and_its_entered_hand_outlast_a_restart_but_not_a_change_of_seats
     token = room.sit(SOUTH)
     assert "error" in room.call("/act", {"do": "enter", "cards": ["SA"] * 3}, token)
     room.call("/act", {"do": "enter", "cards": HAND.split()}, token)
-    room.call("/act", {"do": "play", "cards": ["BJ"]}, token)
+    room.act(token, "play", cards=["BJ"])
     room.rig.restart()
     room.until(room.listening)
     room.rig.wait(1)
@@ -198,24 +123,12 @@ def test_a_seat_taken_between_matches_is_for_the_next_match_only():
     assert seating.phones == {}
 
 
-def photo_of(cards):
-    """As a phone held upright saves it: on its side, with a tag that says so."""
-    felt, file = Felt(1, index_height=48), io.BytesIO()
-    felt.lay(0, dict(enumerate(cards)))
-    exif = Image.Exif()
-    exif[0x0112] = 6
-    Image.fromarray(cv2.cvtColor(felt.picture(), cv2.COLOR_BGR2RGB)).rotate(90, expand=True).save(
-        file, "JPEG", exif=exif, quality=92
-    )
-    return file.getvalue()
-
-
 def test_what_the_server_refuses_and_a_photo_that_it_reads(room, tmp_path):
     token = room.sit(SOUTH)
     assert room.call("/view", Host="cardtable.example") == 403
     assert room.call("/act", {"do": "pass"}, token, Origin="http://cardtable.example") == 403
     assert room.call("/act", b"[[[", token) == 400
-    assert room.call("/act", {"do": "undo"}, token)["error"].startswith("do:")
+    assert room.call("/act", {"do": "shuffle"}, token)["error"].startswith("do:")
     assert room.call("/photo", b"x") == 403
     assert room.call("/photo", b"", token, **{"Content-Length": str(LARGEST_PHOTO + 1)}) == 413
     huge = io.BytesIO()
@@ -251,77 +164,6 @@ def test_a_flood_from_one_phone_leaves_the_others_their_allowance():
     assert sum(allowance.spend("one", 1) for _ in range(1000)) == 20
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-@pytest.mark.parametrize("room", [(Way.WATCHED, Language.CHINESE)], indirect=True)
-def test_the_page_in_chromium_at_phone_size(room, tmp_path):
-    """With SCREENSHOTS set to a folder, it saves what the phone showed."""
-    from playwright.sync_api import expect, sync_playwright
-
-    shots = Path(os.environ.get("SCREENSHOTS", tmp_path))
-    expect.set_options(timeout=30_000)
-    do = room.meanwhile
-    room.open_screen()
-    playwright = do(lambda: sync_playwright().start())
-    try:
-        flags = ["--disable-background-networking", "--disable-component-update"]
-        browser = do(
-            lambda: playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-        )
-        page = do(
-            lambda: browser.new_page(
-                viewport={"width": 375, "height": 720},
-                is_mobile=True,
-                has_touch=True,
-                device_scale_factor=2,
-            )
-        )
-
-        def tap(selector):
-            time.sleep(0.1)
-            do(lambda: page.locator(selector).first.tap())
-
-        def sees(selector, count, shot):
-            do(lambda: expect(page.locator(selector)).to_have_count(count))
-            assert do(lambda: page.evaluate("document.documentElement.scrollWidth")) <= 375
-            do(lambda: page.screenshot(path=shots / f"phone-{shot}.png"))
-
-        do(lambda: page.goto(f"http://127.0.0.1:{room.port}/"))
-        sees("#own button", 4, "seats")
-        do(lambda: page.fill("#name", "<i>戊"))
-        tap("#add")
-        room.until(lambda: room.keeper.config.roster() == ["<i>戊"])
-        tap("#own button")
-        sees(".code", 1, "code")
-        room.confirm(SOUTH)
-        room.rig.station.send(Show(None))
-        tap(".enter")
-        (tmp_path / "hand.jpg").write_bytes(photo_of(HAND.split()[2:9]))
-        do(lambda: page.set_input_files("#photo", tmp_path / "hand.jpg"))
-        sees(".pack .held", 7, "photo")
-        for card in HAND.split()[:2] + HAND.split()[9:]:
-            do(lambda card=card: page.locator(f'.pack [data-card="{card}"]').tap())
-        tap(".buttons .play")
-        tap(".buttons .hint:text('提示')")
-        do(lambda: expect(page.locator(".hand .chosen").first).to_be_visible())
-        sees(".hand .card", 27, "hint")
-        assert do(lambda: page.locator(".place b, #saved i").count()) == 0
-        spots = do(lambda: [place.bounding_box() for place in page.locator(".place").all()])
-        assert spots[0]["y"] > spots[1]["y"] == spots[3]["y"] > spots[2]["y"], (
-            "one's own seat is nearest"
-        )
-        assert NAMES[0] in do(lambda: page.inner_text(".places"))
-        tap(".buttons .play")
-        room.until(lambda: room.keeper.deal.top)
-        room.rig.restart()
-        room.rig.wait(BOOT_SECONDS + 0.1)
-        room.rig.push(EAST, "pass")
-        sees(".caption:text('不出')", 1, "played")
-        do(page.reload)
-        sees(".hand .card", room.keeper.deal.hands[SOUTH].count, "reloaded")
-    finally:
-        do(playwright.stop)
-
-
 def test_the_code_follows_the_box_to_another_network_and_can_join_the_hotspot(
     room, tmp_path, monkeypatch
 ):
@@ -340,3 +182,156 @@ def test_the_code_follows_the_box_to_another_network_and_can_join_the_hotspot(
     addresses.append("127.0.0.1")
     room.until(lambda: room.rig.scene.panel.figure)
     assert room.listening()
+
+
+@pytest.fixture
+def opened(tmp_path):
+    with ExitStack() as stack:
+
+        def open_room(*given, **more):
+            room = Room(tmp_path, *given, **more)
+            stack.callback(room.rig.close)
+            return room
+
+        yield open_room
+
+
+def test_a_tap_that_is_sent_twice_does_one_thing(opened):
+    room = opened(Way.WATCHED, terms=shengji_terms())
+    token = room.sit(SOUTH)
+    room.keeper.move(NameTrump(Suit.SPADES, SOUTH))
+    room.rig.station.send(Show(None))
+    room.act(token, "enter", cards=(held := [*HAND.split(), "CA", "CQ", "C9", "C7", "C6", "C5"]))
+    stamp = room.call("/view", token=token)["own"]["stamp"]
+    assert room.call("/act", {"do": "play", "cards": held[-8:], "stamp": stamp}, token) == {}
+    again = room.call("/act", {"do": "play", "cards": ["BJ"], "stamp": stamp}, token)
+    assert ("moved on" in again["error"], room.keeper.deal.actions) == (True, ())
+    assert sorted(own_cards(room.call("/view", token=token))) == sorted(held[:-8])
+
+
+def test_a_phone_asks_which_cards_went_in_a_burial_that_nothing_saw(opened):
+    room = opened(Way.WATCHED, terms=shengji_terms())
+    token = room.sit(SOUTH)
+    room.keeper.move(NameTrump(Suit.SPADES, SOUTH))
+    room.rig.station.send(Show(None))
+    room.act(token, "enter", cards=(held := [*HAND.split(), "CA", "CQ", "C9", "C7", "C6", "C5"]))
+    room.act(token, "play")
+    room.act(token, "hint")
+    own = room.call("/view", token=token)["own"]
+    assert (own["question"], own["hint"]["marked"]) == (
+        "Tap the cards that you no longer hold: 8",
+        [],
+    )
+    room.act(token, "enter", cards=held[:25])
+    assert room.call("/view", token=token)["own"]["question"] == ""
+
+
+@pytest.mark.parametrize("way", [Way.WATCHED, Way.TRACKED])
+def test_a_phone_asks_what_changed_in_a_tribute_by_hand(opened, way):
+    room = opened(way, terms=guandan_terms(previous=finish(1, 2, 3, 0)))
+    token = room.sit(SOUTH)
+    if way is Way.WATCHED:
+        room.act(token, "enter", cards=HAND.split())
+    room.keeper.move(ChooseLeader(SOUTH))
+    room.rig.station.send(Show(None))
+    view = room.call("/view", token=token)
+    assert ("tribute" in view["own"]["question"], len(own_cards(view))) == (True, 27)
+    room.act(token, "enter", cards=[*HAND.split()[1:], "D3"])
+    assert room.call("/view", token=token)["own"]["question"] == ""
+
+
+def test_entered_hands_come_back_when_deal_again_is_undone(opened):
+    room = opened(Way.WATCHED)
+    token = room.sit(SOUTH)
+    room.act(token, "enter", cards=HAND.split())
+    for given in (Push("hint", held=True), Tap("redeal"), Tap("yes")):
+        room.rig.station.give(given, room.rig.now)
+    assert own_cards(room.call("/view", token=token)) == []
+    for given in (Push("pass", held=True), Tap("yes")):
+        room.rig.station.give(given, room.rig.now)
+    assert sorted(own_cards(room.call("/view", token=token))) == sorted(HAND.split())
+    too_many = room.act(token, "enter", cards=HAND.split() + HAND.split()[:17])
+    assert too_many == {"error": "That is 44 cards. A hand has at most 27"}
+
+
+def test_buttons_that_only_a_bridge_knows_of_still_guard_the_seats_after_a_restart(opened):
+    room = opened(own_buttons=False)
+    room.rig.push(EAST, "hint")
+    room.rig.restart()
+    room.rig.wait(BOOT_SECONDS + 0.1)
+    room.open_screen()
+    token = room.call("/act", {"do": "sit", "seat": 0})["token"]
+    room.rig.wait(1)
+    room.rig.station.give(Tap("yes"), room.rig.now)
+    assert "own" not in room.call("/view", token=token)
+    room.confirm(SOUTH)
+    assert "own" in room.call("/view", token=token)
+
+
+def test_idle_connections_shut_no_phone_out_and_photos_wait_their_turn(room, capfd):
+    token = room.sit(SOUTH)
+    with ExitStack() as stack:
+        idle = [
+            stack.enter_context(socket.create_connection(("127.0.0.1", room.port)))
+            for _ in range(700)
+        ]
+        assert "own" in room.call("/view", token=token)
+        idle[0].settimeout(30)
+        with suppress(ConnectionResetError):
+            assert idle[0].recv(1) == b""
+    photo = photo_of(["SA", "H7"])
+
+    def send(_):
+        address = f"http://127.0.0.1:{room.port}/photo"
+        request = Request(address, photo, {"Authorization": f"Bearer {token}"})
+        return sorted(json.load(build_opener(ProxyHandler({})).open(request))["cards"])
+
+    with ThreadPoolExecutor(2) as phones:
+        assert room.meanwhile(lambda: list(phones.map(send, range(2)))) == [["H7", "SA"]] * 2
+    assert capfd.readouterr().err == ""
+
+
+def test_names_from_a_phone_that_has_no_seat(opened):
+    room = opened(None)
+    room.open_screen()
+    room.rig.station.send(Show(None))
+    for key in ("players", "0"):
+        room.rig.station.send(Choose(key))
+    assert room.call("/view")["may_name"]
+    answers = [
+        room.call("/act", {"do": "name", "name": n}) for n in ("007", "小美🐼", "007", "guest")
+    ]
+    assert [next(iter(answer)) for answer in answers] == ["said", "said", "error", "error"]
+    assert ("already" in answers[2]["error"], room.rig.scene.panel.choices[1].value) == (
+        True,
+        "007",
+    )
+    assert room.keeper.config.roster() == ["007", "小美🐼"]
+
+
+def test_a_result_and_its_undo_wait_for_the_other_side_if_it_has_a_phone(opened):
+    room = opened(None, has_sensors=False)
+    south, north = room.sit(SOUTH), room.sit(NORTH)
+    assert "two seats" in room.act(south, "start", players=["甲", "乙", "甲", ""])["error"]
+    assert room.act(south, "start", players=["甲", "乙", "丙", ""]) == {}
+
+    def levels():
+        return "".join(level.code for level in room.keeper.match.standing.levels)
+
+    assert "error" in room.act(south, "result", order=[0, 1])
+    stamp = room.call("/view", token=north)["scoring"]["stamp"]
+    room.act(south, "result", order=[0, 1, 2])
+    assert "error" in room.call("/act", {"do": "result", "order": [0, 1, 2], "stamp": stamp}, north)
+    assert levels() == "42"
+    assert "error" in room.call("/act", {"do": "sit", "seat": 3}), "the seats have closed"
+    west = room.sit(WEST)
+    room.act(south, "result", order=[0, 2, 1])
+    assert ("error" in room.act(north, "agree"), levels()) == (True, "42")
+    room.act(west, "refuse")
+    room.act(south, "result", order=[1, 0, 2])
+    room.act(west, "agree")
+    assert levels() == "43"
+    room.act(west, "undo")
+    assert levels() == "43"
+    room.act(north, "agree")
+    assert (levels(), room.keeper.deal.terms.previous) == ("42", finish(0, 1, 2, 3))

@@ -18,12 +18,13 @@ from controller.station.settings import Phones
 from controller.station.setup.tool import LiveFeature
 from controller.station.station import Signal, Station
 from controller.store.files import read_text
+from controller.store.standings import MatchPoints
 from controller.table import events
 from controller.table.commands import Ask, Show
 from controller.table.dialogue.dialog import CLOSE, Dialog, Go, Key, Next, Option, Swap, Tile
 from controller.words.text import Text
 from display import inputs
-from display.scene import QrCode, Scene
+from display.scene import Prompt, QrCode, Scene
 from display.web.messages import Reply
 from hardware.events import Edge
 
@@ -42,14 +43,19 @@ class _Applicant:
 
 class PhoneConnections(LiveFeature):
     def __init__(
-        self, station: Station, settings: Phones, data: Path | None, own_buttons: bool
+        self,
+        station: Station,
+        settings: Phones,
+        data: Path | None,
+        own_buttons: bool,
+        worth: MatchPoints,
     ) -> None:
         """With `own_buttons`, only a seat's own 出牌 lets a phone have it."""
         super().__init__(station)
         self._settings, self._own_buttons = settings, own_buttons
         self._path = data and data / "phones.json"
         self._seating = Seating.load(self._path)
-        self._answers = Answers(station, self._seating, self._apply, self._seats_changed)
+        self._answers = Answers(station, self._seating, worth, self._apply, self._seats_changed)
         self._wanted = bool(self._seating.phones)
         self._server: ServerProcess | None = None
         self._retry_at = self._now = 0.0
@@ -63,23 +69,33 @@ class PhoneConnections(LiveFeature):
     def hear(self, event: events.Event) -> None:
         if isinstance(event, events.MatchStarted | events.DealStarted | events.MatchEnded):
             self._follow_table()
+        if isinstance(event, events.MatchStarted | events.ScoreChanged | events.MatchEnded):
+            self._answers.records.scores_changed()
 
     def options(self) -> Sequence[Option]:
-        return [Option("phones", _CONNECT, self._open)]
+        return [Option("phones", _CONNECT, self.open)]
 
     def takes(self, event: Signal | inputs.Input) -> bool:
-        if isinstance(event, Edge) and event.seat < len(SEATS):
-            # A bridge may carry buttons that the settings do not mention.
-            self._own_buttons = True
+        has_buttons = self._own_buttons or self._seating.has_buttons
+        if isinstance(event, Edge) and event.seat < len(SEATS) and not has_buttons:
+            self._seating.has_buttons = True
+            self._seating.save(self._path)
         if not self.showing(Key.PHONE_CODE):
             return False
         by_panel = isinstance(event, Edge) and event.name == "play" and event.seat >= len(SEATS)
-        return self._own_buttons and (
-            by_panel or event in (inputs.Push("play"), inputs.Choose("yes"))
-        )
+        return has_buttons and (by_panel or event in (inputs.Push("play"), inputs.Choose("yes")))
+
+    def forget_buttons(self) -> None:
+        """The table has been set up afresh."""
+        if self._seating.has_buttons:
+            self._seating.has_buttons = False
+            self._seating.save(self._path)
 
     def decorate(self, scene: Scene) -> Scene:
-        held = self._seating.phones
+        held, words = self._seating.phones, self._station.words
+        if proposal := self._answers.scoring.proposal:
+            asked = Text("{team}: answer on your phone", team=proposal.by.other)
+            scene = replace(scene, prompt=Prompt(words(asked), words(proposal.lines[0]), "wait"))
         return replace(
             scene,
             places=tuple(
@@ -113,6 +129,13 @@ class PhoneConnections(LiveFeature):
             self._server.close()
         self._server = None
 
+    @property
+    def _takes_phones(self) -> bool:
+        """With no sensors there is no hand to guard, so seats also stay open until a result."""
+        match = self._table.match
+        unscored = not (match and match.scored) or self._answers.scoring.can_start
+        return self.showing(Key.PHONES) or (unscored and not self._table.config.has_sensors)
+
     def _is_new(self, name: str, value: object) -> bool:
         new, self._seen[name] = self._seen.get(name, self) is not value, value
         return new
@@ -121,7 +144,8 @@ class PhoneConnections(LiveFeature):
         if not (match := self._table.match):
             return
         number, deal = self._station.store.match_number, self._table.deal_number
-        changed = self._seating.follow(number, match.setup.players, f"{number}:{deal}")
+        sees_cards = self._table.config.has_sensors
+        changed = self._seating.follow(number, match.setup.players, f"{number}:{deal}", sees_cards)
         if changed and self._wanted:
             self._seats_changed(save=True)
 
@@ -154,12 +178,7 @@ class PhoneConnections(LiveFeature):
 
     def _talk(self, server: ServerProcess) -> None:
         requests = server.requests()
-        replies = [
-            Reply(
-                request.number, self._answers.answer(request, self.showing(Key.PHONES), self._now)
-            )
-            for request in requests
-        ]
+        replies = [Reply(each.number, self._answers.answer(each, self._now)) for each in requests]
         thinking = any(self._answers.seats[seat].thinking for seat in self._seating.phones)
         changed = [
             self._is_new("scene", self._station.scene()),
@@ -168,11 +187,11 @@ class PhoneConnections(LiveFeature):
         ]
         if server.ready and (requests or any(changed)):
             codes = {self._applicant.phone: self._applicant.code} if self._applicant else {}
-            server.send(self._answers.views(self.showing(Key.PHONES), codes))
+            server.send(self._answers.views(self._takes_phones, codes))
         for reply in replies:
             server.send(reply)
 
-    def _open(self) -> Dialog:
+    def open(self) -> Dialog:
         self._wanted, self._retry_at = True, 0
         self._keep_listening()
         return self._screen()
@@ -257,19 +276,25 @@ class PhoneConnections(LiveFeature):
 
     def _apply(self, phone: str, seat: Seat) -> Text | None:
         # One at a time, so that no other phone can slip in under a finger that is about to press.
-        if not self.showing(Key.PHONES) or seat in self._seating.phones:
+        if not self._takes_phones or seat in self._seating.phones:
             return Text("That seat cannot be taken now")
+
+        def sit() -> None:
+            self._seating.take(seat, phone, between_matches=self._answers.scoring.can_start)
+            self._answers.seats[seat] = PhoneSeat(self._station, self._seating, seat)
+            self._seats_changed(save=True)
+
+        def confirm() -> Next:
+            sit()
+            return Swap(self._screen(), depth=2)
+
+        if not self._table.config.has_sensors:
+            sit()
+            self.refresh(self._screen())
+            return None
         self._applicant = _Applicant(
             phone, seat, f"{secrets.randbelow(10_000):04}", self._now + CONFIRM_SECONDS
         )
-
-        def confirm() -> Next:
-            match = self._table.match
-            self._seating.take(seat, phone, between_matches=match is None or match.over)
-            self._answers.seats[seat] = PhoneSeat(self._station, self._seating, seat)
-            self._seats_changed(save=True)
-            return Swap(self._screen(), depth=2)
-
         title = Text("{seat}: does your phone show this code?", seat=seat)
         lines = (Text("Then press your own Play. If not, press Pass"),)
         yes = Option("yes", Text("Yes"), confirm)

@@ -3,10 +3,11 @@
 from dataclasses import asdict
 
 from controller.bots.view import SeatView, seat_view
-from controller.rules.cards import COPIES, Card, Cards, contains
+from controller.rules.cards import COPIES, Card, Cards, contains, minus
 from controller.rules.deal import Deal, Stage
 from controller.rules.seats import Seat
-from controller.station.holdings import as_dealt, held_now
+from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
+from controller.station.holdings import as_dealt, given_up, held_now, swapped_unseen
 from controller.station.phones.seating import Seating
 from controller.station.private import PrivateHand, positions
 from controller.station.station import Station
@@ -17,7 +18,6 @@ from controller.table.events import MoveRefused
 from controller.views.faces import faces
 from controller.views.hints import cards_of
 from controller.views.shared import what_is_legal
-from controller.words.speech import say
 from controller.words.text import Text
 from display.web.messages import Json
 
@@ -49,11 +49,39 @@ class PhoneSeat:
             deal is not None and deal is self._asked_at and self._private.thinking(self._view(deal))
         )
 
+    @property
+    def stamp(self) -> str:
+        """It changes with each of this seat's acts, so that one sent twice is done once."""
+        public = self._table.public
+        if not public:
+            return ""
+        own = sum(action.seat is self._seat for action in public.deal.actions)
+        return f"{self._table.deal_number} {public.deal.stage.name} {own}"
+
     def _view(self, deal: Deal) -> SeatView:
-        hand, entered = deal.hands[self._seat], self._seating.hands.get(self._seat)
-        if hand.complete or entered is None:
+        hand, dealt = deal.hands[self._seat], self._dealt()
+        if hand.complete or dealt is None:
             return seat_view(deal, self._seat, hand.known if hand.complete else hand.among or ())
-        return seat_view(deal, self._seat, held_now(deal, self._seat, tuple(map(Card, entered))))
+        return seat_view(deal, self._seat, held_now(deal, self._seat, dealt))
+
+    def _dealt(self) -> Cards | None:
+        """As it was entered, or else as it was scanned before a tribute that went unseen."""
+        if (entered := self._seating.hands.get(self._seat)) is not None:
+            return tuple(map(Card, entered))
+        states = self._table.match.states if self._table.match else ()
+        scanned = (state.hands[self._seat] for state in states if state.stage is Stage.TRIBUTE)
+        return next((hand.known for hand in scanned if hand.complete), None)
+
+    def _question(self, deal: Deal, held: Cards) -> Text | None:
+        """What to ask, where cards have left the hand and the table cannot say which."""
+        seat, seating = self._seat, self._seating
+        is_old = seat in seating.before_tribute or seat not in seating.hands
+        if held and is_old and swapped_unseen(deal, seat):
+            return Text("Tap the card that you gave in tribute or return, if any")
+        extra = len(held) - deal.hands[seat].count
+        if extra > 0 and deal.stage is Stage.PLAY and not deal.hands[seat].complete:
+            return Text("Tap the cards that you no longer hold: {count}", count=extra)
+        return None
 
     def _can(self, deal: Deal) -> dict[str, bool]:
         free, mine = not self._table.dialog, self._seat in deal.waiting_for
@@ -73,38 +101,39 @@ class PhoneSeat:
     def view(self) -> Json | None:
         if not (deal := self._deal):
             return None
-        view, language = self._view(deal), self._station.language
+        view, words = self._view(deal), self._station.words
         groups, count = self._private.groups(view), deal.hands[self._seat].count
         differs = Text(
             "{held} cards here, but the table counts {count}", held=len(view.hand), count=count
         )
         return {
+            "stamp": self.stamp,
+            "deal": self._table.deal_number,
             "groups": [[asdict(face) for face in faces(group, deal)] for group in groups],
+            "gone": given_up(deal, self._seat),
             "count": count,
-            "note": say(differs, language) if view.hand and len(view.hand) != count else "",
+            "note": words(differs) if view.hand and len(view.hand) != count else "",
+            "question": words(self._question(deal, view.hand) or ""),
             "can": self._can(deal),
             "hint": self._hint(deal, view, tuple(card for group in groups for card in group)),
         }
 
     def _hint(self, deal: Deal, view: SeatView, shown: Cards) -> Json | None:
-        match, language = self._table.match, self._station.language
+        match, words = self._table.match, self._station.words
         if deal is not self._asked_at or not match:
             return None
         assert self._table.public
-        text, advice = self._private.hint(view) or (what_is_legal(match, self._table.public), "")
+        asked = self._private.hint(view, match.standing)
+        text, advice = asked or (what_is_legal(match, self._table.public), "")
         suggestion = self._private.suggestion(view)
-        chosen = positions(cards_of(suggestion.move) if suggestion else (), shown)
-        return {
-            "text": say(text, language),
-            "advice": say(advice, language),
-            "chosen": sorted(chosen),
-        }
+        marked = positions(cards_of(suggestion.move) if suggestion else (), shown)
+        return {"text": words(text), "advice": words(advice), "marked": sorted(marked)}
 
     def ask_hint(self) -> None:
         if deal := self._deal:
             self._asked_at, view = deal, self._view(deal)
             # Beside an unseen kitty, advice could name a card that is buried.
-            if 0 < len(view.hand) <= deal.hands[self._seat].count:
+            if view.hand and not self._question(deal, view.hand):
                 self._private.ask(view, deal)
 
     def act(self, what: str, cards: Cards, now: float) -> Text | None:
@@ -119,19 +148,34 @@ class PhoneSeat:
         elif what == "hint" and not self._may_reread:
             self.ask_hint()
         elif what == "play" and cards:
-            if not contains(self._view(deal).hand, cards):
-                return Text("Those cards are not in your hand")
-            events = self._station.send(NameCards(self._seat, cards))
-            return next((event.why for event in events if isinstance(event, MoveRefused)), None)
+            return self._play(deal, cards)
         else:
             self._station.send(Press(self._seat, Button(what), now))
         return None
 
+    def _play(self, deal: Deal, cards: Cards) -> Text | None:
+        held = self._view(deal).hand
+        if not contains(held, cards):
+            return Text("Those cards are not in your hand")
+        events = self._station.send(NameCards(self._seat, cards))
+        refusal = next((event.why for event in events if isinstance(event, MoveRefused)), None)
+        if deal.stage is Stage.BURYING and not refusal:
+            self._seating.hands[self._seat] = minus(held, cards)
+        return refusal
+
     def _enter(self, deal: Deal, cards: Cards) -> Text | None:
+        most = deal.hand_size + KITTY_SIZE * isinstance(deal, ShengjiDeal)
+        if len(cards) > most:
+            return Text(
+                "That is {count} cards. A hand has at most {most}", count=len(cards), most=most
+            )
         # Only what everybody has seen may be held against an entry, or it could probe other hands.
         seen = self._table.public.deal.played if self._table.public else ()
         for card in cards:
             if cards.count(card) + seen.count(card) > COPIES:
                 return Text("With those played, that makes more than two {card}", card=card)
         self._seating.hands[self._seat] = as_dealt(deal, self._seat, cards)
+        self._seating.before_tribute -= {self._seat}
+        if deal.stage in (Stage.TRIBUTE, Stage.RETURN):
+            self._seating.before_tribute.add(self._seat)
         return None

@@ -24,6 +24,12 @@ class Seating(BaseModel):
     # The deal in which the hands were entered, and each as it was dealt.
     deal: str = ""
     hands: dict[Seat, tuple[str, ...]] = {}
+    # Those whose hands were entered before the tribute had changed hands.
+    before_tribute: set[Seat] = set()
+    # The last deal and its hands, to which an undo may return.
+    earlier: tuple[str, dict[Seat, tuple[str, ...]]] = ("", {})
+    # A seat's own button has been pressed on this table, although its settings name none.
+    has_buttons: bool = False
     saved_at: float = 0
 
     @staticmethod
@@ -31,8 +37,8 @@ class Seating(BaseModel):
         """With no usable file, the phones simply connect again."""
         with suppress(ValueError):
             seating = Seating.model_validate_json(read_text(path)) if path else Seating()
-            if abs(time.time() - seating.saved_at) < KEPT_SECONDS:
-                return seating
+            is_recent = abs(time.time() - seating.saved_at) < KEPT_SECONDS
+            return seating if is_recent else Seating(has_buttons=seating.has_buttons)
         return Seating()
 
     def save(self, path: Path | None) -> None:
@@ -54,16 +60,22 @@ class Seating(BaseModel):
     def drop(self, seat: Seat) -> None:
         self.phones.pop(seat, None)
         self.hands.pop(seat, None)
+        self.earlier[1].pop(seat, None)
 
-    def follow(self, match: int, players: tuple[str, ...], deal: str) -> bool:
-        """Keep up with the table, and say whether anything changed."""
+    def follow(self, match: int, players: tuple[str, ...], deal: str, secrets: bool = True) -> bool:
+        """Keep up with the table, and say whether anything changed.
+
+        Where phones hold no `secrets`, they keep their seats whoever plays.
+        """
         before = self.match, self.deal
         if deal != self.deal:
-            self.hands = {}
-        if match != self.match:
+            hands = self.earlier[1] if self.earlier[0] == deal else {}
+            self.earlier = (self.deal, self.hands) if self.hands else self.earlier
+            self.hands, self.before_tribute = hands, set()
+        if match != self.match and secrets:
             # Guests have no names, so nothing says that they kept their seats.
             staying = set(Seat) if players == self.players and all(players) else self.for_next_match
             self.phones = {seat: phone for seat, phone in self.phones.items() if seat in staying}
-            self.for_next_match = set()
+            self.for_next_match, self.earlier = set(), ("", {})
         self.match, self.players, self.deal = match, players, deal
         return before != (match, deal)

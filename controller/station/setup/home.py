@@ -84,4 +84,4 @@ class SetupHome(LiveFeature):
             Text("Last pressed: {button}", button=last),
         )
         tiles = tuple(Tile(each, self._read.get(each, "–"), each.team) for each in SEATS)
-        return Dialog(Key.TEST, _TEST, (CLOSE,), lines, tiles)
+        return Dialog(Key.TEST, _TEST, (CLOSE,), lines, tiles, players=())

@@ -13,7 +13,7 @@ from controller.station.station import Ending, Station
 from controller.table.buttons import Button, Buttons, Press
 from controller.table.commands import Show
 from controller.table.dialogue.dialog import Dialog, Next, Option, Swap
-from controller.words.names import BUTTONS
+from controller.words.names import BUTTONS, COMPASS
 from controller.words.speech import Language
 from controller.words.text import Joined, Text
 from hardware.events import BUTTON_NAMES, Edge, Sweep
@@ -33,6 +33,14 @@ _REGIONS: dict[Region, Text] = {
 
 def cameras() -> list[str]:
     return [*map(str, sorted(Path("/dev/v4l/by-id").glob("*-index0"))), "ribbon"]
+
+
+def finds_devices(pin_factory: Callable[[int | None], Any]) -> bool:
+    """Whether there are pins or ports to set up. A laptop's own camera does not count."""
+    with suppress(PinError):
+        Pins(SEAT_WIRING, pin_factory(None)).close()
+        return True
+    return bool(serial_ports())
 
 
 class Wizard(LiveFeature):
@@ -135,7 +143,9 @@ class Wizard(LiveFeature):
     def _button_page(self) -> Dialog:
         seat, button = divmod(len(self._buttons), 3)
         title = Text(
-            "Press {seat}'s {button} button", seat=SEATS[seat], button=BUTTONS[BUTTON_NAMES[button]]
+            "Press {seat}'s {button} button",
+            seat=COMPASS[seat],
+            button=BUTTONS[BUTTON_NAMES[button]],
         )
 
         def no_more() -> Next:
@@ -223,7 +233,7 @@ class Wizard(LiveFeature):
             if found
             else Text("Looking for readers…")
         )
-        title = Text("Lay one tagged card on {seat}'s pad", seat=SEATS[len(self._readers)])
+        title = Text("Lay one tagged card on {seat}'s pad", seat=COMPASS[len(self._readers)])
         back = self._to("back", Text("Back"), self._sensor)
         return Dialog("wizard_zones", title, (back,), (status,), back=back)
 

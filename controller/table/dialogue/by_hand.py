@@ -4,7 +4,7 @@ from functools import partial
 
 from controller.rules.cards import Cards
 from controller.rules.deal import Deal, Stage
-from controller.rules.moves import ChooseLeader, Play
+from controller.rules.moves import Bury, ChooseLeader, Play
 from controller.rules.refusals import NotNow, Refusal
 from controller.rules.seats import SEATS, Seat
 from controller.table.amend import passes_before, plays_of, state_before
@@ -39,7 +39,8 @@ def name_cards(keeper: Scorekeeper, follower: Follower, seat: Seat, cards: Cards
     else:
         move = deal.lay(seat, cards)
         assert not isinstance(move, Refusal)
-        keeper.move(move)
+        # Nothing has read a typed burial, so it must not be held against cards that are read later.
+        keeper.move(Bury() if isinstance(move, Bury) else move)
     return None
 
 

@@ -24,6 +24,8 @@ class Key(StrEnum):
     PHONE_CODE = "phone_code"
     ENROL = "enrol"
     TEST = "test"
+    PLAYERS = "players"
+    PLAYER = "player"
 
 
 class Go(Enum):
@@ -69,6 +71,8 @@ class Dialog:
     cards: tuple[tuple[object, Cards], ...] = ()
     # The deal whose wildcards or trumps are marked, if not the one in play.
     about: Deal | None = None
+    # The names for its seats and teams, if not those of the match in play.
+    players: tuple[str, ...] | None = None
     # A table whose first row is its heading.
     grid: tuple[tuple[object, ...], ...] = ()
     # A picture that the display knows how to draw.

@@ -6,7 +6,9 @@ from dataclasses import replace
 from controller.rules.cards import Rank
 from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.guandan.options import GuandanRules
 from controller.rules.guandan.standing import GuandanStanding, levels_won
+from controller.rules.guandan.tribute import Payment
 from controller.rules.moves import ChooseLeader, Claim, GoOut, Resist
 from controller.rules.results import Finish, Result
 from controller.rules.seats import SEATS, Seat, Team
@@ -43,6 +45,20 @@ def _places(order: tuple[Seat, ...]) -> tuple[Tile, ...]:
     return tuple(Tile(place, seat, seat.team) for place, seat in zip(PLACES, order, strict=False))
 
 
+def receiver_of(deal: GuandanDeal, payment: Payment) -> object:
+    """Where the higher card goes to 头游, nobody can say beforehand who gets which."""
+    by_card = deal.terms.rules.double_tribute == "by_card" and len(deal.payments) > 1
+    return Text("the winners") if by_card else payment.receiver
+
+
+def tribute_owed(deal: GuandanDeal) -> Joined:
+    owed = (
+        Text("{payer} pays {receiver}", payer=each.payer, receiver=receiver_of(deal, each))
+        for each in deal.payments
+    )
+    return Joined(tuple(owed))
+
+
 class GuandanDialogue(GameDialogue):
     rule_choices = RULE_CHOICES
     whose_deal = Text("Whose level is played next?")
@@ -64,11 +80,7 @@ class GuandanDialogue(GameDialogue):
         )
         left = (seat for seat in SEATS if seat not in deal.out)
         dialog = choose_seat("go_out", title, lambda seat: self.keeper.move(GoOut(seat)), left)
-        owed = (
-            Text("{payer} pays {receiver}", payer=p.payer, receiver=p.receiver)
-            for p in deal.payments
-        )
-        lines = (Joined(tuple(owed)),) if deal.payments and not (deal.out or deal.actions) else ()
+        lines = (tribute_owed(deal),) if deal.payments and not (deal.out or deal.actions) else ()
         return replace(dialog, tiles=_places(deal.out), lines=lines, by_own_button=not double)
 
     def menu_options(self) -> list[Option]:
@@ -124,12 +136,17 @@ class GuandanDialogue(GameDialogue):
         return self.keeper.move(Claim(team))
 
     def enter_result(self, known: Result | None, act: Callable[[Result], Next]) -> Dialog:
+        rules = self.keeper.match and self.keeper.match.setup.rules
+        ranks_the_losers = isinstance(rules, GuandanRules) and rules.ranks_the_losers
+
         def ask(order: tuple[Seat, ...]) -> Dialog:
             left = [seat for seat in SEATS if seat not in order]
 
             def place(seat: Seat) -> Next:
                 rest = tuple(other for other in left if other is not seat)
-                return act(Finish((*order, seat, *rest))) if len(rest) == 1 else ask((*order, seat))
+                finish = Finish((*order, seat, *rest))
+                stops = len(order) == 1 and finish.double and not ranks_the_losers
+                return act(finish) if stops or len(rest) == 1 else ask((*order, seat))
 
             title = Text("Who was {place}?", place=PLACES[len(order)])
             return replace(choose_seat("place", title, place, left), tiles=_places(order))
@@ -169,4 +186,5 @@ class GuandanDialogue(GameDialogue):
             if after.failures[each] != before.failures[each]
             or after.levels[each] < before.levels[each]
         )
-        return Outcome(title, Joined(finish.gone_out, " > "), _places(finish.order), lines)
+        placed = finish.order if before.rules.ranks_the_losers else finish.gone_out
+        return Outcome(title, Joined(finish.gone_out, " > "), _places(placed), lines)

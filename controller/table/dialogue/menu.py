@@ -49,6 +49,7 @@ class _Entries:
 
     def options(self) -> list[Option]:
         keeper, game = self._keeper, dialogue_of(self._keeper)
+        score_only = self._watched("score_only", Text("Keep score only"), self._score_only)
         watching = [
             self._watched("lead", Text("A new trick: who leads?"), self._who_leads),
             self._watched("mend_last", Text("Mend the last play"), self._mend_last),
@@ -56,7 +57,7 @@ class _Entries:
             self._watched("pick", Text("Pick the cards by hand"), self._pick),
             self._watched("foul", Text("The last foul"), self._foul),
             self._watched("claim", Text("Claim or concede"), lambda *_: game.claim_dialog()),
-            self._watched("score_only", Text("Keep score only"), self._score_only),
+            *([score_only] if keeper.config.can_only_score else []),
             Option("way", Text("The table"), self._way),
         ]
         return [

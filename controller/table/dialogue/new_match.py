@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from controller.rules.games import PRESETS, Game, Rules, default_preset
-from controller.rules.seats import SEATS, Seat, put
+from controller.rules.games import PRESETS, Game, Rules
+from controller.rules.seats import SEATS, Seat
+from controller.table.config import TableConfig
 from controller.table.dialogue.dialog import Dialog, Key, Next, Option, Swap
 from controller.table.dialogue.games import DIALOGUES
+from controller.table.dialogue.players import PlayerPicker
 from controller.table.log import NewMatch
+from controller.table.match import Match
 from controller.table.scorekeeper import Scorekeeper
-from controller.words.names import GAMES, WAYS
+from controller.words.names import COMPASS, GAMES, GUEST, WAYS
 from controller.words.text import Joined, Text
 
 T = TypeVar("T")
@@ -22,10 +25,8 @@ _PRESETS = {
     "basic": Text("Basic"),
     "fast": Text("Fast"),
 }
-_HOUSE = Text("House rules")
-_GUEST = Text("Guest")
 # Deals, minutes.
-_LENGTHS = ((None, None), (4, None), (8, None), (12, None), (None, 30), (None, 60), (None, 90))
+LENGTHS = ((None, None), (4, None), (8, None), (12, None), (None, 30), (None, 60), (None, 90))
 
 
 def _after(now: T, values: Iterable[T]) -> T:
@@ -33,60 +34,68 @@ def _after(now: T, values: Iterable[T]) -> T:
     return ring[(ring.index(now) + 1) % len(ring)] if now in ring else ring[0]
 
 
-def _usual_rules(keeper: Scorekeeper, game: Game) -> Rules:
-    return keeper.config.house_rules.get(game, PRESETS[game][default_preset(game)])
-
-
-def first_draft(keeper: Scorekeeper) -> NewMatch:
+def first_draft(config: TableConfig, last: Match | None) -> NewMatch:
     """The last match over again, or the table's usual."""
-    config = keeper.config
-    draft = (
-        keeper.match.setup
-        if keeper.match
-        else NewMatch(config.game, _usual_rules(keeper, config.game), config.way)
-    )
+    usual = NewMatch(config.game, config.usual_rules(config.game), config.way)
+    draft = last.setup if last else usual
     return replace(draft, way=config.nearest_way(draft.way))
 
 
-def new_match(keeper: Scorekeeper, draft: NewMatch) -> Dialog:
+def new_match(keeper: Scorekeeper, given: NewMatch | None = None) -> Dialog:
+    draft = given or first_draft(keeper.config, keeper.match)
+
     def change(key: str, label: Text, value: object, **changes: Any) -> Option:
         return Option(
             key, label, lambda: Swap(new_match(keeper, replace(draft, **changes)).at(key)), value
         )
 
     game, presets = _after(draft.game, Game), PRESETS[draft.game]
-    preset = next((_PRESETS[name] for name in presets if presets[name] == draft.rules), _HOUSE)
-    rules = _after(draft.rules, (_usual_rules(keeper, draft.game), *presets.values()))
+    rules = _after(draft.rules, (keeper.config.usual_rules(draft.game), *presets.values()))
     way = _after(draft.way, keeper.config.ways)
-    deals, minutes = _after((draft.deals, draft.minutes), _LENGTHS)
+    deals, minutes = _after((draft.deals, draft.minutes), LENGTHS)
     choices = DIALOGUES[draft.game].rule_choices
     named = (
-        Joined(tuple(name for name in draft.players if name), " ") if any(draft.players) else _GUEST
+        Joined(tuple(name for name in draft.players if name), " ") if any(draft.players) else GUEST
     )
     options = (
         Option("start", Text("Start"), lambda: keeper.commit(draft)),
         change(
-            "game", Text("Game"), GAMES[draft.game], game=game, rules=_usual_rules(keeper, game)
+            "game",
+            Text("Game"),
+            GAMES[draft.game],
+            game=game,
+            rules=keeper.config.usual_rules(game),
         ),
-        change("preset", Text("Rules"), preset, rules=rules),
+        change("preset", Text("Rules"), rules_name(draft.game, draft.rules), rules=rules),
         *(
             _rule_option(keeper, draft, name, new_match)
             for name in choices
             if choices[name].prominent
         ),
         change("way", Text("The table"), WAYS[draft.way], way=way),
-        change("length", Text("Length"), _length(draft), deals=deals, minutes=minutes),
+        change(
+            "length",
+            Text("Length"),
+            length(draft.deals, draft.minutes),
+            deals=deals,
+            minutes=minutes,
+        ),
         Option("players", Text("Players"), lambda: Swap(_players(keeper, draft)), named),
         Option("rules", Text("More rules"), lambda: Swap(_all_rules(keeper, draft)), "…"),
     )
     return Dialog(Key.NEW_MATCH, Text("New match"), options)
 
 
-def _length(draft: NewMatch) -> Text:
-    if draft.deals:
-        return Text("{count} deals", count=draft.deals)
-    if draft.minutes:
-        return Text("{count} minutes", count=draft.minutes)
+def rules_name(game: Game, rules: Rules) -> Text:
+    presets = PRESETS[game].items()
+    return next((_PRESETS[name] for name, each in presets if each == rules), Text("House rules"))
+
+
+def length(deals: int | None, minutes: int | None) -> Text:
+    if deals:
+        return Text("{count} deals", count=deals)
+    if minutes:
+        return Text("{count} minutes", count=minutes)
     return Text("To A")
 
 
@@ -119,32 +128,16 @@ def _all_rules(keeper: Scorekeeper, draft: NewMatch) -> Dialog:
 
 
 def _players(keeper: Scorekeeper, draft: NewMatch) -> Dialog:
+    def seated(players: tuple[str, ...]) -> Dialog:
+        return _players(keeper, replace(draft, players=players)).at("done")
+
     def option(seat: Seat) -> Option:
-        return Option(
-            str(seat.value),
-            seat,
-            lambda: _pick_player(keeper, draft, seat),
-            draft.players[seat] or _GUEST,
-        )
+        picker = PlayerPicker(keeper.config, seated)
+        name = draft.players[seat] or GUEST
+        return Option(str(seat.value), COMPASS[seat], lambda: picker.one(draft.players, seat), name)
 
-    return _part_of_form(keeper, draft, "players", Text("Players"), map(option, SEATS))
+    def all_four() -> Next:
+        return PlayerPicker(keeper.config, seated).all()
 
-
-def _pick_player(keeper: Scorekeeper, draft: NewMatch, seat: Seat) -> Dialog:
-    def sit(name: str) -> Next:
-        # Somebody who changes seats leaves the old one.
-        players = put(tuple("" if each == name else each for each in draft.players), seat, name)
-        following = "done" if seat is Seat.WEST else str(seat.next.value)
-        return Swap(_players(keeper, replace(draft, players=players)).at(following), depth=2)
-
-    def option(name: str) -> Option:
-        return Option(f"name:{name}", name or _GUEST, lambda: sit(name))
-
-    def typed(name: str) -> Next:
-        added = keeper.config.add_player(name)
-        return sit(added) if isinstance(added, str) else Swap(replace(dialog, lines=(added,)))
-
-    hint = Text("To add a name, type it on a keyboard or use a phone")
-    options = tuple(map(option, (*keeper.config.roster(), "")))
-    dialog = Dialog("player", Text("Who sits {seat}?", seat=seat), options, (hint,), typed=typed)
-    return dialog
+    options = (Option("all", Text("Seat all four"), all_four), *map(option, SEATS))
+    return _part_of_form(keeper, draft, Key.PLAYERS, Text("Players"), options)

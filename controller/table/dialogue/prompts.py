@@ -11,7 +11,7 @@ from controller.table.dialogue import corrections
 from controller.table.dialogue.dialog import Dialog, Key, Next, Option, Swap, Tile
 from controller.table.dialogue.games import dialogue_of
 from controller.table.dialogue.menu import end_dealing
-from controller.table.dialogue.new_match import first_draft, new_match
+from controller.table.dialogue.new_match import new_match
 from controller.table.follower import Follower
 from controller.table.log import Undo
 from controller.table.match import Match, Scored
@@ -31,7 +31,7 @@ def raised(
     if keeper.unsaved:
         return _cannot_save(keeper, keeper.unsaved)
     if keeper.log is None:
-        return new_match(keeper, first_draft(keeper))
+        return new_match(keeper)
     if keeper.log.broken:
         return _cannot_replay(keeper, keeper.log.broken)
     match, deal = keeper.log.match, public.deal if public else None
@@ -67,23 +67,26 @@ def _cannot_replay(keeper: Scorekeeper, broken: int) -> Dialog:
     resume = Text("Resume from the last good move")
     options = (
         Option("resume", resume, lambda: keeper.commit(Undo(broken))),
-        Option("new", Text("New match"), lambda: new_match(keeper, first_draft(keeper))),
+        Option("new", Text("New match"), lambda: new_match(keeper)),
     )
     line = Text("Saved steps that cannot be replayed: {count}", count=broken)
     return Dialog("cannot_replay", Text("The saved match is damaged"), options, (line,))
 
 
-def _match_over(keeper: Scorekeeper, match: Match, more: Option) -> Dialog:
+def ending(match: Match) -> Text:
+    """How a match that is over came out."""
     if match.abandoned:
-        title = Text("Match abandoned")
-    elif match.winner is None:
-        title = Text("The match is drawn")
-    else:
-        title = Text("{team} win the match!", team=match.winner)
-    again = Option("new", Text("New match"), lambda: new_match(keeper, first_draft(keeper)))
+        return Text("Match abandoned")
+    if match.winner is None:
+        return Text("The match is drawn")
+    return Text("{team} win the match!", team=match.winner)
+
+
+def _match_over(keeper: Scorekeeper, match: Match, more: Option) -> Dialog:
+    again = Option("new", Text("New match"), lambda: new_match(keeper))
     line = Text("Deals played: {count}", count=len(match.scored))
     levels = tuple(Tile(team, match.standing.levels[team], team) for team in Team)
-    return Dialog(Key.MATCH_OVER, title, (again, more), (line,), levels)
+    return Dialog(Key.MATCH_OVER, ending(match), (again, more), (line,), levels)
 
 
 def _question(keeper: Scorekeeper, match: Match) -> Dialog:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from controller.rules.moves import Pass
+from controller.rules.moves import Pass, Way
 from controller.table import notices
 from controller.table.dialogue.describe import describe_entry, describe_step
 from controller.table.dialogue.dialog import Next, confirm
-from controller.table.log import Entry, Rewrite, StartDeal, Undo
+from controller.table.log import Accept, Entry, Rewrite, StartDeal, Undo
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.tricks import Step
 from controller.words.text import Text
@@ -22,6 +22,20 @@ def undo(keeper: Scorekeeper) -> Next:
         return keeper.commit(Undo(len(keeper.log.entries) - keep)) if keeper.log else None
 
     return confirm("undo", Text("Undo this?"), Text("Undo"), take_back, what)
+
+
+def since_last_score(keeper: Scorekeeper) -> int:
+    """How many entries to undo, to be at the start of the last deal that was scored.
+
+    None, unless that deal was score only and nothing has been decided since.
+    """
+    match = keeper.match
+    if not (keeper.log and match and match.scored) or keeper.log.broken or match.steps:
+        return 0
+    kinds = [type(entry.changes[-1]) for entry in reversed(keeper.log.entries)]
+    is_last = Accept in kinds[:1] or kinds[:2] == [StartDeal, Accept]
+    is_plain = match.scored[-1].deal_log.start.way is Way.SCORE_ONLY
+    return kinds.index(StartDeal, kinds.index(Accept)) if is_last and is_plain else 0
 
 
 def _last_step(entries: Sequence[Entry]) -> tuple[int, object] | None:

@@ -1,0 +1,49 @@
+"""Where a clip's sound is: among the family's own recordings, or else those that are shipped."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from controller.words.clips import CLIPS, SHIPPED
+from controller.words.speech import Language
+from controller.words.text import Text
+
+FOLDER = "voices"
+KINDS = (".wav", ".mp3", ".ogg", ".flac")
+LARGEST_BYTES = 5_000_000
+_NAMES = {name.casefold(): name for name in CLIPS}
+
+
+def _clip_of(path: Path) -> str | None:
+    """Whatever its case, and although a system that hides suffixes let one be typed twice."""
+    return _NAMES.get(path.name.partition(".")[0].strip().casefold())
+
+
+def _fault(path: Path) -> Text | None:
+    if _clip_of(path) is None:
+        return Text("{file} is not named after any call", file=path.name)
+    if path.suffix.lower() not in KINDS:
+        return Text("{file} must be saved as WAV, MP3, Ogg or FLAC", file=path.name)
+    if path.stat().st_size > LARGEST_BYTES:
+        return Text("{file} is over 5 MB", file=path.name)
+    return None
+
+
+def _files(own: Path, language: Language) -> list[Path]:
+    found = (own / language).glob("[!.]*")
+    return sorted(p for p in found if p.is_file() and p.name not in ("Thumbs.db", "desktop.ini"))
+
+
+def recordings_of(clip: str, language: Language, own: Path | None) -> Iterator[Path]:
+    """The best first. No folder is read until the first is asked for."""
+    for path in _files(own, language) if own else ():
+        if _clip_of(path) == clip and not _fault(path):
+            yield path
+    yield SHIPPED / language / f"{clip}.ogg"
+
+
+def faults(own: Path) -> list[Text]:
+    """Why some of the family's recordings are not used."""
+    astray = [path for path in own.glob("[!.]*") if path.suffix.lower() in KINDS]
+    found = (_fault(path) for language in Language for path in _files(own, language))
+    moves = (Text("{file} belongs in the folder zh or en", file=path.name) for path in astray)
+    return [*moves, *filter(None, found)]

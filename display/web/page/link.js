@@ -1,0 +1,57 @@
+// Talking to the table.
+
+import { state, tell } from "./state.js";
+
+const POLL_LIMIT_MS = 30000;
+const RETRY_MS = 1000;
+
+let polling = new AbortController();
+
+const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
+
+function call(path, options) {
+  const headers = { Authorization: `Bearer ${localStorage.getItem("token") || ""}` };
+  return fetch(path, { ...options, headers });
+}
+
+// The answer; or nothing, once the player has been told why.
+export async function post(path, body) {
+  const { words } = state.view;
+  try {
+    const response = await call(path, { method: "POST", body });
+    if (!response.ok) return tell(words.busy);
+    const answer = await response.json();
+    return answer.error ? tell(words[answer.error] || answer.error) : answer;
+  } catch {
+    return tell(words.offline);
+  }
+}
+
+export const act = (body) => post("/act", JSON.stringify(body));
+
+export function useToken(token) {
+  localStorage.setItem("token", token);
+  polling.abort();
+}
+
+export async function follow(take) {
+  // A connection that died while the tab was suspended never answers.
+  document.addEventListener("visibilitychange", () => document.hidden || polling.abort());
+  for (let has = ""; ; ) {
+    polling = new AbortController();
+    const limit = setTimeout(() => polling.abort(), POLL_LIMIT_MS);
+    try {
+      const fresh = await (await call(`/view?has=${has}`, { signal: polling.signal })).json();
+      has = fresh.version;
+      if (fresh.scene) take(fresh);
+    } catch (error) {
+      has = "";
+      if (error.name !== "AbortError") {
+        state.offline = true;
+        state.draw();
+        await pause(RETRY_MS);
+      }
+    }
+    clearTimeout(limit);
+  }
+}

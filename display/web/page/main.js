@@ -1,0 +1,69 @@
+// Chooses the screen, and draws it into five regions that keep their places.
+
+import { button, byId, fill, ignoreDoubleTaps, make } from "./dom.js";
+import { edit } from "./editor.js";
+import { handScreen, held } from "./hand.js";
+import { act, follow } from "./link.js";
+import { namePage, openStart, seatsScreen } from "./lobby.js";
+import { openPast, openPicture, openSheet, openStandings } from "./records.js";
+import { proposalScreen, scoringScreen, undoButton } from "./scoring.js";
+import { open, state } from "./state.js";
+import { header, table } from "./table.js";
+
+function menuPage() {
+  const { words, own, may_name, seat, has_scores } = state.view;
+  const leave = async () => (await act({ do: "leave" })) && open(null);
+  const entries = [
+    button("sheet", words.sheet, () => openSheet(), has_scores),
+    button("standings", words.standings, () => openStandings()),
+    button("past", words.past, openPast),
+    button("enter", words.enter, () => edit(held()), Boolean(own?.can.enter)),
+    button("name", words.add, () => open(namePage), may_name),
+    button("leave", words.leave, leave, seat !== undefined),
+  ];
+  const actions = [button("cancel", words.back, () => open(null))];
+  return { layout: "page", main: [make("div", "menu", ...entries)], actions };
+}
+
+function betweenScreen() {
+  const { words, scene, scoring, has_scores } = state.view;
+  const actions = scoring.can_start && [
+    has_scores && undoButton(),
+    has_scores && button("hint picture", words.picture, () => openPicture()),
+    button("play new", words.new_match, openStart),
+  ];
+  return { layout: "page", main: [table()], message: scene.prompt, actions: actions || [] };
+}
+
+function screen() {
+  const { seat, own, scoring, words, score_only } = state.view;
+  // The table may have gone for good, and then no hand must stay on the phone.
+  if (state.offline) return { layout: "page", message: { text: words.offline, tone: "warn" } };
+  if (scoring?.proposal) return proposalScreen();
+  const page = state.page?.();
+  if (page) return page;
+  state.page = null;
+  if (seat === undefined) return seatsScreen();
+  if (own) return handScreen();
+  return score_only ? scoringScreen() : betweenScreen();
+}
+
+state.draw = () => {
+  if (!state.view) return;
+  const { layout, main = [], message = {}, reach = [], actions = [] } = screen();
+  const { text = "", advice = "", tone = "plain" } = (!state.offline && state.told) || message;
+  document.documentElement.lang = state.view.language;
+  document.body.dataset.layout = layout;
+  fill(byId("header"), [...header(), button("more", state.view.words.more, () => open(menuPage))]);
+  fill(byId("main"), main);
+  byId("message").className = `${tone} ${text.length + advice.length > 60 ? "long" : ""}`;
+  fill(byId("message"), [make("b", "", text), make("small", "", advice)]);
+  fill(byId("reach"), reach);
+  fill(byId("actions"), actions);
+};
+
+ignoreDoubleTaps();
+follow((view) => {
+  Object.assign(state, { view, offline: false });
+  state.draw();
+});

@@ -1,0 +1,88 @@
+"""A loudspeaker that may be absent. A thread decodes and plays, so that nothing waits for it."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+import pygame
+
+RATE, BUFFER = 48_000, 1024
+RETRY_SECONDS = 20
+LONGEST_CLIP_SECONDS = 6
+
+log = logging.getLogger("cardtable")
+
+
+def open_device() -> str | None:
+    """Says why, if it cannot."""
+    try:
+        pygame.mixer.init(RATE, channels=2, buffer=BUFFER)
+    except (pygame.error, NotImplementedError) as error:
+        return str(error)
+    return None
+
+
+class Loudspeaker:
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "speaker")
+        self._stopped = threading.Event()
+        self._retry_at = 0.0
+        self._told: set[object] = set()
+        self._work: Future[None] | None = None
+        # Opened at once, since a television takes a second to notice that sound has begun.
+        self._is_open()
+
+    @property
+    def busy(self) -> bool:
+        return self._work is not None and not self._work.done()
+
+    def play(self, clips: Sequence[Iterable[Path]], volume: float) -> None:
+        """One clip after another, in place of any call in progress.
+
+        Of each clip's files, the first that opens is played. `volume` is from 0 to 1.
+        """
+        self.stop()
+        self._stopped = threading.Event()
+        if self._is_open():
+            self._work = self._thread.submit(self._play, clips, volume, self._stopped)
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def close(self) -> None:
+        self.stop()
+        self._thread.shutdown()
+        pygame.mixer.quit()
+
+    def _is_open(self) -> bool:
+        """Not on the thread: SDL cannot start sound there while it starts the screen here."""
+        if not pygame.mixer.get_init() and time.monotonic() >= self._retry_at:
+            self._retry_at = time.monotonic() + RETRY_SECONDS
+            if fault := open_device():
+                self._tell("device", f"No sound ({fault}). The table plays on, and keeps trying.")
+        return bool(pygame.mixer.get_init())
+
+    def _play(self, clips: Sequence[Iterable[Path]], volume: float, stop: threading.Event) -> None:
+        for files in clips:
+            if stop.is_set():
+                return
+            if sound := next(filter(None, map(self._decode, files)), None):
+                sound.set_volume(volume)
+                sound.play()
+                stop.wait(min(sound.get_length(), LONGEST_CLIP_SECONDS) + BUFFER / RATE)
+                sound.stop()
+
+    def _decode(self, path: Path) -> pygame.mixer.Sound | None:
+        try:
+            return pygame.mixer.Sound(str(path))
+        except (pygame.error, OSError) as error:
+            self._tell(path, f"{path} cannot be played: {error}")
+            return None
+
+    def _tell(self, about: object, message: str) -> None:
+        if about not in self._told:
+            self._told.add(about)
+            log.warning("%s", message)

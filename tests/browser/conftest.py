@@ -1,0 +1,32 @@
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from controller.words.speech import Language
+from tests.browser.phone import Phone
+from tests.room import Room
+
+FLAGS = ["--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture(params=Language)
+def opened(request, tmp_path):
+    """Opens a room in each language, and gives it with a maker of phones."""
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs Chromium")
+    expect.set_options(timeout=30_000)
+    with ExitStack() as stack:
+
+        def open_room(way, **more):
+            room = Room(tmp_path, way, request.param, **more)
+            stack.callback(lambda: room.rig.close())
+            room.open_screen()
+            playwright = room.meanwhile(lambda: sync_playwright().start())
+            stack.callback(room.meanwhile, playwright.stop)
+            launch = playwright.chromium.launch
+            browser = room.meanwhile(lambda: launch(executable_path=chromium, args=FLAGS))
+            return room, lambda name: Phone(room, browser, f"{request.param}-{name}")
+
+        yield open_room

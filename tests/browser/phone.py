@@ -1,0 +1,92 @@
+"""A phone in Chromium, as an app's own browser is: with no secure context and no `blob:`."""
+
+import os
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+SIZES = {"small": (360, 560), "tall": (390, 844), "wide": (640, 340)}
+# Longer than the page waits for the second half of a double tap.
+PAUSE_SECONDS = 0.75
+IN_AN_APP = Path(__file__).with_name("in_an_app.js").read_text()
+FAULTS = Path(__file__).with_name("faults.js").read_text()
+PLACES = """() => [...document.querySelectorAll("#reach > *, #actions > *, #message")]
+  .map((each) => JSON.stringify(each.getBoundingClientRect()))"""
+
+
+class Phone:
+    """Each step runs on the room's other thread, while this one keeps the table going."""
+
+    def __init__(self, room, browser, name):
+        self.room, self.name, self.errors = room, name, []
+        self._last = None
+        self.page = self.do(lambda: self._open(browser))
+
+    def _open(self, browser):
+        width, height = SIZES["small"]
+        page = browser.new_page(
+            viewport={"width": width, "height": height}, is_mobile=True, has_touch=True
+        )
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.add_init_script(IN_AN_APP)
+        page.goto(f"http://127.0.0.1:{self.room.port}/")
+        return page
+
+    def do(self, work):
+        return self.room.meanwhile(work)
+
+    def tap(self, selector, index=0, times=1):
+        """With `times`, that is so many taps in quick succession."""
+
+        def tap():
+            found = self.page.locator(selector).nth(index)
+            expect(found).to_be_enabled()
+            box = found.bounding_box()
+            spot = complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            if self._last and abs(spot - self._last) < 32:
+                time.sleep(PAUSE_SECONDS)
+            self._last = spot
+            # Events that carry their own times, so that a slow machine cannot pull them apart.
+            link, now = self.page.context.new_cdp_session(self.page), time.time()
+            for number in range(times):
+                for kind in ("mousePressed", "mouseReleased"):
+                    at = {"x": spot.real, "y": spot.imag, "timestamp": now + 0.2 * number}
+                    link.send(
+                        "Input.dispatchMouseEvent",
+                        {"type": kind, "button": "left", "clickCount": 1, **at},
+                    )
+                time.sleep(0.2 * (times > 1))
+
+        self.do(tap)
+
+    def sees(self, selector, count=1):
+        self.do(lambda: expect(self.page.locator(selector)).to_have_count(count))
+
+    def reads(self, selector, text):
+        self.do(lambda: expect(self.page.locator(selector)).to_contain_text(text))
+
+    def ask(self, script):
+        return self.do(lambda: self.page.evaluate(script))
+
+    def cards(self, selector):
+        return self.ask(
+            f"[...document.querySelectorAll('{selector}')].map((each) => each.dataset.card)"
+        )
+
+    def look(self, screen):
+        """At every size, all of it must fit."""
+
+        def look():
+            faults = {}
+            for size, (width, height) in reversed(SIZES.items()):
+                self.page.set_viewport_size({"width": width, "height": height})
+                self.page.wait_for_function(
+                    f"() => innerHeight <= {height} || innerWidth > {width}"
+                )
+                if folder := os.environ.get("SCREENSHOTS"):
+                    self.page.screenshot(path=Path(folder, f"{self.name}-{screen}-{size}.png"))
+                faults[size] = self.page.evaluate(FAULTS)
+            return faults
+
+        assert (self.do(look), self.errors) == ({size: [] for size in SIZES}, []), screen

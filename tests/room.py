@@ -1,0 +1,128 @@
+"""A table with its phones' server on loopback, and photos for it to read."""
+
+import http.client
+import io
+import json
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+from PIL import Image
+
+from controller.rules.games import game_of
+from controller.rules.moves import Way
+from controller.sim.rig import Build, Rig
+from controller.station.phones.connections import PhoneConnections
+from controller.station.settings import Phones
+from controller.store.standings import MatchPoints
+from controller.table.commands import Choose, Show, StartMatch
+from controller.table.log import NewMatch
+from controller.words.speech import Language
+from display.inputs import Push
+from tests.helpers import draws, filled, guandan_terms
+from vision.fakes import Felt
+
+NAMES = ("<b>甲</b>", "Bartholomew Featherstone", "欧阳上官司马诸葛东方", "小美🐼")
+HAND = "BJ LJ SA HA DA SK CK HQ DJ ST S9 H9 C8 D7 S6 S5 H5 C4 D4 S3 H3 C3 H2 D2 CJ CT D8"
+
+
+class Room:
+    """A simulated table that is stepped while phones talk to it."""
+
+    def __init__(self, data, way=Way.TRACKED, language=Language.ENGLISH, terms=None, **config):
+        """With no `way`, no match is begun."""
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        settings = Phones(address="127.0.0.1", port=self.port)
+        own_buttons = config.pop("own_buttons", True)
+        self.rig = Rig(
+            Build(language=language),
+            equip=lambda station: station.features.append(
+                PhoneConnections(station, settings, data, own_buttons, MatchPoints())
+            ),
+            **config,
+        )
+        self.pool, terms = ThreadPoolExecutor(1), terms or guandan_terms()
+        if way:
+            setup = NewMatch(game_of(terms.rules), terms.rules, way, NAMES)
+            self.rig.station.send(StartMatch(setup, terms=terms))
+        if way is Way.TRACKED:
+            size = self.keeper.deal.hand_size
+            self.keeper.move(*draws(filled(size, " ".join(HAND.split()[:size]), "", "", "")))
+        self.rig.station.send(Show(None))
+
+    @property
+    def keeper(self):
+        return self.rig.station.table._keeper
+
+    def until(self, happened):
+        deadline = time.monotonic() + 60
+        while not happened():
+            assert time.monotonic() < deadline
+            self.rig.wait(0.025)
+            time.sleep(0.01)
+
+    def meanwhile(self, work):
+        future = self.pool.submit(work)
+        self.until(future.done)
+        return future.result()
+
+    def listening(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def open_screen(self):
+        self.rig.station.give(Push("hint", held=True), self.rig.now)
+        self.rig.station.send(Choose("phones"))
+        self.until(lambda: self.rig.scene.panel.figure)
+
+    def call(self, path, body=None, token="", **headers):
+        def send():
+            connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
+            data = json.dumps(body).encode() if isinstance(body, dict) else body
+            connection.request(
+                "GET" if body is None else "POST",
+                path,
+                data,
+                {"Authorization": f"Bearer {token}", **headers},
+            )
+            response = connection.getresponse()
+            return response.status, response.read()
+
+        self.rig.wait(0.05)
+        time.sleep(0.06 if body is None else 0.2)
+        status, raw = self.meanwhile(send)
+        return json.loads(raw) if status == 200 and raw.startswith(b"{") else status
+
+    def confirm(self, seat):
+        self.until(lambda: self.rig.scene.panel.key == "phone_code")
+        self.rig.wait(1)
+        self.rig.push(seat, "play")
+
+    def sit(self, seat):
+        self.open_screen()
+        token = self.call("/act", {"do": "sit", "seat": seat})["token"]
+        if self.keeper.config.has_sensors:
+            self.confirm(seat)
+        self.rig.station.send(Show(None))
+        return token
+
+    def act(self, token, do, **more):
+        """As the page does, with the stamp of the latest view."""
+        view = self.call("/view", token=token)
+        stamp = (view.get("own") or view.get("scoring") or {}).get("stamp", "")
+        return self.call("/act", {"do": do, "stamp": stamp, **more}, token)
+
+
+def photo_of(cards):
+    """As a phone held upright saves it: on its side, with a tag that says so."""
+    felt, file = Felt(1, index_height=48), io.BytesIO()
+    felt.lay(0, dict(enumerate(cards)))
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(cv2.cvtColor(felt.picture(), cv2.COLOR_BGR2RGB)).rotate(90, expand=True).save(
+        file, "JPEG", exif=exif, quality=92
+    )
+    return file.getvalue()
