@@ -77,6 +77,8 @@ class Room:
         self.rig.station.give(Push("hint", held=True), self.rig.now)
         self.rig.station.send(Choose("phones"))
         self.until(lambda: self.rig.scene.panel.figure)
+        while "scene" not in self.call("/view"):
+            pass
 
     def call(self, path, body=None, token="", **headers):
         def send():

@@ -38,7 +38,8 @@ def offline(seat: Seat) -> Notice:
 
 def refused(seat: Seat, refusal: Refusal) -> Notice:
     text = Text("{seat}: {why}", seat=seat, why=explain(refusal))
-    return Notice(Topic.REFUSED, text, (seat,), Text("Spread the cards out, or take them back"))
+    remedy = Text("{seat}: spread them, or take them back", seat=seat)
+    return Notice(Topic.REFUSED, text, (seat,), remedy)
 
 
 def foul(deal: Deal, called: Foul) -> Notice:

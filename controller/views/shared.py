@@ -27,7 +27,6 @@ from display.scene import Badge, Gauge, Header, Key, Place, Prompt, Scene, Score
 
 BACK = Text("Back")
 _QUIET = (Topic.INFO, Topic.FOUL)
-_WITH_REMEDY = (Topic.REFUSED, Topic.OFFLINE)
 
 
 def shared_scene(table: Table, words: Wording, suggestion: Suggestion | None = None) -> Scene:
@@ -185,7 +184,7 @@ def _prompt(
     if notice:
         lines = notice.text, notice.advice or ""
         # The large line says what to do, and the small one why.
-        large, small = lines[::-1] if notice.topic in _WITH_REMEDY and notice.advice else lines
+        large, small = lines[::-1] if notice.topic is Topic.REFUSED else lines
         return Prompt(
             words(large),
             words(small),

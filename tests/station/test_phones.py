@@ -196,12 +196,18 @@ def opened(tmp_path):
         yield open_room
 
 
-def test_a_tap_that_is_sent_twice_does_one_thing(opened):
+@pytest.fixture
+def banker(opened):
     room = opened(Way.WATCHED, terms=shengji_terms())
     token = room.sit(SOUTH)
     room.keeper.move(NameTrump(Suit.SPADES, SOUTH))
     room.rig.station.send(Show(None))
     room.act(token, "enter", cards=(held := [*HAND.split(), "CA", "CQ", "C9", "C7", "C6", "C5"]))
+    return room, token, held
+
+
+def test_a_tap_that_is_sent_twice_does_one_thing(banker):
+    room, token, held = banker
     stamp = room.call("/view", token=token)["own"]["stamp"]
     assert room.call("/act", {"do": "play", "cards": held[-8:], "stamp": stamp}, token) == {}
     again = room.call("/act", {"do": "play", "cards": ["BJ"], "stamp": stamp}, token)
@@ -209,12 +215,8 @@ def test_a_tap_that_is_sent_twice_does_one_thing(opened):
     assert sorted(own_cards(room.call("/view", token=token))) == sorted(held[:-8])
 
 
-def test_a_phone_asks_which_cards_went_in_a_burial_that_nothing_saw(opened):
-    room = opened(Way.WATCHED, terms=shengji_terms())
-    token = room.sit(SOUTH)
-    room.keeper.move(NameTrump(Suit.SPADES, SOUTH))
-    room.rig.station.send(Show(None))
-    room.act(token, "enter", cards=(held := [*HAND.split(), "CA", "CQ", "C9", "C7", "C6", "C5"]))
+def test_a_phone_asks_which_cards_went_in_a_burial_that_nothing_saw(banker):
+    room, token, held = banker
     room.act(token, "play")
     room.act(token, "hint")
     own = room.call("/view", token=token)["own"]

@@ -194,7 +194,7 @@ def test_a_play_that_does_not_beat_is_called_once_and_the_table_goes_on(bench, p
 
 def test_an_illegal_play_that_is_pressed_for_is_named_and_can_be_taken_back(bench):
     bench.play("S9", "S4")
-    assert bench.scene.prompt.text == "East: that does not beat Single 9"
+    assert bench.scene.prompt.advice == "East: that does not beat Single 9"
     bench.lift(EAST, wait=2)
     bench.act("E SK")
     assert (bench.plays, bench.scene.prompt.tone) == (["S S9", "E SK"], "plain")
@@ -246,7 +246,7 @@ def test_hint_cycles_a_wildcards_readings_until_the_next_seat_acts(bench):
     for _ in range(4):
         shown.append(bench.scene.places[SOUTH].caption)
         bench.press(SOUTH, "hint")
-    assert shown == ["Plate to 8", "Tube to 9", "Tube to 8", "Plate to 8"]
+    assert shown == ["Plate 777888", "Tube 778899", "Tube 667788", "Plate 777888"]
     bench.play("-")
     bench.press(SOUTH, "hint")
     assert bench.deal.top.reading.kind is Kind.TUBE

@@ -104,7 +104,7 @@ def test_a_throw_that_is_challenged_by_button_is_cut_and_the_proof_is_no_play(be
     king = bench.lay(SOUTH, "SK S4")[:1]
     bench.press(SOUTH)
     bench.press(EAST, "pass")
-    assert (bench.deal.stage, bench.scene.prompt.text) == (Stage.TAKE_BACK, "South's throw fails")
+    assert (bench.deal.stage, bench.scene.prompt.advice) == (Stage.TAKE_BACK, "South's throw fails")
     bench.lay(NORTH, "S9")
     bench.lift(NORTH)
     bench.lift(SOUTH, king)
@@ -116,7 +116,7 @@ def test_a_tractor_with_one_card_hidden_is_not_left_as_a_failed_throw():
     bench = Bench.shengji(["SQ SQ SK SK", "SA", "", ""])
     bench.lay(SOUTH, "SQ SQ SK SK", hidden=1)
     bench.press(SOUTH)
-    assert bench.scene.prompt.advice == "Take back ♠K ♠K and leave ♠Q"
+    assert bench.scene.prompt.text == "Take back ♠K ♠K and leave ♠Q"
     bench.spread()
     assert bench.record == ["S SK SK SQ SQ"]
 
@@ -124,7 +124,7 @@ def test_a_tractor_with_one_card_hidden_is_not_left_as_a_failed_throw():
 def test_with_the_hands_known_a_revoke_that_is_pressed_for_is_refused_at_once():
     bench = Bench.shengji(["SA", "SK HA", "", ""])
     bench.play("SA", "HA")
-    assert bench.scene.prompt.text == "East: ♠ Spades must be followed"
+    assert bench.scene.prompt.advice == "East: ♠ Spades must be followed"
 
 
 @pytest.mark.parametrize("pressed", [False, True])
