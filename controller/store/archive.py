@@ -77,6 +77,8 @@ def write(connection: sqlite3.Connection, data: Path, path: Path) -> Contents:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+    # FAT keeps a file's length beside its name, so under the new name it is empty until synced.
+    sync(path)
     sync(path.parent)
     return contents
 

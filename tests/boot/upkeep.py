@@ -31,6 +31,8 @@ def stick_carries_the_history(table):
     stick.unlink(missing_ok=True)
     run("mkfs.vfat", "-C", stick, 65536, capture_output=True)
     _plug_in(table, stick)
+    # In use, it is not unmounted, which would write out whatever the table had left unsynced.
+    holder = table.run("cd /media/cardtable/*/; setsid sleep 600 >/dev/null 2>&1 & echo $!")
     table.press("m")
     table.choose(SET_UP)
     table.look("set-up")
@@ -39,6 +41,7 @@ def stick_carries_the_history(table):
     table.settle(3)
     table.look("backed-up")
     table.pull_out()
+    table.run(f"kill {holder}")
     run("mcopy", "-n", "-i", stick, "::*.zip", copy := table.folder / "backup.zip")
     assert archive.contents_of(copy).matches == 1
     table.run(f"systemctl stop cardtable; rm -rf {DATA}/table* {DATA}/backups")

@@ -132,6 +132,13 @@ def test_a_backup_that_is_newer_or_unsound_changes_nothing(tmp_path, saved, chan
     assert (done.exit_code, message in done.stderr, files(data)) == (2, True, before)
 
 
+def test_a_backup_is_synced_under_its_own_name_as_a_fat_stick_needs(tmp_path, saved, monkeypatch):
+    synced = []
+    monkeypatch.setattr("controller.store.archive.sync", synced.append)
+    cardtable(tmp_path / "club", "backup", path := tmp_path / "more.zip")
+    assert synced[-2:] == [path, tmp_path]
+
+
 def test_a_restore_waits_for_the_table_to_stop_and_a_backup_does_not(tmp_path, saved):
     with closing(History(tmp_path / "club")):
         assert "already running" in cardtable(tmp_path / "club", "restore", saved).stderr
