@@ -10,7 +10,7 @@ from controller.words.text import Text
 FOLDER = "voices"
 KINDS = (".wav", ".mp3", ".ogg", ".flac")
 LARGEST_BYTES = 5_000_000
-_NAMES = {name.casefold(): name for name in CLIPS}
+_NAMES = {each.casefold(): name for name, words in CLIPS.items() for each in (name, *words)}
 
 
 def _clip_of(path: Path) -> str | None:

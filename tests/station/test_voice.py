@@ -156,7 +156,7 @@ def test_every_clip_is_shipped_with_what_was_heard_in_it(language):
 def test_a_familys_recording_is_used_and_one_that_is_not_is_named(tmp_path):
     (folder := tmp_path / "zh").mkdir()
     for name in (
-        "Bomb.WAV",
+        "炸弹.WAV",
         "pair-a.mp3.mp3",
         "straight.m4a",
         "zhadan.wav",
@@ -168,7 +168,7 @@ def test_a_familys_recording_is_used_and_one_that_is_not_is_named(tmp_path):
         next(voice_files.recordings_of(c, Language.CHINESE, tmp_path)).name
         for c in ("bomb", "pair-A", "straight")
     ]
-    assert used == ["Bomb.WAV", "pair-a.mp3.mp3", "straight.ogg"]
+    assert used == ["炸弹.WAV", "pair-a.mp3.mp3", "straight.ogg"]
     assert [say(fault, Language.ENGLISH) for fault in voice_files.faults(tmp_path)] == [
         "tube.ogg belongs in the folder zh or en",
         "straight.m4a must be saved as WAV, MP3, Ogg or FLAC",
