@@ -24,7 +24,7 @@ from controller.station.setup.sticks import Sticks
 from controller.station.setup.tool import Tool
 from controller.station.setup.wizard import Wizard, finds_devices
 from controller.station.station import Ending, Feature, Signal, Station
-from controller.station.voice import Speaker, Voice
+from controller.station.voice import Voice
 from controller.store.history import History
 from controller.store.log_store import SqliteLogStore
 from controller.store.roster import add_player, roster
@@ -52,7 +52,6 @@ class Site:
     # Started by the service: it may switch the box off, and shows faults instead of exiting.
     appliance: bool = False
     pin_factory: Callable[[int | None], Any] = header_pins
-    speaker: Callable[[], Speaker] = Loudspeaker
 
 
 def assemble(
@@ -89,7 +88,7 @@ def assemble(
     phones = PhoneConnections(station, settings.phones, site.data, own_buttons, worth)
     if after is Ending.SET_UP_DONE:
         phones.forget_buttons()
-    voice = Voice(station, site.speaker(), settings.voice, site.data / voice_files.FOLDER)
+    voice = Voice(station, Loudspeaker(), settings.voice, site.data / voice_files.FOLDER)
     station.features += [
         *tools,
         sticks,

@@ -15,10 +15,10 @@ from controller.table.commands import Show
 from controller.table.dialogue.dialog import CLOSE, Dialog, Key, Next, Option, Swap
 from controller.table.match import Match
 from controller.views import sheets
-from controller.views.standings import PAIRS, TONIGHT, standings_grid
+from controller.views.standings import PAIRS, TONIGHT, standings_grid, standings_title
 from controller.words.names import GAMES
 from controller.words.speech import shortened
-from controller.words.text import Joined, Text
+from controller.words.text import Text
 from display import inputs
 from hardware.events import Edge
 
@@ -44,7 +44,7 @@ class Scores(Feature):
         self._idle_pages = 0
 
     def options(self) -> Sequence[Option]:
-        standings = Option("standings", _STANDINGS, lambda: self.standings(self._game))
+        standings = Option("standings", _STANDINGS, lambda: self.standings(self._table.game))
         sheet = Option("sheet", _SHEET, lambda: self._sheet(self._station.latest))
         return [sheet, standings] if self._table.match else [standings]
 
@@ -69,11 +69,6 @@ class Scores(Feature):
                 self._idle_pages += 1
                 shown = Dialog(Key.IDLE, page.title, (CLOSE,), grid=page.grid)
                 self._station.send(Show(Swap(shown) if dialog.key == Key.IDLE else shown))
-
-    @property
-    def _game(self) -> Game:
-        table = self._table
-        return table.match.setup.game if table.match else table.config.game
 
     def standings(
         self, game: Game, tonight: bool = True, pairs: bool = False, page: int = 0
@@ -109,7 +104,7 @@ class Scores(Feature):
             Option("earlier", Text("Past matches"), self._earlier),
             Option("evening", Text("New evening"), self._new_evening),
         ]
-        title = Joined((GAMES[game], TONIGHT[tonight], PAIRS[pairs]))
+        title = standings_title(game, tonight, pairs)
         if not rows:
             return Dialog(
                 "standings",

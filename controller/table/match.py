@@ -125,6 +125,11 @@ class Match:
                 origins.append(index)
         return tuple(origins)
 
+    def if_scored(self, result: Result) -> Scored:
+        """What this result of the deal in play would do to the standing."""
+        assert self.deal_log
+        return Scored(self.deal_log, result, self.standing, self.standing.after(result))
+
     def apply(self, change: Change) -> "Match | Refusal":
         current = self.deal_log
         match change:

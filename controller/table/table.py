@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from controller.rules.deal import Deal, Stage
+from controller.rules.games import Game
 from controller.rules.moves import EnterResult, Play
 from controller.rules.results import Result
 from controller.rules.seats import Seat
@@ -90,6 +91,11 @@ class Table:
     def match(self) -> Match | None:
         """With every card that the table knows. An audience is given `public`."""
         return self._keeper.match
+
+    @property
+    def game(self) -> Game:
+        """That of the last match, or else the table's usual."""
+        return self.match.setup.game if self.match else self.config.game
 
     @property
     def deal(self) -> Deal | None:

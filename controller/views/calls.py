@@ -56,9 +56,8 @@ def calls(table: Table, with_fouls: bool) -> list[Call]:
         for foul in public_fouls(match, public) if with_fouls else ():
             trick = None if foul.play is None else deal.trick_number(foul.play)
             found.append(Call((_SEATS[foul.seat], "foul"), trick))
-    if (result := table.announced) and match.deal_log:
-        scored = Scored(match.deal_log, result, match.standing, match.standing.after(result))
-        found += _of_result(scored, len(match.scored) + 1)
+    if table.announced:
+        found += _of_result(match.if_scored(table.announced), len(match.scored) + 1)
     return found
 
 

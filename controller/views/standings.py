@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from controller.rules.games import Game
 from controller.store.standings import Row
+from controller.words.names import GAMES
 from controller.words.text import Joined, Text
 
 Grid = tuple[tuple[object, ...], ...]
@@ -27,6 +28,10 @@ _RATES: dict[Game, dict[Text, Callable[[Row], object]]] = {
         ),
     },
 }
+
+
+def standings_title(game: Game, tonight: bool, pairs: bool) -> Joined:
+    return Joined((GAMES[game], TONIGHT[tonight], PAIRS[pairs]))
 
 
 def standings_grid(game: Game, rows: Sequence[Row], shown: slice = slice(None)) -> Grid:

@@ -8,10 +8,10 @@ from controller.station.station import Station
 from controller.store.matches import Stored, recent_matches, stored_matches
 from controller.store.standings import MatchPoints, standings
 from controller.views import sheets
-from controller.views.standings import PAIRS, TONIGHT, standings_grid
+from controller.views.standings import PAIRS, TONIGHT, standings_grid, standings_title
 from controller.words.names import GAMES
 from controller.words.speech import Wording, shortened
-from controller.words.text import Joined, Text
+from controller.words.text import Text
 from display.painter import as_png
 from display.web.messages import Json
 
@@ -68,15 +68,14 @@ class Records:
         return self._once(scene, lambda: as_png(scene, PICTURE_SIZE))
 
     def standings(self, game: Game | None, tonight: bool, pairs: bool) -> Json:
-        table, words = self._station.table, self._station.words
-        game = game or (table.match.setup.game if table.match else table.config.game)
+        game, words = game or self._station.table.game, self._station.words
         other, which = next(each for each in Game if each is not game), (game, tonight, pairs)
         connection = self._station.store.connection
         rows = self._once(which, lambda: standings(connection, *which, self._worth))
         grid = standings_grid(game, rows, slice(MOST_ROWS))
         labels = {"tonight": TONIGHT[not tonight], "pairs": PAIRS[not pairs], "game": GAMES[other]}
         return {
-            "title": words(Joined((GAMES[game], TONIGHT[tonight], PAIRS[pairs]))),
+            "title": words(standings_title(*which)),
             "grid": [list(map(words, row[:NARROW_COLUMNS])) for row in grid],
             "labels": [(name, words(label)) for name, label in labels.items()],
             "others": {"tonight": not tonight, "pairs": not pairs, "game": other},

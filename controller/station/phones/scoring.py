@@ -15,7 +15,6 @@ from controller.table.dialogue.games import DIALOGUES
 from controller.table.dialogue.guandan import tribute_owed
 from controller.table.dialogue.new_match import LENGTHS, first_draft, length, rules_name
 from controller.table.dialogue.shengji import BANDS
-from controller.table.match import Scored
 from controller.words.names import COMPASS, GAMES, PLACES
 from controller.words.text import Joined, Text
 from display.web.messages import Json
@@ -117,10 +116,9 @@ class Scoring:
         """Guandan's result is the `order` of going out, and Shengji's a band of `points`."""
         match = self._table.match
         result = self._result(order, banker, points)
-        if not (result and match and match.deal_log and self.is_score_only) or self.proposal:
+        if not (result and match and self.is_score_only) or self.proposal:
             return MOVED_ON
-        scored = Scored(match.deal_log, result, match.standing, match.standing.after(result))
-        outcome = DIALOGUES[match.setup.game].outcome(scored)
+        outcome = DIALOGUES[match.setup.game].outcome(match.if_scored(result))
         self._propose(seat, commands.EnterScore(result), (outcome.title, outcome.brief))
         return None
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from controller.rules.games import PRESETS, Game, Rules
 from controller.rules.seats import SEATS, Seat
 from controller.table.config import TableConfig
-from controller.table.dialogue.dialog import Dialog, Key, Next, Option, Swap
+from controller.table.dialogue.dialog import Dialog, Key, Option, Swap
 from controller.table.dialogue.games import DIALOGUES
 from controller.table.dialogue.players import PlayerPicker
 from controller.table.log import NewMatch
@@ -131,13 +131,11 @@ def _players(keeper: Scorekeeper, draft: NewMatch) -> Dialog:
     def seated(players: tuple[str, ...]) -> Dialog:
         return _players(keeper, replace(draft, players=players)).at("done")
 
+    picker = PlayerPicker(keeper.config, seated)
+
     def option(seat: Seat) -> Option:
-        picker = PlayerPicker(keeper.config, seated)
         name = draft.players[seat] or GUEST
         return Option(str(seat.value), COMPASS[seat], lambda: picker.one(draft.players, seat), name)
 
-    def all_four() -> Next:
-        return PlayerPicker(keeper.config, seated).all()
-
-    options = (Option("all", Text("Seat all four"), all_four), *map(option, SEATS))
+    options = (Option("all", Text("Seat all four"), picker.all), *map(option, SEATS))
     return _part_of_form(keeper, draft, Key.PLAYERS, Text("Players"), options)

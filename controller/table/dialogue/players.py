@@ -22,24 +22,31 @@ class PlayerPicker:
 
     def __init__(self, config: TableConfig, seated: Callable[[Players], Dialog]) -> None:
         self._config, self._seated = config, seated
-        self._afresh = False
 
     def one(self, players: Players, seat: Seat) -> Dialog:
         return self._ask(players, (seat,))
 
     def all(self) -> Dialog:
-        self._afresh = True
-        return self._ask(("",) * len(SEATS), SEATS)
+        return self._ask(("",) * len(SEATS), SEATS, afresh=True)
 
-    def _ask(self, players: Players, seats: Sequence[Seat], from_groups: bool = False) -> Dialog:
-        """`from_groups` puts the cursor past the last four: the seat before was none of them."""
+    def _ask(
+        self,
+        players: Players,
+        seats: Sequence[Seat],
+        afresh: bool = False,
+        from_groups: bool = False,
+    ) -> Dialog:
+        """If all four are seated `afresh`, those who have sat down are not offered first again.
+
+        `from_groups` puts the cursor past the last four: the seat before was none of them.
+        """
         seat, *later = seats
 
         def sit(name: str, depth: int) -> Next:
             # Somebody who changes seats leaves the old one.
             now = put(tuple("" if each == name else each for each in players), seat, name)
             if later:
-                return Swap(self._ask(now, later, depth > 1), depth)
+                return Swap(self._ask(now, later, afresh, depth > 1), depth)
             return Swap(self._seated(now), depth + 1)
 
         def option(name: str, depth: int = 1) -> Option:
@@ -58,7 +65,7 @@ class PlayerPicker:
             )
 
         title = Text("Who sits {seat}?", seat=COMPASS[seat])
-        first, groups = _offered(self._config.roster(), players if self._afresh else ())
+        first, groups = _offered(self._config.roster(), players if afresh else ())
         dialog = Dialog(
             Key.PLAYER,
             title,

@@ -14,7 +14,7 @@ from controller.table.dialogue.menu import end_dealing
 from controller.table.dialogue.new_match import new_match
 from controller.table.follower import Follower
 from controller.table.log import Undo
-from controller.table.match import Match, Scored
+from controller.table.match import Match
 from controller.table.public import PublicDeal
 from controller.table.scorekeeper import Scorekeeper, Unsaved
 from controller.words.text import Text
@@ -109,10 +109,8 @@ def _question(keeper: Scorekeeper, match: Match) -> Dialog:
 
 
 def _result(keeper: Scorekeeper, follower: Follower, match: Match, result: Result) -> Dialog:
-    assert match.deal_log
-    game, before = dialogue_of(keeper), match.standing
-    after = before.after(result)
-    outcome = game.outcome(Scored(match.deal_log, result, before, after))
+    game, scored = dialogue_of(keeper), match.if_scored(result)
+    outcome, before, after = game.outcome(scored), scored.before, scored.after
     wrong = Option(
         "correct", Text("That is wrong"), lambda: corrections.enter_result(keeper, match, result)
     )
