@@ -6,13 +6,14 @@ import json
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 
-import cv2
 from PIL import Image
 
 from controller.rules.games import game_of
 from controller.rules.moves import Way
 from controller.sim.rig import Build, Rig
+from controller.sim.surface import PIECES
 from controller.station.phones.connections import PhoneConnections
 from controller.station.settings import Phones
 from controller.store.standings import MatchPoints
@@ -21,7 +22,11 @@ from controller.table.log import NewMatch
 from controller.words.speech import Language
 from display.inputs import Push
 from tests.helpers import draws, filled, guandan_terms
-from vision.fakes import Felt
+from vision.fake_camera import PAPER, unseen_stock
+from vision.render import layouts
+from vision.render.cloth import draw_table
+from vision.render.compose import placing, put_card
+from vision.render.deck import Deck
 
 NAMES = ("<b>甲</b>", "Bartholomew Featherstone", "欧阳上官司马诸葛东方", "小美🐼")
 HAND = "BJ LJ SA HA DA SK CK HQ DJ ST S9 H9 C8 D7 S6 S5 H5 C4 D4 S3 H3 C3 H2 D2 CJ CT D8"
@@ -68,6 +73,10 @@ class Room:
         future = self.pool.submit(work)
         self.until(future.done)
         return future.result()
+
+    def lay(self, seat, card, copy=0):
+        self.rig.surface.lay(seat, [[piece for piece in PIECES if piece.card == card][copy]])
+        self.rig.wait(1)
 
     def listening(self):
         with socket.socket() as probe:
@@ -118,13 +127,19 @@ class Room:
         return self.call("/act", {"do": do, "stamp": stamp, **more}, token)
 
 
-def photo_of(cards):
-    """As a phone held upright saves it: on its side, with a tag that says so."""
-    felt, file = Felt(1, index_height=48), io.BytesIO()
-    felt.lay(0, dict(enumerate(cards)))
-    exif = Image.Exif()
+def photo_of(cards, part=slice(None)):
+    """One fan, framed on a `part` of it, and saved on its side as by a phone held upright."""
+    chance, file, exif = Random(1), io.BytesIO(), Image.Exif()
+    deck, page = Deck(chance, unseen_stock(), 48, plain=True), draw_table(chance, 1920, 800)
+    fan = layouts.fan(chance, deck, len(cards), layouts.readable_step(deck) * 1.3, 0.03)
+    poses = [pose.carried(960 + 400j) for pose in fan]
+    for card, pose in zip(cards, poses, strict=True):
+        matrix = placing(pose, deck.width, deck.height)
+        put_card(page, deck.face(card).pixels, matrix, PAPER, 0.4, 0.8 + 1.2j)
+    corners = [pose.centre - pose.turn * complex(deck.width, deck.height) / 2 for pose in poses]
+    edges = [0, *(int(corner.real) for corner in corners[1:]), 1920]
+    first, last, _ = part.indices(len(cards))
+    framed = Image.fromarray(page[:, edges[first] : edges[last], ::-1])
     exif[0x0112] = 6
-    Image.fromarray(cv2.cvtColor(felt.picture(), cv2.COLOR_BGR2RGB)).rotate(90, expand=True).save(
-        file, "JPEG", exif=exif, quality=92
-    )
+    framed.rotate(90, expand=True).save(file, "JPEG", exif=exif, quality=92)
     return file.getvalue()

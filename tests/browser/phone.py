@@ -6,6 +6,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from controller.table.commands import Show
+from tests.helpers import SOUTH
+
 SIZES = {"small": (360, 560), "tall": (390, 844), "wide": (640, 340)}
 # Longer than the page waits for the second half of a double tap.
 PAUSE_SECONDS = 0.75
@@ -35,6 +38,19 @@ class Phone:
 
     def do(self, work):
         return self.room.meanwhile(work)
+
+    def seated(self):
+        """In the south, at a table with sensors."""
+        self.sees("#reach .seat", 4)
+        self.tap("#reach .seat")
+        self.sees(".code")
+        self.look("code")
+        self.room.confirm(SOUTH)
+        self.room.rig.station.send(Show(None))
+        return self
+
+    def type(self, selector, text):
+        self.do(lambda: self.page.fill(selector, text))
 
     def tap(self, selector, index=0, times=1):
         """With `times`, that is so many taps in quick succession."""

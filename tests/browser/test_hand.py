@@ -7,21 +7,10 @@ from PIL import Image
 from controller.rules.cards import Suit
 from controller.rules.moves import NameTrump, Way
 from controller.sim.rig import BOOT_SECONDS
-from controller.sim.surface import PIECES
 from controller.table.commands import Choose, Show
 from tests.browser.phone import PLACES
 from tests.helpers import SOUTH, shengji_terms
 from tests.room import HAND, photo_of
-
-
-def seated(room, phone):
-    phone.sees("#reach .seat", 4)
-    phone.tap("#reach .seat")
-    phone.sees(".code")
-    phone.look("code")
-    room.confirm(SOUTH)
-    room.rig.station.send(Show(None))
-    return phone
 
 
 def photograph(phone, *photos):
@@ -31,22 +20,23 @@ def photograph(phone, *photos):
 
 def of_many_megapixels(photo):
     picture, file = Image.open(io.BytesIO(photo)), io.BytesIO()
-    picture.resize((5400, 9600), Image.Resampling.NEAREST).save(
-        file, "JPEG", exif=picture.getexif()
-    )
+    zoom = (50.1e6 / picture.width / picture.height) ** 0.5
+    size = [round(side * zoom) for side in picture.size]
+    picture.resize(size, Image.Resampling.NEAREST).save(file, "JPEG", exif=picture.getexif())
     return file.getvalue()
 
 
 def test_a_hand_from_two_photos_to_its_plays(opened):
     room, new_phone = opened(Way.WATCHED)
-    phone, hand = seated(room, new_phone("guandan")), HAND.split()
+    phone, hand = new_phone("guandan").seated(), HAND.split()
     phone.sees("#reach .enter")
     phone.look("no-hand")
     phone.tap("#reach .enter")
     photograph(phone, b"no picture at all")
     phone.sees("#message.warn")
     phone.look("bad-photo")
-    photograph(phone, of_many_megapixels(photo_of(hand[:14])), photo_of(hand[14:]))
+    left, right = photo_of(hand, slice(16)), photo_of(hand, slice(12, None))
+    photograph(phone, of_many_megapixels(left), right)
     phone.reads("#message b", "27 / 27")
     assert sorted(phone.cards("main .chosen")) == sorted(hand)
     phone.look("editor")
@@ -64,8 +54,7 @@ def test_a_hand_from_two_photos_to_its_plays(opened):
     assert (phone.cards("#reach .chosen"), phone.ask(PLACES)) == (["BJ"], places)
     phone.look("hint")
     phone.tap("#reach [data-card=BJ]")
-    room.rig.surface.lay(SOUTH, [piece for piece in PIECES if piece.card == "HQ"][:1])
-    room.rig.wait(1)
+    room.lay(SOUTH, "HQ")
     phone.tap("#actions .play")
     phone.sees("main [data-card=HQ]")
     assert room.keeper.deal.top.cards == ("HQ",), "the cards laid, and not those hinted"
@@ -77,8 +66,7 @@ def test_a_hand_from_two_photos_to_its_plays(opened):
     phone.reads("#message b", "26 / 26")
     room.rig.surface.clear()
     room.rig.wait(4)
-    room.rig.surface.lay(SOUTH, [piece for piece in PIECES if piece.card == "S3"][:1])
-    room.rig.wait(1)
+    room.lay(SOUTH, "S3")
     room.rig.push(SOUTH, "play")
     phone.reads("#message b", "25 / 25")
     phone.tap(".done")
@@ -95,7 +83,7 @@ def test_a_hand_from_two_photos_to_its_plays(opened):
 
 def test_the_banker_buries_once_and_a_suspended_tab_catches_up(opened):
     room, new_phone = opened(Way.TRACKED, terms=shengji_terms())
-    phone = seated(room, new_phone("shengji"))
+    phone = new_phone("shengji").seated()
     phone.sees("#reach .card", 25)
     link = phone.do(lambda: phone.page.context.new_cdp_session(phone.page))
     phone.do(lambda: link.send("Page.setWebLifecycleState", {"state": "frozen"}))

@@ -14,13 +14,11 @@ from PIL import Image
 from controller.rules.cards import Suit
 from controller.rules.games import Game
 from controller.rules.moves import ChooseLeader, NameTrump, Way
-from controller.sim.rig import BOOT_SECONDS
 from controller.station.phones import connections
 from controller.station.phones.connections import PhoneConnections
 from controller.station.phones.seating import Seating
 from controller.table.commands import Choose, Show, StartMatch
 from controller.table.log import NewMatch
-from display.inputs import Choose as Tap
 from display.inputs import Push
 from display.web.guards import Allowance
 from display.web.messages import LARGEST_PHOTO
@@ -206,6 +204,12 @@ def banker(opened):
     return room, token, held
 
 
+def test_too_many_cards_are_refused_in_plain_words(banker):
+    room, token, held = banker
+    too_many = room.act(token, "enter", cards=held + held[:11])
+    assert too_many == {"error": "That is 44 cards. A hand has at most 33"}
+
+
 def test_a_tap_that_is_sent_twice_does_one_thing(banker):
     room, token, held = banker
     stamp = room.call("/view", token=token)["own"]["stamp"]
@@ -240,34 +244,6 @@ def test_a_phone_asks_what_changed_in_a_tribute_by_hand(opened, way):
     assert ("tribute" in view["own"]["question"], len(own_cards(view))) == (True, 27)
     room.act(token, "enter", cards=[*HAND.split()[1:], "D3"])
     assert room.call("/view", token=token)["own"]["question"] == ""
-
-
-def test_entered_hands_come_back_when_deal_again_is_undone(opened):
-    room = opened(Way.WATCHED)
-    token = room.sit(SOUTH)
-    room.act(token, "enter", cards=HAND.split())
-    for given in (Push("hint", held=True), Tap("redeal"), Tap("yes")):
-        room.rig.station.give(given, room.rig.now)
-    assert own_cards(room.call("/view", token=token)) == []
-    for given in (Push("pass", held=True), Tap("yes")):
-        room.rig.station.give(given, room.rig.now)
-    assert sorted(own_cards(room.call("/view", token=token))) == sorted(HAND.split())
-    too_many = room.act(token, "enter", cards=HAND.split() + HAND.split()[:17])
-    assert too_many == {"error": "That is 44 cards. A hand has at most 27"}
-
-
-def test_buttons_that_only_a_bridge_knows_of_still_guard_the_seats_after_a_restart(opened):
-    room = opened(own_buttons=False)
-    room.rig.push(EAST, "hint")
-    room.rig.restart()
-    room.rig.wait(BOOT_SECONDS + 0.1)
-    room.open_screen()
-    token = room.call("/act", {"do": "sit", "seat": 0})["token"]
-    room.rig.wait(1)
-    room.rig.station.give(Tap("yes"), room.rig.now)
-    assert "own" not in room.call("/view", token=token)
-    room.confirm(SOUTH)
-    assert "own" in room.call("/view", token=token)
 
 
 def test_idle_connections_shut_no_phone_out_and_photos_wait_their_turn(room, capfd):

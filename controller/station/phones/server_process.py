@@ -27,16 +27,17 @@ def local_addresses() -> list[str]:
 
 
 def read_photo(photo: bytes) -> Json:
-    """Runs in the server's process. The photo is never written anywhere."""
+    """The cards from left to right. It runs in the server's process, and writes nothing."""
     from io import BytesIO
 
     from vision.pictures import PictureError, load_picture
     from vision.recogniser import Recogniser
 
     try:
-        cards = Recogniser().read(load_picture(BytesIO(photo), PHOTO_SIDE)).cards
+        seen = Recogniser().read(load_picture(BytesIO(photo), PHOTO_SIDE)).sightings
     except PictureError:
         return {"error": "bad_photo"}
+    cards = [each.card for each in sorted(seen, key=lambda each: each.centre.real)]
     twice_at_most = [card for index, card in enumerate(cards) if cards[:index].count(card) < 2]
     return {"cards": twice_at_most} if cards else {"error": "no_cards"}
 

@@ -40,8 +40,15 @@ function pack() {
   return Object.keys(SIGNS).flatMap(suit);
 }
 
+// Two photos of one fan overlap. Then the hand is too long, and one end of the later photo is known.
+function withoutOverlap(found) {
+  const excess = draft.length + found.length - state.view.own.count;
+  const ends = excess > 0 ? [found.slice(0, excess), found.slice(-excess)] : [];
+  return without(found, ends.find((end) => !without(end, draft).length) || []);
+}
+
 function add(found) {
-  for (const code of found) if (copiesOf(code) < COPIES) draft.push(code);
+  for (const code of withoutOverlap(found)) if (copiesOf(code) < COPIES) draft.push(code);
   note = state.view.words.check;
 }
 

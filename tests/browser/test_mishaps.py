@@ -1,0 +1,117 @@
+"""What players and their phones do that the table does not expect."""
+
+import socket
+from contextlib import ExitStack
+
+from controller.rules.cards import Suit
+from controller.rules.moves import ChooseLeader, NameTrump, Way
+from controller.sim.rig import BOOT_SECONDS
+from controller.table.commands import Show
+from display.inputs import Choose as Tap
+from display.inputs import Push
+from tests.helpers import EAST, NORTH, SOUTH, WEST, finish, guandan_terms, shengji_terms
+from tests.room import HAND
+
+
+def enter(room, phone, cards):
+    """Without the taps, which another test makes."""
+    room.act(phone.ask("localStorage.token"), "enter", cards=cards)
+    phone.sees("#reach .card", len(cards))
+
+
+def give(room, *inputs):
+    for each in inputs:
+        room.rig.station.give(each, room.rig.now)
+
+
+def plays(room):
+    return [action.cards for action in room.keeper.deal.actions if hasattr(action, "cards")]
+
+
+def test_a_tribute_by_hand_a_play_laid_late_and_deal_again_undone(opened):
+    room, new_phone = opened(Way.WATCHED, terms=guandan_terms(previous=finish(1, 2, 3, 0)))
+    phone = new_phone("tribute").seated()
+    enter(room, phone, HAND.split())
+    room.keeper.move(ChooseLeader(SOUTH))
+    room.rig.station.send(Show(None))
+    phone.sees(".settle")
+    phone.tap("#reach [data-card=BJ]")
+    phone.look("gave")
+    phone.tap(".settle", times=2)
+    phone.reads("#message b", "26 / 27")
+    phone.tap("main [data-card=H4]")
+    phone.look("got")
+    phone.tap(".done")
+    phone.sees("#reach .card", 27)
+    assert sorted(phone.cards("#reach .card")) == sorted([*HAND.split()[1:], "H4"])
+
+    phone.tap("#reach [data-card=H4]")
+    phone.tap("#actions .play", times=2)
+    phone.sees("#reach .card", 26)
+    room.rig.wait(7)
+    room.lay(SOUTH, "H4")
+    room.rig.wait(12)
+    room.lay(SOUTH, "D4")
+    room.lay(EAST, "S9", copy=1)
+    phone.sees("#reach .card", 25)
+    assert plays(room)[:2] == [("H4",), ("D4",)]
+
+    give(room, Push("hint", held=True), Tap("redeal"), Tap("yes"))
+    phone.sees("#reach .card", 0)
+    give(room, Push("pass", held=True), Tap("yes"))
+    phone.sees("#reach .card", 25)
+
+
+def test_a_card_buried_on_the_phone_and_then_led_is_not_held_against_its_twin(opened):
+    room, new_phone = opened(Way.WATCHED, terms=shengji_terms())
+    phone = new_phone("burial").seated()
+    room.keeper.move(NameTrump(Suit.SPADES, SOUTH))
+    room.rig.station.send(Show(None))
+    enter(room, phone, [*HAND.split(), "CA", "CQ", "C9", "C7", "C6", "C5"])
+    for card in ("C3", "C4", "C5", "C6", "C7", "C8", "C9", "CT"):
+        phone.tap(f"#reach [data-card={card}]")
+    phone.tap("#actions .play", times=2)
+    phone.sees("#reach .card", 25)
+    for seat, card in ((SOUTH, "C3"), (EAST, "CA"), (NORTH, "CK"), (WEST, "C3")):
+        room.lay(seat, card, copy=int(seat is not SOUTH))
+        room.rig.wait(2)
+    phone.sees("main .card", 4)
+    assert (len(plays(room)), room.keeper.deal.fouls()) == (4, [])
+    phone.look("trick")
+
+
+def test_only_a_seats_own_button_seats_a_phone_and_idle_connections_shut_none_out(opened, capfd):
+    room, new_phone = opened(Way.TRACKED, own_buttons=False)
+    room.rig.push(EAST, "hint")
+    room.rig.restart()
+    room.rig.wait(BOOT_SECONDS + 0.1)
+    room.open_screen()
+    phone = new_phone("bridge")
+    phone.tap("#reach .seat")
+    phone.sees(".code")
+    room.rig.wait(1)
+    give(room, Tap("yes"))
+    room.rig.push(EAST, "play")
+    assert "own" not in room.call("/view", token=phone.ask("localStorage.token"))
+    room.confirm(SOUTH)
+    room.rig.station.send(Show(None))
+    with ExitStack() as stack:
+        for _ in range(1100):
+            stack.enter_context(socket.create_connection(("127.0.0.1", room.port)))
+        phone.do(phone.page.reload)
+        phone.tap("#actions .hint")
+        phone.do(lambda: phone.page.wait_for_selector("#reach .hinted"))
+    assert capfd.readouterr().err == ""
+
+
+def test_names_from_a_phone_that_has_no_seat(opened):
+    room, new_phone = opened(None)
+    phone = new_phone("names")
+    phone.tap(".name")
+    for name, tone in (("007", "wait"), ("Guest", "warn"), ("小美🐼", "wait"), ("007", "warn")):
+        phone.type("#name", name)
+        phone.tap(".add")
+        phone.sees(f"#message.{tone}")
+    phone.reads("#message", "007")
+    phone.look("namesake")
+    assert room.keeper.config.roster() == ["007", "小美🐼"]
