@@ -1,6 +1,7 @@
 """The score sheet, the review of a finished deal, and the standings, on the kiosk."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from itertools import product, starmap
 from pathlib import Path
@@ -15,8 +16,7 @@ from controller.table.commands import Show
 from controller.table.dialogue.dialog import CLOSE, Dialog, Key, Next, Option, Swap
 from controller.table.match import Match
 from controller.views import sheets
-from controller.views.standings import PAIRS, TONIGHT, standings_grid, standings_title
-from controller.words.names import GAMES
+from controller.views.standings import Ranking, standings_grid
 from controller.words.speech import shortened
 from controller.words.text import Text
 from display import inputs
@@ -44,7 +44,9 @@ class Scores(Feature):
         self._idle_pages = 0
 
     def options(self) -> Sequence[Option]:
-        standings = Option("standings", _STANDINGS, lambda: self.standings(self._table.game))
+        standings = Option(
+            "standings", _STANDINGS, lambda: self.standings(Ranking(self._table.game))
+        )
         sheet = Option("sheet", _SHEET, lambda: self._sheet(self._station.latest))
         return [sheet, standings] if self._table.match else [standings]
 
@@ -62,7 +64,8 @@ class Scores(Feature):
         elif dialog and now >= self._turn_page_at:
             self._turn_page_at = now + PAGE_SECONDS
             pages = [
-                self.standings(g, t, p) for g, t, p in product(Game, (True, False), (False, True))
+                self.standings(Ranking(*each))
+                for each in product(Game, (True, False), (False, True))
             ]
             if pages := [page for page in pages if page.grid]:
                 page = pages[self._idle_pages % len(pages)]
@@ -70,54 +73,26 @@ class Scores(Feature):
                 shown = Dialog(Key.IDLE, page.title, (CLOSE,), grid=page.grid)
                 self._station.send(Show(Swap(shown) if dialog.key == Key.IDLE else shown))
 
-    def standings(
-        self, game: Game, tonight: bool = True, pairs: bool = False, page: int = 0
-    ) -> Dialog:
-        rows = standings(self._station.store.connection, game, tonight, pairs, self._worth)
-        other = next(each for each in Game if each is not game)
+    def standings(self, which: Ranking, page: int = 0) -> Dialog:
+        rows = standings(self._station.store.connection, *which, self._worth)
 
-        def turn(
-            key: str, label: object, game: Game, tonight: bool, pairs: bool, page: int = 0
-        ) -> Option:
-            return Option(
-                key, label, lambda: Swap(self.standings(game, tonight, pairs, page).at(key))
-            )
+        def turn(key: str, label: Text, to: Ranking, page: int = 0) -> Option:
+            return Option(key, label, lambda: Swap(self.standings(to, page).at(key)))
 
-        options = [
-            turn("when", TONIGHT[not tonight], game, not tonight, pairs),
-            turn("who", PAIRS[not pairs], game, tonight, not pairs),
-            turn("game", GAMES[other], other, tonight, pairs),
-        ]
+        options = [turn(key, *switch) for key, switch in which.switches().items()]
         first = page * ROWS_A_PAGE
         if len(rows) > ROWS_A_PAGE:
-            options.append(
-                turn(
-                    "page",
-                    Text("More"),
-                    game,
-                    tonight,
-                    pairs,
-                    (page + 1) * (first + ROWS_A_PAGE < len(rows)),
-                )
-            )
+            following = page + 1 if first + ROWS_A_PAGE < len(rows) else 0
+            options.append(turn("page", Text("More"), which, following))
         options += [
             Option("earlier", Text("Past matches"), self._earlier),
             Option("evening", Text("New evening"), self._new_evening),
         ]
-        title = standings_title(game, tonight, pairs)
+        dialog = Dialog("standings", which.title, tuple(options))
         if not rows:
-            return Dialog(
-                "standings",
-                title,
-                tuple(options),
-                (Text("No finished match with named players yet"),),
-            )
-        return Dialog(
-            "standings",
-            title,
-            tuple(options),
-            grid=standings_grid(game, rows, slice(first, first + ROWS_A_PAGE)),
-        )
+            return replace(dialog, lines=(Text("No finished match with named players yet"),))
+        shown = slice(first, first + ROWS_A_PAGE)
+        return replace(dialog, grid=standings_grid(which.game, rows, shown))
 
     def _new_evening(self) -> Next:
         self._station.store.new_evening = True

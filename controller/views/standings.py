@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from controller.rules.games import Game
 from controller.store.standings import Row
@@ -9,8 +10,8 @@ from controller.words.names import GAMES
 from controller.words.text import Joined, Text
 
 Grid = tuple[tuple[object, ...], ...]
-TONIGHT = {False: Text("All time"), True: Text("Tonight")}
-PAIRS = {False: Text("Players"), True: Text("Pairs")}
+_TONIGHT = {False: Text("All time"), True: Text("Tonight")}
+_PAIRS = {False: Text("Players"), True: Text("Pairs")}
 
 
 def _percent(share: float | None) -> str:
@@ -30,8 +31,25 @@ _RATES: dict[Game, dict[Text, Callable[[Row], object]]] = {
 }
 
 
-def standings_title(game: Game, tonight: bool, pairs: bool) -> Joined:
-    return Joined((GAMES[game], TONIGHT[tonight], PAIRS[pairs]))
+class Ranking(NamedTuple):
+    """Which standings are meant."""
+
+    game: Game
+    tonight: bool = True
+    pairs: bool = False
+
+    @property
+    def title(self) -> Joined:
+        return Joined((GAMES[self.game], _TONIGHT[self.tonight], _PAIRS[self.pairs]))
+
+    def switches(self) -> dict[str, tuple[Text, "Ranking"]]:
+        """For each thing that can be switched, its label and what it leads to."""
+        game = next(each for each in Game if each is not self.game)
+        return {
+            "when": (_TONIGHT[not self.tonight], self._replace(tonight=not self.tonight)),
+            "who": (_PAIRS[not self.pairs], self._replace(pairs=not self.pairs)),
+            "game": (GAMES[game], self._replace(game=game)),
+        }
 
 
 def standings_grid(game: Game, rows: Sequence[Row], shown: slice = slice(None)) -> Grid:

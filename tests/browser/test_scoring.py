@@ -10,7 +10,7 @@ def levels(room):
 def start(phone, rules, length):
     phone.tap(".new")
     for seat, name in enumerate(NAMES):
-        phone.do(lambda seat=seat, name=name: phone.page.fill(f"#player{seat}", name))
+        phone.type(f"#player{seat}", name)
     phone.do(lambda: phone.page.select_option("#rules", index=rules))
     phone.do(lambda: phone.page.select_option("#length", index=length))
     phone.look("start")
@@ -30,7 +30,7 @@ def test_a_guandan_match_between_two_phones(opened):
     south.sees("#reach .seat", 4)
     south.look("seats")
     south.tap(".name")
-    south.do(lambda: south.page.fill("#name", "<i>戊"))
+    south.type("#name", "<i>戊")
     south.look("name")
     south.tap(".add", times=2)
     south.reads("#message.wait", "<i>戊")
@@ -84,6 +84,8 @@ def test_a_guandan_match_between_two_phones(opened):
         "[...document.querySelectorAll('td:first-child')].map((td) => td.textContent)"
     ) == list("1133")
     south.look("standings")
+    south.tap(".other", 1)
+    south.sees("tr", 3)
     south.tap(".cancel")
     south.tap(".picture")
     last = picture(south)

@@ -18,6 +18,7 @@ from controller.store.fields import CardsField, SeatField, describe
 from controller.store.standings import MatchPoints
 from controller.table.commands import TypeText
 from controller.table.dialogue.dialog import Key
+from controller.views.standings import Ranking
 from controller.words.names import COMPASS
 from controller.words.text import Joined, Text
 from display.scene import Panel, Scene
@@ -87,7 +88,8 @@ class Answers:
             case "matches":
                 return self.records.matches()
             case "standings":
-                return self.records.standings(ask.game, ask.tonight, ask.pairs)
+                game = ask.game or self._table.game
+                return self.records.standings(Ranking(game, ask.tonight, ask.pairs))
             case "sit":
                 return self._apply(phone, ask.seat)
             case "name" if seat is not None or self._is_naming:

@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from controller.rules.games import Game
 from controller.station.station import Station
 from controller.store.matches import Stored, recent_matches, stored_matches
 from controller.store.standings import MatchPoints, standings
 from controller.views import sheets
-from controller.views.standings import PAIRS, TONIGHT, standings_grid, standings_title
-from controller.words.names import GAMES
+from controller.views.standings import Ranking, standings_grid
 from controller.words.speech import Wording, shortened
 from controller.words.text import Text
 from display.painter import as_png
@@ -67,18 +65,14 @@ class Records:
         scene = sheets.result_picture(match, stored.day, language)
         return self._once(scene, lambda: as_png(scene, PICTURE_SIZE))
 
-    def standings(self, game: Game | None, tonight: bool, pairs: bool) -> Json:
-        game, words = game or self._station.table.game, self._station.words
-        other, which = next(each for each in Game if each is not game), (game, tonight, pairs)
-        connection = self._station.store.connection
+    def standings(self, which: Ranking) -> Json:
+        words, connection = self._station.words, self._station.store.connection
         rows = self._once(which, lambda: standings(connection, *which, self._worth))
-        grid = standings_grid(game, rows, slice(MOST_ROWS))
-        labels = {"tonight": TONIGHT[not tonight], "pairs": PAIRS[not pairs], "game": GAMES[other]}
+        grid = standings_grid(which.game, rows, slice(MOST_ROWS))
         return {
-            "title": words(standings_title(*which)),
+            "title": words(which.title),
             "grid": [list(map(words, row[:NARROW_COLUMNS])) for row in grid],
-            "labels": [(name, words(label)) for name, label in labels.items()],
-            "others": {"tonight": not tonight, "pairs": not pairs, "game": other},
+            "switches": [(words(label), to._asdict()) for label, to in which.switches().values()],
         }
 
     def _stored(self, number: int | None) -> Stored | None:

@@ -53,10 +53,9 @@ export function openPast() {
 
 export function openStandings(which = {}) {
   let latest;
-  const other = ([name, label]) =>
-    button(`other ${name}`, label, () => openStandings({ ...which, [name]: latest.others[name] }));
+  const other = ([label], at) => button("other", label, () => openStandings(latest.switches[at][1]));
   show({ do: "standings", ...which }, (answer) => {
     latest = answer;
-    return { main: [grid(answer.grid)], actions: [back(), ...answer.labels.map(other)] };
+    return { main: [grid(answer.grid)], actions: [back(), ...answer.switches.map(other)] };
   });
 }
