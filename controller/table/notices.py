@@ -30,9 +30,9 @@ class Notice:
 def offline(seat: Seat) -> Notice:
     return Notice(
         Topic.OFFLINE,
-        Text("{seat}'s reader is offline", seat=seat),
+        Text("Check the cable of {seat}'s reader", seat=seat),
         (seat,),
-        Text("Check its cable, or hold Hint to pick cards or keep score only"),
+        Text("It is offline. Meanwhile, hold Hint to pick cards or keep score only"),
     )
 
 

@@ -20,7 +20,6 @@ from controller.words.clips import MOST_POINTS
 
 # 报牌 is called as a hand comes down to ten cards, and again for each count from this one down.
 NEARLY_OUT = 2
-_SEATS, _TEAMS = ("south", "east", "north", "west"), ("south-north", "east-west")
 _SETS = (Kind.SINGLE, Kind.PAIR, Kind.TRIPLE)
 
 
@@ -55,10 +54,14 @@ def calls(table: Table, with_fouls: bool) -> list[Call]:
         found += _of_shengji(deal) if isinstance(deal, ShengjiDeal) else ()
         for foul in public_fouls(match, public) if with_fouls else ():
             trick = None if foul.play is None else deal.trick_number(foul.play)
-            found.append(Call((_SEATS[foul.seat], "foul"), trick))
+            found.append(Call((_named(foul.seat), "foul"), trick))
     if table.announced:
         found += _of_result(match.if_scored(table.announced), len(match.scored) + 1)
     return found
+
+
+def _named(thing: Seat | Team | Kind) -> str:
+    return thing.name.lower().replace("_", "-")
 
 
 def _of_scores(match: Match) -> Iterator[Call]:
@@ -79,7 +82,7 @@ def _of_scores(match: Match) -> Iterator[Call]:
 
 
 def _victory(team: Team | None) -> Call:
-    return Call(("drawn",) if team is None else (_TEAMS[team], "win-match"), lasting=True)
+    return Call(("drawn",) if team is None else (_named(team), "win-match"), lasting=True)
 
 
 def _of_result(scored: Scored, number: int) -> Iterator[Call]:
@@ -90,17 +93,17 @@ def _of_result(scored: Scored, number: int) -> Iterator[Call]:
     if isinstance(result, Points):
         held = result.total < TAKEOVER
         team = result.banker.team if held else result.banker.team.other
-        clips = [*([] if result.banded else _points(result.total)), _TEAMS[team]]
+        clips = [*([] if result.banded else _points(result.total)), _named(team)]
         clips += [] if held else ["take-bank"]
     else:
         team = result.order[0].team
-        clips = [*(["double"] if result.double else []), _TEAMS[team]]
+        clips = [*(["double"] if result.double else []), _named(team)]
     if (gain := after[team] - before[team]) in (1, 2, 3):
         clips.append(f"up-{gain}")
-    elif clips[-1] in _TEAMS:
+    elif clips[-1] == _named(team):
         clips.append("win-deal")
     for each in Team:
-        clips += [_TEAMS[each], "back-to-2"] if before[each] > after[each] is Rank.TWO else []
+        clips += [_named(each), "back-to-2"] if before[each] > after[each] is Rank.TWO else []
     yield Call(tuple(clips), number, lasting=True)
 
 
@@ -114,9 +117,9 @@ def _of_opening(deal: Deal, number: int) -> Iterator[Call]:
     if not (isinstance(deal, GuandanDeal) and deal.terms.previous):
         return
     owed, *more = payments_owed(deal.terms.previous, by_place=True)
-    one = _SEATS[owed.payer], "pays", _SEATS[owed.receiver]
+    one = _named(owed.payer), "pays", _named(owed.receiver)
     due = deal.stage in (Stage.TRIBUTE, Stage.SCORING) and unplayed and not deal.out
-    yield Call((_TEAMS[owed.payer.team], "both-pay") if more else one, number, due)
+    yield Call((_named(owed.payer.team), "both-pay") if more else one, number, due)
 
 
 def _plays(deal: Deal) -> Iterator[tuple[int, Play, object]]:
@@ -129,7 +132,7 @@ def _plays(deal: Deal) -> Iterator[tuple[int, Play, object]]:
 
 
 def _clip_of(reading: Reading) -> str:
-    kind = reading.kind.name.lower().replace("_", "-")
+    kind = _named(reading.kind)
     return f"{kind}-{reading.rank.code}" if reading.kind in _SETS else kind
 
 
@@ -146,9 +149,9 @@ def _of_guandan(deal: GuandanDeal) -> Iterator[Call]:
         if 0 < count <= PUBLIC_COUNT:
             is_due = was > PUBLIC_COUNT or count <= NEARLY_OUT
             shown = count == deal.hands[seat].count and deal.stage is Stage.PLAY
-            yield Call((_SEATS[seat], f"left-{count}"), None, shown, is_due)
+            yield Call((_named(seat), f"left-{count}"), None, shown, is_due)
     for place, seat in enumerate(deal.out[:3], 1):
-        yield Call((_SEATS[seat], f"place-{place}"))
+        yield Call((_named(seat), f"place-{place}"))
     yield from _taking_over(deal, [(index, play.seat) for index, play, _ in plays])
 
 
@@ -161,13 +164,13 @@ def _taking_over(deal: GuandanDeal, plays: list[tuple[int, Seat]]) -> Iterator[C
         later = plays[own[-1] + 1 :]
         leads = not later or later[0][0] in deal.trick_starts
         if leads and (later[0][1] if later else deal.turn) is seat.partner:
-            yield Call((_SEATS[seat.partner], "takes-over"), current=len(later) < 2)
+            yield Call((_named(seat.partner), "takes-over"), current=len(later) < 2)
 
 
 def _of_shengji(deal: ShengjiDeal) -> Iterator[Call]:
     if deal.trump_named and deal.banker is not None and not deal.takes_bids:
         trump = f"trump-{deal.trump}" if deal.trump else "no-trump"
-        yield Call((trump, _SEATS[deal.banker], "banks"), current=len(deal.trick_starts) < 4)
+        yield Call((trump, _named(deal.banker), "banks"), current=len(deal.trick_starts) < 4)
     for index, play, name in _plays(deal):
         lead = deal.actions[deal.trick_starts[deal.trick_number(index) - 1]]
         if isinstance(lead, Play) and (clip := _shengji_play(deal, play, lead)):

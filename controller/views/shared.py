@@ -157,12 +157,10 @@ def _keys(does: tuple[object, object, object], words: Wording) -> tuple[Key, ...
 
 def _offline_notice(table: Table, deal: Deal) -> Notice | None:
     if deal.stage is Stage.DEALING and table.config.dealing_pad and DEALING_ZONE in table.offline:
-        return Notice(Topic.OFFLINE, Text("The dealing pad is offline"))
+        return Notice(Topic.OFFLINE, Text("Check the dealing pad's cable"))
     seats = [seat for seat in SEATS if seat in table.offline]
     if seats and table.config.camera:
-        return replace(
-            notices.offline(seats[0]), text=Text("The camera gives no picture"), seats=()
-        )
+        return replace(notices.offline(seats[0]), text=Text("Check the camera's cable"), seats=())
     return notices.offline(seats[0]) if seats else None
 
 

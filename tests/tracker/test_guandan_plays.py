@@ -168,7 +168,7 @@ def test_plays_that_nobody_saw_are_a_gap_and_the_next_lead_picks_the_deal_up(ben
     bench.act("S SK; sweep")
     bench.offline |= {0, 1, 2, 3}
     bench.wait(6)
-    assert bench.scene.prompt.text == "South's reader is offline"
+    assert bench.scene.prompt.text == "Check the cable of South's reader"
     bench.offline.clear()
     bench.act("W C4 D4; S C6 D6; E C9 D9")
     assert bench.plays == ["S SK", "W C4 D4", "S C6 D6", "E C9 D9"]
