@@ -8,10 +8,14 @@ import soundfile
 from controller.words.clips import CLIPS, SHIPPED
 from controller.words.speech import Language
 from controller.words.voicing.listening import Listener, sounds
-from controller.words.voicing.speaking import RATE, Speaker
+from controller.words.voicing.speaking import RATE, Speaker, Take
 
-# Speeds and endings, tried in turn until one is understood. Slower speech is understood less.
-TAKES = (1.0, "."), (1.0, "!"), (1.1, ".")
+_OPEN_A, _STRESSED = ("a", "aa"), ("[aɛeəɤoʊɚɨ]|[iuy](?=[→↗↓↘])", r"ˈ\g<0>")
+# Tried in turn until one is understood. Slower speech is understood less.
+TAKES = {
+    Language.CHINESE: (Take(respelling=_OPEN_A), Take(respelling=_STRESSED), Take(ending="!")),
+    Language.ENGLISH: (Take(), Take(ending="!"), Take(speed=1.1)),
+}
 VERDICTS = ("right", "other tones", "misheard")
 COMPRESSION = 0.75
 
@@ -26,8 +30,8 @@ def _verdict(meant: str, heard: str, language: Language) -> str:
 def _make(path: Path, text: str, by: Speaker, to: Listener) -> tuple[str, str]:
     """Writes the best take. Returns what was heard in the file itself, and the verdict on that."""
     takes, language = [], to.language
-    for speed, ending in TAKES:
-        sound = by.say(text, language, ending, speed)
+    for take in TAKES[language]:
+        sound = by.say(text, language, take)
         soundfile.write(path, sound, RATE, compression_level=COMPRESSION)
         heard = to.transcribe(soundfile.read(path, dtype="float32")[0])
         takes.append((heard, _verdict(text, heard, language), path.read_bytes()))
