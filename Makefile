@@ -42,6 +42,7 @@ bench: install
 	$(BIN)/python -m benchmarks.vision
 	$(BIN)/python -m benchmarks.jokers
 	$(BIN)/python -m benchmarks.bots
+	$(BIN)/python -m benchmarks.ace
 	$(BIN)/python -m benchmarks.reasons
 	$(BIN)/python -m benchmarks.voice
 
@@ -66,6 +67,7 @@ voices: install
 
 train-bots: install
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training guandan
+	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training guandan-ace
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training shengji
 
 train: install

@@ -6,7 +6,9 @@ from random import Random
 import pytest
 
 from controller.bots.advice import groups, suggestions
+from controller.bots.guandan import hints
 from controller.bots.guandan.reasons import Reasons
+from controller.bots.network import trained
 from controller.bots.view import seat_view
 from controller.rules.cards import PACK, Card, Rank, minus, parse_cards
 from controller.rules.deal import Stage, apply_all
@@ -163,6 +165,15 @@ def test_does_not_feed_a_last_card_past_an_opponent_who_has_one_too(hand, expect
     view = position(hand, left=(1, 1, 12))
     assert best(view)[0] == expected
     assert not any("Feed" in each.reason.template for each in suggestions(view))
+
+
+def test_an_attempt_at_a_is_weighed_by_its_own_network(monkeypatch):
+    asked = []
+    monkeypatch.setattr(hints, "trained", lambda name: asked.append(name) or trained(name))
+    view = position(LONG_HAND)
+    for level in (Rank.KING, Rank.ACE):
+        assert suggestions(replace(view, deal=replace(view.deal, level=level)))
+    assert asked == ["guandan", "guandan-ace"]
 
 
 def test_returns_no_level_card():

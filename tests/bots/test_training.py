@@ -52,7 +52,9 @@ def test_guandan_self_play_keeps_step_with_the_referee(seed):
         shape, cards = options.shapes[row], cards_in(options.taken[row], level)
         deal = deal.apply(Pass(seat) if shape == PASS else Play(seat, cards, SHAPES[shape].reading))
         tables.play(FIRST, np.array([shape]))
-    assert (tables.rewards[0] > 0) == (deal.result.order[0].team is Team.SOUTH_NORTH)
+    assert (tables.rewards(guandan.REWARDS)[0] > 0) == (
+        deal.result.order[0].team is Team.SOUTH_NORTH
+    )
 
 
 @pytest.mark.parametrize(("seed", "trump"), [(0, Suit.SPADES), (1, Suit.SPADES), (2, None)])

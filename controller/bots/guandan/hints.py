@@ -20,7 +20,7 @@ from controller.bots.guandan.shapes import (
 from controller.bots.guandan.tables import Tables
 from controller.bots.network import trained
 from controller.bots.view import Suggestion
-from controller.rules.cards import BIG_JOKER, COPIES, PACK, Card, Cards, minus
+from controller.rules.cards import BIG_JOKER, COPIES, PACK, Card, Cards, Rank, minus
 from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.readings import power, readings
@@ -63,13 +63,13 @@ def _against_a_last_card(deal: GuandanDeal, seat: Seat, ranked: list[Action]) ->
     if deal.top or not (both and isinstance(best, Play) and best.size == 1):
         return ranked
 
-    def danger(action: Action) -> int:
+    def safety(action: Action) -> tuple[bool, int]:
+        """Plain plays of several cards, then singles from the highest, then bombs."""
         assert isinstance(action, Play)
-        if action.size > 1:
-            return 0 if is_bomb(action) else -100
-        return -power(action.cards[0].rank, deal.level)
+        single = power(action.cards[0].rank, deal.level) if action.size == 1 else 0
+        return action.size > 1 and not is_bomb(action), single
 
-    return sorted(ranked, key=danger)
+    return sorted(ranked, key=safety, reverse=True)
 
 
 def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[Action]:
@@ -79,7 +79,8 @@ def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[Action]:
     shapes, ladder = options.shapes, tables.ladder
     # Going out beats all else, and as high as can be, so that the partner may get the lead.
     goes_out = (SIZE[shapes] == len(hand)) * (1 + 10 * ladder.tier + ladder.height)[shapes]
-    for row in np.lexsort((-trained("guandan").scores(options.choices), -goes_out)):
+    network = trained("guandan-ace" if deal.level is Rank.ACE else "guandan")
+    for row in np.lexsort((-network.scores(options.choices), -goes_out)):
         if shapes[row] == PASS:
             yield Pass(seat)
             continue

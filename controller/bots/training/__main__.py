@@ -1,13 +1,14 @@
-"""Learn one game's weights by self-play, from nothing."""
+"""Learn one network's weights by self-play."""
 
 import argparse
 import pickle
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from controller.bots.network import Array
+from controller.bots.network import Array, trained
 from controller.bots.training import guandan, shengji
 from controller.bots.training.learner import Learner
 
@@ -18,21 +19,30 @@ class Course:
     rounds: int
     deals_a_round: int
     epochs: int
+    # The shipped weights that it goes on from, in gentler steps.
+    refines: str | None = None
 
 
 COURSES = {
     "guandan": Course(guandan.play_deals, rounds=700, deals_a_round=256, epochs=1),
+    "guandan-ace": Course(
+        partial(guandan.play_deals, rewards=guandan.REWARDS_AT_ACE),
+        rounds=300,
+        deals_a_round=256,
+        epochs=1,
+        refines="guandan",
+    ),
     "shengji": Course(shengji.play_deals, rounds=800, deals_a_round=256, epochs=1),
 }
-_RATE, _CURIOSITY, _SAVE_EVERY = 1.5e-3, 0.03, 20
+_RATE, _CURIOSITY, _GENTLER, _SAVE_EVERY = 1.5e-3, 0.03, 1 / 3, 20
 
 
 def train(course: Course, rounds: int, seed: int, out: Path, checkpoint: Path | None) -> None:
-    done, learner = 0, Learner(seed)
+    done, learner = 0, Learner(seed, trained(course.refines) if course.refines else None)
     if checkpoint and checkpoint.exists():
         done, learner = pickle.loads(checkpoint.read_bytes())
     while done < rounds:
-        fading = min(1.0, 1.4 * (1 - done / rounds) + 0.03)
+        fading = min(1.0, 1.4 * (1 - done / rounds) + 0.03) * (_GENTLER if course.refines else 1)
         rewards = course.play_deals(learner, course.deals_a_round)
         error = learner.learn(rewards, _RATE * fading, _CURIOSITY * fading, course.epochs)
         done += 1

@@ -13,7 +13,9 @@ from controller.rules.cards import LEVELS, PACK, Rank
 
 # By the place of the first player's partner. Going out first counts for more than its one level,
 # since it also brings the tribute and the next deal's level.
-_REWARDS = np.array([0, 1.0, 0.75, 0.55])
+REWARDS = np.array([0, 1.0, 0.75, 0.55])
+# In an attempt at A the partner's second and third places are alike, and its last is a failure.
+REWARDS_AT_ACE = np.array([0, 1.0, 1.0, 0.1])
 
 
 class SelfPlay(Tables):
@@ -30,11 +32,10 @@ class SelfPlay(Tables):
     def unfinished(self) -> Array:
         return np.flatnonzero((self.left[:, :2] + self.left[:, 2:]).all(axis=1))
 
-    @property
-    def rewards(self) -> Array:
+    def rewards(self, by_place: Array) -> Array:
         first = self.place.argmin(axis=1)
         partner = self.place[np.arange(len(first)), (first + 2) % 4]
-        return np.asarray(_REWARDS[partner] * (1 - 2 * (first % 2)))
+        return np.asarray(by_place[partner] * (1 - 2 * (first % 2)))
 
     def all_hands(self, deals: Array) -> Array:
         seats = self.round_from_turn(deals)
@@ -69,7 +70,7 @@ class SelfPlay(Tables):
         self.turn[deals] = np.where(self.left[deals, turn] > 0, turn, (turn + 2) % 4)
 
 
-def play_deals(learner: Learner, count: int) -> Array:
+def play_deals(learner: Learner, count: int, rewards: Array = REWARDS) -> Array:
     """Play `count` deals at one random level, and return team 0's rewards."""
     tables = SelfPlay(LEVELS[learner.chance.integers(len(LEVELS))], count, learner.chance)
     while len(deals := tables.unfinished):
@@ -81,4 +82,4 @@ def play_deals(learner: Learner, count: int) -> Array:
             chosen = learner.choose(deciding, seats, options.choices, hands)
             shapes[free] = options.shapes[options.choices.starts + chosen]
         tables.play(deals, shapes)
-    return tables.rewards
+    return tables.rewards(rewards)

@@ -3,6 +3,7 @@
 The critic only tells good play from good cards during training, and is not shipped.
 """
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -90,8 +91,9 @@ class Adam:
 
 
 class Learner:
-    def __init__(self, seed: int) -> None:
-        self.chance = np.random.default_rng(seed)
+    def __init__(self, seed: int, start: Network | None = None) -> None:
+        """The policy begins as a copy of `start`, or else at random."""
+        self.chance, self._start = np.random.default_rng(seed), start
         self.steps: list[Step] = []
         self._optimisers: tuple[Adam, ...] = ()
 
@@ -111,6 +113,7 @@ class Learner:
                 Adam(new_network(context, rows.shape[1], (128, 64), self.chance))
                 for rows in (choices.options, all_hands)
             )
+            self.policy.weights.update(deepcopy(self._start.weights) if self._start else {})
         logs, starts = log_chances(self.policy.scores(choices), choices), choices.starts
         noisy = logs + self.chance.gumbel(size=len(logs))
         rows = np.flatnonzero(noisy == choices.spread(np.maximum.reduceat(noisy, starts)))
