@@ -86,6 +86,11 @@ class Room:
         self.rig.station.give(Push("hint", held=True), self.rig.now)
         self.rig.station.send(Choose("phones"))
         self.until(lambda: self.rig.scene.panel.figure)
+        self.await_view()
+
+    def await_view(self):
+        """A server that has just begun to listen has not yet been told what to show."""
+        self.until(self.listening)
         while "scene" not in self.call("/view"):
             pass
 

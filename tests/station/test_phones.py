@@ -100,7 +100,7 @@ def test_a_seat_and_its_entered_hand_outlast_a_restart_but_not_a_change_of_seats
     room.call("/act", {"do": "enter", "cards": HAND.split()}, token)
     room.act(token, "play", cards=["BJ"])
     room.rig.restart()
-    room.until(room.listening)
+    room.await_view()
     room.rig.wait(1)
     assert sorted(own_cards(room.call("/view", token=token))) == sorted(HAND.split()[1:])
     room.keeper.start_deal()
