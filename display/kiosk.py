@@ -87,6 +87,9 @@ class Kiosk:
     def size(self) -> tuple[int, int]:
         return pygame.display.get_surface().get_size()
 
+    def rotate(self, rotation: int) -> None:
+        self._rotation, self._scene = rotation, None
+
     def show(self, scene: Scene) -> None:
         now, before = time.monotonic(), self._scene
         if self._animated and before and scene is not before:

@@ -40,15 +40,16 @@ def _read_files(
 
 def serve(site: Site) -> Ending:
     ending = None
-    while (ending := _serve_history(site, ending)) is Ending.RESTORE:
-        archive.swap_in(site.data)
+    with closing(Screen(Settings().screen)) as screen:
+        while (ending := _serve_history(site, screen, ending)) is Ending.RESTORE:
+            archive.swap_in(site.data)
     return ending
 
 
-def _serve_history(site: Site, ending: Ending | None) -> Ending:
+def _serve_history(site: Site, screen: Screen, ending: Ending | None) -> Ending:
     """Until the program ends, or a backup is to take the place of the history."""
     settings, decks, fault = _read_files(site, strictly=not (site.appliance or ending))
-    with closing(History(site.data)) as history, closing(Screen(settings.screen)) as screen:
+    with closing(History(site.data)) as history:
         for line in filter(None, (*history.report, history.unsaved)):
             log.warning("%s", say(line, Language.ENGLISH))
         while True:

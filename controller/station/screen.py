@@ -19,9 +19,12 @@ class Screen:
         self._retry_at: float | None = None
 
     def use(self, settings: ScreenSettings) -> None:
-        if settings != self._settings:
-            self.close()
-            self._settings, self._kiosk, self._retry_at = settings, None, None
+        """The display is never closed and opened again: Bookworm's pygame can crash on that."""
+        if settings.window != self._settings.window:
+            self._kiosk = self._retry_at = None
+        elif self._kiosk:
+            self._kiosk.rotate(settings.rotation)
+        self._settings = settings
 
     def poll(self, now: float) -> list[Input]:
         if self._kiosk is None and (self._retry_at is None or now >= self._retry_at):

@@ -72,8 +72,8 @@ def main(
         (folder / "screens").mkdir(parents=True)
         print(f"{release}: its logs and screens are in {folder}", flush=True)
         with (folder / "build.log").open("w") as log:
-            fresh(folder, log, kills, seed)
             upgraded(folder, log)
+            fresh(folder, log, kills, seed)
         print(f"{release}: passed, with {kills} kills", flush=True)
 
     image.install_tools()

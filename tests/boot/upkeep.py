@@ -57,6 +57,7 @@ def stick_carries_the_history(table):
     table.choose(1)
     until(lambda: table.succeeds(f"ls -d {DATA}/replaced-*"), "the restored match")
     table.settle(5)
+    assert table.service("NRestarts") == "0", "the restore crashed the table"
     table.look("restored")
     table.press("ret")
     assert (table.header(), table.deals()) == (shown, deals)
