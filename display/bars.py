@@ -46,9 +46,9 @@ def _draw_title(canvas: Canvas, header: Header, box: Box, align: Align) -> None:
 
 
 def _draw_figure(canvas: Canvas, text: str, box: Box, ink: Colour, align: Align = "centre") -> None:
-    """As tall as the box allows. Digits and capitals have nothing below the line."""
+    """As tall as the box allows. Digits, and capitals but for Q, have nothing below the line."""
     taller = Box(box.x, box.y - box.h * 0.15, box.w, box.h * 1.24)
-    canvas.text(text, taller if text.isascii() else box, taller.h, ink, align)
+    canvas.text(text, taller if text.isascii() and text != "Q" else box, taller.h, ink, align)
 
 
 def _draw_badge(canvas: Canvas, badge: Badge, box: Box) -> None:
