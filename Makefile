@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test test-browser test-bookworm lint bench mishaps soak damage boot train train-bots voices
+.PHONY: install demo demo-event test test-browser test-network test-bookworm lint bench mishaps soak damage boot train train-bots voices
 
 install: .venv/installed
 
@@ -13,13 +13,20 @@ install: .venv/installed
 demo: install
 	$(BIN)/cardtable simulate
 
+demo-event: install
+	$(BIN)/cardtable event demo
+
 # Some tests mostly wait, so four workers pay even on two cores.
 test: install
-	$(BIN)/pytest -q -n 4 --dist worksteal --ignore tests/browser
+	$(BIN)/pytest -q -n 4 --dist worksteal --ignore tests/browser --ignore tests/network
 
 # Needs Chromium. With SCREENSHOTS set to a folder, it saves every screen at each size.
 test-browser: install
 	$(BIN)/pytest -q -n 3 tests/browser
+
+# Needs Mosquitto.
+test-network: install
+	$(BIN)/pytest -q -n 2 tests/network
 
 # On Bookworm, picamera2 holds the table to these versions, which differ in places.
 # That OpenCV renders one scene otherwise, so that it meets a limit which docs/vision.md names.
@@ -45,6 +52,7 @@ bench: install
 	$(BIN)/python -m benchmarks.ace
 	$(BIN)/python -m benchmarks.reasons
 	$(BIN)/python -m benchmarks.voice
+	$(BIN)/python -m benchmarks.hall
 
 mishaps: install
 	$(BIN)/python -m benchmarks.mishaps

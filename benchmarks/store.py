@@ -12,9 +12,10 @@ from controller.rules.games import Game
 from controller.rules.moves import EnterResult, GoOut, Way
 from controller.sim.rig import Build, Rig
 from controller.store import backups, database, match_rows, tips
+from controller.store.club import Club
 from controller.store.roster import add_players
 from controller.store.seals import put
-from controller.store.standings import MatchPoints, replace_shares, standings
+from controller.store.standings import replace_shares
 from controller.table.commands import Choose
 from controller.table.log import Accept, SetLevels
 from tests.bench import Bench
@@ -89,7 +90,7 @@ def main(folder):
     connection = database.connect(path)
     for name, pairs in (("players", False), ("pairs", True)):
         started = time.perf_counter()
-        rows = standings(connection, Game.GUANDAN, False, pairs, MatchPoints())
+        rows = Club().standings(connection, Game.GUANDAN, False, pairs)
         taken = 1000 * (time.perf_counter() - started)
         print(f"all-time standings of {len(rows)} {name}: {taken:.0f} ms")
 

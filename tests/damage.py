@@ -16,12 +16,12 @@ from random import Random
 
 from controller.rules.results import Points
 from controller.store import backups, database, history
+from controller.store.club import Club
 from controller.store.database import FILE_NAME
 from controller.store.history import History
 from controller.store.log_store import SqliteLogStore
 from controller.store.matches import short_of_results, stored_matches
 from controller.store.roster import add_players, roster
-from controller.store.standings import MatchPoints, standings
 from controller.table.config import TableConfig
 from controller.table.log import Accept, Undo
 from controller.table.scorekeeper import Scorekeeper
@@ -46,7 +46,7 @@ def results(connection):
 def everything(connection):
     matches = [(stored.started, stored.match) for stored in stored_matches(connection)]
     games = {match.setup.game for _, match in matches if match}
-    tables = [standings(connection, game, False, False, MatchPoints()) for game in sorted(games)]
+    tables = [Club().standings(connection, game, False, False) for game in sorted(games)]
     return matches, tables, roster(connection)
 
 

@@ -16,7 +16,7 @@ from controller.sim.rig import Build, Rig
 from controller.sim.surface import PIECES
 from controller.station.phones.connections import PhoneConnections
 from controller.station.settings import Phones
-from controller.store.standings import MatchPoints
+from controller.store.club import Club
 from controller.table.commands import Choose, Show, StartMatch
 from controller.table.log import NewMatch
 from controller.words.speech import Language
@@ -45,7 +45,7 @@ class Room:
         self.rig = Rig(
             Build(language=language),
             equip=lambda station: station.features.append(
-                PhoneConnections(station, settings, data, own_buttons, MatchPoints())
+                PhoneConnections(station, settings, data, own_buttons, Club())
             ),
             **config,
         )

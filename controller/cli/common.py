@@ -1,10 +1,10 @@
 """Options and error reporting that the commands share."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, NoReturn, TypeVar
 
 import typer
 from platformdirs import user_data_path
@@ -15,10 +15,13 @@ from controller.store import database, history
 from controller.store.database import StoreError
 from controller.store.fields import read_rules
 from controller.store.folder import BusyError
+from controller.store.name_lists import read_list
 from controller.store.records import read_object
+from controller.store.spreadsheets import ListError
 from controller.words.speech import Language, say
 from controller.words.text import Text
 
+T = TypeVar("T")
 DATA_HELP = "The folder of settings, decks and scores."
 Data = Annotated[Path, typer.Option("--data", envvar="CARDTABLE_DATA", help=DATA_HELP)]
 DEFAULT_DATA = user_data_path("cardtable")
@@ -38,6 +41,24 @@ def settings_path(data: Path, given: Path | None) -> Path:
     if given and not given.exists():
         raise ValueError(f"{given}: there is no such file")
     return given or data / "settings.toml"
+
+
+def from_list(path: Path, read: Callable[[bytes], T]) -> T:
+    try:
+        return read(read_list(path))
+    except ListError as error:
+        raise ValueError(f"{path}: {say(error.cause, Language.ENGLISH)}") from None
+
+
+def print_grid(title: object, grid: Sequence[Sequence[object]], language: Language) -> None:
+    """The first row is the heading."""
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*(say(name, language) for name in grid[0]), title=say(title, language))
+    for row in grid[1:]:
+        table.add_row(*(say(fact, language) for fact in row))
+    Console(markup=False, emoji=False, highlight=False).print(table)
 
 
 def fail(message: str) -> NoReturn:

@@ -9,6 +9,7 @@ from controller.cli.ask import ask
 from controller.cli.backup import backup, restore
 from controller.cli.doctor import doctor
 from controller.cli.enroll import enroll
+from controller.cli.event import event
 from controller.cli.export import export
 from controller.cli.recognize import recognize
 from controller.cli.replay import replay
@@ -42,6 +43,7 @@ for command in (
     recognize,
 ):
     app.command()(command)
+app.add_typer(event, name="event")
 
 
 @app.callback()

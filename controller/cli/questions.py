@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import Annotated
 
-from pydantic import BaseModel, Field, NonNegativeInt, StrictInt
+from pydantic import BaseModel, Field, NonNegativeInt, StrictBool, StrictInt
 
 from controller.rules.cards import Cards, contains, third_copy
 from controller.rules.games import Game, Rules
@@ -142,11 +142,12 @@ class ShengjiScore(Question):
     levels: tuple[LevelField, LevelField]
     banker: SeatField
     points: StrictInt
+    hooked: StrictBool = False
 
     def answer(self, rules: Rules) -> Json:
         assert isinstance(rules, ShengjiRules)
         before = ShengjiStanding(rules=rules, levels=self.levels, banker=self.banker)
-        after = before.after(Points(self.banker, self.points))
+        after = before.after(Points(self.banker, self.points, hooked=self.hooked))
         if after.winner is not None:
             return {"winner": after.winner}
         levels = [level.code for level in after.levels]

@@ -13,6 +13,8 @@ from controller.cli.common import (
     AsJson,
     Data,
     SettingsFile,
+    from_list,
+    print_grid,
     reporting,
     settings_path,
     stored,
@@ -20,6 +22,7 @@ from controller.cli.common import (
 from controller.rules.games import Game
 from controller.store import roster
 from controller.store import standings as store
+from controller.store.name_lists import players_in
 from controller.views.standings import Grid, standings_grid
 from controller.words.names import GAMES
 from controller.words.speech import Language, say
@@ -49,12 +52,11 @@ def standings(
         chosen = read_settings(settings_path(data, settings))
         if csv_file and csv_file.exists() and csv_file.suffix.lower() != ".csv":
             raise ValueError(f"{csv_file} exists and is no .csv file; choose another name")
-    worth = store.MatchPoints(**chosen.standings.model_dump())
     with stored(data, write=rebuild) as connection:
         if rebuild:
             store.rebuild(connection)
         tables = {
-            each: store.standings(connection, each, tonight, pairs, worth)
+            each: chosen.club(data).standings(connection, each, tonight, pairs)
             for each in ([game] if game else Game)
         }
         grids = {each: standings_grid(each, rows) for each, rows in tables.items() if rows}
@@ -65,7 +67,8 @@ def standings(
             for row in rows:
                 typer.echo(json.dumps({"game": each, **asdict(row)}, ensure_ascii=False))
     elif not csv_file:
-        _print(grids, chosen.language)
+        for each, grid in grids.items():
+            print_grid(GAMES[each], grid, chosen.language)
     if not grids:
         typer.echo("No finished match with named players yet.", err=True)
 
@@ -93,22 +96,10 @@ def _write_csv(path: Path, grids: dict[Game, Grid], language: Language) -> None:
         writer.writerows(rows)
 
 
-def _print(grids: dict[Game, Grid], language: Language) -> None:
-    from rich.console import Console
-    from rich.table import Table
-
-    console = Console(markup=False, emoji=False, highlight=False)
-    for game, (heading, *body) in grids.items():
-        table = Table(*(say(name, language) for name in heading), title=say(GAMES[game], language))
-        for row in body:
-            table.add_row(*(say(fact, language) for fact in row))
-        console.print(table)
-
-
 def players(
     names: Annotated[list[str] | None, typer.Argument(help="Names to add.")] = None,
     from_file: Annotated[
-        Path | None, typer.Option("--from", help="Add a list, or a spreadsheet's CSV.")
+        Path | None, typer.Option("--from", help="Add a list, a CSV or a workbook.")
     ] = None,
     remove: Annotated[
         bool, typer.Option("--remove", help="Take the names off the list. Their scores stay.")
@@ -117,19 +108,12 @@ def players(
 ) -> None:
     """Add players, then list them all."""
     with reporting():
-        given = [(repr(name[:30]), name) for name in names or ()]
-        given += (
-            [(f"{from_file}, line {n}", name) for n, name in roster.read_names(from_file)]
-            if from_file
-            else []
-        )
-        if from_file and not given:
-            raise ValueError(f"{from_file}: it holds no names")
         tidy = []
-        for place, typed in given:
+        for typed in names or ():
             if not isinstance(name := roster.tidy_name(typed), str):
-                raise ValueError(f"{place}: {say(name, Language.ENGLISH)}")
+                raise ValueError(f"{typed[:30]!r}: {say(name, Language.ENGLISH)}")
             tidy.append(name)
+        tidy += from_list(from_file, players_in) if from_file else []
     with stored(data, write=bool(tidy)) as connection:
         if tidy:
             (roster.remove_players if remove else roster.add_players)(connection, tidy)

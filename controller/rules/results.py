@@ -10,6 +10,8 @@ class Finish:
     """Guandan: all four seats from 头游 to 末游."""
 
     order: tuple[Seat, ...]
+    # A referee gave it for a serious foul, and no tribute follows.
+    by_foul: bool = False
 
     @property
     def double(self) -> bool:
@@ -31,6 +33,9 @@ class Points:
     winners: tuple[Seat, ...] = ()
     # The players gave only the band of the level table, and `total` is its lower end.
     banded: bool = False
+    # 勾到底: the attackers took the last trick with a jack, under rules in which that counts.
+    hooked: bool = False
+    by_foul: bool = False
 
 
 Result = Finish | Points

@@ -12,8 +12,22 @@ class BaseStanding:
     winner: Team | None = None
 
     @property
+    def last_level(self) -> Rank:
+        return Rank.ACE
+
+    @property
+    def tie_winner(self) -> Team | None:
+        return None
+
+    @property
+    def reached(self) -> tuple[int, ...]:
+        """The levels as numbers from 2, in which passing A is 15."""
+        passed = self.last_level + 1
+        return tuple(passed if team is self.winner else int(self.levels[team]) for team in Team)
+
+    @property
     def ahead(self) -> Team | None:
         """The team with the higher level, which wins when time runs out."""
         if self.levels[0] is self.levels[1]:
-            return None
+            return self.tie_winner
         return max(Team, key=self.levels.__getitem__)

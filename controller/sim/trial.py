@@ -7,10 +7,11 @@ from difflib import SequenceMatcher
 from random import Random
 
 from controller.rules.deal import Deal
-from controller.rules.games import Standing, opening_standing
+from controller.rules.games import Rules, Standing, opening_standing
 from controller.rules.moves import Play, Way
 from controller.rules.results import Finish, Points, Result
 from controller.rules.seats import SEATS
+from controller.rules.shengji.options import ShengjiRules
 from controller.sim import hands
 from controller.sim.players import NobodyBidError, Players
 from controller.sim.rig import Rig
@@ -18,7 +19,6 @@ from controller.sim.truth import Bot, Truth, shuffled
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from controller.table.match import Match, Scored
-from controller.tracker.totals import band
 
 # From the end of a shuffle until the table is judged, about half way through the draw.
 SQUARING_SECONDS = 4
@@ -55,8 +55,11 @@ def wrong_plays(real: Deal, recorded: Deal | None) -> int:
     return sum(max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal")
 
 
-def _score(result: Result) -> object:
-    return (result.banker, band(result.total)) if isinstance(result, Points) else result.gone_out
+def _score(result: Result, rules: Rules) -> object:
+    if not isinstance(result, Points):
+        return result.gone_out
+    assert isinstance(rules, ShengjiRules)
+    return result.banker, rules.band_of(result.total), result.hooked
 
 
 class Trial:
@@ -135,7 +138,8 @@ class Trial:
         recorded = scored.deal_log.states()[-1] if scored else self._match.deal
         tally.wrong_plays += wrong_plays(real, recorded)
         asked = scored is not None and scored.deal_log.unconfirmed
-        right = scored is not None and _score(scored.result) == _score(result)
+        rules = self._setup.rules
+        right = scored is not None and _score(scored.result, rules) == _score(result, rules)
         self._served.update(question=asked, result=not right and not asked)
         tally.stuck += scored is None
         tally.wrong_scores += scored is not None and not right

@@ -12,6 +12,7 @@ from controller.station import voice_files
 from controller.station.advisor import ProcessAdvisor
 from controller.station.clock_watch import ClockWatch
 from controller.station.equipment import open_readers
+from controller.station.event_link.link import EventLink
 from controller.station.phones.connections import PhoneConnections
 from controller.station.power import Power
 from controller.station.preferences import Preferences
@@ -28,7 +29,6 @@ from controller.station.voice import Voice
 from controller.store.history import History
 from controller.store.log_store import SqliteLogStore
 from controller.store.roster import add_player, roster
-from controller.store.standings import MatchPoints
 from controller.store.tags import TagMap
 from controller.table import notices
 from controller.table.commands import Show, Tell
@@ -83,16 +83,17 @@ def assemble(
         if settings.camera
         else _add_readers(station, site, settings, decks)
     )
-    sticks, worth = Sticks(station, site.data), MatchPoints(**settings.standings.model_dump())
+    sticks, club = Sticks(station, site.data), settings.club(site.data)
     own_buttons = settings.buttons.kind == "seats"
-    phones = PhoneConnections(station, settings.phones, site.data, own_buttons, worth)
+    phones = PhoneConnections(station, settings.phones, site.data, own_buttons, club)
     if after is Ending.SET_UP_DONE:
         phones.forget_buttons()
     voice = Voice(station, Loudspeaker(), settings.voice, site.data / voice_files.FOLDER)
     station.features += [
         *tools,
         sticks,
-        Scores(station, worth, site.data / "pictures"),
+        Scores(station, club, site.data / "pictures"),
+        EventLink(station, site.data, settings.event),
         phones,
         voice,
         Preferences(station, settings, voice, whole=True),

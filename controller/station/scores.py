@@ -9,8 +9,8 @@ from pathlib import Path
 from controller.rules.games import Game
 from controller.station.station import Feature, Signal, Station
 from controller.store import folder
+from controller.store.club import Club
 from controller.store.matches import Stored, recent_matches, stored_matches
-from controller.store.standings import MatchPoints, standings
 from controller.table import notices
 from controller.table.commands import Show
 from controller.table.dialogue.dialog import CLOSE, Dialog, Key, Next, Option, Swap
@@ -36,10 +36,10 @@ _SHEET = Text("Score sheet")
 
 class Scores(Feature):
     def __init__(
-        self, station: Station, worth: MatchPoints | None = None, pictures: Path | None = None
+        self, station: Station, club: Club | None = None, pictures: Path | None = None
     ) -> None:
         self._station, self._table = station, station.table
-        self._worth, self._pictures = worth or MatchPoints(), pictures
+        self._club, self._pictures = club or Club(), pictures
         self._turn_page_at: float | None = None
         self._idle_pages = 0
 
@@ -74,7 +74,7 @@ class Scores(Feature):
                 self._station.send(Show(Swap(shown) if dialog.key == Key.IDLE else shown))
 
     def standings(self, which: Ranking, page: int = 0) -> Dialog:
-        rows = standings(self._station.store.connection, *which, self._worth)
+        rows = self._club.standings(self._station.store.connection, *which)
 
         def turn(key: str, label: Text, to: Ranking, page: int = 0) -> Option:
             return Option(key, label, lambda: Swap(self.standings(to, page).at(key)))

@@ -13,8 +13,10 @@ from tomlkit.exceptions import TOMLKitError
 
 from controller.rules.games import Game, Rules
 from controller.rules.moves import Way
+from controller.store.club import Club
 from controller.store.fields import describe, read_rules
 from controller.store.files import read_text, write_text
+from controller.store.standings import MatchPoints
 from controller.words.speech import Language
 from hardware.gpio import PANEL, PANEL_WIRING, SEAT_WIRING, Wiring
 from hardware.uhf_frames import Region
@@ -132,15 +134,23 @@ class Camera(Section):
     mains_hz: Literal[50, 60] = 50
 
 
+Worth = int | Annotated[float, Field(allow_inf_nan=False)]
+
+
 class Standings(Section):
-    win: int = 2
-    draw: int = 1
-    loss: int = 0
+    win: Worth = 2
+    draw: Worth = 1
+    loss: Worth = 0
 
 
 class Phones(Section):
     port: Annotated[int, Field(ge=1, le=65535)] = 8780
     address: IPvAnyAddress | None = None
+
+
+class Event(Section):
+    # Its address and port, on a network where it cannot be found by name.
+    hall: Annotated[str, Field(pattern=r"^\d{1,3}(\.\d{1,3}){3}:\d{1,5}$")] | None = None
 
 
 class Settings(Section):
@@ -156,6 +166,10 @@ class Settings(Section):
     camera: Camera | None = None
     standings: Standings = Standings()
     phones: Phones = Phones()
+    event: Event = Event()
+
+    def club(self, data: Path) -> Club:
+        return Club(MatchPoints(**self.standings.model_dump()), data)
 
     @property
     def house_rules(self) -> Mapping[Game, Rules]:

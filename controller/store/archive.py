@@ -35,6 +35,8 @@ _SET_UP = (
     "taught-deck.json",
     "jokers.json",
     "voices/*/*.*",
+    "events/*.log",
+    "events/*.spare",
 )
 _HISTORY = (
     "backups",

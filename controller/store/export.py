@@ -38,6 +38,8 @@ def record_of(match: Match, number: int, deal_log: DealLog) -> Json:
         record["result"] = result_json(result)
     extras = {
         "banded": isinstance(result, Points) and result.banded,
+        "hooked": isinstance(result, Points) and result.hooked,
+        "by_foul": result and result.by_foul,
         "places": isinstance(result, Finish) and list(result.order),
         "corrections": deal_log.corrections,
         "unconfirmed": deal_log.unconfirmed,

@@ -88,6 +88,8 @@ def read_rules(game: Game, given: RulesField, field: str = "rules") -> Rules:
             values["must_play"] = TypeAdapter(list[LevelField]).validate_python(
                 values["must_play"] or []
             )
+        if "last_level" in options:
+            values["last_level"] = TypeAdapter(LevelField).validate_python(values["last_level"])
         return _RULES[game].validate_python(values)
     except ValidationError as error:
         raise ValueError(f"{field}: {describe(error)}") from None
@@ -103,4 +105,6 @@ def write_rules(game: Game, rules: Rules) -> str | dict[str, Any]:
     nearest = min(changes, key=len)
     if "must_play" in nearest:
         nearest["must_play"] = [level.code for level in chosen["must_play"]]
+    if "last_level" in nearest:
+        nearest["last_level"] = chosen["last_level"].code
     return nearest if len(nearest) > 1 else str(nearest["preset"])

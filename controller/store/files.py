@@ -1,4 +1,4 @@
-"""Small text files that people edit: settings, tag maps, lists of names."""
+"""Small text files that people edit: settings and tag maps."""
 
 import os
 from contextlib import suppress

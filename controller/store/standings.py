@@ -3,6 +3,7 @@
 import sqlite3
 from dataclasses import dataclass
 
+from controller.event.sheet import Sheet, sheet_of
 from controller.rules.games import Game
 from controller.rules.results import Finish, Points
 from controller.rules.seats import SEATS, Seat
@@ -13,15 +14,19 @@ from controller.store.matches import match_of
 from controller.store.seals import put
 from controller.table.match import Match
 from controller.words.order import spelling
+from controller.words.speech import plain_number
+
+# By two names, which for one player are the same: the number of shares, then their sums.
+Totals = dict[tuple[str, str], list[int]]
 
 
 @dataclass(frozen=True, slots=True)
 class MatchPoints:
     """场分."""
 
-    win: int = 2
-    draw: int = 1
-    loss: int = 0
+    win: float = 2
+    draw: float = 1
+    loss: float = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +34,7 @@ class Row:
     names: tuple[str, ...]
     matches: int
     wins: int
-    match_points: int
+    match_points: float
     # 级差: final levels less the opponents'.
     level_difference: int
     deals: int
@@ -40,23 +45,24 @@ class Row:
     attack_points: float | None
 
     @property
-    def rank_key(self) -> tuple[int, int, int]:
+    def rank_key(self) -> tuple[float, int, int]:
         """Less is better. Rows that are equal in it share a place."""
         return -self.match_points, -self.level_difference, self.matches
 
 
-def _share(match: Match, seat: Seat) -> tuple[int, ...]:
-    results = [scored.result for scored in match.scored]
+def share(sheet: Sheet, seat: Seat) -> tuple[int, ...]:
+    """The totals in a row of `shares`."""
+    results = [deal.result for deal in sheet.deals]
     finishes = [result for result in results if isinstance(result, Finish)]
     attacks = [
         r.total
         for r in results
         if isinstance(r, Points) and r.banker.team is not seat.team and not r.banded
     ]
-    levels = match.standing.levels
+    levels = sheet.levels
     return (
-        match.winner is seat.team,
-        match.winner is None,
+        sheet.winner is seat.team,
+        sheet.winner is None,
         levels[seat.team] - levels[seat.team.other],
         len(results),
         sum(finish.order[0] is seat for finish in finishes),
@@ -67,12 +73,13 @@ def _share(match: Match, seat: Seat) -> tuple[int, ...]:
 
 
 def replace_shares(connection: sqlite3.Connection, log: StoredLog, match: Match) -> None:
+    """An event's match has none: it counts in the hall's standings, once the event is over."""
     connection.execute("DELETE FROM shares WHERE match = ?", (log.number,))
-    names, game = match.setup.players, match.setup.game.value
-    for seat in SEATS if match.over and not match.abandoned else ():
+    names, game, sheet = match.setup.players, match.setup.game.value, sheet_of(match)
+    for seat in SEATS if sheet.over and not match.setup.fixture else ():
         if names[seat]:
             who = log.number, names[seat], names[seat.partner], game, log.evening
-            put(connection, "shares", *who, *map(int, _share(match, seat)))
+            put(connection, "shares", *who, *map(int, share(sheet, seat)))
 
 
 def settle(connection: sqlite3.Connection, log: StoredLog) -> None:
@@ -109,14 +116,17 @@ _BY_PLAYER = _TOTALS.format(names="name, name", which="1")
 _BY_PAIR = _TOTALS.format(names="min(name, partner), max(name, partner)", which="partner != ''")
 
 
-def standings(
-    connection: sqlite3.Connection, game: Game, tonight: bool, pairs: bool, worth: MatchPoints
-) -> list[Row]:
+def stored_totals(connection: sqlite3.Connection, game: Game, tonight: bool, pairs: bool) -> Totals:
+    found = connection.execute(
+        _BY_PAIR if pairs else _BY_PLAYER, {"game": game, "tonight": tonight}
+    )
+    return {(one, other): totals for one, other, *totals in found}
+
+
+def ranked(by_names: Totals, game: Game, pairs: bool, worth: MatchPoints) -> list[Row]:
     """The best first: by match points, then level difference."""
     rows = []
-    for one, other, *totals in connection.execute(
-        _BY_PAIR if pairs else _BY_PLAYER, {"game": game, "tonight": tonight}
-    ):
+    for (one, other), totals in by_names.items():
         # Both players of a pair count each match, but only one of them can be first out.
         matches, wins, draws, difference, deals, _, doubles, attacks, points = (
             total // (1 + pairs) for total in totals
@@ -127,9 +137,9 @@ def standings(
                 names=(one, other) if pairs else (one,),
                 matches=matches,
                 wins=wins,
-                match_points=wins * worth.win
-                + draws * worth.draw
-                + (matches - wins - draws) * worth.loss,
+                match_points=plain_number(
+                    wins * worth.win + draws * worth.draw + (matches - wins - draws) * worth.loss
+                ),
                 level_difference=difference,
                 deals=deals,
                 first_rate=totals[5] / places if places else None,

@@ -46,7 +46,30 @@ def _from_1(value: Any) -> Any:
     return {"type": tag, **_LEFT_OUT_OF_1.get(name, {}), **given, **_NEW_IN_2.get(name, {})}
 
 
-_STEPS: dict[int, Callable[[Any], Any]] = {1: _from_1}
+_NEW_IN_3: dict[str, dict[str, Any]] = {
+    "guandan_rules": {"double_gain": 3, "last_level": "A", "tribute_return": "ten_or_less"},
+    "shengji_rules": {
+        "level_step": 40,
+        "most_levels": 3,
+        "jack_hook": False,
+        "tie_goes_to": "nobody",
+    },
+    "finish": {"by_foul": False},
+    "points": {"hooked": False, "by_foul": False},
+    "new_match": {"fixture": None},
+}
+
+
+def _from_2(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_from_2(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    given = {key: _from_2(each) for key, each in value.items()}
+    return given | _NEW_IN_3.get(str(value.get("type")), {})
+
+
+_STEPS: dict[int, Callable[[Any], Any]] = {1: _from_1, 2: _from_2}
 
 
 def upgrade(stored: object, current: int) -> Any:

@@ -79,6 +79,26 @@ class UndoScore:
 
 
 @dataclass(frozen=True, slots=True)
+class PutLevels:
+    """An event's organiser has set the levels. `seat`'s team has the next deal."""
+
+    levels: tuple[Rank, ...]
+    seat: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class SetClock:
+    """So many seconds of the match have gone, by a clock that several tables share."""
+
+    played: float
+
+
+@dataclass(frozen=True, slots=True)
+class EndMatch:
+    """Leave the match with no winner."""
+
+
+@dataclass(frozen=True, slots=True)
 class Show:
     """Open, swap or close a dialog on behalf of the program around the table."""
 
@@ -110,6 +130,9 @@ Command = (
     | NameCards
     | EnterScore
     | UndoScore
+    | PutLevels
+    | SetClock
+    | EndMatch
     | Show
     | Ask
     | Tell

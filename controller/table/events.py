@@ -75,7 +75,7 @@ class QuestionAsked:
 
 @dataclass(frozen=True, slots=True)
 class ScoreChanged:
-    """A deal was scored, mended or taken back, or the levels were set."""
+    """A deal was scored, mended or taken back, or the levels or the players were set."""
 
     deals: int
     levels: tuple[Rank, ...]

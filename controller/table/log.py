@@ -14,6 +14,22 @@ from controller.tracker.tricks import Step
 from controller.tracker.verdict import Candidate
 from controller.words.text import Text
 
+MOST_DEALS, MOST_MINUTES = 99, 600
+
+
+@dataclass(frozen=True, slots=True)
+class Fixture:
+    """Where a match stands in an event of many tables."""
+
+    # The event's origin, and the numbers of the entrants on each side.
+    event: str
+    round: int
+    table: int
+    sides: tuple[tuple[int, ...], ...]
+    hints: bool = False
+    # On equal levels, play goes on.
+    knockout: bool = False
+
 
 @dataclass(frozen=True, slots=True)
 class NewMatch:
@@ -25,6 +41,18 @@ class NewMatch:
     # A round that ends after so many deals or minutes, if nobody has won before.
     deals: int | None = None
     minutes: int | None = None
+    fixture: Fixture | None = None
+
+    @property
+    def allows_hints(self) -> bool:
+        return self.fixture is None or self.fixture.hints
+
+
+@dataclass(frozen=True, slots=True)
+class NamePlayers:
+    """Those who have played the whole match, by seat."""
+
+    players: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +133,7 @@ class Unreadable:
 
 Change = (
     NewMatch
+    | NamePlayers
     | StartDeal
     | Step
     | Rewrite

@@ -16,6 +16,7 @@ from controller.table.log import (
     Accept,
     Change,
     MendResult,
+    NamePlayers,
     NewMatch,
     Rewrite,
     SetLevels,
@@ -99,9 +100,19 @@ class Match:
 
     @cached_property
     def over(self) -> bool:
-        last = self.scored[-1].deal_log.accepted if self.scored else None
-        called = (last is not None and last.time_up) or len(self.scored) == self.setup.deals
+        fixture = self.setup.fixture
+        plays_on = fixture is not None and fixture.knockout and self.standing.ahead is None
+        called = self.last_in_time is not None and not plays_on
         return self.abandoned or called or self.standing.winner is not None
+
+    @property
+    def last_in_time(self) -> Scored | None:
+        """The deal with which the limit of deals or minutes was reached."""
+        for number, scored in enumerate(self.scored, 1):
+            accepted = scored.deal_log.accepted
+            if number == self.setup.deals or (accepted and accepted.time_up):
+                return scored
+        return None
 
     @property
     def winner(self) -> Team | None:
@@ -148,6 +159,8 @@ class Match:
                 return replace(self, next_levels=change)
             case SetLevels():
                 return replace(self, next_levels=None)._adding(change)
+            case NamePlayers(players):
+                return replace(self, setup=replace(self.setup, players=players))
             case SetWay(way):
                 return replace(self, next_way=way)
             case Abandon() if not self.over:

@@ -63,3 +63,4 @@ def info(text: Text, advice: Text | None = None) -> Notice:
 
 
 NOT_NOW = info(Text("That cannot be done now"))
+FOR_THE_ORGANISER = info(Text("In an event, ask the organiser for that"))

@@ -14,6 +14,7 @@ from controller.table.buttons import Button, Press
 from controller.table.commands import Command
 from controller.table.config import TableConfig
 from controller.table.dialogue import by_hand, prompts
+from controller.table.dialogue.corrections import put_levels
 from controller.table.dialogue.dialog import Dialog, Next, Option, Swap
 from controller.table.dialogue.games import dialogue_of
 from controller.table.dialogue.menu import end_dealing, menu
@@ -21,13 +22,14 @@ from controller.table.dialogue.stack import Stack
 from controller.table.dialogue.undoing import since_last_score, undo
 from controller.table.events import Event
 from controller.table.follower import Follower
-from controller.table.log import Entry, LogStore, Note, Rewrite, SetLevels, StartDeal, Undo
+from controller.table.log import Abandon, Entry, LogStore, Note, Rewrite, SetLevels, StartDeal, Undo
 from controller.table.match import Match
 from controller.table.notices import Notice, Topic
 from controller.table.public import PublicDeal, public_deal
 from controller.table.reporter import Reporter
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.evidence import Blind, Evidence, Glimpsed, Laid, Pressed, Stirred
+from controller.words.text import Text
 
 # A finger already on its way to 出牌 must not answer a question that has only just appeared.
 GUARD_SECONDS = 0.8
@@ -166,6 +168,13 @@ class Table:
                 self._enter_score(result)
             case commands.UndoScore() if count := since_last_score(self._keeper):
                 self._keeper.commit(Undo(count))
+            case commands.PutLevels(levels, seat):
+                put_levels(self._keeper, levels, seat)
+            case commands.SetClock(played):
+                self._keeper.played = played
+                return []
+            case commands.EndMatch():
+                self._keeper.commit(Abandon())
             case commands.Show(outcome):
                 self._follow(outcome)
             case commands.Ask(dialog):
@@ -276,6 +285,9 @@ class Table:
         if others and others == deal.other_readings() and press.seat in (None, others[0].seat):
             return self._read_as(deal, others[0])
         assert self.public
+        assert self.match
+        if not self.match.setup.allows_hints:
+            return notices.info(Text("Hints are off in this event"))
         on_turn = (*self.public.waiting_for, self.public.deal.turn)[0]
         seat = on_turn if press.seat is None else press.seat
         own = press.seat is not None or self.config.panel_hints

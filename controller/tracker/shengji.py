@@ -21,11 +21,12 @@ from controller.rules.refusals import Refusal
 from controller.rules.results import Points, Result
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
+from controller.rules.shengji.options import ShengjiRules
 from controller.rules.shengji.order import points_in
 from controller.rules.shengji.throws import is_throw
 from controller.tracker import costs
 from controller.tracker.tabletop import Tabletop
-from controller.tracker.totals import band, totals
+from controller.tracker.totals import totals
 from controller.tracker.tricks import (
     GameReader,
     Laying,
@@ -50,6 +51,9 @@ def _deal(telling: Telling) -> ShengjiDeal:
 
 class ShengjiReader(GameReader):
     shows_stay, in_turn = True, False
+
+    def __init__(self, rules: ShengjiRules) -> None:
+        self._rules = rules
 
     def _tell(self, past: Past, layings: Layings) -> Iterator[Telling]:
         if not past.opening:
@@ -117,7 +121,7 @@ class ShengjiReader(GameReader):
 
     def stake(self, result: Result) -> object:
         assert isinstance(result, Points)
-        return result.banker, band(result.total)
+        return result.banker, self._rules.band_of(result.total), result.hooked
 
 
 def _before_lead(telling: Telling, laying: Laying) -> Iterator[Telling]:

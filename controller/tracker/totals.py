@@ -10,17 +10,9 @@ from controller.rules.moves import Play
 from controller.rules.results import Points
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
 from controller.rules.shengji.order import points_in
-from controller.rules.shengji.standing import BAND
 from controller.tracker import costs
 from controller.tracker.tabletop import Tabletop
 from controller.tracker.tricks import Laying, Outcome, marks_of
-
-HIGHEST_BAND = 6
-
-
-def band(total: int) -> int:
-    """The row of the level table, from 0 for 大光."""
-    return 0 if total <= 0 else min(total // BAND + 1, HIGHEST_BAND)
 
 
 class _Blank(NamedTuple):
@@ -51,7 +43,10 @@ def totals(deal: ShengjiDeal, played: Sequence[Laying], tabletop: Tabletop) -> l
     for total, chance in chances:
         whole[total] = whole.get(total, 0) + chance
     return [
-        Outcome(Points(deal.banker, total, deal.winners), cost - log(chance / sum(whole.values())))
+        Outcome(
+            Points(deal.banker, total, deal.winners, hooked=deal.hooked),
+            cost - log(chance / sum(whole.values())),
+        )
         for total, chance in whole.items()
     ]
 

@@ -6,7 +6,6 @@ from copy import copy
 from dataclasses import dataclass, replace
 
 from controller.rules.deal import Deal, Stage
-from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import Play
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
@@ -53,7 +52,9 @@ class Tracker:
         """Of `evidence`, what came before the last correction says only where cards lie."""
         self._starts = tuple(starts)
         self._reader = (
-            GuandanReader() if isinstance(starts[0].deal, GuandanDeal) else ShengjiReader()
+            ShengjiReader(first.terms.rules)
+            if isinstance(first := starts[0].deal, ShengjiDeal)
+            else GuandanReader()
         )
         self.evidence = list(evidence)
         self._decks = Counter(_deck(each) for each in self.evidence if _deck(each) is not None)

@@ -12,7 +12,7 @@ from controller.rules.moves import Kind, Play, Reading
 from controller.rules.results import Finish, Points
 from controller.rules.seats import SEATS, Seat, Team
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.rules.shengji.standing import TAKEOVER
+from controller.rules.shengji.options import TAKEOVER
 from controller.table.match import Match, Scored
 from controller.table.public import public_fouls
 from controller.table.table import Table

@@ -1,6 +1,5 @@
 """Guandan on the shared screen."""
 
-from controller.rules.cards import Rank
 from controller.rules.deal import Stage
 from controller.rules.games import Standing
 from controller.rules.guandan.deal import PUBLIC_COUNT, GuandanDeal
@@ -22,7 +21,7 @@ class GuandanView(GameView):
     @staticmethod
     def team_note(standing: Standing, team: Team) -> object:
         assert isinstance(standing, GuandanStanding)
-        if standing.levels[team] is not Rank.ACE:
+        if standing.levels[team] is not standing.last_level:
             return ""
         return Text("Try {number}", number=standing.failures[team] + 1)
 

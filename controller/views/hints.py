@@ -42,11 +42,20 @@ def with_stake(reason: object, standing: Standing, deal: Deal, seat: Seat) -> ob
 
 def _stake(standing: GuandanStanding, deal: GuandanDeal, seat: Seat) -> Text | None:
     ours, theirs = (standing.can_pass_ace(team) for team in (seat.team, seat.team.other))
+    last = standing.last_level
     if not deal.out:
         if ours:
-            return Text("To pass A: one of you first, neither last")
-        return Text("They pass A unless you are first or keep one last") if theirs else None
+            return Text("To pass {level}: one of you first, neither last", level=last)
+        return (
+            Text("They pass {level} unless you are first or keep one last", level=last)
+            if theirs
+            else None
+        )
     first = deal.out[0]
     if first.team is seat.team:
-        return Text("To pass A, just do not be last") if ours else None
-    return Text("Keep {seat} last, or they pass A", seat=first.partner) if theirs else None
+        return Text("To pass {level}, just do not be last", level=last) if ours else None
+    return (
+        Text("Keep {seat} last, or they pass {level}", seat=first.partner, level=last)
+        if theirs
+        else None
+    )

@@ -33,9 +33,13 @@ def _chart(match: Match) -> Chart:
 
 
 def brief(match: Match, scored: Scored) -> object:
-    """A deal's result in a few words, marked if it is only the table's guess."""
-    words = DIALOGUES[match.setup.game].outcome(scored).brief
-    return Joined((words, Text("unconfirmed"))) if scored.deal_log.unconfirmed else words
+    """A deal's result in a few words, marked if it is not simply what the table saw."""
+    marks = {
+        Text("unconfirmed"): scored.deal_log.unconfirmed,
+        Text("corrected"): bool(scored.deal_log.corrections),
+        Text("for a foul"): scored.result.by_foul,
+    }
+    return Joined((DIALOGUES[match.setup.game].outcome(scored).brief, *filter(marks.get, marks)))
 
 
 def sheet_rows(match: Match) -> list[tuple[object, ...]]:

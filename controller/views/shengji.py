@@ -6,8 +6,9 @@ from controller.rules.games import Standing
 from controller.rules.moves import Kind, Play, Way
 from controller.rules.seats import Seat, Team
 from controller.rules.shengji.deal import ShengjiDeal
+from controller.rules.shengji.options import TAKEOVER
 from controller.rules.shengji.order import pairs_in
-from controller.rules.shengji.standing import TAKEOVER, ShengjiStanding
+from controller.rules.shengji.standing import ShengjiStanding
 from controller.views.game import GameView, Guidance, Shown
 from controller.words.names import KINDS, TRUMPS
 from controller.words.text import Text

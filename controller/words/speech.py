@@ -70,6 +70,8 @@ class Wording:
                 return self(fact.suit or "") + self(fact.rank)
             case Reading():
                 return self(names.reading(fact))
+            case float():
+                return str(plain_number(fact))
         return str(fact)
 
     def is_named(self, team: Team) -> bool:
@@ -82,6 +84,12 @@ class Wording:
 def say(fact: object, language: Language) -> str:
     """With seats and teams named by the compass."""
     return Wording(language)(fact)
+
+
+def plain_number(value: float) -> float:
+    """2, and not 2.0 or 2.0000001."""
+    rounded = round(value, 6)
+    return int(rounded) if rounded == int(rounded) else rounded
 
 
 def shortened(name: str) -> str:

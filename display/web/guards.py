@@ -10,7 +10,7 @@ from aiohttp.typedefs import Handler, Middleware
 BURST, REFILL_A_SECOND = 60.0, 20.0
 # Of a request that the table itself must answer, and of one of the page's own files.
 POST_COST, FILE_COST = 4, 0.2
-MOST_CLIENTS, MOST_CONNECTIONS = 256, 200
+MOST_CONNECTIONS = 200
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -20,8 +20,10 @@ _HEADERS = {
 
 
 class Allowance:
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock = clock
+    def __init__(
+        self, clock: Callable[[], float] = time.monotonic, clients: int = MOST_CONNECTIONS
+    ) -> None:
+        self._clock, self._clients = clock, clients
         self._left: dict[str, tuple[float, float]] = {}
 
     def spend(self, client: str, cost: float) -> bool:
@@ -29,7 +31,7 @@ class Allowance:
         left, then = self._left.pop(client, (BURST, now))
         left = min(BURST, left + (now - then) * REFILL_A_SECOND)
         self._left[client] = (left - cost if left >= cost else left), now
-        if len(self._left) > MOST_CLIENTS:
+        if len(self._left) > self._clients:
             del self._left[next(iter(self._left))]
         return left >= cost
 
@@ -37,7 +39,8 @@ class Allowance:
 class Doorway:
     """Keeps the number of connections down, so that idle ones cannot shut a phone out."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int = MOST_CONNECTIONS) -> None:
+        self.most = most
         self._in_use: set[object] = set()
 
     @web.middleware
@@ -50,26 +53,26 @@ class Doorway:
 
     def admit(self, server: web.Server) -> web.RequestHandler:
         """A new connection's handler. The oldest idle ones of the busiest address make room."""
-        links = [
-            c.transport for c in server.connections if c.transport and not c.transport.is_closing()
-        ]
-        if len(links) >= MOST_CONNECTIONS:
+        if len(connections := server.connections) >= self.most:
+            links = [
+                c.transport for c in connections if c.transport and not c.transport.is_closing()
+            ]
             address = {link: (link.get_extra_info("peername") or "?")[0] for link in links}
             counts = Counter(address.values())
             links.sort(key=lambda link: (-counts[address[link]], link in self._in_use))
-            for link in links[: len(links) - MOST_CONNECTIONS + 1]:
+            for link in links[: max(len(links) - self.most + 1, 0)]:
                 link.abort()
         return server()
 
 
 def _cost(request: web.Request) -> float:
-    if request.method == "POST" or request.path.endswith(".png"):
+    if request.method == "POST" or request.path.endswith((".png", ".xlsx")):
         return POST_COST
     return 1 if request.path == "/view" else FILE_COST
 
 
-def guard(host: str) -> Middleware:
-    allowance = Allowance()
+def guard(host: str, clients: int) -> Middleware:
+    allowance = Allowance(clients=clients)
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:

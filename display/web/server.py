@@ -2,22 +2,19 @@
 
 import asyncio
 import json
-import logging
 import secrets
 import signal
 import threading
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from importlib.resources import files
 from itertools import count
 from multiprocessing.connection import Connection
-from pathlib import Path
 
 from aiohttp import web
 
-from display.web.guards import Doorway, guard
+from display.web import plumbing
+from display.web.guards import Doorway
 from display.web.messages import (
     LARGEST_PHOTO,
     SPECTATOR,
@@ -27,16 +24,11 @@ from display.web.messages import (
     Started,
     Views,
     fingerprint,
-    host_of,
 )
 
-LARGEST_BODY = 4096
-POLL_SECONDS, REPLY_SECONDS, UPLOAD_SECONDS = 20, 5, 30
+REPLY_SECONDS = 5
 MOST_POLLS, MOST_ASKED = 64, 8
 MOST_PHOTOS_WAITING = 8
-_KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
-_PAGE = {f"/{file.name}": file for file in (files("display.web") / "page").iterdir()}
-_PAGE["/"] = _PAGE.pop("/index.html")
 # Takes a photo's bytes, and returns the answer for the phone.
 PhotoReader = Callable[[bytes], Json]
 
@@ -53,9 +45,8 @@ class _Server:
         self._photos_waiting = asyncio.Semaphore(MOST_PHOTOS_WAITING)
 
     def routes(self) -> list[web.RouteDef]:
-        pages = [web.get(path, self._page) for path in _PAGE]
         return [
-            *pages,
+            *plumbing.pages(["page"], ["/"]),
             web.get("/view", self._view),
             web.get("/picture.png", self._picture),
             web.post("/act", self._act),
@@ -70,12 +61,6 @@ class _Server:
         elif (future := self._asked.get(message.number)) and not future.done():
             future.set_result(message.body)
 
-    async def _page(self, request: web.Request) -> web.Response:
-        file = _PAGE[request.path]
-        return web.Response(
-            text=file.read_text("utf-8"), content_type=_KINDS[Path(file.name).suffix]
-        )
-
     async def _picture(self, request: web.Request) -> web.Response:
         answer = await self._ask(SPECTATOR, {"do": "picture", "match": request.query.get("match")})
         if not isinstance(answer, bytes):
@@ -83,7 +68,7 @@ class _Server:
         return web.Response(body=answer, content_type="image/png")
 
     def _phone(self, request: web.Request) -> str:
-        return fingerprint(request.headers.get("Authorization", "").removeprefix("Bearer "))
+        return fingerprint(plumbing.token_of(request))
 
     def _current(self, phone: str) -> Json:
         views = self._views.by_phone
@@ -99,31 +84,15 @@ class _Server:
         self._polls += 1
         try:
             with suppress(TimeoutError):
-                async with asyncio.timeout(POLL_SECONDS):
+                async with asyncio.timeout(plumbing.POLL_SECONDS):
                     while self._current(phone)["version"] == request.query.get("has"):
                         await self._changed.wait()
         finally:
             self._polls -= 1
         return web.json_response(self._current(phone))
 
-    async def _body(self, request: web.Request, largest: int) -> bytes:
-        if request.content_length is None:
-            raise web.HTTPLengthRequired
-        if request.content_length > largest:
-            raise web.HTTPRequestEntityTooLarge(largest, request.content_length)
-        try:
-            async with asyncio.timeout(UPLOAD_SECONDS):
-                return await request.read()
-        except TimeoutError:
-            raise web.HTTPRequestTimeout from None
-
     async def _act(self, request: web.Request) -> web.Response:
-        try:
-            body = json.loads(await self._body(request, LARGEST_BODY))
-        except (ValueError, RecursionError):
-            body = None
-        if not isinstance(body, dict):
-            raise web.HTTPBadRequest(text="Send one JSON object")
+        body = await plumbing.object_of(request)
         token = secrets.token_urlsafe(32) if body.get("do") == "sit" else None
         answer = await self._ask(fingerprint(token) if token else self._phone(request), body)
         if isinstance(answer, bytes):
@@ -151,26 +120,13 @@ class _Server:
         if self._photos_waiting.locked():
             raise web.HTTPTooManyRequests
         async with self._photos_waiting:
-            photo = await self._body(request, LARGEST_PHOTO)
+            photo = await plumbing.body_of(request, LARGEST_PHOTO)
             async with self._reading_photo:
                 return web.json_response(await asyncio.to_thread(self._read_photo, photo))
 
 
 async def _serve(pipe: Connection, address: str, port: int, read_photo: PhotoReader) -> None:
     server, loop, stopped = _Server(pipe, read_photo), asyncio.get_running_loop(), asyncio.Event()
-    doorway = Doorway()
-    checks = [doorway.in_use, guard(host_of(address, port))]
-    app = web.Application(middlewares=checks, client_max_size=LARGEST_PHOTO + 1)
-    app.add_routes(server.routes())
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, auto_decompress=False)
-    await runner.setup()
-    assert runner.server
-    try:
-        await loop.create_server(partial(doorway.admit, runner.server), address, port)
-    except OSError as error:
-        pipe.send(Started(error.strerror or str(error)))
-        return
-    pipe.send(Started())
 
     def listen() -> None:
         # The pipe closes when the table goes, however it goes.
@@ -179,16 +135,15 @@ async def _serve(pipe: Connection, address: str, port: int, read_photo: PhotoRea
                 loop.call_soon_threadsafe(server.hear, pipe.recv())
         loop.call_soon_threadsafe(stopped.set)
 
-    threading.Thread(target=listen, daemon=True).start()
-    await stopped.wait()
-    await runner.cleanup()
+    try:
+        async with plumbing.listening(server.routes(), address, port, LARGEST_PHOTO, Doorway()):
+            pipe.send(Started())
+            threading.Thread(target=listen, daemon=True).start()
+            await stopped.wait()
+    except OSError as error:
+        pipe.send(Started(error.strerror or str(error)))
 
 
 def serve(pipe: Connection, address: str, port: int, read_photo: PhotoReader) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # aiohttp quotes a malformed request in its log, and a header may hold a token. A flood
-    # would have asyncio fill the disk.
-    for name in ("aiohttp", "asyncio"):
-        logging.getLogger(name).addHandler(logging.NullHandler())
-        logging.getLogger(name).propagate = False
     asyncio.run(_serve(pipe, address, port, read_photo))

@@ -24,7 +24,7 @@ from controller.rules.moves import Pass, Play
 from controller.rules.refusals import Refusal
 from controller.rules.results import Finish
 from controller.rules.seats import Team
-from controller.rules.shengji.standing import TAKEOVER
+from controller.rules.shengji.options import TAKEOVER
 from controller.words.speech import Language, say
 
 EVERY_PRESET = [

@@ -7,12 +7,12 @@ def levels(room):
     return "".join(level.code for level in room.keeper.match.standing.levels)
 
 
-def start(phone, rules, length):
+def start(phone, rules, deals):
     phone.tap(".new")
     for seat, name in enumerate(NAMES):
         phone.type(f"#player{seat}", name)
     phone.do(lambda: phone.page.select_option("#rules", index=rules))
-    phone.do(lambda: phone.page.select_option("#length", index=length))
+    phone.type("#deals", deals)
     phone.look("start")
     phone.tap(".start", times=2)
 
@@ -38,7 +38,7 @@ def test_a_guandan_match_between_two_phones(opened):
     south.tap("#reach .seat")
     east.sees("#reach .seat:enabled", 3)
     east.tap("#reach .seat", 1)
-    start(south, rules=1, length=1)
+    start(south, rules=1, deals="4")
 
     def double(scored):
         south.sees(".scoreboard")
@@ -90,7 +90,7 @@ def test_a_guandan_match_between_two_phones(opened):
     south.tap(".picture")
     last = picture(south)
     south.tap(".cancel")
-    start(south, rules=0, length=0)
+    start(south, rules=0, deals="")
     south.sees(".scoreboard")
     south.tap(".more")
     south.tap(".past")
@@ -107,7 +107,7 @@ def test_shengji_results_on_the_only_phone(opened):
     room, new_phone = opened(None, has_sensors=False)
     phone = new_phone("alone")
     phone.tap("#reach .seat")
-    start(phone, rules=2, length=0)
+    start(phone, rules=2, deals="")
     phone.sees(".scoreboard")
     phone.tap("#reach .seat", 1)
     phone.tap(".band", 1)

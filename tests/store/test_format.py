@@ -18,6 +18,7 @@ from controller.rules.shengji.options import ShengjiRules
 from controller.store import format as stored
 from controller.store.match_rows import MOVES as MOVES_ONLY
 from controller.store.match_rows import StoredLog
+from controller.store.shapes import TAGS
 from controller.table import log
 from controller.table.log import Entry, Unreadable
 from controller.tracker import evidence
@@ -74,12 +75,27 @@ SINCE_1 = [
     Entry((log.Abandon(), log.Undo(), log.Undo(3), log.LookedBack())),
 ]
 SIGHTING = evidence.Sighting("7", (evidence.Guess(KING, 0.8),), 0.5, "red")
-ENTRIES = [
+SINCE_2 = [
     *SINCE_1,
     Entry((Step(moves.Play(EAST, (), unseen=2, forced=True), (), False),), 1.5, True),
     Entry((Step(moves.NewTrick(WEST, True)), log.SetWay(Way.SCORE_ONLY))),
     Entry((log.Accept(POINTS, False, 0.6, (Candidate(Points(WEST, 75), 0.4),), True),)),
     Entry((log.MendResult(0, FINISH, True), log.SetLevels((Rank.TWO, Rank.ACE), WEST, True))),
+]
+HOUSE_GUANDAN = GuandanRules(double_gain=4, last_level=Rank.TEN, tribute_return="no_level_cards")
+HOUSE_SHENGJI = ShengjiRules(level_step=20, most_levels=None, jack_hook=True, tie_goes_to="bankers")
+FIXTURE = log.Fixture("origin", 2, 3, ((1,), (4,)), True, True)
+ENTRIES = [
+    *SINCE_2,
+    Entry((log.NewMatch(Game.GUANDAN, HOUSE_GUANDAN, fixture=FIXTURE),)),
+    Entry((log.NewMatch(Game.SHENGJI, HOUSE_SHENGJI),)),
+    Entry((log.NamePlayers(("甲", "", "丙", "")),)),
+    Entry(
+        (
+            log.Accept(Points(WEST, 80, hooked=True, by_foul=True)),
+            log.Accept(Finish(FINISH.order, True)),
+        )
+    ),
 ]
 NOTES = [
     log.DealBegan(
@@ -102,7 +118,9 @@ def examples(name):
     return Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
 
 
-def test_every_type_of_version_1_is_upgraded():
+def test_every_type_of_the_earlier_versions_is_upgraded():
+    assert list(map(stored.decode_entry, examples("entries-2.jsonl"))) == SINCE_2
+    assert list(map(stored.decode_note, examples("notes-2.jsonl"))) == NOTES
     assert list(map(stored.decode_entry, examples("entries-1.jsonl"))) == SINCE_1
 
 
@@ -118,11 +136,12 @@ def test_the_current_version_is_read_and_written_as_in_its_examples(name, values
 
 def test_every_stored_type_has_an_example():
     text = "".join(map(stored.encode, (*ENTRIES, *NOTES)))
-    assert [tag for tag in stored.TAGS.values() if f'"type":"{tag}"' not in text] == []
+    text += "".join(examples("event-1.jsonl"))
+    assert [tag for tag in TAGS.values() if f'"type":"{tag}"' not in text] == []
 
 
 def test_the_spare_copy_keeps_every_entry_but_those_that_only_move():
-    lines = [line.encode() for n in (1, 2) for line in examples(f"entries-{n}.jsonl")]
+    lines = [line.encode() for n in (1, 2, 3) for line in examples(f"entries-{n}.jsonl")]
     spare = StoredLog(1, "origin", 1, 0.0, tuple(lines)).spare
     for line, kept in zip(lines, spare.lines, strict=True):
         changes = stored.decode_entry(line.decode()).changes
@@ -131,7 +150,7 @@ def test_the_spare_copy_keeps_every_entry_but_those_that_only_move():
 
 
 @pytest.mark.parametrize(
-    "change", [{"v": 3}, {"v": None}, {"type": "Entry"}, {"played": "1"}, {"more": 1}]
+    "change", [{"v": 4}, {"v": None}, {"type": "Entry"}, {"played": "1"}, {"more": 1}]
 )
 def test_an_entry_of_another_shape_is_unreadable(change):
     entry = json.loads(stored.encode(ENTRIES[0])) | change

@@ -13,11 +13,11 @@ from controller.station.advisor import InlineAdvisor
 from controller.station.main_loop import turn
 from controller.station.station import Station
 from controller.store import database, folder
+from controller.store.club import Club
 from controller.store.database import FILE_NAME, StoreError
 from controller.store.history import History
 from controller.store.log_store import SqliteLogStore
 from controller.store.matches import open_log, stored_matches
-from controller.store.standings import MatchPoints, standings
 from controller.table.commands import Choose
 from controller.table.config import TableConfig
 from controller.table.match_log import replay
@@ -177,6 +177,6 @@ def test_a_database_of_version_1_opens_whole(tmp_path):
         len(s.deal_log.states()) == len(s.deal_log.steps) + 1 for m in matches for s in m.scored
     )
     assert (matches[-1].deal.turn, len(matches[-1].deal.actions)) == (3, 3)
-    assert [
-        row.matches for row in standings(connection, Game.SHENGJI, False, False, MatchPoints())
-    ] == [2] * 4
+    assert [row.matches for row in Club().standings(connection, Game.SHENGJI, False, False)] == [
+        2
+    ] * 4

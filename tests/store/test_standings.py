@@ -7,10 +7,11 @@ from controller.station.clock_watch import ClockWatch
 from controller.station.scores import IDLE_SECONDS, Scores
 from controller.station.station import Station
 from controller.store import database
+from controller.store.club import Club
 from controller.store.log_store import SqliteLogStore
 from controller.store.matches import stored_matches
 from controller.store.roster import add_player, roster
-from controller.store.standings import MatchPoints, rebuild, standings
+from controller.store.standings import MatchPoints, rebuild
 from controller.table.config import TableConfig
 from controller.words.speech import Language
 from display.inputs import Choose, Push, Typed
@@ -28,7 +29,7 @@ def connection():
 def table(connection, game=Game.GUANDAN, tonight=False, pairs=False, worth=(2, 1, 0)):
     return {
         "".join(row.names): row
-        for row in standings(connection, game, tonight, pairs, MatchPoints(*worth))
+        for row in Club(MatchPoints(*worth)).standings(connection, game, tonight, pairs)
     }
 
 

@@ -20,11 +20,11 @@ from controller.bots.guandan.shapes import (
 from controller.bots.guandan.tables import Tables
 from controller.bots.network import trained
 from controller.bots.view import Suggestion
-from controller.rules.cards import BIG_JOKER, COPIES, PACK, Card, Cards, Rank, minus
+from controller.rules.cards import BIG_JOKER, COPIES, PACK, Card, Cards, minus
 from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.readings import power, readings
-from controller.rules.guandan.tribute import may_pay, may_return
+from controller.rules.guandan.tribute import may_pay
 from controller.rules.moves import Action, Pass, PayTribute, Play, Resist, ReturnTribute
 from controller.rules.seats import Seat
 from controller.words.text import Text
@@ -79,7 +79,7 @@ def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[Action]:
     shapes, ladder = options.shapes, tables.ladder
     # Going out beats all else, and as high as can be, so that the partner may get the lead.
     goes_out = (SIZE[shapes] == len(hand)) * (1 + 10 * ladder.tier + ladder.height)[shapes]
-    network = trained("guandan-ace" if deal.level is Rank.ACE else "guandan")
+    network = trained("guandan-ace" if deal.level is deal.terms.rules.last_level else "guandan")
     for row in np.lexsort((-network.scores(options.choices), -goes_out)):
         if shapes[row] == PASS:
             yield Pass(seat)
@@ -126,7 +126,7 @@ def _tributes(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, .
 
 
 def _returns(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...]:
-    allowed = {card for card in hand if may_return(card, hand, deal.level)}
+    allowed = {card for card in hand if deal.may_return(seat, card, hand)}
     # A level card is allowed, but is among the best in any hand.
     allowed = {card for card in allowed if card.rank is not deal.level} or allowed
     to_partner = any(p.receiver is seat and p.payer is seat.partner for p in deal.payments)

@@ -13,8 +13,8 @@ from controller.bots.shengji.position import Position
 from controller.bots.training.learner import Learner
 from controller.rules.cards import LEVELS, PACK, Card, Cards, Rank, Suit
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
+from controller.rules.shengji.options import TAKEOVER
 from controller.rules.shengji.order import order_of
-from controller.rules.shengji.standing import TAKEOVER
 
 # Suits are all alike, so spades stand for any trump suit. Each part of a round has its own level.
 _PARTS = ((Suit.SPADES, 0.45), (Suit.SPADES, 0.45), (None, 0.1))

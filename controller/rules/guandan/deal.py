@@ -85,6 +85,10 @@ class GuandanDeal(Deal):
             return tuple(p.receiver for p in self.payments if p.returned is None)
         return (self.turn,) if self.stage is Stage.PLAY else ()
 
+    def may_return(self, seat: Seat, card: Card, held: Cards) -> bool:
+        payment = next(each for each in self.payments if each.receiver is seat)
+        return tribute.may_return(card, held, self.level, self.terms.rules, payment)
+
     def strength(self, card: Card) -> tuple[int, ...]:
         return power(card.rank, self.level), is_wild(card, self.level), ord(card[0])
 
@@ -248,7 +252,7 @@ class GuandanDeal(Deal):
         held = self.hands[seat].known
         if self.stage is Stage.TRIBUTE and not tribute.may_pay(card, held, self.level):
             return refusals.ShortTribute()
-        if self.stage is Stage.RETURN and not tribute.may_return(card, held, self.level):
+        if self.stage is Stage.RETURN and not self.may_return(seat, card, held):
             return refusals.BadReturn()
         return self._check_held(seat, (card,))
 
@@ -305,5 +309,5 @@ class GuandanDeal(Deal):
                 if not tribute.may_pay(payment.card, kept, self.level):
                     yield Foul(payment.payer, None, refusals.ShortTribute())
                 held = self.held_before(0, payment.receiver)
-                if not tribute.may_return(payment.returned, held, self.level):
+                if not self.may_return(payment.receiver, payment.returned, held):
                     yield Foul(payment.receiver, None, refusals.BadReturn())

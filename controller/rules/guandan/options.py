@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from controller.rules.cards import Rank
+
 
 @dataclass(frozen=True, slots=True)
 class GuandanRules:
@@ -12,11 +14,18 @@ class GuandanRules:
     ace_failures_to_reset: int | None = 3
     # Minutes of play.
     time_limit: int | None = None
+    # Levels for a 双下.
+    double_gain: Literal[3, 4] = 3
+    # The level to pass, on the terms of A.
+    last_level: Rank = Rank.ACE
+    tribute_return: Literal["ten_or_less", "no_level_cards", "any_to_opponent"] = "ten_or_less"
 
     def __post_init__(self) -> None:
         for name in ("ace_failures_to_reset", "time_limit"):
             if (value := getattr(self, name)) is not None and value < 1:
                 raise ValueError(f'{name} must be 1 or more, or "none"')
+        if not Rank.TWO < self.last_level <= Rank.ACE:
+            raise ValueError("last_level runs from 3 to A")
 
     @property
     def ranks_the_losers(self) -> bool:

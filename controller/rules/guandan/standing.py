@@ -10,12 +10,11 @@ from controller.rules.results import Finish, Result
 from controller.rules.seats import Seat, Team
 from controller.rules.standing import BaseStanding
 
-# By the place of the first player's partner, counted from 0.
-LEVELS_WON = {1: 3, 2: 2, 3: 1}
 
-
-def levels_won(finish: Finish) -> int:
-    return LEVELS_WON[finish.order.index(finish.order[0].partner)]
+def levels_won(finish: Finish, rules: GuandanRules) -> int:
+    if finish.double:
+        return rules.double_gain
+    return 2 if finish.order[2] is finish.order[0].partner else 1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,29 +30,39 @@ class GuandanStanding(BaseStanding):
         return self.rules.time_limit
 
     @property
+    def last_level(self) -> Rank:
+        return self.rules.last_level
+
+    @property
     def playing(self) -> Seat:
         """A seat of the team whose level is played next."""
         return Seat(self.owner or 0)
 
     def terms(self, drawn: Seat) -> GuandanTerms:
         """The next deal's terms. `drawn` is a random seat, used where nothing else decides."""
-        first_draw = self.previous.order[-1] if self.previous else drawn
-        return GuandanTerms(self.rules, self.levels[self.owner or 0], first_draw, self.previous)
+        last, first_draw = self.previous, drawn
+        if last:
+            first_draw = last.order[0].next if last.double else last.order[-1]
+        owing = None if last and last.by_foul else last
+        return GuandanTerms(self.rules, self.levels[self.owner or 0], first_draw, owing)
 
     def reset(self, levels: tuple[Rank, ...], seat: Seat) -> Self:
         """A referee sets the levels, and `seat`'s team owns the next deal."""
-        failures = tuple(n * (at is Rank.ACE) for n, at in zip(self.failures, levels, strict=True))
+        levels = tuple(min(level, self.last_level) for level in levels)
+        failures = tuple(
+            n * (at is self.last_level) for n, at in zip(self.failures, levels, strict=True)
+        )
         return replace(self, levels=levels, owner=seat.team, failures=failures, winner=None)
 
     def after(self, result: Result) -> Self:
         assert isinstance(result, Finish)
-        first, gain = result.order[0].team, levels_won(result)
+        first, gain = result.order[0].team, levels_won(result, self.rules)
         if self.can_pass_ace(first) and gain > 1:
             return replace(self, winner=first)
         levels, failures = list(self.levels), list(self.failures)
-        levels[first] = Rank(min(levels[first] + gain, Rank.ACE))
+        levels[first] = Rank(min(levels[first] + gain, self.last_level))
         for team in Team:
-            if self.levels[team] is Rank.ACE and self._fails(team, first):
+            if self.levels[team] is self.last_level and self._fails(team, first):
                 failures[team] += 1
                 limit = self.rules.ace_failures_to_reset
                 if limit is not None and failures[team] >= limit:
@@ -64,7 +73,7 @@ class GuandanStanding(BaseStanding):
 
     def can_pass_ace(self, team: Team) -> bool:
         """Whether the next deal wins it the match, if it is out first and not also last."""
-        return self.levels[team] is Rank.ACE and self._may_win(team)
+        return self.levels[team] is self.last_level and self._may_win(team)
 
     def _may_win(self, team: Team) -> bool:
         return self.rules.ace_wins_in == "any_deal" or self.owner is team

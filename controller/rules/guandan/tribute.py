@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from controller.rules.cards import Card, Cards, Rank
+from controller.rules.guandan.options import GuandanRules
 from controller.rules.guandan.readings import is_wild, power
 from controller.rules.results import Finish
 from controller.rules.seats import Seat
@@ -48,7 +49,10 @@ def may_pay(card: Card, held: Cards, level: Rank) -> bool:
     return not is_wild(card, level) and tribute_due((card, *held), level).rank is card.rank
 
 
-def may_return(card: Card, held: Cards, level: Rank) -> bool:
-    """A face from 2 to 10, or the lowest card of a hand whose only such faces are level cards."""
+def may_return(card: Card, held: Cards, level: Rank, rules: GuandanRules, seats: Payment) -> bool:
+    """A face from 2 to 10 unless `rules` say otherwise, or the lowest card of the hand."""
+    if rules.tribute_return == "any_to_opponent" and seats.payer is not seats.receiver.partner:
+        return True
+    barred = rules.tribute_return == "no_level_cards" and card.rank is level
     lowest = all(power(other.rank, level) >= power(card.rank, level) for other in held)
-    return card.rank <= Rank.TEN or lowest
+    return (card.rank <= Rank.TEN and not barred) or lowest

@@ -126,6 +126,15 @@ class ShengjiDeal(Deal):
         return 2 * len(self.order.split(lead.cards)[0].cards)
 
     @property
+    def hooked(self) -> bool:
+        """勾到底: at J, the attackers were seen to take the last trick with a jack."""
+        if not (self.terms.rules.jack_hook and self.level is Rank.JACK and self.kitty_multiplier):
+            return False
+        last = (each for each in self.actions[-4:] if isinstance(each, Play))
+        won = next(play for play in last if play.seat is self.winners[-1])
+        return any(card.rank is Rank.JACK for card in won.cards)
+
+    @property
     def points_in_play(self) -> int:
         """Points not yet taken by either side, the kitty's included."""
         open_trick = sum(points_in(play.cards) for play in self._plays)
@@ -347,7 +356,7 @@ class ShengjiDeal(Deal):
         total = self.points + points_in(self.kitty) * self.kitty_multiplier
         if self.claim and self.claim.team is not self.banker.team:
             total += self.points_in_play + self.claim.kitty_points * (self.claim.multiplier - 1)
-        return Points(self.banker, total, self.winners)
+        return Points(self.banker, total, self.winners, hooked=self.hooked)
 
     def _audit(self) -> Iterator[Foul]:
         # Walking backwards, each seat's known cards grow into the hand that it held then.

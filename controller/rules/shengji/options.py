@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from controller.rules.cards import Rank
+from controller.rules.cards import LEVELS, Rank
+
+TAKEOVER = 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,10 +20,31 @@ class ShengjiRules:
     must_play: tuple[Rank, ...] = ()
     no_bid: Literal["redeal", "turn_kitty"] = "redeal"
     throw_penalty: int = 0
+    # The attackers gain a level for each so many points over 80, up to `most_levels`.
+    level_step: Literal[20, 40] = 40
+    most_levels: int | None = 3
+    # 勾到底.
+    jack_hook: bool = False
+    tie_goes_to: Literal["nobody", "bankers"] = "nobody"
 
     def __post_init__(self) -> None:
         if self.throw_penalty < 0 or self.throw_penalty % 5:
             raise ValueError("throw_penalty must be 0, 5, 10 and so on")
+        if self.most_levels is not None and not 1 <= self.most_levels < len(LEVELS):
+            raise ValueError('most_levels must be 1 to 12, or "none"')
+
+    @property
+    def largest_gain(self) -> int:
+        return self.most_levels or len(LEVELS) - 1
+
+    @property
+    def bands(self) -> tuple[int, ...]:
+        """The lowest total in each row of the level table."""
+        gains = range(self.largest_gain + 1)
+        return 0, 5, TAKEOVER // 2, *(TAKEOVER + gain * self.level_step for gain in gains)
+
+    def band_of(self, total: int) -> int:
+        return max(lowest for lowest in self.bands if lowest <= max(total, 0))
 
 
 PRESETS = {

@@ -5,21 +5,21 @@ from typing import Self
 
 from controller.rules.cards import Rank
 from controller.rules.results import Points, Result
-from controller.rules.seats import Seat, put
+from controller.rules.seats import Seat, Team, put
 from controller.rules.shengji.deal import ShengjiTerms
-from controller.rules.shengji.options import ShengjiRules
+from controller.rules.shengji.options import TAKEOVER, ShengjiRules
 from controller.rules.standing import BaseStanding
 
-TAKEOVER = 80
-BAND = 40
 _AFTER_KING_LOST = {"restart_at_2": Rank.TWO, "start_at_ace": Rank.ACE}
 
 
 def levels_won(points: int, rules: ShengjiRules) -> int:
     """The gain of the bankers below 80, and of the attackers from 80 up."""
     if points >= TAKEOVER:
-        return min((points - TAKEOVER) // BAND + rules.takeover_gain, 3)
-    return 3 if points <= 0 else 2 if points < BAND else 1
+        return min(
+            (points - TAKEOVER) // rules.level_step + rules.takeover_gain, rules.largest_gain
+        )
+    return 3 if points <= 0 else 2 if points < TAKEOVER // 2 else 1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,6 +30,11 @@ class ShengjiStanding(BaseStanding):
     @property
     def time_limit(self) -> int | None:
         return None
+
+    @property
+    def tie_winner(self) -> Team | None:
+        is_bankers = self.rules.tie_goes_to == "bankers" and self.banker is not None
+        return self.playing.team if is_bankers else None
 
     @property
     def playing(self) -> Seat:
@@ -50,7 +55,7 @@ class ShengjiStanding(BaseStanding):
         assert isinstance(result, Points)
         bankers, held = result.banker.team, result.total < TAKEOVER
         at = self.levels[bankers]
-        skips_ace = self.rules.skip_ace and at is Rank.KING and result.total < BAND
+        skips_ace = self.rules.skip_ace and at is Rank.KING and result.total < TAKEOVER // 2
         if held and (at is Rank.ACE or skips_ace):
             return replace(self, winner=bankers)
         team = bankers if held else bankers.other
@@ -58,7 +63,15 @@ class ShengjiStanding(BaseStanding):
         if not held and at is Rank.KING:
             level = _AFTER_KING_LOST.get(self.rules.after_king_lost, level)
         banker = result.banker.partner if held else result.banker.next
-        return replace(self, levels=put(self.levels, team, level), banker=banker)
+        levels = put(self.levels, team, level)
+        if result.hooked and self.can_be_hooked(result):
+            levels = put(levels, bankers, Rank.TWO)
+        return replace(self, levels=levels, banker=banker)
+
+    def can_be_hooked(self, result: Points) -> bool:
+        """Whether the bankers go back to 2, if the last trick was lost to a jack."""
+        at_jack = self.levels[result.banker.team] is Rank.JACK
+        return self.rules.jack_hook and at_jack and result.total >= TAKEOVER
 
     def _climb(self, level: Rank, gain: int, as_bankers: bool) -> Rank:
         stops = (stop for stop in self.rules.must_play if stop >= level + as_bankers)

@@ -4,20 +4,21 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from controller.rules.games import Game
 from controller.rules.seats import SEATS, Seat
 from controller.station.phones.records import Records
-from controller.station.phones.scoring import MOVED_ON, Scoring
+from controller.station.phones.scoring import Scoring
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
 from controller.station.phones.wording import PAGE_WORDS
 from controller.station.station import Station
-from controller.store.fields import CardsField, SeatField, describe
-from controller.store.standings import MatchPoints
+from controller.store.club import Club
+from controller.store.fields import CardsField, describe
 from controller.table.commands import TypeText
 from controller.table.dialogue.dialog import Key
+from controller.views.result_form import MOVED_ON, Tapped
 from controller.views.standings import Ranking
 from controller.words.names import COMPASS
 from controller.words.text import Joined, Text
@@ -33,13 +34,12 @@ _Place = Annotated[int, Field(ge=0)]
 _Answer = Json | bytes | Text | None
 
 
-class _Ask(BaseModel):
+class _Ask(Tapped):
     do: Literal[
         "sit", "leave", "name", "sheet", "picture", "matches", "standings",
         "play", "pass", "hint", "sort", "enter",
         "form", "start", "result", "undo", "agree", "refuse",
     ]  # fmt: skip
-    seat: SeatField = Seat.SOUTH
     name: _Name = ""
     cards: CardsField = ()
     # That of the view in which the player tapped.
@@ -50,9 +50,8 @@ class _Ask(BaseModel):
     pairs: bool = False
     players: tuple[_Name, _Name, _Name, _Name] = ("", "", "", "")
     rules: _Place = 0
-    length: _Place = 0
-    order: Annotated[tuple[SeatField, ...], Field(max_length=4)] = ()
-    points: int = -1
+    deals: _Place | None = None
+    minutes: _Place | None = None
 
 
 class Answers:
@@ -60,7 +59,7 @@ class Answers:
         self,
         station: Station,
         seating: Seating,
-        worth: MatchPoints,
+        club: Club,
         apply: Callable[[str, Seat], Text | None],
         changed: Callable[[bool], None],
     ) -> None:
@@ -68,7 +67,7 @@ class Answers:
         self._station, self._table, self._seating = station, station.table, seating
         self._apply, self._changed = apply, changed
         self.seats = {seat: PhoneSeat(station, seating, seat) for seat in SEATS}
-        self.scoring, self.records = Scoring(station, seating), Records(station, worth)
+        self.scoring, self.records = Scoring(station, seating), Records(station, club)
 
     def answer(self, request: Request, now: float) -> bytes | Json:
         try:
@@ -105,11 +104,11 @@ class Answers:
             case "form":
                 return self.scoring.form()
             case "start":
-                return self.scoring.start(seat, ask.players, ask.rules, ask.length)
+                return self.scoring.start(seat, ask.players, ask.rules, ask.deals, ask.minutes)
             case "result" | "undo" | "agree" | "refuse" if ask.stamp != self.scoring.stamp:
                 return MOVED_ON
             case "result":
-                return self.scoring.enter(seat, ask.order, ask.seat, ask.points)
+                return self.scoring.enter(seat, ask)
             case "undo":
                 return self.scoring.undo(seat)
             case "agree" | "refuse":

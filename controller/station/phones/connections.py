@@ -17,8 +17,8 @@ from controller.station.phones.server_process import HOTSPOT, ServerProcess, loc
 from controller.station.settings import Phones
 from controller.station.setup.tool import LiveFeature
 from controller.station.station import Signal, Station
+from controller.store.club import Club
 from controller.store.files import read_text
-from controller.store.standings import MatchPoints
 from controller.table import events
 from controller.table.commands import Ask, Show
 from controller.table.dialogue.dialog import CLOSE, Dialog, Go, Key, Next, Option, Swap, Tile
@@ -48,14 +48,14 @@ class PhoneConnections(LiveFeature):
         settings: Phones,
         data: Path | None,
         own_buttons: bool,
-        worth: MatchPoints,
+        club: Club,
     ) -> None:
         """With `own_buttons`, only a seat's own 出牌 lets a phone have it."""
         super().__init__(station)
         self._settings, self._own_buttons = settings, own_buttons
         self._path = data and data / "phones.json"
         self._seating = Seating.load(self._path)
-        self._answers = Answers(station, self._seating, worth, self._apply, self._seats_changed)
+        self._answers = Answers(station, self._seating, club, self._apply, self._seats_changed)
         self._wanted = bool(self._seating.phones)
         self._server: ServerProcess | None = None
         self._retry_at = self._now = 0.0

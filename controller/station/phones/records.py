@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar, cast
 
 from controller.station.station import Station
+from controller.store.club import Club
 from controller.store.matches import Stored, recent_matches, stored_matches
-from controller.store.standings import MatchPoints, standings
 from controller.views import sheets
 from controller.views.standings import Ranking, standings_grid
 from controller.words.speech import Wording, shortened
@@ -20,8 +20,8 @@ _UNPLAYED = Text("No deal of it was finished")
 
 
 class Records:
-    def __init__(self, station: Station, worth: MatchPoints) -> None:
-        self._station, self._worth = station, worth
+    def __init__(self, station: Station, club: Club) -> None:
+        self._station, self._club = station, club
         # It changes with any score, so that phones know to ask again.
         self._changes = 0
         self._made: dict[object, object] = {}
@@ -67,7 +67,7 @@ class Records:
 
     def standings(self, which: Ranking) -> Json:
         words, connection = self._station.words, self._station.store.connection
-        rows = self._once(which, lambda: standings(connection, *which, self._worth))
+        rows = self._once(which, lambda: self._club.standings(connection, *which))
         grid = standings_grid(which.game, rows, slice(MOST_ROWS))
         return {
             "title": words(which.title),

@@ -4,22 +4,17 @@ from dataclasses import dataclass, replace
 
 from controller.rules.deal import Stage
 from controller.rules.games import PRESETS, Game, Rules
-from controller.rules.guandan.deal import GuandanDeal
-from controller.rules.results import Finish, Points, Result
-from controller.rules.seats import SEATS, Seat, Team
-from controller.rules.shengji.deal import ShengjiDeal
+from controller.rules.seats import Seat, Team
 from controller.station.phones.seating import Seating
 from controller.station.station import Station
 from controller.table import commands
-from controller.table.dialogue.games import DIALOGUES
-from controller.table.dialogue.guandan import tribute_owed
-from controller.table.dialogue.new_match import LENGTHS, first_draft, length, rules_name
-from controller.table.dialogue.shengji import BANDS
-from controller.words.names import COMPASS, GAMES, PLACES
+from controller.table.dialogue.new_match import DEALS, MINUTES, first_draft, rules_name
+from controller.table.log import MOST_DEALS, MOST_MINUTES
+from controller.views.result_form import MOVED_ON, Tapped, if_entered, if_undone, result_form
+from controller.words.names import COMPASS, GAMES
 from controller.words.text import Joined, Text
 from display.web.messages import Json
 
-MOVED_ON = Text("The table has moved on. Look again")
 MOST_SUGGESTED = 200
 
 
@@ -60,7 +55,7 @@ class Scoring:
         return f"{self._station.store.match_number} {table.deal_number} {scores} {self._proposals}"
 
     def view(self, seat: Seat) -> Json:
-        words, deal, proposal = self._station.words, self._table.deal, self.proposal
+        words, proposal = self._station.words, self.proposal
         view: Json = {
             "stamp": self.stamp,
             "can_start": self.can_start,
@@ -68,36 +63,35 @@ class Scoring:
             "proposal": proposal
             and {"lines": list(map(words, proposal.lines)), "mine": not self.may_agree(seat)},
         }
-        if self.is_score_only and isinstance(deal, GuandanDeal):
-            view |= {
-                "places": list(map(words, PLACES)),
-                "questions": [words(Text("Who was {place}?", place=each)) for each in PLACES],
-                "ranks_the_losers": deal.terms.rules.ranks_the_losers,
-                "note": words(tribute_owed(deal)),
-            }
-        elif self.is_score_only and isinstance(deal, ShengjiDeal):
-            note = words(Text("Count the kitty in"))
-            view |= {"banker": deal.banker, "bands": list(BANDS.items()), "note": note}
-        return view
+        match = self._table.match
+        return view | (result_form(match, words) if match and self.is_score_only else {})
 
     def form(self) -> Json:
         words, draft = self._station.words, first_draft(self._table.config, self._table.match)
-        rules, lengths = self._rules(), self._lengths()
+        rules = self._rules()
         return {
             "rules": [words(Joined((GAMES[game], rules_name(game, each)))) for game, each in rules],
             "chosen_rules": rules.index((draft.game, draft.rules)),
-            "lengths": [words(length(*each)) for each in lengths],
-            "chosen_length": lengths.index((draft.deals, draft.minutes)),
+            "deals": (words(DEALS), draft.deals, MOST_DEALS),
+            "minutes": (words(MINUTES), draft.minutes, MOST_MINUTES),
             "seats": list(map(words, COMPASS)),
             "players": draft.players,
             "roster": self._table.config.roster()[:MOST_SUGGESTED],
         }
 
-    def start(self, seat: Seat, typed: tuple[str, ...], rules: int, long: int) -> Text | None:
-        """`rules` and `long` are places in the lists of `form`."""
+    def start(
+        self, seat: Seat, typed: tuple[str, ...], rules: int, deals: int | None, minutes: int | None
+    ) -> Text | None:
+        """`rules` is a place in the list of `form`."""
         config = self._table.config
-        if not self.can_start or rules >= len(self._rules()) or long >= len(self._lengths()):
+        if not self.can_start or rules >= len(self._rules()):
             return MOVED_ON
+        if (deals or 0) > MOST_DEALS or (minutes or 0) > MOST_MINUTES:
+            return Text(
+                "At most {deals} deals and {minutes} minutes",
+                deals=MOST_DEALS,
+                minutes=MOST_MINUTES,
+            )
         players: list[str] = []
         for name in (config.add_player(each) if each.strip() else "" for each in typed):
             if isinstance(name, Text):
@@ -105,30 +99,26 @@ class Scoring:
             if name and name in players:
                 return Text("{name} cannot sit in two seats", name=name)
             players.append(name)
-        (game, chosen), (deals, minutes) = self._rules()[rules], self._lengths()[long]
+        game, chosen = self._rules()[rules]
         draft = replace(first_draft(config, self._table.match), game=game, rules=chosen)
         self._seating.for_next_match.add(seat)
-        setup = replace(draft, players=tuple(players), deals=deals, minutes=minutes)
+        setup = replace(draft, players=tuple(players), deals=deals or None, minutes=minutes or None)
         self._station.send(commands.StartMatch(setup))
         return None
 
-    def enter(self, seat: Seat, order: tuple[Seat, ...], banker: Seat, points: int) -> Text | None:
-        """Guandan's result is the `order` of going out, and Shengji's a band of `points`."""
+    def enter(self, seat: Seat, tapped: Tapped) -> Text | None:
         match = self._table.match
-        result = self._result(order, banker, points)
+        result = match and tapped.result(match)
         if not (result and match and self.is_score_only) or self.proposal:
             return MOVED_ON
-        outcome = DIALOGUES[match.setup.game].outcome(match.if_scored(result))
-        self._propose(seat, commands.EnterScore(result), (outcome.title, outcome.brief))
+        self._propose(seat, commands.EnterScore(result), if_entered(match, result))
         return None
 
     def undo(self, seat: Seat) -> Text | None:
         match = self._table.match
         if not (match and self._table.can_undo_score) or self.proposal:
             return MOVED_ON
-        outcome = DIALOGUES[match.setup.game].outcome(match.scored[-1])
-        title = Text("Undo deal {number}?", number=len(match.scored))
-        self._propose(seat, commands.UndoScore(), (title, outcome.title, outcome.brief), ask=True)
+        self._propose(seat, commands.UndoScore(), if_undone(match), ask=True)
         return None
 
     def answer(self, seat: Seat, agrees: bool) -> Text | None:
@@ -163,19 +153,8 @@ class Scoring:
             self._proposal = Proposal(command, seat.team, lines, self.stamp)
             self._station.redraw()
 
-    def _result(self, order: tuple[Seat, ...], banker: Seat, points: int) -> Result | None:
-        if isinstance(self._table.deal, ShengjiDeal):
-            return Points(banker, points, banded=points > 0) if points in BANDS else None
-        finish = Finish(tuple(dict.fromkeys((*order, *SEATS))))
-        decided = len(set(order)) >= (2 if finish.double else 3)
-        return finish if decided else None
-
     def _rules(self) -> list[tuple[Game, Rules]]:
         config = self._table.config
         draft = first_draft(config, self._table.match)
         offered = [(g, r) for g in Game for r in (config.usual_rules(g), *PRESETS[g].values())]
         return list(dict.fromkeys((*offered, (draft.game, draft.rules))))
-
-    def _lengths(self) -> list[tuple[int | None, int | None]]:
-        draft = first_draft(self._table.config, self._table.match)
-        return list(dict.fromkeys((*LENGTHS, (draft.deals, draft.minutes))))

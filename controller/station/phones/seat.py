@@ -85,10 +85,11 @@ class PhoneSeat:
 
     def _can(self, deal: Deal) -> dict[str, bool]:
         free, mine = not self._table.dialog, self._seat in deal.waiting_for
+        has_hints = self._table.match is not None and self._table.match.setup.allows_hints
         return {
             "play": free and (mine or deal.takes_bids),
             "pass": free and ((mine and deal.may_pass) or deal.challengeable),
-            "hint": mine or deal.takes_bids or self._may_reread,
+            "hint": (has_hints and (mine or deal.takes_bids)) or self._may_reread,
             "enter": deal.stage is not Stage.DEALING and not deal.hands[self._seat].complete,
         }
 

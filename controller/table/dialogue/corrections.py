@@ -162,19 +162,20 @@ def remedy_foul(keeper: Scorekeeper, match: Match, foul: Foul) -> Dialog:
     return Dialog(Key.FOUL, called.text, options, (called.advice,))
 
 
-def set_levels(keeper: Scorekeeper, match: Match) -> Dialog:
-    def finish(levels: tuple[Rank, ...], seat: Seat) -> Next:
-        # A deal whose first lead has been made counts at the level that it began with.
-        if keeper.match and _is_under_way(keeper.match):
-            return keeper.commit(SetLevels(levels, seat, after_deal=True))
-        return keeper.commit_and_retell(SetLevels(levels, seat))
+def put_levels(keeper: Scorekeeper, levels: tuple[Rank, ...], seat: Seat) -> Next:
+    """A deal whose first lead has been made counts at the level that it began with."""
+    if keeper.match and _is_under_way(keeper.match):
+        return keeper.commit(SetLevels(levels, seat, after_deal=True))
+    return keeper.commit_and_retell(SetLevels(levels, seat))
 
+
+def set_levels(keeper: Scorekeeper, match: Match) -> Next:
     def ask(levels: tuple[Rank, ...]) -> Dialog:
         if len(levels) == len(Team):
             return choose_seat(
                 "whose_deal",
                 dialogue_of(keeper).whose_deal,
-                lambda seat: finish(levels, seat),
+                lambda seat: put_levels(keeper, levels, seat),
                 SEATS,
             )
         team = Team(len(levels))
@@ -187,4 +188,4 @@ def set_levels(keeper: Scorekeeper, match: Match) -> Dialog:
             match.standing.levels[team].code
         )
 
-    return ask(())
+    return notices.FOR_THE_ORGANISER if match.setup.fixture else ask(())

@@ -24,6 +24,7 @@ _PLAIN: dict[type, Text] = {
     log.MendResult: Text("A result corrected"),
     log.SetLevels: Text("Levels set"),
     log.SetWay: Text("The way of playing changed"),
+    log.NamePlayers: Text("Players named"),
     log.Abandon: Text("Match abandoned"),
 }
 

@@ -114,14 +114,19 @@ def choose_seat(
 
 
 def step_number(
-    key: str, title: Text, value: int, allowed: range, act: Callable[[int], Next]
+    key: str,
+    title: Text,
+    value: int,
+    allowed: range,
+    act: Callable[[int], Next],
+    steps: tuple[int, ...] = (5, 20, -5, -20),
 ) -> Dialog:
     def step(change: int) -> Option:
         name = f"{change:+}"
         after = value + change if value + change in allowed else value
         return Option(
-            name, name, lambda: Swap(step_number(key, title, after, allowed, act).at(name))
+            name, name, lambda: Swap(step_number(key, title, after, allowed, act, steps).at(name))
         )
 
     done = Option("done", Text("Done"), lambda: act(value))
-    return Dialog(key, title, (*map(step, (5, 20, -5, -20)), done), tiles=(Tile("", value),))
+    return Dialog(key, title, (*map(step, steps), done), tiles=(Tile("", value),))

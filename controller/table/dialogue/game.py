@@ -59,9 +59,8 @@ class GameDialogue(ABC):
     @abstractmethod
     def outcome(scored: Scored) -> Outcome: ...
 
-    @staticmethod
     @abstractmethod
-    def question(results: Sequence[Result]) -> tuple[Text, Sequence[object]]:
+    def question(self, results: Sequence[Result]) -> tuple[Text, Sequence[object]]:
         """What to ask that tells these results apart, and the answer that goes with each."""
 
     @abstractmethod

@@ -37,7 +37,19 @@ RULE_CHOICES = {
     "ace_wins_in": RuleChoice(Text("A is passed in"), _OWN_OR_ANY),
     "ace_fails_in": RuleChoice(Text("A is failed in"), _OWN_OR_ANY),
     "ace_failures_to_reset": RuleChoice(Text("Failures back to 2"), {3: 3, 5: 5, None: _NONE}),
-    "time_limit": RuleChoice(Text("Time limit, minutes"), {None: _NONE, 70: 70, 90: 90}),
+    "time_limit": RuleChoice(Text("Usual time limit"), {None: _NONE, 70: 70, 90: 90}),
+    "double_gain": RuleChoice(Text("Levels for a double win"), {3: 3, 4: 4}),
+    "last_level": RuleChoice(
+        Text("The level to pass"), {r: r for r in (Rank.ACE, Rank.TEN, Rank.SIX)}
+    ),
+    "tribute_return": RuleChoice(
+        Text("The card returned"),
+        {
+            "ten_or_less": Text("10 or less"),
+            "no_level_cards": Text("No level card"),
+            "any_to_opponent": Text("Any, to an opponent"),
+        },
+    ),
 }
 
 
@@ -153,8 +165,7 @@ class GuandanDialogue(GameDialogue):
 
         return ask(())
 
-    @staticmethod
-    def question(results: Sequence[Result]) -> tuple[Text, Sequence[object]]:
+    def question(self, results: Sequence[Result]) -> tuple[Text, Sequence[object]]:
         orders = [result.order for result in results if isinstance(result, Finish)]
         place = next(
             (n for n, seats in enumerate(zip(*orders, strict=True)) if len(set(seats)) > 1), 0
@@ -168,10 +179,10 @@ class GuandanDialogue(GameDialogue):
         assert isinstance(finish, Finish)
         assert isinstance(before, GuandanStanding)
         assert isinstance(after, GuandanStanding)
-        team = finish.order[0].team
-        gain = min(levels_won(finish), Rank.ACE - before.levels[team])
+        team, last = finish.order[0].team, before.last_level
+        gain = min(levels_won(finish, before.rules), last - before.levels[team])
         if after.winner is not None:
-            title = Text("{team} pass A!", team=after.winner)
+            title = Text("{team} pass {level}!", team=after.winner, level=last)
         elif not gain:
             title = Text("{team} go out first", team=team)
         elif finish.double:
@@ -179,9 +190,16 @@ class GuandanDialogue(GameDialogue):
         else:
             title = Text("{team} go up {gain}", team=team, gain=gain)
         lines = tuple(
-            Text("{team} fail at A, attempt {count}", team=each, count=after.failures[each])
+            Text(
+                "{team} fail at {level}, attempt {count}",
+                team=each,
+                level=last,
+                count=after.failures[each],
+            )
             if after.failures[each]
-            else Text("{team} fail at A once too often and return to 2", team=each)
+            else Text(
+                "{team} fail at {level} once too often and return to 2", team=each, level=last
+            )
             for each in Team
             if after.failures[each] != before.failures[each]
             or after.levels[each] < before.levels[each]

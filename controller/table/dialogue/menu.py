@@ -11,9 +11,10 @@ from controller.table.amend import plays_of
 from controller.table.dialogue import by_hand, corrections
 from controller.table.dialogue.dialog import CANCEL, Dialog, Next, Option, choose_seat, confirm
 from controller.table.dialogue.games import dialogue_of
+from controller.table.dialogue.players import seating
 from controller.table.dialogue.undoing import undo
 from controller.table.follower import Follower
-from controller.table.log import Abandon, SetWay
+from controller.table.log import Abandon, NamePlayers, SetWay
 from controller.table.match import Match
 from controller.table.public import public_deal, public_fouls
 from controller.table.scorekeeper import Scorekeeper
@@ -68,6 +69,7 @@ class _Entries:
             Option("undo", Text("Undo"), lambda: undo(keeper)),
             Option("mend_result", Text("Mend a result"), self._mend_result),
             Option("levels", Text("Set levels"), self._levels),
+            Option("players", Text("Players"), self._players),
             Option("abandon", Text("Abandon the match"), self._abandon),
         ]
 
@@ -165,7 +167,21 @@ class _Entries:
         match = self._match
         return notices.NOT_NOW if match.over else corrections.set_levels(self._keeper, match)
 
+    def _players(self) -> Next:
+        keeper, setup = self._keeper, self._match.setup
+
+        def name(players: tuple[str, ...]) -> Next:
+            return keeper.commit(NamePlayers(players)) if players != setup.players else None
+
+        return (
+            notices.FOR_THE_ORGANISER
+            if setup.fixture
+            else seating(keeper.config, setup.players, name)
+        )
+
     def _abandon(self) -> Next:
+        if self._match.setup.fixture:
+            return notices.FOR_THE_ORGANISER
         yes = Option("yes", Text("Abandon the match"), lambda: self._keeper.commit(Abandon()))
         asking = Dialog("abandon", Text("End this match with no winner?"), (CANCEL, yes))
         return notices.NOT_NOW if self._match.over else asking

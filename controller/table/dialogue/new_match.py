@@ -5,15 +5,14 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from controller.rules.games import PRESETS, Game, Rules
-from controller.rules.seats import SEATS, Seat
 from controller.table.config import TableConfig
-from controller.table.dialogue.dialog import Dialog, Key, Option, Swap
+from controller.table.dialogue.dialog import Dialog, Key, Next, Option, Swap, step_number
 from controller.table.dialogue.games import DIALOGUES
-from controller.table.dialogue.players import PlayerPicker
-from controller.table.log import NewMatch
+from controller.table.dialogue.players import seating
+from controller.table.log import MOST_DEALS, MOST_MINUTES, NewMatch
 from controller.table.match import Match
 from controller.table.scorekeeper import Scorekeeper
-from controller.words.names import COMPASS, GAMES, GUEST, WAYS
+from controller.words.names import GAMES, GUEST, WAYS
 from controller.words.text import Joined, Text
 
 T = TypeVar("T")
@@ -25,8 +24,9 @@ _PRESETS = {
     "basic": Text("Basic"),
     "fast": Text("Fast"),
 }
+DEALS, MINUTES = Text("Deals at most"), Text("Minutes at most")
 # Deals, minutes.
-LENGTHS = ((None, None), (4, None), (8, None), (12, None), (None, 30), (None, 60), (None, 90))
+_LENGTHS = ((None, None), (4, None), (8, None), (12, None), (None, 30), (None, 60), (None, 90))
 
 
 def _after(now: T, values: Iterable[T]) -> T:
@@ -37,7 +37,7 @@ def _after(now: T, values: Iterable[T]) -> T:
 def first_draft(config: TableConfig, last: Match | None) -> NewMatch:
     """The last match over again, or the table's usual."""
     usual = NewMatch(config.game, config.usual_rules(config.game), config.way)
-    draft = last.setup if last else usual
+    draft = last.setup if last and not last.setup.fixture else usual
     return replace(draft, way=config.nearest_way(draft.way))
 
 
@@ -49,10 +49,13 @@ def new_match(keeper: Scorekeeper, given: NewMatch | None = None) -> Dialog:
             key, label, lambda: Swap(new_match(keeper, replace(draft, **changes)).at(key)), value
         )
 
+    def seated(players: tuple[str, ...]) -> Next:
+        return Swap(new_match(keeper, replace(draft, players=players)))
+
     game, presets = _after(draft.game, Game), PRESETS[draft.game]
     rules = _after(draft.rules, (keeper.config.usual_rules(draft.game), *presets.values()))
     way = _after(draft.way, keeper.config.ways)
-    deals, minutes = _after((draft.deals, draft.minutes), LENGTHS)
+    deals, minutes = _after((draft.deals, draft.minutes), _LENGTHS)
     choices = DIALOGUES[draft.game].rule_choices
     named = (
         Joined(tuple(name for name in draft.players if name), " ") if any(draft.players) else GUEST
@@ -80,7 +83,12 @@ def new_match(keeper: Scorekeeper, given: NewMatch | None = None) -> Dialog:
             deals=deals,
             minutes=minutes,
         ),
-        Option("players", Text("Players"), lambda: Swap(_players(keeper, draft)), named),
+        Option(
+            "players",
+            Text("Players"),
+            lambda: Swap(seating(keeper.config, draft.players, seated)),
+            named,
+        ),
         Option("rules", Text("More rules"), lambda: Swap(_all_rules(keeper, draft)), "…"),
     )
     return Dialog(Key.NEW_MATCH, Text("New match"), options)
@@ -91,12 +99,10 @@ def rules_name(game: Game, rules: Rules) -> Text:
     return next((_PRESETS[name] for name, each in presets if each == rules), Text("House rules"))
 
 
-def length(deals: int | None, minutes: int | None) -> Text:
-    if deals:
-        return Text("{count} deals", count=deals)
-    if minutes:
-        return Text("{count} minutes", count=minutes)
-    return Text("To A")
+def length(deals: int | None, minutes: int | None) -> Joined:
+    limits = [Text("{count} deals", count=deals)] if deals else []
+    limits += [Text("{count} minutes", count=minutes)] if minutes else []
+    return Joined(tuple(limits) or (Text("To A"),))
 
 
 def _rule_option(
@@ -113,29 +119,25 @@ def _rule_option(
     )
 
 
-def _part_of_form(
-    keeper: Scorekeeper, draft: NewMatch, key: str, title: Text, options: Iterable[Option]
-) -> Dialog:
-    done = Option("done", Text("Done"), lambda: Swap(new_match(keeper, draft)))
-    return Dialog(key, title, (*options, done), back=done)
-
-
 def _all_rules(keeper: Scorekeeper, draft: NewMatch) -> Dialog:
     options = (
         _rule_option(keeper, draft, name, _all_rules) for name in DIALOGUES[draft.game].rule_choices
     )
-    return _part_of_form(keeper, draft, "rules", Text("More rules"), options)
+    limits = (
+        _limit_option(keeper, draft, "deals", DEALS, MOST_DEALS),
+        _limit_option(keeper, draft, "minutes", MINUTES, MOST_MINUTES),
+    )
+    done = Option("done", Text("Done"), lambda: Swap(new_match(keeper, draft)))
+    return Dialog("rules", Text("More rules"), (*options, *limits, done), back=done)
 
 
-def _players(keeper: Scorekeeper, draft: NewMatch) -> Dialog:
-    def seated(players: tuple[str, ...]) -> Dialog:
-        return _players(keeper, replace(draft, players=players)).at("done")
+def _limit_option(
+    keeper: Scorekeeper, draft: NewMatch, name: str, label: Text, most: int
+) -> Option:
+    def done(number: int) -> Swap:
+        changed: dict[str, Any] = {name: number or None}
+        return Swap(_all_rules(keeper, replace(draft, **changed)).at(name), depth=2)
 
-    picker = PlayerPicker(keeper.config, seated)
-
-    def option(seat: Seat) -> Option:
-        name = draft.players[seat] or GUEST
-        return Option(str(seat.value), COMPASS[seat], lambda: picker.one(draft.players, seat), name)
-
-    options = (Option("all", Text("Seat all four"), picker.all), *map(option, SEATS))
-    return _part_of_form(keeper, draft, Key.PLAYERS, Text("Players"), options)
+    now = getattr(draft, name)
+    stepper = step_number(name, label, now or 0, range(most + 1), done, (1, 10, -1, -10))
+    return Option(name, label, lambda: stepper, now or Text("No limit"))

@@ -17,7 +17,20 @@ Players = tuple[str, ...]
 LONGEST_LIST, LAST = 8, 4
 
 
-class PlayerPicker:
+def seating(config: TableConfig, players: Players, finish: Callable[[Players], Next]) -> Dialog:
+    """The form of the four seats. `finish` is given the names when it is left."""
+    picker = _PlayerPicker(config, lambda seated: seating(config, seated, finish).at("done"))
+
+    def option(seat: Seat) -> Option:
+        name = players[seat] or GUEST
+        return Option(str(seat.value), COMPASS[seat], lambda: picker.one(players, seat), name)
+
+    done = Option("done", Text("Done"), lambda: finish(players))
+    options = (Option("all", Text("Seat all four"), picker.all), *map(option, SEATS), done)
+    return Dialog(Key.PLAYERS, Text("Players"), options, back=done)
+
+
+class _PlayerPicker:
     """Its dialogs open above a form, which `seated` makes anew from the four names."""
 
     def __init__(self, config: TableConfig, seated: Callable[[Players], Dialog]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise, starmap
 
 from controller.rules.cards import Cards, Rank, Suit
 from controller.rules.deal import Stage
@@ -10,8 +11,9 @@ from controller.rules.results import Points, Result
 from controller.rules.seats import Seat, Team
 from controller.rules.shengji.bids import check_bid, possible_bids
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
+from controller.rules.shengji.options import TAKEOVER, ShengjiRules
 from controller.rules.shengji.order import points_in
-from controller.rules.shengji.standing import TAKEOVER
+from controller.rules.shengji.standing import ShengjiStanding
 from controller.table import notices
 from controller.table.dialogue.dialog import (
     Dialog,
@@ -61,13 +63,25 @@ RULE_CHOICES = {
     "no_bid": RuleChoice(
         Text("With no bid"), {"redeal": Text("Deal again"), "turn_kitty": Text("Turn the kitty")}
     ),
+    "level_step": RuleChoice(Text("Points for a level"), {40: 40, 20: 20}),
+    "most_levels": RuleChoice(Text("Most levels a deal"), {3: 3, None: Text("No limit")}),
+    "jack_hook": RuleChoice(Text("A jack hooks back to 2"), YES_NO),
+    "tie_goes_to": RuleChoice(
+        Text("Equal levels"), {"nobody": Text("A draw"), "bankers": Text("The bankers win")}
+    ),
 }
-BANDS = {0: "0", 5: "5–35", 40: "40–75", 80: "80–115", 120: "120–155", 160: "160–195", 200: "200+"}
 _ATTACKERS_POINTS = Text("Attackers' points")
+HOOKED = Text("Did a jack take the last trick?")
 
 
-def _shown(points: Points) -> object:
-    return BANDS[points.total] if points.banded else points.total
+def band_names(rules: ShengjiRules) -> dict[int, str]:
+    """By the lowest total in each."""
+    between = {low: f"{low}–{above - 5}" for low, above in pairwise(rules.bands)}
+    return between | {0: "0", rules.bands[-1]: f"{rules.bands[-1]}+"}
+
+
+def _band_name(points: Points, rules: ShengjiRules) -> str:
+    return band_names(rules)[rules.band_of(points.total)]
 
 
 class ShengjiDialogue(GameDialogue):
@@ -78,6 +92,12 @@ class ShengjiDialogue(GameDialogue):
     def _deal(self) -> ShengjiDeal:
         assert isinstance(self.keeper.deal, ShengjiDeal)
         return self.keeper.deal
+
+    @property
+    def _standing(self) -> ShengjiStanding:
+        assert self.keeper.match
+        assert isinstance(self.keeper.match.standing, ShengjiStanding)
+        return self.keeper.match.standing
 
     def stage_dialog(self) -> Dialog | None:
         deal = self._deal
@@ -210,9 +230,20 @@ class ShengjiDialogue(GameDialogue):
     def _enter_points(
         self, banker: Seat, known: Points | None, act: Callable[[Result], Next]
     ) -> Dialog:
-        def band(lowest: int) -> Option:
+        def enter(points: Points) -> Next:
+            if not self._may_be_hooked(points, known):
+                return act(points)
+
+            def answer(hooked: bool) -> Option:
+                return Option(
+                    str(hooked), YES_NO[hooked], lambda: act(replace(points, hooked=hooked))
+                )
+
+            return Dialog("hooked", HOOKED, (answer(False), answer(True)))
+
+        def band(lowest: int, name: str) -> Option:
             return Option(
-                str(lowest), BANDS[lowest], lambda: act(Points(banker, lowest, banded=lowest > 0))
+                str(lowest), name, lambda: enter(Points(banker, lowest, banded=lowest > 0))
             )
 
         def exact() -> Dialog:
@@ -222,16 +253,23 @@ class ShengjiDialogue(GameDialogue):
                 _ATTACKERS_POINTS,
                 start,
                 range(-200, 2000),
-                lambda total: act(Points(banker, total)),
+                lambda total: enter(Points(banker, total)),
             )
 
         options = (
-            *map(band, BANDS),
+            *starmap(band, band_names(self._standing.rules).items()),
             Option("exact", Text("Exact points"), exact),
             Option("banker", Text("Other banker"), lambda: self._who_banked(known, act)),
         )
         lines = (Text("{seat} banks. Count the kitty in", seat=banker),)
         return Dialog("points", _ATTACKERS_POINTS, options, lines)
+
+    def _may_be_hooked(self, points: Points, known: Points | None) -> bool:
+        """`known` is the result that is being mended, which may be that of an earlier deal."""
+        assert self.keeper.match
+        earlier = (each.before for each in self.keeper.match.scored if each.result is known)
+        standing = next(earlier, self._standing)
+        return isinstance(standing, ShengjiStanding) and standing.can_be_hooked(points)
 
     def evidence(self) -> tuple[tuple[object, Cards], ...]:
         deal = self._deal
@@ -243,10 +281,9 @@ class ShengjiDialogue(GameDialogue):
         )
         return ((label, tuple(sorted(deal.kitty, key=deal.strength, reverse=True))),)
 
-    @staticmethod
-    def question(results: Sequence[Result]) -> tuple[Text, Sequence[object]]:
+    def question(self, results: Sequence[Result]) -> tuple[Text, Sequence[object]]:
         totals = [result for result in results if isinstance(result, Points)]
-        bands = [BANDS[max(low for low in BANDS if low <= max(each.total, 0))] for each in totals]
+        bands = [_band_name(each, self._standing.rules) for each in totals]
         title = Text("How many points did the attackers take?")
         if len({each.banker for each in totals}) == 1:
             return title, bands
@@ -257,6 +294,8 @@ class ShengjiDialogue(GameDialogue):
     def outcome(scored: Scored) -> Outcome:
         points, before, after = scored.result, scored.before, scored.after
         assert isinstance(points, Points)
+        assert isinstance(before, ShengjiStanding)
+        shown = _band_name(points, before.rules) if points.banded else points.total
         held = points.total < TAKEOVER
         team = points.banker.team if held else points.banker.team.other
         gain = after.levels[team] - before.levels[team]
@@ -269,6 +308,9 @@ class ShengjiDialogue(GameDialogue):
         else:
             title = Text("{team} take the bank", team=team)
         banker = Tile(Text("Banker"), points.banker, points.banker.team)
-        tiles = (banker, Tile(_ATTACKERS_POINTS, _shown(points), points.banker.team.other))
-        brief = Joined((Text("{seat} banks", seat=points.banker), _shown(points)))
-        return Outcome(title, brief, tiles)
+        tiles = (banker, Tile(_ATTACKERS_POINTS, shown, points.banker.team.other))
+        brief = Joined((Text("{seat} banks", seat=points.banker), shown))
+        hook = Text("Hooked by a jack: {team} return to 2", team=points.banker.team)
+        return Outcome(
+            title, brief, tiles, (hook,) * (points.hooked and before.can_be_hooked(points))
+        )

@@ -20,6 +20,17 @@ export function button(name, label, onclick, enabled = true) {
   return Object.assign(make("button", name, label), { onclick, disabled: !enabled });
 }
 
+export const field = (label, input) => make("label", "", make("small", "", label), input);
+
+export function select(id, labels, chosen) {
+  const option = (label, at) => new Option(label, at, at === chosen, at === chosen);
+  return Object.assign(make("select", "", ...labels.map(option)), { id });
+}
+
+export const row = (cells, tag = "td") => make("tr", "", ...cells.map((cell) => make(tag, "", cell)));
+export const grid = ([heading, ...rows]) =>
+  make("div", "scrolls", make("table", "", row(heading, "th"), ...rows.map((cells) => row(cells))));
+
 export function card(face, tag = "span") {
   const red = face.suit === "H" || face.suit === "D" || face.rank === "BJ";
   const parts = face.suit ? [face.rank, SIGNS[face.suit] + "\uFE0E"] : [...JOKERS[face.rank]];

@@ -6,11 +6,13 @@ const POLL_LIMIT_MS = 30000;
 const RETRY_MS = 1000;
 
 let polling = new AbortController();
+let token = "";
+let query = {};
 
 const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
 function call(path, options) {
-  const headers = { Authorization: `Bearer ${localStorage.getItem("token") || ""}` };
+  const headers = { Authorization: `Bearer ${token}` };
   return fetch(path, { ...options, headers });
 }
 
@@ -29,21 +31,33 @@ export async function post(path, body) {
 
 export const act = (body) => post("/act", JSON.stringify(body));
 
-export function useToken(token) {
-  localStorage.setItem("token", token);
+export function useToken(given) {
+  token = given;
   polling.abort();
 }
 
-export async function follow(take) {
+// Says which view is wanted, where there are several.
+export function lookAt(wanted) {
+  query = { ...query, ...wanted };
+  polling.abort();
+}
+
+function take(view) {
+  Object.assign(state, { view, offline: false, heardAt: performance.now() });
+  document.documentElement.lang = view.language;
+  state.draw();
+}
+
+export async function follow() {
   // A connection that died while the tab was suspended never answers.
   document.addEventListener("visibilitychange", () => document.hidden || polling.abort());
   for (let has = ""; ; ) {
     polling = new AbortController();
     const limit = setTimeout(() => polling.abort(), POLL_LIMIT_MS);
     try {
-      const fresh = await (await call(`/view?has=${has}`, { signal: polling.signal })).json();
+      const fresh = await (await call(`/view?${new URLSearchParams({ ...query, has })}`, { signal: polling.signal })).json();
       has = fresh.version;
-      if (fresh.scene) take(fresh);
+      if (fresh.words) take(fresh);
     } catch (error) {
       has = "";
       if (error.name !== "AbortError") {

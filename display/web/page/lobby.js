@@ -1,6 +1,6 @@
 // Before the cards: taking a seat, adding a name, and starting a match.
 
-import { button, byId, make } from "./dom.js";
+import { button, byId, field, make, select } from "./dom.js";
 import { act, useToken } from "./link.js";
 import { open, state, tell } from "./state.js";
 import { table } from "./table.js";
@@ -8,7 +8,6 @@ import { table } from "./table.js";
 const LONGEST_NAME = 24;
 
 const back = () => button("cancel", state.view.words.back, () => open(null));
-const field = (label, input) => make("label", "", make("small", "", label), input);
 
 function nameInput(id, value = "") {
   return Object.assign(make("input", ""), { id, defaultValue: value, maxLength: LONGEST_NAME, autocomplete: "off" });
@@ -16,7 +15,9 @@ function nameInput(id, value = "") {
 
 async function sit(seat) {
   const answer = await act({ do: "sit", seat });
-  if (answer) useToken(answer.token);
+  if (!answer) return;
+  localStorage.setItem("token", answer.token);
+  useToken(answer.token);
 }
 
 export function seatsScreen() {
@@ -54,15 +55,14 @@ export function namePage() {
   };
 }
 
-function select(id, labels, chosen) {
-  const option = (label, at) => new Option(label, at, at === chosen, at === chosen);
-  return Object.assign(make("select", "", ...labels.map(option)), { id });
+function limit(id, label, value, max) {
+  return field(label, Object.assign(make("input", ""), { id, type: "number", min: 1, max, defaultValue: value ?? "" }));
 }
 
 async function start() {
   const players = [0, 1, 2, 3].map((seat) => byId(`player${seat}`).value);
-  const [rules, length] = ["rules", "length"].map((id) => Number(byId(id).value));
-  if (await act({ do: "start", players, rules, length })) open(null);
+  const [rules, deals, minutes] = ["rules", "deals", "minutes"].map((id) => Math.abs(parseInt(byId(id).value)));
+  if (await act({ do: "start", players, rules, deals, minutes })) open(null);
 }
 
 function startPage(form) {
@@ -76,7 +76,8 @@ function startPage(form) {
   const roster = make("datalist", "", ...form.roster.map((name) => new Option(name)));
   const fields = [
     field(words.game, select("rules", form.rules, form.chosen_rules)),
-    field(words.length, select("length", form.lengths, form.chosen_length)),
+    limit("deals", ...form.deals),
+    limit("minutes", ...form.minutes),
     ...form.players.map(player),
     Object.assign(roster, { id: "roster" }),
   ];

@@ -1,11 +1,12 @@
-// Chooses the screen, and draws it into five regions that keep their places.
+// Chooses the screen of a phone at one table.
 
-import { button, byId, fill, ignoreDoubleTaps, make } from "./dom.js";
+import { button, ignoreDoubleTaps, make } from "./dom.js";
 import { edit } from "./editor.js";
 import { handScreen, held } from "./hand.js";
-import { act, follow } from "./link.js";
+import { act, follow, useToken } from "./link.js";
 import { namePage, openStart, seatsScreen } from "./lobby.js";
 import { openPast, openPicture, openSheet, openStandings } from "./records.js";
+import { drawInRegions } from "./regions.js";
 import { proposalScreen, scoringScreen, undoButton } from "./scoring.js";
 import { open, state } from "./state.js";
 import { header, table } from "./table.js";
@@ -36,9 +37,7 @@ function betweenScreen() {
 }
 
 function screen() {
-  const { seat, own, scoring, words, score_only } = state.view;
-  // The table may have gone for good, and then no hand must stay on the phone.
-  if (state.offline) return { layout: "page", message: { text: words.offline, tone: "warn" } };
+  const { seat, own, scoring, score_only } = state.view;
   if (scoring?.proposal) return proposalScreen();
   const page = state.page?.();
   if (page) return page;
@@ -48,22 +47,7 @@ function screen() {
   return score_only ? scoringScreen() : betweenScreen();
 }
 
-state.draw = () => {
-  if (!state.view) return;
-  const { layout, main = [], message = {}, reach = [], actions = [] } = screen();
-  const { text = "", advice = "", tone = "plain" } = (!state.offline && state.told) || message;
-  document.documentElement.lang = state.view.language;
-  document.body.dataset.layout = layout;
-  fill(byId("header"), [...header(), button("more", state.view.words.more, () => open(menuPage))]);
-  fill(byId("main"), main);
-  byId("message").className = `${tone} ${text.length + advice.length > 60 ? "long" : ""}`;
-  fill(byId("message"), [make("b", "", text), make("small", "", advice)]);
-  fill(byId("reach"), reach);
-  fill(byId("actions"), actions);
-};
-
+drawInRegions(() => [...header(), button("more", state.view.words.more, () => open(menuPage))], screen);
+useToken(localStorage.getItem("token") || "");
 ignoreDoubleTaps();
-follow((view) => {
-  Object.assign(state, { view, offline: false });
-  state.draw();
-});
+follow();

@@ -1,15 +1,10 @@
 // Score sheets, their pictures, and the standings. Each is asked for again when a score changes.
 
-import { button, make } from "./dom.js";
+import { button, grid, make } from "./dom.js";
 import { act } from "./link.js";
 import { open, state } from "./state.js";
 
 const back = (to = null) => button("cancel", state.view.words.back, () => open(to));
-
-function grid([heading, ...rows]) {
-  const row = (tag) => (cells) => make("tr", "", ...cells.map((cell) => make(tag, "", cell)));
-  return make("div", "scrolls", make("table", "", row("th")(heading), ...rows.map(row("td"))));
-}
 
 // Opens a page that `draw` makes of the table's answer, and keeps that answer fresh.
 async function show(question, draw) {

@@ -5,6 +5,8 @@ import { act } from "./link.js";
 import { state } from "./state.js";
 import { table } from "./table.js";
 
+const BAND_KEYS = 7;
+
 // Guandan: the seats that are out so far. Shengji: the banker, and the band's lowest points.
 let draft = { order: [] };
 
@@ -42,17 +44,31 @@ function guandan({ places, questions }) {
   return { reach, text: questions[Math.min(draft.order.length, 2)] };
 }
 
-function shengji({ banker, bands }) {
+// Where the rules have more bands than there are keys, the last key steps through the rest.
+function bandKeys(bands) {
+  const key = ([points, label], onclick) => button(points === draft.points ? "band chosen" : "band", label, onclick);
+  const rest = bands.slice(BAND_KEYS - 1);
+  const at = () => rest.findIndex(([points]) => points === draft.points);
+  const step = () => change({ points: rest[(at() + 1) % rest.length][0] });
+  const plain = bands.slice(0, BAND_KEYS - 1).map((band) => key(band, () => change({ points: band[0] })));
+  if (!rest.length) return plain;
+  const [points, label] = rest[Math.max(at(), 0)];
+  return [...plain, key([points, rest.length > 1 ? `${label} ▸` : label], step)];
+}
+
+function shengji({ banker, bands, hooks_from }) {
   const { words, scene } = state.view;
   const banks = draft.banker ?? banker;
   if (banks === null) return { reach: seats((seat) => change({ banker: seat }), () => ""), text: words.who_banks };
-  const band = ([points, label]) => button(points === draft.points ? "band chosen" : "band", label, () => change({ points }));
   const who = button("band banker", `${words.banker} ${scene.places[banks].name}`, () =>
     change({ banker: ((draft.banker ?? state.view.scoring.banker) + 1) % 4 }),
   );
-  const send = () => submit({ seat: draft.banker ?? state.view.scoring.banker, points: draft.points });
-  const done = button("play done", words.done, send, draft.points !== undefined);
-  return { reach: [...bands.map(band), who], text: words.points, done };
+  const send = (hooked) => () => submit({ seat: draft.banker ?? state.view.scoring.banker, points: draft.points, hooked });
+  const done = [
+    hooks_from[banks] && button("other hooked", words.hooked, send(true), draft.points >= hooks_from[banks]),
+    button("play done", words.done, send(false), draft.points !== undefined),
+  ];
+  return { reach: [...bandKeys(bands), who], text: words.points, done };
 }
 
 export function proposalScreen() {
@@ -70,13 +86,13 @@ export function proposalScreen() {
 export function scoringScreen() {
   const { scoring, words } = state.view;
   if (draft.stamp !== scoring.stamp) draft = { order: [], stamp: scoring.stamp };
-  const { reach, text, done } = (scoring.bands ? shengji : guandan)(scoring);
+  const { reach, text, done = [] } = (scoring.bands ? shengji : guandan)(scoring);
   return {
     layout: "scoring",
     main: [table()],
     message: { text, advice: scoring.note },
     reach,
-    actions: [undoButton(), done],
+    actions: [undoButton(), ...done],
   };
 }
 

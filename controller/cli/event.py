@@ -1,0 +1,231 @@
+"""`cardtable event`: the hall, and what its organiser does there, for scripts."""
+
+import json
+import logging
+import tempfile
+import threading
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from controller.cli.common import (
+    DEFAULT_DATA,
+    AsJson,
+    Data,
+    Rules,
+    from_list,
+    print_grid,
+    reporting,
+    rules_of,
+    settings_path,
+)
+from controller.event import changes
+from controller.event.draws import next_draw
+from controller.event.event import Event
+from controller.event.setup import SCORINGS, Format, RuleBook, Setup
+from controller.event.sheet import final_sheet
+from controller.event.standings import standings as ranked
+from controller.rules.games import Game
+from controller.rules.seats import TEAMS
+from controller.store.event_files import EventFile
+from controller.store.fields import parse_level
+from controller.store.name_lists import entrants_in
+from controller.views import event as views
+from controller.words.speech import Language, plain_number, say
+from controller.words.text import Text
+
+if TYPE_CHECKING:
+    from controller.hall.hall import Hall
+
+T = TypeVar("T")
+PORT = 8781
+Address = Annotated[str | None, typer.Option(help="This computer's, on the room's network.")]
+Port = Annotated[int, typer.Option(min=1, max=65534, help="Mosquitto takes the next one.")]
+Spoken = Annotated[Language | None, typer.Option(help="If not that of the settings.")]
+
+event = typer.Typer(help="Run an event of many tables.", no_args_is_help=True)
+
+
+def _unrefused(found: T | Text) -> T:
+    if isinstance(found, Text):
+        raise ValueError(say(found, Language.ENGLISH))
+    return found
+
+
+@contextmanager
+def _newest(data: Path) -> Iterator[EventFile]:
+    with reporting():
+        if not (file := EventFile.newest(data)):
+            raise ValueError(f"{data} holds no event. Begin one with: cardtable event new")
+        if file.damage:
+            typer.echo(f"cardtable: {say(file.damage, Language.ENGLISH)}.", err=True)
+        yield file
+
+
+def _language(data: Path) -> Language:
+    from controller.station.settings import read_settings
+
+    return read_settings(settings_path(data, None)).language
+
+
+def _print_json(**facts: object) -> None:
+    typer.echo(json.dumps(facts, ensure_ascii=False))
+
+
+def _tell_addresses(hall: "Hall") -> None:
+    from controller.hall import broker
+    from controller.hall.devices import NO_BROKER
+    from controller.hall.serving import LOOPBACK
+
+    typer.echo(f"Organiser 裁判台 (keep it secret): {hall.url}/desk#{hall.secret}")
+    typer.echo(f"Big screen 大屏幕: {hall.url}/screen\nPlayers 选手: {hall.url}/")
+    if LOOPBACK in hall.url:
+        typer.echo("No phone can reach this address. Join a Wi-Fi, and start again.")
+    if not broker.program():
+        typer.echo(f"{say(NO_BROKER, Language.ENGLISH)}. Phones need nothing more.")
+
+
+@event.command()
+def serve(
+    data: Data = DEFAULT_DATA, address: Address = None, port: Port = PORT, language: Spoken = None
+) -> None:
+    """Run the hall: the organiser's pages, the big screen, and the tables' link."""
+    from controller.hall import serving
+
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    with reporting():
+        venue = serving.Venue(data, language or _language(data), serving.own_address(address), port)
+        serving.serve(venue, lambda hall, _: _tell_addresses(hall))
+
+
+@event.command()
+def demo(
+    address: Address = None,
+    port: Port = PORT,
+    language: Language = Language.CHINESE,
+    pace: Annotated[float, typer.Option(min=0, help="Seconds between two results.")] = 0.7,
+    browser: Annotated[bool, typer.Option(help="Open the big screen.")] = True,
+) -> None:
+    """Show a simulated night of twelve tables. Nothing is kept."""
+    import webbrowser
+
+    from controller.hall import serving
+    from controller.hall.reception import Reception
+    from controller.sim.night import play_night
+
+    async def begin(hall: "Hall", reception: Reception) -> None:
+        _tell_addresses(hall)
+        if browser:
+            threading.Thread(
+                target=webbrowser.open, args=(f"{hall.url}/screen",), daemon=True
+            ).start()
+        await play_night(hall, reception, pace)
+        typer.echo("The event is over. Ctrl+C closes the hall.")
+
+    with reporting(), tempfile.TemporaryDirectory() as data:
+        serving.serve(
+            serving.Venue(Path(data), language, serving.own_address(address), port), begin
+        )
+
+
+@event.command()
+def new(
+    name: str,
+    from_file: Annotated[Path, typer.Option("--from", help="The entry list: a workbook or a CSV.")],
+    rounds: int | None = None,
+    game: Game = Game.GUANDAN,
+    rules: Rules = None,
+    format_: Annotated[Format, typer.Option("--format")] = Format.SWISS,
+    scoring: RuleBook = RuleBook.NATIONAL,
+    minutes: int | None = None,
+    deals: int | None = None,
+    finalists: Annotated[int | None, typer.Option(help="So many go on to a knockout.")] = None,
+    seeded: Annotated[bool, typer.Option("--seeded", help="By the list's order.")] = False,
+    clubs_apart: Annotated[bool, typer.Option("--clubs-apart")] = False,
+    data: Data = DEFAULT_DATA,
+) -> None:
+    """Begin an event, and print the entries as they were read."""
+    with reporting():
+        chosen = rules_of(game, rules or ("competition" if game is Game.GUANDAN else None))
+        setup = Setup(
+            name.strip(),
+            chosen,
+            format_,
+            SCORINGS[scoring],
+            rounds,
+            deals,
+            minutes,
+            finalists,
+            seeded,
+            clubs_apart,
+        )
+        entrants = from_list(from_file, partial(entrants_in, singles=setup.is_for_singles))
+        language = _language(data)
+        _unrefused(EventFile.create(data, setup, entrants))
+    print_grid(setup.name, views.entrants_grid(list(enumerate(entrants, 1))), language)
+
+
+@event.command()
+def draw(as_json: AsJson = False, data: Data = DEFAULT_DATA) -> None:
+    """Draw the next round."""
+    with _newest(data) as file:
+        _unrefused(file.commit(_unrefused(next_draw(file.event))))
+        played = file.event.rounds[-1]
+        for each in played.meetings if as_json else ():
+            _print_json(
+                round=played.number, table=each.table, pairs=list(map(file.event.names, each.sides))
+            )
+        if not as_json:
+            print_grid(
+                views.round_name(played), views.tables_grid(file.event, played), _language(data)
+            )
+
+
+def _level(event: Event, typed: str) -> int:
+    word = unicodedata.normalize("NFKC", typed).strip().casefold()
+    return event.passed if word in ("won", "过a") else int(parse_level(word))
+
+
+@event.command()
+def result(
+    table: int,
+    levels: Annotated[tuple[str, str], typer.Argument(help="2 to A, or won; in the draw's order.")],
+    round_number: Annotated[int | None, typer.Option("--round", help="If not the latest.")] = None,
+    winner: Annotated[int | None, typer.Option(min=1, max=2, help="On equal levels.")] = None,
+    data: Data = DEFAULT_DATA,
+) -> None:
+    """Enter or mend a table's result."""
+    with _newest(data) as file:
+        rounds = dict(enumerate(file.event.rounds, 1))
+        played = rounds.get(len(rounds) if round_number is None else round_number)
+        if not played or table not in played.tables:
+            raise ValueError(f"that round has no table {table}")
+        sheet = final_sheet(
+            tuple(_level(file.event, each) for each in levels),
+            TEAMS[winner - 1] if winner else None,
+        )
+        _unrefused(file.commit(changes.Score(played.place(table), sheet, closes=True)))
+
+
+@event.command()
+def standings(as_json: AsJson = False, data: Data = DEFAULT_DATA) -> None:
+    """Print the ranking as it stands."""
+    with _newest(data) as file:
+        event, rows = file.event, ranked(file.event)
+        for row in rows if as_json else ():
+            who = event.entrants[row.entrant]
+            _print_json(
+                rank=row.rank,
+                pair=who.name,
+                points=plain_number(row.points),
+                level_points=row.level_points,
+                wins=row.wins,
+                players=who.players,
+            )
+        if not as_json:
+            print_grid(event.setup.name, views.ranking_grid(event, rows), _language(data))

@@ -1,0 +1,166 @@
+"""The entries of an event's log. Entrants are known by their numbers, and rounds count from 1."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from controller.event.setup import Entrant, Setup
+from controller.event.sheet import LevelsSet, Sheet
+from controller.rules.seats import Team
+
+# One side alone has a bye.
+Sides = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Create:
+    # Names the event to its slips and tables, and settles its lots.
+    origin: str
+    setup: Setup
+
+
+@dataclass(frozen=True, slots=True)
+class Configure:
+    setup: Setup
+
+
+@dataclass(frozen=True, slots=True)
+class Enter:
+    """The entrants are numbered from `first`. One whose number is taken is changed."""
+
+    first: int
+    entrants: tuple[Entrant, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CheckIn:
+    entrants: tuple[int, ...]
+    present: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Withdraw:
+    entrant: int
+    withdrawn: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Fine:
+    entrant: int
+    points: float
+    level_points: int
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    round: int
+    meetings: tuple[Sides, ...]
+    knockout: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    round: int
+    one: int
+    other: int
+
+
+@dataclass(frozen=True, slots=True)
+class SetClock:
+    round: int
+    elapsed: float
+    running: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A table in a round. With its sides, nothing meant for it can land on another draw."""
+
+    round: int
+    table: int
+    sides: Sides
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    place: Place
+    sheet: Sheet
+    # From then on, only the organiser can change it.
+    closes: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Forfeit:
+    place: Place
+    absent: tuple[Team, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RuleLevels:
+    place: Place
+    ruling: LevelsSet
+
+
+@dataclass(frozen=True, slots=True)
+class CallFoul:
+    place: Place
+    offenders: Team
+    # With the deal that it ends. None for a table that keeps its own score, and will report that.
+    sheet: Sheet | None
+
+
+@dataclass(frozen=True, slots=True)
+class Device:
+    """A table's own controller, as the broker knows it."""
+
+    user: str
+    password_hash: str
+
+
+@dataclass(frozen=True, slots=True)
+class Connect:
+    table: int
+    device: Device | None
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    """No more rounds are played."""
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    """Of any earlier entry, counted from 0, and even of an undo."""
+
+    entry: int
+
+
+AtTable = Score | Forfeit | RuleLevels | CallFoul
+Change = (
+    Create
+    | Configure
+    | Enter
+    | CheckIn
+    | Withdraw
+    | Fine
+    | Draw
+    | Swap
+    | SetClock
+    | AtTable
+    | Connect
+    | End
+    | Undo
+)
+
+
+class By(StrEnum):
+    ORGANISER = "organiser"
+    PHONE = "phone"
+    TABLE = "table"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    change: Change
+    by: By
+    # By the wall clock.
+    at: float

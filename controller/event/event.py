@@ -1,0 +1,201 @@
+"""An event as an immutable value."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from controller.event import changes
+from controller.event.changes import Change, Device, Fine
+from controller.event.rounds import DRAW_CHANGED, Meeting, Round
+from controller.event.setup import MOST_ENTRANTS, Entrant, Format, Setup
+from controller.event.sheet import Sheet
+from controller.rules.games import Game, game_of, opening_standing
+from controller.rules.results import Finish, Result
+from controller.rules.seats import SEATS, put
+from controller.words.text import Text
+
+FORFEITS_TO_DISQUALIFY = 2
+
+
+def _is_of_game(result: Result, game: Game) -> bool:
+    if isinstance(result, Finish):
+        return game is Game.GUANDAN and sorted(result.order) == list(SEATS)
+    return game is Game.SHENGJI
+
+
+@dataclass(frozen=True)
+class Event:
+    origin: str
+    setup: Setup
+    entrants: Mapping[int, Entrant] = field(default_factory=dict)
+    # Until somebody is checked in, everybody is taken to be there.
+    checked_in: frozenset[int] = frozenset()
+    withdrawn: frozenset[int] = frozenset()
+    fines: tuple[Fine, ...] = ()
+    rounds: tuple[Round, ...] = ()
+    devices: Mapping[int, Device] = field(default_factory=dict)
+    ended: bool = False
+
+    @property
+    def round(self) -> Round | None:
+        return self.rounds[-1] if self.rounds else None
+
+    @property
+    def minutes(self) -> int | None:
+        return self.setup.minutes or opening_standing(self.setup.rules).time_limit
+
+    @property
+    def passed(self) -> int:
+        """The level of a side that has passed A."""
+        return opening_standing(self.setup.rules).last_level + 1
+
+    @cached_property
+    def disqualified(self) -> frozenset[int]:
+        meetings = (meeting for each in self.rounds for meeting in each.meetings if meeting.absent)
+        missed = Counter(n for each in meetings for team in each.absent for n in each.sides[team])
+        return frozenset(n for n, times in missed.items() if times >= FORFEITS_TO_DISQUALIFY)
+
+    @cached_property
+    def playing(self) -> frozenset[int]:
+        """Those whom the next draw would seat."""
+        return (self.checked_in or frozenset(self.entrants)) - self.withdrawn - self.disqualified
+
+    def is_time_up(self, played: Round, now: float) -> bool:
+        return self.minutes is not None and played.seconds_gone(now) >= 60 * self.minutes
+
+    def lot(self, entrant: int, salt: object = "") -> bytes:
+        return hashlib.sha256(f"{self.origin} {entrant} {salt}".encode()).digest()
+
+    def in_seeding(self, entrants: Iterable[int]) -> list[int]:
+        return sorted(entrants, key=int if self.setup.seeded else self.lot)
+
+    def met(self) -> set[frozenset[int]]:
+        """Those who may not be put together again: opponents, or rotating partners."""
+        return {each for played in self.rounds for each in self._together(played)}
+
+    def _together(self, played: Round) -> set[frozenset[int]]:
+        tables = played.tables.values()
+        if self.setup.is_for_singles:
+            return {frozenset(side) for each in tables for side in each.sides}
+        return {frozenset(each.entrants) for each in tables}
+
+    def apply(self, change: Change, at: float) -> "Event | Text":
+        """Only what must always hold is asked here, so that a correction leaves draws alone."""
+        match change:
+            case changes.Configure(setup):
+                return self._configured(setup)
+            case changes.Enter(first, entrants):
+                return self._entering(dict(enumerate(entrants, first)))
+            case changes.CheckIn(entrants, present) if self._knows(*entrants):
+                now = self.checked_in.union if present else self.checked_in.difference
+                return replace(self, checked_in=now(entrants))
+            case changes.Withdraw(entrant, withdrawn) if self._knows(entrant):
+                now = self.withdrawn.union if withdrawn else self.withdrawn.difference
+                return replace(self, withdrawn=now({entrant}))
+            case changes.Fine(entrant) if self._knows(entrant):
+                return replace(self, fines=(*self.fines, change))
+            case changes.Draw(number) if number == len(self.rounds) + 1 and not self.ended:
+                return self._drawn(Round.of(change))
+            case changes.Swap(number, one, other) if number == len(self.rounds) > 0:
+                return self._swapped(one, other)
+            case changes.SetClock(number, elapsed, running) if 0 < number <= len(self.rounds):
+                since = at if running else None
+                return self._with(
+                    replace(self.rounds[number - 1], elapsed=elapsed, running_since=since)
+                )
+            case changes.Score(_, sheet) if not self._is_possible(sheet):
+                return Text("Those levels cannot both have been reached")
+            case (
+                changes.Score() | changes.Forfeit() | changes.RuleLevels() | changes.CallFoul()
+            ) if 0 < change.place.round <= len(self.rounds):
+                return self._with(self.rounds[change.place.round - 1].after(change))
+            case changes.Connect(table, device):
+                others = {
+                    n: each for n, each in self.devices.items() if n != table and each != device
+                }
+                return replace(self, devices=others | ({table: device} if device else {}))
+            case changes.End():
+                return replace(self, ended=True)
+        return DRAW_CHANGED
+
+    def names(self, side: Iterable[int]) -> str:
+        return " & ".join(self.entrants[number].name for number in side)
+
+    def players_at(self, meeting: Meeting) -> tuple[str, ...]:
+        """By seat: the first side is south and north. A guest stands for an unnamed player."""
+        one, other = (
+            [*(name for n in side for name in self.entrants[n].players), "", ""]
+            for side in meeting.sides
+        )
+        return one[0], other[0], one[1], other[1]
+
+    def _knows(self, *entrants: int) -> bool:
+        return all(each in self.entrants for each in entrants)
+
+    def _is_possible(self, sheet: Sheet) -> bool:
+        levels = sheet.levels
+        if not all(_is_of_game(deal.result, game_of(self.setup.rules)) for deal in sheet.deals):
+            return False
+        if len(levels) != 2 or not (2 <= min(levels) < self.passed >= max(levels)):
+            return False
+        return not sheet.over or levels[0] == levels[1] or sheet.winner == levels.index(max(levels))
+
+    def _with(self, changed: Round | Text) -> "Event | Text":
+        if isinstance(changed, Text):
+            return changed
+        return replace(self, rounds=put(self.rounds, changed.number - 1, changed))
+
+    def _configured(self, setup: Setup) -> "Event | Text":
+        old = self.setup
+        if self.rounds and (setup.rules, setup.format, setup.seeded) != (
+            old.rules,
+            old.format,
+            old.seeded,
+        ):
+            return Text("The game, its rules and the format cannot change after the first draw")
+        tables = self.round.tables.values() if self.round else ()
+        is_under_way = any(each.sheet.deals and not each.done for each in tables)
+        if is_under_way and (setup.deals, setup.minutes) != (old.deals, old.minutes):
+            return Text("The limits cannot change while tables play. Set the clock instead")
+        if self.entrants and setup.is_for_singles != old.is_for_singles:
+            return Text("Rotating partners need a list of single players. Undo the entries first")
+        return setup.fault() or replace(self, setup=setup)
+
+    def _entering(self, added: Mapping[int, Entrant]) -> "Event | Text":
+        entrants = {**self.entrants, **added}
+        if len(entrants) > MOST_ENTRANTS:
+            return Text("An event has at most {count} entrants", count=MOST_ENTRANTS)
+        for names in (
+            [e.name for e in entrants.values()],
+            [p for e in entrants.values() for p in e.players],
+        ):
+            if twice := [name for name, times in Counter(names).items() if times > 1]:
+                return Text(
+                    "{name} is on the list already. A namesake needs a mark, as in {name} 2",
+                    name=twice[0],
+                )
+        # Whoever is added once people are being counted is there to be added.
+        late = added.keys() - self.entrants.keys() if self.checked_in else set()
+        return replace(self, entrants=entrants, checked_in=self.checked_in | late)
+
+    def _drawn(self, drawn: Round) -> "Event | Text":
+        if not self._knows(*drawn.by_entrant):
+            return DRAW_CHANGED
+        return replace(
+            self, rounds=(*self.rounds, drawn), checked_in=self.checked_in.union(drawn.by_entrant)
+        )
+
+    def _swapped(self, one: int, other: int) -> "Event | Text":
+        last = self.rounds[-1]
+        if self.setup.format is Format.ROUND_ROBIN and not last.knockout:
+            return Text("A round robin's tables are fixed")
+        if isinstance(swapped := last.swapped(one, other), Text):
+            return swapped
+        repeats = (self._together(swapped) - self._together(last)) & self.met()
+        if repeats and not last.knockout:
+            return Text(
+                "{names} have been together already", names=self.names(sorted(repeats.pop()))
+            )
+        return self._with(swapped)

@@ -1,0 +1,121 @@
+"""A round that has been drawn, with its clock and each table's state."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+
+from controller.event import changes
+from controller.event.changes import AtTable, Place, Sides
+from controller.event.sheet import LevelsSet, Sheet
+from controller.rules.seats import Team, put
+from controller.words.text import Text
+
+DRAW_CHANGED = Text("The draw has changed. Look again")
+
+
+@dataclass(frozen=True, slots=True)
+class Meeting:
+    sides: Sides
+    # None for a bye.
+    table: int | None = None
+    sheet: Sheet = field(default_factory=Sheet)
+    closed: bool = False
+    absent: tuple[Team, ...] = ()
+    levels_set: tuple[LevelsSet, ...] = ()
+    fouls: tuple[Team, ...] = ()
+
+    @property
+    def entrants(self) -> tuple[int, ...]:
+        return sum(self.sides, ())
+
+    @property
+    def done(self) -> bool:
+        return self.table is None or bool(self.absent) or self.sheet.over
+
+    @property
+    def is_untouched(self) -> bool:
+        return self == Meeting(self.sides, self.table)
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """Those who go on in a knockout."""
+        if self.table is None or self.absent:
+            return sum((side for n, side in enumerate(self.sides) if n not in self.absent), ())
+        return () if self.sheet.winner is None else self.sides[self.sheet.winner]
+
+    def after(self, change: AtTable) -> "Meeting | Text":
+        match change:
+            case changes.Forfeit(_, absent):
+                return replace(self, absent=absent, closed=True)
+            case changes.Score(_, sheet, closes=True):
+                return replace(self, sheet=sheet, absent=(), closed=True)
+            case changes.Score(_, sheet) if not self.closed:
+                return replace(self, sheet=sheet)
+            case changes.RuleLevels(_, ruling) if not self.done:
+                sheet = replace(self.sheet, levels=tuple(map(int, ruling.levels)))
+                return replace(self, sheet=sheet, levels_set=(*self.levels_set, ruling))
+            case changes.CallFoul(_, offenders, ended) if not self.done:
+                return replace(self, fouls=(*self.fouls, offenders), sheet=ended or self.sheet)
+        return Text("This table's result is in. The organiser can mend it")
+
+
+@dataclass(frozen=True)
+class Round:
+    number: int
+    meetings: tuple[Meeting, ...]
+    knockout: bool = False
+    # The clock's seconds when it was last set, and that moment if it has run since.
+    elapsed: float = 0
+    running_since: float | None = None
+
+    @staticmethod
+    def of(draw: changes.Draw) -> "Round":
+        tables = count(1)
+        meetings = (Meeting(s, next(tables) if len(s) > 1 else None) for s in draw.meetings)
+        return Round(draw.round, tuple(meetings), draw.knockout)
+
+    @cached_property
+    def tables(self) -> dict[int, Meeting]:
+        return {each.table: each for each in self.meetings if each.table}
+
+    @cached_property
+    def by_entrant(self) -> dict[int, Meeting]:
+        return {number: each for each in self.meetings for number in each.entrants}
+
+    def unfinished(self) -> Iterator[int]:
+        return (table for table, meeting in self.tables.items() if not meeting.done)
+
+    @property
+    def done(self) -> bool:
+        return not any(self.unfinished())
+
+    def seconds_gone(self, now: float) -> float:
+        return self.elapsed + (
+            0 if self.running_since is None else max(now - self.running_since, 0)
+        )
+
+    def place(self, table: int) -> Place:
+        return Place(self.number, table, self.tables[table].sides)
+
+    def after(self, change: AtTable) -> "Round | Text":
+        found = (n for n, each in enumerate(self.meetings) if each.table == change.place.table)
+        if (at := next(found, None)) is None or self.meetings[at].sides != change.place.sides:
+            return DRAW_CHANGED
+        if isinstance(meeting := self.meetings[at].after(change), Text):
+            return meeting
+        if self.knockout and meeting.done and not (meeting.absent or meeting.winners):
+            return Text("A knockout needs a winner. Play one more deal")
+        return replace(self, meetings=put(self.meetings, at, meeting))
+
+    def swapped(self, one: int, other: int) -> "Round | Text":
+        if one == other or not {one, other} <= self.by_entrant.keys():
+            return Text("Choose two who are both in this round")
+        if not all(self.by_entrant[each].is_untouched for each in (one, other)):
+            return Text("A table that has begun cannot be changed. Undo its scores first")
+        traded = {one: other, other: one}
+        meetings = (
+            replace(each, sides=tuple(tuple(traded.get(n, n) for n in side) for side in each.sides))
+            for each in self.meetings
+        )
+        return replace(self, meetings=tuple(meetings))

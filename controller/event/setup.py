@@ -1,0 +1,123 @@
+"""What an organiser decides before the first draw, and who has entered."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from controller.rules.games import Rules
+from controller.table.log import MOST_DEALS, MOST_MINUTES
+from controller.words.text import Text
+
+MOST_ENTRANTS, MOST_ROUNDS, LONGEST_TITLE = 5000, 99, 60
+
+
+class Format(StrEnum):
+    SWISS = "swiss"
+    ROUND_ROBIN = "round_robin"
+    KNOCKOUT = "knockout"
+    ROTATING = "rotating"
+
+
+class Tie(StrEnum):
+    """What may part entrants who are equal on 场分."""
+
+    LEVEL_POINTS = "level_points"
+    OWN_MATCH = "own_match"
+    WINS = "wins"
+    NET_LEVELS = "net_levels"
+    OPPONENTS_POINTS = "opponents_points"
+    PREVIOUS_RANK = "previous_rank"
+    MUTUAL_LEVEL_POINTS = "mutual_level_points"
+    OPPONENTS_LEVEL_POINTS = "opponents_level_points"
+    PROGRESSIVE = "progressive"
+    PROGRESSIVE_AFTER_FIRST = "progressive_after_first"
+    LEVELS_GAINED = "levels_gained"
+    LOT = "lot"
+
+
+@dataclass(frozen=True, slots=True)
+class Scoring:
+    ties: tuple[Tie, ...]
+    # 场分.
+    win: float = 2
+    draw: float = 1
+    loss: float = 0
+    absence: float = 0
+    bye: float = 1.5
+    # 级差分 for a bye, and for the side whose opponents forfeit.
+    bye_levels: int = 17
+    forfeit_levels: int = 17
+
+
+class RuleBook(StrEnum):
+    NATIONAL = "national"
+    HUAIAN = "huaian"
+    JIANGSU = "jiangsu"
+
+
+SCORINGS = {
+    RuleBook.NATIONAL: Scoring(
+        (
+            Tie.LEVEL_POINTS,
+            Tie.OWN_MATCH,
+            Tie.WINS,
+            Tie.NET_LEVELS,
+            Tie.OPPONENTS_POINTS,
+            Tie.PREVIOUS_RANK,
+        )
+    ),
+    RuleBook.HUAIAN: Scoring(
+        (Tie.LEVEL_POINTS, Tie.MUTUAL_LEVEL_POINTS, Tie.OPPONENTS_LEVEL_POINTS, Tie.LOT),
+        forfeit_levels=18,
+    ),
+    RuleBook.JIANGSU: Scoring(
+        (Tie.PROGRESSIVE, Tie.WINS, Tie.LEVEL_POINTS, Tie.LEVELS_GAINED, Tie.LOT)
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    name: str
+    rules: Rules
+    format: Format = Format.SWISS
+    scoring: Scoring = SCORINGS[RuleBook.NATIONAL]
+    # Before any knockout. None leaves it to the number of entrants.
+    rounds: int | None = None
+    deals: int | None = None
+    minutes: int | None = None
+    # So many of the best go on to a knockout.
+    finalists: int | None = None
+    # The first round follows the entry list's order, and not a lot.
+    seeded: bool = False
+    clubs_apart: bool = False
+    hints: bool = False
+
+    @property
+    def is_for_singles(self) -> bool:
+        return self.format is Format.ROTATING
+
+    def fault(self) -> Text | None:
+        if not 0 < len(self.name) <= LONGEST_TITLE or not self.name.isprintable():
+            return Text("An event's name has 1 to {count} characters", count=LONGEST_TITLE)
+        limits = (
+            (Text("Number of rounds"), self.rounds, 1, MOST_ROUNDS),
+            (Text("Deals at most"), self.deals, 1, MOST_DEALS),
+            (Text("Minutes at most"), self.minutes, 1, MOST_MINUTES),
+            (Text("Finalists in a knockout"), self.finalists, 2, MOST_ENTRANTS),
+        )
+        for what, value, least, most in limits:
+            if value is not None and not least <= value <= most:
+                return Text("{what}: give {least} to {most}", what=what, least=least, most=most)
+        if self.finalists and self.format in (Format.ROTATING, Format.KNOCKOUT):
+            return Text("A knockout can follow only Swiss rounds or a round robin")
+        return None
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    """A pair, or where partners rotate one player."""
+
+    name: str
+    # None of them, where the list gave only the pair's name.
+    players: tuple[str, ...] = ()
+    club: str = ""

@@ -1,0 +1,70 @@
+"""What one table has played in one round."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from controller.rules.cards import Rank
+from controller.rules.results import Finish, Points, Result
+from controller.rules.seats import Seat, Team
+from controller.rules.shengji.standing import ShengjiStanding
+from controller.table.match import Match
+
+# Beyond it, a Shengji side that fouled would lose more than a 双下 costs.
+_FOUL_GAIN = 3
+
+
+@dataclass(frozen=True, slots=True)
+class PlayedDeal:
+    result: Result
+    time_up: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    # By side, from 2. Passing A is 15.
+    levels: tuple[int, ...] = (2, 2)
+    over: bool = False
+    winner: Team | None = None
+    # Empty where only the final levels were given.
+    deals: tuple[PlayedDeal, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class LevelsSet:
+    """The organiser's ruling, made when so many deals had been played. `seat`'s side deals next."""
+
+    after: int
+    levels: tuple[Rank, ...]
+    seat: Seat
+
+
+def rulings_before(rulings: Sequence[LevelsSet], deal: int, played: int) -> list[LevelsSet]:
+    """Those made just before a deal, counted from 0. One outlasts an undo of the deal before."""
+    return [each for each in rulings if min(each.after, played) == deal]
+
+
+def sheet_of(match: Match) -> Sheet:
+    """A deal that only settles a level knockout adds no 级差分."""
+    last = match.last_in_time
+    deals = tuple(
+        PlayedDeal(each.result, bool(each.deal_log.accepted and each.deal_log.accepted.time_up))
+        for each in match.scored
+    )
+    counted = last.after if last and last is not match.scored[-1] else match.standing
+    return Sheet(counted.reached, match.over and not match.abandoned, match.winner, deals)
+
+
+def final_sheet(levels: tuple[int, ...], on_equal_levels: Team | None = None) -> Sheet:
+    winner = on_equal_levels if levels[0] == levels[1] else max(Team, key=levels.__getitem__)
+    return Sheet(levels, over=True, winner=winner)
+
+
+def foul_result(match: Match, offenders: Team) -> Result:
+    """A serious foul ends the deal as a 双下 against them, or in Shengji as three levels."""
+    if not isinstance(standing := match.standing, ShengjiStanding):
+        return Finish((*offenders.other.seats, *offenders.seats), by_foul=True)
+    banker, rules = standing.banker, standing.rules
+    if banker is None or banker.team is not offenders:
+        return Points(offenders.other.seats[0] if banker is None else banker, 0, by_foul=True)
+    total = rules.bands[3:][: _FOUL_GAIN + 1][-1]
+    return Points(banker, total, banded=True, by_foul=True)

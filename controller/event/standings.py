@@ -1,0 +1,158 @@
+"""Ranks the entrants: by how far they came in a knockout, then 场分, then the tie-breaks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, groupby
+from typing import Any, NamedTuple
+
+from controller.event.event import Event
+from controller.event.rounds import Meeting
+from controller.event.setup import Scoring, Tie
+from controller.rules.seats import Team
+
+# The 级差分 of equal levels.
+PAR = 13
+
+
+class Outcome(NamedTuple):
+    """What one round gave one entrant."""
+
+    points: float = 0
+    level_points: int = 0
+    won: bool = False
+    opponents: tuple[int, ...] = ()
+    # Its own level and the opponents', where they played.
+    levels: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    # Those whom nothing parts share a rank.
+    rank: int
+    entrant: int
+    points: float
+    level_points: int
+    wins: int
+
+
+def outcome(meeting: Meeting, team: Team, scoring: Scoring) -> Outcome:
+    """Of a meeting that is done."""
+    if meeting.table is None:
+        return Outcome(scoring.bye, scoring.bye_levels)
+    opponents = meeting.sides[team.other]
+    if team in meeting.absent:
+        return Outcome(scoring.absence, 0, False, opponents)
+    if meeting.absent:
+        return Outcome(scoring.win, scoring.forfeit_levels, True, opponents)
+    sheet = meeting.sheet
+    own, other, won = sheet.levels[team], sheet.levels[team.other], sheet.winner is team
+    points = scoring.draw if sheet.winner is None else scoring.win if won else scoring.loss
+    return Outcome(points, PAR + own - other, won, opponents, (own, other))
+
+
+def standings(event: Event) -> list[Row]:
+    """The first first. Those who never came are left out."""
+    come = event.checked_in.union(*(each.by_entrant for each in event.rounds)) or event.entrants
+    outcomes = {number: [Outcome()] * len(event.rounds) for number in sorted(come)}
+    for index, played in enumerate(event.rounds):
+        for meeting in (each for each in played.meetings if each.done):
+            for team, side in zip(Team, meeting.sides, strict=False):
+                result = outcome(meeting, team, event.setup.scoring)
+                for number in side:
+                    outcomes[number][index] = result
+    return _Ranking(event, outcomes, len(event.rounds)).rows
+
+
+class _Ranking:
+    """As it stood after so many rounds."""
+
+    def __init__(self, event: Event, outcomes: dict[int, list[Outcome]], rounds: int) -> None:
+        self._event, self._rounds = event, rounds
+        self._outcomes = {number: each[:rounds] for number, each in outcomes.items()}
+        self._points = {n: sum(o.points for o in each) for n, each in self._outcomes.items()}
+        self._level_points = {
+            n: sum(o.level_points for o in each) for n, each in self._outcomes.items()
+        }
+        for fine in (each for each in event.fines if each.entrant in outcomes):
+            self._points[fine.entrant] -= fine.points
+            self._level_points[fine.entrant] -= fine.level_points
+        # Tenths do not add up exactly, and would part entrants who are equal.
+        self._points = {number: round(total, 6) for number, total in self._points.items()}
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        rows: list[Row] = []
+        reached = self._reached()
+        for equal in _split(list(self._outcomes), lambda n: (reached.get(n, 0), self._points[n])):
+            for tied in self._parted(equal, self._event.setup.scoring.ties):
+                rank = len(rows) + 1
+                rows += [
+                    Row(rank, n, self._points[n], self._level_points[n], self._wins(n))
+                    for n in tied
+                ]
+        return rows
+
+    def _reached(self) -> dict[int, int]:
+        """The last knockout round that each was in, or has won a place in."""
+        reached: dict[int, int] = {}
+        for played in (each for each in self._event.rounds[: self._rounds] if each.knockout):
+            reached |= dict.fromkeys(played.by_entrant, played.number)
+            reached |= {n: played.number + 1 for m in played.meetings if m.done for n in m.winners}
+        return reached
+
+    def _parted(self, tied: list[int], ties: Sequence[Tie]) -> Iterator[list[int]]:
+        if len(tied) == 1 or not ties:
+            yield tied
+            return
+        among = frozenset(tied)
+        for still in _split(tied, lambda number: self._value(ties[0], number, among)):
+            yield from self._parted(still, ties[1:])
+
+    def _wins(self, number: int) -> int:
+        return sum(each.won for each in self._outcomes[number])
+
+    def _value(self, tie: Tie, number: int, tied: frozenset[int]) -> float | bytes:
+        """More is better."""
+        own = self._outcomes[number]
+        mutual = (each for each in own if not tied.isdisjoint(each.opponents))
+        opponents = (other for each in own for other in each.opponents)
+        levels = (each.levels for each in own if each.levels)
+        match tie:
+            case Tie.LEVEL_POINTS:
+                return self._level_points[number]
+            case Tie.OWN_MATCH:
+                return sum(each.won for each in mutual) if len(tied) == 2 else 0
+            case Tie.WINS:
+                return self._wins(number)
+            case Tie.NET_LEVELS:
+                return sum(mine - theirs for mine, theirs in levels)
+            case Tie.OPPONENTS_POINTS:
+                return round(sum(map(self._points.__getitem__, opponents)), 6)
+            case Tie.PREVIOUS_RANK:
+                return -self._previous_ranks.get(number, 0)
+            case Tie.MUTUAL_LEVEL_POINTS:
+                return sum(each.level_points for each in mutual)
+            case Tie.OPPONENTS_LEVEL_POINTS:
+                return sum(map(self._level_points.__getitem__, opponents))
+            case Tie.PROGRESSIVE | Tie.PROGRESSIVE_AFTER_FIRST:
+                counted = own if tie is Tie.PROGRESSIVE else own[1:]
+                return round(sum(accumulate(each.points for each in counted)), 6)
+            case Tie.LEVELS_GAINED:
+                return sum(mine - 2 for mine, _ in levels)
+            case Tie.LOT:
+                return self._event.lot(number, "rank")
+
+    @cached_property
+    def _previous_ranks(self) -> dict[int, int]:
+        if self._rounds < 2:
+            return {}
+        before = _Ranking(self._event, self._outcomes, self._rounds - 1)
+        return {row.entrant: row.rank for row in before.rows}
+
+
+def _split(entrants: list[int], value: Callable[[int], Any]) -> Iterator[list[int]]:
+    """Groups of equal value, the highest first."""
+    values = {number: value(number) for number in entrants}
+    ordered = sorted(entrants, key=values.__getitem__, reverse=True)
+    return (list(group) for _, group in groupby(ordered, values.__getitem__))

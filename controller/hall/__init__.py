@@ -1,0 +1,1 @@
+"""The running event: what its organiser, screen, phones and tables see and do."""

@@ -1,0 +1,185 @@
+"""Tables that keep their own score: how they join, what they are told, and their reports."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from controller.event import fixtures
+from controller.event.changes import By, Connect, Device, Score
+from controller.event.fixtures import Report
+from controller.event.setup import MOST_ENTRANTS
+from controller.hall import broker
+from controller.hall.forms import Action, Form, number
+from controller.hall.hall import Hall
+from controller.station.event_link import wire
+from controller.station.event_link.wire import Application, Line
+from controller.store import event_format
+from controller.views import event as views
+from controller.words.text import Text
+from display.web.messages import Json
+
+MOST_WAITING = 200
+# Of a table that asks to join, and of one that has joined.
+SILENT_SECONDS = 15
+NO_BROKER = Text("Smart tables need Mosquitto on this computer: sudo apt install mosquitto")
+
+
+@dataclass(slots=True)
+class _Applicant:
+    device: Device
+    asked_at: float
+
+
+class Devices:
+    def __init__(self, hall: Hall, address: str, port: int, soon: Callable[..., object]) -> None:
+        """`soon` has a function called on the hall's own thread."""
+        self._hall, self._address, self._port, self._soon = hall, address, port, soon
+        self._broker = broker.Broker(hall.data / "broker", address, port)
+        self._password = secrets.token_urlsafe(16)
+        self._own = Device(wire.HALL, wire.hashed(self._password))
+        self._line: Line | None = None
+        self._waiting: dict[int, _Applicant] = {}
+        self._heard_at: dict[Device, float] = {}
+        self._shown: object = None
+        self._failures = 0
+        hall.listeners.append(self._changed)
+
+    @property
+    def fault(self) -> Text | None:
+        if not broker.program():
+            return NO_BROKER
+        log = str(self._hall.data / "broker" / "mosquitto.log")
+        return (
+            Text("Mosquitto does not start. See {path}", path=log) if self._failures > 2 else None
+        )
+
+    def codes(self) -> list[int]:
+        return sorted(self._waiting)
+
+    def is_heard(self, table: int) -> bool:
+        heard_at = self._heard_at.get(self._hall.event.devices[table])
+        return heard_at is not None and self._hall.clock() - heard_at < SILENT_SECONDS
+
+    def apply(self, application: Application) -> Json | Text:
+        """A table asks again and again: it is given a code to show, and at last its number."""
+        hall, device = self._hall, Device(application.user, application.password_hash)
+        if not hall.file:
+            return Text("No event has begun")
+        answer: Json = {"event": hall.event.setup.name, "origin": hall.event.origin}
+        if table := self._table_of(device.user):
+            is_own = hall.event.devices[table] == device
+            return (
+                answer | {"table": table, "port": self._port}
+                if is_own
+                else Text("That cannot be done now")
+            )
+        code = next((code for code, each in self._waiting.items() if each.device == device), None)
+        if code is None and len(self._waiting) >= MOST_WAITING:
+            return Text("The hall is busy. Try again")
+        code = code or secrets.choice([n for n in range(1000, 10_000) if n not in self._waiting])
+        self._waiting[code] = _Applicant(device, hall.clock())
+        return answer | {"code": code}
+
+    def approval(self, code: int) -> Form:
+        """Raises LookupError."""
+        hall, device = self._hall, self._waiting[code].device
+
+        def approve(table: int) -> Text | None:
+            if not 0 < table <= MOST_ENTRANTS:
+                return Text(
+                    "{what}: give {least} to {most}", what=views.TABLE, least=1, most=MOST_ENTRANTS
+                )
+            if table in hall.event.devices:
+                return Text("Table {number} is connected already", number=table)
+            if refusal := self.fault or hall.commit(Connect(table, device)):
+                return refusal
+            del self._waiting[code]
+            return None
+
+        free = min(set(range(1, len(hall.event.devices) + 2)) - hall.event.devices.keys())
+        fields = {"table": number(Text("The number of the table that shows it"), free, needed=True)}
+        return Form(
+            Text("Shows the code {code}", code=code),
+            {"yes": Action(Text("Approve"), approve)},
+            fields,
+        )
+
+    def removal(self, table: int) -> Form:
+        action = Action(Text("Disconnect"), lambda: self._hall.commit(Connect(table, None)))
+        return Form(Text("Table {number}", number=table), {"yes": action})
+
+    def step(self) -> bool:
+        """Once a second. Says whether the organiser has something new to see."""
+        now = self._hall.clock()
+        self._waiting = {
+            c: each for c, each in self._waiting.items() if now - each.asked_at < SILENT_SECONDS
+        }
+        if self._hall.file:
+            self._keep_broker()
+        tables = self._hall.event.devices if self._hall.file else ()
+        shown, self._shown = (
+            self._shown,
+            (self.codes(), list(filter(self.is_heard, tables)), self.fault),
+        )
+        return shown != self._shown
+
+    def close(self) -> None:
+        if self._line:
+            self._line.close()
+        self._broker.close()
+
+    def _keep_broker(self) -> None:
+        devices = self._hall.event.devices.values()
+        if (devices or self._line) and broker.program():
+            with suppress(OSError):
+                self._failures = (
+                    0 if self._broker.keep([self._own, *devices]) else self._failures + 1
+                )
+            self._line = self._line or Line(
+                self._address,
+                self._port,
+                wire.HALL,
+                self._password,
+                wire.report_topic("+"),
+                lambda *given: self._soon(self._hear, *given),
+            )
+
+    def _table_of(self, user: str) -> int | None:
+        return next((n for n, each in self._hall.event.devices.items() if each.user == user), None)
+
+    def _changed(self, table: int | None) -> None:
+        if table is None:
+            self._keep_broker()
+        for each in (
+            self._hall.event.devices.keys() & {table} if table else self._hall.event.devices
+        ):
+            self._order(each)
+
+    def _order(self, table: int, heard: Report | None = None) -> None:
+        event = self._hall.event
+        order = replace(fixtures.order_for(event, table, self._hall.clock()), heard=heard)
+        if self._line:
+            self._line.send(wire.order_topic(event.devices[table].user), event_format.encode(order))
+
+    def _hear(self, topic: str, message: bytes) -> None:
+        """The broker vouches for the topic. An empty message only asks for the order."""
+        if not (table := self._table_of(topic.split("/")[1])):
+            return
+        self._heard_at[self._hall.event.devices[table]] = self._hall.clock()
+        report = None
+        with suppress(ValueError, RecursionError):
+            report = event_format.decode(message)
+        is_settled = isinstance(report, Report) and self._take(table, report)
+        self._order(table, report if is_settled and isinstance(report, Report) else None)
+
+    def _take(self, table: int, report: Report) -> bool:
+        """Whether the table may stop sending it. Only a failing disk says no."""
+        event, fixture = self._hall.event, report.fixture
+        score = Score(fixtures.place_of(fixture), report.sheet)
+        if (fixture.event, fixture.table) != (event.origin, table):
+            return True
+        after = event.apply(score, 0)
+        if isinstance(after, Text) or after.rounds == event.rounds:
+            return True
+        return self._hall.commit(score, By.TABLE) is None

@@ -1,0 +1,110 @@
+"""The log as the organiser reads it, and undo."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from controller.event import changes
+from controller.event.changes import By, Change
+from controller.event.event import Event
+from controller.event.event_log import undone
+from controller.hall.forms import Action, Form
+from controller.hall.hall import Hall
+from controller.views import event as views
+from controller.words.text import Joined, Text
+
+_BY = {By.ORGANISER: Text("Organiser"), By.PHONE: Text("Phone"), By.TABLE: Text("Smart table")}
+
+
+def lines(hall: Hall) -> Iterator[tuple[int, tuple[object, ...]]]:
+    """The latest first, without the tables' reports of matches that go on."""
+    assert hall.file
+    entries = hall.file.entries
+    gone = undone(entries)
+    for number in reversed(range(len(entries))):
+        if not (entry := entries[number]):
+            continue
+        change = entry.change
+        if entry.by is By.ORGANISER or not isinstance(change, changes.Score) or change.sheet.over:
+            time = f"{datetime.fromtimestamp(entry.at):%H:%M}"
+            yield (
+                number,
+                (
+                    number,
+                    time,
+                    _BY[entry.by],
+                    describe(hall.event, change),
+                    Text("Undone") if number in gone else "",
+                ),
+            )
+
+
+def undo(hall: Hall, number: int) -> Form:
+    assert hall.file
+    entry = dict(enumerate(hall.file.entries))[number]
+    action = Action(Text("Undo"), lambda: hall.commit(changes.Undo(number)))
+    return Form(
+        Text("Undo this?"),
+        {"yes": action},
+        lines=(describe(hall.event, entry.change),) if entry else (),
+    )
+
+
+def _names(event: Event, *numbers: int) -> str:
+    """Their entry may have been undone since."""
+    return " & ".join(event.entrants[n].name if n in event.entrants else f"#{n}" for n in numbers)
+
+
+def describe(event: Event, change: Change) -> object:
+    match change:
+        case changes.Create(_, setup):
+            return Joined((Text("New event"), setup.name))
+        case changes.Configure():
+            return Text("Settings changed")
+        case changes.Enter(_, entrants):
+            return Text(
+                "Entered: {count}", count=entrants[0].name if len(entrants) == 1 else len(entrants)
+            )
+        case changes.CheckIn(entrants, present):
+            who = _names(event, *entrants) if len(entrants) == 1 else len(entrants)
+            return Joined((Text("Check in") if present else Text("Not here"), who))
+        case changes.Withdraw(entrant, withdrawn):
+            return Joined(
+                (Text("Withdrawn") if withdrawn else Text("Put back in"), _names(event, entrant))
+            )
+        case changes.Fine(entrant, points, level_points):
+            totals = Joined((views.POINTS, -points, views.LEVEL_POINTS, -level_points), " ")
+            return Joined((Text("Fine"), _names(event, entrant), totals))
+        case changes.Draw(number):
+            return Text("Draw round {number}", number=number)
+        case changes.Swap(_, one, other):
+            return Joined((Text("Swap two"), _names(event, one, other)))
+        case changes.SetClock(_, _, running):
+            return Text("The clock runs") if running else Text("The clock is paused")
+        case changes.Connect(table, device):
+            what = Text("Connected") if device else Text("Disconnected")
+            return Joined((Text("Table {number}", number=table), what))
+        case changes.End():
+            return Text("End the event")
+        case changes.Undo(number):
+            return Joined((Text("Undo"), f"#{number}"), " ")
+    where = (
+        Text("Round {number}", number=change.place.round),
+        Text("Table {number}", number=change.place.table),
+    )
+    return Joined((*where, *_at_table(event, change)))
+
+
+def _at_table(event: Event, change: changes.AtTable) -> tuple[object, ...]:
+    sides = change.place.sides
+    match change:
+        case changes.Forfeit(_, absent):
+            return Text("Absent"), _names(event, *(n for team in absent for n in sides[team]))
+        case changes.RuleLevels(_, ruling):
+            return Text("Levels set"), Joined(ruling.levels, " : ")
+        case changes.CallFoul(_, offenders, _):
+            return Text("A serious foul"), _names(event, *sides[offenders])
+    levels = (views.level_choices(event).get(each, each) for each in change.sheet.levels)
+    return tuple(
+        Text("{names}: {level}", names=_names(event, *side), level=level)
+        for side, level in zip(sides, levels, strict=True)
+    )

@@ -1,0 +1,91 @@
+"""Who is asking, and so which view and which acts are theirs."""
+
+import asyncio
+import multiprocessing
+from collections.abc import Mapping
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+
+from controller.hall import papers, public
+from controller.hall.desk import Desk, DeskAsk
+from controller.hall.devices import Devices
+from controller.hall.hall import Hall, same
+from controller.hall.slips import SlipAsk, Slips
+from controller.hall.wording import frame
+from controller.station.event_link.wire import Application
+from controller.store.fields import describe
+from controller.store.name_lists import entrants_in
+from controller.store.spreadsheets import ListError
+from controller.words.text import Text
+from display.web.hall_server import Audience, Topic
+from display.web.messages import Json
+
+LONGEST_QUERY = 40
+_NOT_ALLOWED = Text("Open the organiser's address that the terminal shows")
+
+
+class Reception:
+    """The hall as its web server sees it."""
+
+    def __init__(self, hall: Hall, devices: Devices) -> None:
+        self._hall, self._devices = hall, devices
+        self._desk, self._slips = Desk(hall, devices), Slips(hall)
+
+    def is_organiser(self, token: str) -> bool:
+        return same(token, self._hall.secret)
+
+    def audience(self, token: str, query: Mapping[str, str]) -> Audience:
+        hall = self._hall
+        page, name, tab, number = (
+            query.get(key, "")[:LONGEST_QUERY] for key in ("page", "name", "tab", "round")
+        )
+        if page == "screen":
+            return Audience(Topic.BOARD, page, lambda: public.screen_view(hall))
+        if page == "desk" and self.is_organiser(token):
+            return Audience(Topic.BOARD, (page, tab, number), lambda: self._desk.view(tab, number))
+        if page == "desk":
+            return Audience(
+                Topic.PLAYERS, page, lambda: frame(hall) | {"warning": hall.words(_NOT_ALLOWED)}
+            )
+        if page == "slip":
+            slip = self._slips.slip_of(token)
+            return Audience(
+                slip.table if slip else Topic.PLAYERS, (page, slip), lambda: self._slips.view(slip)
+            )
+        return Audience(Topic.PLAYERS, ("player", name), lambda: public.player_view(hall, name))
+
+    def act(self, token: str, body: Json) -> Json:
+        try:
+            return self._worded(self._act(token, body))
+        except ValueError as error:
+            return {"error": describe(error)}
+
+    async def take_list(self, raw: bytes) -> Json:
+        """From the organiser. It is read in a process of its own, which a strange file may kill."""
+        if not self._hall.file:
+            return self._worded(Text("No event has begun"))
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as reader:
+            try:
+                read = await asyncio.wrap_future(
+                    reader.submit(entrants_in, raw, self._hall.event.setup.is_for_singles)
+                )
+            except ListError as error:
+                return self._worded(error.cause)
+            except BrokenProcessPool:
+                return self._worded(Text("The workbook is damaged, or has a password"))
+        return self._worded(self._desk.offer(read))
+
+    def workbook(self, key: str) -> bytes | None:
+        is_allowed = self._hall.file and same(key, self._hall.signature("workbook"))
+        return papers.workbook(self._hall) if is_allowed else None
+
+    def _act(self, token: str, body: Json) -> Json | Text | None:
+        if body.get("do") == "join":
+            return self._devices.apply(Application.model_validate(body))
+        if self.is_organiser(token):
+            return self._desk.act(DeskAsk.model_validate(body))
+        slip = self._slips.slip_of(token)
+        return self._slips.act(slip, SlipAsk.model_validate(body)) if slip else _NOT_ALLOWED
+
+    def _worded(self, answer: Json | Text | None) -> Json:
+        return {"error": self._hall.words(answer)} if isinstance(answer, Text) else answer or {}

@@ -1,0 +1,98 @@
+"""Puts the hall together, and runs it until it is told to stop."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from ipaddress import ip_address
+from pathlib import Path
+
+from controller.hall.devices import Devices
+from controller.hall.hall import Hall
+from controller.hall.reception import Reception
+from controller.station.event_link.finding import announced
+from controller.station.phones.server_process import local_addresses
+from controller.store.database import StoreError
+from controller.store.spreadsheets import LARGEST_LIST
+from controller.words.speech import Language, say
+from display.web.hall_server import HallServer, Topic
+from display.web.messages import host_of
+
+LOOPBACK = "127.0.0.1"
+
+
+@dataclass(frozen=True, slots=True)
+class Venue:
+    data: Path
+    language: Language
+    address: str
+    # The broker has the next one.
+    port: int
+
+
+def own_address(given: str | None) -> str:
+    """Raises ValueError. With no network it is this computer's alone."""
+    if given and not (
+        ip_address(given).is_private and ip_address(given).version == 4 and int(ip_address(given))
+    ):
+        raise ValueError(f"{given} is no IPv4 address on the room's own network")
+    return given or next(iter(local_addresses()), LOOPBACK)
+
+
+def _allow_many_connections() -> None:
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, min(most, 20_000)), most))
+
+
+@asynccontextmanager
+async def opened(venue: Venue) -> AsyncIterator[tuple[Hall, Reception]]:
+    _allow_many_connections()
+    hall = Hall(venue.data, venue.language, f"http://{host_of(venue.address, venue.port)}")
+    devices = Devices(
+        hall, venue.address, venue.port + 1, asyncio.get_running_loop().call_soon_threadsafe
+    )
+    reception = Reception(hall, devices)
+    server = HallServer(reception, LARGEST_LIST)
+    hall.listeners.append(server.changed)
+
+    async def keep_up() -> None:
+        while True:
+            try:
+                hall.catch_up()
+            except (StoreError, OSError) as error:
+                cause = (
+                    say(error.cause, Language.ENGLISH) if isinstance(error, StoreError) else error
+                )
+                logging.getLogger("cardtable").warning("%s", cause)
+            if devices.step():
+                server.wake(Topic.BOARD)
+            await asyncio.sleep(1)
+
+    async with AsyncExitStack() as stack:
+        await stack.enter_async_context(server.listening(venue.address, venue.port))
+        await stack.enter_async_context(announced(venue.address, venue.port))
+        stack.callback(devices.close)
+        stack.callback(asyncio.create_task(keep_up()).cancel)
+        yield hall, reception
+
+
+def serve(venue: Venue, begin: Callable[[Hall, Reception], Awaitable[None] | None]) -> None:
+    """`begin` is called once it listens."""
+
+    async def run() -> None:
+        task = asyncio.current_task()
+        assert task
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        async with opened(venue) as (hall, reception):
+            if work := begin(hall, reception):
+                await work
+            await asyncio.Event().wait()
+
+    with suppress(KeyboardInterrupt, asyncio.CancelledError):
+        asyncio.run(run())

@@ -1,0 +1,42 @@
+"""The words on the hall's pages, and what they all show of the event."""
+
+from collections.abc import Iterable
+
+from controller.hall.hall import Hall
+from controller.station.phones.wording import PAGE_WORDS
+from controller.views.event import progress
+from controller.words.text import Text
+from display.web.messages import Json
+
+_OWN = {
+    "offline": Text("No connection to the hall. Trying again…"),
+    "busy": Text("The hall is busy. Try again"),
+    "find": Text("Your name, or your pair's"),
+    "scan": Text("Scan to find your table"),
+    "paused": Text("Paused"),
+    "time_up": Text("Time: finish this deal"),
+    "which_side": Text("Which side are you?"),
+    "final": Text("Final levels"),
+    "winner": Text("On equal levels, the winner"),
+    "too_large": Text("The list is larger than 10 MB"),
+}
+_OF_A_TABLE = (
+    "cancel back done who_banks banker points undo agree wrong is_it_right awaiting hooked"
+)
+_WORDS = {key: PAGE_WORDS[key] for key in _OF_A_TABLE.split()} | _OWN
+
+
+def frame(hall: Hall) -> Json:
+    words = hall.words
+    common = {"language": words.language.value, "words": {k: words(v) for k, v in _WORDS.items()}}
+    if not hall.file:
+        return common | {"title": words(Text("No event has begun")), "progress": "", "clock": None}
+    event, played = hall.event, hall.event.round
+    clock = None
+    if played and not played.done and event.minutes:
+        clock = {"left": 60 * event.minutes - played.elapsed, "since": played.running_since}
+    return common | {"title": event.setup.name, "progress": words(progress(event)), "clock": clock}
+
+
+def worded(hall: Hall, grid: Iterable[Iterable[object]]) -> list[list[str]]:
+    return [list(map(hall.words, row)) for row in grid]

@@ -1,0 +1,53 @@
+"""A simulated night of twelve tables, whose players keep score on their slips."""
+
+import asyncio
+from random import Random
+
+from controller.event import changes
+from controller.event.draws import next_draw
+from controller.event.setup import Entrant, Setup
+from controller.hall.hall import Hall
+from controller.hall.reception import Reception
+from controller.hall.slips import slip_url
+from controller.rules.cards import LEVELS
+from controller.rules.games import PRESETS, Game
+from controller.words.names import SUIT_SIGNS
+from controller.words.text import Text
+
+PAIRS, ROUNDS, DEALS, MINUTES = 24, 4, 6, 60
+# The pause after a draw and after a round, in results.
+PAUSE = 12
+
+
+async def play_night(hall: Hall, reception: Reception, pace: float) -> None:
+    names = [hall.words(level) + sign for level in LEVELS[::-1] for sign in SUIT_SIGNS.values()]
+    entrants = [Entrant(name, (f"{name}-1", f"{name}-2")) for name in names[:PAIRS]]
+    rules, chance = PRESETS[Game.GUANDAN]["competition"], Random()
+    hall.create(
+        Setup(
+            hall.words(Text("A simulated night")),
+            rules,
+            rounds=ROUNDS,
+            deals=DEALS,
+            minutes=MINUTES,
+        ),
+        entrants,
+    )
+    while isinstance(drawn := next_draw(hall.event), changes.Draw):
+        hall.commit(drawn)
+        hall.commit(changes.SetClock(drawn.round, 0, running=True))
+        await asyncio.sleep(PAUSE * pace)
+        while (played := hall.event.round) and (tables := list(played.unfinished())):
+            token = slip_url(hall, played.number, chance.choice(tables)).partition("#")[2] + ".0"
+            for do in ("result", "agree"):
+                stamp = (
+                    reception.audience(token, {"page": "slip"})
+                    .view()
+                    .get("scoring", {})
+                    .get("stamp", "")
+                )
+                reception.act(
+                    token, {"do": do, "stamp": stamp, "order": chance.sample(range(4), 3)}
+                )
+            await asyncio.sleep(pace)
+        await asyncio.sleep(PAUSE * pace)

@@ -1,0 +1,1 @@
+"""How a table takes part in an event of many."""

@@ -1,0 +1,71 @@
+"""What a table does about the hall's order, given the match that it has."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from controller.event.fixtures import Order, Report
+from controller.event.sheet import foul_result, rulings_before, sheet_of
+from controller.rules.cards import Rank
+from controller.rules.seats import Seat
+from controller.table import commands
+from controller.table.commands import Command
+from controller.table.log import Fixture, NewMatch, SetLevels
+from controller.table.match import Match
+from controller.table.table import Table
+
+_AT_TWO = SetLevels((Rank.TWO, Rank.TWO), Seat.SOUTH)
+
+
+def report_of(match: Match | None) -> Report | None:
+    fixture = match and match.setup.fixture
+    return Report(fixture, sheet_of(match)) if match and fixture and not match.abandoned else None
+
+
+def is_same(one: Fixture | None, other: Fixture | None) -> bool:
+    """The organiser may allow hints in the middle of a round."""
+    return bool(one and other and replace(one, hints=other.hints) == other)
+
+
+def steps(table: Table, order: Order) -> Iterator[Command]:
+    """Each is carried out before the next is asked for. The hall must have the table's report."""
+    match, wanted = table.match, order.setup
+    own = match.setup.fixture if match else None
+    is_wanted = wanted is not None and is_same(own, wanted.fixture)
+    if match and own and not match.over and (order.closed or not is_wanted):
+        yield commands.EndMatch()
+    if not wanted or order.closed:
+        return
+    if not order.sheet.over and not (match and is_wanted and _can_go_on(match, wanted)):
+        yield commands.StartMatch(replace(wanted, way=table.config.nearest_way(table.config.way)))
+        yield from _so_far(order)
+    elif match and is_wanted:
+        yield from _rulings(match, order)
+
+
+def _can_go_on(match: Match, wanted: NewMatch) -> bool:
+    """A match that has not begun follows a change of names or limits."""
+    is_current = replace(wanted, way=match.setup.way) == match.setup
+    return not match.abandoned and (is_current or bool(match.scored or match.steps))
+
+
+def _so_far(order: Order) -> Iterator[Command]:
+    deals = order.sheet.deals
+    for number in range(len(deals) + 1):
+        for ruling in rulings_before(order.levels_set, number, len(deals)):
+            yield commands.PutLevels(ruling.levels, ruling.seat)
+        yield from (commands.EnterScore(deal.result) for deal in deals[number : number + 1])
+
+
+def _rulings(match: Match, order: Order) -> Iterator[Command]:
+    done = [each for each in (*match.finished, match.next_levels) if isinstance(each, SetLevels)]
+    wanted, have = (order.levels_set or (_AT_TWO,))[-1], (done or [_AT_TWO])[-1]
+    differs = (wanted.levels, wanted.seat) != (have.levels, have.seat)
+    called = sum(each.result.by_foul for each in match.scored)
+    if called > len(order.fouls) and match.scored[-1].result.by_foul:
+        yield commands.UndoScore()
+    elif match.over:
+        return
+    elif len(order.levels_set) > len(done) or (differs and (order.levels_set or not match.scored)):
+        yield commands.PutLevels(wanted.levels, wanted.seat)
+    elif called < len(order.fouls):
+        yield commands.EnterScore(foul_result(match, order.fouls[called]))

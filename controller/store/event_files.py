@@ -1,0 +1,162 @@
+"""An event on the disk: its log, twice, as lines that each prove their own place and soundness."""
+
+import os
+import secrets
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from controller.event import event_log
+from controller.event.changes import By, Change, Create, Enter, Entry
+from controller.event.event import Event
+from controller.event.setup import Entrant, Setup
+from controller.store import database, event_format
+from controller.store.database import StoreError
+from controller.store.files import sync
+from controller.words.text import Text
+
+FOLDER, COPIES = "events", (".log", ".spare")
+LOCK_SECONDS = 20
+
+
+def event_paths(data: Path) -> list[Path]:
+    """Without a suffix, the oldest first."""
+    found = (path for suffix in COPIES for path in (data / FOLDER).glob(f"*{suffix}"))
+    numbers = {int(path.stem) for path in found if path.stem.isdecimal()}
+    return [data / FOLDER / str(number) for number in sorted(numbers)]
+
+
+def sizes(path: Path) -> tuple[int, ...]:
+    """They change with each entry."""
+    return tuple(
+        each.stat().st_size if each.exists() else 0 for each in map(path.with_suffix, COPIES)
+    )
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The hall and a script may both be writing."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(folder / "lock", timeout=LOCK_SECONDS)) as held:
+        held.execute("PRAGMA journal_mode = OFF")
+        held.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def _line(number: int, entry: Entry) -> bytes:
+    body = f"{number} {event_format.encode(entry)}".encode()
+    return b"%08x %s" % (zlib.crc32(body), body)
+
+
+def _sound_lines(path: Path) -> dict[int, bytes]:
+    lines = path.read_bytes().splitlines() if path.exists() else []
+    sound = (line for line in lines if line[9:] and line[:9] == b"%08x " % zlib.crc32(line[9:]))
+    return {int(line.split(b" ", 2)[1]): line for line in sound}
+
+
+def _append(path: Path, lines: Sequence[bytes]) -> None:
+    with path.open("a+b") as file:
+        # A power cut can leave half a line.
+        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+        file.write(
+            b"\n" * (file.read() not in (b"", b"\n")) + b"".join(line + b"\n" for line in lines)
+        )
+        file.flush()
+        os.fsync(file.fileno())
+
+
+class EventFile:
+    """Raises StoreError or OSError if it cannot be opened."""
+
+    def __init__(self, path: Path, clock: Callable[[], float] = time.time) -> None:
+        self.path, self._clock = path, clock
+        self.event: Event
+        self.entries: list[Entry | None]
+        # For each copy, the sound lines that only the other has.
+        self._lacking: list[list[bytes]]
+        self._read()
+
+    @staticmethod
+    def newest(data: Path) -> "EventFile | None":
+        return next(map(EventFile, reversed(event_paths(data))), None)
+
+    @staticmethod
+    def create(data: Path, setup: Setup, entrants: Sequence[Entrant] = ()) -> "EventFile | Text":
+        origin, now = secrets.token_hex(8), time.time()
+        first: list[Change] = [Create(origin, setup)]
+        first += [Enter(1, tuple(entrants))] if entrants else []
+        checked = Event(origin, setup).apply(Enter(1, tuple(entrants)), now)
+        if isinstance(fault := setup.fault() or checked, Text):
+            return fault
+        lines = [_line(n, Entry(change, By.ORGANISER, now)) for n, change in enumerate(first)]
+        with _locked(data / FOLDER):
+            number = max((int(each.name) for each in event_paths(data)), default=0) + 1
+            path, draft = data / FOLDER / str(number), data / FOLDER / "draft"
+            for suffix in COPIES:
+                draft.unlink(missing_ok=True)
+                _append(draft, lines)
+                draft.replace(path.with_suffix(suffix))
+            sync(path.parent)
+        return EventFile(path)
+
+    @property
+    def damage(self) -> Text | None:
+        if not self._lost:
+            return None
+        return Text("Changes lost to a damaged disk: {count}. Check the results", count=self._lost)
+
+    def catch_up(self) -> bool:
+        """Whether another program has written to it."""
+        if changed := sizes(self.path) != self._sizes:
+            self._read()
+        return changed
+
+    def commit(self, change: Change, by: By = By.ORGANISER) -> Text | None:
+        """It is on the disk when this returns, or else this says why not."""
+        try:
+            with _locked(self.path.parent):
+                self.catch_up()
+                entry = Entry(change, by, self._clock())
+                if isinstance(after := event_log.after(self.event, self.entries, entry), Text):
+                    return after
+                self._write(_line(len(self.entries), entry))
+                self.entries.append(entry)
+                self.event, self._sizes = after, sizes(self.path)
+        except (OSError, sqlite3.Error) as error:
+            return database.explain(error)
+        return None
+
+    def _write(self, line: bytes) -> None:
+        """With whatever each copy lacks. One copy is enough for it to stand."""
+        first, spare = map(self.path.with_suffix, COPIES)
+        _append(first, [*self._lacking[0], line])
+        self._lacking = [[], [*self._lacking[1], line]]
+        with suppress(OSError):
+            _append(spare, self._lacking[1])
+            self._lacking[1] = []
+
+    def _read(self) -> None:
+        seen = sizes(self.path)
+        copies = [_sound_lines(self.path.with_suffix(suffix)) for suffix in COPIES]
+        lines = copies[1] | copies[0]
+        try:
+            entries = [self._entry(lines.get(n)) for n in range(max(lines, default=-1) + 1)]
+            self.event, refused = event_log.replay(entries)
+        except event_format.NewerError:
+            raise database.newer(self.path.with_suffix(COPIES[0])) from None
+        except ValueError:
+            cause = Text(
+                "{path} is damaged. Restore a backup, or begin a new event", path=f"{self.path}.log"
+            )
+            raise StoreError(cause) from None
+        self.entries, self._sizes = entries, seen
+        self._lost = entries.count(None) + len(refused)
+        self._lacking = [[line for n, line in lines.items() if n not in copy] for copy in copies]
+
+    @staticmethod
+    def _entry(line: bytes | None) -> Entry | None:
+        entry = event_format.decode(line.split(b" ", 2)[2]) if line else None
+        return entry if isinstance(entry, Entry) else None

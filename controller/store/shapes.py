@@ -1,0 +1,71 @@
+"""The parts from which a stored format is spelled out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+from pydantic_core import core_schema
+
+
+class Shape(NamedTuple):
+    """How one kind of value is checked and read, and how it is written."""
+
+    schema: core_schema.CoreSchema
+    write: Callable[[Any], Any] = lambda value: value
+
+
+# Each stored class, with its tag and how it is written.
+TAGS: dict[type, str] = {}
+WRITERS: dict[type, Callable[[Any], Any]] = {}
+
+
+def words(meanings: Mapping[Any, Any]) -> Shape:
+    spellings = {meaning: word for word, meaning in meanings.items()}
+    known = core_schema.literal_schema(list(meanings))
+    read = core_schema.no_info_after_validator_function(meanings.__getitem__, known)
+    return Shape(read, spellings.__getitem__)
+
+
+def same(*values: str | int) -> Shape:
+    return words({each: each for each in values})
+
+
+def many(each: Shape) -> Shape:
+    read = core_schema.no_info_after_validator_function(tuple, core_schema.list_schema(each.schema))
+    return Shape(read, lambda values: [each.write(value) for value in values])
+
+
+def maybe(shape: Shape) -> Shape:
+    read = core_schema.nullable_schema(shape.schema)
+    return Shape(read, lambda value: None if value is None else shape.write(value))
+
+
+def tagged(tag: str, kind: type, /, **keys: Shape) -> Shape:
+    """`keys` are the stored names of the class's fields, in the order that it declares them."""
+    names = [field.name for field in fields(kind)]
+    parts = list(zip(keys, names, keys.values(), strict=True))
+    schemas = {"type": core_schema.literal_schema([tag])} | {k: s.schema for k, s in keys.items()}
+    required = {key: core_schema.typed_dict_field(schema) for key, schema in schemas.items()}
+
+    def write(value: Any) -> dict[str, Any]:
+        return {"type": tag} | {key: s.write(getattr(value, name)) for key, name, s in parts}
+
+    TAGS[kind], WRITERS[kind] = tag, write
+    read = core_schema.no_info_after_validator_function(
+        lambda found: kind(**{name: found[key] for key, name, _ in parts}),
+        core_schema.typed_dict_schema(required, extra_behavior="forbid"),
+        metadata={"tag": tag},
+    )
+    return Shape(read, write)
+
+
+def one_of(*objects: Shape) -> Shape:
+    choices = {shape.schema["metadata"]["tag"]: shape.schema for shape in objects}
+    read = core_schema.tagged_union_schema(choices, "type")
+    return Shape(read, lambda value: WRITERS[type(value)](value))
+
+
+FLAG = Shape(core_schema.bool_schema(strict=True))
+WHOLE = Shape(core_schema.int_schema(strict=True))
+NUMBER = Shape(core_schema.float_schema(strict=True, allow_inf_nan=False))
+TEXT = Shape(core_schema.str_schema(strict=True))

@@ -1,0 +1,153 @@
+"""An event in words and grids, for its pages, its workbook and the terminal alike."""
+
+from collections.abc import Sequence
+
+from controller.event.draws import is_over, planned_rounds
+from controller.event.event import Event
+from controller.event.rounds import Meeting, Round
+from controller.event.setup import Entrant, Format, RuleBook, Tie
+from controller.event.standings import Row, outcome
+from controller.rules.cards import Rank
+from controller.rules.seats import Team
+from controller.views.standings import Grid
+from controller.words.names import TEAMS
+from controller.words.speech import plain_number
+from controller.words.text import Joined, Text
+
+FORMATS = {
+    Format.SWISS: Text("Swiss"),
+    Format.ROUND_ROBIN: Text("Round robin"),
+    Format.KNOCKOUT: Text("Knockout"),
+    Format.ROTATING: Text("Rotating partners"),
+}
+RULE_BOOKS = {
+    RuleBook.NATIONAL: Text("National"),
+    RuleBook.HUAIAN: Text("Huai'an"),
+    RuleBook.JIANGSU: Text("Jiangsu"),
+}
+POINTS, LEVEL_POINTS, WINS = Text("Points"), Text("Level points"), Text("Wins")
+TIES = {
+    Tie.LEVEL_POINTS: LEVEL_POINTS,
+    Tie.OWN_MATCH: Text("Their own match"),
+    Tie.WINS: WINS,
+    Tie.NET_LEVELS: Text("Net levels"),
+    Tie.OPPONENTS_POINTS: Text("Opponents' points"),
+    Tie.PREVIOUS_RANK: Text("Previous rank"),
+    Tie.MUTUAL_LEVEL_POINTS: Text("Level points among them"),
+    Tie.OPPONENTS_LEVEL_POINTS: Text("Opponents' level points"),
+    Tie.PROGRESSIVE: Text("Progressive points"),
+    Tie.PROGRESSIVE_AFTER_FIRST: Text("Progressive points after round 1"),
+    Tie.LEVELS_GAINED: Text("Levels gained"),
+    Tie.LOT: Text("Lot"),
+}
+TABLE, BYE, CLUB, NAME = Text("Table"), Text("Bye"), Text("Club"), Text("Name")
+MEMBERS = Text("Members")
+# A score is never broken over two lines.
+_COLON = "\xa0:\xa0"
+
+
+def level_name(event: Event, level: int) -> object:
+    return Text("Passed {level}", level=Rank(level - 1)) if level == event.passed else Rank(level)
+
+
+def level_choices(event: Event) -> dict[int, object]:
+    return {level: level_name(event, level) for level in range(2, event.passed + 1)}
+
+
+def round_name(played: Round) -> Text:
+    if not played.knockout:
+        return Text("Round {number}", number=played.number)
+    left = len(played.by_entrant)
+    return Text("The final") if left == 2 else Text("The last {count}", count=left)
+
+
+def progress(event: Event) -> object:
+    if is_over(event):
+        return Text("The event is over")
+    if not (played := event.round):
+        return Text("Entered: {count}", count=len(event.entrants))
+    name = round_name(played)
+    if not played.knockout:
+        name = Text(
+            "Round {number} of {count}",
+            number=played.number,
+            count=max(planned_rounds(event), played.number),
+        )
+    return Joined(
+        (name, Text("Tables still playing: {count}", count=len(list(played.unfinished()))))
+    )
+
+
+def players_of(entrant: Entrant) -> str:
+    """Unless its name gives them already."""
+    return "" if "/".join(entrant.players) == entrant.name else " ".join(entrant.players)
+
+
+def levels_at(event: Event, meeting: Meeting) -> list[object]:
+    if meeting.absent:
+        return [Text("Absent") if team in meeting.absent else "✓" for team in Team]
+    return [level_name(event, level) for level in meeting.sheet.levels]
+
+
+def state_of(event: Event, meeting: Meeting) -> object:
+    if not meeting.done:
+        deals = len(meeting.sheet.deals)
+        return Text("Deal {number}", number=deals + 1) if deals else ""
+    return Joined(
+        tuple(outcome(meeting, team, event.setup.scoring).points for team in Team), _COLON
+    )
+
+
+def tables_grid(event: Event, played: Round) -> Grid:
+    """The tables in order, and then the byes."""
+    rows = [
+        (
+            table,
+            event.names(each.sides[0]),
+            Joined(tuple(levels_at(event, each)), _COLON),
+            event.names(each.sides[1]),
+            state_of(event, each),
+        )
+        for table, each in played.tables.items()
+    ]
+    byes = [
+        (BYE, event.names(each.entrants), "", "", "") for each in played.meetings if not each.table
+    ]
+    return ((TABLE, TEAMS[0], Text("Levels"), TEAMS[1], POINTS), *rows, *byes)
+
+
+def status_of(event: Event, entrant: int) -> object:
+    if entrant in event.disqualified:
+        return Text("Disqualified")
+    return Text("Withdrawn") if entrant in event.withdrawn else ""
+
+
+def ranking_grid(event: Event, rows: Sequence[Row], narrow: bool = False) -> Grid:
+    heading = (Text("Rank"), NAME, POINTS, LEVEL_POINTS, WINS, MEMBERS, CLUB, "")
+    body = (
+        (
+            row.rank,
+            who.name,
+            plain_number(row.points),
+            row.level_points,
+            row.wins,
+            players_of(who),
+            who.club,
+            status_of(event, row.entrant),
+        )
+        for row in rows
+        for who in (event.entrants[row.entrant],)
+    )
+    return (
+        tuple(row[:4] for row in (heading, *body)) if narrow else _without_blanks((heading, *body))
+    )
+
+
+def entrants_grid(entrants: Sequence[tuple[int, Entrant]]) -> Grid:
+    body = ((number, each.name, players_of(each), each.club) for number, each in entrants)
+    return _without_blanks((("#", NAME, MEMBERS, CLUB), *body))
+
+
+def _without_blanks(grid: Grid) -> Grid:
+    kept = [n for n in range(len(grid[0])) if n < 2 or any(row[n] != "" for row in grid[1:])]
+    return tuple(tuple(row[n] for n in kept) for row in grid)

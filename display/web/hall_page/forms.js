@@ -1,0 +1,73 @@
+// The organiser's forms, the entry list's upload, and printing.
+
+import { button, field, fill, grid, make, select } from "./dom.js";
+import { act, lookAt, post } from "./link.js";
+import { state, tell } from "./state.js";
+
+const LARGEST_LIST = 10_000_000;
+
+const dialog = make("dialog", "");
+const fault = make("p", "warning");
+const papers = make("div", "papers");
+const chooser = Object.assign(make("input", ""), { id: "list", type: "file", hidden: true });
+
+document.body.append(dialog, papers, chooser);
+
+function input({ name, kind, value, options }) {
+  if (kind === "choice") {
+    const element = Object.assign(select(`field-${name}`, options), { name });
+    return Object.assign(element, { value });
+  }
+  const own = kind === "flag" ? { type: "checkbox", checked: Boolean(value) } : { value, maxLength: 60 };
+  return Object.assign(make("input", kind), { id: `field-${name}`, name, autocomplete: "off", ...own });
+}
+
+function show({ form: { title, lines, grid: rows, fields, actions }, name, about }) {
+  const form = make("form", "fields", ...fields.map((each) => field(each.label, input(each))));
+  const run = (action) => send({ do: "form", name, about, action, values: Object.fromEntries(new FormData(form)) });
+  const control = (each) => button(`${each.submits ? "play" : ""} do-${each.name}`, each.label, () => run(each.name));
+  const cancel = button("cancel", state.view.words.cancel, () => dialog.close());
+  form.onsubmit = (event) => event.preventDefault();
+  form.onkeydown = (event) => event.key === "Enter" && !event.isComposing && event.target.matches("input") && run(actions[0].name);
+  const content = make("div", "scrolls", ...lines.map((line) => make("p", "", line)), form, rows.length > 0 && grid(rows));
+  dialog.replaceChildren(make("h1", "", title), content, fault, make("div", "buttons", ...actions.map(control), cancel));
+  if (!dialog.open) dialog.showModal();
+}
+
+function paper({ title, grid: rows, code, note }) {
+  const image = code && Object.assign(make("img", ""), { src: code, alt: "" });
+  return make("section", code ? "slip" : "", make("h1", "", title), grid(rows), image, note && make("p", "", note));
+}
+
+async function take(answer) {
+  if (!answer) return;
+  if (answer.form) show(answer);
+  else dialog.close();
+  tell("");
+  if (!answer.papers) return;
+  fill(papers, answer.papers.map(paper));
+  await Promise.all([...papers.querySelectorAll("img")].map((each) => each.decode()));
+  print();
+}
+
+export async function send(ask) {
+  const answer = await act(ask);
+  if (answer && ask.do === "form" && ask.name === "draw" && ask.action) lookAt({ tab: "round", round: "" });
+  await take(answer);
+}
+
+export const upload = () => chooser.click();
+
+chooser.onchange = async () => {
+  const [file] = chooser.files;
+  if (file) await take(file.size > LARGEST_LIST ? tell(state.view.words.too_large) : await post("/list", file));
+  // A row's fault must stay in view while the list is being mended.
+  if (state.told) tell(state.told.text, "warn", true);
+  chooser.value = "";
+};
+
+// Shows any fault in the open form, and says whether there is one open.
+export function drawForm() {
+  fault.textContent = state.told?.text || "";
+  return dialog.open;
+}

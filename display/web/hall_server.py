@@ -1,0 +1,138 @@
+"""Serves an event's pages. Each waits for its own topic, so one table's result wakes few others."""
+
+import asyncio
+import json
+import time
+import zlib
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
+
+from aiohttp import web
+
+from display.web import plumbing
+from display.web.guards import Doorway
+from display.web.messages import Json
+
+MOST_CONNECTIONS, MOST_KEPT_VIEWS = 8000, 5000
+WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+class Topic(Enum):
+    """Besides these, each table's number is one."""
+
+    BOARD = auto()
+    PLAYERS = auto()
+
+
+# Changes that come so close together are shown as one.
+_PATIENCE = {Topic.BOARD: 0.1, Topic.PLAYERS: 5.0}
+
+
+class Audience(NamedTuple):
+    topic: Topic | int
+    # Those with the same key see the same.
+    key: Hashable
+    view: Callable[[], Json]
+
+
+class Site(Protocol):
+    def audience(self, token: str, query: Mapping[str, str]) -> Audience: ...
+
+    def act(self, token: str, body: Json) -> Json: ...
+
+    def is_organiser(self, token: str) -> bool: ...
+
+    async def take_list(self, raw: bytes) -> Json: ...
+
+    def workbook(self, key: str) -> bytes | None: ...
+
+
+@dataclass(slots=True)
+class _Edition:
+    """A topic's views since it last changed, each with its version."""
+
+    views: dict[Hashable, tuple[str, bytes]] = field(default_factory=dict)
+    outdated: asyncio.Event = field(default_factory=asyncio.Event)
+    is_ending: bool = False
+
+
+class HallServer:
+    def __init__(self, site: Site, largest_list: int) -> None:
+        self._site, self._largest_list = site, largest_list
+        self._editions: dict[Topic | int, _Edition] = {}
+        self._turn = asyncio.Lock()
+
+    def listening(self, address: str, port: int) -> AbstractAsyncContextManager[None]:
+        routes = [
+            *plumbing.pages(("page", "hall_page"), ("/", "/t", "/screen", "/desk")),
+            web.get("/view", self._view),
+            web.get("/results.xlsx", self._workbook),
+            web.post("/act", self._act),
+            web.post("/list", self._list),
+        ]
+        return plumbing.listening(
+            routes, address, port, self._largest_list, Doorway(MOST_CONNECTIONS)
+        )
+
+    def changed(self, table: int | None) -> None:
+        """Something about this table, or with None about any."""
+        if table is None:
+            for topic in list(self._editions):
+                self._end(topic)
+        else:
+            self._end(table)
+            for topic in Topic:
+                self.wake(topic)
+
+    def wake(self, topic: Topic) -> None:
+        if (edition := self._editions.get(topic)) and not edition.is_ending:
+            edition.is_ending = True
+            asyncio.get_running_loop().call_later(_PATIENCE[topic], self._end, topic)
+
+    def _end(self, topic: Topic | int) -> None:
+        if edition := self._editions.pop(topic, None):
+            edition.outdated.set()
+
+    async def _current(self, audience: Audience) -> tuple[_Edition, str, bytes]:
+        if audience.topic is Topic.PLAYERS:
+            # There are many, so they go one at a time, and results get in between.
+            async with self._turn:
+                await asyncio.sleep(0)
+        edition = self._editions.setdefault(audience.topic, _Edition())
+        if not (found := edition.views.get(audience.key)):
+            text = json.dumps(audience.view(), ensure_ascii=False).encode(errors="replace")
+            found = str(zlib.crc32(text)), text
+            if len(edition.views) < MOST_KEPT_VIEWS:
+                edition.views[audience.key] = found
+        return edition, *found
+
+    async def _view(self, request: web.Request) -> web.Response:
+        """Answers as soon as there is something newer than the page has."""
+        audience = self._site.audience(plumbing.token_of(request), request.query)
+        edition, version, text = await self._current(audience)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(plumbing.POLL_SECONDS):
+                while version == request.query.get("has"):
+                    await edition.outdated.wait()
+                    edition, version, text = await self._current(audience)
+        opening = f'{{"version":"{version}","now":{time.time():.2f},'
+        return web.Response(body=opening.encode() + text[1:], content_type="application/json")
+
+    async def _act(self, request: web.Request) -> web.Response:
+        body = await plumbing.object_of(request)
+        return web.json_response(self._site.act(plumbing.token_of(request), body))
+
+    async def _list(self, request: web.Request) -> web.Response:
+        if not self._site.is_organiser(plumbing.token_of(request)):
+            raise web.HTTPForbidden
+        return web.json_response(
+            await self._site.take_list(await plumbing.body_of(request, self._largest_list))
+        )
+
+    async def _workbook(self, request: web.Request) -> web.Response:
+        if not (book := self._site.workbook(request.query.get("key", ""))):
+            raise web.HTTPForbidden
+        return web.Response(body=book, content_type=WORKBOOK)

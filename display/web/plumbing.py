@@ -1,0 +1,88 @@
+"""What the table's server and the hall's have in common."""
+
+import asyncio
+import json
+import logging
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from functools import partial
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from aiohttp import web
+
+from display.web.guards import Doorway, guard
+from display.web.messages import Json, host_of
+
+LARGEST_BODY = 4096
+POLL_SECONDS, UPLOAD_SECONDS = 20, 30
+_KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+
+
+def pages(folders: Iterable[str], entrances: Iterable[str]) -> list[web.RouteDef]:
+    """The files of these folders, of which a later one prevails. Each entrance is the index."""
+    found = {
+        f"/{file.name}": file
+        for each in folders
+        for file in (files("display.web") / each).iterdir()
+    }
+    found |= dict.fromkeys(entrances, found.pop("/index.html"))
+    return [web.get(path, partial(_page, file)) for path, file in found.items()]
+
+
+async def _page(file: Traversable, request: web.Request) -> web.Response:
+    return web.Response(text=file.read_text("utf-8"), content_type=_KINDS[Path(file.name).suffix])
+
+
+def token_of(request: web.Request) -> str:
+    return request.headers.get("Authorization", "").removeprefix("Bearer ")
+
+
+async def body_of(request: web.Request, largest: int) -> bytes:
+    if request.content_length is None:
+        raise web.HTTPLengthRequired
+    if request.content_length > largest:
+        raise web.HTTPRequestEntityTooLarge(largest, request.content_length)
+    try:
+        async with asyncio.timeout(UPLOAD_SECONDS):
+            return await request.read()
+    except TimeoutError:
+        raise web.HTTPRequestTimeout from None
+
+
+async def object_of(request: web.Request) -> Json:
+    try:
+        body = json.loads(await body_of(request, LARGEST_BODY))
+    except (ValueError, RecursionError):
+        body = None
+    if not isinstance(body, dict):
+        raise web.HTTPBadRequest(text="Send one JSON object")
+    return body
+
+
+@asynccontextmanager
+async def listening(
+    routes: Iterable[web.RouteDef], address: str, port: int, largest: int, doorway: Doorway
+) -> AsyncIterator[None]:
+    """Behind the guards. `largest` is of an upload. Raises OSError."""
+    # aiohttp quotes a malformed request in its log, and a header may hold a token. A flood
+    # would have asyncio fill the disk.
+    for name in ("aiohttp", "asyncio"):
+        logging.getLogger(name).addHandler(logging.NullHandler())
+        logging.getLogger(name).propagate = False
+    checks = [doorway.in_use, guard(host_of(address, port), doorway.most)]
+    app = web.Application(middlewares=checks, client_max_size=largest + 1)
+    app.add_routes(routes)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, auto_decompress=False)
+    await runner.setup()
+    assert runner.server
+    admit = partial(doorway.admit, runner.server)
+    server = await asyncio.get_running_loop().create_server(
+        admit, address, port, backlog=doorway.most // 2
+    )
+    try:
+        yield
+    finally:
+        server.close()
+        await runner.cleanup()

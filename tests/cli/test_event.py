@@ -1,0 +1,51 @@
+import pytest
+
+from tests.cli.test_commands import cardtable
+
+
+def event(*words):
+    return cardtable("event", *words)
+
+
+@pytest.fixture
+def begun(tmp_path):
+    path = tmp_path / "报名表.csv"
+    path.write_text("队名,姓名,姓名\n红队,张三,李四\n蓝队,王五,郑伟\n黄队,甲,乙\n", "gbk")
+    return event("new", "周赛", "--from", path, "--rounds", 1, "--seeded")
+
+
+def test_a_whole_event_by_script_counts_in_the_clubs_standings(begun):
+    assert "郑伟" in begun.stdout
+    assert event("draw", "--json").lines == [
+        {"round": 1, "table": 1, "pairs": ["红队", "蓝队"]},
+        {"round": 1, "table": None, "pairs": ["黄队"]},
+    ]
+    assert event("result", 1, "10", "won").exit_code == 0
+    ranking = [
+        (r["rank"], r["pair"], r["points"], r["level_points"])
+        for r in event("standings", "--json").lines
+    ]
+    assert ranking == [(1, "蓝队", 2, 18), (2, "黄队", 1.5, 17), (3, "红队", 0, 8)]
+    assert "蓝队" in event("standings").stdout
+    assert cardtable("standings", "--pairs", "--json").lines[0]["names"] == ["王五", "郑伟"]
+    assert "over" in event("draw").stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (("result", 2, "2", "3"), "no table 2"),
+        (("result", 1, "won", "won"), "cannot both"),
+        (("result", 1, "BJ", "3"), "from 2 to A"),
+        (("draw",), "Table 1 has no result"),
+        (("serve", "--address", "0.0.0.0"), "room's own network"),
+    ],
+)
+def test_a_fault_is_one_line(begun, words, message):
+    event("draw")
+    done = event(*words)
+    assert (done.exit_code, message in done.stderr, len(done.stderr.splitlines())) == (2, True, 1)
+
+
+def test_with_no_event_it_says_how_to_begin():
+    assert "event new" in event("draw").stderr

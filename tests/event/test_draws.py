@@ -1,0 +1,168 @@
+from collections import Counter
+from dataclasses import replace
+from itertools import combinations
+from random import Random
+
+import pytest
+
+from controller.event import changes, pairing
+from controller.event.draws import is_over, next_draw
+from controller.event.setup import Format
+from controller.event.sheet import final_sheet
+from controller.event.standings import standings
+from controller.rules.seats import TEAMS
+from controller.words.text import Text
+from tests.events import after, drawn, entered, played, totals
+
+
+def names(count):
+    return [f"队{number}" for number in range(count)]
+
+
+def tables(event):
+    return [tuple(map(event.names, each.sides)) for each in event.round.meetings]
+
+
+def play_round(event, chance, earned):
+    """With results at random. `earned` adds up 场分 and 级差分 without the product's help."""
+    for meeting in event.round.meetings:
+        scores = [(1.5, 17)]
+        if meeting.table and chance.random() < 0.05:
+            absent = chance.choice(TEAMS)
+            event = after(event, changes.Forfeit(event.round.place(meeting.table), (absent,)))
+            scores = [(0, 0) if team is absent else (2, 17) for team in TEAMS]
+        elif meeting.table:
+            levels = chance.randint(2, 15), chance.randint(2, 14)
+            sheet = final_sheet(levels, chance.choice(TEAMS) if event.round.knockout else None)
+            event = after(event, changes.Score(event.round.place(meeting.table), sheet))
+            scores = [
+                (
+                    1 if sheet.winner is None else 2 * (sheet.winner is team),
+                    13 + levels[team] - levels[1 - team],
+                )
+                for team in TEAMS
+            ]
+        for side, (points, level_points) in zip(meeting.sides, scores, strict=True):
+            for number in side:
+                earned[number, "points"] += points
+                earned[number, "levels"] += level_points
+    return event
+
+
+@pytest.mark.parametrize("format_", Format)
+def test_whole_events_with_byes_forfeits_and_withdrawals(format_):
+    ran_out = 0
+    for seed in range(40):
+        chance, earned, together, byes = Random(seed), Counter(), Counter(), Counter()
+        size = chance.randint(8, 13 if format_ is Format.ROUND_ROBIN else 24)
+        finalists = (
+            chance.choice([None, 3, 4]) if format_ in (Format.SWISS, Format.ROUND_ROBIN) else None
+        )
+        event = entered(
+            names(size), str(seed), format=format_, finalists=finalists, seeded=bool(seed % 2)
+        )
+        while not isinstance(draw := next_draw(event), Text):
+            before, event = event, after(event, draw)
+            seated = [number for each in event.round.meetings for number in each.entrants]
+            assert len(seated) == len(set(seated))
+            assert event.round.tables or format_ is Format.ROUND_ROBIN
+            if draw.knockout:
+                last = before.round
+                winners = (
+                    {n for m in last.meetings for n in m.winners}
+                    if last and last.knockout
+                    else None
+                )
+                assert set(seated) == (
+                    winners & before.playing if winners else set(seated) & before.playing
+                )
+            else:
+                assert set(seated) == before.playing
+                for each in event.round.tables.values():
+                    together.update(
+                        map(
+                            frozenset, each.sides if format_ is Format.ROTATING else [each.entrants]
+                        )
+                    )
+                resting = [m.entrants[0] for m in event.round.meetings if not m.table]
+                if format_ is not Format.ROUND_ROBIN:
+                    assert len(resting) == len(seated) % (4 if format_ is Format.ROTATING else 2)
+                    assert all(
+                        byes[n] <= min(byes[o] for o in seated if o not in resting) for n in resting
+                    )
+                byes.update(resting)
+            event = play_round(event, chance, earned)
+            if chance.random() < 0.25:
+                event = after(event, changes.Withdraw(chance.choice(seated), withdrawn=True))
+        ran_out += not is_over(event)
+        rows = standings(event)
+        assert set(together.values()) <= {1}
+        assert {r.entrant: (r.points, r.level_points) for r in rows} == {
+            n: (earned[n, "points"], earned[n, "levels"]) for n in event.entrants
+        }
+        if not event.round.knockout:
+            assert [r.points for r in rows] == sorted((r.points for r in rows), reverse=True)
+        if format_ is Format.ROUND_ROBIN:
+            assert set(map(frozenset, combinations(event.playing, 2))) <= set(together)
+    assert ran_out <= 2
+
+
+def test_the_berger_tables_for_six():
+    rounds = [" ".join(map("".join, pairing.berger("123456", number))) for number in range(1, 6)]
+    assert rounds == ["16 25 34", "64 53 12", "26 31 45", "65 14 23", "36 42 51"]
+
+
+def test_a_seeded_knockout_gives_byes_to_the_top_and_ranks_by_how_far_each_came():
+    event = drawn(entered("ABCDEF", format=Format.KNOCKOUT, seeded=True))
+    assert tables(event) == [("A",), ("D", "E"), ("B",), ("C", "F")]
+    assert isinstance(
+        event.apply(changes.Score(event.round.place(1), final_sheet((5, 5))), 0), Text
+    )
+    while True:
+        for table in event.round.tables:
+            event = after(
+                event, changes.Score(event.round.place(table), final_sheet((5, 5), TEAMS[1]))
+            )
+        if is_over(event):
+            break
+        event = drawn(event)
+    assert tables(event) == [("E", "F")]
+    assert "".join(name for name, *_ in totals(event)) in ("FEABCD", "FEBACD")
+
+
+def test_a_seeded_swiss_begins_with_the_top_half_against_the_bottom():
+    assert tables(drawn(entered("ABCDEF", seeded=True))) == [("A", "D"), ("B", "E"), ("C", "F")]
+
+
+@pytest.mark.parametrize("origin", "abcde")
+def test_pairs_of_one_club_can_be_kept_apart(origin):
+    event = entered(names(8), origin, clubs_apart=True)
+    clubbed = tuple(replace(each, club="甲乙"[n % 2]) for n, each in event.entrants.items())
+    event = drawn(after(event, changes.Enter(1, clubbed)))
+    assert all(sum(each.entrants) % 2 for each in event.round.meetings)
+
+
+def test_eight_players_each_partner_all_the_others_once():
+    event = entered(names(8), format=Format.ROTATING, rounds=7)
+    for seed in range(7):
+        event = drawn(event)
+        for table in event.round.tables:
+            event = after(
+                event, changes.Score(event.round.place(table), final_sheet((2 + seed, 5)))
+            )
+    assert (len(event.met()), is_over(event)) == (28, True)
+
+
+def test_a_draw_that_must_repeat_a_meeting_is_refused_and_so_is_such_a_swap():
+    event = played(entered("ABCD", rounds=4), "A3-B2 C3-D2", "A3-C2 B3-D2")
+    assert "together already" in drawn(event).apply(changes.Swap(3, 2, 4), 0).template
+    assert "repeat" in next_draw(played(event, "A3-D2 B3-C2")).template
+
+
+def test_a_round_robin_takes_one_late_pair_in_place_of_its_bye():
+    event = drawn(entered("ABC", format=Format.ROUND_ROBIN))
+    event = after(event, changes.Score(event.round.place(1), final_sheet((3, 2))))
+    late = entered("ABCDE").entrants
+    event = after(event, changes.Enter(4, (late[4],)))
+    assert len(drawn(event).round.tables) == 2
+    assert "no room" in next_draw(after(event, changes.Enter(5, (late[5],)))).template

@@ -1,0 +1,98 @@
+from dataclasses import replace
+
+import pytest
+
+from controller.event import changes
+from controller.event.setup import SCORINGS, RuleBook, Scoring, Tie
+from controller.event.standings import standings
+from controller.rules.seats import Team
+from tests.events import after, drawn, entered, number_of, played, totals
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        pytest.param("P15-Q9", [("P", 2, 19), ("Q", 0, 7)], id="passing-a-against-9"),
+        pytest.param("P15-Q14", [("P", 2, 14), ("Q", 0, 12)], id="passing-a-against-a"),
+        pytest.param("P8-Q13", [("Q", 2, 18), ("P", 0, 8)], id="k-against-8-at-time"),
+    ],
+)
+def test_a_tables_levels_give_its_points(table, expected):
+    assert totals(played(entered("PQ"), table)) == expected
+
+
+@pytest.mark.parametrize("origin", "abcdef")
+def test_five_pairs_after_one_round_and_their_next_draw(origin):
+    event = played(entered("PQRST", origin, rounds=3), "P11-Q7 R5-S5 T")
+    assert totals(event) == [("P", 2, 17), ("T", 1.5, 17), ("R", 1, 13), ("S", 1, 13), ("Q", 0, 9)]
+    assert [row.rank for row in standings(event)] == [1, 2, 3, 3, 5]
+    tables = {"".join(map(event.names, each.sides)) for each in drawn(event).round.meetings}
+    assert tables in ({"PR", "TS", "Q"}, {"PS", "TR", "Q"})
+
+
+def order(rounds, *ties, scoring=None, names="XYABCD"):
+    """Of X and Y, who are equal on 场分."""
+    event = played(entered(names, scoring=scoring or Scoring(ties)), *rounds)
+    rows = {event.entrants[row.entrant].name: row for row in standings(event)}
+    assert rows["X"].points == rows["Y"].points
+    return "equal" if rows["X"].rank == rows["Y"].rank else min("XY", key=lambda n: rows[n].rank)
+
+
+def test_the_national_rules_and_progressive_points_can_disagree():
+    rounds = "X4-A5 Y9-B2", "X5-B4 Y8-C2", "X5-C4 Y2-A5"
+    levels = {name: points for name, _, points in totals(played(entered("XYABC"), *rounds))}
+    assert (levels["X"], levels["Y"]) == (40, 49)
+    assert order(rounds, scoring=SCORINGS[RuleBook.NATIONAL]) == "Y"
+    assert order(rounds, Tie.PROGRESSIVE_AFTER_FIRST) == "X"
+    assert order(rounds, scoring=SCORINGS[RuleBook.JIANGSU]) == "Y"
+
+
+# In each, that tie-break alone puts Y first, although X was entered first.
+TIE_BREAKS = {
+    Tie.LEVEL_POINTS: ["X3-A2 Y4-B2"],
+    Tie.OWN_MATCH: ["Y3-X2", "X9-A2 Y2-B9", "B3-C2", "A3-D2", "A3-C2"],
+    Tie.WINS: ["X2-A2 Y3-B2", "X2-B2 Y2-A3"],
+    Tie.NET_LEVELS: ["X14-A13 Y4-B2"],
+    Tie.OPPONENTS_POINTS: ["X9-A2 Y3-B2", "B3-A2"],
+    Tie.PREVIOUS_RANK: ["X2-A3 Y3-B2", "X9-B2 Y2-A3"],
+    Tie.MUTUAL_LEVEL_POINTS: ["Y3-X2", "X9-A2 Y2-B9", "B3-C2", "A3-D2", "A3-C2"],
+    Tie.OPPONENTS_LEVEL_POINTS: ["X9-A2 Y3-B2"],
+    Tie.PROGRESSIVE: ["X2-A3 Y3-B2", "X9-B2 Y2-A3"],
+    Tie.PROGRESSIVE_AFTER_FIRST: ["X3-A2 Y2-B3", "X2-B3 Y3-A2"],
+    Tie.LEVELS_GAINED: ["X8-A2 Y9-B8"],
+}
+
+
+@pytest.mark.parametrize("tie", sorted(set(Tie) - {Tie.LOT}))
+def test_each_tie_break_parts_those_who_are_equal(tie):
+    assert (order(TIE_BREAKS[tie]), order(TIE_BREAKS[tie], tie)) == ("equal", "Y")
+
+
+def test_their_own_match_counts_only_between_two():
+    assert order(["Y3-X2", "X3-A2", "A3-Y2"], Tie.OWN_MATCH, names="XYA") == "equal"
+
+
+def test_a_lot_always_decides_and_each_event_has_its_own():
+    events = [
+        played(entered("XY", origin, scoring=Scoring((Tie.LOT,))), "X2-Y2") for origin in "abcdefgh"
+    ]
+    assert {tuple(row.rank for row in standings(event)) for event in events} == {(1, 2)}
+    assert {totals(event)[0][0] for event in events} == {"X", "Y"}
+
+
+@pytest.mark.parametrize(("book", "levels"), [("national", 17), ("huaian", 18), ("jiangsu", 17)])
+def test_a_forfeit_under_each_rule_book(book, levels):
+    event = drawn(entered("PQ", seeded=True, scoring=SCORINGS[RuleBook(book)]))
+    event = after(event, changes.Forfeit(event.round.place(1), (Team.SOUTH_NORTH,)))
+    assert totals(event) == [("Q", 2, levels), ("P", 0, 0)]
+
+
+def test_two_forfeits_disqualify_and_fines_come_off_the_totals():
+    halves = replace(SCORINGS[RuleBook.NATIONAL], win=1, draw=0.5, absence=-1)
+    event = entered("PQR", scoring=halves)
+    for other in (2, 3):
+        event = after(event, changes.Draw(other - 1, (((1,), (other,)),)))
+        assert 1 in event.playing
+        event = after(event, changes.Forfeit(event.round.place(1), (Team.SOUTH_NORTH,)))
+    event = after(event, changes.Fine(number_of(event, "Q"), 0.5, 3))
+    assert (event.playing, totals(event)) == ({2, 3}, [("R", 1, 17), ("Q", 0.5, 14), ("P", -2, 0)])

@@ -1,0 +1,106 @@
+"""Events for tests: as values, and in a hall that has no network."""
+
+from controller.event import changes
+from controller.event.draws import next_draw
+from controller.event.event import Event
+from controller.event.setup import Entrant, Setup
+from controller.event.sheet import final_sheet
+from controller.event.standings import standings
+from controller.hall.devices import Devices
+from controller.hall.hall import Hall
+from controller.hall.reception import Reception
+from controller.hall.slips import slip_url
+from controller.rules.games import PRESETS, Game
+from controller.words.speech import Language
+from controller.words.text import Text
+
+COMPETITION = PRESETS[Game.GUANDAN]["competition"]
+
+
+def pairs(names):
+    return tuple(Entrant(name, (f"{name}1", f"{name}2")) for name in names)
+
+
+def after(event, *given):
+    for change in given:
+        event = event.apply(change, 0)
+        assert not isinstance(event, Text), (change, event)
+    return event
+
+
+def entered(names, origin="origin", rules=COMPETITION, **setup):
+    chosen = Setup("周赛", rules, **setup)
+    entrants = tuple(Entrant(n, (n,)) for n in names) if chosen.is_for_singles else pairs(names)
+    return after(Event(origin, chosen), changes.Enter(1, entrants))
+
+
+def number_of(event, name):
+    return next(number for number, each in event.entrants.items() if each.name == name)
+
+
+def played(event, *rounds):
+    """A round is written `P11-Q7 R5-S5 T`, in which T has the bye."""
+    for text in rounds:
+        tables = [table.split("-") for table in text.split()]
+        sides = tuple(tuple((number_of(event, side[0]),) for side in table) for table in tables)
+        event = after(event, changes.Draw(len(event.rounds) + 1, sides))
+        for at, table in enumerate((each for each in tables if len(each) == 2), 1):
+            sheet = final_sheet(tuple(int(side[1:]) for side in table))
+            event = after(event, changes.Score(event.round.place(at), sheet))
+    return event
+
+
+def drawn(event):
+    return after(event, next_draw(event))
+
+
+def totals(event):
+    return [(event.entrants[r.entrant].name, r.points, r.level_points) for r in standings(event)]
+
+
+class Night:
+    """A hall as its pages use it, under a clock that the test moves."""
+
+    def __init__(self, data, names="ABCD", rules=COMPETITION, **setup):
+        self.now = 1000.0
+        self.hall = Hall(data, Language.ENGLISH, "http://127.0.0.1:1", lambda: self.now)
+        self.devices = Devices(self.hall, "127.0.0.1", 2, lambda call, *given: call(*given))
+        self.reception = Reception(self.hall, self.devices)
+        if not self.hall.file:
+            self.hall.create(Setup("周赛", rules, **{"seeded": True, **setup}), pairs(names))
+
+    @property
+    def event(self):
+        return self.hall.event
+
+    def view(self, page, token="", **query):
+        return self.reception.audience(token, {"page": page, **query}).view()
+
+    def desk(self, name, /, *about, action="save", **values):
+        """Choices are given by their labels, and the other fields stay as they are shown."""
+        ask = {"do": "form", "name": name, "about": about}
+        opened = self.reception.act(self.hall.secret, ask)
+        filled = {}
+        for field in opened.get("form", {}).get("fields", ()):
+            given = values.get(field["name"])
+            if given is not None and field["kind"] == "choice":
+                given = next(n for n, each in enumerate(field["options"]) if each.endswith(given))
+            filled[field["name"]] = field["value"] if given is None else str(given)
+        return self.reception.act(self.hall.secret, {**ask, "action": action, "values": filled})
+
+    def draw(self):
+        return self.desk("draw", len(self.event.rounds) + 1, action="yes")
+
+    def undo_last(self):
+        return self.desk("undo", len(self.hall.file.entries) - 1, action="yes")
+
+    def slip(self, table=1, side=0, number=None):
+        url = slip_url(self.hall, number or len(self.event.rounds), table)
+        return f"{url.partition('#')[2]}.{side}"
+
+    def tap(self, token, do, **given):
+        stamp = self.view("slip", token).get("scoring", {}).get("stamp", "")
+        return self.reception.act(token, {"do": do, "stamp": stamp, **given})
+
+    def sheet(self, table=1):
+        return self.event.round.tables[table].sheet

@@ -1,0 +1,86 @@
+"""`cardtable event serve` as a process of its own, on loopback."""
+
+import http.client
+import json
+import socket
+import subprocess
+import time
+from contextlib import closing
+
+from controller.store.event_files import EventFile
+from tests.cli.test_run import CARDTABLE
+
+PATIENCE = 90
+
+
+def until(happened, what="", wait=time.sleep):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := happened()):
+        assert time.monotonic() < deadline, what
+        wait(0.1)
+    return found
+
+
+def _two_free_ports():
+    while True:
+        with socket.socket() as first, socket.socket() as second:
+            first.bind(("127.0.0.1", 0))
+            port = first.getsockname()[1]
+            try:
+                second.bind(("127.0.0.1", port + 1))
+            except (OSError, OverflowError):
+                continue
+            return port
+
+
+class HallProcess:
+    def __init__(self, data, language="en"):
+        self.data, self.port, self._language = data, _two_free_ports(), language
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.start()
+
+    def start(self):
+        options = (
+            "--data",
+            self.data,
+            "--address",
+            "127.0.0.1",
+            "--port",
+            self.port,
+            "--language",
+            self._language,
+        )
+        self.process = subprocess.Popen(
+            [*CARDTABLE, "event", "serve", *map(str, options)],
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        self.desk_url = self.process.stdout.readline().split()[-1]
+        self.secret = self.desk_url.partition("#")[2]
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def close(self):
+        self.process.terminate()
+        self.process.communicate()
+
+    @property
+    def file(self):
+        return EventFile.newest(self.data)
+
+    def call(self, path, body=None, token=None, **headers):
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)) as link:
+            data = json.dumps(body).encode() if isinstance(body, dict) else body
+            given = {
+                "Authorization": f"Bearer {self.secret if token is None else token}",
+                **headers,
+            }
+            link.request("GET" if body is None else "POST", path, data, given)
+            response = link.getresponse()
+            return json.load(response) if response.status == 200 else response.status
+
+    def desk(self, name, *about, action="yes", **values):
+        ask = {"do": "form", "name": name, "about": about, "action": action, "values": values}
+        assert self.call("/act", ask) == {}
