@@ -13,13 +13,13 @@ from controller.hall.devices import Devices
 from controller.hall.forms import Address, Form
 from controller.hall.hall import Hall
 from controller.hall.wording import frame, worded
+from controller.table.notices import NOT_NOW
 from controller.views import event as views
 from controller.views.standings import Grid
 from controller.words.text import Text
 from display.web.messages import Json
 
 MOST_LOG_LINES = 2000
-_GONE = Text("That cannot be done now")
 _TABS = {
     "entries": Text("Entries"),
     "round": Text("Rounds"),
@@ -74,14 +74,14 @@ class Desk:
     def act(self, ask: DeskAsk) -> Json | Text:
         hall = self._hall
         if not hall.file and (ask.do, ask.name) != ("form", "new"):
-            return _GONE
+            return NOT_NOW.text
         try:
             if ask.do == "print":
                 return {"papers": self._papers(ask.name, *ask.about)}
             form = self._forms[ask.name](hall, *ask.about)
         # It is about something that an undo has taken away, or was never there.
         except (LookupError, TypeError):
-            return _GONE
+            return NOT_NOW.text
         if ask.action is None:
             return {"form": form.shown(hall.words), "name": ask.name, "about": ask.about}
         after = form.run(ask.action, ask.values)
@@ -118,7 +118,7 @@ class Desk:
     def _papers(self, name: str, round_number: int = 0) -> list[Json]:
         if name == "final":
             return papers.final_list(self._hall)
-        played = dict(enumerate(self._hall.event.rounds, 1))[round_number]
+        played = round_forms.numbered_round(self._hall, round_number)
         return {"draw": papers.draw, "slips": papers.slips}[name](self._hall, played)
 
     def _button(

@@ -15,6 +15,7 @@ from controller.hall.hall import Hall
 from controller.station.event_link import wire
 from controller.station.event_link.wire import Application, Line
 from controller.store import event_format
+from controller.table.notices import NOT_NOW
 from controller.views import event as views
 from controller.words.text import Text
 from display.web.messages import Json
@@ -69,11 +70,7 @@ class Devices:
         answer: Json = {"event": hall.event.setup.name, "origin": hall.event.origin}
         if table := self._table_of(device.user):
             is_own = hall.event.devices[table] == device
-            return (
-                answer | {"table": table, "port": self._port}
-                if is_own
-                else Text("That cannot be done now")
-            )
+            return answer | {"table": table, "port": self._port} if is_own else NOT_NOW.text
         code = next((code for code, each in self._waiting.items() if each.device == device), None)
         if code is None and len(self._waiting) >= MOST_WAITING:
             return Text("The hall is busy. Try again")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
+from controller.table.notices import NOT_NOW
 from controller.views.standings import Grid
 from controller.words.speech import Wording
 from controller.words.text import Text
@@ -115,7 +116,7 @@ class Form:
 
     def run(self, name: str, values: Mapping[str, str]) -> Text | Address | None:
         if not (action := self.actions.get(name)):
-            return Text("That cannot be done now")
+            return NOT_NOW.text
         try:
             read = self.fields.items() if action.submits else ()
             return action.act(**{key: each.read(values.get(key, "")) for key, each in read})

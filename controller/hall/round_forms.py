@@ -9,13 +9,12 @@ from controller.hall.hall import Hall
 from controller.hall.setup_forms import SAVE
 from controller.rules.cards import Rank
 from controller.rules.seats import Team, put
+from controller.table.notices import NOT_NOW
 from controller.views import event as views
 from controller.words.text import Joined, Text
 
-_NOT_NOW = Text("That cannot be done now")
 
-
-def _round(hall: Hall, round_number: int) -> Round:
+def numbered_round(hall: Hall, round_number: int) -> Round:
     """Raises LookupError."""
     return dict(enumerate(hall.event.rounds, 1))[round_number]
 
@@ -32,7 +31,7 @@ def draw(hall: Hall, round_number: int) -> Form:
     event = hall.event
 
     def make() -> Text | None:
-        drawn = next_draw(event) if round_number == len(event.rounds) + 1 else _NOT_NOW
+        drawn = next_draw(event) if round_number == len(event.rounds) + 1 else NOT_NOW.text
         return drawn if isinstance(drawn, Text) else hall.commit(drawn)
 
     left_out = event.entrants.keys() - event.playing - event.withdrawn - event.disqualified
@@ -51,7 +50,7 @@ def swap(hall: Hall, round_number: int) -> Form:
     event = hall.event
     options = {
         entrant: Joined((meeting.table or views.BYE, event.names((entrant,))))
-        for entrant, meeting in _round(hall, round_number).by_entrant.items()
+        for entrant, meeting in numbered_round(hall, round_number).by_entrant.items()
     }
     fields = {
         "one": choice(Text("Move"), options),
@@ -62,7 +61,7 @@ def swap(hall: Hall, round_number: int) -> Form:
 
 
 def clock(hall: Hall, round_number: int) -> Form:
-    played, minutes = _round(hall, round_number), hall.event.minutes or 0
+    played, minutes = numbered_round(hall, round_number), hall.event.minutes or 0
     gone, running = played.seconds_gone(hall.clock()), played.running_since is not None
 
     def put_at(elapsed: float, running: bool) -> Text | None:
@@ -78,7 +77,7 @@ def clock(hall: Hall, round_number: int) -> Form:
 
 
 def table(hall: Hall, round_number: int, at: int) -> Form:
-    event, played = hall.event, _round(hall, round_number)
+    event, played = hall.event, numbered_round(hall, round_number)
     place, sheet = played.place(at), played.tables[at].sheet
     sides, levels = _sides(hall, place), views.level_choices(event)
 
@@ -106,14 +105,14 @@ def table(hall: Hall, round_number: int, at: int) -> Form:
 
 
 def late(hall: Hall, round_number: int, at: int) -> Form:
-    played = _round(hall, round_number)
+    played = numbered_round(hall, round_number)
     place = played.place(at)
 
     def rule(who: tuple[Team, ...], start: Rank | None) -> Text | None:
         if start is None:
             return hall.commit(changes.Forfeit(place, who))
         if len(who) > 1 or played.tables[at].sheet.deals:
-            return _NOT_NOW
+            return NOT_NOW.text
         on_time = who[0].other
         ruling = LevelsSet(0, put((Rank.TWO, Rank.TWO), on_time, start), on_time.seats[0])
         return hall.commit(changes.RuleLevels(place, ruling))
@@ -134,13 +133,13 @@ def late(hall: Hall, round_number: int, at: int) -> Form:
 
 
 def foul(hall: Hall, round_number: int, at: int) -> Form:
-    event, played = hall.event, _round(hall, round_number)
+    event, played = hall.event, numbered_round(hall, round_number)
     place = played.place(at)
 
     def rule(who: Team) -> Text | None:
         match = fixtures.match_of(event, played, at)
         if not match.deal:
-            return _NOT_NOW
+            return NOT_NOW.text
         deal = PlayedDeal(foul_result(match, who), event.is_time_up(played, hall.clock()))
         sheet = None if at in event.devices else sheet_of(fixtures.with_deal(match, deal))
         return hall.commit(changes.CallFoul(place, who, sheet))
@@ -153,7 +152,7 @@ def foul(hall: Hall, round_number: int, at: int) -> Form:
 
 
 def levels(hall: Hall, round_number: int, at: int) -> Form:
-    played = _round(hall, round_number)
+    played = numbered_round(hall, round_number)
     place, sheet = played.place(at), played.tables[at].sheet
     sides, ranks = (
         _sides(hall, place),

@@ -52,6 +52,9 @@ class _Proposal:
     # The other side has a phone of its own. Otherwise it is handed this one.
     has_other_phone: bool
 
+    def waits_for_another(self, slip: Slip) -> bool:
+        return self.has_other_phone and slip.side is self.by
+
 
 def slip_url(hall: Hall, round_number: int, table: int) -> str:
     return f"{hall.url}/t#{round_number}.{table}.{hall.signature('slip', round_number, table)}"
@@ -91,7 +94,7 @@ class Slips:
         by_deals = self._is_by_deals(slip, played)
         scoring = {
             "stamp": self._stamp(slip, played),
-            "can_undo": by_deals and bool(match.scored) and not match.scored[-1].result.by_foul,
+            "can_undo": by_deals and _can_undo(match),
             "proposal": proposal and self._shown(proposal, slip, words),
         }
         deal = words(Text("Deal {number}", number=len(match.scored) + 1))
@@ -154,7 +157,7 @@ class Slips:
         handing = (
             [] if proposal.has_other_phone else [Text("Hand the phone to {names}", names=other)]
         )
-        mine = proposal.has_other_phone and slip.side is proposal.by
+        mine = proposal.waits_for_another(slip)
         return {"lines": list(map(words, (*proposal.lines, *handing))), "mine": mine}
 
     def _needs_winner(self, played: Round) -> bool:
@@ -165,16 +168,10 @@ class Slips:
 
     def _notice(self, slip: Slip, played: Round) -> tuple[object, ...]:
         event, meeting = self._hall.event, played.tables[slip.table]
-        if meeting.done:
-            return Text("The result is in"), *_result_lines(
-                self._hall, meeting.sides, views.levels_at(event, meeting)
-            )
-        if slip.table in event.devices:
-            return (
-                Text("This table keeps its own score"),
-                *_result_lines(self._hall, meeting.sides, views.levels_at(event, meeting)),
-            )
-        return ()
+        if not meeting.done and slip.table not in event.devices:
+            return ()
+        why = Text("The result is in") if meeting.done else Text("This table keeps its own score")
+        return why, *_result_lines(self._hall, meeting.sides, views.levels_at(event, meeting))
 
     def _enter(self, slip: Slip, played: Round, match: Match, tapped: Tapped) -> Text | None:
         if not (match.deal and (result := tapped.result(match))):
@@ -190,7 +187,7 @@ class Slips:
         return self._propose(slip, played, score, lines)
 
     def _undo(self, slip: Slip, played: Round, match: Match) -> Text | None:
-        if not match.scored or match.scored[-1].result.by_foul:
+        if not _can_undo(match):
             return MOVED_ON
         deals = played.tables[slip.table].sheet.deals[:-1]
         sheet = sheet_of(fixtures.match_of(self._hall.event, played, slip.table, deals))
@@ -227,13 +224,18 @@ class Slips:
 
     def _answer(self, slip: Slip, played: Round, agrees: bool) -> Text | None:
         proposal = self._proposal(slip, played)
-        if not proposal or (agrees and proposal.has_other_phone and slip.side is proposal.by):
+        if not proposal or (agrees and proposal.waits_for_another(slip)):
             return MOVED_ON
         if agrees and (refusal := self._hall.commit(proposal.score, By.PHONE)):
             return refusal
         self._asked[slip.table] += 1
         self._hall.announce(slip.table)
         return None
+
+
+def _can_undo(match: Match) -> bool:
+    """Only the organiser takes back a foul."""
+    return bool(match.scored) and not match.scored[-1].result.by_foul
 
 
 def _result_lines(

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from controller.hall.hall import Hall
 from controller.station.phones.wording import PAGE_WORDS
+from controller.store.spreadsheets import TOO_LARGE
 from controller.views.event import progress
 from controller.words.text import Text
 from display.web.messages import Json
@@ -18,7 +19,7 @@ _OWN = {
     "which_side": Text("Which side are you?"),
     "final": Text("Final levels"),
     "winner": Text("On equal levels, the winner"),
-    "too_large": Text("The list is larger than 10 MB"),
+    "too_large": TOO_LARGE,
 }
 _OF_A_TABLE = (
     "cancel back done who_banks banker points undo agree wrong is_it_right awaiting hooked"
