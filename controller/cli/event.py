@@ -30,6 +30,7 @@ from controller.event.event import Event
 from controller.event.setup import SCORINGS, Format, RuleBook, Setup
 from controller.event.sheet import final_sheet
 from controller.event.standings import standings as ranked
+from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.seats import TEAMS
 from controller.store.event_files import EventFile
@@ -188,7 +189,12 @@ def draw(as_json: AsJson = False, data: Data = DEFAULT_DATA) -> None:
 
 def _level(event: Event, typed: str) -> int:
     word = unicodedata.normalize("NFKC", typed).strip().casefold()
-    return event.passed if word in ("won", "过a") else int(parse_level(word))
+    last = Rank(event.passed - 1)
+    if word in ("won", f"过{say(last, Language.ENGLISH).casefold()}"):
+        return event.passed
+    if (level := parse_level(word)) > last:
+        raise ValueError(f"this event's levels end at {say(last, Language.ENGLISH)}; or give won")
+    return int(level)
 
 
 @event.command()

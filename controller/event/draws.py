@@ -19,16 +19,14 @@ _NO_DRAW = Text("Every draw would repeat a meeting. End the event here")
 
 def planned_rounds(event: Event) -> int:
     """Before any knockout."""
-    setup, size = (
-        event.setup,
-        max(len(event.rounds[0].by_entrant if event.rounds else event.playing), 2),
-    )
+    setup = event.setup
+    size = max(len(event.rounds[0].by_entrant if event.rounds else event.playing), 2)
     everybody = size - 1 + size % 2
     if setup.format is Format.KNOCKOUT:
         return 0
     if setup.format is Format.ROUND_ROBIN:
         return min(setup.rounds or everybody, everybody)
-    return setup.rounds or min(ceil(log2(size)) + 1, everybody, max(size // 2 + 1, 1))
+    return setup.rounds or min(ceil(log2(size)) + 1, everybody, size // 2 + 1)
 
 
 def is_over(event: Event) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from controller.rules.cards import Rank
 from controller.rules.results import Finish, Points, Result
 from controller.rules.seats import Seat, Team
-from controller.rules.shengji.standing import ShengjiStanding
+from controller.rules.shengji.options import TAKEOVER
+from controller.rules.shengji.standing import ShengjiStanding, levels_won
 from controller.table.match import Match
 
 # Beyond it, a Shengji side that fouled would lose more than a 双下 costs.
@@ -60,11 +61,15 @@ def final_sheet(levels: tuple[int, ...], on_equal_levels: Team | None = None) ->
 
 
 def foul_result(match: Match, offenders: Team) -> Result:
-    """A serious foul ends the deal as a 双下 against them, or in Shengji as three levels."""
+    """A serious foul ends the deal as a 双下 against them.
+
+    In Shengji the others gain three levels, as far as the house rules let any deal give them.
+    """
     if not isinstance(standing := match.standing, ShengjiStanding):
         return Finish((*offenders.other.seats, *offenders.seats), by_foul=True)
     banker, rules = standing.banker, standing.rules
     if banker is None or banker.team is not offenders:
         return Points(offenders.other.seats[0] if banker is None else banker, 0, by_foul=True)
-    total = rules.bands[3:][: _FOUL_GAIN + 1][-1]
+    gain = min(_FOUL_GAIN, rules.largest_gain)
+    total = next(low for low in rules.bands if low >= TAKEOVER and levels_won(low, rules) == gain)
     return Points(banker, total, banded=True, by_foul=True)

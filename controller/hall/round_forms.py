@@ -8,10 +8,18 @@ from controller.hall.forms import Action, Form, choice, link, number
 from controller.hall.hall import Hall
 from controller.hall.setup_forms import SAVE
 from controller.rules.cards import Rank
+from controller.rules.games import Game, game_of
 from controller.rules.seats import Team, put
 from controller.table.notices import NOT_NOW
 from controller.views import event as views
 from controller.words.text import Joined, Text
+
+_AFTER_A_FOUL = {
+    Game.GUANDAN: Text(
+        "The deal in play ends as a double win against them, and no tribute follows"
+    ),
+    Game.SHENGJI: Text("The deal in play ends. The others bank next, and go up three levels"),
+}
 
 
 def numbered_round(hall: Hall, round_number: int) -> Round:
@@ -144,7 +152,7 @@ def foul(hall: Hall, round_number: int, at: int) -> Form:
         sheet = None if at in event.devices else sheet_of(fixtures.with_deal(match, deal))
         return hall.commit(changes.CallFoul(place, who, sheet))
 
-    line = Text("The deal in play ends as a double win against them, and no tribute follows")
+    line = _AFTER_A_FOUL[game_of(event.setup.rules)]
     fields = {"who": choice(Text("Who"), _sides(hall, place))}
     return Form(
         _title(played, at, Text("A serious foul")), {"save": Action(SAVE, rule)}, fields, (line,)

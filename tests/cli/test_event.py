@@ -49,3 +49,11 @@ def test_a_fault_is_one_line(begun, words, message):
 
 def test_with_no_event_it_says_how_to_begin():
     assert "event new" in event("draw").stderr
+
+
+def test_in_a_short_match_no_level_is_taken_for_a_win(begun, tmp_path):
+    event("new", "快赛", "--from", tmp_path / "报名表.csv", "--rules", '{"last_level": "T"}')
+    event("draw")
+    assert "levels end at 10" in event("result", 1, "J", "5").stderr
+    assert event("result", 1, "过10", "5").exit_code == 0
+    assert event("standings", "--json").lines[0]["level_points"] == 19

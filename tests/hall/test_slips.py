@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from controller.event.setup import Format
+from controller.rules.cards import Rank
 from controller.rules.seats import Team
 from tests.events import Night, totals
 from tests.helpers import STANDARD
@@ -128,3 +129,22 @@ def test_shengji_on_equal_levels(tmp_path, tie_goes_to, winner):
         (2, 2),
         winner,
     )
+
+
+@pytest.mark.parametrize(
+    ("options", "offenders", "levels"),
+    [
+        ({}, "A", (3, 5)),
+        ({}, "C", (6, 2)),
+        ({"takeover_gain": 1, "most_levels": None}, "A", (3, 5)),
+        ({"level_step": 20, "most_levels": 5}, "A", (3, 5)),
+        ({"most_levels": 1}, "A", (3, 3)),
+        ({"must_play": (Rank.FIVE,)}, "C", (5, 2)),
+    ],
+)
+def test_a_shengji_foul_gives_three_levels_as_far_as_the_house_rules_allow(
+    tmp_path, options, offenders, levels
+):
+    night, phone = begun(tmp_path, rules=replace(STANDARD, **options))
+    night.tap(phone, "result", seat=0, points=40)
+    assert (night.desk("foul", 1, 1, who=offenders), night.sheet().levels) == ({}, levels)
