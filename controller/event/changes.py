@@ -90,8 +90,10 @@ class Score:
 
 @dataclass(frozen=True, slots=True)
 class Forfeit:
+    """Of each side that lacks one of these entrants."""
+
     place: Place
-    absent: tuple[Team, ...]
+    absent: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,8 +53,7 @@ class Event:
 
     @cached_property
     def disqualified(self) -> frozenset[int]:
-        meetings = (meeting for each in self.rounds for meeting in each.meetings if meeting.absent)
-        missed = Counter(n for each in meetings for team in each.absent for n in each.sides[team])
+        missed = Counter(n for played in self.rounds for m in played.meetings for n in m.absent)
         return frozenset(n for n, times in missed.items() if times >= FORFEITS_TO_DISQUALIFY)
 
     @cached_property

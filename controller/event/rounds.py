@@ -21,7 +21,8 @@ class Meeting:
     table: int | None = None
     sheet: Sheet = field(default_factory=Sheet)
     closed: bool = False
-    absent: tuple[Team, ...] = ()
+    # Entrants, since a rotating partner may have come alone.
+    absent: tuple[int, ...] = ()
     levels_set: tuple[LevelsSet, ...] = ()
     fouls: tuple[Team, ...] = ()
 
@@ -33,6 +34,12 @@ class Meeting:
     def done(self) -> bool:
         return self.table is None or bool(self.absent) or self.sheet.over
 
+    def team_of(self, entrant: int) -> Team:
+        return Team.SOUTH_NORTH if entrant in self.sides[0] else Team.EAST_WEST
+
+    def forfeits(self, team: Team) -> bool:
+        return not set(self.absent).isdisjoint(self.sides[team])
+
     @property
     def is_untouched(self) -> bool:
         return self == Meeting(self.sides, self.table)
@@ -41,7 +48,8 @@ class Meeting:
     def winners(self) -> tuple[int, ...]:
         """Those who go on in a knockout."""
         if self.table is None or self.absent:
-            return sum((side for n, side in enumerate(self.sides) if n not in self.absent), ())
+            sides = zip(Team, self.sides, strict=False)
+            return sum((side for team, side in sides if not self.forfeits(team)), ())
         return () if self.sheet.winner is None else self.sides[self.sheet.winner]
 
     def after(self, change: AtTable) -> "Meeting | Text":

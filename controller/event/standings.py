@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from controller.event.event import Event
 from controller.event.rounds import Meeting
 from controller.event.setup import Scoring, Tie
-from controller.rules.seats import Team
 
 # The 级差分 of equal levels.
 PAR = 13
@@ -36,12 +35,13 @@ class Row:
     wins: int
 
 
-def outcome(meeting: Meeting, team: Team, scoring: Scoring) -> Outcome:
-    """Of a meeting that is done."""
-    if meeting.table is None:
+def outcome(meeting: Meeting, entrant: int, scoring: Scoring) -> Outcome:
+    """Of a meeting that is done. One whose rotating partner stayed away has a bye."""
+    team = meeting.team_of(entrant)
+    if meeting.table is None or (meeting.forfeits(team) and entrant not in meeting.absent):
         return Outcome(scoring.bye, scoring.bye_levels)
     opponents = meeting.sides[team.other]
-    if team in meeting.absent:
+    if entrant in meeting.absent:
         return Outcome(scoring.absence, 0, False, opponents)
     if meeting.absent:
         return Outcome(scoring.win, scoring.forfeit_levels, True, opponents)
@@ -57,10 +57,8 @@ def standings(event: Event) -> list[Row]:
     outcomes = {number: [Outcome()] * len(event.rounds) for number in sorted(come)}
     for index, played in enumerate(event.rounds):
         for meeting in (each for each in played.meetings if each.done):
-            for team, side in zip(Team, meeting.sides, strict=False):
-                result = outcome(meeting, team, event.setup.scoring)
-                for number in side:
-                    outcomes[number][index] = result
+            for number in meeting.entrants:
+                outcomes[number][index] = outcome(meeting, number, event.setup.scoring)
     return _Ranking(event, outcomes, len(event.rounds)).rows
 
 

@@ -38,7 +38,7 @@ def text(label: object, value: str = "") -> Field:
     return Field(label, "text", lambda typed: " ".join(typed.split()), value)
 
 
-def flag(label: Text, value: bool) -> Field:
+def flag(label: object, value: bool) -> Field:
     return Field(label, "flag", bool, "on" * value)
 
 

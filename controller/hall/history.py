@@ -98,7 +98,7 @@ def _at_table(event: Event, change: changes.AtTable) -> tuple[object, ...]:
     sides = change.place.sides
     match change:
         case changes.Forfeit(_, absent):
-            return Text("Absent"), _names(event, *(n for team in absent for n in sides[team]))
+            return Text("Absent"), _names(event, *absent)
         case changes.RuleLevels(_, ruling):
             return Text("Levels set"), Joined(ruling.levels, " : ")
         case changes.CallFoul(_, offenders, _):

@@ -13,7 +13,6 @@ from controller.hall.hall import Hall
 from controller.hall.slips import slip_url
 from controller.hall.wording import worded
 from controller.rules.cards import Rank
-from controller.rules.seats import Team
 from controller.views import event as views
 from controller.views.standings import Grid
 from controller.words.names import TEAMS
@@ -99,12 +98,13 @@ def _results(event: Event) -> Iterable[tuple[object, ...]]:
     )
     for played in event.rounds:
         for meeting in played.meetings:
-            for team, side in zip(Team, meeting.sides, strict=False):
-                got = outcome(meeting, team, event.setup.scoring)
+            for number in meeting.entrants:
+                team, got = meeting.team_of(number), outcome(meeting, number, event.setup.scoring)
+                name = event.entrants[number].name
                 others = event.names(meeting.sides[team.other]) if meeting.table else views.BYE
                 level = views.levels_at(event, meeting)[team] if meeting.table else ""
                 totals = (plain_number(got.points), got.level_points) if meeting.done else ()
-                yield played.number, meeting.table or "", event.names(side), others, level, *totals
+                yield played.number, meeting.table or "", name, others, level, *totals
 
 
 def _number_or_text(hall: Hall, fact: object) -> float | str:

@@ -74,7 +74,7 @@ def _card(event: Event, number: int, row: Row | None) -> tuple[object, ...]:
         else Text("Not drawn yet")
     ]
     if played and meeting and meeting.table:
-        team = int(number in meeting.sides[1])
+        team = meeting.team_of(number)
         lines = [
             Joined((Text("Table {number}", number=meeting.table), TEAMS[team])),
             Joined(
@@ -83,7 +83,7 @@ def _card(event: Event, number: int, row: Row | None) -> tuple[object, ...]:
                     Text(
                         "{one} against {other}",
                         one=event.names(meeting.sides[team]),
-                        other=event.names(meeting.sides[1 - team]),
+                        other=event.names(meeting.sides[team.other]),
                     ),
                 )
             ),

@@ -4,7 +4,7 @@ from controller.event import changes, fixtures
 from controller.event.draws import next_draw
 from controller.event.rounds import Round
 from controller.event.sheet import LevelsSet, PlayedDeal, final_sheet, foul_result, sheet_of
-from controller.hall.forms import Action, Form, choice, link, number
+from controller.hall.forms import Action, Form, choice, flag, link, number
 from controller.hall.hall import Hall
 from controller.hall.setup_forms import SAVE
 from controller.rules.cards import Rank
@@ -14,6 +14,11 @@ from controller.table.notices import NOT_NOW
 from controller.views import event as views
 from controller.words.text import Joined, Text
 
+_LATENESS = {
+    Rank.THREE: Text("Up to 5 minutes: the others start at 3"),
+    Rank.FOUR: Text("Up to 10 minutes: the others start at 4"),
+    None: Text("Later, or absent: a forfeit"),
+}
 _AFTER_A_FOUL = {
     Game.GUANDAN: Text(
         "The deal in play ends as a double win against them, and no tribute follows"
@@ -114,29 +119,24 @@ def table(hall: Hall, round_number: int, at: int) -> Form:
 
 def late(hall: Hall, round_number: int, at: int) -> Form:
     played = numbered_round(hall, round_number)
-    place = played.place(at)
+    place, meeting = played.place(at), played.tables[at]
 
-    def rule(who: tuple[Team, ...], start: Rank | None) -> Text | None:
+    def rule(start: Rank | None, **ticked: bool) -> Text | None:
+        if not (who := tuple(n for n in meeting.entrants if ticked[f"late{n}"])):
+            return Text("Tick whoever is late or absent")
         if start is None:
             return hall.commit(changes.Forfeit(place, who))
-        if len(who) > 1 or played.tables[at].sheet.deals:
-            return NOT_NOW.text
-        on_time = who[0].other
-        ruling = LevelsSet(0, put((Rank.TWO, Rank.TWO), on_time, start), on_time.seats[0])
+        on_time = set(Team).difference(map(meeting.team_of, who))
+        if not on_time:
+            return Text("Where both sides are late, both start at 2")
+        if meeting.sheet.deals:
+            return Text("The table has played on since. Set its levels, or mend its result")
+        team = on_time.pop()
+        ruling = LevelsSet(0, put((Rank.TWO, Rank.TWO), team, start), team.seats[0])
         return hall.commit(changes.RuleLevels(place, ruling))
 
-    sides: dict[tuple[Team, ...], object] = {
-        (team,): name for team, name in _sides(hall, place).items()
-    }
-    lateness = {
-        Rank.THREE: Text("Up to 5 minutes: the others start at 3"),
-        Rank.FOUR: Text("Up to 10 minutes: the others start at 4"),
-        None: Text("Later, or absent: a forfeit"),
-    }
-    fields = {
-        "who": choice(Text("Who"), sides | {tuple(Team): Text("Both")}),
-        "start": choice(Text("How late"), lateness, Rank.THREE),
-    }
+    fields = {f"late{n}": flag(hall.event.names((n,)), False) for n in meeting.entrants}
+    fields["start"] = choice(Text("How late"), _LATENESS, Rank.THREE)
     return Form(_title(played, at, Text("Late or absent")), {"save": Action(SAVE, rule)}, fields)
 
 

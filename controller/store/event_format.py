@@ -103,7 +103,7 @@ _CHANGE = one_of(
     tagged("swap", changes.Swap, round=WHOLE, one=WHOLE, other=WHOLE),
     tagged("set_clock", changes.SetClock, round=WHOLE, elapsed=NUMBER, running=FLAG),
     tagged("score", changes.Score, place=_PLACE, sheet=_SHEET, closes=FLAG),
-    tagged("forfeit", changes.Forfeit, place=_PLACE, absent=many(TEAM)),
+    tagged("forfeit", changes.Forfeit, place=_PLACE, entrants=many(WHOLE)),
     tagged("rule_levels", changes.RuleLevels, place=_PLACE, ruling=_LEVELS_SET),
     tagged("call_foul", changes.CallFoul, place=_PLACE, offenders=TEAM, sheet=maybe(_SHEET)),
     tagged("connect", changes.Connect, table=WHOLE, device=maybe(_DEVICE)),

@@ -85,7 +85,7 @@ def players_of(entrant: Entrant) -> str:
 
 def levels_at(event: Event, meeting: Meeting) -> list[object]:
     if meeting.absent:
-        return [Text("Absent") if team in meeting.absent else "✓" for team in Team]
+        return [Text("Absent") if meeting.forfeits(team) else "✓" for team in Team]
     return [level_name(event, level) for level in meeting.sheet.levels]
 
 
@@ -93,9 +93,9 @@ def state_of(event: Event, meeting: Meeting) -> object:
     if not meeting.done:
         deals = len(meeting.sheet.deals)
         return Text("Deal {number}", number=deals + 1) if deals else ""
-    return Joined(
-        tuple(outcome(meeting, team, event.setup.scoring).points for team in Team), _COLON
-    )
+    scoring = event.setup.scoring
+    points = (min(outcome(meeting, n, scoring).points for n in side) for side in meeting.sides)
+    return Joined(tuple(points), _COLON)
 
 
 def tables_grid(event: Event, played: Round) -> Grid:

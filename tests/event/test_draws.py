@@ -29,7 +29,9 @@ def play_round(event, chance, earned):
         scores = [(1.5, 17)]
         if meeting.table and chance.random() < 0.05:
             absent = chance.choice(TEAMS)
-            event = after(event, changes.Forfeit(event.round.place(meeting.table), (absent,)))
+            event = after(
+                event, changes.Forfeit(event.round.place(meeting.table), meeting.sides[absent])
+            )
             scores = [(0, 0) if team is absent else (2, 17) for team in TEAMS]
         elif meeting.table:
             levels = chance.randint(2, 15), chance.randint(2, 14)

@@ -3,9 +3,8 @@ from dataclasses import replace
 import pytest
 
 from controller.event import changes
-from controller.event.setup import SCORINGS, RuleBook, Scoring, Tie
+from controller.event.setup import SCORINGS, Format, RuleBook, Scoring, Tie
 from controller.event.standings import standings
-from controller.rules.seats import Team
 from tests.events import after, drawn, entered, number_of, played, totals
 
 
@@ -83,7 +82,7 @@ def test_a_lot_always_decides_and_each_event_has_its_own():
 @pytest.mark.parametrize(("book", "levels"), [("national", 17), ("huaian", 18), ("jiangsu", 17)])
 def test_a_forfeit_under_each_rule_book(book, levels):
     event = drawn(entered("PQ", seeded=True, scoring=SCORINGS[RuleBook(book)]))
-    event = after(event, changes.Forfeit(event.round.place(1), (Team.SOUTH_NORTH,)))
+    event = after(event, changes.Forfeit(event.round.place(1), (1,)))
     assert totals(event) == [("Q", 2, levels), ("P", 0, 0)]
 
 
@@ -93,6 +92,15 @@ def test_two_forfeits_disqualify_and_fines_come_off_the_totals():
     for other in (2, 3):
         event = after(event, changes.Draw(other - 1, (((1,), (other,)),)))
         assert 1 in event.playing
-        event = after(event, changes.Forfeit(event.round.place(1), (Team.SOUTH_NORTH,)))
+        event = after(event, changes.Forfeit(event.round.place(1), (1,)))
     event = after(event, changes.Fine(number_of(event, "Q"), 0.5, 3))
     assert (event.playing, totals(event)) == ({2, 3}, [("R", 1, 17), ("Q", 0.5, 14), ("P", -2, 0)])
+
+
+def test_one_whose_rotating_partner_stays_away_has_a_bye_and_is_not_disqualified():
+    event = entered("PQRS", format=Format.ROTATING)
+    for number in (1, 2):
+        event = after(event, changes.Draw(number, (((1, 2), (3, 4)),)))
+        event = after(event, changes.Forfeit(event.round.place(1), (1,)))
+    assert event.playing == {2, 3, 4}
+    assert totals(event) == [("R", 4, 34), ("S", 4, 34), ("Q", 3, 34), ("P", 0, 0)]

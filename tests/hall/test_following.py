@@ -56,7 +56,7 @@ def test_it_is_given_its_players_and_has_no_hints_and_no_say_in_its_levels(table
 def test_it_follows_a_swap_lateness_and_its_undo_and_a_foul(table):
     night = table.night
     night.desk("swap", 1, one="A", other="B")
-    night.desk("late", 1, 1, who="B")
+    night.desk("late", 1, 1, late2="on")
     table.obey()
     assert (table.match.setup.players[0], table.levels, table.deal.level.code) == ("B1", "23", "3")
     night.undo_last()
@@ -71,7 +71,7 @@ def test_it_follows_a_swap_lateness_and_its_undo_and_a_foul(table):
 def test_one_that_joins_in_mid_match_goes_on_from_the_phones_score(tmp_path):
     night = Night(tmp_path, rounds=2)
     night.draw()
-    night.desk("late", 1, 1, who="A")
+    night.desk("late", 1, 1, late1="on")
     night.tap(night.slip(), "result", order=[0, 2])
     night.desk("foul", 1, 1, who="A")
     table = Joined(night, has_sensors=False)
@@ -94,7 +94,7 @@ def test_the_halls_clock_ends_its_match_which_counts_only_in_the_hall(table):
 
 
 def test_a_forfeit_ends_its_match_and_the_undo_of_that_begins_it_again(table):
-    table.night.desk("late", 1, 1, who="A", start="forfeit")
+    table.night.desk("late", 1, 1, late1="on", start="forfeit")
     table.obey()
     assert table.match.abandoned
     table.night.undo_last()

@@ -100,7 +100,7 @@ def test_a_level_knockout_plays_one_more_deal_which_adds_no_level_points(tmp_pat
 
 def test_lateness_and_a_foul_reach_the_phones(tmp_path):
     night, phone = begun(tmp_path)
-    night.desk("late", 1, 1, who="A", start="start at 4")
+    night.desk("late", 1, 1, late1="on", start="start at 4")
     assert night.view("slip", phone)["scene"]["header"]["badges"][0]["value"] == "4"
     score(night, phone, DOUBLE)
     assert "pays" in night.view("slip", phone)["scoring"]["note"]
@@ -113,7 +113,7 @@ def test_lateness_and_a_foul_reach_the_phones(tmp_path):
 @pytest.mark.parametrize("ruling", ["late", "foul"])
 def test_a_ruling_that_later_deals_have_built_on_is_not_undone_in_name_only(tmp_path, ruling):
     night, phone = begun(tmp_path)
-    night.desk(ruling, 1, 1, who="A")
+    night.desk(ruling, 1, 1, who="A", late1="on")
     score(night, phone, DOUBLE)
     assert "played on" in night.desk("undo", 3, action="yes")["error"]
 

@@ -49,7 +49,7 @@ CHANGES = [
     changes.Swap(1, 2, 3),
     changes.SetClock(1, 2.5, True),
     changes.Score(PLACE, SHEET, True),
-    changes.Forfeit(PLACE, tuple(Team)),
+    changes.Forfeit(PLACE, (3, 4)),
     changes.RuleLevels(PLACE, RULING),
     changes.CallFoul(PLACE, Team.EAST_WEST, SHEET),
     changes.Connect(2, changes.Device("user", "hash")),
