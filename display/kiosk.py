@@ -105,7 +105,9 @@ class Kiosk:
     def poll(self) -> list[Input]:
         return [given for event in pygame.event.get() if (given := self._translate(event))]
 
-    def close(self) -> None:
+    @staticmethod
+    def close() -> None:
+        """The display, of which every kiosk has the same."""
         pygame.display.quit()
 
     def _draw(self) -> None:

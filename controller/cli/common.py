@@ -47,7 +47,7 @@ def from_list(path: Path, read: Callable[[bytes], T]) -> T:
     try:
         return read(read_list(path))
     except ListError as error:
-        raise ValueError(f"{path}: {say(error.cause, Language.ENGLISH)}") from None
+        raise ValueError(f"{path}: {error}") from None
 
 
 def print_grid(title: object, grid: Sequence[Sequence[object]], language: Language) -> None:
@@ -73,13 +73,11 @@ def reporting() -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
-    except StoreError as error:
-        fail(say(error.cause, Language.ENGLISH))
     except sqlite3.Error as error:
         fail(say(database.explain(error), Language.ENGLISH))
     except OSError as error:
         fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except ValueError as error:
+    except (StoreError, ValueError) as error:
         fail(str(error))
 
 

@@ -49,7 +49,7 @@ class Event:
     @property
     def passed(self) -> int:
         """The level of a side that has passed A."""
-        return opening_standing(self.setup.rules).last_level + 1
+        return opening_standing(self.setup.rules).passed
 
     @cached_property
     def disqualified(self) -> frozenset[int]:

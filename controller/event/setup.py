@@ -121,3 +121,13 @@ class Entrant:
     # None of them, where the list gave only the pair's name.
     players: tuple[str, ...] = ()
     club: str = ""
+
+    @staticmethod
+    def of(players: tuple[str, ...], name: str = "", club: str = "") -> "Entrant":
+        """With no `name`, it goes by its players."""
+        return Entrant(name or "/".join(players), players, club)
+
+    @property
+    def own_name(self) -> str:
+        """Empty if it goes by its players."""
+        return "" if self.name == Entrant.of(self.players).name else self.name

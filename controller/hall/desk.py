@@ -42,14 +42,15 @@ class DeskAsk(BaseModel):
 class Desk:
     def __init__(self, hall: Hall, devices: Devices) -> None:
         self._hall, self._devices = hall, devices
-        self._lists: list[Sequence[Entrant]] = []
+        # The list that was read last, under a number that no earlier one had.
+        self._list: dict[int, Sequence[Entrant]] = {}
         self._forms: dict[str, Callable[..., Form]] = {
             "new": setup_forms.new_event,
             "settings": setup_forms.settings,
             "rules": setup_forms.rules,
             "scoring": setup_forms.scoring,
             "end": setup_forms.end,
-            "list": lambda hall, number: entry_forms.preview(hall, self._lists[number]),
+            "list": lambda hall, number: entry_forms.preview(hall, self._list[number]),
             "add": entry_forms.add,
             "entrant": entry_forms.entrant,
             "check_in": entry_forms.check_in,
@@ -68,8 +69,9 @@ class Desk:
 
     def offer(self, read: Sequence[Entrant]) -> Json | Text:
         """Show a list that has been read. Only the latest can be entered."""
-        self._lists = [*[()] * len(self._lists), read]
-        return self.act(DeskAsk(do="form", name="list", about=(len(self._lists) - 1,)))
+        number = max(self._list, default=0) + 1
+        self._list = {number: read}
+        return self.act(DeskAsk(do="form", name="list", about=(number,)))
 
     def act(self, ask: DeskAsk) -> Json | Text:
         hall = self._hall

@@ -164,11 +164,10 @@ class Devices:
         if not (table := self._table_of(topic.split("/")[1])):
             return
         self._heard_at[self._hall.event.devices[table]] = self._hall.clock()
-        report = None
+        sent = None
         with suppress(ValueError, RecursionError):
-            report = event_format.decode(message)
-        is_settled = isinstance(report, Report) and self._take(table, report)
-        self._order(table, report if is_settled and isinstance(report, Report) else None)
+            sent = event_format.decode(message)
+        self._order(table, sent if isinstance(sent, Report) and self._take(table, sent) else None)
 
     def _take(self, table: int, report: Report) -> bool:
         """Whether the table may stop sending it. Only a failing disk says no."""

@@ -43,10 +43,7 @@ def _fields(hall: Hall, entrant: Entrant) -> dict[str, Field]:
     return {
         "one": text(Text("Player {number}", number=1), one),
         "other": text(Text("Player {number}", number=2), other),
-        "name": text(
-            Text("The pair's name, if any"),
-            entrant.name * (entrant.name != "/".join(entrant.players)),
-        ),
+        "name": text(Text("The pair's name, if any"), entrant.own_name),
         "club": club,
     }
 
@@ -63,9 +60,7 @@ def _save(
     given = [each for each in (one, other) if each is not None]
     players = tuple(map(_tidy, given)) if any(given) or not name else ()
     club = "".join(filter(str.isprintable, club))[:LONGEST_CLUB]
-    return hall.commit(
-        changes.Enter(at, (Entrant(_tidy(name) if name else "/".join(players), players, club),))
-    )
+    return hall.commit(changes.Enter(at, (Entrant.of(players, name and _tidy(name), club),)))
 
 
 def add(hall: Hall) -> Form:

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from controller.table.notices import NOT_NOW
 from controller.views.standings import Grid
+from controller.words.errors import WordedError
 from controller.words.speech import Wording
 from controller.words.text import Text
 from display.web.messages import Json
@@ -18,10 +19,8 @@ LARGEST_NUMBER = 10_000
 Address = tuple[str, *tuple[int, ...]]
 
 
-class FormError(Exception):
-    def __init__(self, cause: Text) -> None:
-        super().__init__(cause)
-        self.cause = cause
+class FormError(WordedError):
+    """A field holds what will not do."""
 
 
 @dataclass(frozen=True, slots=True)

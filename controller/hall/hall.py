@@ -41,7 +41,7 @@ class Hall:
         # Each is told of a change, with its table if it touches no other.
         self.listeners: list[Callable[[int | None], None]] = []
         self.file: EventFile | None = None
-        self._ranked: tuple[Event, list[Row]] | None = None
+        self._ranked: tuple[Event, dict[int, Row]] | None = None
         self.catch_up()
 
     @property
@@ -50,10 +50,15 @@ class Hall:
         return self.file.event
 
     @property
-    def standings(self) -> list[Row]:
+    def ranks(self) -> dict[int, Row]:
+        """By entrant, the first first."""
         if not self._ranked or self._ranked[0] is not self.event:
-            self._ranked = self.event, standings(self.event)
+            self._ranked = self.event, {row.entrant: row for row in standings(self.event)}
         return self._ranked[1]
+
+    @property
+    def standings(self) -> list[Row]:
+        return list(self.ranks.values())
 
     def signature(self, *what: object) -> str:
         """Proves that whoever shows it was given `what` by the organiser of this event."""
@@ -61,9 +66,10 @@ class Hall:
         return hmac.new(self.secret.encode(), signed, hashlib.sha256).hexdigest()[:20]
 
     def create(self, setup: Setup, entrants: Sequence[Entrant] = ()) -> Text | None:
-        if isinstance(made := EventFile.create(self.data, setup, entrants), Text):
+        if isinstance(made := EventFile.create(self.data, setup, entrants, self.clock), Text):
             return made
-        self.catch_up()
+        self.file = made
+        self.announce()
         return None
 
     def commit(self, change: Change, by: By = By.ORGANISER) -> Text | None:

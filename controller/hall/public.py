@@ -47,12 +47,13 @@ def player_view(hall: Hall, typed: str) -> Json:
     if not wanted:
         leaders = views.ranking_grid(event, hall.standings[:LEADERS], narrow=True)
         return frame(hall) | {"found": [], "grid": worded(hall, leaders) if event.rounds else None}
-    ranks = {row.entrant: row for row in hall.standings}
     names = {n: _searched(each.name, *each.players) for n, each in event.entrants.items()}
     matching = sorted(
         (n for n in names if wanted in names[n]), key=lambda n: f"\n{wanted}\n" not in names[n]
     )
-    found = [_card(event, number, ranks.get(number)) for number in islice(matching, MOST_FOUND)]
+    found = [
+        _card(event, number, hall.ranks.get(number)) for number in islice(matching, MOST_FOUND)
+    ]
     nobody = [(Text("Nobody of that name has entered"),)]
     return frame(hall) | {"found": worded(hall, found or nobody), "grid": None}
 

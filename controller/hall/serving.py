@@ -16,7 +16,7 @@ from controller.station.event_link.finding import announced
 from controller.station.phones.server_process import local_addresses
 from controller.store.database import StoreError
 from controller.store.spreadsheets import LARGEST_LIST
-from controller.words.speech import Language, say
+from controller.words.speech import Language
 from display.web.hall_server import HallServer, Topic
 from display.web.messages import host_of
 
@@ -65,10 +65,7 @@ async def opened(venue: Venue) -> AsyncIterator[tuple[Hall, Reception]]:
             try:
                 hall.catch_up()
             except (StoreError, OSError) as error:
-                cause = (
-                    say(error.cause, Language.ENGLISH) if isinstance(error, StoreError) else error
-                )
-                logging.getLogger("cardtable").warning("%s", cause)
+                logging.getLogger("cardtable").warning("%s", error)
             if devices.step():
                 server.wake(Topic.BOARD)
             await asyncio.sleep(1)

@@ -20,10 +20,16 @@ class BaseStanding:
         return None
 
     @property
+    def passed(self) -> int:
+        """The number for having passed the last level: after A, 15."""
+        return self.last_level + 1
+
+    @property
     def reached(self) -> tuple[int, ...]:
-        """The levels as numbers from 2, in which passing A is 15."""
-        passed = self.last_level + 1
-        return tuple(passed if team is self.winner else int(self.levels[team]) for team in Team)
+        """The levels as numbers from 2 to `passed`."""
+        return tuple(
+            self.passed if each is self.winner else int(self.levels[each]) for each in Team
+        )
 
     @property
     def ahead(self) -> Team | None:

@@ -43,5 +43,4 @@ class Screen:
             self._kiosk.show(scene)
 
     def close(self) -> None:
-        if self._kiosk:
-            self._kiosk.close()
+        Kiosk.close()

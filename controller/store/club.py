@@ -15,7 +15,6 @@ from controller.store.database import StoreError
 from controller.store.event_files import EventFile, event_paths, sizes
 from controller.store.log_store import EVENING_GAP_SECONDS
 from controller.store.standings import MatchPoints, Row, Totals, ranked, share, stored_totals
-from controller.words.speech import Language, say
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +31,7 @@ def _finished(path: Path, sizes: tuple[int, ...]) -> _Finished | None:
     try:
         file = EventFile(path)
     except (StoreError, OSError) as error:
-        cause = say(error.cause, Language.ENGLISH) if isinstance(error, StoreError) else error
-        logging.getLogger("cardtable").warning("An event is left out of the standings: %s", cause)
+        logging.getLogger("cardtable").warning("An event is left out of the standings: %s", error)
         return None
     event = file.event
     tables = [m for r in event.rounds for m in r.tables.values() if m.sheet.over and not m.absent]

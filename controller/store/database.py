@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
+from controller.words.errors import WordedError
 from controller.words.text import Text
 
 FILE_NAME = "table.sqlite3"
@@ -77,10 +78,8 @@ TABLES = ("matches", "entries", "spare_matches", "spare_entries", "players", "sh
 READ_ERRORS = (sqlite3.Error, OSError, UnicodeDecodeError, MemoryError)
 
 
-class StoreError(Exception):
-    def __init__(self, cause: Text) -> None:
-        super().__init__(cause.template)
-        self.cause = cause
+class StoreError(WordedError):
+    """A stored file cannot be used."""
 
 
 def newer(path: Path) -> StoreError:

@@ -5,8 +5,8 @@ import secrets
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 
 from controller.event import event_log
@@ -16,6 +16,7 @@ from controller.event.setup import Entrant, Setup
 from controller.store import database, event_format
 from controller.store.database import StoreError
 from controller.store.files import sync
+from controller.store.folder import exclusive
 from controller.words.text import Text
 
 FOLDER, COPIES = "events", (".log", ".spare")
@@ -36,14 +37,9 @@ def sizes(path: Path) -> tuple[int, ...]:
     )
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> closing[sqlite3.Connection]:
     """The hall and a script may both be writing."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with closing(sqlite3.connect(folder / "lock", timeout=LOCK_SECONDS)) as held:
-        held.execute("PRAGMA journal_mode = OFF")
-        held.execute("BEGIN EXCLUSIVE")
-        yield
+    return closing(exclusive(folder / "lock", LOCK_SECONDS))
 
 
 def _line(number: int, entry: Entry) -> bytes:
@@ -84,8 +80,13 @@ class EventFile:
         return next(map(EventFile, reversed(event_paths(data))), None)
 
     @staticmethod
-    def create(data: Path, setup: Setup, entrants: Sequence[Entrant] = ()) -> "EventFile | Text":
-        origin, now = secrets.token_hex(8), time.time()
+    def create(
+        data: Path,
+        setup: Setup,
+        entrants: Sequence[Entrant] = (),
+        clock: Callable[[], float] = time.time,
+    ) -> "EventFile | Text":
+        origin, now = secrets.token_hex(8), clock()
         first: list[Change] = [Create(origin, setup)]
         first += [Enter(1, tuple(entrants))] if entrants else []
         checked = Event(origin, setup).apply(Enter(1, tuple(entrants)), now)
@@ -100,7 +101,7 @@ class EventFile:
                 _append(draft, lines)
                 draft.replace(path.with_suffix(suffix))
             sync(path.parent)
-        return EventFile(path)
+        return EventFile(path, clock)
 
     @property
     def damage(self) -> Text | None:

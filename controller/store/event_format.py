@@ -19,7 +19,7 @@ from controller.store.shapes import (
     NUMBER,
     TEXT,
     WHOLE,
-    WRITERS,
+    as_line,
     many,
     maybe,
     one_of,
@@ -129,8 +129,7 @@ _READ = SchemaValidator(one_of(_ENTRY, _REPORT, _ORDER).schema)
 
 
 def encode(value: Entry | Report | Order) -> str:
-    stored = {"v": VERSION, **WRITERS[type(value)](value)}
-    return json.dumps(stored, separators=(",", ":"), ensure_ascii=False)
+    return as_line(value, VERSION)
 
 
 def decode(text: str | bytes) -> Entry | Report | Order:

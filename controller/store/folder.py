@@ -5,7 +5,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
 
@@ -22,20 +22,27 @@ class BusyError(StoreError):
     pass
 
 
-def lock(data: Path) -> sqlite3.Connection | None:
-    """Held for as long as the program runs. The system frees it however the program ends."""
-    try:
-        data.mkdir(parents=True, exist_ok=True)
-        held = sqlite3.connect(data / "table.lock", timeout=0)
+def exclusive(path: Path, seconds: float) -> sqlite3.Connection:
+    """A lock, until it is closed or the program ends in any way. It waits for so many `seconds`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        held = stack.enter_context(closing(sqlite3.connect(path, timeout=seconds)))
         held.execute("PRAGMA journal_mode = OFF")
         held.execute("BEGIN EXCLUSIVE")
+        stack.pop_all()
+    return held
+
+
+def lock(data: Path) -> sqlite3.Connection | None:
+    """Held for as long as the table runs."""
+    try:
+        return exclusive(data / "table.lock", 0)
     except (sqlite3.Error, OSError) as error:
         if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
             cause = Text("A table is already running on {path}. Stop it first", path=str(data))
             raise BusyError(cause) from None
         # Where nothing can be written, two copies cannot harm each other.
         return None
-    return held
 
 
 @contextmanager

@@ -24,7 +24,7 @@ from controller.store.shapes import (
     NUMBER,
     TEXT,
     WHOLE,
-    WRITERS,
+    as_line,
     many,
     maybe,
     one_of,
@@ -246,8 +246,7 @@ _READ_ENTRY, _READ_NOTE = SchemaValidator(_ENTRY.schema), SchemaValidator(_NOTE.
 
 
 def encode(value: Entry | Note) -> str:
-    stored = {"v": VERSION, **WRITERS[type(value)](value)}
-    return json.dumps(stored, separators=(",", ":"), ensure_ascii=False)
+    return as_line(value, VERSION)
 
 
 def decode_entry(text: str | bytes) -> Entry:

@@ -77,7 +77,7 @@ def entrants_in(raw: bytes, singles: bool) -> list[Entrant]:
                 Text("A pair needs two players, and this has {count}", count=len(line.players)),
                 line.row,
             )
-        entrant = Entrant(line.team or "/".join(line.players), line.players, line.club)
+        entrant = Entrant.of(line.players, line.team, line.club)
         for key in (*((True, name) for name in line.players), (False, entrant.name)):
             if key in rows:
                 twice = Text(

@@ -1,5 +1,6 @@
 """The parts from which a stored format is spelled out."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from typing import Any, NamedTuple
@@ -63,6 +64,12 @@ def one_of(*objects: Shape) -> Shape:
     choices = {shape.schema["metadata"]["tag"]: shape.schema for shape in objects}
     read = core_schema.tagged_union_schema(choices, "type")
     return Shape(read, lambda value: WRITERS[type(value)](value))
+
+
+def as_line(value: object, version: int) -> str:
+    """Of a class that has been `tagged`."""
+    stored = {"v": version, **WRITERS[type(value)](value)}
+    return json.dumps(stored, separators=(",", ":"), ensure_ascii=False)
 
 
 FLAG = Shape(core_schema.bool_schema(strict=True))

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterable
 from itertools import islice
 
+from controller.words.errors import WordedError
 from controller.words.text import Text
 
 LARGEST_LIST, MOST_ROWS = 10_000_000, 5000
@@ -22,10 +23,11 @@ TOO_LONG = Text("The list has more than {count} rows", count=MOST_ROWS)
 Row = tuple[int, list[str]]
 
 
-class ListError(Exception):
+class ListError(WordedError):
     def __init__(self, cause: Text, row: int | None = None) -> None:
-        super().__init__(cause, row)
-        self.cause = cause if row is None else Text("line {row}: {cause}", row=row, cause=cause)
+        super().__init__(
+            cause if row is None else Text("line {row}: {cause}", row=row, cause=cause)
+        )
 
 
 def readings(raw: bytes) -> tuple[list[list[Row]], bool]:

@@ -12,7 +12,7 @@ from controller.rules.seats import Seat
 from controller.tracker.evidence import Evidence
 from controller.tracker.tricks import Step
 from controller.tracker.verdict import Candidate
-from controller.words.text import Text
+from controller.words.errors import WordedError
 
 MOST_DEALS, MOST_MINUTES = 99, 600
 
@@ -174,10 +174,8 @@ class DealBegan:
 Note = DealBegan | Evidence
 
 
-class SaveError(Exception):
-    def __init__(self, cause: Text) -> None:
-        super().__init__(cause.template)
-        self.cause = cause
+class SaveError(WordedError):
+    """The disk refused an entry."""
 
 
 class LogStore(Protocol):

@@ -80,7 +80,7 @@ def progress(event: Event) -> object:
 
 def players_of(entrant: Entrant) -> str:
     """Unless its name gives them already."""
-    return "" if "/".join(entrant.players) == entrant.name else " ".join(entrant.players)
+    return " ".join(entrant.players) if entrant.own_name else ""
 
 
 def levels_at(event: Event, meeting: Meeting) -> list[object]:

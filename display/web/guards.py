@@ -11,6 +11,8 @@ BURST, REFILL_A_SECOND = 60.0, 20.0
 # Of a request that the table itself must answer, and of one of the page's own files.
 POST_COST, FILE_COST = 4, 0.2
 MOST_CONNECTIONS = 200
+# All the addresses of a home network, so that going round them resets no allowance.
+LEAST_REMEMBERED = 256
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -21,9 +23,9 @@ _HEADERS = {
 
 class Allowance:
     def __init__(
-        self, clock: Callable[[], float] = time.monotonic, clients: int = MOST_CONNECTIONS
+        self, clock: Callable[[], float] = time.monotonic, clients: int = LEAST_REMEMBERED
     ) -> None:
-        self._clock, self._clients = clock, clients
+        self._clock, self._clients = clock, max(clients, LEAST_REMEMBERED)
         self._left: dict[str, tuple[float, float]] = {}
 
     def spend(self, client: str, cost: float) -> bool:

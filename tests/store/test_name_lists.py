@@ -7,7 +7,6 @@ from openpyxl import Workbook
 from controller.event.setup import Entrant
 from controller.store.name_lists import entrants_in, players_in
 from controller.store.spreadsheets import LARGEST_LIST, ListError
-from controller.words.speech import Language, say
 
 FOUR = ["张三", "李四", "王五", "郑伟"]
 TEAMS = [Entrant("红队", ("张三", "李四")), Entrant("007", ("王五", "郑伟"))]
@@ -26,7 +25,7 @@ def workbook(*sheets):
 def cause(read, *given):
     with pytest.raises(ListError) as raised:
         read(*given)
-    return say(raised.value.cause, Language.ENGLISH)
+    return str(raised.value)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])

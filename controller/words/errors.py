@@ -1,0 +1,15 @@
+"""A failure whose cause can be told in any language."""
+
+from controller.words.speech import Language, say
+from controller.words.text import Text
+
+
+class WordedError(Exception):
+    """As a string, for the terminal and the log, it is in English."""
+
+    def __init__(self, cause: Text) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return say(self.cause, Language.ENGLISH)
