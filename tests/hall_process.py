@@ -1,4 +1,4 @@
-"""`cardtable event serve` as a process of its own, on loopback."""
+"""`cardtable event serve` as a process of its own."""
 
 import http.client
 import json
@@ -34,29 +34,17 @@ def _two_free_ports():
 
 
 class HallProcess:
-    def __init__(self, data, language="en"):
-        self.data, self.port, self._language = data, _two_free_ports(), language
-        self.url = f"http://127.0.0.1:{self.port}"
+    def __init__(self, data, language="en", host=()):
+        """With the words that run it on another `host`, it finds its own address there."""
+        self.data, self.port = data, _two_free_ports()
+        options = f"--port {self.port} --language {language}" + " --address 127.0.0.1" * (not host)
+        self._command = [*host, *CARDTABLE, "event", "serve", "--data", data, *options.split()]
         self.start()
 
     def start(self):
-        options = (
-            "--data",
-            self.data,
-            "--address",
-            "127.0.0.1",
-            "--port",
-            self.port,
-            "--language",
-            self._language,
-        )
-        self.process = subprocess.Popen(
-            [*CARDTABLE, "event", "serve", *map(str, options)],
-            stdout=subprocess.PIPE,
-            encoding="utf-8",
-        )
+        self.process = subprocess.Popen(self._command, stdout=subprocess.PIPE, encoding="utf-8")
         self.desk_url = self.process.stdout.readline().split()[-1]
-        self.secret = self.desk_url.partition("#")[2]
+        self.url, _, self.secret = self.desk_url.partition("/desk#")
 
     def kill(self):
         self.process.kill()
@@ -71,7 +59,8 @@ class HallProcess:
         return EventFile.newest(self.data)
 
     def call(self, path, body=None, token=None, **headers):
-        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)) as link:
+        address = self.url.removeprefix("http://")
+        with closing(http.client.HTTPConnection(address, timeout=PATIENCE)) as link:
             data = json.dumps(body).encode() if isinstance(body, dict) else body
             given = {
                 "Authorization": f"Bearer {self.secret if token is None else token}",

@@ -1,10 +1,10 @@
-"""Real tables, a real hall and a real Mosquitto, each a process on loopback."""
+"""Real tables, a real hall and a real Mosquitto, each a process."""
 
-import asyncio
 import json
 import os
 import signal
 import subprocess
+import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from controller.event.fixtures import Report, setup_of
 from controller.event.setup import Setup
 from controller.event.sheet import final_sheet
 from controller.hall import broker
-from controller.station.event_link import finding, wire
+from controller.station.event_link import wire
 from controller.store import event_format
 from controller.store.event_files import EventFile
 from controller.store.spreadsheets import LARGEST_LIST
@@ -201,9 +201,9 @@ def test_the_guards(hall):
     assert hall.file.event == before
 
 
-def test_a_table_finds_the_hall_by_name():
-    async def look():
-        async with finding.announced("127.0.0.1", 4321):
-            return await asyncio.to_thread(finding.halls, ["127.0.0.1"])
-
-    assert "127.0.0.1:4321" in asyncio.run(look())
+@needs_mosquitto
+def test_a_table_finds_the_hall_and_outlasts_a_cut_cable_and_a_new_address(tmp_path):
+    apart = ["unshare", "--net"]
+    if subprocess.run(" ".join([*apart, "ip link"]), shell=True, capture_output=True).returncode:
+        pytest.skip("needs root, and Linux's ip")
+    subprocess.run([*apart, sys.executable, "-m", "tests.network.two_hosts", tmp_path], check=True)

@@ -4,28 +4,25 @@ import http.client
 import json
 import secrets
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, suppress
 from ipaddress import ip_address
+from typing import NamedTuple
 
-from pydantic import BaseModel
-
+from controller.station.event_link.membership import Answer, Membership
 from controller.station.event_link.wire import Application
+from controller.station.phones.server_process import local_addresses
 
 SERVICE = "_cardtable._tcp.local."
 LOOK_SECONDS, ANSWER_SECONDS = 2, 4
 LARGEST_ANSWER = 4096
 
 
-class Answer(BaseModel):
-    """A `code` to show, or once that is approved the `table` and the broker's `port`."""
-
-    event: str = ""
-    origin: str = ""
-    code: int | None = None
-    table: int | None = None
-    port: int = 0
-    error: str = ""
+class Found(NamedTuple):
+    # Address and port. Empty if no hall answered.
+    hall: str
+    answer: Answer
 
 
 @asynccontextmanager
@@ -78,3 +75,40 @@ def ask(hall: str, application: Application) -> Answer | None:
         link.request("POST", "/act", json.dumps({"do": "join", **application.model_dump()}))
         return Answer.model_validate_json(link.getresponse().read(LARGEST_ANSWER))
     return None
+
+
+class Search:
+    """Looks for the hall and asks it, again and again, on a thread of its own."""
+
+    def __init__(self, named_hall: str | None) -> None:
+        """With a `named_hall`, no other is asked."""
+        self._named_hall = named_hall
+        self._thread = ThreadPoolExecutor(1, "hall")
+        self._asking: tuple[Membership, Future[Found]] | None = None
+        self._ask_at = 0.0
+
+    def step(self, member: Membership, now: float, pause: float) -> Found | None:
+        """What a round of asking has just brought. The next begins after the `pause`."""
+        if not (self._asking and self._asking[0] is member):
+            if now >= self._ask_at:
+                self._asking = member, self._thread.submit(self._look, member.model_copy())
+            return None
+        if not (asking := self._asking[1]).done():
+            return None
+        self._asking, self._ask_at = None, now + pause
+        return asking.result()
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    def _look(self, member: Membership) -> Found:
+        """A table that has joined takes an answer only from its own event."""
+        for hall in self._halls(member):
+            answer = ask(hall, member.application)
+            if answer and member.answer.origin in ("", answer.origin):
+                return Found(hall, answer)
+        return Found("", Answer())
+
+    def _halls(self, member: Membership) -> Iterator[str]:
+        yield from filter(None, [self._named_hall or member.hall])
+        yield from () if self._named_hall else halls(local_addresses())
