@@ -17,13 +17,14 @@ from random import Random
 from controller.rules.results import Points
 from controller.store import backups, database, history
 from controller.store.club import Club
+from controller.store.corrections import for_match
 from controller.store.database import FILE_NAME
 from controller.store.history import History
 from controller.store.log_store import SqliteLogStore
 from controller.store.matches import short_of_results, stored_matches
 from controller.store.roster import add_players, roster
 from controller.table.config import TableConfig
-from controller.table.log import Accept, Undo
+from controller.table.log import Accept, NamePlayers, Undo
 from controller.table.scorekeeper import Scorekeeper
 from controller.words.speech import Language, say
 from tests.helpers import SOUTH, finish
@@ -57,6 +58,9 @@ def _play(live, chance):
     for _ in range(chance.randint(1, 5)):
         keeper, shengji = Scorekeeper(TableConfig(lambda: SOUTH), store), chance.random() < 0.4
         begin_match(keeper, NAMES, shengji, deals := chance.randint(1, 4))
+        if earlier := store.match_number - 1:
+            swapped = NamePlayers((*NAMES[earlier % 3 + 1 :], *NAMES[: earlier % 3 + 1]))
+            keeper.commit(for_match(held.connection, (earlier + 1) // 2, swapped))
         for _ in range(deals):
             points = Points(keeper.match.standing.terms(SOUTH).first_draw, 5 * chance.randrange(30))
             score_deal(keeper, points if shengji else finish(*chance.sample(range(4), 4)))

@@ -50,7 +50,7 @@ def _played(game, language, way):
     for number, _ in enumerate(Trial(rig, setup, plain_bot(Random(2))).deals(None)):
         if number == 1:
             _visit(rig, "sheet", "review", "1", "trick", "next")
-    for path in (["standings"], ["sheet"], ["mend_result", "0"]):
+    for path in (["standings"], ["sheet"], ["mend_result", "0"], ["standings", "earlier"]):
         _visit(rig, *path)
     rig.wait(1)
     for key in ("new", "players", "0"):

@@ -9,7 +9,7 @@ from controller.store.backups import back_up
 from controller.store.history import History
 from controller.table import notices
 from controller.table.commands import Tell
-from controller.table.events import Event, MatchEnded, MatchStarted, ScoreChanged
+from controller.table.events import Event, HistoryChanged
 from controller.words.text import Text
 
 # Late enough not to slow the start.
@@ -32,7 +32,7 @@ class Saving(Feature):
         station.unsaved = history.unsaved
 
     def hear(self, event: Event) -> None:
-        if isinstance(event, MatchStarted | ScoreChanged | MatchEnded):
+        if isinstance(event, HistoryChanged):
             self._wanted_in = 1
 
     def step(self, now: float) -> None:

@@ -1,4 +1,4 @@
-"""The score sheet, the review of a finished deal, and the standings, on the kiosk."""
+"""Score sheets with their review and corrections, and the standings, on the kiosk."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,13 +7,19 @@ from itertools import product, starmap
 from pathlib import Path
 
 from controller.rules.games import Game
+from controller.rules.results import Result
 from controller.station.station import Feature, Signal, Station
 from controller.store import folder
 from controller.store.club import Club
+from controller.store.corrections import for_match
 from controller.store.matches import Stored, recent_matches, stored_matches
 from controller.table import notices
-from controller.table.commands import Show
-from controller.table.dialogue.dialog import CLOSE, Dialog, Key, Next, Option, Swap
+from controller.table.commands import Correct, Show
+from controller.table.dialogue.corrections import mend_earlier_result
+from controller.table.dialogue.dialog import CLOSE, Dialog, Go, Key, Next, Option, Swap
+from controller.table.dialogue.players import Players, seating
+from controller.table.events import Recorded
+from controller.table.log import Correction, MendResult, NamePlayers
 from controller.table.match import Match
 from controller.views import sheets
 from controller.views.standings import Ranking, standings_grid
@@ -103,7 +109,7 @@ class Scores(Feature):
 
         def option(number: int, names: tuple[str, ...]) -> Option:
             def open_sheet() -> Next:
-                return self._sheet(next(stored_matches(connection, number)))
+                return self._sheet(self._stored(number))
 
             return Option(
                 str(number), f"#{number}", open_sheet, tuple(map(shortened, names)) or "…"
@@ -115,12 +121,48 @@ class Scores(Feature):
     def _sheet(self, stored: Stored) -> Next:
         if not ((match := stored.match) and match.scored):
             return notices.info(Text("No deal of it was finished"))
-        more = (
-            [Option("picture", Text("Save a picture"), lambda: self._save(match, stored.day))]
-            if self._pictures
-            else []
-        )
+        more = []
+        if self._pictures:
+            more += [
+                Option("picture", Text("Save a picture"), lambda: self._save(match, stored.day))
+            ]
+        if not match.setup.fixture:
+            more += self._corrections(stored.number, match)
         return sheets.score_sheet(match, more)
+
+    def _corrections(self, number: int, match: Match) -> list[Option]:
+        def name(players: Players) -> Next:
+            is_new = players != match.setup.players
+            return self._correct(number, NamePlayers(players)) if is_new else Go.BACK
+
+        def mend(deal: int, result: Result) -> Next:
+            return self._correct(number, MendResult(deal, result))
+
+        config = self._table.config
+        return [
+            Option("players", Text("Players"), lambda: seating(config, match.setup.players, name)),
+            Option("mend_result", Text("Mend a result"), lambda: mend_earlier_result(match, mend)),
+        ]
+
+    def _correct(self, number: int, change: Correction) -> Next:
+        """And show the sheet as it is then. If the disk refuses, the table's question shows."""
+        station, store = self._station, self._station.store
+        if number == store.match_number:
+            happened = station.send(Correct(change))
+        elif not store.behind and (found := for_match(store.connection, number, change)):
+            happened = station.send(Correct(found))
+        else:
+            return notices.NOT_NOW
+        if Recorded() not in happened:
+            return None
+        station.send(Show(None))
+        return self._sheet(self._stored(number))
+
+    def _stored(self, number: int) -> Stored:
+        latest = self._station.latest
+        if number == latest.number:
+            return latest
+        return next(stored_matches(self._station.store.connection, number))
 
     def _save(self, match: Match, day: date) -> Next:
         from display.painter import as_png

@@ -181,9 +181,12 @@ NEW_MATCH = tagged(
     minutes=maybe(WHOLE),
     fixture=maybe(FIXTURE),
 )
+_CORRECTIONS = (
+    tagged("name_players", log.NamePlayers, players=many(TEXT)),
+    tagged("mend_result", log.MendResult, deal=WHOLE, result=RESULT, automatic=FLAG),
+)
 _CHANGE = one_of(
     NEW_MATCH,
-    tagged("name_players", log.NamePlayers, players=many(TEXT)),
     tagged("start_deal", log.StartDeal, terms=_TERMS, way=_WAY),
     _STEP,
     tagged("rewrite", log.Rewrite, keep=WHOLE, steps=many(_STEP), automatic=FLAG),
@@ -196,7 +199,14 @@ _CHANGE = one_of(
         rivals=many(tagged("candidate", Candidate, result=RESULT, chance=NUMBER)),
         asked=FLAG,
     ),
-    tagged("mend_result", log.MendResult, deal=WHOLE, result=RESULT, automatic=FLAG),
+    *_CORRECTIONS,
+    tagged(
+        "correct_earlier",
+        log.CorrectEarlier,
+        origin=TEXT,
+        place=WHOLE,
+        change=one_of(*_CORRECTIONS),
+    ),
     tagged("set_levels", log.SetLevels, levels=many(RANK), seat=SEAT, after_deal=FLAG),
     tagged("set_way", log.SetWay, way=_WAY),
     tagged("abandon", log.Abandon),

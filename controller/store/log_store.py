@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from controller.store import evidence, match_rows, standings, tips
+from controller.store import corrections, evidence, match_rows, standings, tips
 from controller.store.database import explain
 from controller.store.format import encode
 from controller.store.match_rows import Lost, StoredLog, origin_of
@@ -112,6 +112,7 @@ class SqliteLogStore:
         evidence.add(self.connection, notes)
         if len(log.lines) > 1:
             match_rows.write_line(self.connection, log, len(log.lines) - 1)
+            corrections.carry_out(self.connection, log.lines[-1:])
             return
         if before:
             match_rows.write(self.connection, replace(before, written=None))

@@ -15,7 +15,7 @@ UNKNOWN, MOVES = b"", b"-"
 # The tags, in each version of the format, of the changes that a score may depend on.
 _DECIDES = re.compile(
     rb'"(?:type|is)": ?"(?:new_?match|start_?deal|accept|mend_?result|set_?levels|set_?way'
-    rb'|name_players|abandon|undo|looked_?back)"',
+    rb'|name_players|correct_earlier|abandon|undo|looked_?back)"',
     re.IGNORECASE,
 )
 
@@ -62,14 +62,20 @@ def _spare(line: bytes) -> bytes:
 
 def write(connection: sqlite3.Connection, log: StoredLog) -> None:
     """The whole of a match. Its shares must be in place, and any earlier match packed."""
+    write_head(connection, log)
+    for copy in (FULL, SPARE):
+        connection.execute(f"DELETE FROM {copy}entries")
+    for place in range(len(log.lines)) if log.written is not None else ():
+        write_line(connection, log, place)
+
+
+def write_head(connection: sqlite3.Connection, log: StoredLog) -> None:
+    """Its rows of `matches`, which are all of it once a later match has begun."""
     shares = connection.execute("SELECT count(*) FROM shares WHERE match = ?", (log.number,))
     head = log.number, log.origin, log.evening, log.started, int(log.lost), shares.fetchone()[0]
     for copy, lines in ((FULL, log.lines), (SPARE, log.spare.lines)):
         packed = zlib.compress(b"\n".join(lines)) if log.written is None else None
         put(connection, f"{copy}matches", *head, packed)
-        connection.execute(f"DELETE FROM {copy}entries")
-    for place in range(len(log.lines)) if log.written is not None else ():
-        write_line(connection, log, place)
 
 
 def write_line(connection: sqlite3.Connection, log: StoredLog, place: int) -> None:

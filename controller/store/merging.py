@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
 
-from controller.store import database, match_rows, standings
+from controller.store import corrections, database, match_rows, standings
 from controller.store.database import FULL, SPARE
 from controller.store.match_rows import MOVES, UNKNOWN, Lost, StoredLog
 from controller.store.roster import add_players
@@ -53,6 +53,7 @@ def merge(copies: Sequence[Remains]) -> Merged:
     with merged.connection as connection:
         for match in matches:
             _write(connection, match, is_latest=match is matches[-1])
+        corrections.carry_out_all(connection)
         tip = match_rows.latest(connection)
         for copy in copies:
             if tip and copy.latest and copy.latest.lines == tip.lines and (rows := copy.evidence()):

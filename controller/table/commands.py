@@ -8,7 +8,7 @@ from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.table.buttons import Press
 from controller.table.dialogue.dialog import Dialog, Next
-from controller.table.log import NewMatch
+from controller.table.log import CorrectEarlier, Correction, NewMatch
 from controller.table.notices import Notice
 from controller.tracker.evidence import Evidence
 
@@ -79,6 +79,13 @@ class UndoScore:
 
 
 @dataclass(frozen=True, slots=True)
+class Correct:
+    """Put the names or a finished deal's result right, in this match or an earlier one."""
+
+    change: Correction | CorrectEarlier
+
+
+@dataclass(frozen=True, slots=True)
 class PutLevels:
     """An event's organiser has set the levels. `seat`'s team has the next deal."""
 
@@ -130,6 +137,7 @@ Command = (
     | NameCards
     | EnterScore
     | UndoScore
+    | Correct
     | PutLevels
     | SetClock
     | EndMatch

@@ -89,6 +89,11 @@ class MatchEnded:
 
 
 @dataclass(frozen=True, slots=True)
+class EarlierMatchCorrected:
+    """Its players were named, or one of its results was mended."""
+
+
+@dataclass(frozen=True, slots=True)
 class Recorded:
     """An entry was added to the log. It is for the program: even its time may tell of a card."""
 
@@ -110,6 +115,9 @@ Event = (
     | QuestionAsked
     | ScoreChanged
     | MatchEnded
+    | EarlierMatchCorrected
     | Recorded
     | ScreenChanged
 )
+# After these, score sheets and standings may be out of date.
+HistoryChanged = MatchStarted | ScoreChanged | MatchEnded | EarlierMatchCorrected

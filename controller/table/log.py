@@ -92,6 +92,19 @@ class MendResult:
     automatic: bool = False
 
 
+Correction = NamePlayers | MendResult
+
+
+@dataclass(frozen=True, slots=True)
+class CorrectEarlier:
+    """It changes nothing in this match. The store adds it to the log of an earlier one."""
+
+    # That match, as the store names it, and how many entries it has had.
+    origin: str
+    place: int
+    change: Correction
+
+
 @dataclass(frozen=True, slots=True)
 class SetLevels:
     levels: tuple[Rank, ...]
@@ -139,6 +152,7 @@ Change = (
     | Rewrite
     | Accept
     | MendResult
+    | CorrectEarlier
     | SetLevels
     | SetWay
     | Abandon

@@ -1,12 +1,21 @@
 """The entries of a match's log that still stand, and the match that they replay to."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import dropwhile
 
 from controller.rules.refusals import NotNow, Refusal
 from controller.table.gaps import across_gaps, guessed_setup
-from controller.table.log import Accept, Entry, LookedBack, NewMatch, Rewrite, Undo, Unreadable
+from controller.table.log import (
+    Accept,
+    CorrectEarlier,
+    Entry,
+    LookedBack,
+    NewMatch,
+    Rewrite,
+    Undo,
+    Unreadable,
+)
 from controller.table.match import Match
 from controller.tracker.tricks import Step
 
@@ -22,11 +31,15 @@ class MatchLog:
     checkpoints: tuple[Checkpoint, ...] = field(compare=False)
     # Entries after `entries` that are in the log but do not replay.
     broken: int = 0
+    # The entry that led to it was the correction of an earlier match.
+    corrected_earlier: bool = False
 
     def after(self, entry: Entry) -> "MatchLog | Refusal":
         match entry.changes:
             case (LookedBack(),):
                 return self
+            case (CorrectEarlier(),):
+                return replace(self, corrected_earlier=True)
             case (Undo(count),) if self.broken <= count < len(self.entries) + self.broken:
                 entries = self.entries[: len(self.entries) + self.broken - count]
                 kept = tuple(each for each in self.checkpoints if each[0] <= len(entries))
@@ -49,7 +62,7 @@ def standing_entries(log: Iterable[Entry]) -> tuple[Entry, ...]:
         match entry.changes:
             case (Undo(count),):
                 del entries[max(1, len(entries) - count) :]
-            case (LookedBack(),):
+            case (LookedBack() | CorrectEarlier(),):
                 pass
             case _:
                 entries.append(entry)

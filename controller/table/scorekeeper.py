@@ -172,7 +172,7 @@ class Scorekeeper:
     def _notes_for(self, after: Match, evidence: Sequence[Evidence]) -> list[Note]:
         """What a restart must know, to take the tracker up from this decision."""
         old, new = self.match.deal_log if self.match else None, after.deal_log
-        if new is None or new.start.way is Way.SCORE_ONLY:
+        if new is None or after.over or new.start.way is Way.SCORE_ONLY:
             return []
         if old and old.start is new.start and self.deal:
             same = (a is b for a, b in zip(old.steps, new.steps, strict=False))

@@ -22,7 +22,17 @@ from controller.table.dialogue.stack import Stack
 from controller.table.dialogue.undoing import since_last_score, undo
 from controller.table.events import Event
 from controller.table.follower import Follower
-from controller.table.log import Abandon, Entry, LogStore, Note, Rewrite, SetLevels, StartDeal, Undo
+from controller.table.log import (
+    Abandon,
+    Entry,
+    LogStore,
+    MendResult,
+    Note,
+    Rewrite,
+    SetLevels,
+    StartDeal,
+    Undo,
+)
 from controller.table.match import Match
 from controller.table.notices import Notice, Topic
 from controller.table.public import PublicDeal, public_deal
@@ -168,6 +178,10 @@ class Table:
                 self._enter_score(result)
             case commands.UndoScore() if count := since_last_score(self._keeper):
                 self._keeper.commit(Undo(count))
+            case commands.Correct(MendResult(number, result)):
+                self._keeper.mend_result(number, result)
+            case commands.Correct(change):
+                self._keeper.commit(change)
             case commands.PutLevels(levels, seat):
                 put_levels(self._keeper, levels, seat)
             case commands.SetClock(played):

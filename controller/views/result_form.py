@@ -12,7 +12,7 @@ from controller.rules.shengji.standing import ShengjiStanding
 from controller.store.fields import SeatField
 from controller.table.dialogue.games import DIALOGUES
 from controller.table.dialogue.guandan import tribute_owed
-from controller.table.dialogue.shengji import band_names
+from controller.table.dialogue.shengji_points import band_names
 from controller.table.match import Match
 from controller.words.names import PLACES
 from controller.words.speech import Wording

@@ -57,6 +57,7 @@ def upgraded(folder, log):
             table,
             upkeep.released_table_is_played_on,
             upkeep.upgrade_keeps_everything,
+            upkeep.hall_runs_beside_the_table,
             upkeep.menu_switches_off,
         )
 

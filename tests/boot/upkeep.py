@@ -151,6 +151,19 @@ def upgrade_keeps_everything(table):
     assert (len(table.deals()), "file of scores" in table.log()) == (3, False)
 
 
+def hall_runs_beside_the_table(table):
+    table.write("/root/entries.csv", "Team,Name,Name\nRed,A,B\nBlue,C,D")
+    table.run("cardtable event new Night --from /root/entries.csv --rounds 1 --seeded")
+    table.run("setsid cardtable event serve --address 127.0.0.1 >/tmp/hall 2>&1 &")
+    until(lambda: table.succeeds("grep -q /screen /tmp/hall"), "the hall")
+    table.run("cardtable event draw && cardtable event result 1 5 won")
+    get = "import sys, urllib.request as r; print(r.urlopen(sys.argv[1]).read().decode())"
+    ask = f"python3 -c '{get}' 'http://127.0.0.1:8781/view?page=screen'"
+    until(lambda: '["1", "Blue", "2", "23"' in table.run(ask), "the result on the big screen")
+    table.run("pkill -f 'event serv[e]'")
+    assert not table.run(f"find {DATA} ! -user cardtable").strip()
+
+
 def menu_switches_off(table):
     table.settle()
     table.press("m")

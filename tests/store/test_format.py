@@ -96,6 +96,7 @@ ENTRIES = [
             log.Accept(Finish(FINISH.order, True)),
         )
     ),
+    Entry((log.CorrectEarlier("1@1.5", 12, log.MendResult(0, FINISH)),)),
 ]
 NOTES = [
     log.DealBegan(

@@ -69,7 +69,7 @@ class PhoneConnections(LiveFeature):
     def hear(self, event: events.Event) -> None:
         if isinstance(event, events.MatchStarted | events.DealStarted | events.MatchEnded):
             self._follow_table()
-        if isinstance(event, events.MatchStarted | events.ScoreChanged | events.MatchEnded):
+        if isinstance(event, events.HistoryChanged):
             self._answers.records.scores_changed()
 
     def options(self) -> Sequence[Option]:

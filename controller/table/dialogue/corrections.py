@@ -1,5 +1,8 @@
 """Putting things right: plays, results, fouls and levels."""
 
+from collections.abc import Callable
+from functools import partial
+
 from controller.rules.cards import LEVELS, Cards, Rank
 from controller.rules.deal import Stage
 from controller.rules.moves import EnterResult, LetStand, Move, Pass, Play, Way
@@ -9,8 +12,16 @@ from controller.rules.seats import SEATS, Seat, Team
 from controller.table import notices
 from controller.table.amend import amend, state_before, step_of
 from controller.table.dialogue.describe import describe_step
-from controller.table.dialogue.dialog import Dialog, Key, Next, Option, choose_seat, confirm
-from controller.table.dialogue.games import dialogue_of
+from controller.table.dialogue.dialog import (
+    Dialog,
+    Key,
+    Next,
+    Option,
+    choose_seat,
+    confirm,
+    of_players,
+)
+from controller.table.dialogue.games import DIALOGUES, dialogue_of
 from controller.table.dialogue.picker import Picker
 from controller.table.log import LookedBack, Rewrite, SetLevels
 from controller.table.match import Match
@@ -97,26 +108,21 @@ def mend_any_play(keeper: Scorekeeper) -> Dialog:
     return confirm("look_back", Text("Look back at this deal?"), Text("Look back"), listing, note)
 
 
-def mend_earlier_result(keeper: Scorekeeper, match: Match) -> Dialog:
-    game = dialogue_of(keeper)
+def mend_earlier_result(match: Match, mend: Callable[[int, Result], Next]) -> Dialog:
+    """`mend` is given the deal, counted from 0, and its right result."""
+    game = DIALOGUES[match.setup.game]
 
     def option(number: int) -> Option:
         scored = match.scored[number]
-
-        def mend(result: Result) -> Next:
-            return keeper.mend_result(number, result)
-
-        label = Text("Deal {number}", number=number + 1)
         return Option(
             str(number),
-            label,
-            lambda: game.enter_result(scored.result, mend),
+            Text("Deal {number}", number=number + 1),
+            lambda: game.mend_result(scored, partial(mend, number)),
             game.outcome(scored).brief,
         )
 
-    return Dialog(
-        "results", Text("Which deal?"), tuple(map(option, reversed(range(len(match.scored)))))
-    )
+    options = tuple(map(option, reversed(range(len(match.scored)))))
+    return of_players(match.setup.players, Dialog("results", Text("Which deal?"), options))
 
 
 def _is_under_way(match: Match) -> bool:

@@ -100,6 +100,23 @@ CANCEL = Option("cancel", Text("Cancel"), lambda: Go.BACK)
 CLOSE = Option("close", Text("Close"), lambda: Go.BACK)
 
 
+def of_players(players: tuple[str, ...], dialog: Dialog) -> Dialog:
+    """It calls seats by these names, and so does whatever it leads to that has none of its own."""
+
+    def leading_on(option: Option) -> Option:
+        def act() -> Next:
+            after = option.act()
+            if isinstance(after, Swap):
+                return replace(after, dialog=of_players(players, after.dialog))
+            return of_players(players, after) if isinstance(after, Dialog) else after
+
+        return replace(option, act=act)
+
+    if dialog.players is not None:
+        return dialog
+    return replace(dialog, players=players, options=tuple(map(leading_on, dialog.options)))
+
+
 def confirm(key: str, title: object, yes: Text, act: Callable[[], Next], *lines: object) -> Dialog:
     return Dialog(key, title, (Option("yes", yes, act), CANCEL), lines)
 

@@ -53,7 +53,13 @@ class GameDialogue(ABC):
         """The game's own entries, which are the same all through a match."""
 
     @abstractmethod
-    def enter_result(self, known: Result | None, act: Callable[[Result], Next]) -> Dialog: ...
+    def enter_result(self, known: Result | None, act: Callable[[Result], Next]) -> Dialog:
+        """Of the deal in play. `known` is what the table makes of it."""
+
+    @staticmethod
+    @abstractmethod
+    def mend_result(scored: Scored, act: Callable[[Result], Next]) -> Dialog:
+        """Of a finished deal, in any match."""
 
     @staticmethod
     @abstractmethod

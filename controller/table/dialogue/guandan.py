@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from controller.rules.cards import Rank
 from controller.rules.deal import Stage
+from controller.rules.games import Standing
 from controller.rules.guandan.deal import GuandanDeal
-from controller.rules.guandan.options import GuandanRules
 from controller.rules.guandan.standing import GuandanStanding, levels_won
 from controller.rules.guandan.tribute import Payment
 from controller.rules.moves import ChooseLeader, Claim, GoOut, Resist
@@ -69,6 +69,25 @@ def tribute_owed(deal: GuandanDeal) -> Joined:
         for each in deal.payments
     )
     return Joined(tuple(owed))
+
+
+def _ask_places(
+    standing: Standing, act: Callable[[Result], Next], order: tuple[Seat, ...] = ()
+) -> Dialog:
+    """`order` has those that are known already."""
+    assert isinstance(standing, GuandanStanding)
+    left = [seat for seat in SEATS if seat not in order]
+
+    def place(seat: Seat) -> Next:
+        rest = tuple(other for other in left if other is not seat)
+        finish = Finish((*order, seat, *rest))
+        stops = len(order) == 1 and finish.double and not standing.rules.ranks_the_losers
+        if stops or len(rest) == 1:
+            return act(finish)
+        return _ask_places(standing, act, (*order, seat))
+
+    title = Text("Who was {place}?", place=PLACES[len(order)])
+    return replace(choose_seat("place", title, place, left), tiles=_places(order))
 
 
 class GuandanDialogue(GameDialogue):
@@ -148,22 +167,12 @@ class GuandanDialogue(GameDialogue):
         return self.keeper.move(Claim(team))
 
     def enter_result(self, known: Result | None, act: Callable[[Result], Next]) -> Dialog:
-        rules = self.keeper.match and self.keeper.match.setup.rules
-        ranks_the_losers = isinstance(rules, GuandanRules) and rules.ranks_the_losers
+        assert self.keeper.match
+        return _ask_places(self.keeper.match.standing, act)
 
-        def ask(order: tuple[Seat, ...]) -> Dialog:
-            left = [seat for seat in SEATS if seat not in order]
-
-            def place(seat: Seat) -> Next:
-                rest = tuple(other for other in left if other is not seat)
-                finish = Finish((*order, seat, *rest))
-                stops = len(order) == 1 and finish.double and not ranks_the_losers
-                return act(finish) if stops or len(rest) == 1 else ask((*order, seat))
-
-            title = Text("Who was {place}?", place=PLACES[len(order)])
-            return replace(choose_seat("place", title, place, left), tiles=_places(order))
-
-        return ask(())
+    @staticmethod
+    def mend_result(scored: Scored, act: Callable[[Result], Next]) -> Dialog:
+        return _ask_places(scored.before, act)
 
     def question(self, results: Sequence[Result]) -> tuple[Text, Sequence[object]]:
         orders = [result.order for result in results if isinstance(result, Finish)]

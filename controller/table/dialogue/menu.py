@@ -158,7 +158,7 @@ class _Entries:
     def _mend_result(self) -> Next:
         match = self._match
         return (
-            corrections.mend_earlier_result(self._keeper, match)
+            corrections.mend_earlier_result(match, self._keeper.mend_result)
             if match.scored
             else notices.NOT_NOW
         )

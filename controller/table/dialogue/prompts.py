@@ -102,7 +102,9 @@ def _question(keeper: Scorekeeper, match: Match) -> Dialog:
     def option(index: int) -> Option:
         return Option(str(index), answers[index], lambda: answer(results[index]))
 
-    other = Option("other", Text("Another result"), lambda: game.enter_result(results[0], answer))
+    other = Option(
+        "other", Text("Another result"), lambda: game.mend_result(match.scored[number], answer)
+    )
     line = Text("Deal {number}. With no answer, the first stands", number=number + 1)
     options = (*map(option, range(len(results))), other)
     return Dialog(Key.QUESTION, title, options, (line,), back=other)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise, starmap
 
 from controller.rules.cards import Cards, Rank, Suit
 from controller.rules.deal import Stage
@@ -25,6 +24,7 @@ from controller.table.dialogue.dialog import (
     step_number,
 )
 from controller.table.dialogue.game import YES_NO, GameDialogue, Outcome, RuleChoice
+from controller.table.dialogue.shengji_points import ATTACKERS_POINTS, PointsForm, band_names
 from controller.table.match import Scored
 from controller.words.names import TRUMPS
 from controller.words.text import Joined, Text
@@ -70,14 +70,6 @@ RULE_CHOICES = {
         Text("Equal levels"), {"nobody": Text("A draw"), "bankers": Text("The bankers win")}
     ),
 }
-_ATTACKERS_POINTS = Text("Attackers' points")
-HOOKED = Text("Did a jack take the last trick?")
-
-
-def band_names(rules: ShengjiRules) -> dict[int, str]:
-    """By the lowest total in each."""
-    between = {low: f"{low}–{above - 5}" for low, above in pairwise(rules.bands)}
-    return between | {0: "0", rules.bands[-1]: f"{rules.bands[-1]}+"}
 
 
 def _band_name(points: Points, rules: ShengjiRules) -> str:
@@ -216,60 +208,15 @@ class ShengjiDialogue(GameDialogue):
         )
 
     def enter_result(self, known: Result | None, act: Callable[[Result], Next]) -> Dialog:
-        points = known if isinstance(known, Points) else None
-        banker = points.banker if points else self._deal.banker
-        if banker is None:
-            return self._who_banked(None, act)
-        return self._enter_points(banker, points, act)
+        if isinstance(known, Points):
+            return PointsForm(self._standing, act, known.total).open(known.banker)
+        return PointsForm(self._standing, act).open(self._deal.banker)
 
-    def _who_banked(self, known: Points | None, act: Callable[[Result], Next]) -> Dialog:
-        return choose_seat(
-            "banker", Text("Who banks?"), lambda seat: self._enter_points(seat, known, act)
-        )
-
-    def _enter_points(
-        self, banker: Seat, known: Points | None, act: Callable[[Result], Next]
-    ) -> Dialog:
-        def enter(points: Points) -> Next:
-            if not self._may_be_hooked(points, known):
-                return act(points)
-
-            def answer(hooked: bool) -> Option:
-                return Option(
-                    str(hooked), YES_NO[hooked], lambda: act(replace(points, hooked=hooked))
-                )
-
-            return Dialog("hooked", HOOKED, (answer(False), answer(True)))
-
-        def band(lowest: int, name: str) -> Option:
-            return Option(
-                str(lowest), name, lambda: enter(Points(banker, lowest, banded=lowest > 0))
-            )
-
-        def exact() -> Dialog:
-            start = known.total if known else TAKEOVER
-            return step_number(
-                "exact",
-                _ATTACKERS_POINTS,
-                start,
-                range(-200, 2000),
-                lambda total: enter(Points(banker, total)),
-            )
-
-        options = (
-            *starmap(band, band_names(self._standing.rules).items()),
-            Option("exact", Text("Exact points"), exact),
-            Option("banker", Text("Other banker"), lambda: self._who_banked(known, act)),
-        )
-        lines = (Text("{seat} banks. Count the kitty in", seat=banker),)
-        return Dialog("points", _ATTACKERS_POINTS, options, lines)
-
-    def _may_be_hooked(self, points: Points, known: Points | None) -> bool:
-        """`known` is the result that is being mended, which may be that of an earlier deal."""
-        assert self.keeper.match
-        earlier = (each.before for each in self.keeper.match.scored if each.result is known)
-        standing = next(earlier, self._standing)
-        return isinstance(standing, ShengjiStanding) and standing.can_be_hooked(points)
+    @staticmethod
+    def mend_result(scored: Scored, act: Callable[[Result], Next]) -> Dialog:
+        assert isinstance(scored.before, ShengjiStanding)
+        assert isinstance(scored.result, Points)
+        return PointsForm(scored.before, act, scored.result.total).open(scored.result.banker)
 
     def evidence(self) -> tuple[tuple[object, Cards], ...]:
         deal = self._deal
@@ -308,7 +255,7 @@ class ShengjiDialogue(GameDialogue):
         else:
             title = Text("{team} take the bank", team=team)
         banker = Tile(Text("Banker"), points.banker, points.banker.team)
-        tiles = (banker, Tile(_ATTACKERS_POINTS, shown, points.banker.team.other))
+        tiles = (banker, Tile(ATTACKERS_POINTS, shown, points.banker.team.other))
         brief = Joined((Text("{seat} banks", seat=points.banker), shown))
         hook = Text("Hooked by a jack: {team} return to 2", team=points.banker.team)
         return Outcome(
