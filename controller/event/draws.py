@@ -88,7 +88,7 @@ def _by_near_scores(event: Event, field: list[Row]) -> list[Sides]:
     """In a seeded first round, the top half meets the bottom half."""
     met, setup = event.met(), event.setup
     apart = len(field) // 2 if setup.seeded and not event.rounds else 1
-    clubs = [event.entrants[row.entrant].club if setup.clubs_apart else "" for row in field]
+    clubs = [event.entrants[row.entrant].plain_club if setup.clubs_apart else "" for row in field]
 
     def cost(one: int, other: int) -> int | None:
         if frozenset((field[one].entrant, field[other].entrant)) in met:

@@ -1,5 +1,6 @@
 """What an organiser decides before the first draw, and who has entered."""
 
+import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -126,6 +127,11 @@ class Entrant:
     def of(players: tuple[str, ...], name: str = "", club: str = "") -> "Entrant":
         """With no `name`, it goes by its players."""
         return Entrant(name or "/".join(players), players, club)
+
+    @property
+    def plain_club(self) -> str:
+        """The same however it was typed."""
+        return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", self.club).casefold()))
 
     @property
     def own_name(self) -> str:

@@ -14,6 +14,7 @@ from controller.store.spreadsheets import (
     MOST_ROWS,
     SPARE_ROWS,
     TOO_LONG,
+    AsAbove,
     ListError,
     Row,
     readings,
@@ -32,13 +33,19 @@ _HEADINGS = {
     "club": f"{_WHOSE}(?:单位|俱乐部|部门|代表队|协会|club|company|department)(?:名称|name)?",
     "number": "序号|编号|队号|组号|组别号|no|number|",
 }
+_LABEL = (
+    "备注|注|注意|注意事项|说明|须知|要求|领队|教练员?|负责人|经办人|审核人?|[制填]表人?|联系人"
+    "|(?:联系)?(?:电话|方式)|手机|(?:[填报][表报名])?(?:单位|日期|时间)|notes?|contact|date"
+)
 _FOOTER = re.compile(
-    r"(?:total|合计|总计|小计)\W*|(?:备注|注|说明|notes?|制表人?|联系人)[:：].*", re.I | re.S
+    rf"(?:total|合计|总计|小计)\W*|(?:{_LABEL})\s*(?:[(（].*?[)）])?[:：].*", re.I | re.S
 )
 _CHINESE = "\u3400-\u9fff"
 _BETWEEN_NAMES = re.compile(
     rf"[、，；／/]|\s[&＆]\s|(?<=[{_CHINESE}])\s*[,;+&＆]|(?<=[{_CHINESE}]{{2}})\s*\n(?=[{_CHINESE}]{{2}})"
 )
+_TWO_NAMES = re.compile(f"[{_CHINESE}]{{2,}} [{_CHINESE}]{{2,}}")
+_NUMBERING = re.compile(r"^\d{1,4}[.．)）]\s*(?=[^\d\s])")
 _TELEPHONE = re.compile(r"[\d\s+()-]+")
 
 
@@ -68,15 +75,15 @@ def entrants_in(raw: bytes, singles: bool) -> list[Entrant]:
     lines = list(_lines(raw))
     if singles:
         lines = [replace(line, players=(name,), team="") for line in lines for name in line.players]
-    elif lines and all(len(line.players) == 1 for line in lines):
+    # A space may be within a name, so it parts two only where every row has such a pair.
+    elif all(len(each.players) == 1 and _TWO_NAMES.fullmatch(each.players[0]) for each in lines):
+        lines = [replace(line, players=tuple(line.players[0].split())) for line in lines]
+    elif all(len(line.players) == 1 for line in lines):
         lines = _paired(lines)
     entrants, rows = [], dict[tuple[bool, str], int]()
     for line in lines:
         if not singles and len(line.players) != 2 and any(each.players for each in lines):
-            raise ListError(
-                Text("A pair needs two players, and this has {count}", count=len(line.players)),
-                line.row,
-            )
+            raise _no_pair(len(line.players), line.row)
         entrant = Entrant.of(line.players, line.team, line.club)
         for key in (*((True, name) for name in line.players), (False, entrant.name)):
             if key in rows:
@@ -93,6 +100,10 @@ def entrants_in(raw: bytes, singles: bool) -> list[Entrant]:
     return entrants
 
 
+def _no_pair(count: int, row: int) -> ListError:
+    return ListError(Text("A pair needs two players, and this has {count}", count=count), row)
+
+
 def _paired(lines: list[_Line]) -> list[_Line]:
     """One player a row. Partners share a pair's name or number, which a merged cell gives once."""
     by_team = any(line.team for line in lines)
@@ -105,6 +116,8 @@ def _paired(lines: list[_Line]) -> list[_Line]:
     mark = ""
     for line, own in zip(lines, marks, strict=True):
         first = pairs.get(mark := own or mark)
+        if first and len(first.players) == 2:
+            raise _no_pair(3, line.row)
         pairs[mark] = replace(first, players=first.players + line.players) if first else line
     return list(pairs.values())
 
@@ -142,6 +155,7 @@ def _lines(raw: bytes) -> Iterator[_Line]:
     start, kinds = _heading(rows) or (0, [])
     if len(rows) - start > MOST_ROWS:
         raise ListError(TOO_LONG)
+    club = ""
     for row, cells in rows[start:]:
         filled = [cell for cell in cells if cell]
         if _FOOTER.fullmatch(filled[0]) or cells in (above for _, above in rows[:start]):
@@ -153,7 +167,9 @@ def _lines(raw: bytes) -> Iterator[_Line]:
         players = [name for kind, cell in named if kind == "player" for name in _names(cell, row)]
         first = dict(reversed(named))
         team = _tidy(first["team"], row) if "team" in first else ""
-        club = " ".join(filter(str.isprintable, first.get("club", "").split()))[:LONGEST_CLUB]
+        of_club = (cell for kind, cell in zip(kinds, cells, strict=False) if kind == "club")
+        if not isinstance(next(of_club, ""), AsAbove):
+            club = " ".join(filter(str.isprintable, first.get("club", "").split()))[:LONGEST_CLUB]
         if players or team:
             yield _Line(row, tuple(players), team, club, first.get("number", ""))
 
@@ -161,7 +177,7 @@ def _lines(raw: bytes) -> Iterator[_Line]:
 def _unheaded(row: int, cells: list[str]) -> _Line:
     if len(cells) > 1:
         raise ListError(Text("several columns; head each one of names `name` or `姓名`"), row)
-    return _Line(row, tuple(_names(cells[0], row)))
+    return _Line(row, tuple(_names(_NUMBERING.sub("", cells[0]), row)))
 
 
 def _names(cell: str, row: int) -> list[str]:

@@ -80,7 +80,8 @@ def progress(event: Event) -> object:
 
 def players_of(entrant: Entrant) -> str:
     """Unless its name gives them already."""
-    return " ".join(entrant.players) if entrant.own_name else ""
+    between = " / " if " " in "".join(entrant.players) else " "
+    return between.join(entrant.players) if entrant.own_name else ""
 
 
 def levels_at(event: Event, meeting: Meeting) -> list[object]:

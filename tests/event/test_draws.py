@@ -139,7 +139,8 @@ def test_a_seeded_swiss_begins_with_the_top_half_against_the_bottom():
 @pytest.mark.parametrize("origin", "abcde")
 def test_pairs_of_one_club_can_be_kept_apart(origin):
     event = entered(names(8), origin, clubs_apart=True)
-    clubbed = tuple(replace(each, club="甲乙"[n % 2]) for n, each in event.entrants.items())
+    clubs = ["工会", "North", "工\u3000会", "north.", "工会", "ＮＯＲＴＨ", "工会。", "North"]
+    clubbed = tuple(replace(each, club=clubs[n - 1]) for n, each in event.entrants.items())
     event = drawn(after(event, changes.Enter(1, clubbed)))
     assert all(sum(each.entrants) % 2 for each in event.round.meetings)
 
