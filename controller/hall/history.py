@@ -12,7 +12,7 @@ from controller.hall.hall import Hall
 from controller.views import event as views
 from controller.words.text import Joined, Text
 
-_BY = {By.ORGANISER: Text("Organiser"), By.PHONE: Text("Phone"), By.TABLE: Text("Smart table")}
+_BY = {By.ORGANISER: Text("Referee"), By.PHONE: Text("Phone"), By.TABLE: Text("Pi")}
 
 
 def lines(hall: Hall) -> Iterator[tuple[int, tuple[object, ...]]]:
@@ -78,8 +78,10 @@ def describe(event: Event, change: Change) -> object:
             return Text("Draw round {number}", number=number)
         case changes.Swap(_, one, other):
             return Joined((Text("Swap two"), _names(event, one, other)))
-        case changes.SetClock(_, _, running):
-            return Text("The clock runs") if running else Text("The clock is paused")
+        case changes.SetClock(_, elapsed, running):
+            state = Text("The clock runs") if running else Text("The clock is paused")
+            left = max(round((event.minutes or 0) - elapsed / 60), 0)
+            return Joined((state, Joined((Text("Minutes left"), left), " ")))
         case changes.Connect(table, device):
             what = Text("Connected") if device else Text("Disconnected")
             return Joined((Text("Table {number}", number=table), what))

@@ -13,6 +13,11 @@ import pytest
 from openpyxl import load_workbook
 from playwright.sync_api import expect, sync_playwright
 
+from controller.event.setup import Entrant, Setup
+from controller.rules.cards import Rank
+from controller.rules.shengji.options import ShengjiRules
+from controller.station.event_link.membership import Membership
+from controller.store.event_files import EventFile
 from controller.words.speech import Language
 from tests.browser.conftest import FLAGS
 from tests.browser.phone import FAULTS, IN_AN_APP, PAUSE_SECONDS, SIZES
@@ -32,6 +37,7 @@ ENTRIES = [["掼蛋周赛报名表"], ["序号", "单位", "队名", "姓名", "
     [n, "工会" * (n % 2), team, f"甲{n}", "男", f"乙{n}", "女"] for n, team in enumerate(TEAMS, 1)
 ]
 WIDER = "() => document.documentElement.scrollWidth > innerWidth"
+DESK_FAULTS = Path(__file__).with_name("desk_faults.js").read_text()
 
 
 class Page:
@@ -52,7 +58,10 @@ class Page:
     def save(self, action="save", **values):
         for name, value in values.items():
             field = self.page.locator(f"#field-{name}")
-            field.select_option(index=value) if isinstance(value, int) else field.fill(value)
+            if value is True:
+                field.check()
+            else:
+                field.select_option(index=value) if isinstance(value, int) else field.fill(value)
         self.tap(f".do-{action}")
         expect(self.page.locator("dialog")).to_be_hidden()
 
@@ -74,7 +83,7 @@ class Page:
             assert (self.page.evaluate(faults) or [], self.errors) == ([], []), (screen, name)
 
     def look_at_desk(self, screen):
-        self.look(screen, {"small": SIZES["small"]}, WIDER)
+        self.look(screen, {"small": SIZES["small"]}, DESK_FAULTS)
 
     def printed(self, what):
         """As on A4: the whole of it, and then each slip."""
@@ -182,7 +191,8 @@ def test_three_rounds_from_a_workbook_to_the_printed_list(night):
     desk.look_at_desk("result")
     desk.tap(".do-late")
     desk.look_at_desk("late")
-    desk.save(who=0, start=2)
+    desk.page.locator(".flag").first.check()
+    desk.save(start=2)
 
     for number in (2, 3):
         desk.ask(f"form draw {number}")
@@ -210,3 +220,54 @@ def test_three_rounds_from_a_workbook_to_the_printed_list(night):
     assert sum(float(line[2]) for line in lines) == 9 * 2 + 3 * 1.5
     assert sum(int(line[3]) for line in lines) == 8 * 26 + 4 * 17
     assert [row[1] for row in book.worksheets[0].values][1:] == [line[1] for line in lines]
+
+
+def rule_at_the_desk(desk, hall):
+    def fill_in(name, *path, action="save", **values):
+        for selector in path:
+            desk.tap(selector if selector[0] in ".[" else f"[data-ask='form {selector}']")
+        desk.look_at_desk(name)
+        desk.save(action, **values)
+
+    fill_in("settings", "settings", minutes="90", clubs_apart=True)
+    fill_in("rules", "settings", ".do-rules", most_levels=1, jack_hook=1)
+    fill_in("scoring", "settings", ".do-scoring", win="1", draw="0.5")
+    fill_in("add", "add", one="戊", other="己")
+    fill_in("entrant", "entrant 1", club="工会")
+    fill_in("fine", "entrant 2", ".do-fine", points="0.5")
+    fill_in("draw", "draw 1", action="yes")
+    fill_in("swap", "swap 1", one=1, other=2)
+    fill_in("levels", "table 1 1", ".do-levels", one=Rank.JACK - 2, dealer=0)
+    fill_in("foul", "table 1 2", ".do-foul", who=0)
+    desk.tap("[data-ask='form clock 1']", 1)
+    desk.page.fill("#field-left", "4")
+    desk.sees("dialog button:disabled", count=2)
+    fill_in("clock", left="45")
+    fill_in("undo", "[data-tab=log]", f"undo {len(hall.file.entries) - 1}", action="yes")
+    desk.tap("[data-tab=devices]")
+    code = hall.call("/act", {"do": "join", **Membership.new().application.model_dump()})["code"]
+    desk.ask(f"form approve {code}")
+    desk.look_at_desk("approve")
+    desk.tap(".cancel")
+    desk.look_at_desk("waiting")
+    desk.tap("[data-tab=round]")
+
+
+def test_the_other_forms_and_a_shengji_slip_under_house_rules(night):
+    hall, new_page = night
+    entrants = [Entrant(team, (f"甲{n}", f"乙{n}")) for n, team in enumerate(TEAMS)]
+    EventFile.create(hall.data, Setup("升级赛", ShengjiRules(), seeded=True), entrants)
+    desk = new_page(hall.desk_url, "desk", (1100, 700))
+    rule_at_the_desk(desk, hall)
+    phone = new_page(scanned(desk.printed("slips 1")[1][0]), "shengji")
+    phone.tap(".side")
+    phone.look("points")
+    for _ in range(2):
+        phone.tap(".band", 6)
+    phone.look("more-points")
+    phone.tap(".hooked")
+    phone.sees(".undo:enabled", count=1)
+    event = hall.file.event
+    assert [each.sheet.levels for each in event.round.tables.values()][:2] == [(2, 6), (2, 5)]
+    assert (event.minutes, event.setup.scoring.draw, event.fines[0].points) == (90, 0.5, 0.5)
+    assert (event.round.tables[1].sides, event.round.elapsed) == (((1,), (2,)), 0)

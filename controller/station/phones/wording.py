@@ -30,7 +30,7 @@ PAGE_WORDS = {
     "new_match": Text("New match"),
     "names": Text("Names may be left empty"),
     "game": Text("Game"),
-    "hooked": Text("Done, and hooked by a jack"),
+    "hooked": Text("Jack hook"),
     "start": Text("Start"),
     "who_banks": Text("Who banks?"),
     "banker": Text("Banker"),

@@ -5,6 +5,8 @@ import { act, lookAt, post } from "./link.js";
 import { state, tell } from "./state.js";
 
 const LARGEST_LIST = 10_000_000;
+// As many as fill half a phone's width, in either language.
+const NARROW_BYTES = 12;
 
 const dialog = make("dialog", "");
 const fault = make("p", "warning");
@@ -16,6 +18,7 @@ document.body.append(dialog, papers, chooser);
 function input({ name, kind, value, options }) {
   if (kind === "choice") {
     const element = Object.assign(select(`field-${name}`, options), { name });
+    element.classList.toggle("wide", options.some((label) => new Blob([label]).size > NARROW_BYTES));
     return Object.assign(element, { value });
   }
   const own = kind === "flag" ? { type: "checkbox", checked: Boolean(value) } : { value, maxLength: 60 };
@@ -27,6 +30,8 @@ function show({ form: { title, lines, grid: rows, fields, actions }, name, about
   const run = (action) => send({ do: "form", name, about, action, values: Object.fromEntries(new FormData(form)) });
   const control = (each) => button(`${each.submits ? "play" : ""} do-${each.name}`, each.label, () => run(each.name));
   const cancel = button("cancel", state.view.words.cancel, () => dialog.close());
+  // The other buttons would drop what has been filled in.
+  form.oninput = () => dialog.querySelectorAll("button:not(.play, .cancel)").forEach((each) => (each.disabled = true));
   form.onsubmit = (event) => event.preventDefault();
   form.onkeydown = (event) => event.key === "Enter" && !event.isComposing && event.target.matches("input") && run(actions[0].name);
   const content = make("div", "scrolls", ...lines.map((line) => make("p", "", line)), form, rows.length > 0 && grid(rows));
