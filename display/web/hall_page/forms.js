@@ -41,7 +41,10 @@ function show({ form: { title, lines, grid: rows, fields, actions }, name, about
 
 function paper({ title, grid: rows, code, note }) {
   const image = code && Object.assign(make("img", ""), { src: code, alt: "" });
-  return make("section", code ? "slip" : "", make("h1", "", title), grid(rows), image, note && make("p", "", note));
+  const sheet = grid(rows);
+  // A printer repeats it on each page.
+  sheet.firstChild.createTHead().append(sheet.querySelector("tr"));
+  return make("section", code ? "slip" : "", make("h1", "", title), sheet, image, note && make("p", "", note));
 }
 
 async function take(answer) {
