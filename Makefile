@@ -24,7 +24,7 @@ test: install
 test-browser: install
 	$(BIN)/pytest -q -n 3 tests/browser
 
-# Needs Mosquitto.
+# Needs Mosquitto, and for one test root.
 test-network: install
 	$(BIN)/pytest -q -n 2 tests/network
 
