@@ -35,13 +35,9 @@ _NEW_IN_2: dict[str, dict[str, Any]] = {
 }
 
 
-def _from_1(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_from_1(each) for each in value]
-    if not isinstance(value, dict):
-        return value
+def _from_1(value: dict[str, Any]) -> dict[str, Any]:
     name = str(value.get("is"))
-    given = {key: _from_1(each) for key, each in value.items() if key != "is"}
+    given = {key: each for key, each in value.items() if key != "is"}
     tag = re.sub(r"(?<=.)(?=[A-Z])", "_", name).lower()
     return {"type": tag, **_LEFT_OUT_OF_1.get(name, {}), **given, **_NEW_IN_2.get(name, {})}
 
@@ -60,16 +56,21 @@ _NEW_IN_3: dict[str, dict[str, Any]] = {
 }
 
 
-def _from_2(value: Any) -> Any:
+def _from_2(value: dict[str, Any]) -> dict[str, Any]:
+    return value | _NEW_IN_3.get(str(value.get("type")), {})
+
+
+# It upgrades one object, whose parts have been upgraded already.
+_Step = Callable[[dict[str, Any]], dict[str, Any]]
+_STEPS: dict[int, _Step] = {1: _from_1, 2: _from_2}
+
+
+def _throughout(value: Any, step: _Step) -> Any:
     if isinstance(value, list):
-        return [_from_2(each) for each in value]
+        return [_throughout(each, step) for each in value]
     if not isinstance(value, dict):
         return value
-    given = {key: _from_2(each) for key, each in value.items()}
-    return given | _NEW_IN_3.get(str(value.get("type")), {})
-
-
-_STEPS: dict[int, Callable[[Any], Any]] = {1: _from_1, 2: _from_2}
+    return step({key: _throughout(each, step) for key, each in value.items()})
 
 
 def upgrade(stored: object, current: int) -> Any:
@@ -78,5 +79,5 @@ def upgrade(stored: object, current: int) -> Any:
     if type(version) is not int or not 1 <= version <= current:
         raise ValueError("it is of no version that this cardtable knows")
     for step in range(version, current):
-        stored = _STEPS[step](stored)
+        stored = _throughout(stored, _STEPS[step])
     return stored
