@@ -18,6 +18,14 @@ PLACES = """() => [...document.querySelectorAll("#reach > *, #actions > *, #mess
   .map((each) => JSON.stringify(each.getBoundingClientRect()))"""
 
 
+def type_into(field, text):
+    """With real keys. Playwright's `fill` would hide a page that swallows them."""
+    field.press("ControlOrMeta+a")
+    field.press("Delete")
+    field.press_sequentially(text)
+    expect(field).to_have_value(text)
+
+
 class Phone:
     """Each step runs on the room's other thread, while this one keeps the table going."""
 
@@ -50,7 +58,7 @@ class Phone:
         return self
 
     def type(self, selector, text):
-        self.do(lambda: self.page.fill(selector, text))
+        self.do(lambda: type_into(self.page.locator(selector), text))
 
     def tap(self, selector, index=0, times=1):
         """With `times`, that is so many taps in quick succession."""

@@ -20,7 +20,7 @@ from controller.station.event_link.membership import Membership
 from controller.store.event_files import EventFile
 from controller.words.speech import Language
 from tests.browser.conftest import FLAGS
-from tests.browser.phone import FAULTS, IN_AN_APP, PAUSE_SECONDS, SIZES
+from tests.browser.phone import FAULTS, IN_AN_APP, PAUSE_SECONDS, SIZES, type_into
 from tests.hall_process import HallProcess
 from tests.store.test_name_lists import workbook
 
@@ -60,8 +60,10 @@ class Page:
             field = self.page.locator(f"#field-{name}")
             if value is True:
                 field.check()
+            elif isinstance(value, int):
+                field.select_option(index=value)
             else:
-                field.select_option(index=value) if isinstance(value, int) else field.fill(value)
+                type_into(field, value)
         self.tap(f".do-{action}")
         expect(self.page.locator("dialog")).to_be_hidden()
 
@@ -204,7 +206,7 @@ def test_three_rounds_from_a_workbook_to_the_printed_list(night):
     player = new_page(hall.url, "player")
     player.sees("tr", count=8)
     player.look("leaders")
-    player.page.fill("#name", "jia1")
+    type_into(player.page.locator("#name"), "jia1")
     player.sees(".found", TEAMS[0])
     player.look("found")
 
@@ -240,7 +242,7 @@ def rule_at_the_desk(desk, hall):
     fill_in("levels", "table 1 1", ".do-levels", one=Rank.JACK - 2, dealer=0)
     fill_in("foul", "table 1 2", ".do-foul", who=0)
     desk.tap("[data-ask='form clock 1']", 1)
-    desk.page.fill("#field-left", "4")
+    type_into(desk.page.locator("#field-left"), "4")
     desk.sees("dialog button:disabled", count=2)
     fill_in("clock", left="45")
     fill_in("undo", "[data-tab=log]", f"undo {len(hall.file.entries) - 1}", action="yes")

@@ -33,7 +33,9 @@ function show({ form: { title, lines, grid: rows, fields, actions }, name, about
   // The other buttons would drop what has been filled in.
   form.oninput = () => dialog.querySelectorAll("button:not(.play, .cancel)").forEach((each) => (each.disabled = true));
   form.onsubmit = (event) => event.preventDefault();
-  form.onkeydown = (event) => event.key === "Enter" && !event.isComposing && event.target.matches("input") && run(actions[0].name);
+  form.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.isComposing && event.target.matches("input")) run(actions[0].name);
+  });
   const content = make("div", "scrolls", ...lines.map((line) => make("p", "", line)), form, rows.length > 0 && grid(rows));
   dialog.replaceChildren(make("h1", "", title), content, fault, make("div", "buttons", ...actions.map(control), cancel));
   if (!dialog.open) dialog.showModal();
