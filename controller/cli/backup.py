@@ -18,7 +18,7 @@ def backup(
         if not data.is_dir():
             raise ValueError(f"{data}: there is no such folder")
         contents = archive.write(connection, data, file)
-    typer.echo(f"{file} holds {contents.matches} matches.")
+    typer.echo(f"{file} holds {_counted(contents)}.")
 
 
 def restore(
@@ -29,4 +29,9 @@ def restore(
     with reporting(), folder.locked(data):
         contents = archive.stage(file, data)
         kept = archive.swap_in(data)
-    typer.echo(f"{contents.matches} matches are restored. What they replace is kept in {kept}.")
+    typer.echo(f"{_counted(contents)} are restored. What they replace is kept in {kept}.")
+
+
+def _counted(contents: archive.Contents) -> str:
+    matches, events = contents.matches, contents.events
+    return f"{matches} match{'es' * (matches != 1)} and {events} event{'s' * (events != 1)}"

@@ -15,10 +15,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from controller.store import database, folder, history, match_rows
+from controller.store import database, event_files, folder, history, match_rows
 from controller.store.database import FILE_NAME, StoreError
 from controller.store.files import sync
 from controller.store.matches import entries_of
+from controller.store.roster import roster
 from controller.store.tips import SUFFIX, Tip
 from controller.table.log import Accept
 from controller.words.text import Text
@@ -55,10 +56,14 @@ class Contents(BaseModel):
     tip: Tip
     files: list[str]
 
+    @property
+    def events(self) -> int:
+        return len({Path(name).stem for name in self.files if _is_event(name)})
+
 
 def write(connection: sqlite3.Connection, data: Path, path: Path) -> Contents:
-    """A file that is there is replaced only if it is a backup of less of the same history."""
-    if path.exists() and not _is_outdated(path, connection):
+    """Back `data` up to `path`. A file there must be an older backup of the same history."""
+    if path.exists() and not _is_outdated(path, connection, data):
         raise StoreError(Text("{path} holds something else. Choose another name", path=str(path)))
     draft = path.with_name(f"{path.name}.new")
     with tempfile.TemporaryDirectory() as scratch:
@@ -166,10 +171,34 @@ def _check(staged: Path, path: Path) -> None:
         raise _damaged(path)
 
 
-def _is_outdated(path: Path, connection: sqlite3.Connection) -> bool:
-    with suppress(StoreError):
-        return not path.stat().st_size or contents_of(path).tip.is_in(connection)
+def _is_event(name: str) -> bool:
+    return Path(name).parent.name == event_files.FOLDER
+
+
+def _is_outdated(path: Path, connection: sqlite3.Connection, data: Path) -> bool:
+    """Return whether nothing would be lost by writing a backup of `data` over this file."""
+    if not path.stat().st_size:
+        return True
+    with suppress(StoreError), _opened(path) as (archive, old):
+        events = [name for name in old.files if _is_event(name)]
+        return (
+            old.tip.is_in(connection)
+            and all(event_files.holds(data / name, archive.read(name)) for name in events)
+            # With no match or event in it, only its players and files show whose it is.
+            and bool(old.tip.length or events or _is_set_up_here(archive, old, connection, data))
+        )
     return False
+
+
+def _is_set_up_here(
+    archive: zipfile.ZipFile, old: Contents, connection: sqlite3.Connection, data: Path
+) -> bool:
+    with tempfile.TemporaryDirectory() as scratch:
+        archive.extract(FILE_NAME, scratch)
+        with history.reading(Path(scratch)) as (stored, _):
+            players = set(roster(stored))
+    files = (data / name for name in old.files if name != FILE_NAME)
+    return players <= set(roster(connection)) and all(file.exists() for file in files)
 
 
 def _drop_hidden_cards(connection: sqlite3.Connection) -> match_rows.StoredLog | None:

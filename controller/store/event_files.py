@@ -48,9 +48,19 @@ def _line(number: int, entry: Entry) -> bytes:
 
 
 def _sound_lines(path: Path) -> dict[int, bytes]:
-    lines = path.read_bytes().splitlines() if path.exists() else []
+    return _sound_lines_of(path.read_bytes() if path.exists() else b"")
+
+
+def _sound_lines_of(log: bytes) -> dict[int, bytes]:
+    lines = log.splitlines()
     sound = (line for line in lines if line[9:] and line[:9] == b"%08x " % zlib.crc32(line[9:]))
     return {int(line.split(b" ", 2)[1]): line for line in sound}
+
+
+def holds(path: Path, older_log: bytes) -> bool:
+    """Return whether the event at `path` has every sound entry of another copy of its log."""
+    first, spare = (_sound_lines(path.with_suffix(suffix)) for suffix in COPIES)
+    return _sound_lines_of(older_log).items() <= (spare | first).items()
 
 
 def _append(path: Path, lines: Sequence[bytes]) -> None:

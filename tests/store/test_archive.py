@@ -176,3 +176,34 @@ def test_a_reading_command_says_that_the_scores_are_damaged_and_changes_nothing(
     done = cardtable(tmp_path, command)
     assert (done.exit_code, done.stdout, "was damaged" in done.stderr) == (0, sound, True)
     assert (tmp_path / FILE_NAME).read_bytes() == b"junk" * 999
+
+
+def test_a_backup_of_events_is_written_over_only_by_more_of_those_events(tmp_path):
+    (names := tmp_path / "pairs.csv").write_text("姓名,姓名\n甲,乙\n丙,丁\n戊,己\n庚,辛\n")
+    for hall in ("hall", "other"):
+        begun = cardtable(tmp_path / hall, "event", "new", "周赛", "--from", names, "--rounds", 2)
+        assert begun.exit_code == 0, begun.stderr
+    (tmp_path / "empty").mkdir()
+    saved = tmp_path / "club.zip"
+    assert "0 matches and 1 event." in cardtable(tmp_path / "hall", "backup", saved).stdout
+    before = saved.read_bytes()
+    for folder in ("empty", "other"):
+        assert "holds something else" in cardtable(tmp_path / folder, "backup", saved).stderr
+    assert saved.read_bytes() == before
+    assert cardtable(tmp_path / "hall", "event", "draw").exit_code == 0
+    assert cardtable(tmp_path / "hall", "backup", saved).exit_code == 0
+    assert saved.read_bytes() != before
+
+
+@pytest.mark.parametrize("kept", ["players", "taught-deck.json"])
+def test_a_backup_with_no_match_is_not_written_over_from_another_folder(tmp_path, kept):
+    for folder in ("club", "empty"):
+        (tmp_path / folder).mkdir()
+    (names := tmp_path / "club" / kept).write_text("甲")
+    if kept == "players":
+        assert cardtable(tmp_path / "club", "players", "--from", names).exit_code == 0
+    backed_up = (
+        cardtable(tmp_path / folder, "backup", tmp_path / "club.zip").exit_code
+        for folder in ("club", "empty", "club")
+    )
+    assert list(backed_up) == [0, 2, 0]

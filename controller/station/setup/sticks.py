@@ -27,6 +27,12 @@ def mounted_sticks() -> list[Path]:
     return sorted(path for place in places for path in place.glob("*") if path.is_mount())
 
 
+def _counted(contents: archive.Contents) -> object:
+    matches = Text("Matches: {count}", count=contents.matches)
+    events = Text("Events: {count}", count=contents.events)
+    return Joined((matches, events)) if contents.events else matches
+
+
 class Sticks(LiveFeature):
     """All work on a stick is done on a thread, since one may take many seconds over anything."""
 
@@ -77,28 +83,26 @@ class Sticks(LiveFeature):
         if self._station.unsaved or self._station.store.behind:
             raise StoreError(Text("Play is not being saved"))
         with history.reading(self._data) as (connection, _):
-            matches = archive.write(connection, self._data, path).matches
-        lines = (
-            path.name,
-            Text("Matches: {count}", count=matches),
-            Text("The stick can be taken out"),
-        )
+            contents = archive.write(connection, self._data, path)
+        lines = path.name, _counted(contents), Text("The stick can be taken out")
         return Dialog("stick_done", Text("The backup is made"), (CLOSE,), lines)
 
     def _choose(self, sticks: list[Path]) -> Dialog:
-        found = []
+        found: dict[Path, archive.Contents | None] = {}
         for path in (path for stick in sticks for path in stick.glob("[!.]*.[zZ][iI][pP]")):
             try:
-                found.append((archive.contents_of(path).matches, path))
+                found[path] = archive.contents_of(path)
             except StoreError:
                 # Choosing it says what is wrong with it.
-                found += [(-1, path)] if path.name.startswith("cardtable") else []
+                found |= {path: None} if path.name.startswith("cardtable") else {}
         if not found:
             raise StoreError(Text("There is no backup on the stick"))
-        options = (self._option(*each) for each in sorted(found, reverse=True)[:MOST_OFFERED])
+        sizes = {path: (c.matches, c.events) if c else (-1, -1) for path, c in found.items()}
+        fullest = sorted(found, key=lambda path: (sizes[path], path), reverse=True)
+        options = (self._option(found[path], path) for path in fullest[:MOST_OFFERED])
         return Dialog("stick_choose", _RESTORE, (*options, CANCEL))
 
-    def _option(self, matches: int, path: Path) -> Option:
+    def _option(self, contents: archive.Contents | None, path: Path) -> Option:
         def stage(_: list[Path]) -> Ending:
             archive.stage(path, self._data)
             return Ending.RESTORE
@@ -106,7 +110,7 @@ class Sticks(LiveFeature):
         def restore() -> Next:
             return Swap(self._begin(_RESTORE, stage), depth=2)
 
-        count = Text("Matches: {count}", count=matches) if matches >= 0 else "?"
+        count = _counted(contents) if contents else "?"
         lines = (
             Joined((path.name, count)),
             Text("Matches on this table: {count}", count=self._station.store.match_number),
