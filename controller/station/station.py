@@ -14,7 +14,6 @@ from controller.store import evidence
 from controller.store.log_store import SqliteLogStore
 from controller.store.matches import Stored, open_log
 from controller.table import commands, events
-from controller.table.amend import turn_of
 from controller.table.buttons import Button, Buttons, Chatter, Press
 from controller.table.commands import Command
 from controller.table.config import TableConfig
@@ -282,10 +281,12 @@ class Station:
         self._beep = 0
 
     def _open_suggestion(self) -> Suggestion | None:
-        hint, deal = self.table.hint, self.table.deal
-        if not (hint and deal and hint.openly and hint.seat not in self.private_seats):
+        hint = self.table.hint
+        if not (hint and hint.openly and hint.seat not in self.private_seats):
             return None
-        deal, hand = turn_of(deal, hint.seat) or deal, deal.hands[hint.seat]
+        if not (deal := self.table.may_act(hint.seat)):
+            return None
+        hand = deal.hands[hint.seat]
         advice = (
             self.advisor.advise(seat_view(deal, hint.seat, hand.known)) if hand.complete else ()
         )

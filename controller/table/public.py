@@ -5,7 +5,9 @@ that is known of cards that nobody pressed for is how many lie where, whatever t
 """
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from controller.rules.cards import Cards
 from controller.rules.deal import Deal, Stage
 from controller.rules.moves import (
     Action,
@@ -24,6 +26,8 @@ from controller.rules.moves import (
 from controller.rules.refusals import Foul
 from controller.rules.seats import SEATS, Seat
 from controller.table.match import Match
+from controller.tracker.evidence import Sighting
+from controller.tracker.tabletop import Batch
 from controller.tracker.tracker import Tracker
 from controller.tracker.tricks import Step
 
@@ -71,12 +75,8 @@ def public_deal(match: Match, gathered: int, pads: Tracker | None) -> PublicDeal
     deal = _veiled(match, known)
     if pads is None or deal.stage is Stage.OVER:
         return PublicDeal(deal, known)
-    shown = {
-        mark for n, step in enumerate(steps) if n < known or step.public for mark in step.marks
-    }
-    lying = [
-        [at for card, at in pads.laid_before(seat) if card.mark not in shown] for seat in SEATS
-    ]
+    unshown = _unshown(match, known, pads)
+    lying = [[batch.at for _, batch in cards] for cards in unshown]
     counts = (sum(max(times) - at < TOGETHER_SECONDS for at in times) for times in lying)
     backs = tuple(count if count <= deal.largest_play else 0 for count in counts)
     later = [s.move for s in steps[known:] if s.public and isinstance(s.move, Play | Pass)]
@@ -90,9 +90,42 @@ def public_deal(match: Match, gathered: int, pads: Tracker | None) -> PublicDeal
     return PublicDeal(deal, known, backs, pressed, turn)
 
 
-def _veiled(match: Match, known: int) -> Deal:
-    deal = match.states[known]
-    hidden = {id(step.move) for step in match.steps[:known] if _is_hidden(step)}
+def _unshown(match: Match, known: int, pads: Tracker) -> list[list[tuple[Sighting, Batch]]]:
+    """Return by seat the cards on the pads that the room knows only by their backs."""
+    told = [step for n, step in enumerate(match.steps) if n < known or step.public]
+    spent = {mark for step in told if isinstance(step.move, Play | Bury) for mark in step.marks}
+    # A card that was drawn, bid or paid goes into a hand, and is hidden when it is laid again.
+    shown = {mark for step in told if not isinstance(step.move, Draw) for mark in step.marks}
+    return [
+        [
+            (card, batch)
+            for card, batch in pads.laid_before(seat)
+            if card.mark not in spent and not (batch.pressed and card.mark in shown)
+        ]
+        for seat in SEATS
+    ]
+
+
+class SeatDeal(NamedTuple):
+    """What one seat knows: the public deal with its own plays, and the cards it has laid since."""
+
+    deal: Deal
+    laid: Cards
+
+
+def seat_deal(match: Match, public: PublicDeal, pads: Tracker | None, seat: Seat) -> SeatDeal:
+    later = (step.move for step in match.steps[public.steps :] if step.public)
+    laid = [card for m in later if isinstance(m, Play) and m.seat is seat for card in m.cards]
+    if pads and public.backs[seat]:
+        lying = _unshown(match, public.steps, pads)[seat]
+        laid += [card.faces[0].card for card, _ in lying if card.faces]
+    return SeatDeal(_veiled(match, public.steps, seat), tuple(laid))
+
+
+def _veiled(match: Match, known: int, seat: Seat | None = None) -> Deal:
+    """Return the deal after `known` steps, with unpressed plays unseen unless they are `seat`'s."""
+    deal, moves = match.states[known], (s.move for s in match.steps[:known] if _is_hidden(s))
+    hidden = {id(move) for move in moves if isinstance(move, Play) and move.seat is not seat}
     if not hidden:
         return deal
     actions = tuple(_unseen(a) if id(a) in hidden else a for a in deal.actions)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from controller.rules.deal import Deal, Stage
 from controller.rules.games import Game
 from controller.rules.moves import EnterResult, Play
+from controller.rules.refusals import Refusal
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.table import commands, events, notices
@@ -35,10 +36,11 @@ from controller.table.log import (
 )
 from controller.table.match import Match
 from controller.table.notices import Notice, Topic
-from controller.table.public import PublicDeal, public_deal
+from controller.table.public import PublicDeal, SeatDeal, public_deal, seat_deal
 from controller.table.reporter import Reporter
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.evidence import Blind, Evidence, Glimpsed, Laid, Pressed, Stirred
+from controller.tracker.tracker import Tracker
 from controller.words.text import Text
 
 # A finger already on its way to 出牌 must not answer a question that has only just appeared.
@@ -90,7 +92,7 @@ class Table:
         # When the players last used what they opened by holding a button, while that is open.
         self._touched_at: float | None = None
         self._told: tuple[Notice, float] | None = None
-        self._refused: object = None
+        self._refused: tuple[Seat, Refusal] | None = None
         self.hint: HintAsked | None = None
         self.offline: frozenset[int] = frozenset()
         # The deal in play as the room may know it, and its result once that is announced.
@@ -139,7 +141,7 @@ class Table:
 
     @property
     def notice(self) -> Notice | None:
-        if (refused := self._follower.refused) and not self._stack.opened:
+        if (refused := self._refused) and not self._stack.opened:
             return notices.refused(*refused)
         return self._told[0] if self._told else None
 
@@ -147,6 +149,24 @@ class Table:
     def lamps(self) -> tuple[Seat, ...]:
         dialog, public = self.dialog, self.public
         return dialog.voters if dialog else public.waiting_for if public else ()
+
+    def known_to(self, seat: Seat) -> SeatDeal | None:
+        """Return the deal in play as one seat may know it. Its hands are all still in it."""
+        match, public = self.match, self.public
+        return seat_deal(match, public, self._pads, seat) if match and public else None
+
+    def may_act(self, seat: Seat) -> Deal | None:
+        """Return the deal in which `seat` would act now, if it knows all that it must answer."""
+        known = self.known_to(seat)
+        unshown = self.public is None or self.public.turn is not None
+        return None if unshown or known is None else turn_of(known.deal, seat)
+
+    def _lies_hidden_from(self, seat: Seat) -> bool:
+        return self.public is not None and any(self.public.backs[other] for other in seat.others)
+
+    @property
+    def _pads(self) -> Tracker | None:
+        return None if self.config.camera else self._follower.tracker
 
     def handle(self, command: Command) -> list[Event]:
         """Carry a command out, and return what came of it in order."""
@@ -172,7 +192,8 @@ class Table:
             case commands.TypeText(text) if self.dialog and (typed := self.dialog.typed):
                 self._follow(typed(text))
             case commands.NameCards(seat, cards):
-                why = by_hand.name_cards(self._keeper, self._follower, seat, cards)
+                hidden = self._lies_hidden_from(seat)
+                why = by_hand.name_cards(self._keeper, self._follower, seat, cards, hidden)
                 direct += [events.MoveRefused(seat, why)] if why else []
             case commands.EnterScore(result) if self.deal:
                 self._enter_score(result)
@@ -305,7 +326,7 @@ class Table:
         on_turn = (*self.public.waiting_for, self.public.deal.turn)[0]
         seat = on_turn if press.seat is None else press.seat
         own = press.seat is not None or self.config.panel_hints
-        openly = own and turn_of(deal, seat) is not None
+        openly = own and self.may_act(seat) is not None
         self.hint = HintAsked(seat, openly, press.at + HINT_SECONDS)
         return None
 
@@ -320,13 +341,16 @@ class Table:
         keeper, follower = self._keeper, self._follower
         corrected = answered and follower.outdated
         follower.catch_up()
-        match, pads = keeper.match, None if self.config.camera else follower.tracker
+        match, pads = keeper.match, self._pads
         self.public = public_deal(match, keeper.gathered, pads) if match and keeper.deal else None
         self.announced = follower.result if self.public and self.public.deal.result else None
         found = self._reporter.changes(keeper.log, self.public, self.announced, corrected)
-        if (refused := follower.refused) and refused != self._refused:
+        refused = follower.refused
+        # Why a play is refused would tell of the unpressed cards before it.
+        refused = None if refused and self._lies_hidden_from(refused[0]) else refused
+        if refused and refused != self._refused:
             found.append(events.MoveRefused(refused[0], notices.refused(*refused).text))
-        self._refused = follower.refused
+        self._refused = refused
         for event in found:
             self._react(event)
         state = keeper.unsaved, self.announced, self.public and self.public.steps

@@ -110,9 +110,9 @@ class Tracker:
         later = tuple(each for each in self.evidence if each.at >= end.next_from)
         return Ended(self._conclude(end.moment) if self._has_begun(end.moment) else None, later)
 
-    def laid_before(self, seat: Seat) -> list[tuple[Sighting, float]]:
-        """The cards that plainly lie before a seat, each with the time that it came."""
-        return [(card, b.at) for card, b in self._tabletop.lying(seat) if card.new > costs.LIKELY]
+    def laid_before(self, seat: Seat) -> list[tuple[Sighting, Batch]]:
+        """The cards that plainly lie before a seat, each with the batch that brought it."""
+        return [(card, b) for card, b in self._tabletop.lying(seat) if card.new > costs.LIKELY]
 
     @property
     def lying(self) -> tuple[Mark, ...]:
@@ -267,7 +267,7 @@ class Tracker:
         """Cards whose play was undone, and that were left lying to be played again."""
         best = self._beam[0]
         lying = self.laid_before(_or_on_turn(seat, best))
-        return tuple(c for c, at in lying if at <= self._corrected_at and c.mark not in best.spent)
+        return tuple(c for c, b in lying if b.at <= self._corrected_at and c.mark not in best.spent)
 
     def _showing(self, account: Account, batch: Batch) -> Iterable[Account]:
         """A press makes a play public, so its laying is made again."""

@@ -10,15 +10,27 @@ from controller.rules.cards import PACK, contains, minus
 from controller.rules.deal import Stage, apply_all
 from controller.rules.games import PRESETS, Game, opening_standing
 from controller.rules.guandan.tribute import tribute_due
-from controller.rules.moves import Bury, Draw, ReturnTribute, Way
+from controller.rules.moves import Bury, Draw, NameTrump, ReturnTribute, Way
 from controller.rules.refusals import Refusal
+from controller.rules.seats import SEATS
+from controller.sim.surface import PIECES
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
 from controller.station.watching import faces_on
 from controller.store.export import records
-from controller.table.commands import Choose, Show
+from controller.table.commands import Choose, NameCards, Show
+from controller.table.events import MoveRefused
 from tests.bench import Bench
-from tests.helpers import EAST, EVERY_PRESET, SOUTH, finish, random_moves, shengji_terms
+from tests.helpers import (
+    EAST,
+    EVERY_PRESET,
+    SOUTH,
+    cards,
+    finish,
+    guandan_terms,
+    random_moves,
+    shengji_terms,
+)
 
 
 def public_by_rule(deal):
@@ -194,3 +206,54 @@ def test_an_unpressed_trick_counts_once_it_is_gathered_and_its_faces_are_never_s
     assert [event.move.cards for event in bench.events[-4:]] == [()] * 4
     bench.choose("mend_play", "yes")
     assert bench.scene.panel.choices[0].value == "West  cards: 1"
+
+
+def phone_after(bench, text):
+    """What east's phone and the kiosk tell east, once south has rested a card on its pad."""
+    phone = PhoneSeat(bench.station, seating := Seating(), EAST)
+    seating.hands[EAST] = cards("H4 H9 C5 CK D6 DA")
+    bench.lay(SOUTH, text, wait=3)
+    phone.ask_hint()
+    seen = [json.dumps(phone.view())]
+    bench.press(EAST, "hint", wait=0)
+    seen.append(bench.scene)
+    typed = bench.station.send(NameCards(EAST, cards("C5")))
+    return [*seen, [event for event in typed if isinstance(event, MoveRefused)]]
+
+
+@pytest.mark.parametrize(
+    ("start", "alike"),
+    [
+        pytest.param(lambda: Bench(shengji_terms()), ["H2", "C2", "C9"], id="bid"),
+        pytest.param(Bench.guandan, ["S3", "SA"], id="lead"),
+        pytest.param(lambda: Bench.guandan(["S3 SA", "C5", "", ""]), ["S3", "SA"], id="scanned"),
+    ],
+)
+def test_a_phone_learns_nothing_of_a_card_that_rests_face_down_on_another_pad(start, alike):
+    views = [phone_after(start(), text) for text in alike]
+    assert all(view == views[0] for view in views)
+
+
+def test_a_phone_drops_its_own_unpressed_cards_from_its_hand():
+    bench = Bench.guandan(["S3 D3", "", "", ""])
+    phone = PhoneSeat(bench.station, Seating(), SOUTH)
+    bench.act("S S3 D3")
+    view = phone.view()
+    assert (view["count"], sum(map(len, view["groups"])), view["note"]) == (25, 25, "")
+
+
+@pytest.mark.parametrize("game", ["guandan", "shengji"])
+def test_scanned_cards_that_are_laid_with_no_press_show_as_backs_and_pass_the_turn(game):
+    bench = Bench(guandan_terms() if game == "guandan" else shengji_terms(), Way.TRACKED)
+    size = bench.deal.hand_size
+    for seat in SEATS:
+        for piece in PIECES[seat::4][:size]:
+            bench.lay(seat, [piece], wait=0.4)
+            bench.lift(seat, wait=0)
+    bench.wait(5)
+    if game == "shengji":
+        bench.decide(NameTrump(None, SOUTH), Bury())
+    leader = bench.deal.turn
+    bench.lay(leader, [PIECES[leader]], wait=2)
+    assert bench.deal.hands[leader.next].complete
+    assert (bench.scene.places[leader].laid, bench.table.lamps) == (1, (leader.next,))

@@ -5,13 +5,13 @@ from dataclasses import asdict
 from controller.bots.view import SeatView, seat_view
 from controller.rules.cards import COPIES, Card, Cards, contains, minus
 from controller.rules.deal import Deal, Stage
+from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
 from controller.station.holdings import as_dealt, given_up, held_now, swapped_unseen
 from controller.station.phones.seating import Seating
 from controller.station.private import PrivateHand, positions
 from controller.station.station import Station
-from controller.table.amend import turn_of
 from controller.table.buttons import Button, Press
 from controller.table.commands import NameCards
 from controller.table.events import MoveRefused
@@ -30,17 +30,29 @@ class PhoneSeat:
         self._seating, self._seat = seating, seat
         self._private = PrivateHand(station.advisor)
         self._asked_at: Deal | None = None
-        self._turn: tuple[Deal | None, Deal | None] = None, None
+        self._known: tuple[object, Deal | None] = None, None
+        # The seat's cards that have left its hand, in a trick that is not yet public.
+        self._laid: Cards = ()
 
     @property
     def _deal(self) -> Deal | None:
-        """The deal as this seat would act in it, the passes before it having been spoken."""
-        deal, public = self._table.deal, self._table.public
-        if not (deal and public) or public.deal.stage in (Stage.OVER, Stage.SCORING):
+        """The deal as this seat knows it and would act in it, after any spoken passes."""
+        public = self._table.public
+        if not public or public.deal.stage in (Stage.OVER, Stage.SCORING):
             return None
-        if self._turn[0] is not deal:
-            self._turn = deal, turn_of(deal, self._seat) or deal
-        return self._turn[1]
+        if self._known[0] is not public and (known := self._table.known_to(self._seat)):
+            deal, self._laid = self._table.may_act(self._seat) or known.deal, known.laid
+            # A hint lasts for as long as the deal is the same object.
+            self._known = public, self._known[1] if deal == self._known[1] else deal
+        return self._known[1]
+
+    @property
+    def _follows_backs(self) -> bool:
+        """Whether the open trick has cards that only a pad has read, which no hint may answer."""
+        return self._table.public is not None and self._table.public.turn is not None
+
+    def _count(self, deal: Deal) -> int:
+        return max(0, deal.hands[self._seat].count - len(self._laid))
 
     @property
     def thinking(self) -> bool:
@@ -60,9 +72,10 @@ class PhoneSeat:
 
     def _view(self, deal: Deal) -> SeatView:
         hand, dealt = deal.hands[self._seat], self._dealt()
-        if hand.complete or dealt is None:
-            return seat_view(deal, self._seat, hand.known if hand.complete else hand.among or ())
-        return seat_view(deal, self._seat, held_now(deal, self._seat, dealt))
+        held = hand.known if hand.complete else hand.among or ()
+        if not hand.complete and dealt is not None:
+            held = held_now(deal, self._seat, dealt)
+        return seat_view(deal, self._seat, minus(held, self._laid))
 
     def _dealt(self) -> Cards | None:
         """As it was entered, or else as it was scanned before a tribute that went unseen."""
@@ -78,17 +91,20 @@ class PhoneSeat:
         is_old = seat in seating.before_tribute or seat not in seating.hands
         if held and is_old and swapped_unseen(deal, seat):
             return Text("Tap the card that you gave in tribute or return, if any")
-        extra = len(held) - deal.hands[seat].count
+        extra = len(held) - self._count(deal)
         if extra > 0 and deal.stage is Stage.PLAY and not deal.hands[seat].complete:
             return Text("Tap the cards that you no longer hold: {count}", count=extra)
         return None
 
     def _can(self, deal: Deal) -> dict[str, bool]:
         free, mine = not self._table.dialog, self._seat in deal.waiting_for
+        may_pass = deal.may_pass
+        if self._follows_backs:
+            mine, may_pass = self._count(deal) > 0, isinstance(deal, GuandanDeal)
         has_hints = self._table.match is not None and self._table.match.setup.allows_hints
         return {
             "play": free and (mine or deal.takes_bids),
-            "pass": free and ((mine and deal.may_pass) or deal.challengeable),
+            "pass": free and ((mine and may_pass) or deal.challengeable),
             "hint": (has_hints and (mine or deal.takes_bids)) or self._may_reread,
             "enter": deal.stage is not Stage.DEALING and not deal.hands[self._seat].complete,
         }
@@ -103,7 +119,7 @@ class PhoneSeat:
         if not (deal := self._deal):
             return None
         view, words = self._view(deal), self._station.words
-        groups, count = self._private.groups(view), deal.hands[self._seat].count
+        groups, count = self._private.groups(view), self._count(deal)
         differs = Text(
             "{held} cards here, but the table counts {count}", held=len(view.hand), count=count
         )
@@ -111,7 +127,7 @@ class PhoneSeat:
             "stamp": self.stamp,
             "deal": self._table.deal_number,
             "groups": [[asdict(face) for face in faces(group, deal)] for group in groups],
-            "gone": given_up(deal, self._seat),
+            "gone": given_up(deal, self._seat) + self._laid,
             "count": count,
             "note": words(differs) if view.hand and len(view.hand) != count else "",
             "question": words(self._question(deal, view.hand) or ""),
@@ -124,9 +140,9 @@ class PhoneSeat:
         if deal is not self._asked_at or not match:
             return None
         assert self._table.public
-        asked = self._private.hint(view, match.standing)
+        asked = None if self._follows_backs else self._private.hint(view, match.standing)
         text, advice = asked or (what_is_legal(match, self._table.public), "")
-        suggestion = self._private.suggestion(view)
+        suggestion = self._private.suggestion(view) if asked else None
         marked = positions(cards_of(suggestion.move) if suggestion else (), shown)
         return {"text": words(text), "advice": words(advice), "marked": sorted(marked)}
 
@@ -134,7 +150,7 @@ class PhoneSeat:
         if deal := self._deal:
             self._asked_at, view = deal, self._view(deal)
             # Beside an unseen kitty, advice could name a card that is buried.
-            if view.hand and not self._question(deal, view.hand):
+            if view.hand and not (self._question(deal, view.hand) or self._follows_backs):
                 self._private.ask(view, deal)
 
     def act(self, what: str, cards: Cards, now: float) -> Text | None:
@@ -175,7 +191,7 @@ class PhoneSeat:
         for card in cards:
             if cards.count(card) + seen.count(card) > COPIES:
                 return Text("With those played, that makes more than two {card}", card=card)
-        self._seating.hands[self._seat] = as_dealt(deal, self._seat, cards)
+        self._seating.hands[self._seat] = as_dealt(deal, self._seat, cards + self._laid)
         self._seating.before_tribute -= {self._seat}
         if deal.stage in (Stage.TRIBUTE, Stage.RETURN):
             self._seating.before_tribute.add(self._seat)

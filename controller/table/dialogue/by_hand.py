@@ -17,10 +17,13 @@ from controller.words.refusals import explain
 from controller.words.text import Text
 
 
-def name_cards(keeper: Scorekeeper, follower: Follower, seat: Seat, cards: Cards) -> Text | None:
+def name_cards(
+    keeper: Scorekeeper, follower: Follower, seat: Seat, cards: Cards, hidden: bool = False
+) -> Text | None:
     """Take a seat's word for its cards, or say why not. No cards is 不出.
 
-    A typed play is only evidence, so that the cards really laid can still outrank it.
+    A typed play is only evidence, so that the cards really laid can still outrank it. While
+    other seats have `hidden` cards on their pads nothing is refused, since that would tell of them.
     """
     match, deal = keeper.match, keeper.deal
     if not (match and deal):
@@ -30,11 +33,11 @@ def name_cards(keeper: Scorekeeper, follower: Follower, seat: Seat, cards: Cards
     if refusal and cards and last and deal.actions[last[0]].seat is seat:
         # The sensor may have got there first, with all of the play or part of it.
         refusal = _check(state_before(match, last[0]), seat, cards) and refusal
-    if refusal:
+    if refusal and not hidden:
         return explain(refusal)
     if not cards:
         follower.take(Pressed(keeper.now, seat, declines=True))
-    elif deal.stage in (Stage.PLAY, Stage.OVER):
+    elif refusal or deal.stage in (Stage.PLAY, Stage.OVER):
         follower.take(Named(keeper.now, seat, cards))
     else:
         move = deal.lay(seat, cards)
