@@ -20,6 +20,10 @@ class PictureError(ValueError):
     """A file cannot be used as a picture."""
 
 
+class NotAPictureError(PictureError):
+    """It is some other kind of file."""
+
+
 def load_picture(path: Path | BinaryIO, longest_side: int | None = None) -> Picture:
     """Upright and in colour, whatever the file is called. Transparency becomes mid grey.
 
@@ -36,7 +40,7 @@ def load_picture(path: Path | BinaryIO, longest_side: int | None = None) -> Pict
     except Image.DecompressionBombError as error:
         raise PictureError(f"over {MOST_PIXELS // 1_000_000} megapixels") from error
     except UnidentifiedImageError as error:
-        raise PictureError("not a JPEG, PNG or WebP picture") from error
+        raise NotAPictureError("not a JPEG, PNG or WebP picture") from error
     except (OSError, SyntaxError, ValueError) as error:
         raise PictureError(getattr(error, "strerror", None) or f"damaged: {error}") from error
 

@@ -1,8 +1,10 @@
-"""`cardtable recognize`: read the cards in photos."""
+"""`cardtable recognize`: read the cards in photos, and those that are laid in videos."""
 
 import json
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,8 +17,10 @@ if TYPE_CHECKING:
 
 
 def recognize(
-    images: Annotated[list[str], typer.Argument(help="JPEG, PNG or WebP pictures.")],
-    as_json: Annotated[bool, typer.Option("--json", help="One JSON line a picture.")] = False,
+    files: Annotated[list[str], typer.Argument(help="JPEG, PNG or WebP pictures, or videos.")],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="One JSON line a picture, or a play in a video.")
+    ] = False,
     draw: Annotated[
         Path | None,
         typer.Option(file_okay=False, help="Write each picture here with its readings drawn on."),
@@ -32,12 +36,16 @@ def recognize(
         ),
     ] = None,
 ) -> None:
-    """Read the face-up cards in photos. Exits 1 if any file could not be used."""
+    """Read the face-up cards in photos and videos. Exits 1 if any file could not be used."""
     if teach is not None and deck is None:
         raise typer.BadParameter("needs --deck, the file to keep it in", param_hint="--teach")
     lesson = None if teach is None else _cards_named(teach)
     recogniser = _open_recogniser(deck if deck and (deck.exists() or not lesson) else None)
     failed, console = False, Console(stderr=True)
+
+    def show(line: dict[str, Any]) -> None:
+        print(json.dumps(line) if as_json else _in_words(line), flush=True)
+
     # Results pass through the bar's console only on a screen, where they would cross it.
     with Progress(
         console=console,
@@ -45,15 +53,16 @@ def recognize(
         redirect_stdout=sys.stdout.isatty(),
         disable=not console.is_terminal,
     ) as progress:
-        for number, image in enumerate(progress.track(images, description="Reading"), 1):
-            drawing = draw / f"{number:03}-{Path(image).stem[:100]}.jpg" if draw else None
+        for number, file in enumerate(progress.track(files, description="Reading"), 1):
+            drawing = draw / f"{number:03}-{Path(file).stem[:100]}.jpg" if draw else None
             try:
-                line = _read(recogniser, image, drawing, lesson)
-                if lesson and deck:
-                    recogniser.deck.save(deck)
+                for line in _lines(recogniser, file, drawing, lesson):
+                    if lesson and deck:
+                        recogniser.deck.save(deck)
+                    show(line)
             except (ValueError, OSError) as error:
-                line, failed = {"file": image, "error": str(error)}, True
-            print(json.dumps(line) if as_json else _in_words(line), flush=True)
+                failed = True
+                show({"file": file, "error": str(error)})
     raise typer.Exit(failed)
 
 
@@ -77,6 +86,35 @@ def _open_recogniser(deck: Path | None) -> "Recogniser":
         return Recogniser(TaughtDeck.load(deck) if deck else None)
     except DocumentError as error:
         raise typer.BadParameter(str(error), param_hint="--deck") from error
+
+
+def _lines(
+    recogniser: "Recogniser", file: str, drawing: Path | None, lesson: list[str] | None
+) -> Iterator[dict[str, Any]]:
+    from vision.pictures import NotAPictureError
+
+    try:
+        yield _read(recogniser, file, drawing, lesson)
+    except NotAPictureError:
+        if drawing or lesson:
+            raise
+        yield from _laid_in_video(recogniser, file)
+
+
+def _laid_in_video(recogniser: "Recogniser", file: str) -> Iterator[dict[str, Any]]:
+    from controller.station.recordings import Video
+    from controller.tracker.costs import LIKELY
+    from controller.tracker.evidence import Laid
+
+    try:
+        video = Video(Path(file), recogniser=recogniser)
+    except ValueError:
+        raise ValueError("not a JPEG, PNG or WebP picture, nor a video") from None
+    with closing(video):
+        for signal in (signal for now in video.times() for signal in video.step(now)):
+            if isinstance(signal, Laid) and (new := [c for c in signal.cards if c.new > LIKELY]):
+                cards = [card.faces[0].card if card.faces else "??" for card in new]
+                yield {"file": file, "at": round(signal.at, 2), "cards": cards, "seat": signal.seat}
 
 
 def _read(
@@ -106,6 +144,8 @@ def _in_words(line: dict[str, Any]) -> str:
     name = typer.format_filename(line["file"])
     if "error" in line:
         return f"{name}: {line['error']}"
+    if "at" in line:
+        return f"{name}: {line['at']:.1f} s, {line['seat'].name.lower()}: {' '.join(line['cards'])}"
     cards = (" or ".join([card["card"], *card["others"]]) for card in line["unsure"])
     unsure = ", ".join([*cards, *line["causes"]])
     read = f"{name}: {' '.join(line['cards']) or 'no cards'}"

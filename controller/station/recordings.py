@@ -4,13 +4,16 @@ import math
 from collections.abc import Container, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import TYPE_CHECKING, BinaryIO, Protocol
 
 from controller.station.station import Signal, Source
 from controller.store.lines import read_lines
 from hardware import bridge_lines
 from hardware.events import Edge, Sweep
 from vision import edges
+
+if TYPE_CHECKING:
+    from vision.recogniser import Recogniser
 
 
 class Recording(Source, Protocol):
@@ -86,14 +89,16 @@ def _read(text: str, latest: float) -> tuple[float, Sweep | Edge | None]:
 class Video:
     """A film from above the table, given to a camera's scanner frame by frame."""
 
-    def __init__(self, path: Path, south: edges.Edge | None = None) -> None:
+    def __init__(
+        self, path: Path, south: edges.Edge | None = None, recogniser: "Recogniser | None" = None
+    ) -> None:
         # OpenCV takes a second to load, which a tape need not spend.
         from controller.station.camera import CameraScanner
         from vision.film import Film
         from vision.recogniser import Recogniser
 
         self._film = Film(path)
-        self.scanner = CameraScanner(self._film, Recogniser(), south=south)
+        self.scanner = CameraScanner(self._film, recogniser or Recogniser(), south=south)
 
     @property
     def progress(self) -> float:

@@ -1,11 +1,12 @@
 """Referees a recording with the table of `run`, and hands over each deal once it is final."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from controller.rules.moves import Play
-from controller.rules.seats import Seat
+from controller.rules.seats import SEATS, Seat
 from controller.station.advisor import InlineAdvisor
 from controller.station.recordings import Recording
 from controller.station.station import Feature, Station
@@ -16,14 +17,16 @@ from controller.store.records import Json
 from controller.table import events
 from controller.table.commands import Observe, StartMatch
 from controller.table.config import TableConfig
+from controller.table.dialogue.dialog import Key
 from controller.table.log import DealBegan, Note
 from controller.table.match import DealLog, Match
 from controller.tracker import costs
 from controller.tracker.evidence import Corrected, Sighting
 from controller.tracker.tricks import Step
 from controller.views.hints import cards_of
+from controller.views.shared import LAST_RESULT
 from controller.words.speech import Language
-from display.scene import Face, Scene
+from display.scene import Face, Place, Scene
 
 
 class Watched(NamedTuple):
@@ -42,6 +45,8 @@ class _Witnessed:
     # When it first took each play, by the seat and the physical cards.
     taken_at: dict[object, float] = field(default_factory=dict)
     shown: set[str] = field(default_factory=set)
+    # Each change of the shared screen, with its time.
+    screen: list[tuple[float, Json]] = field(default_factory=list)
 
 
 def _identity(step: Step) -> object:
@@ -60,6 +65,20 @@ def faces_on(scene: Scene) -> set[str]:
     if panel := scene.panel:
         rows += [*(cards for _, cards in panel.cards), *(choice.cards for choice in panel.choices)]
     return {_code(face) for row in rows for face in row}
+
+
+def _screen(scene: Scene, result: bool) -> Json:
+    """Return what the judges of a recording need to know of the shared screen."""
+    places = scene.places or (Place(""),) * len(SEATS)
+    marked = [seat for seat, place in enumerate(places) if place.on_turn]
+    counts = (re.search(r"\d+", place.count) for place in places)
+    return {
+        "turn": marked[0] if len(marked) == 1 else None,
+        "lying": [place.laid or len(place.cards) for place in places],
+        "faces": [_code(face) for place in places if not place.laid for face in place.cards],
+        "counts": [count and int(count[0]) for count in counts],
+        "result": result,
+    }
 
 
 class Watch(Feature):
@@ -112,6 +131,8 @@ class Watch(Feature):
 
     def hear(self, event: events.Event) -> None:
         match = self._station.table.match
+        if match and isinstance(event, events.ScreenChanged):
+            self._note_screen(match, self._station.scene())
         if not (match and match.deal_log):
             return
         witnessed = self._witnessed.setdefault(len(match.scored), _Witnessed())
@@ -122,6 +143,21 @@ class Watch(Feature):
             witnessed.shown.update(cards_of(event.move))
         elif isinstance(event, events.ScreenChanged):
             witnessed.shown |= faces_on(self._station.scene())
+
+    def _note_screen(self, match: Match, scene: Scene) -> None:
+        """Note the screen for the deal in play, and for the last one while it tells of that."""
+        index, panel = len(match.scored), scene.panel.key if scene.panel else None
+        of_last = panel in (Key.QUESTION, Key.MATCH_OVER) or scene.prompt.topic == LAST_RESULT
+        screens = {index: _screen(scene, panel == Key.RESULT)}
+        if of_last and index > self._handed_over:
+            screens[index - 1] = _screen(scene, True)
+        for number, screen in screens.items():
+            noted = self._witnessed.setdefault(number, _Witnessed()).screen
+            # What is replaced within one pass of the loop is never drawn.
+            if noted and noted[-1][0] == self._now:
+                noted.pop()
+            if not noted or noted[-1][1] != screen:
+                noted.append((self._now, screen))
 
     @property
     def _match(self) -> Match:
@@ -143,7 +179,7 @@ class Watch(Feature):
 
     def _last_deals(self, unfinished: bool) -> Iterator[Watched]:
         self._station.sources.clear()
-        self._station.step(self._now + 2 * costs.QUIET_WHEN_OVER)
+        self._step(self._now + 2 * costs.QUIET_WHEN_OVER)
         match = self._match
         yield from self._hand_over(len(match.scored))
         if unfinished and match.deal_log and match.deal and match.deal.actions:
@@ -166,6 +202,7 @@ class Watch(Feature):
         record |= {
             "asked": int(bool(accepted and accepted.asked)),
             "shown": sorted(witnessed.shown),
+            "screen": [{"at": round(at, 2)} | screen for at, screen in witnessed.screen],
         }
         if accepted:
             record["confidence"] = accepted.chance

@@ -26,6 +26,7 @@ from controller.words.text import Joined, Text
 from display.scene import Badge, Gauge, Header, Key, Place, Prompt, Scene, Score
 
 BACK = Text("Back")
+LAST_RESULT = "last_result"
 _QUIET = (Topic.INFO, Topic.FOUL)
 
 
@@ -121,7 +122,8 @@ def _guidance(table: Table, match: Match, public: PublicDeal, game: GameView) ->
         return Guidance("follow", Text("Adding up…") if public.turn is None else turn, "", keys)
     if match.scored and not deal.actions and match.scored[-1].deal_log is match.finished[-1]:
         last = DIALOGUES[match.setup.game].outcome(match.scored[-1]).title
-        return replace(game.guidance(), advice=Text("Last deal: {result}", result=last))
+        advice = Text("Last deal: {result}", result=last)
+        return replace(game.guidance(), topic=LAST_RESULT, advice=advice)
     return game.guidance()
 
 

@@ -153,3 +153,25 @@ def test_the_evidence_of_the_last_deals_is_kept_and_gives_the_same_record(tmp_pa
     (tmp_path / "kept.jsonl").write_text(cardtable("evidence", "--data", tmp_path).stdout)
     (record,) = cardtable("watch", tmp_path / "kept.jsonl", "--json").lines
     assert told(record) == told(list(records(match))[1])
+
+
+def test_recognize_gives_each_play_of_a_video_once_with_its_time_and_seat(tmp_path):
+    lines = cardtable("recognize", film(tmp_path / "game.mp4"), "--json").lines
+    plays = [(int(line["at"]), line["seat"], sorted(line["cards"])) for line in lines]
+    assert plays == [(1, 0, ["C3", "D3"]), (4, 1, ["CA", "DA"])]
+
+
+def test_the_screen_is_given_as_it_changed(tmp_path):
+    (record,) = watch(film(tmp_path / "game.mp4"), "--json").lines
+    *_, led, beaten = record["screen"]
+    assert (int(led["at"]), led["turn"], led["lying"]) == (1, 1, [2, 0, 0, 0])
+    assert (int(beaten["at"]), beaten["turn"], beaten["lying"]) == (4, 2, [2, 2, 0, 0])
+    assert sorted(beaten["faces"]) == ["C3", "CA", "D3", "DA"]
+    assert (beaten["counts"], beaten["result"]) == ([None] * 4, False)
+
+
+def test_each_deal_of_a_tape_ends_with_its_result_on_the_screen_and_shows_no_face(tape):
+    path, _ = tape
+    for record in watch(path, "--json", tags=path).lines:
+        assert record["screen"][-1]["result"]
+        assert not any(screen["faces"] for screen in record["screen"])
