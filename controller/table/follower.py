@@ -31,6 +31,10 @@ class Follower:
         self.tracker: Tracker | None = None
         # Why cards that the room can see are not yet a move.
         self.refused: tuple[Seat, Refusal] | None = None
+        # From when the plays that the room sees have made no sense, while they make none.
+        self.lost_since: float | None = None
+        # The last deal ended with no guess at its result, and this one has not got under way.
+        self.lost_last_deal = False
         # The evidence that the tracker was built on, and the last deal's result at each start.
         self._built_on: list[Evidence] | None = None
         self._results: list[Result | None] = []
@@ -95,6 +99,7 @@ class Follower:
             if ended.conclusion:
                 self._score(ended.conclusion)
             self._begin_next(ended.later)
+            self.lost_last_deal = ended.lost
         elif deal and deal.stage is Stage.DEALING:
             dealing.end_after_pause(keeper)
         elif deal and deal.result and self._was_uncontested():
@@ -117,7 +122,8 @@ class Follower:
         if keeper.log and not (keeper.log.broken or keeper.log.match.over or keeper.deal):
             keeper.start_deal(automatic=True)
         match, deal = keeper.match, keeper.deal
-        self.refused = None
+        self.refused = self.lost_since = None
+        self.lost_last_deal &= bool(deal and not deal.actions)
         if not (deal and deal.result and self.tracker is None):
             self._over_since = None
         if not (match and deal) or deal.way is Way.SCORE_ONLY or deal.stage is Stage.DEALING:
@@ -130,6 +136,7 @@ class Follower:
         if not verdict.start:
             self._log(verdict.steps)
             keeper.gathered, self.refused = verdict.gathered, verdict.refused
+            self.lost_since = verdict.lost_since
         elif verdict.start_leads_by >= costs.RIVAL_WINS_BY and verdict.gathered:
             self._overturn(match, verdict.start)
 

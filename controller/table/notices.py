@@ -64,3 +64,13 @@ def info(text: Text, advice: Text | None = None) -> Notice:
 
 NOT_NOW = info(Text("That cannot be done now"))
 FOR_THE_ORGANISER = info(Text("In an event, ask the organiser for that"))
+LOST = Notice(
+    Topic.DEVICE,
+    Text("The table has lost track of the play"),
+    advice=Text("Play on, with each card's corner in view. It will ask if it is unsure"),
+)
+LAST_DEAL_LOST = Notice(
+    Topic.DEVICE,
+    Text("The last deal could not be followed, and is not scored"),
+    advice=Text("Hold Hint, and enter its result before the next lead"),
+)

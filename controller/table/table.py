@@ -141,9 +141,17 @@ class Table:
 
     @property
     def notice(self) -> Notice | None:
-        if (refused := self._refused) and not self._stack.opened:
-            return notices.refused(*refused)
-        return self._told[0] if self._told else None
+        told, free = self._told[0] if self._told else None, not self._stack.opened
+        if free and self.lost_since is not None:
+            return told if told and told.topic is Topic.DEVICE else notices.LOST
+        if free and self._refused:
+            return notices.refused(*self._refused)
+        return told or (notices.LAST_DEAL_LOST if free and self._follower.lost_last_deal else None)
+
+    @property
+    def lost_since(self) -> float | None:
+        """From when the plays that the room sees have made no sense, while they make none."""
+        return self._follower.lost_since
 
     @property
     def lamps(self) -> tuple[Seat, ...]:

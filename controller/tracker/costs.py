@@ -143,6 +143,13 @@ DEALING_PAUSE, NEARLY_DEALT = 10.0, 0.8
 DEALING_LULL, HALF_DEALT = 2.5, 0.5
 BACK_IN_HAND = 1.0
 
+# Being lost. A deal is as likely lost as not when what its account leaves out costs this much.
+MISFIT_OF_LOST_DEAL, MISFIT_SPREAD, LEAST_TRUST = 65.0, 7.0, 0.2
+# The table says that it is lost while so many of the last so many plays are unexplained.
+LOST_STRAYS, LOST_AMONG = 4, 6
+# With so many plays seen, cards that are shuffled were a deal, whatever became of the account.
+PLAYS_OF_A_DEAL = 16
+
 # A sensor that is silent for this long may have missed a play.
 BLIND, BLINDNESS_LASTS = 1.5, 10.0
 # After that or a restart, the cards that still lie there are seen so soon, and so close together.

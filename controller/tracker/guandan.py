@@ -24,6 +24,7 @@ from controller.tracker.tricks import (
     Telling,
     all_layings,
     by_any_name,
+    forced,
     forcing_cost,
     legal,
     unseen_cost,
@@ -125,7 +126,7 @@ def _plays(laying: Laying, telling: Telling, cards: Cards) -> Iterator[Telling]:
             if _only_tribute_objects(deal, play, as_seen)
             else forcing_cost(as_seen)
         )
-        yield from legal(telling.then(replace(play, forced=True), cost, laying))
+        yield from forced(telling, play, cost, laying)
     else:
         yield as_seen
         # A wildcard's weaker reading shows only in what the next player beats it with.

@@ -38,6 +38,7 @@ from controller.tracker.tricks import (
     by_any_name,
     cheapest,
     face_choices,
+    forced,
     forcing_cost,
     legal,
     unseen_cost,
@@ -287,11 +288,11 @@ def _play(telling: Telling, laying: Laying, play: Play) -> Iterator[Telling]:
     told = telling.then(play, 0, laying)
     if isinstance(told, Refusal):
         yield telling.held_up(laying, told)
-        yield from legal(telling.then(replace(play, forced=True), forcing_cost(told), laying))
+        yield from forced(telling, play, forcing_cost(told), laying)
         return
     yield told
     if told.deal.stage is Stage.TAKE_BACK:
-        yield from legal(telling.then(replace(play, forced=True), costs.FOUL, laying))
+        yield from forced(telling, play, costs.FOUL, laying)
 
 
 def _with_voids(telling: Telling, play: Play) -> Telling:

@@ -9,7 +9,7 @@ from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Play
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.tracker import costs, explanations
+from controller.tracker import costs, explanations, misfit
 from controller.tracker.accounts import Account
 from controller.tracker.beam import Beam, prune
 from controller.tracker.ending import End, EndWatch, Moment, count_plays, is_over
@@ -87,6 +87,7 @@ class Tracker:
             best.past.start,
             rival.cost - best.cost if rival else costs.HOPELESS,
             (held[0].seat, held[1]) if held and held[0].public and not held[0].gone else None,
+            None if moment else misfit.lost_since(best, self._tabletop),
         )
 
     @property
@@ -108,7 +109,10 @@ class Tracker:
         if end is None:
             return None
         later = tuple(each for each in self.evidence if each.at >= end.next_from)
-        return Ended(self._conclude(end.moment) if self._has_begun(end.moment) else None, later)
+        if not self._has_begun(end.moment):
+            return Ended(None, later)
+        conclusion = self._conclude(end.moment)
+        return Ended(conclusion, later, lost=conclusion is None)
 
     def laid_before(self, seat: Seat) -> list[tuple[Sighting, Batch]]:
         """The cards that plainly lie before a seat, each with the batch that brought it."""
@@ -310,7 +314,9 @@ class Tracker:
         deal = moment.beam[0].telling.deal
         cards = sum(action.size for action in deal.actions if isinstance(action, Play))
         missed = self._tabletop.was_blind and cards > costs.THROWN_IN_AFTER_BLINDNESS
-        return deal.stage is Stage.OVER or cards >= costs.THROWN_IN or missed
+        seen = sum(batch.at < moment.at for batch in misfit.seen_clearly(self._tabletop))
+        played = cards >= costs.THROWN_IN or seen >= costs.PLAYS_OF_A_DEAL
+        return deal.stage is Stage.OVER or played or missed
 
     def _has_been_quiet(self, now: float) -> bool:
         last = self._ends.last_laid

@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from controller.rules import refusals
-from controller.rules.cards import Cards, Suit
+from controller.rules.cards import COPIES, Cards, Suit, minus
 from controller.rules.deal import Deal, Stage
-from controller.rules.moves import Move
+from controller.rules.moves import Move, Play
 from controller.rules.refusals import Refusal
 from controller.rules.results import Result
 from controller.rules.seats import Seat
@@ -130,6 +130,25 @@ def by_any_name(
 
 def cheapest(tellings: Iterable[Telling]) -> tuple[Telling, ...]:
     return tuple(sorted(tellings, key=lambda telling: telling.cost)[: costs.TELLINGS])
+
+
+def forced(telling: Telling, play: Play, cost: float, laying: Laying) -> Iterator[Telling]:
+    """Let a play stand that the rules refuse, unless no hand could have held it.
+
+    A card that has been played twice already was misread, and is recorded as unseen.
+    """
+    deal = telling.deal
+    laid, most = play.attempted or play.cards, min(deal.largest_play, deal.hands[play.seat].count)
+    if max(play.size, len(laid)) > most or any(laid.count(card) > COPIES for card in laid):
+        return
+    cards = play.cards
+    surplus = tuple(
+        c for n, c in enumerate(cards) if deal.played.count(c) + cards[:n].count(c) >= COPIES
+    )
+    named, unseen = minus(cards, surplus) if surplus else cards, play.unseen + len(surplus)
+    yield from legal(
+        telling.then(replace(play, cards=named, unseen=unseen, forced=True), cost, laying)
+    )
 
 
 def forcing_cost(refusal: Refusal) -> float:

@@ -8,7 +8,7 @@ from controller.rules.moves import EnterResult
 from controller.rules.refusals import Refusal
 from controller.rules.results import Result
 from controller.rules.seats import Seat
-from controller.tracker import costs
+from controller.tracker import costs, misfit
 from controller.tracker.accounts import Account
 from controller.tracker.beam import Beam
 from controller.tracker.evidence import Evidence
@@ -46,6 +46,8 @@ class Ended:
     conclusion: Conclusion | None
     # What was seen since, which belongs to the next deal.
     later: tuple[Evidence, ...]
+    # It was played, and there is not even a guess at its result.
+    lost: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,8 @@ class Verdict:
     start_leads_by: float = 0
     # Why cards that the room can see are not yet a move.
     refused: tuple[Seat, Refusal] | None = None
+    # From when the plays that the room sees have made no sense, while they make none.
+    lost_since: float | None = None
 
 
 def conclude(reader: GameReader, beam: Beam, tabletop: Tabletop) -> Conclusion | None:
@@ -83,9 +87,9 @@ def conclude(reader: GameReader, beam: Beam, tabletop: Tabletop) -> Conclusion |
         weights[stake] = weights.get(stake, 0) + exp(least - cost)
         best.setdefault(stake, (result, telling, account))
     stakes = sorted(weights, key=lambda stake: -weights[stake])
-    whole = sum(weights.values())
+    whole, followed = sum(weights.values()), misfit.trust(beam[0], tabletop)
     candidates = tuple(
-        Candidate(best[stake][0], round(weights[stake] / whole, 5))
+        Candidate(best[stake][0], round(followed * weights[stake] / whole, 5))
         for stake in stakes[: 1 + costs.RIVALS]
         if weights[stake] / whole > exp(-costs.RIVAL_WITHIN)
     )
