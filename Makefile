@@ -29,12 +29,10 @@ test-network: install
 	$(BIN)/pytest -q -n 2 tests/network
 
 # On Bookworm, picamera2 holds the table to these versions, which differ in places.
-# That OpenCV renders one scene otherwise, so that it meets a limit which docs/vision.md names.
 test-bookworm: install
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --upgrade --no-deps \
 		--target build/bookworm numpy==1.24.2 opencv-python-headless==4.11.0.86
-	PYTHONPATH=build/bookworm $(BIN)/pytest -q -n 2 tests/vision tests/station/test_setup.py tests/cli/test_watch.py \
-		--deselect "tests/vision/test_watcher.py::test_spreading_adds_only_the_hidden_card[0]"
+	PYTHONPATH=build/bookworm $(BIN)/pytest -q -n 2 tests/vision tests/station/test_setup.py tests/cli/test_watch.py
 
 lint: install
 	$(BIN)/ruff check .
@@ -47,6 +45,8 @@ bench: install
 	$(BIN)/python -m benchmarks.store
 	$(BIN)/python -m benchmarks.camera
 	$(BIN)/python -m benchmarks.vision
+	$(BIN)/python -m benchmarks.films conditions
+	$(BIN)/python -m benchmarks.films careless
 	$(BIN)/python -m benchmarks.jokers
 	$(BIN)/python -m benchmarks.bots
 	$(BIN)/python -m benchmarks.ace

@@ -19,9 +19,9 @@ from controller.store.log_store import SqliteLogStore
 from controller.table.commands import Choose
 from controller.table.config import TableConfig
 from controller.words.speech import Language
-from vision.fakes import Felt
+from vision.detect.recogniser import Recogniser
 from vision.pixels import Frame
-from vision.recogniser import Recogniser
+from vision.render.fakes import Felt
 
 
 class Film:

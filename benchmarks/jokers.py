@@ -11,11 +11,11 @@ import cv2
 import typer
 
 from benchmarks.vision import PLAYS_PER_DECK, draw_play, settle
-from vision.fakes import Felt
+from vision.detect.recogniser import Recogniser
 from vision.names import JOKERS, PACK
-from vision.recogniser import Recogniser
+from vision.render.fakes import Felt
 from vision.render.jokers import JokerStyle
-from vision.watcher import Watcher
+from vision.track.watcher import LOOK_SECONDS, Watcher
 
 SURE = 0.9
 
@@ -46,21 +46,21 @@ def photographed(felt: Felt, recogniser: Recogniser, rng: Random) -> Player:
         felt.lay(zone := rng.randrange(4), dict(enumerate(cards)))
         reading = recogniser.read(felt.calibration.zones[zone].cut(felt.picture()), felt.deck.index)
         felt.lift(zone)
-        seen = (*reading.sightings, *reading.doubts, *reading.unread)
-        return Answer([Found(each.card, each.sure) for each in seen], reading.sure)
+        seen = (*reading.cards, *reading.doubts)
+        return Answer([Found(each.name, each.sure) for each in seen], reading.sure)
 
     return play
 
 
 def watched(felt: Felt, recogniser: Recogniser, rng: Random, heap: bool) -> Player:
-    watcher, keys, clock = Watcher(recogniser), itertools.count(), itertools.count(0, 0.1)
+    watcher, keys, clock = Watcher(recogniser), itertools.count(), itertools.count(0, LOOK_SECONDS)
 
     def play(cards: list[str]) -> Answer:
         # The last play is long over, so that its twin is not taken for it.
-        settle(felt, watcher, itertools.islice(clock, 0, None, 6), 5)
+        settle(felt, watcher, itertools.islice(clock, 0, None, 4), 5)
         seat, laid = rng.randrange(4), {next(keys): card for card in cards}
         (felt.throw if heap else felt.lay)(seat, laid)
-        new = [seen for seen in settle(felt, watcher, clock, 8) if seen.names]
+        new = [seen for seen in settle(felt, watcher, clock, 6) if seen.names]
         felt.lift(seat)
         return Answer([Found(s.names[0][0], s.names[0][1] * s.new > SURE) for s in new])
 

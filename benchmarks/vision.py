@@ -15,16 +15,14 @@ from random import Random
 import cv2
 import typer
 
-from benchmarks.yardstick import milliseconds, one_thread, yardstick_milliseconds
-from vision.fakes import Felt
+from benchmarks.yardstick import milliseconds, yardstick_milliseconds
+from vision.detect.recogniser import Recogniser
+from vision.detect.teaching import TeachingError
 from vision.names import JOKERS, PACK
-from vision.recogniser import Recogniser
-from vision.reports import Fan, Report, Seen
-from vision.shapes import MODELS
-from vision.teaching import TeachingError
-from vision.watcher import Watcher
+from vision.render.fakes import Felt
+from vision.track.reports import Fan, Report, Seen
+from vision.track.watcher import LOOK_SECONDS, Watcher
 
-FRAME_SECONDS = 1 / 15
 PLAYS_PER_DECK = 10
 PATIENCE_SECONDS = 5
 
@@ -34,7 +32,7 @@ app = typer.Typer(help=__doc__, add_completion=False)
 @app.callback(invoke_without_command=True)
 def everything(context: typer.Context) -> None:
     if context.invoked_subcommand is None:
-        for measure in (speed, heap, runtimes, plays, table, teaching):
+        for measure in (speed, heap, plays, table, teaching):
             measure()
 
 
@@ -61,7 +59,7 @@ def plays(count: int = 1000, seed: int = 0) -> None:
         felt.lay(zone, dict(enumerate(cards)))
         reading = recogniser.read(felt.calibration.zones[zone].cut(felt.picture()), felt.deck.index)
         felt.lift(zone)
-        right = Counter(reading.cards) == Counter(cards)
+        right = Counter(reading.names) == Counter(cards)
         tally.update(exact=right, sure=reading.sure, sure_but_wrong=reading.sure and not right)
     print(f"{count} plays: " + ", ".join(f"{name} {int(n)}" for name, n in tally.items()))
 
@@ -69,7 +67,7 @@ def plays(count: int = 1000, seed: int = 0) -> None:
 @app.command()
 def heap(count: int = 60, seed: int = 0) -> None:
     """The whole step that reads five new cards on a heap of fifty to eighty, at 1080p."""
-    rng, recogniser, clock = Random(seed), Recogniser(), itertools.count(0, FRAME_SECONDS)
+    rng, recogniser, clock = Random(seed), Recogniser(), itertools.count(0, LOOK_SECONDS)
     times, exact = list[float](), 0
     while len(times) < count:
         felt, watcher = Felt(seed * 100_000 + len(times), flicker=True), Watcher(recogniser)
@@ -77,7 +75,7 @@ def heap(count: int = 60, seed: int = 0) -> None:
         pack = rng.sample(PACK * 2, 80)
         for start in range(0, len(pack), 5):
             felt.throw(start // 5 % 4, dict(enumerate(pack[start : start + 5], start)))
-            steps = [timed_step(felt, watcher, next(clock)) for _ in range(12)]
+            steps = [timed_step(felt, watcher, next(clock)) for _ in range(6)]
             if start >= 50:
                 new = [seen.names[0][0] for _, read in steps for seen in read if seen.names]
                 exact += Counter(new) == Counter(pack[start : start + 5])
@@ -95,7 +93,7 @@ def heap(count: int = 60, seed: int = 0) -> None:
 def table(count: int = 400, seed: int = 0) -> None:
     """Plays through the watcher, a third among leftovers: are just the new cards new?"""
     rng, recogniser, tally = Random(seed), Recogniser(), Counter[str]()
-    clock, keys, started = itertools.count(0, 0.1), itertools.count(), time.process_time()
+    clock, keys, started = itertools.count(0, LOOK_SECONDS), itertools.count(), time.process_time()
     for number in range(count):
         if number % 40 == 0:
             felt, watcher = Felt(seed * 100_000 + number), Watcher(recogniser)
@@ -135,12 +133,12 @@ def teaching(decks: int = 10, index_height: float = 24) -> None:
             tally["plays"] += 1
             for name, reader in zip(("untaught", "taught"), readers, strict=True):
                 reading = reader.read(felt.calibration.zones[0].cut(felt.picture()), index_height)
-                tally[f"{name} exact"] += Counter(reading.cards) == Counter(cards)
+                tally[f"{name} exact"] += Counter(reading.names) == Counter(cards)
                 tally[f"{name} sure"] += reading.sure
     print(", ".join(f"{name} {count}" for name, count in tally.items()))
 
 
-def settle(felt: Felt, watcher: Watcher, clock: Iterator[float], frames: int = 15) -> list[Seen]:
+def settle(felt: Felt, watcher: Watcher, clock: Iterator[float], frames: int = 7) -> list[Seen]:
     """The cards that these frames report as more likely new than not."""
     times = itertools.islice(clock, frames)
     return new_cards(report for now in times for report in watcher.step(felt.newest(now)))
@@ -158,30 +156,20 @@ def speed() -> None:
     for zone in range(4):
         felt.lay(zone, dict(enumerate(PACK[zone * 13 :][:2])))
     picture = felt.picture()
-    shown = sum(len(card.corners) for card in recogniser.read(picture, 36).sightings)
+    shown = sum(len(card.indices) for card in recogniser.read(picture, 36).cards)
     frame = milliseconds(lambda: recogniser.read(picture, 36))
     print(f"calibrated 1080p frame, {shown} indices: {frame:.1f} ms")
     print(f"the same at unknown scale: {milliseconds(lambda: recogniser.read(picture)):.1f} ms")
-    watcher, clock = Watcher(recogniser, felt.calibration), itertools.count(0, FRAME_SECONDS)
+    watcher, clock = Watcher(recogniser, felt.calibration), itertools.count(0, LOOK_SECONDS)
     settle(felt, watcher, clock)
     still = statistics.fmean(timed_step(felt, watcher, next(clock))[0] for _ in range(150))
-    print(f"still table, 15 noisy frames a second: {still / FRAME_SECONDS:.1%} of a core")
+    print(f"a still table with sensor noise: {still / LOOK_SECONDS:.1%} of a core")
     waits = [wait_for_cards(felt, watcher, clock, seed) for seed in range(20)]
     print(
         f"hand gone to cards read: median {statistics.median(waits):.3f} s, most {max(waits):.3f}"
     )
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"peak memory, with the fake camera: {peak:.0f} MB")
-
-
-@app.command()
-def runtimes() -> None:
-    """The shipped finder on half a 1080p frame, under both runtimes."""
-    pixels = Felt(0).picture()[None, :544, :960].copy()
-    session = one_thread((MODELS / "finder.onnx").read_bytes())
-    print(f"onnxruntime: {milliseconds(lambda: session.run(None, {'pixels': pixels})):.1f} ms")
-    network = cv2.dnn.readNetFromONNX(str(MODELS / "finder.onnx"))
-    print(f"cv2.dnn: {milliseconds(lambda: (network.setInput(pixels), network.forward())):.1f} ms")
 
 
 def timed_step(felt: Felt, watcher: Watcher, now: float) -> tuple[float, list[Seen]]:
@@ -199,12 +187,12 @@ def wait_for_cards(felt: Felt, watcher: Watcher, clock: Iterator[float], seed: i
     felt.reach(0)
     timed_step(felt, watcher, next(clock))
     felt.withdraw(0)
-    waited = FRAME_SECONDS
+    waited = LOOK_SECONDS
     while waited < PATIENCE_SECONDS:
         spent, read = timed_step(felt, watcher, next(clock))
         if read:
             return waited + spent
-        waited += max(spent, FRAME_SECONDS)
+        waited += max(spent, LOOK_SECONDS)
     return math.inf
 
 

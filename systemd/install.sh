@@ -67,9 +67,9 @@ install_program() {
   /usr/bin/python3 -c 'import numpy; print(f"numpy=={numpy.__version__}")' >"$source/constraints.txt"
   "$build/bin/pip" install --quiet --prefer-binary --constraint "$source/constraints.txt" "$source"
   (cd / && "$build/bin/python" -c '
-import controller.station.main_loop, pygame, vision.recogniser
+import controller.station.main_loop, pygame, vision.detect.recogniser
 assert pygame.__file__.startswith("/usr/lib/"), "a pygame from PyPI cannot draw on the console"
-vision.recogniser.Recogniser()')
+vision.detect.recogniser.Recogniser()')
   if dpkg -s python3-picamera2 >/dev/null 2>&1; then
     "$build/bin/python" -c 'import picamera2' || echo "Note: a ribbon camera will not work." >&2
   fi

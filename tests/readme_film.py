@@ -1,17 +1,20 @@
 """The README's moving picture: `python -m tests.readme_film docs/watch.gif`."""
 
+import math
 import sys
 import tempfile
-from itertools import count
 from pathlib import Path
 
 import cv2
 from PIL import Image
 
 from tests.cli.test_commands import cardtable
-from vision.fakes import Felt
+from vision.render import tables
+from vision.render.fake_camera import unseen_stock
+from vision.render.film import Conditions, Film
+from vision.render.players import FRAME_SECONDS
 
-RATE, FRAMES_A_PLAY, WIDTH = 10, 17, 720
+RATE, WIDTH = 10, 720
 PLAYS = [
     (0, "D3 C4 S5 H6 C7"),
     (1, "S8 D9 CT DJ HQ"),
@@ -22,13 +25,19 @@ PLAYS = [
 
 
 def shoot(path):
-    felt, keys, frames = Felt(4), count(), count()
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), RATE, (1920, 1080))
-    for seat, cards in [(None, ""), *PLAYS]:
-        if cards:
-            felt.throw(seat, {next(keys): card for card in cards.split()}, seconds=0.5)
-        for _ in range(FRAMES_A_PLAY if cards else 5):
-            writer.write(felt.picture(next(frames) / RATE))
+    conditions = Conditions((1920, 1080), 36, tables.wood, fans_at=(0.95, 1.05), plain_deck=True)
+    film = Film("readme", unseen_stock(), conditions)
+
+    def script():
+        yield from film.room.wait(0.6, 0.6)
+        for seat, cards in PLAYS:
+            yield from film.habits.play(film.room.players[seat], cards.split())
+            yield from film.room.wait(1, 1)
+
+    rate = 1 / FRAME_SECONDS
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), rate, conditions.size)
+    for shot in film.shots(script(), 0, math.inf):
+        writer.write(shot.frame.picture)
     writer.release()
 
 

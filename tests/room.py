@@ -22,11 +22,11 @@ from controller.table.log import NewMatch
 from controller.words.speech import Language
 from display.inputs import Push
 from tests.helpers import draws, filled, guandan_terms
-from vision.fake_camera import PAPER, unseen_stock
 from vision.render import layouts
-from vision.render.cloth import draw_table
 from vision.render.compose import placing, put_card
 from vision.render.deck import Deck
+from vision.render.fake_camera import PAPER, unseen_stock
+from vision.render.tables import draw_felt_table
 
 NAMES = ("<b>甲</b>", "Bartholomew Featherstone", "欧阳上官司马诸葛东方", "小美🐼")
 HAND = "BJ LJ SA HA DA SK CK HQ DJ ST S9 H9 C8 D7 S6 S5 H5 C4 D4 S3 H3 C3 H2 D2 CJ CT D8"
@@ -135,7 +135,7 @@ class Room:
 def photo_of(cards, part=slice(None)):
     """One fan, framed on a `part` of it, and saved on its side as by a phone held upright."""
     chance, file, exif = Random(1), io.BytesIO(), Image.Exif()
-    deck, page = Deck(chance, unseen_stock(), 48, plain=True), draw_table(chance, 1920, 800)
+    deck, page = Deck(chance, unseen_stock(), 48, plain=True), draw_felt_table(chance, (1920, 800))
     fan = layouts.fan(chance, deck, len(cards), layouts.readable_step(deck) * 1.3, 0.03)
     poses = [pose.carried(960 + 400j) for pose in fan]
     for card, pose in zip(cards, poses, strict=True):

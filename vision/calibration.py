@@ -8,12 +8,10 @@ import cv2
 import numpy as np
 from pydantic import Field, model_validator
 
+from vision.detect.cards import DetectedCard
+from vision.detect.quality import OVERVIEW_WIDTH, mask_of, overview, paper_of
 from vision.documents import Document, StoredPicture, read_document, write_document
-from vision.doubts import index_patch
-from vision.glance import THUMBNAIL_WIDTH, paper_colour, thumbnail
 from vision.pixels import Box, Picture
-from vision.sightings import Sighting
-from vision.silhouette import mask_of
 
 DEALING_ZONE = 4
 
@@ -39,8 +37,8 @@ class Calibration(Document):
         for one, other in combinations(self.zones, 2):
             if not self.zones[one].within(self.zones[other]).empty:
                 raise ValueError(f"zones {one} and {other} overlap")
-        rows = max(1, round(self.size[1] * THUMBNAIL_WIDTH / self.size[0]))
-        if self.table.shape[:2] != (rows, THUMBNAIL_WIDTH):
+        rows = max(1, round(self.size[1] * OVERVIEW_WIDTH / self.size[0]))
+        if self.table.shape[:2] != (rows, OVERVIEW_WIDTH):
             raise ValueError("the table's thumbnail does not match the picture's size")
         return self
 
@@ -56,14 +54,14 @@ class Calibration(Document):
         return Box(0, 0, *self.size)
 
 
-def calibrate_dealing(picture: Picture, card: Sighting) -> Calibration:
-    """From one card held over the upward camera, at the height where cards will pass."""
-    whole, small = Box.of(picture), thumbnail(picture)
-    blue, green, red = paper_colour([index_patch(picture, index) for index in card.indices])
-    under = mask_of([card], 1.25, THUMBNAIL_WIDTH / whole.width, small.shape[:2])
+def calibrate_dealing(picture: Picture, card: DetectedCard) -> Calibration:
+    """Measure the upward camera by one card, held at the height where cards will pass."""
+    whole, small = Box.of(picture), overview(picture)
+    blue, green, red = paper_of(picture, [card])
+    under = mask_of([card], OVERVIEW_WIDTH / whole.width, small.shape)
     return Calibration(
         size=(whole.width, whole.height),
-        index_height=card.height,
+        index_height=card.index_height,
         zones={DEALING_ZONE: whole},
         paper=(blue, green, red),
         table=cv2.inpaint(small, under.view(np.uint8), 3, cv2.INPAINT_TELEA),

@@ -1,6 +1,7 @@
 """The versioned JSON files that this package keeps, and errors that say what is wrong with one."""
 
 import base64
+import os
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -50,8 +51,11 @@ def read_document(kind: type[Kind], path: Path) -> Kind:
 
 
 def write_document(document: Document, path: Path) -> None:
-    """Renamed into place, so that a failed write leaves the old file whole."""
+    """Write the file whole or not at all, even if the power goes."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(path.name + ".new")
-    draft.write_text(document.model_dump_json(), encoding="utf-8")
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(document.model_dump_json())
+        file.flush()
+        os.fsync(file.fileno())
     draft.replace(path)

@@ -10,3 +10,8 @@ def require_card(name: str) -> str:
     if name not in PACK:
         raise ValueError(f"{name!r} is not a card; write one like SA, HT, BJ or LJ")
     return name
+
+
+def rank_of(name: str) -> str:
+    """Return a card's rank, which is the same for both jokers."""
+    return "joker" if name in JOKERS else name[1]

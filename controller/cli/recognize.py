@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 if TYPE_CHECKING:
-    from vision.recogniser import Recogniser
+    from vision.detect.recogniser import Recogniser
 
 
 def recognize(
@@ -78,9 +78,9 @@ def _cards_named(words: str) -> list[str]:
 
 def _open_recogniser(deck: Path | None) -> "Recogniser":
     # Imported late, so that the other commands start without OpenCV.
+    from vision.detect.recogniser import Recogniser
+    from vision.detect.teaching import TaughtDeck
     from vision.documents import DocumentError
-    from vision.recogniser import Recogniser
-    from vision.teaching import TaughtDeck
 
     try:
         return Recogniser(TaughtDeck.load(deck) if deck else None)
@@ -91,7 +91,7 @@ def _open_recogniser(deck: Path | None) -> "Recogniser":
 def _lines(
     recogniser: "Recogniser", file: str, drawing: Path | None, lesson: list[str] | None
 ) -> Iterator[dict[str, Any]]:
-    from vision.pictures import NotAPictureError
+    from vision.capture.pictures import NotAPictureError
 
     try:
         yield _read(recogniser, file, drawing, lesson)
@@ -105,22 +105,30 @@ def _laid_in_video(recogniser: "Recogniser", file: str) -> Iterator[dict[str, An
     from controller.station.recordings import Video
     from controller.tracker.costs import LIKELY
     from controller.tracker.evidence import Laid
+    from controller.words.speech import Language, say
 
     try:
         video = Video(Path(file), recogniser=recogniser)
-    except ValueError:
+        times = video.times()
+        # A still of another format opens as a video of one frame.
+        next(times), next(times)
+    except (ValueError, StopIteration):
         raise ValueError("not a JPEG, PNG or WebP picture, nor a video") from None
     with closing(video):
-        for signal in (signal for now in video.times() for signal in video.step(now)):
+        for signal in (signal for now in times for signal in video.step(now)):
             if isinstance(signal, Laid) and (new := [c for c in signal.cards if c.new > LIKELY]):
                 cards = [card.faces[0].card if card.faces else "??" for card in new]
                 yield {"file": file, "at": round(signal.at, 2), "cards": cards, "seat": signal.seat}
+        if video.hindrance or not video.saw_cards:
+            name = typer.format_filename(file)
+            typer.echo(f"{name}: {say(video.why_no_cards(), Language.ENGLISH)}", err=True)
 
 
 def _read(
     recogniser: "Recogniser", image: str, drawing: Path | None, lesson: list[str] | None
 ) -> dict[str, Any]:
-    from vision.pictures import annotated, load_picture, save_picture
+    from vision.capture.pictures import load_picture, save_picture
+    from vision.detect.annotation import annotated
 
     picture = load_picture(Path(image))
     if lesson:
@@ -132,11 +140,11 @@ def _read(
         drawing.parent.mkdir(parents=True, exist_ok=True)
         save_picture(annotated(picture, reading), drawing)
     unsure = [
-        {"card": s.card, "others": s.others, "counted": s in reading.sightings}
-        for s in (*reading.sightings, *reading.doubts, *reading.unread)
-        if not s.sure
+        {"card": card.name, "others": card.others, "counted": card in reading.cards}
+        for card in (*reading.cards, *reading.doubts)
+        if not (card.sure and card in reading.cards)
     ]
-    line = {"file": image, "cards": reading.cards, "sure": reading.sure, "ms": ms}
+    line = {"file": image, "cards": reading.names, "sure": reading.sure, "ms": ms}
     return line | {"unsure": unsure, "causes": reading.causes}
 
 

@@ -2,8 +2,9 @@
 
 import json
 import logging
+import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -62,6 +63,7 @@ def watch(
                 tags,
                 _Filming(south, draw, language),
             ):
+                _warn((stretch.in_words() for stretch in watched.lost), language)
                 if as_json:
                     print(json.dumps(watched.record), flush=True)
                     continue
@@ -74,6 +76,11 @@ def watch(
                 _print_sheet(match, language)
     if not (as_json or match):
         typer.echo(f"No play was seen in {file}.", err=True)
+
+
+def _warn(lines: Iterable[object], language: Language) -> None:
+    for line in lines:
+        typer.echo(say(line, language), err=True)
 
 
 def _start(
@@ -141,6 +148,8 @@ def _filmed(file: Path, start: "StartMatch", filming: _Filming) -> Iterator["Wat
             watching.equip(lambda station: Drawing(station, video.scanner, out))
         with _progress_bar(lambda: video.progress):
             yield from watching.play(video)
+        rest = [stretch.in_words() for stretch in watching.stretches.take_until(math.inf)]
+        _warn(rest if video.saw_cards else [video.why_no_cards()], filming.language)
 
 
 def _replayed(file: Path) -> Iterator["Watched"]:

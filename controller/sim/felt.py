@@ -14,9 +14,9 @@ from controller.table.dialogue.dialog import Option
 from controller.tracker.pads import DEALING_ZONE
 from controller.words.text import Text
 from display.scene import Picture, Scene
-from vision.fakes import DealingWindow, Felt
+from vision.detect.recogniser import Recogniser
 from vision.pixels import Frame
-from vision.recogniser import Recogniser
+from vision.render.fakes import DealingWindow, Felt
 
 REACH_SECONDS = 0.25
 

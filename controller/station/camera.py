@@ -9,22 +9,24 @@ from typing import TypeVar
 
 from controller.rules.cards import Card
 from controller.rules.seats import SEATS, Seat
-from controller.station.station import CameraState, Signal
+from controller.station.station import CameraState, Hindered, Signal
 from controller.tracker import costs
 from controller.tracker.evidence import Blind, Dealt, Guess, Laid, Left, Mark, Sighting, Stirred
 from controller.tracker.pads import DEALING_ZONE
 from vision.calibration import Calibration
-from vision.dealing import DealingWatcher
+from vision.capture.sources import FULL_HD, Camera, Source
+from vision.detect.annotation import blurred_around
+from vision.detect.cards import DetectedCard
+from vision.detect.recogniser import Recogniser
 from vision.edges import Edge
-from vision.naming import Names, RuledJokers
-from vision.pixels import Box, Frame, Point
-from vision.recogniser import Recogniser
-from vision.reports import Fan, Gone, Seen, Stirring
-from vision.sources import FULL_HD, Camera, Source
-from vision.watcher import Watcher
+from vision.pixels import Box, Frame, Picture, Point
+from vision.track.dealing import DealingWatcher
+from vision.track.jokers import JokerFigures, RuledJokers
+from vision.track.reports import Fan, Gone, Seen, Stirring, Unreadable
+from vision.track.watcher import LOOK_SECONDS, Watcher
 
 T = TypeVar("T")
-FRAME_SECONDS = 0.066
+DEALING_SECONDS = 0.066
 
 
 class CameraScanner:
@@ -54,7 +56,7 @@ class CameraScanner:
     def calibrate(self, calibration: Calibration | None) -> None:
         self.calibration = calibration
         watcher: Watcher | DealingWatcher | None = Watcher(
-            self.recogniser, calibration, self._south, Names(self.jokers)
+            self.recogniser, calibration, self._south, JokerFigures(self.jokers)
         )
         if self._dealing:
             watcher = (
@@ -73,7 +75,15 @@ class CameraScanner:
         """Where a seat is in the overhead camera's picture."""
         watcher, _ = self._known(())
         picture = Box.of(self.frame.picture) if self.frame else Box(0, 0, *FULL_HD)
-        return watcher.seats(picture).edges[seat]
+        return watcher.seat_edges(picture)[seat]
+
+    def lying(self) -> list[DetectedCard]:
+        """Return the cards that show as they lie under the overhead camera."""
+        return self._known(())[0].cards
+
+    def without_hands(self, picture: Picture) -> Picture:
+        """Return the overhead camera's picture, blurred wherever no card is known to lie."""
+        return blurred_around(picture, [] if self._dealing else self.lying())
 
     def corners_of(self, marks: Iterable[Mark]) -> list[Point]:
         """Of those of these cards that still lie on the table."""
@@ -86,14 +96,14 @@ class CameraScanner:
         watcher, numbers = self._known(marks)
 
         def learn() -> None:
-            if sum(watcher.names.correct(number, joker) for number in numbers):
-                self.jokers = watcher.names.ruled
+            if sum(watcher.jokers.correct(number, joker) for number in numbers):
+                self.jokers = watcher.jokers.ruled
 
         self._jobs.append(learn)
 
     def forget_jokers(self) -> None:
         self.jokers = RuledJokers()
-        self._known(())[0].names = Names()
+        self._known(())[0].jokers = JokerFigures()
 
     def _known(self, marks: Iterable[Mark]) -> tuple[Watcher, list[int]]:
         """The overhead camera's watcher, and its numbers for those cards that it has marked."""
@@ -120,7 +130,7 @@ class CameraScanner:
             self._jobs.popleft()()
         if now < self._due:
             return []
-        self._due = now + FRAME_SECONDS
+        self._due = now + (DEALING_SECONDS if self._dealing else LOOK_SECONDS)
         self.frame = frame = self.source.newest(now)
         found: list[Signal] = []
         if self._online != (frame is not None):
@@ -150,6 +160,8 @@ class CameraScanner:
                     yield Left(now, tuple(f"{run}:{number}" for number in numbers))
                 case Stirring(since):
                     yield Stirred(now, since)
+                case Unreadable(since, cause):
+                    yield Hindered(since, cause)
         if isinstance(self.source, Camera) and isinstance(watcher, Watcher):
             self.source.cards = watcher.in_plain_view
 

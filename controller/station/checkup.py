@@ -241,8 +241,8 @@ def _cameras(settings: Settings, data: Path) -> Iterator[Finding]:
 
 
 def _camera(name: str, size: tuple[int, int], mains_hz: int) -> Finding:
-    from vision.devices.stream import without_secrets
-    from vision.sources import open_source
+    from vision.capture.sources import open_source
+    from vision.capture.stream import without_secrets
 
     with closing(open_source(name, size, mains_hz)) as source:
         deadline = time.monotonic() + LISTEN_SECONDS

@@ -33,7 +33,7 @@ class Drawing(Feature):
         """Write the frames that are due by now."""
         due = int(now * FRAME_RATE + 1e-6) + 1 - self._frames
         # Once the video has ended, the table's clock is run on with no source.
-        if due <= 0 or not self._station.sources or not (frame := self._scanner.frame):
+        if due <= 0 or not self._station.sources or not (frame := self._scanner.source.newest(now)):
             return
         scene = self._station.scene()
         if scene.panel:

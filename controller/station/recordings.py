@@ -6,14 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Protocol
 
-from controller.station.station import Signal, Source
+from controller.station.station import Hindered, Signal, Source
+from controller.station.troubles import CAUTIONS
 from controller.store.lines import read_lines
+from controller.tracker.costs import LIKELY
+from controller.tracker.evidence import Laid
+from controller.words.text import Text
 from hardware import bridge_lines
 from hardware.events import Edge, Sweep
 from vision import edges
+from vision.track.reports import Hindrance
 
 if TYPE_CHECKING:
-    from vision.recogniser import Recogniser
+    from vision.detect.recogniser import Recogniser
 
 
 class Recording(Source, Protocol):
@@ -94,11 +99,13 @@ class Video:
     ) -> None:
         # OpenCV takes a second to load, which a tape need not spend.
         from controller.station.camera import CameraScanner
-        from vision.film import Film
-        from vision.recogniser import Recogniser
+        from vision.capture.video import VideoReader
+        from vision.detect.recogniser import Recogniser
 
-        self._film = Film(path)
+        self._film = VideoReader(path)
         self.scanner = CameraScanner(self._film, recogniser or Recogniser(), south=south)
+        self.saw_cards = False
+        self.hindrance: Hindrance | None = None
 
     @property
     def progress(self) -> float:
@@ -108,7 +115,20 @@ class Video:
         return self._film.times()
 
     def step(self, now: float) -> list[Signal]:
-        return self.scanner.step(now)
+        signals = self.scanner.step(now)
+        for signal in signals:
+            self.hindrance = signal.cause if isinstance(signal, Hindered) else self.hindrance
+            if isinstance(signal, Laid):
+                self.saw_cards |= any(card.faces and card.new > LIKELY for card in signal.cards)
+        return signals
+
+    def why_no_cards(self) -> Text:
+        """Say why plays may not have been seen, once the video has ended."""
+        from vision.track.hindrances import cause_in
+
+        frame = self.scanner.frame
+        cause = self.hindrance or (frame and cause_in(frame.picture))
+        return CAUTIONS[cause] if cause else Text("No card is laid face up near enough to be read")
 
     def close(self) -> None:
         self.scanner.close()

@@ -9,7 +9,7 @@ from typing import Protocol
 from controller.bots.view import Suggestion, seat_view
 from controller.rules.seats import SEATS, Seat
 from controller.station.advisor import Advisor, usable
-from controller.station.troubles import chattering, trouble_notice, unknown_tag
+from controller.station.troubles import chattering, hindrance_notice, trouble_notice, unknown_tag
 from controller.store import evidence
 from controller.store.log_store import SqliteLogStore
 from controller.store.matches import Stored, open_log
@@ -29,6 +29,7 @@ from controller.words.text import Text
 from display import inputs
 from display.scene import Scene
 from hardware.events import Edge, Signals, Sweep, Trouble
+from vision.track.reports import Hindrance
 
 SHORT_BEEP, LONG_BEEP = 0.04, 0.35
 REPEAT_TROUBLE_SECONDS = 60
@@ -62,8 +63,16 @@ class CameraState:
     online: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Hindered:
+    """The overhead camera gives a picture in which no card can be read."""
+
+    since: float
+    cause: Hindrance
+
+
 # What a device gives: a reader its sweeps, and a camera the evidence itself.
-Signal = Sweep | Edge | Trouble | Observation | CameraState
+Signal = Sweep | Edge | Trouble | Observation | CameraState | Hindered
 
 
 class Source(Protocol):
@@ -238,6 +247,8 @@ class Station:
                     self._complain(chattering(meant), now)
                 elif meant:
                     self.send(meant)
+            case Hindered(_, cause):
+                self.send(commands.Tell(hindrance_notice(cause)))
             case Trouble():
                 self._complain(trouble_notice(signal), now)
             case _:

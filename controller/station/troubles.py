@@ -6,6 +6,19 @@ from controller.table.notices import Notice, Topic
 from controller.words.names import BUTTONS
 from controller.words.text import Text
 from hardware.events import Cause, Trouble
+from vision.track.reports import Hindrance
+
+CAUTIONS = {
+    "glare": Text("There is glare: move or shade the lamp"),
+    "blur": Text("The picture is blurred: focus the camera"),
+    "small": Text("The camera is too high: lower it"),
+    "dark": Text("It is too dark: add light"),
+    "tint": Text("The light is too coloured: use a white lamp"),
+}
+
+
+def hindrance_notice(cause: Hindrance) -> Notice:
+    return Notice(Topic.DEVICE, CAUTIONS[cause], advice=Text("The camera cannot read the cards"))
 
 
 def trouble_notice(trouble: Trouble) -> Notice:

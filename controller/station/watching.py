@@ -10,6 +10,7 @@ from controller.rules.seats import SEATS, Seat
 from controller.station.advisor import InlineAdvisor
 from controller.station.recordings import Recording
 from controller.station.station import Feature, Station
+from controller.station.stretches import NOT_SEEN, Stretch, Stretches
 from controller.store import database
 from controller.store.export import record_of
 from controller.store.log_store import SqliteLogStore
@@ -25,7 +26,7 @@ from controller.tracker.evidence import Corrected, Sighting
 from controller.tracker.tricks import Step
 from controller.views.hints import cards_of
 from controller.views.shared import LAST_RESULT
-from controller.words.speech import Language
+from controller.words.speech import Language, say
 from display.scene import Face, Place, Scene
 
 
@@ -36,6 +37,7 @@ class Watched(NamedTuple):
     number: int
     deal_log: DealLog
     record: Json
+    lost: list[Stretch]
 
 
 @dataclass(slots=True)
@@ -95,7 +97,8 @@ class Watch(Feature):
         config = TableConfig(lambda: Seat.SOUTH, camera=camera, dealing_pad=dealing_pad)
         store = SqliteLogStore(database.in_memory())
         self._station = Station(store, config, language, InlineAdvisor())
-        self._station.tags, self._station.features = tags, [self]
+        self.stretches = Stretches(self._station)
+        self._station.tags, self._station.features = tags, [self, self.stretches]
         self._start, self._now = start, 0.0
         self._witnessed: dict[int, _Witnessed] = {}
         self._handed_over = 0
@@ -193,17 +196,32 @@ class Watch(Feature):
     def _watched(self, index: int, deal_log: DealLog) -> Watched:
         match, witnessed = self._match, self._witnessed.pop(index, _Witnessed())
         record, accepted = record_of(match, index + 1, deal_log), deal_log.accepted
-        actions = deal_log.states()[-1].actions
+        deal, times = deal_log.states()[-1], {}
         steps = {id(step.move): step for step in deal_log.steps}
-        for action, written in zip(actions, record.get("plays", ()), strict=False):
+        for n, (action, written) in enumerate(
+            zip(deal.actions, record.get("plays", ()), strict=False)
+        ):
             if isinstance(action, Play):
-                at = witnessed.taken_at.get(_identity(steps[id(action)]), self._now)
-                written["at"] = round(at, 2)
+                times[n] = witnessed.taken_at.get(_identity(steps[id(action)]), self._now)
+                written["at"] = round(times[n], 2)
+        for gap in (before for before, trick in deal.gaps if not trick.won):
+            end = min((at for n, at in times.items() if n >= gap), default=self._now)
+            start = max((at for n, at in times.items() if n < gap), default=end)
+            self.stretches.note(Stretch(min(start, end), end, NOT_SEEN))
+        lost = self.stretches.take_until(max(times.values(), default=self._now))
         record |= {
             "asked": int(bool(accepted and accepted.asked)),
             "shown": sorted(witnessed.shown),
+            "lost": [
+                {
+                    "from": round(s.start, 2),
+                    "to": round(s.end, 2),
+                    "why": say(s.why, Language.ENGLISH),
+                }
+                for s in lost
+            ],
             "screen": [{"at": round(at, 2)} | screen for at, screen in witnessed.screen],
         }
         if accepted:
             record["confidence"] = accepted.chance
-        return Watched(match, index + 1, deal_log, record)
+        return Watched(match, index + 1, deal_log, record, lost)

@@ -10,7 +10,7 @@ from tests.boot.appliance import DATA
 from tests.boot.image import SOURCE, run
 from tests.boot.machine import until
 from tests.boot.playing import score_a_deal
-from vision.fakes import Felt
+from vision.render.fakes import Felt
 
 # Places in the menu and in Set-up, from their ends.
 SET_UP, POWER = -3, -2

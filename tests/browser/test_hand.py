@@ -37,6 +37,14 @@ def test_a_hand_from_two_photos_to_its_plays(opened):
     phone.look("bad-photo")
     left, right = photo_of(hand, slice(16)), photo_of(hand, slice(12, None))
     photograph(phone, of_many_megapixels(left), right)
+    phone.sees("main .chosen[data-card=D8]")
+    # The player checks the cards. Two taps take a false one away.
+    copies = phone.ask("[...document.querySelectorAll('main sup')].map((sup) => +sup.textContent)")
+    read = dict(zip(phone.cards("main .chosen"), copies, strict=True))
+    false = [card for card, count in read.items() if count > hand.count(card)]
+    assert len(false) <= 1
+    for card in false:
+        phone.tap(f"main [data-card={card}]", times=2)
     phone.reads("#message b", "27 / 27")
     assert sorted(phone.cards("main .chosen")) == sorted(hand)
     phone.look("editor")

@@ -1,10 +1,13 @@
 """`cardtable run` as a process of its own."""
 
+import importlib.util
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -89,3 +92,10 @@ def test_the_watchdog_is_fed_every_second_of_its_twenty(monkeypatch):
     for tenth in range(50):
         watchdog.step(tenth / 10)
     assert sent == ["READY=1", *["WATCHDOG=1"] * 5]
+
+
+def test_the_installer_tries_modules_that_exist():
+    script = (Path(__file__).parents[2] / "systemd" / "install.sh").read_text()
+    modules = set(re.findall(r"\b(?:controller|vision)(?:\.[a-z_]+)+", script))
+    assert modules
+    assert all(importlib.util.find_spec(module) for module in modules)

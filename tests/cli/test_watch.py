@@ -18,7 +18,7 @@ from controller.store.export import records
 from controller.table.log import NewMatch
 from tests.cli.test_commands import cardtable
 from tests.tapes import record_tape
-from vision.fakes import Felt
+from vision.render.fakes import Felt
 
 
 @pytest.fixture(scope="module")
@@ -175,3 +175,32 @@ def test_each_deal_of_a_tape_ends_with_its_result_on_the_screen_and_shows_no_fac
     for record in watch(path, "--json", tags=path).lines:
         assert record["screen"][-1]["result"]
         assert not any(screen["faces"] for screen in record["screen"])
+
+
+def dimmed(picture):
+    return picture // 14
+
+
+def blurred(picture):
+    return cv2.GaussianBlur(picture, (0, 0), 7)
+
+
+def from_afar(picture):
+    small = cv2.resize(picture, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    return cv2.copyMakeBorder(small, 224, 226, 400, 400, cv2.BORDER_CONSTANT, value=(60, 90, 40))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (dimmed, "too dark"),
+        (blurred, "blurred"),
+        (from_afar, "too high"),
+        (lambda picture: np.full_like(picture[:360, :640], 120), "No card is laid"),
+    ],
+    ids=["dark", "out-of-focus", "too-far", "no-cards"],
+)
+def test_a_video_that_cannot_be_read_gets_a_line_that_names_the_cause(tmp_path, spoil, cause):
+    path = film(tmp_path / "bad.mp4", turn=spoil)
+    assert cause in watch(path, "--json").stderr
+    assert cause in cardtable("recognize", path).stderr

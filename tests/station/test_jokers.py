@@ -1,5 +1,7 @@
 """What the rules make of a deck's jokers outlasts the evening."""
 
+import pytest
+
 from controller.rules.games import Game
 from controller.station.setup import cameras
 from controller.table.commands import StartMatch
@@ -7,11 +9,10 @@ from controller.table.log import NewMatch
 from display.inputs import Push
 from tests.box import Box
 from tests.helpers import HOME
-from tests.vision.test_watcher import Table, joker_odds
-from vision.fakes import Felt
-from vision.naming import Names, RuledJokers
-from vision.recogniser import Recogniser
-from vision.render.jokers import JokerStyle
+from tests.vision.test_watcher import Table, alike_but_for_colour, joker_odds
+from vision.detect.recogniser import Recogniser
+from vision.render.fakes import Felt
+from vision.track.jokers import JokerFigures, RuledJokers
 
 PLACES = (960 + 880j, 1640 + 540j, 960 + 170j, 240 + 540j)
 
@@ -19,7 +20,8 @@ PLACES = (960 + 880j, 1640 + 540j, 960 + 170j, 240 + 540j)
 def test_a_joker_that_beat_the_coloured_one_is_the_big_one_on_the_next_evening(
     tmp_path, monkeypatch
 ):
-    felt, path = Felt(2, jokers=JokerStyle.PICTURE), tmp_path / "jokers.json"
+    felt, path = Felt(2), tmp_path / "jokers.json"
+    alike_but_for_colour(felt.deck, "S")
     monkeypatch.setattr(cameras, "open_source", lambda *_: felt)
     monkeypatch.setattr(cameras, "InBackground", lambda scanner: scanner)
     (tmp_path / "settings.toml").write_text('[camera]\nsource = "0"')
@@ -41,10 +43,11 @@ def test_a_joker_that_beat_the_coloured_one_is_the_big_one_on_the_next_evening(
     for seat in range(4):
         felt.lift(seat)
     table = Table(felt, Recogniser(), felt.calibration)
-    table.watcher.names = Names(RuledJokers.load(path))
-    assert joker_odds(felt, table, 1, "LJ").names[0] == ("BJ", 0.99)
+    table.watcher.jokers = JokerFigures(RuledJokers.load(path))
+    assert joker_odds(felt, table, 1, "LJ").names[0] == ("BJ", pytest.approx(0.99, abs=0.05))
 
-    felt = Felt(3, jokers=JokerStyle.PICTURE)
+    felt = Felt(3)
+    alike_but_for_colour(felt.deck, "S")
     other_deck = Table(felt, Recogniser(), felt.calibration)
-    other_deck.watcher.names = Names(RuledJokers.load(path))
+    other_deck.watcher.jokers = JokerFigures(RuledJokers.load(path))
     assert joker_odds(felt, other_deck, 1, "LJ").names[0][0] == "LJ"

@@ -7,11 +7,14 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import cv2
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import app
 from controller.rules.cards import Card
+from controller.rules.games import Game
 from controller.rules.seats import SEATS
 from controller.sim.pads import TAGS
 from controller.sim.surface import PIECES
@@ -29,6 +32,8 @@ from controller.station.setup.teaching import Teaching
 from controller.station.station import Ending
 from controller.store.decks import read_decks
 from controller.store.tags import write_tags
+from controller.table.commands import StartMatch
+from controller.table.log import NewMatch
 from controller.words.speech import Language, say
 from display.inputs import Push
 from hardware.events import BUTTON_NAMES, Sweep
@@ -39,9 +44,10 @@ from hardware.fakes.wire import Terminal
 from hardware.feig import Antenna
 from hardware.gpio import SEAT_WIRING
 from tests.box import Box
-from vision.fakes import Felt
-from vision.recogniser import Recogniser
-from vision.teaching import TaughtDeck
+from tests.helpers import HOME
+from vision.detect.recogniser import Recogniser
+from vision.detect.teaching import TaughtDeck
+from vision.render.fakes import Felt
 
 
 def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, monkeypatch):
@@ -287,6 +293,34 @@ def test_the_kiosk_shows_what_the_camera_reads_and_is_told_which_edge_is_south(t
     card, south, *_ = box.panel.figure.outlines
     assert ("A" in card.label, south.label, south.corners[0][0] > 0.8) == (True, "South", True)
     assert saved == ["right"]
+    box.station.close()
+
+
+def test_while_a_deal_is_in_play_the_live_picture_shows_no_card_that_is_held(tmp_path):
+    box, felt, _ = camera_box(tmp_path)
+    box.station.send(StartMatch(NewMatch(Game.GUANDAN, HOME)))
+    felt.lay(1, {1: "SA"})
+    felt.hold(3, ["H5", "H6", "D7", "C8", "S9", "HT", "DJ"])
+    box.tap(Push("hint", held=True), "setup", "camera")
+    box.wait(3)
+    figure = box.panel.figure
+    shown = np.frombuffer(figure.rgb, np.uint8).reshape(*figure.size[::-1], 3)
+    read = (
+        Recogniser().read(p).names
+        for p in (felt.picture(), cv2.resize(shown[..., ::-1], (1920, 1080)))
+    )
+    assert [len(names) > 3 for names in read] == [True, False]
+    assert [outline.label for outline in figure.outlines[:-4]] == ["♠A"]
+    box.station.close()
+
+
+def test_the_kiosk_says_what_keeps_the_camera_from_reading(tmp_path, monkeypatch):
+    box, felt, _ = camera_box(tmp_path)
+    box.station.send(StartMatch(NewMatch(Game.GUANDAN, HOME)))
+    covered = np.zeros((360, 640, 3), np.uint8)
+    monkeypatch.setattr(felt, "picture", lambda now: covered)
+    box.wait(5)
+    assert box.station.scene().prompt.text == "It is too dark: add light"
     box.station.close()
 
 

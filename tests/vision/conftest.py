@@ -1,7 +1,7 @@
 import cv2
 import pytest
 
-from vision.recogniser import Recogniser
+from vision.detect.recogniser import Recogniser
 
 cv2.setNumThreads(1)
 

@@ -1,15 +1,16 @@
 """Cameras faked at the level of their drivers, with a model of light, flicker and focus."""
 
 import errno
+from collections import deque
 from functools import cache
 from types import SimpleNamespace
 
 import cv2
 import numpy as np
 
-from vision.devices import usb
-from vision.fakes import Felt
+from vision.capture import usb
 from vision.pixels import Box
+from vision.render.fakes import Felt
 
 GAMMA = 2.2
 
@@ -29,13 +30,22 @@ def table():
 class Optics:
     """`lamp` is how bright the room is: at 1, paper is white in 20 ms. It pulses at 100 Hz."""
 
+    lag = 5
+
     def __init__(self, sharp_at, blur_a_step):
         self.lamp, self.cards, self.frames = 1.0, False, 0
         self.automatic, self.seconds, self.gain = True, 0.02, 1.0
+        # Each position that the lens was sent to, and the frame in which it will be there.
+        self.orders = deque()
         self.lens, self.sharp_at, self.blur_a_step = 0, sharp_at, blur_a_step
+
+    def send_lens(self, position):
+        self.orders.append((self.frames + 1 + self.lag, position))
 
     def picture(self):
         self.frames += 1
+        while self.orders and self.orders[0][0] <= self.frames:
+            self.lens = self.orders.popleft()[1]
         scene = table()[self.cards] * self.lamp / 0.02
         if self.automatic:
             # As libcamera does, lift the brightest of the cloth to half scale.
@@ -93,7 +103,7 @@ class FakeWebcam(Optics):
         elif control == usb.Control.EXPOSURE and not self.automatic:
             self.seconds = value * usb.EXPOSURE_UNIT
         elif control == usb.Control.FOCUS and not self.controls[usb.Control.AUTOFOCUS]:
-            self.lens = value
+            self.send_lens(value)
         return packed
 
 
@@ -137,11 +147,11 @@ class FakePicamera(Optics):
         if "ExposureTime" in controls:
             self.automatic, self.seconds = False, controls["ExposureTime"] / 1e6
             self.gain = controls["AnalogueGain"]
-        if self.controls.get("AfMode") == 0:
-            self.lens = self.controls["LensPosition"]
+        if self.controls.get("AfMode") == 0 and "LensPosition" in controls:
+            self.send_lens(controls["LensPosition"])
 
-    def capture_array(self, wait):
-        return self._job(self.picture, wait)
+    def capture_arrays(self, names, wait):
+        return self._job(lambda: ([self.picture()], {"LensPosition": self.lens}), wait)
 
     def capture_metadata(self, wait):
         return self._job(

@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.advice import cautions, glare
 from vision.calibration import Calibration, calibrate_dealing
+from vision.detect.quality import cautions, glare
 from vision.documents import DocumentError
 from vision.edges import Edge
-from vision.fakes import DealingWindow, Felt
 from vision.pixels import Frame
-from vision.watcher import Watcher
+from vision.render.fakes import DealingWindow, Felt
+from vision.track.watcher import Watcher
 
 CARDS = ["SA", "H7", "DK", "C4"]
 
@@ -38,17 +38,21 @@ def seats_of(fans):
 
 
 def test_stored_zones_say_where_the_seats_are_until_south_is_told(picture, found, recogniser):
+    def laid(watcher):
+        frames = enumerate([Felt(1).picture()] * 2 + [picture] * 6)
+        return [fan for n, each in frames for fan in watcher.step(Frame(each, n / 5))]
+
     turned = found.model_copy(update={"zones": {n: found.zones[(n + 1) % 4] for n in range(4)}})
-    stored = Watcher(recogniser, turned).step(Frame(picture, 0))
+    stored = laid(Watcher(recogniser, turned))
     assert seats_of(stored) == dict(enumerate([*CARDS[1:], CARDS[0]]))
-    told = Watcher(recogniser, turned, Edge.TOP).step(Frame(picture, 0))
+    told = laid(Watcher(recogniser, turned, Edge.TOP))
     assert seats_of(told) == dict(enumerate([*CARDS[2:], *CARDS[:2]]))
 
 
 def test_the_dealing_camera_is_measured_by_one_card(recogniser):
     window = DealingWindow(0)
     window.show("H3")
-    (card,) = recogniser.read(window.picture()).sightings
+    (card,) = recogniser.read(window.picture()).cards
     measured = calibrate_dealing(window.picture(), card)
     assert measured.zones == {4: (0, 0, 640, 480)}
     assert measured.index_height == pytest.approx(56, rel=0.1)
@@ -62,7 +66,7 @@ def test_cautions(picture, recogniser):
     small = cv2.resize(picture, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA)
     assert of(picture) == []
     assert of(glaring) == ["glare"]
-    assert glare(glaring, recogniser.read(glaring)) == pytest.approx(700 + 300j, abs=15)
+    assert glare(glaring, recogniser.read(glaring).cards) == pytest.approx(700 + 300j, abs=15)
     assert "blur" in of(cv2.GaussianBlur(picture, (0, 0), 2.5))
     assert "small" in of(small)
     assert "dark" in of(picture // 4)

@@ -2,24 +2,31 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
 import pytest
 
 from tests.vision.fake_optics import MODULE_2, MODULE_3, FakePicamera, FakeWebcam, table
-from vision.devices.device import CameraError
-from vision.devices.ribbon import RibbonDevice
-from vision.devices.stream import StreamDevice
-from vision.devices.tuning import Tuner
-from vision.devices.usb import Control, UsbDevice
-from vision.glance import edge_width
-from vision.sources import FULL_HD, open_source
+from vision.capture.device import CameraError
+from vision.capture.ribbon import RibbonDevice
+from vision.capture.sources import FULL_HD, open_source
+from vision.capture.stream import StreamDevice, without_secrets
+from vision.capture.tuning import Tuner
+from vision.capture.usb import Control, UsbDevice
+from vision.detect.quality import edge_width
+
+
+def install_picamera2(monkeypatch, cameras):
+    opener = Mock(side_effect=cameras.__getitem__, global_camera_info=lambda: cameras)
+    monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=opener))
+    return opener
 
 
 def ribbon(monkeypatch, modes=MODULE_3):
     fake = FakePicamera(modes)
-    monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=lambda _: fake))
+    install_picamera2(monkeypatch, [fake])
     return fake, RibbonDevice(0, FULL_HD, 50)
 
 
@@ -51,7 +58,7 @@ def test_exposure_is_set_by_the_cards_and_again_when_the_light_doubles(opened):
     run(fake, device, tuner, 15)
     fake.cards = True
     assert paper(table()[2].cut(device.read())) == 255
-    assert 160 < paper(run(fake, device, tuner, 140)[-1]) < 240
+    assert 160 < paper(run(fake, device, tuner, 200)[-1]) < 240
     fake.lamp *= 2.2
     assert 160 < paper(run(fake, device, tuner, 60)[-1]) < 240
 
@@ -59,7 +66,7 @@ def test_exposure_is_set_by_the_cards_and_again_when_the_light_doubles(opened):
 def test_a_mains_lamp_does_not_flicker_and_a_passing_shadow_changes_nothing(opened):
     fake, device = opened
     tuner, fake.cards, fake.lamp = Tuner(device), True, 0.9
-    assert np.ptp([paper(each) for each in run(fake, device, tuner, 140)]) <= 1
+    assert np.ptp([paper(each) for each in run(fake, device, tuner, 200)]) <= 1
     held, fake.lamp = (fake.seconds, fake.gain), 0.2
     run(fake, device, tuner, 10)
     assert (fake.seconds, fake.gain) == held
@@ -74,9 +81,9 @@ def test_the_lens_is_focused_on_cards_and_put_back_there_at_the_next_start(opene
     fake, device = opened
     fake.cards = True
     assert edge_width(table()[2].cut(device.read())) > 8
-    assert edge_width(run(fake, device, Tuner(device, tmp_path / "focus.json"), 130)[-1]) < 3.8
+    assert edge_width(run(fake, device, Tuner(device, tmp_path / "focus.json"), 190)[-1]) < 3.8
     found, fake.lens = fake.lens, 0
-    Tuner(device, tmp_path / "focus.json")
+    run(fake, device, Tuner(device, tmp_path / "focus.json"), 6)
     assert fake.lens == found
 
 
@@ -84,9 +91,9 @@ def test_a_camera_that_is_moved_higher_is_focused_again(opened, tmp_path):
     fake, device = opened
     (tmp_path / "focus.json").write_text("damaged")
     tuner, fake.cards = Tuner(device, tmp_path / "focus.json"), True
-    run(fake, device, tuner, 130)
+    run(fake, device, tuner, 190)
     fake.sharp_at *= 0.4
-    assert edge_width(run(fake, device, tuner, 110)[-1]) < 3.8
+    assert edge_width(run(fake, device, tuner, 170)[-1]) < 3.8
 
 
 def test_a_webcam_with_no_controls_still_gives_pictures(monkeypatch):
@@ -162,10 +169,38 @@ def test_a_phones_stream_is_read_and_taken_up_again_after_it_drops(phone):
 def test_a_wrong_address_is_named_without_its_password(phone):
     with pytest.raises(CameraError) as error:
         StreamDevice(f"http://me:s3cr@t@{phone}/nothing?token=abc")
-    assert f"no video at http://{phone}/nothing;" in str(error.value)
+    assert f"no video at http://{phone};" in str(error.value)
 
 
 def test_a_frame_that_opencv_leaves_flat_gets_its_shape(monkeypatch):
     fake, device = webcam(monkeypatch)
     fake.flat = True
     assert device.read().shape == table()[0].shape
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("rtsp://me:secret@10.0.0.7:554/live", "rtsp://10.0.0.7:554"),
+        ("rtsp://cam.local/user=me&password=secret&channel=1", "rtsp://cam.local"),
+        ("http://[fe80::1]:8080/video?token=secret", "http://[fe80::1]:8080"),
+        ("rtsp://me:se/cr?et@cam.local/live", "rtsp://…"),
+        ("rtsp://cam.local/password=se@cret", "rtsp://…"),
+        ("/dev/video0", "/dev/video0"),
+    ],
+)
+def test_only_the_scheme_and_host_of_an_address_are_shown(address, shown):
+    assert without_secrets(address) == shown
+
+
+def test_a_ribbon_camera_is_in_focus_however_late_its_lens_obeys(monkeypatch):
+    fake, device = ribbon(monkeypatch)
+    fake.cards, fake.lag = True, 11
+    assert edge_width(run(fake, device, Tuner(device), 90)[-1]) < 3.8
+
+
+def test_an_absent_ribbon_camera_is_never_opened_and_its_cable_is_named(monkeypatch):
+    opener = install_picamera2(monkeypatch, [])
+    with pytest.raises(CameraError, match="check its cable"):
+        RibbonDevice(0, FULL_HD, 50)
+    assert not opener.called

@@ -1,48 +1,49 @@
+"""What counts as motion, and what does not."""
+
+from random import Random
+
+import cv2
 import numpy as np
 import pytest
 
-from vision.motion import Motion
-
-CLOTH = np.full((135, 240, 3), (60, 100, 40), np.uint8)
-
-
-@pytest.mark.parametrize(
-    ("seconds", "stirred"),
-    [pytest.param(1.5, False, id="a-trick-swept-up"), pytest.param(4, True, id="a-shuffle")],
-)
-def test_arms_all_over_the_table_are_a_shuffle_only_if_they_keep_on(seconds, stirred):
-    motion, noticed = Motion(CLOTH, 0), False
-    for frame in range(1, round(seconds * 10)):
-        picture, top = CLOTH.copy(), frame * 23 % 110
-        picture[top : top + 25] = 140, 170, 220
-        motion.advance(picture, frame / 10)
-        noticed |= motion.stirred_since is not None
-    assert noticed is stirred
+from vision.pixels import resized
+from vision.render.fakes import Felt
+from vision.track.motion import Motion, shifted
 
 
-@pytest.mark.parametrize(("nearness", "stirred"), [(1, False), (0.6, True)])
-def test_a_shuffle_fills_less_of_the_picture_from_higher_up(nearness, stirred):
-    motion, noticed = Motion(CLOTH, 0), False
-    motion.nearness = nearness
-    for frame in range(1, 40):
-        picture, top = CLOTH.copy(), 40 + frame * 13 % 36
-        picture[top : top + 14] = 140, 170, 220
-        motion.advance(picture, frame / 10)
-        noticed |= motion.stirred_since is not None
-    assert noticed is stirred
+@pytest.fixture(scope="module")
+def pictures():
+    felt = Felt(1)
+    felt.lay(0, {1: "SK", 2: "H9"})
+    felt.lay(2, {3: "C4"})
+    before = felt.picture()
+    felt.lay(1, {4: "DA"})
+    return before, felt.picture(), felt.position(1, 4)
 
 
-def test_the_table_under_a_heap_that_lay_for_minutes_is_known_again_once_it_is_swept():
-    noise, heap = np.random.default_rng(1), np.zeros(CLOTH.shape[:2], bool)
-    heap[30:110, 60:180] = True
+def after_showing(first, second):
+    motion = Motion(resized(first[:1072], 480, 268))
+    motion.advance(resized(second[:1072], 480, 268))
+    return motion
 
-    def frame(with_heap):
-        picture = np.where((heap & with_heap)[..., None], 220, CLOTH)
-        return (picture + noise.normal(0, 1.5, CLOTH.shape)).round().astype(np.uint8)
 
-    motion = Motion(frame(False), 0)
-    for second in range(1, 120):
-        motion.advance(frame(True), second)
-        motion.relearn(heap)
-    motion.advance(frame(False), 120)
-    assert motion.bare[heap].mean() > 0.95
+@pytest.mark.parametrize("brightness", [1, 0.25])
+def test_a_card_that_arrives_is_motion_there_and_nowhere_else(pictures, brightness):
+    *both, at = pictures
+    moving = after_showing(*(cv2.convertScaleAbs(each, alpha=brightness) for each in both)).moving
+    rows, columns = np.nonzero(moving)
+    assert len(rows) > 20
+    assert abs(16 * (columns + 1j * rows) - at).max() < 160
+
+
+def test_a_change_of_light_and_a_soft_shadow_are_no_motion(pictures):
+    picture, shadow = pictures[0], np.linspace(0.5, 0.9, 1920)[None, :, None]
+    assert not after_showing(picture, (picture * shadow).astype(np.uint8)).moving.any()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_camera_that_sways_is_followed(pictures, seed):
+    sway = complex(Random(seed).uniform(-6, 6), Random(-seed).uniform(-6, 6))
+    motion = after_showing(pictures[0], shifted(pictures[0], sway))
+    assert 4 * motion.shift == pytest.approx(sway, abs=1.5)
+    assert not motion.moving.any()

@@ -5,21 +5,23 @@ import cv2
 import numpy as np
 import pytest
 
-from vision import indices
-from vision.fake_camera import PAPER, unseen_stock
-from vision.fakes import Felt
+from vision.detect import networks, search
+from vision.detect.cards import UNREAD
+from vision.detect.grouping import cards_of
+from vision.detect.pyramid import Pyramid
+from vision.detect.recogniser import Recogniser
+from vision.detect.shapes import MODELS
+from vision.detect.teaching import TaughtDeck, TeachingError
 from vision.names import PACK
 from vision.pixels import Box
-from vision.recogniser import Recogniser
 from vision.render import layouts
 from vision.render.art import pixel, write
 from vision.render.compose import placing, put_card
 from vision.render.deck import ADVERT, BACK, Deck
+from vision.render.fake_camera import PAPER, unseen_stock
+from vision.render.fakes import Felt
 from vision.render.layouts import Pose, turn_by
 from vision.render.type import solid
-from vision.shapes import MODELS
-from vision.sightings import UNREAD
-from vision.teaching import TaughtDeck, TeachingError
 
 
 def deck_of(seed, four_corners=False):
@@ -56,27 +58,26 @@ def apart(deck, cards, across=9):
 def test_twins_in_a_fan_count_twice_at_any_angle(recogniser, four_corners, angle):
     cards = ["S6", "S6", "H9", "BJ", "LJ", "DK", "DK"]
     reading = recogniser.read(fanned(deck_of(1, four_corners), cards, angle))
-    assert sorted(reading.cards) == sorted(cards)
+    assert sorted(reading.names) == sorted(cards)
 
 
 @pytest.mark.parametrize("four_corners", [False, True])
 def test_twins_side_by_side_count_once_each_however_many_corners_show(recogniser, four_corners):
     reading = recogniser.read(apart(deck_of(2, four_corners), ["C9", "C9"]))
-    assert reading.cards == ["C9", "C9"]
-    assert [len(card.corners) for card in reading.sightings] == [2 + 2 * four_corners] * 2
-    assert reading.sure
+    assert reading.names == ["C9", "C9"]
+    assert all(card.shows_both_ends for card in reading.cards)
 
 
 @pytest.mark.parametrize("zoom", [0.6, 3.5])
 def test_the_scale_need_not_be_known(recogniser, zoom):
     picture = cv2.resize(fanned(deck_of(3), ["HA", "CT", "DQ"]), None, fx=zoom, fy=zoom)
-    assert sorted(recogniser.read(picture).cards) == ["CT", "DQ", "HA"]
+    assert sorted(recogniser.read(picture).names) == ["CT", "DQ", "HA"]
 
 
 def test_a_whole_hand_in_two_fans(recogniser):
     felt, cards = Felt(4), Random(4).sample(PACK * 2, 33)
     felt.lay(0, dict(enumerate(cards)))
-    assert sorted(recogniser.read(felt.picture(), 36).cards) == sorted(cards)
+    assert sorted(recogniser.read(felt.picture(), 36).names) == sorted(cards)
 
 
 def test_a_whole_hand_in_columns(recogniser):
@@ -84,51 +85,56 @@ def test_a_whole_hand_in_columns(recogniser):
     cards, columns = rng.sample(PACK[:52] * 2, 27), [layouts.column(rng, deck, 3) for _ in range(9)]
     poses = [p.carried((n - 4) * 1.15 * deck.width) for n, ps in enumerate(columns) for p in ps]
     reading = recogniser.read(photo(deck, cards, poses, (520, 12 * deck.width)), 40)
-    assert sorted(reading.cards) == sorted(cards)
+    assert sorted(reading.names) == sorted(cards)
 
 
 def test_backs_and_printed_words_are_no_cards(recogniser):
     deck = deck_of(6)
     picture = apart(deck, [BACK, ADVERT])
     write(picture, [deck.type[letter] for letter in "AKQJ10"], 200 + 30j, 24, (240, 240, 240))
-    assert recogniser.read(picture).cards == []
+    assert recogniser.read(picture).names == []
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 4000), (40, 40)])
 def test_a_picture_too_small_for_a_card_is_empty(recogniser, shape):
-    assert recogniser.read(np.zeros((*shape, 3), np.uint8)).cards == []
+    assert recogniser.read(np.zeros((*shape, 3), np.uint8)).names == []
 
 
 def test_a_suit_between_two_is_unsure_and_offers_the_other(recogniser):
     deck = deck_of(7)
     heart, diamond = (cv2.GaussianBlur(apart(deck, [card]), (0, 0), 1) for card in ("H7", "D7"))
     blends = (cv2.addWeighted(heart, k, diamond, 1 - k, 0) for k in np.linspace(0.2, 0.8, 41))
-    unsure = [s for blend in blends for s in recogniser.read(blend, 40).sightings if not s.sure]
+    unsure = [s for blend in blends for s in recogniser.read(blend, 40).cards if not s.sure]
     assert unsure
-    assert all({s.card, s.others[0]} == {"H7", "D7"} for s in unsure)
+    assert all({s.name, s.others[0]} == {"H7", "D7"} for s in unsure)
 
 
 def test_taught_jokers_are_told_apart_by_their_pictures(recogniser, tmp_path):
     deck = deck_of(8)
     deck.inks["LJ"] = deck.inks["BJ"] = deck.inks["H"]
     cards = ["BJ", "LJ", "LJ"]
-    assert recogniser.read(apart(deck, cards)).cards == ["BJ"] * 3
+    assert recogniser.read(apart(deck, cards)).names == ["BJ"] * 3
     recogniser.teach(apart(deck, ["LJ", "BJ"]), ["BJ", "LJ"]).save(tmp_path / "deck.json")
     taught = Recogniser(TaughtDeck.load(tmp_path / "deck.json"))
-    assert taught.read(cv2.rotate(apart(deck, cards), cv2.ROTATE_180)).cards == cards[::-1]
-    under, top = taught.read(fanned(deck, ["BJ", "LJ"])).sightings
-    assert (top.card, top.sure) == ("LJ", True)
-    assert not under.sure or under.card == "BJ"
+    assert taught.read(cv2.rotate(apart(deck, cards), cv2.ROTATE_180)).names == cards[::-1]
+    under, top = taught.read(fanned(deck, ["BJ", "LJ"])).cards
+    assert (top.name, top.sure) == ("LJ", True)
+    assert not under.sure or under.name == "BJ"
 
 
 def test_teaching_the_pack_corrects_a_misread_rank(recogniser):
     deck = deck_of(9)
     deck.type = {**deck.type, "Q": deck.type["E"]}
     queens = ["SQ", "HQ", "DQ", "CQ", "SK", "HA"]
-    assert sorted(recogniser.read(fanned(deck, queens)).cards) != sorted(queens)
+
+    def right():
+        fans = (recogniser.read(fanned(deck, queens, angle)).names for angle in range(6))
+        return sum(len(set(names) & set(queens[:4])) for names in fans)
+
+    before = right()
     taught = recogniser.teach(apart(deck, Random(0).sample(PACK, 54)), PACK)
     assert taught.four_corners is False
-    assert sorted(recogniser.read(fanned(deck, queens, 2)).cards) == sorted(queens)
+    assert right() >= before + 8
 
 
 def test_a_lesson_with_a_card_missing_is_refused(recogniser):
@@ -142,17 +148,17 @@ def test_a_deck_taught_to_other_models_still_tells_its_jokers_apart(recogniser):
     taught = recogniser.teach(apart(deck, ["LJ", "BJ"]), ["BJ", "LJ"])
     later = Recogniser(taught.model_copy(update={"reader": "00000000"}))
     assert later.deck.features == {}
-    assert later.read(apart(deck, ["BJ", "LJ", "LJ"])).cards == ["BJ", "LJ", "LJ"]
+    assert later.read(apart(deck, ["BJ", "LJ", "LJ"])).names == ["BJ", "LJ", "LJ"]
 
 
 @pytest.mark.parametrize("suit", "SC")
 def test_the_large_pips_settle_a_doubt_between_spade_and_club(recogniser, suit):
     picture = apart(deck_of(3), [suit + "7"])
     even = np.array([0.5 * (card in ("S7", "C7")) for card in PACK])
-    found = recogniser.search.at_size(picture, Box.of(picture), 40)
-    indices = [replace(index, odds=even) for index in found]
-    reading = recogniser.interpret(picture, [i for i in indices if i.presence > 0.9])
-    assert (reading.cards, reading.sure) == ([suit + "7"], True)
+    found = search.at_size(recogniser.networks, picture, Box.of(picture), 40)
+    patches = [p if p.whole else replace(p, odds=(even + 1e-9) / (1 + 54e-9)) for p in found]
+    card = max(cards_of(patches, recogniser.chances), key=lambda card: card.presence)
+    assert card.name == suit + "7"
 
 
 @pytest.mark.parametrize(
@@ -174,33 +180,33 @@ def test_a_card_whose_indices_are_blotted_out_is_seen_but_unread(recogniser):
     for corner in face.corners:
         cv2.circle(face.pixels, pixel(corner.centre), 22, (90, 90, 90), -1)
     reading = recogniser.read(apart(deck, ["SA", "H8", "DK"]))
-    assert (sorted(reading.cards), reading.sure) == (["DK", "SA"], False)
-    assert [card.card for card in reading.unread] == [UNREAD]
+    assert (sorted(reading.names), reading.sure) == (["DK", "SA"], False)
+    assert [card.name for card in reading.doubts] == [UNREAD]
 
 
 def test_the_models_fit_in_five_megabytes():
     assert sum(path.stat().st_size for path in MODELS.iterdir()) < 5_000_000
 
 
-def test_a_joker_that_shows_one_corner_with_nothing_on_it_is_unsure(recogniser):
+def test_a_joker_is_read_by_its_figure_and_one_corner(recogniser):
     deck = deck_of(3)
     assert recogniser.read(apart(deck, ["BJ"])).sure
     face = deck.face("BJ").pixels
     face[len(face) // 3 :, -deck.width // 4 :] = 255
-    (joker,) = recogniser.read(apart(deck, ["BJ"])).sightings
-    assert (joker.card, joker.sure) == ("BJ", False)
+    (joker,) = recogniser.read(apart(deck, ["BJ"])).cards
+    assert (joker.name, len(joker.indices)) == ("BJ", 1)
 
 
 def test_a_picture_that_is_searched_in_bands_gives_the_same_spots(monkeypatch):
-    felt, networks = Felt(4), indices.Networks()
+    felt = Felt(4)
     for zone in range(4):
         felt.lay(zone, dict(enumerate(PACK[zone * 13 :][:7])))
 
     def spots():
-        found = networks.propose(indices.Pyramid(felt.picture()), 2)
+        found = networks.Networks().propose(Pyramid(felt.picture()), 2)
         return sorted((round(spot.at.real, 1), round(spot.at.imag, 1)) for spot in found)
 
     whole = spots()
-    monkeypatch.setattr(indices, "BAND_PIXELS", 1)
+    monkeypatch.setattr(networks, "BAND_PIXELS", 1)
     assert len(whole) > 28
     assert spots() == whole

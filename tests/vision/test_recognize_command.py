@@ -7,8 +7,8 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from controller.cli.recognize import recognize
-from vision.fakes import DealingWindow
-from vision.pictures import load_picture
+from vision.capture.pictures import load_picture
+from vision.render.fakes import DealingWindow
 
 app = typer.Typer()
 app.command()(recognize)

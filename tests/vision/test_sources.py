@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.devices.device import CameraError, Device
-from vision.sources import Camera, PictureFolder, VideoFile, open_source
+from vision.capture.device import CameraError, Device
+from vision.capture.sources import Camera, PictureFolder, VideoFile, open_source
 
 
 def flat(level):

@@ -1,4 +1,4 @@
-"""Invented artwork: court figures, jesters, card backs and lines of print."""
+"""Invented artwork: court figures, jesters and lines of print."""
 
 from random import Random
 
@@ -67,26 +67,35 @@ def draw_court(rng: Random, signs: list[Picture]) -> Picture:
     return page
 
 
-def draw_jester(rng: Random, signs: list[Picture]) -> Picture:
+def draw_jester(rng: Random, signs: list[Picture], photos: list[Picture]) -> Picture:
+    """Return a joker's picture in colour: a figure, a pen drawing, a few signs or a photograph."""
     width, height = COURT_SIZE
     page = solid((height, width), WHITE)
-    for _ in range(rng.randint(10, 20)):
-        at = complex(rng.gauss(0.5, 0.13) * width, rng.uniform(0.25, 0.85) * height)
-        _ornament(page, rng, at, COURT_INKS, signs)
-    _head(page, rng, complex(0.5 * width, 0.2 * height), COURT_INKS[3])
-    return page
+    kind = rng.choices(["figure", "drawing", "signs", "photo"], [9, 5, 4, 2 * bool(photos)])[0]
 
+    def somewhere(spread: float) -> Point:
+        return complex(rng.gauss(0.5, spread) * width, rng.uniform(0.25, 0.8) * height)
 
-def draw_back(rng: Random, signs: list[Picture], width: int, height: int) -> Picture:
-    ground = rng.choice([(40, 30, 170), (150, 70, 25), any_colour(rng)])
-    pitch = max(3, round(width * rng.uniform(0.05, 0.25)))
-    tile = solid((pitch, pitch), ground)
-    stamp(tile, rng.choice(signs), pitch * (0.5 + 0.5j), pitch * (0.9 + 0.9j), WHITE)
-    page = np.tile(tile, (height // pitch + 1, width // pitch + 1, 1))[:height, :width].copy()
-    if rng.random() < 0.5:
-        stamp(page, rng.choice(signs), complex(width, height) / 2, width * (0.5 + 0.5j), WHITE)
-    if rng.random() < 0.75:
-        cv2.rectangle(page, (0, 0), (width - 1, height - 1), WHITE, max(2, width // 8))
+    if kind == "figure":
+        for _ in range(rng.randint(10, 20)):
+            _ornament(page, rng, somewhere(0.13), COURT_INKS, signs)
+        _head(page, rng, complex(0.5 * width, 0.2 * height), COURT_INKS[3])
+    elif kind == "drawing":
+        for _ in range(rng.randint(40, 120)):
+            axes, turn = (rng.randint(3, 36), rng.randint(2, 24)), rng.uniform(0, 360)
+            ink, pen = rng.choice(COURT_INKS[:4]), rng.choice([1, 1, 2])
+            sweep = rng.uniform(90, 360)
+            cv2.ellipse(page, pixel(somewhere(0.13)), axes, turn, 0, sweep, ink, pen, cv2.LINE_AA)
+    elif kind == "signs":
+        count = rng.randint(1, 4)
+        for number in range(count):
+            sign = np.rot90(rng.choice(signs), rng.randrange(4) * (count > 1)).copy()
+            size = width * rng.uniform(0.7, 1) / count**0.5
+            stamp(page, sign, somewhere(0.07 * count), size * (1 + 1j), COURT_INKS[number])
+    else:
+        cv2.ellipse(page, (width // 2, height // 2), (70, 115), 0, 0, 360, (0, 0, 0), -1)
+        tinted = cv2.add(resized(rng.choice(photos), width, height), solid(page.shape, (0, 30, 70)))
+        page = np.maximum(page, tinted)
     return page
 
 

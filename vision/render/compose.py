@@ -1,13 +1,11 @@
 """Puts cards and hands on a picture of a table, with their shadows."""
 
 from functools import lru_cache
-from random import Random
 
 import cv2
 import numpy as np
 
 from vision.pixels import Box, Floats, Picture, Point
-from vision.render.art import pixel
 from vision.render.layouts import Pose
 from vision.render.type import Colour, paint, solid
 
@@ -45,7 +43,8 @@ def put_card(
     height, width = face.shape[:2]
     outline = [project(matrix, p) for p in (0, width, complex(width, height), height * 1j)]
     box = Box.around(outline, PAD + abs(fall)).within(Box.of(table))
-    if box.empty:
+    edge_on = abs(((outline[1] - outline[0]).conjugate() * (outline[3] - outline[0])).imag) < 1
+    if box.empty or edge_on:
         return box, np.zeros((box.height, box.width), np.float32)
     # OpenCV counts from pixel centres, and everything here from pixel corners.
     local = _shift(-box.origin - (0.5 + 0.5j)) @ matrix @ _shift(0.5 + 0.5j)
@@ -53,7 +52,7 @@ def put_card(
     size = (box.width, box.height)
     warped = cv2.warpPerspective(tinted, local, size, borderMode=cv2.BORDER_REPLICATE)
     cover = cv2.warpPerspective(_rounded(width, height), local, size).astype(np.float32) / 255
-    cast_shadow(box.cut(table), cover, shade, fall, softness=3 + round(abs(fall)))
+    cast_shadow(box.cut(table), cover, shade, fall, softness=2 + round(abs(fall)))
     paint(box.cut(table), warped, cover)
     return box, cover
 
@@ -61,28 +60,6 @@ def put_card(
 def cast_shadow(under: Picture, cover: Picture, shade: float, fall: Point, softness: int) -> None:
     shadow = cv2.warpAffine(cover, _shift(fall)[:2], cover.shape[::-1])
     paint(under, np.zeros_like(under), cv2.blur(shadow, (softness, softness)) * shade)
-
-
-def put_hand(table: Picture, rng: Random, palm: Point, towards: Point, size: float) -> Picture:
-    """Draw a hand `size` wide, its arm reaching in from beyond the picture; return its mask."""
-    mask = np.zeros(table.shape[:2], np.uint8)
-    shoulder = palm - towards * sum(table.shape[:2])
-    cv2.line(mask, pixel(palm), pixel(shoulder), 255, max(1, round(size * 0.75)))
-    cv2.circle(mask, pixel(palm), round(size / 2), 255, -1)
-    for spread in (-1.0, -0.36, -0.1, 0.16, 0.44):
-        reach = towards * np.exp(1j * (spread + rng.gauss(0, 0.06))) * size * rng.uniform(0.9, 1.3)
-        cv2.line(mask, pixel(palm), pixel(palm + reach), 255, max(1, round(size * 0.2)))
-    left, top, width, height = cv2.boundingRect(mask)
-    box = Box(left, top, left + width, top + height).grown(size / 4).within(Box.of(table))
-    if not box.empty:
-        red = rng.uniform(120, 235)
-        skin = (red * rng.uniform(0.5, 0.68), red * rng.uniform(0.7, 0.8), red)
-        under, cover = box.cut(table), cv2.blur(box.cut(mask), (3, 3)).astype(np.float32) / 255
-        softness = 1 + round(size / 8)
-        cast_shadow(under, cover, 0.35, size * (0.08 + 0.1j), softness)
-        paint(under, solid(under.shape, tuple(0.7 * channel for channel in skin)), cover)
-        paint(under, solid(under.shape, skin), cover * cv2.blur(cover, (softness, softness)) ** 2)
-    return mask
 
 
 def clouds(noise: np.random.Generator, width: int, height: int, across: int, down: int) -> Floats:

@@ -9,11 +9,13 @@ import numpy as np
 from vision.names import JOKERS
 from vision.pixels import Picture, Point, grey
 from vision.render import art
+from vision.render.backs import draw_back
 from vision.render.jokers import SHARES, JokerIndex, JokerStyle
 from vision.render.pips import LAYOUTS, draw_pips, draw_star
 from vision.render.type import Colour, Typeface, emboldened, side_by_side, solid, stamp
 
 BACK, ADVERT = "back", "advert"
+CARD_MILLIMETRES = 88
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Stock:
     courts: list[Picture] = field(default_factory=list)
     letters: list[Picture] = field(default_factory=list)
     signs: list[Picture] = field(default_factory=list)
+    photos: list[Picture] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Face:
     card: str
     pixels: Picture
     corners: tuple[Corner, ...] = ()
+    corners_read_as: str | None = None
+    """Where that is another card, as with a 大王 whose letters are black."""
 
 
 class Deck:
@@ -61,7 +66,9 @@ class Deck:
         jumbo = not plain and rng.random() < 0.12
         self.height = round(index * (rng.uniform(2.9, 3.8) if jumbo else rng.uniform(3.9, 5.9)))
         self.width = round(self.height * rng.uniform(0.63, 0.73))
+        self.mm = self.height / CARD_MILLIMETRES
         self.four_corners = rng.random() < 0.25
+        self._giant = not plain and rng.random() < 0.015
         if not plain:
             jokers = jokers or rng.choices(list(SHARES), list(SHARES.values()))[0]
         self.inks = _inks(rng)
@@ -70,6 +77,10 @@ class Deck:
         self._choose_body()
         letters = rng.choice([self.type, rng.choice(stock.typefaces)])
         self._joker = JokerIndex(rng, jokers or JokerStyle.STACKED, letters, self.column, index)
+        self._letters_differ = plain or jokers is JokerStyle.CHINESE or rng.random() < 0.85
+        lettered = self._letters_differ and self._joker.style is not JokerStyle.PICTURE
+        # Where the corners tell the jokers apart, the pictures need not.
+        self.coloured = rng.choices([{"BJ"}, set(JOKERS), set()], [6, 2 * lettered, lettered])[0]
         self._faces: dict[str, Face] = {}
 
     def _choose_type(self) -> None:
@@ -95,12 +106,12 @@ class Deck:
 
     def _choose_body(self) -> None:
         rng = self.rng
-        edge = self.margin.real + self.column * rng.uniform(0.9, 1.25)
+        edge = self.margin.real + self.column * rng.uniform(0.75, 1.25)
         self.inset = min(edge, 0.33 * self.width)
-        pip = min(self.height * rng.uniform(0.15, 0.22), (self.width - 2 * self.inset) * 0.44)
+        pip = min(self.height * rng.uniform(0.15, 0.24), (self.width - 2 * self.inset) * 0.44)
         self.pip_size = complex(pip * rng.uniform(0.78, 0.98), pip)
         across = self.width / 2 - self.inset - self.pip_size.real * rng.uniform(0.42, 0.62)
-        self.pip_reach = complex(across, self.height * rng.uniform(0.28, 0.34))
+        self.pip_reach = complex(across, self.height * rng.uniform(0.27, 0.37))
         self.frame_top = round(self.height * rng.uniform(0.06, 0.14))
         self.frame_ink = rng.choice([None, art.COURT_INKS[2], art.COURT_INKS[2], self.inks["S"]])
         self.panel = (rng.uniform(170, 235), 240, 250) if rng.random() < 0.08 else None
@@ -112,12 +123,14 @@ class Deck:
 
     def _print(self, card: str) -> Face:
         if card == BACK:
-            return Face(card, art.draw_back(self.rng, self.signs, self.width, self.height))
+            return Face(card, self._back())
         page = solid((self.height, self.width), art.WHITE)
         if card == ADVERT:
             for y in np.arange(0.1, 0.95, self.rng.uniform(0.07, 0.2)):
                 self._words(page, y, self.rng.uniform(0.03, 0.1))
             return Face(card, page)
+        if self._giant and card not in JOKERS:
+            return Face(card, self._giant_face(page, card))
         if card in JOKERS:
             self._jester(page, card)
         else:
@@ -126,7 +139,20 @@ class Deck:
         unmarked = card in JOKERS and self._joker.style is JokerStyle.PICTURE
         for right_hand in () if unmarked else (False, True)[: 1 + self.four_corners]:
             corners += self._print_corners(page, card, right_hand)
-        return Face(card, page, tuple(corners))
+        alike = card in JOKERS and not self._letters_differ
+        return Face(card, page, tuple(corners), "LJ" if alike else None)
+
+    def _back(self) -> Picture:
+        return draw_back(self.rng, self.signs, self.stock.photos, self.width, self.height)
+
+    def _giant_face(self, page: Picture, card: str) -> Picture:
+        """Print the rank and the suit side by side at each end, with no index."""
+        size, ink = complex(0.36 * self.width, 0.3 * self.height), self.inks[card[0]]
+        rank = side_by_side([self.type[c] for c in card[1].replace("T", "10")], 6)
+        for view in (page, page[::-1, ::-1]):
+            for x, mask in ((0.26, emboldened(rank, 3)), (0.74, self.pips[card[0]])):
+                stamp(view, mask, complex(x * self.width, 0.2 * self.height), size, ink)
+        return page
 
     def _print_corners(self, page: Picture, card: str, right_hand: bool) -> list[Corner]:
         """Print one index and the same one turned half round."""
@@ -161,6 +187,7 @@ class Deck:
 
     def _joker_index(self, strip: Picture, card: str, x: float) -> tuple[Point, Point]:
         room = strip[: round(self.height * (0.5 if self.four_corners else 0.7))]
+        card = card if self._letters_differ else "LJ"
         return self._joker.stamp(room, card, complex(x, self.margin.imag), self.inks[card])
 
     def _body(self, page: Picture, suit: str, rank: str) -> None:
@@ -200,13 +227,15 @@ class Deck:
             stamp(view, self.pips[suit], at, self.pip_size, self.inks[suit])
 
     def _jester(self, page: Picture, card: str) -> None:
-        figure = art.draw_jester(self.rng, self.signs)
-        # In training the figure's colour says nothing, so that the reader goes by the letters.
-        coloured = self.rng.random() < 0.5 if self.stock.letters else card == "BJ"
-        if not coloured:
+        figure = art.draw_jester(self.rng, self.signs, self.stock.photos)
+        if card not in self.coloured:
             figure = cv2.cvtColor(grey(figure), cv2.COLOR_GRAY2BGR)
         alone = self._joker.style is JokerStyle.PICTURE
-        art.inlay(page, figure, round(self.inset * (0.4 if alone else 1)), self.frame_top)
+        top = round(self.frame_top * self.rng.choice([1, 1, 2]))
+        art.inlay(page, figure, round(self.inset * (0.4 if alone else 1)), top)
+        if self.rng.random() < 0.3:
+            at = complex(self.width / 2, self.height * self.rng.choice([0.12, 0.86]))
+            art.write(page, self._joker.word(), at, self.width * 0.13, self.inks["S"])
         if self.rng.random() < 0.3:
             self._words(page, 0.9, 0.035)
 

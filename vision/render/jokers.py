@@ -21,11 +21,13 @@ class JokerStyle(StrEnum):
     CHINESE = "chinese"
     STAR = "star"
     CAP = "cap"
+    # The maker's initials, printed over one another.
+    MONOGRAM = "monogram"
     # Nothing in the corner: a picture alone.
     PICTURE = "picture"
 
 
-SHARES = dict(zip(JokerStyle, (46, 14, 8, 6, 14, 5, 7), strict=True))
+SHARES = dict(zip(JokerStyle, (46, 11, 6, 6, 11, 4, 9, 7), strict=True))
 # Strokes in a box of 100.
 _CHARACTERS = {
     "BJ": ([(5, 34), (95, 34)], [(50, 2), (48, 45), (32, 78), (5, 98)], [(50, 42), (96, 98)]),
@@ -41,20 +43,31 @@ class JokerIndex:
         self, rng: Random, style: JokerStyle, letters: Typeface, column: float, index: float
     ) -> None:
         self.style, self._column, self._index = style, column, index
-        self._pitch = index * rng.uniform(0.25, 0.44)
+        self._pitch = index * rng.uniform(0.25, 0.5)
         self._width = min(column, self._pitch * rng.uniform(0.65, 1.15))
         self._starred = rng.random() < 0.2
         self._pen = rng.randint(8, 16)
         bold = rng.choice([0, 0, 1, 2, 3, 4])
         self._letters = {letter: emboldened(letters[letter], bold) for letter in "JOKER"}
+        if rng.random() < 0.2:
+            self._letters |= {letter.upper(): _small_letter(letter, bold) for letter in "oker"}
+        if rng.random() < 0.2:
+            self._letters = {letter: _italic(mask) for letter, mask in self._letters.items()}
         self._emblem = _draw_cap(rng) if style is JokerStyle.CAP else _draw_badge(rng)
         self._initial = rng.choices([None, "above", "below"], [6, 2, 1])[0]
+        self._stretch = 1.0
+        if style is JokerStyle.MONOGRAM:
+            self._emblem, self._initial = _draw_monogram(rng), None
+            self._stretch = rng.uniform(1, 1.7)
+
+    def word(self) -> list[Picture]:
+        return [self._letters[letter] for letter in "JOKER"]
 
     def stamp(self, strip: Picture, card: str, top: Point, ink: Colour) -> tuple[Point, Point]:
         """Print it below `top`, and return the middle and size of what the reader is shown."""
         if self.style is JokerStyle.CHINESE:
             return self._characters(strip, card, top, ink)
-        if self.style in (JokerStyle.STAR, JokerStyle.CAP):
+        if self.style in (JokerStyle.STAR, JokerStyle.CAP, JokerStyle.MONOGRAM):
             return self._badge(strip, top, ink)
         return self._word(strip, top, ink)
 
@@ -89,7 +102,8 @@ class JokerIndex:
         """Alone it fills the upper half of an index. With a J, each has one half."""
         side = min(self._column * 1.1, self._index * 0.6)
         if self._initial is None:
-            stamp(strip, self._emblem, top + side * 0.5j, side * (1 + 1j), ink)
+            size = complex(side, side * self._stretch)
+            stamp(strip, self._emblem, top + size.imag * 0.5j, size, ink)
             return top + self._index * 0.35j, complex(side, self._index)
         side = min(side, self._index * 0.46)
         upper, lower = top + side * 0.5j, top + (self._index - side / 2) * 1j
@@ -97,6 +111,30 @@ class JokerIndex:
         stamp(strip, self._letters["J"], letter, side * (0.7 + 1j), ink)
         stamp(strip, self._emblem, emblem, side * (1 + 1j), ink)
         return top + self._index * 0.5j, complex(side, self._index)
+
+
+def _written(letter: str, font: int, pen: int) -> Picture:
+    page = np.zeros((160, 160), np.uint8)
+    cv2.putText(page, letter, (30, 110), font, 3, (255,), 2, cv2.LINE_AA)
+    return emboldened(trimmed(page), pen)
+
+
+def _small_letter(letter: str, bold: int) -> Picture:
+    return _written(letter, cv2.FONT_HERSHEY_SIMPLEX, 1 + bold)
+
+
+def _italic(mask: Picture) -> Picture:
+    rows, columns = mask.shape
+    shear = np.array([[1, -0.22, 0.22 * rows], [0, 1, 0]])
+    return trimmed(cv2.warpAffine(mask, shear, (columns + rows // 4, rows)))
+
+
+def _draw_monogram(rng: Random) -> Picture:
+    page, font = np.zeros((96, 96, 3), np.uint8), rng.randrange(8)
+    for number, letter in enumerate(rng.sample("SSUUCPBDHMNWG", rng.choice([2, 2, 3]))):
+        size = complex(rng.uniform(40, 60), 94) if number % 2 else complex(90, rng.uniform(55, 85))
+        stamp(page, _written(letter, font, rng.randint(0, 2)), 48 + 48j, size, art.WHITE)
+    return trimmed(page[..., 0].copy())
 
 
 def _draw_badge(rng: Random) -> Picture:

@@ -44,6 +44,30 @@ def column(rng: Random, deck: Deck, count: int) -> list[Pose]:
     return centred([Pose(spot, turn_by(rng.gauss(0, 0.03))) for spot in spots])
 
 
+def held(rng: Random, deck: Deck, count: int) -> list[Pose]:
+    """Return a hand of cards as people hold it, with the thumb at the origin."""
+    if count > 3 and rng.random() < 0.15:
+        # Guandan players stack equal ranks upwards, so that they can hold 27 cards.
+        stacks = held(rng, deck, -(-count // 3))
+        raised = (
+            pose.carried(-1j * pose.turn * deck.index * n) for pose in stacks for n in (2, 1, 0)
+        )
+        return list(raised)[:count]
+    step = min(rng.uniform(0.05, 0.3), rng.uniform(0.9, 2.5) / count)
+    slide, reach = rng.uniform(0, min(0.15, 1.5 / count)), rng.uniform(0.28, 0.62)
+    lean, poses = rng.gauss(0, 0.15), []
+    for place in (number - (count - 1) / 2 + rng.gauss(0, 0.15) for number in range(count)):
+        turn = turn_by(lean + place * step)
+        poses.append(Pose(place * slide * deck.width - 1j * turn * reach * deck.height, turn))
+    return poses
+
+
+def pile(rng: Random, deck: Deck, count: int, slop: float) -> list[Pose]:
+    """Return cards on top of one another, astray by about `slop` of their width."""
+    spots = (complex(rng.gauss(0, slop), rng.gauss(0, slop)) * deck.width for _ in range(count))
+    return [Pose(spot, turn_by(rng.gauss(0, slop * 1.5))) for spot in spots]
+
+
 def centred(poses: list[Pose]) -> list[Pose]:
     middle = sum(pose.centre for pose in poses) / len(poses)
     return [pose.carried(-middle) for pose in poses]

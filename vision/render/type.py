@@ -12,7 +12,7 @@ Typeface = dict[str, Picture]
 
 LETTERS = "A23456789JQK10OER"
 CELL = 64
-UNSEEN_SHEET = Path(__file__).parent.parent / "models" / "unseen_type.png"
+UNSEEN_SHEET = Path(__file__).parent / "unseen_type.png"
 
 
 def trimmed(mask: Picture) -> Picture:

@@ -1,15 +1,53 @@
-"""Generated scenes held on the training device, and crops cut from them at any pose."""
+"""Generated scenes kept on disk, and crops cut from them at any pose."""
 
-import multiprocessing
+import multiprocessing.pool
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import cv2
+import numpy as np
 import torch
 from rich.progress import track
 from torch import Tensor
 
-from vision.pixels import Floats, Picture
+from vision.pixels import Floats
 from vision.training import scenes
+
+Drawing = Callable[[int], tuple[Floats, ...]]
+
+
+def pool(workers: int) -> multiprocessing.pool.Pool:
+    # Spawned, since a forked child cannot use its parent's CUDA or thread pools.
+    return multiprocessing.get_context("spawn").Pool(workers, cv2.setNumThreads, (1,))
+
+
+def draw_all(draw: Drawing, seeds: range, folder: Path, workers: int) -> None:
+    """Draw a scene for each seed into `folder`, with a file for each array, unless that is done."""
+    if folder.exists():
+        return
+    draft = folder.with_suffix(".draft")
+    draft.mkdir(parents=True, exist_ok=True)
+    files = [
+        np.lib.format.open_memmap(draft / f"{n}.npy", "w+", one.dtype, (len(seeds), *one.shape))
+        for n, one in enumerate(draw(seeds[0]))
+    ]
+    with pool(workers) as painters:
+        drawn = painters.imap(draw, seeds, chunksize=20)
+        for row, arrays in enumerate(track(drawn, f"Drawing {folder.name}", len(seeds))):
+            for file, array in zip(files, arrays, strict=True):
+                file[row] = array
+    draft.rename(folder)
+
+
+def load_all(folder: Path, device: str) -> list[Tensor]:
+    files = sorted(folder.glob("*.npy"))
+    return [torch.from_numpy(np.load(file, mmap_mode="c")).to(device) for file in files]
+
+
+def close_scene_and_half(seed: int) -> tuple[Floats, ...]:
+    scene, labels = scenes.draw_close_scene(seed)
+    return scene, cv2.resize(scene, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), labels
 
 
 @dataclass(frozen=True)
@@ -35,42 +73,25 @@ class Poses:
 
 @dataclass(frozen=True)
 class Corpus:
+    """The close scenes, at full and at half size, and their labels."""
+
     full: Tensor
     half: Tensor
     labels: Tensor
 
-    @staticmethod
-    def generate(seeds: range, device: str, workers: int) -> "Corpus":
-        def pictures(side: int) -> Tensor:
-            return torch.empty((len(seeds), side, side, 3), dtype=torch.uint8, device=device)
-
-        # Forked before CUDA starts, which a child cannot inherit.
-        with multiprocessing.Pool(workers, cv2.setNumThreads, (1,)) as pool:
-            drawn = pool.imap(_draw, seeds, chunksize=25)
-            labels = torch.empty((len(seeds), scenes.MOST_LABELS, 8), device=device)
-            corpus = Corpus(pictures(scenes.SIDE), pictures(scenes.SIDE // 2), labels)
-            for row, arrays in enumerate(track(drawn, "Drawing scenes", len(seeds))):
-                for store, array in zip((corpus.full, corpus.half, labels), arrays, strict=True):
-                    store[row] = torch.from_numpy(array)
-        return corpus
-
-    def indices(self, scene: Tensor) -> Poses:
-        """Every label's pose, a row for each of these scenes."""
+    def poses(self, scene: Tensor) -> Poses:
+        """Return every label's pose, a row for each of these scenes."""
         rows = self.labels[scene]
         at = torch.complex(rows[..., scenes.X], rows[..., scenes.Y])
         up = torch.complex(rows[..., scenes.UP_X], rows[..., scenes.UP_Y])
         return Poses(scene, at, up * rows[..., scenes.HEIGHT] - 1e-3j)
 
-    def legible(self, smallest: float, largest: float) -> Poses:
+    def select(self, smallest: float, largest: float, wanted: Tensor) -> Poses:
+        """Return the poses of the `wanted` labels whose heights lie between the two."""
         height = self.labels[..., scenes.HEIGHT]
-        scene, row = ((height > smallest) & (height < largest)).nonzero(as_tuple=True)
-        every = self.indices(torch.arange(len(height), device=height.device))
+        scene, row = (wanted & (height > smallest) & (height < largest)).nonzero(as_tuple=True)
+        every = self.poses(torch.arange(len(height), device=height.device))
         return Poses(scene, every.at[scene, row], every.up[scene, row])
-
-
-def _draw(seed: int) -> tuple[Picture, Picture, Floats]:
-    scene, labels = scenes.draw_scene(seed)
-    return scene, cv2.resize(scene, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), labels
 
 
 def grid(rows: int, columns: int, device: torch.device) -> Tensor:

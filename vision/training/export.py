@@ -44,13 +44,8 @@ def export(network: nn.Module, examples: Tensor, free_axes: list[int], path: Pat
             dynamo=False,
         )
         # The heads stay exact, since their outputs differ too much in range to share one scale.
-        inner = (
-            "/network/fine",
-            "/network/coarse",
-            "/network/mix",
-            "/network/Add",
-            "/network/body",
-        )
+        parts = ("fine", "middle", "coarse", "rise", "mix", "Add", "body")
+        inner = tuple(f"/network/{part}" for part in parts)
         names = [node.name for node in onnx.load(exact).graph.node if node.name.startswith(inner)]
         # Seven-bit weights, because eight overflow on x86 processors without VNNI.
         quantization.quantize_static(

@@ -65,12 +65,12 @@ class _Product(torch.autograd.Function):
 
 
 class Convolution(nn.Conv2d):
-    """Without bias. An ordinary convolution, except while it trains with `fast` set."""
+    """A convolution without bias. With `fast` set it is one product, except in an export."""
 
     fast = False
 
     def forward(self, input: Tensor) -> Tensor:
-        if not (self.fast and self.training):
+        if not self.fast or torch.jit.is_tracing():  # type: ignore[attr-defined, no-untyped-call]
             return super().forward(input)
         made: Tensor = _Product.apply(input, self.weight, self.stride[0], self.padding[0])  # type: ignore[no-untyped-call]
         return made

@@ -1,10 +1,14 @@
-"""The finder proposes indices in a whole picture; the reader names each from an upright crop."""
+"""The three networks. Each takes pixels from 0 to 255.
+
+The finder proposes indices and whole faces, the reader names each from an upright crop, and the
+segmenter says what each place of a small picture shows.
+"""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision import shapes
+from vision.detect import shapes
 from vision.training.fast_convolution import Convolution
 
 
@@ -23,7 +27,7 @@ class Residual(nn.Module):
 
 
 class Finder(nn.Module):
-    """Pixels from 0 to 255 in. Out, for each cell: heat, offset (2), up (2) and log height."""
+    """Answers for each cell, about an index and then a whole face, as `shapes` describes."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -35,8 +39,8 @@ class Finder(nn.Module):
         )
         self.mix = layer(48, 48)
         # Working at stride 8 and answering for four cells at once is a quarter of the work.
-        self.head = nn.Conv2d(48, 6 * 4, 1)
-        self.head.state_dict()["bias"][:4] = -4
+        self.head = nn.Conv2d(48, 2 * shapes.FINDER_CHANNELS * 4, 1)
+        self.head.state_dict()["bias"].view(2, shapes.FINDER_CHANNELS, 4)[:, 0] = -4
 
     def forward(self, pixels: Tensor) -> Tensor:
         fine = self.fine(pixels)
@@ -44,7 +48,7 @@ class Finder(nn.Module):
 
 
 class Reader(nn.Module):
-    """Crops in. Out: the columns that `vision.shapes` names, and the features behind them."""
+    """Crops in. Out: the columns that `shapes` names, and the features behind them."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -64,6 +68,30 @@ class Reader(nn.Module):
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
         features = self.body(balanced(crops))
         return self.head(features.float()), features
+
+
+class Segmenter(nn.Module):
+    """Answers for each cell with a logit for each `Kind`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(
+            layer(3, 16, 4, 2), layer(16, 24, 3, 2), layer(24, 40, 3, 2), layer(40, 40)
+        )
+        self.middle = nn.Sequential(layer(40, 64, 3, 2), Residual(64))
+        # A thumb or the curve of a fan may be a whole card away from the place in question.
+        self.coarse = nn.Sequential(
+            layer(64, 80, 3, 2), Residual(80), layer(80, 64, 1), nn.Upsample(scale_factor=2)
+        )
+        self.rise = nn.Sequential(layer(64, 40), nn.Upsample(scale_factor=2))
+        self.mix = layer(40, 40)
+        self.head = nn.Conv2d(40, len(shapes.Kind) * 4, 1)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        fine = self.fine(pixels)
+        middle = self.middle(fine)
+        mixed = self.mix(fine + self.rise(middle + self.coarse(middle)))
+        return functional.pixel_shuffle(self.head(mixed.float()), 2)
 
 
 def balanced(crops: Tensor) -> Tensor:

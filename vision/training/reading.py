@@ -1,11 +1,12 @@
-"""The reader's lessons: true indices, near misses, and the finder's false alarms."""
+"""The reader's lessons: true indices and faces, near misses, and the finder's false alarms."""
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from vision import shapes
-from vision.names import PACK, RANKS, SUITS
+from vision.detect import shapes
+from vision.detect.networks import RANK_OF, SUIT_OF
+from vision.names import JOKERS, PACK
 from vision.training import scenes
 from vision.training.corpus import Corpus, Poses, grid, normal, sample, some, uniform
 from vision.training.networks import Reader
@@ -14,6 +15,7 @@ from vision.training.optics import degrade
 # Misfits: up to the first a pose is on an index, and beyond the second it is on none.
 ON, OFF = 1.0, 1.7
 SMALLEST, LARGEST = 15, 84
+FACE_HEIGHTS = 30, 190
 UNTRIED_ERROR = 0.05
 
 
@@ -26,8 +28,11 @@ class Pool:
         self._drawn = poses.scene[:0]
 
     def draw(self, count: int) -> Poses:
-        self._drawn = torch.multinomial(self._error + self._floor, count, replacement=True)
-        return self.poses[self._drawn]
+        return self.take(torch.multinomial(self._error + self._floor, count, replacement=True))
+
+    def take(self, rows: Tensor) -> Poses:
+        self._drawn = rows
+        return self.poses[rows]
 
     def mark(self, errors: Tensor) -> None:
         self._error[self._drawn] = errors.detach().clamp(max=1)
@@ -35,23 +40,31 @@ class Pool:
 
 class ReaderLessons:
     def __init__(self, corpus: Corpus, proposals: Poses) -> None:
-        self.corpus, self.indices = corpus, corpus.legible(SMALLEST, LARGEST)
+        whole = corpus.labels[..., scenes.WHOLE] > 0
+        joker = corpus.labels[..., scenes.CARD] >= PACK.index(JOKERS[0])
+        self.corpus, self.indices = corpus, corpus.select(SMALLEST, LARGEST, ~whole)
+        # Jokers are drawn more often, since a whole face is mostly read to tell them.
+        faces = (whole, whole & joker, whole & joker)
+        self.faces = Poses.joined([corpus.select(*FACE_HEIGHTS, each) for each in faces])
         device = corpus.labels.device
         chunks = torch.split(torch.arange(len(proposals), device=device), 20_000)
         misfit = torch.cat([self._nearest(proposals[chunk])[0] for chunk in chunks])
         self.hits = proposals[misfit < OFF]
         self.alarms, self.truths = Pool(proposals[misfit >= OFF], 0.004), Pool(self.indices, 0.1)
-        ranks = [
-            RANKS.index(c[1]) if c not in shapes.JOKER_SUITS else shapes.JOKER_RANK for c in PACK
-        ]
-        suits = [SUITS.index(shapes.JOKER_SUITS.get(card, card[0])) for card in PACK]
-        self.ranks, self.suits = (torch.tensor(table, device=device) for table in (ranks, suits))
+        self.ranks, self.suits = (
+            torch.tensor(table, device=device) for table in (RANK_OF, SUIT_OF)
+        )
 
     def _nearest(self, poses: Poses) -> tuple[Tensor, Tensor, Tensor]:
-        """How far each pose is from an index, that index's label, and the way to it."""
-        every = self.corpus.indices(poses.scene)
+        """Return how far each pose is from a label, that label, and the way to it."""
+        every = self.corpus.poses(poses.scene)
         off = (every.at - poses.at[:, None]) / every.up
-        twist = (every.up / poses.up[:, None]).log()
+        ratio, whole = (
+            every.up / poses.up[:, None],
+            self.corpus.labels[poses.scene, :, scenes.WHOLE],
+        )
+        # A whole face is the same either way up.
+        twist = torch.where((whole > 0) & (ratio.real < 0), -ratio, ratio).log()
         parts = [off.real / 0.25, off.imag / 0.17, twist.real / 0.36, twist.imag / 0.44]
         misfit, row = torch.stack(parts).abs().amax(0).min(1)
         at, twist = (each.gather(1, row[:, None])[:, 0] for each in (every.at, twist))
@@ -75,14 +88,19 @@ class ReaderLessons:
         stretch, shear = (normal(poses.at, spread)[:, None, None] for spread in (0.13, 0.12))
         slanted = torch.complex(flat.real * stretch.exp(), flat.imag + flat.real * shear)
         points = poses.at[:, None, None] + slanted * poses.up[:, None, None] * 1j
-        return degrade(sample(self.corpus.full, poses.scene, points), 1.7)
+        large = poses.up.abs() > 2 * shapes.CROP_INDEX
+        crops = points.real.new_empty(len(poses), 3, *flat.shape)
+        crops[~large] = sample(self.corpus.full, poses.scene[~large], points[~large])
+        crops[large] = sample(self.corpus.half, poses.scene[large], points[large] / 2)
+        return degrade(crops, 1.7)
 
     def loss(self, reader: Reader, count: int) -> Tensor:
         parts = [
             _jittered(self.alarms.draw(count // 4), 0.5),
             _jittered(self.truths.draw(count // 2), 0.85),
-            _jittered(some(self.hits, count // 8), 0.3),
-            self._strays(count // 8),
+            _jittered(some(self.hits, count // 12), 0.3),
+            _jittered(some(self.faces, count // 12), 0.6),
+            self._strays(count // 12),
         ]
         poses = Poses.joined(parts)
         crops = self.crops(poses)
@@ -92,6 +110,14 @@ class ReaderLessons:
         self.alarms.mark(presence[: count // 4])
         self.truths.mark(naming[count // 4 : count // 4 + count // 2])
         return (2 * presence + naming + posing).mean()
+
+    @torch.no_grad()
+    def try_alarms(self, reader: Reader, count: int) -> None:
+        """Show the reader every false alarm once, so that the hard ones are drawn at once."""
+        reader.eval()
+        for rows in torch.split(torch.arange(len(self.alarms.poses)), count):
+            poses = self.alarms.take(rows)
+            self.alarms.mark(self._errors(reader(self.crops(poses))[0].float(), poses)[0])
 
     def _errors(self, answer: Tensor, poses: Poses) -> tuple[Tensor, Tensor, Tensor]:
         misfit, label, correction = self._nearest(poses)
@@ -106,11 +132,10 @@ class ReaderLessons:
         posing = (answer[:, shapes.CORRECTION] - correction.clamp(-1, 1)).abs().sum(1)
         posing = posing + _yes_error(answer[:, shapes.RIGHT_HAND], label[:, scenes.RIGHT_HAND]) / 2
         weight = (legible + 0.25 * (legible > 0)).clamp(max=1)
-        return (
-            _yes_error(answer[:, shapes.PRESENT], legible) * decided,
-            naming * weight,
-            posing * weight,
-        )
+        whole = label[:, scenes.WHOLE]
+        presence = _yes_error(answer[:, shapes.IS_INDEX], legible * (1 - whole))
+        presence = presence + _yes_error(answer[:, shapes.IS_FACE], legible * whole)
+        return presence * decided, naming * weight, posing * weight
 
 
 def _jittered(poses: Poses, strength: float) -> Poses:

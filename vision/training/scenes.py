@@ -1,144 +1,184 @@
-"""Labelled scenes. Each invents its own deck, so that no deck can be memorised."""
+"""Labelled scenes. Each invents its own deck and table, so that neither can be memorised.
 
+Close scenes train the finder and the reader. Wide scenes, of a whole table, train the segmenter.
+"""
+
+from functools import lru_cache
 from random import Random
 
 import cv2
 import numpy as np
 
-from vision.names import JOKERS, PACK
+from vision.detect import shapes
+from vision.names import PACK
 from vision.pixels import Floats, Picture, Point
 from vision.render import layouts
-from vision.render.compose import clouds, lit, placing, project, put_card, put_hand
-from vision.render.deck import ADVERT, BACK, Corner, Deck, Face
-from vision.render.layouts import Pose, turn_by
+from vision.render.compose import clouds, lit, project
+from vision.render.deck import BACK, Corner, Deck, Face
+from vision.render.layouts import turn_by
+from vision.render.stage import Lamp, Stage
+from vision.render.tables import draw_table
 from vision.render.type import paint, solid
-from vision.training.backdrops import draw_backdrop
+from vision.render.view import View
+from vision.training import arrangements
 from vision.training.stock import training_stock
 
-SIDE = 512
-MOST_LABELS = 48
-X, Y, UP_X, UP_Y, HEIGHT, CARD, LEGIBLE, RIGHT_HAND = range(8)
-"""A label's columns. Unused rows have no height."""
-SCENES_PER_STOCK = 1000
+SIDE, WIDE_SIDE = 512, 320
+MOST_LABELS = 56
+COLUMNS = 9
+X, Y, UP_X, UP_Y, HEIGHT, CARD, LEGIBLE, RIGHT_HAND, WHOLE = range(COLUMNS)
+"""A label's columns. It is of one index, or of a `WHOLE` face. Unused rows have no height."""
+SCENES_PER_STOCK, WIDE_SCENES_PER_DECK = 1000, 4
 LARGEST_PRINT = 72
 
 
-def draw_scene(seed: int) -> tuple[Picture, Floats]:
-    rng, noise = Random(seed), np.random.default_rng(seed)
-    stock = training_stock(seed // SCENES_PER_STOCK)
+def draw_close_scene(seed: int) -> tuple[Picture, Floats]:
+    """Return a picture of a few groups of cards, and its labels."""
+    stage = stage_close_scene(seed)
+    rows = sorted((row for row, _ in labels_of(stage)), key=lambda row: -row[LEGIBLE])
+    labels = np.zeros((MOST_LABELS, COLUMNS), np.float32)
+    labels[: len(rows)] = np.reshape(rows[:MOST_LABELS], (-1, COLUMNS))
+    labels[:, [X, Y, HEIGHT]] *= SIDE / len(stage.picture)
+    scene = cv2.resize(stage.picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+    heights = labels[(labels[:, HEIGHT] > 0) & (labels[:, WHOLE] == 0), HEIGHT]
+    index = float(np.median(heights)) if len(heights) else 36
+    return photograph(scene, Random(f"light {seed}"), index), labels
+
+
+def stage_close_scene(seed: int, side: int = SIDE) -> Stage:
+    """Draw a close scene, at twice `side` where the cards would otherwise be aliased."""
+    rng, stock = Random(seed), training_stock(seed // SCENES_PER_STOCK)
     # A few scenes are far too near or too far, as most levels of a photo's pyramid are.
-    low, high = rng.choices([(22, 60), (7, 22), (60, 220)], [78, 12, 10])[0]
+    low, high = rng.choices([(21, 60), (7, 21), (60, 220)], [80, 11, 9])[0]
     index = low * (high / low) ** rng.random()
     deck = Deck(rng, stock, min(LARGEST_PRINT, max(24, index * 1.15)))
-    scene = draw_backdrop(rng, noise, stock, SIDE)
     zoom = index / deck.index
+    table, span = draw_table(rng, stock, (side, side), zoom * deck.mm), side / zoom
     if zoom < 0.8:
-        scene = cv2.resize(scene, (SIDE * 2, SIDE * 2))
-    view = _view(rng, zoom * len(scene) / SIDE, len(scene))
-    labels = _deal(scene, rng, deck, _arrange(rng, deck, SIDE / zoom), view)
-    labels[:, [X, Y, HEIGHT]] *= SIDE / len(scene)
-    scene = cv2.resize(scene, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-    return _photograph(scene, rng, noise, index), labels
-
-
-def _view(rng: Random, zoom: float, side: int) -> Floats:
-    """From the table, whose origin is in mid-picture, to the picture: at a slant, at times."""
-    tilt = rng.choice([0, rng.uniform(0, 0.25), rng.uniform(0, 0.5)])
-    lean = np.array([[zoom, 0, 0], [0, zoom * (1 - tilt), 0], [0, -tilt * zoom / side * 0.5, 1]])
-    roll = placing(Pose(side * (0.5 + 0.5j), turn_by(rng.uniform(0, 6.3))), 0, 0)
-    return np.asarray(roll @ lean)
-
-
-def _arrange(rng: Random, deck: Deck, span: float) -> list[Pose]:
-    poses: list[Pose] = []
-    heap = rng.random() < 0.15
-    groups = rng.randint(4, 7) if heap else rng.choice([1, 2, 2, 3, 4])
+        table, zoom = cv2.resize(table, (side * 2, side * 2)), zoom * 2
+    slant = rng.choices([0.15, 0.7, 1.15], [4, 4, 2])[0] * rng.random() ** 0.7
+    stage = _stage(rng, table, deck, zoom, slant, max(span, rng.uniform(300, 900) * deck.mm))
+    heap = rng.random() < 0.2
+    groups = rng.randint(4, 8) if heap else rng.choice([0, 1, 1, 2, 2, 2, 3, 3, 4, 4])
     spread = min(deck.height * 0.9, span * 0.33) if heap else span * 0.33
-    for _ in range(groups + (span > 8 * deck.height) * 3):
-        kind, least = rng.random(), layouts.readable_step(deck)
-        if kind < 0.55:
-            step = least * rng.choice([rng.uniform(0.8, 1.15), rng.uniform(1, 2.4)])
-            bend = rng.choice([0, rng.uniform(0, 0.14), rng.uniform(0, 0.3)])
-            group = layouts.fan(rng, deck, rng.randint(2, 9), step, bend)
-        elif kind < 0.67:
-            group = layouts.column(rng, deck, rng.randint(2, 5))
-        else:
-            spots = (complex(rng.gauss(0, 1), rng.gauss(0, 1)) for _ in range(rng.randint(1, 3)))
-            group = [Pose(spot * deck.width * 0.7, turn_by(rng.uniform(0, 6.3))) for spot in spots]
-        at = complex(rng.uniform(-1, 1), rng.uniform(-1, 1)) * spread
-        turn = turn_by(rng.uniform(0, 6.3))
-        poses += [pose.carried(at, turn) for pose in group]
-    return poses
+    spots = [_anywhere(rng, spread) for _ in range(groups + (span > 8 * deck.height) * 3)]
+    for spot in spots:
+        _lay(stage, rng, arrangements.any_group(rng, deck, spot))
+    if rng.random() < 0.3:
+        make = rng.choice([arrangements.open_hand] * 3 + [arrangements.holding_hand])
+        at = rng.choice(spots or [0]) + _anywhere(rng, deck.width * 0.7)
+        stage.reach([make(rng, deck, at, rng.uniform(0, 6.3))])
+    return stage
 
 
-def _draw_card(rng: Random, previous: str) -> str:
-    kinds = [previous, rng.choice(JOKERS), BACK, ADVERT, rng.choice(PACK)]
-    return rng.choices(kinds, [14, 13, 4, 3, 66])[0]
+@lru_cache(maxsize=1)
+def _small_deck(seed: int) -> Deck:
+    return Deck(Random(f"deck {seed}"), training_stock(seed // SCENES_PER_STOCK), 22)
 
 
-def _deal(scene: Picture, rng: Random, deck: Deck, poses: list[Pose], view: Floats) -> Floats:
-    owner = np.zeros(scene.shape[:2], np.uint8)
-    white, shade = rng.uniform(205, 255), rng.uniform(0.08, 0.6)
-    paper = (white * rng.uniform(0.9, 1), white * rng.uniform(0.97, 1), white)
-    fall = turn_by(rng.uniform(0, 6.3)) * rng.choice([0.5, 1, 1, 3])
-    card, laid = rng.choice(PACK), []
-    for number, pose in enumerate(poses, 1):
-        card = _draw_card(rng, card)
-        face, matrix = deck.face(card), view @ placing(pose, deck.width, deck.height)
-        light = rng.uniform(0.93, 1)
-        tint = tuple(channel * light for channel in paper)
-        box, cover = put_card(scene, face.pixels, matrix, tint, shade, fall)
-        box.cut(owner)[cover > 0.5] = number
-        laid.append((number, face, matrix))
+def draw_wide_scene(seed: int) -> tuple[Picture, Picture]:
+    """Return a small picture of a table with its players, and the `Kind` of each pixel."""
+    rng, deck = Random(f"wide {seed}"), _small_deck(seed // WIDE_SCENES_PER_DECK)
+    side = 2 * WIDE_SIDE
+    zoom = 2 * shapes.SEGMENTER_HEIGHT * 1.5 ** rng.triangular(-1.1, 1.1) / deck.index
+    table, span = draw_table(rng, deck.stock, (side, side), zoom * deck.mm), side / zoom
+    slant = rng.choices([0.3, 0.8], [4, 1])[0] * rng.random()
+    stage = _stage(rng, table, deck, zoom, slant, rng.uniform(550, 1200) * deck.mm)
+    spots = [_anywhere(rng, span * 0.48) for _ in range(rng.randint(1, 8))]
+    heap = [spots[0] + _anywhere(rng, deck.height) for _ in range(rng.choice([0, 0, 3, 9]))]
+    for spot in spots + heap:
+        _lay(stage, rng, arrangements.any_group(rng, deck, spot))
     if rng.random() < 0.15:
-        palm = complex(rng.random(), rng.random()) * len(scene)
-        size = min(deck.width * 1.2, len(scene) / 3)
-        owner[put_hand(scene, rng, palm, turn_by(rng.uniform(0, 6.3)), size) > 0] = 0
-    rows = [
-        _label(face, corner, matrix, _shown(owner, number, corner, matrix))
-        for number, face, matrix in laid
-        for corner in face.corners
-    ]
-    rows = sorted((row for row in rows if row[LEGIBLE] > 0), key=lambda row: -row[LEGIBLE])
-    labels = np.zeros((MOST_LABELS, 8), np.float32)
-    labels[: len(rows)] = np.reshape(rows[:MOST_LABELS], (-1, 8))
-    return labels
+        washed = layouts.pile(rng, deck, rng.randint(15, 50), rng.uniform(0.5, 1.8))
+        _lay(stage, rng, [(BACK, pose.carried(spots[-1])) for pose in washed])
+    hands = []
+    for make in [arrangements.open_hand, arrangements.holding_hand] * rng.choice([0, 1, 2, 2, 3]):
+        touching = make is arrangements.open_hand and rng.random() < 0.6
+        at = (
+            rng.choice(spots) + _anywhere(rng, deck.width) if touching else _anywhere(rng, span / 2)
+        )
+        hands.append(make(rng, deck, at, float(np.angle(at / 1j)) + rng.gauss(0, 0.6)))
+    stage.reach(hands)
+    scene = cv2.resize(stage.picture, (WIDE_SIDE, WIDE_SIDE), interpolation=cv2.INTER_AREA)
+    return photograph(scene, rng, shapes.SEGMENTER_HEIGHT), stage.kinds()[::2, ::2]
 
 
-def _shown(owner: Picture, number: int, corner: Corner, matrix: Floats) -> float:
-    """1 where enough of the rank and of the suit show, falling to 0 where either is mostly hid."""
+def _anywhere(rng: Random, reach: float) -> Point:
+    return complex(rng.uniform(-1, 1), rng.uniform(-1, 1)) * reach
+
+
+def _stage(
+    rng: Random, table: Picture, deck: Deck, zoom: float, slant: float, distance: float
+) -> Stage:
+    leaning = slant * turn_by(rng.uniform(0, 6.3))
+    view = View.above(len(table) * (0.5 + 0.5j), zoom, distance, leaning)
+    return Stage(table, view, deck, Lamp.invented(rng))
+
+
+def _lay(stage: Stage, rng: Random, cards: arrangements.Placed) -> None:
+    for card, pose in cards:
+        stage.lay(card, pose, rng.uniform(0.94, 1))
+
+
+def labels_of(stage: Stage) -> list[tuple[list[float], int]]:
+    """Return a label for all that shows, each with its card's place in `stage.drawn`."""
+    rows = []
+    for number, (_, face, matrix) in enumerate(stage.drawn):
+        if face is None or matrix is None or face.card not in PACK:
+            continue
+        for corner in face.corners:
+            seen = _seen(stage.owner, number, corner, matrix)
+            rank, suit = (seen[:5].mean() - 0.4) / 0.35, (seen[5:].mean() - 0.28) / 0.34
+            card = face.corners_read_as or face.card
+            rows.append(([*_label(card, corner, matrix, min(rank, suit)), 0], number))
+        middle = _middle(face)
+        shown = (_seen(stage.owner, number, middle, matrix).mean() - 0.55) / 0.25
+        whole = Corner(middle.centre, 0, middle.height * shapes.WHOLE_FACE, True, False)
+        rows.append(([*_label(face.card, whole, matrix, shown), 1], number))
+    return [(row, number) for row, number in rows if row[LEGIBLE] > 0]
+
+
+def _middle(face: Face) -> Corner:
+    height, width = face.pixels.shape[:2]
+    return Corner(complex(width, height) / 2, width, height, True, False)
+
+
+def _seen(owner: Picture, number: int, part: Corner, matrix: Floats) -> Floats:
+    """Return a grid of whether each bit of the part shows, from its top to its bottom."""
     xs, ys = np.meshgrid(np.linspace(-0.44, 0.44, 8), np.linspace(-0.46, 0.46, 9))
-    offsets = np.dstack([xs * corner.width, ys * corner.height]) * (1 if corner.upright else -1)
-    points = cv2.perspectiveTransform(
-        np.add(offsets, (corner.centre.real, corner.centre.imag)), matrix
-    )
+    offsets = np.dstack([xs * part.width, ys * part.height]) * (1 if part.upright else -1)
+    points = cv2.perspectiveTransform(np.add(offsets, (part.centre.real, part.centre.imag)), matrix)
     inside = ((points >= 0) & (points < len(owner))).all(axis=2)
     x, y = np.clip(points, 0, len(owner) - 1).astype(int).transpose(2, 0, 1)
-    seen = inside & (owner[y, x] == number)
-    rank, suit = (seen[:5].mean() - 0.4) / 0.35, (seen[5:].mean() - 0.28) / 0.34
-    return float(np.clip(min(rank, suit), 0, 1))
+    return np.asarray(inside & (owner[y, x] == number))
 
 
-def _label(face: Face, corner: Corner, matrix: Floats, legible: float) -> list[float]:
-    half: Point = corner.height * (-0.5j if corner.upright else 0.5j)
-    at = project(matrix, corner.centre)
-    up = project(matrix, corner.centre + half) - project(matrix, corner.centre - half)
+def _label(card: str, part: Corner, matrix: Floats, shown: float) -> list[float]:
+    half: Point = part.height * (-0.5j if part.upright else 0.5j)
+    at = project(matrix, part.centre)
+    up = project(matrix, part.centre + half) - project(matrix, part.centre - half)
+    across = project(matrix, part.centre + half * 1j) - project(matrix, part.centre - half * 1j)
+    # A card that is seen nearly edge on cannot be read, however much of it shows.
+    openness = abs((up.conjugate() * across).imag) / max(abs(up), abs(across)) ** 2
+    legible = float(np.clip(min(shown, (openness - 0.2) / 0.15), 0, 1))
     pose = [at.real, at.imag, up.real / abs(up), up.imag / abs(up), abs(up)]
-    return [*pose, PACK.index(face.card), legible, corner.right_hand]
+    return [*pose, PACK.index(card), legible, part.right_hand]
 
 
-def _photograph(scene: Picture, rng: Random, noise: np.random.Generator, index: float) -> Picture:
+def photograph(scene: Picture, rng: Random, index: float) -> Picture:
+    """Add uneven light, shadows, glare, poor focus and compression. `index` is its height."""
+    noise, size = np.random.default_rng(rng.getrandbits(32)), (scene.shape[1], scene.shape[0])
     if rng.random() < 0.1:
         # Out of focus, so that the reader learns to doubt what it cannot make out.
         scene = cv2.GaussianBlur(scene, (0, 0), min(index, 60) * rng.uniform(0.025, 0.065))
-    light = 1 + clouds(noise, SIDE, SIDE, 3, 3) * rng.uniform(0, 0.18)
+    light = 1 + clouds(noise, *size, 3, 3) * rng.uniform(0, 0.18)
     if rng.random() < 0.35:
-        edge = clouds(noise, SIDE, SIDE, 4, 4) * rng.choice([2, 8, 30])
+        edge = clouds(noise, *size, 4, 4) * rng.choice([2, 8, 30])
         light *= 1 - np.clip(edge, 0, 1) * rng.uniform(0.2, 0.6)
     scene = lit(scene, light)
     if rng.random() < 0.3:
-        glare = clouds(noise, SIDE, SIDE, 6, 6) - 0.3
-        glare *= 1 + clouds(noise, SIDE, SIDE, 200, 200) * rng.uniform(0, 0.25)
+        glare = clouds(noise, *size, 6, 6) - 0.3
+        glare *= 1 + clouds(noise, *size, 200, 200) * rng.uniform(0, 0.25)
         paint(scene, solid(scene.shape, (255,) * 3), np.clip(glare, 0, 1) * rng.uniform(0.2, 0.68))
     if rng.random() < 0.7:
         _, jpeg = cv2.imencode(".jpg", scene, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(30, 92)])

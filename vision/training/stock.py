@@ -28,7 +28,7 @@ def training_stock(seed: int) -> Stock:
     pips = [draw_pips(rng) for _ in range(100)]
     pips += [dict(zip(SUITS, cut_sheet(SHEETS / "pips.png"), strict=True))] * 8
     courts = _printed_courts(rng) + [draw_court(rng, rng.sample(signs, 5)) for _ in range(50)]
-    return Stock(fonts + drawn, pips, courts, cut_sheet(SHEETS / "letters.png"), signs)
+    return Stock(fonts + drawn, pips, courts, cut_sheet(SHEETS / "letters.png"), signs, photos())
 
 
 def _printed_courts(rng: Random) -> list[Picture]:

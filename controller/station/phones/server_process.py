@@ -30,14 +30,14 @@ def read_photo(photo: bytes) -> Json:
     """The cards from left to right. It runs in the server's process, and writes nothing."""
     from io import BytesIO
 
-    from vision.pictures import PictureError, load_picture
-    from vision.recogniser import Recogniser
+    from vision.capture.pictures import PictureError, load_picture
+    from vision.detect.recogniser import Recogniser
 
     try:
-        seen = Recogniser().read(load_picture(BytesIO(photo), PHOTO_SIDE)).sightings
+        seen = Recogniser().read(load_picture(BytesIO(photo), PHOTO_SIDE)).cards
     except PictureError:
         return {"error": "bad_photo"}
-    cards = [each.card for each in sorted(seen, key=lambda each: each.centre.real)]
+    cards = [card.name for card in seen]
     twice_at_most = [card for index, card in enumerate(cards) if cards[:index].count(card) < 2]
     return {"cards": twice_at_most} if cards else {"error": "no_cards"}
 

@@ -7,25 +7,26 @@ from typing import NamedTuple
 from controller.rules.cards import Card
 from controller.rules.seats import SEATS, Seat
 from controller.station.camera import CameraScanner
-from controller.station.setup.viewfinder import CAUTIONS, Viewfinder, shares
+from controller.station.setup.viewfinder import Viewfinder, shares
 from controller.station.station import Station
+from controller.station.troubles import CAUTIONS
 from controller.store.database import explain
 from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap
 from controller.words.speech import say
 from controller.words.text import Joined, Text
 from display.scene import Outline
-from vision import advice, fans
+from vision.detect import quality
+from vision.detect.cards import UNREAD, DetectedCard, Detection
 from vision.edges import SIDES, Edge
 from vision.pixels import Box, Picture, Point
-from vision.sightings import UNREAD, Sighting
 
 LOOK_SECONDS = 1.5
 
 
 class _Look(NamedTuple):
-    cards: tuple[Sighting, ...] = ()
+    cards: tuple[DetectedCard, ...] = ()
     glare: Point | None = None
-    cautions: tuple[advice.Caution, ...] = ()
+    cautions: tuple[quality.Caution, ...] = ()
 
 
 class Aiming(Viewfinder):
@@ -58,11 +59,10 @@ class Aiming(Viewfinder):
         )
 
     def _examine(self, picture: Picture) -> _Look:
-        reading = self._scanner.recogniser.read(picture)
-        cautions = tuple(advice.cautions(picture, reading))
-        return _Look(
-            (*reading.sightings, *reading.unread), advice.glare(picture, reading), cautions
-        )
+        # Only the watcher tells the cards that lie from those that people hold.
+        cards = tuple(self._scanner.lying())
+        read = Detection(cards) if cards else self._scanner.recogniser.read(picture)
+        return _Look(cards, quality.glare(picture, cards), tuple(quality.cautions(picture, read)))
 
     def _examined(self, future: Future[_Look]) -> None:
         self._look = look = future.result()
@@ -94,7 +94,7 @@ class Aiming(Viewfinder):
             return Outline(say(label, language), shares(corners, whole), chosen)
 
         found = []
-        for fan in fans.group(self._look.cards):
+        for fan in _touching(self._look.cards):
             box = Box.around([corner for card in fan for corner in card.outline()])
             corners = [
                 complex(x, y)
@@ -115,5 +115,15 @@ class Aiming(Viewfinder):
         return tuple(found)
 
 
-def _name(card: Sighting) -> object:
-    return "?" if card.card == UNREAD else Card(card.card)
+def _name(card: DetectedCard) -> object:
+    return "?" if card.name == UNREAD else Card(card.name)
+
+
+def _touching(cards: Sequence[DetectedCard]) -> list[list[DetectedCard]]:
+    """Return the cards in groups that overlap, each from left to right."""
+    groups: list[list[DetectedCard]] = []
+    for card in sorted(cards, key=lambda card: card.centre.real):
+        box = Box.around(card.outline())
+        near = [g for g in groups if any(not box.within(Box.around(c.outline())).empty for c in g)]
+        groups = [g for g in groups if g not in near] + [[*(c for g in near for c in g), card]]
+    return groups

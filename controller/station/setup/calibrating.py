@@ -5,13 +5,14 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from controller.station.camera import CameraScanner
-from controller.station.setup.viewfinder import CAUTIONS, Viewfinder
+from controller.station.setup.viewfinder import Viewfinder
 from controller.station.station import Station
+from controller.station.troubles import CAUTIONS
 from controller.store.database import explain
 from controller.table.dialogue.dialog import CLOSE, Dialog, Go, Next, Option, Swap
 from controller.words.text import Text
-from vision.advice import cautions
 from vision.calibration import Calibration, calibrate_dealing
+from vision.detect.quality import cautions
 from vision.pixels import Picture
 
 
@@ -44,8 +45,8 @@ class Calibrating(Viewfinder):
     def _measure(self, picture: Picture) -> tuple[Calibration | None, list[Text]]:
         reading = self._scanner.recogniser.read(picture)
         remarks = [CAUTIONS[caution] for caution in cautions(picture, reading)]
-        if (seen := len(reading.sightings)) == 1:
-            return calibrate_dealing(picture, reading.sightings[0]), remarks
+        if (seen := len(reading.cards)) == 1:
+            return calibrate_dealing(picture, reading.cards[0]), remarks
         return None, [Text("Cards wanted: {wanted}. Seen: {seen}", wanted=1, seen=seen), *remarks]
 
     def _measured(self, future: Future[tuple[Calibration | None, list[Text]]]) -> None:

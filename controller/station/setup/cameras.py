@@ -14,12 +14,12 @@ from controller.station.setup.tool import Tool
 from controller.station.station import Station
 from controller.words.text import Text
 from vision.calibration import Calibration
+from vision.capture.sources import open_source
+from vision.detect.recogniser import Recogniser
+from vision.detect.teaching import TaughtDeck
 from vision.documents import DocumentError
 from vision.edges import Edge
-from vision.naming import RuledJokers
-from vision.recogniser import Recogniser
-from vision.sources import open_source
-from vision.teaching import TaughtDeck
+from vision.track.jokers import RuledJokers
 
 OVERHEAD_FILE, DEALING_FILE = "calibration.json", "dealing-calibration.json"
 FOCUS_FILE, JOKERS_FILE = "camera-focus.json", "jokers.json"

@@ -12,7 +12,7 @@ from controller.store.database import explain
 from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap
 from controller.words.names import TRUMPS
 from controller.words.text import Text
-from vision.teaching import TaughtDeck, TeachingError
+from vision.detect.teaching import TaughtDeck, TeachingError
 
 DECK_FILE = "taught-deck.json"
 _LESSONS = (None, *Suit)

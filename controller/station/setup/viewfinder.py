@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import cv2
 
+from controller.rules.deal import Stage
 from controller.station.camera import CameraScanner
 from controller.station.setup.tool import Tool
 from controller.station.station import Station
@@ -14,18 +15,10 @@ from controller.table.dialogue.dialog import Dialog, Next, Swap
 from controller.words.text import Text
 from display.scene import Outline, Picture
 from vision import pixels
-from vision.advice import Caution
 
 T = TypeVar("T")
 REFRESH_SECONDS = 0.25
 PREVIEW_WIDTH = 640
-CAUTIONS: dict[Caution, Text] = {
-    "glare": Text("There is glare: move or shade the lamp"),
-    "blur": Text("The picture is blurred: focus the camera"),
-    "small": Text("The camera is too high: lower it"),
-    "dark": Text("It is too dark: add light"),
-    "tint": Text("The light is too coloured: use a white lamp"),
-}
 
 
 def shares(points: Iterable[pixels.Point], whole: pixels.Box) -> tuple[tuple[float, float], ...]:
@@ -65,8 +58,17 @@ class Viewfinder(Tool):
             self.refresh(self.screen())
 
     def _figure(self, outlines: tuple[Outline, ...] = ()) -> Picture | None:
-        frame = self._scanner.frame
-        return preview(frame.picture, outlines) if frame else None
+        if not (frame := self._scanner.frame):
+            return None
+        private = self._hands_may_be_held
+        return preview(
+            self._scanner.without_hands(frame.picture) if private else frame.picture, outlines
+        )
+
+    @property
+    def _hands_may_be_held(self) -> bool:
+        deal = self._station.table.deal
+        return deal is not None and deal.stage is not Stage.OVER
 
     def _lines(self) -> tuple[Text, ...]:
         if self._scanner.frame is None:

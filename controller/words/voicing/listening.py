@@ -32,7 +32,7 @@ class Listener:
         self._model = WhisperForConditionalGeneration.from_pretrained(MODELS[language]).eval()
         steps, encoder = WINDOW_SECONDS * STEPS_A_SECOND, self._model.model.encoder
         places = encoder.embed_positions.weight[:steps]
-        encoder.embed_positions = torch.nn.Embedding.from_pretrained(places)
+        encoder.embed_positions = torch.nn.Embedding.from_pretrained(places)  # type: ignore[no-untyped-call]
         self._model.config.max_source_positions = steps
 
     @torch.inference_mode()

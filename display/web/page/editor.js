@@ -43,7 +43,9 @@ function pack() {
 // Two photos of one fan overlap. Then the hand is too long, and one end of the later photo is known.
 function withoutOverlap(found) {
   const excess = draft.length + found.length - state.view.own.count;
-  const ends = excess > 0 ? [found.slice(0, excess), found.slice(-excess)] : [];
+  // A false card adds to the excess, so shorter ends are tried too.
+  const lengths = Array.from({ length: Math.max(excess, 0) }, (_, less) => excess - less);
+  const ends = lengths.flatMap((length) => [found.slice(0, length), found.slice(-length)]);
   return without(found, ends.find((end) => !without(end, draft).length) || []);
 }
 

@@ -1,0 +1,101 @@
+"""Decides which indices are corners of one card. Geometry decides, so that twins count twice."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.chances import NEVER, SUREST, Chances, Question, cluster, logit
+from vision.detect.patches import Patch, poses
+from vision.detect.sifting import Real
+from vision.pixels import Floats
+
+FURTHEST = 9
+"""In index heights, more than the diagonal of any card."""
+
+
+class Pairing(NamedTuple):
+    groups: list[list[int]]
+    links: Floats
+    """For each two indices, the log odds that they are corners of one card."""
+
+
+def pair(
+    indices: Sequence[Patch],
+    faces: Sequence[Patch],
+    real: Real,
+    chances: Chances,
+    four_corners: bool | None,
+) -> Pairing:
+    """Share the indices out among cards. `four_corners` is what was taught of the deck."""
+    links = np.full((len(indices),) * 2, NEVER)
+    if len(indices) < 2:
+        return Pairing([[n] for n in range(len(indices))], links)
+    (at, up, _), odds = poses(indices), np.array([index.odds for index in indices])
+    agreement = odds @ odds.T
+    near = abs(at - at[:, None]) < FURTHEST * abs(up)
+    first, second = np.nonzero(np.triu(near & (agreement > SUREST), 1))
+    presence, right_hand = np.array([(real[i], i.right_hand) for i in indices]).T
+    right_hands = (
+        np.average(right_hand, weights=presence) if four_corners is None else four_corners / 2
+    )
+    features = _geometry(at, up, logit(right_hand), first, second, agreement[first, second])
+    features |= _surroundings(at, up, presence, faces, first, second)
+    features |= {
+        "agreement": logit(agreement[first, second]),
+        "least presence": logit(np.minimum(presence[first], presence[second])),
+        "joker": odds[first, -2:].sum(1) * odds[second, -2:].sum(1),
+        "right hands in the picture": np.full(len(first), right_hands),
+    }
+    subjects = [
+        (indices[a], indices[b]) for a, b in zip(first.tolist(), second.tolist(), strict=True)
+    ]
+    logits = chances.logits(Question.SAME_CARD, features, subjects)
+    links[first, second] = links[second, first] = logits
+    return Pairing(cluster(len(indices), first, second, logits), links)
+
+
+def _geometry(
+    at: Floats, up: Floats, right_hand: Floats, first: Floats, second: Floats, agreement: Floats
+) -> dict[str, Floats]:
+    ratio = up[second] / up[first]
+    opposite = ratio.real < 0
+    ratio = np.where(opposite, -ratio, ratio)
+    # To the right and down as the first index reads, in index heights.
+    offset = (at[second] - at[first]) / (up[first] * (1 + ratio) * 0.5j)
+    length = np.log(abs(offset) + SUREST)
+    hands = right_hand[first], right_hand[second]
+    diagonals = length[opposite & (agreement > 0.5) & (offset.imag > 1) & (abs(offset.real) > 1)]
+    return {
+        "opposite": opposite,
+        "across": abs(offset.real),
+        "inwards": offset.real * opposite * -np.tanh(hands[0] + hands[1]),
+        "down": np.where(opposite, offset.imag, abs(offset.imag)),
+        "length": length,
+        "longer than the others": length - np.median(diagonals)
+        if len(diagonals) > 2
+        else 0 * length,
+        "twist": abs(np.angle(ratio)),
+        "growth": abs(np.log(abs(ratio))),
+        "least right hand": np.minimum(*hands),
+        "most right hand": np.maximum(*hands),
+        "right hand is on the right": np.sign(offset.real) * (hands[1] - hands[0]) * ~opposite,
+    }
+
+
+def _surroundings(
+    at: Floats, up: Floats, presence: Floats, faces: Sequence[Patch], first: Floats, second: Floats
+) -> dict[str, Floats]:
+    """Describe what lies between each two indices, and beside them."""
+    way, height = at[second] - at[first] + SUREST, abs(up[first])
+    along = (at - at[first, None]) / way[:, None]
+    between = abs(along.real - 0.5) < 0.5 - 0.25 * (height / abs(way))[:, None]
+    aside = abs(along.imag) * (abs(way) / height)[:, None]
+    in_fan = np.exp(-(abs((at - at[:, None]) / up) ** 2)) @ presence - presence
+    centres, _, _ = poses(faces)
+    off_centre = abs(centres - (at[first] + way / 2)[:, None]) / height[:, None]
+    return {
+        "indices between": np.minimum((between * np.exp(-2 * aside**2)) @ presence, 2),
+        "both in fans": np.minimum(in_fan[first], in_fan[second]),
+        "face in the middle": np.exp(-off_centre).max(axis=1, initial=0),
+    }

@@ -1,0 +1,90 @@
+"""The parts of cards that the networks find and read: corner indices, and whole faces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vision.names import PACK, rank_of
+from vision.pixels import Floats, Point
+
+SAME_PRINT = 0.27 + 0.55j
+"""How far apart two readings of one print may be, across and along it, in its heights."""
+_SAME_RANK = np.array([[rank_of(one) == rank_of(other) for one in PACK] for other in PACK], float)
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """Where an index or a whole face may be, as the finder proposes it."""
+
+    at: Point
+    up: Point
+    """Points to the top of the rank, and is as long as the index is tall."""
+    heat: float
+    """The finder's chance that something is there."""
+    whole: bool
+
+    @property
+    def height(self) -> float:
+        return abs(self.up)
+
+
+@dataclass(frozen=True, eq=False)
+class Patch(Spot):
+    """A spot as the reader read it."""
+
+    presence: float
+    """The reader's chance that it is an index, or a whole face."""
+    odds: Floats = field(repr=False)
+    """The chance of each card in `PACK`."""
+    right_hand: float
+    """The chance that it stands in a top right corner, as only four-index decks have."""
+    embedding: Floats = field(repr=False)
+
+    @property
+    def name(self) -> str:
+        return PACK[int(self.odds.argmax())]
+
+    @property
+    def clarity(self) -> float:
+        """The chance that it is there and has its likeliest name."""
+        return self.presence * float(self.odds.max())
+
+
+def rank_chance(odds: Floats) -> Floats:
+    """Return for each row of odds the chance of its likeliest rank, whatever the suit."""
+    return np.asarray((odds @ _SAME_RANK).max(axis=1))
+
+
+def poses(spots: Sequence[Spot]) -> tuple[Floats, Floats, Floats]:
+    """Return the spots' places, their ways up, and which are whole faces."""
+    at, up = np.array([[s.at for s in spots], [s.up for s in spots]], complex)
+    return at, up, np.array([spot.whole for spot in spots], bool)
+
+
+def overlaps(spots: Sequence[Spot], others: Sequence[Spot]) -> Floats:
+    """Return for each spot and each other whether the other lies on the spot's print."""
+    (at, up, whole), (other_at, _, other_whole) = poses(spots), poses(others)
+    alike = np.equal.outer(whole, other_whole)
+    return np.asarray(on_print(other_at - at[:, None], up[:, None]) & alike)
+
+
+def on_print(offset: Floats, up: Floats) -> Floats:
+    local = offset / (up * 1j)
+    return np.asarray((abs(local.real) < SAME_PRINT.real) & (abs(local.imag) < SAME_PRINT.imag))
+
+
+def first_of_each(overlapping: Floats) -> list[int]:
+    """Return the rows that no earlier returned row overlaps."""
+    kept, free = [], np.ones(len(overlapping), bool)
+    for row, overlapped in enumerate(overlapping):
+        if free[row]:
+            kept.append(row)
+            free &= ~overlapped
+    return kept
+
+
+def distinct(patches: Sequence[Patch]) -> list[Patch]:
+    """Return the clearest of every set of readings of the same print."""
+    ranked = sorted(patches, key=lambda patch: -patch.clarity)
+    return [ranked[row] for row in first_of_each(overlaps(ranked, ranked))]

@@ -1,0 +1,87 @@
+"""Chooses the scales at which to run the finder, and reads what it proposes."""
+
+import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from vision.detect import shapes
+from vision.detect.networks import SETTLED, Networks
+from vision.detect.patches import Patch, Spot, distinct, overlaps, poses
+from vision.detect.pyramid import Pyramid
+from vision.pixels import Box, Picture
+
+PHOTO_PIXELS = 3_000_000
+"""The most that the finder is shown of a photo at once."""
+CLOSE_HEIGHT = 21
+"""How tall an index of known size is made for the finder."""
+SAME_POSE = 0.5
+
+Wanted = Callable[[Sequence[Spot]], Sequence[bool]]
+"""Says which of the finder's spots are worth reading."""
+
+
+def everything(spots: Sequence[Spot]) -> list[bool]:
+    return [True] * len(spots)
+
+
+def at_size(
+    networks: Networks, picture: Picture, box: Box, index_height: float, wanted: Wanted = everything
+) -> list[Patch]:
+    """Return the `wanted` patches in `box`, where an index is about so many pixels tall."""
+    spots = _proposals(
+        networks, Pyramid(box.cut(picture)), box, index_height / CLOSE_HEIGHT, wanted
+    )
+    return distinct(networks.read(Pyramid(picture), spots))
+
+
+def at_any_size(
+    networks: Networks,
+    picture: Picture,
+    box: Box,
+    least_shrink: float | None = None,
+    wanted: Wanted = everything,
+) -> list[Patch]:
+    """Return the `wanted` patches in `box`, searching from coarse to fine until past the cards."""
+    part, whole, found = Pyramid(box.cut(picture)), Pyramid(picture), list[Patch]()
+    proposed: list[Spot] = []
+    least = least_shrink or max((box.width * box.height / PHOTO_PIXELS) ** 0.5, 0.7)
+    for shrink in _shrinks(least, max(1, min(box.width, box.height) / shapes.MULTIPLE)):
+        settled = [patch for patch in found if patch.clarity > SETTLED]
+        heights = [patch.height for patch in settled if not patch.whole]
+        if (
+            len(heights) > 1
+            and statistics.median(heights) / shrink > shapes.FINDER_HEIGHTS[1] * 1.3
+        ):
+            break
+        spots = _proposals(networks, part, box, shrink, wanted)
+        proposed += spots
+        fresh = list(compress(spots, overlaps(settled, spots).sum(axis=0) == 0))
+        found = distinct(found + networks.read(whole, fresh))
+    return _with_best_heat(found, proposed)
+
+
+def _with_best_heat(patches: list[Patch], spots: list[Spot]) -> list[Patch]:
+    """Give each patch the finder's opinion at its best scale, not where it first showed."""
+    (_, up, whole), (_, spot_up, _) = poses(patches), poses(spots)
+    twist = np.log((spot_up / up[:, None]) ** (1 + whole[:, None]))
+    alike = overlaps(patches, spots) & (abs(twist) < SAME_POSE * (1 + whole[:, None]))
+    heats = (alike * [spot.heat for spot in spots]).max(axis=1, initial=0)
+    return [
+        replace(p, heat=max(p.heat, heat)) for p, heat in zip(patches, heats.tolist(), strict=True)
+    ]
+
+
+def _proposals(
+    networks: Networks, part: Pyramid, box: Box, shrink: float, wanted: Wanted
+) -> list[Spot]:
+    spots = [replace(spot, at=spot.at + box.origin) for spot in networks.propose(part, shrink)]
+    return list(compress(spots, wanted(spots)))
+
+
+def _shrinks(least: float, most: float) -> list[float]:
+    """Return the powers of the square root of two between these, the greatest first."""
+    powers = (2 ** (half / 2) for half in range(16, -2, -1))
+    return [shrink for shrink in powers if least <= shrink <= most]

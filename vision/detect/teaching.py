@@ -1,0 +1,145 @@
+"""What the table remembers of one deck after being shown its cards."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from vision.chances import SUREST, assign
+from vision.detect.cards import DetectedCard
+from vision.detect.patches import Patch
+from vision.detect.portraits import Portrait, colourfulness, difference, portrait
+from vision.detect.shapes import FEATURES
+from vision.documents import Document, read_document, write_document
+from vision.names import JOKERS, PACK, require_card
+from vision.pixels import Floats, Picture
+
+FAMILIAR = (0.8, 0.93)
+"""Likenesses to a taught index between which the lesson takes over from the reader."""
+SHARPNESS = 60
+SAME_CORNER = FAMILIAR[1]
+
+Name = Annotated[str, AfterValidator(require_card)]
+Features = Annotated[tuple[float, ...], Field(min_length=FEATURES, max_length=FEATURES)]
+
+
+class TeachingError(ValueError):
+    def __init__(self, reason: Literal["count", "covered"], seen: int, wanted: int) -> None:
+        self.reason, self.seen, self.wanted = reason, seen, wanted
+        advice = {"count": f"expected {wanted} cards but saw {seen}"}
+        super().__init__(advice.get(reason, "lay the cards apart, so that each shows whole"))
+
+
+class TaughtJoker(Document):
+    picture: Portrait
+    across: float = Field(gt=0)
+    down: float = Field(gt=0)
+
+
+class TaughtDeck(Document):
+    version: Literal[1] = 1
+    reader: str = ""
+    """Which reader's features these are; another's would mean nothing."""
+    four_corners: bool | None = None
+    features: dict[Name, Features] = Field(default_factory=dict)
+    jokers: dict[Name, TaughtJoker] = Field(default_factory=dict)
+    same_corner: bool = False
+    """Whether the jokers' corners were read alike when they were taught."""
+
+    @staticmethod
+    def load(path: Path) -> "TaughtDeck":
+        return read_document(TaughtDeck, path)
+
+    def save(self, path: Path) -> None:
+        write_document(self, path)
+
+    def for_reader(self, reader: str) -> "TaughtDeck":
+        """Return the deck without any features of another reader, which mean nothing now."""
+        if reader == self.reader:
+            return self
+        return TaughtDeck(
+            reader=reader,
+            four_corners=self.four_corners,
+            jokers=self.jokers,
+            same_corner=self.jokers_share_a_corner,
+        )
+
+    @cached_property
+    def _examples(self) -> Floats:
+        return np.array([self.features.get(card, (0,) * FEATURES) for card in PACK])
+
+    @property
+    def jokers_share_a_corner(self) -> bool:
+        if set(self.jokers) != set(JOKERS):
+            return False
+        likeness = float(self._examples[-1] @ self._examples[-2])
+        return self.same_corner or likeness > SAME_CORNER
+
+    def recall(self, patch: Patch) -> Patch:
+        """Return an index as this deck's own cards say that it reads."""
+        if patch.whole or not self.features:
+            return patch
+        likeness = self._examples @ patch.embedding
+        trust = float(np.interp(likeness.max(), FAMILIAR, (0, 1 - SUREST)))
+        taught = np.exp(SHARPNESS * (likeness - likeness.max()))
+        return replace(patch, odds=(1 - trust) * patch.odds + trust * taught / taught.sum())
+
+    def name_joker(self, picture: Picture, card: DetectedCard) -> DetectedCard:
+        """Return a joker with the name that its taught picture or corner gives it."""
+        if card.name not in JOKERS or set(self.jokers) != set(JOKERS):
+            return card
+        if card.indices and not self.jokers_share_a_corner:
+            big, little = card.indices[0].odds[-2:]
+            return card.as_joker(big / (big + little))
+        if not card.face:
+            return card.as_joker(0.5)
+        figure = portrait(picture, card)
+        big, little = (difference(figure, self.jokers[name].picture) ** 8 for name in JOKERS)
+        return card.as_joker(little / (big + little) if big + little else 0.5)
+
+
+def learn(
+    deck: TaughtDeck, picture: Picture, seen: Sequence[DetectedCard], cards: Sequence[str]
+) -> TaughtDeck:
+    """Return `deck` with these cards added, which lie in any order."""
+    names = [require_card(card) for card in cards]
+    if len(seen) != len(names) or not names:
+        raise TeachingError("count", len(seen), len(names))
+    features, jokers = dict(deck.features), dict(deck.jokers)
+    same_corner = deck.same_corner
+    for name, card in _assigned(picture, seen, names):
+        if card.indices:
+            same_corner |= name in JOKERS and card.indices[0].name != name
+            mean = np.mean([index.embedding for index in card.indices], axis=0, dtype=float)
+            features[name] = tuple((mean / np.linalg.norm(mean)).round(4))
+        if name in JOKERS:
+            if not card.shows_both_ends:
+                raise TeachingError("covered", len(seen), len(names))
+            figure, span = portrait(picture, card), card.span
+            jokers[name] = TaughtJoker(picture=figure, across=span.real, down=span.imag)
+    # Many decks print their jokers' index twice and all the others' four times.
+    whole = [len(c.indices) > 2 for c in seen if c.shows_both_ends and c.name not in JOKERS]
+    return TaughtDeck(
+        reader=deck.reader,
+        four_corners=any(whole) if whole else deck.four_corners,
+        features=features,
+        jokers=jokers,
+        same_corner=same_corner,
+    )
+
+
+def _assigned(
+    picture: Picture, seen: Sequence[DetectedCard], names: list[str]
+) -> list[tuple[str, DetectedCard]]:
+    """Give each card the name that suits it, using every name once."""
+    odds = (card.patches[0].odds for card in seen)
+    fit = np.log(np.array(list(odds))[:, [PACK.index(name) for name in names]] + SUREST**2)
+    for row, card in enumerate(seen):
+        if card.name in JOKERS:
+            # Where the letters are alike, the more colourful picture is 大王.
+            fit[row] += np.equal(names, "BJ") * 10 * colourfulness(portrait(picture, card))
+    return [(names[column], seen[row]) for row, column in assign(fit - fit.min() + 1)]

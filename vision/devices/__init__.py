@@ -1,1 +1,0 @@
-"""Real cameras: opening each kind, and keeping its exposure and focus right for cards."""

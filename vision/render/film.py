@@ -1,0 +1,132 @@
+"""Films simulated people at a table, and says what each frame truly shows."""
+
+import cmath
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+import cv2
+import numpy as np
+
+from vision.pixels import Box, Frame, Picture, Point
+from vision.render.deck import Deck, Stock
+from vision.render.habits import Habits
+from vision.render.hands import Hand
+from vision.render.layouts import Pose, turn_by
+from vision.render.lens import Lens
+from vision.render.players import FRAME_SECONDS, Movement, Room, TableCard
+from vision.render.stage import Lamp, Stage
+from vision.render.tables import Surface, draw_table
+from vision.render.view import View
+
+
+@dataclass(frozen=True)
+class Conditions:
+    size: tuple[int, int]
+    index_height: float
+    surface: Surface | None = None
+    """Any, with things on it, if left out."""
+    brightness: float = 1
+    sway: float = 0
+    """How many pixels the camera swings to either side."""
+    fans_at: tuple[float, float] = (0.8, 1.3)
+    """How far out people hold their cards, as shares of the way to the picture's edge."""
+    tremor: float = 0
+    """How much their hands shake, in millimetres."""
+    frames_held: int = 1
+    """A slow camera gives each picture so many times."""
+    plain_deck: bool = False
+
+    @staticmethod
+    def invented(rng: Random) -> "Conditions":
+        rows = rng.choice([720, 720, 900, 1080])
+        return Conditions(
+            (rows * 16 // 9, rows),
+            rows * rng.uniform(0.03, 0.042),
+            brightness=rng.choice([1, 1.15, rng.uniform(0.25, 1)]),
+            sway=rng.choice([0, 0, rng.uniform(0, 4)]),
+            tremor=rng.choice([0, 0, rng.uniform(0, 2)]),
+            frames_held=rng.choice([1] * 6 + [3, 5]),
+        )
+
+
+@dataclass(frozen=True)
+class Shot:
+    frame: Frame
+    stage: Stage
+    """What was drawn, before the camera swayed by `shift`. Lying cards were drawn first."""
+    shift: Point
+    lying: tuple[TableCard, ...]
+
+
+class Film:
+    def __init__(self, seed: str, stock: Stock, conditions: Conditions) -> None:
+        self._rng = rng = Random(seed)
+        self._conditions, (width, height) = conditions, conditions.size
+        deck = Deck(rng, stock, conditions.index_height, conditions.plain_deck)
+        surface = conditions.surface or draw_table
+        slant = rng.choice([0.15, 0.45]) * rng.random() * turn_by(rng.uniform(0, 6.3))
+        centre = complex(width * rng.gauss(0.5, 0.03), height * rng.gauss(0.5, 0.03))
+        distance = rng.uniform(650, 1100) * deck.mm
+        view = View.above(centre, 1, distance, slant, turn_by(rng.gauss(0, 0.08)))
+        self._bare = Stage(
+            surface(rng, stock, conditions.size, deck.mm), view, deck, Lamp.invented(rng)
+        )
+        edges = [min(side / 2, 430 * deck.mm) for side in (height, width) * 2]
+        self.room = Room(rng, deck, [edge * rng.uniform(*conditions.fans_at) for edge in edges])
+        self.habits, self._lens = Habits(self.room), Lens(rng, width, height)
+        self._cards: tuple[list[tuple[str, Pose]], Stage] = [], self._bare
+        self._resting: tuple[Stage, list[Hand], Stage] = self._bare, [], self._bare
+        self._last_hands: list[Hand] = []
+
+    def shots(self, script: Movement, start: float, seconds: float) -> Iterator[Shot]:
+        """Run the script for `start` seconds, and then film it for `seconds`."""
+        room, rng, conditions = self.room, self._rng, self._conditions
+        exposure = aim = 1.0
+        shot, knock, swing = None, 0j, rng.uniform(1, 6) + 1j * rng.uniform(1, 6)
+        for number, _ in enumerate(script):
+            room.now = now = number * FRAME_SECONDS
+            if now > start + seconds:
+                return
+            aim = rng.uniform(0.75, 1.1) if rng.random() < 0.03 else aim
+            exposure += (aim - exposure) * 0.4
+            knock += complex(rng.gauss(0, 12), rng.gauss(0, 12)) * (rng.random() < 0.002)
+            if now >= start and (shot is None or number % conditions.frames_held == 0):
+                sway = complex(cmath.sin(swing.real * now).real, cmath.sin(swing.imag * now).real)
+                stage, shift = self._draw(), knock + conditions.sway * sway
+                picture = self._expose(stage.picture, shift, exposure)
+                shot = Shot(Frame(picture, now), stage, shift, tuple(map(replace, room.cards)))
+            if shot:
+                yield replace(shot, frame=Frame(shot.frame.picture, now))
+
+    def _expose(self, picture: Picture, shift: Point, exposure: float) -> Picture:
+        if shift:
+            matrix = np.array([[1, 0, shift.real], [0, 1, shift.imag]])
+            picture = cv2.warpAffine(
+                picture, matrix, self._conditions.size, borderMode=cv2.BORDER_REFLECT
+            )
+        return self._lens.expose(picture, Box.of(picture), exposure * self._conditions.brightness)
+
+    def _draw(self) -> Stage:
+        """Draw the room. The cards and the hands that keep still are drawn only once."""
+        cards, (drawn, stage) = [(c.showing, c.pose) for c in self.room.cards], self._cards
+        if cards != drawn:
+            kept = len(drawn) if cards[: len(drawn)] == drawn else 0
+            stage = (stage if kept else self._bare).copy()
+            for face, pose in cards[kept:]:
+                stage.lay(face, pose)
+            self._cards = cards, stage
+        hands = [hand for p in self.room.players for hand in (self._trembling(p.holder), p.hand)]
+        resting = [hand for hand in hands if hand in self._last_hands]
+        if self._resting[:2] != (stage, resting):
+            self._resting = stage, resting, stage.copy()
+            self._resting[2].reach(resting)
+        self._last_hands, stage = hands, self._resting[2].copy()
+        stage.reach([hand for hand in hands if hand not in resting])
+        return stage
+
+    def _trembling(self, hand: Hand) -> Hand:
+        if not (tremor := self._conditions.tremor * self.room.deck.mm):
+            return hand
+        shake = complex(self._rng.gauss(0, tremor), self._rng.gauss(0, tremor))
+        return replace(hand, grip=hand.grip._replace(at=hand.grip.at + shake))

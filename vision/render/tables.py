@@ -1,0 +1,129 @@
+"""Invented tables: felt, wood, printed cloth and more, with the floor beyond their edges."""
+
+from collections.abc import Callable
+from random import Random
+
+import cv2
+import numpy as np
+
+from vision.pixels import Floats, Picture
+from vision.render.art import any_colour, pixel
+from vision.render.backs import draw_pattern
+from vision.render.clutter import draw_clutter, draw_print
+from vision.render.compose import clouds, lit
+from vision.render.deck import Stock
+from vision.render.layouts import turn_by
+from vision.render.type import Colour, paint, solid
+
+FELTS = ((62, 108, 38), (110, 72, 34), (48, 44, 120), (50, 58, 36), (25, 20, 175))
+WOODS = ((50, 90, 150), (35, 45, 95), (175, 205, 230), (120, 165, 205), (38, 38, 40))
+RIM = 56
+
+Size = tuple[int, int]
+Surface = Callable[[Random, Stock, Size, float], Picture]
+
+
+def _noise(rng: Random) -> np.random.Generator:
+    return np.random.default_rng(rng.getrandbits(32))
+
+
+def _near(rng: Random, colour: Colour) -> Colour:
+    level = rng.uniform(0.7, 1.15)
+    return tuple(min(255, channel * level * rng.uniform(0.9, 1.1)) for channel in colour)
+
+
+def _turned(rng: Random, picture: Picture, size: Size, zoom: float = 1) -> Picture:
+    centre = (rng.uniform(0, picture.shape[1]), rng.uniform(0, picture.shape[0]))
+    matrix = cv2.getRotationMatrix2D(centre, rng.choice([0, 90, rng.uniform(0, 360)]), zoom)
+    return cv2.warpAffine(picture, matrix, size, borderMode=cv2.BORDER_REFLECT)
+
+
+def plain(rng: Random, size: Size, colour: Colour) -> Picture:
+    """Return cloth of one colour, with a nap or with folds."""
+    across, down = rng.choice([(3, 90), (200, 200), (60, 60), (8, 8)])
+    grain = 1 + clouds(_noise(rng), *size, across, down) * rng.uniform(0, 0.3) ** 1.5
+    return lit(solid(size[::-1], colour), grain)
+
+
+def felt(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+    return plain(rng, size, rng.choice([any_colour(rng), _near(rng, rng.choice(FELTS))]))
+
+
+def red(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+    return plain(rng, size, _near(rng, FELTS[-1]))
+
+
+def white(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+    level = rng.uniform(195, 250)
+    return plain(rng, size, (level * rng.uniform(0.9, 1), level * rng.uniform(0.97, 1), level))
+
+
+def wood(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+    noise, side = _noise(rng), 384
+    rings: Floats = np.linspace(0, rng.uniform(8, 50), side, dtype=np.float32)[:, None]
+    rings = rings + clouds(noise, side, side, 3, 7) * rng.uniform(0.2, 2)
+    grain = 1 - (rings % 1) ** rng.choice([1, 4]) * rng.uniform(0.03, 0.3)
+    grain += clouds(noise, side, side, 14, 190) * rng.uniform(0.01, 0.1)
+    if rng.random() < 0.4:
+        planks = noise.standard_normal((rng.randint(3, 20), rng.randint(1, 6)), np.float32)
+        grain += cv2.resize(planks, (side, side), interpolation=cv2.INTER_NEAREST) * 0.09
+    page = lit(solid((side, side), _near(rng, rng.choice(WOODS))), grain)
+    return _turned(rng, page, size, max(0.7, mm * rng.uniform(0.5, 2)))
+
+
+def checked(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+    pitch = max(4, round(mm * 8 * 12 ** rng.random()))
+    tile = solid((pitch, pitch), rng.choice([(235, 235, 235), any_colour(rng)]))
+    for _ in range(rng.randint(1, 3)):
+        band, ink = np.zeros((pitch, pitch), np.float32), solid(tile.shape, any_colour(rng))
+        start = rng.randrange(pitch)
+        band[start : start + max(1, round(pitch * rng.uniform(0.05, 0.5)))] = rng.uniform(0.4, 1)
+        paint(tile, ink, band)
+        paint(tile, ink, np.ascontiguousarray(band.T) * (rng.random() < 0.75))
+    return _turned(rng, np.tile(tile, (1 + 256 // pitch, 1 + 256 // pitch, 1)), size)
+
+
+def patterned(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+    pale = (rng.uniform(200, 245),) * 3
+    ground, ink = rng.sample([pale, any_colour(rng), any_colour(rng)], 2)
+    page = draw_pattern(rng, stock.signs, 160, 160, ground, ink)
+    return _turned(rng, page, size, max(0.7, mm * 0.4 * 6 ** rng.random()))
+
+
+def photograph(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+    page = _turned(rng, rng.choice(stock.photos), size, 2 ** rng.uniform(-0.3, 1))
+    return cv2.addWeighted(page, rng.uniform(0.4, 1), solid(page.shape, any_colour(rng)), 0.4, 0)
+
+
+def any_surface(rng: Random, stock: Stock) -> Surface:
+    surfaces: list[Surface] = [felt, white, wood, checked, patterned, photograph]
+    return rng.choices(surfaces, [26, 8, 22, 9, 15, 20 * bool(stock.photos)])[0]
+
+
+def draw_table(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+    """Return any table at all, with things on it. `mm` is one millimetre in pixels."""
+    page = any_surface(rng, stock)(rng, stock, size, mm)
+    if rng.random() < 0.4:
+        _draw_floor(page, rng, any_surface(rng, stock)(rng, stock, size, mm))
+    draw_clutter(page, rng, stock, mm, rng.choice([0, 2, 5, 12]))
+    if rng.random() < 0.45:
+        turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), rng.uniform(0, 360), 1)
+        draw_print(page, rng, stock, min(mm, 2.5))
+        page = cv2.warpAffine(page, turn, size, borderMode=cv2.BORDER_REFLECT)
+    return page
+
+
+def draw_felt_table(rng: Random, size: Size) -> Picture:
+    """Return a plain felt table in a wooden frame."""
+    table, (width, height) = wood(rng, Stock([]), size, 1.5), size
+    table[:, RIM:-RIM] = plain(rng, (width - 2 * RIM, height), rng.choice(FELTS[:4]))
+    return table
+
+
+def _draw_floor(page: Picture, rng: Random, floor: Picture) -> None:
+    size, mask = complex(*page.shape[1::-1]), np.ones(page.shape[:2], np.uint8)
+    half = complex(size.real * rng.uniform(0.3, 0.6), size.imag * rng.uniform(0.3, 0.7))
+    turn = turn_by(rng.gauss(0, 0.15))
+    corners = [size / 2 + turn * c for c in (half, -half.conjugate(), -half, half.conjugate())]
+    cv2.fillConvexPoly(mask, np.array([pixel(c) for c in corners], np.int32), (0,))
+    cv2.copyTo(cv2.convertScaleAbs(floor, alpha=rng.uniform(0.1, 1)), mask, page)

@@ -1,0 +1,1 @@
+"""Pictures over time in; cards that were laid, moved and taken away out."""

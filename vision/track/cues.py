@@ -1,0 +1,235 @@
+"""Describes cards and their surroundings in numbers, from which the fitted chances decide.
+
+Lengths are in index heights, and times in seconds.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.chances import NEVER, SUREST, logit, sigmoid
+from vision.detect.cards import DOUBTED, SURE, DetectedCard, covers
+from vision.detect.patches import rank_chance
+from vision.detect.shapes import Kind
+from vision.pixels import Floats
+from vision.track.snapshot import Snapshot
+
+Cues = dict[str, Floats]
+
+LATELY, LONG_AGO, NEARBY = 2.0, 20.0, 4
+INSIDE = 0.85
+"""A share of a card's size, within which a point surely lies on it."""
+BODY = 0.7 * np.array([0, 1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j, 1j, -1j])
+_RING = np.exp(2j * np.pi * np.arange(12) / 12)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where some cards lie, as arrays."""
+
+    centre: Floats
+    up: Floats
+    half_size: Floats
+    corner: Floats
+    """The place of each one's clearest patch."""
+    odds: Floats
+
+    @staticmethod
+    def of(cards: Sequence[DetectedCard]) -> "Layout":
+        rows = [(card.centre, card.up, card.half_size, card.patches[0].at) for card in cards]
+        odds = np.array([card.odds for card in cards]).reshape(len(cards), -1 if cards else 54)
+        return Layout(*np.array(rows, complex).reshape(-1, 4).T, odds)  # type: ignore[call-arg]
+
+    @property
+    def height(self) -> Floats:
+        return np.asarray(abs(self.up))
+
+    def covers(self, points: Floats, size: float = 1) -> Floats:
+        return covers(self.centre, self.up, self.half_size * size, points)
+
+    def points(self, pattern: Floats) -> Floats:
+        """Return places on and round each card. In the pattern, 1 is the card's edge."""
+        half = self.half_size[:, None]
+        local = pattern.real * half.real + 1j * pattern.imag * half.imag
+        return np.asarray(self.centre[:, None] + local * self.up[:, None] * 1j)
+
+    def apart(self, other: "Layout") -> Floats:
+        return np.asarray(abs(other.centre - self.centre[:, None]) / self.height[:, None])
+
+    def turn(self, other: "Layout") -> Floats:
+        """Return the sine of the angle between each two cards, which look alike either way up."""
+        return np.asarray(abs(np.sin(np.angle(other.up / self.up[:, None]))))
+
+    def fanned_with(self, other: "Layout") -> Floats:
+        """Return how nearly each two cards lie side by side and parallel, as in a fan."""
+        offset = (other.centre - self.centre[:, None]) / (self.up[:, None] * 1j)
+        astray = abs(offset.real) / NEARBY + offset.imag**2 + (NEARBY * self.turn(other)) ** 2
+        return np.asarray(np.exp(-astray))
+
+
+def age(seconds: Floats) -> Floats:
+    return np.asarray(np.log(np.clip(seconds, 0, LONG_AGO) + 0.1))
+
+
+def of_places(layout: Layout, snapshot: Snapshot) -> Cues:
+    """Describe what shows at each card's clearest corner, over its body, and round it."""
+    cues: Cues = {}
+    places = {
+        "corner": layout.corner[:, None],
+        "body": layout.points(BODY),
+        "rim": layout.points(1.5 * _RING),
+    }
+    for place, points in places.items():
+        cells = snapshot.grid.cells(points)
+        kinds, still_for = (
+            snapshot.kinds[cells].mean(axis=1),
+            snapshot.at - snapshot.moved_at[cells],
+        )
+        cues |= {
+            f"{place} lying": kinds[:, Kind.LYING],
+            f"{place} held": kinds[:, Kind.HELD],
+            f"{place} hand": kinds[:, Kind.HAND],
+            f"{place} stale": snapshot.stale[cells].mean(axis=1),
+            f"{place} still for": age(still_for).mean(axis=1),
+        }
+    return cues
+
+
+def of_cards(cards: Sequence[DetectedCard], layout: Layout, snapshot: Snapshot) -> Cues:
+    """Describe how each card was read, and how much it resembles one in a hand."""
+    grid, body = snapshot.grid, snapshot.grid.cells(layout.points(BODY))
+    lying, held = (snapshot.kinds[(*body, kind)].sum(axis=1) for kind in (Kind.LYING, Kind.HELD))
+    # A fan may be wide, with the hand that holds it at its far end.
+    wide = grid.cells(layout.points(np.concatenate([size * _RING for size in (0.7, 1.5, 2.3)])))
+    lately, around = (kinds[wide].mean(axis=1) for kinds in (snapshot.kinds_lately, snapshot.kinds))
+    outward = grid.outward(layout.centre)
+    return of_places(layout, snapshot) | {
+        "presence": logit([card.presence for card in cards]),
+        "rank": logit(rank_chance(layout.odds)),
+        "joker": layout.odds[:, -2:].sum(axis=1),
+        "has no index": np.array([not card.indices for card in cards]),
+        "both ends": np.array([card.shows_both_ends for card in cards]),
+        "size": np.log(layout.height / snapshot.index_height),
+        "lying rather than held": logit(lying / (lying + held + SUREST)),
+        "held lately": lately[:, Kind.HELD],
+        "hand lately": lately[:, Kind.HAND],
+        "held round it": around[:, Kind.HELD],
+        "hand round it": around[:, Kind.HAND],
+        "towards an edge": np.maximum(abs(outward.real), abs(outward.imag)),
+    }
+
+
+def of_company(cards: Layout, known: Layout, missing: Floats, seen: Floats, new: Floats) -> Cues:
+    """Describe the other cards round each: the known ones, and the mates that came with it.
+
+    For each known card, `seen` says how lately it showed, and `new` how lately it was laid.
+    """
+    agreement = cards.odds @ known.odds.T * missing
+    in_place = agreement * np.exp(-((2 * cards.apart(known)) ** 2))
+    arrived, twinless = (1 - each.max(axis=1, initial=0) for each in (in_place, agreement))
+    moved = arrived * (agreement * seen).max(axis=1, initial=0)
+    others = ~np.eye(len(arrived), dtype=bool)
+    mates, fanned = np.exp(-cards.apart(cards) / NEARBY) * others, cards.fanned_with(cards) * others
+    under = cards.covers(known.corner, INSIDE) @ ~missing * 1.0
+    under = under + (cards.covers(cards.corner, INSIDE) @ (1 - arrived)) * arrived
+    vanished = seen * missing * (1 - agreement.max(axis=0))
+    return {
+        "arrived": arrived,
+        "known cards show within it": np.minimum(under, 2),
+        "known cards hidden by it": np.log1p(cards.covers(known.corner) @ vanished),
+        "mates": np.log1p(mates @ arrived),
+        "mates with no twin": np.log1p(mates @ twinless),
+        "mates that showed elsewhere": np.log1p(mates @ moved),
+        "fanned with mates with no twin": np.log1p(fanned @ twinless),
+        "fanned with mates that showed elsewhere": np.log1p(fanned @ moved),
+        "fanned with cards just laid": np.log1p(cards.fanned_with(known) @ (new * ~missing)),
+        "cards just laid have vanished": np.log1p(
+            np.exp(-cards.apart(known) / NEARBY) @ (new * missing)
+        ),
+    }
+
+
+def of_matches(links: Floats, matches: dict[int, int], layout: Layout, arrived: Floats) -> Cues:
+    """Describe how surely each card, and its mates, were matched to known cards."""
+    matched = np.full(len(links), NEVER)
+    matched[list(matches)] = links[list(matches), list(matches.values())]
+    mates = np.exp(-layout.apart(layout) / NEARBY) * arrived * ~np.eye(len(links), dtype=bool)
+    return {
+        "best link": links.max(axis=1, initial=NEVER),
+        "matched link": matched,
+        "matched mates": np.log1p(mates @ sigmoid(matched)),
+        "unmatched mates": np.log1p(mates @ sigmoid(-matched)),
+    }
+
+
+def of_clearing(layout: Layout, snapshot: Snapshot) -> Cues:
+    """Describe how much table has just been bared. Laying bares none, and moving old cards does."""
+    now, cell = snapshot.kinds, snapshot.grid.cell
+    bared = snapshot.kinds_lately[..., Kind.LYING] * (
+        now[..., Kind.OTHER] + now[..., Kind.BACK] > SURE
+    )
+    rows, columns = np.nonzero(bared > DOUBTED)
+    area = bared[rows, columns] * (cell / snapshot.index_height) ** 2
+    apart = abs(snapshot.grid.origin + (columns + 1j * rows) * cell - layout.centre[:, None])
+    return {
+        "bared nearby": np.log1p(np.exp(-apart / snapshot.index_height / NEARBY) @ area),
+        "bared anywhere": np.full(len(apart), np.log1p(area.sum())),
+    }
+
+
+def of_links(
+    cards: Sequence[DetectedCard],
+    now: Layout,
+    then: Sequence[DetectedCard],
+    before: Layout,
+    pairs: tuple[Floats, Floats],
+) -> Cues:
+    """Describe how each card of a pair would have had to move, to be the known card of the pair."""
+    first, second = pairs
+    agreement = (now.odds[first] * before.odds[second]).sum(axis=1)
+    way = (now.centre[first] - before.centre[second]) / now.height[first]
+    nearest = [
+        min(
+            abs(a.at - b.at) + abs(a.up - b.up)
+            for a in cards[one].patches
+            for b in then[other].patches
+        )
+        for one, other in zip(first, second, strict=True)
+    ]
+    others = (first != first[:, None]) & (second != second[:, None])
+    alike = (
+        others * agreement * (1 - np.exp(-4 * abs(way) ** 2)) * np.exp(-abs(way - way[:, None]) / 2)
+    )
+    return {
+        "agreement": logit(agreement),
+        "both jokers": now.odds[first, -2:].sum(axis=1) * before.odds[second, -2:].sum(axis=1),
+        "either has no index": np.array(
+            [not (cards[a].indices and then[b].indices) for a, b in zip(*pairs, strict=True)]
+        ),
+        "known rank": logit(rank_chance(before.odds))[second],
+        "moved": np.log(abs(way) + 0.1),
+        "nearest corner": np.log(np.array(nearest) / now.height[first] + 0.1),
+        "turned": now.turn(before)[pairs],
+        "others moved alike": np.log1p(alike.sum(axis=1)),
+    }
+
+
+def of_neighbours(layout: Layout, new: Floats, seats: Floats, pairs: tuple[Floats, Floats]) -> Cues:
+    """Describe how like two cards of one fan each pair lies."""
+    first, second = pairs
+    offset = (layout.centre[second] - layout.centre[first]) / (layout.up[first] * 1j)
+    apart = layout.apart(layout)
+    # A long fan's two ends are joined by the cards between them.
+    steps = apart + 2 * layout.turn(layout)
+    for middle in range(len(steps)):
+        steps = np.minimum(steps, np.maximum(steps[:, middle, None], steps[middle]))
+    return {
+        "across": np.log1p(abs(offset.real)),
+        "along": np.log1p(abs(offset.imag)),
+        "turned": layout.turn(layout)[pairs],
+        "widest step between": np.log1p(steps[pairs]),
+        "least new": np.minimum(new[first], new[second]),
+        "most new": np.maximum(new[first], new[second]),
+        "same seat": logit((seats[first] * seats[second]).sum(axis=1)),
+    }

@@ -1,0 +1,89 @@
+"""Turns snapshots into reports. It sees no picture, so fitting can run it again and again."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.chances import Chances, Question, cluster, logit
+from vision.detect.cards import USUAL_SPAN, DetectedCard
+from vision.detect.grouping import cards_of
+from vision.detect.patches import Patch
+from vision.pixels import Floats, Point
+from vision.track import cues
+from vision.track.seats import edge_chances
+from vision.track.shuffles import ShuffleWatch
+from vision.track.snapshot import Snapshot
+from vision.track.tracks import Arrival, Tracks
+
+LOOK_AGAIN_SECONDS = 0.35
+
+
+class Laying(NamedTuple):
+    """Cards that came to rest together at `since`, and the chance of each edge of the picture."""
+
+    since: float
+    arrivals: list[Arrival]
+    edges: Floats
+
+
+class Changes(NamedTuple):
+    gone: list[int]
+    laid: list[Laying]
+    shuffled_since: float | None
+
+
+class Grouper:
+    """Makes cards of each snapshot's patches, and learns the deck's proportions as it goes."""
+
+    def __init__(self, chances: Chances) -> None:
+        self._chances, self._span = chances, USUAL_SPAN
+        self._last: tuple[tuple[Patch, ...], list[DetectedCard]] = (), []
+
+    def cards(self, snapshot: Snapshot, four_corners: bool | None = None) -> list[DetectedCard]:
+        if snapshot.patches is not self._last[0]:
+            cards = cards_of(snapshot.patches, self._chances, four_corners, self._span)
+            self._last, self._span = (snapshot.patches, cards), _usual_span(cards) or self._span
+        return self._last[1]
+
+
+class CardFollower:
+    def __init__(self, chances: Chances) -> None:
+        self._chances, self._shuffles = chances, ShuffleWatch(chances)
+        self.tracks = Tracks(chances)
+        self._last: Snapshot | None = None
+
+    def follow(self, showing: Sequence[DetectedCard], snapshot: Snapshot) -> Changes:
+        """Match the cards that show to the known ones, and say what has changed."""
+        last, self._last = self._last, snapshot
+        same = last and last.kinds is snapshot.kinds and last.patches is snapshot.patches
+        # With nothing new to go by, only the passing of time could change an answer.
+        if same and snapshot.at < self.tracks.updated_at + LOOK_AGAIN_SECONDS:
+            return Changes([], [], self._shuffles.since(snapshot))
+        arrivals, gone = self.tracks.update(showing, snapshot)
+        fans = self._fans(arrivals, snapshot)
+        cards = [[arrival.card for arrival in fan] for fan in fans]
+        edges = edge_chances(cards, snapshot, self._chances) if fans else ()
+        since = (_at_rest_since(fan, snapshot) for fan in cards)
+        return Changes(gone, list(map(Laying, since, fans, edges)), self._shuffles.since(snapshot))
+
+    def _fans(self, arrivals: list[Arrival], snapshot: Snapshot) -> list[list[Arrival]]:
+        if len(arrivals) < 2:
+            return [arrivals] if arrivals else []
+        cards, pairs = [each.card for each in arrivals], np.triu_indices(len(arrivals), 1)
+        edges = edge_chances([[card] for card in cards], snapshot, self._chances)
+        new = logit([each.new for each in arrivals])
+        features = cues.of_neighbours(cues.Layout.of(cards), new, edges, pairs)
+        subjects = [(cards[a], cards[b]) for a, b in zip(*pairs, strict=True)]
+        logits = self._chances.logits(Question.ONE_PLAY, features, subjects)
+        return [[arrivals[n] for n in fan] for fan in cluster(len(cards), *pairs, logits)]
+
+
+def _usual_span(cards: Sequence[DetectedCard]) -> Point | None:
+    spans = [card.span for card in cards if card.shows_both_ends and card.indices and card.sure]
+    return complex(np.median(np.real(spans)), np.median(np.imag(spans))) if spans else None
+
+
+def _at_rest_since(fan: Sequence[DetectedCard], snapshot: Snapshot) -> float:
+    corners = np.array([card.patches[0].at for card in fan])
+    return max(float(snapshot.moved_at[snapshot.grid.cells(corners)].max()), snapshot.at - 2)

@@ -1,0 +1,54 @@
+"""Says why no card can be read, when that is so."""
+
+import cv2
+import numpy as np
+
+from vision.detect import quality
+from vision.detect.cards import LIKELY, SURE
+from vision.detect.shapes import Kind
+from vision.pixels import Box, Frame, Picture
+from vision.track.reports import Hindrance, Unreadable
+from vision.track.snapshot import Snapshot
+
+CHECK_SECONDS = 2.0
+LEAST_CELLS = 6
+SMALLEST_READABLE = 16
+"""An index's height in pixels."""
+
+
+class HindranceWatch:
+    def __init__(self) -> None:
+        self._checked_at = -np.inf
+        self._since: float | None = None
+
+    def check(self, frame: Frame, snapshot: Snapshot) -> Unreadable | None:
+        """Now and then, report a hindrance that was there at the last check too."""
+        if frame.at < self._checked_at + CHECK_SECONDS:
+            return None
+        cause, self._checked_at = _hindrance(frame.picture, snapshot), frame.at
+        earlier = self._since
+        self._since = None if cause is None else frame.at if earlier is None else earlier
+        return Unreadable(earlier, cause) if cause and earlier is not None else None
+
+
+def _hindrance(picture: Picture, snapshot: Snapshot) -> Hindrance | None:
+    if quality.is_black(picture):
+        return "dark"
+    clear = [p.height for p in snapshot.patches if p.clarity > SURE and not p.whole]
+    if clear:
+        return "small" if np.median(clear) < SMALLEST_READABLE else None
+    at_rest = snapshot.moved_at < snapshot.at - CHECK_SECONDS / 2
+    faces = (snapshot.kinds[..., Kind.LYING] > LIKELY) & at_rest
+    if np.count_nonzero(faces) < LEAST_CELLS:
+        return None
+    left, top, width, height = cv2.boundingRect(faces.view(np.uint8))
+    part = Box(left, top, left + width, top + height).scaled(snapshot.grid.cell).cut(picture)
+    # Where larger cards have been read, this one is unread for some other reason.
+    return cause_in(part) or (None if snapshot.index_height > quality.LEAST_INDEX else "small")
+
+
+def cause_in(picture: Picture) -> Hindrance | None:
+    """Return what is wrong with a picture in which no card was read, if its pixels show that."""
+    if quality.is_dark(picture):
+        return "dark"
+    return "blur" if quality.edge_width(picture) > quality.SOFT_EDGE * quality.LEAST_INDEX else None

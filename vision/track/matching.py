@@ -1,0 +1,133 @@
+"""Matches the cards that have come into view with the known cards that no longer show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.chances import Chances, Question, assign, logit, sigmoid
+from vision.detect.cards import LEAST_RIVAL, SURE, DetectedCard
+from vision.pixels import Floats
+from vision.track import cues
+from vision.track.cues import Cues, Layout
+from vision.track.snapshot import Snapshot
+
+SURELY = 0.75
+"""The chance at which a card is taken to lie on the table, or to have left it."""
+NEGLIGIBLE = 0.03
+PATIENCE_SECONDS = 0.7
+"""A card that is read doubtfully, or may be a known one, must lie this long to be decided."""
+
+
+@dataclass(eq=False)
+class Track:
+    """A card that has been seen lying on the table."""
+
+    card: DetectedCard
+    """As it was last seen."""
+    first: DetectedCard
+    """As it was first seen."""
+    laid_at: float
+    seen_at: float
+    new: float
+    numbers: list[int] = field(default_factory=list)
+    """Under which it was reported. It gets another each time that it may be a twin newly laid."""
+    gone_at: float | None = None
+
+
+class Match(NamedTuple):
+    """A lying card, the known card that it seems to be, and its chance of being newly laid."""
+
+    card: DetectedCard
+    track: Track | None
+    new: float
+
+
+class Matching:
+    """Weighs one snapshot against `tracks`, of which those that show have been marked as seen."""
+
+    def __init__(self, chances: Chances, tracks: Sequence[Track], snapshot: Snapshot) -> None:
+        self._chances, self._snapshot = chances, snapshot
+        self._tracks, self._all = tracks, Layout.of([track.card for track in tracks])
+        times = [(t.laid_at, t.seen_at, np.inf if t.gone_at is None else t.gone_at) for t in tracks]
+        self._laid_at, self._seen_at, self._gone_at = np.reshape(times, (-1, 3)).T
+        self._lying, self._missing = np.isinf(self._gone_at), self._seen_at < snapshot.at
+        # For each two known cards, whether the first was laid on the second and is still there.
+        self._later = (self._laid_at[:, None] > self._laid_at) & self._lying[:, None]
+        self._places = self._of_known()
+        self._unmatched = self._missing & self._lying
+
+    def matches(self, cards: Sequence[DetectedCard]) -> list[Match]:
+        """Assign these cards to the missing ones, and return those that can now be decided."""
+        layout, snapshot = Layout.of(cards), self._snapshot
+        own = cues.of_cards(cards, layout, snapshot)
+        lying = self._chances.logits(Question.LYING, own, cards)
+        if not (sigmoid(lying) > NEGLIGIBLE).any():
+            return []
+        company = self._of_company(layout) | cues.of_clearing(layout, snapshot)
+        company |= {name: own[name] for name in ("rank", "both ends", "corner still for")}
+        links = self._links(cards, layout, company, sigmoid(lying) > NEGLIGIBLE)
+        matched = dict(assign(links))
+        self._unmatched[list(matched.values())] = False
+        doubtful = (abs(links) < -logit(NEGLIGIBLE)).any(axis=1)
+        doubtful |= np.minimum(own["presence"], own["rank"]) < logit(SURE)
+        waiting = doubtful & (own["corner still for"] < cues.age(np.array(PATIENCE_SECONDS)))
+        if not (rows := np.flatnonzero((sigmoid(lying) > SURELY) & ~waiting).tolist()):
+            return []
+        features = own | company | cues.of_matches(links, matched, layout, company["arrived"])
+        left = np.exp(np.minimum(self._gone_at - snapshot.at, 0) / cues.LATELY) @ ~self._lying
+        features |= {"lying": lying, "left lately": np.full(len(cards), np.log1p(left))}
+        new = self._chances.logits(Question.NEW, _rows(features, rows), [cards[n] for n in rows])
+        return [
+            Match(cards[n], self._tracks[matched[n]] if n in matched else None, chance)
+            for n, chance in zip(rows, sigmoid(new).tolist(), strict=True)
+        ]
+
+    def gone(self) -> list[Track]:
+        """Return those of the unmatched known cards that are not merely covered."""
+        rows = np.flatnonzero(self._unmatched)
+        tracks = [self._tracks[n] for n in rows.tolist()]
+        gone = sigmoid(self._chances.logits(Question.GONE, _rows(self._places, rows), tracks))
+        return [track for track, chance in zip(tracks, gone, strict=True) if chance > SURELY]
+
+    def _of_known(self) -> Cues:
+        snapshot, layout = self._snapshot, self._all
+        places = cues.of_places(layout, snapshot) | {
+            "under a later card": (layout.covers(layout.corner, 1 / cues.INSIDE) & self._later).any(
+                axis=0
+            ),
+            "unseen for": cues.age(snapshot.at - self._seen_at),
+            "laid ago": cues.age(snapshot.at - self._laid_at),
+            "gone": ~self._lying,
+        }
+        return {f"known: {name}": column for name, column in places.items()}
+
+    def _of_company(self, layout: Layout) -> Cues:
+        seen, laid = (
+            np.exp((at - self._snapshot.at) / cues.LATELY) for at in (self._seen_at, self._laid_at)
+        )
+        new = laid * [track.new for track in self._tracks] * self._lying
+        return cues.of_company(layout, self._all, self._missing, seen, new)
+
+    def _links(
+        self, cards: Sequence[DetectedCard], layout: Layout, company: Cues, asked: Floats
+    ) -> Floats:
+        """Return for each card and each known card the log odds that they are the same."""
+        links = np.full((len(cards), len(self._tracks)), float(logit(0)))
+        alike = (layout.odds @ self._all.odds.T > LEAST_RIVAL) | (layout.apart(self._all) < 1)
+        first, second = pairs = np.nonzero(alike & asked[:, None] & self._missing)
+        if subjects := [(cards[a], self._tracks[b]) for a, b in zip(*pairs, strict=True)]:
+            known = [track.card for track in self._tracks]
+            features = cues.of_links(cards, layout, known, self._all, (first, second))
+            # A known card cannot show on top of one that was laid after it.
+            under = self._all.covers(layout.corner, cues.INSIDE)[:, first] & self._later[:, second]
+            features["on later cards"] = np.log1p(under.sum(axis=0))
+            features["on later cards that show"] = np.log1p(under[~self._missing].sum(axis=0))
+            features |= _rows(company, first) | _rows(self._places, second)
+            links[pairs] = self._chances.logits(Question.SAME_AS_KNOWN, features, subjects)
+        return links
+
+
+def _rows(features: Cues, rows: Sequence[int] | Floats) -> Cues:
+    return {name: column[rows] for name, column in features.items()}

@@ -1,0 +1,193 @@
+"""Turns each picture into a snapshot, reading as little of it as it can."""
+
+import math
+import statistics
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import compress
+
+import cv2
+import numpy as np
+
+from vision.detect import search
+from vision.detect.cards import LIKELY, SURE
+from vision.detect.networks import FAINTEST, Networks
+from vision.detect.patches import Patch, Spot, distinct, overlaps, poses
+from vision.detect.quality import LEAST_INDEX
+from vision.detect.shapes import SEGMENTER_HEIGHT, STRIDE, Kind
+from vision.pixels import Box, Floats, Frame, Picture, Point
+from vision.track.motion import Motion, shifted
+from vision.track.snapshot import Grid, Snapshot
+
+THUMBNAIL_SIDE = 480
+READ_SECONDS = 0.35
+"""The least time between two runs of the segmenter. While nothing comes to rest, it is doubled."""
+SLOW_PASS_SECONDS, SLOW_PASS_TILES = 3.0, 3
+"""So often, one tile of a picture cut so many times each way is searched at every scale."""
+MEMORY_SECONDS = 4.0
+HEIGHTS_KEPT = 40
+_PATCH_POINTS = np.array([0, 0.35, -0.35])
+
+
+class Observer:
+    """Watches pictures of one size. `index_height` is the cards' size, if that is known.
+
+    `recall` corrects a patch by what has been taught of the deck.
+    """
+
+    def __init__(
+        self,
+        networks: Networks,
+        recall: Callable[[Patch], Patch],
+        first: Frame,
+        index_height: float | None,
+    ) -> None:
+        self._networks, self._recall = networks, recall
+        self._shrink = max(2, round(max(first.picture.shape) / THUMBNAIL_SIDE))
+        self._heights = deque([index_height] if index_height else [], maxlen=HEIGHTS_KEPT)
+        self._slow_passes, self._slow_pass_at = 0, first.at
+        self._anchor(first, 0)
+
+    @property
+    def offset(self) -> Point:
+        """What to add to a place in a snapshot, to have it in the latest picture."""
+        return self._motion.shift * self._shrink - self._grid.origin
+
+    def look(self, frame: Frame) -> Snapshot:
+        """Align the picture, segment it, and read the lying cards wherever it has come to rest."""
+        thumbnail, motion = self._thumbnail(frame.picture), self._motion
+        if frame.at > self._anchored_at:
+            motion.advance(thumbnail)
+        if abs(motion.shift) > STRIDE**2:
+            self._anchor(frame, -self.offset)
+            motion = self._motion
+        self._moved_at: Floats = np.where(motion.moving, np.float32(frame.at), self._moved_at)
+        still, waited = ~_grown(motion.moving), frame.at - self._segmented_at
+        arrived = _grown(motion.changed & still)
+        if waited > (
+            READ_SECONDS if arrived.any() else 2 * READ_SECONDS if motion.moving.any() else math.inf
+        ):
+            motion.settle(arrived & ~motion.moving)
+            self._segment(shifted(thumbnail, -complex(np.round(motion.shift))), frame.at)
+            self._read_changes(frame.picture, arrived, still)
+        if frame.at >= self._slow_pass_at + SLOW_PASS_SECONDS:
+            self._slow_pass(frame, still & ~motion.changed)
+        return Snapshot(
+            frame.at,
+            self._grid,
+            self._patches,
+            self._index_height or LEAST_INDEX,
+            self._kinds,
+            self._kinds_lately,
+            self._moved_at,
+            motion.changed,
+        )
+
+    @property
+    def _index_height(self) -> float | None:
+        return statistics.median(self._heights) if self._heights else None
+
+    def _anchor(self, frame: Frame, origin: Point) -> None:
+        """Begin the maps afresh, as at the start and when the camera has been knocked far."""
+        self._motion = Motion(self._thumbnail(frame.picture))
+        shape = len(self._motion.moving), len(self._motion.moving.T)
+        self._grid = Grid(origin, STRIDE * self._shrink, *shape)
+        self._anchored_at, self._segmented_at = frame.at, -math.inf
+        self._patches: tuple[Patch, ...] = ()
+        self._kinds: Floats = np.zeros((*shape, len(Kind)), np.float32)
+        self._kinds_lately = self._kinds
+        self._moved_at = np.full(shape, -math.inf)
+        self._unread: Picture = np.zeros(shape, bool)
+
+    def _thumbnail(self, picture: Picture) -> Picture:
+        rows, columns = (
+            max(1, side // (STRIDE * self._shrink)) * STRIDE for side in picture.shape[:2]
+        )
+        part = picture[: rows * self._shrink, : columns * self._shrink]
+        return cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA)
+
+    def _segment(self, thumbnail: Picture, now: float) -> None:
+        grid, height = self._grid, self._index_height
+        zoom = min(1, SEGMENTER_HEIGHT * self._shrink / height) if height else 1
+        size = [max(1, round(side * zoom)) * STRIDE for side in (grid.columns, grid.rows)]
+        small = cv2.resize(
+            thumbnail, size, interpolation=cv2.INTER_LINEAR if zoom > 0.5 else cv2.INTER_AREA
+        )
+        kinds = cv2.resize(self._networks.segment(small), (grid.columns, grid.rows))
+        # What was last segmented has been so until now.
+        kept = math.exp((self._segmented_at - now) / MEMORY_SECONDS)
+        self._kinds_lately = kept * self._kinds_lately + (1 - kept) * self._kinds
+        self._kinds, self._segmented_at = kinds, now
+
+    def _read_changes(self, picture: Picture, arrived: Picture, still: Picture) -> None:
+        """Drop the patches where the picture has changed, and read what seems to lie there now."""
+        self._unread = self._unread | arrived
+        due = self._unread & still & _grown(self._kinds[..., Kind.LYING] > FAINTEST)
+        self._unread = self._unread & ~due
+        if (gone := self._touch(self._patches, arrived)).any():
+            self._patches = tuple(compress(self._patches, ~gone))
+        wanted, height = self._wanted(due, still), self._index_height
+        for box in self._boxes(due, picture):
+            if height:
+                self._add(search.at_size(self._networks, picture, box, height, wanted))
+            else:
+                self._add(self._search_any_size(picture, box, wanted))
+
+    def _slow_pass(self, frame: Frame, settled: Picture) -> None:
+        """Search one tile whatever the segmenter says of it, so that nothing can stay unseen."""
+        row, column = divmod(self._slow_passes % SLOW_PASS_TILES**2, SLOW_PASS_TILES)
+        self._slow_passes, self._slow_pass_at = self._slow_passes + 1, frame.at
+        tile = np.zeros_like(settled)
+        np.array_split(np.array_split(tile, SLOW_PASS_TILES)[row], SLOW_PASS_TILES, 1)[column][
+            :
+        ] = True
+        wanted = self._wanted(tile & (self._kinds[..., Kind.HELD] < SURE), settled)
+        for box in self._boxes(tile, frame.picture):
+            self._add(self._search_any_size(frame.picture, box, wanted))
+
+    def _search_any_size(self, picture: Picture, box: Box, wanted: search.Wanted) -> list[Patch]:
+        least_shrink = max(1, self._shrink / 3)
+        return search.at_any_size(self._networks, picture, box, least_shrink, wanted)
+
+    def _boxes(self, cells: Picture, picture: Picture) -> list[Box]:
+        """Return boxes of the picture round these cells, with room for the finder to see by."""
+        grid, margin = self._grid, self._index_height or LEAST_INDEX
+        near = _grown(cells, math.ceil(margin / grid.cell)).view(np.uint8)
+        outlines, _ = cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        corners = (
+            (x + 1j * y, x + w + 1j * (y + h)) for x, y, w, h in map(cv2.boundingRect, outlines)
+        )
+        shift = grid.origin + self.offset
+        boxes = (Box.around([corner * grid.cell + shift for corner in two]) for two in corners)
+        return [box for box in (box.within(Box.of(picture)) for box in boxes) if not box.empty]
+
+    def _wanted(self, cells: Picture, still: Picture) -> search.Wanted:
+        def wanted(spots: Sequence[Spot]) -> list[bool]:
+            placed = [replace(spot, at=spot.at - self.offset) for spot in spots]
+            known = overlaps([p for p in self._patches if p.clarity > SURE], placed).any(axis=0)
+            return list(self._touch(placed, cells) & ~self._touch(placed, ~still) & ~known)
+
+        return wanted
+
+    def _touch(self, spots: Sequence[Spot], cells: Picture) -> Floats:
+        """Return which spots have one of these cells at their middle or at either end."""
+        at, up, _ = poses(spots)
+        return np.asarray(
+            cells[self._grid.cells(at[:, None] + up[:, None] * _PATCH_POINTS)].any(axis=1)
+        )
+
+    def _add(self, found: list[Patch]) -> None:
+        if not found:
+            return
+        found = [self._recall(replace(p, at=p.at - self.offset)) for p in found]
+        self._patches = tuple(distinct([*self._patches, *found]))
+        lying = self._touch(found, self._kinds[..., Kind.HELD] < LIKELY)
+        self._heights += (
+            p.height for p in compress(found, lying) if p.clarity > SURE and not p.whole
+        )
+
+
+def _grown(cells: Picture, by: int = 1) -> Picture:
+    square = np.ones((2 * by + 1,) * 2, np.uint8)
+    return cv2.dilate(cells.view(np.uint8), square).view(bool)

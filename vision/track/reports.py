@@ -1,0 +1,51 @@
+"""What a watcher says of the table."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    # The card's identity for as long as it lies on the table.
+    number: int
+    # What it may be, each with its chance, the likeliest first. None if it is seen but unread.
+    names: tuple[tuple[str, float], ...]
+    # The chance that it has just been laid, and is neither a phantom nor an old card.
+    new: float
+
+
+@dataclass(frozen=True, slots=True)
+class Fan:
+    """Cards that came to rest together at `since`, with the chance that each seat laid them."""
+
+    since: float
+    cards: tuple[Seen, ...]
+    seats: tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Gone:
+    """Cards that were lifted, swept away or turned over."""
+
+    numbers: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Stirring:
+    """The cards are being shuffled on the table."""
+
+    since: float
+
+
+Hindrance = Literal["dark", "blur", "small"]
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """No card can be read. It is said again every few seconds for as long as that lasts."""
+
+    since: float
+    cause: Hindrance
+
+
+Report = Fan | Gone | Stirring | Unreadable

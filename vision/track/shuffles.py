@@ -1,0 +1,38 @@
+"""Notices cards being washed about on the table, which is how a deal is seen to end."""
+
+import math
+
+import numpy as np
+
+from vision.chances import Chances, Question, sigmoid
+from vision.detect.cards import SURE
+from vision.detect.shapes import Kind
+from vision.track.snapshot import Snapshot
+
+MEMORY_SECONDS = 1.2
+
+
+class ShuffleWatch:
+    def __init__(self, chances: Chances) -> None:
+        self._chances = chances
+        self._areas, self._at = np.zeros(len(Kind)), -math.inf
+        self._since: float | None = None
+
+    def since(self, snapshot: Snapshot) -> float | None:
+        """Return when the shuffle began, if one is going on. Give it every snapshot in turn."""
+        moving = snapshot.moved_at >= snapshot.at
+        cell_area = (snapshot.grid.cell / snapshot.index_height) ** 2
+        areas = snapshot.kinds[moving].sum(axis=0) * cell_area
+        kept, self._at = math.exp((self._at - snapshot.at) / MEMORY_SECONDS), snapshot.at
+        self._areas = kept * self._areas + (1 - kept) * areas
+        shuffled = False
+        if moving.any():
+            features = {"backs": math.log1p(snapshot.kinds[..., Kind.BACK].sum() * cell_area)}
+            for kind in Kind:
+                features[f"{kind.name.lower()} moving now"] = math.log1p(areas[kind])
+                features[f"{kind.name.lower()} moving lately"] = math.log1p(self._areas[kind])
+            shuffled = (
+                sigmoid(self._chances.logits(Question.SHUFFLE, features, [snapshot]))[0] > SURE
+            )
+        self._since = (self._since or snapshot.at - MEMORY_SECONDS) if shuffled else None
+        return self._since

@@ -1,0 +1,51 @@
+"""The table at one moment, with no picture in it: the patches that show, and coarse maps."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.detect.patches import Patch
+from vision.pixels import Floats, Picture, Point
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The cells of the maps. Places are in the pixels of the first picture that was seen."""
+
+    origin: Point
+    cell: int
+    rows: int
+    columns: int
+
+    @property
+    def size(self) -> Point:
+        return complex(self.columns, self.rows) * self.cell
+
+    def cells(self, points: Floats) -> tuple[Floats, Floats]:
+        """Return the row and column of each point, or of the nearest cell."""
+        at = (points - self.origin) / self.cell
+        return at.imag.astype(int).clip(0, self.rows - 1), at.real.astype(int).clip(
+            0, self.columns - 1
+        )
+
+    def outward(self, points: Floats) -> Floats:
+        """Return places as measured from the middle, with 1 at each edge of the picture."""
+        offset = 2 * (points - self.origin) - self.size
+        return np.asarray(offset.real / self.size.real + 1j * offset.imag / self.size.imag)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    at: float
+    grid: Grid
+    patches: tuple[Patch, ...]
+    """The same tuple for as long as nothing is read or dropped."""
+    index_height: float
+    kinds: Floats
+    """For each cell, the chance of each `Kind`, as last segmented."""
+    kinds_lately: Floats
+    """Their running mean over the last few seconds."""
+    moved_at: Floats
+    """When each cell last moved."""
+    stale: Picture
+    """Which cells have changed since they were last read."""

@@ -1,0 +1,98 @@
+"""Keeps the identity of each card on the table from one snapshot to the next."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vision.chances import Chances
+from vision.detect.cards import LIKELY, SURE, DetectedCard
+from vision.track.cues import LONG_AGO
+from vision.track.matching import NEGLIGIBLE, Matching, Track
+from vision.track.snapshot import Snapshot
+
+NUDGE = 7
+"""In index heights. A card that moves further has left its play, as points that are laid out do."""
+RENAME_SECONDS = 5.0
+"""For so long, a card that was reported unsurely is reported afresh once it reads surely."""
+MOST_TRACKS = 250
+
+
+class Arrival(NamedTuple):
+    number: int
+    card: DetectedCard
+    new: float
+
+
+class Tracks:
+    def __init__(self, chances: Chances) -> None:
+        self._chances, self._numbers = chances, itertools.count(1)
+        self._tracks: list[Track] = []
+        self._gone_numbers: list[int] = []
+        self.updated_at = -math.inf
+
+    @property
+    def lying(self) -> list[Track]:
+        """The cards that are on the table, covered or not, the oldest first."""
+        return [track for track in self._tracks if track.gone_at is None]
+
+    def clear(self) -> list[int]:
+        """Forget every card, and return the numbers of those that were lying."""
+        lying, self._tracks = self.lying, []
+        return [number for track in lying for number in track.numbers]
+
+    def update(
+        self, cards: Sequence[DetectedCard], snapshot: Snapshot
+    ) -> tuple[list[Arrival], list[int]]:
+        """Match the cards that show to the known ones. Return those to report, and those gone."""
+        self.updated_at = snapshot.at
+        unchanged = {track.card.patches: track for track in self.lying}
+        showing = [unchanged[card.patches] for card in cards if card.patches in unchanged]
+        others = [card for card in cards if card.patches not in unchanged]
+        for track in showing:
+            track.seen_at = snapshot.at
+        arrivals: list[Arrival] = []
+        if others or len(showing) < len(unchanged):
+            matching = Matching(self._chances, self._tracks, snapshot)
+            matches, gone = matching.matches(others) if others else [], matching.gone()
+            arrivals += filter(None, [self._take(*match, snapshot.at) for match in matches])
+            for track in gone:
+                self._lose(track, snapshot.at)
+        forgotten = snapshot.at - LONG_AGO
+        kept = [t for t in self._tracks if t.gone_at is None or t.gone_at > forgotten]
+        for track in kept[:-MOST_TRACKS]:
+            self._lose(track, snapshot.at)
+        numbers, self._tracks, self._gone_numbers = self._gone_numbers, kept[-MOST_TRACKS:], []
+        return arrivals, numbers
+
+    def _take(
+        self, card: DetectedCard, track: Track | None, new: float, now: float
+    ) -> Arrival | None:
+        """Record a lying card, which may be that of `track`, and say what to report of it."""
+        if track and new < LIKELY:
+            first, recent = track.first, now - track.laid_at < RENAME_SECONDS
+            changed = card.name != first.name or max(track.new, first.presence) < SURE
+            misread = changed and card.sure and not first.sure and recent
+            if not misread and abs(card.centre - first.centre) < NUDGE * card.index_height:
+                back, track.card, track.gone_at = track.gone_at is not None, card, None
+                track.seen_at = now
+                if back and track.numbers:
+                    del track.numbers[1:]
+                    return Arrival(track.numbers[0], card, new)
+                return self._number(track, new)
+            new = min(track.new / first.presence, card.presence) if misread else new
+            self._lose(track, now)
+            self._tracks.remove(track)
+        self._tracks.append(Track(card, card, now, now, new))
+        return self._number(self._tracks[-1], new)
+
+    def _number(self, track: Track, new: float) -> Arrival | None:
+        if new < NEGLIGIBLE:
+            return None
+        track.numbers.append(next(self._numbers))
+        return Arrival(track.numbers[-1], track.card, new)
+
+    def _lose(self, track: Track, now: float) -> None:
+        if track.gone_at is None:
+            self._gone_numbers += track.numbers
+            track.gone_at = now

@@ -1,0 +1,124 @@
+"""Turns frames from above the table into cards that come and go. It has no clock or thread."""
+
+from dataclasses import replace
+from itertools import compress, islice
+
+import numpy as np
+
+from vision.calibration import Calibration
+from vision.detect.cards import LIKELY, DetectedCard
+from vision.detect.recogniser import Recogniser
+from vision.detect.shapes import Kind
+from vision.edges import SIDES, Edge
+from vision.pixels import Box, Frame, Picture
+from vision.track.cues import BODY, Layout
+from vision.track.follower import CardFollower, Grouper, Laying
+from vision.track.hindrances import HindranceWatch
+from vision.track.jokers import JokerFigures
+from vision.track.observer import Observer
+from vision.track.reports import Fan, Gone, Report, Seen, Stirring
+from vision.track.seats import seat_edges
+from vision.track.snapshot import Snapshot
+
+LOOK_SECONDS = 0.18
+"""How often to give it a frame. The chances are fitted at this rate."""
+MOST_METERED = 4
+
+
+class Watcher:
+    """Needs no calibration. One that fits the picture gives the cards' size at once."""
+
+    def __init__(
+        self,
+        recogniser: Recogniser,
+        calibration: Calibration | None = None,
+        south: Edge | None = None,
+        jokers: JokerFigures | None = None,
+    ) -> None:
+        self._recogniser, self._calibration, self.south = recogniser, calibration, south
+        self.jokers = jokers or JokerFigures()
+        self._grouper, self._follower = (
+            Grouper(recogniser.chances),
+            CardFollower(recogniser.chances),
+        )
+        self._hindrances = HindranceWatch()
+        self._observer: Observer | None = None
+        self._latest: tuple[Frame, Snapshot] | None = None
+
+    def step(self, frame: Frame) -> list[Report]:
+        """Return what this frame settles. Frames come in the order of their times."""
+        whole, gone = Box.of(frame.picture), []
+        if not (self._observer and self._latest) or whole != Box.of(self._latest[0].picture):
+            stored, gone = self._fitting(whole), self._follower.tracks.clear()
+            self._observer = Observer(
+                self._recogniser.networks,
+                self._recogniser.recall,
+                frame,
+                stored.index_height if stored else None,
+            )
+        elif frame.at <= self._latest[0].at:
+            return []
+        snapshot = self._observer.look(frame)
+        self._latest = frame, snapshot
+        cards = self._grouper.cards(snapshot, self._recogniser.deck.four_corners)
+        changes = self._follower.follow(cards, snapshot)
+        reports: list[Report | None] = [
+            Gone(tuple(gone + changes.gone)) if gone or changes.gone else None,
+            None if changes.shuffled_since is None else Stirring(changes.shuffled_since),
+            *(self._fan(laying, frame.picture) for laying in changes.laid),
+            self._hindrances.check(frame, snapshot),
+        ]
+        return list(filter(None, reports))
+
+    @property
+    def cards(self) -> list[DetectedCard]:
+        """The lying cards that no hand passes over, in the latest picture's pixels."""
+        if self._latest is None:
+            return []
+        snapshot = self._latest[1]
+        tracks = self._follower.tracks
+        cards = [track.card for track in tracks.lying if track.seen_at >= tracks.updated_at]
+        body = snapshot.grid.cells(Layout.of(cards).points(BODY))
+        hidden = snapshot.stale[body] | (snapshot.kinds[(*body, Kind.HELD)] > LIKELY)
+        return list(map(self._placed, compress(cards, ~hidden.any(axis=1))))
+
+    def card(self, number: int) -> DetectedCard | None:
+        """Return the lying card that was reported under this number, covered or not."""
+        found = (track.card for track in self._follower.tracks.lying if number in track.numbers)
+        return next(map(self._placed, found), None)
+
+    @property
+    def in_plain_view(self) -> list[Box]:
+        """Some lying cards to set exposure and focus by, or failing those what may be cards."""
+        if self._latest is None:
+            return []
+        frame, snapshot = self._latest
+        grid, at_rest = snapshot.grid, ~snapshot.stale & (snapshot.moved_at < snapshot.at)
+        lying = snapshot.kinds[..., Kind.LYING] * at_rest
+        row, column = np.unravel_index(lying.argmax(), lying.shape)
+        likeliest = [complex(column, row) * grid.cell] if lying.max() > LIKELY else []
+        places = [card.centre for card in reversed(self.cards)] or likeliest
+        boxes = (Box.around([at], 1.5 * snapshot.index_height) for at in places)
+        within = (box.within(Box.of(frame.picture)) for box in boxes)
+        clear = (box for box in within if box.scaled(1 / grid.cell).cut(at_rest).all())
+        return list(islice(clear, MOST_METERED))
+
+    def seat_edges(self, picture: Box) -> list[Edge]:
+        stored = self._fitting(picture)
+        return seat_edges(picture, self.south, stored.zones if stored else None)
+
+    def _fitting(self, picture: Box) -> Calibration | None:
+        stored = self._calibration
+        return stored if stored and stored.picture == picture else None
+
+    def _placed(self, card: DetectedCard) -> DetectedCard:
+        return replace(card, centre=card.centre + (self._observer.offset if self._observer else 0))
+
+    def _fan(self, laying: Laying, picture: Picture) -> Fan:
+        def seen(number: int, card: DetectedCard, new: float) -> Seen:
+            card = self._recogniser.deck.name_joker(picture, self._placed(card))
+            return Seen(number, self.jokers.name(number, card, picture).names, round(new, 3))
+
+        edges = (SIDES.index(edge.way) for edge in self.seat_edges(Box.of(picture)))
+        seats = tuple(round(float(laying.edges[edge]), 4) for edge in edges)
+        return Fan(laying.since, tuple(seen(*arrival) for arrival in laying.arrivals), seats)

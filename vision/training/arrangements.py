@@ -1,0 +1,66 @@
+"""Where cards and hands are in a still scene."""
+
+from random import Random
+
+from vision.names import JOKERS, PACK
+from vision.pixels import Point
+from vision.render import layouts
+from vision.render.deck import ADVERT, BACK, Deck
+from vision.render.hands import Grip, Hand, Person
+from vision.render.layouts import Pose, turn_by
+
+Placed = list[tuple[str, Pose]]
+
+
+def any_faces(rng: Random, count: int) -> list[str]:
+    """Return faces with far more jokers and twins than a pack has, and an odd back."""
+    cards = [rng.choice(PACK)]
+    for _ in range(count):
+        kinds = [cards[-1], rng.choice(JOKERS), BACK, ADVERT, rng.choice(PACK)]
+        cards += rng.choices(kinds, [14, 13, 3, 2, 68])
+    return cards[1:]
+
+
+def any_group(rng: Random, deck: Deck, at: Point) -> Placed:
+    """Return a fan, a column, a few loose cards or a face-down pile, turned any way."""
+    kind, least = rng.random(), layouts.readable_step(deck)
+    if kind < 0.46:
+        step = least * rng.choice([rng.uniform(0.8, 1.15), rng.uniform(1, 2.4)])
+        bend = rng.choice([0, rng.uniform(0, 0.14), rng.uniform(0, 0.3)])
+        count = rng.randint(2, 9) if bend > 0.1 or rng.random() < 0.9 else rng.randint(9, 16)
+        poses = layouts.fan(rng, deck, count, step, bend)
+    elif kind < 0.55:
+        poses = layouts.column(rng, deck, rng.randint(2, 5))
+    elif kind < 0.88:
+        poses = layouts.pile(rng, deck, rng.randint(1, 3), 0.7)
+    else:
+        poses = layouts.pile(rng, deck, rng.randint(1, 8), rng.choice([0.03, 0.1, 0.5]))
+    faces = any_faces(rng, len(poses)) if kind < 0.88 else [BACK] * len(poses)
+    turn = turn_by(rng.uniform(0, 6.3))
+    return [(face, pose.carried(at, turn)) for face, pose in zip(faces, poses, strict=True)]
+
+
+def _shoulder(rng: Random, deck: Deck, grip: Grip, side: int) -> Point:
+    return grip.at + 1j * turn_by(grip.yaw - side * rng.gauss(0.4, 0.35)) * 500 * deck.mm
+
+
+def open_hand(rng: Random, deck: Deck, at: Point, yaw: float) -> Hand:
+    """Return an empty hand whose fingertips are at `at`, on the table or moving above it."""
+    side, moving = rng.choice([1, 1, -1]), rng.random() < 0.4
+    curl = rng.choice([rng.uniform(0, 0.6), rng.uniform(0.3, 1.6)])
+    grip = Grip(at, moving * rng.uniform(0, 130) * deck.mm, yaw, curl=curl)
+    smear = moving * complex(rng.gauss(0, 5), rng.gauss(0, 5)) * deck.mm
+    pinches = rng.random() < 0.12
+    shoulder, style = _shoulder(rng, deck, grip, side), rng.getrandbits(30)
+    return Hand(Person.invented(rng), side, shoulder, grip, (), pinches, style, smear)
+
+
+def holding_hand(rng: Random, deck: Deck, at: Point, yaw: float) -> Hand:
+    """Return a hand with a fan of up to 33 cards, or with a play on its way to the table."""
+    side, grip = rng.choice([1, -1]), Grip.holding(rng, deck.mm, at, yaw)
+    count = rng.choice([rng.randint(1, 3), rng.randint(2, 9), rng.randint(6, 33)])
+    faces = [BACK] * count if rng.random() < 0.08 else rng.choices(PACK, k=count)
+    cards = tuple(zip(faces, layouts.held(rng, deck, count), strict=True))
+    pinches = count > 6 or rng.random() < 0.88
+    shoulder, style = _shoulder(rng, deck, grip, side), rng.getrandbits(30)
+    return Hand(Person.invented(rng), side, shoulder, grip, cards, pinches, style)

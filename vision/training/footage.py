@@ -1,0 +1,119 @@
+"""Runs the networks over simulated photos and films, and keeps what they read with the truth."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+
+from vision.detect import search
+from vision.detect.networks import Networks
+from vision.detect.patches import Patch
+from vision.detect.shapes import Kind
+from vision.detect.teaching import TaughtDeck
+from vision.pixels import Box, Floats, Picture
+from vision.render.compose import clouds, project
+from vision.render.film import Conditions, Film, Shot
+from vision.track.observer import Observer
+from vision.track.snapshot import Snapshot
+from vision.training import scenes
+from vision.training.stock import training_stock
+from vision.training.truth import CardState, Source, source_of
+
+FIRST_SEED = 1_000_000
+"""Past the scenes that the networks were trained on."""
+PHOTO_SIDE, FILM_SECONDS = 512, 55
+EVENINGS = 54
+"""So many films are of careless play. In the rest, cards come and go between frames."""
+
+
+@dataclass
+class Footage:
+    """One photo's patches, or one film's snapshots."""
+
+    sources: dict[Patch, Source | None] = field(default_factory=dict)
+    snapshots: list[Snapshot] = field(default_factory=list)
+    states: list[dict[object, CardState]] = field(default_factory=list)
+    """For each snapshot, the cards on the table."""
+    shuffled_for: list[float | None] = field(default_factory=list)
+
+
+class FallibleNetworks(Networks):
+    """Its segmenter errs, as it will at tables unlike those that it was trained on.
+
+    Otherwise the fitted chances would believe the segmenter, and ignore every other cue.
+    """
+
+    def __init__(self, folder: Path, rng: Random) -> None:
+        super().__init__(folder)
+        self._noise = np.random.default_rng(rng.getrandbits(32))
+        self._strength = rng.choice([0, 0.4, 0.8, 1.2])
+        self._bias = self._noise.standard_normal(len(Kind)) * 0.7
+        self._places = self._noise.standard_normal((5, 8, len(Kind)))
+
+    def segment(self, picture: Picture) -> Floats:
+        kinds = super().segment(picture)
+        size = kinds.shape[1], kinds.shape[0]
+        passing = np.dstack([clouds(self._noise, *size, 12, 7) for _ in Kind])
+        error = self._bias + cv2.resize(self._places, size) + 0.7 * passing
+        odds = (kinds + 1e-4) ** (1 / (1 + self._strength / 2)) * np.exp(self._strength * error)
+        return np.asarray(odds / odds.sum(axis=2, keepdims=True), np.float32)
+
+
+@cache
+def _networks(models: Path) -> Networks:
+    return Networks(models)
+
+
+def read_photo(models: Path, number: int) -> Footage:
+    seed = FIRST_SEED + number
+    stage = scenes.stage_close_scene(seed, PHOTO_SIDE)
+    picture = cv2.resize(stage.picture, (PHOTO_SIDE,) * 2, interpolation=cv2.INTER_AREA)
+    picture, zoom = scenes.photograph(picture, Random(seed), 36), len(stage.picture) / PHOTO_SIDE
+    footage = Footage()
+    for patch in search.at_any_size(_networks(models), picture, Box.of(picture), 1):
+        found = source_of(patch, patch.at * zoom, stage, zoom)
+        footage.sources[patch] = found and Source(*found)
+    return footage
+
+
+def watch_film(models: Path, number: int) -> Footage:
+    rng, footage = Random(f"conditions {number}"), Footage()
+    conditions = Conditions.invented(rng)
+    film = Film(f"film {number}", training_stock(FIRST_SEED), conditions)
+    networks, observer = FallibleNetworks(models, rng), None
+    reach = complex(*conditions.size) / 2 - film.room.deck.height * (0.5 + 0.5j)
+    script = film.habits.evening() if number < EVENINGS else film.habits.jumps(reach)
+    for shot in film.shots(script, rng.choice([0, 0, rng.uniform(0, 20)]), FILM_SECONDS):
+        observer = observer or Observer(networks, TaughtDeck().recall, shot.frame, None)
+        snapshot = observer.look(shot.frame)
+        for patch in (patch for patch in snapshot.patches if patch not in footage.sources):
+            footage.sources[patch] = _source(patch, patch.at + observer.offset - shot.shift, shot)
+        since = film.room.shuffled_since
+        footage.shuffled_for.append(None if since is None else snapshot.at - since)
+        footage.states.append(_states(shot, observer.offset))
+        footage.snapshots.append(snapshot)
+    return footage
+
+
+def _source(patch: Patch, at: complex, shot: Shot) -> Source | None:
+    if not (found := source_of(patch, at, shot.stage)):
+        return None
+    number, name, corners = found
+    # Held cards are told apart by their names alone.
+    return Source(shot.lying[number - 1].key if number <= len(shot.lying) else name, name, corners)
+
+
+def _states(shot: Shot, offset: complex) -> dict[object, CardState]:
+    states: dict[object, CardState] = {}
+    for card, (_, face, matrix) in zip(shot.lying, shot.stage.drawn[1:], strict=False):
+        assert face
+        assert matrix is not None
+        centre = project(matrix, complex(*face.pixels.shape[1::-1]) / 2) + shot.shift - offset
+        lying = card.face_up and card.at_rest
+        states[card.key] = CardState(
+            centre, lying, card.face_up, card.laid_at, card.play, card.seat
+        )
+    return states
