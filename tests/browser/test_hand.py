@@ -38,13 +38,13 @@ def test_a_hand_from_two_photos_to_its_plays(opened):
     left, right = photo_of(hand, slice(16)), photo_of(hand, slice(12, None))
     photograph(phone, of_many_megapixels(left), right)
     phone.sees("main .chosen[data-card=D8]")
-    # The player checks the cards. Two taps take a false one away.
+    # The player checks the cards. Each tap adds a copy, and the third takes both away.
     copies = phone.ask("[...document.querySelectorAll('main sup')].map((sup) => +sup.textContent)")
     read = dict(zip(phone.cards("main .chosen"), copies, strict=True))
-    false = [card for card, count in read.items() if count > hand.count(card)]
-    assert len(false) <= 1
-    for card in false:
-        phone.tap(f"main [data-card={card}]", times=2)
+    wrong = [card for card in {*read, *hand} if read.get(card) != hand.count(card)]
+    assert len(wrong) <= 3
+    for card in wrong:
+        phone.tap(f"main [data-card={card}]", times=(hand.count(card) - read.get(card, 0)) % 3)
     phone.reads("#message b", "27 / 27")
     assert sorted(phone.cards("main .chosen")) == sorted(hand)
     phone.look("editor")
