@@ -24,4 +24,4 @@ def test_most_plays_are_read_under_hard_conditions_and_few_other_cards_are(recog
     assert score.plays >= 6
     assert score.read >= 0.85 * score.plays
     assert score.held_cards <= 2
-    assert score.false_cards <= 3
+    assert score.false_cards <= 5

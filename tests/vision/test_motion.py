@@ -46,4 +46,4 @@ def test_a_camera_that_sways_is_followed(pictures, seed):
     sway = complex(Random(seed).uniform(-6, 6), Random(-seed).uniform(-6, 6))
     motion = after_showing(pictures[0], shifted(pictures[0], sway))
     assert 4 * motion.shift == pytest.approx(sway, abs=1.5)
-    assert not motion.moving.any()
+    assert motion.moving.mean() < 0.005
