@@ -101,7 +101,7 @@ def cluster(count: int, first: Floats, second: Floats, logits: Floats) -> list[l
 
     A pair that is not listed counts as surely apart.
     """
-    links = np.full((count, count), float(logit(0)))
+    links = np.full((count, count), NEVER)
     links[first, second] = links[second, first] = logits
     group_of = [[item] for item in range(count)]
     for pair in np.argsort(-logits)[: np.count_nonzero(logits > 0)]:

@@ -121,7 +121,7 @@ def _laid_in_video(recogniser: "Recogniser", file: str) -> Iterator[dict[str, An
                 yield {"file": file, "at": round(signal.at, 2), "cards": cards, "seat": signal.seat}
         if video.hindrance or not video.saw_cards:
             name = typer.format_filename(file)
-            typer.echo(f"{name}: {say(video.why_no_cards(), Language.ENGLISH)}", err=True)
+            typer.echo(f"{name}: {say(video.why_unread(), Language.ENGLISH)}", err=True)
 
 
 def _read(

@@ -149,7 +149,7 @@ def _filmed(file: Path, start: "StartMatch", filming: _Filming) -> Iterator["Wat
         with _progress_bar(lambda: video.progress):
             yield from watching.play(video)
         rest = [stretch.in_words() for stretch in watching.stretches.take_until(math.inf)]
-        _warn(rest if video.saw_cards else [video.why_no_cards()], filming.language)
+        _warn(rest if video.saw_cards else [video.why_unread()], filming.language)
 
 
 def _replayed(file: Path) -> Iterator["Watched"]:

@@ -122,7 +122,7 @@ class Video:
                 self.saw_cards |= any(card.faces and card.new > LIKELY for card in signal.cards)
         return signals
 
-    def why_no_cards(self) -> Text:
+    def why_unread(self) -> Text:
         """Say why plays may not have been seen, once the video has ended."""
         from vision.track.hindrances import cause_in
 

@@ -88,7 +88,7 @@ class Habits:
         room, rng = self._room, self._rng
         at = on.centre if on else at
         player = min(room.players, key=lambda each: abs(each.place(0, each.distance) - at))
-        faces = self._faces(rng.choices(list(PLAY_SIZES), list(PLAY_SIZES.values()))[0])
+        faces = self._any_play()
         faces = [rng.choice(JOKERS)] * rng.randint(1, 2) if rng.random() < 0.1 else faces
         poses, number = self._fan(player, len(faces), at), next(self._plays)
         poses = [on] if on and len(faces) == 1 else poses
@@ -106,8 +106,9 @@ class Habits:
         room.put_down(cards, poses)
         self.plays.append(cards)
 
-    def _faces(self, count: int) -> list[str]:
+    def _any_play(self) -> list[str]:
         rng = self._rng
+        (count,) = rng.choices(list(PLAY_SIZES), list(PLAY_SIZES.values()))
         if len(self._pack) < 30:
             self._pack = rng.sample(PACK * 2, 2 * len(PACK))
         # Most plays are of one or two ranks, and a twin of what was just played is not rare.
@@ -139,7 +140,7 @@ class Habits:
         """Lay or toss these cards, or else any, in one go or two."""
         room, rng = self._room, self._rng
         yield from room.wait(0, 0.8)
-        faces = faces or self._faces(rng.choices(list(PLAY_SIZES), list(PLAY_SIZES.values()))[0])
+        faces = faces or self._any_play()
         at = player.place(0, player.distance * self._outwards) + self._anywhere(self._scatter)
         tossed = rng.random() < self._tossing
         poses, number = self._fan(player, len(faces), at, tossed), next(self._plays)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.chances import Chances, Question, assign, logit, sigmoid
+from vision.chances import NEVER, Chances, Question, assign, logit, sigmoid
 from vision.detect.cards import LEAST_RIVAL, SURE, DetectedCard
 from vision.pixels import Floats
 from vision.track import cues
@@ -114,7 +114,7 @@ class Matching:
         self, cards: Sequence[DetectedCard], layout: Layout, company: Cues, asked: Floats
     ) -> Floats:
         """Return for each card and each known card the log odds that they are the same."""
-        links = np.full((len(cards), len(self._tracks)), float(logit(0)))
+        links = np.full((len(cards), len(self._tracks)), NEVER)
         alike = (layout.odds @ self._all.odds.T > LEAST_RIVAL) | (layout.apart(self._all) < 1)
         first, second = pairs = np.nonzero(alike & asked[:, None] & self._missing)
         if subjects := [(cards[a], self._tracks[b]) for a, b in zip(*pairs, strict=True)]:
