@@ -3,7 +3,7 @@
 `python -m vision.training chances` fits them to simulated tables, and writes `chances.json`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
@@ -27,6 +27,7 @@ Features = Mapping[str, ArrayLike]
 class Question(StrEnum):
     IS_PATCH = "Is this an index or a whole face at all?"
     SAME_CARD = "Are these two indices corners of one card?"
+    OWN_FACE = "Is this whole face that card's?"
     IS_CARD = "Is this a card, and not a phantom or part of another?"
     NAMED_RIGHT = "Is this card's likeliest name right?"
     LYING = "Does this card lie at rest on the table?"
@@ -96,17 +97,19 @@ def logit(chances: ArrayLike) -> Floats:
 NEVER, ALWAYS = float(logit(0)), float(logit(1))
 
 
-def cluster(count: int, first: Floats, second: Floats, logits: Floats) -> list[list[int]]:
-    """Join items into groups, the likeliest pairs first, while the links between add up to yes.
+def cluster(
+    count: int, first: Floats, second: Floats, logits: Floats, linkage: Callable[[Floats], float]
+) -> list[list[int]]:
+    """Join items into groups, the likeliest pairs first, while the `linkage` of two says yes.
 
-    A pair that is not listed counts as surely apart.
+    It makes one logit of those between two groups. A pair that is not listed is surely apart.
     """
     links = np.full((count, count), NEVER)
     links[first, second] = links[second, first] = logits
     group_of = [[item] for item in range(count)]
     for pair in np.argsort(-logits)[: np.count_nonzero(logits > 0)]:
         one, other = group_of[first[pair]], group_of[second[pair]]
-        if one is not other and links[one][:, other].sum() > 0:
+        if one is not other and linkage(links[one][:, other]) > 0:
             one += other
             for item in other:
                 group_of[item] = one

@@ -15,7 +15,8 @@ def index(x, y, up, card="S9", right_hand=0.001):
     odds = np.full(len(PACK), 1e-6)
     odds[PACK.index(card)] = 1
     at, odds = 40 * complex(x, y), odds / odds.sum()
-    return Patch(at, 40 * up, 0.8, False, 0.9995, odds, right_hand, np.zeros(1))
+    inwards = 40j * up * (1.35 + 1.8j)
+    return Patch(at, 40 * up, 0.8, False, inwards, 0.2, 0.9995, odds, right_hand, np.zeros(1))
 
 
 @pytest.mark.parametrize(
@@ -50,4 +51,4 @@ def test_the_assignment_is_the_best_for_all_and_leaves_unlikely_pairs_out():
 
 def test_a_likely_pair_does_not_join_two_groups_that_are_surely_apart():
     first, second = np.array([0, 1, 0]), np.array([1, 2, 2])
-    assert sorted(cluster(3, first, second, np.array([5, 2, -6]))) == [[0, 1], [2]]
+    assert sorted(cluster(3, first, second, np.array([5, 2, -6]), np.sum)) == [[0, 1], [2]]

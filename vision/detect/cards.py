@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from vision.detect.patches import Patch
+from vision.detect.patches import Patch, rank_chance
 from vision.names import JOKERS, PACK
 from vision.pixels import Floats, Point
 
@@ -59,6 +59,11 @@ class DetectedCard:
         return tuple(each for each in chances if each[1] > LEAST_RIVAL)
 
     @property
+    def rank_chance(self) -> float:
+        """The chance of its likeliest rank, whatever the suit."""
+        return float(rank_chance(self.odds[None])[0])
+
+    @property
     def others(self) -> tuple[str, ...]:
         return tuple(name for name, _ in self.names[1:])
 
@@ -89,7 +94,7 @@ class DetectedCard:
 
 def covers(centre: Floats, up: Floats, half_size: Floats, points: Floats) -> Floats:
     """Return for each card and each point whether the point lies within the card's outline."""
-    local = (points - centre[:, None]) / (up[:, None] * 1j)
+    local = (points - centre[:, None]) * (1 / (up[:, None] * 1j))
     half = half_size[:, None]
     return np.asarray((abs(local.real) < half.real) & (abs(local.imag) < half.imag))
 

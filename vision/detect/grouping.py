@@ -1,19 +1,19 @@
 """Makes cards of the patches in a picture, and gives each its fitted chances."""
 
+import cmath
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 
-from vision.chances import ALWAYS, NEVER, SUREST, Chances, Question, logit, sigmoid
+from vision.chances import ALWAYS, NEVER, SUREST, Chances, Question, assign, logit, sigmoid
 from vision.detect import shapes
-from vision.detect.cards import BORDER, DOUBTED, LIKELY, USUAL_SPAN, DetectedCard, covers
+from vision.detect.cards import BORDER, DOUBTED, USUAL_SPAN, DetectedCard, covers
 from vision.detect.networks import SUIT_OF
-from vision.detect.pairing import pair
+from vision.detect.pairing import PRECISION, pair
 from vision.detect.patches import Patch, poses
 from vision.detect.sifting import Real, sift
-from vision.pixels import Floats, Point
+from vision.pixels import Floats
 
 FACE_HALF_SIZE = (0.7 + 1j) / 2 / shapes.WHOLE_FACE
 """Half the width and height of a card, in lengths of a whole face's `up`."""
@@ -21,18 +21,14 @@ _SAME_SUIT = np.equal.outer(SUIT_OF, SUIT_OF)
 
 
 def cards_of(
-    patches: Sequence[Patch],
-    chances: Chances,
-    four_corners: bool | None = None,
-    span: Point = USUAL_SPAN,
+    patches: Sequence[Patch], chances: Chances, four_corners: bool | None = None
 ) -> list[DetectedCard]:
-    """Return all that may be cards. `span` is the deck's, for cards that show one end."""
+    """Return all that may be cards."""
     real = sift(patches, chances)
     indices, faces = [p for p in real if not p.whole], [p for p in real if p.whole]
     groups, links = pair(indices, faces, real, chances, four_corners)
-    groups = [sorted(group) for group in groups]
-    cards = [_of_indices([indices[n] for n in group], real, span) for group in groups]
-    cards = _with_faces(cards, faces, real, span)
+    cards = [_of_indices([indices[n] for n in sorted(group)], real) for group in groups]
+    cards = _with_faces(cards, faces, real, chances)
     if not cards:
         return []
     features = _own_features(cards, real) | _link_features(groups, links, len(cards))
@@ -46,39 +42,66 @@ def cards_of(
     ]
 
 
-def _of_indices(indices: list[Patch], real: Real, span: Point) -> DetectedCard:
+def _of_indices(indices: list[Patch], real: Real) -> DetectedCard:
     first = indices[0]
     odds = np.prod([index.odds ** (real[index] / real[first]) for index in indices], axis=0)
-    up = sum(i.up if (i.up / first.up).real > 0 else -i.up for i in indices) / len(indices)
-    # Of a four-index card, the two corners that face each other may also share a long side.
-    ends = [(a, b) for a, b in combinations(indices, 2) if (a.up / b.up).real < 0]
-    ends = [(a, b) for a, b in ends if abs(((b.at - a.at) / up).imag) > 1]
-    if ends:
-        centre = (ends[0][0].at + ends[0][1].at) / 2
-        offset = (centre - ends[0][0].at) / up
-        span = complex(abs(offset.imag), abs(offset.real))
-    else:
-        inwards = (-span.conjugate() if i.right_hand > LIKELY else span for i in indices)
-        guesses = [i.at + i.up * 1j * way for i, way in zip(indices, inwards, strict=True)]
-        centre = sum(guesses) / len(guesses)
-    return DetectedCard(tuple(indices), None, centre, up, span, bool(ends), odds / odds.sum())
+    ways = [1 if (index.up / first.up).real > 0 else -1 for index in indices]
+    up = sum(way * index.up for way, index in zip(ways, indices, strict=True)) / len(indices)
+    centre = sum(index.centre for index in indices) / len(indices)
+    offsets = [(centre - index.at) / up for index in indices]
+    span = sum(complex(abs(each.imag), abs(each.real)) for each in offsets) / len(offsets)
+    return DetectedCard(tuple(indices), None, centre, up, span, -1 in ways, odds / odds.sum())
 
 
 def _with_faces(
-    cards: list[DetectedCard], faces: list[Patch], real: Real, span: Point
+    cards: list[DetectedCard], faces: list[Patch], real: Real, chances: Chances
 ) -> list[DetectedCard]:
-    """Give each whole face to the card whose index it holds. A face with none is a card."""
-    cards, (at, up, _) = list(cards), poses([card.indices[0] for card in cards])
-    clear = np.array([real[card.indices[0]] > LIKELY for card in cards], bool)
-    holds = _faces_cover(faces, at) & clear
-    for face, held in zip(faces, holds, strict=True):
-        gaps = {n: abs((cards[n].centre - face.at) / up[n]) for n in np.flatnonzero(held)}
-        if not gaps:
-            scaled = face.up * FACE_HALF_SIZE.imag / (span + BORDER).imag
-            cards.append(DetectedCard((), face, face.at, scaled, span, True, face.odds))
-        elif gaps[nearest := min(gaps, key=gaps.__getitem__)] < 1.5 and not cards[nearest].face:
-            cards[nearest] = _with_face(cards[nearest], face, real[face])
+    """Give each whole face to the card that it is of. A face that is of none is a card."""
+    cards, owners = list(cards), dict(assign(_face_links(cards, faces, real, chances)))
+    for number, face in enumerate(faces):
+        if number in owners:
+            cards[owners[number]] = _with_face(cards[owners[number]], face, real[face])
+        else:
+            up = face.up * FACE_HALF_SIZE.imag / (USUAL_SPAN + BORDER).imag
+            cards.append(DetectedCard((), face, face.at, up, USUAL_SPAN, True, face.odds))
     return cards
+
+
+def _face_links(
+    cards: list[DetectedCard], faces: list[Patch], real: Real, chances: Chances
+) -> Floats:
+    """Return for each face and each card the log odds that it is that card's, and not of none."""
+    owns = np.zeros((len(faces), len(cards)))
+    (at, up, _), (corners, _, _) = poses(faces), poses([card.indices[0] for card in cards])
+    centres = np.array([card.centre for card in cards], complex)
+    rows, columns = np.nonzero(abs(centres - at[:, None]) < abs(up[:, None]))
+    pairs = [(faces[a], cards[b]) for a, b in zip(rows.tolist(), columns.tolist(), strict=True)]
+    if not pairs:
+        return logit(owns)
+    described = np.array(
+        [
+            (
+                abs(card.centre - face.at) / card.index_height + PRECISION,
+                face.height / card.index_height / card.half_size.imag,
+                card.indices[0].astray,
+                real[card.indices[0]],
+                face.odds @ card.odds,
+                abs(cmath.sin(cmath.phase(face.up / card.up))),
+                card.shows_both_ends,
+            )
+            for face, card in pairs
+        ]
+    ).T
+    features = dict(zip(("apart", "larger", "astray"), np.log(described[:3]), strict=True))
+    features |= dict(zip(("presence", "agreement"), logit(described[3:5]), strict=True))
+    features |= dict(zip(("turned", "both ends"), described[5:], strict=True))
+    features["holds its index"] = _faces_cover(faces, corners)[rows, columns]
+    nearest = np.full(len(faces), np.inf)
+    np.minimum.at(nearest, rows, features["apart"])
+    features["further than the nearest"] = features["apart"] - nearest[rows]
+    owns[rows, columns] = sigmoid(chances.logits(Question.OWN_FACE, features, pairs))
+    of_none = (1 - owns.sum(axis=1, keepdims=True)).clip(SUREST)
+    return np.asarray(np.log((owns + SUREST**2) / of_none))
 
 
 def _faces_cover(faces: Sequence[Patch], points: Floats) -> Floats:
@@ -118,6 +141,7 @@ def _own_features(cards: list[DetectedCard], real: Real) -> dict[str, Floats]:
         "has no index": np.array([not card.indices for card in cards]),
         "both ends": np.array([card.shows_both_ends for card in cards]),
         "joker": np.array([card.odds[-2:].sum() for card in cards]),
+        "astray": np.log([card.patches[0].astray for card in cards]),
         "pixels": np.minimum(heights, np.log(shapes.CROP_ROWS)),
         "size among the others": heights - usual,
     }

@@ -1,7 +1,7 @@
 """Runs the three networks: the finder, the reader and the segmenter."""
 
 import cmath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,21 +9,22 @@ import cv2
 import numpy as np
 import onnxruntime
 
-from vision.chances import sigmoid
+from vision.chances import SUREST, sigmoid
 from vision.detect import shapes
 from vision.detect.patches import Patch, Spot, first_of_each, on_print
 from vision.detect.pyramid import Pyramid
 from vision.names import PACK, RANKS, SUITS
-from vision.pixels import Floats, Picture
+from vision.pixels import Box, Floats, Picture
 
-FAINTEST = 0.12
-"""What the finder or the reader gives a lesser chance than this is dropped."""
+FAINTEST, LEAST_HEAT = 0.12, 0.2
+"""What the reader gives a lesser chance than this is dropped, and so is a colder proposal."""
 SETTLED = 0.97
 """A reading of this clarity needs no second look."""
 MOST_PROPOSALS, BATCH = 300, 16
-BAND_PIXELS, BAND_MARGIN = 1_100_000, 96
+BAND_PIXELS, BAND_MARGIN = 1_100_000, 128
 """The margin is in rows, and is more than the finder sees round a point."""
 WHITE, MOST_GAIN = 230, 6
+FACE_ASTRAY = 0.05
 
 RANK_OF = [shapes.JOKER_RANK if c in shapes.JOKER_SUITS else RANKS.index(c[1]) for c in PACK]
 SUIT_OF = [SUITS.index(shapes.JOKER_SUITS.get(card, card[0])) for card in PACK]
@@ -43,10 +44,10 @@ class Networks:
     def __init__(self, folder: Path = shapes.MODELS) -> None:
         self._folder = folder
 
-    def segment(self, picture: Picture) -> Floats:
-        """Return the chance of each `Kind`, by row and column of `STRIDE` pixels."""
-        rows, columns = (max(1, side // shapes.STRIDE) for side in picture.shape[:2])
-        logits = self._run("segmenter", _prepared(picture)[None])[0][0, :, :rows, :columns]
+    def segment(self, picture: Picture, cells: Box) -> Floats:
+        """Return the chance of each `Kind` in these cells, each of `STRIDE` pixels square."""
+        part = _prepared(cells.scaled(shapes.STRIDE).cut(picture), picture)
+        logits = self._run("segmenter", part[None])[0][0, :, : cells.height, : cells.width]
         odds = np.exp(logits - logits.max(axis=0))
         return np.ascontiguousarray((odds / odds.sum(axis=0)).transpose(1, 2, 0))
 
@@ -54,7 +55,8 @@ class Networks:
         """Return likely spots of cards whose index is about `shrink` times `FINDER_HEIGHT`."""
         if min(pyramid.levels[0].shape[:2]) < shapes.FINDER_HEIGHTS[0] * shrink:
             return []
-        of_indices, of_faces = np.split(self._find(_prepared(pyramid.shrunk(shrink))), 2)
+        picture = pyramid.shrunk(shrink)
+        of_indices, of_faces = np.split(self._find(_prepared(picture, picture)), 2)
         return _spots(of_indices, shrink, whole=False) + _spots(of_faces, shrink, whole=True)
 
     def read(self, pyramid: Pyramid, spots: Sequence[Spot]) -> list[Patch]:
@@ -83,13 +85,13 @@ class Networks:
         size = shapes.CROP_COLUMNS, shapes.CROP_ROWS
         for batch in (spots[at : at + BATCH] for at in range(0, len(spots), BATCH)):
             crops = [pyramid.upright(s.at, s.up * 1j / shapes.CROP_INDEX, *size) for s in batch]
-            patches += map(_patch, batch, *self._run("reader", np.stack(crops)))
+            patches += _patches(batch, *self._run("reader", np.stack(crops)))
         return patches
 
 
-def _prepared(picture: Picture) -> Picture:
-    """Return the picture brightened if dim, and padded to a size that the strides divide."""
-    gain = WHITE / max(int(picture[:: shapes.STRIDE, :: shapes.STRIDE].max()), WHITE / MOST_GAIN)
+def _prepared(picture: Picture, whole: Picture) -> Picture:
+    """Return the picture brightened if the `whole` is dim, and padded to suit the strides."""
+    gain = WHITE / max(int(whole[:: shapes.STRIDE, :: shapes.STRIDE].max()), WHITE / MOST_GAIN)
     picture = cv2.convertScaleAbs(picture, alpha=gain) if gain > 1 else picture
     down, across = (-side % shapes.MULTIPLE for side in picture.shape[:2])
     return cv2.copyMakeBorder(picture, 0, down, 0, across, cv2.BORDER_REPLICATE)
@@ -97,25 +99,38 @@ def _prepared(picture: Picture) -> Picture:
 
 def _spots(answer: Floats, shrink: float, whole: bool) -> list[Spot]:
     heat = sigmoid(answer[0])
-    rows, columns = np.nonzero(heat > FAINTEST)
-    warmest = np.argsort(-heat[rows, columns], kind="stable")[: shapes.STRIDE * MOST_PROPOSALS]
-    rows, columns = rows[warmest], columns[warmest]
-    _, dx, dy, way_x, way_y, size = answer[:, rows, columns].astype(float)
-    at = (columns + 0.5 + dx + 1j * (rows + 0.5 + dy)) * shapes.STRIDE * shrink
+    ys, xs = np.nonzero(heat > LEAST_HEAT)
+    warmest = np.argsort(-heat[ys, xs], kind="stable")[: shapes.STRIDE * MOST_PROPOSALS]
+    ys, xs = ys[warmest], xs[warmest]
+    _, dx, dy, way_x, way_y, size, in_x, in_y, error = answer[:, ys, xs].astype(float)
+    at = (xs + 0.5 + dx + 1j * (ys + 0.5 + dy)) * shapes.STRIDE * shrink
     up = np.exp(size + 1j * np.arctan2(way_y, way_x) / (1 + whole)) * shapes.FINDER_HEIGHT * shrink
-    up *= shapes.FACE_HEIGHTS if whole else 1
+    inwards, astray = (in_x + 1j * in_y) * abs(up), np.exp(error)
+    if whole:
+        up, inwards, astray = up * shapes.FACE_HEIGHTS, 0 * at, np.full(len(at), FACE_ASTRAY)
     # Peaks of the heat would not do: in a tight fan they are two cells apart.
     kept = first_of_each(on_print(at - at[:, None], up[:, None]))[:MOST_PROPOSALS]
-    return [
-        Spot(complex(at[n]), complex(up[n]), float(heat[rows[n], columns[n]]), whole) for n in kept
-    ]
+    columns = at, up, heat[ys, xs], np.full(len(at), whole), inwards, astray
+    return list(map(Spot, *(column[kept].tolist() for column in columns)))
 
 
-def _patch(spot: Spot, answer: Floats, features: Floats) -> Patch:
-    along, across, grow, turn = answer[shapes.CORRECTION].clip(-1, 1).tolist()
-    at, up = spot.at + complex(along, across) * spot.up, spot.up * cmath.exp(complex(grow, turn))
-    odds = np.exp(answer[shapes.RANK][RANK_OF] + answer[shapes.SUIT][SUIT_OF], dtype=np.float64)
-    asked = [shapes.IS_FACE if spot.whole else shapes.IS_INDEX, shapes.RIGHT_HAND]
-    presence, right_hand = sigmoid(answer[asked]).tolist()
-    embedding = features / (np.linalg.norm(features) or 1)
-    return Patch(at, up, spot.heat, spot.whole, presence, odds / odds.sum(), right_hand, embedding)
+def _patches(spots: Sequence[Spot], answers: Floats, features: Floats) -> Iterator[Patch]:
+    ranks, suits = answers[:, shapes.RANK][:, RANK_OF], answers[:, shapes.SUIT][:, SUIT_OF]
+    odds = np.exp(ranks + suits, dtype=np.float64)
+    odds /= odds.sum(axis=1, keepdims=True)
+    embeddings = features / (np.linalg.norm(features, axis=1, keepdims=True) + SUREST)
+    corrections, chances = answers[:, shapes.CORRECTION].clip(-1, 1).tolist(), sigmoid(answers)
+    for n, (spot, (along, across, grow, turn)) in enumerate(zip(spots, corrections, strict=True)):
+        at = spot.at + complex(along, across) * spot.up
+        yield Patch(
+            at=at,
+            up=spot.up * cmath.exp(complex(grow, turn)),
+            heat=spot.heat,
+            whole=spot.whole,
+            inwards=spot.inwards,
+            astray=spot.astray,
+            presence=float(chances[n, shapes.IS_FACE if spot.whole else shapes.IS_INDEX]),
+            odds=odds[n],
+            right_hand=float(chances[n, shapes.RIGHT_HAND]),
+            embedding=embeddings[n],
+        )

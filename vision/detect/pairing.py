@@ -6,12 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.chances import NEVER, SUREST, Chances, Question, cluster, logit
+from vision.detect.cards import DOUBTED
 from vision.detect.patches import Patch, poses
 from vision.detect.sifting import Real
 from vision.pixels import Floats
 
-FURTHEST = 9
+FURTHEST = 11
 """In index heights, more than the diagonal of any card."""
+PRECISION = 0.1
+"""In index heights. Smaller distances than this tell nothing."""
 
 
 class Pairing(NamedTuple):
@@ -40,6 +43,7 @@ def pair(
         np.average(right_hand, weights=presence) if four_corners is None else four_corners / 2
     )
     features = _geometry(at, up, logit(right_hand), first, second, agreement[first, second])
+    features |= _centres(indices, agreement * presence, first, second)
     features |= _surroundings(at, up, presence, faces, first, second)
     features |= {
         "agreement": logit(agreement[first, second]),
@@ -52,7 +56,12 @@ def pair(
     ]
     logits = chances.logits(Question.SAME_CARD, features, subjects)
     links[first, second] = links[second, first] = logits
-    return Pairing(cluster(len(indices), first, second, logits), links)
+    return Pairing(cluster(len(indices), first, second, logits, _weakest), links)
+
+
+def _weakest(links: Floats) -> float:
+    """One pair that can hardly be of one card parts twins, however well their other corners fit."""
+    return float(links.min() - logit(DOUBTED))
 
 
 def _geometry(
@@ -80,6 +89,29 @@ def _geometry(
         "least right hand": np.minimum(*hands),
         "most right hand": np.maximum(*hands),
         "right hand is on the right": np.sign(offset.real) * (hands[1] - hands[0]) * ~opposite,
+    }
+
+
+def _centres(
+    indices: Sequence[Patch], agreement: Floats, first: Floats, second: Floats
+) -> dict[str, Floats]:
+    """Describe how well two indices agree on where their card's centre is."""
+    (at, up, _), astray = poses(indices), np.array([index.astray for index in indices])
+    centre, height = np.array([index.centre for index in indices]), abs(up)
+    apart = 2 * abs(centre - centre[:, None]) / (height + height[:, None]) + PRECISION
+    # Of twins side by side, both may suit a far corner, but one suits it better.
+    rivals = ((up / up[:, None]).real < 0) * agreement / apart
+    best = np.maximum(rivals[first].max(axis=1), rivals[second].max(axis=1))
+    off_middle = [
+        abs(centre[n] - (at[first] + at[second]) / 2) / height[n] for n in (first, second)
+    ]
+    return {
+        "centres apart": np.log(apart[first, second]),
+        "further than a rival": np.log1p(best * apart[first, second]),
+        "least off the middle": np.log(np.minimum(*off_middle) + PRECISION),
+        "most off the middle": np.log(np.maximum(*off_middle) + PRECISION),
+        "least astray": np.log(np.minimum(astray[first], astray[second])),
+        "most astray": np.log(np.maximum(astray[first], astray[second])),
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +24,10 @@ class Spot:
     heat: float
     """The finder's chance that something is there."""
     whole: bool
+    inwards: Point
+    """The way from `at` to the centre of its card, if this is a top left corner."""
+    astray: float
+    """How far out that is likely to be, in its heights."""
 
     @property
     def height(self) -> float:
@@ -45,7 +50,13 @@ class Patch(Spot):
     def name(self) -> str:
         return PACK[int(self.odds.argmax())]
 
-    @property
+    @cached_property
+    def centre(self) -> Point:
+        """The likeliest centre of its card."""
+        mirrored = self.inwards.conjugate() * self.up / self.up.conjugate()
+        return self.at + (mirrored if 2 * self.right_hand > 1 else self.inwards)
+
+    @cached_property
     def clarity(self) -> float:
         """The chance that it is there and has its likeliest name."""
         return self.presence * float(self.odds.max())
@@ -70,7 +81,7 @@ def overlaps(spots: Sequence[Spot], others: Sequence[Spot]) -> Floats:
 
 
 def on_print(offset: Floats, up: Floats) -> Floats:
-    local = offset / (up * 1j)
+    local = offset * (1 / (up * 1j))
     return np.asarray((abs(local.real) < SAME_PRINT.real) & (abs(local.imag) < SAME_PRINT.imag))
 
 

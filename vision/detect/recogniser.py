@@ -27,7 +27,7 @@ class Recogniser:
         found = cards_of(patches, self.chances, self.deck.four_corners)
         found = [self.deck.name_joker(picture, card) for card in found]
         found.sort(key=lambda card: (card.centre.real, card.centre.imag))
-        cards = tuple(filter(_counts, found))
+        cards = tuple(c for c in found if _is_there(c) and c.presence * c.rank_chance > LIKELY)
         causes: dict[Cause, object] = {
             "blur": cards and quality.is_blurred(picture, cards),
             "tint": cards and quality.is_tinted(picture, cards),
@@ -45,7 +45,7 @@ class Recogniser:
 
         Lessons add up. Jokers must show whole; shown together, the more colourful is 大王.
         """
-        seen = list(filter(_counts, cards_of(self._search(picture), self.chances)))
+        seen = list(filter(_is_there, cards_of(self._search(picture), self.chances)))
         self.deck = learn(self.deck, picture, seen, names)
         return self.deck
 
@@ -55,5 +55,5 @@ class Recogniser:
         return search.at_size(self.networks, picture, Box.of(picture), index_height)
 
 
-def _counts(card: DetectedCard) -> bool:
+def _is_there(card: DetectedCard) -> bool:
     return card.presence > LIKELY and card.name != UNREAD

@@ -15,7 +15,7 @@ from vision.pixels import Box, Picture
 
 PHOTO_PIXELS = 3_000_000
 """The most that the finder is shown of a photo at once."""
-CLOSE_HEIGHT = 21
+CLOSE_HEIGHT = 18
 """How tall an index of known size is made for the finder."""
 SAME_POSE = 0.5
 
@@ -60,17 +60,22 @@ def at_any_size(
         proposed += spots
         fresh = list(compress(spots, overlaps(settled, spots).sum(axis=0) == 0))
         found = distinct(found + networks.read(whole, fresh))
-    return _with_best_heat(found, proposed)
+    return _at_best_scale(found, proposed)
 
 
-def _with_best_heat(patches: list[Patch], spots: list[Spot]) -> list[Patch]:
+def _at_best_scale(patches: list[Patch], spots: list[Spot]) -> list[Patch]:
     """Give each patch the finder's opinion at its best scale, not where it first showed."""
     (_, up, whole), (_, spot_up, _) = poses(patches), poses(spots)
     twist = np.log((spot_up / up[:, None]) ** (1 + whole[:, None]))
     alike = overlaps(patches, spots) & (abs(twist) < SAME_POSE * (1 + whole[:, None]))
-    heats = (alike * [spot.heat for spot in spots]).max(axis=1, initial=0)
+    heats = alike * [spot.heat for spot in spots]
+    best = (
+        spots[row.argmax()] if row.any() else patch
+        for patch, row in zip(patches, heats, strict=True)
+    )
     return [
-        replace(p, heat=max(p.heat, heat)) for p, heat in zip(patches, heats.tolist(), strict=True)
+        replace(patch, heat=spot.heat, astray=spot.astray, inwards=spot.inwards)
+        for patch, spot in zip(patches, best, strict=True)
     ]
 
 

@@ -12,7 +12,8 @@ MULTIPLE = 32
 
 # The finder answers twice for each cell: about a corner index, and about a whole face.
 # Each answer is a heat, an offset (2), a direction (2) and the logarithm of a height.
-FINDER_CHANNELS = 6
+# Then come the way to the card's centre (2) and the logarithm of its likely error, in that height.
+FINDER_CHANNELS = 9
 FINDER_HEIGHTS = (11.0, 30.0)
 """The index heights, in pixels, that the finder answers to."""
 FINDER_HEIGHT = 18.0

@@ -45,7 +45,7 @@ def _ornament(
             stamp(page, sign, spot, bead * (2 + 2j), ink)
 
 
-def _head(page: Picture, rng: Random, at: Point, ink: Colour) -> None:
+def draw_head(page: Picture, rng: Random, at: Point, ink: Colour) -> None:
     radius = round(page.shape[1] * rng.uniform(0.09, 0.15))
     cv2.circle(page, pixel(at), radius, WHITE, -1)
     for ring in range(rng.randint(1, 4)):
@@ -55,15 +55,15 @@ def _head(page: Picture, rng: Random, at: Point, ink: Colour) -> None:
         cv2.ellipse(page, pixel(at + feature * radius), (3, 1), 0, 0, 360, ink, 1, cv2.LINE_AA)
 
 
-def draw_court(rng: Random, signs: list[Picture]) -> Picture:
+def draw_robes(rng: Random, signs: list[Picture]) -> Picture:
+    """Return the upper half of a court figure in the traditional flat inks."""
     width, height = COURT_SIZE
     page = solid((height, width), WHITE)
     for _ in range(24):
         y = rng.uniform(0.05, 0.5)
         at = complex((0.5 + rng.uniform(-1, 1) * (0.12 + 0.7 * y)) * width, y * height)
         _ornament(page, rng, at, COURT_INKS, signs)
-    _head(page, rng, complex(0.55 * width, 0.17 * height), COURT_INKS[2])
-    page[height // 2 :] = page[: height // 2][::-1, ::-1]
+    draw_head(page, rng, complex(0.55 * width, 0.17 * height), COURT_INKS[2])
     return page
 
 
@@ -79,7 +79,7 @@ def draw_jester(rng: Random, signs: list[Picture], photos: list[Picture]) -> Pic
     if kind == "figure":
         for _ in range(rng.randint(10, 20)):
             _ornament(page, rng, somewhere(0.13), COURT_INKS, signs)
-        _head(page, rng, complex(0.5 * width, 0.2 * height), COURT_INKS[3])
+        draw_head(page, rng, complex(0.5 * width, 0.2 * height), COURT_INKS[3])
     elif kind == "drawing":
         for _ in range(rng.randint(40, 120)):
             axes, turn = (rng.randint(3, 36), rng.randint(2, 24)), rng.uniform(0, 360)

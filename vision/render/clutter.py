@@ -17,7 +17,7 @@ PAPER = (236, 238, 238)
 
 def draw_clutter(page: Picture, rng: Random, stock: Stock, mm: float, count: int) -> None:
     """Put `count` things anywhere on the page. `mm` is one millimetre in pixels."""
-    things = (_cup, _phone, _seeds, _sheet, _line, _sign, _chips)
+    things = (_cup, _phone, _seeds, _sheet, _line, _sign, _chips, _score_pad)
     for _ in range(count):
         rng.choice(things)(page, rng, stock, _anywhere(rng, page), min(mm, 3))
 
@@ -70,6 +70,29 @@ def _sheet(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> No
         spot = (complex(column, row) - (cells - 1) * (0.5 + 0.5j)) * side
         if rng.random() < 0.6:
             _slab(page, Pose(spot, 1).carried(at, pose.turn), side * (1 + 1j), (40, 40, 40))
+
+
+def _score_pad(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> None:
+    pose = Pose(at, turn_by(rng.uniform(0, 6.3)))
+    _slab(page, pose, complex(rng.uniform(60, 110), rng.uniform(80, 150)) * mm, PAPER)
+    ink, size = rng.choice([(40, 40, 40), (150, 60, 30), (40, 40, 190)]), rng.uniform(1, 4) * mm
+    for _ in range(rng.randint(3, 25)):
+        start = complex(rng.uniform(-28, 20), rng.randint(-3, 3) * 11) * mm
+        steps = [complex(rng.gauss(0.3, 1), rng.gauss(0, 1)) for _ in range(rng.randint(2, 9))]
+        stroke = [pixel(at + pose.turn * (start + size * step)) for step in np.cumsum(steps)]
+        cv2.polylines(page, [np.array(stroke, np.int32)], False, ink, 1, cv2.LINE_AA)
+
+
+def draw_wear(page: Picture, rng: Random, size: float) -> None:
+    """Draw specks, scuffs and threads over everything. `size` is that of a large speck."""
+    for _ in range(rng.randint(3, 60)):
+        at, ink = _anywhere(rng, page), rng.choice([PAPER, (60, 70, 80), any_colour(rng)])
+        axes = pixel(complex(rng.random(), rng.random()) * size * rng.random())
+        cv2.ellipse(page, pixel(at), axes, rng.uniform(0, 180), 0, 360, ink, -1, cv2.LINE_AA)
+    for _ in range(rng.choice([0, 0, 1, 2])):
+        axes, pen = pixel(_anywhere(rng, page)), max(1, round(size * rng.uniform(0, 0.6)))
+        at, turn = _anywhere(rng, page), rng.uniform(0, 360)
+        cv2.ellipse(page, pixel(at), axes, turn, 0, 120, any_colour(rng), pen, cv2.LINE_AA)
 
 
 def _line(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> None:

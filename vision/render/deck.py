@@ -8,8 +8,8 @@ import numpy as np
 
 from vision.names import JOKERS
 from vision.pixels import Picture, Point, grey
-from vision.render import art
-from vision.render.backs import draw_back
+from vision.render import art, figures
+from vision.render.backs import draw_back, draw_pattern
 from vision.render.jokers import SHARES, JokerIndex, JokerStyle
 from vision.render.pips import LAYOUTS, draw_pips, draw_star
 from vision.render.type import Colour, Typeface, emboldened, side_by_side, solid, stamp
@@ -65,10 +65,14 @@ class Deck:
         self.rng, self.stock, self.index = rng, stock, index
         jumbo = not plain and rng.random() < 0.12
         self.height = round(index * (rng.uniform(2.9, 3.8) if jumbo else rng.uniform(3.9, 5.9)))
+        if not plain and rng.random() < 0.08:
+            self.height = round(index * rng.uniform(5.9, 7.5))
         self.width = round(self.height * rng.uniform(0.63, 0.73))
         self.mm = self.height / CARD_MILLIMETRES
         self.four_corners = rng.random() < 0.25
         self._giant = not plain and rng.random() < 0.015
+        # A souvenir deck has a picture on every card.
+        self._pictorial = not plain and rng.random() < 0.04
         if not plain:
             jokers = jokers or rng.choices(list(SHARES), list(SHARES.values()))[0]
         self.inks = _inks(rng)
@@ -113,7 +117,10 @@ class Deck:
         across = self.width / 2 - self.inset - self.pip_size.real * rng.uniform(0.42, 0.62)
         self.pip_reach = complex(across, self.height * rng.uniform(0.27, 0.37))
         self.frame_top = round(self.height * rng.uniform(0.06, 0.14))
-        self.frame_ink = rng.choice([None, art.COURT_INKS[2], art.COURT_INKS[2], self.inks["S"]])
+        self.frame_ink = rng.choice(
+            [None, None, art.COURT_INKS[2], art.COURT_INKS[2], self.inks["S"]]
+        )
+        self._court_pips = rng.random() < 0.8
         self.panel = (rng.uniform(170, 235), 240, 250) if rng.random() < 0.08 else None
 
     def face(self, card: str) -> Face:
@@ -195,39 +202,53 @@ class Deck:
         pip, ink = self.pips[suit], self.inks[suit]
         if self.panel:
             art.inlay(page, solid((2, 2), self.panel), round(self.inset), self.frame_top)
-        if rank in "JQK":
+        if self._pictorial:
+            art.inlay(page, self._picture(), round(self.inset), self.frame_top)
+        elif rank in "JQK":
             self._court(page, suit)
         elif rank == "A":
             grand = rng.uniform(1.6, 3) if suit == "S" or rng.random() < 0.15 else 1
             stamp(page, pip, middle, self.pip_size * grand, ink)
             if grand > 1:
-                stamp(page, rng.choice(self.signs), middle, self.pip_size * grand / 2, art.WHITE)
-                for line in range(rng.randint(0, 3)):
-                    self._words(
-                        page, rng.choice([0.14, 0.74]) + 0.07 * line, rng.uniform(0.03, 0.07)
-                    )
+                self._flourish(page, self.pip_size * grand, ink)
         else:
             for spot in LAYOUTS[rank]:
                 at = complex(spot.real * self.pip_reach.real, spot.imag * self.pip_reach.imag)
                 mask = pip[::-1].copy() if spot.imag > 0 else pip
                 stamp(page, mask, middle + at, self.pip_size, ink)
 
+    def _flourish(self, page: Picture, size: Point, ink: Colour) -> None:
+        """Decorate an ace's large pip, and print the maker's name."""
+        middle, rng = complex(self.width, self.height) / 2, self.rng
+        if rng.random() < 0.5:
+            lace = draw_pattern(rng, self.signs, 96, 96, (0, 0, 0), art.WHITE)[..., 0]
+            lace = cv2.circle(np.zeros_like(lace), (48, 48), 47, (255,), -1) & lace
+            stamp(page, lace, middle, size * rng.uniform(0.6, 1.3), rng.choice([ink, art.WHITE]))
+        stamp(page, rng.choice(self.signs), middle, size / 2, art.WHITE)
+        for line in range(rng.randint(0, 3)):
+            self._words(page, rng.choice([0.14, 0.74]) + 0.07 * line, rng.uniform(0.03, 0.07))
+
+    def _picture(self) -> Picture:
+        if self.rng.random() < 0.3:
+            return figures.draw_figure(self.rng, self.signs)
+        return art.draw_jester(self.rng, self.signs, self.stock.photos)
+
     def _court(self, page: Picture, suit: str) -> None:
         rng, left, top = self.rng, round(self.inset), self.frame_top
         courts = self.stock.courts
         art.inlay(
-            page, rng.choice(courts) if courts else art.draw_court(rng, self.signs), left, top
+            page, rng.choice(courts) if courts else figures.draw_court(rng, self.signs), left, top
         )
         if self.frame_ink:
             far = (self.width - left - 1, self.height - top - 1)
             cv2.rectangle(page, (left, top), far, self.frame_ink, max(1, self.height // 220))
         at = complex(left, top) + self.pip_size * rng.uniform(0.55, 0.7)
-        for view in (page, page[::-1, ::-1]):
+        for view in (page, page[::-1, ::-1]) if self._court_pips else ():
             stamp(view, self.pips[suit], at, self.pip_size * 1.3, art.WHITE)
             stamp(view, self.pips[suit], at, self.pip_size, self.inks[suit])
 
     def _jester(self, page: Picture, card: str) -> None:
-        figure = art.draw_jester(self.rng, self.signs, self.stock.photos)
+        figure = self._picture()
         if card not in self.coloured:
             figure = cv2.cvtColor(grey(figure), cv2.COLOR_GRAY2BGR)
         alone = self._joker.style is JokerStyle.PICTURE

@@ -64,30 +64,47 @@ class Habits:
     def jumps(self, reach: Point) -> Movement:
         """Lay, nudge and lift cards between frames, anywhere up to `reach` from the middle.
 
-        A camera that stalls or refocuses shows this, with no hand to be seen.
+        A camera that stalls or refocuses shows this, and so does a quick hand, which is seen
+        for a frame or two if at all.
         """
         room, rng = self._room, self._rng
+        glimpsed = rng.random() < 0.75
+        on_heap = glimpsed and rng.random() < 0.35
         while True:
-            yield from room.wait(0.8, 1.6)
+            yield from room.wait(0.4, 1.4)
             latest = [card for card in (self.plays or [[]])[-1] if card in room.cards]
             kind, some = rng.random(), latest[rng.randrange(len(latest) or 1) :]
-            if kind < 0.15 or len(room.cards) > 25:
-                play = rng.choice(room.cards).play if room.cards else None
-                room.cards = [card for card in room.cards if card.play != play]
-            elif kind < 0.3:
+            at = complex(rng.uniform(-1, 1) * reach.real, rng.uniform(-1, 1) * reach.imag)
+            at = self._anywhere(0.7) if on_heap else at
+            if kind < 0.15 or len(room.cards) > 25 * (1 + on_heap):
+                plays = sorted({card.play for card in room.cards})
+                plays = rng.sample(plays, min(len(plays), rng.choice([1, 1, 4])))
+                some = [card for card in room.cards if card.play in plays]
                 room.cards = [card for card in room.cards if card not in some]
-            elif kind < 0.4:
+            elif kind < 0.22:
+                room.cards = [card for card in room.cards if card not in some]
+            elif kind < 0.3:
                 by = self._anywhere(0.12)
                 room.put_down(some, [card.pose.carried(by) for card in some])
             else:
-                at = complex(rng.uniform(-1, 1) * reach.real, rng.uniform(-1, 1) * reach.imag)
-                yield from self._appear(at, latest[-1].pose if latest and kind < 0.5 else None)
+                on = latest[-1].pose if latest and kind < 0.38 else None
+                at = on.centre if on else at
+                nearest = min(room.players, key=lambda each: abs(each.place(0, each.distance) - at))
+                yield from self._appear(rng.choice(room.players) if on_heap else nearest, at, on)
+                some = self.plays[-1]
+            if glimpsed and some:
+                yield from self._glimpse(room.players[some[-1].seat], some[-1].pose.centre)
 
-    def _appear(self, at: Point, on: Pose | None) -> Movement:
+    def _glimpse(self, player: Player, at: Point) -> Movement:
+        room, rng = self._room, self._rng
+        beyond = player.place(0, self._deck.height * rng.uniform(-0.7, 0.4))
+        yield from room.reach(player, player.over(at + beyond, curl=rng.uniform(0, 1)), 0)
+        yield from room.wait(0, 0.3)
+        yield from room.reach(player, player.idle, 0)
+
+    def _appear(self, player: Player, at: Point, on: Pose | None) -> Movement:
         """Put down a play, perhaps squarely `on` a card. One that hides a card is then spread."""
         room, rng = self._room, self._rng
-        at = on.centre if on else at
-        player = min(room.players, key=lambda each: abs(each.place(0, each.distance) - at))
         faces = self._any_play()
         faces = [rng.choice(JOKERS)] * rng.randint(1, 2) if rng.random() < 0.1 else faces
         poses, number = self._fan(player, len(faces), at), next(self._plays)
@@ -96,7 +113,7 @@ class Habits:
             TableCard(face, pose, number, player.seat, laid_at=room.now)
             for face, pose in zip(faces, poses, strict=True)
         ]
-        if len(cards) > 1 and rng.random() < 0.25:
+        if len(cards) > 1 and rng.random() < 0.15:
             hidden = rng.randrange(len(cards) - 1)
             room.put_down(cards, [*poses[: hidden + 1], *poses[hidden:-1]])
             yield from room.wait(0.8, 2.5)

@@ -12,6 +12,7 @@ from vision.render.backs import draw_pattern
 from vision.render.clutter import draw_clutter, draw_print
 from vision.render.compose import clouds, lit
 from vision.render.deck import Stock
+from vision.render.figures import draw_dabs
 from vision.render.layouts import turn_by
 from vision.render.type import Colour, paint, solid
 
@@ -90,14 +91,33 @@ def patterned(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
     return _turned(rng, page, size, max(0.7, mm * 0.4 * 6 ** rng.random()))
 
 
+def mottled(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+    """Return carpet, stone, cork or a coarse weave: noise at several scales."""
+    noise, side = _noise(rng), 256
+    grain = np.ones((side, side), np.float32)
+    for _ in range(3):
+        across = round(4 * 40 ** rng.random())
+        down = rng.choice([across, across, round(4 * 40 ** rng.random())])
+        bumps = clouds(noise, side, side, across, down)
+        grain += rng.choice([bumps, np.tanh(3 * bumps), abs(bumps)]) * rng.uniform(0, 0.45) ** 2
+    page = lit(solid((side, side), rng.choice([any_colour(rng), _near(rng, WOODS[2])])), grain)
+    return _turned(rng, page, size, rng.uniform(1, 3))
+
+
+def dappled(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+    inks = [any_colour(rng) for _ in range(rng.randint(1, 5))]
+    page = draw_dabs(rng, 320, 320, inks + [(235.0,) * 3] * rng.randint(0, 4), 350)
+    return _turned(rng, page, size, rng.uniform(0.8, 2))
+
+
 def photograph(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
     page = _turned(rng, rng.choice(stock.photos), size, 2 ** rng.uniform(-0.3, 1))
     return cv2.addWeighted(page, rng.uniform(0.4, 1), solid(page.shape, any_colour(rng)), 0.4, 0)
 
 
 def any_surface(rng: Random, stock: Stock) -> Surface:
-    surfaces: list[Surface] = [felt, white, wood, checked, patterned, photograph]
-    return rng.choices(surfaces, [26, 8, 22, 9, 15, 20 * bool(stock.photos)])[0]
+    surfaces: list[Surface] = [felt, white, wood, checked, patterned, mottled, dappled, photograph]
+    return rng.choices(surfaces, [22, 8, 20, 7, 11, 12, 7, 13 * bool(stock.photos)])[0]
 
 
 def draw_table(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.chances import NEVER, SUREST, logit, sigmoid
-from vision.detect.cards import DOUBTED, SURE, DetectedCard, covers
+from vision.detect.cards import DOUBTED, LIKELY, SURE, DetectedCard, covers
 from vision.detect.patches import rank_chance
 from vision.detect.shapes import Kind
 from vision.pixels import Floats
@@ -70,6 +70,14 @@ class Layout:
 
 def age(seconds: Floats) -> Floats:
     return np.asarray(np.log(np.clip(seconds, 0, LONG_AGO) + 0.1))
+
+
+def unsettled(layout: Layout, snapshot: Snapshot) -> Floats:
+    """Return which cards have a hand, or something that moves or is unread, on or round them."""
+    cells = snapshot.grid.cells(layout.points(np.concatenate([BODY, _RING, 1.5 * _RING])))
+    moving = snapshot.moved_at[cells] >= snapshot.at
+    hand = snapshot.kinds[(*cells, Kind.HAND)] > LIKELY
+    return np.asarray((moving | hand | snapshot.stale[cells]).any(axis=1))
 
 
 def of_places(layout: Layout, snapshot: Snapshot) -> Cues:

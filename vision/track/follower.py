@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.chances import Chances, Question, cluster, logit
-from vision.detect.cards import USUAL_SPAN, DetectedCard
+from vision.detect.cards import DetectedCard
 from vision.detect.grouping import cards_of
 from vision.detect.patches import Patch
-from vision.pixels import Floats, Point
+from vision.pixels import Floats
 from vision.track import cues
 from vision.track.seats import edge_chances
 from vision.track.shuffles import ShuffleWatch
@@ -34,16 +34,15 @@ class Changes(NamedTuple):
 
 
 class Grouper:
-    """Makes cards of each snapshot's patches, and learns the deck's proportions as it goes."""
+    """Makes cards of each snapshot's patches, once for as long as they stay the same."""
 
     def __init__(self, chances: Chances) -> None:
-        self._chances, self._span = chances, USUAL_SPAN
+        self._chances = chances
         self._last: tuple[tuple[Patch, ...], list[DetectedCard]] = (), []
 
     def cards(self, snapshot: Snapshot, four_corners: bool | None = None) -> list[DetectedCard]:
         if snapshot.patches is not self._last[0]:
-            cards = cards_of(snapshot.patches, self._chances, four_corners, self._span)
-            self._last, self._span = (snapshot.patches, cards), _usual_span(cards) or self._span
+            self._last = snapshot.patches, cards_of(snapshot.patches, self._chances, four_corners)
         return self._last[1]
 
 
@@ -76,12 +75,7 @@ class CardFollower:
         features = cues.of_neighbours(cues.Layout.of(cards), new, edges, pairs)
         subjects = [(cards[a], cards[b]) for a, b in zip(*pairs, strict=True)]
         logits = self._chances.logits(Question.ONE_PLAY, features, subjects)
-        return [[arrivals[n] for n in fan] for fan in cluster(len(cards), *pairs, logits)]
-
-
-def _usual_span(cards: Sequence[DetectedCard]) -> Point | None:
-    spans = [card.span for card in cards if card.shows_both_ends and card.indices and card.sure]
-    return complex(np.median(np.real(spans)), np.median(np.imag(spans))) if spans else None
+        return [[arrivals[n] for n in fan] for fan in cluster(len(cards), *pairs, logits, np.sum)]
 
 
 def _at_rest_since(fan: Sequence[DetectedCard], snapshot: Snapshot) -> float:

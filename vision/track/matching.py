@@ -17,7 +17,7 @@ SURELY = 0.75
 """The chance at which a card is taken to lie on the table, or to have left it."""
 NEGLIGIBLE = 0.03
 PATIENCE_SECONDS = 0.7
-"""A card that is read doubtfully, or may be a known one, must lie this long to be decided."""
+"""A card that is read doubtfully, or may be a known one, waits this long for its surroundings."""
 
 
 @dataclass(eq=False)
@@ -72,12 +72,18 @@ class Matching:
         self._unmatched[list(matched.values())] = False
         doubtful = (abs(links) < -logit(NEGLIGIBLE)).any(axis=1)
         doubtful |= np.minimum(own["presence"], own["rank"]) < logit(SURE)
+        # Where nothing round a card has moved or is unread, waiting would show nothing more.
+        doubtful &= cues.unsettled(layout, snapshot)
         waiting = doubtful & (own["corner still for"] < cues.age(np.array(PATIENCE_SECONDS)))
         if not (rows := np.flatnonzero((sigmoid(lying) > SURELY) & ~waiting).tolist()):
             return []
         features = own | company | cues.of_matches(links, matched, layout, company["arrived"])
         left = np.exp(np.minimum(self._gone_at - snapshot.at, 0) / cues.LATELY) @ ~self._lying
         features |= {"lying": lying, "left lately": np.full(len(cards), np.log1p(left))}
+        earlier = np.full((2, len(cards)), NEVER)
+        for row, track in ((row, self._tracks[column]) for row, column in matched.items()):
+            earlier[:, row] = logit(track.new), cues.age(np.array(snapshot.at - track.laid_at))
+        features |= {"matched was new": earlier[0], "matched laid ago": earlier[1]}
         new = self._chances.logits(Question.NEW, _rows(features, rows), [cards[n] for n in rows])
         return [
             Match(cards[n], self._tracks[matched[n]] if n in matched else None, chance)
@@ -93,7 +99,22 @@ class Matching:
 
     def _of_known(self) -> Cues:
         snapshot, layout = self._snapshot, self._all
+        showing = ~self._missing
+        together = (abs(self._laid_at - self._laid_at[:, None]) < 1) * np.exp(
+            -layout.apart(layout) / cues.NEARBY
+        )
+        beneath = layout.covers(layout.corner, cues.INSIDE) & (
+            self._laid_at[:, None] > self._laid_at
+        )
+        whole = np.array([(bool(t.card.face), not t.first.face) for t in self._tracks], bool)
+        whole, newly = whole.reshape(-1, 2).T & showing
+        lower = layout.covers(layout.corner) & (self._laid_at[:, None] < self._laid_at + 1)
         places = cues.of_places(layout, snapshot) | {
+            "earlier cards show within it": np.log1p(beneath @ (showing * 1.0)),
+            "on a face that is no later": (lower & whole[:, None]).any(axis=0),
+            "on a face that was covered": (lower & (whole & newly)[:, None]).any(axis=0),
+            "mates that show": np.log1p(together @ showing),
+            "mates that have gone": np.log1p(together @ ~self._lying),
             "under a later card": (layout.covers(layout.corner, 1 / cues.INSIDE) & self._later).any(
                 axis=0
             ),

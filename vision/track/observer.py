@@ -22,10 +22,13 @@ from vision.track.snapshot import Grid, Snapshot
 
 THUMBNAIL_SIDE = 480
 READ_SECONDS = 0.35
-"""The least time between two runs of the segmenter. While nothing comes to rest, it is doubled."""
+"""The least time between two readings. What only moves is segmented half as often."""
+HANDLED_SECONDS = 0.5
+"""Beside a hand, the picture must rest this long to be read, since it will soon change again."""
 SLOW_PASS_SECONDS, SLOW_PASS_TILES = 3.0, 3
 """So often, one tile of a picture cut so many times each way is searched at every scale."""
 MEMORY_SECONDS = 4.0
+DUE_CELLS, CONTEXT_CELLS = 4, 8
 HEIGHTS_KEPT = 40
 _PATCH_POINTS = np.array([0, 0.35, -0.35])
 
@@ -62,15 +65,15 @@ class Observer:
         if abs(motion.shift) > STRIDE**2:
             self._anchor(frame, -self.offset)
             motion = self._motion
-        self._moved_at: Floats = np.where(motion.moving, np.float32(frame.at), self._moved_at)
-        still, waited = ~_grown(motion.moving), frame.at - self._segmented_at
-        arrived = _grown(motion.changed & still)
-        if waited > (
-            READ_SECONDS if arrived.any() else 2 * READ_SECONDS if motion.moving.any() else math.inf
-        ):
-            motion.settle(arrived & ~motion.moving)
+        self._moved_at: Floats = np.where(motion.moving, frame.at, self._moved_at)
+        still = ~_grown(motion.moving)
+        reading = (motion.changed & still).any() and frame.at > self._read_at + READ_SECONDS
+        if reading or (motion.moving.any() and frame.at > self._segmented_at + 2 * READ_SECONDS):
             self._segment(shifted(thumbnail, -complex(np.round(motion.shift))), frame.at)
-            self._read_changes(frame.picture, arrived, still)
+            still &= ~self._being_handled(frame.at)
+            arrived = _grown(motion.changed & still)
+            motion.settle(arrived & ~motion.moving)
+            self._read_changes(frame, arrived, still)
         if frame.at >= self._slow_pass_at + SLOW_PASS_SECONDS:
             self._slow_pass(frame, still & ~motion.changed)
         return Snapshot(
@@ -94,9 +97,10 @@ class Observer:
         shape = len(self._motion.moving), len(self._motion.moving.T)
         self._grid = Grid(origin, STRIDE * self._shrink, *shape)
         self._anchored_at, self._segmented_at = frame.at, -math.inf
+        self._read_at: float = -math.inf
         self._patches: tuple[Patch, ...] = ()
         self._kinds: Floats = np.zeros((*shape, len(Kind)), np.float32)
-        self._kinds_lately = self._kinds
+        self._kinds_lately: Floats = self._kinds
         self._moved_at = np.full(shape, -math.inf)
         self._unread: Picture = np.zeros(shape, bool)
 
@@ -108,27 +112,42 @@ class Observer:
         return cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA)
 
     def _segment(self, thumbnail: Picture, now: float) -> None:
-        grid, height = self._grid, self._index_height
-        zoom = min(1, SEGMENTER_HEIGHT * self._shrink / height) if height else 1
+        grid, index = self._grid, self._index_height
+        zoom = min(1, SEGMENTER_HEIGHT * self._shrink / index) if index else 1
         size = [max(1, round(side * zoom)) * STRIDE for side in (grid.columns, grid.rows)]
         small = cv2.resize(
             thumbnail, size, interpolation=cv2.INTER_LINEAR if zoom > 0.5 else cv2.INTER_AREA
         )
-        kinds = cv2.resize(self._networks.segment(small), (grid.columns, grid.rows))
+        # Only what has moved since the last time is segmented, with enough round it to judge by.
+        due = _grown((self._moved_at >= self._segmented_at) | self._motion.changed, DUE_CELLS)
+        cells = np.zeros((size[1] // STRIDE, size[0] // STRIDE, len(Kind)), np.float32)
+        left, top, width, height = cv2.boundingRect(due.view(np.uint8))
+        box = Box(left, top, left + width, top + height).scaled(zoom).grown(CONTEXT_CELLS)
+        box = box.within(Box.of(cells))
+        box.cut(cells)[:] = self._networks.segment(small, box)
+        kinds = np.where(due[..., None], cv2.resize(cells, (grid.columns, grid.rows)), self._kinds)
         # What was last segmented has been so until now.
         kept = math.exp((self._segmented_at - now) / MEMORY_SECONDS)
         self._kinds_lately = kept * self._kinds_lately + (1 - kept) * self._kinds
         self._kinds, self._segmented_at = kinds, now
 
-    def _read_changes(self, picture: Picture, arrived: Picture, still: Picture) -> None:
+    def _being_handled(self, now: float) -> Picture:
+        """Return the areas that have just moved and still have a hand or motion in them."""
+        lately = self._moved_at > now - HANDLED_SECONDS
+        _, areas = cv2.connectedComponents(_grown(lately, DUE_CELLS // 2).view(np.uint8))
+        busy = self._motion.moving | (self._kinds[..., Kind.HAND] > LIKELY)
+        return np.isin(areas, areas[lately & busy])
+
+    def _read_changes(self, frame: Frame, arrived: Picture, still: Picture) -> None:
         """Drop the patches where the picture has changed, and read what seems to lie there now."""
         self._unread = self._unread | arrived
         due = self._unread & still & _grown(self._kinds[..., Kind.LYING] > FAINTEST)
         self._unread = self._unread & ~due
         if (gone := self._touch(self._patches, arrived)).any():
             self._patches = tuple(compress(self._patches, ~gone))
-        wanted, height = self._wanted(due, still), self._index_height
+        picture, wanted, height = frame.picture, self._wanted(due, still), self._index_height
         for box in self._boxes(due, picture):
+            self._read_at = frame.at
             if height:
                 self._add(search.at_size(self._networks, picture, box, height, wanted))
             else:

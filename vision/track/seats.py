@@ -8,11 +8,10 @@ from vision.chances import Chances, Question, sigmoid
 from vision.detect.cards import LIKELY, DetectedCard
 from vision.detect.shapes import Kind
 from vision.edges import SIDES, Edge
-from vision.pixels import Box, Floats, dot
-from vision.track.cues import Layout
+from vision.pixels import Box, Floats, Point, dot
 from vision.track.snapshot import Snapshot
 
-ARM_RINGS = (3, 6, 10)
+ARM_RINGS = np.array([3, 6, 10, 15])
 """How far from the cards an arm is looked for, in index heights."""
 _WAYS = np.exp(2j * np.pi * np.arange(24) / 24)
 
@@ -35,39 +34,46 @@ def edge_chances(
     fans: Sequence[Sequence[DetectedCard]], snapshot: Snapshot, chances: Chances
 ) -> Floats:
     """Return for each fan the chance that it came from each edge, in the order of `SIDES`."""
-    described = [_of_fan(fan, snapshot) for fan in fans]
-    features = {name: np.concatenate([each[name] for each in described]) for name in described[0]}
+    features = {name: column.ravel() for name, column in _of_fans(fans, snapshot).items()}
     subjects = [(fan, side) for fan in fans for side in range(len(SIDES))]
     odds = sigmoid(chances.logits(Question.FROM_SEAT, features, subjects)).reshape(len(fans), -1)
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def _of_fan(fan: Sequence[DetectedCard], snapshot: Snapshot) -> dict[str, Floats]:
-    """Describe a fan's place, the way it faces and the arm that brought it, from each edge."""
-    layout, grid, sides = Layout.of(fan), snapshot.grid, np.array(SIDES)
-    centre, height = layout.centre.mean(), snapshot.index_height
+def _of_fans(fans: Sequence[Sequence[DetectedCard]], snapshot: Snapshot) -> dict[str, Floats]:
+    """Describe each fan's place, the way it faces and the arm that brought it, from each edge."""
+    grid, sides, height = snapshot.grid, np.array(SIDES), snapshot.index_height
+    centre, axis, facing = np.array(list(map(_pose, fans))).T[..., None]
     place = (centre - grid.origin - grid.size / 2) / height / sides
-    # An index that is all that shows of its card stands at the edge far from the player.
-    covered = [
-        c.indices[0].up for c in fan if len(c.indices) == 1 and c.indices[0].right_hand < LIKELY
-    ]
     features = {
         "towards": place.real,
         "aside": abs(place.imag),
-        "share of the way": (grid.outward(np.array(centre)) / sides).real,
-        "axis": (((layout.up / layout.height) ** 2).mean() / sides**2).real,
-        "facing": np.tanh((-sum(covered) / height / sides).real),
+        "share of the way": (grid.outward(centre) / sides).real,
+        "axis": (axis / sides**2).real,
+        "facing": np.tanh((facing / height / sides).real),
     }
-    for ring in ARM_RINGS:
-        points = centre + _WAYS * ring * height
-        cells, outward = grid.cells(points), grid.outward(points)
-        inside = np.maximum(abs(outward.real), abs(outward.imag)) < 1
-        signs = {
-            "motion": np.exp(snapshot.moved_at[cells] - snapshot.at),
-            "hand": snapshot.kinds[(*cells, Kind.HAND)],
-        }
-        bearing = (_WAYS / sides[:, None]).real
-        for sign, strength in signs.items():
-            features[f"{sign} that way at {ring}"] = bearing.clip(0) ** 2 @ (strength * inside)
-            features[f"{sign} other ways at {ring}"] = (bearing < LIKELY) @ (strength * inside)
+    points = centre + ARM_RINGS[:, None, None] * _WAYS * height
+    cells, outward = grid.cells(points), grid.outward(points)
+    inside = np.maximum(abs(outward.real), abs(outward.imag)) < 1
+    signs = {
+        "motion": np.exp(snapshot.moved_at[cells] - snapshot.at),
+        "hand": snapshot.kinds[(*cells, Kind.HAND)],
+        "hand lately": snapshot.kinds_lately[(*cells, Kind.HAND)],
+    }
+    bearing = (_WAYS[:, None] / sides).real
+    for sign, strength in signs.items():
+        for way, weights in (("that way", bearing.clip(0) ** 2), ("other ways", bearing < LIKELY)):
+            for ring, column in zip(ARM_RINGS, (strength * inside) @ weights, strict=True):
+                features[f"{sign} {way} at {ring}"] = column
     return features
+
+
+def _pose(fan: Sequence[DetectedCard]) -> tuple[Point, Point, Point]:
+    """Return a fan's centre, its axis as a doubled angle, and the way to whoever it faces."""
+    # An index that is all that shows of its card stands at the edge far from the player.
+    covered = (c.indices[0] for c in fan if len(c.indices) == 1)
+    return (
+        sum(card.centre for card in fan) / len(fan),
+        sum((card.up / card.index_height) ** 2 for card in fan) / len(fan),
+        -sum(index.up for index in covered if index.right_hand < LIKELY),
+    )

@@ -69,8 +69,9 @@ class Tracks:
         self, card: DetectedCard, track: Track | None, new: float, now: float
     ) -> Arrival | None:
         """Record a lying card, which may be that of `track`, and say what to report of it."""
-        if track and new < LIKELY:
-            first, recent = track.first, now - track.laid_at < RENAME_SECONDS
+        seems_new, recent = new >= LIKELY, track and now - track.laid_at < RENAME_SECONDS
+        if track and not seems_new:
+            first = track.first
             changed = card.name != first.name or max(track.new, first.presence) < SURE
             misread = changed and card.sure and not first.sure and recent
             if not misread and abs(card.centre - first.centre) < NUDGE * card.index_height:
@@ -81,6 +82,8 @@ class Tracks:
                     return Arrival(track.numbers[0], card, new)
                 return self._number(track, new)
             new = min(track.new / first.presence, card.presence) if misread else new
+        # A second look replaces a first that doubted the card. Otherwise it is a twin on top.
+        if track and (not seems_new or (track.new < LIKELY and recent)):
             self._lose(track, now)
             self._tracks.remove(track)
         self._tracks.append(Track(card, card, now, now, new))

@@ -12,16 +12,13 @@ from vision.training.recipe import Recipe
 
 
 class Part(StrEnum):
-    # The reader is first, since it learns from the mistakes of a half-trained finder.
-    READER = "reader"
-    FINDER = "finder"
-    SEGMENTER = "segmenter"
+    NETWORKS = "networks"
     CHANCES = "chances"
 
 
 def main(
-    parts: Annotated[list[Part] | None, typer.Argument(help="All, if left out.")] = None,
-    share: Annotated[float, typer.Option(min=0.1, help="Of the usual scenes and steps.")] = 1,
+    parts: Annotated[list[Part] | None, typer.Argument(help="Both, if left out.")] = None,
+    share: Annotated[float, typer.Option(min=0.01, help="Of the usual rounds and footage.")] = 1,
     threads: Annotated[int, typer.Option(min=1)] = os.cpu_count() or 1,
     work: Annotated[
         Path, typer.Option(help="A stopped run goes on from here. Delete it to start afresh.")

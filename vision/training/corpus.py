@@ -1,53 +1,11 @@
-"""Generated scenes kept on disk, and crops cut from them at any pose."""
+"""Generated scenes in memory, and crops cut from them at any pose."""
 
-import multiprocessing.pool
-from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
-import cv2
-import numpy as np
 import torch
-from rich.progress import track
 from torch import Tensor
 
-from vision.pixels import Floats
 from vision.training import scenes
-
-Drawing = Callable[[int], tuple[Floats, ...]]
-
-
-def pool(workers: int) -> multiprocessing.pool.Pool:
-    # Spawned, since a forked child cannot use its parent's CUDA or thread pools.
-    return multiprocessing.get_context("spawn").Pool(workers, cv2.setNumThreads, (1,))
-
-
-def draw_all(draw: Drawing, seeds: range, folder: Path, workers: int) -> None:
-    """Draw a scene for each seed into `folder`, with a file for each array, unless that is done."""
-    if folder.exists():
-        return
-    draft = folder.with_suffix(".draft")
-    draft.mkdir(parents=True, exist_ok=True)
-    files = [
-        np.lib.format.open_memmap(draft / f"{n}.npy", "w+", one.dtype, (len(seeds), *one.shape))
-        for n, one in enumerate(draw(seeds[0]))
-    ]
-    with pool(workers) as painters:
-        drawn = painters.imap(draw, seeds, chunksize=20)
-        for row, arrays in enumerate(track(drawn, f"Drawing {folder.name}", len(seeds))):
-            for file, array in zip(files, arrays, strict=True):
-                file[row] = array
-    draft.rename(folder)
-
-
-def load_all(folder: Path, device: str) -> list[Tensor]:
-    files = sorted(folder.glob("*.npy"))
-    return [torch.from_numpy(np.load(file, mmap_mode="c")).to(device) for file in files]
-
-
-def close_scene_and_half(seed: int) -> tuple[Floats, ...]:
-    scene, labels = scenes.draw_close_scene(seed)
-    return scene, cv2.resize(scene, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), labels
 
 
 @dataclass(frozen=True)
@@ -71,12 +29,35 @@ class Poses:
         )
 
 
+class Pictures:
+    """Square pictures, each kept at full and at half size."""
+
+    def __init__(self, full: Tensor) -> None:
+        self.count, self.side = full.shape[:2]
+        half = sum(full[:, y::2, x::2].short() for y in (0, 1) for x in (0, 1))
+        self._pixels = torch.cat([full.view(-1, 3), torch.div(half, 4).round().byte().view(-1, 3)])
+
+    def sample(self, scene: Tensor, points: Tensor, halved: Tensor) -> Tensor:
+        """Return bilinear samples, channels first. `points` are in pixels of the full size."""
+        shrink = 1 + halved[:, None, None].long()
+        side, start = self.side // shrink, (shrink - 1) * self.count * self.side**2
+        x, y = (
+            (axis / shrink - 0.5).clamp(min=0).minimum(side - 1.001)
+            for axis in (points.real, points.imag)
+        )
+        first = start + (scene[:, None, None] * side + y.long()) * side + x.long()
+        top, bottom = (
+            self._pixels[at].float().lerp(self._pixels[at + 1].float(), x.frac()[..., None])
+            for at in (first, first + side)
+        )
+        return top.lerp(bottom, y.frac()[..., None]).permute(0, 3, 1, 2)
+
+
 @dataclass(frozen=True)
 class Corpus:
-    """The close scenes, at full and at half size, and their labels."""
+    """Close scenes and their labels."""
 
-    full: Tensor
-    half: Tensor
+    pictures: Pictures
     labels: Tensor
 
     def poses(self, scene: Tensor) -> Poses:
@@ -97,19 +78,7 @@ class Corpus:
 def grid(rows: int, columns: int, device: torch.device) -> Tensor:
     """Pixel centres, measured from the middle."""
     ys, xs = (torch.arange(n, device=device) - (n - 1) / 2 for n in (rows, columns))
-    return xs[None] + 1j * ys[:, None]
-
-
-def sample(pictures: Tensor, scene: Tensor, points: Tensor) -> Tensor:
-    """Bilinear samples, channels first. Gathering avoids turning whole scenes into floats."""
-    side = pictures.shape[1]
-    x, y = ((axis - 0.5).clamp(0, side - 1.001) for axis in (points.real, points.imag))
-    first = (scene[:, None, None] * side + y.long()) * side + x.long()
-    flat, across, down = pictures.view(-1, 3), x.frac()[..., None], y.frac()[..., None]
-    top, bottom = (
-        flat[at].float().lerp(flat[at + 1].float(), across) for at in (first, first + side)
-    )
-    return top.lerp(bottom, down).permute(0, 3, 1, 2)
+    return torch.complex(xs[None], ys[:, None])
 
 
 def uniform(like: Tensor, low: float, high: float) -> Tensor:

@@ -1,15 +1,13 @@
-"""Trains one network for a set number of steps, and takes up again where it was stopped."""
+"""Trains one network step by step, and keeps what is needed to take up again."""
 
-import time
 from collections.abc import Callable
-from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from vision.training.fast_convolution import Convolution
 
-CHECKPOINT_SECONDS = 120
 PEAK_RATE, WARM_STEPS, COOLING_SHARE = 4e-3, 100, 0.8
 
 
@@ -49,42 +47,33 @@ def _orthogonal(update: Tensor) -> Tensor:
     return total @ update
 
 
-def descend(
-    network: nn.Module,
-    loss: Callable[[], Tensor],
-    steps: int,
-    checkpoint: Path,
-    until: int | None = None,
-) -> None:
-    """Train from `checkpoint`, if there is one, to step `until` of `steps`, and save it there."""
-    network.train()
-    optimiser, until = Optimiser(network), until or steps
-    done = _resume(network, optimiser, checkpoint) if checkpoint.exists() else 0
-    torch.manual_seed(torch.initial_seed() + done)
-    saved_at, errors = time.monotonic(), []
-    for step in range(done + 1, until + 1):
-        error = loss()
-        network.zero_grad()
-        torch.autograd.backward(error)
-        nn.utils.clip_grad_norm_(network.parameters(), 5)
-        cooled = (steps + 1 - step) / (COOLING_SHARE * steps)
-        optimiser.step(PEAK_RATE * min(step / WARM_STEPS, 1, cooled))
-        errors.append(error.detach())
-        if step == until or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
-            _save(network, optimiser, step, checkpoint)
-            mean = torch.stack(errors).mean()
-            print(f"{type(network).__name__}: step {step} of {steps}, loss {mean:.4f}", flush=True)
-            saved_at, errors = time.monotonic(), []
+class Descent:
+    """The training of one network, which is planned to take so many `steps` in all."""
 
+    def __init__(self, network: nn.Module, steps: int) -> None:
+        self._network, self._optimiser = network, Optimiser(network)
+        self._steps, self._done = steps, 0
 
-def _save(network: nn.Module, optimiser: Optimiser, step: int, path: Path) -> None:
-    draft = path.with_suffix(".draft")
-    torch.save((network.state_dict(), optimiser.adam.state_dict(), optimiser.means, step), draft)
-    draft.replace(path)
+    def run(self, loss: Callable[[], Tensor], steps: int) -> float:
+        """Take some steps, and return their mean loss."""
+        self._network.train()
+        errors = []
+        for _ in range(steps):
+            self._done += 1
+            error = loss()
+            self._network.zero_grad()
+            torch.autograd.backward(error)
+            nn.utils.clip_grad_norm_(self._network.parameters(), 5)
+            cooled = (self._steps + 1 - self._done) / (COOLING_SHARE * self._steps)
+            self._optimiser.step(PEAK_RATE * min(self._done / WARM_STEPS, 1, cooled))
+            errors.append(error.detach())
+        return float(torch.stack(errors).mean())
 
+    def state(self) -> tuple[Any, ...]:
+        optimiser = self._optimiser
+        return self._network.state_dict(), optimiser.adam.state_dict(), optimiser.means, self._done
 
-def _resume(network: nn.Module, optimiser: Optimiser, path: Path) -> int:
-    weights, moments, optimiser.means, step = torch.load(path, optimiser.means[0].device)
-    network.load_state_dict(weights)
-    optimiser.adam.load_state_dict(moments)
-    return int(step)
+    def resume(self, state: tuple[Any, ...]) -> None:
+        weights, moments, self._optimiser.means, self._done = state
+        self._network.load_state_dict(weights)
+        self._optimiser.adam.load_state_dict(moments)

@@ -1,10 +1,14 @@
 """Fits the chances: follows the footage, notes every question with its true answer, and learns."""
 
 import math
-from collections import defaultdict
-from collections.abc import Sequence
+import multiprocessing
+import operator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial, reduce
+from itertools import compress
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -27,7 +31,9 @@ from vision.track.follower import CardFollower, Grouper
 from vision.training.footage import Footage
 from vision.training.oracle import Oracle
 
-HIDDEN, STEPS, BATCH, RATE = 32, 2500, 1024, 0.01
+MEMBERS, HIDDEN = 4, 24
+"""Each classifier is the mean of so many networks, since a single fit is much a matter of luck."""
+STEPS, BATCH, RATE = 3000, 1024, 0.01
 PLAINNESS, NOISE = 0.1, 0.05
 _MATCHING = Question.LYING, Question.SAME_AS_KNOWN, Question.GONE
 Rounds = Sequence[Sequence[Question]]
@@ -35,6 +41,7 @@ Rounds = Sequence[Sequence[Question]]
 DETECTING_ROUNDS: Rounds = (
     (Question.IS_PATCH,),
     (Question.SAME_CARD,),
+    (Question.OWN_FACE,),
     (Question.IS_CARD, Question.NAMED_RIGHT),
 )
 FOLLOWING_ROUNDS: Rounds = (
@@ -45,7 +52,8 @@ FOLLOWING_ROUNDS: Rounds = (
 SNAPSHOTS_SKIPPED = 32
 """Successive snapshots share most of their patches."""
 
-GroupedFilm = tuple[Footage, list[list[DetectedCard]]]
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 @dataclass
@@ -55,37 +63,64 @@ class Examples:
     answers: list[Floats] = field(default_factory=list)
 
 
+Recorded = dict[Question, Examples]
+
+
 class Recorder(Chances):
     """Notes what is asked. It answers by what has been fitted, and otherwise by the truth."""
 
     def __init__(self, fitted: Classifiers) -> None:
         super().__init__(fitted)
-        self.examples: dict[Question, Examples] = defaultdict(Examples)
+        self.examples: Recorded = defaultdict(Examples)
         self.oracle: Oracle
+        self._asked: Counter[object] = Counter()
 
-    def logits(self, question: Question, features: Features, subjects: Sequence[object]) -> Floats:
+    def logits(self, question: Question, features: Features, subjects: Sequence[Any]) -> Floats:
         answers = np.array(self.oracle.answers(question, subjects), float)
         known, examples = ~np.isnan(answers), self.examples[question]
+        if question in _MATCHING:
+            known &= np.array([self._is_due(question, subject) for subject in subjects], bool)
         examples.names = list(features)
         examples.rows.append(table_of(features, examples.names, len(subjects))[known])
         examples.answers.append(answers[known])
         if question in self._fitted:
-            return super().logits(question, features, subjects)
-        return logit(np.nan_to_num(answers, nan=0.5)) / 2
+            logits = super().logits(question, features, subjects)
+        else:
+            logits = logit(np.nan_to_num(answers, nan=0.5)) / 2
+        if question is Question.NEW:
+            self.oracle.note_new(compress(subjects, logits > 0))
+        return logits
+
+    def _is_due(self, question: Question, subject: Any) -> bool:
+        """Thin out what is asked again and again, so that a few stuck cards do not rule the fit."""
+        parts = subject if isinstance(subject, tuple) else (subject,)
+        key = question, *(p.patches if isinstance(p, DetectedCard) else p.card for p in parts)
+        self._asked[key] += 1
+        return math.sqrt(self._asked[key]).is_integer()
 
 
-def fit(footages: Sequence[Footage]) -> Classifiers:
+def fit(footages: Sequence[Footage], workers: int) -> Classifiers:
     """Fit every question. Each round answers by the last one's chances, and meets its faults."""
-    fitted = Classifiers(by_question={})
-    for questions in DETECTING_ROUNDS:
-        fitted = _refitted(fitted, questions, record_detecting(footages, fitted))
-    films = grouped(footages, fitted)
+    films = [footage for footage in footages if footage.snapshots]
+    return fit_following(fit_detecting(footages, workers), films, workers)
+
+
+def fit_following(fitted: Classifiers, films: Sequence[Footage], workers: int) -> Classifiers:
     for questions in FOLLOWING_ROUNDS:
-        fitted = _refitted(fitted, questions, record_following(films, fitted))
+        recorded = _forked(partial(_record_following, fitted), films, workers)
+        fitted = _refitted(fitted, questions, recorded, workers)
     return fitted
 
 
-def record_detecting(footages: Sequence[Footage], fitted: Classifiers) -> dict[Question, Examples]:
+def fit_detecting(footages: Sequence[Footage], workers: int) -> Classifiers:
+    fitted = Classifiers(by_question={})
+    for questions in DETECTING_ROUNDS:
+        recorded = _forked(partial(_record_detecting, fitted), footages, workers)
+        fitted = _refitted(fitted, questions, recorded, workers)
+    return fitted
+
+
+def _record_detecting(fitted: Classifiers, footages: Sequence[Footage]) -> Recorded:
     recorder = Recorder(fitted)
     for footage in footages:
         recorder.oracle = Oracle(footage)
@@ -95,57 +130,74 @@ def record_detecting(footages: Sequence[Footage], fitted: Classifiers) -> dict[Q
     return recorder.examples
 
 
-def grouped(footages: Sequence[Footage], fitted: Classifiers) -> list[GroupedFilm]:
-    """Return each film with the cards of each of its snapshots."""
-    groupers = ((each, Grouper(Chances(fitted))) for each in footages if each.snapshots)
-    return [(film, list(map(grouper.cards, film.snapshots))) for film, grouper in groupers]
-
-
-def record_following(films: Sequence[GroupedFilm], fitted: Classifiers) -> dict[Question, Examples]:
+def _record_following(fitted: Classifiers, films: Sequence[Footage]) -> Recorded:
     recorder = Recorder(fitted)
-    for footage, cards in films:
-        recorder.oracle, follower = Oracle(footage), CardFollower(recorder)
-        for recorder.oracle.moment, snapshot in enumerate(footage.snapshots):
-            follower.follow(cards[recorder.oracle.moment], snapshot)
+    for film in films:
+        recorder.oracle, follower = Oracle(film), CardFollower(recorder)
+        grouper = Grouper(Chances(fitted))
+        for recorder.oracle.moment, snapshot in enumerate(film.snapshots):
+            follower.follow(grouper.cards(snapshot), snapshot)
     return recorder.examples
 
 
+def _forked(work: Callable[[Sequence[T]], R], items: Sequence[T], workers: int) -> list[R]:
+    """Share the items out among forked processes, which need no copy of the footage."""
+    context = multiprocessing.get_context("fork")
+    pipes = [context.Pipe(duplex=False) for _ in range(min(workers, len(items)))]
+    for number, (_, writer) in enumerate(pipes):
+        share = items[number :: len(pipes)]
+        context.Process(target=lambda w, s: w.send(work(s)), args=(writer, share)).start()
+        writer.close()
+    return [reader.recv() for reader, _ in pipes]
+
+
 def _refitted(
-    fitted: Classifiers, questions: Sequence[Question], examples: dict[Question, Examples]
+    fitted: Classifiers, questions: Sequence[Question], recorded: list[Recorded], workers: int
 ) -> Classifiers:
-    learned = {question.name: learn(question, examples[question]) for question in questions}
-    return Classifiers(by_question=fitted.by_question | learned)
+    def learn_these(some: Sequence[Question]) -> dict[str, Classifier]:
+        return {each.name: learn(each, [share[each] for share in recorded]) for each in some}
+
+    learned = _forked(learn_these, questions, workers)
+    return Classifiers(by_question=reduce(operator.or_, learned, fitted.by_question))
 
 
-def learn(question: Question, examples: Examples) -> Classifier:
+def learn(question: Question, shares: list[Examples]) -> Classifier:
     """Fit one classifier, with the scaling of its features folded into its first layer."""
+    torch.set_num_threads(1)
     torch.manual_seed(0)
-    rows = torch.from_numpy(np.concatenate(examples.rows)).float()
-    answers = torch.from_numpy(np.concatenate(examples.answers)).float()
+    rows = torch.from_numpy(np.concatenate([x for each in shares for x in each.rows])).float()
+    answers = torch.from_numpy(np.concatenate([x for each in shares for x in each.answers])).float()
     mean, spread = rows.mean(0), rows.std(0) + 1e-3
     rows, rarer = (rows - mean) / spread, min(answers.sum(), (1 - answers).sum()).clamp(min=1)
-    first, last = nn.Linear(rows.shape[1], HIDDEN), nn.Linear(HIDDEN, 1)
-    network = nn.Sequential(first, nn.ReLU(), last)
-    optimiser = torch.optim.Adam(network.parameters(), fused=True)
+    first, last = nn.Linear(rows.shape[1], MEMBERS * HIDDEN), nn.Linear(MEMBERS * HIDDEN, 1)
+
+    def opinions(given: torch.Tensor) -> torch.Tensor:
+        weighted: torch.Tensor = first(given).relu() * last.weight
+        return weighted.view(-1, MEMBERS, HIDDEN).sum(2) + last.bias
+
+    optimiser = torch.optim.Adam([*first.parameters(), *last.parameters()], fused=True)
     # The fewer the examples, the plainer the classifier is kept. Real tables are unlike ours.
-    penalty = PLAINNESS * (rarer / len(rows)) / rarer**0.5
+    penalty = PLAINNESS * (rarer / len(rows)) / rarer**0.5 / MEMBERS
     for step in range(STEPS):
         optimiser.param_groups[0]["lr"] = RATE * (1 + math.cos(math.pi * step / STEPS))
         batch = torch.randint(len(rows), (BATCH,))
-        logits = network(rows[batch] + NOISE * torch.randn(BATCH, rows.shape[1]))[:, 0]
-        loss = nn.functional.binary_cross_entropy_with_logits(logits, answers[batch])
+        logits = opinions(rows[batch] + NOISE * torch.randn(BATCH, rows.shape[1]))
+        wanted = answers[batch, None].expand_as(logits)
+        loss = nn.functional.binary_cross_entropy_with_logits(logits, wanted)
         optimiser.zero_grad()
         torch.autograd.backward(
             loss + penalty * (first.weight.square().sum() + last.weight.square().sum())
         )
         optimiser.step()
     with torch.no_grad():
-        wrong = int(((network(rows)[:, 0] > 0) != answers).sum())
+        said = torch.cat([opinions(some).mean(1) > 0 for some in torch.split(rows, BATCH)])
+        wrong = int((said != answers).sum())
         print(f"{question.name}: {len(rows)} examples, {int(answers.sum())} yes, {wrong} wrong")
+        last.weight /= MEMBERS
         first.weight /= spread
         first.bias.sub_(first.weight @ mean)
     layers = [Layer(weights=_rounded(x.weight.T), biases=_rounded(x.bias)) for x in (first, last)]
-    return Classifier(features=examples.names, layers=layers)
+    return Classifier(features=max(each.names for each in shares), layers=layers)
 
 
 def _rounded(values: torch.Tensor) -> Any:

@@ -11,7 +11,7 @@ import numpy as np
 from vision.detect import search
 from vision.detect.networks import Networks
 from vision.detect.patches import Patch
-from vision.detect.shapes import Kind
+from vision.detect.shapes import STRIDE, Kind
 from vision.detect.teaching import TaughtDeck
 from vision.pixels import Box, Floats, Picture
 from vision.render.compose import clouds, project
@@ -25,8 +25,8 @@ from vision.training.truth import CardState, Source, source_of
 FIRST_SEED = 1_000_000
 """Past the scenes that the networks were trained on."""
 PHOTO_SIDE, FILM_SECONDS = 512, 55
-EVENINGS = 54
-"""So many films are of careless play. In the rest, cards come and go between frames."""
+JUMPS_EVERY = 3
+"""In one film of so many, cards come and go between frames. The rest are of careless play."""
 
 
 @dataclass
@@ -53,11 +53,11 @@ class FallibleNetworks(Networks):
         self._bias = self._noise.standard_normal(len(Kind)) * 0.7
         self._places = self._noise.standard_normal((5, 8, len(Kind)))
 
-    def segment(self, picture: Picture) -> Floats:
-        kinds = super().segment(picture)
-        size = kinds.shape[1], kinds.shape[0]
+    def segment(self, picture: Picture, cells: Box) -> Floats:
+        kinds = super().segment(picture, cells)
+        size = picture.shape[1] // STRIDE, picture.shape[0] // STRIDE
         passing = np.dstack([clouds(self._noise, *size, 12, 7) for _ in Kind])
-        error = self._bias + cv2.resize(self._places, size) + 0.7 * passing
+        error = cells.cut(self._bias + cv2.resize(self._places, size) + 0.7 * passing)
         odds = (kinds + 1e-4) ** (1 / (1 + self._strength / 2)) * np.exp(self._strength * error)
         return np.asarray(odds / odds.sum(axis=2, keepdims=True), np.float32)
 
@@ -82,10 +82,10 @@ def read_photo(models: Path, number: int) -> Footage:
 def watch_film(models: Path, number: int) -> Footage:
     rng, footage = Random(f"conditions {number}"), Footage()
     conditions = Conditions.invented(rng)
-    film = Film(f"film {number}", training_stock(FIRST_SEED), conditions)
+    film = Film(f"film {number}", training_stock(FIRST_SEED + number), conditions)
     networks, observer = FallibleNetworks(models, rng), None
     reach = complex(*conditions.size) / 2 - film.room.deck.height * (0.5 + 0.5j)
-    script = film.habits.evening() if number < EVENINGS else film.habits.jumps(reach)
+    script = film.habits.evening() if number % JUMPS_EVERY else film.habits.jumps(reach)
     for shot in film.shots(script, rng.choice([0, 0, rng.uniform(0, 20)]), FILM_SECONDS):
         observer = observer or Observer(networks, TaughtDeck().recall, shot.frame, None)
         snapshot = observer.look(shot.frame)

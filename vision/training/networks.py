@@ -35,7 +35,8 @@ class Finder(nn.Module):
             layer(3, 16, 4, 2), layer(16, 32, 3, 2), layer(32, 48, 3, 2), Residual(48)
         )
         self.coarse = nn.Sequential(
-            layer(48, 64, 3, 2), Residual(64), layer(64, 48, 1), nn.Upsample(scale_factor=2)
+            *(layer(48, 64, 3, 2), Residual(64), Residual(64)),
+            *(layer(64, 48, 1), nn.Upsample(scale_factor=2)),
         )
         self.mix = layer(48, 48)
         # Working at stride 8 and answering for four cells at once is a quarter of the work.

@@ -23,13 +23,14 @@ def degrade(batch: Tensor, most_blur: float) -> Tensor:
     batch = batch.lerp(batch * batch, each(-0.7, 0.7))
     haze = each(0, 0.45) * sometimes(0.3)
     cast = (torch.randn_like(batch[:, :, :1, :1]) * each(0, 0.22)).exp()
-    amber = batch.new_tensor([1, 0.35, 0])[:, None, None]
+    amber = torch.linspace(1, 0, 3, device=batch.device)[:, None, None] ** 1.5
     cast = cast * torch.exp(-amber * each(0.3, 1.5) * sometimes(0.07))
     gain = torch.where(sometimes(0.35), each(0.25, 0.8), each(0.8, 1.15))
     batch = (batch * (1 - haze) + haze) * cast
     # Drawing noise is slow, so the whole batch shares one picture of it.
     grain = torch.randn_like(luma[:1]) + 0.5 * torch.randn_like(batch[:1])
-    return ((batch + grain * each(0, 0.22) ** 2) * gain).clamp(0, 1) * 255
+    batch = ((batch + grain * each(0, 0.22) ** 2) * gain).clamp(0, 1) * 255
+    return batch.contiguous(memory_format=torch.channels_last)
 
 
 def _softened(batch: Tensor) -> Tensor:

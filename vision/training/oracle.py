@@ -1,6 +1,6 @@
 """Answers the questions of `vision.chances` from the truth of simulated footage."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from vision.chances import Question
@@ -9,9 +9,7 @@ from vision.detect.patches import Patch
 from vision.names import rank_of
 from vision.track.matching import Track
 from vision.training.footage import Footage
-from vision.training.truth import CardState, Source
-
-NEW_FOR_SECONDS = 5.0
+from vision.training.truth import NEW_FOR_SECONDS, CardState, Source
 
 
 class Oracle:
@@ -31,6 +29,10 @@ class Oracle:
                 for card, source in zip(subjects, sources, strict=True)
             ]
         return list(map(getattr(self, f"_{question.name.lower()}"), subjects))
+
+    def note_new(self, cards: Iterable[DetectedCard]) -> None:
+        """Note that these cards were taken for new. None is new a second time."""
+        self._told |= {s.card for card in cards if (s := self._source(card)) and self._new(card)}
 
     @property
     def _now(self) -> float:
@@ -54,6 +56,11 @@ class Oracle:
         one, other = map(self._footage.sources.get, pair)
         return None if one == other and _is_held(one) else one is not None and one == other
 
+    def _own_face(self, pair: tuple[Patch, DetectedCard]) -> bool | None:
+        face, card = pair
+        # A badly placed face does no harm on the card that it lies on, and some as a card itself.
+        return self._same_card((face, card.indices[0])) if self._is_patch(face) else None
+
     def _named_right(self, card: DetectedCard) -> bool | None:
         if not (source := self._source(card)):
             return None
@@ -73,15 +80,9 @@ class Oracle:
     def _new(self, card: DetectedCard) -> bool:
         source = self._source(card)
         misread = source and card.indices and rank_of(card.likeliest) != rank_of(source.name)
-        if (
-            not source
-            or misread
-            or source.card in self._told
-            or not self._is_recent(self._state(card))
-        ):
+        if not source or misread or source.card in self._told:
             return False
-        self._told.add(source.card)
-        return True
+        return self._is_recent(self._state(card))
 
     def _gone(self, track: Track) -> bool | None:
         if not self._source(track.card):

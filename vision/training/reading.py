@@ -8,7 +8,7 @@ from vision.detect import shapes
 from vision.detect.networks import RANK_OF, SUIT_OF
 from vision.names import JOKERS, PACK
 from vision.training import scenes
-from vision.training.corpus import Corpus, Poses, grid, normal, sample, some, uniform
+from vision.training.corpus import Corpus, Poses, grid, normal, some, uniform
 from vision.training.networks import Reader
 from vision.training.optics import degrade
 
@@ -17,6 +17,8 @@ ON, OFF = 1.0, 1.7
 SMALLEST, LARGEST = 15, 84
 FACE_HEIGHTS = 30, 190
 UNTRIED_ERROR = 0.05
+ANYWHERE = 16
+"""So many places of each scene are tried at random, since real pictures set off other alarms."""
 
 
 class Pool:
@@ -46,11 +48,11 @@ class ReaderLessons:
         # Jokers are drawn more often, since a whole face is mostly read to tell them.
         faces = (whole, whole & joker, whole & joker)
         self.faces = Poses.joined([corpus.select(*FACE_HEIGHTS, each) for each in faces])
-        device = corpus.labels.device
+        device, proposals = corpus.labels.device, Poses.joined([proposals, _anywhere(corpus)])
         chunks = torch.split(torch.arange(len(proposals), device=device), 20_000)
         misfit = torch.cat([self._nearest(proposals[chunk])[0] for chunk in chunks])
-        self.hits = proposals[misfit < OFF]
-        self.alarms, self.truths = Pool(proposals[misfit >= OFF], 0.004), Pool(self.indices, 0.1)
+        self.hits = Poses.joined([proposals[misfit < OFF], some(self.indices, 1)])
+        self.alarms, self.truths = Pool(proposals[misfit >= OFF], 0.002), Pool(self.indices, 0.1)
         self.ranks, self.suits = (
             torch.tensor(table, device=device) for table in (RANK_OF, SUIT_OF)
         )
@@ -89,9 +91,7 @@ class ReaderLessons:
         slanted = torch.complex(flat.real * stretch.exp(), flat.imag + flat.real * shear)
         points = poses.at[:, None, None] + slanted * poses.up[:, None, None] * 1j
         large = poses.up.abs() > 2 * shapes.CROP_INDEX
-        crops = points.real.new_empty(len(poses), 3, *flat.shape)
-        crops[~large] = sample(self.corpus.full, poses.scene[~large], points[~large])
-        crops[large] = sample(self.corpus.half, poses.scene[large], points[large] / 2)
+        crops = self.corpus.pictures.sample(poses.scene, points, large)
         return degrade(crops, 1.7)
 
     def loss(self, reader: Reader, count: int) -> Tensor:
@@ -115,7 +115,10 @@ class ReaderLessons:
     def try_alarms(self, reader: Reader, count: int) -> None:
         """Show the reader every false alarm once, so that the hard ones are drawn at once."""
         reader.eval()
-        for rows in torch.split(torch.arange(len(self.alarms.poses)), count):
+        total = len(self.alarms.poses)
+        # Every batch is full, since a GPU is tuned afresh for each size.
+        for start in range(0, total, count):
+            rows = torch.arange(start, start + count, device=self.ranks.device) % total
             poses = self.alarms.take(rows)
             self.alarms.mark(self._errors(reader(self.crops(poses))[0].float(), poses)[0])
 
@@ -136,6 +139,13 @@ class ReaderLessons:
         presence = _yes_error(answer[:, shapes.IS_INDEX], legible * (1 - whole))
         presence = presence + _yes_error(answer[:, shapes.IS_FACE], legible * whole)
         return presence * decided, naming * weight, posing * weight
+
+
+def _anywhere(corpus: Corpus) -> Poses:
+    scene = torch.arange(len(corpus.labels), device=corpus.labels.device).repeat(ANYWHERE)
+    at = torch.complex(*(uniform(scene, 0, scenes.SIDE) for _ in range(2)))
+    height = SMALLEST * (FACE_HEIGHTS[1] / SMALLEST) ** uniform(scene, 0, 1)
+    return Poses(scene, at, torch.polar(height, uniform(scene, 0, 6.3)))
 
 
 def _jittered(poses: Poses, strength: float) -> Poses:

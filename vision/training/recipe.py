@@ -1,19 +1,24 @@
 """Trains the networks and fits the chances. A stopped training goes on where it was."""
 
+import multiprocessing.pool
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
 
+import cv2
+import numpy as np
 import torch
 from rich.progress import track
 
 from vision.chances import FILE_NAME
 from vision.documents import write_document
-from vision.training import corpus, scenes
-from vision.training.corpus import Corpus, Poses, some
-from vision.training.descent import descend
+from vision.pixels import Floats
+from vision.training import scenes
+from vision.training.corpus import Corpus, Pictures, Poses, some
+from vision.training.descent import Descent
 from vision.training.export import export
 from vision.training.fast_convolution import Convolution
 from vision.training.finding import FinderLessons, proposals
@@ -24,98 +29,124 @@ from vision.training.reading import ReaderLessons
 from vision.training.segmenting import SegmenterLessons
 
 GPU = torch.cuda.is_available()
-DEVICE = "cuda" if GPU else "cpu"
-TILES, CROPS, WIDE_TILES = (128, 1020, 224) if GPU else (8, 96, 14)
-CLOSE_SCENES, WIDE_SCENES = 12_000, 6_000
-PHOTOS, FILMS = 1600, 98
-FINDER_STEPS, SEGMENTER_STEPS = 16_000, 12_000
+DEVICE = torch.device("cuda" if GPU else "cpu")
+TILES, CROPS, WIDE_TILES = (160, 1920, 126) if GPU else (8, 96, 14)
+ROUNDS = 48
+"""Each round draws new scenes, and trains all three networks on them."""
+CLOSE_SCENES, WIDE_SCENES = (2400, 600) if GPU else (400, 100)
+STEPS = {"finder": 400, "reader": 400, "segmenter": 200}
+PHOTOS, FILMS = 6000, 200
 
-
-class ReaderStage(NamedTuple):
-    """The reader trains `until` a step of so many `planned`, on this finder's proposals."""
-
-    until: int
-    planned: int
-    finder_steps: int
-    scenes: slice
-    faintest: float
-
-
-READER_STAGES = (
-    ReaderStage(13_300, 17_000, FINDER_STEPS // 6, slice(-5000, None), 0.06),
-    ReaderStage(19_500, 19_500, FINDER_STEPS, slice(3500), 0.12),
-)
+Drawing = Callable[[int], tuple[Floats, ...]]
 
 
 @dataclass(frozen=True)
 class Recipe:
     work: Path
-    """Where the scenes and the checkpoints are kept."""
+    """Where the checkpoint is kept."""
     models: Path
     threads: int
     share: float = 1
-    """Of the usual number of scenes and steps."""
+    """Of the usual number of rounds, photos and films."""
 
     def __post_init__(self) -> None:
         self.work.mkdir(parents=True, exist_ok=True)
-        torch.set_num_threads(self.threads)
+        torch.set_num_threads(1 if GPU else self.threads)
         torch.manual_seed(0)
+        torch.backends.cudnn.benchmark = True
         Convolution.fast = not GPU and torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
-    def finder(self) -> None:
-        finder, lessons = self._train_finder(FINDER_STEPS)
-        export(finder, lessons.batch(128)[0], [0, 1, 2], self.models / "finder.onnx")
-
-    def reader(self) -> None:
-        """Train the reader on a young finder's many mistakes, and then on the finished one's."""
-        reader, checkpoint = Reader().to(DEVICE), self.work / "reader.pt"
-        for stage in READER_STAGES:
-            lessons = ReaderLessons(self._close(), self._proposals(stage))
-            if stage is not READER_STAGES[0]:
-                lessons.try_alarms(reader, CROPS)
-            loss, steps = partial(lessons.loss, reader, CROPS), self._count(stage.planned)
-            descend(reader, loss, steps, checkpoint, self._count(stage.until))
-        examples = Poses.joined([some(lessons.indices, 448), some(lessons.faces, 64)])
-        export(reader, lessons.crops(examples), [0], self.models / "reader.onnx")
-
-    def segmenter(self) -> None:
-        folder, seeds = self.work / "wide", range(self._count(WIDE_SCENES))
-        corpus.draw_all(scenes.draw_wide_scene, seeds, folder, self.threads)
-        network, lessons = (
-            Segmenter().to(DEVICE),
-            SegmenterLessons(*corpus.load_all(folder, DEVICE)),
-        )
-        steps, checkpoint = self._count(SEGMENTER_STEPS), self.work / "segmenter.pt"
-        descend(network, lambda: lessons.loss(network, WIDE_TILES), steps, checkpoint)
-        export(network, lessons.batch(96)[0], [0, 1, 2], self.models / "segmenter.onnx")
+    def networks(self) -> None:
+        finder, reader, segmenter = networks = Finder(), Reader(), Segmenter()
+        rounds, checkpoint = self._count(ROUNDS), self.work / "networks.pt"
+        descents = [
+            Descent(network.to(DEVICE), rounds * steps)
+            for network, steps in zip(networks, STEPS.values(), strict=True)
+        ]
+        done = _resume(descents, checkpoint) if checkpoint.exists() else 0
+        # The scenes of one more round show the quantiser what to expect.
+        for number, (close, wide) in enumerate(self._scenes(range(done, rounds + 1)), done):
+            torch.manual_seed(number)
+            corpus = Corpus(Pictures(close[0]), close[1])
+            finding, segmenting = FinderLessons(corpus), SegmenterLessons(*wide)
+            reading = ReaderLessons(corpus, proposals(finder, corpus.pictures, TILES, DEVICE))
+            if number == rounds:
+                break
+            reading.try_alarms(reader, CROPS)
+            losses = (
+                partial(finding.loss, finder, TILES),
+                partial(reading.loss, reader, CROPS),
+                partial(segmenting.loss, segmenter, WIDE_TILES),
+            )
+            errors = map(Descent.run, descents, losses, STEPS.values())
+            told = ", ".join(
+                f"{name} {error:.4f}" for name, error in zip(STEPS, errors, strict=True)
+            )
+            print(f"Round {number + 1} of {rounds}: {told}", flush=True)
+            _save(descents, number + 1, checkpoint)
+        crops = reading.crops(Poses.joined([some(reading.indices, 448), some(reading.faces, 64)]))
+        export(finder, finding.batch(128)[0], [0, 1, 2], self.models / "finder.onnx")
+        export(reader, crops, [0], self.models / "reader.onnx")
+        export(segmenter, segmenting.batch(98)[0], [0, 1, 2], self.models / "segmenter.onnx")
 
     def chances(self) -> None:
         """Run the networks over new photos and films, and fit the chances to what they read."""
-        with corpus.pool(self.threads) as pool:
+        with self._pool() as pool:
             films = pool.imap(partial(watch_film, self.models), range(self._count(FILMS)))
             photos = pool.imap(partial(read_photo, self.models), range(self._count(PHOTOS)), 20)
             footages = list(track(chain(films, photos), "Watching", self._count(FILMS + PHOTOS)))
-        write_document(fit(footages), self.models / FILE_NAME)
+        write_document(fit(footages, self.threads), self.models / FILE_NAME)
 
     def _count(self, usual: int) -> int:
         return max(1, round(usual * self.share))
 
-    def _close(self) -> Corpus:
-        folder, seeds = self.work / "close", range(self._count(CLOSE_SCENES))
-        corpus.draw_all(corpus.close_scene_and_half, seeds, folder, self.threads)
-        return Corpus(*corpus.load_all(folder, DEVICE))
+    def _pool(self) -> multiprocessing.pool.Pool:
+        # Spawned, since a forked child cannot use its parent's CUDA or thread pools.
+        workers = max(1, self.threads - 2 * GPU)
+        return multiprocessing.get_context("spawn").Pool(workers, cv2.setNumThreads, (1,))
 
-    def _train_finder(self, until: int) -> tuple[Finder, FinderLessons]:
-        finder, lessons = Finder().to(DEVICE), FinderLessons(self._close())
-        steps, until = self._count(FINDER_STEPS), self._count(until)
-        descend(finder, lambda: lessons.loss(finder, TILES), steps, self.work / "finder.pt", until)
-        return finder, lessons
+    def _scenes(self, rounds: range) -> Iterator[list[list[torch.Tensor]]]:
+        """Yield each round's close and wide scenes, while those of the next two are drawn."""
+        kinds = (scenes.draw_close_scene, CLOSE_SCENES), (scenes.draw_wide_scene, WIDE_SCENES)
+        with self._pool() as pool:
+            orders = (
+                [
+                    pool.map_async(
+                        partial(_draw_stock, draw),
+                        range(number * count, (number + 1) * count, scenes.SCENES_PER_STOCK),
+                        1,
+                    )
+                    for draw, count in kinds
+                ]
+                for number in rounds
+            )
+            waiting = deque(islice(orders, 2))
+            while waiting:
+                drawn = [order.get() for order in waiting.popleft()]
+                waiting.extend(islice(orders, 1))
+                yield [
+                    [
+                        torch.cat([torch.from_numpy(x).to(DEVICE) for x in xs])
+                        for xs in zip(*stocks, strict=True)
+                    ]
+                    for stocks in drawn
+                ]
 
-    def _proposals(self, stage: ReaderStage) -> Poses:
-        file = self.work / f"proposals-{stage.finder_steps}.pt"
-        if not file.exists():
-            finder, lessons = self._train_finder(stage.finder_steps)
-            mined = torch.arange(len(lessons.corpus.labels), device=DEVICE)[stage.scenes]
-            found = proposals(finder, lessons.corpus, TILES, mined, stage.faintest)
-            torch.save((found.scene, found.at, found.up), file)
-        return Poses(*torch.load(file, DEVICE))
+
+def _draw_stock(draw: Drawing, first: int) -> list[Floats]:
+    """Draw the scenes that share one stock of type and art, and stack each of their arrays."""
+    drawn = map(draw, range(first, first + scenes.SCENES_PER_STOCK))
+    return [np.stack(arrays) for arrays in zip(*drawn, strict=True)]
+
+
+def _save(descents: list[Descent], rounds: int, path: Path) -> None:
+    draft = path.with_suffix(".draft")
+    torch.save((rounds, [descent.state() for descent in descents]), draft)
+    draft.replace(path)
+
+
+def _resume(descents: list[Descent], path: Path) -> int:
+    rounds, states = torch.load(path, DEVICE)
+    for descent, state in zip(descents, states, strict=True):
+        descent.resume(state)
+    return int(rounds)

@@ -13,6 +13,7 @@ from vision.detect import shapes
 from vision.names import PACK
 from vision.pixels import Floats, Picture, Point
 from vision.render import layouts
+from vision.render.clutter import draw_wear
 from vision.render.compose import clouds, lit, project
 from vision.render.deck import BACK, Corner, Deck, Face
 from vision.render.layouts import turn_by
@@ -24,11 +25,11 @@ from vision.training import arrangements
 from vision.training.stock import training_stock
 
 SIDE, WIDE_SIDE = 512, 320
-MOST_LABELS = 56
-COLUMNS = 9
-X, Y, UP_X, UP_Y, HEIGHT, CARD, LEGIBLE, RIGHT_HAND, WHOLE = range(COLUMNS)
+MOST_LABELS = 96
+COLUMNS = 11
+X, Y, UP_X, UP_Y, HEIGHT, CENTRE_X, CENTRE_Y, CARD, LEGIBLE, RIGHT_HAND, WHOLE = range(COLUMNS)
 """A label's columns. It is of one index, or of a `WHOLE` face. Unused rows have no height."""
-SCENES_PER_STOCK, WIDE_SCENES_PER_DECK = 1000, 4
+SCENES_PER_STOCK, WIDE_SCENES_PER_DECK = 100, 4
 LARGEST_PRINT = 72
 
 
@@ -38,7 +39,7 @@ def draw_close_scene(seed: int) -> tuple[Picture, Floats]:
     rows = sorted((row for row, _ in labels_of(stage)), key=lambda row: -row[LEGIBLE])
     labels = np.zeros((MOST_LABELS, COLUMNS), np.float32)
     labels[: len(rows)] = np.reshape(rows[:MOST_LABELS], (-1, COLUMNS))
-    labels[:, [X, Y, HEIGHT]] *= SIDE / len(stage.picture)
+    labels[:, [X, Y, HEIGHT, CENTRE_X, CENTRE_Y]] *= SIDE / len(stage.picture)
     scene = cv2.resize(stage.picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
     heights = labels[(labels[:, HEIGHT] > 0) & (labels[:, WHOLE] == 0), HEIGHT]
     index = float(np.median(heights)) if len(heights) else 36
@@ -56,7 +57,7 @@ def stage_close_scene(seed: int, side: int = SIDE) -> Stage:
     table, span = draw_table(rng, stock, (side, side), zoom * deck.mm), side / zoom
     if zoom < 0.8:
         table, zoom = cv2.resize(table, (side * 2, side * 2)), zoom * 2
-    slant = rng.choices([0.15, 0.7, 1.15], [4, 4, 2])[0] * rng.random() ** 0.7
+    slant = rng.choices([0.15, 0.7, 1.25], [4, 4, 2])[0] * rng.random() ** 0.7
     stage = _stage(rng, table, deck, zoom, slant, max(span, rng.uniform(300, 900) * deck.mm))
     heap = rng.random() < 0.2
     groups = rng.randint(4, 8) if heap else rng.choice([0, 1, 1, 2, 2, 2, 3, 3, 4, 4])
@@ -73,7 +74,9 @@ def stage_close_scene(seed: int, side: int = SIDE) -> Stage:
 
 @lru_cache(maxsize=1)
 def _small_deck(seed: int) -> Deck:
-    return Deck(Random(f"deck {seed}"), training_stock(seed // SCENES_PER_STOCK), 22)
+    return Deck(
+        Random(f"deck {seed}"), training_stock(seed * WIDE_SCENES_PER_DECK // SCENES_PER_STOCK), 22
+    )
 
 
 def draw_wide_scene(seed: int) -> tuple[Picture, Picture]:
@@ -126,15 +129,16 @@ def labels_of(stage: Stage) -> list[tuple[list[float], int]]:
     for number, (_, face, matrix) in enumerate(stage.drawn):
         if face is None or matrix is None or face.card not in PACK:
             continue
+        middle = _middle(face)
+        centre = project(matrix, middle.centre)
         for corner in face.corners:
             seen = _seen(stage.owner, number, corner, matrix)
             rank, suit = (seen[:5].mean() - 0.4) / 0.35, (seen[5:].mean() - 0.28) / 0.34
             card = face.corners_read_as or face.card
-            rows.append(([*_label(card, corner, matrix, min(rank, suit)), 0], number))
-        middle = _middle(face)
+            rows.append(([*_label(card, corner, matrix, centre, min(rank, suit)), 0], number))
         shown = (_seen(stage.owner, number, middle, matrix).mean() - 0.55) / 0.25
         whole = Corner(middle.centre, 0, middle.height * shapes.WHOLE_FACE, True, False)
-        rows.append(([*_label(face.card, whole, matrix, shown), 1], number))
+        rows.append(([*_label(face.card, whole, matrix, centre, shown), 1], number))
     return [(row, number) for row, number in rows if row[LEGIBLE] > 0]
 
 
@@ -153,7 +157,7 @@ def _seen(owner: Picture, number: int, part: Corner, matrix: Floats) -> Floats:
     return np.asarray(inside & (owner[y, x] == number))
 
 
-def _label(card: str, part: Corner, matrix: Floats, shown: float) -> list[float]:
+def _label(card: str, part: Corner, matrix: Floats, centre: Point, shown: float) -> list[float]:
     half: Point = part.height * (-0.5j if part.upright else 0.5j)
     at = project(matrix, part.centre)
     up = project(matrix, part.centre + half) - project(matrix, part.centre - half)
@@ -162,12 +166,14 @@ def _label(card: str, part: Corner, matrix: Floats, shown: float) -> list[float]
     openness = abs((up.conjugate() * across).imag) / max(abs(up), abs(across)) ** 2
     legible = float(np.clip(min(shown, (openness - 0.2) / 0.15), 0, 1))
     pose = [at.real, at.imag, up.real / abs(up), up.imag / abs(up), abs(up)]
-    return [*pose, PACK.index(card), legible, part.right_hand]
+    return [*pose, centre.real, centre.imag, PACK.index(card), legible, part.right_hand]
 
 
 def photograph(scene: Picture, rng: Random, index: float) -> Picture:
     """Add uneven light, shadows, glare, poor focus and compression. `index` is its height."""
     noise, size = np.random.default_rng(rng.getrandbits(32)), (scene.shape[1], scene.shape[0])
+    if rng.random() < 0.25:
+        draw_wear(scene, rng, min(index, 60) / 9)
     if rng.random() < 0.1:
         # Out of focus, so that the reader learns to doubt what it cannot make out.
         scene = cv2.GaussianBlur(scene, (0, 0), min(index, 60) * rng.uniform(0.025, 0.065))

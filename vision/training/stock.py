@@ -1,6 +1,6 @@
 """The type and art that training prints its decks from."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
 
@@ -10,8 +10,9 @@ import skimage.data
 
 from vision.names import SUITS
 from vision.pixels import Picture
-from vision.render.art import COURT_SIZE, draw_court
+from vision.render.art import COURT_SIZE
 from vision.render.deck import Stock
+from vision.render.figures import draw_court
 from vision.render.pips import draw_pips
 from vision.render.type import cut_sheet, typefaces
 from vision.training.strokes import draw_typeface
@@ -20,14 +21,14 @@ SHEETS = Path(__file__).parent / "sheets"
 PHOTOS = ("astronaut", "brick", "camera", "chelsea", "coffee", "grass", "gravel", "rocket", "text")
 
 
-@cache
+@lru_cache(maxsize=1)
 def training_stock(seed: int) -> Stock:
     rng = Random(seed)
     fonts, signs = typefaces(SHEETS / "type.png"), cut_sheet(SHEETS / "signs.png")
     drawn = [draw_typeface(rng) for _ in fonts]
-    pips = [draw_pips(rng) for _ in range(100)]
-    pips += [dict(zip(SUITS, cut_sheet(SHEETS / "pips.png"), strict=True))] * 8
-    courts = _printed_courts(rng) + [draw_court(rng, rng.sample(signs, 5)) for _ in range(50)]
+    pips = [draw_pips(rng) for _ in range(40)]
+    pips += [dict(zip(SUITS, cut_sheet(SHEETS / "pips.png"), strict=True))] * 3
+    courts = _printed_courts(rng) + [draw_court(rng, rng.sample(signs, 5)) for _ in range(36)]
     return Stock(fonts + drawn, pips, courts, cut_sheet(SHEETS / "letters.png"), signs, photos())
 
 
@@ -35,7 +36,7 @@ def _printed_courts(rng: Random) -> list[Picture]:
     """The traditional figures, mirrored and in other inks."""
     sheet = np.asarray(cv2.imread(str(SHEETS / "courts.jpg")))
     courts = []
-    for court in np.hsplit(sheet, sheet.shape[1] // COURT_SIZE[0]) * 6:
+    for court in np.hsplit(sheet, sheet.shape[1] // COURT_SIZE[0]) * 3:
         order = rng.choice([[0, 1, 2], [0, 1, 2], rng.sample(range(3), 3)])
         inked = 255 * (court[:, :: rng.choice([1, -1]), order] / 255) ** rng.uniform(1, 2.5)
         courts.append(np.ascontiguousarray(inked, np.uint8))

@@ -12,8 +12,9 @@ from vision.render.film import Conditions, Film, Shot
 from vision.render.players import TableCard
 from vision.track.reports import Fan, Seen
 from vision.track.watcher import Watcher
+from vision.training.truth import NEW_FOR_SECONDS
 
-NEW_FOR_SECONDS, SHOWN_FRAMES = 4.0, 4
+SHOWN_FRAMES = 4
 
 
 @dataclass

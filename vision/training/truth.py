@@ -13,6 +13,7 @@ from vision.render.stage import Stage
 
 NEAR, MOST_TWIST = 0.3, 0.5
 """How far a patch may be from the part that it was read from, in its heights, and how turned."""
+NEW_FOR_SECONDS = 5.0
 
 
 class Source(NamedTuple):

@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import NamedTuple
 
+import numpy as np
+import rustworkx
+
 from controller.rules.cards import Card
 from controller.rules.seats import SEATS, Seat
 from controller.station.camera import CameraScanner
@@ -121,9 +124,9 @@ def _name(card: DetectedCard) -> object:
 
 def _touching(cards: Sequence[DetectedCard]) -> list[list[DetectedCard]]:
     """Return the cards in groups that overlap, each from left to right."""
-    groups: list[list[DetectedCard]] = []
-    for card in sorted(cards, key=lambda card: card.centre.real):
-        box = Box.around(card.outline())
-        near = [g for g in groups if any(not box.within(Box.around(c.outline())).empty for c in g)]
-        groups = [g for g in groups if g not in near] + [[*(c for g in near for c in g), card]]
-    return groups
+    cards = sorted(cards, key=lambda card: card.centre.real)
+    boxes = [Box.around(card.outline()) for card in cards]
+    overlapping = [[not one.within(other).empty for other in boxes] for one in boxes]
+    matrix = np.reshape(overlapping, (len(cards), len(cards))).astype(float)
+    groups = rustworkx.connected_components(rustworkx.PyGraph.from_adjacency_matrix(matrix))
+    return [[cards[n] for n in sorted(group)] for group in groups]
