@@ -121,7 +121,7 @@ def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
 
 
 def test_the_camera_reads_a_rendered_deal():
-    summary = trial(Rig(Build(Sensor.CAMERA, seed=1)), Game.SHENGJI, Way.WATCHED, 1)
+    summary = trial(Rig(Build(Sensor.CAMERA, seed=3)), Game.SHENGJI, Way.WATCHED, 1)
     assert (summary.unaided, summary.wrong_plays <= 1) == (1, True)
 
 

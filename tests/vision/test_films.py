@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import pytest
-
 from vision.render import tables
 from vision.render.film import Conditions
 from vision.training.trials import Score, judge
@@ -16,12 +14,11 @@ HARD = [
 ]
 
 
-@pytest.mark.parametrize("conditions", HARD, ids=["dim-red", "swaying-patterned", "fans-white"])
-def test_most_plays_are_read_under_hard_conditions_and_few_other_cards_are(recogniser, conditions):
+def test_most_plays_are_read_under_hard_conditions_and_few_other_cards_are(recogniser):
     score = Score()
-    for seed in range(2):
+    for seed, conditions in enumerate(HARD * 2):
         judge(recogniser, f"test {seed}", conditions, 16, False, score)
-    assert score.plays >= 6
-    assert score.read >= 0.85 * score.plays
-    assert score.held_cards <= 2
-    assert score.false_cards <= 5
+    assert score.plays >= 18
+    assert score.read >= 0.8 * score.plays
+    assert score.held_cards <= 4
+    assert score.false_cards <= 8

@@ -27,7 +27,7 @@ def index(x, y, up, card="S9", right_hand=0.001):
         pytest.param([index(0, 0, UP), index(2.7, 0, UP)], 2, id="twins-a-card-apart"),
         pytest.param([index(0, 0, UP), index(2.7, 0, UP, right_hand=0.999)], 1, id="top-corners"),
         pytest.param(
-            [index(0, 0, UP), index(1.3, 0, UP, "HA"), index(2.7, 0, UP, right_hand=0.9)],
+            [index(0, 0, UP), index(1.3, 0, UP, "HA"), index(2.7, 0, UP, right_hand=0.4)],
             3,
             id="twins-with-a-card-between",
         ),
@@ -38,6 +38,16 @@ def index(x, y, up, card="S9", right_hand=0.001):
             [index(0, 0, UP), index(1, -1.3, UP), index(2.7, 3.6, DOWN), index(3.7, 2.3, DOWN)],
             2,
             id="twins-with-both-ends",
+        ),
+        pytest.param(
+            [
+                *(index(x, 0, UP) for x in (0, 0.9)),
+                *(index(x, 3.6, DOWN, right_hand=0.999) for x in (0, 0.9)),
+                index(3.6, 0, UP, right_hand=0.999),
+                index(3.6, 3.6, DOWN),
+            ],
+            2,
+            id="twins-with-four-corners-in-a-fan",
         ),
     ],
 )

@@ -92,18 +92,28 @@ def a_back_on_a_fan_is_no_card(seed, recogniser):
     return table.new_cards() == []
 
 
+def a_card_laid_while_the_picture_is_blurred_lies_there_once(seed, recogniser):
+    felt = Felt(seed)
+    table = Table(felt, recogniser)
+    felt.lay(0, {1: "C3"})
+    felt.blur(6)
+    table.frames(14)
+    return list(table.lying.values()) == ["C3"]
+
+
 @pytest.mark.parametrize(
     ("scene", "decks", "least"),
     [
-        (twins_under_a_hand_with_no_calibration, 8, 5),
-        (spreading_shows_a_hidden_card, 6, 5),
+        (twins_under_a_hand_with_no_calibration, 8, 7),
+        (spreading_shows_a_hidden_card, 6, 6),
         (a_card_is_covered_and_shows_again, 6, 4),
-        (most_of_a_fan_is_taken_back, 6, 4),
-        (a_pair_of_jokers_with_any_mark, 14, 6),
-        (a_joker_with_blank_corners_on_top, 6, 4),
-        (a_joker_against_an_old_card, 6, 5),
+        (most_of_a_fan_is_taken_back, 6, 5),
+        (a_pair_of_jokers_with_any_mark, 14, 12),
+        (a_joker_with_blank_corners_on_top, 6, 5),
+        (a_joker_against_an_old_card, 6, 6),
         (twins_of_jokers_just_lifted, 6, 5),
-        (a_back_on_a_fan_is_no_card, 6, 5),
+        (a_back_on_a_fan_is_no_card, 6, 6),
+        (a_card_laid_while_the_picture_is_blurred_lies_there_once, 6, 4),
     ],
 )
 def test_a_hard_scene_is_read_rightly_with_most_decks(recogniser, scene, decks, least):
@@ -117,4 +127,4 @@ def test_fans_thrown_onto_a_heap_are_read_alone_and_given_to_the_arm_that_brough
         fan = dict(enumerate(pack[4 * turn :][:4], 4 * turn))
         felt.throw(turn % 4, fan)
         right += seats_of_new(table.frames()) == [(card, turn % 4) for card in sorted(fan.values())]
-    assert right >= 10
+    assert right >= 13

@@ -3,6 +3,7 @@
 import cmath
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from vision.detect.networks import SUIT_OF
 from vision.detect.pairing import PRECISION, pair
 from vision.detect.patches import Patch, poses
 from vision.detect.sifting import Real, sift
-from vision.pixels import Floats
+from vision.pixels import Floats, dot
 
 FACE_HALF_SIZE = (0.7 + 1j) / 2 / shapes.WHOLE_FACE
 """Half the width and height of a card, in lengths of a whole face's `up`."""
@@ -47,7 +48,13 @@ def _of_indices(indices: list[Patch], real: Real) -> DetectedCard:
     odds = np.prod([index.odds ** (real[index] / real[first]) for index in indices], axis=0)
     ways = [1 if (index.up / first.up).real > 0 else -1 for index in indices]
     up = sum(way * index.up for way, index in zip(ways, indices, strict=True)) / len(indices)
-    centre = sum(index.centre for index in indices) / len(indices)
+    # The middle of a diagonal is more exact than the finder's guess from one corner.
+    centres = [
+        (one.at + other.at) / 2
+        for one, other in combinations(indices, 2)
+        if dot(one.up, other.up) < 0 and one.is_right_hand == other.is_right_hand
+    ] or [index.centre for index in indices]
+    centre = sum(centres) / len(centres)
     offsets = [(centre - index.at) / up for index in indices]
     span = sum(complex(abs(each.imag), abs(each.real)) for each in offsets) / len(offsets)
     return DetectedCard(tuple(indices), None, centre, up, span, -1 in ways, odds / odds.sum())

@@ -50,11 +50,15 @@ class Patch(Spot):
     def name(self) -> str:
         return PACK[int(self.odds.argmax())]
 
+    @property
+    def is_right_hand(self) -> bool:
+        return self.right_hand > 1 - self.right_hand
+
     @cached_property
     def centre(self) -> Point:
         """The likeliest centre of its card."""
         mirrored = self.inwards.conjugate() * self.up / self.up.conjugate()
-        return self.at + (mirrored if 2 * self.right_hand > 1 else self.inwards)
+        return self.at + (mirrored if self.is_right_hand else self.inwards)
 
     @cached_property
     def clarity(self) -> float:

@@ -18,6 +18,8 @@ from vision.track.snapshot import Snapshot
 Cues = dict[str, Floats]
 
 LATELY, LONG_AGO, NEARBY = 2.0, 20.0, 4
+MARGIN = 0.75
+"""A share of the way to the picture's edge. Within it, no place says more than another."""
 INSIDE = 0.85
 """A share of a card's size, within which a point surely lies on it."""
 BODY = 0.7 * np.array([0, 1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j, 1j, -1j])
@@ -124,7 +126,7 @@ def of_cards(cards: Sequence[DetectedCard], layout: Layout, snapshot: Snapshot) 
         "hand lately": lately[:, Kind.HAND],
         "held round it": around[:, Kind.HELD],
         "hand round it": around[:, Kind.HAND],
-        "towards an edge": np.maximum(abs(outward.real), abs(outward.imag)),
+        "towards an edge": np.maximum(abs(outward.real), abs(outward.imag)).clip(MARGIN),
     }
 
 

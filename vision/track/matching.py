@@ -18,6 +18,8 @@ SURELY = 0.75
 NEGLIGIBLE = 0.03
 PATIENCE_SECONDS = 0.7
 """A card that is read doubtfully, or may be a known one, waits this long for its surroundings."""
+HESITATION_SECONDS = 2.5
+"""A card that may be held just above the table waits this long for the hand to leave."""
 
 
 @dataclass(eq=False)
@@ -72,9 +74,11 @@ class Matching:
         self._unmatched[list(matched.values())] = False
         doubtful = (abs(links) < -logit(NEGLIGIBLE)).any(axis=1)
         doubtful |= np.minimum(own["presence"], own["rank"]) < logit(SURE)
+        patience = np.where(
+            lying < -logit(NEGLIGIBLE), HESITATION_SECONDS, PATIENCE_SECONDS * doubtful
+        )
         # Where nothing round a card has moved or is unread, waiting would show nothing more.
-        doubtful &= cues.unsettled(layout, snapshot)
-        waiting = doubtful & (own["corner still for"] < cues.age(np.array(PATIENCE_SECONDS)))
+        waiting = cues.unsettled(layout, snapshot) & (own["corner still for"] < cues.age(patience))
         if not (rows := np.flatnonzero((sigmoid(lying) > SURELY) & ~waiting).tolist()):
             return []
         features = own | company | cues.of_matches(links, matched, layout, company["arrived"])

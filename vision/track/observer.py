@@ -25,6 +25,8 @@ READ_SECONDS = 0.35
 """The least time between two readings. What only moves is segmented half as often."""
 HANDLED_SECONDS = 0.5
 """Beside a hand, the picture must rest this long to be read, since it will soon change again."""
+SECOND_LOOK_SECONDS = 1.1
+"""What was not read clearly is read once more after this long, since a blur or a glare may pass."""
 SLOW_PASS_SECONDS, SLOW_PASS_TILES = 3.0, 3
 """So often, one tile of a picture cut so many times each way is searched at every scale."""
 MEMORY_SECONDS = 4.0
@@ -67,7 +69,8 @@ class Observer:
             motion = self._motion
         self._moved_at: Floats = np.where(motion.moving, frame.at, self._moved_at)
         still = ~_grown(motion.moving)
-        reading = (motion.changed & still).any() and frame.at > self._read_at + READ_SECONDS
+        waiting = motion.changed | (self._again_at < frame.at)
+        reading = (waiting & still).any() and frame.at > self._read_at + READ_SECONDS
         if reading or (motion.moving.any() and frame.at > self._segmented_at + 2 * READ_SECONDS):
             self._segment(shifted(thumbnail, -complex(np.round(motion.shift))), frame.at)
             still &= ~self._being_handled(frame.at)
@@ -102,6 +105,7 @@ class Observer:
         self._kinds: Floats = np.zeros((*shape, len(Kind)), np.float32)
         self._kinds_lately: Floats = self._kinds
         self._moved_at = np.full(shape, -math.inf)
+        self._again_at = np.full(shape, math.inf)
         self._unread: Picture = np.zeros(shape, bool)
 
     def _thumbnail(self, picture: Picture) -> Picture:
@@ -145,13 +149,19 @@ class Observer:
         self._unread = self._unread & ~due
         if (gone := self._touch(self._patches, arrived)).any():
             self._patches = tuple(compress(self._patches, ~gone))
-        picture, wanted, height = frame.picture, self._wanted(due, still), self._index_height
-        for box in self._boxes(due, picture):
+        again, picture = (self._again_at < frame.at) & still, frame.picture
+        wanted, height = self._wanted(due | again, still), self._index_height
+        found: list[Patch] = []
+        for box in self._boxes(due | again, picture):
             self._read_at = frame.at
             if height:
-                self._add(search.at_size(self._networks, picture, box, height, wanted))
+                found += search.at_size(self._networks, picture, box, height, wanted)
             else:
-                self._add(self._search_any_size(picture, box, wanted))
+                found += self._search_any_size(picture, box, wanted)
+        self._add(found)
+        clear = [p.clarity > SURE for p in found if p.presence > LIKELY and not p.whole]
+        self._again_at[again | arrived] = math.inf
+        self._again_at[due] = math.inf if clear and all(clear) else frame.at + SECOND_LOOK_SECONDS
 
     def _slow_pass(self, frame: Frame, settled: Picture) -> None:
         """Search one tile whatever the segmenter says of it, so that nothing can stay unseen."""

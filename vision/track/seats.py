@@ -75,5 +75,5 @@ def _pose(fan: Sequence[DetectedCard]) -> tuple[Point, Point, Point]:
     return (
         sum(card.centre for card in fan) / len(fan),
         sum((card.up / card.index_height) ** 2 for card in fan) / len(fan),
-        -sum(index.up for index in covered if index.right_hand < LIKELY),
+        -sum(index.up for index in covered if not index.is_right_hand),
     )
