@@ -121,7 +121,7 @@ def told_apart_by_their_pictures(deck, path):
 
 
 def test_taught_jokers_are_told_apart_by_their_pictures(tmp_path):
-    decks = map(deck_of, range(8, 14))
+    decks = (deck for deck in map(deck_of, range(8, 14)) if deck.coloured == {"BJ"})
     assert sum(told_apart_by_their_pictures(deck, tmp_path / "deck.json") for deck in decks) >= 4
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from vision.chances import SUREST, assign
-from vision.detect.cards import DetectedCard
+from vision.detect.cards import DOUBTED, DetectedCard
 from vision.detect.patches import Patch
 from vision.detect.portraits import Portrait, colourfulness, difference, portrait
 from vision.detect.shapes import FEATURES
@@ -137,7 +137,9 @@ def _assigned(
 ) -> list[tuple[str, DetectedCard]]:
     """Give each card the name that suits it, using every name once."""
     odds = (card.patches[0].odds for card in seen)
-    fit = np.log(np.array(list(odds))[:, [PACK.index(name) for name in names]] + SUREST**2)
+    # How very sure the reader is of a joker's letters must not outweigh its picture.
+    least = np.where(np.isin(names, JOKERS), DOUBTED**2, SUREST**2)
+    fit = np.log(np.array(list(odds))[:, [PACK.index(name) for name in names]] + least)
     for row, card in enumerate(seen):
         if card.name in JOKERS:
             # Where the letters are alike, the more colourful picture is 大王.
