@@ -42,6 +42,12 @@ class Box(NamedTuple):
     def of(picture: Picture) -> "Box":
         return Box(0, 0, picture.shape[1], picture.shape[0])
 
+    @staticmethod
+    def bounding(mask: Picture) -> "Box":
+        """Return the least box that holds all that is set in a mask of bytes or of booleans."""
+        left, top, width, height = cv2.boundingRect(mask.view("uint8"))
+        return Box(left, top, left + width, top + height)
+
     @property
     def width(self) -> int:
         return self.right - self.left

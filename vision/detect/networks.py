@@ -25,6 +25,7 @@ BAND_PIXELS, BAND_MARGIN = 1_100_000, 128
 """The margin is in rows, and is more than the finder sees round a point."""
 WHITE, MOST_GAIN = 230, 6
 FACE_ASTRAY = 0.05
+"""Stands for the error of a whole face's centre, which the finder does not estimate."""
 
 RANK_OF = [shapes.JOKER_RANK if c in shapes.JOKER_SUITS else RANKS.index(c[1]) for c in PACK]
 SUIT_OF = [SUITS.index(shapes.JOKER_SUITS.get(card, card[0])) for card in PACK]

@@ -60,7 +60,7 @@ def pair(
 
 
 def _weakest(links: Floats) -> float:
-    """One pair that can hardly be of one card parts twins, however well their other corners fit."""
+    """Judge two groups by their worst link, so that twins in a fan are not joined."""
     return float(links.min() - logit(DOUBTED))
 
 

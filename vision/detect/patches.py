@@ -27,7 +27,7 @@ class Spot:
     inwards: Point
     """The way from `at` to the centre of its card, if this is a top left corner."""
     astray: float
-    """How far out that is likely to be, in its heights."""
+    """The likely error of `inwards`, in its heights."""
 
     @property
     def height(self) -> float:
@@ -52,7 +52,7 @@ class Patch(Spot):
 
     @property
     def is_right_hand(self) -> bool:
-        return self.right_hand > 1 - self.right_hand
+        return self.right_hand > 0.5
 
     @cached_property
     def centre(self) -> Point:

@@ -150,8 +150,7 @@ class Stage:
             cv2.fillConvexPoly(mask, np.array(outline, np.int32), dark)
         soft = 1 + round(lamp.softness * deck.mm * self._view.zoom / SHADOW_SHRINK)
         mask = cv2.blur(mask, (soft, soft))
-        left, top, width, height = cv2.boundingRect(mask)
-        small = Box(left, top, left + width, top + height)
+        small = Box.bounding(mask)
         if not small.empty:
             under = small.scaled(SHADOW_SHRINK).cut(self.picture)
             light = cv2.resize(255 - small.cut(mask), under.shape[1::-1])

@@ -1,6 +1,5 @@
 """Says why no card can be read, when that is so."""
 
-import cv2
 import numpy as np
 
 from vision.detect import quality
@@ -41,8 +40,7 @@ def _hindrance(picture: Picture, snapshot: Snapshot) -> Hindrance | None:
     faces = (snapshot.kinds[..., Kind.LYING] > LIKELY) & at_rest
     if np.count_nonzero(faces) < LEAST_CELLS:
         return None
-    left, top, width, height = cv2.boundingRect(faces.view(np.uint8))
-    part = Box(left, top, left + width, top + height).scaled(snapshot.grid.cell).cut(picture)
+    part = Box.bounding(faces).scaled(snapshot.grid.cell).cut(picture)
     # Where larger cards have been read, this one is unread for some other reason.
     return cause_in(part) or (None if snapshot.index_height > quality.LEAST_INDEX else "small")
 

@@ -31,6 +31,7 @@ SLOW_PASS_SECONDS, SLOW_PASS_TILES = 3.0, 3
 """So often, one tile of a picture cut so many times each way is searched at every scale."""
 MEMORY_SECONDS = 4.0
 DUE_CELLS, CONTEXT_CELLS = 4, 8
+"""How far round a change the picture is segmented anew, and how much more the segmenter sees."""
 HEIGHTS_KEPT = 40
 _PATCH_POINTS = np.array([0, 0.35, -0.35])
 
@@ -125,9 +126,7 @@ class Observer:
         # Only what has moved since the last time is segmented, with enough round it to judge by.
         due = _grown((self._moved_at >= self._segmented_at) | self._motion.changed, DUE_CELLS)
         cells = np.zeros((size[1] // STRIDE, size[0] // STRIDE, len(Kind)), np.float32)
-        left, top, width, height = cv2.boundingRect(due.view(np.uint8))
-        box = Box(left, top, left + width, top + height).scaled(zoom).grown(CONTEXT_CELLS)
-        box = box.within(Box.of(cells))
+        box = Box.bounding(due).scaled(zoom).grown(CONTEXT_CELLS).within(Box.of(cells))
         box.cut(cells)[:] = self._networks.segment(small, box)
         kinds = np.where(due[..., None], cv2.resize(cells, (grid.columns, grid.rows)), self._kinds)
         # What was last segmented has been so until now.

@@ -82,7 +82,7 @@ class Tracks:
                     return Arrival(track.numbers[0], card, new)
                 return self._number(track, new)
             new = min(track.new / first.presence, card.presence) if misread else new
-            # A card that turns up far away may always be a twin, which only the rules can tell.
+            # A moved or renamed card may always be a twin, which only the rules can tell.
             new = max(new, NEGLIGIBLE)
         # A second look replaces a first that doubted the card. Otherwise it is a twin on top.
         if track and (not seems_new or (track.new < LIKELY and recent)):
