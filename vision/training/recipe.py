@@ -57,7 +57,8 @@ class Recipe:
         Convolution.fast = not GPU and torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
     def networks(self) -> None:
-        finder, reader, segmenter = networks = Finder(), Reader(), Segmenter()
+        finder, reader, segmenter = Finder(), Reader(), Segmenter()
+        networks: list[torch.nn.Module] = [finder, reader, segmenter]
         rounds, checkpoint = self._count(ROUNDS), self.work / "networks.pt"
         descents = [
             Descent(network.to(DEVICE), rounds * steps)
