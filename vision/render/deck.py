@@ -65,8 +65,8 @@ class Deck:
         self.rng, self.stock, self.index = rng, stock, index
         jumbo = not plain and rng.random() < 0.12
         self.height = round(index * (rng.uniform(2.9, 3.8) if jumbo else rng.uniform(3.9, 5.9)))
-        if not plain and rng.random() < 0.08:
-            self.height = round(index * rng.uniform(5.9, 7.5))
+        if not plain and rng.random() < 0.16:
+            self.height = round(index * rng.uniform(5.9, 8))
         self.width = round(self.height * rng.uniform(0.63, 0.73))
         self.mm = self.height / CARD_MILLIMETRES
         self.four_corners = rng.random() < 0.25

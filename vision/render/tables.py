@@ -91,6 +91,22 @@ def patterned(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
     return _turned(rng, page, size, max(0.7, mm * 0.4 * 6 ** rng.random()))
 
 
+def latticed(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+    """Return a few strokes and dots, mirrored over and over into stars, rosettes and grids."""
+    ground, ink = rng.sample([(rng.uniform(200, 245),) * 3, any_colour(rng), any_colour(rng)], 2)
+    tile, pen = solid((64, 64), ground), rng.randint(1, 6)
+    for _ in range(rng.randint(2, 7)):
+        start, end = (
+            (rng.choice([0, 63, rng.randrange(64)]), rng.choice([0, 63, rng.randrange(64)]))
+            for _ in range(2)
+        )
+        cv2.line(tile, start, end, ink, pen, cv2.LINE_AA)
+        cv2.circle(tile, start, rng.choice([0, rng.randint(2, 24)]), ink, rng.choice([-1, pen]))
+    if rng.random() < 0.6:
+        tile = np.where(np.tri(64, dtype=bool)[..., None], tile, tile.swapaxes(0, 1))
+    return _turned(rng, tile, size, max(0.6, mm * 0.15 * 6 ** rng.random()))
+
+
 def mottled(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
     """Return carpet, stone, cork or a coarse weave: noise at several scales."""
     noise, side = _noise(rng), 256
@@ -110,21 +126,39 @@ def dappled(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
     return _turned(rng, page, size, rng.uniform(0.8, 2))
 
 
+def flowered(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+    """Return plain or checked cloth, overprinted with rows of a motif in several colours."""
+    side = rng.randint(64, 200)
+    motif = np.zeros((side, side, 4), np.uint8)
+    for _ in range(rng.randint(1, 4)):
+        at = complex(rng.gauss(side / 2, 6), rng.gauss(side / 2, 6))
+        reach, petals, ink = rng.uniform(0, 16), rng.randint(1, 8), (*any_colour(rng), 255)
+        axes = pixel(complex(rng.uniform(3, 14), rng.uniform(2, 8)))
+        for turn in rng.uniform(0, 6.3) + np.arange(petals) * 2 * np.pi / petals:
+            middle = pixel(at + reach * turn_by(turn))
+            cv2.ellipse(motif, middle, axes, np.degrees(turn), 0, 360, ink, -1)
+    motif = _turned(rng, motif, size, max(0.6, mm * 0.4 * 4 ** rng.random()))
+    page = rng.choice([felt, white, checked])(rng, stock, size, mm)
+    return cv2.add(lit(page, 1 - motif[..., 3] / np.float32(255)), motif[..., :3])
+
+
 def photograph(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
     page = _turned(rng, rng.choice(stock.photos), size, 2 ** rng.uniform(-0.3, 1))
     return cv2.addWeighted(page, rng.uniform(0.4, 1), solid(page.shape, any_colour(rng)), 0.4, 0)
 
 
 def any_surface(rng: Random, stock: Stock) -> Surface:
-    surfaces: list[Surface] = [felt, white, wood, checked, patterned, mottled, dappled, photograph]
-    return rng.choices(surfaces, [22, 8, 20, 7, 11, 12, 7, 13 * bool(stock.photos)])[0]
+    shares: dict[Surface, int] = {felt: 22, white: 8, wood: 20, checked: 7, patterned: 9}
+    shares |= {latticed: 6, flowered: 8, mottled: 11, dappled: 6}
+    shares[photograph] = 13 * bool(stock.photos)
+    return rng.choices(list(shares), list(shares.values()))[0]
 
 
 def draw_table(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
     """Return any table at all, with things on it. `mm` is one millimetre in pixels."""
     page = any_surface(rng, stock)(rng, stock, size, mm)
     if rng.random() < 0.4:
-        _draw_floor(page, rng, any_surface(rng, stock)(rng, stock, size, mm))
+        _draw_edge(page, rng, any_surface(rng, stock)(rng, stock, size, mm), mm)
     draw_clutter(page, rng, stock, mm, rng.choice([0, 2, 5, 12]))
     if rng.random() < 0.45:
         turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), rng.uniform(0, 360), 1)
@@ -140,10 +174,18 @@ def draw_felt_table(rng: Random, size: Size) -> Picture:
     return table
 
 
-def _draw_floor(page: Picture, rng: Random, floor: Picture) -> None:
+def _draw_edge(page: Picture, rng: Random, floor: Picture, mm: float) -> None:
+    """Draw the floor beyond the table, and often a rounded rail between the two."""
     size, mask = complex(*page.shape[1::-1]), np.ones(page.shape[:2], np.uint8)
     half = complex(size.real * rng.uniform(0.3, 0.6), size.imag * rng.uniform(0.3, 0.7))
     turn = turn_by(rng.gauss(0, 0.15))
     corners = [size / 2 + turn * c for c in (half, -half.conjugate(), -half, half.conjugate())]
-    cv2.fillConvexPoly(mask, np.array([pixel(c) for c in corners], np.int32), (0,))
+    outline = np.array([pixel(c) for c in corners], np.int32)
+    cv2.fillConvexPoly(mask, outline, (0,))
     cv2.copyTo(cv2.convertScaleAbs(floor, alpha=rng.uniform(0.1, 1)), mask, page)
+    if rng.random() < 0.6:
+        colour = _near(rng, rng.choice([*WOODS, any_colour(rng)]))
+        width, relief = rng.uniform(15, 70) * min(mm, 2), rng.uniform(0, 0.4)
+        for share in (1, 0.8, 0.55, 0.25):
+            shade = tuple(channel * (1 - relief * share) for channel in colour)
+            cv2.polylines(page, [outline], True, shade, 1 + round(width * share))
