@@ -27,6 +27,7 @@ Features = Mapping[str, ArrayLike]
 class Question(StrEnum):
     IS_PATCH = "Is this an index or a whole face at all?"
     SAME_CARD = "Are these two indices corners of one card?"
+    ONE_CARD = "Are these two sets of corners all of one card?"
     OWN_FACE = "Is this whole face that card's?"
     IS_CARD = "Is this a card, and not a phantom or part of another?"
     NAMED_RIGHT = "Is this card's likeliest name right?"
@@ -97,19 +98,16 @@ def logit(chances: ArrayLike) -> Floats:
 NEVER, ALWAYS = float(logit(0)), float(logit(1))
 
 
-def cluster(
-    count: int, first: Floats, second: Floats, logits: Floats, linkage: Callable[[Floats], float]
-) -> list[list[int]]:
-    """Join items into groups, the likeliest pairs first, while the `linkage` of two says yes.
+def cluster(links: Floats, belong: Callable[[list[int], list[int]], bool]) -> list[list[int]]:
+    """Join items into groups, the likeliest links first, if the two groups `belong` together.
 
-    It makes one logit of those between two groups. A pair that is not listed is surely apart.
+    `links` has the log odds that each two items go together.
     """
-    links = np.full((count, count), NEVER)
-    links[first, second] = links[second, first] = logits
-    group_of = [[item] for item in range(count)]
-    for pair in np.argsort(-logits)[: np.count_nonzero(logits > 0)]:
+    group_of = [[item] for item in range(len(links))]
+    first, second = np.nonzero(np.triu(links > 0, 1))
+    for pair in np.argsort(-links[first, second]):
         one, other = group_of[first[pair]], group_of[second[pair]]
-        if one is not other and linkage(links[one][:, other]) > 0:
+        if one is not other and (len(one) == len(other) == 1 or belong(one, other)):
             one += other
             for item in other:
                 group_of[item] = one

@@ -16,7 +16,8 @@ def index(x, y, up, card="S9", right_hand=0.001):
     odds[PACK.index(card)] = 1
     at, odds = 40 * complex(x, y), odds / odds.sum()
     inwards = 40j * up * (1.35 + 1.8j)
-    return Patch(at, 40 * up, 0.8, False, inwards, 0.2, 0.9995, odds, right_hand, np.zeros(1))
+    spot = at, 40 * up, 0.8, False, inwards, 0.2
+    return Patch(*spot, 0.9995, odds, right_hand, np.zeros(1), np.log([215, 220, 225]))
 
 
 @pytest.mark.parametrize(
@@ -49,6 +50,16 @@ def index(x, y, up, card="S9", right_hand=0.001):
             2,
             id="twins-with-four-corners-in-a-fan",
         ),
+        pytest.param(
+            [
+                index(0, 0, UP),
+                index(4, 0, UP, right_hand=0.3),
+                index(-0.2, 3.8, 1.2 * DOWN, right_hand=0.99),
+                index(4.2, 3.8, 1.2 * DOWN),
+            ],
+            1,
+            id="four-corners-at-a-slant",
+        ),
     ],
 )
 def test_geometry_decides_how_many_cards_there_are(indices, count):
@@ -60,5 +71,6 @@ def test_the_assignment_is_the_best_for_all_and_leaves_unlikely_pairs_out():
 
 
 def test_a_likely_pair_does_not_join_two_groups_that_are_surely_apart():
-    first, second = np.array([0, 1, 0]), np.array([1, 2, 2])
-    assert sorted(cluster(3, first, second, np.array([5, 2, -6]), np.sum)) == [[0, 1], [2]]
+    links = np.array([[0, 5, -6], [5, 0, 2], [-6, 2, 0]])
+    groups = cluster(links, lambda one, other: links[one][:, other].sum() > 0)
+    assert sorted(groups) == [[0, 1], [2]]

@@ -85,23 +85,29 @@ def _face_links(
     pairs = [(faces[a], cards[b]) for a, b in zip(rows.tolist(), columns.tolist(), strict=True)]
     if not pairs:
         return logit(owns)
-    described = np.array(
+    height, half_size, both_ends, astray, presence, agreement, twist = np.transpose(
         [
             (
-                abs(card.centre - face.at) / card.index_height + PRECISION,
-                face.height / card.index_height / card.half_size.imag,
+                card.index_height,
+                card.half_size.imag,
+                card.shows_both_ends,
                 card.indices[0].astray,
                 real[card.indices[0]],
                 face.odds @ card.odds,
-                abs(cmath.sin(cmath.phase(face.up / card.up))),
-                card.shows_both_ends,
+                cmath.phase(face.up / card.up),
             )
             for face, card in pairs
         ]
-    ).T
-    features = dict(zip(("apart", "larger", "astray"), np.log(described[:3]), strict=True))
-    features |= dict(zip(("presence", "agreement"), logit(described[3:5]), strict=True))
-    features |= dict(zip(("turned", "both ends"), described[5:], strict=True))
+    )
+    features = {
+        "apart": np.log(abs(centres[columns] - at[rows]) / height + PRECISION),
+        "larger": np.log(abs(up[rows]) / height / half_size),
+        "astray": np.log(astray),
+        "presence": logit(presence),
+        "agreement": logit(agreement),
+        "turned": abs(np.sin(twist)),
+        "both ends": both_ends,
+    }
     features["holds its index"] = _faces_cover(faces, corners)[rows, columns]
     nearest = np.full(len(faces), np.inf)
     np.minimum.at(nearest, rows, features["apart"])
@@ -142,7 +148,8 @@ def _own_features(cards: list[DetectedCard], real: Real) -> dict[str, Floats]:
     names = "presence", "heat", "second index", "face", "name", "least agreement"
     heights = np.log([card.index_height for card in cards])
     features = dict(zip(names, logit(np.array(rows)).T, strict=True))
-    usual = np.average(heights, weights=sigmoid(features["presence"]) ** 8 + SUREST)
+    weights = sigmoid(features["presence"]) ** 8 + SUREST
+    usual = np.average(heights, weights=weights)
     return features | {
         "indices": np.array([len(card.indices) for card in cards]),
         "has no index": np.array([not card.indices for card in cards]),
@@ -151,6 +158,7 @@ def _own_features(cards: list[DetectedCard], real: Real) -> dict[str, Floats]:
         "astray": np.log([card.patches[0].astray for card in cards]),
         "pixels": np.minimum(heights, np.log(shapes.CROP_ROWS)),
         "size among the others": heights - usual,
+        "clarity of all": np.average(features["name"], weights=weights),
     }
 
 
@@ -182,7 +190,13 @@ def _neighbour_features(
     concentric = np.exp(-abs(centre - centre[:, None]) / height[:, None]) * parallel**2
     foreign = np.array([[face is not card.face for card in cards] for face in faces], bool)
     on_faces = _faces_cover(faces, at) & foreign.reshape(len(faces), len(cards))
+    up, half_size = np.array([(card.up, card.half_size) for card in cards]).T
+    inside = covers(centre, up, half_size, at).T
+    in_full_view = np.array([card.shows_both_ends * len(card.patches) > 2 for card in cards])
     return {
+        "on a stronger card": (stronger * inside).max(axis=1),
+        "on a card in full view": (stronger * inside * in_full_view).max(axis=1),
+        "others show on it": np.log1p((others * inside.T).sum(axis=1)),
         "in a row": (others * np.exp(-((apart - 1) ** 2)) * parallel.clip(0) ** 8).max(axis=1),
         "crowded by a stronger": (stronger * np.exp(-2 * apart)).max(axis=1),
         "centre of a stronger": (stronger * concentric).max(axis=1),

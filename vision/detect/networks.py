@@ -20,6 +20,9 @@ FAINTEST, LEAST_HEAT = 0.12, 0.2
 """What the reader gives a lesser chance than this is dropped, and so is a colder proposal."""
 SETTLED = 0.97
 """A reading of this clarity needs no second look."""
+GLANCE, SECOND_LOOKS = np.array([0]), np.array([0.07 + 0.05j, -0.07 - 0.05j])
+"""How each crop of a reading is enlarged and turned, as logarithms. They must cancel out."""
+_MIDDLE = slice(14, 50, 4), slice(12, 36, 4)
 MOST_PROPOSALS, BATCH = 300, 16
 BAND_PIXELS, BAND_MARGIN = 1_100_000, 128
 """The margin is in rows, and is more than the finder sees round a point."""
@@ -61,10 +64,13 @@ class Networks:
         return _spots(of_indices, shrink, whole=False) + _spots(of_faces, shrink, whole=True)
 
     def read(self, pyramid: Pyramid, spots: Sequence[Spot]) -> list[Patch]:
-        """Read each spot and, unless that settles it, again from where the first look put it."""
-        first = [patch for patch in self._look(pyramid, spots) if patch.presence > FAINTEST**2]
+        """Read each spot and, unless that settles it, again from where the first look put it.
+
+        The second reading is the mean of several, since a phantom seldom survives a small shift.
+        """
+        first = [p for p in self._look(pyramid, spots, GLANCE) if p.presence > FAINTEST**2]
         again = [patch for patch in first if patch.clarity < SETTLED]
-        patches = [patch for patch in first if patch not in again] + self._look(pyramid, again)
+        patches = [p for p in first if p not in again] + self._look(pyramid, again, SECOND_LOOKS)
         return [patch for patch in patches if patch.presence > FAINTEST]
 
     def _run(self, network: str, pixels: Picture) -> list[Floats]:
@@ -81,12 +87,18 @@ class Networks:
             answers.append(answer[:, (top - start) // shapes.STRIDE :][:, : band // shapes.STRIDE])
         return np.concatenate(answers, axis=1)
 
-    def _look(self, pyramid: Pyramid, spots: Sequence[Spot]) -> list[Patch]:
+    def _look(self, pyramid: Pyramid, spots: Sequence[Spot], twists: Floats) -> list[Patch]:
         patches: list[Patch] = []
-        size = shapes.CROP_COLUMNS, shapes.CROP_ROWS
-        for batch in (spots[at : at + BATCH] for at in range(0, len(spots), BATCH)):
-            crops = [pyramid.upright(s.at, s.up * 1j / shapes.CROP_INDEX, *size) for s in batch]
-            patches += _patches(batch, *self._run("reader", np.stack(crops)))
+        size, count = (shapes.CROP_COLUMNS, shapes.CROP_ROWS), BATCH // len(twists)
+        steps = 1j * np.exp(twists) / shapes.CROP_INDEX
+        for batch in (spots[at : at + count] for at in range(0, len(spots), count)):
+            crops = np.stack([pyramid.upright(s.at, s.up * x, *size) for x in steps for s in batch])
+            answers, features = (
+                each.reshape(len(twists), len(batch), -1).mean(axis=0)
+                for each in self._run("reader", crops)
+            )
+            grounds = np.log1p(np.median(crops[: len(batch), *_MIDDLE], axis=(1, 2)))
+            patches += _patches(batch, answers, features, grounds)
         return patches
 
 
@@ -115,7 +127,9 @@ def _spots(answer: Floats, shrink: float, whole: bool) -> list[Spot]:
     return list(map(Spot, *(column[kept].tolist() for column in columns)))
 
 
-def _patches(spots: Sequence[Spot], answers: Floats, features: Floats) -> Iterator[Patch]:
+def _patches(
+    spots: Sequence[Spot], answers: Floats, features: Floats, grounds: Floats
+) -> Iterator[Patch]:
     ranks, suits = answers[:, shapes.RANK][:, RANK_OF], answers[:, shapes.SUIT][:, SUIT_OF]
     odds = np.exp(ranks + suits, dtype=np.float64)
     odds /= odds.sum(axis=1, keepdims=True)
@@ -134,4 +148,5 @@ def _patches(spots: Sequence[Spot], answers: Floats, features: Floats) -> Iterat
             odds=odds[n],
             right_hand=float(chances[n, shapes.RIGHT_HAND]),
             embedding=embeddings[n],
+            ground=grounds[n],
         )

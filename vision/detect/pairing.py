@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.chances import NEVER, SUREST, Chances, Question, cluster, logit
-from vision.detect.cards import DOUBTED
 from vision.detect.patches import Patch, poses
 from vision.detect.sifting import Real
 from vision.pixels import Floats
@@ -44,6 +43,7 @@ def pair(
     )
     features = _geometry(at, up, logit(right_hand), first, second, agreement[first, second])
     features |= _centres(indices, agreement * presence, first, second)
+    features |= _long_edges(at, up, agreement * presence, first, second)
     features |= _surroundings(at, up, presence, faces, first, second)
     features |= {
         "agreement": logit(agreement[first, second]),
@@ -56,12 +56,35 @@ def pair(
     ]
     logits = chances.logits(Question.SAME_CARD, features, subjects)
     links[first, second] = links[second, first] = logits
-    return Pairing(cluster(len(indices), first, second, logits, _weakest), links)
+
+    def belong(one: list[int], other: list[int]) -> bool:
+        corners = [[indices[n] for n in group] for group in (one, other)]
+        described = _of_sets(corners, links[one][:, other]) | {"right hands": right_hands}
+        return bool(chances.logits(Question.ONE_CARD, described, [corners])[0] > 0)
+
+    return Pairing(cluster(links, belong), links)
 
 
-def _weakest(links: Floats) -> float:
-    """Judge two groups by their worst link, so that twins in a fan are not joined."""
-    return float(links.min() - logit(DOUBTED))
+def _of_sets(corners: list[list[Patch]], links: Floats) -> dict[str, float]:
+    """Describe the links between two sets of indices, and how like a card's corners all lie."""
+    at, up, _ = poses([*corners[0], *corners[1]])
+    upright = (up / up[0]).real > 0
+    count, most_one_way = len(at), max(upright.sum(), (~upright).sum())
+    # Two corners of a card are as far apart as the other two, and their middles share its axis.
+    along = up[0] / abs(up[0]) * 1j
+    ends = [at[upright], at[~upright]]
+    widths = [np.ptp((end / along).real) for end in ends if len(end) > 1]
+    offsets = (ends[0][:, None] - ends[1]) / along / abs(up).mean()
+    return {
+        "weakest link": links.min(),
+        "mean link": links.mean(),
+        "strongest link": links.max(),
+        "four corners": count == 4,
+        "too many": count > 4 or most_one_way > 2,
+        "narrowest end": min(widths, default=0) / abs(up).mean(),
+        "unequal ends": abs(np.log((widths[0] + 1) / (widths[-1] + 1))) if widths else 0,
+        "straightest edge": abs(offsets.real).min(initial=2),
+    }
 
 
 def _geometry(
@@ -105,13 +128,34 @@ def _centres(
     off_middle = [
         abs(centre[n] - (at[first] + at[second]) / 2) / height[n] for n in (first, second)
     ]
+    # The reader may take a right-hand index for a left-hand one, which mirrors its centre.
+    both = np.array([centre, at + (centre - at).conjugate() * up / up.conjugate()])
+    nearest = abs(both[:, None, first] - both[:, second]).min(axis=(0, 1))
     return {
+        "centres apart if mirrored": np.log(nearest / height[first] + PRECISION),
         "centres apart": np.log(apart[first, second]),
         "further than a rival": np.log1p(best * apart[first, second]),
         "least off the middle": np.log(np.minimum(*off_middle) + PRECISION),
         "most off the middle": np.log(np.maximum(*off_middle) + PRECISION),
         "least astray": np.log(np.minimum(astray[first], astray[second])),
         "most astray": np.log(np.maximum(astray[first], astray[second])),
+    }
+
+
+def _long_edges(
+    at: Floats, up: Floats, agreement: Floats, first: Floats, second: Floats
+) -> dict[str, Floats]:
+    """Describe the index straight below each, which only a four-index deck has, at any slant."""
+    offset = (at - at[:, None]) / (up[:, None] * 1j)
+    facing = ((up / up[:, None]).real < 0) & (offset.imag > 1)
+    below = agreement * facing * np.exp(-((FURTHEST * offset.real / (abs(offset) + 1)) ** 2) / 2)
+    edge, sure = at[below.argmax(axis=1)] - at + SUREST, below.max(axis=1)
+    both = np.minimum(sure[first], sure[second])
+    width = abs(((at[second] - at[first]) / edge[first]).imag)
+    return {
+        "both have an index below": both,
+        "either has an index below": np.maximum(sure[first], sure[second]),
+        "width of their edges": both * np.minimum(width, 2),
     }
 
 

@@ -45,6 +45,8 @@ class Patch(Spot):
     right_hand: float
     """The chance that it stands in a top right corner, as only four-index decks have."""
     embedding: Floats = field(repr=False)
+    ground: Floats = field(repr=False)
+    """The logarithm of the colour that it is printed on."""
 
     @property
     def name(self) -> str:

@@ -7,8 +7,9 @@ from itertools import compress
 
 import numpy as np
 
+from vision.chances import SUREST
 from vision.detect import shapes
-from vision.detect.networks import SETTLED, Networks
+from vision.detect.networks import LEAST_HEAT, SETTLED, Networks
 from vision.detect.patches import Patch, Spot, distinct, overlaps, poses
 from vision.detect.pyramid import Pyramid
 from vision.pixels import Box, Picture
@@ -46,7 +47,7 @@ def at_any_size(
 ) -> list[Patch]:
     """Return the `wanted` patches in `box`, searching from coarse to fine until past the cards."""
     part, whole, found = Pyramid(box.cut(picture)), Pyramid(picture), list[Patch]()
-    proposed: list[Spot] = []
+    proposed: dict[float, list[Spot]] = {}
     least = least_shrink or max((box.width * box.height / PHOTO_PIXELS) ** 0.5, 0.7)
     for shrink in _shrinks(least, max(1, min(box.width, box.height) / shapes.MULTIPLE)):
         settled = [patch for patch in found if patch.clarity > SETTLED]
@@ -56,27 +57,35 @@ def at_any_size(
             and statistics.median(heights) / shrink > shapes.FINDER_HEIGHTS[1] * 1.3
         ):
             break
-        spots = _proposals(networks, part, box, shrink, wanted)
-        proposed += spots
+        spots = proposed[shrink] = _proposals(networks, part, box, shrink, wanted)
         fresh = list(compress(spots, overlaps(settled, spots).sum(axis=0) == 0))
         found = distinct(found + networks.read(whole, fresh))
-    return _at_best_scale(found, proposed)
+    return _over_all_scales(found, proposed) if found else []
 
 
-def _at_best_scale(patches: list[Patch], spots: list[Spot]) -> list[Patch]:
-    """Give each patch the finder's opinion at its best scale, not where it first showed."""
-    (_, up, whole), (_, spot_up, _) = poses(patches), poses(spots)
-    twist = np.log((spot_up / up[:, None]) ** (1 + whole[:, None]))
+def _over_all_scales(patches: list[Patch], proposed: dict[float, list[Spot]]) -> list[Patch]:
+    """Give each patch the finder's opinion over the scales that suit it, not only the first.
+
+    A real index is proposed at all of them, and a phantom mostly at one.
+    """
+    (_, up, whole), shrinks = poses(patches), np.array(list(proposed))
+    spots = [spot for some in proposed.values() for spot in some]
+    twist = np.log((poses(spots)[1] / up[:, None]) ** (1 + whole[:, None]))
     alike = overlaps(patches, spots) & (abs(twist) < SAME_POSE * (1 + whole[:, None]))
     heats = alike * [spot.heat for spot in spots]
-    best = (
-        spots[row.argmax()] if row.any() else patch
-        for patch, row in zip(patches, heats, strict=True)
-    )
-    return [
-        replace(patch, heat=spot.heat, astray=spot.astray, inwards=spot.inwards)
-        for patch, spot in zip(patches, best, strict=True)
-    ]
+    by_scale = np.split(heats, np.cumsum([len(some) for some in proposed.values()])[:-1], axis=1)
+    peaks = np.transpose([each.max(axis=1, initial=LEAST_HEAT / 2) for each in by_scale])
+    height = abs(up) / np.where(whole, shapes.FACE_HEIGHTS, 1)
+    suits = np.exp(-((3 * np.log(height[:, None] / shrinks / shapes.FINDER_HEIGHT)) ** 2))
+    merged = []
+    for patch, row, peak, weights in zip(patches, heats, peaks, suits, strict=True):
+        near = np.flatnonzero(row)
+        if len(near):
+            shares = row[near] / np.array([spots[n].astray for n in near]) ** 2
+            inwards = complex(np.average([spots[n].inwards for n in near], weights=shares))
+            patch = replace(patch, astray=spots[row.argmax()].astray, inwards=inwards)
+        merged.append(replace(patch, heat=float(np.average(peak, weights=weights + SUREST))))
+    return merged
 
 
 def _proposals(

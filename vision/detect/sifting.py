@@ -27,7 +27,12 @@ def sift(patches: Sequence[Patch], chances: Chances) -> Real:
     strength = (presence * rank**~whole) ** 4 * heat**2
     size = np.log(abs(up) / np.where(whole, shapes.FACE_HEIGHTS, 1))
     others = np.maximum(strength.sum() - strength, 0)
-    larger = (others * size - (strength @ size - strength * size)) / (others + SUREST)
+
+    def beyond_others(values: Floats) -> Floats:
+        return np.asarray((strength.sum() * values - strength @ values) / (others + SUREST))
+
+    blue, green, red = np.transpose([patch.ground for patch in patches])
+    larger, tints = beyond_others(size), (red - green, blue - green)
     features = {
         "whole": whole,
         "presence": logit(presence),
@@ -38,6 +43,10 @@ def sift(patches: Sequence[Patch], chances: Chances) -> Real:
         "larger than the others": larger,
         "unlike the others": abs(larger),
         "others": np.log1p(others),
+        "clearer than the others": beyond_others(logit(presence * rank**~whole)),
+        "lighter than the others": beyond_others(green),
+        "coloured": np.hypot(*tints),
+        "coloured unlike the others": np.hypot(*map(beyond_others, tints)),
         "astray": np.log(astray),
         "centre across": abs(inwards.real),
         "centre down": inwards.imag,

@@ -106,7 +106,8 @@ class Deck:
         self.suit_size = complex(suit * rng.uniform(0.7, 1.02), suit)
         self.ten_width = max(self.rank_size.real, rank * 0.6) * rng.uniform(1, 1.3)
         self.column = max(self.ten_width, self.suit_size.real)
-        self.margin = complex(rng.uniform(0.04, 0.2), rng.uniform(0.1, 0.32)) * index
+        wide = 1 + 1.5 * rng.random() * (self.height > 5.9 * index)
+        self.margin = complex(rng.uniform(0.04, 0.2), rng.uniform(0.1, 0.32)) * index * wide
 
     def _choose_body(self) -> None:
         rng = self.rng

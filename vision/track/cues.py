@@ -6,6 +6,7 @@ Lengths are in index heights, and times in seconds.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision.chances import NEVER, SUREST, logit, sigmoid
@@ -18,8 +19,6 @@ from vision.track.snapshot import Snapshot
 Cues = dict[str, Floats]
 
 LATELY, LONG_AGO, NEARBY = 2.0, 20.0, 4
-MARGIN = 0.75
-"""A share of the way to the picture's edge. Within it, no place says more than another."""
 INSIDE = 0.85
 """A share of a card's size, within which a point surely lies on it."""
 BODY = 0.7 * np.array([0, 1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j, 1j, -1j])
@@ -74,6 +73,10 @@ def age(seconds: Floats) -> Floats:
     return np.asarray(np.log(np.clip(seconds, 0, LONG_AGO) + 0.1))
 
 
+def still_for(layout: Layout, snapshot: Snapshot) -> Floats:
+    return np.asarray(snapshot.at - snapshot.moved_at[snapshot.grid.cells(layout.corner)])
+
+
 def unsettled(layout: Layout, snapshot: Snapshot) -> Floats:
     """Return which cards have a hand, or something that moves or is unread, on or round them."""
     cells = snapshot.grid.cells(layout.points(np.concatenate([BODY, _RING, 1.5 * _RING])))
@@ -82,8 +85,11 @@ def unsettled(layout: Layout, snapshot: Snapshot) -> Floats:
     return np.asarray((moving | hand | snapshot.stale[cells]).any(axis=1))
 
 
-def of_places(layout: Layout, snapshot: Snapshot) -> Cues:
-    """Describe what shows at each card's clearest corner, over its body, and round it."""
+def of_places(layout: Layout, snapshot: Snapshot, longest: float = LONG_AGO) -> Cues:
+    """Describe what shows at each card's clearest corner, over its body, and round it.
+
+    Keeping still counts for no more than `longest`.
+    """
     cues: Cues = {}
     places = {
         "corner": layout.corner[:, None],
@@ -92,16 +98,14 @@ def of_places(layout: Layout, snapshot: Snapshot) -> Cues:
     }
     for place, points in places.items():
         cells = snapshot.grid.cells(points)
-        kinds, still_for = (
-            snapshot.kinds[cells].mean(axis=1),
-            snapshot.at - snapshot.moved_at[cells],
-        )
+        kinds = snapshot.kinds[cells].mean(axis=1)
+        resting = np.minimum(snapshot.at - snapshot.moved_at[cells], longest)
         cues |= {
             f"{place} lying": kinds[:, Kind.LYING],
             f"{place} held": kinds[:, Kind.HELD],
             f"{place} hand": kinds[:, Kind.HAND],
             f"{place} stale": snapshot.stale[cells].mean(axis=1),
-            f"{place} still for": age(still_for).mean(axis=1),
+            f"{place} still for": age(resting).mean(axis=1),
         }
     return cues
 
@@ -112,9 +116,9 @@ def of_cards(cards: Sequence[DetectedCard], layout: Layout, snapshot: Snapshot) 
     lying, held = (snapshot.kinds[(*body, kind)].sum(axis=1) for kind in (Kind.LYING, Kind.HELD))
     # A fan may be wide, with the hand that holds it at its far end.
     wide = grid.cells(layout.points(np.concatenate([size * _RING for size in (0.7, 1.5, 2.3)])))
-    lately, around = (kinds[wide].mean(axis=1) for kinds in (snapshot.kinds_lately, snapshot.kinds))
-    outward = grid.outward(layout.centre)
-    return of_places(layout, snapshot) | {
+    maps = snapshot.kinds, snapshot.kinds_lately, snapshot.kinds_usually
+    around, lately, usually = (kinds[wide].mean(axis=1) for kinds in maps)
+    return {
         "presence": logit([card.presence for card in cards]),
         "rank": logit(rank_chance(layout.odds)),
         "joker": layout.odds[:, -2:].sum(axis=1),
@@ -126,8 +130,37 @@ def of_cards(cards: Sequence[DetectedCard], layout: Layout, snapshot: Snapshot) 
         "hand lately": lately[:, Kind.HAND],
         "held round it": around[:, Kind.HELD],
         "hand round it": around[:, Kind.HAND],
-        "towards an edge": np.maximum(abs(outward.real), abs(outward.imag)).clip(MARGIN),
+        "held usually": usually[:, Kind.HELD],
+        "hand usually": usually[:, Kind.HAND],
+        "body held usually": snapshot.kinds_usually[(*body, Kind.HELD)].mean(axis=1),
+        "body bare lately": snapshot.kinds_lately[(*body, Kind.OTHER)].mean(axis=1),
     }
+
+
+def of_blobs(layout: Layout, snapshot: Snapshot) -> Cues:
+    """Describe all that is joined to each card with no bare table between.
+
+    A held card is joined to a hand, and by its arm to the edge of the picture.
+    """
+    cues: Cues = {}
+    kinds, cells = snapshot.kinds, snapshot.grid.cells(layout.corner)
+    cell_area = (snapshot.grid.cell / snapshot.index_height) ** 2
+    for name, bare in (("surely", LIKELY), ("maybe", SURE)):
+        covered = kinds[..., Kind.OTHER] < bare
+        covered[cells] = True
+        _, blobs = cv2.connectedComponents(covered.view(np.uint8))
+        own, rim = blobs[cells], np.concatenate([blobs[0], blobs[-1], blobs[:, 0], blobs[:, -1]])
+        lying, held, hand = (
+            np.bincount(blobs.ravel(), kinds[..., kind].ravel())[own] * cell_area
+            for kind in (Kind.LYING, Kind.HELD, Kind.HAND)
+        )
+        cues |= {
+            f"{name} joined to an edge": np.isin(own, rim),
+            f"{name} joined to a hand": np.log1p(hand),
+            f"{name} joined to held cards": np.log1p(held),
+            f"{name} joined to lying cards": np.log1p(lying),
+        }
+    return cues
 
 
 def of_company(cards: Layout, known: Layout, missing: Floats, seen: Floats, new: Floats) -> Cues:

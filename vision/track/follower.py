@@ -74,8 +74,10 @@ class CardFollower:
         new = logit([each.new for each in arrivals])
         features = cues.of_neighbours(cues.Layout.of(cards), new, edges, pairs)
         subjects = [(cards[a], cards[b]) for a, b in zip(*pairs, strict=True)]
-        logits = self._chances.logits(Question.ONE_PLAY, features, subjects)
-        return [[arrivals[n] for n in fan] for fan in cluster(len(cards), *pairs, logits, np.sum)]
+        links = np.zeros((len(cards),) * 2)
+        links[pairs] = links.T[pairs] = self._chances.logits(Question.ONE_PLAY, features, subjects)
+        fans = cluster(links, lambda one, other: links[one][:, other].sum() > 0)
+        return [[arrivals[n] for n in fan] for fan in fans]
 
 
 def _at_rest_since(fan: Sequence[DetectedCard], snapshot: Snapshot) -> float:

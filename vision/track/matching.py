@@ -17,9 +17,7 @@ SURELY = 0.75
 """The chance at which a card is taken to lie on the table, or to have left it."""
 NEGLIGIBLE = 0.03
 PATIENCE_SECONDS = 0.7
-"""A card that is read doubtfully, or may be a known one, waits this long for its surroundings."""
-HESITATION_SECONDS = 2.5
-"""A card that may be held just above the table waits this long for the hand to leave."""
+"""A card that is doubtful in any way waits this long for its surroundings to come to rest."""
 
 
 @dataclass(eq=False)
@@ -63,22 +61,23 @@ class Matching:
     def matches(self, cards: Sequence[DetectedCard]) -> list[Match]:
         """Assign these cards to the missing ones, and return those that can now be decided."""
         layout, snapshot = Layout.of(cards), self._snapshot
-        own = cues.of_cards(cards, layout, snapshot)
+        # Simulated fans keep stiller than real ones, so a long rest must not tell against a card.
+        own = cues.of_places(layout, snapshot, PATIENCE_SECONDS) | cues.of_blobs(layout, snapshot)
+        own |= cues.of_cards(cards, layout, snapshot)
         lying = self._chances.logits(Question.LYING, own, cards)
         if not (sigmoid(lying) > NEGLIGIBLE).any():
             return []
         company = self._of_company(layout) | cues.of_clearing(layout, snapshot)
-        company |= {name: own[name] for name in ("rank", "both ends", "corner still for")}
+        still_for = cues.still_for(layout, snapshot)
+        company |= {"rank": own["rank"], "both ends": own["both ends"]}
+        company["still for"] = cues.age(still_for)
         links = self._links(cards, layout, company, sigmoid(lying) > NEGLIGIBLE)
         matched = dict(assign(links))
         self._unmatched[list(matched.values())] = False
         doubtful = (abs(links) < -logit(NEGLIGIBLE)).any(axis=1)
-        doubtful |= np.minimum(own["presence"], own["rank"]) < logit(SURE)
-        patience = np.where(
-            lying < -logit(NEGLIGIBLE), HESITATION_SECONDS, PATIENCE_SECONDS * doubtful
-        )
+        doubtful |= np.minimum.reduce([own["presence"], own["rank"], lying]) < logit(SURE)
         # Where nothing round a card has moved or is unread, waiting would show nothing more.
-        waiting = cues.unsettled(layout, snapshot) & (own["corner still for"] < cues.age(patience))
+        waiting = doubtful & cues.unsettled(layout, snapshot) & (still_for < PATIENCE_SECONDS)
         if not (rows := np.flatnonzero((sigmoid(lying) > SURELY) & ~waiting).tolist()):
             return []
         features = own | company | cues.of_matches(links, matched, layout, company["arrived"])

@@ -23,13 +23,14 @@ from vision.track.snapshot import Grid, Snapshot
 THUMBNAIL_SIDE = 480
 READ_SECONDS = 0.35
 """The least time between two readings. What only moves is segmented half as often."""
-HANDLED_SECONDS = 0.5
-"""Beside a hand, the picture must rest this long to be read, since it will soon change again."""
 SECOND_LOOK_SECONDS = 1.1
 """What was not read clearly is read once more after this long, since a blur or a glare may pass."""
 SLOW_PASS_SECONDS, SLOW_PASS_TILES = 3.0, 3
-"""So often, one tile of a picture cut so many times each way is searched at every scale."""
-MEMORY_SECONDS = 4.0
+"""So often, one tile of a picture cut so many times each way is searched."""
+SIZE_TRUSTED_SECONDS = 20.0
+"""With no card read clearly for this long, the slow pass tries every size of card."""
+MEMORY_SECONDS = 4.0, 20.0
+"""Over how long the two running means of the segmenter's answers are taken."""
 DUE_CELLS, CONTEXT_CELLS = 4, 8
 """How far round a change the picture is segmented anew, and how much more the segmenter sees."""
 HEIGHTS_KEPT = 40
@@ -52,7 +53,7 @@ class Observer:
         self._networks, self._recall = networks, recall
         self._shrink = max(2, round(max(first.picture.shape) / THUMBNAIL_SIDE))
         self._heights = deque([index_height] if index_height else [], maxlen=HEIGHTS_KEPT)
-        self._slow_passes, self._slow_pass_at = 0, first.at
+        self._slow_passes, self._slow_pass_at, self._measured_at = 0, first.at, -math.inf
         self._anchor(first, 0)
 
     @property
@@ -70,14 +71,12 @@ class Observer:
             motion = self._motion
         self._moved_at: Floats = np.where(motion.moving, frame.at, self._moved_at)
         still = ~_grown(motion.moving)
-        waiting = motion.changed | (self._again_at < frame.at)
-        reading = (waiting & still).any() and frame.at > self._read_at + READ_SECONDS
+        ready = (motion.changed & still).any() or self._due(frame.at, still).any()
+        reading = ready and frame.at > self._read_at + READ_SECONDS
         if reading or (motion.moving.any() and frame.at > self._segmented_at + 2 * READ_SECONDS):
             self._segment(shifted(thumbnail, -complex(np.round(motion.shift))), frame.at)
-            still &= ~self._being_handled(frame.at)
-            arrived = _grown(motion.changed & still)
-            motion.settle(arrived & ~motion.moving)
-            self._read_changes(frame, arrived, still)
+            self._forget(_grown(motion.changed & still))
+            self._read(frame, self._due(frame.at, still), still)
         if frame.at >= self._slow_pass_at + SLOW_PASS_SECONDS:
             self._slow_pass(frame, still & ~motion.changed)
         return Snapshot(
@@ -86,7 +85,7 @@ class Observer:
             self._patches,
             self._index_height or LEAST_INDEX,
             self._kinds,
-            self._kinds_lately,
+            *self._mean_kinds,
             self._moved_at,
             motion.changed,
         )
@@ -104,10 +103,10 @@ class Observer:
         self._read_at: float = -math.inf
         self._patches: tuple[Patch, ...] = ()
         self._kinds: Floats = np.zeros((*shape, len(Kind)), np.float32)
-        self._kinds_lately: Floats = self._kinds
+        self._mean_kinds: tuple[Floats, Floats] = self._kinds, self._kinds
         self._moved_at = np.full(shape, -math.inf)
-        self._again_at = np.full(shape, math.inf)
-        self._unread: Picture = np.zeros(shape, bool)
+        # When each cell is to be read. That is at once after a change, and never after a reading.
+        self._due_at = np.full(shape, math.inf)
 
     def _thumbnail(self, picture: Picture) -> Picture:
         rows, columns = (
@@ -130,53 +129,58 @@ class Observer:
         box.cut(cells)[:] = self._networks.segment(small, box)
         kinds = np.where(due[..., None], cv2.resize(cells, (grid.columns, grid.rows)), self._kinds)
         # What was last segmented has been so until now.
-        kept = math.exp((self._segmented_at - now) / MEMORY_SECONDS)
-        self._kinds_lately = kept * self._kinds_lately + (1 - kept) * self._kinds
-        self._kinds, self._segmented_at = kinds, now
+        until_now = self._kinds if self._segmented_at > -math.inf else kinds
+        lately, usually = (
+            until_now + (mean - until_now) * math.exp((self._segmented_at - now) / seconds)
+            for mean, seconds in zip(self._mean_kinds, MEMORY_SECONDS, strict=True)
+        )
+        self._kinds, self._mean_kinds, self._segmented_at = kinds, (lately, usually), now
 
-    def _being_handled(self, now: float) -> Picture:
-        """Return the areas that have just moved and still have a hand or motion in them."""
-        lately = self._moved_at > now - HANDLED_SECONDS
-        _, areas = cv2.connectedComponents(_grown(lately, DUE_CELLS // 2).view(np.uint8))
-        busy = self._motion.moving | (self._kinds[..., Kind.HAND] > LIKELY)
-        return np.isin(areas, areas[lately & busy])
-
-    def _read_changes(self, frame: Frame, arrived: Picture, still: Picture) -> None:
-        """Drop the patches where the picture has changed, and read what seems to lie there now."""
-        self._unread = self._unread | arrived
-        due = self._unread & still & _grown(self._kinds[..., Kind.LYING] > FAINTEST)
-        self._unread = self._unread & ~due
-        if (gone := self._touch(self._patches, arrived)).any():
+    def _forget(self, changed: Picture) -> None:
+        """Drop the patches in these cells, which have come to rest, and have them read anew."""
+        self._motion.settle(changed & ~self._motion.moving)
+        self._due_at[changed] = -math.inf
+        if (gone := self._touch(self._patches, changed)).any():
             self._patches = tuple(compress(self._patches, ~gone))
-        again, picture = (self._again_at < frame.at) & still, frame.picture
-        wanted, height = self._wanted(due | again, still), self._index_height
-        found: list[Patch] = []
-        for box in self._boxes(due | again, picture):
-            self._read_at = frame.at
-            if height:
-                found += search.at_size(self._networks, picture, box, height, wanted)
-            else:
-                found += self._search_any_size(picture, box, wanted)
-        self._add(found)
+
+    def _due(self, now: float, still: Picture) -> Picture:
+        """Return the cells that wait to be read, and where a card may lie."""
+        lying = _grown(self._kinds[..., Kind.LYING] > FAINTEST)
+        return np.asarray((self._due_at < now) & still & lying)
+
+    def _read(self, frame: Frame, due: Picture, still: Picture) -> None:
+        found = self._search(frame, due, self._wanted(due, still), self._index_height)
+        self._read_at = frame.at if due.any() else self._read_at
         clear = [p.clarity > SURE for p in found if p.presence > LIKELY and not p.whole]
-        self._again_at[again | arrived] = math.inf
-        self._again_at[due] = math.inf if clear and all(clear) else frame.at + SECOND_LOOK_SECONDS
+        again = np.isinf(self._due_at[due]) & (not (clear and all(clear)))
+        self._due_at[due] = np.where(again, frame.at + SECOND_LOOK_SECONDS, math.inf)
 
     def _slow_pass(self, frame: Frame, settled: Picture) -> None:
         """Search one tile whatever the segmenter says of it, so that nothing can stay unseen."""
         row, column = divmod(self._slow_passes % SLOW_PASS_TILES**2, SLOW_PASS_TILES)
         self._slow_passes, self._slow_pass_at = self._slow_passes + 1, frame.at
         tile = np.zeros_like(settled)
-        np.array_split(np.array_split(tile, SLOW_PASS_TILES)[row], SLOW_PASS_TILES, 1)[column][
-            :
-        ] = True
+        band = np.array_split(tile, SLOW_PASS_TILES)[row]
+        np.array_split(band, SLOW_PASS_TILES, axis=1)[column].fill(True)
         wanted = self._wanted(tile & (self._kinds[..., Kind.HELD] < SURE), settled)
-        for box in self._boxes(tile, frame.picture):
-            self._add(self._search_any_size(frame.picture, box, wanted))
+        trusted = frame.at < self._measured_at + SIZE_TRUSTED_SECONDS
+        self._search(frame, tile, wanted, self._index_height if trusted else None)
 
-    def _search_any_size(self, picture: Picture, box: Box, wanted: search.Wanted) -> list[Patch]:
-        least_shrink = max(1, self._shrink / 3)
-        return search.at_any_size(self._networks, picture, box, least_shrink, wanted)
+    def _search(
+        self, frame: Frame, cells: Picture, wanted: search.Wanted, height: float | None
+    ) -> list[Patch]:
+        """Read round these cells, for indices of that height or else of any, and keep the finds."""
+        networks, picture, found = self._networks, frame.picture, list[Patch]()
+        for box in self._boxes(cells, picture):
+            if height:
+                found += search.at_size(networks, picture, box, height, wanted)
+            else:
+                found += search.at_any_size(
+                    networks, picture, box, max(1, self._shrink / 3), wanted
+                )
+        if found:
+            self._add(found, frame.at)
+        return found
 
     def _boxes(self, cells: Picture, picture: Picture) -> list[Box]:
         """Return boxes of the picture round these cells, with room for the finder to see by."""
@@ -205,15 +209,13 @@ class Observer:
             cells[self._grid.cells(at[:, None] + up[:, None] * _PATCH_POINTS)].any(axis=1)
         )
 
-    def _add(self, found: list[Patch]) -> None:
-        if not found:
-            return
+    def _add(self, found: list[Patch], now: float) -> None:
         found = [self._recall(replace(p, at=p.at - self.offset)) for p in found]
         self._patches = tuple(distinct([*self._patches, *found]))
-        lying = self._touch(found, self._kinds[..., Kind.HELD] < LIKELY)
-        self._heights += (
-            p.height for p in compress(found, lying) if p.clarity > SURE and not p.whole
-        )
+        lying = compress(found, self._touch(found, self._kinds[..., Kind.HELD] < LIKELY))
+        if heights := [patch.height for patch in lying if patch.clarity > SURE and not patch.whole]:
+            self._heights += heights
+            self._measured_at = now
 
 
 def _grown(cells: Picture, by: int = 1) -> Picture:

@@ -45,6 +45,8 @@ class Snapshot:
     """For each cell, the chance of each `Kind`, as last segmented."""
     kinds_lately: Floats
     """Their running mean over the last few seconds."""
+    kinds_usually: Floats
+    """And over the last few plays, which shows where people keep their hands."""
     moved_at: Floats
     """When each cell last moved."""
     stale: Picture

@@ -69,27 +69,37 @@ class Tracks:
         self, card: DetectedCard, track: Track | None, new: float, now: float
     ) -> Arrival | None:
         """Record a lying card, which may be that of `track`, and say what to report of it."""
-        seems_new, recent = new >= LIKELY, track and now - track.laid_at < RENAME_SECONDS
-        if track and not seems_new:
-            first = track.first
-            changed = card.name != first.name or max(track.new, first.presence) < SURE
-            misread = changed and card.sure and not first.sure and recent
-            if not misread and abs(card.centre - first.centre) < NUDGE * card.index_height:
-                back, track.card, track.gone_at = track.gone_at is not None, card, None
-                track.seen_at = now
-                if back and track.numbers:
-                    del track.numbers[1:]
-                    return Arrival(track.numbers[0], card, new)
-                return self._number(track, new)
-            new = min(track.new / first.presence, card.presence) if misread else new
-            # A moved or renamed card may always be a twin, which only the rules can tell.
-            new = max(new, NEGLIGIBLE)
-        # A second look replaces a first that doubted the card. Otherwise it is a twin on top.
-        if track and (not seems_new or (track.new < LIKELY and recent)):
-            self._lose(track, now)
-            self._tracks.remove(track)
+        if track is None:
+            return self._begin(card, new, now)
+        first, recent = track.first, now - track.laid_at < RENAME_SECONDS
+        if new >= LIKELY:
+            # A second look replaces a first that doubted the card. Otherwise it is a twin on top.
+            return self._begin(card, new, now, track if recent and track.new < LIKELY else None)
+        doubted = card.name != first.name or max(track.new, first.presence) < SURE
+        if recent and doubted and card.sure and not first.sure:
+            new = min(track.new / first.presence, card.presence)
+        elif abs(card.centre - first.centre) < NUDGE * card.index_height:
+            return self._renew(track, card, new, now)
+        # A moved or renamed card may always be a twin, which only the rules can tell.
+        return self._begin(card, max(new, NEGLIGIBLE), now, track)
+
+    def _begin(
+        self, card: DetectedCard, new: float, now: float, replaced: Track | None = None
+    ) -> Arrival | None:
+        if replaced:
+            self._lose(replaced, now)
+            self._tracks.remove(replaced)
         self._tracks.append(Track(card, card, now, now, new))
         return self._number(self._tracks[-1], new)
+
+    def _renew(self, track: Track, card: DetectedCard, new: float, now: float) -> Arrival | None:
+        """Note that a known card shows again. One that was reported gone comes back as itself."""
+        back = track.gone_at is not None
+        track.card, track.seen_at, track.gone_at = card, now, None
+        if back and track.numbers:
+            del track.numbers[1:]
+            return Arrival(track.numbers[0], card, new)
+        return self._number(track, new)
 
     def _number(self, track: Track, new: float) -> Arrival | None:
         if new < NEGLIGIBLE:

@@ -17,7 +17,7 @@ def any_faces(rng: Random, count: int) -> list[str]:
     cards = [rng.choice(PACK)]
     for _ in range(count):
         kinds = [cards[-1], rng.choice(JOKERS), BACK, ADVERT, rng.choice(PACK)]
-        cards += rng.choices(kinds, [14, 13, 3, 2, 68])
+        cards += rng.choices(kinds, [14, 6, 3, 2, 75])
     return cards[1:]
 
 
@@ -38,6 +38,19 @@ def any_group(rng: Random, deck: Deck, at: Point) -> Placed:
     faces = any_faces(rng, len(poses)) if kind < 0.88 else [BACK] * len(poses)
     turn = turn_by(rng.uniform(0, 6.3))
     return [(face, pose.carried(at, turn)) for face, pose in zip(faces, poses, strict=True)]
+
+
+def set_out(rng: Random, deck: Deck, reach: float) -> Placed:
+    """Return cards that are set out apart in rows, as they are for a photo, within `reach`."""
+    pitch = complex(deck.width * rng.uniform(1.05, 1.9), deck.height * rng.uniform(1.03, 1.5))
+    first, slop = complex(rng.random(), rng.random()), rng.choice([0.02, 0.02, 0.12])
+    steps = (complex(column, row) - first for row in range(-1, 3) for column in range(-2, 4))
+    spots = [complex(step.real * pitch.real, step.imag * pitch.imag) for step in steps]
+    spots = sorted(spots, key=abs)
+    spots = spots[:1] + [spot for spot in spots[1:] if abs(spot) < reach and rng.random() < 0.8]
+    slips, turn = layouts.pile(rng, deck, len(spots), slop), turn_by(rng.uniform(0, 6.3))
+    poses = (slip.carried(spot).carried(0, turn) for slip, spot in zip(slips, spots, strict=True))
+    return list(zip(any_faces(rng, len(spots)), poses, strict=True))
 
 
 def _shoulder(rng: Random, deck: Deck, grip: Grip, side: int) -> Point:

@@ -41,6 +41,7 @@ Rounds = Sequence[Sequence[Question]]
 DETECTING_ROUNDS: Rounds = (
     (Question.IS_PATCH,),
     (Question.SAME_CARD,),
+    (Question.ONE_CARD,),
     (Question.OWN_FACE,),
     (Question.IS_CARD, Question.NAMED_RIGHT),
 )

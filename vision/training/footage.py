@@ -24,7 +24,7 @@ from vision.training.truth import CardState, Source, source_of
 
 FIRST_SEED = 1_000_000
 """Past the scenes that the networks were trained on."""
-PHOTO_SIDE, FILM_SECONDS = 512, 55
+PHOTO_SIDE, FILM_SECONDS = 576, 55
 JUMPS_EVERY = 3
 """In one film of so many, cards come and go between frames. The rest are of careless play."""
 
@@ -49,7 +49,7 @@ class FallibleNetworks(Networks):
     def __init__(self, folder: Path, rng: Random) -> None:
         super().__init__(folder)
         self._noise = np.random.default_rng(rng.getrandbits(32))
-        self._strength = rng.choice([0, 0.4, 0.8, 1.2])
+        self._strength = rng.choice([0, 0.3, 0.6, 0.9])
         self._bias = self._noise.standard_normal(len(Kind)) * 0.7
         self._places = self._noise.standard_normal((5, 8, len(Kind)))
 

@@ -56,6 +56,12 @@ class Oracle:
         one, other = map(self._footage.sources.get, pair)
         return None if one == other and _is_held(one) else one is not None and one == other
 
+    def _one_card(self, corners: Sequence[Sequence[Patch]]) -> bool | None:
+        sources = {self._footage.sources[patch] for some in corners for patch in some}
+        if len(sources) > 1:
+            return False
+        return None if _is_held(source := sources.pop()) else source is not None
+
     def _own_face(self, pair: tuple[Patch, DetectedCard]) -> bool | None:
         face, card = pair
         # A badly placed face does no harm on the card that it lies on, and some as a card itself.

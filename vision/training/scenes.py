@@ -57,8 +57,13 @@ def stage_close_scene(seed: int, side: int = SIDE) -> Stage:
     table, span = draw_table(rng, stock, (side, side), zoom * deck.mm), side / zoom
     if zoom < 0.8:
         table, zoom = cv2.resize(table, (side * 2, side * 2)), zoom * 2
-    slant = rng.choices([0.15, 0.7, 1.25], [4, 4, 2])[0] * rng.random() ** 0.7
-    stage = _stage(rng, table, deck, zoom, slant, max(span, rng.uniform(300, 900) * deck.mm))
+    tidy = rng.random() < 0.35
+    slant = rng.choices([0.15, 0.7, 1.25], [4, 4, 2 + 5 * tidy])[0] * rng.random() ** 0.7
+    distance = max(0.8 * span, 130 * 7 ** rng.random() * deck.mm)
+    stage = _stage(rng, table, deck, zoom, slant, distance)
+    if tidy:
+        _lay(stage, rng, arrangements.set_out(rng, deck, span / 2 - deck.width * rng.random()))
+        return stage
     heap = rng.random() < 0.2
     groups = rng.randint(4, 8) if heap else rng.choice([0, 1, 1, 2, 2, 2, 3, 3, 4, 4])
     spread = min(deck.height * 0.9, span * 0.33) if heap else span * 0.33
