@@ -104,7 +104,7 @@ class Tracker:
         """Whether the deal is surely over by now."""
         self._end_pause(now)
         end = self._end
-        if not (end or self.paused) and is_over(self._beam) and self._has_been_quiet(now):
+        if not (end or self.paused) and self._has_ended_quietly(now):
             end = End(self._moment(now), now)
         if end is None:
             return None
@@ -318,12 +318,16 @@ class Tracker:
         played = cards >= costs.THROWN_IN or seen >= costs.PLAYS_OF_A_DEAL
         return deal.stage is Stage.OVER or played or missed
 
-    def _has_been_quiet(self, now: float) -> bool:
+    def _has_ended_quietly(self, now: float) -> bool:
         last = self._ends.last_laid
         # A camera that sees no card face up has seen them all gathered for the shuffle.
         cleared = any(b.laid.face_up for b in self._tabletop.batches[-1:]) and not self.lying
         if last is None:
             return False
+        if not is_over(self._beam):
+            # A card that was never seen must not cost the last deal of the night its result.
+            found = self.conclusion if cleared and now - last >= costs.QUIET_WHEN_OVER else None
+            return found is not None and found.strain <= costs.NEARLY_OVER
         if not cleared:
             # What left the pads may be hands that were picked up again after a break.
             last = max(

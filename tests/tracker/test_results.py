@@ -89,6 +89,25 @@ def test_a_camera_takes_a_cleared_table_for_the_end():
     assert bench.levels == "52"
 
 
+def test_a_table_that_is_cleared_for_good_ends_a_deal_although_a_card_was_never_seen():
+    bench = Bench(guandan_terms(), camera=True)
+    double_win(bench, hidden=1)
+    bench.sweep()
+    bench.wait(30)
+    assert bench.levels == "22"
+    bench.wait(20)
+    assert bench.levels == "52"
+
+
+def test_a_break_at_a_cleared_table_ends_no_deal_while_everybody_has_a_few_cards():
+    bench = Bench(guandan_terms(), camera=True)
+    shed(bench, SOUTH, "345")
+    bench.act("S SQ DQ CQ; sweep")
+    shed(bench, NORTH, "678")
+    bench.wait(300)
+    assert bench.match.scored == ()
+
+
 def test_a_shuffle_early_in_a_deal_throws_it_in():
     bench = Bench(guandan_terms())
     bench.act("S S3; E S4")

@@ -73,6 +73,11 @@ def rank_chance(odds: Floats) -> Floats:
     return np.asarray((odds @ _SAME_RANK).max(axis=1))
 
 
+def same_rank(odds: Floats, others: Floats) -> Floats:
+    """Return for each row of odds and each other the chance that they have one rank."""
+    return np.asarray(odds @ _SAME_RANK @ others.T)
+
+
 def poses(spots: Sequence[Spot]) -> tuple[Floats, Floats, Floats]:
     """Return the spots' places, their ways up, and which are whole faces."""
     at, up = np.array([[s.at for s in spots], [s.up for s in spots]], complex)

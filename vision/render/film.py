@@ -47,6 +47,7 @@ class Conditions:
             sway=rng.choice([0, 0, rng.uniform(0, 4)]),
             tremor=rng.choice([0, 0, rng.uniform(0, 2)]),
             frames_held=rng.choice([1] * 6 + [3, 5]),
+            fans_at=rng.choices([(0.8, 1.3), (1.4, 2)], [7, 3])[0],
         )
 
 

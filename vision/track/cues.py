@@ -11,7 +11,7 @@ import numpy as np
 
 from vision.chances import NEVER, SUREST, logit, sigmoid
 from vision.detect.cards import DOUBTED, LIKELY, SURE, DetectedCard, covers
-from vision.detect.patches import rank_chance
+from vision.detect.patches import rank_chance, same_rank
 from vision.detect.shapes import Kind
 from vision.pixels import Floats
 from vision.track.snapshot import Snapshot
@@ -118,6 +118,8 @@ def of_cards(cards: Sequence[DetectedCard], layout: Layout, snapshot: Snapshot) 
     wide = grid.cells(layout.points(np.concatenate([size * _RING for size in (0.7, 1.5, 2.3)])))
     maps = snapshot.kinds, snapshot.kinds_lately, snapshot.kinds_usually
     around, lately, usually = (kinds[wide].mean(axis=1) for kinds in maps)
+    outward = grid.outward(layout.centre)
+    held_area = np.square(snapshot.kinds_usually[..., Kind.HELD]).sum() * snapshot.cell_area
     return {
         "presence": logit([card.presence for card in cards]),
         "rank": logit(rank_chance(layout.odds)),
@@ -130,6 +132,8 @@ def of_cards(cards: Sequence[DetectedCard], layout: Layout, snapshot: Snapshot) 
         "hand lately": lately[:, Kind.HAND],
         "held round it": around[:, Kind.HELD],
         "hand round it": around[:, Kind.HAND],
+        "towards an edge": np.maximum(abs(outward.real), abs(outward.imag)),
+        "held anywhere usually": np.full(len(cards), np.log1p(held_area)),
         "held usually": usually[:, Kind.HELD],
         "hand usually": usually[:, Kind.HAND],
         "body held usually": snapshot.kinds_usually[(*body, Kind.HELD)].mean(axis=1),
@@ -144,14 +148,13 @@ def of_blobs(layout: Layout, snapshot: Snapshot) -> Cues:
     """
     cues: Cues = {}
     kinds, cells = snapshot.kinds, snapshot.grid.cells(layout.corner)
-    cell_area = (snapshot.grid.cell / snapshot.index_height) ** 2
     for name, bare in (("surely", LIKELY), ("maybe", SURE)):
         covered = kinds[..., Kind.OTHER] < bare
         covered[cells] = True
         _, blobs = cv2.connectedComponents(covered.view(np.uint8))
         own, rim = blobs[cells], np.concatenate([blobs[0], blobs[-1], blobs[:, 0], blobs[:, -1]])
         lying, held, hand = (
-            np.bincount(blobs.ravel(), kinds[..., kind].ravel())[own] * cell_area
+            np.bincount(blobs.ravel(), kinds[..., kind].ravel())[own] * snapshot.cell_area
             for kind in (Kind.LYING, Kind.HELD, Kind.HAND)
         )
         cues |= {
@@ -174,14 +177,20 @@ def of_company(cards: Layout, known: Layout, missing: Floats, seen: Floats, new:
     moved = arrived * (agreement * seen).max(axis=1, initial=0)
     others = ~np.eye(len(arrived), dtype=bool)
     mates, fanned = np.exp(-cards.apart(cards) / NEARBY) * others, cards.fanned_with(cards) * others
-    under = cards.covers(known.corner, INSIDE) @ ~missing * 1.0
-    under = under + (cards.covers(cards.corner, INSIDE) @ (1 - arrived)) * arrived
+    under, well_under = (
+        cards.covers(known.corner, size) @ (~missing * 1.0)
+        + (cards.covers(cards.corner, size) @ (1 - arrived)) * arrived
+        for size in (INSIDE, INSIDE**3)
+    )
     vanished = seen * missing * (1 - agreement.max(axis=0))
     return {
         "arrived": arrived,
         "known cards show within it": np.minimum(under, 2),
+        "known cards show well within it": np.minimum(well_under, 2),
         "known cards hidden by it": np.log1p(cards.covers(known.corner) @ vanished),
         "mates": np.log1p(mates @ arrived),
+        "fanned with mates on top": np.log1p(fanned @ (arrived * (under < LIKELY))),
+        "mates of its rank": np.log1p((mates * same_rank(cards.odds, cards.odds)) @ arrived),
         "mates with no twin": np.log1p(mates @ twinless),
         "mates that showed elsewhere": np.log1p(mates @ moved),
         "fanned with mates with no twin": np.log1p(fanned @ twinless),
@@ -213,7 +222,7 @@ def of_clearing(layout: Layout, snapshot: Snapshot) -> Cues:
         now[..., Kind.OTHER] + now[..., Kind.BACK] > SURE
     )
     rows, columns = np.nonzero(bared > DOUBTED)
-    area = bared[rows, columns] * (cell / snapshot.index_height) ** 2
+    area = bared[rows, columns] * snapshot.cell_area
     apart = abs(snapshot.grid.origin + (columns + 1j * rows) * cell - layout.centre[:, None])
     return {
         "bared nearby": np.log1p(np.exp(-apart / snapshot.index_height / NEARBY) @ area),

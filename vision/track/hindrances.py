@@ -3,7 +3,7 @@
 import numpy as np
 
 from vision.detect import quality
-from vision.detect.cards import LIKELY, SURE
+from vision.detect.cards import SURE
 from vision.detect.shapes import Kind
 from vision.pixels import Box, Frame, Picture
 from vision.track.reports import Hindrance, Unreadable
@@ -37,7 +37,7 @@ def _hindrance(picture: Picture, snapshot: Snapshot) -> Hindrance | None:
     if clear:
         return "small" if np.median(clear) < SMALLEST_READABLE else None
     at_rest = snapshot.moved_at < snapshot.at - CHECK_SECONDS / 2
-    faces = (snapshot.kinds[..., Kind.LYING] > LIKELY) & at_rest
+    faces = (snapshot.kinds[..., Kind.LYING] > SURE) & at_rest
     if np.count_nonzero(faces) < LEAST_CELLS:
         return None
     part = Box.bounding(faces).scaled(snapshot.grid.cell).cut(picture)

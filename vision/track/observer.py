@@ -149,11 +149,14 @@ class Observer:
         return np.asarray((self._due_at < now) & still & lying)
 
     def _read(self, frame: Frame, due: Picture, still: Picture) -> None:
+        if not due.any():
+            return
+        first_look = due & np.isinf(self._due_at)
+        self._due_at[due], self._read_at = math.inf, frame.at
         found = self._search(frame, due, self._wanted(due, still), self._index_height)
-        self._read_at = frame.at if due.any() else self._read_at
         clear = [p.clarity > SURE for p in found if p.presence > LIKELY and not p.whole]
-        again = np.isinf(self._due_at[due]) & (not (clear and all(clear)))
-        self._due_at[due] = np.where(again, frame.at + SECOND_LOOK_SECONDS, math.inf)
+        if not (clear and all(clear)):
+            self._due_at[first_look & (self._due_at > frame.at)] = frame.at + SECOND_LOOK_SECONDS
 
     def _slow_pass(self, frame: Frame, settled: Picture) -> None:
         """Search one tile whatever the segmenter says of it, so that nothing can stay unseen."""
@@ -195,10 +198,14 @@ class Observer:
         return [box for box in (box.within(Box.of(picture)) for box in boxes) if not box.empty]
 
     def _wanted(self, cells: Picture, still: Picture) -> search.Wanted:
+        """Want the unknown spots in these cells. One that is partly in motion falls due again."""
+
         def wanted(spots: Sequence[Spot]) -> list[bool]:
             placed = [replace(spot, at=spot.at - self.offset) for spot in spots]
             known = overlaps([p for p in self._patches if p.clarity > SURE], placed).any(axis=0)
-            return list(self._touch(placed, cells) & ~self._touch(placed, ~still) & ~known)
+            unknown, moving = self._touch(placed, cells) & ~known, self._touch(placed, ~still)
+            self._due_at[self._grid.cells(poses(placed)[0][unknown & moving])] = -math.inf
+            return list(unknown & ~moving)
 
         return wanted
 

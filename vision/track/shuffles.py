@@ -20,8 +20,7 @@ class ShuffleWatch:
 
     def since(self, snapshot: Snapshot) -> float | None:
         """Return when the shuffle began, if one is going on. Give it every snapshot in turn."""
-        moving = snapshot.moved_at >= snapshot.at
-        cell_area = (snapshot.grid.cell / snapshot.index_height) ** 2
+        moving, cell_area = snapshot.moved_at >= snapshot.at, snapshot.cell_area
         areas = snapshot.kinds[moving].sum(axis=0) * cell_area
         kept, self._at = math.exp((self._at - snapshot.at) / MEMORY_SECONDS), snapshot.at
         self._areas = kept * self._areas + (1 - kept) * areas

@@ -51,3 +51,8 @@ class Snapshot:
     """When each cell last moved."""
     stale: Picture
     """Which cells have changed since they were last read."""
+
+    @property
+    def cell_area(self) -> float:
+        """In square index heights."""
+        return (self.grid.cell / self.index_height) ** 2

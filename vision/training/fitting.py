@@ -33,7 +33,7 @@ from vision.training.oracle import Oracle
 
 MEMBERS, HIDDEN = 4, 24
 """Each classifier is the mean of so many networks, since a single fit is much a matter of luck."""
-STEPS, BATCH, RATE = 3000, 1024, 0.01
+STEPS, BATCH, RATE = 4000, 1024, 0.01
 PLAINNESS, NOISE = 0.1, 0.05
 _MATCHING = Question.LYING, Question.SAME_AS_KNOWN, Question.GONE
 Rounds = Sequence[Sequence[Question]]

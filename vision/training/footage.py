@@ -1,6 +1,6 @@
 """Runs the networks over simulated photos and films, and keeps what they read with the truth."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -10,7 +10,8 @@ import numpy as np
 
 from vision.detect import search
 from vision.detect.networks import Networks
-from vision.detect.patches import Patch
+from vision.detect.patches import Patch, Spot
+from vision.detect.pyramid import Pyramid
 from vision.detect.shapes import STRIDE, Kind
 from vision.detect.teaching import TaughtDeck
 from vision.pixels import Box, Floats, Picture
@@ -25,6 +26,8 @@ from vision.training.truth import CardState, Source, source_of
 FIRST_SEED = 1_000_000
 """Past the scenes that the networks were trained on."""
 PHOTO_SIDE, FILM_SECONDS = 576, 55
+CENTRE_ERROR = 0.08
+"""By about this share, the way to a card's centre is made wrong for a deck, and for each index."""
 JUMPS_EVERY = 3
 """In one film of so many, cards come and go between frames. The rest are of careless play."""
 
@@ -41,9 +44,9 @@ class Footage:
 
 
 class FallibleNetworks(Networks):
-    """Its segmenter errs, as it will at tables unlike those that it was trained on.
+    """They err, as they will at tables and with decks unlike those that they were trained on.
 
-    Otherwise the fitted chances would believe the segmenter, and ignore every other cue.
+    Otherwise the fitted chances would believe them, and ignore every other cue.
     """
 
     def __init__(self, folder: Path, rng: Random) -> None:
@@ -52,6 +55,12 @@ class FallibleNetworks(Networks):
         self._strength = rng.choice([0, 0.3, 0.6, 0.9])
         self._bias = self._noise.standard_normal(len(Kind)) * 0.7
         self._places = self._noise.standard_normal((5, 8, len(Kind)))
+        self._skew = complex(*self._noise.normal(0, CENTRE_ERROR, 2))
+
+    def propose(self, pyramid: Pyramid, shrink: float) -> list[Spot]:
+        spots = super().propose(pyramid, shrink)
+        errors = np.exp(self._skew + self._noise.normal(0, CENTRE_ERROR, (len(spots), 2)) @ (1, 1j))
+        return [replace(s, inwards=s.inwards * e) for s, e in zip(spots, errors, strict=True)]
 
     def segment(self, picture: Picture, cells: Box) -> Floats:
         kinds = super().segment(picture, cells)
