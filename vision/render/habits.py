@@ -62,7 +62,7 @@ class Habits:
             yield from self._clear()
 
     def jumps(self, reach: Point) -> Movement:
-        """Lay, nudge and lift cards between frames, anywhere up to `reach` from the middle.
+        """Lay, nudge, sweep and lift cards between frames, anywhere up to `reach` from the middle.
 
         A camera that stalls or refocuses shows this, and so does a quick hand, which is seen
         for a frame or two if at all.
@@ -84,10 +84,15 @@ class Habits:
             elif kind < 0.22:
                 room.cards = [card for card in room.cards if card not in some]
             elif kind < 0.3:
-                by = self._anywhere(0.12)
+                by = self._anywhere(rng.choice([0.12, 0.4]))
                 room.put_down(some, [card.pose.carried(by) for card in some])
+            elif kind < 0.42:
+                share, keep = rng.uniform(0.3, 1), rng.uniform(0, 0.7)
+                some = [card for card in room.cards[-12:] if rng.random() < share]
+                swept = [Pose(at + (c.pose.centre - at) * keep, c.pose.turn) for c in some]
+                room.put_down(some, self._jostled(swept, rng.uniform(0, 0.4)))
             else:
-                on = latest[-1].pose if latest and kind < 0.38 else None
+                on = latest[-1].pose if latest and kind < 0.47 else None
                 at = on.centre if on else at
                 nearest = min(room.players, key=lambda each: abs(each.place(0, each.distance) - at))
                 yield from self._appear(rng.choice(room.players) if on_heap else nearest, at, on)

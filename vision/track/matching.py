@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -74,11 +75,7 @@ class Matching:
         links = self._links(cards, layout, company, sigmoid(lying) > NEGLIGIBLE)
         matched = dict(assign(links))
         self._unmatched[list(matched.values())] = False
-        doubtful = (abs(links) < -logit(NEGLIGIBLE)).any(axis=1)
-        doubtful |= np.minimum.reduce([own["presence"], own["rank"], lying]) < logit(SURE)
-        # Where nothing round a card has moved or is unread, waiting would show nothing more.
-        waiting = doubtful & cues.unsettled(layout, snapshot) & (still_for < PATIENCE_SECONDS)
-        if not (rows := np.flatnonzero((sigmoid(lying) > SURELY) & ~waiting).tolist()):
+        if not (rows := np.flatnonzero(sigmoid(lying) > SURELY).tolist()):
             return []
         features = own | company | cues.of_matches(links, matched, layout, company["arrived"])
         left = np.exp(np.minimum(self._gone_at - snapshot.at, 0) / cues.LATELY) @ ~self._lying
@@ -88,9 +85,15 @@ class Matching:
             earlier[:, row] = logit(track.new), cues.age(np.array(snapshot.at - track.laid_at))
         features |= {"matched was new": earlier[0], "matched laid ago": earlier[1]}
         new = self._chances.logits(Question.NEW, _rows(features, rows), [cards[n] for n in rows])
+        doubtful = (abs(links) < -logit(NEGLIGIBLE)).any(axis=1)[rows]
+        doubtful |= np.minimum.reduce([own["presence"][rows], own["rank"][rows], new]) < logit(SURE)
+        # Where nothing round a card has moved or is unread, waiting would show nothing more.
+        waiting = (
+            doubtful & (cues.unsettled(layout, snapshot) & (still_for < PATIENCE_SECONDS))[rows]
+        )
         return [
             Match(cards[n], self._tracks[matched[n]] if n in matched else None, chance)
-            for n, chance in zip(rows, sigmoid(new).tolist(), strict=True)
+            for n, chance in compress(zip(rows, sigmoid(new).tolist(), strict=True), ~waiting)
         ]
 
     def gone(self) -> list[Track]:

@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
-from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,7 +23,7 @@ from vision.chances import (
     logit,
     table_of,
 )
-from vision.detect.cards import DetectedCard
+from vision.detect.cards import LIKELY, DetectedCard
 from vision.detect.grouping import cards_of
 from vision.pixels import Floats
 from vision.track.follower import CardFollower, Grouper
@@ -85,12 +84,8 @@ class Recorder(Chances):
         examples.rows.append(table_of(features, examples.names, len(subjects))[known])
         examples.answers.append(answers[known])
         if question in self._fitted:
-            logits = super().logits(question, features, subjects)
-        else:
-            logits = logit(np.nan_to_num(answers, nan=0.5)) / 2
-        if question is Question.NEW:
-            self.oracle.note_new(compress(subjects, logits > 0))
-        return logits
+            return super().logits(question, features, subjects)
+        return logit(np.nan_to_num(answers, nan=0.5)) / 2
 
     def _is_due(self, question: Question, subject: Any) -> bool:
         """Thin out what is asked again and again, so that a few stuck cards do not rule the fit."""
@@ -137,7 +132,9 @@ def _record_following(fitted: Classifiers, films: Sequence[Footage]) -> Recorded
         recorder.oracle, follower = Oracle(film), CardFollower(recorder)
         grouper = Grouper(Chances(fitted))
         for recorder.oracle.moment, snapshot in enumerate(film.snapshots):
-            follower.follow(grouper.cards(snapshot), snapshot)
+            laid = follower.follow(grouper.cards(snapshot), snapshot).laid
+            arrivals = (arrival for laying in laid for arrival in laying.arrivals)
+            recorder.oracle.note_new(each.card for each in arrivals if each.new > LIKELY)
     return recorder.examples
 
 
