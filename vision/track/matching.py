@@ -12,6 +12,7 @@ from vision.detect.cards import LEAST_RIVAL, SURE, DetectedCard
 from vision.pixels import Floats
 from vision.track import cues
 from vision.track.cues import Cues, Layout
+from vision.track.held import HeldPlaces
 from vision.track.snapshot import Snapshot
 
 SURELY = 0.75
@@ -59,13 +60,14 @@ class Matching:
         self._places = self._of_known()
         self._unmatched = self._missing & self._lying
 
-    def matches(self, cards: Sequence[DetectedCard]) -> list[Match]:
+    def matches(self, cards: Sequence[DetectedCard], held: HeldPlaces) -> list[Match]:
         """Assign these cards to the missing ones, and return those that can now be decided."""
         layout, snapshot = Layout.of(cards), self._snapshot
         # Simulated fans keep stiller than real ones, so a long rest must not tell against a card.
         own = cues.of_places(layout, snapshot, PATIENCE_SECONDS) | cues.of_blobs(layout, snapshot)
-        own |= cues.of_cards(cards, layout, snapshot)
+        own |= cues.of_cards(cards, layout, snapshot) | held.cues(layout, snapshot.at)
         lying = self._chances.logits(Question.LYING, own, cards)
+        held.note(layout, lying, snapshot.at)
         if not (sigmoid(lying) > NEGLIGIBLE).any():
             return []
         company = self._of_company(layout) | cues.of_clearing(layout, snapshot)
@@ -114,11 +116,15 @@ class Matching:
         )
         whole = np.array([(bool(t.card.face), not t.first.face) for t in self._tracks], bool)
         whole, newly = whole.reshape(-1, 2).T & showing
+        newly &= whole
         lower = layout.covers(layout.corner) & (self._laid_at[:, None] < self._laid_at + 1)
+        overlap = np.exp(-layout.apart(layout)) * (self._laid_at[:, None] < self._laid_at + 1)
         places = cues.of_places(layout, snapshot) | {
+            "near a face that is no later": (overlap * whole[:, None]).max(axis=0, initial=0),
+            "near a face that was covered": (overlap * newly[:, None]).max(axis=0, initial=0),
             "earlier cards show within it": np.log1p(beneath @ (showing * 1.0)),
             "on a face that is no later": (lower & whole[:, None]).any(axis=0),
-            "on a face that was covered": (lower & (whole & newly)[:, None]).any(axis=0),
+            "on a face that was covered": (lower & newly[:, None]).any(axis=0),
             "mates that show": np.log1p(together @ showing),
             "mates that have gone": np.log1p(together @ ~self._lying),
             "under a later card": (layout.covers(layout.corner, 1 / cues.INSIDE) & self._later).any(

@@ -124,6 +124,9 @@ class Observer:
         )
         # Only what has moved since the last time is segmented, with enough round it to judge by.
         due = _grown((self._moved_at >= self._segmented_at) | self._motion.changed, DUE_CELLS)
+        # Cards that seemed held are let go by a hand at their other end.
+        _, fans = cv2.connectedComponents((self._kinds[..., Kind.HELD] > FAINTEST).view(np.uint8))
+        due |= np.isin(fans, fans[due]) & (fans > 0)
         cells = np.zeros((size[1] // STRIDE, size[0] // STRIDE, len(Kind)), np.float32)
         box = Box.bounding(due).scaled(zoom).grown(CONTEXT_CELLS).within(Box.of(cells))
         box.cut(cells)[:] = self._networks.segment(small, box)
@@ -141,6 +144,7 @@ class Observer:
         self._motion.settle(changed & ~self._motion.moving)
         self._due_at[changed] = -math.inf
         if (gone := self._touch(self._patches, changed)).any():
+            self._due_at[self._grid.cells(poses(self._patches)[0][gone])] = -math.inf
             self._patches = tuple(compress(self._patches, ~gone))
 
     def _due(self, now: float, still: Picture) -> Picture:

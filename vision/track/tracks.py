@@ -8,6 +8,7 @@ from typing import NamedTuple
 from vision.chances import Chances
 from vision.detect.cards import LIKELY, SURE, DetectedCard
 from vision.track.cues import LONG_AGO
+from vision.track.held import HeldPlaces
 from vision.track.matching import NEGLIGIBLE, Matching, Track
 from vision.track.snapshot import Snapshot
 
@@ -29,6 +30,7 @@ class Tracks:
         self._chances, self._numbers = chances, itertools.count(1)
         self._tracks: list[Track] = []
         self._gone_numbers: list[int] = []
+        self._held = HeldPlaces()
         self.updated_at = -math.inf
 
     @property
@@ -54,7 +56,8 @@ class Tracks:
         arrivals: list[Arrival] = []
         if others or len(showing) < len(unchanged):
             matching = Matching(self._chances, self._tracks, snapshot)
-            matches, gone = matching.matches(others) if others else [], matching.gone()
+            matches = matching.matches(others, self._held) if others else []
+            gone = matching.gone()
             arrivals += filter(None, [self._take(*match, snapshot.at) for match in matches])
             for track in gone:
                 self._lose(track, snapshot.at)

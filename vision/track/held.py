@@ -1,0 +1,37 @@
+"""Remembers where cards were taken to be held, since a player's hand keeps to about one place."""
+
+from collections import deque
+
+import numpy as np
+
+from vision.chances import sigmoid
+from vision.detect.cards import LIKELY
+from vision.pixels import Floats
+from vision.track.cues import LATELY, LONG_AGO, NEARBY, Cues, Layout
+
+MOST_SIGHTINGS = 600
+
+
+class HeldPlaces:
+    def __init__(self) -> None:
+        # When, where, and the likeliest name's place in the pack.
+        self._sightings: deque[tuple[float, complex, int]] = deque(maxlen=MOST_SIGHTINGS)
+
+    def note(self, cards: Layout, lying: Floats, now: float) -> None:
+        """Note those of these cards that seem held. `lying` has the log odds that they are not."""
+        held = sigmoid(lying) < LIKELY
+        places, names = cards.corner[held].tolist(), cards.odds[held].argmax(axis=1).tolist()
+        self._sightings += ((now, place, name) for place, name in zip(places, names, strict=True))
+
+    def cues(self, cards: Layout, now: float) -> Cues:
+        """Describe how much has been held near each card, and how much of that had its name."""
+        at, places, names = np.array(self._sightings, complex).reshape(-1, 3).T
+        apart = abs(places - cards.corner[:, None]) / cards.height[:, None]
+        # A play that is on its way to the table is held there too, but only for a moment.
+        ago = now - at.real
+        near = np.exp(-ago / LONG_AGO - apart / NEARBY) * np.tanh(ago / LATELY) ** 2
+        alike = cards.odds[:, names.real.astype(int)]
+        return {
+            "cards were held near it": np.log1p(near.sum(axis=1)),
+            "its name was held near it": np.log1p((near * alike).sum(axis=1)),
+        }
