@@ -68,7 +68,7 @@ def plays(count: int = 1000, seed: int = 0) -> None:
 def heap(count: int = 60, seed: int = 0) -> None:
     """The whole step that reads five new cards on a heap of fifty to eighty, at 1080p."""
     rng, recogniser, clock = Random(seed), Recogniser(), itertools.count(0, LOOK_SECONDS)
-    times, exact = list[float](), 0
+    times, totals, exact = list[float](), list[float](), 0
     while len(times) < count:
         felt, watcher = Felt(seed * 100_000 + len(times), flicker=True), Watcher(recogniser)
         settle(felt, watcher, clock, 2)
@@ -82,9 +82,11 @@ def heap(count: int = 60, seed: int = 0) -> None:
                 times.append(
                     1000 * (sum(s for s, read in steps if read) or max(s for s, _ in steps))
                 )
+                totals.append(1000 * sum(s for s, _ in steps))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     median, yardstick = statistics.median(times), yardstick_milliseconds()
     print(f"{len(times)} plays, {exact} exact: median {median:.1f} ms, most {max(times):.1f}")
+    print(f"all six steps of a play, hand included: median {statistics.median(totals):.1f} ms")
     print(f"YOLOv8n-sized network at 640 px: {yardstick:.1f} ms; ratio {median / yardstick:.3f}")
     print(f"peak memory before that network, with the fake camera: {peak:.0f} MB")
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from vision.chances import NEVER, Chances, Question, assign, logit, sigmoid
-from vision.detect.cards import LEAST_RIVAL, SURE, DetectedCard
+from vision.detect.cards import LEAST_RIVAL, DetectedCard
 from vision.pixels import Floats
 from vision.track import cues
 from vision.track.cues import Cues, Layout
@@ -19,7 +18,7 @@ SURELY = 0.75
 """The chance at which a card is taken to lie on the table, or to have left it."""
 NEGLIGIBLE = 0.03
 PATIENCE_SECONDS = 0.7
-"""A card that is doubtful in any way waits this long for its surroundings to come to rest."""
+"""A card waits at most this long for the hand to leave, so that its whole play is seen at once."""
 
 
 @dataclass(eq=False)
@@ -77,7 +76,8 @@ class Matching:
         links = self._links(cards, layout, company, sigmoid(lying) > NEGLIGIBLE)
         matched = dict(assign(links))
         self._unmatched[list(matched.values())] = False
-        if not (rows := np.flatnonzero(sigmoid(lying) > SURELY).tolist()):
+        waiting = cues.unsettled(layout, snapshot) & (still_for < PATIENCE_SECONDS)
+        if not (rows := np.flatnonzero((sigmoid(lying) > SURELY) & ~waiting).tolist()):
             return []
         features = own | company | cues.of_matches(links, matched, layout, company["arrived"])
         left = np.exp(np.minimum(self._gone_at - snapshot.at, 0) / cues.LATELY) @ ~self._lying
@@ -87,15 +87,9 @@ class Matching:
             earlier[:, row] = logit(track.new), cues.age(np.array(snapshot.at - track.laid_at))
         features |= {"matched was new": earlier[0], "matched laid ago": earlier[1]}
         new = self._chances.logits(Question.NEW, _rows(features, rows), [cards[n] for n in rows])
-        doubtful = (abs(links) < -logit(NEGLIGIBLE)).any(axis=1)[rows]
-        doubtful |= np.minimum.reduce([own["presence"][rows], own["rank"][rows], new]) < logit(SURE)
-        # Where nothing round a card has moved or is unread, waiting would show nothing more.
-        waiting = (
-            doubtful & (cues.unsettled(layout, snapshot) & (still_for < PATIENCE_SECONDS))[rows]
-        )
         return [
             Match(cards[n], self._tracks[matched[n]] if n in matched else None, chance)
-            for n, chance in compress(zip(rows, sigmoid(new).tolist(), strict=True), ~waiting)
+            for n, chance in zip(rows, sigmoid(new).tolist(), strict=True)
         ]
 
     def gone(self) -> list[Track]:
