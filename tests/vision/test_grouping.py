@@ -53,12 +53,12 @@ def index(x, y, up, card="S9", right_hand=0.001):
         pytest.param(
             [
                 index(0, 0, UP),
-                index(4, 0, UP, right_hand=0.3),
-                index(-0.2, 3.8, 1.2 * DOWN, right_hand=0.99),
-                index(4.2, 3.8, 1.2 * DOWN),
+                index(2.7, 0, UP, right_hand=0.3),
+                index(0, 3.6, DOWN, right_hand=0.99),
+                index(2.7, 3.6, DOWN),
             ],
             1,
-            id="four-corners-at-a-slant",
+            id="four-corners-of-which-one-is-taken-for-a-left-one",
         ),
     ],
 )

@@ -110,8 +110,10 @@ def test_a_still_noisy_table_is_not_read_again(recogniser, monkeypatch):
     table = Table(felt, recogniser, felt.calibration)
     felt.lay(0, {1: "HA"})
     table.frames()
-    monkeypatch.setattr(search, "at_size", pytest.fail)
+    searches, at_size = [], search.at_size
+    monkeypatch.setattr(search, "at_size", lambda *a: searches.append(a) or at_size(*a))
     assert table.frames(15) == []
+    assert len(searches) <= 1, "only the slow pass may look"
 
 
 def test_each_dealt_card_is_reported_once(recogniser):

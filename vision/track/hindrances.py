@@ -3,7 +3,7 @@
 import numpy as np
 
 from vision.detect import quality
-from vision.detect.cards import SURE
+from vision.detect.cards import LIKELY, SURE
 from vision.detect.shapes import Kind
 from vision.pixels import Box, Frame, Picture
 from vision.track.reports import Hindrance, Unreadable
@@ -37,12 +37,16 @@ def _hindrance(picture: Picture, snapshot: Snapshot) -> Hindrance | None:
     if clear:
         return "small" if np.median(clear) < SMALLEST_READABLE else None
     at_rest = snapshot.moved_at < snapshot.at - CHECK_SECONDS / 2
-    faces = (snapshot.kinds[..., Kind.LYING] > SURE) & at_rest
-    if np.count_nonzero(faces) < LEAST_CELLS:
+    lying = snapshot.kinds[..., Kind.LYING] * at_rest
+    if np.count_nonzero(lying > LIKELY) < LEAST_CELLS:
         return None
-    part = Box.bounding(faces).scaled(snapshot.grid.cell).cut(picture)
+    cause = cause_in(Box.bounding(lying > LIKELY).scaled(snapshot.grid.cell).cut(picture))
+    # The fine pattern of a card's back looks soft too, but then the rest of the picture is sharp.
+    if cause == "dark" or (cause and cause_in(picture)):
+        return cause
     # Where larger cards have been read, this one is unread for some other reason.
-    return cause_in(part) or (None if snapshot.index_height > quality.LEAST_INDEX else "small")
+    small = snapshot.index_height <= quality.LEAST_INDEX
+    return "small" if small and np.count_nonzero(lying > SURE) >= LEAST_CELLS else None
 
 
 def cause_in(picture: Picture) -> Hindrance | None:

@@ -114,6 +114,12 @@ class Matching:
         lower = layout.covers(layout.corner) & (self._laid_at[:, None] < self._laid_at + 1)
         overlap = np.exp(-layout.apart(layout)) * (self._laid_at[:, None] < self._laid_at + 1)
         places = cues.of_places(layout, snapshot) | {
+            "was on top": np.array([bool(track.card.face) for track in self._tracks]),
+            "showed both ends": np.array([track.card.shows_both_ends for track in self._tracks]),
+            "well on a face that was covered": (
+                layout.covers(layout.corner, cues.INSIDE) & lower & newly[:, None]
+            ).any(axis=0),
+            "on a face that is earlier": (lower & self._later.T & whole[:, None]).any(axis=0),
             "near a face that is no later": (overlap * whole[:, None]).max(axis=0, initial=0),
             "near a face that was covered": (overlap * newly[:, None]).max(axis=0, initial=0),
             "earlier cards show within it": np.log1p(beneath @ (showing * 1.0)),
