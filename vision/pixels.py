@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import cv2
+import numpy as np
 from numpy.typing import NDArray
 
 Picture = NDArray[Any]
@@ -97,6 +98,11 @@ def resized(picture: Picture, width: float, height: float) -> Picture:
 
 def grey(picture: Picture) -> Picture:
     return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+
+
+def grown(mask: Picture, by: int = 1) -> Picture:
+    """Return a mask of booleans, dilated by so many cells each way."""
+    return cv2.dilate(mask.view("uint8"), np.ones((2 * by + 1,) * 2, np.uint8)).view(bool)
 
 
 def dot(one: Point, other: Point) -> float:

@@ -19,6 +19,8 @@ SURELY = 0.75
 NEGLIGIBLE = 0.03
 PATIENCE_SECONDS = 0.7
 """A card waits at most this long for the hand to leave, so that its whole play is seen at once."""
+ONE_PLAY_SECONDS = 1.0
+"""Of cards that were first seen within this time of each other, either may be on top."""
 
 
 @dataclass(eq=False)
@@ -100,41 +102,44 @@ class Matching:
         return [track for track, chance in zip(tracks, gone, strict=True) if chance > SURELY]
 
     def _of_known(self) -> Cues:
-        snapshot, layout = self._snapshot, self._all
-        showing = ~self._missing
-        together = (abs(self._laid_at - self._laid_at[:, None]) < 1) * np.exp(
-            -layout.apart(layout) / cues.NEARBY
-        )
-        beneath = layout.covers(layout.corner, cues.INSIDE) & (
-            self._laid_at[:, None] > self._laid_at
-        )
-        whole = np.array([(bool(t.card.face), not t.first.face) for t in self._tracks], bool)
-        whole, newly = whole.reshape(-1, 2).T & showing
-        newly &= whole
-        lower = layout.covers(layout.corner) & (self._laid_at[:, None] < self._laid_at + 1)
-        overlap = np.exp(-layout.apart(layout)) * (self._laid_at[:, None] < self._laid_at + 1)
-        places = cues.of_places(layout, snapshot) | {
+        """Describe the place of each known card, which says whether it is covered or gone."""
+        snapshot, layout, showing = self._snapshot, self._all, ~self._missing
+        together = abs(self._laid_at - self._laid_at[:, None]) < ONE_PLAY_SECONDS
+        mates = together * np.exp(-layout.apart(layout) / cues.NEARBY)
+        earlier = self._laid_at[:, None] > self._laid_at
+        beneath = layout.covers(layout.corner, cues.INSIDE) & earlier
+        covering = layout.covers(layout.corner, 1 / cues.INSIDE) & self._later
+        places = cues.of_places(layout, snapshot) | self._of_faces()
+        places |= {
             "was on top": np.array([bool(track.card.face) for track in self._tracks]),
             "showed both ends": np.array([track.card.shows_both_ends for track in self._tracks]),
-            "well on a face that was covered": (
-                layout.covers(layout.corner, cues.INSIDE) & lower & newly[:, None]
-            ).any(axis=0),
-            "on a face that is earlier": (lower & self._later.T & whole[:, None]).any(axis=0),
-            "near a face that is no later": (overlap * whole[:, None]).max(axis=0, initial=0),
-            "near a face that was covered": (overlap * newly[:, None]).max(axis=0, initial=0),
             "earlier cards show within it": np.log1p(beneath @ (showing * 1.0)),
-            "on a face that is no later": (lower & whole[:, None]).any(axis=0),
-            "on a face that was covered": (lower & newly[:, None]).any(axis=0),
-            "mates that show": np.log1p(together @ showing),
-            "mates that have gone": np.log1p(together @ ~self._lying),
-            "under a later card": (layout.covers(layout.corner, 1 / cues.INSIDE) & self._later).any(
-                axis=0
-            ),
+            "mates that show": np.log1p(mates @ showing),
+            "mates that have gone": np.log1p(mates @ ~self._lying),
+            "under a later card": covering.any(axis=0),
             "unseen for": cues.age(snapshot.at - self._seen_at),
             "laid ago": cues.age(snapshot.at - self._laid_at),
             "gone": ~self._lying,
         }
         return {f"known: {name}": column for name, column in places.items()}
+
+    def _of_faces(self) -> Cues:
+        """Describe the whole faces that show where a known card should lie on top of them."""
+        layout = self._all
+        faces = np.array([(bool(t.card.face), not t.first.face) for t in self._tracks], bool)
+        whole, was_covered = (faces.reshape(-1, 2).T & ~self._missing)[..., None]
+        no_later = whole & (self._laid_at[:, None] < self._laid_at + ONE_PLAY_SECONDS)
+        on, well_on = (layout.covers(layout.corner, size) & no_later for size in (1, cues.INSIDE))
+        near = np.exp(-layout.apart(layout)) * no_later
+        pairs = {
+            "on a face that is no later": on,
+            "on a face that is earlier": on & self._later.T,
+            "on a face that was covered": on & was_covered,
+            "well on a face that was covered": well_on & was_covered,
+            "near a face that is no later": near,
+            "near a face that was covered": near * was_covered,
+        }
+        return {name: each.max(axis=0, initial=0) for name, each in pairs.items()}
 
     def _of_company(self, layout: Layout) -> Cues:
         seen, laid = (

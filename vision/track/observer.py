@@ -16,7 +16,8 @@ from vision.detect.networks import FAINTEST, Networks
 from vision.detect.patches import Patch, Spot, distinct, overlaps, poses
 from vision.detect.quality import LEAST_INDEX
 from vision.detect.shapes import SEGMENTER_HEIGHT, STRIDE, Kind
-from vision.pixels import Box, Floats, Frame, Picture, Point
+from vision.pixels import Box, Floats, Frame, Picture, Point, grown
+from vision.track.kinds import KindMap
 from vision.track.motion import Motion, shifted
 from vision.track.snapshot import Grid, Snapshot
 
@@ -29,10 +30,6 @@ SLOW_PASS_SECONDS, SLOW_PASS_TILES = 3.0, 3
 """So often, one tile of a picture cut so many times each way is searched."""
 SIZE_TRUSTED_SECONDS = 20.0
 """With no card read clearly for this long, the slow pass tries every size of card."""
-MEMORY_SECONDS = 4.0, 20.0
-"""Over how long the two running means of the segmenter's answers are taken."""
-DUE_CELLS, CONTEXT_CELLS = 4, 8
-"""How far round a change the picture is segmented anew, and how much more the segmenter sees."""
 HEIGHTS_KEPT = 40
 _PATCH_POINTS = np.array([0, 0.35, -0.35])
 
@@ -70,12 +67,12 @@ class Observer:
             self._anchor(frame, -self.offset)
             motion = self._motion
         self._moved_at: Floats = np.where(motion.moving, frame.at, self._moved_at)
-        still = ~_grown(motion.moving)
+        still = ~grown(motion.moving)
         ready = (motion.changed & still).any() or self._due(frame.at, still).any()
         reading = ready and frame.at > self._read_at + READ_SECONDS
-        if reading or (motion.moving.any() and frame.at > self._segmented_at + 2 * READ_SECONDS):
-            self._segment(shifted(thumbnail, -complex(np.round(motion.shift))), frame.at)
-            self._forget(_grown(motion.changed & still))
+        if reading or (motion.moving.any() and frame.at > self._kinds.at + 2 * READ_SECONDS):
+            self._segment(thumbnail, frame.at)
+            self._forget(grown(motion.changed & still))
             self._read(frame, self._due(frame.at, still), still)
         if frame.at >= self._slow_pass_at + SLOW_PASS_SECONDS:
             self._slow_pass(frame, still & ~motion.changed)
@@ -84,8 +81,9 @@ class Observer:
             self._grid,
             self._patches,
             self._index_height or LEAST_INDEX,
-            self._kinds,
-            *self._mean_kinds,
+            self._kinds.now,
+            self._kinds.lately,
+            self._kinds.usually,
             self._moved_at,
             motion.changed,
         )
@@ -99,13 +97,11 @@ class Observer:
         self._motion = Motion(self._thumbnail(frame.picture))
         shape = len(self._motion.moving), len(self._motion.moving.T)
         self._grid = Grid(origin, STRIDE * self._shrink, *shape)
-        self._anchored_at, self._segmented_at = frame.at, -math.inf
+        self._anchored_at, self._kinds = frame.at, KindMap(self._networks, *shape)
         self._read_at: float = -math.inf
         self._patches: tuple[Patch, ...] = ()
-        self._kinds: Floats = np.zeros((*shape, len(Kind)), np.float32)
-        self._mean_kinds: tuple[Floats, Floats] = self._kinds, self._kinds
         self._moved_at = np.full(shape, -math.inf)
-        # When each cell is to be read. That is at once after a change, and never after a reading.
+        # When each cell is to be read: -inf after a change, and inf once it has been read.
         self._due_at = np.full(shape, math.inf)
 
     def _thumbnail(self, picture: Picture) -> Picture:
@@ -116,28 +112,10 @@ class Observer:
         return cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA)
 
     def _segment(self, thumbnail: Picture, now: float) -> None:
-        grid, index = self._grid, self._index_height
+        index, motion = self._index_height, self._motion
         zoom = min(1, SEGMENTER_HEIGHT * self._shrink / index) if index else 1
-        size = [max(1, round(side * zoom)) * STRIDE for side in (grid.columns, grid.rows)]
-        small = cv2.resize(
-            thumbnail, size, interpolation=cv2.INTER_LINEAR if zoom > 0.5 else cv2.INTER_AREA
-        )
-        # Only what has moved since the last time is segmented, with enough round it to judge by.
-        due = _grown((self._moved_at >= self._segmented_at) | self._motion.changed, DUE_CELLS)
-        # Cards that seemed held are let go by a hand at their other end.
-        _, fans = cv2.connectedComponents((self._kinds[..., Kind.HELD] > FAINTEST).view(np.uint8))
-        due |= np.isin(fans, fans[due]) & (fans > 0)
-        cells = np.zeros((size[1] // STRIDE, size[0] // STRIDE, len(Kind)), np.float32)
-        box = Box.bounding(due).scaled(zoom).grown(CONTEXT_CELLS).within(Box.of(cells))
-        box.cut(cells)[:] = self._networks.segment(small, box)
-        kinds = np.where(due[..., None], cv2.resize(cells, (grid.columns, grid.rows)), self._kinds)
-        # What was last segmented has been so until now.
-        until_now = self._kinds if self._segmented_at > -math.inf else kinds
-        lately, usually = (
-            until_now + (mean - until_now) * math.exp((self._segmented_at - now) / seconds)
-            for mean, seconds in zip(self._mean_kinds, MEMORY_SECONDS, strict=True)
-        )
-        self._kinds, self._mean_kinds, self._segmented_at = kinds, (lately, usually), now
+        aligned = shifted(thumbnail, -complex(np.round(motion.shift)))
+        self._kinds.update(aligned, zoom, (self._moved_at >= self._kinds.at) | motion.changed, now)
 
     def _forget(self, changed: Picture) -> None:
         """Drop the patches in these cells, which have come to rest, and have them read anew."""
@@ -149,7 +127,7 @@ class Observer:
 
     def _due(self, now: float, still: Picture) -> Picture:
         """Return the cells that wait to be read, and where a card may lie."""
-        lying = _grown(self._kinds[..., Kind.LYING] > FAINTEST)
+        lying = grown(self._kinds.now[..., Kind.LYING] > FAINTEST)
         return np.asarray((self._due_at < now) & still & lying)
 
     def _read(self, frame: Frame, due: Picture, still: Picture) -> None:
@@ -169,7 +147,7 @@ class Observer:
         tile = np.zeros_like(settled)
         band = np.array_split(tile, SLOW_PASS_TILES)[row]
         np.array_split(band, SLOW_PASS_TILES, axis=1)[column].fill(True)
-        wanted = self._wanted(tile & (self._kinds[..., Kind.HELD] < SURE), settled)
+        wanted = self._wanted(tile & (self._kinds.now[..., Kind.HELD] < SURE), settled)
         trusted = frame.at < self._measured_at + SIZE_TRUSTED_SECONDS
         self._search(frame, tile, wanted, self._index_height if trusted else None)
 
@@ -178,13 +156,12 @@ class Observer:
     ) -> list[Patch]:
         """Read round these cells, for indices of that height or else of any, and keep the finds."""
         networks, picture, found = self._networks, frame.picture, list[Patch]()
+        least_shrink = max(1, self._shrink / 3)
         for box in self._boxes(cells, picture):
             if height:
                 found += search.at_size(networks, picture, box, height, wanted)
             else:
-                found += search.at_any_size(
-                    networks, picture, box, max(1, self._shrink / 3), wanted
-                )
+                found += search.at_any_size(networks, picture, box, least_shrink, wanted)
         if found:
             self._add(found, frame.at)
         return found
@@ -192,7 +169,7 @@ class Observer:
     def _boxes(self, cells: Picture, picture: Picture) -> list[Box]:
         """Return boxes of the picture round these cells, with room for the finder to see by."""
         grid, margin = self._grid, self._index_height or LEAST_INDEX
-        near = _grown(cells, math.ceil(margin / grid.cell)).view(np.uint8)
+        near = grown(cells, math.ceil(margin / grid.cell)).view(np.uint8)
         outlines, _ = cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         corners = (
             (x + 1j * y, x + w + 1j * (y + h)) for x, y, w, h in map(cv2.boundingRect, outlines)
@@ -223,12 +200,7 @@ class Observer:
     def _add(self, found: list[Patch], now: float) -> None:
         found = [self._recall(replace(p, at=p.at - self.offset)) for p in found]
         self._patches = tuple(distinct([*self._patches, *found]))
-        lying = compress(found, self._touch(found, self._kinds[..., Kind.HELD] < LIKELY))
+        lying = compress(found, self._touch(found, self._kinds.now[..., Kind.HELD] < LIKELY))
         if heights := [patch.height for patch in lying if patch.clarity > SURE and not patch.whole]:
             self._heights += heights
             self._measured_at = now
-
-
-def _grown(cells: Picture, by: int = 1) -> Picture:
-    square = np.ones((2 * by + 1,) * 2, np.uint8)
-    return cv2.dilate(cells.view(np.uint8), square).view(bool)
