@@ -151,7 +151,7 @@ def of_blobs(layout: Layout, snapshot: Snapshot) -> Cues:
     for name, bare in (("surely", LIKELY), ("maybe", SURE)):
         covered = kinds[..., Kind.OTHER] < bare
         covered[cells] = True
-        _, blobs = cv2.connectedComponents(covered.view(np.uint8))
+        blobs = np.asarray(cv2.connectedComponents(covered.view(np.uint8))[1], int)
         own, rim = blobs[cells], np.concatenate([blobs[0], blobs[-1], blobs[:, 0], blobs[:, -1]])
         lying, held, hand = (
             np.bincount(blobs.ravel(), kinds[..., kind].ravel())[own] * snapshot.cell_area
