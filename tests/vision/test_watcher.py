@@ -1,4 +1,5 @@
 import itertools
+from random import Random
 
 import numpy as np
 import pytest
@@ -64,6 +65,13 @@ def test_a_hand_resting_on_old_cards_neither_lifts_them_nor_holds_up_another_pla
     felt.withdraw(0)
     assert table.new_cards() == []
     assert before.items() < table.lying.items()
+
+
+def test_a_corner_that_was_misread_beside_the_hand_is_read_again_when_the_hand_leaves(recogniser):
+    table = Table(felt := Felt(Random(7).randrange(1 << 30)), recogniser)
+    felt.lay(0, {1: "SJ", 2: "DK"})
+    felt.reach(0, 0.25)
+    assert table.new_cards() == ["DK", "SJ"]
 
 
 def test_cards_that_are_lifted_are_gone(felt, table):

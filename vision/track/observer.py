@@ -127,16 +127,21 @@ class Observer:
 
     def _due(self, now: float, still: Picture) -> Picture:
         """Return the cells that wait to be read, and where a card may lie."""
-        lying = grown(self._kinds.now[..., Kind.LYING] > FAINTEST)
-        return np.asarray((self._due_at < now) & still & lying)
+        return np.asarray((self._due_at < now) & still & self._may_lie)
+
+    @property
+    def _may_lie(self) -> Picture:
+        return grown(self._kinds.now[..., Kind.LYING] > FAINTEST)
 
     def _read(self, frame: Frame, due: Picture, still: Picture) -> None:
         if not due.any():
             return
         first_look = due & np.isinf(self._due_at)
         self._due_at[due], self._read_at = math.inf, frame.at
-        found = self._search(frame, due, self._wanted(due, still), self._index_height)
-        clear = [p.clarity > SURE for p in found if p.presence > LIKELY and not p.whole]
+        # What lies beside the change may have been missed while the hand was on it.
+        found = self._search(frame, due, self._wanted(self._may_lie, still), self._index_height)
+        likely = (p for p in found if max(p.presence, p.heat) > LIKELY and not p.whole)
+        clear = [patch.clarity > SURE for patch in likely]
         if not (clear and all(clear)):
             self._due_at[first_look & (self._due_at > frame.at)] = frame.at + SECOND_LOOK_SECONDS
 
