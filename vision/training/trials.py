@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from vision.detect.cards import LIKELY
+from vision.detect.cards import LIKELY, DetectedCard
 from vision.detect.recogniser import Recogniser
+from vision.detect.shapes import Kind
 from vision.pixels import Box
 from vision.render.compose import project
 from vision.render.fake_camera import unseen_stock
@@ -12,7 +13,7 @@ from vision.render.film import Conditions, Film, Shot
 from vision.render.players import TableCard
 from vision.track.reports import Fan, Seen
 from vision.track.watcher import Watcher
-from vision.training.truth import NEW_FOR_SECONDS
+from vision.training.truth import NEW_FOR_SECONDS, source_of
 
 SHOWN_FRAMES = 4
 
@@ -25,7 +26,7 @@ class Score:
     seats_right: int = 0
     false_cards: int = 0
     held_cards: int = 0
-    """Faces that were reported, however doubtfully, while only a hand had them."""
+    """Cards that were reported, however doubtfully, while a hand held them."""
     chances: list[tuple[float, bool]] = field(default_factory=list)
     """Each reported card's chance of being new, and whether it was."""
 
@@ -51,7 +52,7 @@ def judge(
                 card = _newly_laid(seen, shot, told)
                 score.chances.append((seen.new, card is not None))
                 score.false_cards += card is None and seen.new > LIKELY
-                score.held_cards += _is_held(seen, shot, film)
+                score.held_cards += _is_held(watcher.card(seen.number), shot)
                 told |= {card.key} if card else set()
                 if card and seen.new > LIKELY and seen.names[0][0] == card.face:
                     seats[card.key] = fan.seats.index(max(fan.seats))
@@ -91,7 +92,10 @@ def _newly_laid(seen: Seen, shot: Shot, told: set[int]) -> TableCard | None:
     return next((card for name, _ in seen.names for card in fresh if card.face == name), None)
 
 
-def _is_held(seen: Seen, shot: Shot, film: Film) -> bool:
-    held = {face for player in film.room.players for face, _ in player.holder.cards}
-    lying = {card.face[1] for card in shot.lying if card.face_up}
-    return bool(seen.names) and seen.names[0][0] in held and seen.names[0][0][1] not in lying
+def _is_held(card: DetectedCard | None, shot: Shot) -> bool:
+    """Say whether a reported card was read on one that a hand holds."""
+    if card is None:
+        return False
+    sources = (source_of(patch, patch.at, shot.stage) for patch in card.patches)
+    drawn = [shot.stage.drawn[number].kind for number, _, _ in filter(None, sources)]
+    return bool(drawn) and all(kind is Kind.HELD for kind in drawn)
