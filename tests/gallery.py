@@ -32,7 +32,7 @@ def _busyness(scene):
 
 def _played(game, language, way):
     rig = Rig(
-        Build(mishaps=Mishaps.TYPICAL, seed=3, language=language),
+        Build(rates=Mishaps.TYPICAL.rates, seed=3, language=language),
         equip=lambda station: station.features.append(Scores(station)),
     )
     found = {}

@@ -15,8 +15,8 @@ from controller.sim.hands import scan_in
 from controller.sim.rig import Rig
 from controller.sim.surface import PIECES, Piece, pieces_for
 from controller.table.commands import Choose, StartMatch
-from controller.table.dealing import DEALING_PAUSE
 from controller.table.log import NewMatch
+from controller.tracker.costs import DEALING_PAUSE
 
 TURN_SECONDS = 0.7
 

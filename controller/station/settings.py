@@ -37,7 +37,6 @@ class Play(Section):
     game: Game = Game.GUANDAN
     way: Way = Way.WATCHED
     panel_hints: bool = False
-    show_cards: bool = False
 
 
 class Screen(Section):

@@ -36,7 +36,8 @@ from controller.store.upgrades import upgrade
 from controller.table import log
 from controller.table.log import Entry, Note, Unreadable
 from controller.tracker import evidence
-from controller.tracker.steps import Candidate, Step
+from controller.tracker.tricks import Step
+from controller.tracker.verdict import Candidate
 
 VERSION = 3
 

@@ -6,11 +6,7 @@ from controller.rules.cards import Card, Cards
 from controller.rules.seats import SEATS, Seat
 
 # What tells one physical card from its twin: a tag, or an identity in the camera's picture.
-CardId = str
-# A sensor that is silent for this long may have missed a play.
-BLIND_SECONDS = 1.5
-# The chance of being newly laid above which a card is likely to be so.
-LIKELY = 0.5
+Mark = str
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +19,7 @@ class Guess:
 class Sighting:
     """One physical card."""
 
-    id: CardId
+    mark: Mark
     # The likeliest first. There are none for a card that is seen but unread.
     faces: tuple[Guess, ...]
     # The chance that it was just laid out as a play is, and is not a phantom, part of a
@@ -34,7 +30,7 @@ class Sighting:
 
 @dataclass(frozen=True, slots=True)
 class Laid:
-    """Cards came to lie together. A card that is already known has moved, or has come back."""
+    """Cards came to lie together. A mark that is already known has moved, or has come back."""
 
     at: float
     # When the sensor first noticed them.
@@ -56,7 +52,7 @@ class Left:
     """Cards were lifted, swept away or turned over. One that is only covered has not left."""
 
     at: float
-    ids: tuple[CardId, ...]
+    marks: tuple[Mark, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,8 @@ from controller.store.shapes import TAGS
 from controller.table import log
 from controller.table.log import Entry, Unreadable
 from controller.tracker import evidence
-from controller.tracker.steps import Candidate, Step
+from controller.tracker.tricks import Step
+from controller.tracker.verdict import Candidate
 from tests.helpers import EAST, NORTH, SOUTH, WEST, cards
 
 (KING,) = cards("SK")

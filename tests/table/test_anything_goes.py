@@ -52,7 +52,7 @@ class AnythingGoes(RuleBasedStateMachine):
         panel=st.booleans(),
     )
     def sit_down(self, preset, way, panel):
-        build = Build(mishaps=Mishaps.HARSH, panel=panel)
+        build = Build(rates=Mishaps.HARSH.rates, panel=panel)
         self.rig = Rig(build, equip=lambda station: station.features.append(Scores(station)))
         game, name = preset
         self.send(StartMatch(NewMatch(game, PRESETS[game][name], way)))

@@ -164,10 +164,7 @@ class Answers:
 
 
 def _for_phones(scene: Scene) -> Json:
-    # A question about the last deal must not cover a hand that is being played.
-    panel = (
-        None if scene.panel and scene.panel.key == Key.QUESTION and scene.places else scene.panel
-    )
+    panel = scene.panel
     if panel:
         panel = (
             replace(panel, choices=())

@@ -19,7 +19,6 @@ class Key(StrEnum):
     RESULT = "result"
     QUESTION = "question"
     FOUL = "foul"
-    MISDEAL = "misdeal"
     IDLE = "idle"
     PHONES = "phones"
     PHONE_CODE = "phone_code"

@@ -1,1 +1,0 @@
-"""Fits the tracker's costs to simulated evenings and to recordings. A Pi never runs it."""
