@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo demo-event test test-browser test-network test-bookworm lint bench mishaps soak damage boot train train-bots voices
+.PHONY: install demo demo-event test test-browser test-network test-bookworm lint bench mishaps soak damage boot fit train train-bots voices
 
 install: .venv/installed
 
@@ -72,6 +72,11 @@ boot: install
 voices: install
 	$(BIN)/python -m pip install --quiet --editable '.[voices]'
 	$(BIN)/python -m controller.words.voicing
+
+# RECORDINGS may name folders of real tables' evidence; see docs/tracker.md.
+fit: install
+	$(BIN)/python -m pip install --quiet --editable '.[train]'
+	OMP_NUM_THREADS=1 $(BIN)/python -m controller.fitting $(RECORDINGS)
 
 train-bots: install
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training guandan

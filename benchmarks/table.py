@@ -66,7 +66,7 @@ def evidence_to_frame(folder):
         station.step, station.send = timed, lambda command: given.append(command) or send(command)
 
     for game in Game:
-        build = Build(rates=Mishaps.TYPICAL.rates, language=Language.CHINESE)
+        build = Build(mishaps=Mishaps.TYPICAL, language=Language.CHINESE)
         rig = Rig(build, database.connect(folder / f"{game}.sqlite3"), equip=time_passes)
         # As the main loop does.
         gc.freeze()
@@ -99,7 +99,7 @@ def restart(folder):
     """Late in the third deal, so that nearly a whole deal's evidence is followed again."""
     for game in Game:
         (data := folder / game).mkdir()
-        rig = Rig(Build(rates=Mishaps.TYPICAL.rates))
+        rig = Rig(Build(mishaps=Mishaps.TYPICAL))
 
         def save_late_in_deal(rig=rig, data=data):
             match = rig.station.table.match

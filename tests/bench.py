@@ -192,8 +192,10 @@ class Bench(Feature):
         """By the buttons alone."""
         for key in keys:
             options = [option.key for option in self.table.dialog.options]
-            for _ in range((options.index(key) - self.table.dialog.cursor) % len(options)):
-                self.press(seat, "hint", wait=0)
+            for _ in options:
+                if self.table.dialog.cursor != options.index(key):
+                    self.press(seat, "hint", wait=0)
+            assert self.table.dialog.cursor == options.index(key)
             self.press(seat, wait=0.1)
 
     def menu(self, *keys, seat=SOUTH):

@@ -32,7 +32,7 @@ def _busyness(scene):
 
 def _played(game, language, way):
     rig = Rig(
-        Build(rates=Mishaps.TYPICAL.rates, seed=3, language=language),
+        Build(mishaps=Mishaps.TYPICAL, seed=3, language=language),
         equip=lambda station: station.features.append(Scores(station)),
     )
     found = {}

@@ -65,7 +65,7 @@ def simulate(
     if rig is None:
         strong = bots is Bots.STRONG or (bots is None and not as_json)
         rig = _in_terminal(
-            replace(build, rates=mishaps.rates, blind=blind), setup, deals, strong, as_json
+            replace(build, mishaps=mishaps, blind=blind), setup, deals, strong, as_json
         )
     if export:
         from controller.cli.export import write_records

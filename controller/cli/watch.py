@@ -19,7 +19,6 @@ from vision.edges import Edge
 if TYPE_CHECKING:
     from controller.station.watching import Watched
     from controller.table.commands import StartMatch
-    from controller.table.log import Note
     from controller.table.match import Match
 
 
@@ -107,7 +106,7 @@ def _deals(
     from controller.station.recordings import Tape
     from controller.station.watching import Watch
     from controller.store.decks import all_tags
-    from controller.store.tags import read_tags
+    from controller.store.tags import read_packs
 
     with file.open("rb") as opened:
         head = opened.peek(4096)[:4096]
@@ -119,7 +118,7 @@ def _deals(
         elif head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
             yield from _replayed(file)
         elif tags:
-            deck = all_tags({"tape": read_tags(tags)})
+            deck = all_tags(read_packs(tags))
             watching, tape = Watch(start(), False, deck), Tape(file, opened, deck)
             with _progress_bar(lambda: tape.progress):
                 yield from watching.play(tape)
@@ -155,40 +154,18 @@ def _filmed(file: Path, start: "StartMatch", filming: _Filming) -> Iterator["Wat
 def _replayed(file: Path) -> Iterator["Watched"]:
     from controller.rules.games import game_of
     from controller.station.watching import Watch
+    from controller.store.evidence import read_deals
     from controller.table.commands import StartMatch
-    from controller.table.log import DealBegan, NewMatch
+    from controller.table.log import NewMatch
     from controller.tracker.evidence import Dealt, Laid
 
-    for began, *notes in _stored_deals(file):
-        if not isinstance(began, DealBegan):
-            raise ValueError(f"{file}: the evidence does not start at the beginning of a deal")
+    for began, notes in read_deals(file):
         terms = began.terms
         setup = NewMatch(game_of(terms.rules), terms.rules, began.way)
         camera = any(isinstance(note, Laid) and note.face_up for note in notes)
         by_turn = any(isinstance(note, Dealt) for note in notes)
         start = StartMatch(setup, began.levels, began.seat, terms)
         yield from Watch(start, camera, {}, by_turn).replay(notes)
-
-
-def _stored_deals(file: Path) -> Iterator[list["Note"]]:
-    from controller.store.fields import describe
-    from controller.store.format import decode_note
-    from controller.store.lines import read_lines
-    from controller.table.log import DealBegan
-
-    notes: list[Note] = []
-    with file.open("rb") as opened:
-        for line in read_lines(opened):
-            try:
-                note = decode_note(line.text())
-            except ValueError as error:
-                cause = f"not a table's evidence: {describe(error)}"
-                raise ValueError(f"{file}, line {line.number}: {cause}") from None
-            if notes and isinstance(note, DealBegan):
-                yield notes
-                notes = []
-            notes.append(note)
-    yield notes
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from controller.rules.moves import EnterResult, Way
 from controller.rules.seats import Seat, Team
 from controller.table.log import Accept, Change, Fixture, NewMatch, SetLevels, StartDeal
 from controller.table.match import Match
-from controller.tracker.tricks import Step
+from controller.tracker.steps import Step
 
 
 @dataclass(frozen=True, slots=True)

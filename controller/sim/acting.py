@@ -15,8 +15,8 @@ from controller.sim.hands import scan_in
 from controller.sim.rig import Rig
 from controller.sim.surface import PIECES, Piece, pieces_for
 from controller.table.commands import Choose, StartMatch
+from controller.table.dealing import DEALING_PAUSE
 from controller.table.log import NewMatch
-from controller.tracker.costs import DEALING_PAUSE
 
 TURN_SECONDS = 0.7
 
@@ -67,7 +67,7 @@ class Actor:
 
     def _begin(self, game: Game, first: Deal) -> None:
         rig, terms = self._rig, _terms_from_first_lead(first)
-        scanned = all(self._hands) or (any(self._hands) and not rig.surface.deals_in_turn)
+        scanned = all(hand.complete for hand in first.hands)
         setup = NewMatch(game, terms.rules, Way.TRACKED if scanned else Way.WATCHED)
         rig.station.send(StartMatch(setup, terms=terms))
         rig.wait(1)

@@ -14,7 +14,7 @@ from controller.sim.fingers import Fingers
 from controller.sim.hands import scan_in
 from controller.sim.packs import Pack
 from controller.sim.rig import Rig
-from controller.sim.surface import PIECES, pieces_for
+from controller.sim.surface import FANNED, PIECES, STACKED, pieces_for
 from controller.station.station import Feature
 from controller.table import events
 from controller.table.dialogue.dialog import Key
@@ -77,14 +77,21 @@ class BotPlayers(Feature):
             surface.lift(seat, [piece for piece in surface.lying[seat] if piece not in kept])
             return
         surface.lift(seat)
-        spent = {mark for step in match.steps if step.move in deal.actions for mark in step.marks}
+        spent = {
+            card_id
+            for step in match.steps
+            if step.move in deal.actions
+            for card_id in step.card_ids
+        }
         lying = [piece for zone in surface.lying for piece in zone]
         own_first = (*pack.dealt[seat], *pack.kitty, *PIECES)
         free = dict.fromkeys(p for p in own_first if p.tag not in spent and p not in lying)
         burying = deal.stage is Stage.BURYING
         pack.buried = cards if burying else pack.buried
         if cards and contains((piece.card for piece in free), cards):
-            surface.lay(seat, pieces_for(cards, free), stacked=burying and surface.camera)
+            surface.lay(
+                seat, pieces_for(cards, free), STACKED if burying and surface.camera else FANNED
+            )
 
     def act(self) -> None:
         """Make the next move that falls to a bot, or let a moment pass."""

@@ -5,8 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from controller.rules.deal import Stage
-from controller.sim.mishaps import Rates
-from controller.sim.surface import Piece, Surface
+from controller.sim.surface import FANNED, Lie, Piece, Surface
 from controller.station.camera import CameraScanner
 from controller.station.setup.viewfinder import preview
 from controller.station.station import Feature, Station
@@ -24,12 +23,12 @@ REACH_SECONDS = 0.25
 class _Troubled:
     """The overhead camera, whose frames are now and then blurred or crossed by a hand."""
 
-    def __init__(self, felt: Felt, rate: float, chance: Random) -> None:
+    def __init__(self, felt: Felt, rate: Callable[[], float], chance: Random) -> None:
         self._felt, self._rate, self._chance = felt, rate, chance
         self.fault: str | None = None
 
     def newest(self, now: float) -> Frame | None:
-        if self._chance.random() < self._rate:
+        if self._chance.random() < self._rate():
             if self._chance.random() < 0.5:
                 self._felt.blur()
             else:
@@ -76,15 +75,15 @@ class Cloth(Surface):
     camera = True
     deals_in_turn = True
 
-    def __init__(self, rates: Rates, chance: Random, clock: Callable[[], float]) -> None:
-        super().__init__(rates, chance, clock)
+    def __init__(self, chance: Random, clock: Callable[[], float]) -> None:
+        super().__init__(chance, clock)
         deck = chance.randrange(1 << 30)
         self._felt, self._window = Felt(deck), DealingWindow(deck)
         self._recogniser = Recogniser()
         self.overhead: CameraScanner | None = None
 
     def connect(self, station: Station) -> None:
-        camera = _Troubled(self._felt, self._rates.missed, self._chance)
+        camera = _Troubled(self._felt, lambda: self.readers.missed, self._chance)
         self.overhead = CameraScanner(camera, self._recogniser)
         self._window.plug()
         station.sources += [
@@ -100,18 +99,15 @@ class Cloth(Surface):
         self._felt.unplug(seconds)
 
     def lay(
-        self,
-        zone: int,
-        pieces: Sequence[Piece],
-        hidden: Sequence[Piece] = (),
-        stacked: bool = False,
+        self, zone: int, pieces: Sequence[Piece], lie: Lie = FANNED, hidden: Sequence[Piece] = ()
     ) -> None:
         super().lay(zone, pieces)
         if zone == DEALING_ZONE:
             self._window.show(pieces[0].card)
-        else:
-            self._felt.lay(zone, {piece: piece.card for piece in pieces}, hidden, face_down=stacked)
-            self._felt.reach(zone, REACH_SECONDS)
+            return
+        if not lie.held:
+            self._felt.lay(zone, {piece: piece.card for piece in pieces}, hidden, not lie.face_up)
+        self._felt.reach(zone, REACH_SECONDS)
 
     def scatter(self, zone: int, pieces: Sequence[Piece]) -> None:
         super().lay(zone, pieces)
@@ -127,6 +123,6 @@ class Cloth(Surface):
             self._felt.lift(zone, pieces)
             self._felt.reach(zone, REACH_SECONDS)
 
-    def spread(self, zone: int) -> None:
+    def spread(self, zone: int, pieces: Sequence[Piece]) -> None:
         self._felt.spread(zone)
         self._felt.reach(zone, REACH_SECONDS)

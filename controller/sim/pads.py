@@ -1,11 +1,12 @@
-"""Four RFID pads, each on its own FEIG reader, that miss tags and overhear their neighbours."""
+"""Four RFID pads, whose tags detune each other, miss sweeps and are overheard by a neighbour."""
 
 from collections.abc import Callable, Sequence
+from math import exp, log10
 from random import Random
 
 from controller.rules.seats import SEATS
-from controller.sim.mishaps import Rates
-from controller.sim.surface import PIECES, Piece, Surface
+from controller.sim.mishaps import Readers
+from controller.sim.surface import FANNED, PIECES, Lie, Piece, Surface
 from controller.station.station import Station
 from controller.store.decks import all_tags
 from hardware.fakes.feig import FakeFeig
@@ -16,14 +17,23 @@ TAGS = {piece.tag: piece.card for piece in PIECES}
 
 
 class Pads(Surface):
-    def __init__(self, rates: Rates, chance: Random, clock: Callable[[], float]) -> None:
-        super().__init__(rates, chance, clock)
-        # The share of sweeps that a tag can answer, where others lie squarely on it.
-        self._muffled: dict[Piece, float] = {}
+    def __init__(self, chance: Random, clock: Callable[[], float]) -> None:
+        super().__init__(chance, clock)
+        # By pad, the chance that each tag answers a sweep.
+        self._answering: list[dict[Piece, float]] = [{} for _ in self.lying]
+        self._damage: dict[Piece, float] = {}
+        self._silent_until: dict[Piece, float] = {}
+        self._swept_at = [0.0] * len(self.lying)
         self._wires = [
             Wire(f"simulated reader {seat.value}", FakeFeig([Antenna(seat)], self.field), clock)
             for seat in SEATS
         ]
+
+    def fit(self, readers: Readers) -> None:
+        super().fit(readers)
+        worn = self._chance.sample(PIECES, readers.dead_tags + readers.weak_tags)
+        self._damage = {piece: readers.headroom * self._chance.uniform(0.4, 0.8) for piece in worn}
+        self._damage |= dict.fromkeys(worn[: readers.dead_tags], 10 * readers.headroom)
 
     def connect(self, station: Station) -> None:
         station.tags = all_tags({"simulated": TAGS})
@@ -35,25 +45,47 @@ class Pads(Surface):
         self._chance.choice(self._wires).unplug(seconds)
 
     def lay(
-        self,
-        zone: int,
-        pieces: Sequence[Piece],
-        hidden: Sequence[Piece] = (),
-        stacked: bool = False,
+        self, zone: int, pieces: Sequence[Piece], lie: Lie = FANNED, hidden: Sequence[Piece] = ()
     ) -> None:
         super().lay(zone, pieces)
-        self._muffled |= dict.fromkeys(pieces, 1 / len(pieces) ** 0.7 if stacked else 1)
-        self._muffled |= dict.fromkeys(hidden, 0)
+        chance, overlap = self._chance, lie.overlap
+        for place, piece in enumerate(pieces):
+            sides = place, len(pieces) - 1 - place
+            coils = sum(overlap * (1 - overlap**side) / (1 - overlap) for side in sides)
+            loss = self.readers.detuning * log10(1 + coils) + lie.distance
+            answers = self._answers(piece, loss + 0.08 * len(self.lying[zone]))
+            covered = chance.choice((0, 0.02)) if piece in hidden else 1
+            self._answering[zone][piece] = answers * covered
+            if zone < len(SEATS) and chance.random() < self.readers.cross_read:
+                neighbour = (zone + chance.choice((1, 3))) % len(SEATS)
+                self._answering[neighbour][piece] = answers * chance.random() ** 1.5
 
-    def spread(self, zone: int) -> None:
-        self._muffled |= dict.fromkeys(self.latest[zone], 1)
+    def lift(self, zone: int, pieces: Sequence[Piece] | None = None) -> None:
+        for piece in [p for p in self.lying[zone] if pieces is None or p in pieces]:
+            for answering in self._answering:
+                answering.pop(piece, None)
+        super().lift(zone, pieces)
+
+    def spread(self, zone: int, pieces: Sequence[Piece]) -> None:
+        for piece in filter(self.lying[zone].__contains__, pieces):
+            self._answering[zone][piece] = self._answers(piece, self.readers.detuning / 4)
 
     def field(self, zone: int) -> list[str]:
-        """The tags that one sweep finds."""
-        random, rates = self._chance.random, self._rates
-        found = [p for p in self.lying[zone] if random() < (1 - rates.missed) * self._muffled[p]]
-        if random() < rates.stray:
-            neighbour = SEATS[(zone + self._chance.choice((1, 3))) % 4]
-            near = self.lying[neighbour] or self.held(neighbour)
-            found += [self._chance.choice(near)] if near else []
-        return [piece.tag for piece in found]
+        """Return the tags that one sweep finds."""
+        chance, readers, now = self._chance, self.readers, self._clock()
+        dropout, found = readers.dropout * (now - self._swept_at[zone]), []
+        self._swept_at[zone] = now
+        for piece, answers in self._answering[zone].items():
+            if dropout and chance.random() < dropout:
+                self._silent_until[piece] = now + chance.uniform(0.3, 4)
+            if chance.random() < answers and now >= self._silent_until.get(piece, 0):
+                found.append(piece.tag)
+        if chance.random() < readers.stray and (stray := chance.choice(PIECES)) not in self._damage:
+            found.append(stray.tag)
+        return list(dict.fromkeys(found))
+
+    def _answers(self, piece: Piece, loss: float) -> float:
+        readers = self.readers
+        margin = self._chance.gauss(readers.headroom - loss, readers.placing)
+        margin -= self._damage.get(piece, 0)
+        return (1 - readers.missed) / (1 + exp(min(-margin / readers.noise, 50)))

@@ -1,209 +1,153 @@
-"""Four simulated people who play a deal as they always have.
+"""Four simulated people who act a deal out as they always have.
 
 They never look at the screen, and need press nothing. Nothing here may read the table's state.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from controller.rules.deal import Stage
-from controller.rules.moves import Bid, Bury, CloseBidding, Move, NameTrump, Pass, Play
+from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.sim.rig import Rig
-from controller.sim.surface import Piece, pieces_for
-from controller.sim.truth import Bot, Truth
+from controller.sim import asides
+from controller.sim.gestures import Acted, Gestures, Meant
+from controller.sim.mishaps import between
+from controller.sim.room import Room
+from controller.sim.script import Script, Shown
+from controller.sim.surface import Piece
+from controller.sim.trick_play import TrickPlay
 
-DRAW_SECONDS = 24
 # About as long as the play of a deal takes.
 PLAY_SECONDS = 150
-# Of hidden cards, the share that nobody notices. Of deals, that in which the rest is shown.
-NEVER_SPREAD, SHOWS_THE_REST = 0.2, 0.7
-
-
-class NobodyBidError(Exception):
-    """The cards must be dealt again."""
+LEAST_BOMB = 4
 
 
 class Players:
-    def __init__(self, rig: Rig, bot: Bot, chance: Random) -> None:
-        self._rig, self._surface, self._bot, self._chance = rig, rig.surface, bot, chance
-        self._rates = rig.build.rates
-        self.mishaps: Counter[str] = Counter()
+    def __init__(self, room: Room, chance: Random) -> None:
+        self._room, self._chance = room, chance
+        self._do = Gestures(room, chance)
+        self.mishaps = self._do.mishaps
 
-    def play(self, truth: Truth, drawn: bool) -> None:
-        """From the draw, unless the hands are `drawn` already, to the last card."""
-        self._truth = truth
-        self._surface.held = lambda seat: truth.hands[seat]
-        self._pause(2, 3) if drawn else self._pause(DRAW_SECONDS / 2, DRAW_SECONDS * 0.8)
-        self._bid() if isinstance(truth.deal, ShengjiDeal) else self._pay_tribute()
-        self._plan_accidents()
-        while truth.deal.stage is not Stage.OVER:
-            self._shengji_trick() if isinstance(truth.deal, ShengjiDeal) else self._guandan_turn()
-        self._pause(1, 3)
+    def play(self, script: Script, scanned: bool = False, most_tricks: int | None = None) -> Acted:
+        """Act from the draw, unless the hands have been `scanned`, until the cards are at rest."""
+        do, acted = self._do, Acted(script, self._room.now)
+        do.hands, do.old_tricks = [list(hand) for hand in script.drawn], []
+        if scanned:
+            do.pause(2, 3)
+        else:
+            self._draw()
+        acted.drawn = self._room.now
+        if isinstance(script.deal, GuandanDeal):
+            self._pay_tribute(acted)
+        else:
+            self._bid(acted)
+        do.hands = [list(hand) for hand in script.hands]
+        acted.thrown_in = not script.deal.actions or do.happens("dealt_again")
+        if script.deal.actions:
+            self._get_ready(script)
+            TrickPlay(do, acted).run(self._chance.randint(0, 2) if acted.thrown_in else most_tricks)
+        acted.ended = min(acted.ended, self._room.now)
+        if most_tricks is None:
+            self._talk_it_over(acted)
+        return acted
+
+    def shuffle(self, acted: Acted) -> None:
+        acted.shuffled = self._room.now
+        asides.shuffle(self._do)
+
+    def _draw(self) -> None:
+        do, size = self._do, len(self._do.hands[0])
+        piles = {seat: do.squared() for seat in SEATS if do.happens("drawn_onto_pad")}
+        for number in range(size):
+            for seat, lie in piles.items():
+                do.put(seat, do.hands[seat][: number + 1], lie)
+            self._room.wait(self._room.evening.tempo.draw / size)
+        do.clear()
         for seat in SEATS:
-            if truth.hands[seat] and self._chance.random() < SHOWS_THE_REST:
-                self._surface.lay(seat, truth.hands[seat])
-                self._pause(0.5, 1.5)
-        self._pause(3, 6)
-        self._rig.finish_plans()
+            if do.happens("sorted_on_pad"):
+                asides.sort_hand(do, seat)
 
-    def _pause(self, least: float, most: float) -> None:
-        self._rig.wait(self._chance.uniform(least, most))
+    def _lay_shown(self, acted: Acted, shown: Shown) -> None:
+        self._do.put(shown.seat, shown.pieces)
+        number = -len(acted.meant) - 1
+        acted.meant += [Meant(self._room.now, p, shown.seat, None, number) for p in shown.pieces]
+        if self._do.happens("presses"):
+            self._do.pause(0.1, 0.8)
+            self._room.push(shown.seat, "play")
 
-    def _happens(self, mishap: str) -> bool:
-        happens = bool(self._chance.random() < getattr(self._rates, mishap))
-        self.mishaps[mishap] += happens
-        return happens
+    def _pay_tribute(self, acted: Acted) -> None:
+        do, chance = self._do, self._chance
+        do.pause(2, 6)
+        if not acted.script.rounds or do.happens("tribute_by_hand"):
+            return
+        left_lying = do.happens("tribute_left_lying")
+        for gifts in acted.script.rounds:
+            for gift in gifts:
+                self._lay_shown(acted, gift)
+                do.pause(1, 2.5)
+            do.pause(0.3, 2)
+            for gift in gifts:
+                if not left_lying:
+                    do.take(gift.pieces)
+                elif chance.random() < 0.7:
+                    do.leave(gift.taker, gift.pieces, between(chance, 0.5, 8))
+                else:
+                    do.leave(gift.seat, gift.pieces, between(chance, 2, 20))
+            do.pause(1, 5)
 
-    def _plan_accidents(self) -> None:
-        rig, uniform = self._rig, self._chance.uniform
-        if self._happens("unplugged"):
-            rig.plan(uniform(0, PLAY_SECONDS), lambda: self._surface.unplug(uniform(1, 5)))
-        if self._happens("restart"):
-            rig.plan(uniform(0, PLAY_SECONDS), rig.restart)
+    def _bid(self, acted: Acted) -> None:
+        do = self._do
+        for bid in acted.script.rounds[0] if acted.script.rounds else ():
+            if not do.happens("bid_unseen"):
+                self._lay_shown(acted, bid)
+            do.pause(2, 8)
+        self._room.wait(between(self._chance, 1, 25))
+        do.clear()
+        self._room.wait(between(self._chance, 3, 40))
 
-    def _choose(self, seat: Seat) -> Move:
-        move = self._bot(self._truth.view(seat))
-        assert move
-        return move
+    def _get_ready(self, script: Script) -> None:
+        do, deal, room, uniform = self._do, script.deal, self._room, self._chance.uniform
+        if isinstance(deal, ShengjiDeal) and deal.banker is not None and do.happens("kitty_on_pad"):
+            do.put(deal.banker, script.kitty, do.squared())
+            do.pause(0, 6)
+        turns = [turn for trick in script.tricks() for turn in trick]
+        for seat in SEATS:
+            bombs = [t.pieces for t in turns if t.seat is seat and _is_bomb(t.pieces)]
+            if bombs and do.happens("bomb_parked"):
+                do.put(seat, self._chance.choice(bombs), do.squared())
+                do.pause(0.5, 3)
+        if do.happens("unplugged"):
+            room.plan(uniform(0, PLAY_SECONDS), lambda: room.surface.unplug(uniform(1, 5)))
+        if do.happens("restart"):
+            room.plan(uniform(0, PLAY_SECONDS), room.restart)
 
-    def _pay_tribute(self) -> None:
-        truth = self._truth
-        self._pause(3, 6)
-        by_hand = truth.deal.stage is Stage.TRIBUTE and self._happens("tribute_by_hand")
-        while (stage := truth.deal.stage) is not Stage.PLAY:
-            while truth.deal.stage is stage:
-                move = self._choose(seat := truth.deal.waiting_for[0])
-                if not by_hand:
-                    self._surface.lay(seat, truth.pieces(seat, move))
-                truth.advance(move)
-                self._pause(1, 2.5)
-            self._pause(0.5, 2)
-            self._surface.clear()
-            self._pause(1, 3)
+    def _talk_it_over(self, acted: Acted) -> None:
+        do, chance, deal = self._do, self._chance, acted.script.deal
+        last = acted.meant[-1].zone if acted.meant else Seat.SOUTH
+        asides.show_the_rest(do, (*last.others, last))
+        if isinstance(deal, ShengjiDeal) and deal.banker is not None and not acted.thrown_in:
+            do.pause(0.5, 3)
+            if chance.random() < 0.75:
+                do.put(chance.choice((deal.banker, deal.winners[-1])), acted.script.kitty)
+                do.pause(2, 5)
+            self._count_points(deal)
+        if do.old_tricks and do.happens("gone_over"):
+            do.pause(1, 15)
+            for trick in do.old_tricks[-chance.randint(1, 4) :]:
+                asides.lay_out_again(do, trick)
+        self._room.wait(between(chance, 2, 12) * chance.choice([1] * 12 + [10]))
+        self._room.finish_plans()
 
-    def _bid(self) -> None:
-        truth = self._truth
-        while truth.deal.stage is Stage.BIDDING:
-            bids = (self._bot(truth.view(seat)) for seat in self._chance.sample(SEATS, len(SEATS)))
-            if not isinstance(bid := next(filter(None, bids), None), Bid):
-                break
-            lying = self._surface.lying[bid.seat]
-            shown = pieces_for(bid.cards, dict.fromkeys((*lying, *truth.hands[bid.seat])))
-            self._surface.lay(bid.seat, [piece for piece in shown if piece not in lying])
-            truth.advance(bid)
-            self._pause(3, 6)
-        self._pause(2, 5)
-        self._surface.clear()
-        truth.advance(self._end_of_bidding())
-        bury = self._choose(truth.deal.turn)
-        assert isinstance(bury, Bury)
-        truth.give_up(truth.deal.turn, truth.pieces(truth.deal.turn, bury))
-        truth.advance(bury)
-        self._pause(6, 12)
+    def _count_points(self, deal: ShengjiDeal) -> None:
+        do = self._do
+        won = zip(do.old_tricks, deal.winners, strict=False)
+        pieces = [p for trick, seat in won if deal.attacks(seat) for _, some in trick for p in some]
+        if do.happens("points_counted"):
+            counter = self._chance.choice(SEATS)
+            for piece in filter(TrickPlay.scores, pieces):
+                do.put(counter, [piece])
+                do.pause(0.2, 1)
 
-    def _end_of_bidding(self) -> Move:
-        deal = self._truth.deal
-        assert isinstance(deal, ShengjiDeal)
-        if deal.stage is Stage.NAMING_TRUMP:
-            return self._choose(deal.turn)
-        if deal.bid:
-            return CloseBidding()
-        if deal.terms.rules.no_bid == "redeal":
-            raise NobodyBidError
-        return NameTrump(self._truth.kitty[0].card.suit, deal.turn)
 
-    def _guandan_turn(self) -> None:
-        truth, seat = self._truth, self._truth.deal.turn
-        self._fidget(seat)
-        move = self._choose(seat)
-        if isinstance(move, Pass):
-            self._pause(0.4, 1.4)
-        else:
-            self._pause(0.6, 3.5)
-            self._lay(seat, self._take(seat, move))
-        truth.advance(move)
-        if isinstance(move, Pass) and not truth.deal.trick:
-            self._pause(0.3, 1.2)
-            for each in SEATS:
-                lying = self._surface.lying[each]
-                if lying and (len(lying) > 10 or not self._happens("leftover")):
-                    self._surface.lift(each)
-
-    def _shengji_trick(self) -> None:
-        truth, leader = self._truth, self._truth.deal.turn
-        self._fidget(leader)
-        self._pause(1, 4)
-        self._lead(leader)
-        follows = []
-        for seat in leader.others:
-            move = self._choose(seat)
-            follows.append((seat, self._take(seat, move)))
-            truth.advance(move)
-        if self._happens("any_order"):
-            self._chance.shuffle(follows)
-        for seat, pieces in follows:
-            self._fidget(seat)
-            self._pause(0.4, 2)
-            self._lay(seat, pieces)
-        self._pause(1.2, 2.5)
-        self._surface.clear()
-
-    def _lead(self, seat: Seat) -> None:
-        truth, move = self._truth, self._choose(seat)
-        laid = self._take(seat, move)
-        self._lay(seat, laid)
-        truth.advance(move)
-        deal = truth.deal
-        if isinstance(deal, ShengjiDeal) and deal.failed_throw:
-            # Somebody says that they can beat it, and the leader takes the rest back.
-            kept = deal.forced_parts(seat, deal.failed_throw)[0]
-            back = [piece for piece in laid if piece not in pieces_for(kept, laid)]
-            self._pause(1.5, 3)
-            self._surface.lift(seat, back)
-            truth.hands[seat] += back
-            truth.advance(Play(seat, kept, attempted=deal.failed_throw))
-
-    def _take(self, seat: Seat, move: Move) -> list[Piece]:
-        pieces = self._truth.pieces(seat, move)
-        self._truth.give_up(seat, pieces)
-        return pieces
-
-    def _lay(self, seat: Seat, pieces: Sequence[Piece]) -> None:
-        surface, several = self._surface, len(pieces) > 1
-        if several and self._happens("hidden"):
-            surface.lay(seat, pieces, hidden=[self._chance.choice(pieces)])
-            if self._chance.random() > NEVER_SPREAD:
-                self._pause(1, 3)
-                surface.spread(seat)
-        elif several and self._happens("two_goes"):
-            cut = self._chance.randrange(1, len(pieces))
-            surface.lay(seat, pieces[:cut])
-            self._pause(0.9, 1.8)
-            surface.lay(seat, pieces[cut:])
-        else:
-            surface.lay(seat, pieces)
-        self._pause(0.5, 0.9)
-
-    def _fidget(self, seat: Seat) -> None:
-        """What people do before a turn, which changes nothing in the game."""
-        chance, surface, hands = self._chance, self._surface, self._truth.hands
-        other = chance.choice(seat.others)
-        if hands[seat] and self._happens("second_thoughts"):
-            rank = chance.choice(hands[seat]).card.rank
-            tried = [piece for piece in hands[seat] if piece.card.rank is rank][
-                : chance.randint(1, 3)
-            ]
-            self._pause(0.5, 2)
-            surface.lay(seat, tried)
-            self._pause(1, 2.5)
-            surface.lift(seat, tried)
-        if hands[other] and self._happens("rested"):
-            hand = list(hands[other])
-            surface.lay(other, hand, stacked=True)
-            self._pause(2, 6)
-            surface.lift(other, hand)
-        if self._happens("wrong_press"):
-            self._rig.push(chance.choice(SEATS), chance.choice(("play", "pass")))
+def _is_bomb(pieces: Sequence[Piece]) -> bool:
+    return len(pieces) >= LEAST_BOMB and len({piece.card.rank for piece in pieces}) < 3

@@ -1,15 +1,17 @@
 """The real program on simulated hardware, under a virtual clock."""
 
+import math
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
 from controller.rules.seats import SEATS, Seat
 from controller.sim.kinds import Sensor
-from controller.sim.mishaps import Rates
+from controller.sim.mishaps import Mishaps
 from controller.sim.pads import Pads
+from controller.sim.room import Room
 from controller.sim.surface import Surface
 from controller.station.advisor import Advisor, InlineAdvisor
 from controller.station.station import Station
@@ -30,7 +32,7 @@ BOOT_SECONDS = 2.0
 @dataclass(frozen=True, slots=True)
 class Build:
     sensor: Sensor = Sensor.RFID
-    rates: Rates = field(default_factory=Rates)
+    mishaps: Mishaps = Mishaps.NONE
     seed: int = 0
     language: Language = Language.ENGLISH
     panel: bool = False
@@ -46,7 +48,7 @@ def _surface_class(sensor: Sensor) -> type[Surface]:
     return Cloth
 
 
-class Rig:
+class Rig(Room):
     """Its database is in memory unless one is given, so it never mixes with a real table's."""
 
     def __init__(
@@ -57,12 +59,11 @@ class Rig:
         equip: Callable[[Station], None] = lambda station: None,
         **config: Any,
     ) -> None:
-        self.now = 0.0
+        chance = Random(f"surface {build.seed}")
+        super().__init__(_surface_class(build.sensor)(chance, lambda: self.now))
         self.build, self._equip = build, equip
+        self.begin(build.mishaps.evening(chance))
         self.connection = connection or database.in_memory()
-        self.surface = _surface_class(build.sensor)(
-            build.rates, Random(f"surface {build.seed}"), lambda: self.now
-        )
         self.pins = FakePins(PANEL_WIRING if build.panel else SEAT_WIRING)
         lots = Random(f"lots {build.seed}")
         usual = TableConfig(
@@ -75,7 +76,6 @@ class Rig:
         self._config, self._advisor = replace(usual, **config), advisor or InlineAdvisor()
         # Runs after every tick: a window draws here, and keeps the clock to real time.
         self.on_tick: Callable[[], None] = lambda: None
-        self._plans: list[tuple[float, Callable[[], None]]] = []
         self._dark_until = 0.0
         self.station = self._boot()
 
@@ -84,10 +84,9 @@ class Rig:
         return self.station.scene()
 
     def wait(self, seconds: float) -> None:
-        for _ in range(max(1, round(seconds / TICK))):
+        for _ in range(math.ceil(seconds / TICK - 1e-6)):
             self.now += TICK
-            while self._plans and self._plans[0][0] <= self.now:
-                self._plans.pop(0)[1]()
+            self._carry_out_plans()
             if self.now >= self._dark_until:
                 self.station.step(self.now)
             self.on_tick()
@@ -99,15 +98,6 @@ class Rig:
                 return False
             self.wait(2 * TICK)
         return True
-
-    def plan(self, delay: float, act: Callable[[], None]) -> None:
-        self._plans.append((self.now + delay, act))
-        self._plans.sort(key=lambda plan: plan[0])
-
-    def finish_plans(self) -> None:
-        """Let whatever was planned happen now."""
-        while self._plans:
-            self._plans.pop(0)[1]()
 
     def push(self, seat: Seat, name: ButtonName, seconds: float = 2 * TICK) -> None:
         place = PANEL if self.build.panel else seat

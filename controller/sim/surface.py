@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from controller.rules.cards import PACK, Card, Cards
-from controller.rules.seats import Seat
-from controller.sim.mishaps import Rates
+from controller.sim.mishaps import Readers
 from controller.station.station import Feature, Station
 
 
@@ -30,6 +29,22 @@ def pieces_for(cards: Cards, among: Iterable[Piece]) -> list[Piece]:
     return found
 
 
+@dataclass(frozen=True, slots=True)
+class Lie:
+    """How some cards lie."""
+
+    # The share of each card that the next one covers.
+    overlap: float = 0.35
+    # How many decibels weaker their tags are than in the middle of a pad.
+    distance: float = 0
+    face_up: bool = True
+    # They are still in a hand, which is near the table.
+    held: bool = False
+
+
+FANNED, STACKED = Lie(), Lie(0.97, face_up=False)
+
+
 class Surface(ABC):
     """The table top, and the sensor below or above it."""
 
@@ -37,42 +52,39 @@ class Surface(ABC):
     # Whether tracked cards pass one dealing place in turn, not each seat's own zone.
     deals_in_turn = False
 
-    def __init__(self, rates: Rates, chance: Random, clock: Callable[[], float]) -> None:
-        self._rates, self._chance, self._clock = rates, chance, clock
+    def __init__(self, chance: Random, clock: Callable[[], float]) -> None:
+        self._chance, self._clock = chance, clock
+        self.readers = Readers()
         self.lying: list[list[Piece]] = [[] for _ in range(5)]
-        self.latest: list[list[Piece]] = [[] for _ in self.lying]
-        # Cards in the players' hands, which a reader may glimpse.
-        self.held: Callable[[Seat], Sequence[Piece]] = lambda seat: ()
 
-    @abstractmethod
+    def fit(self, readers: Readers) -> None:
+        """Change the equipment, as for another evening."""
+        self.readers = readers
+
     def connect(self, station: Station) -> None:
         """Give a station the real drivers, with this surface below them."""
+        raise NotImplementedError
 
     @abstractmethod
     def unplug(self, seconds: float) -> None: ...
 
     @abstractmethod
-    def spread(self, zone: int) -> None:
-        """Open out the latest cards, so that none is hidden."""
+    def spread(self, zone: int, pieces: Sequence[Piece]) -> None:
+        """Open out the latest fan, in which these cards were hidden."""
 
     def features(self, station: Station) -> list[Feature]:
         """What this surface adds to the window."""
         return []
 
     def lay(
-        self,
-        zone: int,
-        pieces: Sequence[Piece],
-        hidden: Sequence[Piece] = (),
-        stacked: bool = False,
+        self, zone: int, pieces: Sequence[Piece], lie: Lie = FANNED, hidden: Sequence[Piece] = ()
     ) -> None:
-        """In a fan that covers the `hidden` ones, or `stacked` squarely and face down."""
+        """Lay cards that lie nowhere else. The `hidden` ones are wholly under another."""
         self.lying[zone] += pieces
-        self.latest[zone] = list(pieces)
 
     def scatter(self, zone: int, pieces: Sequence[Piece]) -> None:
-        """Face down and apart, as in a shuffle."""
-        self.lay(zone, pieces)
+        """Lay cards face down and apart, as in a shuffle."""
+        self.lay(zone, pieces, Lie(self._chance.uniform(0.2, 0.8), face_up=False))
 
     def lift(self, zone: int, pieces: Sequence[Piece] | None = None) -> None:
         """Take these cards away, or all of them."""

@@ -13,16 +13,17 @@ from controller.rules.results import Finish, Points, Result
 from controller.rules.seats import SEATS
 from controller.rules.shengji.options import ShengjiRules
 from controller.sim import hands
-from controller.sim.players import NobodyBidError, Players
+from controller.sim.gestures import Acted
+from controller.sim.players import Players
 from controller.sim.rig import Rig
-from controller.sim.truth import Bot, Truth, shuffled
+from controller.sim.script import play_on_paper
+from controller.sim.truth import Bot
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from controller.table.match import Match, Scored
 
-# From the end of a shuffle until the table is judged, about half way through the draw.
-SQUARING_SECONDS = 4
-PATIENCE_SECONDS = 12
+# From the end of a shuffle until the table is judged, at the least and at the most.
+SQUARING_SECONDS, PATIENCE_SECONDS = 4, 125
 
 
 @dataclass(slots=True)
@@ -48,10 +49,10 @@ def _plays(deal: Deal) -> list[object]:
     return [(a.seat, *sorted(a.cards)) for a in deal.actions if isinstance(a, Play)]
 
 
-def wrong_plays(real: Deal, recorded: Deal | None) -> int:
-    """Plays that are altered, missing or made up."""
-    told = _plays(recorded) if recorded else []
-    edits = SequenceMatcher(None, _plays(real), told, autojunk=False).get_opcodes()
+def wrong_plays(real: Deal, recorded: Deal | None, made: int | None = None) -> int:
+    """Count the plays that are altered, missing or made up, among the first `made`."""
+    told = _plays(recorded)[:made] if recorded else []
+    edits = SequenceMatcher(None, _plays(real)[:made], told, autojunk=False).get_opcodes()
     return sum(max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal")
 
 
@@ -66,9 +67,9 @@ class Trial:
     """The players keep their own score. Where the table's differs, both begin a new match."""
 
     def __init__(self, rig: Rig, setup: NewMatch, bot: Bot) -> None:
-        self._rig, self._setup = rig, setup
+        self._rig, self._setup, self._bot = rig, setup, bot
         self._chance = Random(f"players {rig.build.seed}")
-        self._players = Players(rig, bot, self._chance)
+        self._players = Players(rig, self._chance)
         self._standing: Standing | None = None
         self._tally = Summary()
         self._served: Counter[str] = Counter()
@@ -90,6 +91,7 @@ class Trial:
             if self._standing is None:
                 if count is None and self._tally.deals:
                     return
+                self._rig.begin(self._rig.build.mishaps.evening(self._chance))
                 self._rig.station.send(StartMatch(self._setup))
                 self._standing = opening_standing(self._setup.rules)
             yield self._deal(self._standing)
@@ -101,42 +103,37 @@ class Trial:
 
     def _deal(self, standing: Standing) -> Match | None:
         before = len(self._match.scored)
-        real = self._play(standing)
-        self._shuffle()
+        acted = self._play(standing)
+        self._players.shuffle(acted)
+        self._rig.wait(SQUARING_SECONDS)
         self._rig.wait_for(lambda: self._match.scored[before:], PATIENCE_SECONDS)
         scored = self._match.scored[before:]
-        self._judge(standing, real, scored[0] if len(scored) == 1 else None)
+        self._judge(standing, acted, scored[0] if len(scored) == 1 else None)
         return self._match if scored else None
 
-    def _shuffle(self) -> None:
-        hands.shuffle(self._rig, self._chance)
-        self._rig.wait(SQUARING_SECONDS)
-
-    def _play(self, standing: Standing) -> Deal:
+    def _play(self, standing: Standing) -> Acted:
         scanned = self._setup.way is Way.TRACKED
         while True:
             # Cards that pass one dealing place must start from the seat that the table has drawn.
             begun = self._match.deal_log if scanned else None
             lot = begun.start.terms.first_draw if begun else self._chance.choice(SEATS)
             terms = standing.terms(lot)
-            dealt, kitty = shuffled(terms.open(Way.WATCHED).hand_size, self._chance)
+            script = play_on_paper(terms, self._bot, self._chance)
             if scanned:
-                hands.scan_in(self._rig, dealt, terms.first_draw)
-            truth = Truth(terms, dealt, kitty)
-            try:
-                self._players.play(truth, drawn=scanned)
-            except NobodyBidError:
-                self._shuffle()
-            else:
-                return truth.deal
+                hands.scan_in(self._rig, script.drawn, terms.first_draw)
+            if not (acted := self._players.play(script, scanned)).thrown_in:
+                return acted
+            self._players.shuffle(acted)
+            self._rig.wait(SQUARING_SECONDS)
 
-    def _judge(self, standing: Standing, real: Deal, scored: Scored | None) -> None:
-        tally, result = self._tally, real.result
+    def _judge(self, standing: Standing, acted: Acted, scored: Scored | None) -> None:
+        tally, real = self._tally, acted.script.deal
+        result = real.result
         assert result
         tally.deals += 1
         tally.plays += len(_plays(real))
         recorded = scored.deal_log.states()[-1] if scored else self._match.deal
-        tally.wrong_plays += wrong_plays(real, recorded)
+        tally.wrong_plays += wrong_plays(real, recorded, acted.stopped_after)
         asked = scored is not None and scored.deal_log.unconfirmed
         rules = self._setup.rules
         right = scored is not None and _score(scored.result, rules) == _score(result, rules)

@@ -27,9 +27,11 @@ def strong_bot(view: SeatView) -> Move | None:
     return next((suggestion.move for suggestion in suggestions(view)), None)
 
 
-def shuffled(size: int, chance: Random) -> tuple[list[list[Piece]], list[Piece]]:
-    """Four hands, and whatever is left for the kitty."""
-    pack = chance.sample(PIECES, len(PIECES))
+def shuffled(
+    size: int, chance: Random, stacked: Sequence[Piece] = ()
+) -> tuple[list[list[Piece]], list[Piece]]:
+    """Return four hands, and whatever is left for the kitty."""
+    pack = list(stacked) or chance.sample(PIECES, len(PIECES))
     return [pack[seat * size : (seat + 1) * size] for seat in SEATS], pack[4 * size :]
 
 

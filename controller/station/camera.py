@@ -10,8 +10,17 @@ from typing import TypeVar
 from controller.rules.cards import Card
 from controller.rules.seats import SEATS, Seat
 from controller.station.station import CameraState, Hindered, Signal
-from controller.tracker import costs
-from controller.tracker.evidence import Blind, Dealt, Guess, Laid, Left, Mark, Sighting, Stirred
+from controller.tracker.evidence import (
+    BLIND_SECONDS,
+    Blind,
+    CardId,
+    Dealt,
+    Guess,
+    Laid,
+    Left,
+    Sighting,
+    Stirred,
+)
 from controller.tracker.pads import DEALING_ZONE
 from vision.calibration import Calibration
 from vision.capture.sources import FULL_HD, Camera, Source
@@ -85,15 +94,15 @@ class CameraScanner:
         """Return the overhead camera's picture, blurred wherever no card is known to lie."""
         return blurred_around(picture, [] if self._dealing else self.lying())
 
-    def corners_of(self, marks: Iterable[Mark]) -> list[Point]:
+    def corners_of(self, card_ids: Iterable[CardId]) -> list[Point]:
         """Of those of these cards that still lie on the table."""
-        watcher, numbers = self._known(marks)
+        watcher, numbers = self._known(card_ids)
         cards = map(watcher.card, numbers)
         return [corner for card in cards if card for corner in card.outline()]
 
-    def correct(self, marks: Iterable[Mark], joker: Card) -> None:
+    def correct(self, card_ids: Iterable[CardId], joker: Card) -> None:
         """These cards turned out to be that joker. If that is news, `jokers` is replaced."""
-        watcher, numbers = self._known(marks)
+        watcher, numbers = self._known(card_ids)
 
         def learn() -> None:
             if sum(watcher.jokers.correct(number, joker) for number in numbers):
@@ -105,11 +114,11 @@ class CameraScanner:
         self.jokers = RuledJokers()
         self._known(())[0].jokers = JokerFigures()
 
-    def _known(self, marks: Iterable[Mark]) -> tuple[Watcher, list[int]]:
+    def _known(self, card_ids: Iterable[CardId]) -> tuple[Watcher, list[int]]:
         """The overhead camera's watcher, and its numbers for those cards that it has marked."""
         watcher, run = self._watching
         assert isinstance(watcher, Watcher)
-        parts = (mark.partition(":") for mark in marks)
+        parts = (card_id.partition(":") for card_id in card_ids)
         return watcher, [int(number) for each, _, number in parts if each == run]
 
     def submit(self, work: Callable[[], T]) -> Future[T]:
@@ -138,7 +147,7 @@ class CameraScanner:
             found.append(CameraState((DEALING_ZONE,) if self._dealing else SEATS, self._online))
         if frame and not frame.focusing:
             last, self._seen_at = self._seen_at, now
-            if last is not None and now - last > costs.BLIND and not self._dealing:
+            if last is not None and now - last > BLIND_SECONDS and not self._dealing:
                 found.append(Blind(now, last))
             found += self._watch(frame, now)
         return found

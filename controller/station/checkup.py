@@ -19,7 +19,7 @@ from controller.store import database, folder, history
 from controller.store.backups import backups
 from controller.store.decks import read_decks
 from controller.store.roster import roster
-from controller.tracker.costs import PAD_WINDOW
+from controller.tracker.pads import WINDOW
 from controller.words.speech import Language, say
 from hardware.events import Cause, Sweep, Trouble
 from hardware.gpio import PinError, Pins, header_pins
@@ -185,16 +185,14 @@ def measure_stack(path: Path, cards: int) -> Iterator[Finding]:
             f"Lay the {cards} cards on a pad, then run `cardtable doctor`.",
         )
     for zone, each in loaded.items():
-        windows = [
-            each[start : start + PAD_WINDOW] for start in range(max(1, len(each) - PAD_WINDOW + 1))
-        ]
+        windows = [each[start : start + WINDOW] for start in range(max(1, len(each) - WINDOW + 1))]
         merged = min(
             len(frozenset().union(*(sweep.tags for sweep in window))) for window in windows
         )
         mean = fmean(len(sweep.tags) for sweep in each)
         found = (
             f"{len(each)} sweeps read {mean:.1f} of {cards} on average; "
-            f"{PAD_WINDOW} merged read at least {merged}"
+            f"{WINDOW} merged read at least {merged}"
         )
         yield Finding(
             f"zone {zone}",

@@ -54,12 +54,12 @@ class Drawing(Feature):
         match, deal = station.table.match, station.table.deal
         if not (match and deal):
             return ()
-        marks = {id(step.move): step.marks for step in match.steps}
+        card_ids = {id(step.move): step.card_ids for step in match.steps}
         plays = [action for action in deal.trick_on_table if isinstance(action, Play)]
         places = station.scene().places
         found = []
         for seat, play in {play.seat: play for play in plays}.items():
-            if corners := self._scanner.corners_of(marks.get(id(play), ())):
+            if corners := self._scanner.corners_of(card_ids.get(id(play), ())):
                 points = np.array(shares(corners, whole), np.float32)
                 hull = cv2.convexHull(points).reshape(-1, 2).tolist()
                 # A seat that has since passed has no cards in its place, and another caption.

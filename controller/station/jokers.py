@@ -35,4 +35,4 @@ class JokerNames(Feature):
             play = step.move
             # Of a mixed play, the record does not say which physical card was which.
             if isinstance(play, Play) and len(set(play.cards)) == 1 and play.cards[0].suit is None:
-                self._scanner.correct(step.marks, play.cards[0])
+                self._scanner.correct(step.card_ids, play.cards[0])

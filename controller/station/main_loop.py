@@ -15,6 +15,7 @@ from controller.store import archive
 from controller.store.decks import read_decks
 from controller.store.history import History
 from controller.store.tags import TagMap
+from controller.table.commands import SwitchOff
 from controller.words.speech import Language, say
 from controller.words.text import Text
 from display.inputs import Quit
@@ -75,6 +76,8 @@ def _loop(station: Station, screen: Screen, watchdog: Watchdog) -> Ending:
         turn(station, screen, time.monotonic())
         watchdog.step(time.monotonic())
         time.sleep(PASS_SECONDS)
+    if station.ending in (Ending.QUIT, Ending.LEAVE):
+        station.send(SwitchOff())
     return station.ending
 
 

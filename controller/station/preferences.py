@@ -56,6 +56,9 @@ class Preferences(LiveFeature):
                 self._ring("standings", Text("Win / draw / loss"), worths, "{} / {} / {}".format),
                 self._ring("screen", Text("Turn the screen"), turns, "{}°".format),
             ]
+        if self._whole and self._settings.reader:
+            shows = ({"show_cards": each} for each in (False, True))
+            options.append(self._ring("play", Text("Show every play"), shows, YES_NO.get))
         return Dialog(KEY, Text("Voice and settings"), (*options, CLOSE))
 
     def _ring(

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO, Protocol
 from controller.station.station import Hindered, Signal, Source
 from controller.station.troubles import CAUTIONS
 from controller.store.lines import read_lines
-from controller.tracker.costs import LIKELY
-from controller.tracker.evidence import Laid
+from controller.tracker.evidence import LIKELY, Laid
 from controller.words.text import Text
 from hardware import bridge_lines
 from hardware.events import Edge, Sweep

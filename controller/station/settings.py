@@ -37,6 +37,7 @@ class Play(Section):
     game: Game = Game.GUANDAN
     way: Way = Way.WATCHED
     panel_hints: bool = False
+    show_cards: bool = False
 
 
 class Screen(Section):

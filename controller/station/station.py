@@ -9,7 +9,13 @@ from typing import Protocol
 from controller.bots.view import Suggestion, seat_view
 from controller.rules.seats import SEATS, Seat
 from controller.station.advisor import Advisor, usable
-from controller.station.troubles import chattering, hindrance_notice, trouble_notice, unknown_tag
+from controller.station.troubles import (
+    chattering,
+    dead_tags,
+    hindrance_notice,
+    trouble_notice,
+    unknown_tag,
+)
 from controller.store import evidence
 from controller.store.log_store import SqliteLogStore
 from controller.store.matches import Stored, open_log
@@ -211,7 +217,7 @@ class Station:
     def scene(self) -> Scene:
         """The shared screen. It is the same object for as long as nothing has changed."""
         table, suggestion = self.table, self._open_suggestion()
-        warning = self._saving_warning() or self._warning
+        warning = self._saving_warning() or self._warning or dead_tags(table.dead_tags)
         clock = table.match and minutes_left(table.match, table.played)
         state = self.language, suggestion, warning, clock
         if self._shown is None or self._shown[0] != state:

@@ -1,5 +1,6 @@
 """What a device's trouble means to the people at the table."""
 
+from controller.rules.cards import Cards
 from controller.rules.seats import SEATS
 from controller.table.buttons import Chatter
 from controller.table.notices import Notice, Topic
@@ -47,3 +48,11 @@ def unknown_tag(tag: str, zone: int) -> Notice:
         Text("{place}: a tag that is not of this deck was ignored", place=place),
         advice=Text("Tag {tag} is not in the tag map", tag=tag),
     )
+
+
+def dead_tags(cards: Cards) -> Text | None:
+    """Name the cards whose tags have stopped answering, if there are any, and the remedy."""
+    remedy = Text(
+        "Dead tag: {cards}. Stick on a new one, then Set-up → Replace a lost card", cards=cards[:3]
+    )
+    return remedy if cards else None

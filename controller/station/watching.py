@@ -21,9 +21,10 @@ from controller.table.config import TableConfig
 from controller.table.dialogue.dialog import Key
 from controller.table.log import DealBegan, Note
 from controller.table.match import DealLog, Match
-from controller.tracker import costs
+from controller.tracker.appraisal import REVIEW_SECONDS
 from controller.tracker.evidence import Corrected, Sighting
-from controller.tracker.tricks import Step
+from controller.tracker.search import RIVALS_FOR_TRICKS
+from controller.tracker.steps import Step
 from controller.views.hints import cards_of
 from controller.views.shared import LAST_RESULT
 from controller.words.speech import Language, say
@@ -54,7 +55,9 @@ class _Witnessed:
 def _identity(step: Step) -> object:
     play = step.move
     return (
-        (play.seat, frozenset(step.marks), *sorted(play.cards)) if isinstance(play, Play) else None
+        (play.seat, frozenset(step.card_ids), *sorted(play.cards))
+        if isinstance(play, Play)
+        else None
     )
 
 
@@ -174,7 +177,7 @@ class Watch(Feature):
     def _final_deals(self) -> Iterator[Watched]:
         """The next deal's first tricks may yet change a result."""
         match = self._match
-        settled = match.deal is None or len(match.deal.trick_starts) > 2 * costs.RIVALS_FOR_TRICKS
+        settled = match.deal is None or len(match.deal.trick_starts) > 2 * RIVALS_FOR_TRICKS
         yield from self._hand_over(len(match.scored) - (not settled))
         if match.over:
             self._witnessed, self._handed_over = {}, 0
@@ -182,7 +185,8 @@ class Watch(Feature):
 
     def _last_deals(self, unfinished: bool) -> Iterator[Watched]:
         self._station.sources.clear()
-        self._step(self._now + 2 * costs.QUIET_WHEN_OVER)
+        for now in [self._now + seconds for seconds in REVIEW_SECONDS]:
+            self._step(now)
         match = self._match
         yield from self._hand_over(len(match.scored))
         if unfinished and match.deal_log and match.deal and match.deal.actions:

@@ -2,8 +2,11 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from controller.store import format as stored
+from controller.store.fields import describe
+from controller.store.lines import read_lines
 from controller.store.seals import put
 from controller.table.log import DealBegan, Note
 
@@ -31,3 +34,23 @@ def of_finished_deals(connection: sqlite3.Connection, in_play: bool) -> Iterator
     """As stored, a line each. That of a deal `in_play` holds hidden cards, and is left out."""
     query = f"SELECT body FROM evidence WHERE deal <= {_LATEST} - ? ORDER BY id"
     yield from (body for (body,) in connection.execute(query, (in_play,)))
+
+
+def read_deals(path: Path) -> Iterator[tuple[DealBegan, list[Note]]]:
+    """Yield each deal of a file that `cardtable evidence` wrote."""
+    deal: tuple[DealBegan, list[Note]] | None = None
+    with path.open("rb") as opened:
+        for line in read_lines(opened):
+            try:
+                note = stored.decode_note(line.text())
+            except ValueError as error:
+                cause = f"not a table's evidence: {describe(error)}"
+                raise ValueError(f"{path}, line {line.number}: {cause}") from None
+            if isinstance(note, DealBegan):
+                yield from [deal] if deal else ()
+                deal = note, []
+            elif deal:
+                deal[1].append(note)
+            else:
+                raise ValueError(f"{path}: the evidence does not start at the beginning of a deal")
+    yield from [deal] if deal else ()

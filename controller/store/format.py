@@ -36,8 +36,7 @@ from controller.store.upgrades import upgrade
 from controller.table import log
 from controller.table.log import Entry, Note, Unreadable
 from controller.tracker import evidence
-from controller.tracker.tricks import Step
-from controller.tracker.verdict import Candidate
+from controller.tracker.steps import Candidate, Step
 
 VERSION = 3
 

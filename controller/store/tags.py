@@ -9,14 +9,21 @@ from controller.rules.cards import COPIES, FACES, Card, parse_card
 from controller.store.files import read_text, write_text
 
 TagMap = dict[str, Card]
+MOST_DECKS = 8
 _HEADINGS = {"tag", "uid", "epc", "标签"}
 _CELL = re.compile(r"""[^\s,;，|"']+""")
 _TAG = re.compile(r"(?:[0-9A-F]{2}){4,}")
 
 
 def read_tags(path: Path) -> TagMap:
-    """The deck may still be half taught."""
-    tags: TagMap = {}
+    """Read the map of one deck, which may still be half taught."""
+    return next(iter(read_packs(path, most=1).values()), {})
+
+
+def read_packs(path: Path, most: int = MOST_DECKS) -> dict[str, TagMap]:
+    """Read a map of one deck after another. A card's third and fourth tags are of the second."""
+    decks: dict[str, TagMap] = {}
+    listed: set[str] = set()
     copies: Counter[Card] = Counter()
     tag_first = True
     for number, line in enumerate(read_text(path).splitlines(), 1):
@@ -28,15 +35,16 @@ def read_tags(path: Path) -> TagMap:
             continue
         try:
             tag, card = _read_row(cells if tag_first else [*cells[1:], cells[0]])
-            if tag in tags:
+            if tag in listed:
                 raise ValueError(f"tag {tag} is listed twice")
-            if copies[card] == COPIES:
-                raise ValueError(f"{card} already has two tags")
+            if copies[card] == COPIES * most:
+                raise ValueError(f"{card} already has {'two' if most == 1 else copies[card]} tags")
         except ValueError as error:
             raise ValueError(f"{path}, line {number}: {error}") from None
-        tags[tag] = card
+        decks.setdefault(f"deck-{copies[card] // COPIES + 1}", {})[tag] = card
+        listed.add(tag)
         copies[card] += 1
-    return tags
+    return decks
 
 
 def _read_row(cells: list[str]) -> tuple[str, Card]:

@@ -8,7 +8,7 @@ from controller.rules.refusals import Refusal
 from controller.rules.seats import Seat
 from controller.table.log import Rewrite
 from controller.table.match import Match
-from controller.tracker.tricks import Step
+from controller.tracker.steps import Step
 
 
 @dataclass(frozen=True, slots=True)

@@ -106,6 +106,11 @@ class EndMatch:
 
 
 @dataclass(frozen=True, slots=True)
+class SwitchOff:
+    """The program is about to end, so a result that is on the screen counts now."""
+
+
+@dataclass(frozen=True, slots=True)
 class Show:
     """Open, swap or close a dialog on behalf of the program around the table."""
 
@@ -141,6 +146,7 @@ Command = (
     | PutLevels
     | SetClock
     | EndMatch
+    | SwitchOff
     | Show
     | Ask
     | Tell

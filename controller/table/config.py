@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from controller.rules.games import PRESETS, Game, Rules, default_preset
 from controller.rules.moves import Way
 from controller.rules.seats import Seat
+from controller.tracker.fitted import Fitted, shipped
 from controller.words.text import Text
 
 
@@ -22,6 +23,10 @@ class TableConfig:
     can_only_score: bool = True
     # Whether 提示 on a shared panel may put a suggestion on the shared screen.
     panel_hints: bool = False
+    # 明牌显示: the players keep face-down cards off the pads, so every play may be shown.
+    show_cards: bool = False
+    # Gives what the tracker weighs its evidence by.
+    fitted: Callable[[], Fitted] = shipped
     game: Game = Game.GUANDAN
     way: Way = Way.WATCHED
     house_rules: Mapping[Game, Rules] = field(default_factory=dict)

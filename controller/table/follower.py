@@ -1,10 +1,12 @@
 """Keeps the log in step with the tracker: plays as they are seen, the result, the next deal."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from math import log
 
+from controller.rules.cards import Cards
 from controller.rules.deal import Stage
-from controller.rules.moves import Way
+from controller.rules.moves import EnterResult, Way
 from controller.rules.refusals import Refusal
 from controller.rules.results import Result
 from controller.rules.seats import Seat
@@ -12,15 +14,20 @@ from controller.table import dealing
 from controller.table.log import Accept, Rewrite
 from controller.table.match import Match
 from controller.table.scorekeeper import Scorekeeper
-from controller.tracker import costs
-from controller.tracker.evidence import Blind, Corrected, Evidence, Laid, Left, Mark
-from controller.tracker.tracker import Start, Tracker
-from controller.tracker.tricks import Step
-from controller.tracker.verdict import Conclusion
+from controller.tracker.endings import SURE, Conclusion
+from controller.tracker.evidence import Blind, CardId, Corrected, Evidence, Laid, Left
+from controller.tracker.steps import Step
+from controller.tracker.tracker import Experience, Start, Tracker
 
 SAVE_NOTES_SECONDS = 1.0
 # With no sensor to see the shuffle, a result stands once it has been shown for this long.
 UNCONTESTED_SECONDS = 20.0
+# After a restart, the cards that still lie there are seen so soon, and so close together.
+SEEN_AGAIN_WITHIN, SEEN_AGAIN_TOGETHER = 2.5, 1.2
+# Another result of the last deal takes the place of the guess once it costs this much less.
+RIVAL_WINS_BY = 2.0
+# The guess is confirmed once every other costs this much more.
+GUESS_WINS_BY = 6.0
 
 
 class Follower:
@@ -29,6 +36,8 @@ class Follower:
     def __init__(self, keeper: Scorekeeper) -> None:
         self._keeper = keeper
         self.tracker: Tracker | None = None
+        self._experience, self._asleep = Experience(), True
+        self.trump_in_doubt = False
         # Why cards that the room can see are not yet a move.
         self.refused: tuple[Seat, Refusal] | None = None
         # From when the plays that the room sees have made no sense, while they make none.
@@ -41,17 +50,22 @@ class Follower:
         self._saved_at = keeper.now
         self._over_since: float | None = None
         # The cards that lay on the table before a restart, and have not been seen since.
-        self._unconfirmed: set[Mark] = set()
+        self._unconfirmed: set[CardId] = set()
         self._confirm_by = keeper.now
 
     @property
     def result(self) -> Result | None:
         """The result of the deal in play, if it is over and there is no doubt."""
         deal = self._keeper.deal
-        if not (deal and deal.result and self.tracker):
+        if not (deal and self.tracker):
             return deal.result if deal else None
-        found = self.tracker.conclusion
+        found = self.tracker.result
         return found.candidates[0].result if found and found.sure else None
+
+    @property
+    def dead_tags(self) -> Cards:
+        """The cards whose tags have been silent for so many deals that they are surely dead."""
+        return tuple(card for health in self._experience.decks.values() for card in health.dead)
 
     @property
     def outdated(self) -> bool:
@@ -61,13 +75,14 @@ class Follower:
     def resume(self, since: float) -> None:
         """The program has been off. Cards that are not soon seen again have left meanwhile."""
         self.catch_up()
+        self._asleep = False
         if self.tracker and self._keeper.evidence:
             self._unconfirmed = set(self.tracker.lying)
-            self._confirm_by = self._keeper.now + costs.SEEN_AGAIN_WITHIN
+            self._confirm_by = self._keeper.now + SEEN_AGAIN_WITHIN
             self.take(Blind(self._keeper.now, since))
 
     def take(self, evidence: Evidence) -> None:
-        keeper = self._keeper
+        keeper, self._asleep = self._keeper, False
         if not (keeper.match and (deal := keeper.deal)) or deal.way is Way.SCORE_ONLY:
             return
         if deal.stage is Stage.DEALING and dealing.is_first_play(keeper, evidence):
@@ -75,8 +90,8 @@ class Follower:
             self.catch_up()
         keeper.note(evidence)
         if isinstance(evidence, Laid):
-            self._unconfirmed -= {card.mark for card in evidence.cards}
-            self._confirm_by = min(self._confirm_by, evidence.at + costs.SEEN_AGAIN_TOGETHER)
+            self._unconfirmed -= {card.id for card in evidence.cards}
+            self._confirm_by = min(self._confirm_by, evidence.at + SEEN_AGAIN_TOGETHER)
         if self.tracker:
             self.tracker.take(evidence)
         else:
@@ -87,15 +102,16 @@ class Follower:
         """Do what time alone brings about, and say whether anything came of it."""
         keeper = self._keeper
         before, deal = keeper.log, keeper.deal
-        paused = self.tracker if self.tracker and self.tracker.paused else None
+        reviewed = self.tracker is not None and self.tracker.wait(keeper.now)
         if keeper.now - self._saved_at >= SAVE_NOTES_SECONDS:
             self._saved_at = keeper.now
             keeper.save_notes()
         missed = self._unconfirmed and keeper.now >= self._confirm_by
         if missed:
-            marks, self._unconfirmed = tuple(sorted(self._unconfirmed)), set()
-            self.take(Left(keeper.now, marks))
-        if self.tracker and (ended := self.tracker.ended(keeper.now)):
+            card_ids, self._unconfirmed = tuple(sorted(self._unconfirmed)), set()
+            self.take(Left(keeper.now, card_ids))
+        if self.tracker and (ended := self.tracker.ended()):
+            self._experience = self.tracker.experience_after(ended.conclusion)
             if ended.conclusion:
                 self._score(ended.conclusion)
             self._begin_next(ended.later)
@@ -104,17 +120,19 @@ class Follower:
             dealing.end_after_pause(keeper)
         elif deal and deal.result and self._was_uncontested():
             keeper.commit(Accept(deal.result, keeper.time_up), automatic=True)
-        if keeper.log is not before or (paused and not paused.paused):
+        if keeper.log is not before or reviewed:
             self.catch_up()
-        return keeper.log is not before or bool(missed)
+        return keeper.log is not before or bool(missed) or reviewed
 
-    def accept(self) -> None:
-        """The players take the result as it was announced."""
-        keeper, result = self._keeper, self.result
+    def accept(self, result: Result, automatic: bool = False) -> None:
+        """Score the result that was announced: the players take it, or switch the table off."""
+        keeper = self._keeper
         if self.tracker and (found := self.tracker.conclusion):
             self._log(found.steps)
-        if result:
-            keeper.commit(Accept(result, keeper.time_up))
+            self._experience = self.tracker.experience_after(found)
+        if keeper.deal and keeper.deal.result != result:
+            keeper.record(Step(EnterResult(result), public=False))
+        keeper.commit(Accept(result, keeper.time_up), automatic=automatic)
 
     def catch_up(self) -> None:
         """Build on whatever was last decided, and log the tracker's verdict."""
@@ -130,14 +148,25 @@ class Follower:
             self.tracker = None
             return
         if self.tracker is None or self.outdated:
-            self.tracker = Tracker(self._starts(match), keeper.evidence)
+            config, starts = keeper.config, self._starts(match)
+            self.tracker = Tracker(
+                config.fitted(), config.camera, starts, self._experience, keeper.evidence
+            )
             self._built_on = keeper.evidence
         verdict = self.tracker.verdict
-        if not verdict.start:
+        if self._asleep and verdict.steps != match.steps:
+            # Until there is news, the record stands as it was saved.
+            same = takewhile(
+                lambda pair: pair[0] == pair[1], zip(verdict.steps, match.steps, strict=False)
+            )
+            keeper.gathered = min(verdict.gathered, len(list(same)))
+        elif not verdict.start:
             self._log(verdict.steps)
             keeper.gathered, self.refused = verdict.gathered, verdict.refused
-            self.lost_since = verdict.lost_since
-        elif verdict.start_leads_by >= costs.RIVAL_WINS_BY and verdict.gathered:
+            self.lost_since, self.trump_in_doubt = verdict.lost_since, verdict.trump_in_doubt
+            if len(self._results) > 1 and verdict.start_leads_by >= GUESS_WINS_BY:
+                self._confirm_guess(match, verdict.gathered)
+        elif verdict.start_leads_by >= RIVAL_WINS_BY and verdict.gathered:
             self._overturn(match, verdict.start)
 
     def _starts(self, match: Match) -> list[Start]:
@@ -160,6 +189,16 @@ class Follower:
                 starts.append(Start(terms.open(start.way), (), log(accepted.chance / rival.chance)))
                 self._results.append(rival.result)
         return starts
+
+    def _confirm_guess(self, match: Match, gathered: int) -> None:
+        """Confirm a result that was asked about, if the players can see that nothing else fits."""
+        last = match.scored[-1].deal_log
+        assert last.accepted
+        offered = last.accepted.chance + sum(rival.chance for rival in last.accepted.rivals)
+        # Rivals that would give this deal the same terms are not told apart by it.
+        all_tried = len(self._results) > len(last.accepted.rivals)
+        if last.unconfirmed and gathered and all_tried and offered >= SURE:
+            self._keeper.mend_result(len(match.scored) - 1, last.accepted.result, automatic=True)
 
     def _overturn(self, match: Match, start: int) -> None:
         """This deal's tribute and first tricks have shown how the last one came out."""

@@ -10,7 +10,7 @@ from controller.rules.refusals import Refusal
 from controller.rules.seats import Seat
 from controller.table.log import Accept, Change, NewMatch, Rewrite, StartDeal, Unreadable
 from controller.table.match import DealLog, Match
-from controller.tracker.tricks import Step
+from controller.tracker.steps import Step
 
 
 def guessed_setup(changes: Iterable[Change]) -> NewMatch | None:

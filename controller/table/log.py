@@ -10,8 +10,7 @@ from controller.rules.moves import Way
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.tracker.evidence import Evidence
-from controller.tracker.tricks import Step
-from controller.tracker.verdict import Candidate
+from controller.tracker.steps import Candidate, Step
 from controller.words.errors import WordedError
 
 MOST_DEALS, MOST_MINUTES = 99, 600

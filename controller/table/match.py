@@ -8,7 +8,7 @@ from itertools import groupby
 from controller.rules.deal import Deal
 from controller.rules.games import Standing, opening_standing
 from controller.rules.moves import Way
-from controller.rules.refusals import NotNow, Refusal
+from controller.rules.refusals import Foul, NotNow, Refusal
 from controller.rules.results import Result
 from controller.rules.seats import Team, put
 from controller.table.log import (
@@ -23,10 +23,10 @@ from controller.table.log import (
     SetWay,
     StartDeal,
 )
-from controller.tracker.tricks import Step
+from controller.tracker.steps import Step
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class DealLog:
     """One deal as it was decided."""
 
@@ -53,6 +53,11 @@ class DealLog:
                 break
             states.append(after)
         return tuple(states)
+
+    @cached_property
+    def fouls(self) -> list[Foul]:
+        """Those that its cards prove, and that nobody let stand."""
+        return self.states()[-1].fouls()
 
     def rewritten(self, rewrite: Rewrite) -> "DealLog":
         steps = self.steps[: rewrite.keep] + rewrite.steps

@@ -17,7 +17,7 @@ from controller.table.log import (
     Unreadable,
 )
 from controller.table.match import Match
-from controller.tracker.tricks import Step
+from controller.tracker.steps import Step
 
 # So many entries, and the match after them.
 Checkpoint = tuple[int, Match]

@@ -1,14 +1,16 @@
 """What the room may know of the deal in play.
 
-A pad reads a card that lies face down just as well as a play. So until a trick is gathered, all
-that is known of cards that nobody pressed for is how many lie where, whatever the tracker thinks.
+A pad reads a card that lies face down just as well as a play. So until a trick is gathered, the
+turn, the counts and who is out follow from how many cards lie where, whatever their faces are.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from controller.rules.cards import Cards
 from controller.rules.deal import Deal, Stage
+from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import (
     Action,
     Bury,
@@ -24,15 +26,11 @@ from controller.rules.moves import (
     Way,
 )
 from controller.rules.refusals import Foul
-from controller.rules.seats import SEATS, Seat
+from controller.rules.seats import SEATS, Seat, put
 from controller.table.match import Match
-from controller.tracker.evidence import Sighting
-from controller.tracker.tabletop import Batch
+from controller.tracker.steps import Step
 from controller.tracker.tracker import Tracker
-from controller.tracker.tricks import Step
-
-# Cards that reach a pad within this time of its latest are counted as one play.
-TOGETHER_SECONDS = 2.5
+from controller.tracker.verdict import Backs
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,19 +39,26 @@ class PublicDeal:
     deal: Deal
     # How many of the match's steps lead to it.
     steps: int
+    # The same deal with the plays that have been laid since, as far as a count can tell.
+    counted: Deal
     # By seat: how many unpressed cards lie on its pad, and what it has pressed for since.
     backs: tuple[int, ...] = (0,) * 4
     pressed: tuple[Action | None, ...] = (None,) * 4
     # Whose turn it looks like from those alone. None while there are none.
     turn: Seat | None = None
+    # Whether the players have chosen to see every play.
+    all_shown: bool = False
+    trump_is_guess: bool = False
 
     @property
     def waiting_for(self) -> tuple[Seat, ...]:
-        return self.deal.waiting_for if self.turn is None else (self.turn,)
+        if self.turn is None:
+            return self.deal.waiting_for
+        return () if self.counted.stage is Stage.OVER else (self.turn,)
 
 
 def _is_hidden(step: Step) -> bool:
-    return bool(step.marks) and not step.public
+    return bool(step.card_ids) and not step.public
 
 
 def _ends_play(step: Step) -> bool:
@@ -62,9 +67,13 @@ def _ends_play(step: Step) -> bool:
     return stops and step.public
 
 
-def public_deal(match: Match, gathered: int, pads: Tracker | None) -> PublicDeal:
+def public_deal(
+    match: Match, gathered: int, pads: Tracker | None, all_shown: bool = False
+) -> PublicDeal:
     """`pads` is the tracker, where the sensor is one that can read hidden cards."""
     steps = match.steps
+    if all_shown:
+        return PublicDeal(match.states[-1], len(steps), match.states[-1], all_shown=True)
     known = end = (
         len(steps) if any(map(_ends_play, steps[gathered:])) else min(gathered, len(steps))
     )
@@ -73,37 +82,58 @@ def public_deal(match: Match, gathered: int, pads: Tracker | None) -> PublicDeal
         # Passes and the like are inferred from the cards that come after them.
         known = end if steps[end - 1].public or pads is None else known
     deal = _veiled(match, known)
-    if pads is None or deal.stage is Stage.OVER:
-        return PublicDeal(deal, known)
-    unshown = _unshown(match, known, pads)
-    lying = [[batch.at for _, batch in cards] for cards in unshown]
-    counts = (sum(max(times) - at < TOGETHER_SECONDS for at in times) for times in lying)
-    backs = tuple(count if count <= deal.largest_play else 0 for count in counts)
-    later = [s.move for s in steps[known:] if s.public and isinstance(s.move, Play | Pass)]
-    pressed = tuple(next((a for a in reversed(later) if a.seat is seat), None) for seat in SEATS)
-    last = max((s for s in SEATS if backs[s]), key=lambda seat: max(lying[seat]), default=None)
-    if later and steps[-1].move is later[-1]:
-        last = later[-1].seat
-    if deal.takes_bids and not later and sum(map(bool, backs)) < 2:
-        last = None
-    turn = None if last is None else next((s for s in last.others if deal.hands[s].count), last)
-    return PublicDeal(deal, known, backs, pressed, turn)
+    if pads is None or deal.stage in (Stage.OVER, Stage.SCORING):
+        return PublicDeal(deal, known, deal)
+    unshown = [each for each in _unshown(match, known, pads) if each.lying or not each.opening]
+    later = [s for s in steps[known:] if s.public and isinstance(s.move, Play | Pass)]
+    shown = {card_id for step in later for card_id in step.card_ids}
+    latest = {each.seat: each for each in unshown if each.lying}
+    hidden = {s: b for s, b in latest.items() if shown.isdisjoint(card.id for card in b.cards)}
+    backs = tuple(len(hidden[seat].cards) if seat in hidden else 0 for seat in SEATS)
+    moves = [step.move for step in later if isinstance(step.move, Play | Pass)]
+    pressed = tuple(next((a for a in reversed(moves) if a.seat is seat), None) for seat in SEATS)
+    plays = [each for each in unshown if not each.opening]
+    counted = _counted(deal, plays)
+    turn = _turn(counted, plays) if plays or (unshown and not deal.takes_bids) else None
+    if moves and steps[-1].move is moves[-1]:
+        turn = _next_holding(counted, moves[-1].seat)
+    return PublicDeal(deal, known, counted, backs, pressed, turn)
 
 
-def _unshown(match: Match, known: int, pads: Tracker) -> list[list[tuple[Sighting, Batch]]]:
-    """Return by seat the cards on the pads that the room knows only by their backs."""
-    told = [step for n, step in enumerate(match.steps) if n < known or step.public]
-    spent = {mark for step in told if isinstance(step.move, Play | Bury) for mark in step.marks}
-    # A card that was drawn, bid or paid goes into a hand, and is hidden when it is laid again.
-    shown = {mark for step in told if not isinstance(step.move, Draw) for mark in step.marks}
-    return [
-        [
-            (card, batch)
-            for card, batch in pads.laid_before(seat)
-            if card.mark not in spent and not (batch.pressed and card.mark in shown)
-        ]
-        for seat in SEATS
-    ]
+def _unshown(match: Match, known: int, pads: Tracker) -> list[Backs]:
+    """Return what has been laid since the steps that the room knows."""
+    told = (step for step in match.steps[:known] if not isinstance(step.move, Draw))
+    unshown = pads.backs(card_id for step in told for card_id in step.card_ids)
+    return [each for each in unshown if len(each.cards) <= match.states[known].largest_play]
+
+
+def _counted(deal: Deal, plays: Sequence[Backs]) -> Deal:
+    """Return the deal after some plays of which only the sizes are known."""
+    for seat, cards, *_ in plays:
+        hand = deal.hands[seat]
+        if deal.stage is Stage.OVER or len(cards) > hand.count:
+            continue
+        hands = put(deal.hands, seat, replace(hand, count=hand.count - len(cards)))
+        play = Play(seat, (), unseen=len(cards))
+        deal = replace(deal, hands=hands, actions=(*deal.actions, play))
+        if isinstance(deal, GuandanDeal) and not hands[seat].count:
+            stage = Stage.OVER if seat.partner in deal.out else deal.stage
+            deal = replace(deal, out=(*deal.out, seat), turn=seat.next, stage=stage)
+    return deal
+
+
+def _turn(counted: Deal, plays: Sequence[Backs]) -> Seat:
+    if not plays:
+        return (*counted.waiting_for, counted.turn)[0]
+    last = plays[-1]
+    if isinstance(counted, GuandanDeal) and not last.lying:
+        # Nobody has answered the last play, and it has been cleared away.
+        return last.seat.partner if last.seat in counted.out else last.seat
+    return _next_holding(counted, last.seat)
+
+
+def _next_holding(deal: Deal, seat: Seat) -> Seat:
+    return next((other for other in seat.others if deal.hands[other].count), seat)
 
 
 class SeatDeal(NamedTuple):
@@ -114,11 +144,13 @@ class SeatDeal(NamedTuple):
 
 
 def seat_deal(match: Match, public: PublicDeal, pads: Tracker | None, seat: Seat) -> SeatDeal:
-    later = (step.move for step in match.steps[public.steps :] if step.public)
-    laid = [card for m in later if isinstance(m, Play) and m.seat is seat for card in m.cards]
-    if pads and public.backs[seat]:
-        lying = _unshown(match, public.steps, pads)[seat]
-        laid += [card.faces[0].card for card, _ in lying if card.faces]
+    if public.all_shown:
+        return SeatDeal(public.deal, ())
+    own = (
+        (each for each in _unshown(match, public.steps, pads) if each.seat is seat) if pads else ()
+    )
+    cards = (card for each in own if each.lying or not each.opening for card in each.cards)
+    laid = [card.faces[0].card for card in cards]
     return SeatDeal(_veiled(match, public.steps, seat), tuple(laid))
 
 
@@ -144,12 +176,13 @@ def public_moves(match: Match, public: PublicDeal) -> list[Move]:
         move = step.move
         # A return is secret while the other is still to be chosen.
         secret = isinstance(move, ReturnTribute) and after.stage is Stage.RETURN
+        hidden = _is_hidden(step) and not public.all_shown
         if isinstance(move, Bury):
             moves.append(Bury())
         elif isinstance(move, Play):
-            moves.append(_unseen(move) if _is_hidden(step) else move)
+            moves.append(_unseen(move) if hidden else move)
         elif isinstance(move, PayTribute | ReturnTribute):
-            moves += [] if secret or _is_hidden(step) else [move]
+            moves += [] if secret or hidden else [move]
         elif not isinstance(move, Draw):
             moves.append(move)
     return moves

@@ -25,7 +25,7 @@ from controller.table.match import Match
 from controller.table.match_log import MatchLog, replay
 from controller.table.notices import Notice
 from controller.tracker.evidence import Corrected, Evidence
-from controller.tracker.tricks import Step
+from controller.tracker.steps import Step
 from controller.words.refusals import explain
 from controller.words.text import Text
 

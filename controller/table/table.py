@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from controller.rules.cards import Cards
 from controller.rules.deal import Deal, Stage
 from controller.rules.games import Game
 from controller.rules.moves import EnterResult, Play
@@ -16,7 +17,7 @@ from controller.table.commands import Command
 from controller.table.config import TableConfig
 from controller.table.dialogue import by_hand, prompts
 from controller.table.dialogue.corrections import put_levels
-from controller.table.dialogue.dialog import Dialog, Next, Option, Swap
+from controller.table.dialogue.dialog import Dialog, Key, Next, Option, Swap
 from controller.table.dialogue.games import dialogue_of
 from controller.table.dialogue.menu import end_dealing, menu
 from controller.table.dialogue.stack import Stack
@@ -154,9 +155,24 @@ class Table:
         return self._follower.lost_since
 
     @property
+    def dead_tags(self) -> Cards:
+        return self._follower.dead_tags
+
+    @property
+    def takes_plays(self) -> bool:
+        """Whether no dialog is in the way. A question about the last deal is not."""
+        return self.dialog is None or self.dialog.key == Key.QUESTION
+
+    @property
     def lamps(self) -> tuple[Seat, ...]:
         dialog, public = self.dialog, self.public
-        return dialog.voters if dialog else public.waiting_for if public else ()
+        return (
+            dialog.voters
+            if dialog and not self.takes_plays
+            else public.waiting_for
+            if public
+            else ()
+        )
 
     def known_to(self, seat: Seat) -> SeatDeal | None:
         """Return the deal in play as one seat may know it. Its hands are all still in it."""
@@ -216,6 +232,8 @@ class Table:
             case commands.SetClock(played):
                 self._keeper.played = played
                 return []
+            case commands.SwitchOff() if self.announced:
+                self._follower.accept(self.announced, automatic=True)
             case commands.EndMatch():
                 self._keeper.commit(Abandon())
             case commands.Show(outcome):
@@ -266,7 +284,7 @@ class Table:
         self._keeper.move(EnterResult(result))
         self._follower.catch_up()
         if not self._keeper.unsaved:
-            self._follower.accept()
+            self._follower.accept(result)
 
     def _tell(self, notice: Notice) -> None:
         seconds = FOUL_SECONDS if notice.topic is Topic.FOUL else NOTICE_SECONDS
@@ -320,7 +338,7 @@ class Table:
             self._follow(dialog)
         elif deal.stage is not Stage.DEALING or deal.takes_bids:
             self._observe(Pressed(press.at, press.seat, press.button is Button.PASS))
-        elif press.button is Button.PLAY:
+        elif press.button is Button.PLAY and any(hand.count for hand in deal.hands):
             self._follow(end_dealing(self._keeper, deal))
 
     def _hint(self, deal: Deal, press: Press) -> Notice | None:
@@ -350,8 +368,8 @@ class Table:
         corrected = answered and follower.outdated
         follower.catch_up()
         match, pads = keeper.match, self._pads
-        self.public = public_deal(match, keeper.gathered, pads) if match and keeper.deal else None
-        self.announced = follower.result if self.public and self.public.deal.result else None
+        self.public = self._public(match, pads) if match and keeper.deal else None
+        self.announced = self._result(self.public) if self.public else None
         found = self._reporter.changes(keeper.log, self.public, self.announced, corrected)
         refused = follower.refused
         # Why a play is refused would tell of the unpressed cards before it.
@@ -361,11 +379,31 @@ class Table:
         self._refused = refused
         for event in found:
             self._react(event)
-        state = keeper.unsaved, self.announced, self.public and self.public.steps
+        dealt = keeper.deal is not None and keeper.deal.stage is not Stage.DEALING
+        if dealt and self.dialog and self.dialog.key == Key.MISDEAL:
+            self._stack.close_opened()
+        public = self.public
+        state = keeper.unsaved, self.announced, public and (public.steps, public.counted.actions)
         if events.Recorded() in found or state != self._raised_for:
             self._raised_for = state
             self._raise(answered)
         return found
+
+    def _public(self, match: Match, pads: Tracker | None) -> PublicDeal:
+        public = public_deal(match, self._keeper.gathered, pads, self.config.show_cards)
+        # The doubt moves with hidden cards too, so it is looked at only when the room learns more.
+        same = self.public if self.public and self.public.steps == public.steps else None
+        guess = same.trump_is_guess if same else self._follower.trump_in_doubt
+        return replace(public, trump_is_guess=guess and bool(public.deal.actions))
+
+    def _result(self, public: PublicDeal) -> Result | None:
+        """Return the result, if the room may know it. No face that is still hidden decides that."""
+        if public.counted is not public.deal and public.counted.result:
+            return public.counted.result
+        # Four last cards come to the same, whether they were played or only put down.
+        all_laid = not any(hand.count for hand in public.counted.hands) and max(public.backs) == 1
+        told = self.match is not None and public.steps == len(self.match.steps)
+        return self._follower.result if told or all_laid else None
 
     def _react(self, event: Event) -> None:
         if isinstance(event, events.FoulCalled) and self.public:

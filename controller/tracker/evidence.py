@@ -6,7 +6,11 @@ from controller.rules.cards import Card, Cards
 from controller.rules.seats import SEATS, Seat
 
 # What tells one physical card from its twin: a tag, or an identity in the camera's picture.
-Mark = str
+CardId = str
+# A sensor that is silent for this long may have missed a play.
+BLIND_SECONDS = 1.5
+# The chance of being newly laid above which a card is likely to be so.
+LIKELY = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +23,7 @@ class Guess:
 class Sighting:
     """One physical card."""
 
-    mark: Mark
+    id: CardId
     # The likeliest first. There are none for a card that is seen but unread.
     faces: tuple[Guess, ...]
     # The chance that it was just laid out as a play is, and is not a phantom, part of a
@@ -30,7 +34,7 @@ class Sighting:
 
 @dataclass(frozen=True, slots=True)
 class Laid:
-    """Cards came to lie together. A mark that is already known has moved, or has come back."""
+    """Cards came to lie together. A card that is already known has moved, or has come back."""
 
     at: float
     # When the sensor first noticed them.
@@ -52,7 +56,7 @@ class Left:
     """Cards were lifted, swept away or turned over. One that is only covered has not left."""
 
     at: float
-    marks: tuple[Mark, ...]
+    ids: tuple[CardId, ...]
 
 
 @dataclass(frozen=True, slots=True)

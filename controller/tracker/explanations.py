@@ -1,284 +1,316 @@
-"""What people do with cards. Each function gives the accounts that explain a piece of evidence."""
+"""What people do with cards. Each method gives the hypotheses that explain a piece of evidence."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Iterator, Sequence
 from math import inf
+from typing import NamedTuple
 
-from controller.rules.cards import contains, minus, same_cards
+from controller.rules.cards import contains
 from controller.rules.deal import Stage
 from controller.rules.seats import SEATS, Seat
-from controller.tracker import costs
-from controller.tracker.accounts import Account, Aside
-from controller.tracker.evidence import Left, Sighting
-from controller.tracker.revisions import doubt, revisions
-from controller.tracker.tabletop import Batch
-from controller.tracker.tricks import GameReader, Laying, Past, marks_of
+from controller.rules.shengji.deal import ShengjiDeal
+from controller.tracker.appraisal import Appraisal, Choice
+from controller.tracker.endings import Endings
+from controller.tracker.evidence import LIKELY, CardId, LeadCalled, Pressed, Stirred
+from controller.tracker.hypotheses import HOPELESS, Beam, Hypothesis, Phase, prune
+from controller.tracker.offers import Offer, Offers
+from controller.tracker.pressing import LATE_SECONDS
+from controller.tracker.roles import Role
+from controller.tracker.tabletop import Arrival, Stay
+from controller.tracker.tricks import GameReader, Past, Placement, Placements
 
-Sightings = tuple[Sighting, ...]
-# The ways in which some of a batch may be a play, each with its cost.
-Parts = Callable[[Sightings], Iterator[tuple[Sightings, float]]]
+# An explanation is not worked out if it costs this much more than a hypothesis's best.
+NEEDLESS = 4.0
+# So many of the best hypotheses also try cards that were put down, if all else costs this much.
+THOROUGH, PUZZLING = 3, 2.5
+# So many may end the deal before the rules do, if the network gives that this chance.
+MAY_END, MAY_HAVE_ENDED = 8, 0.03
+# A slow tag lets the next player's cards get in first, by at most this time.
+LATE_WITHIN = 2.5
 
 
-@dataclass(frozen=True, slots=True)
-class _Offer:
-    """A batch, or the believable part of it, as one seat's cards."""
+class PressedForAll(NamedTuple):
+    """出牌 for whatever lies before a seat, although it did not all come just now."""
 
-    laying: Laying
-    cost: float
+    at: float
+    seat: Seat | None
+    lying: Sequence[Stay]
+    # Arrivals with lower numbers came before the last correction, which may have undone them.
+    first_open: int
 
 
-class Arrival:
-    """Explains one batch: a play, the rest of one, a show, a hand put down, or old cards."""
+Happening = Arrival | Pressed | PressedForAll | LeadCalled | Stirred
 
-    def __init__(self, reader: GameReader, batch: Batch) -> None:
-        self._reader, self._batch = reader, batch
-        # Accounts share layings, so that they share the work of telling them.
-        self._offers: dict[tuple[Sightings, Parts], list[_Offer]] = {}
-        self._joined: dict[tuple[Laying, Laying], Laying] = {}
-        # What costs more than this would be pruned, and is not worked out.
-        self._limit = inf
 
-    def explain(self, account: Account, thorough: bool) -> Iterator[Account]:
-        """Call it for the cheapest accounts first, so that less is spent on the others.
+class Explainer:
+    def __init__(self, reader: GameReader, appraisal: Appraisal, endings: Endings) -> None:
+        self._reader, self._appraisal, self._endings = reader, appraisal, endings
+        self._costs, self._offers = reader.costs, Offers(appraisal, reader.costs)
+        # What costs more than this is not worked out.
+        self._limit, self._needless = inf, NEEDLESS
 
-        A `thorough` look also tries revising the past, and leaving one card out of the batch.
-        """
-        revised = revisions(self._reader, account, self._batch) if thorough else ()
-        least = inf
-        for each in (account, *revised):
-            for explained in self._explain(each, _parts):
-                least = min(least, explained.cost)
-                self._limit = min(self._limit, least + costs.HOPELESS)
-                yield explained
-        if thorough and least >= account.cost + costs.STRAY_SUSPECTED:
-            yield from self._explain(account, _all_but_one)
+    def advance(self, beam: Beam, happening: Happening, width: int) -> Beam:
+        """Return the beam after one more thing has happened. Its usual `width` is 1."""
+        self._limit, self._needless = inf, NEEDLESS + width
+        if isinstance(happening, Arrival):
+            return prune(self._reader, self._arrival(beam, happening), width)
+        found = (after for each in beam for after in self._other(each, happening))
+        return prune(self._reader, found, width) or beam
 
-    def with_all_lying(
-        self, account: Account, lying: Sequence[tuple[Sighting, Batch]]
-    ) -> Iterator[Account]:
-        """A hand that rested on the pad was spread and played there, so no tag came anew."""
-        seat, here = self._batch.seat, {card.mark for card, _ in lying}
-        last = [laying for laying in account.layings if laying.cards][-1:]
-        begun = [each for each in last if each.seat is seat and here.issuperset(each.marks)]
-        spent = account.spent - marks_of(begun)
-        free = [(card, batch) for card, batch in lying if card.mark not in spent]
-        cards, batches = tuple(card for card, _ in free), tuple(dict.fromkeys(b for _, b in free))
-        if len(batches) < 2 or here <= account.spent or account.past.opening:
-            return
-        whole = Laying(seat, self._batch.at, cards, tuple(sorted(batches, key=lambda b: b.at)))
-        before = account.layings[: account.layings.index(begun[0])] if begun else account.layings
-        for without in account.retold(self._reader, account.past, before, costs.PRESS_FOR_ALL):
-            for placed in self._placed(without, whole):
-                yield from placed.finished()
+    def repriced(self, beam: Beam) -> Beam:
+        """Return the beam at the appraisal's present prices."""
+        price, scale = self._appraisal.price, self._costs.sensed
+        repriced = (each._replace(sensed=scale * price(each.picks)) for each in beam)
+        return tuple(sorted(repriced, key=lambda each: each.cost))
 
-    def _explain(self, account: Account, parts: Parts) -> Iterator[Account]:
-        batch = self._batch
-        fresh = tuple(card for card in batch.laid.cards if card.mark not in account.spent)
-        old = [c for c in batch.laid.cards if c.mark in account.spent and not batch.flickered(c)]
-        account = account.costing(self._old_cards_cost(old))
-        if not fresh:
-            yield account
-            return
-        most = doubt(card for card in fresh if not batch.flickered(card))
-        aside, held = (
-            Aside(batch, self._share(account, len(fresh)), most),
-            account.telling.unfinished,
+    def _other(
+        self, hypothesis: Hypothesis, happening: Pressed | PressedForAll | LeadCalled | Stirred
+    ) -> Iterator[Hypothesis]:
+        if isinstance(happening, Stirred):
+            return self._stirring(hypothesis)
+        if hypothesis.phase is not Phase.PLAY and not isinstance(happening, LeadCalled):
+            return iter([hypothesis.costing(self._costs.empty_press_ignored)])
+        if isinstance(happening, Pressed):
+            return self._press(hypothesis, happening)
+        if isinstance(happening, PressedForAll):
+            return self._press_for_all(hypothesis, happening)
+        return self._lead_call(hypothesis, happening.seat)
+
+    def _arrival(self, beam: Beam, arrival: Arrival) -> Iterator[Hypothesis]:
+        """The cheapest hypotheses go first, so that less is spent on the others."""
+        ids, best = frozenset(card.id for card in arrival.laid.cards), inf
+        offers: dict[frozenset[CardId], list[Offer]] = {}
+        for place, hypothesis in enumerate(beam):
+            self._limit = best + HOPELESS + self._needless - NEEDLESS
+            found = list(self._no_play(hypothesis, arrival, place < MAY_END))
+            if hypothesis.phase is Phase.PLAY:
+                if (spent := ids & hypothesis.spent) not in offers:
+                    offers[spent] = self._offers.of_arrival(arrival, spent)
+                self._lower_limit(found)
+                found += self._as_play(hypothesis, arrival, offers[spent])
+                puzzled = min(each.cost for each in found) > hypothesis.cost + PUZZLING
+                if place < THOROUGH and puzzled and offers[spent]:
+                    found += self._with_cards_put_down(hypothesis, arrival, offers[spent][0])
+            best = min([best, *(each.cost for each in found)])
+            yield from found
+
+    def _lower_limit(self, found: Sequence[Hypothesis]) -> None:
+        self._limit = min([self._limit, *(each.cost + self._needless for each in found)])
+
+    def _picking(self, hypothesis: Hypothesis, picks: tuple[int, ...], cost: float) -> Hypothesis:
+        sensed = hypothesis.sensed + self._costs.sensed * self._appraisal.price(picks)
+        return hypothesis._replace(
+            picks=hypothesis.picks + picks, sensed=sensed, explaining=hypothesis.explaining + cost
         )
-        overdue = held and batch.clear and batch.at - held[0].until > costs.UNFINISHED_FOR
-        yield from (
-            each.setting_aside(aside) for each in (account.finished() if overdue else [account])
-        )
-        among_old = costs.PLAY_AMONG_OLD_CARDS * min(
-            sum(card.new > costs.LIKELY for card in old), costs.OLD_CARDS_COUNTED
-        )
-        among_old += costs.PLAY_OF_CARDS_THAT_STAYED * all(map(batch.stayed, fresh))
-        for offer in self._offered(fresh, parts):
-            if account.cost + offer.cost + among_old < self._limit + costs.HIDDEN_CARD:
-                yield from self._placed(account.costing(offer.cost + among_old), offer.laying)
 
-    def _old_cards_cost(self, old: Sequence[Sighting]) -> float:
-        batch = self._batch
-        returned = (batch.returned[card.mark] for card in old if card.mark in batch.returned)
-        seats = [seat for seat, _ in returned]
-        usual = costs.OLD_CARD_AT_HOME if batch.seat in seats else costs.OLD_CARD_ELSEWHERE
-        return min(usual * bool(seats), doubt(old))
+    def _no_play(
+        self, hypothesis: Hypothesis, arrival: Arrival, may_end: bool
+    ) -> Iterator[Hypothesis]:
+        """Yield the arrival as something that happens in the deal, after it, or in the next."""
 
-    def _share(self, account: Account, count: int) -> float:
-        deal = account.telling.deal
-        held = deal.hands[self._batch.seat].count
-        if deal.stage is Stage.OVER:
-            thrown_in = self._reader.is_thrown_in(held, count)
-            return costs.SHARE_THROWN_IN if thrown_in else costs.SHARE_AFTER_END if held else 1
-        if any(_is_same_stack(aside.batch, self._batch) for aside in account.asides):
-            return costs.SHARE_SAME_STACK
-        if not deal.actions and (account.past.opening or not account.layings):
-            return costs.SHARE_BEFORE_LEAD
-        resting = count >= min(held, deal.largest_play + 1) and not self._batch.laid.face_up
-        return costs.SHARE_WHOLE_HAND if resting else 1
+        def choosing(choice: Choice) -> Hypothesis:
+            return self._picking(hypothesis, (self._appraisal.slot(arrival, choice),), 0)
 
-    def _offered(self, fresh: Sightings, parts: Parts) -> list[_Offer]:
-        if (fresh, parts) not in self._offers:
-            laid = self._batch.laid
-            seats = [(s, costs.of(laid.seats[s] / max(laid.seats))) for s in SEATS]
-            split = 0 if laid.face_up else costs.PLAY_BESIDE_STACK
-            self._offers[fresh, parts] = [
-                _Offer(
-                    Laying(seat, laid.at, cards, (self._batch,)),
-                    cost + seat_cost + split * (cards != fresh),
-                )
-                for cards, cost in parts(fresh)
-                for seat, seat_cost in seats
-                if seat_cost < costs.UNLIKELY_SEAT
-            ]
-        return self._offers[fresh, parts]
-
-    def _placed(self, account: Account, laying: Laying) -> Iterator[Account]:
-        reader, past = self._reader, account.past
-        # Passes that were pressed while these cards settled are told again after them.
-        since = self._batch.noticed_at
-        layings = tuple(each for each in account.layings if each.cards or each.at < since)
-        if own := next((e for e in reversed(layings) if e.seat is laying.seat and e.cards), None):
-            for joined, cost in self._with_earlier(own, laying):
-                changed = tuple(joined if each is own else each for each in layings)
-                yield from account.retold(reader, past, changed, cost)
-        if layings or past.opening or past.telling.deal.trick or past.telling.deal.gaps:
-            cost = reader.follow_cost(past, layings, laying)
-            if account.cost + cost < self._limit:
-                yield from account.retold(reader, past, (*layings, laying), cost)
-        if (
-            reader.in_turn
-            and layings
-            and not past.opening
-            and laying.at - layings[-1].at < costs.LATE_WITHIN
-        ):
-            # A tag that is slow to answer lets the next player's cards get in first.
-            swapped = (*layings[:-1], laying, layings[-1])
-            if account.cost + costs.READ_LATE < self._limit:
-                yield from account.retold(reader, past, swapped, costs.READ_LATE)
-        cost = reader.lead_cost(past, layings, laying)
-        if account.cost + cost >= self._limit:
+        phase, begun = hypothesis.phase, _has_begun(hypothesis)
+        if phase is Phase.SHUFFLED:
+            yield choosing(Choice.AFTER_SHUFFLE)
             return
-        for telling in reader.close(past, layings, laying.seat, self._batch.after_blindness):
-            if account.explaining + cost + telling.cost < self._limit:
-                closed = Past(telling, past.start, past, layings)
-                yield from account.retold(reader, closed, (laying,), cost)
+        if phase is Phase.PLAY:
+            yield (same := choosing(Choice.NON_PLAY if begun else Choice.BEFORE_PLAY))
+            self._limit = min(self._limit, same.cost + HOPELESS)
+        roles = self._appraisal.judgements[arrival.number].roles
+        if not (begun or (arrival.number and roles[Role.NEXT_DEAL] > LIKELY)):
+            return
+        shows = self._shows_hand(hypothesis, arrival)
+        likely = roles[Role.AFTER_END :].sum() > MAY_HAVE_ENDED or (shows and _is_close(hypothesis))
+        may_end = hypothesis.is_over or (may_end and likely)
+        showing = Choice.HAND_SHOWN if shows else Choice.AFTER_END
+        for choice, after in ((showing, Phase.ENDED), (Choice.SHUFFLE, Phase.SHUFFLED)):
+            if phase is Phase.ENDED:
+                yield choosing(choice)._replace(phase=after)
+            elif may_end and (chosen := choosing(choice)).cost < self._limit:
+                yield from self._endings.ended(chosen, after)
 
-    def _with_earlier(self, own: Laying, laying: Laying) -> Iterator[tuple[Laying, float]]:
-        """These cards as the rest of the seat's last play, or as that same play told twice."""
-        if own.typed != laying.typed:
-            read, typed = (laying, own) if own.typed else (own, laying)
-            seen, named = read.faces[0][0], typed.faces[0][0]
-            if own.typed or laying.at - own.until < costs.PRESS_LATE:
-                otherwise = costs.TYPED_OTHERWISE * (not contains(named, seen))
-                yield self._once(own, laying, _completed(read, typed)), otherwise
-        elif not own.gone and not own.typed:
-            cost = costs.on(costs.REST_OF_PLAY, laying.at - own.until)
-            yield self._once(own, laying, own.cards + laying.cards), cost
+    def _shows_hand(self, hypothesis: Hypothesis, arrival: Arrival) -> bool:
+        """Say whether an arrival, with any just before it, is most of its seat's hand."""
+        lately = self._appraisal.tabletop.arrivals[max(arrival.number - 2, 0) : arrival.number + 1]
+        own = (a for a in lately if a.seat is arrival.seat and arrival.at - a.at < LATE_WITHIN)
+        count = sum(
+            s.card.new > LIKELY and s.card.id not in hypothesis.spent for a in own for s in a.stays
+        )
+        held = hypothesis.sequence.deal.hands[arrival.seat].count
+        return 0 < held <= 2 * count and count <= held
 
-    def _once(self, own: Laying, laying: Laying, cards: Sightings) -> Laying:
-        if (own, laying) not in self._joined:
-            batches = (*own.batches, self._batch)
-            self._joined[own, laying] = Laying(own.seat, own.at, cards, batches)
-        return self._joined[own, laying]
+    def _as_play(
+        self, hypothesis: Hypothesis, arrival: Arrival, offers: Sequence[Offer]
+    ) -> Iterator[Hypothesis]:
+        costs, slot = self._costs, self._appraisal.slot
+        adding = Choice.OPENING if hypothesis.past.opening else Choice.FOLLOW
+        ways = [
+            (adding, costs.opening if hypothesis.past.opening else costs.follow, self._followed),
+            (Choice.LEAD, costs.lead, self._led),
+            (Choice.REST, costs.rest_of_play, self._completed),
+        ]
+        if any(each.typed for each in hypothesis.placements) and not arrival.typed:
+            # The network takes the cards of a play that was typed first for a new play.
+            best = min(ways, key=lambda way: self._appraisal.prices[slot(arrival, way[0])])
+            ways.append((best[0], costs.follow, self._laid_as_typed))
+        ways.sort(key=lambda way: self._appraisal.prices[slot(arrival, way[0])])
+        for placement, picks, cost in offers:
+            for choice, more, place in ways:
+                picked = (slot(arrival, choice), *picks)
+                price = costs.sensed * self._appraisal.price(picked) + cost + more
+                if hypothesis.cost + price >= self._limit:
+                    break
+                found = list(place(self._picking(hypothesis, picked, cost + more), placement))
+                self._lower_limit([each for each in found if not each.sequence.unfinished])
+                yield from found
 
+    def _with_cards_put_down(
+        self, hypothesis: Hypothesis, arrival: Arrival, offer: Offer
+    ) -> Iterator[Hypothesis]:
+        """Yield plays of cards that lay there already: along with this arrival, or before it."""
+        offers, costs = self._offers, self._costs
+        for seat in SEATS if not hypothesis.past.opening else ():
+            if not (stays := offers.put_down(seat, arrival, hypothesis.spent)):
+                continue
+            picks, lying = offers.later_picks(stays), offers.placement(seat, stays)
+            if seat is offer.placement.seat:
+                kept = [s for s in arrival.stays if s.card in offer.placement.cards]
+                whole = offers.placement(seat, [*stays, *kept])
+                more = Offer(whole, offer.picks + picks, offer.cost + costs.put_down_earlier)
+                yield from self._as_play(hypothesis, arrival, [more])
+            before = self._picking(hypothesis, picks, costs.played_where_it_lay)
+            for played in [*self._followed(before, lying), *self._led(before, lying)]:
+                yield from self._as_play(played, arrival, [offer])
 
-def _is_same_stack(aside: Batch, batch: Batch) -> bool:
-    """The tags of a hand that is put down answer a few at a time."""
-    lately = aside.seat is batch.seat and batch.at - aside.at < costs.SAME_STACK_WITHIN
-    return lately and not (aside.laid.face_up or aside.returned or aside.gone_at)
-
-
-def _completed(read: Laying, typed: Laying) -> Sightings:
-    """Cards that were read outrank cards that were typed, which can only add to them."""
-    seen, named = read.faces[0][0], typed.faces[0][0]
-    if same_cards(seen, named) or not contains(named, seen):
-        return read.cards
-    missed, cards = list(minus(named, seen)), list(read.cards)
-    for card in typed.cards:
-        if card.faces[0].card in missed:
-            missed.remove(card.faces[0].card)
-            cards.append(card)
-    return tuple(cards)
-
-
-def _parts(cards: Sightings) -> Iterator[tuple[Sightings, float]]:
-    """The cards with or without the doubtful ones, and what each choice costs."""
-    doubtful = sorted((c for c in cards if c.new < costs.DOUBTFUL_CARD), key=lambda c: c.new)
-    choices = [
-        out for size in (0, 1, 2) for out in combinations(doubtful[: costs.DOUBTFUL_TRIED], size)
-    ]
-    for out in dict.fromkeys(
-        (*choices, tuple(doubtful), tuple(c for c in doubtful if c.new < costs.LIKELY))
-    ):
-        if kept := tuple(card for card in cards if card not in out):
-            *others, worst = sorted(costs.of(card.new) for card in kept)
-            yield kept, doubt(out) + worst + costs.SHARED_DOUBT * sum(others)
-
-
-def _all_but_one(cards: Sightings) -> Iterator[tuple[Sightings, float]]:
-    """One card came with the others by chance: it answered late, or was dragged along."""
-    for card in cards if 1 < len(cards) <= costs.STRAY_AMONG else ():
-        yield tuple(other for other in cards if other is not card), costs.STRAY_CARD
-
-
-def departure(reader: GameReader, account: Account, left: Left) -> Iterator[Account]:
-    """Cards left the table: they were gathered, or all or part of a play was taken back."""
-    held = account.telling.unfinished
-    yield from account.finished() if held and held[0].gone else (account,)
-    for laying in () if account.past.opening else account.layings:
-        if set(left.marks).isdisjoint(laying.marks):
-            continue
-        if left.at - laying.until > costs.TAKEN_BACK_WITHIN:
-            continue
-        if laying.gone:
-            yield from taken_back(reader, account, laying)
-            continue
-        lifted = tuple(card for card in laying.cards if card.mark in left.marks)
-        kept = tuple(card for card in laying.cards if card not in lifted)
-        cut = Laying(laying.seat, laying.at, kept, laying.batches, laying.lifted + lifted)
-        held = account.telling.unfinished
-        due = account.telling.deal.stage is Stage.TAKE_BACK or (held and held[0] is laying)
-        for mended in account.replacing(reader, {laying: cut}):
-            stands = (
-                not mended.telling.unfinished and mended.telling.deal.stage is not Stage.TAKE_BACK
+    def _with_trick(
+        self, hypothesis: Hypothesis, past: Past, placements: Placements, cost: float = 0
+    ) -> Iterator[Hypothesis]:
+        """Yield the hypothesis with another open trick, if the rules allow such a trick."""
+        if sequences := self._reader.read(past, placements):
+            # Tribute and bids go back into a hand.
+            laid = () if past.opening else (i for each in placements for i in each.card_ids)
+            yield Hypothesis(
+                past,
+                placements,
+                sequences,
+                hypothesis.spent.union(laid),
+                hypothesis.picks,
+                hypothesis.sensed,
+                hypothesis.explaining + cost,
             )
-            asked_for = due and stands and (laying.public or not held)
-            yield mended.costing(costs.PART_DUE_BACK if asked_for else costs.PART_TAKEN_BACK)
+
+    def _followed(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
+        past, trick = hypothesis.past, hypothesis.placements
+        if trick or past.opening or past.sequence.deal.trick:
+            yield from self._with_trick(hypothesis, past, (*trick, placement))
+        in_turn = self._reader.in_turn and trick and not past.opening
+        if in_turn and placement.at - trick[-1].at < LATE_WITHIN:
+            cost = self._costs.read_late
+            if hypothesis.cost + cost < self._limit:
+                yield from self._with_trick(
+                    hypothesis, past, (*trick[:-1], placement, trick[-1]), cost
+                )
+
+    def _led(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
+        if not self._reader.in_turn and self._left_behind(hypothesis.placements, placement):
+            hypothesis = hypothesis.costing(self._costs.left_behind)
+        rest = hypothesis.cost - hypothesis.sequence.cost
+        for past in self._reader.close(
+            hypothesis.past, hypothesis.placements, placement.seat, placement.after_blindness
+        ):
+            if rest + past.sequence.cost < self._limit:
+                yield from self._with_trick(hypothesis, past, (placement,))
+
+    def _left_behind(self, trick: Placements, lead: Placement) -> bool:
+        """Say whether one play stayed when its trick was gathered, and other cards went instead."""
+        arrivals = self._appraisal.tabletop.arrivals
+        laid = [arrivals[each.arrivals[-1]] for each in trick if each.cards]
+        stayed = [each for each in laid if each.gone_at is None]
+        if len(stayed) != 1 or len(laid) < len(SEATS):
+            return False
+        since = arrivals[stayed[0].number + 1 : lead.arrivals[-1]]
+        own = (each for each in since if each.seat is stayed[0].seat and each.solid)
+        return any(each.gone_at is not None and each.size == stayed[0].size for each in own)
+
+    def _completed(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
+        """Yield these cards as the rest of their seat's last play, or as that play named twice."""
+        trick, seat, cost = hypothesis.placements, placement.seat, 0.0
+        own = next((each for each in reversed(trick) if each.seat is seat and each.cards), None)
+        if own is None or (own.typed and placement.typed):
+            return
+        if own.typed or placement.typed:
+            read, typed = (placement, own) if own.typed else (own, placement)
+            if placement.typed and placement.at - own.until > LATE_SECONDS:
+                return
+            agrees = contains(typed.namings[0][0], read.namings[0][0])
+            if not (agrees or own is trick[-1]):
+                return
+            cost = self._costs.typed_otherwise * (not agrees) + self._costs.named_twice
+        whole = self._offers.joined(own, placement)
+        changed = tuple(whole if each is own else each for each in trick)
+        yield from self._with_trick(hypothesis, hypothesis.past, changed, cost)
+
+    def _laid_as_typed(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
+        own = [each for each in hypothesis.placements if each.seat is placement.seat and each.cards]
+        return self._completed(hypothesis, placement) if own and own[-1].typed else iter(())
+
+    def _stirring(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
+        if hypothesis.phase is not Phase.PLAY:
+            yield hypothesis._replace(phase=Phase.SHUFFLED)
+        elif _has_begun(hypothesis) or self._endings.was_a_deal:
+            if not hypothesis.is_over:
+                yield hypothesis.costing(self._costs.stirred_in_play)
+            yield from self._endings.ended(hypothesis, Phase.SHUFFLED)
+        else:
+            yield hypothesis
+
+    def _press(self, hypothesis: Hypothesis, press: Pressed) -> Iterator[Hypothesis]:
+        """不出 is a pass or a challenge. 出牌 with no cards may take or bury the kitty."""
+        past, deal, costs = hypothesis.past, hypothesis.sequence.deal, self._costs
+        yield hypothesis.costing(
+            costs.pass_ignored if press.declines else costs.empty_press_ignored
+        )
+        if press.declines != past.opening:
+            banker = deal.banker if isinstance(deal, ShengjiDeal) and past.opening else None
+            seat = next(seat for seat in (press.seat, banker, deal.turn) if seat is not None)
+            trick = (*hypothesis.placements, self._offers.press(seat, press.at))
+            yield from self._with_trick(hypothesis, past, trick)
+
+    def _press_for_all(self, hypothesis: Hypothesis, press: PressedForAll) -> Iterator[Hypothesis]:
+        """A hand that rested on the pad was spread and played there, so no tag came anew."""
+        yield hypothesis
+        seat, trick = press.seat, hypothesis.placements
+        seat = hypothesis.sequence.deal.turn if seat is None else seat
+        lying = [stay for stay in press.lying if stay.arrival.seat is seat]
+        here = {stay.card.id for stay in lying}
+        if here <= hypothesis.spent or hypothesis.past.opening:
+            return
+        without = [hypothesis]
+        if trick and trick[-1].seat is seat and here.issuperset(trick[-1].card_ids):
+            freed = hypothesis._replace(spent=hypothesis.spent.difference(trick[-1].card_ids))
+            without = list(self._with_trick(freed, hypothesis.past, trick[:-1]))
+        for each in without:
+            stays = [stay for stay in lying if stay.card.id not in each.spent]
+            whole = self._offers.placement(seat, stays, pressed=True)
+            undone = all(stay.arrival.number < press.first_open for stay in stays)
+            each = each.costing(self._costs.played_again if undone else self._costs.press_for_all)
+            placed = (*self._followed(each, whole), *self._led(each, whole))
+            yield from (after for after in placed if not after.sequence.unfinished)
+
+    def _lead_call(self, hypothesis: Hypothesis, seat: Seat) -> Iterator[Hypothesis]:
+        """The players say who leads, so the open trick is over, whatever was missed of it."""
+        for past in self._reader.close(hypothesis.past, hypothesis.placements, seat, True):
+            if past.sequence.deal.turn is seat and not past.sequence.deal.trick:
+                yield from self._with_trick(hypothesis, past, ())
 
 
-def taken_back(reader: GameReader, account: Account, laying: Laying) -> Iterator[Account]:
-    """The account without one laying of its open trick."""
-    whole_hand = not (account.telling.deal.hands[laying.seat].count or laying.public)
-    share = costs.SHARE_WHOLE_HAND if whole_hand else 1
-    for without in account.replacing(reader, {laying: None}):
-        for batch in laying.batches:
-            without = without.setting_aside(Aside(batch, share, doubt(batch.laid.cards)))
-        yield without
+def _has_begun(hypothesis: Hypothesis) -> bool:
+    deal = hypothesis.sequence.deal
+    return bool(deal.actions) or deal.stage is Stage.OVER
 
 
-def pass_press(reader: GameReader, account: Account, at: float, seat: Seat) -> Iterator[Account]:
-    """不出: a pass or a challenge, or a slip of the finger. Cards just laid there were no play."""
-    yield account.costing(costs.PRESS_IGNORED)
-    if account.past.opening:
-        return
-    last = account.layings[-1] if account.layings else None
-    disowned = last and last.seat is seat and last.cards and not last.public
-    others = taken_back(reader, account, last) if last and disowned else ()
-    for each in (account, *(other.costing(-costs.PASS_DISOWNS_CARDS) for other in others)):
-        yield from each.retold(reader, each.past, (*each.layings, Laying(seat, at)))
-
-
-def empty_press(reader: GameReader, account: Account, at: float, seat: Seat) -> Iterator[Account]:
-    """出牌 with no cards. Before the first lead it may say that the kitty is taken or buried."""
-    yield account.costing(costs.EMPTY_PRESS_IGNORED)
-    if account.past.opening:
-        yield from account.retold(reader, account.past, (*account.layings, Laying(seat, at)))
-
-
-def lead_call(reader: GameReader, account: Account, seat: Seat) -> Iterator[Account]:
-    """The players say who leads, so the open trick is over, whatever was missed of it."""
-    past = account.past
-    for telling in reader.close(past, account.layings, seat, blind=True):
-        if telling.deal.turn is seat:
-            yield from account.retold(reader, Past(telling, past.start, past, account.layings), ())
+def _is_close(hypothesis: Hypothesis) -> bool:
+    """Say whether a side is within a card of being out."""
+    counts = [hand.count for hand in hypothesis.sequence.deal.hands]
+    return min(sum(counts[first::2]) for first in (0, 1)) <= 1

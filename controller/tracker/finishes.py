@@ -1,8 +1,9 @@
 """Who went out in which order, once a Guandan deal has ended and the counts may be short."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, permutations
-from math import inf, log
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import combinations, permutations, product
+from math import inf, log, log2
 
 from controller.rules.cards import Rank
 from controller.rules.guandan.deal import GuandanDeal
@@ -10,63 +11,89 @@ from controller.rules.guandan.readings import power
 from controller.rules.moves import Pass, Play
 from controller.rules.results import Finish
 from controller.rules.seats import SEATS, Seat
-from controller.tracker import costs
-from controller.tracker.tabletop import Tabletop
-from controller.tracker.tricks import Laying, Outcome, marks_of
+from controller.tracker.costs import Costs, cost_of
+from controller.tracker.evidence import LIKELY
+from controller.tracker.sightings import Unplayed
+from controller.tracker.tricks import GameReader, Outcome, Placement
+
+# A card that is glimpsed within this time of a play may lie under it.
+GLIMPSED_WITHIN = 12.0
+# Cards that come later than this after a seat's last play are no part of it.
+SHOWN_AFTER = 4.0
+# At least this share of last cards is held back, or cannot beat a single.
+LAST_CARD_TOO_LOW = 0.06
+MOST_UNSEEN = 16
 
 
-def out_cost(deal: GuandanDeal, seat: Seat, blind: bool) -> float:
-    """What it costs to hold that a seat is out, although cards of its were never seen."""
-    scale = costs.OUT_AFTER_GAP if blind or deal.gaps else costs.OUT_UNSEEN
-    return costs.on(scale, deal.hands[seat].count)
+def out_cost(reader: GameReader, deal: GuandanDeal, short: int, gap: bool = False) -> float:
+    """Return what it costs that a seat is out, although so many of its cards were never seen."""
+    costs = reader.costs
+    more = costs.more_out_unseen * log2(short) + costs.out_after_gap * gap
+    return reader.unseen(costs.out_unseen, deal) + more
 
 
-def finishes(deal: GuandanDeal, played: Sequence[Laying], tabletop: Tabletop) -> list[Outcome]:
-    """A seat that is out went out at its last play. `played` is the plays' layings, in order."""
-    plays = [action for action in deal.actions if isinstance(action, Play)]
-    last_play = {play.seat: index for index, play in enumerate(plays)}
-    unsure = {
-        seat: out_cost(deal, seat, tabletop.was_blind)
-        + _signs(seat, played, tabletop)
-        + _let_singles_go(deal, seat)
-        + costs.PRESS_IGNORED * min(sum(_pass_presses(deal, seat)[1]), costs.PASSES_IGNORED_AT_MOST)
-        for seat in SEATS
-        if seat not in deal.out
-    }
-    # Silence is charged to seats that hold cards, or an account would gain by inventing passes.
-    holding = {seat: _stopped_pressing(deal, seat) for seat in unsure}
+def finishes(
+    reader: GameReader, deal: GuandanDeal, played: Sequence[Placement], unplayed: Unplayed
+) -> list[Outcome]:
+    """Return each order in which the seats may have gone out. `played` is the plays, in order."""
+    costs, plays = reader.costs, [action for action in deal.actions if isinstance(action, Play)]
+    last_play = dict.fromkeys(SEATS, -1.0) | {play.seat: n for n, play in enumerate(plays)}
+    holding = [seat for seat in SEATS if seat not in deal.out]
+    laid_last = dict.fromkeys(SEATS, 0.0) | {each.seat: each.until for each in played}
+
+    @cache
+    def if_out(seat: Seat, moment: float) -> float:
+        later = (laid_last[other] for other in SEATS if last_play[other] > moment)
+        cost = _if_out(reader, deal, seat, played, unplayed, min(later, default=inf))
+        cost += costs.out_although_complete * (deal.result is not None)
+        return cost + costs.last_play_unseen * (moment > last_play[seat])
+
+    # Silence is charged to seats that hold cards, or a hypothesis would gain by inventing passes.
+    if_in = {seat: costs.in_yet_stopped_pressing * _silence(deal, seat) for seat in holding}
     found = []
-    for also_out in _subsets(list(unsure)):
-        order = sorted((*deal.out, *also_out), key=lambda seat: last_play.get(seat, len(plays)))
+    for moments in _moments(
+        [seat for seat in holding if deal.hands[seat].count <= MOST_UNSEEN], last_play
+    ):
+        when = {seat: last_play[seat] for seat in deal.out} | moments
+        order = sorted(when, key=when.__getitem__)
         ends = (n for n, seat in enumerate(order, 1) if seat.partner in order[:n])
-        if (places := next(ends, 0)) == 0 or not set(also_out) <= set(order[:places]):
+        if (places := next(ends, 0)) == 0 or not moments.keys() <= set(order[:places]):
             continue
-        cost = sum(unsure[seat] if seat in also_out else holding[seat] for seat in unsure)
-        for index in range(last_play.get(order[places - 1], len(plays)) + 1, len(plays)):
-            seat = plays[index].seat
-            thrown_in = seat in deal.out and last_play[seat] == index
-            cost += costs.HAND_THROWN_IN if thrown_in else costs.PLAY_AFTER_END
-        if not also_out and played and _lifted_before_others_laid(played[-1], tabletop):
-            cost += costs.LAST_PLAY_LIFTED_FIRST
+        cost = sum(if_out(s, moments[s]) if s in moments else if_in[s] for s in holding)
+        cost += costs.play_after_end * (len(plays) - 1 - int(when[order[places - 1]]))
         found.append(Outcome(_with_losers(deal, order[:places]), cost))
-    return (
-        found if deal.result else [*found, *_given_up(deal, costs.GIVEN_UP + sum(holding.values()))]
-    )
+    return found if deal.result else [*found, *_given_up(costs, deal, sum(if_in.values()))]
 
 
-def _given_up(deal: GuandanDeal, cost: float) -> Iterable[Outcome]:
+def _moments(seats: list[Seat], last_play: Mapping[Seat, float]) -> Iterator[dict[Seat, float]]:
+    """Yield which of these seats went out, and when: at its last play seen, or after another's."""
+    for size in range(3):
+        for out in combinations(seats, size):
+            choices = (
+                [last_play[seat], *(at + 0.5 for at in last_play.values() if at > last_play[seat])]
+                for seat in out
+            )
+            yield from (dict(zip(out, times, strict=True)) for times in product(*choices))
+
+
+def _given_up(costs: Costs, deal: GuandanDeal, cost: float) -> Iterable[Outcome]:
     """The players may stop at any time, and agree on the places. Short hands tend to rank high."""
     found: dict[object, Outcome] = {}
     rest = sorted(set(SEATS) - set(deal.out), key=lambda seat: deal.hands[seat].count)
-    for number, order in enumerate(permutations(rest)):
+    for order in permutations(rest):
         finish = Finish((*deal.out, *order))
-        found.setdefault(finish.gone_out, Outcome(finish, cost + log(1 + number)))
+        conceded = finish.order[len(deal.out) : 2 if finish.double else 3]
+        cards = sum(log2(1 + deal.hands[seat].count) for seat in conceded)
+        unexpected = costs.given_up_to_other_seat * (order[0] is not _ahead(deal))
+        whole = cost + costs.given_up + costs.given_up_per_doubling * cards + unexpected
+        found.setdefault(finish.gone_out, Outcome(finish, whole))
     return found.values()
 
 
-def _subsets(seats: list[Seat]) -> Iterator[tuple[Seat, ...]]:
-    for size in range(4):
-        yield from combinations(seats, size)
+def _ahead(deal: GuandanDeal) -> Seat:
+    """Return the seat that leads next, if nobody plays to the open trick."""
+    seat = deal.top.seat if deal.top else deal.turn
+    return seat.partner if seat in deal.out else seat
 
 
 def _with_losers(deal: GuandanDeal, out: list[Seat]) -> Finish:
@@ -74,31 +101,51 @@ def _with_losers(deal: GuandanDeal, out: list[Seat]) -> Finish:
     return Finish((*out, *sorted(rest, key=lambda seat: deal.hands[seat].count)))
 
 
-def _signs(seat: Seat, played: Sequence[Laying], tabletop: Tabletop) -> float:
-    """For being out: a card glimpsed under a play. Against: cards shown after the last."""
-    own = [laying for laying in played if laying.seat is seat]
-    if not own:
-        return 0
-    spent = marks_of(played)
-    unplayed = [
-        (batch.at, card)
-        for batch in tabletop.batches
-        for card in batch.laid.cards
-        if batch.seat is seat and card.mark not in spent and not batch.stayed(card)
-    ]
-    shown = (card for at, card in unplayed if at - own[-1].until > costs.UNFINISHED_FOR)
-    if any(card.new > costs.CLEAR for card in shown):
-        return costs.OUT_YET_SHOWED_CARDS
-    glimpsed = [(g.at, g.card) for g in tabletop.glimpses if g.seat is seat]
-    hidden = any(
-        card.mark not in spent
-        and 0 <= at - laying.at <= costs.GLIMPSED_WITHIN
-        and card.faces[0].card.rank in (each.rank for each in laying.faces[0][0])
-        for at, card in (*glimpsed, *unplayed)
-        for laying in own
-        if card.faces
+def _if_out(
+    reader: GameReader,
+    deal: GuandanDeal,
+    seat: Seat,
+    played: Sequence[Placement],
+    unplayed: Unplayed,
+    by: float,
+) -> float:
+    """Return what it costs that a seat was out by a time, with cards set aside or never seen."""
+    costs, short = reader.costs, deal.hands[seat].count
+    own = [placement for placement in played if placement.seat is seat]
+    spares = [spare for spare in unplayed.spares if spare.seat is seat]
+    chances = sorted(
+        {spare.card.id: spare.played for spare in spares if spare.at < by}.values(), reverse=True
     )
-    return costs.GLIMPSED * hidden
+    gap = unplayed.was_blind or any(trick.seat is seat for _, trick in deal.gaps)
+    ways = [out_cost(reader, deal, short, gap)]
+    for count in range(1, min(short, len(chances)) + 1):
+        chance = sum(chances[:count]) / count
+        seen = costs.out_by_cards_seen * (cost_of(chance) + cost_of(chances[count - 1])) / 2
+        ways.append(seen + (out_cost(reader, deal, short - count, gap) if count < short else 1))
+    later = (spare for spare in spares if own and spare.at - own[-1].until > SHOWN_AFTER)
+    shown = max(
+        (spare.card.new * (1 - spare.played * (spare.at < by)) for spare in later), default=0
+    )
+    cost = min(ways) + costs.out_yet_showed_cards * (shown if shown > LIKELY else 0)
+    ended = played[-1].until if played else 0
+    claims = by == inf and seat is _ahead(deal) and unplayed.shows_hand_first(seat, short, ended)
+    return (
+        (min(cost, costs.out_by_claim) if claims else cost)
+        + costs.out_by_card_glimpsed * _glimpsed_under(own, unplayed)
+        + costs.in_yet_let_singles_go * _let_singles_go(deal, seat)
+        + costs.out_yet_pressed_pass * min(sum(_pass_presses(deal, seat)[1]), 2)
+    )
+
+
+def _glimpsed_under(own: Sequence[Placement], unplayed: Unplayed) -> bool:
+    """Say whether a card of a play's rank was glimpsed while that play lay there."""
+    return any(
+        glimpse.seat is placement.seat
+        and 0 <= glimpse.at - placement.at <= GLIMPSED_WITHIN
+        and glimpse.card.faces[0].card.rank in (card.rank for card in placement.namings[0][0])
+        for glimpse in unplayed.glimpses
+        for placement in own
+    )
 
 
 def _let_singles_go(deal: GuandanDeal, seat: Seat) -> float:
@@ -110,18 +157,18 @@ def _let_singles_go(deal: GuandanDeal, seat: Seat) -> float:
         elif action.seat is seat and top and top.size == 1 and top.seat.team is not seat.team:
             height = max((power(card.rank, deal.level) for card in top.cards), default=inf)
             lowest = min(lowest, sum(power(r, deal.level) <= height for r in Rank) / len(Rank))
-    return log(max(lowest, costs.LAST_CARD_TOO_LOW))
+    return log(max(lowest, LAST_CARD_TOO_LOW))
 
 
-def _stopped_pressing(deal: GuandanDeal, seat: Seat) -> float:
+def _silence(deal: GuandanDeal, seat: Seat) -> float:
     """A player who presses 不出 as a rule goes on doing so until out, and no longer."""
     before, after = _pass_presses(deal, seat)
-    habit = sum(before) / (len(before) + costs.HABIT_DOUBTED)
-    return min(-after.count(False) * log(1 - habit), costs.SILENCE_AT_MOST)
+    habit = sum(before) / (len(before) + 2)
+    return min(-after.count(False) * log(1 - habit), 5)
 
 
 def _pass_presses(deal: GuandanDeal, seat: Seat) -> tuple[list[bool], list[bool]]:
-    """Whether each of a seat's passes was pressed: before its last play, and since."""
+    """Return whether each of a seat's passes was pressed: before its last play, and since."""
     own = [action for action in deal.actions if action.seat is seat]
     last = max((n for n, action in enumerate(own) if isinstance(action, Play)), default=0)
     before, after = (
@@ -129,11 +176,3 @@ def _pass_presses(deal: GuandanDeal, seat: Seat) -> tuple[list[bool], list[bool]
         for part in (own[:last], own[last:])
     )
     return before, after
-
-
-def _lifted_before_others_laid(last: Laying, tabletop: Tabletop) -> bool:
-    """A deal's last play is left lying, whereas a hand that was put down is picked up again."""
-    gone_at = last.batches[-1].gone_at
-    return gone_at is not None and any(
-        batch.at > gone_at and not batch.returned and batch.clear for batch in tabletop.batches
-    )

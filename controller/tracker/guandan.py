@@ -1,146 +1,222 @@
-"""Guandan's tribute and tricks, told from what was laid. Passes are spoken, so none is seen."""
+"""Guandan's tribute and tricks, read from what was laid. Passes are spoken, so none is seen."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from math import log2
 
-from controller.rules.cards import PACK, Cards, Rank, contains
+from controller.rules.cards import PACK, Card, Cards, Rank, contains
 from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanDeal
-from controller.rules.guandan.readings import beats, completions, power, readings
-from controller.rules.moves import ChooseLeader, NewTrick, Pass, PayTribute, Play, Reading, Way
+from controller.rules.guandan.readings import (
+    beats,
+    completions,
+    is_wild,
+    legal_readings,
+    power,
+    readings,
+)
+from controller.rules.moves import (
+    ChooseLeader,
+    Kind,
+    NewTrick,
+    Pass,
+    PayTribute,
+    Play,
+    Reading,
+    Way,
+)
 from controller.rules.refusals import NotHeld, Refusal, ThirdCopy
 from controller.rules.results import Finish, Result
 from controller.rules.seats import Seat
-from controller.tracker import costs
+from controller.tracker.evidence import Sighting
 from controller.tracker.finishes import finishes, out_cost
-from controller.tracker.tabletop import Tabletop
+from controller.tracker.sightings import Unplayed
 from controller.tracker.tricks import (
     GameReader,
-    Laying,
-    Layings,
+    MoveSequence,
     Outcome,
     Past,
-    Telling,
-    all_layings,
+    Placement,
+    Placements,
+    all_placements,
     by_any_name,
     forced,
-    forcing_cost,
     legal,
-    unseen_cost,
 )
 
+# Plays that come at once are a player's last few.
+MOST_IN_RUN, MOST_LEFT_AFTER_RUN = 16, 8
+# A lead of no shape is likeliest part of a straight or a full house.
+LONG_PLAY = 5
 
-def _deal(telling: Telling) -> GuandanDeal:
-    assert isinstance(telling.deal, GuandanDeal)
-    return telling.deal
+
+def _deal(sequence: MoveSequence) -> GuandanDeal:
+    assert isinstance(sequence.deal, GuandanDeal)
+    return sequence.deal
 
 
 class GuandanReader(GameReader):
-    shows_stay, in_turn = False, True
+    in_turn = True
 
-    def _tell(self, past: Past, layings: Layings) -> Iterator[Telling]:
-        laying = layings[-1]
-        for telling in self._finished(past, layings[:-1]):
+    def open_trick(self, past: Past, placements: Placements) -> Iterator[MoveSequence]:
+        placement = placements[-1]
+        for sequence in self.finished(past, placements[:-1]):
             if past.opening:
-                yield from _tribute(telling, laying)
+                yield from _tribute(self, sequence, placement)
                 continue
-            leads = len(layings) == 1 and not past.telling.deal.trick
-            turn = telling if leads else _passed_round(telling, laying.seat)
-            if turn.deal.turn is not laying.seat or not (leads or turn.deal.to_beat):
+            leads = len(placements) == 1 and not past.sequence.deal.trick
+            turn = sequence if leads else _passed_round(sequence, placement.seat)
+            if turn.deal.turn is not placement.seat or not (leads or turn.deal.to_beat):
                 continue
-            if not laying.cards:
-                yield from legal(turn.then(Pass(laying.seat), 0, laying))
+            if not placement.cards:
+                yield from legal(turn.then(Pass(placement.seat), 0, placement))
             else:
-                yield from by_any_name(turn, laying, partial(_plays, laying))
+                yield from by_any_name(turn, placement, partial(_plays, self, placement))
 
-    def _close(self, past: Past, layings: Layings, seat: Seat, blind: bool) -> Iterator[Telling]:
-        for telling in self._finished(past, layings):
-            deal = _deal(telling)
+    def closed_trick(
+        self, past: Past, placements: Placements, seat: Seat, blind: bool
+    ) -> Iterator[MoveSequence]:
+        for sequence in self.finished(past, placements):
+            deal = _deal(sequence)
             if not deal.actions and deal.stage is not Stage.OVER:
-                yield from _first_lead(telling, seat)
+                yield from _first_lead(self, sequence, seat)
             elif deal.stage is Stage.PLAY:
-                passed = _passed_round(telling, None)
+                passed = _passed_round(sequence, None)
                 if passed.deal.turn is seat:
                     yield passed
                     continue
-                yield from passed.after([NewTrick(seat)], unseen_cost(blind))
+                gap = self.costs.unseen_play + self.costs.while_blind * blind
+                yield from passed.after([NewTrick(seat)], gap)
+                yield from _play_unseen(self, sequence, passed, seat)
                 if deal.top and deal.top.seat is seat.partner:
-                    yield from _out_unseen(past, telling, seat)
-
-    def _finished(self, past: Past, layings: Layings) -> list[Telling]:
-        return [telling for telling in self.tell(past, layings) if not telling.unfinished]
-
-    def follow_cost(self, past: Past, layings: Layings, laying: Laying) -> float:
-        plays = [each for each in layings if each.cards]
-        return costs.ANSWERS_LIFTED_PLAY if plays and plays[-1].gone and not past.opening else 0
-
-    def lead_cost(self, past: Past, layings: Layings, laying: Laying) -> float:
-        plays = [each for each in layings if each.cards]
-        if not plays:
-            return 0
-        if past.opening:
-            return costs.TRIBUTE_LEFT_LYING * any(not each.gone for each in plays)
-        passes = sum(past.telling.deal.hands[seat].count > 0 for seat in plays[-1].seat.others)
-        spare = laying.at - plays[-1].until - passes * costs.QUICKEST_PASS
-        hurried = 0 if not layings[-1].cards else costs.on(costs.QUICK_LEAD, spare)
-        return hurried + costs.TRICK_LEFT_LYING * (not plays[-1].gone)
+                    yield from _out_unseen(self, past, sequence, seat)
 
     def endings(
-        self, past: Past, layings: Layings, tabletop: Tabletop
-    ) -> Iterable[tuple[Telling, Sequence[Outcome]]]:
-        played = all_layings(past, layings)
-        for telling in self._finished(past, layings):
-            yield telling, finishes(_deal(telling), played, tabletop)
-
-    def is_thrown_in(self, held: int, count: int) -> bool:
-        # In a long fan, not every card shows.
-        return held > 0 and count >= held - held // 3
+        self, past: Past, placements: Placements, unplayed: Unplayed
+    ) -> Iterable[tuple[MoveSequence, Sequence[Outcome]]]:
+        played = all_placements(past, placements)
+        for sequence in self.finished(past, placements):
+            yield sequence, finishes(self, _deal(sequence), played, unplayed)
 
     def stake(self, result: Result) -> object:
         assert isinstance(result, Finish)
         return result.gone_out
 
 
-def _passed_round(telling: Telling, seat: Seat | None) -> Telling:
-    """After the passes that bring the turn to `seat`, or that end the trick first."""
-    while telling.deal.to_beat and telling.deal.turn is not seat:
-        after = telling.then(Pass(telling.deal.turn, implied=True))
+def _passed_round(sequence: MoveSequence, seat: Seat | None) -> MoveSequence:
+    """Add the passes that bring the turn to `seat`, or that end the trick first."""
+    while sequence.deal.to_beat and sequence.deal.turn is not seat:
+        after = sequence.then(Pass(sequence.deal.turn, implied=True))
         if isinstance(after, Refusal):
             break
-        telling = after
-    return telling
+        sequence = after
+    return sequence
 
 
-def _plays(laying: Laying, telling: Telling, cards: Cards) -> Iterator[Telling]:
-    deal, seat = _deal(telling), laying.seat
+def _plays(
+    reader: GameReader, placement: Placement, sequence: MoveSequence, cards: Cards
+) -> Iterator[MoveSequence]:
+    deal, seat = _deal(sequence), placement.seat
     if deal.stage is not Stage.PLAY:
         return
-    possible = completions(cards, laying.unread, deal.level)
-    play = Play(seat, cards, deal.strongest(possible), unseen=laying.unread)
-    as_seen = telling.then(play, 0, laying)
+    possible = completions(cards, placement.unread, deal.level)
+    play = Play(seat, cards, deal.strongest(possible), unseen=placement.unread)
+    as_seen = sequence.then(play, 0, placement)
+    shapely = reader.costs.legal_card * min(len(cards) - 1, 5)
     if isinstance(as_seen, Refusal):
-        yield telling.held_up(laying, as_seen)
+        yield reader.held_up(sequence, placement, as_seen)
         cost = (
-            costs.TRIBUTE_MISTAKEN
+            reader.costs.tribute_mistaken + shapely
             if _only_tribute_objects(deal, play, as_seen)
-            else forcing_cost(as_seen)
+            else reader.forcing_cost(as_seen) + shapely * isinstance(as_seen, ThirdCopy)
         )
-        yield from forced(telling, play, cost, laying)
+        yield from forced(sequence, play, cost, placement)
+        if not possible and not placement.unread:
+            yield from _several_plays(reader, sequence, placement, cards)
     else:
-        yield as_seen
+        yield as_seen.costing(shapely)
         # A wildcard's weaker reading shows only in what the next player beats it with.
         for reading in _weakest_of_each_kind(deal, possible):
             if reading != play.reading:
                 weaker = replace(play, reading=reading)
-                yield from legal(telling.then(weaker, costs.WEAKER_READING, laying))
-    if not laying.unread and (isinstance(as_seen, Refusal) or deal.top is None):
+                yield from legal(
+                    sequence.then(weaker, reader.costs.weaker_reading + shapely, placement)
+                )
+    short = (deal.top.size if deal.top else LONG_PLAY) - len(cards)
+    if isinstance(as_seen, Refusal) and short > 1 and _could_be_part(deal, cards):
+        cost = reader.unseen(reader.costs.hidden_card, deal)
+        cost += reader.costs.further_hidden_card * (short - 1)
+        longer = Play(seat, cards, deal.top_reading, unseen=short)
+        yield from legal(sequence.then(longer, cost, placement))
+    if not placement.unread and (isinstance(as_seen, Refusal) or deal.top is None):
         hidden = completions(cards, 1, deal.level)
         as_read = readings(cards, deal.level)
         for reading in _weakest_of_each_kind(deal, hidden):
             if not as_read or reading.rank is as_read[0].rank or isinstance(as_seen, Refusal):
                 larger = Play(seat, cards, reading, unseen=1)
-                yield from legal(telling.then(larger, costs.HIDDEN_CARD, laying))
+                yield from legal(
+                    sequence.then(larger, reader.unseen(reader.costs.hidden_card, deal), placement)
+                )
+
+
+def _could_be_part(deal: GuandanDeal, cards: Cards) -> bool:
+    """Say whether these cards have few enough ranks, or copies, for the play that they answer."""
+    ranks = [card.rank for card in cards if not is_wild(card, deal.level)]
+    if not (top := deal.top_reading):
+        return True
+    if top.kind in (Kind.STRAIGHT, Kind.STRAIGHT_FLUSH):
+        return len(set(ranks)) in (1, len(ranks))
+    return len(set(ranks)) <= {Kind.TUBE: 3, Kind.PLATE: 2, Kind.FULL_HOUSE: 2}.get(top.kind, 1)
+
+
+def _several_plays(
+    reader: GameReader, sequence: MoveSequence, placement: Placement, cards: Cards
+) -> Iterator[MoveSequence]:
+    """Read cards that came at once as plays that nobody answered, one for each rank."""
+    deal, seat, costs = _deal(sequence), placement.seat, reader.costs
+    by_rank: dict[Rank, list[tuple[Card, Sighting]]] = {}
+    for card, seen in zip(cards, placement.cards, strict=True):
+        by_rank.setdefault(card.rank, []).append((card, seen))
+    left = deal.hands[seat].count - len(cards)
+    if not 0 <= left <= MOST_LEFT_AFTER_RUN or len(cards) > MOST_IN_RUN:
+        return
+    parts = [(tuple(c for c, _ in part), tuple(s for _, s in part)) for part in by_rank.values()]
+    parts.sort(key=lambda part: not legal_readings(part[0], deal.level, deal.top_reading))
+    after: MoveSequence | Refusal = sequence.costing(
+        (costs.several_plays if left else costs.claim) + costs.further_play * log2(len(parts))
+    )
+    for number, (faces, sightings) in enumerate(parts):
+        if isinstance(after, Refusal):
+            return
+        after = _passed_round(after, None) if number else after
+        play = Play(seat, faces, _deal(after).strongest(readings(faces, deal.level)))
+        after = after.then(play, 0, replace(placement, cards=sightings))
+    yield from legal(after)
+
+
+def _play_unseen(
+    reader: GameReader, sequence: MoveSequence, passed: MoveSequence, seat: Seat
+) -> Iterator[MoveSequence]:
+    """Explain why `seat` lays first by a play that nobody saw: it won the trick, or led the next.
+
+    `passed` is `sequence` after the passes that end its trick.
+    """
+    deal, leader = _deal(sequence), passed.deal.turn
+    cost = reader.unseen(reader.costs.unseen_single, deal)
+    lowest = Rank.THREE if deal.level is Rank.TWO else Rank.TWO
+    led = Play(leader, (), Reading(Kind.SINGLE, lowest, 1), unseen=1)
+    yield from (each for each in passed.after([led], cost) if each.deal.stage is Stage.PLAY)
+    if not deal.top:
+        return
+    cost = cost if deal.top.size == 1 else reader.costs.unseen_play
+    for winner in (seat, seat.partner):
+        turn = _passed_round(sequence, winner)
+        beating = Play(winner, (), deal.top_reading, unseen=deal.top.size)
+        for won in turn.after([beating], cost) if turn.deal.to_beat else ():
+            after = _passed_round(won, None)
+            if after.deal.turn is seat and after.deal.stage is Stage.PLAY:
+                yield after
 
 
 def _only_tribute_objects(deal: GuandanDeal, play: Play, refusal: Refusal) -> bool:
@@ -155,56 +231,60 @@ def _weakest_of_each_kind(deal: GuandanDeal, possible: Sequence[Reading]) -> Ite
     return {r.kind: r for r in possible if top is None or beats(r, top, deal.level)}.values()
 
 
-def _out_unseen(past: Past, telling: Telling, leader: Seat) -> Iterator[Telling]:
+def _out_unseen(
+    reader: GameReader, past: Past, sequence: MoveSequence, leader: Seat
+) -> Iterator[MoveSequence]:
     """接风 shows that the last play left its seat with no cards, whatever the count says."""
-    deal = _deal(telling)
-    known = len(past.telling.steps)
-    at = next((i for i, step in enumerate(telling.steps) if step.move is deal.top), -1)
+    deal = _deal(sequence)
+    known = len(past.sequence.steps)
+    at = next((i for i, step in enumerate(sequence.steps) if step.move is deal.top), -1)
     if at < known or deal.top is None:
         return
-    before = past.telling.deal
-    for step in telling.steps[known:at]:
+    before = past.sequence.deal
+    for step in sequence.steps[known:at]:
         after = before.apply(step.move)
         assert not isinstance(after, Refusal)
         before = after
-    last = replace(telling.steps[at], move=replace(deal.top, out=True))
+    last = replace(sequence.steps[at], move=replace(deal.top, out=True))
     if isinstance(out := before.apply(last.move), Refusal):
         return
-    cost = telling.cost + out_cost(deal, deal.top.seat, blind=False)
-    passed = _passed_round(Telling(out, (*telling.steps[:at], last), cost), None)
+    cost = sequence.cost + out_cost(reader, deal, deal.hands[deal.top.seat].count)
+    passed = _passed_round(MoveSequence(out, (*sequence.steps[:at], last), cost), None)
     if passed.deal.turn is leader and passed.deal.stage is Stage.PLAY:
         yield passed
 
 
-def _tribute(telling: Telling, laying: Laying) -> Iterator[Telling]:
-    deal = _deal(telling)
-    if deal.stage not in (Stage.TRIBUTE, Stage.RETURN) or not laying.cards:
+def _tribute(
+    reader: GameReader, sequence: MoveSequence, placement: Placement
+) -> Iterator[MoveSequence]:
+    deal = _deal(sequence)
+    if deal.stage not in (Stage.TRIBUTE, Stage.RETURN) or not placement.cards:
         return
-    for cards, cost in laying.faces:
-        move = deal.lay(laying.seat, cards)
+    for cards, cost in placement.namings:
+        move = deal.lay(placement.seat, cards)
         if isinstance(move, PayTribute):
             below_ace = power(Rank.ACE, deal.level) - power(move.card.rank, deal.level)
-            cost += costs.on(costs.UNLIKELY_TRIBUTE, below_ace / 2)
-        after = move if isinstance(move, Refusal) else telling.then(move, cost, laying)
-        if isinstance(after, Telling):
+            cost += reader.costs.low_tribute * min(max(below_ace / 2, 0), 3)
+        after = move if isinstance(move, Refusal) else sequence.then(move, cost, placement)
+        if isinstance(after, MoveSequence):
             yield after
-        elif laying.public and laying.seat in deal.waiting_for:
-            yield telling.held_up(laying, after)
+        elif placement.public and placement.seat in deal.waiting_for:
+            yield reader.held_up(sequence, placement, after)
 
 
-def _first_lead(telling: Telling, seat: Seat) -> Iterator[Telling]:
-    deal = _deal(telling)
+def _first_lead(reader: GameReader, sequence: MoveSequence, seat: Seat) -> Iterator[MoveSequence]:
+    deal = _deal(sequence)
     if deal.stage is Stage.PLAY:
         if deal.turn is seat:
-            yield telling
+            yield sequence
         elif deal.terms.previous:
-            yield from telling.after([NewTrick(seat)], costs.OTHER_FIRST_LEADER)
+            yield from sequence.after([NewTrick(seat)], reader.costs.other_first_leader)
         else:
-            yield from telling.after([ChooseLeader(seat)])
+            yield from sequence.after([ChooseLeader(seat)])
         return
     half_seen = any(payment.card for payment in deal.payments)
-    cost = costs.TRIBUTE_HALF_SEEN if half_seen else costs.TRIBUTE_UNSEEN
+    cost = reader.costs.tribute_half_seen if half_seen else reader.costs.tribute_unseen
     if all(payment.payer is not seat for payment in deal.payments):
         resisted = deal.payments[0].receiver is seat
-        cost += costs.RESISTED_UNSEEN if resisted else costs.OTHER_FIRST_LEADER
-    yield from telling.after([ChooseLeader(seat)], cost)
+        cost += reader.costs.resisted_unseen if resisted else reader.costs.other_first_leader
+    yield from sequence.after([ChooseLeader(seat)], cost)

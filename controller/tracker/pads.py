@@ -1,64 +1,88 @@
-"""Turns the sweeps of RFID pads into evidence."""
+"""Turns the sweeps of RFID pads into evidence: which cards came, and which left.
+
+It says only what lies where. Whether that is a play is for the tracker to weigh.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from math import inf, log
+from math import inf, prod
 
 from controller.rules.seats import SEATS
-from controller.tracker import costs
 from controller.tracker.evidence import (
+    BLIND_SECONDS,
     Blind,
+    CardId,
     Dealt,
     Glimpsed,
     Laid,
     Left,
-    Mark,
     Observation,
     Sighting,
     Stirred,
 )
 
 DEALING_ZONE = 4
+# So many of a tag's latest sweeps say how well it answers.
+WINDOW = 8
+# Cards that reach a pad within this time of each other are reported together, unless the first
+# has waited for the longer time. A pad that is swept less often than that reports at once.
+SETTLE_SECONDS, PATIENCE_SECONDS = 0.25, 0.8
+# A tag has left once it has been silent so long, and that is so much likelier than missed sweeps.
+GONE_SECONDS, GONE_ODDS = 0.45, 150
+# A tag in a stack answers this share of sweeps. One that lies clear misses at least this share.
+FAINT, LEAST_MISSED = 0.4, 0.02
+# A tag that keeps coming back within this time is waited for ever longer, after so many returns.
+RETURNS_WITHIN, RETURNS_BELIEVED = 30.0, 3
+# A shuffle moves so many tags from one pad to another within so many seconds, among so many.
+STIR_MOVED, STIR_SECONDS, STIR_TAGS = 10, 5.0, 36
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Trace:
-    """One tag's recent answers on one pad."""
+    """One tag's answers on one pad."""
 
     card: Sighting
+    # The sweep before its first answer, its first answer, and its latest.
+    since: float
     first_at: float
     last_at: float
-    # A bit for each of the last sweeps, the latest lowest.
+    returns: int
+    # A bit for each of the latest sweeps, the latest lowest.
     answers: int = 0
     sweeps: int = 0
+    hits: int = 0
+    # The sweeps that it has missed since its latest answer.
     misses: int = 0
-    reported: bool = False
-    spread: bool = False
-    weak: bool = False
-    # It lay spread out here not long ago, so its faintness is no sign of a stack.
-    old: bool = False
-
-    @property
-    def hits(self) -> int:
-        return self.answers.bit_count()
-
-    @property
-    def faint(self) -> bool:
-        return not (self.reported or self.old) and self.sweeps > 2 and 2 * self.hits < self.window
+    # The tags with which it was reported, itself among them.
+    fellows: tuple["_Trace", ...] = ()
 
     @property
     def window(self) -> int:
-        return min(self.sweeps, costs.PAD_WINDOW)
+        return min(self.sweeps, WINDOW)
+
+    @property
+    def patience(self) -> float:
+        return GONE_SECONDS * 3.0 ** min(max(self.returns - RETURNS_BELIEVED + 1, 0), 5)
+
+    def missed(self, usual: float) -> float:
+        """Return the share of sweeps that it misses while it lies there."""
+        sweeps = self.sweeps - self.misses
+        return (sweeps - self.hits + WINDOW / 2 * usual) / (sweeps + WINDOW / 2)
+
+    def steadiness(self, usual: float) -> float:
+        """Return how much likelier its latest answers are if it lies clear than in a stack."""
+        hits = self.answers.bit_count()
+        return ((1 - usual) / FAINT) ** hits * (usual / (1 - FAINT)) ** (self.window - hits)
 
 
 @dataclass(slots=True)
 class _Pad:
-    traces: dict[Mark, _Trace] = field(default_factory=dict)
+    traces: dict[CardId, _Trace] = field(default_factory=dict)
     swept_at: float | None = None
-    slow: bool = False
-    # Its reader has more tags than time, so it cannot tell which have left.
-    swamped: bool = False
-    left_at: dict[Mark, float] = field(default_factory=dict)
+    # The usual time between its sweeps.
+    period: float | None = None
+    # For each tag that has left: when, and how often it had come back by then.
+    left: dict[CardId, tuple[float, int]] = field(default_factory=dict)
 
 
 class Pads:
@@ -66,146 +90,145 @@ class Pads:
 
     def __init__(self) -> None:
         self._pads = [_Pad() for _ in range(DEALING_ZONE + 1)]
-        # For each tag lately read: where and when, and when it last changed pads.
-        self._read: dict[Mark, tuple[int, float]] = {}
-        self._moved: dict[Mark, float] = {}
-        self._stirred_at = float("-inf")
-        self._miss = costs.MISS_AT_FIRST
+        # For each tag: where and when it was last reported, and when it last changed pads.
+        self._reported: dict[CardId, tuple[int, float]] = {}
+        self._moved: dict[CardId, float] = {}
+        self._stirred_at = -inf
+        # The share of sweeps that these readers miss of a tag that lies clear.
+        self._missed = 0.08
 
     def sweep(
-        self, zone: int, at: float, tags: Mapping[Mark, Sighting], complete: bool = True
+        self, zone: int, at: float, tags: Mapping[CardId, Sighting], complete: bool = True
     ) -> list[Observation]:
-        """What one sweep settles. One that is not `complete` says nothing of the tags it lacks."""
+        """Return what a sweep settles. One that is not `complete` may lack tags that are there."""
         pad, found = self._pads[zone], list[Observation]()
-        if pad.swept_at is not None:
-            pad.slow = at - pad.swept_at > costs.PAD_SLOW
-            pad.swamped = pad.slow and not complete
-            if at - pad.swept_at > costs.BLIND:
-                found.append(Blind(at, pad.swept_at))
-        pad.swept_at = at
+        before, pad.swept_at = at if pad.swept_at is None else pad.swept_at, at
+        if (gap := at - before) > max(BLIND_SECONDS, 3 * (pad.period or inf)):
+            found.append(Blind(at, before))
+        if gap:
+            period = pad.period or gap
+            pad.period = period + (min(gap, 2 * period) - period) / 4
         if tags or pad.traces:
-            self._trace(pad, at, tags, complete)
-            found += self._stirring(zone, at, tags)
+            self._trace(pad, before, at, tags, complete)
             found += self._departures(zone, at)
             found += self._arrivals(zone, at)
         return found
 
-    def _trace(self, pad: _Pad, at: float, tags: Mapping[Mark, Sighting], complete: bool) -> None:
-        for mark in sorted(tags.keys() - pad.traces.keys()):
-            old = at - pad.left_at.get(mark, -inf) < costs.PAD_REMEMBERS
-            pad.traces[mark] = _Trace(tags[mark], at, at, old=old)
-        for mark, trace in pad.traces.items():
-            if (answered := mark in tags) and trace.reported and not trace.weak:
-                # Whether the sweep before this answer was missed is a fair sample of the reader.
-                self._miss += costs.MISS_LEARNED * (bool(trace.misses) - self._miss)
-                self._miss = min(max(self._miss, costs.MISS_LEAST), costs.MISS_MOST)
-            if answered or complete:
-                trace.answers = (trace.answers << 1 | answered) % (1 << costs.PAD_WINDOW)
-                trace.sweeps += 1
-                trace.misses = 0 if answered else trace.misses + 1
-            if answered:
-                trace.last_at = at
-                trace.weak = trace.hits <= costs.READ_CROWDED * (1 - self._miss) * trace.window
+    def _trace(
+        self, pad: _Pad, before: float, at: float, tags: Mapping[CardId, Sighting], complete: bool
+    ) -> None:
+        for tag in sorted(tags.keys() - pad.traces.keys()):
+            left_at, returns = pad.left.pop(tag, (-inf, 0))
+            returns = returns + 1 if at - left_at < RETURNS_WITHIN else 0
+            pad.traces[tag] = _Trace(tags[tag], before, at, at, returns)
+        for tag, trace in pad.traces.items():
+            if not ((answered := tag in tags) or complete):
+                continue
+            if answered and trace.fellows and trace.hits > (1 - FAINT) * trace.sweeps > 2:
+                self._missed += (bool(trace.misses) - self._missed) / 300
+                self._missed = max(self._missed, LEAST_MISSED)
+            trace.answers = (trace.answers << 1 | answered) % (1 << WINDOW)
+            trace.sweeps, trace.hits = trace.sweeps + 1, trace.hits + answered
+            trace.misses = 0 if answered else trace.misses + 1
+            trace.last_at = at if answered else trace.last_at
+            if trace.answers == (1 << WINDOW) - 1 and trace.fellows and self._was_faint(trace):
+                # Its stack has been spread out, so it is laid anew.
+                pad.traces[tag] = _Trace(trace.card, before, -inf, at, trace.returns + 1, 7, 3, 3)
 
-    def _stirring(self, zone: int, at: float, tags: Mapping[Mark, Sighting]) -> Iterator[Stirred]:
-        recent = at - costs.STIR_SECONDS
-        for mark in tags:
-            was, when = self._read.get(mark, (zone, at))
-            # A tag that two pads read at once has not moved.
-            before = self._pads[was].traces.get(mark)
-            has_left = before is None or before.misses or self._pads[was].swamped
-            if was != zone and at - when < costs.MOVED_WITHIN and has_left:
-                self._moved[mark] = at
-            self._read[mark] = zone, at
-        if len(self._moved) < costs.STIR_MOVED or at - self._stirred_at < costs.STIR_REPORTED_EVERY:
+    def _was_faint(self, trace: _Trace) -> bool:
+        earlier = trace.sweeps - WINDOW
+        believed = trace.returns < RETURNS_BELIEVED
+        return believed and earlier >= WINDOW and trace.hits - WINDOW < FAINT * earlier
+
+    def _departures(self, zone: int, at: float) -> Iterator[Left | Glimpsed]:
+        pad, gone = self._pads[zone], list[CardId]()
+        for trace in [trace for trace in pad.traces.values() if trace.misses]:
+            silence = at - trace.last_at
+            if silence < trace.patience or not self._has_gone(trace, silence):
+                continue
+            del pad.traces[trace.card.id]
+            pad.left[trace.card.id] = at, trace.returns
+            if trace.fellows:
+                gone.append(trace.card.id)
+            elif zone != DEALING_ZONE:
+                yield Glimpsed(at, SEATS[zone], trace.card)
+        if gone and zone != DEALING_ZONE:
+            yield Left(at, tuple(gone))
+
+    def _has_gone(self, trace: _Trace, silence: float) -> bool:
+        """Cards that came together mostly leave together, so their silence counts as one."""
+        if not trace.fellows:
+            return trace.misses >= WINDOW or silence > 2 * PATIENCE_SECONDS
+        fellows = [each for each in trace.fellows if each.last_at >= trace.last_at - GONE_SECONDS]
+        silent = fellows if all(each.misses for each in fellows) else [trace]
+        return silence > GONE_ODDS * prod(t.missed(self._missed) ** t.misses for t in silent)
+
+    def _arrivals(self, zone: int, at: float) -> Iterator[Laid | Dealt | Stirred]:
+        pad = self._pads[zone]
+        slow = (pad.period or 0) > SETTLE_SECONDS
+        waiting = [trace for trace in pad.traces.values() if not trace.fellows]
+        ready = [t for t in waiting if not t.misses and t.answers.bit_count() > (not slow)]
+        answering = len(ready)
+        if not (ready := [trace for trace in ready if self._lies_here(pad, trace)]):
             return
-        self._moved = {mark: when for mark, when in self._moved.items() if when > recent}
-        read = sum(when > recent for _, when in self._read.values())
-        moving = any(when > self._stirred_at for when in self._moved.values())
-        if moving and len(self._moved) >= costs.STIR_MOVED and read >= costs.STIR_TAGS:
+        first_at = min(trace.first_at for trace in ready)
+        newest = max(trace.first_at for trace in waiting)
+        settled = slow or (at - newest >= SETTLE_SECONDS and len(ready) == answering)
+        if not (settled or at - max(first_at, ready[0].since) >= PATIENCE_SECONDS):
+            return
+        there = (*ready, *(t for t in waiting if t.misses == 1 < t.hits and self._alone(pad, t)))
+        others = sum(t.hits < (1 - FAINT) * t.sweeps for t in pad.traces.values())
+        cards = []
+        for trace in there:
+            for other in self._pads:
+                if rival := other.traces.get(trace.card.id):
+                    rival.fellows = there if rival is trace else ()
+            odds = trace.steadiness(self._missed) * 8 / (1 + others)
+            cards.append(replace(trace.card, new=round(odds / (1 + odds), 3)))
+        if zone == DEALING_ZONE:
+            yield from (Dealt(at, card) for card in cards)
+            return
+        since = max(
+            min(trace.since for trace in there), at - max(PATIENCE_SECONDS, pad.period or 0)
+        )
+        yield Laid(at, since, tuple(cards), tuple(float(seat == zone) for seat in SEATS))
+        yield from self._stirring(zone, at, [card.id for card in cards])
+
+    def _alone(self, pad: _Pad, trace: _Trace) -> bool:
+        return not any(trace.card.id in other.traces for other in self._pads if other is not pad)
+
+    def _lies_here(self, pad: _Pad, trace: _Trace) -> bool:
+        """Say whether a tag lies on this pad, although another may read it too.
+
+        It lies where it answers more, or else where it was reported, or else with other new cards.
+        """
+        for other in self._pads:
+            rival = other.traces.get(trace.card.id)
+            if rival is None or other is pad:
+                continue
+            silent = trace.last_at - rival.last_at > GONE_SECONDS and rival.misses > 0
+            ahead = trace.hits / trace.sweeps - rival.hits / rival.sweeps
+            if not rival.fellows:
+                lead = ahead if abs(ahead) > FAINT / 2 else _unreported(pad) - _unreported(other)
+                return silent or lead >= 0
+            joins = len(rival.fellows) == 1 < _unreported(pad) and rival.sweeps <= 2
+            return ahead >= 0 and (silent or joins or (ahead > FAINT / 2 and trace.sweeps > 2))
+        return True
+
+    def _stirring(self, zone: int, at: float, tags: list[CardId]) -> Iterator[Stirred]:
+        recent = at - STIR_SECONDS
+        for tag in tags:
+            was, when = self._reported.get(tag, (zone, at))
+            if was != zone and when > recent:
+                self._moved[tag] = at
+            self._reported[tag] = zone, at
+        self._moved = {tag: when for tag, when in self._moved.items() if when > recent}
+        if len(self._moved) < STIR_MOVED or at - self._stirred_at < 1:
+            return
+        if sum(when > recent for _, when in self._reported.values()) >= STIR_TAGS:
             self._stirred_at = at
             yield Stirred(at, min(self._moved.values()))
 
-    def _departures(self, zone: int, at: float) -> Iterator[Left | Glimpsed]:
-        traces = self._pads[zone].traces
-        faint = sum(trace.faint for trace in traces.values())
-        for mark, trace in list(traces.items()):
-            if not trace.reported and trace.misses > 1 and at - trace.last_at > costs.PAD_FORGET:
-                del traces[mark]
-                if zone != DEALING_ZONE and faint <= costs.NAMED_AT_MOST:
-                    yield Glimpsed(at, SEATS[zone], trace.card)
-        silent = [trace for trace in traces.values() if trace.reported and trace.misses > 1]
-        gone = [trace for trace in silent if self._has_gone(trace, at)]
-        # Cards that are lifted together fall silent a sweep or two apart.
-        if gone and (len(gone) == len(silent) or at - gone[0].last_at > costs.PAD_PATIENCE):
-            for trace in gone:
-                del traces[trace.card.mark]
-                self._pads[zone].left_at[trace.card.mark] = at if trace.spread else -inf
-            if zone != DEALING_ZONE:
-                yield Left(at, tuple(trace.card.mark for trace in gone))
-
-    def _has_gone(self, trace: _Trace, at: float) -> bool:
-        misses = log(costs.PAD_GONE_CHANCE) / log(self._miss)
-        misses *= costs.PAD_WEAK_GONE if trace.weak else 1
-        return trace.misses >= misses and at - trace.last_at >= costs.PAD_GONE_SECONDS
-
-    def _arrivals(self, zone: int, at: float) -> Iterator[Laid | Dealt]:
-        pad = self._pads[zone]
-        waiting = [trace for trace in pad.traces.values() if not trace.reported]
-        least = costs.PAD_SLOW_HITS if pad.slow else costs.PAD_HITS
-        steady = [trace for trace in waiting if trace.hits >= least and trace.misses < 2]
-        if not steady:
-            return
-        faint = sum(trace.faint for trace in waiting)
-        chances = ((trace, _spread(trace, faint - trace.faint, 1 - self._miss)) for trace in steady)
-        there = [
-            (trace, chance)
-            for trace, chance in chances
-            if chance >= costs.LEAST_SPREAD and self._lies_here(zone, trace)
-        ]
-        if not there:
-            return
-        times = [trace.first_at for trace, _ in there]
-        coming = any(t.sweeps <= costs.PAD_YOUNG + t.hits and t.hits < least for t in waiting)
-        unsettled = coming or at - max(times) < costs.PAD_SETTLE
-        if unsettled and at - min(times) < costs.PAD_PATIENCE:
-            return
-        for trace, chance in there:
-            trace.spread = trace.old or chance > costs.CLEAR
-            for other in self._pads:
-                if rival := other.traces.get(trace.card.mark):
-                    rival.reported = rival is trace
-        cards = tuple(replace(trace.card, new=round(chance, 3)) for trace, chance in there)
-        if zone == DEALING_ZONE:
-            yield from (Dealt(at, card) for card in cards)
-        else:
-            since = max(min(times), at - costs.PAD_PATIENCE)
-            yield Laid(at, since, cards, tuple(float(seat == zone) for seat in SEATS))
-
-    def _lies_here(self, zone: int, trace: _Trace) -> bool:
-        """A tag that two pads read lies where it answers more, or else with its fellows."""
-        for pad in self._pads:
-            rival = pad.traces.get(trace.card.mark)
-            if rival is None or rival is trace or rival.misses > 1:
-                continue
-            if abs(lead := rival.hits - trace.hits) > 1 + rival.reported:
-                return lead < 0
-            if rival.reported or _unreported(pad) > _unreported(self._pads[zone]):
-                return False
-        return True
-
 
 def _unreported(pad: _Pad) -> int:
-    return sum(not trace.reported and not trace.faint for trace in pad.traces.values())
-
-
-def _spread(trace: _Trace, faint_others: int, usual: float) -> float:
-    """The chance that a tag lies spread out, and not in a stack."""
-
-    def likelihood(share: float) -> float:
-        rate = share * usual
-        return rate**trace.hits * (1 - rate) ** (trace.window - trace.hits)
-
-    spread = likelihood(1) + costs.CROWDED_SHARE * likelihood(costs.READ_CROWDED)
-    odds = costs.on(costs.SPREAD_ODDS, faint_others) * spread / likelihood(costs.READ_STACKED)
-    return odds / (1 + odds)
+    return sum(not (trace.fellows or trace.misses) for trace in pad.traces.values())

@@ -1,59 +1,54 @@
 """Matches presses of 出牌 and 不出 to the cards that they were meant for."""
 
-from collections import deque
 from collections.abc import Sequence
 from math import inf
-from typing import NamedTuple
 
-from controller.rules.seats import SEATS, Seat
-from controller.tracker import costs
-from controller.tracker.evidence import Pressed
-from controller.tracker.tabletop import Batch
+from controller.rules.seats import Seat
+from controller.tracker.evidence import LIKELY, Pressed
+from controller.tracker.tabletop import Arrival
 
-
-class _Press(NamedTuple):
-    at: float
-    has_cards: bool
+# 出牌 may come so long before its cards, or so long after them once another seat has laid some.
+EARLY_SECONDS, LATE_SECONDS = 1.8, 8.0
+REPEATED_WITHIN = 3.0
+# With a greater chance than this of having laid some cards, a seat may press for them.
+POSSIBLE_SEAT = 0.1
 
 
 class Presses:
-    """Each seat's last 出牌, and the latest 不出. No seat is the shared panel."""
+    """Marks arrivals as pressed for or disowned. No seat is the shared panel."""
 
     def __init__(self) -> None:
-        self._plays: dict[Seat | None, _Press] = {}
-        self._passes: deque[Pressed] = deque(maxlen=len(SEATS))
+        # Each seat's last 出牌: when it was, and whether it has found its cards.
+        self._plays: dict[Seat | None, tuple[float, bool]] = {}
 
-    def note_play(self, seat: Seat | None, at: float, has_cards: bool) -> None:
-        self._plays[seat] = _Press(at, has_cards)
+    def is_repeat(self, press: Pressed) -> bool:
+        """Say whether this 出牌 would be the last one over again."""
+        return press.at - self._plays.get(press.seat, (-inf, True))[0] <= REPEATED_WITHIN
 
-    def note_pass(self, press: Pressed) -> None:
-        self._passes.append(press)
+    def note(self, press: Pressed, arrivals: Sequence[Arrival]) -> Arrival | None:
+        """Mark the arrival that a press is about, if there is one, and return it."""
+        arrival = awaiting_press(arrivals, press.seat, press.at)
+        if not press.declines:
+            self._plays[press.seat] = press.at, arrival is not None
+        if not arrival or (press.declines and press.seat is None):
+            return None
+        arrival.disowned, arrival.pressed = press.declines, not press.declines
+        return arrival
 
-    def is_repeat(self, seat: Seat | None, at: float) -> bool:
-        """Whether 出牌 now would be the last one over again."""
-        return at - self._plays.get(seat, _Press(-inf, True)).at <= costs.PRESS_REPEATED
-
-    def claim_for(self, batch: Batch) -> bool:
-        """Use up a 出牌 that came just before these cards, and say whether there was one."""
-        early = [
-            seat
-            for seat in (batch.seat, None)
-            if (press := self._plays.get(seat))
-            and not press.has_cards
-            and batch.laid.since - press.at < costs.PRESS_EARLY
-        ]
-        self._plays.update({seat: _Press(self._plays[seat].at, True) for seat in early})
-        return bool(early)
-
-    def passes_after(self, batch: Batch) -> list[Pressed]:
-        """A press reaches the table sooner than the cards that were laid before it."""
-        return [p for p in self._passes if p.at >= batch.noticed_at and p.seat is not batch.seat]
+    def claim_for(self, arrival: Arrival) -> None:
+        """Mark a new arrival as pressed for, if a 出牌 came just before it."""
+        new = any(card.new > LIKELY for card in arrival.laid.cards)
+        for seat in (arrival.seat, None):
+            at, has_cards = self._plays.get(seat, (-inf, True))
+            if not has_cards and new and arrival.laid.since - at < EARLY_SECONDS:
+                # Cards that are only back again must not use the press up.
+                arrival.pressed, self._plays[seat] = True, (at, bool(arrival.size))
 
 
-def batch_awaiting(batches: Sequence[Batch], seat: Seat | None, at: float) -> Batch | None:
-    """The cards that a seat's 出牌 is for: its latest, if they still lie there unpressed."""
-    plain = [b for b in batches if not b.typed and not all(map(b.flickered, b.laid.cards))]
-    own = [b for b in plain if seat is None or b.laid.seats[seat] > costs.POSSIBLE_SEAT]
+def awaiting_press(arrivals: Sequence[Arrival], seat: Seat | None, at: float) -> Arrival | None:
+    """Return the cards that a seat's 出牌 is for: its latest, if they still lie there unpressed."""
+    read = [a for a in arrivals if not a.typed and not all(stay.flickered for stay in a.stays)]
+    own = [a for a in read if seat is None or a.laid.seats[seat] > POSSIBLE_SEAT]
     if not own or own[-1].pressed or own[-1].gone_at is not None:
         return None
-    return own[-1] if own[-1] is plain[-1] or at - own[-1].at < costs.PRESS_LATE else None
+    return own[-1] if own[-1] is read[-1] or at - own[-1].at < LATE_SECONDS else None

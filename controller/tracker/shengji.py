@@ -1,4 +1,4 @@
-"""Shengji's bids and tricks, told from what was laid. Followers may lay in any order."""
+"""Shengji's bids and tricks, read from what was laid. Followers may lay in any order."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -24,93 +24,89 @@ from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
 from controller.rules.shengji.options import ShengjiRules
 from controller.rules.shengji.order import points_in
 from controller.rules.shengji.throws import is_throw
-from controller.tracker import costs
-from controller.tracker.tabletop import Tabletop
+from controller.tracker.costs import Costs
+from controller.tracker.sightings import Unplayed
 from controller.tracker.totals import totals
 from controller.tracker.tricks import (
     GameReader,
-    Laying,
-    Layings,
+    MoveSequence,
     Outcome,
     Past,
-    Telling,
-    all_layings,
+    Placement,
+    Placements,
+    all_placements,
     by_any_name,
     cheapest,
-    face_choices,
     forced,
-    forcing_cost,
     legal,
-    unseen_cost,
+    namings,
 )
 
 
-def _deal(telling: Telling) -> ShengjiDeal:
-    assert isinstance(telling.deal, ShengjiDeal)
-    return telling.deal
+def _deal(sequence: MoveSequence) -> ShengjiDeal:
+    assert isinstance(sequence.deal, ShengjiDeal)
+    return sequence.deal
 
 
 class ShengjiReader(GameReader):
-    shows_stay, in_turn = True, False
+    in_turn = False
 
-    def __init__(self, rules: ShengjiRules) -> None:
+    def __init__(self, rules: ShengjiRules, costs: Costs, dead_tags: float) -> None:
+        super().__init__(costs, dead_tags)
         self._rules = rules
 
-    def _tell(self, past: Past, layings: Layings) -> Iterator[Telling]:
+    def open_trick(self, past: Past, placements: Placements) -> Iterator[MoveSequence]:
         if not past.opening:
-            yield from _trick(past.telling, layings, missing=None)
+            yield from _trick(self, past.sequence, placements, missing=None)
             return
-        for telling in self.tell(past, layings[:-1]):
-            if not telling.unfinished:
-                yield from _before_lead(telling, layings[-1])
+        for sequence in self.read(past, placements[:-1]):
+            if not sequence.unfinished:
+                yield from _before_lead(self, sequence, placements[-1])
 
-    def _close(self, past: Past, layings: Layings, seat: Seat, blind: bool) -> Iterator[Telling]:
+    def closed_trick(
+        self, past: Past, placements: Placements, seat: Seat, blind: bool
+    ) -> Iterator[MoveSequence]:
         if past.opening:
-            for telling in self.tell(past, layings):
-                if not telling.unfinished:
-                    yield from _first_lead(past.telling, telling, seat)
+            for sequence in self.read(past, placements):
+                if not sequence.unfinished:
+                    yield from _first_lead(self, past.sequence, sequence, seat)
             return
-        for telling in self._whole(past, layings, blind):
-            deal = _deal(telling)
+        for sequence in self._whole(past, placements, blind):
+            deal = _deal(sequence)
             if deal.stage is not Stage.PLAY:
                 continue
             if deal.turn is seat:
-                yield telling
+                yield sequence
                 continue
-            yield telling.costing(costs.LEAD_LATE)
-            yield from telling.after([NewTrick(seat)], unseen_cost(blind))
-            yield from _won_by(telling, seat)
+            yield sequence.costing(self.costs.lead_late)
+            yield from sequence.after(
+                [NewTrick(seat)], self.costs.unseen_play + self.costs.while_blind * blind
+            )
+            yield from _won_by(self, sequence, seat)
 
-    def _whole(self, past: Past, layings: Layings, blind: bool) -> Sequence[Telling]:
-        if not any(laying.cards for laying in layings) and not past.telling.deal.trick:
-            return (past.telling,)
-        return cheapest(_trick(past.telling, layings, missing=unseen_cost(blind)))
-
-    def follow_cost(self, past: Past, layings: Layings, laying: Laying) -> float:
-        plays = [each for each in layings if each.cards]
-        if past.opening or not plays:
-            return 0
-        in_order = any(each.seat.next is laying.seat for each in plays)
-        lifted = any(each.gone for each in plays)
-        return costs.OUT_OF_ORDER * (not in_order) + costs.ANSWERS_LIFTED_PLAY * lifted
-
-    def lead_cost(self, past: Past, layings: Layings, laying: Laying) -> float:
-        lying = [not each.gone for each in layings if each.cards and not each.typed]
-        if past.opening or not any(lying):
-            return 0
-        return costs.PLAY_LEFT_BEHIND if sum(lying) == 1 < len(lying) else costs.TRICK_NOT_GATHERED
+    def _whole(self, past: Past, placements: Placements, blind: bool) -> Sequence[MoveSequence]:
+        if not any(placement.cards for placement in placements) and not past.sequence.deal.trick:
+            return (past.sequence,)
+        return cheapest(
+            _trick(
+                self,
+                past.sequence,
+                placements,
+                missing=self.unseen(self.costs.unseen_play, past.sequence.deal, blind),
+            )
+        )
 
     def endings(
-        self, past: Past, layings: Layings, tabletop: Tabletop
-    ) -> Iterable[tuple[Telling, Sequence[Outcome]]]:
-        played = all_layings(past, layings)
-        for whole in () if past.opening else self._whole(past, layings, tabletop.was_blind):
+        self, past: Past, placements: Placements, unplayed: Unplayed
+    ) -> Iterable[tuple[MoveSequence, Sequence[Outcome]]]:
+        played = all_placements(past, placements)
+        for whole in () if past.opening else self._whole(past, placements, unplayed.was_blind):
             unseen = {p.seat for p in _last_trick(whole) if not p.cards} - {whole.deal.turn}
-            for telling in (whole, *(t for seat in sorted(unseen) for t in _won_by(whole, seat))):
-                yield telling, totals(_deal(telling), played, tabletop)
-
-    def is_thrown_in(self, held: int, count: int) -> bool:
-        return count > KITTY_SIZE // 2
+            for sequence in (
+                whole,
+                *(t for seat in sorted(unseen) for t in _won_by(self, whole, seat)),
+            ):
+                yield sequence, totals(self.costs, _deal(sequence), played, unplayed)
 
     def trump(self, deal: Deal) -> object:
         assert isinstance(deal, ShengjiDeal)
@@ -125,66 +121,75 @@ class ShengjiReader(GameReader):
         return result.banker, self._rules.band_of(result.total), result.hooked
 
 
-def _before_lead(telling: Telling, laying: Laying) -> Iterator[Telling]:
+def _before_lead(
+    reader: GameReader, sequence: MoveSequence, placement: Placement
+) -> Iterator[MoveSequence]:
     """A bid, the kitty laid on a pad, or the banker's press for taking or burying it."""
-    deal, seat = _deal(telling), laying.seat
-    if not laying.cards:
+    deal, seat = _deal(sequence), placement.seat
+    if not placement.cards:
         if seat is deal.banker:
             move = CloseBidding() if deal.takes_bids else Bury()
-            yield from legal(telling.then(move, 0, laying))
+            yield from legal(sequence.then(move, 0, placement))
         return
-    for cards, cost in laying.faces:
-        pressed = laying.batches[-1].pressed
+    for cards, cost in placement.namings:
+        pressed = placement.pressed
         if (
             len(cards) == KITTY_SIZE
             and seat is deal.banker
             and (pressed or deal.way is Way.TRACKED)
         ):
-            for taken in telling.after([CloseBidding()] if deal.takes_bids else []):
-                yield from legal(taken.then(Bury(cards), cost, laying))
+            for taken in sequence.after([CloseBidding()] if deal.takes_bids else []):
+                yield from legal(taken.then(Bury(cards), cost, placement))
         elif deal.stage is Stage.BURYING and seat is deal.banker and pressed:
-            yield from legal(telling.then(Bury(), costs.KITTY_HALF_READ, laying))
+            yield from legal(sequence.then(Bury(), reader.costs.kitty_half_read, placement))
         elif deal.takes_bids:
             # 加固: the twin is laid beside the card that is already there.
             twin = deal.bid == Bid(seat, cards) and len(cards) == 1
-            bid = telling.then(Bid(seat, cards * 2 if twin else cards), cost, laying)
-            if isinstance(bid, Telling):
+            bid = sequence.then(Bid(seat, cards * 2 if twin else cards), cost, placement)
+            if isinstance(bid, MoveSequence):
                 yield bid
             elif pressed or (len(cards) == 1 and cards[0].suit is None):
-                yield telling.held_up(laying, bid)
+                yield reader.held_up(sequence, placement, bid)
 
 
-def _first_lead(start: Telling, telling: Telling, seat: Seat) -> Iterator[Telling]:
+def _first_lead(
+    reader: GameReader, start: MoveSequence, sequence: MoveSequence, seat: Seat
+) -> Iterator[MoveSequence]:
     """The banker leads. Trump is as it was bid, unless the play goes on to show another."""
-    deal = _deal(telling)
+    deal = _deal(sequence)
     if deal.trump_named:
         rest: list[Move] = [CloseBidding(), Bury()]
         done = {Stage.BIDDING: 0, Stage.BURYING: 1}.get(deal.stage, len(rest))
         if seat is deal.banker:
-            yield from telling.after(rest[done:])
+            yield from sequence.after(rest[done:])
         else:
-            yield from telling.after(rest[done:], costs.LEAD_LATE)
-    cost = telling.cost - start.cost + costs.TRUMP_UNSEEN
+            yield from sequence.after(rest[done:], reader.costs.lead_late)
+    cost = sequence.cost - start.cost + reader.costs.trump_unseen
     if deal.takes_bids or deal.bid:
-        cost += costs.BID_OVERRULED if deal.bid else costs.BID_UNSEEN
+        cost += reader.costs.bid_overruled if deal.bid else reader.costs.bid_unseen
     expected = _deal(start).banker
-    cost += costs.OTHER_BANKER * (expected not in (None, seat))
+    cost += reader.costs.other_banker * (expected not in (None, seat))
     for trump in (*Suit, None):
         if not (deal.trump_named and trump is deal.trump and seat is deal.banker):
             yield from start.after([NameTrump(trump, seat), Bury()], cost)
 
 
-def _trick(start: Telling, layings: Layings, missing: float | None) -> Iterator[Telling]:
+def _trick(
+    reader: GameReader, start: MoveSequence, placements: Placements, missing: float | None
+) -> Iterator[MoveSequence]:
     """With `missing`, the trick is over, and that is the cost of each play that nobody saw."""
     deal = _deal(start)
     seats = (deal.turn, *deal.turn.others)[: 4 - len(deal.trick)]
-    plays = [laying for laying in layings if laying.cards]
-    laid = {laying.seat: laying for laying in plays}
+    plays = [placement for placement in placements if placement.cards]
+    laid = {placement.seat: placement for placement in plays}
     if len(laid) < len(plays) or not laid.keys() <= set(seats) or deal.stage is Stage.OVER:
         return
     if not plays and missing is None:
         return
-    sizes = {len(laying.cards) for laying in plays}
+    order = [each.seat for each in plays]
+    disorder = sum(seat.others[-1] not in order[:n] for n, seat in enumerate(order) if n)
+    start = start.costing(reader.costs.out_of_order * disorder)
+    sizes = {len(placement.cards) for placement in plays}
     if deal.to_beat:
         led = {deal.to_beat.size}
     else:
@@ -192,137 +197,172 @@ def _trick(start: Telling, layings: Layings, missing: float | None) -> Iterator[
         if deal.turn in laid and min(sizes) < len(laid[deal.turn].cards):
             led.add(min(sizes))
     for size in sorted(led):
-        for telling in _turns(start, seats, laid, size, missing, plays[-1] if plays else None):
-            yield from _challenged(telling, layings, missing)
+        for sequence in _turns(
+            reader, start, seats, laid, size, missing, plays[-1] if plays else None
+        ):
+            yield from _challenged(sequence, placements, missing)
 
 
 def _turns(
-    start: Telling,
+    reader: GameReader,
+    start: MoveSequence,
     seats: Sequence[Seat],
-    laid: dict[Seat, Laying],
+    laid: dict[Seat, Placement],
     size: int,
     missing: float | None,
-    latest: Laying | None,
-) -> Iterator[Telling]:
-    tellings: Sequence[Telling] = (start,)
+    latest: Placement | None,
+) -> Iterator[MoveSequence]:
+    sequences: Sequence[MoveSequence] = (start,)
     for number, seat in enumerate(seats):
-        laying = laid.get(seat)
-        count = len(laying.cards) if laying else 0
-        may_grow = count < size and (laying is None or tellings[0].deal.to_beat)
+        placement = laid.get(seat)
+        count = len(placement.cards) if placement else 0
+        may_grow = count < size and (placement is None or sequences[0].deal.to_beat)
         if missing is None and may_grow and len(laid) < len(seats):
             waiting = [laid[later] for later in seats[number:] if later in laid]
             if all(len(each.cards) <= size for each in waiting):
-                yield from (t.costing(costs.WAITING_FOR_CARDS * len(waiting)) for t in tellings)
+                yield from (
+                    t.costing(reader.costs.waiting_for_cards * len(waiting)) for t in sequences
+                )
             return
-        found = [t for told in tellings for t in _turn(told, seat, laying, size, missing or 0)]
-        for telling in found:
-            held = telling.unfinished or telling.deal.stage is Stage.TAKE_BACK
-            if held and missing is None and laying is latest:
-                yield telling
-        tellings = cheapest(t for t in found if not (t.unfinished or _deal(t).failed_throw))
-        if not tellings:
+        found = [
+            t
+            for told in sequences
+            for t in _turn(reader, told, seat, placement, size, missing or 0)
+        ]
+        for sequence in found:
+            held = sequence.unfinished or sequence.deal.stage is Stage.TAKE_BACK
+            if held and missing is None and placement is latest:
+                yield sequence
+        sequences = cheapest(t for t in found if not (t.unfinished or _deal(t).failed_throw))
+        if not sequences:
             return
-    yield from tellings
+    yield from sequences
 
 
 def _turn(
-    telling: Telling, seat: Seat, laying: Laying | None, size: int, missing: float
-) -> Iterator[Telling]:
-    if laying is None:
-        yield from legal(telling.then(Play(seat, (), unseen=size), missing))
+    reader: GameReader,
+    sequence: MoveSequence,
+    seat: Seat,
+    placement: Placement | None,
+    size: int,
+    missing: float,
+) -> Iterator[MoveSequence]:
+    if placement is None:
+        yield from legal(sequence.then(Play(seat, (), unseen=size), missing))
         return
-    short = size - len(laying.cards)
-    if short < 0 and telling.deal.to_beat is None:
-        yield from _cut_unseen(telling, laying, size)
+    short = size - len(placement.cards)
+    if short < 0 and sequence.deal.to_beat is None:
+        yield from _cut_unseen(reader, sequence, placement, size)
         return
     if short < 0:
-        yield telling.held_up(laying, refusals.WrongCount(needed=size, laid=len(laying.cards)))
+        yield reader.held_up(
+            sequence, placement, refusals.WrongCount(needed=size, laid=len(placement.cards))
+        )
         return
-    hidden = costs.HIDDEN_CARD + costs.FURTHER_HIDDEN_CARD * (short - 1) if short else 0
-    unseen = short + laying.unread
+    costs = reader.costs
+    first = reader.unseen(costs.hidden_card, sequence.deal) if short else 0
+    hidden = first + costs.further_hidden_card * max(short - 1, 0)
+    unseen = short + placement.unread
 
-    def tell(turn: Telling, cards: Cards) -> Iterator[Telling]:
-        as_seen = _play(turn, laying, Play(seat, cards, unseen=unseen))
-        twins = list(_with_twin(turn, laying, cards)) if unseen == 1 else []
+    def play(turn: MoveSequence, cards: Cards) -> Iterator[MoveSequence]:
+        as_seen = _play(reader, turn, placement, Play(seat, cards, unseen=unseen))
+        twins = list(_with_twin(reader, turn, placement, cards)) if unseen == 1 else []
         yield from twins
         # A lead that one twin would make a pair or a tractor is hardly ever a throw.
-        yield from (t.costing(costs.THROW) for t in as_seen) if twins else as_seen
+        yield from (t.costing(reader.costs.throw) for t in as_seen) if twins else as_seen
 
-    yield from by_any_name(telling.costing(hidden), laying, tell)
+    yield from by_any_name(sequence.costing(hidden), placement, play)
 
 
-def _cut_unseen(telling: Telling, laying: Laying, size: int) -> Iterator[Telling]:
+def _cut_unseen(
+    reader: GameReader, sequence: MoveSequence, placement: Placement, size: int
+) -> Iterator[MoveSequence]:
     """The others follow with fewer cards, so the throw failed although all of it still lies."""
-    deal, thrown = _deal(telling), laying.faces[0][0]
+    deal, thrown = _deal(sequence), placement.namings[0][0]
     if deal.order.one_suit(thrown) and is_throw(deal.order, thrown):
-        for kept in deal.forced_parts(laying.seat, thrown):
+        for kept in deal.forced_parts(placement.seat, thrown):
             if len(kept) == size:
-                play = Play(laying.seat, kept, attempted=thrown)
-                yield from legal(telling.then(play, costs.THROW_CUT_UNSEEN, laying))
+                play = Play(placement.seat, kept, attempted=thrown)
+                yield from legal(sequence.then(play, reader.costs.throw_cut_unseen, placement))
 
 
-def _with_twin(telling: Telling, laying: Laying, cards: Cards) -> Iterator[Telling]:
+def _with_twin(
+    reader: GameReader, sequence: MoveSequence, placement: Placement, cards: Cards
+) -> Iterator[MoveSequence]:
     """The hidden card named as the twin of another, where that decides the lead or the trick."""
-    deal = _deal(telling)
+    deal = _deal(sequence)
     for card in cards:
         if cards.count(card) == 1 and card not in deal.played:
             paired = (*cards, card)
-            for told in legal(telling.then(Play(laying.seat, paired), 0, laying)):
+            for told in legal(sequence.then(Play(placement.seat, paired), 0, placement)):
                 if deal.to_beat is None and not is_throw(deal.order, paired):
                     yield told
-                elif deal.to_beat and _deal(told).winning is laying.seat:
-                    yield told.costing(costs.THROW + costs.HIDDEN_WINNER)
+                elif deal.to_beat and _deal(told).winning is placement.seat:
+                    yield told.costing(reader.costs.throw + reader.costs.hidden_winner)
 
 
-def _play(telling: Telling, laying: Laying, play: Play) -> Iterator[Telling]:
-    deal = _deal(telling)
-    telling = _with_voids(telling, play)
+def _play(
+    reader: GameReader, sequence: MoveSequence, placement: Placement, play: Play
+) -> Iterator[MoveSequence]:
+    deal = _deal(sequence)
+    sequence = _with_voids(reader, sequence, play)
     if deal.to_beat is None:
-        thrown = play.cards + face_choices(laying.lifted)[0][0] if laying.lifted else ()
+        thrown = play.cards + namings(placement.lifted)[0][0] if placement.lifted else ()
         failed = replace(play, attempted=deal.failed_throw or thrown)
-        if failed.attempted and isinstance(cut := telling.then(failed, 0, laying), Telling):
+        if failed.attempted and isinstance(
+            cut := sequence.then(failed, 0, placement), MoveSequence
+        ):
             yield cut
             return
         if is_throw(deal.order, play.cards):
-            telling = telling.costing(costs.on(costs.THROW_OF, play.size))
-    told = telling.then(play, 0, laying)
+            sequence = sequence.costing(
+                reader.costs.throw + reader.costs.throw_per_card * max(play.size - 3, 0)
+            )
+    told = sequence.then(play, 0, placement)
     if isinstance(told, Refusal):
-        yield telling.held_up(laying, told)
-        yield from forced(telling, play, forcing_cost(told), laying)
+        yield reader.held_up(sequence, placement, told)
+        yield from forced(sequence, play, reader.forcing_cost(told), placement)
         return
-    yield told
+    suits = {deal.order.suit[card] for card in (deal.to_beat or play).cards + play.cards}
+    yield told.costing(reader.costs.legal_card * min(len(play.cards) - 1, 5) * (len(suits) == 1))
     if told.deal.stage is Stage.TAKE_BACK:
-        yield from forced(telling, play, costs.FOUL, laying)
+        yield from forced(sequence, play, reader.costs.foul, placement)
 
 
-def _with_voids(telling: Telling, play: Play) -> Telling:
+def _with_voids(reader: GameReader, sequence: MoveSequence, play: Play) -> MoveSequence:
     """A suit that a seat had failed to follow is a revoke, or a sign of another trump."""
-    deal = _deal(telling)
+    deal = _deal(sequence)
     suits = {(play.seat, deal.order.suit[card]) for card in play.cards}
-    voids, cost = telling.voids - suits, costs.FOUL * bool(telling.voids & suits)
+    voids, cost = sequence.voids - suits, reader.costs.foul * bool(sequence.voids & suits)
     if (lead := deal.to_beat) and lead.cards:
         led = play.seat, deal.order.suit[lead.cards[0]]
         if suits - {led}:
-            voids, cost = voids | {led}, cost + costs.VOID * (led not in telling.voids)
-    return telling._replace(voids=voids, cost=telling.cost + cost)
+            voids, cost = voids | {led}, cost + reader.costs.void * (led not in sequence.voids)
+    return sequence._replace(voids=voids, cost=sequence.cost + cost)
 
 
-def _challenged(telling: Telling, layings: Layings, missing: float | None) -> Iterator[Telling]:
+def _challenged(
+    sequence: MoveSequence, placements: Placements, missing: float | None
+) -> Iterator[MoveSequence]:
     """不出 disputes a throw. It counts only if the leader goes on to cut it."""
-    presses = [laying for laying in layings if not laying.cards]
-    if not presses or layings[0].lifted:
-        yield telling
-    elif missing is None and not layings[-1].cards:
-        yield from legal(telling.then(Challenge(presses[0].seat), 0, presses[0]))
+    presses = [placement for placement in placements if not placement.cards]
+    if not presses or placements[0].lifted:
+        yield sequence
+    elif missing is None and not placements[-1].cards:
+        yield from legal(sequence.then(Challenge(presses[0].seat), 0, presses[0]))
 
 
-def _last_trick(telling: Telling) -> list[Play]:
-    return [play for play in telling.deal.trick_on_table if isinstance(play, Play)]
+def _last_trick(sequence: MoveSequence) -> list[Play]:
+    return [play for play in sequence.deal.trick_on_table if isinstance(play, Play)]
 
 
-def _won_by(telling: Telling, seat: Seat) -> Iterator[Telling]:
+def _won_by(reader: GameReader, sequence: MoveSequence, seat: Seat) -> Iterator[MoveSequence]:
     """The last trick went to another seat than its cards say, most likely by one unseen."""
-    if trick := _last_trick(telling):
+    if trick := _last_trick(sequence):
         hidden = trick[0].unseen or any(play.seat is seat and not play.cards for play in trick)
-        cost = costs.HIDDEN_WINNER if hidden else costs.MISREAD + costs.HIDDEN_WINNER
-        yield from telling.after([NewTrick(seat, won=True)], cost)
+        cost = (
+            reader.costs.hidden_winner
+            if hidden
+            else reader.costs.misread + reader.costs.hidden_winner
+        )
+        yield from sequence.after([NewTrick(seat, won=True)], cost)

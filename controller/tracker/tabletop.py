@@ -1,169 +1,198 @@
-"""What lies where, and for how long it lay. These are facts that all accounts share."""
+"""What came to lie where, and for how long. These are facts, which no hypothesis changes."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from math import inf, log
+from typing import NamedTuple
 
-from controller.rules.seats import SEATS, Seat
-from controller.tracker import costs
-from controller.tracker.evidence import Blind, Glimpsed, Laid, Mark, Sighting
+from controller.rules.seats import SEATS, Seat, put
+from controller.tracker.evidence import LIKELY, Blind, CardId, Glimpsed, Laid, Sighting
+
+# A card that is back at its seat within this time was only missed or moved.
+FLICKER_SECONDS = 4.0
+# What lies for less than this is hardly a play.
+BRIEF_SECONDS = 0.9
+# A longer time with no arrival is a pause in the play.
+PAUSE_SECONDS = 8.0
+# So long after being blind, a sensor may yet be showing what it missed.
+BLINDNESS_LASTS = 10.0
+LEARNING_RATE = 0.04
 
 
-@dataclass(eq=False, slots=True)
-class Batch:
-    """Cards that arrived together, and what has become of them since."""
+class Manner(NamedTuple):
+    """How this table has played of late, as running means. Times are logarithms of seconds."""
 
+    # From one play to the next, and for how long a play lies.
+    gap: float = 1.0
+    stay: float = 1.6
+    # The logarithm of one more than the number of cards that lie there when a play comes.
+    clutter: float = 1.3
+    # The shares of arrivals that look like no play, and of plays that are pressed for.
+    noise: float = 0.2
+    pressed: float = 0.1
+
+    def learning(self, **seen: float) -> "Manner":
+        old = self._asdict()
+        return self._replace(**{k: old[k] + LEARNING_RATE * (v - old[k]) for k, v in seen.items()})
+
+
+class Totals(NamedTuple):
+    """Running sums over a deal's arrivals."""
+
+    cards: int = 0
+    # Cards that had lain like a play before: at the seat where they are now, and at another.
+    back_home: int = 0
+    back_elsewhere: int = 0
+    # Seconds of pauses.
+    paused: float = 0
+    # By seat, the cards that first looked like a play there.
+    fresh: tuple[int, ...] = (0,) * len(SEATS)
+
+
+@dataclass(slots=True, eq=False)
+class Stay:
+    """One card's time before one seat.
+
+    Its neighbours are the same tag's stays, or under a camera those of the same face.
+    """
+
+    card: Sighting
+    arrival: "Arrival"
+    before: "Stay | None" = None
+    after: "Stay | None" = None
+    left_at: float | None = None
+    # How long the card had been away, and whether it is back at its seat after only a moment.
+    away: float = inf
+    flickered: bool = False
+    # Where the card first lay like a play.
+    home: Seat | None = None
+
+    def seconds(self, now: float) -> float:
+        return (now if self.left_at is None else self.left_at) - self.arrival.at
+
+
+@dataclass(slots=True, eq=False)
+class Arrival:
+    """Cards that came together."""
+
+    number: int
     laid: Laid
+    at: float
+    seat: Seat
+    manner: Manner
+    # By seat, how many cards lay there when it came.
+    lying: tuple[int, ...]
     typed: bool = False
+    # Its seat pressed 出牌 for it, or 不出 while it lay there.
     pressed: bool = False
-    # A sensor was blind shortly before it came.
-    after_blindness: bool = False
-    # How long it may have lain there before the sensor could see it.
-    unseen_for: float = 0
-    # For each card that had lain before: where, and for how long it was away.
-    returned: dict[Mark, tuple[Seat, float]] = field(default_factory=dict)
+    disowned: bool = False
+    # For how long a sensor had been blind, if that was shortly before it came.
+    blind_for: float = 0
+    stays: list[Stay] = field(default_factory=list)
+    # How many of its cards were likely just laid, and when the last of its cards left.
+    size: int = 0
     gone_at: float | None = None
-    # It left along with other cards, as a trick does.
-    gathered: bool = False
-    # It lay through a break in the play, as hands that are put down do.
-    through_break: bool = False
-    seat: Seat = field(init=False)
-    lying: set[Mark] = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.seat = self.laid.seat
-        self.lying = {card.mark for card in self.laid.cards}
+    totals: Totals = field(default_factory=Totals)
 
     @property
-    def at(self) -> float:
-        return self.laid.at
-
-    @property
-    def noticed_at(self) -> float:
-        """When its new cards were first seen. Old ones that came with them may have been sooner."""
-        return self.laid.at if self.returned else self.laid.since
-
-    @property
-    def clear(self) -> bool:
-        """Whether any of it was read as well as a play is."""
-        return any(card.new > costs.CLEAR for card in self.laid.cards)
-
-    @property
-    def arrived(self) -> list[Sighting]:
-        """The cards that were likely just laid out, and did not merely flicker."""
-        return [c for c in self.laid.cards if c.new > costs.LIKELY and not self.flickered(c)]
-
-    @property
-    def as_play(self) -> float:
-        """What its stay on the table costs an account in which it is a play."""
-        if self.gone_at is None or self.pressed:
-            return 0
-        stay = self.gone_at - self.at + self.unseen_for + costs.GATHERED_WITHIN * self.gathered
-        return costs.on(costs.PLAY_LIFTED, stay)
-
-    def as_aside(self, share: float, most: float) -> float:
-        """What it costs as no play: a `share` of the usual, and before any press at `most` this."""
-        if self.typed:
-            return costs.ASIDE_TYPED
-        if self.gone_at is None:
-            cost, press = costs.ASIDE_LYING, costs.ASIDE_PRESSED
-            cost += costs.ASIDE_FACE_UP * self.laid.face_up
-        elif self.through_break and not self.laid.face_up:
-            cost, press = costs.ASIDE_THROUGH_BREAK, costs.ASIDE_PRESSED
-        else:
-            cost = costs.on(costs.ASIDE_LIFTED, self.gone_at - self.at)
-            cost, press = cost + costs.ASIDE_GATHERED * self.gathered, costs.ASIDE_PRESSED_LIFTED
-        return min(share * cost, most) + share * press * self.pressed
-
-    def flickered(self, card: Sighting) -> bool:
-        """Whether the card was only moved, or missed for a moment."""
-        return card.mark in self.returned and self.returned[card.mark][1] < costs.FLICKER
-
-    def stayed(self, card: Sighting) -> bool:
-        """Whether the card was here a moment ago."""
-        return self.flickered(card) and self.returned[card.mark][0] is self.seat
+    def solid(self) -> bool:
+        """Whether it could be a play, by how it was read and how long it lay."""
+        return self.size > 0 and (self.gone_at is None or self.gone_at - self.at > BRIEF_SECONDS)
 
 
 class Tabletop:
-    """One deal's batches, in the order that they came."""
+    """One deal's arrivals, in the order that they came."""
 
-    def __init__(self) -> None:
-        self.batches: list[Batch] = []
-        self.glimpses: list[Glimpsed] = []
+    def __init__(self, manner: Manner) -> None:
+        self.manner = manner
+        self.arrivals: list[Arrival] = []
+        self.glimpses: dict[tuple[CardId, Seat], Glimpsed] = {}
+        self.stirred_at: list[float] = []
         self.was_blind = False
-        self._blind = Blind(float("-inf"), float("-inf"))
-        self._lying: dict[Mark, list[Batch]] = {}
-        self._left: dict[Mark, tuple[list[Batch], float]] = {}
+        self._blind = Blind(-inf, -inf)
+        self._lying: dict[CardId, Stay] = {}
+        self._latest: dict[str, Stay] = {}
 
-    def lying(self, seat: Seat) -> list[tuple[Sighting, Batch]]:
-        """The cards before a seat, each with the batch that brought it there."""
-        here = ((mark, b[0]) for mark, b in self._lying.items() if b[0].seat is seat)
-        return [(next(c for c in b.laid.cards if c.mark == mark), b) for mark, b in here]
+    @property
+    def lying(self) -> Iterable[Stay]:
+        return self._lying.values()
 
-    def was_blinded(self, blind: Blind) -> None:
+    def totals_at(self, at: float) -> Totals:
+        """Return the sums over the arrivals before a time."""
+        count = bisect_left(self.arrivals, at, key=lambda arrival: arrival.at)
+        return self.arrivals[count - 1].totals if count else Totals()
+
+    def blinded(self, blind: Blind) -> None:
         self.was_blind, self._blind = True, blind
 
-    def forget_departures(self) -> None:
-        """Cards that left before now were dealt or taken back, and have no past on the table."""
-        self._left.clear()
+    def add(self, laid: Laid, typed: bool = False) -> Arrival:
+        self.remove((card.id for card in laid.cards), laid.at)
+        seats = [stay.arrival.seat for stay in self.lying]
+        lying = tuple(map(seats.count, SEATS))
+        arrival = Arrival(len(self.arrivals), laid, laid.at, laid.seat, self.manner, lying, typed)
+        arrival.pressed = typed
+        if laid.at - self._blind.at < BLINDNESS_LASTS:
+            arrival.blind_for = self._blind.at - self._blind.since
+        arrival.stays = [self._begin_stay(card, arrival) for card in laid.cards]
+        arrival.size = sum(s.card.new > LIKELY and not s.flickered for s in arrival.stays)
+        arrival.totals = self._totals_with(arrival)
+        self._learn_from(arrival)
+        self.arrivals.append(arrival)
+        return arrival
 
-    def touched_by(self, marks: Iterable[Mark]) -> list[Batch]:
-        """The batches whose costs may change when these cards leave or come back."""
-        held = (self._lying.get(m) or self._left.get(m, ([], 0))[0] for m in marks)
-        return list(dict.fromkeys((*(b for batches in held for b in batches), *self._just_gone())))
+    def remove(self, card_ids: Iterable[CardId], at: float) -> list[Arrival]:
+        """Note that cards have left, and return the arrivals that had brought them."""
+        stays = [stay for card_id in card_ids if (stay := self._lying.pop(card_id, None))]
+        for stay in stays:
+            stay.left_at = at
+        arrivals = list(dict.fromkeys(stay.arrival for stay in stays))
+        for arrival in arrivals:
+            if all(stay.left_at is not None for stay in arrival.stays):
+                arrival.gone_at = at
+                if arrival.solid:
+                    self.manner = self.manner.learning(stay=log(min(at - arrival.at, 60)))
+        return arrivals
 
-    def add(self, laid: Laid, typed: bool = False) -> Batch:
-        seeing_for = laid.at - self._blind.at
-        batch = Batch(laid, typed, typed, after_blindness=seeing_for < costs.BLINDNESS_LASTS)
-        if seeing_for < costs.SEEN_AGAIN_WITHIN:
-            batch.unseen_for = self._blind.at - self._blind.since
-        self.batches.append(batch)
-        if typed:
-            return batch
-        earlier = {}
-        for mark in batch.lying:
-            earlier[mark], left_at = self._left.pop(mark, (self._lying.get(mark, []), laid.at))
-            if earlier[mark]:
-                was, away = earlier[mark][0], laid.at - left_at
-                picked_up = was.through_break and len(was.laid.cards) > 1 and away > costs.PICKED_UP
-                batch.returned[mark] = was.seat, max(away, costs.FLICKER * picked_up)
-        unmoved = all(map(batch.stayed, laid.cards))
-        for mark, batches in earlier.items():
-            if unmoved:
-                # It was only missed for a moment, and still lies with those that it came with.
-                batches[0].lying.add(mark)
-                batches[0].gone_at, batches[0].gathered = None, False
-            else:
-                self._lift(mark, batches, laid.at)
-            self._lying[mark] = [batches[0], batch] if unmoved else [batch]
-        return batch
+    def _begin_stay(self, card: Sighting, arrival: Arrival) -> Stay:
+        by_face = arrival.laid.face_up and card.faces
+        key = card.faces[0].card if by_face else card.id
+        before = self._latest.get(key)
+        # A camera's twins have one face, and share one past.
+        stay = Stay(
+            card, arrival, before.before if before and before.arrival is arrival else before
+        )
+        if before := stay.before:
+            stay.away = 0 if before.left_at is None else arrival.at - before.left_at
+            same = before.card.id == card.id and before.arrival.seat is arrival.seat
+            stay.flickered = same and stay.away < FLICKER_SECONDS
+            was_solid = before.card.new > LIKELY and before.arrival.solid
+            stay.home = before.arrival.seat if before.home is None and was_solid else before.home
+            before.after = before.after or stay
+        if not arrival.typed:
+            self._latest[key] = self._lying[card.id] = stay
+        return stay
 
-    def remove(self, marks: Iterable[Mark], at: float) -> None:
-        for mark in marks:
-            if batches := self._lying.pop(mark, None):
-                self._left[mark] = batches, at
-                self._lift(mark, batches, at)
+    def _totals_with(self, arrival: Arrival) -> Totals:
+        last = self.arrivals[-1] if self.arrivals else None
+        totals = last.totals if last else Totals()
+        likely = [stay for stay in arrival.stays if stay.card.new > LIKELY and not stay.flickered]
+        homes = [stay.home for stay in likely]
+        new = len(homes) if arrival.laid.face_up else homes.count(None)
+        return Totals(
+            totals.cards + sum(not stay.flickered for stay in arrival.stays),
+            totals.back_home + homes.count(arrival.seat),
+            totals.back_elsewhere + sum(home not in (None, arrival.seat) for home in homes),
+            totals.paused + max(arrival.at - last.at - PAUSE_SECONDS, 0) if last else 0,
+            put(totals.fresh, arrival.seat, totals.fresh[arrival.seat] + new),
+        )
 
-    def _lift(self, mark: Mark, batches: list[Batch], at: float) -> None:
-        for batch in batches:
-            batch.lying.discard(mark)
-            if not batch.lying and batch.gone_at is None:
-                for other in self._just_gone():
-                    if _gathered_together(batch, other, at):
-                        batch.gathered = other.gathered = True
-                later = sum(b.at > batch.at and not b.returned and b.clear for b in self.batches)
-                batch.gone_at = at
-                batch.through_break = at - batch.at > costs.BREAK and later < len(SEATS)
-
-    def _just_gone(self) -> list[Batch]:
-        gone = [(b.gone_at, b) for b in self.batches[-costs.RECENT :] if b.gone_at is not None]
-        latest = max((at for at, _ in gone), default=0)
-        return [batch for at, batch in gone if latest - at <= costs.GATHERED_WITHIN]
-
-
-def _gathered_together(one: Batch, other: Batch, at: float) -> bool:
-    """Two well-read batches that lay side by side, and left at about the same time."""
-    assert other.gone_at is not None
-    clear = all(b.clear and not b.returned for b in (one, other))
-    side_by_side = other.gone_at - max(one.at, other.at) > costs.SIDE_BY_SIDE
-    in_turn = abs(one.at - other.at) > costs.PLAYS_APART
-    return clear and side_by_side and in_turn and at - other.gone_at <= costs.GATHERED_WITHIN
+    def _learn_from(self, arrival: Arrival) -> None:
+        self.manner = self.manner.learning(noise=not arrival.size)
+        last = next((each for each in reversed(self.arrivals[-8:]) if each.solid), None)
+        if last and arrival.size and last.seat is not arrival.seat:
+            self.manner = self.manner.learning(
+                gap=log(min(max(arrival.at - last.at, 0.3), 15)),
+                clutter=log(1 + sum(arrival.lying)),
+                pressed=last.pressed,
+            )

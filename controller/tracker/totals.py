@@ -1,129 +1,158 @@
 """The attackers' total, once a Shengji deal has ended and some cards may never have been seen."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import permutations
-from math import exp, log, sqrt
+from math import log, log2, sqrt
 from typing import NamedTuple
 
 from controller.rules.cards import PACK, Card, Cards, minus
 from controller.rules.moves import Play
 from controller.rules.results import Points
+from controller.rules.seats import Seat
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
 from controller.rules.shengji.order import points_in
-from controller.tracker import costs
-from controller.tracker.tabletop import Tabletop
-from controller.tracker.tricks import Laying, Outcome, marks_of
+from controller.tracker.costs import Costs, cost_of, either
+from controller.tracker.sightings import Spare, Unplayed
+from controller.tracker.tricks import Outcome, Placement
+
+# The kitty counts so many times when the attackers take the rest without playing it.
+MULTIPLIER_OF_CLAIM = 2
+# A banker buries a scoring card this much less readily than another.
+SCORING_BURIED = 0.4
+# So many unseen cards are named, in so many ways.
+MOST_NAMED, MOST_NAMINGS = 8, 12
 
 
-class _Blank(NamedTuple):
-    """The place of a card that was played unseen."""
+class _Missing(NamedTuple):
+    """A card that nobody was seen to play, with the latest that was seen of it."""
 
-    play: Play
-    lead: Play
-    attackers_won: bool
+    card: Card
+    points: int
+    spare: Spare | None
+    glimpsed_at: Sequence[Seat]
 
 
-def totals(deal: ShengjiDeal, played: Sequence[Laying], tabletop: Tabletop) -> list[Outcome]:
-    """Each unseen card is one of those that nobody was seen to play, and the rest is the kitty."""
+def totals(
+    costs: Costs, deal: ShengjiDeal, played: Sequence[Placement], unplayed: Unplayed
+) -> list[Outcome]:
+    """Each missing card was played unseen, is still in a hand, or is in the kitty."""
     assert deal.banker is not None
-    plays = [action for action in deal.actions if isinstance(action, Play)]
-    blanks = [
-        _Blank(play, plays[index - index % 4], deal.attacks(deal.winners[index // 4]))
-        for index, play in enumerate(plays)
-        for _ in range(play.unseen)
-    ]
-    pool, left = _never_seen(deal), deal.hands[deal.banker].count
-    if left or len(blanks) > costs.NAMED_AT_MOST or len(pool) != KITTY_SIZE + len(blanks):
-        scale = costs.OUT_AFTER_GAP if tabletop.was_blind or deal.gaps else costs.TRICKS_UNSEEN
-        chances = _estimated(deal, pool, blanks)
-        cost = costs.on(scale, left) if left else 0
-    else:
-        chances, cost = _named(deal, pool, blanks, played, tabletop), 0
-    whole: dict[int, float] = {}
-    for total, chance in chances:
-        whole[total] = whole.get(total, 0) + chance
+    missing, ways = _missing(deal, unplayed), defaultdict[int, list[float]](list)
+    rest = list(_rest(costs, deal, missing, played, unplayed))
+    for (won, named), cost in _named(costs, deal, missing, unplayed).items():
+        left = max(sum(each.points for each in missing) - named, 0)
+        if not rest:
+            ways[deal.points + won + left * deal.kitty_multiplier].append(cost)
+        for kitty, share, multiplier, more in rest:
+            in_hands = 5 * round(share * max(left - kitty, 0) / 5)
+            ways[deal.points + won + in_hands + min(kitty, left) * multiplier].append(cost + more)
     return [
-        Outcome(
-            Points(deal.banker, total, deal.winners, hooked=deal.hooked),
-            cost - log(chance / sum(whole.values())),
-        )
-        for total, chance in whole.items()
+        Outcome(Points(deal.banker, total, deal.winners, hooked=deal.hooked), either(each))
+        for total, each in ways.items()
     ]
 
 
-def _never_seen(deal: ShengjiDeal) -> Cards:
-    """A third copy of a card was another card misread, most likely in its suit."""
-    pool = deal.unplayed(PACK)
+def _missing(deal: ShengjiDeal, unplayed: Unplayed) -> list[_Missing]:
+    cards: Cards = deal.unplayed(PACK)
+    # A third copy of a card was another card misread, most likely in its suit.
     for extra in minus(deal.played, PACK):
-        pool = minus(pool, [card for card in pool if card.rank is extra.rank][:1])
-    return pool
+        cards = minus(cards, [card for card in cards if card.rank is extra.rank][:1])
+    seen = defaultdict[Card, list[Spare]](list)
+    for spare in {spare.card.id: spare for spare in unplayed.spares}.values():
+        if spare.card.faces:
+            seen[spare.card.faces[0].card].append(spare)
+    for spares in seen.values():
+        spares.sort(key=lambda spare: spare.card.new + spare.played + spare.in_kitty)
+    glimpsed = defaultdict[Card, list[Seat]](list)
+    for glimpse in unplayed.glimpses:
+        glimpsed[glimpse.card.faces[0].card].append(glimpse.seat)
+    return [
+        _Missing(card, points_in((card,)), seen[card].pop() if seen[card] else None, glimpsed[card])
+        for card in cards
+    ]
 
 
 def _named(
+    costs: Costs, deal: ShengjiDeal, missing: list[_Missing], unplayed: Unplayed
+) -> dict[tuple[int, int], float]:
+    """Return the cost of each pair of amounts: what unseen cards won the attackers, and held."""
+    plays = [action for action in deal.actions if isinstance(action, Play)]
+    blanks = [n for n, play in enumerate(plays) for _ in range(play.unseen)][:MOST_NAMED]
+    stock = Counter(each.points for each in missing)
+    # By the points won, and by how many cards of each worth have been named.
+    states: dict[tuple[int, tuple[int, ...]], float] = {(0, ()): 0}
+    for index in blanks[: len(missing)]:
+        lead, attackers_won = plays[index - index % 4], deal.attacks(deal.winners[index // 4])
+        fits = [(each, _fit(costs, deal, each, plays[index], lead, unplayed)) for each in missing]
+        by_worth = {w: either(c for each, c in fits if each.points == w) for w in stock}
+        ways = defaultdict[tuple[int, tuple[int, ...]], list[float]](list)
+        for (won, taken), cost in states.items():
+            for worth in (worth for worth in stock if taken.count(worth) < stock[worth]):
+                fewer = cost_of(1 - taken.count(worth) / stock[worth])
+                state = won + worth * attackers_won, tuple(sorted((*taken, worth)))
+                ways[state].append(cost + by_worth[worth] + fewer)
+        ranked = sorted(((either(each), state) for state, each in ways.items()), key=lambda e: e[0])
+        states = {state: cost for cost, state in ranked[:MOST_NAMINGS]}
+    whole, merged = either(states.values()), defaultdict[tuple[int, int], list[float]](list)
+    for (won, taken), cost in states.items():
+        merged[won, sum(taken)].append(cost - whole)
+    return {amounts: either(each) for amounts, each in merged.items()}
+
+
+def _fit(
+    costs: Costs, deal: ShengjiDeal, missing: _Missing, play: Play, lead: Play, unplayed: Unplayed
+) -> float:
+    """Return what it costs that a missing card is the one that went unseen in a play."""
+    card, suit, spare = missing.card, deal.order.suit, missing.spare
+    off_suit = bool(lead.cards) and suit[card] is not suit[lead.cards[0]]
+    cost = costs.named_off_suit * (off_suit * (1 + (play is lead)))
+    cost += costs.named_glimpsed * (play.seat in missing.glimpsed_at)
+    if spare:
+        return cost + costs.named_read * (cost_of(spare.played) - cost_of(1 - spare.played))
+    weak = costs.named_weak_tag * sqrt(min(unplayed.silence.get(card, 0), 1))
+    return cost + costs.named_never_read + costs.named_scoring * bool(missing.points) + weak
+
+
+def _rest(
+    costs: Costs,
     deal: ShengjiDeal,
-    pool: Cards,
-    blanks: list[_Blank],
-    played: Sequence[Laying],
-    tabletop: Tabletop,
-) -> Iterator[tuple[int, float]]:
-    spare = minus(pool, _shown_as_kitty(deal, played, tabletop))
+    missing: list[_Missing],
+    played: Sequence[Placement],
+    unplayed: Unplayed,
+) -> Iterator[tuple[int, float, int, float]]:
+    """Yield each way to end a deal that stopped early, if it did.
 
-    def cost(blank: _Blank, index: int) -> float:
-        card, suit = pool[index], deal.order.suit
-        in_kitty = pool[: index + 1].count(card) > spare.count(card)
-        off_suit = bool(blank.lead.cards) and suit[card] is not suit[blank.lead.cards[0]]
-        return (
-            costs.SEEN_IN_KITTY * in_kitty
-            + costs.OFF_SUIT * off_suit * (1 + (blank.play is blank.lead))
-            + costs.GLIMPSED * _glimpses(card, blank.play, played, tabletop)
-        )
-
-    fits = [[cost(blank, index) for index in range(len(pool))] for blank in blanks]
-    for names in permutations(range(len(pool)), len(blanks)):
-        cards = tuple(pool[index] for index in names)
-        won = tuple(card for card, b in zip(cards, blanks, strict=True) if b.attackers_won)
-        kitty = points_in(pool) - points_in(cards)
-        total = deal.points + points_in(won) + kitty * deal.kitty_multiplier
-        yield total, exp(-sum(fit[index] for fit, index in zip(fits, names, strict=True)))
-
-
-def _shown_as_kitty(deal: ShengjiDeal, played: Sequence[Laying], tabletop: Tabletop) -> Cards:
-    """The cards of whichever batch outside the tricks looks most like the kitty."""
-    spent = marks_of(played)
+    A way is the kitty's points, the attackers' share of the hands, the multiplier, and the cost.
+    """
+    leader = deal.turn
+    if not (left := deal.hands[leader].count):
+        return
     ended = played[-1].until if played else 0
-    shows = (
-        tuple(card.faces[0].card for card in b.laid.cards if card.faces and card.mark not in spent)
-        for b in tabletop.batches
-        if b.at > ended or b.seat is deal.banker
-    )
-    return max((s for s in shows if KITTY_SIZE // 2 < len(s) <= KITTY_SIZE), key=len, default=())
+    claimed = unplayed.shows_hand_first(leader, left, ended)
+    stopping = costs.stopped_early + costs.stopped_per_doubling * log2(left)
+    stopping += costs.stopped_by_claim * claimed
+    stopping += costs.stopped_with_no_points * (not any(each.points for each in missing))
+    divided = costs.rest_divided_after_claim if claimed else costs.rest_divided
+    attacks = deal.attacks(leader)
+    # The longer the hands, the less likely that one side takes all.
+    ways = [(float(attacks), MULTIPLIER_OF_CLAIM * attacks, log2(1 + left / KITTY_SIZE))]
+    for share in (0, 0.25, 0.5, 0.75, 1):
+        ways += [(share, times, divided + log(10)) for times in (0, MULTIPLIER_OF_CLAIM)]
+    whole = either(cost for _, _, cost in ways)
+    for kitty, chance in _kitty_points(missing).items():
+        for share, times, cost in ways if chance > 0.001 else ():
+            yield kitty, share, times, stopping + cost - whole + cost_of(chance)
 
 
-def _glimpses(card: Card, play: Play, played: Sequence[Laying], tabletop: Tabletop) -> int:
-    spent = marks_of(played)
-    own = (each for each in played if each.seat is play.seat)
-    at = next((each.at for each in own if any(play.cards == f for f, _ in each.faces)), None)
-    seen = [
-        at is not None and 0 <= glimpse.at - at <= costs.GLIMPSED_WITHIN
-        for glimpse in tabletop.glimpses
-        if glimpse.seat is play.seat
-        and glimpse.card.faces[0].card is card
-        and glimpse.card.mark not in spent
-    ]
-    return bool(seen) + any(seen)
-
-
-def _estimated(deal: ShengjiDeal, pool: Cards, blanks: list[_Blank]) -> Iterator[tuple[int, float]]:
-    """Too much went unseen to name it, so spread the missing points over what might have been."""
-    assert deal.banker is not None
-    left = 4 * deal.hands[deal.banker].count
-    missing = points_in(pool)
-    multiplier = 2 if left else deal.kitty_multiplier
-    # Of cards in tricks that nobody saw, and of the kitty after them, half go to the attackers.
-    theirs = sum(blank.attackers_won for blank in blanks) + left / 2
-    theirs += KITTY_SIZE * multiplier / (2 if left else 1)
-    mean = missing * theirs / len(pool)
-    spread = 5 + sqrt(missing * 5) + (missing / 4 if left else 0)
-    most = missing * max(multiplier, 1) if theirs else 0
-    for more in range(0, most + 1, 5):
-        yield deal.points + more, exp(-(((more - mean) / spread) ** 2) / 2) + 1e-9
+def _kitty_points(missing: list[_Missing]) -> dict[int, float]:
+    """Return the chance of each number of points among the eight of these that are buried."""
+    odds = [{0: 1.0}, *({} for _ in range(KITTY_SIZE))]
+    for _, points, spare, _ in missing:
+        usual = KITTY_SIZE / len(missing) * (SCORING_BURIED if points else 1)
+        buried = min(max(spare.in_kitty if spare else usual, 0.002), 0.998)
+        for count in reversed(range(KITTY_SIZE)):
+            more = odds[count + 1]
+            for total, weight in odds[count].items():
+                more[total + points] = more.get(total + points, 0) + weight * buried / (1 - buried)
+    full = odds[-1] or odds[0]
+    return {total: weight / sum(full.values()) for total, weight in full.items()}

@@ -1,39 +1,58 @@
 """Follows one deal, from before its first lead until the cards are shuffled again."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from copy import copy
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from math import exp, inf
 
 from controller.rules.deal import Deal, Stage
-from controller.rules.moves import Play
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.tracker import costs, explanations, misfit
-from controller.tracker.accounts import Account
-from controller.tracker.beam import Beam, prune
-from controller.tracker.ending import End, EndWatch, Moment, count_plays, is_over
+from controller.tracker.appraisal import RECENT, REVIEW_SECONDS, Appraisal
+from controller.tracker.costs import either
+from controller.tracker.endings import PLAYS_OF_A_DEAL, Conclusion, Endings
 from controller.tracker.evidence import (
+    LIKELY,
     Blind,
+    CardId,
     Corrected,
+    Dealt,
     Evidence,
     Glimpsed,
     Guess,
     Laid,
     LeadCalled,
     Left,
-    Mark,
     Named,
     Pressed,
     Sighting,
     Stirred,
 )
+from controller.tracker.explanations import Explainer, PressedForAll
+from controller.tracker.features import Setting
+from controller.tracker.fitted import Fitted
 from controller.tracker.guandan import GuandanReader
-from controller.tracker.pressing import Presses, batch_awaiting
+from controller.tracker.hypotheses import Beam, Hypothesis, Phase
+from controller.tracker.pressing import Presses, awaiting_press
+from controller.tracker.roles import Role
+from controller.tracker.search import Search
 from controller.tracker.shengji import ShengjiReader
-from controller.tracker.tabletop import Batch, Tabletop
-from controller.tracker.tricks import Laying, Past, Step, Telling
-from controller.tracker.verdict import Conclusion, Ended, Verdict, conclude, gathered_steps
+from controller.tracker.steps import Step
+from controller.tracker.tabletop import Arrival, Manner, Tabletop
+from controller.tracker.tag_health import TagHealth
+from controller.tracker.tricks import MoveSequence, Past, all_placements
+from controller.tracker.verdict import Backs, Verdict, backs_of, seen_clearly, verdict_of
+
+# The chances that the deal is over at which its result shows, counts after a quiet minute, and
+# counts at once because the cards have been shuffled.
+SHOWS_AT, COUNTS_WHEN_QUIET_AT, COUNTS_AT = 0.9, 0.98, 0.997
+QUIET_SECONDS = 60.0
+# A deal that costs more than this to end counts only after a long shuffle, or a calm after one.
+NEARLY_OVER, CALM_SECONDS = 5.5, 12.0
+# A shuffle before the deal is forgotten if it is this likely, has so many cards, and this calm.
+SURELY_SHUFFLE, LEAST_SHUFFLED, CALM_AFTER_DRAW = 0.7, 8, 2.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,20 +64,49 @@ class Start:
     cost: float = 0
 
 
-class Tracker:
-    """Takes evidence in the order of its times, and keeps the likeliest accounts of the deal."""
+@dataclass(frozen=True, slots=True)
+class Experience:
+    """What the tracker has learned of this table in the evening's earlier deals."""
 
-    def __init__(self, starts: Sequence[Start], evidence: Iterable[Evidence] = ()) -> None:
+    manner: Manner = field(default_factory=Manner)
+    decks: Mapping[str, TagHealth] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    """The deal is surely over. With no conclusion, it was thrown in and is dealt again."""
+
+    conclusion: Conclusion | None
+    # What was seen since, which belongs to the next deal.
+    later: tuple[Evidence, ...]
+    # It was played, and there is not even a guess at its result.
+    lost: bool = False
+
+
+class Tracker:
+    """Takes evidence in the order of its times, and keeps the likeliest hypotheses of the deal."""
+
+    def __init__(
+        self,
+        fitted: Fitted,
+        camera: bool,
+        starts: Sequence[Start],
+        experience: Experience,
+        evidence: Iterable[Evidence] = (),
+    ) -> None:
         """Of `evidence`, what came before the last correction says only where cards lie."""
-        self._starts = tuple(starts)
-        self._reader = (
-            ShengjiReader(first.terms.rules)
-            if isinstance(first := starts[0].deal, ShengjiDeal)
-            else GuandanReader()
-        )
+        self._fitted, self._camera = fitted, camera
+        self._starts, self._experience = tuple(starts), experience
         self.evidence = list(evidence)
-        self._decks = Counter(_deck(each) for each in self.evidence if _deck(each) is not None)
-        self._deck: str | None = None
+        self._decks = Counter(deck for each in self.evidence if (deck := _deck(each)) is not None)
+        self._reviews: list[float] = []
+        # When each of the latest arrivals came, while all are of another deck.
+        self._strangers: list[float] = []
+        self._verdict: Verdict | None = None
+        self._result: list[Conclusion | None] | None = None
+        self._gathered, self._chance_over, self._strain = 0, 0.0, inf
+        # Earlier evidence is of the shuffle and the draw before this deal.
+        self._drawn_at = -inf
         self._replay()
 
     def take(self, evidence: Evidence) -> None:
@@ -66,303 +114,292 @@ class Tracker:
         if (deck := _deck(evidence)) is not None:
             self._decks[deck] += 1
             # One deal has one deck: the one that most of its plays are of.
-            if self._deck is None:
-                self._deck = deck
-            elif self._decks[deck] > self._decks[self._deck]:
+            if deck != self._deck and self._decks[deck] > self._decks[self._deck or ""]:
                 self._replay()
                 return
-        self._take(evidence)
+        if (touched := self._place(evidence)) is not None:
+            self._update(touched, evidence.at)
+
+    def wait(self, now: float) -> bool:
+        """Let time pass with no evidence, and say whether that was weighed."""
+        if not (self._reviews and now >= self._reviews[0]):
+            return False
+        self._reviews = [at for at in self._reviews if at > now]
+        self._update([], now)
+        return True
 
     @property
     def verdict(self) -> Verdict:
         """The likeliest record so far."""
-        moment = self._last_moment
-        beam = moment.beam if moment else self._beam
-        best = beam[0]
-        rival = next((each for each in beam if each.past.start != best.past.start), None)
-        held = best.telling.unfinished
-        return Verdict(
-            best.telling.steps,
-            gathered_steps(best, self._tabletop, self._gathered),
-            best.past.start,
-            rival.cost - best.cost if rival else costs.HOPELESS,
-            (held[0].seat, held[1]) if held and held[0].public and not held[0].gone else None,
-            None if moment else misfit.lost_since(best, self._tabletop),
-        )
+        if self._verdict is None:
+            self._verdict = verdict_of(self.reader, self.beam, self._tabletop, self._gathered)
+        return self._verdict
+
+    def backs(self, told: Iterable[CardId]) -> list[Backs]:
+        """Return what looks like plays since the last of the cards that the room was told of."""
+        known, best = set(told), self.beam[0]
+        tricks = (*(past.placements for past in best.past.line()), best.placements)
+        placed = (p for trick in tricks for p in trick if not known.isdisjoint(p.card_ids))
+        last = max((max(p.arrivals) for p in placed), default=-1)
+        return backs_of(self.appraisal, max(last + 1, self._first_open))
 
     @property
     def conclusion(self) -> Conclusion | None:
         """How the deal came out, if nothing more is played."""
-        return self._conclude(self._last_moment or self._moment(0))
+        return self.endings.conclude(self.beam)
 
     @property
-    def paused(self) -> bool:
-        """Whether the verdict leaves out the latest cards, which may be only a shuffle."""
-        return self._ends.before_shuffle is not None
+    def result(self) -> Conclusion | None:
+        """How the deal came out, if it is likely to be over and few cards are missing."""
+        if self._result is None:
+            over = self._chance_over >= SHOWS_AT and self._strain < NEARLY_OVER
+            self._result = [self.conclusion if over else None]
+        return self._result[0]
 
-    def ended(self, now: float) -> Ended | None:
-        """Whether the deal is surely over by now."""
-        self._end_pause(now)
-        end = self._end
-        if not (end or self.paused) and self._has_ended_quietly(now):
-            end = End(self._moment(now), now)
-        if end is None:
+    def ended(self) -> Ended | None:
+        """Say how the deal ended, once it is surely over and its result has had time to show."""
+        quiet = self._silence >= QUIET_SECONDS and self._chance_over >= COUNTS_WHEN_QUIET_AT
+        quiet = quiet and not self._may_be_resting
+        shuffled = self._chance_shuffled >= COUNTS_AT
+        if not (((quiet or shuffled) and self.result) or (shuffled and self._has_lasted)):
             return None
-        later = tuple(each for each in self.evidence if each.at >= end.next_from)
-        if not self._has_begun(end.moment):
-            return Ended(None, later)
-        conclusion = self._conclude(end.moment)
-        return Ended(conclusion, later, lost=conclusion is None)
+        over = tuple(each for each in self.beam if each.is_over) or self.beam
+        conclusion, next_from = self.endings.conclude(over), self._next_deal_from(over[0])
+        later = tuple(each for each in self.evidence if each.at >= next_from)
+        played = sum(each.at < next_from for each in seen_clearly(self._tabletop))
+        return Ended(conclusion, later, lost=conclusion is None and played >= PLAYS_OF_A_DEAL)
 
-    def laid_before(self, seat: Seat) -> list[tuple[Sighting, Batch]]:
-        """The cards that plainly lie before a seat, each with the batch that brought it."""
-        return [(card, b) for card, b in self._tabletop.lying(seat) if card.new > costs.LIKELY]
+    def experience_after(self, conclusion: Conclusion | None) -> Experience:
+        """Return what has been learned of the table, with this deal if it had that conclusion."""
+        decks = dict(self._experience.decks)
+        if conclusion and self._deck and not self._tabletop.was_blind:
+            read = [c for each in self.evidence if isinstance(each, Laid) for c in each.cards]
+            read += [each.card for each in self.evidence if isinstance(each, Glimpsed | Dealt)]
+            tagged = (card for card in read if card.deck == self._deck)
+            decks[self._deck] = self._health.after(tagged, conclusion.unseen)
+        return Experience(self._tabletop.manner, decks)
 
     @property
-    def lying(self) -> tuple[Mark, ...]:
-        return tuple(card.mark for seat in SEATS for card, _ in self._tabletop.lying(seat))
+    def lying(self) -> tuple[CardId, ...]:
+        return tuple(stay.card.id for stay in self._tabletop.lying)
 
     def awaits_press(self, seat: Seat | None, at: float) -> bool:
-        """Whether 出牌 now would be for cards that were just laid."""
-        return self._pressed_batch(seat, at) is not None
+        """Say whether 出牌 now would be for cards that were just laid."""
+        return awaiting_press(self._open_arrivals, seat, at) is not None
+
+    def weigh_silence(self) -> tuple[Beam, Beam]:
+        """Return the hypotheses in which the deal is over by now, and those in which it goes on."""
+        return self.endings.after_silence(self.beam, self._silence, self._stirred)
 
     @property
-    def _last_moment(self) -> Moment | None:
-        return self._end.moment if self._end else self._ends.before_shuffle
+    def _may_be_resting(self) -> bool:
+        """Whether a last trick still lies there that may be four hands put down for a break."""
+        trick = [
+            each for each in self.beam[0].placements if len(each.cards) > 1 and not each.public
+        ]
+        lying = set(self.lying)
+        return not self.reader.in_turn and any(lying & {*each.card_ids} for each in trick)
 
-    def _replay(self) -> None:
+    @property
+    def _has_lasted(self) -> bool:
+        """Whether a shuffle in mid-deal has lasted, so that hindsight has had its say."""
+        judged = self.appraisal.judgements[-2 * RECENT :]
+        lasted = sum(each.after_shuffle > LIKELY for each in judged) >= RECENT
+        return lasted or self._silence >= CALM_SECONDS
+
+    @property
+    def _open_arrivals(self) -> list[Arrival]:
+        return self._tabletop.arrivals[self._first_open :][-3 * RECENT :]
+
+    def _replay(self, now: float = 0) -> None:
         self._deck = max(self._decks, key=self._decks.__getitem__, default=None)
-        self._tabletop, self._ends = Tabletop(), EndWatch()
-        self._end: End | None = None
-        self._gathered, self._corrected_at = 0, float("-inf")
-        self._presses = Presses()
-        self._held: list[Evidence] = []
-        self._concluded: tuple[Beam, int, Conclusion | None] | None = None
-        self._beam: Beam = ()
-        corrections = [n for n, each in enumerate(self.evidence) if isinstance(each, Corrected)]
-        settled = corrections[-1] + 1 if corrections else 0
-        for evidence in self.evidence[:settled]:
-            self._place(evidence)
-        self._beam = self._prune(_first_account(n, start) for n, start in enumerate(self._starts))
-        for evidence in self.evidence[settled:]:
-            self._take(evidence)
-
-    def _place(self, evidence: Evidence) -> None:
-        match self._of_this_deck(evidence):
-            case Laid() as laid:
-                self._tabletop.add(laid)
-            case Left(at, marks):
-                self._tabletop.remove(marks, at)
-            case Corrected(at, _, gathered):
-                self._gathered, self._corrected_at = gathered, at
-                self._ends.last_laid = at
-                self._tabletop.forget_departures()
-
-    def _take(self, evidence: Evidence) -> None:
-        self._end_pause(evidence.at)
-        # A shuffle is dear to explain, and need not be if the deal ends with it.
-        if self.paused:
-            self._held.append(evidence)
-        if not self.paused or isinstance(evidence, Stirred):
-            self._follow(evidence)
-
-    def _end_pause(self, now: float) -> None:
-        if self._end or not (moment := self._ends.before_shuffle):
-            return
-        found = self._conclude(moment)
-        unplayed = count_plays(moment.beam) < costs.PLAYS_AFTER_COMMOTION
-        nearly = unplayed or bool(found and found.strain <= costs.NEARLY_OVER)
-        if self._ends.is_calm(now, nearly):
-            went_on = not nearly and self._follow_held() >= costs.PLAYS_AFTER_COMMOTION
-            end = self._ends.end_stirring()
-            self._end = None if went_on else end
-
-    def _follow_held(self) -> int:
-        """Returns how many plays came after the last stirring."""
-        held, self._held = self._held, []
-        plays = count_plays(self._beam)
-        for evidence in held:
-            self._follow(evidence)
-            plays = count_plays(self._beam) if isinstance(evidence, Stirred) else plays
-        return count_plays(self._beam) - plays
-
-    def _follow(self, evidence: Evidence) -> None:
-        reader, tabletop = self._reader, self._tabletop
-        match None if self._end else self._of_this_deck(evidence):
-            case Laid() as laid:
-                self._lay(laid)
-            case Left(at, marks) as left:
-                self._recharge(tabletop.touched_by(marks), lambda: tabletop.remove(marks, at))
-                self._advance(lambda account: explanations.departure(reader, account, left))
-            case Glimpsed() as glimpse:
-                tabletop.glimpses.append(glimpse)
-            case Blind() as blind:
-                tabletop.was_blinded(blind)
-            case Stirred(at) as stirred:
-                self._ends.stirred(stirred, self._moment(at))
-            case Pressed(declines=True) as press:
-                self._presses.note_pass(press)
-                self._pass(press)
-            case Pressed(at, seat):
-                self._confirm(seat, at)
-            case Named(at, seat, cards):
-                typed = tuple(Sighting(f"typed {at} {n}", (Guess(c),)) for n, c in enumerate(cards))
-                self._explain(tabletop.add(_laid_by(seat, at, typed), typed=True))
-            case LeadCalled(_, seat):
-                self._advance(lambda account: explanations.lead_call(reader, account, seat))
-
-    def _of_this_deck(self, evidence: Evidence) -> Evidence | None:
-        if isinstance(evidence, Laid) and self._deck is not None:
-            cards = tuple(card for card in evidence.cards if card.deck == self._deck)
-            return replace(evidence, cards=cards) if cards else None
-        foreign = isinstance(evidence, Glimpsed) and evidence.card.deck != self._deck
-        return None if foreign else evidence
-
-    def _lay(self, laid: Laid) -> None:
-        tabletop, moment = self._tabletop, self._moment(laid.at)
-        bare = not any(tabletop.lying(seat) for seat in SEATS)
-        touched = tabletop.touched_by(card.mark for card in laid.cards)
-        self._recharge(touched, lambda: tabletop.add(laid))
-        batch = tabletop.batches[-1]
-        batch.pressed = self._presses.claim_for(batch)
-        self._end = self._ends.laid(batch, moment, bare)
-        self._explain(batch)
-        for press in self._presses.passes_after(batch):
-            self._pass(press)
-
-    def _pass(self, press: Pressed) -> None:
-        reader, at, seat = self._reader, press.at, press.seat
-        self._advance(lambda a: explanations.pass_press(reader, a, at, _or_on_turn(seat, a)))
-
-    def _explain(self, batch: Batch) -> None:
-        arrival = explanations.Arrival(self._reader, batch)
-        leading = self._beam[: costs.THOROUGH]
-        self._advance(lambda account: arrival.explain(account, thorough=account in leading))
-        # By now the tribute and the first leads have said what they can of the last result.
-        if len((best := self._beam[0]).past.line()) > costs.RIVALS_FOR_TRICKS + 1:
-            self._beam = tuple(a for a in self._beam if a.past.start == best.past.start)
-
-    def _confirm(self, seat: Seat | None, at: float) -> None:
-        batch, repeated = self._pressed_batch(seat, at), self._presses.is_repeat(seat, at)
-        self._presses.note_play(seat, at, has_cards=batch is not None)
-        if batch:
-            self._recharge([batch], lambda: setattr(batch, "pressed", True))
-            self._advance(lambda account: self._showing(account, batch))
-        elif cards := self._left_from_correction(seat):
-            self._explain(
-                Batch(_laid_by(_or_on_turn(seat, self._beam[0]), at, cards), pressed=True)
-            )
-        elif not repeated:
-            self._advance(
-                lambda a: explanations.empty_press(self._reader, a, at, _or_banker(seat, a))
-            )
-        lying = self._tabletop.lying(_or_on_turn(seat, self._beam[0]))
-        if recent := [each for each in lying if at - each[1].at < costs.PRESS_LATE]:
-            arrival = explanations.Arrival(
-                self._reader, max((b for _, b in recent), key=lambda b: b.at)
-            )
-            self._advance(lambda account: (account, *arrival.with_all_lying(account, recent)))
-
-    def _pressed_batch(self, seat: Seat | None, at: float) -> Batch | None:
-        batches = [b for b in self._tabletop.batches[-costs.RECENT :] if b.at > self._corrected_at]
-        return batch_awaiting(batches, seat, at)
-
-    def _left_from_correction(self, seat: Seat | None) -> tuple[Sighting, ...]:
-        """Cards whose play was undone, and that were left lying to be played again."""
-        best = self._beam[0]
-        lying = self.laid_before(_or_on_turn(seat, best))
-        return tuple(c for c, b in lying if b.at <= self._corrected_at and c.mark not in best.spent)
-
-    def _showing(self, account: Account, batch: Batch) -> Iterable[Account]:
-        """A press makes a play public, so its laying is made again."""
-        changes = {
-            each: Laying(each.seat, each.at, each.cards, each.batches, each.lifted)
-            for each in account.layings
-            if batch in each.batches
-        }
-        return account.replacing(self._reader, changes) if changes else (account,)
-
-    def _prune(self, accounts: Iterable[Account]) -> Beam:
-        return prune(self._reader, accounts)
-
-    def _advance(self, explain: Callable[[Account], Iterable[Account]]) -> None:
-        self._beam = (
-            self._prune(a for account in self._beam for a in explain(account)) or self._beam
+        self._health = self._experience.decks.get(self._deck or "", TagHealth())
+        costs, deal = self._fitted.costs, self._starts[0].deal
+        self.reader = (
+            ShengjiReader(deal.terms.rules, costs, self._health.dead_tags)
+            if isinstance(deal, ShengjiDeal)
+            else GuandanReader(costs, self._health.dead_tags)
         )
+        self._tabletop, self._presses = Tabletop(self._experience.manner), Presses()
+        network = self._fitted.networks["camera" if self._camera else "pads"]
+        setting = Setting(self.reader.in_turn, deal.stage not in (Stage.PLAY, Stage.OVER))
+        self.appraisal = Appraisal(self._tabletop, network, setting)
+        self.endings = Endings(self.reader, self.appraisal, self._health)
+        first = tuple(_first_hypothesis(n, start) for n, start in enumerate(self._starts))
+        explainer = Explainer(self.reader, self.appraisal, self.endings)
+        self.search = Search(explainer, self.appraisal, first)
+        self._gathered, self._active_at, self._stirred, self._dealt_at = 0, inf, False, inf
+        self._strangers = []
+        corrections = [n for n, each in enumerate(self.evidence) if isinstance(each, Corrected)]
+        drawing = bisect_right(self.evidence, self._drawn_at, key=lambda each: each.at)
+        settled = max(corrections[-1] + 1 if corrections else 0, drawing)
+        self._place_settled(self.evidence[:settled], first[0].spent)
+        self._first_open = len(self._tabletop.arrivals)
+        for evidence in self.evidence[settled:]:
+            self._place(evidence)
+        self._update(self._tabletop.arrivals, max([now, *(each.at for each in self.evidence[-1:])]))
 
-    def _recharge(self, batches: list[Batch], change: Callable[[], object]) -> None:
-        """Make a change to the tabletop, and charge each account for what it does to `batches`."""
-        before = [account.charge_for(batches) for account in self._beam]
-        change()
-        charged = zip(self._beam, before, strict=True)
-        self._beam = self._prune(a.costing(a.charge_for(batches) - was) for a, was in charged)
+    def _place_settled(self, evidence: Sequence[Evidence], spent: frozenset[CardId]) -> None:
+        """Cards that were dealt or taken back before a correction have no past on the table."""
+        latest: dict[CardId, Laid] = {}
+        for each in evidence:
+            if isinstance(each, Laid):
+                latest |= {card.id: each for card in each.cards}
+            for card_id in each.ids if isinstance(each, Left) else ():
+                latest.pop(card_id, None)
+        for each in evidence:
+            if isinstance(each, Laid):
+                cards = tuple(c for c in each.cards if c.id in spent or latest.get(c.id) is each)
+                if cards:
+                    self._tabletop.add(replace(each, cards=cards))
+            elif isinstance(each, Left):
+                self._tabletop.remove(each.ids, each.at)
+            elif isinstance(each, Corrected):
+                self._gathered = each.gathered
+                self._note_activity(each.at)
 
-    def _moment(self, at: float) -> Moment:
-        return Moment(at, self._beam, len(self._tabletop.batches), len(self._tabletop.glimpses))
+    def _place(self, evidence: Evidence) -> list[Arrival] | None:
+        """Note what happened. Return the old arrivals that it bears on, or None for no news."""
+        tabletop, touched = self._tabletop, list[Arrival]()
+        match evidence:
+            case Laid(cards=cards):
+                if own := tuple(card for card in cards if self._deck in (None, card.deck)):
+                    touched = self._lay(replace(evidence, cards=own))
+                    self._strangers = []
+                else:
+                    self._note_other_deck(evidence)
+            case Named(at, seat, faces):
+                typed = tuple(Sighting(f"typed {at} {n}", (Guess(c),)) for n, c in enumerate(faces))
+                self._lay(Laid(at, at, typed, tuple(float(each is seat) for each in SEATS)), True)
+            case Left(at, card_ids):
+                touched = self._lift(card_ids, at)
+            case Pressed():
+                touched = self._press(evidence)
+            case LeadCalled():
+                self.search.add(evidence)
+            case Stirred(at) | Dealt(at):
+                self._stir(at)
+                self._dealt_at = min(self._dealt_at, at if isinstance(evidence, Dealt) else inf)
+            case Blind():
+                tabletop.blinded(evidence)
+                return None
+            case Glimpsed(_, seat, card):
+                if card.deck == self._deck:
+                    tabletop.glimpses[card.id, seat] = evidence
+                return None
+        self._reviews = [evidence.at + seconds for seconds in REVIEW_SECONDS]
+        return touched
 
-    def _conclude(self, moment: Moment) -> Conclusion | None:
-        known = self._concluded
-        if not (known and known[0] is moment.beam and known[1] == moment.glimpses):
-            then = copy(self._tabletop)
-            then.batches = then.batches[: moment.batches]
-            then.glimpses = then.glimpses[: moment.glimpses]
-            known = moment.beam, moment.glimpses, conclude(self._reader, moment.beam, then)
-            self._concluded = known
-        return known[2]
+    def _lay(self, laid: Laid, typed: bool = False) -> list[Arrival]:
+        arrival = self._tabletop.add(laid, typed)
+        self._presses.claim_for(arrival)
+        self.search.add(arrival)
+        if arrival.size:
+            self._note_activity(laid.at)
+        return [s.before.arrival for s in arrival.stays if s.before and s.flickered]
 
-    def _has_begun(self, moment: Moment) -> bool:
-        deal = moment.beam[0].telling.deal
-        cards = sum(action.size for action in deal.actions if isinstance(action, Play))
-        missed = self._tabletop.was_blind and cards > costs.THROWN_IN_AFTER_BLINDNESS
-        seen = sum(batch.at < moment.at for batch in misfit.seen_clearly(self._tabletop))
-        played = cards >= costs.THROWN_IN or seen >= costs.PLAYS_OF_A_DEAL
-        return deal.stage is Stage.OVER or played or missed
+    def _lift(self, card_ids: Iterable[CardId], at: float) -> list[Arrival]:
+        touched = self._tabletop.remove(card_ids, at)
+        for arrival in touched:
+            if arrival.gone_at is not None and arrival.size:
+                self._note_activity(at, self._stirred)
+            elif not self.reader.in_turn and arrival in self._tabletop.arrivals[-2:]:
+                # What is taken back from a lead may be most of a throw that failed.
+                self.search.reconsider(arrival)
+        return touched
 
-    def _has_ended_quietly(self, now: float) -> bool:
-        last = self._ends.last_laid
-        # A camera that sees no card face up has seen them all gathered for the shuffle.
-        cleared = any(b.laid.face_up for b in self._tabletop.batches[-1:]) and not self.lying
-        if last is None:
-            return False
-        if not is_over(self._beam):
-            # A card that was never seen must not cost the last deal of the night its result.
-            found = self.conclusion if cleared and now - last >= costs.QUIET_WHEN_OVER else None
-            return found is not None and found.strain <= costs.NEARLY_OVER
-        if not cleared:
-            # What left the pads may be hands that were picked up again after a break.
-            last = max(
-                last, *(batch.gone_at or 0 for batch in self._tabletop.batches[-costs.RECENT :]), 0
-            )
-        if now - last < (costs.QUIET_WHEN_CLEARED if cleared else costs.QUIET_WHEN_OVER):
-            return False
-        verdict = self.verdict
-        return verdict.gathered == len(verdict.steps) or verdict.steps[-1].public
+    def _note_other_deck(self, laid: Laid) -> None:
+        """Clubs use two decks in turn, so a run of the other's cards shows the next deal."""
+        self._strangers.append(laid.at)
+        if len(self._strangers) > 1:
+            self._stir(laid.at)
+            self._dealt_at = min(self._dealt_at, self._strangers[0])
+
+    def _stir(self, at: float) -> None:
+        self._tabletop.stirred_at.append(at)
+        self.search.add(Stirred(at, at))
+        self._note_activity(at, stirred=True)
+
+    def _note_activity(self, at: float, stirred: bool = False) -> None:
+        self._active_at, self._stirred = at, stirred
+        self._reviews = [at + seconds for seconds in REVIEW_SECONDS]
+
+    def _press(self, press: Pressed) -> list[Arrival]:
+        repeated = self._presses.is_repeat(press)
+        arrival = self._presses.note(press, self._open_arrivals)
+        if arrival:
+            self.search.reconsider(arrival)
+        if press.declines or not (arrival or repeated):
+            self.search.add(press)
+        if not press.declines and (lying := list(self._tabletop.lying)):
+            seat = arrival.seat if arrival else press.seat
+            self.search.add(PressedForAll(press.at, seat, lying, self._first_open))
+        return [arrival] if arrival else []
+
+    def _update(self, touched: Sequence[Arrival], now: float) -> None:
+        arrivals, judgements = self._tabletop.arrivals, self.appraisal.judgements
+        due = {*touched, *arrivals[-RECENT:], *arrivals[len(judgements) :]}
+        # What a card did before is judged again until it is clear what it does now. Cards that
+        # come back in a shuffle say nothing of how they were played.
+        for arrival in {*touched, *arrivals[-3:]}:
+            if (
+                arrival.size
+                and arrival.number < len(judgements)
+                and self.appraisal.bears_on_past(arrival)
+            ):
+                due.update(stay.before.arrival for stay in arrival.stays if stay.before)
+        judged = sorted(due, key=lambda arrival: arrival.number)
+        if judged:
+            self.appraisal.judge(judged, now)
+        self.beam = self.search.run(judged)
+        if (drawn_at := self._end_of_draw(now)) is not None:
+            # The tags that a shuffle has shown would be taken for cards that have been played.
+            self._drawn_at = drawn_at
+            self._replay(now)
+            return
+        self._silence = max(now - self._active_at, 0)
+        self._verdict = self._result = None
+        over, going = self.weigh_silence()
+        whole = either(each.cost for each in (*over, *going))
+        shuffled = (each for each in over if each.phase is Phase.SHUFFLED)
+        self._strain = min(over, key=lambda each: each.cost).strain if over else inf
+        self._chance_over = sum(exp(whole - each.cost) for each in over)
+        self._chance_shuffled = sum(exp(whole - each.cost) for each in shuffled)
+
+    def _end_of_draw(self, now: float) -> float | None:
+        """Return when the shuffle before this deal had ended, if its cards are still on record."""
+        best, arrivals = self.beam[0], self._tabletop.arrivals
+        tricks = chain((past.placements for past in best.past.line()), [best.placements])
+        first = next((min(p.arrivals) for trick in tricks for p in trick if p.cards), len(arrivals))
+        for number in reversed(range(self._first_open, first)):
+            if self.appraisal.judgements[number].roles[Role.SHUFFLE] > SURELY_SHUFFLE:
+                last = arrivals[number]
+                until = arrivals[number + 1].at if number + 1 < len(arrivals) else now
+                many = last.totals.cards >= LEAST_SHUFFLED
+                return until - 0.001 if many and until - last.at > CALM_AFTER_DRAW else None
+        return None
+
+    def _next_deal_from(self, hypothesis: Hypothesis) -> float:
+        """Return the time of the first evidence that belongs to the shuffle or to the next deal."""
+        played = all_placements(hypothesis.past, hypothesis.placements)
+        first = max(played[-1].arrivals) + 1 if played else max(self._first_open, 1)
+        ended = played[-1].until if played else -inf
+        pairs = zip(self._tabletop.arrivals[first:], self.appraisal.judgements[first:], strict=True)
+        times = [arrival.at for arrival, judged in pairs if judged.after_shuffle > LIKELY]
+        begun = self.evidence[0].at if self.evidence else 0
+        return min((at for at in (*times, self._dealt_at) if at > max(ended, begun)), default=inf)
 
 
-def _first_account(number: int, start: Start) -> Account:
-    telling = Telling(start.deal, start.steps, start.cost)
+def _first_hypothesis(number: int, start: Start) -> Hypothesis:
+    sequence = MoveSequence(start.deal, start.steps, start.cost)
     # A throw that failed is a step, but no action.
     plays = [step for step in start.steps if step.move in start.deal.actions]
-    spent = frozenset(mark for step in plays for mark in step.marks)
-    return Account(Past(telling, number), (), (telling,), spent)
+    spent = frozenset(card_id for step in plays for card_id in step.card_ids)
+    return Hypothesis(Past(sequence, number), (), (sequence,), spent)
 
 
 def _deck(evidence: Evidence) -> str | None:
-    """The deck that a batch speaks for, if it looks like a play."""
+    """Return the deck that some cards speak for, if they look like a play."""
     if not isinstance(evidence, Laid):
         return None
-    return next((card.deck for card in evidence.cards if card.new > costs.CLEAR), None)
-
-
-def _laid_by(seat: Seat, at: float, cards: tuple[Sighting, ...]) -> Laid:
-    return Laid(at, at, cards, tuple(float(each is seat) for each in SEATS))
-
-
-def _or_on_turn(seat: Seat | None, account: Account) -> Seat:
-    return account.telling.deal.turn if seat is None else seat
-
-
-def _or_banker(seat: Seat | None, account: Account) -> Seat:
-    deal = account.telling.deal
-    banker = deal.banker if isinstance(deal, ShengjiDeal) else None
-    return _or_on_turn(banker if seat is None else seat, account)
+    return next((card.deck for card in evidence.cards if card.new > LIKELY), None)

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from controller.rules import refusals
@@ -11,70 +12,72 @@ from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Move, Play
 from controller.rules.refusals import Refusal
 from controller.rules.results import Result
-from controller.rules.seats import Seat
-from controller.tracker import costs
-from controller.tracker.evidence import Mark, Sighting
-from controller.tracker.tabletop import Batch, Tabletop
+from controller.rules.seats import SEATS, Seat
+from controller.tracker.costs import Costs, cost_of
+from controller.tracker.evidence import CardId, Sighting
+from controller.tracker.sightings import Unplayed
+from controller.tracker.steps import Step
+
+# So many move sequences are kept for an open trick, and so many namings of a placement's cards.
+SEQUENCES, NAMINGS = 5, 6
+# A costlier naming is tried only where the rules object to the likelier ones.
+CLOSE_NAMING = 2.5
+TRICKS_REMEMBERED = 3000
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
-    """A move of the deal, with the physical cards that made it."""
-
-    move: Move
-    marks: tuple[Mark, ...] = ()
-    # Whether the room may be shown it. A play that only a pad has read may lie face down.
-    public: bool = True
-
-
-class Laying:
+@dataclass(frozen=True, eq=False)
+class Placement:
     """What one seat put to a trick at one turn, in one go or several. With no cards, a press."""
 
-    def __init__(
-        self,
-        seat: Seat,
-        at: float,
-        cards: tuple[Sighting, ...] = (),
-        batches: tuple[Batch, ...] = (),
-        lifted: tuple[Sighting, ...] = (),
-    ) -> None:
-        """`lifted` was laid with the cards and taken back, as most of a failed throw is."""
-        self.seat, self.at, self.cards, self.batches, self.lifted = seat, at, cards, batches, lifted
-        self.marks = tuple(card.mark for card in cards)
-        self.key = seat, frozenset(self.marks), len(lifted)
-        self.public = not batches or all(b.laid.face_up for b in batches) or batches[-1].pressed
-        self.unread = sum(not card.faces for card in cards)
-        self.faces = face_choices(cards)
+    seat: Seat
+    at: float
+    cards: tuple[Sighting, ...] = ()
+    # The numbers of the arrivals that brought its cards, and the time of the last.
+    arrivals: tuple[int, ...] = ()
+    until: float = 0
+    # What was laid with the cards and taken back, as most of a failed throw is.
+    lifted: tuple[Sighting, ...] = ()
+    public: bool = True
+    pressed: bool = False
+    typed: bool = False
+    after_blindness: bool = False
 
-    @property
-    def until(self) -> float:
-        return self.batches[-1].at if self.batches else self.at
+    @cached_property
+    def card_ids(self) -> tuple[CardId, ...]:
+        return tuple(card.id for card in self.cards)
 
-    @property
-    def typed(self) -> bool:
-        return any(batch.typed for batch in self.batches)
+    @cached_property
+    def key(self) -> object:
+        return self.seat, frozenset(self.card_ids), len(self.lifted)
 
-    @property
-    def gone(self) -> bool:
-        return not any(batch.lying.intersection(self.marks) for batch in self.batches)
+    @cached_property
+    def unread(self) -> int:
+        return sum(not card.faces for card in self.cards)
+
+    @cached_property
+    def namings(self) -> list[tuple[Cards, float]]:
+        return namings(self.cards)
 
 
-def face_choices(cards: Iterable[Sighting]) -> list[tuple[Cards, float]]:
-    """The likeliest ways to name the cards that were read, each with its cost over the best."""
+Placements = tuple[Placement, ...]
+
+
+def namings(cards: Iterable[Sighting]) -> list[tuple[Cards, float]]:
+    """Return the likeliest ways to name the cards that were read, with costs over the best."""
     choices: list[tuple[Cards, float]] = [((), 0)]
     for card in filter(lambda card: card.faces, cards):
         best = card.faces[0].chance
         named = (
-            ((*faces, guess.card), cost + costs.of(guess.chance / best))
+            ((*faces, guess.card), cost + cost_of(guess.chance / best))
             for faces, cost in choices
             for guess in card.faces
         )
-        choices = sorted(named, key=lambda choice: choice[1])[: costs.FACE_CHOICES]
+        choices = sorted(named, key=lambda choice: choice[1])[:NAMINGS]
     return choices
 
 
-class Telling(NamedTuple):
-    """One way to tell a deal so far."""
+class MoveSequence(NamedTuple):
+    """One way to read a deal's placements as moves, with the passes and unseen cards it needs."""
 
     deal: Deal
     steps: tuple[Step, ...] = ()
@@ -82,62 +85,63 @@ class Telling(NamedTuple):
     # The suits that each seat has shown itself to lack.
     voids: frozenset[tuple[Seat, Suit | None]] = frozenset()
     # Why the last cards laid are no move yet. They must be mended before the trick goes on.
-    unfinished: tuple[Laying, Refusal] | None = None
+    unfinished: tuple[Placement, Refusal] | None = None
 
     def then(
-        self, move: Move, cost: float = 0, laying: Laying | None = None
-    ) -> "Telling | Refusal":
-        """With one move more. A move that nobody was seen to make is not public."""
+        self, move: Move, cost: float = 0, placement: Placement | None = None
+    ) -> "MoveSequence | Refusal":
+        """Return this with one move more. A move that nobody was seen to make is not public."""
         deal = self.deal.apply(move)
         if isinstance(deal, Refusal):
             return deal
-        step = Step(move, laying.marks, laying.public) if laying else Step(move, (), False)
-        return Telling(deal, (*self.steps, step), self.cost + cost, self.voids)
+        seen = (placement.card_ids, placement.public) if placement else ((), False)
+        return MoveSequence(deal, (*self.steps, Step(move, *seen)), self.cost + cost, self.voids)
 
-    def after(self, moves: Iterable[Move], cost: float = 0) -> Iterator["Telling"]:
-        """With these moves, which nobody was seen to make. Nothing if one is refused."""
-        telling: Telling | Refusal = self.costing(cost)
+    def after(self, moves: Iterable[Move], cost: float = 0) -> Iterator["MoveSequence"]:
+        """Yield this with moves that nobody was seen to make, unless one is refused."""
+        sequence: MoveSequence | Refusal = self.costing(cost)
         for move in moves:
-            if isinstance(telling, Telling):
-                telling = telling.then(move)
-        return legal(telling)
+            if isinstance(sequence, MoveSequence):
+                sequence = sequence.then(move)
+        return legal(sequence)
 
-    def costing(self, cost: float) -> "Telling":
-        return self._replace(cost=self.cost + cost) if cost else self
-
-    def held_up(self, laying: Laying, refusal: Refusal) -> "Telling":
-        return self._replace(cost=self.cost + costs.UNFINISHED, unfinished=(laying, refusal))
+    def costing(self, cost: float) -> "MoveSequence":
+        return MoveSequence(self.deal, self.steps, self.cost + cost, *self[3:]) if cost else self
 
 
-def legal(telling: Telling | Refusal) -> Iterator[Telling]:
-    if isinstance(telling, Telling):
-        yield telling
+def legal(sequence: MoveSequence | Refusal) -> Iterator[MoveSequence]:
+    if isinstance(sequence, MoveSequence):
+        yield sequence
 
 
 def by_any_name(
-    telling: Telling, laying: Laying, tell: Callable[[Telling, Cards], Iterable[Telling]]
-) -> Iterator[Telling]:
-    """Tell a laying by its likeliest names, and by less likely ones until the rules are content."""
-    content = False
-    for cards, cost in laying.faces:
-        if content and cost > costs.CLOSE_READING:
+    sequence: MoveSequence,
+    placement: Placement,
+    play: Callable[[MoveSequence, Cards], Iterable[MoveSequence]],
+) -> Iterator[MoveSequence]:
+    """Play a placement by its likeliest names, and by less likely ones until the rules agree."""
+    agreed = False
+    for cards, cost in placement.namings:
+        if agreed and cost > CLOSE_NAMING:
             return
-        for told in tell(telling.costing(cost), cards):
-            content = content or told.cost <= telling.cost + cost
-            if not (cost and told.unfinished):
-                yield told
+        for after in play(sequence.costing(cost), cards):
+            agreed = agreed or after.cost <= sequence.cost + cost
+            if not (cost and after.unfinished):
+                yield after
 
 
-def cheapest(tellings: Iterable[Telling]) -> tuple[Telling, ...]:
-    return tuple(sorted(tellings, key=lambda telling: telling.cost)[: costs.TELLINGS])
+def cheapest(sequences: Iterable[MoveSequence]) -> tuple[MoveSequence, ...]:
+    return tuple(sorted(sequences, key=lambda sequence: sequence.cost)[:SEQUENCES])
 
 
-def forced(telling: Telling, play: Play, cost: float, laying: Laying) -> Iterator[Telling]:
+def forced(
+    sequence: MoveSequence, play: Play, cost: float, placement: Placement
+) -> Iterator[MoveSequence]:
     """Let a play stand that the rules refuse, unless no hand could have held it.
 
     A card that has been played twice already was misread, and is recorded as unseen.
     """
-    deal = telling.deal
+    deal = sequence.deal
     laid, most = play.attempted or play.cards, min(deal.largest_play, deal.hands[play.seat].count)
     if max(play.size, len(laid)) > most or any(laid.count(card) > COPIES for card in laid):
         return
@@ -146,46 +150,34 @@ def forced(telling: Telling, play: Play, cost: float, laying: Laying) -> Iterato
         c for n, c in enumerate(cards) if deal.played.count(c) + cards[:n].count(c) >= COPIES
     )
     named, unseen = minus(cards, surplus) if surplus else cards, play.unseen + len(surplus)
-    yield from legal(
-        telling.then(replace(play, cards=named, unseen=unseen, forced=True), cost, laying)
-    )
+    standing = replace(play, cards=named, unseen=unseen, forced=True)
+    yield from legal(sequence.then(standing, cost, placement))
 
 
-def forcing_cost(refusal: Refusal) -> float:
-    """What it costs to let a play stand that the rules refuse."""
-    if isinstance(refusal, refusals.NotHeld | refusals.ThirdCopy):
-        return costs.MISREAD
-    shapeless = isinstance(refusal, refusals.NotAPlay | refusals.MixedLead)
-    return costs.SHAPELESS_FOUL if shapeless else costs.FOUL
+def unseen_cards(deal: Deal) -> int:
+    """Count the cards that have been played without being named."""
+    held = sum(hand.count for hand in deal.hands)
+    return len(SEATS) * deal.hand_size - held - len(deal.played)
 
 
-def unseen_cost(blind: bool) -> float:
-    return costs.UNSEEN_WHILE_BLIND if blind else costs.UNSEEN_PLAY
-
-
-Layings = tuple[Laying, ...]
-
-
-@dataclass(eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Past:
     """The tricks that are over, back to the start of the deal or to the last correction."""
 
-    telling: Telling
+    sequence: MoveSequence
     # Which of the tracker's starts it grew from.
     start: int = 0
     before: "Past | None" = None
     # The latest of those tricks.
-    layings: Layings = ()
-    # The tellings of the trick that comes next, which many accounts ask for.
-    told: dict[object, tuple[Telling, ...]] = field(default_factory=dict)
+    placements: Placements = ()
 
     @property
     def opening(self) -> bool:
         """Whether tribute or bids come next, and not yet a trick."""
-        return self.telling.deal.stage not in (Stage.PLAY, Stage.TAKE_BACK, Stage.OVER)
+        return self.sequence.deal.stage not in (Stage.PLAY, Stage.TAKE_BACK, Stage.OVER)
 
     def line(self) -> list["Past"]:
-        """From the root to this one."""
+        """Return every past from the first to this one."""
         found, past = [self], self
         while past.before:
             found.append(past := past.before)
@@ -193,79 +185,79 @@ class Past:
 
 
 class Outcome(NamedTuple):
-    """A way for the deal to have ended, and what it costs beyond its telling."""
+    """A way for the deal to have ended, and what it costs beyond its move sequence."""
 
     result: Result
     cost: float
 
 
 class GameReader(ABC):
-    """What the tracker needs to know of a game."""
+    """What the tracker needs to know of a game. Many hypotheses ask the same, so it remembers."""
 
-    # Whether cards shown before the first lead are left lying for a while, as plays are.
-    shows_stay: bool
     # Whether the order in which cards are laid is the order of the turns.
     in_turn: bool
 
-    def tell(self, past: Past, layings: Layings) -> tuple[Telling, ...]:
-        """The ways to tell an open trick, cheapest first; none if it cannot be one."""
-        if not layings:
-            return (past.telling,)
-        if (told := past.told.get(layings)) is None:
-            told = past.told[layings] = cheapest(self._tell(past, layings))
-        return told
+    def __init__(self, costs: Costs, dead_tags: float) -> None:
+        self.costs, self._dead_tags = costs, min(dead_tags, 1)
+        self.read = lru_cache(TRICKS_REMEMBERED)(self._read)
+        self.close = lru_cache(TRICKS_REMEMBERED)(self._close)
 
-    def close(self, past: Past, layings: Layings, seat: Seat, blind: bool) -> tuple[Telling, ...]:
-        """The ways to tell a trick after which `seat` lays the first cards seen of the next."""
-        if (told := past.told.get(key := (layings, seat, blind))) is None:
-            told = past.told[key] = cheapest(self._close(past, layings, seat, blind))
-        return told
+    def _read(self, past: Past, placements: Placements) -> tuple[MoveSequence, ...]:
+        """Return the ways to read an open trick, cheapest first; none if it cannot be one."""
+        return cheapest(self.open_trick(past, placements)) if placements else (past.sequence,)
+
+    def _close(self, past: Past, placements: Placements, seat: Seat, blind: bool) -> list[Past]:
+        """Return the ways to end a trick after which `seat` lays the first cards that are seen."""
+        sequences = cheapest(self.closed_trick(past, placements, seat, blind))
+        return [Past(sequence, past.start, past, placements) for sequence in sequences]
+
+    def finished(self, past: Past, placements: Placements) -> list[MoveSequence]:
+        return [sequence for sequence in self.read(past, placements) if not sequence.unfinished]
+
+    def unseen(self, cost: float, deal: Deal, blind: bool = False) -> float:
+        """Return what it costs that a card goes unseen now, given the usual cost of that."""
+        costs, first = self.costs, not unseen_cards(deal)
+        return cost + costs.dead_tag * (self._dead_tags * first) + costs.while_blind * blind
+
+    def held_up(self, sequence: MoveSequence, placement: Placement, why: Refusal) -> MoveSequence:
+        return sequence.costing(self.costs.unfinished)._replace(unfinished=(placement, why))
+
+    def forcing_cost(self, refusal: Refusal) -> float:
+        """Return what it costs to let a play stand that the rules refuse."""
+        if isinstance(refusal, refusals.NotHeld | refusals.ThirdCopy):
+            return self.costs.misread
+        shapeless = isinstance(refusal, refusals.NotAPlay | refusals.MixedLead)
+        return self.costs.shapeless_foul if shapeless else self.costs.foul
 
     @abstractmethod
-    def _tell(self, past: Past, layings: Layings) -> Iterable[Telling]: ...
+    def open_trick(self, past: Past, placements: Placements) -> Iterable[MoveSequence]: ...
 
     @abstractmethod
-    def _close(
-        self, past: Past, layings: Layings, seat: Seat, blind: bool
-    ) -> Iterable[Telling]: ...
-
-    @abstractmethod
-    def follow_cost(self, past: Past, layings: Layings, laying: Laying) -> float:
-        """What its timing costs a laying as a further turn of this trick."""
-
-    @abstractmethod
-    def lead_cost(self, past: Past, layings: Layings, laying: Laying) -> float:
-        """What its timing costs a laying as the start of the next trick."""
+    def closed_trick(
+        self, past: Past, placements: Placements, seat: Seat, blind: bool
+    ) -> Iterable[MoveSequence]: ...
 
     @abstractmethod
     def endings(
-        self, past: Past, layings: Layings, tabletop: Tabletop
-    ) -> Iterable[tuple[Telling, Sequence[Outcome]]]:
-        """How the deal came out, if nothing more was played."""
-
-    @abstractmethod
-    def is_thrown_in(self, held: int, count: int) -> bool:
-        """Whether a seat that holds so many cards at the end is apt to turn `count` up."""
-
-    def trump(self, deal: Deal) -> object:
-        """Whatever was settled before the first lead that changes how tricks are played."""
-        return None
-
-    def tally(self, deal: Deal) -> object:
-        """What past tricks have left of the score. Accounts that differ in it are not merged."""
-        return tuple(hand.count for hand in deal.hands)
+        self, past: Past, placements: Placements, unplayed: Unplayed
+    ) -> Iterable[tuple[MoveSequence, Sequence[Outcome]]]:
+        """Yield how the deal came out, if nothing more was played."""
 
     @abstractmethod
     def stake(self, result: Result) -> object:
-        """The part of a result that moves a level."""
+        """Return the part of a result that moves a level."""
+
+    def trump(self, deal: Deal) -> object:
+        """Return whatever was settled before the first lead that changes how tricks are played."""
+        return None
+
+    def tally(self, deal: Deal) -> object:
+        """Return what past tricks have left of the score. Hypotheses that differ are not merged."""
+        return tuple(hand.count for hand in deal.hands)
 
 
-def marks_of(layings: Iterable[Laying]) -> set[Mark]:
-    return {mark for laying in layings for mark in laying.marks}
-
-
-def all_layings(past: Past, layings: Layings) -> list[Laying]:
-    """Every laying of cards to a trick, in order."""
-    tricks = [each.layings for each in past.line() if each.before and not each.before.opening]
-    tricks.append(() if past.opening else layings)
-    return [laying for trick in tricks for laying in trick if laying.cards]
+def all_placements(past: Past, placements: Placements) -> list[Placement]:
+    """Return every placement of cards to a trick, in order."""
+    tricks = [each.placements for each in past.line() if each.before and not each.before.opening]
+    tricks.append(() if past.opening else placements)
+    return [placement for trick in tricks for placement in trick if placement.cards]

@@ -1,53 +1,37 @@
-"""What the accounts come to: the record so far, and at the end the result and how sure it is."""
+"""What the beam comes to while a deal is in play: the record, and what a bystander would count."""
 
 from dataclasses import dataclass
-from math import exp, inf
+from typing import NamedTuple
 
-from controller.rules.deal import Stage
-from controller.rules.moves import EnterResult
+from controller.rules.moves import Play
 from controller.rules.refusals import Refusal
-from controller.rules.results import Result
 from controller.rules.seats import Seat
-from controller.tracker import costs, misfit
-from controller.tracker.accounts import Account
-from controller.tracker.beam import Beam
-from controller.tracker.evidence import Evidence
-from controller.tracker.tabletop import Tabletop
-from controller.tracker.tricks import GameReader, Layings, Step, Telling
+from controller.tracker.appraisal import Appraisal
+from controller.tracker.evidence import LIKELY, Sighting
+from controller.tracker.hypotheses import HOPELESS, Beam, Hypothesis
+from controller.tracker.roles import Fate, Role
+from controller.tracker.steps import Step
+from controller.tracker.tabletop import Arrival, Stay, Tabletop
+from controller.tracker.tricks import GameReader, Placements
+
+# The table says that it is lost while so many of the last so many plays are unexplained.
+LOST_STRAYS, LOST_AMONG = 4, 6
+# With this chance of being newly laid, a card that a camera saw was surely put there.
+CLEAR = 0.9
+# A trump is a guess while another costs less than this much more.
+TRUMP_IN_DOUBT = 5.0
+BREAK_SECONDS = 25.0
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    result: Result
-    chance: float
+class Backs(NamedTuple):
+    """Cards on a pad that look like a play, a bid or tribute to someone who sees no face."""
 
-
-@dataclass(frozen=True, slots=True)
-class Conclusion:
-    """How the deal came out, if it is over."""
-
-    # The whole record, which ends in the first candidate's result.
-    steps: tuple[Step, ...]
-    # Results that move the levels differently, the likeliest first.
-    candidates: tuple[Candidate, ...]
-    # What it costs to hold that the deal is over at all.
-    strain: float
-    start: int
-
-    @property
-    def sure(self) -> bool:
-        return self.candidates[0].chance >= costs.SURE
-
-
-@dataclass(frozen=True, slots=True)
-class Ended:
-    """The deal is surely over. With no conclusion, it was thrown in and is dealt again."""
-
-    conclusion: Conclusion | None
-    # What was seen since, which belongs to the next deal.
-    later: tuple[Evidence, ...]
-    # It was played, and there is not even a guess at its result.
-    lost: bool = False
+    seat: Seat
+    cards: tuple[Sighting, ...]
+    lying: bool
+    leads: bool
+    # A bid or tribute goes back into a hand.
+    opening: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,81 +46,111 @@ class Verdict:
     refused: tuple[Seat, Refusal] | None = None
     # From when the plays that the room sees have made no sense, while they make none.
     lost_since: float | None = None
+    trump_in_doubt: bool = False
 
 
-def conclude(reader: GameReader, beam: Beam, tabletop: Tabletop) -> Conclusion | None:
-    """Weigh every way for each account to have ended. None if none has begun."""
-    first = beam[0]
-    if first.past.before is None and (entered := first.past.telling.deal.result):
-        return Conclusion(first.past.telling.steps, (Candidate(entered, 1),), 0, first.past.start)
-    endings = [
-        (explaining + telling.cost + outcome.cost, outcome.result, telling, account)
-        for account in beam
-        for explaining in [account.explaining - _thrown_in_refund(reader, account)]
-        for telling, outcomes in reader.endings(account.past, account.layings, tabletop)
-        for outcome in outcomes
-    ]
-    if not endings:
-        return None
-    endings.sort(key=lambda ending: ending[0])
-    least = endings[0][0]
-    weights: dict[object, float] = {}
-    best: dict[object, tuple[Result, Telling, Account]] = {}
-    for cost, result, telling, account in endings:
-        stake = reader.stake(result)
-        weights[stake] = weights.get(stake, 0) + exp(least - cost)
-        best.setdefault(stake, (result, telling, account))
-    stakes = sorted(weights, key=lambda stake: -weights[stake])
-    whole, followed = sum(weights.values()), misfit.trust(beam[0], tabletop)
-    candidates = tuple(
-        Candidate(best[stake][0], round(followed * weights[stake] / whole, 5))
-        for stake in stakes[: 1 + costs.RIVALS]
-        if weights[stake] / whole > exp(-costs.RIVAL_WITHIN)
-    )
-    result, telling, account = best[stakes[0]]
-    closing = () if telling.deal.result == result else (Step(EnterResult(result), (), False),)
-    return Conclusion(telling.steps + closing, candidates, least - beam[0].cost, account.past.start)
-
-
-def _thrown_in_refund(reader: GameReader, account: Account) -> float:
-    """Hands turned up after the last play are no surprise if the deal ended with a count short."""
-    deal = account.telling.deal
-    last = max((laying.until for laying in account.layings), default=inf)
-    return sum(
-        aside.cost - aside._replace(share=costs.SHARE_THROWN_IN).cost
-        for aside in (account.asides if deal.stage is Stage.PLAY else ())
-        if aside.batch.laid.face_up
-        and aside.batch.at > last
-        and reader.is_thrown_in(deal.hands[aside.batch.seat].count, len(aside.batch.arrived))
+def verdict_of(reader: GameReader, beam: Beam, tabletop: Tabletop, gathered: int) -> Verdict:
+    """`gathered` is how many steps were known to be gathered at the last correction."""
+    best = beam[0]
+    rival = next((each for each in beam if each.past.start != best.past.start), None)
+    held, trump = best.sequence.unfinished, reader.trump(best.sequence.deal)
+    seen = held and held[0].public and not _is_gone((held[0],), tabletop)
+    close = (each for each in beam if each.cost < best.cost + TRUMP_IN_DOUBT)
+    return Verdict(
+        best.sequence.steps,
+        max(_gathered_steps(best, tabletop), gathered),
+        best.past.start,
+        rival.cost - best.cost if rival else HOPELESS,
+        (held[0].seat, held[1]) if held and seen else None,
+        None if best.is_over else _lost_since(best, tabletop),
+        any(reader.trump(each.sequence.deal) != trump for each in close),
     )
 
 
-def gathered_steps(account: Account, tabletop: Tabletop, at_least: int) -> int:
-    """How far the record is in tricks that were swept away, or that the play has left behind."""
-    past, telling = account.past, account.telling
-    deal = telling.deal
-    ended = deal.result is not None
-    complete = (ended or not deal.trick) and not past.opening
+def backs_of(appraisal: Appraisal, first: int) -> list[Backs]:
+    """Return what looks like plays from the arrival numbered `first` on. No face can change it."""
+    found: list[Backs] = []
+    for arrival, judged in zip(
+        appraisal.tabletop.arrivals[first:], appraisal.judgements[first:], strict=True
+    ):
+        likely = judged.fates[:, Fate.IN_PLAY] > LIKELY
+        counted = {card.id for each in found if not each.opening for card in each.cards}
+        stays = [s for s, kept in zip(arrival.stays, likely, strict=True) if kept]
+        cards = tuple(stay.card for stay in stays if stay.card.id not in counted)
+        if judged.playing < LIKELY or not cards:
+            continue
+        role = Role(int(judged.roles[Role.LEAD : Role.OPENING + 1].argmax()) + Role.LEAD)
+        lying = any(_still_lies(stay) for stay in stays)
+        own = [n for n, each in enumerate(found) if each.seat is arrival.seat]
+        if own and (role is Role.REST or arrival.typed):
+            was = found[own[-1]]
+            more = cards if not arrival.typed else cards[len(was.cards) :]
+            found[own[-1]] = was._replace(cards=was.cards + more, lying=lying or was.lying)
+        else:
+            found.append(Backs(arrival.seat, cards, lying, role is Role.LEAD, role is Role.OPENING))
+    return found
+
+
+def _still_lies(stay: Stay) -> bool:
+    return stay.left_at is None or bool(
+        stay.after and stay.after.flickered and _still_lies(stay.after)
+    )
+
+
+def _is_gone(placements: Placements, tabletop: Tabletop) -> bool:
+    seats = {card_id: p.seat for p in placements for card_id in p.card_ids}
+    return not any(stay.arrival.seat is seats.get(stay.card.id) for stay in tabletop.lying)
+
+
+def _gathered_steps(hypothesis: Hypothesis, tabletop: Tabletop) -> int:
+    """Return how far the record is in tricks that were swept away, or that play has left behind."""
+    past, sequence = hypothesis.past, hypothesis.sequence
+    if hypothesis.phase:
+        return len(sequence.steps)
+    ended = sequence.deal.result is not None
+    complete = (ended or not sequence.deal.trick) and not past.opening
     # Four hands that were put down for a break look like a last trick when they are picked up.
-    rested = ended and all(
-        len(each.cards) > costs.FEW_CARDS and each.batches[0].through_break
-        for each in account.layings
-    )
-    if complete and not rested and _was_gathered(account.layings, tabletop, 1 if ended else 2):
-        return len(telling.steps)
+    laid = [tabletop.arrivals[n] for each in hypothesis.placements for n in each.arrivals]
+    rested = ended and all(a.size > 1 and (a.gone_at or 0) > a.at + BREAK_SECONDS for a in laid)
+    if (
+        complete
+        and not rested
+        and _was_gathered(hypothesis.placements, tabletop, 1 if ended else 2)
+    ):
+        return len(sequence.steps)
     while past.before:
-        if not past.before.opening and _was_gathered(past.layings, tabletop, 2):
-            return len(past.telling.steps)
+        if not past.before.opening and _was_gathered(past.placements, tabletop, 2):
+            return len(past.sequence.steps)
         past = past.before
-    return at_least
+    return 0
 
 
-def _was_gathered(trick: Layings, tabletop: Tabletop, later_seats: int) -> bool:
-    """By what a bystander could tell without seeing a face."""
-    plays = [laying for laying in trick if laying.cards]
+def _was_gathered(trick: Placements, tabletop: Tabletop, later_seats: int) -> bool:
+    """Go by what a bystander could tell without seeing a face."""
+    plays = tuple(placement for placement in trick if placement.cards)
     if not plays:
         return False
-    ended = max(laying.until for laying in plays)
-    since = {b.seat for b in tabletop.batches if b.at > ended and not b.returned}
-    swept = all(laying.gone for laying in plays) and (len(plays) > 1 or bool(since))
+    last = max(number for placement in plays for number in placement.arrivals)
+    since = {arrival.seat for arrival in tabletop.arrivals[last + 1 :] if arrival.size}
+    swept = _is_gone(plays, tabletop) and (len(plays) > 1 or bool(since))
     return swept or len(since) >= later_seats
+
+
+def seen_clearly(tabletop: Tabletop) -> list[Arrival]:
+    """Return the arrivals that the room saw laid face up, as plays are."""
+    face_up = (arrival for arrival in tabletop.arrivals if arrival.laid.face_up and arrival.size)
+    return [each for each in face_up if any(card.new > CLEAR for card in each.laid.cards)]
+
+
+def _lost_since(hypothesis: Hypothesis, tabletop: Tabletop) -> float | None:
+    """Return from when most of the latest plays have gone unexplained, if they have."""
+    latest = seen_clearly(tabletop)[-LOST_AMONG:]
+    steps = hypothesis.sequence.steps if len(latest) >= LOST_STRAYS else ()
+    legal = {
+        card_id
+        for step in steps
+        if not (isinstance(step.move, Play) and step.move.forced)
+        for card_id in step.card_ids
+    }
+    strays = [each for each in latest if legal.isdisjoint(card.id for card in each.laid.cards)]
+    return strays[0].at if len(strays) >= LOST_STRAYS else None

@@ -50,8 +50,8 @@ def calls(table: Table, with_fouls: bool) -> list[Call]:
         deal = public.deal
         settled = bool(match.scored) and not match.scored[-1].deal_log.unconfirmed
         found += _of_opening(deal, len(match.scored)) if settled else ()
-        found += _of_guandan(deal) if isinstance(deal, GuandanDeal) else ()
-        found += _of_shengji(deal) if isinstance(deal, ShengjiDeal) else ()
+        found += _of_guandan(public.counted) if isinstance(public.counted, GuandanDeal) else ()
+        found += _of_shengji(deal, public.trump_is_guess) if isinstance(deal, ShengjiDeal) else ()
         for foul in public_fouls(match, public) if with_fouls else ():
             trick = None if foul.play is None else deal.trick_number(foul.play)
             found.append(Call((_named(foul.seat), "foul"), trick))
@@ -167,8 +167,8 @@ def _taking_over(deal: GuandanDeal, plays: list[tuple[int, Seat]]) -> Iterator[C
             yield Call((_named(seat.partner), "takes-over"), current=len(later) < 2)
 
 
-def _of_shengji(deal: ShengjiDeal) -> Iterator[Call]:
-    if deal.trump_named and deal.banker is not None and not deal.takes_bids:
+def _of_shengji(deal: ShengjiDeal, trump_is_guess: bool) -> Iterator[Call]:
+    if deal.trump_named and deal.banker is not None and not (deal.takes_bids or trump_is_guess):
         trump = f"trump-{deal.trump}" if deal.trump else "no-trump"
         yield Call((trump, _named(deal.banker), "banks"), current=len(deal.trick_starts) < 4)
     for index, play, name in _plays(deal):

@@ -3,34 +3,42 @@
 from dataclasses import replace
 
 from controller.rules.deal import Deal, Stage
+from controller.rules.games import Standing
 from controller.rules.moves import Action, Pass
 from controller.rules.seats import SEATS, Seat
 from controller.table.public import PublicDeal
 from controller.views.faces import faces
 from controller.views.game import GameView, Shown
+from controller.views.games import view_of
 from controller.words.speech import Wording
 from controller.words.text import Text
 from display.scene import Place
 
 
-def places(public: PublicDeal, game: GameView, words: Wording) -> tuple[Place, ...]:
-    return tuple(_place(public, game, seat, words) for seat in SEATS)
+def places(public: PublicDeal, standing: Standing, words: Wording) -> tuple[Place, ...]:
+    game, counted = view_of(public.deal, standing), view_of(public.counted, standing)
+    return tuple(_place(public, game, counted, seat, words) for seat in SEATS)
 
 
-def _place(public: PublicDeal, game: GameView, seat: Seat, words: Wording) -> Place:
+def _place(
+    public: PublicDeal, game: GameView, counted: GameView, seat: Seat, words: Wording
+) -> Place:
     deal, pressed = public.deal, public.pressed[seat]
     dealing = deal.stage is Stage.DEALING
-    count = f"{deal.hands[seat].count}/{deal.hand_size}" if dealing else game.count(seat)
+    count = f"{deal.hands[seat].count}/{deal.hand_size}" if dealing else counted.count(seat)
     shown = _shown(deal, game, seat)
+    if public.turn is not None and not (deal.trick and seat is not public.turn):
+        # What lay here belongs to a trick or a turn that is over.
+        shown = Shown()
     if pressed:
         # What it counts as would tell of the unpressed cards before it.
         shown = _shown_for(pressed, game) if isinstance(pressed, Pass) else Shown(pressed.cards)
     place = Place(
         name=words(seat),
         on_turn=seat in public.waiting_for,
-        title=words(game.title(seat)),
+        title=words(counted.title(seat)),
         count=words(count),
-        out=not dealing and not deal.hands[seat].count,
+        out=not dealing and not public.counted.hands[seat].count,
         cards=faces(shown.cards, deal),
         caption=words(shown.caption),
         laid=public.backs[seat],

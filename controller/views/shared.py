@@ -41,9 +41,10 @@ def shared_scene(table: Table, words: Wording, suggestion: Suggestion | None = N
         guidance = None if dialog else _guidance(table, match, public, game)
         seats = tuple(
             replace(place, offline=seat in table.offline and public.deal.way is not Way.SCORE_ONLY)
-            for seat, place in enumerate(places(public, game, words))
+            for seat, place in enumerate(places(public, match.standing, words))
         )
-    top = header(match, deal, words, table.played) if match else _welcome(words)
+    guessed = public is not None and public.trump_is_guess
+    top = header(match, deal, words, table.played, guessed) if match else _welcome(words)
     only_scoring = deal is not None and deal.stage is Stage.SCORING and not table.can_go_back
     return Scene(
         header=replace(top, huge=only_scoring),
@@ -71,13 +72,19 @@ def minutes_left(match: Match, played: float) -> int | None:
     )
 
 
-def header(match: Match, deal: Deal | None, words: Wording, played: float = 0) -> Header:
+def header(
+    match: Match, deal: Deal | None, words: Wording, played: float = 0, trump_is_guess: bool = False
+) -> Header:
+    """A level or a trump that the table has only guessed is marked with a question mark."""
     standing = match.standing
     game = view_of(deal, standing) if deal else None
     level = deal.level if deal else standing.terms(SEATS[0]).level
-    badges = [] if match.over else [Badge(words(Text("Level")), words(level))]
+    doubt = "?" * any(scored.deal_log.unconfirmed for scored in match.scored[-1:])
+    badges = [] if match.over else [Badge(words(Text("Level")), words(level) + doubt)]
     if game and (trump := game.trump):
-        badges.append(Badge(words(Text("Trump")), words(trump[0]), red=trump[1]))
+        badges.append(
+            Badge(words(Text("Trump")), words(trump[0]) + "?" * trump_is_guess, red=trump[1])
+        )
     points = game.points if game else None
     scores = tuple(
         Score(

@@ -38,6 +38,7 @@ def brief(match: Match, scored: Scored) -> object:
         Text("unconfirmed"): scored.deal_log.unconfirmed,
         Text("corrected"): bool(scored.deal_log.corrections),
         Text("for a foul"): scored.result.by_foul,
+        Text("with a foul"): not scored.result.by_foul and bool(scored.deal_log.fouls),
     }
     return Joined((DIALOGUES[match.setup.game].outcome(scored).brief, *filter(marks.get, marks)))
 
@@ -133,11 +134,14 @@ def _review(deal: Deal, done: int, players: tuple[str, ...]) -> Dialog:
         (seat, tuple(sorted(deal.held_before(done, seat), key=deal.strength, reverse=True)))
         for seat in SEATS
     )
+    fouls = [foul for foul in deal.fouls() if not done or foul.play == done - 1]
+    lines = tuple(notices.foul(deal, foul).text for foul in fouls)
     if not done:
         return Dialog(
             "review",
             Text("The hands at level {level}", level=deal.level),
             options,
+            lines,
             cards=hands,
             about=deal,
             players=players,
@@ -147,4 +151,4 @@ def _review(deal: Deal, done: int, players: tuple[str, ...]) -> Dialog:
     title = Joined(
         (Text("Trick {number}", number=number), *tuple(map(describe_action, so_far))[-4:])
     )
-    return Dialog("review", title, options, cards=hands, about=deal, players=players)
+    return Dialog("review", title, options, lines, cards=hands, about=deal, players=players)

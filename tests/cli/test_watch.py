@@ -11,6 +11,7 @@ import pytest
 from controller.rules.games import PRESETS, Game
 from controller.rules.moves import Way
 from controller.sim.rig import Build, Rig
+from controller.sim.surface import PIECES
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
 from controller.store import database, evidence
@@ -147,7 +148,7 @@ def test_the_evidence_of_the_last_deals_is_kept_and_gives_the_same_record(tmp_pa
         rig = Rig(Build(seed=2), connection)
         setup = NewMatch(Game.GUANDAN, PRESETS[Game.GUANDAN]["home"], Way.WATCHED)
         *_, match = Trial(rig, setup, plain_bot(Random(2))).deals(2)
-        rig.surface.lay(0, rig.surface.held(0)[:1] or rig.surface.held(1)[:1])
+        rig.surface.lay(0, PIECES[:1])
         rig.wait(3)
         rig.close()
     (tmp_path / "kept.jsonl").write_text(cardtable("evidence", "--data", tmp_path).stdout)

@@ -46,7 +46,7 @@ def test_players_who_press_nothing_are_scored_unaided(game, preset, way):
 
 @pytest.mark.parametrize("game", Game)
 def test_harsh_mishaps_leave_the_score_right(game):
-    summary = trial(Rig(Build(rates=Mishaps.HARSH.rates)), game, Way.WATCHED, 3)
+    summary = trial(Rig(Build(mishaps=Mishaps.HARSH)), game, Way.WATCHED, 3)
     assert summary.mishaps > 40
     assert (summary.silent_wrong, summary.stuck) == (0, 0)
 
@@ -63,7 +63,7 @@ def test_the_players_do_the_same_whatever_the_table_makes_of_it():
         rig = Rig(Build(blind=blind))
         laid.append(seen := [])
         rig.surface.lay = lambda *args, lay=rig.surface.lay, seen=seen, rig=rig, **how: (
-            seen.append((rig.now, args)),
+            seen.append((rig.now, args[:2])),
             lay(*args, **how),
         )
         trial(rig, Game.GUANDAN, Way.WATCHED, 1)
@@ -72,7 +72,7 @@ def test_the_players_do_the_same_whatever_the_table_makes_of_it():
 
 def test_a_seed_repeats_a_run():
     runs = [
-        trial(Rig(Build(rates=Mishaps.HARSH.rates, seed=seed)), Game.GUANDAN, Way.WATCHED, 1)
+        trial(Rig(Build(mishaps=Mishaps.HARSH, seed=seed)), Game.GUANDAN, Way.WATCHED, 1)
         for seed in (5, 5, 6)
     ]
     assert asdict(runs[0]) == asdict(runs[1]) != asdict(runs[2])

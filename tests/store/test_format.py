@@ -22,8 +22,7 @@ from controller.store.shapes import TAGS
 from controller.table import log
 from controller.table.log import Entry, Unreadable
 from controller.tracker import evidence
-from controller.tracker.tricks import Step
-from controller.tracker.verdict import Candidate
+from controller.tracker.steps import Candidate, Step
 from tests.helpers import EAST, NORTH, SOUTH, WEST, cards
 
 (KING,) = cards("SK")

@@ -12,7 +12,8 @@ from controller.rules.deal import Stage
 from controller.rules.games import PRESETS
 from controller.rules.moves import Way
 from controller.rules.seats import SEATS
-from controller.sim import hands
+from controller.sim import asides
+from controller.sim.gestures import Gestures
 from controller.sim.mishaps import Mishaps
 from controller.sim.rig import Build, Rig
 from controller.sim.surface import PIECES
@@ -52,7 +53,7 @@ class AnythingGoes(RuleBasedStateMachine):
         panel=st.booleans(),
     )
     def sit_down(self, preset, way, panel):
-        build = Build(rates=Mishaps.HARSH.rates, panel=panel)
+        build = Build(mishaps=Mishaps.HARSH, panel=panel)
         self.rig = Rig(build, equip=lambda station: station.features.append(Scores(station)))
         game, name = preset
         self.send(StartMatch(NewMatch(game, PRESETS[game][name], way)))
@@ -114,7 +115,7 @@ class AnythingGoes(RuleBasedStateMachine):
     @rule()
     def shuffle(self):
         self.rig.surface.clear()
-        hands.shuffle(self.rig, Random(1))
+        asides.shuffle(Gestures(self.rig, Random(1)))
         self.rig.wait(4)
 
     @rule()

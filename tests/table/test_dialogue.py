@@ -147,7 +147,7 @@ def test_a_forgotten_menu_gives_way_to_the_play_but_a_warning_stays():
 
 def test_a_dialog_about_one_deal_closes_when_the_next_begins():
     bench = Bench.guandan()
-    bench.act("S S3")
+    bench.act("S S3; E S5; N S9")
     bench.menu("claim")
     bench.shuffle()
     assert bench.asked == "menu"

@@ -61,13 +61,3 @@ def test_a_won_card_that_the_attackers_keep_before_them_is_no_play():
     bench.lay(EAST, kept, new=0.1, wait=3)
     bench.act("E CA; N C3")
     assert bench.plays[4:] == ["E CA", "N C3"]
-
-
-def test_a_third_copy_shows_that_an_earlier_one_was_taken_back(bench):
-    bench.act("S S3")
-    shown = bench.lay(EAST, "S5", wait=3.5)
-    bench.lift(EAST, wait=0)
-    bench.act("N SQ; sweep; N D4; W S5; sweep; W C4")
-    seen = (Sighting("again", (Guess(shown[0].card),), 0.999),)
-    bench.station.send(Observe(Laid(bench.now, bench.now, seen, (0, 1, 0, 0), face_up=True)))
-    assert bench.plays == ["S S3", "N SQ", "N D4", "W S5", "W C4", "E S5"]

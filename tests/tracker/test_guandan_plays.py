@@ -5,10 +5,9 @@ import pytest
 from controller.rules.deal import Stage
 from controller.rules.moves import Kind
 from controller.sim.surface import PIECES, Piece
-from controller.table.commands import NameCards, Observe
+from controller.table.commands import NameCards
 from controller.table.events import FoulCalled
-from controller.tracker import revisions
-from controller.tracker.evidence import Guess, Laid, Sighting
+from controller.tracker.evidence import Guess, Sighting
 from tests.bench import Bench
 from tests.helpers import EAST, NORTH, SOUTH, WEST, cards, finish, guandan_terms
 
@@ -122,19 +121,21 @@ def test_a_play_that_is_taken_back_can_be_made_later(bench):
     card = bench.lay(EAST, "ST", wait=1.5)
     bench.lift(EAST)
     bench.act("N SQ; sweep; N D4")
-    bench.lay(EAST, card)
-    assert bench.plays == ["S S3", "N SQ", "N D4", "E ST"]
+    bench.lay(EAST, card, wait=2)
+    bench.act("N DK")
+    assert bench.plays == ["S S3", "N SQ", "N D4", "E ST", "N DK"]
 
 
-def test_a_play_that_seemed_to_stand_is_revised_when_its_tag_comes_back(bench):
-    bench.act("S S3")
-    card = bench.lay(EAST, "S5", wait=2)
-    bench.act("N SQ")
+def test_a_play_that_seemed_to_stand_is_revised_when_its_tags_come_back(bench):
+    bench.act("S S3 D3")
+    pair = bench.lay(EAST, "S5 D5", wait=2)
+    bench.act("N SQ DQ")
     bench.lift(EAST, wait=2)
-    bench.act("sweep; N D4; W D6; sweep; W C4")
-    assert "E S5" in bench.plays
-    bench.lay(EAST, card)
-    assert bench.plays == ["S S3", "N SQ", "N D4", "W D6", "W C4", "E S5"]
+    bench.act("sweep; N D4; W D6; sweep; W C4 H4")
+    assert "E D5 S5" in bench.plays
+    bench.lay(EAST, pair, wait=2)
+    bench.act("N D9 C9; sweep")
+    assert bench.plays[:2] + bench.plays[-2:] == ["S D3 S3", "N DQ SQ", "E D5 S5", "N C9 D9"]
 
 
 def test_a_hand_at_rest_is_no_play(bench):
@@ -283,8 +284,9 @@ def test_a_restart_takes_the_same_accounts_up_again(bench):
     bench.restart()
     assert bench.match == before
     bench.wait(3)
-    bench.lay(EAST, card)
-    assert bench.plays == ["S S3", "N SQ", "N D4", "E S5"]
+    bench.lay(EAST, card, wait=2)
+    bench.act("N D9; sweep")
+    assert bench.plays == ["S S3", "N SQ", "N D4", "E S5", "N D9"]
 
 
 def owing():
@@ -314,14 +316,14 @@ def test_a_card_that_seemed_to_be_returned_may_be_played_by_another_seat():
 
 def test_after_tribute_from_hand_to_hand_the_payers_low_card_is_a_lead():
     bench = owing()
-    bench.act("W S3")
-    assert (bench.deal.stage, bench.plays) == (Stage.PLAY, ["W S3"])
+    bench.act("W S3; S S5")
+    assert (bench.deal.stage, bench.plays) == (Stage.PLAY, ["W S3", "S S5"])
 
 
-def test_after_tribute_from_hand_to_hand_the_payers_ace_is_a_lead_once_it_is_beaten():
+def test_after_tribute_from_hand_to_hand_the_payers_ace_is_a_lead_once_the_play_goes_on():
     bench = owing()
-    bench.act("W SA; E BJ")
-    assert bench.plays == ["W SA", "E BJ"]
+    bench.act("W SA; E BJ; sweep; E S3 D3; N S4 D4")
+    assert bench.plays == ["W SA", "E BJ", "E D3 S3", "N D4 S4"]
 
 
 def test_big_jokers_shown_one_after_the_other_refuse_tribute():
@@ -336,28 +338,25 @@ def test_players_who_lead_otherwise_than_their_rules_say_are_followed():
     assert bench.plays == ["S C5 D5", "E C8 D8", "N CJ DJ"]
 
 
-def test_a_press_takes_in_all_of_a_hand_that_was_first_read_as_a_stack(bench):
-    for piece, new in zip(bench.pieces("S9 D9 C9"), (0.3, 0.01, 0.01), strict=True):
-        card = Sighting(piece.tag, (Guess(piece.card),), new, "bench")
-        bench.station.send(Observe(Laid(bench.now, bench.now, (card,), (1, 0, 0, 0))))
-        bench.wait(1.5)
-    bench.press(SOUTH)
-    bench.act("E SK DK CK")
-    assert bench.plays == ["S C9 D9 S9", "E CK DK SK"]
+def test_a_press_takes_in_cards_that_were_put_down_earlier(bench):
+    bench.lay(EAST, "S9 D9 C9 H9", wait=12)
+    bench.act("S S3; N S5; W S7")
+    bench.press(EAST)
+    bench.act("sweep; E D4; N D6")
+    assert bench.plays[-3:] == ["E C9 D9 H9 S9", "E D4", "N D6"]
 
 
-def test_cards_of_several_seats_that_come_back_together_do_not_reopen_the_past(bench, monkeypatch):
-    """Telling a whole deal again for each handful of a shuffle would freeze the screen."""
-    played = [
-        piece
-        for seat, text in ((SOUTH, "C3 D3"), (EAST, "C5 D5"), (NORTH, "C9 D9"))
-        for piece in bench.lay(seat, text)
-    ]
-    bench.act("sweep; N S4; sweep")
-    record, reopened = bench.record, []
-    monkeypatch.setattr(revisions, "_revised", lambda *given: reopened.append(given) or ())
-    bench.lay(SOUTH, played, wait=5)
-    assert (reopened, bench.record) == ([], record)
-    bench.lift(SOUTH, wait=5)
-    bench.lay(SOUTH, played[:2])
-    assert reopened
+def test_the_turn_and_the_counts_follow_unpressed_plays_at_once_and_go_back_with_them(bench):
+    bench.act(f"S {eight(6)}; sweep; S {eight(7)}; sweep; S S3 D3")
+    assert (bench.scene.places[SOUTH].count, bench.table.lamps) == ("9 left", (EAST,))
+    bench.act("E S4 D4")
+    tried = bench.lay(SOUTH, "SK DK", wait=0.9)
+    assert bench.scene.places[SOUTH].count == "7 left"
+    bench.lift(SOUTH, tried, wait=2)
+    assert (bench.scene.places[SOUTH].count, bench.table.lamps) == ("9 left", (NORTH,))
+
+
+def test_a_table_that_chooses_to_see_every_play_needs_no_press():
+    bench = Bench.guandan(show_cards=True)
+    bench.act("S S3 D3")
+    assert (bench.scene.places[SOUTH].caption, bench.scene.places[SOUTH].laid) == ("Pair 3", 0)

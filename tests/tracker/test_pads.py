@@ -29,10 +29,10 @@ def test_a_play_whose_tags_miss_sweeps_comes_once_and_goes_once():
         return [tag for tag in TAGS[:5] if seat == 1 and 1 <= at < 9 and chance.random() > 0.15]
 
     laid, *left = swept(field, 12)
-    assert (laid.seat, sorted(card.mark for card in laid.cards)) == (1, TAGS[:5])
+    assert (laid.seat, sorted(card.id for card in laid.cards)) == (1, TAGS[:5])
     assert laid.at < 1.8
     assert all(isinstance(each, Left) and each.at > 9 for each in left)
-    assert sorted(mark for each in left for mark in each.marks) == TAGS[:5]
+    assert sorted(mark for each in left for mark in each.ids) == TAGS[:5]
 
 
 def test_a_neighbours_tag_that_is_overheard_now_and_then_is_not_laid():
@@ -58,3 +58,16 @@ def test_many_tags_moving_between_pads_are_a_shuffle_and_four_hands_at_rest_are_
 
     assert stirred(lambda seat, at: TAGS[(seat + int(at)) % 4 :: 8])
     assert not stirred(lambda seat, at: TAGS[seat::8])
+
+
+def test_a_reader_that_sweeps_the_pads_slowly_reports_a_play_at_its_first_answer():
+    pads, seen = Pads(), []
+    for tick in range(40):
+        seat, at = tick % 4, tick * 0.45
+        seen += pads.sweep(seat, at, {t: CARDS[t] for t in TAGS[:3] if seat == 2 and at > 7})
+    assert [(type(each), round(each.at, 1), len(each.cards)) for each in seen] == [(Laid, 8.1, 3)]
+
+
+def test_a_tag_that_comes_and_goes_for_ever_is_soon_no_news():
+    seen = swept(lambda seat, at: TAGS[:1] * (seat == 1 and at % 3 < 1.5), 600)
+    assert max(each.at for each in seen) < 30

@@ -6,8 +6,9 @@ import pytest
 
 from controller.rules.moves import Play
 from controller.rules.results import Points
+from controller.sim.surface import PIECES
 from controller.table import events
-from controller.table.commands import Observe
+from controller.table.commands import Observe, SwitchOff
 from controller.tracker.evidence import Stirred
 from tests.bench import Bench
 from tests.helpers import (
@@ -40,14 +41,22 @@ def double_win(bench, hidden=0):
 def test_a_result_is_announced_scored_at_the_shuffle_and_the_next_deal_begins():
     bench = Bench(guandan_terms())
     double_win(bench)
-    assert bench.asked is None, "the last cards may be a hand at rest"
-    bench.act("E S9 ST SJ")
     assert (bench.scene.panel.title, bench.levels) == ("Double win: South-North go up 3", "22")
     bench.shuffle()
     assert (bench.levels, bench.asked, bench.deal.level.code) == ("52", None, "5")
     assert bench.scene.prompt.advice == "Last deal: Double win: South-North go up 3"
     told = [type(event) for event in bench.events if not isinstance(event, events.MoveMade)]
     assert told[-3:] == [events.ResultAnnounced, events.ScoreChanged, events.DealStarted]
+
+
+def test_last_cards_that_are_spread_at_once_claim_the_rest():
+    bench = Bench(guandan_terms())
+    shed(bench, SOUTH, "345")
+    bench.act("S SQ DQ CQ; sweep")
+    shed(bench, NORTH, "678")
+    bench.act("N SA DA BJ")
+    bench.shuffle()
+    assert (bench.levels, bench.asked) == ("52", None)
 
 
 def test_a_card_that_was_never_seen_does_not_hold_the_result_up():
@@ -76,17 +85,37 @@ def test_a_shuffle_off_the_pads_shows_in_the_next_deals_old_cards():
     double_win(bench)
     old = bench.lying[NORTH][:2]
     bench.lift(NORTH, wait=30)
+    bench.unused = [piece for piece in PIECES if piece not in old]
     bench.lay(EAST, old, wait=2)
-    assert (bench.levels, bench.plays) == ("52", ["E DK SK"])
+    bench.act("N S3 D3 C3 H3; W S4 D4 C4 H4")
+    assert (bench.levels, bench.plays) == ("52", ["E DK SK", "N C3 D3 H3 S3", "W C4 D4 H4 S4"])
 
 
-def test_a_camera_takes_a_cleared_table_for_the_end():
-    bench = Bench(guandan_terms(), camera=True)
+@pytest.mark.parametrize("camera", [False, True])
+def test_the_last_result_of_the_night_counts_after_a_quiet_minute(camera):
+    bench = Bench(guandan_terms(), camera=camera)
     double_win(bench)
-    assert bench.asked == "result"
-    bench.sweep()
+    bench.wait(50)
+    assert (bench.asked, bench.levels) == ("result", "22")
     bench.wait(12)
     assert bench.levels == "52"
+
+
+def test_a_result_on_the_screen_counts_when_the_table_is_switched_off():
+    bench = Bench(guandan_terms())
+    double_win(bench)
+    bench.station.send(SwitchOff())
+    bench.restart()
+    assert bench.levels == "52"
+
+
+def test_presses_in_the_rhythm_of_play_change_no_result():
+    bench = Bench(guandan_terms())
+    double_win(bench)
+    for seat in (EAST, WEST, EAST, WEST):
+        bench.press(seat, "hint")
+        bench.press(seat)
+    assert (bench.levels, bench.match.scored[0].deal_log.corrections) == ("52", 0)
 
 
 def test_a_table_that_is_cleared_for_good_ends_a_deal_although_a_card_was_never_seen():
@@ -95,7 +124,7 @@ def test_a_table_that_is_cleared_for_good_ends_a_deal_although_a_card_was_never_
     bench.sweep()
     bench.wait(30)
     assert bench.levels == "22"
-    bench.wait(20)
+    bench.wait(95)
     assert bench.levels == "52"
 
 
@@ -137,14 +166,14 @@ def test_a_commotion_in_the_first_tricks_loses_none_of_them():
 
 
 def in_doubt():
-    """South is out. The cards are shuffled with two unaccounted for at North, and two at East."""
+    """South is out. The cards are shuffled with two unaccounted for at North, and one at East."""
     bench = Bench(guandan_terms())
     shed(bench, SOUTH, "345")
     bench.act("S SQ DQ CQ; sweep")
     shed(bench, NORTH, "678")
     bench.act("N C2")
     shed(bench, EAST, "TJK")
-    bench.act("E C9; sweep")
+    bench.act("E C9 D9; sweep")
     bench.shuffle()
     return bench
 
@@ -154,6 +183,7 @@ def test_the_table_asks_once_when_the_accounts_differ_and_its_guess_stands_meanw
     (question,) = bench.heard(events.QuestionAsked)
     assert {result.gone_out for result in question.results} >= {(SOUTH, NORTH)}
     assert bench.scene.panel.title == "Who was 2nd?"
+    assert bench.scene.header.badges[0].value.endswith("?")
     assert bench.match.scored[0].deal_log.unconfirmed
     assert bench.match.scored[0].result == question.results[0]
 
@@ -287,13 +317,14 @@ def test_a_player_who_always_pressed_pass_and_stops_is_out_although_a_card_went_
 
 def test_a_trick_laid_while_the_readers_were_out_counts_although_it_is_soon_gathered():
     bench = Bench.shengji()
+    bench.act("S HA; E H3; N H6; W H4; sweep")
     bench.offline = {0, 1, 2, 3}
     bench.act("S SA; E S3; N SK; W S4")
     bench.offline = set()
-    bench.wait(0.6)
+    bench.wait(1)
     bench.lying[:4] = [], [], [], []
     bench.wait(2)
-    assert bench.plays == ["S SA", "E S3", "N SK", "W S4"]
+    assert bench.plays[4:] == ["S SA", "E S3", "N SK", "W S4"]
 
 
 def test_a_deal_that_is_conceded_by_shuffling_is_asked_about():

@@ -150,6 +150,10 @@ class GuandanDeal(Deal):
         return self._not_now()
 
     def _check_play(self, play: Play) -> Refusal | None:
+        # With so little of it seen, a play could be anything.
+        if play.unseen > bool(play.cards):
+            too_many = play.size > self.hands[play.seat].count
+            return refusals.NotHeld() if too_many else self._check_held(play.seat, play.cards)
         possible = completions(play.cards, play.unseen, self.level)
         if not possible:
             return refusals.NotAPlay()

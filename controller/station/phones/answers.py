@@ -164,7 +164,10 @@ class Answers:
 
 
 def _for_phones(scene: Scene) -> Json:
-    panel = scene.panel
+    # A question about the last deal must not cover a hand that is being played.
+    panel = (
+        None if scene.panel and scene.panel.key == Key.QUESTION and scene.places else scene.panel
+    )
     if panel:
         panel = (
             replace(panel, choices=())

@@ -97,7 +97,7 @@ class PhoneSeat:
         return None
 
     def _can(self, deal: Deal) -> dict[str, bool]:
-        free, mine = not self._table.dialog, self._seat in deal.waiting_for
+        free, mine = self._table.takes_plays, self._seat in deal.waiting_for
         may_pass = deal.may_pass
         if self._follows_backs:
             mine, may_pass = self._count(deal) > 0, isinstance(deal, GuandanDeal)

@@ -26,7 +26,7 @@ from controller.table.dialogue.picker import Picker
 from controller.table.log import LookedBack, Rewrite, SetLevels
 from controller.table.match import Match
 from controller.table.scorekeeper import Scorekeeper
-from controller.tracker.tricks import Step
+from controller.tracker.steps import Step
 from controller.words.refusals import explain
 from controller.words.text import Text
 
@@ -45,8 +45,8 @@ def mend_action(keeper: Scorekeeper, match: Match, action: int) -> Dialog:
             return Text("That play has changed meanwhile")
         # A misread card keeps its place in the picture, while a wrong tag is still in some hand.
         picked = move.cards if isinstance(move, Play) else ()
-        read = zip(old.marks, cards, strict=False)
-        kept = old.marks if keeper.config.camera else tuple(m for m, c in read if c in picked)
+        read = zip(old.card_ids, cards, strict=False)
+        kept = old.card_ids if keeper.config.camera else tuple(m for m, c in read if c in picked)
         found = amend(now, action, Step(move, kept))
         if isinstance(found, Refusal):
             return explain(found)

@@ -4,7 +4,7 @@ from controller.rules import moves
 from controller.rules.moves import Pass, Play
 from controller.table import log
 from controller.table.log import Entry
-from controller.tracker.tricks import Step
+from controller.tracker.steps import Step
 from controller.words.text import Joined, Text
 
 _PLAIN: dict[type, Text] = {

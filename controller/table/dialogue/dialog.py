@@ -19,6 +19,7 @@ class Key(StrEnum):
     RESULT = "result"
     QUESTION = "question"
     FOUL = "foul"
+    MISDEAL = "misdeal"
     IDLE = "idle"
     PHONES = "phones"
     PHONE_CODE = "phone_code"

@@ -9,7 +9,7 @@ from controller.rules.seats import SEATS, Seat
 from controller.table import dealing, notices
 from controller.table.amend import plays_of
 from controller.table.dialogue import by_hand, corrections
-from controller.table.dialogue.dialog import CANCEL, Dialog, Next, Option, choose_seat, confirm
+from controller.table.dialogue.dialog import CANCEL, Dialog, Key, Next, Option, choose_seat, confirm
 from controller.table.dialogue.games import dialogue_of
 from controller.table.dialogue.players import seating
 from controller.table.dialogue.undoing import undo
@@ -39,7 +39,9 @@ def end_dealing(keeper: Scorekeeper, deal: Deal) -> Dialog:
     advice = Text(
         "Each hand needs {size}. Count them: if they are right, play on", size=deal.hand_size
     )
-    return Dialog("misdeal", Text("The counts are wrong"), options, (counts, advice), of_deal=True)
+    return Dialog(
+        Key.MISDEAL, Text("The counts are wrong"), options, (counts, advice), of_deal=True
+    )
 
 
 class _Entries:
@@ -121,7 +123,9 @@ class _Entries:
 
     def _foul(self, deal: Deal) -> Next:
         match = self._match
-        if fouls := public_fouls(match, public_deal(match, self._keeper.gathered, None)):
+        if fouls := public_fouls(
+            match, public_deal(match, self._keeper.gathered, None, self._keeper.config.show_cards)
+        ):
             return corrections.remedy_foul(self._keeper, match, fouls[-1])
         return notices.info(Text("No foul has been called in this deal"))
 

@@ -7,6 +7,7 @@ from controller.rules.deal import Stage
 from controller.rules.moves import Way
 from controller.rules.results import Result
 from controller.rules.seats import Seat, Team
+from controller.table import notices
 from controller.table.dialogue import corrections
 from controller.table.dialogue.dialog import Dialog, Key, Next, Option, Swap, Tile
 from controller.table.dialogue.games import dialogue_of
@@ -18,6 +19,8 @@ from controller.table.match import Match
 from controller.table.public import PublicDeal
 from controller.table.scorekeeper import Scorekeeper, Unsaved
 from controller.words.text import Text
+
+MOST_FOULS = 2
 
 
 def raised(
@@ -36,13 +39,20 @@ def raised(
         return _cannot_replay(keeper, keeper.log.broken)
     match, deal = keeper.log.match, public.deal if public else None
     # Once the next deal is under way, it is too late to ask.
-    between = deal is None or not (deal.actions or deal.result or deal.way is Way.SCORE_ONLY)
+    begun = public and (public.counted.actions or public.deal.result)
+    between = deal is None or not (begun or deal.way is Way.SCORE_ONLY)
     if match.scored and match.scored[-1].deal_log.unconfirmed and between and not match.abandoned:
         return _question(keeper, match)
     if deal is None:
         return _match_over(keeper, match, Option("menu", Text("Menu"), menu))
     if announced:
-        return _result(keeper, follower, match, announced)
+        return _result(
+            keeper,
+            follower,
+            match,
+            announced,
+            public is not None and public.steps == len(match.steps),
+        )
     if deal.stage is Stage.DEALING and any(hand.count > deal.hand_size for hand in deal.hands):
         return end_dealing(keeper, deal)
     return dialogue_of(keeper).stage_dialog()
@@ -110,7 +120,10 @@ def _question(keeper: Scorekeeper, match: Match) -> Dialog:
     return Dialog(Key.QUESTION, title, options, (line,), back=other)
 
 
-def _result(keeper: Scorekeeper, follower: Follower, match: Match, result: Result) -> Dialog:
+def _result(
+    keeper: Scorekeeper, follower: Follower, match: Match, result: Result, told: bool
+) -> Dialog:
+    """`told` says that the room knows every step, so that fouls may be named."""
     game, scored = dialogue_of(keeper), match.if_scored(result)
     outcome, before, after = game.outcome(scored), scored.before, scored.after
     wrong = Option(
@@ -121,9 +134,11 @@ def _result(keeper: Scorekeeper, follower: Follower, match: Match, result: Resul
         for team in Team
         if before.levels[team] is not after.levels[team]
     ]
+    last = match.states[-1]
+    lines += [notices.foul(last, foul).text for foul in last.fouls()[:MOST_FOULS]] if told else []
     if after.winner is None:
         lines.append(Text("{seat} draws first", seat=after.terms(Seat.SOUTH).first_draw))
-    options = (Option("accept", Text("Accept"), follower.accept), wrong)
+    options = (Option("accept", Text("Accept"), lambda: follower.accept(result)), wrong)
     dialog = Dialog(
         Key.RESULT, outcome.title, options, (*outcome.lines, *lines), outcome.tiles, back=wrong
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from controller.rules.seats import Seat
 from controller.table.buttons import Button, Press
-from controller.table.dialogue.dialog import Dialog, Go, Next, Option, Swap
+from controller.table.dialogue.dialog import Dialog, Go, Key, Next, Option, Swap
 from controller.table.notices import Notice
 
 
@@ -52,7 +52,11 @@ class Stack:
         """The option that a press chooses, if it does more than move about."""
         dialog = self._open[-1]
         if press.button is Button.HINT:
-            self._open[-1] = replace(dialog, cursor=(dialog.cursor + 1) % len(dialog.options))
+            cursor = (dialog.cursor + 1) % len(dialog.options)
+            # Presses in the rhythm of play must not stumble into changing a result.
+            if dialog.key == Key.RESULT and dialog.options[cursor] is dialog.back:
+                cursor = (cursor + 1) % len(dialog.options)
+            self._open[-1] = replace(dialog, cursor=cursor)
             self._pointed_by = (press.seat,)
             return None
         if press.button is Button.PASS:

@@ -8,7 +8,7 @@ from controller.table.dialogue.describe import describe_entry, describe_step
 from controller.table.dialogue.dialog import Next, confirm
 from controller.table.log import Accept, Entry, Rewrite, StartDeal, Undo
 from controller.table.scorekeeper import Scorekeeper
-from controller.tracker.tricks import Step
+from controller.tracker.steps import Step
 from controller.words.text import Text
 
 

@@ -1,0 +1,94 @@
+"""`make fit`: python -m controller.fitting [--only costs] [FOLDER...]"""
+
+import json
+from collections.abc import Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
+from dataclasses import asdict, replace
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from controller.fitting.decisions import Followed, follow
+from controller.fitting.evenings import Recorded, simulate
+from controller.fitting.examples import Examples, examples_of
+from controller.fitting.recordings import read_folder
+from controller.tracker import fitted
+from controller.tracker.endings import SURE
+from controller.tracker.fitted import Fitted
+
+FOLDER = Path(fitted.__file__).parent
+# By sensor, the evenings that train its network, and the others that each round of costs takes.
+FOR_NETWORK, FOR_COSTS = {"pads": 1200, "camera": 700}, {"pads": 130, "camera": 50}
+# For each of the former, there is this share of an odd evening too.
+ODD = 0.5
+EPOCHS, ROUNDS = 6, 1
+
+
+class Part(StrEnum):
+    NETWORKS = "networks"
+    COSTS = "costs"
+
+
+def _examples(sensor: str, usual: int, number: int) -> Examples:
+    evening = simulate(f"{sensor} {number}", sensor == "camera", odd=number >= usual)
+    return examples_of(evening, Random(number))
+
+
+def _followed(model: Fitted, sensor: str, seed: str) -> Followed:
+    return follow(simulate(f"{sensor} {seed}", sensor == "camera"), model)
+
+
+def _fit_networks(pool: Executor, share: float) -> None:
+    from controller.fitting.role_training import train
+
+    for sensor, count in FOR_NETWORK.items():
+        usual = round(share * count)
+        numbers = Random(0).sample(range(total := round(usual * (1 + ODD))), total)
+        parts = pool.map(partial(_examples, sensor, usual), numbers, chunksize=10)
+        np.savez(FOLDER / f"{sensor}.npz", allow_pickle=False, **train(list(parts), EPOCHS).layers)
+
+
+def _fit_costs(pool: Executor, share: float, recorded: Sequence[list[Recorded]]) -> None:
+    """Better costs keep other hypotheses in the beam, so each round follows new evenings."""
+    from controller.fitting.likelihood import fit_costs
+
+    model = fitted.shipped()
+    for number in range(ROUNDS):
+        followed = list(pool.map(partial(follow, fitted=model), recorded))
+        for sensor, count in FOR_COSTS.items():
+            seeds = [f"round {number} {evening}" for evening in range(round(share * count))]
+            followed += pool.map(partial(_followed, model, sensor), seeds, chunksize=5)
+        results = [result for each in followed for result in each.results]
+        sure = [right for chance, right in results if chance >= SURE]
+        print(
+            f"{len(results)} deals: {sum(sure)} right unaided, {sure.count(False)} silently wrong"
+        )
+        costs = fit_costs([one for each in followed for one in each.decisions], model.costs)
+        (FOLDER / "costs.json").write_text(json.dumps(asdict(costs), indent=2) + "\n")
+        model = replace(model, costs=costs)
+
+
+def main(
+    folders: Annotated[list[Path] | None, typer.Argument(help="Recordings with results.")] = None,
+    only: Part | None = None,
+    share: Annotated[float, typer.Option(min=0.01, help="Of the simulated evenings.")] = 1,
+) -> None:
+    """Fit the tracker's networks and costs, and write them into the package."""
+    try:
+        recorded = [evening for folder in folders or () for evening in read_folder(folder)]
+    except (OSError, ValueError) as error:
+        raise typer.BadParameter(str(error)) from None
+    with ProcessPoolExecutor() as pool:
+        if only is not Part.COSTS:
+            _fit_networks(pool, share)
+        if only is not Part.NETWORKS:
+            _fit_costs(pool, share, recorded)
+
+
+if __name__ == "__main__":
+    typer.run(main)

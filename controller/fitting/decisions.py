@@ -1,0 +1,114 @@
+"""Follows recorded deals, and notes each decision of the tracker with its right answers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from controller.fitting.evenings import Label, Recorded
+from controller.fitting.traced import Vector, slope_of, traced
+from controller.rules.moves import Way
+from controller.rules.results import Result
+from controller.rules.seats import Seat
+from controller.tracker.appraisal import REVIEW_SECONDS, Choice, Use
+from controller.tracker.costs import either
+from controller.tracker.evidence import Laid
+from controller.tracker.fitted import Fitted
+from controller.tracker.hypotheses import Beam
+from controller.tracker.roles import PLAYING, Role
+from controller.tracker.tracker import Experience, Start, Tracker
+
+# The tracker is given a deal at once up to so many plays before its end, and the rest in time.
+LAST_PLAYS = 8
+# Of the beams along a deal, every so many are noted. The others are much the same.
+EVERY = 4
+# How much a decision counts: of what was played, of whether the deal is over, and of its result.
+OF_PLAYS, OF_ENDING, OF_RESULT = 0.03, 0.05, 1.5
+
+
+class Decision(NamedTuple):
+    """Some alternatives: their costs, how those depend on each fitted cost, and which are right."""
+
+    costs: Vector
+    slopes: Vector
+    right: Vector
+    weight: float
+
+
+class Followed(NamedTuple):
+    decisions: list[Decision]
+    # For each deal that was played out, the chance given to its result, and whether it was right.
+    results: list[tuple[float, bool]]
+
+
+def follow(evening: Sequence[Recorded], fitted: Fitted) -> Followed:
+    fitted, experience = replace(fitted, costs=traced(fitted.costs)), Experience()
+    followed = Followed([], [])
+    for deal in evening:
+        laid = [each for each in deal.evidence if isinstance(each, Laid)]
+        labelled = zip(laid, deal.labels or (), strict=False)
+        plays = [each.at for each, label in labelled if label.role in PLAYING][-LAST_PLAYS:]
+        known = [each for each in deal.evidence if plays and each.at < plays[0]]
+        camera, start = any(each.face_up for each in laid), Start(deal.terms.open(Way.WATCHED))
+        tracker = Tracker(fitted, camera, [start], experience, known)
+        found = [*_of_ending(tracker, deal, len(known)), *_of_result(tracker, deal.result)]
+        labels = {(e.at, e.seat): label for e, label in zip(laid, deal.labels or (), strict=False)}
+        found += _of_plays(tracker, labels) if labels else ()
+        followed.decisions.extend(each for each in found if 0 < each.right.sum() < len(each.right))
+        conclusion = tracker.conclusion
+        if deal.result:
+            best, stake = conclusion.candidates[0] if conclusion else None, tracker.reader.stake
+            right = best is not None and stake(best.result) == stake(deal.result)
+            followed.results.append((best.chance if best else 0, right))
+        experience = tracker.experience_after(conclusion)
+    return followed
+
+
+def _decision(costs: Sequence[float], right: Sequence[bool], weight: float) -> Decision:
+    slopes = np.array([slope_of(cost) for cost in costs])
+    return Decision(np.array(costs, float), slopes, np.array(right, float), weight)
+
+
+def _of_ending(tracker: Tracker, deal: Recorded, known: int) -> Iterator[Decision]:
+    """Give the tracker the rest of a deal, until it takes it for over."""
+    rest = deal.evidence[known:]
+    for evidence, following in zip(rest, [*rest[1:], None], strict=True):
+        tracker.take(evidence)
+        times = [evidence.at + seconds for seconds in REVIEW_SECONDS]
+        for now in (at for at in times if following is None or at < following.at):
+            if tracker.wait(now) and deal.labels and all(sides := tracker.weigh_silence()):
+                costs = [either(each.cost for each in side) for side in sides]
+                yield _decision(costs, [now > deal.ended, now <= deal.ended], OF_ENDING)
+        if tracker.ended():
+            return
+
+
+def _of_result(tracker: Tracker, result: Result | None) -> Iterator[Decision]:
+    if result is None or not (groups := tracker.endings.by_stake(tracker.beam)):
+        return
+    stake = tracker.reader.stake
+    found = [group[0].result for group in groups]
+    right = [each is not None and stake(each) == stake(result) for each in found]
+    costs = [either(ending.cost for ending in group) for group in groups]
+    lost = tracker.endings.lost_cost(groups)
+    yield _decision([*costs, lost], [*right, not right[0]], OF_RESULT)
+
+
+def _of_plays(tracker: Tracker, labels: Mapping[tuple[float, Seat], Label]) -> Iterator[Decision]:
+    """The right hypotheses of a beam are those that mistake the fewest arrivals and cards."""
+    appraisal, wrong = tracker.appraisal, set[int]()
+    for arrival in appraisal.tabletop.arrivals:
+        label = labels[arrival.at, arrival.seat]
+        for choice in Choice:
+            named = Role(choice) if Role.LEAD <= choice <= Role.OPENING else None
+            if named is not (label.role if label.role in PLAYING else None):
+                wrong.add(appraisal.slot(arrival, choice))
+        for stay in arrival.stays if label.role in PLAYING else ():
+            use = Use.LEFT_OUT if stay.card.id in label.in_play else Use.KEPT
+            wrong.add(appraisal.card_slot(stay, use))
+    beams: Sequence[Beam] = tracker.search.beams[::EVERY]
+    for beam in beams:
+        errors = [len(wrong.intersection(each.picks)) for each in beam]
+        right = [count == min(errors) for count in errors]
+        yield _decision([each.cost for each in beam], right, OF_PLAYS)

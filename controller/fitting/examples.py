@@ -1,0 +1,113 @@
+"""Turns simulated deals into examples for the role network, as the tracker would ask about them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from controller.fitting.evenings import Recorded
+from controller.rules.deal import Stage
+from controller.rules.guandan.deal import GuandanTerms
+from controller.rules.moves import Way
+from controller.tracker.appraisal import RECENT, REVIEW_SECONDS
+from controller.tracker.evidence import Blind, Glimpsed, Laid, Left, Pressed, Stirred
+from controller.tracker.features import Description, Setting, describe
+from controller.tracker.pressing import Presses
+from controller.tracker.roles import PLAYING, Floats, Role
+from controller.tracker.tabletop import Arrival, Manner, Tabletop
+
+# The chances that an arrival is asked about when it comes, and at each later occasion.
+ASKED_AT_FIRST, ASKED_LATER = 0.45, 0.03
+MOST_CARDS, LEFT_UNCUT, OPENING_ENTERED = 14, 0.1, 0.25
+
+
+class Examples(NamedTuple):
+    """Rows for arrivals, and for their cards in the same order."""
+
+    arrivals: Floats
+    roles: Floats
+    counts: Floats
+    cards: Floats
+    # Each card's answer for each `Fate`, or -1 where the question does not arise.
+    fates: Floats
+
+
+def examples_of(evening: Sequence[Recorded], chance: Random) -> Examples:
+    manner, described, roles, fates = Manner(), list[Description](), [], []
+    for deal, opens in (part for whole in evening for part in _parts(whole, chance)):
+        assert deal.labels is not None
+        tabletop = Tabletop(manner if chance.random() < 0.8 else Manner())
+        setting = Setting(isinstance(deal.terms, GuandanTerms), opens)
+        for arrival, now in _questions(tabletop, deal, chance):
+            label = deal.labels[arrival.number]
+            row, cards = describe(tabletop, arrival, now, setting)
+            described.append(Description(row, cards[:MOST_CARDS]))
+            roles.append(label.role)
+            for card in arrival.laid.cards[:MOST_CARDS]:
+                in_play = (card.id in label.in_play) if label.role in PLAYING else -1
+                unseen, kitty = card.id in deal.played_unseen, card.id in deal.in_kitty
+                past = label.role >= Role.SHUFFLE
+                fates.append((in_play, -1 if past else unseen, -1 if past else kitty))
+        manner = tabletop.manner
+    return Examples(
+        np.array([each.arrival for each in described], np.float16),
+        np.array(roles, np.int8),
+        np.array([len(each.cards) for each in described], np.int8),
+        np.array([card for each in described for card in each.cards], np.float16),
+        np.array(fates, np.int8),
+    )
+
+
+def _parts(deal: Recorded, chance: Random) -> list[tuple[Recorded, bool]]:
+    """Cut the shuffle and the draw off the start of a deal, as the tracker mostly does.
+
+    Each part comes with whether bids or tribute are due in it. Players may enter those by hand.
+    """
+    assert deal.labels is not None
+    opens = deal.terms.open(Way.WATCHED).stage is not Stage.PLAY
+    before = list(takewhile(lambda label: label.role not in PLAYING, deal.labels))
+    count = max((n for n, each in enumerate(before, 1) if each.role is Role.SHUFFLE), default=0)
+    if entered := chance.random() < OPENING_ENTERED:
+        count = len(list(takewhile(lambda label: label.role is not Role.LEAD, deal.labels)))
+    if not count or (not entered and chance.random() < LEFT_UNCUT):
+        return [(deal, opens and not entered)]
+    places = [n for n, each in enumerate(deal.evidence) if isinstance(each, Laid)]
+    places.append(len(deal.evidence))
+    shuffle = replace(deal, evidence=deal.evidence[: places[min(count + 3, len(places) - 1)]])
+    rest = replace(deal, evidence=deal.evidence[places[count] :], labels=deal.labels[count:])
+    return [(shuffle, opens), (rest, opens and not entered)]
+
+
+def _questions(
+    tabletop: Tabletop, deal: Recorded, chance: Random
+) -> Iterator[tuple[Arrival, float]]:
+    """Replay a deal, and yield a sample of the arrivals that the tracker would judge afresh."""
+    presses, arrivals = Presses(), tabletop.arrivals
+    for evidence, following in zip(deal.evidence, deal.evidence[1:], strict=False):
+        touched: list[Arrival] = []
+        match evidence:
+            case Laid():
+                presses.claim_for(arrival := tabletop.add(evidence))
+                touched = [stay.before.arrival for stay in arrival.stays if stay.before][:3]
+                if chance.random() < ASKED_AT_FIRST:
+                    yield arrival, evidence.at
+            case Left(at, card_ids):
+                touched = tabletop.remove(card_ids, at)
+            case Pressed():
+                touched = list(filter(None, [presses.note(evidence, arrivals[-RECENT:])]))
+            case Stirred(at):
+                tabletop.stirred_at.append(at)
+            case Blind():
+                tabletop.blinded(evidence)
+            case Glimpsed():
+                tabletop.glimpses[evidence.card.id, evidence.seat] = evidence
+        reviews = (evidence.at + s for s in REVIEW_SECONDS if evidence.at + s < following.at)
+        for now in reviews if isinstance(evidence, Glimpsed) else (evidence.at, *reviews):
+            asked = [*arrivals[-RECENT:], *arrivals[-2:], *touched * 3]
+            # The start of a deal is rare, and its mistakes last.
+            asked += arrivals * 3 if len(arrivals) <= RECENT else ()
+            asked += chance.sample(arrivals, min(len(arrivals), 2))
+            yield from ((each, now) for each in asked if chance.random() < ASKED_LATER / 2)

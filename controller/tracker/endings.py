@@ -1,0 +1,166 @@
+"""Weighs how a deal has ended, if it has: played out, run out, claimed or thrown in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import exp, log2
+from typing import NamedTuple
+
+from controller.rules.moves import EnterResult, Play
+from controller.rules.results import Result
+from controller.tracker.appraisal import Appraisal
+from controller.tracker.costs import either
+from controller.tracker.hypotheses import Beam, Hypothesis, Phase
+from controller.tracker.sightings import Unplayed, spares
+from controller.tracker.steps import Candidate, Step
+from controller.tracker.tag_health import TagHealth
+from controller.tracker.tricks import (
+    GameReader,
+    MoveSequence,
+    Past,
+    Placements,
+    all_placements,
+    unseen_cards,
+)
+from controller.tracker.verdict import seen_clearly
+
+# With fewer cards played than this, a deal that ends was thrown in.
+THROWN_IN = 30
+# With so many plays seen, cards that are shuffled were a deal, whatever became of the record.
+PLAYS_OF_A_DEAL = 16
+# The table keeps quiet about a result that is this likely, and otherwise offers so many rivals.
+SURE, RIVALS, LEAST_RIVAL = 0.9, 3, 0.0002
+WEIGHED = 20
+# Bids, tribute and cards that are moved about make this share of clear arrivals no play.
+USUAL_STRAYS = 0.08
+# A silence of the first length is nothing unusual, and beyond the second it says no more.
+USUAL_SILENCE, LONGEST_SILENCE = 3.0, 300.0
+
+
+class Ending(NamedTuple):
+    """One way for the deal to have come out. With no result, it was thrown in."""
+
+    cost: float
+    result: Result | None
+    sequence: MoveSequence
+    hypothesis: Hypothesis
+
+
+@dataclass(frozen=True, slots=True)
+class Conclusion:
+    """How the deal came out, if it is over."""
+
+    # The whole record, which ends in the first candidate's result.
+    steps: tuple[Step, ...]
+    # Results that move the levels differently, the likeliest first.
+    candidates: tuple[Candidate, ...]
+    start: int
+    # How many cards were played without being read.
+    unseen: int = 0
+
+    @property
+    def sure(self) -> bool:
+        return self.candidates[0].chance >= SURE
+
+
+class Endings:
+    def __init__(self, reader: GameReader, appraisal: Appraisal, health: TagHealth) -> None:
+        self._reader, self._appraisal, self._health = reader, appraisal, health
+        self._costs, self._tabletop = reader.costs, appraisal.tabletop
+        # What it costs to end after each trick that has been asked about.
+        self._strains: dict[tuple[Past, Placements], float | None] = {}
+
+    @property
+    def was_a_deal(self) -> bool:
+        return len(seen_clearly(self._tabletop)) >= PLAYS_OF_A_DEAL
+
+    def ended(self, hypothesis: Hypothesis, phase: Phase) -> Iterator[Hypothesis]:
+        """Yield the hypothesis with its deal over, unless that cannot be."""
+        if (key := (hypothesis.past, hypothesis.placements)) not in self._strains:
+            costs = [cost - hypothesis.sequence.cost for cost, _, _ in self._ways(hypothesis)]
+            self._strains[key] = either(costs) if costs else None
+        if (strain := self._strains[key]) is not None:
+            yield hypothesis._replace(phase=phase, strain=strain)
+
+    def after_silence(self, beam: Beam, seconds: float, stirred: bool) -> tuple[Beam, Beam]:
+        """Return the hypotheses in which the deal is over by now, and those in which it goes on."""
+        costs, bare = self._costs, not any(self._tabletop.lying)
+        rate = costs.silence + costs.silence_after_stirring * stirred
+        rate += costs.silence_at_bare_table * bare
+        silence = rate * log2(min(max(seconds, USUAL_SILENCE), LONGEST_SILENCE) / USUAL_SILENCE)
+        over = [each for each in beam if each.is_over]
+        going = [each for each in beam if not each.is_over]
+        if seconds > USUAL_SILENCE and not any(each.phase for each in over):
+            over += [after for each in going[:2] for after in self.ended(each, Phase.ENDED)]
+        return tuple(over), tuple(each.costing(silence) for each in going)
+
+    def by_stake(self, beam: Beam) -> list[list[Ending]]:
+        """Return the endings in groups that move the levels alike, with the cheapest first."""
+        groups: dict[object, list[Ending]] = {}
+        # Hypotheses that differ only in their phase are one account of the play.
+        for each in {(h.past, h.placements): h for h in reversed(beam[:WEIGHED])}.values():
+            before = each.sensed + each.explaining
+            for cost, result, sequence in self._ways(each):
+                ending = Ending(before + cost, result, sequence, each)
+                groups.setdefault(result and self._reader.stake(result), []).append(ending)
+        ranked = (sorted(group, key=lambda ending: ending.cost) for group in groups.values())
+        return sorted(ranked, key=lambda group: either(ending.cost for ending in group))
+
+    def lost_cost(self, groups: list[list[Ending]]) -> float:
+        """Return the cost that no hypothesis has the result, by how poorly the best one fits."""
+        costs, (cost, _, sequence, best) = self._costs, groups[0][0]
+        deal, prices = sequence.deal, self._appraisal.prices
+        last = max((each.until for each in best.placements), default=0)
+        clear = [each for each in seen_clearly(self._tabletop) if each.at < last]
+        strays = sum(best.spent.isdisjoint(card.id for card in each.laid.cards) for each in clear)
+        fouls = sum(isinstance(action, Play) and action.forced for action in deal.actions)
+        return (
+            either(ending.cost for ending in groups[0])
+            + costs.lost
+            + costs.lost_per_disagreement * sum(max(prices[slot] - 2, 0) for slot in best.picks)
+            + costs.lost_per_doubt * sum(min(prices[slot], 2) for slot in best.picks)
+            + costs.lost_per_stray * max(strays - USUAL_STRAYS * len(clear), 0)
+            + costs.lost_per_gap * len(deal.gaps)
+            + costs.lost_per_foul * fouls
+            + costs.lost_per_unseen_card * unseen_cards(deal)
+            + costs.lost_per_strain * float(cost - best.sensed - best.explaining - sequence.cost)
+        )
+
+    def conclude(self, beam: Beam) -> Conclusion | None:
+        """Weigh every way for each hypothesis to have ended. None if the deal was thrown in."""
+        first = beam[0].past
+        if first.before is None and (entered := first.sequence.deal.result):
+            return Conclusion(first.sequence.steps, (Candidate(entered, 1),), first.start)
+        groups = self.by_stake(beam)
+        if not groups or (result := groups[0][0].result) is None:
+            return None
+        costs = [either(ending.cost for ending in group) for group in groups]
+        whole = either([*costs, max(self.lost_cost(groups), costs[0] - 1.5)])
+        candidates = [
+            Candidate(group[0].result, round(exp(whole - cost), 5))
+            for group, cost in zip(groups, costs, strict=True)
+            if group[0].result and exp(whole - cost) > LEAST_RIVAL
+        ]
+        _, _, sequence, best = groups[0][0]
+        closing = () if sequence.deal.result == result else (Step(EnterResult(result), (), False),)
+        steps, unseen = sequence.steps + closing, unseen_cards(sequence.deal)
+        return Conclusion(steps, tuple(candidates[: 1 + RIVALS]), best.past.start, unseen)
+
+    def _ways(self, hypothesis: Hypothesis) -> list[tuple[float, Result | None, MoveSequence]]:
+        """Return each result with its move sequence, and the cost of the two."""
+        past, trick, sequence = hypothesis.past, hypothesis.placements, hypothesis.sequence
+        deal = sequence.deal
+        played = len(deal.played) + unseen_cards(deal) * bool(deal.actions)
+        if deal.entered or (deal.result and not all_placements(past, trick)):
+            return [(sequence.cost, deal.result, sequence)]
+        least = THROWN_IN // 3 if self._tabletop.was_blind else THROWN_IN
+        if played < (1 if self.was_a_deal else least):
+            return [(sequence.cost + self._costs.thrown_in, None, sequence)]
+        endings = self._reader.endings(past, trick, self._unplayed(hypothesis))
+        return [(s.cost + o.cost, o.result, s) for s, outcomes in endings for o in outcomes]
+
+    def _unplayed(self, hypothesis: Hypothesis) -> Unplayed:
+        tabletop, spent = self._tabletop, hypothesis.spent
+        unspent = list(spares(self._appraisal, spent))
+        glimpses = [each for each in tabletop.glimpses.values() if each.card.id not in spent]
+        read = spent.union(spare.card.id for spare in unspent)
+        return Unplayed(unspent, glimpses, self._health.silence(read), tabletop.was_blind)

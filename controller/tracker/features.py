@@ -1,0 +1,232 @@
+"""Describes an arrival and its cards in numbers, from which a fitted network says what it was.
+
+The description uses hindsight, so it changes as later evidence comes. On pads it uses no face.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from math import log, log1p
+from typing import NamedTuple
+
+from controller.tracker.evidence import LIKELY
+from controller.tracker.tabletop import PAUSE_SECONDS, Arrival, Stay, Tabletop
+
+# So many arrivals on either side are looked at, and so many stays of one card.
+NEIGHBOURS, STAYS = 12, 5
+# Cards that leave within this time of each other have left together.
+TOGETHER_SECONDS = 1.3
+NO_PLAY, NO_STAY = [0.0] * 13, [0.0] * 11
+
+
+class Setting(NamedTuple):
+    # Whether the game's players lay their cards in the order of their turns.
+    in_turn: bool
+    # Whether bids or tribute were due when the record began.
+    opens: bool
+
+
+class Description(NamedTuple):
+    arrival: list[float]
+    cards: list[list[float]]
+
+
+def describe(tabletop: Tabletop, arrival: Arrival, now: float, setting: Setting) -> Description:
+    number, arrivals = arrival.number, tabletop.arrivals
+    earlier = arrivals[max(0, number - NEIGHBOURS) : number][::-1]
+    later = arrivals[number + 1 : number + 1 + NEIGHBOURS]
+    plays_before, plays_after = ([a for a in some if a.solid] for some in (earlier, later))
+    row = [
+        *setting,
+        *_of_itself(arrival, now),
+        *arrival.manner,
+        *_of_its_stay(arrival, earlier, later, now),
+        *_of_its_seat(arrival, earlier, later),
+        *_of_the_deal(tabletop, arrival, now),
+    ]
+    for plays, count in ((plays_before, 3), (plays_after, 2)):
+        for place in range(count):
+            row += _of_neighbour(arrival, plays[place], now) if place < len(plays) else NO_PLAY
+    stays = [stay.seconds(now) for stay in arrival.stays]
+    cards = [_of_card(tabletop, stay, max(stays), now) for stay in arrival.stays]
+    return Description(row, cards)
+
+
+def _time(seconds: float) -> float:
+    return log(min(max(seconds, 0), 300) + 0.15)
+
+
+def _signed(seconds: float) -> float:
+    return log1p(min(seconds, 60) * 2) if seconds > 0 else -log1p(min(-seconds, 60) * 2)
+
+
+def _odds(chance: float) -> float:
+    return log((chance + 0.001) / (1.001 - chance))
+
+
+def _end(arrival: Arrival, now: float) -> float:
+    return now if arrival.gone_at is None else arrival.gone_at
+
+
+def _of_itself(arrival: Arrival, now: float) -> list[float]:
+    laid = arrival.laid
+    return [
+        log(len(laid.cards)),
+        log1p(arrival.size),
+        _odds(max(laid.seats)),
+        _time(laid.at - laid.since),
+        _time(now - laid.at),
+        arrival.gone_at is not None,
+        _time(_end(arrival, now) - laid.at),
+        arrival.pressed,
+        arrival.disowned,
+        log1p(min(arrival.blind_for, 30)),
+    ]
+
+
+def _of_its_stay(
+    arrival: Arrival, earlier: Sequence[Arrival], later: Sequence[Arrival], now: float
+) -> list[float]:
+    """Describe what came and went while it lay there, and what left along with it."""
+    at, end, gone = arrival.at, _end(arrival, now), arrival.gone_at is not None
+    others = [a for a in (*earlier, *later) if a.solid and a.at < end]
+    left = [(a, a.gone_at) for a in others if a.gone_at is not None and a.gone_at > at]
+    along = [a for a, when in left if gone and abs(when - end) < TOGETHER_SECONDS]
+    return [
+        log1p(sum(a.at > at and a.seat is not arrival.seat for a in others)),
+        log1p(sum(a.at > at and a.seat is arrival.seat for a in others)),
+        len({a.seat for a in along} - {arrival.seat}),
+        log1p(sum(a.seat is arrival.seat for a in along)),
+        log1p(sum(a.at > at and when < end - TOGETHER_SECONDS for a, when in left)),
+        log1p(sum(a.at < at and when < end - TOGETHER_SECONDS for a, when in left)),
+        log1p(sum(gone and _end(a, now) > end + TOGETHER_SECONDS for a in others)),
+        len({a.seat for a in others if a.at < at < _end(a, now) + 0.01} - {arrival.seat}),
+    ]
+
+
+def _of_its_seat(
+    arrival: Arrival, earlier: Sequence[Arrival], later: Sequence[Arrival]
+) -> list[float]:
+    """Describe what else lay or came before the same seat."""
+    seat, at = arrival.seat, arrival.at
+    row = [log1p(arrival.lying[seat]), log1p(sum(arrival.lying) - arrival.lying[seat])]
+    for some in (earlier, later):
+        own = [a for a in some if a.seat is seat]
+        near = [stay for a in own if abs(a.at - at) < 2.5 for stay in a.stays]
+        row += [
+            _time(abs(own[0].at - at)) if own else _time(60),
+            log1p(own[0].size) if own else 0,
+            log1p(len(near)),
+            log1p(sum(stay.card.new < LIKELY for stay in near)),
+        ]
+    own_play = next((a for a in earlier if a.seat is seat and a.solid), None)
+    since = {a.seat for a in earlier if a.solid and own_play and a.at > own_play.at}
+    lies = own_play is not None and _end(own_play, at) >= at
+    return [*row, lies, len(since), _time(at - own_play.at if own_play else 60)]
+
+
+def _of_the_deal(tabletop: Tabletop, arrival: Arrival, now: float) -> list[float]:
+    """Describe how far the deal has come, and any pauses, shuffles and old cards round it."""
+    at, totals = arrival.at, arrival.totals
+    own, partner = totals.fresh[arrival.seat], totals.fresh[arrival.seat.partner]
+    teams = (min(totals.fresh[first::2]) for first in (0, 1))
+    row = [log1p(sum(totals.fresh)), min(sum(totals.fresh), 120) / 100, min(own, 32) / 27]
+    row += [min(count, 32) / 27 for count in (partner, max(teams), min(totals.fresh))]
+    row += [log1p(abs(own - 26)), log1p(totals.back_elsewhere)]
+    for seconds in (-90, -20, -4, 4, 20, 90):
+        then = tabletop.totals_at(at + seconds)
+        row += [
+            log1p(abs(then.cards - totals.cards)),
+            log1p(abs(then.back_home - totals.back_home)),
+            log1p(abs(then.back_elsewhere - totals.back_elsewhere)),
+        ]
+        row += [log1p(abs(then.paused - totals.paused))] if abs(seconds) > PAUSE_SECONDS else []
+    stirs = tabletop.stirred_at
+    after = bisect_left(stirs, at)
+    last = tabletop.arrivals[arrival.number - 1].at if arrival.number else at
+    return [
+        *row,
+        log1p(min(arrival.number, 20)),
+        _time(at - last),
+        _time(now - tabletop.arrivals[-1].at),
+        _time(at - stirs[after - 1] if after else 300),
+        _time(stirs[after] - at if after < len(stirs) else 300),
+        log1p(after),
+    ]
+
+
+def _of_neighbour(arrival: Arrival, other: Arrival, now: float) -> list[float]:
+    """Describe an earlier or later arrival that could be a play."""
+    first, second = (other, arrival) if other.number < arrival.number else (arrival, other)
+    gap, way = _time(second.at - first.at), (second.seat - first.seat) % 4
+    return [
+        *(way == each for each in range(4)),
+        gap,
+        gap - arrival.manner.gap,
+        log(other.size),
+        other.size == arrival.size,
+        _signed(_end(first, now + 60) - second.at),
+        _time(_end(other, now) - other.at),
+        sum(stay.home is not None for stay in other.stays) / len(other.stays),
+        sum(stay.after is not None for stay in other.stays) / len(other.stays),
+        other.pressed,
+    ]
+
+
+def _of_card(tabletop: Tabletop, stay: Stay, longest: float, now: float) -> list[float]:
+    seat, card = stay.arrival.seat, stay.card
+    earlier, later = list(islice(_chain(stay, False), STAYS)), list(islice(_chain(stay), STAYS))
+    again = next((s for s in later if s.arrival.seat is seat and _is_solid(s)), None)
+    played = next(filter(_is_solid, earlier), None)
+    return [
+        _odds(card.new),
+        _odds(card.faces[0].chance) if card.faces else -7,
+        stay.left_at is not None,
+        _time(stay.seconds(now)),
+        _time(longest - stay.seconds(now)),
+        stay.flickered,
+        stay.home is seat,
+        stay.home not in (None, seat),
+        (card.id, seat) in tabletop.glimpses,
+        log1p(len(earlier)),
+        log1p(len(later)),
+        sum(s.card.new for s in earlier if not s.flickered),
+        sum(s.card.new for s in later if not s.flickered),
+        _time(sum(s.seconds(now) for s in later if s.flickered)),
+        *_of_other_stay(stay, stay.before, now),
+        *_of_other_stay(stay, played, now),
+        *_of_other_stay(stay, stay.after, now),
+        *_of_other_stay(stay, again, now),
+    ]
+
+
+def _is_solid(stay: Stay) -> bool:
+    return stay.card.new > LIKELY and not stay.flickered and stay.arrival.solid
+
+
+def _chain(stay: Stay, forward: bool = True) -> Iterable[Stay]:
+    link = stay.after if forward else stay.before
+    while link:
+        yield link
+        link = link.after if forward else link.before
+
+
+def _of_other_stay(stay: Stay, other: Stay | None, now: float) -> list[float]:
+    """Describe another stay of the same card, and what happened at the table between the two."""
+    if other is None:
+        return NO_STAY
+    first, second = (other, stay) if other.arrival.number < stay.arrival.number else (stay, other)
+    one, two, mates = first.arrival, second.arrival, other.arrival.stays
+    return [
+        1,
+        one.seat is two.seat,
+        _time(two.at - one.at - first.seconds(two.at)),
+        _time(other.seconds(now)),
+        _odds(other.card.new),
+        log(len(mates)),
+        sum(mate.home not in (None, other.arrival.seat) for mate in mates) / len(mates),
+        log1p(two.totals.paused - one.totals.paused),
+        log1p(two.totals.back_elsewhere - one.totals.back_elsewhere),
+        log1p(sum(two.totals.fresh) - sum(one.totals.fresh)),
+        other.arrival.pressed,
+    ]

@@ -1,0 +1,127 @@
+"""The placements that an arrival's cards may make, alone or with others that lie there."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from math import inf
+from typing import NamedTuple
+
+from controller.rules.cards import contains, minus, same_cards
+from controller.rules.seats import SEATS, Seat
+from controller.tracker.appraisal import Appraisal, Use
+from controller.tracker.costs import Costs, cost_of
+from controller.tracker.evidence import CardId, Sighting
+from controller.tracker.tabletop import Arrival, Stay
+from controller.tracker.tricks import Placement
+
+# So many of the most doubtful cards are tried in and out together, and so many alone.
+DOUBTED_TOGETHER, DOUBTED_ALONE = 3, 8
+UNLIKELY = 7.0
+# A card that is left out of a play, and leaves this much sooner, was taken back from it.
+TAKEN_BACK_SECONDS = 0.5
+
+
+class Offer(NamedTuple):
+    """A placement, the slots of the appraisal that it pays for, and what it costs besides."""
+
+    placement: Placement
+    picks: tuple[int, ...]
+    cost: float
+
+
+class Offers:
+    """Equal placements are one object, so that the work of reading them is shared."""
+
+    def __init__(self, appraisal: Appraisal, costs: Costs) -> None:
+        self._appraisal, self._costs = appraisal, costs
+        self._made: dict[object, Placement] = {}
+
+    def of_arrival(self, arrival: Arrival, spent: frozenset[CardId]) -> list[Offer]:
+        """Return the likely parts of an arrival as each likely seat's cards, cheapest first."""
+        appraisal, chances = self._appraisal, arrival.laid.seats
+        slots = {stay: appraisal.card_slot(stay, Use.KEPT) for stay in arrival.stays}
+        free = [stay for stay in arrival.stays if stay.card.id not in spent]
+        gain = {s: appraisal.prices[slots[s] + 1] - appraisal.prices[slots[s]] for s in free}
+        likely, doubted = {s for s in free if gain[s] > 0}, sorted(free, key=lambda s: abs(gain[s]))
+        flips = [(), *combinations(doubted[:DOUBTED_ALONE], 1)]
+        flips += [*combinations(doubted[:DOUBTED_TOGETHER], 2), tuple(set(free) - likely)]
+        seats = [(seat, cost_of(chances[seat] / max(chances))) for seat in SEATS]
+        offers = []
+        for kept in dict.fromkeys(frozenset(likely.symmetric_difference(each)) for each in flips):
+            picks = tuple(slot + (stay not in kept) for stay, slot in slots.items())
+            stays = [stay for stay in free if stay in kept]
+            for seat, cost in seats if stays else ():
+                if cost < UNLIKELY or (kept == likely and seat is not arrival.seat.partner):
+                    placement = self.placement(seat, stays, _lifted(stays, free))
+                    offers.append(Offer(placement, picks, min(cost, self._costs.other_seat)))
+        return sorted(offers, key=lambda offer: offer.cost + appraisal.price(offer.picks))
+
+    def put_down(self, seat: Seat, before: Arrival, spent: frozenset[CardId]) -> list[Stay]:
+        """Return unplayed cards that lay before a seat until lately, and may be played there."""
+        appraisal, found = self._appraisal, dict[CardId, Stay]()
+        for arrival in appraisal.tabletop.arrivals[: before.number]:
+            if arrival.seat is seat and (arrival.gone_at or inf) > before.at - 5:
+                found |= {s.card.id: s for s in arrival.stays if (s.left_at or inf) > before.at - 5}
+        taken = spent.union(card.id for card in before.laid.cards)
+        stays = (stay for stay in found.values() if stay.card.id not in taken)
+        return [s for s in stays if appraisal.price(self.later_picks([s])) < UNLIKELY / 2]
+
+    def later_picks(self, stays: Iterable[Stay]) -> tuple[int, ...]:
+        return tuple(self._appraisal.card_slot(stay, Use.PLAYED_LATER) for stay in stays)
+
+    def placement(
+        self, seat: Seat, stays: Sequence[Stay], lifted: Sequence[Stay] = (), pressed: bool = False
+    ) -> Placement:
+        last = max((stay.arrival for stay in stays), key=lambda arrival: arrival.number)
+        pressed = pressed or last.pressed
+        if (made := self._made.get(key := (seat, *stays, pressed, *lifted))) is None:
+            made = self._made[key] = Placement(
+                seat,
+                last.at,
+                tuple(stay.card for stay in stays),
+                tuple(dict.fromkeys(stay.arrival.number for stay in stays)),
+                last.at,
+                tuple(stay.card for stay in lifted),
+                public=pressed or last.laid.face_up,
+                pressed=pressed,
+                typed=last.typed,
+                after_blindness=last.blind_for > 0,
+            )
+        return made
+
+    def press(self, seat: Seat, at: float) -> Placement:
+        return self._made.setdefault((seat, at), Placement(seat, at, until=at))
+
+    def joined(self, first: Placement, second: Placement) -> Placement:
+        """Return two placements of one seat as one. A typed one names the cards that were read."""
+        if (made := self._made.get(key := (first, second))) is None:
+            read, typed = (second, first) if first.typed else (first, second)
+            made = self._made[key] = Placement(
+                first.seat,
+                first.at,
+                _completed(read, typed) if typed.typed else first.cards + second.cards,
+                first.arrivals + second.arrivals,
+                second.until,
+                first.lifted + second.lifted,
+                public=second.public or first.typed,
+                pressed=second.pressed or first.typed,
+                after_blindness=first.after_blindness,
+            )
+        return made
+
+
+def _lifted(kept: Sequence[Stay], free: Sequence[Stay]) -> list[Stay]:
+    stayed = min(stay.left_at or inf for stay in kept) - TAKEN_BACK_SECONDS
+    return [stay for stay in free if stay not in kept and (stay.left_at or inf) < stayed]
+
+
+def _completed(read: Placement, typed: Placement) -> tuple[Sighting, ...]:
+    """Cards that were read outrank cards that were typed, which can only add to them."""
+    seen, named = read.namings[0][0], typed.namings[0][0]
+    if same_cards(seen, named) or not contains(named, seen):
+        return read.cards
+    missed, cards = list(minus(named, seen)), list(read.cards)
+    for card in typed.cards:
+        if card.faces[0].card in missed:
+            missed.remove(card.faces[0].card)
+            cards.append(card)
+    return tuple(cards)

@@ -1,0 +1,74 @@
+"""The beam search over all that has happened, which goes back when hindsight calls for it."""
+
+from collections.abc import Sequence
+
+from controller.tracker.appraisal import Appraisal
+from controller.tracker.evidence import Pressed
+from controller.tracker.explanations import Explainer, Happening, PressedForAll
+from controller.tracker.hypotheses import Beam
+from controller.tracker.tabletop import Arrival
+
+# The search goes back to an arrival once the best hypothesis pays this much more for it.
+REGRET = 1.2
+# When one happening costs the best hypothesis this much, so many are explained again with a beam
+# that is so many times as wide.
+PUZZLE, LOOKED_BACK, WIDER = 4.0, 10, 3
+# After so many tricks, the tribute and the first leads have said what they can of the last result.
+RIVALS_FOR_TRICKS = 3
+
+
+class Search:
+    def __init__(self, explainer: Explainer, appraisal: Appraisal, first: Beam) -> None:
+        self._explainer, self._appraisal = explainer, appraisal
+        self._happenings: list[Happening] = []
+        # The beam before each happening that has been explained, and after the last.
+        self.beams: list[Beam] = [first]
+        self._puzzled_at = -LOOKED_BACK
+        # For each arrival, the prices at which it was explained.
+        self._paid: dict[Arrival, list[float]] = {}
+
+    def add(self, happening: Happening) -> None:
+        """A press reaches the table sooner than the cards that were laid before it."""
+        happenings, place = self._happenings, len(self._happenings)
+        while isinstance(happening, Arrival) and place:
+            last = happenings[place - 1]
+            if not (isinstance(last, Pressed | PressedForAll) and last.at >= happening.laid.since):
+                break
+            place -= 1
+        happenings.insert(place, happening)
+        del self.beams[place + 1 :]
+
+    def reconsider(self, arrival: Arrival) -> None:
+        """Have an arrival explained again, and all that came after it."""
+        if self._paid.pop(arrival, None):
+            del self.beams[self._happenings.index(arrival) + 1 :]
+
+    def run(self, judged: Sequence[Arrival]) -> Beam:
+        """Explain whatever is due, now that these arrivals have been judged afresh."""
+        was_best, best = self.beams[-1][0], self._explainer.repriced(self.beams[-1])[0]
+        picked, prices = (set(was_best.picks), set(best.picks)), self._appraisal.prices
+        for arrival in judged:
+            paid = zip(self._appraisal.slots(arrival), self._paid.get(arrival, ()), strict=False)
+            rises = [(slot, prices[slot] - was) for slot, was in paid]
+            if any(sum(rise for slot, rise in rises if slot in p) > REGRET for p in picked):
+                self.reconsider(arrival)
+        beam = self.beams[-1] = self._explainer.repriced(self.beams[-1])
+        while (place := len(self.beams) - 1) < len(self._happenings):
+            happening, before = self._happenings[place], self.beams[-1]
+            width = WIDER if place <= self._puzzled_at < place + LOOKED_BACK else 1
+            beam = _without_beaten_rivals(self._explainer.advance(before, happening, width))
+            self.beams.append(beam)
+            if isinstance(happening, Arrival):
+                slots = self._appraisal.slots(happening)
+                self._paid[happening] = prices[slots.start : slots.stop]
+            if beam[0].cost > before[0].cost + PUZZLE and place >= self._puzzled_at + 3:
+                self._puzzled_at = place
+                del self.beams[max(place + 1 - LOOKED_BACK, 0) + 1 :]
+                beam = self.beams[-1] = self._explainer.repriced(self.beams[-1])
+        return beam
+
+
+def _without_beaten_rivals(beam: Beam) -> Beam:
+    start, tricks = beam[0].past.start, len(beam[0].sequence.deal.trick_starts)
+    settled = tricks > RIVALS_FOR_TRICKS + 1
+    return tuple(each for each in beam if each.past.start == start) if settled else beam

@@ -1,0 +1,51 @@
+"""What the sensors saw of the cards that a hypothesis has not played. It weighs a deal's end."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from controller.rules.cards import Card
+from controller.rules.seats import Seat
+from controller.tracker.appraisal import Appraisal
+from controller.tracker.evidence import LIKELY, CardId, Glimpsed, Sighting
+from controller.tracker.roles import Fate
+
+
+class Spare(NamedTuple):
+    """One stay of a card that is in no play."""
+
+    card: Sighting
+    seat: Seat
+    at: float
+    # The chances that it was played all the same, and that it is in the kitty.
+    played: float
+    in_kitty: float
+    # How many cards were likely laid along with it, itself among them.
+    among: int
+
+
+@dataclass(frozen=True, slots=True)
+class Unplayed:
+    spares: Sequence[Spare]
+    glimpses: Sequence[Glimpsed]
+    # For each face, the chance that a tag which has not been read in this deal is failing.
+    silence: Mapping[Card, float]
+    was_blind: bool
+
+    def shows_hand_first(self, seat: Seat, count: int, ended: float) -> bool:
+        """Say whether a seat that holds so many cards was the first to spread them at the end."""
+        later = [spare for spare in self.spares if spare.at > ended]
+        first = next((spare for spare in later if spare.among >= min(count, 3) * 0.6), None)
+        return first is not None and first.seat is seat and 0.6 * count <= first.among <= count
+
+
+def spares(appraisal: Appraisal, spent: frozenset[CardId]) -> Iterator[Spare]:
+    """Yield the stays of the cards that are not `spent`, up to the shuffle."""
+    for arrival, judged in zip(appraisal.tabletop.arrivals, appraisal.judgements, strict=True):
+        if judged.after_shuffle > LIKELY or arrival.typed:
+            continue
+        for stay, fates in zip(arrival.stays, judged.fates.tolist(), strict=True):
+            if stay.card.id not in spent:
+                played = max(fates[Fate.PLAYED_UNSEEN], judged.playing * fates[Fate.IN_PLAY])
+                kitty = fates[Fate.IN_KITTY]
+                yield Spare(stay.card, arrival.seat, arrival.at, played, kitty, arrival.size)

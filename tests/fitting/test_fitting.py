@@ -1,0 +1,59 @@
+"""The parts of `make fit` that need no torch."""
+
+import json
+from dataclasses import fields, replace
+from random import Random
+
+import pytest
+
+from controller.fitting.decisions import follow
+from controller.fitting.evenings import simulate
+from controller.fitting.examples import examples_of
+from controller.fitting.recordings import read_folder
+from controller.fitting.traced import NAMES, slope_of, traced
+from controller.rules.moves import Way
+from controller.rules.seats import Seat
+from controller.store.format import encode
+from controller.table.log import DealBegan
+from controller.tracker.costs import Costs, either
+from controller.tracker.features import Description
+from controller.tracker.fitted import shipped
+from tests.helpers import finish, guandan_terms
+
+
+def test_a_traced_cost_knows_its_slope():
+    def cost(costs):
+        return either([2 * costs.foul - costs.void, costs.throw + 12])
+
+    costs = Costs()
+    nudged = replace(costs, foul=costs.foul + 1e-6)
+    slope = slope_of(cost(traced(costs)))[NAMES.index("foul")]
+    assert slope == pytest.approx((cost(nudged) - cost(costs)) / 1e-6, rel=1e-3)
+
+
+@pytest.mark.parametrize("sensor", ["pads", "camera"])
+def test_the_shipped_network_knows_most_roles_of_an_evening_that_it_never_saw(sensor):
+    examples = examples_of(simulate(f"test {sensor}", sensor == "camera"), Random(0))
+    ends = examples.counts.cumsum(dtype=int)
+    rows = zip(examples.arrivals, ends, examples.counts.tolist(), strict=True)
+    described = [Description(row, examples.cards[end - count : end]) for row, end, count in rows]
+    answers = [roles.argmax() for roles, _ in shipped().networks[sensor].judge(described)]
+    assert (examples.roles == answers).mean() > 0.8
+
+
+def test_following_a_deal_gives_decisions_that_depend_on_the_costs():
+    decisions = follow(simulate("test pads", False)[:1], shipped()).decisions
+    assert all(each.slopes.shape == (len(each.costs), len(fields(Costs))) for each in decisions)
+    assert any(each.slopes.std(axis=0).any() for each in decisions)
+
+
+def test_a_folder_of_evidence_is_read_with_its_results_or_refused_with_the_cause(tmp_path):
+    terms = guandan_terms()
+    began = DealBegan(0, terms, Way.WATCHED, (terms.level,) * 2, Seat.SOUTH)
+    (tmp_path / "club.evidence").write_text(encode(began) + "\n")
+    (tmp_path / "club.truth").write_text(json.dumps({"result": {"finish": [1, 3]}}) + "\n")
+    ((deal,),) = read_folder(tmp_path)
+    assert deal.result == finish(1, 3, 0, 2)
+    (tmp_path / "club.truth").write_text("east won\n")
+    with pytest.raises(ValueError, match=r"club\.truth, line 1"):
+        list(read_folder(tmp_path))
