@@ -98,4 +98,4 @@ def _draw_laid(canvas: Canvas, place: Place, box: Box) -> None:
     cards, figure = box.cut_left(box.w - min(150, box.h))
     for spot in fan(place.laid, cards.inset(6), widest_step=INDEX):
         draw_card(canvas, None, spot)
-    canvas.text(str(place.laid), figure, 150, theme.GOLD)
+    canvas.text(str(place.laid), figure, 150, theme.MUTED if place.past else theme.GOLD)

@@ -14,9 +14,9 @@ import numpy as np
 import typer
 
 from controller.fitting.decisions import Followed, follow
-from controller.fitting.evenings import Recorded, simulate
+from controller.fitting.evenings import simulate
 from controller.fitting.examples import Examples, examples_of
-from controller.fitting.recordings import read_folder
+from controller.fitting.recordings import read_recording, recordings_in
 from controller.tracker import fitted
 from controller.tracker.endings import SURE
 from controller.tracker.fitted import Fitted
@@ -26,7 +26,7 @@ FOLDER = Path(fitted.__file__).parent
 FOR_NETWORK, FOR_COSTS = {"pads": 1200, "camera": 700}, {"pads": 130, "camera": 50}
 # For each of the former, there is this share of an odd evening too.
 ODD = 0.5
-EPOCHS, ROUNDS = 6, 1
+EPOCHS, ROUNDS = 10, 2
 
 
 class Part(StrEnum):
@@ -39,27 +39,38 @@ def _examples(sensor: str, usual: int, number: int) -> Examples:
     return examples_of(evening, Random(number))
 
 
+def _recorded_examples(path: Path) -> Examples:
+    return examples_of(read_recording(path), Random(path.name))
+
+
 def _followed(model: Fitted, sensor: str, seed: str) -> Followed:
     return follow(simulate(f"{sensor} {seed}", sensor == "camera"), model)
 
 
-def _fit_networks(pool: Executor, share: float) -> None:
+def _followed_recording(model: Fitted, path: Path) -> Followed:
+    return follow(read_recording(path), model)
+
+
+def _fit_networks(pool: Executor, share: float, recordings: Sequence[Path]) -> None:
     from controller.fitting.role_training import train
 
+    tapes = [path for path in recordings if path.suffix == ".tape"]
     for sensor, count in FOR_NETWORK.items():
+        parts = list(pool.map(_recorded_examples, tapes if sensor == "pads" else ()))
         usual = round(share * count)
-        numbers = Random(0).sample(range(total := round(usual * (1 + ODD))), total)
-        parts = pool.map(partial(_examples, sensor, usual), numbers, chunksize=10)
-        np.savez(FOLDER / f"{sensor}.npz", allow_pickle=False, **train(list(parts), EPOCHS).layers)
+        numbers = range(round(usual * (1 + ODD)))
+        parts += pool.map(partial(_examples, sensor, usual), numbers, chunksize=10)
+        Random(0).shuffle(parts)
+        np.savez(FOLDER / f"{sensor}.npz", allow_pickle=False, **train(parts, EPOCHS).layers)
 
 
-def _fit_costs(pool: Executor, share: float, recorded: Sequence[list[Recorded]]) -> None:
+def _fit_costs(pool: Executor, share: float, recordings: Sequence[Path]) -> None:
     """Better costs keep other hypotheses in the beam, so each round follows new evenings."""
     from controller.fitting.likelihood import fit_costs
 
     model = fitted.shipped()
     for number in range(ROUNDS):
-        followed = list(pool.map(partial(follow, fitted=model), recorded))
+        followed = list(pool.map(partial(_followed_recording, model), recordings[number::ROUNDS]))
         for sensor, count in FOR_COSTS.items():
             seeds = [f"round {number} {evening}" for evening in range(round(share * count))]
             followed += pool.map(partial(_followed, model, sensor), seeds, chunksize=5)
@@ -80,14 +91,14 @@ def main(
 ) -> None:
     """Fit the tracker's networks and costs, and write them into the package."""
     try:
-        recorded = [evening for folder in folders or () for evening in read_folder(folder)]
+        recordings = [path for folder in folders or () for path in recordings_in(folder)]
+        with ProcessPoolExecutor() as pool:
+            if only is not Part.COSTS:
+                _fit_networks(pool, share, recordings)
+            if only is not Part.NETWORKS:
+                _fit_costs(pool, share, recordings)
     except (OSError, ValueError) as error:
         raise typer.BadParameter(str(error)) from None
-    with ProcessPoolExecutor() as pool:
-        if only is not Part.COSTS:
-            _fit_networks(pool, share)
-        if only is not Part.NETWORKS:
-            _fit_costs(pool, share, recorded)
 
 
 if __name__ == "__main__":

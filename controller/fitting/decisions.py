@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from controller.fitting.evenings import Label, Recorded
+from controller.fitting.labels import Label, Recorded
 from controller.fitting.traced import Vector, slope_of, traced
 from controller.rules.moves import Way
 from controller.rules.results import Result
@@ -16,7 +16,7 @@ from controller.tracker.costs import either
 from controller.tracker.evidence import Laid
 from controller.tracker.fitted import Fitted
 from controller.tracker.hypotheses import Beam
-from controller.tracker.roles import PLAYING, Role
+from controller.tracker.roles import Role
 from controller.tracker.tracker import Experience, Start, Tracker
 
 # The tracker is given a deal at once up to so many plays before its end, and the rest in time.
@@ -48,7 +48,7 @@ def follow(evening: Sequence[Recorded], fitted: Fitted) -> Followed:
     for deal in evening:
         laid = [each for each in deal.evidence if isinstance(each, Laid)]
         labelled = zip(laid, deal.labels or (), strict=False)
-        plays = [each.at for each, label in labelled if label.role in PLAYING][-LAST_PLAYS:]
+        plays = [each.at for each, label in labelled if label.playing][-LAST_PLAYS:]
         known = [each for each in deal.evidence if plays and each.at < plays[0]]
         camera, start = any(each.face_up for each in laid), Start(deal.terms.open(Way.WATCHED))
         tracker = Tracker(fitted, camera, [start], experience, known)
@@ -102,9 +102,9 @@ def _of_plays(tracker: Tracker, labels: Mapping[tuple[float, Seat], Label]) -> I
         label = labels[arrival.at, arrival.seat]
         for choice in Choice:
             named = Role(choice) if Role.LEAD <= choice <= Role.OPENING else None
-            if named is not (label.role if label.role in PLAYING else None):
+            if named is not label.playing:
                 wrong.add(appraisal.slot(arrival, choice))
-        for stay in arrival.stays if label.role in PLAYING else ():
+        for stay in arrival.stays if label.playing else ():
             use = Use.LEFT_OUT if stay.card.id in label.in_play else Use.KEPT
             wrong.add(appraisal.card_slot(stay, use))
     beams: Sequence[Beam] = tracker.search.beams[::EVERY]

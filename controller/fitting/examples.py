@@ -1,14 +1,14 @@
-"""Turns simulated deals into examples for the role network, as the tracker would ask about them."""
+"""Turns labelled deals into examples for the role network, as the tracker would ask about them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from controller.fitting.evenings import Recorded
+from controller.fitting.labels import Recorded
 from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanTerms
 from controller.rules.moves import Way
@@ -16,8 +16,9 @@ from controller.tracker.appraisal import RECENT, REVIEW_SECONDS
 from controller.tracker.evidence import Blind, Glimpsed, Laid, Left, Pressed, Stirred
 from controller.tracker.features import Description, Setting, describe
 from controller.tracker.pressing import Presses
-from controller.tracker.roles import PLAYING, Floats, Role
+from controller.tracker.roles import Floats, Role
 from controller.tracker.tabletop import Arrival, Manner, Tabletop
+from controller.tracker.tracker import CALM_AFTER_DRAW
 
 # The chances that an arrival is asked about when it comes, and at each later occasion.
 ASKED_AT_FIRST, ASKED_LATER = 0.45, 0.03
@@ -28,6 +29,7 @@ class Examples(NamedTuple):
     """Rows for arrivals, and for their cards in the same order."""
 
     arrivals: Floats
+    # For each `Role`, whether the arrival may have had it.
     roles: Floats
     counts: Floats
     cards: Floats
@@ -45,11 +47,11 @@ def examples_of(evening: Sequence[Recorded], chance: Random) -> Examples:
             label = deal.labels[arrival.number]
             row, cards = describe(tabletop, arrival, now, setting)
             described.append(Description(row, cards[:MOST_CARDS]))
-            roles.append(label.role)
+            roles.append([role in label.roles for role in Role])
             for card in arrival.laid.cards[:MOST_CARDS]:
-                in_play = (card.id in label.in_play) if label.role in PLAYING else -1
+                in_play = (card.id in label.in_play) if label.playing else -1
                 unseen, kitty = card.id in deal.played_unseen, card.id in deal.in_kitty
-                past = label.role >= Role.SHUFFLE
+                past = max(label.roles) >= Role.SHUFFLE
                 fates.append((in_play, -1 if past else unseen, -1 if past else kitty))
         manner = tabletop.manner
     return Examples(
@@ -68,10 +70,18 @@ def _parts(deal: Recorded, chance: Random) -> list[tuple[Recorded, bool]]:
     """
     assert deal.labels is not None
     opens = deal.terms.open(Way.WATCHED).stage is not Stage.PLAY
-    before = list(takewhile(lambda label: label.role not in PLAYING, deal.labels))
-    count = max((n for n, each in enumerate(before, 1) if each.role is Role.SHUFFLE), default=0)
+    laid = [each for each in deal.evidence if isinstance(each, Laid)]
+    before = list(takewhile(lambda label: not label.playing, deal.labels))
+    count = max((n for n, e in enumerate(before, 1) if e.roles == {Role.SHUFFLE}), default=0)
+    # Where nobody noted the end of the draw, it may have been at any pause.
+    pauses = [
+        number
+        for number, (label, (one, two)) in enumerate(zip(before, pairwise(laid), strict=False), 1)
+        if len(label.roles) > 1 and two.at - one.at > CALM_AFTER_DRAW
+    ]
+    count = chance.choice(pauses[-3:]) if pauses else count
     if entered := chance.random() < OPENING_ENTERED:
-        count = len(list(takewhile(lambda label: label.role is not Role.LEAD, deal.labels)))
+        count = len(list(takewhile(lambda label: label.playing is not Role.LEAD, deal.labels)))
     if not count or (not entered and chance.random() < LEFT_UNCUT):
         return [(deal, opens and not entered)]
     places = [n for n, each in enumerate(deal.evidence) if isinstance(each, Laid)]

@@ -12,9 +12,7 @@ from controller.tracker.costs import Costs
 
 # The simulator is only a guess at real tables, so a cost does not stray far without good cause.
 # It is expected within this much of where fitting starts, and within this share of it besides.
-LEEWAY, LEEWAY_SHARE = 0.03, 0.035
-# These stay as they start. The worst simulated evenings would make every table ask too often.
-KEPT = ("sensed", "lost")
+LEEWAY, LEEWAY_SHARE = 0.15, 0.12
 
 
 def fit_costs(decisions: Sequence[Decision], made_with: Costs) -> Costs:
@@ -28,8 +26,7 @@ def fit_costs(decisions: Sequence[Decision], made_with: Costs) -> Costs:
     was, expected = (
         torch.tensor(astuple(each), dtype=torch.float64) for each in (made_with, Costs())
     )
-    kept = torch.tensor([name.startswith(KEPT) for name in NAMES])
-    leeway = torch.where(kept, 0.0005, LEEWAY + LEEWAY_SHARE * expected.abs())
+    leeway = LEEWAY + LEEWAY_SHARE * expected.abs()
     values = was.clone().requires_grad_()
     optimiser = torch.optim.LBFGS([values], max_iter=200, line_search_fn="strong_wolfe")
 

@@ -7,14 +7,16 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, dropout, relu
+from torch.nn.functional import binary_cross_entropy_with_logits, dropout, relu
 
 from controller.fitting.examples import Examples
 from controller.tracker.roles import Fate, Floats, Role, RoleNetwork
 
-WIDTH, BATCH, PEAK_RATE, DECAY = 64, 512, 0.004, 0.05
+WIDTH, BATCH, PEAK_RATE, DECAY = 96, 512, 0.004, 0.05
 # Features are hidden at random, so that the network leans on none that only the simulator has.
 DROPOUT = 0.04
+# This share of each answer goes to every role, so that the network rules nothing out.
+SMOOTHING = 0.0005
 # The last share of the examples is kept out of training, to measure by.
 KEPT_OUT = 0.04
 
@@ -69,8 +71,9 @@ class _Batches:
         roles, fates = network(*scaled, torch.from_numpy(counts))
         answers = torch.from_numpy(self.all.fates[rows]).float()
         each = binary_cross_entropy_with_logits(fates, answers, answers.ge(0), reduction="sum")
-        wanted = torch.from_numpy(self.all.roles[chosen]).long()
-        return cross_entropy(roles, wanted, label_smoothing=0.0005), each / len(chosen)
+        logs, allowed = roles.log_softmax(1), torch.from_numpy(self.all.roles[chosen]).bool()
+        of_roles = -logs.masked_fill(~allowed, -torch.inf).logsumexp(1).mean()
+        return of_roles - SMOOTHING * logs.mean(), each / len(chosen)
 
 
 def train(parts: Sequence[Examples], epochs: int) -> RoleNetwork:

@@ -1,6 +1,7 @@
 """Counting cards into the hands as they pass over a pad, where the hands are scanned."""
 
 from dataclasses import replace
+from itertools import pairwise
 from math import inf
 
 from controller.rules.cards import contains
@@ -25,7 +26,7 @@ from controller.tracker.steps import Step
 
 # Scanning is given up after a pause, or at a play once this share is dealt.
 DEALING_PAUSE, NEARLY_DEALT = 10.0, 0.8
-DEALING_LULL, HALF_DEALT = 2.5, 0.5
+DEALING_LULL, HALF_DEALT, UNSCANNED_PLAYS = 2.5, 0.5, 5
 # A card that has been off the pads for so long has been in a hand.
 BACK_IN_HAND = 1.0
 # Nothing is counted for so long after the cards were stirred.
@@ -113,12 +114,14 @@ def _share_dealt(deal: Deal) -> float:
 def is_first_play(keeper: Scorekeeper, evidence: Evidence) -> bool:
     """Whether cards come out of a hand that is not yet full, so that some were never scanned.
 
-    The hands must be all but full, or half full with a lull since the last scan.
+    The hands must be all but full, or half full after a lull in the scanning.
     """
     deal = keeper.deal
     if not (deal and isinstance(evidence, Laid)):
         return False
-    lull = evidence.at - _last_scan(keeper) > DEALING_LULL
+    # The first plays may be of cards that were never scanned, and so pass for scans.
+    times = [each.at for each in (*keeper.evidence, evidence) if isinstance(each, Laid | Dealt)]
+    lull = any(b - a > DEALING_LULL for a, b in pairwise(times[-UNSCANNED_PLAYS - 2 :]))
     enough = _share_dealt(deal) >= (HALF_DEALT if lull else NEARLY_DEALT)
     return enough and any(_from_hand(keeper, evidence)) and not _bids(deal, evidence)
 

@@ -4,7 +4,7 @@ A pad reads a card that lies face down just as well as a play. So until a trick 
 turn, the counts and who is out follow from how many cards lie where, whatever their faces are.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ from controller.rules.moves import (
 from controller.rules.refusals import Foul
 from controller.rules.seats import SEATS, Seat, put
 from controller.table.match import Match
+from controller.tracker.evidence import CardId
 from controller.tracker.steps import Step
 from controller.tracker.tracker import Tracker
 from controller.tracker.verdict import Backs
@@ -46,6 +47,8 @@ class PublicDeal:
     pressed: tuple[Action | None, ...] = (None,) * 4
     # Whose turn it looks like from those alone. None while there are none.
     turn: Seat | None = None
+    # By seat, the size of its unpressed play to the latest trick, if that has been cleared away.
+    cleared: tuple[int, ...] = (0,) * 4
     # Whether the players have chosen to see every play.
     all_shown: bool = False
     trump_is_guess: bool = False
@@ -97,7 +100,17 @@ def public_deal(
     turn = _turn(counted, plays) if plays or (unshown and not deal.takes_bids) else None
     if moves and steps[-1].move is moves[-1]:
         turn = _next_holding(counted, moves[-1].seat)
-    return PublicDeal(deal, known, counted, backs, pressed, turn)
+    return PublicDeal(deal, known, counted, backs, pressed, turn, _cleared(deal, plays, shown))
+
+
+def _cleared(deal: Deal, plays: Sequence[Backs], shown: Set[CardId]) -> tuple[int, ...]:
+    sizes = [0] * len(SEATS)
+    for action in () if plays else deal.trick_on_table:
+        sizes[action.seat] = action.unseen if isinstance(action, Play) and not action.cards else 0
+    for seat, cards, lying, leads, _ in plays:
+        sizes = [0] * len(SEATS) if leads else sizes
+        sizes[seat] = 0 if lying or any(card.id in shown for card in cards) else len(cards)
+    return tuple(sizes)
 
 
 def _unshown(match: Match, known: int, pads: Tracker) -> list[Backs]:

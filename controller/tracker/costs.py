@@ -32,9 +32,14 @@ class Costs:
     foul: float = 7.8
     shapeless_foul: float = 10.5
     misread: float = 6.5
-    # These are added to the cost of something unseen: if a sensor was blind, and if a tag is dead.
+    scan_wrong: float = 10.5
+    # These are added to the cost of something unseen: if a sensor was blind, if a tag is dead, and
+    # for each doubling of the cards unseen in this deal, in a usual one, and of those on its pad.
     while_blind: float = -4.5
     dead_tag: float = -2.0
+    unseen_already: float = -0.3
+    unseen_as_usual: float = -0.3
+    hidden_in_clutter: float = -0.2
 
     # Presses and typing.
     pass_ignored: float = 3.0
@@ -46,6 +51,8 @@ class Costs:
 
     # Guandan's tricks and tribute.
     weaker_reading: float = 1.5
+    bomb_led: float = 1.5
+    partner_beaten: float = 0.3
     unseen_single: float = 6.5
     several_plays: float = 7.5
     claim: float = 2.5
@@ -68,6 +75,8 @@ class Costs:
     last_play_unseen: float = 2.5
     out_yet_showed_cards: float = 5.0
     out_yet_pressed_pass: float = 2.5
+    in_per_pass: float = 0.15
+    in_per_pass_on_few: float = 0.15
     in_yet_let_singles_go: float = 1.0
     in_yet_stopped_pressing: float = 1.0
     play_after_end: float = 6.0

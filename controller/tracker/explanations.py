@@ -11,7 +11,15 @@ from controller.rules.shengji.deal import ShengjiDeal
 from controller.tracker.appraisal import Appraisal, Choice
 from controller.tracker.endings import Endings
 from controller.tracker.evidence import LIKELY, CardId, LeadCalled, Pressed, Stirred
-from controller.tracker.hypotheses import HOPELESS, Beam, Hypothesis, Phase, prune
+from controller.tracker.hypotheses import (
+    HOPELESS,
+    RIVAL_LEEWAY,
+    Beam,
+    Hypothesis,
+    Phase,
+    kind_of,
+    prune,
+)
 from controller.tracker.offers import Offer, Offers
 from controller.tracker.pressing import LATE_SECONDS
 from controller.tracker.roles import Role
@@ -79,13 +87,19 @@ class Explainer:
         """The cheapest hypotheses go first, so that less is spent on the others."""
         ids, best = frozenset(card.id for card in arrival.laid.cards), inf
         offers: dict[frozenset[CardId], list[Offer]] = {}
+        kinds = set[object]()
         for place, hypothesis in enumerate(beam):
-            self._limit = best + HOPELESS + self._needless - NEEDLESS
+            kind = kind_of(self._reader, hypothesis)
+            leeway = self._needless - NEEDLESS + RIVAL_LEEWAY * (kind not in kinds)
+            self._limit = best + HOPELESS + leeway
+            kinds.add(kind)
             found = list(self._no_play(hypothesis, arrival, place < MAY_END))
             if hypothesis.phase is Phase.PLAY:
                 if (spent := ids & hypothesis.spent) not in offers:
                     offers[spent] = self._offers.of_arrival(arrival, spent)
-                self._lower_limit(found)
+                # To ignore a sure play may be the first of many, so a dear way out is worth a try.
+                ignoring = found[0].cost - hypothesis.cost if place < THOROUGH else 0
+                self._limit = min(self._limit, found[0].cost + self._needless + ignoring)
                 found += self._as_play(hypothesis, arrival, offers[spent])
                 puzzled = min(each.cost for each in found) > hypothesis.cost + PUZZLING
                 if place < THOROUGH and puzzled and offers[spent]:
@@ -116,7 +130,7 @@ class Explainer:
             return
         if phase is Phase.PLAY:
             yield (same := choosing(Choice.NON_PLAY if begun else Choice.BEFORE_PLAY))
-            self._limit = min(self._limit, same.cost + HOPELESS)
+            self._limit = min(self._limit, same.cost + 2 * HOPELESS)
         roles = self._appraisal.judgements[arrival.number].roles
         if not (begun or (arrival.number and roles[Role.NEXT_DEAL] > LIKELY)):
             return
@@ -127,7 +141,9 @@ class Explainer:
         for choice, after in ((showing, Phase.ENDED), (Choice.SHUFFLE, Phase.SHUFFLED)):
             if phase is Phase.ENDED:
                 yield choosing(choice)._replace(phase=after)
-            elif may_end and (chosen := choosing(choice)).cost < self._limit:
+            elif may_end and (chosen := choosing(choice)).cost < min(
+                self._limit, same.cost + HOPELESS
+            ):
                 yield from self._endings.ended(chosen, after)
 
     def _shows_hand(self, hypothesis: Hypothesis, arrival: Arrival) -> bool:
@@ -219,7 +235,7 @@ class Explainer:
         for past in self._reader.close(
             hypothesis.past, hypothesis.placements, placement.seat, placement.after_blindness
         ):
-            if rest + past.sequence.cost < self._limit:
+            if rest + past.sequence.cost < self._limit + RIVAL_LEEWAY * hypothesis.past.opening:
                 yield from self._with_trick(hypothesis, past, (placement,))
 
     def _left_behind(self, trick: Placements, lead: Placement) -> bool:

@@ -23,6 +23,8 @@ SHOWN_AFTER = 4.0
 # At least this share of last cards is held back, or cannot beat a single.
 LAST_CARD_TOO_LOW = 0.06
 MOST_UNSEEN = 16
+# A play of so few cards is the easiest to beat. Further passes than so many say no more.
+FEW, MANY_PASSES = 2, 10
 
 
 def out_cost(reader: GameReader, deal: GuandanDeal, short: int, gap: bool = False) -> float:
@@ -49,7 +51,7 @@ def finishes(
         return cost + costs.last_play_unseen * (moment > last_play[seat])
 
     # Silence is charged to seats that hold cards, or a hypothesis would gain by inventing passes.
-    if_in = {seat: costs.in_yet_stopped_pressing * _silence(deal, seat) for seat in holding}
+    if_in = {seat: _if_in(costs, deal, seat) for seat in holding}
     found = []
     for moments in _moments(
         [seat for seat in holding if deal.hands[seat].count <= MOST_UNSEEN], last_play
@@ -99,6 +101,20 @@ def _ahead(deal: GuandanDeal) -> Seat:
 def _with_losers(deal: GuandanDeal, out: list[Seat]) -> Finish:
     rest = (seat for seat in (deal.turn, *deal.turn.others) if seat not in out)
     return Finish((*out, *sorted(rest, key=lambda seat: deal.hands[seat].count)))
+
+
+def _if_in(costs: Costs, deal: GuandanDeal, seat: Seat) -> float:
+    """Return what it costs that a seat has held cards since its last play, and played none."""
+    passes = few = size = 0
+    for action in deal.actions:
+        if isinstance(action, Play):
+            passes, few = (0, 0) if action.seat is seat else (passes, few)
+            size = action.size if action.seat.team is not seat.team else 0
+        elif action.seat is seat:
+            passes, few = passes + 1, few + (0 < size <= min(deal.hands[seat].count, FEW))
+    waiting = costs.in_per_pass * min(passes, MANY_PASSES)
+    waiting += costs.in_per_pass_on_few * min(few, MANY_PASSES)
+    return waiting + costs.in_yet_stopped_pressing * _silence(deal, seat)
 
 
 def _if_out(

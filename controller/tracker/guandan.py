@@ -10,6 +10,7 @@ from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.readings import (
     beats,
+    bomb_tier,
     completions,
     is_wild,
     legal_readings,
@@ -29,6 +30,7 @@ from controller.rules.moves import (
 from controller.rules.refusals import NotHeld, Refusal, ThirdCopy
 from controller.rules.results import Finish, Result
 from controller.rules.seats import Seat
+from controller.tracker.costs import Costs
 from controller.tracker.evidence import Sighting
 from controller.tracker.finishes import finishes, out_cost
 from controller.tracker.sightings import Unplayed
@@ -86,7 +88,7 @@ class GuandanReader(GameReader):
                 if passed.deal.turn is seat:
                     yield passed
                     continue
-                gap = self.costs.unseen_play + self.costs.while_blind * blind
+                gap = self.unseen(self.costs.unseen_play, deal, blind)
                 yield from passed.after([NewTrick(seat)], gap)
                 yield from _play_unseen(self, sequence, passed, seat)
                 if deal.top and deal.top.seat is seat.partner:
@@ -122,6 +124,7 @@ def _plays(
         return
     possible = completions(cards, placement.unread, deal.level)
     play = Play(seat, cards, deal.strongest(possible), unseen=placement.unread)
+    sequence = sequence.costing(_oddness(reader.costs, deal, play))
     as_seen = sequence.then(play, 0, placement)
     shapely = reader.costs.legal_card * min(len(cards) - 1, 5)
     if isinstance(as_seen, Refusal):
@@ -145,8 +148,7 @@ def _plays(
                 )
     short = (deal.top.size if deal.top else LONG_PLAY) - len(cards)
     if isinstance(as_seen, Refusal) and short > 1 and _could_be_part(deal, cards):
-        cost = reader.unseen(reader.costs.hidden_card, deal)
-        cost += reader.costs.further_hidden_card * (short - 1)
+        cost = reader.hidden(placement, deal, short)
         longer = Play(seat, cards, deal.top_reading, unseen=short)
         yield from legal(sequence.then(longer, cost, placement))
     if not placement.unread and (isinstance(as_seen, Refusal) or deal.top is None):
@@ -156,8 +158,17 @@ def _plays(
             if not as_read or reading.rank is as_read[0].rank or isinstance(as_seen, Refusal):
                 larger = Play(seat, cards, reading, unseen=1)
                 yield from legal(
-                    sequence.then(larger, reader.unseen(reader.costs.hidden_card, deal), placement)
+                    sequence.then(larger, reader.hidden(placement, deal, 1), placement)
                 )
+
+
+def _oddness(costs: Costs, deal: GuandanDeal, play: Play) -> float:
+    """Return the cost of a play that is legal, but that people seldom make."""
+    if play.size == deal.hands[play.seat].count:
+        return 0
+    if deal.top:
+        return costs.partner_beaten * (deal.top.seat is play.seat.partner)
+    return costs.bomb_led * bool(play.reading and bomb_tier(play.reading))
 
 
 def _could_be_part(deal: GuandanDeal, cards: Cards) -> bool:
@@ -209,7 +220,7 @@ def _play_unseen(
     yield from (each for each in passed.after([led], cost) if each.deal.stage is Stage.PLAY)
     if not deal.top:
         return
-    cost = cost if deal.top.size == 1 else reader.costs.unseen_play
+    cost = cost if deal.top.size == 1 else reader.unseen(reader.costs.unseen_play, deal)
     for winner in (seat, seat.partner):
         turn = _passed_round(sequence, winner)
         beating = Play(winner, (), deal.top_reading, unseen=deal.top.size)

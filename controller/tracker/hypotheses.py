@@ -12,6 +12,10 @@ from controller.tracker.tricks import GameReader, MoveSequence, Past, Placements
 # So many open tricks are kept of each phase, and so many more hypotheses that differ from one of
 # those only in the past. None is kept that costs this much more than the best.
 PRESENTS, PASTS, HOPELESS = 8, 6, 10.0
+# The best with another trump or start may cost this much more, as it could never come back.
+RIVAL_LEEWAY = 8.0
+# Each trump and start keeps so many open tricks, however full the beam is.
+OF_EACH_KIND = 2
 
 
 class Phase(IntEnum):
@@ -57,6 +61,12 @@ class Hypothesis(NamedTuple):
 Beam = tuple[Hypothesis, ...]
 
 
+def kind_of(reader: GameReader, hypothesis: Hypothesis) -> object:
+    """Return what no later card can change: the start, the trump, and that the deal has ended."""
+    deal = hypothesis.past.sequence.deal
+    return hypothesis.phase, hypothesis.past.start, deal.way, reader.trump(deal)
+
+
 def prune(reader: GameReader, hypotheses: Iterable[Hypothesis], width: int) -> Beam:
     """Return the cheapest first, in a beam of so many times the usual size.
 
@@ -67,16 +77,17 @@ def prune(reader: GameReader, hypotheses: Iterable[Hypothesis], width: int) -> B
     known: set[object] = set()
     counts: Counter[object] = Counter()
     for cost, hypothesis in ranked:
-        if cost > ranked[0][0] + HOPELESS + width:
-            break
         phase, before = hypothesis.phase, hypothesis.past.sequence.deal
-        kind = phase, hypothesis.past.start, reader.trump(before)
+        kind, (least, best) = kind_of(reader, hypothesis), ranked[0]
+        # An end in mid-deal costs much at once, and only the whole shuffle can pay for it.
+        excused = hypothesis.strain + RIVAL_LEEWAY * (not (phase or best.past.opening))
+        if cost - excused * (not counts[kind]) > least + HOPELESS + width:
+            continue
         present = kind, before.stage, before.turn, *(each.key for each in hypothesis.placements)
         state, alike = (present, reader.tally(before), len(before.trick)), present in known
-        # No later card can change the start or the trump, so each keeps a place while it has hope.
-        full = counts[phase, alike] >= (PASTS if alike else PRESENTS * width) and kind in known
-        if not (full or state in known):
-            known.update((kind, present, state))
-            counts[phase, alike] += 1
+        full = counts[phase, alike] >= (PASTS if alike else PRESENTS * width)
+        if not (state in known or (full and (alike or counts[kind] >= OF_EACH_KIND))):
+            known.update((present, state))
+            counts.update([(phase, alike), *([] if alike else [kind])])
             kept.append(hypothesis)
     return tuple(kept)

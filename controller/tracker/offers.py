@@ -85,6 +85,7 @@ class Offers:
                 pressed=pressed,
                 typed=last.typed,
                 after_blindness=last.blind_for > 0,
+                clutter=last.lying[seat],
             )
         return made
 
@@ -105,6 +106,7 @@ class Offers:
                 public=second.public or first.typed,
                 pressed=second.pressed or first.typed,
                 after_blindness=first.after_blindness,
+                clutter=first.clutter,
             )
         return made
 

@@ -35,6 +35,8 @@ FAINT, LEAST_MISSED = 0.4, 0.02
 RETURNS_WITHIN, RETURNS_BELIEVED = 30.0, 3
 # A shuffle moves so many tags from one pad to another within so many seconds, among so many.
 STIR_MOVED, STIR_SECONDS, STIR_TAGS = 10, 5.0, 36
+# What comes after a longer pause is no part of that shuffle.
+STIR_PAUSE = 2.5
 
 
 @dataclass(slots=True, eq=False)
@@ -93,7 +95,7 @@ class Pads:
         # For each tag: where and when it was last reported, and when it last changed pads.
         self._reported: dict[CardId, tuple[int, float]] = {}
         self._moved: dict[CardId, float] = {}
-        self._stirred_at = -inf
+        self._stirred_at = self._laid_at = self._busy_since = -inf
         # The share of sweeps that these readers miss of a tag that lies clear.
         self._missed = 0.08
 
@@ -216,7 +218,9 @@ class Pads:
         return True
 
     def _stirring(self, zone: int, at: float, tags: list[CardId]) -> Iterator[Stirred]:
-        recent = at - STIR_SECONDS
+        if at - self._laid_at > STIR_PAUSE:
+            self._busy_since = self._laid_at
+        self._laid_at, recent = at, max(at - STIR_SECONDS, self._busy_since)
         for tag in tags:
             was, when = self._reported.get(tag, (zone, at))
             if was != zone and when > recent:

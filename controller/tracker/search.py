@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from controller.tracker.appraisal import Appraisal
 from controller.tracker.evidence import Pressed
 from controller.tracker.explanations import Explainer, Happening, PressedForAll
-from controller.tracker.hypotheses import Beam
+from controller.tracker.hypotheses import Beam, Hypothesis
 from controller.tracker.tabletop import Arrival
 
 # The search goes back to an arrival once the best hypothesis pays this much more for it.
@@ -13,7 +13,8 @@ REGRET = 1.2
 # When one happening costs the best hypothesis this much, so many are explained again with a beam
 # that is so many times as wide.
 PUZZLE, LOOKED_BACK, WIDER = 4.0, 10, 3
-# After so many tricks, the tribute and the first leads have said what they can of the last result.
+# After so many tricks, the tribute and the first leads have said what they can of the last result,
+# and of the scanned hands.
 RIVALS_FOR_TRICKS = 3
 
 
@@ -69,6 +70,8 @@ class Search:
 
 
 def _without_beaten_rivals(beam: Beam) -> Beam:
-    start, tricks = beam[0].past.start, len(beam[0].sequence.deal.trick_starts)
-    settled = tricks > RIVALS_FOR_TRICKS + 1
-    return tuple(each for each in beam if each.past.start == start) if settled else beam
+    def start(hypothesis: Hypothesis) -> object:
+        return hypothesis.past.start, hypothesis.sequence.deal.way
+
+    settled = len(beam[0].sequence.deal.trick_starts) > RIVALS_FOR_TRICKS + 1
+    return tuple(each for each in beam if start(each) == start(beam[0])) if settled else beam

@@ -51,8 +51,10 @@ def _deal(sequence: MoveSequence) -> ShengjiDeal:
 class ShengjiReader(GameReader):
     in_turn = False
 
-    def __init__(self, rules: ShengjiRules, costs: Costs, dead_tags: float) -> None:
-        super().__init__(costs, dead_tags)
+    def __init__(
+        self, rules: ShengjiRules, costs: Costs, dead_tags: float, usually_unseen: float
+    ) -> None:
+        super().__init__(costs, dead_tags, usually_unseen)
         self._rules = rules
 
     def open_trick(self, past: Past, placements: Placements) -> Iterator[MoveSequence]:
@@ -259,9 +261,7 @@ def _turn(
             sequence, placement, refusals.WrongCount(needed=size, laid=len(placement.cards))
         )
         return
-    costs = reader.costs
-    first = reader.unseen(costs.hidden_card, sequence.deal) if short else 0
-    hidden = first + costs.further_hidden_card * max(short - 1, 0)
+    hidden = reader.hidden(placement, sequence.deal, short) if short else 0
     unseen = short + placement.unread
 
     def play(turn: MoveSequence, cards: Cards) -> Iterator[MoveSequence]:

@@ -2,16 +2,17 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from math import exp, inf
 
 from controller.rules.deal import Deal, Stage
+from controller.rules.moves import Lower, Way
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.tracker.appraisal import RECENT, REVIEW_SECONDS, Appraisal
-from controller.tracker.costs import either
+from controller.tracker.costs import Costs, either
 from controller.tracker.endings import PLAYS_OF_A_DEAL, Conclusion, Endings
 from controller.tracker.evidence import (
     LIKELY,
@@ -42,7 +43,7 @@ from controller.tracker.shengji import ShengjiReader
 from controller.tracker.steps import Step
 from controller.tracker.tabletop import Arrival, Manner, Tabletop
 from controller.tracker.tag_health import TagHealth
-from controller.tracker.tricks import MoveSequence, Past, all_placements
+from controller.tracker.tricks import MANY_UNSEEN, MoveSequence, Past, all_placements
 from controller.tracker.verdict import Backs, Verdict, backs_of, seen_clearly, verdict_of
 
 # The chances that the deal is over at which its result shows, counts after a quiet minute, and
@@ -53,6 +54,7 @@ QUIET_SECONDS = 60.0
 NEARLY_OVER, CALM_SECONDS = 5.5, 12.0
 # A shuffle before the deal is forgotten if it is this likely, has so many cards, and this calm.
 SURELY_SHUFFLE, LEAST_SHUFFLED, CALM_AFTER_DRAW = 0.7, 8, 2.5
+UNSEEN_LEARNING_RATE = 0.35
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,8 @@ class Experience:
 
     manner: Manner = field(default_factory=Manner)
     decks: Mapping[str, TagHealth] = field(default_factory=dict)
+    # A running mean of how many cards of a deal are played without being read.
+    unseen: float = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,7 +181,10 @@ class Tracker:
             read += [each.card for each in self.evidence if isinstance(each, Glimpsed | Dealt)]
             tagged = (card for card in read if card.deck == self._deck)
             decks[self._deck] = self._health.after(tagged, conclusion.unseen)
-        return Experience(self._tabletop.manner, decks)
+        unseen = self._experience.unseen
+        if conclusion:
+            unseen += UNSEEN_LEARNING_RATE * (min(conclusion.unseen, MANY_UNSEEN) - unseen)
+        return Experience(self._tabletop.manner, decks, unseen)
 
     @property
     def lying(self) -> tuple[CardId, ...]:
@@ -216,9 +223,9 @@ class Tracker:
         self._health = self._experience.decks.get(self._deck or "", TagHealth())
         costs, deal = self._fitted.costs, self._starts[0].deal
         self.reader = (
-            ShengjiReader(deal.terms.rules, costs, self._health.dead_tags)
+            ShengjiReader(deal.terms.rules, costs, self._health.dead_tags, self._experience.unseen)
             if isinstance(deal, ShengjiDeal)
-            else GuandanReader(costs, self._health.dead_tags)
+            else GuandanReader(costs, self._health.dead_tags, self._experience.unseen)
         )
         self._tabletop, self._presses = Tabletop(self._experience.manner), Presses()
         network = self._fitted.networks["camera" if self._camera else "pads"]
@@ -226,6 +233,7 @@ class Tracker:
         self.appraisal = Appraisal(self._tabletop, network, setting)
         self.endings = Endings(self.reader, self.appraisal, self._health)
         first = tuple(_first_hypothesis(n, start) for n, start in enumerate(self._starts))
+        first += tuple(_with_scan_doubted(first[0], costs))
         explainer = Explainer(self.reader, self.appraisal, self.endings)
         self.search = Search(explainer, self.appraisal, first)
         self._gathered, self._active_at, self._stirred, self._dealt_at = 0, inf, False, inf
@@ -375,8 +383,8 @@ class Tracker:
             if self.appraisal.judgements[number].roles[Role.SHUFFLE] > SURELY_SHUFFLE:
                 last = arrivals[number]
                 until = arrivals[number + 1].at if number + 1 < len(arrivals) else now
-                many = last.totals.cards >= LEAST_SHUFFLED
-                return until - 0.001 if many and until - last.at > CALM_AFTER_DRAW else None
+                if last.totals.cards >= LEAST_SHUFFLED and until - last.at > CALM_AFTER_DRAW:
+                    return until - 0.001
         return None
 
     def _next_deal_from(self, hypothesis: Hypothesis) -> float:
@@ -396,6 +404,14 @@ def _first_hypothesis(number: int, start: Start) -> Hypothesis:
     plays = [step for step in start.steps if step.move in start.deal.actions]
     spent = frozenset(card_id for step in plays for card_id in step.card_ids)
     return Hypothesis(Past(sequence, number), (), (sequence,), spent)
+
+
+def _with_scan_doubted(first: Hypothesis, costs: Costs) -> Iterator[Hypothesis]:
+    """The cards may have been dealt again since they were scanned."""
+    deal = first.sequence.deal
+    if deal.way is Way.TRACKED and not deal.actions:
+        for sequence in first.sequence.after([Lower(Way.WATCHED)], costs.scan_wrong):
+            yield first._replace(past=Past(sequence), sequences=(sequence,))
 
 
 def _deck(evidence: Evidence) -> str | None:

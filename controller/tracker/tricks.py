@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from math import log2
 from typing import NamedTuple
 
 from controller.rules import refusals
@@ -23,6 +24,8 @@ SEQUENCES, NAMINGS = 5, 6
 # A costlier naming is tried only where the rules object to the likelier ones.
 CLOSE_NAMING = 2.5
 TRICKS_REMEMBERED = 3000
+# More unseen cards than this make the next no likelier.
+MANY_UNSEEN = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,8 @@ class Placement:
     pressed: bool = False
     typed: bool = False
     after_blindness: bool = False
+    # How many other cards lay before its seat.
+    clutter: int = 0
 
     @cached_property
     def card_ids(self) -> tuple[CardId, ...]:
@@ -197,8 +202,9 @@ class GameReader(ABC):
     # Whether the order in which cards are laid is the order of the turns.
     in_turn: bool
 
-    def __init__(self, costs: Costs, dead_tags: float) -> None:
+    def __init__(self, costs: Costs, dead_tags: float, usually_unseen: float) -> None:
         self.costs, self._dead_tags = costs, min(dead_tags, 1)
+        self._as_usual = costs.unseen_as_usual * log2(1 + usually_unseen)
         self.read = lru_cache(TRICKS_REMEMBERED)(self._read)
         self.close = lru_cache(TRICKS_REMEMBERED)(self._close)
 
@@ -216,8 +222,15 @@ class GameReader(ABC):
 
     def unseen(self, cost: float, deal: Deal, blind: bool = False) -> float:
         """Return what it costs that a card goes unseen now, given the usual cost of that."""
-        costs, first = self.costs, not unseen_cards(deal)
-        return cost + costs.dead_tag * (self._dead_tags * first) + costs.while_blind * blind
+        costs, already = self.costs, unseen_cards(deal)
+        cost += costs.dead_tag * (self._dead_tags * (not already)) + costs.while_blind * blind
+        return cost + self._as_usual + costs.unseen_already * log2(1 + min(already, MANY_UNSEEN))
+
+    def hidden(self, placement: Placement, deal: Deal, count: int) -> float:
+        """Return what it costs that so many cards of a placement were not read."""
+        costs = self.costs
+        first = costs.hidden_card + costs.hidden_in_clutter * log2(1 + placement.clutter)
+        return self.unseen(first, deal) + costs.further_hidden_card * (count - 1)
 
     def held_up(self, sequence: MoveSequence, placement: Placement, why: Refusal) -> MoveSequence:
         return sequence.costing(self.costs.unfinished)._replace(unfinished=(placement, why))

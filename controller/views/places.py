@@ -45,8 +45,12 @@ def _place(
     )
     if pressed:
         return place
+    if cleared := public.cleared[seat]:
+        return replace(place, laid=cleared, past=True)
     ended = bool(deal.actions) and not deal.trick and deal.stage is not Stage.TAKE_BACK
-    return replace(place, winning=seat is game.winning and public.turn is None, past=ended)
+    return replace(
+        place, winning=seat is game.winning and public.turn is None, past=ended and not place.laid
+    )
 
 
 def _shown(deal: Deal, game: GameView, seat: Seat) -> Shown:

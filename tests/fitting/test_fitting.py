@@ -9,7 +9,7 @@ import pytest
 from controller.fitting.decisions import follow
 from controller.fitting.evenings import simulate
 from controller.fitting.examples import examples_of
-from controller.fitting.recordings import read_folder
+from controller.fitting.recordings import read_recording
 from controller.fitting.traced import NAMES, slope_of, traced
 from controller.rules.moves import Way
 from controller.rules.seats import Seat
@@ -38,7 +38,7 @@ def test_the_shipped_network_knows_most_roles_of_an_evening_that_it_never_saw(se
     rows = zip(examples.arrivals, ends, examples.counts.tolist(), strict=True)
     described = [Description(row, examples.cards[end - count : end]) for row, end, count in rows]
     answers = [roles.argmax() for roles, _ in shipped().networks[sensor].judge(described)]
-    assert (examples.roles == answers).mean() > 0.8
+    assert examples.roles[range(len(answers)), answers].mean() > 0.8
 
 
 def test_following_a_deal_gives_decisions_that_depend_on_the_costs():
@@ -52,8 +52,8 @@ def test_a_folder_of_evidence_is_read_with_its_results_or_refused_with_the_cause
     began = DealBegan(0, terms, Way.WATCHED, (terms.level,) * 2, Seat.SOUTH)
     (tmp_path / "club.evidence").write_text(encode(began) + "\n")
     (tmp_path / "club.truth").write_text(json.dumps({"result": {"finish": [1, 3]}}) + "\n")
-    ((deal,),) = read_folder(tmp_path)
+    (deal,) = read_recording(tmp_path / "club.evidence")
     assert deal.result == finish(1, 3, 0, 2)
     (tmp_path / "club.truth").write_text("east won\n")
     with pytest.raises(ValueError, match=r"club\.truth, line 1"):
-        list(read_folder(tmp_path))
+        read_recording(tmp_path / "club.evidence")

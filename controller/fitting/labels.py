@@ -1,0 +1,137 @@
+"""Cuts an evening's evidence into deals, and labels each arrival with what it really was."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import inf
+from random import Random
+from typing import NamedTuple
+
+from controller.rules.games import Terms
+from controller.rules.results import Result
+from controller.sim.gestures import Meant
+from controller.sim.surface import Piece
+from controller.tracker.evidence import CardId, Evidence, Laid
+from controller.tracker.roles import PLAYING, Role
+
+# A deal's evidence goes on until so many cards of the next have been played.
+CARDS_OF_NEXT_DEAL = 14
+# A card that is first read later than this after it was played does not count for that play.
+LATEST_REPORT = 20.0
+# Where nobody noted when the shuffle began, it is taken to be under way so long after the end.
+UNTIL_SHUFFLE = 10.0
+
+
+class Label(NamedTuple):
+    """What an arrival may have been, and which of its cards belong to its play, bid or tribute."""
+
+    roles: frozenset[Role]
+    in_play: frozenset[CardId] = frozenset()
+
+    @property
+    def playing(self) -> Role | None:
+        """Its role, if it was a play, a bid or tribute."""
+        return next((role for role in PLAYING if role in self.roles), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Truth:
+    """What really happened in one deal. A time is None where nobody noted it."""
+
+    terms: Terms
+    # None if the deal was thrown in.
+    result: Result | None
+    meant: Sequence[Meant]
+    kitty: Sequence[Piece]
+    # When the draw began and ended, when the play stopped, and when the shuffle after it began.
+    began: float | None
+    drawn: float | None
+    ended: float
+    shuffled: float | None
+
+    @property
+    def first_card(self) -> float:
+        return self.meant[0].at if self.meant else self.ended
+
+
+@dataclass(frozen=True, slots=True)
+class Recorded:
+    """One deal's evidence, which runs on into the next deal, and what is known about it."""
+
+    terms: Terms
+    evidence: list[Evidence]
+    result: Result | None
+    # The rest is known only if each play was timed. There is a label for each `Laid`.
+    labels: list[Label] | None = None
+    played_unseen: frozenset[CardId] = frozenset()
+    in_kitty: frozenset[CardId] = frozenset()
+    ended: float = inf
+
+
+def cut_into_deals(
+    evidence: Sequence[Evidence],
+    piece_of: Mapping[CardId, Piece],
+    truths: Sequence[Truth],
+    chance: Random,
+) -> Iterator[Recorded]:
+    """A table may notice the last deal's end at any time up to the next deal's first cards."""
+    last_shuffle = 0.0
+    for truth, following in zip(truths, [*truths[1:], None], strict=True):
+        midway = chance.uniform(last_shuffle, truth.first_card)
+        start = chance.choice((last_shuffle, midway, truth.began or midway))
+        later = following.meant[:CARDS_OF_NEXT_DEAL] if following else ()
+        until = later[-1].at if later else following.ended if following else inf
+        own = [each for each in evidence if start <= each.at <= until + 2]
+        laid = [each for each in own if isinstance(each, Laid)]
+        labels = list(_labels(piece_of, laid, truth, following))
+        seen = {piece_of.get(card_id) for label in labels for card_id in label.in_play}
+        unseen = {each.piece for each in truth.meant if each.trick is not None} - seen
+        read = [card.id for each in laid for card in each.cards]
+        unseen_ids, kitty_ids = (
+            frozenset(card_id for card_id in read if piece_of.get(card_id) in pieces)
+            for pieces in (unseen, truth.kitty)
+        )
+        yield Recorded(truth.terms, own, truth.result, labels, unseen_ids, kitty_ids, truth.ended)
+        last_shuffle = truth.shuffled or truth.ended + UNTIL_SHUFFLE
+
+
+def _labels(
+    piece_of: Mapping[CardId, Piece], laid: Sequence[Laid], truth: Truth, following: Truth | None
+) -> Iterator[Label]:
+    """A card counts for a play at its first report since then, unless that trick is over."""
+    unreported, plays_seen, tricks_seen = list(truth.meant), set[int](), set[int | None]()
+    for each in laid:
+        due = unreported[: bisect_right(unreported, each.at, key=lambda meant: meant.at)]
+        newest = max((trick for trick in tricks_seen if trick is not None), default=None)
+        by_piece = {
+            meant.piece: meant
+            for meant in due
+            if (newest is None or (meant.trick is not None and meant.trick >= newest))
+            and (each.face_up or each.seat is meant.zone)
+            and each.at < min(meant.at + LATEST_REPORT, truth.shuffled or inf)
+        }
+        read = ((card.id, piece_of.get(card.id)) for card in each.cards)
+        found = {card_id: by_piece[piece] for card_id, piece in read if piece in by_piece}
+        if not found:
+            yield Label(frozenset(_roles_of_no_play(each.at, truth, following)))
+            continue
+        meant = min(found.values(), key=lambda meant: (meant.play in plays_seen, meant.at))
+        role = Role.FOLLOW if meant.trick in tricks_seen else Role.LEAD
+        role = Role.REST if meant.play in plays_seen else role
+        yield Label(frozenset({Role.OPENING if meant.trick is None else role}), frozenset(found))
+        pieces = {meant.piece for meant in found.values()}
+        unreported = [m for m in unreported if m.piece not in pieces or m.at > each.at]
+        plays_seen |= {meant.play for meant in found.values()}
+        tricks_seen |= {meant.trick for meant in found.values()}
+
+
+def _roles_of_no_play(at: float, truth: Truth, following: Truth | None) -> set[Role]:
+    if following and at >= following.first_card:
+        return {Role.NEXT_DEAL}
+    if at > truth.ended and truth.shuffled is None:
+        return {Role.AFTER_END, Role.SHUFFLE, *([] if following else [Role.NEXT_DEAL])}
+    if at >= (truth.shuffled or inf) or at < min(truth.drawn or 0, truth.first_card):
+        return {Role.SHUFFLE}
+    if at < truth.first_card and truth.drawn is None:
+        return {Role.NON_PLAY, Role.SHUFFLE}
+    return {Role.AFTER_END if at > truth.ended else Role.NON_PLAY}
