@@ -23,8 +23,9 @@ from controller.tracker.tracker import Experience, Start, Tracker
 LAST_PLAYS = 8
 # Of the beams along a deal, every so many are noted. The others are much the same.
 EVERY = 4
-# How much a decision counts: of what was played, of whether the deal is over, and of its result.
-OF_PLAYS, OF_ENDING, OF_RESULT = 0.03, 0.05, 1.5
+# How much a decision counts: of what was played, of whether the deal is over, of its result,
+# and of whether that result is right.
+OF_PLAYS, OF_ENDING, OF_RESULT, OF_SURENESS = 0.03, 0.05, 1.0, 3.0
 
 
 class Decision(NamedTuple):
@@ -91,8 +92,8 @@ def _of_result(tracker: Tracker, result: Result | None) -> Iterator[Decision]:
     found = [group[0].result for group in groups]
     right = [each is not None and stake(each) == stake(result) for each in found]
     costs = [either(ending.cost for ending in group) for group in groups]
-    lost = tracker.endings.lost_cost(groups)
-    yield _decision([*costs, lost], [*right, not right[0]], OF_RESULT)
+    yield _decision(costs, right, OF_RESULT)
+    yield _decision([0, tracker.endings.wrong_cost(groups)], [right[0], not right[0]], OF_SURENESS)
 
 
 def _of_plays(tracker: Tracker, labels: Mapping[tuple[float, Seat], Label]) -> Iterator[Decision]:

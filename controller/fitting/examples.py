@@ -2,26 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from controller.fitting.labels import Recorded
+from controller.fitting.labels import Label, Recorded
 from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanTerms
 from controller.rules.moves import Way
 from controller.tracker.appraisal import RECENT, REVIEW_SECONDS
-from controller.tracker.evidence import Blind, Glimpsed, Laid, Left, Pressed, Stirred
+from controller.tracker.evidence import Blind, Glimpsed, Laid, Left, Pressed, Stirred, still_lying
 from controller.tracker.features import Description, Setting, describe
 from controller.tracker.pressing import Presses
 from controller.tracker.roles import Floats, Role
 from controller.tracker.tabletop import Arrival, Manner, Tabletop
-from controller.tracker.tracker import CALM_AFTER_DRAW
 
 # The chances that an arrival is asked about when it comes, and at each later occasion.
 ASKED_AT_FIRST, ASKED_LATER = 0.45, 0.03
+# Cards that leave after so long are asked about again. So near the end, all are asked about more.
+LONG_STAY, NEAR_END = 30.0, 12.0
 MOST_CARDS, LEFT_UNCUT, OPENING_ENTERED = 14, 0.1, 0.25
 
 
@@ -43,6 +44,8 @@ def examples_of(evening: Sequence[Recorded], chance: Random) -> Examples:
         assert deal.labels is not None
         tabletop = Tabletop(manner if chance.random() < 0.8 else Manner())
         setting = Setting(isinstance(deal.terms, GuandanTerms), opens)
+        plays = (each for each in deal.labels if each.playing is not Role.OPENING)
+        played = {card_id for each in plays for card_id in each.in_play}
         for arrival, now in _questions(tabletop, deal, chance):
             label = deal.labels[arrival.number]
             row, cards = describe(tabletop, arrival, now, setting)
@@ -51,7 +54,8 @@ def examples_of(evening: Sequence[Recorded], chance: Random) -> Examples:
             for card in arrival.laid.cards[:MOST_CARDS]:
                 in_play = (card.id in label.in_play) if label.playing else -1
                 unseen, kitty = card.id in deal.played_unseen, card.id in deal.in_kitty
-                past = max(label.roles) >= Role.SHUFFLE
+                # The tracker asks these only about cards that it has found in no play.
+                past = max(label.roles) >= Role.SHUFFLE or card.id in played
                 fates.append((in_play, -1 if past else unseen, -1 if past else kitty))
         manner = tabletop.manner
     return Examples(
@@ -70,16 +74,8 @@ def _parts(deal: Recorded, chance: Random) -> list[tuple[Recorded, bool]]:
     """
     assert deal.labels is not None
     opens = deal.terms.open(Way.WATCHED).stage is not Stage.PLAY
-    laid = [each for each in deal.evidence if isinstance(each, Laid)]
     before = list(takewhile(lambda label: not label.playing, deal.labels))
     count = max((n for n, e in enumerate(before, 1) if e.roles == {Role.SHUFFLE}), default=0)
-    # Where nobody noted the end of the draw, it may have been at any pause.
-    pauses = [
-        number
-        for number, (label, (one, two)) in enumerate(zip(before, pairwise(laid), strict=False), 1)
-        if len(label.roles) > 1 and two.at - one.at > CALM_AFTER_DRAW
-    ]
-    count = chance.choice(pauses[-3:]) if pauses else count
     if entered := chance.random() < OPENING_ENTERED:
         count = len(list(takewhile(lambda label: label.playing is not Role.LEAD, deal.labels)))
     if not count or (not entered and chance.random() < LEFT_UNCUT):
@@ -87,7 +83,9 @@ def _parts(deal: Recorded, chance: Random) -> list[tuple[Recorded, bool]]:
     places = [n for n, each in enumerate(deal.evidence) if isinstance(each, Laid)]
     places.append(len(deal.evidence))
     shuffle = replace(deal, evidence=deal.evidence[: places[min(count + 3, len(places) - 1)]])
-    rest = replace(deal, evidence=deal.evidence[places[count] :], labels=deal.labels[count:])
+    lying = still_lying(deal.evidence[: places[count]])
+    labels = [Label(frozenset({Role.NON_PLAY}))] * len(lying) + deal.labels[count:]
+    rest = replace(deal, evidence=[*lying, *deal.evidence[places[count] :]], labels=labels)
     return [(shuffle, opens), (rest, opens and not entered)]
 
 
@@ -106,6 +104,8 @@ def _questions(
                     yield arrival, evidence.at
             case Left(at, card_ids):
                 touched = tabletop.remove(card_ids, at)
+                rested = (a for a in touched if a.gone_at and at - a.at > LONG_STAY)
+                yield from ((each, at) for each in rested if chance.random() < ASKED_AT_FIRST)
             case Pressed():
                 touched = list(filter(None, [presses.note(evidence, arrivals[-RECENT:])]))
             case Stirred(at):
@@ -119,5 +119,7 @@ def _questions(
             asked = [*arrivals[-RECENT:], *arrivals[-2:], *touched * 3]
             # The start of a deal is rare, and its mistakes last.
             asked += arrivals * 3 if len(arrivals) <= RECENT else ()
+            # So is its end, which decides the result.
+            asked += [a for a in arrivals[-RECENT:] if abs(a.at - deal.ended) < NEAR_END] * 2
             asked += chance.sample(arrivals, min(len(arrivals), 2))
             yield from ((each, now) for each in asked if chance.random() < ASKED_LATER / 2)

@@ -11,7 +11,7 @@ from controller.rules.games import Terms
 from controller.rules.results import Result
 from controller.sim.gestures import Meant
 from controller.sim.surface import Piece
-from controller.tracker.evidence import CardId, Evidence, Laid
+from controller.tracker.evidence import CardId, Evidence, Laid, still_lying
 from controller.tracker.roles import PLAYING, Role
 
 # A deal's evidence goes on until so many cards of the next have been played.
@@ -45,7 +45,7 @@ class Truth:
     kitty: Sequence[Piece]
     # When the draw began and ended, when the play stopped, and when the shuffle after it began.
     began: float | None
-    drawn: float | None
+    drawn: float
     ended: float
     shuffled: float | None
 
@@ -74,16 +74,21 @@ def cut_into_deals(
     truths: Sequence[Truth],
     chance: Random,
 ) -> Iterator[Recorded]:
-    """A table may notice the last deal's end at any time up to the next deal's first cards."""
+    """A table may notice the last deal's end at any time up to the end of the next draw."""
     last_shuffle = 0.0
     for truth, following in zip(truths, [*truths[1:], None], strict=True):
-        midway = chance.uniform(last_shuffle, truth.first_card)
+        midway = chance.uniform(last_shuffle, truth.drawn)
         start = chance.choice((last_shuffle, midway, truth.began or midway))
         later = following.meant[:CARDS_OF_NEXT_DEAL] if following else ()
         until = later[-1].at if later else following.ended if following else inf
         own = [each for each in evidence if start <= each.at <= until + 2]
         laid = [each for each in own if isinstance(each, Laid)]
+        waiting = still_lying([each for each in own if each.at < truth.first_card])
         labels = list(_labels(piece_of, laid, truth, following))
+        # Cards that are still there when the play begins were no part of the shuffle.
+        for number, each in enumerate(laid):
+            if Role.SHUFFLE in labels[number].roles and any(each.at == e.at for e in waiting):
+                labels[number] = Label(frozenset({Role.NON_PLAY}))
         seen = {piece_of.get(card_id) for label in labels for card_id in label.in_play}
         unseen = {each.piece for each in truth.meant if each.trick is not None} - seen
         read = [card.id for each in laid for card in each.cards]
@@ -130,8 +135,6 @@ def _roles_of_no_play(at: float, truth: Truth, following: Truth | None) -> set[R
         return {Role.NEXT_DEAL}
     if at > truth.ended and truth.shuffled is None:
         return {Role.AFTER_END, Role.SHUFFLE, *([] if following else [Role.NEXT_DEAL])}
-    if at >= (truth.shuffled or inf) or at < min(truth.drawn or 0, truth.first_card):
+    if at >= (truth.shuffled or inf) or at < min(truth.drawn, truth.first_card):
         return {Role.SHUFFLE}
-    if at < truth.first_card and truth.drawn is None:
-        return {Role.NON_PLAY, Role.SHUFFLE}
     return {Role.AFTER_END if at > truth.ended else Role.NON_PLAY}

@@ -16,6 +16,7 @@ from controller.rules.games import Terms
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import Play
 from controller.rules.seats import SEATS, Seat
+from controller.rules.shengji.deal import ShengjiDeal
 from controller.sim.gestures import Meant
 from controller.sim.surface import Piece
 from controller.station.recordings import Tape
@@ -31,6 +32,8 @@ from hardware.events import Edge, Sweep
 
 # A play's cards may come one by one, so long apart, before the time that is noted for it.
 BETWEEN_CARDS = 1.5
+# The hands are taken to have been drawn and sorted so long before the first play.
+AFTER_DRAW = 6.0
 
 
 class _Shown(BaseModel):
@@ -81,7 +84,8 @@ def read_tape(path: Path, tag_map: Path, deals: Sequence[TimedDeal]) -> list[Rec
         buried = [piece for card in kitty if (piece := _take(unplayed, card))]
         meant = sorted([*shown, *plays], key=lambda each: each.at)
         terms, shuffled = _terms(deal, bool(truths)), following and following.times.began
-        truths.append(Truth(terms, deal.result, meant, buried, times.began, None, ended, shuffled))
+        drawn = first - AFTER_DRAW
+        truths.append(Truth(terms, deal.result, meant, buried, times.began, drawn, ended, shuffled))
         since = ended
     return list(cut_into_deals(evidence, pieces, truths, Random(path.name)))
 
@@ -102,6 +106,7 @@ def _terms(deal: Deal, follows_another: bool) -> Terms:
     """No tribute is owed in a tape's first deal."""
     if isinstance(deal, GuandanDeal) and not follows_another:
         return replace(deal.terms, previous=None)
+    assert isinstance(deal, GuandanDeal | ShengjiDeal)
     return deal.terms
 
 

@@ -52,6 +52,7 @@ class Costs:
     # Guandan's tricks and tribute.
     weaker_reading: float = 1.5
     bomb_led: float = 1.5
+    bomb_partly_read: float = 0.5
     partner_beaten: float = 0.3
     unseen_single: float = 6.5
     several_plays: float = 7.5
@@ -122,16 +123,23 @@ class Costs:
     silence_after_stirring: float = 2.5
     silence_at_bare_table: float = 0.5
 
-    # That the best hypothesis has the wrong result although no other offers one, and what is
-    # added for each sign of a poor fit.
-    lost: float = 8.5
-    lost_per_doubt: float = -0.02
-    lost_per_disagreement: float = -0.1
-    lost_per_stray: float = -0.6
-    lost_per_gap: float = -0.4
-    lost_per_foul: float = -0.7
-    lost_per_unseen_card: float = -0.15
-    lost_per_strain: float = -0.9
+    # That the likeliest result is wrong. The terms after the first are for each unit of a sign of
+    # doubt, as `confidence.py` measures them.
+    wrong: float = 2.0
+    wrong_per_margin: float = 0.7
+    wrong_per_wide_margin: float = 0.3
+    wrong_per_margin_unseen: float = 0.0
+    wrong_in_turn: float = 0.0
+    wrong_per_doubt: float = -0.2
+    wrong_per_disagreement: float = -0.3
+    wrong_per_stray: float = -0.6
+    wrong_per_gap: float = -0.4
+    wrong_per_foul: float = -0.7
+    wrong_per_unseen_card: float = -0.3
+    wrong_per_unseen_before: float = -0.1
+    wrong_per_spare: float = -0.3
+    wrong_per_strain: float = -0.2
+    wrong_per_card_unplayed: float = 0.0
 
 
 def cost_of(chance: float) -> float:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import exp, log2
+from math import exp, inf, log2
 from typing import NamedTuple
 
-from controller.rules.moves import EnterResult, Play
+from controller.rules.moves import EnterResult
 from controller.rules.results import Result
 from controller.tracker.appraisal import Appraisal
+from controller.tracker.confidence import Signs, wrong_cost
 from controller.tracker.costs import either
 from controller.tracker.hypotheses import Beam, Hypothesis, Phase
 from controller.tracker.sightings import Unplayed, spares
@@ -30,8 +31,7 @@ PLAYS_OF_A_DEAL = 16
 # The table keeps quiet about a result that is this likely, and otherwise offers so many rivals.
 SURE, RIVALS, LEAST_RIVAL = 0.9, 3, 0.0002
 WEIGHED = 20
-# Bids, tribute and cards that are moved about make this share of clear arrivals no play.
-USUAL_STRAYS = 0.08
+SUREST, UNOFFERED, LEAST_CHANCE = 12.0, 7.0, 0.00001
 # A silence of the first length is nothing unusual, and beyond the second it says no more.
 USUAL_SILENCE, LONGEST_SILENCE = 3.0, 300.0
 
@@ -105,25 +105,16 @@ class Endings:
         ranked = (sorted(group, key=lambda ending: ending.cost) for group in groups.values())
         return sorted(ranked, key=lambda group: either(ending.cost for ending in group))
 
-    def lost_cost(self, groups: list[list[Ending]]) -> float:
-        """Return the cost that no hypothesis has the result, by how poorly the best one fits."""
-        costs, (cost, _, sequence, best) = self._costs, groups[0][0]
-        deal, prices = sequence.deal, self._appraisal.prices
-        last = max((each.until for each in best.placements), default=0)
-        clear = [each for each in seen_clearly(self._tabletop) if each.at < last]
-        strays = sum(best.spent.isdisjoint(card.id for card in each.laid.cards) for each in clear)
-        fouls = sum(isinstance(action, Play) and action.forced for action in deal.actions)
-        return (
-            either(ending.cost for ending in groups[0])
-            + costs.lost
-            + costs.lost_per_disagreement * sum(max(prices[slot] - 2, 0) for slot in best.picks)
-            + costs.lost_per_doubt * sum(min(prices[slot], 2) for slot in best.picks)
-            + costs.lost_per_stray * max(strays - USUAL_STRAYS * len(clear), 0)
-            + costs.lost_per_gap * len(deal.gaps)
-            + costs.lost_per_foul * fouls
-            + costs.lost_per_unseen_card * unseen_cards(deal)
-            + costs.lost_per_strain * float(cost - best.sensed - best.explaining - sequence.cost)
+    def wrong_cost(self, groups: list[list[Ending]]) -> float:
+        """Return the cost of the first group's result being wrong, over that of its being right."""
+        cost, result, sequence, best = groups[0][0]
+        first, *others = (either(ending.cost for ending in group) for group in groups)
+        signs = Signs(
+            margin=float(either(others) - first) if others else inf,
+            strain=float(cost - best.sensed - best.explaining - sequence.cost),
+            unplayed=self._reader.cards_unaccounted(sequence.deal, result) if result else 0,
         )
+        return wrong_cost(self._reader, self._appraisal, best, sequence.deal, signs)
 
     def conclude(self, beam: Beam) -> Conclusion | None:
         """Weigh every way for each hypothesis to have ended. None if the deal was thrown in."""
@@ -134,11 +125,14 @@ class Endings:
         if not groups or (result := groups[0][0].result) is None:
             return None
         costs = [either(ending.cost for ending in group) for group in groups]
-        whole = either([*costs, max(self.lost_cost(groups), costs[0] - 1.5)])
+        doubt = 1 / (1 + exp(min(self.wrong_cost(groups), SUREST)))
+        # A rival is never put ahead, and some of the doubt is for results that none offers.
+        whole = either([*costs[1:], costs[0] + UNOFFERED])
+        rivals = (min(doubt * exp(whole - cost), 1 - doubt) for cost in costs[1:])
         candidates = [
-            Candidate(group[0].result, round(exp(whole - cost), 5))
-            for group, cost in zip(groups, costs, strict=True)
-            if group[0].result and exp(whole - cost) > LEAST_RIVAL
+            Candidate(group[0].result, max(round(chance, 5), LEAST_CHANCE))
+            for group, chance in zip(groups, [1 - doubt, *rivals], strict=True)
+            if group[0].result and (group is groups[0] or chance > LEAST_RIVAL)
         ]
         _, _, sequence, best = groups[0][0]
         closing = () if sequence.deal.result == result else (Step(EnterResult(result), (), False),)

@@ -1,6 +1,7 @@
 """What sensors and players tell the tracker. It is the same for pads and for a camera."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
 
 from controller.rules.cards import Card, Cards
 from controller.rules.seats import SEATS, Seat
@@ -130,3 +131,19 @@ class Corrected:
 
 Observation = Laid | Left | Glimpsed | Dealt | Stirred | Blind
 Evidence = Observation | Pressed | Named | LeadCalled | Corrected
+
+
+def still_lying(evidence: Sequence[Evidence], kept: Set[CardId] = frozenset()) -> list[Laid]:
+    """Return each `Laid` with only the cards that have lain there ever since, and those `kept`."""
+    latest: dict[CardId, Laid] = {}
+    for each in evidence:
+        if isinstance(each, Laid):
+            latest |= {card.id: each for card in each.cards}
+        for card_id in each.ids if isinstance(each, Left) else ():
+            latest.pop(card_id, None)
+    return [
+        replace(each, cards=cards)
+        for each in evidence
+        if isinstance(each, Laid)
+        and (cards := tuple(c for c in each.cards if c.id in kept or latest.get(c.id) is each))
+    ]

@@ -6,7 +6,7 @@ from functools import partial
 from math import log2
 
 from controller.rules.cards import PACK, Card, Cards, Rank, contains
-from controller.rules.deal import Stage
+from controller.rules.deal import Deal, Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.readings import (
     beats,
@@ -50,7 +50,7 @@ from controller.tracker.tricks import (
 # Plays that come at once are a player's last few.
 MOST_IN_RUN, MOST_LEFT_AFTER_RUN = 16, 8
 # A lead of no shape is likeliest part of a straight or a full house.
-LONG_PLAY = 5
+LONG_PLAY, LEAST_BOMB = 5, 4
 
 
 def _deal(sequence: MoveSequence) -> GuandanDeal:
@@ -105,6 +105,10 @@ class GuandanReader(GameReader):
         assert isinstance(result, Finish)
         return result.gone_out
 
+    def cards_unaccounted(self, deal: Deal, result: Result) -> int:
+        assert isinstance(result, Finish)
+        return sum(deal.hands[seat].count for seat in result.gone_out[:3])
+
 
 def _passed_round(sequence: MoveSequence, seat: Seat | None) -> MoveSequence:
     """Add the passes that bring the turn to `seat`, or that end the trick first."""
@@ -151,6 +155,13 @@ def _plays(
         cost = reader.hidden(placement, deal, short)
         longer = Play(seat, cards, deal.top_reading, unseen=short)
         yield from legal(sequence.then(longer, cost, placement))
+    if isinstance(as_seen, Refusal) and deal.top and len(cards) < LEAST_BOMB - 1:
+        ranks = {card.rank for card in cards if card.suit}
+        for rank in ranks if len(ranks) == 1 else ():
+            bomb = Reading(Kind.BOMB, rank, LEAST_BOMB)
+            short = LEAST_BOMB - len(cards)
+            cost = reader.hidden(placement, deal, short) + reader.costs.bomb_partly_read
+            yield from legal(sequence.then(Play(seat, cards, bomb, unseen=short), cost, placement))
     if not placement.unread and (isinstance(as_seen, Refusal) or deal.top is None):
         hidden = completions(cards, 1, deal.level)
         as_read = readings(cards, deal.level)

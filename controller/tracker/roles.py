@@ -35,7 +35,7 @@ class Fate(IntEnum):
 
     # If the arrival is a play or an opening, this card is part of it.
     IN_PLAY = 0
-    # It is played in this deal, but that play brings no arrival of it.
+    # If it is in no arrival's play, it is played all the same, or else it is in the kitty.
     PLAYED_UNSEEN = 1
     IN_KITTY = 2
 

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from heapq import merge
 from itertools import chain
 from math import exp, inf
 
@@ -30,6 +31,7 @@ from controller.tracker.evidence import (
     Pressed,
     Sighting,
     Stirred,
+    still_lying,
 )
 from controller.tracker.explanations import Explainer, PressedForAll
 from controller.tracker.features import Setting
@@ -249,17 +251,10 @@ class Tracker:
 
     def _place_settled(self, evidence: Sequence[Evidence], spent: frozenset[CardId]) -> None:
         """Cards that were dealt or taken back before a correction have no past on the table."""
-        latest: dict[CardId, Laid] = {}
-        for each in evidence:
+        others = (each for each in evidence if not isinstance(each, Laid))
+        for each in merge(others, still_lying(evidence, spent), key=lambda each: each.at):
             if isinstance(each, Laid):
-                latest |= {card.id: each for card in each.cards}
-            for card_id in each.ids if isinstance(each, Left) else ():
-                latest.pop(card_id, None)
-        for each in evidence:
-            if isinstance(each, Laid):
-                cards = tuple(c for c in each.cards if c.id in spent or latest.get(c.id) is each)
-                if cards:
-                    self._tabletop.add(replace(each, cards=cards))
+                self._tabletop.add(each)
             elif isinstance(each, Left):
                 self._tabletop.remove(each.ids, each.at)
             elif isinstance(each, Corrected):

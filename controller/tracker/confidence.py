@@ -1,0 +1,57 @@
+"""How likely the best result is to be wrong, by its lead over others and how well it fits."""
+
+from math import log1p
+from typing import NamedTuple
+
+from controller.rules.deal import Deal
+from controller.rules.moves import Play
+from controller.tracker.appraisal import Appraisal
+from controller.tracker.hypotheses import Hypothesis
+from controller.tracker.sightings import spares
+from controller.tracker.tricks import GameReader, unseen_cards
+from controller.tracker.verdict import seen_clearly
+
+# A margin counts in full up to the first of these, less up to the second, and no further.
+NARROW, WIDE = 5.0, 10.0
+# A price above this is a disagreement with the network. One below it is only a doubt.
+DISAGREEMENT = 2.0
+# Bids, tribute and cards that are moved about make this share of clear arrivals no play.
+USUAL_STRAYS = 0.08
+
+
+class Signs(NamedTuple):
+    # How much more all other results cost, and what it costs to end the deal where it stands.
+    margin: float
+    strain: float
+    # The cards that the result takes to have been played, although the record lacks them.
+    unplayed: int
+
+
+def wrong_cost(
+    reader: GameReader, appraisal: Appraisal, best: Hypothesis, deal: Deal, signs: Signs
+) -> float:
+    """Return minus the logarithm of the odds that the result is wrong."""
+    costs, prices = reader.costs, [appraisal.prices[slot] for slot in best.picks]
+    last = max((each.until for each in best.placements), default=0)
+    clear = [each for each in seen_clearly(appraisal.tabletop) if each.at < last]
+    strays = sum(best.spent.isdisjoint(card.id for card in each.laid.cards) for each in clear)
+    fouls = sum(isinstance(action, Play) and action.forced for action in deal.actions)
+    likely_played = {spare.card.id: spare.played for spare in spares(appraisal, best.spent)}
+    margin, unseen = min(signs.margin, WIDE), log1p(unseen_cards(deal))
+    return (
+        costs.wrong
+        + costs.wrong_per_margin * min(margin, NARROW)
+        + costs.wrong_per_wide_margin * max(margin - NARROW, 0)
+        + costs.wrong_per_margin_unseen * (margin * unseen)
+        + costs.wrong_in_turn * reader.in_turn
+        + costs.wrong_per_doubt * log1p(sum(min(price, DISAGREEMENT) for price in prices))
+        + costs.wrong_per_disagreement * log1p(sum(max(p - DISAGREEMENT, 0) for p in prices))
+        + costs.wrong_per_stray * max(strays - USUAL_STRAYS * len(clear), 0)
+        + costs.wrong_per_gap * len(deal.gaps)
+        + costs.wrong_per_foul * fouls
+        + costs.wrong_per_unseen_card * unseen
+        + costs.wrong_per_unseen_before * log1p(reader.usually_unseen)
+        + costs.wrong_per_spare * log1p(sum(likely_played.values()))
+        + costs.wrong_per_strain * max(signs.strain, 0)
+        + costs.wrong_per_card_unplayed * log1p(signs.unplayed)
+    )
