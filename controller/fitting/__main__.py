@@ -23,8 +23,8 @@ from controller.tracker.fitted import Fitted
 
 FOLDER = Path(fitted.__file__).parent
 # By sensor, the evenings that train its network, and the others that each round of costs takes.
-FOR_NETWORK, FOR_COSTS = {"pads": 1200, "camera": 700}, {"pads": 130, "camera": 50}
-# For each of the former, there is this share of an odd evening too.
+FOR_NETWORK, FOR_COSTS = {"pads": 1200, "camera": 700}, {"pads": 40, "camera": 30}
+# For each of these, there is this share of an odd evening too.
 ODD = 0.5
 EPOCHS, ROUNDS = 10, 2
 
@@ -43,8 +43,9 @@ def _recorded_examples(path: Path) -> Examples:
     return examples_of(read_recording(path), Random(path.name))
 
 
-def _followed(model: Fitted, sensor: str, seed: str) -> Followed:
-    return follow(simulate(f"{sensor} {seed}", sensor == "camera"), model)
+def _followed(model: Fitted, sensor: str, round_: int, usual: int, number: int) -> Followed:
+    evening = simulate(f"{sensor} round {round_} {number}", sensor == "camera", number >= usual)
+    return follow(evening, model)
 
 
 def _followed_recording(model: Fitted, path: Path) -> Followed:
@@ -72,8 +73,9 @@ def _fit_costs(pool: Executor, share: float, recordings: Sequence[Path]) -> None
     for number in range(ROUNDS):
         followed = list(pool.map(partial(_followed_recording, model), recordings[number::ROUNDS]))
         for sensor, count in FOR_COSTS.items():
-            seeds = [f"round {number} {evening}" for evening in range(round(share * count))]
-            followed += pool.map(partial(_followed, model, sensor), seeds, chunksize=5)
+            usual = round(share * count)
+            one = partial(_followed, model, sensor, number, usual)
+            followed += pool.map(one, range(round(usual * (1 + ODD))))
         results = [result for each in followed for result in each.results]
         sure = [right for chance, right in results if chance >= SURE]
         print(

@@ -90,6 +90,9 @@ def _of_result(tracker: Tracker, result: Result | None) -> Iterator[Decision]:
         return
     stake = tracker.reader.stake
     found = [group[0].result for group in groups]
+    if found[0] is None:
+        # So little was played that the table takes it for thrown in, and gives no result.
+        return
     right = [each is not None and stake(each) == stake(result) for each in found]
     costs = [either(ending.cost for ending in group) for group in groups]
     yield _decision(costs, right, OF_RESULT)

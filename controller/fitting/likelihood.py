@@ -12,7 +12,10 @@ from controller.tracker.costs import Costs
 
 # The simulator is only a guess at real tables, so a cost does not stray far without good cause.
 # It is expected within this much of where fitting starts, and within this share of it besides.
-LEEWAY, LEEWAY_SHARE = 0.15, 0.12
+LEEWAY, LEEWAY_SHARE = 0.08, 0.06
+# Those that weigh a deal's end bear little on the following of its play, so they may go further.
+OF_THE_END, END_LEEWAY = ("wrong", "out_unseen", "out_although", "out_in_", "out_all", "named"), 0.5
+SIGN_KEPT = 20
 
 
 def fit_costs(decisions: Sequence[Decision], made_with: Costs) -> Costs:
@@ -26,20 +29,22 @@ def fit_costs(decisions: Sequence[Decision], made_with: Costs) -> Costs:
     was, expected = (
         torch.tensor(astuple(each), dtype=torch.float64) for each in (made_with, Costs())
     )
-    leeway = LEEWAY + LEEWAY_SHARE * expected.abs()
-    values = was.clone().requires_grad_()
-    optimiser = torch.optim.LBFGS([values], max_iter=200, line_search_fn="strong_wolfe")
+    free = torch.tensor([name.startswith(OF_THE_END) for name in NAMES])
+    leeway = LEEWAY + LEEWAY_SHARE * expected.abs() + END_LEEWAY * free
+    astray = ((was - expected) / leeway).requires_grad_()
+    optimiser = torch.optim.LBFGS([astray], max_iter=400, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
+        values = expected + leeway * astray
         odds = torch.exp((least[owner] - costs - slopes @ (values - was)).clamp(-60, 60))
         whole, good = (torch.zeros_like(least).index_add(0, owner, x) for x in (odds, odds * right))
-        astray = (values - expected) / leeway
-        total = weights.double() @ torch.log(whole / good) + astray.square().sum() / 2
+        # Too few deals bear on some costs to settle even their sign.
+        flipped = SIGN_KEPT * (-values * expected.sign()).relu()
+        prior = (astray.square() + flipped.square()).sum() / 2
+        total = weights.double() @ torch.log(whole / good) + prior
         total.backward()  # type: ignore[no-untyped-call]
         return total
 
     optimiser.step(loss)  # type: ignore[no-untyped-call]
-    return Costs(
-        **{name: round(value, 2) for name, value in zip(NAMES, values.tolist(), strict=True)}
-    )
+    return Costs(*(round(value, 2) + 0 for value in (expected + leeway * astray).tolist()))

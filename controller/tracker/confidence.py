@@ -11,8 +11,8 @@ from controller.tracker.sightings import spares
 from controller.tracker.tricks import GameReader, unseen_cards
 from controller.tracker.verdict import seen_clearly
 
-# A margin counts in full up to the first of these, less up to the second, and no further.
-NARROW, WIDE = 5.0, 10.0
+# A margin counts up to this, for a result may be wrong in a way that no hypothesis has.
+WIDE_MARGIN = 6.0
 # A price above this is a disagreement with the network. One below it is only a doubt.
 DISAGREEMENT = 2.0
 # Bids, tribute and cards that are moved about make this share of clear arrivals no play.
@@ -23,8 +23,6 @@ class Signs(NamedTuple):
     # How much more all other results cost, and what it costs to end the deal where it stands.
     margin: float
     strain: float
-    # The cards that the result takes to have been played, although the record lacks them.
-    unplayed: int
 
 
 def wrong_cost(
@@ -37,11 +35,12 @@ def wrong_cost(
     strays = sum(best.spent.isdisjoint(card.id for card in each.laid.cards) for each in clear)
     fouls = sum(isinstance(action, Play) and action.forced for action in deal.actions)
     likely_played = {spare.card.id: spare.played for spare in spares(appraisal, best.spent)}
-    margin, unseen = min(signs.margin, WIDE), log1p(unseen_cards(deal))
+    margin, unseen = min(signs.margin, WIDE_MARGIN), log1p(unseen_cards(deal))
+    noise = appraisal.tabletop.manner.excess_noise
+    flawless = deal.result is not None and not (unseen or deal.gaps or fouls)
     return (
         costs.wrong
-        + costs.wrong_per_margin * min(margin, NARROW)
-        + costs.wrong_per_wide_margin * max(margin - NARROW, 0)
+        + costs.wrong_per_margin * margin
         + costs.wrong_per_margin_unseen * (margin * unseen)
         + costs.wrong_in_turn * reader.in_turn
         + costs.wrong_per_doubt * log1p(sum(min(price, DISAGREEMENT) for price in prices))
@@ -49,9 +48,7 @@ def wrong_cost(
         + costs.wrong_per_stray * max(strays - USUAL_STRAYS * len(clear), 0)
         + costs.wrong_per_gap * len(deal.gaps)
         + costs.wrong_per_foul * fouls
-        + costs.wrong_per_unseen_card * unseen
-        + costs.wrong_per_unseen_before * log1p(reader.usually_unseen)
         + costs.wrong_per_spare * log1p(sum(likely_played.values()))
         + costs.wrong_per_strain * max(signs.strain, 0)
-        + costs.wrong_per_card_unplayed * log1p(signs.unplayed)
+        + costs.wrong_if_flawless_in_noise * (noise * flawless)
     )

@@ -69,6 +69,9 @@ class Costs:
     out_unseen: float = 3.5
     more_out_unseen: float = 2.2
     out_although_complete: float = 1.6
+    out_although_flawless: float = 0.5
+    out_in_noise: float = -0.5
+    out_all_seen: float = 1.0
     out_after_gap: float = -2.0
     out_by_cards_seen: float = 0.8
     out_by_claim: float = 1.0
@@ -76,8 +79,6 @@ class Costs:
     last_play_unseen: float = 2.5
     out_yet_showed_cards: float = 5.0
     out_yet_pressed_pass: float = 2.5
-    in_per_pass: float = 0.15
-    in_per_pass_on_few: float = 0.15
     in_yet_let_singles_go: float = 1.0
     in_yet_stopped_pressing: float = 1.0
     play_after_end: float = 6.0
@@ -127,7 +128,6 @@ class Costs:
     # doubt, as `confidence.py` measures them.
     wrong: float = 2.0
     wrong_per_margin: float = 0.7
-    wrong_per_wide_margin: float = 0.3
     wrong_per_margin_unseen: float = 0.0
     wrong_in_turn: float = 0.0
     wrong_per_doubt: float = -0.2
@@ -135,11 +135,9 @@ class Costs:
     wrong_per_stray: float = -0.6
     wrong_per_gap: float = -0.4
     wrong_per_foul: float = -0.7
-    wrong_per_unseen_card: float = -0.3
-    wrong_per_unseen_before: float = -0.1
     wrong_per_spare: float = -0.3
     wrong_per_strain: float = -0.2
-    wrong_per_card_unplayed: float = 0.0
+    wrong_if_flawless_in_noise: float = -0.3
 
 
 def cost_of(chance: float) -> float:

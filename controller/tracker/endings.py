@@ -107,12 +107,11 @@ class Endings:
 
     def wrong_cost(self, groups: list[list[Ending]]) -> float:
         """Return the cost of the first group's result being wrong, over that of its being right."""
-        cost, result, sequence, best = groups[0][0]
+        cost, _, sequence, best = groups[0][0]
         first, *others = (either(ending.cost for ending in group) for group in groups)
         signs = Signs(
             margin=float(either(others) - first) if others else inf,
             strain=float(cost - best.sensed - best.explaining - sequence.cost),
-            unplayed=self._reader.cards_unaccounted(sequence.deal, result) if result else 0,
         )
         return wrong_cost(self._reader, self._appraisal, best, sequence.deal, signs)
 
@@ -157,4 +156,10 @@ class Endings:
         unspent = list(spares(self._appraisal, spent))
         glimpses = [each for each in tabletop.glimpses.values() if each.card.id not in spent]
         read = spent.union(spare.card.id for spare in unspent)
-        return Unplayed(unspent, glimpses, self._health.silence(read), tabletop.was_blind)
+        return Unplayed(
+            unspent,
+            glimpses,
+            self._health.silence(read),
+            tabletop.was_blind,
+            tabletop.manner.excess_noise,
+        )

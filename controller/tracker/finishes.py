@@ -14,7 +14,7 @@ from controller.rules.seats import SEATS, Seat
 from controller.tracker.costs import Costs, cost_of
 from controller.tracker.evidence import LIKELY
 from controller.tracker.sightings import Unplayed
-from controller.tracker.tricks import GameReader, Outcome, Placement
+from controller.tracker.tricks import GameReader, Outcome, Placement, unseen_cards
 
 # A card that is glimpsed within this time of a play may lie under it.
 GLIMPSED_WITHIN = 12.0
@@ -23,8 +23,6 @@ SHOWN_AFTER = 4.0
 # At least this share of last cards is held back, or cannot beat a single.
 LAST_CARD_TOO_LOW = 0.06
 MOST_UNSEEN = 16
-# A play of so few cards is the easiest to beat. Further passes than so many say no more.
-FEW, MANY_PASSES = 2, 10
 
 
 def out_cost(reader: GameReader, deal: GuandanDeal, short: int, gap: bool = False) -> float:
@@ -43,15 +41,18 @@ def finishes(
     holding = [seat for seat in SEATS if seat not in deal.out]
     laid_last = dict.fromkeys(SEATS, 0.0) | {each.seat: each.until for each in played}
 
+    flawless = deal.result is not None and not (deal.gaps or unseen_cards(deal))
+
     @cache
     def if_out(seat: Seat, moment: float) -> float:
         later = (laid_last[other] for other in SEATS if last_play[other] > moment)
         cost = _if_out(reader, deal, seat, played, unplayed, min(later, default=inf))
         cost += costs.out_although_complete * (deal.result is not None)
+        cost += costs.out_although_flawless * flawless
         return cost + costs.last_play_unseen * (moment > last_play[seat])
 
     # Silence is charged to seats that hold cards, or a hypothesis would gain by inventing passes.
-    if_in = {seat: _if_in(costs, deal, seat) for seat in holding}
+    if_in = {seat: costs.in_yet_stopped_pressing * _silence(deal, seat) for seat in holding}
     found = []
     for moments in _moments(
         [seat for seat in holding if deal.hands[seat].count <= MOST_UNSEEN], last_play
@@ -103,20 +104,6 @@ def _with_losers(deal: GuandanDeal, out: list[Seat]) -> Finish:
     return Finish((*out, *sorted(rest, key=lambda seat: deal.hands[seat].count)))
 
 
-def _if_in(costs: Costs, deal: GuandanDeal, seat: Seat) -> float:
-    """Return what it costs that a seat has held cards since its last play, and played none."""
-    passes = few = size = 0
-    for action in deal.actions:
-        if isinstance(action, Play):
-            passes, few = (0, 0) if action.seat is seat else (passes, few)
-            size = action.size if action.seat.team is not seat.team else 0
-        elif action.seat is seat:
-            passes, few = passes + 1, few + (0 < size <= min(deal.hands[seat].count, FEW))
-    waiting = costs.in_per_pass * min(passes, MANY_PASSES)
-    waiting += costs.in_per_pass_on_few * min(few, MANY_PASSES)
-    return waiting + costs.in_yet_stopped_pressing * _silence(deal, seat)
-
-
 def _if_out(
     reader: GameReader,
     deal: GuandanDeal,
@@ -133,11 +120,13 @@ def _if_out(
         {spare.card.id: spare.played for spare in spares if spare.at < by}.values(), reverse=True
     )
     gap = unplayed.was_blind or any(trick.seat is seat for _, trick in deal.gaps)
-    ways = [out_cost(reader, deal, short, gap)]
+    here = costs.out_in_noise * unplayed.noise
+    ways = [out_cost(reader, deal, short, gap) + here]
     for count in range(1, min(short, len(chances)) + 1):
         chance = sum(chances[:count]) / count
         seen = costs.out_by_cards_seen * (cost_of(chance) + cost_of(chances[count - 1])) / 2
-        ways.append(seen + (out_cost(reader, deal, short - count, gap) if count < short else 1))
+        rest = out_cost(reader, deal, short - count, gap) + here if count < short else None
+        ways.append(seen + (costs.out_all_seen if rest is None else rest))
     later = (spare for spare in spares if own and spare.at - own[-1].until > SHOWN_AFTER)
     shown = max(
         (spare.card.new * (1 - spare.played * (spare.at < by)) for spare in later), default=0

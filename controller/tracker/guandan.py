@@ -6,7 +6,7 @@ from functools import partial
 from math import log2
 
 from controller.rules.cards import PACK, Card, Cards, Rank, contains
-from controller.rules.deal import Deal, Stage
+from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.readings import (
     beats,
@@ -104,10 +104,6 @@ class GuandanReader(GameReader):
     def stake(self, result: Result) -> object:
         assert isinstance(result, Finish)
         return result.gone_out
-
-    def cards_unaccounted(self, deal: Deal, result: Result) -> int:
-        assert isinstance(result, Finish)
-        return sum(deal.hands[seat].count for seat in result.gone_out[:3])
 
 
 def _passed_round(sequence: MoveSequence, seat: Seat | None) -> MoveSequence:

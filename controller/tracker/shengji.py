@@ -122,9 +122,6 @@ class ShengjiReader(GameReader):
         assert isinstance(result, Points)
         return result.banker, self._rules.band_of(result.total), result.hooked
 
-    def cards_unaccounted(self, deal: Deal, result: Result) -> int:
-        return sum(hand.count for hand in deal.hands)
-
 
 def _before_lead(
     reader: GameReader, sequence: MoveSequence, placement: Placement

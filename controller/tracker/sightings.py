@@ -31,6 +31,8 @@ class Unplayed:
     # For each face, the chance that a tag which has not been read in this deal is failing.
     silence: Mapping[Card, float]
     was_blind: bool
+    # How much more often than usual this table's arrivals look like no play, as a logarithm.
+    noise: float
 
     def shows_hand_first(self, seat: Seat, count: int, ended: float) -> bool:
         """Say whether a seat that holds so many cards was the first to spread them at the end."""

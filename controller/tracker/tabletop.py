@@ -17,7 +17,7 @@ BRIEF_SECONDS = 0.9
 PAUSE_SECONDS = 8.0
 # So long after being blind, a sensor may yet be showing what it missed.
 BLINDNESS_LASTS = 10.0
-LEARNING_RATE = 0.04
+LEARNING_RATE, LEAST_NOISE = 0.04, 0.03
 
 
 class Manner(NamedTuple):
@@ -31,6 +31,11 @@ class Manner(NamedTuple):
     # The shares of arrivals that look like no play, and of plays that are pressed for.
     noise: float = 0.2
     pressed: float = 0.1
+
+    @property
+    def excess_noise(self) -> float:
+        """The logarithm of the noise over that of a usual table."""
+        return log((self.noise + LEAST_NOISE) / Manner().noise)
 
     def learning(self, **seen: float) -> "Manner":
         old = self._asdict()

@@ -53,7 +53,7 @@ from controller.tracker.verdict import Backs, Verdict, backs_of, seen_clearly, v
 SHOWS_AT, COUNTS_WHEN_QUIET_AT, COUNTS_AT = 0.9, 0.98, 0.997
 QUIET_SECONDS = 60.0
 # A deal that costs more than this to end counts only after a long shuffle, or a calm after one.
-NEARLY_OVER, CALM_SECONDS = 5.5, 12.0
+NEARLY_OVER, CALM_SECONDS = 4.5, 12.0
 # A shuffle before the deal is forgotten if it is this likely, has so many cards, and this calm.
 SURELY_SHUFFLE, LEAST_SHUFFLED, CALM_AFTER_DRAW = 0.7, 8, 2.5
 UNSEEN_LEARNING_RATE = 0.35

@@ -204,7 +204,6 @@ class GameReader(ABC):
 
     def __init__(self, costs: Costs, dead_tags: float, usually_unseen: float) -> None:
         self.costs, self._dead_tags = costs, min(dead_tags, 1)
-        self.usually_unseen = usually_unseen
         self._as_usual = costs.unseen_as_usual * log2(1 + usually_unseen)
         self.read = lru_cache(TRICKS_REMEMBERED)(self._read)
         self.close = lru_cache(TRICKS_REMEMBERED)(self._close)
@@ -260,10 +259,6 @@ class GameReader(ABC):
     @abstractmethod
     def stake(self, result: Result) -> object:
         """Return the part of a result that moves a level."""
-
-    @abstractmethod
-    def cards_unaccounted(self, deal: Deal, result: Result) -> int:
-        """Count the cards that a result takes to be gone, although the deal has them in hand."""
 
     def trump(self, deal: Deal) -> object:
         """Return whatever was settled before the first lead that changes how tricks are played."""
