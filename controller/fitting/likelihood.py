@@ -12,7 +12,7 @@ from controller.tracker.costs import Costs
 
 # The simulator is only a guess at real tables, so a cost does not stray far without good cause.
 # It is expected within this much of where fitting starts, and within this share of it besides.
-LEEWAY, LEEWAY_SHARE = 0.08, 0.06
+LEEWAY, LEEWAY_SHARE = 0.01, 0.035
 # Those that weigh a deal's end bear little on the following of its play, so they may go further.
 OF_THE_END, END_LEEWAY = ("wrong", "out_unseen", "out_although", "out_in_", "out_all", "named"), 0.5
 SIGN_KEPT = 20

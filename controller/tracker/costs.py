@@ -21,7 +21,7 @@ class Costs:
     # Cards that are a play.
     # Cards that are put down seldom happen to be a legal play. This is for each but the first.
     legal_card: float = -0.6
-    read_late: float = 3.5
+    read_late: float = 2.5
     other_seat: float = 8.0
     put_down_earlier: float = 2.0
     played_where_it_lay: float = 3.0
@@ -94,7 +94,7 @@ class Costs:
     out_of_order: float = 1.5
     waiting_for_cards: float = 0.7
     lead_late: float = 4.0
-    left_behind: float = 9.0
+    left_behind: float = 12.5
     hidden_winner: float = 1.5
     bid_unseen: float = 3.0
     bid_overruled: float = 7.0

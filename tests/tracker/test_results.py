@@ -277,10 +277,11 @@ def test_last_hands_that_rest_through_a_break_are_played_on(left, pause):
     bench.sweep()
     assert left == 2 or not bench.heard(events.ResultAnnounced)
     bench.wait(pause)
-    for seat, hand in enumerate(hands):
-        bench.lay(seat, hand[-1:], wait=2)
-    bench.sweep()
-    assert (bench.match.scored, bench.deal.hands[SOUTH].count) == ((), left - 1)
+    for trick in range(1, played := min(left, 3)):
+        for seat, hand in enumerate(hands):
+            bench.lay(seat, [hand[-trick]], wait=2)
+        bench.sweep()
+    assert (bench.match.scored, bench.deal.hands[SOUTH].count) == ((), left - played + 1)
     assert "?" not in "".join(bench.plays)
 
 
@@ -339,13 +340,12 @@ def test_a_deal_that_is_conceded_by_shuffling_is_asked_about():
 
 def test_unanswered_the_next_deals_tribute_and_lead_settle_the_result():
     bench = in_doubt()
-    guessed = bench.match.scored[0].result
-    assert guessed == finish(0, 1, 2, 3)
-    # East and West both pay, as after a double win.
-    bench.act("E BJ; W LJ; sweep; S S3; N S4; sweep")
-    bench.act("E H4 D4; S ST DT; sweep; S C3; E C8; sweep; E D6")
-    assert (bench.match.scored[0].result.gone_out, bench.levels) == ((SOUTH, NORTH), "52")
-    assert (bench.deal.level.code, bench.plays[0]) == ("5", "E D4 H4")
+    assert bench.match.scored[0].result.gone_out == (SOUTH, NORTH)
+    # West alone pays and then leads, as after South, East and North.
+    bench.act("W BJ; sweep; S S3; sweep")
+    bench.act("W H5 D5; S ST DT; sweep; S C3; E C8; sweep; E D6")
+    assert (bench.match.scored[0].result, bench.levels) == (finish(0, 1, 2, 3), "42")
+    assert (bench.deal.level.code, bench.plays[0]) == ("4", "W D5 H5")
     assert bench.asked is None
 
 
