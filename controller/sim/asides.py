@@ -18,6 +18,9 @@ def before_turn(do: Gestures, seat: Seat, size: int) -> None:
         _try_out(do, seat, size)
     if do.happens("out_of_turn"):
         _try_out(do, do.chance.choice(seat.others), size)
+    if do.happens("tag_answers_late"):
+        do.ponder(do.room.evening.tempo.think)
+        _leave_card(do, seat)
     if do.happens("long_think"):
         do.pause(10, 50)
     for habit, act in _ANYBODY_MAY.items():

@@ -40,6 +40,7 @@ class Habits:
     hand_counted: float = _rate(0.05)
     card_dropped: float = _rate(0.006)
     card_left_lying: float = _rate(0.004)
+    tag_answers_late: float = _rate(0.008)
     card_tapped: float = _rate(0.006)
     old_cards_handled: float = _rate(0.008)
     long_think: float = _rate(0.01)

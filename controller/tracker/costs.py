@@ -14,7 +14,7 @@ class Costs:
     # What the role network's costs are multiplied by, and what each kind of play costs besides.
     sensed: float = 1.0
     lead: float = -0.6
-    follow: float = -1.1
+    follow: float = -1.55
     rest_of_play: float = -0.4
     opening: float = -1.5
 
@@ -95,6 +95,7 @@ class Costs:
     waiting_for_cards: float = 0.7
     lead_late: float = 4.0
     left_behind: float = 12.5
+    garbled_trick: float = 14.0
     hidden_winner: float = 1.5
     bid_unseen: float = 3.0
     bid_overruled: float = 7.0

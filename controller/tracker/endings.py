@@ -71,7 +71,13 @@ class Endings:
 
     @property
     def was_a_deal(self) -> bool:
-        return len(seen_clearly(self._tabletop)) >= PLAYS_OF_A_DEAL
+        return self.plays_before(inf) >= PLAYS_OF_A_DEAL
+
+    def plays_before(self, at: float) -> int:
+        """Count the arrivals that the room saw laid face up, or that are surely plays."""
+        judged = zip(self._tabletop.arrivals, self._appraisal.judgements, strict=False)
+        sure = {arrival for arrival, judgement in judged if judgement.playing > SURE}
+        return sum(each.at < at for each in sure.union(seen_clearly(self._tabletop)))
 
     def ended(self, hypothesis: Hypothesis, phase: Phase) -> Iterator[Hypothesis]:
         """Yield the hypothesis with its deal over, unless that cannot be."""
@@ -146,7 +152,7 @@ class Endings:
         if deal.entered or (deal.result and not all_placements(past, trick)):
             return [(sequence.cost, deal.result, sequence)]
         least = THROWN_IN // 3 if self._tabletop.was_blind else THROWN_IN
-        if played < (1 if self.was_a_deal else least):
+        if played < least and not (played and self.was_a_deal):
             return [(sequence.cost + self._costs.thrown_in, None, sequence)]
         endings = self._reader.endings(past, trick, self._unplayed(hypothesis))
         return [(s.cost + o.cost, o.result, s) for s, outcomes in endings for o in outcomes]

@@ -104,7 +104,7 @@ class Explainer:
                 puzzled = min(each.cost for each in found) > hypothesis.cost + PUZZLING
                 if place < THOROUGH and puzzled and offers[spent]:
                     found += self._with_cards_put_down(hypothesis, arrival, offers[spent][0])
-            best = min([best, *(each.cost for each in found)])
+            best = min([best, *(each.cost for each in found if not each.phase)])
             yield from found
 
     def _lower_limit(self, found: Sequence[Hypothesis]) -> None:

@@ -76,9 +76,11 @@ def prune(reader: GameReader, hypotheses: Iterable[Hypothesis], width: int) -> B
     kept: list[Hypothesis] = []
     known: set[object] = set()
     counts: Counter[object] = Counter()
+    # The play is always followed on, since a deal that is taken for over could never be resumed.
+    playing = next((pair for pair in ranked if not pair[1].phase), None)
     for cost, hypothesis in ranked:
         phase, before = hypothesis.phase, hypothesis.past.sequence.deal
-        kind, (least, best) = kind_of(reader, hypothesis), ranked[0]
+        kind, (least, best) = kind_of(reader, hypothesis), (not phase and playing) or ranked[0]
         # An end in mid-deal costs much at once, and only the whole shuffle can pay for it.
         excused = hypothesis.strain + RIVAL_LEEWAY * (not (phase or best.past.opening))
         if cost - excused * (not counts[kind]) > least + HOPELESS + width:

@@ -75,7 +75,7 @@ class ShengjiReader(GameReader):
             return
         for sequence in self._whole(past, placements, blind):
             deal = _deal(sequence)
-            if deal.stage is not Stage.PLAY:
+            if deal.stage not in (Stage.PLAY, Stage.TAKE_BACK):
                 continue
             if deal.turn is seat:
                 yield sequence
@@ -89,14 +89,13 @@ class ShengjiReader(GameReader):
     def _whole(self, past: Past, placements: Placements, blind: bool) -> Sequence[MoveSequence]:
         if not any(placement.cards for placement in placements) and not past.sequence.deal.trick:
             return (past.sequence,)
-        return cheapest(
-            _trick(
-                self,
-                past.sequence,
-                placements,
-                missing=self.unseen(self.costs.unseen_play, past.sequence.deal, blind),
-            )
-        )
+        missing = self.unseen(self.costs.unseen_play, past.sequence.deal, blind)
+        found = cheapest(_trick(self, past.sequence, placements, missing))
+        # A trick that is too dear to close, or cannot be, would hold up the rest of the deal.
+        garbled = past.sequence.cost + self.costs.garbled_trick
+        if found or not placements[1:]:
+            return [each._replace(cost=min(each.cost, garbled)) for each in found]
+        return [each._replace(cost=garbled) for each in self._whole(past, placements[:-1], blind)]
 
     def endings(
         self, past: Past, placements: Placements, unplayed: Unplayed

@@ -46,7 +46,7 @@ from controller.tracker.steps import Step
 from controller.tracker.tabletop import Arrival, Manner, Tabletop
 from controller.tracker.tag_health import TagHealth
 from controller.tracker.tricks import MANY_UNSEEN, MoveSequence, Past, all_placements
-from controller.tracker.verdict import Backs, Verdict, backs_of, seen_clearly, verdict_of
+from controller.tracker.verdict import Backs, Verdict, backs_of, verdict_of
 
 # The chances that the deal is over at which its result shows, counts after a quiet minute, and
 # counts at once because the cards have been shuffled.
@@ -172,7 +172,7 @@ class Tracker:
         over = tuple(each for each in self.beam if each.is_over) or self.beam
         conclusion, next_from = self.endings.conclude(over), self._next_deal_from(over[0])
         later = tuple(each for each in self.evidence if each.at >= next_from)
-        played = sum(each.at < next_from for each in seen_clearly(self._tabletop))
+        played = self.endings.plays_before(next_from)
         return Ended(conclusion, later, lost=conclusion is None and played >= PLAYS_OF_A_DEAL)
 
     def experience_after(self, conclusion: Conclusion | None) -> Experience:

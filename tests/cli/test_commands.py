@@ -24,7 +24,7 @@ def deals(tmp_path_factory):
     found = {}
     for game in ("guandan", "shengji"):
         path = tmp_path_factory.mktemp(game) / "deals.jsonl"
-        cardtable("simulate", "--json", "--game", game, "--deals", 2, "--seed", 4, "--export", path)
+        cardtable("simulate", "--json", "--game", game, "--deals", 2, "--seed", 5, "--export", path)
         found[game] = [json.loads(line) for line in path.read_text().splitlines()]
     return found
 
