@@ -25,7 +25,7 @@ class Costs:
     other_seat: float = 8.0
     put_down_earlier: float = 2.0
     played_where_it_lay: float = 3.0
-    unfinished: float = 3.0
+    unfinished: float = 2.5
     hidden_card: float = 4.5
     further_hidden_card: float = 2.0
     unseen_play: float = 7.0

@@ -53,7 +53,8 @@ from controller.tracker.verdict import Backs, Verdict, backs_of, verdict_of
 SHOWS_AT, COUNTS_WHEN_QUIET_AT, COUNTS_AT = 0.9, 0.98, 0.997
 QUIET_SECONDS = 60.0
 # A deal that costs more than this to end counts only after a long shuffle, or a calm after one.
-NEARLY_OVER, CALM_SECONDS = 4.5, 12.0
+# Silence alone, which may be a break, ends only one that is nearer its end.
+NEARLY_OVER, NEARLY_OVER_IN_SILENCE, CALM_SECONDS = 5.5, 4.5, 12.0
 # A shuffle before the deal is forgotten if it is this likely, has so many cards, and this calm.
 SURELY_SHUFFLE, LEAST_SHUFFLED, CALM_AFTER_DRAW = 0.7, 8, 2.5
 UNSEEN_LEARNING_RATE = 0.35
@@ -158,7 +159,8 @@ class Tracker:
     def result(self) -> Conclusion | None:
         """How the deal came out, if it is likely to be over and few cards are missing."""
         if self._result is None:
-            over = self._chance_over >= SHOWS_AT and self._strain < NEARLY_OVER
+            most = NEARLY_OVER if self.beam[0].is_over else NEARLY_OVER_IN_SILENCE
+            over = self._chance_over >= SHOWS_AT and self._strain < most
             self._result = [self.conclusion if over else None]
         return self._result[0]
 

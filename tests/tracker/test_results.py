@@ -300,7 +300,10 @@ def test_a_last_card_that_never_answers_low_singles_puts_the_result_in_doubt():
 
 def test_a_player_who_always_pressed_pass_and_stops_is_out_although_a_card_went_unseen():
     bench = Bench(guandan_terms())
-    shed(bench, WEST, "TJ")
+    for rank in "TJ":
+        bench.lay(WEST, " ".join(suit + rank for suit in "SSDDCCHH"), wait=3)
+        bench.press(NORTH, "pass")
+        bench.sweep()
     for card in ("S3", "D3", "C3", "H3"):
         bench.lay(SOUTH, card, wait=2)
         bench.press(NORTH, "pass")

@@ -21,6 +21,8 @@ from controller.table.scorekeeper import Scorekeeper, Unsaved
 from controller.words.text import Text
 
 MOST_FOULS = 2
+# A question offers the likeliest rival result, and any other that has this chance.
+WORTH_OFFERING = 0.03
 
 
 def raised(
@@ -103,7 +105,8 @@ def _question(keeper: Scorekeeper, match: Match) -> Dialog:
     game, number = dialogue_of(keeper), len(match.scored) - 1
     accepted = match.scored[number].deal_log.accepted
     assert accepted
-    results = [accepted.result, *(rival.result for rival in accepted.rivals)]
+    rivals = [r for n, r in enumerate(accepted.rivals) if not n or r.chance >= WORTH_OFFERING]
+    results = [accepted.result, *(rival.result for rival in rivals)]
     title, answers = game.question(results)
 
     def answer(result: Result) -> Next:
