@@ -326,7 +326,9 @@ class Table:
             stack.close_opened()
         if press.button is Button.PLAY and tracker and not (stack.opened or self._keeper.unsaved):
             for_cards = tracker.awaits_press(press.seat, press.at + self._offset)
-            return self.dialog is None or (for_cards and self.announced is None)
+            # The result shows at the last cards, before their own press has come.
+            early = press.at - self._raised_at < GUARD_SECONDS
+            return self.dialog is None or (for_cards and (self.announced is None or early))
         return self.dialog is None
 
     def _press_in_deal(self, deal: Deal, press: Press) -> None:
