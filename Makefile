@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo demo-event test test-browser test-network test-bookworm lint bench mishaps soak damage boot fit train train-bots voices
+.PHONY: install demo demo-event test test-slow test-browser test-network test-bookworm lint bench mishaps soak damage boot fit train train-bots voices
 
 install: .venv/installed
 
@@ -18,7 +18,11 @@ demo-event: install
 
 # Some tests mostly wait, so four workers pay even on two cores.
 test: install
-	$(BIN)/pytest -q -n 4 --dist worksteal --ignore tests/browser --ignore tests/network
+	$(BIN)/pytest -q -n 4 --dist worksteal --ignore tests/browser --ignore tests/network -m "not slow"
+
+# Whole deals in real time, through a rendered camera, or with many mishaps.
+test-slow: install
+	$(BIN)/pytest -q -n 4 --dist worksteal --ignore tests/browser --ignore tests/network -m slow
 
 # Needs Chromium. With SCREENSHOTS set to a folder, it saves every screen at each size.
 test-browser: install
@@ -60,6 +64,7 @@ mishaps: install
 soak: install
 	$(BIN)/python -m benchmarks.soak
 	$(BIN)/python -m benchmarks.live_tape guandan
+	$(BIN)/python -m benchmarks.live_match guandan
 
 damage: install
 	$(BIN)/python -m tests.damage

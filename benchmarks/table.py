@@ -31,6 +31,8 @@ from display.kiosk import Kiosk
 from hardware.fakes.feig import FakeFeig
 from hardware.fakes.wire import Terminal
 from hardware.feig import Antenna
+from tests.bench import Bench
+from tests.helpers import WEST
 from tests.tapes import record_tape
 
 CARDTABLE = [sys.executable, "-c", "from controller.cli.main import app; app()"]
@@ -170,8 +172,22 @@ def memory(folder):
     print(f"memory after every tenth deal of a {hours:.1f}-hour tape: {' '.join(use[::10])} MB")
 
 
+def flicker(folder):
+    """One unplayed tag comes and goes every second and a half, for three hours in mid-deal."""
+    bench, use = Bench.guandan(connection=database.connect(folder / database.FILE_NAME)), []
+    bench.act("S S3; E S4; N S5; sweep")
+    card = bench.pieces("DK")
+    for _ in range(6):
+        for _ in range(600):
+            bench.lay(WEST, card, wait=1.5)
+            bench.lift(WEST, wait=1.5)
+        use.append(f"{process_use(os.getpid())[1]:.0f}")
+    print(f"memory after each half hour of a flickering tag: {' '.join(use)} MB")
+
+
 if __name__ == "__main__":
     os.environ["SDL_VIDEODRIVER"] = "dummy"
-    for name in sys.argv[1:] or ("evidence_to_frame", "idle", "restart", "replay", "memory"):
+    every = "evidence_to_frame", "idle", "restart", "replay", "memory", "flicker"
+    for name in sys.argv[1:] or every:
         with tempfile.TemporaryDirectory() as scratch:
             globals()[name](Path(scratch))

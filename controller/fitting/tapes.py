@@ -32,6 +32,8 @@ from hardware.events import Edge, Sweep
 
 # A play's cards may come one by one, so long apart, before the time that is noted for it.
 BETWEEN_CARDS = 1.5
+# A throw that fails may lie so long before it is cut.
+THROW_SECONDS = 6.0
 # The hands are taken to have been drawn and sorted so long before the first play.
 AFTER_DRAW = 6.0
 
@@ -125,10 +127,11 @@ def _take(pieces: list[Piece], card: Card) -> Piece | None:
 def _plays(timed: TimedDeal, laid: Sequence[Laid], unplayed: list[Piece]) -> Iterator[Meant]:
     """A record names faces, so each goes to the tag that was read nearest to its time."""
     deal, unread = timed.deal, list[tuple[Card, float, Seat, int, int]]()
-    numbers = [n for n, action in enumerate(deal.actions) if isinstance(action, Play)]
-    for number, play in zip(numbers, timed.times.played, strict=False):
+    made = [(n, action) for n, action in enumerate(deal.actions) if isinstance(action, Play)]
+    for (number, action), play in zip(made, timed.times.played, strict=False):
         trick = sum(start <= number for start in deal.trick_starts)
         since = play.at - BETWEEN_CARDS * (len(play.cards) + 1)
+        since -= THROW_SECONDS * bool(action.attempted)
         near = [e for e in laid if e.seat is play.seat and since < e.at < play.at + LATEST_REPORT]
         for card in play.cards:
             free = {piece.tag: piece for piece in unplayed if piece.card is card}

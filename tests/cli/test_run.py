@@ -28,6 +28,7 @@ def cardtable(*words, **options):
 
 
 @pytest.mark.parametrize("game", Game)
+@pytest.mark.slow
 def test_a_deal_over_the_bridge_is_killed_in_mid_deal_and_resumes(tmp_path, game):
     def start():
         return subprocess.Popen([*CARDTABLE, "run", "--data", tmp_path])

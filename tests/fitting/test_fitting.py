@@ -5,12 +5,15 @@ from dataclasses import fields, replace
 from random import Random
 
 import pytest
+from typer.testing import CliRunner
 
+from controller.cli.main import app
 from controller.fitting.decisions import follow
 from controller.fitting.evenings import simulate
 from controller.fitting.examples import examples_of
 from controller.fitting.recordings import read_recording
 from controller.fitting.traced import NAMES, slope_of, traced
+from controller.rules.games import Game
 from controller.rules.moves import Way
 from controller.rules.seats import Seat
 from controller.store.format import encode
@@ -18,7 +21,9 @@ from controller.table.log import DealBegan
 from controller.tracker.costs import Costs, either
 from controller.tracker.features import Description
 from controller.tracker.fitted import shipped
+from controller.tracker.roles import Role
 from tests.helpers import finish, guandan_terms
+from tests.tapes import record_tape
 
 
 def test_a_traced_cost_knows_its_slope():
@@ -41,6 +46,7 @@ def test_the_shipped_network_knows_most_roles_of_an_evening_that_it_never_saw(se
     assert examples.roles[range(len(answers)), answers].mean() > 0.8
 
 
+@pytest.mark.slow
 def test_following_a_deal_gives_decisions_that_depend_on_the_costs():
     decisions = follow(simulate("test pads", False)[:1], shipped()).decisions
     assert all(each.slopes.shape == (len(each.costs), len(fields(Costs))) for each in decisions)
@@ -57,3 +63,18 @@ def test_a_folder_of_evidence_is_read_with_its_results_or_refused_with_the_cause
     (tmp_path / "club.truth").write_text("east won\n")
     with pytest.raises(ValueError, match=r"club\.truth, line 1"):
         read_recording(tmp_path / "club.evidence")
+
+
+def test_a_tape_is_labelled_by_the_times_in_its_records(tmp_path):
+    tape = tmp_path / "club.tape"
+    record_tape(tape, Game.SHENGJI, 1)
+    words = ["watch", str(tape), "--game", "shengji", "--tags", str(tmp_path / "tags.csv")]
+    record = json.loads(CliRunner().invoke(app, [*words, "--json"]).stdout)
+    tape.with_suffix(".truth").write_text(json.dumps(record | {"played": record["plays"]}))
+    (deal,) = read_recording(tape)
+    roles = [label.playing for label in deal.labels if label.playing is not Role.OPENING]
+    tricks = len(record["result"]["winners"])
+    assert list(filter(None, roles)) == [Role.LEAD, *[Role.FOLLOW] * 3] * tricks
+    tape.with_suffix(".truth").write_text(json.dumps(record))
+    with pytest.raises(ValueError, match=r"club\.truth, line 1: played"):
+        read_recording(tape)

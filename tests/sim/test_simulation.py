@@ -38,6 +38,7 @@ def trial(rig, game, way, deals, preset=None):
 
 @pytest.mark.parametrize("way", [Way.WATCHED, Way.TRACKED])
 @pytest.mark.parametrize(("game", "preset"), EVERY_PRESET)
+@pytest.mark.slow
 def test_players_who_press_nothing_are_scored_unaided(game, preset, way):
     summary = trial(Rig(Build()), game, way, 2, preset)
     assert summary.plays > 80
@@ -45,6 +46,7 @@ def test_players_who_press_nothing_are_scored_unaided(game, preset, way):
 
 
 @pytest.mark.parametrize("game", Game)
+@pytest.mark.slow
 def test_harsh_mishaps_leave_the_score_right(game):
     summary = trial(Rig(Build(mishaps=Mishaps.HARSH)), game, Way.WATCHED, 3)
     assert summary.mishaps > 40
@@ -70,6 +72,7 @@ def test_the_players_do_the_same_whatever_the_table_makes_of_it():
     assert laid[0] == laid[1]
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_a_run():
     runs = [
         trial(Rig(Build(mishaps=Mishaps.HARSH, seed=seed)), Game.GUANDAN, Way.WATCHED, 1)
@@ -86,6 +89,7 @@ def test_wrong_plays_counts_the_altered_and_the_missing():
 @pytest.mark.parametrize(
     ("game", "protocol"), [(Game.GUANDAN, "feig"), (Game.SHENGJI, "feig"), (Game.GUANDAN, "r200")]
 )
+@pytest.mark.slow
 def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
     terminals = []
 
@@ -120,6 +124,7 @@ def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
     assert (summary.deals, summary.wrong_plays, summary.wrong_scores, summary.stuck) == (1, 0, 0, 0)
 
 
+@pytest.mark.slow
 def test_the_camera_reads_a_rendered_deal():
     summary = trial(Rig(Build(Sensor.CAMERA, seed=3)), Game.SHENGJI, Way.WATCHED, 1)
     assert (summary.unaided, summary.wrong_plays <= 1) == (1, True)
@@ -135,6 +140,7 @@ def sit_down(game, way, watch):
 @pytest.mark.parametrize(
     ("game", "way"), [(Game.GUANDAN, Way.WATCHED), (Game.SHENGJI, Way.TRACKED)]
 )
+@pytest.mark.slow
 def test_four_bots_play_on_by_themselves(game, way):
     rig, bots = sit_down(game, way, watch=True)
     while len(rig.station.table.match.scored) < 2:

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from controller.rules.moves import Play
+from controller.rules.moves import Play, Way
 from controller.rules.results import Points
 from controller.sim.surface import PIECES
 from controller.table import events
@@ -371,3 +371,22 @@ def test_a_last_hand_that_was_pressed_for_stands_when_its_seat_presses_pass_no_m
     bench.act("N SJ SJ DJ DJ CJ CJ HJ; sweep; S CK HK")
     best = bench.table._follower.tracker.conclusion.candidates[0]
     assert (best.result.order[0], best.chance > 0.995) == (EAST, True)
+
+
+def test_cards_that_are_dealt_again_after_the_scan_are_followed_as_unknown_hands():
+    bench = Bench.guandan(["S3 D3 C3 H3", "S4 D4 C4 H4", "S9 D9 C9 H9", "SK DK CK HK"])
+    assert all(hand.complete for hand in bench.deal.hands)
+    for trick in range(2):
+        for seat, rank in ((SOUTH, "4"), (EAST, "9"), (NORTH, "K")):
+            bench.lay(seat, "SD"[trick] + rank, wait=2)
+        bench.lay(SOUTH, ["LJ", "BJ"][trick], wait=2)
+        bench.sweep()
+    assert (bench.deal.way, len(bench.plays), bench.deal.fouls()) == (Way.WATCHED, 8, [])
+
+
+def test_a_trick_that_has_been_cleared_stays_on_the_screen_as_backs_until_the_next_lead():
+    bench = Bench.shengji()
+    bench.act("S S9; E SA; N SK; W ST; sweep")
+    assert [(place.laid, place.past) for place in bench.scene.places] == [(1, True)] * 4
+    bench.act("E H3 H3")
+    assert [place.laid for place in bench.scene.places] == [0, 2, 0, 0]

@@ -1,0 +1,117 @@
+"""Plays a two-deal match with scanned hands and no press into `cardtable run`, in real time.
+
+`python -m benchmarks.live_match GAME [SEED]`. Nobody shuffles after the last deal.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+
+from benchmarks.table import CARDTABLE
+from controller.rules.games import PRESETS, Game, default_preset, opening_standing
+from controller.rules.moves import Way
+from controller.rules.seats import SEATS
+from controller.sim.hands import scan_in
+from controller.sim.mishaps import Evening, Tempo
+from controller.sim.pads import TAGS, Pads
+from controller.sim.players import Players
+from controller.sim.rig import Build, Rig
+from controller.sim.room import Room
+from controller.sim.script import play_on_paper
+from controller.sim.truth import plain_bot
+from controller.store import database
+from controller.store.replay import result_json
+from controller.store.roster import add_players
+from controller.store.tags import write_tags
+from controller.table.commands import StartMatch
+from controller.table.log import NewMatch
+from hardware.fakes.bridge import FakeBridge
+from hardware.fakes.wire import Terminal
+
+DEALS, START_SECONDS, QUIET_SECONDS = 2, 6, 75
+# The lamps are looked at so long after a play.
+GLANCE_SECONDS = 0.8
+
+
+class LiveRoom(Room):
+    """Pads on a text bridge, by the clock on the wall."""
+
+    def __init__(self, chance):
+        super().__init__(Pads(chance, lambda: self.now))
+        self.bridge = FakeBridge(self.surface.field)
+        self.terminal, self._zero, self.lamps = Terminal(self.bridge), time.monotonic(), []
+
+    def wait(self, seconds):
+        end = self.now + seconds
+        while self.now < end:
+            time.sleep(0.01)
+            self.now = time.monotonic() - self._zero
+            self._carry_out_plans()
+            self.terminal.pump(self.now)
+            self.lamps.append((self.now, self.bridge.lit))
+
+    def push(self, seat, name):
+        raise AssertionError("these players press nothing")
+
+    restart = push
+
+
+def lamps_right(room, acted, game):
+    """For each play, whether the next seat that holds cards was lit. A trick's last is left out."""
+    plays = {meant.play: meant for meant in acted.meant if meant.trick is not None}
+    left = [len(hand) for hand in acted.script.hands]
+    for number, play in list(plays.items())[:-1]:
+        left[play.zone] -= sum(meant.play == number for meant in acted.meant)
+        if game is Game.GUANDAN or plays[number + 1].trick == play.trick:
+            lit = next(lit for at, lit in room.lamps if at >= play.at + GLANCE_SECONDS)
+            yield lit == {next(seat for seat in play.zone.others if left[seat])}
+
+
+def output(*words):
+    return subprocess.run([*CARDTABLE, *words], check=True, stdout=subprocess.PIPE).stdout
+
+
+def main(data, game, seed="1"):
+    game, chance = Game(game), Random(seed)
+    room, rules = LiveRoom(chance), PRESETS[game][default_preset(game)]
+    room.begin(Evening(tempo=Tempo(think=1.2, passing=0.4, linger=1, spread=0.1)))
+    write_tags(data / "decks" / "deck-1.csv", TAGS)
+    reader = f'[[reader]]\nprotocol = "bridge"\nport = "{room.terminal.path}"\n'
+    (data / "settings.toml").write_text(reader)
+    rig = Rig(Build(), database.connect(data / database.FILE_NAME))
+    names = tuple(seat.name.title() for seat in SEATS)
+    add_players(rig.connection, list(names))
+    rig.station.send(StartMatch(NewMatch(game, rules, Way.TRACKED, names, DEALS)))
+    rig.close()
+    players, standing, results, lamps = Players(room, chance), opening_standing(rules), [], []
+    with subprocess.Popen([*CARDTABLE, "run", "--data", data]) as table:
+        try:
+            for number in range(1, DEALS + 1):
+                room.wait(START_SECONDS)
+                terms = standing.terms(chance.choice(SEATS))
+                script = play_on_paper(terms, plain_bot(chance), chance)
+                scan_in(room, script.drawn, terms.first_draw)
+                acted = players.play(script, scanned=True)
+                lamps += lamps_right(room, acted, game)
+                results.append(result_json(script.deal.result))
+                standing = standing.after(script.deal.result)
+                players.shuffle(acted) if number < DEALS else room.wait(QUIET_SECONDS)
+        finally:
+            table.kill()
+    records = [json.loads(line) for line in output("export", "--data", data).splitlines()]
+    scored, known = [r.get("result") for r in records], [all(r.get("hands", [0])) for r in records]
+    print(f"played: {results}\nscored: {scored}\nhands known: {known}")
+    print(f"lamps right after {sum(lamps)} of {len(lamps)} plays")
+    print(output("standings", "--data", data, "--json").decode())
+    sys.exit(scored != results)
+
+
+if __name__ == "__main__":
+    os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch), *sys.argv[1:])
