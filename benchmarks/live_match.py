@@ -104,7 +104,8 @@ def main(data, game, seed="1"):
         finally:
             table.kill()
     records = [json.loads(line) for line in output("export", "--data", data).splitlines()]
-    scored, known = [r.get("result") for r in records], [all(r.get("hands", [0])) for r in records]
+    scored = [record.get("result") for record in records]
+    known = [sum(map(bool, record.get("hands", ()))) for record in records]
     print(f"played: {results}\nscored: {scored}\nhands known: {known}")
     print(f"lamps right after {sum(lamps)} of {len(lamps)} plays")
     print(output("standings", "--data", data, "--json").decode())
