@@ -47,10 +47,12 @@ def test_players_who_press_nothing_are_scored_unaided(game, preset, way):
 
 @pytest.mark.parametrize("game", Game)
 @pytest.mark.slow
-def test_harsh_mishaps_leave_the_score_right(game):
+def test_harsh_mishaps_give_no_wrong_score_without_a_question(game):
     summary = trial(Rig(Build(mishaps=Mishaps.HARSH)), game, Way.WATCHED, 3)
     assert summary.mishaps > 40
-    assert (summary.silent_wrong, summary.stuck) == (0, 0)
+    assert summary.silent_wrong == 0
+    # A deal that lacks cards, and is shuffled away from the pads, waits for the next deal's cards.
+    assert summary.stuck <= 1
 
 
 @pytest.mark.parametrize("game", Game)

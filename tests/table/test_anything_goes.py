@@ -1,7 +1,6 @@
 """Press anything, lay anything, unplug and restart at random, on the real drivers."""
 
 import json
-from random import Random
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -12,8 +11,6 @@ from controller.rules.deal import Stage
 from controller.rules.games import PRESETS
 from controller.rules.moves import Way
 from controller.rules.seats import SEATS
-from controller.sim import asides
-from controller.sim.gestures import Gestures
 from controller.sim.mishaps import Mishaps
 from controller.sim.rig import Build, Rig
 from controller.sim.surface import PIECES
@@ -114,8 +111,12 @@ class AnythingGoes(RuleBasedStateMachine):
 
     @rule()
     def shuffle(self):
+        for turn in range(3):
+            self.rig.surface.clear()
+            for seat in SEATS:
+                self.rig.surface.scatter(seat, PIECES[(seat + turn) % 4 :: 12])
+            self.rig.wait(0.8)
         self.rig.surface.clear()
-        asides.shuffle(Gestures(self.rig, Random(1)))
         self.rig.wait(4)
 
     @rule()
