@@ -104,6 +104,7 @@ def public_deal(
 
 
 def _cleared(deal: Deal, plays: Sequence[Backs], shown: Set[CardId]) -> tuple[int, ...]:
+    """Return by seat the size of its play to the latest trick, if that is unshown and gone."""
     sizes = [0] * len(SEATS)
     for action in () if plays else deal.trick_on_table:
         sizes[action.seat] = action.unseen if isinstance(action, Play) and not action.cards else 0

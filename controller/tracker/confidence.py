@@ -1,7 +1,6 @@
 """How likely the best result is to be wrong, by its lead over others and how well it fits."""
 
 from math import log1p
-from typing import NamedTuple
 
 from controller.rules.deal import Deal
 from controller.rules.moves import Play
@@ -19,23 +18,25 @@ DISAGREEMENT = 2.0
 USUAL_STRAYS = 0.08
 
 
-class Signs(NamedTuple):
-    # How much more all other results cost, and what it costs to end the deal where it stands.
-    margin: float
-    strain: float
-
-
 def wrong_cost(
-    reader: GameReader, appraisal: Appraisal, best: Hypothesis, deal: Deal, signs: Signs
+    reader: GameReader,
+    appraisal: Appraisal,
+    best: Hypothesis,
+    deal: Deal,
+    margin: float,
+    strain: float,
 ) -> float:
-    """Return minus the logarithm of the odds that the result is wrong."""
+    """Return minus the logarithm of the odds that the result is wrong.
+
+    All other results cost `margin` more, and it costs `strain` to end the deal where it stands.
+    """
     costs, prices = reader.costs, [appraisal.prices[slot] for slot in best.picks]
     last = max((each.until for each in best.placements), default=0)
     clear = [each for each in seen_clearly(appraisal.tabletop) if each.at < last]
     strays = sum(best.spent.isdisjoint(card.id for card in each.laid.cards) for each in clear)
     fouls = sum(isinstance(action, Play) and action.forced for action in deal.actions)
     likely_played = {spare.card.id: spare.played for spare in spares(appraisal, best.spent)}
-    margin, unseen = min(signs.margin, WIDE_MARGIN), log1p(unseen_cards(deal))
+    margin, unseen = min(margin, WIDE_MARGIN), log1p(unseen_cards(deal))
     noise = appraisal.tabletop.manner.excess_noise
     flawless = deal.result is not None and not (unseen or deal.gaps or fouls)
     return (
@@ -49,6 +50,6 @@ def wrong_cost(
         + costs.wrong_per_gap * len(deal.gaps)
         + costs.wrong_per_foul * fouls
         + costs.wrong_per_spare * log1p(sum(likely_played.values()))
-        + costs.wrong_per_strain * max(signs.strain, 0)
+        + costs.wrong_per_strain * max(strain, 0)
         + costs.wrong_if_flawless_in_noise * (noise * flawless)
     )

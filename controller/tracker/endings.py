@@ -8,7 +8,7 @@ from typing import NamedTuple
 from controller.rules.moves import EnterResult
 from controller.rules.results import Result
 from controller.tracker.appraisal import Appraisal
-from controller.tracker.confidence import Signs, wrong_cost
+from controller.tracker.confidence import wrong_cost
 from controller.tracker.costs import either
 from controller.tracker.hypotheses import Beam, Hypothesis, Phase
 from controller.tracker.sightings import Unplayed, spares
@@ -30,8 +30,12 @@ THROWN_IN = 30
 PLAYS_OF_A_DEAL = 16
 # The table keeps quiet about a result that is this likely, and otherwise offers so many rivals.
 SURE, RIVALS, LEAST_RIVAL = 0.9, 3, 0.0002
+# So many of the best hypotheses have their endings weighed.
 WEIGHED = 20
-SUREST, UNOFFERED, LEAST_CHANCE = 12.0, 7.0, 0.00001
+# Being wrong costs at most this, and no result's chance is rounded to nothing.
+SUREST, LEAST_CHANCE = 12.0, 0.00001
+# A result that no hypothesis offers costs this much more than the best.
+UNOFFERED = 7.0
 # A silence of the first length is nothing unusual, and beyond the second it says no more.
 USUAL_SILENCE, LONGEST_SILENCE = 3.0, 300.0
 
@@ -115,11 +119,9 @@ class Endings:
         """Return the cost of the first group's result being wrong, over that of its being right."""
         cost, _, sequence, best = groups[0][0]
         first, *others = (either(ending.cost for ending in group) for group in groups)
-        signs = Signs(
-            margin=float(either(others) - first) if others else inf,
-            strain=float(cost - best.sensed - best.explaining - sequence.cost),
-        )
-        return wrong_cost(self._reader, self._appraisal, best, sequence.deal, signs)
+        margin = float(either(others) - first) if others else inf
+        strain = float(cost - best.sensed - best.explaining - sequence.cost)
+        return wrong_cost(self._reader, self._appraisal, best, sequence.deal, margin, strain)
 
     def conclude(self, beam: Beam) -> Conclusion | None:
         """Weigh every way for each hypothesis to have ended. None if the deal was thrown in."""

@@ -128,9 +128,10 @@ class Explainer:
         if phase is Phase.SHUFFLED:
             yield choosing(Choice.AFTER_SHUFFLE)
             return
+        ending_limit = self._limit
         if phase is Phase.PLAY:
             yield (same := choosing(Choice.NON_PLAY if begun else Choice.BEFORE_PLAY))
-            self._limit = min(self._limit, same.cost + 2 * HOPELESS)
+            ending_limit = min(self._limit, same.cost + HOPELESS)
         roles = self._appraisal.judgements[arrival.number].roles
         if not (begun or (arrival.number and roles[Role.NEXT_DEAL] > LIKELY)):
             return
@@ -141,9 +142,7 @@ class Explainer:
         for choice, after in ((showing, Phase.ENDED), (Choice.SHUFFLE, Phase.SHUFFLED)):
             if phase is Phase.ENDED:
                 yield choosing(choice)._replace(phase=after)
-            elif may_end and (chosen := choosing(choice)).cost < min(
-                self._limit, same.cost + HOPELESS
-            ):
+            elif may_end and (chosen := choosing(choice)).cost < ending_limit:
                 yield from self._endings.ended(chosen, after)
 
     def _shows_hand(self, hypothesis: Hypothesis, arrival: Arrival) -> bool:
