@@ -14,10 +14,11 @@ from controller.rules.seats import Seat
 from controller.tracker.appraisal import REVIEW_SECONDS, Choice, Use
 from controller.tracker.costs import either
 from controller.tracker.evidence import Laid
+from controller.tracker.experience import Experience
 from controller.tracker.fitted import Fitted
 from controller.tracker.hypotheses import Beam
 from controller.tracker.roles import Role
-from controller.tracker.tracker import Experience, Start, Tracker
+from controller.tracker.tracker import Start, Tracker
 
 # The tracker is given a deal at once up to so many plays before its end, and the rest in time.
 LAST_PLAYS = 8
@@ -78,7 +79,11 @@ def _of_ending(tracker: Tracker, deal: Recorded, known: int) -> Iterator[Decisio
         tracker.take(evidence)
         times = [evidence.at + seconds for seconds in REVIEW_SECONDS]
         for now in (at for at in times if following is None or at < following.at):
-            if tracker.wait(now) and deal.labels and all(sides := tracker.weigh_silence()):
+            if (
+                tracker.wait(now)
+                and deal.labels
+                and all(sides := (tracker.end.over, tracker.end.going))
+            ):
                 costs = [either(each.cost for each in side) for side in sides]
                 yield _decision(costs, [now > deal.ended, now <= deal.ended], OF_ENDING)
         if tracker.ended():

@@ -16,8 +16,9 @@ from controller.table.match import Match
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.endings import SURE, Conclusion
 from controller.tracker.evidence import Blind, CardId, Corrected, Evidence, Laid, Left
+from controller.tracker.experience import Experience
 from controller.tracker.steps import Step
-from controller.tracker.tracker import Experience, Start, Tracker
+from controller.tracker.tracker import Start, Tracker
 
 SAVE_NOTES_SECONDS = 1.0
 # With no sensor to see the shuffle, a result stands once it has been shown for this long.
@@ -59,7 +60,7 @@ class Follower:
         deal = self._keeper.deal
         if not (deal and self.tracker):
             return deal.result if deal else None
-        found = self.tracker.result
+        found = self.tracker.end.result
         return found.candidates[0].result if found and found.sure else None
 
     @property

@@ -87,7 +87,7 @@ class Appraisal:
     """Each `Choice` of an arrival, and each `Use` of a card, has a slot in `prices`."""
 
     def __init__(self, tabletop: Tabletop, network: RoleNetwork, setting: Setting) -> None:
-        self.tabletop, self._network, self._setting = tabletop, network, setting
+        self.tabletop, self._network, self.setting = tabletop, network, setting
         self.prices: list[float] = []
         self.judgements: list[Judgement] = []
         self._first_slots = [0]
@@ -118,7 +118,7 @@ class Appraisal:
 
     def judge(self, arrivals: list[Arrival], now: float) -> None:
         """Judge these afresh. They are in order, and include any that were never judged."""
-        described = [describe(self.tabletop, each, now, self._setting) for each in arrivals]
+        described = [describe(self.tabletop, each, now, self.setting) for each in arrivals]
         answers = zip(arrivals, self._network.judge(described), strict=True)
         self._alone |= {each: _tempered(each, Judgement(*said)) for each, said in answers}
         for arrival in arrivals:

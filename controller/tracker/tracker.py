@@ -2,18 +2,19 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from heapq import merge
 from itertools import chain
-from math import exp, inf
+from math import inf
 
 from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Lower, Way
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.tracker.appraisal import RECENT, REVIEW_SECONDS, Appraisal
-from controller.tracker.costs import Costs, either
+from controller.tracker.costs import Costs
+from controller.tracker.deal_end import DealEnd
 from controller.tracker.endings import PLAYS_OF_A_DEAL, Conclusion, Endings
 from controller.tracker.evidence import (
     LIKELY,
@@ -33,31 +34,23 @@ from controller.tracker.evidence import (
     Stirred,
     still_lying,
 )
+from controller.tracker.experience import Experience
 from controller.tracker.explanations import Explainer, PressedForAll
 from controller.tracker.features import Setting
 from controller.tracker.fitted import Fitted
 from controller.tracker.guandan import GuandanReader
-from controller.tracker.hypotheses import Beam, Hypothesis, Phase
+from controller.tracker.hypotheses import Hypothesis
 from controller.tracker.pressing import Presses, awaiting_press
 from controller.tracker.roles import Role
 from controller.tracker.search import Search
 from controller.tracker.shengji import ShengjiReader
 from controller.tracker.steps import Step
-from controller.tracker.tabletop import Arrival, Manner, Tabletop
-from controller.tracker.tag_health import TagHealth
-from controller.tracker.tricks import MANY_UNSEEN, MoveSequence, Past, all_placements
+from controller.tracker.tabletop import Arrival, Tabletop
+from controller.tracker.tricks import MoveSequence, Past, all_placements
 from controller.tracker.verdict import Backs, Verdict, backs_of, verdict_of
 
-# The chances that the deal is over at which its result shows, counts after a quiet minute, and
-# counts at once because the cards have been shuffled.
-SHOWS_AT, COUNTS_WHEN_QUIET_AT, COUNTS_AT = 0.9, 0.98, 0.997
-QUIET_SECONDS = 60.0
-# A deal that costs more than this to end counts only after a long shuffle, or a calm after one.
-# Silence alone, which may be a break, ends only one that is nearer its end.
-NEARLY_OVER, NEARLY_OVER_IN_SILENCE, CALM_SECONDS = 5.5, 4.5, 12.0
 # A shuffle before the deal is forgotten if it is this likely, has so many cards, and this calm.
 SURELY_SHUFFLE, LEAST_SHUFFLED, CALM_AFTER_DRAW = 0.7, 8, 2.5
-UNSEEN_LEARNING_RATE = 0.35
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,16 +60,6 @@ class Start:
     deal: Deal
     steps: tuple[Step, ...] = ()
     cost: float = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Experience:
-    """What the tracker has learned of this table in the evening's earlier deals."""
-
-    manner: Manner = field(default_factory=Manner)
-    decks: Mapping[str, TagHealth] = field(default_factory=dict)
-    # A running mean of how many cards of a deal are played without being read.
-    unseen: float = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,8 +93,7 @@ class Tracker:
         # When each of the latest arrivals came, while all are of another deck.
         self._strangers: list[float] = []
         self._verdict: Verdict | None = None
-        self._result: list[Conclusion | None] | None = None
-        self._gathered, self._chance_over, self._strain = 0, 0.0, inf
+        self._gathered = 0
         # Earlier evidence is of the shuffle and the draw before this deal.
         self._drawn_at = -inf
         self._replay()
@@ -155,21 +137,9 @@ class Tracker:
         """How the deal came out, if nothing more is played."""
         return self.endings.conclude(self.beam)
 
-    @property
-    def result(self) -> Conclusion | None:
-        """How the deal came out, if it is likely to be over and few cards are missing."""
-        if self._result is None:
-            most = NEARLY_OVER if self.beam[0].is_over else NEARLY_OVER_IN_SILENCE
-            over = self._chance_over >= SHOWS_AT and self._strain < most
-            self._result = [self.conclusion if over else None]
-        return self._result[0]
-
     def ended(self) -> Ended | None:
         """Say how the deal ended, once it is surely over and its result has had time to show."""
-        quiet = self._silence >= QUIET_SECONDS and self._chance_over >= COUNTS_WHEN_QUIET_AT
-        quiet = quiet and not self._may_be_resting
-        shuffled = self._chance_shuffled >= COUNTS_AT
-        if not (((quiet or shuffled) and self.result) or (shuffled and self._has_lasted)):
+        if not self.end.counts:
             return None
         over = tuple(each for each in self.beam if each.is_over) or self.beam
         conclusion, next_from = self.endings.conclude(over), self._next_deal_from(over[0])
@@ -179,16 +149,11 @@ class Tracker:
 
     def experience_after(self, conclusion: Conclusion | None) -> Experience:
         """Return what has been learned of the table, with this deal if it had that conclusion."""
-        decks = dict(self._experience.decks)
-        if conclusion and self._deck and not self._tabletop.was_blind:
-            read = [c for each in self.evidence if isinstance(each, Laid) for c in each.cards]
-            read += [each.card for each in self.evidence if isinstance(each, Glimpsed | Dealt)]
-            tagged = (card for card in read if card.deck == self._deck)
-            decks[self._deck] = self._health.after(tagged, conclusion.unseen)
-        unseen = self._experience.unseen
-        if conclusion:
-            unseen += UNSEEN_LEARNING_RATE * (min(conclusion.unseen, MANY_UNSEEN) - unseen)
-        return Experience(self._tabletop.manner, decks, unseen)
+        experience = replace(self._experience, manner=self._tabletop.manner)
+        if conclusion is None:
+            return experience
+        deck = None if self._tabletop.was_blind else self._deck
+        return experience.after_deal(self.evidence, conclusion.unseen, deck)
 
     @property
     def lying(self) -> tuple[CardId, ...]:
@@ -198,44 +163,24 @@ class Tracker:
         """Say whether 出牌 now would be for cards that were just laid."""
         return awaiting_press(self._open_arrivals, seat, at) is not None
 
-    def weigh_silence(self) -> tuple[Beam, Beam]:
-        """Return the hypotheses in which the deal is over by now, and those in which it goes on."""
-        return self.endings.after_silence(self.beam, self._silence, self._stirred)
-
-    @property
-    def _may_be_resting(self) -> bool:
-        """Whether a last trick still lies there that may be four hands put down for a break."""
-        trick = [
-            each for each in self.beam[0].placements if len(each.cards) > 1 and not each.public
-        ]
-        lying = set(self.lying)
-        return not self.reader.in_turn and any(lying & {*each.card_ids} for each in trick)
-
-    @property
-    def _has_lasted(self) -> bool:
-        """Whether a shuffle in mid-deal has lasted, so that hindsight has had its say."""
-        judged = self.appraisal.judgements[-2 * RECENT :]
-        lasted = sum(each.after_shuffle > LIKELY for each in judged) >= RECENT
-        return lasted or self._silence >= CALM_SECONDS
-
     @property
     def _open_arrivals(self) -> list[Arrival]:
         return self._tabletop.arrivals[self._first_open :][-3 * RECENT :]
 
     def _replay(self, now: float = 0) -> None:
         self._deck = max(self._decks, key=self._decks.__getitem__, default=None)
-        self._health = self._experience.decks.get(self._deck or "", TagHealth())
+        health = self._experience.health_of(self._deck)
         costs, deal = self._fitted.costs, self._starts[0].deal
         self.reader = (
-            ShengjiReader(deal.terms.rules, costs, self._health.dead_tags, self._experience.unseen)
+            ShengjiReader(deal.terms.rules, costs, health.dead_tags, self._experience.unseen)
             if isinstance(deal, ShengjiDeal)
-            else GuandanReader(costs, self._health.dead_tags, self._experience.unseen)
+            else GuandanReader(costs, health.dead_tags, self._experience.unseen)
         )
         self._tabletop, self._presses = Tabletop(self._experience.manner), Presses()
         network = self._fitted.networks["camera" if self._camera else "pads"]
         setting = Setting(self.reader.in_turn, deal.stage not in (Stage.PLAY, Stage.OVER))
         self.appraisal = Appraisal(self._tabletop, network, setting)
-        self.endings = Endings(self.reader, self.appraisal, self._health)
+        self.endings = Endings(self.reader, self.appraisal, health)
         first = tuple(_first_hypothesis(n, start) for n, start in enumerate(self._starts))
         first += tuple(_with_scan_doubted(first[0], costs))
         explainer = Explainer(self.reader, self.appraisal, self.endings)
@@ -362,14 +307,8 @@ class Tracker:
             self._drawn_at = drawn_at
             self._replay(now)
             return
-        self._silence = max(now - self._active_at, 0)
-        self._verdict = self._result = None
-        over, going = self.weigh_silence()
-        whole = either(each.cost for each in (*over, *going))
-        shuffled = (each for each in over if each.phase is Phase.SHUFFLED)
-        self._strain = min(over, key=lambda each: each.cost).strain if over else inf
-        self._chance_over = sum(exp(whole - each.cost) for each in over)
-        self._chance_shuffled = sum(exp(whole - each.cost) for each in shuffled)
+        self._verdict, silence = None, max(now - self._active_at, 0)
+        self.end = DealEnd(self.endings, self.appraisal, self.beam, silence, self._stirred)
 
     def _end_of_draw(self, now: float) -> float | None:
         """Return when the shuffle before this deal had ended, if its cards are still on record."""

@@ -1,0 +1,64 @@
+"""Decides when a deal's result shows, and when it counts."""
+
+from functools import cached_property
+from math import exp, inf
+
+from controller.tracker.appraisal import RECENT, Appraisal
+from controller.tracker.costs import either
+from controller.tracker.endings import Conclusion, Endings
+from controller.tracker.evidence import LIKELY
+from controller.tracker.hypotheses import Beam, Phase
+
+# The chances that the deal is over at which its result shows, counts after a quiet minute, and
+# counts at once because the cards have been shuffled.
+SHOWS_AT, COUNTS_WHEN_QUIET_AT, COUNTS_AT = 0.9, 0.98, 0.997
+QUIET_SECONDS = 60.0
+# A deal that costs more than this to end counts only after a long shuffle, or a calm after one.
+# Silence alone, which may be a break, ends only one that is nearer its end.
+NEARLY_OVER, NEARLY_OVER_IN_SILENCE, CALM_SECONDS = 5.5, 4.5, 12.0
+
+
+class DealEnd:
+    """Whether the deal is over, by one beam and the seconds of `silence` that have followed it."""
+
+    def __init__(
+        self, endings: Endings, appraisal: Appraisal, beam: Beam, silence: float, stirred: bool
+    ) -> None:
+        self._endings, self._appraisal = endings, appraisal
+        self._beam, self._silence = beam, silence
+        # The hypotheses in which the deal is over by now, and those in which it goes on.
+        self.over, self.going = endings.after_silence(beam, silence, stirred)
+        whole = either(each.cost for each in (*self.over, *self.going))
+        shuffled = (each for each in self.over if each.phase is Phase.SHUFFLED)
+        self._chance_over = sum(exp(whole - each.cost) for each in self.over)
+        self._chance_shuffled = sum(exp(whole - each.cost) for each in shuffled)
+
+    @cached_property
+    def result(self) -> Conclusion | None:
+        """How the deal came out, if it is likely to be over and few cards are missing."""
+        strain = min(self.over, key=lambda each: each.cost).strain if self.over else inf
+        most = NEARLY_OVER if self._beam[0].is_over else NEARLY_OVER_IN_SILENCE
+        shows = self._chance_over >= SHOWS_AT and strain < most
+        return self._endings.conclude(self._beam) if shows else None
+
+    @property
+    def counts(self) -> bool:
+        """Whether the deal is surely over, and its result has had time to show."""
+        if self._chance_shuffled >= COUNTS_AT:
+            return self.result is not None or self._shuffle_has_lasted
+        quiet = self._silence >= QUIET_SECONDS and self._chance_over >= COUNTS_WHEN_QUIET_AT
+        return quiet and not self._may_be_resting and self.result is not None
+
+    @property
+    def _may_be_resting(self) -> bool:
+        """Whether a last trick still lies there that may be four hands put down for a break."""
+        trick = (p for p in self._beam[0].placements if len(p.cards) > 1 and not p.public)
+        lying = {stay.card.id for stay in self._appraisal.tabletop.lying}
+        return not self._appraisal.setting.in_turn and any(lying & {*p.card_ids} for p in trick)
+
+    @property
+    def _shuffle_has_lasted(self) -> bool:
+        """Whether a shuffle in mid-deal has lasted, so that hindsight has had its say."""
+        judged = self._appraisal.judgements[-2 * RECENT :]
+        lasted = sum(each.after_shuffle > LIKELY for each in judged) >= RECENT
+        return lasted or self._silence >= CALM_SECONDS

@@ -1,0 +1,34 @@
+"""What the tracker has learned of a table in the evening's earlier deals."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from controller.tracker.evidence import Dealt, Evidence, Glimpsed, Laid
+from controller.tracker.tabletop import Manner
+from controller.tracker.tag_health import TagHealth
+from controller.tracker.tricks import MANY_UNSEEN
+
+UNSEEN_LEARNING_RATE = 0.35
+
+
+@dataclass(frozen=True, slots=True)
+class Experience:
+    manner: Manner = field(default_factory=Manner)
+    decks: Mapping[str, TagHealth] = field(default_factory=dict)
+    # A running mean of how many cards of a deal are played without being read.
+    unseen: float = 0.3
+
+    def health_of(self, deck: str | None) -> TagHealth:
+        return self.decks.get(deck or "", TagHealth())
+
+    def after_deal(
+        self, evidence: Sequence[Evidence], unseen: int, deck: str | None
+    ) -> "Experience":
+        """Learn from a deal with so many unseen cards, and from which tags of `deck` were read."""
+        decks = dict(self.decks)
+        if deck:
+            read = [card for each in evidence if isinstance(each, Laid) for card in each.cards]
+            read += [each.card for each in evidence if isinstance(each, Glimpsed | Dealt)]
+            decks[deck] = self.health_of(deck).after((c for c in read if c.deck == deck), unseen)
+        mean = self.unseen + UNSEEN_LEARNING_RATE * (min(unseen, MANY_UNSEEN) - self.unseen)
+        return replace(self, decks=decks, unseen=mean)
