@@ -31,6 +31,7 @@ class Question(StrEnum):
     OWN_FACE = "Is this whole face that card's?"
     IS_CARD = "Is this a card, and not a phantom or part of another?"
     NAMED_RIGHT = "Is this card's likeliest name right?"
+    HELD = "Is this card in a hand?"
     LYING = "Does this card lie at rest on the table?"
     SAME_AS_KNOWN = "Is this card that known one?"
     NEW = "Has this card just been laid?"

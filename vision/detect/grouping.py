@@ -150,6 +150,7 @@ def _own_features(cards: list[DetectedCard], real: Real) -> dict[str, Floats]:
     features = dict(zip(names, logit(np.array(rows)).T, strict=True))
     weights = sigmoid(features["presence"]) ** 8 + SUREST
     usual = np.average(heights, weights=weights)
+    grounds = np.array([card.patches[0].ground for card in cards])
     return features | {
         "indices": np.array([len(card.indices) for card in cards]),
         "has no index": np.array([not card.indices for card in cards]),
@@ -158,6 +159,7 @@ def _own_features(cards: list[DetectedCard], real: Real) -> dict[str, Floats]:
         "astray": np.log([card.patches[0].astray for card in cards]),
         "pixels": np.minimum(heights, np.log(shapes.CROP_ROWS)),
         "size among the others": heights - usual,
+        "tint": np.ptp(grounds, axis=1),
         "clarity of all": np.average(features["name"], weights=weights),
     }
 

@@ -15,7 +15,7 @@ LEAST_INDEX = 26
 """In pixels."""
 SOFT_EDGE = 0.2
 """An edge wider than this share of an index's height runs its strokes together."""
-STRONG_TINT = 0.42
+STRONG_TINT = 0.5
 """The paper's weakest colour as a share of its strongest. Under it, red looks like black."""
 BLACK, DARKEST, BURNT = 25, 80, 248
 WASHED_INK = 0.62

@@ -10,7 +10,7 @@ from vision.names import JOKERS
 from vision.pixels import Picture, Point, grey
 from vision.render import art, figures
 from vision.render.backs import draw_back, draw_pattern
-from vision.render.jokers import SHARES, JokerIndex, JokerStyle
+from vision.render.jokers import SHARES, UNSPELLED, JokerIndex, JokerStyle
 from vision.render.pips import LAYOUTS, draw_pips, draw_star
 from vision.render.type import Colour, Typeface, emboldened, side_by_side, solid, stamp
 
@@ -136,6 +136,10 @@ class Deck:
         if card == ADVERT:
             for y in np.arange(0.1, 0.95, self.rng.uniform(0.07, 0.2)):
                 self._words(page, y, self.rng.uniform(0.03, 0.1))
+            for _ in range(self.rng.randint(0, 3)):
+                at = complex(self.rng.random() * self.width, self.rng.random() * self.height)
+                size = complex(self.rng.uniform(0.1, 0.3), self.rng.uniform(0.1, 0.3)) * self.width
+                stamp(page, self.rng.choice(self.signs), at, size, self.inks[self.rng.choice("SH")])
             return Face(card, page)
         if self._giant and card not in JOKERS:
             return Face(card, self._giant_face(page, card))
@@ -230,9 +234,13 @@ class Deck:
             self._words(page, rng.choice([0.14, 0.74]) + 0.07 * line, rng.uniform(0.03, 0.07))
 
     def _picture(self) -> Picture:
-        if self.rng.random() < 0.3:
-            return figures.draw_figure(self.rng, self.signs)
-        return art.draw_jester(self.rng, self.signs, self.stock.photos)
+        rng, courts = self.rng, self.stock.courts
+        if rng.random() < 0.4:
+            robes = rng.choice(courts) if courts and rng.random() < 0.4 else None
+            picture = figures.draw_figure(rng, self.signs, robes)
+        else:
+            picture = art.draw_jester(rng, self.signs, self.stock.photos)
+        return figures.engraved(picture, rng) if rng.random() < 0.25 else picture
 
     def _court(self, page: Picture, suit: str) -> None:
         rng, left, top = self.rng, round(self.inset), self.frame_top
@@ -255,9 +263,10 @@ class Deck:
         alone = self._joker.style is JokerStyle.PICTURE
         top = round(self.frame_top * self.rng.choice([1, 1, 2]))
         art.inlay(page, figure, round(self.inset * (0.4 if alone else 1)), top)
-        if self.rng.random() < 0.3:
+        if self.rng.random() < (0.6 if self._joker.style in UNSPELLED else 0.25):
             at = complex(self.width / 2, self.height * self.rng.choice([0.12, 0.86]))
-            art.write(page, self._joker.word(), at, self.width * 0.13, self.inks["S"])
+            size = self.width * self.rng.uniform(0.08, 0.16)
+            art.write(page, self._joker.word(), at, size, self.inks[self.rng.choice(["S", card])])
         if self.rng.random() < 0.3:
             self._words(page, 0.9, 0.035)
 

@@ -5,7 +5,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from vision.pixels import Picture, Point
+from vision.pixels import Picture, Point, grey
 from vision.render import art
 from vision.render.art import COURT_INKS, COURT_SIZE, WHITE, any_colour, pixel
 from vision.render.type import Colour, solid, stamp
@@ -26,8 +26,8 @@ def draw_dabs(rng: Random, width: int, height: int, inks: list[Colour], count: i
     return page
 
 
-def draw_figure(rng: Random, signs: list[Picture]) -> Picture:
-    """Return somebody in robes on a white ground, often with a staff."""
+def draw_figure(rng: Random, signs: list[Picture], robes: Picture | None = None) -> Picture:
+    """Return somebody on a white ground, often with a staff, in robes cut from that picture."""
     width, height = COURT_SIZE
     inks = [rng.choice([rng.choice(COURT_INKS), any_colour(rng)]) for _ in range(6)]
     page, body = solid((height, width), WHITE), np.zeros((height, width), np.uint8)
@@ -35,11 +35,20 @@ def draw_figure(rng: Random, signs: list[Picture]) -> Picture:
         at = complex(rng.gauss(0.5, 0.06) * width, y * height)
         axes = complex(rng.uniform(0.5, 1) * (0.55 - abs(y - 0.5)) * width, height * 0.1)
         cv2.ellipse(body, pixel(at), pixel(axes), rng.gauss(0, 25), 0, 360, (255,), -1)
-    cv2.copyTo(draw_dabs(rng, width, height, inks, 260), body, page)
+    cv2.copyTo(draw_dabs(rng, width, height, inks, 260) if robes is None else robes, body, page)
     art.draw_head(page, rng, complex(rng.uniform(0.4, 0.6) * width, 0.18 * height), COURT_INKS[3])
     for _ in range(rng.randint(0, 2)):
         add_staff(page, rng, signs)
     return page
+
+
+def engraved(picture: Picture, rng: Random) -> Picture:
+    """Return the picture in outlines and hatching, in red or blue ink."""
+    tones = cv2.GaussianBlur(grey(picture), (0, 0), rng.uniform(0.6, 1.6))
+    rows, columns = np.indices(tones.shape)
+    hatching = np.sin(rows * rng.uniform(0.8, 2) + columns * rng.uniform(-1.5, 1.5))
+    inked = (cv2.Canny(tones, 60, 150) > 0) | (tones < rng.uniform(0, 100) + 90 * hatching)
+    return np.where(inked[..., None], rng.choice(COURT_INKS[0:3:2]), WHITE).astype(np.uint8)
 
 
 def add_staff(page: Picture, rng: Random, signs: list[Picture]) -> None:

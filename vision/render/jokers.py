@@ -27,7 +27,8 @@ class JokerStyle(StrEnum):
     PICTURE = "picture"
 
 
-SHARES = dict(zip(JokerStyle, (46, 11, 6, 6, 11, 4, 9, 7), strict=True))
+SHARES = dict(zip(JokerStyle, (43, 10, 6, 6, 10, 4, 11, 10), strict=True))
+UNSPELLED = JokerStyle.STAR, JokerStyle.CAP, JokerStyle.MONOGRAM, JokerStyle.PICTURE
 # Strokes in a box of 100.
 _CHARACTERS = {
     "BJ": ([(5, 34), (95, 34)], [(50, 2), (48, 45), (32, 78), (5, 98)], [(50, 42), (96, 98)]),
@@ -115,7 +116,7 @@ class JokerIndex:
 
 def _written(letter: str, font: int, pen: int) -> Picture:
     page = np.zeros((160, 160), np.uint8)
-    cv2.putText(page, letter, (30, 110), font, 3, (255,), 2, cv2.LINE_AA)
+    cv2.putText(page, letter, (30, 110), font, 3, (255,), 1, cv2.LINE_AA)
     return emboldened(trimmed(page), pen)
 
 

@@ -23,6 +23,7 @@ INSIDE = 0.85
 """A share of a card's size, within which a point surely lies on it."""
 BODY = 0.7 * np.array([0, 1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j, 1j, -1j])
 _RING = np.exp(2j * np.pi * np.arange(12) / 12)
+_OUTLINE = np.concatenate([BODY, 1.2 * _RING])
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,39 @@ def of_cards(cards: Sequence[DetectedCard], layout: Layout, snapshot: Snapshot) 
         "hand usually": usually[:, Kind.HAND],
         "body held usually": snapshot.kinds_usually[(*body, Kind.HELD)].mean(axis=1),
         "body bare lately": snapshot.kinds_lately[(*body, Kind.OTHER)].mean(axis=1),
+    }
+
+
+def of_edges(layout: Layout, snapshot: Snapshot) -> Cues:
+    """Describe how much the picture's edge cuts off. The hand of a held card may be beyond it."""
+    grid = snapshot.grid
+    cut_off = (grid.depth(layout.points(_OUTLINE)) < 0).mean(axis=1)
+    mates = np.exp(-layout.apart(layout) / NEARBY)
+    return {
+        "cut off": cut_off,
+        "mates cut off": mates @ cut_off / mates.sum(axis=1),
+        "centre from the edge": np.tanh(grid.depth(layout.centre) / layout.height / NEARBY),
+        "corner from the edge": np.tanh(grid.depth(layout.corner) / layout.height / NEARBY),
+    }
+
+
+def of_shapes(layout: Layout, known: Layout, snapshot: Snapshot) -> Cues:
+    """Compare each card and its mates with those that have lain. Held ones are near and aslant."""
+    mates = np.exp(-layout.apart(layout) / NEARBY)
+    lain = (known if len(known.up) else layout).half_size
+    cells = snapshot.grid.cells(layout.points(BODY))
+    cues = {
+        "wider": np.log(layout.half_size.real / np.median(lain.real)),
+        "longer": np.log(layout.half_size.imag / np.median(lain.imag)),
+        "larger": np.log(layout.height / snapshot.index_height),
+        "held": snapshot.kinds[(*cells, Kind.HELD)].mean(axis=1),
+        "still for": age(np.minimum(still_for(layout, snapshot), 1)),
+    }
+    of_mates = {f"mates {name}": mates @ cue / mates.sum(axis=1) for name, cue in cues.items()}
+    return of_mates | {
+        "wider": cues["wider"],
+        "longer": cues["longer"],
+        "cards have lain": np.full(len(layout.up), np.tanh(len(known.up) / NEARBY)),
     }
 
 

@@ -17,9 +17,9 @@ class HeldPlaces:
         # When, where, and the likeliest name's place in the pack.
         self._sightings: deque[tuple[float, complex, int]] = deque(maxlen=MOST_SIGHTINGS)
 
-    def note(self, cards: Layout, lying: Floats, now: float) -> None:
-        """Note those of these cards that seem held. `lying` has the log odds that they are not."""
-        held = sigmoid(lying) < LIKELY
+    def note(self, cards: Layout, logits: Floats, now: float) -> None:
+        """Note those of these cards that seem held. `logits` has the log odds that they are."""
+        held = sigmoid(logits) > LIKELY
         places, names = cards.corner[held].tolist(), cards.odds[held].argmax(axis=1).tolist()
         self._sightings += ((now, place, name) for place, name in zip(places, names, strict=True))
 

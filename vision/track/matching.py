@@ -16,6 +16,8 @@ from vision.track.snapshot import Snapshot
 
 SURELY = 0.75
 """The chance at which a card is taken to lie on the table, or to have left it."""
+MAYBE_HELD = 0.03
+"""A card with this chance of being held is kept back. Showing it is worse than missing it."""
 NEGLIGIBLE = 0.03
 PATIENCE_SECONDS = 0.7
 """A card waits at most this long for the hand to leave, so that its whole play is seen at once."""
@@ -67,8 +69,10 @@ class Matching:
         # Simulated fans keep stiller than real ones, so a long rest must not tell against a card.
         own = cues.of_places(layout, snapshot, PATIENCE_SECONDS) | cues.of_blobs(layout, snapshot)
         own |= cues.of_cards(cards, layout, snapshot) | held.cues(layout, snapshot.at)
+        own |= cues.of_edges(layout, snapshot) | cues.of_shapes(layout, self._all, snapshot)
+        own["held"] = self._chances.logits(Question.HELD, own, cards)
+        held.note(layout, own["held"], snapshot.at)
         lying = self._chances.logits(Question.LYING, own, cards)
-        held.note(layout, lying, snapshot.at)
         if not (sigmoid(lying) > NEGLIGIBLE).any():
             return []
         company = self._of_company(layout) | cues.of_clearing(layout, snapshot)
@@ -79,7 +83,8 @@ class Matching:
         matched = dict(assign(links))
         self._unmatched[list(matched.values())] = False
         waiting = cues.unsettled(layout, snapshot) & (still_for < PATIENCE_SECONDS)
-        if not (rows := np.flatnonzero((sigmoid(lying) > SURELY) & ~waiting).tolist()):
+        public = (sigmoid(lying) > SURELY) & (sigmoid(own["held"]) < MAYBE_HELD)
+        if not (rows := np.flatnonzero(public & ~waiting).tolist()):
             return []
         features = own | company | cues.of_matches(links, matched, layout, company["arrived"])
         left = np.exp(np.minimum(self._gone_at - snapshot.at, 0) / cues.LATELY) @ ~self._lying

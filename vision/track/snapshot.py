@@ -28,6 +28,11 @@ class Grid:
             0, self.columns - 1
         )
 
+    def depth(self, points: Floats) -> Floats:
+        """Return how far each point lies within the picture, which is negative beyond its edge."""
+        off, half = points - self.origin - self.size / 2, self.size / 2
+        return np.asarray(np.minimum(half.real - abs(off.real), half.imag - abs(off.imag)))
+
     def outward(self, points: Floats) -> Floats:
         """Return places as measured from the middle, with 1 at each edge of the picture."""
         offset = 2 * (points - self.origin) - self.size

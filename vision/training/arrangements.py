@@ -2,7 +2,7 @@
 
 from random import Random
 
-from vision.names import JOKERS, PACK
+from vision.names import JOKERS, PACK, SUITS
 from vision.pixels import Point
 from vision.render import layouts
 from vision.render.deck import ADVERT, BACK, Deck
@@ -13,11 +13,11 @@ Placed = list[tuple[str, Pose]]
 
 
 def any_faces(rng: Random, count: int) -> list[str]:
-    """Return faces with far more jokers and twins than a pack has, and an odd back."""
+    """Return faces with far more jokers, aces and twins than a pack has, and an odd back."""
     cards = [rng.choice(PACK)]
     for _ in range(count):
-        kinds = [cards[-1], rng.choice(JOKERS), BACK, ADVERT, rng.choice(PACK)]
-        cards += rng.choices(kinds, [14, 6, 3, 2, 75])
+        kinds = [cards[-1], rng.choice(JOKERS), BACK, ADVERT, rng.choice(SUITS) + "A"]
+        cards += rng.choices([*kinds, rng.choice(PACK)], [14, 6, 4, 2, 5, 70])
     return cards[1:]
 
 

@@ -1,6 +1,7 @@
 """Trains one network step by step, and keeps what is needed to take up again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice, repeat
 from typing import Any
 
 import torch
@@ -9,6 +10,7 @@ from torch import Tensor, nn
 from vision.training.fast_convolution import Convolution
 
 PEAK_RATE, WARM_STEPS, COOLING_SHARE = 4e-3, 100, 0.8
+STEPS_BEFORE_RECORDING = 2
 
 
 class Optimiser:
@@ -20,18 +22,18 @@ class Optimiser:
     def __init__(self, network: nn.Module) -> None:
         self._kernels = [m.weight for m in network.modules() if isinstance(m, Convolution)][1:]
         others = [p for p in network.parameters() if not any(p is k for k in self._kernels)]
-        self.adam = torch.optim.AdamW(others, weight_decay=0.01, fused=True)
+        self.adam = torch.optim.AdamW(
+            others, weight_decay=0.01, fused=True, capturable=others[0].is_cuda
+        )
         self.means = [torch.zeros_like(kernel) for kernel in self._kernels]
 
     @torch.no_grad()
-    def step(self, rate: float) -> None:
+    def step(self, rate: Tensor) -> None:
         for kernel, mean in zip(self._kernels, self.means, strict=True):
             assert kernel.grad is not None
             update = kernel.grad.lerp(mean.lerp_(kernel.grad, 0.05), 0.95).flatten(1)
             size = 0.2 * max(update.shape) ** 0.5
-            kernel.mul_(1 - rate * 0.05).sub_(
-                _orthogonal(update).view_as(kernel), alpha=rate * size
-            )
+            kernel.sub_(rate * (0.05 * kernel + size * _orthogonal(update).view_as(kernel)))
         self.adam.param_groups[0]["lr"] = rate
         self.adam.step()
 
@@ -47,6 +49,17 @@ def _orthogonal(update: Tensor) -> Tensor:
     return total @ update
 
 
+def _repeated(step: Callable[[], None], on_gpu: bool) -> Iterator[Callable[[], None]]:
+    """Yield the step for ever. A GPU replays a recording of it, or it would wait for Python."""
+    if not on_gpu:
+        yield from repeat(step)
+    yield from repeat(step, STEPS_BEFORE_RECORDING)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        step()
+    yield from repeat(graph.replay)
+
+
 class Descent:
     """The training of one network, which is planned to take so many `steps` in all."""
 
@@ -57,17 +70,23 @@ class Descent:
     def run(self, loss: Callable[[], Tensor], steps: int) -> float:
         """Take some steps, and return their mean loss."""
         self._network.train()
-        errors = []
-        for _ in range(steps):
-            self._done += 1
+        device = next(self._network.parameters()).device
+        rate, total = (torch.zeros((), device=device) for _ in range(2))
+
+        def step() -> None:
             error = loss()
             self._network.zero_grad()
             torch.autograd.backward(error)
             nn.utils.clip_grad_norm_(self._network.parameters(), 5)
+            self._optimiser.step(rate)
+            total.add_(error.detach())
+
+        for take in islice(_repeated(step, rate.is_cuda), steps):
+            self._done += 1
             cooled = (self._steps + 1 - self._done) / (COOLING_SHARE * self._steps)
-            self._optimiser.step(PEAK_RATE * min(self._done / WARM_STEPS, 1, cooled))
-            errors.append(error.detach())
-        return float(torch.stack(errors).mean())
+            rate.fill_(PEAK_RATE * min(self._done / WARM_STEPS, 1, cooled))
+            take()
+        return float(total) / steps
 
     def state(self) -> tuple[Any, ...]:
         optimiser = self._optimiser

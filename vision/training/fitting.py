@@ -2,12 +2,13 @@
 
 import math
 import multiprocessing
-import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial, reduce
-from typing import Any, TypeVar
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -27,14 +28,16 @@ from vision.detect.cards import LIKELY, DetectedCard
 from vision.detect.grouping import cards_of
 from vision.pixels import Floats
 from vision.track.follower import CardFollower, Grouper
-from vision.training.footage import Footage
+from vision.training.footage import footage_in
 from vision.training.oracle import Oracle
 
 MEMBERS, HIDDEN = 4, 24
 """Each classifier is the mean of so many networks, since a single fit is much a matter of luck."""
 STEPS, BATCH, RATE = 4000, 1024, 0.01
-PLAINNESS, NOISE = 0.1, 0.05
-_MATCHING = Question.LYING, Question.SAME_AS_KNOWN, Question.GONE
+PLAINNESS, NOISE = 0.2, 0.05
+MORE_PHANTOMS = 2
+"""Real pictures are taken to have so many times the phantom cards of drawn ones."""
+_MATCHING = Question.HELD, Question.LYING, Question.SAME_AS_KNOWN, Question.GONE
 Rounds = Sequence[Sequence[Question]]
 # Each round fits these questions. The order counts, since some answers are features of others.
 DETECTING_ROUNDS: Rounds = (
@@ -51,9 +54,6 @@ FOLLOWING_ROUNDS: Rounds = (
 )
 SNAPSHOTS_SKIPPED = 32
 """Successive snapshots share most of their patches."""
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 @dataclass
@@ -95,30 +95,33 @@ class Recorder(Chances):
         return math.sqrt(self._asked[key]).is_integer()
 
 
-def fit(footages: Sequence[Footage], workers: int) -> Classifiers:
+def fit(photos: Sequence[Path], films: Sequence[Path], workers: int) -> Classifiers:
     """Fit every question. Each round answers by the last one's chances, and meets its faults."""
-    films = [footage for footage in footages if footage.snapshots]
-    return fit_following(fit_detecting(footages, workers), films, workers)
-
-
-def fit_following(fitted: Classifiers, films: Sequence[Footage], workers: int) -> Classifiers:
-    for questions in FOLLOWING_ROUNDS:
-        recorded = _forked(partial(_record_following, fitted), films, workers)
-        fitted = _refitted(fitted, questions, recorded, workers)
-    return fitted
-
-
-def fit_detecting(footages: Sequence[Footage], workers: int) -> Classifiers:
     fitted = Classifiers(by_question={})
     for questions in DETECTING_ROUNDS:
-        recorded = _forked(partial(_record_detecting, fitted), footages, workers)
-        fitted = _refitted(fitted, questions, recorded, workers)
+        fitted = fit_round(fitted, questions, record_detecting, [*photos, *films], workers)
+    for questions in FOLLOWING_ROUNDS:
+        fitted = fit_round(fitted, questions, record_following, films, workers)
     return fitted
 
 
-def _record_detecting(fitted: Classifiers, footages: Sequence[Footage]) -> Recorded:
+def fit_round(
+    fitted: Classifiers,
+    questions: Sequence[Question],
+    record: Callable[[Classifiers, Path], Recorded],
+    paths: Sequence[Path],
+    workers: int,
+) -> Classifiers:
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        recorded = list(pool.map(partial(record, fitted), paths))
+        examples = ([share[question] for share in recorded] for question in questions)
+        learned = zip(questions, pool.map(learn, questions, examples), strict=True)
+        return Classifiers(by_question=fitted.by_question | {q.name: c for q, c in learned})
+
+
+def record_detecting(fitted: Classifiers, path: Path) -> Recorded:
     recorder = Recorder(fitted)
-    for footage in footages:
+    for footage in footage_in(path):
         recorder.oracle = Oracle(footage)
         filmed = dict.fromkeys(each.patches for each in footage.snapshots[::SNAPSHOTS_SKIPPED])
         for patches in filmed or [tuple(footage.sources)]:
@@ -126,9 +129,9 @@ def _record_detecting(fitted: Classifiers, footages: Sequence[Footage]) -> Recor
     return recorder.examples
 
 
-def _record_following(fitted: Classifiers, films: Sequence[Footage]) -> Recorded:
+def record_following(fitted: Classifiers, path: Path) -> Recorded:
     recorder = Recorder(fitted)
-    for film in films:
+    for film in footage_in(path):
         recorder.oracle, follower = Oracle(film), CardFollower(recorder)
         grouper = Grouper(Chances(fitted))
         for recorder.oracle.moment, snapshot in enumerate(film.snapshots):
@@ -136,27 +139,6 @@ def _record_following(fitted: Classifiers, films: Sequence[Footage]) -> Recorded
             arrivals = (arrival for laying in laid for arrival in laying.arrivals)
             recorder.oracle.note_new(each.card for each in arrivals if each.new > LIKELY)
     return recorder.examples
-
-
-def _forked(work: Callable[[Sequence[T]], R], items: Sequence[T], workers: int) -> list[R]:
-    """Share the items out among forked processes, which need no copy of the footage."""
-    context = multiprocessing.get_context("fork")
-    pipes = [context.Pipe(duplex=False) for _ in range(min(workers, len(items)))]
-    for number, (_, writer) in enumerate(pipes):
-        share = items[number :: len(pipes)]
-        context.Process(target=lambda w, s: w.send(work(s)), args=(writer, share)).start()
-        writer.close()
-    return [reader.recv() for reader, _ in pipes]
-
-
-def _refitted(
-    fitted: Classifiers, questions: Sequence[Question], recorded: list[Recorded], workers: int
-) -> Classifiers:
-    def learn_these(some: Sequence[Question]) -> dict[str, Classifier]:
-        return {each.name: learn(each, [share[each] for share in recorded]) for each in some}
-
-    learned = _forked(learn_these, questions, workers)
-    return Classifiers(by_question=reduce(operator.or_, learned, fitted.by_question))
 
 
 def learn(question: Question, shares: list[Examples]) -> Classifier:
@@ -192,6 +174,7 @@ def learn(question: Question, shares: list[Examples]) -> Classifier:
         wrong = int((said != answers).sum())
         print(f"{question.name}: {len(rows)} examples, {int(answers.sum())} yes, {wrong} wrong")
         last.weight /= MEMBERS
+        last.bias.sub_(math.log(MORE_PHANTOMS) * (question is Question.IS_CARD))
         first.weight /= spread
         first.bias.sub_(first.weight @ mean)
     layers = [Layer(weights=_rounded(x.weight.T), biases=_rounded(x.bias)) for x in (first, last)]

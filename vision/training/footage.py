@@ -1,14 +1,15 @@
 """Runs the networks over simulated photos and films, and keeps what they read with the truth."""
 
+import pickle
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 from random import Random
 
 import cv2
 import numpy as np
 
-from vision.detect import search
+from vision.detect import search, shapes
 from vision.detect.networks import Networks
 from vision.detect.patches import Patch, Spot
 from vision.detect.pyramid import Pyramid
@@ -25,11 +26,14 @@ from vision.training.truth import CardState, Source, source_of
 
 FIRST_SEED = 1_000_000
 """Past the scenes that the networks were trained on."""
-PHOTO_SIDE, FILM_SECONDS = 576, 55
+PHOTO_SIDE, FILM_SECONDS = 576, 40
 CENTRE_ERROR = 0.08
 """By about this share, the way to a card's centre is made wrong for a deck, and for each index."""
+READER_ERROR = 3.0
+"""The most noise that is added to the reader's log odds that something is there."""
 JUMPS_EVERY = 3
 """In one film of so many, cards come and go between frames. The rest are of careless play."""
+_PRESENCE = slice(shapes.IS_INDEX, shapes.IS_FACE + 1)
 
 
 @dataclass
@@ -62,6 +66,14 @@ class FallibleNetworks(Networks):
         errors = np.exp(self._skew + self._noise.normal(0, CENTRE_ERROR, (len(spots), 2)) @ (1, 1j))
         return [replace(s, inwards=s.inwards * e) for s, e in zip(spots, errors, strict=True)]
 
+    def _run(self, network: str, pixels: Picture) -> list[Floats]:
+        answers = super()._run(network, pixels)
+        if network == "reader":
+            noise = self._noise.normal(0, READER_ERROR * self._strength, answers[0].shape)
+            for columns, share in ((_PRESENCE, 1), (shapes.RANK, 0.4), (shapes.SUIT, 0.4)):
+                answers[0][:, columns] += share * noise[:, columns]
+        return answers
+
     def segment(self, picture: Picture, cells: Box) -> Floats:
         kinds = super().segment(picture, cells)
         size = picture.shape[1] // STRIDE, picture.shape[0] // STRIDE
@@ -71,9 +83,18 @@ class FallibleNetworks(Networks):
         return np.asarray(odds / odds.sum(axis=2, keepdims=True), np.float32)
 
 
-@cache
-def _networks(models: Path) -> Networks:
-    return Networks(models)
+def recorded(make: Callable[[int], Footage], folder: Path, numbers: range) -> Path:
+    """Return a file with the footage of these numbers, which is made unless it is there."""
+    path = folder / f"{numbers.start}-{numbers.stop}.pickle"
+    if not path.exists():
+        draft = path.with_suffix(".draft")
+        draft.write_bytes(pickle.dumps(list(map(make, numbers))))
+        draft.replace(path)
+    return path
+
+
+def footage_in(path: Path) -> list[Footage]:
+    return list(pickle.loads(path.read_bytes()))
 
 
 def read_photo(models: Path, number: int) -> Footage:
@@ -81,11 +102,23 @@ def read_photo(models: Path, number: int) -> Footage:
     stage = scenes.stage_close_scene(seed, PHOTO_SIDE)
     picture = cv2.resize(stage.picture, (PHOTO_SIDE,) * 2, interpolation=cv2.INTER_AREA)
     picture, zoom = scenes.photograph(picture, Random(seed), 36), len(stage.picture) / PHOTO_SIDE
-    footage = Footage()
-    for patch in search.at_any_size(_networks(models), picture, Box.of(picture), 1):
+    picture, footage = _in_any_light(picture, Random(f"lamp {seed}")), Footage()
+    networks = FallibleNetworks(models, Random(seed)) if number % 2 else Networks(models)
+    for patch in search.at_any_size(networks, picture, Box.of(picture), 1):
         found = source_of(patch, patch.at * zoom, stage, zoom)
         footage.sources[patch] = found and Source(*found)
     return footage
+
+
+def _in_any_light(picture: Picture, rng: Random) -> Picture:
+    """Now and then, return the picture as a dim or amber lamp would show it."""
+    amber = rng.choice([0, 0, 0, rng.uniform(0, 1.6)]) * np.array([1, 0.35, 0])
+    gains = np.exp(-amber) * rng.choice([1, 1, rng.uniform(0.25, 1)])
+    grain = np.random.default_rng(rng.getrandbits(32)).standard_normal(picture.shape, np.float32)
+    # The lamp's strongest colour spills from the paper into the ink, which reddens black.
+    spill = rng.uniform(0, 0.5) * np.tanh(amber[::-1] * 2)
+    lit = picture * (1 - spill) + cv2.GaussianBlur(picture, (0, 0), 6) * spill
+    return np.asarray((lit * gains + grain * rng.uniform(0, 3)).clip(0, 255), np.uint8)
 
 
 def watch_film(models: Path, number: int) -> Footage:

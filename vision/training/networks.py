@@ -55,7 +55,7 @@ class Reader(nn.Module):
         super().__init__()
         self.body = nn.Sequential(
             *(layer(3, 24, 4, 2), layer(24, 48, 3, 2), layer(48, 48)),
-            *(layer(48, 80, 3, 2), Residual(80), layer(80, 128, 3, 2)),
+            *(layer(48, 96, 3, 2), Residual(96), layer(96, 128, 3, 2), Residual(128)),
             Convolution(
                 128,
                 shapes.FEATURES,
@@ -82,7 +82,8 @@ class Segmenter(nn.Module):
         self.middle = nn.Sequential(layer(40, 64, 3, 2), Residual(64))
         # A thumb or the curve of a fan may be a whole card away from the place in question.
         self.coarse = nn.Sequential(
-            layer(64, 80, 3, 2), Residual(80), layer(80, 64, 1), nn.Upsample(scale_factor=2)
+            *(layer(64, 96, 3, 2), Residual(96), Residual(96)),
+            *(layer(96, 64, 1), nn.Upsample(scale_factor=2)),
         )
         self.rise = nn.Sequential(layer(64, 40), nn.Upsample(scale_factor=2))
         self.mix = layer(40, 40)

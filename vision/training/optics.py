@@ -24,7 +24,7 @@ def degrade(batch: Tensor, most_blur: float) -> Tensor:
     haze = each(0, 0.45) * sometimes(0.3)
     cast = (torch.randn_like(batch[:, :, :1, :1]) * each(0, 0.22)).exp()
     amber = torch.linspace(1, 0, 3, device=batch.device)[:, None, None] ** 1.5
-    cast = cast * torch.exp(-amber * each(0.3, 1.5) * sometimes(0.07))
+    cast = cast * torch.exp(-amber * each(0.3, 1.5) * sometimes(0.1))
     gain = torch.where(sometimes(0.35), each(0.25, 0.8), each(0.8, 1.15))
     batch = (batch * (1 - haze) + haze) * cast
     # Drawing noise is slow, so the whole batch shares one picture of it.

@@ -74,6 +74,10 @@ class Oracle:
         name = source.name if card.face else source.corners_read_as
         return len(sources) < 2 and card.likeliest == name
 
+    def _held(self, card: DetectedCard) -> bool | None:
+        source = self._source(card)
+        return source and _is_held(source)
+
     def _lying(self, card: DetectedCard) -> bool | None:
         state = self._state(card)
         return bool(state and state.lying) if self._source(card) else None

@@ -17,6 +17,8 @@ ON, OFF = 1.0, 1.7
 SMALLEST, LARGEST = 15, 84
 FACE_HEIGHTS = 30, 190
 UNTRIED_ERROR = 0.05
+MOST_BEND = 0.035
+"""In index heights."""
 ANYWHERE = 16
 """So many places of each scene are tried at random, since real pictures set off other alarms."""
 
@@ -89,6 +91,7 @@ class ReaderLessons:
         flat = grid(shapes.CROP_ROWS, shapes.CROP_COLUMNS, poses.at.device) / shapes.CROP_INDEX
         stretch, shear = (normal(poses.at, spread)[:, None, None] for spread in (0.13, 0.12))
         slanted = torch.complex(flat.real * stretch.exp(), flat.imag + flat.real * shear)
+        slanted = slanted + _bends(poses.at)
         points = poses.at[:, None, None] + slanted * poses.up[:, None, None] * 1j
         large = poses.up.abs() > 2 * shapes.CROP_INDEX
         crops = self.corpus.pictures.sample(poses.scene, points, large)
@@ -146,6 +149,14 @@ def _anywhere(corpus: Corpus) -> Poses:
     at = torch.complex(*(uniform(scene, 0, scenes.SIDE) for _ in range(2)))
     height = SMALLEST * (FACE_HEIGHTS[1] / SMALLEST) ** uniform(scene, 0, 1)
     return Poses(scene, at, torch.polar(height, uniform(scene, 0, 6.3)))
+
+
+def _bends(like: Tensor) -> Tensor:
+    """Return a smooth warp for each crop, as a bowed card or an unknown typeface gives."""
+    knots = torch.randn(len(like), 2, 6, 5, device=like.device)
+    knots *= uniform(like, -MOST_BEND, MOST_BEND).clamp(min=0)[:, None, None, None]
+    size = shapes.CROP_ROWS, shapes.CROP_COLUMNS
+    return torch.complex(*functional.interpolate(knots, size, mode="bilinear").unbind(1))
 
 
 def _jittered(poses: Poses, strength: float) -> Poses:

@@ -1,11 +1,12 @@
 """Trains the networks and fits the chances. A stopped training goes on where it was."""
 
 import multiprocessing.pool
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -23,7 +24,7 @@ from vision.training.export import export
 from vision.training.fast_convolution import Convolution
 from vision.training.finding import FinderLessons, proposals
 from vision.training.fitting import fit
-from vision.training.footage import read_photo, watch_film
+from vision.training.footage import Footage, read_photo, recorded, watch_film
 from vision.training.networks import Finder, Reader, Segmenter
 from vision.training.reading import ReaderLessons
 from vision.training.segmenting import SegmenterLessons
@@ -31,11 +32,11 @@ from vision.training.segmenting import SegmenterLessons
 GPU = torch.cuda.is_available()
 DEVICE = torch.device("cuda" if GPU else "cpu")
 TILES, CROPS, WIDE_TILES = (160, 1920, 126) if GPU else (8, 96, 14)
-ROUNDS = 48
+ROUNDS = 80
 """Each round draws new scenes, and trains all three networks on them."""
-CLOSE_SCENES, WIDE_SCENES = (2400, 600) if GPU else (400, 100)
-STEPS = {"finder": 400, "reader": 400, "segmenter": 200}
-PHOTOS, FILMS = 6000, 200
+CLOSE_SCENES, WIDE_SCENES = (2200, 1400) if GPU else (400, 100)
+STEPS = {"finder": 450, "reader": 550, "segmenter": 550}
+PHOTOS, FILMS = 4000, 260
 
 Drawing = Callable[[int], tuple[Floats, ...]]
 
@@ -43,7 +44,7 @@ Drawing = Callable[[int], tuple[Floats, ...]]
 @dataclass(frozen=True)
 class Recipe:
     work: Path
-    """Where the checkpoint is kept."""
+    """Where the checkpoint and the footage are kept."""
     models: Path
     threads: int
     share: float = 1
@@ -92,11 +93,20 @@ class Recipe:
 
     def chances(self) -> None:
         """Run the networks over new photos and films, and fit the chances to what they read."""
+        photos = self._footage("photos", read_photo, PHOTOS, scenes.SCENES_PER_STOCK)
+        films = self._footage("films", watch_film, FILMS, 1)
+        write_document(fit(photos, films, self.threads), self.models / FILE_NAME)
+
+    def _footage(
+        self, kind: str, make: Callable[[Path, int], Footage], usual: int, per_file: int
+    ) -> list[Path]:
+        networks = b"".join(path.read_bytes() for path in sorted(self.models.glob("*.onnx")))
+        folder = self.work / f"{kind}-{zlib.crc32(networks):08x}"
+        folder.mkdir(exist_ok=True)
+        parts = [range(at, at + per_file) for at in range(0, self._count(usual), per_file)]
         with self._pool() as pool:
-            films = pool.imap(partial(watch_film, self.models), range(self._count(FILMS)))
-            photos = pool.imap(partial(read_photo, self.models), range(self._count(PHOTOS)), 20)
-            footages = list(track(chain(films, photos), "Watching", self._count(FILMS + PHOTOS)))
-        write_document(fit(footages, self.threads), self.models / FILE_NAME)
+            paths = pool.imap(partial(recorded, partial(make, self.models), folder), parts)
+            return list(track(paths, f"Reading {kind}", len(parts)))
 
     def _count(self, usual: int) -> int:
         return max(1, round(usual * self.share))

@@ -11,14 +11,14 @@ import numpy as np
 
 from vision.detect import shapes
 from vision.names import PACK
-from vision.pixels import Floats, Picture, Point
+from vision.pixels import Floats, Picture, Point, grey
 from vision.render import layouts
 from vision.render.clutter import draw_wear
 from vision.render.compose import clouds, lit, project
 from vision.render.deck import BACK, Corner, Deck, Face
 from vision.render.layouts import turn_by
 from vision.render.stage import Lamp, Stage
-from vision.render.tables import draw_table
+from vision.render.tables import any_surface, draw_table
 from vision.render.type import paint, solid
 from vision.render.view import View
 from vision.training import arrangements
@@ -88,13 +88,17 @@ def draw_wide_scene(seed: int) -> tuple[Picture, Picture]:
     """Return a small picture of a table with its players, and the `Kind` of each pixel."""
     rng, deck = Random(f"wide {seed}"), _small_deck(seed // WIDE_SCENES_PER_DECK)
     side = 2 * WIDE_SIDE
-    zoom = 2 * shapes.SEGMENTER_HEIGHT * 1.5 ** rng.triangular(-1.1, 1.1) / deck.index
+    zoom = 2 * shapes.SEGMENTER_HEIGHT * 1.5 ** rng.triangular(-1.5, 1.2, 0) / deck.index
     table, span = draw_table(rng, deck.stock, (side, side), zoom * deck.mm), side / zoom
     slant = rng.choices([0.3, 0.8], [4, 1])[0] * rng.random()
     stage = _stage(rng, table, deck, zoom, slant, rng.uniform(550, 1200) * deck.mm)
     spots = [_anywhere(rng, span * 0.48) for _ in range(rng.randint(1, 8))]
     heap = [spots[0] + _anywhere(rng, deck.height) for _ in range(rng.choice([0, 0, 3, 9]))]
-    for spot in spots + heap:
+    tidy = rng.random() < 0.3
+    if tidy:
+        apart = arrangements.set_out(rng, deck, deck.height * rng.uniform(1, 4))
+        _lay(stage, rng, [(card, pose.carried(spots[0])) for card, pose in apart])
+    for spot in spots[1:3] if tidy else spots + heap:
         _lay(stage, rng, arrangements.any_group(rng, deck, spot))
     if rng.random() < 0.15:
         washed = layouts.pile(rng, deck, rng.randint(15, 50), rng.uniform(0.5, 1.8))
@@ -108,7 +112,13 @@ def draw_wide_scene(seed: int) -> tuple[Picture, Picture]:
         hands.append(make(rng, deck, at, float(np.angle(at / 1j)) + rng.gauss(0, 0.6)))
     stage.reach(hands)
     scene = cv2.resize(stage.picture, (WIDE_SIDE, WIDE_SIDE), interpolation=cv2.INTER_AREA)
-    return photograph(scene, rng, shapes.SEGMENTER_HEIGHT), stage.kinds()[::2, ::2]
+    kinds = stage.kinds()[::2, ::2]
+    if rng.random() < 0.6:
+        # Real skin and sleeves have creases, hair and patterns, which drawn ones lack.
+        cloth = grey(any_surface(rng, deck.stock)(rng, deck.stock, scene.shape[1::-1], 0.4))
+        texture = (cloth - cloth.mean()) / (cloth.std() + 4) * rng.uniform(0, 0.45) ** 2
+        scene = lit(scene, 1 + texture * (kinds == shapes.Kind.HAND))
+    return photograph(scene, rng, shapes.SEGMENTER_HEIGHT), kinds
 
 
 def _anywhere(rng: Random, reach: float) -> Point:

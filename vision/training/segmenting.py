@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from vision.detect.networks import WHITE
-from vision.detect.shapes import STRIDE, Kind
+from vision.detect.shapes import MULTIPLE, STRIDE, Kind
 from vision.training.corpus import grid
 from vision.training.networks import Segmenter
 from vision.training.optics import degrade
@@ -33,11 +33,11 @@ class SegmenterLessons:
         corners = places[:, 1:] * SPARSE - TILE // 4 - choose(TILE // 2, len(places), 2)
         corners = corners.clamp(0, side - TILE)[..., None, None]
         flat = grid(TILE, TILE, device)
+        # At the table, a picture is padded by repeating its last row and column.
+        last = flat.real.max() - choose(2 * MULTIPLE, 2, len(places), 1, 1).sub(MULTIPLE).relu()
+        across, down = flat.real.minimum(last[0]), flat.imag.minimum(last[1])
         swapped, *flipped = choose(2, 3, len(places), 1, 1)
-        axes = (
-            torch.where(swapped > 0, flat.real, flat.imag),
-            torch.where(swapped > 0, flat.imag, flat.real),
-        )
+        axes = torch.where(swapped > 0, across, down), torch.where(swapped > 0, down, across)
         rows, columns = (
             corners[:, n] + (axes[n] * (1 - 2 * flipped[n]) + TILE / 2).long() for n in range(2)
         )
