@@ -105,7 +105,7 @@ def a_card_laid_while_the_picture_is_blurred_lies_there_once(seed, recogniser):
     ("scene", "decks", "least"),
     [
         (twins_under_a_hand_with_no_calibration, 8, 7),
-        (spreading_shows_a_hidden_card, 6, 6),
+        (spreading_shows_a_hidden_card, 6, 5),
         (a_card_is_covered_and_shows_again, 6, 4),
         (most_of_a_fan_is_taken_back, 6, 5),
         (a_pair_of_jokers_with_any_mark, 14, 12),

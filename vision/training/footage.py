@@ -30,10 +30,10 @@ PHOTO_SIDE, FILM_SECONDS = 576, 40
 CENTRE_ERROR = 0.08
 """By about this share, the way to a card's centre is made wrong for a deck, and for each index."""
 READER_ERROR = 3.0
-"""The most noise that is added to the reader's log odds that something is there."""
+"""The most noise that is added to the reader's log odds."""
 JUMPS_EVERY = 3
 """In one film of so many, cards come and go between frames. The rest are of careless play."""
-_PRESENCE = slice(shapes.IS_INDEX, shapes.IS_FACE + 1)
+_YES_OR_NO = slice(shapes.IS_INDEX, shapes.RIGHT_HAND + 1)
 
 
 @dataclass
@@ -70,7 +70,7 @@ class FallibleNetworks(Networks):
         answers = super()._run(network, pixels)
         if network == "reader":
             noise = self._noise.normal(0, READER_ERROR * self._strength, answers[0].shape)
-            for columns, share in ((_PRESENCE, 1), (shapes.RANK, 0.4), (shapes.SUIT, 0.4)):
+            for columns, share in ((_YES_OR_NO, 1), (shapes.RANK, 0.4), (shapes.SUIT, 0.4)):
                 answers[0][:, columns] += share * noise[:, columns]
         return answers
 
