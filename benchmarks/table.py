@@ -98,14 +98,14 @@ def start_to_first_frame(folder):
 
 
 def restart(folder):
-    """Late in the third deal, so that nearly a whole deal's evidence is followed again."""
+    """Late in a deal after the first, so that nearly a whole deal's evidence is followed again."""
     for game in Game:
         (data := folder / game).mkdir()
         rig = Rig(Build(mishaps=Mishaps.TYPICAL))
 
         def save_late_in_deal(rig=rig, data=data):
             match = rig.station.table.match
-            if match and len(match.scored) == 2 and match.deal and len(match.deal.played) > 80:
+            if match and match.scored and match.deal and len(match.deal.played) > 70:
                 with closing(database.connect(data / database.FILE_NAME)) as saved:
                     rig.connection.backup(saved)
                 rig.on_tick = lambda: None
