@@ -20,5 +20,5 @@ def test_most_plays_are_read_under_hard_conditions_and_few_other_cards_are(recog
         judge(recogniser, f"test {seed}", conditions, 16, False, score)
     assert score.plays >= 18
     assert score.read >= 0.8 * score.plays
-    assert score.held_cards <= 4
+    assert score.held_cards == 0
     assert score.false_cards <= 8

@@ -1,7 +1,11 @@
-"""The memory of where cards were held."""
+"""Cards that may be held, and the memory of where cards were held."""
 
 import numpy as np
+import pytest
 
+from tests.vision.test_watcher import Table
+from vision.chances import Chances, Question, logit
+from vision.render.fakes import Felt
 from vision.track.cues import Layout
 from vision.track.held import HeldPlaces
 
@@ -20,3 +24,21 @@ def test_a_fan_marks_its_place_and_a_card_that_lies_or_passes_by_does_not():
     cues = held.cues(cards((10, 1), (10, 4), (900, 2), (900j, 3)), 10)
     assert (cues["cards were held near it"] > 0.1).tolist() == [True, True, False, False]
     assert (cues["its name was held near it"] > 0.1).tolist() == [True, False, False, False]
+
+
+@pytest.mark.parametrize(("held", "reported"), [(0.001, ["H7"]), (0.1, [])])
+def test_a_card_that_seems_to_lie_is_kept_back_if_it_may_be_held(
+    recogniser, monkeypatch, held, reported
+):
+    fitted, given = Chances.logits, {Question.HELD: held, Question.LYING: 0.999}
+
+    def logits(chances, question, features, subjects):
+        if question in given:
+            return np.full(len(subjects), logit(given[question]))
+        return fitted(chances, question, features, subjects)
+
+    monkeypatch.setattr(Chances, "logits", logits)
+    felt = Felt(0)
+    table = Table(felt, recogniser, felt.calibration)
+    felt.lay(0, {1: "H7"})
+    assert table.new_cards() == reported
