@@ -79,11 +79,10 @@ def _of_ending(tracker: Tracker, deal: Recorded, known: int) -> Iterator[Decisio
         tracker.take(evidence)
         times = [evidence.at + seconds for seconds in REVIEW_SECONDS]
         for now in (at for at in times if following is None or at < following.at):
-            if (
-                tracker.wait(now)
-                and deal.labels
-                and all(sides := (tracker.end.over, tracker.end.going))
-            ):
+            if not (tracker.wait(now) and deal.labels):
+                continue
+            sides = tracker.end.over, tracker.end.going
+            if all(sides):
                 costs = [either(each.cost for each in side) for side in sides]
                 yield _decision(costs, [now > deal.ended, now <= deal.ended], OF_ENDING)
         if tracker.ended():

@@ -29,6 +29,7 @@ class JokerStyle(StrEnum):
 
 SHARES = dict(zip(JokerStyle, (43, 10, 6, 6, 10, 4, 11, 10), strict=True))
 UNSPELLED = JokerStyle.STAR, JokerStyle.CAP, JokerStyle.MONOGRAM, JokerStyle.PICTURE
+"""The styles with no word in the corner."""
 # Strokes in a box of 100.
 _CHARACTERS = {
     "BJ": ([(5, 34), (95, 34)], [(50, 2), (48, 45), (32, 78), (5, 98)], [(50, 42), (96, 98)]),

@@ -145,34 +145,35 @@ def of_cards(cards: Sequence[DetectedCard], layout: Layout, snapshot: Snapshot) 
 def of_edges(layout: Layout, snapshot: Snapshot) -> Cues:
     """Describe how much the picture's edge cuts off. The hand of a held card may be beyond it."""
     grid = snapshot.grid
-    cut_off = (grid.depth(layout.points(_OUTLINE)) < 0).mean(axis=1)
-    mates = np.exp(-layout.apart(layout) / NEARBY)
     return {
-        "cut off": cut_off,
-        "mates cut off": mates @ cut_off / mates.sum(axis=1),
+        "cut off": (grid.depth(layout.points(_OUTLINE)) < 0).mean(axis=1),
         "centre from the edge": np.tanh(grid.depth(layout.centre) / layout.height / NEARBY),
         "corner from the edge": np.tanh(grid.depth(layout.corner) / layout.height / NEARBY),
     }
 
 
-def of_shapes(layout: Layout, known: Layout, snapshot: Snapshot) -> Cues:
-    """Compare each card and its mates with those that have lain. Held ones are near and aslant."""
-    mates = np.exp(-layout.apart(layout) / NEARBY)
+def of_shapes(layout: Layout, known: Layout) -> Cues:
+    """Compare each card's shape with that of the known cards. A held card is seen at a slant."""
     lain = (known if len(known.up) else layout).half_size
-    cells = snapshot.grid.cells(layout.points(BODY))
-    cues = {
+    return {
         "wider": np.log(layout.half_size.real / np.median(lain.real)),
         "longer": np.log(layout.half_size.imag / np.median(lain.imag)),
-        "larger": np.log(layout.height / snapshot.index_height),
-        "held": snapshot.kinds[(*cells, Kind.HELD)].mean(axis=1),
-        "still for": age(np.minimum(still_for(layout, snapshot), 1)),
-    }
-    of_mates = {f"mates {name}": mates @ cue / mates.sum(axis=1) for name, cue in cues.items()}
-    return of_mates | {
-        "wider": cues["wider"],
-        "longer": cues["longer"],
         "cards have lain": np.full(len(layout.up), np.tanh(len(known.up) / NEARBY)),
     }
+
+
+def of_mates(layout: Layout, snapshot: Snapshot, own: Cues) -> Cues:
+    """Average some of the cards' `own` cues over each card and those near it, as in one fan."""
+    near = np.exp(-layout.apart(layout) / NEARBY)
+    cues = {
+        "cut off": own["cut off"],
+        "wider": own["wider"],
+        "longer": own["longer"],
+        "larger": own["size"],
+        "held": own["body held"],
+        "still for": age(np.minimum(still_for(layout, snapshot), 1)),
+    }
+    return {f"mates {name}": near @ cue / near.sum(axis=1) for name, cue in cues.items()}
 
 
 def of_blobs(layout: Layout, snapshot: Snapshot) -> Cues:

@@ -69,7 +69,8 @@ class Matching:
         # Simulated fans keep stiller than real ones, so a long rest must not tell against a card.
         own = cues.of_places(layout, snapshot, PATIENCE_SECONDS) | cues.of_blobs(layout, snapshot)
         own |= cues.of_cards(cards, layout, snapshot) | held.cues(layout, snapshot.at)
-        own |= cues.of_edges(layout, snapshot) | cues.of_shapes(layout, self._all, snapshot)
+        own |= cues.of_edges(layout, snapshot) | cues.of_shapes(layout, self._all)
+        own |= cues.of_mates(layout, snapshot, own)
         own["held"] = self._chances.logits(Question.HELD, own, cards)
         held.note(layout, own["held"], snapshot.at)
         lying = self._chances.logits(Question.LYING, own, cards)

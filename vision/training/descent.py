@@ -11,6 +11,7 @@ from vision.training.fast_convolution import Convolution
 
 PEAK_RATE, WARM_STEPS, COOLING_SHARE = 4e-3, 100, 0.8
 STEPS_BEFORE_RECORDING = 2
+"""The first steps tune kernels and make the optimiser's state, which a CUDA graph cannot do."""
 
 
 class Optimiser:
@@ -50,7 +51,7 @@ def _orthogonal(update: Tensor) -> Tensor:
 
 
 def _repeated(step: Callable[[], None], on_gpu: bool) -> Iterator[Callable[[], None]]:
-    """Yield the step for ever. A GPU replays a recording of it, or it would wait for Python."""
+    """Yield the step for ever. A GPU replays it as a CUDA graph, so as not to wait for Python."""
     if not on_gpu:
         yield from repeat(step)
     yield from repeat(step, STEPS_BEFORE_RECORDING)

@@ -114,11 +114,15 @@ def draw_wide_scene(seed: int) -> tuple[Picture, Picture]:
     scene = cv2.resize(stage.picture, (WIDE_SIDE, WIDE_SIDE), interpolation=cv2.INTER_AREA)
     kinds = stage.kinds()[::2, ::2]
     if rng.random() < 0.6:
-        # Real skin and sleeves have creases, hair and patterns, which drawn ones lack.
-        cloth = grey(any_surface(rng, deck.stock)(rng, deck.stock, scene.shape[1::-1], 0.4))
-        texture = (cloth - cloth.mean()) / (cloth.std() + 4) * rng.uniform(0, 0.45) ** 2
-        scene = lit(scene, 1 + texture * (kinds == shapes.Kind.HAND))
+        scene = _with_textured_hands(scene, kinds, rng, deck)
     return photograph(scene, rng, shapes.SEGMENTER_HEIGHT), kinds
+
+
+def _with_textured_hands(scene: Picture, kinds: Picture, rng: Random, deck: Deck) -> Picture:
+    """Shade hands and sleeves with any pattern, for the creases and hair that drawn ones lack."""
+    cloth = grey(any_surface(rng, deck.stock)(rng, deck.stock, scene.shape[1::-1], 0.4))
+    texture = (cloth - cloth.mean()) / (cloth.std() + 4) * rng.uniform(0, 0.45) ** 2
+    return lit(scene, 1 + texture * (kinds == shapes.Kind.HAND))
 
 
 def _anywhere(rng: Random, reach: float) -> Point:
