@@ -25,6 +25,8 @@ from controller.tracker.evidence import (
 LOOK_SECONDS = 0.4
 # The camera reports no card whose chance of being new is less than this.
 NEGLIGIBLE = 0.03
+# The usual log odds of being new that it gives to a card which is not.
+OLD_ODDS = -1.7
 
 
 class ReportingCamera(Surface):
@@ -45,7 +47,9 @@ class ReportingCamera(Surface):
         self._missed, self._late = poor * 0.003, poor * between(chance, 0.01, 0.15)
         self._misread, self._again = poor * 0.004, poor * between(chance, 0.02, 0.25)
         self._phantom = poor * between(chance, 0.01, 0.2)
-        self._sureness, self._lag = chance.uniform(4, 8), chance.choice((0, *[0.3, 0.6] * 4))
+        # Of plays: the hand uncovers it bit by bit, or it shifts a card that lay there already.
+        self._in_parts, self._shifts = chance.uniform(0, 0.5), poor * between(chance, 0.01, 0.1)
+        self._sureness, self._lag = chance.uniform(4.5, 8.5), chance.choice((0, *[0.3, 0.6] * 4))
         self._seat_doubt, self._sees_going = between(chance, 0.5, 4), chance.uniform(0.4, 1.3)
         self._sees_shuffle = chance.random() < 0.8
         # A pattern on the cloth or the cards may be taken for one card again and again.
@@ -55,6 +59,7 @@ class ReportingCamera(Surface):
             self._due.append((0, self._see_ghost))
         if perfect:
             self._missed = self._late = self._misread = self._again = self._phantom = 0
+            self._in_parts = self._shifts = 0
             self._sureness, self._lag, self._sees_going = 8, chance.choice((0, 0.3)), 1
 
     def next_at(self) -> float:
@@ -75,23 +80,33 @@ class ReportingCamera(Surface):
         chance, now = self._chance, self._clock()
         if not lie.face_up or (lie.held and chance.random() < 0.9):
             return
-        goes: dict[float, list[tuple[Piece, bool]]] = {}
+        goes: dict[int, list[tuple[Piece, float]]] = {}
         covered = max(lie.overlap - 0.6, 0) + self._missed + 0.004 * len(pieces)
+        parts, first = self._looks_of_parts(), chance.random()
+        # What makes the camera doubt one card of a play makes it doubt the others too.
+        sureness = chance.gauss(self._sureness, 1.5) - chance.expovariate(1) ** 2 / 2
         for piece in (p for p in pieces if p not in hidden and chance.random() > covered):
             moved = now - self._old.get(piece, -inf) < 30 and chance.random() < 0.8
+            twin = any(p.card is piece.card and now - at < 30 for p, at in self._old.items())
             self._old[piece] = now
             late = round(between(chance, 1, 8)) * (chance.random() < self._late)
-            goes.setdefault(LOOK_SECONDS * late, []).append((piece, not (moved or lie.held)))
+            look = late + (0 if chance.random() < first else chance.choice(parts))
+            odds = OLD_ODDS if moved or lie.held else sureness - twin * chance.expovariate(0.7)
+            goes.setdefault(look, []).append((piece, odds))
             if chance.random() < self._again:
-                goes.setdefault(LOOK_SECONDS * chance.randint(1, 12), []).append((piece, False))
+                goes.setdefault(look + chance.randint(1, 12), []).append((piece, OLD_ODDS))
+        beneath = [piece for piece in self._shown if piece not in pieces][-8:]
+        while goes and beneath and chance.random() < self._shifts:
+            shifted = beneath.pop(chance.randrange(len(beneath)))
+            goes[chance.choice(list(goes))].append((shifted, OLD_ODDS))
         lag = self._lag * chance.uniform(0.5, 1.6)
-        for delay, cards in goes.items():
-            self._after(lag + delay, partial(self._laid, zone, cards, now))
+        for look, cards in goes.items():
+            self._after(lag + LOOK_SECONDS * look, partial(self._laid, zone, cards, now))
         while chance.random() < self._phantom:
             self._after(between(chance, 0.3, 8), partial(self._see_phantom, zone))
 
     def spread(self, zone: int, pieces: Sequence[Piece]) -> None:
-        cards = [(piece, True) for piece in pieces]
+        cards = [(piece, self._sureness) for piece in pieces]
         self._after(self._lag, partial(self._laid, zone, cards, self._clock()))
 
     def scatter(self, zone: int, pieces: Sequence[Piece]) -> None:
@@ -118,6 +133,13 @@ class ReportingCamera(Surface):
         if len(lifted) > 3 and chance.random() < 0.001:
             self._after(1, lambda: Stirred(self._clock(), self._clock() - 1))
 
+    def _looks_of_parts(self) -> list[int]:
+        """Return at which later looks the rest of a play may come into view."""
+        chance = self._chance
+        if chance.random() >= self._in_parts:
+            return [0]
+        return chance.choice(([1], [1], [1, 2], [round(between(chance, 1, 10))]))
+
     def _after(self, delay: float, report: Callable[[], Evidence | None]) -> None:
         at = max(self._clock() + delay, self._blind_until - 0.01)
         insort(self._due, (at, report), key=lambda each: each[0])
@@ -125,11 +147,12 @@ class ReportingCamera(Surface):
     def _left(self, card_ids: list[CardId]) -> Left:
         return Left(self._clock(), tuple(card_ids))
 
-    def _laid(self, zone: int, cards: list[tuple[Piece, bool]], since: float) -> Laid | None:
+    def _laid(self, zone: int, cards: list[tuple[Piece, float]], since: float) -> Laid | None:
+        """Report those of these cards that still lie there, each with its usual log odds."""
         sightings = []
-        for piece, new in cards:
-            seen = self._sighting(piece.card, new)
-            if piece in self.lying[zone] and seen.new >= NEGLIGIBLE:
+        for piece, odds in cards:
+            seen = self._sighting(piece.card, odds)
+            if any(piece in lying for lying in self.lying) and seen.new >= NEGLIGIBLE:
                 self.piece_of[seen.id] = piece
                 self._shown.setdefault(piece, []).append(seen.id)
                 sightings.append(seen)
@@ -139,7 +162,7 @@ class ReportingCamera(Surface):
         """Report a card that is not there, or an old one that has come to light."""
         chance, lying = self._chance, [piece for pieces in self.lying for piece in pieces]
         face = chance.choice(chance.choice((lying or PIECES, PIECES, PIECES[-2:]))).card
-        if (seen := self._sighting(face, False)).new < NEGLIGIBLE:
+        if (seen := self._sighting(face, OLD_ODDS)).new < NEGLIGIBLE:
             return None
         self._after(between(chance, 0.4, 15), partial(self._left, [seen.id]))
         return self._fan(chance.choice((zone, chance.choice(SEATS))), [seen], self._clock() - 2)
@@ -147,15 +170,15 @@ class ReportingCamera(Surface):
     def _see_ghost(self) -> Laid | None:
         chance = self._chance
         self._after(chance.expovariate(self._haunting), self._see_ghost)
-        ghosts = (self._sighting(self._ghost, False) for _ in range(chance.choice((1, 1, 1, 2, 3))))
+        ghosts = (self._sighting(self._ghost, OLD_ODDS) for _ in range(chance.choice((1, 1, 1, 2))))
         if not (seen := [each for each in ghosts if NEGLIGIBLE <= each.new < chance.random()]):
             return None
         self._after(between(chance, 0.4, 30), partial(self._left, [each.id for each in seen]))
         return self._fan(chance.choice(SEATS), seen, self._clock() - 2)
 
-    def _sighting(self, face: Card, new: bool) -> Sighting:
+    def _sighting(self, face: Card, usual_odds: float) -> Sighting:
         chance, faces = self._chance, [Guess(face, 1.0)]
-        odds = chance.gauss(self._sureness, 2.4) if new else chance.gauss(-1.7, 1.9)
+        odds = chance.gauss(usual_odds, 1.9)
         if chance.random() < 5 * self._misread:
             alike = [c for c in FACES if (c.rank is face.rank) != (c.suit is face.suit)]
             doubt, other = between(chance, 0.03, 0.5), chance.choice(alike)

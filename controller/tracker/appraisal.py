@@ -1,7 +1,8 @@
 """Keeps the role network's judgement of each arrival up to date, as prices that hypotheses pay."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from itertools import takewhile
 from math import log
 from typing import NamedTuple
 
@@ -116,6 +117,13 @@ class Appraisal:
         """Say whether an arrival has ever been taken for something other than a shuffle."""
         return arrival in self._in_deal
 
+    def earlier_arrivals(self, arrival: Arrival) -> Iterator[Arrival]:
+        """Yield those that last brought the same cards, and any before that look like plays."""
+        for stay in arrival.stays:
+            for back, earlier in enumerate(stay.earlier()):
+                if not back or self.judgements[earlier.arrival.number].playing > LIKELY:
+                    yield earlier.arrival
+
     def judge(self, arrivals: list[Arrival], now: float) -> None:
         """Judge these afresh. They are in order, and include any that were never judged."""
         described = [describe(self.tabletop, each, now, self.setting) for each in arrivals]
@@ -145,8 +153,8 @@ class Appraisal:
         return Judgement(roles, fates)
 
     def _played_later(self, stay: Stay) -> float:
-        chance, later = 0.0, stay.after
-        while later and later.card.id == stay.card.id:
+        chance = 0.0
+        for later in takewhile(lambda each: each.card.id == stay.card.id, stay.later()):
             if (
                 later.arrival.seat is stay.arrival.seat
                 and not later.flickered
@@ -155,7 +163,6 @@ class Appraisal:
                 roles, fates = self._alone[later.arrival]
                 in_play = fates[later.arrival.stays.index(later), Fate.IN_PLAY]
                 chance = max(chance, float(roles[Role.LEAD : Role.OPENING].sum() * in_play))
-            later = later.after
         # A gathered heap can look like a play for a moment, and must not undo what it was made of.
         return chance**2
 

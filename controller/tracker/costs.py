@@ -60,7 +60,9 @@ class Costs:
     further_play: float = 0.7
     low_tribute: float = 3.0
     tribute_unseen: float = 1.4
-    tribute_half_seen: float = 2.5
+    tribute_half_seen: float = 3.5
+    return_unseen: float = 1.2
+    high_return: float = 7.0
     tribute_mistaken: float = 2.5
     resisted_unseen: float = 1.5
     other_first_leader: float = 4.5

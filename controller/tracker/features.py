@@ -4,7 +4,7 @@ The description uses hindsight, so it changes as later evidence comes. On pads i
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from math import log, log1p
 from typing import NamedTuple
@@ -175,7 +175,7 @@ def _of_neighbour(arrival: Arrival, other: Arrival, now: float) -> list[float]:
 
 def _of_card(tabletop: Tabletop, stay: Stay, longest: float, now: float) -> list[float]:
     seat, card = stay.arrival.seat, stay.card
-    earlier, later = list(islice(_chain(stay, False), STAYS)), list(islice(_chain(stay), STAYS))
+    earlier, later = list(islice(stay.earlier(), STAYS)), list(islice(stay.later(), STAYS))
     again = next((s for s in later if s.arrival.seat is seat and _is_solid(s)), None)
     played = next(filter(_is_solid, earlier), None)
     return [
@@ -202,13 +202,6 @@ def _of_card(tabletop: Tabletop, stay: Stay, longest: float, now: float) -> list
 
 def _is_solid(stay: Stay) -> bool:
     return stay.card.new > LIKELY and not stay.flickered and stay.arrival.solid
-
-
-def _chain(stay: Stay, forward: bool = True) -> Iterable[Stay]:
-    link = stay.after if forward else stay.before
-    while link:
-        yield link
-        link = link.after if forward else link.before
 
 
 def _of_other_stay(stay: Stay, other: Stay | None, now: float) -> list[float]:

@@ -25,6 +25,7 @@ from controller.rules.moves import (
     PayTribute,
     Play,
     Reading,
+    ReturnTribute,
     Way,
 )
 from controller.rules.refusals import NotHeld, Refusal, ThirdCopy
@@ -283,6 +284,8 @@ def _tribute(
         if isinstance(move, PayTribute):
             below_ace = power(Rank.ACE, deal.level) - power(move.card.rank, deal.level)
             cost += reader.costs.low_tribute * min(max(below_ace / 2, 0), 3)
+        elif isinstance(move, ReturnTribute):
+            cost += reader.costs.high_return * (move.card.rank > Rank.TEN)
         after = move if isinstance(move, Refusal) else sequence.then(move, cost, placement)
         if isinstance(after, MoveSequence):
             yield after
@@ -302,6 +305,7 @@ def _first_lead(reader: GameReader, sequence: MoveSequence, seat: Seat) -> Itera
         return
     half_seen = any(payment.card for payment in deal.payments)
     cost = reader.costs.tribute_half_seen if half_seen else reader.costs.tribute_unseen
+    cost = reader.costs.return_unseen if deal.stage is Stage.RETURN else cost
     if all(payment.payer is not seat for payment in deal.payments):
         resisted = deal.payments[0].receiver is seat
         cost += reader.costs.resisted_unseen if resisted else reader.costs.other_first_leader

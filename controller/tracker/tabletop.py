@@ -1,7 +1,7 @@
 """What came to lie where, and for how long. These are facts, which no hypothesis changes."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from math import inf, log
 from typing import NamedTuple
@@ -75,6 +75,17 @@ class Stay:
 
     def seconds(self, now: float) -> float:
         return (now if self.left_at is None else self.left_at) - self.arrival.at
+
+    def earlier(self) -> Iterator["Stay"]:
+        """Yield the card's earlier stays, the latest first."""
+        stay = self
+        while stay.before:
+            yield (stay := stay.before)
+
+    def later(self) -> Iterator["Stay"]:
+        stay = self
+        while stay.after:
+            yield (stay := stay.after)
 
 
 @dataclass(slots=True, eq=False)

@@ -297,7 +297,7 @@ class Tracker:
                 and arrival.number < len(judgements)
                 and self.appraisal.bears_on_past(arrival)
             ):
-                due.update(stay.before.arrival for stay in arrival.stays if stay.before)
+                due.update(self.appraisal.earlier_arrivals(arrival))
         judged = sorted(due, key=lambda arrival: arrival.number)
         if judged:
             self.appraisal.judge(judged, now)
