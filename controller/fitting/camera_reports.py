@@ -153,10 +153,24 @@ class ReportingCamera(Surface):
         for piece, odds in cards:
             seen = self._sighting(piece.card, odds)
             if any(piece in lying for lying in self.lying) and seen.new >= NEGLIGIBLE:
-                self.piece_of[seen.id] = piece
-                self._shown.setdefault(piece, []).append(seen.id)
                 sightings.append(seen)
+                if self._chance.random() < 2 * self._misread:
+                    sightings[-1] = self._misread_at_first(zone, piece, odds)
+                else:
+                    self.piece_of[seen.id] = piece
+                    self._shown.setdefault(piece, []).append(seen.id)
         return self._fan(zone, sightings, since) if sightings else None
+
+    def _misread_at_first(self, zone: int, piece: Piece, odds: float) -> Sighting:
+        """Return a card under another name, which a second look will take back and put right."""
+        wrong, delay = self._sighting(self._alike(piece.card), odds), between(self._chance, 0.4, 4)
+        self._after(delay, partial(self._left, [wrong.id]))
+        self._after(delay, partial(self._laid, zone, [(piece, odds)], self._clock()))
+        return wrong
+
+    def _alike(self, face: Card) -> Card:
+        alike = [c for c in FACES if (c.rank is face.rank) != (c.suit is face.suit)]
+        return self._chance.choice(alike)
 
     def _see_phantom(self, zone: int) -> Laid | None:
         """Report a card that is not there, or an old one that has come to light."""
@@ -180,8 +194,7 @@ class ReportingCamera(Surface):
         chance, faces = self._chance, [Guess(face, 1.0)]
         odds = chance.gauss(usual_odds, 1.9)
         if chance.random() < 5 * self._misread:
-            alike = [c for c in FACES if (c.rank is face.rank) != (c.suit is face.suit)]
-            doubt, other = between(chance, 0.03, 0.5), chance.choice(alike)
+            doubt, other = between(chance, 0.03, 0.5), self._alike(face)
             order = (other, face) if chance.random() < doubt else (face, other)
             faces = [Guess(order[0], 1 - doubt), Guess(order[1], doubt)]
             faces = [Guess(other, 1.0)] if chance.random() < 0.1 else faces

@@ -121,7 +121,8 @@ class Tracker:
     def verdict(self) -> Verdict:
         """The likeliest record so far."""
         if self._verdict is None:
-            self._verdict = verdict_of(self.reader, self.beam, self._tabletop, self._gathered)
+            tabletop, gathered = self._tabletop, self._gathered
+            self._verdict = verdict_of(self.reader, self.beam, tabletop, gathered, self._now)
         return self._verdict
 
     def backs(self, told: Iterable[CardId]) -> list[Backs]:
@@ -307,7 +308,7 @@ class Tracker:
             self._drawn_at = drawn_at
             self._replay(now)
             return
-        self._verdict, silence = None, max(now - self._active_at, 0)
+        self._verdict, self._now, silence = None, now, max(now - self._active_at, 0)
         self.end = DealEnd(self.endings, self.appraisal, self.beam, silence, self._stirred)
 
     def _end_of_draw(self, now: float) -> float | None:

@@ -21,6 +21,8 @@ CLEAR = 0.9
 # A trump is a guess while another costs less than this much more.
 TRUMP_IN_DOUBT = 5.0
 BREAK_SECONDS = 25.0
+# Cards that make no play are not objected to for so long, as more may be laid or come into view.
+REST_COMES_WITHIN = 3.0
 
 
 class Backs(NamedTuple):
@@ -49,12 +51,15 @@ class Verdict:
     trump_in_doubt: bool = False
 
 
-def verdict_of(reader: GameReader, beam: Beam, tabletop: Tabletop, gathered: int) -> Verdict:
-    """`gathered` is how many steps were known to be gathered at the last correction."""
+def verdict_of(
+    reader: GameReader, beam: Beam, tabletop: Tabletop, gathered: int, now: float
+) -> Verdict:
+    """Return what the best hypothesis says. `gathered` steps were so at the last correction."""
     best = beam[0]
     rival = next((each for each in beam if each.past.start != best.past.start), None)
     held, trump = best.sequence.unfinished, reader.trump(best.sequence.deal)
-    seen = held and held[0].public and not _is_gone((held[0],), tabletop)
+    whole = held and (held[0].pressed or now >= held[0].until + REST_COMES_WITHIN)
+    seen = held and whole and held[0].public and not _is_gone((held[0],), tabletop)
     close = (each for each in beam if each.cost < best.cost + TRUMP_IN_DOUBT)
     return Verdict(
         best.sequence.steps,
