@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from math import exp, inf
@@ -51,7 +52,9 @@ class ReportingCamera(Surface):
         self._in_parts, self._shifts = chance.uniform(0, 0.5), poor * between(chance, 0.01, 0.1)
         self._sureness, self._lag = chance.uniform(4.5, 8.5), chance.choice((0, *[0.3, 0.6] * 4))
         self._seat_doubt, self._sees_going = between(chance, 0.5, 4), chance.uniform(0.4, 1.3)
-        self._sees_shuffle = chance.random() < 0.8
+        self._sees_shuffle = (chance.random() < 0.8) * between(chance, 0.05, 0.6)
+        # Of cards: it is reported gone, and then as lying there after all.
+        self._comes_back = poor * between(chance, 0.003, 0.05) * (not perfect)
         # A pattern on the cloth or the cards may be taken for one card again and again.
         self._haunting = chance.choice((0, 0, between(chance, 0.02, 0.6))) * (not perfect)
         self._ghost = chance.choice((*FACES[-2:], chance.choice(FACES)))
@@ -111,7 +114,7 @@ class ReportingCamera(Surface):
 
     def scatter(self, zone: int, pieces: Sequence[Piece]) -> None:
         chance, now = self._chance, self._clock()
-        if self._sees_shuffle and not zone and chance.random() < 0.08:
+        if not zone and chance.random() < self._sees_shuffle:
             self._after(1, lambda: Stirred(self._clock(), now))
         if chance.random() < self._phantom / 4:
             self._after(0.5, partial(self._see_phantom, zone))
@@ -159,6 +162,8 @@ class ReportingCamera(Surface):
                 else:
                     self.piece_of[seen.id] = piece
                     self._shown.setdefault(piece, []).append(seen.id)
+                    if self._chance.random() < self._comes_back:
+                        self._lose_for_a_while(zone, seen, piece)
         return self._fan(zone, sightings, since) if sightings else None
 
     def _misread_at_first(self, zone: int, piece: Piece, odds: float) -> Sighting:
@@ -167,6 +172,18 @@ class ReportingCamera(Surface):
         self._after(delay, partial(self._left, [wrong.id]))
         self._after(delay, partial(self._laid, zone, [(piece, odds)], self._clock()))
         return wrong
+
+    def _lose_for_a_while(self, zone: int, seen: Sighting, piece: Piece) -> None:
+        """Report a card gone, and later under its old identity if it still lies there."""
+        chance, lost = self._chance, between(self._chance, 0.6, 15)
+        again = replace(seen, new=self._sighting(piece.card, OLD_ODDS - chance.uniform(0, 4)).new)
+
+        def back() -> Laid | None:
+            lies = seen.id in self._shown.get(piece, ())
+            return self._fan(zone, [again], self._clock() - 1) if lies else None
+
+        self._after(lost, partial(self._left, [seen.id]))
+        self._after(lost + between(chance, 0.4, 6), back)
 
     def _alike(self, face: Card) -> Card:
         alike = [c for c in FACES if (c.rank is face.rank) != (c.suit is face.suit)]

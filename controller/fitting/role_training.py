@@ -54,10 +54,7 @@ class _Batches:
         self.all = Examples(*map(np.concatenate, zip(*parts, strict=True)))
         self._starts = np.cumsum(self.all.counts, dtype=int) - self.all.counts
         samples = {"arrival": self.all.arrivals[::10], "card": self.all.cards[::10]}
-        self.scales = {
-            name: (rows.mean(axis=0, dtype=np.float32), rows.astype(np.float32).std(axis=0) + 0.05)
-            for name, rows in samples.items()
-        }
+        self.scales = {name: _scale(rows.astype(np.float32)) for name, rows in samples.items()}
 
     def loss(self, network: _Network, chosen: NDArray[np.integer]) -> tuple[Tensor, Tensor]:
         counts = self.all.counts[chosen].astype(int)
@@ -74,6 +71,11 @@ class _Batches:
         logs, allowed = roles.log_softmax(1), torch.from_numpy(self.all.roles[chosen]).bool()
         of_roles = -logs.masked_fill(~allowed, -torch.inf).logsumexp(1).mean()
         return of_roles - SMOOTHING * logs.mean(), each / len(chosen)
+
+
+def _scale(rows: Floats) -> tuple[Floats, Floats]:
+    """Return each feature's mean and deviation. One that never varies is ignored for good."""
+    return rows.mean(axis=0), np.where(np.ptp(rows, axis=0), rows.std(axis=0) + 0.05, np.inf)
 
 
 def train(parts: Sequence[Examples], epochs: int) -> RoleNetwork:

@@ -29,6 +29,8 @@ SEEN_AGAIN_WITHIN, SEEN_AGAIN_TOGETHER = 2.5, 1.2
 RIVAL_WINS_BY = 2.0
 # The guess is confirmed once every other costs this much more.
 GUESS_WINS_BY = 6.0
+# No next deal can put the end of a match right, so this much doubt about it is worth a question.
+MATCH_IN_DOUBT = 0.01
 
 
 class Follower:
@@ -61,7 +63,7 @@ class Follower:
         if not (deal and self.tracker):
             return deal.result if deal else None
         found = self.tracker.end.result
-        return found.candidates[0].result if found and found.sure else None
+        return found.candidates[0].result if found and self._is_sure(found) else None
 
     @property
     def dead_tags(self) -> Cards:
@@ -225,10 +227,17 @@ class Follower:
         if result := self._results[conclusion.start]:
             keeper.mend_result(len(keeper.match.scored) - 1, result, automatic=True)
         self._log(conclusion.steps)
-        accept = Accept(
-            best.result, keeper.time_up, best.chance, tuple(rivals), not conclusion.sure
-        )
+        asks = not self._is_sure(conclusion)
+        accept = Accept(best.result, keeper.time_up, best.chance, tuple(rivals), asks)
         keeper.commit(accept, automatic=True)
+
+    def _is_sure(self, conclusion: Conclusion) -> bool:
+        """Say whether a result needs no question."""
+        assert self._keeper.match
+        standing, (best, *rivals) = self._keeper.match.standing, conclusion.candidates
+        winner = standing.after(best.result).winner
+        others = (each for each in rivals if standing.after(each.result).winner is not winner)
+        return best.chance >= SURE and sum(each.chance for each in others) < MATCH_IN_DOUBT
 
     def _begin_next(self, seen_since: Sequence[Evidence]) -> None:
         match = self._keeper.match

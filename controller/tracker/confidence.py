@@ -2,27 +2,24 @@
 
 from math import log1p
 
-from controller.rules.deal import Deal
 from controller.rules.moves import Play
 from controller.tracker.appraisal import Appraisal
 from controller.tracker.hypotheses import Hypothesis
 from controller.tracker.sightings import spares
-from controller.tracker.tricks import GameReader, unseen_cards
-from controller.tracker.verdict import seen_clearly
+from controller.tracker.tricks import GameReader, MoveSequence, unseen_cards
+from controller.tracker.verdict import was_lost
 
 # A margin counts up to this, for a result may be wrong in a way that no hypothesis has.
 WIDE_MARGIN = 6.0
 # A price above this is a disagreement with the network. One below it is only a doubt.
 DISAGREEMENT = 2.0
-# Bids, tribute and cards that are moved about make this share of clear arrivals no play.
-USUAL_STRAYS = 0.08
 
 
 def wrong_cost(
     reader: GameReader,
     appraisal: Appraisal,
     best: Hypothesis,
-    deal: Deal,
+    sequence: MoveSequence,
     margin: float,
     strain: float,
 ) -> float:
@@ -31,9 +28,7 @@ def wrong_cost(
     All other results cost `margin` more, and it costs `strain` to end the deal where it stands.
     """
     costs, prices = reader.costs, [appraisal.prices[slot] for slot in best.picks]
-    last = max((each.until for each in best.placements), default=0)
-    clear = [each for each in seen_clearly(appraisal.tabletop) if each.at < last]
-    strays = sum(best.spent.isdisjoint(card.id for card in each.laid.cards) for each in clear)
+    deal = sequence.deal
     fouls = sum(isinstance(action, Play) and action.forced for action in deal.actions)
     likely_played = {spare.card.id: spare.played for spare in spares(appraisal, best.spent)}
     margin, unseen = min(margin, WIDE_MARGIN), log1p(unseen_cards(deal))
@@ -46,7 +41,7 @@ def wrong_cost(
         + costs.wrong_in_turn * reader.in_turn
         + costs.wrong_per_doubt * log1p(sum(min(price, DISAGREEMENT) for price in prices))
         + costs.wrong_per_disagreement * log1p(sum(max(p - DISAGREEMENT, 0) for p in prices))
-        + costs.wrong_per_stray * max(strays - USUAL_STRAYS * len(clear), 0)
+        + costs.wrong_if_lost * was_lost(sequence, appraisal.tabletop)
         + costs.wrong_per_gap * len(deal.gaps)
         + costs.wrong_per_foul * fouls
         + costs.wrong_per_spare * log1p(sum(likely_played.values()))

@@ -63,6 +63,7 @@ class Costs:
     tribute_half_seen: float = 3.5
     return_unseen: float = 1.2
     high_return: float = 7.0
+    tribute_received: float = -3.0
     tribute_mistaken: float = 2.5
     resisted_unseen: float = 1.5
     other_first_leader: float = 4.5
@@ -135,7 +136,7 @@ class Costs:
     wrong_in_turn: float = 0.0
     wrong_per_doubt: float = -0.2
     wrong_per_disagreement: float = -0.3
-    wrong_per_stray: float = -0.6
+    wrong_if_lost: float = -4.0
     wrong_per_gap: float = -0.4
     wrong_per_foul: float = -0.7
     wrong_per_spare: float = -0.3

@@ -30,8 +30,6 @@ THROWN_IN = 30
 PLAYS_OF_A_DEAL = 16
 # The table keeps quiet about a result that is this likely, and otherwise offers so many rivals.
 SURE, RIVALS, LEAST_RIVAL = 0.9, 3, 0.0002
-# So many of the best hypotheses have their endings weighed.
-WEIGHED = 20
 # Being wrong costs at most this, and no result's chance is rounded to nothing.
 SUREST, LEAST_CHANCE = 12.0, 0.00001
 # A result that no hypothesis offers costs this much more than the best.
@@ -61,14 +59,14 @@ class Conclusion:
     # How many cards were played without being read.
     unseen: int = 0
 
-    @property
-    def sure(self) -> bool:
-        return self.candidates[0].chance >= SURE
-
 
 class Endings:
-    def __init__(self, reader: GameReader, appraisal: Appraisal, health: TagHealth) -> None:
+    def __init__(
+        self, reader: GameReader, appraisal: Appraisal, health: TagHealth, weighed: int
+    ) -> None:
+        """Only the best `weighed` hypotheses of a beam have their endings weighed."""
         self._reader, self._appraisal, self._health = reader, appraisal, health
+        self._weighed = weighed
         self._costs, self._tabletop = reader.costs, appraisal.tabletop
         # What it costs to end after each trick that has been asked about.
         self._strains: dict[tuple[Past, Placements], float | None] = {}
@@ -107,7 +105,8 @@ class Endings:
         """Return the endings in groups that move the levels alike, with the cheapest first."""
         groups: dict[object, list[Ending]] = {}
         # Hypotheses that differ only in their phase are one account of the play.
-        for each in {(h.past, h.placements): h for h in reversed(beam[:WEIGHED])}.values():
+        accounts = {(h.past, h.placements): h for h in reversed(beam[: self._weighed])}
+        for each in accounts.values():
             before = each.sensed + each.explaining
             for cost, result, sequence in self._ways(each):
                 ending = Ending(before + cost, result, sequence, each)
@@ -121,7 +120,9 @@ class Endings:
         first, *others = (either(ending.cost for ending in group) for group in groups)
         margin = float(either(others) - first) if others else inf
         strain = float(cost - best.sensed - best.explaining - sequence.cost)
-        return wrong_cost(self._reader, self._appraisal, best, sequence.deal, margin, strain)
+        fitted = wrong_cost(self._reader, self._appraisal, best, sequence, margin, strain)
+        # However well a result fits, its rivals keep their own chance.
+        return min(fitted, margin)
 
     def conclude(self, beam: Beam) -> Conclusion | None:
         """Weigh every way for each hypothesis to have ended. None if the deal was thrown in."""
@@ -129,6 +130,8 @@ class Endings:
         if first.before is None and (entered := first.sequence.deal.result):
             return Conclusion(first.sequence.steps, (Candidate(entered, 1),), first.start)
         groups = self.by_stake(beam)
+        if self.was_a_deal:
+            groups = [group for group in groups if group[0].result]
         if not groups or (result := groups[0][0].result) is None:
             return None
         costs = [either(ending.cost for ending in group) for group in groups]

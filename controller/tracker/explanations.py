@@ -9,7 +9,7 @@ from controller.rules.deal import Stage
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.tracker.appraisal import Appraisal, Choice
-from controller.tracker.endings import Endings
+from controller.tracker.endings import PLAYS_OF_A_DEAL, Endings
 from controller.tracker.evidence import LIKELY, CardId, LeadCalled, Pressed, Stirred
 from controller.tracker.hypotheses import (
     HOPELESS,
@@ -29,7 +29,7 @@ from controller.tracker.tricks import GameReader, Past, Placement, Placements
 # An explanation is not worked out if it costs this much more than a hypothesis's best.
 NEEDLESS = 4.0
 # So many of the best hypotheses also try cards that were put down, if all else costs this much.
-THOROUGH, PUZZLING = 3, 2.5
+TRY_PUT_DOWN, PUZZLING = 3, 2.5
 # So many may end the deal before the rules do, if the network gives that this chance.
 MAY_END, MAY_HAVE_ENDED = 8, 0.03
 # A slow tag lets the next player's cards get in first, by at most this time.
@@ -50,8 +50,11 @@ Happening = Arrival | Pressed | PressedForAll | LeadCalled | Stirred
 
 
 class Explainer:
-    def __init__(self, reader: GameReader, appraisal: Appraisal, endings: Endings) -> None:
+    def __init__(
+        self, reader: GameReader, appraisal: Appraisal, endings: Endings, pasts: int
+    ) -> None:
         self._reader, self._appraisal, self._endings = reader, appraisal, endings
+        self._pasts = pasts
         self._costs, self._offers = reader.costs, Offers(appraisal, reader.costs)
         # What costs more than this is not worked out.
         self._limit, self._needless = inf, NEEDLESS
@@ -60,9 +63,9 @@ class Explainer:
         """Return the beam after one more thing has happened. Its usual `width` is 1."""
         self._limit, self._needless = inf, NEEDLESS + width
         if isinstance(happening, Arrival):
-            return prune(self._reader, self._arrival(beam, happening), width)
+            return prune(self._reader, self._arrival(beam, happening), width, self._pasts)
         found = (after for each in beam for after in self._other(each, happening))
-        return prune(self._reader, found, width) or beam
+        return prune(self._reader, found, width, self._pasts) or beam
 
     def repriced(self, beam: Beam) -> Beam:
         """Return the beam at the appraisal's present prices."""
@@ -74,7 +77,7 @@ class Explainer:
         self, hypothesis: Hypothesis, happening: Pressed | PressedForAll | LeadCalled | Stirred
     ) -> Iterator[Hypothesis]:
         if isinstance(happening, Stirred):
-            return self._stirring(hypothesis)
+            return self._stirring(hypothesis, happening.at)
         if hypothesis.phase is not Phase.PLAY and not isinstance(happening, LeadCalled):
             return iter([hypothesis.costing(self._costs.empty_press_ignored)])
         if isinstance(happening, Pressed):
@@ -98,11 +101,11 @@ class Explainer:
                 if (spent := ids & hypothesis.spent) not in offers:
                     offers[spent] = self._offers.of_arrival(arrival, spent)
                 # To ignore a sure play may be the first of many, so a dear way out is worth a try.
-                ignoring = found[0].cost - hypothesis.cost if place < THOROUGH else 0
+                ignoring = found[0].cost - hypothesis.cost if place < TRY_PUT_DOWN else 0
                 self._limit = min(self._limit, found[0].cost + self._needless + ignoring)
                 found += self._as_play(hypothesis, arrival, offers[spent])
                 puzzled = min(each.cost for each in found) > hypothesis.cost + PUZZLING
-                if place < THOROUGH and puzzled and offers[spent]:
+                if place < TRY_PUT_DOWN and puzzled and offers[spent]:
                     found += self._with_cards_put_down(hypothesis, arrival, offers[spent][0])
             best = min([best, *(each.cost for each in found if not each.phase)])
             yield from found
@@ -130,7 +133,11 @@ class Explainer:
             return
         ending_limit = self._limit
         if phase is Phase.PLAY:
-            yield (same := choosing(Choice.NON_PLAY if begun else Choice.BEFORE_PLAY))
+            same = choosing(Choice.NON_PLAY if begun else Choice.BEFORE_PLAY)
+            if not begun and arrival.size == len(arrival.stays) == 1:
+                card, deal = arrival.stays[0].card, hypothesis.sequence.deal
+                same = same.costing(self._reader.handed_over(deal, arrival.seat, card))
+            yield same
             ending_limit = min(self._limit, same.cost + HOPELESS)
         roles = self._appraisal.judgements[arrival.number].roles
         if not (begun or (arrival.number and roles[Role.NEXT_DEAL] > LIKELY)):
@@ -146,9 +153,9 @@ class Explainer:
                 yield from self._endings.ended(chosen, after)
 
     def _shows_hand(self, hypothesis: Hypothesis, arrival: Arrival) -> bool:
-        """Say whether an arrival, with any just before it, is most of its seat's hand."""
-        lately = self._appraisal.tabletop.arrivals[max(arrival.number - 2, 0) : arrival.number + 1]
-        own = (a for a in lately if a.seat is arrival.seat and arrival.at - a.at < LATE_WITHIN)
+        """Say whether an arrival, with any just before or after it, is most of its seat's hand."""
+        near = self._appraisal.tabletop.arrivals[max(arrival.number - 2, 0) : arrival.number + 3]
+        own = (a for a in near if a.seat is arrival.seat and abs(arrival.at - a.at) < LATE_WITHIN)
         count = sum(
             s.card.new > LIKELY and s.card.id not in hypothesis.spent for a in own for s in a.stays
         )
@@ -270,10 +277,10 @@ class Explainer:
         own = [each for each in hypothesis.placements if each.seat is placement.seat and each.cards]
         return self._completed(hypothesis, placement) if own and own[-1].typed else iter(())
 
-    def _stirring(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
+    def _stirring(self, hypothesis: Hypothesis, at: float) -> Iterator[Hypothesis]:
         if hypothesis.phase is not Phase.PLAY:
             yield hypothesis._replace(phase=Phase.SHUFFLED)
-        elif _has_begun(hypothesis) or self._endings.was_a_deal:
+        elif _has_begun(hypothesis) or self._endings.plays_before(at) >= PLAYS_OF_A_DEAL:
             if not hypothesis.is_over:
                 yield hypothesis.costing(self._costs.stirred_in_play)
             yield from self._endings.ended(hypothesis, Phase.SHUFFLED)

@@ -6,7 +6,7 @@ from functools import partial
 from math import log2
 
 from controller.rules.cards import PACK, Card, Cards, Rank, contains
-from controller.rules.deal import Stage
+from controller.rules.deal import Deal, Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.readings import (
     beats,
@@ -101,6 +101,13 @@ class GuandanReader(GameReader):
         played = all_placements(past, placements)
         for sequence in self.finished(past, placements):
             yield sequence, finishes(self, _deal(sequence), played, unplayed)
+
+    def handed_over(self, deal: Deal, seat: Seat, card: Sighting) -> float:
+        """Where a card of the tribute goes shows who went out first."""
+        assert isinstance(deal, GuandanDeal)
+        face = card.faces[0].card if card.faces and deal.stage is not Stage.TRIBUTE else None
+        received = any(face and p.card is face and p.receiver is seat for p in deal.payments)
+        return self.costs.tribute_received * received
 
     def stake(self, result: Result) -> object:
         assert isinstance(result, Finish)

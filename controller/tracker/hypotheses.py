@@ -9,13 +9,23 @@ from controller.rules.deal import Stage
 from controller.tracker.evidence import CardId
 from controller.tracker.tricks import GameReader, MoveSequence, Past, Placements
 
-# So many open tricks are kept of each phase, and so many more hypotheses that differ from one of
-# those only in the past. None is kept that costs this much more than the best.
-PRESENTS, PASTS, HOPELESS = 8, 6, 10.0
+# So many open tricks are kept of each phase. None is kept that costs this much more than the best.
+PRESENTS, HOPELESS = 8, 10.0
 # The best with another trump or start may cost this much more, as it could never come back.
 RIVAL_LEEWAY = 8.0
 # Each trump and start keeps so many open tricks, however full the beam is.
 OF_EACH_KIND = 2
+
+
+class Breadth(NamedTuple):
+    """How many hypotheses are kept that differ only in past tricks, and how many are ended."""
+
+    pasts: int
+    endings: int
+
+
+# The play is followed with the first. A deal that is over is explained again with the second.
+QUICK, THOROUGH = Breadth(6, 20), Breadth(40, 60)
 
 
 class Phase(IntEnum):
@@ -67,8 +77,8 @@ def kind_of(reader: GameReader, hypothesis: Hypothesis) -> object:
     return hypothesis.phase, hypothesis.past.start, deal.way, reader.trump(deal)
 
 
-def prune(reader: GameReader, hypotheses: Iterable[Hypothesis], width: int) -> Beam:
-    """Return the cheapest first, in a beam of so many times the usual size.
+def prune(reader: GameReader, hypotheses: Iterable[Hypothesis], width: int, pasts: int) -> Beam:
+    """Return the cheapest first, with `width` times the usual number of open tricks.
 
     Those that have come to the same state are merged.
     """
@@ -87,7 +97,7 @@ def prune(reader: GameReader, hypotheses: Iterable[Hypothesis], width: int) -> B
             continue
         present = kind, before.stage, before.turn, *(each.key for each in hypothesis.placements)
         state, alike = (present, reader.tally(before), len(before.trick)), present in known
-        full = counts[phase, alike] >= (PASTS if alike else PRESENTS * width)
+        full = counts[phase, alike] >= (pasts if alike else PRESENTS * width)
         if not (state in known or (full and (alike or counts[kind] >= OF_EACH_KIND))):
             known.update((present, state))
             counts.update([(phase, alike), *([] if alike else [kind])])

@@ -39,7 +39,7 @@ from controller.tracker.explanations import Explainer, PressedForAll
 from controller.tracker.features import Setting
 from controller.tracker.fitted import Fitted
 from controller.tracker.guandan import GuandanReader
-from controller.tracker.hypotheses import Hypothesis
+from controller.tracker.hypotheses import QUICK, THOROUGH, Hypothesis
 from controller.tracker.pressing import Presses, awaiting_press
 from controller.tracker.roles import Role
 from controller.tracker.search import Search
@@ -51,6 +51,8 @@ from controller.tracker.verdict import Backs, Verdict, backs_of, verdict_of
 
 # A shuffle before the deal is forgotten if it is this likely, has so many cards, and this calm.
 SURELY_SHUFFLE, LEAST_SHUFFLED, CALM_AFTER_DRAW = 0.7, 8, 2.5
+# A deal whose result is this likely is not explained again when it is over.
+BEYOND_DOUBT = 0.996
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +97,7 @@ class Tracker:
         self._verdict: Verdict | None = None
         self._gathered = 0
         # Earlier evidence is of the shuffle and the draw before this deal.
-        self._drawn_at = -inf
+        self._drawn_at, self._breadth = -inf, QUICK
         self._replay()
 
     def take(self, evidence: Evidence) -> None:
@@ -181,10 +183,10 @@ class Tracker:
         network = self._fitted.networks["camera" if self._camera else "pads"]
         setting = Setting(self.reader.in_turn, deal.stage not in (Stage.PLAY, Stage.OVER))
         self.appraisal = Appraisal(self._tabletop, network, setting)
-        self.endings = Endings(self.reader, self.appraisal, health)
+        self.endings = Endings(self.reader, self.appraisal, health, self._breadth.endings)
         first = tuple(_first_hypothesis(n, start) for n, start in enumerate(self._starts))
         first += tuple(_with_scan_doubted(first[0], costs))
-        explainer = Explainer(self.reader, self.appraisal, self.endings)
+        explainer = Explainer(self.reader, self.appraisal, self.endings, self._breadth.pasts)
         self.search = Search(explainer, self.appraisal, first)
         self._gathered, self._active_at, self._stirred, self._dealt_at = 0, inf, False, inf
         self._strangers = []
@@ -310,6 +312,15 @@ class Tracker:
             return
         self._verdict, self._now, silence = None, now, max(now - self._active_at, 0)
         self.end = DealEnd(self.endings, self.appraisal, self.beam, silence, self._stirred)
+        if self._breadth is QUICK and self.end.counts and self._is_doubtful:
+            self._breadth = THOROUGH
+            self._replay(now)
+
+    @property
+    def _is_doubtful(self) -> bool:
+        """Whether a hypothesis that the quick beam has dropped might yet change the result."""
+        found = self.conclusion
+        return found is not None and found.candidates[0].chance < BEYOND_DOUBT
 
     def _end_of_draw(self, now: float) -> float | None:
         """Return when the shuffle before this deal had ended, if its cards are still on record."""

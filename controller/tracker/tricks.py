@@ -260,6 +260,10 @@ class GameReader(ABC):
     def stake(self, result: Result) -> object:
         """Return the part of a result that moves a level."""
 
+    def handed_over(self, deal: Deal, seat: Seat, card: Sighting) -> float:
+        """Return what it costs that a card comes before this seat ahead of the first lead."""
+        return 0
+
     def trump(self, deal: Deal) -> object:
         """Return whatever was settled before the first lead that changes how tricks are played."""
         return None

@@ -12,7 +12,7 @@ from controller.tracker.hypotheses import HOPELESS, Beam, Hypothesis
 from controller.tracker.roles import Fate, Role
 from controller.tracker.steps import Step
 from controller.tracker.tabletop import Arrival, Stay, Tabletop
-from controller.tracker.tricks import GameReader, Placements
+from controller.tracker.tricks import GameReader, MoveSequence, Placements
 
 # The table says that it is lost while so many of the last so many plays are unexplained.
 LOST_STRAYS, LOST_AMONG = 4, 6
@@ -147,15 +147,28 @@ def seen_clearly(tabletop: Tabletop) -> list[Arrival]:
     return [each for each in face_up if any(card.new > CLEAR for card in each.laid.cards)]
 
 
+def was_lost(sequence: MoveSequence, tabletop: Tabletop) -> bool:
+    """Say whether most plays went unexplained for a while, between the first and the last."""
+    strays = [stray for _, stray in _strays(sequence, seen_clearly(tabletop))]
+    explained = [n for n, stray in enumerate(strays) if not stray] or [0, len(strays)]
+    between = strays[explained[0] : explained[-1]]
+    return any(sum(between[n : n + LOST_AMONG]) >= LOST_STRAYS for n in range(len(between)))
+
+
 def _lost_since(hypothesis: Hypothesis, tabletop: Tabletop) -> float | None:
     """Return from when most of the latest plays have gone unexplained, if they have."""
-    latest = seen_clearly(tabletop)[-LOST_AMONG:]
-    steps = hypothesis.sequence.steps if len(latest) >= LOST_STRAYS else ()
+    latest = _strays(hypothesis.sequence, seen_clearly(tabletop)[-LOST_AMONG:])
+    times = [at for at, stray in latest if stray]
+    return times[0] if len(times) >= LOST_STRAYS else None
+
+
+def _strays(sequence: MoveSequence, arrivals: list[Arrival]) -> list[tuple[float, bool]]:
+    """Return each arrival's time, and whether none of its cards is in a legal move."""
+    steps = sequence.steps if arrivals else ()
     legal = {
         card_id
         for step in steps
         if not (isinstance(step.move, Play) and step.move.forced)
         for card_id in step.card_ids
     }
-    strays = [each for each in latest if legal.isdisjoint(card.id for card in each.laid.cards)]
-    return strays[0].at if len(strays) >= LOST_STRAYS else None
+    return [(each.at, legal.isdisjoint(card.id for card in each.laid.cards)) for each in arrivals]

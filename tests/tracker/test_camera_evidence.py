@@ -3,6 +3,7 @@
 import pytest
 
 from controller.table.commands import Observe
+from controller.table.events import MoveRefused
 from controller.tracker.evidence import Guess, Laid, Sighting
 from tests.bench import Bench
 from tests.helpers import EAST, NORTH, SOUTH, cards
@@ -61,3 +62,38 @@ def test_a_won_card_that_the_attackers_keep_before_them_is_no_play():
     bench.lay(EAST, kept, new=0.1, wait=3)
     bench.act("E CA; N C3")
     assert bench.plays[4:] == ["E CA", "N C3"]
+
+
+@pytest.mark.parametrize("first", [1, 2, 4])
+def test_a_play_that_comes_into_view_in_two_parts_is_one_play_and_is_not_objected_to(bench, first):
+    bench.act("S S4; E S9; sweep")
+    fan = bench.pieces("C3 D3 H3 C8 D8")
+    bench.lay(EAST, fan[:first], wait=0.4)
+    bench.lay(EAST, fan[first:], wait=4)
+    assert bench.plays[2:] == ["E C3 C8 D3 D8 H3"]
+    assert not bench.heard(MoveRefused)
+
+
+def test_cards_that_still_make_no_play_are_objected_to_after_a_moment(bench):
+    bench.lay(SOUTH, "S3 D9", wait=2)
+    assert not bench.heard(MoveRefused)
+    bench.wait(2)
+    assert [event.seat for event in bench.heard(MoveRefused)] == [SOUTH]
+
+
+def test_an_old_card_that_a_play_has_shifted_is_left_out_of_it(bench):
+    bench.act("S HQ")
+    new, old = (
+        Sighting("1", (Guess(*cards("SK")),), 0.8),
+        Sighting("2", (Guess(*cards("HQ")),), 0.1),
+    )
+    bench.station.send(Observe(Laid(bench.now, bench.now, (new, old), (0, 1, 0, 0), face_up=True)))
+    bench.wait(2)
+    assert bench.plays == ["S HQ", "E SK"]
+
+
+def test_a_card_that_the_camera_takes_back_and_renames_has_its_second_name(bench):
+    fan = bench.lay(SOUTH, "S8 D9 CT HJ DQ")
+    bench.lift(SOUTH, fan[-1:], wait=0)
+    bench.lay(SOUTH, "SQ", wait=4)
+    assert bench.plays == ["S CT D9 HJ S8 SQ"]

@@ -390,3 +390,34 @@ def test_a_trick_that_has_been_cleared_stays_on_the_screen_as_backs_until_the_ne
     assert [(place.laid, place.past) for place in bench.scene.places] == [(1, True)] * 4
     bench.act("E H3 H3")
     assert [place.laid for place in bench.scene.places] == [0, 2, 0, 0]
+
+
+def test_a_double_tribute_with_no_return_seen_is_not_taken_for_a_single_one():
+    bench = Bench(guandan_terms())
+    shed(bench, WEST, "TJ9")
+    bench.act("W SA DA; sweep")
+    double_win(bench)
+    bench.shuffle()
+    # Were West first and East last, East's joker would be the tribute and the king its return.
+    bench.act("E LJ; W CK; sweep")
+    bench.wait(15)
+    bench.act("E S3; N S8; sweep; N C4 D4; W C9 D9; sweep; W H6; S HT; sweep; S D3; E DQ; sweep")
+    assert bench.match.scored[0].result.gone_out == (SOUTH, NORTH)
+
+
+@pytest.mark.parametrize(("taker", "other"), [(SOUTH, NORTH), (NORTH, SOUTH)])
+def test_the_seat_that_is_handed_the_higher_tribute_was_first(taker, other):
+    bench = Bench(guandan_terms())
+    shed(bench, SOUTH, "345")
+    bench.act("S SQ DQ; sweep")
+    shed(bench, NORTH, "678")
+    bench.act("N SK DK CK")
+    bench.shuffle()
+    high, low = bench.lay(EAST, "BJ", wait=2), bench.lay(WEST, "LJ", wait=2)
+    for payer, seat, paid in ((EAST, taker, high), (WEST, other, low)):
+        bench.lift(payer)
+        bench.lay(seat, paid, wait=2)
+        bench.lift(seat, wait=4)
+    bench.act("E S3; N S8; sweep; N C4 D4; W C9 D9; sweep; W H6; S HT; sweep; S D3; E DQ; sweep")
+    bench.act("E C5; N C7; sweep; N D7")
+    assert bench.match.scored[0].result.gone_out == (taker, other)
