@@ -12,7 +12,6 @@ from controller.rules.guandan.readings import legal_readings, readings
 from controller.rules.guandan.standing import GuandanStanding
 from controller.rules.moves import Kind, Reading
 from controller.rules.results import Finish, Points
-from controller.rules.seats import SEATS
 from controller.rules.shengji import throws, tricks
 from controller.rules.shengji.options import ShengjiRules
 from controller.rules.shengji.order import Order, order_of
@@ -81,10 +80,9 @@ class GuandanScore(Question, RecordedFinish):
 
     def answer(self, rules: Rules) -> Json:
         assert isinstance(rules, GuandanRules)
-        order = (*self.finish, *(seat for seat in SEATS if seat not in self.finish))
         after = GuandanStanding(
             rules=rules, levels=self.levels, failures=self.failures, owner=self.owner
-        ).after(Finish(order))
+        ).after(Finish.of(self.finish))
         if after.winner is not None:
             return {"winner": after.winner}
         levels = [level.code for level in after.levels]

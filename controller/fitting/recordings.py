@@ -61,7 +61,6 @@ def _result(record: Json) -> Result | None:
     try:
         if "finish" not in record["result"]:
             return Points(SEATS[record["banker"]], int(record["result"]["points"]))
-        order = [SEATS[seat] for seat in record["result"]["finish"]]
+        return Finish.of([SEATS[seat] for seat in record["result"]["finish"]])
     except (LookupError, TypeError):
         raise ValueError("the result is neither a finish, nor points with a banker") from None
-    return Finish((*order, *(seat for seat in SEATS if seat not in order)))

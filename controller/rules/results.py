@@ -1,8 +1,9 @@
 """How a deal came out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from controller.rules.seats import Seat
+from controller.rules.seats import SEATS, Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +13,11 @@ class Finish:
     order: tuple[Seat, ...]
     # A referee gave it for a serious foul, and no tribute follows.
     by_foul: bool = False
+
+    @staticmethod
+    def of(gone_out: Sequence[Seat]) -> "Finish":
+        """Return the finish with these first places, and the other seats in their usual order."""
+        return Finish((*gone_out, *(seat for seat in SEATS if seat not in gone_out)))
 
     @property
     def double(self) -> bool:

@@ -26,7 +26,7 @@ from controller.rules.moves import (
 )
 from controller.rules.refusals import Refusal
 from controller.rules.results import Finish, Points, Result
-from controller.rules.seats import SEATS, Seat
+from controller.rules.seats import Seat
 from controller.rules.shengji.deal import ShengjiDeal, ShengjiTerms
 from controller.rules.shengji.options import ShengjiRules
 from controller.store.fields import read_rules
@@ -188,10 +188,7 @@ def _stated_result(record: Record) -> Result | None:
     if isinstance(record, ShengjiRecord):
         stated = record.result
         return Points(record.banker, stated.points, stated.winners or ()) if stated else None
-    if record.result is None:
-        return None
-    finish = record.result.finish
-    return Finish((*finish, *(seat for seat in SEATS if seat not in finish)))
+    return Finish.of(record.result.finish) if record.result else None
 
 
 def _agree(record: Record, found: Result, stated: Result) -> bool:

@@ -1,27 +1,26 @@
 """The table: commands go in, events come out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from controller.rules.cards import Cards
 from controller.rules.deal import Deal, Stage
 from controller.rules.games import Game
-from controller.rules.moves import EnterResult, Play
-from controller.rules.refusals import Refusal
+from controller.rules.moves import EnterResult
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.table import commands, events, notices
-from controller.table.amend import step_of, turn_of
 from controller.table.buttons import Button, Press
 from controller.table.commands import Command
 from controller.table.config import TableConfig
 from controller.table.dialogue import by_hand, prompts
 from controller.table.dialogue.corrections import put_levels
 from controller.table.dialogue.dialog import Dialog, Key, Next, Option, Swap
-from controller.table.dialogue.games import dialogue_of
-from controller.table.dialogue.menu import end_dealing, menu
+from controller.table.dialogue.menu import menu
+from controller.table.dialogue.presses import HintAsked, press_in_deal
 from controller.table.dialogue.stack import Stack
 from controller.table.dialogue.undoing import since_last_score, undo
+from controller.table.disclosure import Disclosure
 from controller.table.events import Event
 from controller.table.follower import Follower
 from controller.table.log import (
@@ -30,23 +29,19 @@ from controller.table.log import (
     LogStore,
     MendResult,
     Note,
-    Rewrite,
     SetLevels,
     StartDeal,
     Undo,
 )
 from controller.table.match import Match
 from controller.table.notices import Notice, Topic
-from controller.table.public import PublicDeal, SeatDeal, public_deal, seat_deal
+from controller.table.public import PublicDeal, SeatDeal
 from controller.table.reporter import Reporter
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.evidence import Blind, Evidence, Glimpsed, Laid, Pressed, Stirred
-from controller.tracker.tracker import Tracker
-from controller.words.text import Text
 
 # A finger already on its way to 出牌 must not answer a question that has only just appeared.
 GUARD_SECONDS = 0.8
-HINT_SECONDS = 5.0
 NOTICE_SECONDS = 6.0
 # Nobody is looking at the screen when a foul is called, so it stays there for longer.
 FOUL_SECONDS = 30.0
@@ -56,14 +51,6 @@ FORGOTTEN_SECONDS = 60.0
 LONGEST_TICK = 5.0
 # Nothing says how long the program was off, so the evidence's clock goes on after this gap.
 RESTART_SECONDS = 2.0
-
-
-@dataclass(frozen=True, slots=True)
-class HintAsked:
-    seat: Seat
-    # Whether the suggestion may name cards on the shared screen.
-    openly: bool
-    until: float
 
 
 class Table:
@@ -84,6 +71,7 @@ class Table:
         self.config, self._extras = config, extras
         self._keeper = Scorekeeper(config, store, entries, notes)
         self._follower, self._stack = Follower(self._keeper), Stack()
+        self._disclosure = Disclosure(self._keeper, self._follower)
         self._reporter = Reporter(self._keeper.log)
         self._now: float | None = None
         # What to add to the caller's times, to have them on the evidence's clock.
@@ -93,12 +81,8 @@ class Table:
         # When the players last used what they opened by holding a button, while that is open.
         self._touched_at: float | None = None
         self._told: tuple[Notice, float] | None = None
-        self._refused: tuple[Seat, Refusal] | None = None
         self.hint: HintAsked | None = None
         self.offline: frozenset[int] = frozenset()
-        # The deal in play as the room may know it, and its result once that is announced.
-        self.public: PublicDeal | None = None
-        self.announced: Result | None = None
         self._settle()
         self._told = None
 
@@ -115,6 +99,16 @@ class Table:
     @property
     def deal(self) -> Deal | None:
         return self._keeper.deal
+
+    @property
+    def public(self) -> PublicDeal | None:
+        """The deal in play as the room may know it."""
+        return self._disclosure.public
+
+    @property
+    def announced(self) -> Result | None:
+        """The result of the deal in play, once the room is told of it."""
+        return self._disclosure.announced
 
     @property
     def deal_number(self) -> int | None:
@@ -145,8 +139,8 @@ class Table:
         told, free = self._told[0] if self._told else None, not self._stack.opened
         if free and self.lost_since is not None:
             return told if told and told.topic is Topic.DEVICE else notices.LOST
-        if free and self._refused:
-            return notices.refused(*self._refused)
+        if free and self._disclosure.refused:
+            return notices.refused(*self._disclosure.refused)
         return told or (notices.LAST_DEAL_LOST if free and self._follower.lost_last_deal else None)
 
     @property
@@ -175,22 +169,10 @@ class Table:
         )
 
     def known_to(self, seat: Seat) -> SeatDeal | None:
-        """Return the deal in play as one seat may know it. Its hands are all still in it."""
-        match, public = self.match, self.public
-        return seat_deal(match, public, self._pads, seat) if match and public else None
+        return self._disclosure.known_to(seat)
 
     def may_act(self, seat: Seat) -> Deal | None:
-        """Return the deal in which `seat` would act now, if it knows all that it must answer."""
-        known = self.known_to(seat)
-        unshown = self.public is None or self.public.turn is not None
-        return None if unshown or known is None else turn_of(known.deal, seat)
-
-    def _lies_hidden_from(self, seat: Seat) -> bool:
-        return self.public is not None and any(self.public.backs[other] for other in seat.others)
-
-    @property
-    def _pads(self) -> Tracker | None:
-        return None if self.config.camera else self._follower.tracker
+        return self._disclosure.may_act(seat)
 
     def handle(self, command: Command) -> list[Event]:
         """Carry a command out, and return what came of it in order."""
@@ -216,7 +198,7 @@ class Table:
             case commands.TypeText(text) if self.dialog and (typed := self.dialog.typed):
                 self._follow(typed(text))
             case commands.NameCards(seat, cards):
-                hidden = self._lies_hidden_from(seat)
+                hidden = self._disclosure.lies_hidden_from(seat)
                 why = by_hand.name_cards(self._keeper, self._follower, seat, cards, hidden)
                 direct += [events.MoveRefused(seat, why)] if why else []
             case commands.EnterScore(result) if self.deal:
@@ -309,7 +291,13 @@ class Table:
         elif self.deal:
             foul = self._told and self._told[0].topic is Topic.FOUL
             self._told, self.hint = self._told if foul else None, None
-            self._press_in_deal(self.deal, press)
+            match press_in_deal(self._keeper, self._disclosure, self.deal, press):
+                case Pressed() as evidence:
+                    self._observe(evidence)
+                case HintAsked() as hint:
+                    self.hint = hint
+                case outcome:
+                    self._follow(outcome)
 
     def _menu(self) -> Dialog:
         return menu(self._keeper, self._follower, self._extras())
@@ -331,54 +319,16 @@ class Table:
             return self.dialog is None or (for_cards and (self.announced is None or early))
         return self.dialog is None
 
-    def _press_in_deal(self, deal: Deal, press: Press) -> None:
-        game = dialogue_of(self._keeper)
-        quiet = self.public is not None and self.public.turn is None
-        if press.button is Button.HINT:
-            self._follow((game.on_hint() if quiet else None) or self._hint(deal, press))
-        elif press.button is Button.PASS and quiet and (dialog := game.on_pass()):
-            self._follow(dialog)
-        elif deal.stage is not Stage.DEALING or deal.takes_bids:
-            self._observe(Pressed(press.at, press.seat, press.button is Button.PASS))
-        elif press.button is Button.PLAY and any(hand.count for hand in deal.hands):
-            self._follow(end_dealing(self._keeper, deal))
-
-    def _hint(self, deal: Deal, press: Press) -> Notice | None:
-        others = self.public.deal.other_readings() if self.public else ()
-        if others and others == deal.other_readings() and press.seat in (None, others[0].seat):
-            return self._read_as(deal, others[0])
-        assert self.public
-        assert self.match
-        if not self.match.setup.allows_hints:
-            return notices.info(Text("Hints are off in this event"))
-        on_turn = (*self.public.waiting_for, self.public.deal.turn)[0]
-        seat = on_turn if press.seat is None else press.seat
-        own = press.seat is not None or self.config.panel_hints
-        openly = own and self.may_act(seat) is not None
-        self.hint = HintAsked(seat, openly, press.at + HINT_SECONDS)
-        return None
-
-    def _read_as(self, deal: Deal, play: Play) -> Notice | None:
-        match, action = self.match, len(deal.actions) - 1
-        assert match
-        step = replace(step_of(match, action), move=play)
-        return self._keeper.commit(Rewrite(match.origins[action], (step,), automatic=True))
-
     def _settle(self, answered: bool = False) -> list[Event]:
         """Bring the tracker, the public deal and the table's own question up to date."""
         keeper, follower = self._keeper, self._follower
         corrected = answered and follower.outdated
         follower.catch_up()
-        match, pads = keeper.match, self._pads
-        self.public = self._public(match, pads) if match and keeper.deal else None
-        self.announced = self._result(self.public) if self.public else None
+        was_refused = self._disclosure.refused
+        self._disclosure.update()
         found = self._reporter.changes(keeper.log, self.public, self.announced, corrected)
-        refused = follower.refused
-        # Why a play is refused would tell of the unpressed cards before it.
-        refused = None if refused and self._lies_hidden_from(refused[0]) else refused
-        if refused and refused != self._refused:
+        if (refused := self._disclosure.refused) and refused != was_refused:
             found.append(events.MoveRefused(refused[0], notices.refused(*refused).text))
-        self._refused = refused
         for event in found:
             self._react(event)
         dealt = keeper.deal is not None and keeper.deal.stage is not Stage.DEALING
@@ -390,22 +340,6 @@ class Table:
             self._raised_for = state
             self._raise(answered)
         return found
-
-    def _public(self, match: Match, pads: Tracker | None) -> PublicDeal:
-        public = public_deal(match, self._keeper.gathered, pads, self.config.show_cards)
-        # The doubt moves with hidden cards too, so it is looked at only when the room learns more.
-        same = self.public if self.public and self.public.steps == public.steps else None
-        guess = same.trump_is_guess if same else self._follower.trump_in_doubt
-        return replace(public, trump_is_guess=guess and bool(public.deal.actions))
-
-    def _result(self, public: PublicDeal) -> Result | None:
-        """Return the result, if the room may know it. No face that is still hidden decides that."""
-        if public.counted is not public.deal and public.counted.result:
-            return public.counted.result
-        # Four last cards come to the same, whether they were played or only put down.
-        all_laid = not any(hand.count for hand in public.counted.hands) and max(public.backs) == 1
-        told = self.match is not None and public.steps == len(self.match.steps)
-        return self._follower.result if told or all_laid else None
 
     def _react(self, event: Event) -> None:
         if isinstance(event, events.FoulCalled) and self.public:

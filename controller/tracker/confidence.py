@@ -6,7 +6,7 @@ from controller.rules.moves import Play
 from controller.tracker.appraisal import Appraisal
 from controller.tracker.hypotheses import Hypothesis
 from controller.tracker.sightings import spares
-from controller.tracker.tricks import GameReader, MoveSequence, unseen_cards
+from controller.tracker.tricks import GameReader, MoveSequence, is_flawless, unseen_cards
 from controller.tracker.verdict import was_lost
 
 # A margin counts up to this, for a result may be wrong in a way that no hypothesis has.
@@ -33,7 +33,7 @@ def wrong_cost(
     likely_played = {spare.card.id: spare.played for spare in spares(appraisal, best.spent)}
     margin, unseen = min(margin, WIDE_MARGIN), log1p(unseen_cards(deal))
     noise = appraisal.tabletop.manner.excess_noise
-    flawless = deal.result is not None and not (unseen or deal.gaps or fouls)
+    flawless = is_flawless(deal) and not fouls
     return (
         costs.wrong
         + costs.wrong_per_margin * margin

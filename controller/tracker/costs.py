@@ -140,7 +140,7 @@ class Costs:
     wrong_per_gap: float = -0.4
     wrong_per_foul: float = -0.7
     wrong_per_spare: float = -0.3
-    wrong_per_strain: float = -0.2
+    wrong_per_strain: float = -0.35
     wrong_if_flawless_in_noise: float = -0.3
 
 

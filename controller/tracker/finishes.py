@@ -14,7 +14,7 @@ from controller.rules.seats import SEATS, Seat
 from controller.tracker.costs import Costs, cost_of
 from controller.tracker.evidence import LIKELY
 from controller.tracker.sightings import Unplayed
-from controller.tracker.tricks import GameReader, Outcome, Placement, unseen_cards
+from controller.tracker.tricks import GameReader, Outcome, Placement, is_flawless
 
 # A card that is glimpsed within this time of a play may lie under it.
 GLIMPSED_WITHIN = 12.0
@@ -40,8 +40,7 @@ def finishes(
     last_play = dict.fromkeys(SEATS, -1.0) | {play.seat: n for n, play in enumerate(plays)}
     holding = [seat for seat in SEATS if seat not in deal.out]
     laid_last = dict.fromkeys(SEATS, 0.0) | {each.seat: each.until for each in played}
-
-    flawless = deal.result is not None and not (deal.gaps or unseen_cards(deal))
+    flawless = is_flawless(deal)
 
     @cache
     def if_out(seat: Seat, moment: float) -> float:

@@ -165,6 +165,11 @@ def unseen_cards(deal: Deal) -> int:
     return len(SEATS) * deal.hand_size - held - len(deal.played)
 
 
+def is_flawless(deal: Deal) -> bool:
+    """Say whether a deal was played to its end with every card seen, and with no gap."""
+    return deal.result is not None and not (deal.gaps or unseen_cards(deal))
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Past:
     """The tricks that are over, back to the start of the deal or to the last correction."""

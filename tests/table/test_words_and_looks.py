@@ -78,8 +78,9 @@ def test_a_wildcard_lies_in_its_gap_and_a_run_is_spelled_out(laid, name):
 
 def test_what_to_do_is_the_large_line_and_no_error_stays_over_a_menu():
     bench = Bench.guandan(camera=True)
-    bench.lay(SOUTH, "S3 D9", wait=3.5)
-    assert bench.scene.prompt.text == "South: spread them, or take them back"
+    bench.act("S S4 D4")
+    bench.lay(EAST, "S3 D9", wait=3.5)
+    assert bench.scene.prompt.text == "East: spread them, or take them back"
     bench.press(None, "hint", held=True)
     assert (bench.asked, bench.scene.prompt.text) == ("menu", "")
 

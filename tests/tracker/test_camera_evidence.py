@@ -75,10 +75,10 @@ def test_a_play_that_comes_into_view_in_two_parts_is_one_play_and_is_not_objecte
 
 
 def test_cards_that_still_make_no_play_are_objected_to_after_a_moment(bench):
-    bench.lay(SOUTH, "S3 D9", wait=2)
+    bench.act("S S4 D4; E S3 D9")
     assert not bench.heard(MoveRefused)
     bench.wait(2)
-    assert [event.seat for event in bench.heard(MoveRefused)] == [SOUTH]
+    assert [event.seat for event in bench.heard(MoveRefused)] == [EAST]
 
 
 def test_an_old_card_that_a_play_has_shifted_is_left_out_of_it(bench):

@@ -32,7 +32,10 @@ def see_nonsense(bench, count, seed=0):
 
 
 def shuffle(bench):
-    bench.station.send(Observe(Stirred(bench.now, bench.now)))
+    """A camera reports a shuffle again and again for as long as it lasts."""
+    for _ in range(5):
+        bench.station.send(Observe(Stirred(bench.now, bench.now)))
+        bench.wait(0.4)
     bench.wait(20)
 
 

@@ -4,11 +4,12 @@ from random import Random
 
 import pytest
 
+from controller.rules.cards import Rank
 from controller.rules.moves import Play, Way
 from controller.rules.results import Points
 from controller.sim.surface import PIECES
 from controller.table import events
-from controller.table.commands import Observe, SwitchOff
+from controller.table.commands import Observe, PutLevels, SwitchOff
 from controller.tracker.evidence import Stirred
 from tests.bench import Bench
 from tests.helpers import (
@@ -421,3 +422,18 @@ def test_the_seat_that_is_handed_the_higher_tribute_was_first(taker, other):
     bench.act("E S3; N S8; sweep; N C4 D4; W C9 D9; sweep; W H6; S HT; sweep; S D3; E DQ; sweep")
     bench.act("E C5; N C7; sweep; N D7")
     assert bench.match.scored[0].result.gone_out == (taker, other)
+
+
+@pytest.mark.parametrize(("level", "asked"), [(Rank.KING, None), (Rank.ACE, "question")])
+def test_a_slight_doubt_is_asked_about_only_where_the_match_hangs_on_it(level, asked):
+    bench = Bench(guandan_terms())
+    bench.station.send(PutLevels((level, Rank.TWO), SOUTH))
+    # West's last card may have been played unseen.
+    shed(bench, WEST, "TJ9")
+    bench.act("W S2 D2; sweep")
+    shed(bench, SOUTH, "345")
+    bench.act("S SQ DQ CQ; sweep")
+    shed(bench, NORTH, "678")
+    bench.act("N C2 C2; sweep; N HQ")
+    bench.shuffle()
+    assert bench.asked == asked
