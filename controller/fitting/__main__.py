@@ -23,10 +23,10 @@ from controller.tracker.fitted import Fitted
 
 FOLDER = Path(fitted.__file__).parent
 # By sensor, the evenings that train its network, and the others that each round of costs takes.
-FOR_NETWORK, FOR_COSTS = {"pads": 1200, "camera": 700}, {"pads": 40, "camera": 30}
+FOR_NETWORK, FOR_COSTS = {"pads": 1200, "camera": 1600}, {"pads": 40, "camera": 30}
 # For each of these, there is this share of an odd evening too.
 ODD = 0.5
-EPOCHS, ROUNDS = 10, 2
+EPOCHS, ROUNDS = 12, 2
 
 
 class Part(StrEnum):

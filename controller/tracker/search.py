@@ -44,8 +44,12 @@ class Search:
         if self._paid.pop(arrival, None):
             del self.beams[self._happenings.index(arrival) + 1 :]
 
-    def run(self, judged: Sequence[Arrival]) -> Beam:
-        """Explain whatever is due, now that these arrivals have been judged afresh."""
+    @property
+    def caught_up(self) -> bool:
+        return len(self.beams) > len(self._happenings)
+
+    def run(self, judged: Sequence[Arrival], most: float) -> Beam:
+        """Explain up to `most` happenings that are due, now that these have been judged afresh."""
         was_best, best = self.beams[-1][0], self._explainer.repriced(self.beams[-1])[0]
         picked, prices = (set(was_best.picks), set(best.picks)), self._appraisal.prices
         for arrival in judged:
@@ -54,7 +58,8 @@ class Search:
             if any(sum(rise for slot, rise in rises if slot in p) > REGRET for p in picked):
                 self.reconsider(arrival)
         beam = self.beams[-1] = self._explainer.repriced(self.beams[-1])
-        while (place := len(self.beams) - 1) < len(self._happenings):
+        while most > 0 and not self.caught_up:
+            place, most = len(self.beams) - 1, most - 1
             happening, before = self._happenings[place], self.beams[-1]
             width = WIDER if place <= self._puzzled_at < place + LOOKED_BACK else 1
             beam = _without_beaten_rivals(self._explainer.advance(before, happening, width))

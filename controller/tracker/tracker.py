@@ -51,8 +51,8 @@ from controller.tracker.verdict import Backs, Verdict, backs_of, verdict_of
 
 # A shuffle before the deal is forgotten if it is this likely, has so many cards, and this calm.
 SURELY_SHUFFLE, LEAST_SHUFFLED, CALM_AFTER_DRAW = 0.7, 8, 2.5
-# A deal whose result is this likely is not explained again when it is over.
-BEYOND_DOUBT = 0.996
+# So many happenings a second are explained again at a deal's end, not to hold up the screen.
+HAPPENINGS_A_SECOND = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +98,8 @@ class Tracker:
         self._gathered = 0
         # Earlier evidence is of the shuffle and the draw before this deal.
         self._drawn_at, self._breadth = -inf, QUICK
+        # How many happenings may be explained now. Until all have been, the last beam stands.
+        self._allowance, self._waited_at = inf, inf
         self._replay()
 
     def take(self, evidence: Evidence) -> None:
@@ -106,6 +108,7 @@ class Tracker:
             self._decks[deck] += 1
             # One deal has one deck: the one that most of its plays are of.
             if deck != self._deck and self._decks[deck] > self._decks[self._deck or ""]:
+                self._allowance = inf
                 self._replay()
                 return
         if (touched := self._place(evidence)) is not None:
@@ -113,11 +116,15 @@ class Tracker:
 
     def wait(self, now: float) -> bool:
         """Let time pass with no evidence, and say whether that was weighed."""
-        if not (self._reviews and now >= self._reviews[0]):
-            return False
-        self._reviews = [at for at in self._reviews if at > now]
+        seconds, self._waited_at = max(now - self._waited_at, 0), now
+        if due := bool(self._reviews) and now >= self._reviews[0]:
+            self._reviews = [at for at in self._reviews if at > now]
+            self._update([], now)
+        if self.search.caught_up:
+            return due
+        self._allowance = seconds * HAPPENINGS_A_SECOND
         self._update([], now)
-        return True
+        return self.search.caught_up
 
     @property
     def verdict(self) -> Verdict:
@@ -142,7 +149,7 @@ class Tracker:
 
     def ended(self) -> Ended | None:
         """Say how the deal ended, once it is surely over and its result has had time to show."""
-        if not self.end.counts:
+        if not (self.search.caught_up and self.end.counts):
             return None
         over = tuple(each for each in self.beam if each.is_over) or self.beam
         conclusion, next_from = self.endings.conclude(over), self._next_deal_from(over[0])
@@ -304,7 +311,11 @@ class Tracker:
         judged = sorted(due, key=lambda arrival: arrival.number)
         if judged:
             self.appraisal.judge(judged, now)
-        self.beam = self.search.run(judged)
+        beam = self.search.run(judged, self._allowance)
+        self._allowance = inf if self.search.caught_up else 0
+        if not self.search.caught_up:
+            return
+        self.beam = beam
         if (drawn_at := self._end_of_draw(now)) is not None:
             # The tags that a shuffle has shown would be taken for cards that have been played.
             self._drawn_at = drawn_at
@@ -312,15 +323,10 @@ class Tracker:
             return
         self._verdict, self._now, silence = None, now, max(now - self._active_at, 0)
         self.end = DealEnd(self.endings, self.appraisal, self.beam, silence, self._stirred)
-        if self._breadth is QUICK and self.end.counts and self._is_doubtful:
-            self._breadth = THOROUGH
+        if self._breadth is QUICK and self.end.counts:
+            # A hypothesis that the quick beam dropped long ago may give another result.
+            self._breadth, self._allowance = THOROUGH, 0
             self._replay(now)
-
-    @property
-    def _is_doubtful(self) -> bool:
-        """Whether a hypothesis that the quick beam has dropped might yet change the result."""
-        found = self.conclusion
-        return found is not None and found.candidates[0].chance < BEYOND_DOUBT
 
     def _end_of_draw(self, now: float) -> float | None:
         """Return when the shuffle before this deal had ended, if its cards are still on record."""

@@ -19,7 +19,7 @@ from controller.station import voice_files
 from controller.station.settings import Calls
 from controller.station.settings import Voice as VoiceSettings
 from controller.station.voice import Voice
-from controller.table import table
+from controller.table import disclosure
 from controller.table.commands import Choose, EnterScore
 from controller.table.log import NewMatch
 from controller.table.public import PublicDeal
@@ -138,7 +138,9 @@ def test_cards_that_only_a_pad_has_read_change_nothing_that_is_said(monkeypatch)
     either = ("S3 D3", "S9 D9"), ("S4 D4", "SK DK")
     assert [heard_on_pads(*cards) for cards in either] == [["single-A"]] * 2
     monkeypatch.setattr(
-        table, "public_deal", lambda match, *_: PublicDeal(match.deal, len(match.steps), match.deal)
+        disclosure,
+        "public_deal",
+        lambda match, *_: PublicDeal(match.deal, len(match.steps), match.deal),
     )
     one, other = (heard_on_pads(*cards) for cards in either)
     assert one != other, "a table that leaks is noticed"

@@ -1,5 +1,6 @@
 """Whole deals with no press: the result, how sure the table is, and the next deal."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -11,6 +12,7 @@ from controller.sim.surface import PIECES
 from controller.table import events
 from controller.table.commands import Observe, PutLevels, SwitchOff
 from controller.tracker.evidence import Stirred
+from controller.tracker.explanations import Explainer
 from tests.bench import Bench
 from tests.helpers import (
     EAST,
@@ -437,3 +439,40 @@ def test_a_slight_doubt_is_asked_about_only_where_the_match_hangs_on_it(level, a
     bench.act("N C2 C2; sweep; N HQ")
     bench.shuffle()
     assert bench.asked == asked
+
+
+def doubtful_first_card():
+    """West is out only if a doubtful first card was a play. Many slighter doubts follow it."""
+    bench = Bench(guandan_terms(leader=WEST), camera=True)
+    bench.lay(WEST, "S2", new=0.6, wait=3)
+    bench.sweep()
+    shed(bench, WEST, "TJ9")
+    bench.act("W D2 C2; E LJ LJ")
+    for suit in "SDCSDCHH":
+        bench.sweep()
+        bench.lay(EAST, suit + "A", new=0.05, wait=3)
+    bench.act("sweep; E H2")
+    double_win(bench)
+    return bench
+
+
+def stir(bench):
+    for _ in range(5):
+        bench.station.send(Observe(Stirred(bench.now, bench.now)))
+        bench.wait(0.4)
+    bench.wait(20)
+
+
+def test_a_doubt_from_early_in_the_deal_is_still_a_rival_at_its_end():
+    stir(bench := doubtful_first_card())
+    rival = bench.match.scored[0].deal_log.accepted.rivals[0]
+    assert (rival.result.gone_out, rival.chance > 0.03) == ((SOUTH, NORTH), True)
+
+
+def test_a_deal_is_explained_again_a_little_at_a_time(monkeypatch):
+    bench, explained, advance = doubtful_first_card(), Counter(), Explainer.advance
+    monkeypatch.setattr(
+        Explainer, "advance", lambda *given: explained.update([bench.now]) or advance(*given)
+    )
+    stir(bench)
+    assert max(explained.values()) < 10 < explained.total() / 2

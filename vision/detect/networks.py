@@ -51,7 +51,7 @@ class Networks:
     def segment(self, picture: Picture, cells: Box) -> Floats:
         """Return the chance of each `Kind` in these cells, each of `STRIDE` pixels square."""
         part = _prepared(cells.scaled(shapes.STRIDE).cut(picture), picture)
-        logits = self._run("segmenter", part[None])[0][0, :, : cells.height, : cells.width]
+        logits = self.run("segmenter", part[None])[0][0, :, : cells.height, : cells.width]
         odds = np.exp(logits - logits.max(axis=0))
         return np.ascontiguousarray((odds / odds.sum(axis=0)).transpose(1, 2, 0))
 
@@ -73,7 +73,8 @@ class Networks:
         patches = [p for p in first if p not in again] + self._look(pyramid, again, SECOND_LOOKS)
         return [patch for patch in patches if patch.presence > FAINTEST]
 
-    def _run(self, network: str, pixels: Picture) -> list[Floats]:
+    def run(self, network: str, pixels: Picture) -> list[Floats]:
+        """Return one network's raw answers for a batch of pictures."""
         return list(open_model(self._folder / f"{network}.onnx").run(None, {"pixels": pixels}))
 
     def _find(self, picture: Picture) -> Floats:
@@ -83,7 +84,7 @@ class Networks:
         answers = []
         for top in range(0, rows, band):
             start = max(0, top - BAND_MARGIN)
-            answer = self._run("finder", picture[None, start : top + band + BAND_MARGIN])[0][0]
+            answer = self.run("finder", picture[None, start : top + band + BAND_MARGIN])[0][0]
             answers.append(answer[:, (top - start) // shapes.STRIDE :][:, : band // shapes.STRIDE])
         return np.concatenate(answers, axis=1)
 
@@ -95,7 +96,7 @@ class Networks:
             crops = np.stack([pyramid.upright(s.at, s.up * x, *size) for x in steps for s in batch])
             answers, features = (
                 each.reshape(len(twists), len(batch), -1).mean(axis=0)
-                for each in self._run("reader", crops)
+                for each in self.run("reader", crops)
             )
             grounds = np.log1p(np.median(crops[: len(batch), *_MIDDLE], axis=(1, 2)))
             patches += _patches(batch, answers, features, grounds)

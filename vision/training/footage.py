@@ -66,8 +66,8 @@ class FallibleNetworks(Networks):
         errors = np.exp(self._skew + self._noise.normal(0, CENTRE_ERROR, (len(spots), 2)) @ (1, 1j))
         return [replace(s, inwards=s.inwards * e) for s, e in zip(spots, errors, strict=True)]
 
-    def _run(self, network: str, pixels: Picture) -> list[Floats]:
-        answers = super()._run(network, pixels)
+    def run(self, network: str, pixels: Picture) -> list[Floats]:
+        answers = super().run(network, pixels)
         if network == "reader":
             noise = self._noise.normal(0, READER_ERROR * self._strength, answers[0].shape)
             for columns, share in ((_YES_OR_NO, 1), (shapes.RANK, 0.4), (shapes.SUIT, 0.4)):
