@@ -111,7 +111,10 @@ class Tracker:
                 self._allowance = inf
                 self._replay()
                 return
-        if (touched := self._place(evidence)) is not None:
+        if self._is_opening_shuffle(evidence):
+            self._allowance = inf
+            self._replay()
+        elif (touched := self._place(evidence)) is not None:
             self._update(touched, evidence.at)
 
     def wait(self, now: float) -> bool:
@@ -198,13 +201,22 @@ class Tracker:
         self._gathered, self._active_at, self._stirred, self._dealt_at = 0, inf, False, inf
         self._strangers = []
         corrections = [n for n, each in enumerate(self.evidence) if isinstance(each, Corrected)]
-        drawing = bisect_right(self.evidence, self._drawn_at, key=lambda each: each.at)
+        shuffled = (each.at for each in self.evidence if self._is_opening_shuffle(each))
+        drawn_at = max([self._drawn_at, *shuffled])
+        drawing = bisect_right(self.evidence, drawn_at, key=lambda each: each.at)
         settled = max(corrections[-1] + 1 if corrections else 0, drawing)
         self._place_settled(self.evidence[:settled], first[0].spent)
         self._first_open = len(self._tabletop.arrivals)
         for evidence in self.evidence[settled:]:
             self._place(evidence)
         self._update(self._tabletop.arrivals, max([now, *(each.at for each in self.evidence[-1:])]))
+
+    def _is_opening_shuffle(self, evidence: Evidence) -> bool:
+        """Say whether this shuffle was going on when the deal's record began.
+
+        Cards that it turned up are then no plays, however they looked.
+        """
+        return isinstance(evidence, Stirred) and evidence.since < self.evidence[0].at
 
     def _place_settled(self, evidence: Sequence[Evidence], spent: frozenset[CardId]) -> None:
         """Cards that were dealt or taken back before a correction have no past on the table."""
@@ -323,7 +335,7 @@ class Tracker:
             return
         self._verdict, self._now, silence = None, now, max(now - self._active_at, 0)
         self.end = DealEnd(self.endings, self.appraisal, self.beam, silence, self._stirred)
-        if self._breadth is QUICK and self.end.counts:
+        if self._breadth is QUICK and self.end.counts and self.conclusion:
             # A hypothesis that the quick beam dropped long ago may give another result.
             self._breadth, self._allowance = THOROUGH, 0
             self._replay(now)

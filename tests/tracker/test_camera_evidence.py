@@ -2,9 +2,10 @@
 
 import pytest
 
+from controller.rules.seats import SEATS
 from controller.table.commands import Observe
 from controller.table.events import MoveRefused
-from controller.tracker.evidence import Guess, Laid, Sighting
+from controller.tracker.evidence import Guess, Laid, Sighting, Stirred
 from tests.bench import Bench
 from tests.helpers import EAST, NORTH, SOUTH, cards
 
@@ -97,3 +98,16 @@ def test_a_card_that_the_camera_takes_back_and_renames_has_its_second_name(bench
     bench.lift(SOUTH, fan[-1:], wait=0)
     bench.lay(SOUTH, "SQ", wait=4)
     assert bench.plays == ["S CT D9 HJ S8 SQ"]
+
+
+def test_cards_that_a_shuffle_turns_up_are_not_the_next_deals_first_trick():
+    bench = Bench.shengji(camera=True)
+    began = -1
+    for seat, card in zip(SEATS, ("D9", "DT", "DQ", "DA"), strict=True):
+        bench.lay(seat, card, wait=0.1)
+    for _ in range(12):
+        bench.wait(0.2)
+        bench.station.send(Observe(Stirred(bench.now, began)))
+    bench.sweep()
+    bench.act("S SA; E S3; N S4; W S6")
+    assert bench.plays == ["S SA", "E S3", "N S4", "W S6"]

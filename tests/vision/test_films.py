@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from vision.render import tables
 from vision.render.film import Conditions
 from vision.training.trials import Score, judge
@@ -22,3 +24,12 @@ def test_most_plays_are_read_under_hard_conditions_and_few_other_cards_are(recog
     assert score.read >= 0.8 * score.plays
     assert score.held_cards == 0
     assert score.false_cards <= 8
+
+
+@pytest.mark.slow
+def test_a_fan_is_kept_back_when_it_first_dips_into_view_with_its_hand_outside(recogniser):
+    score, wide = Score(), replace(SMALL, size=(1920, 1080), index_height=36, fans_at=(1.5, 1.6))
+    # In this film the first fan to show does so after 22 s, at the right edge.
+    conditions = replace(wide, surface=tables.patterned)
+    judge(recogniser, "7101 patterned cloth 3", conditions, 25, False, score)
+    assert score.held_cards == 0

@@ -37,6 +37,15 @@ STEPS, BATCH, RATE = 4000, 1024, 0.01
 PLAINNESS, NOISE = 0.2, 0.05
 MORE_PHANTOMS = 2
 """Real pictures are taken to have so many times the phantom cards of drawn ones."""
+FORGOTTEN = 0.5
+"""The share of questions about holding that are asked as if no hand had been seen before.
+
+Otherwise a fan would be known by its past, and taken to lie when it first comes into view.
+"""
+_REMEMBERED = (
+    *("held anywhere usually", "held usually", "hand usually", "body held usually"),
+    *("cards were held near it", "its name was held near it"),
+)
 _MATCHING = Question.HELD, Question.LYING, Question.SAME_AS_KNOWN, Question.GONE
 Rounds = Sequence[Sequence[Question]]
 # Each round fits these questions. The order counts, since some answers are features of others.
@@ -74,6 +83,7 @@ class Recorder(Chances):
         self.examples: Recorded = defaultdict(Examples)
         self.oracle: Oracle
         self._asked: Counter[object] = Counter()
+        self._chance = np.random.default_rng(0)
 
     def logits(self, question: Question, features: Features, subjects: Sequence[Any]) -> Floats:
         answers = np.array(self.oracle.answers(question, subjects), float)
@@ -81,7 +91,10 @@ class Recorder(Chances):
         if question in _MATCHING:
             known &= np.array([self._is_due(question, subject) for subject in subjects], bool)
         examples.names = list(features)
-        examples.rows.append(table_of(features, examples.names, len(subjects))[known])
+        rows = table_of(features, examples.names, len(subjects))[known]
+        if question is Question.HELD and self._chance.random() < FORGOTTEN:
+            rows[:, [examples.names.index(name) for name in _REMEMBERED]] = 0
+        examples.rows.append(rows)
         examples.answers.append(answers[known])
         if question in self._fitted:
             return super().logits(question, features, subjects)
