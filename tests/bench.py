@@ -15,7 +15,7 @@ from controller.table.commands import Observe, Show, StartMatch
 from controller.table.config import TableConfig
 from controller.table.events import Recorded, ScreenChanged
 from controller.table.log import NewMatch
-from controller.tracker.evidence import Guess, Laid, Left, Sighting
+from controller.tracker.evidence import Guess, Laid, Left, Sighting, Stirred
 from controller.words.speech import Language
 from hardware.events import Sweep
 from tests.helpers import SOUTH, cards, draws, filled, finish, guandan_terms, shengji_terms
@@ -168,6 +168,13 @@ class Bench(Feature):
             self.lying[:4] = [list(PIECES[(seat + turn) % 4 :: 8]) for seat in SEATS]
             self.wait(0.8)
         self.lying[:4], self.unused, self.hidden = [[], [], [], []], list(PIECES), set()
+        self.wait(20)
+
+    def stir(self):
+        """Shuffle under a camera, which reports that again and again for as long as it lasts."""
+        for _ in range(5):
+            self.station.send(Observe(Stirred(self.now, self.now)))
+            self.wait(0.4)
         self.wait(20)
 
     def press(self, seat, button="play", held=False, wait=1):

@@ -71,15 +71,12 @@ class Endings:
         # What it costs to end after each trick that has been asked about.
         self._strains: dict[tuple[Past, Placements], float | None] = {}
 
-    @property
-    def was_a_deal(self) -> bool:
-        return self.plays_before(inf) >= PLAYS_OF_A_DEAL
-
-    def plays_before(self, at: float) -> int:
-        """Count the arrivals that the room saw laid face up, or that are surely plays."""
+    def was_a_deal(self, before: float = inf) -> bool:
+        """Say whether enough was laid face up, or is surely play, to be a deal by that time."""
         judged = zip(self._tabletop.arrivals, self._appraisal.judgements, strict=False)
         sure = {arrival for arrival, judgement in judged if judgement.playing > SURE}
-        return sum(each.at < at for each in sure.union(seen_clearly(self._tabletop)))
+        plays = sure.union(seen_clearly(self._tabletop))
+        return sum(each.at < before for each in plays) >= PLAYS_OF_A_DEAL
 
     def ended(self, hypothesis: Hypothesis, phase: Phase) -> Iterator[Hypothesis]:
         """Yield the hypothesis with its deal over, unless that cannot be."""
@@ -130,7 +127,7 @@ class Endings:
         if first.before is None and (entered := first.sequence.deal.result):
             return Conclusion(first.sequence.steps, (Candidate(entered, 1),), first.start)
         groups = self.by_stake(beam)
-        if self.was_a_deal:
+        if self.was_a_deal():
             groups = [group for group in groups if group[0].result]
         if not groups or (result := groups[0][0].result) is None:
             return None
@@ -157,7 +154,7 @@ class Endings:
         if deal.entered or (deal.result and not all_placements(past, trick)):
             return [(sequence.cost, deal.result, sequence)]
         least = THROWN_IN // 3 if self._tabletop.was_blind else THROWN_IN
-        if played < least and not (played and self.was_a_deal):
+        if played < least and not (played and self.was_a_deal()):
             return [(sequence.cost + self._costs.thrown_in, None, sequence)]
         endings = self._reader.endings(past, trick, self._unplayed(hypothesis))
         return [(s.cost + o.cost, o.result, s) for s, outcomes in endings for o in outcomes]

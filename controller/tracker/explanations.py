@@ -9,7 +9,7 @@ from controller.rules.deal import Stage
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.tracker.appraisal import Appraisal, Choice
-from controller.tracker.endings import PLAYS_OF_A_DEAL, Endings
+from controller.tracker.endings import Endings
 from controller.tracker.evidence import LIKELY, CardId, LeadCalled, Pressed, Stirred
 from controller.tracker.hypotheses import (
     HOPELESS,
@@ -136,7 +136,7 @@ class Explainer:
             same = choosing(Choice.NON_PLAY if begun else Choice.BEFORE_PLAY)
             if not begun and arrival.size == len(arrival.stays) == 1:
                 card, deal = arrival.stays[0].card, hypothesis.sequence.deal
-                same = same.costing(self._reader.handed_over(deal, arrival.seat, card))
+                same = same.costing(self._reader.cost_before_lead(deal, arrival.seat, card))
             yield same
             ending_limit = min(self._limit, same.cost + HOPELESS)
         roles = self._appraisal.judgements[arrival.number].roles
@@ -280,7 +280,7 @@ class Explainer:
     def _stirring(self, hypothesis: Hypothesis, at: float) -> Iterator[Hypothesis]:
         if hypothesis.phase is not Phase.PLAY:
             yield hypothesis._replace(phase=Phase.SHUFFLED)
-        elif _has_begun(hypothesis) or self._endings.plays_before(at) >= PLAYS_OF_A_DEAL:
+        elif _has_begun(hypothesis) or self._endings.was_a_deal(at):
             if not hypothesis.is_over:
                 yield hypothesis.costing(self._costs.stirred_in_play)
             yield from self._endings.ended(hypothesis, Phase.SHUFFLED)

@@ -102,8 +102,8 @@ class GuandanReader(GameReader):
         for sequence in self.finished(past, placements):
             yield sequence, finishes(self, _deal(sequence), played, unplayed)
 
-    def handed_over(self, deal: Deal, seat: Seat, card: Sighting) -> float:
-        """Where a card of the tribute goes shows who went out first."""
+    def cost_before_lead(self, deal: Deal, seat: Seat, card: Sighting) -> float:
+        """Reward a paid card that turns up at its receiver, as that shows who went out first."""
         assert isinstance(deal, GuandanDeal)
         face = card.faces[0].card if card.faces and deal.stage is not Stage.TRIBUTE else None
         received = any(face and p.card is face and p.receiver is seat for p in deal.payments)
@@ -310,9 +310,12 @@ def _first_lead(reader: GameReader, sequence: MoveSequence, seat: Seat) -> Itera
         else:
             yield from sequence.after([ChooseLeader(seat)])
         return
-    half_seen = any(payment.card for payment in deal.payments)
-    cost = reader.costs.tribute_half_seen if half_seen else reader.costs.tribute_unseen
-    cost = reader.costs.return_unseen if deal.stage is Stage.RETURN else cost
+    if deal.stage is Stage.RETURN:
+        cost = reader.costs.return_unseen
+    elif any(payment.card for payment in deal.payments):
+        cost = reader.costs.tribute_half_seen
+    else:
+        cost = reader.costs.tribute_unseen
     if all(payment.payer is not seat for payment in deal.payments):
         resisted = deal.payments[0].receiver is seat
         cost += reader.costs.resisted_unseen if resisted else reader.costs.other_first_leader

@@ -18,9 +18,11 @@ OF_EACH_KIND = 2
 
 
 class Breadth(NamedTuple):
-    """How many hypotheses are kept that differ only in past tricks, and how many are ended."""
+    """How wide a beam is."""
 
+    # Hypotheses that are kept although they differ from a better one only in past tricks.
     pasts: int
+    # The best hypotheses whose results are weighed.
     endings: int
 
 

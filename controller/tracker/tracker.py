@@ -15,7 +15,7 @@ from controller.rules.shengji.deal import ShengjiDeal
 from controller.tracker.appraisal import RECENT, REVIEW_SECONDS, Appraisal
 from controller.tracker.costs import Costs
 from controller.tracker.deal_end import DealEnd
-from controller.tracker.endings import PLAYS_OF_A_DEAL, Conclusion, Endings
+from controller.tracker.endings import Conclusion, Endings
 from controller.tracker.evidence import (
     LIKELY,
     Blind,
@@ -51,7 +51,7 @@ from controller.tracker.verdict import Backs, Verdict, backs_of, verdict_of
 
 # A shuffle before the deal is forgotten if it is this likely, has so many cards, and this calm.
 SURELY_SHUFFLE, LEAST_SHUFFLED, CALM_AFTER_DRAW = 0.7, 8, 2.5
-# So many happenings a second are explained again at a deal's end, not to hold up the screen.
+# A finished deal is explained again at this pace, so that the screen never waits for it.
 HAPPENINGS_A_SECOND = 60
 
 
@@ -157,8 +157,7 @@ class Tracker:
         over = tuple(each for each in self.beam if each.is_over) or self.beam
         conclusion, next_from = self.endings.conclude(over), self._next_deal_from(over[0])
         later = tuple(each for each in self.evidence if each.at >= next_from)
-        played = self.endings.plays_before(next_from)
-        return Ended(conclusion, later, lost=conclusion is None and played >= PLAYS_OF_A_DEAL)
+        return Ended(conclusion, later, conclusion is None and self.endings.was_a_deal(next_from))
 
     def experience_after(self, conclusion: Conclusion | None) -> Experience:
         """Return what has been learned of the table, with this deal if it had that conclusion."""

@@ -265,7 +265,7 @@ class GameReader(ABC):
     def stake(self, result: Result) -> object:
         """Return the part of a result that moves a level."""
 
-    def handed_over(self, deal: Deal, seat: Seat, card: Sighting) -> float:
+    def cost_before_lead(self, deal: Deal, seat: Seat, card: Sighting) -> float:
         """Return what it costs that a card comes before this seat ahead of the first lead."""
         return 0
 

@@ -10,7 +10,7 @@ from controller.rules.moves import Play
 from controller.rules.seats import SEATS
 from controller.station.stretches import NO_SENSE, Stretches
 from controller.table.commands import Observe
-from controller.tracker.evidence import Guess, Laid, Sighting, Stirred
+from controller.tracker.evidence import Guess, Laid, Sighting
 from tests.bench import Bench
 from tests.helpers import EAST, SOUTH, cards
 
@@ -29,14 +29,6 @@ def see_nonsense(bench, count, seed=0):
     chance = Random(seed)
     for _ in range(count):
         see(bench, chance.choice(SEATS), chance.choices(PACK, k=chance.choice([1, 2, 3, 7, 14])))
-
-
-def shuffle(bench):
-    """A camera reports a shuffle again and again for as long as it lasts."""
-    for _ in range(5):
-        bench.station.send(Observe(Stirred(bench.now, bench.now)))
-        bench.wait(0.4)
-    bench.wait(20)
 
 
 @GAMES
@@ -66,7 +58,7 @@ def test_a_deal_that_made_no_sense_gets_a_question_and_the_screen_says_so(game):
     for seed in range(24):
         see_nonsense(bench, 1, seed)
         prompts.add(bench.scene.prompt.text)
-    shuffle(bench)
+    bench.stir()
     assert "The table has lost track of the play" in prompts
     assert (bench.asked, bench.match.scored[-1].deal_log.accepted.chance < 0.5) == (
         "question",
@@ -85,7 +77,7 @@ def test_a_result_that_is_reached_among_many_stray_cards_is_asked_about():
                 for faces in islice(stray, strays):
                     see(bench, EAST, faces)
             see(bench, seat, cards(f"S{last} H{last} D{last}"))
-        shuffle(bench)
+        bench.stir()
         return bench.match.scored[-1].deal_log.accepted.asked
 
     assert (asked(0), asked(2)) == (False, True)
