@@ -291,8 +291,9 @@ def _tribute(
         if isinstance(move, PayTribute):
             below_ace = power(Rank.ACE, deal.level) - power(move.card.rank, deal.level)
             cost += reader.costs.low_tribute * min(max(below_ace / 2, 0), 3)
-        elif isinstance(move, ReturnTribute):
-            cost += reader.costs.high_return * (move.card.rank > Rank.TEN)
+        elif isinstance(move, ReturnTribute) and move.seat in deal.waiting_for:
+            # The rules allow any card from a hand that has none lower, but few hands are so.
+            cost += reader.costs.high_return * (not deal.may_return(move.seat, move.card, PACK))
         after = move if isinstance(move, Refusal) else sequence.then(move, cost, placement)
         if isinstance(after, MoveSequence):
             yield after

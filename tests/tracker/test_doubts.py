@@ -160,3 +160,10 @@ def test_a_deal_is_explained_again_a_little_at_a_time(monkeypatch):
     )
     bench.stir()
     assert max(explained.values()) < 10 < explained.total() / 2
+
+
+def test_a_high_card_is_taken_for_the_return_where_the_house_rule_allows_it():
+    terms = guandan_terms(previous=finish(0, 1, 2, 3), tribute_return="any_to_opponent")
+    bench = Bench(terms, camera=True)
+    bench.act("W BJ; sweep; S SK; sweep; W H5 D5; S ST DT; sweep; S C3")
+    assert [(each.card, each.returned) for each in bench.deal.payments] == [("BJ", "SK")]
