@@ -116,8 +116,7 @@ def _cleared(deal: Deal, plays: Sequence[Backs], shown: Set[CardId]) -> tuple[in
 
 def _unshown(match: Match, known: int, pads: Tracker) -> list[Backs]:
     """Return what has been laid since the steps that the room knows."""
-    told = (step for step in match.steps[:known] if not isinstance(step.move, Draw))
-    unshown = pads.backs(card_id for step in told for card_id in step.card_ids)
+    unshown = pads.backs(match.steps[:known])
     return [each for each in unshown if len(each.cards) <= match.states[known].largest_play]
 
 

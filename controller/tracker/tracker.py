@@ -47,7 +47,7 @@ from controller.tracker.shengji import ShengjiReader
 from controller.tracker.steps import Step
 from controller.tracker.tabletop import Arrival, Tabletop
 from controller.tracker.tricks import MoveSequence, Past, all_placements
-from controller.tracker.verdict import Backs, Verdict, backs_of, verdict_of
+from controller.tracker.verdict import Backs, Verdict, backs_of, last_arrival, verdict_of
 
 # A shuffle before the deal is forgotten if it is this likely, has so many cards, and this calm.
 SURELY_SHUFFLE, LEAST_SHUFFLED, CALM_AFTER_DRAW = 0.7, 8, 2.5
@@ -137,12 +137,9 @@ class Tracker:
             self._verdict = verdict_of(self.reader, self.beam, tabletop, gathered, self._now)
         return self._verdict
 
-    def backs(self, told: Iterable[CardId]) -> list[Backs]:
-        """Return what looks like plays since the last of the cards that the room was told of."""
-        known, best = set(told), self.beam[0]
-        tricks = (*(past.placements for past in best.past.line()), best.placements)
-        placed = (p for trick in tricks for p in trick if not known.isdisjoint(p.card_ids))
-        last = max((max(p.arrivals) for p in placed), default=-1)
+    def backs(self, told: Sequence[Step]) -> list[Backs]:
+        """Return what looks like plays since the last of the steps that the room was told of."""
+        last = last_arrival(self.beam[0], told[len(self._starts[0].steps) :])
         return backs_of(self.appraisal, max(last + 1, self._first_open))
 
     @property

@@ -1,5 +1,6 @@
 """What the beam comes to while a deal is in play: the record, and what a bystander would count."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -70,6 +71,19 @@ def verdict_of(
         None if best.is_over else _lost_since(best, tabletop),
         any(reader.trump(each.sequence.deal) != trump for each in close),
     )
+
+
+def last_arrival(hypothesis: Hypothesis, steps: Iterable[Step]) -> int:
+    """Return the number of the last arrival that these first steps of a hypothesis took, or -1.
+
+    They are matched in order, since the cards of a bid or of tribute are laid again when played.
+    """
+    tricks = (*(past.placements for past in hypothesis.past.line()), hypothesis.placements)
+    placements, taken = [each for trick in tricks for each in trick if each.cards], 0
+    for card_ids in (set(step.card_ids) for step in steps if step.card_ids):
+        rest = enumerate(placements[taken:], taken + 1)
+        taken = next((n for n, each in rest if not card_ids.isdisjoint(each.card_ids)), taken)
+    return max((max(each.arrivals) for each in placements[:taken]), default=-1)
 
 
 def backs_of(appraisal: Appraisal, first: int) -> list[Backs]:

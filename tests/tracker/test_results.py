@@ -16,6 +16,7 @@ from tests.helpers import (
     NORTH,
     SOUTH,
     WEST,
+    finish,
     guandan_terms,
     random_moves,
     shengji_terms,
@@ -310,3 +311,14 @@ def test_a_trick_that_has_been_cleared_stays_on_the_screen_as_backs_until_the_ne
     assert [(place.laid, place.past) for place in bench.scene.places] == [(1, True)] * 4
     bench.act("E H3 H3")
     assert [place.laid for place in bench.scene.places] == [0, 2, 0, 0]
+
+
+def test_the_tribute_card_shows_as_a_back_like_any_other_when_it_is_played():
+    bench = Bench(guandan_terms(previous=finish(0, 1, 2, 3)))
+    bench.act("W BJ; sweep; S S3; sweep")
+    paid = next(piece for piece in PIECES if piece.card == "BJ" and piece not in bench.unused)
+    bench.wait(10)
+    bench.act("W H5 D5; S ST DT; sweep; S C3; E C8; sweep; E D6; N D9")
+    assert bench.deal.payments[0].card == "BJ"
+    bench.lay(SOUTH, [paid], wait=1.5)
+    assert [place.laid for place in bench.scene.places] == [1, 1, 1, 0]
