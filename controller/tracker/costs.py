@@ -50,6 +50,7 @@ class Costs:
     typed_otherwise: float = 2.0
 
     # Guandan's tricks and tribute.
+    guandan_play: float = -0.7
     weaker_reading: float = 1.5
     bomb_led: float = 1.5
     bomb_partly_read: float = 0.5
@@ -77,12 +78,12 @@ class Costs:
     out_all_seen: float = 1.0
     out_after_gap: float = -2.0
     out_by_cards_seen: float = 0.8
-    out_by_claim: float = 1.0
+    out_by_claim: float = 1.5
     out_by_card_glimpsed: float = -2.0
     last_play_unseen: float = 2.5
     out_yet_showed_cards: float = 5.0
     out_yet_pressed_pass: float = 2.5
-    in_yet_let_singles_go: float = 1.0
+    in_yet_let_singles_go: float = 1.8
     in_yet_stopped_pressing: float = 1.0
     play_after_end: float = 6.0
     given_up: float = 6.0

@@ -51,7 +51,11 @@ def finishes(
         return cost + costs.last_play_unseen * (moment > last_play[seat])
 
     # Silence is charged to seats that hold cards, or a hypothesis would gain by inventing passes.
-    if_in = {seat: costs.in_yet_stopped_pressing * _silence(deal, seat) for seat in holding}
+    if_in = {
+        seat: costs.in_yet_stopped_pressing * _silence(deal, seat)
+        + costs.in_yet_let_singles_go * _let_singles_go(deal, seat)
+        for seat in holding
+    }
     found = []
     for moments in _moments(
         [seat for seat in holding if deal.hands[seat].count <= MOST_UNSEEN], last_play
@@ -136,7 +140,6 @@ def _if_out(
     return (
         (min(cost, costs.out_by_claim) if claims else cost)
         + costs.out_by_card_glimpsed * _glimpsed_under(own, unplayed)
-        + costs.in_yet_let_singles_go * _let_singles_go(deal, seat)
         + costs.out_yet_pressed_pass * min(sum(_pass_presses(deal, seat)[1]), 2)
     )
 
@@ -161,7 +164,7 @@ def _let_singles_go(deal: GuandanDeal, seat: Seat) -> float:
         elif action.seat is seat and top and top.size == 1 and top.seat.team is not seat.team:
             height = max((power(card.rank, deal.level) for card in top.cards), default=inf)
             lowest = min(lowest, sum(power(r, deal.level) <= height for r in Rank) / len(Rank))
-    return log(max(lowest, LAST_CARD_TOO_LOW))
+    return -log(max(lowest, LAST_CARD_TOO_LOW))
 
 
 def _silence(deal: GuandanDeal, seat: Seat) -> float:

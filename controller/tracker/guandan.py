@@ -132,7 +132,7 @@ def _plays(
         return
     possible = completions(cards, placement.unread, deal.level)
     play = Play(seat, cards, deal.strongest(possible), unseen=placement.unread)
-    sequence = sequence.costing(_oddness(reader.costs, deal, play))
+    sequence = sequence.costing(reader.costs.guandan_play + _oddness(reader.costs, deal, play))
     as_seen = sequence.then(play, 0, placement)
     shapely = reader.costs.legal_card * min(len(cards) - 1, 5)
     if isinstance(as_seen, Refusal):
