@@ -1,6 +1,5 @@
 """Follows one deal, from before its first lead until the cards are shuffled again."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -196,11 +195,13 @@ class Tracker:
         self.search = Search(explainer, self.appraisal, first)
         self._gathered, self._active_at, self._stirred, self._dealt_at = 0, inf, False, inf
         self._strangers = []
-        corrections = [n for n, each in enumerate(self.evidence) if isinstance(each, Corrected)]
         shuffled = (each.at for each in self.evidence if self._is_opening_shuffle(each))
-        drawn_at = max([self._drawn_at, *shuffled])
-        drawing = bisect_right(self.evidence, drawn_at, key=lambda each: each.at)
-        settled = max(corrections[-1] + 1 if corrections else 0, drawing)
+        drawn_at, numbered = max([self._drawn_at, *shuffled]), enumerate(self.evidence, 1)
+        # A correction may bear a later time than the evidence after it, so this is no bisection.
+        settled = max(
+            (n for n, each in numbered if isinstance(each, Corrected) or each.at <= drawn_at),
+            default=0,
+        )
         self._place_settled(self.evidence[:settled], first[0].spent)
         self._first_open = len(self._tabletop.arrivals)
         for evidence in self.evidence[settled:]:
