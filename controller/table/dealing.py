@@ -108,7 +108,9 @@ def _start_again(keeper: Scorekeeper, *evidence: Evidence) -> None:
 
 
 def _share_dealt(deal: Deal) -> float:
-    return sum(hand.count for hand in deal.hands) / (len(SEATS) * deal.hand_size)
+    """A whole pack that is shuffled on one pad fills only one hand."""
+    counted = sum(min(hand.count, deal.hand_size) for hand in deal.hands)
+    return counted / (len(SEATS) * deal.hand_size)
 
 
 def is_first_play(keeper: Scorekeeper, evidence: Evidence) -> bool:

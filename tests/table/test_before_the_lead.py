@@ -5,6 +5,7 @@ import pytest
 from controller.rules.cards import Suit
 from controller.rules.deal import Stage
 from controller.rules.moves import Way
+from controller.sim.surface import PIECES
 from tests.bench import Bench
 from tests.helpers import (
     EAST,
@@ -124,3 +125,12 @@ def test_a_bid_can_be_made_during_the_draw():
         Suit.CLUBS,
         1,
     )
+
+
+def test_most_of_a_pack_on_one_pad_is_a_shuffle_and_the_hands_are_scanned_after_it():
+    bench = Bench(guandan_terms(), Way.TRACKED)
+    for start in range(0, 60, 6):
+        bench.lay(SOUTH, list(PIECES[start : start + 6]), wait=0.7)
+        bench.lift(SOUTH, wait=0.6)
+    bench.wait(12)
+    assert (bench.deal.stage, bench.deal.hands[SOUTH].count) == (Stage.DEALING, 0)
