@@ -42,6 +42,8 @@ from controller.tracker.evidence import Blind, Evidence, Glimpsed, Laid, Pressed
 
 # A finger already on its way to 出牌 must not answer a question that has only just appeared.
 GUARD_SECONDS = 0.8
+# 出牌 so soon after laying cards is for those cards, even while a result is shown.
+FOR_CARDS_SECONDS = 3.0
 NOTICE_SECONDS = 6.0
 # Nobody is looking at the screen when a foul is called, so it stays there for longer.
 FOUL_SECONDS = 30.0
@@ -313,10 +315,13 @@ class Table:
         ):
             stack.close_opened()
         if press.button is Button.PLAY and tracker and not (stack.opened or self._keeper.unsaved):
-            for_cards = tracker.awaits_press(press.seat, press.at + self._offset)
-            # The result shows at the last cards, before their own press has come.
+            at = press.at + self._offset
+            cards = tracker.awaiting_press(press.seat, at)
+            # A result may show at the last cards or too soon, while presses for plays still come.
+            just_laid = cards is not None and at - cards.at < FOR_CARDS_SECONDS
             early = press.at - self._raised_at < GUARD_SECONDS
-            return self.dialog is None or (for_cards and (self.announced is None or early))
+            for_cards = cards is not None and (self.announced is None or early or just_laid)
+            return self.dialog is None or for_cards
         return self.dialog is None
 
     def _settle(self, answered: bool = False) -> list[Event]:
@@ -334,6 +339,9 @@ class Table:
         dealt = keeper.deal is not None and keeper.deal.stage is not Stage.DEALING
         if dealt and self.dialog and self.dialog.key == Key.MISDEAL:
             self._stack.close_opened()
+        if self.public and self.public.counted.actions and not self.announced:
+            # 不出 in the rhythm of play opens these when a result is shown too soon.
+            self._stack.close_outdated(lambda dialog: dialog.of_result)
         public = self.public
         state = keeper.unsaved, self.announced, public and (public.steps, public.counted.actions)
         if events.Recorded() in found or state != self._raised_for:
@@ -351,7 +359,7 @@ class Table:
                 self._stack.close_opened()
                 self._touched_at = None
         elif isinstance(event, events.DealStarted | events.MatchEnded):
-            self._stack.close_those_of_deal()
+            self._stack.close_outdated(lambda dialog: dialog.of_deal)
 
     def _raise(self, answered: bool) -> None:
         """Put up whatever question the match now has, under any dialog that the players opened."""

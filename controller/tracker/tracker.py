@@ -167,9 +167,9 @@ class Tracker:
     def lying(self) -> tuple[CardId, ...]:
         return tuple(stay.card.id for stay in self._tabletop.lying)
 
-    def awaits_press(self, seat: Seat | None, at: float) -> bool:
-        """Say whether 出牌 now would be for cards that were just laid."""
-        return awaiting_press(self._open_arrivals, seat, at) is not None
+    def awaiting_press(self, seat: Seat | None, at: float) -> Arrival | None:
+        """Return the cards that 出牌 would now be for, if there are any."""
+        return awaiting_press(self._open_arrivals, seat, at)
 
     @property
     def _open_arrivals(self) -> list[Arrival]:

@@ -9,7 +9,10 @@ from controller.rules.results import Points
 from controller.sim.surface import PIECES
 from controller.table import events
 from controller.table.commands import Observe, SwitchOff
-from controller.tracker.evidence import Stirred
+from controller.tracker.evidence import Corrected, Stirred
+from controller.tracker.experience import Experience
+from controller.tracker.fitted import shipped
+from controller.tracker.tracker import Start, Tracker
 from tests.bench import Bench
 from tests.helpers import (
     EAST,
@@ -102,6 +105,32 @@ def test_presses_in_the_rhythm_of_play_change_no_result():
         bench.press(seat, "hint")
         bench.press(seat)
     assert (bench.levels, bench.match.scored[0].deal_log.corrections) == ("52", 0)
+
+
+def last_cards_laid():
+    bench = Bench(guandan_terms())
+    shed(bench, SOUTH, "345")
+    bench.act("S SQ DQ CQ; sweep")
+    shed(bench, NORTH, "678")
+    return bench, bench.lay(NORTH, "SK DK CK", wait=1.5)
+
+
+def test_a_pass_at_a_result_that_is_shown_too_soon_leaves_no_form_for_later_presses():
+    bench, put_down = last_cards_laid()
+    bench.press(WEST, "pass", wait=0.1)
+    assert bench.asked == "place"
+    bench.lift(NORTH)
+    bench.lay(NORTH, put_down[:1], wait=2)
+    bench.act("W SA; E LJ; sweep; E S2 D2; sweep; E H9")
+    assert (bench.asked, bench.match.scored) == (None, ())
+
+
+def test_the_press_for_the_last_cards_does_not_accept_the_result_that_they_bring():
+    bench, _ = last_cards_laid()
+    bench.press(NORTH)
+    assert (bench.asked, bench.match.scored) == ("result", ())
+    bench.press(NORTH)
+    assert bench.levels == "52"
 
 
 def test_a_table_that_is_cleared_for_good_ends_a_deal_although_a_card_was_never_seen():
@@ -322,3 +351,15 @@ def test_the_tribute_card_shows_as_a_back_like_any_other_when_it_is_played():
     assert bench.deal.payments[0].card == "BJ"
     bench.lay(SOUTH, [paid], wait=1.5)
     assert [place.laid for place in bench.scene.places] == [1, 1, 1, 0]
+
+
+def test_a_shuffle_is_forgotten_although_the_corrections_before_it_bear_later_times():
+    """So it is when scanned cards are counted from what was seen before the deal began."""
+    bench = Bench(guandan_terms())
+    bench.shuffle()
+    bench.lay(SOUTH, "S3")
+    seen = bench.table._follower.tracker.evidence
+    evidence = [Corrected(bench.now, 0, 0)] * 2 * len(seen) + seen
+    starts = [Start(guandan_terms().open(Way.WATCHED))]
+    tracker = Tracker(shipped(), False, starts, Experience(), evidence)
+    assert [step.move.cards for step in tracker.verdict.steps if step.card_ids] == [("S3",)]

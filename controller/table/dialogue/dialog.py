@@ -87,6 +87,8 @@ class Dialog:
     by_own_button: bool = False
     # It is about the deal in play, and closes when another begins.
     of_deal: bool = False
+    # It disputes the result that is shown, and closes if the play goes on instead.
+    of_result: bool = False
     # Takes a line typed on a keyboard.
     typed: Callable[[str], "Next"] | None = None
 

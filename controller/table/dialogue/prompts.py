@@ -130,7 +130,9 @@ def _result(
     game, scored = dialogue_of(keeper), match.if_scored(result)
     outcome, before, after = game.outcome(scored), scored.before, scored.after
     wrong = Option(
-        "correct", Text("That is wrong"), lambda: corrections.enter_result(keeper, match, result)
+        "correct",
+        Text("That is wrong"),
+        lambda: replace(corrections.enter_result(keeper, match, result), of_result=True),
     )
     lines: list[object] = [
         Text("{team}: {old} → {new}", team=team, old=before.levels[team], new=after.levels[team])

@@ -1,5 +1,6 @@
 """The open dialogs. 提示 moves on, 出牌 confirms and 不出 goes back."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from controller.rules.seats import Seat
@@ -39,9 +40,9 @@ class Stack:
         self._rooted, self._pointed_by = root is not None, ()
         return root is not None and not same
 
-    def close_those_of_deal(self) -> None:
-        """The deal that they were about is no longer in play."""
-        about = (n for n, dialog in enumerate(self._open) if dialog.of_deal and n >= self._rooted)
+    def close_outdated(self, outdated: Callable[[Dialog], bool]) -> None:
+        """Close the first such dialog that the players opened, and all that are above it."""
+        about = (n for n, dialog in enumerate(self._open) if outdated(dialog) and n >= self._rooted)
         del self._open[next(about, len(self._open)) :]
 
     def close_opened(self) -> None:
@@ -78,7 +79,9 @@ class Stack:
             case Dialog():
                 self._open.append(outcome)
             case Swap(dialog, depth):
-                self._open[-depth:] = [replace(dialog, of_deal=self._open[-depth].of_deal)]
+                old = self._open[-depth]
+                dialog = replace(dialog, of_deal=old.of_deal, of_result=old.of_result)
+                self._open[-depth:] = [dialog]
             case Go.BACK:
                 if self.opened:
                     self._open.pop()
