@@ -29,13 +29,11 @@ class Search:
         self._paid: dict[Arrival, list[float]] = {}
 
     def add(self, happening: Happening) -> None:
-        """A press reaches the table sooner than the cards that were laid before it."""
-        happenings, place = self._happenings, len(self._happenings)
-        while isinstance(happening, Arrival) and place:
-            last = happenings[place - 1]
-            if not (isinstance(last, Pressed | PressedForAll) and last.at >= happening.laid.since):
-                break
-            place -= 1
+        """Add a happening to be explained, before any presses that overtook it."""
+        happenings = self._happenings
+        place = (
+            _place_of(happening, happenings) if isinstance(happening, Arrival) else len(happenings)
+        )
         happenings.insert(place, happening)
         del self.beams[place + 1 :]
 
@@ -72,6 +70,20 @@ class Search:
                 del self.beams[max(place + 1 - LOOKED_BACK, 0) + 1 :]
                 beam = self.beams[-1] = self._explainer.repriced(self.beams[-1])
         return beam
+
+
+def _place_of(arrival: Arrival, happenings: Sequence[Happening]) -> int:
+    """Return where an arrival belongs. A press reaches the table sooner than cards are read."""
+    place = len(happenings)
+    for number in reversed(range(place)):
+        press = happenings[number]
+        if not (isinstance(press, Pressed | PressedForAll) and press.at >= arrival.laid.since):
+            break
+        # The first to pass on these cards is the next seat. Other passes made way for them.
+        passed = isinstance(press, Pressed) and press.declines
+        if not (passed and press.seat in arrival.seat.others[1:]):
+            place = number
+    return place
 
 
 def _without_beaten_rivals(beam: Beam) -> Beam:

@@ -360,3 +360,11 @@ def test_a_table_that_chooses_to_see_every_play_needs_no_press():
     bench = Bench.guandan(show_cards=True)
     bench.act("S S3 D3")
     assert (bench.scene.places[SOUTH].caption, bench.scene.places[SOUTH].laid) == ("Pair 3", 0)
+
+
+def test_a_pass_as_the_next_seats_cards_land_comes_before_those_cards(bench):
+    bench.play("S3")
+    bench.lay(NORTH, "S9", wait=0.1)
+    bench.press(EAST, "pass")
+    bench.press(NORTH)
+    assert (bench.record, bench.deal.turn) == (["S S3", "E -", "N S9"], WEST)
