@@ -53,7 +53,7 @@ def finishes(
     # Silence is charged to seats that hold cards, or a hypothesis would gain by inventing passes.
     if_in = {
         seat: costs.in_yet_stopped_pressing * _silence(deal, seat)
-        + costs.in_yet_let_singles_go * _let_singles_go(deal, seat)
+        + costs.in_yet_let_singles_go * _let_singles_go(deal, seat, unplayed)
         for seat in holding
     }
     found = []
@@ -155,16 +155,22 @@ def _glimpsed_under(own: Sequence[Placement], unplayed: Unplayed) -> bool:
     )
 
 
-def _let_singles_go(deal: GuandanDeal, seat: Seat) -> float:
-    """A last card is played if it can be, so passing on a low single is a sign of having none."""
-    lowest, top = 1.0, None
+def _let_singles_go(deal: GuandanDeal, seat: Seat, unplayed: Unplayed) -> float:
+    """A last card is played if it can be, so passing on a low single is a sign of having none.
+
+    It is no such sign if a card that is as low has been seen before that seat.
+    """
+    lowest, top = inf, None
     for action in deal.actions if deal.hands[seat].count == 1 else ():
         if isinstance(action, Play):
-            lowest, top = 1.0 if action.seat is seat else lowest, action
+            lowest, top = inf if action.seat is seat else lowest, action
         elif action.seat is seat and top and top.size == 1 and top.seat.team is not seat.team:
-            height = max((power(card.rank, deal.level) for card in top.cards), default=inf)
-            lowest = min(lowest, sum(power(r, deal.level) <= height for r in Rank) / len(Rank))
-    return -log(max(lowest, LAST_CARD_TOO_LOW))
+            lowest = min([lowest, *(power(card.rank, deal.level) for card in top.cards)])
+    seen = (s.card for s in unplayed.spares if s.seat is seat and s.card.new > LIKELY)
+    if any(power(g.card.rank, deal.level) <= lowest for card in seen for g in card.faces[:1]):
+        return 0
+    share = sum(power(rank, deal.level) <= lowest for rank in Rank) / len(Rank)
+    return -log(max(share, LAST_CARD_TOO_LOW))
 
 
 def _silence(deal: GuandanDeal, seat: Seat) -> float:
