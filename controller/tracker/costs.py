@@ -93,6 +93,8 @@ class Costs:
     # Shengji's tricks and bids.
     throw: float = 1.0
     throw_per_card: float = 0.3
+    # A claim looks the same, and any hand can follow it.
+    throw_of_whole_hand: float = 5.0
     throw_cut_unseen: float = 7.5
     void: float = 0.5
     out_of_order: float = 1.5

@@ -314,9 +314,9 @@ def _play(
             yield cut
             return
         if is_throw(deal.order, play.cards):
-            sequence = sequence.costing(
-                reader.costs.throw + reader.costs.throw_per_card * max(play.size - 3, 0)
-            )
+            costs, last = reader.costs, play.size == deal.hands[play.seat].count
+            more = costs.throw_per_card * max(play.size - 3, 0) + costs.throw_of_whole_hand * last
+            sequence = sequence.costing(costs.throw + more)
     told = sequence.then(play, 0, placement)
     if isinstance(told, Refusal):
         yield reader.held_up(sequence, placement, told)

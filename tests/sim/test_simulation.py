@@ -191,3 +191,13 @@ def test_the_person_picks_and_sorts_cards():
     )
     assert bots.pack
     rig.close()
+
+
+@pytest.mark.slow
+def test_a_claim_at_which_all_show_their_hands_is_not_scored_as_a_throw_without_asking():
+    rig = Rig(Build(mishaps=Mishaps.TYPICAL, seed=149))
+    setup = NewMatch(Game.SHENGJI, PRESETS[Game.SHENGJI][default_preset(Game.SHENGJI)])
+    run = Trial(rig, setup, plain_bot(Random(149)))
+    list(run.deals(2))
+    rig.close()
+    assert (run.summary.mishaps_by_kind["claimed"], run.summary.silent_wrong) == (2, 0)
