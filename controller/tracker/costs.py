@@ -50,7 +50,7 @@ class Costs:
     typed_otherwise: float = 2.0
 
     # Guandan's tricks and tribute.
-    guandan_play: float = -0.7
+    guandan_play: float = -0.3
     weaker_reading: float = 1.5
     bomb_led: float = 1.5
     bomb_partly_read: float = 0.5
