@@ -26,7 +26,7 @@ def test_a_fan_marks_its_place_and_a_card_that_lies_or_passes_by_does_not():
     assert (cues["its name was held near it"] > 0.1).tolist() == [True, False, False, False]
 
 
-@pytest.mark.parametrize(("held", "reported"), [(0.001, ["H7"]), (0.1, [])])
+@pytest.mark.parametrize(("held", "reported"), [(0.001, ["H7"]), (0.03, [])])
 def test_a_card_that_seems_to_lie_is_kept_back_if_it_may_be_held(
     recogniser, monkeypatch, held, reported
 ):

@@ -16,7 +16,7 @@ from vision.track.snapshot import Snapshot
 
 SURELY = 0.75
 """The chance at which a card is taken to lie on the table, or to have left it."""
-MAYBE_HELD = 0.05
+MAYBE_HELD = 0.02
 """A card with this chance of being held is kept back. Showing it is worse than missing it."""
 NEGLIGIBLE = 0.03
 PATIENCE_SECONDS = 0.7
