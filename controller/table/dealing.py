@@ -108,7 +108,7 @@ def _start_again(keeper: Scorekeeper, *evidence: Evidence) -> None:
 
 
 def _share_dealt(deal: Deal) -> float:
-    """A whole pack that is shuffled on one pad fills only one hand."""
+    """Return how full the hands are. A pack that is shuffled on one pad fills only one."""
     counted = sum(min(hand.count, deal.hand_size) for hand in deal.hands)
     return counted / (len(SEATS) * deal.hand_size)
 

@@ -316,12 +316,11 @@ class Table:
             stack.close_opened()
         if press.button is Button.PLAY and tracker and not (stack.opened or self._keeper.unsaved):
             at = press.at + self._offset
-            cards = tracker.awaiting_press(press.seat, at)
             # A result may show at the last cards or too soon, while presses for plays still come.
-            just_laid = cards is not None and at - cards.at < FOR_CARDS_SECONDS
-            early = press.at - self._raised_at < GUARD_SECONDS
-            for_cards = cards is not None and (self.announced is None or early or just_laid)
-            return self.dialog is None or for_cards
+            if cards := tracker.awaiting_press(press.seat, at):
+                early = press.at - self._raised_at < GUARD_SECONDS
+                if self.announced is None or early or at - cards.at < FOR_CARDS_SECONDS:
+                    return True
         return self.dialog is None
 
     def _settle(self, answered: bool = False) -> list[Event]:

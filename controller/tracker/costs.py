@@ -50,6 +50,7 @@ class Costs:
     typed_otherwise: float = 2.0
 
     # Guandan's tricks and tribute.
+    # Added for every play, so that doubtful cards are sooner taken for one than ignored.
     guandan_play: float = -0.3
     weaker_reading: float = 1.5
     bomb_led: float = 1.5

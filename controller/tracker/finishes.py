@@ -156,9 +156,10 @@ def _glimpsed_under(own: Sequence[Placement], unplayed: Unplayed) -> bool:
 
 
 def _let_singles_go(deal: GuandanDeal, seat: Seat, unplayed: Unplayed) -> float:
-    """A last card is played if it can be, so passing on a low single is a sign of having none.
+    """Return what it costs that a seat with one card left passed on an opponent's single.
 
-    It is no such sign if a card that is as low has been seen before that seat.
+    A last card is played if it can be, so it must be as low as that single. That costs nothing
+    if such a card has been seen before the seat.
     """
     lowest, top = inf, None
     for action in deal.actions if deal.hands[seat].count == 1 else ():

@@ -59,6 +59,11 @@ class Hypothesis(NamedTuple):
         return self.sequences[0]
 
     @property
+    def tricks(self) -> list[Placements]:
+        """The placements of every trick so far, with bids and tribute first."""
+        return [*(past.placements for past in self.past.line()), self.placements]
+
+    @property
     def cost(self) -> float:
         return self.sensed + self.explaining + self.strain + self.sequences[0].cost
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from heapq import merge
-from itertools import chain
 from math import inf
 
 from controller.rules.deal import Deal, Stage
@@ -339,8 +338,7 @@ class Tracker:
 
     def _end_of_draw(self, now: float) -> float | None:
         """Return when the shuffle before this deal had ended, if its cards are still on record."""
-        best, arrivals = self.beam[0], self._tabletop.arrivals
-        tricks = chain((past.placements for past in best.past.line()), [best.placements])
+        tricks, arrivals = self.beam[0].tricks, self._tabletop.arrivals
         first = next((min(p.arrivals) for trick in tricks for p in trick if p.cards), len(arrivals))
         for number in reversed(range(self._first_open, first)):
             if self.appraisal.judgements[number].roles[Role.SHUFFLE] > SURELY_SHUFFLE:

@@ -78,8 +78,7 @@ def last_arrival(hypothesis: Hypothesis, steps: Iterable[Step]) -> int:
 
     They are matched in order, since the cards of a bid or of tribute are laid again when played.
     """
-    tricks = (*(past.placements for past in hypothesis.past.line()), hypothesis.placements)
-    placements, taken = [each for trick in tricks for each in trick if each.cards], 0
+    placements, taken = [each for trick in hypothesis.tricks for each in trick if each.cards], 0
     for card_ids in (set(step.card_ids) for step in steps if step.card_ids):
         rest = enumerate(placements[taken:], taken + 1)
         taken = next((n for n, each in rest if not card_ids.isdisjoint(each.card_ids)), taken)

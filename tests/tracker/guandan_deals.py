@@ -11,8 +11,19 @@ def shed(bench, seat, ranks, hidden=0):
         hidden = 0
 
 
-def double_win(bench, hidden=0):
+def south_out_and_north_nearly(bench, hidden=0):
+    """South goes out, and North is left on lead with three cards."""
     shed(bench, SOUTH, "345")
     bench.act("S SQ DQ CQ; sweep")
     shed(bench, NORTH, "678", hidden)
+
+
+def north_out_with_a_card_unseen(bench):
+    shed(bench, NORTH, "678")
+    bench.lay(NORTH, "S9 D9 C9", hidden=1, wait=3)
+    bench.sweep()
+
+
+def double_win(bench, hidden=0):
+    south_out_and_north_nearly(bench, hidden)
     bench.act("N SK DK CK")

@@ -17,15 +17,18 @@ from tests.helpers import (
     finish,
     guandan_terms,
 )
-from tests.tracker.guandan_deals import double_win, shed
+from tests.tracker.guandan_deals import (
+    double_win,
+    north_out_with_a_card_unseen,
+    shed,
+    south_out_and_north_nearly,
+)
 
 
 def in_doubt():
     """South is out. The cards are shuffled with two unaccounted for at North, and one at East."""
     bench = Bench(guandan_terms())
-    shed(bench, SOUTH, "345")
-    bench.act("S SQ DQ CQ; sweep")
-    shed(bench, NORTH, "678")
+    south_out_and_north_nearly(bench)
     bench.act("N C2")
     shed(bench, EAST, "TJK")
     bench.act("E C9 D9; sweep")
@@ -63,9 +66,7 @@ def test_a_deal_that_is_given_up_with_many_cards_left_is_asked_about():
 
 def test_a_last_card_that_never_answers_low_singles_puts_the_result_in_doubt():
     bench = Bench(guandan_terms())
-    shed(bench, NORTH, "678")
-    bench.lay(NORTH, "S9 D9 C9", hidden=1, wait=3)
-    bench.sweep()
+    north_out_with_a_card_unseen(bench)
     shed(bench, WEST, "TJQ")
     bench.act("W SK DK CK; sweep")
     shed(bench, EAST, "45A")
@@ -123,9 +124,7 @@ def test_a_slight_doubt_is_asked_about_only_where_the_match_hangs_on_it(level, a
     # West's last card may have been played unseen.
     shed(bench, WEST, "TJ9")
     bench.act("W S2 D2; sweep")
-    shed(bench, SOUTH, "345")
-    bench.act("S SQ DQ CQ; sweep")
-    shed(bench, NORTH, "678")
+    south_out_and_north_nearly(bench)
     bench.act("N C2 C2; sweep; N HQ")
     bench.shuffle()
     assert bench.asked == asked

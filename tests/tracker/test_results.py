@@ -24,7 +24,12 @@ from tests.helpers import (
     random_moves,
     shengji_terms,
 )
-from tests.tracker.guandan_deals import double_win, shed
+from tests.tracker.guandan_deals import (
+    double_win,
+    north_out_with_a_card_unseen,
+    shed,
+    south_out_and_north_nearly,
+)
 
 
 def test_a_result_is_announced_scored_at_the_shuffle_and_the_next_deal_begins():
@@ -40,9 +45,7 @@ def test_a_result_is_announced_scored_at_the_shuffle_and_the_next_deal_begins():
 
 def test_last_cards_that_are_spread_at_once_claim_the_rest():
     bench = Bench(guandan_terms())
-    shed(bench, SOUTH, "345")
-    bench.act("S SQ DQ CQ; sweep")
-    shed(bench, NORTH, "678")
+    south_out_and_north_nearly(bench)
     bench.act("N SA DA BJ")
     bench.shuffle()
     assert (bench.levels, bench.asked) == ("52", None)
@@ -109,9 +112,7 @@ def test_presses_in_the_rhythm_of_play_change_no_result():
 
 def last_cards_laid():
     bench = Bench(guandan_terms())
-    shed(bench, SOUTH, "345")
-    bench.act("S SQ DQ CQ; sweep")
-    shed(bench, NORTH, "678")
+    south_out_and_north_nearly(bench)
     return bench, bench.lay(NORTH, "SK DK CK", wait=1.5)
 
 
@@ -145,9 +146,7 @@ def test_a_table_that_is_cleared_for_good_ends_a_deal_although_a_card_was_never_
 
 def test_a_break_at_a_cleared_table_ends_no_deal_while_everybody_has_a_few_cards():
     bench = Bench(guandan_terms(), camera=True)
-    shed(bench, SOUTH, "345")
-    bench.act("S SQ DQ CQ; sweep")
-    shed(bench, NORTH, "678")
+    south_out_and_north_nearly(bench)
     bench.wait(300)
     assert bench.match.scored == ()
 
@@ -269,9 +268,7 @@ def test_a_player_who_always_pressed_pass_and_stops_is_out_although_a_card_went_
         bench.lay(SOUTH, card, wait=2)
         bench.press(NORTH, "pass")
         bench.sweep()
-    shed(bench, NORTH, "678")
-    bench.lay(NORTH, "S9 D9 C9", hidden=1, wait=3)
-    bench.sweep()
+    north_out_with_a_card_unseen(bench)
     shed(bench, WEST, "Q")
     bench.act("W SK DK CK; sweep")
     shed(bench, EAST, "45A")
