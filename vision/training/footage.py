@@ -31,6 +31,8 @@ CENTRE_ERROR = 0.08
 """By about this share, the way to a card's centre is made wrong for a deck, and for each index."""
 READER_ERROR = 3.0
 """The most noise that is added to the reader's log odds."""
+USUAL_FILMS = 260
+"""Later films all have held fans well in view, often in dim light. Showing one is worst."""
 JUMPS_EVERY = 3
 """In one film of so many, cards come and go between frames. The rest are of careless play."""
 _YES_OR_NO = slice(shapes.IS_INDEX, shapes.RIGHT_HAND + 1)
@@ -124,6 +126,8 @@ def _in_any_light(picture: Picture, rng: Random) -> Picture:
 def watch_film(models: Path, number: int) -> Footage:
     rng, footage = Random(f"conditions {number}"), Footage()
     conditions = Conditions.invented(rng)
+    if number >= USUAL_FILMS:
+        conditions = replace(conditions, fans_at=(0.7, 1.1), brightness=rng.uniform(0.25, 1.15))
     film = Film(f"film {number}", training_stock(FIRST_SEED + number), conditions)
     networks, observer = FallibleNetworks(models, rng), None
     reach = complex(*conditions.size) / 2 - film.room.deck.height * (0.5 + 0.5j)

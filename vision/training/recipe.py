@@ -36,7 +36,7 @@ ROUNDS = 80
 """Each round draws new scenes, and trains all three networks on them."""
 CLOSE_SCENES, WIDE_SCENES = (2200, 1400) if GPU else (400, 100)
 STEPS = {"finder": 450, "reader": 550, "segmenter": 550}
-PHOTOS, FILMS = 4000, 260
+PHOTOS, FILMS = 4000, 370
 
 Drawing = Callable[[int], tuple[Floats, ...]]
 
