@@ -21,14 +21,14 @@ import typer
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
-from controller.event import changes, fixtures
-from controller.event.draws import next_draw
-from controller.event.setup import Setup
-from controller.event.sheet import PlayedDeal, final_sheet, sheet_of
 from controller.hall.hall import Hall
 from controller.hall.slips import slip_url
-from controller.station.event_link import wire
+from controller.network import mqtt
 from controller.store import event_format
+from controller.tournament import changes, fixtures
+from controller.tournament.draws import next_draw
+from controller.tournament.setup import Setup
+from controller.tournament.sheet import PlayedDeal, final_sheet, sheet_of
 from controller.words.speech import Language
 from tests.events import COMPETITION, pairs
 from tests.hall_process import HallProcess
@@ -52,7 +52,7 @@ def prepared(data: Path, tables: int, deals: int, chance: Random) -> tuple[Hall,
             sheet = final_sheet((chance.randint(2, 15), chance.randint(2, 14)))
             hall.commit(changes.Score(hall.event.round.place(table), sheet, closes=True))
     for table in range(2, tables + 1, 2):
-        hall.commit(changes.Connect(table, changes.Device(f"{table:016x}", wire.hashed(PASSWORD))))
+        hall.commit(changes.Connect(table, changes.Device(f"{table:016x}", mqtt.hashed(PASSWORD))))
     return hall, slowest
 
 
@@ -103,7 +103,7 @@ class Room:
             self.lines[table] = line = Client(CallbackAPIVersion.VERSION2, f"{table:016x}")
             line.username_pw_set(f"{table:016x}", PASSWORD)
             line.connect("127.0.0.1", self.served.port + 1, keepalive=0)
-            line.subscribe(wire.order_topic(f"{table:016x}"))
+            line.subscribe(mqtt.order_topic(f"{table:016x}"))
             asyncio.get_running_loop().add_reader(line.socket(), line.loop_read)
             self.stack.callback(asyncio.get_running_loop().remove_reader, line.socket())
             self.stack.callback(asyncio.create_task(self._ask_for_orders(table)).cancel)
@@ -117,7 +117,7 @@ class Room:
     async def _ask_for_orders(self, table: int) -> None:
         while True:
             await asyncio.sleep(4)
-            self.lines[table].publish(wire.report_topic(f"{table:016x}"), "")
+            self.lines[table].publish(mqtt.report_topic(f"{table:016x}"), "")
 
     async def report(self, table: int, deals: tuple[PlayedDeal, ...]) -> float:
         """Seconds from the last deal's being sent until the screen has it."""
@@ -125,7 +125,7 @@ class Room:
         match = fixtures.match_of(event, event.round, table, deals)
         if table in self.lines:
             message = event_format.encode(fixtures.Report(match.setup.fixture, sheet_of(match)))
-            self.lines[table].publish(wire.report_topic(f"{table:016x}"), message)
+            self.lines[table].publish(mqtt.report_topic(f"{table:016x}"), message)
         for do in ("result", "agree")[: 1 + match.over] if table in self.slips else ():
             async with self.slips[table].get("/view?page=slip") as answer:
                 stamp = (await answer.json())["scoring"]["stamp"]

@@ -1,16 +1,16 @@
 """Events for tests: as values, and in a hall that has no network."""
 
-from controller.event import changes
-from controller.event.draws import next_draw
-from controller.event.event import Event
-from controller.event.setup import Entrant, Setup
-from controller.event.sheet import final_sheet
-from controller.event.standings import standings
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall
-from controller.hall.reception import Reception
+from controller.hall.router import Router
 from controller.hall.slips import slip_url
 from controller.rules.games import PRESETS, Game
+from controller.tournament import changes
+from controller.tournament.draws import next_draw
+from controller.tournament.event import Event
+from controller.tournament.setup import Entrant, Setup
+from controller.tournament.sheet import final_sheet
+from controller.tournament.standings import standings
 from controller.words.speech import Language
 from controller.words.text import Text
 
@@ -65,7 +65,7 @@ class Night:
         self.now = 1000.0
         self.hall = Hall(data, Language.ENGLISH, "http://127.0.0.1:1", lambda: self.now)
         self.devices = Devices(self.hall, "127.0.0.1", 2, lambda call, *given: call(*given))
-        self.reception = Reception(self.hall, self.devices)
+        self.router = Router(self.hall, self.devices)
         if not self.hall.file:
             self.hall.create(Setup("周赛", rules, **{"seeded": True, **setup}), pairs(names))
 
@@ -74,19 +74,19 @@ class Night:
         return self.hall.event
 
     def view(self, page, token="", **query):
-        return self.reception.audience(token, {"page": page, **query}).view()
+        return self.router.audience(token, {"page": page, **query}).view()
 
     def desk(self, name, /, *about, action="save", **values):
         """Choices are given by their labels, and the other fields stay as they are shown."""
         ask = {"do": "form", "name": name, "about": about}
-        opened = self.reception.act(self.hall.secret, ask)
+        opened = self.router.act(self.hall.secret, ask)
         filled = {}
         for field in opened.get("form", {}).get("fields", ()):
             given = values.get(field["name"])
             if given is not None and field["kind"] == "choice":
                 given = next(n for n, each in enumerate(field["options"]) if each.endswith(given))
             filled[field["name"]] = field["value"] if given is None else str(given)
-        return self.reception.act(self.hall.secret, {**ask, "action": action, "values": filled})
+        return self.router.act(self.hall.secret, {**ask, "action": action, "values": filled})
 
     def draw(self):
         return self.desk("draw", len(self.event.rounds) + 1, action="yes")
@@ -100,7 +100,7 @@ class Night:
 
     def tap(self, token, do, **given):
         stamp = self.view("slip", token).get("scoring", {}).get("stamp", "")
-        return self.reception.act(token, {"do": do, "stamp": stamp, **given})
+        return self.router.act(token, {"do": do, "stamp": stamp, **given})
 
     def sheet(self, table=1):
         return self.event.round.tables[table].sheet

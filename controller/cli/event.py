@@ -24,18 +24,18 @@ from controller.cli.common import (
     rules_of,
     settings_path,
 )
-from controller.event import changes
-from controller.event.draws import next_draw
-from controller.event.event import Event
-from controller.event.setup import SCORINGS, Format, RuleBook, Setup
-from controller.event.sheet import final_sheet
-from controller.event.standings import standings as ranked
 from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.seats import TEAMS
 from controller.store.event_files import EventFile
 from controller.store.fields import parse_level
 from controller.store.name_lists import entrants_in
+from controller.tournament import changes
+from controller.tournament.draws import next_draw
+from controller.tournament.event import Event
+from controller.tournament.setup import SCORINGS, Format, RuleBook, Setup
+from controller.tournament.sheet import final_sheet
+from controller.tournament.standings import standings as ranked
 from controller.views import event as views
 from controller.words.speech import Language, plain_number, say
 from controller.words.text import Text
@@ -116,16 +116,16 @@ def demo(
     import webbrowser
 
     from controller.hall import serving
-    from controller.hall.reception import Reception
+    from controller.hall.router import Router
     from controller.sim.night import play_night
 
-    async def begin(hall: "Hall", reception: Reception) -> None:
+    async def begin(hall: "Hall", router: Router) -> None:
         _tell_addresses(hall)
         if browser:
             threading.Thread(
                 target=webbrowser.open, args=(f"{hall.url}/screen",), daemon=True
             ).start()
-        await play_night(hall, reception, pace)
+        await play_night(hall, router, pace)
         typer.echo("The event is over. Ctrl+C closes the hall.")
 
     with reporting(), tempfile.TemporaryDirectory() as data:

@@ -8,9 +8,9 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-from controller.event.changes import Device
-from controller.station.event_link.wire import HALL, LARGEST_MESSAGE, order_topic, report_topic
+from controller.network.mqtt import HALL, LARGEST_MESSAGE, order_topic, report_topic
 from controller.store.files import write_text
+from controller.tournament.changes import Device
 
 # It must not outlive a hall that is killed, or it would keep the port. Its input closes then.
 _UNTIL_INPUT_ENDS = 'exec 3<&0; (read _ <&3; kill $$ 2>&-) & exec "$0" -c "$1"'

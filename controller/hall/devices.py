@@ -5,17 +5,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from controller.event import fixtures
-from controller.event.changes import By, Connect, Device, Score
-from controller.event.fixtures import Report
-from controller.event.setup import MOST_ENTRANTS
 from controller.hall import broker
 from controller.hall.forms import Action, Form, number
 from controller.hall.hall import Hall
-from controller.station.event_link import wire
-from controller.station.event_link.wire import Application, Line
+from controller.network import mqtt
+from controller.network.mqtt import Application, MqttClient
 from controller.store import event_format
 from controller.table.notices import NOT_NOW
+from controller.tournament import fixtures
+from controller.tournament.changes import By, Connect, Device, Score
+from controller.tournament.fixtures import Report
+from controller.tournament.setup import MOST_ENTRANTS
 from controller.views import event as views
 from controller.words.text import Text
 from display.web.messages import Json
@@ -38,8 +38,8 @@ class Devices:
         self._hall, self._address, self._port, self._soon = hall, address, port, soon
         self._broker = broker.Broker(hall.data / "broker", address, port)
         self._password = secrets.token_urlsafe(16)
-        self._own = Device(wire.HALL, wire.hashed(self._password))
-        self._line: Line | None = None
+        self._own = Device(mqtt.HALL, mqtt.hashed(self._password))
+        self._line: MqttClient | None = None
         self._waiting: dict[int, _Applicant] = {}
         self._heard_at: dict[Device, float] = {}
         self._shown: object = None
@@ -133,12 +133,12 @@ class Devices:
                 self._failures = (
                     0 if self._broker.keep([self._own, *devices]) else self._failures + 1
                 )
-            self._line = self._line or Line(
+            self._line = self._line or MqttClient(
                 self._address,
                 self._port,
-                wire.HALL,
+                mqtt.HALL,
                 self._password,
-                wire.report_topic("+"),
+                mqtt.report_topic("+"),
                 lambda *given: self._soon(self._hear, *given),
             )
 
@@ -157,7 +157,7 @@ class Devices:
         event = self._hall.event
         order = replace(fixtures.order_for(event, table, self._hall.clock()), heard=heard)
         if self._line:
-            self._line.send(wire.order_topic(event.devices[table].user), event_format.encode(order))
+            self._line.send(mqtt.order_topic(event.devices[table].user), event_format.encode(order))
 
     def _hear(self, topic: str, message: bytes) -> None:
         """The broker vouches for the topic. An empty message only asks for the order."""

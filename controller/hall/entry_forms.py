@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-from controller.event import changes
-from controller.event.setup import Entrant
 from controller.hall.forms import Action, Field, Form, FormError, link, number, text
 from controller.hall.hall import Hall
 from controller.hall.setup_forms import SAVE
 from controller.store.name_lists import LONGEST_CLUB
 from controller.store.roster import tidy_name
+from controller.tournament import changes
+from controller.tournament.setup import Entrant
 from controller.views import event as views
 from controller.words.text import Text
 

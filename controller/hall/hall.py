@@ -7,13 +7,13 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from controller.event import changes
-from controller.event.changes import By, Change
-from controller.event.event import Event
-from controller.event.setup import Entrant, Setup
-from controller.event.standings import Row, standings
 from controller.store.event_files import EventFile, event_paths
 from controller.store.files import read_text, write_text
+from controller.tournament import changes
+from controller.tournament.changes import By, Change
+from controller.tournament.event import Event
+from controller.tournament.setup import Entrant, Setup
+from controller.tournament.standings import Row, standings
 from controller.words.speech import Language, Wording
 from controller.words.text import Text
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from controller.event import changes
-from controller.event.changes import By, Change
-from controller.event.event import Event
-from controller.event.event_log import undone
 from controller.hall.forms import Action, Form
 from controller.hall.hall import Hall
+from controller.tournament import changes
+from controller.tournament.changes import By, Change
+from controller.tournament.event import Event
+from controller.tournament.event_log import undone
 from controller.views import event as views
 from controller.words.text import Joined, Text
 

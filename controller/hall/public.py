@@ -5,10 +5,10 @@ from itertools import islice
 
 import segno
 
-from controller.event.event import Event
-from controller.event.standings import Row
 from controller.hall.hall import Hall
 from controller.hall.wording import frame, worded
+from controller.tournament.event import Event
+from controller.tournament.standings import Row
 from controller.views import event as views
 from controller.words.names import TEAMS
 from controller.words.order import spelling

@@ -1,9 +1,5 @@
 """The organiser's forms for a round: the draw, the clock, results and rulings."""
 
-from controller.event import changes, fixtures
-from controller.event.draws import next_draw
-from controller.event.rounds import Round
-from controller.event.sheet import LevelsSet, PlayedDeal, final_sheet, foul_result, sheet_of
 from controller.hall.forms import Action, Form, choice, flag, link, number
 from controller.hall.hall import Hall
 from controller.hall.setup_forms import SAVE
@@ -11,6 +7,10 @@ from controller.rules.cards import Rank
 from controller.rules.games import Game, game_of
 from controller.rules.seats import Team, put
 from controller.table.notices import NOT_NOW
+from controller.tournament import changes, fixtures
+from controller.tournament.draws import next_draw
+from controller.tournament.rounds import Round
+from controller.tournament.sheet import LevelsSet, PlayedDeal, final_sheet, foul_result, sheet_of
 from controller.views import event as views
 from controller.words.text import Joined, Text
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall
-from controller.hall.reception import Reception
-from controller.station.event_link.finding import announced
-from controller.station.phones.server_process import local_addresses
+from controller.hall.router import Router
+from controller.network.addresses import local_addresses
+from controller.network.discovery import announced
 from controller.store.database import StoreError
 from controller.store.spreadsheets import LARGEST_LIST
 from controller.words.speech import Language
@@ -50,14 +50,14 @@ def _allow_many_connections() -> None:
 
 
 @asynccontextmanager
-async def opened(venue: Venue) -> AsyncIterator[tuple[Hall, Reception]]:
+async def opened(venue: Venue) -> AsyncIterator[tuple[Hall, Router]]:
     _allow_many_connections()
     hall = Hall(venue.data, venue.language, f"http://{host_of(venue.address, venue.port)}")
     devices = Devices(
         hall, venue.address, venue.port + 1, asyncio.get_running_loop().call_soon_threadsafe
     )
-    reception = Reception(hall, devices)
-    server = HallServer(reception, LARGEST_LIST)
+    router = Router(hall, devices)
+    server = HallServer(router, LARGEST_LIST)
     hall.listeners.append(server.changed)
 
     async def keep_up() -> None:
@@ -75,10 +75,10 @@ async def opened(venue: Venue) -> AsyncIterator[tuple[Hall, Reception]]:
         await stack.enter_async_context(announced(venue.address, venue.port))
         stack.callback(devices.close)
         stack.callback(asyncio.create_task(keep_up()).cancel)
-        yield hall, reception
+        yield hall, router
 
 
-def serve(venue: Venue, begin: Callable[[Hall, Reception], Awaitable[None] | None]) -> None:
+def serve(venue: Venue, begin: Callable[[Hall, Router], Awaitable[None] | None]) -> None:
     """`begin` is called once it listens."""
 
     async def run() -> None:
@@ -86,8 +86,8 @@ def serve(venue: Venue, begin: Callable[[Hall, Reception], Awaitable[None] | Non
         assert task
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-        async with opened(venue) as (hall, reception):
-            if work := begin(hall, reception):
+        async with opened(venue) as (hall, router):
+            if work := begin(hall, router):
                 await work
             await asyncio.Event().wait()
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from controller.event.changes import Configure, End
-from controller.event.setup import SCORINGS, Format, RuleBook, Scoring, Setup, Tie
 from controller.hall.forms import Action, Field, Form, choice, flag, link, number, text
 from controller.hall.hall import Hall
 from controller.rules.games import PRESETS, Game, Rules, game_of
 from controller.table.dialogue.games import DIALOGUES
 from controller.table.dialogue.new_match import DEALS, MINUTES, rules_name
+from controller.tournament.changes import Configure, End
+from controller.tournament.setup import SCORINGS, Format, RuleBook, Scoring, Setup, Tie
 from controller.views import event as views
 from controller.words.names import GAMES
 from controller.words.text import Joined, Text

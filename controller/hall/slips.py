@@ -6,16 +6,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from controller.event import fixtures
-from controller.event.changes import By, Score
-from controller.event.rounds import Round
-from controller.event.sheet import PlayedDeal, final_sheet, sheet_of
 from controller.hall.hall import Hall, same
 from controller.hall.wording import frame
 from controller.rules.seats import SEATS, TEAMS, Team
 from controller.rules.shengji.options import ShengjiRules
 from controller.store.fields import TeamField
 from controller.table.match import Match
+from controller.tournament import fixtures
+from controller.tournament.changes import By, Score
+from controller.tournament.rounds import Round
+from controller.tournament.sheet import PlayedDeal, final_sheet, sheet_of
 from controller.views import event as views
 from controller.views.result_form import MOVED_ON, Tapped, if_entered, if_undone, result_form
 from controller.views.shared import header
@@ -35,7 +35,7 @@ class Slip:
     side: Team | None = None
 
 
-class SlipAsk(Tapped):
+class SlipRequest(Tapped):
     do: Literal["result", "undo", "final", "agree", "refuse"]
     stamp: Annotated[str, Field(max_length=40)] = ""
     levels: tuple[int, int] = (2, 2)
@@ -115,7 +115,7 @@ class Slips:
             "scoring": scoring | (result_form(match, words) if by_deals and match.deal else {}),
         }
 
-    def act(self, slip: Slip, ask: SlipAsk) -> Text | None:
+    def act(self, slip: Slip, ask: SlipRequest) -> Text | None:
         played = self._round(slip)
         if not played or slip.side is None or ask.stamp != self._stamp(slip, played):
             return MOVED_ON
@@ -193,7 +193,7 @@ class Slips:
         sheet = sheet_of(fixtures.match_of(self._hall.event, played, slip.table, deals))
         return self._propose(slip, played, Score(played.place(slip.table), sheet), if_undone(match))
 
-    def _final(self, slip: Slip, played: Round, ask: SlipAsk) -> Text | None:
+    def _final(self, slip: Slip, played: Round, ask: SlipRequest) -> Text | None:
         event = self._hall.event
         if played.tables[slip.table].done:
             return MOVED_ON

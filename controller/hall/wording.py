@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from controller.hall.hall import Hall
-from controller.station.phones.wording import PAGE_WORDS
 from controller.store.spreadsheets import TOO_LARGE
 from controller.views.event import progress
+from controller.views.page_words import PAGE_WORDS
 from controller.words.text import Text
 from display.web.messages import Json
 

@@ -3,14 +3,14 @@
 import asyncio
 from random import Random
 
-from controller.event import changes
-from controller.event.draws import next_draw
-from controller.event.setup import Entrant, Setup
 from controller.hall.hall import Hall
-from controller.hall.reception import Reception
+from controller.hall.router import Router
 from controller.hall.slips import slip_url
 from controller.rules.cards import LEVELS
 from controller.rules.games import PRESETS, Game
+from controller.tournament import changes
+from controller.tournament.draws import next_draw
+from controller.tournament.setup import Entrant, Setup
 from controller.words.names import SUIT_SIGNS
 from controller.words.text import Text
 
@@ -19,7 +19,7 @@ PAIRS, ROUNDS, DEALS, MINUTES = 24, 4, 6, 60
 PAUSE = 12
 
 
-async def play_night(hall: Hall, reception: Reception, pace: float) -> None:
+async def play_night(hall: Hall, router: Router, pace: float) -> None:
     names = [hall.words(level) + sign for level in LEVELS[::-1] for sign in SUIT_SIGNS.values()]
     entrants = [Entrant(name, (f"{name}-1", f"{name}-2")) for name in names[:PAIRS]]
     rules, chance = PRESETS[Game.GUANDAN]["competition"], Random()
@@ -41,13 +41,11 @@ async def play_night(hall: Hall, reception: Reception, pace: float) -> None:
             token = slip_url(hall, played.number, chance.choice(tables)).partition("#")[2] + ".0"
             for do in ("result", "agree"):
                 stamp = (
-                    reception.audience(token, {"page": "slip"})
+                    router.audience(token, {"page": "slip"})
                     .view()
                     .get("scoring", {})
                     .get("stamp", "")
                 )
-                reception.act(
-                    token, {"do": do, "stamp": stamp, "order": chance.sample(range(4), 3)}
-                )
+                router.act(token, {"do": do, "stamp": stamp, "order": chance.sample(range(4), 3)})
             await asyncio.sleep(pace)
         await asyncio.sleep(PAUSE * pace)

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from controller.event.changes import Score
-from controller.event.draws import is_over
 from controller.rules.games import Game, game_of
 from controller.rules.seats import SEATS
 from controller.store.database import StoreError
 from controller.store.event_files import EventFile, event_paths, sizes
 from controller.store.log_store import EVENING_GAP_SECONDS
 from controller.store.standings import MatchPoints, Row, Totals, ranked, share, stored_totals
+from controller.tournament.changes import Score
+from controller.tournament.draws import is_over
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,14 +9,14 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from controller.event import event_log
-from controller.event.changes import By, Change, Create, Enter, Entry
-from controller.event.event import Event
-from controller.event.setup import Entrant, Setup
 from controller.store import database, event_format
 from controller.store.database import StoreError
 from controller.store.files import sync
 from controller.store.folder import exclusive
+from controller.tournament import event_log
+from controller.tournament.changes import By, Change, Create, Enter, Entry
+from controller.tournament.event import Event
+from controller.tournament.setup import Entrant, Setup
 from controller.words.text import Text
 
 FOLDER, COPIES = "events", (".log", ".spare")

@@ -8,11 +8,6 @@ from typing import Any
 
 from pydantic_core import SchemaValidator
 
-from controller.event import changes
-from controller.event.changes import By, Entry
-from controller.event.fixtures import Order, Report
-from controller.event.setup import Entrant, Format, Scoring, Setup, Tie
-from controller.event.sheet import LevelsSet, PlayedDeal, Sheet
 from controller.store.format import FIXTURE, NEW_MATCH, RANK, RESULT, RULES, SEAT, TEAM
 from controller.store.shapes import (
     FLAG,
@@ -26,6 +21,11 @@ from controller.store.shapes import (
     tagged,
     words,
 )
+from controller.tournament import changes
+from controller.tournament.changes import By, Entry
+from controller.tournament.fixtures import Order, Report
+from controller.tournament.setup import Entrant, Format, Scoring, Setup, Tie
+from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet
 
 VERSION = 1
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
-from controller.event.setup import Entrant
 from controller.store.roster import tidy_name
 from controller.store.spreadsheets import (
     LARGEST_LIST,
@@ -19,6 +18,7 @@ from controller.store.spreadsheets import (
     Row,
     readings,
 )
+from controller.tournament.setup import Entrant
 from controller.words.text import Text
 
 LONGEST_CLUB = 40

@@ -3,7 +3,6 @@
 import sqlite3
 from dataclasses import dataclass
 
-from controller.event.sheet import Sheet, sheet_of
 from controller.rules.games import Game
 from controller.rules.results import Finish, Points
 from controller.rules.seats import SEATS, Seat
@@ -13,6 +12,7 @@ from controller.store.match_rows import Lost, StoredLog
 from controller.store.matches import match_of
 from controller.store.seals import put
 from controller.table.match import Match
+from controller.tournament.sheet import Sheet, sheet_of
 from controller.words.order import spelling
 from controller.words.speech import plain_number
 

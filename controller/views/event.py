@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from controller.event.draws import is_over, planned_rounds
-from controller.event.event import Event
-from controller.event.rounds import Meeting, Round
-from controller.event.setup import Entrant, Format, RuleBook, Tie
-from controller.event.standings import Row, outcome
 from controller.rules.cards import Rank
 from controller.rules.seats import Team
+from controller.tournament.draws import is_over, planned_rounds
+from controller.tournament.event import Event
+from controller.tournament.rounds import Meeting, Round
+from controller.tournament.setup import Entrant, Format, RuleBook, Tie
+from controller.tournament.standings import Row, outcome
 from controller.views.standings import Grid
 from controller.words.names import TEAMS
 from controller.words.speech import plain_number

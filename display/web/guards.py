@@ -38,7 +38,7 @@ class Allowance:
         return left >= cost
 
 
-class Doorway:
+class ConnectionLimit:
     """Keeps the number of connections down, so that idle ones cannot shut a phone out."""
 
     def __init__(self, most: int = MOST_CONNECTIONS) -> None:

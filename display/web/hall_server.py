@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol
 from aiohttp import web
 
 from display.web import plumbing
-from display.web.guards import Doorway
+from display.web.guards import ConnectionLimit
 from display.web.messages import Json
 
 MOST_CONNECTIONS, MOST_KEPT_VIEWS = 8000, 5000
@@ -51,7 +51,7 @@ class Site(Protocol):
 
 
 @dataclass(slots=True)
-class _Edition:
+class _CachedViews:
     """A topic's views since it last changed, each with its version."""
 
     views: dict[Hashable, tuple[str, bytes]] = field(default_factory=dict)
@@ -62,7 +62,7 @@ class _Edition:
 class HallServer:
     def __init__(self, site: Site, largest_list: int) -> None:
         self._site, self._largest_list = site, largest_list
-        self._editions: dict[Topic | int, _Edition] = {}
+        self._cached: dict[Topic | int, _CachedViews] = {}
         self._turn = asyncio.Lock()
 
     def listening(self, address: str, port: int) -> AbstractAsyncContextManager[None]:
@@ -74,13 +74,13 @@ class HallServer:
             web.post("/list", self._list),
         ]
         return plumbing.listening(
-            routes, address, port, self._largest_list, Doorway(MOST_CONNECTIONS)
+            routes, address, port, self._largest_list, ConnectionLimit(MOST_CONNECTIONS)
         )
 
     def changed(self, table: int | None) -> None:
         """Something about this table, or with None about any."""
         if table is None:
-            for topic in list(self._editions):
+            for topic in list(self._cached):
                 self._end(topic)
         else:
             self._end(table)
@@ -88,36 +88,36 @@ class HallServer:
                 self.wake(topic)
 
     def wake(self, topic: Topic) -> None:
-        if (edition := self._editions.get(topic)) and not edition.is_ending:
-            edition.is_ending = True
+        if (cached := self._cached.get(topic)) and not cached.is_ending:
+            cached.is_ending = True
             asyncio.get_running_loop().call_later(_PATIENCE[topic], self._end, topic)
 
     def _end(self, topic: Topic | int) -> None:
-        if edition := self._editions.pop(topic, None):
-            edition.outdated.set()
+        if cached := self._cached.pop(topic, None):
+            cached.outdated.set()
 
-    async def _current(self, audience: Audience) -> tuple[_Edition, str, bytes]:
+    async def _current(self, audience: Audience) -> tuple[_CachedViews, str, bytes]:
         if audience.topic is Topic.PLAYERS:
             # There are many, so they go one at a time, and results get in between.
             async with self._turn:
                 await asyncio.sleep(0)
-        edition = self._editions.setdefault(audience.topic, _Edition())
-        if not (found := edition.views.get(audience.key)):
+        cached = self._cached.setdefault(audience.topic, _CachedViews())
+        if not (found := cached.views.get(audience.key)):
             text = json.dumps(audience.view(), ensure_ascii=False).encode(errors="replace")
             found = str(zlib.crc32(text)), text
-            if len(edition.views) < MOST_KEPT_VIEWS:
-                edition.views[audience.key] = found
-        return edition, *found
+            if len(cached.views) < MOST_KEPT_VIEWS:
+                cached.views[audience.key] = found
+        return cached, *found
 
     async def _view(self, request: web.Request) -> web.Response:
         """Answers as soon as there is something newer than the page has."""
         audience = self._site.audience(plumbing.token_of(request), request.query)
-        edition, version, text = await self._current(audience)
+        cached, version, text = await self._current(audience)
         with suppress(TimeoutError):
             async with asyncio.timeout(plumbing.POLL_SECONDS):
                 while version == request.query.get("has"):
-                    await edition.outdated.wait()
-                    edition, version, text = await self._current(audience)
+                    await cached.outdated.wait()
+                    cached, version, text = await self._current(audience)
         opening = f'{{"version":"{version}","now":{time.time():.2f},'
         return web.Response(body=opening.encode() + text[1:], content_type="application/json")
 

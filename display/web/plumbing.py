@@ -12,7 +12,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from display.web.guards import Doorway, guard
+from display.web.guards import ConnectionLimit, guard
 from display.web.messages import Json, host_of
 
 LARGEST_BODY = 4096
@@ -63,7 +63,7 @@ async def object_of(request: web.Request) -> Json:
 
 @asynccontextmanager
 async def listening(
-    routes: Iterable[web.RouteDef], address: str, port: int, largest: int, doorway: Doorway
+    routes: Iterable[web.RouteDef], address: str, port: int, largest: int, limit: ConnectionLimit
 ) -> AsyncIterator[None]:
     """Behind the guards. `largest` is of an upload. Raises OSError."""
     # aiohttp quotes a malformed request in its log, and a header may hold a token. A flood
@@ -71,15 +71,15 @@ async def listening(
     for name in ("aiohttp", "asyncio"):
         logging.getLogger(name).addHandler(logging.NullHandler())
         logging.getLogger(name).propagate = False
-    checks = [doorway.in_use, guard(host_of(address, port), doorway.most)]
+    checks = [limit.in_use, guard(host_of(address, port), limit.most)]
     app = web.Application(middlewares=checks, client_max_size=largest + 1)
     app.add_routes(routes)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, auto_decompress=False)
     await runner.setup()
     assert runner.server
-    admit = partial(doorway.admit, runner.server)
+    admit = partial(limit.admit, runner.server)
     server = await asyncio.get_running_loop().create_server(
-        admit, address, port, backlog=doorway.most // 2
+        admit, address, port, backlog=limit.most // 2
     )
     try:
         yield

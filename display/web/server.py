@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection
 from aiohttp import web
 
 from display.web import plumbing
-from display.web.guards import Doorway
+from display.web.guards import ConnectionLimit
 from display.web.messages import (
     LARGEST_PHOTO,
     SPECTATOR,
@@ -136,7 +136,9 @@ async def _serve(pipe: Connection, address: str, port: int, read_photo: PhotoRea
         loop.call_soon_threadsafe(stopped.set)
 
     try:
-        async with plumbing.listening(server.routes(), address, port, LARGEST_PHOTO, Doorway()):
+        async with plumbing.listening(
+            server.routes(), address, port, LARGEST_PHOTO, ConnectionLimit()
+        ):
             pipe.send(Started())
             threading.Thread(target=listen, daemon=True).start()
             await stopped.wait()

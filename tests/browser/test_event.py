@@ -13,11 +13,11 @@ import pytest
 from openpyxl import load_workbook
 from playwright.sync_api import expect, sync_playwright
 
-from controller.event.setup import Entrant, Setup
 from controller.rules.cards import Rank
 from controller.rules.shengji.options import ShengjiRules
 from controller.station.event_link.membership import Membership
 from controller.store.event_files import EventFile
+from controller.tournament.setup import Entrant, Setup
 from controller.words.speech import Language
 from tests.browser.conftest import FLAGS
 from tests.browser.phone import FAULTS, IN_AN_APP, PAUSE_SECONDS, SIZES, type_into

@@ -3,7 +3,7 @@ import io
 import pytest
 from openpyxl import load_workbook
 
-from controller.event.standings import standings
+from controller.tournament.standings import standings
 from tests.events import Night, totals
 
 
@@ -17,10 +17,10 @@ def night(tmp_path):
 def test_only_the_organiser_can_change_the_event(night):
     before, ask = night.event, {"do": "form", "name": "end", "action": "yes"}
     for token in ("", night.hall.secret[:-1], night.slip(), "秘密\ud800"):
-        assert "error" in night.reception.act(token, ask)
+        assert "error" in night.router.act(token, ask)
         assert "tabs" not in night.view("desk", token)
-    assert (night.event, night.reception.workbook("")) == (before, None)
-    assert (night.reception.act(night.hall.secret, ask), night.event.ended) == ({}, True)
+    assert (night.event, night.router.workbook("")) == (before, None)
+    assert (night.router.act(night.hall.secret, ask), night.event.ended) == ({}, True)
 
 
 def test_no_public_page_holds_a_secret(night):
@@ -122,7 +122,7 @@ def test_a_player_is_found_by_name_or_pinyin(night):
 def test_names_stay_text_in_the_workbook(night):
     night.desk("entrant", 1, name="=1+1", one="007")
     night.desk("table", 1, 1, one="10")
-    book = load_workbook(io.BytesIO(night.reception.workbook(night.hall.signature("workbook"))))
+    book = load_workbook(io.BytesIO(night.router.workbook(night.hall.signature("workbook"))))
     first = [(cell.value, cell.data_type) for cell in book["Standings"][2]]
     assert first == [(1, "n"), ("=1+1", "s"), (2, "n"), (21, "n"), (1, "n"), ("007 A2", "s")]
     assert [cell.value for cell in book["Results"][2]] == [1, 1, "=1+1", "C", "10", 2, 21]

@@ -2,12 +2,12 @@
 
 import pytest
 
-from controller.event import changes
-from controller.event.fixtures import order_for, place_of
 from controller.rules.games import Game
 from controller.station.event_link import following
 from controller.store.club import Club
 from controller.table.commands import EnterScore, SetClock
+from controller.tournament import changes
+from controller.tournament.fixtures import order_for, place_of
 from display.inputs import Push
 from tests.bench import Bench
 from tests.events import Night

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from controller.event.setup import Format
 from controller.rules.cards import Rank
 from controller.rules.seats import Team
+from controller.tournament.setup import Format
 from tests.events import Night, totals
 from tests.helpers import STANDARD
 
@@ -52,7 +52,7 @@ def test_the_other_side_confirms_while_its_phone_is_awake(tmp_path):
     night.view("slip", other := night.slip(side=1))
     stamp = night.view("slip", phone)["scoring"]["stamp"]
     answers = [
-        night.reception.act(phone, {"do": "result", "order": DOUBLE, "stamp": stamp}) for _ in "12"
+        night.router.act(phone, {"do": "result", "order": DOUBLE, "stamp": stamp}) for _ in "12"
     ]
     assert [bool(each) for each in (*answers, night.tap(phone, "agree"))] == [False, True, True]
     assert night.sheet().levels == (2, 2)

@@ -10,16 +10,16 @@ from pathlib import Path
 
 import pytest
 
-from controller.event.changes import By, Score
-from controller.event.fixtures import Report, setup_of
-from controller.event.setup import Setup
-from controller.event.sheet import final_sheet
 from controller.hall import broker
-from controller.station.event_link import wire
+from controller.network import mqtt
 from controller.store import event_format
 from controller.store.event_files import EventFile
 from controller.store.spreadsheets import LARGEST_LIST
 from controller.table.table import GUARD_SECONDS
+from controller.tournament.changes import By, Score
+from controller.tournament.fixtures import Report, setup_of
+from controller.tournament.setup import Setup
+from controller.tournament.sheet import final_sheet
 from display.inputs import Push
 from tests.box import Box
 from tests.cli.test_run import CARDTABLE
@@ -151,7 +151,7 @@ def test_a_table_cannot_write_or_listen_as_another(hall, stack):
     own, other = (each.member["application"]["user"] for each in (one, two))
 
     def line(user, password, topic):
-        opened = wire.Line(
+        opened = mqtt.MqttClient(
             "127.0.0.1", hall.port + 1, user, password, topic, lambda *got: heard.append(got)
         )
         stack.callback(opened.close)
@@ -167,21 +167,21 @@ def test_a_table_cannot_write_or_listen_as_another(hall, stack):
     first = line(own, one.member["password"], "#")
 
     def answered():
-        first.send(wire.report_topic(other), report(2, (9, 2)))
-        first.send(wire.order_topic(other), "")
+        first.send(mqtt.report_topic(other), report(2, (9, 2)))
+        first.send(mqtt.order_topic(other), "")
         for message in (report(2, (8, 2)), "{", report(1, (7, 2)), report(1, (7, 2))):
-            first.send(wire.report_topic(own), message)
+            first.send(mqtt.report_topic(own), message)
         return hall.file.event.round.tables[1].done
 
     until(answered, "its own report")
     hall.desk("clock", 1, action="start")
     until(
-        lambda: any(event_format.decode(m).running for t, m in heard if t == wire.order_topic(own)),
+        lambda: any(event_format.decode(m).running for t, m in heard if t == mqtt.order_topic(own)),
         "the clock",
     )
     scores = [each.change for each in hall.file.entries if isinstance(each.change, Score)]
     assert [(each.place.table, each.sheet.levels) for each in scores] == [(1, (7, 2))]
-    assert {topic for topic, _ in heard} == {wire.order_topic(own)}
+    assert {topic for topic, _ in heard} == {mqtt.order_topic(own)}
     hall.desk("disconnect", 1)
     until(lambda: first.refusals, "the end of its password")
 

@@ -9,10 +9,10 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from controller.event.changes import By
-from controller.event.setup import Setup
 from controller.store.event_files import EventFile
 from controller.table.commands import EnterScore
+from controller.tournament.changes import By
+from controller.tournament.setup import Setup
 from display.inputs import Push
 from tests.box import Box
 from tests.events import COMPETITION, pairs

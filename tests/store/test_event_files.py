@@ -8,12 +8,6 @@ from random import Random
 
 import pytest
 
-from controller.event import changes
-from controller.event.changes import By, Entry
-from controller.event.draws import next_draw
-from controller.event.fixtures import Order, Report
-from controller.event.setup import Format, Scoring, Setup, Tie
-from controller.event.sheet import LevelsSet, PlayedDeal, Sheet, final_sheet
 from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.seats import Team
@@ -22,6 +16,12 @@ from controller.store.club import Club
 from controller.store.database import StoreError
 from controller.store.event_files import EventFile
 from controller.table.log import Fixture, NewMatch
+from controller.tournament import changes
+from controller.tournament.changes import By, Entry
+from controller.tournament.draws import next_draw
+from controller.tournament.fixtures import Order, Report
+from controller.tournament.setup import Format, Scoring, Setup, Tie
+from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet, final_sheet
 from tests.events import COMPETITION, pairs
 from tests.helpers import EAST, finish
 from tests.matches import store_match

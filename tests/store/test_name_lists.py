@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-from controller.event.setup import Entrant
 from controller.store.name_lists import entrants_in, players_in
 from controller.store.spreadsheets import LARGEST_LIST, ListError
+from controller.tournament.setup import Entrant
 
 FOUR = ["张三", "李四", "王五", "郑伟"]
 TEAMS = [Entrant("红队", ("张三", "李四")), Entrant("007", ("王五", "郑伟"))]

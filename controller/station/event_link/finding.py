@@ -2,20 +2,17 @@
 
 import http.client
 import json
-import secrets
-import time
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing, suppress
-from ipaddress import ip_address
+from contextlib import closing, suppress
 from typing import NamedTuple
 
+from controller.network.addresses import local_addresses
+from controller.network.discovery import halls
+from controller.network.mqtt import Application
 from controller.station.event_link.membership import Answer, Membership
-from controller.station.event_link.wire import Application
-from controller.station.phones.server_process import local_addresses
 
-SERVICE = "_cardtable._tcp.local."
-LOOK_SECONDS, ANSWER_SECONDS = 2, 4
+ANSWER_SECONDS = 4
 LARGEST_ANSWER = 4096
 
 
@@ -23,47 +20,6 @@ class Found(NamedTuple):
     # Address and port. Empty if no hall answered.
     hall: str
     answer: Answer
-
-
-@asynccontextmanager
-async def announced(address: str, port: int) -> AsyncIterator[None]:
-    """Where the network will not carry it, tables are given the address in their settings."""
-    from zeroconf import ServiceInfo
-    from zeroconf.asyncio import AsyncZeroconf
-
-    name = f"hall-{secrets.token_hex(4)}"
-    info = ServiceInfo(
-        SERVICE, f"{name}.{SERVICE}", port, parsed_addresses=[address], server=f"{name}.local."
-    )
-    network = None
-    with suppress(OSError):
-        network = AsyncZeroconf([address])
-        await network.async_register_service(info, cooperating_responders=True)
-    try:
-        yield
-    finally:
-        if network:
-            await network.async_close()
-
-
-def halls(own_addresses: Sequence[str]) -> list[str]:
-    """Each as address and port. It blocks."""
-    from zeroconf import ServiceBrowser, Zeroconf
-
-    names: set[str] = set()
-    with suppress(OSError), Zeroconf(list(own_addresses)) as network:
-        with ServiceBrowser(network, SERVICE, [lambda name, **_: names.add(name)]):
-            time.sleep(LOOK_SECONDS)
-        found = filter(
-            None, (network.get_service_info(SERVICE, name, 500) for name in sorted(names))
-        )
-        return [
-            f"{a}:{info.port}"
-            for info in found
-            for a in info.parsed_addresses()[:1]
-            if ip_address(a).is_private
-        ]
-    return []
 
 
 def ask(hall: str, application: Application) -> Answer | None:

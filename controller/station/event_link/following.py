@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from controller.event.fixtures import Order, Report
-from controller.event.sheet import foul_result, rulings_before, sheet_of
 from controller.rules.cards import Rank
 from controller.rules.seats import Seat
 from controller.table import commands
@@ -12,6 +10,8 @@ from controller.table.commands import Command
 from controller.table.log import Fixture, NewMatch, SetLevels
 from controller.table.match import Match
 from controller.table.table import Table
+from controller.tournament.fixtures import Order, Report
+from controller.tournament.sheet import foul_result, rulings_before, sheet_of
 
 _AT_TWO = SetLevels((Rank.TWO, Rank.TWO), Seat.SOUTH)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from controller.station.event_link import wire
+from controller.network import mqtt
 from controller.store.files import read_text, write_text
 
 
@@ -24,7 +24,7 @@ class Answer(BaseModel):
 
 class Membership(BaseModel):
     version: int = 1
-    application: wire.Application
+    application: mqtt.Application
     password: str
     hall: str = ""
     answer: Answer = Answer()
@@ -35,8 +35,8 @@ class Membership(BaseModel):
     @staticmethod
     def new() -> "Membership":
         password = secrets.token_urlsafe(24)
-        application = wire.Application(
-            user=secrets.token_hex(8), password_hash=wire.hashed(password)
+        application = mqtt.Application(
+            user=secrets.token_hex(8), password_hash=mqtt.hashed(password)
         )
         return Membership(application=application, password=password)
 

@@ -4,12 +4,13 @@ from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 
-from controller.event.fixtures import Order
-from controller.station.event_link import following, wire
+from controller.network import mqtt
+from controller.station.event_link import following
 from controller.station.event_link.membership import Membership
 from controller.station.station import Station
 from controller.store import event_format
 from controller.table.commands import SetClock
+from controller.tournament.fixtures import Order
 
 REPEAT_SECONDS, IDLE_SECONDS, SILENT_SECONDS = 1, 4, 15
 MOST_REFUSALS = 5
@@ -49,7 +50,7 @@ class Reporting:
         if now >= self._send_at:
             is_urgent = member.is_owed or not self._order
             self._send_at = now + (REPEAT_SECONDS if is_urgent else IDLE_SECONDS)
-            topic = wire.report_topic(member.application.user)
+            topic = mqtt.report_topic(member.application.user)
             self._line.send(topic, member.report if member.is_owed else "")
         if self.is_silent != (is_silent := now - self._heard_at > SILENT_SECONDS):
             self.is_silent = is_silent
@@ -63,14 +64,14 @@ class Reporting:
     def close(self) -> None:
         self._line.close()
 
-    def _dial(self) -> wire.Line:
+    def _dial(self) -> mqtt.MqttClient:
         member, user = self.member, self.member.application.user
-        return wire.Line(
+        return mqtt.MqttClient(
             member.hall.partition(":")[0],
             member.answer.port,
             user,
             member.password,
-            wire.order_topic(user),
+            mqtt.order_topic(user),
             lambda _, message: self._inbox.put(message),
         )
 

@@ -12,12 +12,12 @@ from controller.station.phones.records import Records
 from controller.station.phones.scoring import Scoring
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
-from controller.station.phones.wording import PAGE_WORDS
 from controller.station.station import Station
 from controller.store.club import Club
 from controller.store.fields import CardsField, describe
 from controller.table.commands import TypeText
 from controller.table.dialogue.dialog import Key
+from controller.views.page_words import PAGE_WORDS
 from controller.views.result_form import MOVED_ON, Tapped
 from controller.views.standings import Ranking
 from controller.words.names import COMPASS

@@ -9,11 +9,12 @@ from pathlib import Path
 import segno
 import segno.helpers
 
+from controller.network.addresses import HOTSPOT, local_addresses
 from controller.rules.seats import SEATS, Seat
 from controller.station.phones.answers import Answers
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
-from controller.station.phones.server_process import HOTSPOT, ServerProcess, local_addresses
+from controller.station.phones.server_process import ServerProcess
 from controller.station.settings import Phones
 from controller.station.setup.tool import LiveFeature
 from controller.station.station import Signal, Station

@@ -1,29 +1,12 @@
 """The table's end of the server: where it listens, and the pipe to it."""
 
-from ipaddress import ip_address
 from multiprocessing.connection import Connection
-
-import ifaddr
 
 from controller.station.worker import Worker
 from display.web.messages import Json, Reply, Request, Started, Views, host_of
 
-HOTSPOT = "10.42.0.1"
 # A phone's photo is decoded no larger than this, which still leaves a card's index readable.
 PHOTO_SIDE = 2400
-
-
-def local_addresses() -> list[str]:
-    """Addresses on the room's own network, the likeliest first. Never one open to the internet."""
-    found = [
-        (ip.ip != HOTSPOT, not adapter.name.startswith(("wl", "e")), ip.ip)
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str)
-        and ip_address(ip.ip).is_private
-        and not ip_address(ip.ip).is_loopback
-    ]
-    return [address for _, _, address in sorted(found)]
 
 
 def read_photo(photo: bytes) -> Json:

@@ -49,7 +49,7 @@ class Application(BaseModel):
     ]
 
 
-class Line:
+class MqttClient:
     """A connection that mends itself. `hear` is called on its thread, with topic and message."""
 
     def __init__(

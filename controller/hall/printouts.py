@@ -6,13 +6,13 @@ from typing import cast
 
 import segno
 
-from controller.event.event import Event
-from controller.event.rounds import Round
-from controller.event.standings import outcome
 from controller.hall.hall import Hall
 from controller.hall.slips import slip_url
 from controller.hall.wording import worded
 from controller.rules.cards import Rank
+from controller.tournament.event import Event
+from controller.tournament.rounds import Round
+from controller.tournament.standings import outcome
 from controller.views import event as views
 from controller.views.standings import Grid
 from controller.words.names import TEAMS

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
-from controller.hall import papers, public
-from controller.hall.desk import Desk, DeskAsk
+from controller.hall import printouts, public
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall, same
-from controller.hall.slips import SlipAsk, Slips
+from controller.hall.organiser_page import OrganiserPage, OrganiserRequest
+from controller.hall.slips import SlipRequest, Slips
 from controller.hall.wording import frame
-from controller.station.event_link.wire import Application
+from controller.network.mqtt import Application
 from controller.store.fields import describe
 from controller.store.name_lists import entrants_in
 from controller.store.spreadsheets import ListError
@@ -24,12 +24,12 @@ LONGEST_QUERY = 40
 _NOT_ALLOWED = Text("Open the organiser's address that the terminal shows")
 
 
-class Reception:
+class Router:
     """The hall as its web server sees it."""
 
     def __init__(self, hall: Hall, devices: Devices) -> None:
         self._hall, self._devices = hall, devices
-        self._desk, self._slips = Desk(hall, devices), Slips(hall)
+        self._organiser, self._slips = OrganiserPage(hall, devices), Slips(hall)
 
     def is_organiser(self, token: str) -> bool:
         return same(token, self._hall.secret)
@@ -42,7 +42,9 @@ class Reception:
         if page == "screen":
             return Audience(Topic.BOARD, page, lambda: public.screen_view(hall))
         if page == "desk" and self.is_organiser(token):
-            return Audience(Topic.BOARD, (page, tab, number), lambda: self._desk.view(tab, number))
+            return Audience(
+                Topic.BOARD, (page, tab, number), lambda: self._organiser.view(tab, number)
+            )
         if page == "desk":
             return Audience(
                 Topic.PLAYERS, page, lambda: frame(hall) | {"warning": hall.words(_NOT_ALLOWED)}
@@ -73,19 +75,19 @@ class Reception:
                 return self._worded(error.cause)
             except BrokenProcessPool:
                 return self._worded(Text("The workbook is damaged, or has a password"))
-        return self._worded(self._desk.offer(read))
+        return self._worded(self._organiser.offer(read))
 
     def workbook(self, key: str) -> bytes | None:
         is_allowed = self._hall.file and same(key, self._hall.signature("workbook"))
-        return papers.workbook(self._hall) if is_allowed else None
+        return printouts.workbook(self._hall) if is_allowed else None
 
     def _act(self, token: str, body: Json) -> Json | Text | None:
         if body.get("do") == "join":
             return self._devices.apply(Application.model_validate(body))
         if self.is_organiser(token):
-            return self._desk.act(DeskAsk.model_validate(body))
+            return self._organiser.act(OrganiserRequest.model_validate(body))
         slip = self._slips.slip_of(token)
-        return self._slips.act(slip, SlipAsk.model_validate(body)) if slip else _NOT_ALLOWED
+        return self._slips.act(slip, SlipRequest.model_validate(body)) if slip else _NOT_ALLOWED
 
     def _worded(self, answer: Json | Text | None) -> Json:
         return {"error": self._hall.words(answer)} if isinstance(answer, Text) else answer or {}

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from controller.event.changes import Place
-from controller.event.event import Event
-from controller.event.rounds import Round
-from controller.event.sheet import LevelsSet, PlayedDeal, Sheet, rulings_before
 from controller.rules.games import game_of
 from controller.rules.moves import EnterResult, Way
 from controller.rules.seats import Seat, Team
 from controller.table.log import Accept, Change, Fixture, NewMatch, SetLevels, StartDeal
 from controller.table.match import Match
+from controller.tournament.changes import Place
+from controller.tournament.event import Event
+from controller.tournament.rounds import Round
+from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet, rulings_before
 from controller.tracker.steps import Step
 
 

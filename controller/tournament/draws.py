@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import product, zip_longest
 from math import ceil, log2
 
-from controller.event import pairing
-from controller.event.changes import Draw, Sides
-from controller.event.event import Event
-from controller.event.setup import Format
-from controller.event.standings import Row, standings
+from controller.tournament import pairing
+from controller.tournament.changes import Draw, Sides
+from controller.tournament.event import Event
+from controller.tournament.setup import Format
+from controller.tournament.standings import Row, standings
 from controller.words.text import Text
 
 # Costs, against 1 for each place between two in the ranking.

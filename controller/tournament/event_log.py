@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from controller.event.changes import CallFoul, Create, Entry, RuleLevels, Undo
-from controller.event.event import Event
+from controller.tournament.changes import CallFoul, Create, Entry, RuleLevels, Undo
+from controller.tournament.event import Event
 from controller.words.text import Text
 
 # None stands for an entry of which no sound copy is left.

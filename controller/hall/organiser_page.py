@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from controller.event.draws import is_over
-from controller.event.setup import Entrant
-from controller.hall import entry_forms, history, papers, round_forms, setup_forms
+from controller.hall import entry_forms, history, printouts, round_forms, setup_forms
 from controller.hall.devices import Devices
 from controller.hall.forms import Address, Form
 from controller.hall.hall import Hall
 from controller.hall.wording import frame, worded
 from controller.table.notices import NOT_NOW
+from controller.tournament.draws import is_over
+from controller.tournament.setup import Entrant
 from controller.views import event as views
 from controller.views.standings import Grid
 from controller.words.text import Text
@@ -30,7 +30,7 @@ _TABS = {
 _Short = Annotated[str, Field(max_length=200)]
 
 
-class DeskAsk(BaseModel):
+class OrganiserRequest(BaseModel):
     do: Literal["form", "print"]
     name: _Short
     about: Annotated[tuple[int, ...], Field(max_length=2)] = ()
@@ -39,7 +39,7 @@ class DeskAsk(BaseModel):
     values: dict[_Short, _Short] = {}
 
 
-class Desk:
+class OrganiserPage:
     def __init__(self, hall: Hall, devices: Devices) -> None:
         self._hall, self._devices = hall, devices
         # The list that was read last, under a number that no earlier one had.
@@ -71,9 +71,9 @@ class Desk:
         """Show a list that has been read. Only the latest can be entered."""
         number = max(self._list, default=0) + 1
         self._list = {number: read}
-        return self.act(DeskAsk(do="form", name="list", about=(number,)))
+        return self.act(OrganiserRequest(do="form", name="list", about=(number,)))
 
-    def act(self, ask: DeskAsk) -> Json | Text:
+    def act(self, ask: OrganiserRequest) -> Json | Text:
         hall = self._hall
         if not hall.file and (ask.do, ask.name) != ("form", "new"):
             return NOT_NOW.text
@@ -88,7 +88,7 @@ class Desk:
             return {"form": form.shown(hall.words), "name": ask.name, "about": ask.about}
         after = form.run(ask.action, ask.values)
         if isinstance(after, tuple):
-            return self.act(DeskAsk(do="form", name=after[0], about=after[1:]))
+            return self.act(OrganiserRequest(do="form", name=after[0], about=after[1:]))
         return after or {}
 
     def view(self, tab: str, round_number: str) -> Json:
@@ -119,9 +119,9 @@ class Desk:
 
     def _papers(self, name: str, round_number: int = 0) -> list[Json]:
         if name == "final":
-            return papers.final_list(self._hall)
+            return printouts.final_list(self._hall)
         played = round_forms.numbered_round(self._hall, round_number)
-        return {"draw": papers.draw, "slips": papers.slips}[name](self._hall, played)
+        return {"draw": printouts.draw, "slips": printouts.slips}[name](self._hall, played)
 
     def _button(
         self,

@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from controller.event import changes, pairing
-from controller.event.draws import is_over, next_draw
-from controller.event.setup import Format
-from controller.event.sheet import final_sheet
-from controller.event.standings import standings
 from controller.rules.seats import TEAMS
+from controller.tournament import changes, pairing
+from controller.tournament.draws import is_over, next_draw
+from controller.tournament.setup import Format
+from controller.tournament.sheet import final_sheet
+from controller.tournament.standings import standings
 from controller.words.text import Text
 from tests.events import after, drawn, entered, played, totals
 

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from controller.event import changes
-from controller.event.changes import Change, Device, Fine
-from controller.event.rounds import DRAW_CHANGED, Meeting, Round
-from controller.event.setup import MOST_ENTRANTS, Entrant, Format, Setup
-from controller.event.sheet import Sheet
 from controller.rules.games import Game, game_of, opening_standing
 from controller.rules.results import Finish, Result
 from controller.rules.seats import SEATS, put
+from controller.tournament import changes
+from controller.tournament.changes import Change, Device, Fine
+from controller.tournament.rounds import DRAW_CHANGED, Meeting, Round
+from controller.tournament.setup import MOST_ENTRANTS, Entrant, Format, Setup
+from controller.tournament.sheet import Sheet
 from controller.words.text import Text
 
 FORFEITS_TO_DISQUALIFY = 2

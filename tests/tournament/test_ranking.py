@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from controller.event import changes
-from controller.event.setup import SCORINGS, Format, RuleBook, Scoring, Tie
-from controller.event.standings import standings
+from controller.tournament import changes
+from controller.tournament.setup import SCORINGS, Format, RuleBook, Scoring, Tie
+from controller.tournament.standings import standings
 from tests.events import after, drawn, entered, number_of, played, totals
 
 

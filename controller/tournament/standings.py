@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
-from controller.event.event import Event
-from controller.event.rounds import Meeting
-from controller.event.setup import Scoring, Tie
+from controller.tournament.event import Event
+from controller.tournament.rounds import Meeting
+from controller.tournament.setup import Scoring, Tie
 
 # The 级差分 of equal levels.
 PAR = 13

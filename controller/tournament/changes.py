@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from controller.event.setup import Entrant, Setup
-from controller.event.sheet import LevelsSet, Sheet
 from controller.rules.seats import Team
+from controller.tournament.setup import Entrant, Setup
+from controller.tournament.sheet import LevelsSet, Sheet
 
 # One side alone has a bye.
 Sides = tuple[tuple[int, ...], ...]

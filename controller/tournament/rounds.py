@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 
-from controller.event import changes
-from controller.event.changes import AtTable, Place, Sides
-from controller.event.sheet import LevelsSet, Sheet
 from controller.rules.seats import Team, put
+from controller.tournament import changes
+from controller.tournament.changes import AtTable, Place, Sides
+from controller.tournament.sheet import LevelsSet, Sheet
 from controller.words.text import Text
 
 DRAW_CHANGED = Text("The draw has changed. Look again")

@@ -1,0 +1,1 @@
+"""The room's network, as both the hall and its tables use it."""
