@@ -21,10 +21,12 @@ import typer
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
+from controller.hall.clock import Clock
 from controller.hall.hall import Hall
 from controller.hall.slips import slip_url
 from controller.network import mqtt
 from controller.store import event_format
+from controller.store.standings import MatchPoints
 from controller.tournament import changes, fixtures
 from controller.tournament.draws import next_draw
 from controller.tournament.setup import Setup
@@ -39,20 +41,22 @@ EARLIER_ROUNDS, PASSWORD, LONGEST_WAIT = 4, "benchmark", 30
 
 def prepared(data: Path, tables: int, deals: int, chance: Random) -> tuple[Hall, float]:
     """At the start of its fifth round. Also gives the slowest draw's seconds."""
-    hall, slowest = Hall(data, Language.ENGLISH, ""), 0.0
+    hall, slowest = Hall(data, Language.ENGLISH, "", Clock(), MatchPoints()), 0.0
     hall.create(
         Setup("Benchmark", COMPETITION, rounds=9, deals=deals),
         pairs(f"第{n}队" for n in range(2 * tables)),
     )
     for number in range(EARLIER_ROUNDS + 1):
         began = time.monotonic()
-        hall.commit(next_draw(hall.event))
+        hall.current.commit(next_draw(hall.event))
         slowest = max(slowest, time.monotonic() - began)
         for table in hall.event.round.tables if number < EARLIER_ROUNDS else ():
             sheet = final_sheet((chance.randint(2, 15), chance.randint(2, 14)))
-            hall.commit(changes.Score(hall.event.round.place(table), sheet, closes=True))
+            hall.current.commit(changes.Score(hall.event.round.place(table), sheet, closes=True))
     for table in range(2, tables + 1, 2):
-        hall.commit(changes.Connect(table, changes.Device(f"{table:016x}", mqtt.hashed(PASSWORD))))
+        hall.current.commit(
+            changes.Connect(table, changes.Device(f"{table:016x}", mqtt.hashed(PASSWORD)))
+        )
     return hall, slowest
 
 

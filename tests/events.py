@@ -1,13 +1,21 @@
 """Events for tests: as values, and in a hall that has no network."""
 
+import io
+
+from openpyxl import load_workbook
+
+from controller.hall.clock import Clock
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall
 from controller.hall.router import Router
 from controller.hall.slips import slip_url
 from controller.rules.games import PRESETS, Game
+from controller.store.event_files import EventFile, event_paths
+from controller.store.standings import MatchPoints
 from controller.tournament import changes
 from controller.tournament.draws import next_draw
 from controller.tournament.event import Event
+from controller.tournament.event_log import extended
 from controller.tournament.setup import Entrant, Setup
 from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings
@@ -15,6 +23,10 @@ from controller.words.speech import Language
 from controller.words.text import Text
 
 COMPETITION = PRESETS[Game.GUANDAN]["competition"]
+
+
+def newest(data):
+    return next(map(EventFile, reversed(event_paths(data))), None)
 
 
 def pairs(names):
@@ -32,6 +44,33 @@ def entered(names, origin="origin", rules=COMPETITION, **setup):
     chosen = Setup("周赛", rules, **setup)
     entrants = tuple(Entrant(n, (n,)) for n in names) if chosen.is_for_singles else pairs(names)
     return after(Event(origin, chosen), changes.Enter(1, entrants))
+
+
+class Log:
+    """An event with its log, and no disk."""
+
+    def __init__(self, names, origin="origin", **setup):
+        self.event = event = entered(names, origin, **setup)
+        first = changes.Create(origin, event.setup), changes.Enter(1, (*event.entrants.values(),))
+        self.entries = [changes.Entry(change, changes.By.ORGANISER, 0) for change in first]
+
+    def commit(self, *given):
+        added = [changes.Entry(change, changes.By.ORGANISER, 0) for change in given]
+        if isinstance(done := extended(self.event, self.entries, added), Text):
+            return done
+        self.event, added = done
+        self.entries += added
+        return None
+
+    def play(self, *results):
+        """Draw a round, and give its first tables these levels."""
+        assert self.commit(next_draw(self.event)) is None
+        for table, levels in enumerate(results, 1):
+            assert self.score(len(self.event.rounds), table, *levels) is None
+
+    def score(self, number, table, *levels):
+        place = self.event.rounds[number - 1].place(table)
+        return self.commit(changes.Score(place, final_sheet(levels), closes=True))
 
 
 def number_of(event, name):
@@ -62,11 +101,13 @@ class Night:
     """A hall as its pages use it, under a clock that the test moves."""
 
     def __init__(self, data, names="ABCD", rules=COMPETITION, **setup):
-        self.now = 1000.0
-        self.hall = Hall(data, Language.ENGLISH, "http://127.0.0.1:1", lambda: self.now)
+        # The wall clock is so far ahead of the steady one.
+        self.now, self.ahead = 1000.0, 0
+        clock = Clock(lambda: self.now + self.ahead, lambda: self.now)
+        self.hall = Hall(data, Language.ENGLISH, "http://127.0.0.1:1", clock, MatchPoints())
         self.devices = Devices(self.hall, "127.0.0.1", 2, lambda call, *given: call(*given))
         self.router = Router(self.hall, self.devices)
-        if not self.hall.file:
+        if not self.hall.newest:
             self.hall.create(Setup("周赛", rules, **{"seeded": True, **setup}), pairs(names))
 
     @property
@@ -76,23 +117,40 @@ class Night:
     def view(self, page, token="", **query):
         return self.router.audience(token, {"page": page, **query}).view()
 
-    def desk(self, name, /, *about, action="save", **values):
+    def ask(self, do, name, *about, **more):
+        return self.router.act(self.hall.secret, {"do": do, "name": name, "about": about, **more})
+
+    def desk(self, name, /, *about, event=None, **values):
+        """Open a form, and send it at once."""
+        opened = self.ask("form", name, *about, event=event)
+        return self.send(opened, **values) if "form" in opened else opened
+
+    def send(self, opened, /, action="save", **values):
         """Choices are given by their labels, and the other fields stay as they are shown."""
-        ask = {"do": "form", "name": name, "about": about}
-        opened = self.router.act(self.hall.secret, ask)
         filled = {}
-        for field in opened.get("form", {}).get("fields", ()):
+        for field in opened["form"]["fields"]:
             given = values.get(field["name"])
             if given is not None and field["kind"] == "choice":
                 given = next(n for n, each in enumerate(field["options"]) if each.endswith(given))
             filled[field["name"]] = field["value"] if given is None else str(given)
-        return self.router.act(self.hall.secret, {**ask, "action": action, "values": filled})
+        sent = {"event": opened["event"], "stamp": opened["form"]["stamp"], "values": filled}
+        return self.ask("form", opened["name"], *opened["about"], action=action, **sent)
+
+    def result(self, number, table, one="2", other="2", event=None):
+        return self.desk("table", number, table, one=one, other=other, event=event)
+
+    def rows(self, tab, **query):
+        return self.view("desk", self.hall.secret, tab=tab, **query)["grid"][1:]
+
+    def workbook(self, event=None):
+        key = self.ask("save", "workbook", event=event)["file"]["href"].partition("=")[2]
+        return load_workbook(io.BytesIO(self.router.workbook(key)))
 
     def draw(self):
         return self.desk("draw", len(self.event.rounds) + 1, action="yes")
 
     def undo_last(self):
-        return self.desk("undo", len(self.hall.file.entries) - 1, action="yes")
+        return self.desk("undo", len(self.hall.current.file.entries) - 1, action="yes")
 
     def slip(self, table=1, side=0, number=None):
         url = slip_url(self.hall, number or len(self.event.rounds), table)

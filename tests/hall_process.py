@@ -7,8 +7,8 @@ import subprocess
 import time
 from contextlib import closing
 
-from controller.store.event_files import EventFile
 from tests.cli.test_run import CARDTABLE
+from tests.events import newest
 
 PATIENCE = 90
 
@@ -56,7 +56,7 @@ class HallProcess:
 
     @property
     def file(self):
-        return EventFile.newest(self.data)
+        return newest(self.data)
 
     def call(self, path, body=None, token=None, **headers):
         address = self.url.removeprefix("http://")

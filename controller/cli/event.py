@@ -27,7 +27,7 @@ from controller.cli.common import (
 from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.seats import TEAMS
-from controller.store.event_files import EventFile
+from controller.store.event_files import EventFile, event_paths
 from controller.store.fields import parse_level
 from controller.store.name_lists import entrants_in
 from controller.tournament import changes
@@ -37,6 +37,7 @@ from controller.tournament.setup import SCORINGS, Format, RuleBook, Setup
 from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings as ranked
 from controller.views import event as views
+from controller.views.event_list import events_grid
 from controller.words.speech import Language, plain_number, say
 from controller.words.text import Text
 
@@ -47,6 +48,7 @@ T = TypeVar("T")
 PORT = 8781
 Address = Annotated[str | None, typer.Option(help="This computer's, on the room's network.")]
 Port = Annotated[int, typer.Option(min=1, max=65534, help="Mosquitto takes the next one.")]
+Which = Annotated[int | None, typer.Option("--event", help="Its number, if not the newest.")]
 Spoken = Annotated[Language | None, typer.Option(help="If not that of the settings.")]
 
 event = typer.Typer(help="Run an event of many tables.", no_args_is_help=True)
@@ -59,10 +61,14 @@ def _unrefused(found: T | Text) -> T:
 
 
 @contextmanager
-def _newest(data: Path) -> Iterator[EventFile]:
+def _opened(data: Path, number: int | None = None) -> Iterator[EventFile]:
+    """Open the event of this number, or the newest."""
     with reporting():
-        if not (file := EventFile.newest(data)):
+        if not (paths := {int(path.name): path for path in event_paths(data)}):
             raise ValueError(f"{data} holds no event. Begin one with: cardtable event new")
+        if not (path := paths.get(max(paths) if number is None else number)):
+            raise ValueError(f"there is no event {number}. See: cardtable event list")
+        file = EventFile(path)
         if file.damage:
             typer.echo(f"cardtable: {say(file.damage, Language.ENGLISH)}.", err=True)
         yield file
@@ -97,10 +103,12 @@ def serve(
 ) -> None:
     """Run the hall: the organiser's pages, the big screen, and the tables' link."""
     from controller.hall import serving
+    from controller.station.settings import read_settings
 
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     with reporting():
-        venue = serving.Venue(data, language or _language(data), serving.own_address(address), port)
+        chosen, own = read_settings(settings_path(data, None)), serving.own_address(address)
+        venue = serving.Venue(data, language or chosen.language, own, port, chosen.club(data).worth)
         serving.serve(venue, lambda hall, _: _tell_addresses(hall))
 
 
@@ -174,7 +182,7 @@ def new(
 @event.command()
 def draw(as_json: AsJson = False, data: Data = DEFAULT_DATA) -> None:
     """Draw the next round."""
-    with _newest(data) as file:
+    with _opened(data) as file:
         _unrefused(file.commit(_unrefused(next_draw(file.event))))
         played = file.event.rounds[-1]
         for each in played.meetings if as_json else ():
@@ -203,10 +211,11 @@ def result(
     levels: Annotated[tuple[str, str], typer.Argument(help="2 to A, or won; in the draw's order.")],
     round_number: Annotated[int | None, typer.Option("--round", help="If not the latest.")] = None,
     winner: Annotated[int | None, typer.Option(min=1, max=2, help="On equal levels.")] = None,
+    which: Which = None,
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Enter or mend a table's result."""
-    with _newest(data) as file:
+    with _opened(data, which) as file:
         rounds = dict(enumerate(file.event.rounds, 1))
         played = rounds.get(len(rounds) if round_number is None else round_number)
         if not played or table not in played.tables:
@@ -214,15 +223,18 @@ def result(
         sheet = final_sheet(
             tuple(_level(file.event, each) for each in levels),
             TEAMS[winner - 1] if winner else None,
+            played.tables[table].sheet.deals,
         )
         _unrefused(file.commit(changes.Score(played.place(table), sheet, closes=True)))
 
 
 @event.command()
-def standings(as_json: AsJson = False, data: Data = DEFAULT_DATA) -> None:
+def standings(as_json: AsJson = False, which: Which = None, data: Data = DEFAULT_DATA) -> None:
     """Print the ranking as it stands."""
-    with _newest(data) as file:
+    with _opened(data, which) as file:
         event, rows = file.event, ranked(file.event)
+        for warning in views.warnings(event):
+            typer.echo(f"cardtable: {say(warning, Language.ENGLISH)}.", err=True)
         for row in rows if as_json else ():
             who = event.entrants[row.entrant]
             _print_json(
@@ -235,3 +247,10 @@ def standings(as_json: AsJson = False, data: Data = DEFAULT_DATA) -> None:
             )
         if not as_json:
             print_grid(event.setup.name, views.ranking_grid(event, rows), _language(data))
+
+
+@event.command("list")
+def list_events(data: Data = DEFAULT_DATA) -> None:
+    """List the events, each with the number that --event takes."""
+    with reporting():
+        print_grid(Text("Events"), events_grid(data), _language(data))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from controller.hall import broker
-from controller.hall.forms import Action, Form, number
+from controller.hall.commands import OrganiserForm, Tab, commit
 from controller.hall.hall import Hall
 from controller.network import mqtt
 from controller.network.mqtt import Application, MqttClient
@@ -16,7 +16,7 @@ from controller.tournament import fixtures
 from controller.tournament.changes import By, Connect, Device, Score
 from controller.tournament.fixtures import Report
 from controller.tournament.setup import MOST_ENTRANTS
-from controller.views import event as views
+from controller.ui.forms import Choice, Form, NumberField
 from controller.words.text import Text
 from display.web.messages import Json
 
@@ -30,6 +30,16 @@ NO_BROKER = Text("Smart tables need Mosquitto on this computer: sudo apt install
 class _Applicant:
     device: Device
     asked_at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Approve:
+    device: Device
+
+    def run(self, tab: Tab, table: int) -> Text | None:
+        if table in tab.hall.event.devices:
+            return Text("Table {number} is connected already", number=table)
+        return tab.hall.current.commit(Connect(table, self.device))
 
 
 class Devices:
@@ -60,12 +70,12 @@ class Devices:
 
     def is_heard(self, table: int) -> bool:
         heard_at = self._heard_at.get(self._hall.event.devices[table])
-        return heard_at is not None and self._hall.clock() - heard_at < SILENT_SECONDS
+        return heard_at is not None and self._hall.clock.steady() - heard_at < SILENT_SECONDS
 
     def apply(self, application: Application) -> Json | Text:
         """A table asks again and again: it is given a code to show, and at last its number."""
         hall, device = self._hall, Device(application.user, application.password_hash)
-        if not hall.file:
+        if not hall.newest:
             return Text("No event has begun")
         answer: Json = {"event": hall.event.setup.name, "origin": hall.event.origin}
         if table := self._table_of(device.user):
@@ -75,46 +85,29 @@ class Devices:
         if code is None and len(self._waiting) >= MOST_WAITING:
             return Text("The hall is busy. Try again")
         code = code or secrets.choice([n for n in range(1000, 10_000) if n not in self._waiting])
-        self._waiting[code] = _Applicant(device, hall.clock())
+        self._waiting[code] = _Applicant(device, hall.clock.steady())
         return answer | {"code": code}
 
-    def approval(self, code: int) -> Form:
-        """Raises LookupError."""
-        hall, device = self._hall, self._waiting[code].device
-
-        def approve(table: int) -> Text | None:
-            if not 0 < table <= MOST_ENTRANTS:
-                return Text(
-                    "{what}: give {least} to {most}", what=views.TABLE, least=1, most=MOST_ENTRANTS
-                )
-            if table in hall.event.devices:
-                return Text("Table {number} is connected already", number=table)
-            if refusal := self.fault or hall.commit(Connect(table, device)):
-                return refusal
-            del self._waiting[code]
-            return None
-
-        free = min(set(range(1, len(hall.event.devices) + 2)) - hall.event.devices.keys())
-        fields = {"table": number(Text("The number of the table that shows it"), free, needed=True)}
-        return Form(
-            Text("Shows the code {code}", code=code),
-            {"yes": Action(Text("Approve"), approve)},
-            fields,
-        )
-
-    def removal(self, table: int) -> Form:
-        action = Action(Text("Disconnect"), lambda: self._hall.commit(Connect(table, None)))
-        return Form(Text("Table {number}", number=table), {"yes": action})
+    def approval(self, code: int) -> OrganiserForm:
+        """Ask for the number of the table that shows this code. Raises LookupError."""
+        title, taken = Text("Shows the code {code}", code=code), self._hall.event.devices.keys()
+        approve = Approve(self._waiting[code].device)
+        if self.fault:
+            return Form(title, {}, lines=(self.fault,))
+        free = min({*range(1, len(taken) + 2)} - taken)
+        label = Text("The number of the table that shows it")
+        table = NumberField(label, free, needed=True, limits=(1, MOST_ENTRANTS))
+        return Form(title, {"yes": Choice(Text("Approve"), approve)}, {"table": table})
 
     def step(self) -> bool:
         """Once a second. Says whether the organiser has something new to see."""
-        now = self._hall.clock()
+        now = self._hall.clock.steady()
         self._waiting = {
             c: each for c, each in self._waiting.items() if now - each.asked_at < SILENT_SECONDS
         }
-        if self._hall.file:
+        if self._hall.newest:
             self._keep_broker()
-        tables = self._hall.event.devices if self._hall.file else ()
+        tables = self._hall.event.devices if self._hall.newest else ()
         shown, self._shown = (
             self._shown,
             (self.codes(), list(filter(self.is_heard, tables)), self.fault),
@@ -146,7 +139,11 @@ class Devices:
         return next((n for n, each in self._hall.event.devices.items() if each.user == user), None)
 
     def _changed(self, table: int | None) -> None:
+        if not self._hall.newest:
+            return
         if table is None:
+            joined = set(self._hall.event.devices.values())
+            self._waiting = {c: e for c, e in self._waiting.items() if e.device not in joined}
             self._keep_broker()
         for each in (
             self._hall.event.devices.keys() & {table} if table else self._hall.event.devices
@@ -163,7 +160,7 @@ class Devices:
         """The broker vouches for the topic. An empty message only asks for the order."""
         if not (table := self._table_of(topic.split("/")[1])):
             return
-        self._heard_at[self._hall.event.devices[table]] = self._hall.clock()
+        self._heard_at[self._hall.event.devices[table]] = self._hall.clock.steady()
         sent = None
         with suppress(ValueError, RecursionError):
             sent = event_format.decode(message)
@@ -178,4 +175,9 @@ class Devices:
         after = event.apply(score, 0)
         if isinstance(after, Text) or after.rounds == event.rounds:
             return True
-        return self._hall.commit(score, By.TABLE) is None
+        return self._hall.current.commit(score, by=By.TABLE) is None
+
+
+def removal(tab: Tab, table: int) -> OrganiserForm:
+    choices = {"yes": commit(Text("Disconnect"), Connect(table, None))}
+    return Form(Text("Table {number}", number=table), choices)

@@ -1,49 +1,127 @@
 """The organiser's forms for who plays: the list, checking in, fines and withdrawals."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass
 
-from controller.hall.forms import Action, Field, Form, FormError, link, number, text
-from controller.hall.hall import Hall
-from controller.hall.setup_forms import SAVE
+from controller.hall.commands import OrganiserForm, Tab, commit, confirmation, link
 from controller.store.name_lists import LONGEST_CLUB
 from controller.store.roster import tidy_name
 from controller.tournament import changes
+from controller.tournament.event_log import ever_entered
 from controller.tournament.setup import Entrant
+from controller.ui.forms import SAVE, Choice, Field, Form, FormError, NumberField, TextField
 from controller.views import event as views
 from controller.words.text import Text
 
 
-def _next_number(hall: Hall) -> int:
-    return max(hall.event.entrants, default=0) + 1
+@dataclass(frozen=True, slots=True)
+class SaveEntrant:
+    number: int
+    was: Entrant | None = None
+
+    def run(
+        self, tab: Tab, club: str, one: str, other: str | None = None, name: str = ""
+    ) -> Text | None:
+        given = [each for each in (one, other) if each is not None]
+        players = tuple(map(_tidy, given)) if any(given) or not name else ()
+        club = "".join(filter(str.isprintable, club))[:LONGEST_CLUB]
+        entrant = Entrant.of(players, name and _tidy(name), club)
+        return tab.commit(changes.Enter(self.number, (entrant,)))
 
 
-def preview(hall: Hall, read: Sequence[Entrant]) -> Form:
-    """A list that has been read. Those who are entered already are left out."""
-    known = set(hall.event.entrants.values())
-    new, first = tuple(each for each in read if each not in known), _next_number(hall)
-    lines = (Text("Entered already, and left out: {count}", count=len(read) - len(new)),) * (
-        len(new) < len(read)
-    )
-    enter = Action(Text("Enter these"), lambda: hall.commit(changes.Enter(first, new)))
-    grid = views.entrants_grid(list(enumerate(new, first)))
+@dataclass(frozen=True, slots=True)
+class ImposeFine:
+    entrant: int
+    earlier_fines: int
+
+    def run(self, tab: Tab, points: float | None, level_points: int | None) -> Text | None:
+        return tab.commit(changes.Fine(self.entrant, points or 0, level_points or 0))
+
+
+def preview(tab: Tab, read: Sequence[Entrant]) -> OrganiserForm:
+    """Show a list that has been read, without those who are entered or were before a correction."""
+    event, known = tab.event, ever_entered(tab.opened.file.entries)
+    names = {each.name for each in event.entrants.values()}
+    players = {player for each in event.entrants.values() for player in each.players}
+    unknown = [each for each in read if each not in known]
+    differing = {e: e.name for e in unknown if e.name in names or not players.isdisjoint(e.players)}
+    new, first = tuple(each for each in unknown if each not in differing), _next_number(tab)
+    lines: list[object] = []
+    if len(unknown) < len(read):
+        lines.append(Text("Entered already, and left out: {count}", count=len(read) - len(unknown)))
+    if differing:
+        lines.append(
+            Text(
+                "Entered with other details, and left as they are: {names}",
+                names=", ".join(differing.values()),
+            )
+        )
+    # One who is added by hand has come to the desk, but being on a list shows nothing.
+    absent = [changes.CheckIn(tuple(range(first, first + len(new))), present=False)]
+    entering = changes.Enter(first, new), *(absent if event.checked_in else ())
     return Form(
         Text("Read from the list: {count}", count=len(new)),
-        {"enter": enter} if new else {},
-        lines=lines,
-        grid=grid,
+        {"enter": commit(Text("Enter these"), *entering)} if new else {},
+        lines=tuple(lines),
+        grid=views.entrants_grid(list(enumerate(new, first))),
     )
 
 
-def _fields(hall: Hall, entrant: Entrant) -> dict[str, Field]:
+def add(tab: Tab) -> OrganiserForm:
+    save = SaveEntrant(_next_number(tab))
+    return Form(Text("Add an entry"), {"save": Choice(SAVE, save)}, _fields(tab, Entrant("")))
+
+
+def entrant(tab: Tab, at: int) -> OrganiserForm:
+    event = tab.event
+    who, here, gone = event.entrants[at], at in event.checked_in, at in event.withdrawn
+    return Form(
+        who.name,
+        {
+            "save": Choice(SAVE, SaveEntrant(at, who)),
+            "check_in": commit(
+                Text("Not here") if here else Text("Check in"), changes.CheckIn((at,), not here)
+            ),
+            "withdraw": commit(
+                Text("Put back in") if gone else Text("Withdraw"), changes.Withdraw(at, not gone)
+            ),
+            "fine": link(Text("Fine"), "fine", at),
+        },
+        _fields(tab, who),
+    )
+
+
+def check_in(tab: Tab, *at: int) -> OrganiserForm:
+    """Check in these entrants, or else everybody."""
+    change = changes.CheckIn(at or tuple(tab.event.entrants), present=True)
+    return confirmation(Text("Check everybody in"), change)
+
+
+def fine(tab: Tab, at: int) -> OrganiserForm:
+    event = tab.event
+    return Form(
+        Text("Take off the totals of {name}", name=event.entrants[at].name),
+        {"save": Choice(SAVE, ImposeFine(at, sum(each.entrant == at for each in event.fines)))},
+        {
+            "points": NumberField(views.POINTS, whole=False),
+            "level_points": NumberField(views.LEVEL_POINTS),
+        },
+    )
+
+
+def _next_number(tab: Tab) -> int:
+    return max(tab.event.entrants, default=0) + 1
+
+
+def _fields(tab: Tab, entrant: Entrant) -> dict[str, Field]:
     one, other, *_ = *entrant.players, "", ""
-    club = text(views.CLUB, entrant.club)
-    if hall.event.setup.is_for_singles:
-        return {"one": text(views.NAME, one), "club": club}
+    club = TextField(views.CLUB, entrant.club)
+    if tab.event.setup.is_for_singles:
+        return {"one": TextField(views.NAME, one), "club": club}
     return {
-        "one": text(Text("Player {number}", number=1), one),
-        "other": text(Text("Player {number}", number=2), other),
-        "name": text(Text("The pair's name, if any"), entrant.own_name),
+        "one": TextField(Text("Player {number}", number=1), one),
+        "other": TextField(Text("Player {number}", number=2), other),
+        "name": TextField(Text("The pair's name, if any"), entrant.own_name),
         "club": club,
     }
 
@@ -52,57 +130,3 @@ def _tidy(typed: str) -> str:
     if isinstance(name := tidy_name(typed), Text):
         raise FormError(name)
     return name
-
-
-def _save(
-    hall: Hall, at: int, club: str, one: str, other: str | None = None, name: str = ""
-) -> Text | None:
-    given = [each for each in (one, other) if each is not None]
-    players = tuple(map(_tidy, given)) if any(given) or not name else ()
-    club = "".join(filter(str.isprintable, club))[:LONGEST_CLUB]
-    return hall.commit(changes.Enter(at, (Entrant.of(players, name and _tidy(name), club),)))
-
-
-def add(hall: Hall) -> Form:
-    save = Action(SAVE, partial(_save, hall, _next_number(hall)))
-    return Form(Text("Add an entry"), {"save": save}, _fields(hall, Entrant("")))
-
-
-def entrant(hall: Hall, at: int) -> Form:
-    event = hall.event
-    here, gone = at in event.checked_in, at in event.withdrawn
-    actions = {
-        "save": Action(SAVE, partial(_save, hall, at)),
-        "check_in": Action(
-            Text("Not here") if here else Text("Check in"),
-            lambda: hall.commit(changes.CheckIn((at,), not here)),
-            False,
-        ),
-        "withdraw": Action(
-            Text("Put back in") if gone else Text("Withdraw"),
-            lambda: hall.commit(changes.Withdraw(at, not gone)),
-            False,
-        ),
-        "fine": link(Text("Fine"), "fine", at),
-    }
-    return Form(event.entrants[at].name, actions, _fields(hall, event.entrants[at]))
-
-
-def check_in(hall: Hall, *at: int) -> Form:
-    """Of everybody, unless some are given."""
-    change = changes.CheckIn(at or tuple(hall.event.entrants), present=True)
-    return Form(
-        Text("Check everybody in"), {"yes": Action(Text("Yes"), lambda: hall.commit(change))}
-    )
-
-
-def fine(hall: Hall, at: int) -> Form:
-    def save(points: float | None, level_points: int | None) -> Text | None:
-        return hall.commit(changes.Fine(at, points or 0, level_points or 0))
-
-    fields = {
-        "points": number(views.POINTS, whole=False),
-        "level_points": number(views.LEVEL_POINTS),
-    }
-    title = Text("Take off the totals of {name}", name=hall.event.entrants[at].name)
-    return Form(title, {"save": Action(SAVE, save)}, fields)

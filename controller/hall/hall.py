@@ -1,19 +1,21 @@
-"""The newest event of a data folder, and the one place where a change to it is made to stand."""
+"""The events of a data folder. The newest is the one that tables, slips and screens follow."""
 
 import hashlib
 import hmac
 import secrets
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from controller.hall.clock import Clock
+from controller.hall.open_event import OpenEvent
+from controller.store.club import Club
 from controller.store.event_files import EventFile, event_paths
 from controller.store.files import read_text, write_text
-from controller.tournament import changes
-from controller.tournament.changes import By, Change
+from controller.store.standings import MatchPoints
+from controller.tournament.changes import SetClock
 from controller.tournament.event import Event
 from controller.tournament.setup import Entrant, Setup
-from controller.tournament.standings import Row, standings
+from controller.views.standings import Ranking
 from controller.words.speech import Language, Wording
 from controller.words.text import Text
 
@@ -33,74 +35,69 @@ def same(one: str, other: str) -> bool:
 
 class Hall:
     def __init__(
-        self, data: Path, language: Language, url: str, clock: Callable[[], float] = time.time
+        self, data: Path, language: Language, url: str, clock: Clock, worth: MatchPoints
     ) -> None:
         """`url` is where phones reach it, without a slash at the end."""
         self.data, self.url, self.clock, self.words = data, url, clock, Wording(language)
-        self.secret = _secret(data)
+        self.secret, self.club = _secret(data), Club(worth, data)
         # Each is told of a change, with its table if it touches no other.
         self.listeners: list[Callable[[int | None], None]] = []
-        self.file: EventFile | None = None
-        self._ranked: tuple[Event, dict[int, Row]] | None = None
+        # The club's standings that the big screen shows, if any.
+        self.club_on_screen: Ranking | None = None
+        self.newest: OpenEvent | None = None
+        self._past: OpenEvent | None = None
         self.catch_up()
 
     @property
+    def current(self) -> OpenEvent:
+        """The newest event, where there is known to be one."""
+        assert self.newest
+        return self.newest
+
+    @property
     def event(self) -> Event:
-        assert self.file
-        return self.file.event
+        return self.current.event
 
-    @property
-    def ranks(self) -> dict[int, Row]:
-        """By entrant, the first first."""
-        if not self._ranked or self._ranked[0] is not self.event:
-            self._ranked = self.event, {row.entrant: row for row in standings(self.event)}
-        return self._ranked[1]
-
-    @property
-    def standings(self) -> list[Row]:
-        return list(self.ranks.values())
+    def open(self, number: int | None) -> OpenEvent:
+        """Return the event of this number, or the newest. Raises LookupError or StoreError."""
+        if self.newest and number in (None, self.newest.number):
+            return self.newest
+        path = {int(each.name): each for each in event_paths(self.data)}[number or 0]
+        if not self._past or self._past.number != number:
+            self._past = self._opened(EventFile(path, self.clock))
+        self._past.file.catch_up()
+        return self._past
 
     def signature(self, *what: object) -> str:
-        """Proves that whoever shows it was given `what` by the organiser of this event."""
+        """Return proof that whoever shows it was given `what` by the newest event's organiser."""
         signed = repr((self.event.origin, *what)).encode()
         return hmac.new(self.secret.encode(), signed, hashlib.sha256).hexdigest()[:20]
 
     def create(self, setup: Setup, entrants: Sequence[Entrant] = ()) -> Text | None:
         if isinstance(made := EventFile.create(self.data, setup, entrants, self.clock), Text):
             return made
-        self.file = made
+        self.newest, self.club_on_screen = self._opened(made), None
         self.announce()
         return None
-
-    def commit(self, change: Change, by: By = By.ORGANISER) -> Text | None:
-        assert self.file
-        before, count = self.event, len(self.file.entries)
-        refusal = self.file.commit(change, by)
-        is_alone = not refusal and len(self.file.entries) == count + 1
-        if is_alone and isinstance(change, changes.AtTable):
-            self._keep_ranks(before, change.place)
-            self.announce(change.place.table)
-        elif self.event is not before:
-            self.announce()
-        return refusal
 
     def announce(self, table: int | None = None) -> None:
         for listener in self.listeners:
             listener(table)
 
     def catch_up(self) -> None:
-        """With what a script has done to the folder."""
-        newest = event_paths(self.data)[-1:]
-        if newest and not (self.file and self.file.path == newest[0]):
-            self.file = EventFile(newest[0], self.clock)
-        elif not (self.file and self.file.catch_up()):
-            return
-        self.announce()
+        """Follow what a script has done to the folder, and any jump of the wall clock."""
+        path = max(event_paths(self.data)[-1:], default=None)
+        if path and not (self.newest and self.newest.file.path == path):
+            self.newest = self._opened(EventFile(path, self.clock))
+            self.announce()
+        elif self.newest and self.newest.file.catch_up():
+            self.announce()
+        jump = self.clock.catch_up()
+        played = self.event.round if jump and self.newest else None
+        if played and played.running_since is not None and not played.done:
+            # The log has when the round's clock was started, by the time before the jump.
+            gone = played.seconds_gone(self.clock() - jump)
+            self.current.commit(SetClock(played.number, gone, running=True))
 
-    def _keep_ranks(self, before: Event, place: changes.Place) -> None:
-        """Most reports are of a match that goes on, and move nobody."""
-        meetings = (
-            each.rounds[place.round - 1].tables[place.table] for each in (before, self.event)
-        )
-        if self._ranked and self._ranked[0] is before and not any(each.done for each in meetings):
-            self._ranked = self.event, self._ranked[1]
+    def _opened(self, file: EventFile) -> OpenEvent:
+        return OpenEvent(file, self.announce)

@@ -3,22 +3,21 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from controller.hall.forms import Action, Form
-from controller.hall.hall import Hall
+from controller.hall.commands import OrganiserForm, Tab, commit
 from controller.tournament import changes
 from controller.tournament.changes import By, Change
 from controller.tournament.event import Event
-from controller.tournament.event_log import undone
+from controller.tournament.event_log import resting_on, undone
+from controller.ui.forms import Form
 from controller.views import event as views
 from controller.words.text import Joined, Text
 
 _BY = {By.ORGANISER: Text("Referee"), By.PHONE: Text("Phone"), By.TABLE: Text("Pi")}
 
 
-def lines(hall: Hall) -> Iterator[tuple[int, tuple[object, ...]]]:
-    """The latest first, without the tables' reports of matches that go on."""
-    assert hall.file
-    entries = hall.file.entries
+def lines(tab: Tab) -> Iterator[tuple[int, tuple[object, ...]]]:
+    """Yield the log, the latest first, without the tables' reports of matches that go on."""
+    event, entries = tab.event, tab.opened.file.entries
     gone = undone(entries)
     for number in reversed(range(len(entries))):
         if not (entry := entries[number]):
@@ -32,20 +31,28 @@ def lines(hall: Hall) -> Iterator[tuple[int, tuple[object, ...]]]:
                     number,
                     time,
                     _BY[entry.by],
-                    describe(hall.event, change),
+                    describe(event, change),
                     Text("Undone") if number in gone else "",
                 ),
             )
 
 
-def undo(hall: Hall, number: int) -> Form:
-    assert hall.file
-    entry = dict(enumerate(hall.file.entries))[number]
-    action = Action(Text("Undo"), lambda: hall.commit(changes.Undo(number)))
+def undo(tab: Tab, number: int) -> OrganiserForm:
+    """Offer to undo an entry, together with the later ones that rest on it."""
+    event, entries = tab.event, dict(enumerate(tab.opened.file.entries))
+    entry, resting = entries[number], resting_on(tab.opened.file.entries, number)
+    lines = [describe(event, entry.change)] if entry else []
+    if not resting:
+        return Form(
+            Text("Undo this?"), {"yes": commit(Text("Undo"), changes.Undo(number))}, {}, (*lines,)
+        )
+    later = ((n, describe(event, each.change)) for n in resting if (each := entries[n]))
+    label = Text("Undo all {count}", count=len(resting) + 1)
     return Form(
         Text("Undo this?"),
-        {"yes": action},
-        lines=(describe(hall.event, entry.change),) if entry else (),
+        {"all": commit(label, *map(changes.Undo, (*reversed(resting), number)))},
+        lines=(*lines, Text("These later changes rest on it, and would be undone too")),
+        grid=(("#", ""), *later),
     )
 
 
@@ -76,6 +83,8 @@ def describe(event: Event, change: Change) -> object:
             return Joined((Text("Fine"), _names(event, entrant), totals))
         case changes.Draw(number):
             return Text("Draw round {number}", number=number)
+        case changes.Redraw(number):
+            return Text("Round {number} drawn again", number=number)
         case changes.Swap(_, one, other):
             return Joined((Text("Swap two"), _names(event, one, other)))
         case changes.SetClock(_, elapsed, running):

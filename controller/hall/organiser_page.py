@@ -1,127 +1,84 @@
-"""The organiser's page: its tabs, and the forms that they open."""
+"""The organiser's page: its tabs, with their rows and buttons."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
-
-from controller.hall import entry_forms, history, printouts, round_forms, setup_forms
+from controller.hall import club_standings, history
+from controller.hall.club_standings import RANKINGS
+from controller.hall.commands import Address, Tab
 from controller.hall.devices import Devices
-from controller.hall.forms import Address, Form
 from controller.hall.hall import Hall
 from controller.hall.wording import frame, worded
-from controller.table.notices import NOT_NOW
-from controller.tournament.draws import is_over
-from controller.tournament.setup import Entrant
+from controller.rules.games import game_of
+from controller.store.database import StoreError
+from controller.tournament.progress import is_over
 from controller.views import event as views
-from controller.views.standings import Grid
-from controller.words.text import Text
+from controller.views.event_list import date_of, events_grid
+from controller.views.standings import Grid, Ranking
+from controller.words.text import Joined, Text
 from display.web.messages import Json
 
 MOST_LOG_LINES = 2000
+QUERY = "tab", "round", "event", "ranking"
+"""What a page says of the view that it wants."""
 _TABS = {
     "entries": Text("Entries"),
     "round": Text("Rounds"),
     "standings": Text("Standings"),
     "devices": Text("Smart tables"),
     "log": Text("Log"),
+    "events": Text("Events"),
+    "club": Text("Club standings"),
 }
-_Short = Annotated[str, Field(max_length=200)]
-
-
-class OrganiserRequest(BaseModel):
-    do: Literal["form", "print"]
-    name: _Short
-    about: Annotated[tuple[int, ...], Field(max_length=2)] = ()
-    # With none, the form is only opened.
-    action: _Short | None = None
-    values: dict[_Short, _Short] = {}
 
 
 class OrganiserPage:
-    def __init__(self, hall: Hall, devices: Devices) -> None:
-        self._hall, self._devices = hall, devices
-        # The list that was read last, under a number that no earlier one had.
-        self._list: dict[int, Sequence[Entrant]] = {}
-        self._forms: dict[str, Callable[..., Form]] = {
-            "new": setup_forms.new_event,
-            "settings": setup_forms.settings,
-            "rules": setup_forms.rules,
-            "scoring": setup_forms.scoring,
-            "end": setup_forms.end,
-            "list": lambda hall, number: entry_forms.preview(hall, self._list[number]),
-            "add": entry_forms.add,
-            "entrant": entry_forms.entrant,
-            "check_in": entry_forms.check_in,
-            "fine": entry_forms.fine,
-            "draw": round_forms.draw,
-            "swap": round_forms.swap,
-            "clock": round_forms.clock,
-            "table": round_forms.table,
-            "late": round_forms.late,
-            "foul": round_forms.foul,
-            "levels": round_forms.levels,
-            "approve": lambda _, code: devices.approval(code),
-            "disconnect": lambda _, table: devices.removal(table),
-            "undo": history.undo,
-        }
+    """The page as one browser asks for it. An event that cannot be opened gives the newest."""
 
-    def offer(self, read: Sequence[Entrant]) -> Json | Text:
-        """Show a list that has been read. Only the latest can be entered."""
-        number = max(self._list, default=0) + 1
-        self._list = {number: read}
-        return self.act(OrganiserRequest(do="form", name="list", about=(number,)))
-
-    def act(self, ask: OrganiserRequest) -> Json | Text:
-        hall = self._hall
-        if not hall.file and (ask.do, ask.name) != ("form", "new"):
-            return NOT_NOW.text
+    def __init__(self, hall: Hall, devices: Devices, query: Mapping[str, str]) -> None:
+        self._hall, self._devices, self._query = hall, devices, query
+        self._fault: list[Text] = []
+        self._opened = hall.newest
         try:
-            if ask.do == "print":
-                return {"papers": self._papers(ask.name, *ask.about)}
-            form = self._forms[ask.name](hall, *ask.about)
-        # It is about something that an undo has taken away, or was never there.
-        except (LookupError, TypeError):
-            return NOT_NOW.text
-        if ask.action is None:
-            return {"form": form.shown(hall.words), "name": ask.name, "about": ask.about}
-        after = form.run(ask.action, ask.values)
-        if isinstance(after, tuple):
-            return self.act(OrganiserRequest(do="form", name=after[0], about=after[1:]))
-        return after or {}
+            self._opened = hall.open(int(query["event"]))
+        except StoreError as error:
+            self._fault.append(error.cause)
+        except (LookupError, ValueError):
+            pass
+        self._tab = Tab(hall, self._opened.number if self._opened else None)
+        self._is_newest = self._opened is hall.newest
 
-    def view(self, tab: str, round_number: str) -> Json:
-        hall = self._hall
-        if not hall.file:
-            return frame(hall) | {
-                "tabs": [],
-                "buttons": [self._button(Text("New event"), ("new",), main=True)],
-            }
-        tab = tab if tab in _TABS else "round" if hall.event.rounds else "entries"
+    def view(self) -> Json:
+        hall, opened = self._hall, self._opened
+        if not opened:
+            return frame(hall) | {"tabs": [], "buttons": [self._new_event()]}
+        tabs = {key: label for key, label in _TABS.items() if key != "devices" or self._is_newest}
+        tab = self._query["tab"]
+        tab = tab if tab in tabs else "round" if opened.event.rounds else "entries"
         parts = {
             "entries": self._entries,
-            "round": lambda: self._round(round_number),
+            "round": self._round,
             "standings": self._standings,
             "devices": self._connected,
             "log": self._log,
+            "events": self._events,
+            "club": self._club,
         }
-        return frame(hall) | {
+        past = (
+            [] if self._is_newest else [Text("A past event, of {date}", date=date_of(opened.file))]
+        )
+        warnings = *self._fault, *past, opened.file.damage, *views.warnings(opened.event)
+        return frame(hall, opened) | {
+            "event": opened.number,
             "tab": tab,
-            "tabs": [(key, hall.words(label)) for key, label in _TABS.items()],
+            "tabs": [(key, hall.words(label)) for key, label in tabs.items()],
             "always": [
                 self._button(Text("Settings"), ("settings",)),
                 self._link(Text("Big screen"), "/screen"),
             ],
-            "warning": hall.words(hall.file.damage or ""),
+            "warning": hall.words(Joined(tuple(filter(None, warnings)), "\n")),
             **parts[tab](),
         }
-
-    def _papers(self, name: str, round_number: int = 0) -> list[Json]:
-        if name == "final":
-            return printouts.final_list(self._hall)
-        played = round_forms.numbered_round(self._hall, round_number)
-        return {"draw": printouts.draw, "slips": printouts.slips}[name](self._hall, played)
 
     def _button(
         self,
@@ -132,7 +89,17 @@ class OrganiserPage:
         main: bool = False,
     ) -> Json:
         ask = {"do": do, "name": address[0], "about": address[1:], "action": action}
-        return {"label": self._hall.words(label), "ask": ask, "main": main}
+        return {
+            "label": self._hall.words(label),
+            "ask": ask | {"event": self._tab.number},
+            "main": main,
+        }
+
+    def _new_event(self) -> Json:
+        return self._button(Text("New event"), ("new",), main=True)
+
+    def _look_at(self, label: Text, **query: object) -> Json:
+        return {"label": self._hall.words(label), "look": query}
 
     def _link(self, label: Text, href: str) -> Json:
         return {"label": self._hall.words(label), "href": href}
@@ -149,7 +116,7 @@ class OrganiserPage:
         }
 
     def _draw_button(self) -> list[Json]:
-        event, number = self._hall.event, len(self._hall.event.rounds) + 1
+        event, number = self._tab.event, len(self._tab.event.rounds) + 1
         is_due = event.entrants and not is_over(event) and (not event.round or event.round.done)
         return (
             [self._button(Text("Draw round {number}", number=number), ("draw", number), main=True)]
@@ -158,7 +125,7 @@ class OrganiserPage:
         )
 
     def _entries(self) -> Json:
-        event = self._hall.event
+        event = self._tab.event
         heading, *body = views.entrants_grid(list(event.entrants.items()))
         states = (
             views.status_of(event, n) or "✓" * (n in event.checked_in) for n in event.entrants
@@ -194,14 +161,15 @@ class OrganiserPage:
             note = Text("A list is a workbook or a CSV, with the headings 队名, 姓名 and 姓名")
         return self._part(buttons, grid if event.entrants else (), rows, note)
 
-    def _round(self, chosen: str) -> Json:
-        event = self._hall.event
+    def _round(self) -> Json:
+        event, chosen = self._tab.event, self._query["round"]
         if not (
             played := {str(each.number): each for each in event.rounds}.get(chosen, event.round)
         ):
             return self._part(self._draw_button(), ())
         number, buttons = played.number, self._draw_button()
-        if not played.done and event.minutes:
+        is_in_play = self._is_newest and played is event.round and not (played.done or event.ended)
+        if is_in_play and event.minutes:
             is_running = played.running_since is not None
             label, action = (
                 (Text("Pause the clock"), "pause")
@@ -212,7 +180,7 @@ class OrganiserPage:
                 self._button(label, ("clock", number), action, main=not is_running),
                 self._button(Text("Set the clock"), ("clock", number)),
             ]
-        if not played.done:
+        if is_in_play:
             buttons += [
                 self._button(Text("Swap two"), ("swap", number)),
                 self._button(Text("Print the slips"), ("slips", number), do="print"),
@@ -235,20 +203,41 @@ class OrganiserPage:
         }
 
     def _standings(self) -> Json:
-        hall = self._hall
-        workbook = self._link(
-            Text("Save a workbook"), f"/results.xlsx?key={hall.signature('workbook')}"
-        )
+        event = self._tab.event
         buttons = [
             *self._draw_button(),
-            self._button(Text("Print the list"), ("final",), do="print", main=is_over(hall.event)),
-            workbook,
+            self._button(Text("Print the list"), ("final",), do="print", main=is_over(event)),
+            self._button(Text("Save a workbook"), ("workbook",), do="save"),
         ]
-        return self._part(buttons, views.ranking_grid(hall.event, hall.standings))
+        return self._part(buttons, views.ranking_grid(event, self._tab.opened.standings))
+
+    def _events(self) -> Json:
+        grid, newest = events_grid(self._hall.data), self._hall.current.number
+        # With no number, the page also follows an event that is begun later.
+        wanted = ("" if number == newest else number for number, *_ in grid[1:])
+        rows = [[self._look_at(Text("Open"), event=n, tab="standings", round="")] for n in wanted]
+        return self._part([self._new_event()], grid, rows)
+
+    def _club(self) -> Json:
+        usual = Ranking(game_of(self._tab.event.setup.rules), tonight=False)
+        ranking = {str(n): each for n, each in enumerate(RANKINGS)}.get(
+            self._query["ranking"], usual
+        )
+        buttons = [
+            self._look_at(label, ranking=RANKINGS.index(other))
+            for label, other in ranking.switches().values()
+        ]
+        if ranking != self._hall.club_on_screen:
+            buttons.append(
+                self._button(club_standings.SHOW, ("screen", RANKINGS.index(ranking)), "yes")
+            )
+        if self._hall.club_on_screen:
+            buttons.append(self._button(Text("Take off the big screen"), ("screen",), "yes"))
+        return self._part(buttons, club_standings.grid(self._hall, ranking), note=ranking.title)
 
     def _connected(self) -> Json:
         devices = self._devices
-        waiting, joined = devices.codes(), sorted(self._hall.event.devices)
+        waiting, joined = devices.codes(), sorted(self._tab.event.devices)
         grid = (
             (views.TABLE, ""),
             *(("?", Text("Shows the code {code}", code=code)) for code in waiting),
@@ -263,7 +252,7 @@ class OrganiserPage:
         return self._part([], grid if rows else (), rows, note)
 
     def _log(self) -> Json:
-        lines = list(islice(history.lines(self._hall), MOST_LOG_LINES))
+        lines = list(islice(history.lines(self._tab), MOST_LOG_LINES))
         rows = [
             [self._button(Text("Undo"), ("undo", number))] * bool(number and not line[-1])
             for number, line in lines

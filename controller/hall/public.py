@@ -1,21 +1,23 @@
 """What anybody in the room may see: the big screen, and a player's own table and rank."""
 
 from functools import lru_cache
-from itertools import islice
 
 import segno
 
+from controller.hall import club_standings
 from controller.hall.hall import Hall
+from controller.hall.open_event import OpenEvent
 from controller.hall.wording import frame, worded
 from controller.tournament.event import Event
 from controller.tournament.standings import Row
 from controller.views import event as views
+from controller.views.standings import Grid
 from controller.words.names import TEAMS
-from controller.words.order import spelling
+from controller.words.order import folded, ways_to_type
 from controller.words.text import Joined, Text
 from display.web.messages import Json
 
-MOST_FOUND, LEADERS = 6, 24
+MOST_FOUND, LEADERS, CLUB_LEADERS = 6, 20, 50
 
 
 @lru_cache(maxsize=4)
@@ -24,44 +26,59 @@ def code_of(url: str) -> str:
 
 
 def screen_view(hall: Hall) -> Json:
-    sections = []
-    if hall.file:
-        event, played = hall.event, hall.event.round
-        if played and not played.done:
-            sections.append((views.round_name(played), views.tables_grid(event, played)))
-        if not played:
-            sections.append((Text("Entries"), views.entrants_grid(list(event.entrants.items()))))
-        elif played.number > 1 or any(each.done for each in played.tables.values()):
-            # While there is play, the tables must come round again soon.
-            rows = hall.standings[: None if played.done else LEADERS]
-            sections.append((Text("Standings"), views.ranking_grid(event, rows)))
+    """Return the big screen. The club's standings have it to themselves, unless tables play."""
+    sections = _event_sections(hall.current) if hall.newest else []
+    played = hall.event.round if hall.newest and not hall.event.ended else None
+    if ranking := hall.club_on_screen:
+        club = ranking.title, club_standings.grid(hall, ranking)[: 1 + CLUB_LEADERS]
+        sections = [*sections, club] if played and not played.done else [club]
     shown = [{"title": hall.words(title), "grid": worded(hall, grid)} for title, grid in sections]
-    return frame(hall) | {"sections": shown, "code": code_of(f"{hall.url}/"), "url": hall.url}
+    warnings = views.warnings(hall.event) if hall.newest else []
+    return frame(hall) | {
+        "sections": shown,
+        "warning": hall.words(Joined(tuple(warnings), "\n")),
+        "code": code_of(f"{hall.url}/"),
+        "url": hall.url,
+    }
+
+
+def _event_sections(opened: OpenEvent) -> list[tuple[object, Grid]]:
+    event, played = opened.event, opened.event.round
+    if not played:
+        return [(Text("Entries"), views.entrants_grid(list(event.entrants.items())))]
+    is_in_play = not (played.done or event.ended)
+    sections: list[tuple[object, Grid]] = []
+    if is_in_play:
+        sections.append((views.round_name(played), views.tables_grid(event, played, players=True)))
+    if not is_in_play or played.number > 1 or played.byes_count:
+        # While there is play, the tables must come round again soon.
+        rows = opened.standings[: LEADERS if is_in_play else None]
+        sections.append((Text("Standings"), views.ranking_grid(event, rows)))
+    return sections
 
 
 def player_view(hall: Hall, typed: str) -> Json:
-    """Those whose names hold what was typed, in characters or in pinyin; or else the leaders."""
-    if not hall.file:
+    """Return those whose names hold what was typed, by any spelling, or else the leaders."""
+    if not (opened := hall.newest):
         return frame(hall) | {"found": [], "grid": None}
-    event, wanted = hall.event, "".join(typed.casefold().split())
+    event, wanted = opened.event, folded(typed)
     if not wanted:
-        leaders = views.ranking_grid(event, hall.standings[:LEADERS], narrow=True)
+        leaders = views.ranking_grid(event, opened.standings[:LEADERS], narrow=True)
         return frame(hall) | {"found": [], "grid": worded(hall, leaders) if event.rounds else None}
     names = {n: _searched(each.name, *each.players) for n, each in event.entrants.items()}
     matching = sorted(
         (n for n in names if wanted in names[n]), key=lambda n: f"\n{wanted}\n" not in names[n]
     )
-    found = [
-        _card(event, number, hall.ranks.get(number)) for number in islice(matching, MOST_FOUND)
-    ]
+    found = [_card(event, number, opened.ranks.get(number)) for number in matching[:MOST_FOUND]]
+    if (more := len(matching) - MOST_FOUND) > 0:
+        found.append((Text("{count} more. Type more of the name", count=more),))
     nobody = [(Text("Nobody of that name has entered"),)]
     return frame(hall) | {"found": worded(hall, found or nobody), "grid": None}
 
 
 @lru_cache(maxsize=10_000)
 def _searched(*names: str) -> str:
-    spelled = ("".join(filter(str.isascii, spelling(name)[:-1])) for name in names)
-    return "\n".join(("", *(each.casefold().replace(" ", "") for each in (*names, *spelled)), ""))
+    return "\n".join(("", *(each for name in names for each in ways_to_type(name)), ""))
 
 
 def _card(event: Event, number: int, row: Row | None) -> tuple[object, ...]:

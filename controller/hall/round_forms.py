@@ -1,16 +1,28 @@
 """The organiser's forms for a round: the draw, the clock, results and rulings."""
 
-from controller.hall.forms import Action, Form, choice, flag, link, number
-from controller.hall.hall import Hall
-from controller.hall.setup_forms import SAVE
+from dataclasses import dataclass
+
+from controller.hall.commands import Command, OrganiserForm, Tab, link
 from controller.rules.cards import Rank
 from controller.rules.games import Game, game_of
 from controller.rules.seats import Team, put
+from controller.table.log import MOST_MINUTES
 from controller.table.notices import NOT_NOW
 from controller.tournament import changes, fixtures
-from controller.tournament.draws import next_draw
-from controller.tournament.rounds import Round
-from controller.tournament.sheet import LevelsSet, PlayedDeal, final_sheet, foul_result, sheet_of
+from controller.tournament.changes import Place, Sides
+from controller.tournament.draws import next_draw, rounds_possible, without_room
+from controller.tournament.progress import planned_rounds
+from controller.tournament.rounds import DRAW_CHANGED, Meeting, Round
+from controller.tournament.setup import Format
+from controller.tournament.sheet import (
+    LevelsSet,
+    PlayedDeal,
+    Sheet,
+    final_sheet,
+    foul_result,
+    sheet_of,
+)
+from controller.ui.forms import CHANGED, SAVE, Checkbox, Choice, Dropdown, Field, Form, NumberField
 from controller.views import event as views
 from controller.words.text import Joined, Text
 
@@ -27,155 +39,224 @@ _AFTER_A_FOUL = {
 }
 
 
-def numbered_round(hall: Hall, round_number: int) -> Round:
+@dataclass(frozen=True, slots=True)
+class DrawRound:
+    number: int
+
+    def run(self, tab: Tab) -> Text | None:
+        if self.number != len(tab.event.rounds) + 1:
+            return DRAW_CHANGED
+        return drawn if isinstance(drawn := next_draw(tab.event), Text) else tab.commit(drawn)
+
+
+@dataclass(frozen=True, slots=True)
+class SwapTwo:
+    round: int
+
+    def run(self, tab: Tab, one: int, other: int) -> Text | None:
+        return tab.commit(changes.Swap(self.round, one, other))
+
+
+@dataclass(frozen=True, slots=True)
+class SetClock:
+    round: int
+    running: bool | None = None
+    """None leaves the clock running or paused, as it is."""
+
+    def run(self, tab: Tab, left: int | None = None) -> Text | None:
+        played = numbered_round(tab, self.round)
+        gone = played.seconds_gone(tab.hall.clock())
+        elapsed = gone if left is None else 60 * ((tab.event.minutes or 0) - left)
+        running = played.running_since is not None if self.running is None else self.running
+        return tab.commit(changes.SetClock(self.round, elapsed, running))
+
+
+@dataclass(frozen=True, slots=True)
+class SaveResult:
+    place: Place
+    mends: Meeting | None
+
+    def run(self, tab: Tab, one: int, other: int, winner: Team | None) -> Text | None:
+        sheet = final_sheet((one, other), winner, _sheet(tab, self.place).deals)
+        return tab.commit(changes.Score(self.place, sheet, closes=True))
+
+
+@dataclass(frozen=True, slots=True)
+class RuleLateness:
+    place: Place
+
+    def run(self, tab: Tab, start: Rank | None, **ticked: bool) -> Text | None:
+        sides = self.place.sides
+        if not (who := tuple(n for side in sides for n in side if ticked[f"late{n}"])):
+            return Text("Tick whoever is late or absent")
+        if start is None:
+            return tab.commit(changes.Forfeit(self.place, who))
+        team = next((each for each in Team if set(who).isdisjoint(sides[each])), None)
+        if team is None:
+            return Text("Where both sides are late, both start at 2")
+        if _sheet(tab, self.place).deals:
+            return Text("The table has played on since. Set its levels, or mend its result")
+        ruling = LevelsSet(0, put((Rank.TWO, Rank.TWO), team, start), team.seats[0])
+        return tab.commit(changes.RuleLevels(self.place, ruling))
+
+
+@dataclass(frozen=True, slots=True)
+class RuleFoul:
+    place: Place
+    earlier_fouls: int
+
+    def run(self, tab: Tab, who: Team) -> Text | None:
+        event, played, at = tab.event, numbered_round(tab, self.place.round), self.place.table
+        match = fixtures.match_of(event, played, at)
+        if not match.deal:
+            return NOT_NOW.text
+        deal = PlayedDeal(foul_result(match, who), event.is_time_up(played, tab.hall.clock()))
+        sheet = None if at in event.devices else sheet_of(fixtures.with_deal(match, deal))
+        return tab.commit(changes.CallFoul(self.place, who, sheet))
+
+
+@dataclass(frozen=True, slots=True)
+class RuleLevels:
+    place: Place
+
+    def run(self, tab: Tab, one: Rank, other: Rank, dealer: Team) -> Text | None:
+        ruling = LevelsSet(len(_sheet(tab, self.place).deals), (one, other), dealer.seats[0])
+        return tab.commit(changes.RuleLevels(self.place, ruling))
+
+
+def numbered_round(tab: Tab, round_number: int) -> Round:
     """Raises LookupError."""
-    return dict(enumerate(hall.event.rounds, 1))[round_number]
+    return dict(enumerate(tab.event.rounds, 1))[round_number]
 
 
-def _sides(hall: Hall, place: changes.Place) -> dict[Team, str]:
-    return {team: hall.event.names(place.sides[team]) for team in Team}
-
-
-def _title(played: Round, table: int, *more: Text) -> Joined:
-    return Joined((views.round_name(played), Text("Table {number}", number=table), *more))
-
-
-def draw(hall: Hall, round_number: int) -> Form:
-    event = hall.event
-
-    def make() -> Text | None:
-        drawn = next_draw(event) if round_number == len(event.rounds) + 1 else NOT_NOW.text
-        return drawn if isinstance(drawn, Text) else hall.commit(drawn)
-
-    left_out = event.entrants.keys() - event.playing - event.withdrawn - event.disqualified
-    lines = [Text("In the draw: {count}", count=len(event.playing))]
-    lines += [
-        Text("Not checked in, and left out: {names}", names=event.names(sorted(left_out)))
-    ] * bool(left_out)
+def draw(tab: Tab, round_number: int) -> OrganiserForm:
+    event = tab.event
+    absent = event.entrants.keys() - event.playing - event.withdrawn - event.disqualified
+    too_late = without_room(event)
+    lines = [Text("In the draw: {count}", count=len(event.playing - too_late))]
+    if absent:
+        lines.append(
+            Text("Not checked in, and left out: {names}", names=event.names(sorted(absent)))
+        )
+    if too_late:
+        names = event.names(sorted(too_late))
+        lines.append(Text("A round robin that has begun has no room for {name}", name=names))
+    if event.setup.format in (Format.SWISS, Format.ROTATING):
+        last = len(event.rounds) + rounds_possible(event)
+        if last < planned_rounds(event):
+            lines.append(
+                Text("Without a repeated meeting, round {number} is the last", number=last)
+            )
     return Form(
         Text("Draw round {number}", number=round_number),
-        {"yes": Action(Text("Draw"), make)},
+        {"yes": Choice(Text("Draw"), DrawRound(round_number))},
         lines=tuple(lines),
     )
 
 
-def swap(hall: Hall, round_number: int) -> Form:
-    event = hall.event
+def swap(tab: Tab, round_number: int) -> OrganiserForm:
     options = {
-        entrant: Joined((meeting.table or views.BYE, event.names((entrant,))))
-        for entrant, meeting in numbered_round(hall, round_number).by_entrant.items()
+        entrant: Joined((meeting.table or views.BYE, tab.event.names((entrant,))))
+        for entrant, meeting in numbered_round(tab, round_number).by_entrant.items()
     }
-    fields = {
-        "one": choice(Text("Move"), options),
-        "other": choice(Text("To the place of"), options),
-    }
-    save = Action(SAVE, lambda one, other: hall.commit(changes.Swap(round_number, one, other)))
-    return Form(Text("Swap two"), {"save": save}, fields)
+    return Form(
+        Text("Swap two"),
+        {"save": Choice(SAVE, SwapTwo(round_number))},
+        {
+            "one": Dropdown(Text("Move"), options),
+            "other": Dropdown(Text("To the place of"), options),
+        },
+        if_stale=DRAW_CHANGED,
+    )
 
 
-def clock(hall: Hall, round_number: int) -> Form:
-    played, minutes = numbered_round(hall, round_number), hall.event.minutes or 0
-    gone, running = played.seconds_gone(hall.clock()), played.running_since is not None
-
-    def put_at(elapsed: float, running: bool) -> Text | None:
-        return hall.commit(changes.SetClock(round_number, elapsed, running))
-
-    actions = {
-        "save": Action(SAVE, lambda left: put_at(60 * (minutes - left), running)),
-        "start": Action(Text("Start the clock"), lambda: put_at(gone, True), submits=False),
-        "pause": Action(Text("Pause the clock"), lambda: put_at(gone, False), submits=False),
-    }
-    left = number(Text("Minutes left"), max(round(minutes - gone / 60), 0), needed=True)
-    return Form(Text("Set the clock"), actions, {"left": left})
+def clock(tab: Tab, round_number: int) -> OrganiserForm:
+    gone = numbered_round(tab, round_number).seconds_gone(tab.hall.clock())
+    left = max(round((tab.event.minutes or 0) - gone / 60), 0)
+    return Form(
+        Text("Set the clock"),
+        {
+            "save": Choice(SAVE, SetClock(round_number)),
+            "start": Choice(Text("Start the clock"), SetClock(round_number, True), submits=False),
+            "pause": Choice(Text("Pause the clock"), SetClock(round_number, False), submits=False),
+        },
+        {"left": NumberField(Text("Minutes left"), left, needed=True, limits=(0, MOST_MINUTES))},
+    )
 
 
-def table(hall: Hall, round_number: int, at: int) -> Form:
-    event, played = hall.event, numbered_round(hall, round_number)
-    place, sheet = played.place(at), played.tables[at].sheet
-    sides, levels = _sides(hall, place), views.level_choices(event)
-
-    def save(one: int, other: int, winner: Team | None) -> Text | None:
-        return hall.commit(changes.Score(place, final_sheet((one, other), winner), closes=True))
-
-    is_level = sheet.levels[0] == sheet.levels[1]
+def table(tab: Tab, round_number: int, at: int) -> OrganiserForm:
+    """Ask for a table's final levels. None is chosen for the organiser before the table has any."""
+    played = numbered_round(tab, round_number)
+    meeting, levels = played.tables[at], views.level_choices(tab.event)
+    sheet, sides = meeting.sheet, _names(tab, meeting.sides)
+    one, other = sheet.levels if sheet.over or sheet.deals else (None, None)
     winners: dict[Team | None, object] = {None: Text("A draw"), **dict(sides.items())}
-    fields = {
-        "one": choice(sides[Team.SOUTH_NORTH], levels, sheet.levels[0]),
-        "other": choice(sides[Team.EAST_WEST], levels, sheet.levels[1]),
-        "winner": choice(
-            Text("On equal levels, the winner"), winners, sheet.winner if is_level else None
-        ),
-    }
     rulings = {
         "late": Text("Late or absent"),
         "foul": Text("A serious foul"),
         "levels": Text("Set levels"),
     }
-    links = {name: link(label, name, round_number, at) for name, label in rulings.items()}
+    save = SaveResult(played.place(at), meeting if meeting.done else None)
     return Form(
-        _title(played, at), {"save": Action(Text("Save the result"), save), **links}, fields
+        _title(played, at),
+        {
+            "save": Choice(Text("Save the result"), save),
+            **{name: link(label, name, round_number, at) for name, label in rulings.items()},
+        },
+        {
+            "one": Dropdown(sides[Team.SOUTH_NORTH], levels, one),
+            "other": Dropdown(sides[Team.EAST_WEST], levels, other),
+            "winner": Dropdown(
+                Text("On equal levels, the winner"), winners, sheet.winner if one == other else None
+            ),
+        },
+        if_stale=CHANGED if meeting.done else DRAW_CHANGED,
     )
 
 
-def late(hall: Hall, round_number: int, at: int) -> Form:
-    played = numbered_round(hall, round_number)
-    place, meeting = played.place(at), played.tables[at]
-
-    def rule(start: Rank | None, **ticked: bool) -> Text | None:
-        if not (who := tuple(n for n in meeting.entrants if ticked[f"late{n}"])):
-            return Text("Tick whoever is late or absent")
-        if start is None:
-            return hall.commit(changes.Forfeit(place, who))
-        on_time = set(Team).difference(map(meeting.team_of, who))
-        if not on_time:
-            return Text("Where both sides are late, both start at 2")
-        if meeting.sheet.deals:
-            return Text("The table has played on since. Set its levels, or mend its result")
-        team = on_time.pop()
-        ruling = LevelsSet(0, put((Rank.TWO, Rank.TWO), team, start), team.seats[0])
-        return hall.commit(changes.RuleLevels(place, ruling))
-
-    fields = {f"late{n}": flag(hall.event.names((n,)), False) for n in meeting.entrants}
-    fields["start"] = choice(Text("How late"), _LATENESS, Rank.THREE)
-    return Form(_title(played, at, Text("Late or absent")), {"save": Action(SAVE, rule)}, fields)
-
-
-def foul(hall: Hall, round_number: int, at: int) -> Form:
-    event, played = hall.event, numbered_round(hall, round_number)
-    place = played.place(at)
-
-    def rule(who: Team) -> Text | None:
-        match = fixtures.match_of(event, played, at)
-        if not match.deal:
-            return NOT_NOW.text
-        deal = PlayedDeal(foul_result(match, who), event.is_time_up(played, hall.clock()))
-        sheet = None if at in event.devices else sheet_of(fixtures.with_deal(match, deal))
-        return hall.commit(changes.CallFoul(place, who, sheet))
-
-    line = _AFTER_A_FOUL[game_of(event.setup.rules)]
-    fields = {"who": choice(Text("Who"), _sides(hall, place))}
-    return Form(
-        _title(played, at, Text("A serious foul")), {"save": Action(SAVE, rule)}, fields, (line,)
-    )
-
-
-def levels(hall: Hall, round_number: int, at: int) -> Form:
-    played = numbered_round(hall, round_number)
-    place, sheet = played.place(at), played.tables[at].sheet
-    sides, ranks = (
-        _sides(hall, place),
-        {level: level for level in map(Rank, range(2, hall.event.passed))},
-    )
-    now = [Rank(min(level, max(ranks))) for level in sheet.levels]
-
-    def rule(one: Rank, other: Rank, dealer: Team) -> Text | None:
-        return hall.commit(
-            changes.RuleLevels(place, LevelsSet(len(sheet.deals), (one, other), dealer.seats[0]))
-        )
-
-    fields = {
-        "one": choice(sides[Team.SOUTH_NORTH], ranks, now[0]),
-        "other": choice(sides[Team.EAST_WEST], ranks, now[1]),
-        "dealer": choice(Text("Whose level is played next?"), sides),
+def late(tab: Tab, round_number: int, at: int) -> OrganiserForm:
+    played = numbered_round(tab, round_number)
+    fields: dict[str, Field] = {
+        f"late{n}": Checkbox(tab.event.names((n,))) for n in played.tables[at].entrants
     }
-    return Form(_title(played, at, Text("Set levels")), {"save": Action(SAVE, rule)}, fields)
+    fields["start"] = Dropdown(Text("How late"), _LATENESS, Rank.THREE)
+    return _ruling(played, at, Text("Late or absent"), RuleLateness(played.place(at)), fields)
+
+
+def foul(tab: Tab, round_number: int, at: int) -> OrganiserForm:
+    played = numbered_round(tab, round_number)
+    meeting, line = played.tables[at], _AFTER_A_FOUL[game_of(tab.event.setup.rules)]
+    command = RuleFoul(played.place(at), len(meeting.fouls))
+    who = Dropdown(Text("Who"), _names(tab, meeting.sides))
+    return _ruling(played, at, Text("A serious foul"), command, {"who": who}, line)
+
+
+def levels(tab: Tab, round_number: int, at: int) -> OrganiserForm:
+    played = numbered_round(tab, round_number)
+    meeting, ranks = played.tables[at], {n: n for n in map(Rank, range(2, tab.event.passed))}
+    sides, now = _names(tab, meeting.sides), [min(n, max(ranks)) for n in meeting.sheet.levels]
+    fields: dict[str, Field] = {
+        "one": Dropdown(sides[Team.SOUTH_NORTH], ranks, now[0]),
+        "other": Dropdown(sides[Team.EAST_WEST], ranks, now[1]),
+        "dealer": Dropdown(Text("Whose level is played next?"), sides),
+    }
+    return _ruling(played, at, Text("Set levels"), RuleLevels(played.place(at)), fields)
+
+
+def _ruling(
+    played: Round, at: int, title: Text, command: Command, fields: dict[str, Field], *lines: Text
+) -> OrganiserForm:
+    choices = {"save": Choice(SAVE, command)}
+    return Form(_title(played, at, title), choices, fields, lines, if_stale=DRAW_CHANGED)
+
+
+def _sheet(tab: Tab, place: Place) -> Sheet:
+    return numbered_round(tab, place.round).tables[place.table].sheet
+
+
+def _names(tab: Tab, sides: Sides) -> dict[Team, str]:
+    return {team: tab.event.names(sides[team]) for team in Team}
+
+
+def _title(played: Round, table: int, *more: Text) -> Joined:
+    return Joined((views.round_name(played), Text("Table {number}", number=table), *more))

@@ -6,13 +6,15 @@ from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
-from controller.hall import printouts, public
+from controller.hall import public
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall, same
-from controller.hall.organiser_page import OrganiserPage, OrganiserRequest
+from controller.hall.organiser_page import QUERY, OrganiserPage
+from controller.hall.organiser_requests import OrganiserRequest, OrganiserRequests
 from controller.hall.slips import SlipRequest, Slips
 from controller.hall.wording import frame
 from controller.network.mqtt import Application
+from controller.store.database import StoreError
 from controller.store.fields import describe
 from controller.store.name_lists import entrants_in
 from controller.store.spreadsheets import ListError
@@ -29,21 +31,22 @@ class Router:
 
     def __init__(self, hall: Hall, devices: Devices) -> None:
         self._hall, self._devices = hall, devices
-        self._organiser, self._slips = OrganiserPage(hall, devices), Slips(hall)
+        self._organiser, self._slips = OrganiserRequests(hall, devices), Slips(hall)
 
     def is_organiser(self, token: str) -> bool:
         return same(token, self._hall.secret)
 
     def audience(self, token: str, query: Mapping[str, str]) -> Audience:
         hall = self._hall
-        page, name, tab, number = (
-            query.get(key, "")[:LONGEST_QUERY] for key in ("page", "name", "tab", "round")
-        )
+        page, name = (query.get(key, "")[:LONGEST_QUERY] for key in ("page", "name"))
         if page == "screen":
             return Audience(Topic.BOARD, page, lambda: public.screen_view(hall))
         if page == "desk" and self.is_organiser(token):
+            wanted = {key: query.get(key, "")[:LONGEST_QUERY] for key in QUERY}
             return Audience(
-                Topic.BOARD, (page, tab, number), lambda: self._organiser.view(tab, number)
+                Topic.BOARD,
+                (page, *wanted.values()),
+                lambda: OrganiserPage(hall, self._devices, wanted).view(),
             )
         if page == "desk":
             return Audience(
@@ -62,24 +65,25 @@ class Router:
         except ValueError as error:
             return {"error": describe(error)}
 
-    async def take_list(self, raw: bytes) -> Json:
-        """From the organiser. It is read in a process of its own, which a strange file may kill."""
-        if not self._hall.file:
+    async def take_list(self, raw: bytes, event: str) -> Json:
+        """Read the organiser's list, in a process of its own, which a strange file may kill."""
+        try:
+            opened = self._hall.open(int(event) if event else None)
+        except (LookupError, ValueError, StoreError):
             return self._worded(Text("No event has begun"))
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as reader:
             try:
                 read = await asyncio.wrap_future(
-                    reader.submit(entrants_in, raw, self._hall.event.setup.is_for_singles)
+                    reader.submit(entrants_in, raw, opened.event.setup.is_for_singles)
                 )
             except ListError as error:
                 return self._worded(error.cause)
             except BrokenProcessPool:
                 return self._worded(Text("The workbook is damaged, or has a password"))
-        return self._worded(self._organiser.offer(read))
+        return self._worded(self._organiser.offer(read, opened.number))
 
     def workbook(self, key: str) -> bytes | None:
-        is_allowed = self._hall.file and same(key, self._hall.signature("workbook"))
-        return printouts.workbook(self._hall) if is_allowed else None
+        return self._organiser.workbook(key)
 
     def _act(self, token: str, body: Json) -> Json | Text | None:
         if body.get("do") == "join":

@@ -5,10 +5,11 @@ import logging
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from ipaddress import ip_address
 from pathlib import Path
 
+from controller.hall.clock import Clock
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall
 from controller.hall.router import Router
@@ -16,6 +17,7 @@ from controller.network.addresses import local_addresses
 from controller.network.discovery import announced
 from controller.store.database import StoreError
 from controller.store.spreadsheets import LARGEST_LIST
+from controller.store.standings import MatchPoints
 from controller.words.speech import Language
 from display.web.hall_server import HallServer, Topic
 from display.web.messages import host_of
@@ -30,6 +32,7 @@ class Venue:
     address: str
     # The broker has the next one.
     port: int
+    worth: MatchPoints = field(default_factory=MatchPoints)
 
 
 def own_address(given: str | None) -> str:
@@ -52,12 +55,13 @@ def _allow_many_connections() -> None:
 @asynccontextmanager
 async def opened(venue: Venue) -> AsyncIterator[tuple[Hall, Router]]:
     _allow_many_connections()
-    hall = Hall(venue.data, venue.language, f"http://{host_of(venue.address, venue.port)}")
+    url = f"http://{host_of(venue.address, venue.port)}"
+    hall = Hall(venue.data, venue.language, url, Clock(), venue.worth)
     devices = Devices(
         hall, venue.address, venue.port + 1, asyncio.get_running_loop().call_soon_threadsafe
     )
     router = Router(hall, devices)
-    server = HallServer(router, LARGEST_LIST)
+    server = HallServer(router, LARGEST_LIST, hall.clock)
     hall.listeners.append(server.changed)
 
     async def keep_up() -> None:

@@ -1,22 +1,65 @@
 """The organiser's forms for beginning an event, and for its rules and scoring."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from controller.hall.forms import Action, Field, Form, choice, flag, link, number, text
-from controller.hall.hall import Hall
+from controller.hall.commands import Command, OrganiserForm, Tab, confirmation, link
 from controller.rules.games import PRESETS, Game, Rules, game_of
 from controller.table.dialogue.games import DIALOGUES
 from controller.table.dialogue.new_match import DEALS, MINUTES, rules_name
 from controller.tournament.changes import Configure, End
 from controller.tournament.setup import SCORINGS, Format, RuleBook, Scoring, Setup, Tie
+from controller.ui.forms import (
+    SAVE,
+    Checkbox,
+    Choice,
+    Dropdown,
+    Field,
+    Form,
+    NumberField,
+    TextField,
+)
 from controller.views import event as views
 from controller.words.names import GAMES
 from controller.words.text import Joined, Text
 
-SAVE, MOST_TIES = Text("Save"), 6
-USUAL_MINUTES = 60
+MOST_TIES, USUAL_MINUTES = 6, 60
+
+
+@dataclass(frozen=True, slots=True)
+class BeginEvent:
+    follows: int | None
+    """The number of the newest event."""
+
+    def run(self, tab: Tab, **given: Any) -> Text | None:
+        return tab.hall.create(Setup(**given))
+
+
+@dataclass(frozen=True, slots=True)
+class SaveSettings:
+    was: Setup
+
+    def run(self, tab: Tab, **given: Any) -> Text | None:
+        return tab.commit(Configure(Setup(**given)))
+
+
+@dataclass(frozen=True, slots=True)
+class SaveRules:
+    was: Setup
+
+    def run(self, tab: Tab, **options: Any) -> Text | None:
+        return tab.commit(Configure(replace(self.was, rules=replace(self.was.rules, **options))))
+
+
+@dataclass(frozen=True, slots=True)
+class SaveScoring:
+    was: Setup
+
+    def run(self, tab: Tab, **given: Any) -> Text | None:
+        order = [given.pop(f"tie{at + 1}") for at in range(MOST_TIES)]
+        chosen = Scoring(tuple(dict.fromkeys(filter(None, order))), **given)
+        return tab.commit(Configure(replace(self.was, scoring=chosen)))
 
 
 def _fields(setup: Setup) -> dict[str, Field]:
@@ -27,59 +70,52 @@ def _fields(setup: Setup) -> dict[str, Field]:
     scorings: dict[Scoring, object] = {SCORINGS[book]: views.RULE_BOOKS[book] for book in RuleBook}
     scorings.setdefault(setup.scoring, Text("House rules"))
     return {
-        "name": text(Text("The event's name"), setup.name),
-        "rules": choice(Text("Game"), rules, setup.rules),
-        "format": choice(Text("Format"), views.FORMATS, setup.format),
-        "scoring": choice(Text("Scoring"), scorings, setup.scoring),
-        "rounds": number(Text("Number of rounds"), setup.rounds),
-        "finalists": number(Text("Finalists in a knockout"), setup.finalists),
-        "minutes": number(MINUTES, setup.minutes),
-        "deals": number(DEALS, setup.deals),
-        "seeded": flag(Text("Seed by the list's order"), setup.seeded),
-        "clubs_apart": flag(Text("Keep a club's pairs apart"), setup.clubs_apart),
-        "hints": flag(Text("Allow hints"), setup.hints),
+        "name": TextField(Text("The event's name"), setup.name),
+        "rules": Dropdown(Text("Game"), rules, setup.rules),
+        "format": Dropdown(Text("Format"), views.FORMATS, setup.format),
+        "scoring": Dropdown(Text("Scoring"), scorings, setup.scoring),
+        "rounds": NumberField(Text("Number of rounds"), setup.rounds),
+        "finalists": NumberField(Text("Finalists in a knockout"), setup.finalists),
+        "minutes": NumberField(MINUTES, setup.minutes),
+        "deals": NumberField(DEALS, setup.deals),
+        "seeded": Checkbox(Text("Seed by the list's order"), setup.seeded),
+        "clubs_apart": Checkbox(Text("Keep a club's pairs apart"), setup.clubs_apart),
+        "hints": Checkbox(Text("Allow hints"), setup.hints),
     }
 
 
-def new_event(hall: Hall) -> Form:
+def new_event(tab: Tab) -> OrganiserForm:
     first = Setup("", PRESETS[Game.GUANDAN]["competition"], Format.SWISS, minutes=USUAL_MINUTES)
-    usual = replace(hall.event.setup, name="") if hall.file else first
-    start = Action(Text("Begin"), lambda **given: hall.create(Setup(**given)))
-    lines = (
-        (Text("{name} is kept, but can no longer be changed", name=hall.event.setup.name),)
-        if hall.file
-        else ()
-    )
-    return Form(Text("New event"), {"save": start}, _fields(usual), lines)
+    newest = tab.hall.newest
+    usual = replace(newest.event.setup, name="") if newest else first
+    kept = [Text("{name} stays under Events", name=newest.event.setup.name)] if newest else []
+    begin = BeginEvent(newest.number if newest else None)
+    return Form(Text("New event"), {"save": Choice(Text("Begin"), begin)}, _fields(usual), (*kept,))
 
 
-def settings(hall: Hall) -> Form:
-    actions = {
-        "save": Action(SAVE, lambda **given: hall.commit(Configure(Setup(**given)))),
+def settings(tab: Tab) -> OrganiserForm:
+    choices: dict[str, Choice[Command]] = {
+        "save": Choice(SAVE, SaveSettings(tab.event.setup)),
         "rules": link(Text("More rules"), "rules"),
         "scoring": link(Text("Scoring"), "scoring"),
         "end": link(Text("End the event"), "end"),
         "new": link(Text("New event"), "new"),
     }
-    return Form(Text("Settings"), actions, _fields(hall.event.setup))
+    return Form(Text("Settings"), choices, _fields(tab.event.setup))
 
 
-def rules(hall: Hall) -> Form:
-    setup = hall.event.setup
+def rules(tab: Tab) -> OrganiserForm:
+    setup = tab.event.setup
     fields = {
-        name: choice(each.label, {now: now, **each.values}, now)
+        name: Dropdown(each.label, {now: now, **each.values}, now)
         for name, each in DIALOGUES[game_of(setup.rules)].rule_choices.items()
         for now in (getattr(setup.rules, name),)
     }
-
-    def save(**options: Any) -> Text | None:
-        return hall.commit(Configure(replace(setup, rules=replace(setup.rules, **options))))
-
-    return Form(Text("More rules"), {"save": Action(SAVE, save)}, fields)
+    return Form(Text("More rules"), {"save": Choice(SAVE, SaveRules(setup))}, fields)
 
 
-def scoring(hall: Hall) -> Form:
-    setup, now = hall.event.setup, hall.event.setup.scoring
+def scoring(tab: Tab) -> OrganiserForm:
+    setup, now = tab.event.setup, tab.event.setup.scoring
     points = {
         "win": Text("Points for a win"),
         "draw": Text("Points for a draw"),
@@ -89,26 +125,17 @@ def scoring(hall: Hall) -> Form:
         "bye_levels": Text("Level points for a bye"),
         "forfeit_levels": Text("Level points for a walkover"),
     }
-    fields = {
-        name: number(label, getattr(now, name), name.endswith("levels"), needed=True)
+    fields: dict[str, Field] = {
+        name: NumberField(label, getattr(now, name), name.endswith("levels"), needed=True)
         for name, label in points.items()
     }
     ties: dict[Tie | None, object] = {None: Text("None"), **dict(views.TIES.items())}
     for at, tie in enumerate((*now.ties, *[None] * MOST_TIES)[:MOST_TIES], 1):
-        fields[f"tie{at}"] = choice(Text("Tie-break {number}", number=at), ties, tie)
-
-    def save(**given: Any) -> Text | None:
-        order = [given.pop(f"tie{at + 1}") for at in range(MOST_TIES)]
-        chosen = Scoring(tuple(dict.fromkeys(filter(None, order))), **given)
-        return hall.commit(Configure(replace(setup, scoring=chosen)))
-
-    return Form(Text("Scoring"), {"save": Action(SAVE, save)}, fields)
+        fields[f"tie{at}"] = Dropdown(Text("Tie-break {number}", number=at), ties, tie)
+    return Form(Text("Scoring"), {"save": Choice(SAVE, SaveScoring(setup))}, fields)
 
 
-def end(hall: Hall) -> Form:
+def end(tab: Tab) -> OrganiserForm:
     line = Text("No more rounds are drawn, and a table with no result yet does not count")
-    return Form(
-        Text("End the event"),
-        {"yes": Action(Text("Yes"), lambda: hall.commit(End()))},
-        lines=(line,),
-    )
+    ended = replace(tab.event, ended=True)
+    return confirmation(Text("End the event"), End(), line, *views.warnings(ended))

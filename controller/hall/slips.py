@@ -71,13 +71,14 @@ class Slips:
         """From the code, and a side if that has been chosen."""
         number, table, signature, side, *_ = *token.split("."), "", "", ""
         if not (
-            self._hall.file and all(each.isdecimal() and len(each) < 6 for each in (number, table))
+            self._hall.newest
+            and all(each.isdecimal() and len(each) < 6 for each in (number, table))
         ):
             return None
         if not same(signature, self._hall.signature("slip", int(number), int(table))):
             return None
         slip = Slip(int(number), int(table), {"0": TEAMS[0], "1": TEAMS[1]}.get(side))
-        self._seen[slip] = self._hall.clock()
+        self._seen[slip] = self._hall.clock.steady()
         return slip
 
     def view(self, slip: Slip | None) -> Json:
@@ -183,7 +184,7 @@ class Slips:
             levels = [views.level_name(self._hall.event, each) for each in score.sheet.levels]
             lines += _result_lines(self._hall, score.place.sides, levels)
         elif not self._has_other_phone(slip):
-            return self._hall.commit(score, By.PHONE)
+            return self._hall.current.commit(score, by=By.PHONE)
         return self._propose(slip, played, score, lines)
 
     def _undo(self, slip: Slip, played: Round, match: Match) -> Text | None:
@@ -198,7 +199,8 @@ class Slips:
         if played.tables[slip.table].done:
             return MOVED_ON
         winner = ask.winner if self._needs_winner(played) else None
-        score = Score(played.place(slip.table), final_sheet(ask.levels, winner), closes=True)
+        sheet = final_sheet(ask.levels, winner, played.tables[slip.table].sheet.deals)
+        score = Score(played.place(slip.table), sheet, closes=True)
         if isinstance(refusal := event.apply(score, 0), Text):
             return refusal
         levels = [views.level_name(event, each) for each in ask.levels]
@@ -210,7 +212,7 @@ class Slips:
     def _has_other_phone(self, slip: Slip) -> bool:
         assert slip.side is not None
         seen = self._seen.get(replace(slip, side=slip.side.other))
-        return seen is not None and self._hall.clock() - seen < AWAKE_SECONDS
+        return seen is not None and self._hall.clock.steady() - seen < AWAKE_SECONDS
 
     def _propose(
         self, slip: Slip, played: Round, score: Score, lines: tuple[object, ...]
@@ -226,7 +228,7 @@ class Slips:
         proposal = self._proposal(slip, played)
         if not proposal or (agrees and proposal.waits_for_another(slip)):
             return MOVED_ON
-        if agrees and (refusal := self._hall.commit(proposal.score, By.PHONE)):
+        if agrees and (refusal := self._hall.current.commit(proposal.score, by=By.PHONE)):
             return refusal
         self._asked[slip.table] += 1
         self._hall.announce(slip.table)

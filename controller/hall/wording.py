@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from controller.hall.hall import Hall
+from controller.hall.open_event import OpenEvent
 from controller.store.spreadsheets import TOO_LARGE
 from controller.views.event import progress
 from controller.views.page_words import PAGE_WORDS
@@ -27,14 +28,15 @@ _OF_A_TABLE = (
 _WORDS = {key: PAGE_WORDS[key] for key in _OF_A_TABLE.split()} | _OWN
 
 
-def frame(hall: Hall) -> Json:
-    words = hall.words
+def frame(hall: Hall, opened: OpenEvent | None = None) -> Json:
+    """Return what every page shows of an event, which is the newest unless another is given."""
+    words, opened = hall.words, opened or hall.newest
     common = {"language": words.language.value, "words": {k: words(v) for k, v in _WORDS.items()}}
-    if not hall.file:
+    if not opened:
         return common | {"title": words(Text("No event has begun")), "progress": "", "clock": None}
-    event, played = hall.event, hall.event.round
+    event, played = opened.event, opened.event.round
     clock = None
-    if played and not played.done and event.minutes:
+    if played and not played.done and event.minutes and not event.ended and opened is hall.newest:
         clock = {"left": 60 * event.minutes - played.elapsed, "since": played.running_since}
     return common | {"title": event.setup.name, "progress": words(progress(event)), "clock": clock}
 

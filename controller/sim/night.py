@@ -34,8 +34,8 @@ async def play_night(hall: Hall, router: Router, pace: float) -> None:
         entrants,
     )
     while isinstance(drawn := next_draw(hall.event), changes.Draw):
-        hall.commit(drawn)
-        hall.commit(changes.SetClock(drawn.round, 0, running=True))
+        hall.current.commit(drawn)
+        hall.current.commit(changes.SetClock(drawn.round, 0, running=True))
         await asyncio.sleep(PAUSE * pace)
         while (played := hall.event.round) and (tables := list(played.unfinished())):
             token = slip_url(hall, played.number, chance.choice(tables)).partition("#")[2] + ".0"

@@ -1,4 +1,4 @@
-"""The club's standings: the table's own matches, and those of the events that are over."""
+"""The club's standings: the table's own matches, and those of past events."""
 
 import logging
 import sqlite3
@@ -14,7 +14,7 @@ from controller.store.event_files import EventFile, event_paths, sizes
 from controller.store.log_store import EVENING_GAP_SECONDS
 from controller.store.standings import MatchPoints, Row, Totals, ranked, share, stored_totals
 from controller.tournament.changes import Score
-from controller.tournament.draws import is_over
+from controller.tournament.progress import is_over
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,8 @@ class _Finished:
 
 
 @lru_cache(maxsize=1000)
-def _finished(path: Path, sizes: tuple[int, ...]) -> _Finished | None:
+def _finished(path: Path, sizes: tuple[int, ...], is_newest: bool) -> _Finished | None:
+    """Return the matches of an event that is over, or that a later event has followed."""
     try:
         file = EventFile(path)
     except (StoreError, OSError) as error:
@@ -35,7 +36,7 @@ def _finished(path: Path, sizes: tuple[int, ...]) -> _Finished | None:
         return None
     event = file.event
     tables = [m for r in event.rounds for m in r.tables.values() if m.sheet.over and not m.absent]
-    if not (tables and is_over(event)):
+    if not tables or (is_newest and not is_over(event)):
         return None
     shares = (
         (names[seat], names[seat.partner], share(meeting.sheet, seat))
@@ -71,7 +72,7 @@ class Club:
 
     def _events(self) -> Iterator[_Finished]:
         paths = event_paths(self.data) if self.data else []
-        return filter(None, (_finished(path, sizes(path)) for path in paths))
+        return filter(None, (_finished(path, sizes(path), path == paths[-1]) for path in paths))
 
 
 def _add(totals: Totals, event: _Finished, pairs: bool) -> None:

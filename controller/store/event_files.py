@@ -86,10 +86,6 @@ class EventFile:
         self._read()
 
     @staticmethod
-    def newest(data: Path) -> "EventFile | None":
-        return next(map(EventFile, reversed(event_paths(data))), None)
-
-    @staticmethod
     def create(
         data: Path,
         setup: Setup,
@@ -114,6 +110,12 @@ class EventFile:
         return EventFile(path, clock)
 
     @property
+    def begun_at(self) -> float:
+        """When it was created, by the wall clock."""
+        assert self.entries[0]
+        return self.entries[0].at
+
+    @property
     def damage(self) -> Text | None:
         if not self._lost:
             return None
@@ -125,26 +127,27 @@ class EventFile:
             self._read()
         return changed
 
-    def commit(self, change: Change, by: By = By.ORGANISER) -> Text | None:
-        """It is on the disk when this returns, or else this says why not."""
+    def commit(self, *changes: Change, by: By = By.ORGANISER) -> Text | None:
+        """Put all of these changes on the disk, or say why none of them can be made."""
         try:
             with _locked(self.path.parent):
                 self.catch_up()
-                entry = Entry(change, by, self._clock())
-                if isinstance(after := event_log.after(self.event, self.entries, entry), Text):
+                added = [Entry(change, by, self._clock()) for change in changes]
+                if isinstance(after := event_log.extended(self.event, self.entries, added), Text):
                     return after
-                self._write(_line(len(self.entries), entry))
-                self.entries.append(entry)
-                self.event, self._sizes = after, sizes(self.path)
+                event, added = after
+                self._write([_line(n, each) for n, each in enumerate(added, len(self.entries))])
+                self.entries += added
+                self.event, self._sizes = event, sizes(self.path)
         except (OSError, sqlite3.Error) as error:
             return database.explain(error)
         return None
 
-    def _write(self, line: bytes) -> None:
-        """With whatever each copy lacks. One copy is enough for it to stand."""
+    def _write(self, lines: list[bytes]) -> None:
+        """Append the lines, after what each copy lacks. One copy is enough for them to stand."""
         first, spare = map(self.path.with_suffix, COPIES)
-        _append(first, [*self._lacking[0], line])
-        self._lacking = [[], [*self._lacking[1], line]]
+        _append(first, [*self._lacking[0], *lines])
+        self._lacking = [[], [*self._lacking[1], *lines]]
         with suppress(OSError):
             _append(spare, self._lacking[1])
             self._lacking[1] = []

@@ -27,7 +27,8 @@ from controller.tournament.fixtures import Order, Report
 from controller.tournament.setup import Entrant, Format, Scoring, Setup, Tie
 from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet
 
-VERSION = 1
+LOG_VERSION, MESSAGE_VERSION = 2, 1
+"""Version 2 of the log added `redraw`, so version 1 reads as it is."""
 
 
 class NewerError(ValueError):
@@ -100,6 +101,7 @@ _CHANGE = one_of(
     tagged("withdraw", changes.Withdraw, entrant=WHOLE, withdrawn=FLAG),
     tagged("fine", changes.Fine, entrant=WHOLE, points=NUMBER, level_points=WHOLE),
     tagged("draw_round", changes.Draw, round=WHOLE, meetings=many(_SIDES), knockout=FLAG),
+    tagged("redraw", changes.Redraw, round=WHOLE, meetings=many(_SIDES)),
     tagged("swap", changes.Swap, round=WHOLE, one=WHOLE, other=WHOLE),
     tagged("set_clock", changes.SetClock, round=WHOLE, elapsed=NUMBER, running=FLAG),
     tagged("score", changes.Score, place=_PLACE, sheet=_SHEET, closes=FLAG),
@@ -129,14 +131,14 @@ _READ = SchemaValidator(one_of(_ENTRY, _REPORT, _ORDER).schema)
 
 
 def encode(value: Entry | Report | Order) -> str:
-    return as_line(value, VERSION)
+    return as_line(value, LOG_VERSION if isinstance(value, Entry) else MESSAGE_VERSION)
 
 
 def decode(text: str | bytes) -> Entry | Report | Order:
     """Raises ValueError."""
     stored: Any = json.loads(text)
     version = stored.pop("v", None) if isinstance(stored, dict) else None
-    if type(version) is int and version > VERSION:
+    if type(version) is int and version > LOG_VERSION:
         raise NewerError("it was written by a newer cardtable")
     value: Entry | Report | Order = _READ.validate_python(stored)
     return value

@@ -11,6 +11,11 @@ from controller.tournament.sheet import LevelsSet, Sheet
 Sides = tuple[tuple[int, ...], ...]
 
 
+def sides_of(*entrants: int | None) -> Sides:
+    """Give each entrant a side of its own. None stands for an empty place."""
+    return tuple((each,) for each in entrants if each is not None)
+
+
 @dataclass(frozen=True, slots=True)
 class Create:
     # Names the event to its slips and tables, and settles its lots.
@@ -55,6 +60,14 @@ class Draw:
     round: int
     meetings: tuple[Sides, ...]
     knockout: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Redraw:
+    """Draws the latest round of a knockout again. A table whose sides stay keeps its score."""
+
+    round: int
+    meetings: tuple[Sides, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +158,7 @@ Change = (
     | Withdraw
     | Fine
     | Draw
+    | Redraw
     | Swap
     | SetClock
     | AtTable

@@ -1,92 +1,136 @@
 """Draws the next round, in each format."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import product, zip_longest
-from math import ceil, log2
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, product
 
-from controller.tournament import pairing
-from controller.tournament.changes import Draw, Sides
+from controller.tournament import knockout, pairing
+from controller.tournament.changes import Draw, Sides, sides_of
 from controller.tournament.event import Event
+from controller.tournament.progress import is_over, missing_results, planned_rounds
+from controller.tournament.schedule import Met, Pairs, Prospects, is_safe
 from controller.tournament.setup import Format
-from controller.tournament.standings import Row, standings
+from controller.tournament.standings import Row, contenders
 from controller.words.text import Text
 
 # Costs, against 1 for each place between two in the ranking.
 _HALF_POINT, _SAME_CLUB, _OLD_OPPONENT = 10_000, 10**9, 200_000
+_OTHERS_TRIED = 3
 _NO_DRAW = Text("Every draw would repeat a meeting. End the event here")
 
-
-def planned_rounds(event: Event) -> int:
-    """Before any knockout."""
-    setup = event.setup
-    size = max(len(event.rounds[0].by_entrant if event.rounds else event.playing), 2)
-    everybody = size - 1 + size % 2
-    if setup.format is Format.KNOCKOUT:
-        return 0
-    if setup.format is Format.ROUND_ROBIN:
-        return min(setup.rounds or everybody, everybody)
-    return setup.rounds or min(ceil(log2(size)) + 1, everybody, size // 2 + 1)
-
-
-def is_over(event: Event) -> bool:
-    last = event.round
-    if event.ended or last is None or not last.done:
-        return event.ended
-    if last.knockout:
-        return sum(n in event.playing for each in last.meetings for n in each.winners) < 2
-    return last.number >= planned_rounds(event) and not event.setup.finalists
+PairOff = Callable[[Event, Sequence[Row], Met], Pairs]
+"""Puts these entrants in twos, but for those who have met. It gives none if it cannot."""
 
 
 def next_draw(event: Event) -> Draw | Text:
+    """Draw the next round, or say why it cannot be drawn."""
     last, number = event.round, len(event.rounds) + 1
     if is_over(event):
         return Text("The event is over")
+    if missing := missing_results(event):
+        return Text(
+            "Round {number}, table {table} has no result",
+            number=missing[0].round,
+            table=missing[0].table,
+        )
     if last and (table := next(last.unfinished(), None)):
         return Text("Table {table} has no result yet", table=table)
-    if len(event.playing) < 2 * (1 + event.setup.is_for_singles):
+    if len(event.playing) < event.setup.entrants_per_table:
         return Text("Too few are here to fill a table")
-    ranked = _ranked(event)
     if (last and last.knockout) or number > planned_rounds(event):
-        return Draw(number, _knockout(event, ranked), knockout=True)
+        return Draw(number, knockout.draw(event), knockout=True)
     drawers = {Format.SWISS: _swiss, Format.ROUND_ROBIN: _round_robin, Format.ROTATING: _rotating}
-    meetings = drawers[event.setup.format](event, ranked)
-    return meetings if isinstance(meetings, Text) else Draw(number, tuple(meetings))
+    meetings = drawers[event.setup.format](event)
+    return Draw(number, tuple(meetings)) if meetings else _NO_DRAW
 
 
-def _ranked(event: Event) -> list[Row]:
-    """Those who play, with equal ranks in the order of the seeding."""
-    rows = {row.entrant: row for row in standings(event)}
-    seeded = [rows[number] for number in event.in_seeding(event.playing)]
-    return sorted(seeded, key=lambda row: row.rank) if event.rounds else seeded
+def rounds_possible(event: Event) -> int:
+    """Return how many of the Swiss or rotating rounds that are planned can still be drawn."""
+    wanted, resting = max(planned_rounds(event) - len(event.rounds), 0), _resting(event)
+    if len(event.playing) <= resting or is_safe(event.playing, event.met(), resting, wanted):
+        return wanted
+    return len(_prospects(event, wanted).with_any_byes(wanted).schedule(wanted))
 
 
-def _sides(*entrants: int | None) -> Sides:
-    return tuple((each,) for each in entrants if each is not None)
+def without_room(event: Event) -> set[int]:
+    """Return those who have come too late for a place in a round robin."""
+    if event.setup.format is not Format.ROUND_ROBIN or len(event.rounds) >= planned_rounds(event):
+        return set()
+    return {*event.playing}.difference(_round_robin_places(event))
 
 
-def _next_to_rest(event: Event, ranked: Sequence[Row]) -> list[Row]:
-    """The lowest first, among those with the fewest byes."""
-    byes = Counter(
-        n for r in event.rounds for m in r.meetings if m.table is None for n in m.entrants
-    )
-    return sorted(ranked, key=lambda row: -byes[row.entrant])[::-1]
+def _resting(event: Event) -> int:
+    return len(event.playing) % event.setup.entrants_per_table
+
+
+def _byes(event: Event) -> dict[int, int]:
+    had = Counter(n for r in event.rounds for m in r.meetings if not m.table for n in m.entrants)
+    return {number: had[number] for number in event.playing}
+
+
+def _prospects(event: Event, rounds: int) -> Prospects:
+    return Prospects.sharing_byes(_byes(event), event.met(), _resting(event), rounds)
+
+
+def _leaving_room(event: Event, ranked: list[Row], pair_off: PairOff) -> Pairs:
+    """Return the best pairs after which the most of the planned rounds can still be drawn.
+
+    The byes go to the lowest of those who have had the fewest, where that is possible.
+    """
+    met, byes, resting = event.met(), _byes(event), _resting(event)
+    next_to_rest = sorted((row.entrant for row in reversed(ranked)), key=byes.__getitem__)
+    field = [row for row in ranked if row.entrant not in next_to_rest[:resting]]
+    best, wanted = pair_off(event, field, met), planned_rounds(event) - len(event.rounds)
+    if is_safe(event.playing, met, resting, wanted):
+        return best
+    fair = _prospects(event, wanted)
+    if best and fair.after(best).allows(wanted - 1):
+        return best
+    plans = ((each, each.schedule(wanted)) for each in (fair, fair.with_any_byes(wanted)))
+    prospects, plan = max(plans, key=lambda found: len(found[1]))
+    points = {row.entrant: row.points for row in ranked}
+
+    def badness(pairs: Pairs) -> tuple[list[bool], int]:
+        seated = set(chain.from_iterable(pairs))
+        return [n in seated for n in next_to_rest], sum(
+            _gap(*map(points.__getitem__, two)) for two in pairs
+        )
+
+    def choices() -> Iterator[Pairs]:
+        yield best
+        others = (pair_off(event, field, {*met, frozenset(two)}) for two in best)
+        nearest = sorted(filter(None, others), key=badness)[:_OTHERS_TRIED]
+        yield from sorted((*nearest, *plan), key=badness)
+
+    for pairs in filter(None, choices()):
+        if pairs in plan or prospects.after(pairs).allows(len(plan) - 1):
+            return pairs
+    return []
+
+
+def _byes_beside(ranked: list[Row], pairs: Pairs) -> list[Sides]:
+    seated = set(chain.from_iterable(pairs))
+    return [
+        sides_of(row.entrant) for row in reversed(ranked) if pairs and row.entrant not in seated
+    ]
 
 
 def _gap(one: float, other: float) -> int:
     return _HALF_POINT * round(2 * (one - other)) ** 2
 
 
-def _swiss(event: Event, ranked: list[Row]) -> list[Sides] | Text:
-    for resting in _next_to_rest(event, ranked) if len(ranked) % 2 else [None]:
-        if tables := _by_near_scores(event, [row for row in ranked if row is not resting]):
-            return tables + ([_sides(resting.entrant)] if resting else [])
-    return _NO_DRAW
+def _swiss(event: Event) -> list[Sides]:
+    ranked = contenders(event)
+    places = {row.entrant: place for place, row in enumerate(ranked)}
+    pairs = _leaving_room(event, ranked, _by_near_scores)
+    tables = sorted(sorted(map(places.__getitem__, two)) for two in pairs)
+    meetings = [sides_of(*(ranked[place].entrant for place in table)) for table in tables]
+    return meetings + _byes_beside(ranked, pairs)
 
 
-def _by_near_scores(event: Event, field: list[Row]) -> list[Sides]:
-    """In a seeded first round, the top half meets the bottom half."""
-    met, setup = event.met(), event.setup
+def _by_near_scores(event: Event, field: Sequence[Row], met: Met) -> Pairs:
+    """Pair near scores. In a seeded first round, the top half meets the bottom half."""
+    setup = event.setup
     apart = len(field) // 2 if setup.seeded and not event.rounds else 1
     clubs = [event.entrants[row.entrant].plain_club if setup.clubs_apart else "" for row in field]
 
@@ -101,46 +145,28 @@ def _by_near_scores(event: Event, field: list[Row]) -> list[Sides]:
         )
 
     found = pairing.cheapest(len(field), cost, apart) or []
-    return [_sides(field[one].entrant, field[other].entrant) for one, other in found]
+    return [(field[one].entrant, field[other].entrant) for one, other in found]
 
 
-def _round_robin(event: Event, ranked: list[Row]) -> list[Sides] | Text:
-    """Those of the first round keep their places. One who comes late can take that of the bye."""
+def _round_robin_places(event: Event) -> list[int | None]:
+    """Return the field in the Berger tables' order. One who comes late can take the bye's place."""
     field: list[int | None] = [
         *event.in_seeding(event.rounds[0].by_entrant if event.rounds else event.playing)
     ]
     since = {number for played in event.rounds for number in played.by_entrant}
-    late = sorted((since | event.playing).difference(field), key=lambda n: (n not in since, n))
-    if len(field) % 2:
-        field.append(late.pop(0) if late else None)
-    if late:
-        return Text(
-            "A round robin that has begun has no room for {name}", name=event.names(late[:1])
-        )
-    tables = pairing.berger(field, len(event.rounds) + 1)
-    meetings = (_sides(*(n for n in table if n in event.playing)) for table in tables)
+    late = (since | event.playing).difference(field)
+    return field + [min(late, key=lambda n: (n not in since, n), default=None)] * (len(field) % 2)
+
+
+def _round_robin(event: Event) -> list[Sides]:
+    tables = pairing.berger(_round_robin_places(event), len(event.rounds) + 1)
+    meetings = (sides_of(*(n for n in table if n in event.playing)) for table in tables)
     return sorted(filter(None, meetings), key=len, reverse=True)
 
 
-def _knockout(event: Event, ranked: list[Row]) -> tuple[Sides, ...]:
-    last = event.round
-    if last and last.knockout:
-        places = [next((n for n in m.winners if n in event.playing), None) for m in last.meetings]
-    else:
-        places = pairing.bracket([row.entrant for row in ranked[: event.setup.finalists]])
-    meetings = tuple(filter(None, (_sides(*two) for two in zip_longest(places[::2], places[1::2]))))
-    # Withdrawals can leave nothing but byes.
-    return meetings if any(len(each) > 1 for each in meetings) else _in_twos(meetings)
-
-
-def _in_twos(byes: Sequence[Sides]) -> tuple[Sides, ...]:
-    return tuple(one + other for one, other in zip_longest(byes[::2], byes[1::2], fillvalue=()))
-
-
-def _rotating(event: Event, ranked: list[Row]) -> list[Sides] | Text:
-    resting = [row.entrant for row in _next_to_rest(event, ranked)[: len(ranked) % 4]]
-    if not (pairs := _new_partners(event, event.playing.difference(resting))):
-        return _NO_DRAW
+def _rotating(event: Event) -> list[Sides]:
+    ranked = contenders(event)
+    pairs = _leaving_room(event, ranked, _new_partners)
     points = {row.entrant: row.points for row in ranked}
     pairs.sort(key=lambda pair: -sum(map(points.__getitem__, pair)))
     tables = (each for played in event.rounds for each in played.tables.values())
@@ -152,12 +178,13 @@ def _rotating(event: Event, ranked: list[Row]) -> list[Sides] | Text:
         return _gap(*totals) + _OLD_OPPONENT * again + other - one
 
     found = pairing.cheapest(len(pairs), cost) or []
-    return [*((pairs[one], pairs[other]) for one, other in found), *map(_sides, resting)]
+    return [*((pairs[one], pairs[other]) for one, other in found), *_byes_beside(ranked, pairs)]
 
 
-def _new_partners(event: Event, players: Iterable[int]) -> list[tuple[int, ...]]:
-    """By the Berger tables where they allow, since those never lead to a dead end."""
-    met, tables = event.met(), pairing.berger(event.in_seeding(players), len(event.rounds) + 1)
+def _new_partners(event: Event, seated: Sequence[Row], met: Met) -> Pairs:
+    """Choose partners, by the Berger tables where they allow."""
+    players = event.in_seeding(row.entrant for row in seated)
+    tables = pairing.berger(players, len(event.rounds) + 1)
     field = [number for table in tables for number in table]
 
     def cost(one: int, other: int) -> int | None:

@@ -97,6 +97,8 @@ class Event:
                 return replace(self, fines=(*self.fines, change))
             case changes.Draw(number) if number == len(self.rounds) + 1 and not self.ended:
                 return self._drawn(Round.of(change))
+            case changes.Redraw(number, meetings) if number == len(self.rounds) > 0:
+                return self._with(self.rounds[-1].redrawn(meetings))
             case changes.Swap(number, one, other) if number == len(self.rounds) > 0:
                 return self._swapped(one, other)
             case changes.SetClock(number, elapsed, running) if 0 < number <= len(self.rounds):

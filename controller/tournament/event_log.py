@@ -1,13 +1,18 @@
 """An event's log, and the event that the entries which still stand replay to."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from controller.tournament.changes import CallFoul, Create, Entry, RuleLevels, Undo
+from controller.tournament import knockout
+from controller.tournament.changes import By, CallFoul, Create, Enter, Entry, RuleLevels, Swap, Undo
+from controller.tournament.draws import rounds_possible
 from controller.tournament.event import Event
+from controller.tournament.setup import Entrant
 from controller.words.text import Text
 
 # None stands for an entry of which no sound copy is left.
 Entries = Sequence[Entry | None]
+MOST_NAMED = 10
 
 
 def undone(entries: Entries) -> set[int]:
@@ -17,6 +22,13 @@ def undone(entries: Entries) -> set[int]:
         if entry and isinstance(entry.change, Undo) and number not in found:
             found.add(entry.change.entry)
     return found
+
+
+def ever_entered(entries: Entries) -> set[Entrant]:
+    """Return every entrant that stands, both as it is and as it was before each correction."""
+    gone = undone(entries)
+    standing = (entry.change for n, entry in enumerate(entries) if entry and n not in gone)
+    return {each for change in standing if isinstance(change, Enter) for each in change.entrants}
 
 
 def replay(entries: Entries) -> tuple[Event, set[int]]:
@@ -35,16 +47,55 @@ def replay(entries: Entries) -> tuple[Event, set[int]]:
     return event, refused
 
 
-def after(event: Event, entries: Entries, entry: Entry) -> Event | Text:
-    """`event` is what `entries` replay to."""
-    if not isinstance(entry.change, Undo):
-        return event.apply(entry.change, entry.at)
-    if not 0 < entry.change.entry < len(entries) or entry.change.entry in undone(entries):
+def extended(
+    event: Event, entries: Entries, added: Sequence[Entry]
+) -> tuple[Event, list[Entry]] | Text:
+    """Add entries to a log that replays to `event`, all or none.
+
+    Return the new event and the entries to write, which may end with a knockout's redraw.
+    What is refused here and not by `Event.apply` is never held against a log that is stored.
+    """
+    after = _after_undoing(event, entries, added) if _targets(added) else _applying(event, added)
+    if isinstance(after, Text):
+        return after
+    if isinstance(redraw := knockout.redraw(event, after), Text):
+        return redraw
+    more = [replace(added[-1], change=redraw)] if redraw else []
+    after = _applying(after, more)
+    return after if isinstance(after, Text) else (after, [*added, *more])
+
+
+def resting_on(entries: Entries, *numbers: int) -> list[int]:
+    """Return the later entries that could not stand if these were undone."""
+    undoing = [Entry(Undo(number), By.ORGANISER, 0) for number in numbers]
+    refused = replay([*entries, *undoing])[1]
+    return sorted(refused and refused - replay(entries)[1])
+
+
+def _targets(added: Sequence[Entry]) -> list[int]:
+    return [each.change.entry for each in added if isinstance(each.change, Undo)]
+
+
+def _applying(event: Event, added: Sequence[Entry]) -> Event | Text:
+    for entry in added:
+        if isinstance(after := event.apply(entry.change, entry.at), Text):
+            return after
+        is_swap = isinstance(entry.change, Swap) and not after.rounds[-1].knockout
+        if is_swap and rounds_possible(after) < rounds_possible(event):
+            return Text("After that swap, the planned rounds could not all be drawn")
+        event = after
+    return event
+
+
+def _after_undoing(event: Event, entries: Entries, undos: Sequence[Entry]) -> Event | Text:
+    numbers, gone = _targets(undos), undone(entries)
+    if not all(0 < number < len(entries) and number not in gone for number in numbers):
         return Text("Nothing to undo")
-    without, refused = replay([*entries, entry])
-    if refused and not refused <= replay(entries)[1]:
-        return Text("Later changes rest on it. Undo those first")
-    if _outlasts(entries[entry.change.entry], without):
+    without, refused = replay([*entries, *undos])
+    if refused and (resting := resting_on(entries, *numbers)):
+        named = " ".join(f"#{number}" for number in resting[-MOST_NAMED:])
+        return Text("Later changes rest on it. Undo those first: {numbers}", numbers=named)
+    if any(_outlasts(entries[number], without) for number in numbers):
         return Text("The table has played on since. Set its levels, or mend its result")
     return Text("A later change has replaced it") if without == event else without
 

@@ -91,6 +91,16 @@ class Round:
     def by_entrant(self) -> dict[int, Meeting]:
         return {number: each for each in self.meetings for number in each.entrants}
 
+    @property
+    def winners(self) -> set[int]:
+        """Those who have gone through so far, in a knockout."""
+        return {number for each in self.meetings if each.done for number in each.winners}
+
+    @property
+    def byes_count(self) -> bool:
+        """Whether the byes have been earned, which they are with the round's first result."""
+        return not self.tables or any(each.done for each in self.tables.values())
+
     def unfinished(self) -> Iterator[int]:
         return (table for table, meeting in self.tables.items() if not meeting.done)
 
@@ -115,6 +125,12 @@ class Round:
         if self.knockout and meeting.done and not (meeting.absent or meeting.winners):
             return Text("A knockout needs a winner. Play one more deal")
         return replace(self, meetings=put(self.meetings, at, meeting))
+
+    def redrawn(self, meetings: tuple[Sides, ...]) -> "Round | Text":
+        begun = {(each.table, each.sides): each for each in self.meetings if not each.is_untouched}
+        fresh = Round.of(changes.Draw(self.number, meetings)).meetings
+        kept = tuple(begun.pop((each.table, each.sides), each) for each in fresh)
+        return DRAW_CHANGED if begun else replace(self, meetings=kept)
 
     def swapped(self, one: int, other: int) -> "Round | Text":
         if one == other or not {one, other} <= self.by_entrant.keys():

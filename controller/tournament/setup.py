@@ -97,6 +97,10 @@ class Setup:
     def is_for_singles(self) -> bool:
         return self.format is Format.ROTATING
 
+    @property
+    def entrants_per_table(self) -> int:
+        return 4 if self.is_for_singles else 2
+
     def fault(self) -> Text | None:
         if not 0 < len(self.name) <= LONGEST_TITLE or not self.name.isprintable():
             return Text("An event's name has 1 to {count} characters", count=LONGEST_TITLE)

@@ -55,9 +55,12 @@ def sheet_of(match: Match) -> Sheet:
     return Sheet(counted.reached, match.over and not match.abandoned, match.winner, deals)
 
 
-def final_sheet(levels: tuple[int, ...], on_equal_levels: Team | None = None) -> Sheet:
+def final_sheet(
+    levels: tuple[int, ...], on_equal_levels: Team | None = None, deals: tuple[PlayedDeal, ...] = ()
+) -> Sheet:
+    """Return the sheet of a match that ended at these levels, with any deals that were entered."""
     winner = on_equal_levels if levels[0] == levels[1] else max(Team, key=levels.__getitem__)
-    return Sheet(levels, over=True, winner=winner)
+    return Sheet(levels, over=True, winner=winner, deals=deals)
 
 
 def foul_result(match: Match, offenders: Team) -> Result:

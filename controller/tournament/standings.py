@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from functools import cached_property
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
@@ -56,10 +57,26 @@ def standings(event: Event) -> list[Row]:
     come = event.checked_in.union(*(each.by_entrant for each in event.rounds)) or event.entrants
     outcomes = {number: [Outcome()] * len(event.rounds) for number in sorted(come)}
     for index, played in enumerate(event.rounds):
-        for meeting in (each for each in played.meetings if each.done):
+        counted = played.meetings if played.byes_count else ()
+        for meeting in (each for each in counted if each.done):
             for number in meeting.entrants:
                 outcomes[number][index] = outcome(meeting, number, event.setup.scoring)
     return _Ranking(event, outcomes, len(event.rounds)).rows
+
+
+def contenders(event: Event) -> list[Row]:
+    """Return the rows of those who play on, with equal ranks in the order of the seeding."""
+    rows = {row.entrant: row for row in standings(event)}
+    seeded = [rows[number] for number in event.in_seeding(event.playing)]
+    return sorted(seeded, key=lambda row: row.rank) if event.rounds else seeded
+
+
+class _Stage(IntEnum):
+    """How an entrant stands in the last knockout round that it reached. More is better."""
+
+    LEFT = auto()
+    LOST = auto()
+    STILL_IN = auto()
 
 
 class _Ranking:
@@ -82,7 +99,7 @@ class _Ranking:
     def rows(self) -> list[Row]:
         rows: list[Row] = []
         reached = self._reached()
-        for equal in _split(list(self._outcomes), lambda n: (reached.get(n, 0), self._points[n])):
+        for equal in _split(list(self._outcomes), lambda n: (reached.get(n, ()), self._points[n])):
             for tied in self._parted(equal, self._event.setup.scoring.ties):
                 rank = len(rows) + 1
                 rows += [
@@ -91,12 +108,15 @@ class _Ranking:
                 ]
         return rows
 
-    def _reached(self) -> dict[int, int]:
-        """The last knockout round that each was in, or has won a place in."""
-        reached: dict[int, int] = {}
+    def _reached(self) -> dict[int, tuple[int, _Stage]]:
+        """Return the last knockout round that each was in, or has won a place in."""
+        reached: dict[int, tuple[int, _Stage]] = {}
         for played in (each for each in self._event.rounds[: self._rounds] if each.knockout):
-            reached |= dict.fromkeys(played.by_entrant, played.number)
-            reached |= {n: played.number + 1 for m in played.meetings if m.done for n in m.winners}
+            for number, meeting in played.by_entrant.items():
+                won = meeting.done and number in meeting.winners
+                waiting = _Stage.STILL_IN if number in self._event.playing else _Stage.LEFT
+                stage = _Stage.LOST if meeting.done and not won else waiting
+                reached[number] = played.number + won, stage
         return reached
 
     def _parted(self, tied: list[int], ties: Sequence[Tie]) -> Iterator[list[int]]:

@@ -1,11 +1,14 @@
 """An event in words and grids, for its pages, its workbook and the terminal alike."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
 
 from controller.rules.cards import Rank
 from controller.rules.seats import Team
-from controller.tournament.draws import is_over, planned_rounds
 from controller.tournament.event import Event
+from controller.tournament.knockout import unqualified
+from controller.tournament.progress import is_over, missing_results, planned_rounds
 from controller.tournament.rounds import Meeting, Round
 from controller.tournament.setup import Entrant, Format, RuleBook, Tie
 from controller.tournament.standings import Row, outcome
@@ -73,9 +76,29 @@ def progress(event: Event) -> object:
             number=played.number,
             count=max(planned_rounds(event), played.number),
         )
-    return Joined(
-        (name, Text("Tables still playing: {count}", count=len(list(played.unfinished()))))
-    )
+    playing = len(list(played.unfinished()))
+    return Joined((name, Text("Tables still playing: {count}", count=playing))) if playing else name
+
+
+def warnings(event: Event) -> list[Text]:
+    """Return what is amiss with the event's results. Every ranking is shown with these."""
+    found = [
+        Text(
+            "Round {number} has no result for these tables: {tables}",
+            number=number,
+            tables=tuple(place.table for place in places),
+        )
+        for number, places in groupby(missing_results(event), lambda place: place.round)
+    ]
+    return found + [
+        Text(
+            "{names} went on to round {number} without a win",
+            names=event.names(sorted(wrong)),
+            number=played.number,
+        )
+        for played in event.rounds
+        if (wrong := unqualified(event, played.number))
+    ]
 
 
 def players_of(entrant: Entrant) -> str:
@@ -99,22 +122,36 @@ def state_of(event: Event, meeting: Meeting) -> object:
     return Joined(tuple(points), _COLON)
 
 
-def tables_grid(event: Event, played: Round) -> Grid:
-    """The tables in order, and then the byes."""
+def with_players(event: Event, side: tuple[int, ...]) -> str:
+    """Return a side's name, with its players on a second line."""
+    below = (players_of(event.entrants[number]) for number in side)
+    return "\n".join(filter(None, (event.names(side), *below)))
+
+
+def tables_grid(event: Event, played: Round, players: bool = False) -> Grid:
+    """Return the tables in order, and then the byes, with or without the players' names."""
+    named = partial(with_players, event) if players else event.names
     rows = [
         (
             table,
-            event.names(each.sides[0]),
+            named(each.sides[0]),
             Joined(tuple(levels_at(event, each)), _COLON),
-            event.names(each.sides[1]),
+            named(each.sides[1]),
             state_of(event, each),
         )
         for table, each in played.tables.items()
     ]
-    byes = [
-        (BYE, event.names(each.entrants), "", "", "") for each in played.meetings if not each.table
-    ]
+    byes = [(BYE, named(each.entrants), "", "", "") for each in played.meetings if not each.table]
     return ((TABLE, TEAMS[0], Text("Levels"), TEAMS[1], POINTS), *rows, *byes)
+
+
+def _fines(event: Event) -> dict[int, Joined]:
+    """Return what has been taken off each entrant's 场分 and 级差分."""
+    totals: dict[int, tuple[float, int]] = {}
+    for each in event.fines:
+        points, level_points = totals.get(each.entrant, (0, 0))
+        totals[each.entrant] = points - each.points, level_points - each.level_points
+    return {number: Joined(both, "\xa0/\xa0") for number, both in totals.items()}
 
 
 def status_of(event: Event, entrant: int) -> object:
@@ -124,7 +161,8 @@ def status_of(event: Event, entrant: int) -> object:
 
 
 def ranking_grid(event: Event, rows: Sequence[Row], narrow: bool = False) -> Grid:
-    heading = (Text("Rank"), NAME, POINTS, LEVEL_POINTS, WINS, MEMBERS, CLUB, "")
+    heading = (Text("Rank"), NAME, POINTS, LEVEL_POINTS, WINS, Text("Fine"), MEMBERS, CLUB, "")
+    fines = _fines(event)
     body = (
         (
             row.rank,
@@ -132,6 +170,7 @@ def ranking_grid(event: Event, rows: Sequence[Row], narrow: bool = False) -> Gri
             plain_number(row.points),
             row.level_points,
             row.wins,
+            fines.get(row.entrant, ""),
             players_of(who),
             who.club,
             status_of(event, row.entrant),

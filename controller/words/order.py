@@ -1,7 +1,13 @@
-"""The order of names in a list: by pinyin, with Latin names among the Chinese."""
+"""Names in pinyin: their order in a list, and the ways in which people type them."""
 
 import os
+import unicodedata
 from functools import lru_cache
+from itertools import product
+from math import prod
+from types import ModuleType
+
+MOST_WAYS = 64
 
 # These are read otherwise as a surname than as a word.
 _SURNAMES = {
@@ -15,9 +21,37 @@ def spelling(name: str) -> tuple[str, ...]:
     """A key to sort by. It keeps those of one surname together."""
     if name.isascii():
         return name.casefold(), name
+    first, *rest = _pypinyin().lazy_pinyin(name.casefold())
+    return _SURNAMES.get(name[0], first), name[0], *rest, name
+
+
+def folded(text: str) -> str:
+    """Return the text without case, width, accents or spaces, and with plain brackets."""
+    parts = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(each for each in parts if not (each.isspace() or unicodedata.combining(each)))
+
+
+def ways_to_type(name: str) -> set[str]:
+    """Return the name, folded, and its pinyin by every reading of its characters."""
+    if (name := folded(name)).isascii():
+        return {name}
+    library = _pypinyin()
+    found = library.pinyin(name, style=library.Style.NORMAL, heteronym=True)
+    # 吕 is typed as lv or as lu.
+    parts = [[*dict.fromkeys((*each, *(x.replace("v", "u") for x in each)))] for each in found]
+    usual = [each[0] for each in parts]
+    if prod(map(len, parts)) <= MOST_WAYS:
+        return {name, *map("".join, product(*parts))}
+    # In a long name, two neighbours at a time are read otherwise.
+    spans = (
+        [*zip(usual[:at]), *parts[at : at + 2], *zip(usual[at + 2 :])] for at in range(len(parts))
+    )
+    return {name, *("".join(way) for span in spans for way in product(*span))}
+
+
+def _pypinyin() -> ModuleType:
     # Its phrases would take 30 MB and a second to load, and names are no phrases.
     os.environ.setdefault("PYPINYIN_NO_PHRASES", "1")
-    from pypinyin import lazy_pinyin
+    import pypinyin
 
-    first, *rest = lazy_pinyin(name.casefold())
-    return _SURNAMES.get(name[0], first), name[0], *rest, name
+    return pypinyin

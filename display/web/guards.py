@@ -13,7 +13,7 @@ POST_COST, FILE_COST = 4, 0.2
 MOST_CONNECTIONS = 200
 # All the addresses of a home network, so that going round them resets no allowance.
 LEAST_REMEMBERED = 256
-_HEADERS = {
+HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -87,7 +87,7 @@ def guard(host: str, clients: int) -> Middleware:
         ):
             raise web.HTTPForbidden(text=f"Open http://{host}/")
         response = await handler(request)
-        response.headers.update(_HEADERS)
+        response.headers.update(HEADERS)
         return response
 
     return check

@@ -2,10 +2,9 @@
 
 import asyncio
 import json
-import time
 import zlib
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
@@ -45,7 +44,7 @@ class Site(Protocol):
 
     def is_organiser(self, token: str) -> bool: ...
 
-    async def take_list(self, raw: bytes) -> Json: ...
+    async def take_list(self, raw: bytes, event: str) -> Json: ...
 
     def workbook(self, key: str) -> bytes | None: ...
 
@@ -60,8 +59,8 @@ class _CachedViews:
 
 
 class HallServer:
-    def __init__(self, site: Site, largest_list: int) -> None:
-        self._site, self._largest_list = site, largest_list
+    def __init__(self, site: Site, largest_list: int, clock: Callable[[], float]) -> None:
+        self._site, self._largest_list, self._clock = site, largest_list, clock
         self._cached: dict[Topic | int, _CachedViews] = {}
         self._turn = asyncio.Lock()
 
@@ -109,17 +108,21 @@ class HallServer:
                 cached.views[audience.key] = found
         return cached, *found
 
-    async def _view(self, request: web.Request) -> web.Response:
-        """Answers as soon as there is something newer than the page has."""
+    async def _view(self, request: web.Request) -> web.StreamResponse:
+        """Answer as soon as there is something newer than the page has."""
         audience = self._site.audience(plumbing.token_of(request), request.query)
-        cached, version, text = await self._current(audience)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(plumbing.POLL_SECONDS):
-                while version == request.query.get("has"):
-                    await cached.outdated.wait()
-                    cached, version, text = await self._current(audience)
-        opening = f'{{"version":"{version}","now":{time.time():.2f},'
-        return web.Response(body=opening.encode() + text[1:], content_type="application/json")
+        cached, version, view = await self._current(audience)
+
+        async def change() -> None:
+            nonlocal cached, version, view
+            while version == request.query.get("has"):
+                await cached.outdated.wait()
+                cached, version, view = await self._current(audience)
+
+        def text() -> bytes:
+            return f'{{"version":"{version}","now":{self._clock():.2f},'.encode() + view[1:]
+
+        return await plumbing.long_poll(request, change, text)
 
     async def _act(self, request: web.Request) -> web.Response:
         body = await plumbing.object_of(request)
@@ -128,9 +131,8 @@ class HallServer:
     async def _list(self, request: web.Request) -> web.Response:
         if not self._site.is_organiser(plumbing.token_of(request)):
             raise web.HTTPForbidden
-        return web.json_response(
-            await self._site.take_list(await plumbing.body_of(request, self._largest_list))
-        )
+        raw = await plumbing.body_of(request, self._largest_list)
+        return web.json_response(await self._site.take_list(raw, request.query.get("event", "")))
 
     async def _workbook(self, request: web.Request) -> web.Response:
         if not (book := self._site.workbook(request.query.get("key", ""))):

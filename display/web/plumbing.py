@@ -3,8 +3,8 @@
 import asyncio
 import json
 import logging
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -12,11 +12,11 @@ from pathlib import Path
 
 from aiohttp import web
 
-from display.web.guards import ConnectionLimit, guard
+from display.web.guards import HEADERS, ConnectionLimit, guard
 from display.web.messages import Json, host_of
 
 LARGEST_BODY = 4096
-POLL_SECONDS, UPLOAD_SECONDS = 20, 30
+POLL_SECONDS, HEARTBEAT_SECONDS, UPLOAD_SECONDS = 20, 5, 30
 _KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 
 
@@ -59,6 +59,28 @@ async def object_of(request: web.Request) -> Json:
     if not isinstance(body, dict):
         raise web.HTTPBadRequest(text="Send one JSON object")
     return body
+
+
+async def long_poll(
+    request: web.Request, change: Callable[[], Awaitable[object]], text: Callable[[], bytes]
+) -> web.StreamResponse:
+    """Answer with the JSON of `text`, once `change` returns or `POLL_SECONDS` have passed.
+
+    Spaces are sent meanwhile, so that the page can tell a quiet server from one that is gone.
+    """
+    response = web.StreamResponse(headers={**HEADERS, "Content-Type": "application/json"})
+    with suppress(ConnectionError):
+        for _ in range(POLL_SECONDS // HEARTBEAT_SECONDS):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(HEARTBEAT_SECONDS):
+                    await change()
+                break
+            await response.prepare(request)
+            await response.write(b" ")
+        if not response.prepared:
+            return web.Response(body=text(), content_type="application/json")
+        await response.write(text())
+    return response
 
 
 @asynccontextmanager

@@ -76,20 +76,24 @@ class _Server:
         # Made from what this phone sees alone, so that it tells nothing of what others do.
         return {**view, "version": str(zlib.crc32(json.dumps(view).encode()))}
 
-    async def _view(self, request: web.Request) -> web.Response:
-        """Answers as soon as there is something newer than the phone has."""
+    async def _view(self, request: web.Request) -> web.StreamResponse:
+        """Answer as soon as there is something newer than the phone has."""
         phone = self._phone(request)
         if self._polls >= MOST_POLLS and phone not in self._views.seated:
             raise web.HTTPTooManyRequests
+
+        async def change() -> None:
+            while self._current(phone)["version"] == request.query.get("has"):
+                await self._changed.wait()
+
+        def text() -> bytes:
+            return json.dumps(self._current(phone)).encode()
+
         self._polls += 1
         try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(plumbing.POLL_SECONDS):
-                    while self._current(phone)["version"] == request.query.get("has"):
-                        await self._changed.wait()
+            return await plumbing.long_poll(request, change, text)
         finally:
             self._polls -= 1
-        return web.json_response(self._current(phone))
 
     async def _act(self, request: web.Request) -> web.Response:
         body = await plumbing.object_of(request)

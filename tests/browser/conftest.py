@@ -1,11 +1,13 @@
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from controller.words.speech import Language
-from tests.browser.phone import Phone
+from tests.browser.hall_page import Page
+from tests.browser.phone import SIZES, Phone
+from tests.hall_process import HallProcess
 from tests.room import Room
 
 FLAGS = ["--disable-background-networking", "--disable-component-update"]
@@ -30,3 +32,18 @@ def opened(request, tmp_path):
             return room, lambda name: Phone(room, browser, f"{request.param}-{name}")
 
         yield open_room
+
+
+@pytest.fixture(params=Language)
+def night(request, tmp_path):
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs Chromium")
+    expect.set_options(timeout=30_000)
+    with closing(HallProcess(tmp_path, request.param)) as hall, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield (
+            hall,
+            lambda url, name, size=SIZES["small"], script="": Page(
+                browser, url, f"{request.param}-hall-{name}", size, script
+            ),
+        )

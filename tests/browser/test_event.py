@@ -1,27 +1,18 @@
 """A whole night in Chromium: the organiser's page, the big screen, slips and a player's phone."""
 
 import io
-import os
-import shutil
-import time
-from contextlib import closing
-from pathlib import Path
 
 import cv2
 import numpy as np
-import pytest
 from openpyxl import load_workbook
-from playwright.sync_api import expect, sync_playwright
 
 from controller.rules.cards import Rank
 from controller.rules.shengji.options import ShengjiRules
 from controller.station.event_link.membership import Membership
 from controller.store.event_files import EventFile
 from controller.tournament.setup import Entrant, Setup
-from controller.words.speech import Language
-from tests.browser.conftest import FLAGS
-from tests.browser.phone import FAULTS, IN_AN_APP, PAUSE_SECONDS, SIZES, type_into
-from tests.hall_process import HallProcess
+from tests.browser.hall_page import WIDER
+from tests.browser.phone import SIZES, type_into
 from tests.store.test_name_lists import workbook
 
 TEAMS = [
@@ -36,93 +27,11 @@ TEAMS = [
 ENTRIES = [["掼蛋周赛报名表"], ["序号", "单位", "队名", "姓名", "性别", "姓名", "性别"]] + [
     [n, "工会" * (n % 2), team, f"甲{n}", "男", f"乙{n}", "女"] for n, team in enumerate(TEAMS, 1)
 ]
-WIDER = "() => document.documentElement.scrollWidth > innerWidth"
-DESK_FAULTS = Path(__file__).with_name("desk_faults.js").read_text()
-
-
-class Page:
-    def __init__(self, browser, url, name, size):
-        self.name, self.size, self.errors = name, size, []
-        self.page = browser.new_page(viewport=dict(zip(("width", "height"), size, strict=True)))
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.add_init_script(IN_AN_APP + "window.print = () => (window.printed = true);")
-        self.page.goto(url)
-
-    def tap(self, selector, index=0):
-        self.page.locator(selector).nth(index).click()
-        time.sleep(PAUSE_SECONDS)
-
-    def ask(self, what):
-        self.tap(f"[data-ask='{what}']")
-
-    def save(self, action="save", **values):
-        for name, value in values.items():
-            field = self.page.locator(f"#field-{name}")
-            if value is True:
-                field.check()
-            elif isinstance(value, int):
-                field.select_option(index=value)
-            else:
-                type_into(field, value)
-        self.tap(f".do-{action}")
-        expect(self.page.locator("dialog")).to_be_hidden()
-
-    def sees(self, selector, text=None, count=None):
-        found = expect(self.page.locator(selector))
-        found.to_have_count(count) if text is None else found.to_contain_text(text)
-
-    def _keep(self, screen, **options):
-        folder = os.environ.get("SCREENSHOTS")
-        return self.page.screenshot(
-            path=folder and Path(folder, f"{self.name}-{screen}.png"), **options
-        )
-
-    def look(self, screen, sizes=SIZES, faults=FAULTS):
-        for name, (width, height) in {**sizes, "own": self.size}.items():
-            self.page.set_viewport_size({"width": width, "height": height})
-            if os.environ.get("SCREENSHOTS"):
-                self._keep(f"{screen}-{name}")
-            assert (self.page.evaluate(faults) or [], self.errors) == ([], []), (screen, name)
-
-    def look_at_desk(self, screen):
-        self.look(screen, {"small": SIZES["small"]}, DESK_FAULTS)
-
-    def printed(self, what):
-        """As on A4: the whole of it, and then each slip."""
-        self.page.evaluate("window.printed = false")
-        self.ask(f"print {what}")
-        self.page.wait_for_function("() => window.printed")
-        self.page.emulate_media(media="print")
-        self.page.set_viewport_size({"width": 703, "height": 1030})
-        self._keep(f"print-{what.split()[0]}", full_page=True)
-        assert not self.page.evaluate(WIDER)
-        text, slips = (
-            self.page.inner_text("body"),
-            [each.screenshot() for each in self.page.locator(".slip img").all()],
-        )
-        self.page.emulate_media(media="screen")
-        self.page.set_viewport_size(dict(zip(("width", "height"), self.size, strict=True)))
-        return text, slips
 
 
 def scanned(picture):
     image = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_GRAYSCALE)
     return cv2.QRCodeDetectorAruco().detectAndDecode(cv2.resize(image, None, fx=4, fy=4))[0]
-
-
-@pytest.fixture(params=Language)
-def night(request, tmp_path):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs Chromium")
-    expect.set_options(timeout=30_000)
-    with closing(HallProcess(tmp_path, request.param)) as hall, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
-        yield (
-            hall,
-            lambda url, name, size=SIZES["small"]: Page(
-                browser, url, f"{request.param}-hall-{name}", size
-            ),
-        )
 
 
 def enter_the_list(desk):
@@ -213,15 +122,17 @@ def test_three_rounds_from_a_workbook_to_the_printed_list(night):
     for tab in ("devices", "log", "standings"):
         desk.tap(f"[data-tab={tab}]")
         desk.look_at_desk(tab)
-    saved = desk.page.request.get(hall.url + desk.page.get_attribute("a[href*=xlsx]", "href"))
-    book = load_workbook(io.BytesIO(saved.body()))
+    with desk.page.expect_download() as saving:
+        desk.ask("save workbook")
+    assert saving.value.suggested_filename.endswith(" 周五掼蛋赛.xlsx")
+    book = load_workbook(io.BytesIO(saving.value.path().read_bytes()))
     screen.look("standings", {}, WIDER)
     lines = [line.split("\t") for line in desk.printed("final")[0].splitlines() if "\t" in line][1:]
     assert sorted(line[1] for line in lines) == sorted(TEAMS)
     # Each table gives 2 and each bye 1.5. Of 级差分, a table gives 26, and a bye or a forfeit 17.
     assert sum(float(line[2]) for line in lines) == 9 * 2 + 3 * 1.5
     assert sum(int(line[3]) for line in lines) == 8 * 26 + 4 * 17
-    assert [row[1] for row in book.worksheets[0].values][1:] == [line[1] for line in lines]
+    assert [row[1] for row in book.worksheets[0].values][2:] == [line[1] for line in lines]
 
 
 def rule_at_the_desk(desk, hall):

@@ -57,3 +57,12 @@ def test_in_a_short_match_no_level_is_taken_for_a_win(begun, tmp_path):
     assert "levels end at 10" in event("result", 1, "J", "5").stderr
     assert event("result", 1, "过10", "5").exit_code == 0
     assert event("standings", "--json").lines[0]["level_points"] == 19
+
+
+def test_an_earlier_event_is_listed_and_can_be_mended(begun, tmp_path):
+    event("draw")
+    event("new", "快赛", "--from", tmp_path / "报名表.csv")
+    assert all(name in event("list").stdout for name in ("周赛", "快赛"))
+    assert event("result", 1, "2", "9", "--event", 1).exit_code == 0
+    assert event("standings", "--json", "--event", 1).lines[0]["pair"] == "蓝队"
+    assert "no event 3" in event("standings", "--event", 3).stderr

@@ -21,7 +21,7 @@ class Joined(Bench):
         night.draw()
         night.devices.close()
         night.hall.listeners.clear()
-        night.hall.commit(changes.Connect(1, changes.Device("user", "hash")))
+        night.hall.current.commit(changes.Connect(1, changes.Device("user", "hash")))
         self.obey()
 
     def obey(self):
@@ -32,7 +32,7 @@ class Joined(Bench):
                 self.station.send(command)
         report = following.report_of(self.match)
         if report and report.sheet != self.night.sheet():
-            self.night.hall.commit(changes.Score(place_of(report.fixture), report.sheet))
+            self.night.hall.current.commit(changes.Score(place_of(report.fixture), report.sheet))
 
     def menu(self, key):
         self.station.give(Push("hint", held=True), self.now)
@@ -77,7 +77,7 @@ def test_one_that_joins_in_mid_match_goes_on_from_the_phones_score(tmp_path):
     table = Joined(night, has_sensors=False)
     assert (table.levels, len(table.match.scored), night.sheet().levels) == ("56", 2, (5, 6))
     night.desk("foul", 1, 1, who="C")
-    called = len(night.hall.file.entries) - 1
+    called = len(night.hall.current.file.entries) - 1
     table.obey()
     assert night.sheet().levels == (8, 6)
     night.desk("undo", called, action="yes")

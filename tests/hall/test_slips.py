@@ -28,9 +28,9 @@ def test_one_phone_scores_each_deal_and_is_handed_over_for_the_last(tmp_path):
     night.tap(phone, "result", order=DOUBLE)
     assert night.view("screen")["sections"][0]["grid"][1] == [
         "1",
-        "A",
+        "A\nA1 A2",
         "5\xa0:\xa02",
-        "C",
+        "C\nC1 C2",
         "Deal 2",
     ]
     night.tap(phone, "result", order=OTHERS_BY_ONE)
@@ -71,7 +71,7 @@ def test_a_slip_reports_only_its_own_table_and_round(tmp_path):
     night.tap(phone, "agree")
     assert (night.sheet(1).levels, night.sheet(2).over) == ((15, 9), False)
     assert "error" in night.tap(phone, "result", order=DOUBLE)
-    night.desk("table", 1, 2, one="3")
+    night.result(1, 2, one="3")
     night.draw()
     assert "error" in night.tap(phone, "final", levels=[9, 2])
     assert "not for the round" in night.view("slip", phone)["notice"][0]

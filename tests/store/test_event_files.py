@@ -1,4 +1,4 @@
-"""The example file stands for what users have stored. Add lines to it, and change none."""
+"""The example files stand for what users have stored. Add lines to them, and change none."""
 
 import json
 from contextlib import closing
@@ -22,7 +22,7 @@ from controller.tournament.draws import next_draw
 from controller.tournament.fixtures import Order, Report
 from controller.tournament.setup import Format, Scoring, Setup, Tie
 from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet, final_sheet
-from tests.events import COMPETITION, pairs
+from tests.events import COMPETITION, newest, pairs
 from tests.helpers import EAST, finish
 from tests.matches import store_match
 
@@ -56,6 +56,7 @@ CHANGES = [
     changes.End(),
     changes.Undo(3),
 ]
+SINCE_2 = [Entry(changes.Redraw(2, (((1,), (3,)),)), By.ORGANISER, 1.5)]
 MATCH = NewMatch(Game.GUANDAN, COMPETITION, fixture=FIXTURE)
 VALUES = [
     *(Entry(change, list(By)[number % 3], 1.5) for number, change in enumerate(CHANGES)),
@@ -64,12 +65,16 @@ VALUES = [
 
 
 def test_every_type_is_read_and_written_as_in_its_example():
-    lines = Path(__file__).with_name("event-1.jsonl").read_text("utf-8").splitlines()
-    assert {type(change) for change in CHANGES} == set(changes.Change.__args__)
-    assert list(map(event_format.decode, lines)) == VALUES
-    assert list(map(event_format.encode, VALUES)) == lines
+    first, second = (
+        Path(__file__).with_name(f"event-{n}.jsonl").read_text("utf-8").splitlines() for n in (1, 2)
+    )
+    examples = CHANGES + [each.change for each in SINCE_2]
+    assert set(map(type, examples)) == set(changes.Change.__args__)
+    assert list(map(event_format.decode, first)) == VALUES
+    assert list(map(event_format.decode, second)) == VALUES + SINCE_2
+    assert list(map(event_format.encode, VALUES + SINCE_2)) == second
     with pytest.raises(event_format.NewerError):
-        event_format.decode(json.dumps(json.loads(lines[0]) | {"v": 2}))
+        event_format.decode(json.dumps(json.loads(first[0]) | {"v": 3}))
 
 
 @pytest.fixture
@@ -144,4 +149,4 @@ def test_an_event_counts_for_the_club_once_it_is_over_and_is_in_the_backup(file,
         archive.write(connection, tmp_path, tmp_path / "backup.zip")
     archive.stage(tmp_path / "backup.zip", new := tmp_path / "new")
     archive.swap_in(new)
-    assert EventFile.newest(new).event == file.event
+    assert newest(new).event == file.event

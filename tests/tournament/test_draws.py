@@ -7,12 +7,13 @@ import pytest
 
 from controller.rules.seats import TEAMS
 from controller.tournament import changes, pairing
-from controller.tournament.draws import is_over, next_draw
+from controller.tournament.draws import next_draw, without_room
+from controller.tournament.progress import is_over
 from controller.tournament.setup import Format
 from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings
 from controller.words.text import Text
-from tests.events import after, drawn, entered, played, totals
+from tests.events import Log, after, drawn, entered, played, totals
 
 
 def names(count):
@@ -168,4 +169,39 @@ def test_a_round_robin_takes_one_late_pair_in_place_of_its_bye():
     late = entered("ABCDE").entrants
     event = after(event, changes.Enter(4, (late[4],)))
     assert len(drawn(event).round.tables) == 2
-    assert "no room" in next_draw(after(event, changes.Enter(5, (late[5],)))).template
+    event = after(event, changes.Enter(5, (late[5],)))
+    assert (without_room(event), set(drawn(event).round.by_entrant)) == ({5}, {1, 2, 3, 4})
+
+
+def test_six_pairs_do_not_run_out_of_draws():
+    log = Log("ABCDEF", rounds=4, seeded=True)
+    log.play((5, 11), (10, 4), (7, 11))
+    log.play((9, 12), (11, 3), (11, 2))
+    log.play((9, 6), (10, 5), (5, 13))
+    log.play()
+    assert len(log.event.met()) == 12
+
+
+@pytest.mark.parametrize(("format_", "size"), [("swiss", 20), ("swiss", 13), ("rotating", 12)])
+def test_everybody_can_meet_everybody_whatever_the_results(format_, size):
+    log, chance = Log(names(size), format=Format(format_), rounds=size - 1 + size % 2), Random(size)
+    while not is_over(log.event):
+        count = size // log.event.setup.entrants_per_table
+        log.play(*((chance.randint(2, 14), chance.randint(2, 14)) for _ in range(count)))
+    assert len(log.event.met()) == size * (size - 1) // 2
+
+
+def test_a_swap_that_would_leave_no_last_round_is_refused():
+    log = Log("ABCDEF", rounds=4)
+    log.event = played(log.event, "A3-B2 C3-D2 E3-F2", "A3-D2 C3-F2 E3-B2")
+    log.commit(changes.Draw(3, (((1,), (3,)), ((5,), (4,)), ((2,), (6,)))))
+    # A, C and E would have met all the others, and three cannot be paired.
+    assert "could not all be drawn" in log.commit(changes.Swap(3, 3, 6)).template
+
+
+def test_a_bye_scores_with_the_first_result_of_its_round():
+    log = Log("ABC", format=Format.ROUND_ROBIN)
+    log.play()
+    assert [points for _, points, _ in totals(log.event)] == [0, 0, 0]
+    log.score(1, 1, 3, 2)
+    assert [points for _, points, _ in totals(log.event)] == [2, 1.5, 0]

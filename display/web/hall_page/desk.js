@@ -5,19 +5,23 @@ import { button, byId, fill, make, row } from "./dom.js";
 import { drawForm, send, upload } from "./forms.js";
 import { lookAt, useToken } from "./link.js";
 import { state } from "./state.js";
-
-// A number, a score or a word that is not worth breaking.
-const SHORT = /^(.{0,3}|[ -~\xa0]{0,7})$/;
+import { keep, kept } from "./storage.js";
 
 // The secret leaves the address, which may be on the projector next.
-if (location.hash) localStorage.setItem("secret", location.hash.slice(1));
+if (location.hash) keep("secret", location.hash.slice(1));
 history.replaceState(null, "", location.pathname);
 
-function control({ label, ask, href, main, upload: isUpload }) {
+function control({ label, ask, look, href, main, upload: isUpload }) {
+  if (look) {
+    const element = button("", label, () => lookAt(look));
+    element.dataset.look = Object.values(look).join(" ").trim();
+    return element;
+  }
   if (href) return Object.assign(make("a", "button", label), { href, target: "_blank" });
   const element = button(main ? "play" : "", label, isUpload ? upload : () => send(ask));
   // It also tells `fill` that a button which looks the same now does something else.
   element.dataset.ask = isUpload ? "upload" : [ask.do, ask.name, ...ask.about].join(" ");
+  element.dataset.for = `${ask?.event} ${ask?.action}`;
   return element;
 }
 
@@ -30,11 +34,7 @@ function tabs(name, options, chosen, more) {
   return options.map(tab);
 }
 
-function line(cells, controls) {
-  const element = row([...cells, controls && make("div", "buttons", ...controls.map(control))]);
-  cells.forEach((text, at) => element.cells[at].classList.toggle("short", SHORT.test(text)));
-  return element;
-}
+const line = (cells, controls) => row([...cells, controls && make("div", "buttons", ...controls.map(control))]);
 
 const parts = Object.fromEntries(["tabs", "note", "buttons", "rounds"].map((name) => [name, make("div", name)]));
 const table = make("table", "");
@@ -43,14 +43,15 @@ state.draw = () => {
   if (!state.view) return;
   const { words, warning, note, always = [], buttons = [], rounds = [], rows = [], ...view } = state.view;
   const [names, ...body] = view.grid || [];
-  const fault = (state.offline && words.offline) || (!drawForm() && state.told?.text) || warning;
+  const isFormOpen = drawForm();
+  const fault = (state.offline && words.offline) || (!isFormOpen && state.told?.text);
   fill(byId("header"), heading());
   fill(parts.tabs, [...tabs("tab", view.tabs || [], view.tab, { round: "" }), ...always.map(control)]);
   fill(parts.buttons, buttons.map(control));
   fill(parts.rounds, rounds.length > 1 ? tabs("round", rounds, view.round) : []);
-  fill(parts.note, [fault ? make("p", "warning", fault) : note && make("p", "", note)]);
+  fill(parts.note, [...[warning, fault].map((text) => text && make("p", "warning", text)), !fault && note && make("p", "", note)]);
   fill(table, names ? [row([...names, ""], "th"), ...body.map((cells, at) => line(cells, rows[at]))] : []);
 };
 
 byId("main").append(parts.tabs, parts.buttons, parts.rounds, parts.note, make("div", "scrolls", table));
-useToken(localStorage.getItem("secret") || "");
+useToken(kept("secret"));

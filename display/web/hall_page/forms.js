@@ -13,7 +13,13 @@ const fault = make("p", "warning");
 const papers = make("div", "papers");
 const chooser = Object.assign(make("input", ""), { id: "list", type: "file", hidden: true });
 
+let shownFields = [];
+
+dialog.onclose = () => tell("");
+
 document.body.append(dialog, papers, chooser);
+// The browser's own Print then gives the page again.
+addEventListener("afterprint", () => papers.replaceChildren());
 
 function input({ name, kind, value, options }) {
   if (kind === "choice") {
@@ -25,9 +31,22 @@ function input({ name, kind, value, options }) {
   return Object.assign(make("input", kind), { id: `field-${name}`, name, autocomplete: "off", ...own });
 }
 
-function show({ form: { title, lines, grid: rows, fields, actions }, name, about }) {
-  const form = make("form", "fields", ...fields.map((each) => field(each.label, input(each))));
-  const run = (action) => send({ do: "form", name, about, action, values: Object.fromEntries(new FormData(form)) });
+// Gives what has been changed in the open form to the fields of a newer one that still ask the same.
+function withTyped(fields) {
+  const typed = new FormData(dialog.querySelector("form"));
+  const question = ({ name, label, options }) => JSON.stringify([name, label, options]);
+  return fields.map((each) => {
+    const before = shownFields.find((old) => question(old) === question(each));
+    const value = typed.get(each.name) ?? "";
+    return before && value !== before.value ? { ...each, value } : each;
+  });
+}
+
+function show({ form: { title, stamp, lines, grid: rows, fields, actions }, name, about, event, stale }) {
+  const filled = stale ? withTyped(fields) : fields;
+  shownFields = fields;
+  const form = make("form", "fields", ...filled.map((each) => field(each.label, input(each))));
+  const run = (action) => send({ do: "form", name, about, event, stamp, action, values: Object.fromEntries(new FormData(form)) });
   const control = (each) => button(`${each.submits ? "play" : ""} do-${each.name}`, each.label, () => run(each.name));
   const cancel = button("cancel", state.view.words.cancel, () => dialog.close());
   // The other buttons would drop what has been filled in.
@@ -53,7 +72,8 @@ async function take(answer) {
   if (!answer) return;
   if (answer.form) show(answer);
   else dialog.close();
-  tell("");
+  tell(answer.stale || "", "warn", true);
+  if (answer.file) Object.assign(make("a", ""), answer.file).click();
   if (!answer.papers) return;
   fill(papers, answer.papers.map(paper));
   await Promise.all([...papers.querySelectorAll("img")].map((each) => each.decode()));
@@ -62,7 +82,9 @@ async function take(answer) {
 
 export async function send(ask) {
   const answer = await act(ask);
-  if (answer && ask.do === "form" && ask.name === "draw" && ask.action) lookAt({ tab: "round", round: "" });
+  const isDone = answer && !answer.form && ask.do === "form";
+  if (isDone && ask.name === "draw") lookAt({ tab: "round", round: "" });
+  if (isDone && ask.name === "new") lookAt({ event: "", tab: "", round: "" });
   await take(answer);
 }
 
@@ -70,7 +92,7 @@ export const upload = () => chooser.click();
 
 chooser.onchange = async () => {
   const [file] = chooser.files;
-  if (file) await take(file.size > LARGEST_LIST ? tell(state.view.words.too_large) : await post("/list", file));
+  if (file) await take(file.size > LARGEST_LIST ? tell(state.view.words.too_large) : await post(`/list?event=${state.view.event}`, file));
   // A row's fault must stay in view while the list is being mended.
   if (state.told) tell(state.told.text, "warn", true);
   chooser.value = "";
@@ -78,6 +100,6 @@ chooser.onchange = async () => {
 
 // Shows any fault in the open form, and says whether there is one open.
 export function drawForm() {
-  fault.textContent = state.told?.text || "";
+  fault.textContent = state.told?.text || (state.offline ? state.view.words.offline : "");
   return dialog.open;
 }

@@ -5,6 +5,7 @@ import { field, grid, make } from "./dom.js";
 import { lookAt } from "./link.js";
 import { drawInRegions } from "./regions.js";
 import { state } from "./state.js";
+import { keep, kept } from "./storage.js";
 
 const TYPING_MS = 250;
 
@@ -12,9 +13,9 @@ let typing = 0;
 
 function search() {
   const input = Object.assign(make("input", ""), { id: "name", type: "search", maxLength: 40 });
-  input.value = localStorage.getItem("name") || "";
+  input.value = kept("name");
   input.oninput = () => {
-    localStorage.setItem("name", input.value);
+    keep("name", input.value);
     clearTimeout(typing);
     typing = setTimeout(() => lookAt({ name: input.value }), TYPING_MS);
   };
@@ -31,5 +32,5 @@ function screen() {
   return { layout: "page", main: [search(), shown], message: { advice: view.progress } };
 }
 
-lookAt({ name: localStorage.getItem("name") || "" });
+lookAt({ name: kept("name") });
 drawInRegions(() => heading(""), screen);

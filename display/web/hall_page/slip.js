@@ -6,14 +6,15 @@ import { act, useToken } from "./link.js";
 import { drawInRegions } from "./regions.js";
 import { proposalScreen, scoringScreen, undoButton } from "./scoring.js";
 import { open, state } from "./state.js";
+import { keep, kept } from "./storage.js";
 
 const slip = location.hash.slice(1);
-let side = localStorage.getItem("slip") === slip ? localStorage.getItem("side") : null;
+let side = kept("slip") === slip ? kept("side") : null;
 
 function sit(chosen) {
   side = chosen;
-  localStorage.setItem("slip", slip);
-  localStorage.setItem("side", side);
+  keep("slip", slip);
+  keep("side", side);
   useToken(`${slip}.${side}`);
   state.draw();
 }

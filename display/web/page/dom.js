@@ -2,6 +2,8 @@
 
 export const SIGNS = { S: "♠", H: "♥", C: "♣", D: "♦" };
 export const JOKERS = { BJ: "大王", LJ: "小王" };
+// A number, a score or a word that is not worth breaking.
+const SHORT = /^(.{0,3}|[ -~]{0,7}|[\d-]+|.*\xa0.*)$/;
 const NEAR_PIXELS = 30;
 // A second tap in one place within this time is part of the first. In the pack it is a twin.
 const DOUBLE_MS = { pack: 0, held: 350, other: 700 };
@@ -27,7 +29,14 @@ export function select(id, labels, chosen) {
   return Object.assign(make("select", "", ...labels.map(option)), { id });
 }
 
-export const row = (cells, tag = "td") => make("tr", "", ...cells.map((cell) => make(tag, "", cell)));
+// Any further lines of a cell's text are set smaller.
+function cell(tag, content) {
+  if (typeof content !== "string") return make(tag, "", content);
+  const [first, ...below] = content.split("\n");
+  return make(tag, SHORT.test(content) ? "short" : "", first, ...below.map((line) => make("small", "", line)));
+}
+
+export const row = (cells, tag = "td") => make("tr", "", ...cells.map((each) => cell(tag, each)));
 export const grid = ([heading, ...rows]) =>
   make("div", "scrolls", make("table", "", row(heading, "th"), ...rows.map((cells) => row(cells))));
 

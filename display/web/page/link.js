@@ -1,8 +1,11 @@
-// Talking to the table.
+// The connection to the table or the hall, with its time-outs.
 
 import { state, tell } from "./state.js";
 
-const POLL_LIMIT_MS = 30000;
+// The server sends something every five seconds, even when nothing has changed.
+const SILENCE_MS = 8000;
+// A photo or a list has to travel, and then to be read.
+const UPLOAD_MS = 60000;
 const RETRY_MS = 1000;
 
 let polling = new AbortController();
@@ -11,21 +14,42 @@ let query = {};
 
 const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
-function call(path, options) {
-  const headers = { Authorization: `Bearer ${token}` };
-  return fetch(path, { ...options, headers });
+// Fetches JSON. It throws a Response that is not OK, and a plain Error once the server is silent for too long.
+async function call(path, options, patience, controller = new AbortController()) {
+  let timer = 0;
+  let silent = false;
+  const heard = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      silent = true;
+      controller.abort();
+    }, patience);
+  };
+  try {
+    heard();
+    const response = await fetch(path, { ...options, headers: { Authorization: `Bearer ${token}` }, signal: controller.signal });
+    if (!response.ok) throw response;
+    const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
+    for (let text = ""; ; heard()) {
+      const { done, value } = await reader.read();
+      if (done) return JSON.parse(text);
+      text += decoder.decode(value, { stream: true });
+    }
+  } catch (error) {
+    throw silent ? new Error("silence") : error;
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
-// The answer; or nothing, once the player has been told why.
+// Gives the answer; or nothing, once the player has been told why.
 export async function post(path, body) {
   const { words } = state.view;
   try {
-    const response = await call(path, { method: "POST", body });
-    if (!response.ok) return tell(words.busy);
-    const answer = await response.json();
+    const answer = await call(path, { method: "POST", body }, body instanceof Blob ? UPLOAD_MS : SILENCE_MS);
     return answer.error ? tell(words[answer.error] || answer.error) : answer;
-  } catch {
-    return tell(words.offline);
+  } catch (error) {
+    return tell(error instanceof Response ? words.busy : words.offline);
   }
 }
 
@@ -53,9 +77,8 @@ export async function follow() {
   document.addEventListener("visibilitychange", () => document.hidden || polling.abort());
   for (let has = ""; ; ) {
     polling = new AbortController();
-    const limit = setTimeout(() => polling.abort(), POLL_LIMIT_MS);
     try {
-      const fresh = await (await call(`/view?${new URLSearchParams({ ...query, has })}`, { signal: polling.signal })).json();
+      const fresh = await call(`/view?${new URLSearchParams({ ...query, has })}`, {}, SILENCE_MS, polling);
       has = fresh.version;
       if (fresh.words) take(fresh);
     } catch (error) {
@@ -66,6 +89,5 @@ export async function follow() {
         await pause(RETRY_MS);
       }
     }
-    clearTimeout(limit);
   }
 }

@@ -3,6 +3,7 @@
 import { button, byId, field, make, select } from "./dom.js";
 import { act, useToken } from "./link.js";
 import { open, state, tell } from "./state.js";
+import { keep } from "./storage.js";
 import { table } from "./table.js";
 
 const LONGEST_NAME = 24;
@@ -16,7 +17,7 @@ function nameInput(id, value = "") {
 async function sit(seat) {
   const answer = await act({ do: "sit", seat });
   if (!answer) return;
-  localStorage.setItem("token", answer.token);
+  keep("token", answer.token);
   useToken(answer.token);
 }
 

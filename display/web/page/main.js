@@ -9,6 +9,7 @@ import { openPast, openPicture, openSheet, openStandings } from "./records.js";
 import { drawInRegions } from "./regions.js";
 import { proposalScreen, scoringScreen, undoButton } from "./scoring.js";
 import { open, state } from "./state.js";
+import { kept } from "./storage.js";
 import { header, table } from "./table.js";
 
 function menuPage() {
@@ -48,6 +49,6 @@ function screen() {
 }
 
 drawInRegions(() => [...header(), button("more", state.view.words.more, () => open(menuPage))], screen);
-useToken(localStorage.getItem("token") || "");
+useToken(kept("token"));
 ignoreDoubleTaps();
 follow();

@@ -1,0 +1,35 @@
+"""The hall's time, which keeps to the wall clock without taking its jumps for time gone by."""
+
+import sys
+import time
+from collections.abc import Callable
+
+LEAST_JUMP_SECONDS = 3
+
+
+def uptime() -> float:
+    """Return seconds that nobody can set. On Linux they also pass while the computer sleeps."""
+    if sys.platform == "linux":
+        return time.clock_gettime(time.CLOCK_BOOTTIME)
+    return time.monotonic()
+
+
+class Clock:
+    """Gives the time of day. It follows a jump of the wall clock only when `catch_up` is called."""
+
+    def __init__(
+        self, wall: Callable[[], float] = time.time, steady: Callable[[], float] = uptime
+    ) -> None:
+        self._wall, self.steady = wall, steady
+        self._offset = wall() - steady()
+
+    def __call__(self) -> float:
+        return self.steady() + self._offset
+
+    def catch_up(self) -> float:
+        """Move to the wall clock if that has been set, and return by how many seconds."""
+        jump = self._wall() - self()
+        if abs(jump) < LEAST_JUMP_SECONDS:
+            return 0
+        self._offset += jump
+        return jump

@@ -1,0 +1,52 @@
+"""An event that the hall has open, and the one place where a change to it is made to stand."""
+
+from collections.abc import Callable
+
+from controller.store.event_files import EventFile
+from controller.tournament import changes
+from controller.tournament.changes import By, Change
+from controller.tournament.event import Event
+from controller.tournament.standings import Row, standings
+from controller.words.text import Text
+
+
+class OpenEvent:
+    def __init__(self, file: EventFile, announce: Callable[[int | None], None]) -> None:
+        """`announce` is told of each change, with its table if it touches no other."""
+        self.file, self.number, self._announce = file, int(file.path.name), announce
+        self._ranked: tuple[Event, dict[int, Row]] | None = None
+
+    @property
+    def event(self) -> Event:
+        return self.file.event
+
+    @property
+    def ranks(self) -> dict[int, Row]:
+        """By entrant, the first first."""
+        if not self._ranked or self._ranked[0] is not self.event:
+            self._ranked = self.event, {row.entrant: row for row in standings(self.event)}
+        return self._ranked[1]
+
+    @property
+    def standings(self) -> list[Row]:
+        return list(self.ranks.values())
+
+    def commit(self, *given: Change, by: By = By.ORGANISER) -> Text | None:
+        """Store all of these changes, or say why none can be made."""
+        before, count = self.event, len(self.file.entries)
+        refusal = self.file.commit(*given, by=by)
+        is_alone = not refusal and len(self.file.entries) == count + 1
+        if is_alone and isinstance(change := given[0], changes.AtTable):
+            self._keep_ranks(before, change.place)
+            self._announce(change.place.table)
+        elif self.event is not before:
+            self._announce(None)
+        return refusal
+
+    def _keep_ranks(self, before: Event, place: changes.Place) -> None:
+        """Keep the ranking if the table's match goes on, as it does at most reports."""
+        meetings = (
+            each.rounds[place.round - 1].tables[place.table] for each in (before, self.event)
+        )
+        if self._ranked and self._ranked[0] is before and not any(each.done for each in meetings):
+            self._ranked = self.event, self._ranked[1]

@@ -1,0 +1,125 @@
+"""Answers the organiser: opens a form, carries out its choice, or makes a printout."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from controller.hall import (
+    club_standings,
+    devices,
+    entry_forms,
+    history,
+    printouts,
+    round_forms,
+    setup_forms,
+)
+from controller.hall.commands import OrganiserForm, Tab
+from controller.hall.hall import Hall, same
+from controller.hall.workbook import workbook
+from controller.store import database
+from controller.table.notices import NOT_NOW
+from controller.tournament.setup import Entrant
+from controller.views.event_list import date_of
+from controller.words.errors import WordedError
+from controller.words.text import Text
+from display.web.messages import Json
+
+_Short = Annotated[str, Field(max_length=200)]
+
+
+class OrganiserRequest(BaseModel):
+    do: Literal["form", "print", "save"]
+    name: _Short
+    about: Annotated[tuple[int, ...], Field(max_length=2)] = ()
+    # The event's number. With none, it is the newest.
+    event: int | None = None
+    # With none, the form is only opened.
+    action: _Short | None = None
+    values: dict[_Short, _Short] = {}
+    # That of the form as it was shown. A button that acts at once sends none.
+    stamp: _Short | None = None
+
+
+class OrganiserRequests:
+    def __init__(self, hall: Hall, tables: devices.Devices) -> None:
+        self._hall = hall
+        # The list that was read last, under a number that no earlier one had.
+        self._list: dict[int, Sequence[Entrant]] = {}
+        # The workbook that was made last, after the key in its address.
+        self._workbook: tuple[str, bytes] | None = None
+        self._forms: dict[str, Callable[..., OrganiserForm]] = {
+            "new": setup_forms.new_event,
+            "settings": setup_forms.settings,
+            "rules": setup_forms.rules,
+            "scoring": setup_forms.scoring,
+            "end": setup_forms.end,
+            "list": lambda tab, number: entry_forms.preview(tab, self._list[number]),
+            "add": entry_forms.add,
+            "entrant": entry_forms.entrant,
+            "check_in": entry_forms.check_in,
+            "fine": entry_forms.fine,
+            "draw": round_forms.draw,
+            "swap": round_forms.swap,
+            "clock": round_forms.clock,
+            "table": round_forms.table,
+            "late": round_forms.late,
+            "foul": round_forms.foul,
+            "levels": round_forms.levels,
+            "approve": lambda _, code: tables.approval(code),
+            "disconnect": devices.removal,
+            "undo": history.undo,
+            "screen": club_standings.on_screen,
+        }
+
+    def offer(self, read: Sequence[Entrant], event: int) -> Json | Text:
+        """Show a list that has been read. Only the latest can be entered."""
+        number = max(self._list, default=0) + 1
+        self._list = {number: read}
+        return self.act(OrganiserRequest(do="form", name="list", about=(number,), event=event))
+
+    def workbook(self, key: str) -> bytes | None:
+        return self._workbook[1] if self._workbook and same(key, self._workbook[0]) else None
+
+    def act(self, ask: OrganiserRequest) -> Json | Text:
+        newest = self._hall.newest
+        tab = Tab(self._hall, ask.event or (newest.number if newest else None))
+        try:
+            if ask.do == "form":
+                return self._answer(tab, ask)
+            return self._save(tab) if ask.do == "save" else self._print(tab, ask.name, *ask.about)
+        # It is about something that an undo has taken away, or was never there.
+        except (LookupError, TypeError):
+            return NOT_NOW.text
+        except WordedError as error:
+            return error.cause
+        except OSError as error:
+            return database.explain(error)
+
+    def _answer(self, tab: Tab, ask: OrganiserRequest) -> Json | Text:
+        form = self._forms[ask.name](tab, *ask.about)
+        address = {"name": ask.name, "about": ask.about, "event": tab.number}
+        shown = {"form": form.shown(self._hall.words), **address}
+        if ask.action is None:
+            return shown
+        if ask.stamp not in (None, form.stamp):
+            return shown | {"stale": self._hall.words(form.if_stale)}
+        choice = form.choices[ask.action]
+        after = choice.command.run(tab, **(form.read(ask.values) if choice.submits else {}))
+        if isinstance(after, tuple):
+            return self._answer(tab, OrganiserRequest(do="form", name=after[0], about=after[1:]))
+        return after or {}
+
+    def _print(self, tab: Tab, name: str, round_number: int = 0) -> Json | Text:
+        if name == "final":
+            papers = printouts.final_list(tab)
+            return papers if isinstance(papers, Text) else {"papers": papers}
+        played = round_forms.numbered_round(tab, round_number)
+        return {"papers": {"draw": printouts.draw, "slips": printouts.slips}[name](tab, played)}
+
+    def _save(self, tab: Tab) -> Json:
+        key = secrets.token_urlsafe(16)
+        self._workbook = key, workbook(tab.opened, self._hall.words)
+        name = f"{date_of(tab.opened.file)} {tab.event.setup.name}.xlsx"
+        return {"file": {"href": f"/results.xlsx?key={key}", "download": name}}

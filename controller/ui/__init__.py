@@ -1,0 +1,1 @@
+"""Forms as plain values, which any screen can draw."""

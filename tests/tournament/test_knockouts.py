@@ -1,0 +1,71 @@
+import pytest
+
+from controller.tournament import changes
+from controller.tournament.draws import next_draw
+from controller.tournament.event_log import resting_on
+from controller.tournament.setup import Format
+from controller.views.event import warnings
+from tests.events import Log, after, totals
+from tests.tournament.test_draws import tables
+
+WIN, LOSS = (9, 2), (2, 9)
+
+
+@pytest.fixture
+def semis():
+    """A has beaten D by more than B has beaten C."""
+    log = Log("ABCD", format=Format.KNOCKOUT, seeded=True)
+    log.play((14, 2), WIN)
+    return log
+
+
+def test_a_mended_semi_final_draws_the_final_again_and_so_does_its_undo(semis):
+    semis.play()
+    mend = len(semis.entries)
+    assert (semis.score(1, 1, *LOSS), tables(semis.event)) == (None, [("D", "B")])
+    assert (semis.commit(changes.Undo(mend)), tables(semis.event)) == (None, [("A", "B")])
+
+
+def test_once_the_final_has_begun_the_organiser_is_told_what_to_undo(semis):
+    draw = len(semis.entries)
+    semis.play(WIN)
+    assert semis.score(1, 1, 13, 2) is None
+    assert dict(semis.score(1, 1, *LOSS).facts) == {"number": 2}
+    assert dict(semis.commit(changes.Undo(draw)).facts) == {"numbers": f"#{draw + 1}"}
+    assert semis.commit(*map(changes.Undo, (draw, *resting_on(semis.entries, draw)))) is None
+    assert semis.score(1, 1, *LOSS) is None
+
+
+def test_another_table_of_the_round_keeps_its_result():
+    log = Log("ABCDEFGH", format=Format.KNOCKOUT, seeded=True)
+    log.play(*[WIN] * 4)
+    log.play(WIN)
+    assert (log.score(1, 4, *LOSS), tables(log.event)) == (None, [("A", "D"), ("B", "F")])
+    assert list(log.event.round.unfinished()) == [2]
+
+
+def test_a_mended_swiss_result_changes_who_is_in_the_final():
+    log = Log("ABCD", rounds=1, finalists=2, seeded=True)
+    log.play((14, 2), WIN)
+    log.play()
+    assert (log.score(1, 2, *LOSS), tables(log.event)) == (None, [("A", "D")])
+
+
+@pytest.mark.parametrize("is_drawn", [False, True])
+def test_a_finalist_that_withdraws_is_second(semis, is_drawn):
+    if is_drawn:
+        semis.play()
+    semis.commit(changes.Withdraw(1, withdrawn=True))
+    assert [name for name, *_ in totals(semis.event)] == ["B", "A", "C", "D"]
+
+
+def test_champions_who_then_go_home_stay_first(semis):
+    semis.play(LOSS)
+    semis.commit(changes.Withdraw(2, withdrawn=True))
+    assert totals(semis.event)[0][0] == "B"
+
+
+def test_a_stored_event_that_let_a_loser_through_says_so(semis):
+    event = after(semis.event, next_draw(semis.event))
+    event = after(event, changes.Forfeit(event.rounds[0].place(1), (1,)))
+    assert [dict(each.facts) for each in warnings(event)] == [{"names": "A", "number": 2}]
