@@ -36,7 +36,8 @@ def ways_to_type(name: str) -> set[str]:
     if (name := folded(name)).isascii():
         return {name}
     library = _pypinyin()
-    found = library.pinyin(name, style=library.Style.NORMAL, heteronym=True)
+    # One character at a time, since a phrase would allow only one reading.
+    found = [library.pinyin(each, style=library.Style.NORMAL, heteronym=True)[0] for each in name]
     # 吕 is typed as lv or as lu.
     parts = [[*dict.fromkeys((*each, *(x.replace("v", "u") for x in each)))] for each in found]
     usual = [each[0] for each in parts]

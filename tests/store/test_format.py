@@ -136,7 +136,7 @@ def test_the_current_version_is_read_and_written_as_in_its_examples(name, values
 
 def test_every_stored_type_has_an_example():
     text = "".join(map(stored.encode, (*ENTRIES, *NOTES)))
-    text += "".join(examples("event-1.jsonl"))
+    text += "".join(examples("event-2.jsonl"))
     assert [tag for tag in TAGS.values() if f'"type":"{tag}"' not in text] == []
 
 
