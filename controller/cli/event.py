@@ -27,7 +27,7 @@ from controller.cli.common import (
 from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.seats import TEAMS
-from controller.store.event_files import EventFile, event_paths
+from controller.store.event_files import EventFile, events_by_number
 from controller.store.fields import parse_level
 from controller.store.name_lists import entrants_in
 from controller.tournament import changes
@@ -64,7 +64,7 @@ def _unrefused(found: T | Text) -> T:
 def _opened(data: Path, number: int | None = None) -> Iterator[EventFile]:
     """Open the event of this number, or the newest."""
     with reporting():
-        if not (paths := {int(path.name): path for path in event_paths(data)}):
+        if not (paths := events_by_number(data)):
             raise ValueError(f"{data} holds no event. Begin one with: cardtable event new")
         if not (path := paths.get(max(paths) if number is None else number)):
             raise ValueError(f"there is no event {number}. See: cardtable event list")

@@ -9,7 +9,7 @@ from pathlib import Path
 from controller.hall.clock import Clock
 from controller.hall.open_event import OpenEvent
 from controller.store.club import Club
-from controller.store.event_files import EventFile, event_paths
+from controller.store.event_files import EventFile, event_paths, events_by_number
 from controller.store.files import read_text, write_text
 from controller.store.standings import MatchPoints
 from controller.tournament.changes import SetClock
@@ -62,8 +62,8 @@ class Hall:
         """Return the event of this number, or the newest. Raises LookupError or StoreError."""
         if self.newest and number in (None, self.newest.number):
             return self.newest
-        path = {int(each.name): each for each in event_paths(self.data)}[number or 0]
         if not self._past or self._past.number != number:
+            path = events_by_number(self.data)[number or 0]
             self._past = self._opened(EventFile(path, self.clock))
         self._past.file.catch_up()
         return self._past
@@ -86,7 +86,7 @@ class Hall:
 
     def catch_up(self) -> None:
         """Follow what a script has done to the folder, and any jump of the wall clock."""
-        path = max(event_paths(self.data)[-1:], default=None)
+        path = next(reversed(event_paths(self.data)), None)
         if path and not (self.newest and self.newest.file.path == path):
             self.newest = self._opened(EventFile(path, self.clock))
             self.announce()

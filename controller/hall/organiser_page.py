@@ -168,7 +168,7 @@ class OrganiserPage:
         ):
             return self._part(self._draw_button(), ())
         number, buttons = played.number, self._draw_button()
-        is_in_play = self._is_newest and played is event.round and not (played.done or event.ended)
+        is_in_play = self._is_newest and played is event.round_in_play
         if is_in_play and event.minutes:
             is_running = played.running_since is not None
             label, action = (

@@ -99,12 +99,11 @@ class OrganiserRequests:
 
     def _answer(self, tab: Tab, ask: OrganiserRequest) -> Json | Text:
         form = self._forms[ask.name](tab, *ask.about)
-        address = {"name": ask.name, "about": ask.about, "event": tab.number}
-        shown = {"form": form.shown(self._hall.words), **address}
-        if ask.action is None:
-            return shown
-        if ask.stamp not in (None, form.stamp):
-            return shown | {"stale": self._hall.words(form.if_stale)}
+        is_stale = ask.action is not None and ask.stamp not in (None, form.stamp)
+        if ask.action is None or is_stale:
+            words, address = self._hall.words, {"name": ask.name, "about": ask.about}
+            shown: Json = {"form": form.shown(words), "event": tab.number, **address}
+            return shown | {"stale": words(form.if_stale)} if is_stale else shown
         choice = form.choices[ask.action]
         after = choice.command.run(tab, **(form.read(ask.values) if choice.submits else {}))
         if isinstance(after, tuple):

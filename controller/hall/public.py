@@ -28,10 +28,9 @@ def code_of(url: str) -> str:
 def screen_view(hall: Hall) -> Json:
     """Return the big screen. The club's standings have it to themselves, unless tables play."""
     sections = _event_sections(hall.current) if hall.newest else []
-    played = hall.event.round if hall.newest and not hall.event.ended else None
     if ranking := hall.club_on_screen:
         club = ranking.title, club_standings.grid(hall, ranking)[: 1 + CLUB_LEADERS]
-        sections = [*sections, club] if played and not played.done else [club]
+        sections = [*sections, club] if hall.newest and hall.event.round_in_play else [club]
     shown = [{"title": hall.words(title), "grid": worded(hall, grid)} for title, grid in sections]
     warnings = views.warnings(hall.event) if hall.newest else []
     return frame(hall) | {
@@ -46,7 +45,7 @@ def _event_sections(opened: OpenEvent) -> list[tuple[object, Grid]]:
     event, played = opened.event, opened.event.round
     if not played:
         return [(Text("Entries"), views.entrants_grid(list(event.entrants.items())))]
-    is_in_play = not (played.done or event.ended)
+    is_in_play = played is event.round_in_play
     sections: list[tuple[object, Grid]] = []
     if is_in_play:
         sections.append((views.round_name(played), views.tables_grid(event, played, players=True)))

@@ -58,7 +58,7 @@ class SwapTwo:
 
 
 @dataclass(frozen=True, slots=True)
-class SetClock:
+class AdjustClock:
     round: int
     running: bool | None = None
     """None leaves the clock running or paused, as it is."""
@@ -116,7 +116,7 @@ class RuleFoul:
 
 
 @dataclass(frozen=True, slots=True)
-class RuleLevels:
+class SaveLevels:
     place: Place
 
     def run(self, tab: Tab, one: Rank, other: Rank, dealer: Team) -> Text | None:
@@ -176,9 +176,13 @@ def clock(tab: Tab, round_number: int) -> OrganiserForm:
     return Form(
         Text("Set the clock"),
         {
-            "save": Choice(SAVE, SetClock(round_number)),
-            "start": Choice(Text("Start the clock"), SetClock(round_number, True), submits=False),
-            "pause": Choice(Text("Pause the clock"), SetClock(round_number, False), submits=False),
+            "save": Choice(SAVE, AdjustClock(round_number)),
+            "start": Choice(
+                Text("Start the clock"), AdjustClock(round_number, True), submits=False
+            ),
+            "pause": Choice(
+                Text("Pause the clock"), AdjustClock(round_number, False), submits=False
+            ),
         },
         {"left": NumberField(Text("Minutes left"), left, needed=True, limits=(0, MOST_MINUTES))},
     )
@@ -240,7 +244,7 @@ def levels(tab: Tab, round_number: int, at: int) -> OrganiserForm:
         "other": Dropdown(sides[Team.EAST_WEST], ranks, now[1]),
         "dealer": Dropdown(Text("Whose level is played next?"), sides),
     }
-    return _ruling(played, at, Text("Set levels"), RuleLevels(played.place(at)), fields)
+    return _ruling(played, at, Text("Set levels"), SaveLevels(played.place(at)), fields)
 
 
 def _ruling(

@@ -34,9 +34,9 @@ def frame(hall: Hall, opened: OpenEvent | None = None) -> Json:
     common = {"language": words.language.value, "words": {k: words(v) for k, v in _WORDS.items()}}
     if not opened:
         return common | {"title": words(Text("No event has begun")), "progress": "", "clock": None}
-    event, played = opened.event, opened.event.round
+    event, played = opened.event, opened.event.round_in_play
     clock = None
-    if played and not played.done and event.minutes and not event.ended and opened is hall.newest:
+    if played and event.minutes and opened is hall.newest:
         clock = {"left": 60 * event.minutes - played.elapsed, "since": played.running_since}
     return common | {"title": event.setup.name, "progress": words(progress(event)), "clock": clock}
 

@@ -23,11 +23,15 @@ FOLDER, COPIES = "events", (".log", ".spare")
 LOCK_SECONDS = 20
 
 
-def event_paths(data: Path) -> list[Path]:
-    """Without a suffix, the oldest first."""
+def events_by_number(data: Path) -> dict[int, Path]:
+    """Return each event's path without a suffix, the oldest first."""
     found = (path for suffix in COPIES for path in (data / FOLDER).glob(f"*{suffix}"))
     numbers = {int(path.stem) for path in found if path.stem.isdecimal()}
-    return [data / FOLDER / str(number) for number in sorted(numbers)]
+    return {number: data / FOLDER / str(number) for number in sorted(numbers)}
+
+
+def event_paths(data: Path) -> list[Path]:
+    return list(events_by_number(data).values())
 
 
 def sizes(path: Path) -> tuple[int, ...]:
@@ -100,7 +104,7 @@ class EventFile:
             return fault
         lines = [_line(n, Entry(change, By.ORGANISER, now)) for n, change in enumerate(first)]
         with _locked(data / FOLDER):
-            number = max((int(each.name) for each in event_paths(data)), default=0) + 1
+            number = max(events_by_number(data), default=0) + 1
             path, draft = data / FOLDER / str(number), data / FOLDER / "draft"
             for suffix in COPIES:
                 draft.unlink(missing_ok=True)

@@ -43,6 +43,11 @@ class Event:
         return self.rounds[-1] if self.rounds else None
 
     @property
+    def round_in_play(self) -> Round | None:
+        """The latest round, while a table of it has no result and the event has not been ended."""
+        return self.round if self.round and not (self.round.done or self.ended) else None
+
+    @property
     def minutes(self) -> int | None:
         return self.setup.minutes or opening_standing(self.setup.rules).time_limit
 

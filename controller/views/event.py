@@ -81,7 +81,7 @@ def progress(event: Event) -> object:
 
 
 def warnings(event: Event) -> list[Text]:
-    """Return what is amiss with the event's results. Every ranking is shown with these."""
+    """Return what is amiss with the event's results: those missing, and wrong qualifiers."""
     found = [
         Text(
             "Round {number} has no result for these tables: {tables}",

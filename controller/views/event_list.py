@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from controller.store.database import StoreError
-from controller.store.event_files import EventFile, event_paths, sizes
+from controller.store.event_files import EventFile, events_by_number, sizes
 from controller.views.event import NAME, progress
 from controller.views.standings import Grid
 from controller.words.text import Text
@@ -17,7 +17,8 @@ def date_of(file: EventFile) -> date:
 
 def events_grid(data: Path) -> Grid:
     """Return a heading, and then each event's number, date, name and progress, the newest first."""
-    rows = ((int(path.name), *_summary(path, sizes(path))) for path in reversed(event_paths(data)))
+    paths = reversed(events_by_number(data).items())
+    rows = ((number, *_summary(path, sizes(path))) for number, path in paths)
     return ("#", Text("Date"), NAME, ""), *rows
 
 
