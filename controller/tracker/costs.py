@@ -127,6 +127,7 @@ class Costs:
 
     # Whether the deal has ended. In play, each doubling of a silence costs something.
     thrown_in: float = 4.0
+    thrown_in_per_doubling: float = 5.0
     stirred_in_play: float = 3.5
     silence: float = 1.5
     silence_after_stirring: float = 2.5

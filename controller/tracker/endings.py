@@ -24,7 +24,7 @@ from controller.tracker.tricks import (
 )
 from controller.tracker.verdict import seen_clearly
 
-# With fewer cards played than this, a deal that ends was thrown in.
+# With fewer cards played than this, a deal that ends was thrown in. With more, it may have been.
 THROWN_IN = 30
 # With so many plays seen, cards that are shuffled were a deal, whatever became of the record.
 PLAYS_OF_A_DEAL = 16
@@ -157,7 +157,13 @@ class Endings:
         if played < least and not (played and self.was_a_deal()):
             return [(sequence.cost + self._costs.thrown_in, None, sequence)]
         endings = self._reader.endings(past, trick, self._unplayed(hypothesis))
-        return [(s.cost + o.cost, o.result, s) for s, outcomes in endings for o in outcomes]
+        ways: list[tuple[float, Result | None, MoveSequence]] = [
+            (s.cost + o.cost, o.result, s) for s, outcomes in endings for o in outcomes
+        ]
+        if all(hand.count for hand in deal.hands) and not self.was_a_deal():
+            late = self._costs.thrown_in_per_doubling * log2(played / least)
+            ways.append((sequence.cost + self._costs.thrown_in + late, None, sequence))
+        return ways
 
     def _unplayed(self, hypothesis: Hypothesis) -> Unplayed:
         tabletop, spent = self._tabletop, hypothesis.spent

@@ -158,6 +158,18 @@ def test_a_shuffle_early_in_a_deal_throws_it_in():
     assert (bench.match.scored, bench.record) == ((), [])
 
 
+def test_a_deal_is_thrown_in_after_a_few_long_plays_too():
+    bench = Bench(guandan_terms())
+    for three, pair in ("34", "56", "78", "9T", "JQ", "KA", "A3"):
+        seat = bench.deal.turn
+        bench.lay(
+            seat, " ".join([*(suit + three for suit in "SCD"), f"H{pair}", f"H{pair}"]), wait=2
+        )
+    assert len(bench.deal.played) == 35
+    bench.shuffle()
+    assert (bench.match.scored, bench.record) == ((), [])
+
+
 def test_a_commotion_in_mid_deal_ends_nothing_if_the_play_goes_on():
     bench = Bench(guandan_terms())
     shed(bench, SOUTH, "345")
