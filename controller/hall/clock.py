@@ -1,17 +1,11 @@
 """The hall's time, which keeps to the wall clock without taking its jumps for time gone by."""
 
-import sys
 import time
 from collections.abc import Callable
 
+from controller.store.uptime import uptime
+
 LEAST_JUMP_SECONDS = 3
-
-
-def uptime() -> float:
-    """Return seconds that nobody can set. On Linux they also pass while the computer sleeps."""
-    if sys.platform == "linux":
-        return time.clock_gettime(time.CLOCK_BOOTTIME)
-    return time.monotonic()
 
 
 class Clock:

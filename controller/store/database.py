@@ -9,7 +9,7 @@ from controller.words.errors import WordedError
 from controller.words.text import Text
 
 FILE_NAME = "table.sqlite3"
-SCHEMA_VERSION = 3
+SCHEMA_VERSION = 4
 APPLICATION_ID = 0x43544200 + SCHEMA_VERSION
 # The tables of matches and entries come twice. The spare pair holds what decides the score.
 FULL, SPARE = "", "spare_"
@@ -44,7 +44,7 @@ _SCHEMA = f"""
 {_LOG.format(copy=FULL)}
 {_LOG.format(copy=SPARE)}
 CREATE TABLE players (name TEXT PRIMARY KEY, seal INTEGER NOT NULL) WITHOUT ROWID;
--- Each named player's part in each finished match. It can be rebuilt from the logs.
+-- Each named player's part in each finished match, with each partner. It can be rebuilt from the logs.
 CREATE TABLE shares (
     match INTEGER NOT NULL,
     name TEXT NOT NULL,
@@ -60,7 +60,7 @@ CREATE TABLE shares (
     attacks INTEGER NOT NULL,
     attack_points INTEGER NOT NULL,
     seal INTEGER NOT NULL,
-    PRIMARY KEY (match, name)
+    PRIMARY KEY (match, name, partner)
 ) WITHOUT ROWID;
 -- What the sensors saw in the last deals, which are numbered as they begin.
 CREATE TABLE evidence (

@@ -36,6 +36,7 @@ def record_of(match: Match, number: int, deal_log: DealLog) -> Json:
         record |= _as_played(deal_log, states, result)
     if result:
         record["result"] = result_json(result)
+    players = match.players_in(number - 1)
     extras = {
         "banded": isinstance(result, Points) and result.banded,
         "hooked": isinstance(result, Points) and result.hooked,
@@ -45,7 +46,7 @@ def record_of(match: Match, number: int, deal_log: DealLog) -> Json:
         "unconfirmed": deal_log.unconfirmed,
         "damaged": deal_log.damaged,
         "deal": number,
-        "players": any(match.setup.players) and list(match.setup.players),
+        "players": any(players) and list(players),
     }
     return record | {key: value for key, value in extras.items() if value}
 

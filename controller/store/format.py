@@ -38,7 +38,7 @@ from controller.table.log import Entry, Note, Unreadable
 from controller.tracker import evidence
 from controller.tracker.steps import Candidate, Step
 
-VERSION = 3
+VERSION = 4
 
 SEAT, TEAM = words(dict(enumerate(SEATS))), words(dict(enumerate(TEAMS)))
 _CARD = words({str(card): card for card in FACES})
@@ -182,6 +182,7 @@ NEW_MATCH = tagged(
 )
 _CORRECTIONS = (
     tagged("name_players", log.NamePlayers, players=many(TEXT)),
+    tagged("substitute", log.Substitute, seat=SEAT, name=TEXT, deal=WHOLE),
     tagged("mend_result", log.MendResult, deal=WHOLE, result=RESULT, automatic=FLAG),
 )
 _CHANGE = one_of(
@@ -209,6 +210,7 @@ _CHANGE = one_of(
     tagged("set_levels", log.SetLevels, levels=many(RANK), seat=SEAT, after_deal=FLAG),
     tagged("set_way", log.SetWay, way=_WAY),
     tagged("abandon", log.Abandon),
+    tagged("stop", log.Stop),
     tagged("undo", log.Undo, entries=WHOLE),
     tagged("looked_back", log.LookedBack),
 )

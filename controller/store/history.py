@@ -146,9 +146,10 @@ def _best(data: Path) -> _Best:
                 return _Best(connection, state)
     elif not (others or (noted and noted.length) or folder.those_set_aside(data)):
         return _Best(database.in_memory(), _State.NEW)
-    merged, damaged = _merged(data)
+    merged, damaged = _merged(data, upgrading=state is _State.OLD_VERSION)
     dissenting = merged.dissenting & others.keys()
-    if state is _State.OLD_VERSION and (damaged or merged.helped or dissenting):
+    behind = merged.helped or (noted and not noted.is_in(merged.connection))
+    if state is _State.OLD_VERSION and (damaged or behind or dissenting):
         state = _State.DAMAGED if damaged or dissenting else _State.BEHIND
     report = (_CAUSES[state], *_losses(merged.connection, noted)) if state in _CAUSES else ()
     return _Best(merged.connection, state, report, dissenting)
@@ -160,11 +161,8 @@ def _state_of(
     if database.is_newer(connection):
         raise database.newer(path)
     if not soundness.is_whole(connection):
-        ours = connection.execute("PRAGMA application_id").fetchone()[0] == database.APPLICATION_ID
-        old = not ours and 0 < database.version(connection) < database.SCHEMA_VERSION
-        return (
-            _State.OLD_VERSION if old and soundness.is_well_formed(connection) else _State.DAMAGED
-        )
+        is_old = soundness.is_whole_of_earlier_version(connection)
+        return _State.OLD_VERSION if is_old else _State.DAMAGED
     # The noted tip vouches for the database against a backup that cannot say how far it had got.
     if noted is None and None in others:
         return _State.BEHIND
@@ -172,8 +170,8 @@ def _state_of(
     return _State.SOUND if reached else _State.BEHIND
 
 
-def _merged(data: Path) -> tuple[Merged, bool]:
-    """Also whether the database's own file turned out to be damaged."""
+def _merged(data: Path, upgrading: bool) -> tuple[Merged, bool]:
+    """Merge the database with its backups. Return that, and whether its own file was damaged."""
     path, aside = data / FILE_NAME, folder.those_set_aside(data)
     # A damaged write-ahead log can hide what the file itself already holds.
     ways = [(path, database.reader), (path, database.file_alone)]
@@ -184,7 +182,7 @@ def _merged(data: Path) -> tuple[Merged, bool]:
         for each, way in ways:
             with suppress(*READ_ERRORS):
                 copies.append(stack.enter_context(closing(Remains(each, way))))
-        merged = merge(copies)
+        merged = merge(copies, upgrading)
         return merged, not copies or copies[0].damaged
 
 

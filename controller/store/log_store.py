@@ -13,10 +13,12 @@ from controller.store.database import explain
 from controller.store.format import encode
 from controller.store.match_rows import Lost, StoredLog, origin_of
 from controller.store.tips import Tip
-from controller.table.log import Entry, NewMatch, Note, SaveError
+from controller.store.uptime import uptime
+from controller.tracker.steps import Step
+from controller.table.log import Accept, Entry, NewMatch, Note, SaveError
 from controller.table.match import Match
 
-# A longer break between matches begins a new evening.
+# Play after a longer break belongs to a new evening.
 EVENING_GAP_SECONDS = 6 * 3600
 
 
@@ -27,14 +29,19 @@ class SqliteLogStore:
     """
 
     def __init__(
-        self, connection: sqlite3.Connection, wall_clock: Callable[[], float] = time.time
+        self,
+        connection: sqlite3.Connection,
+        wall_clock: Callable[[], float] = time.time,
+        steady_clock: Callable[[], float] = uptime,
     ) -> None:
-        self.connection, self._wall_clock = connection, wall_clock
+        self.connection, self._wall_clock, self._steady_clock = connection, wall_clock, steady_clock
         # The latest match is packed from here, so that no damage on the disk is sealed into it.
         self._log = match_rows.latest(connection)
         self._backlog: deque[Callable[[], None]] = deque()
         self._deferring = False
-        self._wrote_at: float | None = None
+        self._has_written = False
+        # By the steady clock: when this evening's latest entry was written, if that was in this run.
+        self._active_at: float | None = None
         self.new_evening = False
 
     @property
@@ -52,14 +59,24 @@ class SqliteLogStore:
         return self._log.written if self._log else None
 
     @property
+    def seconds_off(self) -> float:
+        """The time since the last entry, by the wall clock. After an evening's end it is 0."""
+        gone = 0 if self.last_written is None else self._wall_clock() - self.last_written
+        return gone if 0 < gone < EVENING_GAP_SECONDS else 0
+
+    @property
     def behind(self) -> bool:
         """Whether some of what was played is only in memory."""
         return bool(self._backlog)
 
     def append(self, entry: Entry, notes: Sequence[Note] = ()) -> None:
         before, now = self._log, float(self._wall_clock())
-        log = before if before and not isinstance(entry.changes[0], NewMatch) else self._begun(now)
-        log = replace(log, lines=(*log.lines, encode(entry).encode()), written=now)
+        rested = self._after_a_break(now)
+        log = self._log_for(entry, now, rested)
+        # Abandoning or mending last week's match is no part of tonight, so the break goes on.
+        is_tonight = not rested or log is not before
+        lines = (*log.lines, encode(entry).encode())
+        log = replace(log, lines=lines, written=now if is_tonight else log.written)
         self._backlog.append(lambda: self._write(before, log, notes))
         try:
             self._flush()
@@ -67,7 +84,8 @@ class SqliteLogStore:
             if not self._deferring:
                 self._backlog.pop()
                 raise SaveError(explain(error)) from error
-        self._log, self._wrote_at = log, time.monotonic()
+        self._log, self._has_written = log, True
+        self._active_at = self._steady_clock() if is_tonight else self._active_at
         self.new_evening &= len(log.lines) > 1
         self._note_tip()
 
@@ -81,7 +99,7 @@ class SqliteLogStore:
 
     def settle(self, match: Match) -> None:
         """Bring the standings in line with the latest match, if that can be checked."""
-        if (log := self._log) and (self._wrote_at is not None or log.lost < Lost.RESULTS):
+        if (log := self._log) and (self._has_written or log.lost < Lost.RESULTS):
             self._backlog.append(lambda: standings.replace_shares(self.connection, log, match))
         self.catch_up()
 
@@ -103,14 +121,20 @@ class SqliteLogStore:
             if file := self.connection.execute("PRAGMA database_list").fetchone()[2]:
                 tips.note(Path(file), Tip.of(self._log))
 
-    def _begun(self, now: float) -> StoredLog:
-        number, evening = self.match_number + 1, self._log.evening if self._log else 0
-        evening += self.new_evening or self._after_a_break(now)
-        return StoredLog(number, origin_of(number, now), evening, now)
+    def _log_for(self, entry: Entry, now: float, rested: bool) -> StoredLog:
+        """Return the log that an entry goes into. A match that is played on moves to tonight."""
+        log, change = self._log, entry.changes[0]
+        if log and not isinstance(change, NewMatch):
+            resumes = rested and isinstance(change, Step | Accept)
+            return replace(log, evening=log.evening + 1) if resumes else log
+        number, evening = self.match_number + 1, log.evening if log else 0
+        return StoredLog(number, origin_of(number, now), evening + (self.new_evening or rested), now)
 
     def _write(self, before: StoredLog | None, log: StoredLog, notes: Sequence[Note]) -> None:
         evidence.add(self.connection, notes)
-        if len(log.lines) > 1:
+        if before and len(log.lines) > 1:
+            if log.evening != before.evening:
+                match_rows.write_head(self.connection, log)
             match_rows.write_line(self.connection, log, len(log.lines) - 1)
             corrections.carry_out(self.connection, log.lines[-1:])
             return
@@ -120,6 +144,6 @@ class SqliteLogStore:
 
     def _after_a_break(self, now: float) -> bool:
         # The wall clock jumps when a network appears, so it is asked only across a restart.
-        if self._wrote_at is not None:
-            return time.monotonic() - self._wrote_at > EVENING_GAP_SECONDS
+        if self._active_at is not None:
+            return self._steady_clock() - self._active_at > EVENING_GAP_SECONDS
         return self.last_written is None or abs(now - self.last_written) > EVENING_GAP_SECONDS

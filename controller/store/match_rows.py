@@ -15,7 +15,7 @@ UNKNOWN, MOVES = b"", b"-"
 # The tags, in each version of the format, of the changes that a score may depend on.
 _DECIDES = re.compile(
     rb'"(?:type|is)": ?"(?:new_?match|start_?deal|accept|mend_?result|set_?levels|set_?way'
-    rb'|name_players|correct_earlier|abandon|undo|looked_?back)"',
+    rb'|name_players|substitute|correct_earlier|abandon|stop|undo|looked_?back)"',
     re.IGNORECASE,
 )
 

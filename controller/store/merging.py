@@ -37,8 +37,8 @@ class _Found:
     shares: Sequence[Row] = ()
 
 
-def merge(copies: Sequence[Remains]) -> Merged:
-    """Where `copies` disagree, the earlier one is right."""
+def merge(copies: Sequence[Remains], upgrading: bool) -> Merged:
+    """Merge copies of the database. Where they disagree, the earlier one is right."""
     merged = Merged()
     origins = dict.fromkeys(origin for copy in copies for origin in copy.numbers)
     # A copy that was made in the middle of a match may have got further than the one that ended.
@@ -60,7 +60,7 @@ def merge(copies: Sequence[Remains]) -> Merged:
                 connection.executemany("INSERT INTO evidence VALUES (?, ?, ?, ?)", rows)
                 break
     # Older copies bring back names that were taken off the list, so a mere upgrade does without.
-    upgrade = copies and not (copies[0].is_sealed or copies[0].damaged or merged.helped)
+    upgrade = upgrading and copies and not (copies[0].damaged or merged.helped)
     for copy in copies[:1] if upgrade else copies:
         add_players(merged.connection, copy.players())
     return merged

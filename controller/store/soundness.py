@@ -8,6 +8,7 @@ from controller.store import database
 from controller.store.database import FULL, READ_ERRORS, SPARE, TABLES
 from controller.store.seals import is_sound
 
+FIRST_WITH_CHECKSUMS = 3
 _HEADS = "SELECT id, origin, log IS NULL FROM {}matches ORDER BY id"
 _SHORT_OF_SHARES = """
 SELECT 1 FROM spare_matches
@@ -27,14 +28,31 @@ def is_whole(connection: sqlite3.Connection) -> bool:
     """Whether it is of this version, every row is sound, and none is missing among the rest."""
     try:
         with closing(database.in_memory()) as model:
-            if _form(connection) != _form(model) or not is_well_formed(connection):
-                return False
-        rows = (
-            (table, row) for table in TABLES for row in connection.execute(f"SELECT * FROM {table}")
-        )
-        return all(starmap(is_sound, rows)) and _hangs_together(connection)
+            return _form(connection) == _form(model) and _has_sound_rows(connection)
     except READ_ERRORS:
         return False
+
+
+def is_whole_of_earlier_version(connection: sqlite3.Connection) -> bool:
+    """Whether an earlier release wrote it, and it passes every check that its version allows."""
+    try:
+        version = database.version(connection)
+        own_id = connection.execute("PRAGMA application_id").fetchone()[0]
+        if own_id == database.APPLICATION_ID or not 0 < version < database.SCHEMA_VERSION:
+            return False
+        has_checksums = version >= FIRST_WITH_CHECKSUMS
+        return _has_sound_rows(connection) if has_checksums else is_well_formed(connection)
+    except READ_ERRORS:
+        return False
+
+
+def _has_sound_rows(connection: sqlite3.Connection) -> bool:
+    rows = (
+        (table, row) for table in TABLES for row in connection.execute(f"SELECT * FROM {table}")
+    )
+    return (
+        is_well_formed(connection) and all(starmap(is_sound, rows)) and _hangs_together(connection)
+    )
 
 
 def _form(connection: sqlite3.Connection) -> list[object]:

@@ -1,7 +1,9 @@
 """Standings by player and by pair, added up from each player's share of each match."""
 
 import sqlite3
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from controller.rules.games import Game
 from controller.rules.results import Finish, Points
@@ -50,20 +52,22 @@ class Row:
         return -self.match_points, -self.level_difference, self.matches
 
 
-def share(sheet: Sheet, seat: Seat) -> tuple[int, ...]:
-    """The totals in a row of `shares`."""
-    results = [deal.result for deal in sheet.deals]
+def share(sheet: Sheet, seat: Seat, gains: Mapping[int, int] | None = None) -> tuple[int, ...]:
+    """Return the totals in a row of `shares`.
+
+    For a part of the match, `gains` has its deals, each with the 级差 that it added for this side.
+    """
+    results = [d.result for n, d in enumerate(sheet.deals) if gains is None or n in gains]
     finishes = [result for result in results if isinstance(result, Finish)]
     attacks = [
         r.total
         for r in results
         if isinstance(r, Points) and r.banker.team is not seat.team and not r.banded
     ]
-    levels = sheet.levels
     return (
         sheet.winner is seat.team,
         sheet.winner is None,
-        levels[seat.team] - levels[seat.team.other],
+        _lead(sheet.levels, seat) if gains is None else sum(gains.values()),
         len(results),
         sum(finish.order[0] is seat for finish in finishes),
         sum(finish.double and finish.order[0].team is seat.team for finish in finishes),
@@ -72,14 +76,33 @@ def share(sheet: Sheet, seat: Seat) -> tuple[int, ...]:
     )
 
 
+def _lead(levels: tuple[int, ...], seat: Seat) -> int:
+    return levels[seat.team] - levels[seat.team.other]
+
+
+def _parts(match: Match, sheet: Sheet, seat: Seat) -> dict[tuple[str, str], dict[int, int]]:
+    """Return each player of a seat and their partner, with the 级差 that each of their deals added."""
+    between = (scored.after.reached for scored in match.scored[:-1])
+    leads = [0, *(_lead(levels, seat) for levels in (*between, sheet.levels))]
+    parts: dict[tuple[str, str], dict[int, int]] = {}
+    for deal, (before, after) in enumerate(pairwise(leads)):
+        players = match.players_in(deal)
+        parts.setdefault((players[seat], players[seat.partner]), {})[deal] = after - before
+    return parts
+
+
 def replace_shares(connection: sqlite3.Connection, log: StoredLog, match: Match) -> None:
-    """An event's match has none: it counts in the hall's standings, once the event is over."""
+    """Store each player's share of a match that is over.
+
+    An event's match has none: it counts in the hall's standings, once the event is over.
+    """
     connection.execute("DELETE FROM shares WHERE match = ?", (log.number,))
-    names, game, sheet = match.setup.players, match.setup.game.value, sheet_of(match)
+    game, sheet = match.setup.game.value, sheet_of(match)
     for seat in SEATS if sheet.over and not match.setup.fixture else ():
-        if names[seat]:
-            who = log.number, names[seat], names[seat.partner], game, log.evening
-            put(connection, "shares", *who, *map(int, share(sheet, seat)))
+        for (name, partner), gains in _parts(match, sheet, seat).items():
+            if name:
+                who = log.number, name, partner, game, log.evening
+                put(connection, "shares", *who, *map(int, share(sheet, seat, gains)))
 
 
 def settle(connection: sqlite3.Connection, log: StoredLog) -> None:
@@ -105,15 +128,25 @@ def rebuild(connection: sqlite3.Connection) -> None:
 
 
 _TOTALS = """
-SELECT {names}, count(*), sum(won), sum(drawn), sum(level_difference), sum(deals),
+SELECT {names}, {matches}, sum(level_difference), sum(deals),
        sum(firsts), sum(doubles), sum(attacks), sum(attack_points)
 FROM shares
 WHERE game = :game AND {which}
   AND (NOT :tonight OR evening = (SELECT evening FROM matches ORDER BY id DESC LIMIT 1))
 GROUP BY 1, 2
 """
-_BY_PLAYER = _TOTALS.format(names="name, name", which="1")
-_BY_PAIR = _TOTALS.format(names="min(name, partner), max(name, partner)", which="partner != ''")
+# A player whose partner was replaced has two shares of one match.
+_BY_PLAYER = _TOTALS.format(
+    names="name, name",
+    matches="""count(DISTINCT match),
+        count(DISTINCT match) FILTER (WHERE won), count(DISTINCT match) FILTER (WHERE drawn)""",
+    which="1",
+)
+_BY_PAIR = _TOTALS.format(
+    names="min(name, partner), max(name, partner)",
+    matches="count(*), sum(won), sum(drawn)",
+    which="partner != ''",
+)
 
 
 def stored_totals(connection: sqlite3.Connection, game: Game, tonight: bool, pairs: bool) -> Totals:

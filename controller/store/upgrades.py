@@ -62,6 +62,7 @@ def _from_2(value: dict[str, Any]) -> dict[str, Any]:
 
 # It upgrades one object, whose parts have been upgraded already.
 _Step = Callable[[dict[str, Any]], dict[str, Any]]
+# Version 4 only added tags, so version 3 needs no step.
 _STEPS: dict[int, _Step] = {1: _from_1, 2: _from_2}
 
 
@@ -78,6 +79,6 @@ def upgrade(stored: object, current: int) -> Any:
     version = stored.pop("v", None) if isinstance(stored, dict) else None
     if type(version) is not int or not 1 <= version <= current:
         raise ValueError("it is of no version that this cardtable knows")
-    for step in range(version, current):
-        stored = _throughout(stored, _STEPS[step])
+    for step in (step for before, step in _STEPS.items() if before >= version):
+        stored = _throughout(stored, step)
     return stored

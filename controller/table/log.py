@@ -49,9 +49,18 @@ class NewMatch:
 
 @dataclass(frozen=True, slots=True)
 class NamePlayers:
-    """Those who have played the whole match, by seat."""
+    """Corrects the names of those who began the match, by seat."""
 
     players: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Substitute:
+    """Another player has this seat from a deal on, which is counted from 0."""
+
+    seat: Seat
+    name: str
+    deal: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +100,7 @@ class MendResult:
     automatic: bool = False
 
 
-Correction = NamePlayers | MendResult
+Correction = NamePlayers | Substitute | MendResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +131,12 @@ class SetWay:
 
 @dataclass(frozen=True, slots=True)
 class Abandon:
-    pass
+    """Ends the match with no winner. It counts for nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """Ends the match at the levels that it has reached. The higher level wins."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +160,7 @@ class Unreadable:
 Change = (
     NewMatch
     | NamePlayers
+    | Substitute
     | StartDeal
     | Step
     | Rewrite
@@ -155,6 +170,7 @@ Change = (
     | SetLevels
     | SetWay
     | Abandon
+    | Stop
     | Undo
     | LookedBack
     | Unreadable

@@ -22,6 +22,8 @@ from controller.table.log import (
     SetLevels,
     SetWay,
     StartDeal,
+    Stop,
+    Substitute,
 )
 from controller.tracker.steps import Step
 
@@ -85,7 +87,10 @@ class Match:
     # Levels that were set for after the deal in play.
     next_levels: SetLevels | None = None
     next_way: Way | None = None
+    # In the order of their first deals.
+    substitutes: tuple[Substitute, ...] = ()
     abandoned: bool = False
+    stopped: bool = False
 
     @staticmethod
     def new(setup: NewMatch) -> "Match":
@@ -100,6 +105,18 @@ class Match:
         return self.deal_log.steps if self.deal_log else ()
 
     @property
+    def players(self) -> tuple[str, ...]:
+        """Those who sit at the table now, by seat."""
+        return self.players_in(len(self.scored))
+
+    def players_in(self, deal: int) -> tuple[str, ...]:
+        """Return those who played a deal, which is counted from 0."""
+        players = self.setup.players
+        for each in self.substitutes:
+            players = put(players, each.seat, each.name) if each.deal <= deal else players
+        return players
+
+    @property
     def minutes(self) -> int | None:
         return self.setup.minutes or self.standing.time_limit
 
@@ -108,7 +125,7 @@ class Match:
         fixture = self.setup.fixture
         plays_on = fixture is not None and fixture.knockout and self.standing.ahead is None
         called = self.last_in_time is not None and not plays_on
-        return self.abandoned or called or self.standing.winner is not None
+        return self.abandoned or self.stopped or called or self.standing.winner is not None
 
     @property
     def last_in_time(self) -> Scored | None:
@@ -166,10 +183,14 @@ class Match:
                 return replace(self, next_levels=None)._adding(change)
             case NamePlayers(players):
                 return replace(self, setup=replace(self.setup, players=players))
+            case Substitute(deal=number) if 0 < number <= len(self.scored):
+                return self._substitute(change)
             case SetWay(way):
                 return replace(self, next_way=way)
             case Abandon() if not self.over:
                 return replace(self, abandoned=True)
+            case Stop() if self.scored and not self.over:
+                return replace(self, stopped=True)
         return NotNow()
 
     def apply_all(self, changes: Sequence[Change]) -> "Match | Refusal":
@@ -206,6 +227,13 @@ class Match:
                 return after
             states.append(after)
         return replace(self, deal_log=current.rewritten(rewrite), states=tuple(states))
+
+    def _substitute(self, new: Substitute) -> "Match":
+        """Replace any substitute for the same seat and deal. Naming the player before undoes it."""
+        kept = [each for each in self.substitutes if (each.seat, each.deal) != (new.seat, new.deal)]
+        if self.players_in(new.deal - 1)[new.seat] != new.name:
+            kept.append(new)
+        return replace(self, substitutes=tuple(sorted(kept, key=lambda each: each.deal)))
 
     def _filing(self, accepted: DealLog) -> "Match":
         match = replace(self._adding(accepted), deal_log=None, states=())

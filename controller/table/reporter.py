@@ -47,7 +47,7 @@ class Reporter:
     def _of_match(self, before: Match | None, after: Match) -> Iterator[Event]:
         if before is None:
             yield events.MatchStarted(after.setup)
-        elif (before.finished, before.setup) != (after.finished, after.setup):
+        elif _record_of(before) != _record_of(after):
             if len(after.scored) > len(before.scored):
                 yield from self._of_new_result(after)
             yield events.ScoreChanged(len(after.scored), after.standing.levels)
@@ -86,3 +86,8 @@ class Reporter:
             if (foul.seat, trick) not in self._called:
                 self._called.add((foul.seat, trick))
                 yield events.FoulCalled(foul)
+
+
+def _record_of(match: Match) -> object:
+    """Return all that a score sheet shows of a match."""
+    return match.finished, match.setup, match.substitutes, match.stopped

@@ -84,7 +84,7 @@ SINCE_2 = [
 HOUSE_GUANDAN = GuandanRules(double_gain=4, last_level=Rank.TEN, tribute_return="no_level_cards")
 HOUSE_SHENGJI = ShengjiRules(level_step=20, most_levels=None, jack_hook=True, tie_goes_to="bankers")
 FIXTURE = log.Fixture("origin", 2, 3, ((1,), (4,)), True, True)
-ENTRIES = [
+SINCE_3 = [
     *SINCE_2,
     Entry((log.NewMatch(Game.GUANDAN, HOUSE_GUANDAN, fixture=FIXTURE),)),
     Entry((log.NewMatch(Game.SHENGJI, HOUSE_SHENGJI),)),
@@ -97,6 +97,7 @@ ENTRIES = [
     ),
     Entry((log.CorrectEarlier("1@1.5", 12, log.MendResult(0, FINISH)),)),
 ]
+ENTRIES = [*SINCE_3, Entry((log.Substitute(EAST, "戊", 2),)), Entry((log.Stop(),))]
 NOTES = [
     log.DealBegan(
         1.0, GuandanTerms(GUANDAN, Rank.TWO, SOUTH), Way.WATCHED, (Rank.TWO, Rank.SIX), EAST
@@ -119,6 +120,8 @@ def examples(name):
 
 
 def test_every_type_of_the_earlier_versions_is_upgraded():
+    assert list(map(stored.decode_entry, examples("entries-3.jsonl"))) == SINCE_3
+    assert list(map(stored.decode_note, examples("notes-3.jsonl"))) == NOTES
     assert list(map(stored.decode_entry, examples("entries-2.jsonl"))) == SINCE_2
     assert list(map(stored.decode_note, examples("notes-2.jsonl"))) == NOTES
     assert list(map(stored.decode_entry, examples("entries-1.jsonl"))) == SINCE_1
@@ -141,7 +144,7 @@ def test_every_stored_type_has_an_example():
 
 
 def test_the_spare_copy_keeps_every_entry_but_those_that_only_move():
-    lines = [line.encode() for n in (1, 2, 3) for line in examples(f"entries-{n}.jsonl")]
+    lines = [line.encode() for n in (1, 2, 3, 4) for line in examples(f"entries-{n}.jsonl")]
     spare = StoredLog(1, "origin", 1, 0.0, tuple(lines)).spare
     for line, kept in zip(lines, spare.lines, strict=True):
         changes = stored.decode_entry(line.decode()).changes
@@ -150,7 +153,7 @@ def test_the_spare_copy_keeps_every_entry_but_those_that_only_move():
 
 
 @pytest.mark.parametrize(
-    "change", [{"v": 4}, {"v": None}, {"type": "Entry"}, {"played": "1"}, {"more": 1}]
+    "change", [{"v": 5}, {"v": None}, {"type": "Entry"}, {"played": "1"}, {"more": 1}]
 )
 def test_an_entry_of_another_shape_is_unreadable(change):
     entry = json.loads(stored.encode(ENTRIES[0])) | change

@@ -25,7 +25,9 @@ _PLAIN: dict[type, Text] = {
     log.SetLevels: Text("Levels set"),
     log.SetWay: Text("The way of playing changed"),
     log.NamePlayers: Text("Players named"),
+    log.Substitute: Text("A substitute sat down"),
     log.Abandon: Text("Match abandoned"),
+    log.Stop: Text("Match stopped"),
 }
 
 
