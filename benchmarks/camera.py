@@ -16,7 +16,6 @@ from controller.station.settings import Screen as ScreenSettings
 from controller.station.station import Station
 from controller.store import database
 from controller.store.log_store import SqliteLogStore
-from controller.table.commands import Choose
 from controller.table.config import TableConfig
 from controller.words.speech import Language
 from vision.detect.recogniser import Recogniser
@@ -51,7 +50,7 @@ def main():
         SqliteLogStore(database.in_memory()), config, Language.CHINESE, InlineAdvisor()
     )
     station.sources.append(InBackground(CameraScanner(film, Recogniser(), felt.calibration)))
-    station.send(Choose("start"))
+    station.menus.choose("start")
 
     def run(seconds, done=lambda: False):
         started = time.monotonic()

@@ -24,7 +24,7 @@ from controller.rules.refusals import Refusal
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal, ShengjiTerms
 from controller.rules.shengji.order import order_of, pairs_in, points_in
-from controller.views.hints import cards_of
+from controller.ui.views.hints import cards_of
 
 # By the opening words of a reason: whether it is true.
 Claims = dict[str, Callable[[], object]]

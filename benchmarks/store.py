@@ -16,7 +16,6 @@ from controller.store.club import Club
 from controller.store.roster import add_players
 from controller.store.seals import put
 from controller.store.standings import replace_shares
-from controller.table.commands import Choose
 from controller.table.log import Accept, SetLevels
 from tests.bench import Bench
 from tests.helpers import SOUTH, finish, guandan_terms
@@ -63,7 +62,7 @@ def undo_milliseconds(deals):
     keeper.move(GoOut(SOUTH))
     bench.press(SOUTH, "pass", held=True)
     started = time.perf_counter()
-    bench.station.send(Choose("yes"))
+    bench.station.menus.choose("yes")
     taken = time.perf_counter() - started
     assert not bench.match.steps
     return 1000 * taken

@@ -24,7 +24,7 @@ from controller.sim.truth import plain_bot
 from controller.station.main_loop import PASS_SECONDS
 from controller.store import database
 from controller.store.tags import write_tags
-from controller.table.commands import Choose, Observe
+from controller.table.commands import Observe
 from controller.table.log import NewMatch
 from controller.words.speech import Language
 from display.kiosk import Kiosk
@@ -125,7 +125,7 @@ def idle(folder):
     write_tags(folder / "decks" / "deck-1.csv", TAGS)
     (folder / "settings.toml").write_text(f"[screen]\nwindow = [1920, 1080]\n{readers}")
     rig = Rig(Build(), database.connect(folder / database.FILE_NAME))
-    rig.station.send(Choose("start"))
+    rig.station.menus.choose("start")
     rig.close()
 
     def pump(seconds):

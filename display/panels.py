@@ -13,7 +13,7 @@ from display.inputs import Choose
 from display.scene import Choice, Faces, Panel, Tile
 
 _GAP = 14
-_CHOICE_SIZE = 42
+_CHOICE_SIZE, _LARGE_SIZE = 42, 76
 _MOST_ROWS = 4
 
 
@@ -106,6 +106,8 @@ def _choice_width(choice: Choice) -> float:
 def _choices(canvas: Canvas, panel: Panel, room: float) -> _Block:
     if not panel.choices:
         return _Block(0, lambda box: None)
+    if panel.large:
+        return _large_choices(canvas, panel)
     count, widest = len(panel.choices), max(map(_choice_width, panel.choices))
     least = 2 if any(choice.value for choice in panel.choices) else 3
     fitting = min(8, max(least, int(room // (widest + _GAP))))
@@ -130,6 +132,17 @@ def _choices(canvas: Canvas, panel: Panel, room: float) -> _Block:
     return _Block(rows * (height + _GAP) - _GAP + 50 * (pages > 1), draw)
 
 
+def _large_choices(canvas: Canvas, panel: Panel) -> _Block:
+    rows = ceil(len(panel.choices) / 2)
+
+    def draw(box: Box) -> None:
+        spots = [spot for row in box.rows(rows, _GAP) for spot in row.columns(2, _GAP)]
+        for index, (choice, spot) in enumerate(zip(panel.choices, spots, strict=False)):
+            _draw_choice(canvas, choice, spot, index == panel.cursor, _LARGE_SIZE)
+
+    return _Block(rows * 180, draw)
+
+
 def _draw_pager(canvas: Canvas, panel: Panel, page: int, pages: int, each: int, box: Box) -> None:
     spot = canvas.pill(f"{page + 1} / {pages}  ›", box.cut_top(8)[1], 30, theme.IVORY, theme.RAISED)
     canvas.target(
@@ -137,7 +150,9 @@ def _draw_pager(canvas: Canvas, panel: Panel, page: int, pages: int, each: int, 
     )
 
 
-def _draw_choice(canvas: Canvas, choice: Choice, box: Box, chosen: bool) -> None:
+def _draw_choice(
+    canvas: Canvas, choice: Choice, box: Box, chosen: bool, label_size: int = _CHOICE_SIZE + 2
+) -> None:
     canvas.fill(box, theme.GOLD if chosen else theme.RAISED, 16)
     canvas.target(box, Choose(choice.key))
     ink, inner = theme.INK if chosen else theme.IVORY, box.inset(20, 4)
@@ -151,4 +166,4 @@ def _draw_choice(canvas: Canvas, choice: Choice, box: Box, chosen: bool) -> None
         canvas.text(choice.label, inner, size, ink if chosen else theme.MUTED, "left")
         canvas.text(choice.value, inner, size, ink, "right")
     else:
-        canvas.text(choice.label, inner, _CHOICE_SIZE + 2, ink)
+        canvas.text(choice.label, inner, label_size, ink)

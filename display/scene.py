@@ -153,6 +153,8 @@ class Panel:
     grid: tuple[tuple[str, ...], ...] = ()
     figure: Figure | None = None
     takes_text: bool = False
+    # Its few choices take all the room, for eyes that are not young.
+    large: bool = False
 
 
 @dataclass(frozen=True, slots=True)

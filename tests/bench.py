@@ -11,7 +11,7 @@ from controller.store import database
 from controller.store.decks import all_tags
 from controller.store.log_store import SqliteLogStore
 from controller.table.buttons import Button, Press
-from controller.table.commands import Observe, Show, StartMatch
+from controller.table.commands import Observe, SensorState, StartMatch
 from controller.table.config import TableConfig
 from controller.table.events import Recorded, ScreenChanged
 from controller.table.log import NewMatch
@@ -19,6 +19,7 @@ from controller.tracker.evidence import Guess, Laid, Left, Sighting, Stirred
 from controller.words.speech import Language
 from hardware.events import Sweep
 from tests.helpers import SOUTH, cards, draws, filled, finish, guandan_terms, shengji_terms
+from tests.menus import route
 
 
 class Bench(Feature):
@@ -91,7 +92,7 @@ class Bench(Feature):
 
     @property
     def asked(self):
-        return self.table.dialog and self.table.dialog.key
+        return self.station.menus.form and self.station.menus.form.key
 
     @property
     def levels(self):
@@ -108,7 +109,7 @@ class Bench(Feature):
 
     def decide(self, *moves):
         assert self.table._keeper.move(*moves) is None
-        self.station.send(Show(None))
+        self.station.send(SensorState(self.table.offline))
         self.wait(1)
 
     def wait(self, seconds=1):
@@ -178,7 +179,7 @@ class Bench(Feature):
         self.wait(20)
 
     def press(self, seat, button="play", held=False, wait=1):
-        self.station.send(Press(seat, Button(button), self.now, held))
+        self.station.menus.press(Press(seat, Button(button), self.now, held))
         self.wait(wait)
 
     def play(self, *texts):
@@ -198,16 +199,16 @@ class Bench(Feature):
     def choose(self, *keys, seat=SOUTH):
         """By the buttons alone."""
         for key in keys:
-            options = [option.key for option in self.table.dialog.options]
+            options = list(self.station.menus.form.choices)
             for _ in options:
-                if self.table.dialog.cursor != options.index(key):
+                if self.station.menus.cursor != options.index(key):
                     self.press(seat, "hint", wait=0)
-            assert self.table.dialog.cursor == options.index(key)
+            assert self.station.menus.cursor == options.index(key)
             self.press(seat, wait=0.1)
 
-    def menu(self, *keys, seat=SOUTH):
+    def menu(self, key, *keys, seat=SOUTH):
         self.press(seat, "hint", held=True, wait=0)
-        self.choose(*keys, seat=seat)
+        self.choose(*route(self.station.menus.form, key), *keys, seat=seat)
         self.wait(1)
 
 

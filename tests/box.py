@@ -5,9 +5,10 @@ import time
 from controller.station.assembly import Site, assemble
 from controller.station.main_loop import _read_files
 from controller.store.history import History
-from display.inputs import Choose
+from display.inputs import Choose, Push
 from hardware.fakes.pins import FakePins
 from hardware.gpio import SEAT_WIRING
+from tests.menus import route
 
 
 class Box:
@@ -50,3 +51,8 @@ class Box:
         for each in given:
             self.station.give(Choose(each) if isinstance(each, str) else each, self.now)
             self.wait(0.04)
+
+    def menu(self, key, *inputs):
+        """Open the menu, choose an entry wherever it is, and go on as `tap` does."""
+        self.tap(Push("hint", held=True))
+        self.tap(*route(self.station.menus.form, key), *inputs)

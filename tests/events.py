@@ -1,6 +1,7 @@
 """Events for tests: as values, and in a hall that has no network."""
 
 import io
+from functools import partial
 
 from openpyxl import load_workbook
 
@@ -8,7 +9,7 @@ from controller.hall.clock import Clock
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall
 from controller.hall.router import Router
-from controller.hall.slips import slip_url
+from controller.hall.slips import side_key, slip_url
 from controller.rules.games import PRESETS, Game
 from controller.store.event_files import EventFile, event_paths
 from controller.store.standings import MatchPoints
@@ -21,6 +22,7 @@ from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings
 from controller.words.speech import Language
 from controller.words.text import Text
+from tests.forms import tap_through
 
 COMPETITION = PRESETS[Game.GUANDAN]["competition"]
 
@@ -152,13 +154,17 @@ class Night:
     def undo_last(self):
         return self.desk("undo", len(self.hall.current.file.entries) - 1, action="yes")
 
-    def slip(self, table=1, side=0, number=None):
+    def slip(self, table=1, side=0, number=None, phone=None):
+        """Return the token of a phone that has scanned a slip and chosen its side."""
         url = slip_url(self.hall, number or len(self.event.rounds), table)
-        return f"{url.partition('#')[2]}.{side}"
+        own = side_key(self.event.round.tables[table].sides[side])
+        return f"{url.partition('#')[2]}.{own}.{phone or side}"
 
-    def tap(self, token, do, **given):
-        stamp = self.view("slip", token).get("scoring", {}).get("stamp", "")
-        return self.router.act(token, {"do": do, "stamp": stamp, **given})
+    def form(self, token):
+        return self.view("slip", token)["form"]
+
+    def tap(self, token, *steps):
+        return tap_through(self.form(token), partial(self.router.act, token), steps)
 
     def sheet(self, table=1):
         return self.event.round.tables[table].sheet

@@ -7,7 +7,7 @@ from random import Random
 from controller.rules.cards import Rank
 from controller.rules.games import PRESETS, Game, default_preset
 from controller.rules.moves import Way
-from controller.rules.seats import Seat
+from controller.rules.seats import Seat, Team
 from controller.sim.mishaps import Mishaps
 from controller.sim.rig import Build, Rig
 from controller.sim.trial import Trial
@@ -15,11 +15,14 @@ from controller.sim.truth import plain_bot
 from controller.sim.window import seat_bots
 from controller.station.scores import Scores
 from controller.store.roster import add_players
-from controller.table.commands import Choose, Show, StartMatch
+from controller.table.commands import EnterScore, StartMatch
 from controller.table.log import NewMatch
+from controller.tournament.sheet import foul_result
+from controller.ui.actions import CloseAll
 from controller.words.speech import Language
 from display.inputs import Push
 from display.painter import as_png
+from tests.menus import route
 
 NAMES = ("甲", "乙", "丙", "丁")
 
@@ -50,23 +53,24 @@ def _played(game, language, way):
     for number, _ in enumerate(Trial(rig, setup, plain_bot(Random(2))).deals(None)):
         if number == 1:
             _visit(rig, "sheet", "review", "1", "trick", "next")
-    for path in (["standings"], ["sheet"], ["mend_result", "0"], ["standings", "earlier"]):
+            _visit(rig, "stop")
+    for path in (["standings"], ["sheet"], ["mend_result", "0"], ["past"], ["substitute", "1"]):
         _visit(rig, *path)
     rig.wait(1)
     for key in ("new", "players", "0"):
-        rig.station.send(Choose(key))
+        rig.station.menus.choose(key)
         rig.wait(0.1)
     rig.close()
     return found
 
 
-def _visit(rig, *keys):
+def _visit(rig, entry, *keys):
     rig.station.give(Push("hint", held=True), rig.now)
-    for key in keys:
+    for key in (*route(rig.station.menus.form, entry), *keys):
         rig.wait(0.05)
-        rig.station.send(Choose(key))
+        rig.station.menus.choose(key)
     rig.wait(0.05)
-    rig.station.send(Show(None))
+    rig.station.menus.follow(CloseAll())
 
 
 def _with_a_person(game, language):
@@ -74,7 +78,7 @@ def _with_a_person(game, language):
     bots, found = seat_bots(rig, watch=False), {}
     table = rig.station.table
     for key in ("rules", "done", "start"):
-        rig.station.send(Choose(key))
+        rig.station.menus.choose(key)
         found[rig.scene.panel.key if rig.scene.panel else "dealing"] = rig.scene
     while len(table.deal.actions) < 22:
         assert rig.now < 600, "the deal does not go on"
@@ -95,7 +99,7 @@ def _with_a_person(game, language):
                 rig.now,
             )
             rig.wait(3.5)
-            rig.station.send(Show(None))
+            rig.station.menus.follow(CloseAll())
     rig.on_tick = lambda: (
         found.setdefault(rig.scene.panel.key, rig.scene) if rig.scene.panel else None
     )
@@ -114,6 +118,7 @@ def _score_only(game, language):
     rig = Rig(Build(language=language), has_sensors=False)
     setup = NewMatch(game, PRESETS[game][default_preset(game)], Way.SCORE_ONLY, NAMES)
     rig.station.send(StartMatch(setup, (Rank.ACE, Rank.TEN)))
+    rig.station.send(EnterScore(foul_result(rig.station.table.match, Team.SOUTH_NORTH)))
     return {"score_only": rig.scene}
 
 

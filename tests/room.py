@@ -15,13 +15,15 @@ from controller.rules.moves import Way
 from controller.sim.rig import Build, Rig
 from controller.sim.surface import PIECES
 from controller.station.phones.connections import PhoneConnections
+from controller.station.scores import Scores
 from controller.station.settings import Phones
-from controller.store.club import Club
-from controller.table.commands import Choose, Show, StartMatch
+from controller.table.commands import SensorState, StartMatch
 from controller.table.log import NewMatch
+from controller.ui.actions import CloseAll
 from controller.words.speech import Language
-from display.inputs import Push
+from tests.forms import tap_through
 from tests.helpers import draws, filled, guandan_terms
+from tests.menus import tap_menu
 from vision.render import layouts
 from vision.render.compose import placing, put_card
 from vision.render.deck import Deck
@@ -42,11 +44,15 @@ class Room:
             self.port = probe.getsockname()[1]
         settings = Phones(address="127.0.0.1", port=self.port)
         own_buttons = config.pop("own_buttons", True)
+
+        def equip(station):
+            scores = Scores(station)
+            phones = PhoneConnections(station, settings, data, own_buttons, scores)
+            station.features += [scores, phones]
+
         self.rig = Rig(
             Build(language=language),
-            equip=lambda station: station.features.append(
-                PhoneConnections(station, settings, data, own_buttons, Club())
-            ),
+            equip=equip,
             **config,
         )
         self.pool, terms = ThreadPoolExecutor(1), terms or guandan_terms()
@@ -56,7 +62,7 @@ class Room:
         if way is Way.TRACKED:
             size = self.keeper.deal.hand_size
             self.keeper.move(*draws(filled(size, " ".join(HAND.split()[:size]), "", "", "")))
-        self.rig.station.send(Show(None))
+            self.rig.station.send(SensorState(frozenset()))
 
     @property
     def keeper(self):
@@ -83,8 +89,7 @@ class Room:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def open_screen(self):
-        self.rig.station.give(Push("hint", held=True), self.rig.now)
-        self.rig.station.send(Choose("phones"))
+        tap_menu(self.rig.station, "phones", now=self.rig.now)
         self.until(lambda: self.rig.scene.panel.figure)
         self.await_view()
 
@@ -122,14 +127,24 @@ class Room:
         token = self.call("/act", {"do": "sit", "seat": seat})["token"]
         if self.keeper.config.has_sensors:
             self.confirm(seat)
-        self.rig.station.send(Show(None))
+        self.rig.station.menus.follow(CloseAll())
         return token
 
     def act(self, token, do, **more):
         """As the page does, with the stamp of the latest view."""
         view = self.call("/view", token=token)
-        stamp = (view.get("own") or view.get("scoring") or {}).get("stamp", "")
+        stamp = (view.get("own") or {}).get("stamp", "")
         return self.call("/act", {"do": do, "stamp": stamp, **more}, token)
+
+    def tap(self, token, *steps):
+        """Tap through a phone's forms, from the one that it shows or from "menu"."""
+
+        def ask(body):
+            return self.call("/act", body, token)
+
+        if steps[0] == "menu":
+            return tap_through(ask({"do": "menu"})["form"], ask, steps[1:])
+        return tap_through(self.call("/view", token=token)["form"], ask, steps)
 
 
 def photo_of(cards, part=slice(None)):

@@ -17,7 +17,7 @@ from controller.store.tags import write_tags
 from controller.table.buttons import LOCKOUT_SECONDS
 from controller.table.match_log import replay
 from controller.table.table import GUARD_SECONDS
-from controller.views.hints import cards_of
+from controller.ui.views.hints import cards_of
 from hardware.fakes.bridge import FakeBridge
 from hardware.fakes.wire import Terminal
 from tests.helpers import SOUTH, random_moves

@@ -36,8 +36,8 @@ from controller.tournament.event import Event
 from controller.tournament.setup import SCORINGS, Format, RuleBook, Setup
 from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings as ranked
-from controller.views import event as views
-from controller.views.event_list import events_grid
+from controller.ui.views import event as views
+from controller.ui.views.event_list import events_grid
 from controller.words.speech import Language, plain_number, say
 from controller.words.text import Text
 

@@ -94,7 +94,7 @@ def _in_terminal(
     from controller.sim.rig import Rig
     from controller.sim.trial import Trial
     from controller.sim.truth import plain_bot, strong_bot
-    from controller.views.narration import narrate
+    from controller.ui.views.narration import narrate
 
     # Pulled cables are part of the run.
     logging.getLogger("cardtable").setLevel(logging.ERROR)

@@ -23,7 +23,8 @@ from controller.rules.games import Game
 from controller.store import roster
 from controller.store import standings as store
 from controller.store.name_lists import players_in
-from controller.views.standings import Grid, standings_grid
+from controller.ui.forms import Grid
+from controller.ui.views.standings import standings_grid
 from controller.words.names import GAMES
 from controller.words.speech import Language, say
 from controller.words.text import Joined, Text

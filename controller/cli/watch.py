@@ -190,7 +190,7 @@ def _progress_bar(done: Callable[[], float]) -> Iterator[None]:
 
 
 def _narrate(watched: "Watched", language: Language) -> None:
-    from controller.views.narration import narrate
+    from controller.ui.views.narration import narrate
 
     for line in narrate(watched.match, watched.number, watched.deal_log):
         print(say(line, language), flush=True)
@@ -200,10 +200,11 @@ def _print_sheet(match: "Match", language: Language) -> None:
     from rich.console import Console
     from rich.table import Table
 
-    from controller.views.sheets import SHEET_HEADING, sheet_rows, standing_in_words
+    from controller.ui.views.sheets import sheet_grid, standing_in_words
 
-    table = Table(*(say(cell, language) for cell in SHEET_HEADING))
-    for row in sheet_rows(match):
+    heading, *rows = sheet_grid(match)
+    table = Table(*(say(cell, language) for cell in heading))
+    for row in rows:
         table.add_row(*(say(cell, language) for cell in row))
     if match.scored:
         Console(markup=False).print(table)

@@ -13,8 +13,8 @@ from controller.store.club import Club
 from controller.store.database import StoreError
 from controller.store.event_files import event_paths, sizes
 from controller.tournament.progress import is_over
-from controller.ui.forms import YES, Choice, Form
-from controller.views.standings import Grid, Ranking, standings_grid
+from controller.ui.forms import YES, Choice, Form, Grid
+from controller.ui.views.standings import Ranking, standings_grid
 from controller.words.text import Text
 
 RANKINGS = [Ranking(*each) for each in product(Game, (False, True), (False, True))]

@@ -65,11 +65,11 @@ class OpenForm:
 
 def commit(label: object, *changes: Change) -> Choice[Command]:
     """Return a choice that makes these changes, whatever the fields hold."""
-    return Choice(label, Commit(changes), submits=False)
+    return Choice(label, Commit(changes))
 
 
 def link(label: object, name: str, *about: int) -> Choice[Command]:
-    return Choice(label, OpenForm((name, *about)), submits=False)
+    return Choice(label, OpenForm((name, *about)))
 
 
 def confirmation(title: object, change: Change, *lines: object) -> OrganiserForm:

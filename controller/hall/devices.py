@@ -97,7 +97,9 @@ class Devices:
         free = min({*range(1, len(taken) + 2)} - taken)
         label = Text("The number of the table that shows it")
         table = NumberField(label, free, needed=True, limits=(1, MOST_ENTRANTS))
-        return Form(title, {"yes": Choice(Text("Approve"), approve)}, {"table": table})
+        return Form(
+            title, {"yes": Choice(Text("Approve"), approve, submits=True)}, {"table": table}
+        )
 
     def step(self) -> bool:
         """Once a second. Says whether the organiser has something new to see."""

@@ -10,7 +10,7 @@ from controller.tournament import changes
 from controller.tournament.event_log import ever_entered
 from controller.tournament.setup import Entrant
 from controller.ui.forms import SAVE, Choice, Field, Form, FormError, NumberField, TextField
-from controller.views import event as views
+from controller.ui.views import event as views
 from controller.words.text import Text
 
 
@@ -69,7 +69,9 @@ def preview(tab: Tab, read: Sequence[Entrant]) -> OrganiserForm:
 
 def add(tab: Tab) -> OrganiserForm:
     save = SaveEntrant(_next_number(tab))
-    return Form(Text("Add an entry"), {"save": Choice(SAVE, save)}, _fields(tab, Entrant("")))
+    return Form(
+        Text("Add an entry"), {"save": Choice(SAVE, save, submits=True)}, _fields(tab, Entrant(""))
+    )
 
 
 def entrant(tab: Tab, at: int) -> OrganiserForm:
@@ -78,7 +80,7 @@ def entrant(tab: Tab, at: int) -> OrganiserForm:
     return Form(
         who.name,
         {
-            "save": Choice(SAVE, SaveEntrant(at, who)),
+            "save": Choice(SAVE, SaveEntrant(at, who), submits=True),
             "check_in": commit(
                 Text("Not here") if here else Text("Check in"), changes.CheckIn((at,), not here)
             ),
@@ -101,7 +103,11 @@ def fine(tab: Tab, at: int) -> OrganiserForm:
     event = tab.event
     return Form(
         Text("Take off the totals of {name}", name=event.entrants[at].name),
-        {"save": Choice(SAVE, ImposeFine(at, sum(each.entrant == at for each in event.fines)))},
+        {
+            "save": Choice(
+                SAVE, ImposeFine(at, sum(each.entrant == at for each in event.fines)), submits=True
+            )
+        },
         {
             "points": NumberField(views.POINTS, whole=False),
             "level_points": NumberField(views.LEVEL_POINTS),

@@ -12,10 +12,11 @@ from controller.store.club import Club
 from controller.store.event_files import EventFile, event_paths, events_by_number
 from controller.store.files import read_text, write_text
 from controller.store.standings import MatchPoints
-from controller.tournament.changes import SetClock
+from controller.table.proposals import Agreement
+from controller.tournament.changes import Place, SetClock
 from controller.tournament.event import Event
 from controller.tournament.setup import Entrant, Setup
-from controller.views.standings import Ranking
+from controller.ui.views.standings import Ranking
 from controller.words.speech import Language, Wording
 from controller.words.text import Text
 
@@ -44,6 +45,8 @@ class Hall:
         self.listeners: list[Callable[[int | None], None]] = []
         # The club's standings that the big screen shows, if any.
         self.club_on_screen: Ranking | None = None
+        # How far the sides agree at each table that is scored on its slip, by event and table.
+        self.agreements: dict[tuple[str, Place], Agreement] = {}
         self.newest: OpenEvent | None = None
         self._past: OpenEvent | None = None
         self.catch_up()

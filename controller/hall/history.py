@@ -9,7 +9,7 @@ from controller.tournament.changes import By, Change
 from controller.tournament.event import Event
 from controller.tournament.event_log import resting_on, undone
 from controller.ui.forms import Form
-from controller.views import event as views
+from controller.ui.views import event as views
 from controller.words.text import Joined, Text
 
 _BY = {By.ORGANISER: Text("Referee"), By.PHONE: Text("Phone"), By.TABLE: Text("Pi")}

@@ -8,13 +8,16 @@ from controller.hall.club_standings import RANKINGS
 from controller.hall.commands import Address, Tab
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall
+from controller.hall.slip_table import agreement_at
 from controller.hall.wording import frame, worded
 from controller.rules.games import game_of
 from controller.store.database import StoreError
 from controller.tournament.progress import is_over
-from controller.views import event as views
-from controller.views.event_list import date_of, events_grid
-from controller.views.standings import Grid, Ranking
+from controller.tournament.rounds import Round
+from controller.ui.forms import Grid
+from controller.ui.views import event as views
+from controller.ui.views.event_list import date_of, events_grid
+from controller.ui.views.standings import Ranking
 from controller.words.text import Joined, Text
 from display.web.messages import Json
 
@@ -197,10 +200,21 @@ class OrganiserPage:
             for table, each in played.tables.items()
         ]
         rounds = [(each.number, self._hall.words(views.round_name(each))) for each in event.rounds]
-        return self._part(buttons, views.tables_grid(event, played), rows) | {
+        return self._part(buttons, self._tables_grid(played), rows) | {
             "rounds": rounds,
             "round": number,
         }
+
+    def _tables_grid(self, played: Round) -> Grid:
+        """Return a round's tables, with any word that the sides have not agreed on their slip."""
+        heading, *rows = views.tables_grid(self._tab.event, played)
+        is_on_slips = self._is_newest and played is self._tab.event.round
+        for at, (table, meeting) in enumerate(played.tables.items() if is_on_slips else ()):
+            agreement = agreement_at(self._hall, played, table)
+            if agreement.request or (meeting.done and agreement.unconfirmed):
+                note = Text("disputed") if agreement.request else Text("unconfirmed")
+                rows[at] = (*rows[at][:-1], Joined((rows[at][-1], note), "\n"))
+        return heading, *rows
 
     def _standings(self) -> Json:
         event = self._tab.event

@@ -21,7 +21,7 @@ from controller.hall.workbook import workbook
 from controller.store import database
 from controller.table.notices import NOT_NOW
 from controller.tournament.setup import Entrant
-from controller.views.event_list import date_of
+from controller.ui.views.event_list import date_of
 from controller.words.errors import WordedError
 from controller.words.text import Text
 from display.web.messages import Json

@@ -9,9 +9,9 @@ from controller.hall.wording import worded
 from controller.tournament.event import Event
 from controller.tournament.progress import missing_results
 from controller.tournament.rounds import Round
-from controller.views import event as views
-from controller.views.event_list import date_of
-from controller.views.standings import Grid
+from controller.ui.forms import Grid
+from controller.ui.views import event as views
+from controller.ui.views.event_list import date_of
 from controller.words.names import TEAMS
 from controller.words.text import Joined, Text
 from display.web.messages import Json

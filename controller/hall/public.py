@@ -10,8 +10,8 @@ from controller.hall.open_event import OpenEvent
 from controller.hall.wording import frame, worded
 from controller.tournament.event import Event
 from controller.tournament.standings import Row
-from controller.views import event as views
-from controller.views.standings import Grid
+from controller.ui.forms import Grid
+from controller.ui.views import event as views
 from controller.words.names import TEAMS
 from controller.words.order import folded, ways_to_type
 from controller.words.text import Joined, Text
@@ -32,10 +32,9 @@ def screen_view(hall: Hall) -> Json:
         club = ranking.title, club_standings.grid(hall, ranking)[: 1 + CLUB_LEADERS]
         sections = [*sections, club] if hall.newest and hall.event.round_in_play else [club]
     shown = [{"title": hall.words(title), "grid": worded(hall, grid)} for title, grid in sections]
-    warnings = views.warnings(hall.event) if hall.newest else []
     return frame(hall) | {
         "sections": shown,
-        "warning": hall.words(Joined(tuple(warnings), "\n")),
+        "warning": _warnings(hall),
         "code": code_of(f"{hall.url}/"),
         "url": hall.url,
     }
@@ -63,7 +62,8 @@ def player_view(hall: Hall, typed: str) -> Json:
     event, wanted = opened.event, folded(typed)
     if not wanted:
         leaders = views.ranking_grid(event, opened.standings[:LEADERS], narrow=True)
-        return frame(hall) | {"found": [], "grid": worded(hall, leaders) if event.rounds else None}
+        grid = worded(hall, leaders) if event.rounds else None
+        return frame(hall) | {"found": [], "grid": grid, "warning": _warnings(hall)}
     names = {n: _searched(each.name, *each.players) for n, each in event.entrants.items()}
     matching = sorted(
         (n for n in names if wanted in names[n]), key=lambda n: f"\n{wanted}\n" not in names[n]
@@ -72,7 +72,12 @@ def player_view(hall: Hall, typed: str) -> Json:
     if (more := len(matching) - MOST_FOUND) > 0:
         found.append((Text("{count} more. Type more of the name", count=more),))
     nobody = [(Text("Nobody of that name has entered"),)]
-    return frame(hall) | {"found": worded(hall, found or nobody), "grid": None}
+    shown = worded(hall, found or nobody)
+    return frame(hall) | {"found": shown, "grid": None, "warning": _warnings(hall)}
+
+
+def _warnings(hall: Hall) -> str:
+    return hall.words(Joined(tuple(views.warnings(hall.event) if hall.newest else ()), "\n"))
 
 
 @lru_cache(maxsize=10_000)
@@ -110,7 +115,7 @@ def _card(event: Event, number: int, row: Row | None) -> tuple[object, ...]:
     if row and played:
         lines.append(
             Text(
-                "Rank {rank}: {points} points, {level_points} level points",
+                "Rank {rank} · Points: {points} · Level points: {level_points}",
                 rank=row.rank,
                 points=row.points,
                 level_points=row.level_points,

@@ -23,7 +23,7 @@ from controller.tournament.sheet import (
     sheet_of,
 )
 from controller.ui.forms import CHANGED, SAVE, Checkbox, Choice, Dropdown, Field, Form, NumberField
-from controller.views import event as views
+from controller.ui.views import event as views
 from controller.words.text import Joined, Text
 
 _LATENESS = {
@@ -161,7 +161,7 @@ def swap(tab: Tab, round_number: int) -> OrganiserForm:
     }
     return Form(
         Text("Swap two"),
-        {"save": Choice(SAVE, SwapTwo(round_number))},
+        {"save": Choice(SAVE, SwapTwo(round_number), submits=True)},
         {
             "one": Dropdown(Text("Move"), options),
             "other": Dropdown(Text("To the place of"), options),
@@ -176,13 +176,9 @@ def clock(tab: Tab, round_number: int) -> OrganiserForm:
     return Form(
         Text("Set the clock"),
         {
-            "save": Choice(SAVE, AdjustClock(round_number)),
-            "start": Choice(
-                Text("Start the clock"), AdjustClock(round_number, True), submits=False
-            ),
-            "pause": Choice(
-                Text("Pause the clock"), AdjustClock(round_number, False), submits=False
-            ),
+            "save": Choice(SAVE, AdjustClock(round_number), submits=True),
+            "start": Choice(Text("Start the clock"), AdjustClock(round_number, True)),
+            "pause": Choice(Text("Pause the clock"), AdjustClock(round_number, False)),
         },
         {"left": NumberField(Text("Minutes left"), left, needed=True, limits=(0, MOST_MINUTES))},
     )
@@ -204,7 +200,7 @@ def table(tab: Tab, round_number: int, at: int) -> OrganiserForm:
     return Form(
         _title(played, at),
         {
-            "save": Choice(Text("Save the result"), save),
+            "save": Choice(Text("Save the result"), save, submits=True),
             **{name: link(label, name, round_number, at) for name, label in rulings.items()},
         },
         {
@@ -250,7 +246,7 @@ def levels(tab: Tab, round_number: int, at: int) -> OrganiserForm:
 def _ruling(
     played: Round, at: int, title: Text, command: Command, fields: dict[str, Field], *lines: Text
 ) -> OrganiserForm:
-    choices = {"save": Choice(SAVE, command)}
+    choices = {"save": Choice(SAVE, command, submits=True)}
     return Form(_title(played, at, title), choices, fields, lines, if_stale=DRAW_CHANGED)
 
 

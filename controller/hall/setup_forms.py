@@ -6,8 +6,6 @@ from typing import Any
 
 from controller.hall.commands import Command, OrganiserForm, Tab, confirmation, link
 from controller.rules.games import PRESETS, Game, Rules, game_of
-from controller.table.dialogue.games import DIALOGUES
-from controller.table.dialogue.new_match import DEALS, MINUTES, rules_name
 from controller.tournament.changes import Configure, End
 from controller.tournament.setup import SCORINGS, Format, RuleBook, Scoring, Setup, Tie
 from controller.ui.forms import (
@@ -20,7 +18,8 @@ from controller.ui.forms import (
     NumberField,
     TextField,
 )
-from controller.views import event as views
+from controller.ui.rule_choices import DEALS, MINUTES, RULE_CHOICES, rules_name
+from controller.ui.views import event as views
 from controller.words.names import GAMES
 from controller.words.text import Joined, Text
 
@@ -90,12 +89,17 @@ def new_event(tab: Tab) -> OrganiserForm:
     usual = replace(newest.event.setup, name="") if newest else first
     kept = [Text("{name} stays under Events", name=newest.event.setup.name)] if newest else []
     begin = BeginEvent(newest.number if newest else None)
-    return Form(Text("New event"), {"save": Choice(Text("Begin"), begin)}, _fields(usual), (*kept,))
+    return Form(
+        Text("New event"),
+        {"save": Choice(Text("Begin"), begin, submits=True)},
+        _fields(usual),
+        (*kept,),
+    )
 
 
 def settings(tab: Tab) -> OrganiserForm:
     choices: dict[str, Choice[Command]] = {
-        "save": Choice(SAVE, SaveSettings(tab.event.setup)),
+        "save": Choice(SAVE, SaveSettings(tab.event.setup), submits=True),
         "rules": link(Text("More rules"), "rules"),
         "scoring": link(Text("Scoring"), "scoring"),
         "end": link(Text("End the event"), "end"),
@@ -108,10 +112,10 @@ def rules(tab: Tab) -> OrganiserForm:
     setup = tab.event.setup
     fields = {
         name: Dropdown(each.label, {now: now, **each.values}, now)
-        for name, each in DIALOGUES[game_of(setup.rules)].rule_choices.items()
+        for name, each in RULE_CHOICES[game_of(setup.rules)].items()
         for now in (getattr(setup.rules, name),)
     }
-    return Form(Text("More rules"), {"save": Choice(SAVE, SaveRules(setup))}, fields)
+    return Form(Text("More rules"), {"save": Choice(SAVE, SaveRules(setup), submits=True)}, fields)
 
 
 def scoring(tab: Tab) -> OrganiserForm:
@@ -132,7 +136,7 @@ def scoring(tab: Tab) -> OrganiserForm:
     ties: dict[Tie | None, object] = {None: Text("None"), **dict(views.TIES.items())}
     for at, tie in enumerate((*now.ties, *[None] * MOST_TIES)[:MOST_TIES], 1):
         fields[f"tie{at}"] = Dropdown(Text("Tie-break {number}", number=at), ties, tie)
-    return Form(Text("Scoring"), {"save": Choice(SAVE, SaveScoring(setup))}, fields)
+    return Form(Text("Scoring"), {"save": Choice(SAVE, SaveScoring(setup), submits=True)}, fields)
 
 
 def end(tab: Tab) -> OrganiserForm:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from controller.hall.hall import Hall
 from controller.hall.open_event import OpenEvent
 from controller.store.spreadsheets import TOO_LARGE
-from controller.views.event import progress
-from controller.views.page_words import PAGE_WORDS
+from controller.ui.views.event import progress
+from controller.ui.views.page_words import PAGE_WORDS
 from controller.words.text import Text
 from display.web.messages import Json
 
@@ -18,14 +18,10 @@ _OWN = {
     "paused": Text("Paused"),
     "time_up": Text("Time: finish this deal"),
     "which_side": Text("Which side are you?"),
-    "final": Text("Final levels"),
-    "winner": Text("On equal levels, the winner"),
+    "change_side": Text("Change"),
     "too_large": TOO_LARGE,
 }
-_OF_A_TABLE = (
-    "cancel back done who_banks banker points undo agree wrong is_it_right awaiting hooked"
-)
-_WORDS = {key: PAGE_WORDS[key] for key in _OF_A_TABLE.split()} | _OWN
+_WORDS = {key: PAGE_WORDS[key] for key in ("cancel", "back")} | _OWN
 
 
 def frame(hall: Hall, opened: OpenEvent | None = None) -> Json:

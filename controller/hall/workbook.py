@@ -8,8 +8,8 @@ from controller.hall.open_event import OpenEvent
 from controller.rules.cards import Rank
 from controller.tournament.event import Event
 from controller.tournament.standings import outcome
-from controller.views import event as views
-from controller.views.event_list import date_of
+from controller.ui.views import event as views
+from controller.ui.views.event_list import date_of
 from controller.words.speech import Wording, plain_number
 from controller.words.text import Joined, Text
 

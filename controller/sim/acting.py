@@ -14,7 +14,7 @@ from controller.rules.shengji.deal import ShengjiDeal
 from controller.sim.hands import scan_in
 from controller.sim.rig import Rig
 from controller.sim.surface import PIECES, Piece, pieces_for
-from controller.table.commands import Choose, StartMatch
+from controller.table.commands import StartMatch
 from controller.table.dealing import DEALING_PAUSE
 from controller.table.log import NewMatch
 
@@ -76,7 +76,7 @@ class Actor:
             deal = rig.station.table.deal
             rig.wait(DEALING_PAUSE + 1 if deal and deal.stage is Stage.DEALING else 1)
         if isinstance(first, ShengjiDeal):
-            rig.station.send(Choose(first.trump or "none"))
+            rig.station.menus.choose(first.trump or "none")
         rig.wait(1)
 
     def _make(self, action: Action) -> None:

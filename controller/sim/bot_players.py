@@ -17,17 +17,17 @@ from controller.sim.rig import Rig
 from controller.sim.surface import FANNED, PIECES, STACKED, pieces_for
 from controller.station.station import Feature
 from controller.table import events
-from controller.table.dialogue.dialog import Key
 from controller.table.log import StartDeal
-from controller.views.hints import cards_of
+from controller.ui.menus.common import FormKey
+from controller.ui.views.hints import cards_of
 
 PAUSE_SECONDS = 0.7
 # Time for the person to act first: after an undo, on a wildcard's reading, on a chance to bid.
 COURTESY_SECONDS = 4.0
 _SPECTATOR_ANSWERS = {
-    Key.NEW_MATCH: "start",
-    Key.RESULT: "accept",
-    Key.MATCH_OVER: "new",
+    FormKey.NEW_MATCH: "start",
+    FormKey.RESULT: "accept",
+    FormKey.MATCH_OVER: "new",
     "misdeal": "play_on",
 }
 

@@ -9,8 +9,13 @@ from controller.sim.surface import FANNED, Lie, Piece, Surface
 from controller.station.camera import CameraScanner
 from controller.station.setup.viewfinder import preview
 from controller.station.station import Feature, Station
-from controller.table.dialogue.dialog import Option
 from controller.tracker.pads import DEALING_ZONE
+from controller.ui.actions import (
+    Action,
+    CloseAll,
+    Invoke,
+)
+from controller.ui.menus.entries import Entry, Group
 from controller.words.text import Text
 from display.scene import Picture, Scene
 from vision.detect.recogniser import Recogniser
@@ -48,11 +53,13 @@ class CameraInset(Feature):
         self._on = True
         self._shown: tuple[object, Picture] | None = None
 
-    def options(self) -> Sequence[Option]:
-        def switch() -> None:
-            self._on = not self._on
+    def entries(self) -> Sequence[Entry]:
+        label = Text("Show or hide the camera")
+        return [Entry("inset", label, Invoke(CameraInset._switch), Group.TABLE)]
 
-        return [Option("inset", Text("Show or hide the camera"), switch)]
+    def _switch(self) -> Action:
+        self._on = not self._on
+        return CloseAll()
 
     def step(self, now: float) -> None:
         frame = self._scanner.frame

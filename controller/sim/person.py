@@ -12,10 +12,9 @@ from controller.sim.rig import Rig
 from controller.station.private import PrivateHand, positions
 from controller.station.station import Feature, Signal
 from controller.table import notices
-from controller.table.commands import Tell
 from controller.table.notices import Topic
-from controller.views.faces import faces
-from controller.views.hints import cards_of
+from controller.ui.views.faces import faces
+from controller.ui.views.hints import cards_of
 from controller.words.text import Text
 from display import inputs
 from display.scene import HeldCards, Prompt, Scene
@@ -28,6 +27,7 @@ class Person(Feature):
     def __init__(self, rig: Rig, bots: BotPlayers, seat: Seat) -> None:
         self._rig, self._bots, self._seat = rig, bots, seat
         self._station, self._table = rig.station, rig.station.table
+        self._menus = rig.station.menus
         self._private = PrivateHand(rig.station.advisor)
         self._chosen: frozenset[int] = frozenset()
         self._shown: Cards = ()
@@ -49,7 +49,7 @@ class Person(Feature):
                 self._chosen ^= {index}
             case inputs.Sort():
                 self._private.grouped = not self._private.grouped
-            case inputs.Push(button, held=False) if not self._table.dialog and (view := self._view):
+            case inputs.Push(button, held=False) if not self._menus.form and (view := self._view):
                 self._press(view, button)
             case _:
                 return False
@@ -62,7 +62,7 @@ class Person(Feature):
             suggestion = self._private.suggestion(view)
             self._chosen = positions(cards_of(suggestion.move) if suggestion else (), self._shown)
             self._station.redraw()
-        notice = self._table.notice
+        notice = self._menus.notice
         if not (notice and notice.topic is Topic.REFUSED and notice.seats[0] is self._seat):
             self._refused_at = None
         elif self._refused_at is None:
@@ -72,7 +72,7 @@ class Person(Feature):
 
     def decorate(self, scene: Scene) -> Scene:
         view, words = self._view, self._station.words
-        if view is None or self._table.can_go_back:
+        if view is None or self._menus.can_go_back:
             return scene
         groups = self._private.groups(view)
         cards = tuple(card for group in groups for card in group)
@@ -105,19 +105,19 @@ class Person(Feature):
                 self._private.ask(view, self._table.deal or deal)
                 self._awaiting_hint = True
         elif deal.stage is Stage.DEALING:
-            self._station.send(Tell(notices.info(Text("Wait for the cards"))))
+            self._menus.tell(notices.info(Text("Wait for the cards")))
         elif not (
             seat in deal.waiting_for or deal.takes_bids or (button == "pass" and deal.challengeable)
         ):
             # A real table would take the bots' passes as spoken.
-            self._station.send(Tell(notices.info(Text("It is not your turn"))))
+            self._menus.tell(notices.info(Text("It is not your turn")))
         elif button == "pass":
             self._push(button)
         elif deal.stage is Stage.BURYING and len(cards) != deal.hands[seat].count - deal.hand_size:
-            self._station.send(Tell(notices.info(Text("Choose eight cards to bury"))))
+            self._menus.tell(notices.info(Text("Choose eight cards to bury")))
         elif cards or deal.takes_bids:
             self._bots.lay(seat, cards)
             self._chosen = frozenset()
             self._push(button)
         else:
-            self._station.send(Tell(notices.info(Text("Choose your cards first"))))
+            self._menus.tell(notices.info(Text("Choose your cards first")))

@@ -17,7 +17,7 @@ from controller.station.advisor import Advisor, InlineAdvisor
 from controller.station.station import Station
 from controller.store import database
 from controller.store.log_store import SqliteLogStore
-from controller.store.roster import add_player, roster
+from controller.store.roster import roster
 from controller.table.config import TableConfig
 from controller.words.speech import Language
 from display.scene import Scene
@@ -71,7 +71,6 @@ class Rig(Room):
             camera=self.surface.camera,
             dealing_pad=self.surface.deals_in_turn,
             roster=lambda: roster(self.connection),
-            add_player=lambda name: add_player(self.connection, name),
         )
         self._config, self._advisor = replace(usual, **config), advisor or InlineAdvisor()
         # Runs after every tick: a window draws here, and keeps the clock to real time.

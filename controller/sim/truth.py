@@ -12,7 +12,7 @@ from controller.rules.moves import Draw, Move, Way
 from controller.rules.refusals import Refusal
 from controller.rules.seats import SEATS, Seat
 from controller.sim.surface import PIECES, Piece, pieces_for
-from controller.views.hints import cards_of
+from controller.ui.views.hints import cards_of
 
 Bot = Callable[[SeatView], Move | None]
 

@@ -21,9 +21,14 @@ from controller.station.settings import Calls, Settings
 from controller.station.settings import Voice as VoiceSettings
 from controller.station.station import Feature, Signal, Station
 from controller.station.voice import Voice
-from controller.table.commands import Choose
-from controller.table.dialogue.dialog import Key, Option
 from controller.table.log import NewMatch
+from controller.ui.actions import (
+    Action,
+    CloseAll,
+    Invoke,
+)
+from controller.ui.menus.common import FormKey
+from controller.ui.menus.entries import Entry, Group
 from controller.words.text import Text
 from display.inputs import Input, Quit, Switch
 from display.kiosk import Kiosk
@@ -54,8 +59,8 @@ class _Switch(Feature):
     def __init__(self, station: Station, label: Text) -> None:
         self._station, self._label, self.wanted = station, label, False
 
-    def options(self) -> Sequence[Option]:
-        return [Option("switch", self._label, self._want)]
+    def entries(self) -> Sequence[Entry]:
+        return [Entry("switch", self._label, Invoke(_Switch._want), Group.TABLE)]
 
     def takes(self, given: Signal | Input) -> bool:
         self.wanted |= isinstance(given, Switch)
@@ -63,14 +68,15 @@ class _Switch(Feature):
 
     def decorate(self, scene: Scene) -> Scene:
         offer = self._station.words(Text("Key C: {table}", table=self._label))
-        if scene.panel and scene.panel.key == Key.NEW_MATCH:
+        if scene.panel and scene.panel.key == FormKey.NEW_MATCH:
             return replace(scene, prompt=Prompt(offer))
         if scene.prompt.tone == "plain" and not (scene.panel or scene.hand or scene.prompt.advice):
             return replace(scene, prompt=replace(scene.prompt, advice=offer))
         return scene
 
-    def _want(self) -> None:
+    def _want(self) -> Action:
         self.wanted = True
+        return CloseAll()
 
 
 class Window:
@@ -93,7 +99,7 @@ class Window:
         )
         bots, switch = seat_bots(rig, watch), self._equip(rig, Text("Watch a camera keep score"))
         if start:
-            rig.station.send(Choose("start"))
+            rig.station.menus.choose("start")
         with suppress(_ClosedError, KeyboardInterrupt):
             while True:
                 bots.act()

@@ -28,19 +28,36 @@ from controller.station.station import Ending, Feature, Signal, Station
 from controller.station.voice import Voice
 from controller.store.history import History
 from controller.store.log_store import SqliteLogStore
-from controller.store.roster import add_player, roster
+from controller.store.roster import roster
 from controller.store.tags import TagMap
 from controller.table import notices
-from controller.table.commands import Show, Tell
 from controller.table.config import TableConfig
-from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap
 from controller.tracker.pads import DEALING_ZONE
+from controller.ui.actions import (
+    CloseAll,
+    Invoke,
+    Menu,
+)
+from controller.ui.forms import Choice, Form
+from controller.ui.menus.common import CLOSE
 from controller.words.text import Text
 from display.inputs import Input
 from hardware.bridge import Bridge
 from hardware.events import Sweep
 from hardware.gpio import PinError, Pins, header_pins
 from hardware.speaker import Loudspeaker
+
+# A laptop with no devices can keep score at once.
+_WELCOME: Menu = Form(
+    Text("How shall we keep score?"),
+    {
+        "phones": Choice(Text("Keep score on our phones"), Invoke(PhoneConnections.open, True)),
+        "here": Choice(Text("Keep score on this screen"), CloseAll()),
+        "setup": Choice(Text("Set up a camera or readers"), Invoke(Station.end, Ending.SET_UP)),
+        "language": Choice("中文 / English", Invoke(Station.switch_language)),
+    },
+    key="welcome",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,34 +102,37 @@ def assemble(
     )
     sticks, club = Sticks(station, site.data), settings.club(site.data)
     own_buttons = settings.buttons.kind == "seats"
-    phones = PhoneConnections(station, settings.phones, site.data, own_buttons, club)
+    scores = Scores(station, club, site.data / "pictures")
+    phones = PhoneConnections(station, settings.phones, site.data, own_buttons, scores)
     if after is Ending.SET_UP_DONE:
         phones.forget_buttons()
     voice = Voice(station, Loudspeaker(), settings.voice, site.data / voice_files.FOLDER)
     station.features += [
         *tools,
         sticks,
-        Scores(station, club, site.data / "pictures"),
+        scores,
         EventLink(station, site.data, settings.event),
         phones,
         voice,
         Preferences(station, settings, voice, whole=True),
-        SetupHome(station, tools, sticks, just_set_up=after is Ending.SET_UP_DONE),
+        home := SetupHome(station, tools, sticks),
         ClockWatch(station),
         *([Power(station)] if site.appliance else []),
     ]
+    home.open_unfinished(just_set_up=after is Ending.SET_UP_DONE)
     match = station.table.match
     if is_laptop and (match is None or match.over):
-        station.send(Show(_welcome(station, phones)))
+        station.menus.follow(_WELCOME)
     if unused := voice_files.faults(site.data / voice_files.FOLDER):
-        station.send(Tell(notices.info(Text("A recording is not used"), unused[0])))
+        station.menus.tell(notices.info(Text("A recording is not used"), unused[0]))
     if history.report:
         title = Text("The saved scores were mended")
-        station.send(Show(Dialog("damaged", title, (CLOSE,), history.report)))
+        station.menus.follow(Form(title, CLOSE, lines=history.report, key="damaged"))
         history.report = ()
     elif after is Ending.RESTORE:
         count = Text("Matches: {count}", count=station.store.match_number)
-        station.send(Show(Dialog("restored", Text("The backup is in place"), (CLOSE,), (count,))))
+        title = Text("The backup is in place")
+        station.menus.follow(Form(title, CLOSE, lines=(count,), key="restored"))
     return station
 
 
@@ -121,31 +141,12 @@ def _has_no_devices(site: Site, settings: Settings) -> bool:
     return not (site.appliance or named or finds_devices(site.pin_factory))
 
 
-def _welcome(station: Station, phones: PhoneConnections) -> Dialog:
-    """A laptop with no devices can keep score at once."""
-
-    def set_up() -> None:
-        station.ending = Ending.SET_UP
-
-    def switch() -> Next:
-        station.switch_language()
-        return Swap(_welcome(station, phones))
-
-    options = (
-        Option("phones", Text("Keep score on our phones"), lambda: Swap(phones.open())),
-        Option("here", Text("Keep score on this screen"), lambda: None),
-        Option("setup", Text("Set up a camera or readers"), set_up),
-        Option("language", "中文 / English", switch),
-    )
-    return Dialog("welcome", Text("How shall we keep score?"), options)
-
-
 def _keep_settings(station: Station, path: Path, changes: Mapping[str, object]) -> None:
     try:
         update_settings(path, changes)
     except (OSError, ValueError) as error:
         cause = Text("Cause: {detail}", detail=str(error)[:120])
-        station.send(Tell(notices.info(Text("The settings could not be saved"), cause)))
+        station.menus.tell(notices.info(Text("The settings could not be saved"), cause))
 
 
 def _config(settings: Settings, history: History, blind: bool) -> TableConfig:
@@ -158,7 +159,6 @@ def _config(settings: Settings, history: History, blind: bool) -> TableConfig:
         dealing_pad=bool(camera) or DEALING_ZONE in settings.zones,
         house_rules=settings.house_rules,
         roster=lambda: roster(history.connection),
-        add_player=lambda name: add_player(history.connection, name),
         **settings.play.model_dump(),
     )
 

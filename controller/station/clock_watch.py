@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from controller.station.station import Feature, Station
 from controller.table import notices
-from controller.table.commands import Tell
 from controller.words.text import Text
 
 JUMP_SECONDS = 600
@@ -27,4 +26,4 @@ class ClockWatch(Feature):
         self._offset = wall - now
         if jumped:
             advice = Text("Play is not affected. Standings can start a new evening")
-            self._station.send(Tell(notices.info(Text("The clock has changed"), advice)))
+            self._station.menus.tell(notices.info(Text("The clock has changed"), advice))

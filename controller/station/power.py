@@ -5,7 +5,12 @@ from collections.abc import Sequence
 
 from controller.station.station import Feature, Station
 from controller.table import notices
-from controller.table.dialogue.dialog import CANCEL, Dialog, Next, Option
+from controller.ui.actions import (
+    Action,
+    Invoke,
+)
+from controller.ui.menus.common import confirm_with_care
+from controller.ui.menus.entries import Entry, Group, Phase
 from controller.words.text import Text
 
 
@@ -15,18 +20,13 @@ class Power(Feature):
     ) -> None:
         self._station, self._command = station, command
 
-    def options(self) -> Sequence[Option]:
-        label = Text("Switch off")
-        lines = (Text("Pull the plug once the screen has gone dark"),)
-        ask = Dialog(
-            "power",
-            Text("Switch the table off?"),
-            (CANCEL, Option("yes", label, self._switch_off)),
-            lines,
-        )
-        return [Option("power", label, lambda: ask)]
+    def entries(self) -> Sequence[Entry]:
+        label, advice = Text("Switch off"), Text("Pull the plug once the screen has gone dark")
+        title = Text("Switch the table off?")
+        ask = confirm_with_care("power", title, label, Invoke(Power._switch_off), advice)
+        return [Entry("power", label, ask, Group.TABLE, Phase.NO_MATCH | Phase.OVER)]
 
-    def _switch_off(self) -> Next:
+    def _switch_off(self) -> Action:
         self._station.store.catch_up()
         try:
             subprocess.run(self._command, check=True, capture_output=True, timeout=10)

@@ -9,7 +9,7 @@ from controller.rules.deal import Deal
 from controller.rules.games import Standing
 from controller.rules.guandan.deal import GuandanDeal
 from controller.station.advisor import Advisor, usable
-from controller.views.hints import suggested, with_stake
+from controller.ui.views.hints import suggested, with_stake
 from controller.words.text import Text
 
 

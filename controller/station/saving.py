@@ -8,7 +8,6 @@ from controller.station.station import RETRY_SAVE_SECONDS, Feature, Station
 from controller.store.backups import back_up
 from controller.store.history import History
 from controller.table import notices
-from controller.table.commands import Tell
 from controller.table.events import Event, HistoryChanged
 from controller.words.text import Text
 
@@ -59,7 +58,7 @@ class Saving(Feature):
             if not copying.result():
                 advice = Text("Switch the table off and on to mend them")
                 notice = notices.info(Text("The saved scores are damaged"), advice)
-                self._station.send(Tell(notice))
+                self._station.menus.tell(notice)
         except (sqlite3.Error, OSError) as error:
             log.warning("The backup failed: %s", error)
-            self._station.send(Tell(notices.info(Text("The backup failed. Is the disk full?"))))
+            self._station.menus.tell(notices.info(Text("The backup failed. Is the disk full?")))

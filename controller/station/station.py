@@ -1,7 +1,9 @@
 """The running table: its devices, the table itself, and the features around it."""
 
 import logging
+import sqlite3
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Protocol
@@ -16,20 +18,24 @@ from controller.station.troubles import (
     trouble_notice,
     unknown_tag,
 )
-from controller.store import evidence
+from controller.store import evidence, roster
 from controller.store.log_store import SqliteLogStore
-from controller.store.matches import Stored, open_log
+from controller.store.matches import open_log
 from controller.table import commands, events
 from controller.table.buttons import Button, Buttons, Chatter, Press
 from controller.table.commands import Command
 from controller.table.config import TableConfig
-from controller.table.dialogue.dialog import Option
 from controller.table.events import Event
 from controller.table.notices import Notice
+from controller.table.public_table import PublicTable
 from controller.table.table import Table
 from controller.tracker.evidence import Observation, Sighting
 from controller.tracker.pads import Pads
-from controller.views.shared import minutes_left, shared_scene
+from controller.ui.actions import Action, CloseAll, Invoke
+from controller.ui.kiosk import KioskMenus
+from controller.ui.menus.entries import Entry
+from controller.ui.menus.main import table_entries
+from controller.ui.views.shared import Overlay, shared_scene
 from controller.words.speech import Language, Wording, say
 from controller.words.text import Text
 from display import inputs
@@ -94,8 +100,8 @@ class Feature:
     It hears the table's events, and acts on the table only through `Station.send`.
     """
 
-    def options(self) -> Sequence[Option]:
-        """Its entries in the menu."""
+    def entries(self) -> Sequence[Entry]:
+        """Return its entries in the menu."""
         return ()
 
     def step(self, now: float) -> None:
@@ -138,7 +144,8 @@ class Station:
         # Why the database is only in memory.
         self.unsaved: Text | None = None
         stored = open_log(store.connection), evidence.of_latest_deal(store.connection)
-        self.table = Table(config, store, *stored, self._options)
+        self.table = Table(config, store, *stored, store.seconds_off)
+        self.menus = KioskMenus(self, self._forget_scene)
         self._pads, self._buttons = Pads(), Buttons()
         self._warning: Text | None = None
         self._told: dict[Notice, float] = {}
@@ -148,20 +155,41 @@ class Station:
     @property
     def words(self) -> Wording:
         match = self.table.match
-        return Wording(self.language, match.setup.players if match else ())
+        return Wording(self.language, match.players if match else ())
 
     @property
-    def latest(self) -> Stored:
-        """The match on the table, with what is not yet saved of it."""
-        return Stored(self.store.match_number, self.store.started, self.table.match)
+    def view(self) -> PublicTable:
+        return self.table.view
+
+    @property
+    def parts(self) -> list[object]:
+        """The objects whose methods a menu's choices may name."""
+        return [self, *self.features]
+
+    def entries(self) -> list[Entry]:
+        """Return all that the menu offers now."""
+        other = _OTHER_LANGUAGE[self.language][1]
+        return [
+            *table_entries(self.view),
+            *(entry for feature in self.features for entry in feature.entries()),
+            Entry("language", other, Invoke(Station.switch_language, CloseAll()), None),
+        ]
+
+    def unpressed_for(self, press: Press) -> float | None:
+        return self.table.unpressed_for(press)
 
     def send(self, command: Command) -> list[Event]:
         """Give the table a command. Its events go to every feature, and are returned."""
         happened = self.table.handle(command)
+        if happened:
+            self.menus.hear(happened, not isinstance(command, commands.Tick | commands.Observe))
         for event in happened:
             match event:
                 case events.ScreenChanged():
-                    self._shown = None
+                    self.redraw()
+                case events.Recorded() if names := commands.players_named(command):
+                    with suppress(sqlite3.Error):
+                        roster.add_players(self.store.connection, names)
                 case events.ScoreChanged() | events.MatchEnded():
                     self._update_standings()
                 case events.MoveRefused():
@@ -173,13 +201,14 @@ class Station:
         return happened
 
     def step(self, now: float) -> None:
+        self.menus.tick(now)
         self.send(commands.Tick(now))
         for source in self.sources:
             for signal in source.step(now):
                 if not any(feature.takes(signal) for feature in self.features):
                     self._take(signal, now)
         for press in self._buttons.holds(now):
-            self.send(press)
+            self.menus.press(press)
         for feature in self.features:
             feature.step(now)
         if self.store.behind and now >= self._retry_save_at:
@@ -193,15 +222,20 @@ class Station:
             return
         match given:
             case inputs.Push(button, held):
-                self.send(Press(None, Button(button), now, held))
+                self.menus.press(Press(None, Button(button), now, held))
             case inputs.Choose(key, only_point):
-                self.send(commands.Choose(key, only_point))
+                (self.menus.point if only_point else self.menus.choose)(key)
             case inputs.Typed(text):
-                self.send(commands.TypeText(text))
+                self.menus.enter_text(text)
 
-    def switch_language(self) -> None:
+    def switch_language(self, then: Action | None = None) -> Action | None:
         self.language = _OTHER_LANGUAGE[self.language][0]
         self.keep_settings({"language": self.language.value})
+        return then
+
+    def end(self, ending: Ending) -> Action:
+        self.ending = ending
+        return CloseAll()
 
     def beep(self, seconds: float) -> None:
         self._beep = max(self._beep, seconds)
@@ -212,16 +246,19 @@ class Station:
         self._warning = self._warning or fault
 
     def redraw(self) -> None:
-        self._shown = None
+        """Make the screen and its form again, since a feature's state has changed."""
+        self.menus.refresh()
 
     def scene(self) -> Scene:
         """The shared screen. It is the same object for as long as nothing has changed."""
         table, suggestion = self.table, self._open_suggestion()
         warning = self._saving_warning() or self._warning or dead_tags(table.dead_tags)
-        clock = table.match and minutes_left(table.match, table.played)
-        state = self.language, suggestion, warning, clock
+        state = self.language, suggestion, warning
         if self._shown is None or self._shown[0] != state:
-            scene = shared_scene(self.table, self.words, suggestion)
+            menus, form = self.menus, self.menus.form
+            cursor = menus.cursor if form else 0
+            overlay = Overlay(form, cursor, menus.can_go_back, menus.notice, suggestion)
+            scene = shared_scene(table.view, overlay, self.words)
             if warning:
                 scene = replace(scene, warning=say(warning, self.language))
             for feature in self.features:
@@ -234,6 +271,9 @@ class Station:
         for part in parts:
             part.close()
         self.store.catch_up()
+
+    def _forget_scene(self) -> None:
+        self._shown = None
 
     def _saving_warning(self) -> Text | None:
         if self.unsaved:
@@ -252,9 +292,9 @@ class Station:
                 if isinstance(meant, Chatter):
                     self._complain(chattering(meant), now)
                 elif meant:
-                    self.send(meant)
+                    self.menus.press(meant)
             case Hindered(_, cause):
-                self.send(commands.Tell(hindrance_notice(cause)))
+                self.menus.tell(hindrance_notice(cause))
             case Trouble():
                 self._complain(trouble_notice(signal), now)
             case _:
@@ -284,7 +324,7 @@ class Station:
             log.warning(
                 "%s. %s", *(say(text, Language.ENGLISH) for text in (notice.text, notice.advice))
             )
-            self.send(commands.Tell(notice))
+            self.menus.tell(notice)
 
     def _update_standings(self) -> None:
         if self.table.match:
@@ -292,13 +332,13 @@ class Station:
 
     def _signal(self, now: float) -> None:
         for signals in self.signals:
-            signals.light(frozenset(self.table.lamps))
+            signals.light(frozenset(self.menus.lamps))
             if self._beep:
                 signals.beep(self._beep, now)
         self._beep = 0
 
     def _open_suggestion(self) -> Suggestion | None:
-        hint = self.table.hint
+        hint = self.view.hint
         if not (hint and hint.openly and hint.seat not in self.private_seats):
             return None
         if not (deal := self.table.may_act(hint.seat)):
@@ -308,10 +348,3 @@ class Station:
             self.advisor.advise(seat_view(deal, hint.seat, hand.known)) if hand.complete else ()
         )
         return next(iter(usable(advice or (), deal)), None)
-
-    def _options(self) -> list[Option]:
-        extras = [option for feature in self.features for option in feature.options()]
-        return [
-            *extras,
-            Option("language", _OTHER_LANGUAGE[self.language][1], self.switch_language),
-        ]

@@ -10,7 +10,7 @@ from controller.station.settings import Voice as VoiceSettings
 from controller.station.station import Feature, Station
 from controller.station.voice_files import recordings_of
 from controller.table import events
-from controller.views.calls import Call, calls
+from controller.ui.views.calls import Call, calls
 
 # A call that has waited so long for its turn is dropped. One that was said so long ago is left.
 STALE_SECONDS, TAKE_BACK_SECONDS = 8.0, 15.0
@@ -52,23 +52,20 @@ class Voice(Feature):
         self._station, self._speaker, self._own = station, speaker, own
         self._saying: Call | None = None
         self._changed = self._correcting = False
-        self._fouled = True
         # What was so before a restart is no news.
-        self._noted = {call: _Noted(0) for call in calls(station.table, with_fouls=True)}
+        self._noted = {call: _Noted(0) for call in calls(station.view)}
 
     def hear(self, event: events.Event) -> None:
         self._changed |= isinstance(event, _NEWS)
-        self._fouled |= isinstance(event, events.FoulCalled)
         if isinstance(event, events.MatchStarted):
             self._noted = {}
         elif isinstance(event, events.DealStarted | events.MatchEnded):
             self._noted = {call: each for call, each in self._noted.items() if call.lasting}
-            self._fouled = False
 
     def step(self, now: float) -> None:
         if self._changed:
             self._changed = False
-            self._take(calls(self._station.table, self._fouled), now)
+            self._take(calls(self._station.view), now)
         if not self._speaker.busy and (call := self._next(now)):
             self.say(call)
 

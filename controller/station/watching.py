@@ -18,15 +18,15 @@ from controller.store.records import Json
 from controller.table import events
 from controller.table.commands import Observe, StartMatch
 from controller.table.config import TableConfig
-from controller.table.dialogue.dialog import Key
 from controller.table.log import DealBegan, Note
 from controller.table.match import DealLog, Match
 from controller.tracker.appraisal import REVIEW_SECONDS
 from controller.tracker.evidence import Corrected, Sighting
 from controller.tracker.search import RIVALS_FOR_TRICKS
 from controller.tracker.steps import Step
-from controller.views.hints import cards_of
-from controller.views.shared import LAST_RESULT
+from controller.ui.menus.common import FormKey
+from controller.ui.views.hints import cards_of
+from controller.ui.views.shared import LAST_RESULT
 from controller.words.speech import Language, say
 from display.scene import Face, Place, Scene
 
@@ -153,8 +153,10 @@ class Watch(Feature):
     def _note_screen(self, match: Match, scene: Scene) -> None:
         """Note the screen for the deal in play, and for the last one while it tells of that."""
         index, panel = len(match.scored), scene.panel.key if scene.panel else None
-        of_last = panel in (Key.QUESTION, Key.MATCH_OVER) or scene.prompt.topic == LAST_RESULT
-        screens = {index: _screen(scene, panel == Key.RESULT)}
+        of_last = (
+            panel in (FormKey.QUESTION, FormKey.MATCH_OVER) or scene.prompt.topic == LAST_RESULT
+        )
+        screens = {index: _screen(scene, panel == FormKey.RESULT)}
         if of_last and index > self._handed_over:
             screens[index - 1] = _screen(scene, True)
         for number, screen in screens.items():

@@ -44,7 +44,7 @@ _SCHEMA = f"""
 {_LOG.format(copy=FULL)}
 {_LOG.format(copy=SPARE)}
 CREATE TABLE players (name TEXT PRIMARY KEY, seal INTEGER NOT NULL) WITHOUT ROWID;
--- Each named player's part in each finished match, with each partner. It can be rebuilt from the logs.
+-- Each player's part in each finished match, with each partner. It can be rebuilt from the logs.
 CREATE TABLE shares (
     match INTEGER NOT NULL,
     name TEXT NOT NULL,

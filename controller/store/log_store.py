@@ -14,9 +14,9 @@ from controller.store.format import encode
 from controller.store.match_rows import Lost, StoredLog, origin_of
 from controller.store.tips import Tip
 from controller.store.uptime import uptime
-from controller.tracker.steps import Step
 from controller.table.log import Accept, Entry, NewMatch, Note, SaveError
 from controller.table.match import Match
+from controller.tracker.steps import Step
 
 # Play after a longer break belongs to a new evening.
 EVENING_GAP_SECONDS = 6 * 3600
@@ -40,7 +40,7 @@ class SqliteLogStore:
         self._backlog: deque[Callable[[], None]] = deque()
         self._deferring = False
         self._has_written = False
-        # By the steady clock: when this evening's latest entry was written, if that was in this run.
+        # By the steady clock: when this evening's latest entry was written, if in this run.
         self._active_at: float | None = None
         self.new_evening = False
 
@@ -128,7 +128,9 @@ class SqliteLogStore:
             resumes = rested and isinstance(change, Step | Accept)
             return replace(log, evening=log.evening + 1) if resumes else log
         number, evening = self.match_number + 1, log.evening if log else 0
-        return StoredLog(number, origin_of(number, now), evening + (self.new_evening or rested), now)
+        return StoredLog(
+            number, origin_of(number, now), evening + (self.new_evening or rested), now
+        )
 
     def _write(self, before: StoredLog | None, log: StoredLog, notes: Sequence[Note]) -> None:
         evidence.add(self.connection, notes)

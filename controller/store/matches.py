@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from controller.store import match_rows
+from controller.store.database import SPARE
 from controller.store.format import decode_entry
 from controller.store.match_rows import MOVES, Lost, StoredLog
 from controller.table.log import Entry, Unreadable
@@ -51,13 +52,12 @@ def stored_matches(connection: sqlite3.Connection, number: int | None = None) ->
         yield Stored(found, started, match_of(match_rows.read(connection, found)))
 
 
-def recent_matches(connection: sqlite3.Connection) -> list[tuple[int, tuple[str, ...]]]:
-    """The latest first: each one's number, and its named players if it is over."""
-    numbers = connection.execute("SELECT id FROM matches ORDER BY id DESC LIMIT ?", (RECENT,))
-    query = "SELECT name FROM shares WHERE match = ?"
+def recent_matches(connection: sqlite3.Connection) -> list[Stored]:
+    """Return the latest matches, the latest first, with their scores but not their moves."""
+    query = "SELECT id, started FROM matches ORDER BY id DESC LIMIT ?"
     return [
-        (number, tuple(name for (name,) in connection.execute(query, (number,))))
-        for (number,) in numbers.fetchall()
+        Stored(number, started, match_of(match_rows.read(connection, number, SPARE)))
+        for number, started in connection.execute(query, (RECENT,)).fetchall()
     ]
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from controller.store import corrections, database, match_rows, standings
 from controller.store.database import FULL, SPARE
 from controller.store.match_rows import MOVES, UNKNOWN, Lost, StoredLog
-from controller.store.roster import add_players
 from controller.store.salvage import Remains
 from controller.store.seals import Row, is_sound, put
 
@@ -61,8 +60,10 @@ def merge(copies: Sequence[Remains], upgrading: bool) -> Merged:
                 break
     # Older copies bring back names that were taken off the list, so a mere upgrade does without.
     upgrade = upgrading and copies and not (copies[0].damaged or merged.helped)
-    for copy in copies[:1] if upgrade else copies:
-        add_players(merged.connection, copy.players())
+    with merged.connection as connection:
+        for copy in copies[:1] if upgrade else copies:
+            for name in copy.players():
+                put(connection, "players", name)
     return merged
 
 

@@ -2,8 +2,8 @@
 
 import sqlite3
 import unicodedata
+from collections.abc import Iterable
 
-from controller.store.database import explain
 from controller.store.seals import put
 from controller.words.names import GUEST
 from controller.words.order import spelling
@@ -37,22 +37,24 @@ def tidy_name(typed: str) -> str | Text:
     return name
 
 
-def add_players(connection: sqlite3.Connection, names: list[str]) -> None:
+def as_listed(typed: str, listed: Iterable[str]) -> str | Text:
+    """Return a typed name as the list has it, if that is only in other capitals, or why not."""
+    name = tidy_name(typed)
+    if isinstance(name, Text) or name in (listed := list(listed)):
+        return name
+    return next((each for each in listed if each.casefold() == name.casefold()), name)
+
+
+def add_players(connection: sqlite3.Connection, names: Iterable[str]) -> None:
+    """Add the names that the list does not have yet, in any capitals."""
+    known = {name.casefold() for (name,) in connection.execute("SELECT name FROM players")}
     with connection:
         for name in names:
-            put(connection, "players", name)
+            if name.casefold() not in known:
+                known.add(name.casefold())
+                put(connection, "players", name)
 
 
-def remove_players(connection: sqlite3.Connection, names: list[str]) -> None:
+def remove_players(connection: sqlite3.Connection, names: Iterable[str]) -> None:
     with connection:
         connection.executemany("DELETE FROM players WHERE name = ?", zip(names))
-
-
-def add_player(connection: sqlite3.Connection, typed: str) -> str | Text:
-    name = tidy_name(typed)
-    try:
-        if isinstance(name, str):
-            add_players(connection, [name])
-    except sqlite3.Error as error:
-        return explain(error)
-    return name

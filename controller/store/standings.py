@@ -81,7 +81,7 @@ def _lead(levels: tuple[int, ...], seat: Seat) -> int:
 
 
 def _parts(match: Match, sheet: Sheet, seat: Seat) -> dict[tuple[str, str], dict[int, int]]:
-    """Return each player of a seat and their partner, with the 级差 that each of their deals added."""
+    """Return each player of a seat and their partner, with the 级差 of each of their deals."""
     between = (scored.after.reached for scored in match.scored[:-1])
     leads = [0, *(_lead(levels, seat) for levels in (*between, sheet.levels))]
     parts: dict[tuple[str, str], dict[int, int]] = {}

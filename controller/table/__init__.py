@@ -1,1 +1,1 @@
-"""The table: readings, the match, and the dialogue with the players. Pure, like the rules."""
+"""One table's match, its log and what the room may know of it. It has no clock or I/O."""

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from controller.rules.cards import Cards, Rank
 from controller.rules.games import Terms
+from controller.rules.moves import Action, Move, Reading, Way
+from controller.rules.refusals import Foul
 from controller.rules.results import Result
-from controller.rules.seats import Seat
+from controller.rules.seats import Seat, Team
 from controller.table.buttons import Press
-from controller.table.dialogue.dialog import Dialog, Next
-from controller.table.log import CorrectEarlier, Correction, NewMatch
-from controller.table.notices import Notice
+from controller.table.log import CorrectEarlier, Correction, NamePlayers, NewMatch, Substitute
 from controller.tracker.evidence import Evidence
 
 
@@ -46,16 +46,92 @@ class StartMatch:
 
 
 @dataclass(frozen=True, slots=True)
-class Choose:
-    """A tap on one of the dialog's options, or with `only_point` a move of the highlight."""
+class ChooseWay:
+    """Play the deals that begin from now on in this way."""
 
-    key: str
-    only_point: bool = False
+    way: Way
 
 
 @dataclass(frozen=True, slots=True)
-class TypeText:
-    text: str
+class DealAgain:
+    """Throw in the deal in play."""
+
+
+@dataclass(frozen=True, slots=True)
+class FinishDealing:
+    """Play on, although the scanned counts are wrong."""
+
+
+@dataclass(frozen=True, slots=True)
+class MakeMove:
+    """The players say that this move was made."""
+
+    move: Move
+
+
+@dataclass(frozen=True, slots=True)
+class CallLead:
+    """The players say that this seat leads a new trick."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class DeclareOut:
+    """A Guandan player has no cards left, whatever the table counts."""
+
+    seat: Seat
+    confirmed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimRest:
+    """Both sides agree that `team` takes the rest of the deal."""
+
+    team: Team
+    # In Shengji. None leaves it to the table, which has read the kitty.
+    kitty_points: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedAction:
+    """A play or pass of the deal in play, with no card that the room has not seen."""
+
+    index: int
+    trick: int
+    action: Action
+
+
+@dataclass(frozen=True, slots=True)
+class ListPlays:
+    """Ask for this deal's plays, to mend one. A look at more than the last is logged."""
+
+    only_last: bool
+
+
+@dataclass(frozen=True, slots=True)
+class MendPlay:
+    """These were the cards of a recorded play. No cards is 不出."""
+
+    play: RecordedAction
+    cards: Cards
+    reading: Reading | None = None
+    # The players have agreed to lose the later plays that no longer fit.
+    confirmed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class GoBackTo:
+    """Take back every play since a foul."""
+
+    foul: Foul
+
+
+@dataclass(frozen=True, slots=True)
+class UndoStep:
+    """Keep only so many entries of the log. With no number, ask about the last step."""
+
+    keep: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +143,26 @@ class NameCards:
 
 
 @dataclass(frozen=True, slots=True)
+class GiveResult:
+    """This is the result of a deal, counted from 0. That of the deal in play is announced first."""
+
+    deal: int
+    result: Result
+
+
+@dataclass(frozen=True, slots=True)
+class AcceptResult:
+    """Score the result that was announced."""
+
+    result: Result
+
+
+@dataclass(frozen=True, slots=True)
+class ShowKitty:
+    """Show the kitty beside the result that was announced."""
+
+
+@dataclass(frozen=True, slots=True)
 class EnterScore:
     """The players agree that this is the result of the deal in play. It is scored at once."""
 
@@ -75,7 +171,7 @@ class EnterScore:
 
 @dataclass(frozen=True, slots=True)
 class UndoScore:
-    """Take back the last result, if `Table.can_undo_score`."""
+    """Take back the last result, or the end of a match that was stopped or abandoned."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +183,7 @@ class Correct:
 
 @dataclass(frozen=True, slots=True)
 class PutLevels:
-    """An event's organiser has set the levels. `seat`'s team has the next deal."""
+    """The players or an event's organiser set the levels. `seat`'s team has the next deal."""
 
     levels: tuple[Rank, ...]
     seat: Seat
@@ -101,8 +197,13 @@ class SetClock:
 
 
 @dataclass(frozen=True, slots=True)
-class EndMatch:
-    """Leave the match with no winner."""
+class StopMatch:
+    """End the match now. The higher level wins, and a deal in play does not count."""
+
+
+@dataclass(frozen=True, slots=True)
+class AbandonMatch:
+    """End the match with no winner."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,43 +212,63 @@ class SwitchOff:
 
 
 @dataclass(frozen=True, slots=True)
-class Show:
-    """Open, swap or close a dialog on behalf of the program around the table."""
+class SaveAgain:
+    """Try again to save what the disk refused."""
 
-    outcome: Next
-
-
-@dataclass(frozen=True, slots=True)
-class Ask:
-    """Open a dialog that no press already on its way may answer."""
-
-    dialog: Dialog
+    or_keep_in_memory: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Tell:
-    """Give a notice for a few seconds, leaving any dialog open."""
-
-    notice: Notice
+class ResumeLog:
+    """Go on from the last entry of a damaged log that replays."""
 
 
+OfPlay = (
+    DealAgain
+    | FinishDealing
+    | MakeMove
+    | CallLead
+    | DeclareOut
+    | ClaimRest
+    | ListPlays
+    | MendPlay
+    | GoBackTo
+    | NameCards
+)
+OfScore = (
+    ChooseWay
+    | UndoStep
+    | GiveResult
+    | AcceptResult
+    | EnterScore
+    | UndoScore
+    | PutLevels
+    | StopMatch
+    | AbandonMatch
+    | Correct
+    | ResumeLog
+)
 Command = (
     Tick
     | Observe
     | SensorState
     | Press
     | StartMatch
-    | Choose
-    | TypeText
-    | NameCards
-    | EnterScore
-    | UndoScore
-    | Correct
-    | PutLevels
+    | OfPlay
+    | OfScore
+    | ShowKitty
     | SetClock
-    | EndMatch
     | SwitchOff
-    | Show
-    | Ask
-    | Tell
+    | SaveAgain
 )
+
+
+def players_named(command: Command) -> tuple[str, ...]:
+    """Return the names that a command gives to the table's own players. An event has its own."""
+    change = command.change if isinstance(command, Correct) else command
+    match change.change if isinstance(change, CorrectEarlier) else change:
+        case StartMatch(NewMatch(players=players, fixture=None)) | NamePlayers(players):
+            return tuple(filter(None, players))
+        case Substitute(name=name) if name:
+            return (name,)
+    return ()

@@ -7,7 +7,6 @@ from controller.rules.games import PRESETS, Game, Rules, default_preset
 from controller.rules.moves import Way
 from controller.rules.seats import Seat
 from controller.tracker.fitted import Fitted, shipped
-from controller.words.text import Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +31,6 @@ class TableConfig:
     house_rules: Mapping[Game, Rules] = field(default_factory=dict)
     # Those who played last come first.
     roster: Callable[[], Sequence[str]] = tuple
-    # Returns the name as kept, or why it was refused.
-    add_player: Callable[[str], str | Text] = str.strip
 
     @property
     def ways(self) -> tuple[Way, ...]:

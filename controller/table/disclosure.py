@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from controller.rules.cards import Cards
 from controller.rules.deal import Deal
-from controller.rules.refusals import Refusal
+from controller.rules.refusals import Foul, Refusal
 from controller.rules.results import Result
 from controller.rules.seats import Seat
+from controller.rules.shengji.deal import ShengjiDeal
 from controller.table.amend import turn_of
 from controller.table.follower import Follower
 from controller.table.match import Match
@@ -22,11 +24,35 @@ class Disclosure:
         self.announced: Result | None = None
         # Why cards that the room can see are not a move.
         self.refused: tuple[Seat, Refusal] | None = None
+        # Whether the players have asked to see the kitty with the announced result.
+        self.kitty_wanted = False
+        self._audited: tuple[Deal | None, tuple[Foul, ...]] = None, ()
+
+    @property
+    def fouls(self) -> tuple[Foul, ...]:
+        """Those that the steps which the room knows of have proved."""
+        match, public = self._keeper.match, self.public
+        if not (match and public):
+            return ()
+        if (deal := match.states[public.steps]) is not self._audited[0]:
+            self._audited = deal, tuple(deal.fouls())
+        return self._audited[1]
+
+    @property
+    def kitty(self) -> tuple[Cards, int] | None:
+        """The kitty and its multiplier, beside a result. It has no cards while they are secret."""
+        match, deal = self._keeper.match, self._keeper.deal
+        if not (match and self.announced and isinstance(deal, ShengjiDeal) and deal.kitty):
+            return None
+        # The last cards may be hands at rest, so the kitty waits for a press.
+        is_open = self.kitty_wanted or match.steps[-1].public
+        return (deal.kitty, deal.kitty_multiplier) if is_open else ((), 0)
 
     def update(self) -> None:
         match, refused = self._keeper.match, self._follower.refused
         self.public = self._public(match) if match and self._keeper.deal else None
         self.announced = self._result(match, self.public) if match and self.public else None
+        self.kitty_wanted &= self.announced is not None
         # Why a play is refused would tell of the unpressed cards before it.
         self.refused = None if refused and self.lies_hidden_from(refused[0]) else refused
 

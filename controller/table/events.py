@@ -7,6 +7,7 @@ from controller.rules.moves import Move
 from controller.rules.refusals import Foul
 from controller.rules.results import Result
 from controller.rules.seats import Seat, Team
+from controller.table.commands import Command, RecordedAction
 from controller.table.log import NewMatch
 from controller.words.text import Text
 
@@ -94,6 +95,33 @@ class EarlierMatchCorrected:
 
 
 @dataclass(frozen=True, slots=True)
+class Refused:
+    """The command was not carried out."""
+
+    why: Text
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerNeeded:
+    """The command needs one more answer. Each has a label, and the command that it stands for."""
+
+    question: Text
+    answers: tuple[tuple[object, Command], ...]
+    lines: tuple[object, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class PlaysListed:
+    """The answer to `ListPlays`, with the latest first."""
+
+    plays: tuple[RecordedAction, ...]
+
+
+Reply = Refused | AnswerNeeded | PlaysListed
+"""An event that is meant for whoever gave the command."""
+
+
+@dataclass(frozen=True, slots=True)
 class Recorded:
     """An entry was added to the log. It is for the program: even its time may tell of a card."""
 
@@ -116,6 +144,7 @@ Event = (
     | ScoreChanged
     | MatchEnded
     | EarlierMatchCorrected
+    | Reply
     | Recorded
     | ScreenChanged
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
+from math import ceil
 
 from controller.rules.deal import Deal
 from controller.rules.games import Standing, opening_standing
@@ -120,6 +121,10 @@ class Match:
     def minutes(self) -> int | None:
         return self.setup.minutes or self.standing.time_limit
 
+    def minutes_left(self, played: float) -> int | None:
+        """Return the minutes that are left after so many seconds, if there is a limit."""
+        return None if self.minutes is None else max(0, ceil(self.minutes - played / 60))
+
     @cached_property
     def over(self) -> bool:
         fixture = self.setup.fixture
@@ -158,10 +163,10 @@ class Match:
                 origins.append(index)
         return tuple(origins)
 
-    def if_scored(self, result: Result) -> Scored:
-        """What this result of the deal in play would do to the standing."""
+    def if_scored(self, result: Result, time_up: bool = False) -> "Match":
+        """Return the match as it would be with this result of the deal in play."""
         assert self.deal_log
-        return Scored(self.deal_log, result, self.standing, self.standing.after(result))
+        return self._filing(replace(self.deal_log, accepted=Accept(result, time_up)))
 
     def apply(self, change: Change) -> "Match | Refusal":
         current = self.deal_log

@@ -8,7 +8,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from controller.rules.cards import Cards
+from controller.rules.cards import Cards, Rank
 from controller.rules.deal import Deal, Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import (
@@ -25,7 +25,6 @@ from controller.rules.moves import (
     ReturnTribute,
     Way,
 )
-from controller.rules.refusals import Foul
 from controller.rules.seats import SEATS, Seat, put
 from controller.table.match import Match
 from controller.tracker.evidence import CardId
@@ -52,11 +51,17 @@ class PublicDeal:
     # Whether the players have chosen to see every play.
     all_shown: bool = False
     trump_is_guess: bool = False
+    # What the rules make public of the hands. `without_hands` fills these in.
+    tribute_due: tuple[Rank | None, ...] = (None,) * 4
+    returns_chosen: tuple[Seat, ...] = ()
+    kept_of_throw: Cards = ()
+    challengeable: bool = False
+    kitty_was_read: bool = False
 
     @property
     def waiting_for(self) -> tuple[Seat, ...]:
         if self.turn is None:
-            return self.deal.waiting_for
+            return tuple(seat for seat in self.deal.waiting_for if seat not in self.returns_chosen)
         return () if self.counted.stage is Stage.OVER else (self.turn,)
 
 
@@ -173,12 +178,13 @@ def _veiled(match: Match, known: int, seat: Seat | None = None) -> Deal:
     hidden = {id(move) for move in moves if isinstance(move, Play) and move.seat is not seat}
     if not hidden:
         return deal
-    actions = tuple(_unseen(a) if id(a) in hidden else a for a in deal.actions)
+    actions = tuple(unseen(a) if id(a) in hidden else a for a in deal.actions)
     played = tuple(card for a in actions if isinstance(a, Play) for card in a.cards)
     return replace(deal, actions=actions, played=played)
 
 
-def _unseen(action: Action) -> Action:
+def unseen(action: Action) -> Action:
+    """Return an action without the faces of its cards."""
     return Play(action.seat, (), unseen=action.size) if isinstance(action, Play) else action
 
 
@@ -193,13 +199,9 @@ def public_moves(match: Match, public: PublicDeal) -> list[Move]:
         if isinstance(move, Bury):
             moves.append(Bury())
         elif isinstance(move, Play):
-            moves.append(_unseen(move) if hidden else move)
+            moves.append(unseen(move) if hidden else move)
         elif isinstance(move, PayTribute | ReturnTribute):
             moves += [] if secret or hidden else [move]
         elif not isinstance(move, Draw):
             moves.append(move)
     return moves
-
-
-def public_fouls(match: Match, public: PublicDeal) -> list[Foul]:
-    return match.states[public.steps].fouls()

@@ -1,15 +1,17 @@
 """Works out the events that lead from what was last reported of the table to how it is now."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from controller.rules.moves import Move
+from controller.rules.refusals import Foul
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.table import events
+from controller.table.disclosure import Disclosure
 from controller.table.events import Event
 from controller.table.match import Match
 from controller.table.match_log import MatchLog
-from controller.table.public import PublicDeal, public_fouls, public_moves
+from controller.table.public import PublicDeal, public_moves
 
 
 class Reporter:
@@ -21,14 +23,9 @@ class Reporter:
         self._called: set[tuple[Seat, int | None]] = set()
         self._announced: Result | None = None
 
-    def changes(
-        self,
-        log: MatchLog | None,
-        public: PublicDeal | None,
-        announced: Result | None,
-        corrected: bool,
-    ) -> list[Event]:
+    def changes(self, log: MatchLog | None, known: Disclosure, corrected: bool) -> list[Event]:
         """`corrected` says that the players have just changed the record."""
+        public, announced = known.public, known.announced
         found: list[Event] = []
         if log and log is not self._log:
             before = self._log.match if self._log else None
@@ -37,7 +34,7 @@ class Reporter:
             found += [events.EarlierMatchCorrected()] if log.corrected_earlier else []
         self._log = log
         if log and public:
-            found += self._of_moves(log.match, public, corrected)
+            found += self._of_moves(log.match, public, known.fouls, corrected)
         if announced != self._announced:
             found += [events.ResultRetracted(self._announced)] if self._announced else []
             found += [events.ResultAnnounced(announced)] if announced else []
@@ -70,7 +67,9 @@ class Reporter:
         elif announced != accepted.result:
             yield events.ResultAnnounced(accepted.result)
 
-    def _of_moves(self, match: Match, public: PublicDeal, corrected: bool) -> Iterator[Event]:
+    def _of_moves(
+        self, match: Match, public: PublicDeal, fouls: Sequence[Foul], corrected: bool
+    ) -> Iterator[Event]:
         old, new = self._moves, public_moves(match, public)
         if old == new:
             return
@@ -80,7 +79,7 @@ class Reporter:
         if same < len(old):
             yield events.MovesRetracted(len(old) - same, corrected)
         yield from map(events.MoveMade, new[same:])
-        for foul in public_fouls(match, public):
+        for foul in fouls:
             # Amending an earlier trick can renumber the plays, so a foul is known by its trick.
             trick = None if foul.play is None else public.deal.trick_number(foul.play)
             if (foul.seat, trick) not in self._called:

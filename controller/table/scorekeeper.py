@@ -8,7 +8,6 @@ from controller.rules.games import Terms
 from controller.rules.moves import Move, Way
 from controller.rules.refusals import NotNow, Refusal
 from controller.rules.results import Result
-from controller.table import notices
 from controller.table.config import TableConfig
 from controller.table.log import (
     Change,
@@ -23,7 +22,6 @@ from controller.table.log import (
 )
 from controller.table.match import Match
 from controller.table.match_log import MatchLog, replay
-from controller.table.notices import Notice
 from controller.tracker.evidence import Corrected, Evidence
 from controller.tracker.steps import Step
 from controller.words.refusals import explain
@@ -34,7 +32,7 @@ from controller.words.text import Text
 class Unsaved:
     """A decision of the players' that the disk refused, and that has not been made."""
 
-    retry: Callable[[], Notice | None]
+    retry: Callable[[], Text | None]
     cause: Text
 
 
@@ -74,9 +72,12 @@ class Scorekeeper:
         return self.log.match.deal if self.log and not self.log.broken else None
 
     @property
+    def minutes_left(self) -> int | None:
+        return self.match.minutes_left(self.played) if self.match else None
+
+    @property
     def time_up(self) -> bool:
-        minutes = self.match.minutes if self.match else None
-        return minutes is not None and self.played >= 60 * minutes
+        return self.minutes_left == 0
 
     def note(self, evidence: Evidence) -> None:
         """Keep evidence. It is saved with the next entry, or by `save_notes`."""
@@ -90,7 +91,7 @@ class Scorekeeper:
 
     def commit(
         self, *changes: Change, automatic: bool = False, evidence: Sequence[Evidence] = ()
-    ) -> Notice | None:
+    ) -> Text | None:
         """Make a decision that the tracker must build on. Says why if it cannot stand.
 
         If it begins a deal, `evidence` is what has been seen of that deal already.
@@ -98,7 +99,7 @@ class Scorekeeper:
         entry = Entry(changes, 0 if isinstance(changes[0], NewMatch) else self._played, automatic)
         log = self._after(entry)
         if not isinstance(log, MatchLog):
-            return notices.info(Text("Not possible: {why}", why=explain(log)))
+            return Text("Not possible: {why}", why=explain(log))
         notes = self._notes_for(log.match, evidence)
         try:
             self._save(entry, log, notes)
@@ -115,7 +116,7 @@ class Scorekeeper:
         assert isinstance(log, MatchLog), log
         self._save(entry, log, [])
 
-    def move(self, *moves: Move) -> Notice | None:
+    def move(self, *moves: Move) -> Text | None:
         return self.commit(*(Step(move) for move in moves))
 
     def start_deal(
@@ -123,7 +124,7 @@ class Scorekeeper:
         terms: Terms | None = None,
         automatic: bool = False,
         evidence: Sequence[Evidence] = (),
-    ) -> Notice | None:
+    ) -> Text | None:
         """Begin the next deal, throwing in the one in play if there is any."""
         assert self.match
         standing, levels = self.match.standing, self.match.next_levels
@@ -132,11 +133,11 @@ class Scorekeeper:
         start = StartDeal(terms or standing.terms(self.config.draw_seat()), way)
         return self.commit(start, automatic=automatic, evidence=evidence)
 
-    def mend_result(self, number: int, result: Result, automatic: bool = False) -> Notice | None:
+    def mend_result(self, number: int, result: Result, automatic: bool = False) -> Text | None:
         """Change a finished deal's result, counted from 0, and the terms of the deal in play."""
         return self.commit_and_retell(MendResult(number, result, automatic), automatic)
 
-    def commit_and_retell(self, change: Change, automatic: bool = False) -> Notice | None:
+    def commit_and_retell(self, change: Change, automatic: bool = False) -> Text | None:
         """Change the standing. The deal in play is followed afresh on the terms that it gives.
 
         A deal that the players have corrected, or whose hands were scanned, stays as it is.

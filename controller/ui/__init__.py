@@ -1,1 +1,1 @@
-"""Forms as plain values, which any screen can draw."""
+"""Menus and forms as plain values, and the views that each audience may see or hear."""

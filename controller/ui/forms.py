@@ -1,18 +1,23 @@
-"""A form: its fields, and its choices, each of which carries a command."""
+"""A menu or form: what it shows, its fields, and its choices, each of which carries a command."""
 
 import math
 import unicodedata
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Generic, TypeVar
 
-from controller.views.standings import Grid
+from controller.rules.cards import Cards
+from controller.rules.deal import Deal
+from controller.rules.seats import Seat, Team
+from controller.ui.views.faces import faces
 from controller.words.errors import WordedError
 from controller.words.speech import Wording
 from controller.words.text import Text
 
-C = TypeVar("C")
+Grid = tuple[tuple[object, ...], ...]
+"""A table whose first row is its heading."""
+C = TypeVar("C", covariant=True)
 LARGEST_NUMBER = 10_000
 SAVE, YES = Text("Save"), Text("Yes")
 CHANGED = Text("This has changed since you opened it. Check it, and try again")
@@ -26,12 +31,13 @@ class FormError(WordedError):
 class TextField:
     label: object
     value: str = ""
+    suggestions: tuple[str, ...] = ()
 
     def read(self, typed: str) -> str:
         return " ".join(typed.split())
 
     def shown(self, words: Wording) -> dict[str, object]:
-        return {"kind": "text", "value": self.value}
+        return {"kind": "text", "value": self.value, "options": self.suggestions}
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,9 +107,24 @@ Field = TextField | Checkbox | NumberField | Dropdown
 @dataclass(frozen=True, slots=True)
 class Choice(Generic[C]):
     label: object
+    """A Text, or any fact that one may hold."""
     command: C
-    submits: bool = True
+    value: object = None
+    cards: Cards = ()
+    submits: bool = False
     """Whether the command is given the fields' values, by their names."""
+    minor: bool = False
+    """It is no answer to the form's question, so a phone sets it apart from those."""
+    kiosk_only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Tile:
+    """A figure to be read from across the room."""
+
+    label: object
+    value: object
+    team: Team | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +134,31 @@ class Form(Generic[C]):
     fields: Mapping[str, Field] = field(default_factory=dict)
     lines: tuple[object, ...] = ()
     grid: Grid = ()
+    key: str = ""
+    """Names the form to the parts of the program that look out for it."""
+    tiles: tuple[Tile, ...] = ()
+    cards: tuple[tuple[object, Cards], ...] = ()
+    """Rows of cards, each after its label."""
+    deal: Deal | None = None
+    """The deal whose wildcards or trumps are marked, if not the one in play."""
+    players: tuple[str, ...] | None = None
+    """The names for its seats and teams, if not those of the form that led to it."""
+    figure: object = None
+    """A picture that the kiosk knows how to draw."""
+    focus: str | None = None
+    """The choice at which the kiosk's highlight starts."""
+    back: str | None = None
+    """The choice that going back stands for."""
+    large: bool = False
+    """Its few choices fill the kiosk's screen."""
+    latest_rows_first: bool = False
+    """A grid of several pages opens at its end."""
+    voters: tuple[Seat, ...] = ()
+    """If there are any, only these seats' own buttons answer."""
+    by_own_button: bool = False
+    """A seat's own 出牌 takes the choice whose key is that seat's number."""
+    lasting: bool = False
+    """It changes no score, so on a phone it stays open when the score changes."""
     if_stale: Text = CHANGED
     """What to say to somebody who sends the form with another stamp."""
 
@@ -129,17 +175,29 @@ class Form(Generic[C]):
 
     def shown(self, words: Wording) -> dict[str, object]:
         """Return the form as a page draws it."""
+
+        def drawn(cards: Cards) -> list[dict[str, object]]:
+            return list(map(asdict, faces(cards, self.deal)))
+
         return {
             "title": words(self.title),
             "stamp": self.stamp,
             "lines": list(map(words, self.lines)),
+            "tiles": [(words(each.label), words(each.value), each.team) for each in self.tiles],
+            "cards": [(words(label), drawn(cards)) for label, cards in self.cards],
             "grid": [list(map(words, row)) for row in self.grid],
             "fields": [
                 {"name": name, "label": words(each.label), **each.shown(words)}
                 for name, each in self.fields.items()
             ],
             "actions": [
-                {"name": name, "label": words(each.label), "submits": each.submits}
+                {
+                    "name": name,
+                    "label": words(each.label),
+                    "value": "" if each.value is None else words(each.value),
+                    "submits": each.submits,
+                    "minor": each.minor,
+                }
                 for name, each in self.choices.items()
             ],
         }

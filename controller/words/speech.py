@@ -1,14 +1,11 @@
 """Puts texts and their facts into one language."""
 
 import gettext
-from bisect import bisect_right
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from importlib.resources import files
 from io import BytesIO
-from itertools import accumulate
-from unicodedata import east_asian_width
 
 import polib
 
@@ -16,10 +13,8 @@ from controller.rules.cards import Card, Rank, Suit
 from controller.rules.moves import Reading
 from controller.rules.seats import Seat, Team
 from controller.words import names
-from controller.words.text import Joined, Text
-
-# In Latin letters, of which a Chinese character takes two.
-WIDEST_NAME = 12
+from controller.words.shortening import shortened
+from controller.words.text import Joined, Seated, Text
 
 
 class Language(StrEnum):
@@ -54,10 +49,12 @@ class Wording:
                 return _catalogue(self.language).gettext(template).format(**worded)
             case Joined(parts, between):
                 return between.join(map(self, parts))
+            case Seated(inner, players):
+                return Wording(self.language, players)(inner)
             case tuple():
                 return " ".join(map(self, fact))
             case Seat():
-                return shortened(self._name(fact)) or self(names.COMPASS[fact])
+                return shortened(self._name(fact), self.players) or self(names.COMPASS[fact])
             case Team() if self.is_named(fact):
                 return self(Text("{one} & {other}", one=fact.seats[0], other=fact.seats[1]))
             case Team():
@@ -90,11 +87,3 @@ def plain_number(value: float) -> float:
     """2, and not 2.0 or 2.0000001."""
     rounded = round(value, 6)
     return int(rounded) if rounded == int(rounded) else rounded
-
-
-def shortened(name: str) -> str:
-    """A long name is cut, since it would otherwise shrink every line that it stands in."""
-    widths = list(accumulate(1 + (east_asian_width(each) in "WF") for each in name))
-    if not widths or widths[-1] <= WIDEST_NAME:
-        return name
-    return name[: bisect_right(widths, WIDEST_NAME - 2)].rstrip() + "…"

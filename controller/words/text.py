@@ -21,3 +21,11 @@ class Joined:
 
     parts: tuple[object, ...]
     between: str = " · "
+
+
+@dataclass(frozen=True, slots=True)
+class Seated:
+    """A fact whose seats go by these names, whoever sits there now."""
+
+    fact: object
+    players: tuple[str, ...]

@@ -19,7 +19,7 @@ from controller.rules.guandan.tribute import Payment
 from controller.rules.hands import Hand
 from controller.rules.moves import Kind, Pass, PayTribute, Play, Reading, Resist, ReturnTribute, Way
 from controller.rules.seats import SEATS, Seat
-from controller.views.hints import with_stake
+from controller.ui.views.hints import with_stake
 from controller.words.speech import Language, say
 
 SOUTH, EAST, NORTH, WEST = SEATS

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from controller.table.commands import Show
+from controller.ui.actions import CloseAll
 from tests.helpers import SOUTH
 
 SIZES = {"small": (360, 560), "tall": (390, 844), "wide": (640, 340)}
@@ -54,7 +54,7 @@ class Phone:
         self.sees(".code")
         self.look("code")
         self.room.confirm(SOUTH)
-        self.room.rig.station.send(Show(None))
+        self.room.rig.station.menus.follow(CloseAll())
         return self
 
     def type(self, selector, text):

@@ -7,7 +7,7 @@ from PIL import Image
 from controller.rules.cards import Suit
 from controller.rules.moves import NameTrump, Way
 from controller.sim.rig import BOOT_SECONDS
-from controller.table.commands import Choose, Show
+from controller.table.commands import MakeMove
 from tests.browser.phone import PLACES
 from tests.helpers import SOUTH, shengji_terms
 from tests.room import HAND, photo_of
@@ -84,7 +84,7 @@ def test_a_hand_from_two_photos_to_its_plays(opened):
     room.rig.wait(BOOT_SECONDS + 0.1)
     phone.sees("#reach .card", 25)
     room.open_screen()
-    room.rig.station.send(Choose("off"))
+    room.rig.station.menus.choose("off")
     phone.sees(".card", 0)
     phone.look("off")
 
@@ -95,8 +95,7 @@ def test_the_banker_buries_once_and_a_suspended_tab_catches_up(opened):
     phone.sees("#reach .card", 25)
     link = phone.do(lambda: phone.page.context.new_cdp_session(phone.page))
     phone.do(lambda: link.send("Page.setWebLifecycleState", {"state": "frozen"}))
-    room.keeper.move(NameTrump(Suit.HEARTS, SOUTH))
-    room.rig.station.send(Show(None))
+    room.rig.station.send(MakeMove(NameTrump(Suit.HEARTS, SOUTH)))
     room.rig.wait(60)
     phone.do(lambda: link.send("Page.setWebLifecycleState", {"state": "active"}))
     phone.sees("#reach .card", 33)

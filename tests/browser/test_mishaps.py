@@ -6,7 +6,8 @@ from contextlib import ExitStack
 from controller.rules.cards import Suit
 from controller.rules.moves import ChooseLeader, NameTrump, Way
 from controller.sim.rig import BOOT_SECONDS
-from controller.table.commands import Show
+from controller.table.commands import MakeMove
+from controller.ui.actions import CloseAll
 from display.inputs import Choose as Tap
 from display.inputs import Push
 from tests.helpers import EAST, NORTH, SOUTH, WEST, finish, guandan_terms, shengji_terms
@@ -32,8 +33,7 @@ def test_a_tribute_by_hand_a_play_laid_late_and_deal_again_undone(opened):
     room, new_phone = opened(Way.WATCHED, terms=guandan_terms(previous=finish(1, 2, 3, 0)))
     phone = new_phone("tribute").seated()
     enter(room, phone, HAND.split())
-    room.keeper.move(ChooseLeader(SOUTH))
-    room.rig.station.send(Show(None))
+    room.rig.station.send(MakeMove(ChooseLeader(SOUTH)))
     phone.sees(".settle")
     phone.tap("#reach [data-card=BJ]")
     phone.look("gave")
@@ -65,8 +65,7 @@ def test_a_tribute_by_hand_a_play_laid_late_and_deal_again_undone(opened):
 def test_a_card_buried_on_the_phone_and_then_led_is_not_held_against_its_twin(opened):
     room, new_phone = opened(Way.WATCHED, terms=shengji_terms())
     phone = new_phone("burial").seated()
-    room.keeper.move(NameTrump(Suit.SPADES, SOUTH))
-    room.rig.station.send(Show(None))
+    room.rig.station.send(MakeMove(NameTrump(Suit.SPADES, SOUTH)))
     enter(room, phone, [*HAND.split(), "CA", "CQ", "C9", "C7", "C6", "C5"])
     for card in ("C3", "C4", "C5", "C6", "C7", "C8", "C9", "CT"):
         phone.tap(f"#reach [data-card={card}]")
@@ -94,7 +93,7 @@ def test_only_a_seats_own_button_seats_a_phone_and_idle_connections_shut_none_ou
     room.rig.push(EAST, "play")
     assert "own" not in room.call("/view", token=phone.ask("localStorage.token"))
     room.confirm(SOUTH)
-    room.rig.station.send(Show(None))
+    room.rig.station.menus.follow(CloseAll())
     with ExitStack() as stack:
         for _ in range(1100):
             stack.enter_context(socket.create_connection(("127.0.0.1", room.port)))

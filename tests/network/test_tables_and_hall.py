@@ -20,7 +20,6 @@ from controller.tournament.changes import By, Score
 from controller.tournament.fixtures import Report, setup_of
 from controller.tournament.setup import Setup
 from controller.tournament.sheet import final_sheet
-from display.inputs import Push
 from tests.box import Box
 from tests.cli.test_run import CARDTABLE
 from tests.events import COMPETITION, pairs
@@ -58,7 +57,7 @@ class SmartTable(StandIn):
         usual = path.read_text().replace("[play]\n", '[play]\nway = "score_only"\n')
         path.write_text(f'{usual}[event]\nhall = "127.0.0.1:{hall.port}"\n')
         box = Box(self.data)
-        box.tap(Push("hint", held=True), "event")
+        box.menu("event")
         code = until(lambda: box.wait(0.2) or box.panel.tiles, "a code")[0].value
         hall.desk("approve", int(code), table=str(number))
         until(lambda: box.wait(0.2) or (self.data / "event.json").exists(), "the approval")

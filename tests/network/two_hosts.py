@@ -13,7 +13,6 @@ from controller.store.event_files import EventFile
 from controller.table.commands import EnterScore
 from controller.tournament.changes import By
 from controller.tournament.setup import Setup
-from display.inputs import Push
 from tests.box import Box
 from tests.events import COMPETITION, pairs
 from tests.hall_process import HallProcess, until
@@ -62,7 +61,7 @@ def main(folder, stack):
     def hall_has(level):
         return lambda: hall.file.event.round.tables[1].sheet.levels == (level, 2)
 
-    box.tap(Push("hint", held=True), "event")
+    box.menu("event")
     hall.desk("approve", int(see(lambda: box.panel.tiles, "a code")[0].value), table="1")
     hall.desk("draw", 1)
     see(lambda: box.station.table.deal, "its match")

@@ -18,7 +18,6 @@ from controller.sim.window import seat_bots
 from controller.station.equipment import open_readers
 from controller.station.settings import Reader
 from controller.store.decks import all_tags
-from controller.table.commands import Choose
 from controller.table.log import NewMatch
 from display.inputs import Pick, Push, Sort
 from hardware.fakes.feig import FakeFeig
@@ -135,7 +134,7 @@ def test_the_camera_reads_a_rendered_deal():
 def sit_down(game, way, watch):
     rig = Rig(Build(seed=2), game=game, way=way)
     bots = seat_bots(rig, watch)
-    rig.station.send(Choose("start"))
+    rig.station.menus.choose("start")
     return rig, bots
 
 

@@ -6,7 +6,6 @@ from controller.rules.games import Game
 from controller.station.setup import cameras
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
-from display.inputs import Push
 from tests.box import Box
 from tests.helpers import HOME
 from tests.vision.test_watcher import Table, alike_but_for_colour, joker_odds
@@ -35,7 +34,7 @@ def test_a_joker_that_beat_the_coloured_one_is_the_big_one_on_the_next_evening(
         felt.nudge(seat, (0, 1), PLACES[seat] - felt.position(seat, 0))
         box.wait(4)
     assert not path.exists()
-    box.tap(Push("hint", held=True), "result", "0", "2", "1", "accept")
+    box.menu("result", "0", "2", "1", "accept")
     box.wait(0.1)
     box.station.close()
 

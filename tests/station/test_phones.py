@@ -17,8 +17,9 @@ from controller.rules.moves import ChooseLeader, NameTrump, Way
 from controller.station.phones import connections
 from controller.station.phones.connections import PhoneConnections
 from controller.station.phones.seating import Seating
-from controller.table.commands import Choose, Show, StartMatch
+from controller.table.commands import DealAgain, MakeMove, StartMatch
 from controller.table.log import NewMatch
+from controller.ui.actions import CloseAll
 from display.inputs import Push
 from display.web.guards import Allowance
 from display.web.messages import LARGEST_PHOTO
@@ -64,12 +65,12 @@ def test_a_seat_is_taken_only_on_the_connect_screen_by_its_own_button(room, tmp_
     assert sorted(own_cards(room.call("/view", token=token))) == sorted(HAND.split())
     assert "error" in room.call("/act", {"do": "sit", "seat": 0}), "one phone a seat"
     assert token not in (tmp_path / "phones.json").read_text()
-    room.rig.station.send(Choose("drop:0"))
+    room.rig.station.menus.choose("drop:0")
     assert "own" not in room.call("/view", token=token)
-    room.rig.station.send(Show(None))
+    room.rig.station.menus.follow(CloseAll())
     assert "error" in room.call("/act", {"do": "sit", "seat": 0})
     room.open_screen()
-    room.rig.station.send(Choose("off"))
+    room.rig.station.menus.choose("off")
     assert not room.listening()
 
 
@@ -103,8 +104,7 @@ def test_a_seat_and_its_entered_hand_outlast_a_restart_but_not_a_change_of_seats
     room.await_view()
     room.rig.wait(1)
     assert sorted(own_cards(room.call("/view", token=token))) == sorted(HAND.split()[1:])
-    room.keeper.start_deal()
-    room.rig.station.send(Show(None))
+    room.rig.station.send(DealAgain())
     assert own_cards(room.call("/view", token=token)) == []
     room.rig.station.send(StartMatch(NewMatch(Game.GUANDAN, HOME, players=NAMES)))
     assert room.call("/view", token=token)["seat"] == 0
@@ -171,7 +171,7 @@ def test_the_code_follows_the_box_to_another_network_and_can_join_the_hotspot(
     (tmp_path / "hotspot.txt").write_text("123456789012\n")
     room.open_screen()
     page = room.rig.scene.panel
-    room.rig.station.send(Choose("code"))
+    room.rig.station.menus.choose("code")
     wifi = room.rig.scene.panel
     assert ("mobile data off" in page.lines[0], wifi.figure != page.figure) == (True, True)
     addresses.clear()
@@ -198,8 +198,7 @@ def opened(tmp_path):
 def banker(opened):
     room = opened(Way.WATCHED, terms=shengji_terms())
     token = room.sit(SOUTH)
-    room.keeper.move(NameTrump(Suit.SPADES, SOUTH))
-    room.rig.station.send(Show(None))
+    room.rig.station.send(MakeMove(NameTrump(Suit.SPADES, SOUTH)))
     room.act(token, "enter", cards=(held := [*HAND.split(), "CA", "CQ", "C9", "C7", "C6", "C5"]))
     return room, token, held
 
@@ -238,8 +237,7 @@ def test_a_phone_asks_what_changed_in_a_tribute_by_hand(opened, way):
     token = room.sit(SOUTH)
     if way is Way.WATCHED:
         room.act(token, "enter", cards=HAND.split())
-    room.keeper.move(ChooseLeader(SOUTH))
-    room.rig.station.send(Show(None))
+    room.rig.station.send(MakeMove(ChooseLeader(SOUTH)))
     view = room.call("/view", token=token)
     assert ("tribute" in view["own"]["question"], len(own_cards(view))) == (True, 27)
     room.act(token, "enter", cards=[*HAND.split()[1:], "D3"])
@@ -272,9 +270,9 @@ def test_idle_connections_shut_no_phone_out_and_photos_wait_their_turn(room, cap
 def test_names_from_a_phone_that_has_no_seat(opened):
     room = opened(None)
     room.open_screen()
-    room.rig.station.send(Show(None))
+    room.rig.station.menus.follow(CloseAll())
     for key in ("players", "0"):
-        room.rig.station.send(Choose(key))
+        room.rig.station.menus.choose(key)
     assert room.call("/view")["may_name"]
     answers = [
         room.call("/act", {"do": "name", "name": n}) for n in ("007", "小美🐼", "007", "guest")

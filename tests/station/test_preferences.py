@@ -32,7 +32,8 @@ def test_a_laptop_with_no_devices_offers_phones_first_and_needs_no_set_up(tmp_pa
 def test_settings_changed_on_the_kiosk_are_kept_with_the_files_comments(tmp_path):
     (path := tmp_path / "settings.toml").write_text("[play]\nway = 'score_only' # ours\n")
     box = Box(tmp_path, appliance=True)
-    box.tap(Push("hint", held=True), "language", Push("hint", held=True), "settings")
+    box.menu("language")
+    box.menu("settings")
     box.tap("calls", "volume", "close")
     assert box.station.ending is None, "the voice changes in mid-play with no new start"
     box.tap("settings", "panel_hints", "win", "rotation", "close")

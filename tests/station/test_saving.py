@@ -114,7 +114,7 @@ def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(
     played(tmp_path / "old", 2)
     (stick := tmp_path / "stick").mkdir()
     box = Box(tmp_path / "old")
-    box.tap(Push("hint", held=True), "setup", "backup")
+    box.menu("setup", "backup")
     assert "No USB stick" in worked(box)[0]
     plugged_in.append(stick)
     box.tap("again")
@@ -122,7 +122,7 @@ def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(
     stop(box)
     (name,) = (path.name for path in stick.iterdir())
     keys, shown = (
-        iter([Push("hint", held=True), *map(Choose, ("setup", "restore", name, "yes"))]),
+        iter([Push("hint", held=True), *map(Choose, ("more", "group:table", "setup", "restore", name, "yes"))]),
         [],
     )
 
@@ -146,7 +146,7 @@ def test_a_damaged_backup_on_a_stick_is_named_and_changes_nothing(tmp_path, plug
     (tmp_path / "cardtable-1.zip").write_bytes(b"junk")
     box = Box(tmp_path / "club")
     plugged_in.append(tmp_path)
-    box.tap(Push("hint", held=True), "setup", "restore")
+    box.menu("setup", "restore")
     worked(box)
     box.tap("cardtable-1.zip", "yes")
     assert ("is damaged" in worked(box)[0], box.station.ending) == (True, None)

@@ -138,12 +138,12 @@ def test_switching_off_needs_a_confirmation_and_says_when_it_fails(tmp_path):
     (tmp_path / "settings.toml").write_text('language = "en"')
     box = Box(tmp_path)
     box.station.features.append(Power(box.station, ("touch", tmp_path / "off")))
-    box.tap(Push("hint", held=True), "power", Push("play"))
+    box.menu("power", Push("play"))
     assert not (tmp_path / "off").exists()
     box.tap("power", "yes")
     assert (tmp_path / "off").exists()
     box.station.features[-1] = Power(box.station, ("false",))
-    box.tap(Push("hint", held=True), "power", "yes")
+    box.menu("power", "yes")
     assert box.station.scene().prompt.text == "Could not switch off"
     box.station.close()
 
@@ -283,7 +283,7 @@ def camera_box(data):
 
 def test_the_kiosk_shows_what_the_camera_reads_and_is_told_which_edge_is_south(tmp_path):
     box, felt, saved = camera_box(tmp_path)
-    box.tap(Push("hint", held=True), "setup", "camera")
+    box.menu("setup", "camera")
     box.wait(0.5)
     assert (box.panel.lines, box.panel.figure.size) == (("No card is seen yet",), (640, 360))
     felt.lay(1, {1: "SA"})
@@ -301,7 +301,7 @@ def test_while_a_deal_is_in_play_the_live_picture_shows_no_card_that_is_held(tmp
     box.station.send(StartMatch(NewMatch(Game.GUANDAN, HOME)))
     felt.lay(1, {1: "SA"})
     felt.hold(3, ["H5", "H6", "D7", "C8", "S9", "HT", "DJ"])
-    box.tap(Push("hint", held=True), "setup", "camera")
+    box.menu("setup", "camera")
     box.wait(3)
     figure = box.panel.figure
     shown = np.frombuffer(figure.rgb, np.uint8).reshape(*figure.size[::-1], 3)
@@ -329,7 +329,7 @@ def test_which_edge_is_south_is_kept_in_the_settings(tmp_path):
         f'[camera]\nsource = "{tmp_path}/none"\nmains_hz = 60\n'
     )
     box = Box(tmp_path)
-    box.tap(Push("hint", held=True), "setup", "camera", "turn", "turn")
+    box.menu("setup", "camera", "turn", "turn")
     box.station.close()
     camera = read_settings(tmp_path / "settings.toml").camera
     assert (camera.south, camera.mains_hz) == ("top", 60)
@@ -339,7 +339,7 @@ def test_the_jokers_are_taught_on_the_kiosk(tmp_path):
     box, felt, _ = camera_box(tmp_path)
     felt.lay(0, {1: "BJ"})
     felt.lay(2, {2: "LJ"})
-    box.tap(Push("hint", held=True), "setup", "teach")
+    box.menu("setup", "teach")
     box.wait(0.5)
     box.tap("learn")
     assert "Spades" in box.panel.title
@@ -373,6 +373,6 @@ def test_with_a_bad_tag_map_an_appliance_keeps_score_by_the_bridges_buttons(tmp_
     for down in (True, False):
         bridge.push(0, "play", down)
     assert box.wait(2, lambda: box.panel.key == "go_out")
-    assert box.station.table.notice is None
+    assert box.station.station.menus.notice is None
     box.station.close()
     terminal.close()

@@ -20,7 +20,7 @@ from controller.station.settings import Calls
 from controller.station.settings import Voice as VoiceSettings
 from controller.station.voice import Voice
 from controller.table import disclosure
-from controller.table.commands import Choose, EnterScore
+from controller.table.commands import EnterScore
 from controller.table.log import NewMatch
 from controller.table.public import PublicDeal
 from controller.words.clips import CLIPS, SHIPPED
@@ -100,7 +100,7 @@ def test_a_result_the_next_level_and_the_tribute_are_said_once_and_not_again_aft
     heard = on(bench)
     bench.press(None, "hint", held=True)
     for key in ("mend_result", "2", "0", "1", "2"):
-        bench.station.send(Choose(key))
+        bench.station.menus.choose(key)
     bench.wait(10)
     assert heard() == ["south-north up-2", "level-7", "west pays south"]
 

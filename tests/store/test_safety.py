@@ -18,7 +18,6 @@ from controller.store.database import FILE_NAME, StoreError
 from controller.store.history import History
 from controller.store.log_store import SqliteLogStore
 from controller.store.matches import open_log, stored_matches
-from controller.table.commands import Choose
 from controller.table.config import TableConfig
 from controller.table.match_log import replay
 from controller.words.speech import Language
@@ -71,10 +70,10 @@ def play_evening(fails_at, answer):
     connection.fails_at, station = fails_at, station_on(connection)
     for second, key in enumerate(EVENING):
         before = station.table.match
-        station.send(Choose(key))
+        station.menus.choose(key)
         if station.scene().panel.key == "cannot_save":
             assert station.table.match is before, "what was not saved is not shown"
-            station.send(Choose(answer))
+            station.menus.choose(answer)
         station.step(11.0 * second)
     assert not station.store.behind
     return connection.writes, [stored.match for stored in stored_matches(connection)]

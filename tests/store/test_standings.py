@@ -10,7 +10,7 @@ from controller.store import database
 from controller.store.club import Club
 from controller.store.log_store import SqliteLogStore
 from controller.store.matches import stored_matches
-from controller.store.roster import add_player, roster
+from controller.store.roster import add_players, roster
 from controller.store.standings import MatchPoints, rebuild
 from controller.table.config import TableConfig
 from controller.words.speech import Language
@@ -96,7 +96,6 @@ def kiosk(connection, pictures=None):
     config = TableConfig(
         lambda: SOUTH,
         roster=lambda: roster(connection),
-        add_player=lambda name: add_player(connection, name),
     )
     station = Station(SqliteLogStore(connection), config, Language.ENGLISH, InlineAdvisor())
     station.features.append(Scores(station, pictures=pictures))
@@ -128,7 +127,7 @@ def test_an_undo_just_before_the_plug_is_pulled_still_leaves_the_standings(conne
 
 
 def test_names_are_picked_or_typed_for_each_seat(connection):
-    add_player(connection, "甲")
+    add_players(connection, ["甲"])
     station = kiosk(connection)
     tap(station, "players", "0", "name:甲", "1", Typed(" 𠀀  x "), "2", "name:甲", "done", "start")
     assert next(stored_matches(connection)).match.setup.players == ("", "𠀀 x", "甲", "")

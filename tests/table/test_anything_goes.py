@@ -19,9 +19,10 @@ from controller.store.export import records
 from controller.store.matches import open_log
 from controller.store.records import read_record
 from controller.store.replay import Fault, referee
-from controller.table.commands import Choose, NameCards, Show, StartMatch
+from controller.table.commands import NameCards, StartMatch
 from controller.table.log import NewMatch
 from controller.table.match_log import replay
+from controller.ui.actions import CloseAll
 from display.inputs import Push
 from tests.helpers import EVERY_PRESET
 
@@ -85,8 +86,8 @@ class AnythingGoes(RuleBasedStateMachine):
             if deal and deal.stage is Stage.BIDDING:
                 self.send(NameCards(SEATS[0], (Card.of(deal.level, Suit.CLUBS),)))
             self.rig.surface.clear()
-            seat = (*self.table.lamps, SEATS[0])[0]
-            if self.table.lamps:
+            seat = (*self.rig.station.menus.lamps, SEATS[0])[0]
+            if self.rig.station.menus.lamps:
                 self.rig.surface.lay(
                     seat, [PIECES[(PIECES.index(piece) + 5 * number) % len(PIECES)]]
                 )
@@ -99,7 +100,7 @@ class AnythingGoes(RuleBasedStateMachine):
             self.rig.station.give(Push("hint", held=True), self.rig.now)
         for choice in choices:
             if panel := self.rig.scene.panel:
-                self.send(Choose(panel.choices[choice % len(panel.choices)].key))
+                self.rig.station.menus.choose(panel.choices[choice % len(panel.choices)].key)
 
     @rule(seat=seats)
     def lift(self, seat):
@@ -141,16 +142,16 @@ class AnythingGoes(RuleBasedStateMachine):
 
     def _finish_a_deal(self):
         table = self.table
-        self.send(Show(None))
+        self.rig.station.menus.follow(CloseAll())
         for _ in range(40):
-            offered = [option.key for option in table.dialog.options] if table.dialog else None
+            offered = list(form.choices) if (form := self.rig.station.menus.form) else None
             if offered is None:
                 self.rig.station.give(Push("hint", held=True), self.rig.now)
-                self.send(Choose("score_only"))
-                self.send(Choose("yes"))
+                self.rig.station.menus.choose("score_only")
+                self.rig.station.menus.choose("yes")
                 continue
             key = next(key for key in WAY_ON if key in offered)
-            self.send(Choose(key))
+            self.rig.station.menus.choose(key)
             if key == "accept":
                 verdicts = [
                     referee(read_record(json.loads(json.dumps(record))))

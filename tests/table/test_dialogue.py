@@ -6,10 +6,10 @@ import pytest
 
 from controller.rules.games import PRESETS, Game
 from controller.store.matches import open_log
-from controller.table.commands import Show
-from controller.table.dialogue.dialog import CLOSE, Dialog
 from controller.table.events import MovesRetracted
 from controller.table.log import LookedBack
+from controller.ui.forms import Form
+from controller.ui.menus.common import CLOSE
 from controller.words.text import Text
 from tests.bench import Bench
 from tests.helpers import (
@@ -125,11 +125,12 @@ def test_the_menu_keeps_its_places_and_never_stops_the_watching():
     bench = Bench.guandan()
     bench.press(SOUTH, "hint", held=True)
     first = [choice.label for choice in bench.scene.panel.choices]
-    assert first[:2] == ["This deal's result is…", "A new trick: who leads?"]
     bench.act("S S3; E S4; sweep; E D5")
     assert (bench.asked, bench.plays) == ("menu", ["S S3", "E S4", "E D5"])
-    bench.press(SOUTH, "hint", held=True)
     assert [choice.label for choice in bench.scene.panel.choices] == first
+    bench.press(SOUTH, "hint", held=True)
+    now = [choice.label for choice in bench.scene.panel.choices]
+    assert now == ["This deal's result is…", "A new trick: who leads?", "Mend the last play", "More"]
 
 
 def test_a_forgotten_menu_gives_way_to_the_play_but_a_warning_stays():
@@ -139,7 +140,7 @@ def test_a_forgotten_menu_gives_way_to_the_play_but_a_warning_stays():
     assert bench.asked == "menu"
     bench.act("S S3; E S4; sweep; E D5")
     assert not bench.asked
-    bench.station.send(Show(Dialog("damaged", Text("The saved scores were damaged"), (CLOSE,))))
+    bench.station.menus.follow(Form(Text("The saved scores were damaged"), CLOSE, key="damaged"))
     bench.wait(61)
     bench.act("N D9; sweep; N C3")
     assert bench.asked == "damaged"
@@ -150,7 +151,7 @@ def test_a_dialog_about_one_deal_closes_when_the_next_begins():
     bench.act("S S3; E S5; N S9")
     bench.menu("claim")
     bench.shuffle()
-    assert bench.asked == "menu"
+    assert bench.asked == "group:deal"
 
 
 @pytest.mark.parametrize("game", ["guandan", "shengji"])

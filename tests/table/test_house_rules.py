@@ -15,7 +15,7 @@ from controller.store.roster import add_players, roster
 from controller.store.standings import MatchPoints
 from controller.table.commands import EnterScore, StartMatch
 from controller.table.log import NewMatch
-from controller.views.sheets import sheet_rows
+from controller.ui.views.sheets import sheet_rows
 from display.inputs import Push
 from tests.bench import Bench
 from tests.cli.test_commands import cardtable

@@ -18,7 +18,7 @@ from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
 from controller.station.watching import faces_on
 from controller.store.export import records
-from controller.table.commands import Choose, NameCards, Show
+from controller.table.commands import NameCards, SensorState
 from controller.table.events import MoveRefused
 from tests.bench import Bench
 from tests.helpers import (
@@ -90,8 +90,8 @@ def everything_seen(game, terms, moves, audience):
     bench = Bench(terms, Way.TRACKED)
     for move in moves:
         bench.table._keeper.move(move)
-    bench.station.send(Show(None))
-    seen = [bench.scene, list(records(bench.match))]
+    bench.station.send(SensorState(frozenset()))
+    seen = [replace(bench.table.view, config=None), bench.scene, list(records(bench.match))]
     if audience is not None:
         phone = PhoneSeat(bench.station, Seating(), audience)
         phone.ask_hint()
@@ -133,7 +133,7 @@ def seen_while_face_down(bench, seat, text):
     seen = []
     for pause in (1, 3, 10):
         bench.lay(seat, text, wait=pause) if not seen else bench.wait(pause)
-        seen.append((bench.scene, bench.table.lamps))
+        seen.append((bench.scene, bench.station.menus.lamps))
     bench.press(None, "hint", wait=0)
     seen.append(bench.scene)
     bench.lift(seat, wait=6)
@@ -178,7 +178,7 @@ def test_the_players_result_is_announced_while_unpressed_cards_lie_unshown(keys)
     bench.act("S SJ DJ")
     bench.press(SOUTH, "hint", held=True)
     for key in keys:
-        bench.station.send(Choose(key))
+        bench.station.menus.choose(key)
     assert (bench.asked, faces_on(bench.scene)) == ("result", set())
 
 
@@ -256,4 +256,4 @@ def test_scanned_cards_that_are_laid_with_no_press_show_as_backs_and_pass_the_tu
     leader = bench.deal.turn
     bench.lay(leader, [PIECES[leader]], wait=2)
     assert bench.deal.hands[leader.next].complete
-    assert (bench.scene.places[leader].laid, bench.table.lamps) == (1, (leader.next,))
+    assert (bench.scene.places[leader].laid, bench.station.menus.lamps) == (1, (leader.next,))

@@ -9,9 +9,9 @@ from controller.rules.cards import Rank, Suit
 from controller.rules.games import PRESETS, Game
 from controller.rules.guandan.readings import as_laid, readings
 from controller.rules.moves import NameTrump, Way
-from controller.table.commands import Choose, EnterScore, NameCards, StartMatch
+from controller.table.commands import EnterScore, NameCards, StartMatch
 from controller.table.log import NewMatch
-from controller.views.sheets import result_picture
+from controller.ui.views.sheets import result_picture
 from controller.words.order import spelling
 from controller.words.speech import Language, Wording, say
 from tests.bench import Bench
@@ -100,7 +100,7 @@ def presses_to_seat(four):
         return panel.choices[panel.cursor].key
 
     for key in ("players", "all"):
-        bench.station.send(Choose(key))
+        bench.station.menus.choose(key)
     for name in four:
         while choose(lambda choice, name=name: name in choice.label).startswith("group"):
             pass
@@ -128,4 +128,4 @@ def test_a_card_typed_as_buried_and_then_led_is_not_held_against_its_twin():
     bench.decide(NameTrump(Suit.SPADES, SOUTH))
     bench.station.send(NameCards(SOUTH, cards("C3 C4 C5 C6 C7 C8 C9 CJ")))
     bench.act("S C3; E CA; N CK; W C3")
-    assert (bench.plays[3:], bench.table.notice, bench.deal.fouls()) == (["W C3"], None, [])
+    assert (bench.plays[3:], bench.station.menus.notice, bench.deal.fouls()) == (["W C3"], None, [])

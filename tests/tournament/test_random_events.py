@@ -14,7 +14,7 @@ from controller.tournament.progress import is_over, planned_rounds
 from controller.tournament.setup import Entrant, Format
 from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings
-from controller.views.event import warnings
+from controller.ui.views.event import warnings
 from controller.words.speech import Language, say
 from controller.words.text import Text
 from tests.events import Log

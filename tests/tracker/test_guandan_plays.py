@@ -348,12 +348,12 @@ def test_a_press_takes_in_cards_that_were_put_down_earlier(bench):
 
 def test_the_turn_and_the_counts_follow_unpressed_plays_at_once_and_go_back_with_them(bench):
     bench.act(f"S {eight(6)}; sweep; S {eight(7)}; sweep; S S3 D3")
-    assert (bench.scene.places[SOUTH].count, bench.table.lamps) == ("9 left", (EAST,))
+    assert (bench.scene.places[SOUTH].count, bench.station.menus.lamps) == ("9 left", (EAST,))
     bench.act("E S4 D4")
     tried = bench.lay(SOUTH, "SK DK", wait=0.9)
     assert bench.scene.places[SOUTH].count == "7 left"
     bench.lift(SOUTH, tried, wait=2)
-    assert (bench.scene.places[SOUTH].count, bench.table.lamps) == ("9 left", (NORTH,))
+    assert (bench.scene.places[SOUTH].count, bench.station.menus.lamps) == ("9 left", (NORTH,))
 
 
 def test_a_table_that_chooses_to_see_every_play_needs_no_press():

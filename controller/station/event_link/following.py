@@ -32,7 +32,7 @@ def steps(table: Table, order: Order) -> Iterator[Command]:
     own = match.setup.fixture if match else None
     is_wanted = wanted is not None and is_same(own, wanted.fixture)
     if match and own and not match.over and (order.closed or not is_wanted):
-        yield commands.EndMatch()
+        yield commands.AbandonMatch()
     if not wanted or order.closed:
         return
     if not order.sheet.over and not (match and is_wanted and _can_go_on(match, wanted)):

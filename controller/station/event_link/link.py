@@ -9,26 +9,37 @@ from controller.station import settings
 from controller.station.event_link.finding import Search
 from controller.station.event_link.membership import Answer, Membership
 from controller.station.event_link.reporting import REPEAT_SECONDS, SILENT_SECONDS, Reporting
-from controller.station.setup.tool import LiveFeature
-from controller.station.station import Station
+from controller.station.station import Feature, Station
 from controller.table import commands, events, notices
-from controller.table.dialogue.dialog import CANCEL, CLOSE, Dialog, Next, Option, Tile, confirm
+from controller.ui.actions import (
+    Action,
+    CloseAll,
+    FeaturePage,
+    Invoke,
+    Menu,
+)
+from controller.ui.forms import Choice, Form, Tile
+from controller.ui.menus.common import CANCEL, CLOSE, confirm
+from controller.ui.menus.entries import Entry, Group
 from controller.words.text import Joined, Text
 from display.scene import Scene
 
 _JOIN, _JOINING = Text("Join an event"), "join_event"
 
 
-class EventLink(LiveFeature):
+class EventLink(Feature):
     def __init__(self, station: Station, data: Path, chosen: settings.Event) -> None:
-        super().__init__(station)
+        self._station, self._table = station, station.table
         self._path, self._search = data / "event.json", Search(chosen.hall)
         member = Membership.read(self._path)
         self._joined = Reporting(station, member, self._path) if member else None
         self._applicant: Membership | None = None
+        # What the hall last said to the applicant.
+        self._answer = Answer()
 
-    def options(self) -> Sequence[Option]:
-        return [Option("event", Text("The event") if self._joined else _JOIN, self._open)]
+    def entries(self) -> Sequence[Entry]:
+        label = Text("The event") if self._joined else _JOIN
+        return [Entry("event", label, Invoke(EventLink._open), Group.LINKS)]
 
     def hear(self, event: events.Event) -> None:
         if self._joined and isinstance(event, events.ScoreChanged | events.MatchEnded):
@@ -50,7 +61,7 @@ class EventLink(LiveFeature):
     def step(self, now: float) -> None:
         if self._joined:
             self._stay_in_touch(self._joined, now)
-        elif self._applicant and self.showing(_JOINING):
+        elif self._applicant and self._station.menus.showing(_JOINING):
             self._apply(self._applicant, now)
 
     def close(self) -> None:
@@ -58,29 +69,38 @@ class EventLink(LiveFeature):
             self._joined.close()
         self._search.close()
 
-    def _open(self) -> Next:
+    def _open(self) -> Action:
         if not self._joined:
-            self._applicant = Membership.new()
-            return _joining(Answer())
+            self._applicant, self._answer = Membership.new(), Answer()
+            return FeaturePage(EventLink._joining)
         answer, leaving = self._joined.member.answer, Text("Leave the event")
-        leave = Option(
-            "leave", leaving, lambda: confirm("leave", leaving, Text("Yes"), self._leave)
-        )
+        leave = Choice(leaving, confirm("leave", leaving, Text("Yes"), Invoke(EventLink._leave)))
         state = Text("Not heard from") if self._joined.is_silent else Text("Connected")
         tiles = (Tile(Text("Table"), answer.table),)
-        return Dialog("event", answer.event, (CLOSE, leave), (state,), tiles)
+        choices = {**CLOSE, "leave": leave}
+        return Form(answer.event, choices, lines=(state,), tiles=tiles, key="event")
+
+    def _joining(self) -> Menu:
+        answer = self._answer
+        if not answer.code:
+            advice = Text("The table and the hall must be on the same network")
+            lines = answer.error or Text("Looking for the hall…"), advice
+            return Form(_JOIN, CANCEL, lines=lines, key=_JOINING)
+        line, code = Text("Show this code to the organiser"), Tile("", answer.code)
+        return Form(answer.event, CANCEL, lines=(line,), tiles=(code,), key=_JOINING)
 
     def _apply(self, member: Membership, now: float) -> None:
         if not (found := self._search.step(member, now, REPEAT_SECONDS)):
             return
         member.hall, answer = found
         if not answer.table:
-            self.refresh(_joining(answer))
+            self._answer = answer
+            self._station.redraw()
             return
         member.answer, self._applicant = answer, None
         member.save(self._path)
         self._joined = Reporting(self._station, member, self._path)
-        self._station.send(commands.Show(notices.info(Text("Table {number}", number=answer.table))))
+        self._station.menus.follow(notices.info(Text("Table {number}", number=answer.table)))
 
     def _stay_in_touch(self, joined: Reporting, now: float) -> None:
         joined.step(now)
@@ -88,7 +108,7 @@ class EventLink(LiveFeature):
         if joined.is_shut_out:
             self._leave()
             gone = Text("This table is no longer in the event")
-            self._station.send(commands.Tell(notices.info(gone)))
+            self._station.menus.tell(notices.info(gone))
         elif joined.is_silent:
             found = self._search.step(member, now, SILENT_SECONDS)
             if found and found.answer.table and found != (member.hall, member.answer):
@@ -96,20 +116,12 @@ class EventLink(LiveFeature):
                 member.save(self._path)
                 joined.redial()
 
-    def _leave(self) -> None:
+    def _leave(self) -> Action:
         if self._joined:
             self._joined.close()
         self._joined = None
         with suppress(OSError):
             self._path.unlink()
         if (match := self._table.match) and match.setup.fixture and not match.over:
-            self._station.send(commands.EndMatch())
-
-
-def _joining(answer: Answer) -> Dialog:
-    if not answer.code:
-        advice = Text("The table and the hall must be on the same network")
-        lines = answer.error or Text("Looking for the hall…"), advice
-        return Dialog(_JOINING, _JOIN, (CANCEL,), lines)
-    line = Text("Show this code to the organiser")
-    return Dialog(_JOINING, answer.event, (CANCEL,), (line,), (Tile("", answer.code),))
+            self._station.send(commands.AbandonMatch())
+        return CloseAll()

@@ -1,57 +1,93 @@
 """What the phones are shown, and what comes of their requests."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, replace
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from controller.rules.games import Game
+from controller.rules.deal import Stage
 from controller.rules.seats import SEATS, Seat
-from controller.station.phones.records import Records
+from controller.station.phones.photos import with_photo
 from controller.station.phones.scoring import Scoring
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
+from controller.station.scores import PHONE_PICTURE, Scores
 from controller.station.station import Station
-from controller.store.club import Club
-from controller.store.fields import CardsField, describe
-from controller.table.commands import TypeText
-from controller.table.dialogue.dialog import Key
-from controller.views.page_words import PAGE_WORDS
-from controller.views.result_form import MOVED_ON, Tapped
-from controller.views.standings import Ranking
+from controller.store import database, roster
+from controller.store.fields import CardsField, SeatField, describe
+from controller.table import commands, events
+from controller.table.proposals import Statement
+from controller.table.public_table import PublicTable
+from controller.ui.actions import (
+    Action,
+    CloseAll,
+    FeaturePage,
+    Invoke,
+    Menu,
+    OnPhone,
+    Replace,
+    Submission,
+    Submit,
+)
+from controller.ui.forms import Choice, Form, TextField
+from controller.ui.menus import prompts
+from controller.ui.menus.common import FormKey, confirm_with_care
+from controller.ui.menus.entries import Group, choices_of
+from controller.ui.phones import MOVED_ON, FormRequest, Phone, PhoneMenus
+from controller.ui.views.page_words import PAGE_WORDS
+from controller.ui.views.shared import Overlay, shared_scene
 from controller.words.names import COMPASS
 from controller.words.text import Joined, Text
-from display.scene import Panel, Scene
+from display.scene import Scene
 from display.web.messages import SPECTATOR, Json, Request, Views
 
-# Of any other dialog, phones are shown only the title.
-_PUBLIC_PANELS = (Key.RESULT, Key.MATCH_OVER, Key.QUESTION, Key.FOUL)
-_NAMING_PANELS = (Key.PHONES, Key.NEW_MATCH, Key.PLAYERS, Key.PLAYER)
-_Name = Annotated[str, Field(max_length=200)]
-_Place = Annotated[int, Field(ge=0)]
+PHONES = "phones"
+MOST_OPEN_MENUS, MOST_PHOTOS = 2000, 8
+_NAMING = (PHONES, FormKey.NEW_MATCH, FormKey.PLAYERS, FormKey.PLAYER)
+_TAKE_A_SEAT = Text("Take a seat first")
 # JSON, a picture, why not, or nothing to say.
 _Answer = Json | bytes | Text | None
 
 
-class _Ask(Tapped):
+class _Ask(FormRequest):
     do: Literal[
-        "sit", "leave", "name", "sheet", "picture", "matches", "standings",
-        "play", "pass", "hint", "sort", "enter",
-        "form", "start", "result", "undo", "agree", "refuse",
+        "form", "menu", "name", "picture", "sit",
+        "play", "pass", "hint", "sort", "kitty", "enter", "photos",
     ]  # fmt: skip
-    name: _Name = ""
+    seat: SeatField = Seat.SOUTH
+    match: int = 0
     cards: CardsField = ()
-    # That of the view in which the player tapped.
-    stamp: _Name = ""
-    match: int | None = None
-    game: Game | None = None
-    tonight: bool = True
-    pairs: bool = False
-    players: tuple[_Name, _Name, _Name, _Name] = ("", "", "", "")
-    rules: _Place = 0
-    deals: _Place | None = None
-    minutes: _Place | None = None
+    photos: Annotated[
+        tuple[Annotated[CardsField, Field(max_length=54)], ...], Field(max_length=MOST_PHOTOS)
+    ] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _PhoneHost:
+    """The table as one phone's menus reach it. What it says of the score goes by the agreement."""
+
+    station: Station
+    answers: "Answers"
+    seat: Seat | None
+
+    @property
+    def view(self) -> PublicTable:
+        return self.station.view
+
+    @property
+    def parts(self) -> list[object]:
+        return [self.answers, self.answers.scores]
+
+    def send(self, command: commands.Command | Statement) -> Sequence[events.Event]:
+        if self.seat is None:
+            return [events.Refused(_TAKE_A_SEAT)]
+        if isinstance(command, Statement):
+            return self.answers.scoring.take(self.seat, command)
+        if isinstance(command, commands.StartMatch):
+            return self.answers.scoring.start(self.seat, command)
+        return self.station.send(command)
 
 
 class Answers:
@@ -59,15 +95,16 @@ class Answers:
         self,
         station: Station,
         seating: Seating,
-        club: Club,
+        scores: Scores,
         apply: Callable[[str, Seat], Text | None],
         changed: Callable[[bool], None],
     ) -> None:
         """`apply` asks the table for a seat. `changed` is told whether the seating needs saving."""
-        self._station, self._table, self._seating = station, station.table, seating
+        self._station, self._seating, self.scores = station, seating, scores
         self._apply, self._changed = apply, changed
+        self._menus = PhoneMenus(MOST_OPEN_MENUS)
         self.seats = {seat: PhoneSeat(station, seating, seat) for seat in SEATS}
-        self.scoring, self.records = Scoring(station, seating), Records(station, club)
+        self.scoring = Scoring(station, seating, scores)
 
     def answer(self, request: Request, now: float) -> bytes | Json:
         try:
@@ -77,101 +114,130 @@ class Answers:
         answer = self._for_anyone(ask, request.phone, now)
         return {"error": self._station.words(answer)} if isinstance(answer, Text) else answer or {}
 
-    def _for_anyone(self, ask: _Ask, phone: str, now: float) -> _Answer:
-        seat = self._seating.seat_of(phone)
-        match ask.do:
-            case "sheet":
-                return self.records.sheet(ask.match)
-            case "picture":
-                return self.records.picture(ask.match)
-            case "matches":
-                return self.records.matches()
-            case "standings":
-                game = ask.game or self._table.game
-                return self.records.standings(Ranking(game, ask.tonight, ask.pairs))
-            case "sit":
-                return self._apply(phone, ask.seat)
-            case "name" if seat is not None or self._is_naming:
-                return self._add_name(ask.name)
-        return Text("Take a seat first") if seat is None else self._for_seat(ask, seat, now)
-
-    def _for_seat(self, ask: _Ask, seat: Seat, now: float) -> _Answer:
-        match ask.do:
-            case "leave":
-                self._seating.drop(seat)
-                self._changed(True)
-                return None
-            case "form":
-                return self.scoring.form()
-            case "start":
-                return self.scoring.start(seat, ask.players, ask.rules, ask.deals, ask.minutes)
-            case "result" | "undo" | "agree" | "refuse" if ask.stamp != self.scoring.stamp:
-                return MOVED_ON
-            case "result":
-                return self.scoring.enter(seat, ask)
-            case "undo":
-                return self.scoring.undo(seat)
-            case "agree" | "refuse":
-                return self.scoring.answer(seat, ask.do == "agree")
-            case "play" | "pass" if ask.stamp != self.seats[seat].stamp:
-                return MOVED_ON
-        refusal = self.seats[seat].act(ask.do, ask.cards, now)
-        self._changed(bool(ask.cards) or ask.do == "enter")
-        return refusal
-
-    @property
-    def _is_naming(self) -> bool:
-        return self._table.dialog is not None and self._table.dialog.key in _NAMING_PANELS
-
-    def _add_name(self, typed: str) -> _Answer:
-        config = self._table.config
-        known, name = config.roster(), config.add_player(typed)
-        if isinstance(name, Text):
-            return name
-        if name in known:
-            return Text(
-                "{name} is on the list already. A namesake needs a mark, as in {name} 2", name=name
-            )
-        # The name is wanted for the seat that the table is asking about.
-        if self._table.dialog and self._table.dialog.key == Key.PLAYER:
-            self._station.send(TypeText(name))
-        return {"said": self._station.words(Text("{name} is on the list", name=name))}
-
     def views(self, free: bool, codes: Mapping[str, str]) -> Views:
         """`free` says whether empty seats may be taken. `codes` are for phones that have asked."""
-        words, match, phones = self._station.words, self._table.match, self._seating.phones
+        words, view, phones = self._station.words, self._station.view, self._seating.phones
 
         def label(seat: Seat) -> str:
             return words(Joined(tuple(dict.fromkeys((words(COMPASS[seat]), words(seat)))), " "))
 
         shared = {
-            "scene": _for_phones(self._station.scene()),
+            "scene": asdict(self._scene()),
             "language": words.language.value,
             "words": {key: words(text) for key, text in PAGE_WORDS.items()},
             "free_seats": [seat.value for seat in SEATS if free and seat not in phones],
             "seat_names": list(map(label, SEATS)),
             "may_name": self._is_naming,
-            "score_only": self.scoring.is_score_only,
-            "has_scores": bool(match and match.scored),
-            "scores_version": self.records.version,
+            "score_only": view.deal is not None and view.deal.stage is Stage.SCORING,
+            "forms_version": f"{self.scores.version}.{words.language}",
         }
         views: dict[str, Json] = {SPECTATOR: shared}
         views |= {phone: {**shared, "code": code} for phone, code in codes.items()}
         for seat, phone in phones.items():
-            own = {"own": self.seats[seat].view(), "scoring": self.scoring.view(seat)}
-            views[phone] = {**shared, **own, "seat": seat.value, "may_name": True}
+            own = {"own": self.seats[seat].view(), "form": self._menus.root(self._phone(seat))}
+            views[phone] = {**shared, **own, "seat": seat.value}
         return Views(views, frozenset(phones.values()))
 
+    def _for_anyone(self, ask: _Ask, phone: str, now: float) -> _Answer:
+        seat = self._seating.seat_of(phone)
+        # A phone that has no seat is not named in its pages, so that all such phones share them.
+        known = None if seat is None else phone
+        match ask.do:
+            case "form":
+                return self._menus.answer(self._phone(seat), ask)
+            case "menu":
+                return self._menus.open(self._phone(seat), FeaturePage(Answers._menu, known))
+            case "name":
+                return self._menus.open(self._phone(seat), FeaturePage(Answers._naming, known))
+            case "picture":
+                picture = self.scores.picture(ask.match, PHONE_PICTURE)
+                return picture or Text("No deal of it was finished")
+            case "sit":
+                return self._apply(phone, ask.seat)
+        return _TAKE_A_SEAT if seat is None else self._for_seat(ask, self.seats[seat], now)
 
-def _for_phones(scene: Scene) -> Json:
-    # A question about the last deal must not cover a hand that is being played.
-    panel = (
-        None if scene.panel and scene.panel.key == Key.QUESTION and scene.places else scene.panel
-    )
-    if panel:
-        panel = (
-            replace(panel, choices=())
-            if panel.key in _PUBLIC_PANELS
-            else Panel(panel.key, panel.title, ())
+    def _for_seat(self, ask: _Ask, seat: PhoneSeat, now: float) -> _Answer:
+        if ask.do == "photos":
+            return {"cards": with_photo(ask.cards, ask.photos, seat.count)}
+        if ask.do in ("play", "pass", "kitty") and ask.stamp != seat.stamp:
+            return MOVED_ON
+        refusal = seat.act(ask.do, ask.cards, now)
+        self._changed(bool(ask.cards) or ask.do == "enter")
+        return refusal
+
+    def _phone(self, seat: Seat | None) -> Phone:
+        root = None if seat is None else self.scoring.root(seat)
+        host = _PhoneHost(self._station, self, seat)
+        return Phone(host, self._station.words, root, self.scoring.state)
+
+    def _scene(self) -> Scene:
+        """Return the shared screen with no menu of the kiosk's, but with a result that it shows."""
+        view, menus = self._station.view, self._station.menus
+        is_result = view.match is not None and (view.announced or not view.public)
+        page = prompts.raised(view, tuple) if is_result else None
+        form = made if page and isinstance(made := page(view), Form) else None
+        notice = view.trouble if menus.can_go_back else menus.notice
+        overlay = Overlay(form and replace(form, choices={}, back=None), notice=notice)
+        return replace(shared_scene(view, overlay, self._station.words), keys=())
+
+    def _menu(self, phone: str | None) -> Menu:
+        seat = None if phone is None else self._seating.seat_of(phone)
+        entries = [each for each in self._station.entries() if each.on_phones]
+        choices = choices_of([each for each in entries if each.group is Group.SCORES])
+        if seat is None:
+            return Form(Text("Menu"), choices, key="menu", lasting=True)
+        choices |= choices_of(entries)
+        if self.seats[seat].may_enter:
+            choices["enter"] = Choice(PAGE_WORDS["enter"], OnPhone("editor"))
+        leave, warning = Text("Leave my seat"), Text("Your hand is then gone from this phone")
+        leaving = confirm_with_care(
+            "leave", Text("Leave your seat?"), leave, Invoke(Answers._leave, phone), warning
         )
-    return asdict(Scene(scene.header, (), scene.places, scene.prompt, panel))
+        choices["name"] = Choice(PAGE_WORDS["add"], FeaturePage(Answers._naming, phone))
+        choices["leave"] = Choice(leave, leaving)
+        title = Text("You sit {seat}", seat=COMPASS[seat])
+        return Form(title, choices, key="menu", lasting=True)
+
+    def _leave(self, phone: str | None) -> Action:
+        if (seat := self._seating.seat_of(phone or "")) is not None:
+            self._seating.drop(seat)
+            self._changed(True)
+        return CloseAll()
+
+    @property
+    def _is_naming(self) -> bool:
+        return any(map(self._station.menus.showing, _NAMING))
+
+    def _naming(self, phone: str | None, added: str = "") -> Menu:
+        return Form(
+            PAGE_WORDS["add"],
+            {"add": Choice(PAGE_WORDS["add"], Submit(_add_typed, phone), submits=True)},
+            {"name": TextField(Text("A new player's name"))},
+            lines=(Text("{name} is on the list", name=added),) if added else (),
+            key="name",
+            lasting=True,
+        )
+
+    def add_name(self, phone: str | None, typed: str) -> Action:
+        """Add a name to the club's list. Any phone may, while the kiosk asks for names."""
+        station, known = self._station, self._station.view.config.roster()
+        if not self._is_naming and self._seating.seat_of(phone or "") is None:
+            return _TAKE_A_SEAT
+        if isinstance(name := roster.as_listed(typed, known), Text):
+            return name
+        if name in known:
+            return Text(
+                "{name} is on the list already. A namesake needs a mark, as in {name} 2", name=name
+            )
+        try:
+            roster.add_players(station.store.connection, [name])
+        except sqlite3.Error as error:
+            return database.explain(error)
+        # The name is wanted for the seat that the kiosk is asking about.
+        if station.menus.showing(FormKey.PLAYER):
+            station.menus.enter_text(name)
+        return Replace(FeaturePage(Answers._naming, phone, name))
+
+
+def _add_typed(given: Submission, phone: str | None) -> Action:
+    return Invoke(Answers.add_name, phone, given.values["name"])

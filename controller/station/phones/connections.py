@@ -11,27 +11,39 @@ import segno.helpers
 
 from controller.network.addresses import HOTSPOT, local_addresses
 from controller.rules.seats import SEATS, Seat
-from controller.station.phones.answers import Answers
+from controller.station.phones.answers import PHONES, Answers
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
 from controller.station.phones.server_process import ServerProcess
+from controller.station.scores import Scores
 from controller.station.settings import Phones
-from controller.station.setup.tool import LiveFeature
-from controller.station.station import Signal, Station
-from controller.store.club import Club
+from controller.station.station import Feature, Signal, Station
 from controller.store.files import read_text
-from controller.table import events
-from controller.table.commands import Ask, Show
-from controller.table.dialogue.dialog import CLOSE, Dialog, Go, Key, Next, Option, Swap, Tile
+from controller.table import events, notices
+from controller.table.notices import Notice
+from controller.ui.actions import (
+    Action,
+    CloseAll,
+    FeaturePage,
+    Invoke,
+    Menu,
+    Replace,
+)
+from controller.ui.forms import Choice, Form, Tile
+from controller.ui.menus.common import CLOSE
+from controller.ui.menus.entries import Entry, Group, Phase
+from controller.ui.menus.score_keeping import news
 from controller.words.text import Text
 from display import inputs
 from display.scene import Prompt, QrCode, Scene
-from display.web.messages import Reply
+from display.web.messages import SPECTATOR, Reply, Views
 from hardware.events import Edge
 
 RETRY_SECONDS = 5
 CONFIRM_SECONDS = 60
-_CONNECT = Text("Connect phones")
+# So long the server goes on after Phones off, to tell the phones that are listening.
+FAREWELL_SECONDS = 1
+_CONNECT, _CODE = Text("Connect phones"), "phone_code"
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,21 +54,21 @@ class _Applicant:
     until: float
 
 
-class PhoneConnections(LiveFeature):
+class PhoneConnections(Feature):
     def __init__(
         self,
         station: Station,
         settings: Phones,
         data: Path | None,
         own_buttons: bool,
-        club: Club,
+        scores: Scores,
     ) -> None:
         """With `own_buttons`, only a seat's own 出牌 lets a phone have it."""
-        super().__init__(station)
+        self._station, self._table, self._menus = station, station.table, station.menus
         self._settings, self._own_buttons = settings, own_buttons
         self._path = data and data / "phones.json"
         self._seating = Seating.load(self._path)
-        self._answers = Answers(station, self._seating, club, self._apply, self._seats_changed)
+        self._answers = Answers(station, self._seating, scores, self._apply, self._seats_changed)
         self._wanted = bool(self._seating.phones)
         self._server: ServerProcess | None = None
         self._retry_at = self._now = 0.0
@@ -70,18 +82,17 @@ class PhoneConnections(LiveFeature):
     def hear(self, event: events.Event) -> None:
         if isinstance(event, events.MatchStarted | events.DealStarted | events.MatchEnded):
             self._follow_table()
-        if isinstance(event, events.HistoryChanged):
-            self._answers.records.scores_changed()
 
-    def options(self) -> Sequence[Option]:
-        return [Option("phones", _CONNECT, self.open)]
+    def entries(self) -> Sequence[Entry]:
+        phases = Phase.NO_MATCH | Phase.FIRST_DEAL | Phase.OVER
+        return [Entry(PHONES, _CONNECT, Invoke(PhoneConnections.open), Group.LINKS, phases)]
 
     def takes(self, event: Signal | inputs.Input) -> bool:
         has_buttons = self._own_buttons or self._seating.has_buttons
         if isinstance(event, Edge) and event.seat < len(SEATS) and not has_buttons:
             self._seating.has_buttons = True
             self._seating.save(self._path)
-        if not self.showing(Key.PHONE_CODE):
+        if not self._menus.showing(_CODE):
             return False
         by_panel = isinstance(event, Edge) and event.name == "play" and event.seat >= len(SEATS)
         return has_buttons and (by_panel or event in (inputs.Push("play"), inputs.Choose("yes")))
@@ -94,9 +105,10 @@ class PhoneConnections(LiveFeature):
 
     def decorate(self, scene: Scene) -> Scene:
         held, words = self._seating.phones, self._station.words
-        if proposal := self._answers.scoring.proposal:
-            asked = Text("{team}: answer on your phone", team=proposal.by.other)
-            scene = replace(scene, prompt=Prompt(words(asked), words(proposal.lines[0]), "wait"))
+        if not self._menus.can_go_back and (lines := news(self._answers.scoring.agreement)):
+            is_idle = scene.panel is not None and scene.prompt.tone == "plain"
+            told = Prompt(words(lines[0]), scene.prompt.text, "wait")
+            scene = replace(scene, prompt=told) if is_idle else scene
         return replace(
             scene,
             places=tuple(
@@ -107,14 +119,14 @@ class PhoneConnections(LiveFeature):
     def step(self, now: float) -> None:
         self._now = now
         if not self._wanted:
+            if now >= self._retry_at:
+                self.close()
             return
         self._keep_listening()
-        if self._applicant and (now > self._applicant.until or not self.showing(Key.PHONE_CODE)):
+        if self._applicant and (now > self._applicant.until or not self._menus.showing(_CODE)):
             self._applicant = None
             self._station.redraw()
-            if self.showing(Key.PHONE_CODE):
-                self._station.send(Show(Go.BACK))
-        hint = self._table.hint
+        hint = self._table.view.hint
         if (
             self._is_new("hint", hint)
             and hint
@@ -135,7 +147,8 @@ class PhoneConnections(LiveFeature):
         """With no sensors there is no hand to guard, so seats also stay open until a result."""
         match = self._table.match
         unscored = not (match and match.scored) or self._answers.scoring.can_start
-        return self.showing(Key.PHONES) or (unscored and not self._table.config.has_sensors)
+        is_asking = self._menus.showing(PHONES) or self._menus.showing(_CODE)
+        return is_asking or (unscored and not self._table.config.has_sensors)
 
     def _is_new(self, name: str, value: object) -> bool:
         new, self._seen[name] = self._seen.get(name, self) is not value, value
@@ -146,7 +159,7 @@ class PhoneConnections(LiveFeature):
             return
         number, deal = self._station.store.match_number, self._table.deal_number
         sees_cards = self._table.config.has_sensors
-        changed = self._seating.follow(number, match.setup.players, f"{number}:{deal}", sees_cards)
+        changed = self._seating.follow(number, match.players, f"{number}:{deal}", sees_cards)
         if changed and self._wanted:
             self._seats_changed(save=True)
 
@@ -170,7 +183,7 @@ class PhoneConnections(LiveFeature):
                 self._listen(addresses[0])
         state = self._server and (self._server.fault or self._server.ready)
         if self._is_new("ready", state):
-            self.refresh(self._screen())
+            self._station.redraw()
 
     def _listen(self, address: str) -> None:
         self.close()
@@ -192,52 +205,33 @@ class PhoneConnections(LiveFeature):
         for reply in replies:
             server.send(reply)
 
-    def open(self) -> Dialog:
+    def open(self, in_place: bool = False) -> Action:
+        """Start listening, and show the code on a new page or `in_place` of the one on top."""
         self._wanted, self._retry_at = True, 0
+        self._seen.pop("server", None)
         self._keep_listening()
-        return self._screen()
+        page = FeaturePage(PhoneConnections._screen)
+        return Replace(page) if in_place else page
 
-    def _screen(self) -> Dialog:
-        def revoke(seat: Seat) -> Option:
-            def act() -> Next:
-                self._seating.drop(seat)
-                self._seats_changed(save=True)
-                return Swap(self._screen())
-
-            return Option(f"drop:{seat.value}", Text("Unseat {seat}", seat=seat), act)
-
-        server, addresses = self._server, self._addresses()
-        options = [
-            CLOSE,
-            *map(revoke, sorted(self._seating.phones)),
-            Option("off", Text("Phones off"), self._switch_off),
-        ]
-        if server and len(addresses) > 1:
-            following = (
-                addresses[(addresses.index(server.address) + 1) % len(addresses)]
-                if server.address in addresses
-                else addresses[0]
-            )
-            options.append(
-                Option("network", Text("Other network"), lambda: self._move_to(following))
-            )
-        if not (server and server.ready):
-            waiting = (
-                Text("Cause: {detail}", detail=server.fault)
-                if server and server.fault
-                else Text("Starting…")
-            )
-            no_network = Text("There is no network. Join a Wi-Fi, or install the table's hotspot")
-            return Dialog(
-                Key.PHONES, _CONNECT, tuple(options), (waiting if server else no_network,)
-            )
-        password = self._hotspot_password(server)
-        lines, code = self._invitation(server.url, password)
+    def _screen(self) -> Menu:
+        server, choices = self._server, dict(CLOSE)
+        password = self._hotspot_password(server) if server and server.ready else None
         if password:
             label = Text("Next: the table's page") if self._joining else Text("Code for the Wi-Fi")
-            options.insert(1, Option("code", label, self._other_code))
+            choices["code"] = Choice(label, Invoke(PhoneConnections._other_code))
+        for seat in sorted(self._seating.phones):
+            unseat = Invoke(PhoneConnections._unseat, seat)
+            choices[f"drop:{seat.value}"] = Choice(Text("Unseat {seat}", seat=seat), unseat)
+        choices["off"] = Choice(Text("Phones off"), Invoke(PhoneConnections._switch_off))
+        if server and len(addresses := self._addresses()) > 1:
+            at = addresses.index(server.address) + 1 if server.address in addresses else 0
+            move = Invoke(PhoneConnections._listen, addresses[at % len(addresses)])
+            choices["network"] = Choice(Text("Other network"), move)
+        if not (server and server.ready):
+            return Form(_CONNECT, choices, lines=(_why_not_ready(server),), key=PHONES)
+        lines, code = self._invitation(server.url, password)
         figure = QrCode(tuple(tuple(map(bool, row)) for row in code.matrix))
-        return Dialog(Key.PHONES, _CONNECT, tuple(options), lines, figure=figure)
+        return Form(_CONNECT, choices, lines=lines, figure=figure, key=PHONES)
 
     def _hotspot_password(self, server: ServerProcess) -> str | None:
         with suppress(ValueError):
@@ -259,56 +253,58 @@ class PhoneConnections(LiveFeature):
         advice = Text("Turn mobile data off, join the Wi-Fi, then scan")
         return (advice, url, wifi), segno.make_qr(url)
 
-    def _other_code(self) -> Next:
+    def _other_code(self) -> None:
         self._joining = not self._joining
-        return Swap(self._screen().at("code"))
 
-    def _move_to(self, address: str) -> Next:
-        self._listen(address)
-        return Swap(self._screen())
+    def _unseat(self, seat: Seat) -> None:
+        self._seating.drop(seat)
+        self._seats_changed(save=True)
 
-    def _switch_off(self) -> Next:
+    def _switch_off(self) -> Action:
         for seat in SEATS:
             self._seating.drop(seat)
-        self._wanted = False
+        self._wanted, self._retry_at = False, self._now + FAREWELL_SECONDS
         self._seats_changed(save=True)
-        self.close()
-        return None
+        if self._server:
+            shown = self._answers.views(False, {}).by_phone[SPECTATOR]
+            self._server.send(Views({SPECTATOR: shown | {"off": True}}, frozenset()))
+        return CloseAll()
 
     def _apply(self, phone: str, seat: Seat) -> Text | None:
-        # One at a time, so that no other phone can slip in under a finger that is about to press.
         if not self._takes_phones or seat in self._seating.phones:
             return Text("That seat cannot be taken now")
-
-        def sit() -> None:
-            self._seating.take(seat, phone, between_matches=self._answers.scoring.can_start)
-            self._answers.seats[seat] = PhoneSeat(self._station, self._seating, seat)
-            self._seats_changed(save=True)
-
-        def confirm() -> Next:
-            sit()
-            return Swap(self._screen(), depth=2)
-
+        # One at a time, so that no other phone can slip in under a finger that is about to press.
+        if self._menus.showing(_CODE):
+            return Text("Another phone is being seated. Try again in a moment")
         if not self._table.config.has_sensors:
-            sit()
-            self.refresh(self._screen())
+            self._sit(phone, seat)
             return None
-        self._applicant = _Applicant(
-            phone, seat, f"{secrets.randbelow(10_000):04}", self._now + CONFIRM_SECONDS
-        )
-        title = Text("{seat}: does your phone show this code?", seat=seat)
-        lines = (Text("Then press your own Play. If not, press Pass"),)
-        yes = Option("yes", Text("Yes"), confirm)
-        self._station.send(
-            Ask(
-                Dialog(
-                    Key.PHONE_CODE,
-                    title,
-                    (yes,),
-                    lines,
-                    (Tile("", self._applicant.code, seat.team),),
-                    voters=(seat,),
-                )
-            )
-        )
+        code = f"{secrets.randbelow(10_000):04}"
+        self._applicant = _Applicant(phone, seat, code, self._now + CONFIRM_SECONDS)
+        self._menus.ask(FeaturePage(PhoneConnections._code))
         return None
+
+    def _code(self) -> Menu | Notice:
+        if not (applicant := self._applicant):
+            return notices.NOT_NOW
+        seat = applicant.seat
+        return Form(
+            Text("{seat}: does your phone show this code?", seat=seat),
+            {"yes": Choice(Text("Yes"), Invoke(PhoneConnections._sit, applicant.phone, seat))},
+            lines=(Text("Then press your own Play. If not, press Pass"),),
+            tiles=(Tile("", applicant.code, seat.team),),
+            voters=(seat,),
+            key=_CODE,
+        )
+
+    def _sit(self, phone: str, seat: Seat) -> None:
+        self._seating.take(seat, phone, between_matches=self._answers.scoring.can_start)
+        self._answers.seats[seat] = PhoneSeat(self._station, self._seating, seat)
+        self._applicant = None
+        self._seats_changed(save=True)
+
+
+def _why_not_ready(server: ServerProcess | None) -> Text:
+    if not server:
+        return Text("There is no network. Join a Wi-Fi, or install the table's hotspot")
+    return Text("Cause: {detail}", detail=server.fault) if server.fault else Text("Starting…")

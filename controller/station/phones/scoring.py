@@ -1,160 +1,93 @@
-"""Keeping a match's score from phones: its start, each result, and undo."""
+"""Keeping a table's score from its phones."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from controller.rules.deal import Stage
-from controller.rules.games import PRESETS, Game, Rules
-from controller.rules.seats import Seat, Team
+from controller.rules.results import Result
+from controller.rules.seats import Seat
 from controller.station.phones.seating import Seating
+from controller.station.scores import Scores
 from controller.station.station import Station
-from controller.table import commands
-from controller.table.dialogue.new_match import DEALS, MINUTES, first_draft, rules_name
-from controller.table.log import MOST_DEALS, MOST_MINUTES
-from controller.views.result_form import MOVED_ON, Tapped, if_entered, if_undone, result_form
-from controller.words.names import COMPASS, GAMES
-from controller.words.text import Joined, Text
-from display.web.messages import Json
-
-MOST_SUGGESTED = 200
-
-
-@dataclass(frozen=True, slots=True)
-class Proposal:
-    """A change to the score that waits for the other side."""
-
-    command: commands.EnterScore | commands.UndoScore
-    by: Team
-    lines: tuple[object, ...]
-    stamp: str
+from controller.table import commands, events
+from controller.table.commands import AbandonMatch, Command, StopMatch
+from controller.table.events import Event
+from controller.table.proposals import Agreement, Party, Proposal, Statement, lines_of
+from controller.ui.actions import Menu, Page
+from controller.ui.forms import Choice, Form
+from controller.ui.menus import prompts, score_keeping
+from controller.ui.menus.new_match import NEW_MATCH, new_match
+from controller.ui.phones import MOVED_ON
+from controller.words.names import COMPASS
+from controller.words.text import Text
 
 
 class Scoring:
-    def __init__(self, station: Station, seating: Seating) -> None:
-        self._station, self._table, self._seating = station, station.table, seating
-        self._proposal: Proposal | None = None
-        self._proposals = 0
+    def __init__(self, station: Station, seating: Seating, scores: Scores) -> None:
+        self._station, self._seating, self._scores = station, seating, scores
+        # With the number of the match that it is about.
+        self._agreed = 0, Agreement()
 
     @property
-    def is_score_only(self) -> bool:
-        return self._table.deal is not None and self._table.deal.stage is Stage.SCORING
+    def agreement(self) -> Agreement:
+        """How far the sides agree on the match that is on the table."""
+        number, match = self._station.store.match_number, self._station.view.match
+        kept = self._agreed[1] if self._agreed[0] == number else Agreement()
+        self._agreed = number, kept.following(lines_of(match) if match else ())
+        return self._agreed[1]
+
+    @property
+    def state(self) -> object:
+        """All that a phone's form about the score depends on."""
+        match = self._station.view.match
+        return self._station.store.match_number, self.agreement.sheet, match and match.standing
 
     @property
     def can_start(self) -> bool:
-        return self._table.match is None or self._table.match.over
+        match = self._station.view.match
+        return match is None or match.over
 
-    @property
-    def proposal(self) -> Proposal | None:
-        """It lapses as soon as the score changes in any other way."""
-        return self._proposal if self._proposal and self._proposal.stamp == self.stamp else None
+    def root(self, seat: Seat) -> Menu | None:
+        """Return the form that a seated phone shows in place of the table or its hand."""
+        view, agreement, party = self._station.view, self.agreement, Party(seat.team)
+        seated = Text("You sit {seat}", seat=COMPASS[seat])
+        if not view.match:
+            return Form(seated, {"new": Choice(NEW_MATCH, Page(new_match))}, key="no_match")
+        if question := score_keeping.question_for(view, agreement, party):
+            return question
+        form = score_keeping.result_form(view)
+        if view.match.over:
+            form = prompts.match_over(view, self._scores.entries())
+            sharing = self._scores.sharing(self._station.store.match_number)
+            choices = {**form.choices, **({"share": sharing} if view.match.scored else {})}
+            form = replace(form, choices=choices, lines=(*form.lines, seated))
+        return form and score_keeping.with_undo(form, view, agreement, party)
 
-    @property
-    def stamp(self) -> str:
-        """A request that carries another was made of an earlier state, and is refused."""
-        match, table = self._table.match, self._table
-        scores = match and (len(match.finished), *match.standing.levels, table.announced is None)
-        return f"{self._station.store.match_number} {table.deal_number} {scores} {self._proposals}"
-
-    def view(self, seat: Seat) -> Json:
-        words, proposal = self._station.words, self.proposal
-        view: Json = {
-            "stamp": self.stamp,
-            "can_start": self.can_start,
-            "can_undo": self._table.can_undo_score,
-            "proposal": proposal
-            and {"lines": list(map(words, proposal.lines)), "mine": not self.may_agree(seat)},
-        }
-        match = self._table.match
-        return view | (result_form(match, words) if match and self.is_score_only else {})
-
-    def form(self) -> Json:
-        words, draft = self._station.words, first_draft(self._table.config, self._table.match)
-        rules = self._rules()
-        return {
-            "rules": [words(Joined((GAMES[game], rules_name(game, each)))) for game, each in rules],
-            "chosen_rules": rules.index((draft.game, draft.rules)),
-            "deals": (words(DEALS), draft.deals, MOST_DEALS),
-            "minutes": (words(MINUTES), draft.minutes, MOST_MINUTES),
-            "seats": list(map(words, COMPASS)),
-            "players": draft.players,
-            "roster": self._table.config.roster()[:MOST_SUGGESTED],
-        }
-
-    def start(
-        self, seat: Seat, typed: tuple[str, ...], rules: int, deals: int | None, minutes: int | None
-    ) -> Text | None:
-        """`rules` is a place in the list of `form`."""
-        config = self._table.config
-        if not self.can_start or rules >= len(self._rules()):
-            return MOVED_ON
-        if (deals or 0) > MOST_DEALS or (minutes or 0) > MOST_MINUTES:
-            return Text(
-                "At most {deals} deals and {minutes} minutes",
-                deals=MOST_DEALS,
-                minutes=MOST_MINUTES,
-            )
-        players: list[str] = []
-        for name in (config.add_player(each) if each.strip() else "" for each in typed):
-            if isinstance(name, Text):
-                return name
-            if name and name in players:
-                return Text("{name} cannot sit in two seats", name=name)
-            players.append(name)
-        game, chosen = self._rules()[rules]
-        draft = replace(first_draft(config, self._table.match), game=game, rules=chosen)
+    def start(self, seat: Seat, start: commands.StartMatch) -> list[Event]:
+        if not self.can_start:
+            return [events.Refused(MOVED_ON)]
         self._seating.for_next_match.add(seat)
-        setup = replace(draft, players=tuple(players), deals=deals or None, minutes=minutes or None)
-        self._station.send(commands.StartMatch(setup))
-        return None
+        return self._station.send(start)
 
-    def enter(self, seat: Seat, tapped: Tapped) -> Text | None:
-        match = self._table.match
-        result = match and tapped.result(match)
-        if not (result and match and self.is_score_only) or self.proposal:
-            return MOVED_ON
-        self._propose(seat, commands.EnterScore(result), if_entered(match, result))
-        return None
-
-    def undo(self, seat: Seat) -> Text | None:
-        match = self._table.match
-        if not (match and self._table.can_undo_score) or self.proposal:
-            return MOVED_ON
-        self._propose(seat, commands.UndoScore(), if_undone(match), ask=True)
-        return None
-
-    def answer(self, seat: Seat, agrees: bool) -> Text | None:
-        if not (proposal := self.proposal) or (agrees and not self.may_agree(seat)):
-            return MOVED_ON
-        self._proposal, self._proposals = None, self._proposals + 1
+    def take(self, seat: Seat, said: Statement) -> list[Event]:
+        """Take what a seat says of the score, and change the score if that counts now."""
+        alone = self._seating.phones.keys().isdisjoint(seat.team.other.seats)
+        if not (outcome := self.agreement.after(Party(seat.team), said, alone)):
+            return [events.Refused(MOVED_ON)]
+        happened = self._station.send(_command_for(outcome.change)) if outcome.change else []
+        if outcome.change is None or events.Recorded() in happened:
+            self._agreed = self._agreed[0], outcome.agreement
+        elif unsaved := self._station.view.unsaved:
+            happened = [events.Refused(unsaved)]
         self._station.redraw()
-        if agrees:
-            self._station.send(proposal.command)
-        return None
+        return happened
 
-    def may_agree(self, seat: Seat) -> bool:
-        """One's own side may, only where the other has no phone."""
-        proposal = self.proposal
-        return proposal is not None and (proposal.by is not seat.team or self._is_alone(seat))
 
-    def _is_alone(self, seat: Seat) -> bool:
-        return self._seating.phones.keys().isdisjoint(seat.team.other.seats)
-
-    def _propose(
-        self,
-        seat: Seat,
-        command: commands.EnterScore | commands.UndoScore,
-        lines: tuple[object, ...],
-        ask: bool = False,
-    ) -> None:
-        """With `ask`, even a side that has the only phones is asked whether it is sure."""
-        self._proposals += 1
-        if self._is_alone(seat) and not ask:
-            self._station.send(command)
-        else:
-            self._proposal = Proposal(command, seat.team, lines, self.stamp)
-            self._station.redraw()
-
-    def _rules(self) -> list[tuple[Game, Rules]]:
-        config = self._table.config
-        draft = first_draft(config, self._table.match)
-        offered = [(g, r) for g in Game for r in (config.usual_rules(g), *PRESETS[g].values())]
-        return list(dict.fromkeys((*offered, (draft.game, draft.rules))))
+def _command_for(change: Proposal) -> Command:
+    new = change.new
+    if new is None:
+        return commands.UndoScore()
+    if isinstance(new, StopMatch | AbandonMatch):
+        return new
+    assert isinstance(new, Result)
+    return (
+        commands.EnterScore(new) if change.old is None else commands.GiveResult(change.place, new)
+    )

@@ -24,7 +24,7 @@ class Seating(BaseModel):
     # The deal in which the hands were entered, and each as it was dealt.
     deal: str = ""
     hands: dict[Seat, tuple[str, ...]] = {}
-    # Those whose hands were entered before the tribute had changed hands.
+    # Those whose hands were entered before the tribute or the kitty had changed hands.
     before_tribute: set[Seat] = set()
     # The last deal and its hands, to which an undo may return.
     earlier: tuple[str, dict[Seat, tuple[str, ...]]] = ("", {})

@@ -14,7 +14,13 @@ from controller.station.setup.viewfinder import Viewfinder, shares
 from controller.station.station import Station
 from controller.station.troubles import CAUTIONS
 from controller.store.database import explain
-from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap
+from controller.ui.actions import (
+    FeaturePage,
+    Invoke,
+    Menu,
+)
+from controller.ui.forms import Choice, Form
+from controller.ui.menus.common import CLOSE, Choices
 from controller.words.speech import say
 from controller.words.text import Joined, Text
 from display.scene import Outline
@@ -43,22 +49,22 @@ class Aiming(Viewfinder):
         self._save, self._look, self._look_at = save, _Look(), float("-inf")
         self._unsaved: tuple[Text, ...] = ()
 
-    def setup_options(self) -> Sequence[Option]:
-        return [Option(self.key, Text("Aim the camera"), self.screen)]
+    def setup_choices(self) -> Choices:
+        return {self.key: Choice(Text("Aim the camera"), FeaturePage(Aiming._screen))}
 
     def step(self, now: float) -> None:
-        if self.showing(self.key) and now >= self._look_at and self._scanner.frame:
+        if self._menus.showing(self.key) and now >= self._look_at and self._scanner.frame:
             self._look_at = now + LOOK_SECONDS
             self._study(self._examine, self._examined, quietly=True)
         super().step(now)
 
-    def screen(self) -> Dialog:
-        return Dialog(
-            self.key,
+    def _screen(self) -> Menu:
+        return Form(
             Text("Lay a few cards face up"),
-            (CLOSE, Option("turn", Text("Turn the seats"), self._turn)),
-            self._unsaved or self._lines(),
+            {**CLOSE, "turn": Choice(Text("Turn the seats"), Invoke(Aiming._turn))},
+            lines=self._unsaved or self._lines(),
             figure=self._figure(self._outlines()),
+            key=self.key,
         )
 
     def _examine(self, picture: Picture) -> _Look:
@@ -72,7 +78,7 @@ class Aiming(Viewfinder):
         well = Text("All is well") if look.cards else Text("No card is seen yet")
         self._remarks = tuple(CAUTIONS[caution] for caution in look.cautions) or (well,)
 
-    def _turn(self) -> Next:
+    def _turn(self) -> None:
         edges = list(Edge)
         south = edges[(edges.index(self._scanner.edge_of(Seat.SOUTH)) + 1) % len(edges)]
         try:
@@ -86,7 +92,6 @@ class Aiming(Viewfinder):
         else:
             self._unsaved = ()
             self._scanner.turn(south)
-        return Swap(self.screen().at("turn"))
 
     def _outlines(self) -> tuple[Outline, ...]:
         if not (frame := self._scanner.frame):

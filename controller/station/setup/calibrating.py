@@ -1,6 +1,5 @@
 """Measuring how large a card is over the upward camera that counts the deal."""
 
-from collections.abc import Sequence
 from concurrent.futures import Future
 from pathlib import Path
 
@@ -9,7 +8,9 @@ from controller.station.setup.viewfinder import Viewfinder
 from controller.station.station import Station
 from controller.station.troubles import CAUTIONS
 from controller.store.database import explain
-from controller.table.dialogue.dialog import CLOSE, Dialog, Go, Next, Option, Swap
+from controller.ui.actions import Action, Back, FeaturePage, Invoke, Menu
+from controller.ui.forms import Choice, Form
+from controller.ui.menus.common import CLOSE, Choices
 from controller.words.text import Text
 from vision.calibration import Calibration, calibrate_dealing
 from vision.detect.quality import cautions
@@ -24,23 +25,29 @@ class Calibrating(Viewfinder):
         self._path = path
         self._draft: Calibration | None = None
 
-    def setup_options(self) -> Sequence[Option]:
-        return [Option(self.key, Text("Calibrate the dealing camera"), self._open)]
+    def setup_choices(self) -> Choices:
+        return {self.key: Choice(Text("Calibrate the dealing camera"), Invoke(Calibrating._open))}
 
-    def unfinished(self) -> Dialog | None:
-        return None if self._scanner.calibration else self._open()
+    def unfinished(self) -> Action | None:
+        return None if self._scanner.calibration else Invoke(Calibrating._open)
 
-    def _open(self) -> Dialog:
+    def _open(self) -> Action:
         self._draft, self._remarks = self._scanner.calibration, ()
-        return self.screen()
+        return FeaturePage(Calibrating._screen)
 
-    def screen(self) -> Dialog:
-        find = Option(
-            "find", Text("Find the cards"), lambda: self._study(self._measure, self._measured)
+    def _screen(self) -> Menu:
+        save = {"save": Choice(Text("Save"), Invoke(Calibrating._save))} if self._draft else {}
+        find = Choice(Text("Find the cards"), Invoke(Calibrating._find))
+        return Form(
+            Text("Hold one card over the dealing camera"),
+            {**save, "find": find, **CLOSE},
+            lines=self._lines(),
+            figure=self._figure(),
+            key=self.key,
         )
-        save = [Option("save", Text("Save"), self._save)] if self._draft else []
-        title = Text("Hold one card over the dealing camera")
-        return Dialog(self.key, title, (*save, find, CLOSE), self._lines(), figure=self._figure())
+
+    def _find(self) -> None:
+        self._study(self._measure, self._measured)
 
     def _measure(self, picture: Picture) -> tuple[Calibration | None, list[Text]]:
         reading = self._scanner.recogniser.read(picture)
@@ -53,13 +60,15 @@ class Calibrating(Viewfinder):
         found, remarks = future.result()
         self._draft = found or self._draft
         self._remarks = tuple(remarks) or (Text("All is well"),)
+        self._station.redraw()
+        if self._menus.showing(self.key):
+            self._menus.point("save")
 
-    def _save(self) -> Next:
+    def _save(self) -> Action:
         assert self._draft
         try:
             self._draft.save(self._path)
         except OSError as error:
-            self._remarks = (explain(error),)
-            return Swap(self.screen())
+            return explain(error)
         self._scanner.calibrate(self._draft)
-        return Go.BACK
+        return Back()

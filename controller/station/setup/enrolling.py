@@ -1,23 +1,24 @@
 """The kiosk's screens for teaching tagged decks."""
 
-from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from controller.rules.cards import PACK, Cards
+from controller.rules.cards import PACK, Card, Cards
 from controller.station.setup.enrolment import Enrolment
 from controller.station.setup.tool import Tool
 from controller.station.station import LONG_BEEP, SHORT_BEEP, Signal, Station
 from controller.store.database import explain
 from controller.store.decks import FIRST_DECK, all_tags
 from controller.store.tags import TagMap
-from controller.table.dialogue.dialog import CLOSE, Dialog, Key, Next, Option, Swap, Tile
-from controller.table.dialogue.picker import Picker
+from controller.ui.actions import Action, Back, FeaturePage, Invoke, Menu, Then
+from controller.ui.forms import Choice, Form, Tile
+from controller.ui.menus.common import CLOSE, Choices
+from controller.ui.menus.picker import pick_cards
 from controller.words.text import Text
 from display import inputs
 from hardware.events import Sweep
 
-_DECKS = Text("Tagged decks")
+_DECKS, _KEY = Text("Tagged decks"), "enrol"
 
 
 class Enrolling(Tool):
@@ -27,16 +28,16 @@ class Enrolling(Tool):
         self._enrolment: Enrolment | None = None
         station.tags = all_tags(decks)
 
-    def setup_options(self) -> Sequence[Option]:
-        return [Option("decks", _DECKS, self._choose_deck)]
+    def setup_choices(self) -> Choices:
+        return {"decks": Choice(_DECKS, FeaturePage(Enrolling._choose_deck))}
 
-    def unfinished(self) -> Dialog | None:
+    def unfinished(self) -> Action | None:
         ready = any(len(tags) == len(PACK) for tags in self._decks.values())
-        return None if ready else self._open(next(iter(self._decks), FIRST_DECK))
+        return None if ready else Invoke(Enrolling._open, next(iter(self._decks), FIRST_DECK))
 
     def takes(self, event: Signal | inputs.Input) -> bool:
         enrolment = self._enrolment
-        if not (enrolment and isinstance(event, Sweep) and self.showing(Key.ENROL)):
+        if not (enrolment and isinstance(event, Sweep) and self._menus.showing(_KEY)):
             return False
         try:
             changed = enrolment.take(event)
@@ -44,55 +45,60 @@ class Enrolling(Tool):
             enrolment.remark, changed = explain(error), True
         if changed:
             self._station.beep(LONG_BEEP if enrolment.remark else SHORT_BEEP)
-            self.refresh(self._screen(enrolment))
+            self._show_changes()
         return True
 
-    def _choose_deck(self) -> Dialog:
-        def option(name: str) -> Option:
-            return Option(
-                name, name, lambda: self._open(name), f"{len(self._decks[name])}/{len(PACK)}"
-            )
-
+    def _choose_deck(self) -> Menu:
+        choices: Choices = {
+            name: Choice(name, Invoke(Enrolling._open, name), f"{len(tags)}/{len(PACK)}")
+            for name, tags in self._decks.items()
+            if tags
+        }
         fresh = next(name for n in count(1) if not self._decks.get(name := f"deck-{n}"))
-        new = Option("new", Text("Another deck"), lambda: self._open(fresh))
-        return Dialog(
-            "decks", _DECKS, (*(option(name) for name in self._decks if self._decks[name]), new)
-        )
+        choices["new"] = Choice(Text("Another deck"), Invoke(Enrolling._open, fresh))
+        return Form(_DECKS, choices, key="decks")
 
-    def _open(self, name: str) -> Dialog:
+    def _open(self, name: str) -> Action:
         self._enrolment = Enrolment(self._data, self._decks, name)
-        return self._screen(self._enrolment)
+        return FeaturePage(Enrolling._screen)
 
-    def _screen(self, enrolment: Enrolment) -> Dialog:
-        self._station.tags = all_tags(self._decks)
-
-        def take_back() -> Next:
-            try:
-                enrolment.take_back()
-            except OSError as error:
-                enrolment.remark = explain(error)
-            return Swap(self._screen(enrolment).at("back"))
-
-        def lost(cards: Cards) -> Next | Text:
-            if len(cards) != 1:
-                return Text("Pick the one card that is lost")
-            enrolment.replace(cards[0])
-            return Swap(self._screen(enrolment), depth=2)
-
-        options = [CLOSE, Option("back", Text("Take one back"), take_back)]
+    def _screen(self) -> Menu:
+        enrolment = self._enrolment
+        assert enrolment
+        choices = {**CLOSE, "back": Choice(Text("Take one back"), Invoke(Enrolling._take_back))}
         if not (card := enrolment.wanted):
-            options.append(
-                Option(
-                    "lost",
-                    Text("Replace a lost card"),
-                    lambda: Picker(Text("Which card is lost?"), lost).start(()),
-                )
-            )
-        return Dialog(
-            Key.ENROL,
+            picking = pick_cards(Text("Which card is lost?"), Then(_lost))
+            choices["lost"] = Choice(Text("Replace a lost card"), picking)
+        return Form(
             enrolment.request,
-            tuple(options),
+            choices,
             lines=(enrolment.remark,) if enrolment.remark else (),
             tiles=(Tile(enrolment.name, f"{len(enrolment.tags)}/{len(PACK)}"),),
             cards=((Text("Next card"), (card,)),) if card else (),
+            key=_KEY,
         )
+
+    def _take_back(self) -> None:
+        assert self._enrolment
+        try:
+            self._enrolment.take_back()
+        except OSError as error:
+            self._enrolment.remark = explain(error)
+        self._show_changes()
+
+    def replace(self, card: Card) -> Action:
+        """Ask next for a new tag for this card."""
+        assert self._enrolment
+        self._enrolment.replace(card)
+        self._show_changes()
+        return Back()
+
+    def _show_changes(self) -> None:
+        self._station.tags = all_tags(self._decks)
+        self._station.redraw()
+
+
+def _lost(cards: Cards) -> Action:
+    if len(cards) != 1:
+        return Text("Pick the one card that is lost")
+    return Invoke(Enrolling.replace, cards[0])

@@ -4,11 +4,17 @@ from collections.abc import Sequence
 
 from controller.rules.seats import SEATS
 from controller.station.setup.sticks import Sticks
-from controller.station.setup.tool import LiveFeature, Tool
-from controller.station.station import Ending, Signal, Station
-from controller.table.commands import Show
-from controller.table.dialogue.dialog import CLOSE, Dialog, Key, Option, Tile, confirm
+from controller.station.setup.tool import Tool
+from controller.station.station import Ending, Feature, Signal, Station
 from controller.tracker.evidence import Laid
+from controller.ui.actions import (
+    FeaturePage,
+    Invoke,
+    Menu,
+)
+from controller.ui.forms import Choice, Form, Tile
+from controller.ui.menus.common import CLOSE, Choices, confirm
+from controller.ui.menus.entries import Entry, Group, Phase
 from controller.words.names import BUTTONS
 from controller.words.text import Joined, Text
 from display import inputs
@@ -17,25 +23,26 @@ from hardware.events import Edge, Sweep
 _TEST = Text("Test the table")
 
 
-class SetupHome(LiveFeature):
-    def __init__(
-        self, station: Station, tools: Sequence[Tool], sticks: Sticks, just_set_up: bool
-    ) -> None:
-        super().__init__(station)
+class SetupHome(Feature):
+    def __init__(self, station: Station, tools: Sequence[Tool], sticks: Sticks) -> None:
+        self._station = station
         self._tools, self._sticks = tools, sticks
         self._read: dict[int, object] = {}
         self._pressed: Edge | None = None
-        if just_set_up:
-            self._station.send(Show(self._test()))
-        for tool in tools:
-            if dialog := tool.unfinished():
-                self._station.send(Show(dialog))
 
-    def options(self) -> Sequence[Option]:
-        return [Option("setup", Text("Set-up"), self._menu)]
+    def open_unfinished(self, just_set_up: bool) -> None:
+        """Open what must be done before the table can read cards, and after a set-up its test."""
+        if just_set_up:
+            self._station.menus.follow(FeaturePage(SetupHome._test))
+        for tool in self._tools:
+            self._station.menus.follow(tool.unfinished())
+
+    def entries(self) -> Sequence[Entry]:
+        page, phases = FeaturePage(SetupHome._menu), Phase.NO_MATCH | Phase.FIRST_DEAL
+        return [Entry("setup", Text("Set-up"), page, Group.TABLE, phases)]
 
     def takes(self, event: Signal | inputs.Input) -> bool:
-        if not self.showing(Key.TEST):
+        if not self._station.menus.showing("test"):
             return False
         before = dict(self._read), self._pressed
         if isinstance(event, Edge) and event.down:
@@ -47,31 +54,23 @@ class SetupHome(LiveFeature):
         elif isinstance(event, Laid):
             self._read[event.seat] = len(event.cards)
         if before != (self._read, self._pressed):
-            self.refresh(self._test())
+            self._station.redraw()
         # 出牌 is being tested too, so only 不出 leaves.
         return isinstance(event, Edge) and event.name == "play"
 
-    def _menu(self) -> Dialog:
-        again = Text("Guided set-up")
-
-        def start_again() -> None:
-            self._station.ending = Ending.SET_UP
-
-        options = (
-            *(option for tool in self._tools for option in tool.setup_options()),
-            Option("test", _TEST, self._test),
-            Option(
-                "wizard",
-                again,
-                lambda: confirm(
-                    "wizard", Text("Set the buttons and sensors up again?"), again, start_again
-                ),
+    def _menu(self) -> Menu:
+        again, title = Text("Guided set-up"), Text("Set the buttons and sensors up again?")
+        choices: Choices = {
+            **{key: each for tool in self._tools for key, each in tool.setup_choices().items()},
+            "test": Choice(_TEST, FeaturePage(SetupHome._test)),
+            "wizard": Choice(
+                again, confirm("wizard", title, again, Invoke(Station.end, Ending.SET_UP))
             ),
-            *self._sticks.setup_options(),
-        )
-        return Dialog("setup", Text("Set-up"), options)
+            **self._sticks.setup_choices(),
+        }
+        return Form(Text("Set-up"), choices, key="setup")
 
-    def _test(self) -> Dialog:
+    def _test(self) -> Menu:
         pressed = self._pressed
         seat = SEATS[pressed.seat] if pressed and pressed.seat < len(SEATS) else None
         last = (
@@ -84,4 +83,4 @@ class SetupHome(LiveFeature):
             Text("Last pressed: {button}", button=last),
         )
         tiles = tuple(Tile(each, self._read.get(each, "–"), each.team) for each in SEATS)
-        return Dialog(Key.TEST, _TEST, (CLOSE,), lines, tiles, players=())
+        return Form(_TEST, CLOSE, lines=lines, tiles=tiles, players=(), key="test")

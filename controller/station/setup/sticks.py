@@ -2,22 +2,29 @@
 
 import getpass
 import sqlite3
-from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import date
 from pathlib import Path
 
-from controller.station.setup.tool import LiveFeature
+from controller.station.setup.tool import Tool
 from controller.station.station import Ending, Station
 from controller.store import archive, folder, history
 from controller.store.database import StoreError
-from controller.table.commands import Show
-from controller.table.dialogue.dialog import CANCEL, CLOSE, Dialog, Next, Option, Swap
+from controller.ui.actions import (
+    Action,
+    Invoke,
+    Menu,
+    Partial,
+    Replace,
+)
+from controller.ui.forms import Choice, Form
+from controller.ui.menus.common import CANCEL, CLOSE, Choices, confirm_with_care
 from controller.words.text import Joined, Text
 
 MOST_OFFERED = 12
 _BACK_UP, _RESTORE = Text("Back up to a USB stick"), Text("Restore from a USB stick")
 _WORKING = "stick_working"
+_Work = Partial["Sticks", Menu | Ending]
 
 
 def mounted_sticks() -> list[Path]:
@@ -27,69 +34,73 @@ def mounted_sticks() -> list[Path]:
     return sorted(path for place in places for path in place.glob("*") if path.is_mount())
 
 
+def _some_sticks() -> list[Path]:
+    if not (sticks := mounted_sticks()):
+        raise StoreError(Text("No USB stick was found. Plug one in, then try again"))
+    return sticks
+
+
 def _counted(contents: archive.Contents) -> object:
     matches = Text("Matches: {count}", count=contents.matches)
     events = Text("Events: {count}", count=contents.events)
     return Joined((matches, events)) if contents.events else matches
 
 
-class Sticks(LiveFeature):
+class Sticks(Tool):
     """All work on a stick is done on a thread, since one may take many seconds over anything."""
 
     def __init__(self, station: Station, data: Path) -> None:
         super().__init__(station)
         self._data = data
         self._thread = ThreadPoolExecutor(1, "stick")
-        self._work: Future[Dialog | Ending] | None = None
+        self._work: Future[Menu | Ending] | None = None
 
-    def setup_options(self) -> Sequence[Option]:
-        return [
-            Option("backup", _BACK_UP, lambda: self._begin(_BACK_UP, self._back_up)),
-            Option("restore", _RESTORE, lambda: self._begin(_RESTORE, self._choose)),
-        ]
+    def setup_choices(self) -> Choices:
+        return {
+            "backup": Choice(_BACK_UP, Invoke(Sticks._begin, _BACK_UP, Partial(Sticks._back_up))),
+            "restore": Choice(_RESTORE, Invoke(Sticks._begin, _RESTORE, Partial(Sticks._choose))),
+        }
 
     def step(self, now: float) -> None:
         if not (self._work and self._work.done()):
             return
         outcome, self._work = self._work.result(), None
-        if isinstance(outcome, Dialog):
-            self._station.send(Show(Swap(outcome) if self.showing(_WORKING) else outcome))
-        elif self.showing(_WORKING):
+        if isinstance(outcome, Form):
+            self._menus.follow(Replace(outcome) if self._menus.showing(_WORKING) else outcome)
+        elif self._menus.showing(_WORKING):
             self._station.ending = outcome
 
     def close(self) -> None:
         self._thread.shutdown()
 
-    def _begin(self, title: Text, work: Callable[[list[Path]], Dialog | Ending]) -> Dialog:
-        def attempt() -> Dialog | Ending:
-            cause = Text("No USB stick was found. Plug one in, then try again")
-            try:
-                if sticks := mounted_sticks():
-                    return work(sticks)
-            except StoreError as error:
-                cause = error.cause
-            except (sqlite3.Error, OSError) as error:
-                cause = Text(
-                    "Cause: {detail}", detail=getattr(error, "strerror", None) or str(error)
-                )
-            again = Option("again", Text("Try again"), lambda: Swap(self._begin(title, work)))
-            return Dialog("stick_failed", title, (again, CLOSE), (cause,))
+    def _begin(self, title: Text, work: _Work, in_place_of: int = 0) -> Action:
+        """Start some work, and say so on a new page or `in_place_of` so many."""
+        self._work = self._thread.submit(self._attempt, title, work)
+        working = Form(title, CLOSE, lines=(Text("Working. Leave the stick in"),), key=_WORKING)
+        return Replace(working, in_place_of) if in_place_of else working
 
-        self._work = self._thread.submit(attempt)
-        return Dialog(_WORKING, title, (CLOSE,), (Text("Working. Leave the stick in"),))
+    def _attempt(self, title: Text, work: _Work) -> Menu | Ending:
+        try:
+            return work(self)
+        except StoreError as error:
+            cause = error.cause
+        except (sqlite3.Error, OSError) as error:
+            cause = Text("Cause: {detail}", detail=getattr(error, "strerror", None) or str(error))
+        again = Choice(Text("Try again"), Invoke(Sticks._begin, title, work, in_place_of=1))
+        return Form(title, {"again": again, **CLOSE}, lines=(cause,), key="stick_failed")
 
-    def _back_up(self, sticks: list[Path]) -> Dialog:
-        path = folder.unused(sticks[0] / f"cardtable-{date.today()}-{{}}.zip")
+    def _back_up(self) -> Menu:
+        path = folder.unused(_some_sticks()[0] / f"cardtable-{date.today()}-{{}}.zip")
         if self._station.unsaved or self._station.store.behind:
             raise StoreError(Text("Play is not being saved"))
         with history.reading(self._data) as (connection, _):
             contents = archive.write(connection, self._data, path)
         lines = path.name, _counted(contents), Text("The stick can be taken out")
-        return Dialog("stick_done", Text("The backup is made"), (CLOSE,), lines)
+        return Form(Text("The backup is made"), CLOSE, lines=lines, key="stick_done")
 
-    def _choose(self, sticks: list[Path]) -> Dialog:
+    def _choose(self) -> Menu:
         found: dict[Path, archive.Contents | None] = {}
-        for path in (path for stick in sticks for path in stick.glob("[!.]*.[zZ][iI][pP]")):
+        for path in (path for stick in _some_sticks() for path in stick.glob("[!.]*.[zZ][iI][pP]")):
             try:
                 found[path] = archive.contents_of(path)
             except StoreError:
@@ -99,23 +110,22 @@ class Sticks(LiveFeature):
             raise StoreError(Text("There is no backup on the stick"))
         sizes = {path: (c.matches, c.events) if c else (-1, -1) for path, c in found.items()}
         fullest = sorted(found, key=lambda path: (sizes[path], path), reverse=True)
-        options = (self._option(found[path], path) for path in fullest[:MOST_OFFERED])
-        return Dialog("stick_choose", _RESTORE, (*options, CANCEL))
+        choices = {path.name: self._offer(found[path], path) for path in fullest[:MOST_OFFERED]}
+        return Form(_RESTORE, choices | CANCEL, key="stick_choose")
 
-    def _option(self, contents: archive.Contents | None, path: Path) -> Option:
-        def stage(_: list[Path]) -> Ending:
-            archive.stage(path, self._data)
-            return Ending.RESTORE
+    def _stage(self, path: Path) -> Ending:
+        _some_sticks()
+        archive.stage(path, self._data)
+        return Ending.RESTORE
 
-        def restore() -> Next:
-            return Swap(self._begin(_RESTORE, stage), depth=2)
-
+    def _offer(self, contents: archive.Contents | None, path: Path) -> Choice[Action]:
         count = _counted(contents) if contents else "?"
         lines = (
             Joined((path.name, count)),
             Text("Matches on this table: {count}", count=self._station.store.match_number),
             Text("They are set aside with its settings, and not deleted"),
         )
-        options = CANCEL, Option("yes", Text("Restore"), restore)
-        ask = Dialog("stick_confirm", Text("Put this backup in place?"), options, lines)
-        return Option(path.name, path.stem.removeprefix("cardtable-"), lambda: ask, count)
+        restore = Invoke(Sticks._begin, _RESTORE, Partial(Sticks._stage, path), in_place_of=2)
+        title = Text("Put this backup in place?")
+        ask = confirm_with_care("stick_confirm", title, Text("Restore"), restore, *lines)
+        return Choice(path.stem.removeprefix("cardtable-"), ask, count)

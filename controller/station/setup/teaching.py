@@ -9,7 +9,14 @@ from controller.station.camera import CameraScanner
 from controller.station.setup.viewfinder import Viewfinder
 from controller.station.station import Station
 from controller.store.database import explain
-from controller.table.dialogue.dialog import CLOSE, Dialog, Next, Option, Swap
+from controller.ui.actions import (
+    Action,
+    FeaturePage,
+    Invoke,
+    Menu,
+)
+from controller.ui.forms import Choice, Form
+from controller.ui.menus.common import CLOSE, Choices
 from controller.words.names import TRUMPS
 from controller.words.text import Text
 from vision.detect.teaching import TaughtDeck, TeachingError
@@ -28,34 +35,31 @@ class Teaching(Viewfinder):
         self._scanners, self._path = scanners, path
         self._lesson = 0
 
-    def setup_options(self) -> Sequence[Option]:
-        def begin() -> Dialog:
-            self._lesson, self._remarks = 0, ()
-            return self.screen()
+    def setup_choices(self) -> Choices:
+        return {self.key: Choice(Text("Teach the table this deck"), Invoke(Teaching._begin))}
 
-        return [Option(self.key, Text("Teach the table this deck"), begin)]
+    def _begin(self) -> Action:
+        self._lesson, self._remarks = 0, ()
+        return FeaturePage(Teaching._screen)
 
-    def screen(self) -> Dialog:
-        forget = Option("forget", Text("Forget the deck"), self._forget)
+    def _screen(self) -> Menu:
+        others = {**CLOSE, "forget": Choice(Text("Forget the deck"), Invoke(Teaching._forget))}
         if self._lesson == len(_LESSONS):
-            return Dialog(
-                self.key, Text("The whole pack is learned"), (CLOSE, forget), self._lines()
+            return Form(
+                Text("The whole pack is learned"), others, lines=self._lines(), key=self.key
             )
         suit = _LESSONS[self._lesson]
-        cards = [card for card in FACES if card.suit is suit]
         title = (
             Text("Lay just the thirteen {suit}, fanned or apart", suit=TRUMPS[suit])
             if suit
             else Text("Lay just the two jokers, apart")
         )
-        learn = Option(
-            "learn",
-            Text("Learn them"),
-            lambda: self._study(
-                lambda picture: self._scanner.recogniser.teach(picture, cards), self._learned
-            ),
-        )
-        return Dialog(self.key, title, (learn, CLOSE, forget), self._lines(), figure=self._figure())
+        choices = {"learn": Choice(Text("Learn them"), Invoke(Teaching._learn, suit)), **others}
+        return Form(title, choices, lines=self._lines(), figure=self._figure(), key=self.key)
+
+    def _learn(self, suit: Suit | None) -> None:
+        cards = [card for card in FACES if card.suit is suit]
+        self._study(lambda picture: self._scanner.recogniser.teach(picture, cards), self._learned)
 
     def _learned(self, future: Future[TaughtDeck]) -> None:
         try:
@@ -73,14 +77,15 @@ class Teaching(Viewfinder):
             self._lesson += 1
             self._remarks = (Text("Learned. Go on, or close"),)
 
-    def _forget(self) -> Next:
+    def _forget(self) -> None:
         self._scanners[0].forget_jokers()
         try:
             self._keep(TaughtDeck(reader=self._scanner.recogniser.deck.reader))
             self._lesson, self._remarks = 0, ()
         except OSError as error:
             self._remarks = (explain(error),)
-        return Swap(self.screen())
+        self._station.redraw()
+        self._menus.point("learn")
 
     def _keep(self, deck: TaughtDeck) -> None:
         for scanner in self._scanners:

@@ -1,32 +1,18 @@
-"""A feature whose dialog changes by itself while it is open."""
-
-from collections.abc import Sequence
+"""One part of the set-up menu."""
 
 from controller.station.station import Feature, Station
-from controller.table.commands import Show
-from controller.table.dialogue.dialog import Dialog, Option, Swap
+from controller.ui.actions import Action
+from controller.ui.menus.common import Choices
 
 
-class LiveFeature(Feature):
+class Tool(Feature):
     def __init__(self, station: Station) -> None:
-        self._station, self._table = station, station.table
+        self._station, self._menus = station, station.menus
 
-    def showing(self, key: str) -> bool:
-        return self._table.dialog is not None and self._table.dialog.key == key
+    def setup_choices(self) -> Choices:
+        """Return its choices in the set-up menu."""
+        return {}
 
-    def refresh(self, dialog: Dialog) -> None:
-        """Redraw the dialog on top, leaving the cursor on the option where it is."""
-        top = self._table.dialog
-        if top and top.key == dialog.key:
-            self._station.send(Show(Swap(dialog.at(top.options[top.cursor].key))))
-
-
-class Tool(LiveFeature):
-    """One part of the set-up menu."""
-
-    def setup_options(self) -> Sequence[Option]:
-        return ()
-
-    def unfinished(self) -> Dialog | None:
-        """What must still be done before the table can read cards."""
+    def unfinished(self) -> Action | None:
+        """Return what opens the work that is left before the table can read cards, if any is."""
         return None

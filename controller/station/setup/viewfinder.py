@@ -1,4 +1,4 @@
-"""A dialog with the camera's live picture, and work on that picture that runs off the main loop."""
+"""A page with the camera's live picture, and work on that picture that runs off the main loop."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
@@ -10,8 +10,6 @@ from controller.rules.deal import Stage
 from controller.station.camera import CameraScanner
 from controller.station.setup.tool import Tool
 from controller.station.station import Station
-from controller.table.commands import Show
-from controller.table.dialogue.dialog import Dialog, Next, Swap
 from controller.words.text import Text
 from display.scene import Outline, Picture
 from vision import pixels
@@ -44,18 +42,14 @@ class Viewfinder(Tool):
         self._work: tuple[Future[Any], Callable[[Future[Any]], None]] | None = None
         self._quiet, self._refresh_at = False, float("-inf")
 
-    def screen(self) -> Dialog:
-        raise NotImplementedError
-
     def step(self, now: float) -> None:
+        is_due = now >= self._refresh_at
         if self._work and self._work[0].done():
-            (future, then), self._work = self._work, None
+            (future, then), self._work, is_due = self._work, None, True
             then(future)
-            if self.showing(self.key) and not self._quiet:
-                self._station.send(Show(Swap(self.screen())))
-        if now >= self._refresh_at and self.showing(self.key):
+        if is_due and self._menus.showing(self.key):
             self._refresh_at = now + REFRESH_SECONDS
-            self.refresh(self.screen())
+            self._station.redraw()
 
     def _figure(self, outlines: tuple[Outline, ...] = ()) -> Picture | None:
         if not (frame := self._scanner.frame):
@@ -81,9 +75,8 @@ class Viewfinder(Tool):
         work: Callable[[pixels.Picture], T],
         then: Callable[[Future[T]], None],
         quietly: bool = False,
-    ) -> Next:
-        """Work done `quietly` shows no "Looking…", and leaves the cursor where it is."""
+    ) -> None:
+        """Start work on the latest picture. If it is done `quietly`, no "Looking…" is shown."""
         if (frame := self._scanner.frame) and not self._work:
             self._quiet = quietly
             self._work = self._scanner.submit(lambda: work(frame.picture)), then
-        return Swap(self.screen())

@@ -8,11 +8,16 @@ from typing import Any
 from controller.rules.seats import SEATS, Seat
 from controller.station.settings import SEAT_KEYS, Reader, update_settings
 from controller.station.setup.probe import Probe, serial_ports
-from controller.station.setup.tool import LiveFeature
-from controller.station.station import Ending, Station
+from controller.station.station import Ending, Feature, Station
 from controller.table.buttons import Button, Buttons, Press
-from controller.table.commands import Show
-from controller.table.dialogue.dialog import Dialog, Next, Option, Swap
+from controller.ui.actions import (
+    Action,
+    FeaturePage,
+    Invoke,
+    Menu,
+)
+from controller.ui.forms import Choice, Form
+from controller.ui.menus.common import Choices
 from controller.words.names import BUTTONS, COMPASS
 from controller.words.speech import Language
 from controller.words.text import Joined, Text
@@ -22,12 +27,15 @@ from hardware.uhf_frames import Region
 
 RESCAN_SECONDS = 2
 STEADY_SWEEPS = 3
-_SKIP = Text("Skip")
-_REGIONS: dict[Region, Text] = {
+_SKIP, _BACK = Text("Skip"), Text("Back")
+_Step = Callable[["Wizard"], Menu]
+_GIVE_UP = Invoke(Station.end, Ending.RELOAD)
+_REGIONS: dict[Region | None, Text] = {
     "china": Text("Mainland China"),
     "us": Text("North America"),
     "europe": Text("Europe"),
     "korea": Text("South Korea"),
+    None: Text("Elsewhere"),
 }
 
 
@@ -43,15 +51,14 @@ def finds_devices(pin_factory: Callable[[int | None], Any]) -> bool:
     return bool(serial_ports())
 
 
-class Wizard(LiveFeature):
+class Wizard(Feature):
     def __init__(
         self,
         station: Station,
         path: Path,
         pin_factory: Callable[[int | None], Any],
     ) -> None:
-        super().__init__(station)
-        self._path = path
+        self._station, self._menus, self._path = station, station.menus, path
         self._pins: Pins | None = None
         with suppress(PinError):
             self._pins = Pins(SEAT_WIRING, pin_factory(None))
@@ -64,17 +71,18 @@ class Wizard(LiveFeature):
         self._lamp = 0
         self._readers: list[Reader] = []
         self._tags: dict[tuple[str, int], tuple[frozenset[str], int]] = {}
-        self._page: Callable[[], Dialog] = self._language
+        self._failure = ""
+        self._page: _Step = Wizard._language
 
     def step(self, now: float) -> None:
-        if not self._table.can_go_back and not self._station.ending:
-            self._station.send(Show(self._page()))
+        if not self._menus.can_go_back and not self._station.ending:
+            self._menus.follow(FeaturePage(Wizard._current))
         if now >= self._rescan_at:
             self._rescan_at = now + RESCAN_SECONDS
             self._probes |= {
                 port: Probe(port) for port in serial_ports() if port not in self._probes
             }
-            self.refresh(self._page())
+            self._station.redraw()
         for event in self._pins.step(now) if self._pins else ():
             assert isinstance(event, Edge)
             self._take_pin(
@@ -84,10 +92,10 @@ class Wizard(LiveFeature):
             for event in probe.step(now):
                 if isinstance(event, Edge):
                     self._steer(Button(event.name), event.down, now)
-                elif isinstance(event, Sweep) and probe.found and self._page == self._zones:
+                elif isinstance(event, Sweep) and probe.found and self._page is Wizard._zones:
                     self._take_sweep(port, probe.found, event)
         if self._pins:
-            self._pins.light(frozenset({self._lamp} if self._page == self._lamp_page else ()))
+            self._pins.light(frozenset({self._lamp} if self._page is Wizard._lamp_page else ()))
 
     def close(self) -> None:
         for probe in self._probes.values():
@@ -95,138 +103,125 @@ class Wizard(LiveFeature):
         if self._pins:
             self._pins.close()
 
-    def _go(self, page: Callable[[], Dialog]) -> Swap:
-        self._page = page
-        return Swap(page())
+    def _current(self) -> Menu:
+        return self._page(self)
 
-    def _to(self, key: str, label: object, page: Callable[[], Dialog]) -> Option:
-        return Option(key, label, lambda: self._go(page))
+    def _go(self, page: _Step) -> None:
+        self._page = page
+        self._station.redraw()
 
     def _steer(self, button: Button, down: bool, now: float) -> None:
         if isinstance(press := self._gestures.edge(None, button, down, now), Press):
-            self._station.send(Press(None, press.button, now))
+            self._menus.press(Press(None, press.button, now))
 
     def _take_pin(self, pin: int, down: bool, now: float) -> None:
-        learning = self._page == self._button_page or not self._buttons
+        learning = self._page is Wizard._button_page or not self._buttons
         if pin in self._buttons:
             seat, button = divmod(self._buttons.index(pin), 3)
-            if self._page == self._lamp_page and button == 0 and len(self._buttons) > 3:
+            if self._page is Wizard._lamp_page and button == 0 and len(self._buttons) > 3:
                 if down:
-                    self._station.send(Show(self._lamp_is(SEATS[seat])))
+                    self._lamp_is(SEATS[seat])
             elif len(self._buttons) >= 3:
                 self._steer(Button(BUTTON_NAMES[button]), down, now)
         elif learning and down:
             # The very first press of any button begins the lesson, as nothing else can yet.
-            self._buttons += [pin] if self._page == self._button_page else []
+            self._buttons += [pin] if self._page is Wizard._button_page else []
             done = len(self._buttons) == 3 * len(SEATS)
-            after_south = self._kind if len(self._buttons) == 3 else self._button_page
-            self._station.send(Show(self._go(self._lamp_page if done else after_south)))
+            after_south = Wizard._kind if len(self._buttons) == 3 else Wizard._button_page
+            self._go(Wizard._lamp_page if done else after_south)
 
-    def _language(self) -> Dialog:
-        def option(language: Language, name: str) -> Option:
-            def choose() -> Next:
-                self._station.language = language
-                return self._go(
-                    self._button_page if self._pins and not self._buttons else self._sensor
-                )
+    def _language(self) -> Menu:
+        names = {Language.CHINESE: "中文", Language.ENGLISH: "English"}
+        choices: Choices = {
+            language.value: Choice(name, Invoke(Wizard._speak, language))
+            for language, name in names.items()
+        }
+        lines = ("按任意按键开始 · Press any button to begin",) if self._has_pins_to_learn else ()
+        return Form("欢迎 · Welcome", choices, lines=lines, key="wizard_language")
 
-            return Option(language.value, name, choose)
+    @property
+    def _has_pins_to_learn(self) -> bool:
+        return self._pins is not None and not self._buttons
 
-        lines = (
-            ("按任意按键开始 · Press any button to begin",)
-            if self._pins and not self._buttons
-            else ()
-        )
-        options = (option(Language.CHINESE, "中文"), option(Language.ENGLISH, "English"))
-        return Dialog("wizard_language", "欢迎 · Welcome", options, lines)
+    def _speak(self, language: Language) -> None:
+        self._station.language = language
+        self._go(Wizard._button_page if self._has_pins_to_learn else Wizard._sensor)
 
-    def _button_page(self) -> Dialog:
+    def _button_page(self) -> Menu:
         seat, button = divmod(len(self._buttons), 3)
         title = Text(
             "Press {seat}'s {button} button",
             seat=COMPASS[seat],
             button=BUTTONS[BUTTON_NAMES[button]],
         )
-
-        def no_more() -> Next:
-            del self._buttons[3 if seat else 0 :]
-            return self._go(self._lamp_page if self._buttons else self._sensor)
-
         label = Text("There is only one panel") if seat else Text("No buttons on the pins")
+        choices = {"none": Choice(label, Invoke(Wizard._keep_buttons, 3 if seat else 0))}
         lines = () if seat else (Text("South is the seat that faces this screen"),)
-        return Dialog("wizard_buttons", title, (Option("none", label, no_more),), lines)
+        return Form(title, choices, lines=lines, key="wizard_buttons")
 
-    def _kind(self) -> Dialog:
-        def afresh() -> Next:
-            self._buttons.clear()
-            return self._go(self._button_page)
+    def _keep_buttons(self, count: int) -> None:
+        del self._buttons[count:]
+        self._go(Wizard._lamp_page if self._buttons else Wizard._sensor)
 
-        def switch() -> Next:
-            chinese = self._station.language is Language.CHINESE
-            self._station.language = Language.ENGLISH if chinese else Language.CHINESE
-            return self._go(self._kind)
-
-        options = (
-            self._to("seats", Text("Each seat has three"), self._button_page),
-            self._to("panel", Text("There is only one panel"), self._lamp_page),
-            Option("again", Text("Start again"), afresh),
-            Option("language", "中文 / English", switch),
-        )
+    def _kind(self) -> Menu:
+        choices: Choices = {
+            "seats": _to(Text("Each seat has three"), Wizard._button_page),
+            "panel": _to(Text("There is only one panel"), Wizard._lamp_page),
+            "again": Choice(Text("Start again"), Invoke(Wizard._start_again)),
+            "language": Choice("中文 / English", Invoke(Station.switch_language)),
+        }
         lines = (Text("Hint moves on, and Play confirms"),)
-        return Dialog("wizard_kind", Text("How many buttons are there?"), options, lines)
+        return Form(Text("How many buttons are there?"), choices, lines=lines, key="wizard_kind")
 
-    def _lamp_page(self) -> Dialog:
-        def option(seat: Seat) -> Option:
-            return Option(str(seat.value), seat, lambda: self._lamp_is(seat))
+    def _start_again(self) -> None:
+        self._buttons.clear()
+        self._go(Wizard._button_page)
 
-        none = Option("none", Text("None is lit"), lambda: self._lamp_is(None))
+    def _lamp_page(self) -> Menu:
+        choices: Choices = {
+            str(seat.value): Choice(seat, Invoke(Wizard._lamp_is, seat))
+            for seat in SEATS
+            if seat not in self._lamps
+        }
+        choices["none"] = Choice(Text("None is lit"), Invoke(Wizard._lamp_is, None))
         title = Text("Lamp {number} of 4: whose is lit?", number=self._lamp + 1)
-        lines = (
-            (Text("That seat presses its Play. Pass if none is lit"),)
-            if len(self._buttons) > 3
-            else ()
-        )
-        return Dialog(
-            "wizard_lamp",
-            title,
-            (*(option(s) for s in SEATS if s not in self._lamps), none),
-            lines,
-            back=none,
-        )
+        has_seats = len(self._buttons) > 3
+        lines = (Text("That seat presses its Play. Pass if none is lit"),) if has_seats else ()
+        return Form(title, choices, lines=lines, key="wizard_lamp", back="none")
 
-    def _lamp_is(self, seat: Seat | None) -> Next:
+    def _lamp_is(self, seat: Seat | None) -> None:
         if seat is not None:
             self._lamps[seat] = SEAT_WIRING.lamps[self._lamp]
         self._lamp += 1
-        return self._go(self._lamp_page if self._lamp < len(SEATS) else self._sensor)
+        self._go(Wizard._lamp_page if self._lamp < len(SEATS) else Wizard._sensor)
 
-    def _sensor(self) -> Dialog:
-        self._readers = []
-        options = [
-            self._to("camera", Text("A camera"), self._camera),
-            self._to("rfid", Text("RFID pads"), self._zones),
-            Option("none", Text("Nothing: score only"), lambda: self._finish({})),
-        ]
+    def _sensor(self) -> Menu:
+        choices: Choices = {
+            "camera": _to(Text("A camera"), Wizard._camera),
+            "rfid": Choice(Text("RFID pads"), Invoke(Wizard._find_readers)),
+            "none": Choice(Text("Nothing: score only"), Invoke(Wizard._finish, {})),
+        }
         if self._path.exists():
-            options.append(
-                Option("cancel", Text("Keep the old settings"), lambda: self._end(Ending.RELOAD))
+            choices["cancel"] = Choice(Text("Keep the old settings"), _GIVE_UP)
+        return Form(Text("What reads the cards?"), choices, key="wizard_sensor")
+
+    def _camera(self) -> Menu:
+        choices: Choices = {
+            source: Choice(
+                Text("Ribbon camera") if source == "ribbon" else Path(source).name[:40],
+                Invoke(Wizard._finish, {"camera": {"source": source}}),
             )
-        return Dialog("wizard_sensor", Text("What reads the cards?"), tuple(options))
+            for source in cameras()
+        }
+        choices["back"] = _to(_BACK, Wizard._sensor)
+        title = Text("Which camera is over the table?")
+        return Form(title, choices, key="wizard_camera", back="back")
 
-    def _camera(self) -> Dialog:
-        def option(source: str) -> Option:
-            name = Text("Ribbon camera") if source == "ribbon" else Path(source).name[:40]
-            return Option(source, name, lambda: self._finish({"camera": {"source": source}}))
+    def _find_readers(self) -> None:
+        self._readers = []
+        self._go(Wizard._zones)
 
-        back = self._to("back", Text("Back"), self._sensor)
-        return Dialog(
-            "wizard_camera",
-            Text("Which camera is over the table?"),
-            (*map(option, cameras()), back),
-            back=back,
-        )
-
-    def _zones(self) -> Dialog:
+    def _zones(self) -> Menu:
         found = [probe.found.protocol for probe in self._probes.values() if probe.found]
         status = (
             Text("Readers found: {readers}", readers=Joined(tuple(found)))
@@ -234,8 +229,8 @@ class Wizard(LiveFeature):
             else Text("Looking for readers…")
         )
         title = Text("Lay one tagged card on {seat}'s pad", seat=COMPASS[len(self._readers)])
-        back = self._to("back", Text("Back"), self._sensor)
-        return Dialog("wizard_zones", title, (back,), (status,), back=back)
+        choices = {"back": _to(_BACK, Wizard._sensor)}
+        return Form(title, choices, lines=(status,), key="wizard_zones", back="back")
 
     def _take_sweep(self, port: str, reader: Reader, sweep: Sweep) -> None:
         last, times = self._tags.get((port, sweep.zone), (frozenset(), 0))
@@ -252,22 +247,21 @@ class Wizard(LiveFeature):
         else:
             return
         if len(self._readers) < len(SEATS):
-            self._station.send(Show(self._go(self._zones)))
+            self._go(Wizard._zones)
         elif any(reader.is_uhf for reader in self._readers):
-            self._station.send(Show(self._go(self._region)))
+            self._go(Wizard._region)
         else:
-            self._station.send(Show(self._finish_readers(None)))
+            self._menus.follow(self._finish_readers(None))
 
-    def _region(self) -> Dialog:
-        def option(region: Region) -> Option:
-            return Option(region, _REGIONS[region], lambda: self._finish_readers(region))
-
-        other = Option("other", Text("Elsewhere"), lambda: self._finish_readers(None))
+    def _region(self) -> Menu:
+        choices: Choices = {
+            region or "other": Choice(name, Invoke(Wizard._finish_readers, region))
+            for region, name in _REGIONS.items()
+        }
         lines = (Text("These readers must keep to the country's radio band"),)
-        title = Text("Where is this table?")
-        return Dialog("wizard_region", title, (*map(option, _REGIONS), other), lines)
+        return Form(Text("Where is this table?"), choices, lines=lines, key="wizard_region")
 
-    def _finish_readers(self, region: Region | None) -> Next:
+    def _finish_readers(self, region: Region | None) -> Action | None:
         readers = (
             r.model_copy(update={"region": region}) if r.is_uhf else r for r in self._readers
         )
@@ -282,7 +276,7 @@ class Wizard(LiveFeature):
         lamps = [self._lamps.get(seat, "none") for seat in SEATS]
         return {"kind": "seats" if len(keys) > 1 else "panel", **pins, "lamps": lamps}
 
-    def _finish(self, sensor: dict[str, object]) -> Next:
+    def _finish(self, sensor: dict[str, object]) -> Action | None:
         changes = {
             "language": self._station.language.value,
             "buttons": self._wiring(),
@@ -292,17 +286,17 @@ class Wizard(LiveFeature):
         try:
             update_settings(self._path, changes | sensor)
         except (OSError, ValueError) as error:
-            self._page = self._sensor
-            lines = (Text("Cause: {detail}", detail=str(error)[:120]),)
-            options = (
-                self._to("back", Text("Try again"), self._sensor),
-                Option("skip", _SKIP, lambda: self._end(Ending.RELOAD)),
-            )
-            return Swap(
-                Dialog("wizard_failed", Text("The settings could not be saved"), options, lines)
-            )
-        return self._end(Ending.SET_UP_DONE)
+            self._failure = str(error)[:120]
+            self._go(Wizard._failed)
+            return None
+        return self._station.end(Ending.SET_UP_DONE)
 
-    def _end(self, ending: Ending) -> Next:
-        self._station.ending = ending
-        return None
+    def _failed(self) -> Menu:
+        choices = {"back": _to(Text("Try again"), Wizard._sensor), "skip": Choice(_SKIP, _GIVE_UP)}
+        title = Text("The settings could not be saved")
+        lines = (Text("Cause: {detail}", detail=self._failure),)
+        return Form(title, choices, lines=lines, key="wizard_failed")
+
+
+def _to(label: Text, page: _Step) -> Choice[Action]:
+    return Choice(label, Invoke(Wizard._go, page))

@@ -3,18 +3,19 @@
 import { heading } from "./clock.js";
 import { button, byId, fill, make, row } from "./dom.js";
 import { drawForm, send, upload } from "./forms.js";
-import { lookAt, useToken } from "./link.js";
+import { useToken } from "./link.js";
 import { state } from "./state.js";
 import { keep, kept } from "./storage.js";
+import { look } from "./tabs.js";
 
 // The secret leaves the address, which may be on the projector next.
 if (location.hash) keep("secret", location.hash.slice(1));
-history.replaceState(null, "", location.pathname);
+history.replaceState(history.state, "", location.pathname);
 
-function control({ label, ask, look, href, main, upload: isUpload }) {
-  if (look) {
-    const element = button("", label, () => lookAt(look));
-    element.dataset.look = Object.values(look).join(" ").trim();
+function control({ label, ask, look: wanted, href, main, upload: isUpload }) {
+  if (wanted) {
+    const element = button("", label, () => look(wanted));
+    element.dataset.look = Object.values(wanted).join(" ").trim();
     return element;
   }
   if (href) return Object.assign(make("a", "button", label), { href, target: "_blank" });
@@ -27,7 +28,7 @@ function control({ label, ask, look, href, main, upload: isUpload }) {
 
 function tabs(name, options, chosen, more) {
   const tab = ([key, label]) => {
-    const element = button(key === chosen ? "chosen" : "", label, () => lookAt({ [name]: key, ...more }));
+    const element = button(key === chosen ? "chosen" : "", label, () => look({ [name]: key, ...more }));
     element.dataset[name] = key;
     return element;
   };
@@ -54,4 +55,5 @@ state.draw = () => {
 };
 
 byId("main").append(parts.tabs, parts.buttons, parts.rounds, parts.note, make("div", "scrolls", table));
+look();
 useToken(kept("secret"));

@@ -1,62 +1,48 @@
 // The organiser's forms, the entry list's upload, and printing.
 
-import { button, field, fill, grid, make, select } from "./dom.js";
-import { act, lookAt, post } from "./link.js";
+import { button, fill, grid, make } from "./dom.js";
+import { fieldsForm, hasDraft, typedValues } from "./fields.js";
+import { changePages, closePage, pageCount, topPage } from "./history.js";
+import { act, post } from "./link.js";
 import { state, tell } from "./state.js";
+import { dropDrafts } from "./storage.js";
+import { look } from "./tabs.js";
 
 const LARGEST_LIST = 10_000_000;
-// As many as fill half a phone's width, in either language.
-const NARROW_BYTES = 12;
 
 const dialog = make("dialog", "");
 const fault = make("p", "warning");
 const papers = make("div", "papers");
 const chooser = Object.assign(make("input", ""), { id: "list", type: "file", hidden: true });
 
-let shownFields = [];
+// The open page that the dialog shows.
+let shown;
 
-dialog.onclose = () => tell("");
+// Escape goes back as the browser's Back does, and so keeps what was typed.
+dialog.onclose = () => shown && !dialog.open && closePage();
 
 document.body.append(dialog, papers, chooser);
 // The browser's own Print then gives the page again.
 addEventListener("afterprint", () => papers.replaceChildren());
 
-function input({ name, kind, value, options }) {
-  if (kind === "choice") {
-    const element = Object.assign(select(`field-${name}`, options), { name });
-    element.classList.toggle("wide", options.some((label) => new Blob([label]).size > NARROW_BYTES));
-    return Object.assign(element, { value });
-  }
-  const own = kind === "flag" ? { type: "checkbox", checked: Boolean(value) } : { value, maxLength: 60 };
-  return Object.assign(make("input", kind), { id: `field-${name}`, name, autocomplete: "off", ...own });
-}
+const scopeOf = ({ event, name, about }) => `field ${event} ${name} ${about} `;
 
-// Gives what has been changed in the open form to the fields of a newer one that still ask the same.
-function withTyped(fields) {
-  const typed = new FormData(dialog.querySelector("form"));
-  const question = ({ name, label, options }) => JSON.stringify([name, label, options]);
-  return fields.map((each) => {
-    const before = shownFields.find((old) => question(old) === question(each));
-    const value = typed.get(each.name) ?? "";
-    return before && value !== before.value ? { ...each, value } : each;
-  });
-}
-
-function show({ form: { title, stamp, lines, grid: rows, fields, actions }, name, about, event, stale }) {
-  const filled = stale ? withTyped(fields) : fields;
-  shownFields = fields;
-  const form = make("form", "fields", ...filled.map((each) => field(each.label, input(each))));
-  const run = (action) => send({ do: "form", name, about, event, stamp, action, values: Object.fromEntries(new FormData(form)) });
+function show(page) {
+  const { form, name, about, event } = page.answer;
+  const scope = scopeOf(page.answer);
+  const run = (action) => send({ do: "form", name, about, event, stamp: form.stamp, action, values: typedValues() });
+  const fields = fieldsForm(form.fields, scope, () => run(form.actions[0].name));
   const control = (each) => button(`${each.submits ? "play" : ""} do-${each.name}`, each.label, () => run(each.name));
-  const cancel = button("cancel", state.view.words.cancel, () => dialog.close());
-  // The other buttons would drop what has been filled in.
-  form.oninput = () => dialog.querySelectorAll("button:not(.play, .cancel)").forEach((each) => (each.disabled = true));
-  form.onsubmit = (event) => event.preventDefault();
-  form.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && !event.isComposing && event.target.matches("input")) run(actions[0].name);
+  const cancel = button("cancel", state.view.words.cancel, () => {
+    dropDrafts(scope);
+    changePages(pageCount());
+    tell("");
   });
-  const content = make("div", "scrolls", ...lines.map((line) => make("p", "", line)), form, rows.length > 0 && grid(rows));
-  dialog.replaceChildren(make("h1", "", title), content, fault, make("div", "buttons", ...actions.map(control), cancel));
+  const content = make("div", "scrolls", ...form.lines.map((line) => make("p", "", line)), fields, form.grid.length > 0 && grid(form.grid));
+  dialog.replaceChildren(make("h1", "", form.title), content, fault, make("div", "buttons", ...form.actions.map(control), cancel));
+  // The other buttons would drop what has been filled in.
+  fields.oninput = () => dialog.querySelectorAll("button:not(.play, .cancel)").forEach((each) => (each.disabled = true));
+  if (hasDraft(form.fields, scope)) fields.oninput();
   if (!dialog.open) dialog.showModal();
 }
 
@@ -70,8 +56,8 @@ function paper({ title, grid: rows, code, note }) {
 
 async function take(answer) {
   if (!answer) return;
-  if (answer.form) show(answer);
-  else dialog.close();
+  if (answer.form) changePages(Number(Boolean(answer.stale)), { name: "form", answer });
+  else changePages(pageCount());
   tell(answer.stale || "", "warn", true);
   if (answer.file) Object.assign(make("a", ""), answer.file).click();
   if (!answer.papers) return;
@@ -83,8 +69,9 @@ async function take(answer) {
 export async function send(ask) {
   const answer = await act(ask);
   const isDone = answer && !answer.form && ask.do === "form";
-  if (isDone && ask.name === "draw") lookAt({ tab: "round", round: "" });
-  if (isDone && ask.name === "new") lookAt({ event: "", tab: "", round: "" });
+  if (isDone) dropDrafts(scopeOf(ask));
+  if (isDone && ask.name === "draw") look({ tab: "round", round: "" });
+  if (isDone && ask.name === "new") look({ event: "", tab: "", round: "" });
   await take(answer);
 }
 
@@ -98,8 +85,13 @@ chooser.onchange = async () => {
   chooser.value = "";
 };
 
-// Shows any fault in the open form, and says whether there is one open.
+// Shows the form that is open, with any fault, and says whether there is one.
 export function drawForm() {
+  if (shown !== topPage()) {
+    shown = topPage();
+    if (shown) show(shown);
+    else dialog.close();
+  }
   fault.textContent = state.told?.text || (state.offline ? state.view.words.offline : "");
   return dialog.open;
 }

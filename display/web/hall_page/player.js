@@ -29,7 +29,7 @@ function found([who, where, ...lines]) {
 function screen() {
   const { view } = state;
   const shown = view.grid ? grid(view.grid) : make("div", "scrolls found", ...view.found.map(found));
-  return { layout: "page", main: [search(), shown], message: { advice: view.progress } };
+  return { layout: "page", main: [search(), shown], message: view.warning ? { text: view.warning, tone: "warn" } : { advice: view.progress } };
 }
 
 lookAt({ name: kept("name") });

@@ -6,7 +6,9 @@ export const JOKERS = { BJ: "大王", LJ: "小王" };
 const SHORT = /^(.{0,3}|[ -~]{0,7}|[\d-]+|.*\xa0.*)$/;
 const NEAR_PIXELS = 30;
 // A second tap in one place within this time is part of the first. In the pack it is a twin.
-const DOUBLE_MS = { pack: 0, held: 350, other: 700 };
+const DOUBLE_MS = { pack: 0, held: 350, again: 300, other: 700 };
+// 提示 and a setting's key are meant to be tapped again.
+const KINDS = { pack: "main .card", held: ".card", again: ".again", other: "*" };
 
 export const byId = (id) => document.getElementById(id);
 export const codeOf = (face) => face.suit + face.rank.replace("10", "T");
@@ -24,10 +26,7 @@ export function button(name, label, onclick, enabled = true) {
 
 export const field = (label, input) => make("label", "", make("small", "", label), input);
 
-export function select(id, labels, chosen) {
-  const option = (label, at) => new Option(label, at, at === chosen, at === chosen);
-  return Object.assign(make("select", "", ...labels.map(option)), { id });
-}
+export const tile = (label, value, team) => make("div", `figure team${team}`, make("small", "", label), make("b", "", value));
 
 // Any further lines of a cell's text are set smaller.
 function cell(tag, content) {
@@ -58,7 +57,12 @@ export function fill(region, children) {
   const fresh = children.filter(Boolean);
   const old = [...region.children];
   if (old.length !== fresh.length) return region.replaceChildren(...fresh);
-  old.forEach((each, at) => each.isEqualNode(fresh[at]) || each.replaceWith(fresh[at]));
+  old.forEach((each, at) => {
+    if (each.isEqualNode(fresh[at])) return;
+    const isSameBox = each.matches(".panel") && each.className === fresh[at].className;
+    if (isSameBox) fill(each, [...fresh[at].children]);
+    else each.replaceWith(fresh[at]);
+  });
 }
 
 export function ignoreDoubleTaps() {
@@ -68,7 +72,7 @@ export function ignoreDoubleTaps() {
     if (!tapped) return;
     const { timeStamp: at, clientX: x, clientY: y } = event;
     const near = Math.hypot(x - last.x, y - last.y) < NEAR_PIXELS;
-    const kind = tapped.matches("main .card") ? "pack" : tapped.matches(".card") ? "held" : "other";
+    const kind = Object.keys(KINDS).find((each) => tapped.matches(KINDS[each]));
     const index = [...tapped.parentNode.children].indexOf(tapped);
     // Neighbouring cards of a hand lie close, and are tapped quickly one after another.
     const isNeighbour = kind === "held" && last.kind === "held" && index !== last.index;

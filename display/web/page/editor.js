@@ -1,20 +1,17 @@
 // Entering a hand, by taps and by photos.
 
 import { JOKERS, SIGNS, button, byId, card, codeOf, make } from "./dom.js";
+import { changePages, closePage, openPage, pageCount, topPage } from "./history.js";
 import { act } from "./link.js";
-import { readPhotos } from "./photos.js";
-import { open, state, tell } from "./state.js";
+import { isReading, readPhotos } from "./photos.js";
+import { state, tell } from "./state.js";
+import { draftOf, dropDrafts, keepDraft } from "./storage.js";
 
 const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 const COPIES = 2;
+const MOST_PHOTOS = 8;
 
-let draft = [];
-let note = "";
-// The seat's cards that had been played when the draft was last brought up to date.
-let gone = [];
-let dealt = "";
-
-const copiesOf = (code) => draft.filter((each) => each === code).length;
+export const held = () => state.view.own.groups.flat().map(codeOf);
 
 function without(codes, taken) {
   const left = [...codes];
@@ -22,63 +19,91 @@ function without(codes, taken) {
   return left;
 }
 
-function key(face) {
+// The cards so far, without any that have been played since, and what each photo showed.
+function draft() {
+  const [{ own, words }, kept] = [state.view, draftOf("hand")];
+  if (kept?.deal !== own.deal) return { cards: held(), photos: [], note: words.tap };
+  return { ...kept, cards: without(kept.cards, without(own.gone, kept.gone)) };
+}
+
+function change(changes) {
+  const { deal, gone } = state.view.own;
+  keepDraft("hand", { ...draft(), deal, gone, ...changes });
+}
+
+const copiesOf = (code, cards) => cards.filter((each) => each === code).length;
+
+function tap(code) {
+  const { cards } = draft();
+  change({ cards: copiesOf(code, cards) < COPIES ? [...cards, code] : cards.filter((each) => each !== code) });
+  tell("");
+}
+
+function key(face, cards) {
   const [element, code] = [card(face, "button"), codeOf(face)];
-  element.classList.toggle("chosen", copiesOf(code) > 0);
-  if (copiesOf(code)) element.append(make("sup", "", copiesOf(code)));
-  element.onclick = () => {
-    draft = copiesOf(code) < COPIES ? [...draft, code] : draft.filter((each) => each !== code);
-    tell("");
-  };
+  const copies = copiesOf(code, cards);
+  element.classList.toggle("chosen", copies > 0);
+  if (copies) element.append(make("sup", "", copies));
+  element.onclick = () => tap(code);
   return element;
 }
 
 // Fourteen keys to a suit keep each suit on rows of its own.
-function pack() {
-  const jokers = Object.keys(JOKERS).map((rank) => key({ rank, suit: "" }));
-  const suit = (sign, at) => [...RANKS.map((rank) => key({ rank, suit: sign })), jokers[at] || make("span", "")];
+function pack(cards) {
+  const jokers = Object.keys(JOKERS).map((rank) => key({ rank, suit: "" }, cards));
+  const suit = (sign, at) => [...RANKS.map((rank) => key({ rank, suit: sign }, cards)), jokers[at] || make("span", "")];
   return Object.keys(SIGNS).flatMap(suit);
 }
 
-// Two photos of one fan overlap. Then the hand is too long, and one end of the later photo is known.
-function withoutOverlap(found) {
-  const excess = draft.length + found.length - state.view.own.count;
-  // A false card adds to the excess, so shorter ends are tried too.
-  const lengths = Array.from({ length: Math.max(excess, 0) }, (_, less) => excess - less);
-  const ends = lengths.flatMap((length) => [found.slice(0, length), found.slice(-length)]);
-  return without(found, ends.find((end) => !without(end, draft).length) || []);
+// The table works out which cards this photo shares with the earlier ones.
+async function add(found) {
+  if (!state.view.own) return true;
+  const before = draft();
+  const photos = [...before.photos, found].slice(-MOST_PHOTOS);
+  const answer = await act({ do: "photos", photos, cards: before.cards });
+  if (!answer || !state.view.own) return false;
+  const now = draft().cards;
+  const cards = [...without(answer.cards, without(before.cards, now)), ...without(now, before.cards)];
+  change({ cards, photos, note: state.view.words.check });
+  return true;
 }
 
-function add(found) {
-  for (const code of withoutOverlap(found)) if (copiesOf(code) < COPIES) draft.push(code);
-  note = state.view.words.check;
+function cancel() {
+  dropDrafts("hand");
+  closePage();
 }
 
 async function save() {
-  if (await act({ do: "enter", cards: draft })) open(null);
+  if (!(await act({ do: "enter", cards: draft().cards }))) return;
+  // The menu that led here is closed too.
+  if (topPage()?.name === "editor") changePages(pageCount());
+  dropDrafts("hand");
+  tell("");
 }
 
-function editor() {
+export function editorScreen() {
   const { own, words } = state.view;
-  if (!own?.can.enter || own.deal !== dealt) return null;
-  [draft, gone] = [without(draft, without(own.gone, gone)), own.gone];
+  if (!own?.can.enter) return null;
+  const { cards, note } = draft();
   return {
     layout: "pack",
-    main: pack(),
-    message: { text: `${draft.length} / ${own.count}`, advice: note },
+    main: pack(cards),
+    message: { text: `${cards.length} / ${own.count}`, advice: note },
     actions: [
-      button("cancel", words.cancel, () => open(null)),
+      button("cancel", words.cancel, cancel),
       button("hint photo", words.photo, () => byId("photo").click()),
-      button("play done", words.done, save),
+      button("play done", words.done, save, !isReading()),
     ],
   };
 }
 
-export function edit(cards, advice = state.view.words.tap) {
-  [draft, note, gone, dealt] = [cards, advice, state.view.own.gone, state.view.own.deal];
-  byId("photo").onchange = ({ target }) => {
-    readPhotos([...target.files], add);
-    target.value = "";
-  };
-  open(editor);
+// With no `cards`, it goes on from a draft that was left, or from the hand as it is.
+export function edit(cards, note) {
+  if (cards) change({ cards, photos: [], note });
+  openPage({ name: "editor" });
 }
+
+byId("photo").onchange = ({ target }) => {
+  readPhotos([...target.files], add);
+  target.value = "";
+};

@@ -55,6 +55,13 @@ export async function post(path, body) {
 
 export const act = (body) => post("/act", JSON.stringify(body));
 
+// For a tap whose success needs no words. It takes away the last tap's error.
+export async function perform(body) {
+  const answer = await act(body);
+  if (answer) tell("");
+  return answer;
+}
+
 export function useToken(given) {
   token = given;
   polling.abort();
@@ -67,6 +74,7 @@ export function lookAt(wanted) {
 }
 
 function take(view) {
+  state.connections += Number(state.offline);
   Object.assign(state, { view, offline: false, heardAt: performance.now() });
   document.documentElement.lang = view.language;
   state.draw();

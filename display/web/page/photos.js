@@ -7,6 +7,9 @@ const LONGEST_SIDE = 2400;
 const QUALITY = 0.92;
 
 let queue = Promise.resolve();
+let waiting = 0;
+
+export const isReading = () => waiting > 0;
 
 // By a data: address, since some apps' browsers allow no other for a file.
 function opened(file) {
@@ -31,12 +34,14 @@ async function read(file, add) {
   tell(state.view.words.reading, "wait", true);
   const photo = await shrunk(file).catch(() => null);
   const answer = photo ? await post("/photo", photo) : tell(state.view.words.bad_photo);
-  if (!answer) return;
-  add(answer.cards);
-  tell("");
+  const isAdded = answer && (await add(answer.cards));
+  waiting -= 1;
+  if (isAdded) tell("");
+  else state.draw();
 }
 
 // One after another, and after any that are still being read.
 export function readPhotos(files, add) {
+  waiting += files.length;
   for (const file of files) queue = queue.then(() => read(file, add));
 }

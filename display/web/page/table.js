@@ -1,6 +1,6 @@
 // What everybody may see: the levels, the four places, and a result.
 
-import { fan, make } from "./dom.js";
+import { fan, make, tile } from "./dom.js";
 import { state } from "./state.js";
 
 function figure(classes, label, value) {
@@ -12,7 +12,7 @@ export function header() {
   return [
     ...badges.map((badge) => figure(badge.red ? "badge red" : "badge", badge.label, badge.value)),
     gauge && figure("gauge", gauge.label, `${gauge.value}`),
-    ...scores.map((score, team) => figure(`team${team}`, score.names.join(" "), score.level)),
+    ...scores.map((score, team) => figure(`side team${team}`, score.names.join("\n"), score.level)),
     !scores.length && make("h1", "", title),
   ];
 }
@@ -32,13 +32,15 @@ function place(seat) {
 function panel({ title, tiles, lines, cards }) {
   return make(
     "div", "panel", make("h1", "", title),
-    make("div", "tiles", ...tiles.map((tile) => figure(`team${tile.team}`, tile.label, tile.value))),
+    make("div", "tiles", ...tiles.map(({ label, value, team }) => tile(label, value, team))),
     ...lines.map((line) => make("p", "", line)),
     ...cards.flatMap(([label, faces]) => [make("p", "", label), fan(faces)]),
   );
 }
 
-function scoreboard() {
+// The levels in large figures, where no cards are followed.
+export function scoreboard() {
+  if (!state.view.score_only) return null;
   const { scores, subtitle } = state.view.scene.header;
   const team = (score, number) =>
     make(
@@ -51,8 +53,8 @@ function scoreboard() {
 // The seats come in the order of play, ending with one's own.
 export function table() {
   const { scene, seat, score_only } = state.view;
-  if (score_only) return scoreboard();
   if (scene.panel) return panel(scene.panel);
+  if (score_only) return scoreboard();
   const seats = scene.places.map((_, at) => ((seat ?? 0) + 1 + at) % 4);
   return make("div", "places", ...seats.map(place));
 }

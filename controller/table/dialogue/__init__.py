@@ -1,1 +1,0 @@
-"""Menus and questions that three buttons can answer."""

@@ -1,0 +1,59 @@
+"""What a press means during a deal."""
+
+from dataclasses import dataclass, replace
+
+from controller.rules.deal import Deal, Stage
+from controller.rules.moves import Play
+from controller.rules.seats import Seat
+from controller.table.amend import step_of
+from controller.table.buttons import Button, Press
+from controller.table.disclosure import Disclosure
+from controller.table.log import Rewrite
+from controller.table.scorekeeper import Scorekeeper
+from controller.tracker.evidence import Pressed
+from controller.words.text import Text
+
+HINT_SECONDS = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class HintAsked:
+    seat: Seat
+    # Whether the suggestion may name cards on the shared screen.
+    openly: bool
+    until: float
+
+
+def press_in_deal(
+    keeper: Scorekeeper, known: Disclosure, deal: Deal, press: Press
+) -> Pressed | HintAsked | Text | None:
+    """Return evidence for the tracker, a request for a hint, or why the press is refused."""
+    if press.button is Button.HINT:
+        return _hint(keeper, known, deal, press)
+    if deal.stage is Stage.DEALING and not deal.takes_bids:
+        return None
+    return Pressed(press.at, press.seat, press.button is Button.PASS)
+
+
+def _hint(
+    keeper: Scorekeeper, known: Disclosure, deal: Deal, press: Press
+) -> Text | HintAsked | None:
+    """提示 gives the last play its other reading, if it has one, and otherwise asks for a hint."""
+    public, match = known.public, keeper.match
+    assert public
+    assert match
+    others = public.deal.other_readings()
+    if others and others == deal.other_readings() and press.seat in (None, others[0].seat):
+        return _read_as(keeper, deal, others[0])
+    if not match.setup.allows_hints:
+        return Text("Hints are off in this event")
+    seat = (*public.waiting_for, public.deal.turn)[0] if press.seat is None else press.seat
+    own = press.seat is not None or keeper.config.panel_hints
+    return HintAsked(seat, own and known.may_act(seat) is not None, press.at + HINT_SECONDS)
+
+
+def _read_as(keeper: Scorekeeper, deal: Deal, play: Play) -> Text | None:
+    match, action = keeper.match, len(deal.actions) - 1
+    assert match
+    step = replace(step_of(match, action), move=play)
+    return keeper.commit(Rewrite(match.origins[action], (step,), automatic=True))

@@ -1,0 +1,166 @@
+"""How the two sides of a table agree on a score that is kept on phones.
+
+Phones are locked most of the time, so nothing waits for one. What a side enters counts at once,
+and stays unconfirmed until the other side has seen it. Until then either side may change it.
+A change to what both have agreed on is only a request, which the other side must grant.
+"""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from controller.rules.results import Result
+from controller.rules.seats import Team
+from controller.table.commands import AbandonMatch, GiveResult, StopMatch, UndoScore
+from controller.table.match import Match
+
+
+@dataclass(frozen=True, slots=True)
+class FinalLevels:
+    """The match ended at these levels. `winner` counts only if they are equal."""
+
+    levels: tuple[int, ...]
+    winner: Team | None = None
+
+
+Ending = StopMatch | AbandonMatch | FinalLevels
+Line = Result | Ending
+"""A line of the score sheet: a deal's result, or after the last deal an early end."""
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    """A phone, and the side that it speaks for."""
+
+    team: Team
+    phone: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A change to one line. A new line has no `old`, and an undo has no `new`."""
+
+    place: int
+    old: Line | None
+    new: Line | None
+    by: Party
+
+
+@dataclass(frozen=True, slots=True)
+class Confirm:
+    """What the other side has entered is right."""
+
+    proposals: tuple[Proposal, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerRequest:
+    """Grant the other side's request or refuse it. The side that made it may withdraw it."""
+
+    request: Proposal
+    grants: bool
+
+
+Statement = GiveResult | UndoScore | Ending | Confirm | AnswerRequest
+"""Anything that a side can say of the score."""
+
+
+class Outcome(NamedTuple):
+    agreement: "Agreement"
+    change: Proposal | None = None
+    """What must be written on the real score sheet, for `agreement` to hold."""
+
+
+@dataclass(frozen=True, slots=True)
+class Agreement:
+    sheet: tuple[Line, ...] = ()
+    unconfirmed: tuple[Proposal, ...] = ()
+    request: Proposal | None = None
+    changed: Proposal | None = None
+    """The correction or undo that led to this sheet, if one did."""
+    refused: Proposal | None = None
+    """The last request, if it was refused."""
+    witnesses: frozenset[Party] = frozenset()
+    """The phones that have entered or confirmed anything."""
+
+    def following(self, sheet: tuple[Line, ...]) -> "Agreement":
+        """Return the agreement on a sheet that the kiosk or an organiser may have changed."""
+        if sheet == self.sheet:
+            return self
+        kept = (each for each in self.unconfirmed if sheet[each.place :][:1] == (each.new,))
+        return Agreement(sheet, tuple(kept), witnesses=self.witnesses)
+
+    def to_confirm(self, party: Party) -> tuple[Proposal, ...]:
+        return tuple(each for each in self.unconfirmed if each.by.team is not party.team)
+
+    def may_grant(self, party: Party) -> bool:
+        """Say whether a phone can answer the request. One that has only now taken a side cannot."""
+        known = {each for each in self.witnesses if each.team is party.team}
+        is_other = self.request is not None and self.request.by.team is not party.team
+        return is_other and (party in known or not known)
+
+    def after_changing_side(self, party: Party) -> "Agreement":
+        """Move what a phone has entered to its new side, and drop any request that it made."""
+        moved = (
+            replace(each, by=party) if each.by.phone == party.phone else each
+            for each in self.unconfirmed
+        )
+        asked = self.request is not None and self.request.by.phone == party.phone
+        return replace(self, unconfirmed=tuple(moved), request=None if asked else self.request)
+
+    def after(self, party: Party, said: Statement, alone: bool = False) -> Outcome | None:
+        """Take a side's statement, or return None if it no longer fits.
+
+        A side that is `alone` has the table's only phones, so it needs nobody's consent.
+        """
+        match said:
+            case Confirm(proposals):
+                return self._confirm(party, proposals)
+            case AnswerRequest(request, grants):
+                return self._answer(party, request, grants) if request == self.request else None
+        if not (proposal := self._proposal(party, said)):
+            return None
+        is_open = any(each.place == proposal.place for each in self.unconfirmed)
+        if proposal.old is not None and not (is_open or alone):
+            return Outcome(replace(self, request=proposal, refused=None))
+        return Outcome(self._written(proposal, party, confirmed=False), proposal)
+
+    def _proposal(self, party: Party, said: GiveResult | UndoScore | Ending) -> Proposal | None:
+        sheet = self.sheet
+        if isinstance(said, UndoScore):
+            return Proposal(len(sheet) - 1, sheet[-1], None, party) if sheet else None
+        deals = sum(not isinstance(line, Ending) for line in sheet)
+        place, new = (said.deal, said.result) if isinstance(said, GiveResult) else (deals, said)
+        if place < deals:
+            return Proposal(place, sheet[place], new, party)
+        return Proposal(place, None, new, party) if place == deals == len(sheet) else None
+
+    def _confirm(self, party: Party, proposals: tuple[Proposal, ...]) -> Outcome | None:
+        if not set(proposals) <= set(self.to_confirm(party)):
+            return None
+        left = tuple(each for each in self.unconfirmed if each not in proposals)
+        return Outcome(replace(self, unconfirmed=left, witnesses=self.witnesses | {party}))
+
+    def _answer(self, party: Party, request: Proposal, grants: bool) -> Outcome | None:
+        if party.team is request.by.team:
+            return None if grants else Outcome(replace(self, request=None))
+        if not self.may_grant(party):
+            return None
+        if not grants:
+            return Outcome(replace(self, request=None, refused=request))
+        return Outcome(self._written(request, party, confirmed=True), request)
+
+    def _written(self, proposal: Proposal, party: Party, confirmed: bool) -> "Agreement":
+        place, new = proposal.place, () if proposal.new is None else (proposal.new,)
+        others = tuple(each for each in self.unconfirmed if each.place != place)
+        return Agreement(
+            sheet=self.sheet[:place] + new + self.sheet[place + 1 :],
+            unconfirmed=(*others, proposal) if new and not confirmed else others,
+            changed=None if proposal.old is None else proposal,
+            witnesses=self.witnesses | {party},
+        )
+
+
+def lines_of(match: Match) -> tuple[Line, ...]:
+    """Return a match's score sheet."""
+    ending = (AbandonMatch(),) if match.abandoned else (StopMatch(),) if match.stopped else ()
+    return *(scored.result for scored in match.scored), *ending

@@ -1,0 +1,110 @@
+"""The table as anybody in the room may know it. Every screen, menu and call is made from this."""
+
+from dataclasses import dataclass, replace
+
+from controller.rules.cards import Cards
+from controller.rules.deal import Deal, Stage
+from controller.rules.games import Game
+from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.guandan.tribute import tribute_due
+from controller.rules.hands import Hand
+from controller.rules.refusals import Foul
+from controller.rules.results import Result
+from controller.rules.seats import SEATS
+from controller.rules.shengji.deal import ShengjiDeal
+from controller.table.config import TableConfig
+from controller.table.match import DealLog, Match
+from controller.table.notices import Notice
+from controller.table.presses import HintAsked
+from controller.table.public import PublicDeal
+from controller.words.text import Text
+
+
+@dataclass(frozen=True, slots=True)
+class Kitty:
+    """The kitty of a deal whose result is announced. It has no cards until it may be shown."""
+
+    cards: Cards = ()
+    multiplier: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class PublicTable:
+    config: TableConfig
+    match: Match | None = None
+    """It has no step of the deal in play."""
+    public: PublicDeal | None = None
+    """The deal in play. Its hands are only counts."""
+    fouls: tuple[Foul, ...] = ()
+    announced: Result | None = None
+    kitty: Kitty | None = None
+    minutes_left: int | None = None
+    can_undo_score: bool = False
+    hint: HintAsked | None = None
+    trouble: Notice | None = None
+    """Why the table cannot follow the play just now."""
+    lost_last_deal: bool = False
+    offline: frozenset[int] = frozenset()
+    unsaved: Text | None = None
+    """Why the disk refused the players' last decision."""
+    broken: int = 0
+    """How many stored entries do not replay."""
+
+    @property
+    def deal(self) -> Deal | None:
+        return self.public.deal if self.public else None
+
+    @property
+    def game(self) -> Game:
+        """That of the last match, or else the table's usual."""
+        return self.match.setup.game if self.match else self.config.game
+
+    @property
+    def with_announced(self) -> Match | None:
+        """The match as it will be once the announced result counts."""
+        if self.match and self.announced:
+            return self.match.if_scored(self.announced, time_up=self.minutes_left == 0)
+        return self.match
+
+
+def without_steps(match: Match) -> Match:
+    """Return a match that tells nothing of its deal in play but how that began."""
+    return replace(match, deal_log=match.deal_log and DealLog(match.deal_log.start), states=())
+
+
+def without_hands(public: PublicDeal) -> PublicDeal:
+    """Return a public deal with no card that is held, buried or secretly returned."""
+    deal = public.deal
+    veiled = _counts_only(deal)
+    counted = veiled if public.counted is deal else _counts_only(public.counted)
+    public = replace(public, deal=veiled, counted=counted, challengeable=deal.challengeable)
+    if isinstance(deal, ShengjiDeal):
+        return replace(public, kept_of_throw=_kept_of_throw(deal), kitty_was_read=bool(deal.buried))
+    assert isinstance(deal, GuandanDeal)
+    payers = deal.waiting_for if deal.stage is Stage.TRIBUTE else ()
+    due = tuple(
+        tribute_due(hand.known, deal.level).rank if seat in payers and hand.complete else None
+        for seat, hand in zip(SEATS, deal.hands, strict=True)
+    )
+    chosen = (p.receiver for p in deal.payments if p.returned and deal.stage is Stage.RETURN)
+    return replace(public, tribute_due=due, returns_chosen=tuple(chosen))
+
+
+def _counts_only(deal: Deal) -> Deal:
+    hands = tuple(Hand(hand.count) for hand in deal.hands)
+    if isinstance(deal, ShengjiDeal):
+        return replace(deal, hands=hands, buried=())
+    if isinstance(deal, GuandanDeal) and deal.stage is Stage.RETURN:
+        # Two returns are shown together, so that the second cannot suit itself to the first.
+        payments = tuple(replace(each, returned=None) for each in deal.payments)
+        return replace(deal, hands=hands, payments=payments)
+    return replace(deal, hands=hands)
+
+
+def _kept_of_throw(deal: ShengjiDeal) -> Cards:
+    """Return the part of a failed throw that must stay on the table, if the table can tell."""
+    throw = deal.failed_throw if deal.stage is Stage.TAKE_BACK else ()
+    by_smallest = deal.terms.rules.failed_throw == "smallest_card"
+    if throw and (by_smallest or deal.beaten_units(deal.turn, throw)):
+        return deal.forced_parts(deal.turn, throw)[0]
+    return ()

@@ -1,0 +1,74 @@
+"""Carries out what the players or an organiser say of the score and the match."""
+
+from controller.rules.moves import EnterResult, Way
+from controller.rules.results import Result
+from controller.table import commands, undoing
+from controller.table.events import AnswerNeeded
+from controller.table.follower import Follower
+from controller.table.log import Abandon, MendResult, SetLevels, SetWay, Stop, Undo
+from controller.table.match import Match
+from controller.table.notices import NOT_NOW
+from controller.table.scorekeeper import Scorekeeper
+from controller.words.text import Text
+
+
+def carry_out(
+    keeper: Scorekeeper, follower: Follower, command: commands.OfScore, announced: Result | None
+) -> Text | AnswerNeeded | None:
+    """Return why a command was refused, or what else it needs."""
+    if not (log := keeper.log):
+        return NOT_NOW.text
+    answer: Text | AnswerNeeded | None = None
+    match command:
+        case commands.GiveResult(deal, result) if deal == len(log.match.scored):
+            answer = keeper.move(EnterResult(result))
+        case commands.GiveResult(deal, result) | commands.Correct(MendResult(deal, result)):
+            answer = keeper.mend_result(deal, result)
+        case commands.Correct(change):
+            answer = keeper.commit(change)
+        case commands.AcceptResult(result) if result == announced:
+            follower.accept(result)
+        case commands.EnterScore(result) if keeper.deal:
+            _enter_score(keeper, follower, result)
+        case commands.UndoScore() if count := undoing.since_last_score(keeper):
+            answer = keeper.commit(Undo(count))
+        case commands.UndoStep(keep):
+            answer = undoing.undo(keeper, log, keep)
+        case commands.ResumeLog() if log.broken:
+            answer = keeper.commit(Undo(log.broken))
+        case commands.PutLevels():
+            answer = _put_levels(keeper, log.match, command)
+        case commands.ChooseWay(way):
+            is_fresh = keeper.deal is not None and not log.match.steps
+            answer = keeper.commit(SetWay(way)) or (keeper.start_deal() if is_fresh else None)
+        case commands.StopMatch():
+            answer = _stop(keeper, follower, announced)
+        case commands.AbandonMatch():
+            answer = keeper.commit(Abandon())
+        case _:
+            answer = NOT_NOW.text
+    return answer
+
+
+def _enter_score(keeper: Scorekeeper, follower: Follower, result: Result) -> None:
+    keeper.move(EnterResult(result))
+    follower.catch_up()
+    if not keeper.unsaved:
+        follower.accept(result)
+
+
+def _put_levels(keeper: Scorekeeper, match: Match, command: commands.PutLevels) -> Text | None:
+    """Set the levels. A deal whose first lead has been made counts at those that it began with."""
+    deal = match.deal
+    if deal and (deal.actions if deal.way is Way.WATCHED else match.steps):
+        return keeper.commit(SetLevels(command.levels, command.seat, after_deal=True))
+    return keeper.commit_and_retell(SetLevels(command.levels, command.seat))
+
+
+def _stop(keeper: Scorekeeper, follower: Follower, announced: Result | None) -> Text | None:
+    """Stop the match. A result that is on the screen counts first, and may end it by itself."""
+    if announced:
+        follower.accept(announced)
+        if keeper.unsaved or (keeper.match and keeper.match.over):
+            return None
+    return keeper.commit(Stop())

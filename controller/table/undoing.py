@@ -1,0 +1,80 @@
+"""Undo, which takes back one thing that the players would call a step."""
+
+from collections.abc import Sequence
+
+from controller.rules.moves import Pass, Way
+from controller.table.commands import UndoStep
+from controller.table.describe import describe_entry, describe_step
+from controller.table.events import AnswerNeeded
+from controller.table.log import Abandon, Accept, Entry, Rewrite, StartDeal, Stop, Undo
+from controller.table.match_log import MatchLog
+from controller.table.scorekeeper import Scorekeeper
+from controller.tracker.steps import Step
+from controller.words.text import Text
+
+
+def undo(keeper: Scorekeeper, log: MatchLog, keep: int | None) -> Text | AnswerNeeded | None:
+    """Keep so many entries. With no number, return the question about the last step."""
+    if keep is not None:
+        # The table may have gone on following since the question was put.
+        return keeper.commit(Undo(len(log.entries) - keep))
+    if not (found := _last_step(log.entries)):
+        return Text("Nothing to undo")
+    keep, what = found
+    return AnswerNeeded(Text("Undo this?"), ((Text("Undo"), UndoStep(keep)),), (what,))
+
+
+def since_last_score(keeper: Scorekeeper) -> int:
+    """Return how many entries to undo, to take back the last line of the score sheet.
+
+    It is 0 if anything has been decided since, or if the table followed that deal's cards.
+    """
+    match = keeper.match
+    if not (keeper.log and match) or keeper.log.broken:
+        return 0
+    kinds = [type(entry.changes[-1]) for entry in keeper.log.entries[:-3:-1]]
+    if kinds[0] in (Stop, Abandon):
+        return 1
+    if match.steps or not (kinds[0] is Accept or kinds == [StartDeal, Accept]):
+        return 0
+    if match.scored[-1].deal_log.start.way is not Way.SCORE_ONLY:
+        return 0
+    kinds = [type(entry.changes[-1]) for entry in reversed(keeper.log.entries)]
+    return kinds.index(StartDeal, kinds.index(Accept))
+
+
+def _last_step(entries: Sequence[Entry]) -> tuple[int, object] | None:
+    """How many entries to keep, and what the others did.
+
+    The table may log one play several times as it makes it out, and starts deals by itself.
+    """
+    start = max(
+        (n for n, e in enumerate(entries) if isinstance(e.changes[-1], StartDeal)), default=0
+    )
+    made = _moves_after_each(entries[start:])
+    for keep in reversed(range(1, len(entries))):
+        entry = entries[keep]
+        first = entry.changes[0]
+        # Another reading of the last play is part of that play.
+        automatic = entry.automatic or (isinstance(first, Rewrite) and first.automatic)
+        if not automatic or not isinstance(first, Step | Rewrite | StartDeal):
+            return keep, describe_entry(entry)
+        if keep > start and len(made[keep - start - 1]) < len(made[-1]):
+            return keep, describe_step(made[-1][-1])
+        if keep < start and not isinstance(first, StartDeal):
+            return keep + 1, describe_entry(entries[keep + 1])
+    return None
+
+
+def _moves_after_each(entries: Sequence[Entry]) -> list[list[Step]]:
+    """The deal's steps after each of its entries, without the passes that were only inferred."""
+    steps: list[Step] = []
+    found = []
+    for entry in entries:
+        for change in entry.changes:
+            if isinstance(change, Rewrite):
+                steps[change.keep :] = change.steps
+            elif isinstance(change, Step):
+                steps.append(change)
+        found.append([s for s in steps if not (isinstance(s.move, Pass) and s.move.implied)])
+    return found

@@ -1,0 +1,268 @@
+"""The kiosk's menus. 提示 moves on, 出牌 confirms and 不出 goes back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import ceil, inf
+from typing import Protocol
+
+from controller.rules.seats import Seat
+from controller.table import commands, events, notices
+from controller.table.buttons import Button, Press
+from controller.table.events import Event
+from controller.table.notices import Notice, Topic
+from controller.ui.actions import Action, AnyPage, Back, Menu, NextRows, OnPhone, Page, Scope
+from controller.ui.forms import Choice
+from controller.ui.menus import prompts
+from controller.ui.menus.common import MORE, FormKey
+from controller.ui.menus.entries import Entry, main_menu
+from controller.ui.navigation import Host, Navigator, OpenPage
+from controller.words.text import Text
+
+# A finger already on its way to 出牌 must not answer a question that has only just appeared.
+GUARD_SECONDS = 0.8
+# 出牌 so soon after laying cards is for those cards, even while a result is shown.
+FOR_CARDS_SECONDS = 3.0
+NOTICE_SECONDS = 6.0
+# Nobody is looking at the screen when a foul is called, so it stays there for longer.
+FOUL_SECONDS = 30.0
+# A menu that nobody has touched for so long gives way to the next play.
+FORGOTTEN_SECONDS = 60.0
+ROWS_A_PAGE = 8
+
+
+class KioskHost(Host, Protocol):
+    def entries(self) -> Sequence[Entry]:
+        """Return all that the menu offers now."""
+
+    def unpressed_for(self, press: Press) -> float | None:
+        """Return the seconds since the cards were laid that this 出牌 would be for, if any."""
+
+
+class KioskMenus:
+    """The table's own question, what the players have opened over it, and a passing notice."""
+
+    def __init__(self, host: KioskHost, changed: Callable[[], None]) -> None:
+        """`changed` is called whenever the screen may need drawing again."""
+        self._host, self._changed = host, changed
+        self._pages = Navigator(host, None)
+        self._raised: Page | None = None
+        self._made: tuple[Menu | None] | None = None
+        self._now, self._raised_at = 0.0, -inf
+        # Why the last answer would not do. It is shown in place of the form's lines.
+        self._remark: Text | None = None
+        self._told: tuple[Notice, float] | None = None
+        # Who opened the first page by holding a button, and when that was last used.
+        self._holder: Seat | None = None
+        self._touched_at: float | None = None
+        # Who last moved the highlight.
+        self._pointed_by: tuple[Seat | None, ...] = ()
+
+    @property
+    def form(self) -> Menu | None:
+        """The form on the screen."""
+        if self._made is None:
+            self._raise()
+            form = self._pages.form()
+            self._made = (form and self._as_shown(form),)
+        return self._made[0]
+
+    @property
+    def cursor(self) -> int:
+        form, top = self.form, self._pages.top
+        assert form
+        assert top
+        keys = list(form.choices)
+        moved = top.focus[1] if top.focus and top.focus[0] == form.key else None
+        return next((keys.index(key) for key in (moved, form.focus) if key in keys), 0)
+
+    @property
+    def can_go_back(self) -> bool:
+        return self.form is not None and bool(self._pages.opened)
+
+    @property
+    def notice(self) -> Notice | None:
+        view, told = self._host.view, self._told[0] if self._told else None
+        if self.can_go_back:
+            return told
+        if view.trouble:
+            outranks = told and told.topic is Topic.DEVICE and view.trouble is notices.LOST
+            return told if outranks else view.trouble
+        return told or (notices.LAST_DEAL_LOST if view.lost_last_deal else None)
+
+    @property
+    def lamps(self) -> tuple[Seat, ...]:
+        """The seats that are waited for. A question about the last deal leaves that to the play."""
+        form, public = self.form, self._host.view.public
+        if form and form.key != FormKey.QUESTION:
+            return form.voters
+        return public.waiting_for if public else ()
+
+    def showing(self, key: str) -> bool:
+        return self.form is not None and self.form.key == key
+
+    def refresh(self) -> None:
+        """Make the form again, since what it shows may have changed."""
+        self._made = None
+        self._changed()
+
+    def tick(self, now: float) -> None:
+        self._now = now
+        if self._told and now > self._told[1]:
+            self._told = None
+            self._changed()
+
+    def hear(self, happened: Sequence[Event], answered: bool) -> None:
+        """Follow what came of one command. `answered` says that it was the players' own."""
+        view = self._host.view
+        for event in happened:
+            if isinstance(event, events.FoulCalled) and view.deal:
+                self.tell(notices.foul(view.deal, event.foul))
+            elif isinstance(event, events.MoveMade) and self._is_forgotten:
+                self._close_all()
+            elif isinstance(event, events.DealStarted | events.MatchEnded):
+                self._pages.close(Scope.DEAL)
+        if view.public and view.public.counted.actions and not view.announced:
+            # 不出 in the rhythm of play opens these when a result is shown too soon.
+            self._pages.close(Scope.RESULT)
+        if self._raise() and not self._pages.opened:
+            self._raised_at = -inf if answered else self._now
+        self.refresh()
+
+    def follow(self, action: Action | None) -> None:
+        self._settle(lambda: self._pages.follow(action))
+
+    def ask(self, page: AnyPage) -> None:
+        """Open a page that no press already on its way may answer."""
+        self.follow(page)
+        self._raised_at = self._now
+
+    def tell(self, notice: Notice) -> None:
+        """Give a notice for a few seconds, leaving any page open."""
+        seconds = FOUL_SECONDS if notice.topic is Topic.FOUL else NOTICE_SECONDS
+        self._told = notice, self._now + seconds
+        self._changed()
+
+    def point(self, key: str) -> None:
+        if (form := self.form) and key in form.choices:
+            self._pages.change_top(focus=(form.key, key))
+            self._touch()
+            self._changed()
+
+    def choose(self, key: str) -> None:
+        if (form := self.form) and key in form.choices:
+            self.point(key)
+            self._settle(lambda: self._pages.choose(form, key, {}))
+
+    def enter_text(self, text: str) -> None:
+        """Give a line from a keyboard to the form's one field."""
+        if (form := self._pages.form()) and form.fields:
+            key = next(key for key, choice in form.choices.items() if choice.submits)
+            self._settle(lambda: self._pages.choose(form, key, dict.fromkeys(form.fields, text)))
+
+    def press(self, press: Press) -> None:
+        if press.held:
+            self._close_all()
+            wants_menu = press.button is Button.HINT
+            menu = main_menu(self._host.view, self._host.entries())
+            self.follow(menu if wants_menu else commands.UndoStep())
+            self._holder, self._touched_at = press.seat, press.at
+        elif not self._walks_past(press):
+            if press.button is Button.HINT or press.at - self._raised_at >= GUARD_SECONDS:
+                self._press_in_form(press)
+        elif self._host.view.public:
+            self._press_in_deal(press)
+
+    @property
+    def _is_forgotten(self) -> bool:
+        return self._touched_at is not None and self._now - self._touched_at > FORGOTTEN_SECONDS
+
+    def _raise(self) -> bool:
+        """Put the table's own question under what the players opened, and say if it is new."""
+        raised = prompts.raised(self._host.view, self._host.entries)
+        if raised == self._raised:
+            return False
+        self._raised, self._pointed_by = raised, ()
+        self._pages.root = OpenPage(raised) if raised else None
+        self._remark = self._remark if self._pages.opened else None
+        return raised is not None
+
+    def _as_shown(self, form: Menu) -> Menu:
+        """Return a form with any remark, and with as much of its grid as fits."""
+        choices = {
+            key: choice
+            for key, choice in form.choices.items()
+            if not (choice.submits or isinstance(choice.command, OnPhone))
+        }
+        form = replace(form, choices=choices, lines=(self._remark,) if self._remark else form.lines)
+        heading, rows, top = form.grid[:1], form.grid[1:], self._pages.top
+        if len(rows) <= ROWS_A_PAGE or not top:
+            return form
+        first = top.rows_turned % ceil(len(rows) / ROWS_A_PAGE) * ROWS_A_PAGE
+        start = len(rows) - first - ROWS_A_PAGE if form.latest_rows_first else first
+        grid = heading + rows[max(start, 0) : start + ROWS_A_PAGE]
+        return replace(form, grid=grid, choices={**choices, "page": Choice(MORE, NextRows())})
+
+    def _settle(self, act: Callable[[], Notice | Text | None]) -> None:
+        depth, self._remark = len(self._pages.opened), None
+        said = act()
+        if len(self._pages.opened) > depth:
+            self._told = None
+        if isinstance(said, Text) and self._pages.opened:
+            self._remark = said
+        elif said:
+            self.tell(notices.info(said) if isinstance(said, Text) else said)
+        self._touch()
+        self.refresh()
+
+    def _touch(self) -> None:
+        if not self._pages.opened:
+            self._holder = self._touched_at = None
+        elif self._touched_at is not None:
+            self._touched_at = self._now
+
+    def _close_all(self) -> None:
+        self._pages.opened.clear()
+        self._remark = self._holder = self._touched_at = None
+        self.refresh()
+
+    def _walks_past(self, press: Press) -> bool:
+        """Say whether a press belongs to the game, even if a form is on the screen."""
+        view, opened = self._host.view, self._pages.opened
+        # A button held too long by mistake must not turn the next player's 出牌 into a yes.
+        if len(opened) == 1 and self._holder is not None and press.seat not in (None, self._holder):
+            self._close_all()
+        if self.form is None:
+            return True
+        if press.button is not Button.PLAY or opened or view.unsaved:
+            return False
+        if (lain := self._host.unpressed_for(press)) is None:
+            return False
+        # A result may show at the last cards or too soon, while presses for plays still come.
+        early = press.at - self._raised_at < GUARD_SECONDS
+        return view.announced is None or early or lain < FOR_CARDS_SECONDS
+
+    def _press_in_form(self, press: Press) -> None:
+        form = self.form
+        assert form
+        keys = list(form.choices)
+        if press.button is Button.HINT:
+            ring = [*keys[self.cursor + 1 :], *keys]
+            # Presses in the rhythm of play must not stumble into changing a result.
+            skipped = form.back if form.key == FormKey.RESULT else None
+            self.point(next(key for key in ring if key != skipped))
+            self._pointed_by = (press.seat,)
+        elif press.button is Button.PASS:
+            self._go_back(form)
+        elif form.by_own_button and press.seat is not None and press.seat not in self._pointed_by:
+            self.choose(str(press.seat.value))
+        elif not form.voters or press.seat in (None, *form.voters):
+            self.choose(keys[self.cursor])
+
+    def _go_back(self, form: Menu) -> None:
+        action = form.choices[form.back].command if form.back else Back()
+        self._settle(lambda: self._pages.follow(action, form.players))
+
+    def _press_in_deal(self, press: Press) -> None:
+        if self._told and self._told[0].topic is not Topic.FOUL:
+            self._told = None
+        self.follow(prompts.opened_by(self._host.view, press.button) or press)

@@ -1,0 +1,82 @@
+"""The menu that holding 提示 opens: a short first page, and all the entries in groups behind it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, Flag, auto
+
+from controller.table.public_table import PublicTable
+from controller.ui.actions import Action, Menu
+from controller.ui.forms import Choice, Form
+from controller.ui.menus.common import MORE, Choices
+from controller.words.text import Text
+
+FIRST_PAGE = 6
+"""The most entries on the first page, with "More"."""
+
+
+class Group(Enum):
+    """In the order that the menu has them."""
+
+    SCORES = Text("Scores")
+    DEAL = Text("This deal")
+    MATCH = Text("This match")
+    LINKS = Text("Phones and events")
+    TABLE = Text("Settings")
+
+
+class Phase(Flag):
+    """How far the match has come."""
+
+    NEVER = 0
+    NO_MATCH = auto()
+    FIRST_DEAL = auto()
+    IN_PLAY = auto()
+    BETWEEN_DEALS = auto()
+    OVER = auto()
+    ALWAYS = NO_MATCH | FIRST_DEAL | IN_PLAY | BETWEEN_DEALS | OVER
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    key: str
+    label: object
+    action: Action
+    group: Group | None
+    """With none, it stands beside the groups."""
+    first_in: Phase = Phase.NEVER
+    """When it is on the first page too."""
+    on_phones: bool = False
+
+
+def phase_of(table: PublicTable) -> Phase:
+    match, public = table.match, table.public
+    if not (match and public):
+        return Phase.OVER if match and match.over else Phase.NO_MATCH
+    if public.counted.actions and not table.announced:
+        return Phase.IN_PLAY
+    return Phase.BETWEEN_DEALS if match.scored or table.announced else Phase.FIRST_DEAL
+
+
+def choices_of(entries: Sequence[Entry]) -> Choices:
+    return {entry.key: Choice(entry.label, entry.action) for entry in entries}
+
+
+def main_menu(table: PublicTable, entries: Sequence[Entry]) -> Menu:
+    """Return the menu as it is now. Its entries keep their places for as long as it is open."""
+    phase = phase_of(table)
+    grouped = {group: [each for each in entries if each.group is group] for group in Group}
+    first = [each for members in grouped.values() for each in members if phase in each.first_in]
+    groups: Choices = {}
+    for group, members in grouped.items():
+        if len(members) > 1:
+            key = f"group:{group.name.lower()}"
+            groups[key] = Choice(group.value, _page(key, group.value, choices_of(members)))
+        else:
+            groups |= choices_of(members)
+    groups |= choices_of([each for each in entries if each.group is None])
+    more = Choice(MORE, _page("more", MORE, groups))
+    return _page("menu", Text("Menu"), {**choices_of(first[: FIRST_PAGE - 1]), "more": more})
+
+
+def _page(key: str, title: Text, choices: Choices) -> Menu:
+    return Form(title, choices, key=key, large=len(choices) <= FIRST_PAGE)

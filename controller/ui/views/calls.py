@@ -1,0 +1,193 @@
+"""What the table says aloud. It is made from the public deal and the scores alone."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from controller.rules.cards import Rank
+from controller.rules.deal import Deal, Stage
+from controller.rules.guandan.deal import PUBLIC_COUNT, GuandanDeal
+from controller.rules.guandan.tribute import payments_owed
+from controller.rules.moves import Kind, Play, Reading
+from controller.rules.results import Finish, Points
+from controller.rules.seats import SEATS, Seat, Team
+from controller.rules.shengji.deal import ShengjiDeal
+from controller.rules.shengji.options import TAKEOVER
+from controller.table.match import Match, Scored
+from controller.table.public_table import PublicTable
+from controller.words.clips import MOST_POINTS
+
+# 报牌 is called as a hand comes down to ten cards, and again for each count from this one down.
+NEARLY_OUT = 2
+_SETS = (Kind.SINGLE, Kind.PAIR, Kind.TRIPLE)
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """Something that is true of the match. Equal calls are said once."""
+
+    clips: tuple[str, ...]
+    # What tells it from another call in the same words.
+    about: object = None
+    # Whether it is still worth saying.
+    current: bool = field(default=True, compare=False)
+    important: bool = field(default=True, compare=False)
+    # It is about the scores, and outlasts the deal.
+    lasting: bool = field(default=False, compare=False)
+
+
+def calls(table: PublicTable) -> list[Call]:
+    """All that has been worth a call in this deal and of the last results, in order.
+
+    So a call that drops out of the list has turned out to be wrong.
+    """
+    match, public = table.match, table.public
+    if not match:
+        return []
+    found = list(_of_scores(match, table.deal))
+    if public:
+        deal = public.deal
+        settled = bool(match.scored) and not match.scored[-1].deal_log.unconfirmed
+        found += _of_opening(deal, len(match.scored)) if settled else ()
+        found += _of_guandan(public.counted) if isinstance(public.counted, GuandanDeal) else ()
+        found += _of_shengji(deal, public.trump_is_guess) if isinstance(deal, ShengjiDeal) else ()
+        for foul in table.fouls:
+            trick = None if foul.play is None else deal.trick_number(foul.play)
+            found.append(Call((_named(foul.seat), "foul"), trick))
+    if table.announced:
+        found += _of_result(match.if_scored(table.announced).scored[-1], len(match.scored) + 1)
+    return found
+
+
+def _named(thing: Seat | Team | Kind) -> str:
+    return thing.name.lower().replace("_", "-")
+
+
+def _of_scores(match: Match, deal: Deal | None) -> Iterator[Call]:
+    count = len(match.scored)
+    for number, scored in list(enumerate(match.scored, 1))[-2:]:
+        if not scored.deal_log.unconfirmed:
+            yield from (
+                replace(call, current=number == count) for call in _of_result(scored, number)
+            )
+    if match.abandoned or not count:
+        return
+    if match.scored[-1].deal_log.unconfirmed:
+        topic = "ask-order" if isinstance(match.scored[-1].result, Finish) else "ask-points"
+        unplayed = not (deal and deal.actions)
+        yield Call((topic, "ask-screen"), count, unplayed, lasting=True)
+    elif match.over:
+        yield _victory(match.winner)
+
+
+def _victory(team: Team | None) -> Call:
+    return Call(("drawn",) if team is None else (_named(team), "win-match"), lasting=True)
+
+
+def _of_result(scored: Scored, number: int) -> Iterator[Call]:
+    result, before, after = scored.result, scored.before.levels, scored.after.levels
+    if scored.after.winner is not None:
+        yield _victory(scored.after.winner)
+        return
+    if isinstance(result, Points):
+        held = result.total < TAKEOVER
+        team = result.banker.team if held else result.banker.team.other
+        clips = [*([] if result.banded else _points(result.total)), _named(team)]
+        clips += [] if held else ["take-bank"]
+    else:
+        team = result.order[0].team
+        clips = [*(["double"] if result.double else []), _named(team)]
+    if (gain := after[team] - before[team]) in (1, 2, 3):
+        clips.append(f"up-{gain}")
+    elif clips[-1] == _named(team):
+        clips.append("win-deal")
+    for each in Team:
+        clips += [_named(each), "back-to-2"] if before[each] > after[each] is Rank.TWO else []
+    yield Call(tuple(clips), number, lasting=True)
+
+
+def _points(total: int) -> tuple[str, ...]:
+    return "attackers", "points-over" if total > MOST_POINTS else f"points-{max(total, 0) // 5 * 5}"
+
+
+def _of_opening(deal: Deal, number: int) -> Iterator[Call]:
+    unplayed = not deal.actions and deal.stage is not Stage.OVER
+    yield Call((f"level-{deal.level.code}",), number, unplayed)
+    if not (isinstance(deal, GuandanDeal) and deal.terms.previous):
+        return
+    owed, *more = payments_owed(deal.terms.previous, by_place=True)
+    one = _named(owed.payer), "pays", _named(owed.receiver)
+    due = deal.stage in (Stage.TRIBUTE, Stage.SCORING) and unplayed and not deal.out
+    yield Call((_named(owed.payer.team), "both-pay") if more else one, number, due)
+
+
+def _plays(deal: Deal) -> Iterator[tuple[int, Play, object]]:
+    """Each with its place among the actions, and a name that amending other plays leaves alone."""
+    seen: Counter[object] = Counter()
+    for index, action in enumerate(deal.actions):
+        if isinstance(action, Play):
+            seen[name := (action.seat, *sorted(action.cards))] += 1
+            yield index, action, (name, seen[name])
+
+
+def _clip_of(reading: Reading) -> str:
+    kind = _named(reading.kind)
+    return f"{kind}-{reading.rank.code}" if reading.kind in _SETS else kind
+
+
+def _of_guandan(deal: GuandanDeal) -> Iterator[Call]:
+    plays, left = list(_plays(deal)), dict.fromkeys(SEATS, deal.hand_size)
+    if deal.resisted:
+        yield Call(("resisted",), current=not plays)
+    for number, (index, play, name) in enumerate(plays, 1):
+        seat, was = play.seat, left[play.seat]
+        left[seat] = count = 0 if play.out else was - play.size
+        if play.reading and play.cards:
+            on_top = number == len(plays) and index >= deal.trick_starts[-1]
+            yield Call((_clip_of(play.reading),), name, on_top, important=False)
+        if 0 < count <= PUBLIC_COUNT:
+            is_due = was > PUBLIC_COUNT or count <= NEARLY_OUT
+            shown = count == deal.hands[seat].count and deal.stage is Stage.PLAY
+            yield Call((_named(seat), f"left-{count}"), None, shown, is_due)
+    for place, seat in enumerate(deal.out[:3], 1):
+        yield Call((_named(seat), f"place-{place}"))
+    yield from _taking_over(deal, [(index, play.seat) for index, play, _ in plays])
+
+
+def _taking_over(deal: GuandanDeal, plays: list[tuple[int, Seat]]) -> Iterator[Call]:
+    """接风: nobody beat the play with which a seat went out."""
+    for seat in deal.out:
+        own = [number for number, (_, by) in enumerate(plays) if by is seat]
+        if not own or deal.trick_number(plays[own[-1]][0]) == len(deal.trick_starts):
+            continue
+        later = plays[own[-1] + 1 :]
+        leads = not later or later[0][0] in deal.trick_starts
+        if leads and (later[0][1] if later else deal.turn) is seat.partner:
+            yield Call((_named(seat.partner), "takes-over"), current=len(later) < 2)
+
+
+def _of_shengji(deal: ShengjiDeal, trump_is_guess: bool) -> Iterator[Call]:
+    if deal.trump_named and deal.banker is not None and not (deal.takes_bids or trump_is_guess):
+        trump = f"trump-{deal.trump}" if deal.trump else "no-trump"
+        yield Call((trump, _named(deal.banker), "banks"), current=len(deal.trick_starts) < 4)
+    for index, play, name in _plays(deal):
+        lead = deal.actions[deal.trick_starts[deal.trick_number(index) - 1]]
+        if isinstance(lead, Play) and (clip := _shengji_play(deal, play, lead)):
+            yield Call((clip,), name, index == len(deal.actions) - 1, clip == "failed-throw")
+    for points in range(5, min(deal.points, MOST_POINTS) + 1, 5):
+        yield Call(_points(points), None, points == deal.points and deal.stage is Stage.PLAY)
+
+
+def _shengji_play(deal: ShengjiDeal, play: Play, lead: Play) -> str | None:
+    order = deal.order
+    if play.unseen or not lead.cards or not order.one_suit(play.cards):
+        return None
+    if play is not lead:
+        ruffs = order.suit[play.cards[0]] is None and order.suit[lead.cards[0]] is not None
+        return "ruff" if ruffs else None
+    if play.attempted:
+        return "failed-throw"
+    unit, *more = order.split(play.cards)
+    if more or unit.pairs > 1:
+        return "throw" if more else "tractor"
+    return f"{('single', 'pair')[unit.pairs]}-{play.cards[0].rank.code}"

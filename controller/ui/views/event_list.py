@@ -1,0 +1,31 @@
+"""The events of a data folder, a line each."""
+
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+
+from controller.store.database import StoreError
+from controller.store.event_files import EventFile, events_by_number, sizes
+from controller.ui.forms import Grid
+from controller.ui.views.event import NAME, progress
+from controller.words.text import Text
+
+
+def date_of(file: EventFile) -> date:
+    return date.fromtimestamp(file.begun_at)
+
+
+def events_grid(data: Path) -> Grid:
+    """Return a heading, and then each event's number, date, name and progress, the newest first."""
+    paths = reversed(events_by_number(data).items())
+    rows = ((number, *_summary(path, sizes(path))) for number, path in paths)
+    return ("#", Text("Date"), NAME, ""), *rows
+
+
+@lru_cache(maxsize=1000)
+def _summary(path: Path, sizes: tuple[int, ...]) -> tuple[object, ...]:
+    try:
+        file = EventFile(path)
+    except StoreError as error:
+        return "", "", error.cause
+    return date_of(file), file.event.setup.name, progress(file.event)

@@ -1,0 +1,76 @@
+"""A match's score sheet, its chart, and a picture of its result."""
+
+from dataclasses import replace
+from datetime import date
+
+from controller.rules.cards import LEVELS
+from controller.rules.seats import Team
+from controller.table.match import Match, Scored
+from controller.ui.forms import Form, Grid, Tile
+from controller.ui.views.outcomes import ending, outcome
+from controller.ui.views.panels import panel
+from controller.ui.views.shared import header
+from controller.words.speech import Language, Wording, say
+from controller.words.text import Joined, Seated, Text
+from display.scene import Chart, Scene
+
+SCORE_SHEET = Text("Score sheet")
+
+
+def chart(match: Match) -> Chart:
+    standings = [match.scored[0].before, *(scored.after for scored in match.scored)]
+    lines = tuple(
+        tuple(LEVELS.index(standing.levels[team]) for standing in standings) for team in Team
+    )
+    return Chart(lines, tuple(say(level, Language.ENGLISH) for level in LEVELS))
+
+
+def brief(scored: Scored) -> object:
+    """A deal's result in a few words, marked if it is not simply what the table saw."""
+    marks = {
+        Text("unconfirmed"): scored.deal_log.unconfirmed,
+        Text("corrected"): bool(scored.deal_log.corrections),
+        Text("for a foul"): scored.result.by_foul,
+        Text("with a foul"): not scored.result.by_foul and bool(scored.deal_log.fouls),
+    }
+    return Joined((outcome(scored).brief, *filter(marks.get, marks)))
+
+
+def sheet_grid(match: Match) -> Grid:
+    """Return a row for each deal. Each names those who played it."""
+    rows = (
+        (number + 1, Seated(brief(scored), match.players_in(number)), *scored.after.levels)
+        for number, scored in enumerate(match.scored)
+    )
+    return (("#", Text("Result"), *Team), *rows)
+
+
+def substitutions(match: Match) -> tuple[Text, ...]:
+    return tuple(
+        Text(
+            "From deal {number}, {new} plays for {old}",
+            number=each.deal + 1,
+            new=Seated(each.seat, match.players_in(each.deal)),
+            old=Seated(each.seat, match.players_in(each.deal - 1)),
+        )
+        for each in match.substitutes
+    )
+
+
+def standing_in_words(match: Match) -> object:
+    if match.over and not match.abandoned:
+        return ending(match)
+    return Joined(tuple(Joined((team, match.standing.levels[team]), " ") for team in Team))
+
+
+def result_picture(match: Match, day: date, language: Language) -> Scene:
+    words = Wording(language, match.players)
+    form = Form[None](
+        ending(match) if match.over else SCORE_SHEET,
+        {},
+        lines=(Text("Deals played: {count}", count=len(match.scored)), *substitutions(match)),
+        tiles=tuple(Tile(team, match.standing.levels[team], team) for team in Team),
+        figure=chart(match),
+    )
+    top = replace(header(match, None, words), subtitle=day.isoformat(), badges=())
+    return Scene(top, keys=(), panel=panel(form, None, words))
