@@ -23,7 +23,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 
 from controller.hall.clock import Clock
 from controller.hall.hall import Hall
-from controller.hall.slips import slip_url
+from controller.hall.slips import side_key, slip_url
 from controller.network import mqtt
 from controller.store import event_format
 from controller.store.standings import MatchPoints
@@ -33,6 +33,7 @@ from controller.tournament.setup import Setup
 from controller.tournament.sheet import PlayedDeal, final_sheet, sheet_of
 from controller.words.speech import Language
 from tests.events import COMPETITION, pairs
+from tests.forms import request
 from tests.hall_process import HallProcess
 from tests.helpers import finish
 
@@ -112,7 +113,8 @@ class Room:
             self.stack.callback(asyncio.get_running_loop().remove_reader, line.socket())
             self.stack.callback(asyncio.create_task(self._ask_for_orders(table)).cancel)
         else:
-            token = slip_url(self.hall, event.round.number, table).partition("#")[2] + ".0"
+            code = slip_url(self.hall, event.round.number, table).partition("#")[2]
+            token = f"{code}.{side_key(event.round.tables[table].sides[0])}"
             self.slips[table] = await self.phone(token, page="slip")
             looking.pop()
         for name in looking:
@@ -130,15 +132,14 @@ class Room:
         if table in self.lines:
             message = event_format.encode(fixtures.Report(match.setup.fixture, sheet_of(match)))
             self.lines[table].publish(mqtt.report_topic(f"{table:016x}"), message)
-        for do in ("result", "agree")[: 1 + match.over] if table in self.slips else ():
+        else:
             async with self.slips[table].get("/view?page=slip") as answer:
-                stamp = (await answer.json())["scoring"]["stamp"]
-            began = time.monotonic()
-            (
-                await self.slips[table].post(
-                    "/act", json={"do": do, "stamp": stamp, "order": deals[-1].result.order}
-                )
-            ).release()
+                form = (await answer.json())["form"]
+            for seat in deals[-1].result.gone_out[:3]:
+                began = time.monotonic()
+                tap = request(form, str(seat.value))
+                async with self.slips[table].post("/act", json=tap) as answer:
+                    form = (await answer.json())["form"]
         with suppress(TimeoutError):
             async with asyncio.timeout(LONGEST_WAIT), self.shown:
                 await self.shown.wait_for(lambda: self.states[str(table)] != before)

@@ -168,3 +168,8 @@ class Night:
 
     def sheet(self, table=1):
         return self.event.round.tables[table].sheet
+
+
+def final_levels(*levels, **more):
+    """Return the taps that give a slip its final levels."""
+    return "final", ("done", {f"level{n}": str(each - 2) for n, each in enumerate(levels)} | more)

@@ -13,7 +13,13 @@ def tap_through(form, ask, steps):
 
 def request(form, action, values=()):
     filled = {field["name"]: field["value"] for field in form["fields"]} | dict(values)
-    return {"do": "form", "at": form["at"], "stamp": form["stamp"], "action": action, "values": filled}
+    return {
+        "do": "form",
+        "at": form["at"],
+        "stamp": form["stamp"],
+        "action": action,
+        "values": filled,
+    }
 
 
 def offered(form):

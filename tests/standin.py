@@ -16,7 +16,7 @@ from controller.store.matches import open_log
 from controller.store.tags import write_tags
 from controller.table.buttons import LOCKOUT_SECONDS
 from controller.table.match_log import replay
-from controller.table.table import GUARD_SECONDS
+from controller.ui.kiosk import GUARD_SECONDS
 from controller.ui.views.hints import cards_of
 from hardware.fakes.bridge import FakeBridge
 from hardware.fakes.wire import Terminal

@@ -5,7 +5,7 @@ from random import Random
 
 from controller.hall.hall import Hall
 from controller.hall.router import Router
-from controller.hall.slips import slip_url
+from controller.hall.slips import side_key, slip_url
 from controller.rules.cards import LEVELS
 from controller.rules.games import PRESETS, Game
 from controller.tournament import changes
@@ -38,14 +38,17 @@ async def play_night(hall: Hall, router: Router, pace: float) -> None:
         hall.current.commit(changes.SetClock(drawn.round, 0, running=True))
         await asyncio.sleep(PAUSE * pace)
         while (played := hall.event.round) and (tables := list(played.unfinished())):
-            token = slip_url(hall, played.number, chance.choice(tables)).partition("#")[2] + ".0"
-            for do in ("result", "agree"):
-                stamp = (
-                    router.audience(token, {"page": "slip"})
-                    .view()
-                    .get("scoring", {})
-                    .get("stamp", "")
-                )
-                router.act(token, {"do": do, "stamp": stamp, "order": chance.sample(range(4), 3)})
+            table = chance.choice(tables)
+            code = slip_url(hall, played.number, table).partition("#")[2]
+            _tap_a_result(router, f"{code}.{side_key(played.tables[table].sides[0])}", chance)
             await asyncio.sleep(pace)
         await asyncio.sleep(PAUSE * pace)
+
+
+def _tap_a_result(router: Router, token: str, chance: Random) -> None:
+    """Tap the players on a slip's page in a random order, until that makes a result."""
+    form = router.audience(token, {"page": "slip"}).view().get("form")
+    for seat in chance.sample(range(4), 3):
+        if form:
+            tap = {"do": "form", "at": form["at"], "stamp": form["stamp"], "action": str(seat)}
+            form = router.act(token, tap).get("form")

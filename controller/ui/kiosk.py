@@ -56,6 +56,7 @@ class KioskMenus:
         self._touched_at: float | None = None
         # Who last moved the highlight.
         self._pointed_by: tuple[Seat | None, ...] = ()
+        self._raise()
 
     @property
     def form(self) -> Menu | None:

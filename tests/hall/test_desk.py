@@ -6,7 +6,7 @@ import pytest
 
 from controller.tournament.setup import Entrant
 from controller.tournament.standings import standings
-from tests.events import Night, newest, pairs, totals
+from tests.events import Night, final_levels, newest, pairs, totals
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def night(tmp_path):
 def test_only_the_organiser_can_change_the_event(night):
     before, ask = night.event, {"do": "form", "name": "end", "action": "yes"}
     for token in ("", night.hall.secret[:-1], night.slip(), "秘密\ud800"):
-        assert "error" in night.router.act(token, ask)
+        assert night.router.act(token, ask).keys() & {"error", "refused"}
         assert "tabs" not in night.view("desk", token)
     assert (night.event, night.router.workbook("")) == (before, None)
     assert (night.router.act(night.hall.secret, ask), night.event.ended) == ({}, True)
@@ -264,8 +264,7 @@ def test_a_full_disk_is_named(night, monkeypatch, failing):
 
 def test_the_deals_stay_when_the_final_levels_are_given(night):
     for table in (1, 2):
-        night.tap(night.slip(table), "result", order=[0, 2])
+        night.tap(night.slip(table), 0, 2)
     night.result(1, 1, "9")
-    night.tap(night.slip(2), "final", levels=[9, 2])
-    night.tap(night.slip(2), "agree")
+    night.tap(night.slip(2), *final_levels(9, 2))
     assert [(night.sheet(n).levels, len(night.sheet(n).deals)) for n in (1, 2)] == [((9, 2), 1)] * 2

@@ -8,10 +8,10 @@ from controller.store.club import Club
 from controller.table.commands import EnterScore, SetClock
 from controller.tournament import changes
 from controller.tournament.fixtures import order_for, place_of
-from display.inputs import Push
 from tests.bench import Bench
 from tests.events import Night
 from tests.helpers import SOUTH, finish
+from tests.menus import tap_menu
 
 
 class Joined(Bench):
@@ -35,8 +35,7 @@ class Joined(Bench):
             self.night.hall.current.commit(changes.Score(place_of(report.fixture), report.sheet))
 
     def menu(self, key):
-        self.station.give(Push("hint", held=True), self.now)
-        self.choose(key)
+        tap_menu(self.station, key, now=self.now)
         return self.scene.prompt.text
 
 
@@ -48,7 +47,7 @@ def table(tmp_path):
 def test_it_is_given_its_players_and_has_no_hints_and_no_say_in_its_levels(table):
     assert table.match.setup.players == ("A1", "C1", "A2", "C2")
     table.press(SOUTH, "hint")
-    assert (table.scene.prompt.text, table.table.hint) == ("Hints are off in this event", None)
+    assert (table.scene.prompt.text, table.table.view.hint) == ("Hints are off in this event", None)
     for key in ("levels", "players", "abandon"):
         assert table.menu(key) == "In an event, ask the organiser for that"
 
@@ -72,7 +71,7 @@ def test_one_that_joins_in_mid_match_goes_on_from_the_phones_score(tmp_path):
     night = Night(tmp_path, rounds=2)
     night.draw()
     night.desk("late", 1, 1, late1="on")
-    night.tap(night.slip(), "result", order=[0, 2])
+    night.tap(night.slip(), 0, 2)
     night.desk("foul", 1, 1, who="A")
     table = Joined(night, has_sensors=False)
     assert (table.levels, len(table.match.scored), night.sheet().levels) == ("56", 2, (5, 6))

@@ -5,7 +5,8 @@ import pytest
 from controller.rules.cards import Rank
 from controller.rules.seats import Team
 from controller.tournament.setup import Format
-from tests.events import Night, totals
+from tests.events import Night, final_levels, totals
+from tests.forms import offered, request
 from tests.helpers import STANDARD
 
 DOUBLE, OTHERS_BY_ONE, OTHERS_DOUBLE = [0, 2], [1, 0, 2], [1, 3]
@@ -19,62 +20,72 @@ def begun(tmp_path, **setup):
 
 def score(night, token, *orders):
     for order in orders:
-        assert night.tap(token, "result", order=order) == {}
-        night.tap(token, "agree")
+        assert night.tap(token, *order) == {"form": None}
 
 
-def test_one_phone_scores_each_deal_and_is_handed_over_for_the_last(tmp_path):
+def test_one_phone_scores_each_deal_and_the_desk_sees_what_is_unconfirmed(tmp_path):
     night, phone = begun(tmp_path, deals=2)
-    night.tap(phone, "result", order=DOUBLE)
-    assert night.view("screen")["sections"][0]["grid"][1] == [
-        "1",
-        "A\nA1 A2",
-        "5\xa0:\xa02",
-        "C\nC1 C2",
-        "Deal 2",
-    ]
-    night.tap(phone, "result", order=OTHERS_BY_ONE)
-    assert night.view("slip", phone)["scoring"]["proposal"]["lines"][-3:] == [
-        "A: 5",
-        "C: 3",
-        "Hand the phone to C",
-    ]
-    assert not night.sheet().over
-    night.tap(phone, "agree")
+    score(night, phone, DOUBLE)
+    row = ["1", "A\nA1 A2", "5\xa0:\xa02", "C\nC1 C2", "Deal 2"]
+    assert night.view("screen")["sections"][0]["grid"][1] == row
+    assert night.view("slip", phone)["scene"]["header"]["subtitle"] == "Deal 2 · Level 5"
+    score(night, phone, OTHERS_BY_ONE)
+    assert night.form(phone)["lines"][:3] == ["A: 5", "C: 3", "A win the match!"]
     assert totals(night.event)[0] == ("A", 2, 15)
-    night.tap(phone, "undo")
-    night.tap(phone, "agree")
-    assert (night.sheet().levels, night.sheet().over) == ((5, 2), False)
+    assert "unconfirmed" in str(night.rows("round")[0])
+    night.tap(night.slip(side=1), "agree")
+    assert "unconfirmed" not in str(night.rows("round")[0])
+    night.tap(phone, "undo", "yes")
+    assert "disputed" in str(night.rows("round")[0])
 
 
-def test_the_other_side_confirms_while_its_phone_is_awake(tmp_path):
+def test_a_phone_that_changes_sides_can_neither_confirm_nor_grant_its_own_word(tmp_path):
     night, phone = begun(tmp_path)
-    night.view("slip", other := night.slip(side=1))
-    stamp = night.view("slip", phone)["scoring"]["stamp"]
-    answers = [
-        night.router.act(phone, {"do": "result", "order": DOUBLE, "stamp": stamp}) for _ in "12"
-    ]
-    assert [bool(each) for each in (*answers, night.tap(phone, "agree"))] == [False, True, True]
-    assert night.sheet().levels == (2, 2)
-    night.tap(other, "agree")
-    night.now += 60
-    night.tap(phone, "result", order=DOUBLE)
-    assert night.sheet().levels == (8, 2)
+    score(night, phone, DOUBLE)
+    turned = night.slip(side=1, phone="0")
+    night.router.act(turned, {"do": "side"})
+    assert night.view("slip", turned)["progress"] == "You score for C"
+    assert "agree" not in offered(night.form(turned))
+    night.tap(night.slip(phone="other"), "agree")
+    night.tap(turned, "undo", "yes")
+    night.router.act(phone, {"do": "side"})
+    assert ("grant" in offered(night.form(phone)), night.sheet().levels) == (False, (5, 2))
+
+
+def test_a_phone_is_told_when_its_pair_is_moved_and_scores_for_nobody_else(tmp_path):
+    night, phone = begun(tmp_path)
+    half = night.tap(phone, 0)["form"]
+    night.desk("swap", 1, one="A", other="B")
+    assert night.view("slip", phone)["moved"] == "The draw has changed: A now play at table 2"
+    assert "error" in night.router.act(phone, request(half, "2"))
+    assert [night.sheet(table).levels for table in (1, 2)] == [(2, 2)] * 2
 
 
 def test_a_slip_reports_only_its_own_table_and_round(tmp_path):
     night, phone = begun(tmp_path)
-    number, _, signature, _ = phone.split(".")
-    assert "error" in night.tap(f"{number}.2.{signature}.0", "final", levels=[9, 2])
-    assert "error" in night.tap(night.slip(number=2), "final", levels=[9, 2])
-    night.tap(phone, "final", levels=[15, 9])
-    night.tap(phone, "agree")
-    assert (night.sheet(1).levels, night.sheet(2).over) == ((15, 9), False)
-    assert "error" in night.tap(phone, "result", order=DOUBLE)
+    number, _, signature, *_ = phone.split(".")
+    half = request(night.tap(night.slip(2), 0)["form"], "2")
+    side = night.slip(2).split(".")[3]
+    assert "error" in night.router.act(f"{number}.2.{signature}.{side}.0", half)
+    assert "error" in night.router.act(night.slip(2, number=2), half)
+    assert "refused" in night.router.act(phone, half)
+    night.tap(phone, *final_levels(15, 9))
+    night.tap(night.slip(side=1), "agree")
+    assert (night.sheet(1).levels, night.sheet(2).levels) == ((15, 9), (2, 2))
+    assert offered(night.form(phone)) == []
+    late = night.slip(2)
     night.result(1, 2, one="3")
     night.draw()
-    assert "error" in night.tap(phone, "final", levels=[9, 2])
-    assert "not for the round" in night.view("slip", phone)["notice"][0]
+    assert "error" in night.router.act(late, half)
+    assert "not for the round" in night.view("slip", phone)["notice"]
+
+
+def test_final_levels_that_are_not_yet_confirmed_can_be_taken_back(tmp_path):
+    night, phone = begun(tmp_path)
+    score(night, phone, DOUBLE)
+    night.tap(phone, *final_levels(9, 2))
+    night.tap(night.slip(side=1), "wrong", 1, "yes")
+    assert (night.sheet().levels, night.sheet().over) == ((5, 2), False)
 
 
 def test_the_deal_in_play_when_the_shared_clock_runs_out_is_the_last(tmp_path):
@@ -91,11 +102,12 @@ def test_the_deal_in_play_when_the_shared_clock_runs_out_is_the_last(tmp_path):
 
 def test_a_level_knockout_plays_one_more_deal_which_adds_no_level_points(tmp_path):
     night, phone = begun(tmp_path, format=Format.KNOCKOUT, deals=2, names="AB")
-    assert "needs a winner" in night.tap(phone, "final", levels=[5, 5])["error"]
+    assert "needs a winner" in night.tap(phone, *final_levels(5, 5, winner="0"))["refused"]
     score(night, phone, DOUBLE, OTHERS_DOUBLE)
     assert not night.sheet().over
     score(night, phone, OTHERS_DOUBLE)
     assert totals(night.event) == [("B", 2, 13), ("A", 0, 13)]
+    assert "B win the match!" in night.form(phone)["lines"]
 
 
 def test_lateness_and_a_foul_reach_the_phones(tmp_path):
@@ -103,11 +115,12 @@ def test_lateness_and_a_foul_reach_the_phones(tmp_path):
     night.desk("late", 1, 1, late1="on", start="start at 4")
     assert night.view("slip", phone)["scene"]["header"]["badges"][0]["value"] == "4"
     score(night, phone, DOUBLE)
-    assert "pays" in night.view("slip", phone)["scoring"]["note"]
+    assert "pays" in str(night.form(phone)["lines"])
     night.desk("foul", 1, 1, who="A")
-    scoring = night.view("slip", phone)["scoring"]
-    assert (night.sheet().levels, scoring["note"], scoring["can_undo"]) == ((5, 7), "", False)
-    assert "error" in night.tap(phone, "undo")
+    night.tap(night.slip(side=1), "agree")
+    form = night.form(phone)
+    assert (night.sheet().levels, "pays" in str(form["lines"])) == ((5, 7), False)
+    assert "undo" not in offered(form)
 
 
 @pytest.mark.parametrize("ruling", ["late", "foul"])
@@ -121,9 +134,8 @@ def test_a_ruling_that_later_deals_have_built_on_is_not_undone_in_name_only(tmp_
 @pytest.mark.parametrize(("tie_goes_to", "winner"), [("nobody", None), ("bankers", Team.EAST_WEST)])
 def test_shengji_on_equal_levels(tmp_path, tie_goes_to, winner):
     night, phone = begun(tmp_path, rules=replace(STANDARD, tie_goes_to=tie_goes_to), deals=1)
-    assert night.view("slip", phone)["scoring"]["banker"] is None
-    night.tap(phone, "result", seat=0, points=80)
-    night.tap(phone, "agree")
+    assert night.form(phone)["key"] == "banker"
+    night.tap(phone, 0, 80)
     assert (night.sheet().over, night.sheet().levels, night.sheet().winner) == (
         True,
         (2, 2),
@@ -146,5 +158,5 @@ def test_a_shengji_foul_gives_three_levels_as_far_as_the_house_rules_allow(
     tmp_path, options, offenders, levels
 ):
     night, phone = begun(tmp_path, rules=replace(STANDARD, **options))
-    night.tap(phone, "result", seat=0, points=40)
+    night.tap(phone, 0, 40)
     assert (night.desk("foul", 1, 1, who=offenders), night.sheet().levels) == ({}, levels)

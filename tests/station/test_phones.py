@@ -23,12 +23,12 @@ from controller.ui.actions import CloseAll
 from display.inputs import Push
 from display.web.guards import Allowance
 from display.web.messages import LARGEST_PHOTO
+from tests.forms import request
 from tests.helpers import (
     EAST,
     HOME,
     NORTH,
     SOUTH,
-    WEST,
     finish,
     guandan_terms,
     shengji_terms,
@@ -71,7 +71,8 @@ def test_a_seat_is_taken_only_on_the_connect_screen_by_its_own_button(room, tmp_
     assert "error" in room.call("/act", {"do": "sit", "seat": 0})
     room.open_screen()
     room.rig.station.menus.choose("off")
-    assert not room.listening()
+    assert room.call("/view")["off"]
+    room.until(lambda: not room.listening())
 
 
 def test_a_phone_acts_for_its_own_seat_and_its_hints_stay_private(room):
@@ -274,40 +275,12 @@ def test_names_from_a_phone_that_has_no_seat(opened):
     for key in ("players", "0"):
         room.rig.station.menus.choose(key)
     assert room.call("/view")["may_name"]
+    form = room.call("/act", {"do": "name"})["form"]
     answers = [
-        room.call("/act", {"do": "name", "name": n}) for n in ("007", "小美🐼", "007", "guest")
+        room.call("/act", request(form, "add", {"name": name}))
+        for name in ("007", "小美🐼", "007", "guest")
     ]
-    assert [next(iter(answer)) for answer in answers] == ["said", "said", "error", "error"]
-    assert ("already" in answers[2]["error"], room.rig.scene.panel.choices[1].value) == (
-        True,
-        "007",
-    )
+    assert ["refused" in answer for answer in answers] == [False, False, True, True]
+    assert "already" in answers[2]["refused"]
+    assert room.rig.scene.panel.choices[1].value == "007"
     assert room.keeper.config.roster() == ["007", "小美🐼"]
-
-
-def test_a_result_and_its_undo_wait_for_the_other_side_if_it_has_a_phone(opened):
-    room = opened(None, has_sensors=False)
-    south, north = room.sit(SOUTH), room.sit(NORTH)
-    assert "two seats" in room.act(south, "start", players=["甲", "乙", "甲", ""])["error"]
-    assert room.act(south, "start", players=["甲", "乙", "丙", ""]) == {}
-
-    def levels():
-        return "".join(level.code for level in room.keeper.match.standing.levels)
-
-    assert "error" in room.act(south, "result", order=[0, 1])
-    stamp = room.call("/view", token=north)["scoring"]["stamp"]
-    room.act(south, "result", order=[0, 1, 2])
-    assert "error" in room.call("/act", {"do": "result", "order": [0, 1, 2], "stamp": stamp}, north)
-    assert levels() == "42"
-    assert "error" in room.call("/act", {"do": "sit", "seat": 3}), "the seats have closed"
-    west = room.sit(WEST)
-    room.act(south, "result", order=[0, 2, 1])
-    assert ("error" in room.act(north, "agree"), levels()) == (True, "42")
-    room.act(west, "refuse")
-    room.act(south, "result", order=[1, 0, 2])
-    room.act(west, "agree")
-    assert levels() == "43"
-    room.act(west, "undo")
-    assert levels() == "43"
-    room.act(north, "agree")
-    assert (levels(), room.keeper.deal.terms.previous) == ("42", finish(0, 1, 2, 3))

@@ -121,10 +121,8 @@ def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(
     assert worked(box)[1:] == ("Matches: 1", "The stick can be taken out")
     stop(box)
     (name,) = (path.name for path in stick.iterdir())
-    keys, shown = (
-        iter([Push("hint", held=True), *map(Choose, ("more", "group:table", "setup", "restore", name, "yes"))]),
-        [],
-    )
+    route = "more", "group:table", "setup", "restore", name, "yes"
+    keys, shown = iter([Push("hint", held=True), *map(Choose, route)]), []
 
     def turn(station, screen, now):
         station.step(now)

@@ -276,7 +276,7 @@ def camera_box(data):
     box.station.sources.append(scanner)
     box.station.features = [
         *tools,
-        SetupHome(box.station, tools, Sticks(box.station, data), just_set_up=False),
+        SetupHome(box.station, tools, Sticks(box.station, data)),
     ]
     return box, felt, saved
 
@@ -373,6 +373,6 @@ def test_with_a_bad_tag_map_an_appliance_keeps_score_by_the_bridges_buttons(tmp_
     for down in (True, False):
         bridge.push(0, "play", down)
     assert box.wait(2, lambda: box.panel.key == "go_out")
-    assert box.station.station.menus.notice is None
+    assert box.station.menus.notice is None
     box.station.close()
     terminal.close()

@@ -1,6 +1,7 @@
 import pytest
 
 from controller.rules.games import Game
+from controller.rules.moves import Way
 from controller.rules.results import Points
 from controller.station.advisor import InlineAdvisor
 from controller.station.clock_watch import ClockWatch
@@ -12,11 +13,14 @@ from controller.store.log_store import SqliteLogStore
 from controller.store.matches import stored_matches
 from controller.store.roster import add_players, roster
 from controller.store.standings import MatchPoints, rebuild
+from controller.table.commands import EnterScore, StartMatch
 from controller.table.config import TableConfig
+from controller.table.log import NewMatch
 from controller.words.speech import Language
 from display.inputs import Choose, Push, Typed
-from tests.helpers import EAST, SOUTH
+from tests.helpers import EAST, HOME, SOUTH, finish
 from tests.matches import store_match
+from tests.menus import tap_menu
 
 NAMES = ("甲", "乙", "丙", "丁")
 
@@ -82,6 +86,46 @@ def test_tonight_outlasts_a_restart_and_a_jump_of_the_clock(connection, hours, r
     )
 
 
+@pytest.mark.parametrize("asleep", [False, True])
+def test_a_match_left_for_a_week_is_no_part_of_tonight(connection, asleep):
+    now = [1e9]
+
+    def opened():
+        return SqliteLogStore(connection, lambda: now[0], lambda: now[0])
+
+    store_match(connection, NAMES, [(0, 2, 1, 3)], store := opened())
+    station = kiosk(connection, store=store)
+    tap(station, "new", "start")
+    now[0] += 7 * 24 * 3600
+    station = station if asleep else kiosk(connection, store=opened())
+    tap_menu(station, "abandon", "yes")
+    store_match(connection, NAMES, [(0, 2, 1, 3)], station.store)
+    assert (table(connection, tonight=True)["甲"].matches, table(connection)["甲"].matches) == (
+        1,
+        2,
+    )
+
+
+def test_the_minutes_run_on_while_the_table_is_off(connection):
+    now = [1e9]
+    station = kiosk(connection, store=SqliteLogStore(connection, lambda: now[0]))
+    station.send(StartMatch(NewMatch(Game.GUANDAN, HOME, Way.SCORE_ONLY, NAMES, minutes=30)))
+    now[0] += 31 * 60
+    station = kiosk(connection, store=SqliteLogStore(connection, lambda: now[0]))
+    station.step(0)
+    station.send(EnterScore(finish(0, 2, 1, 3)))
+    assert station.view.match.over
+
+
+def test_a_name_in_other_capitals_is_the_same_player(connection):
+    add_players(connection, ["Amy"])
+    tap(kiosk(connection), "players", "0", Typed("amy"), "done", "start")
+    assert (roster(connection), next(stored_matches(connection)).match.players[0]) == (
+        ["Amy"],
+        "Amy",
+    )
+
+
 def test_the_standings_can_be_rebuilt_from_the_logs(connection):
     for order in [(0, 2, 1, 3), (1, 0, 2, 3), (3, 1, 0, 2)]:
         store_match(connection, NAMES, [order])
@@ -92,12 +136,13 @@ def test_the_standings_can_be_rebuilt_from_the_logs(connection):
     assert table(connection) == before != {}
 
 
-def kiosk(connection, pictures=None):
+def kiosk(connection, pictures=None, store=None):
     config = TableConfig(
         lambda: SOUTH,
         roster=lambda: roster(connection),
     )
-    station = Station(SqliteLogStore(connection), config, Language.ENGLISH, InlineAdvisor())
+    store = store or SqliteLogStore(connection)
+    station = Station(store, config, Language.ENGLISH, InlineAdvisor())
     station.features.append(Scores(station, pictures=pictures))
     return station
 
@@ -129,7 +174,9 @@ def test_an_undo_just_before_the_plug_is_pulled_still_leaves_the_standings(conne
 def test_names_are_picked_or_typed_for_each_seat(connection):
     add_players(connection, ["甲"])
     station = kiosk(connection)
-    tap(station, "players", "0", "name:甲", "1", Typed(" 𠀀  x "), "2", "name:甲", "done", "start")
+    tap(
+        station, "players", "0", "name:甲", "1", Typed(" 𠀀  x "), "2", Typed("甲"), "done", "start"
+    )
     assert next(stored_matches(connection)).match.setup.players == ("", "𠀀 x", "甲", "")
 
 

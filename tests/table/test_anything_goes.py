@@ -25,6 +25,7 @@ from controller.table.match_log import replay
 from controller.ui.actions import CloseAll
 from display.inputs import Push
 from tests.helpers import EVERY_PRESET
+from tests.menus import tap_menu
 
 seats = st.sampled_from(SEATS)
 buttons = st.sampled_from(["play", "play", "pass", "hint"])
@@ -144,12 +145,11 @@ class AnythingGoes(RuleBasedStateMachine):
         table = self.table
         self.rig.station.menus.follow(CloseAll())
         for _ in range(40):
-            offered = list(form.choices) if (form := self.rig.station.menus.form) else None
-            if offered is None:
-                self.rig.station.give(Push("hint", held=True), self.rig.now)
-                self.rig.station.menus.choose("score_only")
-                self.rig.station.menus.choose("yes")
+            if not (form := self.rig.station.menus.form):
+                tap_menu(self.rig.station, "score_only", "yes", now=self.rig.now)
                 continue
+            placed = {key for key, choice in form.choices.items() if choice.value}
+            offered = form.choices.keys() - (placed if form.key == "place" else set())
             key = next(key for key in WAY_ON if key in offered)
             self.rig.station.menus.choose(key)
             if key == "accept":
@@ -159,7 +159,7 @@ class AnythingGoes(RuleBasedStateMachine):
                 ]
                 assert not any(isinstance(verdict, Fault) for verdict in verdicts), verdicts
                 return
-        raise AssertionError(f"there is no way on from {table.dialog}")
+        raise AssertionError(f"there is no way on from {form}")
 
 
 TestAnythingGoes = AnythingGoes.TestCase

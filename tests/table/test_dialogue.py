@@ -89,7 +89,7 @@ def test_only_an_opponent_can_confirm_a_claim():
     bench.press(WEST)
     assert bench.asked == "agree"
     bench.press(NORTH)
-    bench.choose("+5", "done", "2")
+    bench.choose("+5", "done", "0")
     assert bench.deal.result.total == 205
 
 
@@ -130,7 +130,12 @@ def test_the_menu_keeps_its_places_and_never_stops_the_watching():
     assert [choice.label for choice in bench.scene.panel.choices] == first
     bench.press(SOUTH, "hint", held=True)
     now = [choice.label for choice in bench.scene.panel.choices]
-    assert now == ["This deal's result is…", "A new trick: who leads?", "Mend the last play", "More"]
+    assert now == [
+        "This deal's result is…",
+        "A new trick: who leads?",
+        "Mend the last play",
+        "More",
+    ]
 
 
 def test_a_forgotten_menu_gives_way_to_the_play_but_a_warning_stays():

@@ -15,8 +15,7 @@ from controller.store.roster import add_players, roster
 from controller.store.standings import MatchPoints
 from controller.table.commands import EnterScore, StartMatch
 from controller.table.log import NewMatch
-from controller.ui.views.sheets import sheet_rows
-from display.inputs import Push
+from controller.ui.views.sheets import sheet_grid
 from tests.bench import Bench
 from tests.cli.test_commands import cardtable
 from tests.helpers import EAST, HOME, NORTH, SOUTH, STANDARD, WEST, after, cards, finish, shengji
@@ -131,12 +130,10 @@ def test_an_ended_match_can_be_named_and_mended_and_passing_a_is_a_level_more():
         rows = Club(MatchPoints(1, 0.5, 0)).standings(bench.connection, Game.GUANDAN)
         return [(*row.names, row.match_points, row.level_difference) for row in rows]
 
-    bench.station.give(Push("hint", held=True), bench.now)
-    bench.choose("players", "0", "name:甲", "done")
+    bench.menu("players", "0", "name:甲", "done")
     assert totals() == [("甲", 1, 13)]
-    bench.station.give(Push("hint", held=True), bench.now)
-    bench.choose("mend_result", "0", "1", "0", "2")
+    bench.menu("mend_result", "0", "1", "0", "2")
     assert totals() == [("甲", 1, 11)]
-    assert bench.station.words(sheet_rows(bench.match)[0][1]).endswith("corrected")
+    assert bench.station.words(sheet_grid(bench.match)[1][1]).endswith("corrected")
     bench.restart()
     assert bench.match.setup.players[0] == "甲"

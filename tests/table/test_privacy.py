@@ -31,6 +31,7 @@ from tests.helpers import (
     random_moves,
     shengji_terms,
 )
+from tests.menus import tap_menu
 
 
 def public_by_rule(deal):
@@ -176,9 +177,7 @@ def test_mending_an_unpressed_play_does_not_show_it():
 def test_the_players_result_is_announced_while_unpressed_cards_lie_unshown(keys):
     bench = Bench.guandan()
     bench.act("S SJ DJ")
-    bench.press(SOUTH, "hint", held=True)
-    for key in keys:
-        bench.station.menus.choose(key)
+    tap_menu(bench.station, *keys, now=bench.now)
     assert (bench.asked, faces_on(bench.scene)) == ("result", set())
 
 
@@ -202,9 +201,9 @@ def test_an_unpressed_trick_counts_once_it_is_gathered_and_its_faces_are_never_s
     assert bench.scene.header.gauge.value == 0
     bench.sweep()
     assert bench.scene.header.gauge.value == 20
-    assert not any(place.cards for scene in (bench.scene, *poked(bench)) for place in scene.places)
     assert [event.move.cards for event in bench.events[-4:]] == [()] * 4
-    bench.choose("mend_play", "yes")
+    assert not any(place.cards for scene in (bench.scene, *poked(bench)) for place in scene.places)
+    bench.menu("mend_play", "yes")
     assert bench.scene.panel.choices[0].value == "West  cards: 1"
 
 

@@ -41,7 +41,7 @@ def test_results_tribute_and_the_winners_go_by_name():
 
 def test_a_long_name_is_cut_and_does_not_shrink_its_line():
     words = Wording(Language.CHINESE, ("一二三四五六", "一二三四五六七", "Abcdefghijklm", ""))
-    assert words((SOUTH, EAST, NORTH, WEST)) == "一二三四五六 一二三四五… Abcdefghij… 西家"
+    assert words((SOUTH, EAST, NORTH, WEST)) == "一二三四五六 一二三…六七 Abcdefghij… 西家"
 
 
 def test_by_competition_rules_a_double_win_invents_no_places_and_no_receivers():

@@ -38,7 +38,9 @@ def test_a_result_is_announced_scored_at_the_shuffle_and_the_next_deal_begins():
     assert (bench.scene.panel.title, bench.levels) == ("Double win: South-North go up 3", "22")
     bench.shuffle()
     assert (bench.levels, bench.asked, bench.deal.level.code) == ("52", None, "5")
-    assert bench.scene.prompt.advice == "Last deal: Double win: South-North go up 3"
+    assert (
+        bench.scene.prompt.advice == "Last deal: Double win: South-North go up 3 · East draws first"
+    )
     told = [type(event) for event in bench.events if not isinstance(event, events.MoveMade)]
     assert told[-3:] == [events.ResultAnnounced, events.ScoreChanged, events.DealStarted]
 

@@ -62,19 +62,16 @@ def with_undo(form: Menu, table: PublicTable, agreement: Agreement, party: Party
 
 def news(agreement: Agreement) -> tuple[Text, ...]:
     """Return a line on a request that is open or was refused, or on the last correction."""
-    if asked := agreement.request:
-        return (Text("{team} must agree to change {what}", **_about(asked, asked.by.team.other)),)
-    if kept := agreement.refused:
-        return (Text("{team} keep {what} as it is", **_about(kept, kept.by.team.other)),)
-    if not (changed := agreement.changed):
+    if not (latest := agreement.request or agreement.refused or agreement.changed):
         return ()
-    if changed.new is None:
-        return (Text("{team} took back {what}", **_about(changed, changed.by.team)),)
-    return (Text("{team} corrected {what}", **_about(changed, changed.by.team)),)
-
-
-def _about(proposal: Proposal, team: Team) -> dict[str, object]:
-    return {"team": team, "what": _name(proposal.place, proposal.old or proposal.new)}
+    by, what = latest.by.team, _name(latest.place, latest.old)
+    if agreement.request:
+        return (Text("{team} must agree to change {what}", team=by.other, what=what),)
+    if agreement.refused:
+        return (Text("{team} keep {what} as it is", team=by.other, what=what),)
+    if latest.new is None:
+        return (Text("{team} took back {what}", team=by, what=what),)
+    return (Text("{team} corrected {what}", team=by, what=what),)
 
 
 def _name(place: int, line: object) -> Text:
@@ -107,10 +104,12 @@ def _undo(match: Match, agreement: Agreement) -> Menu:
 
 
 def _request(match: Match, request: Proposal) -> Menu:
-    about, lines = _about(request, request.by.team), [_described(match, request.place, request.old)]
-    title, yes = Text("{team} ask to undo {what}", **about), UNDO
+    by, what = request.by.team, _name(request.place, request.old)
+    lines = [_described(match, request.place, request.old)]
+    title, yes = Text("{team} ask to undo {what}", team=by, what=what), UNDO
     if request.new is not None:
-        title, yes = Text("{team} ask to correct {what}", **about), Text("Correct it")
+        title = Text("{team} ask to correct {what}", team=by, what=what)
+        yes = Text("Correct it")
         lines.append(
             Text("Instead: {result}", result=_described(match, request.place, request.new))
         )

@@ -65,7 +65,7 @@ def standing_in_words(match: Match) -> object:
 
 def result_picture(match: Match, day: date, language: Language) -> Scene:
     words = Wording(language, match.players)
-    form = Form[None](
+    form: Form[None] = Form(
         ending(match) if match.over else SCORE_SHEET,
         {},
         lines=(Text("Deals played: {count}", count=len(match.scored)), *substitutions(match)),
