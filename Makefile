@@ -24,7 +24,7 @@ test: install
 test-slow: install
 	$(BIN)/pytest -q -n 4 --dist worksteal --ignore tests/browser --ignore tests/network -m slow
 
-# Needs Chromium. With SCREENSHOTS set to a folder, it saves every screen at each size.
+# Needs Chromium and Firefox. With SCREENSHOTS set to a folder, it saves every screen at each size.
 test-browser: install
 	$(BIN)/pytest -q -n 3 tests/browser
 

@@ -24,7 +24,8 @@ from display.inputs import Push
 from display.painter import as_png
 from tests.menus import route
 
-NAMES = ("甲", "乙", "丙", "丁")
+NAMES = ("Christopher Lee", "欧阳娜娜（二）", "Christopher Lee 2", "欧阳娜娜（三）")
+CLUB = [f"{name}{n}" for name in ("Christopher Lee ", "南京分公司欧阳娜娜") for n in range(3, 61)]
 
 
 def _busyness(scene):
@@ -47,7 +48,7 @@ def _played(game, language, way):
             found[name] = scene
 
     rig.on_tick = look
-    add_players(rig.connection, list(NAMES))
+    add_players(rig.connection, [*NAMES, *CLUB])
     rig.wait(0.1)
     setup = NewMatch(game, PRESETS[game][default_preset(game)], way, NAMES, deals=3)
     for number, _ in enumerate(Trial(rig, setup, plain_bot(Random(2))).deals(None)):

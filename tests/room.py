@@ -55,11 +55,14 @@ class Room:
             equip=equip,
             **config,
         )
-        self.pool, terms = ThreadPoolExecutor(1), terms or guandan_terms()
+        self.pool = ThreadPoolExecutor(1)
         if way:
-            setup = NewMatch(game_of(terms.rules), terms.rules, way, NAMES)
-            self.rig.station.send(StartMatch(setup, terms=terms))
-        if way is Way.TRACKED:
+            self.begin(way, terms or guandan_terms())
+
+    def begin(self, way, terms, dealt=True, names=NAMES):
+        setup = NewMatch(game_of(terms.rules), terms.rules, way, names)
+        self.rig.station.send(StartMatch(setup, terms=terms))
+        if way is Way.TRACKED and dealt:
             size = self.keeper.deal.hand_size
             self.keeper.move(*draws(filled(size, " ".join(HAND.split()[:size]), "", "", "")))
             self.rig.station.send(SensorState(frozenset()))

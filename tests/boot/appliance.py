@@ -53,9 +53,10 @@ class Appliance(Machine):
             until(lambda before=before: self.look() != before, f"an answer to {key}", 90)
             self.settle(1.0 if key == "ret" else 0.2)
 
-    def choose(self, place):
-        """That option of the dialog, counted from 0, or from -1 for the last."""
-        self.press(*(["down"] * place or ["up"] * -place), "ret")
+    def choose(self, *places):
+        """Take a choice of each page in turn, counted from 0, or from -1 for the last."""
+        for place in places:
+            self.press(*(["down"] * place or ["up"] * -place), "ret")
 
     def header(self):
         """The part of a score-only screen that has the levels and the deal's number."""

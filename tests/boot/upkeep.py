@@ -13,7 +13,7 @@ from tests.boot.playing import score_a_deal
 from vision.render.fakes import Felt
 
 # Places in the menu and in Set-up, from their ends.
-SET_UP, POWER = -3, -2
+SET_UP, POWER = (-1, -2, -2), (-1, -2, -1)
 BACK_UP, RESTORE = -2, -1
 
 
@@ -34,7 +34,7 @@ def stick_carries_the_history(table):
     # In use, it is not unmounted, which would write out whatever the table had left unsynced.
     holder = table.run("cd /media/cardtable/*/; setsid sleep 600 >/dev/null 2>&1 & echo $!")
     table.press("m")
-    table.choose(SET_UP)
+    table.choose(*SET_UP)
     table.look("set-up")
     table.choose(BACK_UP)
     until(lambda: table.succeeds("ls /media/cardtable/*/*.zip"), "the backup")
@@ -48,7 +48,7 @@ def stick_carries_the_history(table):
     table.start_with("")
     _plug_in(table, stick)
     table.press("m")
-    table.choose(SET_UP)
+    table.choose(*SET_UP)
     table.choose(RESTORE)
     table.settle(4)
     table.look("backups-on-stick")
@@ -85,7 +85,7 @@ def camera_gives_pictures(table):
     table.run("modprobe vivid; udevadm settle")
     table.start_with('[camera]\nsource = "/dev/video0"\nsize = [640, 360]')
     table.press("m")
-    table.choose(SET_UP)
+    table.choose(*SET_UP)
     table.press("ret")
     bars = {(0, 1, 1), (1, 0, 1)}
 
@@ -167,7 +167,7 @@ def hall_runs_beside_the_table(table):
 def menu_switches_off(table):
     table.settle()
     table.press("m")
-    table.choose(POWER)
+    table.choose(*POWER)
     table.press("down")
     table.keys("ret")
     table.await_power_off()

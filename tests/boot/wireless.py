@@ -4,8 +4,8 @@ from tests.boot.appliance import DATA
 from tests.boot.machine import until
 
 HOTSPOT, AT_HOME = "10.42.0.1", "192.168.77.2"
-# Its place in the menu, from the end.
-PHONES = -5
+# The places that lead to it in the menu, from each page's end.
+PHONES = -1, -3, -1
 RADIOS = """
 printf '[keyfile]\nunmanaged-devices=interface-name:wlan1;interface-name:wlan2\n' \
     >/etc/NetworkManager/conf.d/radios.conf
@@ -49,7 +49,7 @@ def hotspot_comes_and_goes(table):
     until(lambda: _has(table, HOTSPOT), "the hotspot")
     table.run(PHONE_JOINS)
     table.press("m")
-    table.choose(PHONES)
+    table.choose(*PHONES)
     until(lambda: _serves(table, "phone", HOTSPOT), "the page on the hotspot")
     table.settle(3)
     table.look("hotspot-page")

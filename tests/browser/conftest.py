@@ -29,7 +29,7 @@ def opened(request, tmp_path):
             stack.callback(room.meanwhile, playwright.stop)
             launch = playwright.chromium.launch
             browser = room.meanwhile(lambda: launch(executable_path=chromium, args=FLAGS))
-            return room, lambda name: Phone(room, browser, f"{request.param}-{name}")
+            return room, lambda name, *more: Phone(room, browser, f"{request.param}-{name}", *more)
 
         yield open_room
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import FAULTS, IN_AN_APP, PAUSE_SECONDS, SIZES, type_into
+from tests.browser.phone import FAULTS, IN_AN_APP, PAUSE_SECONDS, SIZES, action, type_into
 
 WIDER = "() => document.documentElement.scrollWidth > innerWidth"
 DESK_FAULTS = Path(__file__).with_name("desk_faults.js").read_text()
@@ -25,6 +25,11 @@ class Page:
     def tap(self, selector, index=0):
         self.page.locator(selector).nth(index).click()
         time.sleep(PAUSE_SECONDS)
+
+    def choose(self, *names):
+        for name in names:
+            self.tap(action(name))
+            self.sees("[aria-busy]", count=0)
 
     def ask(self, what):
         self.tap(f"[data-ask='{what}']")

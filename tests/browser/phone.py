@@ -2,18 +2,24 @@
 
 import os
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from controller.ui.actions import CloseAll
+from controller.words.text import Text
 from tests.helpers import SOUTH
 
-SIZES = {"small": (360, 560), "tall": (390, 844), "wide": (640, 340)}
+# "small" is what a screen of 360x640 leaves beside the browser's own bars.
+SIZES = {"small": (360, 560), "tall": (390, 844), "wide": (640, 340), "laptop": (1280, 720)}
 # Longer than the page waits for the second half of a double tap.
 PAUSE_SECONDS = 0.75
 IN_AN_APP = Path(__file__).with_name("in_an_app.js").read_text()
 FAULTS = Path(__file__).with_name("faults.js").read_text()
+NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
+  Object.defineProperty(window, name, { get() { throw Error(); } });"""
+SCROLL_TO = "(each) => each.scrollIntoView({ block: 'nearest' })"
 PLACES = """() => [...document.querySelectorAll("#reach > *, #actions > *, #message")]
   .map((each) => JSON.stringify(each.getBoundingClientRect()))"""
 
@@ -26,21 +32,39 @@ def type_into(field, text):
     expect(field).to_have_value(text)
 
 
+def compose(page, field, spelling, text):
+    """Type as a Chinese keyboard does: letters first, and Enter to take the word for them."""
+    link = page.context.new_cdp_session(page)
+    field.focus()
+    for end in range(1, len(spelling) + 1):
+        link.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "windowsVirtualKeyCode": 229})
+        place = {"selectionStart": end, "selectionEnd": end}
+        link.send("Input.imeSetComposition", {"text": spelling[:end], **place})
+        yield
+    enter = {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229}
+    link.send("Input.dispatchKeyEvent", enter)
+    link.send("Input.insertText", {"text": text})
+
+
+def action(name):
+    return f"[data-action='{name}']"
+
+
 class Phone:
     """Each step runs on the room's other thread, while this one keeps the table going."""
 
-    def __init__(self, room, browser, name):
+    def __init__(self, room, browser, name, script=""):
         self.room, self.name, self.errors = room, name, []
         self._last = None
-        self.page = self.do(lambda: self._open(browser))
+        self.page = self.do(lambda: self._open(browser, script))
 
-    def _open(self, browser):
+    def _open(self, browser, script):
         width, height = SIZES["small"]
         page = browser.new_page(
             viewport={"width": width, "height": height}, is_mobile=True, has_touch=True
         )
         page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.add_init_script(IN_AN_APP)
+        page.add_init_script(IN_AN_APP + script)
         page.goto(f"http://127.0.0.1:{self.room.port}/")
         return page
 
@@ -57,6 +81,11 @@ class Phone:
         self.room.rig.station.menus.follow(CloseAll())
         return self
 
+    def enter(self, cards):
+        """Give the table this phone's hand, without the taps."""
+        self.room.act(self.ask("localStorage.token"), "enter", cards=cards)
+        self.sees("#reach .card", len(cards))
+
     def type(self, selector, text):
         self.do(lambda: type_into(self.page.locator(selector), text))
 
@@ -66,6 +95,7 @@ class Phone:
         def tap():
             found = self.page.locator(selector).nth(index)
             expect(found).to_be_enabled()
+            found.evaluate(SCROLL_TO)
             box = found.bounding_box()
             spot = complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
             if self._last and abs(spot - self._last) < 32:
@@ -83,6 +113,27 @@ class Phone:
                 time.sleep(0.2 * (times > 1))
 
         self.do(tap)
+
+    def choose(self, *names, times=1):
+        """Tap a form's choices, each once the last has been answered."""
+        for name in names:
+            self.tap(action(name), times=times)
+            self.sees("[aria-busy]", 0)
+
+    def menu(self, *names):
+        self.tap(".more")
+        self.choose(*names)
+
+    @contextmanager
+    def locked(self):
+        link = self.do(lambda: self.page.context.new_cdp_session(self.page))
+        self.do(lambda: link.send("Page.setWebLifecycleState", {"state": "frozen"}))
+        yield
+        self.do(lambda: link.send("Page.setWebLifecycleState", {"state": "active"}))
+
+    def says(self, english, selector="#message", **facts):
+        """The text is on the page, in the table's language."""
+        self.reads(selector, self.room.rig.station.words(Text(english, **facts)))
 
     def sees(self, selector, count=1):
         self.do(lambda: expect(self.page.locator(selector)).to_have_count(count))
@@ -113,4 +164,5 @@ class Phone:
                 faults[size] = self.page.evaluate(FAULTS)
             return faults
 
-        assert (self.do(look), self.errors) == ({size: [] for size in SIZES}, []), screen
+        faults = {size: found for size, found in self.do(look).items() if found}
+        assert (faults, self.errors) == ({}, []), (screen, faults, self.errors)

@@ -5,6 +5,7 @@ import io
 import cv2
 import numpy as np
 from openpyxl import load_workbook
+from playwright.sync_api import expect
 
 from controller.rules.cards import Rank
 from controller.rules.shengji.options import ShengjiRules
@@ -12,7 +13,7 @@ from controller.station.event_link.membership import Membership
 from controller.store.event_files import EventFile
 from controller.tournament.setup import Entrant, Setup
 from tests.browser.hall_page import WIDER
-from tests.browser.phone import SIZES, type_into
+from tests.browser.phone import SIZES, action, type_into
 from tests.store.test_name_lists import workbook
 
 TEAMS = [
@@ -60,24 +61,35 @@ def score_on_slips(new_page, urls):
     )
     south.sees(".side", count=2)
     south.look("sides")
-    for phone, side in ((south, 0), (east, 1), (alone, 0)):
+    for phone, side in ((south, 0), (east, 0), (alone, 0)):
         phone.tap(".side", side)
+    east.sees("header", wrong := south.page.inner_text("header small"))
+    east.tap(".more")
+    east.tap(".side", 1)
+    expect(east.page.locator("header small")).not_to_have_text(wrong)
     for deal in range(2):
-        south.tap("#reach .seat", 0)
+        south.choose(0)
         south.look(f"deal-{deal}")
-        south.tap("#reach .seat", 2)
-        east.sees(".agree", count=1)
+        south.choose(2)
+        east.sees(action("agree"), count=1)
         east.look(f"confirm-{deal}")
-        east.tap(".agree")
+        east.choose("agree")
     south.sees(".panel", "8")
     south.look("over")
-    alone.tap(".final")
-    alone.page.select_option("#level0", index=7)
-    alone.page.select_option("#level1", index=13)
+    east.choose("undo", "yes")
+    east.sees(action("withdraw"), count=1)
+    east.look("asked")
+    south.choose("keep")
+    east.sees(action("undo"), count=1)
+    east.sees(".panel", "8")
+    alone.choose(1, 3, "final")
+    alone.page.select_option("#field-level0", index=7)
+    alone.page.reload()
+    alone.page.select_option("#field-level1", index=13)
     alone.look("final")
-    alone.tap(".done")
-    alone.look("hand-over")
-    alone.tap(".agree")
+    alone.choose("done")
+    alone.sees(".panel", "9")
+    alone.look("for-now")
     return south
 
 
@@ -174,12 +186,12 @@ def test_the_other_forms_and_a_shengji_slip_under_house_rules(night):
     rule_at_the_desk(desk, hall)
     phone = new_page(scanned(desk.printed("slips 1")[1][0]), "shengji")
     phone.tap(".side")
+    phone.sees(action("exact"), count=1)
     phone.look("points")
-    for _ in range(2):
-        phone.tap(".band", 6)
-    phone.look("more-points")
-    phone.tap(".hooked")
-    phone.sees(".undo:enabled", count=1)
+    phone.choose(240)
+    phone.look("hooked")
+    phone.choose("True")
+    phone.sees(action("undo"), count=1)
     event = hall.file.event
     assert [each.sheet.levels for each in event.round.tables.values()][:2] == [(2, 6), (2, 5)]
     assert (event.minutes, event.setup.scoring.draw, event.fines[0].points) == (90, 0.5, 0.5)

@@ -9,11 +9,11 @@ from controller.tournament import changes
 from controller.tournament.draws import next_draw
 from controller.tournament.setup import Entrant, Setup
 from controller.tournament.sheet import final_sheet
-from tests.browser.phone import type_into
+from tests.browser.phone import NO_STORAGE, compose, type_into
+from tests.browser.test_event import scanned
 from tests.events import COMPETITION, pairs
 
 LAPTOP, PHONE = (1100, 700), (360, 640)
-NO_STORAGE = """Object.defineProperty(window, "localStorage", {get() { throw Error(); }});"""
 CUT_OFF = """() => [...document.querySelectorAll("td, th")].filter((each) => {
   const box = each.getBoundingClientRect(), room = each.closest(".scrolls").getBoundingClientRect();
   const isSmall = each.matches("td") && parseFloat(getComputedStyle(each).fontSize) < 26;
@@ -115,3 +115,24 @@ def test_sixty_pairs_with_long_names_that_are_alike_can_all_be_read(night):
     type_into(player.page.locator("#name"), "nanjing")
     player.sees(".found .panel >> nth=6", "54")
     player.look("found")
+
+
+def test_a_slip_is_told_of_a_swap_and_the_desk_takes_composed_text(night):
+    hall, new_page = night
+    begin(hall, pairs("ABCD"))
+    desk = new_page(hall.desk_url, "composing", LAPTOP)
+    phone = new_page(scanned(desk.printed("slips 1")[1][0]), "moved", PHONE)
+    phone.tap(".side")
+    phone.choose(0)
+    desk.ask("form settings")
+    field = desk.page.locator("#field-name")
+    for number, _ in enumerate(compose(desk.page, field, "bei", "杯")):
+        if number == 1:
+            hall.desk("swap", 1, action="save", one="0", other="2")
+            phone.sees("#message.warn", "2")
+    phone.sees("[data-action]", count=0)
+    phone.look("moved")
+    expect(desk.page.locator("dialog")).to_be_visible()
+    desk.page.keyboard.press("Enter")
+    desk.sees("header", "杯")
+    assert "bei" not in hall.file.event.setup.name

@@ -5,11 +5,11 @@ import io
 from PIL import Image
 
 from controller.rules.cards import Suit
-from controller.rules.moves import NameTrump, Way
+from controller.rules.moves import Bid, ChooseLeader, Draw, NameTrump, Way
 from controller.sim.rig import BOOT_SECONDS
-from controller.table.commands import MakeMove
-from tests.browser.phone import PLACES
-from tests.helpers import SOUTH, shengji_terms
+from controller.table.commands import MakeMove, SensorState
+from tests.browser.phone import NO_STORAGE, PLACES
+from tests.helpers import EAST, NORTH, SOUTH, WEST, cards, finish, guandan_terms, shengji_terms
 from tests.room import HAND, photo_of
 
 
@@ -26,7 +26,7 @@ def of_many_megapixels(photo):
     return file.getvalue()
 
 
-def test_a_hand_from_two_photos_to_its_plays(opened):
+def test_a_hand_from_overlapping_photos_to_its_plays(opened):
     room, new_phone = opened(Way.WATCHED)
     phone, hand = new_phone("guandan").seated(), HAND.split()
     phone.sees("#reach .enter")
@@ -35,8 +35,10 @@ def test_a_hand_from_two_photos_to_its_plays(opened):
     photograph(phone, b"no picture at all")
     phone.sees("#message.warn")
     phone.look("bad-photo")
-    left, right = photo_of(hand, slice(16)), photo_of(hand, slice(12, None))
-    photograph(phone, of_many_megapixels(left), right)
+    left, middle, right = (photo_of(hand, slice(start, start + 13)) for start in (0, 8, 15))
+    photograph(phone, of_many_megapixels(left), middle, middle, right)
+    phone.says("Looking…")
+    phone.sees(".done:disabled")
     phone.sees("main .chosen[data-card=D8]")
     # The player checks the cards. Each tap adds a copy, and the third takes both away.
     copies = phone.ask("[...document.querySelectorAll('main sup')].map((sup) => +sup.textContent)")
@@ -70,7 +72,7 @@ def test_a_hand_from_two_photos_to_its_plays(opened):
 
     phone.tap(".more")
     phone.look("menu")
-    phone.tap(".menu .enter")
+    phone.choose("enter")
     phone.reads("#message b", "26 / 26")
     room.rig.surface.clear()
     room.rig.wait(4)
@@ -85,6 +87,7 @@ def test_a_hand_from_two_photos_to_its_plays(opened):
     phone.sees("#reach .card", 25)
     room.open_screen()
     room.rig.station.menus.choose("off")
+    phone.says("Phones have been switched off on the table")
     phone.sees(".card", 0)
     phone.look("off")
 
@@ -93,11 +96,9 @@ def test_the_banker_buries_once_and_a_suspended_tab_catches_up(opened):
     room, new_phone = opened(Way.TRACKED, terms=shengji_terms())
     phone = new_phone("shengji").seated()
     phone.sees("#reach .card", 25)
-    link = phone.do(lambda: phone.page.context.new_cdp_session(phone.page))
-    phone.do(lambda: link.send("Page.setWebLifecycleState", {"state": "frozen"}))
-    room.rig.station.send(MakeMove(NameTrump(Suit.HEARTS, SOUTH)))
-    room.rig.wait(60)
-    phone.do(lambda: link.send("Page.setWebLifecycleState", {"state": "active"}))
+    with phone.locked():
+        room.rig.station.send(MakeMove(NameTrump(Suit.HEARTS, SOUTH)))
+        room.rig.wait(60)
     phone.sees("#reach .card", 33)
     phone.look("burying")
     phone.tap("#actions .play", times=2)
@@ -108,3 +109,122 @@ def test_the_banker_buries_once_and_a_suspended_tab_catches_up(opened):
     phone.look("which-went")
     phone.tap(".settle")
     phone.sees("#reach .card", 25)
+
+
+KITTY = ["CA", "CQ", "C9", "C7", "C6", "C5", "D5", "D6"]
+
+
+def test_a_banker_who_buries_off_the_pad_is_asked_what_went_and_what_came(opened):
+    room, new_phone = opened(Way.WATCHED, terms=shengji_terms())
+    phone, hand = new_phone("off-the-pad").seated(), HAND.split()[:25]
+    phone.enter(hand)
+    room.rig.station.send(MakeMove(NameTrump(Suit.SPADES, SOUTH)))
+    room.rig.push(SOUTH, "play")
+    phone.says("Tap the cards that you buried, if any are here")
+    for card in ("C3", "C4"):
+        phone.tap(f"#reach [data-card={card}]")
+    phone.look("went")
+    phone.tap(".settle")
+    phone.says("Now add the cards that came to you")
+    for card in KITTY[:2]:
+        phone.tap(f"main [data-card={card}]")
+    phone.tap(".done")
+    phone.sees("#reach .card", 25)
+    assert {*phone.cards("#reach .card")} == {*hand, *KITTY[:2]} - {"C3", "C4"}
+
+
+def test_a_banker_who_has_bid_and_taken_the_kitty_is_advised_on_burying(opened):
+    room, new_phone = opened(Way.WATCHED, terms=shengji_terms())
+    phone, hand = new_phone("bid").seated(), HAND.split()[:25]
+    room.rig.station.send(MakeMove(Bid(SOUTH, cards("H2"))))
+    phone.enter(hand)
+    phone.sees("#actions .kitty")
+    phone.look("may-take")
+    phone.menu("enter")
+    for card in KITTY:
+        phone.tap(f"main [data-card={card}]")
+    phone.tap(".done")
+    phone.tap("#actions .hint")
+    phone.sees("#reach .hinted", 8)
+    phone.look("advice")
+
+
+def test_half_a_hand_outlasts_the_menu_back_a_reload_and_a_cut_and_gets_no_advice(opened):
+    _, new_phone = opened(Way.WATCHED)
+    phone, some = new_phone("half").seated(), HAND.split()[:5]
+    phone.tap("#reach .enter")
+    for card in some:
+        phone.tap(f"main [data-card={card}]")
+    phone.tap(".more")
+    phone.sees("main .card", 0)
+    for interruption in (phone.page.go_back, phone.page.reload):
+        phone.do(interruption)
+        phone.reads("#message b", "5 / 27")
+    phone.do(phone.page.go_back)
+    phone.tap("#reach .enter")
+    phone.do(lambda: phone.page.context.set_offline(True))
+    phone.tap(".done")
+    phone.says("No connection to the table. Trying again…")
+    phone.do(lambda: phone.page.context.set_offline(False))
+    phone.reads("#message b", "5 / 27")
+    phone.tap(".done")
+    phone.tap("#actions .hint")
+    phone.says("Finish entering your hand first")
+    assert (sorted(phone.cards("#reach .card")), phone.cards(".hinted")) == (sorted(some), [])
+    phone.look("unfinished")
+
+
+def test_chosen_cards_and_advice_stay_while_others_draw(opened):
+    room, new_phone = opened(None)
+    room.begin(Way.TRACKED, shengji_terms(), dealt=False)
+    phone = new_phone("drawing").seated()
+
+    def draw(seat, card):
+        room.keeper.move(Draw(seat, cards(card)[0]))
+        room.rig.station.send(SensorState(frozenset()))
+
+    draw(SOUTH, "H2")
+    phone.tap("#reach [data-card=H2]")
+    phone.tap("#actions .hint")
+    phone.sees("#message.wait")
+    room.rig.wait(1)
+    for seat, card in ((EAST, "S3"), (NORTH, "S4"), (WEST, "S5")):
+        draw(seat, card)
+    room.rig.wait(1)
+    phone.do(lambda: phone.page.wait_for_timeout(500))
+    assert phone.cards(".chosen") == ["H2"]
+    assert "wait" in phone.ask("document.querySelector('#message').className")
+    draw(SOUTH, "SA")
+    phone.sees("#reach .card", 2)
+    assert phone.cards(".chosen") == ["H2"]
+
+
+def test_with_no_storage_a_choice_outlasts_a_lead_and_an_error_ends_with_a_good_play(opened):
+    room, new_phone = opened(Way.WATCHED, terms=guandan_terms(previous=finish(1, 2, 0, 3)))
+    room.rig.station.send(MakeMove(ChooseLeader(WEST)))
+    phone = new_phone("no-storage", NO_STORAGE).seated()
+    phone.tap("#reach .enter")
+    for card in HAND.split():
+        phone.tap(f"main [data-card={card}]")
+    phone.tap(".done")
+    phone.tap(".sort")
+    phone.sees("#reach .card.odd >> nth=0")
+    phone.tap("#reach [data-card=S3]")
+    phone.look("groups")
+    room.lay(WEST, "S9", copy=1)
+    room.rig.push(WEST, "play")
+    phone.sees("main [data-card=S9]")
+    assert phone.cards("#reach .chosen") == ["S3"]
+    phone.tap("#actions .play")
+    phone.sees("#message.warn")
+    for card in ("S3", "BJ"):
+        phone.tap(f"#reach [data-card={card}]")
+    phone.tap("#actions .play")
+    phone.sees("#reach .card", 26)
+    assert "warn" not in phone.ask("document.querySelector('#message').className")
+
+    phone.menu("leave")
+    phone.look("leave")
+    assert room.rig.scene.places[SOUTH].phone
+    phone.choose("yes")
+    phone.sees("#reach .card", 0)

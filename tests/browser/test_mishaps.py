@@ -1,5 +1,7 @@
 """What players and their phones do that the table does not expect."""
 
+import os
+import signal
 import socket
 from contextlib import ExitStack
 
@@ -10,14 +12,10 @@ from controller.table.commands import MakeMove
 from controller.ui.actions import CloseAll
 from display.inputs import Choose as Tap
 from display.inputs import Push
+from tests.browser.phone import compose
 from tests.helpers import EAST, NORTH, SOUTH, WEST, finish, guandan_terms, shengji_terms
+from tests.menus import tap_menu
 from tests.room import HAND
-
-
-def enter(room, phone, cards):
-    """Without the taps, which another test makes."""
-    room.act(phone.ask("localStorage.token"), "enter", cards=cards)
-    phone.sees("#reach .card", len(cards))
 
 
 def give(room, *inputs):
@@ -32,7 +30,7 @@ def plays(room):
 def test_a_tribute_by_hand_a_play_laid_late_and_deal_again_undone(opened):
     room, new_phone = opened(Way.WATCHED, terms=guandan_terms(previous=finish(1, 2, 3, 0)))
     phone = new_phone("tribute").seated()
-    enter(room, phone, HAND.split())
+    phone.enter(HAND.split())
     room.rig.station.send(MakeMove(ChooseLeader(SOUTH)))
     phone.sees(".settle")
     phone.tap("#reach [data-card=BJ]")
@@ -56,7 +54,7 @@ def test_a_tribute_by_hand_a_play_laid_late_and_deal_again_undone(opened):
     phone.sees("#reach .card", 25)
     assert plays(room)[:2] == [("H4",), ("D4",)]
 
-    give(room, Push("hint", held=True), Tap("redeal"), Tap("yes"))
+    tap_menu(room.rig.station, "redeal", "yes", now=room.rig.now)
     phone.sees("#reach .card", 0)
     give(room, Push("pass", held=True), Tap("yes"))
     phone.sees("#reach .card", 25)
@@ -66,7 +64,7 @@ def test_a_card_buried_on_the_phone_and_then_led_is_not_held_against_its_twin(op
     room, new_phone = opened(Way.WATCHED, terms=shengji_terms())
     phone = new_phone("burial").seated()
     room.rig.station.send(MakeMove(NameTrump(Suit.SPADES, SOUTH)))
-    enter(room, phone, [*HAND.split(), "CA", "CQ", "C9", "C7", "C6", "C5"])
+    phone.enter([*HAND.split(), "CA", "CQ", "C9", "C7", "C6", "C5"])
     for card in ("C3", "C4", "C5", "C6", "C7", "C8", "C9", "CT"):
         phone.tap(f"#reach [data-card={card}]")
     phone.tap("#actions .play", times=2)
@@ -107,10 +105,52 @@ def test_names_from_a_phone_that_has_no_seat(opened):
     room, new_phone = opened(None)
     phone = new_phone("names")
     phone.tap(".name")
-    for name, tone in (("007", "wait"), ("Guest", "warn"), ("小美🐼", "wait"), ("007", "warn")):
-        phone.type("#name", name)
-        phone.tap(".add")
-        phone.sees(f"#message.{tone}")
+    for name, is_taken in (("007", True), ("Guest", False), ("小美🐼", True), ("007", False)):
+        phone.type("#field-name", name)
+        phone.choose("add")
+        phone.sees("#message.warn", int(not is_taken))
     phone.reads("#message", "007")
     phone.look("namesake")
+    phone.type("#field-name", "")
+
+    # The table changes while each letter is being composed.
+    letters = compose(phone.page, phone.page.locator("#field-name"), "zhang", "张")
+    while phone.do(lambda: next(letters, True) is None):
+        room.rig.station.switch_language()
+        room.rig.station.switch_language()
+        room.rig.station.menus.choose("game")
+        phone.do(lambda: phone.page.wait_for_timeout(200))
     assert room.keeper.config.roster() == ["007", "小美🐼"]
+    phone.do(lambda: phone.page.keyboard.type("3\n"))
+    room.until(lambda: "张3" in room.keeper.config.roster())
+
+
+def test_a_server_that_hangs_takes_the_buttons_away_within_ten_seconds(opened):
+    room, new_phone = opened(Way.TRACKED)
+    phone = new_phone("hang").seated()
+    phone.tap("#reach [data-card=S3]")
+    server = room.rig.station.features[-1]._server._worker._process.pid
+    os.kill(server, signal.SIGSTOP)
+    try:
+        phone.do(lambda: phone.page.wait_for_selector("#message.warn", timeout=10_000))
+        phone.says("No connection to the table. Trying again…")
+        phone.sees("#actions button", 0)
+        phone.look("offline")
+    finally:
+        os.kill(server, signal.SIGCONT)
+    phone.sees("#reach .chosen")
+
+
+def test_one_phones_code_leaves_the_others_their_seats_and_no_phone_sees_the_kiosks_menu(opened):
+    room, new_phone = opened(Way.WATCHED)
+    first, second = new_phone("first"), new_phone("second")
+    first.tap("#reach .seat")
+    first.sees(".code")
+    second.tap("#reach .seat", 1)
+    second.says("Another phone is being seated. Try again in a moment")
+    second.sees("#reach .seat:enabled", 4)
+    room.confirm(SOUTH)
+    tap_menu(room.rig.station, "abandon", now=room.rig.now)
+    first.sees("#reach .enter")
+    first.do(lambda: first.page.wait_for_timeout(500))
+    assert room.rig.scene.panel.title not in first.ask("document.body.innerText")

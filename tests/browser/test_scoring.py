@@ -1,20 +1,29 @@
 """Whole matches from phones alone, at a table with no sensors."""
 
+from datetime import date
+
+from controller.rules.cards import Rank
+from controller.rules.moves import Way
+from controller.rules.seats import Team
+from controller.table.commands import PutLevels
+from controller.ui.actions import CloseAll
+from controller.words.names import COMPASS
+from controller.words.text import Text
+from tests.browser.phone import action
+from tests.helpers import SOUTH, guandan_terms
 from tests.room import NAMES
+
+ALIKE = ("Christopher Lee", "欧阳娜娜（二）", "Christopher Lee 2", "欧阳娜娜（三）")
 
 
 def levels(room):
     return "".join(level.code for level in room.keeper.match.standing.levels)
 
 
-def start(phone, rules, deals):
-    phone.tap(".new")
-    for seat, name in enumerate(NAMES):
-        phone.type(f"#player{seat}", name)
-    phone.do(lambda: phone.page.select_option("#rules", index=rules))
-    phone.type("#deals", deals)
-    phone.look("start")
-    phone.tap(".start", times=2)
+def name(phone, *names):
+    for each in names:
+        phone.type("#field-name", each)
+        phone.choose("add")
 
 
 def picture(phone):
@@ -24,101 +33,174 @@ def picture(phone):
     return phone.do(lambda: phone.page.request.get(address).body())
 
 
+def facing(opened, label, names=NAMES):
+    """Two phones of opposite sides, in a match that has begun."""
+    room, new_phone = opened(None, has_sensors=False)
+    room.begin(Way.SCORE_ONLY, guandan_terms(), names=names)
+    phones = [new_phone(f"{label}-{side}") for side in ("south", "east")]
+    for seat, phone in enumerate(phones):
+        phone.tap("#reach .seat", seat)
+        phone.sees(action(0))
+    room.rig.station.menus.follow(CloseAll())
+    return room, *phones
+
+
 def test_a_guandan_match_between_two_phones(opened):
     room, new_phone = opened(None, has_sensors=False)
     south, east = new_phone("south"), new_phone("east")
     south.sees("#reach .seat", 4)
     south.look("seats")
-    south.tap(".name")
-    south.type("#name", "<i>戊")
-    south.look("name")
-    south.tap(".add", times=2)
-    south.reads("#message.wait", "<i>戊")
-    south.tap(".cancel")
     south.tap("#reach .seat")
+    south.says("You sit {seat}", seat=COMPASS[SOUTH])
+    south.look("seated")
     east.sees("#reach .seat:enabled", 3)
     east.tap("#reach .seat", 1)
-    start(south, rules=1, deals="4")
+    south.choose("new", "preset", "length", "players", "all")
+    name(south, *NAMES[:2])
+    south.type("#field-name", NAMES[2])
+    south.look("name")
+    south.do(south.page.reload)
+    south.choose("add")
+    name(south, NAMES[3])
+    south.look("players")
+    south.choose("done")
+    south.do(south.page.go_back)
+    south.choose("new")
+    south.look("start")
+    south.choose("start", times=2)
+    assert (room.keeper.match.players, room.keeper.match.setup.deals) == (NAMES, 4)
 
     def double(scored):
-        south.sees(".scoreboard")
-        south.tap("#reach .seat", 0, times=2)
-        south.tap("#reach .seat", 2)
-        east.tap(".agree", times=2)
+        south.choose(0, 2, times=2)
         room.until(lambda: len(room.keeper.match.scored) == scored)
+        east.choose("agree", times=2)
 
-    south.sees(".scoreboard")
-    south.tap("#reach .seat", 1)
-    south.tap("#reach .seat", 0)
+    south.choose(1, 0)
     south.look("result")
-    south.tap("#reach .seat", 2)
-    east.sees(".agree")
+    south.choose(2)
+    east.sees(action("agree"))
     east.look("confirm")
-    assert levels(room) == "22"
-    east.tap(".agree")
+    east.choose("agree")
     south.reads("header .team1 b", "3")
+    south.says("{seat} draws first", "main", seat=room.keeper.deal.terms.first_draw)
     south.look("deal-2")
-    south.tap(".undo")
-    east.tap(".agree")
+    south.choose("undo")
+    south.look("undo")
+    south.choose("yes")
+    east.sees(action("grant"))
+    east.look("request")
+    assert levels(room) == "23"
+    east.choose("grant")
     south.reads("header .team1 b", "2")
     double(1)
-    east.tap(".more")
-    east.tap(".sheet")
+    east.menu("sheet")
     east.sees("tr", 2)
-    east.tap(".picture")
+    east.choose("share")
     first = picture(east)
-    double(2)
+    south.choose(0, 2)
     east.do(lambda: east.page.wait_for_timeout(1000))
     assert picture(east) != first
     east.look("picture")
-    east.tap(".cancel")
+    for _ in range(3):
+        east.tap(".cancel")
+    east.choose("agree")
     double(3)
     double(4)
-    south.sees(".new")
+    south.sees(action("new"))
     assert levels(room) == "A2"
     south.look("over")
-    south.tap(".more")
-    south.tap(".standings")
+    south.choose("standings")
     south.sees("tr", 5)
-    assert south.ask(
-        "[...document.querySelectorAll('td:first-child')].map((td) => td.textContent)"
-    ) == list("1133")
+    places = south.ask("[...document.querySelectorAll('td:first-child')].map((td) => td.innerText)")
+    assert places == list("1133")
     south.look("standings")
-    south.tap(".other", 1)
-    south.sees("tr", 3)
     south.tap(".cancel")
-    south.tap(".picture")
+    south.choose("share")
     last = picture(south)
     south.tap(".cancel")
-    start(south, rules=0, deals="")
+    south.choose("new", "start")
     south.sees(".scoreboard")
-    south.tap(".more")
-    south.tap(".past")
-    south.sees(".entry", 2)
+    south.menu("past")
+    south.reads(action(1), date.today().isoformat())
+    south.says("{team} win the match!", action(1), team=Team.SOUTH_NORTH)
     south.look("past")
-    south.tap(".entry", 1)
+    south.choose(1)
     south.sees("tr", 5)
     south.look("sheet")
-    south.tap(".picture")
+    south.choose("share")
     assert picture(south) == last
+
+
+def test_a_locked_phone_disputes_on_its_return_and_the_match_is_stopped_with_a_substitute(opened):
+    room, south, east = facing(opened, "locked", ALIKE)
+    shown = south.ask("[...document.querySelectorAll('#reach b')].map((each) => each.innerText)")
+    assert len(set(shown)) == 4
+    south.look("alike")
+    with east.locked():
+        south.choose(0, 2, 1)
+        room.rig.wait(40)
+        south.reads("header .team0 b", "5")
+        south.choose(0, 2, 1)
+        south.reads("header .team0 b", "8")
+    east.choose("wrong")
+    east.look("which")
+    east.choose(1, 1, 0, 2)
+    east.choose("agree")
+    south.sees(action("agree"))
+    south.look("corrected")
+    south.choose("agree")
+    assert levels(room) == "53"
+
+    east.menu("substitute", 1)
+    name(east, "戊")
+    east.look("from-deal")
+    east.choose(1)
+    assert [room.keeper.match.players_in(deal)[1] for deal in (0, 1)] == [ALIKE[1], "戊"]
+    east.tap(".more")
+    east.look("menu")
+    east.choose("stop")
+    east.look("stop")
+    east.choose("yes")
+    south.choose("agree")
+    east.says("{team} win the match!", team=Team.SOUTH_NORTH)
+    east.choose("new", "start")
+    south.menu("abandon")
+    south.look("abandon")
+    south.choose("yes")
+    assert room.keeper.match.abandoned
+
+
+def test_every_screen_tells_of_a_third_failure_at_a(opened):
+    room, south, east = facing(opened, "ace")
+    room.rig.station.send(PutLevels((Rank.ACE, Rank.TWO), SOUTH))
+    south.reads("header .team0 b", "A")
+    for scored in (1, 2, 3):
+        south.choose(0, 1, 3)
+        room.until(lambda due=scored: len(room.keeper.match.scored) == due)
+        south.sees("#reach .chosen", 0)
+    dropped = "{team} fail at {level} once too often and return to 2"
+    facts = {"team": Team.SOUTH_NORTH, "level": Rank.ACE}
+    for phone in (south, east):
+        phone.says(dropped, "main", **facts)
+        phone.look("dropped")
+    assert room.rig.station.words(Text(dropped, **facts)) in str(room.rig.scene)
 
 
 def test_shengji_results_on_the_only_phone(opened):
     room, new_phone = opened(None, has_sensors=False)
     phone = new_phone("alone")
     phone.tap("#reach .seat")
-    start(phone, rules=2, deals="")
-    phone.sees(".scoreboard")
-    phone.tap("#reach .seat", 1)
-    phone.tap(".band", 1)
+    phone.choose("new", "game")
+    phone.look("start")
+    phone.choose("start", 1)
     phone.look("points")
-    phone.tap(".done", times=2)
+    phone.choose(5, times=2)
     phone.reads("header .team1 b", "4")
     phone.look("deal-2")
-    phone.tap(".band", 4)
-    phone.tap(".done")
+    phone.choose("exact", "+20", "+20")
+    phone.look("exact")
+    phone.choose("done")
     phone.reads("header .team0 b", "3")
-    phone.tap(".undo", times=2)
-    phone.tap(".agree")
+    phone.choose("undo", "yes", times=2)
     phone.reads("header .team0 b", "2")
     assert (levels(room), len(room.keeper.match.scored)) == ("24", 1)

@@ -9,7 +9,7 @@ from tests.helpers import cards
 
 def fan(seed):
     """A hand as a player holds it, in order of rank and with its twins side by side."""
-    return tuple(sorted(Random(seed).sample(PACK * 2, 27), key=lambda card: (card.rank, card)))
+    return tuple(sorted(Random(seed).sample(PACK, 27), key=lambda card: (card.rank, card)))
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,8 @@ from hardware.fakes.uhf import FakeUhf
 from hardware.fakes.wire import Terminal
 from hardware.feig import Antenna
 from hardware.gpio import SEAT_WIRING
+from tests.boot import upkeep
+from tests.boot.wireless import PHONES
 from tests.box import Box
 from tests.helpers import HOME
 from vision.detect.recogniser import Recogniser
@@ -131,6 +133,19 @@ def test_an_appliance_shows_a_bad_settings_file_and_its_buttons_still_work(tmp_p
     )
     box.push(0, "play")
     assert box.panel.key == "go_out"
+    box.station.close()
+
+
+@pytest.mark.parametrize(
+    ("places", "entry"), [(upkeep.SET_UP, "setup"), (upkeep.POWER, "power"), (PHONES, "phones")]
+)
+def test_the_boot_trial_knows_where_an_appliances_menu_has_its_entries(tmp_path, places, entry):
+    (tmp_path / "settings.toml").write_text('language = "en"')
+    box = Box(tmp_path, appliance=True)
+    box.tap("start", Push("hint", held=True))
+    for place in places[:-1]:
+        box.tap(box.panel.choices[place].key)
+    assert box.panel.choices[places[-1]].key == entry
     box.station.close()
 
 

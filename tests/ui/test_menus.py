@@ -1,9 +1,11 @@
 """The kiosk's menu at each stage of a match, and stopping a match or changing a player in it."""
 
 import pickle
+from dataclasses import replace
 
 import pytest
 
+from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.moves import Way
 from controller.rules.results import Points
@@ -84,9 +86,7 @@ def test_at_closing_time_the_higher_level_wins_and_the_winners_screen_has_the_st
     bench = after(DOUBLE, THEIRS_BY_ONE)
     bench.menu("stop", "yes")
     assert (bench.scene.panel.title, len(bench.scene.panel.grid)) == ("甲 & 丙 win the match!", 5)
-    assert {name: row.wins for name, row in standings(bench).items()} == dict(
-        甲=1, 丙=1, 乙=0, 丁=0
-    )
+    assert [standings(bench)[name].wins for name in NAMES] == [1, 0, 1, 0]
     bench.restart()
     assert bench.match.winner is SOUTH.team
     bench.menu("undo", "yes")
@@ -129,3 +129,18 @@ def test_a_substitute_and_the_first_player_each_keep_their_own_deals():
 def test_shortening_keeps_what_tells_names_apart(names):
     short = {shortened(name, names) for name in names}
     assert (len(short), max(map(len, short)) <= 12) == (len(names), True)
+
+
+def test_a_score_only_shengji_deal_shows_no_trump_and_a_short_match_names_its_last_level():
+    bench = after(rules=STANDARD, game=Game.SHENGJI)
+    assert [badge.label for badge in bench.scene.header.badges] == ["Level"]
+    bench = after(DOUBLE, rules=replace(HOME, last_level=Rank.TEN))
+    bench.menu("stop", "yes", "new")
+    assert "To 10" in [choice.value for choice in bench.scene.panel.choices]
+
+
+def test_a_big_club_whose_names_begin_alike_is_offered_in_groups_that_read_differently():
+    bench = Bench(roster=lambda: [f"Christopher Lee {number}" for number in range(120)])
+    bench.choose("players", "0")
+    labels = [choice.label for choice in bench.scene.panel.choices]
+    assert len(set(labels)) == len(labels) < 20

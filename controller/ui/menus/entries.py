@@ -21,7 +21,7 @@ class Group(Enum):
     DEAL = Text("This deal")
     MATCH = Text("This match")
     LINKS = Text("Phones and events")
-    TABLE = Text("Settings")
+    TABLE = Text("Settings and power")
 
 
 class Phase(Flag):

@@ -123,9 +123,10 @@ def _names(
     roster = tuple(table.config.roster())
     is_short = len(roster) <= LONGEST_LIST
     first = [name for name in (roster if is_short else roster[:LAST]) if name not in seated]
+    grouped = [] if is_short else _in_groups(roster[LAST:])
     groups: Choices = {
-        f"group:{names[0]}": Choice(_initials(names), Page(_group, title, then, names))
-        for names in ([] if is_short else _in_groups(roster[LAST:]))
+        f"group:{names[0]}": Choice(label, Page(_group, title, then, names))
+        for label, names in zip(_group_labels(grouped), grouped, strict=True)
     }
     choices: Choices = {
         **_picks(first, then, depth=1),
@@ -161,6 +162,14 @@ def _typed(given: Submission, then: Then[_Pick]) -> Action:
 def _in_groups(names: Sequence[str]) -> list[Players]:
     ordered, size = sorted(names, key=spelling), ceil(sqrt(len(names)))
     return [tuple(ordered[start : start + size]) for start in range(0, len(ordered), size)]
+
+
+def _group_labels(groups: Sequence[Players]) -> list[Joined]:
+    """Name each group by its initials, or by its first name where two would read alike."""
+    initials, firsts = list(map(_initials, groups)), [names[0] for names in groups]
+    if len(set(initials)) == len(groups):
+        return initials
+    return [Joined((shortened(name, firsts), "→"), " ") for name in firsts]
 
 
 def _initials(names: Players) -> Joined:

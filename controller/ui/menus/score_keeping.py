@@ -93,7 +93,8 @@ def _described(match: Match, place: int, line: object) -> object:
     assert isinstance(line, Finish | Points)
     scored = match.scored[place]
     told = outcome(replace(scored, result=line, after=scored.before.after(line)))
-    return Joined((Text("Deal {number}", number=place + 1), told.title, told.brief, *told.lines))
+    heading = Joined((Text("Deal {number}", number=place + 1), told.title))
+    return Joined((heading, told.brief, *told.lines), "\n")
 
 
 def _undo(match: Match, agreement: Agreement) -> Menu:
@@ -125,7 +126,7 @@ def _is_it_right(
 ) -> Menu:
     disputes: Choices = {
         str(each.place): Choice(
-            _described(match, each.place, each.new), _dispute(table, match, agreement, each)
+            "", _dispute(table, match, agreement, each), _described(match, each.place, each.new)
         )
         for each in proposals
     }
@@ -136,7 +137,7 @@ def _is_it_right(
         "agree": Choice(Text("Agree"), Confirm(proposals)),
     }
     entered = Text("{team} entered this, and it counts for now", team=proposals[-1].by.team)
-    lines = (*news(agreement), entered, *(choice.label for choice in disputes.values()))
+    lines = (*news(agreement), entered, *(choice.value for choice in disputes.values()))
     return Form(Text("Is this right?"), choices, lines=lines, key="confirm")
 
 

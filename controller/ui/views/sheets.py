@@ -10,6 +10,7 @@ from controller.ui.forms import Form, Grid, Tile
 from controller.ui.views.outcomes import ending, outcome
 from controller.ui.views.panels import panel
 from controller.ui.views.shared import header
+from controller.words.shortening import shortened
 from controller.words.speech import Language, Wording, say
 from controller.words.text import Joined, Seated, Text
 from display.scene import Chart, Scene
@@ -42,7 +43,10 @@ def sheet_grid(match: Match) -> Grid:
         (number + 1, Seated(brief(scored), match.players_in(number)), *scored.after.levels)
         for number, scored in enumerate(match.scored)
     )
-    return (("#", Text("Result"), *Team), *rows)
+    # Long names in the heading would shrink every row.
+    fit = all(shortened(name) == name for name in match.players)
+    teams = (team if fit else Seated(team, ()) for team in Team)
+    return (("#", Text("Result"), *teams), *rows)
 
 
 def substitutions(match: Match) -> tuple[Text, ...]:
@@ -60,7 +64,8 @@ def substitutions(match: Match) -> tuple[Text, ...]:
 def standing_in_words(match: Match) -> object:
     if match.over and not match.abandoned:
         return ending(match)
-    return Joined(tuple(Joined((team, match.standing.levels[team]), " ") for team in Team))
+    levels = match.standing.levels
+    return Joined(tuple(Text("{names}: {level}", names=team, level=levels[team]) for team in Team))
 
 
 def result_picture(match: Match, day: date, language: Language) -> Scene:

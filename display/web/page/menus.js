@@ -9,12 +9,15 @@ import { draftOf, dropDrafts, keepDraft } from "./storage.js";
 
 // So many choices fit the bar at the bottom. Labels up to so long stand four in a row.
 const IN_THE_BAR = 3;
-const SHORT_BYTES = 7;
+const SHORT_LABEL = 7;
+const SHORT_BYTES = 9;
 
-let isAsking = false;
 // Tells which address was last fetched, and for which state of the table.
 let fetched = "";
 
+// A tap is on its way. The page is marked, so that a slow answer dims the keys.
+const isAsking = () => document.body.hasAttribute("aria-busy");
+const setAsking = (is) => (is ? document.body.setAttribute("aria-busy", true) : document.body.removeAttribute("aria-busy"));
 const shownForm = () => (topPage() ? topPage().form : state.view.form);
 const freshness = (form) => `${form.at} ${state.view.forms_version} ${state.connections}`;
 
@@ -42,12 +45,12 @@ async function resumed(opener) {
 
 async function choose(action) {
   const [form, page] = [shownForm(), topPage()];
-  if (isAsking || !form) return;
-  isAsking = true;
+  if (isAsking() || !form) return;
+  setAsking(true);
   const opener = `opened ${form.at} ${action}`;
   const ask = { do: "form", at: form.at, stamp: form.stamp, action, values: typedValues() };
   const answer = (await resumed(opener)) || (await act(ask));
-  isAsking = false;
+  setAsking(false);
   if (!answer || page !== topPage()) return;
   if (answer.screen) return openPage({ name: answer.screen, address: answer.address });
   const isOnward = (answer.form?.depth ?? 0) > form.depth;
@@ -110,8 +113,8 @@ export function formScreen(form, backdrop) {
   const answers = offered.filter((each) => !each.minor && !each.submits);
   const allInBar = offered.length + Boolean(form.depth) <= IN_THE_BAR && !answers.some((each) => each.value);
   const keys = allInBar ? [] : answers;
-  const isShort = keys.length > 4 && keys.every((each) => new Blob([each.label + each.value]).size <= SHORT_BYTES);
-  const isList = keys.some((each) => each.value.length > 24);
+  const isShort = keys.length > 4 && keys.every(({ label, value }) => !value && label.length <= SHORT_LABEL && new Blob([label]).size <= SHORT_BYTES);
+  const isList = keys.some((each) => each.value.length > 24 || each.value.includes("\n"));
   const submit = () => choose(shownForm().actions.find((each) => each.submits).name);
   const fields = form.fields.length > 0 && fieldsForm(form.fields, `field ${form.at}`, submit);
   const isOverTable = backdrop && ["place", "points", "banker"].includes(form.key);
@@ -126,6 +129,6 @@ export function formScreen(form, backdrop) {
 }
 
 export function openFormScreen(page, backdrop) {
-  if (fetched !== freshness(page.form) && !isAsking) refresh(page);
+  if (fetched !== freshness(page.form) && !isAsking()) refresh(page);
   return formScreen(page.form, backdrop);
 }
