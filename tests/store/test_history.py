@@ -205,6 +205,14 @@ def test_version_1_is_upgraded_without_a_word_and_its_file_is_kept(tmp_path):
     assert (tmp_path / "table.earlier-1.sqlite3").read_bytes() == VERSION_1.read_bytes()
 
 
+def test_version_3_is_upgraded_with_its_standings_and_the_match_in_play(tmp_path):
+    shutil.copy(VERSION_1.with_name("version-3.sqlite3"), tmp_path / FILE_NAME)
+    assert reopened(tmp_path) == ([2, 1, 1], "")
+    with closing(History(tmp_path)) as held:
+        first = Club().standings(held.connection, Game.GUANDAN)[0]
+    assert (first.matches, first.wins, first.deals, first.double_rate) == (1, 1, 2, 0.5)
+
+
 @pytest.mark.parametrize(("mark", "offset"), [(b"\x78\x9c", 40), (b'"NewMatch"', 1)])
 def test_a_flipped_bit_in_version_1_is_mended_from_its_backup(tmp_path, mark, offset):
     (tmp_path / "backups").mkdir()
