@@ -89,7 +89,8 @@ class PhoneMenus:
             return None
         form, name = _for_phones(form), self._keep(tuple(pages.opened))
         words = phone.words if form.players is None else replace(phone.words, players=form.players)
-        backs = (key for key, choice in form.choices.items() if choice.command == Back())
+        # A seat that has its place already also leads back, but must not move under the finger.
+        backs = (key for key, c in form.choices.items() if c.command == Back() and not c.value)
         return form.shown(words) | {
             "at": f"{_digest(phone.score)}.{name}",
             "depth": len(pages.opened),

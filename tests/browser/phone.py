@@ -89,7 +89,7 @@ class Phone:
     def type(self, selector, text):
         self.do(lambda: type_into(self.page.locator(selector), text))
 
-    def tap(self, selector, index=0, times=1):
+    def tap(self, selector, index=0, times=1, apart=0.2):
         """With `times`, that is so many taps in quick succession."""
 
         def tap():
@@ -105,12 +105,12 @@ class Phone:
             link, now = self.page.context.new_cdp_session(self.page), time.time()
             for number in range(times):
                 for kind in ("mousePressed", "mouseReleased"):
-                    at = {"x": spot.real, "y": spot.imag, "timestamp": now + 0.2 * number}
+                    at = {"x": spot.real, "y": spot.imag, "timestamp": now + apart * number}
                     link.send(
                         "Input.dispatchMouseEvent",
                         {"type": kind, "button": "left", "clickCount": 1, **at},
                     )
-                time.sleep(0.2 * (times > 1))
+                time.sleep(apart * (times > 1))
 
         self.do(tap)
 

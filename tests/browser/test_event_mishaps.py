@@ -9,7 +9,7 @@ from controller.tournament import changes
 from controller.tournament.draws import next_draw
 from controller.tournament.setup import Entrant, Setup
 from controller.tournament.sheet import final_sheet
-from tests.browser.phone import NO_STORAGE, compose, type_into
+from tests.browser.phone import NO_STORAGE, action, compose, type_into
 from tests.browser.test_event import scanned
 from tests.events import COMPETITION, pairs
 
@@ -105,11 +105,22 @@ def test_sixty_pairs_with_long_names_that_are_alike_can_all_be_read(night):
     desk = new_page(hall.desk_url, "sixty-desk", LAPTOP)
     desk.look_at_desk("round")
     assert entrants[-1].name in desk.printed("draw 1")[0]
+    slip = new_page(scanned(desk.printed("slips 1")[1][-1]), "sixty-slip", PHONE)
+    slip.sees(".side", count=2)
+    slip.look("sides")
+    slip.tap(".side")
+    slip.choose(0, 2)
+    slip.sees(action("undo"), count=1)
+    slip.look("deal-2")
+    slip.choose("final")
+    slip.look("final")
     score(file, *range(1, 31))
     file.commit(changes.Fine(1, 0, 2))
     screen.sees("main th", count=8)
     screen.look("standings", {}, CUT_OFF)
-    desk.tap("[data-tab=standings]")
+    for tab in ("entries", "log", "standings"):
+        desk.tap(f"[data-tab={tab}]")
+        desk.look_at_desk(tab)
     assert entrants[-1].name in desk.printed("final")[0]
     player = new_page(hall.url, "sixty-player", PHONE)
     type_into(player.page.locator("#name"), "nanjing")

@@ -58,8 +58,11 @@ def test_a_hand_from_overlapping_photos_to_its_plays(opened):
     phone.sees("#reach .card", 27)
 
     places = phone.ask(PLACES)
-    phone.tap("#actions .hint")
+    sent = []
+    phone.do(lambda: phone.page.on("request", lambda request: sent.append(request.post_data)))
+    phone.tap("#actions .hint", times=2, apart=0.45)
     phone.do(lambda: phone.page.wait_for_selector("#reach .hinted"))
+    assert sent.count('{"do":"hint"}') == 2
     phone.tap("#reach [data-card=BJ]", times=2)
     assert (phone.cards("#reach .chosen"), phone.ask(PLACES)) == (["BJ"], places)
     phone.look("hint")

@@ -13,6 +13,8 @@ from tests.browser.phone import action
 from tests.helpers import SOUTH, guandan_terms
 from tests.room import NAMES
 
+KEYS = """[...document.querySelectorAll("#reach > *")]
+  .map((each) => [each.dataset.action, JSON.stringify(each.getBoundingClientRect())])"""
 ALIKE = ("Christopher Lee", "欧阳娜娜（二）", "Christopher Lee 2", "欧阳娜娜（三）")
 
 
@@ -75,7 +77,10 @@ def test_a_guandan_match_between_two_phones(opened):
         room.until(lambda: len(room.keeper.match.scored) == scored)
         east.choose("agree", times=2)
 
+    south.sees(action(1))
+    places = south.ask(KEYS)
     south.choose(1, 0)
+    assert south.ask(KEYS) == places
     south.look("result")
     south.choose(2)
     east.sees(action("agree"))

@@ -1,6 +1,7 @@
 """Two sides keep the score on their phones. The rules are the same at a table and on a slip."""
 
 from functools import partial
+from random import Random
 
 import pytest
 
@@ -160,3 +161,32 @@ def test_a_refused_name_and_a_start_that_never_came_leave_the_club_list_alone(tm
     assert table.bench.connection.execute("SELECT count(*) FROM players").fetchone() == (4,)
     tap_through(ask({"do": "menu"})["form"], ask, (*steps, "done"))
     assert table.bench.connection.execute("SELECT count(*) FROM players").fetchone() == (5,)
+
+
+def careless_taps(table, chance, taps):
+    """Tap anything on fresh and stale forms. Yield each answer with the score before it."""
+    shown = {OURS: [], THEIRS: []}
+    for _ in range(taps):
+        forms = shown[side := chance.choice((OURS, THEIRS))]
+        if not forms or chance.random() < 0.2:
+            is_menu = isinstance(table, AtATable) and chance.random() < 0.4
+            forms.append(table.send(side, {"do": "menu"})["form"] if is_menu else table.form(side))
+        form = chance.choice(forms) if chance.random() < 0.1 else forms[-1]
+        if not (names := [name for name in offered(form) if name != "leave"]):
+            forms.clear()
+            continue
+        typed = {each["name"]: chance.choice(["", "0", "1", "7", "甲"]) for each in form["fields"]}
+        before = table.score()
+        answer = table.send(side, request(form, chance.choice(names), typed))
+        forms.append(answer.get("form") or table.form(side))
+        yield answer, before
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_careless_taps_get_an_answer_and_a_refusal_changes_no_score(table, seed):
+    scores = set()
+    for answer, before in careless_taps(table, Random(seed), 400):
+        assert "error" not in answer
+        assert "refused" not in answer or table.score() == before
+        scores.add(before)
+    assert len(scores) > 1
