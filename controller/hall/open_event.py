@@ -1,12 +1,15 @@
 """An event that the hall has open, and the one place where a change to it is made to stand."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from controller.store.event_files import EventFile
 from controller.tournament import changes
 from controller.tournament.changes import By, Change
 from controller.tournament.event import Event
-from controller.tournament.standings import Row, standings
+from controller.tournament.setup import Entrant
+from controller.tournament.standings import Ranker, Row
+from controller.words.order import folded, ways_to_type
 from controller.words.text import Text
 
 
@@ -15,6 +18,8 @@ class OpenEvent:
         """`announce` is told of each change, with its table if it touches no other."""
         self.file, self.number, self._announce = file, int(file.path.name), announce
         self._ranked: tuple[Event, dict[int, Row]] | None = None
+        self._ranker = Ranker()
+        self._spelled: tuple[object, dict[int, str]] = None, {}
 
     @property
     def event(self) -> Event:
@@ -24,12 +29,22 @@ class OpenEvent:
     def ranks(self) -> dict[int, Row]:
         """By entrant, the first first."""
         if not self._ranked or self._ranked[0] is not self.event:
-            self._ranked = self.event, {row.entrant: row for row in standings(self.event)}
+            rows = self._ranker.standings(self.event)
+            self._ranked = self.event, {row.entrant: row for row in rows}
         return self._ranked[1]
 
     @property
     def standings(self) -> list[Row]:
         return list(self.ranks.values())
+
+    def named(self, typed: str) -> list[int]:
+        """Return the entrants whose names hold a text by any spelling, with exact matches first."""
+        entrants, wanted = self.event.entrants, folded(typed)
+        if self._spelled[0] is not entrants:
+            self._spelled = entrants, {n: _spellings(each) for n, each in entrants.items()}
+        names = self._spelled[1]
+        found = [number for number, spellings in names.items() if wanted in spellings]
+        return sorted(found, key=lambda number: f"\n{wanted}\n" not in names[number])
 
     def commit(self, *given: Change, by: By = By.ORGANISER) -> Text | None:
         """Store all of these changes, or say why none can be made."""
@@ -50,3 +65,9 @@ class OpenEvent:
         )
         if self._ranked and self._ranked[0] is before and not any(each.done for each in meetings):
             self._ranked = self.event, self._ranked[1]
+
+
+@lru_cache(maxsize=10_000)
+def _spellings(entrant: Entrant) -> str:
+    names = entrant.name, *entrant.players
+    return "\n".join(("", *(each for name in names for each in ways_to_type(name)), ""))

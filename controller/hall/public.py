@@ -13,7 +13,7 @@ from controller.tournament.standings import Row
 from controller.ui.forms import Grid
 from controller.ui.views import event as views
 from controller.words.names import TEAMS
-from controller.words.order import folded, ways_to_type
+from controller.words.order import folded
 from controller.words.text import Joined, Text
 from display.web.messages import Json
 
@@ -59,15 +59,12 @@ def player_view(hall: Hall, typed: str) -> Json:
     """Return those whose names hold what was typed, by any spelling, or else the leaders."""
     if not (opened := hall.newest):
         return frame(hall) | {"found": [], "grid": None}
-    event, wanted = opened.event, folded(typed)
-    if not wanted:
+    event = opened.event
+    if not folded(typed):
         leaders = views.ranking_grid(event, opened.standings[:LEADERS], narrow=True)
         grid = worded(hall, leaders) if event.rounds else None
         return frame(hall) | {"found": [], "grid": grid, "warning": _warnings(hall)}
-    names = {n: _searched(each.name, *each.players) for n, each in event.entrants.items()}
-    matching = sorted(
-        (n for n in names if wanted in names[n]), key=lambda n: f"\n{wanted}\n" not in names[n]
-    )
+    matching = opened.named(typed)
     found = [_card(event, number, opened.ranks.get(number)) for number in matching[:MOST_FOUND]]
     if (more := len(matching) - MOST_FOUND) > 0:
         found.append((Text("{count} more. Type more of the name", count=more),))
@@ -78,11 +75,6 @@ def player_view(hall: Hall, typed: str) -> Json:
 
 def _warnings(hall: Hall) -> str:
     return hall.words(Joined(tuple(views.warnings(hall.event) if hall.newest else ()), "\n"))
-
-
-@lru_cache(maxsize=10_000)
-def _searched(*names: str) -> str:
-    return "\n".join(("", *(each for name in names for each in ways_to_type(name)), ""))
 
 
 def _card(event: Event, number: int, row: Row | None) -> tuple[object, ...]:

@@ -12,6 +12,7 @@ from controller.tournament.rounds import DRAW_CHANGED, Round
 from controller.ui.phones import MOVED_ON, FormRequest, Phone, PhoneMenus
 from controller.ui.views import event as views
 from controller.ui.views.shared import header
+from controller.words.shortening import shortened
 from controller.words.speech import Wording
 from controller.words.text import Joined, Text
 from display.web.messages import Json
@@ -110,7 +111,8 @@ class Slips:
 
     def _own(self, slip: Slip, played: Round) -> str:
         sides = played.tables[slip.table].sides
-        return self._hall.event.names(next(each for each in sides if side_key(each) == slip.side))
+        names = {side_key(each): self._hall.event.names(each) for each in sides}
+        return shortened(names[slip.side], [*names.values()])
 
     def _moved(self, slip: Slip, played: Round) -> object:
         """Return what to tell a phone whose side, if it has one, is no longer at this table."""

@@ -37,7 +37,7 @@ async def play_night(hall: Hall, router: Router, pace: float) -> None:
         hall.current.commit(drawn)
         hall.current.commit(changes.SetClock(drawn.round, 0, running=True))
         await asyncio.sleep(PAUSE * pace)
-        while (played := hall.event.round) and (tables := list(played.unfinished())):
+        while (played := hall.event.round) and (tables := played.unfinished):
             table = chance.choice(tables)
             code = slip_url(hall, played.number, table).partition("#")[2]
             _tap_a_result(router, f"{code}.{side_key(played.tables[table].sides[0])}", chance)

@@ -1,27 +1,19 @@
 """What a press means during a deal."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Play
-from controller.rules.seats import Seat
 from controller.table.amend import step_of
 from controller.table.buttons import Button, Press
 from controller.table.disclosure import Disclosure
 from controller.table.log import Rewrite
+from controller.table.public_table import HintAsked
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.evidence import Pressed
 from controller.words.text import Text
 
 HINT_SECONDS = 5.0
-
-
-@dataclass(frozen=True, slots=True)
-class HintAsked:
-    seat: Seat
-    # Whether the suggestion may name cards on the shared screen.
-    openly: bool
-    until: float
 
 
 def press_in_deal(

@@ -6,7 +6,7 @@ turn, the counts and who is out follow from how many cards lie where, whatever t
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from controller.rules.cards import Cards, Rank
 from controller.rules.deal import Deal, Stage
@@ -29,8 +29,11 @@ from controller.rules.seats import SEATS, Seat, put
 from controller.table.match import Match
 from controller.tracker.evidence import CardId
 from controller.tracker.steps import Step
-from controller.tracker.tracker import Tracker
-from controller.tracker.verdict import Backs
+
+# The tracker loads NumPy, which a hall does without.
+if TYPE_CHECKING:
+    from controller.tracker.tracker import Tracker
+    from controller.tracker.verdict import Backs
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +79,7 @@ def _ends_play(step: Step) -> bool:
 
 
 def public_deal(
-    match: Match, gathered: int, pads: Tracker | None, all_shown: bool = False
+    match: Match, gathered: int, pads: "Tracker | None", all_shown: bool = False
 ) -> PublicDeal:
     """`pads` is the tracker, where the sensor is one that can read hidden cards."""
     steps = match.steps
@@ -108,7 +111,7 @@ def public_deal(
     return PublicDeal(deal, known, counted, backs, pressed, turn, _cleared(deal, plays, shown))
 
 
-def _cleared(deal: Deal, plays: Sequence[Backs], shown: Set[CardId]) -> tuple[int, ...]:
+def _cleared(deal: Deal, plays: "Sequence[Backs]", shown: Set[CardId]) -> tuple[int, ...]:
     """Return by seat the size of its play to the latest trick, if that is unshown and gone."""
     sizes = [0] * len(SEATS)
     for action in () if plays else deal.trick_on_table:
@@ -119,13 +122,13 @@ def _cleared(deal: Deal, plays: Sequence[Backs], shown: Set[CardId]) -> tuple[in
     return tuple(sizes)
 
 
-def _unshown(match: Match, known: int, pads: Tracker) -> list[Backs]:
+def _unshown(match: Match, known: int, pads: "Tracker") -> "list[Backs]":
     """Return what has been laid since the steps that the room knows."""
     unshown = pads.backs(match.steps[:known])
     return [each for each in unshown if len(each.cards) <= match.states[known].largest_play]
 
 
-def _counted(deal: Deal, plays: Sequence[Backs]) -> Deal:
+def _counted(deal: Deal, plays: "Sequence[Backs]") -> Deal:
     """Return the deal after some plays of which only the sizes are known."""
     for seat, cards, *_ in plays:
         hand = deal.hands[seat]
@@ -140,7 +143,7 @@ def _counted(deal: Deal, plays: Sequence[Backs]) -> Deal:
     return deal
 
 
-def _turn(counted: Deal, plays: Sequence[Backs]) -> Seat:
+def _turn(counted: Deal, plays: "Sequence[Backs]") -> Seat:
     if not plays:
         return (*counted.waiting_for, counted.turn)[0]
     last = plays[-1]
@@ -161,7 +164,7 @@ class SeatDeal(NamedTuple):
     laid: Cards
 
 
-def seat_deal(match: Match, public: PublicDeal, pads: Tracker | None, seat: Seat) -> SeatDeal:
+def seat_deal(match: Match, public: PublicDeal, pads: "Tracker | None", seat: Seat) -> SeatDeal:
     if public.all_shown:
         return SeatDeal(public.deal, ())
     own = (

@@ -10,14 +10,21 @@ from controller.rules.guandan.tribute import tribute_due
 from controller.rules.hands import Hand
 from controller.rules.refusals import Foul
 from controller.rules.results import Result
-from controller.rules.seats import SEATS
+from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.table.config import TableConfig
 from controller.table.match import DealLog, Match
 from controller.table.notices import Notice
-from controller.table.presses import HintAsked
 from controller.table.public import PublicDeal
 from controller.words.text import Text
+
+
+@dataclass(frozen=True, slots=True)
+class HintAsked:
+    seat: Seat
+    openly: bool
+    """Whether the suggestion may name cards on the shared screen."""
+    until: float
 
 
 @dataclass(frozen=True, slots=True)

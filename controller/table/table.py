@@ -17,9 +17,15 @@ from controller.table.events import Event
 from controller.table.follower import Follower
 from controller.table.log import Entry, LogStore, Note, SetLevels, StartDeal
 from controller.table.match import Match
-from controller.table.presses import HintAsked, press_in_deal
+from controller.table.presses import press_in_deal
 from controller.table.public import SeatDeal
-from controller.table.public_table import Kitty, PublicTable, without_hands, without_steps
+from controller.table.public_table import (
+    HintAsked,
+    Kitty,
+    PublicTable,
+    without_hands,
+    without_steps,
+)
 from controller.table.reporter import Reporter
 from controller.table.scorekeeper import Scorekeeper
 from controller.table.undoing import since_last_score

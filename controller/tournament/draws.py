@@ -33,7 +33,7 @@ def next_draw(event: Event) -> Draw | Text:
             number=missing[0].round,
             table=missing[0].table,
         )
-    if last and (table := next(last.unfinished(), None)):
+    if last and (table := min(last.unfinished, default=None)):
         return Text("Table {table} has no result yet", table=table)
     if len(event.playing) < event.setup.entrants_per_table:
         return Text("Too few are here to fill a table")

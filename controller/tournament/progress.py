@@ -32,4 +32,4 @@ def is_over(event: Event) -> bool:
 def missing_results(event: Event) -> list[Place]:
     """Return the tables that have no result, although their round is past."""
     past = event.rounds if event.ended else event.rounds[:-1]
-    return [played.place(table) for played in past for table in played.unfinished()]
+    return [played.place(table) for played in past for table in played.unfinished]

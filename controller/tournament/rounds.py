@@ -1,6 +1,5 @@
 """A round that has been drawn, with its clock and each table's state."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -101,12 +100,14 @@ class Round:
         """Whether the byes have been earned, which they are with the round's first result."""
         return not self.tables or any(each.done for each in self.tables.values())
 
-    def unfinished(self) -> Iterator[int]:
-        return (table for table, meeting in self.tables.items() if not meeting.done)
+    @cached_property
+    def unfinished(self) -> tuple[int, ...]:
+        """The tables that have no result."""
+        return tuple(table for table, meeting in self.tables.items() if not meeting.done)
 
     @property
     def done(self) -> bool:
-        return not any(self.unfinished())
+        return not self.unfinished
 
     def seconds_gone(self, now: float) -> float:
         return self.elapsed + (

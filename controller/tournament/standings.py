@@ -1,14 +1,14 @@
 """Ranks the entrants: by how far they came in a knockout, then 场分, then the tie-breaks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from functools import cached_property
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from controller.tournament.event import Event
-from controller.tournament.rounds import Meeting
+from controller.tournament.rounds import Meeting, Round
 from controller.tournament.setup import Scoring, Tie
 
 # The 级差分 of equal levels.
@@ -24,6 +24,9 @@ class Outcome(NamedTuple):
     opponents: tuple[int, ...] = ()
     # Its own level and the opponents', where they played.
     levels: tuple[int, int] | None = None
+
+
+_NOTHING = Outcome()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,15 +56,26 @@ def outcome(meeting: Meeting, entrant: int, scoring: Scoring) -> Outcome:
 
 
 def standings(event: Event) -> list[Row]:
-    """The first first. Those who never came are left out."""
-    come = event.checked_in.union(*(each.by_entrant for each in event.rounds)) or event.entrants
-    outcomes = {number: [Outcome()] * len(event.rounds) for number in sorted(come)}
-    for index, played in enumerate(event.rounds):
-        counted = played.meetings if played.byes_count else ()
-        for meeting in (each for each in counted if each.done):
-            for number in meeting.entrants:
-                outcomes[number][index] = outcome(meeting, number, event.setup.scoring)
-    return _Ranking(event, outcomes, len(event.rounds)).rows
+    """Return the rows, the leader's first. Those who never came are left out."""
+    return Ranker().standings(event)
+
+
+class Ranker:
+    """Ranks an event again and again. It keeps the earlier rounds' ranking while that holds."""
+
+    def __init__(self) -> None:
+        self._kept: tuple[object, _Ranking | None] = None, None
+
+    def standings(self, event: Event) -> list[Row]:
+        come = event.checked_in.union(*(each.by_entrant for each in event.rounds)) or event.entrants
+        entrants = sorted(come)
+        basis = replace(event, rounds=event.rounds[:-1]), entrants, event.playing
+        if basis != self._kept[0]:
+            earlier = None
+            for played in event.rounds[:-1]:
+                earlier = _Ranking(event, entrants, played, earlier)
+            self._kept = basis, earlier
+        return _Ranking(event, entrants, event.round, self._kept[1]).rows
 
 
 def contenders(event: Event) -> list[Row]:
@@ -80,16 +94,23 @@ class _Stage(IntEnum):
 
 
 class _Ranking:
-    """As it stood after so many rounds."""
+    """The ranking after a round, given that after the round before."""
 
-    def __init__(self, event: Event, outcomes: dict[int, list[Outcome]], rounds: int) -> None:
-        self._event, self._rounds = event, rounds
-        self._outcomes = {number: each[:rounds] for number, each in outcomes.items()}
+    def __init__(
+        self, event: Event, entrants: list[int], played: Round | None, earlier: "_Ranking | None"
+    ) -> None:
+        self._event, self._earlier = event, earlier
+        self._rounds = played.number if played else 0
+        latest = _outcomes_in(played, event.setup.scoring) if played else {}
+        self._outcomes: dict[int, tuple[Outcome, ...]] = {
+            n: (*(earlier._outcomes[n] if earlier else ()), latest.get(n, _NOTHING))
+            for n in entrants
+        }
         self._points = {n: sum(o.points for o in each) for n, each in self._outcomes.items()}
         self._level_points = {
             n: sum(o.level_points for o in each) for n, each in self._outcomes.items()
         }
-        for fine in (each for each in event.fines if each.entrant in outcomes):
+        for fine in (each for each in event.fines if each.entrant in self._outcomes):
             self._points[fine.entrant] -= fine.points
             self._level_points[fine.entrant] -= fine.level_points
         # Tenths do not add up exactly, and would part entrants who are equal.
@@ -163,10 +184,12 @@ class _Ranking:
 
     @cached_property
     def _previous_ranks(self) -> dict[int, int]:
-        if self._rounds < 2:
-            return {}
-        before = _Ranking(self._event, self._outcomes, self._rounds - 1)
-        return {row.entrant: row.rank for row in before.rows}
+        return {row.entrant: row.rank for row in self._earlier.rows} if self._earlier else {}
+
+
+def _outcomes_in(played: Round, scoring: Scoring) -> dict[int, Outcome]:
+    counted = (each for each in played.meetings if each.done) if played.byes_count else ()
+    return {n: outcome(meeting, n, scoring) for meeting in counted for n in meeting.entrants}
 
 
 def _split(entrants: list[int], value: Callable[[int], Any]) -> Iterator[list[int]]:

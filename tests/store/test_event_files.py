@@ -111,7 +111,7 @@ def test_what_both_copies_have_lost_is_told(file):
     for path in file.path.parent.glob("1.*"):
         path.write_bytes(path.read_bytes().replace(b"[15,9]", b"[15,8]"))
     opened = EventFile(file.path)
-    assert ([*opened.event.round.unfinished()], dict(opened.damage.facts)) == ([1], {"count": 1})
+    assert ([*opened.event.round.unfinished], dict(opened.damage.facts)) == ([1], {"count": 1})
     for path in file.path.parent.glob("1.*"):
         path.write_bytes(b"")
     with pytest.raises(StoreError):

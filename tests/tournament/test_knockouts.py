@@ -41,7 +41,7 @@ def test_another_table_of_the_round_keeps_its_result():
     log.play(*[WIN] * 4)
     log.play(WIN)
     assert (log.score(1, 4, *LOSS), tables(log.event)) == (None, [("A", "D"), ("B", "F")])
-    assert list(log.event.round.unfinished()) == [2]
+    assert list(log.event.round.unfinished) == [2]
 
 
 def test_a_mended_swiss_result_changes_who_is_in_the_final():

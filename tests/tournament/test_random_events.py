@@ -13,7 +13,7 @@ from controller.tournament.event_log import replay, resting_on
 from controller.tournament.progress import is_over, planned_rounds
 from controller.tournament.setup import Entrant, Format
 from controller.tournament.sheet import final_sheet
-from controller.tournament.standings import standings
+from controller.tournament.standings import Ranker, standings
 from controller.ui.views.event import warnings
 from controller.words.speech import Language, say
 from controller.words.text import Text
@@ -78,6 +78,7 @@ class Evening:
         )
         self.field = self.event.playing
         self.is_field_changed = False
+        self.ranker = Ranker()
 
     @property
     def event(self):
@@ -100,7 +101,7 @@ class Evening:
         assert replay(self.log.entries) == (self.event, set())
 
     def draw(self):
-        missing = [(r, table) for r in self.event.rounds for table in r.unfinished()]
+        missing = [(r, table) for r in self.event.rounds for table in r.unfinished]
         if missing:
             assert isinstance(next_draw(self.event), Text)
             for played, table in missing:
@@ -159,6 +160,7 @@ class Evening:
         self.log.commit(changes.Enter(number, (Entrant(f"晚{number}", (f"晚{number}",)),)))
 
     def check_the_list(self):
+        assert self.ranker.standings(self.event) == standings(self.event)
         event, lost = self.event, set()
         for played in (each for each in event.rounds if each.knockout):
             assert lost.isdisjoint(played.by_entrant)
@@ -169,7 +171,7 @@ class Evening:
         if is_over(event):
             told = [say(each, Language.ENGLISH) for each in warnings(event)]
             for played in event.rounds:
-                for table in played.unfinished():
+                for table in played.unfinished:
                     start = f"Round {played.number} has no result for these tables: "
                     (line,) = (each for each in told if each.startswith(start))
                     assert str(table) in line.removeprefix(start).split()

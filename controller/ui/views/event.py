@@ -77,7 +77,7 @@ def progress(event: Event) -> object:
             number=played.number,
             count=max(planned_rounds(event), played.number),
         )
-    playing = len(list(played.unfinished()))
+    playing = len(played.unfinished)
     return Joined((name, Text("Tables still playing: {count}", count=playing))) if playing else name
 
 
