@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.table import CARDTABLE
 from controller.rules.games import Game
-from controller.table.table import GUARD_SECONDS
+from controller.ui.kiosk import GUARD_SECONDS
 from hardware import bridge_lines
 from hardware.fakes.wire import Terminal
 from tests.tapes import record_tape

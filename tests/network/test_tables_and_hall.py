@@ -15,7 +15,7 @@ from controller.network import mqtt
 from controller.store import event_format
 from controller.store.event_files import EventFile
 from controller.store.spreadsheets import LARGEST_LIST
-from controller.table.table import GUARD_SECONDS
+from controller.ui.kiosk import GUARD_SECONDS
 from controller.tournament.changes import By, Score
 from controller.tournament.fixtures import Report, setup_of
 from controller.tournament.setup import Setup
