@@ -15,11 +15,11 @@ from controller.network import mqtt
 from controller.store import event_format
 from controller.store.event_files import EventFile
 from controller.store.spreadsheets import LARGEST_LIST
-from controller.ui.kiosk import GUARD_SECONDS
 from controller.tournament.changes import By, Score
 from controller.tournament.fixtures import Report, setup_of
 from controller.tournament.setup import Setup
 from controller.tournament.sheet import final_sheet
+from controller.ui.kiosk import GUARD_SECONDS
 from tests.box import Box
 from tests.cli.test_run import CARDTABLE
 from tests.events import COMPETITION, pairs

@@ -61,6 +61,15 @@ def test_nobody_bids(rule, key, stage):
     assert (bench.match.deal_log.start is start) == (rule == "turn_kitty")
 
 
+@pytest.mark.parametrize("rule", ["redeal", "turn_kitty"])
+def test_two_stray_presses_before_a_bid_is_seen_neither_end_the_deal_nor_name_trump(rule):
+    bench = Bench(shengji_terms(no_bid=rule))
+    before = bench.match
+    bench.press(SOUTH, "pass")
+    bench.press(SOUTH)
+    assert (bench.match is before, bench.scene.panel) == (True, None)
+
+
 def test_dealing_shows_counts_and_a_misdealt_card_can_be_handed_on():
     bench = Bench(guandan_terms(), Way.TRACKED)
     hands = filled(27, "SA", "", "", "")

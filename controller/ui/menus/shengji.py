@@ -13,7 +13,7 @@ from controller.table.public_table import PublicTable
 from controller.ui.actions import Action, AnyPage, CloseAll, Menu, Page, Then
 from controller.ui.forms import Choice, Form
 from controller.ui.menus import results
-from controller.ui.menus.common import Choices, any_seat, confirm, step_number
+from controller.ui.menus.common import CANCEL, Choices, any_seat, confirm_with_care, step_number
 from controller.words.names import TRUMPS
 from controller.words.text import Text
 
@@ -91,19 +91,23 @@ def _bids(table: PublicTable, seat: Seat) -> Menu | Notice:
     return Form(title, choices, key="bid") if choices else notices.NOT_NOW
 
 
-def _nobody_bid(deal: ShengjiDeal) -> AnyPage:
-    if deal.terms.rules.no_bid == "turn_kitty":
-        title = Text("Turn up the kitty's first card. Its suit?")
-        return Page(_name_trump, title, deal.terms.first_draw)
-    return confirm("redeal", Text("Nobody bid?"), Text("Deal again"), DealAgain())
+def _nobody_bid(deal: ShengjiDeal) -> Menu:
+    """One stray 不出 opens this, so the highlight is on Cancel for the 出牌 that may follow."""
+    if deal.terms.rules.no_bid == "redeal":
+        return confirm_with_care("redeal", Text("Nobody bid?"), Text("Deal again"), DealAgain())
+    title = Text("Turn up the kitty's first card. Its suit?")
+    return Form(title, CANCEL | _trumps(deal.terms.first_draw), key="trump")
 
 
 def _name_trump(_: PublicTable, title: Text, banker: Seat) -> Menu:
-    choices: Choices = {
+    return Form(title, _trumps(banker), key="trump")
+
+
+def _trumps(banker: Seat) -> Choices:
+    return {
         suit or "none": Choice(name, MakeMove(NameTrump(suit, banker)))
         for suit, name in TRUMPS.items()
     }
-    return Form(title, choices, key="trump")
 
 
 ADJUST = "adjust", _ADJUST, Page(step_number, _ADJUST, 0, range(-200, 205), Then(_adjust))
