@@ -24,11 +24,11 @@ from controller.ui.views.hints import cards_of
 PAUSE_SECONDS = 0.7
 # Time for the person to act first: after an undo, on a wildcard's reading, on a chance to bid.
 COURTESY_SECONDS = 4.0
-_SPECTATOR_ANSWERS = {
+_SPECTATOR_ANSWERS: dict[str, str] = {
     FormKey.NEW_MATCH: "start",
     FormKey.RESULT: "accept",
     FormKey.MATCH_OVER: "new",
-    "misdeal": "play_on",
+    FormKey.MISDEAL: "play_on",
 }
 
 

@@ -34,6 +34,7 @@ from controller.ui.menus import players, results
 from controller.ui.menus.common import CLOSE, Choices, FormKey
 from controller.ui.menus.entries import Entry, Group, Phase
 from controller.ui.menus.review import review
+from controller.ui.phones import NARROW_COLUMNS
 from controller.ui.views import sheets
 from controller.ui.views.standings import Ranking, standings_grid
 from controller.words.names import GAMES
@@ -53,7 +54,7 @@ _PATIENCE: dict[str, float] = {
 }
 # A hall that shares the data folder changes the standings without a word.
 KEPT_SECONDS = 60
-ROWS_FOR_THE_WINNERS, NARROW_COLUMNS = 4, 6
+ROWS_FOR_THE_WINNERS = 4
 PHONE_PICTURE = 1280, 720
 _PAST, _REVIEW = Text("Past matches"), Text("Review a deal")
 _UNPLAYED = notices.info(Text("No deal of it was finished"))

@@ -235,6 +235,7 @@ OfPlay = (
     | GoBackTo
     | NameCards
 )
+"""What the players say of the deal in play. `corrections.py` carries these out."""
 OfScore = (
     ChooseWay
     | UndoStep
@@ -248,6 +249,7 @@ OfScore = (
     | Correct
     | ResumeLog
 )
+"""What they say of the score and the match. `scoring.py` carries these out."""
 Command = (
     Tick
     | Observe

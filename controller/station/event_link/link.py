@@ -18,7 +18,7 @@ from controller.ui.actions import (
     Invoke,
     Menu,
 )
-from controller.ui.forms import Choice, Form, Tile
+from controller.ui.forms import YES, Choice, Form, Tile
 from controller.ui.menus.common import CANCEL, CLOSE, confirm
 from controller.ui.menus.entries import Entry, Group
 from controller.words.text import Joined, Text
@@ -74,7 +74,7 @@ class EventLink(Feature):
             self._applicant, self._answer = Membership.new(), Answer()
             return FeaturePage(EventLink._joining)
         answer, leaving = self._joined.member.answer, Text("Leave the event")
-        leave = Choice(leaving, confirm("leave", leaving, Text("Yes"), Invoke(EventLink._leave)))
+        leave = Choice(leaving, confirm("leave", leaving, YES, Invoke(EventLink._leave)))
         state = Text("Not heard from") if self._joined.is_silent else Text("Connected")
         tiles = (Tile(Text("Table"), answer.table),)
         choices = {**CLOSE, "leave": leave}

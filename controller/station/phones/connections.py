@@ -29,7 +29,7 @@ from controller.ui.actions import (
     Menu,
     Replace,
 )
-from controller.ui.forms import Choice, Form, Tile
+from controller.ui.forms import YES, Choice, Form, Tile
 from controller.ui.menus.common import CLOSE
 from controller.ui.menus.entries import Entry, Group, Phase
 from controller.ui.menus.score_keeping import news
@@ -290,7 +290,7 @@ class PhoneConnections(Feature):
         seat = applicant.seat
         return Form(
             Text("{seat}: does your phone show this code?", seat=seat),
-            {"yes": Choice(Text("Yes"), Invoke(PhoneConnections._sit, applicant.phone, seat))},
+            {"yes": Choice(YES, Invoke(PhoneConnections._sit, applicant.phone, seat))},
             lines=(Text("Then press your own Play. If not, press Pass"),),
             tiles=(Tile("", applicant.code, seat.team),),
             voters=(seat,),

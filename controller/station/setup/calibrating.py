@@ -9,7 +9,7 @@ from controller.station.station import Station
 from controller.station.troubles import CAUTIONS
 from controller.store.database import explain
 from controller.ui.actions import Action, Back, FeaturePage, Invoke, Menu
-from controller.ui.forms import Choice, Form
+from controller.ui.forms import SAVE, Choice, Form
 from controller.ui.menus.common import CLOSE, Choices
 from controller.words.text import Text
 from vision.calibration import Calibration, calibrate_dealing
@@ -36,7 +36,7 @@ class Calibrating(Viewfinder):
         return FeaturePage(Calibrating._screen)
 
     def _screen(self) -> Menu:
-        save = {"save": Choice(Text("Save"), Invoke(Calibrating._save))} if self._draft else {}
+        save = {"save": Choice(SAVE, Invoke(Calibrating._save))} if self._draft else {}
         find = Choice(Text("Find the cards"), Invoke(Calibrating._find))
         return Form(
             Text("Hold one card over the dealing camera"),

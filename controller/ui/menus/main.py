@@ -10,7 +10,7 @@ from controller.table.match import Match
 from controller.table.notices import Notice
 from controller.table.public_table import PublicTable
 from controller.ui.actions import Action, AnyPage, Menu, Open, Page, Scope, Then
-from controller.ui.forms import YES, Choice, Form, Tile
+from controller.ui.forms import YES, Choice, Form
 from controller.ui.menus import players, results
 from controller.ui.menus.common import (
     CANCEL,
@@ -24,7 +24,7 @@ from controller.ui.menus.entries import Entry, Group, Phase
 from controller.ui.menus.games import MENUS
 from controller.ui.menus.picker import pick_cards
 from controller.ui.menus.prompts import misdeal
-from controller.ui.views.outcomes import victory
+from controller.ui.views.outcomes import level_tiles, verdict
 from controller.words.names import WAYS
 from controller.words.text import Text
 
@@ -111,11 +111,10 @@ def _stop(table: PublicTable) -> Menu | Notice:
     match = table.with_announced
     if not (match and match.scored and table.public):
         return notices.NOT_NOW
-    ahead = match.standing.ahead
-    verdict = Text("The match is drawn") if ahead is None else victory(ahead)
-    dropped = table.public.counted.actions and not table.announced
-    lines = (verdict, Text("The deal in play does not count")) if dropped else (verdict,)
-    tiles = tuple(Tile(team, match.standing.levels[team], team) for team in Team)
+    lines: tuple[Text, ...] = (verdict(match.standing.ahead),)
+    if table.public.counted.actions and not table.announced:
+        lines += (Text("The deal in play does not count"),)
+    tiles = level_tiles(match)
     choices: Choices = {**CANCEL, "yes": Choice(Text("Stop here"), commands.StopMatch())}
     return Form(Text("Stop the match here?"), choices, lines=lines, tiles=tiles, key="stop")
 

@@ -13,13 +13,13 @@ from controller.table.buttons import Button
 from controller.table.notices import Notice
 from controller.table.public_table import PublicTable
 from controller.ui.actions import Menu, Open, Page, Scope, Then
-from controller.ui.forms import Choice, Form, Tile
+from controller.ui.forms import Choice, Form
 from controller.ui.menus import results
 from controller.ui.menus.common import Choices, FormKey
 from controller.ui.menus.entries import Entry, choices_of, main_menu
 from controller.ui.menus.games import MENUS
 from controller.ui.menus.new_match import NEW_MATCH, new_match
-from controller.ui.views.outcomes import ending, outcome, who_draws
+from controller.ui.views.outcomes import ending, level_tiles, outcome, who_draws
 from controller.words.text import Joined, Text
 
 MOST_FOULS = 2
@@ -89,7 +89,7 @@ def match_over(table: PublicTable, entries: Sequence[Entry]) -> Menu:
     }
     last = outcome(match.scored[-1]).lines if match.scored and not match.stopped else ()
     lines = (*last, Text("Deals played: {count}", count=len(match.scored)))
-    levels = tuple(Tile(team, match.standing.levels[team], team) for team in Team)
+    levels = level_tiles(match)
     return Form(ending(match), choices, lines=lines, tiles=levels, key=FormKey.MATCH_OVER)
 
 

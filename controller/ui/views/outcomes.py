@@ -55,7 +55,16 @@ def ending(match: Match) -> Text:
     """Return how a match that is over came out."""
     if match.abandoned:
         return Text("Match abandoned")
-    return Text("The match is drawn") if match.winner is None else victory(match.winner)
+    return verdict(match.winner)
+
+
+def verdict(winner: Team | None) -> Text:
+    """Return who wins the match, or that it is drawn."""
+    return Text("The match is drawn") if winner is None else victory(winner)
+
+
+def level_tiles(match: Match) -> tuple[Tile, ...]:
+    return tuple(Tile(team, match.standing.levels[team], team) for team in Team)
 
 
 def level_name(standing: BaseStanding, level: int) -> object:

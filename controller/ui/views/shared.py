@@ -54,14 +54,18 @@ def shared_scene(table: PublicTable, overlay: Overlay, words: Wording) -> Scene:
             for seat, place in enumerate(places(public, match.standing, words))
         )
     top = header(match, public, words, table.minutes_left) if match else _welcome(words)
-    only_scoring = deal is not None and deal.stage is Stage.SCORING and not overlay.can_go_back
     return Scene(
-        header=replace(top, huge=only_scoring),
+        header=replace(top, huge=_only_keeps_score(table, overlay)),
         keys=_keys(guidance.keys if guidance else _form_keys(overlay), words),
         places=seats,
         prompt=_prompt(table, guidance, overlay, words),
         panel=panel(form, deal, words, overlay.cursor) if form else None,
     )
+
+
+def _only_keeps_score(table: PublicTable, overlay: Overlay) -> bool:
+    """Say whether the screen waits for a score-only deal's result, with no menu open."""
+    return table.deal is not None and table.deal.stage is Stage.SCORING and not overlay.can_go_back
 
 
 def what_is_legal(match: Match, public: PublicDeal) -> Text:
@@ -204,8 +208,7 @@ def _prompt(
             notice.seats,
         )
     if not (guidance and public):
-        is_scoring = public and public.deal.stage is Stage.SCORING and not overlay.can_go_back
-        last = last_deal(match) if match and is_scoring else ()
+        last = last_deal(match) if match and _only_keeps_score(table, overlay) else ()
         return Prompt(words(Joined(last[:1])), words(Joined(last[1:])))
     return Prompt(
         words(guidance.text),

@@ -6,8 +6,8 @@ from datetime import date
 from controller.rules.cards import LEVELS
 from controller.rules.seats import Team
 from controller.table.match import Match, Scored
-from controller.ui.forms import Form, Grid, Tile
-from controller.ui.views.outcomes import ending, outcome
+from controller.ui.forms import Form, Grid
+from controller.ui.views.outcomes import ending, level_tiles, outcome
 from controller.ui.views.panels import panel
 from controller.ui.views.shared import header
 from controller.words.shortening import shortened
@@ -74,7 +74,7 @@ def result_picture(match: Match, day: date, language: Language) -> Scene:
         ending(match) if match.over else SCORE_SHEET,
         {},
         lines=(Text("Deals played: {count}", count=len(match.scored)), *substitutions(match)),
-        tiles=tuple(Tile(team, match.standing.levels[team], team) for team in Team),
+        tiles=level_tiles(match),
         figure=chart(match),
     )
     top = replace(header(match, None, words), subtitle=day.isoformat(), badges=())
