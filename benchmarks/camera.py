@@ -8,14 +8,14 @@ from statistics import median
 
 from controller.rules.moves import Play
 from controller.rules.seats import Seat
-from controller.station.advisor import InlineAdvisor
-from controller.station.camera import CameraScanner, InBackground
+from controller.station.devices.camera import CameraScanner, InBackground
+from controller.station.devices.screen import Screen
+from controller.station.hints.advisor import InlineAdvisor
 from controller.station.main_loop import PASS_SECONDS, turn
-from controller.station.screen import Screen
 from controller.station.settings import Screen as ScreenSettings
 from controller.station.station import Station
-from controller.store import database
-from controller.store.log_store import SqliteLogStore
+from controller.storage import database
+from controller.storage.log_store import SqliteLogStore
 from controller.table.config import TableConfig
 from controller.words.speech import Language
 from vision.detect.recogniser import Recogniser

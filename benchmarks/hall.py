@@ -25,8 +25,8 @@ from controller.hall.clock import Clock
 from controller.hall.hall import Hall
 from controller.hall.slips import side_key, slip_url
 from controller.network import mqtt
-from controller.store import event_format
-from controller.store.standings import MatchPoints
+from controller.storage import event_format
+from controller.storage.standings import MatchPoints
 from controller.tournament import changes, fixtures
 from controller.tournament.draws import next_draw
 from controller.tournament.setup import Setup

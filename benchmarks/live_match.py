@@ -13,6 +13,8 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.table import CARDTABLE
+from controller.exchange.replay import result_json
+from controller.exchange.tag_maps import write_tags
 from controller.rules.games import PRESETS, Game, default_preset, opening_standing
 from controller.rules.moves import Way
 from controller.rules.seats import SEATS
@@ -24,10 +26,8 @@ from controller.sim.rig import Build, Rig
 from controller.sim.room import Room
 from controller.sim.script import play_on_paper
 from controller.sim.truth import plain_bot
-from controller.store import database
-from controller.store.replay import result_json
-from controller.store.roster import add_players
-from controller.store.tags import write_tags
+from controller.storage import database
+from controller.storage.roster import add_players
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from hardware.fakes.bridge import FakeBridge

@@ -11,11 +11,11 @@ from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.moves import EnterResult, GoOut, Way
 from controller.sim.rig import Build, Rig
-from controller.store import backups, database, match_rows, tips
-from controller.store.club import Club
-from controller.store.roster import add_players
-from controller.store.seals import put
-from controller.store.standings import replace_shares
+from controller.storage import backups, database, heads, match_rows
+from controller.storage.checksums import put
+from controller.storage.club_standings import Club
+from controller.storage.roster import add_players
+from controller.storage.standings import replace_shares
 from controller.table.log import Accept, SetLevels
 from tests.bench import Bench
 from tests.helpers import SOUTH, finish, guandan_terms
@@ -75,7 +75,7 @@ def main(folder):
     path = folder / database.FILE_NAME
     connection = database.connect(path)
     deals = fill(connection)
-    tips.note(path, tips.Tip.of(match_rows.latest(connection)))
+    heads.note(path, heads.Tip.of(match_rows.latest(connection)))
     connection.close()
     print(f"{MATCHES} matches of {deals} deals: {path.stat().st_size / 1e6:.0f} MB")
     backups.back_up(folder)

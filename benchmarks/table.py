@@ -14,6 +14,7 @@ from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 
+from controller.exchange.tag_maps import write_tags
 from controller.rules.games import PRESETS, Game, default_preset
 from controller.rules.moves import Way
 from controller.sim.mishaps import Mishaps
@@ -22,12 +23,11 @@ from controller.sim.rig import Build, Rig
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
 from controller.station.main_loop import PASS_SECONDS
-from controller.store import database
-from controller.store.tags import write_tags
+from controller.storage import database
 from controller.table.commands import Observe
 from controller.table.log import NewMatch
 from controller.words.speech import Language
-from display.kiosk import Kiosk
+from display.kiosk.window import Kiosk
 from hardware.fakes.feig import FakeFeig
 from hardware.fakes.wire import Terminal
 from hardware.feig import Antenna

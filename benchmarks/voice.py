@@ -17,7 +17,7 @@ from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
 from controller.station.settings import Calls
 from controller.station.settings import Voice as VoiceSettings
-from controller.station.voice import Voice
+from controller.station.voice.announcer import Voice
 from controller.table import events
 from controller.table.log import NewMatch
 from controller.words.speech import Language

@@ -1,15 +1,15 @@
 """A table that tests drive card by card."""
 
+from controller.exchange.decks import all_tags
 from controller.rules.games import game_of
 from controller.rules.moves import Bury, ChooseLeader, NameTrump, Way
 from controller.rules.seats import SEATS
 from controller.sim.pads import TAGS
 from controller.sim.surface import PIECES
-from controller.station.advisor import InlineAdvisor
+from controller.station.hints.advisor import InlineAdvisor
 from controller.station.station import Feature, Station
-from controller.store import database
-from controller.store.decks import all_tags
-from controller.store.log_store import SqliteLogStore
+from controller.storage import database
+from controller.storage.log_store import SqliteLogStore
 from controller.table.buttons import Button, Press
 from controller.table.commands import Observe, SensorState, StartMatch
 from controller.table.config import TableConfig

@@ -4,7 +4,7 @@ import time
 
 from controller.station.assembly import Site, assemble
 from controller.station.main_loop import _read_files
-from controller.store.history import History
+from controller.storage.history import History
 from display.inputs import Choose, Push
 from hardware.fakes.pins import FakePins
 from hardware.gpio import SEAT_WIRING

@@ -15,14 +15,14 @@ from pathlib import Path
 from random import Random
 
 from controller.rules.results import Points
-from controller.store import backups, database, history
-from controller.store.club import Club
-from controller.store.corrections import for_match
-from controller.store.database import FILE_NAME
-from controller.store.history import History
-from controller.store.log_store import SqliteLogStore
-from controller.store.matches import short_of_results, stored_matches
-from controller.store.roster import add_players, roster
+from controller.storage import backups, database, history
+from controller.storage.club_standings import Club
+from controller.storage.corrections import for_match
+from controller.storage.database import FILE_NAME
+from controller.storage.history import History
+from controller.storage.log_store import SqliteLogStore
+from controller.storage.matches import short_of_results, stored_matches
+from controller.storage.roster import add_players, roster
 from controller.table.config import TableConfig
 from controller.table.log import Accept, NamePlayers, Undo
 from controller.table.scorekeeper import Scorekeeper

@@ -11,8 +11,8 @@ from controller.hall.hall import Hall
 from controller.hall.router import Router
 from controller.hall.slips import side_key, slip_url
 from controller.rules.games import PRESETS, Game
-from controller.store.event_files import EventFile, event_paths
-from controller.store.standings import MatchPoints
+from controller.storage.event_files import EventFile, event_paths
+from controller.storage.standings import MatchPoints
 from controller.tournament import changes
 from controller.tournament.draws import next_draw
 from controller.tournament.event import Event

@@ -13,15 +13,15 @@ from controller.sim.rig import Build, Rig
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
 from controller.sim.window import seat_bots
-from controller.station.scores import Scores
-from controller.store.roster import add_players
+from controller.station.scores.pages import Scores
+from controller.storage.roster import add_players
 from controller.table.commands import EnterScore, StartMatch
 from controller.table.log import NewMatch
 from controller.tournament.sheet import foul_result
 from controller.ui.actions import CloseAll
 from controller.words.speech import Language
 from display.inputs import Push
-from display.painter import as_png
+from display.kiosk.painter import as_png
 from tests.menus import route
 
 NAMES = ("Christopher Lee", "欧阳娜娜（二）", "Christopher Lee 2", "欧阳娜娜（三）")

@@ -3,7 +3,7 @@
 from controller.rules.games import PRESETS, Game, default_preset
 from controller.rules.moves import EnterResult, Way
 from controller.rules.results import Points
-from controller.store.log_store import SqliteLogStore
+from controller.storage.log_store import SqliteLogStore
 from controller.table.config import TableConfig
 from controller.table.log import Accept, NewMatch
 from controller.table.scorekeeper import Scorekeeper

@@ -15,7 +15,7 @@ from controller.rules.moves import Way
 from controller.sim.rig import Build, Rig
 from controller.sim.surface import PIECES
 from controller.station.phones.connections import PhoneConnections
-from controller.station.scores import Scores
+from controller.station.scores.pages import Scores
 from controller.station.settings import Phones
 from controller.table.commands import SensorState, StartMatch
 from controller.table.log import NewMatch

@@ -5,15 +5,15 @@ from contextlib import closing
 from dataclasses import dataclass
 from random import Random
 
+from controller.exchange.fields import read_rules
+from controller.exchange.tag_maps import write_tags
 from controller.rules.games import opening_standing
 from controller.rules.moves import Bid, NameTrump, Pass, PayTribute, Play, ReturnTribute
 from controller.rules.seats import SEATS
 from controller.sim.pads import TAGS
 from controller.sim.surface import PIECES, pieces_for
-from controller.store import database
-from controller.store.fields import read_rules
-from controller.store.matches import open_log
-from controller.store.tags import write_tags
+from controller.storage import database
+from controller.storage.matches import open_log
 from controller.table.buttons import LOCKOUT_SECONDS
 from controller.table.match_log import replay
 from controller.ui.kiosk import GUARD_SECONDS

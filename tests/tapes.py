@@ -2,6 +2,8 @@
 
 from random import Random
 
+from controller.exchange.export import records
+from controller.exchange.tag_maps import write_tags
 from controller.rules.games import PRESETS, default_preset
 from controller.rules.moves import Way
 from controller.sim.pads import TAGS
@@ -9,8 +11,6 @@ from controller.sim.rig import Build, Rig
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
 from controller.station.station import Feature
-from controller.store.export import records
-from controller.store.tags import write_tags
 from controller.table.log import NewMatch
 from hardware import bridge_lines
 from hardware.events import Sweep

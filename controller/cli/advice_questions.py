@@ -12,6 +12,9 @@ from controller.cli.questions import (
     from_two_packs,
     reading_json,
 )
+from controller.exchange.fields import CardsField, SeatField
+from controller.exchange.records import GuandanRecord, Json, Record, ShengjiRecord
+from controller.exchange.replay import Fault, action_of, first_lead
 from controller.rules.cards import Cards
 from controller.rules.deal import Deal, Stage
 from controller.rules.games import Game, Rules
@@ -20,9 +23,6 @@ from controller.rules.refusals import Refusal
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal, ShengjiTerms
 from controller.rules.shengji.options import ShengjiRules
-from controller.store.fields import CardsField, SeatField
-from controller.store.records import GuandanRecord, Json, Record, ShengjiRecord
-from controller.store.replay import Fault, action_of, first_lead
 from controller.words.refusals import explain
 from controller.words.speech import Language, say
 

@@ -5,9 +5,9 @@ import sys
 
 from controller.cli.advice_questions import ADVICE
 from controller.cli.questions import QUESTIONS
-from controller.store.fields import describe, read_rules
-from controller.store.lines import read_lines
-from controller.store.records import Json, read_game, read_object
+from controller.exchange.fields import describe, read_rules
+from controller.exchange.json_lines import read_lines
+from controller.exchange.records import Json, read_game, read_object
 
 
 def answer(question: Json) -> Json:

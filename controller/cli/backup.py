@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from controller.cli.common import DEFAULT_DATA, Data, reporting, stored
-from controller.store import archive, folder
+from controller.storage import archive, folder
 
 
 def backup(

@@ -9,15 +9,15 @@ from typing import Annotated, NoReturn, TypeVar
 import typer
 from platformdirs import user_data_path
 
+from controller.exchange.fields import read_rules
+from controller.exchange.name_lists import read_list
+from controller.exchange.records import read_object
+from controller.exchange.spreadsheets import ListError
 from controller.rules import games
 from controller.rules.games import Game
-from controller.store import database, history
-from controller.store.database import StoreError
-from controller.store.fields import read_rules
-from controller.store.folder import BusyError
-from controller.store.name_lists import read_list
-from controller.store.records import read_object
-from controller.store.spreadsheets import ListError
+from controller.storage import database, history
+from controller.storage.database import StoreError
+from controller.storage.folder import BusyError
 from controller.words.speech import Language, say
 from controller.words.text import Text
 

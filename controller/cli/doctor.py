@@ -22,14 +22,12 @@ def doctor(
     settings: SettingsFile = None,
 ) -> None:
     """Check the screen, pins, readers, camera, fonts, disk and database. Exits 1 on a fault."""
-    from controller.station import checkup
-    from controller.station.report import report as worded
+    from controller.station.doctor import checks
+    from controller.station.doctor.report import report as worded
 
     with reporting():
         path, found = settings_path(data, settings), []
-        for finding in (
-            checkup.measure_stack(path, stack) if stack else checkup.check_all(data, path)
-        ):
+        for finding in checks.measure_stack(path, stack) if stack else checks.check_all(data, path):
             found.append(finding)
             # The report may be going to the standard output.
             typer.echo(finding.summary, err=bool(report))

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from controller.cli.common import DEFAULT_DATA, Data, SettingsFile, reporting, settings_path
+from controller.exchange.decks import FIRST_DECK, read_decks
 from controller.rules.cards import PACK, parse_card
-from controller.store.decks import FIRST_DECK, read_decks
 from controller.words.speech import say
 
 
@@ -21,11 +21,11 @@ def enroll(
     """Teach the table a tagged deck, card by card. Stop at any time; it resumes."""
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
-    from controller.station.equipment import open_readers
+    from controller.station.devices.drivers import open_readers
+    from controller.station.devices.troubles import trouble_notice
     from controller.station.settings import read_settings
     from controller.station.setup.enrolment import Enrolment
-    from controller.station.troubles import trouble_notice
-    from controller.store import folder
+    from controller.storage import folder
     from hardware.events import Sweep, Trouble
 
     with reporting(), ExitStack() as stack:

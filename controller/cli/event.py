@@ -24,12 +24,12 @@ from controller.cli.common import (
     rules_of,
     settings_path,
 )
+from controller.exchange.fields import parse_level
+from controller.exchange.name_lists import entrants_in
 from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.seats import TEAMS
-from controller.store.event_files import EventFile, events_by_number
-from controller.store.fields import parse_level
-from controller.store.name_lists import entrants_in
+from controller.storage.event_files import EventFile, events_by_number
 from controller.tournament import changes
 from controller.tournament.draws import next_draw
 from controller.tournament.event import Event

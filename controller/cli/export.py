@@ -10,8 +10,8 @@ from typing import Annotated, TextIO
 import typer
 
 from controller.cli.common import DEFAULT_DATA, Data, stored
-from controller.store.export import records
-from controller.store.matches import stored_matches
+from controller.exchange.export import records
+from controller.storage.matches import stored_matches
 
 
 def write_records(connection: sqlite3.Connection, file: TextIO, number: int | None = None) -> int:

@@ -5,6 +5,15 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, NonNegativeInt, StrictBool, StrictInt
 
+from controller.exchange.fields import (
+    CardsField,
+    LevelField,
+    RankField,
+    SeatField,
+    SuitField,
+    TeamField,
+)
+from controller.exchange.records import Json, RecordedFinish
 from controller.rules.cards import Cards, contains, third_copy
 from controller.rules.games import Game, Rules
 from controller.rules.guandan.options import GuandanRules
@@ -16,15 +25,6 @@ from controller.rules.shengji import throws, tricks
 from controller.rules.shengji.options import ShengjiRules
 from controller.rules.shengji.order import Order, order_of
 from controller.rules.shengji.standing import ShengjiStanding
-from controller.store.fields import (
-    CardsField,
-    LevelField,
-    RankField,
-    SeatField,
-    SuitField,
-    TeamField,
-)
-from controller.store.records import Json, RecordedFinish
 
 Held = Annotated[CardsField, Field(max_length=33)]
 Laid = Annotated[CardsField, Field(min_length=1, max_length=33)]

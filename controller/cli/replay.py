@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from controller.cli.common import AsJson
+from controller.exchange.fields import describe
+from controller.exchange.json_lines import Line, read_lines
+from controller.exchange.records import Json, Record, read_object, read_record
+from controller.exchange.replay import Fault, referee, result_json
 from controller.rules.results import Result
 from controller.sim.kinds import Sensor
-from controller.store.fields import describe
-from controller.store.lines import Line, read_lines
-from controller.store.records import Json, Record, read_object, read_record
-from controller.store.replay import Fault, referee, result_json
 from controller.words.speech import Language, say
 
 Judge = Callable[[Record], Result | Fault]

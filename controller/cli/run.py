@@ -23,7 +23,7 @@ def run(
     from controller.station.assembly import Site
     from controller.station.main_loop import serve
     from controller.station.station import Ending
-    from controller.station.systemd import LOG_IN_STATUS
+    from controller.station.system.systemd import LOG_IN_STATUS
 
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     with reporting():
@@ -42,7 +42,7 @@ def settings() -> None:
 
 def voices(language: Language = Language.CHINESE, data: Data = DEFAULT_DATA) -> None:
     """List what the table says, for a family that wants to record its own."""
-    from controller.station.voice_files import FOLDER, faults, recordings_of
+    from controller.station.voice.clip_files import FOLDER, faults, recordings_of
     from controller.words.clips import CLIPS
 
     own = data / FOLDER

@@ -78,7 +78,7 @@ def _in_window(
     build: "Build", setup: NewMatch, start: bool, watch: bool, size: tuple[int, int]
 ) -> "Rig | None":
     from controller.sim.window import Window
-    from display.kiosk import Kiosk, NoScreenError
+    from display.kiosk.window import Kiosk, NoScreenError
 
     try:
         kiosk = Kiosk(size, animated=True)

@@ -19,10 +19,10 @@ from controller.cli.common import (
     settings_path,
     stored,
 )
+from controller.exchange.name_lists import players_in
 from controller.rules.games import Game
-from controller.store import roster
-from controller.store import standings as store
-from controller.store.name_lists import players_in
+from controller.storage import roster
+from controller.storage import standings as store
 from controller.ui.forms import Grid
 from controller.ui.views.standings import standings_grid
 from controller.words.names import GAMES

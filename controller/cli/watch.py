@@ -17,7 +17,7 @@ from controller.words.speech import Language, say
 from vision.edges import Edge
 
 if TYPE_CHECKING:
-    from controller.station.watching import Watched
+    from controller.station.watch.referee import Watched
     from controller.table.commands import StartMatch
     from controller.table.match import Match
 
@@ -85,8 +85,8 @@ def _warn(lines: Iterable[object], language: Language) -> None:
 def _start(
     game: Game | None, rules: str | None, levels: tuple[str, str] | None, first: str | None
 ) -> "StartMatch":
+    from controller.exchange.fields import parse_level
     from controller.rules.seats import Seat
-    from controller.store.fields import parse_level
     from controller.table.commands import StartMatch
     from controller.table.log import NewMatch
 
@@ -103,10 +103,10 @@ def _start(
 def _deals(
     file: Path, start: Callable[[], "StartMatch"], tags: Path | None, filming: _Filming
 ) -> Iterator["Watched"]:
-    from controller.station.recordings import Tape
-    from controller.station.watching import Watch
-    from controller.store.decks import all_tags
-    from controller.store.tags import read_packs
+    from controller.exchange.decks import all_tags
+    from controller.exchange.tag_maps import read_packs
+    from controller.station.watch.recordings import Tape
+    from controller.station.watch.referee import Watch
 
     with file.open("rb") as opened:
         head = opened.peek(4096)[:4096]
@@ -129,9 +129,9 @@ def _deals(
 
 
 def _filmed(file: Path, start: "StartMatch", filming: _Filming) -> Iterator["Watched"]:
-    from controller.station.jokers import JokerNames
-    from controller.station.recordings import Video
-    from controller.station.watching import Watch
+    from controller.station.devices.joker_names import JokerNames
+    from controller.station.watch.recordings import Video
+    from controller.station.watch.referee import Watch
 
     if (out := filming.draw) and out.suffix.lower() != ".mp4":
         raise ValueError(f"--draw: {out} must end in .mp4")
@@ -142,7 +142,7 @@ def _filmed(file: Path, start: "StartMatch", filming: _Filming) -> Iterator["Wat
         stack.callback(watching.finish)
         watching.equip(lambda station: JokerNames(station, video.scanner))
         if out:
-            from controller.station.drawing import Drawing
+            from controller.station.watch.annotated_video import Drawing
 
             watching.equip(lambda station: Drawing(station, video.scanner, out))
         with _progress_bar(lambda: video.progress):
@@ -152,9 +152,9 @@ def _filmed(file: Path, start: "StartMatch", filming: _Filming) -> Iterator["Wat
 
 
 def _replayed(file: Path) -> Iterator["Watched"]:
+    from controller.exchange.evidence_files import read_deals
     from controller.rules.games import game_of
-    from controller.station.watching import Watch
-    from controller.store.evidence import read_deals
+    from controller.station.watch.referee import Watch
     from controller.table.commands import StartMatch
     from controller.table.log import NewMatch
     from controller.tracker.evidence import Dealt, Laid
@@ -213,8 +213,8 @@ def _print_sheet(match: "Match", language: Language) -> None:
 
 def evidence(data: Data = DEFAULT_DATA) -> None:
     """Print what the sensors saw in the last twenty finished deals, for `watch` to follow again."""
-    from controller.store.evidence import of_finished_deals
-    from controller.store.matches import open_log
+    from controller.storage.evidence import of_finished_deals
+    from controller.storage.matches import open_log
     from controller.table.match_log import replay
 
     with stored(data) as connection:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from controller.exchange.evidence_files import read_deals
+from controller.exchange.fields import describe
+from controller.exchange.json_lines import read_lines
+from controller.exchange.records import Json, read_object
 from controller.fitting.labels import Recorded
 from controller.fitting.tapes import read_tape, timed_deal
 from controller.rules.results import Finish, Points, Result
 from controller.rules.seats import SEATS
-from controller.store.evidence import read_deals
-from controller.store.fields import describe
-from controller.store.lines import read_lines
-from controller.store.records import Json, read_object
 from controller.table.log import DealBegan
 from controller.tracker.evidence import Corrected
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from math import inf
 from random import Random
 
+from controller.exchange.decks import all_tags
 from controller.fitting.camera_reports import ReportingCamera
 from controller.rules.seats import SEATS, Seat
 from controller.sim import pads
 from controller.sim.room import Room
 from controller.sim.surface import PIECES, Piece, Surface
-from controller.store.decks import all_tags
 from controller.tracker.evidence import CardId, Evidence, Pressed
 from controller.tracker.pads import Pads
 from hardware.events import ButtonName

@@ -9,6 +9,11 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from controller.exchange.decks import all_tags
+from controller.exchange.fields import CardsField, SeatField
+from controller.exchange.records import Json, ShengjiRecord, read_record
+from controller.exchange.replay import Fault, play_out
+from controller.exchange.tag_maps import read_packs
 from controller.fitting.labels import LATEST_REPORT, Recorded, Truth, cut_into_deals
 from controller.rules.cards import Card
 from controller.rules.deal import Deal
@@ -19,12 +24,7 @@ from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.sim.gestures import Meant
 from controller.sim.surface import Piece
-from controller.station.recordings import Tape
-from controller.store.decks import all_tags
-from controller.store.fields import CardsField, SeatField
-from controller.store.records import Json, ShengjiRecord, read_record
-from controller.store.replay import Fault, play_out
-from controller.store.tags import read_packs
+from controller.station.watch.recordings import Tape
 from controller.tracker.evidence import CardId, Evidence, Laid, Pressed, Sighting
 from controller.tracker.pads import Pads
 from controller.words.speech import Language, say

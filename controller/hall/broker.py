@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from controller.network.mqtt import HALL, LARGEST_MESSAGE, order_topic, report_topic
-from controller.store.files import write_text
+from controller.storage.safe_writes import write_text
 from controller.tournament.changes import Device
 
 # It must not outlive a hall that is killed, or it would keep the port. Its input closes then.

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from controller.store.uptime import uptime
+from controller.storage.uptime import uptime
 
 LEAST_JUMP_SECONDS = 3
 

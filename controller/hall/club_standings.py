@@ -8,10 +8,10 @@ from itertools import product
 from controller.hall.commands import OrganiserForm, Tab
 from controller.hall.hall import Hall
 from controller.rules.games import Game
-from controller.store import database, history
-from controller.store.club import Club
-from controller.store.database import StoreError
-from controller.store.event_files import event_paths, sizes
+from controller.storage import database, history
+from controller.storage.club_standings import Club
+from controller.storage.database import StoreError
+from controller.storage.event_files import event_paths, sizes
 from controller.tournament.progress import is_over
 from controller.ui.forms import YES, Choice, Form, Grid
 from controller.ui.views.standings import Ranking, standings_grid

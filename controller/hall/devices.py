@@ -10,7 +10,7 @@ from controller.hall.commands import OrganiserForm, Tab, commit
 from controller.hall.hall import Hall
 from controller.network import mqtt
 from controller.network.mqtt import Application, MqttClient
-from controller.store import event_format
+from controller.storage import event_format
 from controller.table.notices import NOT_NOW
 from controller.tournament import fixtures
 from controller.tournament.changes import By, Connect, Device, Score

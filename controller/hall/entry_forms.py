@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from controller.exchange.name_lists import LONGEST_CLUB
 from controller.hall.commands import OrganiserForm, Tab, commit, confirmation, link
-from controller.store.name_lists import LONGEST_CLUB
-from controller.store.roster import tidy_name
+from controller.storage.roster import tidy_name
 from controller.tournament import changes
 from controller.tournament.event_log import ever_entered
 from controller.tournament.setup import Entrant

@@ -6,12 +6,13 @@ import secrets
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from controller.exchange.text_files import read_text
 from controller.hall.clock import Clock
 from controller.hall.open_event import OpenEvent
-from controller.store.club import Club
-from controller.store.event_files import EventFile, event_paths, events_by_number
-from controller.store.files import read_text, write_text
-from controller.store.standings import MatchPoints
+from controller.storage.club_standings import Club
+from controller.storage.event_files import EventFile, event_paths, events_by_number
+from controller.storage.safe_writes import write_text
+from controller.storage.standings import MatchPoints
 from controller.table.proposals import Agreement
 from controller.tournament.changes import Place, SetClock
 from controller.tournament.event import Event

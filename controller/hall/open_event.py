@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from controller.store.event_files import EventFile
+from controller.storage.event_files import EventFile
 from controller.tournament import changes
 from controller.tournament.changes import By, Change
 from controller.tournament.event import Event

@@ -11,7 +11,7 @@ from controller.hall.hall import Hall
 from controller.hall.slip_table import agreement_at
 from controller.hall.wording import frame, worded
 from controller.rules.games import game_of
-from controller.store.database import StoreError
+from controller.storage.database import StoreError
 from controller.tournament.progress import is_over
 from controller.tournament.rounds import Round
 from controller.ui.forms import Grid

@@ -18,7 +18,7 @@ from controller.hall import (
 from controller.hall.commands import OrganiserForm, Tab
 from controller.hall.hall import Hall, same
 from controller.hall.workbook import workbook
-from controller.store import database
+from controller.storage import database
 from controller.table.notices import NOT_NOW
 from controller.tournament.setup import Entrant
 from controller.ui.views.event_list import date_of

@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
+from controller.exchange.fields import describe
+from controller.exchange.name_lists import entrants_in
+from controller.exchange.spreadsheets import ListError
 from controller.hall import public
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall, same
@@ -14,10 +17,7 @@ from controller.hall.organiser_requests import OrganiserRequest, OrganiserReques
 from controller.hall.slips import SlipRequest, Slips
 from controller.hall.wording import frame
 from controller.network.mqtt import Application
-from controller.store.database import StoreError
-from controller.store.fields import describe
-from controller.store.name_lists import entrants_in
-from controller.store.spreadsheets import ListError
+from controller.storage.database import StoreError
 from controller.words.text import Text
 from display.web.hall_server import Audience, Topic
 from display.web.messages import Json

@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from ipaddress import ip_address
 from pathlib import Path
 
+from controller.exchange.spreadsheets import LARGEST_LIST
 from controller.hall.clock import Clock
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall
 from controller.hall.router import Router
 from controller.network.addresses import local_addresses
 from controller.network.discovery import announced
-from controller.store.database import StoreError
-from controller.store.spreadsheets import LARGEST_LIST
-from controller.store.standings import MatchPoints
+from controller.storage.database import StoreError
+from controller.storage.standings import MatchPoints
 from controller.words.speech import Language
 from display.web.hall_server import HallServer, Topic
 from display.web.messages import host_of

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from controller.exchange.spreadsheets import TOO_LARGE
 from controller.hall.hall import Hall
 from controller.hall.open_event import OpenEvent
-from controller.store.spreadsheets import TOO_LARGE
 from controller.ui.views.event import progress
 from controller.ui.views.page_words import PAGE_WORDS
 from controller.words.text import Text

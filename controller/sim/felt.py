@@ -6,7 +6,7 @@ from random import Random
 
 from controller.rules.deal import Stage
 from controller.sim.surface import FANNED, Lie, Piece, Surface
-from controller.station.camera import CameraScanner
+from controller.station.devices.camera import CameraScanner
 from controller.station.setup.viewfinder import preview
 from controller.station.station import Feature, Station
 from controller.tracker.pads import DEALING_ZONE

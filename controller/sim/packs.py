@@ -9,7 +9,7 @@ from controller.rules.seats import Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.sim.surface import Piece, pieces_for
 from controller.sim.truth import shuffled
-from controller.station.holdings import held_now
+from controller.station.hints.hand_changes import held_now
 
 _BEFORE_THE_KITTY = (Stage.BIDDING, Stage.NAMING_TRUMP)
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from math import exp, log10
 from random import Random
 
+from controller.exchange.decks import all_tags
 from controller.rules.seats import SEATS
 from controller.sim.mishaps import Readers
 from controller.sim.surface import FANNED, PIECES, Lie, Piece, Surface
 from controller.station.station import Station
-from controller.store.decks import all_tags
 from hardware.fakes.feig import FakeFeig
 from hardware.fakes.wire import Wire
 from hardware.feig import Antenna, FeigReader

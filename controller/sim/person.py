@@ -9,7 +9,7 @@ from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.seats import Seat
 from controller.sim.bot_players import BotPlayers
 from controller.sim.rig import Rig
-from controller.station.private import PrivateHand, positions
+from controller.station.hints.private_hand import PrivateHand, positions
 from controller.station.station import Feature, Signal
 from controller.table import notices
 from controller.table.notices import Topic

@@ -13,11 +13,11 @@ from controller.sim.mishaps import Mishaps
 from controller.sim.pads import Pads
 from controller.sim.room import Room
 from controller.sim.surface import Surface
-from controller.station.advisor import Advisor, InlineAdvisor
+from controller.station.hints.advisor import Advisor, InlineAdvisor
 from controller.station.station import Station
-from controller.store import database
-from controller.store.log_store import SqliteLogStore
-from controller.store.roster import roster
+from controller.storage import database
+from controller.storage.log_store import SqliteLogStore
+from controller.storage.roster import roster
 from controller.table.config import TableConfig
 from controller.words.speech import Language
 from display.scene import Scene

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
+from controller.exchange.records import Record, ShengjiRecord
+from controller.exchange.replay import Fault, first_lead, play_out, referee
 from controller.rules.results import Result
 from controller.sim.acting import Actor, NotTakenError
 from controller.sim.kinds import Sensor
 from controller.sim.rig import Build, Rig
-from controller.store.records import Record, ShengjiRecord
-from controller.store.replay import Fault, first_lead, play_out, referee
 from controller.words.text import Text
 
 

@@ -14,13 +14,13 @@ from controller.sim.person import Person
 from controller.sim.rig import Build, Rig
 from controller.sim.trial import Trial
 from controller.sim.truth import strong_bot
-from controller.station.advisor import ProcessAdvisor
-from controller.station.preferences import Preferences
-from controller.station.scores import Scores
+from controller.station.hints.advisor import ProcessAdvisor
+from controller.station.scores.pages import Scores
 from controller.station.settings import Calls, Settings
 from controller.station.settings import Voice as VoiceSettings
+from controller.station.setup.preferences import Preferences
 from controller.station.station import Feature, Signal, Station
-from controller.station.voice import Voice
+from controller.station.voice.announcer import Voice
 from controller.table.log import NewMatch
 from controller.ui.actions import (
     Action,
@@ -31,7 +31,7 @@ from controller.ui.menus.common import FormKey
 from controller.ui.menus.entries import Entry, Group
 from controller.words.text import Text
 from display.inputs import Input, Quit, Switch
-from display.kiosk import Kiosk
+from display.kiosk.window import Kiosk
 from display.scene import Prompt, Scene
 from hardware.speaker import Loudspeaker
 

@@ -7,29 +7,28 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from controller.exchange.tag_maps import TagMap
 from controller.rules.seats import SEATS
-from controller.station import voice_files
-from controller.station.advisor import ProcessAdvisor
-from controller.station.clock_watch import ClockWatch
-from controller.station.equipment import open_readers
-from controller.station.event_link.link import EventLink
+from controller.station.devices.drivers import open_readers
+from controller.station.hall_client.joining import EventLink
+from controller.station.hints.advisor import ProcessAdvisor
 from controller.station.phones.connections import PhoneConnections
-from controller.station.power import Power
-from controller.station.preferences import Preferences
-from controller.station.saving import Saving
-from controller.station.scores import Scores
+from controller.station.scores.autosave import Saving
+from controller.station.scores.pages import Scores
 from controller.station.settings import Settings, update_settings
 from controller.station.setup.enrolling import Enrolling
 from controller.station.setup.home import SetupHome
+from controller.station.setup.preferences import Preferences
 from controller.station.setup.sticks import Sticks
 from controller.station.setup.tool import Tool
 from controller.station.setup.wizard import Wizard, finds_devices
 from controller.station.station import Ending, Feature, Signal, Station
-from controller.station.voice import Voice
-from controller.store.history import History
-from controller.store.log_store import SqliteLogStore
-from controller.store.roster import roster
-from controller.store.tags import TagMap
+from controller.station.system.clock_jumps import ClockWatch
+from controller.station.system.power import Power
+from controller.station.voice.announcer import Voice, clip_files
+from controller.storage.history import History
+from controller.storage.log_store import SqliteLogStore
+from controller.storage.roster import roster
 from controller.table import notices
 from controller.table.config import TableConfig
 from controller.tracker.pads import DEALING_ZONE
@@ -106,7 +105,7 @@ def assemble(
     phones = PhoneConnections(station, settings.phones, site.data, own_buttons, scores)
     if after is Ending.SET_UP_DONE:
         phones.forget_buttons()
-    voice = Voice(station, Loudspeaker(), settings.voice, site.data / voice_files.FOLDER)
+    voice = Voice(station, Loudspeaker(), settings.voice, site.data / clip_files.FOLDER)
     station.features += [
         *tools,
         sticks,
@@ -123,7 +122,7 @@ def assemble(
     match = station.table.match
     if is_laptop and (match is None or match.over):
         station.menus.follow(_WELCOME)
-    if unused := voice_files.faults(site.data / voice_files.FOLDER):
+    if unused := clip_files.faults(site.data / clip_files.FOLDER):
         station.menus.tell(notices.info(Text("A recording is not used"), unused[0]))
     if history.report:
         title = Text("The saved scores were mended")

@@ -6,15 +6,15 @@ import signal
 import time
 from contextlib import closing
 
+from controller.exchange.decks import read_decks
+from controller.exchange.tag_maps import TagMap
 from controller.station.assembly import Site, assemble
-from controller.station.screen import Screen
+from controller.station.devices.screen import Screen
 from controller.station.settings import Buttons, Settings, read_settings
 from controller.station.station import Ending, Station
-from controller.station.systemd import Watchdog
-from controller.store import archive
-from controller.store.decks import read_decks
-from controller.store.history import History
-from controller.store.tags import TagMap
+from controller.station.system.systemd import Watchdog
+from controller.storage import archive
+from controller.storage.history import History
 from controller.table.commands import SwitchOff
 from controller.words.speech import Language, say
 from controller.words.text import Text

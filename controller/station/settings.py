@@ -11,12 +11,13 @@ import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, IPvAnyAddress, model_validator
 from tomlkit.exceptions import TOMLKitError
 
+from controller.exchange.fields import describe, read_rules
+from controller.exchange.text_files import read_text
 from controller.rules.games import Game, Rules
 from controller.rules.moves import Way
-from controller.store.club import Club
-from controller.store.fields import describe, read_rules
-from controller.store.files import read_text, write_text
-from controller.store.standings import MatchPoints
+from controller.storage.club_standings import Club
+from controller.storage.safe_writes import write_text
+from controller.storage.standings import MatchPoints
 from controller.words.speech import Language
 from hardware.gpio import PANEL, PANEL_WIRING, SEAT_WIRING, Wiring
 from hardware.uhf_frames import Region

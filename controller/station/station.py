@@ -10,17 +10,17 @@ from typing import Protocol
 
 from controller.bots.view import Suggestion, seat_view
 from controller.rules.seats import SEATS, Seat
-from controller.station.advisor import Advisor, usable
-from controller.station.troubles import (
+from controller.station.devices.troubles import (
     chattering,
     dead_tags,
     hindrance_notice,
     trouble_notice,
     unknown_tag,
 )
-from controller.store import evidence, roster
-from controller.store.log_store import SqliteLogStore
-from controller.store.matches import open_log
+from controller.station.hints.advisor import Advisor, usable
+from controller.storage import evidence, roster
+from controller.storage.log_store import SqliteLogStore
+from controller.storage.matches import open_log
 from controller.table import commands, events
 from controller.table.buttons import Button, Buttons, Chatter, Press
 from controller.table.commands import Command

@@ -7,9 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from controller.store import history
-from controller.store.export import records
-from controller.store.matches import stored_matches
+from controller.exchange.export import records
+from controller.storage import history
+from controller.storage.matches import stored_matches
 from tests.boot.machine import Machine, until
 
 DATA = "/var/lib/cardtable"

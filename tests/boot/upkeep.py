@@ -5,7 +5,7 @@ import json
 
 import cv2
 
-from controller.store import archive
+from controller.storage import archive
 from tests.boot.appliance import DATA
 from tests.boot.image import SOURCE, run
 from tests.boot.machine import until

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from controller.cli.ask import answer
+from controller.exchange.fields import describe
 from controller.rules.cards import PACK, contains
-from controller.store.fields import describe
 
 GUANDAN = {
     "ask": "hint",

@@ -9,12 +9,12 @@ from playwright.sync_api import expect
 
 from controller.rules.cards import Rank
 from controller.rules.shengji.options import ShengjiRules
-from controller.station.event_link.membership import Membership
-from controller.store.event_files import EventFile
+from controller.station.hall_client.membership import Membership
+from controller.storage.event_files import EventFile
 from controller.tournament.setup import Entrant, Setup
 from tests.browser.hall_page import WIDER
 from tests.browser.phone import SIZES, action, type_into
-from tests.store.test_name_lists import workbook
+from tests.exchange.test_name_lists import workbook
 
 TEAMS = [
     "<b>红队</b>",

@@ -4,7 +4,7 @@ import signal
 
 from playwright.sync_api import expect
 
-from controller.store.event_files import EventFile
+from controller.storage.event_files import EventFile
 from controller.tournament import changes
 from controller.tournament.draws import next_draw
 from controller.tournament.setup import Entrant, Setup

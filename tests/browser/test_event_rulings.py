@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from controller.store.event_files import EventFile
+from controller.storage.event_files import EventFile
 from controller.tournament.setup import Format, Setup
 from tests.browser.phone import type_into
 from tests.events import COMPETITION, pairs

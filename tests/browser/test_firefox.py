@@ -11,7 +11,7 @@ from controller.hall.clock import Clock
 from controller.hall.hall import Hall
 from controller.hall.slips import slip_url
 from controller.rules.moves import Way
-from controller.store.standings import MatchPoints
+from controller.storage.standings import MatchPoints
 from controller.ui.actions import CloseAll
 from controller.words.speech import Language
 from tests.browser.firefox import ENTER, Firefox

@@ -7,8 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import app
-from controller.store import database
-from controller.store.lines import LONGEST_LINE
+from controller.exchange.json_lines import LONGEST_LINE
+from controller.storage import database
 from tests.matches import store_match
 
 

@@ -13,9 +13,9 @@ from random import Random
 import pytest
 
 from controller.rules.games import Game
-from controller.station.systemd import Watchdog
-from controller.store import database
-from controller.store.matches import stored_matches
+from controller.station.system.systemd import Watchdog
+from controller.storage import database
+from controller.storage.matches import stored_matches
 from tests.standin import Kills, StandIn, play_with_kills
 
 CARDTABLE = [sys.executable, "-c", "from controller.cli.main import app; app()"]

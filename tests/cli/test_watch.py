@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 import pytest
 
+from controller.exchange.export import records
 from controller.rules.games import PRESETS, Game
 from controller.rules.moves import Way
 from controller.sim.rig import Build, Rig
 from controller.sim.surface import PIECES
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
-from controller.store import database, evidence
-from controller.store.export import records
+from controller.storage import database, evidence
 from controller.table.log import NewMatch
 from tests.cli.test_commands import cardtable
 from tests.tapes import record_tape

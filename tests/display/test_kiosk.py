@@ -12,10 +12,9 @@ from controller.rules import refusals
 from controller.rules.games import Game
 from controller.words.refusals import explain
 from controller.words.speech import Language
-from display import lettering
 from display.inputs import Choose, Pick, Push, Typed
-from display.kiosk import Kiosk, NoScreenError, drawn_size
-from display.painter import paint
+from display.kiosk.painter import paint
+from display.kiosk.window import Kiosk, NoScreenError, drawn_size, lettering
 from display.scene import Choice, Face, Header, HeldCards, Key, Panel, Place, Scene
 from tests.gallery import scenes
 
@@ -164,7 +163,7 @@ def test_no_more_than_1080p_is_drawn(screen, drawn):
 
 def test_new_cards_slide_in_and_come_to_rest_where_they_belong(monkeypatch):
     now, bare = [0.0], Scene(Header(""), KEYS, (Place(""),) * 4)
-    monkeypatch.setattr("display.kiosk.time.monotonic", lambda: now[0])
+    monkeypatch.setattr("display.kiosk.window.time.monotonic", lambda: now[0])
     played = replace(bare, places=(Place("", cards=(Face("A", "S"),)), *bare.places[1:]))
     kiosk, frames = Kiosk((800, 480), animated=True), []
     kiosk.show(bare)

@@ -16,7 +16,7 @@ from controller.fitting.traced import NAMES, slope_of, traced
 from controller.rules.games import Game
 from controller.rules.moves import Way
 from controller.rules.seats import Seat
-from controller.store.format import encode
+from controller.storage.format import encode
 from controller.table.log import DealBegan
 from controller.tracker.costs import Costs, either
 from controller.tracker.features import Description

@@ -3,8 +3,8 @@
 import pytest
 
 from controller.rules.games import Game
-from controller.station.event_link import following
-from controller.store.club import Club
+from controller.station.hall_client import orders
+from controller.storage.club_standings import Club
 from controller.table.commands import EnterScore, SetClock
 from controller.tournament import changes
 from controller.tournament.fixtures import order_for, place_of
@@ -26,11 +26,9 @@ class Joined(Bench):
 
     def obey(self):
         for _ in range(2):
-            for command in following.steps(
-                self.table, order_for(self.night.event, 1, self.night.now)
-            ):
+            for command in orders.steps(self.table, order_for(self.night.event, 1, self.night.now)):
                 self.station.send(command)
-        report = following.report_of(self.match)
+        report = orders.report_of(self.match)
         if report and report.sheet != self.night.sheet():
             self.night.hall.current.commit(changes.Score(place_of(report.fixture), report.sheet))
 

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from controller.exchange.spreadsheets import LARGEST_LIST
 from controller.hall import broker
 from controller.network import mqtt
-from controller.store import event_format
-from controller.store.event_files import EventFile
-from controller.store.spreadsheets import LARGEST_LIST
+from controller.storage import event_format
+from controller.storage.event_files import EventFile
 from controller.tournament.changes import By, Score
 from controller.tournament.fixtures import Report, setup_of
 from controller.tournament.setup import Setup

@@ -9,7 +9,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from controller.store.event_files import EventFile
+from controller.storage.event_files import EventFile
 from controller.table.commands import EnterScore
 from controller.tournament.changes import By
 from controller.tournament.setup import Setup

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from controller.exchange.decks import all_tags
 from controller.rules.games import PRESETS, Game, default_preset
 from controller.rules.moves import Way
 from controller.rules.seats import SEATS
@@ -15,9 +16,8 @@ from controller.sim.rig import Build, Rig
 from controller.sim.trial import Trial, wrong_plays
 from controller.sim.truth import plain_bot
 from controller.sim.window import seat_bots
-from controller.station.equipment import open_readers
+from controller.station.devices.drivers import open_readers
 from controller.station.settings import Reader
-from controller.store.decks import all_tags
 from controller.table.log import NewMatch
 from display.inputs import Pick, Push, Sort
 from hardware.fakes.feig import FakeFeig

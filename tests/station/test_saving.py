@@ -6,16 +6,17 @@ from contextlib import closing
 
 import pytest
 
-from controller.station import checkup, main_loop
+from controller.station import main_loop
 from controller.station.assembly import Site
+from controller.station.doctor import checks
+from controller.station.doctor.report import report
 from controller.station.main_loop import serve
-from controller.station.report import report
 from controller.station.setup import sticks
 from controller.station.station import Ending
-from controller.store import database, folder, history
-from controller.store.history import History
-from controller.store.matches import stored_matches
-from controller.store.roster import add_players
+from controller.storage import database, folder, history
+from controller.storage.history import History
+from controller.storage.matches import stored_matches
+from controller.storage.roster import add_players
 from display.inputs import Choose, Push
 from tests.box import Box
 
@@ -152,14 +153,14 @@ def test_a_damaged_backup_on_a_stick_is_named_and_changes_nothing(tmp_path, plug
 
 
 def test_the_doctors_report_has_no_name_card_or_path(tmp_path, monkeypatch):
-    monkeypatch.setattr(checkup, "LISTEN_SECONDS", 0)
+    monkeypatch.setattr(checks, "LISTEN_SECONDS", 0)
     data = tmp_path / "张三"
     with closing(History(data)) as held:
         add_players(held.connection, ["李四\U0010fffd"])
     (data / "decks").mkdir()
     (data / "decks" / "王五.csv").write_text("tag,card\nE004015012345678,SQ\nE004015012345678,SQ")
     (data / "settings.toml").write_text('[[reader]]\nprotocol = "bridge"\nport = "/dev/absent"')
-    findings = list(checkup.check_all(data, data / "settings.toml"))
+    findings = list(checks.check_all(data, data / "settings.toml"))
     told, sent = "\n".join(each.summary for each in findings), report(findings)
     secrets = ["张三", "王五", "\U0010fffd", "E004015012345678"]
     assert [(secret in told, secret in sent) for secret in secrets] == [(True, False)] * 4

@@ -13,15 +13,16 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import app
+from controller.exchange.decks import read_decks
+from controller.exchange.tag_maps import write_tags
 from controller.rules.cards import Card
 from controller.rules.games import Game
 from controller.rules.seats import SEATS
 from controller.sim.pads import TAGS
 from controller.sim.surface import PIECES
-from controller.station import checkup
-from controller.station.camera import CameraScanner
+from controller.station.devices.camera import CameraScanner
+from controller.station.doctor import checks
 from controller.station.main_loop import _read_files
-from controller.station.power import Power
 from controller.station.settings import read_settings
 from controller.station.setup import wizard
 from controller.station.setup.aiming import Aiming
@@ -30,8 +31,7 @@ from controller.station.setup.home import SetupHome
 from controller.station.setup.sticks import Sticks
 from controller.station.setup.teaching import Teaching
 from controller.station.station import Ending
-from controller.store.decks import read_decks
-from controller.store.tags import write_tags
+from controller.station.system.power import Power
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from controller.words.speech import Language, say
@@ -254,7 +254,7 @@ def test_an_unknown_tag_is_named_with_its_zone_and_changes_nothing(tmp_path):
 
 
 def test_the_doctor_gives_a_remedy_for_each_fault(tmp_path, monkeypatch):
-    monkeypatch.setattr(checkup, "LISTEN_SECONDS", 0.3)
+    monkeypatch.setattr(checks, "LISTEN_SECONDS", 0.3)
     data = tmp_path / "data"
     data.mkdir()
     (data / "settings.toml").write_text(
@@ -274,7 +274,7 @@ def test_the_doctor_gives_a_remedy_for_each_fault(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("cards", "code"), [(4, 0), (6, 1)])
 def test_the_doctor_measures_a_stack(tmp_path, monkeypatch, cards, code):
-    monkeypatch.setattr(checkup, "LISTEN_SECONDS", 1)
+    monkeypatch.setattr(checks, "LISTEN_SECONDS", 1)
     with bridge_on(tmp_path / "data", lambda zone: list(TAGS)[:4] * (zone == 3)):
         done = cardtable("doctor", "--stack", str(cards))
     assert (done.exit_code, f"read 4.0 of {cards}" in done.stdout) == (code, True)

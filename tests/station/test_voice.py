@@ -15,10 +15,9 @@ from controller.rules.moves import Way
 from controller.sim.rig import Build, Rig
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
-from controller.station import voice_files
 from controller.station.settings import Calls
 from controller.station.settings import Voice as VoiceSettings
-from controller.station.voice import Voice
+from controller.station.voice.announcer import Voice, clip_files
 from controller.table import disclosure
 from controller.table.commands import EnterScore
 from controller.table.log import NewMatch
@@ -167,11 +166,11 @@ def test_a_familys_recording_is_used_and_one_that_is_not_is_named(tmp_path):
     ):
         (folder / name).touch()
     used = [
-        next(voice_files.recordings_of(c, Language.CHINESE, tmp_path)).name
+        next(clip_files.recordings_of(c, Language.CHINESE, tmp_path)).name
         for c in ("bomb", "pair-A", "straight")
     ]
     assert used == ["炸弹.WAV", "pair-a.mp3.mp3", "straight.ogg"]
-    assert [say(fault, Language.ENGLISH) for fault in voice_files.faults(tmp_path)] == [
+    assert [say(fault, Language.ENGLISH) for fault in clip_files.faults(tmp_path)] == [
         "tube.ogg belongs in the folder zh or en",
         "straight.m4a must be saved as WAV, MP3, Ogg or FLAC",
         "zhadan.wav is not named after any call",

@@ -6,6 +6,9 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
+from controller.exchange.export import records
+from controller.exchange.records import read_record
+from controller.exchange.replay import Fault, referee
 from controller.rules.cards import Card, Suit
 from controller.rules.deal import Stage
 from controller.rules.games import PRESETS
@@ -14,11 +17,8 @@ from controller.rules.seats import SEATS
 from controller.sim.mishaps import Mishaps
 from controller.sim.rig import Build, Rig
 from controller.sim.surface import PIECES
-from controller.station.scores import Scores
-from controller.store.export import records
-from controller.store.matches import open_log
-from controller.store.records import read_record
-from controller.store.replay import Fault, referee
+from controller.station.scores.pages import Scores
+from controller.storage.matches import open_log
 from controller.table.commands import NameCards, StartMatch
 from controller.table.log import NewMatch
 from controller.table.match_log import replay

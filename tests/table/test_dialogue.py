@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from controller.rules.games import PRESETS, Game
-from controller.store.matches import open_log
+from controller.storage.matches import open_log
 from controller.table.events import MovesRetracted
 from controller.table.log import LookedBack
 from controller.ui.forms import Form

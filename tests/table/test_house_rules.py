@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pytest
 
+from controller.exchange.fields import read_rules, write_rules
 from controller.rules.cards import Card, Rank, Suit
 from controller.rules.games import Game, opening_standing
 from controller.rules.guandan.tribute import Payment, may_return
 from controller.rules.results import Points
-from controller.store.club import Club
-from controller.store.fields import read_rules, write_rules
-from controller.store.roster import add_players, roster
-from controller.store.standings import MatchPoints
+from controller.storage.club_standings import Club
+from controller.storage.roster import add_players, roster
+from controller.storage.standings import MatchPoints
 from controller.table.commands import EnterScore, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.views.sheets import sheet_grid

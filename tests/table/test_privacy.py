@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from controller.exchange.export import records
 from controller.rules.cards import PACK, contains, minus
 from controller.rules.deal import Stage, apply_all
 from controller.rules.games import PRESETS, Game, opening_standing
@@ -16,8 +17,7 @@ from controller.rules.seats import SEATS
 from controller.sim.surface import PIECES
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
-from controller.station.watching import faces_on
-from controller.store.export import records
+from controller.station.watch.referee import faces_on
 from controller.table.commands import NameCards, SensorState
 from controller.table.events import MoveRefused
 from tests.bench import Bench

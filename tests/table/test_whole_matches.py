@@ -7,6 +7,9 @@ from random import Random
 
 import pytest
 
+from controller.exchange.export import records
+from controller.exchange.records import read_record
+from controller.exchange.replay import referee, result_json
 from controller.rules.cards import PACK
 from controller.rules.deal import Stage
 from controller.rules.games import PRESETS, Game
@@ -14,10 +17,7 @@ from controller.rules.moves import Way
 from controller.rules.refusals import Refusal
 from controller.rules.seats import SEATS
 from controller.rules.shengji.order import points_in
-from controller.store.export import records
-from controller.store.format import decode_entry, encode
-from controller.store.records import read_record
-from controller.store.replay import referee, result_json
+from controller.storage.format import decode_entry, encode
 from controller.table.config import TableConfig
 from controller.table.log import Accept, Entry, NewMatch, Undo
 from controller.table.match import Match

@@ -8,7 +8,7 @@ import pytest
 from controller.rules.cards import PACK, contains
 from controller.rules.moves import Play
 from controller.rules.seats import SEATS
-from controller.station.stretches import NO_SENSE, Stretches
+from controller.station.watch.unfollowed import NO_SENSE, Stretches
 from controller.table.commands import Observe
 from controller.tracker.evidence import Guess, Laid, Sighting
 from tests.bench import Bench

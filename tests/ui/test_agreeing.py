@@ -9,7 +9,7 @@ from controller.rules.games import Game
 from controller.rules.moves import Way
 from controller.station.phones.answers import Answers
 from controller.station.phones.seating import Seating
-from controller.station.scores import Scores
+from controller.station.scores.pages import Scores
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from display.web.messages import Request

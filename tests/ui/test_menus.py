@@ -9,8 +9,8 @@ from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.moves import Way
 from controller.rules.results import Points
-from controller.station.scores import Scores
-from controller.store.club import Club
+from controller.station.scores.pages import Scores
+from controller.storage.club_standings import Club
 from controller.table.commands import EnterScore, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.actions import Page

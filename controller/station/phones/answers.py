@@ -7,16 +7,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from controller.exchange.fields import CardsField, SeatField, describe
 from controller.rules.deal import Stage
 from controller.rules.seats import SEATS, Seat
 from controller.station.phones.photos import with_photo
 from controller.station.phones.scoring import Scoring
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
-from controller.station.scores import PHONE_PICTURE, Scores
+from controller.station.scores.pages import PHONE_PICTURE, Scores
 from controller.station.station import Station
-from controller.store import database, roster
-from controller.store.fields import CardsField, SeatField, describe
+from controller.storage import database, roster
 from controller.table import commands, events
 from controller.table.proposals import Statement
 from controller.table.public_table import PublicTable

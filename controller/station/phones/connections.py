@@ -9,16 +9,16 @@ from pathlib import Path
 import segno
 import segno.helpers
 
+from controller.exchange.text_files import read_text
 from controller.network.addresses import HOTSPOT, local_addresses
 from controller.rules.seats import SEATS, Seat
 from controller.station.phones.answers import PHONES, Answers
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
 from controller.station.phones.server_process import ServerProcess
-from controller.station.scores import Scores
+from controller.station.scores.pages import Scores
 from controller.station.settings import Phones
 from controller.station.station import Feature, Signal, Station
-from controller.store.files import read_text
 from controller.table import events, notices
 from controller.table.notices import Notice
 from controller.ui.actions import (

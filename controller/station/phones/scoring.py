@@ -5,7 +5,7 @@ from dataclasses import replace
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.station.phones.seating import Seating
-from controller.station.scores import Scores
+from controller.station.scores.pages import Scores
 from controller.station.station import Station
 from controller.table import commands, events
 from controller.table.commands import AbandonMatch, Command, StopMatch

@@ -9,9 +9,9 @@ from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import CloseBidding
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
-from controller.station.holdings import as_dealt, given_up, held_now, swapped_unseen
+from controller.station.hints.hand_changes import as_dealt, given_up, held_now, swapped_unseen
+from controller.station.hints.private_hand import PrivateHand, positions
 from controller.station.phones.seating import Seating
-from controller.station.private import PrivateHand, positions
 from controller.station.station import Station
 from controller.table.buttons import Button, Press
 from controller.table.commands import MakeMove, NameCards

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from controller.exchange.text_files import read_text
 from controller.rules.seats import Seat
-from controller.store.files import read_text, write_text
+from controller.storage.safe_writes import write_text
 
 # A seat that was taken on another day may have another player in it.
 KEPT_SECONDS = 12 * 3600

@@ -2,7 +2,7 @@
 
 from multiprocessing.connection import Connection
 
-from controller.station.worker import Worker
+from controller.station.system.worker import Worker
 from display.web.messages import Json, Reply, Request, Started, Views, host_of
 
 # A phone's photo is decoded no larger than this, which still leaves a card's index readable.

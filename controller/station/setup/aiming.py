@@ -9,11 +9,11 @@ import rustworkx
 
 from controller.rules.cards import Card
 from controller.rules.seats import SEATS, Seat
-from controller.station.camera import CameraScanner
+from controller.station.devices.camera import CameraScanner
+from controller.station.devices.troubles import CAUTIONS
 from controller.station.setup.viewfinder import Viewfinder, shares
 from controller.station.station import Station
-from controller.station.troubles import CAUTIONS
-from controller.store.database import explain
+from controller.storage.database import explain
 from controller.ui.actions import (
     FeaturePage,
     Invoke,

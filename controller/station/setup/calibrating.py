@@ -3,11 +3,11 @@
 from concurrent.futures import Future
 from pathlib import Path
 
-from controller.station.camera import CameraScanner
+from controller.station.devices.camera import CameraScanner
+from controller.station.devices.troubles import CAUTIONS
 from controller.station.setup.viewfinder import Viewfinder
 from controller.station.station import Station
-from controller.station.troubles import CAUTIONS
-from controller.store.database import explain
+from controller.storage.database import explain
 from controller.ui.actions import Action, Back, FeaturePage, Invoke, Menu
 from controller.ui.forms import SAVE, Choice, Form
 from controller.ui.menus.common import CLOSE, Choices

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from controller.station.camera import CameraScanner, InBackground
-from controller.station.jokers import JokerNames
+from controller.station.devices.camera import CameraScanner, InBackground
+from controller.station.devices.joker_names import JokerNames
 from controller.station.settings import Camera, read_settings, update_settings
 from controller.station.setup.aiming import Aiming
 from controller.station.setup.calibrating import Calibrating

@@ -3,13 +3,13 @@
 from itertools import count
 from pathlib import Path
 
+from controller.exchange.decks import FIRST_DECK, all_tags
+from controller.exchange.tag_maps import TagMap
 from controller.rules.cards import PACK, Card, Cards
 from controller.station.setup.enrolment import Enrolment
 from controller.station.setup.tool import Tool
 from controller.station.station import LONG_BEEP, SHORT_BEEP, Signal, Station
-from controller.store.database import explain
-from controller.store.decks import FIRST_DECK, all_tags
-from controller.store.tags import TagMap
+from controller.storage.database import explain
 from controller.ui.actions import Action, Back, FeaturePage, Invoke, Menu, Then
 from controller.ui.forms import Choice, Form, Tile
 from controller.ui.menus.common import CLOSE, Choices

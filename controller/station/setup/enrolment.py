@@ -3,9 +3,9 @@
 from collections import Counter
 from pathlib import Path
 
+from controller.exchange.decks import deck_path
+from controller.exchange.tag_maps import TagMap, write_tags
 from controller.rules.cards import COPIES, FACES, JOKERS, PACK, Card, Suit
-from controller.store.decks import deck_path
-from controller.store.tags import TagMap, write_tags
 from controller.words.text import Text
 from hardware.events import Sweep
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
 
-from controller.station.equipment import open_readers
+from controller.station.devices.drivers import open_readers
 from controller.station.settings import Reader
 from hardware.events import Device, Edge, Event, Sweep
 

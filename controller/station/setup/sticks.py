@@ -8,8 +8,8 @@ from pathlib import Path
 
 from controller.station.setup.tool import Tool
 from controller.station.station import Ending, Station
-from controller.store import archive, folder, history
-from controller.store.database import StoreError
+from controller.storage import archive, folder, history
+from controller.storage.database import StoreError
 from controller.ui.actions import (
     Action,
     Invoke,

@@ -5,10 +5,10 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from controller.rules.cards import FACES, Suit
-from controller.station.camera import CameraScanner
+from controller.station.devices.camera import CameraScanner
 from controller.station.setup.viewfinder import Viewfinder
 from controller.station.station import Station
-from controller.store.database import explain
+from controller.storage.database import explain
 from controller.ui.actions import (
     Action,
     FeaturePage,

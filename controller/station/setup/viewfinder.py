@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import cv2
 
 from controller.rules.deal import Stage
-from controller.station.camera import CameraScanner
+from controller.station.devices.camera import CameraScanner
 from controller.station.setup.tool import Tool
 from controller.station.station import Station
 from controller.words.text import Text

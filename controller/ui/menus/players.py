@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import ceil, sqrt
 
 from controller.rules.seats import SEATS, Seat, put
-from controller.store.roster import as_listed
+from controller.storage.roster import as_listed
 from controller.table import commands, notices
 from controller.table.log import Correction, NamePlayers, Substitute
 from controller.table.match import Match

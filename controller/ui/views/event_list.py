@@ -4,8 +4,8 @@ from datetime import date
 from functools import lru_cache
 from pathlib import Path
 
-from controller.store.database import StoreError
-from controller.store.event_files import EventFile, events_by_number, sizes
+from controller.storage.database import StoreError
+from controller.storage.event_files import EventFile, events_by_number, sizes
 from controller.ui.forms import Grid
 from controller.ui.views.event import NAME, progress
 from controller.words.text import Text

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from controller.rules.games import Game
-from controller.store.standings import Row
+from controller.storage.standings import Row
 from controller.ui.forms import Grid
 from controller.words.names import GAMES
 from controller.words.text import Joined, Text

@@ -1,0 +1,1 @@
+"""Files that users bring and take away: lists, deal records, evidence and tag maps."""

@@ -1,0 +1,1 @@
+"""The station's readers, buttons, cameras and screen."""

@@ -1,0 +1,46 @@
+"""A screen that may be switched off. The table plays on, and looks for it again."""
+
+import logging
+
+from controller.station.settings import Screen as ScreenSettings
+from display.inputs import Input
+from display.kiosk.window import Kiosk, NoScreenError
+from display.scene import Scene
+
+RETRY_SECONDS = 3
+
+log = logging.getLogger("cardtable")
+
+
+class Screen:
+    def __init__(self, settings: ScreenSettings) -> None:
+        self._settings = settings
+        self._kiosk: Kiosk | None = None
+        self._retry_at: float | None = None
+
+    def use(self, settings: ScreenSettings) -> None:
+        """The display is never closed and opened again: Bookworm's pygame can crash on that."""
+        if settings.window != self._settings.window:
+            self._kiosk = self._retry_at = None
+        elif self._kiosk:
+            self._kiosk.rotate(settings.rotation)
+        self._settings = settings
+
+    def poll(self, now: float) -> list[Input]:
+        if self._kiosk is None and (self._retry_at is None or now >= self._retry_at):
+            try:
+                self._kiosk = Kiosk(self._settings.window, self._settings.rotation)
+            except NoScreenError as error:
+                if self._retry_at is None:
+                    log.warning(
+                        "No screen (%s). Switch the television on; the table keeps trying.", error
+                    )
+                self._retry_at = now + RETRY_SECONDS
+        return self._kiosk.poll() if self._kiosk else []
+
+    def show(self, scene: Scene) -> None:
+        if self._kiosk:
+            self._kiosk.show(scene)
+
+    def close(self) -> None:
+        Kiosk.close()

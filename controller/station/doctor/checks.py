@@ -1,0 +1,316 @@
+"""Tries each part of a table for real, and gives the remedy for each fault."""
+
+import shutil
+import subprocess
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
+
+from controller.exchange.decks import read_decks
+from controller.rules.cards import PACK
+from controller.station.devices.drivers import open_readers
+from controller.station.settings import Calls, Settings, read_settings
+from controller.station.voice import clip_files
+from controller.storage import database, folder, history
+from controller.storage.backups import backups
+from controller.storage.roster import roster
+from controller.tracker.pads import WINDOW
+from controller.words.speech import Language, say
+from hardware.events import Cause, Sweep, Trouble
+from hardware.gpio import PinError, Pins, header_pins
+
+LISTEN_SECONDS = 5.0
+LEAST_FREE_BYTES = 200_000_000
+_STOP_FIRST = "If the table is running, stop it first: sudo systemctl stop cardtable."
+_SCREEN_REMEDY = (
+    "Switch the screen on. On a bare console use Debian's pygame, as the installer does: "
+    "sudo apt install python3-pygame libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri. "
+)
+_CAMERA_REMEDY = (
+    "Check the cable, and join the video group. "
+    'A ribbon camera is source = "ribbon", and needs python3-picamera2. '
+)
+_READER_REMEDIES = {
+    Cause.PORT_LOST: f"Check the cable, the port's name and the dialout group. {_STOP_FIRST}",
+    Cause.DAMAGED_FRAME: "Check baud and parity, and use a shorter cable.",
+    Cause.NO_REPLY: "Check the reader's power, protocol, baud, parity and address.",
+    Cause.READER_ERROR: "Look the status up in the reader's manual.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    part: str
+    found: str
+    # None where all is well.
+    remedy: str | None = None
+    # It may hold a name, a card or a path of the user's, so no report may repeat it.
+    private: bool = False
+
+    @property
+    def summary(self) -> str:
+        return f"{'ok   ' if self.remedy is None else 'FAULT'} {self.part}: {self.found}"
+
+    @property
+    def shared(self) -> str:
+        return replace(self, found="(left out)").summary if self.private else self.summary
+
+
+def check_all(data: Path, path: Path) -> Iterator[Finding]:
+    try:
+        settings = read_settings(path)
+        found = str(path) if path.exists() else "none yet; the first start sets up"
+        yield Finding("settings", found, private=path.exists())
+    except ValueError as error:
+        settings = Settings()
+        yield Finding(
+            "settings", str(error), "Mend it; `cardtable settings` prints an example.", private=True
+        )
+    yield _screen()
+    yield from _sound(settings, data)
+    yield from _pins(settings)
+    yield from _readers(settings)
+    yield from _decks(data) if settings.reader else ()
+    yield from _cameras(settings, data)
+    yield _disk(data)
+    yield from _database_and_fonts(data)
+    yield from _hotspot(data)
+
+
+def _screen() -> Finding:
+    from display.kiosk.window import BLIND_DRIVERS, Kiosk, NoScreenError
+
+    try:
+        with closing(Kiosk(None)) as kiosk:
+            driver, size = kiosk.driver, kiosk.size
+    except NoScreenError as error:
+        return Finding("screen", str(error), _SCREEN_REMEDY + _STOP_FIRST)
+    found = f"{driver}, {size[0]}x{size[1]}"
+    return Finding(
+        "screen",
+        found,
+        "Unset SDL_VIDEODRIVER: this one shows nothing." if driver in BLIND_DRIVERS else None,
+    )
+
+
+def _sound(settings: Settings, data: Path) -> Iterator[Finding]:
+    from hardware.speaker import open_device
+
+    if settings.voice.calls is not Calls.OFF:
+        # A table needs no loudspeaker, so having none is no fault.
+        fault = open_device()
+        yield Finding("sound", f"none, so the table is silent: {fault}" if fault else "it opens")
+    for unused in clip_files.faults(data / clip_files.FOLDER):
+        remedy = "`cardtable voices` lists the names and where the files go."
+        yield Finding("recording", say(unused, Language.ENGLISH), remedy, private=True)
+
+
+def _pins(settings: Settings) -> Iterator[Finding]:
+    if not (wiring := settings.buttons.wiring):
+        return
+    try:
+        with closing(Pins(wiring, header_pins(settings.buttons.chip))) as pins:
+            stuck = pins.held_down()
+    except PinError as error:
+        yield Finding(
+            "pins",
+            str(error),
+            f"sudo apt install python3-lgpio, and join the gpio group. {_STOP_FIRST}",
+        )
+        return
+    if stuck:
+        yield Finding(
+            "pins", f"held down: {stuck}", "Free those buttons, or look for a short to ground."
+        )
+    else:
+        yield Finding("pins", "all can be claimed, and no button is held down")
+
+
+def _listen(
+    settings: Settings, until_all_answer: bool
+) -> tuple[dict[int, list[Sweep]], dict[str, Trouble]]:
+    sweeps: dict[int, list[Sweep]] = defaultdict(list)
+    troubles: dict[str, Trouble] = {}
+    with ExitStack() as stack:
+        readers = [stack.enter_context(closing(reader)) for reader in open_readers(settings.reader)]
+        deadline = time.monotonic() + LISTEN_SECONDS
+        while readers and (now := time.monotonic()) < deadline:
+            for event in (event for reader in readers for event in reader.step(now)):
+                if isinstance(event, Trouble):
+                    troubles[event.place] = event
+                elif isinstance(event, Sweep) and event.health == "complete":
+                    sweeps[event.zone].append(event)
+            if until_all_answer and set(sweeps) >= set(settings.zones):
+                break
+            time.sleep(0.005)
+    return sweeps, troubles
+
+
+def _readers(settings: Settings) -> Iterator[Finding]:
+    sweeps, troubles = _listen(settings, until_all_answer=True)
+    for reader in settings.reader:
+        for zone in reader.zones:
+            part, trouble = (
+                f"zone {zone}",
+                troubles.get(reader.port, Trouble(reader.port, Cause.NO_REPLY, "silent")),
+            )
+            if zone in sweeps:
+                yield Finding(part, f"{reader.protocol} on {reader.port} answers")
+            else:
+                yield Finding(
+                    part, f"{reader.port}: {trouble.detail}", _READER_REMEDIES[trouble.cause]
+                )
+            if reader.is_uhf and not reader.region:
+                remedy = (
+                    "Set `region` for this reader, unless it already keeps to your country's band."
+                )
+                yield Finding(part, "no radio band is set", remedy)
+
+
+def measure_stack(path: Path, cards: int) -> Iterator[Finding]:
+    """Counts what each pad reads of the stack that lies on it."""
+    sweeps, _ = _listen(read_settings(path), until_all_answer=False)
+    loaded = {
+        zone: each for zone, each in sorted(sweeps.items()) if any(sweep.tags for sweep in each)
+    }
+    if not loaded:
+        yield Finding(
+            "stack",
+            "no pad read a tag",
+            f"Lay the {cards} cards on a pad, then run `cardtable doctor`.",
+        )
+    for zone, each in loaded.items():
+        windows = [each[start : start + WINDOW] for start in range(max(1, len(each) - WINDOW + 1))]
+        merged = min(
+            len(frozenset().union(*(sweep.tags for sweep in window))) for window in windows
+        )
+        mean = fmean(len(sweep.tags) for sweep in each)
+        found = (
+            f"{len(each)} sweeps read {mean:.1f} of {cards} on average; "
+            f"{WINDOW} merged read at least {merged}"
+        )
+        yield Finding(
+            f"zone {zone}",
+            found,
+            None if merged >= cards else "Players must fan out plays of this size.",
+        )
+
+
+def _decks(data: Path) -> Iterator[Finding]:
+    try:
+        decks = read_decks(data)
+    except ValueError as error:
+        yield Finding(
+            "decks",
+            str(error),
+            "Mend that line, or delete it and run `cardtable enroll`.",
+            private=True,
+        )
+        return
+    for number, (name, tags) in enumerate((decks or {"deck-1": {}}).items(), 1):
+        whole = len(tags) == len(PACK)
+        yield Finding(
+            f"deck {number}",
+            f"{len(tags)} of {len(PACK)} tags",
+            None if whole else f"cardtable enroll --deck {name}",
+        )
+
+
+def _cameras(settings: Settings, data: Path) -> Iterator[Finding]:
+    if not (camera := settings.camera):
+        return
+    from controller.station.setup.cameras import DEALING_FILE, DEALING_SIZE
+    from vision.calibration import Calibration
+
+    yield _camera(camera.source, camera.size, camera.mains_hz)
+    if camera.dealing_source:
+        yield _camera(camera.dealing_source, DEALING_SIZE, camera.mains_hz)
+        try:
+            Calibration.load(data / DEALING_FILE)
+        except ValueError as error:
+            yield Finding(
+                "dealing camera", str(error), "Calibrate it: hold 提示, then Set-up.", private=True
+            )
+
+
+def _camera(name: str, size: tuple[int, int], mains_hz: int) -> Finding:
+    from vision.capture.sources import open_source
+    from vision.capture.stream import without_secrets
+
+    with closing(open_source(name, size, mains_hz)) as source:
+        deadline = time.monotonic() + LISTEN_SECONDS
+        while not (frame := source.newest(time.monotonic())) and time.monotonic() < deadline:
+            time.sleep(0.05)
+    is_device = name.startswith(("/dev/", "ribbon")) or name.isdecimal()
+    what = without_secrets(name)
+    if frame is None:
+        found = f"{what}: {source.fault or 'no picture'}"
+        return Finding("camera", found, _CAMERA_REMEDY + _STOP_FIRST, private=not is_device)
+    rows, columns = frame.picture.shape[:2]
+    return Finding("camera", f"{what}: {columns}x{rows}", private=not is_device)
+
+
+def _disk(data: Path) -> Finding:
+    place = next(path for path in (data, *data.resolve().parents) if path.exists())
+    try:
+        with tempfile.TemporaryFile(dir=place) as file:
+            file.write(b"test")
+    except OSError as error:
+        return Finding(
+            "disk",
+            f"the data folder: {error.strerror}",
+            "Free some space, make the folder writable, or replace the card.",
+        )
+    free = shutil.disk_usage(place).free
+    return Finding(
+        "disk",
+        f"{free // 1_000_000} MB free",
+        None if free >= LEAST_FREE_BYTES else "Free some space.",
+    )
+
+
+def _database_and_fonts(data: Path) -> Iterator[Finding]:
+    from display.kiosk.lettering import font_for
+
+    names: list[str] = []
+    try:
+        with history.reading(data) as (connection, report):
+            names, lost = roster(connection), history.results_lost(connection)
+            matches = connection.execute("SELECT count(*) FROM spare_matches").fetchone()[0]
+        kept = len(folder.those_set_aside(data))
+        found = f"{matches} matches, {len(backups(data))} backups, {kept} old files set aside"
+        told = [say(line, Language.ENGLISH) for line in report or filter(None, [lost])]
+        remedy = "The next start mends it, and keeps the old file." if report else None
+        yield Finding("database", ". ".join([found, *told]), remedy)
+    except database.StoreError:
+        yield Finding("database", "it was written by a newer cardtable", "Upgrade cardtable.")
+    missing = "".join(sorted({c for c in "掼蛋♠" + "".join(names) if font_for(c) is None}))
+    if missing:
+        yield Finding(
+            "fonts",
+            f"no font has {missing}",
+            "sudo apt install fonts-noto-cjk fonts-hanazono",
+            private=True,
+        )
+    else:
+        yield Finding("fonts", "every player's name can be drawn")
+
+
+def _hotspot(data: Path) -> Iterator[Finding]:
+    if not (data / "hotspot.txt").exists():
+        return
+    states = ""
+    with suppress(OSError, subprocess.SubprocessError):
+        command = "env", "LC_ALL=C", "nmcli", "-g", "TYPE,STATE", "device"
+        states = subprocess.run(command, capture_output=True, text=True, timeout=20).stdout
+    radios = [
+        line.removeprefix("wifi:") for line in states.splitlines() if line.startswith("wifi:")
+    ]
+    works = any(state != "unavailable" for state in radios)
+    remedy = None if works else "Set the country: sudo raspi-config nonint do_wifi_country CN"
+    yield Finding("Wi-Fi", ", ".join(radios) or "there is no radio", remedy)

@@ -1,0 +1,127 @@
+"""Joining and leaving an event on the kiosk."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from controller.station import settings
+from controller.station.hall_client.membership import Answer, Membership
+from controller.station.hall_client.reporting import REPEAT_SECONDS, SILENT_SECONDS, Reporting
+from controller.station.hall_client.search import Search
+from controller.station.station import Feature, Station
+from controller.table import commands, events, notices
+from controller.ui.actions import (
+    Action,
+    CloseAll,
+    FeaturePage,
+    Invoke,
+    Menu,
+)
+from controller.ui.forms import YES, Choice, Form, Tile
+from controller.ui.menus.common import CANCEL, CLOSE, confirm
+from controller.ui.menus.entries import Entry, Group
+from controller.words.text import Joined, Text
+from display.scene import Scene
+
+_JOIN, _JOINING = Text("Join an event"), "join_event"
+
+
+class EventLink(Feature):
+    def __init__(self, station: Station, data: Path, chosen: settings.Event) -> None:
+        self._station, self._table = station, station.table
+        self._path, self._search = data / "event.json", Search(chosen.hall)
+        member = Membership.read(self._path)
+        self._joined = Reporting(station, member, self._path) if member else None
+        self._applicant: Membership | None = None
+        # What the hall last said to the applicant.
+        self._answer = Answer()
+
+    def entries(self) -> Sequence[Entry]:
+        label = Text("The event") if self._joined else _JOIN
+        return [Entry("event", label, Invoke(EventLink._open), Group.LINKS)]
+
+    def hear(self, event: events.Event) -> None:
+        if self._joined and isinstance(event, events.ScoreChanged | events.MatchEnded):
+            self._joined.note_score()
+
+    def decorate(self, scene: Scene) -> Scene:
+        words, joined, match = self._station.words, self._joined, self._table.match
+        if joined and match and (fixture := match.setup.fixture):
+            where = (
+                Text("Round {number}", number=fixture.round),
+                Text("Table {number}", number=fixture.table),
+            )
+            scene = replace(scene, header=replace(scene.header, title=words(Joined(where))))
+        if joined and joined.member.is_owed and joined.is_silent and not scene.warning:
+            cut_off = Text("The hall cannot be reached. Play on: the score is kept")
+            return replace(scene, warning=words(cut_off))
+        return scene
+
+    def step(self, now: float) -> None:
+        if self._joined:
+            self._stay_in_touch(self._joined, now)
+        elif self._applicant and self._station.menus.showing(_JOINING):
+            self._apply(self._applicant, now)
+
+    def close(self) -> None:
+        if self._joined:
+            self._joined.close()
+        self._search.close()
+
+    def _open(self) -> Action:
+        if not self._joined:
+            self._applicant, self._answer = Membership.new(), Answer()
+            return FeaturePage(EventLink._joining)
+        answer, leaving = self._joined.member.answer, Text("Leave the event")
+        leave = Choice(leaving, confirm("leave", leaving, YES, Invoke(EventLink._leave)))
+        state = Text("Not heard from") if self._joined.is_silent else Text("Connected")
+        tiles = (Tile(Text("Table"), answer.table),)
+        choices = {**CLOSE, "leave": leave}
+        return Form(answer.event, choices, lines=(state,), tiles=tiles, key="event")
+
+    def _joining(self) -> Menu:
+        answer = self._answer
+        if not answer.code:
+            advice = Text("The table and the hall must be on the same network")
+            lines = answer.error or Text("Looking for the hall…"), advice
+            return Form(_JOIN, CANCEL, lines=lines, key=_JOINING)
+        line, code = Text("Show this code to the organiser"), Tile("", answer.code)
+        return Form(answer.event, CANCEL, lines=(line,), tiles=(code,), key=_JOINING)
+
+    def _apply(self, member: Membership, now: float) -> None:
+        if not (found := self._search.step(member, now, REPEAT_SECONDS)):
+            return
+        member.hall, answer = found
+        if not answer.table:
+            self._answer = answer
+            self._station.redraw()
+            return
+        member.answer, self._applicant = answer, None
+        member.save(self._path)
+        self._joined = Reporting(self._station, member, self._path)
+        self._station.menus.follow(notices.info(Text("Table {number}", number=answer.table)))
+
+    def _stay_in_touch(self, joined: Reporting, now: float) -> None:
+        joined.step(now)
+        member = joined.member
+        if joined.is_shut_out:
+            self._leave()
+            gone = Text("This table is no longer in the event")
+            self._station.menus.tell(notices.info(gone))
+        elif joined.is_silent:
+            found = self._search.step(member, now, SILENT_SECONDS)
+            if found and found.answer.table and found != (member.hall, member.answer):
+                member.hall, member.answer = found
+                member.save(self._path)
+                joined.redial()
+
+    def _leave(self) -> Action:
+        if self._joined:
+            self._joined.close()
+        self._joined = None
+        with suppress(OSError):
+            self._path.unlink()
+        if (match := self._table.match) and match.setup.fixture and not match.over:
+            self._station.send(commands.AbandonMatch())
+        return CloseAll()

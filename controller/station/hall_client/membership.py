@@ -1,0 +1,56 @@
+"""What a table keeps of the event that it has joined, across a restart."""
+
+import logging
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from controller.exchange.text_files import read_text
+from controller.network import mqtt
+from controller.storage.safe_writes import write_text
+
+
+class Answer(BaseModel):
+    """A `code` to show, or once that is approved the `table` and the broker's `port`."""
+
+    event: str = ""
+    origin: str = ""
+    code: int | None = None
+    table: int | None = None
+    port: int = 0
+    error: str = ""
+
+
+class Membership(BaseModel):
+    version: int = 1
+    application: mqtt.Application
+    password: str
+    hall: str = ""
+    answer: Answer = Answer()
+    # The latest report, as it is sent, and whether the hall has yet to answer it.
+    report: str = ""
+    is_owed: bool = False
+
+    @staticmethod
+    def new() -> "Membership":
+        password = secrets.token_urlsafe(24)
+        application = mqtt.Application(
+            user=secrets.token_hex(8), password_hash=mqtt.hashed(password)
+        )
+        return Membership(application=application, password=password)
+
+    @staticmethod
+    def read(path: Path) -> "Membership | None":
+        with suppress(ValueError):
+            return Membership.model_validate_json(read_text(path))
+        return None
+
+    def save(self, path: Path) -> None:
+        try:
+            write_text(path, self.model_dump_json(), private=True)
+        except OSError as error:
+            logging.getLogger("cardtable").warning(
+                "The event will not outlast a restart: %s", error
+            )

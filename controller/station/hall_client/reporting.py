@@ -1,0 +1,93 @@
+"""A joined table's exchange with its hall: reports go out, and orders are carried out."""
+
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+
+from controller.network import mqtt
+from controller.station.hall_client import orders
+from controller.station.hall_client.membership import Membership
+from controller.station.station import Station
+from controller.storage import event_format
+from controller.table.commands import SetClock
+from controller.tournament.fixtures import Order
+
+REPEAT_SECONDS, IDLE_SECONDS, SILENT_SECONDS = 1, 4, 15
+MOST_REFUSALS = 5
+
+
+class Reporting:
+    def __init__(self, station: Station, member: Membership, path: Path) -> None:
+        """`member` is saved at `path` as it changes."""
+        self.member, self._station, self._path = member, station, path
+        self.is_silent = False
+        self._inbox: SimpleQueue[bytes] = SimpleQueue()
+        self._line = self._dial()
+        self._order: Order | None = None
+        self._heard_at: float | None = None
+        self._send_at = 0.0
+        self.note_score()
+
+    @property
+    def is_shut_out(self) -> bool:
+        return self._line.refusals >= MOST_REFUSALS
+
+    def note_score(self) -> None:
+        member, report = self.member, orders.report_of(self._station.table.match)
+        if report and member.report != (text := event_format.encode(report)):
+            member.report, member.is_owed, self._send_at = text, True, 0
+            member.save(self._path)
+
+    def step(self, now: float) -> None:
+        member = self.member
+        self._heard_at = now if self._heard_at is None else self._heard_at
+        while not self._inbox.empty():
+            with suppress(ValueError):
+                if isinstance(order := event_format.decode(self._inbox.get()), Order):
+                    self._heard_at, self._order = now, order
+                    self._obey(order)
+        self._keep_time(now - self._heard_at)
+        if now >= self._send_at:
+            is_urgent = member.is_owed or not self._order
+            self._send_at = now + (REPEAT_SECONDS if is_urgent else IDLE_SECONDS)
+            topic = mqtt.report_topic(member.application.user)
+            self._line.send(topic, member.report if member.is_owed else "")
+        if self.is_silent != (is_silent := now - self._heard_at > SILENT_SECONDS):
+            self.is_silent = is_silent
+            self._station.redraw()
+
+    def redial(self) -> None:
+        """The hall has a new address."""
+        self.close()
+        self._line = self._dial()
+
+    def close(self) -> None:
+        self._line.close()
+
+    def _dial(self) -> mqtt.MqttClient:
+        member, user = self.member, self.member.application.user
+        return mqtt.MqttClient(
+            member.hall.partition(":")[0],
+            member.answer.port,
+            user,
+            member.password,
+            mqtt.order_topic(user),
+            lambda _, message: self._inbox.put(message),
+        )
+
+    def _obey(self, order: Order) -> None:
+        member = self.member
+        if member.is_owed and order.heard and event_format.encode(order.heard) == member.report:
+            member.is_owed = False
+            member.save(self._path)
+        # The next match would take the place of a report that is still owed.
+        for command in () if member.is_owed else orders.steps(self._station.table, order):
+            self._station.send(command)
+
+    def _keep_time(self, since_heard: float) -> None:
+        """On every pass, since the table's own clock knows of no pause."""
+        order, match = self._order, self._station.table.match
+        if not (order and order.setup and match):
+            return
+        if orders.is_same(match.setup.fixture, order.setup.fixture):
+            self._station.send(SetClock(order.elapsed + since_heard * order.running))

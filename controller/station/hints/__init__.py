@@ -1,0 +1,1 @@
+"""One seat's own hand, and the hints for it."""

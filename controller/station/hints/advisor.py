@@ -1,0 +1,92 @@
+"""Asks the hint engine, in a process of its own so that the screen never waits for it."""
+
+import os
+import signal
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Protocol
+
+from controller.bots.view import SeatView, Suggestion
+from controller.rules.deal import Deal, Stage
+from controller.rules.refusals import Refusal
+from controller.station.system.worker import Worker
+
+Advice = tuple[Suggestion, ...]
+_REMEMBERED = 8
+
+
+class Advisor(Protocol):
+    def advise(self, view: SeatView) -> Advice | None:
+        """None while it is still thinking; ask again."""
+
+    def close(self) -> None: ...
+
+
+def usable(advice: Advice, deal: Deal) -> Advice:
+    """A seat's view does not say which part of its failed throw was beaten, but the table does."""
+    if deal.stage is not Stage.TAKE_BACK:
+        return advice
+    return tuple(each for each in advice if not isinstance(deal.apply(each.move), Refusal))
+
+
+def _suggestions(view: SeatView) -> Advice:
+    # Only the process that thinks pays for numpy and the weights.
+    from controller.bots.advice import suggestions
+
+    return suggestions(view)
+
+
+class InlineAdvisor:
+    """Answers at once, for runs under a virtual clock."""
+
+    def advise(self, view: SeatView) -> Advice:
+        return _suggestions(view)
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # The pipe closes when the table goes, however it goes.
+    with suppress(EOFError, BrokenPipeError, ConnectionResetError):
+        while True:
+            pipe.send(_suggestions(pipe.recv()))
+
+
+class ProcessAdvisor:
+    def __init__(self) -> None:
+        self._worker: Worker | None = None
+        self._asked: SeatView | None = None
+        self._answers: dict[SeatView, Advice] = {}
+
+    def advise(self, view: SeatView) -> Advice | None:
+        try:
+            self._collect()
+            if view not in self._answers and self._asked is None:
+                self._asked = view
+                self._pipe().send(view)
+        except (EOFError, OSError):
+            # The question that killed the worker gets no answer, and the next a fresh worker.
+            self._remember(())
+            self.close()
+        return self._answers.get(view)
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+        self._worker = self._asked = None
+
+    def _collect(self) -> None:
+        if self._asked is not None and self._pipe().poll():
+            self._remember(self._pipe().recv())
+
+    def _remember(self, advice: Advice) -> None:
+        if self._asked is not None:
+            self._answers = dict([*self._answers.items(), (self._asked, advice)][-_REMEMBERED:])
+        self._asked = None
+
+    def _pipe(self) -> Connection:
+        self._worker = self._worker or Worker(_serve)
+        return self._worker.pipe

@@ -1,0 +1,1 @@
+"""Stored scores while the table runs: showing them, and keeping them safe."""

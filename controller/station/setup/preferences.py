@@ -1,0 +1,89 @@
+"""The settings that players care about, on the kiosk. Each is saved as it is changed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from controller.station.settings import Calls, Section, Settings
+from controller.station.station import Ending, Feature, Station
+from controller.station.voice.announcer import Voice
+from controller.ui.actions import (
+    Action,
+    FeaturePage,
+    Invoke,
+    Menu,
+)
+from controller.ui.forms import Choice, Form
+from controller.ui.menus.common import CLOSE
+from controller.ui.menus.entries import Entry, Group
+from controller.ui.rule_choices import YES_NO
+from controller.ui.views.calls import Call
+from controller.words.text import Text
+
+KEY = "settings"
+_TITLE = Text("Voice and settings")
+_SAMPLE = Call(("bomb",))
+_CALLS = {
+    Calls.IMPORTANT: Text("Important calls"),
+    Calls.EVERY: Text("Every play"),
+    Calls.OFF: Text("Off"),
+}
+_MATCH_POINTS = ((2, 1, 0), (3, 1, 0), (1, 0, 0))
+
+Changes = dict[str, Any]
+
+
+class Preferences(Feature):
+    def __init__(self, station: Station, settings: Settings, voice: Voice, whole: bool) -> None:
+        """Unless `whole`, it offers only the voice's, which need no new station to take effect."""
+        self._station = station
+        self._begun = self._settings = settings
+        self._voice, self._whole = voice, whole
+
+    def entries(self) -> Sequence[Entry]:
+        return [Entry(KEY, _TITLE, FeaturePage(Preferences._form), Group.TABLE)]
+
+    def step(self, now: float) -> None:
+        if self._settings is not self._begun and not self._station.menus.showing(KEY):
+            if self._settings.model_copy(update={"voice": self._begun.voice}) != self._begun:
+                self._station.ending = self._station.ending or Ending.RELOAD
+            self._begun = self._settings
+
+    def _form(self) -> Menu:
+        choices = [
+            self._ring("voice", Text("Voice"), [{"calls": each} for each in _CALLS], _CALLS.get),
+            self._ring("voice", Text("Volume"), [{"volume": n} for n in range(1, 11)], str),
+        ]
+        if self._whole:
+            turns = ({"rotation": degrees} for degrees in (0, 90, 180, 270))
+            hints = ({"panel_hints": each} for each in (False, True))
+            worths = (
+                dict(zip(("win", "draw", "loss"), each, strict=True)) for each in _MATCH_POINTS
+            )
+            choices += [
+                self._ring("play", Text("Hints on the shared screen"), hints, YES_NO.get),
+                self._ring("standings", Text("Win / draw / loss"), worths, "{} / {} / {}".format),
+                self._ring("screen", Text("Turn the screen"), turns, "{}°".format),
+            ]
+        if self._whole and self._settings.reader:
+            shows = ({"show_cards": each} for each in (False, True))
+            choices.append(self._ring("play", Text("Show every play"), shows, YES_NO.get))
+        return Form(_TITLE, {**dict(choices), **CLOSE}, key=KEY)
+
+    def _ring(
+        self, name: str, label: Text, values: Iterable[Changes], show: Callable[..., object]
+    ) -> tuple[str, Choice[Action]]:
+        """Each press gives the section `name` the next of `values`."""
+        section: Section = getattr(self._settings, name)
+        ring = list(values)
+        now = {field: getattr(section, field) for field in ring[0]}
+        following = ring[(ring.index(now) + 1) % len(ring) if now in ring else 0]
+        change = Invoke(Preferences._change, name, following)
+        return next(iter(now)), Choice(label, change, show(*now.values()))
+
+    def _change(self, name: str, changes: Changes) -> None:
+        changed = getattr(self._settings, name).model_copy(update=changes)
+        self._settings = self._settings.model_copy(update={name: changed})
+        self._station.keep_settings({f"{name}.{field}": v for field, v in changes.items()})
+        self._voice.settings = self._settings.voice
+        if name == "voice" and self._settings.voice.calls is not Calls.OFF:
+            self._voice.say(_SAMPLE)

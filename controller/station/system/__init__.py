@@ -1,0 +1,1 @@
+"""The station's dealings with the operating system: systemd, power, the clock and processes."""

@@ -1,0 +1,1 @@
+"""Refereeing a recording, for `cardtable watch`."""

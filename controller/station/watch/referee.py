@@ -1,0 +1,233 @@
+"""Referees a recording with the table of `run`, and hands over each deal once it is final."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from controller.exchange.export import record_of
+from controller.exchange.records import Json
+from controller.rules.moves import Play
+from controller.rules.seats import SEATS, Seat
+from controller.station.hints.advisor import InlineAdvisor
+from controller.station.station import Feature, Station
+from controller.station.watch.recordings import Recording
+from controller.station.watch.unfollowed import NOT_SEEN, Stretch, Stretches
+from controller.storage import database
+from controller.storage.log_store import SqliteLogStore
+from controller.table import events
+from controller.table.commands import Observe, StartMatch
+from controller.table.config import TableConfig
+from controller.table.log import DealBegan, Note
+from controller.table.match import DealLog, Match
+from controller.tracker.appraisal import REVIEW_SECONDS
+from controller.tracker.evidence import Corrected, Sighting
+from controller.tracker.search import RIVALS_FOR_TRICKS
+from controller.tracker.steps import Step
+from controller.ui.menus.common import FormKey
+from controller.ui.views.hints import cards_of
+from controller.ui.views.shared import LAST_RESULT
+from controller.words.speech import Language, say
+from display.scene import Face, Place, Scene
+
+
+class Watched(NamedTuple):
+    """One deal of `match`, numbered from 1, and its record."""
+
+    match: Match
+    number: int
+    deal_log: DealLog
+    record: Json
+    lost: list[Stretch]
+
+
+@dataclass(slots=True)
+class _Witnessed:
+    """What the table did during one deal, which the log does not keep."""
+
+    # When it first took each play, by the seat and the physical cards.
+    taken_at: dict[object, float] = field(default_factory=dict)
+    shown: set[str] = field(default_factory=set)
+    # Each change of the shared screen, with its time.
+    screen: list[tuple[float, Json]] = field(default_factory=list)
+
+
+def _identity(step: Step) -> object:
+    play = step.move
+    return (
+        (play.seat, frozenset(step.card_ids), *sorted(play.cards))
+        if isinstance(play, Play)
+        else None
+    )
+
+
+def _code(face: Face) -> str:
+    return face.suit + face.rank.replace("10", "T")
+
+
+def faces_on(scene: Scene) -> set[str]:
+    rows = [place.cards for place in scene.places]
+    if panel := scene.panel:
+        rows += [*(cards for _, cards in panel.cards), *(choice.cards for choice in panel.choices)]
+    return {_code(face) for row in rows for face in row}
+
+
+def _screen(scene: Scene, result: bool) -> Json:
+    """Return what the judges of a recording need to know of the shared screen."""
+    places = scene.places or (Place(""),) * len(SEATS)
+    marked = [seat for seat, place in enumerate(places) if place.on_turn]
+    counts = (re.search(r"\d+", place.count) for place in places)
+    return {
+        "turn": marked[0] if len(marked) == 1 else None,
+        "lying": [place.laid or len(place.cards) for place in places],
+        "faces": [_code(face) for place in places if not place.laid for face in place.cards],
+        "counts": [count and int(count[0]) for count in counts],
+        "result": result,
+    }
+
+
+class Watch(Feature):
+    """A station that stores nothing, and begins another match whenever one is won."""
+
+    def __init__(
+        self,
+        start: StartMatch,
+        camera: bool,
+        tags: Mapping[str, Sighting],
+        dealing_pad: bool = False,
+        language: Language = Language.ENGLISH,
+    ) -> None:
+        config = TableConfig(lambda: Seat.SOUTH, camera=camera, dealing_pad=dealing_pad)
+        store = SqliteLogStore(database.in_memory())
+        self._station = Station(store, config, language, InlineAdvisor())
+        self.stretches = Stretches(self._station)
+        self._station.tags, self._station.features = tags, [self, self.stretches]
+        self._start, self._now = start, 0.0
+        self._witnessed: dict[int, _Witnessed] = {}
+        self._handed_over = 0
+        self._station.send(start)
+
+    def equip(self, make: Callable[[Station], Feature]) -> None:
+        """Add a feature, which must leave the table's play alone."""
+        self._station.features.append(make(self._station))
+
+    def play(self, recording: Recording) -> Iterator[Watched]:
+        """Where the recording is bad, the deals finished by then come before the error."""
+        self._station.sources.append(recording)
+        try:
+            for now in recording.times():
+                self._step(now)
+                yield from self._final_deals()
+        except ValueError:
+            yield from self._last_deals(unfinished=False)
+            raise
+        yield from self._last_deals(unfinished=True)
+
+    def replay(self, notes: Iterable[Note]) -> Iterator[Watched]:
+        """Follow one deal's stored evidence. The players' corrections are not made again."""
+        for note in notes:
+            self._step(max(self._now, note.at))
+            if not isinstance(note, DealBegan | Corrected):
+                self._station.send(Observe(note))
+        return self._last_deals(unfinished=True)
+
+    def finish(self) -> None:
+        """Close the features that were added."""
+        self._station.close()
+
+    def hear(self, event: events.Event) -> None:
+        match = self._station.table.match
+        if match and isinstance(event, events.ScreenChanged):
+            self._note_screen(match, self._station.scene())
+        if not (match and match.deal_log):
+            return
+        witnessed = self._witnessed.setdefault(len(match.scored), _Witnessed())
+        if isinstance(event, events.Recorded):
+            for step in match.steps:
+                witnessed.taken_at.setdefault(_identity(step), self._now)
+        elif isinstance(event, events.MoveMade):
+            witnessed.shown.update(cards_of(event.move))
+        elif isinstance(event, events.ScreenChanged):
+            witnessed.shown |= faces_on(self._station.scene())
+
+    def _note_screen(self, match: Match, scene: Scene) -> None:
+        """Note the screen for the deal in play, and for the last one while it tells of that."""
+        index, panel = len(match.scored), scene.panel.key if scene.panel else None
+        of_last = (
+            panel in (FormKey.QUESTION, FormKey.MATCH_OVER) or scene.prompt.topic == LAST_RESULT
+        )
+        screens = {index: _screen(scene, panel == FormKey.RESULT)}
+        if of_last and index > self._handed_over:
+            screens[index - 1] = _screen(scene, True)
+        for number, screen in screens.items():
+            noted = self._witnessed.setdefault(number, _Witnessed()).screen
+            # What is replaced within one pass of the loop is never drawn.
+            if noted and noted[-1][0] == self._now:
+                noted.pop()
+            if not noted or noted[-1][1] != screen:
+                noted.append((self._now, screen))
+
+    @property
+    def _match(self) -> Match:
+        assert self._station.table.match
+        return self._station.table.match
+
+    def _step(self, now: float) -> None:
+        self._now = now
+        self._station.step(now)
+
+    def _final_deals(self) -> Iterator[Watched]:
+        """The next deal's first tricks may yet change a result."""
+        match = self._match
+        settled = match.deal is None or len(match.deal.trick_starts) > 2 * RIVALS_FOR_TRICKS
+        yield from self._hand_over(len(match.scored) - (not settled))
+        if match.over:
+            self._witnessed, self._handed_over = {}, 0
+            self._station.send(StartMatch(self._start.setup))
+
+    def _last_deals(self, unfinished: bool) -> Iterator[Watched]:
+        self._station.sources.clear()
+        for now in [self._now + seconds for seconds in REVIEW_SECONDS]:
+            self._step(now)
+        match = self._match
+        yield from self._hand_over(len(match.scored))
+        if unfinished and match.deal_log and match.deal and match.deal.actions:
+            yield self._watched(len(match.scored), match.deal_log)
+
+    def _hand_over(self, deals: int) -> Iterator[Watched]:
+        while self._handed_over < deals:
+            yield self._watched(self._handed_over, self._match.scored[self._handed_over].deal_log)
+            self._handed_over += 1
+
+    def _watched(self, index: int, deal_log: DealLog) -> Watched:
+        match, witnessed = self._match, self._witnessed.pop(index, _Witnessed())
+        record, accepted = record_of(match, index + 1, deal_log), deal_log.accepted
+        deal, times = deal_log.states()[-1], {}
+        steps = {id(step.move): step for step in deal_log.steps}
+        for n, (action, written) in enumerate(
+            zip(deal.actions, record.get("plays", ()), strict=False)
+        ):
+            if isinstance(action, Play):
+                times[n] = witnessed.taken_at.get(_identity(steps[id(action)]), self._now)
+                written["at"] = round(times[n], 2)
+        for gap in (before for before, trick in deal.gaps if not trick.won):
+            end = min((at for n, at in times.items() if n >= gap), default=self._now)
+            start = max((at for n, at in times.items() if n < gap), default=end)
+            self.stretches.note(Stretch(min(start, end), end, NOT_SEEN))
+        lost = self.stretches.take_until(max(times.values(), default=self._now))
+        record |= {
+            "asked": int(bool(accepted and accepted.asked)),
+            "shown": sorted(witnessed.shown),
+            "lost": [
+                {
+                    "from": round(s.start, 2),
+                    "to": round(s.end, 2),
+                    "why": say(s.why, Language.ENGLISH),
+                }
+                for s in lost
+            ],
+            "screen": [{"at": round(at, 2)} | screen for at, screen in witnessed.screen],
+        }
+        if accepted:
+            record["confidence"] = accepted.chance
+        return Watched(match, index + 1, deal_log, record, lost)

@@ -1,0 +1,60 @@
+"""Corrections of earlier matches.
+
+Each is an entry of the latest match, so that backups and the tip take note of it as of any play.
+From there it is copied to the end of the log that it corrects.
+"""
+
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import replace
+
+from controller.storage import match_rows, standings
+from controller.storage.database import SPARE
+from controller.storage.format import decode_entry, encode
+from controller.storage.match_rows import UNKNOWN, Lost
+from controller.storage.matches import entries_of
+from controller.table.log import CorrectEarlier, Correction, Entry
+from controller.table.match_log import replay
+
+_TAG = b'"type":"correct_earlier"'
+
+
+def for_match(
+    connection: sqlite3.Connection, number: int, change: Correction
+) -> CorrectEarlier | None:
+    """None if the change does not fit that match, or a result of it is lost."""
+    log = match_rows.read(connection, number)
+    if not log or log.lost is Lost.RESULTS:
+        return None
+    after = replay([*entries_of(log), Entry((change,))])
+    fits = after is not None and not after.broken
+    return CorrectEarlier(log.origin, len(log.lines), change) if fits else None
+
+
+def carry_out(connection: sqlite3.Connection, lines: Iterable[bytes]) -> None:
+    """Those among the `lines` of a log. One that has been carried out before changes nothing."""
+    for entry in (decode_entry(line) for line in lines if _TAG in line):
+        if isinstance(change := entry.changes[0], CorrectEarlier):
+            _add(connection, change)
+
+
+def carry_out_all(connection: sqlite3.Connection) -> None:
+    """In a history that was pieced together, a match may be from before its correction."""
+    for (number,) in connection.execute("SELECT id FROM spare_matches ORDER BY id").fetchall():
+        if log := match_rows.read(connection, number, SPARE):
+            carry_out(connection, log.lines)
+
+
+def _add(connection: sqlite3.Connection, earlier: CorrectEarlier) -> None:
+    query = "SELECT id FROM matches WHERE origin = ? AND log IS NOT NULL ORDER BY id DESC"
+    row = connection.execute(query, (earlier.origin,)).fetchone()
+    if not (log := row and match_rows.read(connection, row[0])):
+        return
+    lines = [*log.lines, *[UNKNOWN] * (earlier.place + 1 - len(log.lines))]
+    if lines[earlier.place] != UNKNOWN:
+        return
+    lines[earlier.place] = encode(Entry((earlier.change,))).encode()
+    log = replace(log, lines=tuple(lines))
+    if log.lost < Lost.RESULTS:
+        standings.settle(connection, log)
+    match_rows.write_head(connection, log)

@@ -1,0 +1,144 @@
+"""The stored format of an event's log, and of what the hall and its tables send each other.
+
+As in `format.py`, the tags and keys here are the format.
+"""
+
+import json
+from typing import Any
+
+from pydantic_core import SchemaValidator
+
+from controller.storage.codecs import (
+    FLAG,
+    NUMBER,
+    TEXT,
+    WHOLE,
+    as_line,
+    many,
+    maybe,
+    one_of,
+    tagged,
+    words,
+)
+from controller.storage.format import FIXTURE, NEW_MATCH, RANK, RESULT, RULES, SEAT, TEAM
+from controller.tournament import changes
+from controller.tournament.changes import By, Entry
+from controller.tournament.fixtures import Order, Report
+from controller.tournament.setup import Entrant, Format, Scoring, Setup, Tie
+from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet
+
+LOG_VERSION, MESSAGE_VERSION = 2, 1
+"""Version 2 of the log added `redraw`, so version 1 reads as it is."""
+
+
+class NewerError(ValueError):
+    pass
+
+
+_TIE = words(
+    {
+        "level_points": Tie.LEVEL_POINTS,
+        "own_match": Tie.OWN_MATCH,
+        "wins": Tie.WINS,
+        "net_levels": Tie.NET_LEVELS,
+        "opponents_points": Tie.OPPONENTS_POINTS,
+        "previous_rank": Tie.PREVIOUS_RANK,
+        "mutual_level_points": Tie.MUTUAL_LEVEL_POINTS,
+        "opponents_level_points": Tie.OPPONENTS_LEVEL_POINTS,
+        "progressive": Tie.PROGRESSIVE,
+        "progressive_after_first": Tie.PROGRESSIVE_AFTER_FIRST,
+        "levels_gained": Tie.LEVELS_GAINED,
+        "lot": Tie.LOT,
+    }
+)
+_SETUP = tagged(
+    "event_setup",
+    Setup,
+    name=TEXT,
+    rules=RULES,
+    format=words(
+        {
+            "swiss": Format.SWISS,
+            "round_robin": Format.ROUND_ROBIN,
+            "knockout": Format.KNOCKOUT,
+            "rotating": Format.ROTATING,
+        }
+    ),
+    scoring=tagged(
+        "scoring",
+        Scoring,
+        ties=many(_TIE),
+        win=NUMBER,
+        draw=NUMBER,
+        loss=NUMBER,
+        absence=NUMBER,
+        bye=NUMBER,
+        bye_levels=WHOLE,
+        forfeit_levels=WHOLE,
+    ),
+    rounds=maybe(WHOLE),
+    deals=maybe(WHOLE),
+    minutes=maybe(WHOLE),
+    finalists=maybe(WHOLE),
+    seeded=FLAG,
+    clubs_apart=FLAG,
+    hints=FLAG,
+)
+_ENTRANT = tagged("entrant", Entrant, name=TEXT, players=many(TEXT), club=TEXT)
+_SIDES = many(many(WHOLE))
+_PLACE = tagged("place", changes.Place, round=WHOLE, table=WHOLE, sides=_SIDES)
+_DEAL = tagged("played_deal", PlayedDeal, result=RESULT, time_up=FLAG)
+_SHEET = tagged(
+    "sheet", Sheet, levels=many(WHOLE), over=FLAG, winner=maybe(TEAM), deals=many(_DEAL)
+)
+_LEVELS_SET = tagged("levels_set", LevelsSet, after=WHOLE, levels=many(RANK), seat=SEAT)
+_DEVICE = tagged("device", changes.Device, user=TEXT, password_hash=TEXT)
+_CHANGE = one_of(
+    tagged("create", changes.Create, origin=TEXT, setup=_SETUP),
+    tagged("configure", changes.Configure, setup=_SETUP),
+    tagged("enter", changes.Enter, first=WHOLE, entrants=many(_ENTRANT)),
+    tagged("check_in", changes.CheckIn, entrants=many(WHOLE), present=FLAG),
+    tagged("withdraw", changes.Withdraw, entrant=WHOLE, withdrawn=FLAG),
+    tagged("fine", changes.Fine, entrant=WHOLE, points=NUMBER, level_points=WHOLE),
+    tagged("draw_round", changes.Draw, round=WHOLE, meetings=many(_SIDES), knockout=FLAG),
+    tagged("redraw", changes.Redraw, round=WHOLE, meetings=many(_SIDES)),
+    tagged("swap", changes.Swap, round=WHOLE, one=WHOLE, other=WHOLE),
+    tagged("set_clock", changes.SetClock, round=WHOLE, elapsed=NUMBER, running=FLAG),
+    tagged("score", changes.Score, place=_PLACE, sheet=_SHEET, closes=FLAG),
+    tagged("forfeit", changes.Forfeit, place=_PLACE, entrants=many(WHOLE)),
+    tagged("rule_levels", changes.RuleLevels, place=_PLACE, ruling=_LEVELS_SET),
+    tagged("call_foul", changes.CallFoul, place=_PLACE, offenders=TEAM, sheet=maybe(_SHEET)),
+    tagged("connect", changes.Connect, table=WHOLE, device=maybe(_DEVICE)),
+    tagged("end", changes.End),
+    tagged("undo_entry", changes.Undo, entry=WHOLE),
+)
+_BY = words({"organiser": By.ORGANISER, "phone": By.PHONE, "table": By.TABLE})
+_REPORT = tagged("report", Report, fixture=FIXTURE, sheet=_SHEET)
+_ORDER = tagged(
+    "order",
+    Order,
+    setup=maybe(NEW_MATCH),
+    sheet=_SHEET,
+    closed=FLAG,
+    levels_set=many(_LEVELS_SET),
+    fouls=many(TEAM),
+    elapsed=NUMBER,
+    running=FLAG,
+    heard=maybe(_REPORT),
+)
+_ENTRY = tagged("event_entry", Entry, change=_CHANGE, by=_BY, at=NUMBER)
+_READ = SchemaValidator(one_of(_ENTRY, _REPORT, _ORDER).schema)
+
+
+def encode(value: Entry | Report | Order) -> str:
+    return as_line(value, LOG_VERSION if isinstance(value, Entry) else MESSAGE_VERSION)
+
+
+def decode(text: str | bytes) -> Entry | Report | Order:
+    """Raises ValueError."""
+    stored: Any = json.loads(text)
+    version = stored.pop("v", None) if isinstance(stored, dict) else None
+    if type(version) is int and version > LOG_VERSION:
+        raise NewerError("it was written by a newer cardtable")
+    value: Entry | Report | Order = _READ.validate_python(stored)
+    return value

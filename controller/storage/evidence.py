@@ -1,0 +1,33 @@
+"""The stored evidence of the deal in play, and of the last twenty before it."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+
+from controller.storage import format as stored
+from controller.storage.checksums import put
+from controller.table.log import DealBegan, Note
+
+FINISHED_KEPT = 20
+_LATEST = "(SELECT coalesce(max(deal), 0) FROM evidence)"
+
+
+def add(connection: sqlite3.Connection, notes: Sequence[Note]) -> None:
+    latest = "SELECT id, deal FROM evidence ORDER BY id DESC LIMIT 1"
+    number, deal = connection.execute(latest).fetchone() or (0, 0)
+    for note in notes:
+        begins = isinstance(note, DealBegan)
+        number, deal = number + 1, deal + begins
+        put(connection, "evidence", number, deal, stored.encode(note))
+        if begins:
+            connection.execute("DELETE FROM evidence WHERE deal < ?", (deal - FINISHED_KEPT,))
+
+
+def of_latest_deal(connection: sqlite3.Connection) -> list[Note]:
+    query = f"SELECT body FROM evidence WHERE deal = {_LATEST} ORDER BY id"
+    return [stored.decode_note(body) for (body,) in connection.execute(query)]
+
+
+def of_finished_deals(connection: sqlite3.Connection, in_play: bool) -> Iterator[str]:
+    """As stored, a line each. That of a deal `in_play` holds hidden cards, and is left out."""
+    query = f"SELECT body FROM evidence WHERE deal <= {_LATEST} - ? ORDER BY id"
+    yield from (body for (body,) in connection.execute(query, (in_play,)))

@@ -1,0 +1,115 @@
+"""A match's log as lines, and how those lie in the database's rows."""
+
+import re
+import sqlite3
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from controller.storage.checksums import Row, is_sound, put
+from controller.storage.database import FULL, SPARE
+
+# In place of an entry: one of which nothing is known, and one that only made or amended moves.
+UNKNOWN, MOVES = b"", b"-"
+# The tags, in each version of the format, of the changes that a score may depend on.
+_DECIDES = re.compile(
+    rb'"(?:type|is)": ?"(?:new_?match|start_?deal|accept|mend_?result|set_?levels|set_?way'
+    rb'|name_players|substitute|correct_earlier|abandon|stop|undo|looked_?back)"',
+    re.IGNORECASE,
+)
+
+
+class Lost(IntEnum):
+    """What no sound copy was found of."""
+
+    NOTHING = 0
+    MOVES = 1
+    RESULTS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class StoredLog:
+    """A line keeps its place for good, so that copies of one log can be laid side by side."""
+
+    number: int
+    origin: str
+    evening: int
+    # By the wall clock, which on a Pi with no network may be far out.
+    started: float
+    lines: tuple[bytes, ...] = ()
+    # When its last line was written. None once a later match has begun.
+    written: float | None = None
+
+    @property
+    def lost(self) -> Lost:
+        if UNKNOWN in self.lines:
+            return Lost.RESULTS
+        return Lost.MOVES if MOVES in self.lines else Lost.NOTHING
+
+    @property
+    def spare(self) -> "StoredLog":
+        return replace(self, lines=tuple(map(_spare, self.lines)))
+
+
+def origin_of(number: int, started: float) -> str:
+    return f"{number}@{started!r}"
+
+
+def _spare(line: bytes) -> bytes:
+    return line if line == UNKNOWN or _DECIDES.search(line) else MOVES
+
+
+def write(connection: sqlite3.Connection, log: StoredLog) -> None:
+    """The whole of a match. Its shares must be in place, and any earlier match packed."""
+    write_head(connection, log)
+    for copy in (FULL, SPARE):
+        connection.execute(f"DELETE FROM {copy}entries")
+    for place in range(len(log.lines)) if log.written is not None else ():
+        write_line(connection, log, place)
+
+
+def write_head(connection: sqlite3.Connection, log: StoredLog) -> None:
+    """Its rows of `matches`, which are all of it once a later match has begun."""
+    shares = connection.execute("SELECT count(*) FROM shares WHERE match = ?", (log.number,))
+    head = log.number, log.origin, log.evening, log.started, int(log.lost), shares.fetchone()[0]
+    for copy, lines in ((FULL, log.lines), (SPARE, log.spare.lines)):
+        packed = zlib.compress(b"\n".join(lines)) if log.written is None else None
+        put(connection, f"{copy}matches", *head, packed)
+
+
+def write_line(connection: sqlite3.Connection, log: StoredLog, place: int) -> None:
+    """One entry of the latest match, counted from 0."""
+    head = place + 1, log.number, log.origin, log.evening, log.started, log.written
+    put(connection, f"{FULL}entries", *head, log.lines[place])
+    put(connection, f"{SPARE}entries", *head, _spare(log.lines[place]))
+
+
+def from_packed(copy: str, row: Row) -> StoredLog | None:
+    """From a row of `matches`. None if that is unsound, or the latest."""
+    if not is_sound(f"{copy}matches", row) or row[-2] is None:
+        return None
+    number, origin, evening, started, *_, packed, _ = row
+    return StoredLog(number, origin, evening, started, tuple(zlib.decompress(packed).split(b"\n")))
+
+
+def from_entries(copy: str, rows: Iterable[Row]) -> StoredLog | None:
+    """From the sound ones among the rows of `entries`, of the latest match that they name."""
+    sound = [row for row in rows if is_sound(f"{copy}entries", row)]
+    sound.sort(key=lambda row: (row[1], row[0]))
+    if not sound:
+        return None
+    length, number, origin, evening, started, written, *_ = sound[-1]
+    bodies = {row[0]: row[6] for row in sound if row[2] == origin}
+    lines = tuple(bodies.get(place, UNKNOWN) for place in range(1, length + 1))
+    return StoredLog(number, origin, evening, started, lines, written)
+
+
+def latest(connection: sqlite3.Connection, copy: str = FULL) -> StoredLog | None:
+    return from_entries(copy, connection.execute(f"SELECT * FROM {copy}entries"))
+
+
+def read(connection: sqlite3.Connection, number: int, copy: str = FULL) -> StoredLog | None:
+    """None if there is no such match, or its row is unsound."""
+    row = connection.execute(f"SELECT * FROM {copy}matches WHERE id = ?", (number,)).fetchone()
+    return row and (latest(connection, copy) if row[-2] is None else from_packed(copy, row))

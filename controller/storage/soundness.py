@@ -1,0 +1,82 @@
+"""Whether a database can be played on as it is."""
+
+import sqlite3
+from contextlib import closing
+from itertools import starmap
+
+from controller.storage import database
+from controller.storage.checksums import is_sound
+from controller.storage.database import FULL, READ_ERRORS, SPARE, TABLES
+
+FIRST_WITH_CHECKSUMS = 3
+_HEADS = "SELECT id, origin, log IS NULL FROM {}matches ORDER BY id"
+_SHORT_OF_SHARES = """
+SELECT 1 FROM spare_matches
+WHERE log IS NOT NULL AND shares != (SELECT count(*) FROM shares WHERE match = spare_matches.id)
+"""
+
+
+def is_well_formed(connection: sqlite3.Connection) -> bool:
+    """As far as SQLite can tell, which is all that can be told of version 1's tables."""
+    try:
+        return bool(connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+    except READ_ERRORS:
+        return False
+
+
+def is_whole(connection: sqlite3.Connection) -> bool:
+    """Whether it is of this version, every row is sound, and none is missing among the rest."""
+    try:
+        with closing(database.in_memory()) as model:
+            return _form(connection) == _form(model) and _has_sound_rows(connection)
+    except READ_ERRORS:
+        return False
+
+
+def is_whole_of_earlier_version(connection: sqlite3.Connection) -> bool:
+    """Whether an earlier release wrote it, and it passes every check that its version allows."""
+    try:
+        version = database.version(connection)
+        own_id = connection.execute("PRAGMA application_id").fetchone()[0]
+        if own_id == database.APPLICATION_ID or not 0 < version < database.SCHEMA_VERSION:
+            return False
+        has_checksums = version >= FIRST_WITH_CHECKSUMS
+        return _has_sound_rows(connection) if has_checksums else is_well_formed(connection)
+    except READ_ERRORS:
+        return False
+
+
+def _has_sound_rows(connection: sqlite3.Connection) -> bool:
+    rows = (
+        (table, row) for table in TABLES for row in connection.execute(f"SELECT * FROM {table}")
+    )
+    return (
+        is_well_formed(connection) and all(starmap(is_sound, rows)) and _hangs_together(connection)
+    )
+
+
+def _form(connection: sqlite3.Connection) -> list[object]:
+    queries = (
+        "SELECT type, name, tbl_name, sql FROM sqlite_master ORDER BY name",
+        "PRAGMA user_version",
+        "PRAGMA application_id",
+    )
+    return [connection.execute(query).fetchall() for query in queries]
+
+
+def _hangs_together(connection: sqlite3.Connection) -> bool:
+    """A page that the disk never wrote leaves rows that are sound, and out of date."""
+    heads, spare_heads = (connection.execute(_HEADS.format(c)).fetchall() for c in (FULL, SPARE))
+    entries, spare_entries = (
+        connection.execute(f"SELECT id, origin FROM {copy}entries ORDER BY id").fetchall()
+        for copy in (FULL, SPARE)
+    )
+    latest = heads[-1][1] if heads else None
+    return (
+        (heads, entries) == (spare_heads, spare_entries)
+        and [(number, is_open) for number, _, is_open in heads]
+        == [(number, number == len(heads)) for number in range(1, len(heads) + 1)]
+        and entries == [(place, latest) for place in range(1, len(entries) + 1)]
+        and bool(entries) == bool(heads)
+        and not connection.execute(_SHORT_OF_SHARES).fetchone()
+    )

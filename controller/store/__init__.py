@@ -1,1 +1,0 @@
-"""The log in SQLite, and deal records."""

@@ -1,0 +1,1 @@
+"""Draws scenes with pygame, and reads touch, mouse and keys."""

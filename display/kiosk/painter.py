@@ -1,0 +1,80 @@
+"""A whole scene on a surface."""
+
+from collections.abc import Sequence
+from io import BytesIO
+
+import pygame
+
+from display.kiosk import bars, felt, hand, theme
+from display.kiosk.canvas import Box, Canvas
+from display.kiosk.figures import draw_figure
+from display.kiosk.panels import draw_panel
+from display.scene import Picture, Scene
+
+# Whoever holds a hand on the screen sits close to it, and needs the room for cards.
+CLOSE_UP = 0.62
+
+
+def paint(
+    surface: pygame.Surface,
+    scene: Scene,
+    cursor: int | None = None,
+    typing: str = "",
+    away: Sequence[float] = (0, 0, 0, 0),
+) -> Canvas:
+    """`cursor` is the card of the private hand that the arrow keys are on.
+
+    By seat, `away` is the share of the way that its cards have yet to slide.
+    """
+    canvas, zoom = Canvas(surface), CLOSE_UP if scene.hand else 1
+    surface.blit(felt.cloth(surface.get_size()), (0, 0))
+    height = bars.HUGE_HEADER_HEIGHT if scene.header.huge else zoom * bars.HEADER_HEIGHT
+    header, rest = canvas.box.cut_top(height)
+    bars.draw_header(canvas, scene.header, header)
+    if scene.warning:
+        warning, rest = rest.cut_top(44)
+        canvas.fill(warning, theme.ALARM)
+        canvas.text(scene.warning, warning.inset(20, 0), 32, theme.IVORY)
+    if scene.keys:
+        rest, keys = rest.cut_top(rest.h - bars.KEYS_HEIGHT)
+        bars.draw_keys(canvas, scene.keys, keys)
+    if held := scene.hand:
+        height = hand.COLUMNS_HEIGHT if held.in_columns else hand.ROW_HEIGHT
+        rest, box = rest.cut_top(rest.h - height)
+        hand.draw_hand(canvas, held, box, cursor)
+    if scene.prompt.text or not scene.panel:
+        rest, prompt = rest.cut_top(
+            rest.h - (CLOSE_UP if scene.panel else zoom) * bars.PROMPT_HEIGHT
+        )
+        bars.draw_prompt(canvas, scene.prompt, prompt)
+    if scene.panel:
+        draw_panel(canvas, scene.panel, rest, typing)
+    elif scene.places:
+        _draw_table(canvas, scene, rest, away)
+    return canvas
+
+
+def _draw_table(canvas: Canvas, scene: Scene, box: Box, away: Sequence[float]) -> None:
+    if scene.inset:
+        box, side = box.cut_left(box.w * (0.7 if scene.hand else 0.62))
+        draw_figure(canvas, scene.inset, Box(side.x, side.y, side.w - 20, side.h).inset(0, 12))
+    felt.draw_places(canvas, scene.places, box, away)
+
+
+def over_picture(scene: Scene, picture: Picture, size: tuple[int, int]) -> bytes:
+    """RGB pixels of a picture of the real table, between the scene's header and its prompt."""
+    canvas = Canvas(pygame.Surface(size, depth=32))
+    canvas.surface.fill(theme.INK)
+    header, rest = canvas.box.cut_top(bars.HEADER_HEIGHT)
+    rest, prompt = rest.cut_top(rest.h - bars.PROMPT_HEIGHT)
+    bars.draw_header(canvas, scene.header, header)
+    draw_figure(canvas, picture, rest)
+    bars.draw_prompt(canvas, scene.prompt, prompt)
+    return pygame.image.tostring(canvas.surface, "RGB")
+
+
+def as_png(scene: Scene, size: tuple[int, int] = (1600, 900)) -> bytes:
+    surface, file = pygame.Surface(size, depth=32), BytesIO()
+    paint(surface, scene)
+    pygame.image.save(surface, file, "scene.png")
+    return file.getvalue()
