@@ -11,7 +11,7 @@ import typer
 from controller.bots.guandan.features import options_at, worth_weighing
 from controller.bots.guandan.shapes import SIZE
 from controller.bots.network import Network, trained
-from controller.bots.training.guandan import SelfPlay
+from controller.bots.training.guandan import GuandanSelfPlay
 from controller.rules.cards import Rank
 
 PASSES = np.array([0, 1, 1, 0])
@@ -20,7 +20,7 @@ BATCH = 1000
 
 def outcomes(networks: Sequence[Network], seed: Sequence[int]) -> np.ndarray:
     """For each deal, 1 if the first network's side would pass A, and -1 if the second's."""
-    tables = SelfPlay(Rank.ACE, BATCH, np.random.default_rng(seed))
+    tables = GuandanSelfPlay(Rank.ACE, BATCH, np.random.default_rng(seed))
     while len(deals := tables.unfinished):
         options, seats = (
             options_at(tables, deals, worth_weighing(tables, deals)),

@@ -18,7 +18,7 @@ from controller.rules.deal import Deal, Stage
 from controller.rules.games import PRESETS, Game, Rules
 from controller.rules.guandan.deal import GuandanTerms
 from controller.rules.guandan.options import GuandanRules
-from controller.rules.moves import CloseBidding, Draw, Move, NameTrump, Way
+from controller.rules.moves import CloseBidding, Draw, Move, NameTrump, TrackingMode
 from controller.rules.refusals import Refusal
 from controller.rules.results import Finish
 from controller.rules.seats import SEATS, Seat
@@ -34,8 +34,8 @@ def new_deal(rules: Rules, chance: Random) -> Deal:
     level, seat = chance.choice(LEVELS), chance.choice(SEATS)
     if isinstance(rules, GuandanRules):
         previous = Finish(tuple(chance.sample(SEATS, len(SEATS))))
-        return GuandanTerms(rules, level, seat, previous).open(Way.TRACKED)
-    return ShengjiTerms(rules, level, seat, seat).open(Way.TRACKED)
+        return GuandanTerms(rules, level, seat, previous).open(TrackingMode.TRACKED)
+    return ShengjiTerms(rules, level, seat, seat).open(TrackingMode.TRACKED)
 
 
 def play_out(deal: Deal, player: Player, chance: Random) -> Deal:

@@ -9,10 +9,10 @@ from statistics import median
 from controller.rules.moves import Play
 from controller.rules.seats import Seat
 from controller.station.devices.camera import CameraScanner, InBackground
-from controller.station.devices.screen import Screen
+from controller.station.devices.screen import KioskScreen
 from controller.station.hints.advisor import InlineAdvisor
 from controller.station.main_loop import PASS_SECONDS, turn
-from controller.station.settings import Screen as ScreenSettings
+from controller.station.settings import ScreenSettings
 from controller.station.station import Station
 from controller.storage import database
 from controller.storage.log_store import SqliteLogStore
@@ -20,7 +20,7 @@ from controller.table.config import TableConfig
 from controller.words.speech import Language
 from vision.detect.recogniser import Recogniser
 from vision.pixels import Frame
-from vision.render.fakes import Felt
+from vision.render.fakes import FakeOverheadCamera
 
 
 class Film:
@@ -43,8 +43,8 @@ class Film:
 
 
 def main():
-    felt = Felt(1, flicker=True)
-    film, screen = Film(felt), Screen(ScreenSettings(window=(1920, 1080)))
+    felt = FakeOverheadCamera(1, flicker=True)
+    film, screen = Film(felt), KioskScreen(ScreenSettings(window=(1920, 1080)))
     config = TableConfig(lambda: Seat.SOUTH, camera=True)
     station = Station(
         SqliteLogStore(database.in_memory()), config, Language.CHINESE, InlineAdvisor()

@@ -11,7 +11,7 @@ import typer
 from vision.detect.recogniser import Recogniser
 from vision.render import tables
 from vision.render.film import Conditions
-from vision.training.trials import Score, judge
+from vision.training.trials import FilmScore, judge
 
 USUAL = Conditions((1920, 1080), 36, tables.felt, fans_at=(1.5, 1.6), plain_deck=True)
 CONDITIONS = {
@@ -27,7 +27,7 @@ SECONDS, BINS = 30, (0.1, 0.5, 0.9, 0.99)
 app = typer.Typer(help=__doc__, add_completion=False)
 
 
-def show(name: str, score: Score) -> None:
+def show(name: str, score: FilmScore) -> None:
     print(
         f"{name}: {score.read} of {score.plays} plays read, {score.seats_right} with their seat;"
         f" {score.false_cards} false cards, {score.held_cards} held ones"
@@ -39,7 +39,7 @@ def conditions(films: int = 10, seed: int = 0) -> None:
     """Plays in turn under each hard condition, with a new deck, lamp and habits in each film."""
     recogniser = Recogniser()
     for name, condition in CONDITIONS.items():
-        score = Score()
+        score = FilmScore()
         for number in range(films):
             judge(recogniser, f"{seed} {name} {number}", condition, SECONDS, False, score)
         show(name, score)
@@ -48,7 +48,7 @@ def conditions(films: int = 10, seed: int = 0) -> None:
 @app.command()
 def careless(films: int = 30, seed: int = 0) -> None:
     """Every habit under any conditions: how often is a card as new as its chance says?"""
-    recogniser, score = Recogniser(), Score()
+    recogniser, score = Recogniser(), FilmScore()
     for number in range(films):
         condition = replace(Conditions.invented(Random(f"{seed} {number}")), plain_deck=True)
         judge(recogniser, f"{seed} careless {number}", condition, SECONDS, True, score)

@@ -53,10 +53,10 @@ def prepared(data: Path, tables: int, deals: int, chance: Random) -> tuple[Hall,
         slowest = max(slowest, time.monotonic() - began)
         for table in hall.event.round.tables if number < EARLIER_ROUNDS else ():
             sheet = final_sheet((chance.randint(2, 15), chance.randint(2, 14)))
-            hall.current.commit(changes.Score(hall.event.round.place(table), sheet, closes=True))
+            hall.current.commit(changes.SetSheet(hall.event.round.place(table), sheet, closes=True))
     for table in range(2, tables + 1, 2):
         hall.current.commit(
-            changes.Connect(table, changes.Device(f"{table:016x}", mqtt.hashed(PASSWORD)))
+            changes.Connect(table, changes.TableLogin(f"{table:016x}", mqtt.hashed(PASSWORD)))
         )
     return hall, slowest
 
@@ -130,7 +130,9 @@ class Room:
         event, before, began = self.hall.event, self.states[str(table)], time.monotonic()
         match = fixtures.match_of(event, event.round, table, deals)
         if table in self.lines:
-            message = event_format.encode(fixtures.Report(match.setup.fixture, sheet_of(match)))
+            message = event_format.encode(
+                fixtures.TableReport(match.setup.fixture, sheet_of(match))
+            )
             self.lines[table].publish(mqtt.report_topic(f"{table:016x}"), message)
         else:
             async with self.slips[table].get("/view?page=slip") as answer:

@@ -13,7 +13,7 @@ import typer
 from benchmarks.vision import PLAYS_PER_DECK, draw_play, settle
 from vision.detect.recogniser import Recogniser
 from vision.names import JOKERS, PACK
-from vision.render.fakes import Felt
+from vision.render.fakes import FakeOverheadCamera
 from vision.render.jokers import JokerStyle
 from vision.track.watcher import LOOK_SECONDS, Watcher
 
@@ -41,7 +41,7 @@ class Answer(NamedTuple):
 Player = Callable[[list[str]], Answer]
 
 
-def photographed(felt: Felt, recogniser: Recogniser, rng: Random) -> Player:
+def photographed(felt: FakeOverheadCamera, recogniser: Recogniser, rng: Random) -> Player:
     def play(cards: list[str]) -> Answer:
         felt.lay(zone := rng.randrange(4), dict(enumerate(cards)))
         reading = recogniser.read(felt.calibration.zones[zone].cut(felt.picture()), felt.deck.index)
@@ -52,7 +52,7 @@ def photographed(felt: Felt, recogniser: Recogniser, rng: Random) -> Player:
     return play
 
 
-def watched(felt: Felt, recogniser: Recogniser, rng: Random, heap: bool) -> Player:
+def watched(felt: FakeOverheadCamera, recogniser: Recogniser, rng: Random, heap: bool) -> Player:
     watcher, keys, clock = Watcher(recogniser), itertools.count(), itertools.count(0, LOOK_SECONDS)
 
     def play(cards: list[str]) -> Answer:
@@ -93,7 +93,9 @@ def main(view: View = View.TABLE, count: int = 1000, seed: int = 0) -> None:
     rng, recogniser = Random(seed), Recogniser()
     tallies = {style: Counter[str]() for style in JokerStyle}
     for number, style in zip(range(0, count, PLAYS_PER_DECK), itertools.cycle(JokerStyle)):
-        felt = Felt(seed * 100_000 + number, index_height=rng.uniform(30, 40), jokers=style)
+        felt = FakeOverheadCamera(
+            seed * 100_000 + number, index_height=rng.uniform(30, 40), jokers=style
+        )
         if view is View.PHOTO:
             play = photographed(felt, recogniser, rng)
         else:

@@ -16,15 +16,15 @@ from benchmarks.table import CARDTABLE
 from controller.exchange.replay import result_json
 from controller.exchange.tag_maps import write_tags
 from controller.rules.games import PRESETS, Game, default_preset, opening_standing
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.seats import SEATS
 from controller.sim.hands import scan_in
 from controller.sim.mishaps import Evening, Tempo
-from controller.sim.pads import TAGS, Pads
+from controller.sim.pads import TAGS, FakePads
 from controller.sim.players import Players
-from controller.sim.rig import Build, Rig
 from controller.sim.room import Room
 from controller.sim.script import play_on_paper
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.truth import plain_bot
 from controller.storage import database
 from controller.storage.roster import add_players
@@ -42,7 +42,7 @@ class LiveRoom(Room):
     """Pads on a text bridge, by the clock on the wall."""
 
     def __init__(self, chance):
-        super().__init__(Pads(chance, lambda: self.now))
+        super().__init__(FakePads(chance, lambda: self.now))
         self.bridge = FakeBridge(self.surface.field)
         self.terminal, self._zero, self.lamps = Terminal(self.bridge), time.monotonic(), []
 
@@ -83,10 +83,10 @@ def main(data, game, seed="1"):
     write_tags(data / "decks" / "deck-1.csv", TAGS)
     reader = f'[[reader]]\nprotocol = "bridge"\nport = "{room.terminal.path}"\n'
     (data / "settings.toml").write_text(reader)
-    rig = Rig(Build(), database.connect(data / database.FILE_NAME))
+    rig = SimulatedTable(SimulationOptions(), database.connect(data / database.FILE_NAME))
     names = tuple(seat.name.title() for seat in SEATS)
     add_players(rig.connection, list(names))
-    rig.station.send(StartMatch(NewMatch(game, rules, Way.TRACKED, names, DEALS)))
+    rig.station.send(StartMatch(NewMatch(game, rules, TrackingMode.TRACKED, names, DEALS)))
     rig.close()
     players, standing, results, lamps = Players(room, chance), opening_standing(rules), [], []
     with subprocess.Popen([*CARDTABLE, "run", "--data", data]) as table:

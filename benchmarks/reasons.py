@@ -19,7 +19,7 @@ from controller.rules.deal import Deal, Stage
 from controller.rules.games import PRESETS, Game
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.readings import beats, bomb_tier, power, readings, runs_of
-from controller.rules.moves import Kind, Move, NameTrump, Play, Reading, Way
+from controller.rules.moves import Move, NameTrump, Play, PlayKind, Reading, TrackingMode
 from controller.rules.refusals import Refusal
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal, ShengjiTerms
@@ -68,7 +68,7 @@ def guandan_claims(deal: GuandanDeal, view: SeatView, move: Move, facts: dict) -
         return [each for each in groups(view) if bomb_tier(readings(each, level)[0])]
 
     def keeps_bombs() -> bool:
-        flushes = [b for b in bombs() if readings(b, level)[0].kind is Kind.STRAIGHT_FLUSH]
+        flushes = [b for b in bombs() if readings(b, level)[0].kind is PlayKind.STRAIGHT_FLUSH]
         others = Counter(c.rank for b in bombs() if b not in flushes for c in b)
         spare = Counter(card.rank for card in minus(rest, sum(flushes, ())))
         wilds = [sum(map(deal.is_special, each)) for each in (sum(bombs(), ()), rest)]
@@ -78,7 +78,7 @@ def guandan_claims(deal: GuandanDeal, view: SeatView, move: Move, facts: dict) -
         """A full house of 理牌 is also its triple and its pair."""
         parts = []
         for group in groups(view):
-            is_house = readings(group, level)[0].kind is Kind.FULL_HOUSE
+            is_house = readings(group, level)[0].kind is PlayKind.FULL_HOUSE
             parts += [group[:3], group[3:]] if is_house else [group]
         ranks = [sorted(card.rank for card in part) for part in parts]
         choices = (sorted(chain(*c)) for count in (1, 2, 3) for c in combinations(ranks, count))
@@ -225,7 +225,7 @@ def buried_aces(count: int, seed: int) -> int:
     for _ in range(count):
         level, trump = chance.choice(LEVELS), chance.choice((*Suit, None))
         terms = ShengjiTerms(rules, level, SEATS[0], Seat.SOUTH)
-        deal = terms.open(Way.WATCHED).apply(NameTrump(trump, Seat.SOUTH))
+        deal = terms.open(TrackingMode.WATCHED).apply(NameTrump(trump, Seat.SOUTH))
         best = suggestions(seat_view(deal, Seat.SOUTH, tuple(chance.sample(PACK, 33))))[0]
         found += any(c.rank is Rank.ACE and deal.order.suit[c] for c in cards_of(best.move))
     return found

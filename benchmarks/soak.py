@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 
 from controller.rules.games import Game
-from controller.station.assembly import Site
+from controller.station.assembly import Installation
 from controller.station.main_loop import serve
 from tests.standin import Kills, play_with_kills
 
@@ -23,7 +23,7 @@ class Table:
     """The real main loop in a process of its own, forked so that imports are paid for once."""
 
     def __init__(self, data):
-        site = Site(data, data / "settings.toml")
+        site = Installation(data, data / "settings.toml")
         self._process = multiprocessing.get_context("fork").Process(target=serve, args=(site,))
         self._process.start()
         self.kill, self.terminate = self._process.kill, self._process.terminate

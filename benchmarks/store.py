@@ -9,11 +9,11 @@ from random import Random
 from benchmarks.table import start_to_first_frame, trial
 from controller.rules.cards import Rank
 from controller.rules.games import Game
-from controller.rules.moves import EnterResult, GoOut, Way
-from controller.sim.rig import Build, Rig
+from controller.rules.moves import EnterResult, GoOut, TrackingMode
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.storage import backups, database, heads, match_rows
 from controller.storage.checksums import put
-from controller.storage.club_standings import Club
+from controller.storage.club_standings import ClubStandings
 from controller.storage.roster import add_players
 from controller.storage.standings import replace_shares
 from controller.table.log import Accept, SetLevels
@@ -26,7 +26,7 @@ PLAYERS = [f"玩家{number}" for number in range(200)]
 
 def fill(connection):
     """One simulated match, stored over and over under other names, and left open once more."""
-    rig, chance = Rig(Build(), connection), Random(1)
+    rig, chance = SimulatedTable(SimulationOptions(), connection), Random(1)
     list(trial(rig, Game.GUANDAN).deals(None))
     match, log = rig.station.table.match, match_rows.latest(connection)
     rig.close()
@@ -51,7 +51,7 @@ def fill(connection):
 
 def undo_milliseconds(deals):
     """After so many score-only deals, with the levels set back so that nobody wins."""
-    bench = Bench(guandan_terms(), Way.SCORE_ONLY)
+    bench = Bench(guandan_terms(), TrackingMode.SCORE_ONLY)
     keeper = bench.table._keeper
     for _ in range(deals):
         keeper.move(EnterResult(finish(0, 1, 2, 3)))
@@ -75,7 +75,7 @@ def main(folder):
     path = folder / database.FILE_NAME
     connection = database.connect(path)
     deals = fill(connection)
-    heads.note(path, heads.Tip.of(match_rows.latest(connection)))
+    heads.note(path, heads.Head.of(match_rows.latest(connection)))
     connection.close()
     print(f"{MATCHES} matches of {deals} deals: {path.stat().st_size / 1e6:.0f} MB")
     backups.back_up(folder)
@@ -89,7 +89,7 @@ def main(folder):
     connection = database.connect(path)
     for name, pairs in (("players", False), ("pairs", True)):
         started = time.perf_counter()
-        rows = Club().standings(connection, Game.GUANDAN, False, pairs)
+        rows = ClubStandings().standings(connection, Game.GUANDAN, False, pairs)
         taken = 1000 * (time.perf_counter() - started)
         print(f"all-time standings of {len(rows)} {name}: {taken:.0f} ms")
 

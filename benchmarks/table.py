@@ -16,10 +16,10 @@ from statistics import median, quantiles
 
 from controller.exchange.tag_maps import write_tags
 from controller.rules.games import PRESETS, Game, default_preset
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.sim.mishaps import Mishaps
 from controller.sim.pads import TAGS
-from controller.sim.rig import Build, Rig
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
 from controller.station.main_loop import PASS_SECONDS
@@ -39,7 +39,7 @@ CARDTABLE = [sys.executable, "-c", "from controller.cli.main import app; app()"]
 
 
 def trial(rig, game):
-    setup = NewMatch(game, PRESETS[game][default_preset(game)], Way.WATCHED)
+    setup = NewMatch(game, PRESETS[game][default_preset(game)], TrackingMode.WATCHED)
     return Trial(rig, setup, plain_bot(Random(1)))
 
 
@@ -68,8 +68,8 @@ def evidence_to_frame(folder):
         station.step, station.send = timed, lambda command: given.append(command) or send(command)
 
     for game in Game:
-        build = Build(mishaps=Mishaps.TYPICAL, language=Language.CHINESE)
-        rig = Rig(build, database.connect(folder / f"{game}.sqlite3"), equip=time_passes)
+        build = SimulationOptions(mishaps=Mishaps.TYPICAL, language=Language.CHINESE)
+        rig = SimulatedTable(build, database.connect(folder / f"{game}.sqlite3"), equip=time_passes)
         # As the main loop does.
         gc.freeze()
         list(trial(rig, game).deals(6))
@@ -101,7 +101,7 @@ def restart(folder):
     """Late in a deal after the first, so that nearly a whole deal's evidence is followed again."""
     for game in Game:
         (data := folder / game).mkdir()
-        rig = Rig(Build(mishaps=Mishaps.TYPICAL))
+        rig = SimulatedTable(SimulationOptions(mishaps=Mishaps.TYPICAL))
 
         def save_late_in_deal(rig=rig, data=data):
             match = rig.station.table.match
@@ -124,7 +124,7 @@ def idle(folder):
     readers = "".join(reader.format(zone, each.path) for zone, each in enumerate(terminals))
     write_tags(folder / "decks" / "deck-1.csv", TAGS)
     (folder / "settings.toml").write_text(f"[screen]\nwindow = [1920, 1080]\n{readers}")
-    rig = Rig(Build(), database.connect(folder / database.FILE_NAME))
+    rig = SimulatedTable(SimulationOptions(), database.connect(folder / database.FILE_NAME))
     rig.station.menus.choose("start")
     rig.close()
 

@@ -19,7 +19,7 @@ from benchmarks.yardstick import milliseconds, yardstick_milliseconds
 from vision.detect.recogniser import Recogniser
 from vision.detect.teaching import TeachingError
 from vision.names import JOKERS, PACK
-from vision.render.fakes import Felt
+from vision.render.fakes import FakeOverheadCamera
 from vision.track.reports import Fan, Report, Seen
 from vision.track.watcher import LOOK_SECONDS, Watcher
 
@@ -54,7 +54,7 @@ def plays(count: int = 1000, seed: int = 0) -> None:
     rng, recogniser, tally = Random(seed), Recogniser(), Counter[str]()
     for number in range(count):
         if number % PLAYS_PER_DECK == 0:
-            felt = Felt(seed * 100_000 + number, index_height=rng.uniform(30, 40))
+            felt = FakeOverheadCamera(seed * 100_000 + number, index_height=rng.uniform(30, 40))
         cards, zone = draw_play(rng, number % 2 == 0, number % 5 == 0), number % 4
         felt.lay(zone, dict(enumerate(cards)))
         reading = recogniser.read(felt.calibration.zones[zone].cut(felt.picture()), felt.deck.index)
@@ -70,7 +70,10 @@ def heap(count: int = 60, seed: int = 0) -> None:
     rng, recogniser, clock = Random(seed), Recogniser(), itertools.count(0, LOOK_SECONDS)
     times, totals, exact = list[float](), list[float](), 0
     while len(times) < count:
-        felt, watcher = Felt(seed * 100_000 + len(times), flicker=True), Watcher(recogniser)
+        felt, watcher = (
+            FakeOverheadCamera(seed * 100_000 + len(times), flicker=True),
+            Watcher(recogniser),
+        )
         settle(felt, watcher, clock, 2)
         pack = rng.sample(PACK * 2, 80)
         for start in range(0, len(pack), 5):
@@ -98,7 +101,7 @@ def table(count: int = 400, seed: int = 0) -> None:
     clock, keys, started = itertools.count(0, LOOK_SECONDS), itertools.count(), time.process_time()
     for number in range(count):
         if number % 40 == 0:
-            felt, watcher = Felt(seed * 100_000 + number), Watcher(recogniser)
+            felt, watcher = FakeOverheadCamera(seed * 100_000 + number), Watcher(recogniser)
             settle(felt, watcher, clock)
         zone = number % 4
         if rng.random() > 1 / 3:
@@ -120,7 +123,10 @@ def teaching(decks: int = 10, index_height: float = 24) -> None:
     """Small cards, read before and after the whole pack has been shown once."""
     rng, tally = Random(0), Counter[str]()
     for seed in range(decks):
-        felt, readers = Felt(seed, index_height=index_height), (Recogniser(), Recogniser())
+        felt, readers = (
+            FakeOverheadCamera(seed, index_height=index_height),
+            (Recogniser(), Recogniser()),
+        )
         for zone in range(4):
             felt.lay(zone, dict(enumerate([*PACK[zone:52:4], *JOKERS[zone : zone + 1]])))
         try:
@@ -140,7 +146,9 @@ def teaching(decks: int = 10, index_height: float = 24) -> None:
     print(", ".join(f"{name} {count}" for name, count in tally.items()))
 
 
-def settle(felt: Felt, watcher: Watcher, clock: Iterator[float], frames: int = 7) -> list[Seen]:
+def settle(
+    felt: FakeOverheadCamera, watcher: Watcher, clock: Iterator[float], frames: int = 7
+) -> list[Seen]:
     """The cards that these frames report as more likely new than not."""
     times = itertools.islice(clock, frames)
     return new_cards(report for now in times for report in watcher.step(felt.newest(now)))
@@ -153,7 +161,7 @@ def new_cards(reports: Iterable[Report]) -> list[Seen]:
 @app.command()
 def speed() -> None:
     """A full frame, a photo, a still table, and the wait after the hand has left."""
-    recogniser, felt = Recogniser(), Felt(0, flicker=True)
+    recogniser, felt = Recogniser(), FakeOverheadCamera(0, flicker=True)
     felt.deck.four_corners = False
     for zone in range(4):
         felt.lay(zone, dict(enumerate(PACK[zone * 13 :][:2])))
@@ -174,14 +182,16 @@ def speed() -> None:
     print(f"peak memory, with the fake camera: {peak:.0f} MB")
 
 
-def timed_step(felt: Felt, watcher: Watcher, now: float) -> tuple[float, list[Seen]]:
+def timed_step(felt: FakeOverheadCamera, watcher: Watcher, now: float) -> tuple[float, list[Seen]]:
     """The CPU time of one step, and the new cards that it read."""
     frame, started = felt.newest(now), time.process_time()
     reports = watcher.step(frame)
     return time.process_time() - started, new_cards(reports)
 
 
-def wait_for_cards(felt: Felt, watcher: Watcher, clock: Iterator[float], seed: int) -> float:
+def wait_for_cards(
+    felt: FakeOverheadCamera, watcher: Watcher, clock: Iterator[float], seed: int
+) -> float:
     """At worst the hand leaves just after a frame. Frames that come during a step are lost."""
     felt.lift(0)
     settle(felt, watcher, clock, 50)

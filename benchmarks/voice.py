@@ -11,23 +11,24 @@ from pathlib import Path
 from random import Random
 
 from controller.rules.games import PRESETS, Game, default_preset
-from controller.rules.moves import Way
-from controller.sim.rig import Build, Rig
+from controller.rules.moves import TrackingMode
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
-from controller.station.settings import Calls
-from controller.station.settings import Voice as VoiceSettings
-from controller.station.voice.announcer import Voice
+from controller.station.settings import Calls, VoiceSettings
+from controller.station.voice.announcer import Announcer
 from controller.table import events
 from controller.table.log import NewMatch
 from controller.words.speech import Language
 from hardware.speaker import Loudspeaker
 
 
-class TimedVoice(Voice):
+class TimedVoice(Announcer):
     """It holds the simulation still while it speaks, so that no call waits for another."""
 
-    def __init__(self, rig: Rig, output: Path, delays: list[float], steps: list[float]) -> None:
+    def __init__(
+        self, rig: SimulatedTable, output: Path, delays: list[float], steps: list[float]
+    ) -> None:
         self.speaker, self.output, self.delays, self.steps = Loudspeaker(), output, delays, steps
         self.heard_at: float | None = None
         super().__init__(rig.station, self.speaker, VoiceSettings(calls=Calls.EVERY))
@@ -64,11 +65,11 @@ def main() -> None:
     with tempfile.NamedTemporaryFile() as output:
         os.environ.update(SDL_AUDIODRIVER="disk", SDL_DISKAUDIOFILE=output.name)
         for game, language in zip(Game, Language, strict=True):
-            rig = Rig(Build(seed=1, language=language))
+            rig = SimulatedTable(SimulationOptions(seed=1, language=language))
             voice = TimedVoice(rig, Path(output.name), delays, steps)
             rig.station.features.append(voice)
             time.sleep(0.5)
-            setup = NewMatch(game, PRESETS[game][default_preset(game)], Way.WATCHED)
+            setup = NewMatch(game, PRESETS[game][default_preset(game)], TrackingMode.WATCHED)
             list(Trial(rig, setup, plain_bot(Random(1))).deals(4))
             rig.close()
     print(f"calls, from the event to the first sample: {_spread(delays)}")

@@ -6,7 +6,7 @@ from display.scene import ButtonName
 
 
 @dataclass(frozen=True, slots=True)
-class Push:
+class PushButton:
     button: ButtonName
     held: bool = False
 
@@ -19,7 +19,7 @@ class Choose:
 
 
 @dataclass(frozen=True, slots=True)
-class Pick:
+class PickCard:
     """Raise or lower a card of the private hand."""
 
     index: int
@@ -31,7 +31,7 @@ class Sort:
 
 
 @dataclass(frozen=True, slots=True)
-class Switch:
+class SwitchTable:
     """To the simulation's other table."""
 
 
@@ -45,4 +45,4 @@ class Quit:
     pass
 
 
-Input = Push | Choose | Pick | Sort | Switch | Typed | Quit
+Input = PushButton | Choose | PickCard | Sort | SwitchTable | Typed | Quit

@@ -8,14 +8,14 @@ ButtonName = Literal["play", "pass", "hint"]
 
 
 @dataclass(frozen=True, slots=True)
-class Face:
+class CardFace:
     # 2-10, J, Q, K or A with a suit S, H, C or D; or BJ or LJ with none.
     rank: str
     suit: str = ""
     marked: bool = False
 
 
-Faces = tuple[Face, ...]
+Faces = tuple[CardFace, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class Badge:
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class TeamScore:
     # The team's name, or those of its two players.
     names: tuple[str, ...]
     level: str
@@ -48,13 +48,13 @@ class Header:
     subtitle: str = ""
     badges: tuple[Badge, ...] = ()
     gauge: Gauge | None = None
-    scores: tuple[Score, ...] = ()
+    scores: tuple[TeamScore, ...] = ()
     # There are no cards to show, so the levels take their room.
     huge: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class SeatPlace:
     """One seat's part of the table."""
 
     name: str
@@ -94,7 +94,7 @@ class Key:
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class PanelChoice:
     key: str
     label: str
     value: str = ""
@@ -102,7 +102,7 @@ class Choice:
 
 
 @dataclass(frozen=True, slots=True)
-class Tile:
+class PanelTile:
     label: str
     value: str
     team: int | None = None
@@ -145,10 +145,10 @@ class Panel:
 
     key: str
     title: str
-    choices: tuple[Choice, ...]
+    choices: tuple[PanelChoice, ...]
     cursor: int = 0
     lines: tuple[str, ...] = ()
-    tiles: tuple[Tile, ...] = ()
+    tiles: tuple[PanelTile, ...] = ()
     cards: tuple[tuple[str, Faces], ...] = ()
     grid: tuple[tuple[str, ...], ...] = ()
     figure: Figure | None = None
@@ -173,7 +173,7 @@ class Scene:
     header: Header
     keys: tuple[Key, ...]
     # South, east, north, west; none between deals.
-    places: tuple[Place, ...] = ()
+    places: tuple[SeatPlace, ...] = ()
     prompt: Prompt = Prompt()
     panel: Panel | None = None
     hand: HeldCards | None = None

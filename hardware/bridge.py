@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hardware import bridge_lines
-from hardware.events import Cause, Event, Sweep
+from hardware.events import Event, Sweep, TroubleCause
 from hardware.link import Link
 
 SILENCE_SECONDS = 2.0
@@ -45,13 +45,13 @@ class Bridge:
         *lines, self._received = (self._received + self._link.read()).split(b"\n")
         if len(self._received) > LONGEST_LINE:
             self._received = b""
-            self._link.report(Cause.DAMAGED_FRAME, "no end of line; is the speed 115200?")
+            self._link.report(TroubleCause.DAMAGED_FRAME, "no end of line; is the speed 115200?")
         events: list[Event] = []
         for line in lines:
             try:
                 event = bridge_lines.decode(line, now)
             except ValueError as error:
-                self._link.report(Cause.DAMAGED_FRAME, str(error))
+                self._link.report(TroubleCause.DAMAGED_FRAME, str(error))
                 continue
             if isinstance(event, Sweep):
                 self._heard[event.zone] = now

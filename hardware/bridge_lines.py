@@ -4,7 +4,7 @@ import re
 from functools import reduce
 from operator import xor
 
-from hardware.events import BUTTON_NAMES, Edge, Sweep
+from hardware.events import BUTTON_NAMES, ButtonEdge, Sweep
 
 _LINE = re.compile(rb"\$([ -~]*)\*([0-9A-Fa-f]{2})")
 _SCAN = re.compile(r"SCAN,([0-4]),([01])((?:,(?:[0-9A-Fa-f]{2})+)*),?")
@@ -28,13 +28,13 @@ def checked_body(line: bytes) -> str | None:
     return match[1].decode("ascii")
 
 
-def decode(line: bytes, now: float) -> Sweep | Edge | None:
+def decode(line: bytes, now: float) -> Sweep | ButtonEdge | None:
     body = checked_body(line) or ""
     if scan := _SCAN.fullmatch(body):
         tags = frozenset(scan[3].upper().split(",")[1:])
         return Sweep(int(scan[1]), now, tags, "complete" if scan[2] == "1" else "partial")
     if (button := _BUTTON.fullmatch(body)) and (name := button[2]) in BUTTON_NAMES:
-        return Edge(int(button[1]), name, button[3] == "1", now)
+        return ButtonEdge(int(button[1]), name, button[3] == "1", now)
     kind = body.partition(",")[0]
     if kind in ("SCAN", "BTN"):
         raise ValueError(f"a {kind} line has a wrong field")

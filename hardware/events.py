@@ -23,14 +23,14 @@ class Sweep:
 
 
 @dataclass(frozen=True, slots=True)
-class Edge:
+class ButtonEdge:
     seat: int
     name: ButtonName
     down: bool
     at: float
 
 
-class Cause(Enum):
+class TroubleCause(Enum):
     PORT_LOST = auto()
     DAMAGED_FRAME = auto()
     NO_REPLY = auto()
@@ -40,14 +40,14 @@ class Cause(Enum):
 @dataclass(frozen=True, slots=True)
 class Trouble:
     place: str
-    cause: Cause
+    cause: TroubleCause
     detail: str = ""
 
 
-Event = Sweep | Edge | Trouble
+Event = Sweep | ButtonEdge | Trouble
 
 
-class Device(Protocol):
+class Driver(Protocol):
     def step(self, now: float) -> list[Event]:
         """Advance without blocking, and return what has happened."""
 

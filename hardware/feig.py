@@ -4,8 +4,8 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 from hardware import feig_frames as frames
-from hardware.events import Cause, Event, Health, Sweep
-from hardware.feig_frames import DamagedFrameError, Frame
+from hardware.events import Event, Health, Sweep, TroubleCause
+from hardware.feig_frames import DamagedFrameError, FeigFrame
 from hardware.link import RETRY_SECONDS, Link
 
 QUIET_SECONDS = 0.005
@@ -25,13 +25,13 @@ class Antenna:
 
 
 # Yields requests, is sent their replies, and returns the sweep's tags and health.
-Exchange = Generator[Frame, Frame, tuple[list[str], Health]]
+Exchange = Generator[FeigFrame, FeigFrame, tuple[list[str], Health]]
 
 
 class FeigReader:
     def __init__(self, link: Link, antennas: Sequence[Antenna], advanced: bool = False) -> None:
         self._link, self._antennas, self._advanced = link, list(antennas), advanced
-        self._complaints: dict[int, tuple[Cause, str]] = {}
+        self._complaints: dict[int, tuple[TroubleCause, str]] = {}
         self._begin(float("-inf"))
 
     def step(self, now: float) -> list[Event]:
@@ -54,7 +54,7 @@ class FeigReader:
         self._exchange = self._sweep(self._antennas[0])
         self._queue(next(self._exchange), at)
 
-    def _queue(self, request: Frame, at: float) -> None:
+    def _queue(self, request: FeigFrame, at: float) -> None:
         self._request, self._send_at = request, at
         self._deadline: float | None = None
         self._received = b""
@@ -71,8 +71,12 @@ class FeigReader:
             if now < deadline:
                 return None
             if self._received:
-                return self._fail(now, "partial", Cause.DAMAGED_FRAME, "the reply was cut short")
-            return self._fail(now, "offline", Cause.NO_REPLY, f"address {self._request.address}")
+                return self._fail(
+                    now, "partial", TroubleCause.DAMAGED_FRAME, "the reply was cut short"
+                )
+            return self._fail(
+                now, "offline", TroubleCause.NO_REPLY, f"address {self._request.address}"
+            )
         self._received += data
         self._deadline = now + STALL_SECONDS
         try:
@@ -80,21 +84,21 @@ class FeigReader:
                 self._check(reply)
                 self._queue(self._exchange.send(reply), now + QUIET_SECONDS)
         except DamagedFrameError as error:
-            return self._fail(now, "partial", Cause.DAMAGED_FRAME, str(error))
+            return self._fail(now, "partial", TroubleCause.DAMAGED_FRAME, str(error))
         except _RefusedError as error:
-            return self._fail(now, "offline", Cause.READER_ERROR, str(error))
+            return self._fail(now, "offline", TroubleCause.READER_ERROR, str(error))
         except StopIteration as done:
             self._complaints.pop(self._antennas[0].zone, None)
             return self._finish(now, *done.value)
         return None
 
-    def _check(self, reply: Frame) -> None:
+    def _check(self, reply: FeigFrame) -> None:
         asked = self._request
         sender_fits = asked.address in (frames.ANY_ADDRESS, reply.address)
         if not reply.data or reply.command != asked.command or not sender_fits:
             raise DamagedFrameError("the reply answers another request")
 
-    def _fail(self, now: float, health: Health, cause: Cause, detail: str) -> Sweep:
+    def _fail(self, now: float, health: Health, cause: TroubleCause, detail: str) -> Sweep:
         zone = self._antennas[0].zone
         if self._complaints.get(zone) != (cause, detail):
             self._complaints[zone] = cause, detail
@@ -111,13 +115,13 @@ class FeigReader:
         address = antenna.address
         if antenna.channel is not None:
             switch = frames.select_antenna(antenna.multiplexer, antenna.channel)
-            _require_ok((yield Frame(address, frames.MULTIPLEX, switch)))
+            _require_ok((yield FeigFrame(address, frames.MULTIPLEX, switch)))
         # The reader silences each tag that it reports. Without a reset, resting cards vanish.
-        _require_ok((yield Frame(address, frames.RF_RESET)))
+        _require_ok((yield FeigFrame(address, frames.RF_RESET)))
         tags: list[str] = []
         for page in range(MOST_PAGES):
             request = frames.NEXT_PAGE if page else frames.NEW_INVENTORY
-            reply = yield Frame(address, frames.ISO_COMMAND, request)
+            reply = yield FeigFrame(address, frames.ISO_COMMAND, request)
             status = reply.data[0]
             if status in frames.INCOMPLETE:
                 return tags + (frames.tags_in(reply) if len(reply.data) > 2 else []), "partial"
@@ -133,7 +137,7 @@ class _RefusedError(Exception):
     pass
 
 
-def _require_ok(reply: Frame) -> None:
+def _require_ok(reply: FeigFrame) -> None:
     if status := reply.data[0]:
         advice = "; switch the reader from scan mode to ISO host mode" if status == 0x82 else ""
         raise _RefusedError(f"command {reply.command:02X} got status {status:02X}{advice}")

@@ -21,7 +21,7 @@ class DamagedFrameError(ValueError):
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class FeigFrame:
     address: int
     command: int
     # In a reply the first byte is the status.
@@ -33,7 +33,7 @@ def crc(data: bytes) -> bytes:
     return crc_hqx(data.translate(_MIRRORED), 0xFFFF).to_bytes(2).translate(_MIRRORED)
 
 
-def encode(frame: Frame, advanced: bool = False) -> bytes:
+def encode(frame: FeigFrame, advanced: bool = False) -> bytes:
     body = bytes((frame.address, frame.command)) + frame.data
     if advanced or len(body) + 3 > 0xFF:
         head = bytes((_ADVANCED,)) + (len(body) + 5).to_bytes(2)
@@ -42,7 +42,7 @@ def encode(frame: Frame, advanced: bool = False) -> bytes:
     return head + body + crc(head + body)
 
 
-def decode(received: bytes) -> Frame | None:
+def decode(received: bytes) -> FeigFrame | None:
     """The frame that `received` begins with, or None until all of it has arrived."""
     if len(received) < 3:
         return None
@@ -55,10 +55,10 @@ def decode(received: bytes) -> Frame | None:
         return None
     if crc(received[: length - 2]) != received[length - 2 : length]:
         raise DamagedFrameError("wrong checksum")
-    return Frame(received[start], received[start + 1], received[start + 2 : length - 2])
+    return FeigFrame(received[start], received[start + 1], received[start + 2 : length - 2])
 
 
-def tags_in(reply: Frame) -> list[str]:
+def tags_in(reply: FeigFrame) -> list[str]:
     """The UIDs of an inventory reply, E0 first."""
     records = reply.data[2:]
     count = reply.data[1] if len(reply.data) > 1 else 0

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gpiozero import DigitalInputDevice, DigitalOutputDevice, Factory
 
-from hardware.events import BUTTON_NAMES, ButtonName, Edge, Event
+from hardware.events import BUTTON_NAMES, ButtonEdge, ButtonName, Event
 
 # lgpio waits this long for a steady level, so a longer time would swallow quick taps.
 BOUNCE_SECONDS = 0.02
@@ -82,7 +82,7 @@ class Pins:
             self._buzzer.off()
         events: list[Event] = []
         while self._edges:
-            events.append(Edge(*self._edges.popleft(), now))
+            events.append(ButtonEdge(*self._edges.popleft(), now))
         return events
 
     def light(self, seats: frozenset[int]) -> None:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import serial
 
-from hardware.events import Cause, Trouble
+from hardware.events import Trouble, TroubleCause
 
 RETRY_SECONDS = 0.5
 _READ_SIZE = 4096
@@ -66,7 +66,7 @@ class Link:
         except OSError as error:
             self._lose(error)
 
-    def report(self, cause: Cause, detail: str = "") -> None:
+    def report(self, cause: TroubleCause, detail: str = "") -> None:
         self._troubles.append(Trouble(self.name, cause, detail))
 
     def take_troubles(self) -> list[Trouble]:
@@ -83,4 +83,4 @@ class Link:
         self.close()
         if not self._reported:
             self._reported = True
-            self.report(Cause.PORT_LOST, str(error))
+            self.report(TroubleCause.PORT_LOST, str(error))

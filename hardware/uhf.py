@@ -5,9 +5,9 @@ from collections.abc import Generator
 from dataclasses import dataclass
 
 from hardware import uhf_frames as frames
-from hardware.events import Cause, Event, Health, Sweep
+from hardware.events import Event, Health, Sweep, TroubleCause
 from hardware.link import RETRY_SECONDS, Link
-from hardware.uhf_frames import Frame, Model, Region
+from hardware.uhf_frames import Model, Region, UhfFrame
 
 # A module that says nothing for so long has nothing more to say.
 SILENCE_SECONDS = 0.15
@@ -19,11 +19,11 @@ REPEATS = 3
 LEAST_DBM, MOST_DBM = 15, 26
 
 # Pauses until the next step, and gives a value at its end.
-Exchange = Generator[None, None, Frame | None]
+Exchange = Generator[None, None, UhfFrame | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Radio:
+class RadioSettings:
     """With no `power_dbm` it is the least that the module takes, and with no `region` its own."""
 
     power_dbm: float | None = None
@@ -31,7 +31,7 @@ class Radio:
     region: Region | None = None
 
 
-class Air:
+class TransmitLock:
     """Modules at one table would deafen one another, so they transmit in turn."""
 
     def __init__(self) -> None:
@@ -47,16 +47,18 @@ class Air:
 
 
 class UhfReader:
-    def __init__(self, link: Link, zone: int, model: Model, radio: Radio, air: Air) -> None:
+    def __init__(
+        self, link: Link, zone: int, model: Model, radio: RadioSettings, air: TransmitLock
+    ) -> None:
         self._link, self._zone, self._model = link, zone, model
         self._radio, self._air = radio, air
         self._now, self._received = 0.0, b""
-        self._heard: deque[Frame] = deque()
+        self._heard: deque[UhfFrame] = deque()
         self._sweeps: list[Event] = []
         # Each tag of this sweep, and whether it is strong enough to lie here.
         self._tags: dict[str, bool] = {}
         self._complained = self._refused = False
-        self._complaint: tuple[Cause, str] | None = None
+        self._complaint: tuple[TroubleCause, str] | None = None
         self._work = self._run()
 
     def step(self, now: float) -> list[Event]:
@@ -66,7 +68,7 @@ class UhfReader:
             found, damaged, self._received = frames.split(received, self._model)
             self._heard += found
             if damaged:
-                self._complain(Cause.DAMAGED_FRAME, "wrong checksum")
+                self._complain(TroubleCause.DAMAGED_FRAME, "wrong checksum")
         next(self._work)
         sweeps, self._sweeps = self._sweeps, []
         return [*self._link.take_troubles(), *sweeps]
@@ -83,7 +85,7 @@ class UhfReader:
             while answers:
                 answers = yield from self._sweep()
             if self._link.connected(self._now):
-                self._complain(Cause.NO_REPLY, self._model)
+                self._complain(TroubleCause.NO_REPLY, self._model)
             self._tags, self._received = {}, b""
             self._report("offline")
             until = self._now + RETRY_SECONDS
@@ -107,7 +109,7 @@ class UhfReader:
             if (actual := int.from_bytes(reply.payload) / 100) < dbm + 1:
                 break
         if asked and abs(actual - asked) >= 1:
-            self._link.report(Cause.READER_ERROR, f"it sends {actual:g} dBm, not {asked:g}")
+            self._link.report(TroubleCause.READER_ERROR, f"it sends {actual:g} dBm, not {asked:g}")
         return True
 
     def _sweep(self) -> Generator[None, None, bool]:
@@ -163,25 +165,25 @@ class UhfReader:
             yield
         return self._heard.popleft() if self._heard else None
 
-    def _take(self, frame: Frame) -> None:
+    def _take(self, frame: UhfFrame) -> None:
         if frame.kind == frames.NOTICE and frame.command in (frames.POLL, frames.POLL_MANY):
             if not (found := frames.tag_in(frame)):
-                self._complain(Cause.DAMAGED_FRAME, "wrong tag checksum")
+                self._complain(TroubleCause.DAMAGED_FRAME, "wrong tag checksum")
                 return
             tag, dbm = found
             self._tags[tag] = self._tags.get(tag, False) or dbm >= self._radio.weakest_dbm
         elif frame.is_refusal:
             self._refused = True
-            self._complain(Cause.READER_ERROR, f"error {frame.payload[:1].hex().upper()}")
+            self._complain(TroubleCause.READER_ERROR, f"error {frame.payload[:1].hex().upper()}")
 
     def _report(self, health: Health) -> None:
         here = frozenset(tag for tag, strong in self._tags.items() if strong)
         self._sweeps.append(Sweep(self._zone, self._now, here, health))
 
     def _send(self, command: int, payload: bytes = b"") -> None:
-        self._link.write(frames.encode(Frame(frames.COMMAND, command, payload), self._model))
+        self._link.write(frames.encode(UhfFrame(frames.COMMAND, command, payload), self._model))
 
-    def _complain(self, cause: Cause, detail: str) -> None:
+    def _complain(self, cause: TroubleCause, detail: str) -> None:
         self._complained = True
         if self._complaint != (cause, detail):
             self._complaint = cause, detail

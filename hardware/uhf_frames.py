@@ -19,7 +19,7 @@ _LONGEST_PAYLOAD = 128
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class UhfFrame:
     kind: int
     command: int
     payload: bytes = b""
@@ -30,19 +30,19 @@ class Frame:
         return self.command == ERROR and self.payload[:1] != NO_TAG
 
 
-def encode(frame: Frame, model: Model) -> bytes:
+def encode(frame: UhfFrame, model: Model) -> bytes:
     head, end = _FENCES[model]
     body = bytes((frame.kind, frame.command)) + len(frame.payload).to_bytes(2) + frame.payload
     return bytes((head, *body, sum(body) & 0xFF, end))
 
 
-def split(received: bytes, model: Model) -> tuple[list[Frame], int, bytes]:
+def split(received: bytes, model: Model) -> tuple[list[UhfFrame], int, bytes]:
     """The whole frames, how many were damaged, and the bytes that still wait for their end.
 
     Nothing is escaped, so frames are cut by their length and never at a fence byte.
     """
     head, end = _FENCES[model]
-    frames: list[Frame] = []
+    frames: list[UhfFrame] = []
     damaged = 0
     while (start := received.find(head)) >= 0 and len(received) - start >= _OVERHEAD:
         received = received[start:]
@@ -53,7 +53,7 @@ def split(received: bytes, model: Model) -> tuple[list[Frame], int, bytes]:
         if size <= _LONGEST_PAYLOAD and received[size + 5 : size + 7] == bytes(
             (sum(body) & 0xFF, end)
         ):
-            frames.append(Frame(body[0], body[1], body[4:]))
+            frames.append(UhfFrame(body[0], body[1], body[4:]))
             received = received[size + _OVERHEAD :]
         else:
             damaged += 1
@@ -65,13 +65,13 @@ def _tag_crc(pc_and_epc: bytes) -> bytes:
     return (crc_hqx(pc_and_epc, 0xFFFF) ^ 0xFFFF).to_bytes(2)
 
 
-def tag_notice(epc: str, dbm: int) -> Frame:
+def tag_notice(epc: str, dbm: int) -> UhfFrame:
     data = bytes.fromhex(epc)
     data = (len(data) // 2 << 11).to_bytes(2) + data
-    return Frame(NOTICE, POLL, dbm.to_bytes(1, signed=True) + data + _tag_crc(data))
+    return UhfFrame(NOTICE, POLL, dbm.to_bytes(1, signed=True) + data + _tag_crc(data))
 
 
-def tag_in(notice: Frame) -> tuple[str, int] | None:
+def tag_in(notice: UhfFrame) -> tuple[str, int] | None:
     """A notice's EPC and signal strength in dBm; None if the tag's own checksum is wrong."""
     payload = notice.payload
     if len(payload) <= 5 or _tag_crc(payload[1:-2]) != payload[-2:]:

@@ -2,7 +2,7 @@
 
 from controller.exchange.decks import all_tags
 from controller.rules.games import game_of
-from controller.rules.moves import Bury, ChooseLeader, NameTrump, Way
+from controller.rules.moves import Bury, ChooseLeader, NameTrump, TrackingMode
 from controller.rules.seats import SEATS
 from controller.sim.pads import TAGS
 from controller.sim.surface import PIECES
@@ -13,9 +13,9 @@ from controller.storage.log_store import SqliteLogStore
 from controller.table.buttons import Button, Press
 from controller.table.commands import Observe, SensorState, StartMatch
 from controller.table.config import TableConfig
-from controller.table.events import Recorded, ScreenChanged
+from controller.table.events import EntryRecorded, ScreenChanged
 from controller.table.log import NewMatch
-from controller.tracker.evidence import Guess, Laid, Left, Sighting, Stirred
+from controller.tracker.evidence import Guess, Laid, Left, ShuffleSeen, Sighting
 from controller.words.speech import Language
 from hardware.events import Sweep
 from tests.helpers import SOUTH, cards, draws, filled, finish, guandan_terms, shengji_terms
@@ -25,7 +25,7 @@ from tests.menus import route
 class Bench(Feature):
     """A station with no drivers. Pads are swept ten times a second; a camera reports at once."""
 
-    def __init__(self, terms=None, way=Way.WATCHED, connection=None, **config):
+    def __init__(self, terms=None, mode=TrackingMode.WATCHED, connection=None, **config):
         self.connection = connection or database.in_memory()
         self.config = TableConfig(lambda: SOUTH, **config)
         self.now, self.lying, self.hidden, self.offline = 0.0, [[] for _ in range(5)], set(), set()
@@ -34,7 +34,7 @@ class Bench(Feature):
         self.restart()
         if terms:
             self.station.send(
-                StartMatch(NewMatch(game_of(terms.rules), terms.rules, way), terms=terms)
+                StartMatch(NewMatch(game_of(terms.rules), terms.rules, mode), terms=terms)
             )
         self.wait(1)
 
@@ -42,7 +42,7 @@ class Bench(Feature):
     def guandan(cls, hands=None, **config):
         """At South's first lead."""
         if hands:
-            bench = cls(guandan_terms(), Way.TRACKED, **config)
+            bench = cls(guandan_terms(), TrackingMode.TRACKED, **config)
             bench.decide(*draws(filled(27, *hands)))
         else:
             bench = cls(guandan_terms(previous=finish(0, 1, 2, 3)), **config)
@@ -52,8 +52,8 @@ class Bench(Feature):
     @classmethod
     def shengji(cls, hands=None, trump=None, options=(), **config):
         """At South's first lead."""
-        way = Way.TRACKED if hands else Way.WATCHED
-        bench = cls(shengji_terms(**dict(options)), way, **config)
+        mode = TrackingMode.TRACKED if hands else TrackingMode.WATCHED
+        bench = cls(shengji_terms(**dict(options)), mode, **config)
         bench.decide(*(draws(filled(25, *hands)) if hands else ()), NameTrump(trump, SOUTH), Bury())
         return bench
 
@@ -64,7 +64,7 @@ class Bench(Feature):
         self.station.sources.append(_Pads(self))
 
     def hear(self, event):
-        if not isinstance(event, Recorded | ScreenChanged):
+        if not isinstance(event, EntryRecorded | ScreenChanged):
             self.events.append(event)
 
     def heard(self, kind):
@@ -174,7 +174,7 @@ class Bench(Feature):
     def stir(self):
         """Shuffle under a camera, which reports that again and again for as long as it lasts."""
         for _ in range(5):
-            self.station.send(Observe(Stirred(self.now, self.now)))
+            self.station.send(Observe(ShuffleSeen(self.now, self.now)))
             self.wait(0.4)
         self.wait(20)
 

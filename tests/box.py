@@ -2,10 +2,10 @@
 
 import time
 
-from controller.station.assembly import Site, assemble
+from controller.station.assembly import Installation, assemble
 from controller.station.main_loop import _read_files
 from controller.storage.history import History
-from display.inputs import Choose, Push
+from display.inputs import Choose, PushButton
 from hardware.fakes.pins import FakePins
 from hardware.gpio import SEAT_WIRING
 from tests.menus import route
@@ -16,7 +16,9 @@ class Box:
 
     def __init__(self, data, terminals=(), appliance=False):
         self.pins, self.terminals, self.now = FakePins(SEAT_WIRING), terminals, 0.0
-        self.site = Site(data, data / "settings.toml", appliance, lambda chip: self.pins.factory)
+        self.site = Installation(
+            data, data / "settings.toml", appliance, lambda chip: self.pins.factory
+        )
         self.history, self.station = History(data), None
         self.start(None)
 
@@ -54,5 +56,5 @@ class Box:
 
     def menu(self, key, *inputs):
         """Open the menu, choose an entry wherever it is, and go on as `tap` does."""
-        self.tap(Push("hint", held=True))
+        self.tap(PushButton("hint", held=True))
         self.tap(*route(self.station.menus.form, key), *inputs)

@@ -16,7 +16,7 @@ from random import Random
 
 from controller.rules.results import Points
 from controller.storage import backups, database, history
-from controller.storage.club_standings import Club
+from controller.storage.club_standings import ClubStandings
 from controller.storage.corrections import for_match
 from controller.storage.database import FILE_NAME
 from controller.storage.history import History
@@ -47,7 +47,7 @@ def results(connection):
 def everything(connection):
     matches = [(stored.started, stored.match) for stored in stored_matches(connection)]
     games = {match.setup.game for _, match in matches if match}
-    tables = [Club().standings(connection, game, False, False) for game in sorted(games)]
+    tables = [ClubStandings().standings(connection, game, False, False) for game in sorted(games)]
     return matches, tables, roster(connection)
 
 

@@ -54,10 +54,12 @@ class Log:
     def __init__(self, names, origin="origin", **setup):
         self.event = event = entered(names, origin, **setup)
         first = changes.Create(origin, event.setup), changes.Enter(1, (*event.entrants.values(),))
-        self.entries = [changes.Entry(change, changes.By.ORGANISER, 0) for change in first]
+        self.entries = [
+            changes.LoggedChange(change, changes.Author.ORGANISER, 0) for change in first
+        ]
 
     def commit(self, *given):
-        added = [changes.Entry(change, changes.By.ORGANISER, 0) for change in given]
+        added = [changes.LoggedChange(change, changes.Author.ORGANISER, 0) for change in given]
         if isinstance(done := extended(self.event, self.entries, added), Text):
             return done
         self.event, added = done
@@ -72,7 +74,7 @@ class Log:
 
     def score(self, number, table, *levels):
         place = self.event.rounds[number - 1].place(table)
-        return self.commit(changes.Score(place, final_sheet(levels), closes=True))
+        return self.commit(changes.SetSheet(place, final_sheet(levels), closes=True))
 
 
 def number_of(event, name):
@@ -84,10 +86,10 @@ def played(event, *rounds):
     for text in rounds:
         tables = [table.split("-") for table in text.split()]
         sides = tuple(tuple((number_of(event, side[0]),) for side in table) for table in tables)
-        event = after(event, changes.Draw(len(event.rounds) + 1, sides))
+        event = after(event, changes.RoundDraw(len(event.rounds) + 1, sides))
         for at, table in enumerate((each for each in tables if len(each) == 2), 1):
             sheet = final_sheet(tuple(int(side[1:]) for side in table))
-            event = after(event, changes.Score(event.round.place(at), sheet))
+            event = after(event, changes.SetSheet(event.round.place(at), sheet))
     return event
 
 

@@ -6,21 +6,21 @@ from random import Random
 
 from controller.rules.cards import Rank
 from controller.rules.games import PRESETS, Game, default_preset
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.seats import Seat, Team
 from controller.sim.mishaps import Mishaps
-from controller.sim.rig import Build, Rig
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
 from controller.sim.window import seat_bots
-from controller.station.scores.pages import Scores
+from controller.station.scores.pages import ScorePages
 from controller.storage.roster import add_players
 from controller.table.commands import EnterScore, StartMatch
 from controller.table.log import NewMatch
 from controller.tournament.sheet import foul_result
 from controller.ui.actions import CloseAll
 from controller.words.speech import Language
-from display.inputs import Push
+from display.inputs import PushButton
 from display.kiosk.painter import as_png
 from tests.menus import route
 
@@ -34,10 +34,10 @@ def _busyness(scene):
     )
 
 
-def _played(game, language, way):
-    rig = Rig(
-        Build(mishaps=Mishaps.TYPICAL, seed=3, language=language),
-        equip=lambda station: station.features.append(Scores(station)),
+def _played(game, language, mode):
+    rig = SimulatedTable(
+        SimulationOptions(mishaps=Mishaps.TYPICAL, seed=3, language=language),
+        equip=lambda station: station.features.append(ScorePages(station)),
     )
     found = {}
 
@@ -50,7 +50,7 @@ def _played(game, language, way):
     rig.on_tick = look
     add_players(rig.connection, [*NAMES, *CLUB])
     rig.wait(0.1)
-    setup = NewMatch(game, PRESETS[game][default_preset(game)], way, NAMES, deals=3)
+    setup = NewMatch(game, PRESETS[game][default_preset(game)], mode, NAMES, deals=3)
     for number, _ in enumerate(Trial(rig, setup, plain_bot(Random(2))).deals(None)):
         if number == 1:
             _visit(rig, "sheet", "review", "1", "trick", "next")
@@ -66,7 +66,7 @@ def _played(game, language, way):
 
 
 def _visit(rig, entry, *keys):
-    rig.station.give(Push("hint", held=True), rig.now)
+    rig.station.give(PushButton("hint", held=True), rig.now)
     for key in (*route(rig.station.menus.form, entry), *keys):
         rig.wait(0.05)
         rig.station.menus.choose(key)
@@ -75,7 +75,9 @@ def _visit(rig, entry, *keys):
 
 
 def _with_a_person(game, language):
-    rig = Rig(Build(seed=5, language=language), game=game, way=Way.TRACKED)
+    rig = SimulatedTable(
+        SimulationOptions(seed=5, language=language), game=game, mode=TrackingMode.TRACKED
+    )
     bots, found = seat_bots(rig, watch=False), {}
     table = rig.station.table
     for key in ("rules", "done", "start"):
@@ -85,12 +87,12 @@ def _with_a_person(game, language):
         assert rig.now < 600, "the deal does not go on"
         bots.act()
         if Seat.SOUTH in table.deal.waiting_for or rig.scene.prompt.topic == "bidding":
-            rig.station.give(Push("hint"), rig.now)
+            rig.station.give(PushButton("hint"), rig.now)
             rig.wait(0.1)
             if _busyness(rig.scene) >= _busyness(found.get("hand", rig.scene)):
                 found["hand"] = rig.scene
             rig.station.give(
-                Push(
+                PushButton(
                     "play"
                     if rig.scene.hand.chosen
                     or rig.scene.prompt.topic != "hint"
@@ -116,15 +118,15 @@ def _with_a_person(game, language):
 
 
 def _score_only(game, language):
-    rig = Rig(Build(language=language), has_sensors=False)
-    setup = NewMatch(game, PRESETS[game][default_preset(game)], Way.SCORE_ONLY, NAMES)
+    rig = SimulatedTable(SimulationOptions(language=language), has_sensors=False)
+    setup = NewMatch(game, PRESETS[game][default_preset(game)], TrackingMode.SCORE_ONLY, NAMES)
     rig.station.send(StartMatch(setup, (Rank.ACE, Rank.TEN)))
     rig.station.send(EnterScore(foul_result(rig.station.table.match, Team.SOUTH_NORTH)))
     return {"score_only": rig.scene}
 
 
 def scenes(game, language):
-    watched = _played(game, language, Way.WATCHED) | _score_only(game, language)
+    watched = _played(game, language, TrackingMode.WATCHED) | _score_only(game, language)
     return watched | {
         f"own_{name}": scene for name, scene in _with_a_person(game, language).items()
     }

@@ -15,7 +15,7 @@ from controller.rules.moves import (
     Draw,
     NameTrump,
     Play,
-    Way,
+    TrackingMode,
 )
 from controller.rules.refusals import Refusal
 from controller.rules.results import Finish
@@ -46,12 +46,12 @@ def shengji_terms(level="2", banker=SOUTH, **options):
 
 
 def guandan(*hands, **terms):
-    deal = guandan_terms(**terms).open(Way.WATCHED)
+    deal = guandan_terms(**terms).open(TrackingMode.WATCHED)
     return replace(deal, hands=hands_of(hands)) if hands else deal
 
 
 def shengji(*hands, trump=None, **terms):
-    deal = shengji_terms(**terms).open(Way.WATCHED)
+    deal = shengji_terms(**terms).open(TrackingMode.WATCHED)
     deal = apply_all(deal, [NameTrump(trump, deal.turn), Bury()])
     return replace(deal, hands=hands_of(hands)) if hands else deal
 
@@ -86,7 +86,7 @@ def draws(hands):
 
 def random_moves(terms, chance):
     """A whole deal by plain bots: each move, with the true deal before it."""
-    deal = terms.open(Way.TRACKED)
+    deal = terms.open(TrackingMode.TRACKED)
     pack = chance.sample(PACK, len(PACK))
     dealt = iter(draws([pack[seat::4][: deal.hand_size] for seat in SEATS]))
     while deal.stage is not Stage.OVER:

@@ -1,7 +1,7 @@
 """Finished matches, put straight into a database."""
 
 from controller.rules.games import PRESETS, Game, default_preset
-from controller.rules.moves import EnterResult, Way
+from controller.rules.moves import EnterResult, TrackingMode
 from controller.rules.results import Points
 from controller.storage.log_store import SqliteLogStore
 from controller.table.config import TableConfig
@@ -12,7 +12,9 @@ from tests.helpers import SOUTH, finish
 
 def begin_match(keeper, names, shengji, deals):
     game = Game.SHENGJI if shengji else Game.GUANDAN
-    keeper.commit(NewMatch(game, PRESETS[game][default_preset(game)], Way.SCORE_ONLY, names, deals))
+    keeper.commit(
+        NewMatch(game, PRESETS[game][default_preset(game)], TrackingMode.SCORE_ONLY, names, deals)
+    )
 
 
 def score_deal(keeper, result):

@@ -11,12 +11,12 @@ from random import Random
 from PIL import Image
 
 from controller.rules.games import game_of
-from controller.rules.moves import Way
-from controller.sim.rig import Build, Rig
+from controller.rules.moves import TrackingMode
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.surface import PIECES
 from controller.station.phones.connections import PhoneConnections
-from controller.station.scores.pages import Scores
-from controller.station.settings import Phones
+from controller.station.scores.pages import ScorePages
+from controller.station.settings import PhoneSettings
 from controller.table.commands import SensorState, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.actions import CloseAll
@@ -37,32 +37,34 @@ HAND = "BJ LJ SA HA DA SK CK HQ DJ ST S9 H9 C8 D7 S6 S5 H5 C4 D4 S3 H3 C3 H2 D2 
 class Room:
     """A simulated table that is stepped while phones talk to it."""
 
-    def __init__(self, data, way=Way.TRACKED, language=Language.ENGLISH, terms=None, **config):
+    def __init__(
+        self, data, mode=TrackingMode.TRACKED, language=Language.ENGLISH, terms=None, **config
+    ):
         """With no `way`, no match is begun."""
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
-        settings = Phones(address="127.0.0.1", port=self.port)
+        settings = PhoneSettings(address="127.0.0.1", port=self.port)
         own_buttons = config.pop("own_buttons", True)
 
         def equip(station):
-            scores = Scores(station)
+            scores = ScorePages(station)
             phones = PhoneConnections(station, settings, data, own_buttons, scores)
             station.features += [scores, phones]
 
-        self.rig = Rig(
-            Build(language=language),
+        self.rig = SimulatedTable(
+            SimulationOptions(language=language),
             equip=equip,
             **config,
         )
         self.pool = ThreadPoolExecutor(1)
-        if way:
-            self.begin(way, terms or guandan_terms())
+        if mode:
+            self.begin(mode, terms or guandan_terms())
 
-    def begin(self, way, terms, dealt=True, names=NAMES):
-        setup = NewMatch(game_of(terms.rules), terms.rules, way, names)
+    def begin(self, mode, terms, dealt=True, names=NAMES):
+        setup = NewMatch(game_of(terms.rules), terms.rules, mode, names)
         self.rig.station.send(StartMatch(setup, terms=terms))
-        if way is Way.TRACKED and dealt:
+        if mode is TrackingMode.TRACKED and dealt:
             size = self.keeper.deal.hand_size
             self.keeper.move(*draws(filled(size, " ".join(HAND.split()[:size]), "", "", "")))
             self.rig.station.send(SensorState(frozenset()))

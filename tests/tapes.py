@@ -5,9 +5,9 @@ from random import Random
 from controller.exchange.export import records
 from controller.exchange.tag_maps import write_tags
 from controller.rules.games import PRESETS, default_preset
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.sim.pads import TAGS
-from controller.sim.rig import Build, Rig
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
 from controller.station.station import Feature
@@ -34,8 +34,11 @@ def record_tape(path, game, deals, seed=1):
     """Write a tape, and `tags.csv` beside it. Returns the records of the last match on it."""
     write_tags(path.with_name("tags.csv"), TAGS)
     with path.open("wb") as file:
-        rig = Rig(Build(seed=seed), equip=lambda station: station.features.append(_Recorder(file)))
-        setup = NewMatch(game, PRESETS[game][default_preset(game)], Way.WATCHED)
+        rig = SimulatedTable(
+            SimulationOptions(seed=seed),
+            equip=lambda station: station.features.append(_Recorder(file)),
+        )
+        setup = NewMatch(game, PRESETS[game][default_preset(game)], TrackingMode.WATCHED)
         trial = Trial(rig, setup, plain_bot(Random(seed)))
         *_, match = trial.deals(deals)
         rig.close()

@@ -24,7 +24,7 @@ Features = Mapping[str, ArrayLike]
 """Named columns, each with a value for every subject of a question, or one for them all."""
 
 
-class Question(StrEnum):
+class ChanceQuestion(StrEnum):
     IS_PATCH = "Is this an index or a whole face at all?"
     SAME_CARD = "Are these two indices corners of one card?"
     ONE_CARD = "Are these two sets of corners all of one card?"
@@ -59,14 +59,16 @@ class Classifiers(Document):
 class Chances:
     def __init__(self, fitted: Classifiers) -> None:
         self._fitted = {
-            Question[name]: (
+            ChanceQuestion[name]: (
                 c.features,
                 [(np.array(x.weights), np.array(x.biases)) for x in c.layers],
             )
             for name, c in fitted.by_question.items()
         }
 
-    def logits(self, question: Question, features: Features, subjects: Sequence[object]) -> Floats:
+    def logits(
+        self, question: ChanceQuestion, features: Features, subjects: Sequence[object]
+    ) -> Floats:
         """Return the log odds of yes for each subject. Only fitting looks at the subjects."""
         names, layers = self._fitted[question]
         values = table_of(features, names, len(subjects))

@@ -3,10 +3,10 @@
 from enum import StrEnum
 
 SIDES: tuple[complex, ...] = (1j, 1, -1j, -1)
-"""From the middle of the picture to each edge, in the order of `Edge`."""
+"""From the middle of the picture to each edge, in the order of `PictureEdge`."""
 
 
-class Edge(StrEnum):
+class PictureEdge(StrEnum):
     BOTTOM = "bottom"
     RIGHT = "right"
     TOP = "top"
@@ -14,4 +14,4 @@ class Edge(StrEnum):
 
     @property
     def way(self) -> complex:
-        return SIDES[list(Edge).index(self)]
+        return SIDES[list(PictureEdge).index(self)]

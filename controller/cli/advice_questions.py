@@ -7,7 +7,7 @@ from pydantic import Field
 from controller.bots.view import Suggestion, seat_view
 from controller.cli.questions import (
     Laid,
-    Question,
+    RulesQuestion,
     UnderTrump,
     from_two_packs,
     reading_json,
@@ -18,7 +18,7 @@ from controller.exchange.replay import Fault, action_of, first_lead
 from controller.rules.cards import Cards
 from controller.rules.deal import Deal, Stage
 from controller.rules.games import Game, Rules
-from controller.rules.moves import Bury, NameTrump, Play, Way
+from controller.rules.moves import Bury, NameTrump, Play, TrackingMode
 from controller.rules.refusals import Refusal
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal, ShengjiTerms
@@ -62,7 +62,7 @@ def _deal_so_far(record: Record) -> Deal:
     return deal
 
 
-class Hint(Question):
+class Hint(RulesQuestion):
     seat: SeatField
     hand: Laid
 
@@ -101,12 +101,12 @@ class Burial(UnderTrump):
         assert isinstance(rules, ShengjiRules)
         banker = Seat.SOUTH
         terms = ShengjiTerms(rules, self.level, banker, banker)
-        deal = terms.open(Way.WATCHED).apply(NameTrump(self.trump, banker))
+        deal = terms.open(TrackingMode.WATCHED).apply(NameTrump(self.trump, banker))
         assert isinstance(deal, ShengjiDeal)
         return _best(deal, banker, from_two_packs("hand", self.hand))
 
 
-ADVICE: dict[Game, dict[str, type[Question]]] = {
+ADVICE: dict[Game, dict[str, type[RulesQuestion]]] = {
     Game.GUANDAN: {"hint": GuandanHint},
     Game.SHENGJI: {"hint": ShengjiHint, "bury": Burial},
 }

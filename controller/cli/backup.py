@@ -32,6 +32,6 @@ def restore(
     typer.echo(f"{_counted(contents)} are restored. What they replace is kept in {kept}.")
 
 
-def _counted(contents: archive.Contents) -> str:
+def _counted(contents: archive.ArchiveContents) -> str:
     matches, events = contents.matches, contents.events
     return f"{matches} match{'es' * (matches != 1)} and {events} event{'s' * (events != 1)}"

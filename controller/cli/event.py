@@ -108,7 +108,9 @@ def serve(
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     with reporting():
         chosen, own = read_settings(settings_path(data, None)), serving.own_address(address)
-        venue = serving.Venue(data, language or chosen.language, own, port, chosen.club(data).worth)
+        venue = serving.HallConfig(
+            data, language or chosen.language, own, port, chosen.club(data).worth
+        )
         serving.serve(venue, lambda hall, _: _tell_addresses(hall))
 
 
@@ -125,7 +127,7 @@ def demo(
 
     from controller.hall import serving
     from controller.hall.router import Router
-    from controller.sim.night import play_night
+    from controller.sim.demo_event import play_night
 
     async def begin(hall: "Hall", router: Router) -> None:
         _tell_addresses(hall)
@@ -138,7 +140,7 @@ def demo(
 
     with reporting(), tempfile.TemporaryDirectory() as data:
         serving.serve(
-            serving.Venue(Path(data), language, serving.own_address(address), port), begin
+            serving.HallConfig(Path(data), language, serving.own_address(address), port), begin
         )
 
 
@@ -225,7 +227,7 @@ def result(
             TEAMS[winner - 1] if winner else None,
             played.tables[table].sheet.deals,
         )
-        _unrefused(file.commit(changes.Score(played.place(table), sheet, closes=True)))
+        _unrefused(file.commit(changes.SetSheet(played.place(table), sheet, closes=True)))
 
 
 @event.command()

@@ -19,18 +19,18 @@ from controller.rules.games import Game, Rules
 from controller.rules.guandan.options import GuandanRules
 from controller.rules.guandan.readings import legal_readings, readings
 from controller.rules.guandan.standing import GuandanStanding
-from controller.rules.moves import Kind, Reading
+from controller.rules.moves import PlayKind, Reading
 from controller.rules.results import Finish, Points
 from controller.rules.shengji import throws, tricks
 from controller.rules.shengji.options import ShengjiRules
-from controller.rules.shengji.order import Order, order_of
+from controller.rules.shengji.order import CardOrder, order_of
 from controller.rules.shengji.standing import ShengjiStanding
 
 Held = Annotated[CardsField, Field(max_length=33)]
 Laid = Annotated[CardsField, Field(min_length=1, max_length=33)]
 
 
-class Question(BaseModel):
+class RulesQuestion(BaseModel):
     @abstractmethod
     def answer(self, rules: Rules) -> Json: ...
 
@@ -45,7 +45,7 @@ def from_two_packs(field: str, cards: Cards) -> Cards:
     return cards
 
 
-class Readings(Question):
+class Readings(RulesQuestion):
     level: LevelField
     cards: Held
 
@@ -56,11 +56,11 @@ class Readings(Question):
 
 class Previous(BaseModel):
     cards: Laid
-    kind: Kind | None = None
+    kind: PlayKind | None = None
     rank: RankField | None = None
 
 
-class Beats(Question):
+class Beats(RulesQuestion):
     level: LevelField
     previous: Previous
     cards: Held
@@ -73,7 +73,7 @@ class Beats(Question):
         raise ValueError("previous: those cards are not that play")
 
 
-class GuandanScore(Question, RecordedFinish):
+class GuandanScore(RulesQuestion, RecordedFinish):
     levels: tuple[LevelField, LevelField]
     failures: tuple[NonNegativeInt, NonNegativeInt] = (0, 0)
     owner: TeamField | None
@@ -89,11 +89,11 @@ class GuandanScore(Question, RecordedFinish):
         return {"winner": None, "levels": levels, "failures": after.failures, "owner": after.owner}
 
 
-class UnderTrump(Question):
+class UnderTrump(RulesQuestion):
     level: LevelField
     trump: SuitField | None
 
-    def order_for(self, field: str, lead: Cards) -> Order:
+    def order_for(self, field: str, lead: Cards) -> CardOrder:
         order = order_of(self.level, self.trump)
         if not order.one_suit(from_two_packs(field, lead)):
             raise ValueError(f"{field}: a lead is of one suit")
@@ -136,7 +136,7 @@ class Throw(UnderTrump):
         return {"stands": False, "forced": forced[0]}
 
 
-class ShengjiScore(Question):
+class ShengjiScore(RulesQuestion):
     levels: tuple[LevelField, LevelField]
     banker: SeatField
     points: StrictInt
@@ -152,7 +152,7 @@ class ShengjiScore(Question):
         return {"winner": None, "levels": levels, "banker": after.banker}
 
 
-QUESTIONS: dict[Game, dict[str, type[Question]]] = {
+QUESTIONS: dict[Game, dict[str, type[RulesQuestion]]] = {
     Game.GUANDAN: {"readings": Readings, "beats": Beats, "score": GuandanScore},
     Game.SHENGJI: {"follow": Follow, "trick": Trick, "throw": Throw, "score": ShengjiScore},
 }

@@ -20,16 +20,18 @@ def run(
     ] = False,
 ) -> None:
     """Run the real table. With no devices, it offers to keep score on phones."""
-    from controller.station.assembly import Site
+    from controller.station.assembly import Installation
     from controller.station.main_loop import serve
-    from controller.station.station import Ending
+    from controller.station.station import StopReason
     from controller.station.system.systemd import LOG_IN_STATUS
 
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     with reporting():
         # lgpio may change the working directory.
-        ending = serve(Site(data.resolve(), settings_path(data, settings).resolve(), appliance))
-    if appliance and ending is Ending.LEAVE:
+        ending = serve(
+            Installation(data.resolve(), settings_path(data, settings).resolve(), appliance)
+        )
+    if appliance and ending is StopReason.LEAVE:
         raise typer.Exit(LOG_IN_STATUS)
 
 

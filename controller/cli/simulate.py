@@ -12,14 +12,14 @@ import typer
 
 from controller.cli.common import AsJson, Rules, reporting, rules_of
 from controller.rules.games import Game
-from controller.rules.moves import Way
-from controller.sim.kinds import Bots, Hands, Sensor
+from controller.rules.moves import TrackingMode
 from controller.sim.mishaps import Mishaps
+from controller.sim.options import Bots, Hands, Sensor
 from controller.table.log import NewMatch
 from controller.words.speech import Language, say
 
 if TYPE_CHECKING:
-    from controller.sim.rig import Build, Rig
+    from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 
 
 def simulate(
@@ -49,18 +49,22 @@ def simulate(
     export: Annotated[Path | None, typer.Option(help="Write the finished deals here.")] = None,
 ) -> None:
     """Play at a simulated table, with no hardware. Nothing is added to a real table's scores."""
-    from controller.sim.rig import Build
+    from controller.sim.simulated_table import SimulationOptions
 
     with reporting():
         chosen = game or Game.GUANDAN
         setup = NewMatch(
-            chosen, rules_of(chosen, rules), Way.TRACKED if hands is Hands.KNOWN else Way.WATCHED
+            chosen,
+            rules_of(chosen, rules),
+            TrackingMode.TRACKED if hands is Hands.KNOWN else TrackingMode.WATCHED,
         )
         if min(size) < 240:
             raise ValueError("--size: the window must be at least 240 pixels each way")
         if export:
             export.touch()
-    build = Build(sensor, seed=secrets.randbits(32) if seed is None else seed, language=language)
+    build = SimulationOptions(
+        sensor, seed=secrets.randbits(32) if seed is None else seed, language=language
+    )
     rig = None if headless or as_json else _in_window(build, setup, game is not None, watch, size)
     if rig is None:
         strong = bots is Bots.STRONG or (bots is None and not as_json)
@@ -75,8 +79,8 @@ def simulate(
 
 
 def _in_window(
-    build: "Build", setup: NewMatch, start: bool, watch: bool, size: tuple[int, int]
-) -> "Rig | None":
+    build: "SimulationOptions", setup: NewMatch, start: bool, watch: bool, size: tuple[int, int]
+) -> "SimulatedTable | None":
     from controller.sim.window import Window
     from display.kiosk.window import Kiosk, NoScreenError
 
@@ -89,16 +93,16 @@ def _in_window(
 
 
 def _in_terminal(
-    build: "Build", setup: NewMatch, deals: int | None, strong: bool, as_json: bool
-) -> "Rig":
-    from controller.sim.rig import Rig
+    build: "SimulationOptions", setup: NewMatch, deals: int | None, strong: bool, as_json: bool
+) -> "SimulatedTable":
+    from controller.sim.simulated_table import SimulatedTable
     from controller.sim.trial import Trial
     from controller.sim.truth import plain_bot, strong_bot
     from controller.ui.views.narration import narrate
 
     # Pulled cables are part of the run.
     logging.getLogger("cardtable").setLevel(logging.ERROR)
-    rig = Rig(build)
+    rig = SimulatedTable(build)
     trial = Trial(rig, setup, strong_bot if strong else plain_bot(Random(build.seed)))
     for match in trial.deals(deals):
         if match and not as_json:

@@ -14,16 +14,16 @@ import typer
 from controller.cli.common import DEFAULT_DATA, AsJson, Data, Rules, reporting, rules_of, stored
 from controller.rules.games import Game
 from controller.words.speech import Language, say
-from vision.edges import Edge
+from vision.edges import PictureEdge
 
 if TYPE_CHECKING:
-    from controller.station.watch.referee import Watched
+    from controller.station.watch.referee import RefereedDeal
     from controller.table.commands import StartMatch
     from controller.table.match import Match
 
 
 class _Filming(NamedTuple):
-    south: Edge
+    south: PictureEdge
     draw: Path | None
     language: Language
 
@@ -42,8 +42,8 @@ def watch(
         typer.Option(help="With --levels: who banks first, or whose level is played, as `east`."),
     ] = None,
     south: Annotated[
-        Edge, typer.Option(help="The edge of a video where south sits.")
-    ] = Edge.BOTTOM,
+        PictureEdge, typer.Option(help="The edge of a video where south sits.")
+    ] = PictureEdge.BOTTOM,
     draw: Annotated[
         Path | None,
         typer.Option(help="Write the video to this .mp4, with plays and score drawn on."),
@@ -102,11 +102,11 @@ def _start(
 
 def _deals(
     file: Path, start: Callable[[], "StartMatch"], tags: Path | None, filming: _Filming
-) -> Iterator["Watched"]:
+) -> Iterator["RefereedDeal"]:
     from controller.exchange.decks import all_tags
     from controller.exchange.tag_maps import read_packs
     from controller.station.watch.recordings import Tape
-    from controller.station.watch.referee import Watch
+    from controller.station.watch.referee import RecordingReferee
 
     with file.open("rb") as opened:
         head = opened.peek(4096)[:4096]
@@ -119,7 +119,7 @@ def _deals(
             yield from _replayed(file)
         elif tags:
             deck = all_tags(read_packs(tags))
-            watching, tape = Watch(start(), False, deck), Tape(file, opened, deck)
+            watching, tape = RecordingReferee(start(), False, deck), Tape(file, opened, deck)
             with _progress_bar(lambda: tape.progress):
                 yield from watching.play(tape)
         else:
@@ -128,44 +128,44 @@ def _deals(
             )
 
 
-def _filmed(file: Path, start: "StartMatch", filming: _Filming) -> Iterator["Watched"]:
+def _filmed(file: Path, start: "StartMatch", filming: _Filming) -> Iterator["RefereedDeal"]:
     from controller.station.devices.joker_names import JokerNames
     from controller.station.watch.recordings import Video
-    from controller.station.watch.referee import Watch
+    from controller.station.watch.referee import RecordingReferee
 
     if (out := filming.draw) and out.suffix.lower() != ".mp4":
         raise ValueError(f"--draw: {out} must end in .mp4")
     if out and out.exists():
         raise ValueError(f"--draw: {out} is there already; choose another name")
-    watching = Watch(start, True, {}, language=filming.language)
+    watching = RecordingReferee(start, True, {}, language=filming.language)
     with closing(Video(file, filming.south)) as video, ExitStack() as stack:
         stack.callback(watching.finish)
         watching.equip(lambda station: JokerNames(station, video.scanner))
         if out:
-            from controller.station.watch.annotated_video import Drawing
+            from controller.station.watch.annotated_video import AnnotatedVideo
 
-            watching.equip(lambda station: Drawing(station, video.scanner, out))
+            watching.equip(lambda station: AnnotatedVideo(station, video.scanner, out))
         with _progress_bar(lambda: video.progress):
             yield from watching.play(video)
         rest = [stretch.in_words() for stretch in watching.stretches.take_until(math.inf)]
         _warn(rest if video.saw_cards else [video.why_unread()], filming.language)
 
 
-def _replayed(file: Path) -> Iterator["Watched"]:
+def _replayed(file: Path) -> Iterator["RefereedDeal"]:
     from controller.exchange.evidence_files import read_deals
     from controller.rules.games import game_of
-    from controller.station.watch.referee import Watch
+    from controller.station.watch.referee import RecordingReferee
     from controller.table.commands import StartMatch
     from controller.table.log import NewMatch
     from controller.tracker.evidence import Dealt, Laid
 
     for began, notes in read_deals(file):
         terms = began.terms
-        setup = NewMatch(game_of(terms.rules), terms.rules, began.way)
+        setup = NewMatch(game_of(terms.rules), terms.rules, began.mode)
         camera = any(isinstance(note, Laid) and note.face_up for note in notes)
         by_turn = any(isinstance(note, Dealt) for note in notes)
         start = StartMatch(setup, began.levels, began.seat, terms)
-        yield from Watch(start, camera, {}, by_turn).replay(notes)
+        yield from RecordingReferee(start, camera, {}, by_turn).replay(notes)
 
 
 @contextmanager
@@ -189,7 +189,7 @@ def _progress_bar(done: Callable[[], float]) -> Iterator[None]:
         yield
 
 
-def _narrate(watched: "Watched", language: Language) -> None:
+def _narrate(watched: "RefereedDeal", language: Language) -> None:
     from controller.ui.views.narration import narrate
 
     for line in narrate(watched.match, watched.number, watched.deal_log):

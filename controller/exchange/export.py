@@ -7,7 +7,7 @@ from controller.exchange.records import Json
 from controller.exchange.replay import result_json
 from controller.rules.deal import Deal, Stage
 from controller.rules.guandan.deal import GuandanDeal
-from controller.rules.moves import Action, AdjustPoints, Bid, Claim, LetStand, Pass, Way
+from controller.rules.moves import Action, AdjustPoints, Bid, Claim, LetStand, Pass, TrackingMode
 from controller.rules.results import Finish, Points, Result
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.table.match import DealLog, Match
@@ -59,7 +59,7 @@ def _as_played(deal_log: DealLog, states: tuple[Deal, ...], result: Result | Non
     last = states[-1]
     first = [d for d in states if d.stage is Stage.PLAY and not (d.actions or d.gaps)][-1]
     # Players who stopped tracking did not trust what the table knew.
-    trusted = last.way is deal_log.start.way
+    trusted = last.mode is deal_log.start.mode
     record: Json = {}
     if trusted and any(hand.complete for hand in first.hands):
         record["hands"] = [sorted(hand.known) if hand.complete else None for hand in first.hands]
@@ -81,7 +81,7 @@ def _as_played(deal_log: DealLog, states: tuple[Deal, ...], result: Result | Non
             "kitty_points": claim.kitty_points,
             "multiplier": claim.multiplier,
         }
-    if result and (last.entered or last.result != result or last.way is Way.SCORE_ONLY):
+    if result and (last.entered or last.result != result or last.mode is TrackingMode.SCORE_ONLY):
         record["entered"] = True
     return record
 

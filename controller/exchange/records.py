@@ -17,7 +17,7 @@ from controller.exchange.fields import (
 )
 from controller.rules.cards import third_copy
 from controller.rules.games import Game
-from controller.rules.moves import Kind
+from controller.rules.moves import PlayKind
 
 Json = dict[str, Any]
 MOST_ACTIONS = 1000
@@ -32,7 +32,7 @@ def _check_places(places: tuple[SeatField, ...]) -> None:
 class RecordedPlay(BaseModel):
     seat: SeatField
     cards: Annotated[CardsField, Field(max_length=33)]
-    kind: Kind | None = None
+    kind: PlayKind | None = None
     rank: RankField | None = None
     attempted: Annotated[CardsField, Field(max_length=33)] | None = None
     out: StrictBool = False

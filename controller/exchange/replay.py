@@ -24,7 +24,7 @@ from controller.rules.moves import (
     Play,
     Resist,
     ReturnTribute,
-    Way,
+    TrackingMode,
 )
 from controller.rules.refusals import Refusal
 from controller.rules.results import Finish, Points, Result
@@ -133,7 +133,7 @@ def first_lead(record: Record) -> Deal | Fault:
     return ShengjiDeal(
         terms=ShengjiTerms(rules, record.level, banker, banker, any_beaten_unit=True),
         level=record.level,
-        way=Way.TRACKED,
+        mode=TrackingMode.TRACKED,
         turn=banker,
         stage=Stage.PLAY,
         hands=tuple(Hand(ShengjiDeal.hand_size, cards) for cards in _known(record)),
@@ -162,7 +162,9 @@ def _after_tribute(record: GuandanRecord, rules: GuandanRules) -> Deal | Fault:
         moves = [PayTribute(paid.payer, paid.card), *moves]
         moves.append(ReturnTribute(paid.receiver, paid.returned))
     terms = GuandanTerms(rules, record.level, record.leader or Seat.SOUTH, previous)
-    dealt = replace(terms.open(Way.TRACKED), hands=tuple(map(Hand.of, known))).apply(EndDealing())
+    dealt = replace(terms.open(TrackingMode.TRACKED), hands=tuple(map(Hand.of, known))).apply(
+        EndDealing()
+    )
     assert isinstance(dealt, GuandanDeal)
     deal = apply_all(dealt, [Resist()] if tribute == () and not dealt.resisted else moves)
     if isinstance(deal, refusals.OutOfTurn | refusals.NotNow):

@@ -15,7 +15,7 @@ import typer
 
 from controller.fitting.decisions import Followed, follow
 from controller.fitting.evenings import simulate
-from controller.fitting.examples import Examples, examples_of
+from controller.fitting.examples import RoleExamples, examples_of
 from controller.fitting.recordings import read_recording, recordings_in
 from controller.tracker import fitted
 from controller.tracker.endings import SURE
@@ -29,17 +29,17 @@ ODD = 0.5
 EPOCHS, ROUNDS = 12, 2
 
 
-class Part(StrEnum):
+class FitTarget(StrEnum):
     NETWORKS = "networks"
     COSTS = "costs"
 
 
-def _examples(sensor: str, usual: int, number: int) -> Examples:
+def _examples(sensor: str, usual: int, number: int) -> RoleExamples:
     evening = simulate(f"{sensor} {number}", sensor == "camera", odd=number >= usual)
     return examples_of(evening, Random(number))
 
 
-def _recorded_examples(path: Path) -> Examples:
+def _recorded_examples(path: Path) -> RoleExamples:
     return examples_of(read_recording(path), Random(path.name))
 
 
@@ -88,16 +88,16 @@ def _fit_costs(pool: Executor, share: float, recordings: Sequence[Path]) -> None
 
 def main(
     folders: Annotated[list[Path] | None, typer.Argument(help="Recordings with results.")] = None,
-    only: Part | None = None,
+    only: FitTarget | None = None,
     share: Annotated[float, typer.Option(min=0.01, help="Of the simulated evenings.")] = 1,
 ) -> None:
     """Fit the tracker's networks and costs, and write them into the package."""
     try:
         recordings = [path for folder in folders or () for path in recordings_in(folder)]
         with ProcessPoolExecutor() as pool:
-            if only is not Part.COSTS:
+            if only is not FitTarget.COSTS:
                 _fit_networks(pool, share, recordings)
-            if only is not Part.NETWORKS:
+            if only is not FitTarget.NETWORKS:
                 _fit_costs(pool, share, recordings)
     except (OSError, ValueError) as error:
         raise typer.BadParameter(str(error)) from None

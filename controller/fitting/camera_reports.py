@@ -11,7 +11,7 @@ from random import Random
 from controller.rules.cards import FACES, Card
 from controller.rules.seats import SEATS
 from controller.sim.mishaps import between
-from controller.sim.surface import FANNED, PIECES, Lie, Piece, Surface
+from controller.sim.surface import FANNED, PIECES, Arrangement, PhysicalCard, Surface
 from controller.tracker.evidence import (
     Blind,
     CardId,
@@ -19,8 +19,8 @@ from controller.tracker.evidence import (
     Guess,
     Laid,
     Left,
+    ShuffleSeen,
     Sighting,
-    Stirred,
 )
 
 LOOK_SECONDS = 0.4
@@ -37,12 +37,12 @@ class ReportingCamera(Surface):
 
     def __init__(self, chance: Random, clock: Callable[[], float], perfect: bool) -> None:
         super().__init__(chance, clock)
-        self.piece_of: dict[CardId, Piece] = {}
+        self.piece_of: dict[CardId, PhysicalCard] = {}
         self._numbers, self._blind_until = count(1), 0.0
         self._due: list[tuple[float, Callable[[], Evidence | None]]] = []
         # The identities under which each card has been reported, and the cards seen before.
-        self._shown: dict[Piece, list[CardId]] = {}
-        self._old: dict[Piece, float] = {}
+        self._shown: dict[PhysicalCard, list[CardId]] = {}
+        self._old: dict[PhysicalCard, float] = {}
         poor = between(chance, 0.1, 2.5)
         # Of cards: it is missed, late, misread, reported again, or joined by a phantom.
         self._missed, self._late = poor * 0.003, poor * between(chance, 0.01, 0.15)
@@ -77,13 +77,17 @@ class ReportingCamera(Surface):
         self._after(seconds - 0.01, lambda: Blind(self._clock(), since))
 
     def lay(
-        self, zone: int, pieces: Sequence[Piece], lie: Lie = FANNED, hidden: Sequence[Piece] = ()
+        self,
+        zone: int,
+        pieces: Sequence[PhysicalCard],
+        lie: Arrangement = FANNED,
+        hidden: Sequence[PhysicalCard] = (),
     ) -> None:
         super().lay(zone, pieces)
         chance, now = self._chance, self._clock()
         if not lie.face_up or (lie.held and chance.random() < 0.9):
             return
-        goes: dict[int, list[tuple[Piece, float]]] = {}
+        goes: dict[int, list[tuple[PhysicalCard, float]]] = {}
         covered = max(lie.overlap - 0.6, 0) + self._missed + 0.004 * len(pieces)
         parts, first = self._looks_of_parts(), chance.random()
         # What makes the camera doubt one card of a play makes it doubt the others too.
@@ -108,18 +112,18 @@ class ReportingCamera(Surface):
         while chance.random() < self._phantom:
             self._after(between(chance, 0.3, 8), partial(self._see_phantom, zone))
 
-    def spread(self, zone: int, pieces: Sequence[Piece]) -> None:
+    def spread(self, zone: int, pieces: Sequence[PhysicalCard]) -> None:
         cards = [(piece, self._sureness) for piece in pieces]
         self._after(self._lag, partial(self._laid, zone, cards, self._clock()))
 
-    def scatter(self, zone: int, pieces: Sequence[Piece]) -> None:
+    def scatter(self, zone: int, pieces: Sequence[PhysicalCard]) -> None:
         chance, now = self._chance, self._clock()
         if not zone and chance.random() < self._sees_shuffle:
-            self._after(1, lambda: Stirred(self._clock(), now))
+            self._after(1, lambda: ShuffleSeen(self._clock(), now))
         if chance.random() < self._phantom / 4:
             self._after(0.5, partial(self._see_phantom, zone))
 
-    def lift(self, zone: int, pieces: Sequence[Piece] | None = None) -> None:
+    def lift(self, zone: int, pieces: Sequence[PhysicalCard] | None = None) -> None:
         chance, lifted = (
             self._chance,
             [p for p in self.lying[zone] if pieces is None or p in pieces],
@@ -134,7 +138,7 @@ class ReportingCamera(Surface):
         for delay, card_ids in goes.items():
             self._after(delay, partial(self._left, card_ids))
         if len(lifted) > 3 and chance.random() < 0.001:
-            self._after(1, lambda: Stirred(self._clock(), self._clock() - 1))
+            self._after(1, lambda: ShuffleSeen(self._clock(), self._clock() - 1))
 
     def _looks_of_parts(self) -> list[int]:
         """Return at which later looks the rest of a play may come into view."""
@@ -150,7 +154,9 @@ class ReportingCamera(Surface):
     def _left(self, card_ids: list[CardId]) -> Left:
         return Left(self._clock(), tuple(card_ids))
 
-    def _laid(self, zone: int, cards: list[tuple[Piece, float]], since: float) -> Laid | None:
+    def _laid(
+        self, zone: int, cards: list[tuple[PhysicalCard, float]], since: float
+    ) -> Laid | None:
         """Report those of these cards that still lie there, each with its usual log odds."""
         sightings = []
         for piece, odds in cards:
@@ -166,14 +172,14 @@ class ReportingCamera(Surface):
                         self._lose_for_a_while(zone, seen, piece)
         return self._fan(zone, sightings, since) if sightings else None
 
-    def _misread_at_first(self, zone: int, piece: Piece, odds: float) -> Sighting:
+    def _misread_at_first(self, zone: int, piece: PhysicalCard, odds: float) -> Sighting:
         """Return a card under another name, which a second look will take back and put right."""
         wrong, delay = self._sighting(self._alike(piece.card), odds), between(self._chance, 0.4, 4)
         self._after(delay, partial(self._left, [wrong.id]))
         self._after(delay, partial(self._laid, zone, [(piece, odds)], self._clock()))
         return wrong
 
-    def _lose_for_a_while(self, zone: int, seen: Sighting, piece: Piece) -> None:
+    def _lose_for_a_while(self, zone: int, seen: Sighting, piece: PhysicalCard) -> None:
         """Report a card gone, and later under its old identity if it still lies there."""
         chance, lost = self._chance, between(self._chance, 0.6, 15)
         again = replace(seen, new=self._sighting(piece.card, OLD_ODDS - chance.uniform(0, 4)).new)

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from controller.fitting.labels import Label, Recorded
+from controller.fitting.labels import Label, LabelledDeal
 from controller.fitting.traced import Vector, slope_of, traced
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.results import Result
 from controller.rules.seats import Seat
-from controller.tracker.appraisal import REVIEW_SECONDS, Choice, Use
+from controller.tracker.appraisal import REVIEW_SECONDS, CardUse, Interpretation
 from controller.tracker.costs import either
 from controller.tracker.evidence import Laid
 from controller.tracker.experience import Experience
 from controller.tracker.fitted import Fitted
 from controller.tracker.hypotheses import Beam
 from controller.tracker.roles import Role
-from controller.tracker.tracker import Start, Tracker
+from controller.tracker.tracker import DealStart, Tracker
 
 # The tracker is given a deal at once up to so many plays before its end, and the rest in time.
 LAST_PLAYS = 8
@@ -44,7 +44,7 @@ class Followed(NamedTuple):
     results: list[tuple[float, bool]]
 
 
-def follow(evening: Sequence[Recorded], fitted: Fitted) -> Followed:
+def follow(evening: Sequence[LabelledDeal], fitted: Fitted) -> Followed:
     fitted, experience = replace(fitted, costs=traced(fitted.costs)), Experience()
     followed = Followed([], [])
     for deal in evening:
@@ -52,7 +52,10 @@ def follow(evening: Sequence[Recorded], fitted: Fitted) -> Followed:
         labelled = zip(laid, deal.labels or (), strict=False)
         plays = [each.at for each, label in labelled if label.playing][-LAST_PLAYS:]
         known = [each for each in deal.evidence if plays and each.at < plays[0]]
-        camera, start = any(each.face_up for each in laid), Start(deal.terms.open(Way.WATCHED))
+        camera, start = (
+            any(each.face_up for each in laid),
+            DealStart(deal.terms.open(TrackingMode.WATCHED)),
+        )
         tracker = Tracker(fitted, camera, [start], experience, known)
         found = [*_of_ending(tracker, deal, len(known)), *_of_result(tracker, deal.result)]
         labels = {(e.at, e.seat): label for e, label in zip(laid, deal.labels or (), strict=False)}
@@ -72,7 +75,7 @@ def _decision(costs: Sequence[float], right: Sequence[bool], weight: float) -> D
     return Decision(np.array(costs, float), slopes, np.array(right, float), weight)
 
 
-def _of_ending(tracker: Tracker, deal: Recorded, known: int) -> Iterator[Decision]:
+def _of_ending(tracker: Tracker, deal: LabelledDeal, known: int) -> Iterator[Decision]:
     """Give the tracker the rest of a deal, until it takes it for over."""
     rest = deal.evidence[known:]
     for evidence, following in zip(rest, [*rest[1:], None], strict=True):
@@ -108,12 +111,12 @@ def _of_plays(tracker: Tracker, labels: Mapping[tuple[float, Seat], Label]) -> I
     appraisal, wrong = tracker.appraisal, set[int]()
     for arrival in appraisal.tabletop.arrivals:
         label = labels[arrival.at, arrival.seat]
-        for choice in Choice:
+        for choice in Interpretation:
             named = Role(choice) if Role.LEAD <= choice <= Role.OPENING else None
             if named is not label.playing:
                 wrong.add(appraisal.slot(arrival, choice))
         for stay in arrival.stays if label.playing else ():
-            use = Use.LEFT_OUT if stay.card.id in label.in_play else Use.KEPT
+            use = CardUse.LEFT_OUT if stay.card.id in label.in_play else CardUse.KEPT
             wrong.add(appraisal.card_slot(stay, use))
     beams: Sequence[Beam] = tracker.search.beams[::EVERY]
     for beam in beams:

@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 
 from controller.bots.view import SeatView
-from controller.fitting.labels import Recorded, Truth, cut_into_deals
+from controller.fitting.labels import DealTruth, LabelledDeal, cut_into_deals
 from controller.fitting.rooms import FilmedRoom, PadRoom
 from controller.rules.cards import LEVELS, Rank
 from controller.rules.games import PRESETS, Game, Terms, default_preset, opening_standing
@@ -16,11 +16,11 @@ from controller.rules.refusals import Refusal
 from controller.rules.results import Finish
 from controller.rules.seats import SEATS
 from controller.sim import hands
-from controller.sim.gestures import Acted
-from controller.sim.mishaps import Evening, Habits, Tempo, between
+from controller.sim.gestures import ActedDeal
+from controller.sim.mishaps import Evening, PlayerHabits, Tempo, between
 from controller.sim.players import Players
 from controller.sim.script import Script, play_on_paper
-from controller.sim.surface import PIECES, Piece
+from controller.sim.surface import PIECES, PhysicalCard
 from controller.sim.truth import Bot, plain_bot, strong_bot
 
 DEALS_AN_EVENING = 3
@@ -28,7 +28,7 @@ DEALS_AN_EVENING = 3
 SCRIPTS = 300
 
 
-def simulate(seed: str, camera: bool, odd: bool = False) -> list[Recorded]:
+def simulate(seed: str, camera: bool, odd: bool = False) -> list[LabelledDeal]:
     """Return the deals of one evening, which draws its own game, people and equipment.
 
     An `odd` evening is there to keep the network from leaning on what is usual. Its sensors are
@@ -38,7 +38,7 @@ def simulate(seed: str, camera: bool, odd: bool = False) -> list[Recorded]:
     room = FilmedRoom(chance, odd) if camera else PadRoom(chance)
     room.begin(_odd_evening(chance) if odd else _evening(chance))
     game, players = chance.choice(list(Game)), Players(room, chance)
-    scans, deals = not camera and chance.random() < 0.08, list[tuple[Terms, Acted]]()
+    scans, deals = not camera and chance.random() < 0.08, list[tuple[Terms, ActedDeal]]()
     for number in range(DEALS_AN_EVENING + 1):
         terms, script = _script(game, chance.randrange(SCRIPTS) + SCRIPTS * odd)
         if scans:
@@ -57,14 +57,14 @@ def simulate(seed: str, camera: bool, odd: bool = False) -> list[Recorded]:
 
 def _evening(chance: Random) -> Evening:
     evening = Evening.drawn(chance, between(chance, 0.4, 2.5))
-    tidy = Evening(Habits(presses=evening.habits.presses), evening.tempo)
+    tidy = Evening(PlayerHabits(presses=evening.habits.presses), evening.tempo)
     kinds = evening, replace(evening, readers=tidy.readers), replace(evening, habits=tidy.habits)
     return chance.choices((*kinds, tidy), (16, 2, 1, 1))[0]
 
 
 def _odd_evening(chance: Random) -> Evening:
-    habits, think = Habits.drawn(chance, 3), between(chance, 0.5, 3)
-    lacking = {each.name: 0 for each in fields(Habits) if chance.random() < 0.35}
+    habits, think = PlayerHabits.drawn(chance, 3), between(chance, 0.5, 3)
+    lacking = {each.name: 0 for each in fields(PlayerHabits) if chance.random() < 0.35}
     passing = chance.choice((0.01, between(chance, 0.1, 1)))
     tempo = Tempo(think, passing, between(chance, 0.7, 4), 18, chance.choice((0, 0.1, 0.3)))
     return Evening(replace(habits, **lacking), tempo)
@@ -101,14 +101,14 @@ def _passive_bot(chance: Random) -> Bot:
     return bot
 
 
-def _clumped(chance: Random) -> list[Piece]:
+def _clumped(chance: Random) -> list[PhysicalCard]:
     """Return a pack that is barely shuffled."""
     mixed = between(chance, 0.05, 3)
     places = dict(zip(Rank, chance.sample(range(len(Rank)), len(Rank)), strict=True))
     return sorted(PIECES, key=lambda piece: chance.gauss(places[piece.card.rank], mixed))
 
 
-def _truth(terms: Terms, acted: Acted) -> Truth:
+def _truth(terms: Terms, acted: ActedDeal) -> DealTruth:
     result = None if acted.thrown_in else acted.script.deal.result
     times = acted.began, acted.drawn, acted.ended, acted.shuffled
-    return Truth(terms, result, acted.meant, acted.script.kitty, *times)
+    return DealTruth(terms, result, acted.meant, acted.script.kitty, *times)

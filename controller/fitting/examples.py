@@ -8,16 +8,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from controller.fitting.labels import Label, Recorded
+from controller.fitting.labels import Label, LabelledDeal
 from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanTerms
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.tracker.appraisal import RECENT, REVIEW_SECONDS
-from controller.tracker.evidence import Blind, Glimpsed, Laid, Left, Pressed, Stirred, still_lying
-from controller.tracker.features import Description, Setting, describe
+from controller.tracker.evidence import (
+    Blind,
+    Glimpsed,
+    Laid,
+    Left,
+    Pressed,
+    ShuffleSeen,
+    still_lying,
+)
+from controller.tracker.features import ArrivalFeatures, TrickContext, describe
 from controller.tracker.pressing import Presses
 from controller.tracker.roles import Floats, Role
-from controller.tracker.tabletop import Arrival, Manner, Tabletop
+from controller.tracker.tabletop import Arrival, TableHabits, Tabletop
 
 # The chances that an arrival is asked about when it comes, and at each later occasion.
 ASKED_AT_FIRST, ASKED_LATER = 0.45, 0.03
@@ -26,7 +34,7 @@ LONG_STAY, NEAR_END = 30.0, 12.0
 MOST_CARDS, LEFT_UNCUT, OPENING_ENTERED = 14, 0.1, 0.25
 
 
-class Examples(NamedTuple):
+class RoleExamples(NamedTuple):
     """Rows for arrivals, and for their cards in the same order."""
 
     arrivals: Floats
@@ -38,18 +46,18 @@ class Examples(NamedTuple):
     fates: Floats
 
 
-def examples_of(evening: Sequence[Recorded], chance: Random) -> Examples:
-    manner, described, roles, fates = Manner(), list[Description](), [], []
+def examples_of(evening: Sequence[LabelledDeal], chance: Random) -> RoleExamples:
+    manner, described, roles, fates = TableHabits(), list[ArrivalFeatures](), [], []
     for deal, opens in (part for whole in evening for part in _parts(whole, chance)):
         assert deal.labels is not None
-        tabletop = Tabletop(manner if chance.random() < 0.8 else Manner())
-        setting = Setting(isinstance(deal.terms, GuandanTerms), opens)
+        tabletop = Tabletop(manner if chance.random() < 0.8 else TableHabits())
+        setting = TrickContext(isinstance(deal.terms, GuandanTerms), opens)
         plays = (each for each in deal.labels if each.playing is not Role.OPENING)
         played = {card_id for each in plays for card_id in each.in_play}
         for arrival, now in _questions(tabletop, deal, chance):
             label = deal.labels[arrival.number]
             row, cards = describe(tabletop, arrival, now, setting)
-            described.append(Description(row, cards[:MOST_CARDS]))
+            described.append(ArrivalFeatures(row, cards[:MOST_CARDS]))
             roles.append([role in label.roles for role in Role])
             for card in arrival.laid.cards[:MOST_CARDS]:
                 in_play = (card.id in label.in_play) if label.playing else -1
@@ -58,7 +66,7 @@ def examples_of(evening: Sequence[Recorded], chance: Random) -> Examples:
                 past = max(label.roles) >= Role.SHUFFLE or card.id in played
                 fates.append((in_play, -1 if past else unseen, -1 if past else kitty))
         manner = tabletop.manner
-    return Examples(
+    return RoleExamples(
         np.array([each.arrival for each in described], np.float16),
         np.array(roles, np.int8),
         np.array([len(each.cards) for each in described], np.int8),
@@ -67,13 +75,13 @@ def examples_of(evening: Sequence[Recorded], chance: Random) -> Examples:
     )
 
 
-def _parts(deal: Recorded, chance: Random) -> list[tuple[Recorded, bool]]:
+def _parts(deal: LabelledDeal, chance: Random) -> list[tuple[LabelledDeal, bool]]:
     """Cut the shuffle and the draw off the start of a deal, as the tracker mostly does.
 
     Each part comes with whether bids or tribute are due in it. Players may enter those by hand.
     """
     assert deal.labels is not None
-    opens = deal.terms.open(Way.WATCHED).stage is not Stage.PLAY
+    opens = deal.terms.open(TrackingMode.WATCHED).stage is not Stage.PLAY
     before = list(takewhile(lambda label: not label.playing, deal.labels))
     count = max((n for n, e in enumerate(before, 1) if e.roles == {Role.SHUFFLE}), default=0)
     if entered := chance.random() < OPENING_ENTERED:
@@ -90,7 +98,7 @@ def _parts(deal: Recorded, chance: Random) -> list[tuple[Recorded, bool]]:
 
 
 def _questions(
-    tabletop: Tabletop, deal: Recorded, chance: Random
+    tabletop: Tabletop, deal: LabelledDeal, chance: Random
 ) -> Iterator[tuple[Arrival, float]]:
     """Replay a deal, and yield a sample of the arrivals that the tracker would judge afresh."""
     presses, arrivals = Presses(), tabletop.arrivals
@@ -108,7 +116,7 @@ def _questions(
                 yield from ((each, at) for each in rested if chance.random() < ASKED_AT_FIRST)
             case Pressed():
                 touched = list(filter(None, [presses.note(evidence, arrivals[-RECENT:])]))
-            case Stirred(at):
+            case ShuffleSeen(at):
                 tabletop.stirred_at.append(at)
             case Blind():
                 tabletop.blinded(evidence)

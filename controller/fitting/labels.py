@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from controller.rules.games import Terms
 from controller.rules.results import Result
-from controller.sim.gestures import Meant
-from controller.sim.surface import Piece
+from controller.sim.gestures import IntendedCard
+from controller.sim.surface import PhysicalCard
 from controller.tracker.evidence import CardId, Evidence, Laid, still_lying
 from controller.tracker.roles import PLAYING, Role
 
@@ -35,14 +35,14 @@ class Label(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Truth:
+class DealTruth:
     """What really happened in one deal. A time is None where nobody noted it."""
 
     terms: Terms
     # None if the deal was thrown in.
     result: Result | None
-    meant: Sequence[Meant]
-    kitty: Sequence[Piece]
+    meant: Sequence[IntendedCard]
+    kitty: Sequence[PhysicalCard]
     # When the draw began and ended, when the play stopped, and when the shuffle after it began.
     began: float | None
     drawn: float
@@ -55,7 +55,7 @@ class Truth:
 
 
 @dataclass(frozen=True, slots=True)
-class Recorded:
+class LabelledDeal:
     """One deal's evidence, which runs on into the next deal, and what is known about it."""
 
     terms: Terms
@@ -70,10 +70,10 @@ class Recorded:
 
 def cut_into_deals(
     evidence: Sequence[Evidence],
-    piece_of: Mapping[CardId, Piece],
-    truths: Sequence[Truth],
+    piece_of: Mapping[CardId, PhysicalCard],
+    truths: Sequence[DealTruth],
     chance: Random,
-) -> Iterator[Recorded]:
+) -> Iterator[LabelledDeal]:
     """A table may notice the last deal's end at any time up to the end of the next draw."""
     last_shuffle = 0.0
     for truth, following in zip(truths, [*truths[1:], None], strict=True):
@@ -96,12 +96,17 @@ def cut_into_deals(
             frozenset(card_id for card_id in read if piece_of.get(card_id) in pieces)
             for pieces in (unseen, truth.kitty)
         )
-        yield Recorded(truth.terms, own, truth.result, labels, unseen_ids, kitty_ids, truth.ended)
+        yield LabelledDeal(
+            truth.terms, own, truth.result, labels, unseen_ids, kitty_ids, truth.ended
+        )
         last_shuffle = truth.shuffled or truth.ended + UNTIL_SHUFFLE
 
 
 def _labels(
-    piece_of: Mapping[CardId, Piece], laid: Sequence[Laid], truth: Truth, following: Truth | None
+    piece_of: Mapping[CardId, PhysicalCard],
+    laid: Sequence[Laid],
+    truth: DealTruth,
+    following: DealTruth | None,
 ) -> Iterator[Label]:
     """A card counts for a play at its first report since then, unless that trick is over."""
     unreported, plays_seen, tricks_seen = list(truth.meant), set[int](), set[int | None]()
@@ -130,7 +135,7 @@ def _labels(
         tricks_seen |= {meant.trick for meant in found.values()}
 
 
-def _roles_of_no_play(at: float, truth: Truth, following: Truth | None) -> set[Role]:
+def _roles_of_no_play(at: float, truth: DealTruth, following: DealTruth | None) -> set[Role]:
     if following and at >= following.first_card:
         return {Role.NEXT_DEAL}
     if at > truth.ended and truth.shuffled is None:

@@ -8,7 +8,7 @@ from controller.exchange.evidence_files import read_deals
 from controller.exchange.fields import describe
 from controller.exchange.json_lines import read_lines
 from controller.exchange.records import Json, read_object
-from controller.fitting.labels import Recorded
+from controller.fitting.labels import LabelledDeal
 from controller.fitting.tapes import read_tape, timed_deal
 from controller.rules.results import Finish, Points, Result
 from controller.rules.seats import SEATS
@@ -25,7 +25,7 @@ def recordings_in(folder: Path) -> list[Path]:
     return paths
 
 
-def read_recording(path: Path) -> list[Recorded]:
+def read_recording(path: Path) -> list[LabelledDeal]:
     """Return its deals, whose records are in NAME.truth."""
     truth = path.with_suffix(".truth")
     if path.suffix == ".tape":
@@ -36,7 +36,7 @@ def read_recording(path: Path) -> list[Recorded]:
     if len(results) != len(deals):
         raise ValueError(f"{truth}: it has {len(results)} records, for {len(deals)} deals")
     return [
-        Recorded(began.terms, [n for n in notes if not isinstance(n, DealBegan)], result)
+        LabelledDeal(began.terms, [n for n in notes if not isinstance(n, DealBegan)], result)
         for (began, notes), result in zip(deals, results, strict=True)
         # What the players corrected, or scanned, is in the match's log and not in the evidence.
         if not any(isinstance(note, Corrected) for note in notes)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, dropout, relu
 
-from controller.fitting.examples import Examples
+from controller.fitting.examples import RoleExamples
 from controller.tracker.roles import Fate, Floats, Role, RoleNetwork
 
 WIDTH, BATCH, PEAK_RATE, DECAY = 96, 512, 0.004, 0.05
@@ -50,8 +50,8 @@ class _Network(nn.Module):
 class _Batches:
     """The examples in batches, with each feature scaled to a mean of 0 and a deviation of 1."""
 
-    def __init__(self, parts: Sequence[Examples]) -> None:
-        self.all = Examples(*map(np.concatenate, zip(*parts, strict=True)))
+    def __init__(self, parts: Sequence[RoleExamples]) -> None:
+        self.all = RoleExamples(*map(np.concatenate, zip(*parts, strict=True)))
         self._starts = np.cumsum(self.all.counts, dtype=int) - self.all.counts
         samples = {"arrival": self.all.arrivals[::10], "card": self.all.cards[::10]}
         self.scales = {name: _scale(rows.astype(np.float32)) for name, rows in samples.items()}
@@ -78,7 +78,7 @@ def _scale(rows: Floats) -> tuple[Floats, Floats]:
     return rows.mean(axis=0), np.where(np.ptp(rows, axis=0), rows.std(axis=0) + 0.05, np.inf)
 
 
-def train(parts: Sequence[Examples], epochs: int) -> RoleNetwork:
+def train(parts: Sequence[RoleExamples], epochs: int) -> RoleNetwork:
     torch.manual_seed(0)
     batches, chance = _Batches(parts), np.random.default_rng(0)
     network = _Network(batches.all.arrivals.shape[1], batches.all.cards.shape[1])

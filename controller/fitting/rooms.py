@@ -9,9 +9,9 @@ from controller.fitting.camera_reports import ReportingCamera
 from controller.rules.seats import SEATS, Seat
 from controller.sim import pads
 from controller.sim.room import Room
-from controller.sim.surface import PIECES, Piece, Surface
+from controller.sim.surface import PIECES, PhysicalCard, Surface
 from controller.tracker.evidence import CardId, Evidence, Pressed
-from controller.tracker.pads import Pads
+from controller.tracker.pads import SweepInterpreter
 from hardware.events import ButtonName
 
 PRESS_SECONDS = 0.075
@@ -22,7 +22,7 @@ class RecordingRoom(Room):
         super().__init__(surface)
         self.evidence: list[Evidence] = []
         # The physical card behind each identity in the evidence. A phantom has none.
-        self.piece_of: dict[CardId, Piece] = {}
+        self.piece_of: dict[CardId, PhysicalCard] = {}
 
     def push(self, seat: Seat, name: ButtonName) -> None:
         self.evidence.append(Pressed(self.now, seat, declines=name == "pass"))
@@ -41,7 +41,7 @@ class RecordingRoom(Room):
         self.now = end
 
 
-class _Antennas(pads.Pads):
+class _Antennas(pads.FakePads):
     """Pads with no cables, whose readers may all fall silent."""
 
     silent_until = 0.0
@@ -57,7 +57,7 @@ class PadRoom(RecordingRoom):
         self._antennas, self._chance = _Antennas(chance, lambda: self.now), chance
         super().__init__(self._antennas)
         self.piece_of = {piece.tag: piece for piece in PIECES}
-        self._tags, self._pads = all_tags({"simulated": pads.TAGS}), Pads()
+        self._tags, self._pads = all_tags({"simulated": pads.TAGS}), SweepInterpreter()
         # For each reader: when its sweep ends, of which pad, and what it has found.
         self._sweeps: list[tuple[float, int, list[str]]] = []
 

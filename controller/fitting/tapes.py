@@ -14,7 +14,7 @@ from controller.exchange.fields import CardsField, SeatField
 from controller.exchange.records import Json, ShengjiRecord, read_record
 from controller.exchange.replay import Fault, play_out
 from controller.exchange.tag_maps import read_packs
-from controller.fitting.labels import LATEST_REPORT, Recorded, Truth, cut_into_deals
+from controller.fitting.labels import LATEST_REPORT, DealTruth, LabelledDeal, cut_into_deals
 from controller.rules.cards import Card
 from controller.rules.deal import Deal
 from controller.rules.games import Terms
@@ -22,13 +22,13 @@ from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import Play
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.sim.gestures import Meant
-from controller.sim.surface import Piece
+from controller.sim.gestures import IntendedCard
+from controller.sim.surface import PhysicalCard
 from controller.station.watch.recordings import Tape
 from controller.tracker.evidence import CardId, Evidence, Laid, Pressed, Sighting
-from controller.tracker.pads import Pads
+from controller.tracker.pads import SweepInterpreter
 from controller.words.speech import Language, say
-from hardware.events import Edge, Sweep
+from hardware.events import ButtonEdge, Sweep
 
 # A play's cards may come one by one, so long apart, before the time that is noted for it.
 BETWEEN_CARDS = 1.5
@@ -70,11 +70,15 @@ def timed_deal(value: Json) -> TimedDeal:
     return TimedDeal(deal, (record.kitty or ()) if isinstance(record, ShengjiRecord) else (), times)
 
 
-def read_tape(path: Path, tag_map: Path, deals: Sequence[TimedDeal]) -> list[Recorded]:
+def read_tape(path: Path, tag_map: Path, deals: Sequence[TimedDeal]) -> list[LabelledDeal]:
     tags = all_tags(read_packs(tag_map))
     evidence = list(_evidence(path, tags))
-    pieces = {tag: Piece(tag, card.faces[0].card) for tag, card in tags.items()}
-    laid, truths, since = [each for each in evidence if isinstance(each, Laid)], list[Truth](), 0.0
+    pieces = {tag: PhysicalCard(tag, card.faces[0].card) for tag, card in tags.items()}
+    laid, truths, since = (
+        [each for each in evidence if isinstance(each, Laid)],
+        list[DealTruth](),
+        0.0,
+    )
     for timed, following in zip(deals, [*deals[1:], None], strict=True):
         deal, kitty, times = timed
         ended = times.stopped or times.played[-1].at
@@ -87,19 +91,21 @@ def read_tape(path: Path, tag_map: Path, deals: Sequence[TimedDeal]) -> list[Rec
         meant = sorted([*shown, *plays], key=lambda each: each.at)
         terms, shuffled = _terms(deal, bool(truths)), following and following.times.began
         drawn = first - AFTER_DRAW
-        truths.append(Truth(terms, deal.result, meant, buried, times.began, drawn, ended, shuffled))
+        truths.append(
+            DealTruth(terms, deal.result, meant, buried, times.began, drawn, ended, shuffled)
+        )
         since = ended
     return list(cut_into_deals(evidence, pieces, truths, Random(path.name)))
 
 
 def _evidence(path: Path, tags: Mapping[str, Sighting]) -> Iterator[Evidence]:
     with path.open("rb") as file:
-        tape, pads = Tape(path, file, tags), Pads()
+        tape, pads = Tape(path, file, tags), SweepInterpreter()
         for signal in (signal for now in tape.times() for signal in tape.step(now)):
             if isinstance(signal, Sweep):
                 known = {tag: tags[tag] for tag in signal.tags if tag in tags}
                 yield from pads.sweep(signal.zone, signal.at, known, signal.health == "complete")
-            elif isinstance(signal, Edge) and signal.down and signal.name != "hint":
+            elif isinstance(signal, ButtonEdge) and signal.down and signal.name != "hint":
                 seat = SEATS[signal.seat] if signal.seat < len(SEATS) else None
                 yield Pressed(signal.at, seat, declines=signal.name == "pass")
 
@@ -112,19 +118,21 @@ def _terms(deal: Deal, follows_another: bool) -> Terms:
     return deal.terms
 
 
-def _pack_in_use(laid: Sequence[Laid], pieces: Mapping[CardId, Piece]) -> list[Piece]:
+def _pack_in_use(laid: Sequence[Laid], pieces: Mapping[CardId, PhysicalCard]) -> list[PhysicalCard]:
     """Return every card, with those first that were read in this deal."""
     read = {card.id for each in laid for card in each.cards}
     return sorted(pieces.values(), key=lambda piece: piece.tag not in read)
 
 
-def _take(pieces: list[Piece], card: Card) -> Piece | None:
+def _take(pieces: list[PhysicalCard], card: Card) -> PhysicalCard | None:
     if piece := next((each for each in pieces if each.card is card), None):
         pieces.remove(piece)
     return piece
 
 
-def _plays(timed: TimedDeal, laid: Sequence[Laid], unplayed: list[Piece]) -> Iterator[Meant]:
+def _plays(
+    timed: TimedDeal, laid: Sequence[Laid], unplayed: list[PhysicalCard]
+) -> Iterator[IntendedCard]:
     """A record names faces, so each goes to the tag that was read nearest to its time."""
     deal, unread = timed.deal, list[tuple[Card, float, Seat, int, int]]()
     made = [(n, action) for n, action in enumerate(deal.actions) if isinstance(action, Play)]
@@ -142,15 +150,15 @@ def _plays(timed: TimedDeal, laid: Sequence[Laid], unplayed: list[Piece]) -> Ite
             _, piece = min(reads, key=lambda read: abs(read[0] - play.at))
             unplayed.remove(piece)
             at = min(play.at, *(at for at, each in reads if each is piece))
-            yield Meant(at, piece, play.seat, trick, number)
+            yield IntendedCard(at, piece, play.seat, trick, number)
     for card, at, seat, trick, number in unread:
         if other := _take(unplayed, card):
-            yield Meant(at, other, seat, trick, number)
+            yield IntendedCard(at, other, seat, trick, number)
 
 
 def _openings(
-    timed: TimedDeal, laid: Sequence[Laid], pieces: Mapping[CardId, Piece]
-) -> Iterator[Meant]:
+    timed: TimedDeal, laid: Sequence[Laid], pieces: Mapping[CardId, PhysicalCard]
+) -> Iterator[IntendedCard]:
     """Each bid or gift is the last time that its seat laid those cards alone before the play."""
     shown = [(bid.seat, bid.cards) for bid in timed.times.bids]
     for paid in timed.deal.payments if isinstance(timed.deal, GuandanDeal) else ():
@@ -162,4 +170,6 @@ def _openings(
         alone = (e for e in own if all(pieces[card.id].card in cards for card in e.cards))
         if found := next(alone, None):
             latest = found.at
-            yield from (Meant(found.at, pieces[c.id], seat, None, -number) for c in found.cards)
+            yield from (
+                IntendedCard(found.at, pieces[c.id], seat, None, -number) for c in found.cards
+            )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from controller.network.mqtt import HALL, LARGEST_MESSAGE, order_topic, report_topic
 from controller.storage.safe_writes import write_text
-from controller.tournament.changes import Device
+from controller.tournament.changes import TableLogin
 
 # It must not outlive a hall that is killed, or it would keep the port. Its input closes then.
 _UNTIL_INPUT_ENDS = 'exec 3<&0; (read _ <&3; kill $$ 2>&-) & exec "$0" -c "$1"'
@@ -32,9 +32,9 @@ class Broker:
     def __init__(self, folder: Path, address: str, port: int) -> None:
         self._folder, self._address, self._port = folder.resolve(), address, port
         self._process: subprocess.Popen[bytes] | None = None
-        self._users: list[Device] = []
+        self._users: list[TableLogin] = []
 
-    def keep(self, users: Iterable[Device]) -> bool:
+    def keep(self, users: Iterable[TableLogin]) -> bool:
         """Have it running, for these users alone. Says whether it was running already."""
         wanted, is_running = list(users), self._process is not None and self._process.poll() is None
         if wanted != self._users:

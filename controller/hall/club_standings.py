@@ -9,7 +9,7 @@ from controller.hall.commands import OrganiserForm, Tab
 from controller.hall.hall import Hall
 from controller.rules.games import Game
 from controller.storage import database, history
-from controller.storage.club_standings import Club
+from controller.storage.club_standings import ClubStandings
 from controller.storage.database import StoreError
 from controller.storage.event_files import event_paths, sizes
 from controller.tournament.progress import is_over
@@ -53,7 +53,7 @@ def grid(hall: Hall, ranking: Ranking) -> Grid:
 
 
 @lru_cache(maxsize=len(RANKINGS))
-def _read(club: Club, ranking: Ranking, state: object) -> Grid:
+def _read(club: ClubStandings, ranking: Ranking, state: object) -> Grid:
     assert club.data
     with history.reading(club.data) as (connection, _):
         return standings_grid(ranking.game, club.standings(connection, *ranking))

@@ -13,8 +13,8 @@ from controller.network.mqtt import Application, MqttClient
 from controller.storage import event_format
 from controller.table.notices import NOT_NOW
 from controller.tournament import fixtures
-from controller.tournament.changes import By, Connect, Device, Score
-from controller.tournament.fixtures import Report
+from controller.tournament.changes import Author, Connect, SetSheet, TableLogin
+from controller.tournament.fixtures import TableReport
 from controller.tournament.setup import MOST_ENTRANTS
 from controller.ui.forms import Choice, Form, NumberField
 from controller.words.text import Text
@@ -28,13 +28,13 @@ NO_BROKER = Text("Smart tables need Mosquitto on this computer: sudo apt install
 
 @dataclass(slots=True)
 class _Applicant:
-    device: Device
+    device: TableLogin
     asked_at: float
 
 
 @dataclass(frozen=True, slots=True)
 class Approve:
-    device: Device
+    device: TableLogin
 
     def run(self, tab: Tab, table: int) -> Text | None:
         if table in tab.hall.event.devices:
@@ -48,10 +48,10 @@ class Devices:
         self._hall, self._address, self._port, self._soon = hall, address, port, soon
         self._broker = broker.Broker(hall.data / "broker", address, port)
         self._password = secrets.token_urlsafe(16)
-        self._own = Device(mqtt.HALL, mqtt.hashed(self._password))
+        self._own = TableLogin(mqtt.HALL, mqtt.hashed(self._password))
         self._line: MqttClient | None = None
         self._waiting: dict[int, _Applicant] = {}
-        self._heard_at: dict[Device, float] = {}
+        self._heard_at: dict[TableLogin, float] = {}
         self._shown: object = None
         self._failures = 0
         hall.listeners.append(self._changed)
@@ -74,7 +74,7 @@ class Devices:
 
     def apply(self, application: Application) -> Json | Text:
         """A table asks again and again: it is given a code to show, and at last its number."""
-        hall, device = self._hall, Device(application.user, application.password_hash)
+        hall, device = self._hall, TableLogin(application.user, application.password_hash)
         if not hall.newest:
             return Text("No event has begun")
         answer: Json = {"event": hall.event.setup.name, "origin": hall.event.origin}
@@ -152,7 +152,7 @@ class Devices:
         ):
             self._order(each)
 
-    def _order(self, table: int, heard: Report | None = None) -> None:
+    def _order(self, table: int, heard: TableReport | None = None) -> None:
         event = self._hall.event
         order = replace(fixtures.order_for(event, table, self._hall.clock()), heard=heard)
         if self._line:
@@ -166,18 +166,20 @@ class Devices:
         sent = None
         with suppress(ValueError, RecursionError):
             sent = event_format.decode(message)
-        self._order(table, sent if isinstance(sent, Report) and self._take(table, sent) else None)
+        self._order(
+            table, sent if isinstance(sent, TableReport) and self._take(table, sent) else None
+        )
 
-    def _take(self, table: int, report: Report) -> bool:
+    def _take(self, table: int, report: TableReport) -> bool:
         """Whether the table may stop sending it. Only a failing disk says no."""
         event, fixture = self._hall.event, report.fixture
-        score = Score(fixtures.place_of(fixture), report.sheet)
+        score = SetSheet(fixtures.place_of(fixture), report.sheet)
         if (fixture.event, fixture.table) != (event.origin, table):
             return True
         after = event.apply(score, 0)
         if isinstance(after, Text) or after.rounds == event.rounds:
             return True
-        return self._hall.current.commit(score, by=By.TABLE) is None
+        return self._hall.current.commit(score, by=Author.TABLE) is None
 
 
 def removal(tab: Tab, table: int) -> OrganiserForm:

@@ -9,12 +9,12 @@ from pathlib import Path
 from controller.exchange.text_files import read_text
 from controller.hall.clock import Clock
 from controller.hall.open_event import OpenEvent
-from controller.storage.club_standings import Club
+from controller.storage.club_standings import ClubStandings
 from controller.storage.event_files import EventFile, event_paths, events_by_number
 from controller.storage.safe_writes import write_text
 from controller.storage.standings import MatchPoints
 from controller.table.proposals import Agreement
-from controller.tournament.changes import Place, SetClock
+from controller.tournament.changes import SetRoundClock, TableInRound
 from controller.tournament.event import Event
 from controller.tournament.setup import Entrant, Setup
 from controller.ui.views.standings import Ranking
@@ -41,13 +41,13 @@ class Hall:
     ) -> None:
         """`url` is where phones reach it, without a slash at the end."""
         self.data, self.url, self.clock, self.words = data, url, clock, Wording(language)
-        self.secret, self.club = _secret(data), Club(worth, data)
+        self.secret, self.club = _secret(data), ClubStandings(worth, data)
         # Each is told of a change, with its table if it touches no other.
         self.listeners: list[Callable[[int | None], None]] = []
         # The club's standings that the big screen shows, if any.
         self.club_on_screen: Ranking | None = None
         # How far the sides agree at each table that is scored on its slip, by event and table.
-        self.agreements: dict[tuple[str, Place], Agreement] = {}
+        self.agreements: dict[tuple[str, TableInRound], Agreement] = {}
         self.newest: OpenEvent | None = None
         self._past: OpenEvent | None = None
         self.catch_up()
@@ -101,7 +101,7 @@ class Hall:
         if played and played.running_since is not None and not played.done:
             # The log has when the round's clock was started, by the time before the jump.
             gone = played.seconds_gone(self.clock() - jump)
-            self.current.commit(SetClock(played.number, gone, running=True))
+            self.current.commit(SetRoundClock(played.number, gone, running=True))
 
     def _opened(self, file: EventFile) -> OpenEvent:
         return OpenEvent(file, self.announce)

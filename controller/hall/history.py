@@ -5,14 +5,14 @@ from datetime import datetime
 
 from controller.hall.commands import OrganiserForm, Tab, commit
 from controller.tournament import changes
-from controller.tournament.changes import By, Change
+from controller.tournament.changes import Author, Change
 from controller.tournament.event import Event
 from controller.tournament.event_log import resting_on, undone
 from controller.ui.forms import Form
 from controller.ui.views import event as views
 from controller.words.text import Joined, Text
 
-_BY = {By.ORGANISER: Text("Referee"), By.PHONE: Text("Phone"), By.TABLE: Text("Pi")}
+_BY = {Author.ORGANISER: Text("Referee"), Author.PHONE: Text("Phone"), Author.TABLE: Text("Pi")}
 
 
 def lines(tab: Tab) -> Iterator[tuple[int, tuple[object, ...]]]:
@@ -23,7 +23,11 @@ def lines(tab: Tab) -> Iterator[tuple[int, tuple[object, ...]]]:
         if not (entry := entries[number]):
             continue
         change = entry.change
-        if entry.by is By.ORGANISER or not isinstance(change, changes.Score) or change.sheet.over:
+        if (
+            entry.by is Author.ORGANISER
+            or not isinstance(change, changes.SetSheet)
+            or change.sheet.over
+        ):
             time = f"{datetime.fromtimestamp(entry.at):%H:%M}"
             yield (
                 number,
@@ -44,13 +48,16 @@ def undo(tab: Tab, number: int) -> OrganiserForm:
     lines = [describe(event, entry.change)] if entry else []
     if not resting:
         return Form(
-            Text("Undo this?"), {"yes": commit(Text("Undo"), changes.Undo(number))}, {}, (*lines,)
+            Text("Undo this?"),
+            {"yes": commit(Text("Undo"), changes.UndoChange(number))},
+            {},
+            (*lines,),
         )
     later = ((n, describe(event, each.change)) for n in resting if (each := entries[n]))
     label = Text("Undo all {count}", count=len(resting) + 1)
     return Form(
         Text("Undo this?"),
-        {"all": commit(label, *map(changes.Undo, (*reversed(resting), number)))},
+        {"all": commit(label, *map(changes.UndoChange, (*reversed(resting), number)))},
         lines=(*lines, Text("These later changes rest on it, and would be undone too")),
         grid=(("#", ""), *later),
     )
@@ -81,13 +88,13 @@ def describe(event: Event, change: Change) -> object:
         case changes.Fine(entrant, points, level_points):
             totals = Joined((views.POINTS, -points, views.LEVEL_POINTS, -level_points), " ")
             return Joined((Text("Fine"), _names(event, entrant), totals))
-        case changes.Draw(number):
+        case changes.RoundDraw(number):
             return Text("Draw round {number}", number=number)
         case changes.Redraw(number):
             return Text("Round {number} drawn again", number=number)
         case changes.Swap(_, one, other):
             return Joined((Text("Swap two"), _names(event, one, other)))
-        case changes.SetClock(_, elapsed, running):
+        case changes.SetRoundClock(_, elapsed, running):
             state = Text("The clock runs") if running else Text("The clock is paused")
             left = max(round((event.minutes or 0) - elapsed / 60), 0)
             return Joined((state, Joined((Text("Minutes left"), left), " ")))
@@ -96,7 +103,7 @@ def describe(event: Event, change: Change) -> object:
             return Joined((Text("Table {number}", number=table), what))
         case changes.End():
             return Text("End the event")
-        case changes.Undo(number):
+        case changes.UndoChange(number):
             return Joined((Text("Undo"), f"#{number}"), " ")
     where = (
         Text("Round {number}", number=change.place.round),

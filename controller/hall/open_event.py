@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from controller.storage.event_files import EventFile
 from controller.tournament import changes
-from controller.tournament.changes import By, Change
+from controller.tournament.changes import Author, Change
 from controller.tournament.event import Event
 from controller.tournament.setup import Entrant
-from controller.tournament.standings import Ranker, Row
+from controller.tournament.standings import Ranker, RankingRow
 from controller.words.order import folded, ways_to_type
 from controller.words.text import Text
 
@@ -17,7 +17,7 @@ class OpenEvent:
     def __init__(self, file: EventFile, announce: Callable[[int | None], None]) -> None:
         """`announce` is told of each change, with its table if it touches no other."""
         self.file, self.number, self._announce = file, int(file.path.name), announce
-        self._ranked: tuple[Event, dict[int, Row]] | None = None
+        self._ranked: tuple[Event, dict[int, RankingRow]] | None = None
         self._ranker = Ranker()
         self._spelled: tuple[object, dict[int, str]] = None, {}
 
@@ -26,7 +26,7 @@ class OpenEvent:
         return self.file.event
 
     @property
-    def ranks(self) -> dict[int, Row]:
+    def ranks(self) -> dict[int, RankingRow]:
         """By entrant, the first first."""
         if not self._ranked or self._ranked[0] is not self.event:
             rows = self._ranker.standings(self.event)
@@ -34,7 +34,7 @@ class OpenEvent:
         return self._ranked[1]
 
     @property
-    def standings(self) -> list[Row]:
+    def standings(self) -> list[RankingRow]:
         return list(self.ranks.values())
 
     def named(self, typed: str) -> list[int]:
@@ -46,7 +46,7 @@ class OpenEvent:
         found = [number for number, spellings in names.items() if wanted in spellings]
         return sorted(found, key=lambda number: f"\n{wanted}\n" not in names[number])
 
-    def commit(self, *given: Change, by: By = By.ORGANISER) -> Text | None:
+    def commit(self, *given: Change, by: Author = Author.ORGANISER) -> Text | None:
         """Store all of these changes, or say why none can be made."""
         before, count = self.event, len(self.file.entries)
         refusal = self.file.commit(*given, by=by)
@@ -58,7 +58,7 @@ class OpenEvent:
             self._announce(None)
         return refusal
 
-    def _keep_ranks(self, before: Event, place: changes.Place) -> None:
+    def _keep_ranks(self, before: Event, place: changes.TableInRound) -> None:
         """Keep the ranking if the table's match goes on, as it does at most reports."""
         meetings = (
             each.rounds[place.round - 1].tables[place.table] for each in (before, self.event)

@@ -9,7 +9,7 @@ from controller.hall.hall import Hall
 from controller.hall.open_event import OpenEvent
 from controller.hall.wording import frame, worded
 from controller.tournament.event import Event
-from controller.tournament.standings import Row
+from controller.tournament.standings import RankingRow
 from controller.ui.forms import Grid
 from controller.ui.views import event as views
 from controller.words.names import TEAMS
@@ -77,7 +77,7 @@ def _warnings(hall: Hall) -> str:
     return hall.words(Joined(tuple(views.warnings(hall.event) if hall.newest else ()), "\n"))
 
 
-def _card(event: Event, number: int, row: Row | None) -> tuple[object, ...]:
+def _card(event: Event, number: int, row: RankingRow | None) -> tuple[object, ...]:
     """Who, where, and then the details."""
     entrant, played = event.entrants[number], event.round
     who = Joined(tuple(filter(None, (entrant.name, views.players_of(entrant)))))

@@ -9,7 +9,7 @@ from controller.rules.seats import Team, put
 from controller.table.log import MOST_MINUTES
 from controller.table.notices import NOT_NOW
 from controller.tournament import changes, fixtures
-from controller.tournament.changes import Place, Sides
+from controller.tournament.changes import Sides, TableInRound
 from controller.tournament.draws import next_draw, rounds_possible, without_room
 from controller.tournament.progress import planned_rounds
 from controller.tournament.rounds import DRAW_CHANGED, Meeting, Round
@@ -68,22 +68,22 @@ class AdjustClock:
         gone = played.seconds_gone(tab.hall.clock())
         elapsed = gone if left is None else 60 * ((tab.event.minutes or 0) - left)
         running = played.running_since is not None if self.running is None else self.running
-        return tab.commit(changes.SetClock(self.round, elapsed, running))
+        return tab.commit(changes.SetRoundClock(self.round, elapsed, running))
 
 
 @dataclass(frozen=True, slots=True)
 class SaveResult:
-    place: Place
+    place: TableInRound
     mends: Meeting | None
 
     def run(self, tab: Tab, one: int, other: int, winner: Team | None) -> Text | None:
         sheet = final_sheet((one, other), winner, _sheet(tab, self.place).deals)
-        return tab.commit(changes.Score(self.place, sheet, closes=True))
+        return tab.commit(changes.SetSheet(self.place, sheet, closes=True))
 
 
 @dataclass(frozen=True, slots=True)
 class RuleLateness:
-    place: Place
+    place: TableInRound
 
     def run(self, tab: Tab, start: Rank | None, **ticked: bool) -> Text | None:
         sides = self.place.sides
@@ -102,7 +102,7 @@ class RuleLateness:
 
 @dataclass(frozen=True, slots=True)
 class RuleFoul:
-    place: Place
+    place: TableInRound
     earlier_fouls: int
 
     def run(self, tab: Tab, who: Team) -> Text | None:
@@ -117,7 +117,7 @@ class RuleFoul:
 
 @dataclass(frozen=True, slots=True)
 class SaveLevels:
-    place: Place
+    place: TableInRound
 
     def run(self, tab: Tab, one: Rank, other: Rank, dealer: Team) -> Text | None:
         ruling = LevelsSet(len(_sheet(tab, self.place).deals), (one, other), dealer.seats[0])
@@ -250,7 +250,7 @@ def _ruling(
     return Form(_title(played, at, title), choices, fields, lines, if_stale=DRAW_CHANGED)
 
 
-def _sheet(tab: Tab, place: Place) -> Sheet:
+def _sheet(tab: Tab, place: TableInRound) -> Sheet:
     return numbered_round(tab, place.round).tables[place.table].sheet
 
 

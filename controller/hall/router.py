@@ -19,7 +19,7 @@ from controller.hall.wording import frame
 from controller.network.mqtt import Application
 from controller.storage.database import StoreError
 from controller.words.text import Text
-from display.web.hall_server import Audience, Topic
+from display.web.hall_server import Audience, PageTopic
 from display.web.messages import Json
 
 LONGEST_QUERY = 40
@@ -40,24 +40,26 @@ class Router:
         hall = self._hall
         page, name = (query.get(key, "")[:LONGEST_QUERY] for key in ("page", "name"))
         if page == "screen":
-            return Audience(Topic.BOARD, page, lambda: public.screen_view(hall))
+            return Audience(PageTopic.BOARD, page, lambda: public.screen_view(hall))
         if page == "desk" and self.is_organiser(token):
             wanted = {key: query.get(key, "")[:LONGEST_QUERY] for key in QUERY}
             return Audience(
-                Topic.BOARD,
+                PageTopic.BOARD,
                 (page, *wanted.values()),
                 lambda: OrganiserPage(hall, self._devices, wanted).view(),
             )
         if page == "desk":
             return Audience(
-                Topic.PLAYERS, page, lambda: frame(hall) | {"warning": hall.words(_NOT_ALLOWED)}
+                PageTopic.PLAYERS, page, lambda: frame(hall) | {"warning": hall.words(_NOT_ALLOWED)}
             )
         if page == "slip":
             slip = self._slips.slip_of(token)
             return Audience(
-                slip.table if slip else Topic.PLAYERS, (page, slip), lambda: self._slips.view(slip)
+                slip.table if slip else PageTopic.PLAYERS,
+                (page, slip),
+                lambda: self._slips.view(slip),
             )
-        return Audience(Topic.PLAYERS, ("player", name), lambda: public.player_view(hall, name))
+        return Audience(PageTopic.PLAYERS, ("player", name), lambda: public.player_view(hall, name))
 
     def act(self, token: str, body: Json) -> Json:
         try:

@@ -19,14 +19,14 @@ from controller.network.discovery import announced
 from controller.storage.database import StoreError
 from controller.storage.standings import MatchPoints
 from controller.words.speech import Language
-from display.web.hall_server import HallServer, Topic
+from display.web.hall_server import HallServer, PageTopic
 from display.web.messages import host_of
 
 LOOPBACK = "127.0.0.1"
 
 
 @dataclass(frozen=True, slots=True)
-class Venue:
+class HallConfig:
     data: Path
     language: Language
     address: str
@@ -53,7 +53,7 @@ def _allow_many_connections() -> None:
 
 
 @asynccontextmanager
-async def opened(venue: Venue) -> AsyncIterator[tuple[Hall, Router]]:
+async def opened(venue: HallConfig) -> AsyncIterator[tuple[Hall, Router]]:
     _allow_many_connections()
     url = f"http://{host_of(venue.address, venue.port)}"
     hall = Hall(venue.data, venue.language, url, Clock(), venue.worth)
@@ -71,7 +71,7 @@ async def opened(venue: Venue) -> AsyncIterator[tuple[Hall, Router]]:
             except (StoreError, OSError) as error:
                 logging.getLogger("cardtable").warning("%s", error)
             if devices.step():
-                server.wake(Topic.BOARD)
+                server.wake(PageTopic.BOARD)
             await asyncio.sleep(1)
 
     async with AsyncExitStack() as stack:
@@ -82,7 +82,7 @@ async def opened(venue: Venue) -> AsyncIterator[tuple[Hall, Router]]:
         yield hall, router
 
 
-def serve(venue: Venue, begin: Callable[[Hall, Router], Awaitable[None] | None]) -> None:
+def serve(venue: HallConfig, begin: Callable[[Hall, Router], Awaitable[None] | None]) -> None:
     """`begin` is called once it listens."""
 
     async def run() -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from controller.hall.commands import Command, OrganiserForm, Tab, confirmation, link
 from controller.rules.games import PRESETS, Game, Rules, game_of
 from controller.tournament.changes import Configure, End
-from controller.tournament.setup import SCORINGS, Format, RuleBook, Scoring, Setup, Tie
+from controller.tournament.setup import SCORINGS, Format, RuleBook, ScoringRules, Setup, Tie
 from controller.ui.forms import (
     SAVE,
     Checkbox,
@@ -57,7 +57,7 @@ class SaveScoring:
 
     def run(self, tab: Tab, **given: Any) -> Text | None:
         order = [given.pop(f"tie{at + 1}") for at in range(MOST_TIES)]
-        chosen = Scoring(tuple(dict.fromkeys(filter(None, order))), **given)
+        chosen = ScoringRules(tuple(dict.fromkeys(filter(None, order))), **given)
         return tab.commit(Configure(replace(self.was, scoring=chosen)))
 
 
@@ -66,7 +66,9 @@ def _fields(setup: Setup) -> dict[str, Field]:
     rules: Mapping[Rules, object] = {
         r: Joined((GAMES[game_of(r)], rules_name(game_of(r), r))) for r in offered
     }
-    scorings: dict[Scoring, object] = {SCORINGS[book]: views.RULE_BOOKS[book] for book in RuleBook}
+    scorings: dict[ScoringRules, object] = {
+        SCORINGS[book]: views.RULE_BOOKS[book] for book in RuleBook
+    }
     scorings.setdefault(setup.scoring, Text("House rules"))
     return {
         "name": TextField(Text("The event's name"), setup.name),

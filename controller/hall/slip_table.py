@@ -13,7 +13,7 @@ from controller.table.proposals import Agreement, FinalLevels, Line, Party, Prop
 from controller.table.public import PublicDeal
 from controller.table.public_table import PublicTable
 from controller.tournament import changes, fixtures
-from controller.tournament.changes import By, Change, Score
+from controller.tournament.changes import Author, Change, SetSheet
 from controller.tournament.rounds import Meeting, Round
 from controller.tournament.sheet import PlayedDeal, final_sheet, sheet_of
 from controller.ui.actions import Action, Menu, Submission, Submit
@@ -86,7 +86,7 @@ class SlipTable:
         if not (outcome := self._agreement.after(self._party, said)):
             return [events.Refused(MOVED_ON)]
         change = outcome.change and self._change_for(outcome.change)
-        if change and (refusal := self._hall.current.commit(change, by=By.PHONE)):
+        if change and (refusal := self._hall.current.commit(change, by=Author.PHONE)):
             return [events.Refused(refusal)]
         self._keep(outcome.agreement, announce=not change)
         return []
@@ -146,9 +146,9 @@ class SlipTable:
     def _change_for(self, proposal: Proposal) -> Change:
         hall, new, deals = self._hall, proposal.new, self._meeting.sheet.deals
         if isinstance(new, FinalLevels):
-            return Score(self._place, final_sheet(new.levels, new.winner, deals), closes=True)
+            return SetSheet(self._place, final_sheet(new.levels, new.winner, deals), closes=True)
         if isinstance(proposal.old, FinalLevels):
-            return changes.Undo(self._closing_entry())
+            return changes.UndoChange(self._closing_entry())
         if new is None:
             deals = deals[:-1]
         elif proposal.old is None:
@@ -158,13 +158,13 @@ class SlipTable:
             assert isinstance(new, Result)
             deals = put(deals, proposal.place, replace(deals[proposal.place], result=new))
         match = fixtures.match_of(hall.event, self._played, self._table, deals)
-        return Score(self._place, sheet_of(match))
+        return SetSheet(self._place, sheet_of(match))
 
     def _closing_entry(self) -> int:
         return max(
             number
             for number, entry in enumerate(self._hall.current.file.entries)
-            if entry and isinstance(entry.change, Score) and entry.change.place == self._place
+            if entry and isinstance(entry.change, SetSheet) and entry.change.place == self._place
             if entry.change.closes and entry.change.sheet == self._meeting.sheet
         )
 

@@ -15,12 +15,12 @@ from controller.rules.moves import (
     EndDealing,
     EnterResult,
     LetStand,
-    Lower,
+    LowerTrackingMode,
     Move,
     NewTrick,
     Pass,
     Play,
-    Way,
+    TrackingMode,
 )
 from controller.rules.refusals import DealOver, Foul, NotHeld, NotNow, Refusal, ThirdCopy
 from controller.rules.results import Result
@@ -46,7 +46,7 @@ class Deal(ABC):
     largest_play: ClassVar[int]
 
     level: Rank
-    way: Way
+    mode: TrackingMode
     turn: Seat
     stage: Stage = Stage.DEALING
     hands: tuple[Hand, ...] = (Hand(0),) * 4
@@ -149,10 +149,10 @@ class Deal(ABC):
 
     def begin(self) -> Self:
         """Skip the stages that this way of playing does not watch."""
-        if self.way is Way.TRACKED:
+        if self.mode is TrackingMode.TRACKED:
             return self
         dealt = replace(self, hands=(Hand(self.hand_size),) * 4)
-        if self.way is Way.SCORE_ONLY:
+        if self.mode is TrackingMode.SCORE_ONLY:
             return replace(dealt, stage=Stage.SCORING)
         return dealt._after_dealing()
 
@@ -166,8 +166,10 @@ class Deal(ABC):
                 return replace(self, waived=self.waived | {move})
             case EnterResult(result):
                 return replace(self, stage=Stage.OVER, entered=result)
-            case Lower(way) if self.stage is not Stage.OVER and self.way is not Way.SCORE_ONLY:
-                return self._lower(way)
+            case LowerTrackingMode(mode) if (
+                self.stage is not Stage.OVER and self.mode is not TrackingMode.SCORE_ONLY
+            ):
+                return self._lower(mode)
         return self._apply(move)
 
     def _not_now(self) -> Refusal:
@@ -212,13 +214,13 @@ class Deal(ABC):
         )
         return replace(self, hands=hands)._after_dealing()
 
-    def _lower(self, way: Way) -> Self:
+    def _lower(self, mode: TrackingMode) -> Self:
         deal = self._end_dealing(SEATS) if self.stage is Stage.DEALING else self
         return replace(
             deal,
-            way=way,
+            mode=mode,
             hands=tuple(Hand(hand.count) for hand in deal.hands),
-            stage=Stage.SCORING if way is Way.SCORE_ONLY else deal.stage,
+            stage=Stage.SCORING if mode is TrackingMode.SCORE_ONLY else deal.stage,
         )
 
     def unplayed(self, cards: Cards) -> Cards:

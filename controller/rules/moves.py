@@ -8,7 +8,7 @@ from controller.rules.results import Result
 from controller.rules.seats import Seat, Team
 
 
-class Way(StrEnum):
+class TrackingMode(StrEnum):
     """How much the table learns."""
 
     WATCHED = "watched"
@@ -16,7 +16,7 @@ class Way(StrEnum):
     SCORE_ONLY = "score_only"
 
 
-class Kind(StrEnum):
+class PlayKind(StrEnum):
     SINGLE = "single"
     PAIR = "pair"
     TRIPLE = "triple"
@@ -33,7 +33,7 @@ class Kind(StrEnum):
 class Reading:
     """What a Guandan play counts as. `rank` is the deciding one: a run's top card."""
 
-    kind: Kind
+    kind: PlayKind
     rank: Rank
     size: int
 
@@ -176,10 +176,10 @@ class LetStand:
 
 
 @dataclass(frozen=True, slots=True)
-class Lower:
+class LowerTrackingMode:
     """Carry on in a way that needs less of the sensors."""
 
-    way: Way
+    mode: TrackingMode
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,6 +207,6 @@ Move = (
     | Claim
     | AdjustPoints
     | LetStand
-    | Lower
+    | LowerTrackingMode
     | EnterResult
 )

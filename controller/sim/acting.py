@@ -7,13 +7,13 @@ from controller.rules.cards import Cards, minus
 from controller.rules.deal import Deal, Stage
 from controller.rules.games import Game, Terms
 from controller.rules.guandan.deal import GuandanDeal
-from controller.rules.moves import Action, Pass, Play, Way
+from controller.rules.moves import Action, Pass, Play, TrackingMode
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.sim.hands import scan_in
-from controller.sim.rig import Rig
-from controller.sim.surface import PIECES, Piece, pieces_for
+from controller.sim.simulated_table import SimulatedTable
+from controller.sim.surface import PIECES, PhysicalCard, pieces_for
 from controller.table.commands import StartMatch
 from controller.table.dealing import DEALING_PAUSE
 from controller.table.log import NewMatch
@@ -32,10 +32,10 @@ class NotTakenError(Exception):
 class Actor:
     """Lays each of a record's plays and presses for it, without looking at the screen."""
 
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: SimulatedTable) -> None:
         self._rig = rig
-        self._hands: list[list[Piece]] = []
-        self._spare: list[Piece] = []
+        self._hands: list[list[PhysicalCard]] = []
+        self._spare: list[PhysicalCard] = []
 
     def act_out(self, game: Game, first: Deal, last: Deal) -> Result:
         """From the deal at its first lead to the deal at its end. The result is the table's own."""
@@ -55,12 +55,12 @@ class Actor:
             raise NotTakenError(None, self._rig.scene.prompt.text)
         return table.announced
 
-    def _take(self, cards: Cards) -> list[Piece]:
+    def _take(self, cards: Cards) -> list[PhysicalCard]:
         pieces = pieces_for(cards, self._spare)
         self._spare = [piece for piece in self._spare if piece not in pieces]
         return pieces
 
-    def _pieces(self, seat: Seat, cards: Cards) -> list[Piece]:
+    def _pieces(self, seat: Seat, cards: Cards) -> list[PhysicalCard]:
         hand = self._hands[seat]
         hand += self._take(minus(cards, (piece.card for piece in hand)))
         return pieces_for(cards, hand)
@@ -68,7 +68,9 @@ class Actor:
     def _begin(self, game: Game, first: Deal) -> None:
         rig, terms = self._rig, _terms_from_first_lead(first)
         scanned = all(hand.complete for hand in first.hands)
-        setup = NewMatch(game, terms.rules, Way.TRACKED if scanned else Way.WATCHED)
+        setup = NewMatch(
+            game, terms.rules, TrackingMode.TRACKED if scanned else TrackingMode.WATCHED
+        )
         rig.station.send(StartMatch(setup, terms=terms))
         rig.wait(1)
         if scanned:

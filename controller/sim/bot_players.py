@@ -10,10 +10,10 @@ from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji import throws
 from controller.rules.shengji.bids import check_bid, possible_bids
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.sim.fingers import Fingers
+from controller.sim.button_presser import ButtonPresser
 from controller.sim.hands import scan_in
 from controller.sim.packs import Pack
-from controller.sim.rig import Rig
+from controller.sim.simulated_table import SimulatedTable
 from controller.sim.surface import FANNED, PIECES, STACKED, pieces_for
 from controller.station.station import Feature
 from controller.table import events
@@ -35,9 +35,9 @@ _SPECTATOR_ANSWERS: dict[str, str] = {
 class BotPlayers(Feature):
     """They play the cards that the table has on record, so an undo moves their hands too."""
 
-    def __init__(self, rig: Rig, person: Seat | None) -> None:
+    def __init__(self, rig: SimulatedTable, person: Seat | None) -> None:
         self._rig, self._person = rig, person
-        self._table, self._fingers = rig.station.table, Fingers(rig)
+        self._table, self._fingers = rig.station.table, ButtonPresser(rig)
         self._chance = Random(f"bots {rig.build.seed}")
         self._packs: list[tuple[StartDeal, Pack]] = []
         self._changes = 0
@@ -45,7 +45,7 @@ class BotPlayers(Feature):
         self._undone = self._dealt = False
 
     def hear(self, event: events.Event) -> None:
-        self._changes += isinstance(event, events.Recorded)
+        self._changes += isinstance(event, events.EntryRecorded)
         self._dealt |= isinstance(event, events.DealStarted)
         self._undone |= isinstance(event, events.MovesRetracted) and event.by_players
 

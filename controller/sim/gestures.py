@@ -10,26 +10,26 @@ from typing import NamedTuple
 from controller.rules.seats import SEATS, Seat
 from controller.sim.room import Room
 from controller.sim.script import Script
-from controller.sim.surface import FANNED, Lie, Piece
+from controller.sim.surface import FANNED, Arrangement, PhysicalCard
 
 
-class Meant(NamedTuple):
+class IntendedCard(NamedTuple):
     """A card that was laid as part of a play, or with no `trick` as a bid or tribute."""
 
     at: float
-    piece: Piece
+    piece: PhysicalCard
     zone: Seat
     trick: int | None
     play: int
 
 
 @dataclass(slots=True)
-class Acted:
+class ActedDeal:
     """What really happened in one deal, and when."""
 
     script: Script
     began: float
-    meant: list[Meant] = field(default_factory=list)
+    meant: list[IntendedCard] = field(default_factory=list)
     # When the hands were drawn and sorted, when the play stopped, and when the shuffle began.
     drawn: float = inf
     ended: float = inf
@@ -45,11 +45,11 @@ class Gestures:
     def __init__(self, room: Room, chance: Random) -> None:
         self.room, self.chance = room, chance
         self.mishaps: Counter[str] = Counter()
-        self.hands: list[list[Piece]] = [[] for _ in SEATS]
+        self.hands: list[list[PhysicalCard]] = [[] for _ in SEATS]
         # The tricks that have been gathered.
-        self.old_tricks: list[list[tuple[Seat, Sequence[Piece]]]] = []
+        self.old_tricks: list[list[tuple[Seat, Sequence[PhysicalCard]]]] = []
         # Where each card lies, and what stands for the gesture that put it there.
-        self._placed: dict[Piece, tuple[int, object]] = {}
+        self._placed: dict[PhysicalCard, tuple[int, object]] = {}
 
     def happens(self, habit: str) -> bool:
         happens = bool(self.chance.random() < getattr(self.room.evening.habits, habit))
@@ -62,19 +62,23 @@ class Gestures:
     def ponder(self, median: float) -> None:
         self.room.wait(median * self.chance.lognormvariate(0, self.room.evening.tempo.spread))
 
-    def in_hand(self, seat: Seat) -> list[Piece]:
+    def in_hand(self, seat: Seat) -> list[PhysicalCard]:
         """Return those of a seat's cards that it has not put down."""
         return [piece for piece in self.hands[seat] if piece not in self._placed]
 
-    def lies(self, piece: Piece) -> bool:
+    def lies(self, piece: PhysicalCard) -> bool:
         return piece in self._placed
 
-    def squared(self) -> Lie:
+    def squared(self) -> Arrangement:
         """Return some way for a pile to lie face down."""
-        return Lie(self.chance.uniform(0.6, 0.98), self.chance.uniform(0, 6), face_up=False)
+        return Arrangement(self.chance.uniform(0.6, 0.98), self.chance.uniform(0, 6), face_up=False)
 
     def put(
-        self, zone: int, pieces: Sequence[Piece], lie: Lie = FANNED, hidden: Sequence[Piece] = ()
+        self,
+        zone: int,
+        pieces: Sequence[PhysicalCard],
+        lie: Arrangement = FANNED,
+        hidden: Sequence[PhysicalCard] = (),
     ) -> object:
         """Move cards to a zone from wherever they are, and return a token for this gesture."""
         self.take(pieces)
@@ -83,21 +87,25 @@ class Gestures:
         self._placed |= dict.fromkeys(pieces, (zone, token := object()))
         return token
 
-    def take(self, pieces: Sequence[Piece], put_by: object = None) -> None:
+    def take(self, pieces: Sequence[PhysicalCard], put_by: object = None) -> None:
         """Take cards off the table: all of these, or those that a gesture has left there."""
-        by_zone: dict[int, list[Piece]] = {}
+        by_zone: dict[int, list[PhysicalCard]] = {}
         for piece in filter(self._placed.__contains__, pieces):
             if put_by in (None, self._placed[piece][1]):
                 by_zone.setdefault(self._placed.pop(piece)[0], []).append(piece)
         for zone, lifted in by_zone.items():
             self.room.surface.lift(zone, lifted)
 
-    def leave(self, zone: int, pieces: Sequence[Piece], seconds: float, lie: Lie = FANNED) -> None:
+    def leave(
+        self, zone: int, pieces: Sequence[PhysicalCard], seconds: float, lie: Arrangement = FANNED
+    ) -> None:
         """Put cards down for a while, during which the game goes on."""
         token = self.put(zone, pieces, lie)
         self.room.plan(seconds, lambda: self.take(pieces, token))
 
-    def show(self, zone: int, pieces: Sequence[Piece], seconds: float, lie: Lie = FANNED) -> None:
+    def show(
+        self, zone: int, pieces: Sequence[PhysicalCard], seconds: float, lie: Arrangement = FANNED
+    ) -> None:
         """Put cards down while everybody waits."""
         self.put(zone, pieces, lie)
         self.room.wait(seconds)

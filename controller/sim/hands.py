@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from controller.rules.seats import Seat
 from controller.sim.room import Room
-from controller.sim.surface import Piece
+from controller.sim.surface import PhysicalCard
 from controller.tracker.pads import DEALING_ZONE
 
 SCAN_SECONDS = 0.7
 
 
-def scan_in(room: Room, hands: Sequence[Sequence[Piece]], first: Seat) -> None:
+def scan_in(room: Room, hands: Sequence[Sequence[PhysicalCard]], first: Seat) -> None:
     """Pass each card over the dealing place in turn, or three at a time over its seat's pad."""
     by_turn = room.surface.deals_in_turn
     at_once = 1 if by_turn else 3

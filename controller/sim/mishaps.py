@@ -21,7 +21,7 @@ def between(chance: Random, least: float, most: float) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Habits:
+class PlayerHabits:
     # Of plays: a card lies under another, they come in several goes, they are barely fanned,
     # they lie at the pad's edge, off it or on a neighbour's, or they are lifted again or early.
     hidden: float = _rate(0.015)
@@ -83,13 +83,13 @@ class Habits:
     presses: float = 0
 
     @staticmethod
-    def drawn(chance: Random, severity: float) -> "Habits":
+    def drawn(chance: Random, severity: float) -> "PlayerHabits":
         rates = {
             each.name: min(1, usual * chance.lognormvariate(log(severity), 0.7))
-            for each in fields(Habits)
+            for each in fields(PlayerHabits)
             if (usual := each.metadata.get("usual")) and chance.random() < 0.55
         }
-        return Habits(**rates, presses=chance.choice([0] * 6 + [chance.random(), 1]))
+        return PlayerHabits(**rates, presses=chance.choice([0] * 6 + [chance.random(), 1]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,13 +168,13 @@ class Readers:
 class Evening:
     """By default, careful players at perfect readers."""
 
-    habits: Habits = Habits()
+    habits: PlayerHabits = PlayerHabits()
     tempo: Tempo = Tempo()
     readers: Readers = Readers()
 
     @staticmethod
     def drawn(chance: Random, severity: float) -> "Evening":
-        habits, readers = Habits.drawn(chance, severity), Readers.drawn(chance, severity)
+        habits, readers = PlayerHabits.drawn(chance, severity), Readers.drawn(chance, severity)
         return Evening(habits, Tempo.drawn(chance), readers)
 
 

@@ -7,7 +7,7 @@ from controller.rules.cards import Cards, minus
 from controller.rules.deal import Deal, Stage
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.sim.surface import Piece, pieces_for
+from controller.sim.surface import PhysicalCard, pieces_for
 from controller.sim.truth import shuffled
 from controller.station.hints.hand_changes import held_now
 
@@ -33,7 +33,7 @@ class Pack:
             cards = minus(cards, self.buried) if unseen else cards
         return held_now(deal, seat, cards)
 
-    def undealt(self, deal: Deal, seat: Seat) -> list[Piece]:
+    def undealt(self, deal: Deal, seat: Seat) -> list[PhysicalCard]:
         return pieces_for(
             minus(self._faces(seat), deal.hands[seat].known), reversed(self.dealt[seat])
         )

@@ -7,25 +7,25 @@ from random import Random
 from controller.exchange.decks import all_tags
 from controller.rules.seats import SEATS
 from controller.sim.mishaps import Readers
-from controller.sim.surface import FANNED, PIECES, Lie, Piece, Surface
+from controller.sim.surface import FANNED, PIECES, Arrangement, PhysicalCard, Surface
 from controller.station.station import Station
 from hardware.fakes.feig import FakeFeig
-from hardware.fakes.wire import Wire
+from hardware.fakes.wire import FakePort
 from hardware.feig import Antenna, FeigReader
 
 TAGS = {piece.tag: piece.card for piece in PIECES}
 
 
-class Pads(Surface):
+class FakePads(Surface):
     def __init__(self, chance: Random, clock: Callable[[], float]) -> None:
         super().__init__(chance, clock)
         # By pad, the chance that each tag answers a sweep.
-        self._answering: list[dict[Piece, float]] = [{} for _ in self.lying]
-        self._damage: dict[Piece, float] = {}
-        self._silent_until: dict[Piece, float] = {}
+        self._answering: list[dict[PhysicalCard, float]] = [{} for _ in self.lying]
+        self._damage: dict[PhysicalCard, float] = {}
+        self._silent_until: dict[PhysicalCard, float] = {}
         self._swept_at = [0.0] * len(self.lying)
         self._wires = [
-            Wire(f"simulated reader {seat.value}", FakeFeig([Antenna(seat)], self.field), clock)
+            FakePort(f"simulated reader {seat.value}", FakeFeig([Antenna(seat)], self.field), clock)
             for seat in SEATS
         ]
 
@@ -45,7 +45,11 @@ class Pads(Surface):
         self._chance.choice(self._wires).unplug(seconds)
 
     def lay(
-        self, zone: int, pieces: Sequence[Piece], lie: Lie = FANNED, hidden: Sequence[Piece] = ()
+        self,
+        zone: int,
+        pieces: Sequence[PhysicalCard],
+        lie: Arrangement = FANNED,
+        hidden: Sequence[PhysicalCard] = (),
     ) -> None:
         super().lay(zone, pieces)
         chance, overlap = self._chance, lie.overlap
@@ -60,13 +64,13 @@ class Pads(Surface):
                 neighbour = (zone + chance.choice((1, 3))) % len(SEATS)
                 self._answering[neighbour][piece] = answers * chance.random() ** 1.5
 
-    def lift(self, zone: int, pieces: Sequence[Piece] | None = None) -> None:
+    def lift(self, zone: int, pieces: Sequence[PhysicalCard] | None = None) -> None:
         for piece in [p for p in self.lying[zone] if pieces is None or p in pieces]:
             for answering in self._answering:
                 answering.pop(piece, None)
         super().lift(zone, pieces)
 
-    def spread(self, zone: int, pieces: Sequence[Piece]) -> None:
+    def spread(self, zone: int, pieces: Sequence[PhysicalCard]) -> None:
         for piece in filter(self.lying[zone].__contains__, pieces):
             self._answering[zone][piece] = self._answers(piece, self.readers.detuning / 4)
 
@@ -84,7 +88,7 @@ class Pads(Surface):
             found.append(stray.tag)
         return list(dict.fromkeys(found))
 
-    def _answers(self, piece: Piece, loss: float) -> float:
+    def _answers(self, piece: PhysicalCard, loss: float) -> float:
         readers = self.readers
         margin = self._chance.gauss(readers.headroom - loss, readers.placing)
         margin -= self._damage.get(piece, 0)

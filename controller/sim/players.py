@@ -9,12 +9,12 @@ from random import Random
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.sim import asides
-from controller.sim.gestures import Acted, Gestures, Meant
+from controller.sim import non_plays
+from controller.sim.gestures import ActedDeal, Gestures, IntendedCard
 from controller.sim.mishaps import between
 from controller.sim.room import Room
-from controller.sim.script import Script, Shown
-from controller.sim.surface import Piece
+from controller.sim.script import OpeningCards, Script
+from controller.sim.surface import PhysicalCard
 from controller.sim.trick_play import TrickPlay
 
 # About as long as the play of a deal takes.
@@ -28,9 +28,11 @@ class Players:
         self._do = Gestures(room, chance)
         self.mishaps = self._do.mishaps
 
-    def play(self, script: Script, scanned: bool = False, most_tricks: int | None = None) -> Acted:
+    def play(
+        self, script: Script, scanned: bool = False, most_tricks: int | None = None
+    ) -> ActedDeal:
         """Act from the draw, unless the hands have been `scanned`, until the cards are at rest."""
-        do, acted = self._do, Acted(script, self._room.now)
+        do, acted = self._do, ActedDeal(script, self._room.now)
         do.hands, do.old_tricks = [list(hand) for hand in script.drawn], []
         if scanned:
             do.pause(2, 3)
@@ -51,9 +53,9 @@ class Players:
             self._talk_it_over(acted)
         return acted
 
-    def shuffle(self, acted: Acted) -> None:
+    def shuffle(self, acted: ActedDeal) -> None:
         acted.shuffled = self._room.now
-        asides.shuffle(self._do)
+        non_plays.shuffle(self._do)
 
     def _draw(self) -> None:
         do, size = self._do, len(self._do.hands[0])
@@ -65,17 +67,19 @@ class Players:
         do.clear()
         for seat in SEATS:
             if do.happens("sorted_on_pad"):
-                asides.sort_hand(do, seat)
+                non_plays.sort_hand(do, seat)
 
-    def _lay_shown(self, acted: Acted, shown: Shown) -> None:
+    def _lay_shown(self, acted: ActedDeal, shown: OpeningCards) -> None:
         self._do.put(shown.seat, shown.pieces)
         number = -len(acted.meant) - 1
-        acted.meant += [Meant(self._room.now, p, shown.seat, None, number) for p in shown.pieces]
+        acted.meant += [
+            IntendedCard(self._room.now, p, shown.seat, None, number) for p in shown.pieces
+        ]
         if self._do.happens("presses"):
             self._do.pause(0.1, 0.8)
             self._room.push(shown.seat, "play")
 
-    def _pay_tribute(self, acted: Acted) -> None:
+    def _pay_tribute(self, acted: ActedDeal) -> None:
         do, chance = self._do, self._chance
         do.pause(2, 6)
         if not acted.script.rounds or do.happens("tribute_by_hand"):
@@ -95,7 +99,7 @@ class Players:
                     do.leave(gift.seat, gift.pieces, between(chance, 2, 20))
             do.pause(1, 5)
 
-    def _bid(self, acted: Acted) -> None:
+    def _bid(self, acted: ActedDeal) -> None:
         do = self._do
         for bid in acted.script.rounds[0] if acted.script.rounds else ():
             if not do.happens("bid_unseen"):
@@ -121,10 +125,10 @@ class Players:
         if do.happens("restart"):
             room.plan(uniform(0, PLAY_SECONDS), room.restart)
 
-    def _talk_it_over(self, acted: Acted) -> None:
+    def _talk_it_over(self, acted: ActedDeal) -> None:
         do, chance, deal = self._do, self._chance, acted.script.deal
         last = acted.meant[-1].zone if acted.meant else Seat.SOUTH
-        asides.show_the_rest(do, (*last.others, last))
+        non_plays.show_the_rest(do, (*last.others, last))
         if isinstance(deal, ShengjiDeal) and deal.banker is not None and not acted.thrown_in:
             do.pause(0.5, 3)
             if chance.random() < 0.75:
@@ -134,7 +138,7 @@ class Players:
         if do.old_tricks and do.happens("gone_over"):
             do.pause(1, 15)
             for trick in do.old_tricks[-chance.randint(1, 4) :]:
-                asides.lay_out_again(do, trick)
+                non_plays.lay_out_again(do, trick)
         self._room.wait(between(chance, 2, 12) * chance.choice([1] * 12 + [10]))
         self._room.finish_plans()
 
@@ -149,5 +153,5 @@ class Players:
                 do.pause(0.2, 1)
 
 
-def _is_bomb(pieces: Sequence[Piece]) -> bool:
+def _is_bomb(pieces: Sequence[PhysicalCard]) -> bool:
     return len(pieces) >= LEAST_BOMB and len({piece.card.rank for piece in pieces}) < 3

@@ -9,18 +9,18 @@ from controller.rules.cards import BIG_JOKER
 from controller.rules.deal import Deal, Stage
 from controller.rules.games import Terms
 from controller.rules.guandan.deal import GuandanDeal
-from controller.rules.moves import Bid, Bury, CloseBidding, Move, NameTrump, Play, Way
+from controller.rules.moves import Bid, Bury, CloseBidding, Move, NameTrump, Play, TrackingMode
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.sim.surface import Piece, pieces_for
-from controller.sim.truth import Bot, Truth, shuffled
+from controller.sim.surface import PhysicalCard, pieces_for
+from controller.sim.truth import Bot, TrueDeal, shuffled
 
 
-class Shown(NamedTuple):
+class OpeningCards(NamedTuple):
     """Cards that a seat lays before the first lead, and who takes them up afterwards."""
 
     seat: Seat
-    pieces: Sequence[Piece]
+    pieces: Sequence[PhysicalCard]
     taker: Seat
 
 
@@ -28,18 +28,18 @@ class Turn(NamedTuple):
     """A play, or with no pieces a pass. Of a throw that fails, `taken_back` is laid too."""
 
     seat: Seat
-    pieces: Sequence[Piece]
-    taken_back: Sequence[Piece] = ()
+    pieces: Sequence[PhysicalCard]
+    taken_back: Sequence[PhysicalCard] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Script:
-    drawn: Sequence[Sequence[Piece]]
+    drawn: Sequence[Sequence[PhysicalCard]]
     # The bids; or the tribute, and then the returns.
-    rounds: Sequence[Sequence[Shown]]
+    rounds: Sequence[Sequence[OpeningCards]]
     # At the first lead.
-    hands: Sequence[Sequence[Piece]]
-    kitty: Sequence[Piece]
+    hands: Sequence[Sequence[PhysicalCard]]
+    kitty: Sequence[PhysicalCard]
     # At its end. If nobody bid and it must be dealt again, it has no plays.
     deal: Deal
 
@@ -58,10 +58,12 @@ class Script:
                 yield turns
 
 
-def play_on_paper(terms: Terms, bot: Bot, chance: Random, pack: Sequence[Piece] = ()) -> Script:
+def play_on_paper(
+    terms: Terms, bot: Bot, chance: Random, pack: Sequence[PhysicalCard] = ()
+) -> Script:
     """Deal the pack, or else a shuffled one, and let the bot make every move."""
-    drawn, kitty = shuffled(terms.open(Way.WATCHED).hand_size, chance, pack)
-    truth = Truth(terms, drawn, kitty)
+    drawn, kitty = shuffled(terms.open(TrackingMode.WATCHED).hand_size, chance, pack)
+    truth = TrueDeal(terms, drawn, kitty)
     if isinstance(truth.deal, GuandanDeal):
         rounds, buried = _tribute(truth, bot), []
     else:
@@ -77,17 +79,17 @@ def play_on_paper(terms: Terms, bot: Bot, chance: Random, pack: Sequence[Piece] 
     return Script(drawn, rounds, hands, buried, truth.deal)
 
 
-def _choose(truth: Truth, bot: Bot, seat: Seat) -> Move:
+def _choose(truth: TrueDeal, bot: Bot, seat: Seat) -> Move:
     move = bot(truth.view(seat))
     assert move
     return move
 
 
-def _tribute(truth: Truth, bot: Bot) -> list[list[Shown]]:
+def _tribute(truth: TrueDeal, bot: Bot) -> list[list[OpeningCards]]:
     assert isinstance(truth.deal, GuandanDeal)
     if truth.deal.resisted:
         jokers = ((s, [p for p in truth.hands[s] if p.card is BIG_JOKER]) for s in SEATS)
-        return [[Shown(seat, pieces, seat) for seat, pieces in jokers if pieces]]
+        return [[OpeningCards(seat, pieces, seat) for seat, pieces in jokers if pieces]]
     rounds = []
     while (stage := truth.deal.stage) is not Stage.PLAY:
         laid = []
@@ -96,24 +98,26 @@ def _tribute(truth: Truth, bot: Bot) -> list[list[Shown]]:
             laid.append((seat, truth.pieces(seat, move)))
             truth.advance(move)
         holder = {piece: seat for seat in SEATS for piece in truth.hands[seat]}
-        rounds.append([Shown(seat, pieces, holder[pieces[0]]) for seat, pieces in laid])
+        rounds.append([OpeningCards(seat, pieces, holder[pieces[0]]) for seat, pieces in laid])
     return rounds
 
 
-def _bids(truth: Truth, bot: Bot, chance: Random) -> list[Shown]:
-    made: list[Shown] = []
+def _bids(truth: TrueDeal, bot: Bot, chance: Random) -> list[OpeningCards]:
+    made: list[OpeningCards] = []
     while truth.deal.stage is Stage.BIDDING:
         bids = (bot(truth.view(seat)) for seat in chance.sample(SEATS, len(SEATS)))
         if not isinstance(bid := next(filter(None, bids), None), Bid):
             break
         lying = [piece for shown in made if shown.seat is bid.seat for piece in shown.pieces]
         pieces = pieces_for(bid.cards, dict.fromkeys((*lying, *truth.hands[bid.seat])))
-        made.append(Shown(bid.seat, [piece for piece in pieces if piece not in lying], bid.seat))
+        made.append(
+            OpeningCards(bid.seat, [piece for piece in pieces if piece not in lying], bid.seat)
+        )
         truth.advance(bid)
     return made
 
 
-def _bury(truth: Truth, bot: Bot) -> list[Piece]:
+def _bury(truth: TrueDeal, bot: Bot) -> list[PhysicalCard]:
     deal = truth.deal
     assert isinstance(deal, ShengjiDeal)
     if deal.stage is Stage.NAMING_TRUMP:

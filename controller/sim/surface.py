@@ -11,17 +11,19 @@ from controller.station.station import Feature, Station
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class PhysicalCard:
     """One physical card."""
 
     tag: str
     card: Card
 
 
-PIECES = tuple(Piece(f"E0040150{0x5A00 + number:08X}", card) for number, card in enumerate(PACK))
+PIECES = tuple(
+    PhysicalCard(f"E0040150{0x5A00 + number:08X}", card) for number, card in enumerate(PACK)
+)
 
 
-def pieces_for(cards: Cards, among: Iterable[Piece]) -> list[Piece]:
+def pieces_for(cards: Cards, among: Iterable[PhysicalCard]) -> list[PhysicalCard]:
     left, found = list(among), []
     for card in cards:
         found.append(next(piece for piece in left if piece.card is card))
@@ -30,7 +32,7 @@ def pieces_for(cards: Cards, among: Iterable[Piece]) -> list[Piece]:
 
 
 @dataclass(frozen=True, slots=True)
-class Lie:
+class Arrangement:
     """How some cards lie."""
 
     # The share of each card that the next one covers.
@@ -42,7 +44,7 @@ class Lie:
     held: bool = False
 
 
-FANNED, STACKED = Lie(), Lie(0.97, face_up=False)
+FANNED, STACKED = Arrangement(), Arrangement(0.97, face_up=False)
 
 
 class Surface(ABC):
@@ -55,7 +57,7 @@ class Surface(ABC):
     def __init__(self, chance: Random, clock: Callable[[], float]) -> None:
         self._chance, self._clock = chance, clock
         self.readers = Readers()
-        self.lying: list[list[Piece]] = [[] for _ in range(5)]
+        self.lying: list[list[PhysicalCard]] = [[] for _ in range(5)]
 
     def fit(self, readers: Readers) -> None:
         """Change the equipment, as for another evening."""
@@ -69,7 +71,7 @@ class Surface(ABC):
     def unplug(self, seconds: float) -> None: ...
 
     @abstractmethod
-    def spread(self, zone: int, pieces: Sequence[Piece]) -> None:
+    def spread(self, zone: int, pieces: Sequence[PhysicalCard]) -> None:
         """Open out the latest fan, in which these cards were hidden."""
 
     def features(self, station: Station) -> list[Feature]:
@@ -77,16 +79,20 @@ class Surface(ABC):
         return []
 
     def lay(
-        self, zone: int, pieces: Sequence[Piece], lie: Lie = FANNED, hidden: Sequence[Piece] = ()
+        self,
+        zone: int,
+        pieces: Sequence[PhysicalCard],
+        lie: Arrangement = FANNED,
+        hidden: Sequence[PhysicalCard] = (),
     ) -> None:
         """Lay cards that lie nowhere else. The `hidden` ones are wholly under another."""
         self.lying[zone] += pieces
 
-    def scatter(self, zone: int, pieces: Sequence[Piece]) -> None:
+    def scatter(self, zone: int, pieces: Sequence[PhysicalCard]) -> None:
         """Lay cards face down and apart, as in a shuffle."""
-        self.lay(zone, pieces, Lie(self._chance.uniform(0.2, 0.8), face_up=False))
+        self.lay(zone, pieces, Arrangement(self._chance.uniform(0.2, 0.8), face_up=False))
 
-    def lift(self, zone: int, pieces: Sequence[Piece] | None = None) -> None:
+    def lift(self, zone: int, pieces: Sequence[PhysicalCard] | None = None) -> None:
         """Take these cards away, or all of them."""
         self.lying[zone] = [p for p in self.lying[zone] if pieces is not None and p not in pieces]
 

@@ -6,8 +6,8 @@ from controller.exchange.records import Record, ShengjiRecord
 from controller.exchange.replay import Fault, first_lead, play_out, referee
 from controller.rules.results import Result
 from controller.sim.acting import Actor, NotTakenError
-from controller.sim.kinds import Sensor
-from controller.sim.rig import Build, Rig
+from controller.sim.options import Sensor
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.words.text import Text
 
 
@@ -31,7 +31,7 @@ def judge_through(sensor: Sensor) -> Callable[[Record], Result | Fault]:
         assert not isinstance(first, Fault)
         assert not isinstance(last, Fault)
         deals += 1
-        rig = Rig(Build(sensor, seed=deals))
+        rig = SimulatedTable(SimulationOptions(sensor, seed=deals))
         try:
             return Actor(rig).act_out(record.game, first, last)
         except NotTakenError as error:

@@ -8,15 +8,15 @@ from random import Random
 
 from controller.rules.deal import Deal
 from controller.rules.games import Rules, Standing, opening_standing
-from controller.rules.moves import Play, Way
+from controller.rules.moves import Play, TrackingMode
 from controller.rules.results import Finish, Points, Result
 from controller.rules.seats import SEATS
 from controller.rules.shengji.options import ShengjiRules
 from controller.sim import hands
-from controller.sim.gestures import Acted
+from controller.sim.gestures import ActedDeal
 from controller.sim.players import Players
-from controller.sim.rig import Rig
 from controller.sim.script import play_on_paper
+from controller.sim.simulated_table import SimulatedTable
 from controller.sim.truth import Bot
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
@@ -66,7 +66,7 @@ def _score(result: Result, rules: Rules) -> object:
 class Trial:
     """The players keep their own score. Where the table's differs, both begin a new match."""
 
-    def __init__(self, rig: Rig, setup: NewMatch, bot: Bot) -> None:
+    def __init__(self, rig: SimulatedTable, setup: NewMatch, bot: Bot) -> None:
         self._rig, self._setup, self._bot = rig, setup, bot
         self._chance = Random(f"players {rig.build.seed}")
         self._players = Players(rig, self._chance)
@@ -111,8 +111,8 @@ class Trial:
         self._judge(standing, acted, scored[0] if len(scored) == 1 else None)
         return self._match if scored else None
 
-    def _play(self, standing: Standing) -> Acted:
-        scanned = self._setup.way is Way.TRACKED
+    def _play(self, standing: Standing) -> ActedDeal:
+        scanned = self._setup.mode is TrackingMode.TRACKED
         while True:
             # Cards that pass one dealing place must start from the seat that the table has drawn.
             begun = self._match.deal_log if scanned else None
@@ -126,7 +126,7 @@ class Trial:
             self._players.shuffle(acted)
             self._rig.wait(SQUARING_SECONDS)
 
-    def _judge(self, standing: Standing, acted: Acted, scored: Scored | None) -> None:
+    def _judge(self, standing: Standing, acted: ActedDeal, scored: Scored | None) -> None:
         tally, real = self._tally, acted.script.deal
         result = real.result
         assert result

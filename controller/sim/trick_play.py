@@ -7,11 +7,11 @@ from functools import partial
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.rules.shengji.order import points_in
-from controller.sim import asides
-from controller.sim.gestures import Acted, Gestures, Meant
+from controller.sim import non_plays
+from controller.sim.gestures import ActedDeal, Gestures, IntendedCard
 from controller.sim.mishaps import between
 from controller.sim.script import Turn
-from controller.sim.surface import FANNED, Lie, Piece
+from controller.sim.surface import FANNED, Arrangement, PhysicalCard
 
 # Of hidden cards, the share that nobody notices.
 NEVER_SPREAD = 0.2
@@ -21,23 +21,23 @@ MOST_RUN_OUT, MOST_CLAIMED, MOST_LEFT_LYING = 4, 8, 50
 class TrickPlay:
     """Acts out the tricks of one deal."""
 
-    def __init__(self, do: Gestures, acted: Acted) -> None:
+    def __init__(self, do: Gestures, acted: ActedDeal) -> None:
         self._do, self._acted, self._chance = do, acted, do.chance
         self._room, self._tempo = do.room, do.room.evening.tempo
         self._tricks, deal = list(acted.script.tricks()), acted.script.deal
         self._shengji = deal if isinstance(deal, ShengjiDeal) else None
         self._trick = self._plays = 0
-        self._lying: list[tuple[Seat, Sequence[Piece]]] = []
+        self._lying: list[tuple[Seat, Sequence[PhysicalCard]]] = []
         self._lifts_at_next_turn = do.happens("lifted_at_next_turn")
         self._piles = {
-            s: (list[Piece](), do.squared()) for s in SEATS if do.happens("discards_on_pad")
+            s: (list[PhysicalCard](), do.squared()) for s in SEATS if do.happens("discards_on_pad")
         }
         self._keeps_points = self._chance.choice(SEATS) if do.happens("points_on_pad") else None
         self._running: Seat | None = None
         self._hurried = False
 
     @staticmethod
-    def scores(piece: Piece) -> bool:
+    def scores(piece: PhysicalCard) -> bool:
         return points_in((piece.card,)) > 0
 
     def run(self, most_tricks: int | None) -> None:
@@ -113,7 +113,7 @@ class TrickPlay:
             if self._running is not None and not turn.pieces:
                 continue
             if not self._hurried:
-                asides.before_turn(do, turn.seat, size)
+                non_plays.before_turn(do, turn.seat, size)
             if not turn.pieces:
                 do.ponder(self._tempo.passing)
                 if do.happens("presses"):
@@ -128,7 +128,7 @@ class TrickPlay:
     def _shengji_trick(self, turns: Sequence[Turn]) -> None:
         do, (lead, *follows) = self._do, turns
         if not self._hurried:
-            asides.before_turn(do, lead.seat, len(lead.pieces))
+            non_plays.before_turn(do, lead.seat, len(lead.pieces))
         self._think(1.3)
         self._play(lead)
         if at_once := do.happens("followed_at_once"):
@@ -137,7 +137,7 @@ class TrickPlay:
             if at_once:
                 do.pause(0, 0.8)
             else:
-                asides.before_turn(do, turn.seat, len(lead.pieces))
+                non_plays.before_turn(do, turn.seat, len(lead.pieces))
                 self._think(0.7)
             self._play(turn)
 
@@ -173,9 +173,11 @@ class TrickPlay:
         if do.happens("lifted_early"):
             self._room.plan(self._chance.uniform(1.2, 4), lambda: do.take(turn.pieces))
         if self._running is None:
-            asides.after_play(do, seat)
+            non_plays.after_play(do, seat)
 
-    def _lay(self, seat: Seat, pieces: Sequence[Piece], more: Sequence[Piece] = ()) -> None:
+    def _lay(
+        self, seat: Seat, pieces: Sequence[PhysicalCard], more: Sequence[PhysicalCard] = ()
+    ) -> None:
         do, chance, lie = self._do, self._chance, self._lie()
         zone = chance.choice(seat.others[::2]) if do.happens("on_another_pad") else seat
         several = len(pieces) > 1 and not more
@@ -188,7 +190,7 @@ class TrickPlay:
         for go in goes:
             self._room.wait(0 if go is goes[0] else between(chance, 0.3, 1.9))
             do.put(zone, [*go, *more], lie, hidden)
-            meant = (Meant(self._room.now, p, zone, self._trick, self._plays) for p in go)
+            meant = (IntendedCard(self._room.now, p, zone, self._trick, self._plays) for p in go)
             self._acted.meant += meant
         do.hands[seat] = [piece for piece in do.hands[seat] if piece not in pieces]
         self._lying.append((seat, pieces))
@@ -202,7 +204,7 @@ class TrickPlay:
             do.pause(0.5, 2.5)
             do.put(zone, pieces, lie)
 
-    def _lie(self) -> Lie:
+    def _lie(self) -> Arrangement:
         do, headroom = self._do, self._room.evening.readers.headroom
         lie = replace(FANNED, overlap=self._chance.uniform(0.3, 0.5))
         if do.happens("unfanned"):
@@ -229,16 +231,16 @@ class TrickPlay:
             self._room.wait(seconds)
             if do.happens("looked_at_again"):
                 do.pause(1, 4)
-                asides.lay_out_again(do, trick)
+                non_plays.lay_out_again(do, trick)
 
     def _gather(
-        self, trick: Sequence[tuple[Seat, Sequence[Piece]]], winner: Seat, delay: float
+        self, trick: Sequence[tuple[Seat, Sequence[PhysicalCard]]], winner: Seat, delay: float
     ) -> float:
         """Plan how a trick leaves the pads, and return how long that takes."""
         do, chance, plan = self._do, self._chance, self._room.plan
         pieces = [piece for _, some in trick for piece in some]
         if do.happens("gathered_on_pad"):
-            lie = Lie(chance.uniform(0.5, 0.9), face_up=chance.random() < 0.5)
+            lie = Arrangement(chance.uniform(0.5, 0.9), face_up=chance.random() < 0.5)
             plan(delay, lambda: do.leave(winner, pieces, 9, lie))
             delay += between(chance, 0.4, 2.5)
         spread = chance.uniform(0.5, 1.8) if do.happens("cleared_one_by_one") else 0
@@ -247,12 +249,12 @@ class TrickPlay:
             own = [piece for by, some in trick if by is seat for piece in some]
             plan(delay + spread * chance.random(), partial(self._discard, seat, own))
         if scoring and (keeper := self._keeps_points) is not None:
-            lie = Lie(chance.uniform(0.4, 0.7), chance.uniform(0, 8))
+            lie = Arrangement(chance.uniform(0.4, 0.7), chance.uniform(0, 8))
             won = list(filter(self.scores, pieces))
             plan(delay + spread + 0.05, lambda: do.leave(keeper, won, 1e4, lie))
         return delay + spread + 0.05
 
-    def _discard(self, seat: Seat, pieces: Sequence[Piece]) -> None:
+    def _discard(self, seat: Seat, pieces: Sequence[PhysicalCard]) -> None:
         self._do.take(pieces)
         if seat in self._piles:
             pile, lie = self._piles[seat]

@@ -8,10 +8,10 @@ from controller.bots.view import SeatView, seat_view
 from controller.rules.deal import Deal, Stage, apply_all
 from controller.rules.games import Terms
 from controller.rules.guandan.deal import GuandanDeal
-from controller.rules.moves import Draw, Move, Way
+from controller.rules.moves import Draw, Move, TrackingMode
 from controller.rules.refusals import Refusal
 from controller.rules.seats import SEATS, Seat
-from controller.sim.surface import PIECES, Piece, pieces_for
+from controller.sim.surface import PIECES, PhysicalCard, pieces_for
 from controller.ui.views.hints import cards_of
 
 Bot = Callable[[SeatView], Move | None]
@@ -28,25 +28,25 @@ def strong_bot(view: SeatView) -> Move | None:
 
 
 def shuffled(
-    size: int, chance: Random, stacked: Sequence[Piece] = ()
-) -> tuple[list[list[Piece]], list[Piece]]:
+    size: int, chance: Random, stacked: Sequence[PhysicalCard] = ()
+) -> tuple[list[list[PhysicalCard]], list[PhysicalCard]]:
     """Return four hands, and whatever is left for the kitty."""
     pack = list(stacked) or chance.sample(PIECES, len(PIECES))
     return [pack[seat * size : (seat + 1) * size] for seat in SEATS], pack[4 * size :]
 
 
-class Truth:
+class TrueDeal:
     def __init__(
-        self, terms: Terms, hands: Sequence[Sequence[Piece]], kitty: Sequence[Piece]
+        self, terms: Terms, hands: Sequence[Sequence[PhysicalCard]], kitty: Sequence[PhysicalCard]
     ) -> None:
         self.hands, self.kitty = [list(hand) for hand in hands], list(kitty)
-        self.deal: Deal = terms.open(Way.TRACKED)
+        self.deal: Deal = terms.open(TrackingMode.TRACKED)
         self.advance(*(Draw(seat, piece.card) for seat in SEATS for piece in hands[seat]))
 
     def view(self, seat: Seat) -> SeatView:
         return seat_view(self.deal, seat, self.deal.hands[seat].known)
 
-    def pieces(self, seat: Seat, move: Move) -> list[Piece]:
+    def pieces(self, seat: Seat, move: Move) -> list[PhysicalCard]:
         return pieces_for(cards_of(move), self.hands[seat])
 
     def advance(self, *moves: Move) -> None:
@@ -59,7 +59,7 @@ class Truth:
         if isinstance(after, GuandanDeal) and before.stage is not after.stage:
             self._hand_over(before.stage, after)
 
-    def give_up(self, seat: Seat, pieces: Sequence[Piece]) -> None:
+    def give_up(self, seat: Seat, pieces: Sequence[PhysicalCard]) -> None:
         self.hands[seat] = [piece for piece in self.hands[seat] if piece not in pieces]
 
     def _hand_over(self, ended: Stage, deal: GuandanDeal) -> None:

@@ -6,21 +6,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.seats import Seat
 from controller.sim.bot_players import BotPlayers
-from controller.sim.kinds import Sensor
-from controller.sim.person import Person
-from controller.sim.rig import Build, Rig
+from controller.sim.human_player import HumanPlayer
+from controller.sim.options import Sensor
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.trial import Trial
 from controller.sim.truth import strong_bot
 from controller.station.hints.advisor import ProcessAdvisor
-from controller.station.scores.pages import Scores
-from controller.station.settings import Calls, Settings
-from controller.station.settings import Voice as VoiceSettings
+from controller.station.scores.pages import ScorePages
+from controller.station.settings import Calls, Settings, VoiceSettings
 from controller.station.setup.preferences import Preferences
 from controller.station.station import Feature, Signal, Station
-from controller.station.voice.announcer import Voice
+from controller.station.voice.announcer import Announcer
 from controller.table.log import NewMatch
 from controller.ui.actions import (
     Action,
@@ -28,9 +27,9 @@ from controller.ui.actions import (
     Invoke,
 )
 from controller.ui.menus.common import FormKey
-from controller.ui.menus.entries import Entry, Group
+from controller.ui.menus.entries import MenuEntry, MenuGroup
 from controller.words.text import Text
-from display.inputs import Input, Quit, Switch
+from display.inputs import Input, Quit, SwitchTable
 from display.kiosk.window import Kiosk
 from display.scene import Prompt, Scene
 from hardware.speaker import Loudspeaker
@@ -44,11 +43,11 @@ class _LeftError(Exception):
     """The camera's table is left in the middle of whatever its players are doing."""
 
 
-def seat_bots(rig: Rig, watch: bool) -> BotPlayers:
+def seat_bots(rig: SimulatedTable, watch: bool) -> BotPlayers:
     bots = BotPlayers(rig, None if watch else Seat.SOUTH)
-    features: list[Feature] = [Scores(rig.station), *rig.surface.features(rig.station)]
+    features: list[Feature] = [ScorePages(rig.station), *rig.surface.features(rig.station)]
     rig.station.features += (
-        [bots, *features] if watch else [bots, *features, Person(rig, bots, Seat.SOUTH)]
+        [bots, *features] if watch else [bots, *features, HumanPlayer(rig, bots, Seat.SOUTH)]
     )
     return bots
 
@@ -59,12 +58,12 @@ class _Switch(Feature):
     def __init__(self, station: Station, label: Text) -> None:
         self._station, self._label, self.wanted = station, label, False
 
-    def entries(self) -> Sequence[Entry]:
-        return [Entry("switch", self._label, Invoke(_Switch._want), Group.TABLE)]
+    def entries(self) -> Sequence[MenuEntry]:
+        return [MenuEntry("switch", self._label, Invoke(_Switch._want), MenuGroup.TABLE)]
 
     def takes(self, given: Signal | Input) -> bool:
-        self.wanted |= isinstance(given, Switch)
-        return isinstance(given, Switch)
+        self.wanted |= isinstance(given, SwitchTable)
+        return isinstance(given, SwitchTable)
 
     def decorate(self, scene: Scene) -> Scene:
         offer = self._station.words(Text("Key C: {table}", table=self._label))
@@ -82,18 +81,18 @@ class _Switch(Feature):
 class Window:
     """Two tables that take turns on one screen: one to play at, and one that plays by itself."""
 
-    def __init__(self, kiosk: Kiosk, build: Build, setup: NewMatch) -> None:
+    def __init__(self, kiosk: Kiosk, build: SimulationOptions, setup: NewMatch) -> None:
         self._kiosk, self._build, self._setup = kiosk, build, setup
         self._speaker, self._voice = Loudspeaker(), VoiceSettings(calls=Calls.EVERY)
 
-    def run(self, start: bool, watch: bool) -> Rig:
+    def run(self, start: bool, watch: bool) -> SimulatedTable:
         """Until it is closed. Returns the table that was played at."""
         setup = self._setup
-        rig = Rig(
+        rig = SimulatedTable(
             self._build,
             advisor=ProcessAdvisor(),
             game=setup.game,
-            way=setup.way,
+            mode=setup.mode,
             house_rules={setup.game: setup.rules},
             can_only_score=False,
         )
@@ -112,9 +111,9 @@ class Window:
 
     def _watch_the_camera(self, home: Station) -> None:
         match = home.table.match
-        setup = replace(match.setup if match else self._setup, way=Way.WATCHED)
+        setup = replace(match.setup if match else self._setup, mode=TrackingMode.WATCHED)
         build = replace(self._build, sensor=Sensor.CAMERA, language=home.language)
-        rig = Rig(build, can_only_score=False)
+        rig = SimulatedTable(build, can_only_score=False)
         rig.station.features += rig.surface.features(rig.station)
         switch = self._equip(rig, Text("Back to your own game"), skips_the_draw=True)
         keep_time = rig.on_tick
@@ -131,10 +130,15 @@ class Window:
                 pass
         self._speaker.stop()
 
-    def _equip(self, rig: Rig, other_table: Text, skips_the_draw: bool = False) -> _Switch:
+    def _equip(
+        self, rig: SimulatedTable, other_table: Text, skips_the_draw: bool = False
+    ) -> _Switch:
         """Give a table the screen, the voice, and the clock on the wall."""
         station, started = rig.station, time.monotonic()
-        voice, switch = Voice(station, self._speaker, self._voice), _Switch(station, other_table)
+        voice, switch = (
+            Announcer(station, self._speaker, self._voice),
+            _Switch(station, other_table),
+        )
         preferences = Preferences(station, Settings(voice=self._voice), voice, whole=False)
         station.features += [voice, preferences, switch]
 

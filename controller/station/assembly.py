@@ -10,22 +10,23 @@ from typing import Any
 from controller.exchange.tag_maps import TagMap
 from controller.rules.seats import SEATS
 from controller.station.devices.drivers import open_readers
-from controller.station.hall_client.joining import EventLink
+from controller.station.hall_client.joining import HallClient
 from controller.station.hints.advisor import ProcessAdvisor
 from controller.station.phones.connections import PhoneConnections
-from controller.station.scores.autosave import Saving
-from controller.station.scores.pages import Scores
+from controller.station.scores.autosave import Autosave
+from controller.station.scores.pages import ScorePages
 from controller.station.settings import Settings, update_settings
-from controller.station.setup.enrolling import Enrolling
+from controller.station.setup.enrolling import EnrolmentPages
 from controller.station.setup.home import SetupHome
 from controller.station.setup.preferences import Preferences
-from controller.station.setup.sticks import Sticks
-from controller.station.setup.tool import Tool
+from controller.station.setup.sticks import StickBackups
+from controller.station.setup.tool import SetupTool
 from controller.station.setup.wizard import Wizard, finds_devices
-from controller.station.station import Ending, Feature, Signal, Station
-from controller.station.system.clock_jumps import ClockWatch
+from controller.station.station import Feature, Signal, Station, StopReason
+from controller.station.system.clock_jumps import ClockJumpDetector
 from controller.station.system.power import Power
-from controller.station.voice.announcer import Voice, clip_files
+from controller.station.voice import clip_files
+from controller.station.voice.announcer import Announcer
 from controller.storage.history import History
 from controller.storage.log_store import SqliteLogStore
 from controller.storage.roster import roster
@@ -52,7 +53,7 @@ _WELCOME: Menu = Form(
     {
         "phones": Choice(Text("Keep score on our phones"), Invoke(PhoneConnections.open, True)),
         "here": Choice(Text("Keep score on this screen"), CloseAll()),
-        "setup": Choice(Text("Set up a camera or readers"), Invoke(Station.end, Ending.SET_UP)),
+        "setup": Choice(Text("Set up a camera or readers"), Invoke(Station.end, StopReason.SET_UP)),
         "language": Choice("中文 / English", Invoke(Station.switch_language)),
     },
     key="welcome",
@@ -60,7 +61,7 @@ _WELCOME: Menu = Form(
 
 
 @dataclass(frozen=True, slots=True)
-class Site:
+class Installation:
     """Where a real table keeps its files, and what it runs on."""
 
     data: Path
@@ -71,11 +72,11 @@ class Site:
 
 
 def assemble(
-    site: Site,
+    site: Installation,
     settings: Settings,
     decks: dict[str, TagMap] | None,
     history: History,
-    after: Ending | None,
+    after: StopReason | None,
 ) -> Station:
     """`after` is how the station before this one ended, if there was one.
 
@@ -87,9 +88,9 @@ def assemble(
         settings.language,
         ProcessAdvisor(),
     )
-    station.features.append(Saving(station, history))
+    station.features.append(Autosave(station, history))
     is_laptop = after is None and _has_no_devices(site, settings)
-    if after is Ending.SET_UP or not (after or is_laptop or site.settings_path.exists()):
+    if after is StopReason.SET_UP or not (after or is_laptop or site.settings_path.exists()):
         station.features.append(Wizard(station, site.settings_path, site.pin_factory))
         return station
     station.keep_settings = partial(_keep_settings, station, site.settings_path)
@@ -99,26 +100,26 @@ def assemble(
         if settings.camera
         else _add_readers(station, site, settings, decks)
     )
-    sticks, club = Sticks(station, site.data), settings.club(site.data)
+    sticks, club = StickBackups(station, site.data), settings.club(site.data)
     own_buttons = settings.buttons.kind == "seats"
-    scores = Scores(station, club, site.data / "pictures")
+    scores = ScorePages(station, club, site.data / "pictures")
     phones = PhoneConnections(station, settings.phones, site.data, own_buttons, scores)
-    if after is Ending.SET_UP_DONE:
+    if after is StopReason.SET_UP_DONE:
         phones.forget_buttons()
-    voice = Voice(station, Loudspeaker(), settings.voice, site.data / clip_files.FOLDER)
+    voice = Announcer(station, Loudspeaker(), settings.voice, site.data / clip_files.FOLDER)
     station.features += [
         *tools,
         sticks,
         scores,
-        EventLink(station, site.data, settings.event),
+        HallClient(station, site.data, settings.event),
         phones,
         voice,
         Preferences(station, settings, voice, whole=True),
         home := SetupHome(station, tools, sticks),
-        ClockWatch(station),
+        ClockJumpDetector(station),
         *([Power(station)] if site.appliance else []),
     ]
-    home.open_unfinished(just_set_up=after is Ending.SET_UP_DONE)
+    home.open_unfinished(just_set_up=after is StopReason.SET_UP_DONE)
     match = station.table.match
     if is_laptop and (match is None or match.over):
         station.menus.follow(_WELCOME)
@@ -128,14 +129,14 @@ def assemble(
         title = Text("The saved scores were mended")
         station.menus.follow(Form(title, CLOSE, lines=history.report, key="damaged"))
         history.report = ()
-    elif after is Ending.RESTORE:
+    elif after is StopReason.RESTORE:
         count = Text("Matches: {count}", count=station.store.match_number)
         title = Text("The backup is in place")
         station.menus.follow(Form(title, CLOSE, lines=(count,), key="restored"))
     return station
 
 
-def _has_no_devices(site: Site, settings: Settings) -> bool:
+def _has_no_devices(site: Installation, settings: Settings) -> bool:
     named = settings.camera or settings.reader or settings.buttons.wiring
     return not (site.appliance or named or finds_devices(site.pin_factory))
 
@@ -162,7 +163,7 @@ def _config(settings: Settings, history: History, blind: bool) -> TableConfig:
     )
 
 
-def _add_buttons(station: Station, site: Site, settings: Settings) -> None:
+def _add_buttons(station: Station, site: Installation, settings: Settings) -> None:
     if not (wiring := settings.buttons.wiring):
         return
     try:
@@ -180,18 +181,18 @@ class _OnlyButtons(Feature):
 
 
 def _add_readers(
-    station: Station, site: Site, settings: Settings, decks: dict[str, TagMap] | None
-) -> list[Tool]:
+    station: Station, site: Installation, settings: Settings, decks: dict[str, TagMap] | None
+) -> list[SetupTool]:
     drivers = open_readers(settings.reader)
     station.sources += drivers
     station.signals += [driver for driver in drivers if isinstance(driver, Bridge)]
     if decks is None:
         station.features.append(_OnlyButtons())
         return []
-    return [Enrolling(station, site.data, decks)] if drivers else []
+    return [EnrolmentPages(station, site.data, decks)] if drivers else []
 
 
-def _add_camera(station: Station, site: Site, settings: Settings) -> list[Tool]:
+def _add_camera(station: Station, site: Installation, settings: Settings) -> list[SetupTool]:
     # OpenCV takes a second to load, which a table with readers need not spend.
     from controller.station.setup.cameras import add_cameras
 

@@ -8,10 +8,10 @@ from contextlib import closing
 
 from controller.exchange.decks import read_decks
 from controller.exchange.tag_maps import TagMap
-from controller.station.assembly import Site, assemble
-from controller.station.devices.screen import Screen
-from controller.station.settings import Buttons, Settings, read_settings
-from controller.station.station import Ending, Station
+from controller.station.assembly import Installation, assemble
+from controller.station.devices.screen import KioskScreen
+from controller.station.settings import ButtonSettings, Settings, read_settings
+from controller.station.station import Station, StopReason
 from controller.station.system.systemd import Watchdog
 from controller.storage import archive
 from controller.storage.history import History
@@ -26,10 +26,10 @@ log = logging.getLogger("cardtable")
 
 
 def _read_files(
-    site: Site, strictly: bool
+    site: Installation, strictly: bool
 ) -> tuple[Settings, dict[str, TagMap] | None, Text | None]:
     """A box with no terminal must show the fault, and still keep score by its usual buttons."""
-    settings = Settings(buttons=Buttons(kind="seats"))
+    settings = Settings(buttons=ButtonSettings(kind="seats"))
     try:
         settings = read_settings(site.settings_path)
         return settings, read_decks(site.data), None
@@ -39,15 +39,17 @@ def _read_files(
         return settings, None, Text("Cannot use {cause}", cause=str(error))
 
 
-def serve(site: Site) -> Ending:
+def serve(site: Installation) -> StopReason:
     ending = None
-    with closing(Screen(Settings().screen)) as screen:
-        while (ending := _serve_history(site, screen, ending)) is Ending.RESTORE:
+    with closing(KioskScreen(Settings().screen)) as screen:
+        while (ending := _serve_history(site, screen, ending)) is StopReason.RESTORE:
             archive.swap_in(site.data)
     return ending
 
 
-def _serve_history(site: Site, screen: Screen, ending: Ending | None) -> Ending:
+def _serve_history(
+    site: Installation, screen: KioskScreen, ending: StopReason | None
+) -> StopReason:
     """Until the program ends, or a backup is to take the place of the history."""
     settings, decks, fault = _read_files(site, strictly=not (site.appliance or ending))
     with closing(History(site.data)) as history:
@@ -59,14 +61,14 @@ def _serve_history(site: Site, screen: Screen, ending: Ending | None) -> Ending:
                 if fault:
                     station.warn(fault)
                 ending = _loop(station, screen, Watchdog())
-            if ending in (Ending.QUIT, Ending.LEAVE, Ending.RESTORE):
+            if ending in (StopReason.QUIT, StopReason.LEAVE, StopReason.RESTORE):
                 return ending
             settings, decks, fault = _read_files(site, strictly=not site.appliance)
 
 
-def _loop(station: Station, screen: Screen, watchdog: Watchdog) -> Ending:
+def _loop(station: Station, screen: KioskScreen, watchdog: Watchdog) -> StopReason:
     def stop(*_: object) -> None:
-        station.ending = Ending.QUIT
+        station.ending = StopReason.QUIT
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
@@ -76,16 +78,16 @@ def _loop(station: Station, screen: Screen, watchdog: Watchdog) -> Ending:
         turn(station, screen, time.monotonic())
         watchdog.step(time.monotonic())
         time.sleep(PASS_SECONDS)
-    if station.ending in (Ending.QUIT, Ending.LEAVE):
+    if station.ending in (StopReason.QUIT, StopReason.LEAVE):
         station.send(SwitchOff())
     return station.ending
 
 
-def turn(station: Station, screen: Screen, now: float) -> None:
+def turn(station: Station, screen: KioskScreen, now: float) -> None:
     """One pass. Whatever is decided is on the disk before it is on the screen."""
     for given in screen.poll(now):
         if isinstance(given, Quit):
-            station.ending = station.ending or Ending.LEAVE
+            station.ending = station.ending or StopReason.LEAVE
         station.give(given, now)
     station.step(now)
     screen.show(station.scene())

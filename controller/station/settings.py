@@ -14,14 +14,14 @@ from tomlkit.exceptions import TOMLKitError
 from controller.exchange.fields import describe, read_rules
 from controller.exchange.text_files import read_text
 from controller.rules.games import Game, Rules
-from controller.rules.moves import Way
-from controller.storage.club_standings import Club
+from controller.rules.moves import TrackingMode
+from controller.storage.club_standings import ClubStandings
 from controller.storage.safe_writes import write_text
 from controller.storage.standings import MatchPoints
 from controller.words.speech import Language
 from hardware.gpio import PANEL, PANEL_WIRING, SEAT_WIRING, Wiring
 from hardware.uhf_frames import Region
-from vision.edges import Edge
+from vision.edges import PictureEdge
 
 VERSION = 2
 SEAT_KEYS = ("south", "east", "north", "west")
@@ -34,14 +34,14 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Play(Section):
+class PlaySettings(Section):
     game: Game = Game.GUANDAN
-    way: Way = Way.WATCHED
+    mode: TrackingMode = Field(default=TrackingMode.WATCHED, alias="way")
     panel_hints: bool = False
     show_cards: bool = False
 
 
-class Screen(Section):
+class ScreenSettings(Section):
     window: Size | None = None
     rotation: Literal[0, 90, 180, 270] = 0
 
@@ -52,12 +52,12 @@ class Calls(StrEnum):
     EVERY = "every"
 
 
-class Voice(Section):
+class VoiceSettings(Section):
     calls: Calls = Calls.IMPORTANT
     volume: Annotated[int, Field(ge=1, le=10)] = 8
 
 
-class Buttons(Section):
+class ButtonSettings(Section):
     kind: Literal["none", "seats", "panel"] = "none"
     south: tuple[Pin, Pin, Pin] | None = None
     east: tuple[Pin, Pin, Pin] | None = None
@@ -98,7 +98,7 @@ class Buttons(Section):
         return self
 
 
-class Reader(Section):
+class ReaderSettings(Section):
     protocol: Literal["feig", "bridge", "m100", "r200"]
     port: Annotated[str, Field(min_length=1)]
     zone: Zone | None = None
@@ -128,29 +128,29 @@ class Reader(Section):
         return self
 
 
-class Camera(Section):
+class CameraSettings(Section):
     source: Annotated[str, Field(min_length=1)]
     dealing_source: Annotated[str, Field(min_length=1)] | None = None
     size: Size = (1920, 1080)
-    south: Edge | None = None
+    south: PictureEdge | None = None
     mains_hz: Literal[50, 60] = 50
 
 
 Worth = int | Annotated[float, Field(allow_inf_nan=False)]
 
 
-class Standings(Section):
+class StandingsSettings(Section):
     win: Worth = 2
     draw: Worth = 1
     loss: Worth = 0
 
 
-class Phones(Section):
+class PhoneSettings(Section):
     port: Annotated[int, Field(ge=1, le=65535)] = 8780
     address: IPvAnyAddress | None = None
 
 
-class Event(Section):
+class EventSettings(Section):
     # Its address and port, on a network where it cannot be found by name.
     hall: Annotated[str, Field(pattern=r"^\d{1,3}(\.\d{1,3}){3}:\d{1,5}$")] | None = None
 
@@ -158,20 +158,20 @@ class Event(Section):
 class Settings(Section):
     version: Literal[2] = 2
     language: Language = Language.CHINESE
-    play: Play = Play()
+    play: PlaySettings = PlaySettings()
     guandan: dict[str, Any] = {}
     shengji: dict[str, Any] = {}
-    screen: Screen = Screen()
-    voice: Voice = Voice()
-    buttons: Buttons = Buttons()
-    reader: tuple[Reader, ...] = ()
-    camera: Camera | None = None
-    standings: Standings = Standings()
-    phones: Phones = Phones()
-    event: Event = Event()
+    screen: ScreenSettings = ScreenSettings()
+    voice: VoiceSettings = VoiceSettings()
+    buttons: ButtonSettings = ButtonSettings()
+    reader: tuple[ReaderSettings, ...] = ()
+    camera: CameraSettings | None = None
+    standings: StandingsSettings = StandingsSettings()
+    phones: PhoneSettings = PhoneSettings()
+    event: EventSettings = EventSettings()
 
-    def club(self, data: Path) -> Club:
-        return Club(MatchPoints(**self.standings.model_dump()), data)
+    def club(self, data: Path) -> ClubStandings:
+        return ClubStandings(MatchPoints(**self.standings.model_dump()), data)
 
     @property
     def house_rules(self) -> Mapping[Game, Rules]:
@@ -198,7 +198,7 @@ class Settings(Section):
         return self
 
 
-def _check_shared_port(readers: list[Reader]) -> None:
+def _check_shared_port(readers: list[ReaderSettings]) -> None:
     port = readers[0].port
     if len(readers) == 1:
         return

@@ -22,7 +22,7 @@ from controller.storage import evidence, roster
 from controller.storage.log_store import SqliteLogStore
 from controller.storage.matches import open_log
 from controller.table import commands, events
-from controller.table.buttons import Button, Buttons, Chatter, Press
+from controller.table.buttons import Button, Chatter, Press, PressDetector
 from controller.table.commands import Command
 from controller.table.config import TableConfig
 from controller.table.events import Event
@@ -30,17 +30,17 @@ from controller.table.notices import Notice
 from controller.table.public_table import PublicTable
 from controller.table.table import Table
 from controller.tracker.evidence import Observation, Sighting
-from controller.tracker.pads import Pads
+from controller.tracker.pads import SweepInterpreter
 from controller.ui.actions import Action, CloseAll, Invoke
 from controller.ui.kiosk import KioskMenus
-from controller.ui.menus.entries import Entry
+from controller.ui.menus.entries import MenuEntry
 from controller.ui.menus.main import table_entries
 from controller.ui.views.shared import Overlay, shared_scene
 from controller.words.speech import Language, Wording, say
 from controller.words.text import Text
 from display import inputs
 from display.scene import Scene
-from hardware.events import Edge, Signals, Sweep, Trouble
+from hardware.events import ButtonEdge, Signals, Sweep, Trouble
 from vision.track.reports import Hindrance
 
 SHORT_BEEP, LONG_BEEP = 0.04, 0.35
@@ -54,7 +54,7 @@ _OTHER_LANGUAGE = {
 log = logging.getLogger("cardtable")
 
 
-class Ending(Enum):
+class StopReason(Enum):
     """Why a station stops: for good, or to be put together again."""
 
     QUIT = auto()
@@ -76,7 +76,7 @@ class CameraState:
 
 
 @dataclass(frozen=True, slots=True)
-class Hindered:
+class CameraHindered:
     """The overhead camera gives a picture in which no card can be read."""
 
     since: float
@@ -84,10 +84,10 @@ class Hindered:
 
 
 # What a device gives: a reader its sweeps, and a camera the evidence itself.
-Signal = Sweep | Edge | Trouble | Observation | CameraState | Hindered
+Signal = Sweep | ButtonEdge | Trouble | Observation | CameraState | CameraHindered
 
 
-class Source(Protocol):
+class EvidenceSource(Protocol):
     def step(self, now: float) -> Sequence[Signal]:
         """Advance without blocking, and return what has happened."""
 
@@ -100,7 +100,7 @@ class Feature:
     It hears the table's events, and acts on the table only through `Station.send`.
     """
 
-    def entries(self) -> Sequence[Entry]:
+    def entries(self) -> Sequence[MenuEntry]:
         """Return its entries in the menu."""
         return ()
 
@@ -132,13 +132,13 @@ class Station:
         self, store: SqliteLogStore, config: TableConfig, language: Language, advisor: Advisor
     ) -> None:
         self.store, self.language, self.advisor = store, language, advisor
-        self.sources: list[Source] = []
+        self.sources: list[EvidenceSource] = []
         self.signals: list[Signals] = []
         self.features: list[Feature] = []
         self.tags: Mapping[str, Sighting] = {}
         # Seats whose hints go to a private screen.
         self.private_seats: frozenset[Seat] = frozenset()
-        self.ending: Ending | None = None
+        self.ending: StopReason | None = None
         # Saves keys or sections of the settings, on a table that has a file of them.
         self.keep_settings: Callable[[Mapping[str, object]], None] = lambda changes: None
         # Why the database is only in memory.
@@ -146,7 +146,7 @@ class Station:
         stored = open_log(store.connection), evidence.of_latest_deal(store.connection)
         self.table = Table(config, store, *stored, store.seconds_off)
         self.menus = KioskMenus(self, self._forget_scene)
-        self._pads, self._buttons = Pads(), Buttons()
+        self._pads, self._buttons = SweepInterpreter(), PressDetector()
         self._warning: Text | None = None
         self._told: dict[Notice, float] = {}
         self._beep = self._retry_save_at = 0.0
@@ -166,13 +166,13 @@ class Station:
         """The objects whose methods a menu's choices may name."""
         return [self, *self.features]
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[MenuEntry]:
         """Return all that the menu offers now."""
         other = _OTHER_LANGUAGE[self.language][1]
         return [
             *table_entries(self.view),
             *(entry for feature in self.features for entry in feature.entries()),
-            Entry("language", other, Invoke(Station.switch_language, CloseAll()), None),
+            MenuEntry("language", other, Invoke(Station.switch_language, CloseAll()), None),
         ]
 
     def unpressed_for(self, press: Press) -> float | None:
@@ -187,7 +187,7 @@ class Station:
             match event:
                 case events.ScreenChanged():
                     self.redraw()
-                case events.Recorded() if names := commands.players_named(command):
+                case events.EntryRecorded() if names := commands.players_named(command):
                     with suppress(sqlite3.Error):
                         roster.add_players(self.store.connection, names)
                 case events.ScoreChanged() | events.MatchEnded():
@@ -221,7 +221,7 @@ class Station:
         if any(feature.takes(given) for feature in self.features):
             return
         match given:
-            case inputs.Push(button, held):
+            case inputs.PushButton(button, held):
                 self.menus.press(Press(None, Button(button), now, held))
             case inputs.Choose(key, only_point):
                 (self.menus.point if only_point else self.menus.choose)(key)
@@ -233,7 +233,7 @@ class Station:
         self.keep_settings({"language": self.language.value})
         return then
 
-    def end(self, ending: Ending) -> Action:
+    def end(self, ending: StopReason) -> Action:
         self.ending = ending
         return CloseAll()
 
@@ -267,7 +267,11 @@ class Station:
         return self._shown[1]
 
     def close(self) -> None:
-        parts: list[Feature | Source | Advisor] = [*self.features, *self.sources, self.advisor]
+        parts: list[Feature | EvidenceSource | Advisor] = [
+            *self.features,
+            *self.sources,
+            self.advisor,
+        ]
         for part in parts:
             part.close()
         self.store.catch_up()
@@ -286,14 +290,14 @@ class Station:
                 self._sweep(signal)
             case CameraState(zones, online):
                 self._set_online(zones, online)
-            case Edge(place, name, down, at):
+            case ButtonEdge(place, name, down, at):
                 seat = SEATS[place] if place < len(SEATS) else None
                 meant = self._buttons.edge(seat, Button(name), down, at)
                 if isinstance(meant, Chatter):
                     self._complain(chattering(meant), now)
                 elif meant:
                     self.menus.press(meant)
-            case Hindered(_, cause):
+            case CameraHindered(_, cause):
                 self.menus.tell(hindrance_notice(cause))
             case Trouble():
                 self._complain(trouble_notice(signal), now)

@@ -17,7 +17,7 @@ from pydantic import BaseModel
 
 from controller.storage import database, event_files, folder, history, match_rows
 from controller.storage.database import FILE_NAME, StoreError
-from controller.storage.heads import SUFFIX, Tip
+from controller.storage.heads import SUFFIX, Head
 from controller.storage.matches import entries_of
 from controller.storage.roster import roster
 from controller.storage.safe_writes import sync
@@ -50,10 +50,10 @@ _STAGE = "restoring"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, ValueError)
 
 
-class Contents(BaseModel):
+class ArchiveContents(BaseModel):
     version: Literal[1] = 1
     matches: int
-    tip: Tip
+    tip: Head
     files: list[str]
 
     @property
@@ -61,7 +61,7 @@ class Contents(BaseModel):
         return len({Path(name).stem for name in self.files if _is_event(name)})
 
 
-def write(connection: sqlite3.Connection, data: Path, path: Path) -> Contents:
+def write(connection: sqlite3.Connection, data: Path, path: Path) -> ArchiveContents:
     """Back `data` up to `path`. A file there must be an older backup of the same history."""
     if path.exists() and not _is_outdated(path, connection, data):
         raise StoreError(Text("{path} holds something else. Choose another name", path=str(path)))
@@ -73,7 +73,9 @@ def write(connection: sqlite3.Connection, data: Path, path: Path) -> Contents:
         }
         with closing(sqlite3.connect(copy)) as copied:
             log = _drop_hidden_cards(copied)
-        contents = Contents(matches=log.number if log else 0, tip=Tip.of(log), files=list(files))
+        contents = ArchiveContents(
+            matches=log.number if log else 0, tip=Head.of(log), files=list(files)
+        )
         try:
             # A Pi with no clock may think that it is 1970, which a zip cannot say.
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as out:
@@ -90,12 +92,12 @@ def write(connection: sqlite3.Connection, data: Path, path: Path) -> Contents:
     return contents
 
 
-def contents_of(path: Path) -> Contents:
+def contents_of(path: Path) -> ArchiveContents:
     with _opened(path) as (_, contents):
         return contents
 
 
-def stage(path: Path, data: Path) -> Contents:
+def stage(path: Path, data: Path) -> ArchiveContents:
     """Unpack and check a backup, beside a table that may be running. Nothing else is changed."""
     staged = data / _STAGE
     shutil.rmtree(staged, ignore_errors=True)
@@ -145,7 +147,7 @@ def _damaged(path: Path) -> StoreError:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, ArchiveContents]]:
     try:
         with zipfile.ZipFile(path) as archive:
             with archive.open(CONTENTS) as file:
@@ -153,7 +155,7 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
             match stated:
                 case {"version": int(version)} if version > VERSION:
                     raise database.newer(path)
-            yield archive, Contents.model_validate(stated)
+            yield archive, ArchiveContents.model_validate(stated)
     except _ZIP_ERRORS as error:
         raise _damaged(path) from error
     except OSError as error:
@@ -191,7 +193,7 @@ def _is_outdated(path: Path, connection: sqlite3.Connection, data: Path) -> bool
 
 
 def _is_set_up_here(
-    archive: zipfile.ZipFile, old: Contents, connection: sqlite3.Connection, data: Path
+    archive: zipfile.ZipFile, old: ArchiveContents, connection: sqlite3.Connection, data: Path
 ) -> bool:
     with tempfile.TemporaryDirectory() as scratch:
         archive.extract(FILE_NAME, scratch)

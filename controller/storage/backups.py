@@ -7,7 +7,7 @@ from pathlib import Path
 
 from controller.storage import database, folder, heads, match_rows, soundness
 from controller.storage.database import FILE_NAME
-from controller.storage.heads import Tip
+from controller.storage.heads import Head
 from controller.storage.safe_writes import sync
 
 LAST_KEPT = DAYS_KEPT = 7
@@ -20,7 +20,7 @@ def backups(data: Path) -> list[Path]:
 
 def _extent(connection: sqlite3.Connection) -> tuple[object, ...]:
     names = connection.execute("SELECT * FROM players").fetchall()
-    return Tip.of(match_rows.latest(connection)), names
+    return Head.of(match_rows.latest(connection)), names
 
 
 def back_up(data: Path) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 Row = Sequence[Any]
 
 
-def seal(table: str, values: Row) -> int:
+def checksum(table: str, values: Row) -> int:
     """Of plain numbers and strings, of which the last may be bytes instead.
 
     The table counts too, since a page that is written to the wrong place holds sound rows.
@@ -20,10 +20,10 @@ def seal(table: str, values: Row) -> int:
 
 
 def is_sound(table: str, row: Row) -> bool:
-    return len(row) > 1 and bool(seal(table, row[:-1]) == row[-1])
+    return len(row) > 1 and bool(checksum(table, row[:-1]) == row[-1])
 
 
 def put(connection: sqlite3.Connection, table: str, *values: object) -> None:
     """Write a sealed row. Each value must be of the very type that its column gives back."""
-    row = (*values, seal(table, values))
+    row = (*values, checksum(table, values))
     connection.execute(f"INSERT OR REPLACE INTO {table} VALUES ({','.join('?' * len(row))})", row)

@@ -12,8 +12,15 @@ from controller.rules.seats import SEATS
 from controller.storage.database import StoreError
 from controller.storage.event_files import EventFile, event_paths, sizes
 from controller.storage.log_store import EVENING_GAP_SECONDS
-from controller.storage.standings import MatchPoints, Row, Totals, ranked, share, stored_totals
-from controller.tournament.changes import Score
+from controller.storage.standings import (
+    MatchPoints,
+    StandingsRow,
+    Totals,
+    ranked,
+    share,
+    stored_totals,
+)
+from controller.tournament.changes import SetSheet
 from controller.tournament.progress import is_over
 
 
@@ -44,19 +51,19 @@ def _finished(path: Path, sizes: tuple[int, ...], is_newest: bool) -> _Finished 
         for seat in SEATS
         if names[seat]
     )
-    at = max(each.at for each in file.entries if each and isinstance(each.change, Score))
+    at = max(each.at for each in file.entries if each and isinstance(each.change, SetSheet))
     return _Finished(game_of(event.setup.rules), at, tuple(shares))
 
 
 @dataclass(frozen=True, slots=True)
-class Club:
+class ClubStandings:
     worth: MatchPoints = field(default_factory=MatchPoints)
     # The folder in which its events are kept.
     data: Path | None = None
 
     def standings(
         self, connection: sqlite3.Connection, game: Game, tonight: bool = False, pairs: bool = False
-    ) -> list[Row]:
+    ) -> list[StandingsRow]:
         events, totals = list(self._events()), stored_totals(connection, game, tonight, pairs)
         if tonight and events:
             latest = connection.execute("SELECT started FROM matches ORDER BY id DESC LIMIT 1")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pydantic_core import core_schema
 
 
-class Shape(NamedTuple):
+class Codec(NamedTuple):
     """How one kind of value is checked and read, and how it is written."""
 
     schema: core_schema.CoreSchema
@@ -20,28 +20,28 @@ TAGS: dict[type, str] = {}
 WRITERS: dict[type, Callable[[Any], Any]] = {}
 
 
-def words(meanings: Mapping[Any, Any]) -> Shape:
+def words(meanings: Mapping[Any, Any]) -> Codec:
     spellings = {meaning: word for word, meaning in meanings.items()}
     known = core_schema.literal_schema(list(meanings))
     read = core_schema.no_info_after_validator_function(meanings.__getitem__, known)
-    return Shape(read, spellings.__getitem__)
+    return Codec(read, spellings.__getitem__)
 
 
-def same(*values: str | int) -> Shape:
+def same(*values: str | int) -> Codec:
     return words({each: each for each in values})
 
 
-def many(each: Shape) -> Shape:
+def many(each: Codec) -> Codec:
     read = core_schema.no_info_after_validator_function(tuple, core_schema.list_schema(each.schema))
-    return Shape(read, lambda values: [each.write(value) for value in values])
+    return Codec(read, lambda values: [each.write(value) for value in values])
 
 
-def maybe(shape: Shape) -> Shape:
+def maybe(shape: Codec) -> Codec:
     read = core_schema.nullable_schema(shape.schema)
-    return Shape(read, lambda value: None if value is None else shape.write(value))
+    return Codec(read, lambda value: None if value is None else shape.write(value))
 
 
-def tagged(tag: str, kind: type, /, **keys: Shape) -> Shape:
+def tagged(tag: str, kind: type, /, **keys: Codec) -> Codec:
     """`keys` are the stored names of the class's fields, in the order that it declares them."""
     names = [field.name for field in fields(kind)]
     parts = list(zip(keys, names, keys.values(), strict=True))
@@ -57,13 +57,13 @@ def tagged(tag: str, kind: type, /, **keys: Shape) -> Shape:
         core_schema.typed_dict_schema(required, extra_behavior="forbid"),
         metadata={"tag": tag},
     )
-    return Shape(read, write)
+    return Codec(read, write)
 
 
-def one_of(*objects: Shape) -> Shape:
+def one_of(*objects: Codec) -> Codec:
     choices = {shape.schema["metadata"]["tag"]: shape.schema for shape in objects}
     read = core_schema.tagged_union_schema(choices, "type")
-    return Shape(read, lambda value: WRITERS[type(value)](value))
+    return Codec(read, lambda value: WRITERS[type(value)](value))
 
 
 def as_line(value: object, version: int) -> str:
@@ -72,7 +72,7 @@ def as_line(value: object, version: int) -> str:
     return json.dumps(stored, separators=(",", ":"), ensure_ascii=False)
 
 
-FLAG = Shape(core_schema.bool_schema(strict=True))
-WHOLE = Shape(core_schema.int_schema(strict=True))
-NUMBER = Shape(core_schema.float_schema(strict=True, allow_inf_nan=False))
-TEXT = Shape(core_schema.str_schema(strict=True))
+FLAG = Codec(core_schema.bool_schema(strict=True))
+WHOLE = Codec(core_schema.int_schema(strict=True))
+NUMBER = Codec(core_schema.float_schema(strict=True, allow_inf_nan=False))
+TEXT = Codec(core_schema.str_schema(strict=True))

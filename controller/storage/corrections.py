@@ -11,9 +11,9 @@ from dataclasses import replace
 from controller.storage import match_rows, standings
 from controller.storage.database import SPARE
 from controller.storage.format import decode_entry, encode
-from controller.storage.match_rows import UNKNOWN, Lost
+from controller.storage.match_rows import UNKNOWN, Loss
 from controller.storage.matches import entries_of
-from controller.table.log import CorrectEarlier, Correction, Entry
+from controller.table.log import CorrectEarlier, Correction, LogEntry
 from controller.table.match_log import replay
 
 _TAG = b'"type":"correct_earlier"'
@@ -24,9 +24,9 @@ def for_match(
 ) -> CorrectEarlier | None:
     """None if the change does not fit that match, or a result of it is lost."""
     log = match_rows.read(connection, number)
-    if not log or log.lost is Lost.RESULTS:
+    if not log or log.lost is Loss.RESULTS:
         return None
-    after = replay([*entries_of(log), Entry((change,))])
+    after = replay([*entries_of(log), LogEntry((change,))])
     fits = after is not None and not after.broken
     return CorrectEarlier(log.origin, len(log.lines), change) if fits else None
 
@@ -53,8 +53,8 @@ def _add(connection: sqlite3.Connection, earlier: CorrectEarlier) -> None:
     lines = [*log.lines, *[UNKNOWN] * (earlier.place + 1 - len(log.lines))]
     if lines[earlier.place] != UNKNOWN:
         return
-    lines[earlier.place] = encode(Entry((earlier.change,))).encode()
+    lines[earlier.place] = encode(LogEntry((earlier.change,))).encode()
     log = replace(log, lines=tuple(lines))
-    if log.lost < Lost.RESULTS:
+    if log.lost < Loss.RESULTS:
         standings.settle(connection, log)
     match_rows.write_head(connection, log)

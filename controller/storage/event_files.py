@@ -14,7 +14,7 @@ from controller.storage.database import StoreError
 from controller.storage.folder import exclusive
 from controller.storage.safe_writes import sync
 from controller.tournament import event_log
-from controller.tournament.changes import By, Change, Create, Enter, Entry
+from controller.tournament.changes import Author, Change, Create, Enter, LoggedChange
 from controller.tournament.event import Event
 from controller.tournament.setup import Entrant, Setup
 from controller.words.text import Text
@@ -46,7 +46,7 @@ def _locked(folder: Path) -> closing[sqlite3.Connection]:
     return closing(exclusive(folder / "lock", LOCK_SECONDS))
 
 
-def _line(number: int, entry: Entry) -> bytes:
+def _line(number: int, entry: LoggedChange) -> bytes:
     body = f"{number} {event_format.encode(entry)}".encode()
     return b"%08x %s" % (zlib.crc32(body), body)
 
@@ -84,7 +84,7 @@ class EventFile:
     def __init__(self, path: Path, clock: Callable[[], float] = time.time) -> None:
         self.path, self._clock = path, clock
         self.event: Event
-        self.entries: list[Entry | None]
+        self.entries: list[LoggedChange | None]
         # For each copy, the sound lines that only the other has.
         self._lacking: list[list[bytes]]
         self._read()
@@ -102,7 +102,9 @@ class EventFile:
         checked = Event(origin, setup).apply(Enter(1, tuple(entrants)), now)
         if isinstance(fault := setup.fault() or checked, Text):
             return fault
-        lines = [_line(n, Entry(change, By.ORGANISER, now)) for n, change in enumerate(first)]
+        lines = [
+            _line(n, LoggedChange(change, Author.ORGANISER, now)) for n, change in enumerate(first)
+        ]
         with _locked(data / FOLDER):
             number = max(events_by_number(data), default=0) + 1
             path, draft = data / FOLDER / str(number), data / FOLDER / "draft"
@@ -131,12 +133,12 @@ class EventFile:
             self._read()
         return changed
 
-    def commit(self, *changes: Change, by: By = By.ORGANISER) -> Text | None:
+    def commit(self, *changes: Change, by: Author = Author.ORGANISER) -> Text | None:
         """Put all of these changes on the disk, or say why none of them can be made."""
         try:
             with _locked(self.path.parent):
                 self.catch_up()
-                added = [Entry(change, by, self._clock()) for change in changes]
+                added = [LoggedChange(change, by, self._clock()) for change in changes]
                 if isinstance(after := event_log.extended(self.event, self.entries, added), Text):
                     return after
                 event, added = after
@@ -175,6 +177,6 @@ class EventFile:
         self._lacking = [[line for n, line in lines.items() if n not in copy] for copy in copies]
 
     @staticmethod
-    def _entry(line: bytes | None) -> Entry | None:
+    def _entry(line: bytes | None) -> LoggedChange | None:
         entry = event_format.decode(line.split(b" ", 2)[2]) if line else None
-        return entry if isinstance(entry, Entry) else None
+        return entry if isinstance(entry, LoggedChange) else None

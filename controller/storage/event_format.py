@@ -22,9 +22,9 @@ from controller.storage.codecs import (
 )
 from controller.storage.format import FIXTURE, NEW_MATCH, RANK, RESULT, RULES, SEAT, TEAM
 from controller.tournament import changes
-from controller.tournament.changes import By, Entry
-from controller.tournament.fixtures import Order, Report
-from controller.tournament.setup import Entrant, Format, Scoring, Setup, Tie
+from controller.tournament.changes import Author, LoggedChange
+from controller.tournament.fixtures import TableOrder, TableReport
+from controller.tournament.setup import Entrant, Format, ScoringRules, Setup, Tie
 from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet
 
 LOG_VERSION, MESSAGE_VERSION = 2, 1
@@ -66,7 +66,7 @@ _SETUP = tagged(
     ),
     scoring=tagged(
         "scoring",
-        Scoring,
+        ScoringRules,
         ties=many(_TIE),
         win=NUMBER,
         draw=NUMBER,
@@ -86,13 +86,13 @@ _SETUP = tagged(
 )
 _ENTRANT = tagged("entrant", Entrant, name=TEXT, players=many(TEXT), club=TEXT)
 _SIDES = many(many(WHOLE))
-_PLACE = tagged("place", changes.Place, round=WHOLE, table=WHOLE, sides=_SIDES)
+_PLACE = tagged("place", changes.TableInRound, round=WHOLE, table=WHOLE, sides=_SIDES)
 _DEAL = tagged("played_deal", PlayedDeal, result=RESULT, time_up=FLAG)
 _SHEET = tagged(
     "sheet", Sheet, levels=many(WHOLE), over=FLAG, winner=maybe(TEAM), deals=many(_DEAL)
 )
 _LEVELS_SET = tagged("levels_set", LevelsSet, after=WHOLE, levels=many(RANK), seat=SEAT)
-_DEVICE = tagged("device", changes.Device, user=TEXT, password_hash=TEXT)
+_DEVICE = tagged("device", changes.TableLogin, user=TEXT, password_hash=TEXT)
 _CHANGE = one_of(
     tagged("create", changes.Create, origin=TEXT, setup=_SETUP),
     tagged("configure", changes.Configure, setup=_SETUP),
@@ -100,23 +100,23 @@ _CHANGE = one_of(
     tagged("check_in", changes.CheckIn, entrants=many(WHOLE), present=FLAG),
     tagged("withdraw", changes.Withdraw, entrant=WHOLE, withdrawn=FLAG),
     tagged("fine", changes.Fine, entrant=WHOLE, points=NUMBER, level_points=WHOLE),
-    tagged("draw_round", changes.Draw, round=WHOLE, meetings=many(_SIDES), knockout=FLAG),
+    tagged("draw_round", changes.RoundDraw, round=WHOLE, meetings=many(_SIDES), knockout=FLAG),
     tagged("redraw", changes.Redraw, round=WHOLE, meetings=many(_SIDES)),
     tagged("swap", changes.Swap, round=WHOLE, one=WHOLE, other=WHOLE),
-    tagged("set_clock", changes.SetClock, round=WHOLE, elapsed=NUMBER, running=FLAG),
-    tagged("score", changes.Score, place=_PLACE, sheet=_SHEET, closes=FLAG),
+    tagged("set_clock", changes.SetRoundClock, round=WHOLE, elapsed=NUMBER, running=FLAG),
+    tagged("score", changes.SetSheet, place=_PLACE, sheet=_SHEET, closes=FLAG),
     tagged("forfeit", changes.Forfeit, place=_PLACE, entrants=many(WHOLE)),
     tagged("rule_levels", changes.RuleLevels, place=_PLACE, ruling=_LEVELS_SET),
     tagged("call_foul", changes.CallFoul, place=_PLACE, offenders=TEAM, sheet=maybe(_SHEET)),
     tagged("connect", changes.Connect, table=WHOLE, device=maybe(_DEVICE)),
     tagged("end", changes.End),
-    tagged("undo_entry", changes.Undo, entry=WHOLE),
+    tagged("undo_entry", changes.UndoChange, entry=WHOLE),
 )
-_BY = words({"organiser": By.ORGANISER, "phone": By.PHONE, "table": By.TABLE})
-_REPORT = tagged("report", Report, fixture=FIXTURE, sheet=_SHEET)
+_BY = words({"organiser": Author.ORGANISER, "phone": Author.PHONE, "table": Author.TABLE})
+_REPORT = tagged("report", TableReport, fixture=FIXTURE, sheet=_SHEET)
 _ORDER = tagged(
     "order",
-    Order,
+    TableOrder,
     setup=maybe(NEW_MATCH),
     sheet=_SHEET,
     closed=FLAG,
@@ -126,19 +126,19 @@ _ORDER = tagged(
     running=FLAG,
     heard=maybe(_REPORT),
 )
-_ENTRY = tagged("event_entry", Entry, change=_CHANGE, by=_BY, at=NUMBER)
+_ENTRY = tagged("event_entry", LoggedChange, change=_CHANGE, by=_BY, at=NUMBER)
 _READ = SchemaValidator(one_of(_ENTRY, _REPORT, _ORDER).schema)
 
 
-def encode(value: Entry | Report | Order) -> str:
-    return as_line(value, LOG_VERSION if isinstance(value, Entry) else MESSAGE_VERSION)
+def encode(value: LoggedChange | TableReport | TableOrder) -> str:
+    return as_line(value, LOG_VERSION if isinstance(value, LoggedChange) else MESSAGE_VERSION)
 
 
-def decode(text: str | bytes) -> Entry | Report | Order:
+def decode(text: str | bytes) -> LoggedChange | TableReport | TableOrder:
     """Raises ValueError."""
     stored: Any = json.loads(text)
     version = stored.pop("v", None) if isinstance(stored, dict) else None
     if type(version) is int and version > LOG_VERSION:
         raise NewerError("it was written by a newer cardtable")
-    value: Entry | Report | Order = _READ.validate_python(stored)
+    value: LoggedChange | TableReport | TableOrder = _READ.validate_python(stored)
     return value

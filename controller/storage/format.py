@@ -14,7 +14,7 @@ from controller.rules.cards import FACES, Rank, Suit
 from controller.rules.games import Game
 from controller.rules.guandan.deal import GuandanTerms
 from controller.rules.guandan.options import GuandanRules
-from controller.rules.moves import Kind, Way
+from controller.rules.moves import PlayKind, TrackingMode
 from controller.rules.results import Finish, Points
 from controller.rules.seats import SEATS, TEAMS
 from controller.rules.shengji.deal import ShengjiTerms
@@ -34,7 +34,7 @@ from controller.storage.codecs import (
 )
 from controller.storage.upgrades import upgrade
 from controller.table import log
-from controller.table.log import Entry, Note, Unreadable
+from controller.table.log import LogEntry, LostEntry, Note
 from controller.tracker import evidence
 from controller.tracker.steps import Candidate, Step
 
@@ -46,19 +46,25 @@ _CARDS, _SEATS = many(_CARD), many(SEAT)
 RANK = words(dict(zip([*"23456789TJQKA", "LJ", "BJ"], Rank, strict=True)))
 _SUIT = words({"S": Suit.SPADES, "H": Suit.HEARTS, "C": Suit.CLUBS, "D": Suit.DIAMONDS})
 _GAME = words({"guandan": Game.GUANDAN, "shengji": Game.SHENGJI})
-_WAY = words({"watched": Way.WATCHED, "tracked": Way.TRACKED, "score_only": Way.SCORE_ONLY})
+_MODE = words(
+    {
+        "watched": TrackingMode.WATCHED,
+        "tracked": TrackingMode.TRACKED,
+        "score_only": TrackingMode.SCORE_ONLY,
+    }
+)
 _KIND = words(
     {
-        "single": Kind.SINGLE,
-        "pair": Kind.PAIR,
-        "triple": Kind.TRIPLE,
-        "full_house": Kind.FULL_HOUSE,
-        "straight": Kind.STRAIGHT,
-        "tube": Kind.TUBE,
-        "plate": Kind.PLATE,
-        "bomb": Kind.BOMB,
-        "straight_flush": Kind.STRAIGHT_FLUSH,
-        "joker_bomb": Kind.JOKER_BOMB,
+        "single": PlayKind.SINGLE,
+        "pair": PlayKind.PAIR,
+        "triple": PlayKind.TRIPLE,
+        "full_house": PlayKind.FULL_HOUSE,
+        "straight": PlayKind.STRAIGHT,
+        "tube": PlayKind.TUBE,
+        "plate": PlayKind.PLATE,
+        "bomb": PlayKind.BOMB,
+        "straight_flush": PlayKind.STRAIGHT_FLUSH,
+        "joker_bomb": PlayKind.JOKER_BOMB,
     }
 )
 
@@ -155,7 +161,7 @@ _MOVE = one_of(
     tagged("claim", moves.Claim, team=TEAM, kitty_points=WHOLE, multiplier=WHOLE),
     tagged("adjust_points", moves.AdjustPoints, change=WHOLE),
     tagged("let_stand", moves.LetStand, seat=SEAT, play=maybe(WHOLE)),
-    tagged("lower", moves.Lower, way=_WAY),
+    tagged("lower", moves.LowerTrackingMode, way=_MODE),
     tagged("enter_result", moves.EnterResult, result=RESULT),
 )
 _STEP = tagged("step", Step, move=_MOVE, marks=many(TEXT), public=FLAG)
@@ -174,7 +180,7 @@ NEW_MATCH = tagged(
     log.NewMatch,
     game=_GAME,
     rules=RULES,
-    way=_WAY,
+    way=_MODE,
     players=many(TEXT),
     deals=maybe(WHOLE),
     minutes=maybe(WHOLE),
@@ -187,7 +193,7 @@ _CORRECTIONS = (
 )
 _CHANGE = one_of(
     NEW_MATCH,
-    tagged("start_deal", log.StartDeal, terms=_TERMS, way=_WAY),
+    tagged("start_deal", log.StartDeal, terms=_TERMS, way=_MODE),
     _STEP,
     tagged("rewrite", log.Rewrite, keep=WHOLE, steps=many(_STEP), automatic=FLAG),
     tagged(
@@ -208,13 +214,13 @@ _CHANGE = one_of(
         change=one_of(*_CORRECTIONS),
     ),
     tagged("set_levels", log.SetLevels, levels=many(RANK), seat=SEAT, after_deal=FLAG),
-    tagged("set_way", log.SetWay, way=_WAY),
+    tagged("set_way", log.SetTrackingMode, way=_MODE),
     tagged("abandon", log.Abandon),
     tagged("stop", log.Stop),
     tagged("undo", log.Undo, entries=WHOLE),
     tagged("looked_back", log.LookedBack),
 )
-_ENTRY = tagged("entry", Entry, changes=many(_CHANGE), played=NUMBER, automatic=FLAG)
+_ENTRY = tagged("entry", LogEntry, changes=many(_CHANGE), played=NUMBER, automatic=FLAG)
 
 _SIGHTING = tagged(
     "sighting",
@@ -230,7 +236,7 @@ _NOTE = one_of(
         log.DealBegan,
         at=NUMBER,
         terms=_TERMS,
-        way=_WAY,
+        way=_MODE,
         levels=many(RANK),
         seat=SEAT,
     ),
@@ -246,7 +252,7 @@ _NOTE = one_of(
     tagged("left", evidence.Left, at=NUMBER, marks=many(TEXT)),
     tagged("glimpsed", evidence.Glimpsed, at=NUMBER, seat=SEAT, card=_SIGHTING),
     tagged("dealt", evidence.Dealt, at=NUMBER, card=_SIGHTING),
-    tagged("stirred", evidence.Stirred, at=NUMBER, since=NUMBER),
+    tagged("stirred", evidence.ShuffleSeen, at=NUMBER, since=NUMBER),
     tagged("blind", evidence.Blind, at=NUMBER, since=NUMBER),
     tagged("pressed", evidence.Pressed, at=NUMBER, seat=maybe(SEAT), declines=FLAG),
     tagged("named", evidence.Named, at=NUMBER, seat=SEAT, cards=_CARDS),
@@ -256,17 +262,17 @@ _NOTE = one_of(
 _READ_ENTRY, _READ_NOTE = SchemaValidator(_ENTRY.schema), SchemaValidator(_NOTE.schema)
 
 
-def encode(value: Entry | Note) -> str:
+def encode(value: LogEntry | Note) -> str:
     return as_line(value, VERSION)
 
 
-def decode_entry(text: str | bytes) -> Entry:
+def decode_entry(text: str | bytes) -> LogEntry:
     """An entry that cannot be read stands as such, so that the table can resume before it."""
     try:
-        entry: Entry = _READ_ENTRY.validate_python(upgrade(json.loads(text), VERSION))
+        entry: LogEntry = _READ_ENTRY.validate_python(upgrade(json.loads(text), VERSION))
     except ValueError:
-        return Entry((Unreadable(),))
-    return entry if entry.changes else Entry((Unreadable(),))
+        return LogEntry((LostEntry(),))
+    return entry if entry.changes else LogEntry((LostEntry(),))
 
 
 def decode_note(text: str | bytes) -> Note:

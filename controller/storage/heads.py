@@ -13,16 +13,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.storage import database, match_rows
-from controller.storage.checksums import is_sound, seal
+from controller.storage.checksums import checksum, is_sound
 from controller.storage.match_rows import MOVES, UNKNOWN, StoredLog
-from controller.storage.salvage import Remains
+from controller.storage.salvage import SalvageReader
 
 SUFFIX = ".tip"
 # Always so long, so that it is overwritten in place even on a full disk.
 _FILE_BYTES = 128
 
 
-class Tip(NamedTuple):
+class Head(NamedTuple):
     """The latest match, how many lines it has, and a checksum of the last unless that is lost."""
 
     origin: str = ""
@@ -30,12 +30,12 @@ class Tip(NamedTuple):
     line: int | None = None
 
     @staticmethod
-    def of(log: StoredLog | None, length: int | None = None) -> "Tip":
+    def of(log: StoredLog | None, length: int | None = None) -> "Head":
         if log is None:
-            return Tip()
+            return Head()
         lines = log.lines[:length]
         line = None if lines[-1] in (MOVES, UNKNOWN) else zlib.crc32(lines[-1])
-        return Tip(log.origin, len(lines), line)
+        return Head(log.origin, len(lines), line)
 
     def is_in(self, connection: sqlite3.Connection) -> bool:
         """Whether that database has come this far, and by this way."""
@@ -43,29 +43,32 @@ class Tip(NamedTuple):
             return True
         query = "SELECT id FROM spare_matches WHERE origin = ? ORDER BY id DESC LIMIT 1"
         row = connection.execute(query, (self.origin,)).fetchone()
-        own = Tip.of(row and match_rows.read(connection, row[0]), self.length)
+        own = Head.of(row and match_rows.read(connection, row[0]), self.length)
         return own[:2] == self[:2] and self.line in (None, own.line)
 
 
-def of_file(path: Path) -> Tip | None:
+def of_file(path: Path) -> Head | None:
     """Of a backup. None if it cannot be read."""
-    with suppress(*database.READ_ERRORS), closing(Remains(path, database.file_alone)) as remains:
+    with (
+        suppress(*database.READ_ERRORS),
+        closing(SalvageReader(path, database.file_alone)) as remains,
+    ):
         if remains.latest or remains.is_blank:
-            return Tip.of(remains.latest)
+            return Head.of(remains.latest)
     return None
 
 
-def noted(database_path: Path) -> Tip | None:
+def noted(database_path: Path) -> Head | None:
     """None if it was never noted, or the note is damaged."""
     with suppress(OSError, ValueError, TypeError, LookupError):
         row = json.loads(database_path.with_suffix(SUFFIX).read_bytes())
-        return Tip(*row[:-1]) if is_sound(SUFFIX, row) else None
+        return Head(*row[:-1]) if is_sound(SUFFIX, row) else None
     return None
 
 
-def note(database_path: Path, tip: Tip) -> None:
+def note(database_path: Path, tip: Head) -> None:
     """Only after the commit. It is not synced, so a power cut leaves it behind but never ahead."""
-    text = json.dumps([*tip, seal(SUFFIX, tip)]).ljust(_FILE_BYTES)
+    text = json.dumps([*tip, checksum(SUFFIX, tip)]).ljust(_FILE_BYTES)
     with suppress(OSError):
         descriptor = os.open(database_path.with_suffix(SUFFIX), os.O_WRONLY | os.O_CREAT, 0o666)
         with os.fdopen(descriptor, "w") as file:

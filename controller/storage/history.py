@@ -10,11 +10,11 @@ from pathlib import Path
 from controller.storage import database, folder, heads, match_rows, soundness, standings
 from controller.storage.backups import backups
 from controller.storage.database import FILE_NAME, READ_ERRORS, StoreError
-from controller.storage.heads import Tip
-from controller.storage.match_rows import Lost
+from controller.storage.heads import Head
+from controller.storage.match_rows import Loss
 from controller.storage.matches import short_of_results
-from controller.storage.merging import Merged, merge
-from controller.storage.salvage import Remains
+from controller.storage.merging import MergedDatabase, merge
+from controller.storage.salvage import SalvageReader
 from controller.words.text import Joined, Text
 
 MOST_NAMED = 8
@@ -126,7 +126,7 @@ class History:
         in_memory.close()
         with suppress(sqlite3.Error), self.connection:
             standings.settle_latest(self.connection)
-        heads.note(path, Tip.of(match_rows.latest(self.connection)))
+        heads.note(path, Head.of(match_rows.latest(self.connection)))
 
 
 def _best(data: Path) -> _Best:
@@ -156,7 +156,7 @@ def _best(data: Path) -> _Best:
 
 
 def _state_of(
-    connection: sqlite3.Connection, path: Path, noted: Tip | None, others: list[Tip | None]
+    connection: sqlite3.Connection, path: Path, noted: Head | None, others: list[Head | None]
 ) -> _State:
     if database.is_newer(connection):
         raise database.newer(path)
@@ -170,7 +170,7 @@ def _state_of(
     return _State.SOUND if reached else _State.BEHIND
 
 
-def _merged(data: Path, upgrading: bool) -> tuple[Merged, bool]:
+def _merged(data: Path, upgrading: bool) -> tuple[MergedDatabase, bool]:
     """Merge the database with its backups. Return that, and whether its own file was damaged."""
     path, aside = data / FILE_NAME, folder.those_set_aside(data)
     # A damaged write-ahead log can hide what the file itself already holds.
@@ -181,12 +181,12 @@ def _merged(data: Path, upgrading: bool) -> tuple[Merged, bool]:
         copies = []
         for each, way in ways:
             with suppress(*READ_ERRORS):
-                copies.append(stack.enter_context(closing(Remains(each, way))))
+                copies.append(stack.enter_context(closing(SalvageReader(each, way))))
         merged = merge(copies, upgrading)
         return merged, not copies or copies[0].damaged
 
 
-def _losses(connection: sqlite3.Connection, noted: Tip | None) -> list[Text]:
+def _losses(connection: sqlite3.Connection, noted: Head | None) -> list[Text]:
     losses = []
     if noted and not noted.is_in(connection):
         losses.append(Text("The latest play is lost. Check the score sheet"))
@@ -194,7 +194,7 @@ def _losses(connection: sqlite3.Connection, noted: Tip | None) -> list[Text]:
         losses.append(Text("Scores are as the fullest copy had them. Check the score sheet"))
     if results := results_lost(connection):
         losses.append(results)
-    elif connection.execute("SELECT 1 FROM spare_matches WHERE lost = ?", (Lost.MOVES,)).fetchone():
+    elif connection.execute("SELECT 1 FROM spare_matches WHERE lost = ?", (Loss.MOVES,)).fetchone():
         losses.append(Text("Some moves are lost, but no result"))
     return losses or [Text("Everything was recovered")]
 

@@ -11,10 +11,10 @@ from pathlib import Path
 from controller.storage import corrections, evidence, heads, match_rows, standings
 from controller.storage.database import explain
 from controller.storage.format import encode
-from controller.storage.heads import Tip
-from controller.storage.match_rows import Lost, StoredLog, origin_of
+from controller.storage.heads import Head
+from controller.storage.match_rows import Loss, StoredLog, origin_of
 from controller.storage.uptime import uptime
-from controller.table.log import Accept, Entry, NewMatch, Note, SaveError
+from controller.table.log import Accept, LogEntry, NewMatch, Note, SaveError
 from controller.table.match import Match
 from controller.tracker.steps import Step
 
@@ -69,7 +69,7 @@ class SqliteLogStore:
         """Whether some of what was played is only in memory."""
         return bool(self._backlog)
 
-    def append(self, entry: Entry, notes: Sequence[Note] = ()) -> None:
+    def append(self, entry: LogEntry, notes: Sequence[Note] = ()) -> None:
         before, now = self._log, float(self._wall_clock())
         rested = self._after_a_break(now)
         log = self._log_for(entry, now, rested)
@@ -99,7 +99,7 @@ class SqliteLogStore:
 
     def settle(self, match: Match) -> None:
         """Bring the standings in line with the latest match, if that can be checked."""
-        if (log := self._log) and (self._has_written or log.lost < Lost.RESULTS):
+        if (log := self._log) and (self._has_written or log.lost < Loss.RESULTS):
             self._backlog.append(lambda: standings.replace_shares(self.connection, log, match))
         self.catch_up()
 
@@ -119,9 +119,9 @@ class SqliteLogStore:
         """Of unsaved play too, so that the next start can say that it is lost."""
         with suppress(sqlite3.Error):
             if file := self.connection.execute("PRAGMA database_list").fetchone()[2]:
-                heads.note(Path(file), Tip.of(self._log))
+                heads.note(Path(file), Head.of(self._log))
 
-    def _log_for(self, entry: Entry, now: float, rested: bool) -> StoredLog:
+    def _log_for(self, entry: LogEntry, now: float, rested: bool) -> StoredLog:
         """Return the log that an entry goes into. A match that is played on moves to tonight."""
         log, change = self._log, entry.changes[0]
         if log and not isinstance(change, NewMatch):

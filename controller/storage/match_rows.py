@@ -20,7 +20,7 @@ _DECIDES = re.compile(
 )
 
 
-class Lost(IntEnum):
+class Loss(IntEnum):
     """What no sound copy was found of."""
 
     NOTHING = 0
@@ -42,10 +42,10 @@ class StoredLog:
     written: float | None = None
 
     @property
-    def lost(self) -> Lost:
+    def lost(self) -> Loss:
         if UNKNOWN in self.lines:
-            return Lost.RESULTS
-        return Lost.MOVES if MOVES in self.lines else Lost.NOTHING
+            return Loss.RESULTS
+        return Loss.MOVES if MOVES in self.lines else Loss.NOTHING
 
     @property
     def spare(self) -> "StoredLog":

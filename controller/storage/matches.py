@@ -8,17 +8,17 @@ from datetime import date
 from controller.storage import match_rows
 from controller.storage.database import SPARE
 from controller.storage.format import decode_entry
-from controller.storage.match_rows import MOVES, Lost, StoredLog
-from controller.table.log import Entry, Unreadable
+from controller.storage.match_rows import MOVES, Loss, StoredLog
+from controller.table.log import LogEntry, LostEntry
 from controller.table.match import Match
 from controller.table.match_log import replay
 
 RECENT = 30
-_LOST_MOVES = Entry((Unreadable(only_moves=True),))
+_LOST_MOVES = LogEntry((LostEntry(only_moves=True),))
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StoredMatch:
     number: int
     # By the wall clock, which on a Pi with no network may be far out.
     started: float
@@ -30,7 +30,7 @@ class Stored:
         return date.fromtimestamp(self.started)
 
 
-def entries_of(log: StoredLog | None) -> list[Entry]:
+def entries_of(log: StoredLog | None) -> list[LogEntry]:
     return (
         [_LOST_MOVES if line == MOVES else decode_entry(line) for line in log.lines] if log else []
     )
@@ -41,22 +41,24 @@ def match_of(log: StoredLog | None) -> Match | None:
     return replayed.match if replayed else None
 
 
-def open_log(connection: sqlite3.Connection) -> list[Entry]:
+def open_log(connection: sqlite3.Connection) -> list[LogEntry]:
     """The entries of the latest match."""
     return entries_of(match_rows.latest(connection))
 
 
-def stored_matches(connection: sqlite3.Connection, number: int | None = None) -> Iterator[Stored]:
+def stored_matches(
+    connection: sqlite3.Connection, number: int | None = None
+) -> Iterator[StoredMatch]:
     query = "SELECT id, started FROM matches WHERE ?1 IS NULL OR id = ?1 ORDER BY id"
     for found, started in connection.execute(query, (number,)).fetchall():
-        yield Stored(found, started, match_of(match_rows.read(connection, found)))
+        yield StoredMatch(found, started, match_of(match_rows.read(connection, found)))
 
 
-def recent_matches(connection: sqlite3.Connection) -> list[Stored]:
+def recent_matches(connection: sqlite3.Connection) -> list[StoredMatch]:
     """Return the latest matches, the latest first, with their scores but not their moves."""
     query = "SELECT id, started FROM matches ORDER BY id DESC LIMIT ?"
     return [
-        Stored(number, started, match_of(match_rows.read(connection, number, SPARE)))
+        StoredMatch(number, started, match_of(match_rows.read(connection, number, SPARE)))
         for number, started in connection.execute(query, (RECENT,)).fetchall()
     ]
 
@@ -64,4 +66,4 @@ def recent_matches(connection: sqlite3.Connection) -> list[Stored]:
 def short_of_results(connection: sqlite3.Connection) -> list[int]:
     """The numbers of the matches of which a result may have been lost."""
     query = "SELECT id FROM spare_matches WHERE lost = ? ORDER BY id"
-    return [number for (number,) in connection.execute(query, (Lost.RESULTS,))]
+    return [number for (number,) in connection.execute(query, (Loss.RESULTS,))]

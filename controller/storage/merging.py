@@ -9,15 +9,15 @@ from pathlib import Path
 from controller.storage import corrections, database, match_rows, standings
 from controller.storage.checksums import Row, is_sound, put
 from controller.storage.database import FULL, SPARE
-from controller.storage.match_rows import MOVES, UNKNOWN, Lost, StoredLog
-from controller.storage.salvage import Remains
+from controller.storage.match_rows import MOVES, UNKNOWN, Loss, StoredLog
+from controller.storage.salvage import SalvageReader
 
 # More numbers than this without a match are no lost matches, but a damaged number.
 MOST_MISSING = 10_000
 
 
 @dataclass(slots=True)
-class Merged:
+class MergedDatabase:
     """A new database, in memory."""
 
     connection: sqlite3.Connection = field(default_factory=database.in_memory)
@@ -36,9 +36,9 @@ class _Found:
     shares: Sequence[Row] = ()
 
 
-def merge(copies: Sequence[Remains], upgrading: bool) -> Merged:
+def merge(copies: Sequence[SalvageReader], upgrading: bool) -> MergedDatabase:
     """Merge copies of the database. Where they disagree, the earlier one is right."""
-    merged = Merged()
+    merged = MergedDatabase()
     origins = dict.fromkeys(origin for copy in copies for origin in copy.numbers)
     # A copy that was made in the middle of a match may have got further than the one that ended.
     begun = {copy.latest.origin for copy in copies if copy.latest}
@@ -67,7 +67,7 @@ def merge(copies: Sequence[Remains], upgrading: bool) -> Merged:
     return merged
 
 
-def _whole(copies: Sequence[Remains], origin: str) -> _Found | None:
+def _whole(copies: Sequence[SalvageReader], origin: str) -> _Found | None:
     """From the first copy that has the match, if nothing is wrong with it there."""
     copy = next(copy for copy in copies if origin in copy.numbers)
     full, spare = (
@@ -83,7 +83,7 @@ def _whole(copies: Sequence[Remains], origin: str) -> _Found | None:
     return _Found(StoredLog(number, origin, evening, started), (full, spare), shares)
 
 
-def _pieced(copies: Sequence[Remains], origin: str, merged: Merged) -> _Found | None:
+def _pieced(copies: Sequence[SalvageReader], origin: str, merged: MergedDatabase) -> _Found | None:
     log = None
     for copy in (copy for copy in copies if origin in copy.numbers):
         is_done = log and log.written is None and not log.lost
@@ -166,7 +166,7 @@ def _write(connection: sqlite3.Connection, match: _Found, is_latest: bool) -> No
     elif log.written is not None:
         # No copy was found of it as it ended, so there may have been more.
         log = replace(log, lines=(*log.lines, UNKNOWN), written=None)
-    if log.lost is Lost.RESULTS and match.shares:
+    if log.lost is Loss.RESULTS and match.shares:
         _copy_shares(connection, match)
     else:
         standings.settle(connection, log)

@@ -12,14 +12,14 @@ from controller.storage.checksums import Row, is_sound
 from controller.storage.database import FULL, READ_ERRORS, SPARE
 from controller.storage.format import decode_entry
 from controller.storage.match_rows import UNKNOWN, StoredLog, origin_of
-from controller.table.log import Unreadable
+from controller.table.log import LostEntry
 
 # Past a damaged page rows are asked for one by one, until so many in a row are not there.
 PATIENCE = 500
 _SHARE_IN_VERSION_1 = (int, str, str, str, *[int] * 9)
 
 
-class Remains:
+class SalvageReader:
     """Version 1 has no checksums. There, a row is sound if it inflates and decodes."""
 
     def __init__(self, path: Path, opener: Callable[[Path], sqlite3.Connection]) -> None:
@@ -148,4 +148,4 @@ def _is_head(row: Row) -> bool:
 
 
 def _decodes(body: object) -> bool:
-    return isinstance(body, bytes) and Unreadable() not in decode_entry(body).changes
+    return isinstance(body, bytes) and LostEntry() not in decode_entry(body).changes

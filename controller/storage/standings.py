@@ -11,7 +11,7 @@ from controller.rules.seats import SEATS, Seat
 from controller.storage import match_rows
 from controller.storage.checksums import put
 from controller.storage.database import SPARE
-from controller.storage.match_rows import Lost, StoredLog
+from controller.storage.match_rows import Loss, StoredLog
 from controller.storage.matches import match_of
 from controller.table.match import Match
 from controller.tournament.sheet import Sheet, sheet_of
@@ -32,7 +32,7 @@ class MatchPoints:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class StandingsRow:
     names: tuple[str, ...]
     matches: int
     wins: int
@@ -113,7 +113,7 @@ def settle(connection: sqlite3.Connection, log: StoredLog) -> None:
 
 def settle_latest(connection: sqlite3.Connection) -> None:
     """Its shares are written just after its entries, so a power cut can leave them behind."""
-    if (log := match_rows.latest(connection, SPARE)) and log.lost < Lost.RESULTS:
+    if (log := match_rows.latest(connection, SPARE)) and log.lost < Loss.RESULTS:
         settle(connection, log)
 
 
@@ -123,7 +123,7 @@ def rebuild(connection: sqlite3.Connection) -> None:
         # One transaction each, so that a running table is not kept waiting.
         with connection:
             connection.execute("BEGIN IMMEDIATE")
-            if (log := match_rows.read(connection, number, SPARE)) and log.lost < Lost.RESULTS:
+            if (log := match_rows.read(connection, number, SPARE)) and log.lost < Loss.RESULTS:
                 settle(connection, log)
 
 
@@ -156,7 +156,7 @@ def stored_totals(connection: sqlite3.Connection, game: Game, tonight: bool, pai
     return {(one, other): totals for one, other, *totals in found}
 
 
-def ranked(by_names: Totals, game: Game, pairs: bool, worth: MatchPoints) -> list[Row]:
+def ranked(by_names: Totals, game: Game, pairs: bool, worth: MatchPoints) -> list[StandingsRow]:
     """The best first: by match points, then level difference."""
     rows = []
     for (one, other), totals in by_names.items():
@@ -166,7 +166,7 @@ def ranked(by_names: Totals, game: Game, pairs: bool, worth: MatchPoints) -> lis
         )
         places = deals if game is Game.GUANDAN else 0
         rows.append(
-            Row(
+            StandingsRow(
                 names=(one, other) if pairs else (one,),
                 matches=matches,
                 wins=wins,

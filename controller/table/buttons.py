@@ -41,7 +41,7 @@ class Chatter:
 _Key = tuple[Seat | None, Button]
 
 
-class Buttons:
+class PressDetector:
     def __init__(self) -> None:
         self._down: dict[_Key, float] = {}
         self._closings: dict[_Key, deque[float]] = {}

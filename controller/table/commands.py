@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from controller.rules.cards import Cards, Rank
 from controller.rules.games import Terms
-from controller.rules.moves import Action, Move, Reading, Way
+from controller.rules.moves import Action, Move, Reading, TrackingMode
 from controller.rules.refusals import Foul
 from controller.rules.results import Result
 from controller.rules.seats import Seat, Team
@@ -46,10 +46,10 @@ class StartMatch:
 
 
 @dataclass(frozen=True, slots=True)
-class ChooseWay:
+class ChooseTrackingMode:
     """Play the deals that begin from now on in this way."""
 
-    way: Way
+    mode: TrackingMode
 
 
 @dataclass(frozen=True, slots=True)
@@ -237,7 +237,7 @@ OfPlay = (
 )
 """What the players say of the deal in play. `corrections.py` carries these out."""
 OfScore = (
-    ChooseWay
+    ChooseTrackingMode
     | UndoStep
     | GiveResult
     | AcceptResult

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from controller.rules.games import PRESETS, Game, Rules, default_preset
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.seats import Seat
 from controller.tracker.fitted import Fitted, shipped
 
@@ -27,22 +27,22 @@ class TableConfig:
     # Gives what the tracker weighs its evidence by.
     fitted: Callable[[], Fitted] = shipped
     game: Game = Game.GUANDAN
-    way: Way = Way.WATCHED
+    mode: TrackingMode = TrackingMode.WATCHED
     house_rules: Mapping[Game, Rules] = field(default_factory=dict)
     # Those who played last come first.
     roster: Callable[[], Sequence[str]] = tuple
 
     @property
-    def ways(self) -> tuple[Way, ...]:
+    def modes(self) -> tuple[TrackingMode, ...]:
         possible = {
-            Way.WATCHED: self.has_sensors,
-            Way.TRACKED: self.has_sensors and self.can_track,
-            Way.SCORE_ONLY: self.can_only_score,
+            TrackingMode.WATCHED: self.has_sensors,
+            TrackingMode.TRACKED: self.has_sensors and self.can_track,
+            TrackingMode.SCORE_ONLY: self.can_only_score,
         }
-        return tuple(filter(possible.get, Way))
+        return tuple(filter(possible.get, TrackingMode))
 
     def usual_rules(self, game: Game) -> Rules:
         return self.house_rules.get(game, PRESETS[game][default_preset(game)])
 
-    def nearest_way(self, wanted: Way) -> Way:
-        return wanted if wanted in self.ways else self.ways[0]
+    def nearest_mode(self, wanted: TrackingMode) -> TrackingMode:
+        return wanted if wanted in self.modes else self.modes[0]

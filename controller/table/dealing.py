@@ -18,8 +18,8 @@ from controller.tracker.evidence import (
     Laid,
     Left,
     Pressed,
+    ShuffleSeen,
     Sighting,
-    Stirred,
 )
 from controller.tracker.pressing import LATE_SECONDS
 from controller.tracker.steps import Step
@@ -52,7 +52,7 @@ def take(keeper: Scorekeeper, evidence: Evidence) -> None:
     match, deal = keeper.match, keeper.deal
     assert match
     assert deal
-    if isinstance(evidence, Stirred) and match.steps:
+    if isinstance(evidence, ShuffleSeen) and match.steps:
         _start_again(keeper, evidence)
     if any(_stirs(each, evidence.at) for each in keeper.evidence):
         return
@@ -140,7 +140,7 @@ def _last_scan(keeper: Scorekeeper) -> float:
 
 
 def _stirs(evidence: Evidence, now: float) -> bool:
-    return isinstance(evidence, Stirred) and now - evidence.at < CALM_SECONDS
+    return isinstance(evidence, ShuffleSeen) and now - evidence.at < CALM_SECONDS
 
 
 def _holders(match: Match) -> dict[CardId, Seat]:

@@ -3,7 +3,7 @@
 from controller.rules import moves
 from controller.rules.moves import Pass, Play
 from controller.table import log
-from controller.table.log import Entry
+from controller.table.log import LogEntry
 from controller.tracker.steps import Step
 from controller.words.text import Joined, Text
 
@@ -16,14 +16,14 @@ _PLAIN: dict[type, Text] = {
     moves.Claim: Text("The deal ended early"),
     moves.AdjustPoints: Text("Points adjusted"),
     moves.LetStand: Text("A foul let stand"),
-    moves.Lower: Text("The way of playing changed"),
+    moves.LowerTrackingMode: Text("The way of playing changed"),
     moves.EnterResult: Text("Result entered"),
     log.StartDeal: Text("Deal started"),
     log.Rewrite: Text("A play corrected"),
     log.Accept: Text("Result accepted"),
     log.MendResult: Text("A result corrected"),
     log.SetLevels: Text("Levels set"),
-    log.SetWay: Text("The way of playing changed"),
+    log.SetTrackingMode: Text("The way of playing changed"),
     log.NamePlayers: Text("Players named"),
     log.Substitute: Text("A substitute sat down"),
     log.Abandon: Text("Match abandoned"),
@@ -61,6 +61,6 @@ def describe_step(step: Step) -> object:
     return _PLAIN[type(move)]
 
 
-def describe_entry(entry: Entry) -> object:
+def describe_entry(entry: LogEntry) -> object:
     first, last = entry.changes[0], entry.changes[-1]
     return describe_step(last) if isinstance(last, Step) else _PLAIN[type(first)]

@@ -122,7 +122,7 @@ Reply = Refused | AnswerNeeded | PlaysListed
 
 
 @dataclass(frozen=True, slots=True)
-class Recorded:
+class EntryRecorded:
     """An entry was added to the log. It is for the program: even its time may tell of a card."""
 
 
@@ -145,7 +145,7 @@ Event = (
     | MatchEnded
     | EarlierMatchCorrected
     | Reply
-    | Recorded
+    | EntryRecorded
     | ScreenChanged
 )
 # After these, score sheets and standings may be out of date.

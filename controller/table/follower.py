@@ -6,7 +6,7 @@ from math import log
 
 from controller.rules.cards import Cards
 from controller.rules.deal import Stage
-from controller.rules.moves import EnterResult, Way
+from controller.rules.moves import EnterResult, TrackingMode
 from controller.rules.refusals import Refusal
 from controller.rules.results import Result
 from controller.rules.seats import Seat
@@ -18,7 +18,7 @@ from controller.tracker.endings import SURE, Conclusion
 from controller.tracker.evidence import Blind, CardId, Corrected, Evidence, Laid, Left
 from controller.tracker.experience import Experience
 from controller.tracker.steps import Step
-from controller.tracker.tracker import Start, Tracker
+from controller.tracker.tracker import DealStart, Tracker
 
 SAVE_NOTES_SECONDS = 1.0
 # With no sensor to see the shuffle, a result stands once it has been shown for this long.
@@ -86,7 +86,7 @@ class Follower:
 
     def take(self, evidence: Evidence) -> None:
         keeper, self._asleep = self._keeper, False
-        if not (keeper.match and (deal := keeper.deal)) or deal.way is Way.SCORE_ONLY:
+        if not (keeper.match and (deal := keeper.deal)) or deal.mode is TrackingMode.SCORE_ONLY:
             return
         if deal.stage is Stage.DEALING and dealing.is_first_play(keeper, evidence):
             dealing.end(keeper)
@@ -147,7 +147,11 @@ class Follower:
         self.lost_last_deal &= bool(deal and not deal.actions)
         if not (deal and deal.result and self.tracker is None):
             self._over_since = None
-        if not (match and deal) or deal.way is Way.SCORE_ONLY or deal.stage is Stage.DEALING:
+        if (
+            not (match and deal)
+            or deal.mode is TrackingMode.SCORE_ONLY
+            or deal.stage is Stage.DEALING
+        ):
             self.tracker = None
             return
         if self.tracker is None or self.outdated:
@@ -172,13 +176,13 @@ class Follower:
         elif verdict.start_leads_by >= RIVAL_WINS_BY and verdict.gathered:
             self._overturn(match, verdict.start)
 
-    def _starts(self, match: Match) -> list[Start]:
+    def _starts(self, match: Match) -> list[DealStart]:
         """The deal as far as the players settled it, or each deal that the last result may give."""
         assert match.deal_log
         self._results = [None]
         corrections = [each for each in self._keeper.evidence if isinstance(each, Corrected)]
         settled = corrections[-1].steps if corrections else 0
-        starts = [Start(match.states[settled], match.steps[:settled])]
+        starts = [DealStart(match.states[settled], match.steps[:settled])]
         last = match.finished[-1] if match.finished else None
         if settled or not match.scored or last is not match.scored[-1].deal_log:
             return starts
@@ -189,7 +193,9 @@ class Follower:
             standing = scored.before.after(rival.result)
             terms = standing.terms(start.terms.first_draw)
             if standing.winner is None and terms != start.terms:
-                starts.append(Start(terms.open(start.way), (), log(accepted.chance / rival.chance)))
+                starts.append(
+                    DealStart(terms.open(start.mode), (), log(accepted.chance / rival.chance))
+                )
                 self._results.append(rival.result)
         return starts
 

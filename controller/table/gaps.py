@@ -8,7 +8,7 @@ from controller.rules.games import Game
 from controller.rules.guandan.deal import GuandanTerms
 from controller.rules.refusals import Refusal
 from controller.rules.seats import Seat
-from controller.table.log import Accept, Change, NewMatch, Rewrite, StartDeal, Unreadable
+from controller.table.log import Accept, Change, LostEntry, NewMatch, Rewrite, StartDeal
 from controller.table.match import DealLog, Match
 from controller.tracker.steps import Step
 
@@ -17,7 +17,7 @@ def guessed_setup(changes: Iterable[Change]) -> NewMatch | None:
     """From the first deal, for a match whose own entry is lost. It has no names or limits."""
     for start in (change for change in changes if isinstance(change, StartDeal)):
         game = Game.GUANDAN if isinstance(start.terms, GuandanTerms) else Game.SHENGJI
-        return NewMatch(game, start.terms.rules, start.way)
+        return NewMatch(game, start.terms.rules, start.mode)
     return None
 
 
@@ -25,7 +25,7 @@ def across_gaps(match: Match, changes: Sequence[Change]) -> Match:
     """A deal with a gap keeps its result and loses its moves. One with no result is dropped."""
     for change, following in zip_longest(changes, changes[1:]):
         current = match.deal_log
-        if isinstance(change, Unreadable):
+        if isinstance(change, LostEntry):
             match = _past_gap(
                 match, ends_deal=isinstance(following, StartDeal) and not change.only_moves
             )
@@ -46,5 +46,5 @@ def _past_gap(match: Match, ends_deal: bool) -> Match:
         accepted = match.copy_in([Accept(result)])
         assert isinstance(accepted, Match)
         return accepted
-    start = current.start if current else StartDeal(match.standing.terms(Seat.SOUTH), match.way)
+    start = current.start if current else StartDeal(match.standing.terms(Seat.SOUTH), match.mode)
     return replace(match, deal_log=DealLog(start, damaged=True))

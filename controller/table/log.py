@@ -6,7 +6,7 @@ from typing import Protocol
 
 from controller.rules.cards import Rank
 from controller.rules.games import Game, Rules, Terms
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.tracker.evidence import Evidence
@@ -34,7 +34,7 @@ class Fixture:
 class NewMatch:
     game: Game
     rules: Rules
-    way: Way = Way.WATCHED
+    mode: TrackingMode = TrackingMode.WATCHED
     # By seat; an empty name is a guest.
     players: tuple[str, ...] = ("",) * 4
     # A round that ends after so many deals or minutes, if nobody has won before.
@@ -68,7 +68,7 @@ class StartDeal:
     """Begin a deal, throwing in the one in play if there is any."""
 
     terms: Terms
-    way: Way
+    mode: TrackingMode
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,10 +123,10 @@ class SetLevels:
 
 
 @dataclass(frozen=True, slots=True)
-class SetWay:
+class SetTrackingMode:
     """How the deals that begin from now on are played."""
 
-    way: Way
+    mode: TrackingMode
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +150,7 @@ class LookedBack:
 
 
 @dataclass(frozen=True, slots=True)
-class Unreadable:
+class LostEntry:
     """Stands for a stored entry of which there is no sound copy."""
 
     # It is known to have done nothing but make or amend moves.
@@ -168,17 +168,17 @@ Change = (
     | MendResult
     | CorrectEarlier
     | SetLevels
-    | SetWay
+    | SetTrackingMode
     | Abandon
     | Stop
     | Undo
     | LookedBack
-    | Unreadable
+    | LostEntry
 )
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LogEntry:
     """What was decided at one moment. It stands or falls as a whole."""
 
     changes: tuple[Change, ...]
@@ -194,7 +194,7 @@ class DealBegan:
 
     at: float
     terms: Terms
-    way: Way
+    mode: TrackingMode
     levels: tuple[Rank, ...]
     # Whose level is played.
     seat: Seat
@@ -208,7 +208,7 @@ class SaveError(WordedError):
 
 
 class LogStore(Protocol):
-    def append(self, entry: Entry, notes: Sequence[Note]) -> None:
+    def append(self, entry: LogEntry, notes: Sequence[Note]) -> None:
         """Return once the entry and the notes that led to it are safe, or raise SaveError."""
 
     def note(self, notes: Sequence[Note]) -> None:

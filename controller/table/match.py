@@ -8,7 +8,7 @@ from math import ceil
 
 from controller.rules.deal import Deal
 from controller.rules.games import Standing, opening_standing
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.refusals import Foul, NotNow, Refusal
 from controller.rules.results import Result
 from controller.rules.seats import Team, put
@@ -21,7 +21,7 @@ from controller.table.log import (
     NewMatch,
     Rewrite,
     SetLevels,
-    SetWay,
+    SetTrackingMode,
     StartDeal,
     Stop,
     Substitute,
@@ -49,7 +49,7 @@ class DealLog:
 
     def states(self) -> tuple[Deal, ...]:
         """The deal before each step and after the last, as far as the steps replay."""
-        states: list[Deal] = [self.start.terms.open(self.start.way)]
+        states: list[Deal] = [self.start.terms.open(self.start.mode)]
         for step in self.steps:
             after = states[-1].apply(step.move)
             if isinstance(after, Refusal):
@@ -87,7 +87,7 @@ class Match:
     states: tuple[Deal, ...] = ()
     # Levels that were set for after the deal in play.
     next_levels: SetLevels | None = None
-    next_way: Way | None = None
+    next_mode: TrackingMode | None = None
     # In the order of their first deals.
     substitutes: tuple[Substitute, ...] = ()
     abandoned: bool = False
@@ -148,10 +148,10 @@ class Match:
         return self.standing.ahead if self.standing.winner is None else self.standing.winner
 
     @property
-    def way(self) -> Way:
+    def mode(self) -> TrackingMode:
         """The way that the next deal is played: as was chosen, or as the last one began."""
         last = self.deal_log or (self.scored[-1].deal_log if self.scored else None)
-        return self.next_way or (last.start.way if last else self.setup.way)
+        return self.next_mode or (last.start.mode if last else self.setup.mode)
 
     @cached_property
     def origins(self) -> tuple[int, ...]:
@@ -190,8 +190,8 @@ class Match:
                 return replace(self, setup=replace(self.setup, players=players))
             case Substitute(deal=number) if 0 < number <= len(self.scored):
                 return self._substitute(change)
-            case SetWay(way):
-                return replace(self, next_way=way)
+            case SetTrackingMode(mode):
+                return replace(self, next_mode=mode)
             case Abandon() if not self.over:
                 return replace(self, abandoned=True)
             case Stop() if self.scored and not self.over:

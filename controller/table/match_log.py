@@ -9,12 +9,12 @@ from controller.table.gaps import across_gaps, guessed_setup
 from controller.table.log import (
     Accept,
     CorrectEarlier,
-    Entry,
+    LogEntry,
     LookedBack,
+    LostEntry,
     NewMatch,
     Rewrite,
     Undo,
-    Unreadable,
 )
 from controller.table.match import Match
 from controller.tracker.steps import Step
@@ -25,7 +25,7 @@ Checkpoint = tuple[int, Match]
 
 @dataclass(frozen=True, slots=True)
 class MatchLog:
-    entries: tuple[Entry, ...]
+    entries: tuple[LogEntry, ...]
     match: Match
     # The start and the end of each deal, so that an undo replays one deal at most.
     checkpoints: tuple[Checkpoint, ...] = field(compare=False)
@@ -34,7 +34,7 @@ class MatchLog:
     # The entry that led to it was the correction of an earlier match.
     corrected_earlier: bool = False
 
-    def after(self, entry: Entry) -> "MatchLog | Refusal":
+    def after(self, entry: LogEntry) -> "MatchLog | Refusal":
         match entry.changes:
             case (LookedBack(),):
                 return self
@@ -52,12 +52,12 @@ class MatchLog:
         return MatchLog(entries, match, self.checkpoints + reached)
 
 
-def _accepts(entry: Entry) -> bool:
+def _accepts(entry: LogEntry) -> bool:
     return isinstance(entry.changes[0], Accept)
 
 
-def standing_entries(log: Iterable[Entry]) -> tuple[Entry, ...]:
-    entries: list[Entry] = []
+def standing_entries(log: Iterable[LogEntry]) -> tuple[LogEntry, ...]:
+    entries: list[LogEntry] = []
     for entry in log:
         match entry.changes:
             case (Undo(count),):
@@ -69,7 +69,7 @@ def standing_entries(log: Iterable[Entry]) -> tuple[Entry, ...]:
     return tuple(entries)
 
 
-def replay(log: Iterable[Entry]) -> MatchLog | None:
+def replay(log: Iterable[LogEntry]) -> MatchLog | None:
     """Rebuild a match from its log, as far as it replays. None if none of it does."""
     entries = standing_entries(log)
     if not (setup := _setup_of(entries)):
@@ -86,27 +86,27 @@ def replay(log: Iterable[Entry]) -> MatchLog | None:
     return _resumed(entries, tuple(checkpoints))
 
 
-def _is_lost(entry: Entry) -> bool:
-    return isinstance(entry.changes[0], Unreadable)
+def _is_lost(entry: LogEntry) -> bool:
+    return isinstance(entry.changes[0], LostEntry)
 
 
-def _setup_of(entries: tuple[Entry, ...]) -> NewMatch | None:
+def _setup_of(entries: tuple[LogEntry, ...]) -> NewMatch | None:
     changes = [change for entry in entries[:1] for change in entry.changes]
     if changes and isinstance(changes[0], NewMatch):
         return changes[0]
     return guessed_setup(change for entry in entries for change in entry.changes)
 
 
-def _ends(entries: tuple[Entry, ...]) -> list[int]:
+def _ends(entries: tuple[LogEntry, ...]) -> list[int]:
     """Of each finished deal, and of whatever was decided beyond a gap after the last."""
     ends = [number for number, entry in enumerate(entries, 1) if _accepts(entry)]
     rest = list(enumerate(entries, 1))[ends[-1] if ends else 1 :]
     beyond = dropwhile(lambda each: not _is_lost(each[1]), rest)
-    moves = Step | Rewrite | Unreadable
+    moves = Step | Rewrite | LostEntry
     return ends + [n for n, entry in beyond if not isinstance(entry.changes[0], moves)][-1:]
 
 
-def _resumed(entries: tuple[Entry, ...], checkpoints: tuple[Checkpoint, ...]) -> MatchLog:
+def _resumed(entries: tuple[LogEntry, ...], checkpoints: tuple[Checkpoint, ...]) -> MatchLog:
     good, match = checkpoints[-1]
     for entry in entries[good:]:
         after = match.apply_all(entry.changes)

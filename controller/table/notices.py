@@ -10,7 +10,7 @@ from controller.words.refusals import explain
 from controller.words.text import Text
 
 
-class Topic(StrEnum):
+class NoticeKind(StrEnum):
     OFFLINE = "offline"
     REFUSED = "refused"
     FOUL = "foul"
@@ -20,7 +20,7 @@ class Topic(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    topic: Topic
+    topic: NoticeKind
     text: Text
     # Those who can put it right, the likeliest first.
     seats: tuple[Seat, ...] = ()
@@ -29,7 +29,7 @@ class Notice:
 
 def offline(seat: Seat) -> Notice:
     return Notice(
-        Topic.OFFLINE,
+        NoticeKind.OFFLINE,
         Text("Check the cable of {seat}'s reader", seat=seat),
         (seat,),
         Text("It is offline. Meanwhile, hold Hint to pick cards or keep score only"),
@@ -39,7 +39,7 @@ def offline(seat: Seat) -> Notice:
 def refused(seat: Seat, refusal: Refusal) -> Notice:
     text = Text("{seat}: {why}", seat=seat, why=explain(refusal))
     remedy = Text("{seat}: spread them, or take them back", seat=seat)
-    return Notice(Topic.REFUSED, text, (seat,), remedy)
+    return Notice(NoticeKind.REFUSED, text, (seat,), remedy)
 
 
 def foul(deal: Deal, called: Foul) -> Notice:
@@ -55,22 +55,22 @@ def foul(deal: Deal, called: Foul) -> Notice:
     else:
         number = deal.trick_number(called.play)
         text = Text("{seat} broke a rule in trick {number}", seat=seat, number=number)
-    return Notice(Topic.FOUL, text, (seat,), explain(called.refusal))
+    return Notice(NoticeKind.FOUL, text, (seat,), explain(called.refusal))
 
 
 def info(text: Text, advice: Text | None = None) -> Notice:
-    return Notice(Topic.INFO, text, advice=advice)
+    return Notice(NoticeKind.INFO, text, advice=advice)
 
 
 NOT_NOW = info(Text("That cannot be done now"))
 FOR_THE_ORGANISER = info(Text("In an event, ask the organiser for that"))
 LOST = Notice(
-    Topic.DEVICE,
+    NoticeKind.DEVICE,
     Text("The table has lost track of the play"),
     advice=Text("Play on, with each card's corner in view. It will ask if it is unsure"),
 )
 LAST_DEAL_LOST = Notice(
-    Topic.DEVICE,
+    NoticeKind.DEVICE,
     Text("The last deal could not be followed, and is not scored"),
     advice=Text("Hold Hint, and enter its result before the next lead"),
 )

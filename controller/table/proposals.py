@@ -64,7 +64,7 @@ Statement = GiveResult | UndoScore | Ending | Confirm | AnswerRequest
 """Anything that a side can say of the score."""
 
 
-class Outcome(NamedTuple):
+class AgreementUpdate(NamedTuple):
     agreement: "Agreement"
     change: Proposal | None = None
     """What must be written on the real score sheet, for `agreement` to hold."""
@@ -107,7 +107,7 @@ class Agreement:
         asked = self.request is not None and self.request.by.phone == party.phone
         return replace(self, unconfirmed=tuple(moved), request=None if asked else self.request)
 
-    def after(self, party: Party, said: Statement, alone: bool = False) -> Outcome | None:
+    def after(self, party: Party, said: Statement, alone: bool = False) -> AgreementUpdate | None:
         """Take a side's statement, or return None if it no longer fits.
 
         A side that is `alone` has the table's only phones, so it needs nobody's consent.
@@ -121,8 +121,8 @@ class Agreement:
             return None
         is_open = any(each.place == proposal.place for each in self.unconfirmed)
         if proposal.old is not None and not (is_open or alone):
-            return Outcome(replace(self, request=proposal, refused=None))
-        return Outcome(self._written(proposal, party, confirmed=False), proposal)
+            return AgreementUpdate(replace(self, request=proposal, refused=None))
+        return AgreementUpdate(self._written(proposal, party, confirmed=False), proposal)
 
     def _proposal(self, party: Party, said: GiveResult | UndoScore | Ending) -> Proposal | None:
         sheet = self.sheet
@@ -134,20 +134,20 @@ class Agreement:
             return Proposal(place, sheet[place], new, party)
         return Proposal(place, None, new, party) if place == deals == len(sheet) else None
 
-    def _confirm(self, party: Party, proposals: tuple[Proposal, ...]) -> Outcome | None:
+    def _confirm(self, party: Party, proposals: tuple[Proposal, ...]) -> AgreementUpdate | None:
         if not set(proposals) <= set(self.to_confirm(party)):
             return None
         left = tuple(each for each in self.unconfirmed if each not in proposals)
-        return Outcome(replace(self, unconfirmed=left, witnesses=self.witnesses | {party}))
+        return AgreementUpdate(replace(self, unconfirmed=left, witnesses=self.witnesses | {party}))
 
-    def _answer(self, party: Party, request: Proposal, grants: bool) -> Outcome | None:
+    def _answer(self, party: Party, request: Proposal, grants: bool) -> AgreementUpdate | None:
         if party.team is request.by.team:
-            return None if grants else Outcome(replace(self, request=None))
+            return None if grants else AgreementUpdate(replace(self, request=None))
         if not self.may_grant(party):
             return None
         if not grants:
-            return Outcome(replace(self, request=None, refused=request))
-        return Outcome(self._written(request, party, confirmed=True), request)
+            return AgreementUpdate(replace(self, request=None, refused=request))
+        return AgreementUpdate(self._written(request, party, confirmed=True), request)
 
     def _written(self, proposal: Proposal, party: Party, confirmed: bool) -> "Agreement":
         place, new = proposal.place, () if proposal.new is None else (proposal.new,)

@@ -17,13 +17,13 @@ from controller.rules.moves import (
     Claim,
     Draw,
     EnterResult,
-    Lower,
+    LowerTrackingMode,
     Move,
     Pass,
     PayTribute,
     Play,
     ReturnTribute,
-    Way,
+    TrackingMode,
 )
 from controller.rules.seats import SEATS, Seat, put
 from controller.table.match import Match
@@ -74,7 +74,9 @@ def _is_hidden(step: Step) -> bool:
 
 def _ends_play(step: Step) -> bool:
     """Whether the players said that no more cards count, so that none is left to be gathered."""
-    stops = isinstance(step.move, EnterResult | Claim) or step.move == Lower(Way.SCORE_ONLY)
+    stops = isinstance(step.move, EnterResult | Claim) or step.move == LowerTrackingMode(
+        TrackingMode.SCORE_ONLY
+    )
     return stops and step.public
 
 

@@ -30,7 +30,7 @@ class Reporter:
         if log and log is not self._log:
             before = self._log.match if self._log else None
             same = self._log is not None and self._log.entries[0] is log.entries[0]
-            found += [events.Recorded(), *self._of_match(before if same else None, log.match)]
+            found += [events.EntryRecorded(), *self._of_match(before if same else None, log.match)]
             found += [events.EarlierMatchCorrected()] if log.corrected_earlier else []
         self._log = log
         if log and public:

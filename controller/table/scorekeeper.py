@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from controller.rules.deal import Deal
 from controller.rules.games import Terms
-from controller.rules.moves import Move, Way
+from controller.rules.moves import Move, TrackingMode
 from controller.rules.refusals import NotNow, Refusal
 from controller.rules.results import Result
 from controller.table.config import TableConfig
 from controller.table.log import (
     Change,
     DealBegan,
-    Entry,
+    LogEntry,
     LogStore,
     MendResult,
     NewMatch,
@@ -46,7 +46,7 @@ class Scorekeeper:
         self,
         config: TableConfig,
         store: LogStore,
-        entries: Sequence[Entry] = (),
+        entries: Sequence[LogEntry] = (),
         notes: Sequence[Note] = (),
     ) -> None:
         """`entries` and `notes` are what the store holds of the last match and the last deal."""
@@ -96,7 +96,9 @@ class Scorekeeper:
 
         If it begins a deal, `evidence` is what has been seen of that deal already.
         """
-        entry = Entry(changes, 0 if isinstance(changes[0], NewMatch) else self._played, automatic)
+        entry = LogEntry(
+            changes, 0 if isinstance(changes[0], NewMatch) else self._played, automatic
+        )
         log = self._after(entry)
         if not isinstance(log, MatchLog):
             return Text("Not possible: {why}", why=explain(log))
@@ -111,7 +113,7 @@ class Scorekeeper:
 
     def record(self, *changes: Change) -> None:
         """Log what the tracker now makes of the deal, which it may yet amend."""
-        entry = Entry(changes, self._played, automatic=True)
+        entry = LogEntry(changes, self._played, automatic=True)
         log = self._after(entry)
         assert isinstance(log, MatchLog), log
         self._save(entry, log, [])
@@ -129,8 +131,8 @@ class Scorekeeper:
         assert self.match
         standing, levels = self.match.standing, self.match.next_levels
         standing = standing.reset(levels.levels, levels.seat) if levels else standing
-        way = self.config.nearest_way(self.match.way)
-        start = StartDeal(terms or standing.terms(self.config.draw_seat()), way)
+        mode = self.config.nearest_mode(self.match.mode)
+        start = StartDeal(terms or standing.terms(self.config.draw_seat()), mode)
         return self.commit(start, automatic=automatic, evidence=evidence)
 
     def mend_result(self, number: int, result: Result, automatic: bool = False) -> Text | None:
@@ -147,9 +149,9 @@ class Scorekeeper:
         if not (match and match.deal_log and deal and isinstance(after, Match)) or after.over:
             return self.commit(change, automatic=automatic)
         old = match.deal_log.start
-        new = StartDeal(after.standing.terms(old.terms.first_draw), old.way)
+        new = StartDeal(after.standing.terms(old.terms.first_draw), old.mode)
         untouched = not any(isinstance(each, Corrected) and each.steps for each in self.evidence)
-        if new == old or not (untouched and (old.way is Way.WATCHED or not match.steps)):
+        if new == old or not (untouched and (old.mode is TrackingMode.WATCHED or not match.steps)):
             return self.commit(change, automatic=automatic)
         return self.commit(change, new, automatic=automatic, evidence=self.evidence)
 
@@ -157,12 +159,12 @@ class Scorekeeper:
     def _played(self) -> float:
         return round(self.played, 1)
 
-    def _after(self, entry: Entry) -> MatchLog | Refusal:
+    def _after(self, entry: LogEntry) -> MatchLog | Refusal:
         if isinstance(entry.changes[0], NewMatch) or self.log is None:
             return replay([entry]) or NotNow()
         return self.log.after(entry)
 
-    def _save(self, entry: Entry, log: MatchLog, notes: Sequence[Note]) -> None:
+    def _save(self, entry: LogEntry, log: MatchLog, notes: Sequence[Note]) -> None:
         # Nobody may be there to answer, so what the table decides by itself waits in memory.
         if entry.automatic:
             self.store.defer()
@@ -173,7 +175,7 @@ class Scorekeeper:
     def _notes_for(self, after: Match, evidence: Sequence[Evidence]) -> list[Note]:
         """What a restart must know, to take the tracker up from this decision."""
         old, new = self.match.deal_log if self.match else None, after.deal_log
-        if new is None or after.over or new.start.way is Way.SCORE_ONLY:
+        if new is None or after.over or new.start.mode is TrackingMode.SCORE_ONLY:
             return []
         if old and old.start is new.start and self.deal:
             same = (a is b for a, b in zip(old.steps, new.steps, strict=False))
@@ -185,7 +187,7 @@ class Scorekeeper:
         assert match.deal_log
         start, steps = match.deal_log.start, len(match.steps)
         began = DealBegan(
-            self.now, start.terms, start.way, match.standing.levels, match.standing.playing
+            self.now, start.terms, start.mode, match.standing.levels, match.standing.playing
         )
         return [began, *evidence, *([Corrected(self.now, steps, steps)] if steps else [])]
 

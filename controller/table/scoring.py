@@ -1,11 +1,11 @@
 """Carries out what the players or an organiser say of the score and the match."""
 
-from controller.rules.moves import EnterResult, Way
+from controller.rules.moves import EnterResult, TrackingMode
 from controller.rules.results import Result
 from controller.table import commands, undoing
 from controller.table.events import AnswerNeeded
 from controller.table.follower import Follower
-from controller.table.log import Abandon, MendResult, SetLevels, SetWay, Stop, Undo
+from controller.table.log import Abandon, MendResult, SetLevels, SetTrackingMode, Stop, Undo
 from controller.table.match import Match
 from controller.table.notices import NOT_NOW
 from controller.table.scorekeeper import Scorekeeper
@@ -38,9 +38,11 @@ def carry_out(
             answer = keeper.commit(Undo(log.broken))
         case commands.PutLevels():
             answer = _put_levels(keeper, log.match, command)
-        case commands.ChooseWay(way):
+        case commands.ChooseTrackingMode(mode):
             is_fresh = keeper.deal is not None and not log.match.steps
-            answer = keeper.commit(SetWay(way)) or (keeper.start_deal() if is_fresh else None)
+            answer = keeper.commit(SetTrackingMode(mode)) or (
+                keeper.start_deal() if is_fresh else None
+            )
         case commands.StopMatch():
             answer = _stop(keeper, follower, announced)
         case commands.AbandonMatch():
@@ -60,7 +62,7 @@ def _enter_score(keeper: Scorekeeper, follower: Follower, result: Result) -> Non
 def _put_levels(keeper: Scorekeeper, match: Match, command: commands.PutLevels) -> Text | None:
     """Set the levels. A deal whose first lead has been made counts at those that it began with."""
     deal = match.deal
-    if deal and (deal.actions if deal.way is Way.WATCHED else match.steps):
+    if deal and (deal.actions if deal.mode is TrackingMode.WATCHED else match.steps):
         return keeper.commit(SetLevels(command.levels, command.seat, after_deal=True))
     return keeper.commit_and_retell(SetLevels(command.levels, command.seat))
 

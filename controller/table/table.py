@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from controller.rules.cards import Cards
 from controller.rules.deal import Deal
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.table import commands, corrections, events, notices, scoring
@@ -15,7 +15,7 @@ from controller.table.config import TableConfig
 from controller.table.disclosure import Disclosure
 from controller.table.events import Event
 from controller.table.follower import Follower
-from controller.table.log import Entry, LogStore, Note, SetLevels, StartDeal
+from controller.table.log import LogEntry, LogStore, Note, SetLevels, StartDeal
 from controller.table.match import Match
 from controller.table.presses import press_in_deal
 from controller.table.public import SeatDeal
@@ -29,7 +29,7 @@ from controller.table.public_table import (
 from controller.table.reporter import Reporter
 from controller.table.scorekeeper import Scorekeeper
 from controller.table.undoing import since_last_score
-from controller.tracker.evidence import Blind, Evidence, Glimpsed, Laid, Pressed, Stirred
+from controller.tracker.evidence import Blind, Evidence, Glimpsed, Laid, Pressed, ShuffleSeen
 from controller.words.text import Text
 
 # A longer gap between ticks is a suspended laptop, not play.
@@ -48,7 +48,7 @@ class Table:
         self,
         config: TableConfig,
         store: LogStore,
-        entries: Sequence[Entry] = (),
+        entries: Sequence[LogEntry] = (),
         notes: Sequence[Note] = (),
         seconds_off: float = 0,
     ) -> None:
@@ -184,13 +184,13 @@ class Table:
         match = self.match
         if not match or match.over:
             return
-        if match.scored or match.steps or match.way is Way.SCORE_ONLY:
+        if match.scored or match.steps or match.mode is TrackingMode.SCORE_ONLY:
             self._keeper.played += seconds
 
     def _observe(self, evidence: Evidence) -> None:
         if self._offset:
             evidence = replace(evidence, at=evidence.at + self._offset)
-            if isinstance(evidence, Laid | Stirred | Blind):
+            if isinstance(evidence, Laid | ShuffleSeen | Blind):
                 evidence = replace(evidence, since=evidence.since + self._offset)
         self._follower.take(evidence)
 

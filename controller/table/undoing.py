@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from controller.rules.moves import Pass, Way
+from controller.rules.moves import Pass, TrackingMode
 from controller.table.commands import UndoStep
 from controller.table.describe import describe_entry, describe_step
 from controller.table.events import AnswerNeeded
-from controller.table.log import Abandon, Accept, Entry, Rewrite, StartDeal, Stop, Undo
+from controller.table.log import Abandon, Accept, LogEntry, Rewrite, StartDeal, Stop, Undo
 from controller.table.match_log import MatchLog
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.steps import Step
@@ -37,13 +37,13 @@ def since_last_score(keeper: Scorekeeper) -> int:
         return 1
     if match.steps or not (kinds[0] is Accept or kinds == [StartDeal, Accept]):
         return 0
-    if match.scored[-1].deal_log.start.way is not Way.SCORE_ONLY:
+    if match.scored[-1].deal_log.start.mode is not TrackingMode.SCORE_ONLY:
         return 0
     kinds = [type(entry.changes[-1]) for entry in reversed(keeper.log.entries)]
     return kinds.index(StartDeal, kinds.index(Accept))
 
 
-def _last_step(entries: Sequence[Entry]) -> tuple[int, object] | None:
+def _last_step(entries: Sequence[LogEntry]) -> tuple[int, object] | None:
     """How many entries to keep, and what the others did.
 
     The table may log one play several times as it makes it out, and starts deals by itself.
@@ -66,7 +66,7 @@ def _last_step(entries: Sequence[Entry]) -> tuple[int, object] | None:
     return None
 
 
-def _moves_after_each(entries: Sequence[Entry]) -> list[list[Step]]:
+def _moves_after_each(entries: Sequence[LogEntry]) -> list[list[Step]]:
     """The deal's steps after each of its entries, without the passes that were only inferred."""
     steps: list[Step] = []
     found = []

@@ -56,7 +56,7 @@ class Fine:
 
 
 @dataclass(frozen=True, slots=True)
-class Draw:
+class RoundDraw:
     round: int
     meetings: tuple[Sides, ...]
     knockout: bool = False
@@ -78,14 +78,14 @@ class Swap:
 
 
 @dataclass(frozen=True, slots=True)
-class SetClock:
+class SetRoundClock:
     round: int
     elapsed: float
     running: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class TableInRound:
     """A table in a round. With its sides, nothing meant for it can land on another draw."""
 
     round: int
@@ -94,8 +94,8 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
-    place: Place
+class SetSheet:
+    place: TableInRound
     sheet: Sheet
     # From then on, only the organiser can change it.
     closes: bool = False
@@ -105,26 +105,26 @@ class Score:
 class Forfeit:
     """Of each side that lacks one of these entrants."""
 
-    place: Place
+    place: TableInRound
     absent: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class RuleLevels:
-    place: Place
+    place: TableInRound
     ruling: LevelsSet
 
 
 @dataclass(frozen=True, slots=True)
 class CallFoul:
-    place: Place
+    place: TableInRound
     offenders: Team
     # With the deal that it ends. None for a table that keeps its own score, and will report that.
     sheet: Sheet | None
 
 
 @dataclass(frozen=True, slots=True)
-class Device:
+class TableLogin:
     """A table's own controller, as the broker knows it."""
 
     user: str
@@ -134,7 +134,7 @@ class Device:
 @dataclass(frozen=True, slots=True)
 class Connect:
     table: int
-    device: Device | None
+    device: TableLogin | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,13 +143,13 @@ class End:
 
 
 @dataclass(frozen=True, slots=True)
-class Undo:
+class UndoChange:
     """Of any earlier entry, counted from 0, and even of an undo."""
 
     entry: int
 
 
-AtTable = Score | Forfeit | RuleLevels | CallFoul
+AtTable = SetSheet | Forfeit | RuleLevels | CallFoul
 Change = (
     Create
     | Configure
@@ -157,26 +157,26 @@ Change = (
     | CheckIn
     | Withdraw
     | Fine
-    | Draw
+    | RoundDraw
     | Redraw
     | Swap
-    | SetClock
+    | SetRoundClock
     | AtTable
     | Connect
     | End
-    | Undo
+    | UndoChange
 )
 
 
-class By(StrEnum):
+class Author(StrEnum):
     ORGANISER = "organiser"
     PHONE = "phone"
     TABLE = "table"
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LoggedChange:
     change: Change
-    by: By
+    by: Author
     # By the wall clock.
     at: float

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, product
 
 from controller.tournament import knockout, pairing
-from controller.tournament.changes import Draw, Sides, sides_of
+from controller.tournament.changes import RoundDraw, Sides, sides_of
 from controller.tournament.event import Event
 from controller.tournament.progress import is_over, missing_results, planned_rounds
 from controller.tournament.schedule import Met, Pairs, Prospects, is_safe
 from controller.tournament.setup import Format
-from controller.tournament.standings import Row, contenders
+from controller.tournament.standings import RankingRow, contenders
 from controller.words.text import Text
 
 # Costs, against 1 for each place between two in the ranking.
@@ -18,11 +18,11 @@ _HALF_POINT, _SAME_CLUB, _OLD_OPPONENT = 10_000, 10**9, 200_000
 _OTHERS_TRIED = 3
 _NO_DRAW = Text("Every draw would repeat a meeting. End the event here")
 
-PairOff = Callable[[Event, Sequence[Row], Met], Pairs]
+PairOff = Callable[[Event, Sequence[RankingRow], Met], Pairs]
 """Puts these entrants in twos, but for those who have met. It gives none if it cannot."""
 
 
-def next_draw(event: Event) -> Draw | Text:
+def next_draw(event: Event) -> RoundDraw | Text:
     """Draw the next round, or say why it cannot be drawn."""
     last, number = event.round, len(event.rounds) + 1
     if is_over(event):
@@ -38,10 +38,10 @@ def next_draw(event: Event) -> Draw | Text:
     if len(event.playing) < event.setup.entrants_per_table:
         return Text("Too few are here to fill a table")
     if (last and last.knockout) or number > planned_rounds(event):
-        return Draw(number, knockout.draw(event), knockout=True)
+        return RoundDraw(number, knockout.draw(event), knockout=True)
     drawers = {Format.SWISS: _swiss, Format.ROUND_ROBIN: _round_robin, Format.ROTATING: _rotating}
     meetings = drawers[event.setup.format](event)
-    return Draw(number, tuple(meetings)) if meetings else _NO_DRAW
+    return RoundDraw(number, tuple(meetings)) if meetings else _NO_DRAW
 
 
 def rounds_possible(event: Event) -> int:
@@ -72,7 +72,7 @@ def _prospects(event: Event, rounds: int) -> Prospects:
     return Prospects.sharing_byes(_byes(event), event.met(), _resting(event), rounds)
 
 
-def _leaving_room(event: Event, ranked: list[Row], pair_off: PairOff) -> Pairs:
+def _leaving_room(event: Event, ranked: list[RankingRow], pair_off: PairOff) -> Pairs:
     """Return the best pairs after which the most of the planned rounds can still be drawn.
 
     The byes go to the lowest of those who have had the fewest, where that is possible.
@@ -108,7 +108,7 @@ def _leaving_room(event: Event, ranked: list[Row], pair_off: PairOff) -> Pairs:
     return []
 
 
-def _byes_beside(ranked: list[Row], pairs: Pairs) -> list[Sides]:
+def _byes_beside(ranked: list[RankingRow], pairs: Pairs) -> list[Sides]:
     seated = set(chain.from_iterable(pairs))
     return [
         sides_of(row.entrant) for row in reversed(ranked) if pairs and row.entrant not in seated
@@ -128,7 +128,7 @@ def _swiss(event: Event) -> list[Sides]:
     return meetings + _byes_beside(ranked, pairs)
 
 
-def _by_near_scores(event: Event, field: Sequence[Row], met: Met) -> Pairs:
+def _by_near_scores(event: Event, field: Sequence[RankingRow], met: Met) -> Pairs:
     """Pair near scores. In a seeded first round, the top half meets the bottom half."""
     setup = event.setup
     apart = len(field) // 2 if setup.seeded and not event.rounds else 1
@@ -181,7 +181,7 @@ def _rotating(event: Event) -> list[Sides]:
     return [*((pairs[one], pairs[other]) for one, other in found), *_byes_beside(ranked, pairs)]
 
 
-def _new_partners(event: Event, seated: Sequence[Row], met: Met) -> Pairs:
+def _new_partners(event: Event, seated: Sequence[RankingRow], met: Met) -> Pairs:
     """Choose partners, by the Berger tables where they allow."""
     players = event.in_seeding(row.entrant for row in seated)
     tables = pairing.berger(players, len(event.rounds) + 1)

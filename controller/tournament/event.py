@@ -10,7 +10,7 @@ from controller.rules.games import Game, game_of, opening_standing
 from controller.rules.results import Finish, Result
 from controller.rules.seats import SEATS, put
 from controller.tournament import changes
-from controller.tournament.changes import Change, Device, Fine
+from controller.tournament.changes import Change, Fine, TableLogin
 from controller.tournament.rounds import DRAW_CHANGED, Meeting, Round
 from controller.tournament.setup import MOST_ENTRANTS, Entrant, Format, Setup
 from controller.tournament.sheet import Sheet
@@ -35,7 +35,7 @@ class Event:
     withdrawn: frozenset[int] = frozenset()
     fines: tuple[Fine, ...] = ()
     rounds: tuple[Round, ...] = ()
-    devices: Mapping[int, Device] = field(default_factory=dict)
+    devices: Mapping[int, TableLogin] = field(default_factory=dict)
     ended: bool = False
 
     @property
@@ -100,21 +100,21 @@ class Event:
                 return replace(self, withdrawn=now({entrant}))
             case changes.Fine(entrant) if self._knows(entrant):
                 return replace(self, fines=(*self.fines, change))
-            case changes.Draw(number) if number == len(self.rounds) + 1 and not self.ended:
+            case changes.RoundDraw(number) if number == len(self.rounds) + 1 and not self.ended:
                 return self._drawn(Round.of(change))
             case changes.Redraw(number, meetings) if number == len(self.rounds) > 0:
                 return self._with(self.rounds[-1].redrawn(meetings))
             case changes.Swap(number, one, other) if number == len(self.rounds) > 0:
                 return self._swapped(one, other)
-            case changes.SetClock(number, elapsed, running) if 0 < number <= len(self.rounds):
+            case changes.SetRoundClock(number, elapsed, running) if 0 < number <= len(self.rounds):
                 since = at if running else None
                 return self._with(
                     replace(self.rounds[number - 1], elapsed=elapsed, running_since=since)
                 )
-            case changes.Score(_, sheet) if not self._is_possible(sheet):
+            case changes.SetSheet(_, sheet) if not self._is_possible(sheet):
                 return Text("Those levels cannot both have been reached")
             case (
-                changes.Score() | changes.Forfeit() | changes.RuleLevels() | changes.CallFoul()
+                changes.SetSheet() | changes.Forfeit() | changes.RuleLevels() | changes.CallFoul()
             ) if 0 < change.place.round <= len(self.rounds):
                 return self._with(self.rounds[change.place.round - 1].after(change))
             case changes.Connect(table, device):

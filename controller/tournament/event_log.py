@@ -4,14 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from controller.tournament import knockout
-from controller.tournament.changes import By, CallFoul, Create, Enter, Entry, RuleLevels, Swap, Undo
+from controller.tournament.changes import (
+    Author,
+    CallFoul,
+    Create,
+    Enter,
+    LoggedChange,
+    RuleLevels,
+    Swap,
+    UndoChange,
+)
 from controller.tournament.draws import rounds_possible
 from controller.tournament.event import Event
 from controller.tournament.setup import Entrant
 from controller.words.text import Text
 
 # None stands for an entry of which no sound copy is left.
-Entries = Sequence[Entry | None]
+Entries = Sequence[LoggedChange | None]
 MOST_NAMED = 10
 
 
@@ -19,7 +28,7 @@ def undone(entries: Entries) -> set[int]:
     found: set[int] = set()
     for number in reversed(range(len(entries))):
         entry = entries[number]
-        if entry and isinstance(entry.change, Undo) and number not in found:
+        if entry and isinstance(entry.change, UndoChange) and number not in found:
             found.add(entry.change.entry)
     return found
 
@@ -38,7 +47,7 @@ def replay(entries: Entries) -> tuple[Event, set[int]]:
         raise ValueError("its first entry is lost")
     event, refused, skipped = Event(first.change.origin, first.change.setup), set(), undone(entries)
     for number, entry in enumerate(entries):
-        if number and entry and number not in skipped and not isinstance(entry.change, Undo):
+        if number and entry and number not in skipped and not isinstance(entry.change, UndoChange):
             after = event.apply(entry.change, entry.at)
             if isinstance(after, Text):
                 refused.add(number)
@@ -48,8 +57,8 @@ def replay(entries: Entries) -> tuple[Event, set[int]]:
 
 
 def extended(
-    event: Event, entries: Entries, added: Sequence[Entry]
-) -> tuple[Event, list[Entry]] | Text:
+    event: Event, entries: Entries, added: Sequence[LoggedChange]
+) -> tuple[Event, list[LoggedChange]] | Text:
     """Add entries to a log that replays to `event`, all or none.
 
     Return the new event and the entries to write, which may end with a knockout's redraw.
@@ -67,16 +76,16 @@ def extended(
 
 def resting_on(entries: Entries, *numbers: int) -> list[int]:
     """Return the later entries that could not stand if these were undone."""
-    undoing = [Entry(Undo(number), By.ORGANISER, 0) for number in numbers]
+    undoing = [LoggedChange(UndoChange(number), Author.ORGANISER, 0) for number in numbers]
     refused = replay([*entries, *undoing])[1]
     return sorted(refused and refused - replay(entries)[1])
 
 
-def _targets(added: Sequence[Entry]) -> list[int]:
-    return [each.change.entry for each in added if isinstance(each.change, Undo)]
+def _targets(added: Sequence[LoggedChange]) -> list[int]:
+    return [each.change.entry for each in added if isinstance(each.change, UndoChange)]
 
 
-def _applying(event: Event, added: Sequence[Entry]) -> Event | Text:
+def _applying(event: Event, added: Sequence[LoggedChange]) -> Event | Text:
     for entry in added:
         if isinstance(after := event.apply(entry.change, entry.at), Text):
             return after
@@ -87,7 +96,7 @@ def _applying(event: Event, added: Sequence[Entry]) -> Event | Text:
     return event
 
 
-def _after_undoing(event: Event, entries: Entries, undos: Sequence[Entry]) -> Event | Text:
+def _after_undoing(event: Event, entries: Entries, undos: Sequence[LoggedChange]) -> Event | Text:
     numbers, gone = _targets(undos), undone(entries)
     if not all(0 < number < len(entries) and number not in gone for number in numbers):
         return Text("Nothing to undo")
@@ -100,7 +109,7 @@ def _after_undoing(event: Event, entries: Entries, undos: Sequence[Entry]) -> Ev
     return Text("A later change has replaced it") if without == event else without
 
 
-def _outlasts(taken_back: Entry | None, without: Event) -> bool:
+def _outlasts(taken_back: LoggedChange | None, without: Event) -> bool:
     """Whether a ruling would stay in the score, which the table has reported whole since."""
     change = taken_back and taken_back.change
     if not isinstance(change, RuleLevels | CallFoul) or change.place.round > len(without.rounds):

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from controller.rules.games import game_of
-from controller.rules.moves import EnterResult, Way
+from controller.rules.moves import EnterResult, TrackingMode
 from controller.rules.seats import Seat, Team
 from controller.table.log import Accept, Change, Fixture, NewMatch, SetLevels, StartDeal
 from controller.table.match import Match
-from controller.tournament.changes import Place
+from controller.tournament.changes import TableInRound
 from controller.tournament.event import Event
 from controller.tournament.rounds import Round
 from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet, rulings_before
@@ -15,7 +15,7 @@ from controller.tracker.steps import Step
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class TableReport:
     """A table's whole sheet, so that one which is sent twice counts once."""
 
     fixture: Fixture
@@ -23,7 +23,7 @@ class Report:
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class TableOrder:
     """All that the hall wants of a table that keeps its own score."""
 
     # None while it has no match to play.
@@ -37,11 +37,11 @@ class Order:
     elapsed: float = 0
     running: bool = False
     # The report that this answers. The hall has stored it, or has no more use for it.
-    heard: Report | None = None
+    heard: TableReport | None = None
 
 
-def place_of(fixture: Fixture) -> Place:
-    return Place(fixture.round, fixture.table, fixture.sides)
+def place_of(fixture: Fixture) -> TableInRound:
+    return TableInRound(fixture.round, fixture.table, fixture.sides)
 
 
 def setup_of(event: Event, played: Round, table: int) -> NewMatch:
@@ -53,7 +53,7 @@ def setup_of(event: Event, played: Round, table: int) -> NewMatch:
     return NewMatch(
         game_of(setup.rules),
         setup.rules,
-        Way.SCORE_ONLY,
+        TrackingMode.SCORE_ONLY,
         players,
         setup.deals,
         setup.minutes,
@@ -61,12 +61,12 @@ def setup_of(event: Event, played: Round, table: int) -> NewMatch:
     )
 
 
-def order_for(event: Event, table: int, now: float) -> Order:
+def order_for(event: Event, table: int, now: float) -> TableOrder:
     played = event.round
     if not played or table not in played.tables:
-        return Order()
+        return TableOrder()
     meeting = played.tables[table]
-    return Order(
+    return TableOrder(
         setup_of(event, played, table),
         meeting.sheet,
         meeting.closed or event.ended,
@@ -86,7 +86,9 @@ def match_of(
     for number in range(len(deals) + 1):
         for ruling in rulings_before(meeting.levels_set, number, len(deals)):
             match = _applied(match, SetLevels(ruling.levels, ruling.seat))
-        match = _applied(match, StartDeal(match.standing.terms(Seat.SOUTH), Way.SCORE_ONLY))
+        match = _applied(
+            match, StartDeal(match.standing.terms(Seat.SOUTH), TrackingMode.SCORE_ONLY)
+        )
         match = with_deal(match, deals[number]) if number < len(deals) else match
     return match
 

@@ -2,7 +2,7 @@
 
 from math import ceil, log2
 
-from controller.tournament.changes import Place
+from controller.tournament.changes import TableInRound
 from controller.tournament.event import Event
 from controller.tournament.setup import Format
 
@@ -29,7 +29,7 @@ def is_over(event: Event) -> bool:
     return last.number >= planned_rounds(event) and not event.setup.finalists
 
 
-def missing_results(event: Event) -> list[Place]:
+def missing_results(event: Event) -> list[TableInRound]:
     """Return the tables that have no result, although their round is past."""
     past = event.rounds if event.ended else event.rounds[:-1]
     return [played.place(table) for played in past for table in played.unfinished]

@@ -6,7 +6,7 @@ from itertools import count
 
 from controller.rules.seats import Team, put
 from controller.tournament import changes
-from controller.tournament.changes import AtTable, Place, Sides
+from controller.tournament.changes import AtTable, Sides, TableInRound
 from controller.tournament.sheet import LevelsSet, Sheet
 from controller.words.text import Text
 
@@ -55,9 +55,9 @@ class Meeting:
         match change:
             case changes.Forfeit(_, absent):
                 return replace(self, absent=absent, closed=True)
-            case changes.Score(_, sheet, closes=True):
+            case changes.SetSheet(_, sheet, closes=True):
                 return replace(self, sheet=sheet, absent=(), closed=True)
-            case changes.Score(_, sheet) if not self.closed:
+            case changes.SetSheet(_, sheet) if not self.closed:
                 return replace(self, sheet=sheet)
             case changes.RuleLevels(_, ruling) if not self.done:
                 sheet = replace(self.sheet, levels=tuple(map(int, ruling.levels)))
@@ -77,7 +77,7 @@ class Round:
     running_since: float | None = None
 
     @staticmethod
-    def of(draw: changes.Draw) -> "Round":
+    def of(draw: changes.RoundDraw) -> "Round":
         tables = count(1)
         meetings = (Meeting(s, next(tables) if len(s) > 1 else None) for s in draw.meetings)
         return Round(draw.round, tuple(meetings), draw.knockout)
@@ -114,8 +114,8 @@ class Round:
             0 if self.running_since is None else max(now - self.running_since, 0)
         )
 
-    def place(self, table: int) -> Place:
-        return Place(self.number, table, self.tables[table].sides)
+    def place(self, table: int) -> TableInRound:
+        return TableInRound(self.number, table, self.tables[table].sides)
 
     def after(self, change: AtTable) -> "Round | Text":
         found = (n for n, each in enumerate(self.meetings) if each.table == change.place.table)
@@ -129,7 +129,7 @@ class Round:
 
     def redrawn(self, meetings: tuple[Sides, ...]) -> "Round | Text":
         begun = {(each.table, each.sides): each for each in self.meetings if not each.is_untouched}
-        fresh = Round.of(changes.Draw(self.number, meetings)).meetings
+        fresh = Round.of(changes.RoundDraw(self.number, meetings)).meetings
         kept = tuple(begun.pop((each.table, each.sides), each) for each in fresh)
         return DRAW_CHANGED if begun else replace(self, meetings=kept)
 

@@ -36,7 +36,7 @@ class Tie(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Scoring:
+class ScoringRules:
     ties: tuple[Tie, ...]
     # 场分.
     win: float = 2
@@ -56,7 +56,7 @@ class RuleBook(StrEnum):
 
 
 SCORINGS = {
-    RuleBook.NATIONAL: Scoring(
+    RuleBook.NATIONAL: ScoringRules(
         (
             Tie.LEVEL_POINTS,
             Tie.OWN_MATCH,
@@ -66,11 +66,11 @@ SCORINGS = {
             Tie.PREVIOUS_RANK,
         )
     ),
-    RuleBook.HUAIAN: Scoring(
+    RuleBook.HUAIAN: ScoringRules(
         (Tie.LEVEL_POINTS, Tie.MUTUAL_LEVEL_POINTS, Tie.OPPONENTS_LEVEL_POINTS, Tie.LOT),
         forfeit_levels=18,
     ),
-    RuleBook.JIANGSU: Scoring(
+    RuleBook.JIANGSU: ScoringRules(
         (Tie.PROGRESSIVE, Tie.WINS, Tie.LEVEL_POINTS, Tie.LEVELS_GAINED, Tie.LOT)
     ),
 }
@@ -81,7 +81,7 @@ class Setup:
     name: str
     rules: Rules
     format: Format = Format.SWISS
-    scoring: Scoring = SCORINGS[RuleBook.NATIONAL]
+    scoring: ScoringRules = SCORINGS[RuleBook.NATIONAL]
     # Before any knockout. None leaves it to the number of entrants.
     rounds: int | None = None
     deals: int | None = None

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from controller.tournament.event import Event
 from controller.tournament.rounds import Meeting, Round
-from controller.tournament.setup import Scoring, Tie
+from controller.tournament.setup import ScoringRules, Tie
 
 # The 级差分 of equal levels.
 PAR = 13
 
 
-class Outcome(NamedTuple):
+class RoundOutcome(NamedTuple):
     """What one round gave one entrant."""
 
     points: float = 0
@@ -26,11 +26,11 @@ class Outcome(NamedTuple):
     levels: tuple[int, int] | None = None
 
 
-_NOTHING = Outcome()
+_NOTHING = RoundOutcome()
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class RankingRow:
     # Those whom nothing parts share a rank.
     rank: int
     entrant: int
@@ -39,23 +39,23 @@ class Row:
     wins: int
 
 
-def outcome(meeting: Meeting, entrant: int, scoring: Scoring) -> Outcome:
+def outcome(meeting: Meeting, entrant: int, scoring: ScoringRules) -> RoundOutcome:
     """Of a meeting that is done. One whose rotating partner stayed away has a bye."""
     team = meeting.team_of(entrant)
     if meeting.table is None or (meeting.forfeits(team) and entrant not in meeting.absent):
-        return Outcome(scoring.bye, scoring.bye_levels)
+        return RoundOutcome(scoring.bye, scoring.bye_levels)
     opponents = meeting.sides[team.other]
     if entrant in meeting.absent:
-        return Outcome(scoring.absence, 0, False, opponents)
+        return RoundOutcome(scoring.absence, 0, False, opponents)
     if meeting.absent:
-        return Outcome(scoring.win, scoring.forfeit_levels, True, opponents)
+        return RoundOutcome(scoring.win, scoring.forfeit_levels, True, opponents)
     sheet = meeting.sheet
     own, other, won = sheet.levels[team], sheet.levels[team.other], sheet.winner is team
     points = scoring.draw if sheet.winner is None else scoring.win if won else scoring.loss
-    return Outcome(points, PAR + own - other, won, opponents, (own, other))
+    return RoundOutcome(points, PAR + own - other, won, opponents, (own, other))
 
 
-def standings(event: Event) -> list[Row]:
+def standings(event: Event) -> list[RankingRow]:
     """Return the rows, the leader's first. Those who never came are left out."""
     return Ranker().standings(event)
 
@@ -66,7 +66,7 @@ class Ranker:
     def __init__(self) -> None:
         self._kept: tuple[object, _Ranking | None] = None, None
 
-    def standings(self, event: Event) -> list[Row]:
+    def standings(self, event: Event) -> list[RankingRow]:
         come = event.checked_in.union(*(each.by_entrant for each in event.rounds)) or event.entrants
         entrants = sorted(come)
         basis = replace(event, rounds=event.rounds[:-1]), entrants, event.playing
@@ -78,7 +78,7 @@ class Ranker:
         return _Ranking(event, entrants, event.round, self._kept[1]).rows
 
 
-def contenders(event: Event) -> list[Row]:
+def contenders(event: Event) -> list[RankingRow]:
     """Return the rows of those who play on, with equal ranks in the order of the seeding."""
     rows = {row.entrant: row for row in standings(event)}
     seeded = [rows[number] for number in event.in_seeding(event.playing)]
@@ -102,7 +102,7 @@ class _Ranking:
         self._event, self._earlier = event, earlier
         self._rounds = played.number if played else 0
         latest = _outcomes_in(played, event.setup.scoring) if played else {}
-        self._outcomes: dict[int, tuple[Outcome, ...]] = {
+        self._outcomes: dict[int, tuple[RoundOutcome, ...]] = {
             n: (*(earlier._outcomes[n] if earlier else ()), latest.get(n, _NOTHING))
             for n in entrants
         }
@@ -117,14 +117,14 @@ class _Ranking:
         self._points = {number: round(total, 6) for number, total in self._points.items()}
 
     @cached_property
-    def rows(self) -> list[Row]:
-        rows: list[Row] = []
+    def rows(self) -> list[RankingRow]:
+        rows: list[RankingRow] = []
         reached = self._reached()
         for equal in _split(list(self._outcomes), lambda n: (reached.get(n, ()), self._points[n])):
             for tied in self._parted(equal, self._event.setup.scoring.ties):
                 rank = len(rows) + 1
                 rows += [
-                    Row(rank, n, self._points[n], self._level_points[n], self._wins(n))
+                    RankingRow(rank, n, self._points[n], self._level_points[n], self._wins(n))
                     for n in tied
                 ]
         return rows
@@ -187,7 +187,7 @@ class _Ranking:
         return {row.entrant: row.rank for row in self._earlier.rows} if self._earlier else {}
 
 
-def _outcomes_in(played: Round, scoring: Scoring) -> dict[int, Outcome]:
+def _outcomes_in(played: Round, scoring: ScoringRules) -> dict[int, RoundOutcome]:
     counted = (each for each in played.meetings if each.done) if played.byes_count else ()
     return {n: outcome(meeting, n, scoring) for meeting in counted for n in meeting.entrants}
 

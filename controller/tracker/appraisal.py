@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from controller.tracker.evidence import LIKELY
-from controller.tracker.features import Setting, describe
+from controller.tracker.features import TrickContext, describe
 from controller.tracker.roles import PLAYING, Fate, Floats, Role, RoleNetwork
 from controller.tracker.tabletop import Arrival, Stay, Tabletop
 
@@ -27,7 +27,7 @@ TAKEN_BACK = 0.02
 BEYOND_CAMERA = 6
 
 
-class Choice(IntEnum):
+class Interpretation(IntEnum):
     """What a hypothesis may take an arrival for."""
 
     NON_PLAY = 0
@@ -43,8 +43,8 @@ class Choice(IntEnum):
     HAND_SHOWN = 9
 
 
-# How far each `Role` counts for each `Choice`. The network's mistakes come in runs, so a few
-# arrivals that it takes for a shuffle must not be able to end a deal that is far from over.
+# How far each `Role` counts for each `Interpretation`. The network's mistakes come in runs, so
+# a few arrivals that it takes for a shuffle must not be able to end a deal that is far from over.
 _COUNTS_FOR = np.array(
     [
         [1, 0, 0, 0, 0, 0.2, 0.1, 0.02],
@@ -62,7 +62,7 @@ _COUNTS_FOR = np.array(
 )
 
 
-class Use(IntEnum):
+class CardUse(IntEnum):
     """What a hypothesis may do with one card."""
 
     KEPT = 0
@@ -85,9 +85,9 @@ class Judgement(NamedTuple):
 
 
 class Appraisal:
-    """Each `Choice` of an arrival, and each `Use` of a card, has a slot in `prices`."""
+    """Each `Interpretation` of an arrival, and each `CardUse` of a card, has a slot in `prices`."""
 
-    def __init__(self, tabletop: Tabletop, network: RoleNetwork, setting: Setting) -> None:
+    def __init__(self, tabletop: Tabletop, network: RoleNetwork, setting: TrickContext) -> None:
         self.tabletop, self._network, self.setting = tabletop, network, setting
         self.prices: list[float] = []
         self.judgements: list[Judgement] = []
@@ -99,12 +99,17 @@ class Appraisal:
     def slots(self, arrival: Arrival) -> range:
         return range(*self._first_slots[arrival.number : arrival.number + 2])
 
-    def slot(self, arrival: Arrival, choice: Choice) -> int:
+    def slot(self, arrival: Arrival, choice: Interpretation) -> int:
         return self._first_slots[arrival.number] + choice
 
-    def card_slot(self, stay: Stay, use: Use) -> int:
+    def card_slot(self, stay: Stay, use: CardUse) -> int:
         place = stay.arrival.stays.index(stay)
-        return self._first_slots[stay.arrival.number] + len(Choice) + len(Use) * place + use
+        return (
+            self._first_slots[stay.arrival.number]
+            + len(Interpretation)
+            + len(CardUse) * place
+            + use
+        )
 
     def fate(self, stay: Stay, fate: Fate) -> float:
         arrival = stay.arrival

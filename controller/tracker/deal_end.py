@@ -7,7 +7,7 @@ from controller.tracker.appraisal import RECENT, Appraisal
 from controller.tracker.costs import either
 from controller.tracker.endings import Conclusion, Endings
 from controller.tracker.evidence import LIKELY
-from controller.tracker.hypotheses import Beam, Phase
+from controller.tracker.hypotheses import Beam, DealPhase
 
 # The chances that the deal is over at which its result shows, counts after a quiet minute, and
 # counts at once because the cards have been shuffled.
@@ -29,7 +29,7 @@ class DealEnd:
         # The hypotheses in which the deal is over by now, and those in which it goes on.
         self.over, self.going = endings.after_silence(beam, silence, stirred)
         whole = either(each.cost for each in (*self.over, *self.going))
-        shuffled = (each for each in self.over if each.phase is Phase.SHUFFLED)
+        shuffled = (each for each in self.over if each.phase is DealPhase.SHUFFLED)
         self._chance_over = sum(exp(whole - each.cost) for each in self.over)
         self._chance_shuffled = sum(exp(whole - each.cost) for each in shuffled)
 

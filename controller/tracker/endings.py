@@ -10,14 +10,14 @@ from controller.rules.results import Result
 from controller.tracker.appraisal import Appraisal
 from controller.tracker.confidence import wrong_cost
 from controller.tracker.costs import either
-from controller.tracker.hypotheses import Beam, Hypothesis, Phase
-from controller.tracker.sightings import Unplayed, spares
+from controller.tracker.hypotheses import Beam, DealPhase, Hypothesis
+from controller.tracker.sightings import UnplayedSightings, spares
 from controller.tracker.steps import Candidate, Step
 from controller.tracker.tag_health import TagHealth
 from controller.tracker.tricks import (
     GameReader,
     MoveSequence,
-    Past,
+    PastTricks,
     Placements,
     all_placements,
     unseen_cards,
@@ -38,7 +38,7 @@ UNOFFERED = 7.0
 USUAL_SILENCE, LONGEST_SILENCE = 3.0, 300.0
 
 
-class Ending(NamedTuple):
+class DealEnding(NamedTuple):
     """One way for the deal to have come out. With no result, it was thrown in."""
 
     cost: float
@@ -69,7 +69,7 @@ class Endings:
         self._weighed = weighed
         self._costs, self._tabletop = reader.costs, appraisal.tabletop
         # What it costs to end after each trick that has been asked about.
-        self._strains: dict[tuple[Past, Placements], float | None] = {}
+        self._strains: dict[tuple[PastTricks, Placements], float | None] = {}
 
     def was_a_deal(self, before: float = inf) -> bool:
         """Say whether enough was laid face up, or is surely play, to be a deal by that time."""
@@ -78,7 +78,7 @@ class Endings:
         plays = sure.union(seen_clearly(self._tabletop))
         return sum(each.at < before for each in plays) >= PLAYS_OF_A_DEAL
 
-    def ended(self, hypothesis: Hypothesis, phase: Phase) -> Iterator[Hypothesis]:
+    def ended(self, hypothesis: Hypothesis, phase: DealPhase) -> Iterator[Hypothesis]:
         """Yield the hypothesis with its deal over, unless that cannot be."""
         if (key := (hypothesis.past, hypothesis.placements)) not in self._strains:
             costs = [cost - hypothesis.sequence.cost for cost, _, _ in self._ways(hypothesis)]
@@ -95,23 +95,23 @@ class Endings:
         over = [each for each in beam if each.is_over]
         going = [each for each in beam if not each.is_over]
         if seconds > USUAL_SILENCE and not any(each.phase for each in over):
-            over += [after for each in going[:2] for after in self.ended(each, Phase.ENDED)]
+            over += [after for each in going[:2] for after in self.ended(each, DealPhase.ENDED)]
         return tuple(over), tuple(each.costing(silence) for each in going)
 
-    def by_stake(self, beam: Beam) -> list[list[Ending]]:
+    def by_stake(self, beam: Beam) -> list[list[DealEnding]]:
         """Return the endings in groups that move the levels alike, with the cheapest first."""
-        groups: dict[object, list[Ending]] = {}
+        groups: dict[object, list[DealEnding]] = {}
         # Hypotheses that differ only in their phase are one account of the play.
         accounts = {(h.past, h.placements): h for h in reversed(beam[: self._weighed])}
         for each in accounts.values():
             before = each.sensed + each.explaining
             for cost, result, sequence in self._ways(each):
-                ending = Ending(before + cost, result, sequence, each)
+                ending = DealEnding(before + cost, result, sequence, each)
                 groups.setdefault(result and self._reader.stake(result), []).append(ending)
         ranked = (sorted(group, key=lambda ending: ending.cost) for group in groups.values())
         return sorted(ranked, key=lambda group: either(ending.cost for ending in group))
 
-    def wrong_cost(self, groups: list[list[Ending]]) -> float:
+    def wrong_cost(self, groups: list[list[DealEnding]]) -> float:
         """Return the cost of the first group's result being wrong, over that of its being right."""
         cost, _, sequence, best = groups[0][0]
         first, *others = (either(ending.cost for ending in group) for group in groups)
@@ -165,12 +165,12 @@ class Endings:
             ways.append((sequence.cost + self._costs.thrown_in + late, None, sequence))
         return ways
 
-    def _unplayed(self, hypothesis: Hypothesis) -> Unplayed:
+    def _unplayed(self, hypothesis: Hypothesis) -> UnplayedSightings:
         tabletop, spent = self._tabletop, hypothesis.spent
         unspent = list(spares(self._appraisal, spent))
         glimpses = [each for each in tabletop.glimpses.values() if each.card.id not in spent]
         read = spent.union(spare.card.id for spare in unspent)
-        return Unplayed(
+        return UnplayedSightings(
             unspent,
             glimpses,
             self._health.silence(read),

@@ -78,7 +78,7 @@ class Dealt:
 
 
 @dataclass(frozen=True, slots=True)
-class Stirred:
+class ShuffleSeen:
     """Cards are being pushed about the whole table, as in a shuffle."""
 
     at: float
@@ -129,7 +129,7 @@ class Corrected:
     gathered: int
 
 
-Observation = Laid | Left | Glimpsed | Dealt | Stirred | Blind
+Observation = Laid | Left | Glimpsed | Dealt | ShuffleSeen | Blind
 Evidence = Observation | Pressed | Named | LeadCalled | Corrected
 
 

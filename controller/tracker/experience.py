@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from controller.tracker.evidence import Dealt, Evidence, Glimpsed, Laid
-from controller.tracker.tabletop import Manner
+from controller.tracker.tabletop import TableHabits
 from controller.tracker.tag_health import TagHealth
 from controller.tracker.tricks import MANY_UNSEEN
 
@@ -13,7 +13,7 @@ UNSEEN_LEARNING_RATE = 0.35
 
 @dataclass(frozen=True, slots=True)
 class Experience:
-    manner: Manner = field(default_factory=Manner)
+    manner: TableHabits = field(default_factory=TableHabits)
     decks: Mapping[str, TagHealth] = field(default_factory=dict)
     # A running mean of how many cards of a deal are played without being read.
     unseen: float = 0.3

@@ -8,15 +8,15 @@ from controller.rules.cards import contains
 from controller.rules.deal import Stage
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.tracker.appraisal import Appraisal, Choice
+from controller.tracker.appraisal import Appraisal, Interpretation
 from controller.tracker.endings import Endings
-from controller.tracker.evidence import LIKELY, CardId, LeadCalled, Pressed, Stirred
+from controller.tracker.evidence import LIKELY, CardId, LeadCalled, Pressed, ShuffleSeen
 from controller.tracker.hypotheses import (
     HOPELESS,
     RIVAL_LEEWAY,
     Beam,
+    DealPhase,
     Hypothesis,
-    Phase,
     kind_of,
     prune,
 )
@@ -24,7 +24,7 @@ from controller.tracker.offers import Offer, Offers
 from controller.tracker.pressing import LATE_SECONDS
 from controller.tracker.roles import Role
 from controller.tracker.tabletop import Arrival, Stay
-from controller.tracker.tricks import GameReader, Past, Placement, Placements
+from controller.tracker.tricks import GameReader, PastTricks, Placement, Placements
 
 # An explanation is not worked out if it costs this much more than a hypothesis's best.
 NEEDLESS = 4.0
@@ -46,7 +46,7 @@ class PressedForAll(NamedTuple):
     first_open: int
 
 
-Happening = Arrival | Pressed | PressedForAll | LeadCalled | Stirred
+Happening = Arrival | Pressed | PressedForAll | LeadCalled | ShuffleSeen
 
 
 class Explainer:
@@ -74,11 +74,11 @@ class Explainer:
         return tuple(sorted(repriced, key=lambda each: each.cost))
 
     def _other(
-        self, hypothesis: Hypothesis, happening: Pressed | PressedForAll | LeadCalled | Stirred
+        self, hypothesis: Hypothesis, happening: Pressed | PressedForAll | LeadCalled | ShuffleSeen
     ) -> Iterator[Hypothesis]:
-        if isinstance(happening, Stirred):
+        if isinstance(happening, ShuffleSeen):
             return self._stirring(hypothesis, happening.at)
-        if hypothesis.phase is not Phase.PLAY and not isinstance(happening, LeadCalled):
+        if hypothesis.phase is not DealPhase.PLAY and not isinstance(happening, LeadCalled):
             return iter([hypothesis.costing(self._costs.empty_press_ignored)])
         if isinstance(happening, Pressed):
             return self._press(hypothesis, happening)
@@ -97,7 +97,7 @@ class Explainer:
             self._limit = best + HOPELESS + leeway
             kinds.add(kind)
             found = list(self._no_play(hypothesis, arrival, place < MAY_END))
-            if hypothesis.phase is Phase.PLAY:
+            if hypothesis.phase is DealPhase.PLAY:
                 if (spent := ids & hypothesis.spent) not in offers:
                     offers[spent] = self._offers.of_arrival(arrival, spent)
                 # To ignore a sure play may be the first of many, so a dear way out is worth a try.
@@ -124,16 +124,16 @@ class Explainer:
     ) -> Iterator[Hypothesis]:
         """Yield the arrival as something that happens in the deal, after it, or in the next."""
 
-        def choosing(choice: Choice) -> Hypothesis:
+        def choosing(choice: Interpretation) -> Hypothesis:
             return self._picking(hypothesis, (self._appraisal.slot(arrival, choice),), 0)
 
         phase, begun = hypothesis.phase, _has_begun(hypothesis)
-        if phase is Phase.SHUFFLED:
-            yield choosing(Choice.AFTER_SHUFFLE)
+        if phase is DealPhase.SHUFFLED:
+            yield choosing(Interpretation.AFTER_SHUFFLE)
             return
         ending_limit = self._limit
-        if phase is Phase.PLAY:
-            same = choosing(Choice.NON_PLAY if begun else Choice.BEFORE_PLAY)
+        if phase is DealPhase.PLAY:
+            same = choosing(Interpretation.NON_PLAY if begun else Interpretation.BEFORE_PLAY)
             if not begun and arrival.size == len(arrival.stays) == 1:
                 card, deal = arrival.stays[0].card, hypothesis.sequence.deal
                 same = same.costing(self._reader.cost_before_lead(deal, arrival.seat, card))
@@ -145,9 +145,12 @@ class Explainer:
         shows = self._shows_hand(hypothesis, arrival)
         likely = roles[Role.AFTER_END :].sum() > MAY_HAVE_ENDED or (shows and _is_close(hypothesis))
         may_end = hypothesis.is_over or (may_end and likely)
-        showing = Choice.HAND_SHOWN if shows else Choice.AFTER_END
-        for choice, after in ((showing, Phase.ENDED), (Choice.SHUFFLE, Phase.SHUFFLED)):
-            if phase is Phase.ENDED:
+        showing = Interpretation.HAND_SHOWN if shows else Interpretation.AFTER_END
+        for choice, after in (
+            (showing, DealPhase.ENDED),
+            (Interpretation.SHUFFLE, DealPhase.SHUFFLED),
+        ):
+            if phase is DealPhase.ENDED:
                 yield choosing(choice)._replace(phase=after)
             elif may_end and (chosen := choosing(choice)).cost < ending_limit:
                 yield from self._endings.ended(chosen, after)
@@ -166,11 +169,11 @@ class Explainer:
         self, hypothesis: Hypothesis, arrival: Arrival, offers: Sequence[Offer]
     ) -> Iterator[Hypothesis]:
         costs, slot = self._costs, self._appraisal.slot
-        adding = Choice.OPENING if hypothesis.past.opening else Choice.FOLLOW
+        adding = Interpretation.OPENING if hypothesis.past.opening else Interpretation.FOLLOW
         ways = [
             (adding, costs.opening if hypothesis.past.opening else costs.follow, self._followed),
-            (Choice.LEAD, costs.lead, self._led),
-            (Choice.REST, costs.rest_of_play, self._completed),
+            (Interpretation.LEAD, costs.lead, self._led),
+            (Interpretation.REST, costs.rest_of_play, self._completed),
         ]
         if any(each.typed for each in hypothesis.placements) and not arrival.typed:
             # The network takes the cards of a play that was typed first for a new play.
@@ -206,7 +209,7 @@ class Explainer:
                 yield from self._as_play(played, arrival, [offer])
 
     def _with_trick(
-        self, hypothesis: Hypothesis, past: Past, placements: Placements, cost: float = 0
+        self, hypothesis: Hypothesis, past: PastTricks, placements: Placements, cost: float = 0
     ) -> Iterator[Hypothesis]:
         """Yield the hypothesis with another open trick, if the rules allow such a trick."""
         if sequences := self._reader.read(past, placements):
@@ -278,12 +281,12 @@ class Explainer:
         return self._completed(hypothesis, placement) if own and own[-1].typed else iter(())
 
     def _stirring(self, hypothesis: Hypothesis, at: float) -> Iterator[Hypothesis]:
-        if hypothesis.phase is not Phase.PLAY:
-            yield hypothesis._replace(phase=Phase.SHUFFLED)
+        if hypothesis.phase is not DealPhase.PLAY:
+            yield hypothesis._replace(phase=DealPhase.SHUFFLED)
         elif _has_begun(hypothesis) or self._endings.was_a_deal(at):
             if not hypothesis.is_over:
                 yield hypothesis.costing(self._costs.stirred_in_play)
-            yield from self._endings.ended(hypothesis, Phase.SHUFFLED)
+            yield from self._endings.ended(hypothesis, DealPhase.SHUFFLED)
         else:
             yield hypothesis
 

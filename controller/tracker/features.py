@@ -19,19 +19,21 @@ TOGETHER_SECONDS = 1.3
 NO_PLAY, NO_STAY = [0.0] * 13, [0.0] * 11
 
 
-class Setting(NamedTuple):
+class TrickContext(NamedTuple):
     # Whether the game's players lay their cards in the order of their turns.
     in_turn: bool
     # Whether bids or tribute were due when the record began.
     opens: bool
 
 
-class Description(NamedTuple):
+class ArrivalFeatures(NamedTuple):
     arrival: list[float]
     cards: list[list[float]]
 
 
-def describe(tabletop: Tabletop, arrival: Arrival, now: float, setting: Setting) -> Description:
+def describe(
+    tabletop: Tabletop, arrival: Arrival, now: float, setting: TrickContext
+) -> ArrivalFeatures:
     number, arrivals = arrival.number, tabletop.arrivals
     earlier = arrivals[max(0, number - NEIGHBOURS) : number][::-1]
     later = arrivals[number + 1 : number + 1 + NEIGHBOURS]
@@ -49,7 +51,7 @@ def describe(tabletop: Tabletop, arrival: Arrival, now: float, setting: Setting)
             row += _of_neighbour(arrival, plays[place], now) if place < len(plays) else NO_PLAY
     stays = [stay.seconds(now) for stay in arrival.stays]
     cards = [_of_card(tabletop, stay, max(stays), now) for stay in arrival.stays]
-    return Description(row, cards)
+    return ArrivalFeatures(row, cards)
 
 
 def _time(seconds: float) -> float:

@@ -13,8 +13,8 @@ from controller.rules.results import Finish
 from controller.rules.seats import SEATS, Seat
 from controller.tracker.costs import Costs, cost_of
 from controller.tracker.evidence import LIKELY
-from controller.tracker.sightings import Unplayed
-from controller.tracker.tricks import GameReader, Outcome, Placement, is_flawless
+from controller.tracker.sightings import UnplayedSightings
+from controller.tracker.tricks import CostedResult, GameReader, Placement, is_flawless
 
 # A card that is glimpsed within this time of a play may lie under it.
 GLIMPSED_WITHIN = 12.0
@@ -33,8 +33,8 @@ def out_cost(reader: GameReader, deal: GuandanDeal, short: int, gap: bool = Fals
 
 
 def finishes(
-    reader: GameReader, deal: GuandanDeal, played: Sequence[Placement], unplayed: Unplayed
-) -> list[Outcome]:
+    reader: GameReader, deal: GuandanDeal, played: Sequence[Placement], unplayed: UnplayedSightings
+) -> list[CostedResult]:
     """Return each order in which the seats may have gone out. `played` is the plays, in order."""
     costs, plays = reader.costs, [action for action in deal.actions if isinstance(action, Play)]
     last_play = dict.fromkeys(SEATS, -1.0) | {play.seat: n for n, play in enumerate(plays)}
@@ -67,7 +67,7 @@ def finishes(
             continue
         cost = sum(if_out(s, moments[s]) if s in moments else if_in[s] for s in holding)
         cost += costs.play_after_end * (len(plays) - 1 - int(when[order[places - 1]]))
-        found.append(Outcome(_with_losers(deal, order[:places]), cost))
+        found.append(CostedResult(_with_losers(deal, order[:places]), cost))
     return found if deal.result else [*found, *_given_up(costs, deal, sum(if_in.values()))]
 
 
@@ -82,9 +82,9 @@ def _moments(seats: list[Seat], last_play: Mapping[Seat, float]) -> Iterator[dic
             yield from (dict(zip(out, times, strict=True)) for times in product(*choices))
 
 
-def _given_up(costs: Costs, deal: GuandanDeal, cost: float) -> Iterable[Outcome]:
+def _given_up(costs: Costs, deal: GuandanDeal, cost: float) -> Iterable[CostedResult]:
     """The players may stop at any time, and agree on the places. Short hands tend to rank high."""
-    found: dict[object, Outcome] = {}
+    found: dict[object, CostedResult] = {}
     rest = sorted(set(SEATS) - set(deal.out), key=lambda seat: deal.hands[seat].count)
     for order in permutations(rest):
         finish = Finish((*deal.out, *order))
@@ -92,7 +92,7 @@ def _given_up(costs: Costs, deal: GuandanDeal, cost: float) -> Iterable[Outcome]
         cards = sum(log2(1 + deal.hands[seat].count) for seat in conceded)
         unexpected = costs.given_up_to_other_seat * (order[0] is not _ahead(deal))
         whole = cost + costs.given_up + costs.given_up_per_doubling * cards + unexpected
-        found.setdefault(finish.gone_out, Outcome(finish, whole))
+        found.setdefault(finish.gone_out, CostedResult(finish, whole))
     return found.values()
 
 
@@ -112,7 +112,7 @@ def _if_out(
     deal: GuandanDeal,
     seat: Seat,
     played: Sequence[Placement],
-    unplayed: Unplayed,
+    unplayed: UnplayedSightings,
     by: float,
 ) -> float:
     """Return what it costs that a seat was out by a time, with cards set aside or never seen."""
@@ -144,7 +144,7 @@ def _if_out(
     )
 
 
-def _glimpsed_under(own: Sequence[Placement], unplayed: Unplayed) -> bool:
+def _glimpsed_under(own: Sequence[Placement], unplayed: UnplayedSightings) -> bool:
     """Say whether a card of a play's rank was glimpsed while that play lay there."""
     return any(
         glimpse.seat is placement.seat
@@ -155,7 +155,7 @@ def _glimpsed_under(own: Sequence[Placement], unplayed: Unplayed) -> bool:
     )
 
 
-def _let_singles_go(deal: GuandanDeal, seat: Seat, unplayed: Unplayed) -> float:
+def _let_singles_go(deal: GuandanDeal, seat: Seat, unplayed: UnplayedSightings) -> float:
     """Return what it costs that a seat with one card left passed on an opponent's single.
 
     A last card is played if it can be, so it must be as low as that single. That costs nothing

@@ -19,14 +19,14 @@ from controller.rules.guandan.readings import (
 )
 from controller.rules.moves import (
     ChooseLeader,
-    Kind,
     NewTrick,
     Pass,
     PayTribute,
     Play,
+    PlayKind,
     Reading,
     ReturnTribute,
-    Way,
+    TrackingMode,
 )
 from controller.rules.refusals import NotHeld, Refusal, ThirdCopy
 from controller.rules.results import Finish, Result
@@ -34,12 +34,12 @@ from controller.rules.seats import Seat
 from controller.tracker.costs import Costs
 from controller.tracker.evidence import Sighting
 from controller.tracker.finishes import finishes, out_cost
-from controller.tracker.sightings import Unplayed
+from controller.tracker.sightings import UnplayedSightings
 from controller.tracker.tricks import (
+    CostedResult,
     GameReader,
     MoveSequence,
-    Outcome,
-    Past,
+    PastTricks,
     Placement,
     Placements,
     all_placements,
@@ -62,7 +62,7 @@ def _deal(sequence: MoveSequence) -> GuandanDeal:
 class GuandanReader(GameReader):
     in_turn = True
 
-    def open_trick(self, past: Past, placements: Placements) -> Iterator[MoveSequence]:
+    def open_trick(self, past: PastTricks, placements: Placements) -> Iterator[MoveSequence]:
         placement = placements[-1]
         for sequence in self.finished(past, placements[:-1]):
             if past.opening:
@@ -78,7 +78,7 @@ class GuandanReader(GameReader):
                 yield from by_any_name(turn, placement, partial(_plays, self, placement))
 
     def closed_trick(
-        self, past: Past, placements: Placements, seat: Seat, blind: bool
+        self, past: PastTricks, placements: Placements, seat: Seat, blind: bool
     ) -> Iterator[MoveSequence]:
         for sequence in self.finished(past, placements):
             deal = _deal(sequence)
@@ -96,8 +96,8 @@ class GuandanReader(GameReader):
                     yield from _out_unseen(self, past, sequence, seat)
 
     def endings(
-        self, past: Past, placements: Placements, unplayed: Unplayed
-    ) -> Iterable[tuple[MoveSequence, Sequence[Outcome]]]:
+        self, past: PastTricks, placements: Placements, unplayed: UnplayedSightings
+    ) -> Iterable[tuple[MoveSequence, Sequence[CostedResult]]]:
         played = all_placements(past, placements)
         for sequence in self.finished(past, placements):
             yield sequence, finishes(self, _deal(sequence), played, unplayed)
@@ -162,7 +162,7 @@ def _plays(
     if isinstance(as_seen, Refusal) and deal.top and len(cards) < LEAST_BOMB - 1:
         ranks = {card.rank for card in cards if card.suit}
         for rank in ranks if len(ranks) == 1 else ():
-            bomb = Reading(Kind.BOMB, rank, LEAST_BOMB)
+            bomb = Reading(PlayKind.BOMB, rank, LEAST_BOMB)
             short = LEAST_BOMB - len(cards)
             cost = reader.hidden(placement, deal, short) + reader.costs.bomb_partly_read
             yield from legal(sequence.then(Play(seat, cards, bomb, unseen=short), cost, placement))
@@ -191,9 +191,11 @@ def _could_be_part(deal: GuandanDeal, cards: Cards) -> bool:
     ranks = [card.rank for card in cards if not is_wild(card, deal.level)]
     if not (top := deal.top_reading):
         return True
-    if top.kind in (Kind.STRAIGHT, Kind.STRAIGHT_FLUSH):
+    if top.kind in (PlayKind.STRAIGHT, PlayKind.STRAIGHT_FLUSH):
         return len(set(ranks)) in (1, len(ranks))
-    return len(set(ranks)) <= {Kind.TUBE: 3, Kind.PLATE: 2, Kind.FULL_HOUSE: 2}.get(top.kind, 1)
+    return len(set(ranks)) <= {PlayKind.TUBE: 3, PlayKind.PLATE: 2, PlayKind.FULL_HOUSE: 2}.get(
+        top.kind, 1
+    )
 
 
 def _several_plays(
@@ -231,7 +233,7 @@ def _play_unseen(
     deal, leader = _deal(sequence), passed.deal.turn
     cost = reader.unseen(reader.costs.unseen_single, deal)
     lowest = Rank.THREE if deal.level is Rank.TWO else Rank.TWO
-    led = Play(leader, (), Reading(Kind.SINGLE, lowest, 1), unseen=1)
+    led = Play(leader, (), Reading(PlayKind.SINGLE, lowest, 1), unseen=1)
     yield from (each for each in passed.after([led], cost) if each.deal.stage is Stage.PLAY)
     if not deal.top:
         return
@@ -247,7 +249,7 @@ def _play_unseen(
 
 def _only_tribute_objects(deal: GuandanDeal, play: Play, refusal: Refusal) -> bool:
     """A card seen in the tribute may have gone to another hand than the rules say."""
-    misplaced = isinstance(refusal, NotHeld | ThirdCopy) and deal.way is Way.WATCHED
+    misplaced = isinstance(refusal, NotHeld | ThirdCopy) and deal.mode is TrackingMode.WATCHED
     unplayed = contains(PACK, deal.played + play.cards)
     return misplaced and unplayed and play.size <= deal.hands[play.seat].count
 
@@ -258,7 +260,7 @@ def _weakest_of_each_kind(deal: GuandanDeal, possible: Sequence[Reading]) -> Ite
 
 
 def _out_unseen(
-    reader: GameReader, past: Past, sequence: MoveSequence, leader: Seat
+    reader: GameReader, past: PastTricks, sequence: MoveSequence, leader: Seat
 ) -> Iterator[MoveSequence]:
     """接风 shows that the last play left its seat with no cards, whatever the count says."""
     deal = _deal(sequence)

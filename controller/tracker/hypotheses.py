@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from controller.rules.deal import Stage
 from controller.tracker.evidence import CardId
-from controller.tracker.tricks import GameReader, MoveSequence, Past, Placements
+from controller.tracker.tricks import GameReader, MoveSequence, PastTricks, Placements
 
 # So many open tricks are kept of each phase. None is kept that costs this much more than the best.
 PRESENTS, HOPELESS = 8, 10.0
@@ -17,7 +17,7 @@ RIVAL_LEEWAY = 8.0
 OF_EACH_KIND = 2
 
 
-class Breadth(NamedTuple):
+class BeamWidth(NamedTuple):
     """How wide a beam is."""
 
     # Hypotheses that are kept although they differ from a better one only in past tricks.
@@ -27,10 +27,10 @@ class Breadth(NamedTuple):
 
 
 # The play is followed with the first. A deal that is over is explained again with the second.
-QUICK, THOROUGH = Breadth(6, 20), Breadth(40, 60)
+QUICK, THOROUGH = BeamWidth(6, 20), BeamWidth(40, 60)
 
 
-class Phase(IntEnum):
+class DealPhase(IntEnum):
     PLAY = 0
     ENDED = 1
     SHUFFLED = 2
@@ -39,7 +39,7 @@ class Phase(IntEnum):
 class Hypothesis(NamedTuple):
     """Which arrivals were plays and which were not, whether the deal has ended, and the cost."""
 
-    past: Past
+    past: PastTricks
     # The open trick, and the ways to read the deal up to its last placement, cheapest first.
     placements: Placements
     sequences: tuple[MoveSequence, ...]
@@ -50,7 +50,7 @@ class Hypothesis(NamedTuple):
     sensed: float = 0
     # What it costs besides those and its move sequence.
     explaining: float = 0
-    phase: Phase = Phase.PLAY
+    phase: DealPhase = DealPhase.PLAY
     # Once it has ended, the cost of ending where it did.
     strain: float = 0
 
@@ -69,7 +69,7 @@ class Hypothesis(NamedTuple):
 
     @property
     def is_over(self) -> bool:
-        return self.phase is not Phase.PLAY or self.sequences[0].deal.stage is Stage.OVER
+        return self.phase is not DealPhase.PLAY or self.sequences[0].deal.stage is Stage.OVER
 
     def costing(self, cost: float) -> "Hypothesis":
         return self._replace(explaining=self.explaining + cost)
@@ -81,7 +81,7 @@ Beam = tuple[Hypothesis, ...]
 def kind_of(reader: GameReader, hypothesis: Hypothesis) -> object:
     """Return what no later card can change: the start, the trump, and that the deal has ended."""
     deal = hypothesis.past.sequence.deal
-    return hypothesis.phase, hypothesis.past.start, deal.way, reader.trump(deal)
+    return hypothesis.phase, hypothesis.past.start, deal.mode, reader.trump(deal)
 
 
 def prune(reader: GameReader, hypotheses: Iterable[Hypothesis], width: int, pasts: int) -> Beam:

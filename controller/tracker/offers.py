@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from controller.rules.cards import contains, minus, same_cards
 from controller.rules.seats import SEATS, Seat
-from controller.tracker.appraisal import Appraisal, Use
+from controller.tracker.appraisal import Appraisal, CardUse
 from controller.tracker.costs import Costs, cost_of
 from controller.tracker.evidence import CardId, Sighting
 from controller.tracker.tabletop import Arrival, Stay
@@ -38,7 +38,7 @@ class Offers:
     def of_arrival(self, arrival: Arrival, spent: frozenset[CardId]) -> list[Offer]:
         """Return the likely parts of an arrival as each likely seat's cards, cheapest first."""
         appraisal, chances = self._appraisal, arrival.laid.seats
-        slots = {stay: appraisal.card_slot(stay, Use.KEPT) for stay in arrival.stays}
+        slots = {stay: appraisal.card_slot(stay, CardUse.KEPT) for stay in arrival.stays}
         free = [stay for stay in arrival.stays if stay.card.id not in spent]
         gain = {s: appraisal.prices[slots[s] + 1] - appraisal.prices[slots[s]] for s in free}
         likely, doubted = {s for s in free if gain[s] > 0}, sorted(free, key=lambda s: abs(gain[s]))
@@ -66,7 +66,7 @@ class Offers:
         return [s for s in stays if appraisal.price(self.later_picks([s])) < UNLIKELY / 2]
 
     def later_picks(self, stays: Iterable[Stay]) -> tuple[int, ...]:
-        return tuple(self._appraisal.card_slot(stay, Use.PLAYED_LATER) for stay in stays)
+        return tuple(self._appraisal.card_slot(stay, CardUse.PLAYED_LATER) for stay in stays)
 
     def placement(
         self, seat: Seat, stays: Sequence[Stay], lifted: Sequence[Stay] = (), pressed: bool = False

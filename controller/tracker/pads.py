@@ -17,8 +17,8 @@ from controller.tracker.evidence import (
     Laid,
     Left,
     Observation,
+    ShuffleSeen,
     Sighting,
-    Stirred,
 )
 
 DEALING_ZONE = 4
@@ -87,7 +87,7 @@ class _Pad:
     left: dict[CardId, tuple[float, int]] = field(default_factory=dict)
 
 
-class Pads:
+class SweepInterpreter:
     """A tag misses sweeps, strays to a neighbour's pad, and is all but mute in a stack."""
 
     def __init__(self) -> None:
@@ -165,7 +165,7 @@ class Pads:
         silent = fellows if all(each.misses for each in fellows) else [trace]
         return silence > GONE_ODDS * prod(t.missed(self._missed) ** t.misses for t in silent)
 
-    def _arrivals(self, zone: int, at: float) -> Iterator[Laid | Dealt | Stirred]:
+    def _arrivals(self, zone: int, at: float) -> Iterator[Laid | Dealt | ShuffleSeen]:
         pad = self._pads[zone]
         slow = (pad.period or 0) > SETTLE_SECONDS
         waiting = [trace for trace in pad.traces.values() if not trace.fellows]
@@ -217,7 +217,7 @@ class Pads:
             return ahead >= 0 and (silent or joins or (ahead > FAINT / 2 and trace.sweeps > 2))
         return True
 
-    def _stirring(self, zone: int, at: float, tags: list[CardId]) -> Iterator[Stirred]:
+    def _stirring(self, zone: int, at: float, tags: list[CardId]) -> Iterator[ShuffleSeen]:
         if at - self._laid_at > STIR_PAUSE:
             self._busy_since = self._laid_at
         self._laid_at, recent = at, max(at - STIR_SECONDS, self._busy_since)
@@ -231,7 +231,7 @@ class Pads:
             return
         if sum(when > recent for _, when in self._reported.values()) >= STIR_TAGS:
             self._stirred_at = at
-            yield Stirred(at, min(self._moved.values()))
+            yield ShuffleSeen(at, min(self._moved.values()))
 
 
 def _unreported(pad: _Pad) -> int:

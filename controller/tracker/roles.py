@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from controller.tracker.features import Description
+from controller.tracker.features import ArrivalFeatures
 
 Floats = NDArray[np.float32]
 
@@ -46,7 +46,7 @@ class RoleNetwork:
 
     layers: Mapping[str, Floats]
 
-    def judge(self, described: Sequence[Description]) -> list[tuple[Floats, Floats]]:
+    def judge(self, described: Sequence[ArrivalFeatures]) -> list[tuple[Floats, Floats]]:
         """Return for each arrival the chance of each `Role`, and by card that of each `Fate`."""
         counts = [len(each.cards) for each in described]
         starts, owner = np.cumsum([0, *counts[:-1]]), np.repeat(np.arange(len(counts)), counts)

@@ -18,7 +18,7 @@ PUZZLE, LOOKED_BACK, WIDER = 4.0, 10, 3
 RIVALS_FOR_TRICKS = 3
 
 
-class Search:
+class BeamSearch:
     def __init__(self, explainer: Explainer, appraisal: Appraisal, first: Beam) -> None:
         self._explainer, self._appraisal = explainer, appraisal
         self._happenings: list[Happening] = []
@@ -88,7 +88,7 @@ def _place_of(arrival: Arrival, happenings: Sequence[Happening]) -> int:
 
 def _without_beaten_rivals(beam: Beam) -> Beam:
     def start(hypothesis: Hypothesis) -> object:
-        return hypothesis.past.start, hypothesis.sequence.deal.way
+        return hypothesis.past.start, hypothesis.sequence.deal.mode
 
     settled = len(beam[0].sequence.deal.trick_starts) > RIVALS_FOR_TRICKS + 1
     return tuple(each for each in beam if start(each) == start(beam[0])) if settled else beam

@@ -15,7 +15,7 @@ from controller.rules.moves import (
     NameTrump,
     NewTrick,
     Play,
-    Way,
+    TrackingMode,
 )
 from controller.rules.refusals import Refusal
 from controller.rules.results import Points, Result
@@ -25,13 +25,13 @@ from controller.rules.shengji.options import ShengjiRules
 from controller.rules.shengji.order import points_in
 from controller.rules.shengji.throws import is_throw
 from controller.tracker.costs import Costs
-from controller.tracker.sightings import Unplayed
+from controller.tracker.sightings import UnplayedSightings
 from controller.tracker.totals import totals
 from controller.tracker.tricks import (
+    CostedResult,
     GameReader,
     MoveSequence,
-    Outcome,
-    Past,
+    PastTricks,
     Placement,
     Placements,
     all_placements,
@@ -57,7 +57,7 @@ class ShengjiReader(GameReader):
         super().__init__(costs, dead_tags, usually_unseen)
         self._rules = rules
 
-    def open_trick(self, past: Past, placements: Placements) -> Iterator[MoveSequence]:
+    def open_trick(self, past: PastTricks, placements: Placements) -> Iterator[MoveSequence]:
         if not past.opening:
             yield from _trick(self, past.sequence, placements, missing=None)
             return
@@ -66,7 +66,7 @@ class ShengjiReader(GameReader):
                 yield from _before_lead(self, sequence, placements[-1])
 
     def closed_trick(
-        self, past: Past, placements: Placements, seat: Seat, blind: bool
+        self, past: PastTricks, placements: Placements, seat: Seat, blind: bool
     ) -> Iterator[MoveSequence]:
         if past.opening:
             for sequence in self.read(past, placements):
@@ -86,7 +86,9 @@ class ShengjiReader(GameReader):
             )
             yield from _won_by(self, sequence, seat)
 
-    def _whole(self, past: Past, placements: Placements, blind: bool) -> Sequence[MoveSequence]:
+    def _whole(
+        self, past: PastTricks, placements: Placements, blind: bool
+    ) -> Sequence[MoveSequence]:
         if not any(placement.cards for placement in placements) and not past.sequence.deal.trick:
             return (past.sequence,)
         missing = self.unseen(self.costs.unseen_play, past.sequence.deal, blind)
@@ -98,8 +100,8 @@ class ShengjiReader(GameReader):
         return [each._replace(cost=garbled) for each in self._whole(past, placements[:-1], blind)]
 
     def endings(
-        self, past: Past, placements: Placements, unplayed: Unplayed
-    ) -> Iterable[tuple[MoveSequence, Sequence[Outcome]]]:
+        self, past: PastTricks, placements: Placements, unplayed: UnplayedSightings
+    ) -> Iterable[tuple[MoveSequence, Sequence[CostedResult]]]:
         played = all_placements(past, placements)
         for whole in () if past.opening else self._whole(past, placements, unplayed.was_blind):
             unseen = {p.seat for p in _last_trick(whole) if not p.cards} - {whole.deal.turn}
@@ -137,7 +139,7 @@ def _before_lead(
         if (
             len(cards) == KITTY_SIZE
             and seat is deal.banker
-            and (pressed or deal.way is Way.TRACKED)
+            and (pressed or deal.mode is TrackingMode.TRACKED)
         ):
             for taken in sequence.after([CloseBidding()] if deal.takes_bids else []):
                 yield from legal(taken.then(Bury(cards), cost, placement))

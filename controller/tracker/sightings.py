@@ -11,7 +11,7 @@ from controller.tracker.evidence import LIKELY, CardId, Glimpsed, Sighting
 from controller.tracker.roles import Fate
 
 
-class Spare(NamedTuple):
+class UnplayedCard(NamedTuple):
     """One stay of a card that is in no play."""
 
     card: Sighting
@@ -25,8 +25,8 @@ class Spare(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Unplayed:
-    spares: Sequence[Spare]
+class UnplayedSightings:
+    spares: Sequence[UnplayedCard]
     glimpses: Sequence[Glimpsed]
     # For each face, the chance that a tag which has not been read in this deal is failing.
     silence: Mapping[Card, float]
@@ -41,7 +41,7 @@ class Unplayed:
         return first is not None and first.seat is seat and 0.6 * count <= first.among <= count
 
 
-def spares(appraisal: Appraisal, spent: frozenset[CardId]) -> Iterator[Spare]:
+def spares(appraisal: Appraisal, spent: frozenset[CardId]) -> Iterator[UnplayedCard]:
     """Yield the stays of the cards that are not `spent`, up to the shuffle."""
     for arrival, judged in zip(appraisal.tabletop.arrivals, appraisal.judgements, strict=True):
         if judged.after_shuffle > LIKELY or arrival.typed:
@@ -50,4 +50,4 @@ def spares(appraisal: Appraisal, spent: frozenset[CardId]) -> Iterator[Spare]:
             if stay.card.id not in spent:
                 played = max(fates[Fate.PLAYED_UNSEEN], judged.playing * fates[Fate.IN_PLAY])
                 kitty = fates[Fate.IN_KITTY]
-                yield Spare(stay.card, arrival.seat, arrival.at, played, kitty, arrival.size)
+                yield UnplayedCard(stay.card, arrival.seat, arrival.at, played, kitty, arrival.size)

@@ -20,7 +20,7 @@ BLINDNESS_LASTS = 10.0
 LEARNING_RATE, LEAST_NOISE = 0.04, 0.03
 
 
-class Manner(NamedTuple):
+class TableHabits(NamedTuple):
     """How this table has played of late, as running means. Times are logarithms of seconds."""
 
     # From one play to the next, and for how long a play lies.
@@ -35,14 +35,14 @@ class Manner(NamedTuple):
     @property
     def excess_noise(self) -> float:
         """The logarithm of the noise over that of a usual table."""
-        return log((self.noise + LEAST_NOISE) / Manner().noise)
+        return log((self.noise + LEAST_NOISE) / TableHabits().noise)
 
-    def learning(self, **seen: float) -> "Manner":
+    def learning(self, **seen: float) -> "TableHabits":
         old = self._asdict()
         return self._replace(**{k: old[k] + LEARNING_RATE * (v - old[k]) for k, v in seen.items()})
 
 
-class Totals(NamedTuple):
+class ArrivalTotals(NamedTuple):
     """Running sums over a deal's arrivals."""
 
     cards: int = 0
@@ -96,7 +96,7 @@ class Arrival:
     laid: Laid
     at: float
     seat: Seat
-    manner: Manner
+    manner: TableHabits
     # By seat, how many cards lay there when it came.
     lying: tuple[int, ...]
     typed: bool = False
@@ -109,7 +109,7 @@ class Arrival:
     # How many of its cards were likely just laid, and when the last of its cards left.
     size: int = 0
     gone_at: float | None = None
-    totals: Totals = field(default_factory=Totals)
+    totals: ArrivalTotals = field(default_factory=ArrivalTotals)
 
     @property
     def solid(self) -> bool:
@@ -120,7 +120,7 @@ class Arrival:
 class Tabletop:
     """One deal's arrivals, in the order that they came."""
 
-    def __init__(self, manner: Manner) -> None:
+    def __init__(self, manner: TableHabits) -> None:
         self.manner = manner
         self.arrivals: list[Arrival] = []
         self.glimpses: dict[tuple[CardId, Seat], Glimpsed] = {}
@@ -134,10 +134,10 @@ class Tabletop:
     def lying(self) -> Iterable[Stay]:
         return self._lying.values()
 
-    def totals_at(self, at: float) -> Totals:
+    def totals_at(self, at: float) -> ArrivalTotals:
         """Return the sums over the arrivals before a time."""
         count = bisect_left(self.arrivals, at, key=lambda arrival: arrival.at)
-        return self.arrivals[count - 1].totals if count else Totals()
+        return self.arrivals[count - 1].totals if count else ArrivalTotals()
 
     def blinded(self, blind: Blind) -> None:
         self.was_blind, self._blind = True, blind
@@ -189,13 +189,13 @@ class Tabletop:
             self._latest[key] = self._lying[card.id] = stay
         return stay
 
-    def _totals_with(self, arrival: Arrival) -> Totals:
+    def _totals_with(self, arrival: Arrival) -> ArrivalTotals:
         last = self.arrivals[-1] if self.arrivals else None
-        totals = last.totals if last else Totals()
+        totals = last.totals if last else ArrivalTotals()
         likely = [stay for stay in arrival.stays if stay.card.new > LIKELY and not stay.flickered]
         homes = [stay.home for stay in likely]
         new = len(homes) if arrival.laid.face_up else homes.count(None)
-        return Totals(
+        return ArrivalTotals(
             totals.cards + sum(not stay.flickered for stay in arrival.stays),
             totals.back_home + homes.count(arrival.seat),
             totals.back_elsewhere + sum(home not in (None, arrival.seat) for home in homes),

@@ -12,8 +12,8 @@ from controller.rules.seats import Seat
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
 from controller.rules.shengji.order import points_in
 from controller.tracker.costs import Costs, cost_of, either
-from controller.tracker.sightings import Spare, Unplayed
-from controller.tracker.tricks import Outcome, Placement
+from controller.tracker.sightings import UnplayedCard, UnplayedSightings
+from controller.tracker.tricks import CostedResult, Placement
 
 # The kitty counts so many times when the attackers take the rest without playing it.
 MULTIPLIER_OF_CLAIM = 2
@@ -28,13 +28,13 @@ class _Missing(NamedTuple):
 
     card: Card
     points: int
-    spare: Spare | None
+    spare: UnplayedCard | None
     glimpsed_at: Sequence[Seat]
 
 
 def totals(
-    costs: Costs, deal: ShengjiDeal, played: Sequence[Placement], unplayed: Unplayed
-) -> list[Outcome]:
+    costs: Costs, deal: ShengjiDeal, played: Sequence[Placement], unplayed: UnplayedSightings
+) -> list[CostedResult]:
     """Each missing card was played unseen, is still in a hand, or is in the kitty."""
     assert deal.banker is not None
     missing, ways = _missing(deal, unplayed), defaultdict[int, list[float]](list)
@@ -47,17 +47,17 @@ def totals(
             in_hands = 5 * round(share * max(left - kitty, 0) / 5)
             ways[deal.points + won + in_hands + min(kitty, left) * multiplier].append(cost + more)
     return [
-        Outcome(Points(deal.banker, total, deal.winners, hooked=deal.hooked), either(each))
+        CostedResult(Points(deal.banker, total, deal.winners, hooked=deal.hooked), either(each))
         for total, each in ways.items()
     ]
 
 
-def _missing(deal: ShengjiDeal, unplayed: Unplayed) -> list[_Missing]:
+def _missing(deal: ShengjiDeal, unplayed: UnplayedSightings) -> list[_Missing]:
     cards: Cards = deal.unplayed(PACK)
     # A third copy of a card was another card misread, most likely in its suit.
     for extra in minus(deal.played, PACK):
         cards = minus(cards, [card for card in cards if card.rank is extra.rank][:1])
-    seen = defaultdict[Card, list[Spare]](list)
+    seen = defaultdict[Card, list[UnplayedCard]](list)
     for spare in {spare.card.id: spare for spare in unplayed.spares}.values():
         if spare.card.faces:
             seen[spare.card.faces[0].card].append(spare)
@@ -73,7 +73,7 @@ def _missing(deal: ShengjiDeal, unplayed: Unplayed) -> list[_Missing]:
 
 
 def _named(
-    costs: Costs, deal: ShengjiDeal, missing: list[_Missing], unplayed: Unplayed
+    costs: Costs, deal: ShengjiDeal, missing: list[_Missing], unplayed: UnplayedSightings
 ) -> dict[tuple[int, int], float]:
     """Return the cost of each pair of amounts: what unseen cards won the attackers, and held."""
     plays = [action for action in deal.actions if isinstance(action, Play)]
@@ -100,7 +100,12 @@ def _named(
 
 
 def _fit(
-    costs: Costs, deal: ShengjiDeal, missing: _Missing, play: Play, lead: Play, unplayed: Unplayed
+    costs: Costs,
+    deal: ShengjiDeal,
+    missing: _Missing,
+    play: Play,
+    lead: Play,
+    unplayed: UnplayedSightings,
 ) -> float:
     """Return what it costs that a missing card is the one that went unseen in a play."""
     card, suit, spare = missing.card, deal.order.suit, missing.spare
@@ -118,7 +123,7 @@ def _rest(
     deal: ShengjiDeal,
     missing: list[_Missing],
     played: Sequence[Placement],
-    unplayed: Unplayed,
+    unplayed: UnplayedSightings,
 ) -> Iterator[tuple[int, float, int, float]]:
     """Yield each way to end a deal that stopped early, if it did.
 

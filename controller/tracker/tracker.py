@@ -7,7 +7,7 @@ from heapq import merge
 from math import inf
 
 from controller.rules.deal import Deal, Stage
-from controller.rules.moves import Lower, Way
+from controller.rules.moves import LowerTrackingMode, TrackingMode
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.tracker.appraisal import RECENT, REVIEW_SECONDS, Appraisal
@@ -28,23 +28,23 @@ from controller.tracker.evidence import (
     Left,
     Named,
     Pressed,
+    ShuffleSeen,
     Sighting,
-    Stirred,
     still_lying,
 )
 from controller.tracker.experience import Experience
 from controller.tracker.explanations import Explainer, PressedForAll
-from controller.tracker.features import Setting
+from controller.tracker.features import TrickContext
 from controller.tracker.fitted import Fitted
 from controller.tracker.guandan import GuandanReader
 from controller.tracker.hypotheses import QUICK, THOROUGH, Hypothesis
 from controller.tracker.pressing import Presses, awaiting_press
 from controller.tracker.roles import Role
-from controller.tracker.search import Search
+from controller.tracker.search import BeamSearch
 from controller.tracker.shengji import ShengjiReader
 from controller.tracker.steps import Step
 from controller.tracker.tabletop import Arrival, Tabletop
-from controller.tracker.tricks import MoveSequence, Past, all_placements
+from controller.tracker.tricks import MoveSequence, PastTricks, all_placements
 from controller.tracker.verdict import Backs, Verdict, backs_of, last_arrival, verdict_of
 
 # A shuffle before the deal is forgotten if it is this likely, has so many cards, and this calm.
@@ -54,7 +54,7 @@ HAPPENINGS_A_SECOND = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Start:
+class DealStart:
     """A deal as far as it is beyond doubt. There are several while the last result is in doubt."""
 
     deal: Deal
@@ -63,7 +63,7 @@ class Start:
 
 
 @dataclass(frozen=True, slots=True)
-class Ended:
+class DealEnded:
     """The deal is surely over. With no conclusion, it was thrown in and is dealt again."""
 
     conclusion: Conclusion | None
@@ -80,7 +80,7 @@ class Tracker:
         self,
         fitted: Fitted,
         camera: bool,
-        starts: Sequence[Start],
+        starts: Sequence[DealStart],
         experience: Experience,
         evidence: Iterable[Evidence] = (),
     ) -> None:
@@ -145,14 +145,16 @@ class Tracker:
         """How the deal came out, if nothing more is played."""
         return self.endings.conclude(self.beam)
 
-    def ended(self) -> Ended | None:
+    def ended(self) -> DealEnded | None:
         """Say how the deal ended, once it is surely over and its result has had time to show."""
         if not (self.search.caught_up and self.end.counts):
             return None
         over = tuple(each for each in self.beam if each.is_over) or self.beam
         conclusion, next_from = self.endings.conclude(over), self._next_deal_from(over[0])
         later = tuple(each for each in self.evidence if each.at >= next_from)
-        return Ended(conclusion, later, conclusion is None and self.endings.was_a_deal(next_from))
+        return DealEnded(
+            conclusion, later, conclusion is None and self.endings.was_a_deal(next_from)
+        )
 
     def experience_after(self, conclusion: Conclusion | None) -> Experience:
         """Return what has been learned of the table, with this deal if it had that conclusion."""
@@ -185,13 +187,13 @@ class Tracker:
         )
         self._tabletop, self._presses = Tabletop(self._experience.manner), Presses()
         network = self._fitted.networks["camera" if self._camera else "pads"]
-        setting = Setting(self.reader.in_turn, deal.stage not in (Stage.PLAY, Stage.OVER))
+        setting = TrickContext(self.reader.in_turn, deal.stage not in (Stage.PLAY, Stage.OVER))
         self.appraisal = Appraisal(self._tabletop, network, setting)
         self.endings = Endings(self.reader, self.appraisal, health, self._breadth.endings)
         first = tuple(_first_hypothesis(n, start) for n, start in enumerate(self._starts))
         first += tuple(_with_scan_doubted(first[0], costs))
         explainer = Explainer(self.reader, self.appraisal, self.endings, self._breadth.pasts)
-        self.search = Search(explainer, self.appraisal, first)
+        self.search = BeamSearch(explainer, self.appraisal, first)
         self._gathered, self._active_at, self._stirred, self._dealt_at = 0, inf, False, inf
         self._strangers = []
         shuffled = (each.at for each in self.evidence if self._is_opening_shuffle(each))
@@ -212,7 +214,7 @@ class Tracker:
 
         Cards that it turned up are then no plays, however they looked.
         """
-        return isinstance(evidence, Stirred) and evidence.since < self.evidence[0].at
+        return isinstance(evidence, ShuffleSeen) and evidence.since < self.evidence[0].at
 
     def _place_settled(self, evidence: Sequence[Evidence], spent: frozenset[CardId]) -> None:
         """Cards that were dealt or taken back before a correction have no past on the table."""
@@ -245,7 +247,7 @@ class Tracker:
                 touched = self._press(evidence)
             case LeadCalled():
                 self.search.add(evidence)
-            case Stirred(at) | Dealt(at):
+            case ShuffleSeen(at) | Dealt(at):
                 self._stir(at)
                 self._dealt_at = min(self._dealt_at, at if isinstance(evidence, Dealt) else inf)
             case Blind():
@@ -285,7 +287,7 @@ class Tracker:
 
     def _stir(self, at: float) -> None:
         self._tabletop.stirred_at.append(at)
-        self.search.add(Stirred(at, at))
+        self.search.add(ShuffleSeen(at, at))
         self._note_activity(at, stirred=True)
 
     def _note_activity(self, at: float, stirred: bool = False) -> None:
@@ -359,20 +361,22 @@ class Tracker:
         return min((at for at in (*times, self._dealt_at) if at > max(ended, begun)), default=inf)
 
 
-def _first_hypothesis(number: int, start: Start) -> Hypothesis:
+def _first_hypothesis(number: int, start: DealStart) -> Hypothesis:
     sequence = MoveSequence(start.deal, start.steps, start.cost)
     # A throw that failed is a step, but no action.
     plays = [step for step in start.steps if step.move in start.deal.actions]
     spent = frozenset(card_id for step in plays for card_id in step.card_ids)
-    return Hypothesis(Past(sequence, number), (), (sequence,), spent)
+    return Hypothesis(PastTricks(sequence, number), (), (sequence,), spent)
 
 
 def _with_scan_doubted(first: Hypothesis, costs: Costs) -> Iterator[Hypothesis]:
     """The cards may have been dealt again since they were scanned."""
     deal = first.sequence.deal
-    if deal.way is Way.TRACKED and not deal.actions:
-        for sequence in first.sequence.after([Lower(Way.WATCHED)], costs.scan_wrong):
-            yield first._replace(past=Past(sequence), sequences=(sequence,))
+    if deal.mode is TrackingMode.TRACKED and not deal.actions:
+        for sequence in first.sequence.after(
+            [LowerTrackingMode(TrackingMode.WATCHED)], costs.scan_wrong
+        ):
+            yield first._replace(past=PastTricks(sequence), sequences=(sequence,))
 
 
 def _deck(evidence: Evidence) -> str | None:

@@ -16,7 +16,7 @@ from controller.rules.results import Result
 from controller.rules.seats import SEATS, Seat
 from controller.tracker.costs import Costs, cost_of
 from controller.tracker.evidence import CardId, Sighting
-from controller.tracker.sightings import Unplayed
+from controller.tracker.sightings import UnplayedSightings
 from controller.tracker.steps import Step
 
 # So many move sequences are kept for an open trick, and so many namings of a placement's cards.
@@ -171,13 +171,13 @@ def is_flawless(deal: Deal) -> bool:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Past:
+class PastTricks:
     """The tricks that are over, back to the start of the deal or to the last correction."""
 
     sequence: MoveSequence
     # Which of the tracker's starts it grew from.
     start: int = 0
-    before: "Past | None" = None
+    before: "PastTricks | None" = None
     # The latest of those tricks.
     placements: Placements = ()
 
@@ -186,7 +186,7 @@ class Past:
         """Whether tribute or bids come next, and not yet a trick."""
         return self.sequence.deal.stage not in (Stage.PLAY, Stage.TAKE_BACK, Stage.OVER)
 
-    def line(self) -> list["Past"]:
+    def line(self) -> list["PastTricks"]:
         """Return every past from the first to this one."""
         found, past = [self], self
         while past.before:
@@ -194,7 +194,7 @@ class Past:
         return found[::-1]
 
 
-class Outcome(NamedTuple):
+class CostedResult(NamedTuple):
     """A way for the deal to have ended, and what it costs beyond its move sequence."""
 
     result: Result
@@ -213,16 +213,18 @@ class GameReader(ABC):
         self.read = lru_cache(TRICKS_REMEMBERED)(self._read)
         self.close = lru_cache(TRICKS_REMEMBERED)(self._close)
 
-    def _read(self, past: Past, placements: Placements) -> tuple[MoveSequence, ...]:
+    def _read(self, past: PastTricks, placements: Placements) -> tuple[MoveSequence, ...]:
         """Return the ways to read an open trick, cheapest first; none if it cannot be one."""
         return cheapest(self.open_trick(past, placements)) if placements else (past.sequence,)
 
-    def _close(self, past: Past, placements: Placements, seat: Seat, blind: bool) -> list[Past]:
+    def _close(
+        self, past: PastTricks, placements: Placements, seat: Seat, blind: bool
+    ) -> list[PastTricks]:
         """Return the ways to end a trick after which `seat` lays the first cards that are seen."""
         sequences = cheapest(self.closed_trick(past, placements, seat, blind))
-        return [Past(sequence, past.start, past, placements) for sequence in sequences]
+        return [PastTricks(sequence, past.start, past, placements) for sequence in sequences]
 
-    def finished(self, past: Past, placements: Placements) -> list[MoveSequence]:
+    def finished(self, past: PastTricks, placements: Placements) -> list[MoveSequence]:
         return [sequence for sequence in self.read(past, placements) if not sequence.unfinished]
 
     def unseen(self, cost: float, deal: Deal, blind: bool = False) -> float:
@@ -248,17 +250,17 @@ class GameReader(ABC):
         return self.costs.shapeless_foul if shapeless else self.costs.foul
 
     @abstractmethod
-    def open_trick(self, past: Past, placements: Placements) -> Iterable[MoveSequence]: ...
+    def open_trick(self, past: PastTricks, placements: Placements) -> Iterable[MoveSequence]: ...
 
     @abstractmethod
     def closed_trick(
-        self, past: Past, placements: Placements, seat: Seat, blind: bool
+        self, past: PastTricks, placements: Placements, seat: Seat, blind: bool
     ) -> Iterable[MoveSequence]: ...
 
     @abstractmethod
     def endings(
-        self, past: Past, placements: Placements, unplayed: Unplayed
-    ) -> Iterable[tuple[MoveSequence, Sequence[Outcome]]]:
+        self, past: PastTricks, placements: Placements, unplayed: UnplayedSightings
+    ) -> Iterable[tuple[MoveSequence, Sequence[CostedResult]]]:
         """Yield how the deal came out, if nothing more was played."""
 
     @abstractmethod
@@ -278,7 +280,7 @@ class GameReader(ABC):
         return tuple(hand.count for hand in deal.hands)
 
 
-def all_placements(past: Past, placements: Placements) -> list[Placement]:
+def all_placements(past: PastTricks, placements: Placements) -> list[Placement]:
     """Return every placement of cards to a trick, in order."""
     tricks = [each.placements for each in past.line() if each.before and not each.before.opening]
     tricks.append(() if past.opening else placements)

@@ -9,12 +9,12 @@ from controller.rules.seats import Seat
 from controller.table import commands, events, notices
 from controller.table.buttons import Button, Press
 from controller.table.events import Event
-from controller.table.notices import Notice, Topic
+from controller.table.notices import Notice, NoticeKind
 from controller.ui.actions import Action, AnyPage, Back, Menu, NextRows, OnPhone, Page, Scope
 from controller.ui.forms import Choice
 from controller.ui.menus import prompts
 from controller.ui.menus.common import MORE, FormKey
-from controller.ui.menus.entries import Entry, main_menu
+from controller.ui.menus.entries import MenuEntry, main_menu
 from controller.ui.navigation import Host, Navigator, OpenPage
 from controller.words.text import Text
 
@@ -31,7 +31,7 @@ ROWS_A_PAGE = 8
 
 
 class KioskHost(Host, Protocol):
-    def entries(self) -> Sequence[Entry]:
+    def entries(self) -> Sequence[MenuEntry]:
         """Return all that the menu offers now."""
 
     def unpressed_for(self, press: Press) -> float | None:
@@ -86,7 +86,7 @@ class KioskMenus:
         if self.can_go_back:
             return told
         if view.trouble:
-            outranks = told and told.topic is Topic.DEVICE and view.trouble is notices.LOST
+            outranks = told and told.topic is NoticeKind.DEVICE and view.trouble is notices.LOST
             return told if outranks else view.trouble
         return told or (notices.LAST_DEAL_LOST if view.lost_last_deal else None)
 
@@ -139,7 +139,7 @@ class KioskMenus:
 
     def tell(self, notice: Notice) -> None:
         """Give a notice for a few seconds, leaving any page open."""
-        seconds = FOUL_SECONDS if notice.topic is Topic.FOUL else NOTICE_SECONDS
+        seconds = FOUL_SECONDS if notice.topic is NoticeKind.FOUL else NOTICE_SECONDS
         self._told = notice, self._now + seconds
         self._changed()
 
@@ -264,6 +264,6 @@ class KioskMenus:
         self._settle(lambda: self._pages.follow(action, form.players))
 
     def _press_in_deal(self, press: Press) -> None:
-        if self._told and self._told[0].topic is not Topic.FOUL:
+        if self._told and self._told[0].topic is not NoticeKind.FOUL:
             self._told = None
         self.follow(prompts.opened_by(self._host.view, press.button) or press)

@@ -3,7 +3,7 @@
 from controller.rules.cards import Rank, Suit
 from controller.rules.games import Game
 from controller.rules.guandan.readings import run_of
-from controller.rules.moves import Kind, Reading, Way
+from controller.rules.moves import PlayKind, Reading, TrackingMode
 from controller.words.text import Joined, Text
 
 COMPASS = (Text("South"), Text("East"), Text("North"), Text("West"))
@@ -20,22 +20,22 @@ TRUMPS = {
     None: Text("No trump"),
 }
 GAMES = {Game.GUANDAN: Text("Guandan"), Game.SHENGJI: Text("Shengji")}
-WAYS = {
-    Way.WATCHED: Text("Watch the plays"),
-    Way.TRACKED: Text("Scan the hands too"),
-    Way.SCORE_ONLY: Text("Score only"),
+TRACKING_MODES = {
+    TrackingMode.WATCHED: Text("Watch the plays"),
+    TrackingMode.TRACKED: Text("Scan the hands too"),
+    TrackingMode.SCORE_ONLY: Text("Score only"),
 }
 KINDS = {
-    Kind.SINGLE: Text("Single"),
-    Kind.PAIR: Text("Pair"),
-    Kind.TRIPLE: Text("Triple"),
-    Kind.FULL_HOUSE: Text("Full house"),
-    Kind.STRAIGHT: Text("Straight"),
-    Kind.TUBE: Text("Tube"),
-    Kind.PLATE: Text("Plate"),
-    Kind.BOMB: Text("Bomb"),
-    Kind.STRAIGHT_FLUSH: Text("Straight flush"),
-    Kind.JOKER_BOMB: Text("Four jokers"),
+    PlayKind.SINGLE: Text("Single"),
+    PlayKind.PAIR: Text("Pair"),
+    PlayKind.TRIPLE: Text("Triple"),
+    PlayKind.FULL_HOUSE: Text("Full house"),
+    PlayKind.STRAIGHT: Text("Straight"),
+    PlayKind.TUBE: Text("Tube"),
+    PlayKind.PLATE: Text("Plate"),
+    PlayKind.BOMB: Text("Bomb"),
+    PlayKind.STRAIGHT_FLUSH: Text("Straight flush"),
+    PlayKind.JOKER_BOMB: Text("Four jokers"),
 }
 _RANKS: dict[Rank, Text | str] = {
     Rank.TEN: "10",
@@ -51,11 +51,11 @@ def rank(value: Rank) -> Text | str:
 def reading(value: Reading) -> Text:
     kind = KINDS[value.kind]
     match value.kind:
-        case Kind.JOKER_BOMB:
+        case PlayKind.JOKER_BOMB:
             return kind
-        case Kind.BOMB:
+        case PlayKind.BOMB:
             return Text("Bomb {rank} ×{size}", rank=value.rank, size=value.size)
-        case Kind.STRAIGHT | Kind.TUBE | Kind.PLATE | Kind.STRAIGHT_FLUSH:
+        case PlayKind.STRAIGHT | PlayKind.TUBE | PlayKind.PLATE | PlayKind.STRAIGHT_FLUSH:
             ranks = Joined(run_of(value), " " if Rank.TEN in run_of(value) else "")
             return Text("{kind} {ranks}", kind=kind, ranks=ranks)
     return Text("{kind} {rank}", kind=kind, rank=value.rank)

@@ -1,19 +1,19 @@
 """The strips around the table: the scores above, the prompt and the buttons below."""
 
-from display.inputs import Push
+from display.inputs import PushButton
 from display.kiosk import lettering, theme
-from display.kiosk.canvas import Align, Box, Canvas
+from display.kiosk.canvas import Align, Canvas, LayoutBox
 from display.kiosk.theme import Colour
-from display.scene import Badge, Gauge, Header, Key, Prompt, Score
+from display.scene import Badge, Gauge, Header, Key, Prompt, TeamScore
 
 HEADER_HEIGHT, HUGE_HEADER_HEIGHT, PROMPT_HEIGHT, KEYS_HEIGHT = 176, 440, 148, 76
 _SCORE_WIDTH, _GAUGE_WIDTH = 390, 290
 _TONES = {"plain": None, "wait": theme.CALM, "warn": theme.ALARM}
 
 
-def draw_header(canvas: Canvas, header: Header, box: Box) -> None:
+def draw_header(canvas: Canvas, header: Header, box: LayoutBox) -> None:
     canvas.fill(box, theme.BAR)
-    canvas.fill(Box(box.x, box.bottom - 3, box.w, 3), theme.DARK_GOLD)
+    canvas.fill(LayoutBox(box.x, box.bottom - 3, box.w, 3), theme.DARK_GOLD)
     rest = box.inset(20, 12)
     if header.huge:
         south_north, rest = rest.cut_left(rest.w * 0.39)
@@ -39,26 +39,28 @@ def draw_header(canvas: Canvas, header: Header, box: Box) -> None:
     _draw_title(canvas, header, rest, "left")
 
 
-def _draw_title(canvas: Canvas, header: Header, box: Box, align: Align) -> None:
+def _draw_title(canvas: Canvas, header: Header, box: LayoutBox, align: Align) -> None:
     title, subtitle = box.cut_top(box.h * 0.55) if header.subtitle else (box, box)
     canvas.text(header.title, title, 58, theme.GOLD, align)
     canvas.text(header.subtitle, subtitle, 44, theme.IVORY, align)
 
 
-def _draw_figure(canvas: Canvas, text: str, box: Box, ink: Colour, align: Align = "centre") -> None:
+def _draw_figure(
+    canvas: Canvas, text: str, box: LayoutBox, ink: Colour, align: Align = "centre"
+) -> None:
     """As tall as the box allows. Digits, and capitals but for Q, have nothing below the line."""
-    taller = Box(box.x, box.y - box.h * 0.15, box.w, box.h * 1.24)
+    taller = LayoutBox(box.x, box.y - box.h * 0.15, box.w, box.h * 1.24)
     canvas.text(text, taller if text.isascii() and text != "Q" else box, taller.h, ink, align)
 
 
-def _draw_badge(canvas: Canvas, badge: Badge, box: Box) -> None:
+def _draw_badge(canvas: Canvas, badge: Badge, box: LayoutBox) -> None:
     canvas.fill(box, theme.IVORY, 14, theme.GOLD, 4)
     label, value = box.inset(8, 4).cut_top(box.h * 0.25)
     canvas.text(badge.label, label, 48, theme.INK)
     _draw_figure(canvas, badge.value, value, theme.RED if badge.red else theme.INK)
 
 
-def _draw_score(canvas: Canvas, score: Score, team: int, box: Box) -> None:
+def _draw_score(canvas: Canvas, score: TeamScore, team: int, box: LayoutBox) -> None:
     colour = theme.TEAMS[team]
     canvas.fill(box, theme.PANEL, 16, colour if score.playing else theme.RAISED, 4)
     words, level = box.inset(16, 8).cut_left(box.w - 32 - box.h * 0.92)
@@ -70,7 +72,7 @@ def _draw_score(canvas: Canvas, score: Score, team: int, box: Box) -> None:
     _draw_figure(canvas, score.level, level, theme.IVORY, "right")
 
 
-def _draw_huge_score(canvas: Canvas, score: Score, team: int, box: Box) -> None:
+def _draw_huge_score(canvas: Canvas, score: TeamScore, team: int, box: LayoutBox) -> None:
     colour = theme.TEAMS[team]
     canvas.fill(box, theme.PANEL, 24, colour if score.playing else theme.RAISED, 8)
     names, level = box.inset(24, 12).cut_top(84)
@@ -81,7 +83,7 @@ def _draw_huge_score(canvas: Canvas, score: Score, team: int, box: Box) -> None:
     _draw_figure(canvas, score.level, level, theme.IVORY)
 
 
-def _draw_gauge(canvas: Canvas, gauge: Gauge, box: Box) -> None:
+def _draw_gauge(canvas: Canvas, gauge: Gauge, box: LayoutBox) -> None:
     words, bar = box.cut_top(box.h - 22)
     value, side = words.cut_left(words.w - 92)
     label, goal = side.rows(2)
@@ -95,7 +97,7 @@ def _draw_gauge(canvas: Canvas, gauge: Gauge, box: Box) -> None:
         canvas.fill(track.cut_left(track.w * share)[0], theme.GOLD, 9)
 
 
-def draw_prompt(canvas: Canvas, prompt: Prompt, box: Box) -> None:
+def draw_prompt(canvas: Canvas, prompt: Prompt, box: LayoutBox) -> None:
     box = box.inset(20, 5)
     if ground := _TONES[prompt.tone]:
         canvas.fill(box, ground, 16)
@@ -105,7 +107,7 @@ def draw_prompt(canvas: Canvas, prompt: Prompt, box: Box) -> None:
     canvas.text(prompt.advice, advice, 46, theme.IVORY)
 
 
-def draw_keys(canvas: Canvas, keys: tuple[Key, ...], box: Box) -> None:
+def draw_keys(canvas: Canvas, keys: tuple[Key, ...], box: LayoutBox) -> None:
     canvas.fill(box, theme.BAR)
     holds = [key for key in keys if key.hold]
     main, side = box.inset(20, 10).cut_left(box.w - 40 - 250 * len(holds))
@@ -120,9 +122,9 @@ def draw_keys(canvas: Canvas, keys: tuple[Key, ...], box: Box) -> None:
             "left",
         )
         canvas.text(key.does, spot.cut_left(cap.w)[1].inset(14, 0), 32, theme.IVORY, "left")
-        canvas.target(spot.inset(-7, -10), Push(key.button))
+        canvas.target(spot.inset(-7, -10), PushButton(key.button))
     for key, spot in zip(holds, side.columns(len(holds) or 1), strict=False):
         spot = spot.cut_left(14)[1]
         canvas.fill(spot, theme.BAR, spot.h / 2, theme.RAISED, 2)
         canvas.text(key.hold, spot.inset(16, 0), 27, theme.MUTED)
-        canvas.target(spot.inset(-7, -10), Push(key.button, held=True))
+        canvas.target(spot.inset(-7, -10), PushButton(key.button, held=True))

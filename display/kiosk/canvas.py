@@ -17,7 +17,7 @@ Align = Literal["left", "centre", "right"]
 
 
 @dataclass(frozen=True, slots=True)
-class Box:
+class LayoutBox:
     x: float
     y: float
     w: float
@@ -31,30 +31,32 @@ class Box:
     def bottom(self) -> float:
         return self.y + self.h
 
-    def inset(self, across: float, down: float | None = None) -> "Box":
+    def inset(self, across: float, down: float | None = None) -> "LayoutBox":
         down = across if down is None else down
-        return Box(self.x + across, self.y + down, self.w - 2 * across, self.h - 2 * down)
+        return LayoutBox(self.x + across, self.y + down, self.w - 2 * across, self.h - 2 * down)
 
-    def cut_top(self, height: float) -> tuple["Box", "Box"]:
-        return Box(self.x, self.y, self.w, height), Box(
+    def cut_top(self, height: float) -> tuple["LayoutBox", "LayoutBox"]:
+        return LayoutBox(self.x, self.y, self.w, height), LayoutBox(
             self.x, self.y + height, self.w, self.h - height
         )
 
-    def cut_left(self, width: float) -> tuple["Box", "Box"]:
-        return Box(self.x, self.y, width, self.h), Box(
+    def cut_left(self, width: float) -> tuple["LayoutBox", "LayoutBox"]:
+        return LayoutBox(self.x, self.y, width, self.h), LayoutBox(
             self.x + width, self.y, self.w - width, self.h
         )
 
-    def columns(self, count: int, gap: float = 0) -> list["Box"]:
+    def columns(self, count: int, gap: float = 0) -> list["LayoutBox"]:
         width = (self.w - gap * (count - 1)) / count
-        return [Box(self.x + i * (width + gap), self.y, width, self.h) for i in range(count)]
+        return [LayoutBox(self.x + i * (width + gap), self.y, width, self.h) for i in range(count)]
 
-    def rows(self, count: int, gap: float = 0) -> list["Box"]:
+    def rows(self, count: int, gap: float = 0) -> list["LayoutBox"]:
         height = (self.h - gap * (count - 1)) / count
-        return [Box(self.x, self.y + i * (height + gap), self.w, height) for i in range(count)]
+        return [
+            LayoutBox(self.x, self.y + i * (height + gap), self.w, height) for i in range(count)
+        ]
 
-    def centred(self, w: float, h: float) -> "Box":
-        return Box(self.x + (self.w - w) / 2, self.y + (self.h - h) / 2, w, h)
+    def centred(self, w: float, h: float) -> "LayoutBox":
+        return LayoutBox(self.x + (self.w - w) / 2, self.y + (self.h - h) / 2, w, h)
 
 
 @lru_cache(maxsize=256)
@@ -80,22 +82,24 @@ class Canvas:
     def __init__(self, surface: pygame.Surface) -> None:
         self.surface = surface
         self.scale = min(surface.get_width() / WIDTH, surface.get_height() / HEIGHT)
-        self.box = Box(0, 0, surface.get_width() / self.scale, surface.get_height() / self.scale)
+        self.box = LayoutBox(
+            0, 0, surface.get_width() / self.scale, surface.get_height() / self.scale
+        )
         # What a tap on each area gives; later ones lie on top.
         self.targets: list[tuple[pygame.Rect, Input]] = []
 
-    def pixels(self, box: Box) -> pygame.Rect:
+    def pixels(self, box: LayoutBox) -> pygame.Rect:
         left, top = round(box.x * self.scale), round(box.y * self.scale)
         return pygame.Rect(
             left, top, round(box.right * self.scale) - left, round(box.bottom * self.scale) - top
         )
 
-    def target(self, box: Box, gives: Input) -> None:
+    def target(self, box: LayoutBox, gives: Input) -> None:
         self.targets.append((self.pixels(box), gives))
 
     def fill(
         self,
-        box: Box,
+        box: LayoutBox,
         colour: Colour,
         radius: float = 0,
         border: Colour | None = None,
@@ -112,7 +116,7 @@ class Canvas:
             self.surface.fill(colour, rect)
 
     def text(
-        self, text: str, box: Box, size: float, colour: Colour, align: Align = "centre"
+        self, text: str, box: LayoutBox, size: float, colour: Colour, align: Align = "centre"
     ) -> None:
         """One line, made smaller if it would not fit."""
         if not text or box.w <= 0:
@@ -125,14 +129,20 @@ class Canvas:
         self.surface.blit(image, spot)
 
     def pill(
-        self, text: str, box: Box, size: float, ink: Colour, colour: Colour, align: Align = "centre"
-    ) -> Box:
+        self,
+        text: str,
+        box: LayoutBox,
+        size: float,
+        ink: Colour,
+        colour: Colour,
+        align: Align = "centre",
+    ) -> LayoutBox:
         """Text on a rounded ground just wide enough for it."""
         width = min(lettering.width(text, size) + box.h * 0.7, box.w)
         x = {"left": box.x, "centre": box.x + (box.w - width) / 2, "right": box.right - width}[
             align
         ]
-        ground = Box(x, box.y, width, box.h)
+        ground = LayoutBox(x, box.y, width, box.h)
         self.fill(ground, colour, box.h / 2)
         self.text(text, ground.inset(box.h * 0.25, 0), size, ink)
         return ground

@@ -5,10 +5,10 @@ from functools import lru_cache
 import pygame
 
 from display.kiosk import lettering, theme
-from display.kiosk.canvas import Box, Canvas, fill_rounded
+from display.kiosk.canvas import Canvas, LayoutBox, fill_rounded
 from display.kiosk.emblems import emblem
 from display.kiosk.theme import Colour
-from display.scene import Face, Faces
+from display.scene import CardFace, Faces
 
 ASPECT = 0.72
 # The share of a card's width that its index takes.
@@ -28,12 +28,12 @@ def _blank(height: int, paper: Colour) -> pygame.Surface:
     return surface
 
 
-def _ink(face: Face) -> Colour:
+def _ink(face: CardFace) -> Colour:
     return theme.RED if face.suit in ("H", "D") or face.rank == "BJ" else theme.INK
 
 
 @lru_cache(maxsize=160)
-def _face(face: Face, height: int, dim: bool, covered: bool) -> pygame.Surface:
+def _face(face: CardFace, height: int, dim: bool, covered: bool) -> pygame.Surface:
     surface = _blank(height, theme.WILD if face.marked else theme.IVORY)
     width = surface.get_width()
     ink = _ink(face)
@@ -68,7 +68,7 @@ def _face(face: Face, height: int, dim: bool, covered: bool) -> pygame.Surface:
 
 
 @lru_cache(maxsize=64)
-def _column_face(face: Face, height: int, chosen: bool) -> pygame.Surface:
+def _column_face(face: CardFace, height: int, chosen: bool) -> pygame.Surface:
     """With its rank and suit side by side along the top."""
     surface = _blank(height, theme.CHOSEN if chosen else theme.WILD if face.marked else theme.IVORY)
     ink, strip, width = _ink(face), round(height * STRIP), surface.get_width()
@@ -85,7 +85,7 @@ def _column_face(face: Face, height: int, chosen: bool) -> pygame.Surface:
     return surface
 
 
-def draw_in_column(canvas: Canvas, face: Face, box: Box, chosen: bool) -> None:
+def draw_in_column(canvas: Canvas, face: CardFace, box: LayoutBox, chosen: bool) -> None:
     height = max(8, round(box.h * canvas.scale))
     canvas.surface.blit(_column_face(face, height, chosen), canvas.pixels(box))
 
@@ -104,7 +104,7 @@ def _back(height: int) -> pygame.Surface:
 
 
 def draw_card(
-    canvas: Canvas, face: Face | None, box: Box, dim: bool = False, covered: bool = False
+    canvas: Canvas, face: CardFace | None, box: LayoutBox, dim: bool = False, covered: bool = False
 ) -> None:
     """None is a card's back."""
     height = max(8, round(box.h * canvas.scale))
@@ -113,17 +113,17 @@ def draw_card(
     )
 
 
-def fan(count: int, box: Box, widest_step: float = 0.62) -> list[Box]:
+def fan(count: int, box: LayoutBox, widest_step: float = 0.62) -> list[LayoutBox]:
     """Where each card of a row lies. Cards shrink before any index is covered."""
     height = min(box.h, box.w / (ASPECT * (1 + INDEX * (count - 1))))
     width = height * ASPECT
     step = min(width * widest_step, (box.w - width) / max(count - 1, 1))
     row = box.centred(width + step * (count - 1), height)
-    return [Box(row.x + index * step, row.y, width, height) for index in range(count)]
+    return [LayoutBox(row.x + index * step, row.y, width, height) for index in range(count)]
 
 
 def draw_fan(
-    canvas: Canvas, faces: Faces, box: Box, dim: bool = False, widest_step: float = 0.62
+    canvas: Canvas, faces: Faces, box: LayoutBox, dim: bool = False, widest_step: float = 0.62
 ) -> None:
     spots = fan(len(faces), box, widest_step)
     for index, (face, spot) in enumerate(zip(faces, spots, strict=True), 1):

@@ -7,9 +7,9 @@ from functools import lru_cache
 import pygame
 
 from display.kiosk import lettering, theme
-from display.kiosk.canvas import Box, Canvas
+from display.kiosk.canvas import Canvas, LayoutBox
 from display.kiosk.cards import INDEX, draw_card, draw_fan, fan
-from display.scene import Place
+from display.scene import SeatPlace
 
 # By seat, the way from its place to its player, from whom new cards slide in.
 _OUTWARDS = (0, 1), (1, 0), (0, -1), (-1, 0)
@@ -28,7 +28,9 @@ def cloth(size: tuple[int, int]) -> pygame.Surface:
     return pygame.transform.smoothscale(small, size)
 
 
-def draw_places(canvas: Canvas, places: tuple[Place, ...], box: Box, away: Sequence[float]) -> None:
+def draw_places(
+    canvas: Canvas, places: tuple[SeatPlace, ...], box: LayoutBox, away: Sequence[float]
+) -> None:
     """Seats lie as they do round the table. By seat, `away` is how far its cards have yet to go."""
     box = box.inset(20, 12)
     west, rest = box.cut_left(box.w * 0.31)
@@ -42,7 +44,7 @@ def draw_places(canvas: Canvas, places: tuple[Place, ...], box: Box, away: Seque
         _draw_play(canvas, place, replace(area, x=area.x + across * slide, y=area.y + down * slide))
 
 
-def _draw_zone(canvas: Canvas, place: Place, team: int, box: Box) -> Box:
+def _draw_zone(canvas: Canvas, place: SeatPlace, team: int, box: LayoutBox) -> LayoutBox:
     """Returns the room that is left for cards."""
     edge = theme.ALARM if place.offline else theme.GOLD if place.on_turn else theme.ZONE_LINE
     canvas.fill(box, theme.ZONE, 22, edge, 7 if place.on_turn or place.offline else 2)
@@ -63,7 +65,7 @@ def _draw_zone(canvas: Canvas, place: Place, team: int, box: Box) -> Box:
     return area
 
 
-def _draw_play(canvas: Canvas, place: Place, box: Box) -> None:
+def _draw_play(canvas: Canvas, place: SeatPlace, box: LayoutBox) -> None:
     if place.laid:
         _draw_laid(canvas, place, box)
     elif place.cards:
@@ -78,7 +80,9 @@ def _draw_play(canvas: Canvas, place: Place, box: Box) -> None:
         canvas.pill(place.caption, box.centred(box.w, min(96, box.h)), 68, theme.IVORY, ground)
 
 
-def _draw_plate(canvas: Canvas, place: Place, team: int, name: Box, title: Box, count: Box) -> None:
+def _draw_plate(
+    canvas: Canvas, place: SeatPlace, team: int, name: LayoutBox, title: LayoutBox, count: LayoutBox
+) -> None:
     size = name.h * 0.74
     ink, ground = (theme.INK, theme.GOLD) if place.on_turn else (theme.TEAMS[team], theme.BAR)
     canvas.pill(place.name, name, size, ink, ground, "left")
@@ -94,7 +98,7 @@ def _draw_plate(canvas: Canvas, place: Place, team: int, name: Box, title: Box, 
     )
 
 
-def _draw_laid(canvas: Canvas, place: Place, box: Box) -> None:
+def _draw_laid(canvas: Canvas, place: SeatPlace, box: LayoutBox) -> None:
     cards, figure = box.cut_left(box.w - min(150, box.h))
     for spot in fan(place.laid, cards.inset(6), widest_step=INDEX):
         draw_card(canvas, None, spot)

@@ -3,13 +3,13 @@
 import pygame
 
 from display.kiosk import theme
-from display.kiosk.canvas import Box, Canvas
+from display.kiosk.canvas import Canvas, LayoutBox
 from display.scene import Chart, Figure, Picture, QrCode
 
 _QUIET_MODULES = 4
 
 
-def draw_figure(canvas: Canvas, figure: Figure, box: Box) -> None:
+def draw_figure(canvas: Canvas, figure: Figure, box: LayoutBox) -> None:
     match figure:
         case QrCode():
             _draw_code(canvas, figure, box)
@@ -19,7 +19,7 @@ def draw_figure(canvas: Canvas, figure: Figure, box: Box) -> None:
             _draw_picture(canvas, figure, box)
 
 
-def _draw_code(canvas: Canvas, code: QrCode, box: Box) -> None:
+def _draw_code(canvas: Canvas, code: QrCode, box: LayoutBox) -> None:
     room, modules = canvas.pixels(box), len(code.modules) + 2 * _QUIET_MODULES
     # Whole pixels, or a camera could not tell the modules apart.
     cell = max(1, min(room.size) // modules)
@@ -34,14 +34,16 @@ def _draw_code(canvas: Canvas, code: QrCode, box: Box) -> None:
                 )
 
 
-def _draw_chart(canvas: Canvas, chart: Chart, box: Box) -> None:
+def _draw_chart(canvas: Canvas, chart: Chart, box: LayoutBox) -> None:
     labels, plot = box.inset(0, 16).cut_left(52)
     plot = plot.inset(14, 0)
     rise = plot.h / (len(chart.scale) - 1)
     for index, label in enumerate(chart.scale):
         y = plot.bottom - index * rise
         canvas.line([(plot.x, y), (plot.right, y)], theme.RAISED, 2)
-        canvas.text(label, Box(labels.x, y - rise / 2, labels.w, rise), 28, theme.MUTED, "right")
+        canvas.text(
+            label, LayoutBox(labels.x, y - rise / 2, labels.w, rise), 28, theme.MUTED, "right"
+        )
     for team, values in enumerate(chart.lines):
         run = plot.w / max(len(values) - 1, 1)
         # Set a little apart, so that equal levels do not hide one line.
@@ -51,10 +53,10 @@ def _draw_chart(canvas: Canvas, chart: Chart, box: Box) -> None:
         ]
         canvas.line([points[0], *points], theme.TEAMS[team], 6)
         for x, y in points:
-            canvas.fill(Box(x - 8, y - 8, 16, 16), theme.TEAMS[team], 8)
+            canvas.fill(LayoutBox(x - 8, y - 8, 16, 16), theme.TEAMS[team], 8)
 
 
-def _draw_picture(canvas: Canvas, picture: Picture, box: Box) -> None:
+def _draw_picture(canvas: Canvas, picture: Picture, box: LayoutBox) -> None:
     zoom = min(box.w / picture.size[0], box.h / picture.size[1])
     frame = box.centred(picture.size[0] * zoom, picture.size[1] * zoom)
     rect = canvas.pixels(frame)
@@ -69,7 +71,7 @@ def _draw_picture(canvas: Canvas, picture: Picture, box: Box) -> None:
         if outline.label:
             canvas.pill(
                 outline.label,
-                Box(left, max(top - 40, frame.y), 320, 36),
+                LayoutBox(left, max(top - 40, frame.y), 320, 36),
                 26,
                 theme.INK,
                 colour,

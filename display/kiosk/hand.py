@@ -1,8 +1,8 @@
 """A private hand along the bottom of the screen, in columns or in a row."""
 
-from display.inputs import Pick, Sort
+from display.inputs import PickCard, Sort
 from display.kiosk import theme
-from display.kiosk.canvas import Box, Canvas
+from display.kiosk.canvas import Canvas, LayoutBox
 from display.kiosk.cards import ASPECT, INDEX, STRIP, draw_card, draw_in_column
 from display.scene import HeldCards
 
@@ -10,7 +10,7 @@ COLUMNS_HEIGHT, ROW_HEIGHT = 290, 184
 _RAISE, _GAP, _TALLEST_CARD = 26, 6, 150
 
 
-def draw_hand(canvas: Canvas, hand: HeldCards, box: Box, cursor: int | None) -> None:
+def draw_hand(canvas: Canvas, hand: HeldCards, box: LayoutBox, cursor: int | None) -> None:
     room, side = box.cut_top(box.h - 10)[0].inset(20, 6).cut_left(box.w - 160)
     button = side.centred(104, 84)
     canvas.fill(button, theme.RAISED, 18, theme.ZONE_LINE)
@@ -20,7 +20,7 @@ def draw_hand(canvas: Canvas, hand: HeldCards, box: Box, cursor: int | None) -> 
         (_draw_columns if hand.in_columns else _draw_row)(canvas, hand, room, cursor)
 
 
-def _draw_columns(canvas: Canvas, hand: HeldCards, room: Box, cursor: int | None) -> None:
+def _draw_columns(canvas: Canvas, hand: HeldCards, room: LayoutBox, cursor: int | None) -> None:
     count, tallest = len(hand.groups), max(map(len, hand.groups))
     height = min(
         _TALLEST_CARD, room.h / (1 + STRIP * (tallest - 1)), (room.w / count - _GAP) / ASPECT
@@ -29,15 +29,17 @@ def _draw_columns(canvas: Canvas, hand: HeldCards, room: Box, cursor: int | None
     columns = room.centred(count * (width + _GAP) - _GAP, room.h).columns(count, _GAP)
     for group, column in zip(hand.groups, columns, strict=True):
         for below, face in zip(reversed(range(len(group))), group, strict=True):
-            spot = Box(column.x, room.bottom - height * (1 + STRIP * below), width, height)
+            spot = LayoutBox(column.x, room.bottom - height * (1 + STRIP * below), width, height)
             draw_in_column(canvas, face, spot, index in hand.chosen)
-            canvas.target(spot, Pick(index))
+            canvas.target(spot, PickCard(index))
             if index == cursor:
-                canvas.fill(Box(spot.x - 4, spot.y, 10, height * STRIP), theme.BUTTONS["hint"], 5)
+                canvas.fill(
+                    LayoutBox(spot.x - 4, spot.y, 10, height * STRIP), theme.BUTTONS["hint"], 5
+                )
             index += 1
 
 
-def _draw_row(canvas: Canvas, hand: HeldCards, room: Box, cursor: int | None) -> None:
+def _draw_row(canvas: Canvas, hand: HeldCards, room: LayoutBox, cursor: int | None) -> None:
     # Positions in steps of one card, with a gap after each group.
     cards = [(face, gaps) for gaps, group in enumerate(hand.groups) for face in group]
     offsets = [index + 0.35 * gaps for index, (_, gaps) in enumerate(cards)]
@@ -46,23 +48,24 @@ def _draw_row(canvas: Canvas, hand: HeldCards, room: Box, cursor: int | None) ->
     step = min(width * 0.6, (room.w - width) / max(offsets[-1], 1))
     left = room.x + (room.w - width - step * offsets[-1]) / 2
     for index, ((face, group), offset) in enumerate(zip(cards, offsets, strict=True)):
-        spot = Box(
+        spot = LayoutBox(
             left + offset * step,
             room.bottom - height - _RAISE * (index in hand.chosen),
             width,
             height,
         )
         draw_card(canvas, face, spot, covered=index < len(cards) - 1)
-        canvas.target(spot, Pick(index))
+        canvas.target(spot, PickCard(index))
         if len(hand.groups) > 1:
             # One stroke under each group.
             joined = index + 1 < len(cards) and cards[index + 1][1] == group
             canvas.fill(
-                Box(spot.x + 2, room.bottom + 4, step + 1 if joined else step - 4, 7), theme.GOLD
+                LayoutBox(spot.x + 2, room.bottom + 4, step + 1 if joined else step - 4, 7),
+                theme.GOLD,
             )
         if index == cursor:
             canvas.fill(
-                Box(spot.x + 6, spot.bottom - 22, min(step, width) - 10, 14),
+                LayoutBox(spot.x + 6, spot.bottom - 22, min(step, width) - 10, 14),
                 theme.BUTTONS["hint"],
                 7,
             )

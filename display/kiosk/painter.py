@@ -6,7 +6,7 @@ from io import BytesIO
 import pygame
 
 from display.kiosk import bars, felt, hand, theme
-from display.kiosk.canvas import Box, Canvas
+from display.kiosk.canvas import Canvas, LayoutBox
 from display.kiosk.figures import draw_figure
 from display.kiosk.panels import draw_panel
 from display.scene import Picture, Scene
@@ -54,10 +54,12 @@ def paint(
     return canvas
 
 
-def _draw_table(canvas: Canvas, scene: Scene, box: Box, away: Sequence[float]) -> None:
+def _draw_table(canvas: Canvas, scene: Scene, box: LayoutBox, away: Sequence[float]) -> None:
     if scene.inset:
         box, side = box.cut_left(box.w * (0.7 if scene.hand else 0.62))
-        draw_figure(canvas, scene.inset, Box(side.x, side.y, side.w - 20, side.h).inset(0, 12))
+        draw_figure(
+            canvas, scene.inset, LayoutBox(side.x, side.y, side.w - 20, side.h).inset(0, 12)
+        )
     felt.draw_places(canvas, scene.places, box, away)
 
 

@@ -7,10 +7,10 @@ from math import ceil
 
 from display.inputs import Choose
 from display.kiosk import lettering, theme
-from display.kiosk.canvas import Box, Canvas
+from display.kiosk.canvas import Canvas, LayoutBox
 from display.kiosk.cards import draw_fan
 from display.kiosk.figures import draw_figure
-from display.scene import Choice, Faces, Panel, Tile
+from display.scene import Faces, Panel, PanelChoice, PanelTile
 
 _GAP = 14
 _CHOICE_SIZE, _LARGE_SIZE = 42, 76
@@ -20,10 +20,10 @@ _MOST_ROWS = 4
 @dataclass(frozen=True, slots=True)
 class _Block:
     height: float
-    draw: Callable[[Box], None]
+    draw: Callable[[LayoutBox], None]
 
 
-def draw_panel(canvas: Canvas, panel: Panel, box: Box, typing: str) -> None:
+def draw_panel(canvas: Canvas, panel: Panel, box: LayoutBox, typing: str) -> None:
     box = box.inset(20, 14)
     canvas.fill(box, theme.PANEL, 26, theme.DARK_GOLD, 3)
     box = box.inset(34, 20)
@@ -41,7 +41,7 @@ def draw_panel(canvas: Canvas, panel: Panel, box: Box, typing: str) -> None:
     ]
     if figure := panel.figure:
 
-        def draw_beside(spot: Box) -> None:
+        def draw_beside(spot: LayoutBox) -> None:
             picture, rest = spot.cut_left(spot.w * 0.5) if body else (spot, spot)
             draw_figure(canvas, figure, picture)
             _stack(body, rest.cut_left(24)[1])
@@ -51,7 +51,7 @@ def draw_panel(canvas: Canvas, panel: Panel, box: Box, typing: str) -> None:
         _stack([title, *body, _choices(canvas, panel, box.w)], box)
 
 
-def _stack(blocks: list[_Block], box: Box) -> None:
+def _stack(blocks: list[_Block], box: LayoutBox) -> None:
     natural = sum(block.height + _GAP for block in blocks)
     zoom = min(1.15, box.h / max(natural, 1))
     box = box.centred(box.w, natural * zoom)
@@ -60,11 +60,11 @@ def _stack(blocks: list[_Block], box: Box) -> None:
         block.draw(spot.inset(0, _GAP * zoom / 2))
 
 
-def _draw_line(canvas: Canvas, line: str, box: Box) -> None:
+def _draw_line(canvas: Canvas, line: str, box: LayoutBox) -> None:
     canvas.text(line, box, 44, theme.IVORY)
 
 
-def _draw_tiles(canvas: Canvas, tiles: tuple[Tile, ...], box: Box) -> None:
+def _draw_tiles(canvas: Canvas, tiles: tuple[PanelTile, ...], box: LayoutBox) -> None:
     row = box.centred(min(box.w, 380 * len(tiles)), box.h)
     for tile, spot in zip(tiles, row.columns(len(tiles), 24), strict=True):
         colour = theme.GOLD if tile.team is None else theme.TEAMS[tile.team]
@@ -74,7 +74,7 @@ def _draw_tiles(canvas: Canvas, tiles: tuple[Tile, ...], box: Box) -> None:
         canvas.text(tile.value, value, 104, theme.IVORY)
 
 
-def _draw_cards(canvas: Canvas, label: str, faces: Faces, box: Box) -> None:
+def _draw_cards(canvas: Canvas, label: str, faces: Faces, box: LayoutBox) -> None:
     words, cards = box.centred(min(box.w, 330 + box.h * 0.8 * max(len(faces), 8)), box.h).cut_left(
         280
     )
@@ -82,7 +82,7 @@ def _draw_cards(canvas: Canvas, label: str, faces: Faces, box: Box) -> None:
     draw_fan(canvas, faces, cards, widest_step=1.06)
 
 
-def _draw_grid(canvas: Canvas, grid: tuple[tuple[str, ...], ...], box: Box) -> None:
+def _draw_grid(canvas: Canvas, grid: tuple[tuple[str, ...], ...], box: LayoutBox) -> None:
     widths = [
         max(lettering.width(cell, 1) for cell in column) + 1 for column in zip(*grid, strict=True)
     ]
@@ -95,7 +95,7 @@ def _draw_grid(canvas: Canvas, grid: tuple[tuple[str, ...], ...], box: Box) -> N
             canvas.text(cell, spot, size, theme.IVORY if number else theme.GOLD)
 
 
-def _choice_width(choice: Choice) -> float:
+def _choice_width(choice: PanelChoice) -> float:
     if choice.cards:
         return 70 + 50 * len(choice.cards)
     return lettering.width(choice.label + choice.value, _CHOICE_SIZE) + (
@@ -117,7 +117,7 @@ def _choices(canvas: Canvas, panel: Panel, room: float) -> _Block:
     height = 150 if any(choice.cards for choice in panel.choices) else 92
     page, pages = panel.cursor // (rows * columns), ceil(count / (rows * columns))
 
-    def draw(box: Box) -> None:
+    def draw(box: LayoutBox) -> None:
         if pages > 1:
             box, foot = box.cut_top(box.h - 50)
             _draw_pager(canvas, panel, page, pages, rows * columns, foot)
@@ -135,7 +135,7 @@ def _choices(canvas: Canvas, panel: Panel, room: float) -> _Block:
 def _large_choices(canvas: Canvas, panel: Panel) -> _Block:
     rows = ceil(len(panel.choices) / 2)
 
-    def draw(box: Box) -> None:
+    def draw(box: LayoutBox) -> None:
         spots = [spot for row in box.rows(rows, _GAP) for spot in row.columns(2, _GAP)]
         for index, (choice, spot) in enumerate(zip(panel.choices, spots, strict=False)):
             _draw_choice(canvas, choice, spot, index == panel.cursor, _LARGE_SIZE)
@@ -143,7 +143,9 @@ def _large_choices(canvas: Canvas, panel: Panel) -> _Block:
     return _Block(rows * 180, draw)
 
 
-def _draw_pager(canvas: Canvas, panel: Panel, page: int, pages: int, each: int, box: Box) -> None:
+def _draw_pager(
+    canvas: Canvas, panel: Panel, page: int, pages: int, each: int, box: LayoutBox
+) -> None:
     spot = canvas.pill(f"{page + 1} / {pages}  ›", box.cut_top(8)[1], 30, theme.IVORY, theme.RAISED)
     canvas.target(
         spot.inset(-60, -6), Choose(panel.choices[(page + 1) % pages * each].key, only_point=True)
@@ -151,7 +153,11 @@ def _draw_pager(canvas: Canvas, panel: Panel, page: int, pages: int, each: int, 
 
 
 def _draw_choice(
-    canvas: Canvas, choice: Choice, box: Box, chosen: bool, label_size: int = _CHOICE_SIZE + 2
+    canvas: Canvas,
+    choice: PanelChoice,
+    box: LayoutBox,
+    chosen: bool,
+    label_size: int = _CHOICE_SIZE + 2,
 ) -> None:
     canvas.fill(box, theme.GOLD if chosen else theme.RAISED, 16)
     canvas.target(box, Choose(choice.key))

@@ -6,7 +6,7 @@ import time
 
 import pygame
 
-from display.inputs import Choose, Input, Pick, Push, Quit, Sort, Switch, Typed
+from display.inputs import Choose, Input, PickCard, PushButton, Quit, Sort, SwitchTable, Typed
 from display.kiosk.painter import paint
 from display.scene import Scene
 
@@ -18,17 +18,17 @@ SLIDE_SECONDS = 0.25
 # Some touch panels report one touch as a burst.
 TOUCH_BOUNCE_MS = 150
 _KEYS: dict[int, Input] = {
-    pygame.K_RETURN: Push("play"),
-    pygame.K_KP_ENTER: Push("play"),
-    pygame.K_BACKSPACE: Push("pass"),
-    pygame.K_ESCAPE: Push("pass"),
-    pygame.K_p: Push("pass"),
-    pygame.K_TAB: Push("hint"),
-    pygame.K_h: Push("hint"),
-    pygame.K_m: Push("hint", held=True),
-    pygame.K_u: Push("pass", held=True),
+    pygame.K_RETURN: PushButton("play"),
+    pygame.K_KP_ENTER: PushButton("play"),
+    pygame.K_BACKSPACE: PushButton("pass"),
+    pygame.K_ESCAPE: PushButton("pass"),
+    pygame.K_p: PushButton("pass"),
+    pygame.K_TAB: PushButton("hint"),
+    pygame.K_h: PushButton("hint"),
+    pygame.K_m: PushButton("hint", held=True),
+    pygame.K_u: PushButton("pass", held=True),
     pygame.K_s: Sort(),
-    pygame.K_c: Switch(),
+    pygame.K_c: SwitchTable(),
 }
 _ARROWS = {pygame.K_LEFT: -1, pygame.K_UP: -1, pygame.K_RIGHT: 1, pygame.K_DOWN: 1}
 
@@ -188,4 +188,4 @@ class Kiosk:
             self._cursor = 0 if self._cursor is None else (self._cursor + _ARROWS[key]) % count
             self._draw()
             return None
-        return Pick(self._cursor) if self._cursor is not None and self._cursor < count else None
+        return PickCard(self._cursor) if self._cursor is not None and self._cursor < count else None

@@ -21,7 +21,7 @@ HEADERS = {
 }
 
 
-class Allowance:
+class RateLimit:
     def __init__(
         self, clock: Callable[[], float] = time.monotonic, clients: int = LEAST_REMEMBERED
     ) -> None:
@@ -74,7 +74,7 @@ def _cost(request: web.Request) -> float:
 
 
 def guard(host: str, clients: int) -> Middleware:
-    allowance = Allowance(clients=clients)
+    allowance = RateLimit(clients=clients)
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:

@@ -19,7 +19,7 @@ MOST_CONNECTIONS, MOST_KEPT_VIEWS = 8000, 5000
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-class Topic(Enum):
+class PageTopic(Enum):
     """Besides these, each table's number is one."""
 
     BOARD = auto()
@@ -27,17 +27,17 @@ class Topic(Enum):
 
 
 # Changes that come so close together are shown as one.
-_PATIENCE = {Topic.BOARD: 0.1, Topic.PLAYERS: 5.0}
+_PATIENCE = {PageTopic.BOARD: 0.1, PageTopic.PLAYERS: 5.0}
 
 
 class Audience(NamedTuple):
-    topic: Topic | int
+    topic: PageTopic | int
     # Those with the same key see the same.
     key: Hashable
     view: Callable[[], Json]
 
 
-class Site(Protocol):
+class HallSite(Protocol):
     def audience(self, token: str, query: Mapping[str, str]) -> Audience: ...
 
     def act(self, token: str, body: Json) -> Json: ...
@@ -59,9 +59,9 @@ class _CachedViews:
 
 
 class HallServer:
-    def __init__(self, site: Site, largest_list: int, clock: Callable[[], float]) -> None:
+    def __init__(self, site: HallSite, largest_list: int, clock: Callable[[], float]) -> None:
         self._site, self._largest_list, self._clock = site, largest_list, clock
-        self._cached: dict[Topic | int, _CachedViews] = {}
+        self._cached: dict[PageTopic | int, _CachedViews] = {}
         self._turn = asyncio.Lock()
 
     def listening(self, address: str, port: int) -> AbstractAsyncContextManager[None]:
@@ -83,20 +83,20 @@ class HallServer:
                 self._end(topic)
         else:
             self._end(table)
-            for topic in Topic:
+            for topic in PageTopic:
                 self.wake(topic)
 
-    def wake(self, topic: Topic) -> None:
+    def wake(self, topic: PageTopic) -> None:
         if (cached := self._cached.get(topic)) and not cached.is_ending:
             cached.is_ending = True
             asyncio.get_running_loop().call_later(_PATIENCE[topic], self._end, topic)
 
-    def _end(self, topic: Topic | int) -> None:
+    def _end(self, topic: PageTopic | int) -> None:
         if cached := self._cached.pop(topic, None):
             cached.outdated.set()
 
     async def _current(self, audience: Audience) -> tuple[_CachedViews, str, bytes]:
-        if audience.topic is Topic.PLAYERS:
+        if audience.topic is PageTopic.PLAYERS:
             # There are many, so they go one at a time, and results get in between.
             async with self._turn:
                 await asyncio.sleep(0)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hardware import feig_frames as frames
 from hardware.fakes.wire import Field
 from hardware.feig import Antenna
-from hardware.feig_frames import DamagedFrameError, Frame
+from hardware.feig_frames import DamagedFrameError, FeigFrame
 
 TAGS_A_SECOND = 40
 TAGS_A_PAGE = 24
@@ -36,7 +36,7 @@ class FakeFeig:
         if reached:
             answer = self._answer(request, reached)
             address = reached[0].address % frames.ANY_ADDRESS
-            self._reply = frames.encode(Frame(address, request.command, answer), advanced)
+            self._reply = frames.encode(FeigFrame(address, request.command, answer), advanced)
             tags = len(answer) // frames.TAG_RECORD
             self._reply_at = now + TURNAROUND_SECONDS + tags / TAGS_A_SECOND
 
@@ -46,7 +46,7 @@ class FakeFeig:
         reply, self._reply = self._reply, b""
         return reply
 
-    def _answer(self, request: Frame, reached: list[Antenna]) -> bytes:
+    def _answer(self, request: FeigFrame, reached: list[Antenna]) -> bytes:
         match request.command, request.data:
             case frames.RF_RESET, _:
                 self._silenced.clear()

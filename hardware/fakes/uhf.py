@@ -5,7 +5,7 @@ from random import Random
 
 from hardware import uhf_frames as frames
 from hardware.fakes.wire import Field
-from hardware.uhf_frames import Frame, Model
+from hardware.uhf_frames import Model, UhfFrame
 
 TAGS_A_SECOND = 50
 SLOTS = 16
@@ -21,7 +21,7 @@ class FakeUhf:
         self._model: Model = model
         self._heard = b""
         # What it has yet to say, and when.
-        self._due: deque[tuple[float, Frame]] = deque()
+        self._due: deque[tuple[float, UhfFrame]] = deque()
         self._rounds, self._busy_until = 0, 0.0
         self.power, self.region = POWERS[-1], b""
 
@@ -35,7 +35,7 @@ class FakeUhf:
             if request.command == frames.POLL_MANY:
                 self._rounds, self._busy_until = int.from_bytes(request.payload[1:]), now
             else:
-                reply = Frame(frames.REPLY, request.command, self._obey(request, now))
+                reply = UhfFrame(frames.REPLY, request.command, self._obey(request, now))
                 self._due.append((now + REPLY_SECONDS, reply))
 
     def speak(self, now: float) -> bytes:
@@ -46,7 +46,7 @@ class FakeUhf:
             spoken += frames.encode(self._due.popleft()[1], self._model)
         return spoken
 
-    def _obey(self, request: Frame, now: float) -> bytes:
+    def _obey(self, request: UhfFrame, now: float) -> bytes:
         match request.command:
             case frames.STOP:
                 self._rounds, self._due = 0, deque(each for each in self._due if each[0] <= now)
@@ -64,6 +64,6 @@ class FakeUhf:
         alone = sorted((tag for tag in slots if taken[slots[tag]] == 1), key=slots.__getitem__)
         notices = [frames.tag_notice(tag, -50) for tag in alone]
         self._rounds -= 1
-        for frame in notices or [Frame(frames.REPLY, frames.ERROR, frames.NO_TAG)]:
+        for frame in notices or [UhfFrame(frames.REPLY, frames.ERROR, frames.NO_TAG)]:
             self._busy_until += 1 / TAGS_A_SECOND
             self._due.append((self._busy_until, frame))

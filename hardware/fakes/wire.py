@@ -17,7 +17,7 @@ class FakeDevice(Protocol):
     def speak(self, now: float) -> bytes: ...
 
 
-class Wire:
+class FakePort:
     """An in-memory port that fails as pyserial's does when its cable is pulled."""
 
     def __init__(self, name: str, device: FakeDevice, clock: Callable[[], float]) -> None:

@@ -10,7 +10,7 @@ from tests.boot.appliance import DATA
 from tests.boot.image import SOURCE, run
 from tests.boot.machine import until
 from tests.boot.playing import score_a_deal
-from vision.render.fakes import Felt
+from vision.render.fakes import FakeOverheadCamera
 
 # Places in the menu and in Set-up, from their ends.
 SET_UP, POWER = (-1, -2, -2), (-1, -2, -1)
@@ -99,7 +99,7 @@ def camera_gives_pictures(table):
 
 
 def models_run(table):
-    felt = Felt(1)
+    felt = FakeOverheadCamera(1)
     felt.lay(0, {1: "SA", 2: "H5"})
     x, y = int(felt.position(0, 1).real), int(felt.position(0, 1).imag)
     photo = cv2.imencode(".jpg", cv2.getRectSubPix(felt.picture(), (360, 360), (x, y)))[1]

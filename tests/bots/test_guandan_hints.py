@@ -17,7 +17,16 @@ from controller.rules.guandan.deal import GuandanTerms
 from controller.rules.guandan.options import GuandanRules
 from controller.rules.guandan.tribute import Payment
 from controller.rules.hands import Hand
-from controller.rules.moves import Kind, Pass, PayTribute, Play, Reading, Resist, ReturnTribute, Way
+from controller.rules.moves import (
+    Pass,
+    PayTribute,
+    Play,
+    PlayKind,
+    Reading,
+    Resist,
+    ReturnTribute,
+    TrackingMode,
+)
 from controller.rules.seats import SEATS, Seat
 from controller.ui.views.hints import with_stake
 from controller.words.speech import Language, say
@@ -33,7 +42,7 @@ def position(hand, left=(20, 20, 20), lead=None, gone=""):
     rest = minus(PACK, hand + cards + gone)
     played = gone + tuple(Random(0).sample(rest, len(rest) - sum(left)))
     counts = (Hand(n + len(cards) * (s is leader)) for s, n in zip(SEATS[1:], left, strict=True))
-    deal = GuandanTerms(GuandanRules(), Rank.TWO, leader).open(Way.WATCHED)
+    deal = GuandanTerms(GuandanRules(), Rank.TWO, leader).open(TrackingMode.WATCHED)
     deal = replace(deal, hands=(Hand.of(hand), *counts), played=played)
     if lead:
         deal = apply_all(deal, [deal.lay(leader, cards), *map(Pass, SEATS[leader + 1 :])])
@@ -91,9 +100,9 @@ def test_claims_no_winner_while_a_higher_card_is_unseen():
 @pytest.mark.parametrize(
     ("hand", "lead", "reading"),
     [
-        ("S5 S6 S7 S8 H2", None, Reading(Kind.STRAIGHT_FLUSH, Rank.NINE, 5)),
-        ("S6 D6 SK DK H2", (WEST, "S9 D9 C9 S3 D3"), Reading(Kind.FULL_HOUSE, Rank.KING, 5)),
-        ("S7 D7 S8 D8 H2 H2", (WEST, "S3 D3 C3 S4 D4 C4"), Reading(Kind.PLATE, Rank.EIGHT, 6)),
+        ("S5 S6 S7 S8 H2", None, Reading(PlayKind.STRAIGHT_FLUSH, Rank.NINE, 5)),
+        ("S6 D6 SK DK H2", (WEST, "S9 D9 C9 S3 D3"), Reading(PlayKind.FULL_HOUSE, Rank.KING, 5)),
+        ("S7 D7 S8 D8 H2 H2", (WEST, "S3 D3 C3 S4 D4 C4"), Reading(PlayKind.PLATE, Rank.EIGHT, 6)),
     ],
 )
 def test_reads_wildcards_so_as_to_go_out(hand, lead, reading):
@@ -144,7 +153,7 @@ def test_groups_a_hand_into_its_plays_from_weak_to_strong(plays):
 
 def test_a_straight_that_breaks_a_straight_flush_is_not_said_to_keep_the_rest_together():
     view = position("S7 S8 S9 ST SJ ST C9 D9")
-    straight = Play(SOUTH, parse_cards("S7 S8 C9 ST SJ"), Reading(Kind.STRAIGHT, Rank.JACK, 5))
+    straight = Play(SOUTH, parse_cards("S7 S8 C9 ST SJ"), Reading(PlayKind.STRAIGHT, Rank.JACK, 5))
     reason = Reasons(view.deal, SOUTH, view.hand, []).of(straight)
     assert say(reason, Language.ENGLISH) == "Split a group to lead this"
 
@@ -152,7 +161,7 @@ def test_a_straight_that_breaks_a_straight_flush_is_not_said_to_keep_the_rest_to
 def test_bombs_come_after_every_plain_way_to_follow():
     view = position("S3 S4 S5 S6 S7 DQ CK H9 D9 C4 D6 HA", (27, 27, 26), lead=(WEST, "CT"))
     kinds = [getattr(each.move, "reading", None) for each in suggestions(view)]
-    bombs = [bool(kind and kind.kind is Kind.STRAIGHT_FLUSH) for kind in kinds]
+    bombs = [bool(kind and kind.kind is PlayKind.STRAIGHT_FLUSH) for kind in kinds]
     assert (bombs[-1], sum(bombs), len(bombs)) == (True, 1, 5)
 
 

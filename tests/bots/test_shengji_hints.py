@@ -10,7 +10,7 @@ from controller.bots.view import seat_view
 from controller.rules.cards import PACK, Rank, Suit, minus, parse_cards
 from controller.rules.deal import Stage, apply_all
 from controller.rules.hands import Hand
-from controller.rules.moves import Bid, Bury, NameTrump, Play, Way
+from controller.rules.moves import Bid, Bury, NameTrump, Play, TrackingMode
 from controller.rules.seats import SEATS
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiTerms
 from controller.rules.shengji.options import PRESETS
@@ -20,8 +20,8 @@ SOUTH, EAST, NORTH, WEST = SEATS
 OTHER_SUITS = "S3 S6 S9 SQ C2 C3 C7 C8 CJ D4 D6 D9 DQ"
 
 
-def opened(preset="standard", banker=SOUTH, way=Way.WATCHED):
-    return ShengjiTerms(PRESETS[preset], Rank.TWO, SOUTH, banker).open(way)
+def opened(preset="standard", banker=SOUTH, mode=TrackingMode.WATCHED):
+    return ShengjiTerms(PRESETS[preset], Rank.TWO, SOUTH, banker).open(mode)
 
 
 def position(hand, trick=(), gone="", preset="standard", banker=EAST, **changes):
@@ -113,7 +113,7 @@ def test_buries_a_short_suit_and_keeps_its_trumps_and_aces():
     ],
 )
 def test_bidding_during_the_draw(hand, standing, expected):
-    deal = opened(way=Way.TRACKED)
+    deal = opened(mode=TrackingMode.TRACKED)
     if standing:
         seat, cards = standing[0], parse_cards(standing[1])
         deal = replace(deal, hands=(Hand(8),) * 4).apply(Bid(seat, cards))

@@ -22,7 +22,7 @@ from controller.rules.deal import Stage, apply_all
 from controller.rules.guandan.deal import GuandanTerms
 from controller.rules.guandan.options import GuandanRules
 from controller.rules.hands import Hand
-from controller.rules.moves import Bury, NameTrump, Pass, Play, Way
+from controller.rules.moves import Bury, NameTrump, Pass, Play, TrackingMode
 from controller.rules.seats import SEATS, Seat, Team
 from controller.rules.shengji.deal import ShengjiTerms
 from controller.rules.shengji.options import ShengjiRules
@@ -38,8 +38,8 @@ def assert_alike(one, other):
 @pytest.mark.parametrize("seed", range(3))
 def test_guandan_self_play_keeps_step_with_the_referee(seed):
     chance, level = np.random.default_rng(seed), LEVELS[4 * seed]
-    tables = guandan.SelfPlay(level, 1, chance)
-    deal = GuandanTerms(GuandanRules(), level, Seat.SOUTH).open(Way.WATCHED)
+    tables = guandan.GuandanSelfPlay(level, 1, chance)
+    deal = GuandanTerms(GuandanRules(), level, Seat.SOUTH).open(TrackingMode.WATCHED)
     deal = replace(deal, hands=tuple(Hand.of(cards_in(grid, level)) for grid in tables.hands[0]))
     while len(tables.unfinished):
         seat = deal.turn
@@ -60,14 +60,14 @@ def test_guandan_self_play_keeps_step_with_the_referee(seed):
 @pytest.mark.parametrize(("seed", "trump"), [(0, Suit.SPADES), (1, Suit.SPADES), (2, None)])
 def test_shengji_self_play_keeps_step_with_the_referee(seed, trump):
     chance, level = np.random.default_rng(seed), LEVELS[4 * seed]
-    position = shengji.SelfPlay(level, trump, chance)
+    position = shengji.ShengjiSelfPlay(level, trump, chance)
 
     def cards_of(counts):
         return sum((position.layout.cards(counts, suit) for suit in range(len(SUITS))), ())
 
     while position.to_bury:
         position.make(candidates(position)[0])
-    deal = ShengjiTerms(ShengjiRules(), level, Seat.SOUTH, Seat.SOUTH).open(Way.WATCHED)
+    deal = ShengjiTerms(ShengjiRules(), level, Seat.SOUTH, Seat.SOUTH).open(TrackingMode.WATCHED)
     deal = apply_all(deal, [NameTrump(trump, Seat.SOUTH), Bury(cards_of(position.buried))])
     deal = replace(deal, hands=tuple(Hand.of(cards_of(hand)) for hand in position.hands))
     while deal.stage is not Stage.OVER:

@@ -21,8 +21,8 @@ def opened(request, tmp_path):
     expect.set_options(timeout=30_000)
     with ExitStack() as stack:
 
-        def open_room(way, **more):
-            room = Room(tmp_path, way, request.param, **more)
+        def open_room(mode, **more):
+            room = Room(tmp_path, mode, request.param, **more)
             stack.callback(lambda: room.rig.close())
             room.open_screen()
             playwright = room.meanwhile(lambda: sync_playwright().start())

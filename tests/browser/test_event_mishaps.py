@@ -30,7 +30,7 @@ def begin(hall, entrants, name="周赛"):
 
 def score(file, *tables):
     places = map(file.event.round.place, tables)
-    file.commit(*(changes.Score(each, final_sheet((15, 9)), closes=True) for each in places))
+    file.commit(*(changes.SetSheet(each, final_sheet((15, 9)), closes=True) for each in places))
 
 
 def test_a_stale_form_and_a_hall_that_hangs_lose_nothing_that_still_holds(night):

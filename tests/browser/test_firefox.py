@@ -10,7 +10,7 @@ from websocket import create_connection
 from controller.hall.clock import Clock
 from controller.hall.hall import Hall
 from controller.hall.slips import slip_url
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.storage.standings import MatchPoints
 from controller.ui.actions import CloseAll
 from controller.words.speech import Language
@@ -45,7 +45,7 @@ def at_a_table(firefox, room):
 
 
 def test_a_hand_is_photographed_and_played_from(firefox, tmp_path):
-    room, hand = Room(tmp_path, Way.WATCHED, Language.CHINESE), HAND.split()[:5]
+    room, hand = Room(tmp_path, TrackingMode.WATCHED, Language.CHINESE), HAND.split()[:5]
     with closing(room.rig):
         at_a_table(firefox, room)
         room.confirm(SOUTH)

@@ -5,8 +5,8 @@ import io
 from PIL import Image
 
 from controller.rules.cards import Suit
-from controller.rules.moves import Bid, ChooseLeader, Draw, NameTrump, Way
-from controller.sim.rig import BOOT_SECONDS
+from controller.rules.moves import Bid, ChooseLeader, Draw, NameTrump, TrackingMode
+from controller.sim.simulated_table import BOOT_SECONDS
 from controller.table.commands import MakeMove, SensorState
 from tests.browser.phone import NO_STORAGE, PLACES
 from tests.helpers import EAST, NORTH, SOUTH, WEST, cards, finish, guandan_terms, shengji_terms
@@ -27,7 +27,7 @@ def of_many_megapixels(photo):
 
 
 def test_a_hand_from_overlapping_photos_to_its_plays(opened):
-    room, new_phone = opened(Way.WATCHED)
+    room, new_phone = opened(TrackingMode.WATCHED)
     phone, hand = new_phone("guandan").seated(), HAND.split()
     phone.sees("#reach .enter")
     phone.look("no-hand")
@@ -96,7 +96,7 @@ def test_a_hand_from_overlapping_photos_to_its_plays(opened):
 
 
 def test_the_banker_buries_once_and_a_suspended_tab_catches_up(opened):
-    room, new_phone = opened(Way.TRACKED, terms=shengji_terms())
+    room, new_phone = opened(TrackingMode.TRACKED, terms=shengji_terms())
     phone = new_phone("shengji").seated()
     phone.sees("#reach .card", 25)
     with phone.locked():
@@ -118,7 +118,7 @@ KITTY = ["CA", "CQ", "C9", "C7", "C6", "C5", "D5", "D6"]
 
 
 def test_a_banker_who_buries_off_the_pad_is_asked_what_went_and_what_came(opened):
-    room, new_phone = opened(Way.WATCHED, terms=shengji_terms())
+    room, new_phone = opened(TrackingMode.WATCHED, terms=shengji_terms())
     phone, hand = new_phone("off-the-pad").seated(), HAND.split()[:25]
     phone.enter(hand)
     room.rig.station.send(MakeMove(NameTrump(Suit.SPADES, SOUTH)))
@@ -137,7 +137,7 @@ def test_a_banker_who_buries_off_the_pad_is_asked_what_went_and_what_came(opened
 
 
 def test_a_banker_who_has_bid_and_taken_the_kitty_is_advised_on_burying(opened):
-    room, new_phone = opened(Way.WATCHED, terms=shengji_terms())
+    room, new_phone = opened(TrackingMode.WATCHED, terms=shengji_terms())
     phone, hand = new_phone("bid").seated(), HAND.split()[:25]
     room.rig.station.send(MakeMove(Bid(SOUTH, cards("H2"))))
     phone.enter(hand)
@@ -153,7 +153,7 @@ def test_a_banker_who_has_bid_and_taken_the_kitty_is_advised_on_burying(opened):
 
 
 def test_half_a_hand_outlasts_the_menu_back_a_reload_and_a_cut_and_gets_no_advice(opened):
-    _, new_phone = opened(Way.WATCHED)
+    _, new_phone = opened(TrackingMode.WATCHED)
     phone, some = new_phone("half").seated(), HAND.split()[:5]
     phone.tap("#reach .enter")
     for card in some:
@@ -179,7 +179,7 @@ def test_half_a_hand_outlasts_the_menu_back_a_reload_and_a_cut_and_gets_no_advic
 
 def test_chosen_cards_and_advice_stay_while_others_draw(opened):
     room, new_phone = opened(None)
-    room.begin(Way.TRACKED, shengji_terms(), dealt=False)
+    room.begin(TrackingMode.TRACKED, shengji_terms(), dealt=False)
     phone = new_phone("drawing").seated()
 
     def draw(seat, card):
@@ -203,7 +203,7 @@ def test_chosen_cards_and_advice_stay_while_others_draw(opened):
 
 
 def test_with_no_storage_a_choice_outlasts_a_lead_and_an_error_ends_with_a_good_play(opened):
-    room, new_phone = opened(Way.WATCHED, terms=guandan_terms(previous=finish(1, 2, 0, 3)))
+    room, new_phone = opened(TrackingMode.WATCHED, terms=guandan_terms(previous=finish(1, 2, 0, 3)))
     room.rig.station.send(MakeMove(ChooseLeader(WEST)))
     phone = new_phone("no-storage", NO_STORAGE).seated()
     phone.tap("#reach .enter")

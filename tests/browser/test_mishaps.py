@@ -6,12 +6,12 @@ import socket
 from contextlib import ExitStack
 
 from controller.rules.cards import Suit
-from controller.rules.moves import ChooseLeader, NameTrump, Way
-from controller.sim.rig import BOOT_SECONDS
+from controller.rules.moves import ChooseLeader, NameTrump, TrackingMode
+from controller.sim.simulated_table import BOOT_SECONDS
 from controller.table.commands import MakeMove
 from controller.ui.actions import CloseAll
 from display.inputs import Choose as Tap
-from display.inputs import Push
+from display.inputs import PushButton
 from tests.browser.phone import compose
 from tests.helpers import EAST, NORTH, SOUTH, WEST, finish, guandan_terms, shengji_terms
 from tests.menus import tap_menu
@@ -28,7 +28,7 @@ def plays(room):
 
 
 def test_a_tribute_by_hand_a_play_laid_late_and_deal_again_undone(opened):
-    room, new_phone = opened(Way.WATCHED, terms=guandan_terms(previous=finish(1, 2, 3, 0)))
+    room, new_phone = opened(TrackingMode.WATCHED, terms=guandan_terms(previous=finish(1, 2, 3, 0)))
     phone = new_phone("tribute").seated()
     phone.enter(HAND.split())
     room.rig.station.send(MakeMove(ChooseLeader(SOUTH)))
@@ -56,12 +56,12 @@ def test_a_tribute_by_hand_a_play_laid_late_and_deal_again_undone(opened):
 
     tap_menu(room.rig.station, "redeal", "yes", now=room.rig.now)
     phone.sees("#reach .card", 0)
-    give(room, Push("pass", held=True), Tap("yes"))
+    give(room, PushButton("pass", held=True), Tap("yes"))
     phone.sees("#reach .card", 25)
 
 
 def test_a_card_buried_on_the_phone_and_then_led_is_not_held_against_its_twin(opened):
-    room, new_phone = opened(Way.WATCHED, terms=shengji_terms())
+    room, new_phone = opened(TrackingMode.WATCHED, terms=shengji_terms())
     phone = new_phone("burial").seated()
     room.rig.station.send(MakeMove(NameTrump(Suit.SPADES, SOUTH)))
     phone.enter([*HAND.split(), "CA", "CQ", "C9", "C7", "C6", "C5"])
@@ -78,7 +78,7 @@ def test_a_card_buried_on_the_phone_and_then_led_is_not_held_against_its_twin(op
 
 
 def test_only_a_seats_own_button_seats_a_phone_and_idle_connections_shut_none_out(opened, capfd):
-    room, new_phone = opened(Way.TRACKED, own_buttons=False)
+    room, new_phone = opened(TrackingMode.TRACKED, own_buttons=False)
     room.rig.push(EAST, "hint")
     room.rig.restart()
     room.rig.wait(BOOT_SECONDS + 0.1)
@@ -126,7 +126,7 @@ def test_names_from_a_phone_that_has_no_seat(opened):
 
 
 def test_a_server_that_hangs_takes_the_buttons_away_within_ten_seconds(opened):
-    room, new_phone = opened(Way.TRACKED)
+    room, new_phone = opened(TrackingMode.TRACKED)
     phone = new_phone("hang").seated()
     phone.tap("#reach [data-card=S3]")
     server = room.rig.station.features[-1]._server._worker._process.pid
@@ -142,7 +142,7 @@ def test_a_server_that_hangs_takes_the_buttons_away_within_ten_seconds(opened):
 
 
 def test_one_phones_code_leaves_the_others_their_seats_and_no_phone_sees_the_kiosks_menu(opened):
-    room, new_phone = opened(Way.WATCHED)
+    room, new_phone = opened(TrackingMode.WATCHED)
     first, second = new_phone("first"), new_phone("second")
     first.tap("#reach .seat")
     first.sees(".code")

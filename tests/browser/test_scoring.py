@@ -3,7 +3,7 @@
 from datetime import date
 
 from controller.rules.cards import Rank
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.seats import Team
 from controller.table.commands import PutLevels
 from controller.ui.actions import CloseAll
@@ -38,7 +38,7 @@ def picture(phone):
 def facing(opened, label, names=NAMES):
     """Two phones of opposite sides, in a match that has begun."""
     room, new_phone = opened(None, has_sensors=False)
-    room.begin(Way.SCORE_ONLY, guandan_terms(), names=names)
+    room.begin(TrackingMode.SCORE_ONLY, guandan_terms(), names=names)
     phones = [new_phone(f"{label}-{side}") for side in ("south", "east")]
     for seat, phone in enumerate(phones):
         phone.tap("#reach .seat", seat)

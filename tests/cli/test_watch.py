@@ -10,8 +10,8 @@ import pytest
 
 from controller.exchange.export import records
 from controller.rules.games import PRESETS, Game
-from controller.rules.moves import Way
-from controller.sim.rig import Build, Rig
+from controller.rules.moves import TrackingMode
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.surface import PIECES
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
@@ -19,7 +19,7 @@ from controller.storage import database, evidence
 from controller.table.log import NewMatch
 from tests.cli.test_commands import cardtable
 from tests.tapes import record_tape
-from vision.render.fakes import Felt
+from vision.render.fakes import FakeOverheadCamera
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +94,7 @@ def test_a_tape_needs_its_tag_map(tape, tmp_path):
 
 def film(path, codec="mp4v", turn=lambda picture: picture):
     """South leads a pair and East beats it, in seven seconds at five frames a second."""
-    felt, writer = Felt(2), None
+    felt, writer = FakeOverheadCamera(2), None
     for frame in range(35):
         if frame in (5, 20):
             felt.lay(0, {1: "D3", 2: "C3"}) if frame == 5 else felt.lay(1, {3: "DA", 4: "CA"})
@@ -145,8 +145,8 @@ def test_a_video_that_is_cut_off_or_unreadable_gets_one_line(tmp_path):
 def test_the_evidence_of_the_last_deals_is_kept_and_gives_the_same_record(tmp_path, monkeypatch):
     monkeypatch.setattr(evidence, "FINISHED_KEPT", 1)
     with closing(database.connect(tmp_path / database.FILE_NAME)) as connection:
-        rig = Rig(Build(seed=2), connection)
-        setup = NewMatch(Game.GUANDAN, PRESETS[Game.GUANDAN]["home"], Way.WATCHED)
+        rig = SimulatedTable(SimulationOptions(seed=2), connection)
+        setup = NewMatch(Game.GUANDAN, PRESETS[Game.GUANDAN]["home"], TrackingMode.WATCHED)
         *_, match = Trial(rig, setup, plain_bot(Random(2))).deals(2)
         rig.surface.lay(0, PIECES[:1])
         rig.wait(3)

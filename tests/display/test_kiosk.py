@@ -12,16 +12,19 @@ from controller.rules import refusals
 from controller.rules.games import Game
 from controller.words.refusals import explain
 from controller.words.speech import Language
-from display.inputs import Choose, Pick, Push, Typed
+from display.inputs import Choose, PickCard, PushButton, Typed
+from display.kiosk import lettering
 from display.kiosk.painter import paint
-from display.kiosk.window import Kiosk, NoScreenError, drawn_size, lettering
-from display.scene import Choice, Face, Header, HeldCards, Key, Panel, Place, Scene
+from display.kiosk.window import Kiosk, NoScreenError, drawn_size
+from display.scene import CardFace, Header, HeldCards, Key, Panel, PanelChoice, Scene, SeatPlace
 from tests.gallery import scenes
 
 KEYS = tuple(Key(name, name, name, "hold" * (name != "play")) for name in ("play", "pass", "hint"))
-HAND = Scene(Header(""), KEYS, hand=HeldCards(((Face("A", "S"), Face("BJ")),)))
+HAND = Scene(Header(""), KEYS, hand=HeldCards(((CardFace("A", "S"), CardFace("BJ")),)))
 ASKING = Scene(
-    Header(""), KEYS, panel=Panel("p", "?", (Choice("a", "A"), Choice("b", "B")), takes_text=True)
+    Header(""),
+    KEYS,
+    panel=Panel("p", "?", (PanelChoice("a", "A"), PanelChoice("b", "B")), takes_text=True),
 )
 
 
@@ -74,10 +77,10 @@ def key(kiosk, code):
 )
 def test_a_touch_counts_once_and_turns_with_the_picture(kiosk, x, y):
     kiosk.show(HAND)
-    assert send(kiosk, pygame.FINGERDOWN, x=x, y=y) == [Push("play")]
+    assert send(kiosk, pygame.FINGERDOWN, x=x, y=y) == [PushButton("play")]
     assert send(kiosk, pygame.MOUSEBUTTONDOWN, button=1, pos=(800 * x, 480 * y), touch=True) == []
     assert send(kiosk, pygame.MOUSEBUTTONDOWN, button=1, pos=(800 * x, 480 * y), touch=False) == [
-        Push("play")
+        PushButton("play")
     ]
 
 
@@ -85,9 +88,9 @@ def test_keys_pick_cards_and_hold_buttons(kiosk):
     kiosk.show(HAND)
     codes = (pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_SPACE, pygame.K_RETURN, pygame.K_m)
     assert [given for code in codes for given in key(kiosk, code)] == [
-        Pick(1),
-        Push("play"),
-        Push("hint", held=True),
+        PickCard(1),
+        PushButton("play"),
+        PushButton("hint", held=True),
     ]
 
 
@@ -99,7 +102,10 @@ def test_letters_are_a_name_where_a_panel_takes_one(kiosk):
         == key(kiosk, pygame.K_BACKSPACE)
         == []
     )
-    assert key(kiosk, pygame.K_RETURN) + key(kiosk, pygame.K_RETURN) == [Typed("m甲"), Push("play")]
+    assert key(kiosk, pygame.K_RETURN) + key(kiosk, pygame.K_RETURN) == [
+        Typed("m甲"),
+        PushButton("play"),
+    ]
 
 
 def test_a_driver_that_does_not_exist_is_no_screen(monkeypatch):
@@ -162,9 +168,9 @@ def test_no_more_than_1080p_is_drawn(screen, drawn):
 
 
 def test_new_cards_slide_in_and_come_to_rest_where_they_belong(monkeypatch):
-    now, bare = [0.0], Scene(Header(""), KEYS, (Place(""),) * 4)
+    now, bare = [0.0], Scene(Header(""), KEYS, (SeatPlace(""),) * 4)
     monkeypatch.setattr("display.kiosk.window.time.monotonic", lambda: now[0])
-    played = replace(bare, places=(Place("", cards=(Face("A", "S"),)), *bare.places[1:]))
+    played = replace(bare, places=(SeatPlace("", cards=(CardFace("A", "S"),)), *bare.places[1:]))
     kiosk, frames = Kiosk((800, 480), animated=True), []
     kiosk.show(bare)
     for now[0] in (1, 1.1, 2):

@@ -14,12 +14,12 @@ from controller.fitting.examples import examples_of
 from controller.fitting.recordings import read_recording
 from controller.fitting.traced import NAMES, slope_of, traced
 from controller.rules.games import Game
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.seats import Seat
 from controller.storage.format import encode
 from controller.table.log import DealBegan
 from controller.tracker.costs import Costs, either
-from controller.tracker.features import Description
+from controller.tracker.features import ArrivalFeatures
 from controller.tracker.fitted import shipped
 from controller.tracker.roles import Role
 from tests.helpers import finish, guandan_terms
@@ -41,7 +41,9 @@ def test_the_shipped_network_knows_most_roles_of_an_evening_that_it_never_saw(se
     examples = examples_of(simulate(f"test {sensor}", sensor == "camera"), Random(0))
     ends = examples.counts.cumsum(dtype=int)
     rows = zip(examples.arrivals, ends, examples.counts.tolist(), strict=True)
-    described = [Description(row, examples.cards[end - count : end]) for row, end, count in rows]
+    described = [
+        ArrivalFeatures(row, examples.cards[end - count : end]) for row, end, count in rows
+    ]
     answers = [roles.argmax() for roles, _ in shipped().networks[sensor].judge(described)]
     assert examples.roles[range(len(answers)), answers].mean() > 0.8
 
@@ -55,7 +57,7 @@ def test_following_a_deal_gives_decisions_that_depend_on_the_costs():
 
 def test_a_folder_of_evidence_is_read_with_its_results_or_refused_with_the_cause(tmp_path):
     terms = guandan_terms()
-    began = DealBegan(0, terms, Way.WATCHED, (terms.level,) * 2, Seat.SOUTH)
+    began = DealBegan(0, terms, TrackingMode.WATCHED, (terms.level,) * 2, Seat.SOUTH)
     (tmp_path / "club.evidence").write_text(encode(began) + "\n")
     (tmp_path / "club.truth").write_text(json.dumps({"result": {"finish": [1, 3]}}) + "\n")
     (deal,) = read_recording(tmp_path / "club.evidence")

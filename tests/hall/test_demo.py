@@ -2,7 +2,7 @@ import asyncio
 import subprocess
 import sys
 
-from controller.sim.night import ROUNDS, play_night
+from controller.sim.demo_event import ROUNDS, play_night
 from controller.tournament.draws import is_over
 from tests.events import Night
 

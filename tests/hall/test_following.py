@@ -4,7 +4,7 @@ import pytest
 
 from controller.rules.games import Game
 from controller.station.hall_client import orders
-from controller.storage.club_standings import Club
+from controller.storage.club_standings import ClubStandings
 from controller.table.commands import EnterScore, SetClock
 from controller.tournament import changes
 from controller.tournament.fixtures import order_for, place_of
@@ -21,7 +21,7 @@ class Joined(Bench):
         night.draw()
         night.devices.close()
         night.hall.listeners.clear()
-        night.hall.current.commit(changes.Connect(1, changes.Device("user", "hash")))
+        night.hall.current.commit(changes.Connect(1, changes.TableLogin("user", "hash")))
         self.obey()
 
     def obey(self):
@@ -30,7 +30,7 @@ class Joined(Bench):
                 self.station.send(command)
         report = orders.report_of(self.match)
         if report and report.sheet != self.night.sheet():
-            self.night.hall.current.commit(changes.Score(place_of(report.fixture), report.sheet))
+            self.night.hall.current.commit(changes.SetSheet(place_of(report.fixture), report.sheet))
 
     def menu(self, key):
         tap_menu(self.station, key, now=self.now)
@@ -87,7 +87,7 @@ def test_the_halls_clock_ends_its_match_which_counts_only_in_the_hall(table):
     table.station.send(EnterScore(finish(0, 2, 1, 3)))
     table.obey()
     assert (table.match.over, table.night.sheet().over) == (True, True)
-    assert Club().standings(table.connection, Game.GUANDAN) == []
+    assert ClubStandings().standings(table.connection, Game.GUANDAN) == []
 
 
 def test_a_forfeit_ends_its_match_and_the_undo_of_that_begins_it_again(table):

@@ -1,13 +1,13 @@
 import pytest
 import serial
 
-from hardware.events import Cause
+from hardware.events import TroubleCause
 from hardware.link import Link
 
 
 @pytest.mark.parametrize(
     ("error", "causes"),
-    [(serial.SerialTimeoutException, []), (serial.SerialException, [Cause.PORT_LOST])],
+    [(serial.SerialTimeoutException, []), (serial.SerialException, [TroubleCause.PORT_LOST])],
 )
 def test_only_a_failed_write_loses_the_port_and_a_slow_one_does_not(error, causes):
     class Port:

@@ -5,15 +5,15 @@ import pytest
 
 from hardware import bridge_lines, feig_frames, uhf_frames
 from hardware.bridge import Bridge
-from hardware.events import Cause, Edge, Sweep, Trouble
+from hardware.events import ButtonEdge, Sweep, Trouble, TroubleCause
 from hardware.fakes.bridge import FakeBridge
 from hardware.fakes.feig import FakeFeig
 from hardware.fakes.pins import FakePins
 from hardware.fakes.uhf import FakeUhf
-from hardware.fakes.wire import Wire
+from hardware.fakes.wire import FakePort
 from hardware.feig import Antenna, FeigReader
 from hardware.gpio import PANEL_WIRING, SEAT_WIRING, PinError, Pins, Wiring
-from hardware.uhf import Air, Radio, UhfReader
+from hardware.uhf import RadioSettings, TransmitLock, UhfReader
 
 
 def tags(count, zone=0):
@@ -26,7 +26,7 @@ class Cable:
 
     def __init__(self, device, make_driver):
         self.now, self.device, self.meddle = 0.0, device, lambda data: data
-        self.wire = Wire("port", self, lambda: self.now)
+        self.wire = FakePort("port", self, lambda: self.now)
         self.driver = make_driver(self.wire.link())
 
     def hear(self, data, now):
@@ -50,7 +50,7 @@ def feig(field, antennas=None, advanced=False):
 
 def uhf(field, model="m100", zone=0, air=None, **radio):
     def driver(link):
-        return UhfReader(link, zone, model, Radio(**radio), air or Air())
+        return UhfReader(link, zone, model, RadioSettings(**radio), air or TransmitLock())
 
     return Cable(FakeUhf(zone, model, field), driver)
 
@@ -86,7 +86,7 @@ def test_a_slow_uhf_module_is_heard_out_and_a_sweep_that_is_cut_short_says_so(co
 
 
 def test_uhf_modules_transmit_one_at_a_time_and_a_dead_one_holds_up_no_other():
-    air = Air()
+    air = TransmitLock()
     cables = [uhf(lambda zone: tags(2, zone), zone=zone, air=air) for zone in range(4)]
     cables[3].wire.unplug(60)
     swept = Counter()
@@ -135,7 +135,7 @@ def test_damaged_bytes_are_reported_and_never_invent_or_hide_a_tag(reader):
     cable.meddle = damage
     events = cable.run(30, object)
     assert any(
-        isinstance(e, Trouble) and (e.place, e.cause) == ("port", Cause.DAMAGED_FRAME)
+        isinstance(e, Trouble) and (e.place, e.cause) == ("port", TroubleCause.DAMAGED_FRAME)
         for e in events
     )
     assert {e.tags for e in events if isinstance(e, Sweep) and e.health == "complete"} == {
@@ -149,7 +149,9 @@ def test_a_pulled_cable_is_offline_said_once_and_reopened(reader):
     cable.run(1)
     cable.wire.unplug(5)
     events = cable.run(4.9, object)
-    assert [event.cause for event in events if isinstance(event, Trouble)] == [Cause.PORT_LOST]
+    assert [event.cause for event in events if isinstance(event, Trouble)] == [
+        TroubleCause.PORT_LOST
+    ]
     assert [event.health for event in events if isinstance(event, Sweep)][-1] == "offline"
     assert cable.run(2)[-1].tags == set(tags(1))
 
@@ -178,7 +180,7 @@ def test_feig_crc_has_the_catalogued_check_value():
 
 
 def test_a_long_feig_reply_takes_the_advanced_form():
-    frame = feig_frames.Frame(0, 0xB0, bytes(260))
+    frame = feig_frames.FeigFrame(0, 0xB0, bytes(260))
     assert feig_frames.encode(frame)[:3] == b"\x02\x01\x0b"
     assert feig_frames.decode(feig_frames.encode(frame)) == frame
 
@@ -188,7 +190,7 @@ def test_a_long_feig_reply_takes_the_advanced_form():
 )
 def test_a_feig_warning_is_never_an_empty_pad(status, health):
     cable = feig(lambda zone: [])
-    warning = feig_frames.encode(feig_frames.Frame(0, 0xB0, bytes((status,))))
+    warning = feig_frames.encode(feig_frames.FeigFrame(0, 0xB0, bytes((status,))))
     cable.meddle = lambda data: warning if data[2:3] == b"\xb0" else data
     assert {sweep.health for sweep in cable.run(1)} == {health}
 
@@ -196,7 +198,7 @@ def test_a_feig_warning_is_never_an_empty_pad(status, health):
 def test_a_uhf_notice_with_a_wrong_inner_checksum_is_no_tag():
     notice = uhf_frames.tag_notice("11" * 12, -60)
     assert uhf_frames.tag_in(notice) == ("11" * 12, -60)
-    assert uhf_frames.tag_in(uhf_frames.Frame(2, 0x22, notice.payload[:-1] + b"\0")) is None
+    assert uhf_frames.tag_in(uhf_frames.UhfFrame(2, 0x22, notice.payload[:-1] + b"\0")) is None
 
 
 def test_uhf_can_ignore_a_neighbours_weak_signal():
@@ -206,7 +208,7 @@ def test_uhf_can_ignore_a_neighbours_weak_signal():
 
 def test_bridge_lines_as_documented():
     assert bridge_lines.encode("LAMP", 2, 1) == b"$LAMP,2,1*13\n"
-    assert bridge_lines.decode(b"$BTN,4,hint,1*6a\r", 0) == Edge(4, "hint", True, 0)
+    assert bridge_lines.decode(b"$BTN,4,hint,1*6a\r", 0) == ButtonEdge(4, "hint", True, 0)
     assert bridge_lines.decode(b"rst:0x1 (POWERON_RESET)", 0) is None
     with pytest.raises(ValueError, match="wrong field"):
         bridge_lines.decode(bridge_lines.encode("SCAN", 7, 1), 0)
@@ -216,7 +218,7 @@ def test_the_bridge_carries_buttons_and_lamps():
     cable = READERS["bridge"](lambda zone: [])
     cable.device.push(1, "pass", True)
     cable.driver.light(frozenset({2}))
-    assert [(edge.seat, edge.name) for edge in cable.run(0.1, Edge)] == [(1, "pass")]
+    assert [(edge.seat, edge.name) for edge in cable.run(0.1, ButtonEdge)] == [(1, "pass")]
     assert cable.device.lit == {2}
 
 
@@ -227,7 +229,7 @@ def test_pins_carry_buttons_lamps_and_a_beep_that_ends(wiring, seat):
     fake.push(seat, "hint", True)
     pins.light(frozenset({1}))
     pins.beep(0.1, 0)
-    assert pins.step(0.05) == [Edge(seat, "hint", True, 0.05)]
+    assert pins.step(0.05) == [ButtonEdge(seat, "hint", True, 0.05)]
     assert (fake.lit, fake.factory.pin(18).state, pins.held_down()) == (
         {1},
         True,

@@ -15,8 +15,8 @@ from controller.hall import broker
 from controller.network import mqtt
 from controller.storage import event_format
 from controller.storage.event_files import EventFile
-from controller.tournament.changes import By, Score
-from controller.tournament.fixtures import Report, setup_of
+from controller.tournament.changes import Author, SetSheet
+from controller.tournament.fixtures import TableReport, setup_of
 from controller.tournament.setup import Setup
 from controller.tournament.sheet import final_sheet
 from controller.ui.kiosk import GUARD_SECONDS
@@ -135,7 +135,7 @@ def test_every_result_arrives_once_whatever_is_killed(hall, stack):
     until(lambda: hall.file.event.round.tables[1].sheet.deals, "the second round", one.wait)
 
     file = hall.file
-    reports = [each.change for each in file.entries if each.by is By.TABLE]
+    reports = [each.change for each in file.entries if each.by is Author.TABLE]
     assert len(reports) == len(set(reports))
     finals = sorted((each.place.table, each.sheet.levels) for each in reports if each.sheet.over)
     assert finals == [(1, (8, 2)), (2, (5, 5)), (3, (2, 8))]
@@ -158,7 +158,7 @@ def test_a_table_cannot_write_or_listen_as_another(hall, stack):
 
     def report(table, levels):
         return event_format.encode(
-            Report(setup_of(event, event.round, table).fixture, final_sheet(levels))
+            TableReport(setup_of(event, event.round, table).fixture, final_sheet(levels))
         )
 
     impostor = line(other, one.member["password"], "#")
@@ -178,7 +178,7 @@ def test_a_table_cannot_write_or_listen_as_another(hall, stack):
         lambda: any(event_format.decode(m).running for t, m in heard if t == mqtt.order_topic(own)),
         "the clock",
     )
-    scores = [each.change for each in hall.file.entries if isinstance(each.change, Score)]
+    scores = [each.change for each in hall.file.entries if isinstance(each.change, SetSheet)]
     assert [(each.place.table, each.sheet.levels) for each in scores] == [(1, (7, 2))]
     assert {topic for topic, _ in heard} == {mqtt.order_topic(own)}
     hall.desk("disconnect", 1)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from controller.storage.event_files import EventFile
 from controller.table.commands import EnterScore
-from controller.tournament.changes import By
+from controller.tournament.changes import Author
 from controller.tournament.setup import Setup
 from tests.box import Box
 from tests.events import COMPETITION, pairs
@@ -82,7 +82,7 @@ def main(folder, stack):
     ip(f"address add {HALL_LATER} dev eth0", there)
     hall.start()
     see(hall_has(11), "the last deal, at the hall's new address")
-    assert sum(each.by is By.TABLE for each in hall.file.entries) == 3
+    assert sum(each.by is Author.TABLE for each in hall.file.entries) == 3
 
 
 if __name__ == "__main__":

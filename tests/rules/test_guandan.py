@@ -7,7 +7,15 @@ from controller.rules.cards import Card, parse_rank
 from controller.rules.deal import Stage, apply_all
 from controller.rules.guandan.readings import beats, readings
 from controller.rules.guandan.standing import GuandanStanding
-from controller.rules.moves import Claim, GoOut, PayTribute, Play, Resist, ReturnTribute, Way
+from controller.rules.moves import (
+    Claim,
+    GoOut,
+    PayTribute,
+    Play,
+    Resist,
+    ReturnTribute,
+    TrackingMode,
+)
 from controller.rules.seats import Team
 from tests.helpers import (
     EAST,
@@ -131,14 +139,14 @@ def test_a_claim_gives_the_claimants_the_next_places():
 
 def test_score_only_asks_for_third_place_only_where_tribute_needs_it():
     double = [GoOut(SOUTH), GoOut(NORTH)]
-    assert apply_all(guandan_terms().open(Way.SCORE_ONLY), double).result is None
+    assert apply_all(guandan_terms().open(TrackingMode.SCORE_ONLY), double).result is None
     assert apply_all(
-        guandan_terms(double_tribute="by_card").open(Way.SCORE_ONLY), double
+        guandan_terms(double_tribute="by_card").open(TrackingMode.SCORE_ONLY), double
     ).result.double
 
 
 def dealt(*hands, previous, **terms):
-    deal = guandan_terms(previous=finish(*previous), **terms).open(Way.TRACKED)
+    deal = guandan_terms(previous=finish(*previous), **terms).open(TrackingMode.TRACKED)
     return apply_all(deal, draws(filled(27, *hands)))
 
 

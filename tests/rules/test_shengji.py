@@ -5,7 +5,7 @@ import pytest
 from controller.rules import refusals
 from controller.rules.cards import PACK, Suit, minus, parse_rank
 from controller.rules.deal import Stage, apply_all
-from controller.rules.moves import Bid, Challenge, Claim, CloseBidding, Way
+from controller.rules.moves import Bid, Challenge, Claim, CloseBidding, TrackingMode
 from controller.rules.results import Points
 from controller.rules.seats import Team
 from controller.rules.shengji.order import order_of
@@ -130,7 +130,7 @@ def test_what_a_throw_is_cut_to(under, throw, other, forced):
 )
 def test_bids(first, seat, second, refusal):
     deal = apply_all(
-        shengji_terms(banker=None).open(Way.WATCHED),
+        shengji_terms(banker=None).open(TrackingMode.WATCHED),
         [Bid(SOUTH, cards(first)), Bid(seat, cards(second))],
     )
     if refusal:
@@ -141,7 +141,8 @@ def test_bids(first, seat, second, refusal):
 
 def test_only_the_first_deals_bank_is_bid_for():
     deal = apply_all(
-        shengji_terms(banker=NORTH).open(Way.WATCHED), [Bid(EAST, cards("H2")), CloseBidding()]
+        shengji_terms(banker=NORTH).open(TrackingMode.WATCHED),
+        [Bid(EAST, cards("H2")), CloseBidding()],
     )
     assert (deal.banker, deal.trump) == (NORTH, Suit.HEARTS)
 

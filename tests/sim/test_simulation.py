@@ -6,20 +6,20 @@ import pytest
 
 from controller.exchange.decks import all_tags
 from controller.rules.games import PRESETS, Game, default_preset
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.seats import SEATS
-from controller.sim import rig as rig_module
-from controller.sim.kinds import Sensor
+from controller.sim import simulated_table as rig_module
 from controller.sim.mishaps import Mishaps
-from controller.sim.pads import TAGS, Pads
-from controller.sim.rig import Build, Rig
+from controller.sim.options import Sensor
+from controller.sim.pads import TAGS, FakePads
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.trial import Trial, wrong_plays
 from controller.sim.truth import plain_bot
 from controller.sim.window import seat_bots
 from controller.station.devices.drivers import open_readers
-from controller.station.settings import Reader
+from controller.station.settings import ReaderSettings
 from controller.table.log import NewMatch
-from display.inputs import Pick, Push, Sort
+from display.inputs import PickCard, PushButton, Sort
 from hardware.fakes.feig import FakeFeig
 from hardware.fakes.uhf import FakeUhf
 from hardware.fakes.wire import Terminal
@@ -27,19 +27,19 @@ from hardware.feig import Antenna
 from tests.helpers import EVERY_PRESET, SOUTH, after, guandan
 
 
-def trial(rig, game, way, deals, preset=None):
-    setup = NewMatch(game, PRESETS[game][preset or default_preset(game)], way)
+def trial(rig, game, mode, deals, preset=None):
+    setup = NewMatch(game, PRESETS[game][preset or default_preset(game)], mode)
     run = Trial(rig, setup, plain_bot(Random(1)))
     list(run.deals(deals))
     rig.close()
     return run.summary
 
 
-@pytest.mark.parametrize("way", [Way.WATCHED, Way.TRACKED])
+@pytest.mark.parametrize("mode", [TrackingMode.WATCHED, TrackingMode.TRACKED])
 @pytest.mark.parametrize(("game", "preset"), EVERY_PRESET)
 @pytest.mark.slow
-def test_players_who_press_nothing_are_scored_unaided(game, preset, way):
-    summary = trial(Rig(Build()), game, way, 2, preset)
+def test_players_who_press_nothing_are_scored_unaided(game, preset, mode):
+    summary = trial(SimulatedTable(SimulationOptions()), game, mode, 2, preset)
     assert summary.plays > 80
     assert (summary.unaided, summary.interventions, summary.wrong_plays) == (2, 0, 0)
 
@@ -47,7 +47,9 @@ def test_players_who_press_nothing_are_scored_unaided(game, preset, way):
 @pytest.mark.parametrize("game", Game)
 @pytest.mark.slow
 def test_harsh_mishaps_give_no_wrong_score_without_a_question(game):
-    summary = trial(Rig(Build(mishaps=Mishaps.HARSH)), game, Way.WATCHED, 3)
+    summary = trial(
+        SimulatedTable(SimulationOptions(mishaps=Mishaps.HARSH)), game, TrackingMode.WATCHED, 3
+    )
     assert summary.mishaps > 40
     assert summary.silent_wrong == 0
     # A deal that lacks cards, and is shuffled away from the pads, waits for the next deal's cards.
@@ -56,27 +58,32 @@ def test_harsh_mishaps_give_no_wrong_score_without_a_question(game):
 
 @pytest.mark.parametrize("game", Game)
 def test_a_blind_table_fails(game):
-    summary = trial(Rig(Build(blind=True)), game, Way.WATCHED, 3)
+    summary = trial(SimulatedTable(SimulationOptions(blind=True)), game, TrackingMode.WATCHED, 3)
     assert (summary.stuck, summary.unaided, summary.wrong_plays) == (3, 0, summary.plays)
 
 
 def test_the_players_do_the_same_whatever_the_table_makes_of_it():
     laid = []
     for blind in (False, True):
-        rig = Rig(Build(blind=blind))
+        rig = SimulatedTable(SimulationOptions(blind=blind))
         laid.append(seen := [])
         rig.surface.lay = lambda *args, lay=rig.surface.lay, seen=seen, rig=rig, **how: (
             seen.append((rig.now, args[:2])),
             lay(*args, **how),
         )
-        trial(rig, Game.GUANDAN, Way.WATCHED, 1)
+        trial(rig, Game.GUANDAN, TrackingMode.WATCHED, 1)
     assert laid[0] == laid[1]
 
 
 @pytest.mark.slow
 def test_a_seed_repeats_a_run():
     runs = [
-        trial(Rig(Build(mishaps=Mishaps.HARSH, seed=seed)), Game.GUANDAN, Way.WATCHED, 1)
+        trial(
+            SimulatedTable(SimulationOptions(mishaps=Mishaps.HARSH, seed=seed)),
+            Game.GUANDAN,
+            TrackingMode.WATCHED,
+            1,
+        )
         for seed in (5, 5, 6)
     ]
     assert asdict(runs[0]) == asdict(runs[1]) != asdict(runs[2])
@@ -94,7 +101,7 @@ def test_wrong_plays_counts_the_altered_and_the_missing():
 def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
     terminals = []
 
-    class Cabled(Pads):
+    class Cabled(FakePads):
         def connect(self, station):
             fakes = (
                 FakeFeig([Antenna(s)], self.field)
@@ -106,7 +113,7 @@ def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
             station.tags = all_tags({"deck": TAGS})
             station.sources += open_readers(
                 [
-                    Reader(protocol=protocol, port=t.path, zone=z, parity="N")
+                    ReaderSettings(protocol=protocol, port=t.path, zone=z, parity="N")
                     for z, t in enumerate(terminals)
                 ]
             )
@@ -117,9 +124,9 @@ def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
             terminal.pump(rig.now)
 
     monkeypatch.setattr(rig_module, "_surface_class", lambda sensor: Cabled)
-    rig = Rig(Build())
+    rig = SimulatedTable(SimulationOptions())
     rig.on_tick = pump
-    summary = trial(rig, game, Way.WATCHED, 1)
+    summary = trial(rig, game, TrackingMode.WATCHED, 1)
     for terminal in terminals:
         terminal.close()
     assert (summary.deals, summary.wrong_plays, summary.wrong_scores, summary.stuck) == (1, 0, 0, 0)
@@ -127,23 +134,28 @@ def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
 
 @pytest.mark.slow
 def test_the_camera_reads_a_rendered_deal():
-    summary = trial(Rig(Build(Sensor.CAMERA, seed=3)), Game.SHENGJI, Way.WATCHED, 1)
+    summary = trial(
+        SimulatedTable(SimulationOptions(Sensor.CAMERA, seed=3)),
+        Game.SHENGJI,
+        TrackingMode.WATCHED,
+        1,
+    )
     assert (summary.unaided, summary.wrong_plays <= 1) == (1, True)
 
 
-def sit_down(game, way, watch):
-    rig = Rig(Build(seed=2), game=game, way=way)
+def sit_down(game, mode, watch):
+    rig = SimulatedTable(SimulationOptions(seed=2), game=game, mode=mode)
     bots = seat_bots(rig, watch)
     rig.station.menus.choose("start")
     return rig, bots
 
 
 @pytest.mark.parametrize(
-    ("game", "way"), [(Game.GUANDAN, Way.WATCHED), (Game.SHENGJI, Way.TRACKED)]
+    ("game", "mode"), [(Game.GUANDAN, TrackingMode.WATCHED), (Game.SHENGJI, TrackingMode.TRACKED)]
 )
 @pytest.mark.slow
-def test_four_bots_play_on_by_themselves(game, way):
-    rig, bots = sit_down(game, way, watch=True)
+def test_four_bots_play_on_by_themselves(game, mode):
+    rig, bots = sit_down(game, mode, watch=True)
     while len(rig.station.table.match.scored) < 2:
         assert rig.now < 1500
         bots.act()
@@ -152,23 +164,24 @@ def test_four_bots_play_on_by_themselves(game, way):
 
 
 @pytest.mark.parametrize(
-    ("game", "way"), [(Game.GUANDAN, Way.TRACKED), (Game.SHENGJI, Way.WATCHED)]
+    ("game", "mode"), [(Game.GUANDAN, TrackingMode.TRACKED), (Game.SHENGJI, TrackingMode.WATCHED)]
 )
-def test_a_person_plays_a_deal_by_following_the_hints(game, way):
-    rig, bots = sit_down(game, way, watch=False)
+def test_a_person_plays_a_deal_by_following_the_hints(game, mode):
+    rig, bots = sit_down(game, mode, watch=False)
     station, table = rig.station, rig.station.table
     while not table.match.scored:
         assert rig.now < 1500
         bots.act()
         if rig.scene.panel:
-            station.give(Push("play"), rig.now)
+            station.give(PushButton("play"), rig.now)
         elif SOUTH in table.deal.waiting_for or (
             table.deal.takes_bids and table.deal.banker is SOUTH
         ):
-            station.give(Push("hint"), rig.now)
+            station.give(PushButton("hint"), rig.now)
             rig.wait(0.1)
             station.give(
-                Push("play" if rig.scene.hand.chosen or table.deal.takes_bids else "pass"), rig.now
+                PushButton("play" if rig.scene.hand.chosen or table.deal.takes_bids else "pass"),
+                rig.now,
             )
             rig.wait(2)
     assert any(
@@ -178,9 +191,9 @@ def test_a_person_plays_a_deal_by_following_the_hints(game, way):
 
 
 def test_the_person_picks_and_sorts_cards():
-    rig, bots = sit_down(Game.GUANDAN, Way.WATCHED, watch=False)
+    rig, bots = sit_down(Game.GUANDAN, TrackingMode.WATCHED, watch=False)
     by_strength = rig.scene.hand.groups
-    rig.station.give(Pick(3), rig.now)
+    rig.station.give(PickCard(3), rig.now)
     assert rig.scene.hand.chosen == {3}
     assert all(len({face.rank for face in column}) == 1 for column in by_strength)
     rig.station.give(Sort(), rig.now)
@@ -194,7 +207,7 @@ def test_the_person_picks_and_sorts_cards():
 
 @pytest.mark.slow
 def test_a_claim_at_which_all_show_their_hands_is_not_scored_as_a_throw_without_asking():
-    rig = Rig(Build(mishaps=Mishaps.TYPICAL, seed=149))
+    rig = SimulatedTable(SimulationOptions(mishaps=Mishaps.TYPICAL, seed=149))
     setup = NewMatch(Game.SHENGJI, PRESETS[Game.SHENGJI][default_preset(Game.SHENGJI)])
     run = Trial(rig, setup, plain_bot(Random(149)))
     list(run.deals(2))

@@ -1,11 +1,11 @@
 """The demo, with a screen that presses its own keys."""
 
 from controller.rules.games import Game
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.sim import window
-from controller.sim.rig import Build
+from controller.sim.simulated_table import SimulationOptions
 from controller.table.log import NewMatch
-from display.inputs import Push, Quit, Switch
+from display.inputs import PushButton, Quit, SwitchTable
 from hardware.fakes.speaker import FakeSpeaker
 from tests.helpers import HOME
 
@@ -36,15 +36,17 @@ def has_a_hand(scene):
 
 def test_one_key_leads_to_a_camera_that_needs_nobody_and_back_to_the_same_hand(monkeypatch):
     visitor = Visitor(
-        (has_a_hand, Switch()),
-        (lambda scene: scene.inset and any(place.cards for place in scene.places), Switch()),
-        (has_a_hand, Push("hint", held=True)),
+        (has_a_hand, SwitchTable()),
+        (lambda scene: scene.inset and any(place.cards for place in scene.places), SwitchTable()),
+        (has_a_hand, PushButton("hint", held=True)),
         (lambda scene: scene.panel, Quit()),
     )
     speaker = FakeSpeaker(lambda: visitor.frames)
     monkeypatch.setattr(window, "Loudspeaker", lambda: speaker)
     monkeypatch.setattr(window.time, "sleep", lambda seconds: None)
-    window.Window(visitor, Build(), NewMatch(Game.GUANDAN, HOME, Way.TRACKED)).run(True, False)
+    window.Window(
+        visitor, SimulationOptions(), NewMatch(Game.GUANDAN, HOME, TrackingMode.TRACKED)
+    ).run(True, False)
     own, camera, again, menu = visitor.seen
     assert (own.hand.in_columns, camera.hand, again.hand) == (True, None, own.hand)
     assert speaker.played

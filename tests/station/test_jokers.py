@@ -10,7 +10,7 @@ from tests.box import Box
 from tests.helpers import HOME
 from tests.vision.test_watcher import Table, alike_but_for_colour, joker_odds
 from vision.detect.recogniser import Recogniser
-from vision.render.fakes import Felt
+from vision.render.fakes import FakeOverheadCamera
 from vision.track.jokers import JokerFigures, RuledJokers
 
 PLACES = (960 + 880j, 1640 + 540j, 960 + 170j, 240 + 540j)
@@ -19,7 +19,7 @@ PLACES = (960 + 880j, 1640 + 540j, 960 + 170j, 240 + 540j)
 def test_a_joker_that_beat_the_coloured_one_is_the_big_one_on_the_next_evening(
     tmp_path, monkeypatch
 ):
-    felt, path = Felt(2), tmp_path / "jokers.json"
+    felt, path = FakeOverheadCamera(2), tmp_path / "jokers.json"
     alike_but_for_colour(felt.deck, "S")
     monkeypatch.setattr(cameras, "open_source", lambda *_: felt)
     monkeypatch.setattr(cameras, "InBackground", lambda scanner: scanner)
@@ -45,7 +45,7 @@ def test_a_joker_that_beat_the_coloured_one_is_the_big_one_on_the_next_evening(
     table.watcher.jokers = JokerFigures(RuledJokers.load(path))
     assert joker_odds(felt, table, 1, "LJ").names[0] == ("BJ", pytest.approx(0.99, abs=0.05))
 
-    felt = Felt(3)
+    felt = FakeOverheadCamera(3)
     alike_but_for_colour(felt.deck, "S")
     other_deck = Table(felt, Recogniser(), felt.calibration)
     other_deck.watcher.jokers = JokerFigures(RuledJokers.load(path))

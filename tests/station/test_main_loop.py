@@ -1,14 +1,14 @@
 import pygame
 
 from controller.station import main_loop
-from controller.station.assembly import Site
-from controller.station.station import Ending
+from controller.station.assembly import Installation
+from controller.station.station import StopReason
 
 
 def test_the_display_stays_open_through_a_new_rotation_and_a_restore(tmp_path, monkeypatch):
     settings, calls, pictures = tmp_path / "settings.toml", [], []
     settings.write_text("[screen]\nwindow = [800, 480]\n")
-    endings = iter([Ending.RELOAD, Ending.RESTORE, Ending.QUIT])
+    endings = iter([StopReason.RELOAD, StopReason.RESTORE, StopReason.QUIT])
 
     def loop(station, screen, watchdog):
         main_loop.turn(station, screen, 0)
@@ -23,5 +23,5 @@ def test_the_display_stays_open_through_a_new_rotation_and_a_restore(tmp_path, m
         )
     monkeypatch.setattr(main_loop, "_loop", loop)
     monkeypatch.setattr(main_loop.archive, "swap_in", lambda data: None)
-    main_loop.serve(Site(tmp_path, settings, appliance=True))
+    main_loop.serve(Installation(tmp_path, settings, appliance=True))
     assert (calls, len(set(pictures))) == (["set_mode", "quit"], 3)

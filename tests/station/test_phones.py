@@ -13,15 +13,15 @@ from PIL import Image
 
 from controller.rules.cards import Suit
 from controller.rules.games import Game
-from controller.rules.moves import ChooseLeader, NameTrump, Way
+from controller.rules.moves import ChooseLeader, NameTrump, TrackingMode
 from controller.station.phones import connections
 from controller.station.phones.connections import PhoneConnections
 from controller.station.phones.seating import Seating
 from controller.table.commands import DealAgain, MakeMove, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.actions import CloseAll
-from display.inputs import Push
-from display.web.guards import Allowance
+from display.inputs import PushButton
+from display.web.guards import RateLimit
 from display.web.messages import LARGEST_PHOTO
 from tests.forms import request
 from tests.helpers import (
@@ -59,7 +59,7 @@ def test_a_seat_is_taken_only_on_the_connect_screen_by_its_own_button(room, tmp_
     assert room.call("/view", token=token)["code"] == room.rig.scene.panel.tiles[0].value
     assert "error" in room.call("/act", {"do": "sit", "seat": 0}), "nobody can slip in"
     room.confirm(EAST)
-    room.rig.station.give(Push("play"), room.rig.now)
+    room.rig.station.give(PushButton("play"), room.rig.now)
     assert "own" not in room.call("/view", token=token)
     room.confirm(SOUTH)
     assert sorted(own_cards(room.call("/view", token=token))) == sorted(HAND.split())
@@ -95,7 +95,7 @@ def test_a_phone_acts_for_its_own_seat_and_its_hints_stay_private(room):
     assert room.keeper.deal.top.cards == ("S3",)
 
 
-@pytest.mark.parametrize("room", [(Way.WATCHED,)], indirect=True)
+@pytest.mark.parametrize("room", [(TrackingMode.WATCHED,)], indirect=True)
 def test_a_seat_and_its_entered_hand_outlast_a_restart_but_not_a_change_of_seats(room):
     token = room.sit(SOUTH)
     assert "error" in room.call("/act", {"do": "enter", "cards": ["SA"] * 3}, token)
@@ -156,7 +156,7 @@ def test_what_the_server_refuses_and_a_photo_that_it_reads(room, tmp_path):
 
 def test_a_flood_from_one_phone_leaves_the_others_their_allowance():
     now = [0.0]
-    allowance = Allowance(lambda: now[0])
+    allowance = RateLimit(lambda: now[0])
     assert sum(allowance.spend("one", 1) for _ in range(1000)) == 60
     assert allowance.spend("other", 1)
     now[0] += 1
@@ -197,7 +197,7 @@ def opened(tmp_path):
 
 @pytest.fixture
 def banker(opened):
-    room = opened(Way.WATCHED, terms=shengji_terms())
+    room = opened(TrackingMode.WATCHED, terms=shengji_terms())
     token = room.sit(SOUTH)
     room.rig.station.send(MakeMove(NameTrump(Suit.SPADES, SOUTH)))
     room.act(token, "enter", cards=(held := [*HAND.split(), "CA", "CQ", "C9", "C7", "C6", "C5"]))
@@ -232,11 +232,11 @@ def test_a_phone_asks_which_cards_went_in_a_burial_that_nothing_saw(banker):
     assert room.call("/view", token=token)["own"]["question"] == ""
 
 
-@pytest.mark.parametrize("way", [Way.WATCHED, Way.TRACKED])
-def test_a_phone_asks_what_changed_in_a_tribute_by_hand(opened, way):
-    room = opened(way, terms=guandan_terms(previous=finish(1, 2, 3, 0)))
+@pytest.mark.parametrize("mode", [TrackingMode.WATCHED, TrackingMode.TRACKED])
+def test_a_phone_asks_what_changed_in_a_tribute_by_hand(opened, mode):
+    room = opened(mode, terms=guandan_terms(previous=finish(1, 2, 3, 0)))
     token = room.sit(SOUTH)
-    if way is Way.WATCHED:
+    if mode is TrackingMode.WATCHED:
         room.act(token, "enter", cards=HAND.split())
     room.rig.station.send(MakeMove(ChooseLeader(SOUTH)))
     view = room.call("/view", token=token)

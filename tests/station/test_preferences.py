@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from controller.station.settings import read_settings
-from controller.station.station import Ending
-from display.inputs import Push
+from controller.station.station import StopReason
+from display.inputs import PushButton
 from hardware.gpio import PinError
 from tests.box import Box
 
@@ -19,7 +19,7 @@ def test_a_laptop_with_no_devices_offers_phones_first_and_needs_no_set_up(tmp_pa
     box = Box(tmp_path)
     box.site = replace(box.site, pin_factory=no_pins)
     box.start(None)
-    box.tap(Push("play"))
+    box.tap(PushButton("play"))
     assert box.panel.key == "phones"
     box.start(None)
     box.tap("here", "start")
@@ -40,5 +40,5 @@ def test_settings_changed_on_the_kiosk_are_kept_with_the_files_comments(tmp_path
     kept = read_settings(path)
     assert (kept.language, kept.voice.calls, kept.voice.volume) == ("en", "every", 9)
     assert (kept.play.panel_hints, kept.standings.win, kept.screen.rotation) == (True, 3, 90)
-    assert (box.station.ending, "# ours" in path.read_text()) == (Ending.RELOAD, True)
+    assert (box.station.ending, "# ours" in path.read_text()) == (StopReason.RELOAD, True)
     box.station.close()

@@ -7,17 +7,17 @@ from contextlib import closing
 import pytest
 
 from controller.station import main_loop
-from controller.station.assembly import Site
+from controller.station.assembly import Installation
 from controller.station.doctor import checks
 from controller.station.doctor.report import report
 from controller.station.main_loop import serve
 from controller.station.setup import sticks
-from controller.station.station import Ending
+from controller.station.station import StopReason
 from controller.storage import database, folder, history
 from controller.storage.history import History
 from controller.storage.matches import stored_matches
 from controller.storage.roster import add_players
-from display.inputs import Choose, Push
+from display.inputs import Choose, PushButton
 from tests.box import Box
 
 DEAL = ("0", "2", "1", "accept")
@@ -123,20 +123,20 @@ def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(
     stop(box)
     (name,) = (path.name for path in stick.iterdir())
     route = "more", "group:table", "setup", "restore", name, "yes"
-    keys, shown = iter([Push("hint", held=True), *map(Choose, route)]), []
+    keys, shown = iter([PushButton("hint", held=True), *map(Choose, route)]), []
 
     def turn(station, screen, now):
         station.step(now)
         shown.append(station.scene().panel.key)
         if shown[-1] == "restored":
-            station.ending = Ending.QUIT
+            station.ending = StopReason.QUIT
         elif shown[-1] != "stick_working":
             station.give(next(keys), now)
 
     monkeypatch.setattr(main_loop, "turn", turn)
     monkeypatch.setattr(main_loop.signal, "signal", lambda *_: None)
     stop(box_on(fresh := tmp_path / "fresh"))
-    serve(Site(fresh, fresh / "settings.toml"))
+    serve(Installation(fresh, fresh / "settings.toml"))
     assert deals_on_disk(fresh) == [2]
 
 

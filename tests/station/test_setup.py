@@ -25,17 +25,17 @@ from controller.station.doctor import checks
 from controller.station.main_loop import _read_files
 from controller.station.settings import read_settings
 from controller.station.setup import wizard
-from controller.station.setup.aiming import Aiming
+from controller.station.setup.aiming import CameraAiming
 from controller.station.setup.enrolment import Enrolment
 from controller.station.setup.home import SetupHome
-from controller.station.setup.sticks import Sticks
-from controller.station.setup.teaching import Teaching
-from controller.station.station import Ending
+from controller.station.setup.sticks import StickBackups
+from controller.station.setup.teaching import DeckTeaching
+from controller.station.station import StopReason
 from controller.station.system.power import Power
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from controller.words.speech import Language, say
-from display.inputs import Push
+from display.inputs import PushButton
 from hardware.events import BUTTON_NAMES, Sweep
 from hardware.fakes.bridge import FakeBridge
 from hardware.fakes.feig import FakeFeig
@@ -49,7 +49,7 @@ from tests.box import Box
 from tests.helpers import HOME
 from vision.detect.recogniser import Recogniser
 from vision.detect.teaching import TaughtDeck
-from vision.render.fakes import Felt
+from vision.render.fakes import FakeOverheadCamera
 
 
 def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, monkeypatch):
@@ -82,7 +82,7 @@ def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, 
         assert box.wait(20, lambda title=title: box.panel.title != title)
         lying[zone].clear()
     box.tap("europe")
-    assert box.station.ending is Ending.SET_UP_DONE
+    assert box.station.ending is StopReason.SET_UP_DONE
     settings = read_settings(tmp_path / "settings.toml")
     found = [
         (reader.protocol, reader.port) for reader in sorted(settings.reader, key=lambda r: r.zone)
@@ -102,7 +102,7 @@ def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, 
     assert settings.buttons.wiring.lamps == {
         seat: SEAT_WIRING.lamps[seat.partner] for seat in SEATS
     }
-    box.start(Ending.SET_UP_DONE)
+    box.start(StopReason.SET_UP_DONE)
     assert box.panel.key == "enrol"
     box.tap("close")
     lying[2] += [piece.tag for piece in PIECES[:3]]
@@ -142,7 +142,7 @@ def test_an_appliance_shows_a_bad_settings_file_and_its_buttons_still_work(tmp_p
 def test_the_boot_trial_knows_where_an_appliances_menu_has_its_entries(tmp_path, places, entry):
     (tmp_path / "settings.toml").write_text('language = "en"')
     box = Box(tmp_path, appliance=True)
-    box.tap("start", Push("hint", held=True))
+    box.tap("start", PushButton("hint", held=True))
     for place in places[:-1]:
         box.tap(box.panel.choices[place].key)
     assert box.panel.choices[places[-1]].key == entry
@@ -153,7 +153,7 @@ def test_switching_off_needs_a_confirmation_and_says_when_it_fails(tmp_path):
     (tmp_path / "settings.toml").write_text('language = "en"')
     box = Box(tmp_path)
     box.station.features.append(Power(box.station, ("touch", tmp_path / "off")))
-    box.menu("power", Push("play"))
+    box.menu("power", PushButton("play"))
     assert not (tmp_path / "off").exists()
     box.tap("power", "yes")
     assert (tmp_path / "off").exists()
@@ -282,16 +282,16 @@ def test_the_doctor_measures_a_stack(tmp_path, monkeypatch, cards, code):
 
 def camera_box(data):
     (data / "settings.toml").write_text('language = "en"')
-    box, felt, saved = Box(data), Felt(1), []
+    box, felt, saved = Box(data), FakeOverheadCamera(1), []
     scanner = CameraScanner(felt, Recogniser(), None)
     tools = [
-        Aiming(box.station, scanner, saved.append),
-        Teaching(box.station, [scanner], data / "taught-deck.json"),
+        CameraAiming(box.station, scanner, saved.append),
+        DeckTeaching(box.station, [scanner], data / "taught-deck.json"),
     ]
     box.station.sources.append(scanner)
     box.station.features = [
         *tools,
-        SetupHome(box.station, tools, Sticks(box.station, data)),
+        SetupHome(box.station, tools, StickBackups(box.station, data)),
     ]
     return box, felt, saved
 

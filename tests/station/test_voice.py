@@ -11,13 +11,13 @@ import pytest
 
 from controller.rules.cards import Suit
 from controller.rules.games import PRESETS, Game, default_preset
-from controller.rules.moves import Way
-from controller.sim.rig import Build, Rig
+from controller.rules.moves import TrackingMode
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
-from controller.station.settings import Calls
-from controller.station.settings import Voice as VoiceSettings
-from controller.station.voice.announcer import Voice, clip_files
+from controller.station.settings import Calls, VoiceSettings
+from controller.station.voice import clip_files
+from controller.station.voice.announcer import Announcer
 from controller.table import disclosure
 from controller.table.commands import EnterScore
 from controller.table.log import NewMatch
@@ -33,7 +33,7 @@ from tests.helpers import EAST, SOUTH, finish, guandan_terms
 def listen(station, clock, calls=Calls.IMPORTANT):
     """Returns what gives the calls so far."""
     speaker = FakeSpeaker(clock)
-    station.features.append(Voice(station, speaker, VoiceSettings(calls=calls)))
+    station.features.append(Announcer(station, speaker, VoiceSettings(calls=calls)))
     return lambda: [" ".join(path.stem for path in clips) for clips, _ in speaker.played]
 
 
@@ -85,7 +85,7 @@ def test_a_wrong_call_is_taken_back():
 
 
 def test_a_result_the_next_level_and_the_tribute_are_said_once_and_not_again_after_a_restart():
-    bench = Bench(guandan_terms(), Way.SCORE_ONLY)
+    bench = Bench(guandan_terms(), TrackingMode.SCORE_ONLY)
     heard = on(bench)
     for order in ((0, 2, 1, 3), (1, 0, 2, 3), (1, 0, 3, 2)):
         bench.station.send(EnterScore(finish(*order)))
@@ -113,9 +113,9 @@ def test_shengji_has_its_plays_and_points():
 
 @pytest.mark.parametrize("game", Game)
 def test_a_whole_deal_and_its_result_need_only_clips_that_exist(game):
-    rig = Rig(Build(seed=4))
+    rig = SimulatedTable(SimulationOptions(seed=4))
     heard = listen(rig.station, lambda: rig.now, Calls.EVERY)
-    setup = NewMatch(game, PRESETS[game][default_preset(game)], Way.WATCHED, deals=1)
+    setup = NewMatch(game, PRESETS[game][default_preset(game)], TrackingMode.WATCHED, deals=1)
     list(Trial(rig, setup, plain_bot(Random(4))).deals(1))
     rig.wait(10)
     assert set(" ".join(heard()).split()) <= set(CLIPS)

@@ -9,9 +9,9 @@ import pytest
 from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.results import Points
-from controller.station.scores.pages import Scores
+from controller.station.scores.pages import ScorePages
 from controller.storage import backups, database, soundness
-from controller.storage.club_standings import Club
+from controller.storage.club_standings import ClubStandings
 from controller.storage.corrections import for_match
 from controller.storage.history import History
 from controller.storage.log_store import SqliteLogStore
@@ -31,11 +31,11 @@ EAST_FIRST = MendResult(0, finish(1, 0, 3, 2))
 
 
 def winners(connection):
-    return {row.names[0] for row in Club().standings(connection, Game.GUANDAN) if row.wins}
+    return {row.names[0] for row in ClubStandings().standings(connection, Game.GUANDAN) if row.wins}
 
 
 def with_scores(bench):
-    bench.station.features.append(Scores(bench.station))
+    bench.station.features.append(ScorePages(bench.station))
     return bench
 
 
@@ -63,8 +63,8 @@ def test_an_earlier_match_is_named_and_mended_while_the_next_is_watched():
 
 def test_an_earlier_match_is_mended_by_its_own_game_and_rules():
     bench = with_scores(Bench(has_sensors=False))
-    rules, way = replace(STANDARD, jack_hook=True, level_step=20), bench.config.ways[0]
-    bench.station.send(StartMatch(NewMatch(Game.SHENGJI, rules, way), (Rank.JACK, Rank.FIVE)))
+    rules, mode = replace(STANDARD, jack_hook=True, level_step=20), bench.config.modes[0]
+    bench.station.send(StartMatch(NewMatch(Game.SHENGJI, rules, mode), (Rank.JACK, Rank.FIVE)))
     bench.station.send(EnterScore(Points(SOUTH, 40)))
     bench.station.send(StartMatch(NewMatch(Game.GUANDAN, bench.config.usual_rules(Game.GUANDAN))))
     bench.menu("standings", "earlier", "1", "mend_result", "0", "100", "True")

@@ -12,25 +12,29 @@ from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.seats import Team
 from controller.storage import archive, database, event_format
-from controller.storage.club_standings import Club
+from controller.storage.club_standings import ClubStandings
 from controller.storage.database import StoreError
 from controller.storage.event_files import EventFile
 from controller.table.log import Fixture, NewMatch
 from controller.tournament import changes
-from controller.tournament.changes import By, Entry
+from controller.tournament.changes import Author, LoggedChange
 from controller.tournament.draws import next_draw
-from controller.tournament.fixtures import Order, Report
-from controller.tournament.setup import Format, Scoring, Setup, Tie
+from controller.tournament.fixtures import TableOrder, TableReport
+from controller.tournament.setup import Format, ScoringRules, Setup, Tie
 from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet, final_sheet
 from tests.events import COMPETITION, newest, pairs
 from tests.helpers import EAST, finish
 from tests.matches import store_match
 
 SETUP = Setup(
-    "周赛", COMPETITION, Format.SWISS, Scoring(tuple(Tie), 1.0, 0.5, 0.0, -1.0, 0.75, 16, 18), 1
+    "周赛",
+    COMPETITION,
+    Format.SWISS,
+    ScoringRules(tuple(Tie), 1.0, 0.5, 0.0, -1.0, 0.75, 16, 18),
+    1,
 )
 PLACE, FIXTURE = (
-    changes.Place(1, 2, ((3,), (4,))),
+    changes.TableInRound(1, 2, ((3,), (4,))),
     Fixture("origin", 1, 2, ((3,), (4,)), True, True),
 )
 SHEET = Sheet((15, 9), True, Team.SOUTH_NORTH, (PlayedDeal(finish(0, 2, 1, 3), True),))
@@ -45,22 +49,24 @@ CHANGES = [
     changes.CheckIn((1, 2), True),
     changes.Withdraw(1, True),
     changes.Fine(1, 0.5, 2),
-    changes.Draw(1, (((1,), (2,)), ((3,),)), True),
+    changes.RoundDraw(1, (((1,), (2,)), ((3,),)), True),
     changes.Swap(1, 2, 3),
-    changes.SetClock(1, 2.5, True),
-    changes.Score(PLACE, SHEET, True),
+    changes.SetRoundClock(1, 2.5, True),
+    changes.SetSheet(PLACE, SHEET, True),
     changes.Forfeit(PLACE, (3, 4)),
     changes.RuleLevels(PLACE, RULING),
     changes.CallFoul(PLACE, Team.EAST_WEST, SHEET),
-    changes.Connect(2, changes.Device("user", "hash")),
+    changes.Connect(2, changes.TableLogin("user", "hash")),
     changes.End(),
-    changes.Undo(3),
+    changes.UndoChange(3),
 ]
-SINCE_2 = [Entry(changes.Redraw(2, (((1,), (3,)),)), By.ORGANISER, 1.5)]
+SINCE_2 = [LoggedChange(changes.Redraw(2, (((1,), (3,)),)), Author.ORGANISER, 1.5)]
 MATCH = NewMatch(Game.GUANDAN, COMPETITION, fixture=FIXTURE)
 VALUES = [
-    *(Entry(change, list(By)[number % 3], 1.5) for number, change in enumerate(CHANGES)),
-    Order(MATCH, SHEET, True, (RULING,), (Team.EAST_WEST,), 2.5, True, Report(FIXTURE, SHEET)),
+    *(LoggedChange(change, list(Author)[number % 3], 1.5) for number, change in enumerate(CHANGES)),
+    TableOrder(
+        MATCH, SHEET, True, (RULING,), (Team.EAST_WEST,), 2.5, True, TableReport(FIXTURE, SHEET)
+    ),
 ]
 
 
@@ -82,12 +88,12 @@ def file(tmp_path):
     """One round of four pairs, which is the whole event, with table 1's result."""
     made = EventFile.create(tmp_path, replace(SETUP, seeded=True), pairs("ABCD"))
     made.commit(next_draw(made.event))
-    made.commit(changes.Score(made.event.round.place(1), SHEET))
+    made.commit(changes.SetSheet(made.event.round.place(1), SHEET))
     return made
 
 
 def finish_it(file):
-    assert file.commit(changes.Score(file.event.round.place(2), final_sheet((5, 5)))) is None
+    assert file.commit(changes.SetSheet(file.event.round.place(2), final_sheet((5, 5)))) is None
 
 
 def test_damage_to_either_copy_loses_nothing_and_is_made_good(file):
@@ -130,7 +136,7 @@ def test_two_programs_can_write_and_a_failing_disk_changes_nothing(file):
 
 
 def test_an_event_counts_for_the_club_once_it_is_over_and_is_in_the_backup(file, tmp_path):
-    club = Club(data=tmp_path)
+    club = ClubStandings(data=tmp_path)
     with closing(database.connect(tmp_path / database.FILE_NAME)) as connection:
         store_match(connection, ("A1", "甲", "乙", "丙"), [(0, 2, 1, 3)])
 

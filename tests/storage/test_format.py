@@ -10,7 +10,7 @@ from controller.rules.cards import Rank, Suit
 from controller.rules.games import Game
 from controller.rules.guandan.deal import GuandanTerms
 from controller.rules.guandan.options import GuandanRules
-from controller.rules.moves import Kind, Reading, Way
+from controller.rules.moves import PlayKind, Reading, TrackingMode
 from controller.rules.results import Finish, Points
 from controller.rules.seats import Team
 from controller.rules.shengji.deal import ShengjiTerms
@@ -20,7 +20,7 @@ from controller.storage.codecs import TAGS
 from controller.storage.match_rows import MOVES as MOVES_ONLY
 from controller.storage.match_rows import StoredLog
 from controller.table import log
-from controller.table.log import Entry, Unreadable
+from controller.table.log import LogEntry, LostEntry
 from controller.tracker import evidence
 from controller.tracker.steps import Candidate, Step
 from tests.helpers import EAST, NORTH, SOUTH, WEST, cards
@@ -37,7 +37,7 @@ MOVES = [
     moves.EndDealing(),
     moves.EndDealing((NORTH,)),
     moves.Play(SOUTH, cards("BJ")),
-    moves.Play(SOUTH, cards("ST DT"), Reading(Kind.PAIR, Rank.TEN, 2), cards("ST DT SA"), True),
+    moves.Play(SOUTH, cards("ST DT"), Reading(PlayKind.PAIR, Rank.TEN, 2), cards("ST DT SA"), True),
     moves.Pass(WEST),
     moves.Pass(WEST, True),
     moves.ChooseLeader(NORTH),
@@ -57,56 +57,66 @@ MOVES = [
     moves.AdjustPoints(-20),
     moves.LetStand(EAST, 5),
     moves.LetStand(EAST, None),
-    moves.Lower(Way.SCORE_ONLY),
+    moves.LowerTrackingMode(TrackingMode.SCORE_ONLY),
     moves.EnterResult(FINISH),
 ]
 SINCE_1 = [
-    Entry((log.NewMatch(Game.GUANDAN, GUANDAN),)),
-    Entry((log.NewMatch(Game.SHENGJI, SHENGJI, Way.TRACKED, ("甲", "", "丙", ""), 4, 45),)),
-    Entry((log.StartDeal(GuandanTerms(GUANDAN, Rank.TWO, SOUTH), Way.WATCHED),)),
-    Entry((log.StartDeal(GuandanTerms(GUANDAN, Rank.ACE, WEST, FINISH), Way.WATCHED),)),
-    Entry((log.StartDeal(ShengjiTerms(SHENGJI, Rank.TWO, SOUTH), Way.TRACKED),)),
-    Entry((log.StartDeal(ShengjiTerms(SHENGJI, Rank.TEN, EAST, EAST, True), Way.SCORE_ONLY),)),
-    *(Entry((Step(move),)) for move in MOVES),
-    Entry((log.Rewrite(2, (Step(moves.Pass(EAST), ("E004",)),)), log.Rewrite(0, (), True)), 12.5),
-    Entry((log.Accept(Points(SOUTH, 0)), log.Accept(POINTS, True))),
-    Entry((log.MendResult(1, FINISH), log.SetLevels((Rank.FIVE, Rank.JACK), EAST))),
-    Entry((log.Abandon(), log.Undo(), log.Undo(3), log.LookedBack())),
+    LogEntry((log.NewMatch(Game.GUANDAN, GUANDAN),)),
+    LogEntry(
+        (log.NewMatch(Game.SHENGJI, SHENGJI, TrackingMode.TRACKED, ("甲", "", "丙", ""), 4, 45),)
+    ),
+    LogEntry((log.StartDeal(GuandanTerms(GUANDAN, Rank.TWO, SOUTH), TrackingMode.WATCHED),)),
+    LogEntry((log.StartDeal(GuandanTerms(GUANDAN, Rank.ACE, WEST, FINISH), TrackingMode.WATCHED),)),
+    LogEntry((log.StartDeal(ShengjiTerms(SHENGJI, Rank.TWO, SOUTH), TrackingMode.TRACKED),)),
+    LogEntry(
+        (log.StartDeal(ShengjiTerms(SHENGJI, Rank.TEN, EAST, EAST, True), TrackingMode.SCORE_ONLY),)
+    ),
+    *(LogEntry((Step(move),)) for move in MOVES),
+    LogEntry(
+        (log.Rewrite(2, (Step(moves.Pass(EAST), ("E004",)),)), log.Rewrite(0, (), True)), 12.5
+    ),
+    LogEntry((log.Accept(Points(SOUTH, 0)), log.Accept(POINTS, True))),
+    LogEntry((log.MendResult(1, FINISH), log.SetLevels((Rank.FIVE, Rank.JACK), EAST))),
+    LogEntry((log.Abandon(), log.Undo(), log.Undo(3), log.LookedBack())),
 ]
 SIGHTING = evidence.Sighting("7", (evidence.Guess(KING, 0.8),), 0.5, "red")
 SINCE_2 = [
     *SINCE_1,
-    Entry((Step(moves.Play(EAST, (), unseen=2, forced=True), (), False),), 1.5, True),
-    Entry((Step(moves.NewTrick(WEST, True)), log.SetWay(Way.SCORE_ONLY))),
-    Entry((log.Accept(POINTS, False, 0.6, (Candidate(Points(WEST, 75), 0.4),), True),)),
-    Entry((log.MendResult(0, FINISH, True), log.SetLevels((Rank.TWO, Rank.ACE), WEST, True))),
+    LogEntry((Step(moves.Play(EAST, (), unseen=2, forced=True), (), False),), 1.5, True),
+    LogEntry((Step(moves.NewTrick(WEST, True)), log.SetTrackingMode(TrackingMode.SCORE_ONLY))),
+    LogEntry((log.Accept(POINTS, False, 0.6, (Candidate(Points(WEST, 75), 0.4),), True),)),
+    LogEntry((log.MendResult(0, FINISH, True), log.SetLevels((Rank.TWO, Rank.ACE), WEST, True))),
 ]
 HOUSE_GUANDAN = GuandanRules(double_gain=4, last_level=Rank.TEN, tribute_return="no_level_cards")
 HOUSE_SHENGJI = ShengjiRules(level_step=20, most_levels=None, jack_hook=True, tie_goes_to="bankers")
 FIXTURE = log.Fixture("origin", 2, 3, ((1,), (4,)), True, True)
 SINCE_3 = [
     *SINCE_2,
-    Entry((log.NewMatch(Game.GUANDAN, HOUSE_GUANDAN, fixture=FIXTURE),)),
-    Entry((log.NewMatch(Game.SHENGJI, HOUSE_SHENGJI),)),
-    Entry((log.NamePlayers(("甲", "", "丙", "")),)),
-    Entry(
+    LogEntry((log.NewMatch(Game.GUANDAN, HOUSE_GUANDAN, fixture=FIXTURE),)),
+    LogEntry((log.NewMatch(Game.SHENGJI, HOUSE_SHENGJI),)),
+    LogEntry((log.NamePlayers(("甲", "", "丙", "")),)),
+    LogEntry(
         (
             log.Accept(Points(WEST, 80, hooked=True, by_foul=True)),
             log.Accept(Finish(FINISH.order, True)),
         )
     ),
-    Entry((log.CorrectEarlier("1@1.5", 12, log.MendResult(0, FINISH)),)),
+    LogEntry((log.CorrectEarlier("1@1.5", 12, log.MendResult(0, FINISH)),)),
 ]
-ENTRIES = [*SINCE_3, Entry((log.Substitute(EAST, "戊", 2),)), Entry((log.Stop(),))]
+ENTRIES = [*SINCE_3, LogEntry((log.Substitute(EAST, "戊", 2),)), LogEntry((log.Stop(),))]
 NOTES = [
     log.DealBegan(
-        1.0, GuandanTerms(GUANDAN, Rank.TWO, SOUTH), Way.WATCHED, (Rank.TWO, Rank.SIX), EAST
+        1.0,
+        GuandanTerms(GUANDAN, Rank.TWO, SOUTH),
+        TrackingMode.WATCHED,
+        (Rank.TWO, Rank.SIX),
+        EAST,
     ),
     evidence.Laid(2.5, 2.25, (SIGHTING,), (0.9, 0.1, 0.0, 0.0), True),
     evidence.Left(3.0, ("7",)),
     evidence.Glimpsed(4.0, WEST, SIGHTING),
     evidence.Dealt(5.0, SIGHTING),
-    evidence.Stirred(7.0, 6.0),
+    evidence.ShuffleSeen(7.0, 6.0),
     evidence.Blind(9.0, 8.0),
     evidence.Pressed(10.0, None, True),
     evidence.Named(11.0, NORTH, cards("S3")),
@@ -157,4 +167,4 @@ def test_the_spare_copy_keeps_every_entry_but_those_that_only_move():
 )
 def test_an_entry_of_another_shape_is_unreadable(change):
     entry = json.loads(stored.encode(ENTRIES[0])) | change
-    assert stored.decode_entry(json.dumps(entry)) == Entry((Unreadable(),))
+    assert stored.decode_entry(json.dumps(entry)) == LogEntry((LostEntry(),))

@@ -20,7 +20,7 @@ from controller.storage import (
     match_rows,
     merging,
 )
-from controller.storage.club_standings import Club
+from controller.storage.club_standings import ClubStandings
 from controller.storage.database import FILE_NAME
 from controller.storage.history import History
 from controller.storage.log_store import SqliteLogStore
@@ -163,7 +163,7 @@ def test_rebuild_keeps_the_shares_of_a_match_that_it_cannot_check(tmp_path):
     with closing(History(tmp_path)) as held:
         assert "Results may be missing or wrong in #1" in say(held.report, Language.ENGLISH)
         rebuild(held.connection)
-        rows = Club().standings(held.connection, Game.GUANDAN, False, False)
+        rows = ClubStandings().standings(held.connection, Game.GUANDAN, False, False)
     assert [(row.matches, row.deals) for row in rows] == [(2, 6)] * 4
 
 
@@ -172,7 +172,7 @@ def test_a_flipped_figure_in_the_standings_is_worked_out_again(tmp_path):
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection, connection:
         connection.execute("UPDATE shares SET deals = 7 WHERE match = 1 AND name = '甲'")
     with history.reading(tmp_path) as (connection, report):
-        rows = Club().standings(connection, Game.GUANDAN, False, False)
+        rows = ClubStandings().standings(connection, Game.GUANDAN, False, False)
     assert ([row.deals for row in rows], bool(report)) == ([6] * 4, True)
 
 
@@ -209,7 +209,7 @@ def test_version_3_is_upgraded_with_its_standings_and_the_match_in_play(tmp_path
     shutil.copy(VERSION_1.with_name("version-3.sqlite3"), tmp_path / FILE_NAME)
     assert reopened(tmp_path) == ([2, 1, 1], "")
     with closing(History(tmp_path)) as held:
-        first = Club().standings(held.connection, Game.GUANDAN)[0]
+        first = ClubStandings().standings(held.connection, Game.GUANDAN)[0]
     assert (first.matches, first.wins, first.deals, first.double_rate) == (1, 1, 2, 0.5)
 
 

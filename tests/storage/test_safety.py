@@ -13,7 +13,7 @@ from controller.station.hints.advisor import InlineAdvisor
 from controller.station.main_loop import turn
 from controller.station.station import Station
 from controller.storage import database, folder
-from controller.storage.club_standings import Club
+from controller.storage.club_standings import ClubStandings
 from controller.storage.database import FILE_NAME, StoreError
 from controller.storage.history import History
 from controller.storage.log_store import SqliteLogStore
@@ -158,7 +158,7 @@ def test_a_database_of_version_1_opens_whole(tmp_path):
     found = [
         (
             m.setup.game,
-            m.setup.way,
+            m.setup.mode,
             len(m.scored),
             m.over,
             "".join(level.code for level in m.standing.levels),
@@ -176,6 +176,6 @@ def test_a_database_of_version_1_opens_whole(tmp_path):
         len(s.deal_log.states()) == len(s.deal_log.steps) + 1 for m in matches for s in m.scored
     )
     assert (matches[-1].deal.turn, len(matches[-1].deal.actions)) == (3, 3)
-    assert [row.matches for row in Club().standings(connection, Game.SHENGJI, False, False)] == [
-        2
-    ] * 4
+    assert [
+        row.matches for row in ClubStandings().standings(connection, Game.SHENGJI, False, False)
+    ] == [2] * 4

@@ -1,14 +1,14 @@
 import pytest
 
 from controller.rules.games import Game
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.results import Points
 from controller.station.hints.advisor import InlineAdvisor
-from controller.station.scores.pages import IDLE_SECONDS, Scores
+from controller.station.scores.pages import IDLE_SECONDS, ScorePages
 from controller.station.station import Station
-from controller.station.system.clock_jumps import ClockWatch
+from controller.station.system.clock_jumps import ClockJumpDetector
 from controller.storage import database
-from controller.storage.club_standings import Club
+from controller.storage.club_standings import ClubStandings
 from controller.storage.log_store import SqliteLogStore
 from controller.storage.matches import stored_matches
 from controller.storage.roster import add_players, roster
@@ -17,7 +17,7 @@ from controller.table.commands import EnterScore, StartMatch
 from controller.table.config import TableConfig
 from controller.table.log import NewMatch
 from controller.words.speech import Language
-from display.inputs import Choose, Push, Typed
+from display.inputs import Choose, PushButton, Typed
 from tests.helpers import EAST, HOME, SOUTH, finish
 from tests.matches import store_match
 from tests.menus import tap_menu
@@ -33,7 +33,7 @@ def connection():
 def table(connection, game=Game.GUANDAN, tonight=False, pairs=False, worth=(2, 1, 0)):
     return {
         "".join(row.names): row
-        for row in Club(MatchPoints(*worth)).standings(connection, game, tonight, pairs)
+        for row in ClubStandings(MatchPoints(*worth)).standings(connection, game, tonight, pairs)
     }
 
 
@@ -109,7 +109,9 @@ def test_a_match_left_for_a_week_is_no_part_of_tonight(connection, asleep):
 def test_the_minutes_run_on_while_the_table_is_off(connection):
     now = [1e9]
     station = kiosk(connection, store=SqliteLogStore(connection, lambda: now[0]))
-    station.send(StartMatch(NewMatch(Game.GUANDAN, HOME, Way.SCORE_ONLY, NAMES, minutes=30)))
+    station.send(
+        StartMatch(NewMatch(Game.GUANDAN, HOME, TrackingMode.SCORE_ONLY, NAMES, minutes=30))
+    )
     now[0] += 31 * 60
     station = kiosk(connection, store=SqliteLogStore(connection, lambda: now[0]))
     station.step(0)
@@ -143,7 +145,7 @@ def kiosk(connection, pictures=None, store=None):
     )
     store = store or SqliteLogStore(connection)
     station = Station(store, config, Language.ENGLISH, InlineAdvisor())
-    station.features.append(Scores(station, pictures=pictures))
+    station.features.append(ScorePages(station, pictures=pictures))
     return station
 
 
@@ -158,14 +160,14 @@ def test_a_correction_and_an_undo_flow_through_to_the_standings(connection):
     station = kiosk(connection)
     tap(station, "menu", "mend_result", "0", "1", "0", "2")
     assert [name for name, row in table(connection).items() if row.wins] == ["丁", "乙"]
-    tap(station, Push("pass", held=True), "yes", Push("pass", held=True), "yes")
+    tap(station, PushButton("pass", held=True), "yes", PushButton("pass", held=True), "yes")
     assert table(connection) == {}
 
 
 def test_an_undo_just_before_the_plug_is_pulled_still_leaves_the_standings(connection):
     store_match(connection, NAMES, [(0, 2, 1, 3)])
     station = kiosk(connection)
-    station.give(Push("pass", held=True), 0)
+    station.give(PushButton("pass", held=True), 0)
     station.give(Choose("yes"), 0)
     kiosk(connection).step(0)
     assert table(connection) == {}
@@ -186,7 +188,7 @@ def test_an_idle_kiosk_shows_the_standings_until_a_press(connection):
     for now in (0, IDLE_SECONDS + 1):
         station.step(now)
     assert station.scene().panel.title == "Guandan · Tonight · Players"
-    station.give(Push("play"), IDLE_SECONDS + 5)
+    station.give(PushButton("play"), IDLE_SECONDS + 5)
     assert station.scene().panel.key == "match_over"
 
 
@@ -198,7 +200,7 @@ def test_a_result_picture_is_saved(connection, tmp_path):
 
 def test_a_clock_that_jumps_is_told_of(connection):
     station, wall = kiosk(connection), [1e9]
-    station.features.append(ClockWatch(station, lambda: wall[0]))
+    station.features.append(ClockJumpDetector(station, lambda: wall[0]))
     station.step(0)
     assert station.scene().prompt.text == ""
     wall[0] += 86400

@@ -12,18 +12,18 @@ from controller.exchange.replay import Fault, referee
 from controller.rules.cards import Card, Suit
 from controller.rules.deal import Stage
 from controller.rules.games import PRESETS
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.seats import SEATS
 from controller.sim.mishaps import Mishaps
-from controller.sim.rig import Build, Rig
+from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.surface import PIECES
-from controller.station.scores.pages import Scores
+from controller.station.scores.pages import ScorePages
 from controller.storage.matches import open_log
 from controller.table.commands import NameCards, StartMatch
 from controller.table.log import NewMatch
 from controller.table.match_log import replay
 from controller.ui.actions import CloseAll
-from display.inputs import Push
+from display.inputs import PushButton
 from tests.helpers import EVERY_PRESET
 from tests.menus import tap_menu
 
@@ -48,14 +48,16 @@ WAY_ON = [
 class AnythingGoes(RuleBasedStateMachine):
     @initialize(
         preset=st.sampled_from(EVERY_PRESET),
-        way=st.sampled_from([Way.WATCHED, Way.WATCHED, *Way]),
+        mode=st.sampled_from([TrackingMode.WATCHED, TrackingMode.WATCHED, *TrackingMode]),
         panel=st.booleans(),
     )
-    def sit_down(self, preset, way, panel):
-        build = Build(mishaps=Mishaps.HARSH, panel=panel)
-        self.rig = Rig(build, equip=lambda station: station.features.append(Scores(station)))
+    def sit_down(self, preset, mode, panel):
+        build = SimulationOptions(mishaps=Mishaps.HARSH, panel=panel)
+        self.rig = SimulatedTable(
+            build, equip=lambda station: station.features.append(ScorePages(station))
+        )
         game, name = preset
-        self.send(StartMatch(NewMatch(game, PRESETS[game][name], way)))
+        self.send(StartMatch(NewMatch(game, PRESETS[game][name], mode)))
 
     def send(self, command):
         self.rig.station.send(command)
@@ -98,7 +100,7 @@ class AnythingGoes(RuleBasedStateMachine):
     @rule(choices=st.lists(st.integers(0, 20), min_size=1, max_size=7), from_menu=st.booleans())
     def wander_through_the_dialogs(self, choices, from_menu):
         if from_menu:
-            self.rig.station.give(Push("hint", held=True), self.rig.now)
+            self.rig.station.give(PushButton("hint", held=True), self.rig.now)
         for choice in choices:
             if panel := self.rig.scene.panel:
                 self.rig.station.menus.choose(panel.choices[choice % len(panel.choices)].key)

@@ -4,7 +4,7 @@ import pytest
 
 from controller.rules.cards import Suit
 from controller.rules.deal import Stage
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.sim.surface import PIECES
 from tests.bench import Bench
 from tests.helpers import (
@@ -71,7 +71,7 @@ def test_two_stray_presses_before_a_bid_is_seen_neither_end_the_deal_nor_name_tr
 
 
 def test_dealing_shows_counts_and_a_misdealt_card_can_be_handed_on():
-    bench = Bench(guandan_terms(), Way.TRACKED)
+    bench = Bench(guandan_terms(), TrackingMode.TRACKED)
     hands = filled(27, "SA", "", "", "")
     bench.decide(*draws(hands)[1:])
     ace = bench.lay(EAST, "SA")
@@ -87,14 +87,14 @@ def test_dealing_shows_counts_and_a_misdealt_card_can_be_handed_on():
 
 
 def test_a_card_that_two_pads_read_equally_is_dealt_once():
-    bench = Bench(guandan_terms(), Way.TRACKED)
+    bench = Bench(guandan_terms(), TrackingMode.TRACKED)
     bench.lying[EAST] = bench.lay(SOUTH, "SA", wait=0)
     bench.wait(3)
     assert len(bench.match.steps) == 1
 
 
 def test_a_hand_with_a_missed_card_becomes_partly_unknown():
-    bench = Bench(guandan_terms(), Way.TRACKED)
+    bench = Bench(guandan_terms(), TrackingMode.TRACKED)
     bench.decide(*draws(filled(27, "SA", "", "", ""))[1:])
     bench.press(SOUTH)
     bench.choose("play_on")
@@ -104,7 +104,7 @@ def test_a_hand_with_a_missed_card_becomes_partly_unknown():
 
 
 def test_the_first_play_is_followed_although_a_third_of_the_cards_were_never_scanned():
-    bench = Bench(guandan_terms(), Way.TRACKED)
+    bench = Bench(guandan_terms(), TrackingMode.TRACKED)
     scanned = []
     for ranks in ("3456", "789T"):
         for seat, suit in zip((SOUTH, EAST, NORTH, WEST), "SHDC", strict=True):
@@ -118,7 +118,7 @@ def test_the_first_play_is_followed_although_a_third_of_the_cards_were_never_sca
 
 
 def test_one_dealing_pad_follows_the_turn_order():
-    bench = Bench(guandan_terms(leader=NORTH), Way.TRACKED, dealing_pad=True)
+    bench = Bench(guandan_terms(leader=NORTH), TrackingMode.TRACKED, dealing_pad=True)
     for text in ("S3", "S4", "S5"):
         bench.lay(4, text)
         bench.lift(4)
@@ -126,7 +126,7 @@ def test_one_dealing_pad_follows_the_turn_order():
 
 
 def test_a_bid_can_be_made_during_the_draw():
-    bench = Bench(shengji_terms(banker=None), Way.TRACKED)
+    bench = Bench(shengji_terms(banker=None), TrackingMode.TRACKED)
     bench.lay(WEST, "C2")
     bench.press(WEST)
     assert (bench.deal.stage, bench.deal.trump, bench.deal.hands[WEST].count) == (
@@ -137,7 +137,7 @@ def test_a_bid_can_be_made_during_the_draw():
 
 
 def test_most_of_a_pack_on_one_pad_is_a_shuffle_and_the_hands_are_scanned_after_it():
-    bench = Bench(guandan_terms(), Way.TRACKED)
+    bench = Bench(guandan_terms(), TrackingMode.TRACKED)
     for start in range(0, 60, 6):
         bench.lay(SOUTH, list(PIECES[start : start + 6]), wait=0.7)
         bench.lift(SOUTH, wait=0.6)

@@ -1,13 +1,13 @@
 """From the edges of real buttons to presses."""
 
-from controller.table.buttons import Button, Buttons
-from hardware.events import Edge
+from controller.table.buttons import Button, PressDetector
+from hardware.events import ButtonEdge
 from tests.bench import Bench
 from tests.helpers import EAST, SOUTH
 
 
 def test_buttons_drop_a_double_press_but_not_the_next_seats():
-    buttons = Buttons()
+    buttons = PressDetector()
     presses = [
         buttons.edge(seat, Button.PLAY, True, at)
         for seat, at in [(SOUTH, 0), (SOUTH, 0.2), (EAST, 0.25), (EAST, 1)]
@@ -16,7 +16,7 @@ def test_buttons_drop_a_double_press_but_not_the_next_seats():
 
 
 def test_a_held_button_is_not_also_a_press():
-    buttons = Buttons()
+    buttons = PressDetector()
     assert buttons.edge(SOUTH, Button.PASS, True, 0) is None
     assert not buttons.holds(0.9)
     assert [press.held for press in buttons.holds(1.1)] == [True]
@@ -27,7 +27,7 @@ class LooseWire:
     """North's 不出, closing twenty times a second."""
 
     def step(self, now):
-        return [Edge(2, "pass", n % 2 == 0, now + n * 0.025) for n in range(4)]
+        return [ButtonEdge(2, "pass", n % 2 == 0, now + n * 0.025) for n in range(4)]
 
 
 def test_a_button_that_chatters_is_named_and_ignored_until_it_stops():
@@ -37,7 +37,7 @@ def test_a_button_that_chatters_is_named_and_ignored_until_it_stops():
     assert bench.scene.prompt.text == "North: the Pass button is ignored"
     bench.play("S3", "S4", "S5")
     assert bench.record == ["S S3", "E S4", "N S5"]
-    buttons = Buttons()
+    buttons = PressDetector()
     for n in range(20):
         buttons.edge(SOUTH, Button.PLAY, True, n / 20)
     assert buttons.edge(SOUTH, Button.PLAY, True, 4).at == 4

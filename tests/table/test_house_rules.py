@@ -10,7 +10,7 @@ from controller.rules.cards import Card, Rank, Suit
 from controller.rules.games import Game, opening_standing
 from controller.rules.guandan.tribute import Payment, may_return
 from controller.rules.results import Points
-from controller.storage.club_standings import Club
+from controller.storage.club_standings import ClubStandings
 from controller.storage.roster import add_players, roster
 from controller.storage.standings import MatchPoints
 from controller.table.commands import EnterScore, StartMatch
@@ -94,7 +94,7 @@ def test_only_bankers_who_lose_the_bank_are_hooked(points, levels):
 
 def test_score_only_asks_about_the_jack():
     bench = Bench(has_sensors=False)
-    setup = NewMatch(Game.SHENGJI, replace(STANDARD, jack_hook=True), bench.config.ways[0])
+    setup = NewMatch(Game.SHENGJI, replace(STANDARD, jack_hook=True), bench.config.modes[0])
     bench.station.send(StartMatch(setup, (Rank.JACK, Rank.FIVE)))
     bench.choose("120", "True", "accept")
     assert bench.levels == "26"
@@ -121,13 +121,13 @@ def test_an_ended_match_can_be_named_and_mended_and_passing_a_is_a_level_more():
     add_players(bench.connection, ["甲"])
     bench.station.send(
         StartMatch(
-            NewMatch(Game.GUANDAN, HOME, bench.config.ways[0], deals=1), (Rank.ACE, Rank.TWO)
+            NewMatch(Game.GUANDAN, HOME, bench.config.modes[0], deals=1), (Rank.ACE, Rank.TWO)
         )
     )
     bench.station.send(EnterScore(DOUBLE))
 
     def totals():
-        rows = Club(MatchPoints(1, 0.5, 0)).standings(bench.connection, Game.GUANDAN)
+        rows = ClubStandings(MatchPoints(1, 0.5, 0)).standings(bench.connection, Game.GUANDAN)
         return [(*row.names, row.match_points, row.level_difference) for row in rows]
 
     bench.menu("players", "0", "name:甲", "done")

@@ -11,7 +11,7 @@ from controller.rules.cards import PACK, contains, minus
 from controller.rules.deal import Stage, apply_all
 from controller.rules.games import PRESETS, Game, opening_standing
 from controller.rules.guandan.tribute import tribute_due
-from controller.rules.moves import Bury, Draw, NameTrump, ReturnTribute, Way
+from controller.rules.moves import Bury, Draw, NameTrump, ReturnTribute, TrackingMode
 from controller.rules.refusals import Refusal
 from controller.rules.seats import SEATS
 from controller.sim.surface import PIECES
@@ -70,7 +70,7 @@ def reshuffled(terms, moves, truth, audience, chance):
             if isinstance(move, Bury) and audience is not truth.banker:
                 swap = {moves[one].card: moves[other].card, moves[other].card: moves[one].card}
                 tried[index] = Bury(tuple(swap.get(card, card) for card in move.cards))
-        deal = apply_all(terms.open(Way.TRACKED), tried)
+        deal = apply_all(terms.open(TrackingMode.TRACKED), tried)
         if not isinstance(deal, Refusal) and public_by_rule(deal) == public_by_rule(truth):
             moves = tried
             if chance.random() < 0.04:
@@ -80,7 +80,7 @@ def reshuffled(terms, moves, truth, audience, chance):
         and isinstance(last := moves[-1], ReturnTribute)
         and last.seat is not audience
     ):
-        held = apply_all(terms.open(Way.TRACKED), moves[:-1]).hands[last.seat].known
+        held = apply_all(terms.open(TrackingMode.TRACKED), moves[:-1]).hands[last.seat].known
         moves[-1] = ReturnTribute(
             last.seat, next(c for c in held if c.rank <= 10 and c != last.card)
         )
@@ -88,7 +88,7 @@ def reshuffled(terms, moves, truth, audience, chance):
 
 
 def everything_seen(game, terms, moves, audience):
-    bench = Bench(terms, Way.TRACKED)
+    bench = Bench(terms, TrackingMode.TRACKED)
     for move in moves:
         bench.table._keeper.move(move)
     bench.station.send(SensorState(frozenset()))
@@ -243,7 +243,7 @@ def test_a_phone_drops_its_own_unpressed_cards_from_its_hand():
 
 @pytest.mark.parametrize("game", ["guandan", "shengji"])
 def test_scanned_cards_that_are_laid_with_no_press_show_as_backs_and_pass_the_turn(game):
-    bench = Bench(guandan_terms() if game == "guandan" else shengji_terms(), Way.TRACKED)
+    bench = Bench(guandan_terms() if game == "guandan" else shengji_terms(), TrackingMode.TRACKED)
     size = bench.deal.hand_size
     for seat in SEATS:
         for piece in PIECES[seat::4][:size]:

@@ -13,13 +13,13 @@ from controller.exchange.replay import referee, result_json
 from controller.rules.cards import PACK
 from controller.rules.deal import Stage
 from controller.rules.games import PRESETS, Game
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.refusals import Refusal
 from controller.rules.seats import SEATS
 from controller.rules.shengji.order import points_in
 from controller.storage.format import decode_entry, encode
 from controller.table.config import TableConfig
-from controller.table.log import Accept, Entry, NewMatch, Undo
+from controller.table.log import Accept, LogEntry, NewMatch, Undo
 from controller.table.match import Match
 from controller.table.match_log import replay
 from controller.table.scorekeeper import Scorekeeper
@@ -32,7 +32,7 @@ pytestmark = pytest.mark.parametrize(("game", "preset"), EVERY_PRESET)
 def played_match(game, preset):
     chance, store = Random(preset), Notebook()
     keeper = Scorekeeper(TableConfig(lambda: chance.choice(SEATS)), store)
-    keeper.commit(NewMatch(game, PRESETS[game][preset], Way.TRACKED))
+    keeper.commit(NewMatch(game, PRESETS[game][preset], TrackingMode.TRACKED))
     while not keeper.match.over:
         assert len(keeper.match.scored) < 200
         keeper.start_deal()
@@ -79,7 +79,7 @@ def test_undo_equals_the_shorter_log(game, preset):
         stepwise = replay(log[:1])
         for entry in log[1 : length - 1]:
             stepwise = stepwise.after(entry)
-        undo = Entry((Undo(),))
+        undo = LogEntry((Undo(),))
         assert stepwise.after(log[length - 1]).after(undo) == stepwise
         assert replay([*log[:length], undo]) == stepwise
 
@@ -88,7 +88,7 @@ def test_an_undo_replays_no_finished_deal(game, preset, monkeypatch):
     match, entries = played_match(game, preset)
     log = replay(entries[:-3])
     monkeypatch.setattr(Match, "copy_in", pytest.fail)
-    undone = log.after(Entry((Undo(),))).match
+    undone = log.after(LogEntry((Undo(),))).match
     assert (undone.scored, undone.steps) == (match.scored[:-1], log.match.steps[:-1])
 
 

@@ -8,7 +8,7 @@ import pytest
 from controller.rules.cards import Rank, Suit
 from controller.rules.games import PRESETS, Game
 from controller.rules.guandan.readings import as_laid, readings
-from controller.rules.moves import NameTrump, Way
+from controller.rules.moves import NameTrump, TrackingMode
 from controller.table.commands import EnterScore, NameCards, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.views.sheets import result_picture
@@ -23,7 +23,9 @@ SURNAMES = "赵钱孙李周吴郑王冯陈褚卫蒋沈韩杨朱秦尤许何吕�
 
 def scoring(rules=HOME, **more):
     bench = Bench(has_sensors=False)
-    bench.station.send(StartMatch(NewMatch(Game.GUANDAN, rules, Way.SCORE_ONLY, NAMES, **more)))
+    bench.station.send(
+        StartMatch(NewMatch(Game.GUANDAN, rules, TrackingMode.SCORE_ONLY, NAMES, **more))
+    )
     return bench
 
 

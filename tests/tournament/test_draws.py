@@ -37,7 +37,7 @@ def play_round(event, chance, earned):
         elif meeting.table:
             levels = chance.randint(2, 15), chance.randint(2, 14)
             sheet = final_sheet(levels, chance.choice(TEAMS) if event.round.knockout else None)
-            event = after(event, changes.Score(event.round.place(meeting.table), sheet))
+            event = after(event, changes.SetSheet(event.round.place(meeting.table), sheet))
             scores = [
                 (
                     1 if sheet.winner is None else 2 * (sheet.winner is team),
@@ -119,12 +119,12 @@ def test_a_seeded_knockout_gives_byes_to_the_top_and_ranks_by_how_far_each_came(
     event = drawn(entered("ABCDEF", format=Format.KNOCKOUT, seeded=True))
     assert tables(event) == [("A",), ("D", "E"), ("B",), ("C", "F")]
     assert isinstance(
-        event.apply(changes.Score(event.round.place(1), final_sheet((5, 5))), 0), Text
+        event.apply(changes.SetSheet(event.round.place(1), final_sheet((5, 5))), 0), Text
     )
     while True:
         for table in event.round.tables:
             event = after(
-                event, changes.Score(event.round.place(table), final_sheet((5, 5), TEAMS[1]))
+                event, changes.SetSheet(event.round.place(table), final_sheet((5, 5), TEAMS[1]))
             )
         if is_over(event):
             break
@@ -152,7 +152,7 @@ def test_eight_players_each_partner_all_the_others_once():
         event = drawn(event)
         for table in event.round.tables:
             event = after(
-                event, changes.Score(event.round.place(table), final_sheet((2 + seed, 5)))
+                event, changes.SetSheet(event.round.place(table), final_sheet((2 + seed, 5)))
             )
     assert (len(event.met()), is_over(event)) == (28, True)
 
@@ -165,7 +165,7 @@ def test_a_draw_that_must_repeat_a_meeting_is_refused_and_so_is_such_a_swap():
 
 def test_a_round_robin_takes_one_late_pair_in_place_of_its_bye():
     event = drawn(entered("ABC", format=Format.ROUND_ROBIN))
-    event = after(event, changes.Score(event.round.place(1), final_sheet((3, 2))))
+    event = after(event, changes.SetSheet(event.round.place(1), final_sheet((3, 2))))
     late = entered("ABCDE").entrants
     event = after(event, changes.Enter(4, (late[4],)))
     assert len(drawn(event).round.tables) == 2
@@ -194,7 +194,7 @@ def test_everybody_can_meet_everybody_whatever_the_results(format_, size):
 def test_a_swap_that_would_leave_no_last_round_is_refused():
     log = Log("ABCDEF", rounds=4)
     log.event = played(log.event, "A3-B2 C3-D2 E3-F2", "A3-D2 C3-F2 E3-B2")
-    log.commit(changes.Draw(3, (((1,), (3,)), ((5,), (4,)), ((2,), (6,)))))
+    log.commit(changes.RoundDraw(3, (((1,), (3,)), ((5,), (4,)), ((2,), (6,)))))
     # A, C and E would have met all the others, and three cannot be paired.
     assert "could not all be drawn" in log.commit(changes.Swap(3, 3, 6)).template
 

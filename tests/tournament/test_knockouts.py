@@ -23,7 +23,7 @@ def test_a_mended_semi_final_draws_the_final_again_and_so_does_its_undo(semis):
     semis.play()
     mend = len(semis.entries)
     assert (semis.score(1, 1, *LOSS), tables(semis.event)) == (None, [("D", "B")])
-    assert (semis.commit(changes.Undo(mend)), tables(semis.event)) == (None, [("A", "B")])
+    assert (semis.commit(changes.UndoChange(mend)), tables(semis.event)) == (None, [("A", "B")])
 
 
 def test_once_the_final_has_begun_the_organiser_is_told_what_to_undo(semis):
@@ -31,8 +31,8 @@ def test_once_the_final_has_begun_the_organiser_is_told_what_to_undo(semis):
     semis.play(WIN)
     assert semis.score(1, 1, 13, 2) is None
     assert dict(semis.score(1, 1, *LOSS).facts) == {"number": 2}
-    assert dict(semis.commit(changes.Undo(draw)).facts) == {"numbers": f"#{draw + 1}"}
-    assert semis.commit(*map(changes.Undo, (draw, *resting_on(semis.entries, draw)))) is None
+    assert dict(semis.commit(changes.UndoChange(draw)).facts) == {"numbers": f"#{draw + 1}"}
+    assert semis.commit(*map(changes.UndoChange, (draw, *resting_on(semis.entries, draw)))) is None
     assert semis.score(1, 1, *LOSS) is None
 
 

@@ -130,7 +130,7 @@ class Evening:
             absent = chance.sample(played.tables[table].entrants, chance.choice([1, 1, 2]))
             return self.log.commit(changes.Forfeit(place, tuple(absent)))
         sheet = final_sheet((chance.randint(2, 15), chance.randint(2, 14)), chance.choice(TEAMS))
-        return self.log.commit(changes.Score(place, sheet, closes=True))
+        return self.log.commit(changes.SetSheet(place, sheet, closes=True))
 
     def mend(self):
         places = [(played, table) for played in self.event.rounds[-3:] for table in played.tables]
@@ -141,10 +141,10 @@ class Evening:
         count = len(self.log.entries)
         number = self.chance.randrange(max(2, count - 12), count)
         also = resting_on(self.log.entries, number) if self.chance.random() < 0.5 else []
-        self.log.commit(*map(changes.Undo, (number, *also)))
+        self.log.commit(*map(changes.UndoChange, (number, *also)))
         # Without a swap that was made, the later rounds are not those that were looked ahead to.
         self.is_field_changed |= isinstance(
-            self.log.entries[number].change, changes.Swap | changes.Undo
+            self.log.entries[number].change, changes.Swap | changes.UndoChange
         )
 
     def swap(self):

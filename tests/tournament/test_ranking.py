@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from controller.tournament import changes
-from controller.tournament.setup import SCORINGS, Format, RuleBook, Scoring, Tie
+from controller.tournament.setup import SCORINGS, Format, RuleBook, ScoringRules, Tie
 from controller.tournament.standings import standings
 from tests.events import after, drawn, entered, number_of, played, totals
 
@@ -31,7 +31,7 @@ def test_five_pairs_after_one_round_and_their_next_draw(origin):
 
 def order(rounds, *ties, scoring=None, names="XYABCD"):
     """Of X and Y, who are equal on 场分."""
-    event = played(entered(names, scoring=scoring or Scoring(ties)), *rounds)
+    event = played(entered(names, scoring=scoring or ScoringRules(ties)), *rounds)
     rows = {event.entrants[row.entrant].name: row for row in standings(event)}
     assert rows["X"].points == rows["Y"].points
     return "equal" if rows["X"].rank == rows["Y"].rank else min("XY", key=lambda n: rows[n].rank)
@@ -73,7 +73,8 @@ def test_their_own_match_counts_only_between_two():
 
 def test_a_lot_always_decides_and_each_event_has_its_own():
     events = [
-        played(entered("XY", origin, scoring=Scoring((Tie.LOT,))), "X2-Y2") for origin in "abcdefgh"
+        played(entered("XY", origin, scoring=ScoringRules((Tie.LOT,))), "X2-Y2")
+        for origin in "abcdefgh"
     ]
     assert {tuple(row.rank for row in standings(event)) for event in events} == {(1, 2)}
     assert {totals(event)[0][0] for event in events} == {"X", "Y"}
@@ -90,7 +91,7 @@ def test_two_forfeits_disqualify_and_fines_come_off_the_totals():
     halves = replace(SCORINGS[RuleBook.NATIONAL], win=1, draw=0.5, absence=-1)
     event = entered("PQR", scoring=halves)
     for other in (2, 3):
-        event = after(event, changes.Draw(other - 1, (((1,), (other,)),)))
+        event = after(event, changes.RoundDraw(other - 1, (((1,), (other,)),)))
         assert 1 in event.playing
         event = after(event, changes.Forfeit(event.round.place(1), (1,)))
     event = after(event, changes.Fine(number_of(event, "Q"), 0.5, 3))
@@ -100,7 +101,7 @@ def test_two_forfeits_disqualify_and_fines_come_off_the_totals():
 def test_one_whose_rotating_partner_stays_away_has_a_bye_and_is_not_disqualified():
     event = entered("PQRS", format=Format.ROTATING)
     for number in (1, 2):
-        event = after(event, changes.Draw(number, (((1, 2), (3, 4)),)))
+        event = after(event, changes.RoundDraw(number, (((1, 2), (3, 4)),)))
         event = after(event, changes.Forfeit(event.round.place(1), (1,)))
     assert event.playing == {2, 3, 4}
     assert totals(event) == [("R", 4, 34), ("S", 4, 34), ("Q", 3, 34), ("P", 0, 0)]

@@ -5,7 +5,7 @@ import pytest
 from controller.rules.seats import SEATS
 from controller.table.commands import Observe
 from controller.table.events import MoveRefused
-from controller.tracker.evidence import Guess, Laid, Sighting, Stirred
+from controller.tracker.evidence import Guess, Laid, ShuffleSeen, Sighting
 from tests.bench import Bench
 from tests.helpers import EAST, NORTH, SOUTH, cards
 
@@ -107,7 +107,7 @@ def test_cards_that_a_shuffle_turns_up_are_not_the_next_deals_first_trick():
         bench.lay(seat, card, wait=0.1)
     for _ in range(12):
         bench.wait(0.2)
-        bench.station.send(Observe(Stirred(bench.now, began)))
+        bench.station.send(Observe(ShuffleSeen(bench.now, began)))
     bench.sweep()
     bench.act("S SA; E S3; N S4; W S6")
     assert bench.plays == ["S SA", "E S3", "N S4", "W S6"]

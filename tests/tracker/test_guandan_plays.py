@@ -3,8 +3,8 @@
 import pytest
 
 from controller.rules.deal import Stage
-from controller.rules.moves import Kind
-from controller.sim.surface import PIECES, Piece
+from controller.rules.moves import PlayKind
+from controller.sim.surface import PIECES, PhysicalCard
 from controller.table.commands import NameCards
 from controller.table.events import FoulCalled
 from controller.tracker.evidence import Guess, Sighting
@@ -152,7 +152,7 @@ def test_a_bomb_that_is_parked_and_picked_up_again_is_no_play(bench):
 def test_a_card_of_another_deck_is_no_play(bench):
     bench.tags["AA"] = Sighting("AA", (Guess(*cards("S9")),), deck="other")
     bench.act("S S3")
-    bench.lay(EAST, [Piece("AA", *cards("S9"))], wait=2)
+    bench.lay(EAST, [PhysicalCard("AA", *cards("S9"))], wait=2)
     bench.act("N S4")
     assert bench.plays == ["S S3", "N S4"]
 
@@ -160,7 +160,7 @@ def test_a_card_of_another_deck_is_no_play(bench):
 def test_the_deals_deck_is_the_one_that_most_plays_are_of():
     bench = Bench(guandan_terms())
     bench.tags["AA"] = Sighting("AA", (Guess(*cards("S9")),), deck="other")
-    bench.lay(WEST, [Piece("AA", *cards("S9"))], wait=2)
+    bench.lay(WEST, [PhysicalCard("AA", *cards("S9"))], wait=2)
     bench.act("S S3; N S4")
     assert bench.plays == ["S S3", "N S4"]
 
@@ -250,7 +250,7 @@ def test_hint_cycles_a_wildcards_readings_until_the_next_seat_acts(bench):
     assert shown == ["Plate 777888", "Tube 778899", "Tube 667788", "Plate 777888"]
     bench.play("-")
     bench.press(SOUTH, "hint")
-    assert bench.deal.top.reading.kind is Kind.TUBE
+    assert bench.deal.top.reading.kind is PlayKind.TUBE
 
 
 def test_cards_that_were_read_outrank_cards_that_were_typed(bench):

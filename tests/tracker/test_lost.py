@@ -8,7 +8,7 @@ import pytest
 from controller.rules.cards import PACK, contains
 from controller.rules.moves import Play
 from controller.rules.seats import SEATS
-from controller.station.watch.unfollowed import NO_SENSE, Stretches
+from controller.station.watch.unfollowed import NO_SENSE, UnfollowedStretches
 from controller.table.commands import Observe
 from controller.tracker.evidence import Guess, Laid, Sighting
 from tests.bench import Bench
@@ -53,7 +53,7 @@ def test_whatever_is_read_the_record_fits_the_pack_and_the_hands(game, seed):
 @GAMES
 def test_a_deal_that_made_no_sense_gets_a_question_and_the_screen_says_so(game):
     bench = getattr(Bench, game)(camera=True)
-    bench.station.features.append(stretches := Stretches(bench.station))
+    bench.station.features.append(stretches := UnfollowedStretches(bench.station))
     prompts = set()
     for seed in range(24):
         see_nonsense(bench, 1, seed)

@@ -4,8 +4,8 @@ from random import Random
 
 from controller.rules.seats import SEATS
 from controller.sim.surface import PIECES
-from controller.tracker.evidence import Blind, Guess, Laid, Left, Sighting, Stirred
-from controller.tracker.pads import Pads
+from controller.tracker.evidence import Blind, Guess, Laid, Left, ShuffleSeen, Sighting
+from controller.tracker.pads import SweepInterpreter
 
 TAGS = [piece.tag for piece in PIECES]
 CARDS = {piece.tag: Sighting(piece.tag, (Guess(piece.card),)) for piece in PIECES}
@@ -13,7 +13,7 @@ CARDS = {piece.tag: Sighting(piece.tag, (Guess(piece.card),)) for piece in PIECE
 
 def swept(field, seconds, silent=lambda at: False):
     """The evidence of ten sweeps a second, where `field(seat, at)` gives the tags that answer."""
-    pads, times = Pads(), (tick / 10 for tick in range(10 * seconds))
+    pads, times = SweepInterpreter(), (tick / 10 for tick in range(10 * seconds))
     return [
         seen
         for at in times
@@ -54,14 +54,14 @@ def test_a_reader_that_was_silent_says_so():
 
 def test_many_tags_moving_between_pads_are_a_shuffle_and_four_hands_at_rest_are_not():
     def stirred(field):
-        return any(isinstance(each, Stirred) for each in swept(field, 5))
+        return any(isinstance(each, ShuffleSeen) for each in swept(field, 5))
 
     assert stirred(lambda seat, at: TAGS[(seat + int(at)) % 4 :: 8])
     assert not stirred(lambda seat, at: TAGS[seat::8])
 
 
 def test_a_reader_that_sweeps_the_pads_slowly_reports_a_play_at_its_first_answer():
-    pads, seen = Pads(), []
+    pads, seen = SweepInterpreter(), []
     for tick in range(40):
         seat, at = tick % 4, tick * 0.45
         seen += pads.sweep(seat, at, {t: CARDS[t] for t in TAGS[:3] if seat == 2 and at > 7})

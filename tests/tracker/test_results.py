@@ -4,15 +4,15 @@ from random import Random
 
 import pytest
 
-from controller.rules.moves import Play, Way
+from controller.rules.moves import Play, TrackingMode
 from controller.rules.results import Points
 from controller.sim.surface import PIECES
 from controller.table import events
 from controller.table.commands import Observe, SwitchOff
-from controller.tracker.evidence import Corrected, Stirred
+from controller.tracker.evidence import Corrected, ShuffleSeen
 from controller.tracker.experience import Experience
 from controller.tracker.fitted import shipped
-from controller.tracker.tracker import Start, Tracker
+from controller.tracker.tracker import DealStart, Tracker
 from tests.bench import Bench
 from tests.helpers import (
     EAST,
@@ -176,7 +176,7 @@ def test_a_commotion_in_mid_deal_ends_nothing_if_the_play_goes_on():
     bench = Bench(guandan_terms())
     shed(bench, SOUTH, "345")
     bench.act("S C6; E C7; N S8 D8 C8 H8; sweep; N S9 D9; W SJ DJ")
-    bench.station.send(Observe(Stirred(bench.now, bench.now)))
+    bench.station.send(Observe(ShuffleSeen(bench.now, bench.now)))
     bench.wait(5)
     bench.act("E SK DK; N SA DA")
     bench.wait(30)
@@ -186,7 +186,7 @@ def test_a_commotion_in_mid_deal_ends_nothing_if_the_play_goes_on():
 def test_a_commotion_in_the_first_tricks_loses_none_of_them():
     bench = Bench(guandan_terms())
     bench.act("S S3; E S4; sweep")
-    bench.station.send(Observe(Stirred(bench.now, bench.now)))
+    bench.station.send(Observe(ShuffleSeen(bench.now, bench.now)))
     bench.wait(5)
     bench.act("E SK DK; N SA DA")
     bench.wait(30)
@@ -342,7 +342,7 @@ def test_cards_that_are_dealt_again_after_the_scan_are_followed_as_unknown_hands
             bench.lay(seat, "SD"[trick] + rank, wait=2)
         bench.lay(SOUTH, ["LJ", "BJ"][trick], wait=2)
         bench.sweep()
-    assert (bench.deal.way, len(bench.plays), bench.deal.fouls()) == (Way.WATCHED, 8, [])
+    assert (bench.deal.mode, len(bench.plays), bench.deal.fouls()) == (TrackingMode.WATCHED, 8, [])
 
 
 def test_a_trick_that_has_been_cleared_stays_on_the_screen_as_backs_until_the_next_lead():
@@ -371,6 +371,6 @@ def test_a_shuffle_is_forgotten_although_the_corrections_before_it_bear_later_ti
     bench.lay(SOUTH, "S3")
     seen = bench.table._follower.tracker.evidence
     evidence = [Corrected(bench.now, 0, 0)] * 2 * len(seen) + seen
-    starts = [Start(guandan_terms().open(Way.WATCHED))]
+    starts = [DealStart(guandan_terms().open(TrackingMode.WATCHED))]
     tracker = Tracker(shipped(), False, starts, Experience(), evidence)
     assert [step.move.cards for step in tracker.verdict.steps if step.card_ids] == [("S3",)]

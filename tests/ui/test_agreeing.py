@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from controller.rules.games import Game
-from controller.rules.moves import Way
-from controller.station.phones.answers import Answers
+from controller.rules.moves import TrackingMode
+from controller.station.phones.responder import PhoneResponder
 from controller.station.phones.seating import Seating
-from controller.station.scores.pages import Scores
+from controller.station.scores.pages import ScorePages
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from display.web.messages import Request
@@ -26,12 +26,14 @@ UNDO = ("undo", "yes")
 class AtATable:
     def __init__(self, _):
         self.bench = Bench(has_sensors=False)
-        station, scores = self.bench.station, Scores(self.bench.station)
+        station, scores = self.bench.station, ScorePages(self.bench.station)
         station.features.append(scores)
         self.seating = Seating(phones={SOUTH: "0", EAST: "1"})
-        self.answers = Answers(station, self.seating, scores, None, lambda save: None)
+        self.answers = PhoneResponder(station, self.seating, scores, None, lambda save: None)
         players = ("A1", "C1", "A2", "C2")
-        station.send(StartMatch(NewMatch(Game.GUANDAN, COMPETITION, Way.SCORE_ONLY, players)))
+        station.send(
+            StartMatch(NewMatch(Game.GUANDAN, COMPETITION, TrackingMode.SCORE_ONLY, players))
+        )
 
     def form(self, side):
         return self.answers.views(False, {}).by_phone[str(side)]["form"]

@@ -7,10 +7,10 @@ import pytest
 
 from controller.rules.cards import Rank
 from controller.rules.games import Game
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.results import Points
-from controller.station.scores.pages import Scores
-from controller.storage.club_standings import Club
+from controller.station.scores.pages import ScorePages
+from controller.storage.club_standings import ClubStandings
 from controller.table.commands import EnterScore, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.actions import Page
@@ -27,13 +27,13 @@ DOUBLE, THEIRS_BY_ONE = finish(0, 2, 1, 3), finish(1, 0, 2, 3)
 
 
 def with_scores(bench):
-    bench.station.features.append(Scores(bench.station))
+    bench.station.features.append(ScorePages(bench.station))
     return bench
 
 
 def after(*results, rules=HOME, game=Game.GUANDAN, **setup):
     bench = with_scores(Bench(has_sensors=False))
-    bench.station.send(StartMatch(NewMatch(game, rules, Way.SCORE_ONLY, NAMES, **setup)))
+    bench.station.send(StartMatch(NewMatch(game, rules, TrackingMode.SCORE_ONLY, NAMES, **setup)))
     for result in results:
         bench.station.send(EnterScore(result))
     bench.wait(1)
@@ -47,7 +47,7 @@ def in_play(game):
 
 
 def standings(bench):
-    rows = Club().standings(bench.connection, bench.match.setup.game)
+    rows = ClubStandings().standings(bench.connection, bench.match.setup.game)
     return {row.names[0]: row for row in rows}
 
 

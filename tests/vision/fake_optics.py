@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.capture import usb
 from vision.pixels import Box
-from vision.render.fakes import Felt
+from vision.render.fakes import FakeOverheadCamera
 
 GAMMA = 2.2
 
@@ -18,7 +18,7 @@ GAMMA = 2.2
 @cache
 def table():
     """Linear light: a corner of dark cloth, the same with a fan on it, and a box on the fan."""
-    felt = Felt(2)
+    felt = FakeOverheadCamera(2)
     bare = felt.picture()
     felt.lay(0, {1: "S8", 2: "H9", 3: "CT"})
     view = Box.around([felt.position(0, 2)], 160).within(Box.of(bare))

@@ -7,16 +7,16 @@ import pytest
 from vision.calibration import Calibration, calibrate_dealing
 from vision.detect.quality import cautions, glare
 from vision.documents import DocumentError
-from vision.edges import Edge
+from vision.edges import PictureEdge
 from vision.pixels import Frame
-from vision.render.fakes import DealingWindow, Felt
+from vision.render.fakes import DealingWindow, FakeOverheadCamera
 from vision.track.watcher import Watcher
 
 CARDS = ["SA", "H7", "DK", "C4"]
 
 
 def with_a_card_at_each_seat(seed):
-    felt = Felt(seed)
+    felt = FakeOverheadCamera(seed)
     for zone, card in enumerate(CARDS):
         felt.lay(zone, {card: card})
         felt.nudge(zone, [card], felt.calibration.zones[zone].centre - felt.position(zone, card))
@@ -30,7 +30,7 @@ def picture():
 
 @pytest.fixture(scope="module")
 def found():
-    return Felt(1).calibration
+    return FakeOverheadCamera(1).calibration
 
 
 def seats_of(fans):
@@ -39,13 +39,13 @@ def seats_of(fans):
 
 def test_stored_zones_say_where_the_seats_are_until_south_is_told(picture, found, recogniser):
     def laid(watcher):
-        frames = enumerate([Felt(1).picture()] * 2 + [picture] * 6)
+        frames = enumerate([FakeOverheadCamera(1).picture()] * 2 + [picture] * 6)
         return [fan for n, each in frames for fan in watcher.step(Frame(each, n / 5))]
 
     turned = found.model_copy(update={"zones": {n: found.zones[(n + 1) % 4] for n in range(4)}})
     stored = laid(Watcher(recogniser, turned))
     assert seats_of(stored) == dict(enumerate([*CARDS[1:], CARDS[0]]))
-    told = laid(Watcher(recogniser, turned, Edge.TOP))
+    told = laid(Watcher(recogniser, turned, PictureEdge.TOP))
     assert seats_of(told) == dict(enumerate([*CARDS[2:], *CARDS[:2]]))
 
 

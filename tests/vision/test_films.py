@@ -6,7 +6,7 @@ import pytest
 
 from vision.render import tables
 from vision.render.film import Conditions
-from vision.training.trials import Score, judge
+from vision.training.trials import FilmScore, judge
 
 SMALL = Conditions((1280, 720), 28, tables.felt, fans_at=(1.6, 1.7), plain_deck=True)
 HARD = [
@@ -17,7 +17,7 @@ HARD = [
 
 
 def test_most_plays_are_read_under_hard_conditions_and_few_other_cards_are(recogniser):
-    score = Score()
+    score = FilmScore()
     for seed, conditions in enumerate(HARD * 2):
         judge(recogniser, f"test {seed}", conditions, 16, False, score)
     assert score.plays >= 18
@@ -28,7 +28,10 @@ def test_most_plays_are_read_under_hard_conditions_and_few_other_cards_are(recog
 
 @pytest.mark.slow
 def test_a_fan_is_kept_back_when_it_first_dips_into_view_with_its_hand_outside(recogniser):
-    score, wide = Score(), replace(SMALL, size=(1920, 1080), index_height=36, fans_at=(1.5, 1.6))
+    score, wide = (
+        FilmScore(),
+        replace(SMALL, size=(1920, 1080), index_height=36, fans_at=(1.5, 1.6)),
+    )
     # In this film the first fan to show does so after 22 s, at the right edge.
     conditions = replace(wide, surface=tables.patterned)
     judge(recogniser, "7101 patterned cloth 3", conditions, 25, False, score)

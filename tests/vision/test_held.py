@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from tests.vision.test_watcher import Table
-from vision.chances import Chances, Question, logit
-from vision.render.fakes import Felt
-from vision.track.cues import Layout
+from vision.chances import ChanceQuestion, Chances, logit
+from vision.render.fakes import FakeOverheadCamera
+from vision.track.cues import CardPositions
 from vision.track.held import HeldPlaces
 
 
 def cards(*placed):
     at = np.array([at for at, _ in placed], complex)
     odds = np.eye(54)[[name for _, name in placed]]
-    return Layout(at, np.full(len(at), -30j), np.full(len(at), 1.7 + 2.5j), at, odds)
+    return CardPositions(at, np.full(len(at), -30j), np.full(len(at), 1.7 + 2.5j), at, odds)
 
 
 def test_a_fan_marks_its_place_and_a_card_that_lies_or_passes_by_does_not():
@@ -30,7 +30,7 @@ def test_a_fan_marks_its_place_and_a_card_that_lies_or_passes_by_does_not():
 def test_a_card_that_seems_to_lie_is_kept_back_if_it_may_be_held(
     recogniser, monkeypatch, held, reported
 ):
-    fitted, given = Chances.logits, {Question.HELD: held, Question.LYING: 0.999}
+    fitted, given = Chances.logits, {ChanceQuestion.HELD: held, ChanceQuestion.LYING: 0.999}
 
     def logits(chances, question, features, subjects):
         if question in given:
@@ -38,7 +38,7 @@ def test_a_card_that_seems_to_lie_is_kept_back_if_it_may_be_held(
         return fitted(chances, question, features, subjects)
 
     monkeypatch.setattr(Chances, "logits", logits)
-    felt = Felt(0)
+    felt = FakeOverheadCamera(0)
     table = Table(felt, recogniser, felt.calibration)
     felt.lay(0, {1: "H7"})
     assert table.new_cards() == reported

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from vision.pixels import resized
-from vision.render.fakes import Felt
+from vision.render.fakes import FakeOverheadCamera
 from vision.track.motion import Motion, shifted
 
 
 @pytest.fixture(scope="module")
 def pictures():
-    felt = Felt(1)
+    felt = FakeOverheadCamera(1)
     felt.lay(0, {1: "SK", 2: "H9"})
     felt.lay(2, {3: "C4"})
     before = felt.picture()

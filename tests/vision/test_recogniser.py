@@ -19,7 +19,7 @@ from vision.render.art import pixel, write
 from vision.render.compose import placing, put_card
 from vision.render.deck import ADVERT, BACK, Deck
 from vision.render.fake_camera import PAPER, unseen_stock
-from vision.render.fakes import Felt
+from vision.render.fakes import FakeOverheadCamera
 from vision.render.layouts import Pose, turn_by
 from vision.render.type import solid
 
@@ -74,7 +74,7 @@ def test_the_scale_need_not_be_known(recogniser, zoom):
 
 
 def test_a_whole_hand_in_two_fans(recogniser):
-    felt, cards = Felt(4), Random(4).sample(PACK * 2, 33)
+    felt, cards = FakeOverheadCamera(4), Random(4).sample(PACK * 2, 33)
     felt.lay(0, dict(enumerate(cards)))
     assert sorted(recogniser.read(felt.picture(), 36).names) == sorted(cards)
 
@@ -201,7 +201,7 @@ def test_a_joker_is_read_by_its_figure_and_one_corner(recogniser):
 
 
 def test_a_picture_that_is_searched_in_bands_gives_the_same_spots(monkeypatch):
-    felt = Felt(4)
+    felt = FakeOverheadCamera(4)
     for zone in range(4):
         felt.lay(zone, dict(enumerate(PACK[zone * 13 :][:7])))
 

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.capture.device import CameraError, Device
+from vision.capture.device import CameraDevice, CameraError
 from vision.capture.sources import Camera, PictureFolder, VideoFile, open_source
 
 
@@ -13,7 +13,7 @@ def flat(level):
     return np.full((48, 64, 3), level, np.uint8)
 
 
-class Plugged(Device):
+class Plugged(CameraDevice):
     """A device fed by the test, which knows when the camera's thread is waiting again."""
 
     def __init__(self):

@@ -8,7 +8,7 @@ from vision.detect import search
 from vision.names import PACK
 from vision.pixels import Frame
 from vision.render.deck import BACK
-from vision.render.fakes import HEAP, DealingWindow, Felt
+from vision.render.fakes import HEAP, DealingWindow, FakeOverheadCamera
 from vision.render.jokers import JokerStyle
 from vision.track.dealing import DealingWatcher
 from vision.track.reports import Fan, Gone
@@ -42,7 +42,7 @@ class Table:
 
 @pytest.fixture
 def felt():
-    return Felt(2)
+    return FakeOverheadCamera(2)
 
 
 @pytest.fixture
@@ -68,7 +68,7 @@ def test_a_hand_resting_on_old_cards_neither_lifts_them_nor_holds_up_another_pla
 
 
 def test_a_corner_that_was_misread_beside_the_hand_is_read_again_when_the_hand_leaves(recogniser):
-    table = Table(felt := Felt(Random(7).randrange(1 << 30)), recogniser)
+    table = Table(felt := FakeOverheadCamera(Random(7).randrange(1 << 30)), recogniser)
     felt.lay(0, {1: "SJ", 2: "DK"})
     felt.reach(0, 0.25)
     assert table.new_cards() == ["DK", "SJ"]
@@ -114,7 +114,7 @@ def test_cards_that_lay_there_from_the_start_are_not_new(felt, recogniser):
 
 
 def test_a_still_noisy_table_is_not_read_again(recogniser, monkeypatch):
-    felt = Felt(3, flicker=True)
+    felt = FakeOverheadCamera(3, flicker=True)
     table = Table(felt, recogniser, felt.calibration)
     felt.lay(0, {1: "HA"})
     table.frames()
@@ -211,7 +211,7 @@ def test_a_face_down_card_with_a_white_rim_is_no_unread_card(felt, table):
 
 
 def test_a_figure_that_shows_again_when_a_card_is_taken_back_is_no_new_joker(recogniser):
-    felt = Felt(0, jokers=JokerStyle.PICTURE)
+    felt = FakeOverheadCamera(0, jokers=JokerStyle.PICTURE)
     table = Table(felt, recogniser)
     for turn in range(4):
         felt.throw(turn, dict(enumerate(PACK[6 * turn :][:6], 6 * turn)))

@@ -11,7 +11,7 @@ import pytest
 
 from tests.vision.test_watcher import Table
 from vision.names import JOKERS, PACK
-from vision.render.fakes import Felt
+from vision.render.fakes import FakeOverheadCamera
 from vision.render.jokers import JokerStyle
 from vision.track.reports import Fan
 
@@ -25,7 +25,7 @@ def seats_of_new(reports):
 
 
 def twins_under_a_hand_with_no_calibration(seed, recogniser):
-    felt, seat = Felt(seed), seed % 4
+    felt, seat = FakeOverheadCamera(seed), seed % 4
     table = Table(felt, recogniser)
     felt.lay(seat, {1: "H5", 2: "H5", 3: "BJ"})
     felt.reach(seat, 0.4)
@@ -33,7 +33,7 @@ def twins_under_a_hand_with_no_calibration(seed, recogniser):
 
 
 def with_fan(seed, recogniser, cards, hidden=(), jokers=None):
-    felt = Felt(seed, jokers=jokers)
+    felt = FakeOverheadCamera(seed, jokers=jokers)
     table = Table(felt, recogniser, felt.calibration)
     felt.lay(0, dict(enumerate(cards.split())), hidden)
     return felt, table, table.new_cards()
@@ -93,7 +93,7 @@ def a_back_on_a_fan_is_no_card(seed, recogniser):
 
 
 def a_card_laid_while_the_picture_is_blurred_lies_there_once(seed, recogniser):
-    felt = Felt(seed)
+    felt = FakeOverheadCamera(seed)
     table = Table(felt, recogniser)
     felt.lay(0, {1: "C3"})
     felt.blur(6)
@@ -121,7 +121,7 @@ def test_a_hard_scene_is_read_rightly_with_most_decks(recogniser, scene, decks, 
 
 
 def test_fans_thrown_onto_a_heap_are_read_alone_and_given_to_the_arm_that_brought_them(recogniser):
-    felt, pack, right = Felt(2), Random(0).sample(PACK[:52] * 2, 56), 0
+    felt, pack, right = FakeOverheadCamera(2), Random(0).sample(PACK[:52] * 2, 56), 0
     table = Table(felt, recogniser, felt.calibration)
     for turn in range(14):
         fan = dict(enumerate(pack[4 * turn :][:4], 4 * turn))

@@ -16,7 +16,7 @@ class CameraError(OSError):
     """A camera cannot be opened, or has stopped giving pictures."""
 
 
-class Device(ABC):
+class CameraDevice(ABC):
     """An open camera. It starts with its own automatic exposure and focus, where it has them."""
 
     focus_range: tuple[float, float] | None = None

@@ -6,7 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from vision.capture.device import FRAME_RATE, READ_SECONDS, CameraError, Device, steady_exposure
+from vision.capture.device import (
+    FRAME_RATE,
+    READ_SECONDS,
+    CameraDevice,
+    CameraError,
+    steady_exposure,
+)
 from vision.pixels import Picture
 
 FOCUS_MANUAL, FOCUS_CONTINUOUS, FLICKER_MANUAL = 0, 2, 1
@@ -15,7 +21,7 @@ NEAREST_TABLE = 3.5
 LENS_TOLERANCE = 0.02
 
 
-class RibbonDevice(Device):
+class RibbonDevice(CameraDevice):
     # `read` itself waits for the lens. One more picture lets it come to rest.
     lens_frames = 1
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from vision.capture.device import Device
+from vision.capture.device import CameraDevice
 from vision.capture.pictures import PictureError, load_picture
 from vision.capture.ribbon import RibbonDevice
 from vision.capture.stream import SCHEMES, StreamDevice
@@ -21,7 +21,7 @@ HUNG_SECONDS = 15.0
 FULL_HD = (1920, 1080)
 
 
-class Source(Protocol):
+class FrameSource(Protocol):
     fault: str | None
     """Why it is offline, when that is known."""
 
@@ -35,7 +35,7 @@ class Camera:
 
     def __init__(
         self,
-        open_device: Callable[[], Device],
+        open_device: Callable[[], CameraDevice],
         focus_file: Path | None = None,
         retry: float = RETRY_SECONDS,
     ) -> None:
@@ -173,7 +173,7 @@ class PictureFolder:
 
 def open_source(
     name: str, size: tuple[int, int] = FULL_HD, mains_hz: int = 50, focus_file: Path | None = None
-) -> Source:
+) -> FrameSource:
     """`0` or `/dev/...` is USB, `ribbon[:1]` picamera2, a URL a stream, and the rest files."""
     kind, _, number = name.partition(":")
     if kind == "ribbon" and (not number or number.isdecimal()):

@@ -5,7 +5,7 @@ import re
 
 import cv2
 
-from vision.capture.device import READ_SECONDS, CameraError, Device
+from vision.capture.device import READ_SECONDS, CameraDevice, CameraError
 from vision.capture.video import LONGEST_SIDE
 from vision.pixels import Picture, resized
 
@@ -34,7 +34,7 @@ def _silence_decoders() -> None:
     getattr(cv2.utils, "logging", cv2).setLogLevel(0)
 
 
-class StreamDevice(Device):
+class StreamDevice(CameraDevice):
     def __init__(self, address: str) -> None:
         _silence_decoders()
         self._name = without_secrets(address)

@@ -12,7 +12,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from vision.capture.device import FRAME_RATE, Device
+from vision.capture.device import FRAME_RATE, CameraDevice
 from vision.detect.quality import edge_width, paper_colour
 from vision.documents import Document, DocumentError, read_document, write_document
 from vision.pixels import Box, Picture, grey
@@ -36,7 +36,7 @@ class SavedFocus(Document):
 class Tuner:
     """Takes each of one device's pictures, with the boxes where cards lie in plain view."""
 
-    def __init__(self, device: Device, focus_file: Path | None = None) -> None:
+    def __init__(self, device: CameraDevice, focus_file: Path | None = None) -> None:
         self._device, self._focus_file = device, focus_file
         self._wait, self._metered, self._ill_lit, self._blurred = 0, False, 0, 0
         self._sweep: Generator[float, Sequence[Picture], SavedFocus] | None = None

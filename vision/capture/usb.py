@@ -8,7 +8,7 @@ from enum import IntEnum
 
 import cv2
 
-from vision.capture.device import FRAME_RATE, CameraError, Device, steady_exposure
+from vision.capture.device import FRAME_RATE, CameraDevice, CameraError, steady_exposure
 from vision.pixels import Picture
 
 # From the kernel's videodev2.h and v4l2-controls.h.
@@ -26,7 +26,7 @@ class Control(IntEnum):
     AUTOFOCUS = 0x009A090C
 
 
-class UsbDevice(Device):
+class UsbDevice(CameraDevice):
     """Cheap cameras lack one control or another, and are used without it."""
 
     def __init__(self, path: str, size: tuple[int, int], mains_hz: int) -> None:

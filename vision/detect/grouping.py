@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.chances import ALWAYS, NEVER, SUREST, Chances, Question, assign, logit, sigmoid
+from vision.chances import ALWAYS, NEVER, SUREST, ChanceQuestion, Chances, assign, logit, sigmoid
 from vision.detect import shapes
 from vision.detect.cards import BORDER, DOUBTED, USUAL_SPAN, DetectedCard, covers
 from vision.detect.networks import SUIT_OF
@@ -34,8 +34,8 @@ def cards_of(
         return []
     features = _own_features(cards, real) | _link_features(groups, links, len(cards))
     features |= _neighbour_features(cards, faces, real)
-    presence = sigmoid(chances.logits(Question.IS_CARD, features, cards))
-    named = sigmoid(chances.logits(Question.NAMED_RIGHT, features, cards))
+    presence = sigmoid(chances.logits(ChanceQuestion.IS_CARD, features, cards))
+    named = sigmoid(chances.logits(ChanceQuestion.NAMED_RIGHT, features, cards))
     return [
         replace(card, presence=float(there), odds=_calibrated(card.odds, right))
         for card, there, right in zip(cards, presence, named, strict=True)
@@ -112,7 +112,7 @@ def _face_links(
     nearest = np.full(len(faces), np.inf)
     np.minimum.at(nearest, rows, features["apart"])
     features["further than the nearest"] = features["apart"] - nearest[rows]
-    owns[rows, columns] = sigmoid(chances.logits(Question.OWN_FACE, features, pairs))
+    owns[rows, columns] = sigmoid(chances.logits(ChanceQuestion.OWN_FACE, features, pairs))
     of_none = (1 - owns.sum(axis=1, keepdims=True)).clip(SUREST)
     return np.asarray(np.log((owns + SUREST**2) / of_none))
 

@@ -11,7 +11,7 @@ import onnxruntime
 
 from vision.chances import SUREST, sigmoid
 from vision.detect import shapes
-from vision.detect.patches import Patch, Spot, first_of_each, on_print
+from vision.detect.patches import Patch, PatchProposal, first_of_each, on_print
 from vision.detect.pyramid import Pyramid
 from vision.names import PACK, RANKS, SUITS
 from vision.pixels import Box, Floats, Picture
@@ -55,7 +55,7 @@ class Networks:
         odds = np.exp(logits - logits.max(axis=0))
         return np.ascontiguousarray((odds / odds.sum(axis=0)).transpose(1, 2, 0))
 
-    def propose(self, pyramid: Pyramid, shrink: float) -> list[Spot]:
+    def propose(self, pyramid: Pyramid, shrink: float) -> list[PatchProposal]:
         """Return likely spots of cards whose index is about `shrink` times `FINDER_HEIGHT`."""
         if min(pyramid.levels[0].shape[:2]) < shapes.FINDER_HEIGHTS[0] * shrink:
             return []
@@ -63,7 +63,7 @@ class Networks:
         of_indices, of_faces = np.split(self._find(_prepared(picture, picture)), 2)
         return _spots(of_indices, shrink, whole=False) + _spots(of_faces, shrink, whole=True)
 
-    def read(self, pyramid: Pyramid, spots: Sequence[Spot]) -> list[Patch]:
+    def read(self, pyramid: Pyramid, spots: Sequence[PatchProposal]) -> list[Patch]:
         """Read each spot and, unless that settles it, again from where the first look put it.
 
         The second reading is the mean of several, since a phantom seldom survives a small shift.
@@ -88,7 +88,9 @@ class Networks:
             answers.append(answer[:, (top - start) // shapes.STRIDE :][:, : band // shapes.STRIDE])
         return np.concatenate(answers, axis=1)
 
-    def _look(self, pyramid: Pyramid, spots: Sequence[Spot], twists: Floats) -> list[Patch]:
+    def _look(
+        self, pyramid: Pyramid, spots: Sequence[PatchProposal], twists: Floats
+    ) -> list[Patch]:
         patches: list[Patch] = []
         size, count = (shapes.CROP_COLUMNS, shapes.CROP_ROWS), BATCH // len(twists)
         steps = 1j * np.exp(twists) / shapes.CROP_INDEX
@@ -111,7 +113,7 @@ def _prepared(picture: Picture, whole: Picture) -> Picture:
     return cv2.copyMakeBorder(picture, 0, down, 0, across, cv2.BORDER_REPLICATE)
 
 
-def _spots(answer: Floats, shrink: float, whole: bool) -> list[Spot]:
+def _spots(answer: Floats, shrink: float, whole: bool) -> list[PatchProposal]:
     heat = sigmoid(answer[0])
     ys, xs = np.nonzero(heat > LEAST_HEAT)
     warmest = np.argsort(-heat[ys, xs], kind="stable")[: shapes.STRIDE * MOST_PROPOSALS]
@@ -125,11 +127,11 @@ def _spots(answer: Floats, shrink: float, whole: bool) -> list[Spot]:
     # Peaks of the heat would not do: in a tight fan they are two cells apart.
     kept = first_of_each(on_print(at - at[:, None], up[:, None]))[:MOST_PROPOSALS]
     columns = at, up, heat[ys, xs], np.full(len(at), whole), inwards, astray
-    return list(map(Spot, *(column[kept].tolist() for column in columns)))
+    return list(map(PatchProposal, *(column[kept].tolist() for column in columns)))
 
 
 def _patches(
-    spots: Sequence[Spot], answers: Floats, features: Floats, grounds: Floats
+    spots: Sequence[PatchProposal], answers: Floats, features: Floats, grounds: Floats
 ) -> Iterator[Patch]:
     ranks, suits = answers[:, shapes.RANK][:, RANK_OF], answers[:, shapes.SUIT][:, SUIT_OF]
     odds = np.exp(ranks + suits, dtype=np.float64)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.chances import NEVER, SUREST, Chances, Question, cluster, logit
+from vision.chances import NEVER, SUREST, ChanceQuestion, Chances, cluster, logit
 from vision.detect.patches import Patch, poses
 from vision.detect.sifting import Real
 from vision.pixels import Floats
@@ -54,13 +54,13 @@ def pair(
     subjects = [
         (indices[a], indices[b]) for a, b in zip(first.tolist(), second.tolist(), strict=True)
     ]
-    logits = chances.logits(Question.SAME_CARD, features, subjects)
+    logits = chances.logits(ChanceQuestion.SAME_CARD, features, subjects)
     links[first, second] = links[second, first] = logits
 
     def belong(one: list[int], other: list[int]) -> bool:
         corners = [[indices[n] for n in group] for group in (one, other)]
         described = _of_sets(corners, links[one][:, other]) | {"right hands": right_hands}
-        return bool(chances.logits(Question.ONE_CARD, described, [corners])[0] > 0)
+        return bool(chances.logits(ChanceQuestion.ONE_CARD, described, [corners])[0] > 0)
 
     return Pairing(cluster(links, belong), links)
 

@@ -15,7 +15,7 @@ _SAME_RANK = np.array([[rank_of(one) == rank_of(other) for one in PACK] for othe
 
 
 @dataclass(frozen=True, eq=False)
-class Spot:
+class PatchProposal:
     """Where an index or a whole face may be, as the finder proposes it."""
 
     at: Point
@@ -35,7 +35,7 @@ class Spot:
 
 
 @dataclass(frozen=True, eq=False)
-class Patch(Spot):
+class Patch(PatchProposal):
     """A spot as the reader read it."""
 
     presence: float
@@ -78,13 +78,13 @@ def same_rank(odds: Floats, others: Floats) -> Floats:
     return np.asarray(odds @ _SAME_RANK @ others.T)
 
 
-def poses(spots: Sequence[Spot]) -> tuple[Floats, Floats, Floats]:
+def poses(spots: Sequence[PatchProposal]) -> tuple[Floats, Floats, Floats]:
     """Return the spots' places, their ways up, and which are whole faces."""
     at, up = np.array([[s.at for s in spots], [s.up for s in spots]], complex)
     return at, up, np.array([spot.whole for spot in spots], bool)
 
 
-def overlaps(spots: Sequence[Spot], others: Sequence[Spot]) -> Floats:
+def overlaps(spots: Sequence[PatchProposal], others: Sequence[PatchProposal]) -> Floats:
     """Return for each spot and each other whether the other lies on the spot's print."""
     (at, up, whole), (other_at, _, other_whole) = poses(spots), poses(others)
     alike = np.equal.outer(whole, other_whole)

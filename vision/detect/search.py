@@ -10,7 +10,7 @@ import numpy as np
 from vision.chances import SUREST
 from vision.detect import shapes
 from vision.detect.networks import LEAST_HEAT, SETTLED, Networks
-from vision.detect.patches import Patch, Spot, distinct, overlaps, poses
+from vision.detect.patches import Patch, PatchProposal, distinct, overlaps, poses
 from vision.detect.pyramid import Pyramid
 from vision.pixels import Box, Picture
 
@@ -20,11 +20,11 @@ CLOSE_HEIGHT = 18
 """How tall an index of known size is made for the finder."""
 SAME_POSE = 0.5
 
-Wanted = Callable[[Sequence[Spot]], Sequence[bool]]
+Wanted = Callable[[Sequence[PatchProposal]], Sequence[bool]]
 """Says which of the finder's spots are worth reading."""
 
 
-def everything(spots: Sequence[Spot]) -> list[bool]:
+def everything(spots: Sequence[PatchProposal]) -> list[bool]:
     return [True] * len(spots)
 
 
@@ -47,7 +47,7 @@ def at_any_size(
 ) -> list[Patch]:
     """Return the `wanted` patches in `box`, searching from coarse to fine until past the cards."""
     part, whole, found = Pyramid(box.cut(picture)), Pyramid(picture), list[Patch]()
-    proposed: dict[float, list[Spot]] = {}
+    proposed: dict[float, list[PatchProposal]] = {}
     least = least_shrink or max((box.width * box.height / PHOTO_PIXELS) ** 0.5, 0.7)
     for shrink in _shrinks(least, max(1, min(box.width, box.height) / shapes.MULTIPLE)):
         settled = [patch for patch in found if patch.clarity > SETTLED]
@@ -63,7 +63,9 @@ def at_any_size(
     return _over_all_scales(found, proposed) if found else []
 
 
-def _over_all_scales(patches: list[Patch], proposed: dict[float, list[Spot]]) -> list[Patch]:
+def _over_all_scales(
+    patches: list[Patch], proposed: dict[float, list[PatchProposal]]
+) -> list[Patch]:
     """Give each patch the finder's opinion over the scales that suit it, not only the first.
 
     A real index is proposed at all of them, and a phantom mostly at one.
@@ -90,7 +92,7 @@ def _over_all_scales(patches: list[Patch], proposed: dict[float, list[Spot]]) ->
 
 def _proposals(
     networks: Networks, part: Pyramid, box: Box, shrink: float, wanted: Wanted
-) -> list[Spot]:
+) -> list[PatchProposal]:
     spots = [replace(spot, at=spot.at + box.origin) for spot in networks.propose(part, shrink)]
     return list(compress(spots, wanted(spots)))
 

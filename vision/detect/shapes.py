@@ -37,7 +37,7 @@ SEGMENTER_HEIGHT = 8.0
 """How tall an index is made for the segmenter."""
 
 
-class Kind(IntEnum):
+class SegmentClass(IntEnum):
     """What the segmenter says that a place shows."""
 
     OTHER = 0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.chances import SUREST, Chances, Question, logit, sigmoid
+from vision.chances import SUREST, ChanceQuestion, Chances, logit, sigmoid
 from vision.detect import shapes
 from vision.detect.networks import FAINTEST
 from vision.detect.patches import Patch, poses, rank_chance
@@ -52,7 +52,7 @@ def sift(patches: Sequence[Patch], chances: Chances) -> Real:
         "centre down": inwards.imag,
     }
     features |= _of_neighbours(patches, odds, strength, size)
-    real = sigmoid(chances.logits(Question.IS_PATCH, features, patches))
+    real = sigmoid(chances.logits(ChanceQuestion.IS_PATCH, features, patches))
     return {patches[n]: float(real[n]) for n in np.argsort(-real) if real[n] > FAINTEST}
 
 

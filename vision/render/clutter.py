@@ -8,14 +8,14 @@ import numpy as np
 
 from vision.pixels import Picture, Point
 from vision.render.art import any_colour, pixel, write
-from vision.render.deck import Stock
+from vision.render.deck import PrintStock
 from vision.render.layouts import Pose, turn_by
 from vision.render.type import Colour, stamp
 
 PAPER = (236, 238, 238)
 
 
-def draw_clutter(page: Picture, rng: Random, stock: Stock, mm: float, count: int) -> None:
+def draw_clutter(page: Picture, rng: Random, stock: PrintStock, mm: float, count: int) -> None:
     """Put `count` things anywhere on the page. `mm` is one millimetre in pixels."""
     things = (_cup, _phone, _seeds, _sheet, _line, _sign, _chips, _score_pad)
     for _ in range(count):
@@ -31,7 +31,7 @@ def _slab(page: Picture, pose: Pose, size: Point, colour: Colour) -> None:
     cv2.fillConvexPoly(page, outline, colour, cv2.LINE_AA)
 
 
-def _cup(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> None:
+def _cup(page: Picture, rng: Random, stock: PrintStock, at: Point, mm: float) -> None:
     radius, glaze = rng.uniform(28, 80) * mm, rng.choice([PAPER, PAPER, any_colour(rng)])
     handle = at + turn_by(rng.uniform(0, 6.3)) * radius * rng.uniform(1, 1.6)
     cv2.line(page, pixel(at), pixel(handle), glaze, max(1, round(9 * mm)), cv2.LINE_AA)
@@ -41,7 +41,7 @@ def _cup(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> None
         cv2.circle(page, centre, round(radius * share), colour, -1, cv2.LINE_AA)
 
 
-def _phone(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> None:
+def _phone(page: Picture, rng: Random, stock: PrintStock, at: Point, mm: float) -> None:
     pose, size = Pose(at, turn_by(rng.uniform(0, 6.3))), complex(72, rng.uniform(90, 160)) * mm
     _slab(page, pose, size, any_colour(rng))
     _slab(page, pose, size - (6 + 8j) * mm, rng.choice([(25, 22, 22), PAPER, any_colour(rng)]))
@@ -51,7 +51,7 @@ def _phone(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> No
         _slab(page, Pose(spot, 1).carried(at, pose.turn), icon, any_colour(rng))
 
 
-def _seeds(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> None:
+def _seeds(page: Picture, rng: Random, stock: PrintStock, at: Point, mm: float) -> None:
     colours, size = (any_colour(rng), (40, 40, 45), (170, 195, 210)), rng.uniform(2, 6) * mm
     for _ in range(rng.randint(5, 50)):
         spot = pixel(at + complex(rng.gauss(0, 5), rng.gauss(0, 5)) * size)
@@ -59,7 +59,7 @@ def _seeds(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> No
         cv2.ellipse(page, spot, axes, angle, 0, 360, rng.choice(colours), -1, cv2.LINE_AA)
 
 
-def _sheet(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> None:
+def _sheet(page: Picture, rng: Random, stock: PrintStock, at: Point, mm: float) -> None:
     """Draw a napkin, a note or a printed code."""
     pose = Pose(at, turn_by(rng.uniform(0, 6.3)))
     size = complex(rng.uniform(50, 150), rng.uniform(50, 150)) * mm
@@ -72,7 +72,7 @@ def _sheet(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> No
             _slab(page, Pose(spot, 1).carried(at, pose.turn), side * (1 + 1j), (40, 40, 40))
 
 
-def _score_pad(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> None:
+def _score_pad(page: Picture, rng: Random, stock: PrintStock, at: Point, mm: float) -> None:
     pose = Pose(at, turn_by(rng.uniform(0, 6.3)))
     _slab(page, pose, complex(rng.uniform(60, 110), rng.uniform(80, 150)) * mm, PAPER)
     ink, size = rng.choice([(40, 40, 40), (150, 60, 30), (40, 40, 190)]), rng.uniform(1, 4) * mm
@@ -95,7 +95,7 @@ def draw_wear(page: Picture, rng: Random, size: float) -> None:
         cv2.ellipse(page, pixel(at), axes, turn, 0, 120, any_colour(rng), pen, cv2.LINE_AA)
 
 
-def _line(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> None:
+def _line(page: Picture, rng: Random, stock: PrintStock, at: Point, mm: float) -> None:
     ink, width = rng.choice([PAPER, any_colour(rng)]), max(1, round(rng.uniform(1, 12) * mm))
     if rng.random() < 0.6:
         cv2.line(page, pixel(at), pixel(_anywhere(rng, page)), ink, width, cv2.LINE_AA)
@@ -103,12 +103,12 @@ def _line(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> Non
         cv2.rectangle(page, pixel(at), pixel(_anywhere(rng, page)), ink, 1 + width // 3)
 
 
-def _sign(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> None:
+def _sign(page: Picture, rng: Random, stock: PrintStock, at: Point, mm: float) -> None:
     signs = stock.signs or list(rng.choice(stock.typefaces).values())
     stamp(page, rng.choice(signs), at, rng.uniform(8, 70) * mm * (1 + 1j), any_colour(rng))
 
 
-def _chips(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> None:
+def _chips(page: Picture, rng: Random, stock: PrintStock, at: Point, mm: float) -> None:
     colour, axes = any_colour(rng), pixel((18 + 18j) * mm)
     for _ in range(rng.randint(1, 5)):
         spot = pixel(at + complex(rng.gauss(0, 25), rng.gauss(0, 25)) * mm)
@@ -117,7 +117,7 @@ def _chips(page: Picture, rng: Random, stock: Stock, at: Point, mm: float) -> No
             cv2.ellipse(page, spot, axes, 0, start, start + 22, PAPER, max(1, round(3 * mm)))
 
 
-def draw_print(page: Picture, rng: Random, stock: Stock, mm: float) -> None:
+def draw_print(page: Picture, rng: Random, stock: PrintStock, mm: float) -> None:
     """Draw lines of letters, mostly on white: a score pad, a box, a caption, a newspaper."""
     at, half = _anywhere(rng, page), complex(rng.uniform(60, 150), rng.uniform(25, 90)) * mm
     ink = rng.choice([(30, 30, 30), (40, 40, 200), any_colour(rng)])

@@ -19,7 +19,7 @@ CARD_MILLIMETRES = 88
 
 
 @dataclass(frozen=True)
-class Stock:
+class PrintStock:
     """What a printer has to choose from. Where a list is empty, the deck draws its own."""
 
     typefaces: list[Typeface]
@@ -42,7 +42,7 @@ class Corner:
 
 
 @dataclass(frozen=True)
-class Face:
+class PrintedFace:
     card: str
     pixels: Picture
     corners: tuple[Corner, ...] = ()
@@ -56,7 +56,7 @@ class Deck:
     def __init__(
         self,
         rng: Random,
-        stock: Stock,
+        stock: PrintStock,
         index: float,
         plain: bool = False,
         jokers: JokerStyle | None = None,
@@ -85,7 +85,7 @@ class Deck:
         lettered = self._letters_differ and self._joker.style is not JokerStyle.PICTURE
         # Where the corners tell the jokers apart, the pictures need not.
         self.coloured = rng.choices([{"BJ"}, set(JOKERS), set()], [6, 2 * lettered, lettered])[0]
-        self._faces: dict[str, Face] = {}
+        self._faces: dict[str, PrintedFace] = {}
 
     def _choose_type(self) -> None:
         rng = self.rng
@@ -124,14 +124,14 @@ class Deck:
         self._court_pips = rng.random() < 0.8
         self.panel = (rng.uniform(170, 235), 240, 250) if rng.random() < 0.08 else None
 
-    def face(self, card: str) -> Face:
+    def face(self, card: str) -> PrintedFace:
         if card not in self._faces:
             self._faces[card] = self._print(card)
         return self._faces[card]
 
-    def _print(self, card: str) -> Face:
+    def _print(self, card: str) -> PrintedFace:
         if card == BACK:
-            return Face(card, self._back())
+            return PrintedFace(card, self._back())
         page = solid((self.height, self.width), art.WHITE)
         if card == ADVERT:
             for y in np.arange(0.1, 0.95, self.rng.uniform(0.07, 0.2)):
@@ -140,9 +140,9 @@ class Deck:
                 at = complex(self.rng.random() * self.width, self.rng.random() * self.height)
                 size = complex(self.rng.uniform(0.1, 0.3), self.rng.uniform(0.1, 0.3)) * self.width
                 stamp(page, self.rng.choice(self.signs), at, size, self.inks[self.rng.choice("SH")])
-            return Face(card, page)
+            return PrintedFace(card, page)
         if self._giant and card not in JOKERS:
-            return Face(card, self._giant_face(page, card))
+            return PrintedFace(card, self._giant_face(page, card))
         if card in JOKERS:
             self._jester(page, card)
         else:
@@ -152,7 +152,7 @@ class Deck:
         for right_hand in () if unmarked else (False, True)[: 1 + self.four_corners]:
             corners += self._print_corners(page, card, right_hand)
         alike = card in JOKERS and not self._letters_differ
-        return Face(card, page, tuple(corners), "LJ" if alike else None)
+        return PrintedFace(card, page, tuple(corners), "LJ" if alike else None)
 
     def _back(self) -> Picture:
         return draw_back(self.rng, self.signs, self.stock.photos, self.width, self.height)

@@ -10,7 +10,7 @@ from vision.calibration import Calibration
 from vision.detect.quality import overview
 from vision.pixels import Box, Frame, Picture
 from vision.render.compose import placing, put_card
-from vision.render.deck import Deck, Stock
+from vision.render.deck import Deck, PrintStock
 from vision.render.layouts import Pose
 from vision.render.lens import Lens
 from vision.render.type import UNSEEN_SHEET, solid, typefaces
@@ -19,8 +19,8 @@ PAPER = (240.0, 246.0, 248.0)
 
 
 @cache
-def unseen_stock() -> Stock:
-    return Stock(typefaces(UNSEEN_SHEET))
+def unseen_stock() -> PrintStock:
+    return PrintStock(typefaces(UNSEEN_SHEET))
 
 
 class FakeCamera:

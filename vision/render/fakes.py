@@ -16,10 +16,10 @@ from vision.render import layouts
 from vision.render.compose import placing
 from vision.render.deck import BACK, Deck
 from vision.render.fake_camera import PAPER, FakeCamera, unseen_stock
-from vision.render.hands import Grip, Hand, Person
+from vision.render.hands import Grip, HandAppearance, PosedHand
 from vision.render.jokers import JokerStyle
 from vision.render.layouts import Pose, turn_by
-from vision.render.stage import Lamp, Stage
+from vision.render.stage import Lamp, TablePainter
 from vision.render.tables import draw_felt_table
 from vision.render.type import solid
 from vision.render.view import View
@@ -40,7 +40,7 @@ _LAMP = Lamp(PAPER, 0.3 + 0.4j, 0.4, 0.3, 12)
 
 
 @dataclass(frozen=True)
-class Lying:
+class LyingCard:
     key: Hashable
     card: str
     pose: Pose
@@ -48,7 +48,7 @@ class Lying:
     hidden: bool = False
 
 
-class Felt(FakeCamera):
+class FakeOverheadCamera(FakeCamera):
     """A table seen from above at 1080p. Zones are seats: 0 at the bottom, 1 on the right.
 
     A key is any hashable by which the caller knows one physical card.
@@ -64,12 +64,12 @@ class Felt(FakeCamera):
         rng = Random(f"felt {seed}")
         deck = Deck(rng, unseen_stock(), index_height, plain=True, jokers=jokers)
         super().__init__(rng, draw_felt_table(rng, (1920, 1080)), deck, flicker)
-        self._people = [Person.invented(rng) for _ in ZONES]
+        self._people = [HandAppearance.invented(rng) for _ in ZONES]
         self._bare = self._lens.expose(self._empty, Box.of(self._empty))
         self.calibration = self._calibrate(ZONES, self._bare)
-        self._lying: dict[int, list[Lying]] = {zone: [] for zone in _PLACES}
+        self._lying: dict[int, list[LyingCard]] = {zone: [] for zone in _PLACES}
         self._stale: set[int] = set()
-        self._holders: list[Hand] = []
+        self._holders: list[PosedHand] = []
         self._plays = self._thrower = 0
         self._cards = self._shown = self._bare
         self._hands: dict[int, float] = {}
@@ -100,7 +100,7 @@ class Felt(FakeCamera):
             k: next((n for n in keys[at:] if n in poses), showing[-1]) for at, k in enumerate(keys)
         }
         for key in sorted(keys, key=lambda key: (showing.index(over[key]), key in poses)):
-            lying = Lying(key, faces[key], poses[over[key]], self._plays, key not in poses)
+            lying = LyingCard(key, faces[key], poses[over[key]], self._plays, key not in poses)
             self._lying[zone].append(lying)
         self._stale.add(zone)
 
@@ -142,7 +142,7 @@ class Felt(FakeCamera):
     def position(self, zone: int, key: Hashable) -> Point:
         return self._find(zone, key).pose.centre
 
-    def _find(self, zone: int, key: Hashable) -> Lying:
+    def _find(self, zone: int, key: Hashable) -> LyingCard:
         return self._lying[zone][self.keys(zone).index(key)]
 
     def lift(self, zone: int, keys: Collection[Hashable] | None = None) -> None:
@@ -164,7 +164,7 @@ class Felt(FakeCamera):
         grip = Grip(at, 80 * self.deck.mm, cmath.phase(_facing(seat)), 0.45, curl=0.7)
         fan = tuple(zip(cards, layouts.held(self._rng, self.deck, len(cards)), strict=True))
         shoulder = at + back * (400 + 200j) * self.deck.mm
-        self._holders.append(Hand(self._people[seat], -1, shoulder, grip, fan, pinches=True))
+        self._holders.append(PosedHand(self._people[seat], -1, shoulder, grip, fan, pinches=True))
         self._drawn_hands = {-1}
 
     def bump(self, by: Point) -> None:
@@ -203,16 +203,16 @@ class Felt(FakeCamera):
     def _with_hands(self, zones: set[int]) -> Picture:
         if not (zones or self._holders):
             return self._cards
-        stage = Stage(self._cards.copy(), _FROM_AFAR, self.deck, _LAMP)
+        stage = TablePainter(self._cards.copy(), _FROM_AFAR, self.deck, _LAMP)
         stage.reach([*self._holders, *map(self._hand_over, sorted(zones))])
         return stage.picture
 
-    def _hand_over(self, zone: int) -> Hand:
+    def _hand_over(self, zone: int) -> PosedHand:
         lying, seat = self._lying[zone], self._thrower if zone == HEAP else zone
         at = lying[-1].pose.centre if lying else _PLACES[zone].centre
         back = 1j * _facing(seat) * turn_by(self._rng.uniform(-0.25, 0.25))
         grip = Grip(at - back * self.deck.height / 2, yaw=cmath.phase(back / 1j))
-        return Hand(self._people[seat], 1, at + back * 600 * self.deck.mm, grip)
+        return PosedHand(self._people[seat], 1, at + back * 600 * self.deck.mm, grip)
 
     def _fan(self, count: int) -> list[Pose]:
         rng, deck, rows = self._rng, self.deck, math.ceil(count / LONGEST_ROW)

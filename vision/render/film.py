@@ -9,13 +9,13 @@ import cv2
 import numpy as np
 
 from vision.pixels import Box, Frame, Picture, Point
-from vision.render.deck import Deck, Stock
-from vision.render.habits import Habits
-from vision.render.hands import Hand
+from vision.render.deck import Deck, PrintStock
+from vision.render.habits import FilmedHabits
+from vision.render.hands import PosedHand
 from vision.render.layouts import Pose, turn_by
 from vision.render.lens import Lens
-from vision.render.players import FRAME_SECONDS, Movement, Room, TableCard
-from vision.render.stage import Lamp, Stage
+from vision.render.players import FRAME_SECONDS, Movement, SeatedPlayers, TableCard
+from vision.render.stage import Lamp, TablePainter
 from vision.render.tables import Surface, draw_table
 from vision.render.view import View
 
@@ -54,14 +54,14 @@ class Conditions:
 @dataclass(frozen=True)
 class Shot:
     frame: Frame
-    stage: Stage
+    stage: TablePainter
     """What was drawn, before the camera swayed by `shift`. Lying cards were drawn first."""
     shift: Point
     lying: tuple[TableCard, ...]
 
 
 class Film:
-    def __init__(self, seed: str, stock: Stock, conditions: Conditions) -> None:
+    def __init__(self, seed: str, stock: PrintStock, conditions: Conditions) -> None:
         self._rng = rng = Random(seed)
         self._conditions, (width, height) = conditions, conditions.size
         deck = Deck(rng, stock, conditions.index_height, conditions.plain_deck)
@@ -70,15 +70,21 @@ class Film:
         centre = complex(width * rng.gauss(0.5, 0.03), height * rng.gauss(0.5, 0.03))
         distance = rng.uniform(650, 1100) * deck.mm
         view = View.above(centre, 1, distance, slant, turn_by(rng.gauss(0, 0.08)))
-        self._bare = Stage(
+        self._bare = TablePainter(
             surface(rng, stock, conditions.size, deck.mm), view, deck, Lamp.invented(rng)
         )
         edges = [min(side / 2, 430 * deck.mm) for side in (height, width) * 2]
-        self.room = Room(rng, deck, [edge * rng.uniform(*conditions.fans_at) for edge in edges])
-        self.habits, self._lens = Habits(self.room), Lens(rng, width, height)
-        self._cards: tuple[list[tuple[str, Pose]], Stage] = [], self._bare
-        self._resting: tuple[Stage, list[Hand], Stage] = self._bare, [], self._bare
-        self._last_hands: list[Hand] = []
+        self.room = SeatedPlayers(
+            rng, deck, [edge * rng.uniform(*conditions.fans_at) for edge in edges]
+        )
+        self.habits, self._lens = FilmedHabits(self.room), Lens(rng, width, height)
+        self._cards: tuple[list[tuple[str, Pose]], TablePainter] = [], self._bare
+        self._resting: tuple[TablePainter, list[PosedHand], TablePainter] = (
+            self._bare,
+            [],
+            self._bare,
+        )
+        self._last_hands: list[PosedHand] = []
 
     def shots(self, script: Movement, start: float, seconds: float) -> Iterator[Shot]:
         """Run the script for `start` seconds, and then film it for `seconds`."""
@@ -108,7 +114,7 @@ class Film:
             )
         return self._lens.expose(picture, Box.of(picture), exposure * self._conditions.brightness)
 
-    def _draw(self) -> Stage:
+    def _draw(self) -> TablePainter:
         """Draw the room. The cards and the hands that keep still are drawn only once."""
         cards, (drawn, stage) = [(c.showing, c.pose) for c in self.room.cards], self._cards
         if cards != drawn:
@@ -126,7 +132,7 @@ class Film:
         stage.reach([hand for hand in hands if hand not in resting])
         return stage
 
-    def _trembling(self, hand: Hand) -> Hand:
+    def _trembling(self, hand: PosedHand) -> PosedHand:
         if not (tremor := self._conditions.tremor * self.room.deck.mm):
             return hand
         shake = complex(self._rng.gauss(0, tremor), self._rng.gauss(0, tremor))

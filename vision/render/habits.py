@@ -11,13 +11,13 @@ from vision.names import JOKERS, PACK
 from vision.pixels import Point
 from vision.render import layouts
 from vision.render.layouts import Pose, turn_by
-from vision.render.players import Movement, Player, Room, TableCard, middle, together
+from vision.render.players import Movement, Player, SeatedPlayers, TableCard, middle, together
 
 PLAY_SIZES = {1: 30, 2: 28, 3: 8, 4: 8, 5: 14, 6: 8, 8: 3, 12: 1}
 
 
-class Habits:
-    def __init__(self, room: Room) -> None:
+class FilmedHabits:
+    def __init__(self, room: SeatedPlayers) -> None:
         self._room, self._rng, self._deck = room, room.rng, room.deck
         rng = room.rng
         # How far towards their owners plays go: onto one heap, near the middle, or in zones.

@@ -24,7 +24,7 @@ SHADES = ((1, 0.0), (0.86, 0.45), (0.68, 0.75), (0.42, 0.95), (0.18, 1.0))
 
 
 @dataclass(frozen=True)
-class Person:
+class HandAppearance:
     skin: Colour
     nails: Colour
     sleeve: Colour
@@ -36,13 +36,13 @@ class Person:
     """How much darker a limb is at its edge."""
 
     @staticmethod
-    def invented(rng: Random) -> "Person":
+    def invented(rng: Random) -> "HandAppearance":
         red = rng.choice([rng.uniform(90, 255), rng.uniform(170, 255)])
         green = red * rng.uniform(0.6, 0.88)
         skin: Colour = (green * rng.uniform(0.72, 1.04), green, red)
         skin = any_colour(rng) if rng.random() < 0.05 else skin
         pale = tuple(0.8 * channel + 45 for channel in skin)
-        return Person(
+        return HandAppearance(
             skin,
             any_colour(rng) if rng.random() < 0.2 else pale,
             rng.choice([any_colour(rng), any_colour(rng), (235, 235, 235)]),
@@ -76,8 +76,8 @@ class Grip(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Hand:
-    person: Person
+class PosedHand:
+    person: HandAppearance
     side: int
     """1 for a right hand, and -1 for a left."""
     shoulder: Point
@@ -99,7 +99,7 @@ class Bone(NamedTuple):
     has_nail: bool = False
 
 
-def bones(hand: Hand, mm: float) -> tuple[list[Bone], list[Bone]]:
+def bones(hand: PosedHand, mm: float) -> tuple[list[Bone], list[Bone]]:
     """Return the thumb's bones and all the others, in the room. `mm` is one millimetre."""
     rng, person = Random(hand.style), hand.person
     curl = hand.grip.curl
@@ -155,7 +155,7 @@ def _finger(number: int, curl: float, spread: float) -> Floats:
     return np.stack(joints)
 
 
-def _arm(hand: Hand, heel: Floats, size: float) -> list[Bone]:
+def _arm(hand: PosedHand, heel: Floats, size: float) -> list[Bone]:
     person, wrist = hand.person, heel[0]
     way = np.array([hand.shoulder.real, hand.shoulder.imag, 120 * size]) - wrist
     way *= size / np.linalg.norm(way)
@@ -188,7 +188,12 @@ def draw_limb(page: Picture, ends: Sequence[Point], radii: Sequence[float], colo
 
 
 def paint_limbs(
-    page: Picture, limbs: list[Bone], ends: Floats, radii: Floats, person: Person, light: Point
+    page: Picture,
+    limbs: list[Bone],
+    ends: Floats,
+    radii: Floats,
+    person: HandAppearance,
+    light: Point,
 ) -> None:
     """Paint bones, whose ends and radii are given in pixels, as rounded towards the `light`."""
     for colour in dict.fromkeys(bone.colour for bone in limbs):

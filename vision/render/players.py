@@ -14,7 +14,7 @@ from vision.names import PACK
 from vision.pixels import Point
 from vision.render import layouts
 from vision.render.deck import BACK, Deck
-from vision.render.hands import Grip, Hand, Person
+from vision.render.hands import Grip, HandAppearance, PosedHand
 from vision.render.layouts import Pose
 
 FRAME_SECONDS = 0.2
@@ -46,9 +46,9 @@ class Player:
     def __init__(self, rng: Random, deck: Deck, seat: int, distance: float) -> None:
         self._rng, self._deck, self.seat, self.distance = rng, deck, seat, distance
         self.turn = SIDES[seat] / 1j
-        person, side = Person.invented(rng), rng.choice([1, 1, 1, -1])
+        person, side = HandAppearance.invented(rng), rng.choice([1, 1, 1, -1])
         self.hand, self.holder = (
-            Hand(person, s, self.place(s * 190 * deck.mm, distance + 260 * deck.mm), Grip(0))
+            PosedHand(person, s, self.place(s * 190 * deck.mm, distance + 260 * deck.mm), Grip(0))
             for s in (side, -side)
         )
         self.idle = self.resting_grip()
@@ -82,7 +82,7 @@ class Player:
         self.holder = replace(self.holder, cards=cards, style=self._rng.getrandbits(30))
 
 
-class Room:
+class SeatedPlayers:
     """The players and the cards on the table, the lowest first."""
 
     def __init__(self, rng: Random, deck: Deck, distances: Sequence[float]) -> None:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.detect.shapes import Kind
+from vision.detect.shapes import SegmentClass
 from vision.pixels import Box, Floats, Picture, Point
 from vision.render.art import pixel
 from vision.render.compose import clouds, lit, placing, put_card
-from vision.render.deck import ADVERT, BACK, Deck, Face
-from vision.render.hands import Bone, Hand, bones, draw_limb, paint_limbs
+from vision.render.deck import ADVERT, BACK, Deck, PrintedFace
+from vision.render.hands import Bone, PosedHand, bones, draw_limb, paint_limbs
 from vision.render.layouts import Pose, turn_by
 from vision.render.type import Colour, paint
 from vision.render.view import View, frame, moved
@@ -45,23 +45,23 @@ class Lamp:
         )
 
 
-class Drawn(NamedTuple):
-    kind: Kind
-    face: Face | None = None
+class PaintedItem(NamedTuple):
+    kind: SegmentClass
+    face: PrintedFace | None = None
     matrix: Floats | None = None
     """From the face's pixels to the picture."""
 
 
-class Stage:
+class TablePainter:
     """Paints on `picture`. The table is measured in the deck's pixels."""
 
     def __init__(self, picture: Picture, view: View, deck: Deck, lamp: Lamp) -> None:
         self.picture, self._view, self._deck, self._lamp = picture, view, deck, lamp
-        self.drawn = [Drawn(Kind.OTHER)]
+        self.drawn = [PaintedItem(SegmentClass.OTHER)]
         self.owner = np.zeros(picture.shape[:2], np.uint16)
         """For each pixel, its place in `drawn`."""
 
-    def copy(self) -> "Stage":
+    def copy(self) -> "TablePainter":
         twin = copy.copy(self)
         twin.picture, twin.owner, twin.drawn = self.picture.copy(), self.owner.copy(), [*self.drawn]
         return twin
@@ -70,10 +70,10 @@ class Stage:
         return np.array([each.kind for each in self.drawn], np.uint8)[self.owner]
 
     def lay(self, card: str, pose: Pose, light: float = 1) -> None:
-        kind = Kind.BACK if card in (BACK, ADVERT) else Kind.LYING
+        kind = SegmentClass.BACK if card in (BACK, ADVERT) else SegmentClass.LYING
         self._card(card, frame(), pose, kind, light)
 
-    def reach(self, hands: Sequence[Hand]) -> None:
+    def reach(self, hands: Sequence[PosedHand]) -> None:
         """Draw hands above all that lies on the table, with their shadows and their cards."""
         skeletons = [bones(hand, self._deck.mm) for hand in hands]
         for hand, (thumb, rest) in zip(hands, skeletons, strict=True):
@@ -86,29 +86,29 @@ class Stage:
             self._held_cards(hand, faces_show)
             self._limbs(hand, over)
 
-    def _held_cards(self, hand: Hand, faces_show: bool) -> None:
+    def _held_cards(self, hand: PosedHand, faces_show: bool) -> None:
         rng = Random(hand.style)
         light, cupping = rng.uniform(0.78, 1.04), rng.choice([0, rng.uniform(0, 0.6)])
         for card, pose in hand.cards[:: 1 if faces_show else -1]:
             angle = float(np.angle(pose.turn))
             plane = hand.grip.plane @ frame(pose.centre, 0, pose.turn, 0, -cupping * angle)
             shown = card if self._view.sees_front(plane) else BACK
-            self._card(shown, plane, Pose(0, 1), Kind.HELD, light)
+            self._card(shown, plane, Pose(0, 1), SegmentClass.HELD, light)
 
-    def _card(self, card: str, plane: Floats, pose: Pose, kind: Kind, light: float) -> None:
+    def _card(self, card: str, plane: Floats, pose: Pose, kind: SegmentClass, light: float) -> None:
         deck, lamp = self._deck, self._lamp
         face = deck.face(card)
         matrix = self._view.homography(plane) @ placing(pose, deck.width, deck.height)
         paper = tuple(min(255, channel * light) for channel in lamp.paper)
         fall = lamp.fall * deck.mm * self._view.zoom * 2
         box, cover = put_card(self.picture, face.pixels, matrix, paper, lamp.card_shade, fall)
-        self._own(box, cover, Drawn(kind, face, matrix))
+        self._own(box, cover, PaintedItem(kind, face, matrix))
 
-    def _own(self, box: Box, cover: Picture, drawn: Drawn) -> None:
+    def _own(self, box: Box, cover: Picture, drawn: PaintedItem) -> None:
         box.cut(self.owner)[cover > 0.5] = len(self.drawn)
         self.drawn.append(drawn)
 
-    def _limbs(self, hand: Hand, limbs: list[Bone]) -> None:
+    def _limbs(self, hand: PosedHand, limbs: list[Bone]) -> None:
         if not limbs:
             return
         ends, zooms = self._view.project(np.stack([bone.ends for bone in limbs]))
@@ -127,9 +127,9 @@ class Stage:
         mottle = 1 + 0.035 * clouds(np.random.default_rng(hand.style), *mask.shape[::-1], *bumps)
         cover = cv2.blur(mask, (blur[0] - soft + 2, blur[1] - soft + 2)).astype(np.float32) / 255
         paint(box.cut(self.picture), cv2.blur(lit(page, mottle), blur), cover)
-        self._own(box, cover, Drawn(Kind.HAND))
+        self._own(box, cover, PaintedItem(SegmentClass.HAND))
 
-    def _shadow(self, hand: Hand, limbs: list[Bone]) -> None:
+    def _shadow(self, hand: PosedHand, limbs: list[Bone]) -> None:
         lamp, deck = self._lamp, self._deck
         if not lamp.hand_shade:
             return

@@ -11,7 +11,7 @@ from vision.render.art import any_colour, pixel
 from vision.render.backs import draw_pattern
 from vision.render.clutter import draw_clutter, draw_print
 from vision.render.compose import clouds, lit
-from vision.render.deck import Stock
+from vision.render.deck import PrintStock
 from vision.render.figures import draw_dabs
 from vision.render.layouts import turn_by
 from vision.render.type import Colour, paint, solid
@@ -21,7 +21,7 @@ WOODS = ((50, 90, 150), (35, 45, 95), (175, 205, 230), (120, 165, 205), (38, 38,
 RIM = 56
 
 Size = tuple[int, int]
-Surface = Callable[[Random, Stock, Size, float], Picture]
+Surface = Callable[[Random, PrintStock, Size, float], Picture]
 
 
 def _noise(rng: Random) -> np.random.Generator:
@@ -46,20 +46,20 @@ def plain(rng: Random, size: Size, colour: Colour) -> Picture:
     return lit(solid(size[::-1], colour), grain)
 
 
-def felt(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+def felt(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
     return plain(rng, size, rng.choice([any_colour(rng), _near(rng, rng.choice(FELTS))]))
 
 
-def red(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+def red(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
     return plain(rng, size, _near(rng, FELTS[-1]))
 
 
-def white(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+def white(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
     level = rng.uniform(195, 250)
     return plain(rng, size, (level * rng.uniform(0.9, 1), level * rng.uniform(0.97, 1), level))
 
 
-def wood(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+def wood(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
     noise, side = _noise(rng), 384
     rings: Floats = np.linspace(0, rng.uniform(8, 50), side, dtype=np.float32)[:, None]
     rings = rings + clouds(noise, side, side, 3, 7) * rng.uniform(0.2, 2)
@@ -72,7 +72,7 @@ def wood(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
     return _turned(rng, page, size, max(0.7, mm * rng.uniform(0.5, 2)))
 
 
-def checked(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+def checked(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
     pitch = max(4, round(mm * 8 * 12 ** rng.random()))
     tile = solid((pitch, pitch), rng.choice([(235, 235, 235), any_colour(rng)]))
     for _ in range(rng.randint(1, 3)):
@@ -84,14 +84,14 @@ def checked(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
     return _turned(rng, np.tile(tile, (1 + 256 // pitch, 1 + 256 // pitch, 1)), size)
 
 
-def patterned(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+def patterned(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
     pale = (rng.uniform(200, 245),) * 3
     ground, ink = rng.sample([pale, any_colour(rng), any_colour(rng)], 2)
     page = draw_pattern(rng, stock.signs, 160, 160, ground, ink)
     return _turned(rng, page, size, max(0.7, mm * 0.4 * 6 ** rng.random()))
 
 
-def latticed(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+def latticed(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
     """Return a few strokes and dots, mirrored over and over into stars, rosettes and grids."""
     ground, ink = rng.sample([(rng.uniform(200, 245),) * 3, any_colour(rng), any_colour(rng)], 2)
     tile, pen = solid((64, 64), ground), rng.randint(1, 6)
@@ -107,7 +107,7 @@ def latticed(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
     return _turned(rng, tile, size, max(0.6, mm * 0.15 * 6 ** rng.random()))
 
 
-def mottled(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+def mottled(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
     """Return carpet, stone, cork or a coarse weave: noise at several scales."""
     noise, side = _noise(rng), 256
     grain = np.ones((side, side), np.float32)
@@ -120,13 +120,13 @@ def mottled(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
     return _turned(rng, page, size, rng.uniform(1, 3))
 
 
-def dappled(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+def dappled(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
     inks = [any_colour(rng) for _ in range(rng.randint(1, 5))]
     page = draw_dabs(rng, 320, 320, inks + [(235.0,) * 3] * rng.randint(0, 4), 350)
     return _turned(rng, page, size, rng.uniform(0.8, 2))
 
 
-def flowered(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+def flowered(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
     """Return plain or checked cloth, overprinted with rows of a motif in several colours."""
     side = rng.randint(64, 200)
     motif = np.zeros((side, side, 4), np.uint8)
@@ -142,19 +142,19 @@ def flowered(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
     return cv2.add(lit(page, 1 - motif[..., 3] / np.float32(255)), motif[..., :3])
 
 
-def photograph(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+def photograph(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
     page = _turned(rng, rng.choice(stock.photos), size, 2 ** rng.uniform(-0.3, 1))
     return cv2.addWeighted(page, rng.uniform(0.4, 1), solid(page.shape, any_colour(rng)), 0.4, 0)
 
 
-def any_surface(rng: Random, stock: Stock) -> Surface:
+def any_surface(rng: Random, stock: PrintStock) -> Surface:
     shares: dict[Surface, int] = {felt: 22, white: 8, wood: 20, checked: 7, patterned: 9}
     shares |= {latticed: 6, flowered: 8, mottled: 11, dappled: 6}
     shares[photograph] = 13 * bool(stock.photos)
     return rng.choices(list(shares), list(shares.values()))[0]
 
 
-def draw_table(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
+def draw_table(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
     """Return any table at all, with things on it. `mm` is one millimetre in pixels."""
     page = any_surface(rng, stock)(rng, stock, size, mm)
     if rng.random() < 0.4:
@@ -169,7 +169,7 @@ def draw_table(rng: Random, stock: Stock, size: Size, mm: float) -> Picture:
 
 def draw_felt_table(rng: Random, size: Size) -> Picture:
     """Return a plain felt table in a wooden frame."""
-    table, (width, height) = wood(rng, Stock([]), size, 1.5), size
+    table, (width, height) = wood(rng, PrintStock([]), size, 1.5), size
     table[:, RIM:-RIM] = plain(rng, (width - 2 * RIM, height), rng.choice(FELTS[:4]))
     return table
 

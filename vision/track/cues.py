@@ -12,7 +12,7 @@ import numpy as np
 from vision.chances import NEVER, SUREST, logit, sigmoid
 from vision.detect.cards import DOUBTED, LIKELY, SURE, DetectedCard, covers
 from vision.detect.patches import rank_chance, same_rank
-from vision.detect.shapes import Kind
+from vision.detect.shapes import SegmentClass
 from vision.pixels import Floats
 from vision.track.snapshot import Snapshot
 
@@ -27,7 +27,7 @@ _OUTLINE = np.concatenate([BODY, 1.2 * _RING])
 
 
 @dataclass(frozen=True)
-class Layout:
+class CardPositions:
     """Where some cards lie, as arrays."""
 
     centre: Floats
@@ -38,10 +38,10 @@ class Layout:
     odds: Floats
 
     @staticmethod
-    def of(cards: Sequence[DetectedCard]) -> "Layout":
+    def of(cards: Sequence[DetectedCard]) -> "CardPositions":
         rows = [(card.centre, card.up, card.half_size, card.patches[0].at) for card in cards]
         odds = np.array([card.odds for card in cards]).reshape(len(cards), -1 if cards else 54)
-        return Layout(*np.array(rows, complex).reshape(-1, 4).T, odds)  # type: ignore[call-arg]
+        return CardPositions(*np.array(rows, complex).reshape(-1, 4).T, odds)  # type: ignore[call-arg]
 
     @property
     def height(self) -> Floats:
@@ -56,14 +56,14 @@ class Layout:
         local = pattern.real * half.real + 1j * pattern.imag * half.imag
         return np.asarray(self.centre[:, None] + local * self.up[:, None] * 1j)
 
-    def apart(self, other: "Layout") -> Floats:
+    def apart(self, other: "CardPositions") -> Floats:
         return np.asarray(abs(other.centre - self.centre[:, None]) / self.height[:, None])
 
-    def turn(self, other: "Layout") -> Floats:
+    def turn(self, other: "CardPositions") -> Floats:
         """Return the sine of the angle between each two cards, which look alike either way up."""
         return np.asarray(abs(np.sin(np.angle(other.up / self.up[:, None]))))
 
-    def fanned_with(self, other: "Layout") -> Floats:
+    def fanned_with(self, other: "CardPositions") -> Floats:
         """Return how nearly each two cards lie side by side and parallel, as in a fan."""
         offset = (other.centre - self.centre[:, None]) / (self.up[:, None] * 1j)
         astray = abs(offset.real) / NEARBY + offset.imag**2 + (NEARBY * self.turn(other)) ** 2
@@ -74,19 +74,19 @@ def age(seconds: Floats) -> Floats:
     return np.asarray(np.log(np.clip(seconds, 0, LONG_AGO) + 0.1))
 
 
-def still_for(layout: Layout, snapshot: Snapshot) -> Floats:
+def still_for(layout: CardPositions, snapshot: Snapshot) -> Floats:
     return np.asarray(snapshot.at - snapshot.moved_at[snapshot.grid.cells(layout.corner)])
 
 
-def unsettled(layout: Layout, snapshot: Snapshot) -> Floats:
+def unsettled(layout: CardPositions, snapshot: Snapshot) -> Floats:
     """Return which cards have a hand, or something that moves or is unread, on or round them."""
     cells = snapshot.grid.cells(layout.points(np.concatenate([BODY, _RING, 1.5 * _RING])))
     moving = snapshot.moved_at[cells] >= snapshot.at
-    hand = snapshot.kinds[(*cells, Kind.HAND)] > LIKELY
+    hand = snapshot.kinds[(*cells, SegmentClass.HAND)] > LIKELY
     return np.asarray((moving | hand | snapshot.stale[cells]).any(axis=1))
 
 
-def of_places(layout: Layout, snapshot: Snapshot, longest: float = LONG_AGO) -> Cues:
+def of_places(layout: CardPositions, snapshot: Snapshot, longest: float = LONG_AGO) -> Cues:
     """Describe what shows at each card's clearest corner, over its body, and round it.
 
     Keeping still counts for no more than `longest`.
@@ -102,25 +102,28 @@ def of_places(layout: Layout, snapshot: Snapshot, longest: float = LONG_AGO) -> 
         kinds = snapshot.kinds[cells].mean(axis=1)
         resting = np.minimum(snapshot.at - snapshot.moved_at[cells], longest)
         cues |= {
-            f"{place} lying": kinds[:, Kind.LYING],
-            f"{place} held": kinds[:, Kind.HELD],
-            f"{place} hand": kinds[:, Kind.HAND],
+            f"{place} lying": kinds[:, SegmentClass.LYING],
+            f"{place} held": kinds[:, SegmentClass.HELD],
+            f"{place} hand": kinds[:, SegmentClass.HAND],
             f"{place} stale": snapshot.stale[cells].mean(axis=1),
             f"{place} still for": age(resting).mean(axis=1),
         }
     return cues
 
 
-def of_cards(cards: Sequence[DetectedCard], layout: Layout, snapshot: Snapshot) -> Cues:
+def of_cards(cards: Sequence[DetectedCard], layout: CardPositions, snapshot: Snapshot) -> Cues:
     """Describe how each card was read, and how much it resembles one in a hand."""
     grid, body = snapshot.grid, snapshot.grid.cells(layout.points(BODY))
-    lying, held = (snapshot.kinds[(*body, kind)].sum(axis=1) for kind in (Kind.LYING, Kind.HELD))
+    lying, held = (
+        snapshot.kinds[(*body, kind)].sum(axis=1)
+        for kind in (SegmentClass.LYING, SegmentClass.HELD)
+    )
     # A fan may be wide, with the hand that holds it at its far end.
     wide = grid.cells(layout.points(np.concatenate([size * _RING for size in (0.7, 1.5, 2.3)])))
     maps = snapshot.kinds, snapshot.kinds_lately, snapshot.kinds_usually
     around, lately, usually = (kinds[wide].mean(axis=1) for kinds in maps)
     outward = grid.outward(layout.centre)
-    held_area = np.square(snapshot.kinds_usually[..., Kind.HELD]).sum() * snapshot.cell_area
+    held_area = np.square(snapshot.kinds_usually[..., SegmentClass.HELD]).sum() * snapshot.cell_area
     return {
         "presence": logit([card.presence for card in cards]),
         "rank": logit(rank_chance(layout.odds)),
@@ -129,20 +132,20 @@ def of_cards(cards: Sequence[DetectedCard], layout: Layout, snapshot: Snapshot) 
         "both ends": np.array([card.shows_both_ends for card in cards]),
         "size": np.log(layout.height / snapshot.index_height),
         "lying rather than held": logit(lying / (lying + held + SUREST)),
-        "held lately": lately[:, Kind.HELD],
-        "hand lately": lately[:, Kind.HAND],
-        "held round it": around[:, Kind.HELD],
-        "hand round it": around[:, Kind.HAND],
+        "held lately": lately[:, SegmentClass.HELD],
+        "hand lately": lately[:, SegmentClass.HAND],
+        "held round it": around[:, SegmentClass.HELD],
+        "hand round it": around[:, SegmentClass.HAND],
         "towards an edge": np.maximum(abs(outward.real), abs(outward.imag)),
         "held anywhere usually": np.full(len(cards), np.log1p(held_area)),
-        "held usually": usually[:, Kind.HELD],
-        "hand usually": usually[:, Kind.HAND],
-        "body held usually": snapshot.kinds_usually[(*body, Kind.HELD)].mean(axis=1),
-        "body bare lately": snapshot.kinds_lately[(*body, Kind.OTHER)].mean(axis=1),
+        "held usually": usually[:, SegmentClass.HELD],
+        "hand usually": usually[:, SegmentClass.HAND],
+        "body held usually": snapshot.kinds_usually[(*body, SegmentClass.HELD)].mean(axis=1),
+        "body bare lately": snapshot.kinds_lately[(*body, SegmentClass.OTHER)].mean(axis=1),
     }
 
 
-def of_edges(layout: Layout, snapshot: Snapshot) -> Cues:
+def of_edges(layout: CardPositions, snapshot: Snapshot) -> Cues:
     """Describe how much the picture's edge cuts off. The hand of a held card may be beyond it."""
     grid = snapshot.grid
     return {
@@ -152,7 +155,7 @@ def of_edges(layout: Layout, snapshot: Snapshot) -> Cues:
     }
 
 
-def of_shapes(layout: Layout, known: Layout) -> Cues:
+def of_shapes(layout: CardPositions, known: CardPositions) -> Cues:
     """Compare each card's shape with that of the known cards. A held card is seen at a slant."""
     lain = (known if len(known.up) else layout).half_size
     return {
@@ -162,7 +165,7 @@ def of_shapes(layout: Layout, known: Layout) -> Cues:
     }
 
 
-def of_mates(layout: Layout, snapshot: Snapshot, own: Cues) -> Cues:
+def of_mates(layout: CardPositions, snapshot: Snapshot, own: Cues) -> Cues:
     """Average some of the cards' `own` cues over each card and those near it, as in one fan."""
     near = np.exp(-layout.apart(layout) / NEARBY)
     cues = {
@@ -176,7 +179,7 @@ def of_mates(layout: Layout, snapshot: Snapshot, own: Cues) -> Cues:
     return {f"mates {name}": near @ cue / near.sum(axis=1) for name, cue in cues.items()}
 
 
-def of_blobs(layout: Layout, snapshot: Snapshot) -> Cues:
+def of_blobs(layout: CardPositions, snapshot: Snapshot) -> Cues:
     """Describe all that is joined to each card with no bare table between.
 
     A held card is joined to a hand, and by its arm to the edge of the picture.
@@ -184,13 +187,13 @@ def of_blobs(layout: Layout, snapshot: Snapshot) -> Cues:
     cues: Cues = {}
     kinds, cells = snapshot.kinds, snapshot.grid.cells(layout.corner)
     for name, bare in (("surely", LIKELY), ("maybe", SURE)):
-        covered = kinds[..., Kind.OTHER] < bare
+        covered = kinds[..., SegmentClass.OTHER] < bare
         covered[cells] = True
         blobs = np.asarray(cv2.connectedComponents(covered.view(np.uint8))[1], int)
         own, rim = blobs[cells], np.concatenate([blobs[0], blobs[-1], blobs[:, 0], blobs[:, -1]])
         lying, held, hand = (
             np.bincount(blobs.ravel(), kinds[..., kind].ravel())[own] * snapshot.cell_area
-            for kind in (Kind.LYING, Kind.HELD, Kind.HAND)
+            for kind in (SegmentClass.LYING, SegmentClass.HELD, SegmentClass.HAND)
         )
         cues |= {
             f"{name} joined to an edge": np.isin(own, rim),
@@ -201,7 +204,9 @@ def of_blobs(layout: Layout, snapshot: Snapshot) -> Cues:
     return cues
 
 
-def of_company(cards: Layout, known: Layout, missing: Floats, seen: Floats, new: Floats) -> Cues:
+def of_company(
+    cards: CardPositions, known: CardPositions, missing: Floats, seen: Floats, new: Floats
+) -> Cues:
     """Describe the other cards round each: the known ones, and the mates that came with it.
 
     For each known card, `seen` says how lately it showed, and `new` how lately it was laid.
@@ -237,7 +242,9 @@ def of_company(cards: Layout, known: Layout, missing: Floats, seen: Floats, new:
     }
 
 
-def of_matches(links: Floats, matches: dict[int, int], layout: Layout, arrived: Floats) -> Cues:
+def of_matches(
+    links: Floats, matches: dict[int, int], layout: CardPositions, arrived: Floats
+) -> Cues:
     """Describe how surely each card, and its mates, were matched to known cards."""
     matched = np.full(len(links), NEVER)
     matched[list(matches)] = links[list(matches), list(matches.values())]
@@ -250,11 +257,11 @@ def of_matches(links: Floats, matches: dict[int, int], layout: Layout, arrived: 
     }
 
 
-def of_clearing(layout: Layout, snapshot: Snapshot) -> Cues:
+def of_clearing(layout: CardPositions, snapshot: Snapshot) -> Cues:
     """Describe how much table has just been bared. Laying bares none, and moving old cards does."""
     now, cell = snapshot.kinds, snapshot.grid.cell
-    bared = snapshot.kinds_lately[..., Kind.LYING] * (
-        now[..., Kind.OTHER] + now[..., Kind.BACK] > SURE
+    bared = snapshot.kinds_lately[..., SegmentClass.LYING] * (
+        now[..., SegmentClass.OTHER] + now[..., SegmentClass.BACK] > SURE
     )
     rows, columns = np.nonzero(bared > DOUBTED)
     area = bared[rows, columns] * snapshot.cell_area
@@ -267,9 +274,9 @@ def of_clearing(layout: Layout, snapshot: Snapshot) -> Cues:
 
 def of_links(
     cards: Sequence[DetectedCard],
-    now: Layout,
+    now: CardPositions,
     then: Sequence[DetectedCard],
-    before: Layout,
+    before: CardPositions,
     pairs: tuple[Floats, Floats],
 ) -> Cues:
     """Describe how each card of a pair would have had to move, to be the known card of the pair."""
@@ -302,7 +309,9 @@ def of_links(
     }
 
 
-def of_neighbours(layout: Layout, new: Floats, seats: Floats, pairs: tuple[Floats, Floats]) -> Cues:
+def of_neighbours(
+    layout: CardPositions, new: Floats, seats: Floats, pairs: tuple[Floats, Floats]
+) -> Cues:
     """Describe how like two cards of one fan each pair lies."""
     first, second = pairs
     offset = (layout.centre[second] - layout.centre[first]) / (layout.up[first] * 1j)

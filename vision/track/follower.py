@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.chances import Chances, Question, cluster, logit
+from vision.chances import ChanceQuestion, Chances, cluster, logit
 from vision.detect.cards import DetectedCard
 from vision.detect.grouping import cards_of
 from vision.detect.patches import Patch
@@ -14,22 +14,22 @@ from vision.track import cues
 from vision.track.seats import edge_chances
 from vision.track.shuffles import ShuffleWatch
 from vision.track.snapshot import Snapshot
-from vision.track.tracks import Arrival, Tracks
+from vision.track.tracks import NewCard, Tracks
 
 LOOK_AGAIN_SECONDS = 0.35
 
 
-class Laying(NamedTuple):
+class LaidGroup(NamedTuple):
     """Cards that came to rest together at `since`, and the chance of each edge of the picture."""
 
     since: float
-    arrivals: list[Arrival]
+    arrivals: list[NewCard]
     edges: Floats
 
 
 class Changes(NamedTuple):
     gone: list[int]
-    laid: list[Laying]
+    laid: list[LaidGroup]
     shuffled_since: float | None
 
 
@@ -64,18 +64,22 @@ class CardFollower:
         cards = [[arrival.card for arrival in fan] for fan in fans]
         edges = edge_chances(cards, snapshot, self._chances) if fans else ()
         since = (_at_rest_since(fan, snapshot) for fan in cards)
-        return Changes(gone, list(map(Laying, since, fans, edges)), self._shuffles.since(snapshot))
+        return Changes(
+            gone, list(map(LaidGroup, since, fans, edges)), self._shuffles.since(snapshot)
+        )
 
-    def _fans(self, arrivals: list[Arrival], snapshot: Snapshot) -> list[list[Arrival]]:
+    def _fans(self, arrivals: list[NewCard], snapshot: Snapshot) -> list[list[NewCard]]:
         if len(arrivals) < 2:
             return [arrivals] if arrivals else []
         cards, pairs = [each.card for each in arrivals], np.triu_indices(len(arrivals), 1)
         edges = edge_chances([[card] for card in cards], snapshot, self._chances)
         new = logit([each.new for each in arrivals])
-        features = cues.of_neighbours(cues.Layout.of(cards), new, edges, pairs)
+        features = cues.of_neighbours(cues.CardPositions.of(cards), new, edges, pairs)
         subjects = [(cards[a], cards[b]) for a, b in zip(*pairs, strict=True)]
         links = np.zeros((len(cards),) * 2)
-        links[pairs] = links.T[pairs] = self._chances.logits(Question.ONE_PLAY, features, subjects)
+        links[pairs] = links.T[pairs] = self._chances.logits(
+            ChanceQuestion.ONE_PLAY, features, subjects
+        )
         fans = cluster(links, lambda one, other: links[one][:, other].sum() > 0)
         return [[arrivals[n] for n in fan] for fan in fans]
 

@@ -7,7 +7,7 @@ import numpy as np
 from vision.chances import sigmoid
 from vision.detect.cards import LIKELY
 from vision.pixels import Floats
-from vision.track.cues import LATELY, LONG_AGO, NEARBY, Cues, Layout
+from vision.track.cues import LATELY, LONG_AGO, NEARBY, CardPositions, Cues
 
 MOST_SIGHTINGS = 600
 
@@ -17,13 +17,13 @@ class HeldPlaces:
         # When, where, and the likeliest name's place in the pack.
         self._sightings: deque[tuple[float, complex, int]] = deque(maxlen=MOST_SIGHTINGS)
 
-    def note(self, cards: Layout, logits: Floats, now: float) -> None:
+    def note(self, cards: CardPositions, logits: Floats, now: float) -> None:
         """Note those of these cards that seem held. `logits` has the log odds that they are."""
         held = sigmoid(logits) > LIKELY
         places, names = cards.corner[held].tolist(), cards.odds[held].argmax(axis=1).tolist()
         self._sightings += ((now, place, name) for place, name in zip(places, names, strict=True))
 
-    def cues(self, cards: Layout, now: float) -> Cues:
+    def cues(self, cards: CardPositions, now: float) -> Cues:
         """Describe how much has been held near each card, and how much of that had its name."""
         at, places, names = np.array(self._sightings, complex).reshape(-1, 3).T
         apart = abs(places - cards.corner[:, None]) / cards.height[:, None]

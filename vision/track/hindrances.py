@@ -4,9 +4,9 @@ import numpy as np
 
 from vision.detect import quality
 from vision.detect.cards import LIKELY, SURE
-from vision.detect.shapes import Kind
+from vision.detect.shapes import SegmentClass
 from vision.pixels import Box, Frame, Picture
-from vision.track.reports import Hindrance, Unreadable
+from vision.track.reports import CannotRead, Hindrance
 from vision.track.snapshot import Snapshot
 
 CHECK_SECONDS = 2.0
@@ -20,14 +20,14 @@ class HindranceWatch:
         self._checked_at = -np.inf
         self._since: float | None = None
 
-    def check(self, frame: Frame, snapshot: Snapshot) -> Unreadable | None:
+    def check(self, frame: Frame, snapshot: Snapshot) -> CannotRead | None:
         """Now and then, report a hindrance that was there at the last check too."""
         if frame.at < self._checked_at + CHECK_SECONDS:
             return None
         cause, self._checked_at = _hindrance(frame.picture, snapshot), frame.at
         earlier = self._since
         self._since = None if cause is None else frame.at if earlier is None else earlier
-        return Unreadable(earlier, cause) if cause and earlier is not None else None
+        return CannotRead(earlier, cause) if cause and earlier is not None else None
 
 
 def _hindrance(picture: Picture, snapshot: Snapshot) -> Hindrance | None:
@@ -37,7 +37,7 @@ def _hindrance(picture: Picture, snapshot: Snapshot) -> Hindrance | None:
     if clear:
         return "small" if np.median(clear) < SMALLEST_READABLE else None
     at_rest = snapshot.moved_at < snapshot.at - CHECK_SECONDS / 2
-    lying = snapshot.kinds[..., Kind.LYING] * at_rest
+    lying = snapshot.kinds[..., SegmentClass.LYING] * at_rest
     if np.count_nonzero(lying > LIKELY) < LEAST_CELLS:
         return None
     cause = cause_in(Box.bounding(lying > LIKELY).scaled(snapshot.grid.cell).cut(picture))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.detect.networks import FAINTEST, Networks
-from vision.detect.shapes import STRIDE, Kind
+from vision.detect.shapes import STRIDE, SegmentClass
 from vision.pixels import Box, Floats, Picture, grown
 
 MEMORY_SECONDS = 4.0, 20.0
@@ -16,11 +16,11 @@ DUE_CELLS, CONTEXT_CELLS = 4, 8
 
 
 class KindMap:
-    """Has the chance of each `Kind` in each cell: `now`, and as means `lately` and `usually`."""
+    """The chance of each `SegmentClass` by cell: `now`, and as means `lately` and `usually`."""
 
     def __init__(self, networks: Networks, rows: int, columns: int) -> None:
         self._networks, self.at = networks, -math.inf
-        self.now: Floats = np.zeros((rows, columns, len(Kind)), np.float32)
+        self.now: Floats = np.zeros((rows, columns, len(SegmentClass)), np.float32)
         self.lately, self.usually = self.now, self.now
 
     def update(self, thumbnail: Picture, zoom: float, changed: Picture, at: float) -> None:
@@ -30,9 +30,11 @@ class KindMap:
         method = cv2.INTER_LINEAR if zoom > 0.5 else cv2.INTER_AREA
         small, due = cv2.resize(thumbnail, size, interpolation=method), grown(changed, DUE_CELLS)
         # Cards that seemed held are let go by a hand at their other end.
-        _, fans = cv2.connectedComponents((self.now[..., Kind.HELD] > FAINTEST).view(np.uint8))
+        _, fans = cv2.connectedComponents(
+            (self.now[..., SegmentClass.HELD] > FAINTEST).view(np.uint8)
+        )
         due |= np.isin(fans, fans[due]) & (fans > 0)
-        cells = np.zeros((size[1] // STRIDE, size[0] // STRIDE, len(Kind)), np.float32)
+        cells = np.zeros((size[1] // STRIDE, size[0] // STRIDE, len(SegmentClass)), np.float32)
         box = Box.bounding(due).scaled(zoom).grown(CONTEXT_CELLS).within(Box.of(cells))
         box.cut(cells)[:] = self._networks.segment(small, box)
         kinds = np.where(due[..., None], cv2.resize(cells, (columns, rows)), self.now)

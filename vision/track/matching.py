@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.chances import NEVER, Chances, Question, assign, logit, sigmoid
+from vision.chances import NEVER, ChanceQuestion, Chances, assign, logit, sigmoid
 from vision.detect.cards import LEAST_RIVAL, DetectedCard
 from vision.pixels import Floats
 from vision.track import cues
-from vision.track.cues import Cues, Layout
+from vision.track.cues import CardPositions, Cues
 from vision.track.held import HeldPlaces
 from vision.track.snapshot import Snapshot
 
@@ -41,7 +41,7 @@ class Track:
     gone_at: float | None = None
 
 
-class Match(NamedTuple):
+class CardMatch(NamedTuple):
     """A lying card, the known card that it seems to be, and its chance of being newly laid."""
 
     card: DetectedCard
@@ -54,7 +54,7 @@ class Matching:
 
     def __init__(self, chances: Chances, tracks: Sequence[Track], snapshot: Snapshot) -> None:
         self._chances, self._snapshot = chances, snapshot
-        self._tracks, self._all = tracks, Layout.of([track.card for track in tracks])
+        self._tracks, self._all = tracks, CardPositions.of([track.card for track in tracks])
         times = [(t.laid_at, t.seen_at, np.inf if t.gone_at is None else t.gone_at) for t in tracks]
         self._laid_at, self._seen_at, self._gone_at = np.reshape(times, (-1, 3)).T
         self._lying, self._missing = np.isinf(self._gone_at), self._seen_at < snapshot.at
@@ -63,17 +63,17 @@ class Matching:
         self._places = self._of_known()
         self._unmatched = self._missing & self._lying
 
-    def matches(self, cards: Sequence[DetectedCard], held: HeldPlaces) -> list[Match]:
+    def matches(self, cards: Sequence[DetectedCard], held: HeldPlaces) -> list[CardMatch]:
         """Assign these cards to the missing ones, and return those that can now be decided."""
-        layout, snapshot = Layout.of(cards), self._snapshot
+        layout, snapshot = CardPositions.of(cards), self._snapshot
         # Simulated fans keep stiller than real ones, so a long rest must not tell against a card.
         own = cues.of_places(layout, snapshot, PATIENCE_SECONDS) | cues.of_blobs(layout, snapshot)
         own |= cues.of_cards(cards, layout, snapshot) | held.cues(layout, snapshot.at)
         own |= cues.of_edges(layout, snapshot) | cues.of_shapes(layout, self._all)
         own |= cues.of_mates(layout, snapshot, own)
-        own["held"] = self._chances.logits(Question.HELD, own, cards)
+        own["held"] = self._chances.logits(ChanceQuestion.HELD, own, cards)
         held.note(layout, own["held"], snapshot.at)
-        lying = self._chances.logits(Question.LYING, own, cards)
+        lying = self._chances.logits(ChanceQuestion.LYING, own, cards)
         if not (sigmoid(lying) > NEGLIGIBLE).any():
             return []
         company = self._of_company(layout) | cues.of_clearing(layout, snapshot)
@@ -94,9 +94,11 @@ class Matching:
         for row, track in ((row, self._tracks[column]) for row, column in matched.items()):
             earlier[:, row] = logit(track.new), cues.age(np.array(snapshot.at - track.laid_at))
         features |= {"matched was new": earlier[0], "matched laid ago": earlier[1]}
-        new = self._chances.logits(Question.NEW, _rows(features, rows), [cards[n] for n in rows])
+        new = self._chances.logits(
+            ChanceQuestion.NEW, _rows(features, rows), [cards[n] for n in rows]
+        )
         return [
-            Match(cards[n], self._tracks[matched[n]] if n in matched else None, chance)
+            CardMatch(cards[n], self._tracks[matched[n]] if n in matched else None, chance)
             for n, chance in zip(rows, sigmoid(new).tolist(), strict=True)
         ]
 
@@ -104,7 +106,7 @@ class Matching:
         """Return those of the unmatched known cards that are not merely covered."""
         rows = np.flatnonzero(self._unmatched)
         tracks = [self._tracks[n] for n in rows.tolist()]
-        gone = sigmoid(self._chances.logits(Question.GONE, _rows(self._places, rows), tracks))
+        gone = sigmoid(self._chances.logits(ChanceQuestion.GONE, _rows(self._places, rows), tracks))
         return [track for track, chance in zip(tracks, gone, strict=True) if chance > SURELY]
 
     def _of_known(self) -> Cues:
@@ -147,7 +149,7 @@ class Matching:
         }
         return {name: each.max(axis=0, initial=0) for name, each in pairs.items()}
 
-    def _of_company(self, layout: Layout) -> Cues:
+    def _of_company(self, layout: CardPositions) -> Cues:
         seen, laid = (
             np.exp((at - self._snapshot.at) / cues.LATELY) for at in (self._seen_at, self._laid_at)
         )
@@ -155,7 +157,7 @@ class Matching:
         return cues.of_company(layout, self._all, self._missing, seen, new)
 
     def _links(
-        self, cards: Sequence[DetectedCard], layout: Layout, company: Cues, asked: Floats
+        self, cards: Sequence[DetectedCard], layout: CardPositions, company: Cues, asked: Floats
     ) -> Floats:
         """Return for each card and each known card the log odds that they are the same."""
         links = np.full((len(cards), len(self._tracks)), NEVER)
@@ -169,7 +171,7 @@ class Matching:
             features["on later cards"] = np.log1p(under.sum(axis=0))
             features["on later cards that show"] = np.log1p(under[~self._missing].sum(axis=0))
             features |= _rows(company, first) | _rows(self._places, second)
-            links[pairs] = self._chances.logits(Question.SAME_AS_KNOWN, features, subjects)
+            links[pairs] = self._chances.logits(ChanceQuestion.SAME_AS_KNOWN, features, subjects)
         return links
 
 

@@ -13,9 +13,9 @@ import numpy as np
 from vision.detect import search
 from vision.detect.cards import LIKELY, SURE
 from vision.detect.networks import FAINTEST, Networks
-from vision.detect.patches import Patch, Spot, distinct, overlaps, poses
+from vision.detect.patches import Patch, PatchProposal, distinct, overlaps, poses
 from vision.detect.quality import LEAST_INDEX
-from vision.detect.shapes import SEGMENTER_HEIGHT, STRIDE, Kind
+from vision.detect.shapes import SEGMENTER_HEIGHT, STRIDE, SegmentClass
 from vision.pixels import Box, Floats, Frame, Picture, Point, grown
 from vision.track.kinds import KindMap
 from vision.track.motion import Motion, shifted
@@ -131,7 +131,7 @@ class Observer:
 
     @property
     def _may_lie(self) -> Picture:
-        return grown(self._kinds.now[..., Kind.LYING] > FAINTEST)
+        return grown(self._kinds.now[..., SegmentClass.LYING] > FAINTEST)
 
     def _read(self, frame: Frame, due: Picture, still: Picture) -> None:
         if not due.any():
@@ -152,7 +152,7 @@ class Observer:
         tile = np.zeros_like(settled)
         band = np.array_split(tile, SLOW_PASS_TILES)[row]
         np.array_split(band, SLOW_PASS_TILES, axis=1)[column].fill(True)
-        wanted = self._wanted(tile & (self._kinds.now[..., Kind.HELD] < SURE), settled)
+        wanted = self._wanted(tile & (self._kinds.now[..., SegmentClass.HELD] < SURE), settled)
         trusted = frame.at < self._measured_at + SIZE_TRUSTED_SECONDS
         self._search(frame, tile, wanted, self._index_height if trusted else None)
 
@@ -186,7 +186,7 @@ class Observer:
     def _wanted(self, cells: Picture, still: Picture) -> search.Wanted:
         """Want the unknown spots in these cells. One that is partly in motion falls due again."""
 
-        def wanted(spots: Sequence[Spot]) -> list[bool]:
+        def wanted(spots: Sequence[PatchProposal]) -> list[bool]:
             placed = [replace(spot, at=spot.at - self.offset) for spot in spots]
             known = overlaps([p for p in self._patches if p.clarity > SURE], placed).any(axis=0)
             unknown, moving = self._touch(placed, cells) & ~known, self._touch(placed, ~still)
@@ -195,7 +195,7 @@ class Observer:
 
         return wanted
 
-    def _touch(self, spots: Sequence[Spot], cells: Picture) -> Floats:
+    def _touch(self, spots: Sequence[PatchProposal], cells: Picture) -> Floats:
         """Return which spots have one of these cells at their middle or at either end."""
         at, up, _ = poses(spots)
         return np.asarray(
@@ -205,7 +205,9 @@ class Observer:
     def _add(self, found: list[Patch], now: float) -> None:
         found = [self._recall(replace(p, at=p.at - self.offset)) for p in found]
         self._patches = tuple(distinct([*self._patches, *found]))
-        lying = compress(found, self._touch(found, self._kinds.now[..., Kind.HELD] < LIKELY))
+        lying = compress(
+            found, self._touch(found, self._kinds.now[..., SegmentClass.HELD] < LIKELY)
+        )
         if heights := [patch.height for patch in lying if patch.clarity > SURE and not patch.whole]:
             self._heights += heights
             self._measured_at = now

@@ -31,7 +31,7 @@ class Gone:
 
 
 @dataclass(frozen=True, slots=True)
-class Stirring:
+class Shuffling:
     """The cards are being shuffled on the table."""
 
     since: float
@@ -41,11 +41,11 @@ Hindrance = Literal["dark", "blur", "small"]
 
 
 @dataclass(frozen=True, slots=True)
-class Unreadable:
+class CannotRead:
     """No card can be read. It is said again every few seconds for as long as that lasts."""
 
     since: float
     cause: Hindrance
 
 
-Report = Fan | Gone | Stirring | Unreadable
+Report = Fan | Gone | Shuffling | CannotRead

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from vision.chances import Chances, Question, sigmoid
+from vision.chances import ChanceQuestion, Chances, sigmoid
 from vision.detect.cards import LIKELY, DetectedCard
-from vision.detect.shapes import Kind
-from vision.edges import SIDES, Edge
+from vision.detect.shapes import SegmentClass
+from vision.edges import SIDES, PictureEdge
 from vision.pixels import Box, Floats, Point, dot
 from vision.track.snapshot import Snapshot
 
@@ -16,7 +16,9 @@ ARM_RINGS = np.array([3, 6, 10, 15])
 _WAYS = np.exp(2j * np.pi * np.arange(24) / 24)
 
 
-def seat_edges(picture: Box, south: Edge | None, zones: Mapping[int, Box] | None) -> list[Edge]:
+def seat_edges(
+    picture: Box, south: PictureEdge | None, zones: Mapping[int, Box] | None
+) -> list[PictureEdge]:
     """Return each seat's edge of the picture, anticlockwise from `south`.
 
     Until that is known, a stored calibration's `zones` say, or else south is at the bottom.
@@ -24,9 +26,9 @@ def seat_edges(picture: Box, south: Edge | None, zones: Mapping[int, Box] | None
     if zones and not south:
         offsets = (zones[seat].centre - picture.centre for seat in range(len(SIDES)))
         ways = [complex(way.real / picture.width, way.imag / picture.height) for way in offsets]
-        return [max(Edge, key=lambda edge: dot(way, edge.way)) for way in ways]
-    edges = list(Edge)
-    first = edges.index(south or Edge.BOTTOM)
+        return [max(PictureEdge, key=lambda edge: dot(way, edge.way)) for way in ways]
+    edges = list(PictureEdge)
+    first = edges.index(south or PictureEdge.BOTTOM)
     return edges[first:] + edges[:first]
 
 
@@ -36,7 +38,9 @@ def edge_chances(
     """Return for each fan the chance that it came from each edge, in the order of `SIDES`."""
     features = {name: column.ravel() for name, column in _of_fans(fans, snapshot).items()}
     subjects = [(fan, side) for fan in fans for side in range(len(SIDES))]
-    odds = sigmoid(chances.logits(Question.FROM_SEAT, features, subjects)).reshape(len(fans), -1)
+    odds = sigmoid(chances.logits(ChanceQuestion.FROM_SEAT, features, subjects)).reshape(
+        len(fans), -1
+    )
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
@@ -57,8 +61,8 @@ def _of_fans(fans: Sequence[Sequence[DetectedCard]], snapshot: Snapshot) -> dict
     inside = np.maximum(abs(outward.real), abs(outward.imag)) < 1
     signs = {
         "motion": np.exp(snapshot.moved_at[cells] - snapshot.at),
-        "hand": snapshot.kinds[(*cells, Kind.HAND)],
-        "hand lately": snapshot.kinds_lately[(*cells, Kind.HAND)],
+        "hand": snapshot.kinds[(*cells, SegmentClass.HAND)],
+        "hand lately": snapshot.kinds_lately[(*cells, SegmentClass.HAND)],
     }
     bearing = (_WAYS[:, None] / sides).real
     for sign, strength in signs.items():

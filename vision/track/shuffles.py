@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from vision.chances import Chances, Question, sigmoid
+from vision.chances import ChanceQuestion, Chances, sigmoid
 from vision.detect.cards import SURE
-from vision.detect.shapes import Kind
+from vision.detect.shapes import SegmentClass
 from vision.track.snapshot import Snapshot
 
 MEMORY_SECONDS = 1.2
@@ -15,7 +15,7 @@ MEMORY_SECONDS = 1.2
 class ShuffleWatch:
     def __init__(self, chances: Chances) -> None:
         self._chances = chances
-        self._areas, self._at = np.zeros(len(Kind)), -math.inf
+        self._areas, self._at = np.zeros(len(SegmentClass)), -math.inf
         self._since: float | None = None
 
     def since(self, snapshot: Snapshot) -> float | None:
@@ -26,12 +26,15 @@ class ShuffleWatch:
         self._areas = kept * self._areas + (1 - kept) * areas
         shuffled = False
         if moving.any():
-            features = {"backs": math.log1p(snapshot.kinds[..., Kind.BACK].sum() * cell_area)}
-            for kind in Kind:
+            features = {
+                "backs": math.log1p(snapshot.kinds[..., SegmentClass.BACK].sum() * cell_area)
+            }
+            for kind in SegmentClass:
                 features[f"{kind.name.lower()} moving now"] = math.log1p(areas[kind])
                 features[f"{kind.name.lower()} moving lately"] = math.log1p(self._areas[kind])
             shuffled = (
-                sigmoid(self._chances.logits(Question.SHUFFLE, features, [snapshot]))[0] > SURE
+                sigmoid(self._chances.logits(ChanceQuestion.SHUFFLE, features, [snapshot]))[0]
+                > SURE
             )
         self._since = (self._since or snapshot.at - MEMORY_SECONDS) if shuffled else None
         return self._since

@@ -19,7 +19,7 @@ RENAME_SECONDS = 5.0
 MOST_TRACKS = 250
 
 
-class Arrival(NamedTuple):
+class NewCard(NamedTuple):
     number: int
     card: DetectedCard
     new: float
@@ -45,7 +45,7 @@ class Tracks:
 
     def update(
         self, cards: Sequence[DetectedCard], snapshot: Snapshot
-    ) -> tuple[list[Arrival], list[int]]:
+    ) -> tuple[list[NewCard], list[int]]:
         """Match the cards that show to the known ones. Return those to report, and those gone."""
         self.updated_at = snapshot.at
         unchanged = {track.card.patches: track for track in self.lying}
@@ -53,7 +53,7 @@ class Tracks:
         others = [card for card in cards if card.patches not in unchanged]
         for track in showing:
             track.seen_at = snapshot.at
-        arrivals: list[Arrival] = []
+        arrivals: list[NewCard] = []
         if others or len(showing) < len(unchanged):
             matching = Matching(self._chances, self._tracks, snapshot)
             matches = matching.matches(others, self._held) if others else []
@@ -70,7 +70,7 @@ class Tracks:
 
     def _take(
         self, card: DetectedCard, track: Track | None, new: float, now: float
-    ) -> Arrival | None:
+    ) -> NewCard | None:
         """Record a lying card, which may be that of `track`, and say what to report of it."""
         if track is None:
             return self._begin(card, new, now)
@@ -88,27 +88,27 @@ class Tracks:
 
     def _begin(
         self, card: DetectedCard, new: float, now: float, replaced: Track | None = None
-    ) -> Arrival | None:
+    ) -> NewCard | None:
         if replaced:
             self._lose(replaced, now)
             self._tracks.remove(replaced)
         self._tracks.append(Track(card, card, now, now, new))
         return self._number(self._tracks[-1], new)
 
-    def _renew(self, track: Track, card: DetectedCard, new: float, now: float) -> Arrival | None:
+    def _renew(self, track: Track, card: DetectedCard, new: float, now: float) -> NewCard | None:
         """Note that a known card shows again. One that was reported gone comes back as itself."""
         back = track.gone_at is not None
         track.card, track.seen_at, track.gone_at = card, now, None
         if back and track.numbers:
             del track.numbers[1:]
-            return Arrival(track.numbers[0], card, new)
+            return NewCard(track.numbers[0], card, new)
         return self._number(track, new)
 
-    def _number(self, track: Track, new: float) -> Arrival | None:
+    def _number(self, track: Track, new: float) -> NewCard | None:
         if new < NEGLIGIBLE:
             return None
         track.numbers.append(next(self._numbers))
-        return Arrival(track.numbers[-1], track.card, new)
+        return NewCard(track.numbers[-1], track.card, new)
 
     def _lose(self, track: Track, now: float) -> None:
         if track.gone_at is None:

@@ -8,15 +8,15 @@ import numpy as np
 from vision.calibration import Calibration
 from vision.detect.cards import LIKELY, DetectedCard
 from vision.detect.recogniser import Recogniser
-from vision.detect.shapes import Kind
-from vision.edges import SIDES, Edge
+from vision.detect.shapes import SegmentClass
+from vision.edges import SIDES, PictureEdge
 from vision.pixels import Box, Frame, Picture
-from vision.track.cues import BODY, Layout
-from vision.track.follower import CardFollower, Grouper, Laying
+from vision.track.cues import BODY, CardPositions
+from vision.track.follower import CardFollower, Grouper, LaidGroup
 from vision.track.hindrances import HindranceWatch
 from vision.track.jokers import JokerFigures
 from vision.track.observer import Observer
-from vision.track.reports import Fan, Gone, Report, Seen, Stirring
+from vision.track.reports import Fan, Gone, Report, Seen, Shuffling
 from vision.track.seats import seat_edges
 from vision.track.snapshot import Snapshot
 
@@ -32,7 +32,7 @@ class Watcher:
         self,
         recogniser: Recogniser,
         calibration: Calibration | None = None,
-        south: Edge | None = None,
+        south: PictureEdge | None = None,
         jokers: JokerFigures | None = None,
     ) -> None:
         self._recogniser, self._calibration, self.south = recogniser, calibration, south
@@ -64,7 +64,7 @@ class Watcher:
         changes = self._follower.follow(cards, snapshot)
         reports: list[Report | None] = [
             Gone(tuple(gone + changes.gone)) if gone or changes.gone else None,
-            None if changes.shuffled_since is None else Stirring(changes.shuffled_since),
+            None if changes.shuffled_since is None else Shuffling(changes.shuffled_since),
             *(self._fan(laying, frame.picture) for laying in changes.laid),
             self._hindrances.check(frame, snapshot),
         ]
@@ -78,8 +78,8 @@ class Watcher:
         snapshot = self._latest[1]
         tracks = self._follower.tracks
         cards = [track.card for track in tracks.lying if track.seen_at >= tracks.updated_at]
-        body = snapshot.grid.cells(Layout.of(cards).points(BODY))
-        hidden = snapshot.stale[body] | (snapshot.kinds[(*body, Kind.HELD)] > LIKELY)
+        body = snapshot.grid.cells(CardPositions.of(cards).points(BODY))
+        hidden = snapshot.stale[body] | (snapshot.kinds[(*body, SegmentClass.HELD)] > LIKELY)
         return list(map(self._placed, compress(cards, ~hidden.any(axis=1))))
 
     def card(self, number: int) -> DetectedCard | None:
@@ -94,7 +94,7 @@ class Watcher:
             return []
         frame, snapshot = self._latest
         grid, at_rest = snapshot.grid, ~snapshot.stale & (snapshot.moved_at < snapshot.at)
-        lying = snapshot.kinds[..., Kind.LYING] * at_rest
+        lying = snapshot.kinds[..., SegmentClass.LYING] * at_rest
         row, column = np.unravel_index(lying.argmax(), lying.shape)
         likeliest = [complex(column, row) * grid.cell] if lying.max() > LIKELY else []
         places = [card.centre for card in reversed(self.cards)] or likeliest
@@ -103,7 +103,7 @@ class Watcher:
         clear = (box for box in within if box.scaled(1 / grid.cell).cut(at_rest).all())
         return list(islice(clear, MOST_METERED))
 
-    def seat_edges(self, picture: Box) -> list[Edge]:
+    def seat_edges(self, picture: Box) -> list[PictureEdge]:
         stored = self._fitting(picture)
         return seat_edges(picture, self.south, stored.zones if stored else None)
 
@@ -114,7 +114,7 @@ class Watcher:
     def _placed(self, card: DetectedCard) -> DetectedCard:
         return replace(card, centre=card.centre + (self._observer.offset if self._observer else 0))
 
-    def _fan(self, laying: Laying, picture: Picture) -> Fan:
+    def _fan(self, laying: LaidGroup, picture: Picture) -> Fan:
         def seen(number: int, card: DetectedCard, new: float) -> Seen:
             card = self._recogniser.deck.name_joker(picture, self._placed(card))
             return Seen(number, self.jokers.name(number, card, picture).names, round(new, 3))

@@ -11,13 +11,13 @@ from vision.detect.shapes import MODELS
 from vision.training.recipe import Recipe
 
 
-class Part(StrEnum):
+class TrainingTarget(StrEnum):
     NETWORKS = "networks"
     CHANCES = "chances"
 
 
 def main(
-    parts: Annotated[list[Part] | None, typer.Argument(help="Both, if left out.")] = None,
+    parts: Annotated[list[TrainingTarget] | None, typer.Argument(help="Both, if left out.")] = None,
     share: Annotated[float, typer.Option(min=0.01, help="Of the usual rounds and footage.")] = 1,
     threads: Annotated[int, typer.Option(min=1)] = os.cpu_count() or 1,
     work: Annotated[
@@ -27,7 +27,7 @@ def main(
 ) -> None:
     """Rebuild the files in vision/models from generated scenes."""
     recipe = Recipe(work, models, threads, share)
-    for part in parts or Part:
+    for part in parts or TrainingTarget:
         getattr(recipe, part)()
 
 

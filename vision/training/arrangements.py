@@ -6,7 +6,7 @@ from vision.names import JOKERS, PACK, SUITS
 from vision.pixels import Point
 from vision.render import layouts
 from vision.render.deck import ADVERT, BACK, Deck
-from vision.render.hands import Grip, Hand, Person
+from vision.render.hands import Grip, HandAppearance, PosedHand
 from vision.render.layouts import Pose, turn_by
 
 Placed = list[tuple[str, Pose]]
@@ -57,7 +57,7 @@ def _shoulder(rng: Random, deck: Deck, grip: Grip, side: int) -> Point:
     return grip.at + 1j * turn_by(grip.yaw - side * rng.gauss(0.4, 0.35)) * 500 * deck.mm
 
 
-def open_hand(rng: Random, deck: Deck, at: Point, yaw: float) -> Hand:
+def open_hand(rng: Random, deck: Deck, at: Point, yaw: float) -> PosedHand:
     """Return an empty hand whose fingertips are at `at`, on the table or moving above it."""
     side, moving = rng.choice([1, 1, -1]), rng.random() < 0.4
     curl = rng.choice([rng.uniform(0, 0.6), rng.uniform(0.3, 1.6)])
@@ -65,10 +65,10 @@ def open_hand(rng: Random, deck: Deck, at: Point, yaw: float) -> Hand:
     smear = moving * complex(rng.gauss(0, 5), rng.gauss(0, 5)) * deck.mm
     pinches = rng.random() < 0.12
     shoulder, style = _shoulder(rng, deck, grip, side), rng.getrandbits(30)
-    return Hand(Person.invented(rng), side, shoulder, grip, (), pinches, style, smear)
+    return PosedHand(HandAppearance.invented(rng), side, shoulder, grip, (), pinches, style, smear)
 
 
-def holding_hand(rng: Random, deck: Deck, at: Point, yaw: float) -> Hand:
+def holding_hand(rng: Random, deck: Deck, at: Point, yaw: float) -> PosedHand:
     """Return a hand with a fan of up to 33 cards, or with a play on its way to the table."""
     side, grip = rng.choice([1, -1]), Grip.holding(rng, deck.mm, at, yaw)
     count = rng.choice([rng.randint(1, 3), rng.randint(2, 9), rng.randint(6, 33)])
@@ -76,4 +76,4 @@ def holding_hand(rng: Random, deck: Deck, at: Point, yaw: float) -> Hand:
     cards = tuple(zip(faces, layouts.held(rng, deck, count), strict=True))
     pinches = count > 6 or rng.random() < 0.88
     shoulder, style = _shoulder(rng, deck, grip, side), rng.getrandbits(30)
-    return Hand(Person.invented(rng), side, shoulder, grip, cards, pinches, style)
+    return PosedHand(HandAppearance.invented(rng), side, shoulder, grip, cards, pinches, style)

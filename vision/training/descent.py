@@ -61,7 +61,7 @@ def _repeated(step: Callable[[], None], on_gpu: bool) -> Iterator[Callable[[], N
     yield from repeat(graph.replay)
 
 
-class Descent:
+class TrainingRun:
     """The training of one network, which is planned to take so many `steps` in all."""
 
     def __init__(self, network: nn.Module, steps: int) -> None:

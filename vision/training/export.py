@@ -20,7 +20,7 @@ class FromBytes(nn.Module):
         return self.network(pixels.permute(0, 3, 1, 2).float())
 
 
-class Examples:
+class QuantiserInputs:
     """Inputs from which the quantiser learns each layer's range."""
 
     def __init__(self, pixels: Picture) -> None:
@@ -51,7 +51,7 @@ def export(network: nn.Module, examples: Tensor, free_axes: list[int], path: Pat
         quantization.quantize_static(
             exact,
             path,
-            Examples(pixels.numpy()),
+            QuantiserInputs(pixels.numpy()),
             nodes_to_quantize=names,
             per_channel=True,
             reduce_range=True,

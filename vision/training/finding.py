@@ -7,7 +7,7 @@ from torch.nn import functional
 from vision.detect import shapes
 from vision.training import scenes
 from vision.training.corpus import Corpus, Pictures, Poses, grid, some, uniform
-from vision.training.networks import Finder
+from vision.training.networks import FinderNetwork
 from vision.training.optics import degrade
 
 TILE, MOST_ON_TILE = 160, 32
@@ -16,7 +16,7 @@ PROPOSALS = 32, 6
 """How many indices and how many faces are proposed in each scene."""
 
 
-class FinderLessons:
+class FinderTrainer:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self.labelled = corpus.select(0.1, 1000, corpus.labels[..., scenes.LEGIBLE] > 0)
@@ -38,7 +38,7 @@ class FinderLessons:
         places, centres = ((each - at[:, None]) / step[:, None] for each in (every.at, centres))
         return tiles, Poses(scene, places, every.up / step[:, None]), centres, labels
 
-    def loss(self, finder: Finder, count: int) -> Tensor:
+    def loss(self, finder: FinderNetwork, count: int) -> Tensor:
         tiles, poses, centres, labels = self.batch(count)
         with torch.autocast("cuda", torch.bfloat16, enabled=tiles.is_cuda):
             answers = finder(tiles).float().flatten(2).chunk(2, 1)
@@ -102,7 +102,7 @@ def _targets(
 
 
 @torch.no_grad()
-def proposals(finder: Finder, pictures: Pictures, count: int, device: torch.device) -> Poses:
+def proposals(finder: FinderNetwork, pictures: Pictures, count: int, device: torch.device) -> Poses:
     """Return the warmest peaks of every scene, right or wrong, and of some zoomed in."""
     finder.eval()
     found, every = [], torch.arange(pictures.count, device=device)

@@ -15,12 +15,12 @@ import torch
 from torch import nn
 
 from vision.chances import (
+    ChanceQuestion,
     Chances,
     Classifier,
     Classifiers,
     Features,
     Layer,
-    Question,
     logit,
     table_of,
 )
@@ -46,33 +46,38 @@ _REMEMBERED = (
     *("held anywhere usually", "held usually", "hand usually", "body held usually"),
     *("cards were held near it", "its name was held near it"),
 )
-_MATCHING = Question.HELD, Question.LYING, Question.SAME_AS_KNOWN, Question.GONE
-Rounds = Sequence[Sequence[Question]]
+_MATCHING = (
+    ChanceQuestion.HELD,
+    ChanceQuestion.LYING,
+    ChanceQuestion.SAME_AS_KNOWN,
+    ChanceQuestion.GONE,
+)
+Rounds = Sequence[Sequence[ChanceQuestion]]
 # Each round fits these questions. The order counts, since some answers are features of others.
 DETECTING_ROUNDS: Rounds = (
-    (Question.IS_PATCH,),
-    (Question.SAME_CARD,),
-    (Question.ONE_CARD,),
-    (Question.OWN_FACE,),
-    (Question.IS_CARD, Question.NAMED_RIGHT),
+    (ChanceQuestion.IS_PATCH,),
+    (ChanceQuestion.SAME_CARD,),
+    (ChanceQuestion.ONE_CARD,),
+    (ChanceQuestion.OWN_FACE,),
+    (ChanceQuestion.IS_CARD, ChanceQuestion.NAMED_RIGHT),
 )
 FOLLOWING_ROUNDS: Rounds = (
-    (*_MATCHING, Question.SHUFFLE),
-    (*_MATCHING, Question.NEW, Question.FROM_SEAT),
-    (*_MATCHING, Question.NEW, Question.FROM_SEAT, Question.ONE_PLAY),
+    (*_MATCHING, ChanceQuestion.SHUFFLE),
+    (*_MATCHING, ChanceQuestion.NEW, ChanceQuestion.FROM_SEAT),
+    (*_MATCHING, ChanceQuestion.NEW, ChanceQuestion.FROM_SEAT, ChanceQuestion.ONE_PLAY),
 )
 SNAPSHOTS_SKIPPED = 32
 """Successive snapshots share most of their patches."""
 
 
 @dataclass
-class Examples:
+class ChanceExamples:
     names: list[str] = field(default_factory=list)
     rows: list[Floats] = field(default_factory=list)
     answers: list[Floats] = field(default_factory=list)
 
 
-Recorded = dict[Question, Examples]
+Recorded = dict[ChanceQuestion, ChanceExamples]
 
 
 class Recorder(Chances):
@@ -80,19 +85,21 @@ class Recorder(Chances):
 
     def __init__(self, fitted: Classifiers) -> None:
         super().__init__(fitted)
-        self.examples: Recorded = defaultdict(Examples)
+        self.examples: Recorded = defaultdict(ChanceExamples)
         self.oracle: Oracle
         self._asked: Counter[object] = Counter()
         self._chance = np.random.default_rng(0)
 
-    def logits(self, question: Question, features: Features, subjects: Sequence[Any]) -> Floats:
+    def logits(
+        self, question: ChanceQuestion, features: Features, subjects: Sequence[Any]
+    ) -> Floats:
         answers = np.array(self.oracle.answers(question, subjects), float)
         known, examples = ~np.isnan(answers), self.examples[question]
         if question in _MATCHING:
             known &= np.array([self._is_due(question, subject) for subject in subjects], bool)
         examples.names = list(features)
         rows = table_of(features, examples.names, len(subjects))[known]
-        if question is Question.HELD and self._chance.random() < FORGOTTEN:
+        if question is ChanceQuestion.HELD and self._chance.random() < FORGOTTEN:
             rows[:, [examples.names.index(name) for name in _REMEMBERED]] = 0
         examples.rows.append(rows)
         examples.answers.append(answers[known])
@@ -100,7 +107,7 @@ class Recorder(Chances):
             return super().logits(question, features, subjects)
         return logit(np.nan_to_num(answers, nan=0.5)) / 2
 
-    def _is_due(self, question: Question, subject: Any) -> bool:
+    def _is_due(self, question: ChanceQuestion, subject: Any) -> bool:
         """Thin out what is asked again and again, so that a few stuck cards do not rule the fit."""
         parts = subject if isinstance(subject, tuple) else (subject,)
         key = question, *(p.patches if isinstance(p, DetectedCard) else p.card for p in parts)
@@ -120,7 +127,7 @@ def fit(photos: Sequence[Path], films: Sequence[Path], workers: int) -> Classifi
 
 def fit_round(
     fitted: Classifiers,
-    questions: Sequence[Question],
+    questions: Sequence[ChanceQuestion],
     record: Callable[[Classifiers, Path], Recorded],
     paths: Sequence[Path],
     workers: int,
@@ -154,7 +161,7 @@ def record_following(fitted: Classifiers, path: Path) -> Recorded:
     return recorder.examples
 
 
-def learn(question: Question, shares: list[Examples]) -> Classifier:
+def learn(question: ChanceQuestion, shares: list[ChanceExamples]) -> Classifier:
     """Fit one classifier, with the scaling of its features folded into its first layer."""
     torch.set_num_threads(1)
     torch.manual_seed(0)
@@ -187,7 +194,7 @@ def learn(question: Question, shares: list[Examples]) -> Classifier:
         wrong = int((said != answers).sum())
         print(f"{question.name}: {len(rows)} examples, {int(answers.sum())} yes, {wrong} wrong")
         last.weight /= MEMBERS
-        last.bias.sub_(math.log(MORE_PHANTOMS) * (question is Question.IS_CARD))
+        last.bias.sub_(math.log(MORE_PHANTOMS) * (question is ChanceQuestion.IS_CARD))
         first.weight /= spread
         first.bias.sub_(first.weight @ mean)
     layers = [Layer(weights=_rounded(x.weight.T), biases=_rounded(x.bias)) for x in (first, last)]

@@ -11,9 +11,9 @@ import numpy as np
 
 from vision.detect import search, shapes
 from vision.detect.networks import Networks
-from vision.detect.patches import Patch, Spot
+from vision.detect.patches import Patch, PatchProposal
 from vision.detect.pyramid import Pyramid
-from vision.detect.shapes import STRIDE, Kind
+from vision.detect.shapes import STRIDE, SegmentClass
 from vision.detect.teaching import TaughtDeck
 from vision.pixels import Box, Floats, Picture
 from vision.render.compose import clouds, project
@@ -22,7 +22,7 @@ from vision.track.observer import Observer
 from vision.track.snapshot import Snapshot
 from vision.training import scenes
 from vision.training.stock import training_stock
-from vision.training.truth import CardState, Source, source_of
+from vision.training.truth import CardState, SourceCard, source_of
 
 FIRST_SEED = 1_000_000
 """Past the scenes that the networks were trained on."""
@@ -42,7 +42,7 @@ _YES_OR_NO = slice(shapes.IS_INDEX, shapes.RIGHT_HAND + 1)
 class Footage:
     """One photo's patches, or one film's snapshots."""
 
-    sources: dict[Patch, Source | None] = field(default_factory=dict)
+    sources: dict[Patch, SourceCard | None] = field(default_factory=dict)
     snapshots: list[Snapshot] = field(default_factory=list)
     states: list[dict[object, CardState]] = field(default_factory=list)
     """For each snapshot, the cards on the table."""
@@ -59,11 +59,11 @@ class FallibleNetworks(Networks):
         super().__init__(folder)
         self._noise = np.random.default_rng(rng.getrandbits(32))
         self._strength = rng.choice([0, 0.3, 0.6, 0.9])
-        self._bias = self._noise.standard_normal(len(Kind)) * 0.7
-        self._places = self._noise.standard_normal((5, 8, len(Kind)))
+        self._bias = self._noise.standard_normal(len(SegmentClass)) * 0.7
+        self._places = self._noise.standard_normal((5, 8, len(SegmentClass)))
         self._skew = complex(*self._noise.normal(0, CENTRE_ERROR, 2))
 
-    def propose(self, pyramid: Pyramid, shrink: float) -> list[Spot]:
+    def propose(self, pyramid: Pyramid, shrink: float) -> list[PatchProposal]:
         spots = super().propose(pyramid, shrink)
         errors = np.exp(self._skew + self._noise.normal(0, CENTRE_ERROR, (len(spots), 2)) @ (1, 1j))
         return [replace(s, inwards=s.inwards * e) for s, e in zip(spots, errors, strict=True)]
@@ -79,7 +79,7 @@ class FallibleNetworks(Networks):
     def segment(self, picture: Picture, cells: Box) -> Floats:
         kinds = super().segment(picture, cells)
         size = picture.shape[1] // STRIDE, picture.shape[0] // STRIDE
-        passing = np.dstack([clouds(self._noise, *size, 12, 7) for _ in Kind])
+        passing = np.dstack([clouds(self._noise, *size, 12, 7) for _ in SegmentClass])
         error = cells.cut(self._bias + cv2.resize(self._places, size) + 0.7 * passing)
         odds = (kinds + 1e-4) ** (1 / (1 + self._strength / 2)) * np.exp(self._strength * error)
         return np.asarray(odds / odds.sum(axis=2, keepdims=True), np.float32)
@@ -108,7 +108,7 @@ def read_photo(models: Path, number: int) -> Footage:
     networks = FallibleNetworks(models, Random(seed)) if number % 2 else Networks(models)
     for patch in search.at_any_size(networks, picture, Box.of(picture), 1):
         found = source_of(patch, patch.at * zoom, stage, zoom)
-        footage.sources[patch] = found and Source(*found)
+        footage.sources[patch] = found and SourceCard(*found)
     return footage
 
 
@@ -144,12 +144,14 @@ def watch_film(models: Path, number: int) -> Footage:
     return footage
 
 
-def _source(patch: Patch, at: complex, shot: Shot) -> Source | None:
+def _source(patch: Patch, at: complex, shot: Shot) -> SourceCard | None:
     if not (found := source_of(patch, at, shot.stage)):
         return None
     number, name, corners = found
     # Held cards are told apart by their names alone.
-    return Source(shot.lying[number - 1].key if number <= len(shot.lying) else name, name, corners)
+    return SourceCard(
+        shot.lying[number - 1].key if number <= len(shot.lying) else name, name, corners
+    )
 
 
 def _states(shot: Shot, offset: complex) -> dict[object, CardState]:

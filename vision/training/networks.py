@@ -26,7 +26,7 @@ class Residual(nn.Module):
         return torch.add(given, self.branch(given))
 
 
-class Finder(nn.Module):
+class FinderNetwork(nn.Module):
     """Answers for each cell, about an index and then a whole face, as `shapes` describes."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Finder(nn.Module):
         return functional.pixel_shuffle(self.head(self.mix(fine + self.coarse(fine)).float()), 2)
 
 
-class Reader(nn.Module):
+class ReaderNetwork(nn.Module):
     """Crops in. Out: the columns that `shapes` names, and the features behind them."""
 
     def __init__(self) -> None:
@@ -71,7 +71,7 @@ class Reader(nn.Module):
         return self.head(features.float()), features
 
 
-class Segmenter(nn.Module):
+class SegmenterNetwork(nn.Module):
     """Answers for each cell with a logit for each `Kind`."""
 
     def __init__(self) -> None:
@@ -87,7 +87,7 @@ class Segmenter(nn.Module):
         )
         self.rise = nn.Sequential(layer(64, 40), nn.Upsample(scale_factor=2))
         self.mix = layer(40, 40)
-        self.head = nn.Conv2d(40, len(shapes.Kind) * 4, 1)
+        self.head = nn.Conv2d(40, len(shapes.SegmentClass) * 4, 1)
 
     def forward(self, pixels: Tensor) -> Tensor:
         fine = self.fine(pixels)

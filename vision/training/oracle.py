@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from vision.chances import Question
+from vision.chances import ChanceQuestion
 from vision.detect.cards import DetectedCard
 from vision.detect.patches import Patch
 from vision.names import rank_of
 from vision.track.matching import Track
 from vision.training.footage import Footage
-from vision.training.truth import NEW_FOR_SECONDS, CardState, Source
+from vision.training.truth import NEW_FOR_SECONDS, CardState, SourceCard
 
 
 class Oracle:
@@ -19,8 +19,8 @@ class Oracle:
         self._footage, self.moment = footage, 0
         self._told: set[object] = set()
 
-    def answers(self, question: Question, subjects: Sequence[Any]) -> list[bool | None]:
-        if question is Question.IS_CARD:
+    def answers(self, question: ChanceQuestion, subjects: Sequence[Any]) -> list[bool | None]:
+        if question is ChanceQuestion.IS_CARD:
             ranked = sorted(subjects, key=lambda card: sum(p.presence for p in card.patches))
             best = {source.card: card for card in ranked if (source := self._source(card))}
             sources = map(self._source, subjects)
@@ -38,7 +38,7 @@ class Oracle:
     def _now(self) -> float:
         return self._footage.snapshots[self.moment].at
 
-    def _source(self, card: DetectedCard) -> Source | None:
+    def _source(self, card: DetectedCard) -> SourceCard | None:
         return next(filter(None, map(self._footage.sources.get, card.patches)), None)
 
     def _state(self, card: DetectedCard) -> CardState | None:
@@ -118,6 +118,6 @@ class Oracle:
         return False if seconds is None else True if seconds > 1 else None
 
 
-def _is_held(source: Source | None) -> bool:
+def _is_held(source: SourceCard | None) -> bool:
     """Say whether this is a held card of a film, which cannot be told from its twin."""
     return source is not None and source.card == source.name

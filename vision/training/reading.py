@@ -9,7 +9,7 @@ from vision.detect.networks import RANK_OF, SUIT_OF
 from vision.names import JOKERS, PACK
 from vision.training import scenes
 from vision.training.corpus import Corpus, Poses, grid, normal, some, uniform
-from vision.training.networks import Reader
+from vision.training.networks import ReaderNetwork
 from vision.training.optics import degrade
 
 # Misfits: up to the first a pose is on an index, and beyond the second it is on none.
@@ -23,7 +23,7 @@ ANYWHERE = 16
 """So many places of each scene are tried at random, since real pictures set off other alarms."""
 
 
-class Pool:
+class HardExamplePool:
     """Examples that are drawn more often while the reader gets them wrong."""
 
     def __init__(self, poses: Poses, floor: float) -> None:
@@ -42,7 +42,7 @@ class Pool:
         self._error[self._drawn] = errors.detach().clamp(max=1)
 
 
-class ReaderLessons:
+class ReaderTrainer:
     def __init__(self, corpus: Corpus, proposals: Poses) -> None:
         whole = corpus.labels[..., scenes.WHOLE] > 0
         joker = corpus.labels[..., scenes.CARD] >= PACK.index(JOKERS[0])
@@ -54,7 +54,10 @@ class ReaderLessons:
         chunks = torch.split(torch.arange(len(proposals), device=device), 20_000)
         misfit = torch.cat([self._nearest(proposals[chunk])[0] for chunk in chunks])
         self.hits = Poses.joined([proposals[misfit < OFF], some(self.indices, 1)])
-        self.alarms, self.truths = Pool(proposals[misfit >= OFF], 0.002), Pool(self.indices, 0.1)
+        self.alarms, self.truths = (
+            HardExamplePool(proposals[misfit >= OFF], 0.002),
+            HardExamplePool(self.indices, 0.1),
+        )
         self.ranks, self.suits = (
             torch.tensor(table, device=device) for table in (RANK_OF, SUIT_OF)
         )
@@ -97,7 +100,7 @@ class ReaderLessons:
         crops = self.corpus.pictures.sample(poses.scene, points, large)
         return degrade(crops, 1.7)
 
-    def loss(self, reader: Reader, count: int) -> Tensor:
+    def loss(self, reader: ReaderNetwork, count: int) -> Tensor:
         parts = [
             _jittered(self.alarms.draw(count // 4), 0.5),
             _jittered(self.truths.draw(count // 2), 0.85),
@@ -115,7 +118,7 @@ class ReaderLessons:
         return (2 * presence + naming + posing).mean()
 
     @torch.no_grad()
-    def try_alarms(self, reader: Reader, count: int) -> None:
+    def try_alarms(self, reader: ReaderNetwork, count: int) -> None:
         """Show the reader every false alarm once, so that the hard ones are drawn at once."""
         reader.eval()
         total = len(self.alarms.poses)

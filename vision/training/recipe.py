@@ -19,15 +19,15 @@ from vision.documents import write_document
 from vision.pixels import Floats
 from vision.training import scenes
 from vision.training.corpus import Corpus, Pictures, Poses, some
-from vision.training.descent import Descent
+from vision.training.descent import TrainingRun
 from vision.training.export import export
 from vision.training.fast_convolution import Convolution
-from vision.training.finding import FinderLessons, proposals
+from vision.training.finding import FinderTrainer, proposals
 from vision.training.fitting import fit
 from vision.training.footage import Footage, read_photo, recorded, watch_film
-from vision.training.networks import Finder, Reader, Segmenter
-from vision.training.reading import ReaderLessons
-from vision.training.segmenting import SegmenterLessons
+from vision.training.networks import FinderNetwork, ReaderNetwork, SegmenterNetwork
+from vision.training.reading import ReaderTrainer
+from vision.training.segmenting import SegmenterTrainer
 
 GPU = torch.cuda.is_available()
 DEVICE = torch.device("cuda" if GPU else "cpu")
@@ -58,11 +58,11 @@ class Recipe:
         Convolution.fast = not GPU and torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
     def networks(self) -> None:
-        finder, reader, segmenter = Finder(), Reader(), Segmenter()
+        finder, reader, segmenter = FinderNetwork(), ReaderNetwork(), SegmenterNetwork()
         networks: list[torch.nn.Module] = [finder, reader, segmenter]
         rounds, checkpoint = self._count(ROUNDS), self.work / "networks.pt"
         descents = [
-            Descent(network.to(DEVICE), rounds * steps)
+            TrainingRun(network.to(DEVICE), rounds * steps)
             for network, steps in zip(networks, STEPS.values(), strict=True)
         ]
         done = _resume(descents, checkpoint) if checkpoint.exists() else 0
@@ -70,8 +70,8 @@ class Recipe:
         for number, (close, wide) in enumerate(self._scenes(range(done, rounds + 1)), done):
             torch.manual_seed(number)
             corpus = Corpus(Pictures(close[0]), close[1])
-            finding, segmenting = FinderLessons(corpus), SegmenterLessons(*wide)
-            reading = ReaderLessons(corpus, proposals(finder, corpus.pictures, TILES, DEVICE))
+            finding, segmenting = FinderTrainer(corpus), SegmenterTrainer(*wide)
+            reading = ReaderTrainer(corpus, proposals(finder, corpus.pictures, TILES, DEVICE))
             if number == rounds:
                 break
             reading.try_alarms(reader, CROPS)
@@ -80,7 +80,7 @@ class Recipe:
                 partial(reading.loss, reader, CROPS),
                 partial(segmenting.loss, segmenter, WIDE_TILES),
             )
-            errors = map(Descent.run, descents, losses, STEPS.values())
+            errors = map(TrainingRun.run, descents, losses, STEPS.values())
             told = ", ".join(
                 f"{name} {error:.4f}" for name, error in zip(STEPS, errors, strict=True)
             )
@@ -150,13 +150,13 @@ def _draw_stock(draw: Drawing, first: int) -> list[Floats]:
     return [np.stack(arrays) for arrays in zip(*drawn, strict=True)]
 
 
-def _save(descents: list[Descent], rounds: int, path: Path) -> None:
+def _save(descents: list[TrainingRun], rounds: int, path: Path) -> None:
     draft = path.with_suffix(".draft")
     torch.save((rounds, [descent.state() for descent in descents]), draft)
     draft.replace(path)
 
 
-def _resume(descents: list[Descent], path: Path) -> int:
+def _resume(descents: list[TrainingRun], path: Path) -> int:
     rounds, states = torch.load(path, DEVICE)
     for descent, state in zip(descents, states, strict=True):
         descent.resume(state)

@@ -15,9 +15,9 @@ from vision.pixels import Floats, Picture, Point, grey
 from vision.render import layouts
 from vision.render.clutter import draw_wear
 from vision.render.compose import clouds, lit, project
-from vision.render.deck import BACK, Corner, Deck, Face
+from vision.render.deck import BACK, Corner, Deck, PrintedFace
 from vision.render.layouts import turn_by
-from vision.render.stage import Lamp, Stage
+from vision.render.stage import Lamp, TablePainter
 from vision.render.tables import any_surface, draw_table
 from vision.render.type import paint, solid
 from vision.render.view import View
@@ -46,7 +46,7 @@ def draw_close_scene(seed: int) -> tuple[Picture, Floats]:
     return photograph(scene, Random(f"light {seed}"), index), labels
 
 
-def stage_close_scene(seed: int, side: int = SIDE) -> Stage:
+def stage_close_scene(seed: int, side: int = SIDE) -> TablePainter:
     """Draw a close scene, at twice `side` where the cards would otherwise be aliased."""
     rng, stock = Random(seed), training_stock(seed // SCENES_PER_STOCK)
     # A few scenes are far too near or too far, as most levels of a photo's pyramid are.
@@ -122,7 +122,7 @@ def _with_textured_hands(scene: Picture, kinds: Picture, rng: Random, deck: Deck
     """Shade hands and sleeves with any pattern, for the creases and hair that drawn ones lack."""
     cloth = grey(any_surface(rng, deck.stock)(rng, deck.stock, scene.shape[1::-1], 0.4))
     texture = (cloth - cloth.mean()) / (cloth.std() + 4) * rng.uniform(0, 0.45) ** 2
-    return lit(scene, 1 + texture * (kinds == shapes.Kind.HAND))
+    return lit(scene, 1 + texture * (kinds == shapes.SegmentClass.HAND))
 
 
 def _anywhere(rng: Random, reach: float) -> Point:
@@ -131,18 +131,18 @@ def _anywhere(rng: Random, reach: float) -> Point:
 
 def _stage(
     rng: Random, table: Picture, deck: Deck, zoom: float, slant: float, distance: float
-) -> Stage:
+) -> TablePainter:
     leaning = slant * turn_by(rng.uniform(0, 6.3))
     view = View.above(len(table) * (0.5 + 0.5j), zoom, distance, leaning)
-    return Stage(table, view, deck, Lamp.invented(rng))
+    return TablePainter(table, view, deck, Lamp.invented(rng))
 
 
-def _lay(stage: Stage, rng: Random, cards: arrangements.Placed) -> None:
+def _lay(stage: TablePainter, rng: Random, cards: arrangements.Placed) -> None:
     for card, pose in cards:
         stage.lay(card, pose, rng.uniform(0.94, 1))
 
 
-def labels_of(stage: Stage) -> list[tuple[list[float], int]]:
+def labels_of(stage: TablePainter) -> list[tuple[list[float], int]]:
     """Return a label for all that shows, each with its card's place in `stage.drawn`."""
     rows = []
     for number, (_, face, matrix) in enumerate(stage.drawn):
@@ -161,7 +161,7 @@ def labels_of(stage: Stage) -> list[tuple[list[float], int]]:
     return [(row, number) for row, number in rows if row[LEGIBLE] > 0]
 
 
-def _middle(face: Face) -> Corner:
+def _middle(face: PrintedFace) -> Corner:
     height, width = face.pixels.shape[:2]
     return Corner(complex(width, height) / 2, width, height, True, False)
 

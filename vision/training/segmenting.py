@@ -5,17 +5,25 @@ from torch import Tensor
 from torch.nn import functional
 
 from vision.detect.networks import WHITE
-from vision.detect.shapes import MULTIPLE, STRIDE, Kind
+from vision.detect.shapes import MULTIPLE, STRIDE, SegmentClass
 from vision.training.corpus import grid
-from vision.training.networks import Segmenter
+from vision.training.networks import SegmenterNetwork
 from vision.training.optics import degrade
 
 TILE, SPARSE = 160, 8
-CENTRED_ON = (Kind.HELD, Kind.LYING, Kind.HELD, Kind.LYING, Kind.BACK, Kind.HELD, Kind.OTHER)
+CENTRED_ON = (
+    SegmentClass.HELD,
+    SegmentClass.LYING,
+    SegmentClass.HELD,
+    SegmentClass.LYING,
+    SegmentClass.BACK,
+    SegmentClass.HELD,
+    SegmentClass.OTHER,
+)
 """Held cards are a fiftieth of the pixels, and would hardly be learned from random tiles."""
 
 
-class SegmenterLessons:
+class SegmenterTrainer:
     def __init__(self, pictures: Tensor, kinds: Tensor) -> None:
         self._pictures, self._kinds = pictures, kinds
         sparse = kinds[:, ::SPARSE, ::SPARSE].contiguous()
@@ -44,18 +52,18 @@ class SegmenterLessons:
         pictures, kinds = (
             each[places[:, 0, None, None], rows, columns] for each in (self._pictures, self._kinds)
         )
-        every = torch.arange(len(Kind), device=device)[:, None, None]
+        every = torch.arange(len(SegmentClass), device=device)[:, None, None]
         shares = (kinds[:, None, 1::2, 1::2] == every).float()
         pixels = degrade(pictures.permute(0, 3, 1, 2).float(), 0.5)
         # At the table, a dim picture is brightened before it is segmented.
         pixels = pixels * (WHITE / pixels.amax((1, 2, 3), keepdim=True)).clamp(1, 2)
         return pixels, functional.avg_pool2d(shares, STRIDE // 2)
 
-    def loss(self, segmenter: Segmenter, count: int) -> Tensor:
+    def loss(self, segmenter: SegmenterNetwork, count: int) -> Tensor:
         tiles, shares = self.batch(count)
         with torch.autocast("cuda", torch.bfloat16, enabled=tiles.is_cuda):
             logits = segmenter(tiles).float()
         # Telling held cards from lying ones matters most, so that choice counts again.
-        cards = slice(Kind.LYING, Kind.HELD + 1)
+        cards = slice(SegmentClass.LYING, SegmentClass.HELD + 1)
         choice = functional.cross_entropy(logits[:, cards], shares[:, cards])
         return 3 * functional.cross_entropy(logits, shares) + 6 * choice

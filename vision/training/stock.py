@@ -11,7 +11,7 @@ import skimage.data
 from vision.names import SUITS
 from vision.pixels import Picture
 from vision.render.art import COURT_SIZE
-from vision.render.deck import Stock
+from vision.render.deck import PrintStock
 from vision.render.figures import draw_court
 from vision.render.pips import draw_pips
 from vision.render.type import cut_sheet, typefaces
@@ -22,14 +22,16 @@ PHOTOS = ("astronaut", "brick", "camera", "chelsea", "coffee", "grass", "gravel"
 
 
 @lru_cache(maxsize=1)
-def training_stock(seed: int) -> Stock:
+def training_stock(seed: int) -> PrintStock:
     rng = Random(seed)
     fonts, signs = typefaces(SHEETS / "type.png"), cut_sheet(SHEETS / "signs.png")
     drawn = [draw_typeface(rng) for _ in fonts]
     pips = [draw_pips(rng) for _ in range(40)]
     pips += [dict(zip(SUITS, cut_sheet(SHEETS / "pips.png"), strict=True))] * 3
     courts = _printed_courts(rng) + [draw_court(rng, rng.sample(signs, 5)) for _ in range(36)]
-    return Stock(fonts + drawn, pips, courts, cut_sheet(SHEETS / "letters.png"), signs, photos())
+    return PrintStock(
+        fonts + drawn, pips, courts, cut_sheet(SHEETS / "letters.png"), signs, photos()
+    )
 
 
 def _printed_courts(rng: Random) -> list[Picture]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from vision.detect.cards import LIKELY, DetectedCard
 from vision.detect.recogniser import Recogniser
-from vision.detect.shapes import Kind
+from vision.detect.shapes import SegmentClass
 from vision.pixels import Box
 from vision.render.compose import project
 from vision.render.fake_camera import unseen_stock
@@ -19,7 +19,7 @@ SHOWN_FRAMES = 4
 
 
 @dataclass
-class Score:
+class FilmScore:
     plays: int = 0
     """Those of which every card showed an index to the camera."""
     read: int = 0
@@ -37,7 +37,7 @@ def judge(
     conditions: Conditions,
     seconds: float,
     careless: bool,
-    score: Score,
+    score: FilmScore,
 ) -> None:
     """Watch one film, and add to `score`."""
     film, watcher = Film(seed, unseen_stock(), conditions), Watcher(recogniser)
@@ -98,4 +98,4 @@ def _is_held(card: DetectedCard | None, shot: Shot) -> bool:
         return False
     sources = (source_of(patch, patch.at, shot.stage) for patch in card.patches)
     drawn = [shot.stage.drawn[number].kind for number, _, _ in filter(None, sources)]
-    return bool(drawn) and all(kind is Kind.HELD for kind in drawn)
+    return bool(drawn) and all(kind is SegmentClass.HELD for kind in drawn)

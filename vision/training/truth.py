@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vision.detect.patches import Patch
-from vision.detect.shapes import WHOLE_FACE, Kind
+from vision.detect.shapes import WHOLE_FACE, SegmentClass
 from vision.names import JOKERS, PACK
 from vision.pixels import Box, Point
 from vision.render.compose import project
-from vision.render.stage import Stage
+from vision.render.stage import TablePainter
 
 NEAR, MOST_TWIST = 0.3, 0.5
 """How far a patch may be from the part that it was read from, in its heights, and how turned."""
 NEW_FOR_SECONDS = 5.0
 
 
-class Source(NamedTuple):
+class SourceCard(NamedTuple):
     """The card on which a patch was read."""
 
     card: object
@@ -26,7 +26,7 @@ class Source(NamedTuple):
 
 
 def source_of(
-    patch: Patch, at: Point, stage: Stage, zoom: float = 1
+    patch: Patch, at: Point, stage: TablePainter, zoom: float = 1
 ) -> tuple[int, str, str] | None:
     """Return the place in `stage.drawn` and the names of the card that a patch at `at` is of."""
     reach = NEAR * patch.height * zoom
@@ -34,7 +34,7 @@ def source_of(
     near = []
     for number in owners:
         kind, face, matrix = stage.drawn[number]
-        if face is None or matrix is None or kind is Kind.BACK or face.card not in PACK:
+        if face is None or matrix is None or kind is SegmentClass.BACK or face.card not in PACK:
             continue
         middle = complex(*face.pixels.shape[1::-1]) / 2
         # Each part's middle, and the way from there to the top of its rank.

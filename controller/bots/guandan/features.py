@@ -17,21 +17,21 @@ from controller.bots.guandan.shapes import (
     SETS,
     SIZE,
     WILD,
-    Ladder,
+    ShapeRanking,
     by_slot,
     cards_taken,
     of_kinds,
 )
-from controller.bots.guandan.tables import Tables
+from controller.bots.guandan.tables import DealBatch
 from controller.bots.network import Array, Choices, columns
-from controller.rules.moves import Kind
+from controller.rules.moves import PlayKind
 
-_FULL_HOUSES = of_kinds(Kind.FULL_HOUSE)
+_FULL_HOUSES = of_kinds(PlayKind.FULL_HOUSE)
 _PAIR_SLOT = (NEED == 2).argmax(axis=1)
 _ONE_KIND = np.eye(len(KINDS) + 1, dtype=np.float32)[KIND]
 # By power: low, middling and court cards, the ace, the level card and each joker.
 _BANDS = np.eye(7, dtype=np.float32)[[0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 3, 4, 5, 6]]
-_IS_STRAIGHT = KIND[PLAIN_RUNS] == KINDS.index(Kind.STRAIGHT)
+_IS_STRAIGHT = KIND[PLAIN_RUNS] == KINDS.index(PlayKind.STRAIGHT)
 _PLANNED = COLUMN[np.concatenate([of_kinds(*SETS), PLAIN_RUNS])]
 _PLANNED_KINDS = np.repeat(
     np.eye(4, dtype=np.float32), [WILD, WILD, FACE_SLOTS, len(PLAIN_RUNS)], 0
@@ -49,7 +49,7 @@ class Options:
     taken: Array
 
 
-def worth_weighing(tables: Tables, deals: Array) -> Array:
+def worth_weighing(tables: DealBatch, deals: Array) -> Array:
     """The legal shapes, less the full houses whose pair wastes a wildcard or a bomb."""
     at = deals, tables.turn[deals]
     legal = tables.holds[at] & tables.ladder.beats[tables.top[deals]]
@@ -59,7 +59,7 @@ def worth_weighing(tables: Tables, deals: Array) -> Array:
     return np.asarray(legal)
 
 
-def options_at(tables: Tables, deals: Array, legal: Array) -> Options:
+def options_at(tables: DealBatch, deals: Array, legal: Array) -> Options:
     ladder, planner = tables.ladder, planner_for(tables.ladder)
     hands, seats = tables.hands[deals, tables.turn[deals]], tables.round_from_turn(deals)
     owner, shapes = np.nonzero(legal)
@@ -93,12 +93,12 @@ def options_at(tables: Tables, deals: Array, legal: Array) -> Options:
     return Options(Choices(context, options, legal.sum(axis=1)), shapes, taken)
 
 
-def _shape(ladder: Ladder, shapes: Array) -> Array:
+def _shape(ladder: ShapeRanking, shapes: Array) -> Array:
     height = ladder.height[shapes]
     return columns(_ONE_KIND[shapes], height, height**4, 2 * ladder.tier[shapes], IS_BOMB[shapes])
 
 
-def _table(tables: Tables, deals: Array) -> Array:
+def _table(tables: DealBatch, deals: Array) -> Array:
     seats, top = tables.round_from_turn(deals), tables.top[deals]
     left = tables.left[seats]
     holder = (seats[1] == tables.top_seat[deals, None]) & (top != PASS)[:, None]
@@ -117,7 +117,7 @@ def _sets_of(plans: Plans) -> list[Array]:
     return [(plans.sets[:, :WILD] == size).astype(np.float32) for size in (1, 2, 3)]
 
 
-def outline(ladder: Ladder, plans: Plans) -> Array:
+def outline(ladder: ShapeRanking, plans: Plans) -> Array:
     """What each hand is made of."""
     bands = [sets @ _BANDS[ladder.power] for sets in _sets_of(plans)]
     singles, pairs, triples = (band.sum(axis=1) for band in bands)

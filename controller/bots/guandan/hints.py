@@ -17,7 +17,7 @@ from controller.bots.guandan.shapes import (
     grid_of,
     ladder_at,
 )
-from controller.bots.guandan.tables import Tables
+from controller.bots.guandan.tables import DealBatch
 from controller.bots.network import trained
 from controller.bots.view import Suggestion
 from controller.rules.cards import BIG_JOKER, COPIES, PACK, Card, Cards, minus
@@ -90,8 +90,8 @@ def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[Action]:
             yield Play(seat, cards, reading)
 
 
-def tables_of(deal: GuandanDeal, seat: Seat, hand: Cards) -> Tables:
-    tables = Tables(deal.level, 1)
+def tables_of(deal: GuandanDeal, seat: Seat, hand: Cards) -> DealBatch:
+    tables = DealBatch(deal.level, 1)
     for index, action in enumerate(deal.actions):
         if index in deal.trick_starts:
             tables.top[0] = PASS

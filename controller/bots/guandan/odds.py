@@ -13,25 +13,25 @@ from controller.bots.guandan.shapes import (
     SHAPES,
     SIZE,
     WILD,
-    Ladder,
+    ShapeRanking,
     of_kinds,
 )
 from controller.bots.network import Array
 from controller.rules.cards import Rank
 from controller.rules.guandan.readings import RUNS
-from controller.rules.moves import Kind
+from controller.rules.moves import PlayKind
 
 _SHARES, _MOST_COPIES, _DEEPEST = 40, 8, 6
 
 
-def _odds_key(index: int) -> tuple[Kind, int, int]:
+def _odds_key(index: int) -> tuple[PlayKind, int, int]:
     """Plays that are as hard to beat as each other share a key."""
     reading = SHAPES[index].reading
-    if reading.kind in (*SETS, *RUNS, Kind.FULL_HOUSE):
+    if reading.kind in (*SETS, *RUNS, PlayKind.FULL_HOUSE):
         return reading.kind, reading.rank, reading.size
-    if reading.kind is Kind.BOMB and reading.size <= _DEEPEST:
+    if reading.kind is PlayKind.BOMB and reading.size <= _DEEPEST:
         return reading.kind, reading.rank, reading.size
-    return Kind.BOMB, Rank.ACE, 5 if SHAPES[index].suit else _DEEPEST
+    return PlayKind.BOMB, Rank.ACE, 5 if SHAPES[index].suit else _DEEPEST
 
 
 def _log_chances() -> Array:
@@ -57,19 +57,19 @@ COLUMN = np.array([*np.searchsorted(_COUNTED, [_FIRST[key] for key in _KEYS]), l
 _LOG_CHANCES = _log_chances()
 _NEED = NEED[_COUNTED, :WILD].copy()
 # Whoever has the triple of a full house nearly always has some pair.
-_NEED[np.isin(_COUNTED, of_kinds(Kind.FULL_HOUSE))[:, None] & (_NEED == 2)] = 0
+_NEED[np.isin(_COUNTED, of_kinds(PlayKind.FULL_HOUSE))[:, None] & (_NEED == 2)] = 0
 _WANTED = np.equal(_NEED[:, :, None], np.arange(1, _DEEPEST + 1)).reshape(len(_COUNTED), -1).T
 _WANTED = _WANTED.astype(np.float32)
 
 
 @cache
-def _higher(ladder: Ladder) -> Array:
+def _higher(ladder: ShapeRanking) -> Array:
     """Which counted plays beat each: those of its kind, and for the pass's column, bombs."""
     in_kind = ladder.beats[np.ix_(_COUNTED, _COUNTED)] & np.equal.outer(*[KIND[_COUNTED]] * 2)
-    return np.vstack([in_kind, np.isin(_COUNTED, of_kinds(Kind.BOMB))]).T.astype(np.float32)
+    return np.vstack([in_kind, np.isin(_COUNTED, of_kinds(PlayKind.BOMB))]).T.astype(np.float32)
 
 
-def chances_beaten(ladder: Ladder, unseen: Array, left: Array) -> Array:
+def chances_beaten(ladder: ShapeRanking, unseen: Array, left: Array) -> Array:
     """By deal, other seat and `COLUMN`: that it can beat the play in kind, wildcards aside.
 
     The pass's column holds the chance that the seat has a bomb.

@@ -21,7 +21,7 @@ from controller.bots.guandan.shapes import (
     SHAPES,
     SLOTS,
     WILD,
-    Ladder,
+    ShapeRanking,
     by_slot,
     flush_gaps,
     of_kinds,
@@ -29,7 +29,7 @@ from controller.bots.guandan.shapes import (
 from controller.bots.network import Array
 from controller.rules.cards import Rank
 from controller.rules.guandan.readings import LARGEST_PLAY, RUNS
-from controller.rules.moves import Kind
+from controller.rules.moves import PlayKind
 
 PLAIN_RUNS = of_kinds(*RUNS)
 # By power, from the lowest rank to the big joker. A triple is cheap since it carries a pair.
@@ -40,7 +40,11 @@ _SET_COSTS = (
 )
 _BOMB_COST, _PER_EXTRA_CARD, _PER_POWER, _FLUSH_COST, _WILD_COST = -1.1, -0.25, -0.015, -1.6, -1.2
 # Of the lowest run of each kind, and of the highest.
-_RUN_COSTS = {Kind.STRAIGHT: (0.95, 0.1), Kind.TUBE: (0.7, 0.0), Kind.PLATE: (0.6, -0.1)}
+_RUN_COSTS = {
+    PlayKind.STRAIGHT: (0.95, 0.1),
+    PlayKind.TUBE: (0.7, 0.0),
+    PlayKind.PLATE: (0.6, -0.1),
+}
 _DEPTHS = np.arange(1, 4)
 
 
@@ -62,7 +66,7 @@ def _run_cost(shape: int) -> float:
 def _steps() -> Array:
     """The runs taken at one go: any one, or two straights that pay only together."""
     one = np.eye(len(PLAIN_RUNS), dtype=np.int8)
-    straights = one[KIND[PLAIN_RUNS] == KINDS.index(Kind.STRAIGHT)]
+    straights = one[KIND[PLAIN_RUNS] == KINDS.index(PlayKind.STRAIGHT)]
     twos = (a + b for a, b in combinations_with_replacement(straights, 2))
     return np.array([*one, *(two for two in twos if (two @ NEED[PLAIN_RUNS]).max() > 1)])
 
@@ -78,7 +82,7 @@ _ROW_OF_SLOT = np.arange(SLOTS) * len(_COUNTS)
 
 
 class Planner:
-    def __init__(self, ladder: Ladder) -> None:
+    def __init__(self, ladder: ShapeRanking) -> None:
         self._power = ladder.power
         costs = np.zeros((SLOTS, len(_COUNTS)), np.float32)
         costs[:WILD, 1:4] = np.array(_SET_COSTS).T[ladder.power]
@@ -148,5 +152,5 @@ class Planner:
 
 
 @cache
-def planner_for(ladder: Ladder) -> Planner:
+def planner_for(ladder: ShapeRanking) -> Planner:
     return Planner(ladder)

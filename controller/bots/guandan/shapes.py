@@ -9,21 +9,21 @@ import numpy as np
 from controller.bots.network import Array
 from controller.rules.cards import JOKERS, LEVELS, Card, Cards, Rank, Suit
 from controller.rules.guandan.readings import LARGEST_PLAY, RUNS, height, is_wild, power, runs_of
-from controller.rules.moves import Kind, Reading
+from controller.rules.moves import PlayKind, Reading
 
 # A hand is a grid of suits by slots: one slot a rank, then one for the wildcards.
 # Jokers and wildcards sit in the first suit's row.
-SUITS, RANKS, KINDS = tuple(Suit), tuple(Rank), tuple(Kind)
+SUITS, RANKS, KINDS = tuple(Suit), tuple(Rank), tuple(PlayKind)
 FACE_SLOTS, WILD = len(LEVELS), len(RANKS)
 SLOTS = WILD + 1
-SETS = (Kind.SINGLE, Kind.PAIR, Kind.TRIPLE)
-ORDINARY_KINDS = KINDS.index(Kind.BOMB)
+SETS = (PlayKind.SINGLE, PlayKind.PAIR, PlayKind.TRIPLE)
+ORDINARY_KINDS = KINDS.index(PlayKind.BOMB)
 # More wildcards than anybody holds.
 IMPOSSIBLE = 9
 
 
 @dataclass(frozen=True, slots=True)
-class Shape:
+class PlayShape:
     """A reading and the ranks that it takes. Only a straight flush names a suit."""
 
     reading: Reading
@@ -31,23 +31,25 @@ class Shape:
     suit: Suit | None = None
 
 
-def _shape(kind: Kind, rank: Rank, ranks: tuple[Rank, ...], suit: Suit | None = None) -> Shape:
-    return Shape(Reading(kind, rank, len(ranks)), ranks, suit)
+def _shape(
+    kind: PlayKind, rank: Rank, ranks: tuple[Rank, ...], suit: Suit | None = None
+) -> PlayShape:
+    return PlayShape(Reading(kind, rank, len(ranks)), ranks, suit)
 
 
-def _shapes() -> Iterator[Shape]:
+def _shapes() -> Iterator[PlayShape]:
     for size, kind in enumerate(SETS, 1):
         yield from (_shape(kind, r, (r,) * size) for r in (RANKS if size < 3 else LEVELS))
     for kind, (span, each) in RUNS.items():
         yield from (_shape(kind, run[-1], run * each) for run in runs_of(span))
     for triple in LEVELS:
         pairs = (pair for pair in RANKS if pair is not triple)
-        yield from (_shape(Kind.FULL_HOUSE, triple, (triple,) * 3 + (p, p)) for p in pairs)
+        yield from (_shape(PlayKind.FULL_HOUSE, triple, (triple,) * 3 + (p, p)) for p in pairs)
     for size in range(4, LARGEST_PLAY + 1):
-        yield from (_shape(Kind.BOMB, rank, (rank,) * size) for rank in LEVELS)
+        yield from (_shape(PlayKind.BOMB, rank, (rank,) * size) for rank in LEVELS)
     for suit in SUITS:
-        yield from (_shape(Kind.STRAIGHT_FLUSH, run[-1], run, suit) for run in runs_of(5))
-    yield _shape(Kind.JOKER_BOMB, Rank.BIG_JOKER, JOKERS * 2)
+        yield from (_shape(PlayKind.STRAIGHT_FLUSH, run[-1], run, suit) for run in runs_of(5))
+    yield _shape(PlayKind.JOKER_BOMB, Rank.BIG_JOKER, JOKERS * 2)
 
 
 SHAPES = tuple(_shapes())
@@ -61,11 +63,11 @@ SIZE = NEED.sum(axis=1)
 IS_BOMB = (KIND >= ORDINARY_KINDS) & (SIZE > 0)
 
 
-def of_kinds(*kinds: Kind) -> Array:
+def of_kinds(*kinds: PlayKind) -> Array:
     return np.flatnonzero(np.isin(KIND, [KINDS.index(kind) for kind in kinds]))
 
 
-FLUSHES = of_kinds(Kind.STRAIGHT_FLUSH)
+FLUSHES = of_kinds(PlayKind.STRAIGHT_FLUSH)
 # The very cards that each straight flush takes; zeros for every other shape.
 FLUSH_GRID = np.zeros((PASS + 1, len(SUITS), SLOTS), np.int8)
 FLUSH_GRID[FLUSHES, [SUITS.index(SHAPES[i].suit) for i in FLUSHES]] = NEED[FLUSHES]
@@ -104,7 +106,7 @@ def flush_gaps(grids: Array) -> Array:
     return np.asarray((grids == 0).reshape(len(grids), -1).astype(np.float32) @ FLUSH_CARDS.T)
 
 
-class Ladder:
+class ShapeRanking:
     """How the shapes rank at one level."""
 
     def __init__(self, level: Rank) -> None:
@@ -126,7 +128,7 @@ class Ladder:
         costs[FACE_SLOTS:] *= IMPOSSIBLE
         # Wildcards by themselves count only as level cards.
         others = np.flatnonzero([rank is not self.level for rank in LEVELS])
-        costs[others[:, None], 0, of_kinds(*SETS, Kind.FULL_HOUSE)] *= IMPOSSIBLE
+        costs[others[:, None], 0, of_kinds(*SETS, PlayKind.FULL_HOUSE)] *= IMPOSSIBLE
         return costs.reshape(-1, PASS + 1)
 
     def held(self, grids: Array) -> Array:
@@ -139,8 +141,8 @@ class Ladder:
 
 
 @cache
-def ladder_at(level: Rank) -> Ladder:
-    return Ladder(level)
+def ladder_at(level: Rank) -> ShapeRanking:
+    return ShapeRanking(level)
 
 
 def cards_taken(grids: Array, owner: Array, shapes: Array) -> Array:
@@ -151,7 +153,7 @@ def cards_taken(grids: Array, owner: Array, shapes: Array) -> Array:
     order = dearness * len(SUITS) + np.arange(len(SUITS))[:, None]
     cheaper = ((order[:, None] < order[:, :, None]) * grids[:, None]).sum(axis=2, dtype=np.int8)
     wanted = np.maximum(NEED[shapes][:, None] - cheaper[owner], 0)
-    flush = KIND[shapes] == KINDS.index(Kind.STRAIGHT_FLUSH)
+    flush = KIND[shapes] == KINDS.index(PlayKind.STRAIGHT_FLUSH)
     wanted[flush] = FLUSH_GRID[shapes[flush]]
     taken: Array = np.minimum(wanted, grids[owner])
     taken[:, 0, WILD] = SIZE[shapes] - by_slot(taken).sum(axis=1)

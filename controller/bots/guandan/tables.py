@@ -17,7 +17,7 @@ from controller.bots.network import Array
 from controller.rules.cards import PACK, Rank
 
 
-class Tables:
+class DealBatch:
     """All but `hands` and `holds` is public. A decision reads those only for its own seat."""
 
     def __init__(self, level: Rank, deals: int) -> None:

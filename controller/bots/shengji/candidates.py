@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from controller.bots.shengji.layout import SUITS, TRUMP, Counts, Layout
+from controller.bots.shengji.layout import SUITS, TRUMP, Counts, FaceLayout
 from controller.bots.shengji.position import NO_PAIRS, VOID, Position, pair_count, shape_of
 from controller.rules.cards import Card, Cards, minus
-from controller.rules.shengji.order import Order, Unit, pairs_in
+from controller.rules.shengji.order import CardOrder, Unit, pairs_in
 from controller.rules.shengji.tricks import tractors_owed
 
 # Sorts the cards to part with first to the front.
@@ -28,7 +28,7 @@ def candidates(position: Position) -> list[Cards]:
 
 
 @lru_cache(maxsize=8192)
-def _split(order: Order, cards: Cards) -> tuple[Unit, ...]:
+def _split(order: CardOrder, cards: Cards) -> tuple[Unit, ...]:
     return order.split(cards)
 
 
@@ -54,19 +54,19 @@ def rivals_in(position: Position, unseen: Counts, suit: int) -> Cards:
     return tuple(dict.fromkeys(cards)) if lack == NO_PAIRS else cards
 
 
-def is_highest(order: Order, unit: Unit, rivals: Cards) -> bool:
+def is_highest(order: CardOrder, unit: Unit, rivals: Cards) -> bool:
     if not rivals or order.step[rivals[-1]] <= unit.step:
         return True
     return unit.pairs > 0 and all(r.step <= unit.step for r in order.units(rivals, unit.pairs))
 
 
-def _burials(layout: Layout, hand: Counts) -> Iterator[Cards]:
+def _burials(layout: FaceLayout, hand: Counts) -> Iterator[Cards]:
     """One card at a time. Trumps go only when nothing else is left."""
     sides = [card for suit in range(TRUMP) for card in _spare(layout, hand, suit)]
     return ((card,) for card in sides or _spare(layout, hand, TRUMP))
 
 
-def _spare(layout: Layout, hand: Counts, suit: int) -> Iterator[Card]:
+def _spare(layout: FaceLayout, hand: Counts, suit: int) -> Iterator[Card]:
     """A suit's lowest card of each sort: paired or not, and by its points."""
     sorts = set()
     for card in layout.cards(hand, suit):
@@ -75,7 +75,7 @@ def _spare(layout: Layout, hand: Counts, suit: int) -> Iterator[Card]:
             yield card
 
 
-def _follows(layout: Layout, lead: Cards, hand: Counts) -> Iterator[Cards]:
+def _follows(layout: FaceLayout, lead: Cards, hand: Counts) -> Iterator[Cards]:
     suit = layout.suit[lead[0]]
     held = layout.cards(hand, suit)
     if len(held) >= len(lead):
@@ -89,7 +89,7 @@ def _follows(layout: Layout, lead: Cards, hand: Counts) -> Iterator[Cards]:
         yield from _high_ruffs(layout, lead, hand, trumps)
 
 
-def _within_suit(layout: Layout, lead: Cards, hand: Counts, held: Cards) -> Iterator[Cards]:
+def _within_suit(layout: FaceLayout, lead: Cards, hand: Counts, held: Cards) -> Iterator[Cards]:
     order = layout.order
     shape = shape_of(order, lead)
     if shape.size == 1:
@@ -105,7 +105,7 @@ def _within_suit(layout: Layout, lead: Cards, hand: Counts, held: Cards) -> Iter
             yield _filled(layout, lead, tractors, held, prefer)
 
 
-def _high_ruffs(layout: Layout, lead: Cards, hand: Counts, trumps: Cards) -> Iterator[Cards]:
+def _high_ruffs(layout: FaceLayout, lead: Cards, hand: Counts, trumps: Cards) -> Iterator[Cards]:
     """Ruffs of a throw that are hard to overruff: one high unit, and low cards beside it."""
     shape = shape_of(layout.order, lead)
     if shape.is_throw:
@@ -113,7 +113,7 @@ def _high_ruffs(layout: Layout, lead: Cards, hand: Counts, trumps: Cards) -> Ite
             yield _filled(layout, lead, unit.cards, trumps, _preferences(layout, hand)[1])
 
 
-def _filled(layout: Layout, lead: Cards, core: Cards, held: Cards, prefer: Preference) -> Cards:
+def _filled(layout: FaceLayout, lead: Cards, core: Cards, held: Cards, prefer: Preference) -> Cards:
     """`core`, then the pairs that the lead calls for, then single cards."""
     rest = tuple(sorted(minus(held, core), key=prefer))
     if pairs_short := pair_count(lead) - pair_count(core):
@@ -122,7 +122,7 @@ def _filled(layout: Layout, lead: Cards, core: Cards, held: Cards, prefer: Prefe
     return tuple(sorted((core + rest)[: len(lead)], key=layout.index.__getitem__))
 
 
-def _discards(layout: Layout, hand: Counts, suits: list[int], count: int) -> Iterator[Cards]:
+def _discards(layout: FaceLayout, hand: Counts, suits: list[int], count: int) -> Iterator[Cards]:
     if count == 1:
         yield from ((card,) for suit in suits for card in _spare(layout, hand, suit))
         return
@@ -139,7 +139,7 @@ def _discards(layout: Layout, hand: Counts, suits: list[int], count: int) -> Ite
     yield from (tuple(sorted(queue[:count], key=layout.index.__getitem__)) for queue in queues)
 
 
-def _preferences(layout: Layout, hand: Counts) -> list[Preference]:
+def _preferences(layout: FaceLayout, hand: Counts) -> list[Preference]:
     def preference(per_point: float, for_pair: float) -> Preference:
         return lambda card: (
             layout.order.step[card]

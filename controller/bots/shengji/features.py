@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from controller.bots.network import Array, Choices, columns
-from controller.bots.shengji.layout import SUITS, TRUMP, Counts, Layout
+from controller.bots.shengji.layout import SUITS, TRUMP, Counts, FaceLayout
 from controller.bots.shengji.odds import Contest, Odds
 from controller.bots.shengji.position import LeadShape, Position, shape_of
 from controller.rules.cards import FACES, Cards, Rank
@@ -22,7 +22,7 @@ def rows_of(counts: Iterable[Counts]) -> Array:
     return np.frombuffer(b"".join(counts), np.uint8).reshape(-1, len(FACES)).astype(np.float32)
 
 
-def _counted(layout: Layout, plays: Sequence[Cards]) -> Array:
+def _counted(layout: FaceLayout, plays: Sequence[Cards]) -> Array:
     width = len(FACES)
     at = [row * width + layout.index[card] for row, cards in enumerate(plays) for card in cards]
     counts = np.bincount(np.array(at, np.int64), minlength=len(plays) * width)
@@ -35,7 +35,7 @@ def _top_face(plays: Array, by_pair: Array) -> Array:
 
 
 @cache
-def _traits(layout: Layout) -> Array:
+def _traits(layout: FaceLayout) -> Array:
     """What each face adds to a hand."""
     trump, ranks = layout.suits == TRUMP, np.array([card.rank for card in layout.faces])
     side, height = ~trump, layout.steps / 12
@@ -51,7 +51,7 @@ def _traits(layout: Layout) -> Array:
     )
 
 
-def outline(layout: Layout, hands: Array, above: Array, pairs_above: Array) -> Array:
+def outline(layout: FaceLayout, hands: Array, above: Array, pairs_above: Array) -> Array:
     """What each hand is made of, given how many rival cards and pairs lie above each face."""
     kinds = columns(layout.suits == TRUMP, layout.suits != TRUMP) / 2
     pairs = (hands == 2).astype(np.float32)

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from controller.rules.cards import COPIES, FACES, Cards, Suit
-from controller.rules.shengji.order import Order, points_in
+from controller.rules.shengji.order import CardOrder, points_in
 
 # Trumps come last. Their printed suit keeps its number, and has no cards.
 SUITS = (*Suit, None)
@@ -14,8 +14,8 @@ TRUMP = SUITS.index(None)
 Counts = bytearray
 
 
-class Layout:
-    def __init__(self, order: Order) -> None:
+class FaceLayout:
+    def __init__(self, order: CardOrder) -> None:
         self.order = order
         self.suit = {card: SUITS.index(order.suit[card]) for card in FACES}
         self.points = {card: points_in((card,)) for card in FACES}
@@ -51,5 +51,5 @@ class Layout:
 
 
 @cache
-def layout_of(order: Order) -> Layout:
-    return Layout(order)
+def layout_of(order: CardOrder) -> FaceLayout:
+    return FaceLayout(order)

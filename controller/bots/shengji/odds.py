@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from controller.bots.network import Array
-from controller.bots.shengji.layout import SUITS, TRUMP, Layout
+from controller.bots.shengji.layout import SUITS, TRUMP, FaceLayout
 from controller.bots.shengji.position import NO_PAIRS, VOID
 
 _FITTING_ROUNDS = 4
@@ -27,7 +27,7 @@ class Contest(NamedTuple):
 class Odds:
     """By deal; then, where there is one, by other seat in playing order, and by suit or face."""
 
-    def __init__(self, layout: Layout, unseen: Array, lacks: Array, room: Array) -> None:
+    def __init__(self, layout: FaceLayout, unseen: Array, lacks: Array, room: Array) -> None:
         """`room` is how many unseen cards each other seat holds, and then the kitty."""
         self._suits = layout.suits
         pairs = (unseen == 2).astype(np.float32)

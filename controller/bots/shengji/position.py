@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from controller.bots.shengji.layout import SUITS, TRUMP, Counts, Layout
+from controller.bots.shengji.layout import SUITS, TRUMP, Counts, FaceLayout
 from controller.rules.cards import PACK, Cards
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.rules.shengji.order import Order
+from controller.rules.shengji.order import CardOrder
 from controller.rules.shengji.tricks import winner
 
 # What a seat has shown that it lacks in a suit.
@@ -21,7 +21,7 @@ class LeadShape(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def shape_of(order: Order, lead: Cards) -> LeadShape:
+def shape_of(order: CardOrder, lead: Cards) -> LeadShape:
     units = order.split(lead)
     return LeadShape(len(lead), pair_count(lead), units[0].pairs, len(units) > 1)
 
@@ -33,7 +33,7 @@ def pair_count(cards: Cards) -> int:
 class Position:
     """All but `hands` and `buried` is public. A decision reads those only for its own seat."""
 
-    def __init__(self, layout: Layout, banker: int, throws: bool) -> None:
+    def __init__(self, layout: FaceLayout, banker: int, throws: bool) -> None:
         self.layout, self.banker, self.throws = layout, banker, throws
         self.hands = [layout.counts(()) for _ in range(4)]
         self.buried = layout.counts(())

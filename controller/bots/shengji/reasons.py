@@ -4,13 +4,13 @@ from controller.bots.shengji.candidates import is_highest, rivals_in
 from controller.bots.shengji.layout import SUITS, TRUMP
 from controller.bots.shengji.position import VOID, Position
 from controller.rules.cards import Cards, Suit, minus
-from controller.rules.shengji.order import Order, Unit, points_in
+from controller.rules.shengji.order import CardOrder, Unit, points_in
 from controller.words.text import Text
 
 _ENDGAME = 3
 
 
-def of_burial(order: Order, hand: Cards, cards: Cards) -> Text:
+def of_burial(order: CardOrder, hand: Cards, cards: Cards) -> Text:
     kept, points = minus(hand, cards), points_in(cards)
     emptied = tuple(s for s in Suit if order.of_suit(cards, s) and not order.of_suit(kept, s))
     if emptied and order.of_suit(kept, None):

@@ -14,7 +14,7 @@ from controller.bots.training.learner import Learner
 
 
 @dataclass(frozen=True, slots=True)
-class Course:
+class TrainingPlan:
     play_deals: Callable[[Learner, int], Array]
     rounds: int
     deals_a_round: int
@@ -24,20 +24,20 @@ class Course:
 
 
 COURSES = {
-    "guandan": Course(guandan.play_deals, rounds=700, deals_a_round=256, epochs=1),
-    "guandan-ace": Course(
+    "guandan": TrainingPlan(guandan.play_deals, rounds=700, deals_a_round=256, epochs=1),
+    "guandan-ace": TrainingPlan(
         partial(guandan.play_deals, rewards=guandan.REWARDS_AT_ACE),
         rounds=300,
         deals_a_round=256,
         epochs=1,
         refines="guandan",
     ),
-    "shengji": Course(shengji.play_deals, rounds=800, deals_a_round=256, epochs=1),
+    "shengji": TrainingPlan(shengji.play_deals, rounds=800, deals_a_round=256, epochs=1),
 }
 _RATE, _CURIOSITY, _GENTLER, _SAVE_EVERY = 1.5e-3, 0.03, 1 / 3, 20
 
 
-def train(course: Course, rounds: int, seed: int, out: Path, checkpoint: Path | None) -> None:
+def train(course: TrainingPlan, rounds: int, seed: int, out: Path, checkpoint: Path | None) -> None:
     done, learner = 0, Learner(seed, trained(course.refines) if course.refines else None)
     if checkpoint and checkpoint.exists():
         done, learner = pickle.loads(checkpoint.read_bytes())

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from controller.bots.guandan.features import options_at, outline, worth_weighing
 from controller.bots.guandan.plans import planner_for
 from controller.bots.guandan.shapes import PASS, by_slot, cards_taken, grid_of
-from controller.bots.guandan.tables import Tables
+from controller.bots.guandan.tables import DealBatch
 from controller.bots.network import Array, columns
 from controller.bots.training.learner import Learner
 from controller.rules.cards import LEVELS, PACK, Rank
@@ -18,7 +18,7 @@ REWARDS = np.array([0, 1.0, 0.75, 0.55])
 REWARDS_AT_ACE = np.array([0, 1.0, 1.0, 0.1])
 
 
-class SelfPlay(Tables):
+class GuandanSelfPlay(DealBatch):
     def __init__(self, level: Rank, deals: int, chance: Generator) -> None:
         super().__init__(level, deals)
         pack = np.array([grid_of((card,), level) for card in PACK])
@@ -72,7 +72,7 @@ class SelfPlay(Tables):
 
 def play_deals(learner: Learner, count: int, rewards: Array = REWARDS) -> Array:
     """Play `count` deals at one random level, and return team 0's rewards."""
-    tables = SelfPlay(LEVELS[learner.chance.integers(len(LEVELS))], count, learner.chance)
+    tables = GuandanSelfPlay(LEVELS[learner.chance.integers(len(LEVELS))], count, learner.chance)
     while len(deals := tables.unfinished):
         legal = worth_weighing(tables, deals)
         shapes, free = legal.argmax(axis=1), legal.sum(axis=1) > 1

@@ -15,7 +15,7 @@ _CLIP, _TRACE, _BATCH = 0.2, 0.85, 1024
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class DecisionBatch:
     """One decision in each of several deals. `side` is 1 where team 0 decides, else -1."""
 
     deals: Array
@@ -94,7 +94,7 @@ class Learner:
     def __init__(self, seed: int, start: Network | None = None) -> None:
         """The policy begins as a copy of `start`, or else at random."""
         self.chance, self._start = np.random.default_rng(seed), start
-        self.steps: list[Step] = []
+        self.steps: list[DecisionBatch] = []
         self._optimisers: tuple[Adam, ...] = ()
 
     @property
@@ -118,7 +118,7 @@ class Learner:
         noisy = logs + self.chance.gumbel(size=len(logs))
         rows = np.flatnonzero(noisy == choices.spread(np.maximum.reduceat(noisy, starts)))
         side = 1 - 2 * (seats % 2)
-        self.steps.append(Step(deals, side, choices, all_hands, rows - starts, logs[rows]))
+        self.steps.append(DecisionBatch(deals, side, choices, all_hands, rows - starts, logs[rows]))
         return np.asarray(rows - starts)
 
     def learn(self, rewards: Array, rate: float, curiosity: float, epochs: int) -> float:
@@ -145,7 +145,9 @@ class Learner:
             ahead[step.deals] = (expected + _TRACE * (outcome - expected)) * step.side
         return np.concatenate(advantages[::-1]), np.concatenate(targets[::-1]).astype(np.float32)
 
-    def _improve_policy(self, step: Step, advantage: Array, rate: float, curiosity: float) -> None:
+    def _improve_policy(
+        self, step: DecisionBatch, advantage: Array, rate: float, curiosity: float
+    ) -> None:
         choices = step.choices
         first, second, scores = self.policy.layers(choices)
         logs, rows = log_chances(scores, choices), choices.starts + step.chosen
@@ -159,29 +161,29 @@ class Learner:
         slopes = gradients(self.policy, choices, first, second, slope / len(rows))
         self._optimisers[0].climb(slopes, rate)
 
-    def _improve_critic(self, step: Step, target: Array, rate: float) -> None:
+    def _improve_critic(self, step: DecisionBatch, target: Array, rate: float) -> None:
         choices = _for_critic(step)
         first, second, expected = self.critic.layers(choices)
         slopes = gradients(self.critic, choices, first, second, (target - expected) / len(target))
         self._optimisers[1].climb(slopes, rate)
 
 
-def _for_critic(step: Step) -> Choices:
+def _for_critic(step: DecisionBatch) -> Choices:
     return Choices(step.choices.context, step.all_hands, np.ones(len(step.deals), np.int64))
 
 
-def _joined(steps: list[Step]) -> Step:
+def _joined(steps: list[DecisionBatch]) -> DecisionBatch:
     def join(rows: list[object], *names: str) -> list[Array]:
         return [np.concatenate([getattr(row, name) for row in rows]) for name in names]
 
     choices = Choices(*join([step.choices for step in steps], "context", "options", "sizes"))
     deals, side, *rest = join([*steps], "deals", "side", "all_hands", "chosen", "chance")
-    return Step(deals, side, choices, *rest)
+    return DecisionBatch(deals, side, choices, *rest)
 
 
-def _picked(step: Step, at: Array) -> Step:
+def _picked(step: DecisionBatch, at: Array) -> DecisionBatch:
     whole, sizes = step.choices, step.choices.sizes[at]
     rows = np.repeat(whole.starts[at] - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
     choices = Choices(whole.context[at], whole.options[rows], sizes)
     rest = step.all_hands[at], step.chosen[at], step.chance[at]
-    return Step(step.deals[at], step.side[at], choices, *rest)
+    return DecisionBatch(step.deals[at], step.side[at], choices, *rest)

@@ -21,7 +21,7 @@ _PARTS = ((Suit.SPADES, 0.45), (Suit.SPADES, 0.45), (None, 0.1))
 _BANKER_NAMES_TRUMP = 0.6
 
 
-class SelfPlay(Position):
+class ShengjiSelfPlay(Position):
     def __init__(self, level: Rank, trump: Suit | None, chance: Generator) -> None:
         super().__init__(layout_of(order_of(level, trump)), banker=0, throws=True)
         size = ShengjiDeal.hand_size
@@ -79,7 +79,7 @@ def _all_hands(positions: Sequence[Position], decisions: Decisions) -> Array:
     )
 
 
-def _play_out(learner: Learner, positions: Sequence[SelfPlay], first_number: int) -> None:
+def _play_out(learner: Learner, positions: Sequence[ShengjiSelfPlay], first_number: int) -> None:
     while asked := {
         number: found for number, p in enumerate(positions) if (found := _next_choice(p))
     }:
@@ -95,7 +95,7 @@ def _play_out(learner: Learner, positions: Sequence[SelfPlay], first_number: int
             position.make(found[index])
 
 
-def _next_choice(position: SelfPlay) -> list[Cards]:
+def _next_choice(position: ShengjiSelfPlay) -> list[Cards]:
     """Make the forced plays, and return the next candidates; none when the deal is over."""
     while position.left[position.turn]:
         found = candidates(position)
@@ -110,7 +110,9 @@ def play_deals(learner: Learner, count: int) -> Array:
     points: list[int] = []
     for trump, share in _PARTS:
         level = LEVELS[learner.chance.integers(len(LEVELS))]
-        positions = [SelfPlay(level, trump, learner.chance) for _ in range(round(count * share))]
+        positions = [
+            ShengjiSelfPlay(level, trump, learner.chance) for _ in range(round(count * share))
+        ]
         _play_out(learner, positions, len(points))
         points += [position.points for position in positions]
     # Every point counts toward the levels, but most of all the one that takes the bank.

@@ -32,7 +32,7 @@ from controller.rules.moves import (
     Reading,
     Resist,
     ReturnTribute,
-    Way,
+    TrackingMode,
 )
 from controller.rules.refusals import Foul, Refusal
 from controller.rules.results import Finish
@@ -50,11 +50,11 @@ class GuandanTerms:
     first_draw: Seat
     previous: Finish | None = None
 
-    def open(self, way: Way) -> "GuandanDeal":
+    def open(self, mode: TrackingMode) -> "GuandanDeal":
         by_place = self.rules.double_tribute == "by_place"
         owed = tribute.payments_owed(self.previous, by_place) if self.previous else ()
         return GuandanDeal(
-            terms=self, level=self.level, way=way, turn=self.first_draw, payments=owed
+            terms=self, level=self.level, mode=mode, turn=self.first_draw, payments=owed
         ).begin()
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from controller.rules.cards import FACES, JOKERS, LEVELS, Card, Cards, Rank, Suit
-from controller.rules.moves import Kind, Reading
+from controller.rules.moves import PlayKind, Reading
 
 LARGEST_PLAY = 10
 # Each run's kind, with how many ranks it spans and how many cards it takes of each.
-RUNS = {Kind.PLATE: (2, 3), Kind.TUBE: (3, 2), Kind.STRAIGHT: (5, 1)}
+RUNS = {PlayKind.PLATE: (2, 3), PlayKind.TUBE: (3, 2), PlayKind.STRAIGHT: (5, 1)}
 _RUN_ORDER = (Rank.ACE, *LEVELS)
-_BY_FACE = (*RUNS, Kind.STRAIGHT_FLUSH)
-_SETS = {1: Kind.SINGLE, 2: Kind.PAIR, 3: Kind.TRIPLE}
+_BY_FACE = (*RUNS, PlayKind.STRAIGHT_FLUSH)
+_SETS = {1: PlayKind.SINGLE, 2: PlayKind.PAIR, 3: PlayKind.TRIPLE}
 
 
 def is_wild(card: Card, level: Rank) -> bool:
@@ -33,7 +33,7 @@ def run_of(reading: Reading) -> tuple[Rank, ...]:
     """The rank of each card of a run, from the lowest. None for any other play."""
     if reading.kind not in _BY_FACE:
         return ()
-    span, each = RUNS.get(reading.kind, RUNS[Kind.STRAIGHT])
+    span, each = RUNS.get(reading.kind, RUNS[PlayKind.STRAIGHT])
     return tuple(
         r for run in runs_of(span) if run[-1] is reading.rank for r in run for _ in range(each)
     )
@@ -46,7 +46,7 @@ def as_laid(cards: Cards, reading: Reading | None, level: Rank) -> Cards:
         cards, key=lambda card: (is_wild(card, level), -copies[card.rank], card.rank, card)
     )
     wanted = run_of(reading) if reading else ()
-    if reading and reading.kind is Kind.FULL_HOUSE:
+    if reading and reading.kind is PlayKind.FULL_HOUSE:
         wanted = (reading.rank,) * 3
     laid = []
     for rank in wanted:
@@ -59,11 +59,11 @@ def as_laid(cards: Cards, reading: Reading | None, level: Rank) -> Cards:
 def bomb_tier(reading: Reading) -> int:
     """0 for an ordinary play; then 4 < 5 < straight flush < 6 < ... < 10 < jokers."""
     match reading.kind:
-        case Kind.BOMB:
+        case PlayKind.BOMB:
             return 2 * reading.size
-        case Kind.STRAIGHT_FLUSH:
+        case PlayKind.STRAIGHT_FLUSH:
             return 2 * reading.size + 1
-        case Kind.JOKER_BOMB:
+        case PlayKind.JOKER_BOMB:
             return 2 * LARGEST_PLAY + 1
     return 0
 
@@ -115,22 +115,24 @@ def _readings(
     counts = Counter(ranks)
     found = [*_sets(counts, size, level), *_full_houses(counts, size)]
     for run in _runs(counts, size):
-        if run.kind is Kind.STRAIGHT and flush:
-            found.append(Reading(Kind.STRAIGHT_FLUSH, run.rank, size))
-        if run.kind is not Kind.STRAIGHT or mixed:
+        if run.kind is PlayKind.STRAIGHT and flush:
+            found.append(Reading(PlayKind.STRAIGHT_FLUSH, run.rank, size))
+        if run.kind is not PlayKind.STRAIGHT or mixed:
             found.append(run)
     # A plate is the rarer shape, so it comes before the tubes of the same cards.
-    found.sort(key=lambda r: (bomb_tier(r), r.kind is Kind.PLATE, height(r, level)), reverse=True)
+    found.sort(
+        key=lambda r: (bomb_tier(r), r.kind is PlayKind.PLATE, height(r, level)), reverse=True
+    )
     return tuple(found)
 
 
 def _sets(counts: Counter[Rank], size: int, level: Rank) -> Iterator[Reading]:
     if size == 4 and all(counts[joker] == 2 for joker in JOKERS):
-        yield Reading(Kind.JOKER_BOMB, Rank.BIG_JOKER, size)
+        yield Reading(PlayKind.JOKER_BOMB, Rank.BIG_JOKER, size)
     elif len(counts) <= 1:
         rank = next(iter(counts), level)
         if rank not in JOKERS or counts[rank] == size:
-            yield Reading(_SETS.get(size, Kind.BOMB), rank, size)
+            yield Reading(_SETS.get(size, PlayKind.BOMB), rank, size)
 
 
 def _full_houses(counts: Counter[Rank], size: int) -> Iterator[Reading]:
@@ -140,7 +142,7 @@ def _full_houses(counts: Counter[Rank], size: int) -> Iterator[Reading]:
         pair = next((rank for rank in counts if rank is not triple), None)
         pair_fits = pair is None or counts[pair] == 2 or (counts[pair] == 1 and pair not in JOKERS)
         if triple not in JOKERS and counts[triple] <= 3 and pair_fits:
-            yield Reading(Kind.FULL_HOUSE, triple, size)
+            yield Reading(PlayKind.FULL_HOUSE, triple, size)
 
 
 def _runs(counts: Counter[Rank], size: int) -> Iterator[Reading]:

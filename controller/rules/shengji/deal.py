@@ -20,7 +20,7 @@ from controller.rules.moves import (
     NewTrick,
     Pass,
     Play,
-    Way,
+    TrackingMode,
 )
 from controller.rules.refusals import Foul, Refusal
 from controller.rules.results import Points
@@ -28,7 +28,7 @@ from controller.rules.seats import Seat, put
 from controller.rules.shengji import throws, tricks
 from controller.rules.shengji.bids import check_bid
 from controller.rules.shengji.options import ShengjiRules
-from controller.rules.shengji.order import ALL_POINTS, Order, Unit, order_of, points_in
+from controller.rules.shengji.order import ALL_POINTS, CardOrder, Unit, order_of, points_in
 
 KITTY_SIZE = 8
 _SUIT_PLACE = {suit: place for place, suit in enumerate((*reversed(Suit), None))}
@@ -45,9 +45,9 @@ class ShengjiTerms:
     # Other referees choose differently among a failed throw's beaten units.
     any_beaten_unit: bool = False
 
-    def open(self, way: Way) -> "ShengjiDeal":
+    def open(self, mode: TrackingMode) -> "ShengjiDeal":
         return ShengjiDeal(
-            terms=self, level=self.level, way=way, turn=self.first_draw, banker=self.banker
+            terms=self, level=self.level, mode=mode, turn=self.first_draw, banker=self.banker
         ).begin()
 
 
@@ -70,7 +70,7 @@ class ShengjiDeal(Deal):
     claim: Claim | None = None
 
     @property
-    def order(self) -> Order:
+    def order(self) -> CardOrder:
         return order_of(self.level, self.trump)
 
     @property

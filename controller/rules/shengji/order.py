@@ -31,7 +31,7 @@ class Unit:
         return len(self.cards) // 2
 
 
-class Order:
+class CardOrder:
     def __init__(self, level: Rank, trump: Suit | None) -> None:
         self.level, self.trump = level, trump
         # None stands for the trump suit, which takes in the jokers and every level card.
@@ -77,5 +77,5 @@ class Order:
 
 
 @cache
-def order_of(level: Rank, trump: Suit | None) -> Order:
-    return Order(level, trump)
+def order_of(level: Rank, trump: Suit | None) -> CardOrder:
+    return CardOrder(level, trump)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from controller.rules.cards import Cards
 from controller.rules.shengji.options import ShengjiRules
-from controller.rules.shengji.order import Order, Unit
+from controller.rules.shengji.order import CardOrder, Unit
 
 
-def is_throw(order: Order, lead: Cards) -> bool:
+def is_throw(order: CardOrder, lead: Cards) -> bool:
     return len(lead) > 1 and len(order.split(lead)) > 1
 
 
@@ -15,7 +15,7 @@ def _cost(unit: Unit) -> tuple[int, int]:
     return len(unit.cards), unit.step
 
 
-def beaten_units(order: Order, throw: Cards, others: Sequence[Cards]) -> list[Unit]:
+def beaten_units(order: CardOrder, throw: Cards, others: Sequence[Cards]) -> list[Unit]:
     """The units that another hand beats in the same suit: fewest cards first, then lowest."""
     if not is_throw(order, throw):
         return []
@@ -28,13 +28,13 @@ def beaten_units(order: Order, throw: Cards, others: Sequence[Cards]) -> list[Un
     return sorted(beaten, key=_cost)
 
 
-def smallest_cards(order: Order, throw: Cards) -> list[Cards]:
+def smallest_cards(order: CardOrder, throw: Cards) -> list[Cards]:
     lowest = min(order.step[card] for card in throw)
     return [(card,) for card in dict.fromkeys(throw) if order.step[card] == lowest]
 
 
 def forced_parts(
-    order: Order, rules: ShengjiRules, throw: Cards, beaten: Sequence[Unit], certain: bool
+    order: CardOrder, rules: ShengjiRules, throw: Cards, beaten: Sequence[Unit], certain: bool
 ) -> list[Cards]:
     """What the leader may leave of a failed throw, the part to name first.
 

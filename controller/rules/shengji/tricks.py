@@ -6,10 +6,10 @@ from functools import lru_cache
 from controller.rules import refusals
 from controller.rules.cards import Cards, minus
 from controller.rules.refusals import Refusal
-from controller.rules.shengji.order import Order, Unit, pairs_in
+from controller.rules.shengji.order import CardOrder, Unit, pairs_in
 
 
-def check_follow(order: Order, lead: Cards, hand: Cards, play: Cards) -> Refusal | None:
+def check_follow(order: CardOrder, lead: Cards, hand: Cards, play: Cards) -> Refusal | None:
     """Say why `play` does not follow.
 
     More cards never excuse a follow, so `hand` may be only a part that includes the play.
@@ -30,7 +30,7 @@ def check_follow(order: Order, lead: Cards, hand: Cards, play: Cards) -> Refusal
     return None
 
 
-def tractors_owed(order: Order, lead: Cards, cards: Cards) -> tuple[Unit, ...]:
+def tractors_owed(order: CardOrder, lead: Cards, cards: Cards) -> tuple[Unit, ...]:
     """The best answer within one suit's `cards` to the lead's tractors."""
     wanted = tuple(unit.pairs for unit in order.split(lead) if unit.pairs > 1)
     return _best_tractors(order, wanted, cards) if wanted else ()
@@ -41,7 +41,7 @@ def _lengths(units: Sequence[Unit]) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _best_tractors(order: Order, wanted: tuple[int, ...], cards: Cards) -> tuple[Unit, ...]:
+def _best_tractors(order: CardOrder, wanted: tuple[int, ...], cards: Cards) -> tuple[Unit, ...]:
     for pairs in range(wanted[0] if wanted else 0, 1, -1):
         answers = [
             (unit, *_best_tractors(order, wanted[1:], minus(cards, unit.cards)))
@@ -52,7 +52,7 @@ def _best_tractors(order: Order, wanted: tuple[int, ...], cards: Cards) -> tuple
     return ()
 
 
-def _top_step(order: Order, shape: tuple[int, ...], cards: Cards) -> int | None:
+def _top_step(order: CardOrder, shape: tuple[int, ...], cards: Cards) -> int | None:
     """The best step that `cards` can put in the first unit of `shape`, if they fit it at all."""
     for unit in order.units(cards, shape[0]):
         rest = minus(cards, unit.cards)
@@ -61,7 +61,7 @@ def _top_step(order: Order, shape: tuple[int, ...], cards: Cards) -> int | None:
     return None
 
 
-def winner(order: Order, plays: Sequence[Cards]) -> int:
+def winner(order: CardOrder, plays: Sequence[Cards]) -> int:
     """The index of the play that wins so far, the leader's being 0."""
     units, led = order.split(plays[0]), order.suit[plays[0][0]]
     shape = _lengths(units)

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from controller.rules.cards import Card
 from controller.rules.seats import SEATS, Seat
-from controller.station.station import CameraState, Hindered, Signal
+from controller.station.station import CameraHindered, CameraState, Signal
 from controller.tracker.evidence import (
     BLIND_SECONDS,
     Blind,
@@ -18,20 +18,20 @@ from controller.tracker.evidence import (
     Guess,
     Laid,
     Left,
+    ShuffleSeen,
     Sighting,
-    Stirred,
 )
 from controller.tracker.pads import DEALING_ZONE
 from vision.calibration import Calibration
-from vision.capture.sources import FULL_HD, Camera, Source
+from vision.capture.sources import FULL_HD, Camera, FrameSource
 from vision.detect.annotation import blurred_around
 from vision.detect.cards import DetectedCard
 from vision.detect.recogniser import Recogniser
-from vision.edges import Edge
+from vision.edges import PictureEdge
 from vision.pixels import Box, Frame, Picture, Point
 from vision.track.dealing import DealingWatcher
 from vision.track.jokers import JokerFigures, RuledJokers
-from vision.track.reports import Fan, Gone, Seen, Stirring, Unreadable
+from vision.track.reports import CannotRead, Fan, Gone, Seen, Shuffling
 from vision.track.watcher import LOOK_SECONDS, Watcher
 
 T = TypeVar("T")
@@ -46,11 +46,11 @@ class CameraScanner:
 
     def __init__(
         self,
-        source: Source,
+        source: FrameSource,
         recogniser: Recogniser,
         calibration: Calibration | None = None,
         dealing: bool = False,
-        south: Edge | None = None,
+        south: PictureEdge | None = None,
         jokers: RuledJokers | None = None,
     ) -> None:
         self.source, self.recogniser, self._dealing = source, recogniser, dealing
@@ -75,12 +75,12 @@ class CameraScanner:
         run = f"{time.time_ns():x}"
         self._watching = watcher, run
 
-    def turn(self, south: Edge) -> None:
+    def turn(self, south: PictureEdge) -> None:
         self._south = south
         if isinstance(watcher := self._watching[0], Watcher):
             watcher.south = south
 
-    def edge_of(self, seat: Seat) -> Edge:
+    def edge_of(self, seat: Seat) -> PictureEdge:
         """Where a seat is in the overhead camera's picture."""
         watcher, _ = self._known(())
         picture = Box.of(self.frame.picture) if self.frame else Box(0, 0, *FULL_HD)
@@ -167,10 +167,10 @@ class CameraScanner:
                     yield Laid(now, since, tuple(map(sighting, cards)), seats, face_up=True)
                 case Gone(numbers):
                     yield Left(now, tuple(f"{run}:{number}" for number in numbers))
-                case Stirring(since):
-                    yield Stirred(now, since)
-                case Unreadable(since, cause):
-                    yield Hindered(since, cause)
+                case Shuffling(since):
+                    yield ShuffleSeen(now, since)
+                case CannotRead(since, cause):
+                    yield CameraHindered(since, cause)
         if isinstance(self.source, Camera) and isinstance(watcher, Watcher):
             self.source.cards = watcher.in_plain_view
 

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from controller.station.settings import Reader
+from controller.station.settings import ReaderSettings
 from hardware.bridge import Bridge
-from hardware.events import Device
+from hardware.events import Driver
 from hardware.feig import Antenna, FeigReader
 from hardware.link import Link
-from hardware.uhf import Air, Radio, UhfReader
+from hardware.uhf import RadioSettings, TransmitLock, UhfReader
 
 
-def open_readers(readers: Sequence[Reader]) -> list[Device]:
+def open_readers(readers: Sequence[ReaderSettings]) -> list[Driver]:
     """One driver for each port. None fails here: a missing port is offline until it appears."""
-    ports, air = dict.fromkeys(reader.port for reader in readers), Air()
+    ports, air = dict.fromkeys(reader.port for reader in readers), TransmitLock()
     return [_open_port([each for each in readers if each.port == port], air) for port in ports]
 
 
-def _open_port(readers: list[Reader], air: Air) -> Device:
+def _open_port(readers: list[ReaderSettings], air: TransmitLock) -> Driver:
     first = readers[0]
     if first.protocol == "feig":
         link = Link.serial(first.port, first.baud or 38400, first.parity or "E")
@@ -25,5 +25,5 @@ def _open_port(readers: list[Reader], air: Air) -> Device:
     link = Link.serial(first.port, first.baud or 115200, first.parity or "N")
     if first.protocol == "bridge":
         return Bridge(link, first.zones)
-    radio = Radio(first.power_dbm, first.weakest_dbm, first.region)
+    radio = RadioSettings(first.power_dbm, first.weakest_dbm, first.region)
     return UhfReader(link, first.zones[0], first.protocol, radio, air)

@@ -2,7 +2,7 @@
 
 import logging
 
-from controller.station.settings import Screen as ScreenSettings
+from controller.station.settings import ScreenSettings
 from display.inputs import Input
 from display.kiosk.window import Kiosk, NoScreenError
 from display.scene import Scene
@@ -12,7 +12,7 @@ RETRY_SECONDS = 3
 log = logging.getLogger("cardtable")
 
 
-class Screen:
+class KioskScreen:
     def __init__(self, settings: ScreenSettings) -> None:
         self._settings = settings
         self._kiosk: Kiosk | None = None

@@ -3,10 +3,10 @@
 from controller.rules.cards import Cards
 from controller.rules.seats import SEATS
 from controller.table.buttons import Chatter
-from controller.table.notices import Notice, Topic
+from controller.table.notices import Notice, NoticeKind
 from controller.words.names import BUTTONS
 from controller.words.text import Text
-from hardware.events import Cause, Trouble
+from hardware.events import Trouble, TroubleCause
 from vision.track.reports import Hindrance
 
 CAUTIONS = {
@@ -19,18 +19,20 @@ CAUTIONS = {
 
 
 def hindrance_notice(cause: Hindrance) -> Notice:
-    return Notice(Topic.DEVICE, CAUTIONS[cause], advice=Text("The camera cannot read the cards"))
+    return Notice(
+        NoticeKind.DEVICE, CAUTIONS[cause], advice=Text("The camera cannot read the cards")
+    )
 
 
 def trouble_notice(trouble: Trouble) -> Notice:
     place = trouble.place
     text = {
-        Cause.PORT_LOST: Text("{place} is unplugged or in use", place=place),
-        Cause.DAMAGED_FRAME: Text("A damaged message from {place} was ignored", place=place),
-        Cause.NO_REPLY: Text("The reader on {place} does not answer", place=place),
-        Cause.READER_ERROR: Text("The reader on {place} reports an error", place=place),
+        TroubleCause.PORT_LOST: Text("{place} is unplugged or in use", place=place),
+        TroubleCause.DAMAGED_FRAME: Text("A damaged message from {place} was ignored", place=place),
+        TroubleCause.NO_REPLY: Text("The reader on {place} does not answer", place=place),
+        TroubleCause.READER_ERROR: Text("The reader on {place} reports an error", place=place),
     }[trouble.cause]
-    return Notice(Topic.DEVICE, text, advice=Text("Cause: {detail}", detail=trouble.detail))
+    return Notice(NoticeKind.DEVICE, text, advice=Text("Cause: {detail}", detail=trouble.detail))
 
 
 def chattering(chatter: Chatter) -> Notice:
@@ -38,13 +40,15 @@ def chattering(chatter: Chatter) -> Notice:
     text = Text(
         "{place}: the {button} button is ignored", place=place, button=BUTTONS[chatter.button.value]
     )
-    return Notice(Topic.DEVICE, text, advice=Text("It keeps switching by itself. Check its wires"))
+    return Notice(
+        NoticeKind.DEVICE, text, advice=Text("It keeps switching by itself. Check its wires")
+    )
 
 
 def unknown_tag(tag: str, zone: int) -> Notice:
     place = SEATS[zone] if zone < len(SEATS) else Text("Dealing pad")
     return Notice(
-        Topic.DEVICE,
+        NoticeKind.DEVICE,
         Text("{place}: a tag that is not of this deck was ignored", place=place),
         advice=Text("Tag {tag} is not in the tag map", tag=tag),
     )

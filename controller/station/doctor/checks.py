@@ -21,7 +21,7 @@ from controller.storage.backups import backups
 from controller.storage.roster import roster
 from controller.tracker.pads import WINDOW
 from controller.words.speech import Language, say
-from hardware.events import Cause, Sweep, Trouble
+from hardware.events import Sweep, Trouble, TroubleCause
 from hardware.gpio import PinError, Pins, header_pins
 
 LISTEN_SECONDS = 5.0
@@ -36,10 +36,11 @@ _CAMERA_REMEDY = (
     'A ribbon camera is source = "ribbon", and needs python3-picamera2. '
 )
 _READER_REMEDIES = {
-    Cause.PORT_LOST: f"Check the cable, the port's name and the dialout group. {_STOP_FIRST}",
-    Cause.DAMAGED_FRAME: "Check baud and parity, and use a shorter cable.",
-    Cause.NO_REPLY: "Check the reader's power, protocol, baud, parity and address.",
-    Cause.READER_ERROR: "Look the status up in the reader's manual.",
+    TroubleCause.PORT_LOST: "Check the cable, the port's name and the dialout group. "
+    + _STOP_FIRST,
+    TroubleCause.DAMAGED_FRAME: "Check baud and parity, and use a shorter cable.",
+    TroubleCause.NO_REPLY: "Check the reader's power, protocol, baud, parity and address.",
+    TroubleCause.READER_ERROR: "Look the status up in the reader's manual.",
 }
 
 
@@ -157,7 +158,7 @@ def _readers(settings: Settings) -> Iterator[Finding]:
         for zone in reader.zones:
             part, trouble = (
                 f"zone {zone}",
-                troubles.get(reader.port, Trouble(reader.port, Cause.NO_REPLY, "silent")),
+                troubles.get(reader.port, Trouble(reader.port, TroubleCause.NO_REPLY, "silent")),
             )
             if zone in sweeps:
                 yield Finding(part, f"{reader.protocol} on {reader.port} answers")

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from controller.station import settings
-from controller.station.hall_client.membership import Answer, Membership
-from controller.station.hall_client.reporting import REPEAT_SECONDS, SILENT_SECONDS, Reporting
-from controller.station.hall_client.search import Search
+from controller.station.hall_client.membership import JoinReply, Membership
+from controller.station.hall_client.reporting import REPEAT_SECONDS, SILENT_SECONDS, HallReporter
+from controller.station.hall_client.search import HallSearch
 from controller.station.station import Feature, Station
 from controller.table import commands, events, notices
 from controller.ui.actions import (
@@ -20,26 +20,26 @@ from controller.ui.actions import (
 )
 from controller.ui.forms import YES, Choice, Form, Tile
 from controller.ui.menus.common import CANCEL, CLOSE, confirm
-from controller.ui.menus.entries import Entry, Group
+from controller.ui.menus.entries import MenuEntry, MenuGroup
 from controller.words.text import Joined, Text
 from display.scene import Scene
 
 _JOIN, _JOINING = Text("Join an event"), "join_event"
 
 
-class EventLink(Feature):
-    def __init__(self, station: Station, data: Path, chosen: settings.Event) -> None:
+class HallClient(Feature):
+    def __init__(self, station: Station, data: Path, chosen: settings.EventSettings) -> None:
         self._station, self._table = station, station.table
-        self._path, self._search = data / "event.json", Search(chosen.hall)
+        self._path, self._search = data / "event.json", HallSearch(chosen.hall)
         member = Membership.read(self._path)
-        self._joined = Reporting(station, member, self._path) if member else None
+        self._joined = HallReporter(station, member, self._path) if member else None
         self._applicant: Membership | None = None
         # What the hall last said to the applicant.
-        self._answer = Answer()
+        self._answer = JoinReply()
 
-    def entries(self) -> Sequence[Entry]:
+    def entries(self) -> Sequence[MenuEntry]:
         label = Text("The event") if self._joined else _JOIN
-        return [Entry("event", label, Invoke(EventLink._open), Group.LINKS)]
+        return [MenuEntry("event", label, Invoke(HallClient._open), MenuGroup.LINKS)]
 
     def hear(self, event: events.Event) -> None:
         if self._joined and isinstance(event, events.ScoreChanged | events.MatchEnded):
@@ -71,10 +71,10 @@ class EventLink(Feature):
 
     def _open(self) -> Action:
         if not self._joined:
-            self._applicant, self._answer = Membership.new(), Answer()
-            return FeaturePage(EventLink._joining)
+            self._applicant, self._answer = Membership.new(), JoinReply()
+            return FeaturePage(HallClient._joining)
         answer, leaving = self._joined.member.answer, Text("Leave the event")
-        leave = Choice(leaving, confirm("leave", leaving, YES, Invoke(EventLink._leave)))
+        leave = Choice(leaving, confirm("leave", leaving, YES, Invoke(HallClient._leave)))
         state = Text("Not heard from") if self._joined.is_silent else Text("Connected")
         tiles = (Tile(Text("Table"), answer.table),)
         choices = {**CLOSE, "leave": leave}
@@ -99,10 +99,10 @@ class EventLink(Feature):
             return
         member.answer, self._applicant = answer, None
         member.save(self._path)
-        self._joined = Reporting(self._station, member, self._path)
+        self._joined = HallReporter(self._station, member, self._path)
         self._station.menus.follow(notices.info(Text("Table {number}", number=answer.table)))
 
-    def _stay_in_touch(self, joined: Reporting, now: float) -> None:
+    def _stay_in_touch(self, joined: HallReporter, now: float) -> None:
         joined.step(now)
         member = joined.member
         if joined.is_shut_out:

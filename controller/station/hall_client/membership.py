@@ -12,7 +12,7 @@ from controller.network import mqtt
 from controller.storage.safe_writes import write_text
 
 
-class Answer(BaseModel):
+class JoinReply(BaseModel):
     """A `code` to show, or once that is approved the `table` and the broker's `port`."""
 
     event: str = ""
@@ -28,7 +28,7 @@ class Membership(BaseModel):
     application: mqtt.Application
     password: str
     hall: str = ""
-    answer: Answer = Answer()
+    answer: JoinReply = JoinReply()
     # The latest report, as it is sent, and whether the hall has yet to answer it.
     report: str = ""
     is_owed: bool = False

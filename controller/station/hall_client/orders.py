@@ -10,15 +10,17 @@ from controller.table.commands import Command
 from controller.table.log import Fixture, NewMatch, SetLevels
 from controller.table.match import Match
 from controller.table.table import Table
-from controller.tournament.fixtures import Order, Report
+from controller.tournament.fixtures import TableOrder, TableReport
 from controller.tournament.sheet import foul_result, rulings_before, sheet_of
 
 _AT_TWO = SetLevels((Rank.TWO, Rank.TWO), Seat.SOUTH)
 
 
-def report_of(match: Match | None) -> Report | None:
+def report_of(match: Match | None) -> TableReport | None:
     fixture = match and match.setup.fixture
-    return Report(fixture, sheet_of(match)) if match and fixture and not match.abandoned else None
+    return (
+        TableReport(fixture, sheet_of(match)) if match and fixture and not match.abandoned else None
+    )
 
 
 def is_same(one: Fixture | None, other: Fixture | None) -> bool:
@@ -26,7 +28,7 @@ def is_same(one: Fixture | None, other: Fixture | None) -> bool:
     return bool(one and other and replace(one, hints=other.hints) == other)
 
 
-def steps(table: Table, order: Order) -> Iterator[Command]:
+def steps(table: Table, order: TableOrder) -> Iterator[Command]:
     """Each is carried out before the next is asked for. The hall must have the table's report."""
     match, wanted = table.match, order.setup
     own = match.setup.fixture if match else None
@@ -36,7 +38,9 @@ def steps(table: Table, order: Order) -> Iterator[Command]:
     if not wanted or order.closed:
         return
     if not order.sheet.over and not (match and is_wanted and _can_go_on(match, wanted)):
-        yield commands.StartMatch(replace(wanted, way=table.config.nearest_way(table.config.way)))
+        yield commands.StartMatch(
+            replace(wanted, mode=table.config.nearest_mode(table.config.mode))
+        )
         yield from _so_far(order)
     elif match and is_wanted:
         yield from _rulings(match, order)
@@ -44,11 +48,11 @@ def steps(table: Table, order: Order) -> Iterator[Command]:
 
 def _can_go_on(match: Match, wanted: NewMatch) -> bool:
     """A match that has not begun follows a change of names or limits."""
-    is_current = replace(wanted, way=match.setup.way) == match.setup
+    is_current = replace(wanted, mode=match.setup.mode) == match.setup
     return not match.abandoned and (is_current or bool(match.scored or match.steps))
 
 
-def _so_far(order: Order) -> Iterator[Command]:
+def _so_far(order: TableOrder) -> Iterator[Command]:
     deals = order.sheet.deals
     for number in range(len(deals) + 1):
         for ruling in rulings_before(order.levels_set, number, len(deals)):
@@ -56,7 +60,7 @@ def _so_far(order: Order) -> Iterator[Command]:
         yield from (commands.EnterScore(deal.result) for deal in deals[number : number + 1])
 
 
-def _rulings(match: Match, order: Order) -> Iterator[Command]:
+def _rulings(match: Match, order: TableOrder) -> Iterator[Command]:
     done = [each for each in (*match.finished, match.next_levels) if isinstance(each, SetLevels)]
     wanted, have = (order.levels_set or (_AT_TWO,))[-1], (done or [_AT_TWO])[-1]
     differs = (wanted.levels, wanted.seat) != (have.levels, have.seat)

@@ -10,20 +10,20 @@ from controller.station.hall_client.membership import Membership
 from controller.station.station import Station
 from controller.storage import event_format
 from controller.table.commands import SetClock
-from controller.tournament.fixtures import Order
+from controller.tournament.fixtures import TableOrder
 
 REPEAT_SECONDS, IDLE_SECONDS, SILENT_SECONDS = 1, 4, 15
 MOST_REFUSALS = 5
 
 
-class Reporting:
+class HallReporter:
     def __init__(self, station: Station, member: Membership, path: Path) -> None:
         """`member` is saved at `path` as it changes."""
         self.member, self._station, self._path = member, station, path
         self.is_silent = False
         self._inbox: SimpleQueue[bytes] = SimpleQueue()
         self._line = self._dial()
-        self._order: Order | None = None
+        self._order: TableOrder | None = None
         self._heard_at: float | None = None
         self._send_at = 0.0
         self.note_score()
@@ -43,7 +43,7 @@ class Reporting:
         self._heard_at = now if self._heard_at is None else self._heard_at
         while not self._inbox.empty():
             with suppress(ValueError):
-                if isinstance(order := event_format.decode(self._inbox.get()), Order):
+                if isinstance(order := event_format.decode(self._inbox.get()), TableOrder):
                     self._heard_at, self._order = now, order
                     self._obey(order)
         self._keep_time(now - self._heard_at)
@@ -75,7 +75,7 @@ class Reporting:
             lambda _, message: self._inbox.put(message),
         )
 
-    def _obey(self, order: Order) -> None:
+    def _obey(self, order: TableOrder) -> None:
         member = self.member
         if member.is_owed and order.heard and event_format.encode(order.heard) == member.report:
             member.is_owed = False

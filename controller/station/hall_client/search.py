@@ -10,40 +10,40 @@ from typing import NamedTuple
 from controller.network.addresses import local_addresses
 from controller.network.discovery import halls
 from controller.network.mqtt import Application
-from controller.station.hall_client.membership import Answer, Membership
+from controller.station.hall_client.membership import JoinReply, Membership
 
 ANSWER_SECONDS = 4
 LARGEST_ANSWER = 4096
 
 
-class Found(NamedTuple):
+class FoundHall(NamedTuple):
     # Address and port. Empty if no hall answered.
     hall: str
-    answer: Answer
+    answer: JoinReply
 
 
-def ask(hall: str, application: Application) -> Answer | None:
+def ask(hall: str, application: Application) -> JoinReply | None:
     """None if nothing sensible answers. It blocks."""
     with (
         suppress(OSError, ValueError, http.client.HTTPException),
         closing(http.client.HTTPConnection(hall, timeout=ANSWER_SECONDS)) as link,
     ):
         link.request("POST", "/act", json.dumps({"do": "join", **application.model_dump()}))
-        return Answer.model_validate_json(link.getresponse().read(LARGEST_ANSWER))
+        return JoinReply.model_validate_json(link.getresponse().read(LARGEST_ANSWER))
     return None
 
 
-class Search:
+class HallSearch:
     """Looks for the hall and asks it, again and again, on a thread of its own."""
 
     def __init__(self, named_hall: str | None) -> None:
         """With a `named_hall`, no other is asked."""
         self._named_hall = named_hall
         self._thread = ThreadPoolExecutor(1, "hall")
-        self._asking: tuple[Membership, Future[Found]] | None = None
+        self._asking: tuple[Membership, Future[FoundHall]] | None = None
         self._ask_at = 0.0
 
-    def step(self, member: Membership, now: float, pause: float) -> Found | None:
+    def step(self, member: Membership, now: float, pause: float) -> FoundHall | None:
         """What a round of asking has just brought. The next begins after the `pause`."""
         if not (self._asking and self._asking[0] is member):
             if now >= self._ask_at:
@@ -57,13 +57,13 @@ class Search:
     def close(self) -> None:
         self._thread.shutdown(wait=False, cancel_futures=True)
 
-    def _look(self, member: Membership) -> Found:
+    def _look(self, member: Membership) -> FoundHall:
         """A table that has joined takes an answer only from its own event."""
         for hall in self._halls(member):
             answer = ask(hall, member.application)
             if answer and member.answer.origin in ("", answer.origin):
-                return Found(hall, answer)
-        return Found("", Answer())
+                return FoundHall(hall, answer)
+        return FoundHall("", JoinReply())
 
     def _halls(self, member: Membership) -> Iterator[str]:
         yield from filter(None, [self._named_hall or member.hall])

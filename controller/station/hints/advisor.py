@@ -9,7 +9,7 @@ from typing import Protocol
 from controller.bots.view import SeatView, Suggestion
 from controller.rules.deal import Deal, Stage
 from controller.rules.refusals import Refusal
-from controller.station.system.worker import Worker
+from controller.station.system.worker import WorkerProcess
 
 Advice = tuple[Suggestion, ...]
 _REMEMBERED = 8
@@ -57,7 +57,7 @@ def _serve(pipe: Connection) -> None:
 
 class ProcessAdvisor:
     def __init__(self) -> None:
-        self._worker: Worker | None = None
+        self._worker: WorkerProcess | None = None
         self._asked: SeatView | None = None
         self._answers: dict[SeatView, Advice] = {}
 
@@ -88,5 +88,5 @@ class ProcessAdvisor:
         self._asked = None
 
     def _pipe(self) -> Connection:
-        self._worker = self._worker or Worker(_serve)
+        self._worker = self._worker or WorkerProcess(_serve)
         return self._worker.pipe

@@ -12,12 +12,12 @@ import segno.helpers
 from controller.exchange.text_files import read_text
 from controller.network.addresses import HOTSPOT, local_addresses
 from controller.rules.seats import SEATS, Seat
-from controller.station.phones.answers import PHONES, Answers
+from controller.station.phones.responder import PHONES, PhoneResponder
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
 from controller.station.phones.server_process import ServerProcess
-from controller.station.scores.pages import Scores
-from controller.station.settings import Phones
+from controller.station.scores.pages import ScorePages
+from controller.station.settings import PhoneSettings
 from controller.station.station import Feature, Signal, Station
 from controller.table import events, notices
 from controller.table.notices import Notice
@@ -31,13 +31,13 @@ from controller.ui.actions import (
 )
 from controller.ui.forms import YES, Choice, Form, Tile
 from controller.ui.menus.common import CLOSE
-from controller.ui.menus.entries import Entry, Group, Phase
+from controller.ui.menus.entries import MatchPhase, MenuEntry, MenuGroup
 from controller.ui.menus.score_keeping import news
 from controller.words.text import Text
 from display import inputs
 from display.scene import Prompt, QrCode, Scene
 from display.web.messages import SPECTATOR, Reply, Views
-from hardware.events import Edge
+from hardware.events import ButtonEdge
 
 RETRY_SECONDS = 5
 CONFIRM_SECONDS = 60
@@ -58,17 +58,19 @@ class PhoneConnections(Feature):
     def __init__(
         self,
         station: Station,
-        settings: Phones,
+        settings: PhoneSettings,
         data: Path | None,
         own_buttons: bool,
-        scores: Scores,
+        scores: ScorePages,
     ) -> None:
         """With `own_buttons`, only a seat's own 出牌 lets a phone have it."""
         self._station, self._table, self._menus = station, station.table, station.menus
         self._settings, self._own_buttons = settings, own_buttons
         self._path = data and data / "phones.json"
         self._seating = Seating.load(self._path)
-        self._answers = Answers(station, self._seating, scores, self._apply, self._seats_changed)
+        self._answers = PhoneResponder(
+            station, self._seating, scores, self._apply, self._seats_changed
+        )
         self._wanted = bool(self._seating.phones)
         self._server: ServerProcess | None = None
         self._retry_at = self._now = 0.0
@@ -83,19 +85,23 @@ class PhoneConnections(Feature):
         if isinstance(event, events.MatchStarted | events.DealStarted | events.MatchEnded):
             self._follow_table()
 
-    def entries(self) -> Sequence[Entry]:
-        phases = Phase.NO_MATCH | Phase.FIRST_DEAL | Phase.OVER
-        return [Entry(PHONES, _CONNECT, Invoke(PhoneConnections.open), Group.LINKS, phases)]
+    def entries(self) -> Sequence[MenuEntry]:
+        phases = MatchPhase.NO_MATCH | MatchPhase.FIRST_DEAL | MatchPhase.OVER
+        return [MenuEntry(PHONES, _CONNECT, Invoke(PhoneConnections.open), MenuGroup.LINKS, phases)]
 
     def takes(self, event: Signal | inputs.Input) -> bool:
         has_buttons = self._own_buttons or self._seating.has_buttons
-        if isinstance(event, Edge) and event.seat < len(SEATS) and not has_buttons:
+        if isinstance(event, ButtonEdge) and event.seat < len(SEATS) and not has_buttons:
             self._seating.has_buttons = True
             self._seating.save(self._path)
         if not self._menus.showing(_CODE):
             return False
-        by_panel = isinstance(event, Edge) and event.name == "play" and event.seat >= len(SEATS)
-        return has_buttons and (by_panel or event in (inputs.Push("play"), inputs.Choose("yes")))
+        by_panel = (
+            isinstance(event, ButtonEdge) and event.name == "play" and event.seat >= len(SEATS)
+        )
+        return has_buttons and (
+            by_panel or event in (inputs.PushButton("play"), inputs.Choose("yes"))
+        )
 
     def forget_buttons(self) -> None:
         """The table has been set up afresh."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.station.phones.seating import Seating
-from controller.station.scores.pages import Scores
+from controller.station.scores.pages import ScorePages
 from controller.station.station import Station
 from controller.table import commands, events
 from controller.table.commands import AbandonMatch, Command, StopMatch
@@ -20,8 +20,8 @@ from controller.words.names import COMPASS
 from controller.words.text import Text
 
 
-class Scoring:
-    def __init__(self, station: Station, seating: Seating, scores: Scores) -> None:
+class PhoneScoring:
+    def __init__(self, station: Station, seating: Seating, scores: ScorePages) -> None:
         self._station, self._seating, self._scores = station, seating, scores
         # With the number of the match that it is about.
         self._agreed = 0, Agreement()
@@ -73,7 +73,7 @@ class Scoring:
         if not (outcome := self.agreement.after(Party(seat.team), said, alone)):
             return [events.Refused(MOVED_ON)]
         happened = self._station.send(_command_for(outcome.change)) if outcome.change else []
-        if outcome.change is None or events.Recorded() in happened:
+        if outcome.change is None or events.EntryRecorded() in happened:
             self._agreed = self._agreed[0], outcome.agreement
         elif unsaved := self._station.view.unsaved:
             happened = [events.Refused(unsaved)]

@@ -2,7 +2,7 @@
 
 from multiprocessing.connection import Connection
 
-from controller.station.system.worker import Worker
+from controller.station.system.worker import WorkerProcess
 from display.web.messages import Json, Reply, Request, Started, Views, host_of
 
 # A phone's photo is decoded no larger than this, which still leaves a card's index readable.
@@ -34,7 +34,7 @@ def _serve(pipe: Connection, address: str, port: int) -> None:
 class ServerProcess:
     def __init__(self, address: str, port: int) -> None:
         self.address, self.url = address, f"http://{host_of(address, port)}/"
-        self._worker = Worker(_serve, address, port)
+        self._worker = WorkerProcess(_serve, address, port)
         self.ready = False
         self.fault: str | None = None
 

@@ -17,7 +17,7 @@ FIRST_BACKUP_SECONDS = 20
 log = logging.getLogger("cardtable")
 
 
-class Saving(Feature):
+class Autosave(Feature):
     """Copies the database after the start and each deal, and retries a disk that refused it."""
 
     def __init__(self, station: Station, history: History) -> None:

@@ -10,9 +10,9 @@ from controller.rules.games import Game
 from controller.rules.results import Result
 from controller.station.station import Feature, Signal, Station
 from controller.storage import folder
-from controller.storage.club_standings import Club
+from controller.storage.club_standings import ClubStandings
 from controller.storage.corrections import for_match
-from controller.storage.matches import RECENT, Stored, recent_matches, stored_matches
+from controller.storage.matches import RECENT, StoredMatch, recent_matches, stored_matches
 from controller.table import events, notices
 from controller.table.commands import Correct
 from controller.table.log import Correction, MendResult
@@ -32,7 +32,7 @@ from controller.ui.forms import Choice, Form, Grid
 from controller.ui.kiosk import ROWS_A_PAGE
 from controller.ui.menus import players, results
 from controller.ui.menus.common import CLOSE, Choices, FormKey
-from controller.ui.menus.entries import Entry, Group, Phase
+from controller.ui.menus.entries import MatchPhase, MenuEntry, MenuGroup
 from controller.ui.menus.review import review
 from controller.ui.phones import NARROW_COLUMNS
 from controller.ui.views import sheets
@@ -41,7 +41,7 @@ from controller.words.names import GAMES
 from controller.words.text import Joined, Seated, Text
 from display import inputs
 from display.scene import Scene
-from hardware.events import Edge
+from hardware.events import ButtonEdge
 
 T = TypeVar("T")
 
@@ -60,12 +60,12 @@ _PAST, _REVIEW = Text("Past matches"), Text("Review a deal")
 _UNPLAYED = notices.info(Text("No deal of it was finished"))
 
 
-class Scores(Feature):
+class ScorePages(Feature):
     def __init__(
-        self, station: Station, club: Club | None = None, pictures: Path | None = None
+        self, station: Station, club: ClubStandings | None = None, pictures: Path | None = None
     ) -> None:
         self._station, self._menus = station, station.menus
-        self._club, self._pictures = club or Club(), pictures
+        self._club, self._pictures = club or ClubStandings(), pictures
         self._turn_page_at: float | None = None
         self._idle_pages = 0
         self._made: dict[object, object] = {}
@@ -73,16 +73,18 @@ class Scores(Feature):
         # It changes with any score, so that phones know to ask again.
         self.version = 0
 
-    def entries(self) -> Sequence[Entry]:
-        view, scores = self._station.view, Group.SCORES
-        standings = FeaturePage(Scores.standings, Ranking(view.game))
-        sheet = FeaturePage(Scores.sheet, self._station.store.match_number)
-        ended = Phase.BETWEEN_DEALS | Phase.OVER
+    def entries(self) -> Sequence[MenuEntry]:
+        view, scores = self._station.view, MenuGroup.SCORES
+        standings = FeaturePage(ScorePages.standings, Ranking(view.game))
+        sheet = FeaturePage(ScorePages.sheet, self._station.store.match_number)
+        ended = MatchPhase.BETWEEN_DEALS | MatchPhase.OVER
         return [
-            Entry("standings", Text("Standings"), standings, scores, Phase.ALWAYS, on_phones=True),
-            *[Entry("sheet", sheets.SCORE_SHEET, sheet, scores, ended, on_phones=True)]
+            MenuEntry(
+                "standings", Text("Standings"), standings, scores, MatchPhase.ALWAYS, on_phones=True
+            ),
+            *[MenuEntry("sheet", sheets.SCORE_SHEET, sheet, scores, ended, on_phones=True)]
             * bool(view.match and view.match.scored),
-            Entry("past", _PAST, FeaturePage(Scores._past), scores, on_phones=True),
+            MenuEntry("past", _PAST, FeaturePage(ScorePages._past), scores, on_phones=True),
         ]
 
     def hear(self, event: events.Event) -> None:
@@ -90,7 +92,7 @@ class Scores(Feature):
             self._made, self.version = {}, self.version + 1
 
     def takes(self, event: Signal | inputs.Input) -> bool:
-        if isinstance(event, Edge | inputs.Push | inputs.Choose):
+        if isinstance(event, ButtonEdge | inputs.PushButton | inputs.Choose):
             self._turn_page_at = None
         return False
 
@@ -121,11 +123,11 @@ class Scores(Feature):
 
     def standings(self, which: Ranking) -> Menu:
         choices: Choices = {
-            key: Choice(label, Replace(FeaturePage(Scores.standings, to)))
+            key: Choice(label, Replace(FeaturePage(ScorePages.standings, to)))
             for key, (label, to) in which.switches().items()
         }
-        choices["earlier"] = Choice(_PAST, FeaturePage(Scores._past), kiosk_only=True)
-        choices["evening"] = Choice(Text("New evening"), Invoke(Scores._anew), kiosk_only=True)
+        choices["earlier"] = Choice(_PAST, FeaturePage(ScorePages._past), kiosk_only=True)
+        choices["evening"] = Choice(Text("New evening"), Invoke(ScorePages._anew), kiosk_only=True)
         grid = self._grid(which)
         lines = () if grid else (Text("No finished match with named players yet"),)
         return Form(which.title, choices, lines=lines, grid=grid, key="standings", lasting=True)
@@ -133,18 +135,18 @@ class Scores(Feature):
     def sheet(self, number: int) -> Menu | Notice:
         if not (match := self._played(number)):
             return _UNPLAYED
-        choices: Choices = {"review": Choice(_REVIEW, FeaturePage(Scores._reviews, number))}
+        choices: Choices = {"review": Choice(_REVIEW, FeaturePage(ScorePages._reviews, number))}
         if self._pictures:
-            saving = Invoke(Scores._save_picture, number)
+            saving = Invoke(ScorePages._save_picture, number)
             choices["picture"] = Choice(Text("Save a picture"), saving, kiosk_only=True)
         choices["share"] = replace(self.sharing(number), minor=False)
         if not match.setup.fixture:
             choices |= {
                 key: Choice(label, FeaturePage(method, number), kiosk_only=True)
                 for key, label, method in (
-                    ("mend_result", Text("Mend a result"), Scores._mend_result),
-                    ("players", Text("Correct the names"), Scores._correct_names),
-                    ("substitute", Text("A substitute"), Scores._substitute),
+                    ("mend_result", Text("Mend a result"), ScorePages._mend_result),
+                    ("players", Text("Correct the names"), ScorePages._correct_names),
+                    ("substitute", Text("A substitute"), ScorePages._substitute),
                 )
             }
         return Form(
@@ -189,7 +191,7 @@ class Scores(Feature):
         choices: Choices = {
             str(each.number): Choice(
                 Joined((each.day.isoformat(), GAMES[each.match.setup.game]), " "),
-                FeaturePage(Scores.sheet, each.number),
+                FeaturePage(ScorePages.sheet, each.number),
                 Seated(sheets.standing_in_words(each.match), each.match.players),
             )
             for each in recent
@@ -203,7 +205,7 @@ class Scores(Feature):
         choices: Choices = {
             str(deal): Choice(
                 Text("Deal {number}", number=deal + 1),
-                FeaturePage(Scores.review, number, deal, 0),
+                FeaturePage(ScorePages.review, number, deal, 0),
                 Seated(sheets.brief(scored), match.players_in(deal)),
             )
             for deal, scored in reversed(list(enumerate(match.scored)))
@@ -243,7 +245,11 @@ class Scores(Feature):
             return notices.NOT_NOW
         self._menus.follow(CloseAll())
         # If the disk has refused, the table's own question shows.
-        return FeaturePage(Scores.sheet, number) if events.Recorded() in happened else CloseAll()
+        return (
+            FeaturePage(ScorePages.sheet, number)
+            if events.EntryRecorded() in happened
+            else CloseAll()
+        )
 
     def _save_picture(self, number: int) -> Action:
         assert self._pictures
@@ -265,10 +271,10 @@ class Scores(Feature):
         match = self._stored(number).match if max(latest - RECENT, 0) < number <= latest else None
         return match if match and match.scored else None
 
-    def _stored(self, number: int) -> Stored:
+    def _stored(self, number: int) -> StoredMatch:
         store = self._station.store
         if number == store.match_number:
-            return Stored(number, store.started, self._station.view.match)
+            return StoredMatch(number, store.started, self._station.view.match)
         return self._once(number, lambda: next(stored_matches(store.connection, number)))
 
     def _once(self, key: object, make: Callable[[], T]) -> T:
@@ -279,7 +285,7 @@ class Scores(Feature):
 
 
 def _review_at(done: int, number: int, deal: int) -> Action:
-    return Replace(FeaturePage(Scores.review, number, deal, done))
+    return Replace(FeaturePage(ScorePages.review, number, deal, done))
 
 
 def _mended(result: Result, number: int, deal: int) -> Action:
@@ -287,4 +293,4 @@ def _mended(result: Result, number: int, deal: int) -> Action:
 
 
 def _corrected(change: Correction, number: int) -> Action:
-    return Invoke(Scores.correct, number, change)
+    return Invoke(ScorePages.correct, number, change)

@@ -26,7 +26,7 @@ from controller.words.text import Joined, Text
 from display.scene import Outline
 from vision.detect import quality
 from vision.detect.cards import UNREAD, DetectedCard, Detection
-from vision.edges import SIDES, Edge
+from vision.edges import SIDES, PictureEdge
 from vision.pixels import Box, Picture, Point
 
 LOOK_SECONDS = 1.5
@@ -38,11 +38,11 @@ class _Look(NamedTuple):
     cautions: tuple[quality.Caution, ...] = ()
 
 
-class Aiming(Viewfinder):
+class CameraAiming(Viewfinder):
     key = "camera"
 
     def __init__(
-        self, station: Station, scanner: CameraScanner, save: Callable[[Edge], None]
+        self, station: Station, scanner: CameraScanner, save: Callable[[PictureEdge], None]
     ) -> None:
         """`save` keeps the edge that is south, and may raise OSError or ValueError."""
         super().__init__(station, scanner)
@@ -50,7 +50,7 @@ class Aiming(Viewfinder):
         self._unsaved: tuple[Text, ...] = ()
 
     def setup_choices(self) -> Choices:
-        return {self.key: Choice(Text("Aim the camera"), FeaturePage(Aiming._screen))}
+        return {self.key: Choice(Text("Aim the camera"), FeaturePage(CameraAiming._screen))}
 
     def step(self, now: float) -> None:
         if self._menus.showing(self.key) and now >= self._look_at and self._scanner.frame:
@@ -61,7 +61,7 @@ class Aiming(Viewfinder):
     def _screen(self) -> Menu:
         return Form(
             Text("Lay a few cards face up"),
-            {**CLOSE, "turn": Choice(Text("Turn the seats"), Invoke(Aiming._turn))},
+            {**CLOSE, "turn": Choice(Text("Turn the seats"), Invoke(CameraAiming._turn))},
             lines=self._unsaved or self._lines(),
             figure=self._figure(self._outlines()),
             key=self.key,
@@ -79,7 +79,7 @@ class Aiming(Viewfinder):
         self._remarks = tuple(CAUTIONS[caution] for caution in look.cautions) or (well,)
 
     def _turn(self) -> None:
-        edges = list(Edge)
+        edges = list(PictureEdge)
         south = edges[(edges.index(self._scanner.edge_of(Seat.SOUTH)) + 1) % len(edges)]
         try:
             self._save(south)

@@ -17,7 +17,7 @@ from vision.detect.quality import cautions
 from vision.pixels import Picture
 
 
-class Calibrating(Viewfinder):
+class DealingCalibration(Viewfinder):
     key = "calibrate_dealing"
 
     def __init__(self, station: Station, scanner: CameraScanner, path: Path) -> None:
@@ -26,18 +26,20 @@ class Calibrating(Viewfinder):
         self._draft: Calibration | None = None
 
     def setup_choices(self) -> Choices:
-        return {self.key: Choice(Text("Calibrate the dealing camera"), Invoke(Calibrating._open))}
+        return {
+            self.key: Choice(Text("Calibrate the dealing camera"), Invoke(DealingCalibration._open))
+        }
 
     def unfinished(self) -> Action | None:
-        return None if self._scanner.calibration else Invoke(Calibrating._open)
+        return None if self._scanner.calibration else Invoke(DealingCalibration._open)
 
     def _open(self) -> Action:
         self._draft, self._remarks = self._scanner.calibration, ()
-        return FeaturePage(Calibrating._screen)
+        return FeaturePage(DealingCalibration._screen)
 
     def _screen(self) -> Menu:
-        save = {"save": Choice(SAVE, Invoke(Calibrating._save))} if self._draft else {}
-        find = Choice(Text("Find the cards"), Invoke(Calibrating._find))
+        save = {"save": Choice(SAVE, Invoke(DealingCalibration._save))} if self._draft else {}
+        find = Choice(Text("Find the cards"), Invoke(DealingCalibration._find))
         return Form(
             Text("Hold one card over the dealing camera"),
             {**save, "find": find, **CLOSE},

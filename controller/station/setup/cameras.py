@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from controller.station.devices.camera import CameraScanner, InBackground
 from controller.station.devices.joker_names import JokerNames
-from controller.station.settings import Camera, read_settings, update_settings
-from controller.station.setup.aiming import Aiming
-from controller.station.setup.calibrating import Calibrating
-from controller.station.setup.teaching import DECK_FILE, Teaching
-from controller.station.setup.tool import Tool
+from controller.station.settings import CameraSettings, read_settings, update_settings
+from controller.station.setup.aiming import CameraAiming
+from controller.station.setup.calibrating import DealingCalibration
+from controller.station.setup.teaching import DECK_FILE, DeckTeaching
+from controller.station.setup.tool import SetupTool
 from controller.station.station import Station
 from controller.words.text import Text
 from vision.calibration import Calibration
@@ -18,7 +18,7 @@ from vision.capture.sources import open_source
 from vision.detect.recogniser import Recogniser
 from vision.detect.teaching import TaughtDeck
 from vision.documents import DocumentError
-from vision.edges import Edge
+from vision.edges import PictureEdge
 from vision.track.jokers import RuledJokers
 
 OVERHEAD_FILE, DEALING_FILE = "calibration.json", "dealing-calibration.json"
@@ -27,7 +27,9 @@ DEALING_SIZE = (640, 480)
 T = TypeVar("T")
 
 
-def add_cameras(station: Station, camera: Camera, data: Path, settings: Path) -> list[Tool]:
+def add_cameras(
+    station: Station, camera: CameraSettings, data: Path, settings: Path
+) -> list[SetupTool]:
     def stored(load: Callable[[Path], T], path: Path) -> T | None:
         try:
             return load(path) if path.exists() else None
@@ -35,7 +37,7 @@ def add_cameras(station: Station, camera: Camera, data: Path, settings: Path) ->
             station.warn(Text("Cannot use {cause}", cause=str(error)))
             return None
 
-    def save_south(south: Edge) -> None:
+    def save_south(south: PictureEdge) -> None:
         now = read_settings(settings).camera or camera
         section = now.model_dump(mode="json", exclude_defaults=True)
         update_settings(settings, {"camera": section | {"south": south.value}})
@@ -47,12 +49,12 @@ def add_cameras(station: Station, camera: Camera, data: Path, settings: Path) ->
     scanners = [
         CameraScanner(source, Recogniser(deck), calibration, south=camera.south, jokers=jokers)
     ]
-    tools: list[Tool] = [Aiming(station, scanners[0], save_south)]
+    tools: list[SetupTool] = [CameraAiming(station, scanners[0], save_south)]
     if camera.dealing_source:
         source = open_source(camera.dealing_source, DEALING_SIZE, camera.mains_hz)
         calibration = stored(Calibration.load, data / DEALING_FILE)
         scanners.append(CameraScanner(source, Recogniser(deck), calibration, dealing=True))
-        tools.append(Calibrating(station, scanners[-1], data / DEALING_FILE))
+        tools.append(DealingCalibration(station, scanners[-1], data / DEALING_FILE))
     station.features.append(JokerNames(station, scanners[0], data / JOKERS_FILE))
     station.sources += map(InBackground, scanners)
-    return [*tools, Teaching(station, scanners, data / DECK_FILE)]
+    return [*tools, DeckTeaching(station, scanners, data / DECK_FILE)]

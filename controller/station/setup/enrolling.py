@@ -7,7 +7,7 @@ from controller.exchange.decks import FIRST_DECK, all_tags
 from controller.exchange.tag_maps import TagMap
 from controller.rules.cards import PACK, Card, Cards
 from controller.station.setup.enrolment import Enrolment
-from controller.station.setup.tool import Tool
+from controller.station.setup.tool import SetupTool
 from controller.station.station import LONG_BEEP, SHORT_BEEP, Signal, Station
 from controller.storage.database import explain
 from controller.ui.actions import Action, Back, FeaturePage, Invoke, Menu, Then
@@ -21,7 +21,7 @@ from hardware.events import Sweep
 _DECKS, _KEY = Text("Tagged decks"), "enrol"
 
 
-class Enrolling(Tool):
+class EnrolmentPages(SetupTool):
     def __init__(self, station: Station, data: Path, decks: dict[str, TagMap]) -> None:
         super().__init__(station)
         self._data, self._decks = data, decks
@@ -29,11 +29,11 @@ class Enrolling(Tool):
         station.tags = all_tags(decks)
 
     def setup_choices(self) -> Choices:
-        return {"decks": Choice(_DECKS, FeaturePage(Enrolling._choose_deck))}
+        return {"decks": Choice(_DECKS, FeaturePage(EnrolmentPages._choose_deck))}
 
     def unfinished(self) -> Action | None:
         ready = any(len(tags) == len(PACK) for tags in self._decks.values())
-        return None if ready else Invoke(Enrolling._open, next(iter(self._decks), FIRST_DECK))
+        return None if ready else Invoke(EnrolmentPages._open, next(iter(self._decks), FIRST_DECK))
 
     def takes(self, event: Signal | inputs.Input) -> bool:
         enrolment = self._enrolment
@@ -50,22 +50,25 @@ class Enrolling(Tool):
 
     def _choose_deck(self) -> Menu:
         choices: Choices = {
-            name: Choice(name, Invoke(Enrolling._open, name), f"{len(tags)}/{len(PACK)}")
+            name: Choice(name, Invoke(EnrolmentPages._open, name), f"{len(tags)}/{len(PACK)}")
             for name, tags in self._decks.items()
             if tags
         }
         fresh = next(name for n in count(1) if not self._decks.get(name := f"deck-{n}"))
-        choices["new"] = Choice(Text("Another deck"), Invoke(Enrolling._open, fresh))
+        choices["new"] = Choice(Text("Another deck"), Invoke(EnrolmentPages._open, fresh))
         return Form(_DECKS, choices, key="decks")
 
     def _open(self, name: str) -> Action:
         self._enrolment = Enrolment(self._data, self._decks, name)
-        return FeaturePage(Enrolling._screen)
+        return FeaturePage(EnrolmentPages._screen)
 
     def _screen(self) -> Menu:
         enrolment = self._enrolment
         assert enrolment
-        choices = {**CLOSE, "back": Choice(Text("Take one back"), Invoke(Enrolling._take_back))}
+        choices = {
+            **CLOSE,
+            "back": Choice(Text("Take one back"), Invoke(EnrolmentPages._take_back)),
+        }
         if not (card := enrolment.wanted):
             picking = pick_cards(Text("Which card is lost?"), Then(_lost))
             choices["lost"] = Choice(Text("Replace a lost card"), picking)
@@ -101,4 +104,4 @@ class Enrolling(Tool):
 def _lost(cards: Cards) -> Action:
     if len(cards) != 1:
         return Text("Pick the one card that is lost")
-    return Invoke(Enrolling.replace, cards[0])
+    return Invoke(EnrolmentPages.replace, cards[0])

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from controller.rules.seats import SEATS
-from controller.station.setup.sticks import Sticks
-from controller.station.setup.tool import Tool
-from controller.station.station import Ending, Feature, Signal, Station
+from controller.station.setup.sticks import StickBackups
+from controller.station.setup.tool import SetupTool
+from controller.station.station import Feature, Signal, Station, StopReason
 from controller.tracker.evidence import Laid
 from controller.ui.actions import (
     FeaturePage,
@@ -14,21 +14,21 @@ from controller.ui.actions import (
 )
 from controller.ui.forms import Choice, Form, Tile
 from controller.ui.menus.common import CLOSE, Choices, confirm
-from controller.ui.menus.entries import Entry, Group, Phase
+from controller.ui.menus.entries import MatchPhase, MenuEntry, MenuGroup
 from controller.words.names import BUTTONS
 from controller.words.text import Joined, Text
 from display import inputs
-from hardware.events import Edge, Sweep
+from hardware.events import ButtonEdge, Sweep
 
 _TEST = Text("Test the table")
 
 
 class SetupHome(Feature):
-    def __init__(self, station: Station, tools: Sequence[Tool], sticks: Sticks) -> None:
+    def __init__(self, station: Station, tools: Sequence[SetupTool], sticks: StickBackups) -> None:
         self._station = station
         self._tools, self._sticks = tools, sticks
         self._read: dict[int, object] = {}
-        self._pressed: Edge | None = None
+        self._pressed: ButtonEdge | None = None
 
     def open_unfinished(self, just_set_up: bool) -> None:
         """Open what must be done before the table can read cards, and after a set-up its test."""
@@ -37,15 +37,15 @@ class SetupHome(Feature):
         for tool in self._tools:
             self._station.menus.follow(tool.unfinished())
 
-    def entries(self) -> Sequence[Entry]:
-        page, phases = FeaturePage(SetupHome._menu), Phase.NO_MATCH | Phase.FIRST_DEAL
-        return [Entry("setup", Text("Set-up"), page, Group.TABLE, phases)]
+    def entries(self) -> Sequence[MenuEntry]:
+        page, phases = FeaturePage(SetupHome._menu), MatchPhase.NO_MATCH | MatchPhase.FIRST_DEAL
+        return [MenuEntry("setup", Text("Set-up"), page, MenuGroup.TABLE, phases)]
 
     def takes(self, event: Signal | inputs.Input) -> bool:
         if not self._station.menus.showing("test"):
             return False
         before = dict(self._read), self._pressed
-        if isinstance(event, Edge) and event.down:
+        if isinstance(event, ButtonEdge) and event.down:
             self._pressed = event
         elif isinstance(event, Sweep):
             self._read[event.zone] = (
@@ -56,7 +56,7 @@ class SetupHome(Feature):
         if before != (self._read, self._pressed):
             self._station.redraw()
         # 出牌 is being tested too, so only 不出 leaves.
-        return isinstance(event, Edge) and event.name == "play"
+        return isinstance(event, ButtonEdge) and event.name == "play"
 
     def _menu(self) -> Menu:
         again, title = Text("Guided set-up"), Text("Set the buttons and sensors up again?")
@@ -64,7 +64,7 @@ class SetupHome(Feature):
             **{key: each for tool in self._tools for key, each in tool.setup_choices().items()},
             "test": Choice(_TEST, FeaturePage(SetupHome._test)),
             "wizard": Choice(
-                again, confirm("wizard", title, again, Invoke(Station.end, Ending.SET_UP))
+                again, confirm("wizard", title, again, Invoke(Station.end, StopReason.SET_UP))
             ),
             **self._sticks.setup_choices(),
         }

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from controller.station.settings import Calls, Section, Settings
-from controller.station.station import Ending, Feature, Station
-from controller.station.voice.announcer import Voice
+from controller.station.station import Feature, Station, StopReason
+from controller.station.voice.announcer import Announcer
 from controller.ui.actions import (
     Action,
     FeaturePage,
@@ -14,7 +14,7 @@ from controller.ui.actions import (
 )
 from controller.ui.forms import Choice, Form
 from controller.ui.menus.common import CLOSE
-from controller.ui.menus.entries import Entry, Group
+from controller.ui.menus.entries import MenuEntry, MenuGroup
 from controller.ui.rule_choices import YES_NO
 from controller.ui.views.calls import Call
 from controller.words.text import Text
@@ -33,19 +33,19 @@ Changes = dict[str, Any]
 
 
 class Preferences(Feature):
-    def __init__(self, station: Station, settings: Settings, voice: Voice, whole: bool) -> None:
+    def __init__(self, station: Station, settings: Settings, voice: Announcer, whole: bool) -> None:
         """Unless `whole`, it offers only the voice's, which need no new station to take effect."""
         self._station = station
         self._begun = self._settings = settings
         self._voice, self._whole = voice, whole
 
-    def entries(self) -> Sequence[Entry]:
-        return [Entry(KEY, _TITLE, FeaturePage(Preferences._form), Group.TABLE)]
+    def entries(self) -> Sequence[MenuEntry]:
+        return [MenuEntry(KEY, _TITLE, FeaturePage(Preferences._form), MenuGroup.TABLE)]
 
     def step(self, now: float) -> None:
         if self._settings is not self._begun and not self._station.menus.showing(KEY):
             if self._settings.model_copy(update={"voice": self._begun.voice}) != self._begun:
-                self._station.ending = self._station.ending or Ending.RELOAD
+                self._station.ending = self._station.ending or StopReason.RELOAD
             self._begun = self._settings
 
     def _form(self) -> Menu:

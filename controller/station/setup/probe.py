@@ -5,8 +5,8 @@ from itertools import cycle
 from pathlib import Path
 
 from controller.station.devices.drivers import open_readers
-from controller.station.settings import Reader
-from hardware.events import Device, Edge, Event, Sweep
+from controller.station.settings import ReaderSettings
+from hardware.events import ButtonEdge, Driver, Event, Sweep
 
 # Opening a port restarts an Arduino, which then needs a moment.
 _TRIES: tuple[tuple[dict[str, object], float], ...] = (
@@ -28,23 +28,24 @@ def serial_ports() -> list[str]:
 class Probe:
     def __init__(self, port: str) -> None:
         self._port, self._tries = port, cycle(_TRIES)
-        self._driver: Device | None = None
-        self._trying: Reader | None = None
+        self._driver: Driver | None = None
+        self._trying: ReaderSettings | None = None
         self._until = float("-inf")
-        self.found: Reader | None = None
+        self.found: ReaderSettings | None = None
 
     def step(self, now: float) -> Sequence[Event]:
         if self._driver is None or (self.found is None and now >= self._until):
             self.close()
             fields, seconds = next(self._tries)
             self._trying, self._until = (
-                Reader.model_validate({"port": self._port, **fields}),
+                ReaderSettings.model_validate({"port": self._port, **fields}),
                 now + seconds,
             )
             self._driver = open_readers([self._trying])[0]
         events = self._driver.step(now)
         if any(
-            isinstance(e, Edge) or (isinstance(e, Sweep) and e.health == "complete") for e in events
+            isinstance(e, ButtonEdge) or (isinstance(e, Sweep) and e.health == "complete")
+            for e in events
         ):
             self.found = self._trying
         return events if self.found else ()

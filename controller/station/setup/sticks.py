@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import date
 from pathlib import Path
 
-from controller.station.setup.tool import Tool
-from controller.station.station import Ending, Station
+from controller.station.setup.tool import SetupTool
+from controller.station.station import Station, StopReason
 from controller.storage import archive, folder, history
 from controller.storage.database import StoreError
 from controller.ui.actions import (
@@ -24,7 +24,7 @@ from controller.words.text import Joined, Text
 MOST_OFFERED = 12
 _BACK_UP, _RESTORE = Text("Back up to a USB stick"), Text("Restore from a USB stick")
 _WORKING = "stick_working"
-_Work = Partial["Sticks", Menu | Ending]
+_Work = Partial["StickBackups", Menu | StopReason]
 
 
 def mounted_sticks() -> list[Path]:
@@ -40,25 +40,29 @@ def _some_sticks() -> list[Path]:
     return sticks
 
 
-def _counted(contents: archive.Contents) -> object:
+def _counted(contents: archive.ArchiveContents) -> object:
     matches = Text("Matches: {count}", count=contents.matches)
     events = Text("Events: {count}", count=contents.events)
     return Joined((matches, events)) if contents.events else matches
 
 
-class Sticks(Tool):
+class StickBackups(SetupTool):
     """All work on a stick is done on a thread, since one may take many seconds over anything."""
 
     def __init__(self, station: Station, data: Path) -> None:
         super().__init__(station)
         self._data = data
         self._thread = ThreadPoolExecutor(1, "stick")
-        self._work: Future[Menu | Ending] | None = None
+        self._work: Future[Menu | StopReason] | None = None
 
     def setup_choices(self) -> Choices:
         return {
-            "backup": Choice(_BACK_UP, Invoke(Sticks._begin, _BACK_UP, Partial(Sticks._back_up))),
-            "restore": Choice(_RESTORE, Invoke(Sticks._begin, _RESTORE, Partial(Sticks._choose))),
+            "backup": Choice(
+                _BACK_UP, Invoke(StickBackups._begin, _BACK_UP, Partial(StickBackups._back_up))
+            ),
+            "restore": Choice(
+                _RESTORE, Invoke(StickBackups._begin, _RESTORE, Partial(StickBackups._choose))
+            ),
         }
 
     def step(self, now: float) -> None:
@@ -79,14 +83,14 @@ class Sticks(Tool):
         working = Form(title, CLOSE, lines=(Text("Working. Leave the stick in"),), key=_WORKING)
         return Replace(working, in_place_of) if in_place_of else working
 
-    def _attempt(self, title: Text, work: _Work) -> Menu | Ending:
+    def _attempt(self, title: Text, work: _Work) -> Menu | StopReason:
         try:
             return work(self)
         except StoreError as error:
             cause = error.cause
         except (sqlite3.Error, OSError) as error:
             cause = Text("Cause: {detail}", detail=getattr(error, "strerror", None) or str(error))
-        again = Choice(Text("Try again"), Invoke(Sticks._begin, title, work, in_place_of=1))
+        again = Choice(Text("Try again"), Invoke(StickBackups._begin, title, work, in_place_of=1))
         return Form(title, {"again": again, **CLOSE}, lines=(cause,), key="stick_failed")
 
     def _back_up(self) -> Menu:
@@ -99,7 +103,7 @@ class Sticks(Tool):
         return Form(Text("The backup is made"), CLOSE, lines=lines, key="stick_done")
 
     def _choose(self) -> Menu:
-        found: dict[Path, archive.Contents | None] = {}
+        found: dict[Path, archive.ArchiveContents | None] = {}
         for path in (path for stick in _some_sticks() for path in stick.glob("[!.]*.[zZ][iI][pP]")):
             try:
                 found[path] = archive.contents_of(path)
@@ -113,19 +117,21 @@ class Sticks(Tool):
         choices = {path.name: self._offer(found[path], path) for path in fullest[:MOST_OFFERED]}
         return Form(_RESTORE, choices | CANCEL, key="stick_choose")
 
-    def _stage(self, path: Path) -> Ending:
+    def _stage(self, path: Path) -> StopReason:
         _some_sticks()
         archive.stage(path, self._data)
-        return Ending.RESTORE
+        return StopReason.RESTORE
 
-    def _offer(self, contents: archive.Contents | None, path: Path) -> Choice[Action]:
+    def _offer(self, contents: archive.ArchiveContents | None, path: Path) -> Choice[Action]:
         count = _counted(contents) if contents else "?"
         lines = (
             Joined((path.name, count)),
             Text("Matches on this table: {count}", count=self._station.store.match_number),
             Text("They are set aside with its settings, and not deleted"),
         )
-        restore = Invoke(Sticks._begin, _RESTORE, Partial(Sticks._stage, path), in_place_of=2)
+        restore = Invoke(
+            StickBackups._begin, _RESTORE, Partial(StickBackups._stage, path), in_place_of=2
+        )
         title = Text("Put this backup in place?")
         ask = confirm_with_care("stick_confirm", title, Text("Restore"), restore, *lines)
         return Choice(path.stem.removeprefix("cardtable-"), ask, count)

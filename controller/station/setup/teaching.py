@@ -25,7 +25,7 @@ DECK_FILE = "taught-deck.json"
 _LESSONS = (None, *Suit)
 
 
-class Teaching(Viewfinder):
+class DeckTeaching(Viewfinder):
     key = "teach"
 
     def __init__(
@@ -36,14 +36,14 @@ class Teaching(Viewfinder):
         self._lesson = 0
 
     def setup_choices(self) -> Choices:
-        return {self.key: Choice(Text("Teach the table this deck"), Invoke(Teaching._begin))}
+        return {self.key: Choice(Text("Teach the table this deck"), Invoke(DeckTeaching._begin))}
 
     def _begin(self) -> Action:
         self._lesson, self._remarks = 0, ()
-        return FeaturePage(Teaching._screen)
+        return FeaturePage(DeckTeaching._screen)
 
     def _screen(self) -> Menu:
-        others = {**CLOSE, "forget": Choice(Text("Forget the deck"), Invoke(Teaching._forget))}
+        others = {**CLOSE, "forget": Choice(Text("Forget the deck"), Invoke(DeckTeaching._forget))}
         if self._lesson == len(_LESSONS):
             return Form(
                 Text("The whole pack is learned"), others, lines=self._lines(), key=self.key
@@ -54,7 +54,7 @@ class Teaching(Viewfinder):
             if suit
             else Text("Lay just the two jokers, apart")
         )
-        choices = {"learn": Choice(Text("Learn them"), Invoke(Teaching._learn, suit)), **others}
+        choices = {"learn": Choice(Text("Learn them"), Invoke(DeckTeaching._learn, suit)), **others}
         return Form(title, choices, lines=self._lines(), figure=self._figure(), key=self.key)
 
     def _learn(self, suit: Suit | None) -> None:

@@ -5,7 +5,7 @@ from controller.ui.actions import Action
 from controller.ui.menus.common import Choices
 
 
-class Tool(Feature):
+class SetupTool(Feature):
     def __init__(self, station: Station) -> None:
         self._station, self._menus = station, station.menus
 

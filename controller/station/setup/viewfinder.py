@@ -8,7 +8,7 @@ import cv2
 
 from controller.rules.deal import Stage
 from controller.station.devices.camera import CameraScanner
-from controller.station.setup.tool import Tool
+from controller.station.setup.tool import SetupTool
 from controller.station.station import Station
 from controller.words.text import Text
 from display.scene import Outline, Picture
@@ -32,7 +32,7 @@ def preview(
     return Picture(size, cv2.cvtColor(small, cv2.COLOR_BGR2RGB).tobytes(), outlines)
 
 
-class Viewfinder(Tool):
+class Viewfinder(SetupTool):
     key: str
 
     def __init__(self, station: Station, scanner: CameraScanner) -> None:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from controller.rules.seats import SEATS, Seat
-from controller.station.settings import SEAT_KEYS, Reader, update_settings
+from controller.station.settings import SEAT_KEYS, ReaderSettings, update_settings
 from controller.station.setup.probe import Probe, serial_ports
-from controller.station.station import Ending, Feature, Station
-from controller.table.buttons import Button, Buttons, Press
+from controller.station.station import Feature, Station, StopReason
+from controller.table.buttons import Button, Press, PressDetector
 from controller.ui.actions import (
     Action,
     FeaturePage,
@@ -21,7 +21,7 @@ from controller.ui.menus.common import Choices
 from controller.words.names import BUTTONS, COMPASS
 from controller.words.speech import Language
 from controller.words.text import Joined, Text
-from hardware.events import BUTTON_NAMES, Edge, Sweep
+from hardware.events import BUTTON_NAMES, ButtonEdge, Sweep
 from hardware.gpio import SEAT_WIRING, PinError, Pins
 from hardware.uhf_frames import Region
 
@@ -29,7 +29,7 @@ RESCAN_SECONDS = 2
 STEADY_SWEEPS = 3
 _SKIP, _BACK = Text("Skip"), Text("Back")
 _Step = Callable[["Wizard"], Menu]
-_GIVE_UP = Invoke(Station.end, Ending.RELOAD)
+_GIVE_UP = Invoke(Station.end, StopReason.RELOAD)
 _REGIONS: dict[Region | None, Text] = {
     "china": Text("Mainland China"),
     "us": Text("North America"),
@@ -64,12 +64,12 @@ class Wizard(Feature):
             self._pins = Pins(SEAT_WIRING, pin_factory(None))
         self._probes: dict[str, Probe] = {}
         self._rescan_at = float("-inf")
-        self._gestures = Buttons()
+        self._gestures = PressDetector()
         # Button pins as they were pressed: south's 出牌, 不出, 提示, then east's, and so on.
         self._buttons: list[int] = []
         self._lamps: dict[Seat, int] = {}
         self._lamp = 0
-        self._readers: list[Reader] = []
+        self._readers: list[ReaderSettings] = []
         self._tags: dict[tuple[str, int], tuple[frozenset[str], int]] = {}
         self._failure = ""
         self._page: _Step = Wizard._language
@@ -84,13 +84,13 @@ class Wizard(Feature):
             }
             self._station.redraw()
         for event in self._pins.step(now) if self._pins else ():
-            assert isinstance(event, Edge)
+            assert isinstance(event, ButtonEdge)
             self._take_pin(
                 SEAT_WIRING.buttons[event.seat][BUTTON_NAMES.index(event.name)], event.down, now
             )
         for port, probe in self._probes.items():
             for event in probe.step(now):
-                if isinstance(event, Edge):
+                if isinstance(event, ButtonEdge):
                     self._steer(Button(event.name), event.down, now)
                 elif isinstance(event, Sweep) and probe.found and self._page is Wizard._zones:
                     self._take_sweep(port, probe.found, event)
@@ -232,7 +232,7 @@ class Wizard(Feature):
         choices = {"back": _to(_BACK, Wizard._sensor)}
         return Form(title, choices, lines=(status,), key="wizard_zones", back="back")
 
-    def _take_sweep(self, port: str, reader: Reader, sweep: Sweep) -> None:
+    def _take_sweep(self, port: str, reader: ReaderSettings, sweep: Sweep) -> None:
         last, times = self._tags.get((port, sweep.zone), (frozenset(), 0))
         times = times + 1 if sweep.tags == last else 1
         self._tags[port, sweep.zone] = sweep.tags, times
@@ -289,7 +289,7 @@ class Wizard(Feature):
             self._failure = str(error)[:120]
             self._go(Wizard._failed)
             return None
-        return self._station.end(Ending.SET_UP_DONE)
+        return self._station.end(StopReason.SET_UP_DONE)
 
     def _failed(self) -> Menu:
         choices = {"back": _to(Text("Try again"), Wizard._sensor), "skip": Choice(_SKIP, _GIVE_UP)}

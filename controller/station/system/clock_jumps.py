@@ -10,7 +10,7 @@ from controller.words.text import Text
 JUMP_SECONDS = 600
 
 
-class ClockWatch(Feature):
+class ClockJumpDetector(Feature):
     """Order and timers never use the wall clock. Only dates, and what counts as tonight, do."""
 
     def __init__(self, station: Station, wall_clock: Callable[[], float] = time.time) -> None:

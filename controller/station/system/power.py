@@ -10,7 +10,7 @@ from controller.ui.actions import (
     Invoke,
 )
 from controller.ui.menus.common import confirm_with_care
-from controller.ui.menus.entries import Entry, Group, Phase
+from controller.ui.menus.entries import MatchPhase, MenuEntry, MenuGroup
 from controller.words.text import Text
 
 
@@ -20,11 +20,13 @@ class Power(Feature):
     ) -> None:
         self._station, self._command = station, command
 
-    def entries(self) -> Sequence[Entry]:
+    def entries(self) -> Sequence[MenuEntry]:
         label, advice = Text("Switch off"), Text("Pull the plug once the screen has gone dark")
         title = Text("Switch the table off?")
         ask = confirm_with_care("power", title, label, Invoke(Power._switch_off), advice)
-        return [Entry("power", label, ask, Group.TABLE, Phase.NO_MATCH | Phase.OVER)]
+        return [
+            MenuEntry("power", label, ask, MenuGroup.TABLE, MatchPhase.NO_MATCH | MatchPhase.OVER)
+        ]
 
     def _switch_off(self) -> Action:
         self._station.store.catch_up()

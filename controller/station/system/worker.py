@@ -4,7 +4,7 @@ import multiprocessing
 from collections.abc import Callable
 
 
-class Worker:
+class WorkerProcess:
     def __init__(self, target: Callable[..., None], *args: object) -> None:
         """`target` is given its end of the pipe, then `args`."""
         # A forked child would inherit the screen, the pins and the open database.

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from controller.station.settings import Calls
-from controller.station.settings import Voice as VoiceSettings
+from controller.station.settings import Calls, VoiceSettings
 from controller.station.station import Feature, Station
 from controller.station.voice.clip_files import recordings_of
 from controller.table import events
@@ -16,7 +15,7 @@ from controller.ui.views.calls import Call, calls
 STALE_SECONDS, TAKE_BACK_SECONDS = 8.0, 15.0
 CORRECTION = Call(("correction",), lasting=True)
 _NEWS = (
-    events.Recorded,
+    events.EntryRecorded,
     events.MoveMade,
     events.MovesRetracted,
     events.ResultAnnounced,
@@ -24,7 +23,7 @@ _NEWS = (
 )
 
 
-class Speaker(Protocol):
+class SoundOutput(Protocol):
     @property
     def busy(self) -> bool: ...
 
@@ -43,9 +42,13 @@ class _Noted:
     spoken: bool = False
 
 
-class Voice(Feature):
+class Announcer(Feature):
     def __init__(
-        self, station: Station, speaker: Speaker, settings: VoiceSettings, own: Path | None = None
+        self,
+        station: Station,
+        speaker: SoundOutput,
+        settings: VoiceSettings,
+        own: Path | None = None,
     ) -> None:
         """`own` is the folder of the family's recordings."""
         self.settings = settings

@@ -17,7 +17,7 @@ from vision.pixels import Box
 SIZE, FRAME_RATE = (1280, 880), 10
 
 
-class Drawing(Feature):
+class AnnotatedVideo(Feature):
     """Raises ValueError if the file cannot be written."""
 
     def __init__(self, station: Station, scanner: CameraScanner, path: Path) -> None:

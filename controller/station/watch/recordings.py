@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, BinaryIO, Protocol
 
 from controller.exchange.json_lines import read_lines
 from controller.station.devices.troubles import CAUTIONS
-from controller.station.station import Hindered, Signal, Source
+from controller.station.station import CameraHindered, EvidenceSource, Signal
 from controller.tracker.evidence import LIKELY, Laid
 from controller.words.text import Text
 from hardware import bridge_lines
-from hardware.events import Edge, Sweep
+from hardware.events import ButtonEdge, Sweep
 from vision import edges
 from vision.track.reports import Hindrance
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from vision.detect.recogniser import Recogniser
 
 
-class Recording(Source, Protocol):
+class Recording(EvidenceSource, Protocol):
     def times(self) -> Iterator[float]:
         """Each moment at which to step the station. Raises ValueError where the file is bad."""
 
@@ -60,7 +60,7 @@ class Tape:
             raise ValueError(f"{self._path}: none of its tags is in the tag map")
         yield now
 
-    def _of_this_deck(self, signal: Sweep | Edge) -> Sweep | Edge:
+    def _of_this_deck(self, signal: Sweep | ButtonEdge) -> Sweep | ButtonEdge:
         """The wrong tag map gets one line at the end, and not a warning for every card."""
         if self._fits_map or not isinstance(signal, Sweep) or not signal.tags:
             return signal
@@ -75,7 +75,7 @@ class Tape:
         self._file.close()
 
 
-def _read(text: str, latest: float) -> tuple[float, Sweep | Edge | None]:
+def _read(text: str, latest: float) -> tuple[float, Sweep | ButtonEdge | None]:
     if text.lstrip().startswith("#"):
         return latest, None
     stamp, *sent = text.split(maxsplit=1)
@@ -94,7 +94,10 @@ class Video:
     """A film from above the table, given to a camera's scanner frame by frame."""
 
     def __init__(
-        self, path: Path, south: edges.Edge | None = None, recogniser: "Recogniser | None" = None
+        self,
+        path: Path,
+        south: edges.PictureEdge | None = None,
+        recogniser: "Recogniser | None" = None,
     ) -> None:
         # OpenCV takes a second to load, which a tape need not spend.
         from controller.station.devices.camera import CameraScanner
@@ -116,7 +119,7 @@ class Video:
     def step(self, now: float) -> list[Signal]:
         signals = self.scanner.step(now)
         for signal in signals:
-            self.hindrance = signal.cause if isinstance(signal, Hindered) else self.hindrance
+            self.hindrance = signal.cause if isinstance(signal, CameraHindered) else self.hindrance
             if isinstance(signal, Laid):
                 self.saw_cards |= any(card.faces and card.new > LIKELY for card in signal.cards)
         return signals

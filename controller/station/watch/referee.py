@@ -12,7 +12,7 @@ from controller.rules.seats import SEATS, Seat
 from controller.station.hints.advisor import InlineAdvisor
 from controller.station.station import Feature, Station
 from controller.station.watch.recordings import Recording
-from controller.station.watch.unfollowed import NOT_SEEN, Stretch, Stretches
+from controller.station.watch.unfollowed import NOT_SEEN, UnfollowedStretch, UnfollowedStretches
 from controller.storage import database
 from controller.storage.log_store import SqliteLogStore
 from controller.table import events
@@ -28,17 +28,17 @@ from controller.ui.menus.common import FormKey
 from controller.ui.views.hints import cards_of
 from controller.ui.views.shared import LAST_RESULT
 from controller.words.speech import Language, say
-from display.scene import Face, Place, Scene
+from display.scene import CardFace, Scene, SeatPlace
 
 
-class Watched(NamedTuple):
+class RefereedDeal(NamedTuple):
     """One deal of `match`, numbered from 1, and its record."""
 
     match: Match
     number: int
     deal_log: DealLog
     record: Json
-    lost: list[Stretch]
+    lost: list[UnfollowedStretch]
 
 
 @dataclass(slots=True)
@@ -61,7 +61,7 @@ def _identity(step: Step) -> object:
     )
 
 
-def _code(face: Face) -> str:
+def _code(face: CardFace) -> str:
     return face.suit + face.rank.replace("10", "T")
 
 
@@ -74,7 +74,7 @@ def faces_on(scene: Scene) -> set[str]:
 
 def _screen(scene: Scene, result: bool) -> Json:
     """Return what the judges of a recording need to know of the shared screen."""
-    places = scene.places or (Place(""),) * len(SEATS)
+    places = scene.places or (SeatPlace(""),) * len(SEATS)
     marked = [seat for seat, place in enumerate(places) if place.on_turn]
     counts = (re.search(r"\d+", place.count) for place in places)
     return {
@@ -86,7 +86,7 @@ def _screen(scene: Scene, result: bool) -> Json:
     }
 
 
-class Watch(Feature):
+class RecordingReferee(Feature):
     """A station that stores nothing, and begins another match whenever one is won."""
 
     def __init__(
@@ -100,7 +100,7 @@ class Watch(Feature):
         config = TableConfig(lambda: Seat.SOUTH, camera=camera, dealing_pad=dealing_pad)
         store = SqliteLogStore(database.in_memory())
         self._station = Station(store, config, language, InlineAdvisor())
-        self.stretches = Stretches(self._station)
+        self.stretches = UnfollowedStretches(self._station)
         self._station.tags, self._station.features = tags, [self, self.stretches]
         self._start, self._now = start, 0.0
         self._witnessed: dict[int, _Witnessed] = {}
@@ -111,7 +111,7 @@ class Watch(Feature):
         """Add a feature, which must leave the table's play alone."""
         self._station.features.append(make(self._station))
 
-    def play(self, recording: Recording) -> Iterator[Watched]:
+    def play(self, recording: Recording) -> Iterator[RefereedDeal]:
         """Where the recording is bad, the deals finished by then come before the error."""
         self._station.sources.append(recording)
         try:
@@ -123,7 +123,7 @@ class Watch(Feature):
             raise
         yield from self._last_deals(unfinished=True)
 
-    def replay(self, notes: Iterable[Note]) -> Iterator[Watched]:
+    def replay(self, notes: Iterable[Note]) -> Iterator[RefereedDeal]:
         """Follow one deal's stored evidence. The players' corrections are not made again."""
         for note in notes:
             self._step(max(self._now, note.at))
@@ -142,7 +142,7 @@ class Watch(Feature):
         if not (match and match.deal_log):
             return
         witnessed = self._witnessed.setdefault(len(match.scored), _Witnessed())
-        if isinstance(event, events.Recorded):
+        if isinstance(event, events.EntryRecorded):
             for step in match.steps:
                 witnessed.taken_at.setdefault(_identity(step), self._now)
         elif isinstance(event, events.MoveMade):
@@ -176,7 +176,7 @@ class Watch(Feature):
         self._now = now
         self._station.step(now)
 
-    def _final_deals(self) -> Iterator[Watched]:
+    def _final_deals(self) -> Iterator[RefereedDeal]:
         """The next deal's first tricks may yet change a result."""
         match = self._match
         settled = match.deal is None or len(match.deal.trick_starts) > 2 * RIVALS_FOR_TRICKS
@@ -185,7 +185,7 @@ class Watch(Feature):
             self._witnessed, self._handed_over = {}, 0
             self._station.send(StartMatch(self._start.setup))
 
-    def _last_deals(self, unfinished: bool) -> Iterator[Watched]:
+    def _last_deals(self, unfinished: bool) -> Iterator[RefereedDeal]:
         self._station.sources.clear()
         for now in [self._now + seconds for seconds in REVIEW_SECONDS]:
             self._step(now)
@@ -194,12 +194,12 @@ class Watch(Feature):
         if unfinished and match.deal_log and match.deal and match.deal.actions:
             yield self._watched(len(match.scored), match.deal_log)
 
-    def _hand_over(self, deals: int) -> Iterator[Watched]:
+    def _hand_over(self, deals: int) -> Iterator[RefereedDeal]:
         while self._handed_over < deals:
             yield self._watched(self._handed_over, self._match.scored[self._handed_over].deal_log)
             self._handed_over += 1
 
-    def _watched(self, index: int, deal_log: DealLog) -> Watched:
+    def _watched(self, index: int, deal_log: DealLog) -> RefereedDeal:
         match, witnessed = self._match, self._witnessed.pop(index, _Witnessed())
         record, accepted = record_of(match, index + 1, deal_log), deal_log.accepted
         deal, times = deal_log.states()[-1], {}
@@ -213,7 +213,7 @@ class Watch(Feature):
         for gap in (before for before, trick in deal.gaps if not trick.won):
             end = min((at for n, at in times.items() if n >= gap), default=self._now)
             start = max((at for n, at in times.items() if n < gap), default=end)
-            self.stretches.note(Stretch(min(start, end), end, NOT_SEEN))
+            self.stretches.note(UnfollowedStretch(min(start, end), end, NOT_SEEN))
         lost = self.stretches.take_until(max(times.values(), default=self._now))
         record |= {
             "asked": int(bool(accepted and accepted.asked)),
@@ -230,4 +230,4 @@ class Watch(Feature):
         }
         if accepted:
             record["confidence"] = accepted.chance
-        return Watched(match, index + 1, deal_log, record, lost)
+        return RefereedDeal(match, index + 1, deal_log, record, lost)

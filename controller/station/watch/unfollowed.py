@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from controller.station.devices.troubles import CAUTIONS
-from controller.station.station import Feature, Hindered, Signal, Station
+from controller.station.station import CameraHindered, Feature, Signal, Station
 from controller.words.text import Text
 from display import inputs
 
@@ -12,7 +12,7 @@ NOT_SEEN = Text("Some plays were not seen")
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
+class UnfollowedStretch:
     start: float
     end: float
     why: Text
@@ -22,23 +22,23 @@ class Stretch:
         return Text("Not followed from {start} to {end}. {why}", start=start, end=end, why=self.why)
 
 
-class Stretches(Feature):
+class UnfollowedStretches(Feature):
     def __init__(self, station: Station) -> None:
         self._table = station.table
-        self._found: list[Stretch] = []
+        self._found: list[UnfollowedStretch] = []
         self._now = 0.0
 
     def takes(self, given: Signal | inputs.Input) -> bool:
-        if isinstance(given, Hindered):
-            self.note(Stretch(given.since, self._now, CAUTIONS[given.cause]))
+        if isinstance(given, CameraHindered):
+            self.note(UnfollowedStretch(given.since, self._now, CAUTIONS[given.cause]))
         return False
 
     def step(self, now: float) -> None:
         self._now = now
         if (since := self._table.lost_since) is not None:
-            self.note(Stretch(since, now, NO_SENSE))
+            self.note(UnfollowedStretch(since, now, NO_SENSE))
 
-    def note(self, stretch: Stretch) -> None:
+    def note(self, stretch: UnfollowedStretch) -> None:
         """Add a stretch, or lengthen one of the same cause that it overlaps."""
         for number, old in enumerate(self._found):
             if old.why == stretch.why and stretch.start <= old.end and old.start <= stretch.end:
@@ -46,7 +46,7 @@ class Stretches(Feature):
                 return
         self._found.append(stretch)
 
-    def take_until(self, end: float) -> list[Stretch]:
+    def take_until(self, end: float) -> list[UnfollowedStretch]:
         """Return and forget the stretches that began by `end`, in order."""
         taken = sorted((s for s in self._found if s.start <= end), key=lambda s: s.start)
         self._found = [stretch for stretch in self._found if stretch not in taken]

@@ -14,7 +14,7 @@ FIRST_PAGE = 6
 """The most entries on the first page, with "More"."""
 
 
-class Group(Enum):
+class MenuGroup(Enum):
     """In the order that the menu has them."""
 
     SCORES = Text("Scores")
@@ -24,7 +24,7 @@ class Group(Enum):
     TABLE = Text("Settings and power")
 
 
-class Phase(Flag):
+class MatchPhase(Flag):
     """How far the match has come."""
 
     NEVER = 0
@@ -37,34 +37,34 @@ class Phase(Flag):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class MenuEntry:
     key: str
     label: object
     action: Action
-    group: Group | None
+    group: MenuGroup | None
     """With none, it stands beside the groups."""
-    first_in: Phase = Phase.NEVER
+    first_in: MatchPhase = MatchPhase.NEVER
     """When it is on the first page too."""
     on_phones: bool = False
 
 
-def phase_of(table: PublicTable) -> Phase:
+def phase_of(table: PublicTable) -> MatchPhase:
     match, public = table.match, table.public
     if not (match and public):
-        return Phase.OVER if match and match.over else Phase.NO_MATCH
+        return MatchPhase.OVER if match and match.over else MatchPhase.NO_MATCH
     if public.counted.actions and not table.announced:
-        return Phase.IN_PLAY
-    return Phase.BETWEEN_DEALS if match.scored or table.announced else Phase.FIRST_DEAL
+        return MatchPhase.IN_PLAY
+    return MatchPhase.BETWEEN_DEALS if match.scored or table.announced else MatchPhase.FIRST_DEAL
 
 
-def choices_of(entries: Sequence[Entry]) -> Choices:
+def choices_of(entries: Sequence[MenuEntry]) -> Choices:
     return {entry.key: Choice(entry.label, entry.action) for entry in entries}
 
 
-def main_menu(table: PublicTable, entries: Sequence[Entry]) -> Menu:
+def main_menu(table: PublicTable, entries: Sequence[MenuEntry]) -> Menu:
     """Return the menu as it is now. Its entries keep their places for as long as it is open."""
     phase = phase_of(table)
-    grouped = {group: [each for each in entries if each.group is group] for group in Group}
+    grouped = {group: [each for each in entries if each.group is group] for group in MenuGroup}
     first = [each for members in grouped.values() for each in members if phase in each.first_in]
     groups: Choices = {}
     for group, members in grouped.items():

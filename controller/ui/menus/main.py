@@ -3,7 +3,7 @@
 from controller.rules.cards import LEVELS, Cards, Rank
 from controller.rules.deal import Stage
 from controller.rules.games import Game
-from controller.rules.moves import LetStand, Lower, Way
+from controller.rules.moves import LetStand, LowerTrackingMode, TrackingMode
 from controller.rules.seats import Seat, Team
 from controller.table import commands, notices
 from controller.table.match import Match
@@ -20,12 +20,12 @@ from controller.ui.menus.common import (
     confirm,
     confirm_with_care,
 )
-from controller.ui.menus.entries import Entry, Group, Phase
+from controller.ui.menus.entries import MatchPhase, MenuEntry, MenuGroup
 from controller.ui.menus.games import MENUS
 from controller.ui.menus.picker import pick_cards
 from controller.ui.menus.prompts import misdeal
 from controller.ui.views.outcomes import level_tiles, verdict
-from controller.words.names import WAYS
+from controller.words.names import TRACKING_MODES
 from controller.words.text import Text
 
 STOP, ABANDON = Text("Stop here: the higher level wins"), Text("Abandon the match")
@@ -40,40 +40,44 @@ _LOOK_BACK = confirm(
 _REDEAL = confirm("redeal", Text("Throw in this deal?"), _DEAL_AGAIN, commands.DealAgain())
 
 
-def table_entries(table: PublicTable) -> list[Entry]:
+def table_entries(table: PublicTable) -> list[MenuEntry]:
     """Return the entries that apply now, in the order of their groups' pages."""
     match, deal = table.match, table.deal
     if not match or table.broken:
         return []
-    watched = _while_watched(table) if deal and deal.way is not Way.SCORE_ONLY else []
+    watched = _while_watched(table) if deal and deal.mode is not TrackingMode.SCORE_ONLY else []
     return [*(_of_deal(table, match, watched) if deal else ()), *_of_match(table, match)]
 
 
-def _in_deal(key: str, label: object, page: AnyPage, first_in: Phase = Phase.NEVER) -> Entry:
-    return Entry(key, label, Open(page, Scope.DEAL), Group.DEAL, first_in)
+def _in_deal(
+    key: str, label: object, page: AnyPage, first_in: MatchPhase = MatchPhase.NEVER
+) -> MenuEntry:
+    return MenuEntry(key, label, Open(page, Scope.DEAL), MenuGroup.DEAL, first_in)
 
 
-def _of_deal(table: PublicTable, match: Match, watched: list[Entry]) -> list[Entry]:
+def _of_deal(table: PublicTable, match: Match, watched: list[MenuEntry]) -> list[MenuEntry]:
     # The page stays open if the table scores that deal meanwhile, and then mends its result.
     result = results.of_deal_in_play(table, None)
-    in_any_deal = Phase.FIRST_DEAL | Phase.IN_PLAY | Phase.BETWEEN_DEALS
+    in_any_deal = MatchPhase.FIRST_DEAL | MatchPhase.IN_PLAY | MatchPhase.BETWEEN_DEALS
     return [
-        Entry("result", Text("This deal's result is…"), result, Group.DEAL, in_any_deal),
+        MenuEntry("result", Text("This deal's result is…"), result, MenuGroup.DEAL, in_any_deal),
         *watched,
         *(_in_deal(*entry) for entry in MENUS[match.setup.game].entries),
         _in_deal("redeal", _DEAL_AGAIN, _REDEAL),
     ]
 
 
-def _while_watched(table: PublicTable) -> list[Entry]:
+def _while_watched(table: PublicTable) -> list[MenuEntry]:
     who_leads = any_seat("leader", Text("Who leads?"), Then(commands.CallLead))
     mend_last = commands.ListPlays(only_last=True)
     whose_cards = any_seat("whose_cards", Text("Whose cards?"), Then(_pick_for))
     score_only = Text("Keep score only")
-    lower = _in_deal("score_only", score_only, _lower(Way.SCORE_ONLY, score_only))
+    lower = _in_deal("score_only", score_only, _lower(TrackingMode.SCORE_ONLY, score_only))
     return [
-        _in_deal("lead", Text("A new trick: who leads?"), who_leads, Phase.IN_PLAY),
-        Entry("mend_last", Text("Mend the last play"), mend_last, Group.DEAL, Phase.IN_PLAY),
+        _in_deal("lead", Text("A new trick: who leads?"), who_leads, MatchPhase.IN_PLAY),
+        MenuEntry(
+            "mend_last", Text("Mend the last play"), mend_last, MenuGroup.DEAL, MatchPhase.IN_PLAY
+        ),
         _in_deal("mend_play", Text("Mend an earlier play"), _LOOK_BACK),
         _in_deal("pick", Text("Pick the cards by hand"), whose_cards),
         _in_deal("foul", Text("The last foul"), Page(_last_foul)),
@@ -82,29 +86,41 @@ def _while_watched(table: PublicTable) -> list[Entry]:
     ]
 
 
-def _of_match(table: PublicTable, match: Match) -> list[Entry]:
-    def entry(key: str, label: Text, action: Action, first_in: Phase = Phase.NEVER) -> Entry:
+def _of_match(table: PublicTable, match: Match) -> list[MenuEntry]:
+    def entry(
+        key: str, label: Text, action: Action, first_in: MatchPhase = MatchPhase.NEVER
+    ) -> MenuEntry:
         """An entry that phones have too. In an event, it is the organiser's."""
         action = notices.FOR_THE_ORGANISER if match.setup.fixture else action
-        return Entry(key, label, action, Group.MATCH, first_in, on_phones=not match.setup.fixture)
+        return MenuEntry(
+            key, label, action, MenuGroup.MATCH, first_in, on_phones=not match.setup.fixture
+        )
 
     scored, going = bool(match.scored), not match.over
     can_stop = going and (scored or table.announced is not None)
-    between, mend = Phase.BETWEEN_DEALS, Page(results.which_to_mend)
+    between, mend = MatchPhase.BETWEEN_DEALS, Page(results.which_to_mend)
     found = [
         scored
-        and Entry(
-            "mend_result", Text("Mend a result"), mend, Group.MATCH, between | Phase.OVER, True
+        and MenuEntry(
+            "mend_result",
+            Text("Mend a result"),
+            mend,
+            MenuGroup.MATCH,
+            between | MatchPhase.OVER,
+            True,
         ),
-        can_stop and entry("stop", STOP, Page(_stop), between | Phase.IN_PLAY),
-        Entry("undo", Text("Undo"), commands.UndoStep(), Group.MATCH),
-        entry("players", Text("Correct the names"), Page(players.correct_names), Phase.FIRST_DEAL),
+        can_stop and entry("stop", STOP, Page(_stop), between | MatchPhase.IN_PLAY),
+        MenuEntry("undo", Text("Undo"), commands.UndoStep(), MenuGroup.MATCH),
+        entry(
+            "players", Text("Correct the names"), Page(players.correct_names), MatchPhase.FIRST_DEAL
+        ),
         scored and entry("substitute", Text("A substitute"), Page(players.substitute)),
-        going and Entry("levels", _SET_LEVELS, Page(_levels, ()), Group.MATCH),
-        table.config.has_sensors and Entry("way", Text("The table"), Page(_way), Group.MATCH),
+        going and MenuEntry("levels", _SET_LEVELS, Page(_levels, ()), MenuGroup.MATCH),
+        table.config.has_sensors
+        and MenuEntry("way", Text("The table"), Page(_mode), MenuGroup.MATCH),
         going and entry("abandon", ABANDON, _abandon()),
     ]
-    return [each for each in found if isinstance(each, Entry)]
+    return [each for each in found if isinstance(each, MenuEntry)]
 
 
 def _stop(table: PublicTable) -> Menu | Notice:
@@ -132,19 +148,20 @@ def _name_cards(cards: Cards, seat: Seat) -> Action:
     return commands.NameCards(seat, cards)
 
 
-def _lower(way: Way, label: Text) -> Menu:
+def _lower(mode: TrackingMode, label: Text) -> Menu:
     note = Text("For the rest of this deal")
-    return confirm("lower", label, YES, commands.MakeMove(Lower(way)), note)
+    return confirm("lower", label, YES, commands.MakeMove(LowerTrackingMode(mode)), note)
 
 
-def _way(table: PublicTable) -> Menu:
+def _mode(table: PublicTable) -> Menu:
     deal = table.deal
     choices: Choices = {
-        way.value: Choice(WAYS[way], commands.ChooseWay(way)) for way in table.config.ways
+        mode.value: Choice(TRACKING_MODES[mode], commands.ChooseTrackingMode(mode))
+        for mode in table.config.modes
     }
-    if deal and deal.way is Way.TRACKED:
+    if deal and deal.mode is TrackingMode.TRACKED:
         stop = Text("Stop tracking the hands")
-        choices["untrack"] = Choice(stop, Open(_lower(Way.WATCHED, stop), Scope.DEAL))
+        choices["untrack"] = Choice(stop, Open(_lower(TrackingMode.WATCHED, stop), Scope.DEAL))
     if deal and deal.stage is Stage.DEALING:
         choices["end_dealing"] = Choice(Text("Finish dealing"), Open(Page(misdeal), Scope.DEAL))
     return Form(Text("How are the next deals played?"), choices, key="way")

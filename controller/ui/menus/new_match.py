@@ -13,7 +13,7 @@ from controller.ui.forms import Choice, Form
 from controller.ui.menus.common import DONE, Choices, FormKey, step_number
 from controller.ui.menus.players import Players, seating
 from controller.ui.rule_choices import DEALS, MINUTES, RULE_CHOICES, rules_name
-from controller.words.names import GAMES, GUEST, WAYS
+from controller.words.names import GAMES, GUEST, TRACKING_MODES
 from controller.words.shortening import shortened
 from controller.words.text import Joined, Text
 
@@ -45,9 +45,9 @@ def new_match(table: PublicTable, draft: NewMatch | None = None, focus: str | No
             choices[name] = change(
                 rule.label, _shown(draft, name), rules=_turned(draft, name).rules
             )
-    if len(config.ways) > 1:
-        way = _after(draft.way, config.ways)
-        choices["way"] = change(Text("The table"), WAYS[draft.way], way=way)
+    if len(config.modes) > 1:
+        mode = _after(draft.mode, config.modes)
+        choices["way"] = change(Text("The table"), TRACKING_MODES[draft.mode], mode=mode)
     seats = Page(seating, draft.players, Then(_seated, draft))
     choices |= {
         "length": change(Text("Length"), _length(draft), deals=deals, minutes=minutes),
@@ -60,10 +60,10 @@ def new_match(table: PublicTable, draft: NewMatch | None = None, focus: str | No
 def _first_draft(table: PublicTable) -> NewMatch:
     """Return the last match over again, with those who ended it, or else the table's usual."""
     config, last = table.config, table.match
-    draft = NewMatch(config.game, config.usual_rules(config.game), config.way)
+    draft = NewMatch(config.game, config.usual_rules(config.game), config.mode)
     if last and not last.setup.fixture:
         draft = replace(last.setup, players=last.players)
-    return replace(draft, way=config.nearest_way(draft.way))
+    return replace(draft, mode=config.nearest_mode(draft.mode))
 
 
 def _after(now: T, values: Iterable[T]) -> T:

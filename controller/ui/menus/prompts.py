@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from controller.rules.cards import Cards
 from controller.rules.deal import Stage
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.results import Result
 from controller.rules.seats import SEATS, Team
 from controller.rules.shengji.order import points_in
@@ -16,7 +16,7 @@ from controller.ui.actions import Menu, Open, Page, Scope, Then
 from controller.ui.forms import Choice, Form
 from controller.ui.menus import results
 from controller.ui.menus.common import Choices, FormKey
-from controller.ui.menus.entries import Entry, choices_of, main_menu
+from controller.ui.menus.entries import MenuEntry, choices_of, main_menu
 from controller.ui.menus.games import MENUS
 from controller.ui.menus.new_match import NEW_MATCH, new_match
 from controller.ui.views.outcomes import ending, level_tiles, outcome, who_draws
@@ -27,7 +27,7 @@ MOST_FOULS = 2
 WORTH_OFFERING = 0.03
 
 
-def raised(table: PublicTable, entries: Callable[[], Sequence[Entry]]) -> Page | None:
+def raised(table: PublicTable, entries: Callable[[], Sequence[MenuEntry]]) -> Page | None:
     """Return what the table has to say or ask now, if anything."""
     match, public = table.match, table.public
     if table.unsaved:
@@ -38,7 +38,7 @@ def raised(table: PublicTable, entries: Callable[[], Sequence[Entry]]) -> Page |
         return Page(_cannot_replay)
     # Once the next deal is under way, it is too late to ask.
     begun = public and (
-        public.counted.actions or public.deal.result or public.deal.way is Way.SCORE_ONLY
+        public.counted.actions or public.deal.result or public.deal.mode is TrackingMode.SCORE_ONLY
     )
     if match.scored and match.scored[-1].deal_log.unconfirmed and not (begun or match.abandoned):
         return Page(_question, len(match.scored) - 1)
@@ -78,7 +78,7 @@ def misdeal(table: PublicTable) -> Menu | Notice:
     return Form(Text("The counts are wrong"), choices, lines=(counts, advice), key=FormKey.MISDEAL)
 
 
-def match_over(table: PublicTable, entries: Sequence[Entry]) -> Menu:
+def match_over(table: PublicTable, entries: Sequence[MenuEntry]) -> Menu:
     """Return the winners' screen. `entries` are the menu's."""
     match = table.match
     assert match

@@ -8,7 +8,7 @@ from controller.rules.cards import Rank
 from controller.rules.deal import Deal, Stage
 from controller.rules.guandan.deal import PUBLIC_COUNT, GuandanDeal
 from controller.rules.guandan.tribute import payments_owed
-from controller.rules.moves import Kind, Play, Reading
+from controller.rules.moves import Play, PlayKind, Reading
 from controller.rules.results import Finish, Points
 from controller.rules.seats import SEATS, Seat, Team
 from controller.rules.shengji.deal import ShengjiDeal
@@ -19,7 +19,7 @@ from controller.words.clips import MOST_POINTS
 
 # 报牌 is called as a hand comes down to ten cards, and again for each count from this one down.
 NEARLY_OUT = 2
-_SETS = (Kind.SINGLE, Kind.PAIR, Kind.TRIPLE)
+_SETS = (PlayKind.SINGLE, PlayKind.PAIR, PlayKind.TRIPLE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,7 @@ def calls(table: PublicTable) -> list[Call]:
     return found
 
 
-def _named(thing: Seat | Team | Kind) -> str:
+def _named(thing: Seat | Team | PlayKind) -> str:
     return thing.name.lower().replace("_", "-")
 
 

@@ -11,7 +11,7 @@ from controller.tournament.knockout import unqualified
 from controller.tournament.progress import is_over, missing_results, planned_rounds
 from controller.tournament.rounds import Meeting, Round
 from controller.tournament.setup import Entrant, Format, RuleBook, Tie
-from controller.tournament.standings import Row, outcome
+from controller.tournament.standings import RankingRow, outcome
 from controller.ui.forms import Grid
 from controller.ui.views import outcomes
 from controller.words.names import TEAMS
@@ -161,7 +161,7 @@ def status_of(event: Event, entrant: int) -> object:
     return Text("Withdrawn") if entrant in event.withdrawn else ""
 
 
-def ranking_grid(event: Event, rows: Sequence[Row], narrow: bool = False) -> Grid:
+def ranking_grid(event: Event, rows: Sequence[RankingRow], narrow: bool = False) -> Grid:
     heading = (Text("Rank"), NAME, POINTS, LEVEL_POINTS, WINS, Text("Fine"), MEMBERS, CLUB, "")
     fines = _fines(event)
     body = (

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from controller.rules.cards import Card, Rank
 from controller.rules.deal import Deal
-from display.scene import Face, Faces
+from display.scene import CardFace, Faces
 
 
-def face(card: Card, marked: bool = False) -> Face:
-    return Face("10" if card.rank is Rank.TEN else card.rank.code, card.suit or "", marked)
+def face(card: Card, marked: bool = False) -> CardFace:
+    return CardFace("10" if card.rank is Rank.TEN else card.rank.code, card.suit or "", marked)
 
 
 def faces(cards: Iterable[Card], deal: Deal | None = None) -> Faces:

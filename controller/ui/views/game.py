@@ -20,7 +20,7 @@ class Guidance:
 
 
 @dataclass(frozen=True, slots=True)
-class Shown:
+class ShownCards:
     cards: Cards = ()
     caption: object = ""
 
@@ -56,11 +56,11 @@ class GameView(ABC):
     def count(self, seat: Seat) -> object: ...
 
     @abstractmethod
-    def before_play(self, seat: Seat) -> Shown:
+    def before_play(self, seat: Seat) -> ShownCards:
         """What lies before a seat while no trick does: tribute, a bid, a failed throw."""
 
     @abstractmethod
-    def show(self, play: Play) -> Shown: ...
+    def show(self, play: Play) -> ShownCards: ...
 
     @abstractmethod
     def guidance(self) -> Guidance: ...

@@ -6,10 +6,10 @@ from controller.rules.guandan.deal import PUBLIC_COUNT, GuandanDeal
 from controller.rules.guandan.readings import as_laid, bomb_tier
 from controller.rules.guandan.standing import GuandanStanding
 from controller.rules.guandan.tribute import Payment
-from controller.rules.moves import Kind, Play, Way
+from controller.rules.moves import Play, PlayKind, TrackingMode
 from controller.rules.seats import Seat, Team
 from controller.table.public import PublicDeal
-from controller.ui.views.game import GameView, Guidance, Shown
+from controller.ui.views.game import GameView, Guidance, ShownCards
 from controller.ui.views.outcomes import receiver_of
 from controller.words.names import KINDS, PLACES
 from controller.words.text import Joined, Text
@@ -40,27 +40,29 @@ class GuandanView(GameView):
 
     def count(self, seat: Seat) -> object:
         left = self._deal.hands[seat].count
-        public = 0 < left <= PUBLIC_COUNT and self._deal.way is not Way.SCORE_ONLY
+        public = 0 < left <= PUBLIC_COUNT and self._deal.mode is not TrackingMode.SCORE_ONLY
         return Text("{count} left", count=left) if public else ""
 
-    def before_play(self, seat: Seat) -> Shown:
+    def before_play(self, seat: Seat) -> ShownCards:
         deal = self._deal
         for payment in deal.payments:
             if payment.payer is seat and payment.card:
                 to = payment.receiver
                 settled = deal.stage is not Stage.TRIBUTE
-                return Shown(
+                return ShownCards(
                     (payment.card,),
                     Text("Tribute to {seat}", seat=to) if settled else Text("Tribute"),
                 )
             if payment.receiver is seat and seat in self._public.returns_chosen:
-                return Shown(caption=Text("Return chosen"))
+                return ShownCards(caption=Text("Return chosen"))
             if payment.receiver is seat and payment.returned:
-                return Shown((payment.returned,), Text("Returned to {seat}", seat=payment.payer))
-        return Shown()
+                return ShownCards(
+                    (payment.returned,), Text("Returned to {seat}", seat=payment.payer)
+                )
+        return ShownCards()
 
-    def show(self, play: Play) -> Shown:
-        return Shown(as_laid(play.cards, play.reading, self._deal.level), play.reading or "")
+    def show(self, play: Play) -> ShownCards:
+        return ShownCards(as_laid(play.cards, play.reading, self._deal.level), play.reading or "")
 
     def guidance(self) -> Guidance:
         deal = self._deal
@@ -120,7 +122,7 @@ class GuandanView(GameView):
             return Text("Return any card from 2 to 10")
         if top is None:
             return Text("Lead any play. The heart {level}s are wild", level=deal.level)
-        if top.kind is Kind.JOKER_BOMB:
+        if top.kind is PlayKind.JOKER_BOMB:
             return Text("Nothing beats the four jokers")
         if bomb_tier(top):
             return Text("Play a stronger bomb, or pass")

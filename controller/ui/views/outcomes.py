@@ -21,7 +21,7 @@ ATTACKERS_POINTS = Text("Attackers' points")
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ResultSummary:
     title: Text
     brief: object
     tiles: tuple[Tile, ...]
@@ -29,7 +29,7 @@ class Outcome:
     """What the title does not tell, such as a failure at A."""
 
 
-def outcome(scored: Scored) -> Outcome:
+def outcome(scored: Scored) -> ResultSummary:
     return _of_guandan(scored) if isinstance(scored.result, Finish) else _of_shengji(scored)
 
 
@@ -101,7 +101,7 @@ def band_name(points: Points, rules: ShengjiRules) -> str:
     return band_names(rules)[rules.band_of(points.total)]
 
 
-def _of_guandan(scored: Scored) -> Outcome:
+def _of_guandan(scored: Scored) -> ResultSummary:
     finish, before, after = scored.result, scored.before, scored.after
     assert isinstance(finish, Finish)
     assert isinstance(before, GuandanStanding)
@@ -129,10 +129,10 @@ def _of_guandan(scored: Scored) -> Outcome:
         if after.failures[each] != before.failures[each] or after.levels[each] < before.levels[each]
     )
     placed = finish.order if before.rules.ranks_the_losers else finish.gone_out
-    return Outcome(title, Joined(finish.gone_out, " > "), place_tiles(placed), lines)
+    return ResultSummary(title, Joined(finish.gone_out, " > "), place_tiles(placed), lines)
 
 
-def _of_shengji(scored: Scored) -> Outcome:
+def _of_shengji(scored: Scored) -> ResultSummary:
     points, before, after = scored.result, scored.before, scored.after
     assert isinstance(points, Points)
     assert isinstance(before, ShengjiStanding)
@@ -152,4 +152,6 @@ def _of_shengji(scored: Scored) -> Outcome:
     tiles = (banker, Tile(ATTACKERS_POINTS, shown, points.banker.team.other))
     brief = Joined((Text("{seat} banks", seat=points.banker), shown))
     hook = Text("Hooked by a jack: {team} return to 2", team=points.banker.team)
-    return Outcome(title, brief, tiles, (hook,) * (points.hooked and before.can_be_hooked(points)))
+    return ResultSummary(
+        title, brief, tiles, (hook,) * (points.hooked and before.can_be_hooked(points))
+    )

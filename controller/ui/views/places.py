@@ -8,14 +8,14 @@ from controller.rules.moves import Action, Pass
 from controller.rules.seats import SEATS, Seat
 from controller.table.public import PublicDeal
 from controller.ui.views.faces import faces
-from controller.ui.views.game import GameView, Shown
+from controller.ui.views.game import GameView, ShownCards
 from controller.ui.views.games import view_of
 from controller.words.speech import Wording
 from controller.words.text import Text
-from display.scene import Place
+from display.scene import SeatPlace
 
 
-def places(public: PublicDeal, standing: Standing, words: Wording) -> tuple[Place, ...]:
+def places(public: PublicDeal, standing: Standing, words: Wording) -> tuple[SeatPlace, ...]:
     game = view_of(public, standing)
     counted = view_of(replace(public, deal=public.counted), standing)
     return tuple(_place(public, game, counted, seat, words) for seat in SEATS)
@@ -23,18 +23,20 @@ def places(public: PublicDeal, standing: Standing, words: Wording) -> tuple[Plac
 
 def _place(
     public: PublicDeal, game: GameView, counted: GameView, seat: Seat, words: Wording
-) -> Place:
+) -> SeatPlace:
     deal, pressed = public.deal, public.pressed[seat]
     dealing = deal.stage is Stage.DEALING
     count = f"{deal.hands[seat].count}/{deal.hand_size}" if dealing else counted.count(seat)
     shown = _shown(deal, game, seat)
     if public.turn is not None and not (deal.trick and seat is not public.turn):
         # What lay here belongs to a trick or a turn that is over.
-        shown = Shown()
+        shown = ShownCards()
     if pressed:
         # What it counts as would tell of the unpressed cards before it.
-        shown = _shown_for(pressed, game) if isinstance(pressed, Pass) else Shown(pressed.cards)
-    place = Place(
+        shown = (
+            _shown_for(pressed, game) if isinstance(pressed, Pass) else ShownCards(pressed.cards)
+        )
+    place = SeatPlace(
         name=words(seat),
         on_turn=seat in public.waiting_for,
         title=words(counted.title(seat)),
@@ -54,14 +56,14 @@ def _place(
     )
 
 
-def _shown(deal: Deal, game: GameView, seat: Seat) -> Shown:
+def _shown(deal: Deal, game: GameView, seat: Seat) -> ShownCards:
     if not deal.actions or deal.stage is Stage.TAKE_BACK:
         return game.before_play(seat)
     mine = [action for action in deal.trick_on_table if action.seat is seat]
-    return _shown_for(mine[-1], game) if mine else Shown()
+    return _shown_for(mine[-1], game) if mine else ShownCards()
 
 
-def _shown_for(action: Action, game: GameView) -> Shown:
+def _shown_for(action: Action, game: GameView) -> ShownCards:
     if isinstance(action, Pass):
-        return Shown(caption=Text("Pass"))
-    return game.show(action) if action.cards else Shown()
+        return ShownCards(caption=Text("Pass"))
+    return game.show(action) if action.cards else ShownCards()

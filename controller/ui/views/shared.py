@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from controller.bots.view import Suggestion
 from controller.rules.deal import Deal, Stage
 from controller.rules.games import Game
-from controller.rules.moves import Way
+from controller.rules.moves import TrackingMode
 from controller.rules.seats import SEATS, Team
 from controller.table import dealing, notices
 from controller.table.match import Match
-from controller.table.notices import Notice, Topic
+from controller.table.notices import Notice, NoticeKind
 from controller.table.public import PublicDeal
 from controller.table.public_table import PublicTable
 from controller.tracker.pads import DEALING_ZONE
@@ -23,11 +23,11 @@ from controller.ui.views.places import places
 from controller.words.names import GAMES
 from controller.words.speech import Wording
 from controller.words.text import Joined, Text
-from display.scene import Badge, Gauge, Header, Key, Place, Prompt, Scene, Score
+from display.scene import Badge, Gauge, Header, Key, Prompt, Scene, SeatPlace, TeamScore
 
 BACK = Text("Back")
 LAST_RESULT = "last_result"
-_QUIET = (Topic.INFO, Topic.FOUL)
+_QUIET = (NoticeKind.INFO, NoticeKind.FOUL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +45,15 @@ class Overlay:
 def shared_scene(table: PublicTable, overlay: Overlay, words: Wording) -> Scene:
     match, public, deal, form = table.match, table.public, table.deal, overlay.form
     guidance: Guidance | None = None
-    seats: tuple[Place, ...] = ()
+    seats: tuple[SeatPlace, ...] = ()
     if match and public:
         if not form and public.deal.stage is not Stage.SCORING:
             guidance = _guidance(table, match, public, view_of(public, match.standing))
         seats = tuple(
-            replace(place, offline=seat in table.offline and public.deal.way is not Way.SCORE_ONLY)
+            replace(
+                place,
+                offline=seat in table.offline and public.deal.mode is not TrackingMode.SCORE_ONLY,
+            )
             for seat, place in enumerate(places(public, match.standing, words))
         )
     top = header(match, public, words, table.minutes_left) if match else _welcome(words)
@@ -95,7 +98,7 @@ def header(
         )
     points = game.points if game else None
     scores = tuple(
-        Score(
+        TeamScore(
             tuple(map(words, team.seats if words.is_named(team) else (team,))),
             words(standing.levels[team]),
             words(VIEWS[match.setup.game].team_note(standing, team)),
@@ -172,7 +175,7 @@ def _keys(does: tuple[object, object, object], words: Wording) -> tuple[Key, ...
 
 def _offline_notice(table: PublicTable, deal: Deal) -> Notice | None:
     if deal.stage is Stage.DEALING and table.config.dealing_pad and DEALING_ZONE in table.offline:
-        return Notice(Topic.OFFLINE, Text("Check the dealing pad's cable"))
+        return Notice(NoticeKind.OFFLINE, Text("Check the dealing pad's cable"))
     seats = [seat for seat in SEATS if seat in table.offline]
     if seats and table.config.camera:
         return replace(notices.offline(seats[0]), text=Text("Check the camera's cable"), seats=())
@@ -199,7 +202,7 @@ def _prompt(
     if notice:
         lines = notice.text, notice.advice or ""
         # The large line says what to do, and the small one why.
-        large, small = lines[::-1] if notice.topic is Topic.REFUSED else lines
+        large, small = lines[::-1] if notice.topic is NoticeKind.REFUSED else lines
         return Prompt(
             words(large),
             words(small),

@@ -3,14 +3,14 @@
 from controller.rules.cards import Cards, Suit, minus
 from controller.rules.deal import Stage
 from controller.rules.games import Standing
-from controller.rules.moves import Kind, Play, Way
+from controller.rules.moves import Play, PlayKind, TrackingMode
 from controller.rules.seats import Seat, Team
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.rules.shengji.options import TAKEOVER
 from controller.rules.shengji.order import pairs_in
 from controller.rules.shengji.standing import ShengjiStanding
 from controller.table.public import PublicDeal
-from controller.ui.views.game import GameView, Guidance, Shown
+from controller.ui.views.game import GameView, Guidance, ShownCards
 from controller.words.names import KINDS, TRUMPS
 from controller.words.text import Text
 
@@ -37,7 +37,7 @@ class ShengjiView(GameView):
     @property
     def trump(self) -> tuple[object, bool] | None:
         deal = self._deal
-        if deal.way is Way.SCORE_ONLY and not deal.trump_named:
+        if deal.mode is TrackingMode.SCORE_ONLY and not deal.trump_named:
             return None
         sign = (deal.trump or Text("NT")) if deal.trump_named else "?"
         return sign, deal.trump in (Suit.HEARTS, Suit.DIAMONDS)
@@ -47,7 +47,7 @@ class ShengjiView(GameView):
         deal = self._deal
         return (
             None
-            if deal.way is Way.SCORE_ONLY or deal.stage is Stage.OVER
+            if deal.mode is TrackingMode.SCORE_ONLY or deal.stage is Stage.OVER
             else (deal.points, TAKEOVER)
         )
 
@@ -57,20 +57,24 @@ class ShengjiView(GameView):
     def count(self, seat: Seat) -> object:
         return ""
 
-    def before_play(self, seat: Seat) -> Shown:
+    def before_play(self, seat: Seat) -> ShownCards:
         deal = self._deal
         if deal.failed_throw:
-            failed = Shown(self._in_order(deal.failed_throw), Text("Failed throw"))
-            return failed if seat is deal.turn else Shown()
-        return Shown(deal.bid.cards, Text("Bid")) if deal.bid and deal.bid.seat is seat else Shown()
+            failed = ShownCards(self._in_order(deal.failed_throw), Text("Failed throw"))
+            return failed if seat is deal.turn else ShownCards()
+        return (
+            ShownCards(deal.bid.cards, Text("Bid"))
+            if deal.bid and deal.bid.seat is seat
+            else ShownCards()
+        )
 
-    def show(self, play: Play) -> Shown:
+    def show(self, play: Play) -> ShownCards:
         actions = self._deal.actions
         index = next((i for i, action in enumerate(actions) if action is play), None)
         lead = self._deal.to_beat if index is None else actions[index - index % 4]
         assert lead is None or isinstance(lead, Play)
         name = self._lead_name(play) if lead in (None, play) else self._follow_name(play, lead)
-        return Shown(self._in_order(play.cards), name)
+        return ShownCards(self._in_order(play.cards), name)
 
     def _in_order(self, cards: Cards) -> Cards:
         return tuple(sorted(cards, key=self._deal.strength, reverse=True))
@@ -84,7 +88,9 @@ class ShengjiView(GameView):
         units = order.split(play.cards)
         if len(units) > 1:
             return Text("Throw")
-        return {0: KINDS[Kind.SINGLE], 1: KINDS[Kind.PAIR]}.get(units[0].pairs, Text("Tractor"))
+        return {0: KINDS[PlayKind.SINGLE], 1: KINDS[PlayKind.PAIR]}.get(
+            units[0].pairs, Text("Tractor")
+        )
 
     def _follow_name(self, play: Play, lead: Play | None) -> object:
         suit = self._deal.order.suit

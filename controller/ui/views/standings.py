@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from controller.rules.games import Game
-from controller.storage.standings import Row
+from controller.storage.standings import StandingsRow
 from controller.ui.forms import Grid
 from controller.words.names import GAMES
 from controller.words.text import Joined, Text
@@ -18,7 +18,7 @@ def _percent(share: float | None) -> str:
     return "" if share is None else f"{share:.0%}"
 
 
-_RATES: dict[Game, dict[Text, Callable[[Row], object]]] = {
+_RATES: dict[Game, dict[Text, Callable[[StandingsRow], object]]] = {
     Game.GUANDAN: {
         Text("First out"): lambda row: _percent(row.first_rate),
         Text("Doubles"): lambda row: _percent(row.double_rate),
@@ -52,7 +52,7 @@ class Ranking(NamedTuple):
         }
 
 
-def standings_grid(game: Game, rows: Sequence[Row], shown: slice = slice(None)) -> Grid:
+def standings_grid(game: Game, rows: Sequence[StandingsRow], shown: slice = slice(None)) -> Grid:
     """A heading, then those of the rows that are `shown`."""
     heading = ("#", Text("Name"), Text("Matches"), Text("Wins"), Text("Points"), Text("Levels ±"))
     rates = _RATES[game]

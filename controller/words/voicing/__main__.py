@@ -8,7 +8,7 @@ import soundfile
 from controller.words.clips import CLIPS, SHIPPED
 from controller.words.speech import Language
 from controller.words.voicing.listening import Listener, sounds
-from controller.words.voicing.speaking import RATE, Speaker, Take
+from controller.words.voicing.speaking import RATE, Synthesiser, Take
 
 _OPEN_A, _STRESSED = ("a", "aa"), ("[aɛeəɤoʊɚɨ]|[iuy](?=[→↗↓↘])", r"ˈ\g<0>")
 # Tried in turn until one is understood. Slower speech is understood less.
@@ -27,7 +27,7 @@ def _verdict(meant: str, heard: str, language: Language) -> str:
     return VERDICTS[[*same, True].index(True)]
 
 
-def _make(path: Path, text: str, by: Speaker, to: Listener) -> tuple[str, str]:
+def _make(path: Path, text: str, by: Synthesiser, to: Listener) -> tuple[str, str]:
     """Writes the best take. Returns what was heard in the file itself, and the verdict on that."""
     takes, language = [], to.language
     for take in TAKES[language]:
@@ -43,7 +43,7 @@ def _make(path: Path, text: str, by: Speaker, to: Listener) -> tuple[str, str]:
 
 
 def main() -> None:
-    speaker = Speaker(Path("build/voices"))
+    speaker = Synthesiser(Path("build/voices"))
     for language in Language:
         folder, record = SHIPPED / language, SHIPPED / f"heard-{language}.csv"
         listener = Listener(language)

@@ -39,7 +39,7 @@ class Take(NamedTuple):
     respelling: tuple[str, str] = ("", "")
 
 
-class Speaker:
+class Synthesiser:
     def __init__(self, downloads: Path) -> None:
         self._planner, self._voicer = _model_in_two_parts()
         tokenizer = Path(hf_hub_download(MODEL, "tokenizer.json")).read_text(encoding="utf-8")

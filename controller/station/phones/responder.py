@@ -11,10 +11,10 @@ from controller.exchange.fields import CardsField, SeatField, describe
 from controller.rules.deal import Stage
 from controller.rules.seats import SEATS, Seat
 from controller.station.phones.photos import with_photo
-from controller.station.phones.scoring import Scoring
+from controller.station.phones.scoring import PhoneScoring
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
-from controller.station.scores.pages import PHONE_PICTURE, Scores
+from controller.station.scores.pages import PHONE_PICTURE, ScorePages
 from controller.station.station import Station
 from controller.storage import database, roster
 from controller.table import commands, events
@@ -34,7 +34,7 @@ from controller.ui.actions import (
 from controller.ui.forms import Choice, Form, TextField
 from controller.ui.menus import prompts
 from controller.ui.menus.common import FormKey, confirm_with_care
-from controller.ui.menus.entries import Group, choices_of
+from controller.ui.menus.entries import MenuGroup, choices_of
 from controller.ui.phones import MOVED_ON, FormRequest, Phone, PhoneMenus
 from controller.ui.views.page_words import PAGE_WORDS
 from controller.ui.views.shared import Overlay, shared_scene
@@ -69,7 +69,7 @@ class _PhoneHost:
     """The table as one phone's menus reach it. What it says of the score goes by the agreement."""
 
     station: Station
-    answers: "Answers"
+    answers: "PhoneResponder"
     seat: Seat | None
 
     @property
@@ -90,12 +90,12 @@ class _PhoneHost:
         return self.station.send(command)
 
 
-class Answers:
+class PhoneResponder:
     def __init__(
         self,
         station: Station,
         seating: Seating,
-        scores: Scores,
+        scores: ScorePages,
         apply: Callable[[str, Seat], Text | None],
         changed: Callable[[bool], None],
     ) -> None:
@@ -104,7 +104,7 @@ class Answers:
         self._apply, self._changed = apply, changed
         self._menus = PhoneMenus(MOST_OPEN_MENUS)
         self.seats = {seat: PhoneSeat(station, seating, seat) for seat in SEATS}
-        self.scoring = Scoring(station, seating, scores)
+        self.scoring = PhoneScoring(station, seating, scores)
 
     def answer(self, request: Request, now: float) -> bytes | Json:
         try:
@@ -146,9 +146,11 @@ class Answers:
             case "form":
                 return self._menus.answer(self._phone(seat), ask)
             case "menu":
-                return self._menus.open(self._phone(seat), FeaturePage(Answers._menu, known))
+                return self._menus.open(self._phone(seat), FeaturePage(PhoneResponder._menu, known))
             case "name":
-                return self._menus.open(self._phone(seat), FeaturePage(Answers._naming, known))
+                return self._menus.open(
+                    self._phone(seat), FeaturePage(PhoneResponder._naming, known)
+                )
             case "picture":
                 picture = self.scores.picture(ask.match, PHONE_PICTURE)
                 return picture or Text("No deal of it was finished")
@@ -183,7 +185,7 @@ class Answers:
     def _menu(self, phone: str | None) -> Menu:
         seat = None if phone is None else self._seating.seat_of(phone)
         entries = [each for each in self._station.entries() if each.on_phones]
-        choices = choices_of([each for each in entries if each.group is Group.SCORES])
+        choices = choices_of([each for each in entries if each.group is MenuGroup.SCORES])
         if seat is None:
             return Form(Text("Menu"), choices, key="menu", lasting=True)
         choices |= choices_of(entries)
@@ -191,9 +193,9 @@ class Answers:
             choices["enter"] = Choice(PAGE_WORDS["enter"], OnPhone("editor"))
         leave, warning = Text("Leave my seat"), Text("Your hand is then gone from this phone")
         leaving = confirm_with_care(
-            "leave", Text("Leave your seat?"), leave, Invoke(Answers._leave, phone), warning
+            "leave", Text("Leave your seat?"), leave, Invoke(PhoneResponder._leave, phone), warning
         )
-        choices["name"] = Choice(PAGE_WORDS["add"], FeaturePage(Answers._naming, phone))
+        choices["name"] = Choice(PAGE_WORDS["add"], FeaturePage(PhoneResponder._naming, phone))
         choices["leave"] = Choice(leave, leaving)
         title = Text("You sit {seat}", seat=COMPASS[seat])
         return Form(title, choices, key="menu", lasting=True)
@@ -236,8 +238,8 @@ class Answers:
         # The name is wanted for the seat that the kiosk is asking about.
         if station.menus.showing(FormKey.PLAYER):
             station.menus.enter_text(name)
-        return Replace(FeaturePage(Answers._naming, phone, name))
+        return Replace(FeaturePage(PhoneResponder._naming, phone, name))
 
 
 def _add_typed(given: Submission, phone: str | None) -> Action:
-    return Invoke(Answers.add_name, phone, given.values["name"])
+    return Invoke(PhoneResponder.add_name, phone, given.values["name"])

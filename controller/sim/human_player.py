@@ -8,11 +8,11 @@ from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.seats import Seat
 from controller.sim.bot_players import BotPlayers
-from controller.sim.rig import Rig
+from controller.sim.simulated_table import SimulatedTable
 from controller.station.hints.private_hand import PrivateHand, positions
 from controller.station.station import Feature, Signal
 from controller.table import notices
-from controller.table.notices import Topic
+from controller.table.notices import NoticeKind
 from controller.ui.views.faces import faces
 from controller.ui.views.hints import cards_of
 from controller.words.text import Text
@@ -23,8 +23,8 @@ from hardware.events import ButtonName
 REFUSAL_SECONDS = 2.5
 
 
-class Person(Feature):
-    def __init__(self, rig: Rig, bots: BotPlayers, seat: Seat) -> None:
+class HumanPlayer(Feature):
+    def __init__(self, rig: SimulatedTable, bots: BotPlayers, seat: Seat) -> None:
         self._rig, self._bots, self._seat = rig, bots, seat
         self._station, self._table = rig.station, rig.station.table
         self._menus = rig.station.menus
@@ -45,11 +45,13 @@ class Person(Feature):
 
     def takes(self, event: Signal | inputs.Input) -> bool:
         match event:
-            case inputs.Pick(index):
+            case inputs.PickCard(index):
                 self._chosen ^= {index}
             case inputs.Sort():
                 self._private.grouped = not self._private.grouped
-            case inputs.Push(button, held=False) if not self._menus.form and (view := self._view):
+            case inputs.PushButton(button, held=False) if not self._menus.form and (
+                view := self._view
+            ):
                 self._press(view, button)
             case _:
                 return False
@@ -63,7 +65,7 @@ class Person(Feature):
             self._chosen = positions(cards_of(suggestion.move) if suggestion else (), self._shown)
             self._station.redraw()
         notice = self._menus.notice
-        if not (notice and notice.topic is Topic.REFUSED and notice.seats[0] is self._seat):
+        if not (notice and notice.topic is NoticeKind.REFUSED and notice.seats[0] is self._seat):
             self._refused_at = None
         elif self._refused_at is None:
             self._refused_at = now

@@ -2,14 +2,14 @@
 
 from controller.rules.moves import Reading
 from controller.rules.seats import Seat
-from controller.sim.rig import Rig
+from controller.sim.simulated_table import SimulatedTable
 from controller.table.buttons import LOCKOUT_SECONDS
 from controller.words.speech import say
 from hardware.events import ButtonName
 
 
-class Fingers:
-    def __init__(self, rig: Rig) -> None:
+class ButtonPresser:
+    def __init__(self, rig: SimulatedTable) -> None:
         self._rig = rig
         self._last: tuple[ButtonName, float] = ("hint", 0)
 

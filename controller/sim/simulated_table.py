@@ -8,9 +8,9 @@ from random import Random
 from typing import Any
 
 from controller.rules.seats import SEATS, Seat
-from controller.sim.kinds import Sensor
 from controller.sim.mishaps import Mishaps
-from controller.sim.pads import Pads
+from controller.sim.options import Sensor
+from controller.sim.pads import FakePads
 from controller.sim.room import Room
 from controller.sim.surface import Surface
 from controller.station.hints.advisor import Advisor, InlineAdvisor
@@ -30,7 +30,7 @@ BOOT_SECONDS = 2.0
 
 
 @dataclass(frozen=True, slots=True)
-class Build:
+class SimulationOptions:
     sensor: Sensor = Sensor.RFID
     mishaps: Mishaps = Mishaps.NONE
     seed: int = 0
@@ -42,18 +42,18 @@ class Build:
 
 def _surface_class(sensor: Sensor) -> type[Surface]:
     if sensor is Sensor.RFID:
-        return Pads
-    from controller.sim.felt import Cloth
+        return FakePads
+    from controller.sim.rendered_table import RenderedTable
 
-    return Cloth
+    return RenderedTable
 
 
-class Rig(Room):
+class SimulatedTable(Room):
     """Its database is in memory unless one is given, so it never mixes with a real table's."""
 
     def __init__(
         self,
-        build: Build,
+        build: SimulationOptions,
         connection: sqlite3.Connection | None = None,
         advisor: Advisor | None = None,
         equip: Callable[[Station], None] = lambda station: None,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from controller.rules.seats import SEATS, Seat
 from controller.sim.gestures import Gestures
 from controller.sim.mishaps import between
-from controller.sim.surface import FANNED, PIECES, Lie, Piece
+from controller.sim.surface import FANNED, PIECES, Arrangement, PhysicalCard
 
 # The rendered cards jump from place to place, so to be seen moving they must jump every frame.
 FRAME_SECONDS = 0.1
@@ -32,10 +32,10 @@ def after_play(do: Gestures, seat: Seat) -> None:
     hand = do.in_hand(seat)
     if 1 < len(hand) <= 10 and do.happens("hand_counted"):
         do.pause(1, 3)
-        do.show(seat, hand, do.chance.uniform(1, 4), Lie(face_up=False))
+        do.show(seat, hand, do.chance.uniform(1, 4), Arrangement(face_up=False))
 
 
-def _alike(do: Gestures, seat: Seat, size: int) -> list[Piece]:
+def _alike(do: Gestures, seat: Seat, size: int) -> list[PhysicalCard]:
     """Return up to so many cards of one rank from a hand."""
     hand = do.in_hand(seat)
     rank = do.chance.choice(hand).card.rank if hand else None
@@ -51,7 +51,7 @@ def _dip_hand(do: Gestures, seat: Seat) -> None:
     chance, hand = do.chance, sorted(do.in_hand(seat), key=lambda piece: piece.card.rank)
     low = hand[chance.randrange(len(hand) + 1) :][: chance.randint(1, 7)]
     distance = do.room.evening.readers.headroom * chance.uniform(0.2, 1)
-    do.leave(seat, low, between(chance, 0.3, 4), Lie(distance=distance, held=True))
+    do.leave(seat, low, between(chance, 0.3, 4), Arrangement(distance=distance, held=True))
 
 
 def _put_hand_down(do: Gestures, seat: Seat) -> None:
@@ -59,25 +59,25 @@ def _put_hand_down(do: Gestures, seat: Seat) -> None:
 
 
 def _drop_card(do: Gestures, seat: Seat) -> None:
-    lie = Lie(face_up=do.chance.random() < 0.5)
+    lie = Arrangement(face_up=do.chance.random() < 0.5)
     do.leave(seat, _alike(do, seat, 1), between(do.chance, 0.7, 6), lie)
 
 
 def _leave_card(do: Gestures, seat: Seat) -> None:
     """One tag of a pile that lies at the pad's edge begins to answer, and goes on for long."""
-    do.leave(seat, _alike(do, seat, 1), between(do.chance, 6, 90), Lie(face_up=False))
+    do.leave(seat, _alike(do, seat, 1), between(do.chance, 6, 90), Arrangement(face_up=False))
 
 
 def _tap_card(do: Gestures, seat: Seat) -> None:
     card = _alike(do, seat, 1)
     for _ in range(do.chance.randint(2, 5)):
-        do.show(seat, card, do.chance.uniform(0.2, 0.8), Lie(held=True))
+        do.show(seat, card, do.chance.uniform(0.2, 0.8), Arrangement(held=True))
         do.pause(0.3, 1.2)
 
 
 def _handle_old_cards(do: Gestures, seat: Seat) -> None:
     old = [p for trick in do.old_tricks for _, pieces in trick for p in pieces if not do.lies(p)]
-    lie = Lie(face_up=do.chance.random() < 0.5)
+    lie = Arrangement(face_up=do.chance.random() < 0.5)
     for piece in do.chance.sample(old, min(len(old), do.chance.randint(1, 5))):
         do.leave(seat, [piece], between(do.chance, 1, 20), lie)
         do.room.wait(do.chance.choice((0, 1)) * do.chance.uniform(0.3, 1.5))
@@ -108,7 +108,7 @@ _ANYBODY_MAY: dict[str, Callable[[Gestures, Seat], None]] = {
 }
 
 
-def lay_out_again(do: Gestures, trick: Sequence[tuple[Seat, Sequence[Piece]]]) -> None:
+def lay_out_again(do: Gestures, trick: Sequence[tuple[Seat, Sequence[PhysicalCard]]]) -> None:
     """Spread an old trick to look at it: before one seat, or each play before its own."""
     asker = do.chance.choice((None, *SEATS))
     for seat, pieces in trick:

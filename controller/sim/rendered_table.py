@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from controller.rules.deal import Stage
-from controller.sim.surface import FANNED, Lie, Piece, Surface
+from controller.sim.surface import FANNED, Arrangement, PhysicalCard, Surface
 from controller.station.devices.camera import CameraScanner
 from controller.station.setup.viewfinder import preview
 from controller.station.station import Feature, Station
@@ -15,12 +15,12 @@ from controller.ui.actions import (
     CloseAll,
     Invoke,
 )
-from controller.ui.menus.entries import Entry, Group
+from controller.ui.menus.entries import MenuEntry, MenuGroup
 from controller.words.text import Text
 from display.scene import Picture, Scene
 from vision.detect.recogniser import Recogniser
 from vision.pixels import Frame
-from vision.render.fakes import DealingWindow, Felt
+from vision.render.fakes import DealingWindow, FakeOverheadCamera
 
 REACH_SECONDS = 0.25
 
@@ -28,7 +28,7 @@ REACH_SECONDS = 0.25
 class _Troubled:
     """The overhead camera, whose frames are now and then blurred or crossed by a hand."""
 
-    def __init__(self, felt: Felt, rate: Callable[[], float], chance: Random) -> None:
+    def __init__(self, felt: FakeOverheadCamera, rate: Callable[[], float], chance: Random) -> None:
         self._felt, self._rate, self._chance = felt, rate, chance
         self.fault: str | None = None
 
@@ -53,9 +53,9 @@ class CameraInset(Feature):
         self._on = True
         self._shown: tuple[object, Picture] | None = None
 
-    def entries(self) -> Sequence[Entry]:
+    def entries(self) -> Sequence[MenuEntry]:
         label = Text("Show or hide the camera")
-        return [Entry("inset", label, Invoke(CameraInset._switch), Group.TABLE)]
+        return [MenuEntry("inset", label, Invoke(CameraInset._switch), MenuGroup.TABLE)]
 
     def _switch(self) -> Action:
         self._on = not self._on
@@ -78,14 +78,14 @@ class CameraInset(Feature):
         )
 
 
-class Cloth(Surface):
+class RenderedTable(Surface):
     camera = True
     deals_in_turn = True
 
     def __init__(self, chance: Random, clock: Callable[[], float]) -> None:
         super().__init__(chance, clock)
         deck = chance.randrange(1 << 30)
-        self._felt, self._window = Felt(deck), DealingWindow(deck)
+        self._felt, self._window = FakeOverheadCamera(deck), DealingWindow(deck)
         self._recogniser = Recogniser()
         self.overhead: CameraScanner | None = None
 
@@ -106,7 +106,11 @@ class Cloth(Surface):
         self._felt.unplug(seconds)
 
     def lay(
-        self, zone: int, pieces: Sequence[Piece], lie: Lie = FANNED, hidden: Sequence[Piece] = ()
+        self,
+        zone: int,
+        pieces: Sequence[PhysicalCard],
+        lie: Arrangement = FANNED,
+        hidden: Sequence[PhysicalCard] = (),
     ) -> None:
         super().lay(zone, pieces)
         if zone == DEALING_ZONE:
@@ -116,13 +120,13 @@ class Cloth(Surface):
             self._felt.lay(zone, {piece: piece.card for piece in pieces}, hidden, not lie.face_up)
         self._felt.reach(zone, REACH_SECONDS)
 
-    def scatter(self, zone: int, pieces: Sequence[Piece]) -> None:
+    def scatter(self, zone: int, pieces: Sequence[PhysicalCard]) -> None:
         super().lay(zone, pieces)
         for piece in pieces:
             self._felt.lay(zone, {piece: piece.card}, face_down=True)
         self._felt.reach(zone, 2 * REACH_SECONDS)
 
-    def lift(self, zone: int, pieces: Sequence[Piece] | None = None) -> None:
+    def lift(self, zone: int, pieces: Sequence[PhysicalCard] | None = None) -> None:
         super().lift(zone, pieces)
         if zone == DEALING_ZONE:
             self._window.clear()
@@ -130,6 +134,6 @@ class Cloth(Surface):
             self._felt.lift(zone, pieces)
             self._felt.reach(zone, REACH_SECONDS)
 
-    def spread(self, zone: int, pieces: Sequence[Piece]) -> None:
+    def spread(self, zone: int, pieces: Sequence[PhysicalCard]) -> None:
         self._felt.spread(zone)
         self._felt.reach(zone, REACH_SECONDS)

@@ -33,9 +33,9 @@ async def play_night(hall: Hall, router: Router, pace: float) -> None:
         ),
         entrants,
     )
-    while isinstance(drawn := next_draw(hall.event), changes.Draw):
+    while isinstance(drawn := next_draw(hall.event), changes.RoundDraw):
         hall.current.commit(drawn)
-        hall.current.commit(changes.SetClock(drawn.round, 0, running=True))
+        hall.current.commit(changes.SetRoundClock(drawn.round, 0, running=True))
         await asyncio.sleep(PAUSE * pace)
         while (played := hall.event.round) and (tables := played.unfinished):
             table = chance.choice(tables)
