@@ -7,65 +7,19 @@ import argparse
 import json
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from random import Random
 from typing import TypeVar
 
 from controller.bots.advice import groups, suggestions
-from controller.bots.view import SeatView, seat_view
-from controller.rules.cards import LEVELS, PACK, Suit
-from controller.rules.deal import Deal, Stage
-from controller.rules.games import PRESETS, Game, Rules
-from controller.rules.guandan.deal import GuandanTerms
-from controller.rules.guandan.options import GuandanRules
-from controller.rules.moves import CloseBidding, Draw, Move, NameTrump, TrackingMode
+from controller.bots.view import SeatView
+from controller.rules.deal import Deal
+from controller.rules.games import PRESETS, Game
+from controller.rules.moves import Move
 from controller.rules.refusals import Refusal
-from controller.rules.results import Finish
-from controller.rules.seats import SEATS, Seat
-from controller.rules.shengji.deal import ShengjiDeal, ShengjiTerms
+from harness.bot_deals import new_deal, play_out
 
 T = TypeVar("T")
-# Given the whole deal and one seat's view of it: that seat's move, if it makes one.
-Player = Callable[[Deal, SeatView], Move | None]
-
-
-def new_deal(rules: Rules, chance: Random) -> Deal:
-    """A deal from the middle of a match, so with tribute or a banker."""
-    level, seat = chance.choice(LEVELS), chance.choice(SEATS)
-    if isinstance(rules, GuandanRules):
-        previous = Finish(tuple(chance.sample(SEATS, len(SEATS))))
-        return GuandanTerms(rules, level, seat, previous).open(TrackingMode.TRACKED)
-    return ShengjiTerms(rules, level, seat, seat).open(TrackingMode.TRACKED)
-
-
-def play_out(deal: Deal, player: Player, chance: Random) -> Deal:
-    def make(move: Move | None) -> None:
-        nonlocal deal
-        after = deal.apply(move) if move else deal
-        if isinstance(after, Refusal):
-            raise ValueError(f"{move} is refused: {after}")
-        deal = after
-
-    def ask(seat: Seat) -> Move | None:
-        return player(deal, seat_view(deal, seat, deal.hands[seat].known))
-
-    for draw in _draws(deal, chance):
-        make(draw)
-        if isinstance(deal, ShengjiDeal) and deal.takes_bids:
-            make(ask(draw.seat))
-    if isinstance(deal, ShengjiDeal) and deal.stage is Stage.BIDDING:
-        make(CloseBidding() if deal.bid else NameTrump(chance.choice(tuple(Suit)), deal.turn))
-    while deal.waiting_for:
-        move = ask(deal.waiting_for[0])
-        if move is None:
-            raise ValueError(f"no move at {deal.stage}")
-        make(move)
-    return deal
-
-
-def _draws(deal: Deal, chance: Random) -> Iterator[Draw]:
-    for index, card in enumerate(chance.sample(PACK, len(SEATS) * deal.hand_size)):
-        yield Draw(SEATS[index % len(SEATS)], card)
 
 
 def _timed(work: Callable[[SeatView], T], view: SeatView, times: list[float]) -> T:

@@ -32,10 +32,10 @@ from controller.tournament.draws import next_draw
 from controller.tournament.setup import Setup
 from controller.tournament.sheet import PlayedDeal, final_sheet, sheet_of
 from controller.words.speech import Language
-from tests.events import COMPETITION, pairs
-from tests.forms import request
-from tests.hall_process import HallProcess
-from tests.helpers import finish
+from harness.events import COMPETITION, pairs
+from harness.forms import request
+from harness.hall_process import HallProcess
+from harness.positions import finish
 
 EARLIER_ROUNDS, PASSWORD, LONGEST_WAIT = 4, "benchmark", 30
 

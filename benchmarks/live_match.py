@@ -12,7 +12,6 @@ import time
 from pathlib import Path
 from random import Random
 
-from benchmarks.table import CARDTABLE
 from controller.exchange.replay import result_json
 from controller.exchange.tag_maps import write_tags
 from controller.rules.games import PRESETS, Game, default_preset, opening_standing
@@ -32,6 +31,7 @@ from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from hardware.fakes.bridge import FakeBridge
 from hardware.fakes.wire import Terminal
+from harness.command import CARDTABLE
 
 DEALS, START_SECONDS, QUIET_SECONDS = 2, 6, 75
 # The lamps are looked at so long after a play.

@@ -12,12 +12,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.table import CARDTABLE
 from controller.rules.games import Game
 from controller.ui.kiosk import GUARD_SECONDS
 from hardware import bridge_lines
 from hardware.fakes.wire import Terminal
-from tests.tapes import record_tape
+from harness.command import CARDTABLE
+from harness.tapes import record_tape
 
 START_SECONDS = 6
 # The pads stay bare after the tape for long enough that its last deal is scored.

@@ -6,7 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
-from benchmarks.table import CARDTABLE
+from harness.command import CARDTABLE
 
 GAMES = ("guandan", "shengji")
 RUNS = {

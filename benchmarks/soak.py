@@ -13,7 +13,7 @@ from random import Random
 from controller.rules.games import Game
 from controller.station.assembly import Installation
 from controller.station.main_loop import serve
-from tests.standin import Kills, play_with_kills
+from harness.standin import Kills, play_with_kills
 
 # Tables of each game that are played side by side, since each mostly waits.
 SEEDS = 2

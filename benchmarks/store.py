@@ -17,8 +17,8 @@ from controller.storage.club_standings import ClubStandings
 from controller.storage.roster import add_players
 from controller.storage.standings import replace_shares
 from controller.table.log import Accept, SetLevels
-from tests.bench import Bench
-from tests.helpers import SOUTH, finish, guandan_terms
+from harness.bench import Bench
+from harness.positions import SOUTH, finish, guandan_terms
 
 MATCHES = 10_000
 PLAYERS = [f"玩家{number}" for number in range(200)]

@@ -31,11 +31,10 @@ from display.kiosk.window import Kiosk
 from hardware.fakes.feig import FakeFeig
 from hardware.fakes.wire import Terminal
 from hardware.feig import Antenna
-from tests.bench import Bench
-from tests.helpers import WEST
-from tests.tapes import record_tape
-
-CARDTABLE = [sys.executable, "-c", "from controller.cli.main import app; app()"]
+from harness.bench import Bench
+from harness.command import CARDTABLE
+from harness.positions import WEST
+from harness.tapes import record_tape
 
 
 def trial(rig, game):

@@ -27,8 +27,8 @@ from controller.table.config import TableConfig
 from controller.table.log import Accept, NamePlayers, Undo
 from controller.table.scorekeeper import Scorekeeper
 from controller.words.speech import Language, say
-from tests.helpers import SOUTH, finish
-from tests.matches import begin_match, score_deal
+from harness.positions import SOUTH, finish
+from harness.stored_matches import begin_match, score_deal
 
 NAMES = ("甲", "乙", "丙", "丁")
 PAGE = 4096

@@ -22,7 +22,7 @@ from controller.ui.actions import CloseAll
 from controller.words.speech import Language
 from display.inputs import PushButton
 from display.kiosk.painter import as_png
-from tests.menus import route
+from harness.menus import route
 
 NAMES = ("Christopher Lee", "欧阳娜娜（二）", "Christopher Lee 2", "欧阳娜娜（三）")
 CLUB = [f"{name}{n}" for name in ("Christopher Lee ", "南京分公司欧阳娜娜") for n in range(3, 61)]

@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 from PIL import Image
 
-from tests.cli.test_commands import cardtable
+from harness.command import cardtable
 from vision.render import tables
 from vision.render.fake_camera import unseen_stock
 from vision.render.film import Conditions, Film

@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 
 from controller.rules.games import Game
 from hardware import bridge_lines
+from harness.tapes import record_tape
 from tests.boot.appliance import DATA
 from tests.boot.machine import until
-from tests.tapes import record_tape
 
 READER = '[[reader]]\nprotocol = "bridge"\nport = "/dev/ttyUSB0"'
 

@@ -11,7 +11,6 @@ import polib
 import pytest
 
 import controller.bots
-from benchmarks.bots import new_deal, play_out
 from controller.bots.advice import groups, suggestions
 from controller.bots.plain import plain_move
 from controller.bots.view import seat_view
@@ -26,6 +25,7 @@ from controller.rules.results import Finish
 from controller.rules.seats import Team
 from controller.rules.shengji.options import TAKEOVER
 from controller.words.speech import Language, say
+from harness.bot_deals import new_deal, play_out
 
 EVERY_PRESET = [
     pytest.param(rules, id=name) for game in Game for name, rules in PRESETS[game].items()

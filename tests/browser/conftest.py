@@ -5,10 +5,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from controller.words.speech import Language
+from harness.hall_process import HallProcess
+from harness.room import Room
 from tests.browser.hall_page import Page
 from tests.browser.phone import SIZES, Phone
-from tests.hall_process import HallProcess
-from tests.room import Room
 
 FLAGS = ["--disable-background-networking", "--disable-component-update"]
 

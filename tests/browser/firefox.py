@@ -3,8 +3,8 @@
 import json
 import time
 
+from harness.hall_process import until
 from tests.browser.phone import FAULTS, PAUSE_SECONDS
-from tests.hall_process import until
 
 ENTER = "\ue007"
 

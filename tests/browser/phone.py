@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from controller.ui.actions import CloseAll
 from controller.words.text import Text
-from tests.helpers import SOUTH
+from harness.positions import SOUTH
 
 # "small" is what a screen of 360x640 leaves beside the browser's own bars.
 SIZES = {"small": (360, 560), "tall": (390, 844), "wide": (640, 340), "laptop": (1280, 720)}

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from controller.storage.event_files import EventFile
 from controller.tournament.setup import Format, Setup
+from harness.events import COMPETITION, pairs
 from tests.browser.phone import type_into
-from tests.events import COMPETITION, pairs
 
 SIZES = {"laptop": (1100, 700), "phone": (360, 640)}
 either_size = pytest.mark.parametrize("size", SIZES)

@@ -14,12 +14,12 @@ from controller.rules.moves import TrackingMode
 from controller.storage.standings import MatchPoints
 from controller.ui.actions import CloseAll
 from controller.words.speech import Language
+from harness.hall_process import PATIENCE, HallProcess
+from harness.positions import SOUTH
+from harness.room import HAND, Room, photo_of
 from tests.browser.firefox import ENTER, Firefox
 from tests.browser.hall_page import DESK_FAULTS
 from tests.browser.phone import action
-from tests.hall_process import PATIENCE, HallProcess
-from tests.helpers import SOUTH
-from tests.room import HAND, Room, photo_of
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from controller.rules.cards import Suit
 from controller.rules.moves import Bid, ChooseLeader, Draw, NameTrump, TrackingMode
 from controller.sim.simulated_table import BOOT_SECONDS
 from controller.table.commands import MakeMove, SensorState
+from harness.positions import EAST, NORTH, SOUTH, WEST, cards, finish, guandan_terms, shengji_terms
+from harness.room import HAND, photo_of
 from tests.browser.phone import NO_STORAGE, PLACES
-from tests.helpers import EAST, NORTH, SOUTH, WEST, cards, finish, guandan_terms, shengji_terms
-from tests.room import HAND, photo_of
 
 
 def photograph(phone, *photos):

@@ -12,10 +12,10 @@ from controller.table.commands import MakeMove
 from controller.ui.actions import CloseAll
 from display.inputs import Choose as Tap
 from display.inputs import PushButton
+from harness.menus import tap_menu
+from harness.positions import EAST, NORTH, SOUTH, WEST, finish, guandan_terms, shengji_terms
+from harness.room import HAND
 from tests.browser.phone import compose
-from tests.helpers import EAST, NORTH, SOUTH, WEST, finish, guandan_terms, shengji_terms
-from tests.menus import tap_menu
-from tests.room import HAND
 
 
 def give(room, *inputs):

@@ -9,9 +9,9 @@ from controller.table.commands import PutLevels
 from controller.ui.actions import CloseAll
 from controller.words.names import COMPASS
 from controller.words.text import Text
+from harness.positions import SOUTH, guandan_terms
+from harness.room import NAMES
 from tests.browser.phone import action
-from tests.helpers import SOUTH, guandan_terms
-from tests.room import NAMES
 
 KEYS = """[...document.querySelectorAll("#reach > *")]
   .map((each) => [each.dataset.action, JSON.stringify(each.getBoundingClientRect())])"""

@@ -4,18 +4,11 @@ import json
 from contextlib import closing
 
 import pytest
-from typer.testing import CliRunner
 
-from controller.cli.main import app
 from controller.exchange.json_lines import LONGEST_LINE
 from controller.storage import database
-from tests.matches import store_match
-
-
-def cardtable(*words, given=None):
-    done = CliRunner().invoke(app, list(map(str, words)), input=given, catch_exceptions=False)
-    done.lines = [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
-    return done
+from harness.command import cardtable
+from harness.stored_matches import store_match
 
 
 @pytest.fixture(scope="module")

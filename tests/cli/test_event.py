@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cli.test_commands import cardtable
+from harness.command import cardtable
 
 
 def event(*words):

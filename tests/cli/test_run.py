@@ -6,7 +6,6 @@ import os
 import re
 import socket
 import subprocess
-import sys
 from pathlib import Path
 from random import Random
 
@@ -16,9 +15,8 @@ from controller.rules.games import Game
 from controller.station.system.systemd import Watchdog
 from controller.storage import database
 from controller.storage.matches import stored_matches
-from tests.standin import Kills, StandIn, play_with_kills
-
-CARDTABLE = [sys.executable, "-c", "from controller.cli.main import app; app()"]
+from harness.command import CARDTABLE
+from harness.standin import Kills, StandIn, play_with_kills
 
 
 def cardtable(*words, **options):

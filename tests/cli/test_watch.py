@@ -17,8 +17,8 @@ from controller.sim.trial import Trial
 from controller.sim.truth import plain_bot
 from controller.storage import database, evidence
 from controller.table.log import NewMatch
-from tests.cli.test_commands import cardtable
-from tests.tapes import record_tape
+from harness.command import cardtable
+from harness.tapes import record_tape
 from vision.render.fakes import FakeOverheadCamera
 
 

@@ -22,8 +22,8 @@ from controller.tracker.costs import Costs, either
 from controller.tracker.features import ArrivalFeatures
 from controller.tracker.fitted import shipped
 from controller.tracker.roles import Role
-from tests.helpers import finish, guandan_terms
-from tests.tapes import record_tape
+from harness.positions import finish, guandan_terms
+from harness.tapes import record_tape
 
 
 def test_a_traced_cost_knows_its_slope():

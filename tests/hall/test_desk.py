@@ -6,7 +6,7 @@ import pytest
 
 from controller.tournament.setup import Entrant
 from controller.tournament.standings import standings
-from tests.events import Night, final_levels, newest, pairs, totals
+from harness.events import Night, final_levels, newest, pairs, totals
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from controller.storage.club_standings import ClubStandings
 from controller.table.commands import EnterScore, SetClock
 from controller.tournament import changes
 from controller.tournament.fixtures import order_for, place_of
-from tests.bench import Bench
-from tests.events import Night
-from tests.helpers import SOUTH, finish
-from tests.menus import tap_menu
+from harness.bench import Bench
+from harness.events import Night
+from harness.menus import tap_menu
+from harness.positions import SOUTH, finish
 
 
 class Joined(Bench):

@@ -5,9 +5,9 @@ import pytest
 from controller.rules.cards import Rank
 from controller.rules.seats import Team
 from controller.tournament.setup import Format
-from tests.events import Night, final_levels, totals
-from tests.forms import offered, request
-from tests.helpers import STANDARD
+from harness.events import Night, final_levels, totals
+from harness.forms import offered, request
+from harness.positions import STANDARD
 
 DOUBLE, OTHERS_BY_ONE, OTHERS_DOUBLE = [0, 2], [1, 0, 2], [1, 3]
 

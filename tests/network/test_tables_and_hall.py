@@ -20,12 +20,12 @@ from controller.tournament.fixtures import TableReport, setup_of
 from controller.tournament.setup import Setup
 from controller.tournament.sheet import final_sheet
 from controller.ui.kiosk import GUARD_SECONDS
-from tests.box import Box
-from tests.cli.test_run import CARDTABLE
-from tests.events import COMPETITION, pairs
-from tests.hall_process import HallProcess, until
-from tests.helpers import EAST, NORTH, SOUTH, WEST
-from tests.standin import StandIn
+from harness.box import Box
+from harness.command import CARDTABLE
+from harness.events import COMPETITION, pairs
+from harness.hall_process import HallProcess, until
+from harness.positions import EAST, NORTH, SOUTH, WEST
+from harness.standin import StandIn
 
 needs_mosquitto = pytest.mark.skipif(not broker.program(), reason="needs Mosquitto")
 

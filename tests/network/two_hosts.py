@@ -13,10 +13,10 @@ from controller.storage.event_files import EventFile
 from controller.table.commands import EnterScore
 from controller.tournament.changes import Author
 from controller.tournament.setup import Setup
-from tests.box import Box
-from tests.events import COMPETITION, pairs
-from tests.hall_process import HallProcess, until
-from tests.helpers import finish
+from harness.box import Box
+from harness.events import COMPETITION, pairs
+from harness.hall_process import HallProcess, until
+from harness.positions import finish
 
 TABLE, HALL, HALL_LATER = (f"192.168.77.{n}/24" for n in (2, 3, 4))
 

@@ -4,7 +4,7 @@ import pytest
 
 from controller.rules.cards import PACK, Card, parse_card
 from controller.rules.hands import Hand
-from tests.helpers import cards
+from harness.positions import cards
 
 
 @pytest.mark.parametrize(

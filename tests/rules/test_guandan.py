@@ -17,7 +17,7 @@ from controller.rules.moves import (
     TrackingMode,
 )
 from controller.rules.seats import Team
-from tests.helpers import (
+from harness.positions import (
     EAST,
     HOME,
     NORTH,

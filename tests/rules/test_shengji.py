@@ -12,7 +12,7 @@ from controller.rules.shengji.order import order_of
 from controller.rules.shengji.standing import ShengjiStanding
 from controller.rules.shengji.throws import beaten_units
 from controller.rules.shengji.tricks import check_follow, winner
-from tests.helpers import (
+from harness.positions import (
     EAST,
     NORTH,
     SOUTH,

@@ -24,7 +24,7 @@ from hardware.fakes.feig import FakeFeig
 from hardware.fakes.uhf import FakeUhf
 from hardware.fakes.wire import Terminal
 from hardware.feig import Antenna
-from tests.helpers import EVERY_PRESET, SOUTH, after, guandan
+from harness.positions import EVERY_PRESET, SOUTH, after, guandan
 
 
 def trial(rig, game, mode, deals, preset=None):

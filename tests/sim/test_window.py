@@ -7,7 +7,7 @@ from controller.sim.simulated_table import SimulationOptions
 from controller.table.log import NewMatch
 from display.inputs import PushButton, Quit, SwitchTable
 from hardware.fakes.speaker import FakeSpeaker
-from tests.helpers import HOME
+from harness.positions import HOME
 
 
 class Visitor:

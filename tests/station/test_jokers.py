@@ -6,8 +6,8 @@ from controller.rules.games import Game
 from controller.station.setup import cameras
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
-from tests.box import Box
-from tests.helpers import HOME
+from harness.box import Box
+from harness.positions import HOME
 from tests.vision.test_watcher import Table, alike_but_for_colour, joker_odds
 from vision.detect.recogniser import Recogniser
 from vision.render.fakes import FakeOverheadCamera

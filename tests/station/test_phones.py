@@ -23,8 +23,8 @@ from controller.ui.actions import CloseAll
 from display.inputs import PushButton
 from display.web.guards import RateLimit
 from display.web.messages import LARGEST_PHOTO
-from tests.forms import request
-from tests.helpers import (
+from harness.forms import request
+from harness.positions import (
     EAST,
     HOME,
     NORTH,
@@ -33,7 +33,7 @@ from tests.helpers import (
     guandan_terms,
     shengji_terms,
 )
-from tests.room import HAND, NAMES, Room, photo_of
+from harness.room import HAND, NAMES, Room, photo_of
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from controller.rules.cards import PACK
 from controller.station.phones.photos import hand_in, with_photo
-from tests.helpers import cards
+from harness.positions import cards
 
 
 def fan(seed):

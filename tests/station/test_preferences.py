@@ -6,7 +6,7 @@ from controller.station.settings import read_settings
 from controller.station.station import StopReason
 from display.inputs import PushButton
 from hardware.gpio import PinError
-from tests.box import Box
+from harness.box import Box
 
 
 def no_pins(chip):

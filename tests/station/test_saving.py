@@ -18,7 +18,7 @@ from controller.storage.history import History
 from controller.storage.matches import stored_matches
 from controller.storage.roster import add_players
 from display.inputs import Choose, PushButton
-from tests.box import Box
+from harness.box import Box
 
 DEAL = ("0", "2", "1", "accept")
 

@@ -43,10 +43,10 @@ from hardware.fakes.uhf import FakeUhf
 from hardware.fakes.wire import Terminal
 from hardware.feig import Antenna
 from hardware.gpio import SEAT_WIRING
+from harness.box import Box
+from harness.positions import HOME
 from tests.boot import upkeep
 from tests.boot.wireless import PHONES
-from tests.box import Box
-from tests.helpers import HOME
 from vision.detect.recogniser import Recogniser
 from vision.detect.teaching import TaughtDeck
 from vision.render.fakes import FakeOverheadCamera

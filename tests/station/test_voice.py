@@ -26,8 +26,8 @@ from controller.words.clips import CLIPS, SHIPPED
 from controller.words.speech import Language, say
 from hardware.fakes.speaker import FakeSpeaker
 from hardware.speaker import Loudspeaker
-from tests.bench import Bench
-from tests.helpers import EAST, SOUTH, finish, guandan_terms
+from harness.bench import Bench
+from harness.positions import EAST, SOUTH, finish, guandan_terms
 
 
 def listen(station, clock, calls=Calls.IMPORTANT):

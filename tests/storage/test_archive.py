@@ -12,9 +12,9 @@ from controller.cli.main import app
 from controller.storage import archive, backups
 from controller.storage.database import FILE_NAME, StoreError
 from controller.storage.history import History
-from tests.bench import Bench
-from tests.helpers import guandan_terms
-from tests.matches import store_match
+from harness.bench import Bench
+from harness.positions import guandan_terms
+from harness.stored_matches import store_match
 
 NAMES = ("甲", "乙", "丙", "丁")
 

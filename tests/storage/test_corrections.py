@@ -21,9 +21,9 @@ from controller.table.commands import EnterScore, StartMatch
 from controller.table.events import EarlierMatchCorrected
 from controller.table.log import MendResult, NewMatch
 from controller.words.speech import Language, say
-from tests.bench import Bench
-from tests.helpers import EAST, SOUTH, STANDARD, finish
-from tests.matches import store_match
+from harness.bench import Bench
+from harness.positions import EAST, SOUTH, STANDARD, finish
+from harness.stored_matches import store_match
 from tests.storage.test_history import VERSION_1, spoil
 
 NAMES = ("甲", "乙", "丙", "丁")

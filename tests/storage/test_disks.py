@@ -8,7 +8,7 @@ import pytest
 
 from controller.storage.history import History
 from controller.storage.matches import stored_matches
-from tests.matches import store_match
+from harness.stored_matches import store_match
 
 NAMES = ("甲", "乙", "丙", "丁")
 

@@ -22,9 +22,9 @@ from controller.tournament.draws import next_draw
 from controller.tournament.fixtures import TableOrder, TableReport
 from controller.tournament.setup import Format, ScoringRules, Setup, Tie
 from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet, final_sheet
-from tests.events import COMPETITION, newest, pairs
-from tests.helpers import EAST, finish
-from tests.matches import store_match
+from harness.events import COMPETITION, newest, pairs
+from harness.positions import EAST, finish
+from harness.stored_matches import store_match
 
 SETUP = Setup(
     "周赛",

@@ -23,7 +23,7 @@ from controller.table import log
 from controller.table.log import LogEntry, LostEntry
 from controller.tracker import evidence
 from controller.tracker.steps import Candidate, Step
-from tests.helpers import EAST, NORTH, SOUTH, WEST, cards
+from harness.positions import EAST, NORTH, SOUTH, WEST, cards
 
 (KING,) = cards("SK")
 GUANDAN = GuandanRules("by_card", "any_deal", "own_deal", 3, 70)

@@ -28,8 +28,8 @@ from controller.storage.match_rows import UNKNOWN
 from controller.storage.matches import match_of, stored_matches
 from controller.storage.standings import rebuild
 from controller.words.speech import Language, say
+from harness.stored_matches import store_match
 from tests import damage
-from tests.matches import store_match
 
 NAMES = ("甲", "乙", "丙", "丁")
 FIVE = [(0, 1, 3, 2), (1, 0, 2, 3), (2, 3, 1, 0), (3, 2, 0, 1), (0, 3, 1, 2)]
@@ -69,7 +69,7 @@ def test_random_damage_loses_no_result_that_a_copy_holds_and_nothing_in_silence(
 @pytest.mark.parametrize(
     ("module", "name", "broken"),
     [
-        pytest.param(checksums, "seal", lambda table, values: 0, id="no-checksums"),
+        pytest.param(checksums, "checksum", lambda table, values: 0, id="no-checksums"),
         pytest.param(history, "backups", lambda data: [], id="no-backups"),
         pytest.param(merging, "_joined", lambda log, other: log, id="no-merging"),
         pytest.param(heads, "noted", lambda path: None, id="no-tip"),

@@ -22,8 +22,8 @@ from controller.table.config import TableConfig
 from controller.table.match_log import replay
 from controller.words.speech import Language
 from display import inputs
-from tests.bench import Bench
-from tests.helpers import NORTH, SOUTH, guandan_terms
+from harness.bench import Bench
+from harness.positions import NORTH, SOUTH, guandan_terms
 
 NAMES = ("甲", "乙", "丙", "丁")
 # Two matches, so that the first is packed away.

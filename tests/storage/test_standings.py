@@ -18,9 +18,9 @@ from controller.table.config import TableConfig
 from controller.table.log import NewMatch
 from controller.words.speech import Language
 from display.inputs import Choose, PushButton, Typed
-from tests.helpers import EAST, HOME, SOUTH, finish
-from tests.matches import store_match
-from tests.menus import tap_menu
+from harness.menus import tap_menu
+from harness.positions import EAST, HOME, SOUTH, finish
+from harness.stored_matches import store_match
 
 NAMES = ("甲", "乙", "丙", "丁")
 

@@ -24,8 +24,8 @@ from controller.table.log import NewMatch
 from controller.table.match_log import replay
 from controller.ui.actions import CloseAll
 from display.inputs import PushButton
-from tests.helpers import EVERY_PRESET
-from tests.menus import tap_menu
+from harness.menus import tap_menu
+from harness.positions import EVERY_PRESET
 
 seats = st.sampled_from(SEATS)
 buttons = st.sampled_from(["play", "play", "pass", "hint"])

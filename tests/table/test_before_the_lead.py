@@ -6,8 +6,8 @@ from controller.rules.cards import Suit
 from controller.rules.deal import Stage
 from controller.rules.moves import TrackingMode
 from controller.sim.surface import PIECES
-from tests.bench import Bench
-from tests.helpers import (
+from harness.bench import Bench
+from harness.positions import (
     EAST,
     NORTH,
     SOUTH,

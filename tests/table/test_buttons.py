@@ -2,8 +2,8 @@
 
 from controller.table.buttons import Button, PressDetector
 from hardware.events import ButtonEdge
-from tests.bench import Bench
-from tests.helpers import EAST, SOUTH
+from harness.bench import Bench
+from harness.positions import EAST, SOUTH
 
 
 def test_buttons_drop_a_double_press_but_not_the_next_seats():

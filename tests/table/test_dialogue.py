@@ -11,8 +11,8 @@ from controller.table.log import LookedBack
 from controller.ui.forms import Form
 from controller.ui.menus.common import CLOSE
 from controller.words.text import Text
-from tests.bench import Bench
-from tests.helpers import (
+from harness.bench import Bench
+from harness.positions import (
     EAST,
     NORTH,
     SOUTH,

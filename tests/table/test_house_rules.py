@@ -16,9 +16,20 @@ from controller.storage.standings import MatchPoints
 from controller.table.commands import EnterScore, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.views.sheets import sheet_grid
-from tests.bench import Bench
-from tests.cli.test_commands import cardtable
-from tests.helpers import EAST, HOME, NORTH, SOUTH, STANDARD, WEST, after, cards, finish, shengji
+from harness.bench import Bench
+from harness.command import cardtable
+from harness.positions import (
+    EAST,
+    HOME,
+    NORTH,
+    SOUTH,
+    STANDARD,
+    WEST,
+    after,
+    cards,
+    finish,
+    shengji,
+)
 
 DOUBLE = finish(0, 2, 1, 3)
 

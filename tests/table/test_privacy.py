@@ -20,8 +20,9 @@ from controller.station.phones.seating import Seating
 from controller.station.watch.referee import faces_on
 from controller.table.commands import NameCards, SensorState
 from controller.table.events import MoveRefused
-from tests.bench import Bench
-from tests.helpers import (
+from harness.bench import Bench
+from harness.menus import tap_menu
+from harness.positions import (
     EAST,
     EVERY_PRESET,
     SOUTH,
@@ -31,7 +32,6 @@ from tests.helpers import (
     random_moves,
     shengji_terms,
 )
-from tests.menus import tap_menu
 
 
 def public_by_rule(deal):

@@ -3,7 +3,7 @@ from random import Random
 from controller.rules.seats import Team
 from controller.table.commands import GiveResult, StopMatch, UndoScore
 from controller.table.proposals import Agreement, AnswerRequest, Confirm, Party
-from tests.helpers import finish
+from harness.positions import finish
 
 
 def anything(chance, agreement, party):

@@ -3,8 +3,8 @@
 from controller.rules.results import Points
 from controller.rules.seats import Team
 from controller.table.commands import Tick
-from tests.bench import Bench
-from tests.helpers import (
+from harness.bench import Bench
+from harness.positions import (
     EAST,
     NORTH,
     SOUTH,

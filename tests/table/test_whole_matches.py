@@ -23,7 +23,7 @@ from controller.table.log import Accept, LogEntry, NewMatch, Undo
 from controller.table.match import Match
 from controller.table.match_log import replay
 from controller.table.scorekeeper import Scorekeeper
-from tests.helpers import EVERY_PRESET, Notebook, random_moves
+from harness.positions import EVERY_PRESET, Notebook, random_moves
 
 pytestmark = pytest.mark.parametrize(("game", "preset"), EVERY_PRESET)
 

@@ -14,8 +14,8 @@ from controller.table.log import NewMatch
 from controller.ui.views.sheets import result_picture
 from controller.words.order import spelling
 from controller.words.speech import Language, Wording, say
-from tests.bench import Bench
-from tests.helpers import EAST, HOME, NORTH, SOUTH, WEST, cards, finish, shengji_terms
+from harness.bench import Bench
+from harness.positions import EAST, HOME, NORTH, SOUTH, WEST, cards, finish, shengji_terms
 
 NAMES = ("甲", "乙", "丙", "")
 SURNAMES = "赵钱孙李周吴郑王冯陈褚卫蒋沈韩杨朱秦尤许何吕施张"

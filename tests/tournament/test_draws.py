@@ -13,7 +13,7 @@ from controller.tournament.setup import Format
 from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings
 from controller.words.text import Text
-from tests.events import Log, after, drawn, entered, played, totals
+from harness.events import Log, after, drawn, entered, played, totals
 
 
 def names(count):

@@ -5,7 +5,7 @@ from controller.tournament.draws import next_draw
 from controller.tournament.event_log import resting_on
 from controller.tournament.setup import Format
 from controller.ui.views.event import warnings
-from tests.events import Log, after, totals
+from harness.events import Log, after, totals
 from tests.tournament.test_draws import tables
 
 WIN, LOSS = (9, 2), (2, 9)

@@ -17,7 +17,7 @@ from controller.tournament.standings import Ranker, standings
 from controller.ui.views.event import warnings
 from controller.words.speech import Language, say
 from controller.words.text import Text
-from tests.events import Log
+from harness.events import Log
 
 # Up to this many entrants, every schedule is tried.
 SMALL = 8

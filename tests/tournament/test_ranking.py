@@ -5,7 +5,7 @@ import pytest
 from controller.tournament import changes
 from controller.tournament.setup import SCORINGS, Format, RuleBook, ScoringRules, Tie
 from controller.tournament.standings import standings
-from tests.events import after, drawn, entered, number_of, played, totals
+from harness.events import after, drawn, entered, number_of, played, totals
 
 
 @pytest.mark.parametrize(

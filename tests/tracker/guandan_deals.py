@@ -1,6 +1,6 @@
 """Short ways to act a Guandan deal out."""
 
-from tests.helpers import NORTH, SOUTH
+from harness.positions import NORTH, SOUTH
 
 
 def shed(bench, seat, ranks, hidden=0):

@@ -6,8 +6,8 @@ from controller.rules.seats import SEATS
 from controller.table.commands import Observe
 from controller.table.events import MoveRefused
 from controller.tracker.evidence import Guess, Laid, ShuffleSeen, Sighting
-from tests.bench import Bench
-from tests.helpers import EAST, NORTH, SOUTH, cards
+from harness.bench import Bench
+from harness.positions import EAST, NORTH, SOUTH, cards
 
 
 @pytest.fixture

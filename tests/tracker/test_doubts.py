@@ -8,8 +8,8 @@ from controller.rules.cards import Rank
 from controller.table import events
 from controller.table.commands import PutLevels
 from controller.tracker.explanations import Explainer
-from tests.bench import Bench
-from tests.helpers import (
+from harness.bench import Bench
+from harness.positions import (
     EAST,
     NORTH,
     SOUTH,

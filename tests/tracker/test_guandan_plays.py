@@ -8,8 +8,8 @@ from controller.sim.surface import PIECES, PhysicalCard
 from controller.table.commands import NameCards
 from controller.table.events import FoulCalled
 from controller.tracker.evidence import Guess, Sighting
-from tests.bench import Bench
-from tests.helpers import EAST, NORTH, SOUTH, WEST, cards, finish, guandan_terms
+from harness.bench import Bench
+from harness.positions import EAST, NORTH, SOUTH, WEST, cards, finish, guandan_terms
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from controller.rules.seats import SEATS
 from controller.station.watch.unfollowed import NO_SENSE, UnfollowedStretches
 from controller.table.commands import Observe
 from controller.tracker.evidence import Guess, Laid, Sighting
-from tests.bench import Bench
-from tests.helpers import EAST, SOUTH, cards
+from harness.bench import Bench
+from harness.positions import EAST, SOUTH, cards
 
 GAMES = pytest.mark.parametrize("game", ["guandan", "shengji"])
 

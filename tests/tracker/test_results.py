@@ -13,8 +13,8 @@ from controller.tracker.evidence import Corrected, ShuffleSeen
 from controller.tracker.experience import Experience
 from controller.tracker.fitted import shipped
 from controller.tracker.tracker import DealStart, Tracker
-from tests.bench import Bench
-from tests.helpers import (
+from harness.bench import Bench
+from harness.positions import (
     EAST,
     NORTH,
     SOUTH,

@@ -5,8 +5,8 @@ import pytest
 from controller.rules.cards import Suit
 from controller.rules.deal import Stage
 from controller.table.events import FoulCalled
-from tests.bench import Bench
-from tests.helpers import EAST, NORTH, SOUTH, WEST, cards, shengji_terms
+from harness.bench import Bench
+from harness.positions import EAST, NORTH, SOUTH, WEST, cards, shengji_terms
 
 
 @pytest.fixture

@@ -13,10 +13,10 @@ from controller.station.scores.pages import ScorePages
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from display.web.messages import Request
-from tests.bench import Bench
-from tests.events import COMPETITION, Night
-from tests.forms import offered, request, tap_through
-from tests.helpers import EAST, SOUTH
+from harness.bench import Bench
+from harness.events import COMPETITION, Night
+from harness.forms import offered, request, tap_through
+from harness.positions import EAST, SOUTH
 
 OURS, THEIRS = 0, 1
 DOUBLE, BY_ONE, THEIR_DOUBLE = (0, 2), (0, 1, 3), (1, 3)

@@ -19,8 +19,8 @@ from controller.ui.menus.entries import main_menu
 from controller.ui.menus.main import table_entries
 from controller.words.shortening import shortened
 from display.inputs import Typed
-from tests.bench import Bench
-from tests.helpers import HOME, SOUTH, STANDARD, finish
+from harness.bench import Bench
+from harness.positions import HOME, SOUTH, STANDARD, finish
 
 NAMES = ("甲", "乙", "丙", "丁")
 DOUBLE, THEIRS_BY_ONE = finish(0, 2, 1, 3), finish(1, 0, 2, 3)

@@ -18,8 +18,8 @@ from controller.table.log import NewMatch
 from controller.tracker.evidence import Guess, Laid, Left, ShuffleSeen, Sighting
 from controller.words.speech import Language
 from hardware.events import Sweep
-from tests.helpers import SOUTH, cards, draws, filled, finish, guandan_terms, shengji_terms
-from tests.menus import route
+from harness.menus import route
+from harness.positions import SOUTH, cards, draws, filled, finish, guandan_terms, shengji_terms
 
 
 class Bench(Feature):

@@ -7,8 +7,8 @@ import subprocess
 import time
 from contextlib import closing
 
-from tests.cli.test_run import CARDTABLE
-from tests.events import newest
+from harness.command import CARDTABLE
+from harness.events import newest
 
 PATIENCE = 90
 

@@ -22,7 +22,7 @@ from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings
 from controller.words.speech import Language
 from controller.words.text import Text
-from tests.forms import tap_through
+from harness.forms import tap_through
 
 COMPETITION = PRESETS[Game.GUANDAN]["competition"]
 

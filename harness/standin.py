@@ -20,7 +20,7 @@ from controller.ui.kiosk import GUARD_SECONDS
 from controller.ui.views.hints import cards_of
 from hardware.fakes.bridge import FakeBridge
 from hardware.fakes.wire import Terminal
-from tests.helpers import SOUTH, random_moves
+from harness.positions import SOUTH, random_moves
 
 OPTIONS = {"guandan": {}, "shengji": {"throws": False}}
 PATIENCE = 30

@@ -7,7 +7,7 @@ from controller.storage.log_store import SqliteLogStore
 from controller.table.config import TableConfig
 from controller.table.log import Accept, NewMatch
 from controller.table.scorekeeper import Scorekeeper
-from tests.helpers import SOUTH, finish
+from harness.positions import SOUTH, finish
 
 
 def begin_match(keeper, names, shengji, deals):

@@ -21,9 +21,9 @@ from controller.table.commands import SensorState, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.actions import CloseAll
 from controller.words.speech import Language
-from tests.forms import tap_through
-from tests.helpers import draws, filled, guandan_terms
-from tests.menus import tap_menu
+from harness.forms import tap_through
+from harness.menus import tap_menu
+from harness.positions import draws, filled, guandan_terms
 from vision.render import layouts
 from vision.render.compose import placing, put_card
 from vision.render.deck import Deck

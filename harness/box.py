@@ -8,7 +8,7 @@ from controller.storage.history import History
 from display.inputs import Choose, PushButton
 from hardware.fakes.pins import FakePins
 from hardware.gpio import SEAT_WIRING
-from tests.menus import route
+from harness.menus import route
 
 
 class Box:

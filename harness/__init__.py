@@ -1,0 +1,1 @@
+"""Drives the product for the tests and the benchmarks, which do not import each other."""
