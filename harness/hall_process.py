@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import select
 import socket
 import subprocess
 import time
@@ -38,21 +39,25 @@ class HallProcess:
         """With the words that run it on another `host`, it finds its own address there."""
         self.data, self.port = data, _two_free_ports()
         options = f"--port {self.port} --language {language}" + " --address 127.0.0.1" * (not host)
-        self._command = [*host, *CARDTABLE, "event", "serve", "--data", data, *options.split()]
+        self._host, self._words = host, ["event", "serve", "--data", data, *options.split()]
         self.start()
 
-    def start(self):
-        self.process = subprocess.Popen(self._command, stdout=subprocess.PIPE, encoding="utf-8")
+    def start(self, prelude=""):
+        """`prelude` is Python code that the process runs first."""
+        *python, script = CARDTABLE
+        command = [*self._host, *python, f"{prelude}\n{script}", *self._words]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8")
+        assert select.select([self.process.stdout], [], [], PATIENCE)[0], "the hall did not start"
         self.desk_url = self.process.stdout.readline().split()[-1]
         self.url, _, self.secret = self.desk_url.partition("/desk#")
 
     def kill(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.communicate(timeout=PATIENCE)
 
     def close(self):
         self.process.terminate()
-        self.process.communicate()
+        self.process.communicate(timeout=PATIENCE)
 
     @property
     def file(self):

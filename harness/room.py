@@ -40,7 +40,7 @@ class Room:
     def __init__(
         self, data, mode=TrackingMode.TRACKED, language=Language.ENGLISH, terms=None, **config
     ):
-        """With no `way`, no match is begun."""
+        """With no `mode`, no match is begun."""
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
@@ -61,8 +61,8 @@ class Room:
         if mode:
             self.begin(mode, terms or guandan_terms())
 
-    def begin(self, mode, terms, dealt=True, names=NAMES):
-        setup = NewMatch(game_of(terms.rules), terms.rules, mode, names)
+    def begin(self, mode, terms, dealt=True, names=NAMES, **limits):
+        setup = NewMatch(game_of(terms.rules), terms.rules, mode, names, **limits)
         self.rig.station.send(StartMatch(setup, terms=terms))
         if mode is TrackingMode.TRACKED and dealt:
             size = self.keeper.deal.hand_size
@@ -101,8 +101,7 @@ class Room:
     def await_view(self):
         """A server that has just begun to listen has not yet been told what to show."""
         self.until(self.listening)
-        while "scene" not in self.call("/view"):
-            pass
+        self.until(lambda: "scene" in self.call("/view"))
 
     def call(self, path, body=None, token="", **headers):
         def send():

@@ -2,6 +2,7 @@
 
 import math
 import sqlite3
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
@@ -75,7 +76,7 @@ class SimulatedTable(Room):
         self._config, self._advisor = replace(usual, **config), advisor or InlineAdvisor()
         # Runs after every tick: a window draws here, and keeps the clock to real time.
         self.on_tick: Callable[[], None] = lambda: None
-        self._dark_until = 0.0
+        self._dark_until, self._switched_on_at = 0.0, time.time()
         self.station = self._boot()
 
     @property
@@ -115,9 +116,10 @@ class SimulatedTable(Room):
         self.station.close()
 
     def _boot(self) -> Station:
-        station = Station(
-            SqliteLogStore(self.connection), self._config, self.build.language, self._advisor
+        store = SqliteLogStore(
+            self.connection, lambda: self._switched_on_at + self.now, lambda: self.now
         )
+        station = Station(store, self._config, self.build.language, self._advisor)
         pins = Pins(self.pins.wiring, self.pins.factory)
         if not self.build.blind:
             self.surface.connect(station)

@@ -4,12 +4,19 @@ import os
 import time
 from pathlib import Path
 
+import cv2
+import numpy as np
 from playwright.sync_api import expect
 
 from tests.browser.phone import FAULTS, IN_AN_APP, PAUSE_SECONDS, SIZES, action, type_into
 
 WIDER = "() => document.documentElement.scrollWidth > innerWidth"
 DESK_FAULTS = Path(__file__).with_name("desk_faults.js").read_text()
+
+
+def scanned(picture):
+    image = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_GRAYSCALE)
+    return cv2.QRCodeDetectorAruco().detectAndDecode(cv2.resize(image, None, fx=4, fy=4))[0]
 
 
 class Page:

@@ -2,8 +2,6 @@
 
 import io
 
-import cv2
-import numpy as np
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
@@ -12,7 +10,7 @@ from controller.rules.shengji.options import ShengjiRules
 from controller.station.hall_client.membership import Membership
 from controller.storage.event_files import EventFile
 from controller.tournament.setup import Entrant, Setup
-from tests.browser.hall_page import WIDER
+from tests.browser.hall_page import WIDER, scanned
 from tests.browser.phone import SIZES, action, type_into
 from tests.exchange.test_name_lists import workbook
 
@@ -28,11 +26,6 @@ TEAMS = [
 ENTRIES = [["掼蛋周赛报名表"], ["序号", "单位", "队名", "姓名", "性别", "姓名", "性别"]] + [
     [n, "工会" * (n % 2), team, f"甲{n}", "男", f"乙{n}", "女"] for n, team in enumerate(TEAMS, 1)
 ]
-
-
-def scanned(picture):
-    image = cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_GRAYSCALE)
-    return cv2.QRCodeDetectorAruco().detectAndDecode(cv2.resize(image, None, fx=4, fy=4))[0]
 
 
 def enter_the_list(desk):

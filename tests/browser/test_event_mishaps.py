@@ -10,8 +10,8 @@ from controller.tournament.draws import next_draw
 from controller.tournament.setup import Entrant, Setup
 from controller.tournament.sheet import final_sheet
 from harness.events import COMPETITION, pairs
+from tests.browser.hall_page import scanned
 from tests.browser.phone import NO_STORAGE, action, compose, type_into
-from tests.browser.test_event import scanned
 
 LAPTOP, PHONE = (1100, 700), (360, 640)
 CUT_OFF = """() => [...document.querySelectorAll("td, th")].filter((each) => {

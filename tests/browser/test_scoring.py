@@ -5,6 +5,7 @@ from datetime import date
 from controller.rules.cards import Rank
 from controller.rules.moves import TrackingMode
 from controller.rules.seats import Team
+from controller.storage.roster import add_players, roster
 from controller.table.commands import PutLevels
 from controller.ui.actions import CloseAll
 from controller.words.names import COMPASS
@@ -15,6 +16,7 @@ from tests.browser.phone import action
 
 KEYS = """[...document.querySelectorAll("#reach > *")]
   .map((each) => [each.dataset.action, JSON.stringify(each.getBoundingClientRect())])"""
+RANKS = "[...document.querySelectorAll('td:first-child')].map((td) => td.innerText)"
 ALIKE = ("Christopher Lee", "欧阳娜娜（二）", "Christopher Lee 2", "欧阳娜娜（三）")
 
 
@@ -35,10 +37,10 @@ def picture(phone):
     return phone.do(lambda: phone.page.request.get(address).body())
 
 
-def facing(opened, label, names=NAMES):
+def facing(opened, label, names=NAMES, **limits):
     """Two phones of opposite sides, in a match that has begun."""
     room, new_phone = opened(None, has_sensors=False)
-    room.begin(TrackingMode.SCORE_ONLY, guandan_terms(), names=names)
+    room.begin(TrackingMode.SCORE_ONLY, guandan_terms(), names=names, **limits)
     phones = [new_phone(f"{label}-{side}") for side in ("south", "east")]
     for seat, phone in enumerate(phones):
         phone.tap("#reach .seat", seat)
@@ -116,8 +118,7 @@ def test_a_guandan_match_between_two_phones(opened):
     south.look("over")
     south.choose("standings")
     south.sees("tr", 5)
-    places = south.ask("[...document.querySelectorAll('td:first-child')].map((td) => td.innerText)")
-    assert places == list("1133")
+    assert south.ask(RANKS) == list("1133")
     south.look("standings")
     south.tap(".cancel")
     south.choose("share")
@@ -199,6 +200,7 @@ def test_shengji_results_on_the_only_phone(opened):
     phone.look("start")
     phone.choose("start", 1)
     phone.look("points")
+    assert "?" not in phone.ask("document.querySelector('header').innerText")
     phone.choose(5, times=2)
     phone.reads("header .team1 b", "4")
     phone.look("deal-2")
@@ -209,3 +211,38 @@ def test_shengji_results_on_the_only_phone(opened):
     phone.choose("undo", "yes", times=2)
     phone.reads("header .team0 b", "2")
     assert (levels(room), len(room.keeper.match.scored)) == ("24", 1)
+
+
+def test_a_match_left_for_a_week_is_abandoned_and_tonight_begins_afresh(opened):
+    room, south, east = facing(opened, "week", deals=1)
+    south.choose(0, 2, 1)
+    east.choose("agree", "new", "start")
+    south.sees(".scoreboard")
+    room.rig.now += 7 * 24 * 3600
+    east.menu("abandon", "yes")
+    south.choose("agree", "new", "start")
+    east.choose(1, 3, 0, "standings")
+    east.sees("tr", 5)
+    # With last week's match, all four would share the first place.
+    assert east.ask(RANKS) == list("1133")
+
+
+def test_a_restart_gives_no_minutes_back(opened):
+    room, south, _ = facing(opened, "restart", minutes=30)
+    south.says("{count} min left", "main", count=30)
+    room.rig.now += 10.5 * 60
+    room.rig.restart()
+    south.says("{count} min left", "main", count=20)
+
+
+def test_a_name_in_other_capitals_and_a_match_to_six(opened):
+    room, new_phone = opened(None, has_sensors=False)
+    add_players(room.rig.connection, ["Amy"])
+    phone = new_phone("capitals")
+    phone.tap("#reach .seat")
+    phone.choose("new", "players", 0)
+    name(phone, "amy")
+    phone.choose("done", "rules", "last_level", "last_level", "done")
+    phone.says("To {level}", action("length"), level=Rank.SIX)
+    phone.choose("start")
+    assert (room.keeper.match.players[0], roster(room.rig.connection)) == ("Amy", ["Amy"])

@@ -7,11 +7,11 @@ import pytest
 
 from controller.rules.cards import Rank
 from controller.rules.games import Game
-from controller.rules.moves import TrackingMode
+from controller.rules.moves import GoOut, TrackingMode
 from controller.rules.results import Points
 from controller.station.scores.pages import ScorePages
 from controller.storage.club_standings import ClubStandings
-from controller.table.commands import EnterScore, StartMatch
+from controller.table.commands import EnterScore, MakeMove, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.actions import Page
 from controller.ui.forms import Form
@@ -91,6 +91,16 @@ def test_at_closing_time_the_higher_level_wins_and_the_winners_screen_has_the_st
     assert bench.match.winner is SOUTH.team
     bench.menu("undo", "yes")
     assert (bench.match.over, len(bench.match.scored), standings(bench)) == (False, 2, {})
+
+
+def test_stopping_warns_of_a_score_only_deal_in_which_somebody_is_out():
+    bench, warning = after(DOUBLE), "The deal in play does not count"
+    bench.menu("stop")
+    assert warning not in bench.scene.panel.lines
+    bench.choose("cancel")
+    bench.station.send(MakeMove(GoOut(SOUTH)))
+    bench.menu("stop")
+    assert warning in bench.scene.panel.lines
 
 
 def test_a_match_that_is_stopped_on_equal_levels_is_drawn():

@@ -3,6 +3,7 @@
 from controller.rules.cards import LEVELS, Cards, Rank
 from controller.rules.deal import Stage
 from controller.rules.games import Game
+from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import LetStand, LowerTrackingMode, TrackingMode
 from controller.rules.seats import Seat, Team
 from controller.table import commands, notices
@@ -128,7 +129,9 @@ def _stop(table: PublicTable) -> Menu | Notice:
     if not (match and match.scored and table.public):
         return notices.NOT_NOW
     lines: tuple[Text, ...] = (verdict(match.standing.ahead),)
-    if table.public.counted.actions and not table.announced:
+    deal = table.public.counted
+    is_begun = deal.actions or (isinstance(deal, GuandanDeal) and deal.out)
+    if is_begun and not table.announced:
         lines += (Text("The deal in play does not count"),)
     tiles = level_tiles(match)
     choices: Choices = {**CANCEL, "yes": Choice(Text("Stop here"), commands.StopMatch())}
