@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import typer
 
-from controller.bots.guandan.features import options_at, worth_weighing
+from controller.bots.guandan.features import candidate_shapes, options_at
 from controller.bots.guandan.shapes import SIZE
 from controller.bots.network import Network, trained
 from controller.bots.training.guandan import GuandanSelfPlay
@@ -20,18 +20,18 @@ BATCH = 1000
 
 def outcomes(networks: Sequence[Network], seed: Sequence[int]) -> np.ndarray:
     """For each deal, 1 if the first network's side would pass A, and -1 if the second's."""
-    tables = GuandanSelfPlay(Rank.ACE, BATCH, np.random.default_rng(seed))
-    while len(deals := tables.unfinished):
+    batch = GuandanSelfPlay(Rank.ACE, BATCH, np.random.default_rng(seed))
+    while len(deals := batch.unfinished):
         options, seats = (
-            options_at(tables, deals, worth_weighing(tables, deals)),
-            tables.turn[deals],
+            options_at(batch, deals, candidate_shapes(batch, deals)),
+            batch.turn[deals],
         )
         choices = options.choices
         scores = np.choose(choices.spread(seats % 2), [each.scores(choices) for each in networks])
-        goes_out = SIZE[options.shapes] == choices.spread(tables.left[deals, seats])
+        goes_out = SIZE[options.shapes] == choices.spread(batch.left[deals, seats])
         order = np.lexsort((-scores, ~goes_out, choices.spread(deals)))
-        tables.play(deals, options.shapes[order[choices.starts]])
-    return tables.rewards(PASSES)
+        batch.play(deals, options.shapes[order[choices.starts]])
+    return batch.rewards(PASSES)
 
 
 def main(seed: int = 1, thousands: int = 8) -> None:

@@ -35,7 +35,7 @@ def _spread(times: list[float]) -> dict[str, float]:
 
 
 def measure(game: Game, deals: int, seed: int) -> dict[str, object]:
-    chance, presets = Random(seed), list(PRESETS[game].values())
+    rng, presets = Random(seed), list(PRESETS[game].values())
     hint_ms: list[float] = []
     group_ms: list[float] = []
     refused: list[bool] = []
@@ -48,7 +48,7 @@ def measure(game: Game, deals: int, seed: int) -> dict[str, object]:
         return found[0].move if found else None
 
     for number in range(deals):
-        play_out(new_deal(presets[number % len(presets)], chance), player, chance)
+        play_out(new_deal(presets[number % len(presets)], rng), player, rng)
     return {
         "game": game,
         "hints": len(hint_ms),

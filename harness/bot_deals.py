@@ -19,16 +19,16 @@ from controller.rules.shengji.deal import ShengjiDeal, ShengjiTerms
 Player = Callable[[Deal, SeatView], Move | None]
 
 
-def new_deal(rules: Rules, chance: Random) -> Deal:
+def new_deal(rules: Rules, rng: Random) -> Deal:
     """A deal from the middle of a match, so with tribute or a banker."""
-    level, seat = chance.choice(LEVELS), chance.choice(SEATS)
+    level, seat = rng.choice(LEVELS), rng.choice(SEATS)
     if isinstance(rules, GuandanRules):
-        previous = Finish(tuple(chance.sample(SEATS, len(SEATS))))
+        previous = Finish(tuple(rng.sample(SEATS, len(SEATS))))
         return GuandanTerms(rules, level, seat, previous).open(TrackingMode.TRACKED)
     return ShengjiTerms(rules, level, seat, seat).open(TrackingMode.TRACKED)
 
 
-def play_out(deal: Deal, player: Player, chance: Random) -> Deal:
+def play_out(deal: Deal, player: Player, rng: Random) -> Deal:
     def make(move: Move | None) -> None:
         nonlocal deal
         after = deal.apply(move) if move else deal
@@ -39,12 +39,12 @@ def play_out(deal: Deal, player: Player, chance: Random) -> Deal:
     def ask(seat: Seat) -> Move | None:
         return player(deal, seat_view(deal, seat, deal.hands[seat].known))
 
-    for draw in _draws(deal, chance):
+    for draw in _draws(deal, rng):
         make(draw)
         if isinstance(deal, ShengjiDeal) and deal.takes_bids:
             make(ask(draw.seat))
     if isinstance(deal, ShengjiDeal) and deal.stage is Stage.BIDDING:
-        make(CloseBidding() if deal.bid else NameTrump(chance.choice(tuple(Suit)), deal.turn))
+        make(CloseBidding() if deal.bid else NameTrump(rng.choice(tuple(Suit)), deal.turn))
     while deal.waiting_for:
         move = ask(deal.waiting_for[0])
         if move is None:
@@ -53,6 +53,6 @@ def play_out(deal: Deal, player: Player, chance: Random) -> Deal:
     return deal
 
 
-def _draws(deal: Deal, chance: Random) -> Iterator[Draw]:
-    for index, card in enumerate(chance.sample(PACK, len(SEATS) * deal.hand_size)):
+def _draws(deal: Deal, rng: Random) -> Iterator[Draw]:
+    for index, card in enumerate(rng.sample(PACK, len(SEATS) * deal.hand_size)):
         yield Draw(SEATS[index % len(SEATS)], card)

@@ -84,21 +84,21 @@ def draws(hands):
     return [Draw(seat, card) for seat in SEATS for card in hands[seat]]
 
 
-def random_moves(terms, chance):
+def random_moves(terms, rng):
     """A whole deal by plain bots: each move, with the true deal before it."""
     deal = terms.open(TrackingMode.TRACKED)
-    pack = chance.sample(PACK, len(PACK))
+    pack = rng.sample(PACK, len(PACK))
     dealt = iter(draws([pack[seat::4][: deal.hand_size] for seat in SEATS]))
     while deal.stage is not Stage.OVER:
-        move = next(dealt, None) or _next_move(deal, chance)
+        move = next(dealt, None) or _next_move(deal, rng)
         yield move, deal
         deal = deal.apply(move)
         assert not isinstance(deal, Refusal), (move, deal)
 
 
-def _next_move(deal, chance):
+def _next_move(deal, rng):
     def choice(seat):
-        return plain_move(seat_view(deal, seat, deal.hands[seat].known), chance)
+        return plain_move(seat_view(deal, seat, deal.hands[seat].known), rng)
 
     if deal.stage is Stage.BIDDING:
         bid = next(filter(None, map(choice, SEATS)), None)

@@ -202,7 +202,7 @@ def is_true(deal: Deal, view: SeatView, suggestion: Suggestion) -> bool:
 
 def false_reasons(game: Game, hints: int, seed: int) -> tuple[int, Counter[str]]:
     """How many reasons so many hints gave, and the false ones."""
-    chance, presets = Random(seed), list(PRESETS[game].values())
+    rng, presets = Random(seed), list(PRESETS[game].values())
     asked, false = [], Counter[str]()
 
     def player(deal: Deal, view: SeatView) -> Move | None:
@@ -212,17 +212,17 @@ def false_reasons(game: Game, hints: int, seed: int) -> tuple[int, Counter[str]]
         return found[0].move if found else None
 
     while len(asked) < hints:
-        play_out(new_deal(chance.choice(presets), chance), player, chance)
+        play_out(new_deal(rng.choice(presets), rng), player, rng)
     return sum(asked), false
 
 
 def buried_aces(count: int, seed: int) -> int:
     """Of so many burials, those that hold a side suit's ace."""
-    chance, rules, found = Random(seed), PRESETS[Game.SHENGJI]["standard"], 0
+    rng, rules, found = Random(seed), PRESETS[Game.SHENGJI]["standard"], 0
     for _ in range(count):
-        level, trump = chance.choice(LEVELS), chance.choice((*Suit, None))
+        level, trump = rng.choice(LEVELS), rng.choice((*Suit, None))
         terms = ShengjiTerms(rules, level, SEATS[0], Seat.SOUTH)
         deal = terms.open(TrackingMode.WATCHED).apply(NameTrump(trump, Seat.SOUTH))
-        best = suggestions(seat_view(deal, Seat.SOUTH, tuple(chance.sample(PACK, 33))))[0]
+        best = suggestions(seat_view(deal, Seat.SOUTH, tuple(rng.sample(PACK, 33))))[0]
         found += any(c.rank is Rank.ACE and deal.order.suit[c] for c in cards_of(best.move))
     return found

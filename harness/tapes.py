@@ -34,12 +34,12 @@ def record_tape(path, game, deals, seed=1):
     """Write a tape, and `tags.csv` beside it. Returns the records of the last match on it."""
     write_tags(path.with_name("tags.csv"), TAGS)
     with path.open("wb") as file:
-        rig = SimulatedTable(
+        sim = SimulatedTable(
             SimulationOptions(seed=seed),
             equip=lambda station: station.features.append(_Recorder(file)),
         )
         setup = NewMatch(game, PRESETS[game][default_preset(game)], TrackingMode.WATCHED)
-        trial = Trial(rig, setup, plain_bot(Random(seed)))
+        trial = Trial(sim, setup, plain_bot(Random(seed)))
         *_, match = trial.deals(deals)
-        rig.close()
+        sim.close()
     return [record for record in records(match) if "result" in record]

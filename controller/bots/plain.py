@@ -19,21 +19,21 @@ from controller.rules.shengji.order import pairs_in
 from controller.rules.shengji.tricks import tractors_owed
 
 
-def plain_move(view: SeatView, chance: Random) -> Move | None:
+def plain_move(view: SeatView, rng: Random) -> Move | None:
     """None where the seat has nothing to say, as when it cannot bid."""
     if isinstance(view.deal, GuandanDeal):
-        return _guandan_move(view, view.deal, chance)
+        return _guandan_move(view, view.deal, rng)
     assert isinstance(view.deal, ShengjiDeal)
-    return _shengji_move(view, view.deal, chance)
+    return _shengji_move(view, view.deal, rng)
 
 
-def _guandan_move(view: SeatView, deal: GuandanDeal, chance: Random) -> Move:
+def _guandan_move(view: SeatView, deal: GuandanDeal, rng: Random) -> Move:
     seat, hand, level = view.seat, view.hand, deal.level
     if deal.stage is Stage.TRIBUTE:
         return PayTribute(seat, tribute.tribute_due(hand, level))
     if deal.stage is Stage.RETURN:
         return ReturnTribute(seat, min(hand, key=deal.strength))
-    if deal.top and deal.top.seat is seat.partner and chance.random() < 0.8:
+    if deal.top and deal.top.seat is seat.partner and rng.random() < 0.8:
         return Pass(seat)
     options = [
         (height(reading, level), Play(seat, cards, reading), bomb_tier(reading))
@@ -43,9 +43,9 @@ def _guandan_move(view: SeatView, deal: GuandanDeal, chance: Random) -> Move:
     options.sort(key=lambda option: option[0])
     if deal.top is None:
         ordinary = [play for _, play, bomb in options if not bomb]
-        size = chance.choice([len(play.cards) for play in ordinary])
+        size = rng.choice([len(play.cards) for play in ordinary])
         return next(play for play in ordinary if len(play.cards) == size)
-    if not options or (options[0][2] and chance.random() < 0.6):
+    if not options or (options[0][2] and rng.random() < 0.6):
         return Pass(seat)
     return options[0][1]
 
@@ -67,26 +67,26 @@ def _guandan_shapes(hand: Cards, level: Rank) -> Iterator[Cards]:
             yield cards + wild[:gaps]
 
 
-def _shengji_move(view: SeatView, deal: ShengjiDeal, chance: Random) -> Move | None:
+def _shengji_move(view: SeatView, deal: ShengjiDeal, rng: Random) -> Move | None:
     seat, hand = view.seat, view.hand
     if deal.takes_bids:
         bids = [Bid(seat, cards) for cards in possible_bids(deal.level) if contains(hand, cards)]
         legal = [bid for bid in bids if not check_bid(bid, deal.bid, deal.level)]
-        return chance.choice(legal) if legal and chance.random() < 0.6 else None
+        return rng.choice(legal) if legal and rng.random() < 0.6 else None
     if deal.stage is Stage.NAMING_TRUMP:
-        return NameTrump(chance.choice([*Suit, None]), seat)
+        return NameTrump(rng.choice([*Suit, None]), seat)
     if deal.stage is Stage.BURYING:
-        side_first = sorted(hand, key=lambda card: (deal.is_special(card), chance.random()))
+        side_first = sorted(hand, key=lambda card: (deal.is_special(card), rng.random()))
         return Bury(tuple(side_first[:KITTY_SIZE]))
     if deal.to_beat:
-        return Play(seat, _follow(deal, deal.to_beat.cards, hand, chance))
-    units = deal.order.split(deal.order.of_suit(hand, deal.order.suit[chance.choice(hand)]))
-    throw = deal.terms.rules.throws and chance.random() < 0.15
+        return Play(seat, _follow(deal, deal.to_beat.cards, hand, rng))
+    units = deal.order.split(deal.order.of_suit(hand, deal.order.suit[rng.choice(hand)]))
+    throw = deal.terms.rules.throws and rng.random() < 0.15
     return Play(seat, tuple(card for unit in units[: 2 if throw else 1] for card in unit.cards))
 
 
-def _follow(deal: ShengjiDeal, lead: Cards, hand: Cards, chance: Random) -> Cards:
-    shuffled = tuple(chance.sample(hand, len(hand)))
+def _follow(deal: ShengjiDeal, lead: Cards, hand: Cards, rng: Random) -> Cards:
+    shuffled = tuple(rng.sample(hand, len(hand)))
     suit = deal.order.of_suit(shuffled, deal.order.suit[lead[0]])
     cards = tuple(card for unit in tractors_owed(deal.order, lead, suit) for card in unit.cards)
     pairs_short = len(pairs_in(lead)) - len(cards) // 2

@@ -13,7 +13,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from controller.fitting.decisions import Followed, follow
+from controller.fitting.decisions import TrackedEvening, track_evening
 from controller.fitting.evenings import simulate
 from controller.fitting.examples import RoleExamples, examples_of
 from controller.fitting.recordings import read_recording, recordings_in
@@ -43,13 +43,13 @@ def _recorded_examples(path: Path) -> RoleExamples:
     return examples_of(read_recording(path), Random(path.name))
 
 
-def _followed(model: Fitted, sensor: str, round_: int, usual: int, number: int) -> Followed:
+def _tracked(model: Fitted, sensor: str, round_: int, usual: int, number: int) -> TrackedEvening:
     evening = simulate(f"{sensor} round {round_} {number}", sensor == "camera", number >= usual)
-    return follow(evening, model)
+    return track_evening(evening, model)
 
 
-def _followed_recording(model: Fitted, path: Path) -> Followed:
-    return follow(read_recording(path), model)
+def _tracked_recording(model: Fitted, path: Path) -> TrackedEvening:
+    return track_evening(read_recording(path), model)
 
 
 def _fit_networks(pool: Executor, share: float, recordings: Sequence[Path]) -> None:
@@ -71,17 +71,17 @@ def _fit_costs(pool: Executor, share: float, recordings: Sequence[Path]) -> None
 
     model = fitted.shipped()
     for number in range(ROUNDS):
-        followed = list(pool.map(partial(_followed_recording, model), recordings[number::ROUNDS]))
+        tracked = list(pool.map(partial(_tracked_recording, model), recordings[number::ROUNDS]))
         for sensor, count in FOR_COSTS.items():
             usual = round(share * count)
-            one = partial(_followed, model, sensor, number, usual)
-            followed += pool.map(one, range(round(usual * (1 + ODD))))
-        results = [result for each in followed for result in each.results]
+            one = partial(_tracked, model, sensor, number, usual)
+            tracked += pool.map(one, range(round(usual * (1 + ODD))))
+        results = [result for each in tracked for result in each.results]
         sure = [right for chance, right in results if chance >= SURE]
         print(
             f"{len(results)} deals: {sum(sure)} right unaided, {sure.count(False)} silently wrong"
         )
-        costs = fit_costs([one for each in followed for one in each.decisions], model.costs)
+        costs = fit_costs([one for each in tracked for one in each.decisions], model.costs)
         (FOLDER / "costs.json").write_text(json.dumps(asdict(costs), indent=2) + "\n")
         model = replace(model, costs=costs)
 

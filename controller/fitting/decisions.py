@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from controller.fitting.dual_numbers import Vector, gradient_of, with_gradients
 from controller.fitting.labels import Label, LabelledDeal
-from controller.fitting.traced import Vector, slope_of, traced
 from controller.rules.moves import TrackingMode
 from controller.rules.results import Result
 from controller.rules.seats import Seat
@@ -33,20 +33,20 @@ class Decision(NamedTuple):
     """Some alternatives: their costs, how those depend on each fitted cost, and which are right."""
 
     costs: Vector
-    slopes: Vector
+    gradients: Vector
     right: Vector
     weight: float
 
 
-class Followed(NamedTuple):
+class TrackedEvening(NamedTuple):
     decisions: list[Decision]
     # For each deal that was played out, the chance given to its result, and whether it was right.
     results: list[tuple[float, bool]]
 
 
-def follow(evening: Sequence[LabelledDeal], fitted: Fitted) -> Followed:
-    fitted, experience = replace(fitted, costs=traced(fitted.costs)), Experience()
-    followed = Followed([], [])
+def track_evening(evening: Sequence[LabelledDeal], fitted: Fitted) -> TrackedEvening:
+    fitted, experience = replace(fitted, costs=with_gradients(fitted.costs)), Experience()
+    tracked = TrackedEvening([], [])
     for deal in evening:
         laid = [each for each in deal.evidence if isinstance(each, Laid)]
         labelled = zip(laid, deal.labels or (), strict=False)
@@ -60,19 +60,22 @@ def follow(evening: Sequence[LabelledDeal], fitted: Fitted) -> Followed:
         found = [*_of_ending(tracker, deal, len(known)), *_of_result(tracker, deal.result)]
         labels = {(e.at, e.seat): label for e, label in zip(laid, deal.labels or (), strict=False)}
         found += _of_plays(tracker, labels) if labels else ()
-        followed.decisions.extend(each for each in found if 0 < each.right.sum() < len(each.right))
+        tracked.decisions.extend(each for each in found if 0 < each.right.sum() < len(each.right))
         conclusion = tracker.conclusion
         if deal.result:
-            best, stake = conclusion.candidates[0] if conclusion else None, tracker.reader.stake
-            right = best is not None and stake(best.result) == stake(deal.result)
-            followed.results.append((best.chance if best else 0, right))
+            best, level_effect = (
+                conclusion.candidates[0] if conclusion else None,
+                tracker.parser.level_effect,
+            )
+            right = best is not None and level_effect(best.result) == level_effect(deal.result)
+            tracked.results.append((best.chance if best else 0, right))
         experience = tracker.experience_after(conclusion)
-    return followed
+    return tracked
 
 
 def _decision(costs: Sequence[float], right: Sequence[bool], weight: float) -> Decision:
-    slopes = np.array([slope_of(cost) for cost in costs])
-    return Decision(np.array(costs, float), slopes, np.array(right, float), weight)
+    gradients = np.array([gradient_of(cost) for cost in costs])
+    return Decision(np.array(costs, float), gradients, np.array(right, float), weight)
 
 
 def _of_ending(tracker: Tracker, deal: LabelledDeal, known: int) -> Iterator[Decision]:
@@ -93,14 +96,14 @@ def _of_ending(tracker: Tracker, deal: LabelledDeal, known: int) -> Iterator[Dec
 
 
 def _of_result(tracker: Tracker, result: Result | None) -> Iterator[Decision]:
-    if result is None or not (groups := tracker.endings.by_stake(tracker.beam)):
+    if result is None or not (groups := tracker.endings.by_level_effect(tracker.beam)):
         return
-    stake = tracker.reader.stake
+    level_effect = tracker.parser.level_effect
     found = [group[0].result for group in groups]
     if found[0] is None:
         # So little was played that the table takes it for thrown in, and gives no result.
         return
-    right = [each is not None and stake(each) == stake(result) for each in found]
+    right = [each is not None and level_effect(each) == level_effect(result) for each in found]
     costs = [either(ending.cost for ending in group) for group in groups]
     yield _decision(costs, right, OF_RESULT)
     yield _decision([0, tracker.endings.wrong_cost(groups)], [right[0], not right[0]], OF_SURENESS)
@@ -108,18 +111,18 @@ def _of_result(tracker: Tracker, result: Result | None) -> Iterator[Decision]:
 
 def _of_plays(tracker: Tracker, labels: Mapping[tuple[float, Seat], Label]) -> Iterator[Decision]:
     """The right hypotheses of a beam are those that mistake the fewest arrivals and cards."""
-    appraisal, wrong = tracker.appraisal, set[int]()
-    for arrival in appraisal.tabletop.arrivals:
+    classifier, wrong = tracker.classifier, set[int]()
+    for arrival in classifier.tabletop.arrivals:
         label = labels[arrival.at, arrival.seat]
         for choice in Interpretation:
             named = Role(choice) if Role.LEAD <= choice <= Role.OPENING else None
             if named is not label.playing:
-                wrong.add(appraisal.slot(arrival, choice))
+                wrong.add(classifier.slot(arrival, choice))
         for stay in arrival.stays if label.playing else ():
             use = CardUse.LEFT_OUT if stay.card.id in label.in_play else CardUse.KEPT
-            wrong.add(appraisal.card_slot(stay, use))
+            wrong.add(classifier.card_slot(stay, use))
     beams: Sequence[Beam] = tracker.search.beams[::EVERY]
     for beam in beams:
-        errors = [len(wrong.intersection(each.picks)) for each in beam]
+        errors = [len(wrong.intersection(each.paid_slots)) for each in beam]
         right = [count == min(errors) for count in errors]
         yield _decision([each.cost for each in beam], right, OF_PLAYS)

@@ -42,21 +42,21 @@ class RoleExamples(NamedTuple):
     roles: Floats
     counts: Floats
     cards: Floats
-    # Each card's answer for each `Fate`, or -1 where the question does not arise.
-    fates: Floats
+    # Each card's answer for each `CardRole`, or -1 where the question does not arise.
+    card_roles: Floats
 
 
-def examples_of(evening: Sequence[LabelledDeal], chance: Random) -> RoleExamples:
-    manner, described, roles, fates = TableHabits(), list[ArrivalFeatures](), [], []
-    for deal, opens in (part for whole in evening for part in _parts(whole, chance)):
+def examples_of(evening: Sequence[LabelledDeal], rng: Random) -> RoleExamples:
+    habits, described, roles, card_roles = TableHabits(), list[ArrivalFeatures](), [], []
+    for deal, opens in (part for whole in evening for part in _parts(whole, rng)):
         assert deal.labels is not None
-        tabletop = Tabletop(manner if chance.random() < 0.8 else TableHabits())
-        setting = TrickContext(isinstance(deal.terms, GuandanTerms), opens)
+        tabletop = Tabletop(habits if rng.random() < 0.8 else TableHabits())
+        context = TrickContext(isinstance(deal.terms, GuandanTerms), opens)
         plays = (each for each in deal.labels if each.playing is not Role.OPENING)
         played = {card_id for each in plays for card_id in each.in_play}
-        for arrival, now in _questions(tabletop, deal, chance):
+        for arrival, now in _questions(tabletop, deal, rng):
             label = deal.labels[arrival.number]
-            row, cards = describe(tabletop, arrival, now, setting)
+            row, cards = describe(tabletop, arrival, now, context)
             described.append(ArrivalFeatures(row, cards[:MOST_CARDS]))
             roles.append([role in label.roles for role in Role])
             for card in arrival.laid.cards[:MOST_CARDS]:
@@ -64,18 +64,18 @@ def examples_of(evening: Sequence[LabelledDeal], chance: Random) -> RoleExamples
                 unseen, kitty = card.id in deal.played_unseen, card.id in deal.in_kitty
                 # The tracker asks these only about cards that it has found in no play.
                 past = max(label.roles) >= Role.SHUFFLE or card.id in played
-                fates.append((in_play, -1 if past else unseen, -1 if past else kitty))
-        manner = tabletop.manner
+                card_roles.append((in_play, -1 if past else unseen, -1 if past else kitty))
+        habits = tabletop.habits
     return RoleExamples(
         np.array([each.arrival for each in described], np.float16),
         np.array(roles, np.int8),
         np.array([len(each.cards) for each in described], np.int8),
         np.array([card for each in described for card in each.cards], np.float16),
-        np.array(fates, np.int8),
+        np.array(card_roles, np.int8),
     )
 
 
-def _parts(deal: LabelledDeal, chance: Random) -> list[tuple[LabelledDeal, bool]]:
+def _parts(deal: LabelledDeal, rng: Random) -> list[tuple[LabelledDeal, bool]]:
     """Cut the shuffle and the draw off the start of a deal, as the tracker mostly does.
 
     Each part comes with whether bids or tribute are due in it. Players may enter those by hand.
@@ -84,9 +84,9 @@ def _parts(deal: LabelledDeal, chance: Random) -> list[tuple[LabelledDeal, bool]
     opens = deal.terms.open(TrackingMode.WATCHED).stage is not Stage.PLAY
     before = list(takewhile(lambda label: not label.playing, deal.labels))
     count = max((n for n, e in enumerate(before, 1) if e.roles == {Role.SHUFFLE}), default=0)
-    if entered := chance.random() < OPENING_ENTERED:
+    if entered := rng.random() < OPENING_ENTERED:
         count = len(list(takewhile(lambda label: label.playing is not Role.LEAD, deal.labels)))
-    if not count or (not entered and chance.random() < LEFT_UNCUT):
+    if not count or (not entered and rng.random() < LEFT_UNCUT):
         return [(deal, opens and not entered)]
     places = [n for n, each in enumerate(deal.evidence) if isinstance(each, Laid)]
     places.append(len(deal.evidence))
@@ -98,7 +98,7 @@ def _parts(deal: LabelledDeal, chance: Random) -> list[tuple[LabelledDeal, bool]
 
 
 def _questions(
-    tabletop: Tabletop, deal: LabelledDeal, chance: Random
+    tabletop: Tabletop, deal: LabelledDeal, rng: Random
 ) -> Iterator[tuple[Arrival, float]]:
     """Replay a deal, and yield a sample of the arrivals that the tracker would judge afresh."""
     presses, arrivals = Presses(), tabletop.arrivals
@@ -108,16 +108,16 @@ def _questions(
             case Laid():
                 presses.claim_for(arrival := tabletop.add(evidence))
                 touched = [stay.before.arrival for stay in arrival.stays if stay.before][:3]
-                if chance.random() < ASKED_AT_FIRST:
+                if rng.random() < ASKED_AT_FIRST:
                     yield arrival, evidence.at
             case Left(at, card_ids):
                 touched = tabletop.remove(card_ids, at)
                 rested = (a for a in touched if a.gone_at and at - a.at > LONG_STAY)
-                yield from ((each, at) for each in rested if chance.random() < ASKED_AT_FIRST)
+                yield from ((each, at) for each in rested if rng.random() < ASKED_AT_FIRST)
             case Pressed():
                 touched = list(filter(None, [presses.note(evidence, arrivals[-RECENT:])]))
             case ShuffleSeen(at):
-                tabletop.stirred_at.append(at)
+                tabletop.shuffled_at.append(at)
             case Blind():
                 tabletop.blinded(evidence)
             case Glimpsed():
@@ -129,5 +129,5 @@ def _questions(
             asked += arrivals * 3 if len(arrivals) <= RECENT else ()
             # So is its end, which decides the result.
             asked += [a for a in arrivals[-RECENT:] if abs(a.at - deal.ended) < NEAR_END] * 2
-            asked += chance.sample(arrivals, min(len(arrivals), 2))
-            yield from ((each, now) for each in asked if chance.random() < ASKED_LATER / 2)
+            asked += rng.sample(arrivals, min(len(arrivals), 2))
+            yield from ((each, now) for each in asked if rng.random() < ASKED_LATER / 2)

@@ -41,7 +41,7 @@ class DealTruth:
     terms: Terms
     # None if the deal was thrown in.
     result: Result | None
-    meant: Sequence[IntendedCard]
+    intended: Sequence[IntendedCard]
     kitty: Sequence[PhysicalCard]
     # When the draw began and ended, when the play stopped, and when the shuffle after it began.
     began: float | None
@@ -51,7 +51,7 @@ class DealTruth:
 
     @property
     def first_card(self) -> float:
-        return self.meant[0].at if self.meant else self.ended
+        return self.intended[0].at if self.intended else self.ended
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,31 +70,31 @@ class LabelledDeal:
 
 def cut_into_deals(
     evidence: Sequence[Evidence],
-    piece_of: Mapping[CardId, PhysicalCard],
+    card_by_id: Mapping[CardId, PhysicalCard],
     truths: Sequence[DealTruth],
-    chance: Random,
+    rng: Random,
 ) -> Iterator[LabelledDeal]:
     """A table may notice the last deal's end at any time up to the end of the next draw."""
     last_shuffle = 0.0
     for truth, following in zip(truths, [*truths[1:], None], strict=True):
-        midway = chance.uniform(last_shuffle, truth.drawn)
-        start = chance.choice((last_shuffle, midway, truth.began or midway))
-        later = following.meant[:CARDS_OF_NEXT_DEAL] if following else ()
+        midway = rng.uniform(last_shuffle, truth.drawn)
+        start = rng.choice((last_shuffle, midway, truth.began or midway))
+        later = following.intended[:CARDS_OF_NEXT_DEAL] if following else ()
         until = later[-1].at if later else following.ended if following else inf
         own = [each for each in evidence if start <= each.at <= until + 2]
         laid = [each for each in own if isinstance(each, Laid)]
         waiting = still_lying([each for each in own if each.at < truth.first_card])
-        labels = list(_labels(piece_of, laid, truth, following))
+        labels = list(_labels(card_by_id, laid, truth, following))
         # Cards that are still there when the play begins were no part of the shuffle.
         for number, each in enumerate(laid):
             if Role.SHUFFLE in labels[number].roles and any(each.at == e.at for e in waiting):
                 labels[number] = Label(frozenset({Role.NON_PLAY}))
-        seen = {piece_of.get(card_id) for label in labels for card_id in label.in_play}
-        unseen = {each.piece for each in truth.meant if each.trick is not None} - seen
+        seen = {card_by_id.get(card_id) for label in labels for card_id in label.in_play}
+        unseen = {each.piece for each in truth.intended if each.trick is not None} - seen
         read = [card.id for each in laid for card in each.cards]
         unseen_ids, kitty_ids = (
-            frozenset(card_id for card_id in read if piece_of.get(card_id) in pieces)
-            for pieces in (unseen, truth.kitty)
+            frozenset(card_id for card_id in read if card_by_id.get(card_id) in cards)
+            for cards in (unseen, truth.kitty)
         )
         yield LabelledDeal(
             truth.terms, own, truth.result, labels, unseen_ids, kitty_ids, truth.ended
@@ -103,36 +103,38 @@ def cut_into_deals(
 
 
 def _labels(
-    piece_of: Mapping[CardId, PhysicalCard],
+    card_by_id: Mapping[CardId, PhysicalCard],
     laid: Sequence[Laid],
     truth: DealTruth,
     following: DealTruth | None,
 ) -> Iterator[Label]:
     """A card counts for a play at its first report since then, unless that trick is over."""
-    unreported, plays_seen, tricks_seen = list(truth.meant), set[int](), set[int | None]()
+    unreported, plays_seen, tricks_seen = list(truth.intended), set[int](), set[int | None]()
     for each in laid:
-        due = unreported[: bisect_right(unreported, each.at, key=lambda meant: meant.at)]
+        due = unreported[: bisect_right(unreported, each.at, key=lambda intended: intended.at)]
         newest = max((trick for trick in tricks_seen if trick is not None), default=None)
-        by_piece = {
-            meant.piece: meant
-            for meant in due
-            if (newest is None or (meant.trick is not None and meant.trick >= newest))
-            and (each.face_up or each.seat is meant.zone)
-            and each.at < min(meant.at + LATEST_REPORT, truth.shuffled or inf)
+        by_card = {
+            intended.piece: intended
+            for intended in due
+            if (newest is None or (intended.trick is not None and intended.trick >= newest))
+            and (each.face_up or each.seat is intended.zone)
+            and each.at < min(intended.at + LATEST_REPORT, truth.shuffled or inf)
         }
-        read = ((card.id, piece_of.get(card.id)) for card in each.cards)
-        found = {card_id: by_piece[piece] for card_id, piece in read if piece in by_piece}
+        read = ((card.id, card_by_id.get(card.id)) for card in each.cards)
+        found = {card_id: by_card[piece] for card_id, piece in read if piece in by_card}
         if not found:
             yield Label(frozenset(_roles_of_no_play(each.at, truth, following)))
             continue
-        meant = min(found.values(), key=lambda meant: (meant.play in plays_seen, meant.at))
-        role = Role.FOLLOW if meant.trick in tricks_seen else Role.LEAD
-        role = Role.REST if meant.play in plays_seen else role
-        yield Label(frozenset({Role.OPENING if meant.trick is None else role}), frozenset(found))
-        pieces = {meant.piece for meant in found.values()}
-        unreported = [m for m in unreported if m.piece not in pieces or m.at > each.at]
-        plays_seen |= {meant.play for meant in found.values()}
-        tricks_seen |= {meant.trick for meant in found.values()}
+        intended = min(
+            found.values(), key=lambda intended: (intended.play in plays_seen, intended.at)
+        )
+        role = Role.FOLLOW if intended.trick in tricks_seen else Role.LEAD
+        role = Role.REST if intended.play in plays_seen else role
+        yield Label(frozenset({Role.OPENING if intended.trick is None else role}), frozenset(found))
+        cards = {intended.piece for intended in found.values()}
+        unreported = [m for m in unreported if m.piece not in cards or m.at > each.at]
+        plays_seen |= {intended.play for intended in found.values()}
+        tricks_seen |= {intended.trick for intended in found.values()}
 
 
 def _roles_of_no_play(at: float, truth: DealTruth, following: DealTruth | None) -> set[Role]:

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from controller.fitting.decisions import Decision
-from controller.fitting.traced import NAMES
+from controller.fitting.dual_numbers import NAMES
 from controller.tracker.costs import Costs
 
 # The simulator is only a guess at real tables, so a cost does not stray far without good cause.
@@ -20,7 +20,7 @@ SIGN_KEPT = 20
 
 def fit_costs(decisions: Sequence[Decision], made_with: Costs) -> Costs:
     """`decisions` were noted while the tracker had the costs `made_with`."""
-    costs, slopes, right = (
+    costs, gradients, right = (
         torch.tensor(np.concatenate(c)) for c in [*zip(*decisions, strict=True)][:3]
     )
     sizes = torch.tensor([len(each.costs) for each in decisions])
@@ -31,20 +31,20 @@ def fit_costs(decisions: Sequence[Decision], made_with: Costs) -> Costs:
     )
     free = torch.tensor([name.startswith(OF_THE_END) for name in NAMES])
     leeway = LEEWAY + LEEWAY_SHARE * expected.abs() + END_LEEWAY * free
-    astray = ((was - expected) / leeway).requires_grad_()
-    optimiser = torch.optim.LBFGS([astray], max_iter=400, line_search_fn="strong_wolfe")
+    offsets = ((was - expected) / leeway).requires_grad_()
+    optimiser = torch.optim.LBFGS([offsets], max_iter=400, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
-        values = expected + leeway * astray
-        odds = torch.exp((least[owner] - costs - slopes @ (values - was)).clamp(-60, 60))
+        values = expected + leeway * offsets
+        odds = torch.exp((least[owner] - costs - gradients @ (values - was)).clamp(-60, 60))
         whole, good = (torch.zeros_like(least).index_add(0, owner, x) for x in (odds, odds * right))
         # Too few deals bear on some costs to settle even their sign.
         flipped = SIGN_KEPT * (-values * expected.sign()).relu()
-        prior = (astray.square() + flipped.square()).sum() / 2
+        prior = (offsets.square() + flipped.square()).sum() / 2
         total = weights.double() @ torch.log(whole / good) + prior
         total.backward()  # type: ignore[no-untyped-call]
         return total
 
     optimiser.step(loss)  # type: ignore[no-untyped-call]
-    return Costs(*(round(value, 2) + 0 for value in (expected + leeway * astray).tolist()))
+    return Costs(*(round(value, 2) + 0 for value in (expected + leeway * offsets).tolist()))

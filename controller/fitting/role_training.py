@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, dropout, relu
 
 from controller.fitting.examples import RoleExamples
-from controller.tracker.roles import Fate, Floats, Role, RoleNetwork
+from controller.tracker.roles import CardRole, Floats, Role, RoleNetwork
 
 WIDTH, BATCH, PEAK_RATE, DECAY = 96, 512, 0.004, 0.05
 # Features are hidden at random, so that the network leans on none that only the simulator has.
@@ -31,7 +31,7 @@ class _Network(nn.Module):
             "whole": (7 * WIDTH // 2, WIDTH),
             "roles": (WIDTH, len(Role)),
             "each": (2 * WIDTH, WIDTH // 2),
-            "fates": (WIDTH // 2, len(Fate)),
+            "fates": (WIDTH // 2, len(CardRole)),
         }
         self.layers = nn.ModuleDict({name: nn.Linear(*size) for name, size in sizes.items()})
 
@@ -65,9 +65,9 @@ class _Batches:
         )
         scaled = [torch.from_numpy((x.astype(np.float32) - mean) / sd) for x, (mean, sd) in inputs]
         scaled = [dropout(each, DROPOUT, network.training) for each in scaled]
-        roles, fates = network(*scaled, torch.from_numpy(counts))
-        answers = torch.from_numpy(self.all.fates[rows]).float()
-        each = binary_cross_entropy_with_logits(fates, answers, answers.ge(0), reduction="sum")
+        roles, card_roles = network(*scaled, torch.from_numpy(counts))
+        answers = torch.from_numpy(self.all.card_roles[rows]).float()
+        each = binary_cross_entropy_with_logits(card_roles, answers, answers.ge(0), reduction="sum")
         logs, allowed = roles.log_softmax(1), torch.from_numpy(self.all.roles[chosen]).bool()
         of_roles = -logs.masked_fill(~allowed, -torch.inf).logsumexp(1).mean()
         return of_roles - SMOOTHING * logs.mean(), each / len(chosen)
@@ -80,7 +80,7 @@ def _scale(rows: Floats) -> tuple[Floats, Floats]:
 
 def train(parts: Sequence[RoleExamples], epochs: int) -> RoleNetwork:
     torch.manual_seed(0)
-    batches, chance = _Batches(parts), np.random.default_rng(0)
+    batches, rng = _Batches(parts), np.random.default_rng(0)
     network = _Network(batches.all.arrivals.shape[1], batches.all.cards.shape[1])
     count = len(batches.all.roles)
     trained = int(count * (1 - KEPT_OUT))
@@ -88,16 +88,16 @@ def train(parts: Sequence[RoleExamples], epochs: int) -> RoleNetwork:
     steps = epochs * (trained // BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, PEAK_RATE, steps + 1, pct_start=0.1)
     for epoch in range(epochs):
-        order = chance.permutation(trained)
+        order = rng.permutation(trained)
         for start, end in pairwise(range(0, trained + 1, BATCH)):
-            of_roles, of_fates = batches.loss(network.train(), order[start:end])
+            of_roles, of_card_roles = batches.loss(network.train(), order[start:end])
             optimiser.zero_grad()
-            (of_roles + of_fates / 2).backward()  # type: ignore[no-untyped-call]
+            (of_roles + of_card_roles / 2).backward()  # type: ignore[no-untyped-call]
             optimiser.step()
             schedule.step()
         with torch.no_grad():
-            of_roles, of_fates = batches.loss(network.eval(), np.arange(trained, count))
-        print(f"epoch {epoch + 1}: loss {of_roles:.4f} for roles, {of_fates:.4f} for fates")
+            of_roles, of_card_roles = batches.loss(network.eval(), np.arange(trained, count))
+        print(f"epoch {epoch + 1}: loss {of_roles:.4f} for roles, {of_card_roles:.4f} for fates")
     return _exported(network, batches)
 
 

@@ -22,7 +22,7 @@ class RecordingRoom(Room):
         super().__init__(surface)
         self.evidence: list[Evidence] = []
         # The physical card behind each identity in the evidence. A phantom has none.
-        self.piece_of: dict[CardId, PhysicalCard] = {}
+        self.card_by_id: dict[CardId, PhysicalCard] = {}
 
     def push(self, seat: Seat, name: ButtonName) -> None:
         self.evidence.append(Pressed(self.now, seat, declines=name == "pass"))
@@ -53,10 +53,10 @@ class _Antennas(pads.FakePads):
 class PadRoom(RecordingRoom):
     """Each pad has its own reader, or one reader sweeps them in turn."""
 
-    def __init__(self, chance: Random) -> None:
-        self._antennas, self._chance = _Antennas(chance, lambda: self.now), chance
+    def __init__(self, rng: Random) -> None:
+        self._antennas, self._chance = _Antennas(rng, lambda: self.now), rng
         super().__init__(self._antennas)
-        self.piece_of = {piece.tag: piece for piece in PIECES}
+        self.card_by_id = {piece.tag: piece for piece in PIECES}
         self._tags, self._pads = all_tags({"simulated": pads.TAGS}), SweepInterpreter()
         # For each reader: when its sweep ends, of which pad, and what it has found.
         self._sweeps: list[tuple[float, int, list[str]]] = []
@@ -81,11 +81,11 @@ class PadRoom(RecordingRoom):
         self._sweeps.sort()
 
 
-class FilmedRoom(RecordingRoom):
-    def __init__(self, chance: Random, perfect: bool) -> None:
-        self._camera = ReportingCamera(chance, lambda: self.now, perfect)
+class CameraRoom(RecordingRoom):
+    def __init__(self, rng: Random, perfect: bool) -> None:
+        self._camera = ReportingCamera(rng, lambda: self.now, perfect)
         super().__init__(self._camera)
-        self.piece_of = self._camera.piece_of
+        self.card_by_id = self._camera.card_by_id
 
     def wait(self, seconds: float) -> None:
         camera = self._camera

@@ -73,7 +73,7 @@ def timed_deal(value: Json) -> TimedDeal:
 def read_tape(path: Path, tag_map: Path, deals: Sequence[TimedDeal]) -> list[LabelledDeal]:
     tags = all_tags(read_packs(tag_map))
     evidence = list(_evidence(path, tags))
-    pieces = {tag: PhysicalCard(tag, card.faces[0].card) for tag, card in tags.items()}
+    cards = {tag: PhysicalCard(tag, card.faces[0].card) for tag, card in tags.items()}
     laid, truths, since = (
         [each for each in evidence if isinstance(each, Laid)],
         list[DealTruth](),
@@ -83,19 +83,19 @@ def read_tape(path: Path, tag_map: Path, deals: Sequence[TimedDeal]) -> list[Lab
         deal, kitty, times = timed
         ended = times.stopped or times.played[-1].at
         own = [each for each in laid if since < each.at < ended + LATEST_REPORT]
-        unplayed = _pack_in_use(own, pieces)
+        unplayed = _pack_in_use(own, cards)
         plays = list(_plays(timed, own, unplayed))
         first = min(each.at for each in plays)
-        shown = _openings(timed, [each for each in own if each.at < first], pieces)
+        shown = _openings(timed, [each for each in own if each.at < first], cards)
         buried = [piece for card in kitty if (piece := _take(unplayed, card))]
-        meant = sorted([*shown, *plays], key=lambda each: each.at)
+        intended = sorted([*shown, *plays], key=lambda each: each.at)
         terms, shuffled = _terms(deal, bool(truths)), following and following.times.began
         drawn = first - AFTER_DRAW
         truths.append(
-            DealTruth(terms, deal.result, meant, buried, times.began, drawn, ended, shuffled)
+            DealTruth(terms, deal.result, intended, buried, times.began, drawn, ended, shuffled)
         )
         since = ended
-    return list(cut_into_deals(evidence, pieces, truths, Random(path.name)))
+    return list(cut_into_deals(evidence, cards, truths, Random(path.name)))
 
 
 def _evidence(path: Path, tags: Mapping[str, Sighting]) -> Iterator[Evidence]:
@@ -118,15 +118,15 @@ def _terms(deal: Deal, follows_another: bool) -> Terms:
     return deal.terms
 
 
-def _pack_in_use(laid: Sequence[Laid], pieces: Mapping[CardId, PhysicalCard]) -> list[PhysicalCard]:
+def _pack_in_use(laid: Sequence[Laid], cards: Mapping[CardId, PhysicalCard]) -> list[PhysicalCard]:
     """Return every card, with those first that were read in this deal."""
     read = {card.id for each in laid for card in each.cards}
-    return sorted(pieces.values(), key=lambda piece: piece.tag not in read)
+    return sorted(cards.values(), key=lambda piece: piece.tag not in read)
 
 
-def _take(pieces: list[PhysicalCard], card: Card) -> PhysicalCard | None:
-    if piece := next((each for each in pieces if each.card is card), None):
-        pieces.remove(piece)
+def _take(cards: list[PhysicalCard], card: Card) -> PhysicalCard | None:
+    if piece := next((each for each in cards if each.card is card), None):
+        cards.remove(piece)
     return piece
 
 

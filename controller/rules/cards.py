@@ -56,7 +56,7 @@ class Card(str):
         return Card(f"{suit or ''}{rank.code}")
 
 
-def _mint(rank: Rank, suit: Suit | None) -> Card:
+def _make_card(rank: Rank, suit: Suit | None) -> Card:
     card = str.__new__(Card, f"{suit or ''}{rank.code}")
     card.rank, card.suit = rank, suit
     return card
@@ -65,8 +65,8 @@ def _mint(rank: Rank, suit: Suit | None) -> Card:
 Cards = tuple[Card, ...]
 
 FACES: Cards = (
-    *(_mint(rank, suit) for rank in LEVELS for suit in Suit),
-    *(_mint(rank, None) for rank in JOKERS),
+    *(_make_card(rank, suit) for rank in LEVELS for suit in Suit),
+    *(_make_card(rank, None) for rank in JOKERS),
 )
 _FACES: dict[str, Card] = {card: card for card in FACES}
 COPIES = 2

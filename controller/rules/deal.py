@@ -93,10 +93,10 @@ class Deal(ABC):
     def _after_dealing(self) -> Self: ...
 
     @abstractmethod
-    def _worked_out(self) -> Result: ...
+    def _computed_result(self) -> Result: ...
 
     @abstractmethod
-    def _audit(self) -> Iterable[Foul]: ...
+    def _proved_fouls(self) -> Iterable[Foul]: ...
 
     @property
     def waiting_for(self) -> tuple[Seat, ...]:
@@ -122,7 +122,7 @@ class Deal(ABC):
 
     @property
     def result(self) -> Result | None:
-        return (self.entered or self._worked_out()) if self.stage is Stage.OVER else None
+        return (self.entered or self._computed_result()) if self.stage is Stage.OVER else None
 
     @property
     def trick(self) -> tuple[Action, ...]:
@@ -138,7 +138,7 @@ class Deal(ABC):
 
     def fouls(self) -> list[Foul]:
         """Fouls that the cards seen so far prove and that nobody has let stand, oldest first."""
-        found = {(f.seat, f.play): f for f in (*self._audit(), *self.overruled)}
+        found = {(f.seat, f.play): f for f in (*self._proved_fouls(), *self.overruled)}
         fouls = [foul for place, foul in found.items() if LetStand(*place) not in self.waived]
         return sorted(fouls, key=lambda foul: -1 if foul.play is None else foul.play)
 
@@ -169,13 +169,13 @@ class Deal(ABC):
             case LowerTrackingMode(mode) if (
                 self.stage is not Stage.OVER and self.mode is not TrackingMode.SCORE_ONLY
             ):
-                return self._lower(mode)
+                return self._lower_tracking_mode(mode)
         return self._apply(move)
 
     def _not_now(self) -> Refusal:
         return DealOver() if self.stage is Stage.OVER else NotNow()
 
-    def _overruling(self, play: Play, refusal: Refusal) -> Self:
+    def _with_foul(self, play: Play, refusal: Refusal) -> Self:
         """Note a forced play's foul. A card that cannot be there was misread, which is no foul."""
         if isinstance(refusal, NotHeld | ThirdCopy):
             return self
@@ -214,7 +214,7 @@ class Deal(ABC):
         )
         return replace(self, hands=hands)._after_dealing()
 
-    def _lower(self, mode: TrackingMode) -> Self:
+    def _lower_tracking_mode(self, mode: TrackingMode) -> Self:
         deal = self._end_dealing(SEATS) if self.stage is Stage.DEALING else self
         return replace(
             deal,

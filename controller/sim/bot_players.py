@@ -35,10 +35,10 @@ _SPECTATOR_ANSWERS: dict[str, str] = {
 class BotPlayers(Feature):
     """They play the cards that the table has on record, so an undo moves their hands too."""
 
-    def __init__(self, rig: SimulatedTable, person: Seat | None) -> None:
-        self._rig, self._person = rig, person
-        self._table, self._fingers = rig.station.table, ButtonPresser(rig)
-        self._chance = Random(f"bots {rig.build.seed}")
+    def __init__(self, sim: SimulatedTable, human: Seat | None) -> None:
+        self._sim, self._human = sim, human
+        self._table, self._buttons = sim.station.table, ButtonPresser(sim)
+        self._rng = Random(f"bots {sim.build.seed}")
         self._packs: list[tuple[StartDeal, Pack]] = []
         self._changes = 0
         self._gathered: int | None = None
@@ -57,14 +57,14 @@ class BotPlayers(Feature):
         if not any(start is match.deal_log.start for start, _ in self._packs):
             self._packs = [
                 *self._packs[-3:],
-                (match.deal_log.start, Pack(deal.hand_size, self._chance)),
+                (match.deal_log.start, Pack(deal.hand_size, self._rng)),
             ]
         return next(pack for start, pack in self._packs if start is match.deal_log.start)
 
     def lay(self, seat: Seat, cards: Cards) -> None:
         """Put these faces in a seat's zone, in place of whatever lies there."""
         surface, match, deal, pack = (
-            self._rig.surface,
+            self._sim.surface,
             self._table.match,
             self._table.deal,
             self.pack,
@@ -74,7 +74,10 @@ class BotPlayers(Feature):
         assert pack
         if deal.stage is Stage.TAKE_BACK and contains((p.card for p in surface.lying[seat]), cards):
             kept = pieces_for(cards, surface.lying[seat])
-            surface.lift(seat, [piece for piece in surface.lying[seat] if piece not in kept])
+            surface.lift(
+                seat,
+                [piece for piece in surface.lying[seat] if piece not in kept],
+            )
             return
         surface.lift(seat)
         spent = {
@@ -95,82 +98,82 @@ class BotPlayers(Feature):
 
     def act(self) -> None:
         """Make the next move that falls to a bot, or let a moment pass."""
-        rig, deal, pack = self._rig, self._table.deal, self.pack
+        sim, deal, pack = self._sim, self._table.deal, self.pack
         if self._undone or self._dealt:
             undone, self._undone, self._dealt = self._undone, False, False
             self._gathered = None
-            rig.surface.clear()
+            sim.surface.clear()
             self._pause(COURTESY_SECONDS if undone else 2 * PAUSE_SECONDS)
-        elif self._fingers.panel:
-            self._answer(self._fingers.panel)
+        elif self._buttons.panel:
+            self._answer(self._buttons.panel)
         elif deal and pack and deal.stage is Stage.DEALING:
             left = [pack.undealt(deal, seat) for seat in SEATS]
-            scan_in(rig, left, deal.turn)
-            rig.wait(PAUSE_SECONDS)
+            scan_in(sim, left, deal.turn)
+            sim.wait(PAUSE_SECONDS)
         elif isinstance(deal, ShengjiDeal) and pack and deal.stage is Stage.BIDDING:
             self._bid(deal, pack)
         elif deal and pack:
             self._play(deal, pack)
-        rig.wait(0.05)
+        sim.wait(0.05)
 
     def _pause(self, seconds: float) -> bool:
         """Wait, and say whether the table is still as it was."""
-        changes, panel = self._changes, self._fingers.panel
-        return not self._rig.wait_for(
-            lambda: self._changes != changes or self._fingers.panel != panel, seconds
+        changes, panel = self._changes, self._buttons.panel
+        return not self._sim.wait_for(
+            lambda: self._changes != changes or self._buttons.panel != panel, seconds
         )
 
     def _think(self, view: SeatView) -> Move | None:
-        advisor = self._rig.station.advisor
-        self._rig.wait_for(lambda: advisor.advise(view) is not None, 30)
+        advisor = self._sim.station.advisor
+        self._sim.wait_for(lambda: advisor.advise(view) is not None, 30)
         return next((suggestion.move for suggestion in advisor.advise(view) or ()), None)
 
     def _answer(self, panel: str) -> None:
         deal, pack = self._table.deal, self.pack
-        if deal and pack and deal.stage is Stage.NAMING_TRUMP and deal.turn is not self._person:
+        if deal and pack and deal.stage is Stage.NAMING_TRUMP and deal.turn is not self._human:
             move = self._think(pack.view(deal, deal.turn))
             if isinstance(move, NameTrump) and panel == "trump" and self._pause(2):
-                self._fingers.choose(deal.turn, move.suit or "none")
-        elif self._person is None and panel in _SPECTATOR_ANSWERS and self._pause(3):
-            self._fingers.choose(Seat.SOUTH, _SPECTATOR_ANSWERS[panel])
+                self._buttons.choose(deal.turn, move.suit or "none")
+        elif self._human is None and panel in _SPECTATOR_ANSWERS and self._pause(3):
+            self._buttons.choose(Seat.SOUTH, _SPECTATOR_ANSWERS[panel])
 
     def _make(self, seat: Seat, cards: Cards) -> None:
         changes = self._changes
         self.lay(seat, cards)
-        self._fingers.press(seat, "play")
-        self._rig.wait_for(lambda: self._changes != changes, 8)
+        self._buttons.press(seat, "play")
+        self._sim.wait_for(lambda: self._changes != changes, 8)
 
     def _gather(self) -> None:
         """Sweep away what lies there now, after the person has had a moment to see it."""
-        surface = self._rig.surface
-        lying = [list(pieces) for pieces in surface.lying]
+        surface = self._sim.surface
+        lying = [list(cards) for cards in surface.lying]
         self._pause(2 * PAUSE_SECONDS)
         for seat in SEATS:
             if lying[seat]:
                 surface.lift(seat, lying[seat])
 
     def _bid(self, deal: ShengjiDeal, pack: Pack) -> None:
-        self._rig.surface.clear()
+        self._sim.surface.clear()
         for seat in SEATS:
-            bid = None if seat is self._person else self._think(pack.view(deal, seat))
+            bid = None if seat is self._human else self._think(pack.view(deal, seat))
             if isinstance(bid, Bid):
                 if self._pause(2 * PAUSE_SECONDS) and self._table.deal is deal:
                     self._make(seat, bid.cards)
                 return
-        if deal.bid and deal.banker is self._person:
+        if deal.bid and deal.banker is self._human:
             return
-        if not self._pause(2 * COURTESY_SECONDS if self._person_can_bid(deal, pack) else 2):
+        if not self._pause(2 * COURTESY_SECONDS if self._human_can_bid(deal, pack) else 2):
             return
         if deal.bid and deal.banker is not None:
-            self._fingers.press(deal.banker, "play")
+            self._buttons.press(deal.banker, "play")
             self._pause(3)
         else:
-            self._fingers.press(Seat.NORTH, "pass")
+            self._buttons.press(Seat.NORTH, "pass")
             redeal = deal.terms.rules.no_bid == "redeal"
-            self._fingers.choose(Seat.NORTH, "yes" if redeal else pack.kitty[0].card.suit or "none")
+            self._buttons.choose(Seat.NORTH, "yes" if redeal else pack.kitty[0].card.suit or "none")
 
-    def _person_can_bid(self, deal: ShengjiDeal, pack: Pack) -> bool:
-        if (seat := self._person) is None:
+    def _human_can_bid(self, deal: ShengjiDeal, pack: Pack) -> bool:
+        if (seat := self._human) is None:
             return False
         held = (
             cards for cards in possible_bids(deal.level) if contains(pack.hand(deal, seat), cards)
@@ -188,30 +191,30 @@ class BotPlayers(Feature):
             and len(deal.trick) == 1
             and _beaten(deal, pack)
         ):
-            self._fingers.press(
-                next(s for s in deal.trick[0].seat.others if s is not self._person), "pass"
+            self._buttons.press(
+                next(s for s in deal.trick[0].seat.others if s is not self._human), "pass"
             )
             return
-        seat = next((seat for seat in deal.waiting_for if seat is not self._person), None)
+        seat = next((seat for seat in deal.waiting_for if seat is not self._human), None)
         if seat is None:
             return
-        courteous = deal.other_readings() and deal.actions[-1].seat is self._person
+        courteous = deal.other_readings() and deal.actions[-1].seat is self._human
         move = self._choose(deal, pack, seat)
         if not self._pause(
             COURTESY_SECONDS if courteous else PAUSE_SECONDS * (1 + (not deal.trick))
         ):
             return
-        if self._table.deal is not deal or self._fingers.panel or move is None:
+        if self._table.deal is not deal or self._buttons.panel or move is None:
             return
         if isinstance(move, Pass):
-            self._fingers.press(seat, "pass")
+            self._buttons.press(seat, "pass")
             return
         self._make(seat, cards_of(move))
         if isinstance(move, Play):
-            self._fingers.declare(seat, move.reading)
+            self._buttons.declare(seat, move.reading)
         elif isinstance(move, Bury) or deal.stage is Stage.TRIBUTE:
-            self._rig.wait(PAUSE_SECONDS)
-            self._rig.surface.lift(seat)
+            self._sim.wait(PAUSE_SECONDS)
+            self._sim.surface.lift(seat)
 
     def _choose(self, deal: Deal, pack: Pack, seat: Seat) -> Move | None:
         if isinstance(deal, ShengjiDeal) and deal.failed_throw:

@@ -22,7 +22,7 @@ PAUSE = 12
 async def play_night(hall: Hall, router: Router, pace: float) -> None:
     names = [hall.words(level) + sign for level in LEVELS[::-1] for sign in SUIT_SIGNS.values()]
     entrants = [Entrant(name, (f"{name}-1", f"{name}-2")) for name in names[:PAIRS]]
-    rules, chance = PRESETS[Game.GUANDAN]["competition"], Random()
+    rules, rng = PRESETS[Game.GUANDAN]["competition"], Random()
     hall.create(
         Setup(
             hall.words(Text("A simulated night")),
@@ -38,17 +38,17 @@ async def play_night(hall: Hall, router: Router, pace: float) -> None:
         hall.current.commit(changes.SetRoundClock(drawn.round, 0, running=True))
         await asyncio.sleep(PAUSE * pace)
         while (played := hall.event.round) and (tables := played.unfinished):
-            table = chance.choice(tables)
+            table = rng.choice(tables)
             code = slip_url(hall, played.number, table).partition("#")[2]
-            _tap_a_result(router, f"{code}.{side_key(played.tables[table].sides[0])}", chance)
+            _tap_a_result(router, f"{code}.{side_key(played.tables[table].sides[0])}", rng)
             await asyncio.sleep(pace)
         await asyncio.sleep(PAUSE * pace)
 
 
-def _tap_a_result(router: Router, token: str, chance: Random) -> None:
+def _tap_a_result(router: Router, token: str, rng: Random) -> None:
     """Tap the players on a slip's page in a random order, until that makes a result."""
     form = router.audience(token, {"page": "slip"}).view().get("form")
-    for seat in chance.sample(range(4), 3):
+    for seat in rng.sample(range(4), 3):
         if form:
             tap = {"do": "form", "at": form["at"], "stamp": form["stamp"], "action": str(seat)}
             form = router.act(token, tap).get("form")

@@ -29,7 +29,7 @@ class ActedDeal:
 
     script: Script
     began: float
-    meant: list[IntendedCard] = field(default_factory=list)
+    intended: list[IntendedCard] = field(default_factory=list)
     # When the hands were drawn and sorted, when the play stopped, and when the shuffle began.
     drawn: float = inf
     ended: float = inf
@@ -42,8 +42,8 @@ class ActedDeal:
 class Gestures:
     """Nothing here may read the table's state."""
 
-    def __init__(self, room: Room, chance: Random) -> None:
-        self.room, self.chance = room, chance
+    def __init__(self, room: Room, rng: Random) -> None:
+        self.room, self.rng = room, rng
         self.mishaps: Counter[str] = Counter()
         self.hands: list[list[PhysicalCard]] = [[] for _ in SEATS]
         # The tricks that have been gathered.
@@ -52,15 +52,15 @@ class Gestures:
         self._placed: dict[PhysicalCard, tuple[int, object]] = {}
 
     def happens(self, habit: str) -> bool:
-        happens = bool(self.chance.random() < getattr(self.room.evening.habits, habit))
+        happens = bool(self.rng.random() < getattr(self.room.evening.habits, habit))
         self.mishaps[habit] += happens
         return happens
 
     def pause(self, least: float, most: float) -> None:
-        self.room.wait(self.chance.uniform(least, most))
+        self.room.wait(self.rng.uniform(least, most))
 
-    def ponder(self, median: float) -> None:
-        self.room.wait(median * self.chance.lognormvariate(0, self.room.evening.tempo.spread))
+    def pause_about(self, median: float) -> None:
+        self.room.wait(median * self.rng.lognormvariate(0, self.room.evening.tempo.spread))
 
     def in_hand(self, seat: Seat) -> list[PhysicalCard]:
         """Return those of a seat's cards that it has not put down."""
@@ -71,45 +71,53 @@ class Gestures:
 
     def squared(self) -> Arrangement:
         """Return some way for a pile to lie face down."""
-        return Arrangement(self.chance.uniform(0.6, 0.98), self.chance.uniform(0, 6), face_up=False)
+        return Arrangement(self.rng.uniform(0.6, 0.98), self.rng.uniform(0, 6), face_up=False)
 
     def put(
         self,
         zone: int,
-        pieces: Sequence[PhysicalCard],
-        lie: Arrangement = FANNED,
+        cards: Sequence[PhysicalCard],
+        arrangement: Arrangement = FANNED,
         hidden: Sequence[PhysicalCard] = (),
     ) -> object:
         """Move cards to a zone from wherever they are, and return a token for this gesture."""
-        self.take(pieces)
-        if pieces:
-            self.room.surface.lay(zone, pieces, lie, hidden)
-        self._placed |= dict.fromkeys(pieces, (zone, token := object()))
+        self.take(cards)
+        if cards:
+            self.room.surface.lay(zone, cards, arrangement, hidden)
+        self._placed |= dict.fromkeys(cards, (zone, token := object()))
         return token
 
-    def take(self, pieces: Sequence[PhysicalCard], put_by: object = None) -> None:
+    def take(self, cards: Sequence[PhysicalCard], put_by: object = None) -> None:
         """Take cards off the table: all of these, or those that a gesture has left there."""
         by_zone: dict[int, list[PhysicalCard]] = {}
-        for piece in filter(self._placed.__contains__, pieces):
+        for piece in filter(self._placed.__contains__, cards):
             if put_by in (None, self._placed[piece][1]):
                 by_zone.setdefault(self._placed.pop(piece)[0], []).append(piece)
         for zone, lifted in by_zone.items():
             self.room.surface.lift(zone, lifted)
 
     def leave(
-        self, zone: int, pieces: Sequence[PhysicalCard], seconds: float, lie: Arrangement = FANNED
+        self,
+        zone: int,
+        cards: Sequence[PhysicalCard],
+        seconds: float,
+        arrangement: Arrangement = FANNED,
     ) -> None:
         """Put cards down for a while, during which the game goes on."""
-        token = self.put(zone, pieces, lie)
-        self.room.plan(seconds, lambda: self.take(pieces, token))
+        token = self.put(zone, cards, arrangement)
+        self.room.plan(seconds, lambda: self.take(cards, token))
 
     def show(
-        self, zone: int, pieces: Sequence[PhysicalCard], seconds: float, lie: Arrangement = FANNED
+        self,
+        zone: int,
+        cards: Sequence[PhysicalCard],
+        seconds: float,
+        arrangement: Arrangement = FANNED,
     ) -> None:
         """Put cards down while everybody waits."""
-        self.put(zone, pieces, lie)
+        self.put(zone, cards, arrangement)
         self.room.wait(seconds)
-        self.take(pieces)
+        self.take(cards)
 
     def clear(self) -> None:
         self.take(list(self._placed))

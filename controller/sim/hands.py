@@ -16,8 +16,8 @@ def scan_in(room: Room, hands: Sequence[Sequence[PhysicalCard]], first: Seat) ->
     at_once = 1 if by_turn else 3
     for start in range(0, max(map(len, hands)), at_once):
         for seat in (first, *first.others):
-            if pieces := hands[seat][start : start + at_once]:
-                room.surface.lay(DEALING_ZONE if by_turn else seat, pieces)
+            if cards := hands[seat][start : start + at_once]:
+                room.surface.lay(DEALING_ZONE if by_turn else seat, cards)
             if by_turn or seat.next is first:
                 room.wait(SCAN_SECONDS / 2 if by_turn else SCAN_SECONDS)
                 room.surface.clear()

@@ -24,11 +24,11 @@ REFUSAL_SECONDS = 2.5
 
 
 class HumanPlayer(Feature):
-    def __init__(self, rig: SimulatedTable, bots: BotPlayers, seat: Seat) -> None:
-        self._rig, self._bots, self._seat = rig, bots, seat
-        self._station, self._table = rig.station, rig.station.table
-        self._menus = rig.station.menus
-        self._private = PrivateHand(rig.station.advisor)
+    def __init__(self, sim: SimulatedTable, bots: BotPlayers, seat: Seat) -> None:
+        self._sim, self._bots, self._seat = sim, bots, seat
+        self._station, self._table = sim.station, sim.station.table
+        self._menus = sim.station.menus
+        self._private = PrivateHand(sim.station.advisor)
         self._chosen: frozenset[int] = frozenset()
         self._shown: Cards = ()
         self._awaiting_hint = False
@@ -69,8 +69,8 @@ class HumanPlayer(Feature):
             self._refused_at = None
         elif self._refused_at is None:
             self._refused_at = now
-        elif now - self._refused_at > REFUSAL_SECONDS and self._rig.surface.lying[self._seat]:
-            self._rig.surface.lift(self._seat)
+        elif now - self._refused_at > REFUSAL_SECONDS and self._sim.surface.lying[self._seat]:
+            self._sim.surface.lift(self._seat)
 
     def decorate(self, scene: Scene) -> Scene:
         view, words = self._view, self._station.words
@@ -93,7 +93,7 @@ class HumanPlayer(Feature):
         return replace(scene, hand=hand, prompt=prompt)
 
     def _push(self, button: ButtonName) -> None:
-        pins = self._rig.pins
+        pins = self._sim.pins
         pins.push(self._seat, button, down=True)
         pins.push(self._seat, button, down=False)
 

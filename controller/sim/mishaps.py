@@ -15,9 +15,9 @@ def _rate(usual: float) -> Any:
     return field(default=0.0, metadata={"usual": usual})
 
 
-def between(chance: Random, least: float, most: float) -> float:
+def between(rng: Random, least: float, most: float) -> float:
     """Draw a value for which every doubling within the range is equally likely."""
-    return exp(chance.uniform(log(least), log(most)))
+    return exp(rng.uniform(log(least), log(most)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,13 +83,13 @@ class PlayerHabits:
     presses: float = 0
 
     @staticmethod
-    def drawn(chance: Random, severity: float) -> "PlayerHabits":
+    def drawn(rng: Random, severity: float) -> "PlayerHabits":
         rates = {
-            each.name: min(1, usual * chance.lognormvariate(log(severity), 0.7))
+            each.name: min(1, usual * rng.lognormvariate(log(severity), 0.7))
             for each in fields(PlayerHabits)
-            if (usual := each.metadata.get("usual")) and chance.random() < 0.55
+            if (usual := each.metadata.get("usual")) and rng.random() < 0.55
         }
-        return PlayerHabits(**rates, presses=chance.choice([0] * 6 + [chance.random(), 1]))
+        return PlayerHabits(**rates, presses=rng.choice([0] * 6 + [rng.random(), 1]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,14 +105,14 @@ class Tempo:
     spread: float = 0.3
 
     @staticmethod
-    def drawn(chance: Random) -> "Tempo":
-        think = between(chance, 0.6, 5.5)
+    def drawn(rng: Random) -> "Tempo":
+        think = between(rng, 0.6, 5.5)
         return Tempo(
             think,
-            think * between(chance, 0.2, 0.8),
-            between(chance, 0.4, 3),
-            between(chance, 8, 60),
-            chance.uniform(0.05, 0.7),
+            think * between(rng, 0.2, 0.8),
+            between(rng, 0.4, 3),
+            between(rng, 8, 60),
+            rng.uniform(0.05, 0.7),
         )
 
 
@@ -140,16 +140,16 @@ class Readers:
     multiplexed: bool = False
 
     @staticmethod
-    def drawn(chance: Random, severity: float) -> "Readers":
+    def drawn(rng: Random, severity: float) -> "Readers":
         def sometimes(least: float, most: float) -> float:
-            return (chance.random() < 0.6) * between(chance, least, most) * severity
+            return (rng.random() < 0.6) * between(rng, least, most) * severity
 
-        noise, detuning = between(chance, 0.6, 3), chance.uniform(10, 18)
-        multiplexed = chance.random() < 0.45
+        noise, detuning = between(rng, 0.6, 3), rng.uniform(10, 18)
+        multiplexed = rng.random() < 0.45
         return Readers(
-            headroom=0.32 * detuning + 2.5 * noise + chance.uniform(6, 12),
+            headroom=0.32 * detuning + 2.5 * noise + rng.uniform(6, 12),
             detuning=detuning,
-            placing=chance.uniform(0.5, 2.5),
+            placing=rng.uniform(0.5, 2.5),
             noise=noise,
             missed=min(0.3, sometimes(0.005, 0.04 if multiplexed else 0.15)),
             cut_short=sometimes(0.005, 0.04),
@@ -157,9 +157,9 @@ class Readers:
             cross_read=sometimes(0.005, 0.03),
             dropout=sometimes(0.001, 0.015),
             weak_tags=round(sometimes(0.5, 3)),
-            dead_tags=chance.random() < 0.15 * severity,
-            sweep_seconds=between(chance, 0.05, 0.25 if multiplexed else 0.15),
-            tag_seconds=chance.choice([0, 1, 1, 1]) * between(chance, 0.01, 0.03),
+            dead_tags=rng.random() < 0.15 * severity,
+            sweep_seconds=between(rng, 0.05, 0.25 if multiplexed else 0.15),
+            tag_seconds=rng.choice([0, 1, 1, 1]) * between(rng, 0.01, 0.03),
             multiplexed=multiplexed,
         )
 
@@ -173,9 +173,9 @@ class Evening:
     readers: Readers = Readers()
 
     @staticmethod
-    def drawn(chance: Random, severity: float) -> "Evening":
-        habits, readers = PlayerHabits.drawn(chance, severity), Readers.drawn(chance, severity)
-        return Evening(habits, Tempo.drawn(chance), readers)
+    def drawn(rng: Random, severity: float) -> "Evening":
+        habits, readers = PlayerHabits.drawn(rng, severity), Readers.drawn(rng, severity)
+        return Evening(habits, Tempo.drawn(rng), readers)
 
 
 class Mishaps(StrEnum):
@@ -183,7 +183,7 @@ class Mishaps(StrEnum):
     TYPICAL = "typical"
     HARSH = "harsh"
 
-    def evening(self, chance: Random) -> Evening:
+    def evening(self, rng: Random) -> Evening:
         if self is Mishaps.NONE:
             return Evening()
-        return Evening.drawn(chance, 1 if self is Mishaps.TYPICAL else 3)
+        return Evening.drawn(rng, 1 if self is Mishaps.TYPICAL else 3)

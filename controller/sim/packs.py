@@ -15,8 +15,8 @@ _BEFORE_THE_KITTY = (Stage.BIDDING, Stage.NAMING_TRUMP)
 
 
 class Pack:
-    def __init__(self, hand_size: int, chance: Random) -> None:
-        self.dealt, self.kitty = shuffled(hand_size, chance)
+    def __init__(self, hand_size: int, rng: Random) -> None:
+        self.dealt, self.kitty = shuffled(hand_size, rng)
         self.buried: Cards = ()
 
     def hand(self, deal: Deal, seat: Seat) -> Cards:

@@ -17,8 +17,8 @@ TAGS = {piece.tag: piece.card for piece in PIECES}
 
 
 class FakePads(Surface):
-    def __init__(self, chance: Random, clock: Callable[[], float]) -> None:
-        super().__init__(chance, clock)
+    def __init__(self, rng: Random, clock: Callable[[], float]) -> None:
+        super().__init__(rng, clock)
         # By pad, the chance that each tag answers a sweep.
         self._answering: list[dict[PhysicalCard, float]] = [{} for _ in self.lying]
         self._damage: dict[PhysicalCard, float] = {}
@@ -47,44 +47,44 @@ class FakePads(Surface):
     def lay(
         self,
         zone: int,
-        pieces: Sequence[PhysicalCard],
-        lie: Arrangement = FANNED,
+        cards: Sequence[PhysicalCard],
+        arrangement: Arrangement = FANNED,
         hidden: Sequence[PhysicalCard] = (),
     ) -> None:
-        super().lay(zone, pieces)
-        chance, overlap = self._chance, lie.overlap
-        for place, piece in enumerate(pieces):
-            sides = place, len(pieces) - 1 - place
+        super().lay(zone, cards)
+        rng, overlap = self._chance, arrangement.overlap
+        for place, piece in enumerate(cards):
+            sides = place, len(cards) - 1 - place
             coils = sum(overlap * (1 - overlap**side) / (1 - overlap) for side in sides)
-            loss = self.readers.detuning * log10(1 + coils) + lie.distance
+            loss = self.readers.detuning * log10(1 + coils) + arrangement.distance
             answers = self._answers(piece, loss + 0.08 * len(self.lying[zone]))
-            covered = chance.choice((0, 0.02)) if piece in hidden else 1
+            covered = rng.choice((0, 0.02)) if piece in hidden else 1
             self._answering[zone][piece] = answers * covered
-            if zone < len(SEATS) and chance.random() < self.readers.cross_read:
-                neighbour = (zone + chance.choice((1, 3))) % len(SEATS)
-                self._answering[neighbour][piece] = answers * chance.random() ** 1.5
+            if zone < len(SEATS) and rng.random() < self.readers.cross_read:
+                neighbour = (zone + rng.choice((1, 3))) % len(SEATS)
+                self._answering[neighbour][piece] = answers * rng.random() ** 1.5
 
-    def lift(self, zone: int, pieces: Sequence[PhysicalCard] | None = None) -> None:
-        for piece in [p for p in self.lying[zone] if pieces is None or p in pieces]:
+    def lift(self, zone: int, cards: Sequence[PhysicalCard] | None = None) -> None:
+        for piece in [p for p in self.lying[zone] if cards is None or p in cards]:
             for answering in self._answering:
                 answering.pop(piece, None)
-        super().lift(zone, pieces)
+        super().lift(zone, cards)
 
-    def spread(self, zone: int, pieces: Sequence[PhysicalCard]) -> None:
-        for piece in filter(self.lying[zone].__contains__, pieces):
+    def spread(self, zone: int, cards: Sequence[PhysicalCard]) -> None:
+        for piece in filter(self.lying[zone].__contains__, cards):
             self._answering[zone][piece] = self._answers(piece, self.readers.detuning / 4)
 
     def field(self, zone: int) -> list[str]:
         """Return the tags that one sweep finds."""
-        chance, readers, now = self._chance, self.readers, self._clock()
+        rng, readers, now = self._chance, self.readers, self._clock()
         dropout, found = readers.dropout * (now - self._swept_at[zone]), []
         self._swept_at[zone] = now
         for piece, answers in self._answering[zone].items():
-            if dropout and chance.random() < dropout:
-                self._silent_until[piece] = now + chance.uniform(0.3, 4)
-            if chance.random() < answers and now >= self._silent_until.get(piece, 0):
+            if dropout and rng.random() < dropout:
+                self._silent_until[piece] = now + rng.uniform(0.3, 4)
+            if rng.random() < answers and now >= self._silent_until.get(piece, 0):
                 found.append(piece.tag)
-        if chance.random() < readers.stray and (stray := chance.choice(PIECES)) not in self._damage:
+        if rng.random() < readers.stray and (stray := rng.choice(PIECES)) not in self._damage:
             found.append(stray.tag)
         return list(dict.fromkeys(found))
 

@@ -23,19 +23,19 @@ LEAST_BOMB = 4
 
 
 class Players:
-    def __init__(self, room: Room, chance: Random) -> None:
-        self._room, self._chance = room, chance
-        self._do = Gestures(room, chance)
-        self.mishaps = self._do.mishaps
+    def __init__(self, room: Room, rng: Random) -> None:
+        self._room, self._rng = room, rng
+        self._gestures = Gestures(room, rng)
+        self.mishaps = self._gestures.mishaps
 
     def play(
         self, script: Script, scanned: bool = False, most_tricks: int | None = None
     ) -> ActedDeal:
         """Act from the draw, unless the hands have been `scanned`, until the cards are at rest."""
-        do, acted = self._do, ActedDeal(script, self._room.now)
-        do.hands, do.old_tricks = [list(hand) for hand in script.drawn], []
+        gestures, acted = self._gestures, ActedDeal(script, self._room.now)
+        gestures.hands, gestures.old_tricks = [list(hand) for hand in script.drawn], []
         if scanned:
-            do.pause(2, 3)
+            gestures.pause(2, 3)
         else:
             self._draw()
         acted.drawn = self._room.now
@@ -43,115 +43,121 @@ class Players:
             self._pay_tribute(acted)
         else:
             self._bid(acted)
-        do.hands = [list(hand) for hand in script.hands]
-        acted.thrown_in = not script.deal.actions or do.happens("dealt_again")
+        gestures.hands = [list(hand) for hand in script.hands]
+        acted.thrown_in = not script.deal.actions or gestures.happens("dealt_again")
         if script.deal.actions:
-            self._get_ready(script)
-            TrickPlay(do, acted).run(self._chance.randint(0, 2) if acted.thrown_in else most_tricks)
+            self._before_play(script)
+            TrickPlay(gestures, acted).run(
+                self._rng.randint(0, 2) if acted.thrown_in else most_tricks
+            )
         acted.ended = min(acted.ended, self._room.now)
         if most_tricks is None:
-            self._talk_it_over(acted)
+            self._after_play(acted)
         return acted
 
     def shuffle(self, acted: ActedDeal) -> None:
         acted.shuffled = self._room.now
-        non_plays.shuffle(self._do)
+        non_plays.shuffle(self._gestures)
 
     def _draw(self) -> None:
-        do, size = self._do, len(self._do.hands[0])
-        piles = {seat: do.squared() for seat in SEATS if do.happens("drawn_onto_pad")}
+        gestures, size = self._gestures, len(self._gestures.hands[0])
+        piles = {seat: gestures.squared() for seat in SEATS if gestures.happens("drawn_onto_pad")}
         for number in range(size):
-            for seat, lie in piles.items():
-                do.put(seat, do.hands[seat][: number + 1], lie)
+            for seat, arrangement in piles.items():
+                gestures.put(seat, gestures.hands[seat][: number + 1], arrangement)
             self._room.wait(self._room.evening.tempo.draw / size)
-        do.clear()
+        gestures.clear()
         for seat in SEATS:
-            if do.happens("sorted_on_pad"):
-                non_plays.sort_hand(do, seat)
+            if gestures.happens("sorted_on_pad"):
+                non_plays.sort_hand(gestures, seat)
 
     def _lay_shown(self, acted: ActedDeal, shown: OpeningCards) -> None:
-        self._do.put(shown.seat, shown.pieces)
-        number = -len(acted.meant) - 1
-        acted.meant += [
+        self._gestures.put(shown.seat, shown.pieces)
+        number = -len(acted.intended) - 1
+        acted.intended += [
             IntendedCard(self._room.now, p, shown.seat, None, number) for p in shown.pieces
         ]
-        if self._do.happens("presses"):
-            self._do.pause(0.1, 0.8)
+        if self._gestures.happens("presses"):
+            self._gestures.pause(0.1, 0.8)
             self._room.push(shown.seat, "play")
 
     def _pay_tribute(self, acted: ActedDeal) -> None:
-        do, chance = self._do, self._chance
-        do.pause(2, 6)
-        if not acted.script.rounds or do.happens("tribute_by_hand"):
+        gestures, rng = self._gestures, self._rng
+        gestures.pause(2, 6)
+        if not acted.script.rounds or gestures.happens("tribute_by_hand"):
             return
-        left_lying = do.happens("tribute_left_lying")
+        left_lying = gestures.happens("tribute_left_lying")
         for gifts in acted.script.rounds:
             for gift in gifts:
                 self._lay_shown(acted, gift)
-                do.pause(1, 2.5)
-            do.pause(0.3, 2)
+                gestures.pause(1, 2.5)
+            gestures.pause(0.3, 2)
             for gift in gifts:
                 if not left_lying:
-                    do.take(gift.pieces)
-                elif chance.random() < 0.7:
-                    do.leave(gift.taker, gift.pieces, between(chance, 0.5, 8))
+                    gestures.take(gift.pieces)
+                elif rng.random() < 0.7:
+                    gestures.leave(gift.taker, gift.pieces, between(rng, 0.5, 8))
                 else:
-                    do.leave(gift.seat, gift.pieces, between(chance, 2, 20))
-            do.pause(1, 5)
+                    gestures.leave(gift.seat, gift.pieces, between(rng, 2, 20))
+            gestures.pause(1, 5)
 
     def _bid(self, acted: ActedDeal) -> None:
-        do = self._do
+        gestures = self._gestures
         for bid in acted.script.rounds[0] if acted.script.rounds else ():
-            if not do.happens("bid_unseen"):
+            if not gestures.happens("bid_unseen"):
                 self._lay_shown(acted, bid)
-            do.pause(2, 8)
-        self._room.wait(between(self._chance, 1, 25))
-        do.clear()
-        self._room.wait(between(self._chance, 3, 40))
+            gestures.pause(2, 8)
+        self._room.wait(between(self._rng, 1, 25))
+        gestures.clear()
+        self._room.wait(between(self._rng, 3, 40))
 
-    def _get_ready(self, script: Script) -> None:
-        do, deal, room, uniform = self._do, script.deal, self._room, self._chance.uniform
-        if isinstance(deal, ShengjiDeal) and deal.banker is not None and do.happens("kitty_on_pad"):
-            do.put(deal.banker, script.kitty, do.squared())
-            do.pause(0, 6)
+    def _before_play(self, script: Script) -> None:
+        gestures, deal, room, uniform = self._gestures, script.deal, self._room, self._rng.uniform
+        if (
+            isinstance(deal, ShengjiDeal)
+            and deal.banker is not None
+            and gestures.happens("kitty_on_pad")
+        ):
+            gestures.put(deal.banker, script.kitty, gestures.squared())
+            gestures.pause(0, 6)
         turns = [turn for trick in script.tricks() for turn in trick]
         for seat in SEATS:
             bombs = [t.pieces for t in turns if t.seat is seat and _is_bomb(t.pieces)]
-            if bombs and do.happens("bomb_parked"):
-                do.put(seat, self._chance.choice(bombs), do.squared())
-                do.pause(0.5, 3)
-        if do.happens("unplugged"):
+            if bombs and gestures.happens("bomb_parked"):
+                gestures.put(seat, self._rng.choice(bombs), gestures.squared())
+                gestures.pause(0.5, 3)
+        if gestures.happens("unplugged"):
             room.plan(uniform(0, PLAY_SECONDS), lambda: room.surface.unplug(uniform(1, 5)))
-        if do.happens("restart"):
+        if gestures.happens("restart"):
             room.plan(uniform(0, PLAY_SECONDS), room.restart)
 
-    def _talk_it_over(self, acted: ActedDeal) -> None:
-        do, chance, deal = self._do, self._chance, acted.script.deal
-        last = acted.meant[-1].zone if acted.meant else Seat.SOUTH
-        non_plays.show_the_rest(do, (*last.others, last))
+    def _after_play(self, acted: ActedDeal) -> None:
+        gestures, rng, deal = self._gestures, self._rng, acted.script.deal
+        last = acted.intended[-1].zone if acted.intended else Seat.SOUTH
+        non_plays.show_the_rest(gestures, (*last.others, last))
         if isinstance(deal, ShengjiDeal) and deal.banker is not None and not acted.thrown_in:
-            do.pause(0.5, 3)
-            if chance.random() < 0.75:
-                do.put(chance.choice((deal.banker, deal.winners[-1])), acted.script.kitty)
-                do.pause(2, 5)
+            gestures.pause(0.5, 3)
+            if rng.random() < 0.75:
+                gestures.put(rng.choice((deal.banker, deal.winners[-1])), acted.script.kitty)
+                gestures.pause(2, 5)
             self._count_points(deal)
-        if do.old_tricks and do.happens("gone_over"):
-            do.pause(1, 15)
-            for trick in do.old_tricks[-chance.randint(1, 4) :]:
-                non_plays.lay_out_again(do, trick)
-        self._room.wait(between(chance, 2, 12) * chance.choice([1] * 12 + [10]))
+        if gestures.old_tricks and gestures.happens("gone_over"):
+            gestures.pause(1, 15)
+            for trick in gestures.old_tricks[-rng.randint(1, 4) :]:
+                non_plays.lay_out_again(gestures, trick)
+        self._room.wait(between(rng, 2, 12) * rng.choice([1] * 12 + [10]))
         self._room.finish_plans()
 
     def _count_points(self, deal: ShengjiDeal) -> None:
-        do = self._do
-        won = zip(do.old_tricks, deal.winners, strict=False)
-        pieces = [p for trick, seat in won if deal.attacks(seat) for _, some in trick for p in some]
-        if do.happens("points_counted"):
-            counter = self._chance.choice(SEATS)
-            for piece in filter(TrickPlay.scores, pieces):
-                do.put(counter, [piece])
-                do.pause(0.2, 1)
+        gestures = self._gestures
+        won = zip(gestures.old_tricks, deal.winners, strict=False)
+        cards = [p for trick, seat in won if deal.attacks(seat) for _, some in trick for p in some]
+        if gestures.happens("points_counted"):
+            counter = self._rng.choice(SEATS)
+            for piece in filter(TrickPlay.scores, cards):
+                gestures.put(counter, [piece])
+                gestures.pause(0.2, 1)
 
 
-def _is_bomb(pieces: Sequence[PhysicalCard]) -> bool:
-    return len(pieces) >= LEAST_BOMB and len({piece.card.rank for piece in pieces}) < 3
+def _is_bomb(cards: Sequence[PhysicalCard]) -> bool:
+    return len(cards) >= LEAST_BOMB and len({piece.card.rank for piece in cards}) < 3

@@ -58,80 +58,84 @@ class Script:
                 yield turns
 
 
-def play_on_paper(
-    terms: Terms, bot: Bot, chance: Random, pack: Sequence[PhysicalCard] = ()
-) -> Script:
+def play_on_paper(terms: Terms, bot: Bot, rng: Random, pack: Sequence[PhysicalCard] = ()) -> Script:
     """Deal the pack, or else a shuffled one, and let the bot make every move."""
-    drawn, kitty = shuffled(terms.open(TrackingMode.WATCHED).hand_size, chance, pack)
-    truth = TrueDeal(terms, drawn, kitty)
-    if isinstance(truth.deal, GuandanDeal):
-        rounds, buried = _tribute(truth, bot), []
+    drawn, kitty = shuffled(terms.open(TrackingMode.WATCHED).hand_size, rng, pack)
+    true_deal = TrueDeal(terms, drawn, kitty)
+    if isinstance(true_deal.deal, GuandanDeal):
+        rounds, buried = _tribute(true_deal, bot), []
     else:
-        rounds = [_bids(truth, bot, chance)]
-        buried = _bury(truth, bot)
-    hands = [list(hand) for hand in truth.hands]
-    while truth.deal.stage in (Stage.PLAY, Stage.TAKE_BACK):
-        deal = truth.deal
+        rounds = [_bids(true_deal, bot, rng)]
+        buried = _bury(true_deal, bot)
+    hands = [list(hand) for hand in true_deal.hands]
+    while true_deal.deal.stage in (Stage.PLAY, Stage.TAKE_BACK):
+        deal = true_deal.deal
         if isinstance(deal, ShengjiDeal) and (throw := deal.failed_throw):
-            truth.advance(Play(deal.turn, deal.forced_parts(deal.turn, throw)[0], attempted=throw))
+            true_deal.advance(
+                Play(deal.turn, deal.forced_parts(deal.turn, throw)[0], attempted=throw)
+            )
         else:
-            truth.advance(_choose(truth, bot, deal.turn))
-    return Script(drawn, rounds, hands, buried, truth.deal)
+            true_deal.advance(_choose(true_deal, bot, deal.turn))
+    return Script(drawn, rounds, hands, buried, true_deal.deal)
 
 
-def _choose(truth: TrueDeal, bot: Bot, seat: Seat) -> Move:
-    move = bot(truth.view(seat))
+def _choose(true_deal: TrueDeal, bot: Bot, seat: Seat) -> Move:
+    move = bot(true_deal.view(seat))
     assert move
     return move
 
 
-def _tribute(truth: TrueDeal, bot: Bot) -> list[list[OpeningCards]]:
-    assert isinstance(truth.deal, GuandanDeal)
-    if truth.deal.resisted:
-        jokers = ((s, [p for p in truth.hands[s] if p.card is BIG_JOKER]) for s in SEATS)
-        return [[OpeningCards(seat, pieces, seat) for seat, pieces in jokers if pieces]]
+def _tribute(true_deal: TrueDeal, bot: Bot) -> list[list[OpeningCards]]:
+    assert isinstance(true_deal.deal, GuandanDeal)
+    if true_deal.deal.resisted:
+        jokers = ((s, [p for p in true_deal.hands[s] if p.card is BIG_JOKER]) for s in SEATS)
+        return [[OpeningCards(seat, cards, seat) for seat, cards in jokers if cards]]
     rounds = []
-    while (stage := truth.deal.stage) is not Stage.PLAY:
+    while (stage := true_deal.deal.stage) is not Stage.PLAY:
         laid = []
-        while truth.deal.stage is stage:
-            move = _choose(truth, bot, seat := truth.deal.waiting_for[0])
-            laid.append((seat, truth.pieces(seat, move)))
-            truth.advance(move)
-        holder = {piece: seat for seat in SEATS for piece in truth.hands[seat]}
-        rounds.append([OpeningCards(seat, pieces, holder[pieces[0]]) for seat, pieces in laid])
+        while true_deal.deal.stage is stage:
+            move = _choose(true_deal, bot, seat := true_deal.deal.waiting_for[0])
+            laid.append((seat, true_deal.pieces(seat, move)))
+            true_deal.advance(move)
+        holder = {piece: seat for seat in SEATS for piece in true_deal.hands[seat]}
+        rounds.append([OpeningCards(seat, cards, holder[cards[0]]) for seat, cards in laid])
     return rounds
 
 
-def _bids(truth: TrueDeal, bot: Bot, chance: Random) -> list[OpeningCards]:
+def _bids(true_deal: TrueDeal, bot: Bot, rng: Random) -> list[OpeningCards]:
     made: list[OpeningCards] = []
-    while truth.deal.stage is Stage.BIDDING:
-        bids = (bot(truth.view(seat)) for seat in chance.sample(SEATS, len(SEATS)))
+    while true_deal.deal.stage is Stage.BIDDING:
+        bids = (bot(true_deal.view(seat)) for seat in rng.sample(SEATS, len(SEATS)))
         if not isinstance(bid := next(filter(None, bids), None), Bid):
             break
         lying = [piece for shown in made if shown.seat is bid.seat for piece in shown.pieces]
-        pieces = pieces_for(bid.cards, dict.fromkeys((*lying, *truth.hands[bid.seat])))
+        cards = pieces_for(bid.cards, dict.fromkeys((*lying, *true_deal.hands[bid.seat])))
         made.append(
-            OpeningCards(bid.seat, [piece for piece in pieces if piece not in lying], bid.seat)
+            OpeningCards(
+                bid.seat,
+                [piece for piece in cards if piece not in lying],
+                bid.seat,
+            )
         )
-        truth.advance(bid)
+        true_deal.advance(bid)
     return made
 
 
-def _bury(truth: TrueDeal, bot: Bot) -> list[PhysicalCard]:
-    deal = truth.deal
+def _bury(true_deal: TrueDeal, bot: Bot) -> list[PhysicalCard]:
+    deal = true_deal.deal
     assert isinstance(deal, ShengjiDeal)
     if deal.stage is Stage.NAMING_TRUMP:
-        truth.advance(_choose(truth, bot, deal.turn))
+        true_deal.advance(_choose(true_deal, bot, deal.turn))
     elif deal.bid:
-        truth.advance(CloseBidding())
+        true_deal.advance(CloseBidding())
     elif deal.terms.rules.no_bid == "redeal":
         return []
     else:
-        truth.advance(NameTrump(truth.kitty[0].card.suit, deal.turn))
-    banker = truth.deal.turn
-    bury = _choose(truth, bot, banker)
+        true_deal.advance(NameTrump(true_deal.kitty[0].card.suit, deal.turn))
+    banker = true_deal.deal.turn
+    bury = _choose(true_deal, bot, banker)
     assert isinstance(bury, Bury)
-    buried = truth.pieces(banker, bury)
-    truth.give_up(banker, buried)
-    truth.advance(bury)
+    buried = true_deal.pieces(banker, bury)
+    true_deal.give_up(banker, buried)
+    true_deal.advance(bury)
     return buried

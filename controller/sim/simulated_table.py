@@ -54,21 +54,21 @@ class SimulatedTable(Room):
 
     def __init__(
         self,
-        build: SimulationOptions,
+        options: SimulationOptions,
         connection: sqlite3.Connection | None = None,
         advisor: Advisor | None = None,
         equip: Callable[[Station], None] = lambda station: None,
         **config: Any,
     ) -> None:
-        chance = Random(f"surface {build.seed}")
-        super().__init__(_surface_class(build.sensor)(chance, lambda: self.now))
-        self.build, self._equip = build, equip
-        self.begin(build.mishaps.evening(chance))
+        rng = Random(f"surface {options.seed}")
+        super().__init__(_surface_class(options.sensor)(rng, lambda: self.now))
+        self.build, self._equip = options, equip
+        self.begin(options.mishaps.evening(rng))
         self.connection = connection or database.in_memory()
-        self.pins = FakePins(PANEL_WIRING if build.panel else SEAT_WIRING)
-        lots = Random(f"lots {build.seed}")
+        self.pins = FakePins(PANEL_WIRING if options.panel else SEAT_WIRING)
+        seat_rng = Random(f"lots {options.seed}")
         usual = TableConfig(
-            lambda: lots.choice(SEATS),
+            lambda: seat_rng.choice(SEATS),
             camera=self.surface.camera,
             dealing_pad=self.surface.deals_in_turn,
             roster=lambda: roster(self.connection),
@@ -76,7 +76,7 @@ class SimulatedTable(Room):
         self._config, self._advisor = replace(usual, **config), advisor or InlineAdvisor()
         # Runs after every tick: a window draws here, and keeps the clock to real time.
         self.on_tick: Callable[[], None] = lambda: None
-        self._dark_until, self._switched_on_at = 0.0, time.time()
+        self._off_until, self._switched_on_at = 0.0, time.time()
         self.station = self._boot()
 
     @property
@@ -87,7 +87,7 @@ class SimulatedTable(Room):
         for _ in range(math.ceil(seconds / TICK - 1e-6)):
             self.now += TICK
             self._carry_out_plans()
-            if self.now >= self._dark_until:
+            if self.now >= self._off_until:
                 self.station.step(self.now)
             self.on_tick()
 
@@ -109,7 +109,7 @@ class SimulatedTable(Room):
     def restart(self) -> None:
         """Lose all but the database. The play goes on while the screen is dark."""
         self.station.close()
-        self._dark_until = self.now + BOOT_SECONDS
+        self._off_until = self.now + BOOT_SECONDS
         self.station = self._boot()
 
     def close(self) -> None:

@@ -54,8 +54,8 @@ class Surface(ABC):
     # Whether tracked cards pass one dealing place in turn, not each seat's own zone.
     deals_in_turn = False
 
-    def __init__(self, chance: Random, clock: Callable[[], float]) -> None:
-        self._chance, self._clock = chance, clock
+    def __init__(self, rng: Random, clock: Callable[[], float]) -> None:
+        self._chance, self._clock = rng, clock
         self.readers = Readers()
         self.lying: list[list[PhysicalCard]] = [[] for _ in range(5)]
 
@@ -71,7 +71,7 @@ class Surface(ABC):
     def unplug(self, seconds: float) -> None: ...
 
     @abstractmethod
-    def spread(self, zone: int, pieces: Sequence[PhysicalCard]) -> None:
+    def spread(self, zone: int, cards: Sequence[PhysicalCard]) -> None:
         """Open out the latest fan, in which these cards were hidden."""
 
     def features(self, station: Station) -> list[Feature]:
@@ -81,20 +81,20 @@ class Surface(ABC):
     def lay(
         self,
         zone: int,
-        pieces: Sequence[PhysicalCard],
-        lie: Arrangement = FANNED,
+        cards: Sequence[PhysicalCard],
+        arrangement: Arrangement = FANNED,
         hidden: Sequence[PhysicalCard] = (),
     ) -> None:
         """Lay cards that lie nowhere else. The `hidden` ones are wholly under another."""
-        self.lying[zone] += pieces
+        self.lying[zone] += cards
 
-    def scatter(self, zone: int, pieces: Sequence[PhysicalCard]) -> None:
+    def scatter(self, zone: int, cards: Sequence[PhysicalCard]) -> None:
         """Lay cards face down and apart, as in a shuffle."""
-        self.lay(zone, pieces, Arrangement(self._chance.uniform(0.2, 0.8), face_up=False))
+        self.lay(zone, cards, Arrangement(self._chance.uniform(0.2, 0.8), face_up=False))
 
-    def lift(self, zone: int, pieces: Sequence[PhysicalCard] | None = None) -> None:
+    def lift(self, zone: int, cards: Sequence[PhysicalCard] | None = None) -> None:
         """Take these cards away, or all of them."""
-        self.lying[zone] = [p for p in self.lying[zone] if pieces is not None and p not in pieces]
+        self.lying[zone] = [p for p in self.lying[zone] if cards is not None and p not in cards]
 
     def clear(self) -> None:
         for zone, lying in enumerate(self.lying):

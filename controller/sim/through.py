@@ -5,8 +5,8 @@ from collections.abc import Callable
 from controller.exchange.records import Record, ShengjiRecord
 from controller.exchange.replay import Fault, first_lead, play_out, referee
 from controller.rules.results import Result
-from controller.sim.acting import Actor, NotTakenError
 from controller.sim.options import Sensor
+from controller.sim.record_actor import NotTakenError, RecordActor
 from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.words.text import Text
 
@@ -24,19 +24,19 @@ def judge_through(sensor: Sensor) -> Callable[[Record], Result | Fault]:
     def judge(record: Record) -> Result | Fault:
         nonlocal deals
         # The table would take a missing pass as spoken, where a record must be refused.
-        on_paper = referee(record)
-        if isinstance(on_paper, Fault) or not _is_only_cards(record):
-            return on_paper
+        refereed = referee(record)
+        if isinstance(refereed, Fault) or not _is_only_cards(record):
+            return refereed
         first, last = first_lead(record), play_out(record)
         assert not isinstance(first, Fault)
         assert not isinstance(last, Fault)
         deals += 1
-        rig = SimulatedTable(SimulationOptions(sensor, seed=deals))
+        sim = SimulatedTable(SimulationOptions(sensor, seed=deals))
         try:
-            return Actor(rig).act_out(record.game, first, last)
+            return RecordActor(sim).act_out(record.game, first, last)
         except NotTakenError as error:
             return Fault(error.play, "not_read", Text("the table says: {said}", said=error.said))
         finally:
-            rig.close()
+            sim.close()
 
     return judge

@@ -66,23 +66,23 @@ def _score(result: Result, rules: Rules) -> object:
 class Trial:
     """The players keep their own score. Where the table's differs, both begin a new match."""
 
-    def __init__(self, rig: SimulatedTable, setup: NewMatch, bot: Bot) -> None:
-        self._rig, self._setup, self._bot = rig, setup, bot
-        self._chance = Random(f"players {rig.build.seed}")
-        self._players = Players(rig, self._chance)
+    def __init__(self, sim: SimulatedTable, setup: NewMatch, bot: Bot) -> None:
+        self._sim, self._setup, self._bot = sim, setup, bot
+        self._rng = Random(f"players {sim.build.seed}")
+        self._players = Players(sim, self._rng)
         self._standing: Standing | None = None
         self._tally = Summary()
-        self._served: Counter[str] = Counter()
+        self._interventions: Counter[str] = Counter()
 
     @property
     def summary(self) -> Summary:
-        mishaps, served = +self._players.mishaps, +self._served
+        mishaps, interventions = +self._players.mishaps, +self._interventions
         return replace(
             self._tally,
             mishaps=mishaps.total(),
-            interventions=served.total(),
+            interventions=interventions.total(),
             mishaps_by_kind=dict(sorted(mishaps.items())),
-            interventions_by_kind=dict(sorted(served.items())),
+            interventions_by_kind=dict(sorted(interventions.items())),
         )
 
     def deals(self, count: int | None) -> Iterator[Match | None]:
@@ -91,22 +91,22 @@ class Trial:
             if self._standing is None:
                 if count is None and self._tally.deals:
                     return
-                self._rig.begin(self._rig.build.mishaps.evening(self._chance))
-                self._rig.station.send(StartMatch(self._setup))
+                self._sim.begin(self._sim.build.mishaps.evening(self._rng))
+                self._sim.station.send(StartMatch(self._setup))
                 self._standing = opening_standing(self._setup.rules)
             yield self._deal(self._standing)
 
     @property
     def _match(self) -> Match:
-        assert self._rig.station.table.match
-        return self._rig.station.table.match
+        assert self._sim.station.table.match
+        return self._sim.station.table.match
 
     def _deal(self, standing: Standing) -> Match | None:
         before = len(self._match.scored)
         acted = self._play(standing)
         self._players.shuffle(acted)
-        self._rig.wait(SQUARING_SECONDS)
-        self._rig.wait_for(lambda: self._match.scored[before:], PATIENCE_SECONDS)
+        self._sim.wait(SQUARING_SECONDS)
+        self._sim.wait_for(lambda: self._match.scored[before:], PATIENCE_SECONDS)
         scored = self._match.scored[before:]
         self._judge(standing, acted, scored[0] if len(scored) == 1 else None)
         return self._match if scored else None
@@ -116,15 +116,15 @@ class Trial:
         while True:
             # Cards that pass one dealing place must start from the seat that the table has drawn.
             begun = self._match.deal_log if scanned else None
-            lot = begun.start.terms.first_draw if begun else self._chance.choice(SEATS)
-            terms = standing.terms(lot)
-            script = play_on_paper(terms, self._bot, self._chance)
+            drawn_seat = begun.start.terms.first_draw if begun else self._rng.choice(SEATS)
+            terms = standing.terms(drawn_seat)
+            script = play_on_paper(terms, self._bot, self._rng)
             if scanned:
-                hands.scan_in(self._rig, script.drawn, terms.first_draw)
+                hands.scan_in(self._sim, script.drawn, terms.first_draw)
             if not (acted := self._players.play(script, scanned)).thrown_in:
                 return acted
             self._players.shuffle(acted)
-            self._rig.wait(SQUARING_SECONDS)
+            self._sim.wait(SQUARING_SECONDS)
 
     def _judge(self, standing: Standing, acted: ActedDeal, scored: Scored | None) -> None:
         tally, real = self._tally, acted.script.deal
@@ -137,7 +137,7 @@ class Trial:
         asked = scored is not None and scored.deal_log.unconfirmed
         rules = self._setup.rules
         right = scored is not None and _score(scored.result, rules) == _score(result, rules)
-        self._served.update(question=asked, result=not right and not asked)
+        self._interventions.update(question=asked, result=not right and not asked)
         tally.stuck += scored is None
         tally.wrong_scores += scored is not None and not right
         tally.silent_wrong += scored is not None and not right and not asked

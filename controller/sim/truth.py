@@ -17,8 +17,8 @@ from controller.ui.views.hints import cards_of
 Bot = Callable[[SeatView], Move | None]
 
 
-def plain_bot(chance: Random) -> Bot:
-    return lambda view: plain_move(view, chance)
+def plain_bot(rng: Random) -> Bot:
+    return lambda view: plain_move(view, rng)
 
 
 def strong_bot(view: SeatView) -> Move | None:
@@ -28,10 +28,10 @@ def strong_bot(view: SeatView) -> Move | None:
 
 
 def shuffled(
-    size: int, chance: Random, stacked: Sequence[PhysicalCard] = ()
+    size: int, rng: Random, stacked: Sequence[PhysicalCard] = ()
 ) -> tuple[list[list[PhysicalCard]], list[PhysicalCard]]:
     """Return four hands, and whatever is left for the kitty."""
-    pack = list(stacked) or chance.sample(PIECES, len(PIECES))
+    pack = list(stacked) or rng.sample(PIECES, len(PIECES))
     return [pack[seat * size : (seat + 1) * size] for seat in SEATS], pack[4 * size :]
 
 
@@ -59,8 +59,8 @@ class TrueDeal:
         if isinstance(after, GuandanDeal) and before.stage is not after.stage:
             self._hand_over(before.stage, after)
 
-    def give_up(self, seat: Seat, pieces: Sequence[PhysicalCard]) -> None:
-        self.hands[seat] = [piece for piece in self.hands[seat] if piece not in pieces]
+    def give_up(self, seat: Seat, cards: Sequence[PhysicalCard]) -> None:
+        self.hands[seat] = [piece for piece in self.hands[seat] if piece not in cards]
 
     def _hand_over(self, ended: Stage, deal: GuandanDeal) -> None:
         for p in deal.payments:
@@ -70,6 +70,6 @@ class TrueDeal:
             }
             giver, taker, card = gifts.get(ended, (p.payer, p.receiver, None))
             if card:
-                pieces = pieces_for((card,), self.hands[giver])
-                self.give_up(giver, pieces)
-                self.hands[taker] += pieces
+                cards = pieces_for((card,), self.hands[giver])
+                self.give_up(giver, cards)
+                self.hands[taker] += cards

@@ -39,15 +39,15 @@ class _ClosedError(Exception):
     pass
 
 
-class _LeftError(Exception):
+class _SwitchTableError(Exception):
     """The camera's table is left in the middle of whatever its players are doing."""
 
 
-def seat_bots(rig: SimulatedTable, watch: bool) -> BotPlayers:
-    bots = BotPlayers(rig, None if watch else Seat.SOUTH)
-    features: list[Feature] = [ScorePages(rig.station), *rig.surface.features(rig.station)]
-    rig.station.features += (
-        [bots, *features] if watch else [bots, *features, HumanPlayer(rig, bots, Seat.SOUTH)]
+def seat_bots(sim: SimulatedTable, watch: bool) -> BotPlayers:
+    bots = BotPlayers(sim, None if watch else Seat.SOUTH)
+    features: list[Feature] = [ScorePages(sim.station), *sim.surface.features(sim.station)]
+    sim.station.features += (
+        [bots, *features] if watch else [bots, *features, HumanPlayer(sim, bots, Seat.SOUTH)]
     )
     return bots
 
@@ -81,60 +81,60 @@ class _Switch(Feature):
 class Window:
     """Two tables that take turns on one screen: one to play at, and one that plays by itself."""
 
-    def __init__(self, kiosk: Kiosk, build: SimulationOptions, setup: NewMatch) -> None:
-        self._kiosk, self._build, self._setup = kiosk, build, setup
+    def __init__(self, kiosk: Kiosk, options: SimulationOptions, setup: NewMatch) -> None:
+        self._kiosk, self._options, self._setup = kiosk, options, setup
         self._speaker, self._voice = Loudspeaker(), VoiceSettings(calls=Calls.EVERY)
 
     def run(self, start: bool, watch: bool) -> SimulatedTable:
         """Until it is closed. Returns the table that was played at."""
         setup = self._setup
-        rig = SimulatedTable(
-            self._build,
+        sim = SimulatedTable(
+            self._options,
             advisor=ProcessAdvisor(),
             game=setup.game,
             mode=setup.mode,
             house_rules={setup.game: setup.rules},
             can_only_score=False,
         )
-        bots, switch = seat_bots(rig, watch), self._equip(rig, Text("Watch a camera keep score"))
+        bots, switch = seat_bots(sim, watch), self._equip(sim, Text("Watch a camera keep score"))
         if start:
-            rig.station.menus.choose("start")
+            sim.station.menus.choose("start")
         with suppress(_ClosedError, KeyboardInterrupt):
             while True:
                 bots.act()
                 if switch.wanted:
                     switch.wanted = False
-                    self._watch_the_camera(rig.station)
-        rig.close()
+                    self._watch_the_camera(sim.station)
+        sim.close()
         self._kiosk.close()
-        return rig
+        return sim
 
     def _watch_the_camera(self, home: Station) -> None:
         match = home.table.match
         setup = replace(match.setup if match else self._setup, mode=TrackingMode.WATCHED)
-        build = replace(self._build, sensor=Sensor.CAMERA, language=home.language)
-        rig = SimulatedTable(build, can_only_score=False)
-        rig.station.features += rig.surface.features(rig.station)
-        switch = self._equip(rig, Text("Back to your own game"), skips_the_draw=True)
-        keep_time = rig.on_tick
+        options = replace(self._options, sensor=Sensor.CAMERA, language=home.language)
+        sim = SimulatedTable(options, can_only_score=False)
+        sim.station.features += sim.surface.features(sim.station)
+        switch = self._equip(sim, Text("Back to your own game"), skips_the_draw=True)
+        keep_time = sim.on_tick
 
         def tick() -> None:
             keep_time()
             if switch.wanted:
-                raise _LeftError
+                raise _SwitchTableError
 
-        rig.on_tick = tick
+        sim.on_tick = tick
         self._speaker.stop()
-        with suppress(_LeftError):
-            for _ in Trial(rig, setup, strong_bot).deals(sys.maxsize):
+        with suppress(_SwitchTableError):
+            for _ in Trial(sim, setup, strong_bot).deals(sys.maxsize):
                 pass
         self._speaker.stop()
 
     def _equip(
-        self, rig: SimulatedTable, other_table: Text, skips_the_draw: bool = False
+        self, sim: SimulatedTable, other_table: Text, skips_the_draw: bool = False
     ) -> _Switch:
         """Give a table the screen, the voice, and the clock on the wall."""
-        station, started = rig.station, time.monotonic()
+        station, started = sim.station, time.monotonic()
         voice, switch = (
             Announcer(station, self._speaker, self._voice),
             _Switch(station, other_table),
@@ -145,10 +145,10 @@ class Window:
         def keep_time() -> None:
             nonlocal started
             self._voice = voice.settings
-            self._kiosk.show(rig.scene)
-            ahead = started + rig.now - time.monotonic()
+            self._kiosk.show(sim.scene)
+            ahead = started + sim.now - time.monotonic()
             deal = station.table.deal
-            is_drawing = deal is not None and not (deal.actions or any(rig.surface.lying))
+            is_drawing = deal is not None and not (deal.actions or any(sim.surface.lying))
             wait = 0 if skips_the_draw and is_drawing else max(ahead, 0)
             # A slow machine plays slowly, and does not rush afterwards.
             started -= ahead - wait
@@ -156,7 +156,7 @@ class Window:
             for given in self._kiosk.poll():
                 if isinstance(given, Quit):
                     raise _ClosedError
-                station.give(given, rig.now)
+                station.give(given, sim.now)
 
-        rig.on_tick = keep_time
+        sim.on_tick = keep_time
         return switch

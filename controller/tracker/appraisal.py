@@ -10,7 +10,7 @@ import numpy as np
 
 from controller.tracker.evidence import LIKELY
 from controller.tracker.features import TrickContext, describe
-from controller.tracker.roles import PLAYING, Fate, Floats, Role, RoleNetwork
+from controller.tracker.roles import PLAYING, CardRole, Floats, Role, RoleNetwork
 from controller.tracker.tabletop import Arrival, Stay, Tabletop
 
 # So many of the latest arrivals are judged afresh at each piece of evidence, and so long after it.
@@ -70,9 +70,9 @@ class CardUse(IntEnum):
     PLAYED_LATER = 2
 
 
-class Judgement(NamedTuple):
+class Classification(NamedTuple):
     roles: Floats
-    fates: Floats
+    card_roles: Floats
 
     @property
     def playing(self) -> float:
@@ -84,16 +84,16 @@ class Judgement(NamedTuple):
         return float(self.roles[Role.SHUFFLE] + self.roles[Role.NEXT_DEAL])
 
 
-class Appraisal:
+class ArrivalClassifier:
     """Each `Interpretation` of an arrival, and each `CardUse` of a card, has a slot in `prices`."""
 
-    def __init__(self, tabletop: Tabletop, network: RoleNetwork, setting: TrickContext) -> None:
-        self.tabletop, self._network, self.setting = tabletop, network, setting
-        self.prices: list[float] = []
-        self.judgements: list[Judgement] = []
+    def __init__(self, tabletop: Tabletop, network: RoleNetwork, context: TrickContext) -> None:
+        self.tabletop, self._network, self.context = tabletop, network, context
+        self.slot_costs: list[float] = []
+        self.classifications: list[Classification] = []
         self._first_slots = [0]
         # Each arrival's judgement, before those of its cards' other arrivals are heeded.
-        self._alone: dict[Arrival, Judgement] = {}
+        self._alone: dict[Arrival, Classification] = {}
         self._in_deal: set[Arrival] = set()
 
     def slots(self, arrival: Arrival) -> range:
@@ -111,12 +111,14 @@ class Appraisal:
             + use
         )
 
-    def fate(self, stay: Stay, fate: Fate) -> float:
+    def fate(self, stay: Stay, card_role: CardRole) -> float:
         arrival = stay.arrival
-        return float(self.judgements[arrival.number].fates[arrival.stays.index(stay), fate])
+        return float(
+            self.classifications[arrival.number].card_roles[arrival.stays.index(stay), card_role]
+        )
 
-    def price(self, slots: Iterable[int]) -> float:
-        return sum(map(self.prices.__getitem__, slots))
+    def cost_of_slots(self, slots: Iterable[int]) -> float:
+        return sum(map(self.slot_costs.__getitem__, slots))
 
     def bears_on_past(self, arrival: Arrival) -> bool:
         """Say whether an arrival has ever been taken for something other than a shuffle."""
@@ -126,36 +128,36 @@ class Appraisal:
         """Yield those that last brought the same cards, and any before that look like plays."""
         for stay in arrival.stays:
             for back, earlier in enumerate(stay.earlier()):
-                if not back or self.judgements[earlier.arrival.number].playing > LIKELY:
+                if not back or self.classifications[earlier.arrival.number].playing > LIKELY:
                     yield earlier.arrival
 
-    def judge(self, arrivals: list[Arrival], now: float) -> None:
+    def classify(self, arrivals: list[Arrival], now: float) -> None:
         """Judge these afresh. They are in order, and include any that were never judged."""
-        described = [describe(self.tabletop, each, now, self.setting) for each in arrivals]
-        answers = zip(arrivals, self._network.judge(described), strict=True)
-        self._alone |= {each: _tempered(each, Judgement(*said)) for each, said in answers}
+        described = [describe(self.tabletop, each, now, self.context) for each in arrivals]
+        answers = zip(arrivals, self._network.classify(described), strict=True)
+        self._alone |= {each: _adjusted(each, Classification(*said)) for each, said in answers}
         for arrival in arrivals:
-            judgement = self._played_once(arrival)
-            if judgement.after_shuffle < LIKELY:
+            classification = self._played_once(arrival)
+            if classification.after_shuffle < LIKELY:
                 self._in_deal.add(arrival)
-            prices = _prices(judgement)
-            if arrival.number == len(self.judgements):
-                self._first_slots.append(self._first_slots[-1] + len(prices))
+            slot_costs = _slot_costs(classification)
+            if arrival.number == len(self.classifications):
+                self._first_slots.append(self._first_slots[-1] + len(slot_costs))
             slots = self.slots(arrival)
-            self.prices[slots.start : slots.stop] = prices
-            self.judgements[arrival.number : arrival.number + 1] = [judgement]
+            self.slot_costs[slots.start : slots.stop] = slot_costs
+            self.classifications[arrival.number : arrival.number + 1] = [classification]
 
-    def _played_once(self, arrival: Arrival) -> Judgement:
+    def _played_once(self, arrival: Arrival) -> Classification:
         """Return an arrival's judgement, given that a card which is played later was not then."""
-        roles, fates = judgement = self._alone[arrival]
+        roles, card_roles = classification = self._alone[arrival]
         again = np.array([self._played_later(stay) for stay in arrival.stays], np.float32)
-        if not (doubt := float((again * fates[:, Fate.IN_PLAY]).max()) * 0.995):
-            return judgement
-        roles, fates = roles.copy(), fates.copy()
+        if not (doubt := float((again * card_roles[:, CardRole.IN_PLAY]).max()) * 0.995):
+            return classification
+        roles, card_roles = roles.copy(), card_roles.copy()
         roles[Role.NON_PLAY] += doubt * roles[Role.LEAD : Role.OPENING].sum()
         roles[Role.LEAD : Role.OPENING] *= 1 - doubt
-        fates[:, Fate.IN_PLAY] *= 1 - again * (1 - again.min())
-        return Judgement(roles, fates)
+        card_roles[:, CardRole.IN_PLAY] *= 1 - again * (1 - again.min())
+        return Classification(roles, card_roles)
 
     def _played_later(self, stay: Stay) -> float:
         chance = 0.0
@@ -163,44 +165,49 @@ class Appraisal:
             if (
                 later.arrival.seat is stay.arrival.seat
                 and not later.flickered
-                and later.arrival.solid
+                and later.arrival.plausible
             ):
-                roles, fates = self._alone[later.arrival]
-                in_play = fates[later.arrival.stays.index(later), Fate.IN_PLAY]
+                roles, card_roles = self._alone[later.arrival]
+                in_play = card_roles[later.arrival.stays.index(later), CardRole.IN_PLAY]
                 chance = max(chance, float(roles[Role.LEAD : Role.OPENING].sum() * in_play))
         # A gathered heap can look like a play for a moment, and must not undo what it was made of.
         return chance**2
 
 
-def _tempered(arrival: Arrival, judgement: Judgement) -> Judgement:
+def _adjusted(arrival: Arrival, classification: Classification) -> Classification:
     """Return the network's judgement as the players' word, or the camera's doubt, tempers it."""
     playing = np.array([role in PLAYING for role in Role], np.float32)
     if arrival.typed:
-        fates = np.array([[fate is Fate.IN_PLAY for fate in Fate]] * len(arrival.stays), np.float32)
-        return Judgement(playing, fates)
+        card_roles = np.array(
+            [[card_role is CardRole.IN_PLAY for card_role in CardRole]] * len(arrival.stays),
+            np.float32,
+        )
+        return Classification(playing, card_roles)
     if arrival.disowned:
-        roles = judgement.roles * DISOWNED + (np.arange(len(Role)) == Role.NON_PLAY)
+        roles = classification.roles * DISOWNED + (np.arange(len(Role)) == Role.NON_PLAY)
     elif arrival.pressed:
         # A play that the table objects to is taken back, although it was pressed for.
         lifted = (np.arange(len(Role)) == Role.NON_PLAY) * (arrival.gone_at is not None)
-        roles = judgement.roles * (playing + PRESSED) + playing * ANY_PLAY + lifted * TAKEN_BACK
+        roles = (
+            classification.roles * (playing + PRESSED) + playing * ANY_PLAY + lifted * TAKEN_BACK
+        )
     elif arrival.laid.face_up:
         # The camera's own chances are well fitted, so the network may not stray far above them.
         new = max(card.new for card in arrival.laid.cards)
         most = new / (new + (1 - new) / BEYOND_CAMERA)
-        if (excess := judgement.playing - most) <= 0:
-            return judgement
-        roles = judgement.roles * (1 - playing * excess / judgement.playing)
+        if (excess := classification.playing - most) <= 0:
+            return classification
+        roles = classification.roles * (1 - playing * excess / classification.playing)
         roles[Role.NON_PLAY] += excess
     else:
-        return judgement
-    return Judgement((roles / roles.sum()).astype(np.float32), judgement.fates)
+        return classification
+    return Classification((roles / roles.sum()).astype(np.float32), classification.card_roles)
 
 
-def _prices(judgement: Judgement) -> list[float]:
-    chances = (_COUNTS_FOR @ judgement.roles).tolist()
+def _slot_costs(classification: Classification) -> list[float]:
+    chances = (_COUNTS_FOR @ classification.roles).tolist()
     # Cards that lay together are played together, so they share one doubt.
-    share = 1 / len(judgement.fates) ** 0.5
-    for in_play, unseen, _ in judgement.fates.tolist():
+    share = 1 / len(classification.card_roles) ** 0.5
+    for in_play, unseen, _ in classification.card_roles.tolist():
         chances += in_play, 1 - in_play, (unseen / (1 + LEAST_CHANCE - unseen)) ** share
     return [-log(min(max(chance, LEAST_CHANCE), 1)) for chance in chances]

@@ -3,7 +3,7 @@
 from functools import cached_property
 from math import exp, inf
 
-from controller.tracker.appraisal import RECENT, Appraisal
+from controller.tracker.appraisal import RECENT, ArrivalClassifier
 from controller.tracker.costs import either
 from controller.tracker.endings import Conclusion, Endings
 from controller.tracker.evidence import LIKELY
@@ -22,12 +22,17 @@ class DealEnd:
     """Whether the deal is over, by one beam and the seconds of `silence` that have followed it."""
 
     def __init__(
-        self, endings: Endings, appraisal: Appraisal, beam: Beam, silence: float, stirred: bool
+        self,
+        endings: Endings,
+        classifier: ArrivalClassifier,
+        beam: Beam,
+        silence: float,
+        shuffling: bool,
     ) -> None:
-        self._endings, self._appraisal = endings, appraisal
+        self._endings, self._classifier = endings, classifier
         self._beam, self._silence = beam, silence
         # The hypotheses in which the deal is over by now, and those in which it goes on.
-        self.over, self.going = endings.after_silence(beam, silence, stirred)
+        self.over, self.going = endings.after_silence(beam, silence, shuffling)
         whole = either(each.cost for each in (*self.over, *self.going))
         shuffled = (each for each in self.over if each.phase is DealPhase.SHUFFLED)
         self._chance_over = sum(exp(whole - each.cost) for each in self.over)
@@ -36,9 +41,9 @@ class DealEnd:
     @cached_property
     def result(self) -> Conclusion | None:
         """How the deal came out, if it is likely to be over and few cards are missing."""
-        strain = min(self.over, key=lambda each: each.cost).strain if self.over else inf
+        ending_cost = min(self.over, key=lambda each: each.cost).ending_cost if self.over else inf
         most = NEARLY_OVER if self._beam[0].is_over else NEARLY_OVER_IN_SILENCE
-        shows = self._chance_over >= SHOWS_AT and strain < most
+        shows = self._chance_over >= SHOWS_AT and ending_cost < most
         return self._endings.conclude(self._beam) if shows else None
 
     @property
@@ -47,18 +52,18 @@ class DealEnd:
         if self._chance_shuffled >= COUNTS_AT:
             return self.result is not None or self._shuffle_has_lasted
         quiet = self._silence >= QUIET_SECONDS and self._chance_over >= COUNTS_WHEN_QUIET_AT
-        return quiet and not self._may_be_resting and self.result is not None
+        return quiet and not self._may_be_a_break and self.result is not None
 
     @property
-    def _may_be_resting(self) -> bool:
+    def _may_be_a_break(self) -> bool:
         """Whether a last trick still lies there that may be four hands put down for a break."""
         trick = (p for p in self._beam[0].placements if len(p.cards) > 1 and not p.public)
-        lying = {stay.card.id for stay in self._appraisal.tabletop.lying}
-        return not self._appraisal.setting.in_turn and any(lying & {*p.card_ids} for p in trick)
+        lying = {stay.card.id for stay in self._classifier.tabletop.lying}
+        return not self._classifier.context.in_turn and any(lying & {*p.card_ids} for p in trick)
 
     @property
     def _shuffle_has_lasted(self) -> bool:
         """Whether a shuffle in mid-deal has lasted, so that hindsight has had its say."""
-        judged = self._appraisal.judgements[-2 * RECENT :]
-        lasted = sum(each.after_shuffle > LIKELY for each in judged) >= RECENT
+        classified = self._classifier.classifications[-2 * RECENT :]
+        lasted = sum(each.after_shuffle > LIKELY for each in classified) >= RECENT
         return lasted or self._silence >= CALM_SECONDS

@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 from controller.rules.moves import EnterResult
 from controller.rules.results import Result
-from controller.tracker.appraisal import Appraisal
+from controller.tracker.appraisal import ArrivalClassifier
 from controller.tracker.confidence import wrong_cost
 from controller.tracker.costs import either
 from controller.tracker.hypotheses import Beam, DealPhase, Hypothesis
-from controller.tracker.sightings import UnplayedSightings, spares
 from controller.tracker.steps import Candidate, Step
 from controller.tracker.tag_health import TagHealth
 from controller.tracker.tricks import (
-    GameReader,
     MoveSequence,
     PastTricks,
     Placements,
+    TrickParser,
     all_placements,
     unseen_cards,
 )
+from controller.tracker.unplayed import UnplayedSightings, unplayed_cards
 from controller.tracker.verdict import seen_clearly
 
 # With fewer cards played than this, a deal that ends was thrown in. With more, it may have been.
@@ -62,52 +62,54 @@ class Conclusion:
 
 class Endings:
     def __init__(
-        self, reader: GameReader, appraisal: Appraisal, health: TagHealth, weighed: int
+        self, parser: TrickParser, classifier: ArrivalClassifier, health: TagHealth, weighed: int
     ) -> None:
         """Only the best `weighed` hypotheses of a beam have their endings weighed."""
-        self._reader, self._appraisal, self._health = reader, appraisal, health
+        self._parser, self._classifier, self._health = parser, classifier, health
         self._weighed = weighed
-        self._costs, self._tabletop = reader.costs, appraisal.tabletop
+        self._costs, self._tabletop = parser.costs, classifier.tabletop
         # What it costs to end after each trick that has been asked about.
-        self._strains: dict[tuple[PastTricks, Placements], float | None] = {}
+        self._ending_costs: dict[tuple[PastTricks, Placements], float | None] = {}
 
     def was_a_deal(self, before: float = inf) -> bool:
         """Say whether enough was laid face up, or is surely play, to be a deal by that time."""
-        judged = zip(self._tabletop.arrivals, self._appraisal.judgements, strict=False)
-        sure = {arrival for arrival, judgement in judged if judgement.playing > SURE}
+        classified = zip(self._tabletop.arrivals, self._classifier.classifications, strict=False)
+        sure = {arrival for arrival, classification in classified if classification.playing > SURE}
         plays = sure.union(seen_clearly(self._tabletop))
         return sum(each.at < before for each in plays) >= PLAYS_OF_A_DEAL
 
     def ended(self, hypothesis: Hypothesis, phase: DealPhase) -> Iterator[Hypothesis]:
         """Yield the hypothesis with its deal over, unless that cannot be."""
-        if (key := (hypothesis.past, hypothesis.placements)) not in self._strains:
-            costs = [cost - hypothesis.sequence.cost for cost, _, _ in self._ways(hypothesis)]
-            self._strains[key] = either(costs) if costs else None
-        if (strain := self._strains[key]) is not None:
-            yield hypothesis._replace(phase=phase, strain=strain)
+        if (key := (hypothesis.past, hypothesis.placements)) not in self._ending_costs:
+            costs = [
+                cost - hypothesis.sequence.cost for cost, _, _ in self._possible_endings(hypothesis)
+            ]
+            self._ending_costs[key] = either(costs) if costs else None
+        if (ending_cost := self._ending_costs[key]) is not None:
+            yield hypothesis._replace(phase=phase, ending_cost=ending_cost)
 
-    def after_silence(self, beam: Beam, seconds: float, stirred: bool) -> tuple[Beam, Beam]:
+    def after_silence(self, beam: Beam, seconds: float, shuffling: bool) -> tuple[Beam, Beam]:
         """Return the hypotheses in which the deal is over by now, and those in which it goes on."""
         costs, bare = self._costs, not any(self._tabletop.lying)
-        rate = costs.silence + costs.silence_after_stirring * stirred
+        rate = costs.silence + costs.silence_after_stirring * shuffling
         rate += costs.silence_at_bare_table * bare
         silence = rate * log2(min(max(seconds, USUAL_SILENCE), LONGEST_SILENCE) / USUAL_SILENCE)
         over = [each for each in beam if each.is_over]
         going = [each for each in beam if not each.is_over]
         if seconds > USUAL_SILENCE and not any(each.phase for each in over):
             over += [after for each in going[:2] for after in self.ended(each, DealPhase.ENDED)]
-        return tuple(over), tuple(each.costing(silence) for each in going)
+        return tuple(over), tuple(each.plus_cost(silence) for each in going)
 
-    def by_stake(self, beam: Beam) -> list[list[DealEnding]]:
+    def by_level_effect(self, beam: Beam) -> list[list[DealEnding]]:
         """Return the endings in groups that move the levels alike, with the cheapest first."""
         groups: dict[object, list[DealEnding]] = {}
         # Hypotheses that differ only in their phase are one account of the play.
-        accounts = {(h.past, h.placements): h for h in reversed(beam[: self._weighed])}
-        for each in accounts.values():
-            before = each.sensed + each.explaining
-            for cost, result, sequence in self._ways(each):
+        distinct = {(h.past, h.placements): h for h in reversed(beam[: self._weighed])}
+        for each in distinct.values():
+            before = each.sensor_cost + each.explanation_cost
+            for cost, result, sequence in self._possible_endings(each):
                 ending = DealEnding(before + cost, result, sequence, each)
-                groups.setdefault(result and self._reader.stake(result), []).append(ending)
+                groups.setdefault(result and self._parser.level_effect(result), []).append(ending)
         ranked = (sorted(group, key=lambda ending: ending.cost) for group in groups.values())
         return sorted(ranked, key=lambda group: either(ending.cost for ending in group))
 
@@ -116,8 +118,8 @@ class Endings:
         cost, _, sequence, best = groups[0][0]
         first, *others = (either(ending.cost for ending in group) for group in groups)
         margin = float(either(others) - first) if others else inf
-        strain = float(cost - best.sensed - best.explaining - sequence.cost)
-        fitted = wrong_cost(self._reader, self._appraisal, best, sequence, margin, strain)
+        ending_cost = float(cost - best.sensor_cost - best.explanation_cost - sequence.cost)
+        fitted = wrong_cost(self._parser, self._classifier, best, sequence, margin, ending_cost)
         # However well a result fits, its rivals keep their own chance.
         return min(fitted, margin)
 
@@ -126,7 +128,7 @@ class Endings:
         first = beam[0].past
         if first.before is None and (entered := first.sequence.deal.result):
             return Conclusion(first.sequence.steps, (Candidate(entered, 1),), first.start)
-        groups = self.by_stake(beam)
+        groups = self.by_level_effect(beam)
         if self.was_a_deal():
             groups = [group for group in groups if group[0].result]
         if not groups or (result := groups[0][0].result) is None:
@@ -146,7 +148,9 @@ class Endings:
         steps, unseen = sequence.steps + closing, unseen_cards(sequence.deal)
         return Conclusion(steps, tuple(candidates[: 1 + RIVALS]), best.past.start, unseen)
 
-    def _ways(self, hypothesis: Hypothesis) -> list[tuple[float, Result | None, MoveSequence]]:
+    def _possible_endings(
+        self, hypothesis: Hypothesis
+    ) -> list[tuple[float, Result | None, MoveSequence]]:
         """Return each result with its move sequence, and the cost of the two."""
         past, trick, sequence = hypothesis.past, hypothesis.placements, hypothesis.sequence
         deal = sequence.deal
@@ -156,24 +160,24 @@ class Endings:
         least = THROWN_IN // 3 if self._tabletop.was_blind else THROWN_IN
         if played < least and not (played and self.was_a_deal()):
             return [(sequence.cost + self._costs.thrown_in, None, sequence)]
-        endings = self._reader.endings(past, trick, self._unplayed(hypothesis))
-        ways: list[tuple[float, Result | None, MoveSequence]] = [
+        endings = self._parser.endings(past, trick, self._unplayed(hypothesis))
+        found: list[tuple[float, Result | None, MoveSequence]] = [
             (s.cost + o.cost, o.result, s) for s, outcomes in endings for o in outcomes
         ]
         if all(hand.count for hand in deal.hands) and not self.was_a_deal():
             late = self._costs.thrown_in_per_doubling * log2(played / least)
-            ways.append((sequence.cost + self._costs.thrown_in + late, None, sequence))
-        return ways
+            found.append((sequence.cost + self._costs.thrown_in + late, None, sequence))
+        return found
 
     def _unplayed(self, hypothesis: Hypothesis) -> UnplayedSightings:
-        tabletop, spent = self._tabletop, hypothesis.spent
-        unspent = list(spares(self._appraisal, spent))
-        glimpses = [each for each in tabletop.glimpses.values() if each.card.id not in spent]
-        read = spent.union(spare.card.id for spare in unspent)
+        tabletop, played_ids = self._tabletop, hypothesis.played_ids
+        unplayed = list(unplayed_cards(self._classifier, played_ids))
+        glimpses = [each for each in tabletop.glimpses.values() if each.card.id not in played_ids]
+        read = played_ids.union(each.card.id for each in unplayed)
         return UnplayedSightings(
-            unspent,
+            unplayed,
             glimpses,
             self._health.silence(read),
             tabletop.was_blind,
-            tabletop.manner.excess_noise,
+            tabletop.habits.excess_noise,
         )

@@ -13,7 +13,7 @@ UNSEEN_LEARNING_RATE = 0.35
 
 @dataclass(frozen=True, slots=True)
 class Experience:
-    manner: TableHabits = field(default_factory=TableHabits)
+    habits: TableHabits = field(default_factory=TableHabits)
     decks: Mapping[str, TagHealth] = field(default_factory=dict)
     # A running mean of how many cards of a deal are played without being read.
     unseen: float = 0.3

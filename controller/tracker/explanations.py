@@ -8,28 +8,28 @@ from controller.rules.cards import contains
 from controller.rules.deal import Stage
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.tracker.appraisal import Appraisal, Interpretation
+from controller.tracker.appraisal import ArrivalClassifier, Interpretation
 from controller.tracker.endings import Endings
 from controller.tracker.evidence import LIKELY, CardId, LeadCalled, Pressed, ShuffleSeen
 from controller.tracker.hypotheses import (
-    HOPELESS,
+    PRUNE_MARGIN,
     RIVAL_LEEWAY,
     Beam,
     DealPhase,
     Hypothesis,
-    kind_of,
+    fixed_facts,
     prune,
 )
-from controller.tracker.offers import Offer, Offers
+from controller.tracker.placement_options import PlacementBuilder, PlacementOption
 from controller.tracker.pressing import LATE_SECONDS
 from controller.tracker.roles import Role
 from controller.tracker.tabletop import Arrival, Stay
-from controller.tracker.tricks import GameReader, PastTricks, Placement, Placements
+from controller.tracker.tricks import PastTricks, Placement, Placements, TrickParser
 
 # An explanation is not worked out if it costs this much more than a hypothesis's best.
-NEEDLESS = 4.0
+SKIP_MARGIN = 4.0
 # So many of the best hypotheses also try cards that were put down, if all else costs this much.
-TRY_PUT_DOWN, PUZZLING = 3, 2.5
+TRY_PUT_DOWN, SURPRISING = 3, 2.5
 # So many may end the deal before the rules do, if the network gives that this chance.
 MAY_END, MAY_HAVE_ENDED = 8, 0.03
 # A slow tag lets the next player's cards get in first, by at most this time.
@@ -46,77 +46,83 @@ class PressedForAll(NamedTuple):
     first_open: int
 
 
-Happening = Arrival | Pressed | PressedForAll | LeadCalled | ShuffleSeen
+SearchInput = Arrival | Pressed | PressedForAll | LeadCalled | ShuffleSeen
 
 
 class Explainer:
     def __init__(
-        self, reader: GameReader, appraisal: Appraisal, endings: Endings, pasts: int
+        self, parser: TrickParser, classifier: ArrivalClassifier, endings: Endings, pasts: int
     ) -> None:
-        self._reader, self._appraisal, self._endings = reader, appraisal, endings
+        self._parser, self._classifier, self._endings = parser, classifier, endings
         self._pasts = pasts
-        self._costs, self._offers = reader.costs, Offers(appraisal, reader.costs)
+        self._costs, self._builder = parser.costs, PlacementBuilder(classifier, parser.costs)
         # What costs more than this is not worked out.
-        self._limit, self._needless = inf, NEEDLESS
+        self._limit, self._skip_margin = inf, SKIP_MARGIN
 
-    def advance(self, beam: Beam, happening: Happening, width: int) -> Beam:
+    def advance(self, beam: Beam, item: SearchInput, width: int) -> Beam:
         """Return the beam after one more thing has happened. Its usual `width` is 1."""
-        self._limit, self._needless = inf, NEEDLESS + width
-        if isinstance(happening, Arrival):
-            return prune(self._reader, self._arrival(beam, happening), width, self._pasts)
-        found = (after for each in beam for after in self._other(each, happening))
-        return prune(self._reader, found, width, self._pasts) or beam
+        self._limit, self._skip_margin = inf, SKIP_MARGIN + width
+        if isinstance(item, Arrival):
+            return prune(self._parser, self._arrival(beam, item), width, self._pasts)
+        found = (after for each in beam for after in self._other(each, item))
+        return prune(self._parser, found, width, self._pasts) or beam
 
-    def repriced(self, beam: Beam) -> Beam:
+    def recosted(self, beam: Beam) -> Beam:
         """Return the beam at the appraisal's present prices."""
-        price, scale = self._appraisal.price, self._costs.sensed
-        repriced = (each._replace(sensed=scale * price(each.picks)) for each in beam)
-        return tuple(sorted(repriced, key=lambda each: each.cost))
+        slots_cost, scale = self._classifier.cost_of_slots, self._costs.sensed
+        recosted = (each._replace(sensor_cost=scale * slots_cost(each.paid_slots)) for each in beam)
+        return tuple(sorted(recosted, key=lambda each: each.cost))
 
     def _other(
-        self, hypothesis: Hypothesis, happening: Pressed | PressedForAll | LeadCalled | ShuffleSeen
+        self, hypothesis: Hypothesis, item: Pressed | PressedForAll | LeadCalled | ShuffleSeen
     ) -> Iterator[Hypothesis]:
-        if isinstance(happening, ShuffleSeen):
-            return self._stirring(hypothesis, happening.at)
-        if hypothesis.phase is not DealPhase.PLAY and not isinstance(happening, LeadCalled):
-            return iter([hypothesis.costing(self._costs.empty_press_ignored)])
-        if isinstance(happening, Pressed):
-            return self._press(hypothesis, happening)
-        if isinstance(happening, PressedForAll):
-            return self._press_for_all(hypothesis, happening)
-        return self._lead_call(hypothesis, happening.seat)
+        if isinstance(item, ShuffleSeen):
+            return self._shuffle_seen(hypothesis, item.at)
+        if hypothesis.phase is not DealPhase.PLAY and not isinstance(item, LeadCalled):
+            return iter([hypothesis.plus_cost(self._costs.empty_press_ignored)])
+        if isinstance(item, Pressed):
+            return self._press(hypothesis, item)
+        if isinstance(item, PressedForAll):
+            return self._press_for_all(hypothesis, item)
+        return self._lead_call(hypothesis, item.seat)
 
     def _arrival(self, beam: Beam, arrival: Arrival) -> Iterator[Hypothesis]:
         """The cheapest hypotheses go first, so that less is spent on the others."""
         ids, best = frozenset(card.id for card in arrival.laid.cards), inf
-        offers: dict[frozenset[CardId], list[Offer]] = {}
+        options: dict[frozenset[CardId], list[PlacementOption]] = {}
         kinds = set[object]()
         for place, hypothesis in enumerate(beam):
-            kind = kind_of(self._reader, hypothesis)
-            leeway = self._needless - NEEDLESS + RIVAL_LEEWAY * (kind not in kinds)
-            self._limit = best + HOPELESS + leeway
+            kind = fixed_facts(self._parser, hypothesis)
+            leeway = self._skip_margin - SKIP_MARGIN + RIVAL_LEEWAY * (kind not in kinds)
+            self._limit = best + PRUNE_MARGIN + leeway
             kinds.add(kind)
             found = list(self._no_play(hypothesis, arrival, place < MAY_END))
             if hypothesis.phase is DealPhase.PLAY:
-                if (spent := ids & hypothesis.spent) not in offers:
-                    offers[spent] = self._offers.of_arrival(arrival, spent)
+                if (played_ids := ids & hypothesis.played_ids) not in options:
+                    options[played_ids] = self._builder.of_arrival(arrival, played_ids)
                 # To ignore a sure play may be the first of many, so a dear way out is worth a try.
                 ignoring = found[0].cost - hypothesis.cost if place < TRY_PUT_DOWN else 0
-                self._limit = min(self._limit, found[0].cost + self._needless + ignoring)
-                found += self._as_play(hypothesis, arrival, offers[spent])
-                puzzled = min(each.cost for each in found) > hypothesis.cost + PUZZLING
-                if place < TRY_PUT_DOWN and puzzled and offers[spent]:
-                    found += self._with_cards_put_down(hypothesis, arrival, offers[spent][0])
+                self._limit = min(self._limit, found[0].cost + self._skip_margin + ignoring)
+                found += self._as_play(hypothesis, arrival, options[played_ids])
+                surprised = min(each.cost for each in found) > hypothesis.cost + SURPRISING
+                if place < TRY_PUT_DOWN and surprised and options[played_ids]:
+                    found += self._with_cards_put_down(hypothesis, arrival, options[played_ids][0])
             best = min([best, *(each.cost for each in found if not each.phase)])
             yield from found
 
     def _lower_limit(self, found: Sequence[Hypothesis]) -> None:
-        self._limit = min([self._limit, *(each.cost + self._needless for each in found)])
+        self._limit = min([self._limit, *(each.cost + self._skip_margin for each in found)])
 
-    def _picking(self, hypothesis: Hypothesis, picks: tuple[int, ...], cost: float) -> Hypothesis:
-        sensed = hypothesis.sensed + self._costs.sensed * self._appraisal.price(picks)
+    def _paying_slots(
+        self, hypothesis: Hypothesis, paid_slots: tuple[int, ...], cost: float
+    ) -> Hypothesis:
+        sensor_cost = hypothesis.sensor_cost + self._costs.sensed * self._classifier.cost_of_slots(
+            paid_slots
+        )
         return hypothesis._replace(
-            picks=hypothesis.picks + picks, sensed=sensed, explaining=hypothesis.explaining + cost
+            paid_slots=hypothesis.paid_slots + paid_slots,
+            sensor_cost=sensor_cost,
+            explanation_cost=hypothesis.explanation_cost + cost,
         )
 
     def _no_play(
@@ -125,7 +131,7 @@ class Explainer:
         """Yield the arrival as something that happens in the deal, after it, or in the next."""
 
         def choosing(choice: Interpretation) -> Hypothesis:
-            return self._picking(hypothesis, (self._appraisal.slot(arrival, choice),), 0)
+            return self._paying_slots(hypothesis, (self._classifier.slot(arrival, choice),), 0)
 
         phase, begun = hypothesis.phase, _has_begun(hypothesis)
         if phase is DealPhase.SHUFFLED:
@@ -136,10 +142,10 @@ class Explainer:
             same = choosing(Interpretation.NON_PLAY if begun else Interpretation.BEFORE_PLAY)
             if not begun and arrival.size == len(arrival.stays) == 1:
                 card, deal = arrival.stays[0].card, hypothesis.sequence.deal
-                same = same.costing(self._reader.cost_before_lead(deal, arrival.seat, card))
+                same = same.plus_cost(self._parser.cost_before_lead(deal, arrival.seat, card))
             yield same
-            ending_limit = min(self._limit, same.cost + HOPELESS)
-        roles = self._appraisal.judgements[arrival.number].roles
+            ending_limit = min(self._limit, same.cost + PRUNE_MARGIN)
+        roles = self._classifier.classifications[arrival.number].roles
         if not (begun or (arrival.number and roles[Role.NEXT_DEAL] > LIKELY)):
             return
         shows = self._shows_hand(hypothesis, arrival)
@@ -157,79 +163,90 @@ class Explainer:
 
     def _shows_hand(self, hypothesis: Hypothesis, arrival: Arrival) -> bool:
         """Say whether an arrival, with any just before or after it, is most of its seat's hand."""
-        near = self._appraisal.tabletop.arrivals[max(arrival.number - 2, 0) : arrival.number + 3]
+        near = self._classifier.tabletop.arrivals[max(arrival.number - 2, 0) : arrival.number + 3]
         own = (a for a in near if a.seat is arrival.seat and abs(arrival.at - a.at) < LATE_WITHIN)
         count = sum(
-            s.card.new > LIKELY and s.card.id not in hypothesis.spent for a in own for s in a.stays
+            s.card.new > LIKELY and s.card.id not in hypothesis.played_ids
+            for a in own
+            for s in a.stays
         )
         held = hypothesis.sequence.deal.hands[arrival.seat].count
         return 0 < held <= 2 * count and count <= held
 
     def _as_play(
-        self, hypothesis: Hypothesis, arrival: Arrival, offers: Sequence[Offer]
+        self, hypothesis: Hypothesis, arrival: Arrival, options: Sequence[PlacementOption]
     ) -> Iterator[Hypothesis]:
-        costs, slot = self._costs, self._appraisal.slot
+        costs, slot = self._costs, self._classifier.slot
         adding = Interpretation.OPENING if hypothesis.past.opening else Interpretation.FOLLOW
-        ways = [
+        interpretations = [
             (adding, costs.opening if hypothesis.past.opening else costs.follow, self._followed),
             (Interpretation.LEAD, costs.lead, self._led),
             (Interpretation.REST, costs.rest_of_play, self._completed),
         ]
         if any(each.typed for each in hypothesis.placements) and not arrival.typed:
             # The network takes the cards of a play that was typed first for a new play.
-            best = min(ways, key=lambda way: self._appraisal.prices[slot(arrival, way[0])])
-            ways.append((best[0], costs.follow, self._laid_as_typed))
-        ways.sort(key=lambda way: self._appraisal.prices[slot(arrival, way[0])])
-        for placement, picks, cost in offers:
-            for choice, more, place in ways:
-                picked = (slot(arrival, choice), *picks)
-                price = costs.sensed * self._appraisal.price(picked) + cost + more
-                if hypothesis.cost + price >= self._limit:
+            best = min(
+                interpretations,
+                key=lambda each: self._classifier.slot_costs[slot(arrival, each[0])],
+            )
+            interpretations.append((best[0], costs.follow, self._laid_as_typed))
+        interpretations.sort(key=lambda each: self._classifier.slot_costs[slot(arrival, each[0])])
+        for placement, paid_slots, cost in options:
+            for choice, more, place in interpretations:
+                chosen_slots = (slot(arrival, choice), *paid_slots)
+                slots_cost = (
+                    costs.sensed * self._classifier.cost_of_slots(chosen_slots) + cost + more
+                )
+                if hypothesis.cost + slots_cost >= self._limit:
                     break
-                found = list(place(self._picking(hypothesis, picked, cost + more), placement))
+                found = list(
+                    place(self._paying_slots(hypothesis, chosen_slots, cost + more), placement)
+                )
                 self._lower_limit([each for each in found if not each.sequence.unfinished])
                 yield from found
 
     def _with_cards_put_down(
-        self, hypothesis: Hypothesis, arrival: Arrival, offer: Offer
+        self, hypothesis: Hypothesis, arrival: Arrival, option: PlacementOption
     ) -> Iterator[Hypothesis]:
         """Yield plays of cards that lay there already: along with this arrival, or before it."""
-        offers, costs = self._offers, self._costs
+        builder, costs = self._builder, self._costs
         for seat in SEATS if not hypothesis.past.opening else ():
-            if not (stays := offers.put_down(seat, arrival, hypothesis.spent)):
+            if not (stays := builder.put_down(seat, arrival, hypothesis.played_ids)):
                 continue
-            picks, lying = offers.later_picks(stays), offers.placement(seat, stays)
-            if seat is offer.placement.seat:
-                kept = [s for s in arrival.stays if s.card in offer.placement.cards]
-                whole = offers.placement(seat, [*stays, *kept])
-                more = Offer(whole, offer.picks + picks, offer.cost + costs.put_down_earlier)
+            paid_slots, lying = builder.played_later_slots(stays), builder.placement(seat, stays)
+            if seat is option.placement.seat:
+                kept = [s for s in arrival.stays if s.card in option.placement.cards]
+                whole = builder.placement(seat, [*stays, *kept])
+                more = PlacementOption(
+                    whole, option.paid_slots + paid_slots, option.cost + costs.put_down_earlier
+                )
                 yield from self._as_play(hypothesis, arrival, [more])
-            before = self._picking(hypothesis, picks, costs.played_where_it_lay)
+            before = self._paying_slots(hypothesis, paid_slots, costs.played_where_it_lay)
             for played in [*self._followed(before, lying), *self._led(before, lying)]:
-                yield from self._as_play(played, arrival, [offer])
+                yield from self._as_play(played, arrival, [option])
 
     def _with_trick(
         self, hypothesis: Hypothesis, past: PastTricks, placements: Placements, cost: float = 0
     ) -> Iterator[Hypothesis]:
         """Yield the hypothesis with another open trick, if the rules allow such a trick."""
-        if sequences := self._reader.read(past, placements):
+        if sequences := self._parser.read(past, placements):
             # Tribute and bids go back into a hand.
             laid = () if past.opening else (i for each in placements for i in each.card_ids)
             yield Hypothesis(
                 past,
                 placements,
                 sequences,
-                hypothesis.spent.union(laid),
-                hypothesis.picks,
-                hypothesis.sensed,
-                hypothesis.explaining + cost,
+                hypothesis.played_ids.union(laid),
+                hypothesis.paid_slots,
+                hypothesis.sensor_cost,
+                hypothesis.explanation_cost + cost,
             )
 
     def _followed(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
         past, trick = hypothesis.past, hypothesis.placements
         if trick or past.opening or past.sequence.deal.trick:
             yield from self._with_trick(hypothesis, past, (*trick, placement))
-        in_turn = self._reader.in_turn and trick and not past.opening
+        in_turn = self._parser.in_turn and trick and not past.opening
         if in_turn and placement.at - trick[-1].at < LATE_WITHIN:
             cost = self._costs.read_late
             if hypothesis.cost + cost < self._limit:
@@ -238,10 +255,10 @@ class Explainer:
                 )
 
     def _led(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
-        if not self._reader.in_turn and self._left_behind(hypothesis.placements, placement):
-            hypothesis = hypothesis.costing(self._costs.left_behind)
+        if not self._parser.in_turn and self._left_behind(hypothesis.placements, placement):
+            hypothesis = hypothesis.plus_cost(self._costs.left_behind)
         rest = hypothesis.cost - hypothesis.sequence.cost
-        for past in self._reader.close(
+        for past in self._parser.close(
             hypothesis.past, hypothesis.placements, placement.seat, placement.after_blindness
         ):
             if rest + past.sequence.cost < self._limit + RIVAL_LEEWAY * hypothesis.past.opening:
@@ -249,13 +266,13 @@ class Explainer:
 
     def _left_behind(self, trick: Placements, lead: Placement) -> bool:
         """Say whether one play stayed when its trick was gathered, and other cards went instead."""
-        arrivals = self._appraisal.tabletop.arrivals
+        arrivals = self._classifier.tabletop.arrivals
         laid = [arrivals[each.arrivals[-1]] for each in trick if each.cards]
         stayed = [each for each in laid if each.gone_at is None]
         if len(stayed) != 1 or len(laid) < len(SEATS):
             return False
         since = arrivals[stayed[0].number + 1 : lead.arrivals[-1]]
-        own = (each for each in since if each.seat is stayed[0].seat and each.solid)
+        own = (each for each in since if each.seat is stayed[0].seat and each.plausible)
         return any(each.gone_at is not None and each.size == stayed[0].size for each in own)
 
     def _completed(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
@@ -272,7 +289,7 @@ class Explainer:
             if not (agrees or own is trick[-1]):
                 return
             cost = self._costs.typed_otherwise * (not agrees) + self._costs.named_twice
-        whole = self._offers.joined(own, placement)
+        whole = self._builder.joined(own, placement)
         changed = tuple(whole if each is own else each for each in trick)
         yield from self._with_trick(hypothesis, hypothesis.past, changed, cost)
 
@@ -280,12 +297,12 @@ class Explainer:
         own = [each for each in hypothesis.placements if each.seat is placement.seat and each.cards]
         return self._completed(hypothesis, placement) if own and own[-1].typed else iter(())
 
-    def _stirring(self, hypothesis: Hypothesis, at: float) -> Iterator[Hypothesis]:
+    def _shuffle_seen(self, hypothesis: Hypothesis, at: float) -> Iterator[Hypothesis]:
         if hypothesis.phase is not DealPhase.PLAY:
             yield hypothesis._replace(phase=DealPhase.SHUFFLED)
         elif _has_begun(hypothesis) or self._endings.was_a_deal(at):
             if not hypothesis.is_over:
-                yield hypothesis.costing(self._costs.stirred_in_play)
+                yield hypothesis.plus_cost(self._costs.stirred_in_play)
             yield from self._endings.ended(hypothesis, DealPhase.SHUFFLED)
         else:
             yield hypothesis
@@ -293,13 +310,13 @@ class Explainer:
     def _press(self, hypothesis: Hypothesis, press: Pressed) -> Iterator[Hypothesis]:
         """不出 is a pass or a challenge. 出牌 with no cards may take or bury the kitty."""
         past, deal, costs = hypothesis.past, hypothesis.sequence.deal, self._costs
-        yield hypothesis.costing(
+        yield hypothesis.plus_cost(
             costs.pass_ignored if press.declines else costs.empty_press_ignored
         )
         if press.declines != past.opening:
             banker = deal.banker if isinstance(deal, ShengjiDeal) and past.opening else None
             seat = next(seat for seat in (press.seat, banker, deal.turn) if seat is not None)
-            trick = (*hypothesis.placements, self._offers.press(seat, press.at))
+            trick = (*hypothesis.placements, self._builder.press(seat, press.at))
             yield from self._with_trick(hypothesis, past, trick)
 
     def _press_for_all(self, hypothesis: Hypothesis, press: PressedForAll) -> Iterator[Hypothesis]:
@@ -309,23 +326,25 @@ class Explainer:
         seat = hypothesis.sequence.deal.turn if seat is None else seat
         lying = [stay for stay in press.lying if stay.arrival.seat is seat]
         here = {stay.card.id for stay in lying}
-        if here <= hypothesis.spent or hypothesis.past.opening:
+        if here <= hypothesis.played_ids or hypothesis.past.opening:
             return
         without = [hypothesis]
         if trick and trick[-1].seat is seat and here.issuperset(trick[-1].card_ids):
-            freed = hypothesis._replace(spent=hypothesis.spent.difference(trick[-1].card_ids))
+            freed = hypothesis._replace(
+                played_ids=hypothesis.played_ids.difference(trick[-1].card_ids)
+            )
             without = list(self._with_trick(freed, hypothesis.past, trick[:-1]))
         for each in without:
-            stays = [stay for stay in lying if stay.card.id not in each.spent]
-            whole = self._offers.placement(seat, stays, pressed=True)
+            stays = [stay for stay in lying if stay.card.id not in each.played_ids]
+            whole = self._builder.placement(seat, stays, pressed=True)
             undone = all(stay.arrival.number < press.first_open for stay in stays)
-            each = each.costing(self._costs.played_again if undone else self._costs.press_for_all)
+            each = each.plus_cost(self._costs.played_again if undone else self._costs.press_for_all)
             placed = (*self._followed(each, whole), *self._led(each, whole))
             yield from (after for after in placed if not after.sequence.unfinished)
 
     def _lead_call(self, hypothesis: Hypothesis, seat: Seat) -> Iterator[Hypothesis]:
         """The players say who leads, so the open trick is over, whatever was missed of it."""
-        for past in self._reader.close(hypothesis.past, hypothesis.placements, seat, True):
+        for past in self._parser.close(hypothesis.past, hypothesis.placements, seat, True):
             if past.sequence.deal.turn is seat and not past.sequence.deal.trick:
                 yield from self._with_trick(hypothesis, past, ())
 

@@ -32,16 +32,16 @@ class ArrivalFeatures(NamedTuple):
 
 
 def describe(
-    tabletop: Tabletop, arrival: Arrival, now: float, setting: TrickContext
+    tabletop: Tabletop, arrival: Arrival, now: float, context: TrickContext
 ) -> ArrivalFeatures:
     number, arrivals = arrival.number, tabletop.arrivals
     earlier = arrivals[max(0, number - NEIGHBOURS) : number][::-1]
     later = arrivals[number + 1 : number + 1 + NEIGHBOURS]
-    plays_before, plays_after = ([a for a in some if a.solid] for some in (earlier, later))
+    plays_before, plays_after = ([a for a in some if a.plausible] for some in (earlier, later))
     row = [
-        *setting,
+        *context,
         *_of_itself(arrival, now),
-        *arrival.manner,
+        *arrival.habits,
         *_of_its_stay(arrival, earlier, later, now),
         *_of_its_seat(arrival, earlier, later),
         *_of_the_deal(tabletop, arrival, now),
@@ -91,7 +91,7 @@ def _of_its_stay(
 ) -> list[float]:
     """Describe what came and went while it lay there, and what left along with it."""
     at, end, gone = arrival.at, _end(arrival, now), arrival.gone_at is not None
-    others = [a for a in (*earlier, *later) if a.solid and a.at < end]
+    others = [a for a in (*earlier, *later) if a.plausible and a.at < end]
     left = [(a, a.gone_at) for a in others if a.gone_at is not None and a.gone_at > at]
     along = [a for a, when in left if gone and abs(when - end) < TOGETHER_SECONDS]
     return [
@@ -121,8 +121,8 @@ def _of_its_seat(
             log1p(len(near)),
             log1p(sum(stay.card.new < LIKELY for stay in near)),
         ]
-    own_play = next((a for a in earlier if a.seat is seat and a.solid), None)
-    since = {a.seat for a in earlier if a.solid and own_play and a.at > own_play.at}
+    own_play = next((a for a in earlier if a.seat is seat and a.plausible), None)
+    since = {a.seat for a in earlier if a.plausible and own_play and a.at > own_play.at}
     lies = own_play is not None and _end(own_play, at) >= at
     return [*row, lies, len(since), _time(at - own_play.at if own_play else 60)]
 
@@ -139,20 +139,20 @@ def _of_the_deal(tabletop: Tabletop, arrival: Arrival, now: float) -> list[float
         then = tabletop.totals_at(at + seconds)
         row += [
             log1p(abs(then.cards - totals.cards)),
-            log1p(abs(then.back_home - totals.back_home)),
+            log1p(abs(then.back_at_same_seat - totals.back_at_same_seat)),
             log1p(abs(then.back_elsewhere - totals.back_elsewhere)),
         ]
         row += [log1p(abs(then.paused - totals.paused))] if abs(seconds) > PAUSE_SECONDS else []
-    stirs = tabletop.stirred_at
-    after = bisect_left(stirs, at)
+    shuffles = tabletop.shuffled_at
+    after = bisect_left(shuffles, at)
     last = tabletop.arrivals[arrival.number - 1].at if arrival.number else at
     return [
         *row,
         log1p(min(arrival.number, 20)),
         _time(at - last),
         _time(now - tabletop.arrivals[-1].at),
-        _time(at - stirs[after - 1] if after else 300),
-        _time(stirs[after] - at if after < len(stirs) else 300),
+        _time(at - shuffles[after - 1] if after else 300),
+        _time(shuffles[after] - at if after < len(shuffles) else 300),
         log1p(after),
     ]
 
@@ -160,16 +160,16 @@ def _of_the_deal(tabletop: Tabletop, arrival: Arrival, now: float) -> list[float
 def _of_neighbour(arrival: Arrival, other: Arrival, now: float) -> list[float]:
     """Describe an earlier or later arrival that could be a play."""
     first, second = (other, arrival) if other.number < arrival.number else (arrival, other)
-    gap, way = _time(second.at - first.at), (second.seat - first.seat) % 4
+    gap, offset = _time(second.at - first.at), (second.seat - first.seat) % 4
     return [
-        *(way == each for each in range(4)),
+        *(offset == each for each in range(4)),
         gap,
-        gap - arrival.manner.gap,
+        gap - arrival.habits.gap,
         log(other.size),
         other.size == arrival.size,
         _signed(_end(first, now + 60) - second.at),
         _time(_end(other, now) - other.at),
-        sum(stay.home is not None for stay in other.stays) / len(other.stays),
+        sum(stay.first_seat is not None for stay in other.stays) / len(other.stays),
         sum(stay.after is not None for stay in other.stays) / len(other.stays),
         other.pressed,
     ]
@@ -178,8 +178,8 @@ def _of_neighbour(arrival: Arrival, other: Arrival, now: float) -> list[float]:
 def _of_card(tabletop: Tabletop, stay: Stay, longest: float, now: float) -> list[float]:
     seat, card = stay.arrival.seat, stay.card
     earlier, later = list(islice(stay.earlier(), STAYS)), list(islice(stay.later(), STAYS))
-    again = next((s for s in later if s.arrival.seat is seat and _is_solid(s)), None)
-    played = next(filter(_is_solid, earlier), None)
+    again = next((s for s in later if s.arrival.seat is seat and _is_plausible(s)), None)
+    played = next(filter(_is_plausible, earlier), None)
     return [
         _odds(card.new),
         _odds(card.faces[0].chance) if card.faces else -7,
@@ -187,8 +187,8 @@ def _of_card(tabletop: Tabletop, stay: Stay, longest: float, now: float) -> list
         _time(stay.seconds(now)),
         _time(longest - stay.seconds(now)),
         stay.flickered,
-        stay.home is seat,
-        stay.home not in (None, seat),
+        stay.first_seat is seat,
+        stay.first_seat not in (None, seat),
         (card.id, seat) in tabletop.glimpses,
         log1p(len(earlier)),
         log1p(len(later)),
@@ -202,8 +202,8 @@ def _of_card(tabletop: Tabletop, stay: Stay, longest: float, now: float) -> list
     ]
 
 
-def _is_solid(stay: Stay) -> bool:
-    return stay.card.new > LIKELY and not stay.flickered and stay.arrival.solid
+def _is_plausible(stay: Stay) -> bool:
+    return stay.card.new > LIKELY and not stay.flickered and stay.arrival.plausible
 
 
 def _of_other_stay(stay: Stay, other: Stay | None, now: float) -> list[float]:
@@ -211,15 +211,16 @@ def _of_other_stay(stay: Stay, other: Stay | None, now: float) -> list[float]:
     if other is None:
         return NO_STAY
     first, second = (other, stay) if other.arrival.number < stay.arrival.number else (stay, other)
-    one, two, mates = first.arrival, second.arrival, other.arrival.stays
+    one, two, same_arrival = first.arrival, second.arrival, other.arrival.stays
     return [
         1,
         one.seat is two.seat,
         _time(two.at - one.at - first.seconds(two.at)),
         _time(other.seconds(now)),
         _odds(other.card.new),
-        log(len(mates)),
-        sum(mate.home not in (None, other.arrival.seat) for mate in mates) / len(mates),
+        log(len(same_arrival)),
+        sum(each.first_seat not in (None, other.arrival.seat) for each in same_arrival)
+        / len(same_arrival),
         log1p(two.totals.paused - one.totals.paused),
         log1p(two.totals.back_elsewhere - one.totals.back_elsewhere),
         log1p(sum(two.totals.fresh) - sum(one.totals.fresh)),

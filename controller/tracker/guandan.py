@@ -33,20 +33,20 @@ from controller.rules.results import Finish, Result
 from controller.rules.seats import Seat
 from controller.tracker.costs import Costs
 from controller.tracker.evidence import Sighting
-from controller.tracker.finishes import finishes, out_cost
-from controller.tracker.sightings import UnplayedSightings
+from controller.tracker.guandan_finishes import finishes, out_cost
 from controller.tracker.tricks import (
     CostedResult,
-    GameReader,
     MoveSequence,
     PastTricks,
     Placement,
     Placements,
+    TrickParser,
     all_placements,
-    by_any_name,
     forced,
     legal,
+    play_each_naming,
 )
+from controller.tracker.unplayed import UnplayedSightings
 
 # Plays that come at once are a player's last few.
 MOST_IN_RUN, MOST_LEFT_AFTER_RUN = 16, 8
@@ -59,7 +59,7 @@ def _deal(sequence: MoveSequence) -> GuandanDeal:
     return sequence.deal
 
 
-class GuandanReader(GameReader):
+class GuandanParser(TrickParser):
     in_turn = True
 
     def open_trick(self, past: PastTricks, placements: Placements) -> Iterator[MoveSequence]:
@@ -75,7 +75,7 @@ class GuandanReader(GameReader):
             if not placement.cards:
                 yield from legal(turn.then(Pass(placement.seat), 0, placement))
             else:
-                yield from by_any_name(turn, placement, partial(_plays, self, placement))
+                yield from play_each_naming(turn, placement, partial(_plays, self, placement))
 
     def closed_trick(
         self, past: PastTricks, placements: Placements, seat: Seat, blind: bool
@@ -109,7 +109,7 @@ class GuandanReader(GameReader):
         received = any(face and p.card is face and p.receiver is seat for p in deal.payments)
         return self.costs.tribute_received * received
 
-    def stake(self, result: Result) -> object:
+    def level_effect(self, result: Result) -> object:
         assert isinstance(result, Finish)
         return result.gone_out
 
@@ -125,38 +125,40 @@ def _passed_round(sequence: MoveSequence, seat: Seat | None) -> MoveSequence:
 
 
 def _plays(
-    reader: GameReader, placement: Placement, sequence: MoveSequence, cards: Cards
+    parser: TrickParser, placement: Placement, sequence: MoveSequence, cards: Cards
 ) -> Iterator[MoveSequence]:
     deal, seat = _deal(sequence), placement.seat
     if deal.stage is not Stage.PLAY:
         return
     possible = completions(cards, placement.unread, deal.level)
     play = Play(seat, cards, deal.strongest(possible), unseen=placement.unread)
-    sequence = sequence.costing(reader.costs.guandan_play + _oddness(reader.costs, deal, play))
+    sequence = sequence.plus_cost(
+        parser.costs.guandan_play + _unusual_play_cost(parser.costs, deal, play)
+    )
     as_seen = sequence.then(play, 0, placement)
-    shapely = reader.costs.legal_card * min(len(cards) - 1, 5)
+    legal_bonus = parser.costs.legal_card * min(len(cards) - 1, 5)
     if isinstance(as_seen, Refusal):
-        yield reader.held_up(sequence, placement, as_seen)
+        yield parser.mark_unfinished(sequence, placement, as_seen)
         cost = (
-            reader.costs.tribute_mistaken + shapely
+            parser.costs.tribute_mistaken + legal_bonus
             if _only_tribute_objects(deal, play, as_seen)
-            else reader.forcing_cost(as_seen) + shapely * isinstance(as_seen, ThirdCopy)
+            else parser.forcing_cost(as_seen) + legal_bonus * isinstance(as_seen, ThirdCopy)
         )
         yield from forced(sequence, play, cost, placement)
         if not possible and not placement.unread:
-            yield from _several_plays(reader, sequence, placement, cards)
+            yield from _several_plays(parser, sequence, placement, cards)
     else:
-        yield as_seen.costing(shapely)
+        yield as_seen.plus_cost(legal_bonus)
         # A wildcard's weaker reading shows only in what the next player beats it with.
         for reading in _weakest_of_each_kind(deal, possible):
             if reading != play.reading:
                 weaker = replace(play, reading=reading)
                 yield from legal(
-                    sequence.then(weaker, reader.costs.weaker_reading + shapely, placement)
+                    sequence.then(weaker, parser.costs.weaker_reading + legal_bonus, placement)
                 )
     short = (deal.top.size if deal.top else LONG_PLAY) - len(cards)
     if isinstance(as_seen, Refusal) and short > 1 and _could_be_part(deal, cards):
-        cost = reader.hidden(placement, deal, short)
+        cost = parser.hidden(placement, deal, short)
         longer = Play(seat, cards, deal.top_reading, unseen=short)
         yield from legal(sequence.then(longer, cost, placement))
     if isinstance(as_seen, Refusal) and deal.top and len(cards) < LEAST_BOMB - 1:
@@ -164,7 +166,7 @@ def _plays(
         for rank in ranks if len(ranks) == 1 else ():
             bomb = Reading(PlayKind.BOMB, rank, LEAST_BOMB)
             short = LEAST_BOMB - len(cards)
-            cost = reader.hidden(placement, deal, short) + reader.costs.bomb_partly_read
+            cost = parser.hidden(placement, deal, short) + parser.costs.bomb_partly_read
             yield from legal(sequence.then(Play(seat, cards, bomb, unseen=short), cost, placement))
     if not placement.unread and (isinstance(as_seen, Refusal) or deal.top is None):
         hidden = completions(cards, 1, deal.level)
@@ -173,11 +175,11 @@ def _plays(
             if not as_read or reading.rank is as_read[0].rank or isinstance(as_seen, Refusal):
                 larger = Play(seat, cards, reading, unseen=1)
                 yield from legal(
-                    sequence.then(larger, reader.hidden(placement, deal, 1), placement)
+                    sequence.then(larger, parser.hidden(placement, deal, 1), placement)
                 )
 
 
-def _oddness(costs: Costs, deal: GuandanDeal, play: Play) -> float:
+def _unusual_play_cost(costs: Costs, deal: GuandanDeal, play: Play) -> float:
     """Return the cost of a play that is legal, but that people seldom make."""
     if play.size == deal.hands[play.seat].count:
         return 0
@@ -199,10 +201,10 @@ def _could_be_part(deal: GuandanDeal, cards: Cards) -> bool:
 
 
 def _several_plays(
-    reader: GameReader, sequence: MoveSequence, placement: Placement, cards: Cards
+    parser: TrickParser, sequence: MoveSequence, placement: Placement, cards: Cards
 ) -> Iterator[MoveSequence]:
     """Read cards that came at once as plays that nobody answered, one for each rank."""
-    deal, seat, costs = _deal(sequence), placement.seat, reader.costs
+    deal, seat, costs = _deal(sequence), placement.seat, parser.costs
     by_rank: dict[Rank, list[tuple[Card, Sighting]]] = {}
     for card, seen in zip(cards, placement.cards, strict=True):
         by_rank.setdefault(card.rank, []).append((card, seen))
@@ -211,7 +213,7 @@ def _several_plays(
         return
     parts = [(tuple(c for c, _ in part), tuple(s for _, s in part)) for part in by_rank.values()]
     parts.sort(key=lambda part: not legal_readings(part[0], deal.level, deal.top_reading))
-    after: MoveSequence | Refusal = sequence.costing(
+    after: MoveSequence | Refusal = sequence.plus_cost(
         (costs.several_plays if left else costs.claim) + costs.further_play * log2(len(parts))
     )
     for number, (faces, sightings) in enumerate(parts):
@@ -224,20 +226,20 @@ def _several_plays(
 
 
 def _play_unseen(
-    reader: GameReader, sequence: MoveSequence, passed: MoveSequence, seat: Seat
+    parser: TrickParser, sequence: MoveSequence, passed: MoveSequence, seat: Seat
 ) -> Iterator[MoveSequence]:
     """Explain why `seat` lays first by a play that nobody saw: it won the trick, or led the next.
 
     `passed` is `sequence` after the passes that end its trick.
     """
     deal, leader = _deal(sequence), passed.deal.turn
-    cost = reader.unseen(reader.costs.unseen_single, deal)
+    cost = parser.unseen(parser.costs.unseen_single, deal)
     lowest = Rank.THREE if deal.level is Rank.TWO else Rank.TWO
     led = Play(leader, (), Reading(PlayKind.SINGLE, lowest, 1), unseen=1)
     yield from (each for each in passed.after([led], cost) if each.deal.stage is Stage.PLAY)
     if not deal.top:
         return
-    cost = cost if deal.top.size == 1 else reader.unseen(reader.costs.unseen_play, deal)
+    cost = cost if deal.top.size == 1 else parser.unseen(parser.costs.unseen_play, deal)
     for winner in (seat, seat.partner):
         turn = _passed_round(sequence, winner)
         beating = Play(winner, (), deal.top_reading, unseen=deal.top.size)
@@ -260,7 +262,7 @@ def _weakest_of_each_kind(deal: GuandanDeal, possible: Sequence[Reading]) -> Ite
 
 
 def _out_unseen(
-    reader: GameReader, past: PastTricks, sequence: MoveSequence, leader: Seat
+    parser: TrickParser, past: PastTricks, sequence: MoveSequence, leader: Seat
 ) -> Iterator[MoveSequence]:
     """接风 shows that the last play left its seat with no cards, whatever the count says."""
     deal = _deal(sequence)
@@ -276,14 +278,14 @@ def _out_unseen(
     last = replace(sequence.steps[at], move=replace(deal.top, out=True))
     if isinstance(out := before.apply(last.move), Refusal):
         return
-    cost = sequence.cost + out_cost(reader, deal, deal.hands[deal.top.seat].count)
+    cost = sequence.cost + out_cost(parser, deal, deal.hands[deal.top.seat].count)
     passed = _passed_round(MoveSequence(out, (*sequence.steps[:at], last), cost), None)
     if passed.deal.turn is leader and passed.deal.stage is Stage.PLAY:
         yield passed
 
 
 def _tribute(
-    reader: GameReader, sequence: MoveSequence, placement: Placement
+    parser: TrickParser, sequence: MoveSequence, placement: Placement
 ) -> Iterator[MoveSequence]:
     deal = _deal(sequence)
     if deal.stage not in (Stage.TRIBUTE, Stage.RETURN) or not placement.cards:
@@ -292,34 +294,34 @@ def _tribute(
         move = deal.lay(placement.seat, cards)
         if isinstance(move, PayTribute):
             below_ace = power(Rank.ACE, deal.level) - power(move.card.rank, deal.level)
-            cost += reader.costs.low_tribute * min(max(below_ace / 2, 0), 3)
+            cost += parser.costs.low_tribute * min(max(below_ace / 2, 0), 3)
         elif isinstance(move, ReturnTribute) and move.seat in deal.waiting_for:
             # The rules allow any card from a hand that has none lower, but few hands are so.
-            cost += reader.costs.high_return * (not deal.may_return(move.seat, move.card, PACK))
+            cost += parser.costs.high_return * (not deal.may_return(move.seat, move.card, PACK))
         after = move if isinstance(move, Refusal) else sequence.then(move, cost, placement)
         if isinstance(after, MoveSequence):
             yield after
         elif placement.public and placement.seat in deal.waiting_for:
-            yield reader.held_up(sequence, placement, after)
+            yield parser.mark_unfinished(sequence, placement, after)
 
 
-def _first_lead(reader: GameReader, sequence: MoveSequence, seat: Seat) -> Iterator[MoveSequence]:
+def _first_lead(parser: TrickParser, sequence: MoveSequence, seat: Seat) -> Iterator[MoveSequence]:
     deal = _deal(sequence)
     if deal.stage is Stage.PLAY:
         if deal.turn is seat:
             yield sequence
         elif deal.terms.previous:
-            yield from sequence.after([NewTrick(seat)], reader.costs.other_first_leader)
+            yield from sequence.after([NewTrick(seat)], parser.costs.other_first_leader)
         else:
             yield from sequence.after([ChooseLeader(seat)])
         return
     if deal.stage is Stage.RETURN:
-        cost = reader.costs.return_unseen
+        cost = parser.costs.return_unseen
     elif any(payment.card for payment in deal.payments):
-        cost = reader.costs.tribute_half_seen
+        cost = parser.costs.tribute_half_seen
     else:
-        cost = reader.costs.tribute_unseen
+        cost = parser.costs.tribute_unseen
     if all(payment.payer is not seat for payment in deal.payments):
         resisted = deal.payments[0].receiver is seat
-        cost += reader.costs.resisted_unseen if resisted else reader.costs.other_first_leader
+        cost += parser.costs.resisted_unseen if resisted else parser.costs.other_first_leader
     yield from sequence.after([ChooseLeader(seat)], cost)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from controller.rules.deal import Stage
 from controller.tracker.evidence import CardId
-from controller.tracker.tricks import GameReader, MoveSequence, PastTricks, Placements
+from controller.tracker.tricks import MoveSequence, PastTricks, Placements, TrickParser
 
 # So many open tricks are kept of each phase. None is kept that costs this much more than the best.
-PRESENTS, HOPELESS = 8, 10.0
+OPEN_TRICKS, PRUNE_MARGIN = 8, 10.0
 # The best with another trump or start may cost this much more, as it could never come back.
 RIVAL_LEEWAY = 8.0
 # Each trump and start keeps so many open tricks, however full the beam is.
@@ -44,15 +44,15 @@ class Hypothesis(NamedTuple):
     placements: Placements
     sequences: tuple[MoveSequence, ...]
     # The physical cards that have left the hands.
-    spent: frozenset[CardId] = frozenset()
+    played_ids: frozenset[CardId] = frozenset()
     # The slots of the appraisal that it pays for, and their price when that was last added up.
-    picks: tuple[int, ...] = ()
-    sensed: float = 0
+    paid_slots: tuple[int, ...] = ()
+    sensor_cost: float = 0
     # What it costs besides those and its move sequence.
-    explaining: float = 0
+    explanation_cost: float = 0
     phase: DealPhase = DealPhase.PLAY
     # Once it has ended, the cost of ending where it did.
-    strain: float = 0
+    ending_cost: float = 0
 
     @property
     def sequence(self) -> MoveSequence:
@@ -65,26 +65,26 @@ class Hypothesis(NamedTuple):
 
     @property
     def cost(self) -> float:
-        return self.sensed + self.explaining + self.strain + self.sequences[0].cost
+        return self.sensor_cost + self.explanation_cost + self.ending_cost + self.sequences[0].cost
 
     @property
     def is_over(self) -> bool:
         return self.phase is not DealPhase.PLAY or self.sequences[0].deal.stage is Stage.OVER
 
-    def costing(self, cost: float) -> "Hypothesis":
-        return self._replace(explaining=self.explaining + cost)
+    def plus_cost(self, cost: float) -> "Hypothesis":
+        return self._replace(explanation_cost=self.explanation_cost + cost)
 
 
 Beam = tuple[Hypothesis, ...]
 
 
-def kind_of(reader: GameReader, hypothesis: Hypothesis) -> object:
+def fixed_facts(parser: TrickParser, hypothesis: Hypothesis) -> object:
     """Return what no later card can change: the start, the trump, and that the deal has ended."""
     deal = hypothesis.past.sequence.deal
-    return hypothesis.phase, hypothesis.past.start, deal.mode, reader.trump(deal)
+    return hypothesis.phase, hypothesis.past.start, deal.mode, parser.trump(deal)
 
 
-def prune(reader: GameReader, hypotheses: Iterable[Hypothesis], width: int, pasts: int) -> Beam:
+def prune(parser: TrickParser, hypotheses: Iterable[Hypothesis], width: int, pasts: int) -> Beam:
     """Return the cheapest first, with `width` times the usual number of open tricks.
 
     Those that have come to the same state are merged.
@@ -97,14 +97,14 @@ def prune(reader: GameReader, hypotheses: Iterable[Hypothesis], width: int, past
     playing = next((pair for pair in ranked if not pair[1].phase), None)
     for cost, hypothesis in ranked:
         phase, before = hypothesis.phase, hypothesis.past.sequence.deal
-        kind, (least, best) = kind_of(reader, hypothesis), (not phase and playing) or ranked[0]
+        kind, (least, best) = fixed_facts(parser, hypothesis), (not phase and playing) or ranked[0]
         # An end in mid-deal costs much at once, and only the whole shuffle can pay for it.
-        excused = hypothesis.strain + RIVAL_LEEWAY * (not (phase or best.past.opening))
-        if cost - excused * (not counts[kind]) > least + HOPELESS + width:
+        excused = hypothesis.ending_cost + RIVAL_LEEWAY * (not (phase or best.past.opening))
+        if cost - excused * (not counts[kind]) > least + PRUNE_MARGIN + width:
             continue
         present = kind, before.stage, before.turn, *(each.key for each in hypothesis.placements)
-        state, alike = (present, reader.tally(before), len(before.trick)), present in known
-        full = counts[phase, alike] >= (pasts if alike else PRESENTS * width)
+        state, alike = (present, parser.score_key(before), len(before.trick)), present in known
+        full = counts[phase, alike] >= (pasts if alike else OPEN_TRICKS * width)
         if not (state in known or (full and (alike or counts[kind] >= OF_EACH_KIND))):
             known.update((present, state))
             counts.update([(phase, alike), *([] if alike else [kind])])

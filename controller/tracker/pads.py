@@ -34,13 +34,13 @@ FAINT, LEAST_MISSED = 0.4, 0.02
 # A tag that keeps coming back within this time is waited for ever longer, after so many returns.
 RETURNS_WITHIN, RETURNS_BELIEVED = 30.0, 3
 # A shuffle moves so many tags from one pad to another within so many seconds, among so many.
-STIR_MOVED, STIR_SECONDS, STIR_TAGS = 10, 5.0, 36
+SHUFFLE_MOVED, SHUFFLE_SECONDS, SHUFFLE_TAGS = 10, 5.0, 36
 # What comes after a longer pause is no part of that shuffle.
-STIR_PAUSE = 2.5
+SHUFFLE_PAUSE = 2.5
 
 
 @dataclass(slots=True, eq=False)
-class _Trace:
+class _TagHistory:
     """One tag's answers on one pad."""
 
     card: Sighting
@@ -56,7 +56,7 @@ class _Trace:
     # The sweeps that it has missed since its latest answer.
     misses: int = 0
     # The tags with which it was reported, itself among them.
-    fellows: tuple["_Trace", ...] = ()
+    reported_with: tuple["_TagHistory", ...] = ()
 
     @property
     def window(self) -> int:
@@ -79,7 +79,7 @@ class _Trace:
 
 @dataclass(slots=True)
 class _Pad:
-    traces: dict[CardId, _Trace] = field(default_factory=dict)
+    histories: dict[CardId, _TagHistory] = field(default_factory=dict)
     swept_at: float | None = None
     # The usual time between its sweeps.
     period: float | None = None
@@ -95,7 +95,7 @@ class SweepInterpreter:
         # For each tag: where and when it was last reported, and when it last changed pads.
         self._reported: dict[CardId, tuple[int, float]] = {}
         self._moved: dict[CardId, float] = {}
-        self._stirred_at = self._laid_at = self._busy_since = -inf
+        self._shuffled_at = self._laid_at = self._busy_since = -inf
         # The share of sweeps that these readers miss of a tag that lies clear.
         self._missed = 0.08
 
@@ -110,129 +110,143 @@ class SweepInterpreter:
         if gap:
             period = pad.period or gap
             pad.period = period + (min(gap, 2 * period) - period) / 4
-        if tags or pad.traces:
-            self._trace(pad, before, at, tags, complete)
+        if tags or pad.histories:
+            self._record_answers(pad, before, at, tags, complete)
             found += self._departures(zone, at)
             found += self._arrivals(zone, at)
         return found
 
-    def _trace(
+    def _record_answers(
         self, pad: _Pad, before: float, at: float, tags: Mapping[CardId, Sighting], complete: bool
     ) -> None:
-        for tag in sorted(tags.keys() - pad.traces.keys()):
+        for tag in sorted(tags.keys() - pad.histories.keys()):
             left_at, returns = pad.left.pop(tag, (-inf, 0))
             returns = returns + 1 if at - left_at < RETURNS_WITHIN else 0
-            pad.traces[tag] = _Trace(tags[tag], before, at, at, returns)
-        for tag, trace in pad.traces.items():
+            pad.histories[tag] = _TagHistory(tags[tag], before, at, at, returns)
+        for tag, history in pad.histories.items():
             if not ((answered := tag in tags) or complete):
                 continue
-            if answered and trace.fellows and trace.hits > (1 - FAINT) * trace.sweeps > 2:
-                self._missed += (bool(trace.misses) - self._missed) / 300
+            if (
+                answered
+                and history.reported_with
+                and history.hits > (1 - FAINT) * history.sweeps > 2
+            ):
+                self._missed += (bool(history.misses) - self._missed) / 300
                 self._missed = max(self._missed, LEAST_MISSED)
-            trace.answers = (trace.answers << 1 | answered) % (1 << WINDOW)
-            trace.sweeps, trace.hits = trace.sweeps + 1, trace.hits + answered
-            trace.misses = 0 if answered else trace.misses + 1
-            trace.last_at = at if answered else trace.last_at
-            if trace.answers == (1 << WINDOW) - 1 and trace.fellows and self._was_faint(trace):
+            history.answers = (history.answers << 1 | answered) % (1 << WINDOW)
+            history.sweeps, history.hits = history.sweeps + 1, history.hits + answered
+            history.misses = 0 if answered else history.misses + 1
+            history.last_at = at if answered else history.last_at
+            if (
+                history.answers == (1 << WINDOW) - 1
+                and history.reported_with
+                and self._was_faint(history)
+            ):
                 # Its stack has been spread out, so it is laid anew.
-                pad.traces[tag] = _Trace(trace.card, before, -inf, at, trace.returns + 1, 7, 3, 3)
+                pad.histories[tag] = _TagHistory(
+                    history.card, before, -inf, at, history.returns + 1, 7, 3, 3
+                )
 
-    def _was_faint(self, trace: _Trace) -> bool:
-        earlier = trace.sweeps - WINDOW
-        believed = trace.returns < RETURNS_BELIEVED
-        return believed and earlier >= WINDOW and trace.hits - WINDOW < FAINT * earlier
+    def _was_faint(self, history: _TagHistory) -> bool:
+        earlier = history.sweeps - WINDOW
+        believed = history.returns < RETURNS_BELIEVED
+        return believed and earlier >= WINDOW and history.hits - WINDOW < FAINT * earlier
 
     def _departures(self, zone: int, at: float) -> Iterator[Left | Glimpsed]:
         pad, gone = self._pads[zone], list[CardId]()
-        for trace in [trace for trace in pad.traces.values() if trace.misses]:
-            silence = at - trace.last_at
-            if silence < trace.patience or not self._has_gone(trace, silence):
+        for history in [history for history in pad.histories.values() if history.misses]:
+            silence = at - history.last_at
+            if silence < history.patience or not self._has_gone(history, silence):
                 continue
-            del pad.traces[trace.card.id]
-            pad.left[trace.card.id] = at, trace.returns
-            if trace.fellows:
-                gone.append(trace.card.id)
+            del pad.histories[history.card.id]
+            pad.left[history.card.id] = at, history.returns
+            if history.reported_with:
+                gone.append(history.card.id)
             elif zone != DEALING_ZONE:
-                yield Glimpsed(at, SEATS[zone], trace.card)
+                yield Glimpsed(at, SEATS[zone], history.card)
         if gone and zone != DEALING_ZONE:
             yield Left(at, tuple(gone))
 
-    def _has_gone(self, trace: _Trace, silence: float) -> bool:
+    def _has_gone(self, history: _TagHistory, silence: float) -> bool:
         """Cards that came together mostly leave together, so their silence counts as one."""
-        if not trace.fellows:
-            return trace.misses >= WINDOW or silence > 2 * PATIENCE_SECONDS
-        fellows = [each for each in trace.fellows if each.last_at >= trace.last_at - GONE_SECONDS]
-        silent = fellows if all(each.misses for each in fellows) else [trace]
+        if not history.reported_with:
+            return history.misses >= WINDOW or silence > 2 * PATIENCE_SECONDS
+        reported_with = [
+            each for each in history.reported_with if each.last_at >= history.last_at - GONE_SECONDS
+        ]
+        silent = reported_with if all(each.misses for each in reported_with) else [history]
         return silence > GONE_ODDS * prod(t.missed(self._missed) ** t.misses for t in silent)
 
     def _arrivals(self, zone: int, at: float) -> Iterator[Laid | Dealt | ShuffleSeen]:
         pad = self._pads[zone]
         slow = (pad.period or 0) > SETTLE_SECONDS
-        waiting = [trace for trace in pad.traces.values() if not trace.fellows]
+        waiting = [history for history in pad.histories.values() if not history.reported_with]
         ready = [t for t in waiting if not t.misses and t.answers.bit_count() > (not slow)]
         answering = len(ready)
-        if not (ready := [trace for trace in ready if self._lies_here(pad, trace)]):
+        if not (ready := [history for history in ready if self._lies_here(pad, history)]):
             return
-        first_at = min(trace.first_at for trace in ready)
-        newest = max(trace.first_at for trace in waiting)
+        first_at = min(history.first_at for history in ready)
+        newest = max(history.first_at for history in waiting)
         settled = slow or (at - newest >= SETTLE_SECONDS and len(ready) == answering)
         if not (settled or at - max(first_at, ready[0].since) >= PATIENCE_SECONDS):
             return
         there = (*ready, *(t for t in waiting if t.misses == 1 < t.hits and self._alone(pad, t)))
-        others = sum(t.hits < (1 - FAINT) * t.sweeps for t in pad.traces.values())
+        others = sum(t.hits < (1 - FAINT) * t.sweeps for t in pad.histories.values())
         cards = []
-        for trace in there:
+        for history in there:
             for other in self._pads:
-                if rival := other.traces.get(trace.card.id):
-                    rival.fellows = there if rival is trace else ()
-            odds = trace.steadiness(self._missed) * 8 / (1 + others)
-            cards.append(replace(trace.card, new=round(odds / (1 + odds), 3)))
+                if rival := other.histories.get(history.card.id):
+                    rival.reported_with = there if rival is history else ()
+            odds = history.steadiness(self._missed) * 8 / (1 + others)
+            cards.append(replace(history.card, new=round(odds / (1 + odds), 3)))
         if zone == DEALING_ZONE:
             yield from (Dealt(at, card) for card in cards)
             return
         since = max(
-            min(trace.since for trace in there), at - max(PATIENCE_SECONDS, pad.period or 0)
+            min(history.since for history in there), at - max(PATIENCE_SECONDS, pad.period or 0)
         )
         yield Laid(at, since, tuple(cards), tuple(float(seat == zone) for seat in SEATS))
-        yield from self._stirring(zone, at, [card.id for card in cards])
+        yield from self._shuffle_seen(zone, at, [card.id for card in cards])
 
-    def _alone(self, pad: _Pad, trace: _Trace) -> bool:
-        return not any(trace.card.id in other.traces for other in self._pads if other is not pad)
+    def _alone(self, pad: _Pad, history: _TagHistory) -> bool:
+        return not any(
+            history.card.id in other.histories for other in self._pads if other is not pad
+        )
 
-    def _lies_here(self, pad: _Pad, trace: _Trace) -> bool:
+    def _lies_here(self, pad: _Pad, history: _TagHistory) -> bool:
         """Say whether a tag lies on this pad, although another may read it too.
 
         It lies where it answers more, or else where it was reported, or else with other new cards.
         """
         for other in self._pads:
-            rival = other.traces.get(trace.card.id)
+            rival = other.histories.get(history.card.id)
             if rival is None or other is pad:
                 continue
-            silent = trace.last_at - rival.last_at > GONE_SECONDS and rival.misses > 0
-            ahead = trace.hits / trace.sweeps - rival.hits / rival.sweeps
-            if not rival.fellows:
+            silent = history.last_at - rival.last_at > GONE_SECONDS and rival.misses > 0
+            ahead = history.hits / history.sweeps - rival.hits / rival.sweeps
+            if not rival.reported_with:
                 lead = ahead if abs(ahead) > FAINT / 2 else _unreported(pad) - _unreported(other)
                 return silent or lead >= 0
-            joins = len(rival.fellows) == 1 < _unreported(pad) and rival.sweeps <= 2
-            return ahead >= 0 and (silent or joins or (ahead > FAINT / 2 and trace.sweeps > 2))
+            joins = len(rival.reported_with) == 1 < _unreported(pad) and rival.sweeps <= 2
+            return ahead >= 0 and (silent or joins or (ahead > FAINT / 2 and history.sweeps > 2))
         return True
 
-    def _stirring(self, zone: int, at: float, tags: list[CardId]) -> Iterator[ShuffleSeen]:
-        if at - self._laid_at > STIR_PAUSE:
+    def _shuffle_seen(self, zone: int, at: float, tags: list[CardId]) -> Iterator[ShuffleSeen]:
+        if at - self._laid_at > SHUFFLE_PAUSE:
             self._busy_since = self._laid_at
-        self._laid_at, recent = at, max(at - STIR_SECONDS, self._busy_since)
+        self._laid_at, recent = at, max(at - SHUFFLE_SECONDS, self._busy_since)
         for tag in tags:
             was, when = self._reported.get(tag, (zone, at))
             if was != zone and when > recent:
                 self._moved[tag] = at
             self._reported[tag] = zone, at
         self._moved = {tag: when for tag, when in self._moved.items() if when > recent}
-        if len(self._moved) < STIR_MOVED or at - self._stirred_at < 1:
+        if len(self._moved) < SHUFFLE_MOVED or at - self._shuffled_at < 1:
             return
-        if sum(when > recent for _, when in self._reported.values()) >= STIR_TAGS:
-            self._stirred_at = at
+        if sum(when > recent for _, when in self._reported.values()) >= SHUFFLE_TAGS:
+            self._shuffled_at = at
             yield ShuffleSeen(at, min(self._moved.values()))
 
 
 def _unreported(pad: _Pad) -> int:
-    return sum(not (trace.fellows or trace.misses) for trace in pad.traces.values())
+    return sum(not (history.reported_with or history.misses) for history in pad.histories.values())

@@ -30,7 +30,7 @@ class Role(IntEnum):
 PLAYING = (Role.LEAD, Role.FOLLOW, Role.REST, Role.OPENING)
 
 
-class Fate(IntEnum):
+class CardRole(IntEnum):
     """What is asked of each card of an arrival."""
 
     # If the arrival is a play or an opening, this card is part of it.
@@ -46,8 +46,8 @@ class RoleNetwork:
 
     layers: Mapping[str, Floats]
 
-    def judge(self, described: Sequence[ArrivalFeatures]) -> list[tuple[Floats, Floats]]:
-        """Return for each arrival the chance of each `Role`, and by card that of each `Fate`."""
+    def classify(self, described: Sequence[ArrivalFeatures]) -> list[tuple[Floats, Floats]]:
+        """Return each arrival's chance of each `Role`, and each card's of each `CardRole`."""
         counts = [len(each.cards) for each in described]
         starts, owner = np.cumsum([0, *counts[:-1]]), np.repeat(np.arange(len(counts)), counts)
         arrivals = np.array([each.arrival for each in described], np.float32)
@@ -60,9 +60,9 @@ class RoleNetwork:
         logits = self._layer("roles", whole)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         each = np.maximum(self._layer("each", np.hstack([cards, whole[owner]])), 0)
-        fates = (1 + np.tanh(self._layer("fates", each) / 2)) / 2
+        card_roles = (1 + np.tanh(self._layer("fates", each) / 2)) / 2
         roles = odds / odds.sum(axis=1, keepdims=True)
-        return list(zip(roles, np.split(fates, starts[1:]), strict=True))
+        return list(zip(roles, np.split(card_roles, starts[1:]), strict=True))
 
     def _layer(self, name: str, inputs: Floats) -> Floats:
         return inputs @ self.layers[f"{name}.weight"] + self.layers[f"{name}.bias"]

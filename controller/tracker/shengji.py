@@ -25,22 +25,22 @@ from controller.rules.shengji.options import ShengjiRules
 from controller.rules.shengji.order import points_in
 from controller.rules.shengji.throws import is_throw
 from controller.tracker.costs import Costs
-from controller.tracker.sightings import UnplayedSightings
-from controller.tracker.totals import totals
+from controller.tracker.shengji_totals import totals
 from controller.tracker.tricks import (
     CostedResult,
-    GameReader,
     MoveSequence,
     PastTricks,
     Placement,
     Placements,
+    TrickParser,
     all_placements,
-    by_any_name,
     cheapest,
     forced,
     legal,
     namings,
+    play_each_naming,
 )
+from controller.tracker.unplayed import UnplayedSightings
 
 
 def _deal(sequence: MoveSequence) -> ShengjiDeal:
@@ -48,7 +48,7 @@ def _deal(sequence: MoveSequence) -> ShengjiDeal:
     return sequence.deal
 
 
-class ShengjiReader(GameReader):
+class ShengjiParser(TrickParser):
     in_turn = False
 
     def __init__(
@@ -73,20 +73,20 @@ class ShengjiReader(GameReader):
                 if not sequence.unfinished:
                     yield from _first_lead(self, past.sequence, sequence, seat)
             return
-        for sequence in self._whole(past, placements, blind):
+        for sequence in self._completed_trick(past, placements, blind):
             deal = _deal(sequence)
             if deal.stage not in (Stage.PLAY, Stage.TAKE_BACK):
                 continue
             if deal.turn is seat:
                 yield sequence
                 continue
-            yield sequence.costing(self.costs.lead_late)
+            yield sequence.plus_cost(self.costs.lead_late)
             yield from sequence.after(
                 [NewTrick(seat)], self.costs.unseen_play + self.costs.while_blind * blind
             )
             yield from _won_by(self, sequence, seat)
 
-    def _whole(
+    def _completed_trick(
         self, past: PastTricks, placements: Placements, blind: bool
     ) -> Sequence[MoveSequence]:
         if not any(placement.cards for placement in placements) and not past.sequence.deal.trick:
@@ -97,13 +97,18 @@ class ShengjiReader(GameReader):
         garbled = past.sequence.cost + self.costs.garbled_trick
         if found or not placements[1:]:
             return [each._replace(cost=min(each.cost, garbled)) for each in found]
-        return [each._replace(cost=garbled) for each in self._whole(past, placements[:-1], blind)]
+        return [
+            each._replace(cost=garbled)
+            for each in self._completed_trick(past, placements[:-1], blind)
+        ]
 
     def endings(
         self, past: PastTricks, placements: Placements, unplayed: UnplayedSightings
     ) -> Iterable[tuple[MoveSequence, Sequence[CostedResult]]]:
         played = all_placements(past, placements)
-        for whole in () if past.opening else self._whole(past, placements, unplayed.was_blind):
+        for whole in (
+            () if past.opening else self._completed_trick(past, placements, unplayed.was_blind)
+        ):
             unseen = {p.seat for p in _last_trick(whole) if not p.cards} - {whole.deal.turn}
             for sequence in (
                 whole,
@@ -115,17 +120,17 @@ class ShengjiReader(GameReader):
         assert isinstance(deal, ShengjiDeal)
         return deal.trump, deal.banker
 
-    def tally(self, deal: Deal) -> object:
+    def score_key(self, deal: Deal) -> object:
         assert isinstance(deal, ShengjiDeal)
-        return super().tally(deal), deal.points, points_in(deal.played)
+        return super().score_key(deal), deal.points, points_in(deal.played)
 
-    def stake(self, result: Result) -> object:
+    def level_effect(self, result: Result) -> object:
         assert isinstance(result, Points)
         return result.banker, self._rules.band_of(result.total), result.hooked
 
 
 def _before_lead(
-    reader: GameReader, sequence: MoveSequence, placement: Placement
+    parser: TrickParser, sequence: MoveSequence, placement: Placement
 ) -> Iterator[MoveSequence]:
     """A bid, the kitty laid on a pad, or the banker's press for taking or burying it."""
     deal, seat = _deal(sequence), placement.seat
@@ -144,7 +149,7 @@ def _before_lead(
             for taken in sequence.after([CloseBidding()] if deal.takes_bids else []):
                 yield from legal(taken.then(Bury(cards), cost, placement))
         elif deal.stage is Stage.BURYING and seat is deal.banker and pressed:
-            yield from legal(sequence.then(Bury(), reader.costs.kitty_half_read, placement))
+            yield from legal(sequence.then(Bury(), parser.costs.kitty_half_read, placement))
         elif deal.takes_bids:
             # 加固: the twin is laid beside the card that is already there.
             twin = deal.bid == Bid(seat, cards) and len(cards) == 1
@@ -152,11 +157,11 @@ def _before_lead(
             if isinstance(bid, MoveSequence):
                 yield bid
             elif pressed or (len(cards) == 1 and cards[0].suit is None):
-                yield reader.held_up(sequence, placement, bid)
+                yield parser.mark_unfinished(sequence, placement, bid)
 
 
 def _first_lead(
-    reader: GameReader, start: MoveSequence, sequence: MoveSequence, seat: Seat
+    parser: TrickParser, start: MoveSequence, sequence: MoveSequence, seat: Seat
 ) -> Iterator[MoveSequence]:
     """The banker leads. Trump is as it was bid, unless the play goes on to show another."""
     deal = _deal(sequence)
@@ -166,19 +171,19 @@ def _first_lead(
         if seat is deal.banker:
             yield from sequence.after(rest[done:])
         else:
-            yield from sequence.after(rest[done:], reader.costs.lead_late)
-    cost = sequence.cost - start.cost + reader.costs.trump_unseen
+            yield from sequence.after(rest[done:], parser.costs.lead_late)
+    cost = sequence.cost - start.cost + parser.costs.trump_unseen
     if deal.takes_bids or deal.bid:
-        cost += reader.costs.bid_overruled if deal.bid else reader.costs.bid_unseen
+        cost += parser.costs.bid_overruled if deal.bid else parser.costs.bid_unseen
     expected = _deal(start).banker
-    cost += reader.costs.other_banker * (expected not in (None, seat))
+    cost += parser.costs.other_banker * (expected not in (None, seat))
     for trump in (*Suit, None):
         if not (deal.trump_named and trump is deal.trump and seat is deal.banker):
             yield from start.after([NameTrump(trump, seat), Bury()], cost)
 
 
 def _trick(
-    reader: GameReader, start: MoveSequence, placements: Placements, missing: float | None
+    parser: TrickParser, start: MoveSequence, placements: Placements, missing: float | None
 ) -> Iterator[MoveSequence]:
     """With `missing`, the trick is over, and that is the cost of each play that nobody saw."""
     deal = _deal(start)
@@ -191,7 +196,7 @@ def _trick(
         return
     order = [each.seat for each in plays]
     disorder = sum(seat.others[-1] not in order[:n] for n, seat in enumerate(order) if n)
-    start = start.costing(reader.costs.out_of_order * disorder)
+    start = start.plus_cost(parser.costs.out_of_order * disorder)
     sizes = {len(placement.cards) for placement in plays}
     if deal.to_beat:
         led = {deal.to_beat.size}
@@ -201,13 +206,13 @@ def _trick(
             led.add(min(sizes))
     for size in sorted(led):
         for sequence in _turns(
-            reader, start, seats, laid, size, missing, plays[-1] if plays else None
+            parser, start, seats, laid, size, missing, plays[-1] if plays else None
         ):
             yield from _challenged(sequence, placements, missing)
 
 
 def _turns(
-    reader: GameReader,
+    parser: TrickParser,
     start: MoveSequence,
     seats: Sequence[Seat],
     laid: dict[Seat, Placement],
@@ -224,13 +229,13 @@ def _turns(
             waiting = [laid[later] for later in seats[number:] if later in laid]
             if all(len(each.cards) <= size for each in waiting):
                 yield from (
-                    t.costing(reader.costs.waiting_for_cards * len(waiting)) for t in sequences
+                    t.plus_cost(parser.costs.waiting_for_cards * len(waiting)) for t in sequences
                 )
             return
         found = [
             t
-            for told in sequences
-            for t in _turn(reader, told, seat, placement, size, missing or 0)
+            for played in sequences
+            for t in _turn(parser, played, seat, placement, size, missing or 0)
         ]
         for sequence in found:
             held = sequence.unfinished or sequence.deal.stage is Stage.TAKE_BACK
@@ -243,7 +248,7 @@ def _turns(
 
 
 def _turn(
-    reader: GameReader,
+    parser: TrickParser,
     sequence: MoveSequence,
     seat: Seat,
     placement: Placement | None,
@@ -255,28 +260,28 @@ def _turn(
         return
     short = size - len(placement.cards)
     if short < 0 and sequence.deal.to_beat is None:
-        yield from _cut_unseen(reader, sequence, placement, size)
+        yield from _cut_unseen(parser, sequence, placement, size)
         return
     if short < 0:
-        yield reader.held_up(
+        yield parser.mark_unfinished(
             sequence, placement, refusals.WrongCount(needed=size, laid=len(placement.cards))
         )
         return
-    hidden = reader.hidden(placement, sequence.deal, short) if short else 0
+    hidden = parser.hidden(placement, sequence.deal, short) if short else 0
     unseen = short + placement.unread
 
     def play(turn: MoveSequence, cards: Cards) -> Iterator[MoveSequence]:
-        as_seen = _play(reader, turn, placement, Play(seat, cards, unseen=unseen))
-        twins = list(_with_twin(reader, turn, placement, cards)) if unseen == 1 else []
+        as_seen = _play(parser, turn, placement, Play(seat, cards, unseen=unseen))
+        twins = list(_with_twin(parser, turn, placement, cards)) if unseen == 1 else []
         yield from twins
         # A lead that one twin would make a pair or a tractor is hardly ever a throw.
-        yield from (t.costing(reader.costs.throw) for t in as_seen) if twins else as_seen
+        yield from (t.plus_cost(parser.costs.throw) for t in as_seen) if twins else as_seen
 
-    yield from by_any_name(sequence.costing(hidden), placement, play)
+    yield from play_each_naming(sequence.plus_cost(hidden), placement, play)
 
 
 def _cut_unseen(
-    reader: GameReader, sequence: MoveSequence, placement: Placement, size: int
+    parser: TrickParser, sequence: MoveSequence, placement: Placement, size: int
 ) -> Iterator[MoveSequence]:
     """The others follow with fewer cards, so the throw failed although all of it still lies."""
     deal, thrown = _deal(sequence), placement.namings[0][0]
@@ -284,29 +289,29 @@ def _cut_unseen(
         for kept in deal.forced_parts(placement.seat, thrown):
             if len(kept) == size:
                 play = Play(placement.seat, kept, attempted=thrown)
-                yield from legal(sequence.then(play, reader.costs.throw_cut_unseen, placement))
+                yield from legal(sequence.then(play, parser.costs.throw_cut_unseen, placement))
 
 
 def _with_twin(
-    reader: GameReader, sequence: MoveSequence, placement: Placement, cards: Cards
+    parser: TrickParser, sequence: MoveSequence, placement: Placement, cards: Cards
 ) -> Iterator[MoveSequence]:
     """The hidden card named as the twin of another, where that decides the lead or the trick."""
     deal = _deal(sequence)
     for card in cards:
         if cards.count(card) == 1 and card not in deal.played:
             paired = (*cards, card)
-            for told in legal(sequence.then(Play(placement.seat, paired), 0, placement)):
+            for played in legal(sequence.then(Play(placement.seat, paired), 0, placement)):
                 if deal.to_beat is None and not is_throw(deal.order, paired):
-                    yield told
-                elif deal.to_beat and _deal(told).winning is placement.seat:
-                    yield told.costing(reader.costs.throw + reader.costs.hidden_winner)
+                    yield played
+                elif deal.to_beat and _deal(played).winning is placement.seat:
+                    yield played.plus_cost(parser.costs.throw + parser.costs.hidden_winner)
 
 
 def _play(
-    reader: GameReader, sequence: MoveSequence, placement: Placement, play: Play
+    parser: TrickParser, sequence: MoveSequence, placement: Placement, play: Play
 ) -> Iterator[MoveSequence]:
     deal = _deal(sequence)
-    sequence = _with_voids(reader, sequence, play)
+    sequence = _with_voids(parser, sequence, play)
     if deal.to_beat is None:
         thrown = play.cards + namings(placement.lifted)[0][0] if placement.lifted else ()
         failed = replace(play, attempted=deal.failed_throw or thrown)
@@ -316,29 +321,31 @@ def _play(
             yield cut
             return
         if is_throw(deal.order, play.cards):
-            costs, last = reader.costs, play.size == deal.hands[play.seat].count
+            costs, last = parser.costs, play.size == deal.hands[play.seat].count
             more = costs.throw_per_card * max(play.size - 3, 0) + costs.throw_of_whole_hand * last
-            sequence = sequence.costing(costs.throw + more)
-    told = sequence.then(play, 0, placement)
-    if isinstance(told, Refusal):
-        yield reader.held_up(sequence, placement, told)
-        yield from forced(sequence, play, reader.forcing_cost(told), placement)
+            sequence = sequence.plus_cost(costs.throw + more)
+    played = sequence.then(play, 0, placement)
+    if isinstance(played, Refusal):
+        yield parser.mark_unfinished(sequence, placement, played)
+        yield from forced(sequence, play, parser.forcing_cost(played), placement)
         return
     suits = {deal.order.suit[card] for card in (deal.to_beat or play).cards + play.cards}
-    yield told.costing(reader.costs.legal_card * min(len(play.cards) - 1, 5) * (len(suits) == 1))
-    if told.deal.stage is Stage.TAKE_BACK:
-        yield from forced(sequence, play, reader.costs.foul, placement)
+    yield played.plus_cost(
+        parser.costs.legal_card * min(len(play.cards) - 1, 5) * (len(suits) == 1)
+    )
+    if played.deal.stage is Stage.TAKE_BACK:
+        yield from forced(sequence, play, parser.costs.foul, placement)
 
 
-def _with_voids(reader: GameReader, sequence: MoveSequence, play: Play) -> MoveSequence:
+def _with_voids(parser: TrickParser, sequence: MoveSequence, play: Play) -> MoveSequence:
     """A suit that a seat had failed to follow is a revoke, or a sign of another trump."""
     deal = _deal(sequence)
     suits = {(play.seat, deal.order.suit[card]) for card in play.cards}
-    voids, cost = sequence.voids - suits, reader.costs.foul * bool(sequence.voids & suits)
+    voids, cost = sequence.voids - suits, parser.costs.foul * bool(sequence.voids & suits)
     if (lead := deal.to_beat) and lead.cards:
         led = play.seat, deal.order.suit[lead.cards[0]]
         if suits - {led}:
-            voids, cost = voids | {led}, cost + reader.costs.void * (led not in sequence.voids)
+            voids, cost = voids | {led}, cost + parser.costs.void * (led not in sequence.voids)
     return sequence._replace(voids=voids, cost=sequence.cost + cost)
 
 
@@ -357,13 +364,13 @@ def _last_trick(sequence: MoveSequence) -> list[Play]:
     return [play for play in sequence.deal.trick_on_table if isinstance(play, Play)]
 
 
-def _won_by(reader: GameReader, sequence: MoveSequence, seat: Seat) -> Iterator[MoveSequence]:
+def _won_by(parser: TrickParser, sequence: MoveSequence, seat: Seat) -> Iterator[MoveSequence]:
     """The last trick went to another seat than its cards say, most likely by one unseen."""
     if trick := _last_trick(sequence):
         hidden = trick[0].unseen or any(play.seat is seat and not play.cards for play in trick)
         cost = (
-            reader.costs.hidden_winner
+            parser.costs.hidden_winner
             if hidden
-            else reader.costs.misread + reader.costs.hidden_winner
+            else parser.costs.misread + parser.costs.hidden_winner
         )
         yield from sequence.after([NewTrick(seat, won=True)], cost)

@@ -47,7 +47,7 @@ class ArrivalTotals(NamedTuple):
 
     cards: int = 0
     # Cards that had lain like a play before: at the seat where they are now, and at another.
-    back_home: int = 0
+    back_at_same_seat: int = 0
     back_elsewhere: int = 0
     # Seconds of pauses.
     paused: float = 0
@@ -71,7 +71,7 @@ class Stay:
     away: float = inf
     flickered: bool = False
     # Where the card first lay like a play.
-    home: Seat | None = None
+    first_seat: Seat | None = None
 
     def seconds(self, now: float) -> float:
         return (now if self.left_at is None else self.left_at) - self.arrival.at
@@ -96,7 +96,7 @@ class Arrival:
     laid: Laid
     at: float
     seat: Seat
-    manner: TableHabits
+    habits: TableHabits
     # By seat, how many cards lay there when it came.
     lying: tuple[int, ...]
     typed: bool = False
@@ -112,7 +112,7 @@ class Arrival:
     totals: ArrivalTotals = field(default_factory=ArrivalTotals)
 
     @property
-    def solid(self) -> bool:
+    def plausible(self) -> bool:
         """Whether it could be a play, by how it was read and how long it lay."""
         return self.size > 0 and (self.gone_at is None or self.gone_at - self.at > BRIEF_SECONDS)
 
@@ -120,11 +120,11 @@ class Arrival:
 class Tabletop:
     """One deal's arrivals, in the order that they came."""
 
-    def __init__(self, manner: TableHabits) -> None:
-        self.manner = manner
+    def __init__(self, habits: TableHabits) -> None:
+        self.habits = habits
         self.arrivals: list[Arrival] = []
         self.glimpses: dict[tuple[CardId, Seat], Glimpsed] = {}
-        self.stirred_at: list[float] = []
+        self.shuffled_at: list[float] = []
         self.was_blind = False
         self._blind = Blind(-inf, -inf)
         self._lying: dict[CardId, Stay] = {}
@@ -146,7 +146,7 @@ class Tabletop:
         self.remove((card.id for card in laid.cards), laid.at)
         seats = [stay.arrival.seat for stay in self.lying]
         lying = tuple(map(seats.count, SEATS))
-        arrival = Arrival(len(self.arrivals), laid, laid.at, laid.seat, self.manner, lying, typed)
+        arrival = Arrival(len(self.arrivals), laid, laid.at, laid.seat, self.habits, lying, typed)
         arrival.pressed = typed
         if laid.at - self._blind.at < BLINDNESS_LASTS:
             arrival.blind_for = self._blind.at - self._blind.since
@@ -166,8 +166,8 @@ class Tabletop:
         for arrival in arrivals:
             if all(stay.left_at is not None for stay in arrival.stays):
                 arrival.gone_at = at
-                if arrival.solid:
-                    self.manner = self.manner.learning(stay=log(min(at - arrival.at, 60)))
+                if arrival.plausible:
+                    self.habits = self.habits.learning(stay=log(min(at - arrival.at, 60)))
         return arrivals
 
     def _begin_stay(self, card: Sighting, arrival: Arrival) -> Stay:
@@ -182,8 +182,12 @@ class Tabletop:
             stay.away = 0 if before.left_at is None else arrival.at - before.left_at
             same = before.card.id == card.id and before.arrival.seat is arrival.seat
             stay.flickered = same and stay.away < FLICKER_SECONDS
-            was_solid = before.card.new > LIKELY and before.arrival.solid
-            stay.home = before.arrival.seat if before.home is None and was_solid else before.home
+            was_plausible = before.card.new > LIKELY and before.arrival.plausible
+            stay.first_seat = (
+                before.arrival.seat
+                if before.first_seat is None and was_plausible
+                else before.first_seat
+            )
             before.after = before.after or stay
         if not arrival.typed:
             self._latest[key] = self._lying[card.id] = stay
@@ -193,21 +197,22 @@ class Tabletop:
         last = self.arrivals[-1] if self.arrivals else None
         totals = last.totals if last else ArrivalTotals()
         likely = [stay for stay in arrival.stays if stay.card.new > LIKELY and not stay.flickered]
-        homes = [stay.home for stay in likely]
-        new = len(homes) if arrival.laid.face_up else homes.count(None)
+        first_seats = [stay.first_seat for stay in likely]
+        new = len(first_seats) if arrival.laid.face_up else first_seats.count(None)
         return ArrivalTotals(
             totals.cards + sum(not stay.flickered for stay in arrival.stays),
-            totals.back_home + homes.count(arrival.seat),
-            totals.back_elsewhere + sum(home not in (None, arrival.seat) for home in homes),
+            totals.back_at_same_seat + first_seats.count(arrival.seat),
+            totals.back_elsewhere
+            + sum(first_seat not in (None, arrival.seat) for first_seat in first_seats),
             totals.paused + max(arrival.at - last.at - PAUSE_SECONDS, 0) if last else 0,
             put(totals.fresh, arrival.seat, totals.fresh[arrival.seat] + new),
         )
 
     def _learn_from(self, arrival: Arrival) -> None:
-        self.manner = self.manner.learning(noise=not arrival.size)
-        last = next((each for each in reversed(self.arrivals[-8:]) if each.solid), None)
+        self.habits = self.habits.learning(noise=not arrival.size)
+        last = next((each for each in reversed(self.arrivals[-8:]) if each.plausible), None)
         if last and arrival.size and last.seat is not arrival.seat:
-            self.manner = self.manner.learning(
+            self.habits = self.habits.learning(
                 gap=log(min(max(arrival.at - last.at, 0.3), 15)),
                 clutter=log(1 + sum(arrival.lying)),
                 pressed=last.pressed,

@@ -8,7 +8,7 @@ from controller.rules.cards import COPIES, FACES, PACK, Card, Cards
 from controller.tracker.evidence import CardId, Sighting
 
 # For a sound, a weak and a dead tag: how common it is, and how often it is silent when laid.
-AT_FIRST, SILENT = (0.985, 0.011, 0.004), (0.002, 0.25, 1.0)
+PRIOR, SILENT = (0.985, 0.011, 0.004), (0.002, 0.25, 1.0)
 # A tag may break or be replaced at any time, so no belief is ever final.
 CHANGES = 0.02
 SURELY_DEAD = 0.9
@@ -37,7 +37,7 @@ class TagHealth:
         silent = [share + (1 - share) * never_laid for share in SILENT]
         beliefs = {}
         for tag in ((face, copy) for face in FACES for copy in range(COPIES)):
-            before = zip(self.beliefs.get(tag, AT_FIRST), AT_FIRST, silent, strict=True)
+            before = zip(self.beliefs.get(tag, PRIOR), PRIOR, silent, strict=True)
             odds = [
                 (old + CHANGES * (first - old)) * (1 - quiet if tag in heard else quiet)
                 for old, first, quiet in before

@@ -10,7 +10,7 @@ from controller.rules.deal import Deal, Stage
 from controller.rules.moves import LowerTrackingMode, TrackingMode
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.tracker.appraisal import RECENT, REVIEW_SECONDS, Appraisal
+from controller.tracker.appraisal import RECENT, REVIEW_SECONDS, ArrivalClassifier
 from controller.tracker.costs import Costs
 from controller.tracker.deal_end import DealEnd
 from controller.tracker.endings import Conclusion, Endings
@@ -36,12 +36,12 @@ from controller.tracker.experience import Experience
 from controller.tracker.explanations import Explainer, PressedForAll
 from controller.tracker.features import TrickContext
 from controller.tracker.fitted import Fitted
-from controller.tracker.guandan import GuandanReader
+from controller.tracker.guandan import GuandanParser
 from controller.tracker.hypotheses import QUICK, THOROUGH, Hypothesis
 from controller.tracker.pressing import Presses, awaiting_press
 from controller.tracker.roles import Role
 from controller.tracker.search import BeamSearch
-from controller.tracker.shengji import ShengjiReader
+from controller.tracker.shengji import ShengjiParser
 from controller.tracker.steps import Step
 from controller.tracker.tabletop import Arrival, Tabletop
 from controller.tracker.tricks import MoveSequence, PastTricks, all_placements
@@ -50,7 +50,7 @@ from controller.tracker.verdict import Backs, Verdict, backs_of, last_arrival, v
 # A shuffle before the deal is forgotten if it is this likely, has so many cards, and this calm.
 SURELY_SHUFFLE, LEAST_SHUFFLED, CALM_AFTER_DRAW = 0.7, 8, 2.5
 # A finished deal is explained again at this pace, so that the screen never waits for it.
-HAPPENINGS_A_SECOND = 60
+INPUTS_A_SECOND = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,13 +91,13 @@ class Tracker:
         self._decks = Counter(deck for each in self.evidence if (deck := _deck(each)) is not None)
         self._reviews: list[float] = []
         # When each of the latest arrivals came, while all are of another deck.
-        self._strangers: list[float] = []
+        self._other_deck_times: list[float] = []
         self._verdict: Verdict | None = None
         self._gathered = 0
         # Earlier evidence is of the shuffle and the draw before this deal.
-        self._drawn_at, self._breadth = -inf, QUICK
+        self._drawn_at, self._beam_width = -inf, QUICK
         # How many happenings may be explained now. Until all have been, the last beam stands.
-        self._allowance, self._waited_at = inf, inf
+        self._budget, self._waited_at = inf, inf
         self._replay()
 
     def take(self, evidence: Evidence) -> None:
@@ -106,11 +106,11 @@ class Tracker:
             self._decks[deck] += 1
             # One deal has one deck: the one that most of its plays are of.
             if deck != self._deck and self._decks[deck] > self._decks[self._deck or ""]:
-                self._allowance = inf
+                self._budget = inf
                 self._replay()
                 return
         if self._is_opening_shuffle(evidence):
-            self._allowance = inf
+            self._budget = inf
             self._replay()
         elif (touched := self._place(evidence)) is not None:
             self._update(touched, evidence.at)
@@ -123,7 +123,7 @@ class Tracker:
             self._update([], now)
         if self.search.caught_up:
             return due
-        self._allowance = seconds * HAPPENINGS_A_SECOND
+        self._budget = seconds * INPUTS_A_SECOND
         self._update([], now)
         return self.search.caught_up
 
@@ -132,13 +132,13 @@ class Tracker:
         """The likeliest record so far."""
         if self._verdict is None:
             tabletop, gathered = self._tabletop, self._gathered
-            self._verdict = verdict_of(self.reader, self.beam, tabletop, gathered, self._now)
+            self._verdict = verdict_of(self.parser, self.beam, tabletop, gathered, self._now)
         return self._verdict
 
     def backs(self, told: Sequence[Step]) -> list[Backs]:
         """Return what looks like plays since the last of the steps that the room was told of."""
         last = last_arrival(self.beam[0], told[len(self._starts[0].steps) :])
-        return backs_of(self.appraisal, max(last + 1, self._first_open))
+        return backs_of(self.classifier, max(last + 1, self._first_open))
 
     @property
     def conclusion(self) -> Conclusion | None:
@@ -158,7 +158,7 @@ class Tracker:
 
     def experience_after(self, conclusion: Conclusion | None) -> Experience:
         """Return what has been learned of the table, with this deal if it had that conclusion."""
-        experience = replace(self._experience, manner=self._tabletop.manner)
+        experience = replace(self._experience, habits=self._tabletop.habits)
         if conclusion is None:
             return experience
         deck = None if self._tabletop.was_blind else self._deck
@@ -180,22 +180,22 @@ class Tracker:
         self._deck = max(self._decks, key=self._decks.__getitem__, default=None)
         health = self._experience.health_of(self._deck)
         costs, deal = self._fitted.costs, self._starts[0].deal
-        self.reader = (
-            ShengjiReader(deal.terms.rules, costs, health.dead_tags, self._experience.unseen)
+        self.parser = (
+            ShengjiParser(deal.terms.rules, costs, health.dead_tags, self._experience.unseen)
             if isinstance(deal, ShengjiDeal)
-            else GuandanReader(costs, health.dead_tags, self._experience.unseen)
+            else GuandanParser(costs, health.dead_tags, self._experience.unseen)
         )
-        self._tabletop, self._presses = Tabletop(self._experience.manner), Presses()
+        self._tabletop, self._presses = Tabletop(self._experience.habits), Presses()
         network = self._fitted.networks["camera" if self._camera else "pads"]
-        setting = TrickContext(self.reader.in_turn, deal.stage not in (Stage.PLAY, Stage.OVER))
-        self.appraisal = Appraisal(self._tabletop, network, setting)
-        self.endings = Endings(self.reader, self.appraisal, health, self._breadth.endings)
+        context = TrickContext(self.parser.in_turn, deal.stage not in (Stage.PLAY, Stage.OVER))
+        self.classifier = ArrivalClassifier(self._tabletop, network, context)
+        self.endings = Endings(self.parser, self.classifier, health, self._beam_width.endings)
         first = tuple(_first_hypothesis(n, start) for n, start in enumerate(self._starts))
         first += tuple(_with_scan_doubted(first[0], costs))
-        explainer = Explainer(self.reader, self.appraisal, self.endings, self._breadth.pasts)
-        self.search = BeamSearch(explainer, self.appraisal, first)
-        self._gathered, self._active_at, self._stirred, self._dealt_at = 0, inf, False, inf
-        self._strangers = []
+        explainer = Explainer(self.parser, self.classifier, self.endings, self._beam_width.pasts)
+        self.search = BeamSearch(explainer, self.classifier, first)
+        self._gathered, self._active_at, self._shuffling, self._dealt_at = 0, inf, False, inf
+        self._other_deck_times = []
         shuffled = (each.at for each in self.evidence if self._is_opening_shuffle(each))
         drawn_at, numbered = max([self._drawn_at, *shuffled]), enumerate(self.evidence, 1)
         # A correction may bear a later time than the evidence after it, so this is no bisection.
@@ -203,7 +203,7 @@ class Tracker:
             (n for n, each in numbered if isinstance(each, Corrected) or each.at <= drawn_at),
             default=0,
         )
-        self._place_settled(self.evidence[:settled], first[0].spent)
+        self._place_settled(self.evidence[:settled], first[0].played_ids)
         self._first_open = len(self._tabletop.arrivals)
         for evidence in self.evidence[settled:]:
             self._place(evidence)
@@ -216,10 +216,10 @@ class Tracker:
         """
         return isinstance(evidence, ShuffleSeen) and evidence.since < self.evidence[0].at
 
-    def _place_settled(self, evidence: Sequence[Evidence], spent: frozenset[CardId]) -> None:
+    def _place_settled(self, evidence: Sequence[Evidence], played_ids: frozenset[CardId]) -> None:
         """Cards that were dealt or taken back before a correction have no past on the table."""
         others = (each for each in evidence if not isinstance(each, Laid))
-        for each in merge(others, still_lying(evidence, spent), key=lambda each: each.at):
+        for each in merge(others, still_lying(evidence, played_ids), key=lambda each: each.at):
             if isinstance(each, Laid):
                 self._tabletop.add(each)
             elif isinstance(each, Left):
@@ -235,7 +235,7 @@ class Tracker:
             case Laid(cards=cards):
                 if own := tuple(card for card in cards if self._deck in (None, card.deck)):
                     touched = self._lay(replace(evidence, cards=own))
-                    self._strangers = []
+                    self._other_deck_times = []
                 else:
                     self._note_other_deck(evidence)
             case Named(at, seat, faces):
@@ -248,7 +248,7 @@ class Tracker:
             case LeadCalled():
                 self.search.add(evidence)
             case ShuffleSeen(at) | Dealt(at):
-                self._stir(at)
+                self._note_shuffle(at)
                 self._dealt_at = min(self._dealt_at, at if isinstance(evidence, Dealt) else inf)
             case Blind():
                 tabletop.blinded(evidence)
@@ -272,26 +272,26 @@ class Tracker:
         touched = self._tabletop.remove(card_ids, at)
         for arrival in touched:
             if arrival.gone_at is not None and arrival.size:
-                self._note_activity(at, self._stirred)
-            elif not self.reader.in_turn and arrival in self._tabletop.arrivals[-2:]:
+                self._note_activity(at, self._shuffling)
+            elif not self.parser.in_turn and arrival in self._tabletop.arrivals[-2:]:
                 # What is taken back from a lead may be most of a throw that failed.
                 self.search.reconsider(arrival)
         return touched
 
     def _note_other_deck(self, laid: Laid) -> None:
         """Clubs use two decks in turn, so a run of the other's cards shows the next deal."""
-        self._strangers.append(laid.at)
-        if len(self._strangers) > 1:
-            self._stir(laid.at)
-            self._dealt_at = min(self._dealt_at, self._strangers[0])
+        self._other_deck_times.append(laid.at)
+        if len(self._other_deck_times) > 1:
+            self._note_shuffle(laid.at)
+            self._dealt_at = min(self._dealt_at, self._other_deck_times[0])
 
-    def _stir(self, at: float) -> None:
-        self._tabletop.stirred_at.append(at)
+    def _note_shuffle(self, at: float) -> None:
+        self._tabletop.shuffled_at.append(at)
         self.search.add(ShuffleSeen(at, at))
-        self._note_activity(at, stirred=True)
+        self._note_activity(at, shuffling=True)
 
-    def _note_activity(self, at: float, stirred: bool = False) -> None:
-        self._active_at, self._stirred = at, stirred
+    def _note_activity(self, at: float, shuffling: bool = False) -> None:
+        self._active_at, self._shuffling = at, shuffling
         self._reviews = [at + seconds for seconds in REVIEW_SECONDS]
 
     def _press(self, press: Pressed) -> list[Arrival]:
@@ -307,22 +307,22 @@ class Tracker:
         return [arrival] if arrival else []
 
     def _update(self, touched: Sequence[Arrival], now: float) -> None:
-        arrivals, judgements = self._tabletop.arrivals, self.appraisal.judgements
-        due = {*touched, *arrivals[-RECENT:], *arrivals[len(judgements) :]}
+        arrivals, classifications = self._tabletop.arrivals, self.classifier.classifications
+        due = {*touched, *arrivals[-RECENT:], *arrivals[len(classifications) :]}
         # What a card did before is judged again until it is clear what it does now. Cards that
         # come back in a shuffle say nothing of how they were played.
         for arrival in {*touched, *arrivals[-3:]}:
             if (
                 arrival.size
-                and arrival.number < len(judgements)
-                and self.appraisal.bears_on_past(arrival)
+                and arrival.number < len(classifications)
+                and self.classifier.bears_on_past(arrival)
             ):
-                due.update(self.appraisal.earlier_arrivals(arrival))
-        judged = sorted(due, key=lambda arrival: arrival.number)
-        if judged:
-            self.appraisal.judge(judged, now)
-        beam = self.search.run(judged, self._allowance)
-        self._allowance = inf if self.search.caught_up else 0
+                due.update(self.classifier.earlier_arrivals(arrival))
+        classified = sorted(due, key=lambda arrival: arrival.number)
+        if classified:
+            self.classifier.classify(classified, now)
+        beam = self.search.run(classified, self._budget)
+        self._budget = inf if self.search.caught_up else 0
         if not self.search.caught_up:
             return
         self.beam = beam
@@ -332,10 +332,10 @@ class Tracker:
             self._replay(now)
             return
         self._verdict, self._now, silence = None, now, max(now - self._active_at, 0)
-        self.end = DealEnd(self.endings, self.appraisal, self.beam, silence, self._stirred)
-        if self._breadth is QUICK and self.end.counts and self.conclusion:
+        self.end = DealEnd(self.endings, self.classifier, self.beam, silence, self._shuffling)
+        if self._beam_width is QUICK and self.end.counts and self.conclusion:
             # A hypothesis that the quick beam dropped long ago may give another result.
-            self._breadth, self._allowance = THOROUGH, 0
+            self._beam_width, self._budget = THOROUGH, 0
             self._replay(now)
 
     def _end_of_draw(self, now: float) -> float | None:
@@ -343,7 +343,7 @@ class Tracker:
         tricks, arrivals = self.beam[0].tricks, self._tabletop.arrivals
         first = next((min(p.arrivals) for trick in tricks for p in trick if p.cards), len(arrivals))
         for number in reversed(range(self._first_open, first)):
-            if self.appraisal.judgements[number].roles[Role.SHUFFLE] > SURELY_SHUFFLE:
+            if self.classifier.classifications[number].roles[Role.SHUFFLE] > SURELY_SHUFFLE:
                 last = arrivals[number]
                 until = arrivals[number + 1].at if number + 1 < len(arrivals) else now
                 if last.totals.cards >= LEAST_SHUFFLED and until - last.at > CALM_AFTER_DRAW:
@@ -355,8 +355,10 @@ class Tracker:
         played = all_placements(hypothesis.past, hypothesis.placements)
         first = max(played[-1].arrivals) + 1 if played else max(self._first_open, 1)
         ended = played[-1].until if played else -inf
-        pairs = zip(self._tabletop.arrivals[first:], self.appraisal.judgements[first:], strict=True)
-        times = [arrival.at for arrival, judged in pairs if judged.after_shuffle > LIKELY]
+        pairs = zip(
+            self._tabletop.arrivals[first:], self.classifier.classifications[first:], strict=True
+        )
+        times = [arrival.at for arrival, classified in pairs if classified.after_shuffle > LIKELY]
         begun = self.evidence[0].at if self.evidence else 0
         return min((at for at in (*times, self._dealt_at) if at > max(ended, begun)), default=inf)
 
@@ -365,8 +367,8 @@ def _first_hypothesis(number: int, start: DealStart) -> Hypothesis:
     sequence = MoveSequence(start.deal, start.steps, start.cost)
     # A throw that failed is a step, but no action.
     plays = [step for step in start.steps if step.move in start.deal.actions]
-    spent = frozenset(card_id for step in plays for card_id in step.card_ids)
-    return Hypothesis(PastTricks(sequence, number), (), (sequence,), spent)
+    played_ids = frozenset(card_id for step in plays for card_id in step.card_ids)
+    return Hypothesis(PastTricks(sequence, number), (), (sequence,), played_ids)
 
 
 def _with_scan_doubted(first: Hypothesis, costs: Costs) -> Iterator[Hypothesis]:

@@ -16,8 +16,8 @@ from controller.rules.results import Result
 from controller.rules.seats import SEATS, Seat
 from controller.tracker.costs import Costs, cost_of
 from controller.tracker.evidence import CardId, Sighting
-from controller.tracker.sightings import UnplayedSightings
 from controller.tracker.steps import Step
+from controller.tracker.unplayed import UnplayedSightings
 
 # So many move sequences are kept for an open trick, and so many namings of a placement's cards.
 SEQUENCES, NAMINGS = 5, 6
@@ -104,13 +104,13 @@ class MoveSequence(NamedTuple):
 
     def after(self, moves: Iterable[Move], cost: float = 0) -> Iterator["MoveSequence"]:
         """Yield this with moves that nobody was seen to make, unless one is refused."""
-        sequence: MoveSequence | Refusal = self.costing(cost)
+        sequence: MoveSequence | Refusal = self.plus_cost(cost)
         for move in moves:
             if isinstance(sequence, MoveSequence):
                 sequence = sequence.then(move)
         return legal(sequence)
 
-    def costing(self, cost: float) -> "MoveSequence":
+    def plus_cost(self, cost: float) -> "MoveSequence":
         return MoveSequence(self.deal, self.steps, self.cost + cost, *self[3:]) if cost else self
 
 
@@ -119,7 +119,7 @@ def legal(sequence: MoveSequence | Refusal) -> Iterator[MoveSequence]:
         yield sequence
 
 
-def by_any_name(
+def play_each_naming(
     sequence: MoveSequence,
     placement: Placement,
     play: Callable[[MoveSequence, Cards], Iterable[MoveSequence]],
@@ -129,7 +129,7 @@ def by_any_name(
     for cards, cost in placement.namings:
         if agreed and cost > CLOSE_NAMING:
             return
-        for after in play(sequence.costing(cost), cards):
+        for after in play(sequence.plus_cost(cost), cards):
             agreed = agreed or after.cost <= sequence.cost + cost
             if not (cost and after.unfinished):
                 yield after
@@ -201,7 +201,7 @@ class CostedResult(NamedTuple):
     cost: float
 
 
-class GameReader(ABC):
+class TrickParser(ABC):
     """What the tracker needs to know of a game. Many hypotheses ask the same, so it remembers."""
 
     # Whether the order in which cards are laid is the order of the turns.
@@ -239,8 +239,10 @@ class GameReader(ABC):
         first = costs.hidden_card + costs.hidden_in_clutter * log2(1 + placement.clutter)
         return self.unseen(first, deal) + costs.further_hidden_card * (count - 1)
 
-    def held_up(self, sequence: MoveSequence, placement: Placement, why: Refusal) -> MoveSequence:
-        return sequence.costing(self.costs.unfinished)._replace(unfinished=(placement, why))
+    def mark_unfinished(
+        self, sequence: MoveSequence, placement: Placement, why: Refusal
+    ) -> MoveSequence:
+        return sequence.plus_cost(self.costs.unfinished)._replace(unfinished=(placement, why))
 
     def forcing_cost(self, refusal: Refusal) -> float:
         """Return what it costs to let a play stand that the rules refuse."""
@@ -264,7 +266,7 @@ class GameReader(ABC):
         """Yield how the deal came out, if nothing more was played."""
 
     @abstractmethod
-    def stake(self, result: Result) -> object:
+    def level_effect(self, result: Result) -> object:
         """Return the part of a result that moves a level."""
 
     def cost_before_lead(self, deal: Deal, seat: Seat, card: Sighting) -> float:
@@ -275,7 +277,7 @@ class GameReader(ABC):
         """Return whatever was settled before the first lead that changes how tricks are played."""
         return None
 
-    def tally(self, deal: Deal) -> object:
+    def score_key(self, deal: Deal) -> object:
         """Return what past tricks have left of the score. Hypotheses that differ are not merged."""
         return tuple(hand.count for hand in deal.hands)
 

@@ -7,16 +7,16 @@ from typing import NamedTuple
 from controller.rules.moves import Play
 from controller.rules.refusals import Refusal
 from controller.rules.seats import Seat
-from controller.tracker.appraisal import Appraisal
+from controller.tracker.appraisal import ArrivalClassifier
 from controller.tracker.evidence import LIKELY, Sighting
-from controller.tracker.hypotheses import HOPELESS, Beam, Hypothesis
-from controller.tracker.roles import Fate, Role
+from controller.tracker.hypotheses import PRUNE_MARGIN, Beam, Hypothesis
+from controller.tracker.roles import CardRole, Role
 from controller.tracker.steps import Step
 from controller.tracker.tabletop import Arrival, Stay, Tabletop
-from controller.tracker.tricks import GameReader, MoveSequence, Placements
+from controller.tracker.tricks import MoveSequence, Placements, TrickParser
 
 # The table says that it is lost while so many of the last so many plays are unexplained.
-LOST_STRAYS, LOST_AMONG = 4, 6
+LOST_UNEXPLAINED, LOST_AMONG = 4, 6
 # With this chance of being newly laid, a card that a camera saw was surely put there.
 CLEAR = 0.9
 # A trump is a guess while another costs less than this much more.
@@ -53,23 +53,25 @@ class Verdict:
 
 
 def verdict_of(
-    reader: GameReader, beam: Beam, tabletop: Tabletop, gathered: int, now: float
+    parser: TrickParser, beam: Beam, tabletop: Tabletop, gathered: int, now: float
 ) -> Verdict:
     """Return what the best hypothesis says. `gathered` steps were so at the last correction."""
     best = beam[0]
     rival = next((each for each in beam if each.past.start != best.past.start), None)
-    held, trump = best.sequence.unfinished, reader.trump(best.sequence.deal)
-    whole = held and (held[0].pressed or now >= held[0].until + REST_COMES_WITHIN)
-    seen = held and whole and held[0].public and not _is_gone((held[0],), tabletop)
+    unfinished, trump = best.sequence.unfinished, parser.trump(best.sequence.deal)
+    whole = unfinished and (unfinished[0].pressed or now >= unfinished[0].until + REST_COMES_WITHIN)
+    seen = (
+        unfinished and whole and unfinished[0].public and not _is_gone((unfinished[0],), tabletop)
+    )
     close = (each for each in beam if each.cost < best.cost + TRUMP_IN_DOUBT)
     return Verdict(
         best.sequence.steps,
         max(_gathered_steps(best, tabletop), gathered),
         best.past.start,
-        rival.cost - best.cost if rival else HOPELESS,
-        (held[0].seat, held[1]) if held and seen else None,
+        rival.cost - best.cost if rival else PRUNE_MARGIN,
+        (unfinished[0].seat, unfinished[1]) if unfinished and seen else None,
         None if best.is_over else _lost_since(best, tabletop),
-        any(reader.trump(each.sequence.deal) != trump for each in close),
+        any(parser.trump(each.sequence.deal) != trump for each in close),
     )
 
 
@@ -85,19 +87,19 @@ def last_arrival(hypothesis: Hypothesis, steps: Iterable[Step]) -> int:
     return max((max(each.arrivals) for each in placements[:taken]), default=-1)
 
 
-def backs_of(appraisal: Appraisal, first: int) -> list[Backs]:
+def backs_of(classifier: ArrivalClassifier, first: int) -> list[Backs]:
     """Return what looks like plays from the arrival numbered `first` on. No face can change it."""
     found: list[Backs] = []
-    for arrival, judged in zip(
-        appraisal.tabletop.arrivals[first:], appraisal.judgements[first:], strict=True
+    for arrival, classified in zip(
+        classifier.tabletop.arrivals[first:], classifier.classifications[first:], strict=True
     ):
-        likely = judged.fates[:, Fate.IN_PLAY] > LIKELY
+        likely = classified.card_roles[:, CardRole.IN_PLAY] > LIKELY
         counted = {card.id for each in found if not each.opening for card in each.cards}
         stays = [s for s, kept in zip(arrival.stays, likely, strict=True) if kept]
         cards = tuple(stay.card for stay in stays if stay.card.id not in counted)
-        if judged.playing < LIKELY or not cards:
+        if classified.playing < LIKELY or not cards:
             continue
-        role = Role(int(judged.roles[Role.LEAD : Role.OPENING + 1].argmax()) + Role.LEAD)
+        role = Role(int(classified.roles[Role.LEAD : Role.OPENING + 1].argmax()) + Role.LEAD)
         lying = any(_still_lies(stay) for stay in stays)
         own = [n for n, each in enumerate(found) if each.seat is arrival.seat]
         if own and (role is Role.REST or arrival.typed):
@@ -162,20 +164,25 @@ def seen_clearly(tabletop: Tabletop) -> list[Arrival]:
 
 def was_lost(sequence: MoveSequence, tabletop: Tabletop) -> bool:
     """Say whether most plays went unexplained for a while, between the first and the last."""
-    strays = [stray for _, stray in _strays(sequence, seen_clearly(tabletop))]
-    explained = [n for n, stray in enumerate(strays) if not stray] or [0, len(strays)]
-    between = strays[explained[0] : explained[-1]]
-    return any(sum(between[n : n + LOST_AMONG]) >= LOST_STRAYS for n in range(len(between)))
+    unexplained = [
+        is_unexplained for _, is_unexplained in _unexplained(sequence, seen_clearly(tabletop))
+    ]
+    explained = [n for n, is_unexplained in enumerate(unexplained) if not is_unexplained] or [
+        0,
+        len(unexplained),
+    ]
+    between = unexplained[explained[0] : explained[-1]]
+    return any(sum(between[n : n + LOST_AMONG]) >= LOST_UNEXPLAINED for n in range(len(between)))
 
 
 def _lost_since(hypothesis: Hypothesis, tabletop: Tabletop) -> float | None:
     """Return from when most of the latest plays have gone unexplained, if they have."""
-    latest = _strays(hypothesis.sequence, seen_clearly(tabletop)[-LOST_AMONG:])
-    times = [at for at, stray in latest if stray]
-    return times[0] if len(times) >= LOST_STRAYS else None
+    latest = _unexplained(hypothesis.sequence, seen_clearly(tabletop)[-LOST_AMONG:])
+    times = [at for at, is_unexplained in latest if is_unexplained]
+    return times[0] if len(times) >= LOST_UNEXPLAINED else None
 
 
-def _strays(sequence: MoveSequence, arrivals: list[Arrival]) -> list[tuple[float, bool]]:
+def _unexplained(sequence: MoveSequence, arrivals: list[Arrival]) -> list[tuple[float, bool]]:
     """Return each arrival's time, and whether none of its cards is in a legal move."""
     steps = sequence.steps if arrivals else ()
     legal = {

@@ -34,26 +34,26 @@ EACH_GAME = [pytest.param(next(iter(PRESETS[game].values())), id=game) for game 
 BOTS = Path(controller.bots.__file__).parent
 
 
-def careless(deal, view, chance):
+def careless(deal, view, rng):
     """Varied play, failed throws included, leads to positions that self-play never sees."""
     if deal.stage is Stage.TAKE_BACK:
         part = deal.forced_parts(view.seat, deal.failed_throw)[0]
         return Play(view.seat, part, attempted=deal.failed_throw)
-    return plain_move(view, chance)
+    return plain_move(view, rng)
 
 
 def watch(rules, seed, check):
     """Play a deal, by the engine and carelessly in turn, checking before each move."""
-    chance = Random(seed)
+    rng = Random(seed)
 
     def player(deal, view):
         found = suggestions(view)
         check(deal, view, found)
-        if chance.random() < 0.5 or deal.stage is Stage.TAKE_BACK:
-            return careless(deal, view, chance)
+        if rng.random() < 0.5 or deal.stage is Stage.TAKE_BACK:
+            return careless(deal, view, rng)
         return found[0].move if found else None
 
-    return play_out(new_deal(rules, chance), player, chance)
+    return play_out(new_deal(rules, rng), player, rng)
 
 
 def accepted(deal, move):
@@ -101,10 +101,10 @@ def test_groups_are_plays_and_make_up_the_hand(rules):
 
 @pytest.mark.parametrize("rules", EACH_GAME)
 def test_counts_that_do_not_add_up_still_get_legal_hints(rules):
-    chance = Random(5)
+    rng = Random(5)
 
     def check(deal, view, found):
-        short, long = view.hand[chance.randint(1, 3) :], view.hand + tuple(chance.sample(PACK, 2))
+        short, long = view.hand[rng.randint(1, 3) :], view.hand + tuple(rng.sample(PACK, 2))
         unseen = replace(deal, played=deal.played[3:])
         for muddled in (seat_view(unseen, view.seat, short), seat_view(deal, view.seat, long)):
             groups(muddled)
@@ -126,11 +126,11 @@ def test_a_seat_that_is_not_on_turn_is_told_nothing(rules):
 
 @pytest.mark.parametrize("rules", EACH_GAME)
 def test_the_engine_beats_careless_play(rules):
-    chance = Random(19)
+    rng = Random(19)
 
     def player(deal, view):
         if view.seat.team is Team.EAST_WEST:
-            return careless(deal, view, chance)
+            return careless(deal, view, rng)
         return next((each.move for each in suggestions(view)), None)
 
     def winners(result):
@@ -138,7 +138,7 @@ def test_the_engine_beats_careless_play(rules):
             return result.order[0].team
         return (result.banker if result.total < TAKEOVER else result.banker.next).team
 
-    won = [winners(play_out(new_deal(rules, chance), player, chance).result) for _ in range(10)]
+    won = [winners(play_out(new_deal(rules, rng), player, rng).result) for _ in range(10)]
     assert won.count(Team.SOUTH_NORTH) >= 8
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from controller.bots.guandan import hints as guandan_hints
-from controller.bots.guandan.features import options_at, worth_weighing
+from controller.bots.guandan.features import candidate_shapes, options_at
 from controller.bots.guandan.shapes import PASS, SHAPES, cards_in
 from controller.bots.network import Choices, trained
 from controller.bots.shengji import hints as shengji_hints
@@ -14,7 +14,7 @@ from controller.bots.shengji.candidates import candidates
 from controller.bots.shengji.features import Decisions
 from controller.bots.shengji.layout import SUITS
 from controller.bots.training import guandan, shengji
-from controller.bots.training.__main__ import COURSES, train
+from controller.bots.training.__main__ import PLANS, train
 from controller.bots.training.learner import Learner, gradients, new_network
 from controller.bots.view import seat_view
 from controller.rules.cards import LEVELS, Suit
@@ -37,30 +37,32 @@ def assert_alike(one, other):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_guandan_self_play_keeps_step_with_the_referee(seed):
-    chance, level = np.random.default_rng(seed), LEVELS[4 * seed]
-    tables = guandan.GuandanSelfPlay(level, 1, chance)
+    rng, level = np.random.default_rng(seed), LEVELS[4 * seed]
+    batch = guandan.GuandanSelfPlay(level, 1, rng)
     deal = GuandanTerms(GuandanRules(), level, Seat.SOUTH).open(TrackingMode.WATCHED)
-    deal = replace(deal, hands=tuple(Hand.of(cards_in(grid, level)) for grid in tables.hands[0]))
-    while len(tables.unfinished):
+    deal = replace(deal, hands=tuple(Hand.of(cards_in(grid, level)) for grid in batch.hands[0]))
+    while len(batch.unfinished):
         seat = deal.turn
-        assert tables.turn[0] == seat
-        options = options_at(tables, FIRST, worth_weighing(tables, FIRST))
+        assert batch.turn[0] == seat
+        options = options_at(batch, FIRST, candidate_shapes(batch, FIRST))
         view = seat_view(deal, seat, deal.hands[seat].known)
-        seen = guandan_hints.tables_of(view.deal, seat, view.hand)
-        assert_alike(options.choices, options_at(seen, FIRST, worth_weighing(seen, FIRST)).choices)
-        row = chance.integers(len(options.shapes))
+        seen = guandan_hints.batch_of(view.deal, seat, view.hand)
+        assert_alike(
+            options.choices, options_at(seen, FIRST, candidate_shapes(seen, FIRST)).choices
+        )
+        row = rng.integers(len(options.shapes))
         shape, cards = options.shapes[row], cards_in(options.taken[row], level)
         deal = deal.apply(Pass(seat) if shape == PASS else Play(seat, cards, SHAPES[shape].reading))
-        tables.play(FIRST, np.array([shape]))
-    assert (tables.rewards(guandan.REWARDS)[0] > 0) == (
+        batch.play(FIRST, np.array([shape]))
+    assert (batch.rewards(guandan.REWARDS)[0] > 0) == (
         deal.result.order[0].team is Team.SOUTH_NORTH
     )
 
 
 @pytest.mark.parametrize(("seed", "trump"), [(0, Suit.SPADES), (1, Suit.SPADES), (2, None)])
 def test_shengji_self_play_keeps_step_with_the_referee(seed, trump):
-    chance, level = np.random.default_rng(seed), LEVELS[4 * seed]
-    position = shengji.ShengjiSelfPlay(level, trump, chance)
+    rng, level = np.random.default_rng(seed), LEVELS[4 * seed]
+    position = shengji.ShengjiSelfPlay(level, trump, rng)
 
     def cards_of(counts):
         return sum((position.layout.cards(counts, suit) for suit in range(len(SUITS))), ())
@@ -76,21 +78,21 @@ def test_shengji_self_play_keeps_step_with_the_referee(seed, trump):
         view = seat_view(deal, seat, deal.hands[seat].known)
         seen = shengji_hints.position_of(view.deal, seat, view.hand)
         assert_alike(*(Decisions([p]).choices([candidates(p)]) for p in (position, seen)))
-        cards = found[chance.integers(len(found))]
+        cards = found[rng.integers(len(found))]
         deal = deal.apply(Play(seat, cards))
         position.make(cards)
     assert position.points == deal.result.total
 
 
 def test_gradients_agree_with_finite_differences():
-    chance = np.random.default_rng(0)
-    network = new_network(3, 4, (6, 5), chance)
-    network.weights.update({n: chance.normal(size=w.shape) for n, w in network.weights.items()})
-    choices = Choices(chance.normal(size=(3, 3)), chance.normal(size=(7, 4)), np.array([2, 1, 4]))
-    slope = chance.normal(size=7)
+    rng = np.random.default_rng(0)
+    network = new_network(3, 4, (6, 5), rng)
+    network.weights.update({n: rng.normal(size=w.shape) for n, w in network.weights.items()})
+    choices = Choices(rng.normal(size=(3, 3)), rng.normal(size=(7, 4)), np.array([2, 1, 4]))
+    slope = rng.normal(size=7)
     first, second, scores = network.layers(choices)
     for name, found in gradients(network, choices, first, second, slope).items():
-        nudge = 1e-7 * chance.normal(size=found.shape)
+        nudge = 1e-7 * rng.normal(size=found.shape)
         network.weights[name] += nudge
         change = slope @ (network.scores(choices) - scores)
         network.weights[name] -= nudge
@@ -107,13 +109,13 @@ def test_both_sides_learn_to_take_the_option_that_pays():
     assert chosen.mean() > 0.9
 
 
-@pytest.mark.parametrize("game", COURSES)
+@pytest.mark.parametrize("game", PLANS)
 def test_training_resumes_exactly_and_fits_the_shipped_weights(game, tmp_path):
-    course = replace(COURSES[game], deals_a_round=6)
+    plan = replace(PLANS[game], deals_a_round=6)
     checkpoint = tmp_path / "checkpoint"
-    train(course, 2, 0, tmp_path / "straight.npz", None)
-    train(course, 1, 0, tmp_path / "resumed.npz", checkpoint)
-    train(course, 2, 0, tmp_path / "resumed.npz", checkpoint)
+    train(plan, 2, 0, tmp_path / "straight.npz", None)
+    train(plan, 1, 0, tmp_path / "resumed.npz", checkpoint)
+    train(plan, 2, 0, tmp_path / "resumed.npz", checkpoint)
     with np.load(tmp_path / "straight.npz") as straight, np.load(tmp_path / "resumed.npz") as other:
         for name, shipped in trained(game).weights.items():
             assert straight[name].shape == shipped.shape

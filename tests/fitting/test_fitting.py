@@ -8,11 +8,11 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import app
-from controller.fitting.decisions import follow
+from controller.fitting.decisions import track_evening
+from controller.fitting.dual_numbers import NAMES, gradient_of, with_gradients
 from controller.fitting.evenings import simulate
 from controller.fitting.examples import examples_of
 from controller.fitting.recordings import read_recording
-from controller.fitting.traced import NAMES, slope_of, traced
 from controller.rules.games import Game
 from controller.rules.moves import TrackingMode
 from controller.rules.seats import Seat
@@ -32,8 +32,8 @@ def test_a_traced_cost_knows_its_slope():
 
     costs = Costs()
     nudged = replace(costs, foul=costs.foul + 1e-6)
-    slope = slope_of(cost(traced(costs)))[NAMES.index("foul")]
-    assert slope == pytest.approx((cost(nudged) - cost(costs)) / 1e-6, rel=1e-3)
+    gradient = gradient_of(cost(with_gradients(costs)))[NAMES.index("foul")]
+    assert gradient == pytest.approx((cost(nudged) - cost(costs)) / 1e-6, rel=1e-3)
 
 
 @pytest.mark.parametrize("sensor", ["pads", "camera"])
@@ -44,15 +44,15 @@ def test_the_shipped_network_knows_most_roles_of_an_evening_that_it_never_saw(se
     described = [
         ArrivalFeatures(row, examples.cards[end - count : end]) for row, end, count in rows
     ]
-    answers = [roles.argmax() for roles, _ in shipped().networks[sensor].judge(described)]
+    answers = [roles.argmax() for roles, _ in shipped().networks[sensor].classify(described)]
     assert examples.roles[range(len(answers)), answers].mean() > 0.8
 
 
 @pytest.mark.slow
 def test_following_a_deal_gives_decisions_that_depend_on_the_costs():
-    decisions = follow(simulate("test pads", False)[:1], shipped()).decisions
-    assert all(each.slopes.shape == (len(each.costs), len(fields(Costs))) for each in decisions)
-    assert any(each.slopes.std(axis=0).any() for each in decisions)
+    decisions = track_evening(simulate("test pads", False)[:1], shipped()).decisions
+    assert all(each.gradients.shape == (len(each.costs), len(fields(Costs))) for each in decisions)
+    assert any(each.gradients.std(axis=0).any() for each in decisions)
 
 
 def test_a_folder_of_evidence_is_read_with_its_results_or_refused_with_the_cause(tmp_path):

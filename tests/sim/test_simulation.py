@@ -27,11 +27,11 @@ from hardware.feig import Antenna
 from harness.positions import EVERY_PRESET, SOUTH, after, guandan
 
 
-def trial(rig, game, mode, deals, preset=None):
+def trial(sim, game, mode, deals, preset=None):
     setup = NewMatch(game, PRESETS[game][preset or default_preset(game)], mode)
-    run = Trial(rig, setup, plain_bot(Random(1)))
+    run = Trial(sim, setup, plain_bot(Random(1)))
     list(run.deals(deals))
-    rig.close()
+    sim.close()
     return run.summary
 
 
@@ -65,13 +65,13 @@ def test_a_blind_table_fails(game):
 def test_the_players_do_the_same_whatever_the_table_makes_of_it():
     laid = []
     for blind in (False, True):
-        rig = SimulatedTable(SimulationOptions(blind=blind))
+        sim = SimulatedTable(SimulationOptions(blind=blind))
         laid.append(seen := [])
-        rig.surface.lay = lambda *args, lay=rig.surface.lay, seen=seen, rig=rig, **how: (
-            seen.append((rig.now, args[:2])),
+        sim.surface.lay = lambda *args, lay=sim.surface.lay, seen=seen, sim=sim, **how: (
+            seen.append((sim.now, args[:2])),
             lay(*args, **how),
         )
-        trial(rig, Game.GUANDAN, TrackingMode.WATCHED, 1)
+        trial(sim, Game.GUANDAN, TrackingMode.WATCHED, 1)
     assert laid[0] == laid[1]
 
 
@@ -121,12 +121,12 @@ def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
     def pump():
         time.sleep(0.0002)
         for terminal in terminals:
-            terminal.pump(rig.now)
+            terminal.pump(sim.now)
 
     monkeypatch.setattr(rig_module, "_surface_class", lambda sensor: Cabled)
-    rig = SimulatedTable(SimulationOptions())
-    rig.on_tick = pump
-    summary = trial(rig, game, TrackingMode.WATCHED, 1)
+    sim = SimulatedTable(SimulationOptions())
+    sim.on_tick = pump
+    summary = trial(sim, game, TrackingMode.WATCHED, 1)
     for terminal in terminals:
         terminal.close()
     assert (summary.deals, summary.wrong_plays, summary.wrong_scores, summary.stuck) == (1, 0, 0, 0)
@@ -144,10 +144,10 @@ def test_the_camera_reads_a_rendered_deal():
 
 
 def sit_down(game, mode, watch):
-    rig = SimulatedTable(SimulationOptions(seed=2), game=game, mode=mode)
-    bots = seat_bots(rig, watch)
-    rig.station.menus.choose("start")
-    return rig, bots
+    sim = SimulatedTable(SimulationOptions(seed=2), game=game, mode=mode)
+    bots = seat_bots(sim, watch)
+    sim.station.menus.choose("start")
+    return sim, bots
 
 
 @pytest.mark.parametrize(
@@ -155,61 +155,61 @@ def sit_down(game, mode, watch):
 )
 @pytest.mark.slow
 def test_four_bots_play_on_by_themselves(game, mode):
-    rig, bots = sit_down(game, mode, watch=True)
-    while len(rig.station.table.match.scored) < 2:
-        assert rig.now < 1500
+    sim, bots = sit_down(game, mode, watch=True)
+    while len(sim.station.table.match.scored) < 2:
+        assert sim.now < 1500
         bots.act()
-    assert rig.scene.hand is None
-    rig.close()
+    assert sim.scene.hand is None
+    sim.close()
 
 
 @pytest.mark.parametrize(
     ("game", "mode"), [(Game.GUANDAN, TrackingMode.TRACKED), (Game.SHENGJI, TrackingMode.WATCHED)]
 )
 def test_a_person_plays_a_deal_by_following_the_hints(game, mode):
-    rig, bots = sit_down(game, mode, watch=False)
-    station, table = rig.station, rig.station.table
+    sim, bots = sit_down(game, mode, watch=False)
+    station, table = sim.station, sim.station.table
     while not table.match.scored:
-        assert rig.now < 1500
+        assert sim.now < 1500
         bots.act()
-        if rig.scene.panel:
-            station.give(PushButton("play"), rig.now)
+        if sim.scene.panel:
+            station.give(PushButton("play"), sim.now)
         elif SOUTH in table.deal.waiting_for or (
             table.deal.takes_bids and table.deal.banker is SOUTH
         ):
-            station.give(PushButton("hint"), rig.now)
-            rig.wait(0.1)
+            station.give(PushButton("hint"), sim.now)
+            sim.wait(0.1)
             station.give(
-                PushButton("play" if rig.scene.hand.chosen or table.deal.takes_bids else "pass"),
-                rig.now,
+                PushButton("play" if sim.scene.hand.chosen or table.deal.takes_bids else "pass"),
+                sim.now,
             )
-            rig.wait(2)
+            sim.wait(2)
     assert any(
         action.seat is SOUTH for action in table.match.scored[0].deal_log.states()[-1].actions
     )
-    rig.close()
+    sim.close()
 
 
 def test_the_person_picks_and_sorts_cards():
-    rig, bots = sit_down(Game.GUANDAN, TrackingMode.WATCHED, watch=False)
-    by_strength = rig.scene.hand.groups
-    rig.station.give(PickCard(3), rig.now)
-    assert rig.scene.hand.chosen == {3}
+    sim, bots = sit_down(Game.GUANDAN, TrackingMode.WATCHED, watch=False)
+    by_strength = sim.scene.hand.groups
+    sim.station.give(PickCard(3), sim.now)
+    assert sim.scene.hand.chosen == {3}
     assert all(len({face.rank for face in column}) == 1 for column in by_strength)
-    rig.station.give(Sort(), rig.now)
-    assert rig.scene.hand.groups != by_strength
-    assert sorted(map(repr, sum(rig.scene.hand.groups, ()))) == sorted(
+    sim.station.give(Sort(), sim.now)
+    assert sim.scene.hand.groups != by_strength
+    assert sorted(map(repr, sum(sim.scene.hand.groups, ()))) == sorted(
         map(repr, sum(by_strength, ()))
     )
     assert bots.pack
-    rig.close()
+    sim.close()
 
 
 @pytest.mark.slow
 def test_a_claim_at_which_all_show_their_hands_is_not_scored_as_a_throw_without_asking():
-    rig = SimulatedTable(SimulationOptions(mishaps=Mishaps.TYPICAL, seed=149))
+    sim = SimulatedTable(SimulationOptions(mishaps=Mishaps.TYPICAL, seed=149))
     setup = NewMatch(Game.SHENGJI, PRESETS[Game.SHENGJI][default_preset(Game.SHENGJI)])
-    run = Trial(rig, setup, plain_bot(Random(149)))
+    run = Trial(sim, setup, plain_bot(Random(149)))
     list(run.deals(2))
-    rig.close()
+    sim.close()
     assert (run.summary.mishaps_by_kind["claimed"], run.summary.silent_wrong) == (2, 0)

@@ -53,11 +53,11 @@ def test_a_reader_that_was_silent_says_so():
 
 
 def test_many_tags_moving_between_pads_are_a_shuffle_and_four_hands_at_rest_are_not():
-    def stirred(field):
+    def shuffling(field):
         return any(isinstance(each, ShuffleSeen) for each in swept(field, 5))
 
-    assert stirred(lambda seat, at: TAGS[(seat + int(at)) % 4 :: 8])
-    assert not stirred(lambda seat, at: TAGS[seat::8])
+    assert shuffling(lambda seat, at: TAGS[(seat + int(at)) % 4 :: 8])
+    assert not shuffling(lambda seat, at: TAGS[seat::8])
 
 
 def test_a_reader_that_sweeps_the_pads_slowly_reports_a_play_at_its_first_answer():

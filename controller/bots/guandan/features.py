@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from controller.bots.guandan.deal_batch import DealBatch
 from controller.bots.guandan.odds import COLUMN, chances_beaten
 from controller.bots.guandan.plans import PLAIN_RUNS, Plans, planner_for
 from controller.bots.guandan.shapes import (
@@ -22,7 +23,6 @@ from controller.bots.guandan.shapes import (
     cards_taken,
     of_kinds,
 )
-from controller.bots.guandan.tables import DealBatch
 from controller.bots.network import Array, Choices, columns
 from controller.rules.moves import PlayKind
 
@@ -49,67 +49,67 @@ class Options:
     taken: Array
 
 
-def worth_weighing(tables: DealBatch, deals: Array) -> Array:
+def candidate_shapes(batch: DealBatch, deals: Array) -> Array:
     """The legal shapes, less the full houses whose pair wastes a wildcard or a bomb."""
-    at = deals, tables.turn[deals]
-    legal = tables.holds[at] & tables.ladder.beats[tables.top[deals]]
-    pairs = by_slot(tables.hands[at])[:, _PAIR_SLOT[_FULL_HOUSES]]
-    short = tables.left[at][:, None] <= _SHORT_HAND
+    at = deals, batch.turn[deals]
+    legal = batch.holds[at] & batch.ranking.beats[batch.top[deals]]
+    pairs = by_slot(batch.hands[at])[:, _PAIR_SLOT[_FULL_HOUSES]]
+    short = batch.left[at][:, None] <= _SHORT_HAND
     legal[:, _FULL_HOUSES] &= (pairs < 4) & ((pairs >= 2) | short)
     return np.asarray(legal)
 
 
-def options_at(tables: DealBatch, deals: Array, legal: Array) -> Options:
-    ladder, planner = tables.ladder, planner_for(tables.ladder)
-    hands, seats = tables.hands[deals, tables.turn[deals]], tables.round_from_turn(deals)
+def options_at(batch: DealBatch, deals: Array, legal: Array) -> Options:
+    ranking, planner = batch.ranking, planner_for(batch.ranking)
+    hands, seats = batch.hands[deals, batch.turn[deals]], batch.round_from_turn(deals)
     owner, shapes = np.nonzero(legal)
     taken = cards_taken(hands, owner, shapes)
-    unseen = np.maximum(tables.unplayed[deals] - by_slot(hands), 0)
-    beaten = chances_beaten(ladder, unseen, tables.left[seats][:, 1:])
+    unseen = np.maximum(batch.unplayed[deals] - by_slot(hands), 0)
+    beaten = chances_beaten(ranking, unseen, batch.left[seats][:, 1:])
     risks = (1 - (1 - beaten[:, 0]) * (1 - beaten[:, 2]))[:, _PLANNED]
     now, after = planner.plan(hands), planner.plan(hands[owner] - taken)
-    hand_now = columns(outline(ladder, now), _outlook(now, risks))
-    hand_after = columns(outline(ladder, after), _outlook(after, risks[owner]))
+    hand_now = columns(hand_features(ranking, now), _risk_features(now, risks))
+    hand_after = columns(hand_features(ranking, after), _risk_features(after, risks[owner]))
     context = columns(
         hand_now,
-        _table(tables, deals),
-        unseen[:, np.argsort(ladder.power)[-6:]] / 4,
+        _table(batch, deals),
+        unseen[:, np.argsort(ranking.power)[-6:]] / 4,
         unseen[:, WILD] / 2,
         (unseen >= 4).sum(axis=1) / 8,
         beaten[:, :, COLUMN[PASS]],
-        beaten[np.arange(len(deals)), :, COLUMN[tables.top[deals]]],
+        beaten[np.arange(len(deals)), :, COLUMN[batch.top[deals]]],
     )
     kind = np.minimum(KIND[shapes], ORDINARY_KINDS - 1)
     ordinary = (KIND[shapes] < ORDINARY_KINDS)[:, None]
     options = columns(
         hand_after - hand_now[owner],
-        _shape(ladder, shapes),
+        _shape(ranking, shapes),
         taken[:, 0, WILD],
         beaten[owner, :, COLUMN[shapes]] * (shapes != PASS)[:, None],
-        tables.left[seats][owner] == SIZE[shapes, None],
-        tables.declined[seats][owner, 1:, kind] * ordinary,
-        tables.led[seats][owner, :, kind] * ordinary,
+        batch.left[seats][owner] == SIZE[shapes, None],
+        batch.declined[seats][owner, 1:, kind] * ordinary,
+        batch.led[seats][owner, :, kind] * ordinary,
     )
     return Options(Choices(context, options, legal.sum(axis=1)), shapes, taken)
 
 
-def _shape(ladder: ShapeRanking, shapes: Array) -> Array:
-    height = ladder.height[shapes]
-    return columns(_ONE_KIND[shapes], height, height**4, 2 * ladder.tier[shapes], IS_BOMB[shapes])
+def _shape(ranking: ShapeRanking, shapes: Array) -> Array:
+    height = ranking.height[shapes]
+    return columns(_ONE_KIND[shapes], height, height**4, 2 * ranking.tier[shapes], IS_BOMB[shapes])
 
 
-def _table(tables: DealBatch, deals: Array) -> Array:
-    seats, top = tables.round_from_turn(deals), tables.top[deals]
-    left = tables.left[seats]
-    holder = (seats[1] == tables.top_seat[deals, None]) & (top != PASS)[:, None]
+def _table(batch: DealBatch, deals: Array) -> Array:
+    seats, top = batch.round_from_turn(deals), batch.top[deals]
+    left = batch.left[seats]
+    holder = (seats[1] == batch.top_seat[deals, None]) & (top != PASS)[:, None]
     return columns(
         left / 14,
         left[:, 1:, None] <= _FEW_CARDS,
         holder[:, 1:],
         (holder * left).sum(axis=1)[:, None] <= _FEW_CARDS[::2],
-        _shape(tables.ladder, top),
-        tables.bombs_played[seats][:, 1:] / 2,
-        tables.declined[seats][:, 1:, :4],
+        _shape(batch.ranking, top),
+        batch.bombs_played[seats][:, 1:] / 2,
+        batch.declined[seats][:, 1:, :4],
     )
 
 
@@ -117,15 +117,15 @@ def _sets_of(plans: Plans) -> list[Array]:
     return [(plans.sets[:, :WILD] == size).astype(np.float32) for size in (1, 2, 3)]
 
 
-def outline(ladder: ShapeRanking, plans: Plans) -> Array:
+def hand_features(ranking: ShapeRanking, plans: Plans) -> Array:
     """What each hand is made of."""
-    bands = [sets @ _BANDS[ladder.power] for sets in _sets_of(plans)]
+    bands = [sets @ _BANDS[ranking.power] for sets in _sets_of(plans)]
     singles, pairs, triples = (band.sum(axis=1) for band in bands)
     faces, wilds = plans.sets[:, :FACE_SLOTS], plans.sets[:, WILD]
     flushes, runs = plans.flushes.sum(axis=1), plans.runs.sum(axis=1)
     bombs = (faces >= 4).sum(axis=1) + flushes
     plays = singles + np.maximum(pairs, triples) + runs
-    sizes = (faces >= 4) * (faces - 3 + ladder.power[:FACE_SLOTS].astype(np.float32) / 15)
+    sizes = (faces >= 4) * (faces - 3 + ranking.power[:FACE_SLOTS].astype(np.float32) / 15)
     return columns(
         plans.cost / 2,
         plays / 3,
@@ -145,7 +145,7 @@ def outline(ladder: ShapeRanking, plans: Plans) -> Array:
     )
 
 
-def _outlook(plans: Plans, risks: Array) -> Array:
+def _risk_features(plans: Plans, risks: Array) -> Array:
     """How the planned plays stand against the cards that the opponents may hold."""
     singles, pairs, triples = _sets_of(plans)
     planned = columns(singles, pairs, triples[:, :FACE_SLOTS], plans.runs)

@@ -11,7 +11,7 @@ from controller.bots.guandan.shapes import (
     cards_in,
     cards_taken,
     grid_of,
-    ladder_at,
+    ranking_at,
 )
 from controller.rules.cards import JOKERS, Cards, Rank, minus
 from controller.rules.guandan.readings import as_laid, height, is_wild, power, readings
@@ -41,7 +41,7 @@ def pieces(hand: Cards, level: Rank) -> Iterator[Cards]:
         yield jokers
         hand = minus(hand, jokers)
     grid = grid_of(hand, level)[None]
-    plans = planner_for(ladder_at(level)).plan(grid)
+    plans = planner_for(ranking_at(level)).plan(grid)
     for shape in (*FLUSHES.repeat(plans.flushes[0]), *PLAIN_RUNS.repeat(plans.runs[0])):
         taken = cards_taken(grid, np.array([0]), np.array([shape]))
         grid = grid - taken

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from controller.bots.guandan.features import options_at, worth_weighing
+from controller.bots.guandan.deal_batch import DealBatch
+from controller.bots.guandan.features import candidate_shapes, options_at
 from controller.bots.guandan.plans import planner_for
 from controller.bots.guandan.reasons import Reasons, is_bomb
 from controller.bots.guandan.shapes import (
@@ -15,9 +16,8 @@ from controller.bots.guandan.shapes import (
     by_slot,
     cards_in,
     grid_of,
-    ladder_at,
+    ranking_at,
 )
-from controller.bots.guandan.tables import DealBatch
 from controller.bots.network import trained
 from controller.bots.view import Suggestion
 from controller.rules.cards import BIG_JOKER, COPIES, PACK, Card, Cards, minus
@@ -74,11 +74,11 @@ def _against_a_last_card(deal: GuandanDeal, seat: Seat, ranked: list[Action]) ->
 
 def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[Action]:
     """The plays, and the pass if it is legal, best first."""
-    tables = tables_of(deal, seat, hand)
-    options = options_at(tables, _ONLY, worth_weighing(tables, _ONLY))
-    shapes, ladder = options.shapes, tables.ladder
+    batch = batch_of(deal, seat, hand)
+    options = options_at(batch, _ONLY, candidate_shapes(batch, _ONLY))
+    shapes, ranking = options.shapes, batch.ranking
     # Going out beats all else, and as high as can be, so that the partner may get the lead.
-    goes_out = (SIZE[shapes] == len(hand)) * (1 + 10 * ladder.tier + ladder.height)[shapes]
+    goes_out = (SIZE[shapes] == len(hand)) * (1 + 10 * ranking.tier + ranking.height)[shapes]
     network = trained("guandan-ace" if deal.level is deal.terms.rules.last_level else "guandan")
     for row in np.lexsort((-network.scores(options.choices), -goes_out)):
         if shapes[row] == PASS:
@@ -90,30 +90,30 @@ def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[Action]:
             yield Play(seat, cards, reading)
 
 
-def tables_of(deal: GuandanDeal, seat: Seat, hand: Cards) -> DealBatch:
-    tables = DealBatch(deal.level, 1)
+def batch_of(deal: GuandanDeal, seat: Seat, hand: Cards) -> DealBatch:
+    batch = DealBatch(deal.level, 1)
     for index, action in enumerate(deal.actions):
         if index in deal.trick_starts:
-            tables.top[0] = PASS
-        tables.turn[0] = action.seat
+            batch.top[0] = PASS
+        batch.turn[0] = action.seat
         reading = action.reading if isinstance(action, Play) else None
-        tables.note(_ONLY, np.array([SHAPE_OF[reading] if reading else PASS]))
+        batch.note(_ONLY, np.array([SHAPE_OF[reading] if reading else PASS]))
     if deal.top is None:
-        tables.top[0] = PASS
-    tables.turn[0] = seat
-    tables.left[0] = [max(other.count, 0) for other in deal.hands]
-    tables.unplayed = by_slot(grid_of(deal.unplayed(PACK), deal.level)[None])
-    tables.give(_ONLY, tables.turn, grid_of(hand, deal.level)[None])
-    return tables
+        batch.top[0] = PASS
+    batch.turn[0] = seat
+    batch.left[0] = [max(other.count, 0) for other in deal.hands]
+    batch.unplayed = by_slot(grid_of(deal.unplayed(PACK), deal.level)[None])
+    batch.give(_ONLY, batch.turn, grid_of(hand, deal.level)[None])
+    return batch
 
 
-def _least_missed(deal: GuandanDeal, hand: Cards, cards: set[Card], worth: float) -> list[Card]:
+def _least_missed(deal: GuandanDeal, hand: Cards, cards: set[Card], per_power: float) -> list[Card]:
     """`cards` by the cost of the hand without them, plus `worth` for each step of power."""
     if not (faces := sorted(cards)):
         return []
     rests = np.array([grid_of(minus(hand, (card,)), deal.level) for card in faces])
-    costs = planner_for(ladder_at(deal.level)).plan(rests).cost
-    costs += [worth * power(card.rank, deal.level) for card in faces]
+    costs = planner_for(ranking_at(deal.level)).plan(rests).cost
+    costs += [per_power * power(card.rank, deal.level) for card in faces]
     return [faces[index] for index in np.argsort(costs, kind="stable")]
 
 

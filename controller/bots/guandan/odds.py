@@ -63,13 +63,13 @@ _WANTED = _WANTED.astype(np.float32)
 
 
 @cache
-def _higher(ladder: ShapeRanking) -> Array:
+def _higher(ranking: ShapeRanking) -> Array:
     """Which counted plays beat each: those of its kind, and for the pass's column, bombs."""
-    in_kind = ladder.beats[np.ix_(_COUNTED, _COUNTED)] & np.equal.outer(*[KIND[_COUNTED]] * 2)
+    in_kind = ranking.beats[np.ix_(_COUNTED, _COUNTED)] & np.equal.outer(*[KIND[_COUNTED]] * 2)
     return np.vstack([in_kind, np.isin(_COUNTED, of_kinds(PlayKind.BOMB))]).T.astype(np.float32)
 
 
-def chances_beaten(ladder: ShapeRanking, unseen: Array, left: Array) -> Array:
+def chances_beaten(ranking: ShapeRanking, unseen: Array, left: Array) -> Array:
     """By deal, other seat and `COLUMN`: that it can beat the play in kind, wildcards aside.
 
     The pass's column holds the chance that the seat has a bomb.
@@ -80,4 +80,4 @@ def chances_beaten(ladder: ShapeRanking, unseen: Array, left: Array) -> Array:
         np.maximum(_LOG_CHANCES.take(rows, axis=0).reshape(left.size, -1) @ _WANTED, -14)
     )
     holds *= left.reshape(-1, 1) >= SIZE[_COUNTED]
-    return np.asarray(1 - np.exp(np.log(1 - holds) @ _higher(ladder))).reshape(*left.shape, -1)
+    return np.asarray(1 - np.exp(np.log(1 - holds) @ _higher(ranking))).reshape(*left.shape, -1)

@@ -82,12 +82,12 @@ _ROW_OF_SLOT = np.arange(SLOTS) * len(_COUNTS)
 
 
 class Planner:
-    def __init__(self, ladder: ShapeRanking) -> None:
-        self._power = ladder.power
+    def __init__(self, ranking: ShapeRanking) -> None:
+        self._power = ranking.power
         costs = np.zeros((SLOTS, len(_COUNTS)), np.float32)
-        costs[:WILD, 1:4] = np.array(_SET_COSTS).T[ladder.power]
+        costs[:WILD, 1:4] = np.array(_SET_COSTS).T[ranking.power]
         bombs = _BOMB_COST + _PER_EXTRA_CARD * (_COUNTS[4:] - 4)
-        costs[:WILD, 4:] = bombs + _PER_POWER * ladder.power[:, None]
+        costs[:WILD, 4:] = bombs + _PER_POWER * ranking.power[:, None]
         costs[WILD] = _WILD_COST * _COUNTS
         self._costs = costs.ravel()
         # By slot and count: what giving up one, two or three cards adds to the cost.
@@ -152,5 +152,5 @@ class Planner:
 
 
 @cache
-def planner_for(ladder: ShapeRanking) -> Planner:
-    return Planner(ladder)
+def planner_for(ranking: ShapeRanking) -> Planner:
+    return Planner(ranking)

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from controller.bots.guandan.groups import pieces
-from controller.bots.guandan.shapes import IS_BOMB, PASS, SHAPE_OF, grid_of, ladder_at
+from controller.bots.guandan.shapes import IS_BOMB, PASS, SHAPE_OF, grid_of, ranking_at
 from controller.bots.network import Array
 from controller.rules.cards import PACK, Card, Cards, Rank, contains, minus
 from controller.rules.guandan.deal import PUBLIC_COUNT, GuandanDeal
@@ -27,7 +27,7 @@ def is_bomb(play: Play) -> bool:
 class Reasons:
     def __init__(self, deal: GuandanDeal, seat: Seat, hand: Cards, plays: Sequence[Play]) -> None:
         self._deal, self._seat, self._hand, self._plays = deal, seat, hand, plays
-        self._ladder = ladder_at(deal.level)
+        self._ranking = ranking_at(deal.level)
 
     def of(self, action: Action) -> Text:
         if not isinstance(action, Play):
@@ -101,12 +101,12 @@ class Reasons:
     @cached_property
     def _unseen_shapes(self) -> Array:
         unseen = minus(self._deal.unplayed(PACK), self._hand)
-        return np.asarray(self._ladder.held(grid_of(unseen, self._deal.level)[None])[0])
+        return np.asarray(self._ranking.held(grid_of(unseen, self._deal.level)[None])[0])
 
     def _is_highest(self, play: Play) -> bool:
         """Whether all the unseen cards together make nothing higher of its kind."""
         assert play.reading
-        higher = self._unseen_shapes & self._ladder.beats[SHAPE_OF[play.reading]] & ~IS_BOMB
+        higher = self._unseen_shapes & self._ranking.beats[SHAPE_OF[play.reading]] & ~IS_BOMB
         return not higher[:PASS].any()
 
     @cached_property

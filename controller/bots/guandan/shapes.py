@@ -115,9 +115,9 @@ class ShapeRanking:
         self.power = np.array([ranked.index(rank) for rank in RANKS])
         heights = np.array([*(height(shape.reading, level) for shape in SHAPES), (0, 0)])
         self.tier, self.height = (heights / heights.max(axis=0)).astype(np.float32).T
-        rung = heights @ (heights.max() + 1, 1)
+        order_key = heights @ (heights.max() + 1, 1)
         # beats[top, shape]: whether `shape` may be played on `top`.
-        self.beats = (rung > rung[:, None]) & (IS_BOMB | np.equal.outer(KIND, KIND))
+        self.beats = (order_key > order_key[:, None]) & (IS_BOMB | np.equal.outer(KIND, KIND))
         self.beats[:, PASS] = True
         self.beats[PASS] = SIZE > 0
         self._gap_costs = self._costs_of_gaps()
@@ -141,16 +141,16 @@ class ShapeRanking:
 
 
 @cache
-def ladder_at(level: Rank) -> ShapeRanking:
+def ranking_at(level: Rank) -> ShapeRanking:
     return ShapeRanking(level)
 
 
 def cards_taken(grids: Array, owner: Array, shapes: Array) -> Array:
     """The cards for each shape out of `grids[owner]`, sparing likely straight flushes."""
-    promise = (0.1 ** flush_gaps(grids) @ FLUSH_CARDS).reshape(grids.shape)
+    flush_chance = (0.1 ** flush_gaps(grids) @ FLUSH_CARDS).reshape(grids.shape)
     # A card whose twin stays behind is cheap. The suit breaks ties.
-    dearness = np.round(promise * np.where(grids > 1, 1e3, 1e5)).astype(np.int32)
-    order = dearness * len(SUITS) + np.arange(len(SUITS))[:, None]
+    keep_value = np.round(flush_chance * np.where(grids > 1, 1e3, 1e5)).astype(np.int32)
+    order = keep_value * len(SUITS) + np.arange(len(SUITS))[:, None]
     cheaper = ((order[:, None] < order[:, :, None]) * grids[:, None]).sum(axis=2, dtype=np.int8)
     wanted = np.maximum(NEED[shapes][:, None] - cheaper[owner], 0)
     flush = KIND[shapes] == KINDS.index(PlayKind.STRAIGHT_FLUSH)

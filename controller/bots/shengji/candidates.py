@@ -12,8 +12,8 @@ from controller.rules.shengji.tricks import tractors_owed
 # Sorts the cards to part with first to the front.
 Preference = Callable[[Card], float]
 # What a card's points, and its being half of a pair, add to its step.
-_TASTES = ((3.0, 14.0), (0.3, 14.0), (-3.0, 14.0), (-3.0, 0.0), (3.0, 0.0))
-_TRUMP_DEARNESS = 40
+_PREFERENCE_WEIGHTS = ((3.0, 14.0), (0.3, 14.0), (-3.0, 14.0), (-3.0, 0.0), (3.0, 0.0))
+_TRUMP_WEIGHT = 40
 
 
 def candidates(position: Position) -> list[Cards]:
@@ -62,11 +62,11 @@ def is_highest(order: CardOrder, unit: Unit, rivals: Cards) -> bool:
 
 def _burials(layout: FaceLayout, hand: Counts) -> Iterator[Cards]:
     """One card at a time. Trumps go only when nothing else is left."""
-    sides = [card for suit in range(TRUMP) for card in _spare(layout, hand, suit)]
-    return ((card,) for card in sides or _spare(layout, hand, TRUMP))
+    sides = [card for suit in range(TRUMP) for card in _lowest_of_each_sort(layout, hand, suit)]
+    return ((card,) for card in sides or _lowest_of_each_sort(layout, hand, TRUMP))
 
 
-def _spare(layout: FaceLayout, hand: Counts, suit: int) -> Iterator[Card]:
+def _lowest_of_each_sort(layout: FaceLayout, hand: Counts, suit: int) -> Iterator[Card]:
     """A suit's lowest card of each sort: paired or not, and by its points."""
     sorts = set()
     for card in layout.cards(hand, suit):
@@ -124,7 +124,7 @@ def _filled(layout: FaceLayout, lead: Cards, core: Cards, held: Cards, prefer: P
 
 def _discards(layout: FaceLayout, hand: Counts, suits: list[int], count: int) -> Iterator[Cards]:
     if count == 1:
-        yield from ((card,) for suit in suits for card in _spare(layout, hand, suit))
+        yield from ((card,) for suit in suits for card in _lowest_of_each_sort(layout, hand, suit))
         return
     by_suit = [cards for suit in suits if (cards := layout.cards(hand, suit))]
     everything = sum(by_suit, ())
@@ -145,7 +145,7 @@ def _preferences(layout: FaceLayout, hand: Counts) -> list[Preference]:
             layout.order.step[card]
             + per_point * layout.points[card]
             + for_pair * hand[layout.index[card]]
-            + _TRUMP_DEARNESS * (layout.suit[card] == TRUMP)
+            + _TRUMP_WEIGHT * (layout.suit[card] == TRUMP)
         )
 
-    return [preference(*taste) for taste in _TASTES]
+    return [preference(*weights) for weights in _PREFERENCE_WEIGHTS]

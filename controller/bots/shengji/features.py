@@ -7,7 +7,7 @@ import numpy as np
 
 from controller.bots.network import Array, Choices, columns
 from controller.bots.shengji.layout import SUITS, TRUMP, Counts, FaceLayout
-from controller.bots.shengji.odds import Contest, Odds
+from controller.bots.shengji.odds import CardOdds, TrickState
 from controller.bots.shengji.position import LeadShape, Position, shape_of
 from controller.rules.cards import FACES, Cards, Rank
 from controller.rules.shengji.deal import KITTY_SIZE
@@ -35,23 +35,23 @@ def _top_face(plays: Array, by_pair: Array) -> Array:
 
 
 @cache
-def _traits(layout: FaceLayout) -> Array:
+def _face_features(layout: FaceLayout) -> Array:
     """What each face adds to a hand."""
     trump, ranks = layout.suits == TRUMP, np.array([card.rank for card in layout.faces])
     side, height = ~trump, layout.steps / 12
     return columns(
         trump / 4,
         trump * height**2 / 3,
-        trump * layout.worth / 20,
+        trump * layout.point_values / 20,
         ranks == Rank.BIG_JOKER,
         ranks == Rank.LITTLE_JOKER,
         (ranks == layout.order.level) / 2,
         side * height**2 / 3,
-        side * layout.worth / 20,
+        side * layout.point_values / 20,
     )
 
 
-def outline(layout: FaceLayout, hands: Array, above: Array, pairs_above: Array) -> Array:
+def hand_features(layout: FaceLayout, hands: Array, above: Array, pairs_above: Array) -> Array:
     """What each hand is made of, given how many rival cards and pairs lie above each face."""
     kinds = columns(layout.suits == TRUMP, layout.suits != TRUMP) / 2
     pairs = (hands == 2).astype(np.float32)
@@ -60,7 +60,7 @@ def outline(layout: FaceLayout, hands: Array, above: Array, pairs_above: Array) 
     sides = np.sort(lengths[:, :TRUMP] + 30 * (layout.in_suit.sum(axis=0)[:TRUMP] == 0), axis=1)
     rivals_of_top = np.where(hands > 0, above, 12)[:, layout.suits == TRUMP].min(axis=1)
     return columns(
-        hands @ _traits(layout),
+        hands @ _face_features(layout),
         pairs @ kinds,
         (pairs[:, 1:] * pairs[:, :-1]).sum(axis=1),
         (hands * (above == 0)) @ kinds,
@@ -82,7 +82,9 @@ class Decisions:
         facts = [(p.turn, p.banker, p.holder, len(p.trick), p.to_bury) for p in positions]
         self.turn, banker, holder, self._place, self._to_bury = np.array(facts).T
         self._banker, self._holder = (banker - self.turn) % 4, (holder - self.turn) % 4
-        self._stake, self._captured = np.array([(p.stake, p.captured) for p in positions]).T
+        self._trick_points, self._captured = np.array(
+            [(p.trick_points, p.captured) for p in positions]
+        ).T
         self.deals = np.arange(len(positions))
         self.seats = self.deals[:, None], (self.turn[:, None] + np.arange(4)) % 4
         self._left = np.maximum([p.left for p in positions], 0)[self.seats].astype(np.float32)
@@ -93,7 +95,7 @@ class Decisions:
         self._unseen = np.maximum(unplayed - self._hands - self._buried, 0)
         hidden = KITTY_SIZE - self._to_bury - self._buried.sum(axis=1)
         lacks = self._by_seat(p.lacks for p in positions)[:, 1:]
-        self._odds = Odds(self.layout, self._unseen, lacks, columns(self._left[:, 1:], hidden))
+        self._odds = CardOdds(self.layout, self._unseen, lacks, columns(self._left[:, 1:], hidden))
         self._to_act = (np.arange(3) < 3 - self._place[:, None]) & (self._to_bury == 0)[:, None]
         order, suit = self.layout.order, self.layout.suit
         self._lead = np.array(
@@ -101,7 +103,7 @@ class Decisions:
         )
         led = np.array([suit[p.trick[0][0]] if p.trick else 0 for p in positions])
         best = _top_face(_counted(self.layout, [p.best for p in positions]), self._lead[:, 1] > 0)
-        self.contest = Contest(led, self._lead[:, 1], self._lead[:, 3], best)
+        self.trick_state = TrickState(led, self._lead[:, 1], self._lead[:, 3], best)
         self.following = self._place > 0
 
     def _by_seat(self, rows: Iterable[bytearray]) -> Array:
@@ -121,8 +123,8 @@ class Decisions:
         shapes = self._lead[owner]
         if leads := [shape_of(layout.order, cards) for p, cards in pairs if not p.trick]:
             shapes[~self.following[owner]] = leads
-        now = outline(layout, self._hands, odds.above, odds.pairs_above)
-        after = outline(layout, kept, odds.above[owner], odds.pairs_above[owner])
+        now = hand_features(layout, self._hands, odds.above, odds.pairs_above)
+        after = hand_features(layout, kept, odds.above[owner], odds.pairs_above[owner])
         face = _top_face(played, takes & (shapes[:, 1] > 0))
         options = columns(
             2 * (after - now[owner]),
@@ -142,32 +144,32 @@ class Decisions:
             (self._captured - 50) / 40,
             (self._captured - 50) / 40 * (self._banker % 2),
             self._captured[:, None] >= _POINT_MARKS,
-            self._captured + self._stake >= 80,
+            self._captured + self._trick_points >= 80,
             self._odds.points.sum(axis=1) / 80,
-            self._buried @ self.layout.worth / 20,
+            self._buried @ self.layout.point_values / 20,
             np.full(len(self.deals), self.layout.order.trump is None),
         )
 
     def _trick(self) -> Array:
-        following, contest = self.following[:, None], self.contest
-        in_suit, ruff = self._odds.threats(self.deals, contest)
+        following, trick_state = self.following[:, None], self.trick_state
+        in_suit, ruff = self._odds.threats(self.deals, trick_state)
         return columns(
             self._place[:, None] == np.arange(4),
             following & (self._holder == 2)[:, None],
-            self._stake / 15,
-            self._stake > 0,
+            self._trick_points / 15,
+            self._trick_points > 0,
             np.minimum(self._lead, 6) / (3, 2, 2, 1),
-            contest.suit == TRUMP,
-            following * columns(self.layout.suits[contest.face] != contest.suit),
+            trick_state.suit == TRUMP,
+            following * columns(self.layout.suits[trick_state.face] != trick_state.suit),
             following * columns(in_suit * self._to_act, ruff * self._to_act),
-            following * self._odds.points[self.deals, contest.suit, None] / 25,
+            following * self._odds.points[self.deals, trick_state.suit, None] / 25,
         )
 
     def _rivals(self) -> Array:
         odds = self._odds
         live = (odds.count[:, None, :TRUMP] > 0) * odds.void[:, :, :TRUMP]
         return columns(
-            self._unseen @ _traits(self.layout)[:, :6] / 2,
+            self._unseen @ _face_features(self.layout)[:, :6] / 2,
             odds.pair_count[:, TRUMP] / 4,
             odds.share[:, :, TRUMP] * odds.count[:, TRUMP, None] / 5,
             odds.void[:, :, TRUMP],
@@ -179,18 +181,18 @@ class Decisions:
         self, owner: Array, played: Array, takes: Array, shapes: Array, face: Array
     ) -> Array:
         """Who is likely to win the trick after each candidate, and what it is worth."""
-        before, to_act = self.contest, self._to_act[owner]
+        before, to_act = self.trick_state, self._to_act[owner]
         following = self.following[owner]
         led = np.where(following, before.suit[owner], self.layout.suits[face])
-        contest = Contest(
+        trick_state = TrickState(
             led, shapes[:, 1], shapes[:, 3], np.where(takes, face, before.face[owner])
         )
-        in_suit, ruff = (chances * to_act for chances in self._odds.threats(owner, contest))
+        in_suit, ruff = (chances * to_act for chances in self._odds.threats(owner, trick_state))
         after, partner, last = np.minimum(in_suit + ruff, 1).T
         stands = (1 - after) * (1 - last)
         ours = takes | (following & (self._holder[owner] == 2))
         wins = np.where(ours, stands + (1 - stands) * partner / 2, partner * (1 + stands) / 2)
-        points = played @ self.layout.worth / 10
+        points = played @ self.layout.point_values / 10
         lean = (2 * wins - 1) * (self._to_bury == 0)[owner]
         return columns(
             takes,
@@ -201,7 +203,7 @@ class Decisions:
             ruff,
             points,
             points * lean,
-            self._stake[owner] / 10 * lean,
+            self._trick_points[owner] / 10 * lean,
             np.minimum(shapes, 6) / (3, 2, 2, 1) * ~following[:, None],
             shapes[:, 0] == self._left[owner, 0],
             ((played == 1) & (self._hands[owner] == 2)).any(axis=1),
@@ -223,7 +225,7 @@ class Decisions:
             length / 5,
             length[:, None] <= np.arange(2),
             length < self._to_bury[owner],
-            rest @ layout.worth / 15,
+            rest @ layout.point_values / 15,
             (rest == 2).sum(axis=1) / 2,
             rivals_of_top == 0,
             1 / (1 + rivals_of_top),

@@ -28,7 +28,7 @@ class FaceLayout:
         ]
         self.suits = np.array([self.suit[card] for card in self.faces])
         self.steps = np.array([order.step[card] for card in self.faces])
-        self.worth = np.array([self.points[card] for card in self.faces], np.float32)
+        self.point_values = np.array([self.points[card] for card in self.faces], np.float32)
         self.in_suit = np.eye(len(SUITS), dtype=np.float32)[self.suits]
         # above[a, b]: whether face a is higher than face b in the same suit.
         same_suit = np.equal.outer(self.suits, self.suits)

@@ -15,7 +15,7 @@ _BURIED_TRUMP = 0.05
 _IN_TRACTOR = 0.15
 
 
-class Contest(NamedTuple):
+class TrickState(NamedTuple):
     """Row by row: the suit led, the lead's shape, and the top face of the play that holds."""
 
     suit: Array
@@ -24,7 +24,7 @@ class Contest(NamedTuple):
     face: Array
 
 
-class Odds:
+class CardOdds:
     """By deal; then, where there is one, by other seat in playing order, and by suit or face."""
 
     def __init__(self, layout: FaceLayout, unseen: Array, lacks: Array, room: Array) -> None:
@@ -32,7 +32,7 @@ class Odds:
         self._suits = layout.suits
         pairs = (unseen == 2).astype(np.float32)
         self.count, self.pair_count = unseen @ layout.in_suit, pairs @ layout.in_suit
-        self.points = (unseen * layout.worth) @ layout.in_suit
+        self.points = (unseen * layout.point_values) @ layout.in_suit
         self.above, self.pairs_above = unseen @ layout.above, pairs @ layout.above
         self.share = self._shares(lacks, room)
         self._pair_share = self.share**2 * (lacks < NO_PAIRS)
@@ -49,16 +49,16 @@ class Odds:
             weights /= weights.sum(axis=1, keepdims=True) + 1e-6
         return np.minimum(weights[:, :3], 1)
 
-    def threats(self, deals: Array, contest: Contest) -> tuple[Array, Array]:
+    def threats(self, deals: Array, trick_state: TrickState) -> tuple[Array, Array]:
         """Each other seat's chances of beating the play in the led suit, and of ruffing it."""
-        face, suit = contest.face, self._suits[contest.face]
-        pairs, ruffed = contest.pairs[:, None], (suit != contest.suit)[:, None]
+        face, suit = trick_state.face, self._suits[trick_state.face]
+        pairs, ruffed = trick_state.pairs[:, None], (suit != trick_state.suit)[:, None]
         single = 1 - (1 - self.share[deals, :, suit]) ** self.above[deals, face, None]
         pair = 1 - (1 - self._pair_share[deals, :, suit]) ** self.pairs_above[deals, face, None]
         higher = np.where(pairs > 0, pair, single) * np.where(pairs > 1, _IN_TRACTOR, 1)
         trumps = np.where(
             pairs > 0, self.has_pair[deals, :, TRUMP] ** (pairs**2), 1 - self.void[deals, :, TRUMP]
         )
-        void = self.void[deals, :, contest.suit] * (contest.suit != TRUMP)[:, None]
-        in_suit = higher * ~ruffed * (contest.is_throw == 0)[:, None]
+        void = self.void[deals, :, trick_state.suit] * (trick_state.suit != TRUMP)[:, None]
+        in_suit = higher * ~ruffed * (trick_state.is_throw == 0)[:, None]
         return in_suit, void * np.where(ruffed, higher, trumps)

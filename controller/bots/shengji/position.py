@@ -46,7 +46,7 @@ class Position:
         self.turn = self.holder = banker
         self.trick: list[Cards] = []
         self.best: Cards = ()
-        self.stake = self.captured = 0
+        self.trick_points = self.captured = 0
 
     def attacks(self, seat: int) -> bool:
         return (seat - self.banker) % 2 == 1
@@ -85,7 +85,7 @@ class Position:
             index = layout.index[card]
             hand[index] -= hand[index] > 0
             self.unplayed[index] -= self.unplayed[index] > 0
-            self.stake += layout.points[card]
+            self.trick_points += layout.points[card]
         self.left[seat] -= len(cards)
         self._infer(seat, cards)
         if self.takes(cards):
@@ -93,8 +93,8 @@ class Position:
         self.trick.append(cards)
         self.turn = (seat + 1) % 4
         if len(self.trick) == 4:
-            self.captured += self.stake * self.attacks(self.holder)
-            self.turn, self.trick, self.best, self.stake = self.holder, [], (), 0
+            self.captured += self.trick_points * self.attacks(self.holder)
+            self.turn, self.trick, self.best, self.trick_points = self.holder, [], (), 0
 
     def _infer(self, seat: int, cards: Cards) -> None:
         lead = self.trick[0] if self.trick else cards

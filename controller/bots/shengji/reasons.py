@@ -84,15 +84,15 @@ def _of_follow(position: Position, cards: Cards) -> Text:
 
 
 def _of_taking(position: Position, cards: Cards) -> Text:
-    suit, stake = position.layout.suit, position.stake + points_in(cards)
+    suit, trick_points = position.layout.suit, position.trick_points + points_in(cards)
     if len(position.trick) == 3:
-        if stake:
-            return Text("Wins the trick and {points} points", points=stake)
+        if trick_points:
+            return Text("Wins the trick and {points} points", points=trick_points)
         return Text("Wins the trick and the lead")
     if suit[cards[0]] != suit[position.trick[0][0]]:
-        if stake:
-            return Text("Ruff to fight for {points} points", points=stake)
+        if trick_points:
+            return Text("Ruff to fight for {points} points", points=trick_points)
         return Text("Ruff to fight for the lead")
-    if stake:
-        return Text("Play higher to fight for {points} points", points=stake)
+    if trick_points:
+        return Text("Play higher to fight for {points} points", points=trick_points)
     return Text("Play higher, so that the trick is not won cheaply")

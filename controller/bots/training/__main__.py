@@ -23,7 +23,7 @@ class TrainingPlan:
     refines: str | None = None
 
 
-COURSES = {
+PLANS = {
     "guandan": TrainingPlan(guandan.play_deals, rounds=700, deals_a_round=256, epochs=1),
     "guandan-ace": TrainingPlan(
         partial(guandan.play_deals, rewards=guandan.REWARDS_AT_ACE),
@@ -37,14 +37,14 @@ COURSES = {
 _RATE, _CURIOSITY, _GENTLER, _SAVE_EVERY = 1.5e-3, 0.03, 1 / 3, 20
 
 
-def train(course: TrainingPlan, rounds: int, seed: int, out: Path, checkpoint: Path | None) -> None:
-    done, learner = 0, Learner(seed, trained(course.refines) if course.refines else None)
+def train(plan: TrainingPlan, rounds: int, seed: int, out: Path, checkpoint: Path | None) -> None:
+    done, learner = 0, Learner(seed, trained(plan.refines) if plan.refines else None)
     if checkpoint and checkpoint.exists():
         done, learner = pickle.loads(checkpoint.read_bytes())
     while done < rounds:
-        fading = min(1.0, 1.4 * (1 - done / rounds) + 0.03) * (_GENTLER if course.refines else 1)
-        rewards = course.play_deals(learner, course.deals_a_round)
-        error = learner.learn(rewards, _RATE * fading, _CURIOSITY * fading, course.epochs)
+        fading = min(1.0, 1.4 * (1 - done / rounds) + 0.03) * (_GENTLER if plan.refines else 1)
+        rewards = plan.play_deals(learner, plan.deals_a_round)
+        error = learner.learn(rewards, _RATE * fading, _CURIOSITY * fading, plan.epochs)
         done += 1
         if done % _SAVE_EVERY == 0 or done == rounds:
             learner.policy.save(out)
@@ -56,15 +56,15 @@ def train(course: TrainingPlan, rounds: int, seed: int, out: Path, checkpoint: P
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m controller.bots.training", description=__doc__)
-    parser.add_argument("game", choices=COURSES)
+    parser.add_argument("game", choices=PLANS)
     parser.add_argument("--rounds", type=int, help="default: as for the shipped weights")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, help="default: over the shipped weights")
     parser.add_argument("--checkpoint", type=Path, help="save progress here, and resume from it")
     given = parser.parse_args()
-    course = COURSES[given.game]
+    plan = PLANS[given.game]
     out = given.out or Path(__file__).parents[1] / "weights" / f"{given.game}.npz"
-    train(course, given.rounds or course.rounds, given.seed, out, given.checkpoint)
+    train(plan, given.rounds or plan.rounds, given.seed, out, given.checkpoint)
 
 
 if __name__ == "__main__":

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.random import Generator
 
-from controller.bots.guandan.features import options_at, outline, worth_weighing
+from controller.bots.guandan.deal_batch import DealBatch
+from controller.bots.guandan.features import candidate_shapes, hand_features, options_at
 from controller.bots.guandan.plans import planner_for
 from controller.bots.guandan.shapes import PASS, by_slot, cards_taken, grid_of
-from controller.bots.guandan.tables import DealBatch
 from controller.bots.network import Array, columns
 from controller.bots.training.learner import Learner
 from controller.rules.cards import LEVELS, PACK, Rank
@@ -19,14 +19,14 @@ REWARDS_AT_ACE = np.array([0, 1.0, 1.0, 0.1])
 
 
 class GuandanSelfPlay(DealBatch):
-    def __init__(self, level: Rank, deals: int, chance: Generator) -> None:
+    def __init__(self, level: Rank, deals: int, rng: Generator) -> None:
         super().__init__(level, deals)
         pack = np.array([grid_of((card,), level) for card in PACK])
-        shuffled = chance.permuted(np.tile(np.arange(len(PACK)), (deals, 1)), axis=1)
+        shuffled = rng.permuted(np.tile(np.arange(len(PACK)), (deals, 1)), axis=1)
         hands = pack[shuffled.reshape(4 * deals, -1)].sum(axis=1, dtype=np.int8)
         self.give(*np.divmod(np.arange(4 * deals), 4), hands)
         self.place = np.full((deals, 4), 3)
-        self.outlines = self._outline(hands).reshape(deals, 4, -1)
+        self.hand_summaries = self._hand_features(hands).reshape(deals, 4, -1)
 
     @property
     def unfinished(self) -> Array:
@@ -39,9 +39,9 @@ class GuandanSelfPlay(DealBatch):
 
     def all_hands(self, deals: Array) -> Array:
         seats = self.round_from_turn(deals)
-        answers = self.holds[seats][:, 1:] & self.ladder.beats[self.top[deals], None]
+        answers = self.holds[seats][:, 1:] & self.ranking.beats[self.top[deals], None]
         can_answer = answers[:, :, :PASS].any(axis=2)
-        return columns(self.outlines[seats][:, 1:], can_answer, self.place[seats] == 0)
+        return columns(self.hand_summaries[seats][:, 1:], can_answer, self.place[seats] == 0)
 
     def play(self, deals: Array, shapes: Array) -> None:
         plays = shapes != PASS
@@ -50,8 +50,8 @@ class GuandanSelfPlay(DealBatch):
         self.note(deals, shapes)
         self._move_on(deals)
 
-    def _outline(self, hands: Array) -> Array:
-        return outline(self.ladder, planner_for(self.ladder).plan(hands))
+    def _hand_features(self, hands: Array) -> Array:
+        return hand_features(self.ranking, planner_for(self.ranking).plan(hands))
 
     def _spend(self, deals: Array, shapes: Array) -> None:
         at = deals, self.turn[deals]
@@ -60,7 +60,7 @@ class GuandanSelfPlay(DealBatch):
         self.give(*at, self.hands[at] - taken)
         self.unplayed[deals] -= by_slot(taken)
         self.place[at] = np.where(self.left[at] == 0, gone_out, 3)
-        self.outlines[at] = self._outline(self.hands[at])
+        self.hand_summaries[at] = self._hand_features(self.hands[at])
 
     def _move_on(self, deals: Array) -> None:
         later = (self.turn[deals, None] + np.arange(1, 5)) % 4
@@ -72,14 +72,14 @@ class GuandanSelfPlay(DealBatch):
 
 def play_deals(learner: Learner, count: int, rewards: Array = REWARDS) -> Array:
     """Play `count` deals at one random level, and return team 0's rewards."""
-    tables = GuandanSelfPlay(LEVELS[learner.chance.integers(len(LEVELS))], count, learner.chance)
-    while len(deals := tables.unfinished):
-        legal = worth_weighing(tables, deals)
+    batch = GuandanSelfPlay(LEVELS[learner.rng.integers(len(LEVELS))], count, learner.rng)
+    while len(deals := batch.unfinished):
+        legal = candidate_shapes(batch, deals)
         shapes, free = legal.argmax(axis=1), legal.sum(axis=1) > 1
         if len(deciding := deals[free]):
-            options = options_at(tables, deciding, legal[free])
-            seats, hands = tables.turn[deciding], tables.all_hands(deciding)
+            options = options_at(batch, deciding, legal[free])
+            seats, hands = batch.turn[deciding], batch.all_hands(deciding)
             chosen = learner.choose(deciding, seats, options.choices, hands)
             shapes[free] = options.shapes[options.choices.starts + chosen]
-        tables.play(deals, shapes)
-    return tables.rewards(rewards)
+        batch.play(deals, shapes)
+    return batch.rewards(rewards)

@@ -93,7 +93,7 @@ class Adam:
 class Learner:
     def __init__(self, seed: int, start: Network | None = None) -> None:
         """The policy begins as a copy of `start`, or else at random."""
-        self.chance, self._start = np.random.default_rng(seed), start
+        self.rng, self._start = np.random.default_rng(seed), start
         self.steps: list[DecisionBatch] = []
         self._optimisers: tuple[Adam, ...] = ()
 
@@ -110,12 +110,12 @@ class Learner:
         if not self._optimisers:
             context = choices.context.shape[1]
             self._optimisers = tuple(
-                Adam(new_network(context, rows.shape[1], (128, 64), self.chance))
+                Adam(new_network(context, rows.shape[1], (128, 64), self.rng))
                 for rows in (choices.options, all_hands)
             )
             self.policy.weights.update(deepcopy(self._start.weights) if self._start else {})
         logs, starts = log_chances(self.policy.scores(choices), choices), choices.starts
-        noisy = logs + self.chance.gumbel(size=len(logs))
+        noisy = logs + self.rng.gumbel(size=len(logs))
         rows = np.flatnonzero(noisy == choices.spread(np.maximum.reduceat(noisy, starts)))
         side = 1 - 2 * (seats % 2)
         self.steps.append(DecisionBatch(deals, side, choices, all_hands, rows - starts, logs[rows]))
@@ -127,7 +127,7 @@ class Learner:
         steps, self.steps = _joined(self.steps), []
         scaled = (advantage / (advantage.std() + 1e-12)).astype(np.float32)
         for _ in range(epochs):
-            order = self.chance.permutation(len(scaled))
+            order = self.rng.permutation(len(scaled))
             for batch in np.array_split(order, max(len(order) // _BATCH, 1)):
                 part = _picked(steps, batch)
                 self._improve_policy(part, scaled[batch], rate, curiosity)

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from controller.bots.network import Array, columns
 from controller.bots.shengji.candidates import candidates
-from controller.bots.shengji.features import Decisions, outline, rows_of
+from controller.bots.shengji.features import Decisions, hand_features, rows_of
 from controller.bots.shengji.layout import TRUMP, layout_of
 from controller.bots.shengji.position import Position
 from controller.bots.training.learner import Learner
@@ -22,12 +22,12 @@ _BANKER_NAMES_TRUMP = 0.6
 
 
 class ShengjiSelfPlay(Position):
-    def __init__(self, level: Rank, trump: Suit | None, chance: Generator) -> None:
+    def __init__(self, level: Rank, trump: Suit | None, rng: Generator) -> None:
         super().__init__(layout_of(order_of(level, trump)), banker=0, throws=True)
         size = ShengjiDeal.hand_size
-        pack = tuple(PACK[index] for index in chance.permutation(len(PACK)).tolist())
+        pack = tuple(PACK[index] for index in rng.permutation(len(PACK)).tolist())
         if trump:
-            bidder = 0 if chance.random() < _BANKER_NAMES_TRUMP else int(chance.integers(4))
+            bidder = 0 if rng.random() < _BANKER_NAMES_TRUMP else int(rng.integers(4))
             pack = _with_longest_as(trump, pack[bidder * size :][:size], pack, level)
         hands = [pack[seat * size :][:size] for seat in range(4)]
         hands[0] += pack[-KITTY_SIZE:]
@@ -42,7 +42,7 @@ class ShengjiSelfPlay(Position):
     @property
     def points(self) -> int:
         """The attackers' total, once the deal is over."""
-        kitty = int(np.array(self.buried) @ self.layout.worth)
+        kitty = int(np.array(self.buried) @ self.layout.point_values)
         return self.captured + 2 * self._last_size * kitty * self.attacks(self.holder)
 
 
@@ -56,26 +56,28 @@ def _with_longest_as(trump: Suit, hand: Cards, pack: Cards, level: Rank) -> Card
 
 
 def _all_hands(positions: Sequence[Position], decisions: Decisions) -> Array:
-    layout, count, contest = decisions.layout, len(positions), decisions.contest
+    layout, count, trick_state = decisions.layout, len(positions), decisions.trick_state
     hands = rows_of(hand for p in positions for hand in p.hands).reshape(count, 4, -1)
     hands = hands[decisions.seats]
     rivals = np.tile(hands[:, [1, 0]] + hands[:, [3, 2]], (1, 2, 1))
     rival_pairs = np.tile((hands[:, [1, 0]] == 2) | (hands[:, [3, 2]] == 2), (1, 2, 1))
     flat, rivals, rival_pairs = (a.reshape(4 * count, -1) for a in (hands, rivals, rival_pairs))
-    outlines = outline(layout, flat, rivals @ layout.above, rival_pairs @ layout.above)
+    hand_summaries = hand_features(layout, flat, rivals @ layout.above, rival_pairs @ layout.above)
     lengths = (flat @ layout.in_suit).reshape(count, 4, -1)
     # How many more rounds of a side suit the opponents must follow than each seat.
     shorter = np.minimum(lengths[:, [1, 0, 1, 0]], lengths[:, [3, 2, 3, 2]]) - lengths
     others = hands[:, 1:] * decisions.following[:, None, None]
-    led = others * layout.in_suit.T[contest.suit, None]
-    higher = others * layout.above.T[contest.face, None] > (contest.pairs > 0)[:, None, None]
+    led = others * layout.in_suit.T[trick_state.suit, None]
+    higher = (
+        others * layout.above.T[trick_state.face, None] > (trick_state.pairs > 0)[:, None, None]
+    )
     return columns(
-        outlines.reshape(count, -1),
+        hand_summaries.reshape(count, -1),
         np.maximum(shorter[:, :, :TRUMP], 0).sum(axis=2) / 3,
         led.any(axis=2),
-        led @ layout.worth / 15,
+        led @ layout.point_values / 15,
         higher.any(axis=2),
-        rows_of(p.buried for p in positions) @ layout.worth / 20,
+        rows_of(p.buried for p in positions) @ layout.point_values / 20,
     )
 
 
@@ -109,9 +111,9 @@ def play_deals(learner: Learner, count: int) -> Array:
     """Play about `count` deals, and return the bankers' rewards."""
     points: list[int] = []
     for trump, share in _PARTS:
-        level = LEVELS[learner.chance.integers(len(LEVELS))]
+        level = LEVELS[learner.rng.integers(len(LEVELS))]
         positions = [
-            ShengjiSelfPlay(level, trump, learner.chance) for _ in range(round(count * share))
+            ShengjiSelfPlay(level, trump, learner.rng) for _ in range(round(count * share))
         ]
         _play_out(learner, positions, len(points))
         points += [position.points for position in positions]

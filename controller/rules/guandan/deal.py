@@ -129,7 +129,7 @@ class GuandanDeal(Deal):
             case Stage.PLAY, Play():
                 refusal = self._check_play(move)
                 if refusal and move.forced:
-                    return self._overruling(move, refusal)._play(move)
+                    return self._with_foul(move, refusal)._play(move)
                 return refusal or self._play(move)
             case Stage.PLAY, NewTrick(seat) if seat not in self.out:
                 return self._new_trick(move)
@@ -219,14 +219,14 @@ class GuandanDeal(Deal):
         decided = len(out) == 3 or (seat.partner in out and not self.terms.rules.ranks_the_losers)
         return replace(self, out=out, stage=Stage.OVER if decided else Stage.SCORING)
 
-    def _worked_out(self) -> Finish:
+    def _computed_result(self) -> Finish:
         return Finish((*self.out, *self._still_in()))
 
     def _after_dealing(self) -> Self:
         if not self.payments:
             return replace(self, stage=Stage.PLAY)
         if sum(self.hands[p.payer].known.count(BIG_JOKER) for p in self.payments) == COPIES:
-            return self._resisting()
+            return self._without_tribute()
         return replace(self, stage=Stage.TRIBUTE)
 
     def _lay_tribute(self, seat: Seat, cards: Cards) -> Move | Refusal:
@@ -236,7 +236,7 @@ class GuandanDeal(Deal):
             return refusals.WrongCount(needed=1, laid=len(cards))
         return (PayTribute if self.stage is Stage.TRIBUTE else ReturnTribute)(seat, cards[0])
 
-    def _resisting(self) -> Self:
+    def _without_tribute(self) -> Self:
         first = self.payments[0].receiver
         return replace(self, payments=(), resisted=True, stage=Stage.PLAY, turn=first)
 
@@ -248,7 +248,7 @@ class GuandanDeal(Deal):
             for copies in (1, 2)
         )
         taken = any(BIG_JOKER in h.known for seat, h in enumerate(self.hands) if seat not in payers)
-        return refusals.CannotResist() if taken or room < COPIES else self._resisting()
+        return refusals.CannotResist() if taken or room < COPIES else self._without_tribute()
 
     def _check_payment(self, seat: Seat, card: Card) -> Refusal | None:
         if seat not in self.waiting_for:
@@ -267,10 +267,10 @@ class GuandanDeal(Deal):
             return replace(self, payments=payments)
         # Each loser of a 双下 has shown a big joker.
         if paid.count(BIG_JOKER) == COPIES:
-            return self._resisting()
+            return self._without_tribute()
         if self.terms.rules.double_tribute == "by_card":
             payments = tribute.paired_by_card(payments, self.level)
-        hands = self._handed([(p.payer, p.receiver, p.card) for p in payments])
+        hands = self._hands_after([(p.payer, p.receiver, p.card) for p in payments])
         return replace(self, payments=payments, hands=hands, stage=Stage.RETURN)
 
     def _return(self, seat: Seat, card: Card) -> Self:
@@ -279,11 +279,11 @@ class GuandanDeal(Deal):
         )
         if any(payment.returned is None for payment in payments):
             return replace(self, payments=payments)
-        hands = self._handed([(p.receiver, p.payer, p.returned) for p in payments])
+        hands = self._hands_after([(p.receiver, p.payer, p.returned) for p in payments])
         leader = tribute.leader_after(payments, self.level)
         return replace(self, payments=payments, hands=hands, stage=Stage.PLAY, turn=leader)
 
-    def _handed(self, gifts: list[tuple[Seat, Seat, Card | None]]) -> tuple[Hand, ...]:
+    def _hands_after(self, gifts: list[tuple[Seat, Seat, Card | None]]) -> tuple[Hand, ...]:
         hands = list(self.hands)
         for giver, taker, card in gifts:
             cards = (card,) if card else ()
@@ -299,7 +299,7 @@ class GuandanDeal(Deal):
         )
         return replace(self, hands=hands, payments=(), stage=Stage.PLAY, turn=leader)
 
-    def _audit(self) -> Iterator[Foul]:
+    def _proved_fouls(self) -> Iterator[Foul]:
         if not self.actions:
             return
         if self.resisted and self.terms.previous:

@@ -26,19 +26,19 @@ def payments_owed(previous: Finish, by_place: bool) -> tuple[Payment, ...]:
     return Payment(to_first, first), Payment(third if to_first is last else last, second)
 
 
-def _worth(payment: Payment, level: Rank) -> int:
+def _card_power(payment: Payment, level: Rank) -> int:
     return power(payment.card.rank, level) if payment.card else 0
 
 
 def paired_by_card(payments: tuple[Payment, ...], level: Rank) -> tuple[Payment, ...]:
     """Send the higher card to 头游."""
-    ranked = sorted(payments, key=lambda payment: -_worth(payment, level))
+    ranked = sorted(payments, key=lambda payment: -_card_power(payment, level))
     return tuple(replace(a, receiver=b.receiver) for a, b in zip(ranked, payments, strict=True))
 
 
 def leader_after(payments: tuple[Payment, ...], level: Rank) -> Seat:
     """The payer of the higher card; on equal ranks, whoever paid 头游."""
-    return max(payments, key=lambda payment: _worth(payment, level)).payer
+    return max(payments, key=lambda payment: _card_power(payment, level)).payer
 
 
 def tribute_due(held: Cards, level: Rank) -> Card:

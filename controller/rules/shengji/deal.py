@@ -145,7 +145,7 @@ class ShengjiDeal(Deal):
         """A throw is led, and the table has not seen every hand that might beat it."""
         if self.stage is not Stage.PLAY or not (lead := self.to_beat):
             return False
-        return throws.is_throw(self.order, lead.cards) and not self._sees_rivals_of(lead.seat)
+        return throws.is_throw(self.order, lead.cards) and not self._knows_other_hands(lead.seat)
 
     def strength(self, card: Card) -> tuple[int, ...]:
         return _SUIT_PLACE[self.order.suit[card]], self.order.step[card], ord(card[0])
@@ -170,13 +170,13 @@ class ShengjiDeal(Deal):
         return throws.beaten_units(self.order, throw, [self.hands[s].known for s in seat.others])
 
     def forced_parts(self, seat: Seat, throw: Cards) -> list[Cards]:
-        beaten, certain = self.beaten_units(seat, throw), self._sees_rivals_of(seat)
+        beaten, certain = self.beaten_units(seat, throw), self._knows_other_hands(seat)
         parts = throws.forced_parts(self.order, self.terms.rules, throw, beaten, certain)
         if self.terms.any_beaten_unit:
             parts += [unit.cards for unit in (beaten if certain else self.order.split(throw))]
         return parts
 
-    def _sees_rivals_of(self, seat: Seat) -> bool:
+    def _knows_other_hands(self, seat: Seat) -> bool:
         return all(self.hands[other].complete for other in seat.others)
 
     def attacks(self, seat: Seat) -> bool:
@@ -226,7 +226,7 @@ class ShengjiDeal(Deal):
 
     def _take_kitty(self, trump: Suit | None, banker: Seat) -> Self:
         hand = Hand(self.hand_size + KITTY_SIZE, self.hands[banker].known)
-        if self._sees_rivals_of(banker):
+        if self._knows_other_hands(banker):
             hand = Hand.of(minus(PACK, (c for s in banker.others for c in self.hands[s].known)))
         return replace(
             self,
@@ -262,7 +262,7 @@ class ShengjiDeal(Deal):
             return refusals.NotHeld()
         refusal = self._check_follow(lead, play) if lead else self._check_lead(play)
         if refusal := refusal or self._check_held(seat, shown, elsewhere=self.buried):
-            return self._overruling(play, refusal)._accept(play) if play.forced else refusal
+            return self._with_foul(play, refusal)._accept(play) if play.forced else refusal
         as_thrown = not (lead or play.attempted or play.unseen or play.forced)
         if as_thrown and self.beaten_units(seat, play.cards):
             return replace(self, stage=Stage.TAKE_BACK, failed_throw=play.cards)
@@ -296,7 +296,7 @@ class ShengjiDeal(Deal):
             return refusals.KeepOneUnit()
         if not play.attempted:
             return None
-        unbeaten = self._sees_rivals_of(play.seat) and not self.beaten_units(play.seat, shown)
+        unbeaten = self._knows_other_hands(play.seat) and not self.beaten_units(play.seat, shown)
         if not throw or unbeaten:
             return refusals.ThrowStands()
         kept = any(same_cards(play.cards, part) for part in self.forced_parts(play.seat, shown))
@@ -351,14 +351,14 @@ class ShengjiDeal(Deal):
             turn=plays[0].seat,
         )
 
-    def _worked_out(self) -> Points:
+    def _computed_result(self) -> Points:
         assert self.banker is not None
         total = self.points + points_in(self.kitty) * self.kitty_multiplier
         if self.claim and self.claim.team is not self.banker.team:
             total += self.points_in_play + self.claim.kitty_points * (self.claim.multiplier - 1)
         return Points(self.banker, total, self.winners, hooked=self.hooked)
 
-    def _audit(self) -> Iterator[Foul]:
+    def _proved_fouls(self) -> Iterator[Foul]:
         # Walking backwards, each seat's known cards grow into the hand that it held then.
         held = [hand.known for hand in self.hands]
         all_seen = all(hand.complete for hand in self.hands)
@@ -371,11 +371,13 @@ class ShengjiDeal(Deal):
             if index % 4:
                 refusal = tricks.check_follow(self.order, lead.cards, held[play.seat], play.cards)
             else:
-                refusal = self._audit_lead(play, [held[s] for s in play.seat.others], all_seen)
+                refusal = self._check_past_throw(
+                    play, [held[s] for s in play.seat.others], all_seen
+                )
             if refusal:
                 yield Foul(play.seat, index, refusal)
 
-    def _audit_lead(self, lead: Play, others: list[Cards], all_seen: bool) -> Refusal | None:
+    def _check_past_throw(self, lead: Play, others: list[Cards], all_seen: bool) -> Refusal | None:
         beaten = throws.beaten_units(self.order, lead.attempted or lead.cards, others)
         if lead.attempted:
             return refusals.ThrowStands() if all_seen and not beaten else None

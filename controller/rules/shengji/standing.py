@@ -59,7 +59,7 @@ class ShengjiStanding(BaseStanding):
         if held and (at is Rank.ACE or skips_ace):
             return replace(self, winner=bankers)
         team = bankers if held else bankers.other
-        level = self._climb(self.levels[team], levels_won(result.total, self.rules), held)
+        level = self._promote(self.levels[team], levels_won(result.total, self.rules), held)
         if not held and at is Rank.KING:
             level = _AFTER_KING_LOST.get(self.rules.after_king_lost, level)
         banker = result.banker.partner if held else result.banker.next
@@ -73,6 +73,6 @@ class ShengjiStanding(BaseStanding):
         at_jack = self.levels[result.banker.team] is Rank.JACK
         return self.rules.jack_hook and at_jack and result.total >= TAKEOVER
 
-    def _climb(self, level: Rank, gain: int, as_bankers: bool) -> Rank:
+    def _promote(self, level: Rank, gain: int, as_bankers: bool) -> Rank:
         stops = (stop for stop in self.rules.must_play if stop >= level + as_bankers)
         return Rank(min(level + gain, Rank.ACE, *stops))

@@ -11,7 +11,7 @@ def is_throw(order: CardOrder, lead: Cards) -> bool:
     return len(lead) > 1 and len(order.split(lead)) > 1
 
 
-def _cost(unit: Unit) -> tuple[int, int]:
+def _size_and_step(unit: Unit) -> tuple[int, int]:
     return len(unit.cards), unit.step
 
 
@@ -25,7 +25,7 @@ def beaten_units(order: CardOrder, throw: Cards, others: Sequence[Cards]) -> lis
         for unit in order.split(throw)
         if any(r.step > unit.step for cards in rivals for r in order.units(cards, unit.pairs))
     )
-    return sorted(beaten, key=_cost)
+    return sorted(beaten, key=_size_and_step)
 
 
 def smallest_cards(order: CardOrder, throw: Cards) -> list[Cards]:
@@ -42,9 +42,9 @@ def forced_parts(
     """
     if rules.failed_throw == "smallest_card":
         return smallest_cards(order, throw)
-    units = sorted(order.split(throw), key=_cost)
+    units = sorted(order.split(throw), key=_size_and_step)
     if not beaten:
         return [unit.cards for unit in units]
-    limit = _cost(beaten[0])
-    cheaper = [] if certain else [unit for unit in units if _cost(unit) < limit]
-    return [unit.cards for unit in (*(u for u in beaten if _cost(u) == limit), *cheaper)]
+    limit = _size_and_step(beaten[0])
+    cheaper = [] if certain else [unit for unit in units if _size_and_step(unit) < limit]
+    return [unit.cards for unit in (*(u for u in beaten if _size_and_step(u) == limit), *cheaper)]

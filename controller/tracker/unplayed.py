@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from controller.rules.cards import Card
 from controller.rules.seats import Seat
-from controller.tracker.appraisal import Appraisal
+from controller.tracker.appraisal import ArrivalClassifier
 from controller.tracker.evidence import LIKELY, CardId, Glimpsed, Sighting
-from controller.tracker.roles import Fate
+from controller.tracker.roles import CardRole
 
 
 class UnplayedCard(NamedTuple):
@@ -26,7 +26,7 @@ class UnplayedCard(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class UnplayedSightings:
-    spares: Sequence[UnplayedCard]
+    cards: Sequence[UnplayedCard]
     glimpses: Sequence[Glimpsed]
     # For each face, the chance that a tag which has not been read in this deal is failing.
     silence: Mapping[Card, float]
@@ -36,18 +36,25 @@ class UnplayedSightings:
 
     def shows_hand_first(self, seat: Seat, count: int, ended: float) -> bool:
         """Say whether a seat that holds so many cards was the first to spread them at the end."""
-        later = [spare for spare in self.spares if spare.at > ended]
-        first = next((spare for spare in later if spare.among >= min(count, 3) * 0.6), None)
+        later = [each for each in self.cards if each.at > ended]
+        first = next((each for each in later if each.among >= min(count, 3) * 0.6), None)
         return first is not None and first.seat is seat and 0.6 * count <= first.among <= count
 
 
-def spares(appraisal: Appraisal, spent: frozenset[CardId]) -> Iterator[UnplayedCard]:
+def unplayed_cards(
+    classifier: ArrivalClassifier, played_ids: frozenset[CardId]
+) -> Iterator[UnplayedCard]:
     """Yield the stays of the cards that are not `spent`, up to the shuffle."""
-    for arrival, judged in zip(appraisal.tabletop.arrivals, appraisal.judgements, strict=True):
-        if judged.after_shuffle > LIKELY or arrival.typed:
+    for arrival, classified in zip(
+        classifier.tabletop.arrivals, classifier.classifications, strict=True
+    ):
+        if classified.after_shuffle > LIKELY or arrival.typed:
             continue
-        for stay, fates in zip(arrival.stays, judged.fates.tolist(), strict=True):
-            if stay.card.id not in spent:
-                played = max(fates[Fate.PLAYED_UNSEEN], judged.playing * fates[Fate.IN_PLAY])
-                kitty = fates[Fate.IN_KITTY]
+        for stay, card_roles in zip(arrival.stays, classified.card_roles.tolist(), strict=True):
+            if stay.card.id not in played_ids:
+                played = max(
+                    card_roles[CardRole.PLAYED_UNSEEN],
+                    classified.playing * card_roles[CardRole.IN_PLAY],
+                )
+                kitty = card_roles[CardRole.IN_KITTY]
                 yield UnplayedCard(stay.card, arrival.seat, arrival.at, played, kitty, arrival.size)

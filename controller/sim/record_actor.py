@@ -29,11 +29,11 @@ class NotTakenError(Exception):
         self.play, self.said = play, said
 
 
-class Actor:
+class RecordActor:
     """Lays each of a record's plays and presses for it, without looking at the screen."""
 
-    def __init__(self, rig: SimulatedTable) -> None:
-        self._rig = rig
+    def __init__(self, sim: SimulatedTable) -> None:
+        self._sim = sim
         self._hands: list[list[PhysicalCard]] = []
         self._spare: list[PhysicalCard] = []
 
@@ -44,15 +44,15 @@ class Actor:
         self._begin(game, first)
         for index, action in enumerate(last.actions):
             if index and index in last.trick_starts:
-                self._rig.surface.clear()
-                self._rig.wait(TURN_SECONDS)
+                self._sim.surface.clear()
+                self._sim.wait(TURN_SECONDS)
             self._make(action)
-        self._rig.wait(2 * TURN_SECONDS)
-        table = self._rig.station.table
+        self._sim.wait(2 * TURN_SECONDS)
+        table = self._sim.station.table
         assert table.deal
         _compare(last.actions, table.deal.actions)
         if table.announced is None:
-            raise NotTakenError(None, self._rig.scene.prompt.text)
+            raise NotTakenError(None, self._sim.scene.prompt.text)
         return table.announced
 
     def _take(self, cards: Cards) -> list[PhysicalCard]:
@@ -66,38 +66,38 @@ class Actor:
         return pieces_for(cards, hand)
 
     def _begin(self, game: Game, first: Deal) -> None:
-        rig, terms = self._rig, _terms_from_first_lead(first)
+        sim, terms = self._sim, _terms_from_first_lead(first)
         scanned = all(hand.complete for hand in first.hands)
         setup = NewMatch(
             game, terms.rules, TrackingMode.TRACKED if scanned else TrackingMode.WATCHED
         )
-        rig.station.send(StartMatch(setup, terms=terms))
-        rig.wait(1)
+        sim.station.send(StartMatch(setup, terms=terms))
+        sim.wait(1)
         if scanned:
-            scan_in(rig, self._hands, first.turn)
-            deal = rig.station.table.deal
-            rig.wait(DEALING_PAUSE + 1 if deal and deal.stage is Stage.DEALING else 1)
+            scan_in(sim, self._hands, first.turn)
+            deal = sim.station.table.deal
+            sim.wait(DEALING_PAUSE + 1 if deal and deal.stage is Stage.DEALING else 1)
         if isinstance(first, ShengjiDeal):
-            rig.station.menus.choose(first.trump or "none")
-        rig.wait(1)
+            sim.station.menus.choose(first.trump or "none")
+        sim.wait(1)
 
     def _make(self, action: Action) -> None:
-        rig, seat = self._rig, action.seat
+        sim, seat = self._sim, action.seat
         if isinstance(action, Play):
             shown = self._pieces(seat, action.attempted or action.cards)
             kept = pieces_for(action.cards, shown)
-            rig.surface.lift(seat)
-            rig.surface.lay(seat, shown)
-            rig.wait(TURN_SECONDS)
-            rig.push(seat, "play")
+            sim.surface.lift(seat)
+            sim.surface.lay(seat, shown)
+            sim.wait(TURN_SECONDS)
+            sim.push(seat, "play")
             if action.attempted:
-                rig.wait(2 * TURN_SECONDS)
-                rig.surface.lift(seat, [piece for piece in shown if piece not in kept])
-                rig.wait(2 * TURN_SECONDS)
+                sim.wait(2 * TURN_SECONDS)
+                sim.surface.lift(seat, [piece for piece in shown if piece not in kept])
+                sim.wait(2 * TURN_SECONDS)
             self._hands[seat] = [piece for piece in self._hands[seat] if piece not in kept]
         else:
-            rig.push(seat, "pass")
-        rig.wait(TURN_SECONDS / 2)
+            sim.push(seat, "pass")
+        sim.wait(TURN_SECONDS / 2)
 
 
 def _compare(made: Sequence[Action], read: Sequence[Action]) -> None:

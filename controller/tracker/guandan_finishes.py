@@ -13,8 +13,8 @@ from controller.rules.results import Finish
 from controller.rules.seats import SEATS, Seat
 from controller.tracker.costs import Costs, cost_of
 from controller.tracker.evidence import LIKELY
-from controller.tracker.sightings import UnplayedSightings
-from controller.tracker.tricks import CostedResult, GameReader, Placement, is_flawless
+from controller.tracker.tricks import CostedResult, Placement, TrickParser, is_flawless
+from controller.tracker.unplayed import UnplayedSightings
 
 # A card that is glimpsed within this time of a play may lie under it.
 GLIMPSED_WITHIN = 12.0
@@ -25,53 +25,53 @@ LAST_CARD_TOO_LOW = 0.06
 MOST_UNSEEN = 16
 
 
-def out_cost(reader: GameReader, deal: GuandanDeal, short: int, gap: bool = False) -> float:
+def out_cost(parser: TrickParser, deal: GuandanDeal, short: int, gap: bool = False) -> float:
     """Return what it costs that a seat is out, although so many of its cards were never seen."""
-    costs = reader.costs
+    costs = parser.costs
     more = costs.more_out_unseen * log2(short) + costs.out_after_gap * gap
-    return reader.unseen(costs.out_unseen, deal) + more
+    return parser.unseen(costs.out_unseen, deal) + more
 
 
 def finishes(
-    reader: GameReader, deal: GuandanDeal, played: Sequence[Placement], unplayed: UnplayedSightings
+    parser: TrickParser, deal: GuandanDeal, played: Sequence[Placement], unplayed: UnplayedSightings
 ) -> list[CostedResult]:
     """Return each order in which the seats may have gone out. `played` is the plays, in order."""
-    costs, plays = reader.costs, [action for action in deal.actions if isinstance(action, Play)]
+    costs, plays = parser.costs, [action for action in deal.actions if isinstance(action, Play)]
     last_play = dict.fromkeys(SEATS, -1.0) | {play.seat: n for n, play in enumerate(plays)}
     holding = [seat for seat in SEATS if seat not in deal.out]
     laid_last = dict.fromkeys(SEATS, 0.0) | {each.seat: each.until for each in played}
     flawless = is_flawless(deal)
 
     @cache
-    def if_out(seat: Seat, moment: float) -> float:
-        later = (laid_last[other] for other in SEATS if last_play[other] > moment)
-        cost = _if_out(reader, deal, seat, played, unplayed, min(later, default=inf))
+    def if_out(seat: Seat, exit_time: float) -> float:
+        later = (laid_last[other] for other in SEATS if last_play[other] > exit_time)
+        cost = _if_out(parser, deal, seat, played, unplayed, min(later, default=inf))
         cost += costs.out_although_complete * (deal.result is not None)
         cost += costs.out_although_flawless * flawless
-        return cost + costs.last_play_unseen * (moment > last_play[seat])
+        return cost + costs.last_play_unseen * (exit_time > last_play[seat])
 
     # Silence is charged to seats that hold cards, or a hypothesis would gain by inventing passes.
     if_in = {
-        seat: costs.in_yet_stopped_pressing * _silence(deal, seat)
+        seat: costs.in_yet_stopped_pressing * _stopped_pressing_cost(deal, seat)
         + costs.in_yet_let_singles_go * _let_singles_go(deal, seat, unplayed)
         for seat in holding
     }
     found = []
-    for moments in _moments(
+    for exit_times in _exit_times(
         [seat for seat in holding if deal.hands[seat].count <= MOST_UNSEEN], last_play
     ):
-        when = {seat: last_play[seat] for seat in deal.out} | moments
+        when = {seat: last_play[seat] for seat in deal.out} | exit_times
         order = sorted(when, key=when.__getitem__)
         ends = (n for n, seat in enumerate(order, 1) if seat.partner in order[:n])
-        if (places := next(ends, 0)) == 0 or not moments.keys() <= set(order[:places]):
+        if (places := next(ends, 0)) == 0 or not exit_times.keys() <= set(order[:places]):
             continue
-        cost = sum(if_out(s, moments[s]) if s in moments else if_in[s] for s in holding)
+        cost = sum(if_out(s, exit_times[s]) if s in exit_times else if_in[s] for s in holding)
         cost += costs.play_after_end * (len(plays) - 1 - int(when[order[places - 1]]))
         found.append(CostedResult(_with_losers(deal, order[:places]), cost))
     return found if deal.result else [*found, *_given_up(costs, deal, sum(if_in.values()))]
 
 
-def _moments(seats: list[Seat], last_play: Mapping[Seat, float]) -> Iterator[dict[Seat, float]]:
+def _exit_times(seats: list[Seat], last_play: Mapping[Seat, float]) -> Iterator[dict[Seat, float]]:
     """Yield which of these seats went out, and when: at its last play seen, or after another's."""
     for size in range(3):
         for out in combinations(seats, size):
@@ -90,13 +90,13 @@ def _given_up(costs: Costs, deal: GuandanDeal, cost: float) -> Iterable[CostedRe
         finish = Finish((*deal.out, *order))
         conceded = finish.order[len(deal.out) : 2 if finish.double else 3]
         cards = sum(log2(1 + deal.hands[seat].count) for seat in conceded)
-        unexpected = costs.given_up_to_other_seat * (order[0] is not _ahead(deal))
+        unexpected = costs.given_up_to_other_seat * (order[0] is not _next_leader(deal))
         whole = cost + costs.given_up + costs.given_up_per_doubling * cards + unexpected
         found.setdefault(finish.gone_out, CostedResult(finish, whole))
     return found.values()
 
 
-def _ahead(deal: GuandanDeal) -> Seat:
+def _next_leader(deal: GuandanDeal) -> Seat:
     """Return the seat that leads next, if nobody plays to the open trick."""
     seat = deal.top.seat if deal.top else deal.turn
     return seat.partner if seat in deal.out else seat
@@ -108,7 +108,7 @@ def _with_losers(deal: GuandanDeal, out: list[Seat]) -> Finish:
 
 
 def _if_out(
-    reader: GameReader,
+    parser: TrickParser,
     deal: GuandanDeal,
     seat: Seat,
     played: Sequence[Placement],
@@ -116,27 +116,27 @@ def _if_out(
     by: float,
 ) -> float:
     """Return what it costs that a seat was out by a time, with cards set aside or never seen."""
-    costs, short = reader.costs, deal.hands[seat].count
+    costs, short = parser.costs, deal.hands[seat].count
     own = [placement for placement in played if placement.seat is seat]
-    spares = [spare for spare in unplayed.spares if spare.seat is seat]
+    set_aside = [each for each in unplayed.cards if each.seat is seat]
     chances = sorted(
-        {spare.card.id: spare.played for spare in spares if spare.at < by}.values(), reverse=True
+        {each.card.id: each.played for each in set_aside if each.at < by}.values(), reverse=True
     )
     gap = unplayed.was_blind or any(trick.seat is seat for _, trick in deal.gaps)
     here = costs.out_in_noise * unplayed.noise
-    ways = [out_cost(reader, deal, short, gap) + here]
+    alternatives = [out_cost(parser, deal, short, gap) + here]
     for count in range(1, min(short, len(chances)) + 1):
         chance = sum(chances[:count]) / count
         seen = costs.out_by_cards_seen * (cost_of(chance) + cost_of(chances[count - 1])) / 2
-        rest = out_cost(reader, deal, short - count, gap) + here if count < short else None
-        ways.append(seen + (costs.out_all_seen if rest is None else rest))
-    later = (spare for spare in spares if own and spare.at - own[-1].until > SHOWN_AFTER)
-    shown = max(
-        (spare.card.new * (1 - spare.played * (spare.at < by)) for spare in later), default=0
-    )
-    cost = min(ways) + costs.out_yet_showed_cards * (shown if shown > LIKELY else 0)
+        rest = out_cost(parser, deal, short - count, gap) + here if count < short else None
+        alternatives.append(seen + (costs.out_all_seen if rest is None else rest))
+    later = (each for each in set_aside if own and each.at - own[-1].until > SHOWN_AFTER)
+    shown = max((each.card.new * (1 - each.played * (each.at < by)) for each in later), default=0)
+    cost = min(alternatives) + costs.out_yet_showed_cards * (shown if shown > LIKELY else 0)
     ended = played[-1].until if played else 0
-    claims = by == inf and seat is _ahead(deal) and unplayed.shows_hand_first(seat, short, ended)
+    claims = (
+        by == inf and seat is _next_leader(deal) and unplayed.shows_hand_first(seat, short, ended)
+    )
     return (
         (min(cost, costs.out_by_claim) if claims else cost)
         + costs.out_by_card_glimpsed * _glimpsed_under(own, unplayed)
@@ -167,14 +167,14 @@ def _let_singles_go(deal: GuandanDeal, seat: Seat, unplayed: UnplayedSightings) 
             lowest, top = inf if action.seat is seat else lowest, action
         elif action.seat is seat and top and top.size == 1 and top.seat.team is not seat.team:
             lowest = min([lowest, *(power(card.rank, deal.level) for card in top.cards)])
-    seen = (s.card for s in unplayed.spares if s.seat is seat and s.card.new > LIKELY)
+    seen = (s.card for s in unplayed.cards if s.seat is seat and s.card.new > LIKELY)
     if any(power(g.card.rank, deal.level) <= lowest for card in seen for g in card.faces[:1]):
         return 0
     share = sum(power(rank, deal.level) <= lowest for rank in Rank) / len(Rank)
     return -log(max(share, LAST_CARD_TOO_LOW))
 
 
-def _silence(deal: GuandanDeal, seat: Seat) -> float:
+def _stopped_pressing_cost(deal: GuandanDeal, seat: Seat) -> float:
     """A player who presses 不出 as a rule goes on doing so until out, and no longer."""
     before, after = _pass_presses(deal, seat)
     habit = sum(before) / (len(before) + 2)

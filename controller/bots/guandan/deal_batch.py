@@ -11,7 +11,7 @@ from controller.bots.guandan.shapes import (
     SUITS,
     by_slot,
     grid_of,
-    ladder_at,
+    ranking_at,
 )
 from controller.bots.network import Array
 from controller.rules.cards import PACK, Rank
@@ -21,7 +21,7 @@ class DealBatch:
     """All but `hands` and `holds` is public. A decision reads those only for its own seat."""
 
     def __init__(self, level: Rank, deals: int) -> None:
-        self.ladder = ladder_at(level)
+        self.ranking = ranking_at(level)
         self.hands = np.zeros((deals, 4, len(SUITS), SLOTS), np.int8)
         # The shapes that each hand can make.
         self.holds = np.zeros((deals, 4, PASS + 1), np.bool_)
@@ -37,13 +37,13 @@ class DealBatch:
 
     def give(self, deals: Array, seats: Array, hands: Array) -> None:
         self.hands[deals, seats] = hands
-        self.holds[deals, seats] = self.ladder.held(hands)
+        self.holds[deals, seats] = self.ranking.held(hands)
         self.left[deals, seats] = by_slot(hands).sum(axis=1)
 
     def note(self, deals: Array, shapes: Array) -> None:
         """Remember what the seats on turn played, or that they passed."""
         seats, top = self.turn[deals], self.top[deals]
-        lowness = 1.1 - self.ladder.height
+        lowness = 1.1 - self.ranking.height
         against = (seats - self.top_seat[deals]) % 2 == 1
         declines = (shapes == PASS) & against & (KIND[top] < ORDINARY_KINDS)
         at = deals[declines], seats[declines], KIND[top[declines]]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from controller.rules.cards import contains, minus, same_cards
 from controller.rules.seats import SEATS, Seat
-from controller.tracker.appraisal import Appraisal, CardUse
+from controller.tracker.appraisal import ArrivalClassifier, CardUse
 from controller.tracker.costs import Costs, cost_of
 from controller.tracker.evidence import CardId, Sighting
 from controller.tracker.tabletop import Arrival, Stay
@@ -20,53 +20,63 @@ UNLIKELY = 7.0
 TAKEN_BACK_SECONDS = 0.5
 
 
-class Offer(NamedTuple):
+class PlacementOption(NamedTuple):
     """A placement, the slots of the appraisal that it pays for, and what it costs besides."""
 
     placement: Placement
-    picks: tuple[int, ...]
+    paid_slots: tuple[int, ...]
     cost: float
 
 
-class Offers:
+class PlacementBuilder:
     """Equal placements are one object, so that the work of reading them is shared."""
 
-    def __init__(self, appraisal: Appraisal, costs: Costs) -> None:
-        self._appraisal, self._costs = appraisal, costs
+    def __init__(self, classifier: ArrivalClassifier, costs: Costs) -> None:
+        self._classifier, self._costs = classifier, costs
         self._made: dict[object, Placement] = {}
 
-    def of_arrival(self, arrival: Arrival, spent: frozenset[CardId]) -> list[Offer]:
+    def of_arrival(self, arrival: Arrival, played_ids: frozenset[CardId]) -> list[PlacementOption]:
         """Return the likely parts of an arrival as each likely seat's cards, cheapest first."""
-        appraisal, chances = self._appraisal, arrival.laid.seats
-        slots = {stay: appraisal.card_slot(stay, CardUse.KEPT) for stay in arrival.stays}
-        free = [stay for stay in arrival.stays if stay.card.id not in spent]
-        gain = {s: appraisal.prices[slots[s] + 1] - appraisal.prices[slots[s]] for s in free}
+        classifier, chances = self._classifier, arrival.laid.seats
+        slots = {stay: classifier.card_slot(stay, CardUse.KEPT) for stay in arrival.stays}
+        free = [stay for stay in arrival.stays if stay.card.id not in played_ids]
+        gain = {
+            s: classifier.slot_costs[slots[s] + 1] - classifier.slot_costs[slots[s]] for s in free
+        }
         likely, doubted = {s for s in free if gain[s] > 0}, sorted(free, key=lambda s: abs(gain[s]))
         flips = [(), *combinations(doubted[:DOUBTED_ALONE], 1)]
         flips += [*combinations(doubted[:DOUBTED_TOGETHER], 2), tuple(set(free) - likely)]
         seats = [(seat, cost_of(chances[seat] / max(chances))) for seat in SEATS]
-        offers = []
+        options = []
         for kept in dict.fromkeys(frozenset(likely.symmetric_difference(each)) for each in flips):
-            picks = tuple(slot + (stay not in kept) for stay, slot in slots.items())
+            paid_slots = tuple(slot + (stay not in kept) for stay, slot in slots.items())
             stays = [stay for stay in free if stay in kept]
             for seat, cost in seats if stays else ():
                 if cost < UNLIKELY or (kept == likely and seat is not arrival.seat.partner):
                     placement = self.placement(seat, stays, _lifted(stays, free))
-                    offers.append(Offer(placement, picks, min(cost, self._costs.other_seat)))
-        return sorted(offers, key=lambda offer: offer.cost + appraisal.price(offer.picks))
+                    options.append(
+                        PlacementOption(placement, paid_slots, min(cost, self._costs.other_seat))
+                    )
+        return sorted(
+            options, key=lambda option: option.cost + classifier.cost_of_slots(option.paid_slots)
+        )
 
-    def put_down(self, seat: Seat, before: Arrival, spent: frozenset[CardId]) -> list[Stay]:
+    def put_down(self, seat: Seat, before: Arrival, played_ids: frozenset[CardId]) -> list[Stay]:
         """Return unplayed cards that lay before a seat until lately, and may be played there."""
-        appraisal, found = self._appraisal, dict[CardId, Stay]()
-        for arrival in appraisal.tabletop.arrivals[: before.number]:
+        classifier, found = self._classifier, dict[CardId, Stay]()
+        for arrival in classifier.tabletop.arrivals[: before.number]:
             if arrival.seat is seat and (arrival.gone_at or inf) > before.at - 5:
                 found |= {s.card.id: s for s in arrival.stays if (s.left_at or inf) > before.at - 5}
-        taken = spent.union(card.id for card in before.laid.cards)
+        taken = played_ids.union(card.id for card in before.laid.cards)
         stays = (stay for stay in found.values() if stay.card.id not in taken)
-        return [s for s in stays if appraisal.price(self.later_picks([s])) < UNLIKELY / 2]
+        return [
+            s
+            for s in stays
+            if classifier.cost_of_slots(self.played_later_slots([s])) < UNLIKELY / 2
+        ]
 
-    def later_picks(self, stays: Iterable[Stay]) -> tuple[int, ...]:
-        return tuple(self._appraisal.card_slot(stay, CardUse.PLAYED_LATER) for stay in stays)
+    def played_later_slots(self, stays: Iterable[Stay]) -> tuple[int, ...]:
+        return tuple(self._classifier.card_slot(stay, CardUse.PLAYED_LATER) for stay in stays)
 
     def placement(
         self, seat: Seat, stays: Sequence[Stay], lifted: Sequence[Stay] = (), pressed: bool = False

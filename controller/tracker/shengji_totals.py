@@ -12,8 +12,8 @@ from controller.rules.seats import Seat
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
 from controller.rules.shengji.order import points_in
 from controller.tracker.costs import Costs, cost_of, either
-from controller.tracker.sightings import UnplayedCard, UnplayedSightings
 from controller.tracker.tricks import CostedResult, Placement
+from controller.tracker.unplayed import UnplayedCard, UnplayedSightings
 
 # The kitty counts so many times when the attackers take the rest without playing it.
 MULTIPLIER_OF_CLAIM = 2
@@ -23,12 +23,12 @@ SCORING_BURIED = 0.4
 MOST_NAMED, MOST_NAMINGS = 8, 12
 
 
-class _Missing(NamedTuple):
+class _MissingCard(NamedTuple):
     """A card that nobody was seen to play, with the latest that was seen of it."""
 
     card: Card
     points: int
-    spare: UnplayedCard | None
+    last_seen: UnplayedCard | None
     glimpsed_at: Sequence[Seat]
 
 
@@ -37,61 +37,72 @@ def totals(
 ) -> list[CostedResult]:
     """Each missing card was played unseen, is still in a hand, or is in the kitty."""
     assert deal.banker is not None
-    missing, ways = _missing(deal, unplayed), defaultdict[int, list[float]](list)
-    rest = list(_rest(costs, deal, missing, played, unplayed))
-    for (won, named), cost in _named(costs, deal, missing, unplayed).items():
+    missing, alternatives = _missing(deal, unplayed), defaultdict[int, list[float]](list)
+    rest = list(_early_endings(costs, deal, missing, played, unplayed))
+    for (won, named), cost in _unseen_points(costs, deal, missing, unplayed).items():
         left = max(sum(each.points for each in missing) - named, 0)
         if not rest:
-            ways[deal.points + won + left * deal.kitty_multiplier].append(cost)
+            alternatives[deal.points + won + left * deal.kitty_multiplier].append(cost)
         for kitty, share, multiplier, more in rest:
             in_hands = 5 * round(share * max(left - kitty, 0) / 5)
-            ways[deal.points + won + in_hands + min(kitty, left) * multiplier].append(cost + more)
+            alternatives[deal.points + won + in_hands + min(kitty, left) * multiplier].append(
+                cost + more
+            )
     return [
         CostedResult(Points(deal.banker, total, deal.winners, hooked=deal.hooked), either(each))
-        for total, each in ways.items()
+        for total, each in alternatives.items()
     ]
 
 
-def _missing(deal: ShengjiDeal, unplayed: UnplayedSightings) -> list[_Missing]:
+def _missing(deal: ShengjiDeal, unplayed: UnplayedSightings) -> list[_MissingCard]:
     cards: Cards = deal.unplayed(PACK)
     # A third copy of a card was another card misread, most likely in its suit.
     for extra in minus(deal.played, PACK):
         cards = minus(cards, [card for card in cards if card.rank is extra.rank][:1])
     seen = defaultdict[Card, list[UnplayedCard]](list)
-    for spare in {spare.card.id: spare for spare in unplayed.spares}.values():
-        if spare.card.faces:
-            seen[spare.card.faces[0].card].append(spare)
-    for spares in seen.values():
-        spares.sort(key=lambda spare: spare.card.new + spare.played + spare.in_kitty)
+    for last_seen in {last_seen.card.id: last_seen for last_seen in unplayed.cards}.values():
+        if last_seen.card.faces:
+            seen[last_seen.card.faces[0].card].append(last_seen)
+    for sightings in seen.values():
+        sightings.sort(
+            key=lambda last_seen: last_seen.card.new + last_seen.played + last_seen.in_kitty
+        )
     glimpsed = defaultdict[Card, list[Seat]](list)
     for glimpse in unplayed.glimpses:
         glimpsed[glimpse.card.faces[0].card].append(glimpse.seat)
     return [
-        _Missing(card, points_in((card,)), seen[card].pop() if seen[card] else None, glimpsed[card])
+        _MissingCard(
+            card, points_in((card,)), seen[card].pop() if seen[card] else None, glimpsed[card]
+        )
         for card in cards
     ]
 
 
-def _named(
-    costs: Costs, deal: ShengjiDeal, missing: list[_Missing], unplayed: UnplayedSightings
+def _unseen_points(
+    costs: Costs, deal: ShengjiDeal, missing: list[_MissingCard], unplayed: UnplayedSightings
 ) -> dict[tuple[int, int], float]:
     """Return the cost of each pair of amounts: what unseen cards won the attackers, and held."""
     plays = [action for action in deal.actions if isinstance(action, Play)]
     blanks = [n for n, play in enumerate(plays) for _ in range(play.unseen)][:MOST_NAMED]
-    stock = Counter(each.points for each in missing)
+    available = Counter(each.points for each in missing)
     # By the points won, and by how many cards of each worth have been named.
     states: dict[tuple[int, tuple[int, ...]], float] = {(0, ()): 0}
     for index in blanks[: len(missing)]:
         lead, attackers_won = plays[index - index % 4], deal.attacks(deal.winners[index // 4])
-        fits = [(each, _fit(costs, deal, each, plays[index], lead, unplayed)) for each in missing]
-        by_worth = {w: either(c for each, c in fits if each.points == w) for w in stock}
-        ways = defaultdict[tuple[int, tuple[int, ...]], list[float]](list)
+        fits = [
+            (each, _naming_cost(costs, deal, each, plays[index], lead, unplayed))
+            for each in missing
+        ]
+        by_value = {w: either(c for each, c in fits if each.points == w) for w in available}
+        alternatives = defaultdict[tuple[int, tuple[int, ...]], list[float]](list)
         for (won, taken), cost in states.items():
-            for worth in (worth for worth in stock if taken.count(worth) < stock[worth]):
-                fewer = cost_of(1 - taken.count(worth) / stock[worth])
-                state = won + worth * attackers_won, tuple(sorted((*taken, worth)))
-                ways[state].append(cost + by_worth[worth] + fewer)
-        ranked = sorted(((either(each), state) for state, each in ways.items()), key=lambda e: e[0])
+            for value in (value for value in available if taken.count(value) < available[value]):
+                fewer = cost_of(1 - taken.count(value) / available[value])
+                state = won + value * attackers_won, tuple(sorted((*taken, value)))
+                alternatives[state].append(cost + by_value[value] + fewer)
+        ranked = sorted(
+            ((either(each), state) for state, each in alternatives.items()), key=lambda e: e[0]
+        )
         states = {state: cost for cost, state in ranked[:MOST_NAMINGS]}
     whole, merged = either(states.values()), defaultdict[tuple[int, int], list[float]](list)
     for (won, taken), cost in states.items():
@@ -99,29 +110,29 @@ def _named(
     return {amounts: either(each) for amounts, each in merged.items()}
 
 
-def _fit(
+def _naming_cost(
     costs: Costs,
     deal: ShengjiDeal,
-    missing: _Missing,
+    missing: _MissingCard,
     play: Play,
     lead: Play,
     unplayed: UnplayedSightings,
 ) -> float:
     """Return what it costs that a missing card is the one that went unseen in a play."""
-    card, suit, spare = missing.card, deal.order.suit, missing.spare
+    card, suit, last_seen = missing.card, deal.order.suit, missing.last_seen
     off_suit = bool(lead.cards) and suit[card] is not suit[lead.cards[0]]
     cost = costs.named_off_suit * (off_suit * (1 + (play is lead)))
     cost += costs.named_glimpsed * (play.seat in missing.glimpsed_at)
-    if spare:
-        return cost + costs.named_read * (cost_of(spare.played) - cost_of(1 - spare.played))
+    if last_seen:
+        return cost + costs.named_read * (cost_of(last_seen.played) - cost_of(1 - last_seen.played))
     weak = costs.named_weak_tag * sqrt(min(unplayed.silence.get(card, 0), 1))
     return cost + costs.named_never_read + costs.named_scoring * bool(missing.points) + weak
 
 
-def _rest(
+def _early_endings(
     costs: Costs,
     deal: ShengjiDeal,
-    missing: list[_Missing],
+    missing: list[_MissingCard],
     played: Sequence[Placement],
     unplayed: UnplayedSightings,
 ) -> Iterator[tuple[int, float, int, float]]:
@@ -140,21 +151,21 @@ def _rest(
     divided = costs.rest_divided_after_claim if claimed else costs.rest_divided
     attacks = deal.attacks(leader)
     # The longer the hands, the less likely that one side takes all.
-    ways = [(float(attacks), MULTIPLIER_OF_CLAIM * attacks, log2(1 + left / KITTY_SIZE))]
+    alternatives = [(float(attacks), MULTIPLIER_OF_CLAIM * attacks, log2(1 + left / KITTY_SIZE))]
     for share in (0, 0.25, 0.5, 0.75, 1):
-        ways += [(share, times, divided + log(10)) for times in (0, MULTIPLIER_OF_CLAIM)]
-    whole = either(cost for _, _, cost in ways)
+        alternatives += [(share, times, divided + log(10)) for times in (0, MULTIPLIER_OF_CLAIM)]
+    whole = either(cost for _, _, cost in alternatives)
     for kitty, chance in _kitty_points(missing).items():
-        for share, times, cost in ways if chance > 0.001 else ():
+        for share, times, cost in alternatives if chance > 0.001 else ():
             yield kitty, share, times, stopping + cost - whole + cost_of(chance)
 
 
-def _kitty_points(missing: list[_Missing]) -> dict[int, float]:
+def _kitty_points(missing: list[_MissingCard]) -> dict[int, float]:
     """Return the chance of each number of points among the eight of these that are buried."""
     odds = [{0: 1.0}, *({} for _ in range(KITTY_SIZE))]
-    for _, points, spare, _ in missing:
+    for _, points, last_seen, _ in missing:
         usual = KITTY_SIZE / len(missing) * (SCORING_BURIED if points else 1)
-        buried = min(max(spare.in_kitty if spare else usual, 0.002), 0.998)
+        buried = min(max(last_seen.in_kitty if last_seen else usual, 0.002), 0.998)
         for count in reversed(range(KITTY_SIZE)):
             more = odds[count + 1]
             for total, weight in odds[count].items():
