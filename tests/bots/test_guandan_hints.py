@@ -200,8 +200,8 @@ def test_returns_no_level_card():
         ("K5", (), "why"),
     ],
 )
-def test_a_hint_says_what_an_attempt_at_a_asks(levels, out, trick_points):
+def test_a_hint_says_what_an_attempt_at_a_asks(levels, out, stake):
     ranks = tuple(Card(f"S{code}").rank for code in levels)
     standing = opening_standing(GuandanRules()).reset(ranks, SEATS[ranks.index(max(ranks))])
     deal = replace(position(LONG_HAND).deal, out=out)
-    assert say(with_stake("why", standing, deal, SOUTH), Language.ENGLISH) == trick_points
+    assert say(with_stake("why", standing, deal, SOUTH), Language.ENGLISH) == stake
