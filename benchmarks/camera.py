@@ -11,13 +11,13 @@ from controller.rules.seats import Seat
 from controller.station.devices.camera import CameraScanner, InBackground
 from controller.station.devices.screen import KioskScreen
 from controller.station.hints.advisor import InlineAdvisor
-from controller.station.main_loop import PASS_SECONDS, turn
+from controller.station.main_loop import PASS_SECONDS, run_once
 from controller.station.settings import ScreenSettings
 from controller.station.station import Station
 from controller.storage import database
 from controller.storage.log_store import SqliteLogStore
 from controller.table.config import TableConfig
-from controller.words.speech import Language
+from controller.words.translation import Language
 from vision.detect.recogniser import Recogniser
 from vision.pixels import Frame
 from vision.render.fakes import FakeOverheadCamera
@@ -55,7 +55,7 @@ def main():
     def run(seconds, done=lambda: False):
         started = time.monotonic()
         while time.monotonic() - started < seconds and not done():
-            turn(station, screen, time.monotonic())
+            run_once(station, screen, time.monotonic())
             time.sleep(PASS_SECONDS)
         return time.monotonic() - started
 

@@ -31,7 +31,7 @@ from controller.tournament import changes, fixtures
 from controller.tournament.draws import next_draw
 from controller.tournament.setup import Setup
 from controller.tournament.sheet import PlayedDeal, final_sheet, sheet_of
-from controller.words.speech import Language
+from controller.words.translation import Language
 from harness.events import COMPETITION, pairs
 from harness.forms import request
 from harness.hall_process import HallProcess
@@ -56,7 +56,9 @@ def prepared(data: Path, tables: int, deals: int, chance: Random) -> tuple[Hall,
             hall.current.commit(changes.SetSheet(hall.event.round.place(table), sheet, closes=True))
     for table in range(2, tables + 1, 2):
         hall.current.commit(
-            changes.Connect(table, changes.TableLogin(f"{table:016x}", mqtt.hashed(PASSWORD)))
+            changes.Connect(
+                table, changes.TableLogin(f"{table:016x}", mqtt.password_hash(PASSWORD))
+            )
         )
     return hall, slowest
 

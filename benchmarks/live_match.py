@@ -30,7 +30,7 @@ from controller.storage.roster import add_players
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from hardware.fakes.bridge import FakeBridge
-from hardware.fakes.wire import Terminal
+from hardware.fakes.ports import PseudoTerminal
 from harness.command import CARDTABLE
 
 DEALS, START_SECONDS, QUIET_SECONDS = 2, 6, 75
@@ -44,7 +44,7 @@ class LiveRoom(Room):
     def __init__(self, chance):
         super().__init__(FakePads(chance, lambda: self.now))
         self.bridge = FakeBridge(self.surface.field)
-        self.terminal, self._zero, self.lamps = Terminal(self.bridge), time.monotonic(), []
+        self.terminal, self._zero, self.lamps = PseudoTerminal(self.bridge), time.monotonic(), []
 
     def wait(self, seconds):
         end = self.now + seconds

@@ -15,7 +15,7 @@ from pathlib import Path
 from controller.rules.games import Game
 from controller.ui.kiosk import GUARD_SECONDS
 from hardware import bridge_lines
-from hardware.fakes.wire import Terminal
+from hardware.fakes.ports import PseudoTerminal
 from harness.command import CARDTABLE
 from harness.tapes import record_tape
 
@@ -51,7 +51,7 @@ def results(*words):
 
 def play(data, game, tape, kills):
     player = Player(tape)
-    terminal = Terminal(player)
+    terminal = PseudoTerminal(player)
     reader = f'[[reader]]\nprotocol = "bridge"\nport = "{terminal.path}"\n'
     (data / "settings.toml").write_text(f'[play]\ngame = "{game}"\n{reader}')
     zero = time.monotonic() + START_SECONDS

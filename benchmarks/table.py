@@ -26,10 +26,10 @@ from controller.station.main_loop import PASS_SECONDS
 from controller.storage import database
 from controller.table.commands import Observe
 from controller.table.log import NewMatch
-from controller.words.speech import Language
+from controller.words.translation import Language
 from display.kiosk.window import Kiosk
 from hardware.fakes.feig import FakeFeig
-from hardware.fakes.wire import Terminal
+from hardware.fakes.ports import PseudoTerminal
 from hardware.feig import Antenna
 from harness.bench import Bench
 from harness.command import CARDTABLE
@@ -118,7 +118,7 @@ def restart(folder):
 
 
 def idle(folder):
-    terminals = [Terminal(FakeFeig([Antenna(zone)], lambda zone: [])) for zone in range(4)]
+    terminals = [PseudoTerminal(FakeFeig([Antenna(zone)], lambda zone: [])) for zone in range(4)]
     reader = '[[reader]]\nprotocol = "feig"\nparity = "N"\nzone = {}\nport = "{}"\n'
     readers = "".join(reader.format(zone, each.path) for zone, each in enumerate(terminals))
     write_tags(folder / "decks" / "deck-1.csv", TAGS)

@@ -19,7 +19,7 @@ from controller.station.settings import Calls, VoiceSettings
 from controller.station.voice.announcer import Announcer
 from controller.table import events
 from controller.table.log import NewMatch
-from controller.words.speech import Language
+from controller.words.translation import Language
 from hardware.speaker import Loudspeaker
 
 

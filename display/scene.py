@@ -54,7 +54,7 @@ class Header:
 
 
 @dataclass(frozen=True, slots=True)
-class SeatPlace:
+class SeatArea:
     """One seat's part of the table."""
 
     name: str
@@ -84,7 +84,7 @@ class Prompt:
 
 
 @dataclass(frozen=True, slots=True)
-class Key:
+class ButtonLegend:
     """One of the three buttons: its name, and what a press and a hold do now."""
 
     button: ButtonName
@@ -171,9 +171,9 @@ class HeldCards:
 @dataclass(frozen=True, slots=True)
 class Scene:
     header: Header
-    keys: tuple[Key, ...]
+    keys: tuple[ButtonLegend, ...]
     # South, east, north, west; none between deals.
-    places: tuple[SeatPlace, ...] = ()
+    places: tuple[SeatArea, ...] = ()
     prompt: Prompt = Prompt()
     panel: Panel | None = None
     hand: HeldCards | None = None

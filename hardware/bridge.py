@@ -3,23 +3,23 @@
 from collections.abc import Iterable
 
 from hardware import bridge_lines
-from hardware.events import Event, Sweep, TroubleCause
-from hardware.link import Link
+from hardware.events import DriverEvent, FaultCause, Sweep
+from hardware.link import SerialLink
 
 SILENCE_SECONDS = 2.0
 LONGEST_LINE = 4096
 
 
 class Bridge:
-    def __init__(self, link: Link, zones: Iterable[int] = range(4)) -> None:
+    def __init__(self, link: SerialLink, zones: Iterable[int] = range(4)) -> None:
         self._link = link
         self._heard: dict[int, float | None] = dict.fromkeys(zones)
         self._received = b""
         self._lit: frozenset[int] = frozenset()
         self._lamps_due = float("-inf")
 
-    def step(self, now: float) -> list[Event]:
-        events: list[Event] = []
+    def step(self, now: float) -> list[DriverEvent]:
+        events: list[DriverEvent] = []
         if self._link.connected(now):
             events += self._read(now)
             self._write_lamps(now)
@@ -29,7 +29,7 @@ class Bridge:
             elif now - heard >= SILENCE_SECONDS:
                 self._heard[zone] = now
                 events.append(Sweep(zone, now, frozenset(), "offline"))
-        return [*self._link.take_troubles(), *events]
+        return [*self._link.take_faults(), *events]
 
     def light(self, seats: frozenset[int]) -> None:
         if seats != self._lit:
@@ -41,17 +41,17 @@ class Bridge:
     def close(self) -> None:
         self._link.close()
 
-    def _read(self, now: float) -> list[Event]:
+    def _read(self, now: float) -> list[DriverEvent]:
         *lines, self._received = (self._received + self._link.read()).split(b"\n")
         if len(self._received) > LONGEST_LINE:
             self._received = b""
-            self._link.report(TroubleCause.DAMAGED_FRAME, "no end of line; is the speed 115200?")
-        events: list[Event] = []
+            self._link.report(FaultCause.DAMAGED_FRAME, "no end of line; is the speed 115200?")
+        events: list[DriverEvent] = []
         for line in lines:
             try:
                 event = bridge_lines.decode(line, now)
             except ValueError as error:
-                self._link.report(TroubleCause.DAMAGED_FRAME, str(error))
+                self._link.report(FaultCause.DAMAGED_FRAME, str(error))
                 continue
             if isinstance(event, Sweep):
                 self._heard[event.zone] = now

@@ -30,7 +30,7 @@ class ButtonEdge:
     at: float
 
 
-class TroubleCause(Enum):
+class FaultCause(Enum):
     PORT_LOST = auto()
     DAMAGED_FRAME = auto()
     NO_REPLY = auto()
@@ -38,23 +38,23 @@ class TroubleCause(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Trouble:
+class DeviceFault:
     place: str
-    cause: TroubleCause
+    cause: FaultCause
     detail: str = ""
 
 
-Event = Sweep | ButtonEdge | Trouble
+DriverEvent = Sweep | ButtonEdge | DeviceFault
 
 
 class Driver(Protocol):
-    def step(self, now: float) -> list[Event]:
+    def step(self, now: float) -> list[DriverEvent]:
         """Advance without blocking, and return what has happened."""
 
     def close(self) -> None: ...
 
 
-class Signals(Protocol):
+class Indicators(Protocol):
     def light(self, seats: frozenset[int]) -> None: ...
 
     def beep(self, seconds: float, now: float) -> None: ...

@@ -4,9 +4,9 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 from hardware import feig_frames as frames
-from hardware.events import Event, Health, Sweep, TroubleCause
+from hardware.events import DriverEvent, FaultCause, Health, Sweep
 from hardware.feig_frames import DamagedFrameError, FeigFrame
-from hardware.link import RETRY_SECONDS, Link
+from hardware.link import RETRY_SECONDS, SerialLink
 
 QUIET_SECONDS = 0.005
 # A reply that has begun never pauses this long, even through a USB adapter.
@@ -29,23 +29,25 @@ Exchange = Generator[FeigFrame, FeigFrame, tuple[list[str], Health]]
 
 
 class FeigReader:
-    def __init__(self, link: Link, antennas: Sequence[Antenna], advanced: bool = False) -> None:
+    def __init__(
+        self, link: SerialLink, antennas: Sequence[Antenna], advanced: bool = False
+    ) -> None:
         self._link, self._antennas, self._advanced = link, list(antennas), advanced
-        self._complaints: dict[int, tuple[TroubleCause, str]] = {}
+        self._complaints: dict[int, tuple[FaultCause, str]] = {}
         self._begin(float("-inf"))
 
-    def step(self, now: float) -> list[Event]:
+    def step(self, now: float) -> list[DriverEvent]:
         if now < self._send_at:
             return []
         if not self._link.connected(now):
             self._begin(now + RETRY_SECONDS)
             offline = [Sweep(a.zone, now, frozenset(), "offline") for a in self._antennas]
-            return [*self._link.take_troubles(), *offline]
+            return [*self._link.take_faults(), *offline]
         if self._deadline is None:
             self._send(now)
             return []
         sweep = self._listen(now, self._deadline)
-        return [*self._link.take_troubles(), sweep] if sweep else []
+        return [*self._link.take_faults(), sweep] if sweep else []
 
     def close(self) -> None:
         self._link.close()
@@ -72,10 +74,10 @@ class FeigReader:
                 return None
             if self._received:
                 return self._fail(
-                    now, "partial", TroubleCause.DAMAGED_FRAME, "the reply was cut short"
+                    now, "partial", FaultCause.DAMAGED_FRAME, "the reply was cut short"
                 )
             return self._fail(
-                now, "offline", TroubleCause.NO_REPLY, f"address {self._request.address}"
+                now, "offline", FaultCause.NO_REPLY, f"address {self._request.address}"
             )
         self._received += data
         self._deadline = now + STALL_SECONDS
@@ -84,9 +86,9 @@ class FeigReader:
                 self._check(reply)
                 self._queue(self._exchange.send(reply), now + QUIET_SECONDS)
         except DamagedFrameError as error:
-            return self._fail(now, "partial", TroubleCause.DAMAGED_FRAME, str(error))
+            return self._fail(now, "partial", FaultCause.DAMAGED_FRAME, str(error))
         except _RefusedError as error:
-            return self._fail(now, "offline", TroubleCause.READER_ERROR, str(error))
+            return self._fail(now, "offline", FaultCause.READER_ERROR, str(error))
         except StopIteration as done:
             self._complaints.pop(self._antennas[0].zone, None)
             return self._finish(now, *done.value)
@@ -98,7 +100,7 @@ class FeigReader:
         if not reply.data or reply.command != asked.command or not sender_fits:
             raise DamagedFrameError("the reply answers another request")
 
-    def _fail(self, now: float, health: Health, cause: TroubleCause, detail: str) -> Sweep:
+    def _fail(self, now: float, health: Health, cause: FaultCause, detail: str) -> Sweep:
         zone = self._antennas[0].zone
         if self._complaints.get(zone) != (cause, detail):
             self._complaints[zone] = cause, detail

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gpiozero import DigitalInputDevice, DigitalOutputDevice, Factory
 
-from hardware.events import BUTTON_NAMES, ButtonEdge, ButtonName, Event
+from hardware.events import BUTTON_NAMES, ButtonEdge, ButtonName, DriverEvent
 
 # lgpio waits this long for a steady level, so a longer time would swallow quick taps.
 BOUNCE_SECONDS = 0.02
@@ -76,11 +76,11 @@ class Pins:
             self.close()
             raise PinError(str(error)) from error
 
-    def step(self, now: float) -> list[Event]:
+    def step(self, now: float) -> list[DriverEvent]:
         if self._buzzer is not None and self._silence_at is not None and now >= self._silence_at:
             self._silence_at = None
             self._buzzer.off()
-        events: list[Event] = []
+        events: list[DriverEvent] = []
         while self._edges:
             events.append(ButtonEdge(*self._edges.popleft(), now))
         return events

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import serial
 
-from hardware.events import Trouble, TroubleCause
+from hardware.events import DeviceFault, FaultCause
 
 RETRY_SECONDS = 0.5
 _READ_SIZE = 4096
@@ -20,23 +20,23 @@ class Port(Protocol):
     def close(self) -> None: ...
 
 
-class Link:
+class SerialLink:
     def __init__(self, name: str, open_port: Callable[[], Port]) -> None:
         self.name = name
         self._open_port = open_port
         self._port: Port | None = None
         self._retry_at = float("-inf")
         self._reported = False
-        self._troubles: list[Trouble] = []
+        self._troubles: list[DeviceFault] = []
 
     @staticmethod
-    def serial(path: str, baud: int, parity: str = "N") -> "Link":
+    def serial(path: str, baud: int, parity: str = "N") -> "SerialLink":
         def open_port() -> Port:
             return serial.Serial(
                 path, baud, parity=parity, timeout=0, write_timeout=0.02, exclusive=True
             )
 
-        return Link(path, open_port)
+        return SerialLink(path, open_port)
 
     def connected(self, now: float) -> bool:
         if self._port is None and now >= self._retry_at:
@@ -66,10 +66,10 @@ class Link:
         except OSError as error:
             self._lose(error)
 
-    def report(self, cause: TroubleCause, detail: str = "") -> None:
-        self._troubles.append(Trouble(self.name, cause, detail))
+    def report(self, cause: FaultCause, detail: str = "") -> None:
+        self._troubles.append(DeviceFault(self.name, cause, detail))
 
-    def take_troubles(self) -> list[Trouble]:
+    def take_faults(self) -> list[DeviceFault]:
         troubles, self._troubles = self._troubles, []
         return troubles
 
@@ -83,4 +83,4 @@ class Link:
         self.close()
         if not self._reported:
             self._reported = True
-            self.report(TroubleCause.PORT_LOST, str(error))
+            self.report(FaultCause.PORT_LOST, str(error))

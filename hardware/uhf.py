@@ -5,8 +5,8 @@ from collections.abc import Generator
 from dataclasses import dataclass
 
 from hardware import uhf_frames as frames
-from hardware.events import Event, Health, Sweep, TroubleCause
-from hardware.link import RETRY_SECONDS, Link
+from hardware.events import DriverEvent, FaultCause, Health, Sweep
+from hardware.link import RETRY_SECONDS, SerialLink
 from hardware.uhf_frames import Model, Region, UhfFrame
 
 # A module that says nothing for so long has nothing more to say.
@@ -48,30 +48,30 @@ class TransmitLock:
 
 class UhfReader:
     def __init__(
-        self, link: Link, zone: int, model: Model, radio: RadioSettings, air: TransmitLock
+        self, link: SerialLink, zone: int, model: Model, radio: RadioSettings, air: TransmitLock
     ) -> None:
         self._link, self._zone, self._model = link, zone, model
         self._radio, self._air = radio, air
         self._now, self._received = 0.0, b""
         self._heard: deque[UhfFrame] = deque()
-        self._sweeps: list[Event] = []
+        self._sweeps: list[DriverEvent] = []
         # Each tag of this sweep, and whether it is strong enough to lie here.
         self._tags: dict[str, bool] = {}
         self._complained = self._refused = False
-        self._complaint: tuple[TroubleCause, str] | None = None
+        self._complaint: tuple[FaultCause, str] | None = None
         self._work = self._run()
 
-    def step(self, now: float) -> list[Event]:
+    def step(self, now: float) -> list[DriverEvent]:
         self._now = now
         if self._link.connected(now):
             received = self._received + self._link.read()
             found, damaged, self._received = frames.split(received, self._model)
             self._heard += found
             if damaged:
-                self._complain(TroubleCause.DAMAGED_FRAME, "wrong checksum")
+                self._complain(FaultCause.DAMAGED_FRAME, "wrong checksum")
         next(self._work)
         sweeps, self._sweeps = self._sweeps, []
-        return [*self._link.take_troubles(), *sweeps]
+        return [*self._link.take_faults(), *sweeps]
 
     def close(self) -> None:
         self._send(frames.STOP)
@@ -85,7 +85,7 @@ class UhfReader:
             while answers:
                 answers = yield from self._sweep()
             if self._link.connected(self._now):
-                self._complain(TroubleCause.NO_REPLY, self._model)
+                self._complain(FaultCause.NO_REPLY, self._model)
             self._tags, self._received = {}, b""
             self._report("offline")
             until = self._now + RETRY_SECONDS
@@ -109,7 +109,7 @@ class UhfReader:
             if (actual := int.from_bytes(reply.payload) / 100) < dbm + 1:
                 break
         if asked and abs(actual - asked) >= 1:
-            self._link.report(TroubleCause.READER_ERROR, f"it sends {actual:g} dBm, not {asked:g}")
+            self._link.report(FaultCause.READER_ERROR, f"it sends {actual:g} dBm, not {asked:g}")
         return True
 
     def _sweep(self) -> Generator[None, None, bool]:
@@ -168,13 +168,13 @@ class UhfReader:
     def _take(self, frame: UhfFrame) -> None:
         if frame.kind == frames.NOTICE and frame.command in (frames.POLL, frames.POLL_MANY):
             if not (found := frames.tag_in(frame)):
-                self._complain(TroubleCause.DAMAGED_FRAME, "wrong tag checksum")
+                self._complain(FaultCause.DAMAGED_FRAME, "wrong tag checksum")
                 return
             tag, dbm = found
             self._tags[tag] = self._tags.get(tag, False) or dbm >= self._radio.weakest_dbm
         elif frame.is_refusal:
             self._refused = True
-            self._complain(TroubleCause.READER_ERROR, f"error {frame.payload[:1].hex().upper()}")
+            self._complain(FaultCause.READER_ERROR, f"error {frame.payload[:1].hex().upper()}")
 
     def _report(self, health: Health) -> None:
         here = frozenset(tag for tag, strong in self._tags.items() if strong)
@@ -183,7 +183,7 @@ class UhfReader:
     def _send(self, command: int, payload: bytes = b"") -> None:
         self._link.write(frames.encode(UhfFrame(frames.COMMAND, command, payload), self._model))
 
-    def _complain(self, cause: TroubleCause, detail: str) -> None:
+    def _complain(self, cause: FaultCause, detail: str) -> None:
         self._complained = True
         if self._complaint != (cause, detail):
             self._complaint = cause, detail

@@ -16,7 +16,7 @@ from controller.table.config import TableConfig
 from controller.table.events import EntryRecorded, ScreenChanged
 from controller.table.log import NewMatch
 from controller.tracker.evidence import Guess, Laid, Left, ShuffleSeen, Sighting
-from controller.words.speech import Language
+from controller.words.translation import Language
 from hardware.events import Sweep
 from harness.menus import route
 from harness.positions import SOUTH, cards, draws, filled, finish, guandan_terms, shengji_terms

@@ -51,7 +51,7 @@ class Box:
 
     def tap(self, *given):
         for each in given:
-            self.station.give(Choose(each) if isinstance(each, str) else each, self.now)
+            self.station.handle_input(Choose(each) if isinstance(each, str) else each, self.now)
             self.wait(0.04)
 
     def menu(self, key, *inputs):

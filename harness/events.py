@@ -20,8 +20,8 @@ from controller.tournament.event_log import extended
 from controller.tournament.setup import Entrant, Setup
 from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings
-from controller.words.speech import Language
 from controller.words.text import Text
+from controller.words.translation import Language
 from harness.forms import tap_through
 
 COMPETITION = PRESETS[Game.GUANDAN]["competition"]

@@ -14,7 +14,7 @@ def route(menu, key):
 
 def tap_menu(station, key, *keys, now=0):
     """Open the menu, and tap an entry and then the choices of what it opens."""
-    station.give(PushButton("hint", held=True), now)
+    station.handle_input(PushButton("hint", held=True), now)
     for each in (*route(station.menus.form, key), *keys):
         assert each in station.menus.form.choices, (each, list(station.menus.form.choices))
-        station.give(Choose(each), now)
+        station.handle_input(Choose(each), now)

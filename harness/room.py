@@ -20,7 +20,7 @@ from controller.station.settings import PhoneSettings
 from controller.table.commands import SensorState, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.actions import CloseAll
-from controller.words.speech import Language
+from controller.words.translation import Language
 from harness.forms import tap_through
 from harness.menus import tap_menu
 from harness.positions import draws, filled, guandan_terms

@@ -19,7 +19,7 @@ from controller.table.match_log import replay
 from controller.ui.kiosk import GUARD_SECONDS
 from controller.ui.views.hints import cards_of
 from hardware.fakes.bridge import FakeBridge
-from hardware.fakes.wire import Terminal
+from hardware.fakes.ports import PseudoTerminal
 from harness.positions import SOUTH, random_moves
 
 OPTIONS = {"guandan": {}, "shengji": {"throws": False}}
@@ -80,7 +80,7 @@ class StandIn:
     def __init__(self, data, game):
         self.data, self.lying = data, [(), (), (), ()]
         self.bridge = FakeBridge(lambda zone: list(self.lying[zone]), sweep_seconds=0.025)
-        self.terminal = Terminal(self.bridge)
+        self.terminal = PseudoTerminal(self.bridge)
         self._last = None
         write_tags(data / "decks" / "deck-1.csv", TAGS)
         options = "".join(f"{key} = {str(value).lower()}\n" for key, value in OPTIONS[game].items())

@@ -23,7 +23,7 @@ class _Recorder(Feature):
     def step(self, now):
         self._now = now
 
-    def takes(self, given):
+    def intercept(self, given):
         if isinstance(given, Sweep):
             line = bridge_lines.encode("SCAN", given.zone, 1, *sorted(given.tags))
             self._file.write(b"%.3f %s" % (self._now, line))

@@ -26,7 +26,7 @@ from controller.storage.roster import add_players, roster
 from controller.table.config import TableConfig
 from controller.table.log import Accept, NamePlayers, Undo
 from controller.table.scorekeeper import Scorekeeper
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 from harness.positions import SOUTH, finish
 from harness.stored_matches import begin_match, score_deal
 

@@ -19,7 +19,7 @@ from controller.table.commands import EnterScore, StartMatch
 from controller.table.log import NewMatch
 from controller.tournament.sheet import foul_result
 from controller.ui.actions import CloseAll
-from controller.words.speech import Language
+from controller.words.translation import Language
 from display.inputs import PushButton
 from display.kiosk.painter import as_png
 from harness.menus import route
@@ -66,7 +66,7 @@ def _played(game, language, mode):
 
 
 def _visit(rig, entry, *keys):
-    rig.station.give(PushButton("hint", held=True), rig.now)
+    rig.station.handle_input(PushButton("hint", held=True), rig.now)
     for key in (*route(rig.station.menus.form, entry), *keys):
         rig.wait(0.05)
         rig.station.menus.choose(key)
@@ -87,11 +87,11 @@ def _with_a_person(game, language):
         assert rig.now < 600, "the deal does not go on"
         bots.act()
         if Seat.SOUTH in table.deal.waiting_for or rig.scene.prompt.topic == "bidding":
-            rig.station.give(PushButton("hint"), rig.now)
+            rig.station.handle_input(PushButton("hint"), rig.now)
             rig.wait(0.1)
             if _busyness(rig.scene) >= _busyness(found.get("hand", rig.scene)):
                 found["hand"] = rig.scene
-            rig.station.give(
+            rig.station.handle_input(
                 PushButton(
                     "play"
                     if rig.scene.hand.chosen

@@ -24,7 +24,7 @@ from controller.rules.seats import Seat
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal, ShengjiTerms
 from controller.rules.shengji.options import ShengjiRules
 from controller.words.refusals import explain
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 
 _WITH_KITTY = ShengjiDeal.hand_size + KITTY_SIZE
 

@@ -18,8 +18,8 @@ from controller.rules.games import Game
 from controller.storage import database, history
 from controller.storage.database import StoreError
 from controller.storage.folder import BusyError
-from controller.words.speech import Language, say
 from controller.words.text import Text
+from controller.words.translation import Language, say
 
 T = TypeVar("T")
 DATA_HELP = "The folder of settings, decks and scores."

@@ -9,7 +9,7 @@ import typer
 from controller.cli.common import DEFAULT_DATA, Data, SettingsFile, reporting, settings_path
 from controller.exchange.decks import FIRST_DECK, read_decks
 from controller.rules.cards import PACK, parse_card
-from controller.words.speech import say
+from controller.words.translation import say
 
 
 def enroll(
@@ -22,11 +22,11 @@ def enroll(
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
     from controller.station.devices.drivers import open_readers
-    from controller.station.devices.troubles import trouble_notice
+    from controller.station.devices.fault_notices import fault_notice
     from controller.station.settings import read_settings
     from controller.station.setup.enrolment import Enrolment
     from controller.storage import folder
-    from hardware.events import Sweep, Trouble
+    from hardware.events import DeviceFault, Sweep
 
     with reporting(), ExitStack() as stack:
         path = settings_path(data, settings)
@@ -50,8 +50,8 @@ def enroll(
         while enrolment.wanted:
             time.sleep(0.005)
             for event in (event for reader in readers for event in reader.step(time.monotonic())):
-                if isinstance(event, Trouble):
-                    tell(trouble_notice(event).text, event.detail)
+                if isinstance(event, DeviceFault):
+                    tell(fault_notice(event).text, event.detail)
                 elif isinstance(event, Sweep) and enrolment.take(event):
                     progress.update(bar, completed=len(enrolment.tags))
                     tell(enrolment.remark, enrolment.request)

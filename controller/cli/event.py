@@ -38,8 +38,8 @@ from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings as ranked
 from controller.ui.views import event as views
 from controller.ui.views.event_list import events_grid
-from controller.words.speech import Language, plain_number, say
 from controller.words.text import Text
+from controller.words.translation import Language, plain_number, say
 
 if TYPE_CHECKING:
     from controller.hall.hall import Hall

@@ -104,7 +104,7 @@ def _lines(
 def _laid_in_video(recogniser: "Recogniser", file: str) -> Iterator[dict[str, Any]]:
     from controller.station.watch.recordings import Video
     from controller.tracker.evidence import LIKELY, Laid
-    from controller.words.speech import Language, say
+    from controller.words.translation import Language, say
 
     try:
         video = Video(Path(file), recogniser=recogniser)

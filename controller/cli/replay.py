@@ -13,7 +13,7 @@ from controller.exchange.records import Json, Record, read_object, read_record
 from controller.exchange.replay import Fault, referee, result_json
 from controller.rules.results import Result
 from controller.sim.options import Sensor
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 
 Judge = Callable[[Record], Result | Fault]
 

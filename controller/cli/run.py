@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from controller.cli.common import DEFAULT_DATA, Data, SettingsFile, reporting, settings_path
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 
 
 def run(

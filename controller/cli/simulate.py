@@ -16,7 +16,7 @@ from controller.rules.moves import TrackingMode
 from controller.sim.mishaps import Mishaps
 from controller.sim.options import Bots, Hands, Sensor
 from controller.table.log import NewMatch
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 
 if TYPE_CHECKING:
     from controller.sim.simulated_table import SimulatedTable, SimulationOptions

@@ -26,8 +26,8 @@ from controller.storage import standings as store
 from controller.ui.forms import Grid
 from controller.ui.views.standings import standings_grid
 from controller.words.names import GAMES
-from controller.words.speech import Language, say
 from controller.words.text import Joined, Text
+from controller.words.translation import Language, say
 
 # A spreadsheet runs a cell that begins with one of these, and turns one like 007 or 3-4 into
 # a number or a date.

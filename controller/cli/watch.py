@@ -13,7 +13,7 @@ import typer
 
 from controller.cli.common import DEFAULT_DATA, AsJson, Data, Rules, reporting, rules_of, stored
 from controller.rules.games import Game
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 from vision.edges import PictureEdge
 
 if TYPE_CHECKING:

@@ -27,7 +27,7 @@ from controller.sim.surface import PhysicalCard
 from controller.station.watch.recordings import Tape
 from controller.tracker.evidence import CardId, Evidence, Laid, Pressed, Sighting
 from controller.tracker.pads import SweepInterpreter
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 from hardware.events import ButtonEdge, Sweep
 
 # A play's cards may come one by one, so long apart, before the time that is noted for it.

@@ -9,7 +9,7 @@ from controller.hall import broker
 from controller.hall.commands import OrganiserForm, Tab, commit
 from controller.hall.hall import Hall
 from controller.network import mqtt
-from controller.network.mqtt import Application, MqttClient
+from controller.network.mqtt import JoinRequest, MqttClient
 from controller.storage import event_format
 from controller.table.notices import NOT_NOW
 from controller.tournament import fixtures
@@ -48,7 +48,7 @@ class Devices:
         self._hall, self._address, self._port, self._soon = hall, address, port, soon
         self._broker = broker.Broker(hall.data / "broker", address, port)
         self._password = secrets.token_urlsafe(16)
-        self._own = TableLogin(mqtt.HALL, mqtt.hashed(self._password))
+        self._own = TableLogin(mqtt.HALL, mqtt.password_hash(self._password))
         self._line: MqttClient | None = None
         self._waiting: dict[int, _Applicant] = {}
         self._heard_at: dict[TableLogin, float] = {}
@@ -72,7 +72,7 @@ class Devices:
         heard_at = self._heard_at.get(self._hall.event.devices[table])
         return heard_at is not None and self._hall.clock.steady() - heard_at < SILENT_SECONDS
 
-    def apply(self, application: Application) -> Json | Text:
+    def apply(self, application: JoinRequest) -> Json | Text:
         """A table asks again and again: it is given a code to show, and at last its number."""
         hall, device = self._hall, TableLogin(application.user, application.password_hash)
         if not hall.newest:

@@ -18,8 +18,8 @@ from controller.tournament.changes import SetRoundClock, TableInRound
 from controller.tournament.event import Event
 from controller.tournament.setup import Entrant, Setup
 from controller.ui.views.standings import Ranking
-from controller.words.speech import Language, Wording
 from controller.words.text import Text
+from controller.words.translation import Language, Wording
 
 SECRET = "organiser.txt"
 

@@ -9,7 +9,7 @@ from controller.tournament.changes import Author, Change
 from controller.tournament.event import Event
 from controller.tournament.setup import Entrant
 from controller.tournament.standings import Ranker, RankingRow
-from controller.words.order import folded, ways_to_type
+from controller.words.pinyin import folded, ways_to_type
 from controller.words.text import Text
 
 

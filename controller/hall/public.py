@@ -13,7 +13,7 @@ from controller.tournament.standings import RankingRow
 from controller.ui.forms import Grid
 from controller.ui.views import event as views
 from controller.words.names import TEAMS
-from controller.words.order import folded
+from controller.words.pinyin import folded
 from controller.words.text import Joined, Text
 from display.web.messages import Json
 
@@ -56,7 +56,7 @@ def _event_sections(opened: OpenEvent) -> list[tuple[object, Grid]]:
 
 
 def player_view(hall: Hall, typed: str) -> Json:
-    """Return those whose names hold what was typed, by any spelling, or else the leaders."""
+    """Return those whose names hold what was typed, by any pinyin_key, or else the leaders."""
     if not (opened := hall.newest):
         return frame(hall) | {"found": [], "grid": None}
     event = opened.event

@@ -16,7 +16,7 @@ from controller.hall.organiser_page import QUERY, OrganiserPage
 from controller.hall.organiser_requests import OrganiserRequest, OrganiserRequests
 from controller.hall.slips import SlipRequest, Slips
 from controller.hall.wording import frame
-from controller.network.mqtt import Application
+from controller.network.mqtt import JoinRequest
 from controller.storage.database import StoreError
 from controller.words.text import Text
 from display.web.hall_server import Audience, PageTopic
@@ -89,7 +89,7 @@ class Router:
 
     def _act(self, token: str, body: Json) -> Json | Text | None:
         if body.get("do") == "join":
-            return self._devices.apply(Application.model_validate(body))
+            return self._devices.apply(JoinRequest.model_validate(body))
         if self.is_organiser(token):
             return self._organiser.act(OrganiserRequest.model_validate(body))
         slip = self._slips.slip_of(token)

@@ -18,7 +18,7 @@ from controller.network.addresses import local_addresses
 from controller.network.discovery import announced
 from controller.storage.database import StoreError
 from controller.storage.standings import MatchPoints
-from controller.words.speech import Language
+from controller.words.translation import Language
 from display.web.hall_server import HallServer, PageTopic
 from display.web.messages import host_of
 

@@ -13,8 +13,8 @@ from controller.ui.phones import MOVED_ON, FormRequest, Phone, PhoneMenus
 from controller.ui.views import event as views
 from controller.ui.views.shared import header
 from controller.words.shortening import shortened
-from controller.words.speech import Wording
 from controller.words.text import Joined, Text
+from controller.words.translation import Wording
 from display.web.messages import Json
 
 MOST_OPEN_FORMS, LONGEST_TOKEN = 10_000, 100

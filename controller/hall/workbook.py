@@ -10,8 +10,8 @@ from controller.tournament.event import Event
 from controller.tournament.standings import outcome
 from controller.ui.views import event as views
 from controller.ui.views.event_list import date_of
-from controller.words.speech import Wording, plain_number
 from controller.words.text import Joined, Text
+from controller.words.translation import Wording, plain_number
 
 
 def _results(event: Event) -> Iterable[tuple[object, ...]]:

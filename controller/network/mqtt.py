@@ -33,14 +33,14 @@ def order_topic(user: str) -> str:
     return f"tables/{user}/order"
 
 
-def hashed(password: str) -> str:
+def password_hash(password: str) -> str:
     """As Mosquitto's password file has it, so that the hall never learns a table's password."""
     salt = secrets.token_bytes(12)
     key = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, _ROUNDS)
     return f"$7${_ROUNDS}$" + "$".join(base64.b64encode(each).decode() for each in (salt, key))
 
 
-class Application(BaseModel):
+class JoinRequest(BaseModel):
     """A table's request to join. Both parts go into the password file, and so are checked."""
 
     user: Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]

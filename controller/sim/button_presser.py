@@ -4,7 +4,7 @@ from controller.rules.moves import Reading
 from controller.rules.seats import Seat
 from controller.sim.simulated_table import SimulatedTable
 from controller.table.buttons import LOCKOUT_SECONDS
-from controller.words.speech import say
+from controller.words.translation import say
 from hardware.events import ButtonName
 
 

@@ -10,7 +10,7 @@ from controller.rules.seats import Seat
 from controller.sim.bot_players import BotPlayers
 from controller.sim.simulated_table import SimulatedTable
 from controller.station.hints.private_hand import PrivateHand, positions
-from controller.station.station import Feature, Signal
+from controller.station.station import DeviceEvent, Feature
 from controller.table import notices
 from controller.table.notices import NoticeKind
 from controller.ui.views.faces import faces
@@ -43,7 +43,7 @@ class HumanPlayer(Feature):
             else None
         )
 
-    def takes(self, event: Signal | inputs.Input) -> bool:
+    def intercept(self, event: DeviceEvent | inputs.Input) -> bool:
         match event:
             case inputs.PickCard(index):
                 self._chosen ^= {index}

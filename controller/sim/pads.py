@@ -10,7 +10,7 @@ from controller.sim.mishaps import Readers
 from controller.sim.surface import FANNED, PIECES, Arrangement, PhysicalCard, Surface
 from controller.station.station import Station
 from hardware.fakes.feig import FakeFeig
-from hardware.fakes.wire import FakePort
+from hardware.fakes.ports import FakePort
 from hardware.feig import Antenna, FeigReader
 
 TAGS = {piece.tag: piece.card for piece in PIECES}

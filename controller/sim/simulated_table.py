@@ -20,7 +20,7 @@ from controller.storage import database
 from controller.storage.log_store import SqliteLogStore
 from controller.storage.roster import roster
 from controller.table.config import TableConfig
-from controller.words.speech import Language
+from controller.words.translation import Language
 from display.scene import Scene
 from hardware.events import ButtonName
 from hardware.fakes.pins import FakePins
@@ -124,6 +124,6 @@ class SimulatedTable(Room):
         if not self.build.blind:
             self.surface.connect(station)
         station.sources.append(pins)
-        station.signals.append(pins)
+        station.indicators.append(pins)
         self._equip(station)
         return station

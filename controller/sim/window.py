@@ -18,7 +18,7 @@ from controller.station.hints.advisor import ProcessAdvisor
 from controller.station.scores.pages import ScorePages
 from controller.station.settings import Calls, Settings, VoiceSettings
 from controller.station.setup.preferences import Preferences
-from controller.station.station import Feature, Signal, Station
+from controller.station.station import DeviceEvent, Feature, Station
 from controller.station.voice.announcer import Announcer
 from controller.table.log import NewMatch
 from controller.ui.actions import (
@@ -61,7 +61,7 @@ class _Switch(Feature):
     def entries(self) -> Sequence[MenuEntry]:
         return [MenuEntry("switch", self._label, Invoke(_Switch._want), MenuGroup.TABLE)]
 
-    def takes(self, given: Signal | Input) -> bool:
+    def intercept(self, given: DeviceEvent | Input) -> bool:
         self.wanted |= isinstance(given, SwitchTable)
         return isinstance(given, SwitchTable)
 
@@ -139,7 +139,7 @@ class Window:
             Announcer(station, self._speaker, self._voice),
             _Switch(station, other_table),
         )
-        preferences = Preferences(station, Settings(voice=self._voice), voice, whole=False)
+        preferences = Preferences(station, Settings(voice=self._voice), voice, all_settings=False)
         station.features += [voice, preferences, switch]
 
         def keep_time() -> None:
@@ -156,7 +156,7 @@ class Window:
             for given in self._kiosk.poll():
                 if isinstance(given, Quit):
                     raise _ClosedError
-                station.give(given, sim.now)
+                station.handle_input(given, sim.now)
 
         sim.on_tick = keep_time
         return switch

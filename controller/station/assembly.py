@@ -22,7 +22,7 @@ from controller.station.setup.preferences import Preferences
 from controller.station.setup.sticks import StickBackups
 from controller.station.setup.tool import SetupTool
 from controller.station.setup.wizard import Wizard, finds_devices
-from controller.station.station import Feature, Signal, Station, StopReason
+from controller.station.station import DeviceEvent, Feature, Station, StopReason
 from controller.station.system.clock_jumps import ClockJumpDetector
 from controller.station.system.power import Power
 from controller.station.voice import clip_files
@@ -53,7 +53,9 @@ _WELCOME: Menu = Form(
     {
         "phones": Choice(Text("Keep score on our phones"), Invoke(PhoneConnections.open, True)),
         "here": Choice(Text("Keep score on this screen"), CloseAll()),
-        "setup": Choice(Text("Set up a camera or readers"), Invoke(Station.end, StopReason.SET_UP)),
+        "setup": Choice(
+            Text("Set up a camera or readers"), Invoke(Station.stop, StopReason.SET_UP)
+        ),
         "language": Choice("中文 / English", Invoke(Station.switch_language)),
     },
     key="welcome",
@@ -93,7 +95,7 @@ def assemble(
     if after is StopReason.SET_UP or not (after or is_laptop or site.settings_path.exists()):
         station.features.append(Wizard(station, site.settings_path, site.pin_factory))
         return station
-    station.keep_settings = partial(_keep_settings, station, site.settings_path)
+    station.save_settings = partial(_save_settings, station, site.settings_path)
     _add_buttons(station, site, settings)
     tools = (
         _add_camera(station, site, settings)
@@ -114,7 +116,7 @@ def assemble(
         HallClient(station, site.data, settings.event),
         phones,
         voice,
-        Preferences(station, settings, voice, whole=True),
+        Preferences(station, settings, voice, all_settings=True),
         home := SetupHome(station, tools, sticks),
         ClockJumpDetector(station),
         *([Power(station)] if site.appliance else []),
@@ -141,7 +143,7 @@ def _has_no_devices(site: Installation, settings: Settings) -> bool:
     return not (site.appliance or named or finds_devices(site.pin_factory))
 
 
-def _keep_settings(station: Station, path: Path, changes: Mapping[str, object]) -> None:
+def _save_settings(station: Station, path: Path, changes: Mapping[str, object]) -> None:
     try:
         update_settings(path, changes)
     except (OSError, ValueError) as error:
@@ -172,11 +174,11 @@ def _add_buttons(station: Station, site: Installation, settings: Settings) -> No
         station.warn(Text("The buttons do not work: {cause}", cause=str(error)))
         return
     station.sources.append(pins)
-    station.signals.append(pins)
+    station.indicators.append(pins)
 
 
 class _OnlyButtons(Feature):
-    def takes(self, given: Signal | Input) -> bool:
+    def intercept(self, given: DeviceEvent | Input) -> bool:
         return isinstance(given, Sweep)
 
 
@@ -185,7 +187,7 @@ def _add_readers(
 ) -> list[SetupTool]:
     drivers = open_readers(settings.reader)
     station.sources += drivers
-    station.signals += [driver for driver in drivers if isinstance(driver, Bridge)]
+    station.indicators += [driver for driver in drivers if isinstance(driver, Bridge)]
     if decks is None:
         station.features.append(_OnlyButtons())
         return []

@@ -16,8 +16,8 @@ from controller.station.system.systemd import Watchdog
 from controller.storage import archive
 from controller.storage.history import History
 from controller.table.commands import SwitchOff
-from controller.words.speech import Language, say
 from controller.words.text import Text
+from controller.words.translation import Language, say
 from display.inputs import Quit
 
 PASS_SECONDS = 0.008
@@ -68,26 +68,26 @@ def _serve_history(
 
 def _loop(station: Station, screen: KioskScreen, watchdog: Watchdog) -> StopReason:
     def stop(*_: object) -> None:
-        station.ending = StopReason.QUIT
+        station.stop_reason = StopReason.QUIT
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     # A full collection would stall a frame, going through all that start-up has loaded.
     gc.freeze()
-    while station.ending is None:
-        turn(station, screen, time.monotonic())
+    while station.stop_reason is None:
+        run_once(station, screen, time.monotonic())
         watchdog.step(time.monotonic())
         time.sleep(PASS_SECONDS)
-    if station.ending in (StopReason.QUIT, StopReason.LEAVE):
+    if station.stop_reason in (StopReason.QUIT, StopReason.LEAVE):
         station.send(SwitchOff())
-    return station.ending
+    return station.stop_reason
 
 
-def turn(station: Station, screen: KioskScreen, now: float) -> None:
+def run_once(station: Station, screen: KioskScreen, now: float) -> None:
     """One pass. Whatever is decided is on the disk before it is on the screen."""
     for given in screen.poll(now):
         if isinstance(given, Quit):
-            station.ending = station.ending or StopReason.LEAVE
-        station.give(given, now)
+            station.stop_reason = station.stop_reason or StopReason.LEAVE
+        station.handle_input(given, now)
     station.step(now)
     screen.show(station.scene())

@@ -10,11 +10,11 @@ from typing import Protocol
 
 from controller.bots.view import Suggestion, seat_view
 from controller.rules.seats import SEATS, Seat
-from controller.station.devices.troubles import (
+from controller.station.devices.fault_notices import (
     chattering,
     dead_tags,
+    fault_notice,
     hindrance_notice,
-    trouble_notice,
     unknown_tag,
 )
 from controller.station.hints.advisor import Advisor, usable
@@ -36,11 +36,11 @@ from controller.ui.kiosk import KioskMenus
 from controller.ui.menus.entries import MenuEntry
 from controller.ui.menus.main import table_entries
 from controller.ui.views.shared import Overlay, shared_scene
-from controller.words.speech import Language, Wording, say
 from controller.words.text import Text
+from controller.words.translation import Language, Wording, say
 from display import inputs
 from display.scene import Scene
-from hardware.events import ButtonEdge, Signals, Sweep, Trouble
+from hardware.events import ButtonEdge, DeviceFault, Indicators, Sweep
 from vision.track.reports import Hindrance
 
 SHORT_BEEP, LONG_BEEP = 0.04, 0.35
@@ -84,11 +84,11 @@ class CameraHindered:
 
 
 # What a device gives: a reader its sweeps, and a camera the evidence itself.
-Signal = Sweep | ButtonEdge | Trouble | Observation | CameraState | CameraHindered
+DeviceEvent = Sweep | ButtonEdge | DeviceFault | Observation | CameraState | CameraHindered
 
 
 class EvidenceSource(Protocol):
-    def step(self, now: float) -> Sequence[Signal]:
+    def step(self, now: float) -> Sequence[DeviceEvent]:
         """Advance without blocking, and return what has happened."""
 
     def close(self) -> None: ...
@@ -107,7 +107,7 @@ class Feature:
     def step(self, now: float) -> None:
         """Called on every pass of the main loop."""
 
-    def takes(self, given: Signal | inputs.Input) -> bool:
+    def intercept(self, given: DeviceEvent | inputs.Input) -> bool:
         """Whether the feature has used what a device gave, so that the table must not see it."""
         return False
 
@@ -133,14 +133,14 @@ class Station:
     ) -> None:
         self.store, self.language, self.advisor = store, language, advisor
         self.sources: list[EvidenceSource] = []
-        self.signals: list[Signals] = []
+        self.indicators: list[Indicators] = []
         self.features: list[Feature] = []
         self.tags: Mapping[str, Sighting] = {}
         # Seats whose hints go to a private screen.
         self.private_seats: frozenset[Seat] = frozenset()
-        self.ending: StopReason | None = None
+        self.stop_reason: StopReason | None = None
         # Saves keys or sections of the settings, on a table that has a file of them.
-        self.keep_settings: Callable[[Mapping[str, object]], None] = lambda changes: None
+        self.save_settings: Callable[[Mapping[str, object]], None] = lambda changes: None
         # Why the database is only in memory.
         self.unsaved: Text | None = None
         stored = open_log(store.connection), evidence.of_latest_deal(store.connection)
@@ -205,7 +205,7 @@ class Station:
         self.send(commands.Tick(now))
         for source in self.sources:
             for signal in source.step(now):
-                if not any(feature.takes(signal) for feature in self.features):
+                if not any(feature.intercept(signal) for feature in self.features):
                     self._take(signal, now)
         for press in self._buttons.holds(now):
             self.menus.press(press)
@@ -216,9 +216,9 @@ class Station:
             self.store.catch_up()
         self._signal(now)
 
-    def give(self, given: inputs.Input, now: float) -> None:
+    def handle_input(self, given: inputs.Input, now: float) -> None:
         """Touch, mouse and keyboard act as a shared panel does."""
-        if any(feature.takes(given) for feature in self.features):
+        if any(feature.intercept(given) for feature in self.features):
             return
         match given:
             case inputs.PushButton(button, held):
@@ -230,11 +230,11 @@ class Station:
 
     def switch_language(self, then: Action | None = None) -> Action | None:
         self.language = _OTHER_LANGUAGE[self.language][0]
-        self.keep_settings({"language": self.language.value})
+        self.save_settings({"language": self.language.value})
         return then
 
-    def end(self, ending: StopReason) -> Action:
-        self.ending = ending
+    def stop(self, reason: StopReason) -> Action:
+        self.stop_reason = reason
         return CloseAll()
 
     def beep(self, seconds: float) -> None:
@@ -284,7 +284,7 @@ class Station:
             return Text("Play is not being saved. {cause}", cause=self.unsaved)
         return Text("Play is not being saved") if self.store.behind else None
 
-    def _take(self, signal: Signal, now: float) -> None:
+    def _take(self, signal: DeviceEvent, now: float) -> None:
         match signal:
             case Sweep():
                 self._sweep(signal)
@@ -299,8 +299,8 @@ class Station:
                     self.menus.press(meant)
             case CameraHindered(_, cause):
                 self.menus.tell(hindrance_notice(cause))
-            case Trouble():
-                self._complain(trouble_notice(signal), now)
+            case DeviceFault():
+                self._complain(fault_notice(signal), now)
             case _:
                 self.send(commands.Observe(signal))
 
@@ -335,7 +335,7 @@ class Station:
             self.store.settle(self.table.match)
 
     def _signal(self, now: float) -> None:
-        for signals in self.signals:
+        for signals in self.indicators:
             signals.light(frozenset(self.menus.lamps))
             if self._beep:
                 signals.beep(self._beep, now)

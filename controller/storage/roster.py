@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from controller.storage.checksums import put
 from controller.words.names import GUEST
-from controller.words.order import spelling
-from controller.words.speech import Language, say
+from controller.words.pinyin import pinyin_key
 from controller.words.text import Text
+from controller.words.translation import Language, say
 
 LONGEST_NAME = 24
 
@@ -20,7 +20,7 @@ def roster(connection: sqlite3.Connection) -> list[str]:
         LEFT JOIN (SELECT name, max(match) AS latest FROM shares GROUP BY name) USING (name)
     """
     latest = dict(connection.execute(query).fetchall())
-    return sorted(latest, key=lambda name: (-latest[name], spelling(name)))
+    return sorted(latest, key=lambda name: (-latest[name], pinyin_key(name)))
 
 
 def tidy_name(typed: str) -> str | Text:

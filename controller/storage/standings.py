@@ -15,8 +15,8 @@ from controller.storage.match_rows import Loss, StoredLog
 from controller.storage.matches import match_of
 from controller.table.match import Match
 from controller.tournament.sheet import Sheet, sheet_of
-from controller.words.order import spelling
-from controller.words.speech import plain_number
+from controller.words.pinyin import pinyin_key
+from controller.words.translation import plain_number
 
 # By two names, which for one player are the same: the number of shares, then their sums.
 Totals = dict[tuple[str, str], list[int]]
@@ -180,4 +180,4 @@ def ranked(by_names: Totals, game: Game, pairs: bool, worth: MatchPoints) -> lis
                 attack_points=points / attacks if attacks else None,
             )
         )
-    return sorted(rows, key=lambda row: (row.rank_key, *map(spelling, row.names)))
+    return sorted(rows, key=lambda row: (row.rank_key, *map(pinyin_key, row.names)))

@@ -12,8 +12,8 @@ from controller.rules.deal import Deal
 from controller.rules.seats import Seat, Team
 from controller.ui.views.faces import faces
 from controller.words.errors import WordedError
-from controller.words.speech import Wording
 from controller.words.text import Text
+from controller.words.translation import Wording
 
 Grid = tuple[tuple[object, ...], ...]
 """A table whose first row is its heading."""

@@ -15,8 +15,8 @@ from controller.table.notices import Notice
 from controller.ui.actions import AnyPage, Back, Menu, OnPhone
 from controller.ui.forms import Form
 from controller.ui.navigation import Host, Navigator, OpenPage
-from controller.words.speech import Wording
 from controller.words.text import Text
+from controller.words.translation import Wording
 
 MOVED_ON = Text("The table has moved on. Look again")
 MOST_ROWS, NARROW_COLUMNS = 200, 6

@@ -1,7 +1,7 @@
 """A failure whose cause can be told in any language."""
 
-from controller.words.speech import Language, say
 from controller.words.text import Text
+from controller.words.translation import Language, say
 
 
 class WordedError(Exception):

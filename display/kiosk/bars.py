@@ -4,7 +4,7 @@ from display.inputs import PushButton
 from display.kiosk import lettering, theme
 from display.kiosk.canvas import Align, Canvas, LayoutBox
 from display.kiosk.theme import Colour
-from display.scene import Badge, Gauge, Header, Key, Prompt, TeamScore
+from display.scene import Badge, ButtonLegend, Gauge, Header, Prompt, TeamScore
 
 HEADER_HEIGHT, HUGE_HEADER_HEIGHT, PROMPT_HEIGHT, KEYS_HEIGHT = 176, 440, 148, 76
 _SCORE_WIDTH, _GAUGE_WIDTH = 390, 290
@@ -107,7 +107,7 @@ def draw_prompt(canvas: Canvas, prompt: Prompt, box: LayoutBox) -> None:
     canvas.text(prompt.advice, advice, 46, theme.IVORY)
 
 
-def draw_keys(canvas: Canvas, keys: tuple[Key, ...], box: LayoutBox) -> None:
+def draw_keys(canvas: Canvas, keys: tuple[ButtonLegend, ...], box: LayoutBox) -> None:
     canvas.fill(box, theme.BAR)
     holds = [key for key in keys if key.hold]
     main, side = box.inset(20, 10).cut_left(box.w - 40 - 250 * len(holds))

@@ -5,7 +5,7 @@ from io import BytesIO
 
 import pygame
 
-from display.kiosk import bars, felt, hand, theme
+from display.kiosk import bars, hand, seat_areas, theme
 from display.kiosk.canvas import Canvas, LayoutBox
 from display.kiosk.figures import draw_figure
 from display.kiosk.panels import draw_panel
@@ -27,7 +27,7 @@ def paint(
     By seat, `away` is the share of the way that its cards have yet to slide.
     """
     canvas, zoom = Canvas(surface), CLOSE_UP if scene.hand else 1
-    surface.blit(felt.cloth(surface.get_size()), (0, 0))
+    surface.blit(seat_areas.cloth(surface.get_size()), (0, 0))
     height = bars.HUGE_HEADER_HEIGHT if scene.header.huge else zoom * bars.HEADER_HEIGHT
     header, rest = canvas.box.cut_top(height)
     bars.draw_header(canvas, scene.header, header)
@@ -60,7 +60,7 @@ def _draw_table(canvas: Canvas, scene: Scene, box: LayoutBox, away: Sequence[flo
         draw_figure(
             canvas, scene.inset, LayoutBox(side.x, side.y, side.w - 20, side.h).inset(0, 12)
         )
-    felt.draw_places(canvas, scene.places, box, away)
+    seat_areas.draw_places(canvas, scene.places, box, away)
 
 
 def over_picture(scene: Scene, picture: Picture, size: tuple[int, int]) -> bytes:

@@ -2,11 +2,11 @@
 
 from hardware import bridge_lines
 from hardware.events import ButtonName
-from hardware.fakes.wire import Field
+from hardware.fakes.ports import TagsInZone
 
 
 class FakeBridge:
-    def __init__(self, field: Field, sweep_seconds: float = 0.1, zones: int = 4) -> None:
+    def __init__(self, field: TagsInZone, sweep_seconds: float = 0.1, zones: int = 4) -> None:
         self._field, self._sweep_seconds, self._zones = field, sweep_seconds, zones
         self._sweep_at = float("-inf")
         self._heard = b""
@@ -16,14 +16,14 @@ class FakeBridge:
     def push(self, seat: int, name: ButtonName, down: bool) -> None:
         self._spoken += bridge_lines.encode("BTN", seat, name, int(down))
 
-    def hear(self, data: bytes, now: float) -> None:
+    def receive(self, data: bytes, now: float) -> None:
         *lines, self._heard = (self._heard + data).split(b"\n")
         for line in lines:
             match (bridge_lines.checked_body(line) or "").split(","):
                 case ["LAMP", seat, on]:
                     self.lit = self.lit | {int(seat)} if on == "1" else self.lit - {int(seat)}
 
-    def speak(self, now: float) -> bytes:
+    def transmit(self, now: float) -> bytes:
         if now >= self._sweep_at:
             self._sweep_at = now + self._sweep_seconds
             for zone in range(self._zones):

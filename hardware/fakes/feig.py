@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hardware import feig_frames as frames
-from hardware.fakes.wire import Field
+from hardware.fakes.ports import TagsInZone
 from hardware.feig import Antenna
 from hardware.feig_frames import DamagedFrameError, FeigFrame
 
@@ -14,7 +14,7 @@ UNKNOWN_COMMAND = 0x80
 
 
 class FakeFeig:
-    def __init__(self, antennas: Sequence[Antenna], field: Field) -> None:
+    def __init__(self, antennas: Sequence[Antenna], field: TagsInZone) -> None:
         self._antennas, self._field = antennas, field
         self._channel: int | None = None
         self._silenced: set[str] = set()
@@ -22,7 +22,7 @@ class FakeFeig:
         self._heard = self._reply = b""
         self._reply_at = 0.0
 
-    def hear(self, data: bytes, now: float) -> None:
+    def receive(self, data: bytes, now: float) -> None:
         self._heard += data
         try:
             request = frames.decode(self._heard)
@@ -40,7 +40,7 @@ class FakeFeig:
             tags = len(answer) // frames.TAG_RECORD
             self._reply_at = now + TURNAROUND_SECONDS + tags / TAGS_A_SECOND
 
-    def speak(self, now: float) -> bytes:
+    def transmit(self, now: float) -> bytes:
         if now < self._reply_at:
             return b""
         reply, self._reply = self._reply, b""

@@ -4,7 +4,7 @@ from collections import Counter, deque
 from random import Random
 
 from hardware import uhf_frames as frames
-from hardware.fakes.wire import Field
+from hardware.fakes.ports import TagsInZone
 from hardware.uhf_frames import Model, UhfFrame
 
 TAGS_A_SECOND = 50
@@ -16,7 +16,7 @@ POWERS = range(1800, 2601)
 class FakeUhf:
     """In each round a tag picks one of 16 slots, and is read only if no other tag picked that."""
 
-    def __init__(self, zone: int, model: Model, field: Field) -> None:
+    def __init__(self, zone: int, model: Model, field: TagsInZone) -> None:
         self._zone, self._field, self._chance = zone, field, Random(zone)
         self._model: Model = model
         self._heard = b""
@@ -29,7 +29,7 @@ class FakeUhf:
     def transmitting(self) -> bool:
         return self._rounds > 0
 
-    def hear(self, data: bytes, now: float) -> None:
+    def receive(self, data: bytes, now: float) -> None:
         requests, _, self._heard = frames.split(self._heard + data, self._model)
         for request in requests:
             if request.command == frames.POLL_MANY:
@@ -38,7 +38,7 @@ class FakeUhf:
                 reply = UhfFrame(frames.REPLY, request.command, self._obey(request, now))
                 self._due.append((now + REPLY_SECONDS, reply))
 
-    def speak(self, now: float) -> bytes:
+    def transmit(self, now: float) -> bytes:
         while self._rounds and self._busy_until <= now:
             self._round()
         spoken = b""

@@ -24,7 +24,7 @@ from controller.rules.refusals import Refusal
 from controller.rules.results import Finish
 from controller.rules.seats import Team
 from controller.rules.shengji.options import TAKEOVER
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 from harness.bot_deals import new_deal, play_out
 
 EVERY_PRESET = [

@@ -29,7 +29,7 @@ from controller.rules.moves import (
 )
 from controller.rules.seats import SEATS, Seat
 from controller.ui.views.hints import with_stake
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 
 SOUTH, EAST, NORTH, WEST = SEATS
 LONG_HAND = "S3 D3 C4 S6 D6 C6 H7 S9 D9 C9 H9 DT SJ CJ HQ SK DK CA SA LJ"

@@ -14,7 +14,7 @@ from controller.rules.moves import Bid, Bury, NameTrump, Play, TrackingMode
 from controller.rules.seats import SEATS
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiTerms
 from controller.rules.shengji.options import PRESETS
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 
 SOUTH, EAST, NORTH, WEST = SEATS
 OTHER_SUITS = "S3 S6 S9 SQ C2 C3 C7 C8 CJ D4 D6 D9 DQ"

@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from controller.words.speech import Language
+from controller.words.translation import Language
 from harness.hall_process import HallProcess
 from harness.room import Room
 from tests.browser.hall_page import Page

@@ -13,7 +13,7 @@ from controller.hall.slips import slip_url
 from controller.rules.moves import TrackingMode
 from controller.storage.standings import MatchPoints
 from controller.ui.actions import CloseAll
-from controller.words.speech import Language
+from controller.words.translation import Language
 from harness.hall_process import PATIENCE, HallProcess
 from harness.positions import SOUTH
 from harness.room import HAND, Room, photo_of

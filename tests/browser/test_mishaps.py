@@ -20,7 +20,7 @@ from tests.browser.phone import compose
 
 def give(room, *inputs):
     for each in inputs:
-        room.rig.station.give(each, room.rig.now)
+        room.rig.station.handle_input(each, room.rig.now)
 
 
 def plays(room):

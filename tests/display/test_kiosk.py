@@ -11,15 +11,26 @@ import pytest
 from controller.rules import refusals
 from controller.rules.games import Game
 from controller.words.refusals import explain
-from controller.words.speech import Language
+from controller.words.translation import Language
 from display.inputs import Choose, PickCard, PushButton, Typed
 from display.kiosk import lettering
 from display.kiosk.painter import paint
 from display.kiosk.window import Kiosk, NoScreenError, drawn_size
-from display.scene import CardFace, Header, HeldCards, Key, Panel, PanelChoice, Scene, SeatPlace
+from display.scene import (
+    ButtonLegend,
+    CardFace,
+    Header,
+    HeldCards,
+    Panel,
+    PanelChoice,
+    Scene,
+    SeatArea,
+)
 from tests.gallery import scenes
 
-KEYS = tuple(Key(name, name, name, "hold" * (name != "play")) for name in ("play", "pass", "hint"))
+KEYS = tuple(
+    ButtonLegend(name, name, name, "hold" * (name != "play")) for name in ("play", "pass", "hint")
+)
 HAND = Scene(Header(""), KEYS, hand=HeldCards(((CardFace("A", "S"), CardFace("BJ")),)))
 ASKING = Scene(
     Header(""),
@@ -168,9 +179,9 @@ def test_no_more_than_1080p_is_drawn(screen, drawn):
 
 
 def test_new_cards_slide_in_and_come_to_rest_where_they_belong(monkeypatch):
-    now, bare = [0.0], Scene(Header(""), KEYS, (SeatPlace(""),) * 4)
+    now, bare = [0.0], Scene(Header(""), KEYS, (SeatArea(""),) * 4)
     monkeypatch.setattr("display.kiosk.window.time.monotonic", lambda: now[0])
-    played = replace(bare, places=(SeatPlace("", cards=(CardFace("A", "S"),)), *bare.places[1:]))
+    played = replace(bare, places=(SeatArea("", cards=(CardFace("A", "S"),)), *bare.places[1:]))
     kiosk, frames = Kiosk((800, 480), animated=True), []
     kiosk.show(bare)
     for now[0] in (1, 1.1, 2):

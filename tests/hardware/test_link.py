@@ -1,13 +1,13 @@
 import pytest
 import serial
 
-from hardware.events import TroubleCause
-from hardware.link import Link
+from hardware.events import FaultCause
+from hardware.link import SerialLink
 
 
 @pytest.mark.parametrize(
     ("error", "causes"),
-    [(serial.SerialTimeoutException, []), (serial.SerialException, [TroubleCause.PORT_LOST])],
+    [(serial.SerialTimeoutException, []), (serial.SerialException, [FaultCause.PORT_LOST])],
 )
 def test_only_a_failed_write_loses_the_port_and_a_slow_one_does_not(error, causes):
     class Port:
@@ -17,8 +17,8 @@ def test_only_a_failed_write_loses_the_port_and_a_slow_one_does_not(error, cause
         def close(self):
             pass
 
-    link = Link("reader", Port)
+    link = SerialLink("reader", Port)
     assert link.connected(0)
     link.write(b"scan")
-    assert [trouble.cause for trouble in link.take_troubles()] == causes
+    assert [trouble.cause for trouble in link.take_faults()] == causes
     assert link.connected(0.1) == (not causes)

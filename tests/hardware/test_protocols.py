@@ -5,12 +5,12 @@ import pytest
 
 from hardware import bridge_lines, feig_frames, uhf_frames
 from hardware.bridge import Bridge
-from hardware.events import ButtonEdge, Sweep, Trouble, TroubleCause
+from hardware.events import ButtonEdge, DeviceFault, FaultCause, Sweep
 from hardware.fakes.bridge import FakeBridge
 from hardware.fakes.feig import FakeFeig
 from hardware.fakes.pins import FakePins
+from hardware.fakes.ports import FakePort
 from hardware.fakes.uhf import FakeUhf
-from hardware.fakes.wire import FakePort
 from hardware.feig import Antenna, FeigReader
 from hardware.gpio import PANEL_WIRING, SEAT_WIRING, PinError, Pins, Wiring
 from hardware.uhf import RadioSettings, TransmitLock, UhfReader
@@ -29,11 +29,11 @@ class Cable:
         self.wire = FakePort("port", self, lambda: self.now)
         self.driver = make_driver(self.wire.link())
 
-    def hear(self, data, now):
-        self.device.hear(data, now)
+    def receive(self, data, now):
+        self.device.receive(data, now)
 
-    def speak(self, now):
-        return self.meddle(self.device.speak(now))
+    def transmit(self, now):
+        return self.meddle(self.device.transmit(now))
 
     def run(self, seconds, kind=Sweep):
         events = []
@@ -103,7 +103,7 @@ def test_uhf_modules_transmit_one_at_a_time_and_a_dead_one_holds_up_no_other():
 )
 def test_a_uhf_module_is_given_its_band_and_the_least_power_that_it_takes(asked, sent, told):
     cable = uhf(lambda zone: [], power_dbm=asked, region="europe")
-    assert [trouble.detail for trouble in cable.run(2, Trouble)] == told
+    assert [trouble.detail for trouble in cable.run(2, DeviceFault)] == told
     assert (cable.device.power, cable.device.region) == (sent, b"\x03")
 
 
@@ -135,7 +135,7 @@ def test_damaged_bytes_are_reported_and_never_invent_or_hide_a_tag(reader):
     cable.meddle = damage
     events = cable.run(30, object)
     assert any(
-        isinstance(e, Trouble) and (e.place, e.cause) == ("port", TroubleCause.DAMAGED_FRAME)
+        isinstance(e, DeviceFault) and (e.place, e.cause) == ("port", FaultCause.DAMAGED_FRAME)
         for e in events
     )
     assert {e.tags for e in events if isinstance(e, Sweep) and e.health == "complete"} == {
@@ -149,8 +149,8 @@ def test_a_pulled_cable_is_offline_said_once_and_reopened(reader):
     cable.run(1)
     cable.wire.unplug(5)
     events = cable.run(4.9, object)
-    assert [event.cause for event in events if isinstance(event, Trouble)] == [
-        TroubleCause.PORT_LOST
+    assert [event.cause for event in events if isinstance(event, DeviceFault)] == [
+        FaultCause.PORT_LOST
     ]
     assert [event.health for event in events if isinstance(event, Sweep)][-1] == "offline"
     assert cable.run(2)[-1].tags == set(tags(1))

@@ -21,8 +21,8 @@ from controller.station.settings import ReaderSettings
 from controller.table.log import NewMatch
 from display.inputs import PickCard, PushButton, Sort
 from hardware.fakes.feig import FakeFeig
+from hardware.fakes.ports import PseudoTerminal
 from hardware.fakes.uhf import FakeUhf
-from hardware.fakes.wire import Terminal
 from hardware.feig import Antenna
 from harness.positions import EVERY_PRESET, SOUTH, after, guandan
 
@@ -109,7 +109,7 @@ def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
                 else FakeUhf(s, protocol, self.field)
                 for s in SEATS
             )
-            terminals.extend(map(Terminal, fakes))
+            terminals.extend(map(PseudoTerminal, fakes))
             station.tags = all_tags({"deck": TAGS})
             station.sources += open_readers(
                 [
@@ -173,13 +173,13 @@ def test_a_person_plays_a_deal_by_following_the_hints(game, mode):
         assert sim.now < 1500
         bots.act()
         if sim.scene.panel:
-            station.give(PushButton("play"), sim.now)
+            station.handle_input(PushButton("play"), sim.now)
         elif SOUTH in table.deal.waiting_for or (
             table.deal.takes_bids and table.deal.banker is SOUTH
         ):
-            station.give(PushButton("hint"), sim.now)
+            station.handle_input(PushButton("hint"), sim.now)
             sim.wait(0.1)
-            station.give(
+            station.handle_input(
                 PushButton("play" if sim.scene.hand.chosen or table.deal.takes_bids else "pass"),
                 sim.now,
             )
@@ -193,10 +193,10 @@ def test_a_person_plays_a_deal_by_following_the_hints(game, mode):
 def test_the_person_picks_and_sorts_cards():
     sim, bots = sit_down(Game.GUANDAN, TrackingMode.WATCHED, watch=False)
     by_strength = sim.scene.hand.groups
-    sim.station.give(PickCard(3), sim.now)
+    sim.station.handle_input(PickCard(3), sim.now)
     assert sim.scene.hand.chosen == {3}
     assert all(len({face.rank for face in column}) == 1 for column in by_strength)
-    sim.station.give(Sort(), sim.now)
+    sim.station.handle_input(Sort(), sim.now)
     assert sim.scene.hand.groups != by_strength
     assert sorted(map(repr, sum(sim.scene.hand.groups, ()))) == sorted(
         map(repr, sum(by_strength, ()))

@@ -11,7 +11,7 @@ def test_the_display_stays_open_through_a_new_rotation_and_a_restore(tmp_path, m
     endings = iter([StopReason.RELOAD, StopReason.RESTORE, StopReason.QUIT])
 
     def loop(station, screen, watchdog):
-        main_loop.turn(station, screen, 0)
+        main_loop.run_once(station, screen, 0)
         pictures.append(pygame.image.tostring(pygame.display.get_surface(), "RGB"))
         settings.write_text("[screen]\nwindow = [800, 480]\nrotation = 180\n")
         return next(endings)

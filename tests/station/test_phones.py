@@ -59,7 +59,7 @@ def test_a_seat_is_taken_only_on_the_connect_screen_by_its_own_button(room, tmp_
     assert room.call("/view", token=token)["code"] == room.rig.scene.panel.tiles[0].value
     assert "error" in room.call("/act", {"do": "sit", "seat": 0}), "nobody can slip in"
     room.confirm(EAST)
-    room.rig.station.give(PushButton("play"), room.rig.now)
+    room.rig.station.handle_input(PushButton("play"), room.rig.now)
     assert "own" not in room.call("/view", token=token)
     room.confirm(SOUTH)
     assert sorted(own_cards(room.call("/view", token=token))) == sorted(HAND.split())

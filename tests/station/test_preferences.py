@@ -35,10 +35,10 @@ def test_settings_changed_on_the_kiosk_are_kept_with_the_files_comments(tmp_path
     box.menu("language")
     box.menu("settings")
     box.tap("calls", "volume", "close")
-    assert box.station.ending is None, "the voice changes in mid-play with no new start"
+    assert box.station.stop_reason is None, "the voice changes in mid-play with no new start"
     box.tap("settings", "panel_hints", "win", "rotation", "close")
     kept = read_settings(path)
     assert (kept.language, kept.voice.calls, kept.voice.volume) == ("en", "every", 9)
     assert (kept.play.panel_hints, kept.standings.win, kept.screen.rotation) == (True, 3, 90)
-    assert (box.station.ending, "# ours" in path.read_text()) == (StopReason.RELOAD, True)
+    assert (box.station.stop_reason, "# ours" in path.read_text()) == (StopReason.RELOAD, True)
     box.station.close()

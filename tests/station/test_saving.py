@@ -103,7 +103,7 @@ def plugged_in(monkeypatch):
 
 
 def worked(box):
-    while box.panel.key == "stick_working" and not box.station.ending:
+    while box.panel.key == "stick_working" and not box.station.stop_reason:
         time.sleep(0.002)
         box.wait(0.02)
     return box.panel.lines
@@ -125,15 +125,15 @@ def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(
     route = "more", "group:table", "setup", "restore", name, "yes"
     keys, shown = iter([PushButton("hint", held=True), *map(Choose, route)]), []
 
-    def turn(station, screen, now):
+    def run_once(station, screen, now):
         station.step(now)
         shown.append(station.scene().panel.key)
         if shown[-1] == "restored":
-            station.ending = StopReason.QUIT
+            station.stop_reason = StopReason.QUIT
         elif shown[-1] != "stick_working":
-            station.give(next(keys), now)
+            station.handle_input(next(keys), now)
 
-    monkeypatch.setattr(main_loop, "turn", turn)
+    monkeypatch.setattr(main_loop, "run_once", run_once)
     monkeypatch.setattr(main_loop.signal, "signal", lambda *_: None)
     stop(box_on(fresh := tmp_path / "fresh"))
     serve(Installation(fresh, fresh / "settings.toml"))
@@ -148,7 +148,7 @@ def test_a_damaged_backup_on_a_stick_is_named_and_changes_nothing(tmp_path, plug
     box.menu("setup", "restore")
     worked(box)
     box.tap("cardtable-1.zip", "yes")
-    assert ("is damaged" in worked(box)[0], box.station.ending) == (True, None)
+    assert ("is damaged" in worked(box)[0], box.station.stop_reason) == (True, None)
     stop(box)
 
 

@@ -34,13 +34,13 @@ from controller.station.station import StopReason
 from controller.station.system.power import Power
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 from display.inputs import PushButton
 from hardware.events import BUTTON_NAMES, Sweep
 from hardware.fakes.bridge import FakeBridge
 from hardware.fakes.feig import FakeFeig
+from hardware.fakes.ports import PseudoTerminal
 from hardware.fakes.uhf import FakeUhf
-from hardware.fakes.wire import Terminal
 from hardware.feig import Antenna
 from hardware.gpio import SEAT_WIRING
 from harness.box import Box
@@ -60,7 +60,7 @@ def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, 
         FakeUhf(2, "m100", lying.__getitem__),
         FakeFeig([Antenna(3)], lying.__getitem__),
     ]
-    terminals = [Terminal(fake) for fake in fakes]
+    terminals = [PseudoTerminal(fake) for fake in fakes]
     monkeypatch.setattr(wizard, "serial_ports", lambda: [terminal.path for terminal in terminals])
     box = Box(tmp_path, terminals)
     # Each seat is wired to the next seat's pins, and its lamp to the one opposite.
@@ -82,7 +82,7 @@ def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, 
         assert box.wait(20, lambda title=title: box.panel.title != title)
         lying[zone].clear()
     box.tap("europe")
-    assert box.station.ending is StopReason.SET_UP_DONE
+    assert box.station.stop_reason is StopReason.SET_UP_DONE
     settings = read_settings(tmp_path / "settings.toml")
     found = [
         (reader.protocol, reader.port) for reader in sorted(settings.reader, key=lambda r: r.zone)
@@ -119,7 +119,7 @@ def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, 
 def test_a_table_with_only_a_touch_screen_is_set_up_for_score_only(tmp_path):
     box = Box(tmp_path)
     box.tap("en", "none", "none")
-    box.start(box.station.ending)
+    box.start(box.station.stop_reason)
     box.tap("close", "start")
     assert box.panel.title == "Press your own Play when you are out"
     box.station.close()
@@ -203,7 +203,7 @@ def test_enrolment_catches_repeats_resumes_and_replaces_a_lost_card(tmp_path):
 
 @contextmanager
 def bridge_on(data, field):
-    terminal, stop = Terminal(FakeBridge(field, sweep_seconds=0.01)), threading.Event()
+    terminal, stop = PseudoTerminal(FakeBridge(field, sweep_seconds=0.01)), threading.Event()
     data.mkdir(exist_ok=True)
     (data / "settings.toml").write_text(
         f'language = "en"\n[[reader]]\nprotocol = "bridge"\nport = "{terminal.path}"\n'
@@ -237,7 +237,7 @@ def test_the_enroll_command_finishes_a_deck(tmp_path):
 
 def test_an_unknown_tag_is_named_with_its_zone_and_changes_nothing(tmp_path):
     write_tags(tmp_path / "decks" / "deck-1.csv", TAGS)
-    terminal = Terminal(FakeBridge(lambda zone: ["DEADBEEF"] * (zone == 1)))
+    terminal = PseudoTerminal(FakeBridge(lambda zone: ["DEADBEEF"] * (zone == 1)))
     (tmp_path / "settings.toml").write_text(
         f'language = "en"\n[[reader]]\nprotocol = "bridge"\nport = "{terminal.path}"\n'
     )
@@ -378,7 +378,7 @@ def test_the_service_file_is_sound(tmp_path):
 
 def test_with_a_bad_tag_map_an_appliance_keeps_score_by_the_bridges_buttons(tmp_path):
     bridge = FakeBridge(lambda zone: list(TAGS)[:1])
-    terminal = Terminal(bridge)
+    terminal = PseudoTerminal(bridge)
     (tmp_path / "decks").mkdir()
     (tmp_path / "decks" / "deck-1.csv").write_text("tag,card\nnonsense")
     reader = f'[[reader]]\nprotocol = "bridge"\nport = "{terminal.path}"'

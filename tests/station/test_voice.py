@@ -23,7 +23,7 @@ from controller.table.commands import EnterScore
 from controller.table.log import NewMatch
 from controller.table.public import PublicDeal
 from controller.words.clips import CLIPS, SHIPPED
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 from hardware.fakes.speaker import FakeSpeaker
 from hardware.speaker import Loudspeaker
 from harness.bench import Bench

@@ -20,7 +20,7 @@ from controller.storage.roster import add_players, roster
 from controller.table.commands import EnterScore, StartMatch
 from controller.table.events import EarlierMatchCorrected
 from controller.table.log import MendResult, NewMatch
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 from harness.bench import Bench
 from harness.positions import EAST, SOUTH, STANDARD, finish
 from harness.stored_matches import store_match

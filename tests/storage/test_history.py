@@ -27,7 +27,7 @@ from controller.storage.log_store import SqliteLogStore
 from controller.storage.match_rows import UNKNOWN
 from controller.storage.matches import match_of, stored_matches
 from controller.storage.standings import rebuild
-from controller.words.speech import Language, say
+from controller.words.translation import Language, say
 from harness.stored_matches import store_match
 from tests import damage
 

@@ -10,7 +10,7 @@ import pytest
 from controller.rules.games import Game
 from controller.rules.moves import Pass
 from controller.station.hints.advisor import InlineAdvisor
-from controller.station.main_loop import turn
+from controller.station.main_loop import run_once
 from controller.station.station import Station
 from controller.storage import database, folder
 from controller.storage.club_standings import ClubStandings
@@ -20,7 +20,7 @@ from controller.storage.log_store import SqliteLogStore
 from controller.storage.matches import open_log, stored_matches
 from controller.table.config import TableConfig
 from controller.table.match_log import replay
-from controller.words.speech import Language
+from controller.words.translation import Language
 from display import inputs
 from harness.bench import Bench
 from harness.positions import NORTH, SOUTH, guandan_terms
@@ -115,7 +115,7 @@ def test_the_commit_comes_before_the_screen(tmp_path):
 
     station = station_on(connection)
     connection.set_trace_callback(happened.append)
-    turn(station, Screen(), 0)
+    run_once(station, Screen(), 0)
     assert [each for each in happened if "PRAGMA" not in each][-2:] == ["COMMIT", "go_out"]
     assert [
         connection.execute(f"PRAGMA {name}").fetchone()[0]

@@ -16,7 +16,7 @@ from controller.storage.standings import MatchPoints, rebuild
 from controller.table.commands import EnterScore, StartMatch
 from controller.table.config import TableConfig
 from controller.table.log import NewMatch
-from controller.words.speech import Language
+from controller.words.translation import Language
 from display.inputs import Choose, PushButton, Typed
 from harness.menus import tap_menu
 from harness.positions import EAST, HOME, SOUTH, finish
@@ -151,7 +151,7 @@ def kiosk(connection, pictures=None, store=None):
 
 def tap(station, *keys):
     for key in keys:
-        station.give(Choose(key) if isinstance(key, str) else key, 0)
+        station.handle_input(Choose(key) if isinstance(key, str) else key, 0)
         station.step(0)
 
 
@@ -167,8 +167,8 @@ def test_a_correction_and_an_undo_flow_through_to_the_standings(connection):
 def test_an_undo_just_before_the_plug_is_pulled_still_leaves_the_standings(connection):
     store_match(connection, NAMES, [(0, 2, 1, 3)])
     station = kiosk(connection)
-    station.give(PushButton("pass", held=True), 0)
-    station.give(Choose("yes"), 0)
+    station.handle_input(PushButton("pass", held=True), 0)
+    station.handle_input(Choose("yes"), 0)
     kiosk(connection).step(0)
     assert table(connection) == {}
 
@@ -188,7 +188,7 @@ def test_an_idle_kiosk_shows_the_standings_until_a_press(connection):
     for now in (0, IDLE_SECONDS + 1):
         station.step(now)
     assert station.scene().panel.title == "Guandan · Tonight · Players"
-    station.give(PushButton("play"), IDLE_SECONDS + 5)
+    station.handle_input(PushButton("play"), IDLE_SECONDS + 5)
     assert station.scene().panel.key == "match_over"
 
 

@@ -100,7 +100,7 @@ class AnythingGoes(RuleBasedStateMachine):
     @rule(choices=st.lists(st.integers(0, 20), min_size=1, max_size=7), from_menu=st.booleans())
     def wander_through_the_dialogs(self, choices, from_menu):
         if from_menu:
-            self.rig.station.give(PushButton("hint", held=True), self.rig.now)
+            self.rig.station.handle_input(PushButton("hint", held=True), self.rig.now)
         for choice in choices:
             if panel := self.rig.scene.panel:
                 self.rig.station.menus.choose(panel.choices[choice % len(panel.choices)].key)

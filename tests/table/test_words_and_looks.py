@@ -12,8 +12,8 @@ from controller.rules.moves import NameTrump, TrackingMode
 from controller.table.commands import EnterScore, NameCards, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.views.sheets import result_picture
-from controller.words.order import spelling
-from controller.words.speech import Language, Wording, say
+from controller.words.pinyin import pinyin_key
+from controller.words.translation import Language, Wording, say
 from harness.bench import Bench
 from harness.positions import EAST, HOME, NORTH, SOUTH, WEST, cards, finish, shengji_terms
 
@@ -89,7 +89,7 @@ def test_what_to_do_is_the_large_line_and_no_error_stays_over_a_menu():
 
 def test_names_are_in_pinyin_order():
     names = ["曾一", "Zoe", "陈二", "单三", "ann", "赵四", "白五"]
-    assert sorted(names, key=spelling) == ["ann", "白五", "陈二", "单三", "曾一", "赵四", "Zoe"]
+    assert sorted(names, key=pinyin_key) == ["ann", "白五", "陈二", "单三", "曾一", "赵四", "Zoe"]
 
 
 def presses_to_seat(four):

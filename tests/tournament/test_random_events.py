@@ -15,8 +15,8 @@ from controller.tournament.setup import Entrant, Format
 from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import Ranker, standings
 from controller.ui.views.event import warnings
-from controller.words.speech import Language, say
 from controller.words.text import Text
+from controller.words.translation import Language, say
 from harness.events import Log
 
 # Up to this many entrants, every schedule is tried.

@@ -112,14 +112,14 @@ def test_a_match_that_is_stopped_on_equal_levels_is_drawn():
 def test_a_substitute_and_the_first_player_each_keep_their_own_deals():
     bench = after(DOUBLE, DOUBLE, deals=3)
     bench.menu("substitute", "0")
-    bench.station.give(Typed("戊"), bench.now)
+    bench.station.handle_input(Typed("戊"), bench.now)
     bench.choose("2")
     assert bench.scene.header.scores[0].names == ("戊", "丙")
     bench.station.send(EnterScore(THEIRS_BY_ONE))
     rates = {name: row.double_rate for name, row in standings(bench).items()}
     assert (rates["甲"], rates["戊"], rates["丙"]) == (1, 0, pytest.approx(2 / 3))
     bench.menu("players", "0")
-    bench.station.give(Typed("己"), bench.now)
+    bench.station.handle_input(Typed("己"), bench.now)
     bench.choose("done")
     assert {name: row.double_rate for name, row in standings(bench).items()} == {
         "己": rates.pop("甲"),

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from controller.rules.cards import Card
 from controller.rules.seats import SEATS, Seat
-from controller.station.station import CameraHindered, CameraState, Signal
+from controller.station.station import CameraHindered, CameraState, DeviceEvent
 from controller.tracker.evidence import (
     BLIND_SECONDS,
     Blind,
@@ -134,14 +134,14 @@ class CameraScanner:
         self._jobs.append(job)
         return future
 
-    def step(self, now: float) -> list[Signal]:
+    def step(self, now: float) -> list[DeviceEvent]:
         while self._jobs:
             self._jobs.popleft()()
         if now < self._due:
             return []
         self._due = now + (DEALING_SECONDS if self._dealing else LOOK_SECONDS)
         self.frame = frame = self.source.newest(now)
-        found: list[Signal] = []
+        found: list[DeviceEvent] = []
         if self._online != (frame is not None):
             self._online = frame is not None
             found.append(CameraState((DEALING_ZONE,) if self._dealing else SEATS, self._online))
@@ -152,7 +152,7 @@ class CameraScanner:
             found += self._watch(frame, now)
         return found
 
-    def _watch(self, frame: Frame, now: float) -> Iterator[Signal]:
+    def _watch(self, frame: Frame, now: float) -> Iterator[DeviceEvent]:
         watcher, run = self._watching
 
         def sighting(seen: Seen) -> Sighting:
@@ -183,12 +183,12 @@ class InBackground:
 
     def __init__(self, scanner: CameraScanner) -> None:
         self._scanner = scanner
-        self._signals: deque[Signal] = deque()
+        self._signals: deque[DeviceEvent] = deque()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="scanner", daemon=True)
         self._thread.start()
 
-    def step(self, now: float) -> list[Signal]:
+    def step(self, now: float) -> list[DeviceEvent]:
         if not self._thread.is_alive():
             raise RuntimeError("the camera's thread has died")
         return [self._signals.popleft() for _ in range(len(self._signals))]

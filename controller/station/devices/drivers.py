@@ -6,7 +6,7 @@ from controller.station.settings import ReaderSettings
 from hardware.bridge import Bridge
 from hardware.events import Driver
 from hardware.feig import Antenna, FeigReader
-from hardware.link import Link
+from hardware.link import SerialLink
 from hardware.uhf import RadioSettings, TransmitLock, UhfReader
 
 
@@ -19,10 +19,10 @@ def open_readers(readers: Sequence[ReaderSettings]) -> list[Driver]:
 def _open_port(readers: list[ReaderSettings], air: TransmitLock) -> Driver:
     first = readers[0]
     if first.protocol == "feig":
-        link = Link.serial(first.port, first.baud or 38400, first.parity or "E")
+        link = SerialLink.serial(first.port, first.baud or 38400, first.parity or "E")
         antennas = [Antenna(r.zones[0], r.address, r.channel, r.multiplexer) for r in readers]
         return FeigReader(link, antennas, first.advanced)
-    link = Link.serial(first.port, first.baud or 115200, first.parity or "N")
+    link = SerialLink.serial(first.port, first.baud or 115200, first.parity or "N")
     if first.protocol == "bridge":
         return Bridge(link, first.zones)
     radio = RadioSettings(first.power_dbm, first.weakest_dbm, first.region)

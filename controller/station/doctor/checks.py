@@ -20,8 +20,8 @@ from controller.storage import database, folder, history
 from controller.storage.backups import backups
 from controller.storage.roster import roster
 from controller.tracker.pads import WINDOW
-from controller.words.speech import Language, say
-from hardware.events import Sweep, Trouble, TroubleCause
+from controller.words.translation import Language, say
+from hardware.events import DeviceFault, FaultCause, Sweep
 from hardware.gpio import PinError, Pins, header_pins
 
 LISTEN_SECONDS = 5.0
@@ -36,11 +36,10 @@ _CAMERA_REMEDY = (
     'A ribbon camera is source = "ribbon", and needs python3-picamera2. '
 )
 _READER_REMEDIES = {
-    TroubleCause.PORT_LOST: "Check the cable, the port's name and the dialout group. "
-    + _STOP_FIRST,
-    TroubleCause.DAMAGED_FRAME: "Check baud and parity, and use a shorter cable.",
-    TroubleCause.NO_REPLY: "Check the reader's power, protocol, baud, parity and address.",
-    TroubleCause.READER_ERROR: "Look the status up in the reader's manual.",
+    FaultCause.PORT_LOST: "Check the cable, the port's name and the dialout group. " + _STOP_FIRST,
+    FaultCause.DAMAGED_FRAME: "Check baud and parity, and use a shorter cable.",
+    FaultCause.NO_REPLY: "Check the reader's power, protocol, baud, parity and address.",
+    FaultCause.READER_ERROR: "Look the status up in the reader's manual.",
 }
 
 
@@ -134,15 +133,15 @@ def _pins(settings: Settings) -> Iterator[Finding]:
 
 def _listen(
     settings: Settings, until_all_answer: bool
-) -> tuple[dict[int, list[Sweep]], dict[str, Trouble]]:
+) -> tuple[dict[int, list[Sweep]], dict[str, DeviceFault]]:
     sweeps: dict[int, list[Sweep]] = defaultdict(list)
-    troubles: dict[str, Trouble] = {}
+    troubles: dict[str, DeviceFault] = {}
     with ExitStack() as stack:
         readers = [stack.enter_context(closing(reader)) for reader in open_readers(settings.reader)]
         deadline = time.monotonic() + LISTEN_SECONDS
         while readers and (now := time.monotonic()) < deadline:
             for event in (event for reader in readers for event in reader.step(now)):
-                if isinstance(event, Trouble):
+                if isinstance(event, DeviceFault):
                     troubles[event.place] = event
                 elif isinstance(event, Sweep) and event.health == "complete":
                     sweeps[event.zone].append(event)
@@ -158,7 +157,7 @@ def _readers(settings: Settings) -> Iterator[Finding]:
         for zone in reader.zones:
             part, trouble = (
                 f"zone {zone}",
-                troubles.get(reader.port, Trouble(reader.port, TroubleCause.NO_REPLY, "silent")),
+                troubles.get(reader.port, DeviceFault(reader.port, FaultCause.NO_REPLY, "silent")),
             )
             if zone in sweeps:
                 yield Finding(part, f"{reader.protocol} on {reader.port} answers")

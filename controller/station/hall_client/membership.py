@@ -25,7 +25,7 @@ class JoinReply(BaseModel):
 
 class Membership(BaseModel):
     version: int = 1
-    application: mqtt.Application
+    application: mqtt.JoinRequest
     password: str
     hall: str = ""
     answer: JoinReply = JoinReply()
@@ -36,8 +36,8 @@ class Membership(BaseModel):
     @staticmethod
     def new() -> "Membership":
         password = secrets.token_urlsafe(24)
-        application = mqtt.Application(
-            user=secrets.token_hex(8), password_hash=mqtt.hashed(password)
+        application = mqtt.JoinRequest(
+            user=secrets.token_hex(8), password_hash=mqtt.password_hash(password)
         )
         return Membership(application=application, password=password)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from controller.network.addresses import local_addresses
 from controller.network.discovery import halls
-from controller.network.mqtt import Application
+from controller.network.mqtt import JoinRequest
 from controller.station.hall_client.membership import JoinReply, Membership
 
 ANSWER_SECONDS = 4
@@ -22,7 +22,7 @@ class FoundHall(NamedTuple):
     answer: JoinReply
 
 
-def ask(hall: str, application: Application) -> JoinReply | None:
+def ask(hall: str, application: JoinRequest) -> JoinReply | None:
     """None if nothing sensible answers. It blocks."""
     with (
         suppress(OSError, ValueError, http.client.HTTPException),

@@ -18,7 +18,7 @@ from controller.station.phones.seating import Seating
 from controller.station.phones.server_process import ServerProcess
 from controller.station.scores.pages import ScorePages
 from controller.station.settings import PhoneSettings
-from controller.station.station import Feature, Signal, Station
+from controller.station.station import DeviceEvent, Feature, Station
 from controller.table import events, notices
 from controller.table.notices import Notice
 from controller.ui.actions import (
@@ -89,7 +89,7 @@ class PhoneConnections(Feature):
         phases = MatchPhase.NO_MATCH | MatchPhase.FIRST_DEAL | MatchPhase.OVER
         return [MenuEntry(PHONES, _CONNECT, Invoke(PhoneConnections.open), MenuGroup.LINKS, phases)]
 
-    def takes(self, event: Signal | inputs.Input) -> bool:
+    def intercept(self, event: DeviceEvent | inputs.Input) -> bool:
         has_buttons = self._own_buttons or self._seating.has_buttons
         if isinstance(event, ButtonEdge) and event.seat < len(SEATS) and not has_buttons:
             self._seating.has_buttons = True

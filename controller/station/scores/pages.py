@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 
 from controller.rules.games import Game
 from controller.rules.results import Result
-from controller.station.station import Feature, Signal, Station
+from controller.station.station import DeviceEvent, Feature, Station
 from controller.storage import folder
 from controller.storage.club_standings import ClubStandings
 from controller.storage.corrections import for_match
@@ -91,7 +91,7 @@ class ScorePages(Feature):
         if isinstance(event, events.HistoryChanged):
             self._made, self.version = {}, self.version + 1
 
-    def takes(self, event: Signal | inputs.Input) -> bool:
+    def intercept(self, event: DeviceEvent | inputs.Input) -> bool:
         if isinstance(event, ButtonEdge | inputs.PushButton | inputs.Choose):
             self._turn_page_at = None
         return False

@@ -10,7 +10,7 @@ import rustworkx
 from controller.rules.cards import Card
 from controller.rules.seats import SEATS, Seat
 from controller.station.devices.camera import CameraScanner
-from controller.station.devices.troubles import CAUTIONS
+from controller.station.devices.fault_notices import CAUTIONS
 from controller.station.setup.viewfinder import Viewfinder, shares
 from controller.station.station import Station
 from controller.storage.database import explain
@@ -21,8 +21,8 @@ from controller.ui.actions import (
 )
 from controller.ui.forms import Choice, Form
 from controller.ui.menus.common import CLOSE, Choices
-from controller.words.speech import say
 from controller.words.text import Joined, Text
+from controller.words.translation import say
 from display.scene import Outline
 from vision.detect import quality
 from vision.detect.cards import UNREAD, DetectedCard, Detection

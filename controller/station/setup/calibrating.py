@@ -4,7 +4,7 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from controller.station.devices.camera import CameraScanner
-from controller.station.devices.troubles import CAUTIONS
+from controller.station.devices.fault_notices import CAUTIONS
 from controller.station.setup.viewfinder import Viewfinder
 from controller.station.station import Station
 from controller.storage.database import explain

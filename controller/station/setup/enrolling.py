@@ -8,7 +8,7 @@ from controller.exchange.tag_maps import TagMap
 from controller.rules.cards import PACK, Card, Cards
 from controller.station.setup.enrolment import Enrolment
 from controller.station.setup.tool import SetupTool
-from controller.station.station import LONG_BEEP, SHORT_BEEP, Signal, Station
+from controller.station.station import LONG_BEEP, SHORT_BEEP, DeviceEvent, Station
 from controller.storage.database import explain
 from controller.ui.actions import Action, Back, FeaturePage, Invoke, Menu, Then
 from controller.ui.forms import Choice, Form, Tile
@@ -35,7 +35,7 @@ class EnrolmentPages(SetupTool):
         ready = any(len(tags) == len(PACK) for tags in self._decks.values())
         return None if ready else Invoke(EnrolmentPages._open, next(iter(self._decks), FIRST_DECK))
 
-    def takes(self, event: Signal | inputs.Input) -> bool:
+    def intercept(self, event: DeviceEvent | inputs.Input) -> bool:
         enrolment = self._enrolment
         if not (enrolment and isinstance(event, Sweep) and self._menus.showing(_KEY)):
             return False

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from controller.rules.seats import SEATS
 from controller.station.setup.sticks import StickBackups
 from controller.station.setup.tool import SetupTool
-from controller.station.station import Feature, Signal, Station, StopReason
+from controller.station.station import DeviceEvent, Feature, Station, StopReason
 from controller.tracker.evidence import Laid
 from controller.ui.actions import (
     FeaturePage,
@@ -41,7 +41,7 @@ class SetupHome(Feature):
         page, phases = FeaturePage(SetupHome._menu), MatchPhase.NO_MATCH | MatchPhase.FIRST_DEAL
         return [MenuEntry("setup", Text("Set-up"), page, MenuGroup.TABLE, phases)]
 
-    def takes(self, event: Signal | inputs.Input) -> bool:
+    def intercept(self, event: DeviceEvent | inputs.Input) -> bool:
         if not self._station.menus.showing("test"):
             return False
         before = dict(self._read), self._pressed
@@ -64,7 +64,7 @@ class SetupHome(Feature):
             **{key: each for tool in self._tools for key, each in tool.setup_choices().items()},
             "test": Choice(_TEST, FeaturePage(SetupHome._test)),
             "wizard": Choice(
-                again, confirm("wizard", title, again, Invoke(Station.end, StopReason.SET_UP))
+                again, confirm("wizard", title, again, Invoke(Station.stop, StopReason.SET_UP))
             ),
             **self._sticks.setup_choices(),
         }

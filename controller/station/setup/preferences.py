@@ -33,11 +33,13 @@ Changes = dict[str, Any]
 
 
 class Preferences(Feature):
-    def __init__(self, station: Station, settings: Settings, voice: Announcer, whole: bool) -> None:
-        """Unless `whole`, it offers only the voice's, which need no new station to take effect."""
+    def __init__(
+        self, station: Station, settings: Settings, voice: Announcer, all_settings: bool
+    ) -> None:
+        """Without `all_settings`, offer only the voice settings, which need no restart."""
         self._station = station
         self._begun = self._settings = settings
-        self._voice, self._whole = voice, whole
+        self._voice, self._all_settings = voice, all_settings
 
     def entries(self) -> Sequence[MenuEntry]:
         return [MenuEntry(KEY, _TITLE, FeaturePage(Preferences._form), MenuGroup.TABLE)]
@@ -45,7 +47,7 @@ class Preferences(Feature):
     def step(self, now: float) -> None:
         if self._settings is not self._begun and not self._station.menus.showing(KEY):
             if self._settings.model_copy(update={"voice": self._begun.voice}) != self._begun:
-                self._station.ending = self._station.ending or StopReason.RELOAD
+                self._station.stop_reason = self._station.stop_reason or StopReason.RELOAD
             self._begun = self._settings
 
     def _form(self) -> Menu:
@@ -53,7 +55,7 @@ class Preferences(Feature):
             self._ring("voice", Text("Voice"), [{"calls": each} for each in _CALLS], _CALLS.get),
             self._ring("voice", Text("Volume"), [{"volume": n} for n in range(1, 11)], str),
         ]
-        if self._whole:
+        if self._all_settings:
             turns = ({"rotation": degrees} for degrees in (0, 90, 180, 270))
             hints = ({"panel_hints": each} for each in (False, True))
             worths = (
@@ -64,7 +66,7 @@ class Preferences(Feature):
                 self._ring("standings", Text("Win / draw / loss"), worths, "{} / {} / {}".format),
                 self._ring("screen", Text("Turn the screen"), turns, "{}°".format),
             ]
-        if self._whole and self._settings.reader:
+        if self._all_settings and self._settings.reader:
             shows = ({"show_cards": each} for each in (False, True))
             choices.append(self._ring("play", Text("Show every play"), shows, YES_NO.get))
         return Form(_TITLE, {**dict(choices), **CLOSE}, key=KEY)
@@ -83,7 +85,7 @@ class Preferences(Feature):
     def _change(self, name: str, changes: Changes) -> None:
         changed = getattr(self._settings, name).model_copy(update=changes)
         self._settings = self._settings.model_copy(update={name: changed})
-        self._station.keep_settings({f"{name}.{field}": v for field, v in changes.items()})
+        self._station.save_settings({f"{name}.{field}": v for field, v in changes.items()})
         self._voice.settings = self._settings.voice
         if name == "voice" and self._settings.voice.calls is not Calls.OFF:
             self._voice.say(_SAMPLE)

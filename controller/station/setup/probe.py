@@ -6,7 +6,7 @@ from pathlib import Path
 
 from controller.station.devices.drivers import open_readers
 from controller.station.settings import ReaderSettings
-from hardware.events import ButtonEdge, Driver, Event, Sweep
+from hardware.events import ButtonEdge, Driver, DriverEvent, Sweep
 
 # Opening a port restarts an Arduino, which then needs a moment.
 _TRIES: tuple[tuple[dict[str, object], float], ...] = (
@@ -33,7 +33,7 @@ class Probe:
         self._until = float("-inf")
         self.found: ReaderSettings | None = None
 
-    def step(self, now: float) -> Sequence[Event]:
+    def step(self, now: float) -> Sequence[DriverEvent]:
         if self._driver is None or (self.found is None and now >= self._until):
             self.close()
             fields, seconds = next(self._tries)

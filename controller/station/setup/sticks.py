@@ -72,7 +72,7 @@ class StickBackups(SetupTool):
         if isinstance(outcome, Form):
             self._menus.follow(Replace(outcome) if self._menus.showing(_WORKING) else outcome)
         elif self._menus.showing(_WORKING):
-            self._station.ending = outcome
+            self._station.stop_reason = outcome
 
     def close(self) -> None:
         self._thread.shutdown()

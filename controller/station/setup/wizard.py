@@ -19,8 +19,8 @@ from controller.ui.actions import (
 from controller.ui.forms import Choice, Form
 from controller.ui.menus.common import Choices
 from controller.words.names import BUTTONS, COMPASS
-from controller.words.speech import Language
 from controller.words.text import Joined, Text
+from controller.words.translation import Language
 from hardware.events import BUTTON_NAMES, ButtonEdge, Sweep
 from hardware.gpio import SEAT_WIRING, PinError, Pins
 from hardware.uhf_frames import Region
@@ -29,7 +29,7 @@ RESCAN_SECONDS = 2
 STEADY_SWEEPS = 3
 _SKIP, _BACK = Text("Skip"), Text("Back")
 _Step = Callable[["Wizard"], Menu]
-_GIVE_UP = Invoke(Station.end, StopReason.RELOAD)
+_GIVE_UP = Invoke(Station.stop, StopReason.RELOAD)
 _REGIONS: dict[Region | None, Text] = {
     "china": Text("Mainland China"),
     "us": Text("North America"),
@@ -75,7 +75,7 @@ class Wizard(Feature):
         self._page: _Step = Wizard._language
 
     def step(self, now: float) -> None:
-        if not self._menus.can_go_back and not self._station.ending:
+        if not self._menus.can_go_back and not self._station.stop_reason:
             self._menus.follow(FeaturePage(Wizard._current))
         if now >= self._rescan_at:
             self._rescan_at = now + RESCAN_SECONDS
@@ -289,7 +289,7 @@ class Wizard(Feature):
             self._failure = str(error)[:120]
             self._go(Wizard._failed)
             return None
-        return self._station.end(StopReason.SET_UP_DONE)
+        return self._station.stop(StopReason.SET_UP_DONE)
 
     def _failed(self) -> Menu:
         choices = {"back": _to(Text("Try again"), Wizard._sensor), "skip": Choice(_SKIP, _GIVE_UP)}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from controller.words.clips import CLIPS, SHIPPED
-from controller.words.speech import Language
 from controller.words.text import Text
+from controller.words.translation import Language
 
 FOLDER = "voices"
 KINDS = (".wav", ".mp3", ".ogg", ".flac")

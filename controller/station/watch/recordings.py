@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Protocol
 
 from controller.exchange.json_lines import read_lines
-from controller.station.devices.troubles import CAUTIONS
-from controller.station.station import CameraHindered, EvidenceSource, Signal
+from controller.station.devices.fault_notices import CAUTIONS
+from controller.station.station import CameraHindered, DeviceEvent, EvidenceSource
 from controller.tracker.evidence import LIKELY, Laid
 from controller.words.text import Text
 from hardware import bridge_lines
@@ -36,7 +36,7 @@ class Tape:
         self._path, self._file, self._tags = path, file, tags
         self._has_tags = self._fits_map = False
         self._size = max(path.stat().st_size, 1)
-        self._due: list[Signal] = []
+        self._due: list[DeviceEvent] = []
 
     @property
     def progress(self) -> float:
@@ -67,7 +67,7 @@ class Tape:
         self._fits_map, self._has_tags = any(tag in self._tags for tag in signal.tags), True
         return signal if self._fits_map else replace(signal, tags=frozenset())
 
-    def step(self, now: float) -> list[Signal]:
+    def step(self, now: float) -> list[DeviceEvent]:
         due, self._due = self._due, []
         return due
 
@@ -116,7 +116,7 @@ class Video:
     def times(self) -> Iterator[float]:
         return self._film.times()
 
-    def step(self, now: float) -> list[Signal]:
+    def step(self, now: float) -> list[DeviceEvent]:
         signals = self.scanner.step(now)
         for signal in signals:
             self.hindrance = signal.cause if isinstance(signal, CameraHindered) else self.hindrance

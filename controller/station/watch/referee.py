@@ -27,8 +27,8 @@ from controller.tracker.steps import Step
 from controller.ui.menus.common import FormKey
 from controller.ui.views.hints import cards_of
 from controller.ui.views.shared import LAST_RESULT
-from controller.words.speech import Language, say
-from display.scene import CardFace, Scene, SeatPlace
+from controller.words.translation import Language, say
+from display.scene import CardFace, Scene, SeatArea
 
 
 class RefereedDeal(NamedTuple):
@@ -74,7 +74,7 @@ def faces_on(scene: Scene) -> set[str]:
 
 def _screen(scene: Scene, result: bool) -> Json:
     """Return what the judges of a recording need to know of the shared screen."""
-    places = scene.places or (SeatPlace(""),) * len(SEATS)
+    places = scene.places or (SeatArea(""),) * len(SEATS)
     marked = [seat for seat, place in enumerate(places) if place.on_turn]
     counts = (re.search(r"\d+", place.count) for place in places)
     return {

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from controller.station.devices.troubles import CAUTIONS
-from controller.station.station import CameraHindered, Feature, Signal, Station
+from controller.station.devices.fault_notices import CAUTIONS
+from controller.station.station import CameraHindered, DeviceEvent, Feature, Station
 from controller.words.text import Text
 from display import inputs
 
@@ -28,7 +28,7 @@ class UnfollowedStretches(Feature):
         self._found: list[UnfollowedStretch] = []
         self._now = 0.0
 
-    def takes(self, given: Signal | inputs.Input) -> bool:
+    def intercept(self, given: DeviceEvent | inputs.Input) -> bool:
         if isinstance(given, CameraHindered):
             self.note(UnfollowedStretch(given.since, self._now, CAUTIONS[given.cause]))
         return False

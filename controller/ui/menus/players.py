@@ -15,7 +15,7 @@ from controller.ui.actions import Action, Back, Menu, Page, Replace, Submission,
 from controller.ui.forms import Choice, Form, TextField
 from controller.ui.menus.common import DONE, Choices, FormKey
 from controller.words.names import COMPASS, GUEST
-from controller.words.order import spelling
+from controller.words.pinyin import pinyin_key
 from controller.words.shortening import shortened
 from controller.words.text import Joined, Text
 
@@ -160,7 +160,7 @@ def _typed(given: Submission, then: Then[_Pick]) -> Action:
 
 
 def _in_groups(names: Sequence[str]) -> list[Players]:
-    ordered, size = sorted(names, key=spelling), ceil(sqrt(len(names)))
+    ordered, size = sorted(names, key=pinyin_key), ceil(sqrt(len(names)))
     return [tuple(ordered[start : start + size]) for start in range(0, len(ordered), size)]
 
 

@@ -15,8 +15,8 @@ from controller.tournament.standings import RankingRow, outcome
 from controller.ui.forms import Grid
 from controller.ui.views import outcomes
 from controller.words.names import TEAMS
-from controller.words.speech import plain_number
 from controller.words.text import Joined, Text
+from controller.words.translation import plain_number
 
 FORMATS = {
     Format.SWISS: Text("Swiss"),

@@ -3,7 +3,7 @@
 from controller.rules.deal import Deal
 from controller.ui.forms import Form
 from controller.ui.views.faces import faces
-from controller.words.speech import Wording
+from controller.words.translation import Wording
 from display.scene import Figure, Panel, PanelChoice, PanelTile
 
 

@@ -10,12 +10,12 @@ from controller.table.public import PublicDeal
 from controller.ui.views.faces import faces
 from controller.ui.views.game import GameView, ShownCards
 from controller.ui.views.games import view_of
-from controller.words.speech import Wording
 from controller.words.text import Text
-from display.scene import SeatPlace
+from controller.words.translation import Wording
+from display.scene import SeatArea
 
 
-def places(public: PublicDeal, standing: Standing, words: Wording) -> tuple[SeatPlace, ...]:
+def places(public: PublicDeal, standing: Standing, words: Wording) -> tuple[SeatArea, ...]:
     game = view_of(public, standing)
     counted = view_of(replace(public, deal=public.counted), standing)
     return tuple(_place(public, game, counted, seat, words) for seat in SEATS)
@@ -23,7 +23,7 @@ def places(public: PublicDeal, standing: Standing, words: Wording) -> tuple[Seat
 
 def _place(
     public: PublicDeal, game: GameView, counted: GameView, seat: Seat, words: Wording
-) -> SeatPlace:
+) -> SeatArea:
     deal, pressed = public.deal, public.pressed[seat]
     dealing = deal.stage is Stage.DEALING
     count = f"{deal.hands[seat].count}/{deal.hand_size}" if dealing else counted.count(seat)
@@ -36,7 +36,7 @@ def _place(
         shown = (
             _shown_for(pressed, game) if isinstance(pressed, Pass) else ShownCards(pressed.cards)
         )
-    place = SeatPlace(
+    place = SeatArea(
         name=words(seat),
         on_turn=seat in public.waiting_for,
         title=words(counted.title(seat)),

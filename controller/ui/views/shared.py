@@ -21,9 +21,9 @@ from controller.ui.views.outcomes import last_deal
 from controller.ui.views.panels import panel
 from controller.ui.views.places import places
 from controller.words.names import GAMES
-from controller.words.speech import Wording
 from controller.words.text import Joined, Text
-from display.scene import Badge, Gauge, Header, Key, Prompt, Scene, SeatPlace, TeamScore
+from controller.words.translation import Wording
+from display.scene import Badge, ButtonLegend, Gauge, Header, Prompt, Scene, SeatArea, TeamScore
 
 BACK = Text("Back")
 LAST_RESULT = "last_result"
@@ -45,7 +45,7 @@ class Overlay:
 def shared_scene(table: PublicTable, overlay: Overlay, words: Wording) -> Scene:
     match, public, deal, form = table.match, table.public, table.deal, overlay.form
     guidance: Guidance | None = None
-    seats: tuple[SeatPlace, ...] = ()
+    seats: tuple[SeatArea, ...] = ()
     if match and public:
         if not form and public.deal.stage is not Stage.SCORING:
             guidance = _guidance(table, match, public, view_of(public, match.standing))
@@ -164,12 +164,12 @@ def _form_keys(overlay: Overlay) -> tuple[object, object, object]:
     return confirm, back, Text("Next") if len(form.choices) > 1 else ""
 
 
-def _keys(does: tuple[object, object, object], words: Wording) -> tuple[Key, ...]:
+def _keys(does: tuple[object, object, object], words: Wording) -> tuple[ButtonLegend, ...]:
     play, decline, hint = (words(each) for each in does)
     return (
-        Key("play", words(Text("Play")), play),
-        Key("pass", words(Text("Pass")), decline, words(Text("Hold Pass: undo"))),
-        Key("hint", words(Text("Hint")), hint, words(Text("Hold Hint: menu"))),
+        ButtonLegend("play", words(Text("Play")), play),
+        ButtonLegend("pass", words(Text("Pass")), decline, words(Text("Hold Pass: undo"))),
+        ButtonLegend("hint", words(Text("Hint")), hint, words(Text("Hold Hint: menu"))),
     )
 
 

@@ -11,8 +11,8 @@ from controller.ui.views.outcomes import ending, level_tiles, outcome
 from controller.ui.views.panels import panel
 from controller.ui.views.shared import header
 from controller.words.shortening import shortened
-from controller.words.speech import Language, Wording, say
 from controller.words.text import Joined, Seated, Text
+from controller.words.translation import Language, Wording, say
 from display.scene import Chart, Scene
 
 SCORE_SHEET = Text("Score sheet")

@@ -6,7 +6,7 @@ from pathlib import Path
 import soundfile
 
 from controller.words.clips import CLIPS, SHIPPED
-from controller.words.speech import Language
+from controller.words.translation import Language
 from controller.words.voicing.listening import Listener, sounds
 from controller.words.voicing.speaking import RATE, Synthesiser, Take
 

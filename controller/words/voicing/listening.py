@@ -9,7 +9,7 @@ from scipy.signal import resample_poly
 from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
 from controller.words.clips import number
-from controller.words.speech import Language
+from controller.words.translation import Language
 from controller.words.voicing.speaking import RATE, Sound
 
 MODELS = {Language.CHINESE: "openai/whisper-small", Language.ENGLISH: "openai/whisper-base"}

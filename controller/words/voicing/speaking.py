@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from onnx.helper import make_tensor_value_info
 from onnx.utils import Extractor
 
-from controller.words.speech import Language
+from controller.words.translation import Language
 from controller.words.voicing.tones import pinyin_of, with_tones
 
 Sound = NDArray[np.float32]

@@ -17,7 +17,7 @@ _SURNAMES = {
 
 
 @lru_cache(maxsize=16384)
-def spelling(name: str) -> tuple[str, ...]:
+def pinyin_key(name: str) -> tuple[str, ...]:
     """A key to sort by. It keeps those of one surname together."""
     if name.isascii():
         return name.casefold(), name

@@ -5,16 +5,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
-from hardware.link import Link, Port
+from hardware.link import Port, SerialLink
 
 # The tags that one sweep of a zone finds.
-Field = Callable[[int], list[str]]
+TagsInZone = Callable[[int], list[str]]
 
 
 class FakeDevice(Protocol):
-    def hear(self, data: bytes, now: float) -> None: ...
+    def receive(self, data: bytes, now: float) -> None: ...
 
-    def speak(self, now: float) -> bytes: ...
+    def transmit(self, now: float) -> bytes: ...
 
 
 class FakePort:
@@ -24,17 +24,17 @@ class FakePort:
         self.name, self._device, self._clock = name, device, clock
         self._unplugged_until = float("-inf")
 
-    def link(self) -> Link:
-        return Link(self.name, self._open)
+    def link(self) -> SerialLink:
+        return SerialLink(self.name, self._open)
 
     def unplug(self, seconds: float) -> None:
         self._unplugged_until = self._clock() + seconds
 
     def read(self, size: int, /) -> bytes:
-        return self._device.speak(self._now_if_plugged())
+        return self._device.transmit(self._now_if_plugged())
 
     def write(self, data: bytes, /) -> int:
-        self._device.hear(data, self._now_if_plugged())
+        self._device.receive(data, self._now_if_plugged())
         return len(data)
 
     def close(self) -> None:
@@ -51,7 +51,7 @@ class FakePort:
         return now
 
 
-class Terminal:
+class PseudoTerminal:
     """A fake device behind a real pseudo-terminal. Open `path` as 8N1, and keep pumping."""
 
     def __init__(self, device: FakeDevice) -> None:
@@ -65,9 +65,9 @@ class Terminal:
 
     def pump(self, now: float) -> None:
         with suppress(BlockingIOError):
-            self._device.hear(os.read(self._ours, 4096), now)
+            self._device.receive(os.read(self._ours, 4096), now)
         with suppress(BlockingIOError):
-            os.write(self._ours, self._device.speak(now))
+            os.write(self._ours, self._device.transmit(now))
 
     def close(self) -> None:
         os.close(self._ours)

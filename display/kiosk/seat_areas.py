@@ -9,7 +9,7 @@ import pygame
 from display.kiosk import lettering, theme
 from display.kiosk.canvas import Canvas, LayoutBox
 from display.kiosk.cards import INDEX, draw_card, draw_fan, fan
-from display.scene import SeatPlace
+from display.scene import SeatArea
 
 # By seat, the way from its place to its player, from whom new cards slide in.
 _OUTWARDS = (0, 1), (1, 0), (0, -1), (-1, 0)
@@ -29,7 +29,7 @@ def cloth(size: tuple[int, int]) -> pygame.Surface:
 
 
 def draw_places(
-    canvas: Canvas, places: tuple[SeatPlace, ...], box: LayoutBox, away: Sequence[float]
+    canvas: Canvas, places: tuple[SeatArea, ...], box: LayoutBox, away: Sequence[float]
 ) -> None:
     """Seats lie as they do round the table. By seat, `away` is how far its cards have yet to go."""
     box = box.inset(20, 12)
@@ -44,7 +44,7 @@ def draw_places(
         _draw_play(canvas, place, replace(area, x=area.x + across * slide, y=area.y + down * slide))
 
 
-def _draw_zone(canvas: Canvas, place: SeatPlace, team: int, box: LayoutBox) -> LayoutBox:
+def _draw_zone(canvas: Canvas, place: SeatArea, team: int, box: LayoutBox) -> LayoutBox:
     """Returns the room that is left for cards."""
     edge = theme.ALARM if place.offline else theme.GOLD if place.on_turn else theme.ZONE_LINE
     canvas.fill(box, theme.ZONE, 22, edge, 7 if place.on_turn or place.offline else 2)
@@ -65,7 +65,7 @@ def _draw_zone(canvas: Canvas, place: SeatPlace, team: int, box: LayoutBox) -> L
     return area
 
 
-def _draw_play(canvas: Canvas, place: SeatPlace, box: LayoutBox) -> None:
+def _draw_play(canvas: Canvas, place: SeatArea, box: LayoutBox) -> None:
     if place.laid:
         _draw_laid(canvas, place, box)
     elif place.cards:
@@ -81,7 +81,7 @@ def _draw_play(canvas: Canvas, place: SeatPlace, box: LayoutBox) -> None:
 
 
 def _draw_plate(
-    canvas: Canvas, place: SeatPlace, team: int, name: LayoutBox, title: LayoutBox, count: LayoutBox
+    canvas: Canvas, place: SeatArea, team: int, name: LayoutBox, title: LayoutBox, count: LayoutBox
 ) -> None:
     size = name.h * 0.74
     ink, ground = (theme.INK, theme.GOLD) if place.on_turn else (theme.TEAMS[team], theme.BAR)
@@ -98,7 +98,7 @@ def _draw_plate(
     )
 
 
-def _draw_laid(canvas: Canvas, place: SeatPlace, box: LayoutBox) -> None:
+def _draw_laid(canvas: Canvas, place: SeatArea, box: LayoutBox) -> None:
     cards, figure = box.cut_left(box.w - min(150, box.h))
     for spot in fan(place.laid, cards.inset(6), widest_step=INDEX):
         draw_card(canvas, None, spot)

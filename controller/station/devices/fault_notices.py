@@ -6,7 +6,7 @@ from controller.table.buttons import Chatter
 from controller.table.notices import Notice, NoticeKind
 from controller.words.names import BUTTONS
 from controller.words.text import Text
-from hardware.events import Trouble, TroubleCause
+from hardware.events import DeviceFault, FaultCause
 from vision.track.reports import Hindrance
 
 CAUTIONS = {
@@ -24,13 +24,13 @@ def hindrance_notice(cause: Hindrance) -> Notice:
     )
 
 
-def trouble_notice(trouble: Trouble) -> Notice:
+def fault_notice(trouble: DeviceFault) -> Notice:
     place = trouble.place
     text = {
-        TroubleCause.PORT_LOST: Text("{place} is unplugged or in use", place=place),
-        TroubleCause.DAMAGED_FRAME: Text("A damaged message from {place} was ignored", place=place),
-        TroubleCause.NO_REPLY: Text("The reader on {place} does not answer", place=place),
-        TroubleCause.READER_ERROR: Text("The reader on {place} reports an error", place=place),
+        FaultCause.PORT_LOST: Text("{place} is unplugged or in use", place=place),
+        FaultCause.DAMAGED_FRAME: Text("A damaged message from {place} was ignored", place=place),
+        FaultCause.NO_REPLY: Text("The reader on {place} does not answer", place=place),
+        FaultCause.READER_ERROR: Text("The reader on {place} reports an error", place=place),
     }[trouble.cause]
     return Notice(NoticeKind.DEVICE, text, advice=Text("Cause: {detail}", detail=trouble.detail))
 
