@@ -56,7 +56,7 @@ def _event_sections(opened: OpenEvent) -> list[tuple[object, Grid]]:
 
 
 def player_view(hall: Hall, typed: str) -> Json:
-    """Return those whose names hold what was typed, by any pinyin_key, or else the leaders."""
+    """Return those whose names hold what was typed, by any spelling, or else the leaders."""
     if not (opened := hall.newest):
         return frame(hall) | {"found": [], "grid": None}
     event = opened.event
