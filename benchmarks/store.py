@@ -15,7 +15,7 @@ from controller.storage import backups, database, heads, match_rows
 from controller.storage.checksums import put
 from controller.storage.club_standings import ClubStandings
 from controller.storage.roster import add_players
-from controller.storage.standings import replace_shares
+from controller.storage.standings import replace_player_results
 from controller.table.log import Accept, SetLevels
 from harness.bench import Bench
 from harness.positions import SOUTH, finish, guandan_terms
@@ -40,11 +40,11 @@ def fill(connection):
             for table in ("matches", "spare_matches")
         }
         for number in range(1, MATCHES + 1):
-            log = replace(log, number=number, origin=str(number), evening=number // 5)
+            log = replace(log, number=number, match_id=str(number), evening=number // 5)
             setup = replace(match.setup, players=tuple(chance.sample(PLAYERS, 4)))
-            replace_shares(connection, log, replace(match, setup=setup))
+            replace_player_results(connection, log, replace(match, setup=setup))
             for table, (lines,) in packed.items():
-                put(connection, table, number, log.origin, log.evening, log.started, 0, 4, lines)
+                put(connection, table, number, log.match_id, log.evening, log.started, 0, 4, lines)
         match_rows.write(connection, log)
     return len(match.scored)
 

@@ -17,11 +17,11 @@ from random import Random
 from controller.rules.results import Points
 from controller.storage import backups, database, history
 from controller.storage.club_standings import ClubStandings
-from controller.storage.corrections import for_match
+from controller.storage.corrections import correction_for
 from controller.storage.database import FILE_NAME
 from controller.storage.history import History
 from controller.storage.log_store import SqliteLogStore
-from controller.storage.matches import short_of_results, stored_matches
+from controller.storage.matches import matches_with_lost_results, stored_matches
 from controller.storage.roster import add_players, roster
 from controller.table.config import TableConfig
 from controller.table.log import Accept, NamePlayers, Undo
@@ -60,7 +60,7 @@ def _play(live, chance):
         begin_match(keeper, NAMES, shengji, deals := chance.randint(1, 4))
         if earlier := store.match_number - 1:
             swapped = NamePlayers((*NAMES[earlier % 3 + 1 :], *NAMES[: earlier % 3 + 1]))
-            keeper.commit(for_match(held.connection, (earlier + 1) // 2, swapped))
+            keeper.commit(correction_for(held.connection, (earlier + 1) // 2, swapped))
         for _ in range(deals):
             points = Points(keeper.match.standing.terms(SOUTH).first_draw, 5 * chance.randrange(30))
             score_deal(keeper, points if shengji else finish(*chance.sample(range(4), 4)))
@@ -154,7 +154,7 @@ def trial(original, truth, scratch, chance):
     with closing(History(data)) as opened:
         found, report = results(opened.connection), say(opened.report, Language.ENGLISH)
         whole = everything(opened.connection) == truth
-        numbers = short_of_results(opened.connection)
+        numbers = matches_with_lost_results(opened.connection)
         doubted = {each.started for n in numbers for each in stored_matches(opened.connection, n)}
         assert not opened.unsaved, harms
         assert (read, bool(told)) == (everything(opened.connection), bool(report)), harms

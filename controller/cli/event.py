@@ -109,7 +109,7 @@ def serve(
     with reporting():
         chosen, own = read_settings(settings_path(data, None)), serving.own_address(address)
         venue = serving.HallConfig(
-            data, language or chosen.language, own, port, chosen.club(data).worth
+            data, language or chosen.language, own, port, chosen.club(data).scoring
         )
         serving.serve(venue, lambda hall, _: _tell_addresses(hall))
 

@@ -30,18 +30,18 @@ def _secret(data: Path) -> str:
     return read_text(data / SECRET).strip()
 
 
-def same(one: str, other: str) -> bool:
+def same_secret(one: str, other: str) -> bool:
     """For secrets."""
     return hmac.compare_digest(*(each.encode(errors="replace") for each in (one, other)))
 
 
 class Hall:
     def __init__(
-        self, data: Path, language: Language, url: str, clock: Clock, worth: MatchPoints
+        self, data: Path, language: Language, url: str, clock: Clock, scoring: MatchPoints
     ) -> None:
         """`url` is where phones reach it, without a slash at the end."""
         self.data, self.url, self.clock, self.words = data, url, clock, Wording(language)
-        self.secret, self.club = _secret(data), ClubStandings(worth, data)
+        self.secret, self.club = _secret(data), ClubStandings(scoring, data)
         # Each is told of a change, with its table if it touches no other.
         self.listeners: list[Callable[[int | None], None]] = []
         # The club's standings that the big screen shows, if any.

@@ -16,7 +16,7 @@ from controller.hall import (
     setup_forms,
 )
 from controller.hall.commands import OrganiserForm, Tab
-from controller.hall.hall import Hall, same
+from controller.hall.hall import Hall, same_secret
 from controller.hall.workbook import workbook
 from controller.storage import database
 from controller.table.notices import NOT_NOW
@@ -80,7 +80,7 @@ class OrganiserRequests:
         return self.act(OrganiserRequest(do="form", name="list", about=(number,), event=event))
 
     def workbook(self, key: str) -> bytes | None:
-        return self._workbook[1] if self._workbook and same(key, self._workbook[0]) else None
+        return self._workbook[1] if self._workbook and same_secret(key, self._workbook[0]) else None
 
     def act(self, ask: OrganiserRequest) -> Json | Text:
         newest = self._hall.newest

@@ -11,7 +11,7 @@ from controller.exchange.name_lists import entrants_in
 from controller.exchange.spreadsheets import ListError
 from controller.hall import public
 from controller.hall.devices import Devices
-from controller.hall.hall import Hall, same
+from controller.hall.hall import Hall, same_secret
 from controller.hall.organiser_page import QUERY, OrganiserPage
 from controller.hall.organiser_requests import OrganiserRequest, OrganiserRequests
 from controller.hall.slips import SlipRequest, Slips
@@ -34,7 +34,7 @@ class Router:
         self._organiser, self._slips = OrganiserRequests(hall, devices), Slips(hall)
 
     def is_organiser(self, token: str) -> bool:
-        return same(token, self._hall.secret)
+        return same_secret(token, self._hall.secret)
 
     def audience(self, token: str, query: Mapping[str, str]) -> Audience:
         hall = self._hall

@@ -32,7 +32,7 @@ class HallConfig:
     address: str
     # The broker has the next one.
     port: int
-    worth: MatchPoints = field(default_factory=MatchPoints)
+    scoring: MatchPoints = field(default_factory=MatchPoints)
 
 
 def own_address(given: str | None) -> str:
@@ -53,12 +53,12 @@ def _allow_many_connections() -> None:
 
 
 @asynccontextmanager
-async def opened(venue: HallConfig) -> AsyncIterator[tuple[Hall, Router]]:
+async def opened(config: HallConfig) -> AsyncIterator[tuple[Hall, Router]]:
     _allow_many_connections()
-    url = f"http://{host_of(venue.address, venue.port)}"
-    hall = Hall(venue.data, venue.language, url, Clock(), venue.worth)
+    url = f"http://{host_of(config.address, config.port)}"
+    hall = Hall(config.data, config.language, url, Clock(), config.scoring)
     devices = Devices(
-        hall, venue.address, venue.port + 1, asyncio.get_running_loop().call_soon_threadsafe
+        hall, config.address, config.port + 1, asyncio.get_running_loop().call_soon_threadsafe
     )
     router = Router(hall, devices)
     server = HallServer(router, LARGEST_LIST, hall.clock)
@@ -75,14 +75,14 @@ async def opened(venue: HallConfig) -> AsyncIterator[tuple[Hall, Router]]:
             await asyncio.sleep(1)
 
     async with AsyncExitStack() as stack:
-        await stack.enter_async_context(server.listening(venue.address, venue.port))
-        await stack.enter_async_context(announced(venue.address, venue.port))
+        await stack.enter_async_context(server.listening(config.address, config.port))
+        await stack.enter_async_context(announced(config.address, config.port))
         stack.callback(devices.close)
         stack.callback(asyncio.create_task(keep_up()).cancel)
         yield hall, router
 
 
-def serve(venue: HallConfig, begin: Callable[[Hall, Router], Awaitable[None] | None]) -> None:
+def serve(config: HallConfig, begin: Callable[[Hall, Router], Awaitable[None] | None]) -> None:
     """`begin` is called once it listens."""
 
     async def run() -> None:
@@ -90,7 +90,7 @@ def serve(venue: HallConfig, begin: Callable[[Hall, Router], Awaitable[None] | N
         assert task
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-        async with opened(venue) as (hall, router):
+        async with opened(config) as (hall, router):
             if work := begin(hall, router):
                 await work
             await asyncio.Event().wait()

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
-from controller.hall.hall import Hall, same
+from controller.hall.hall import Hall, same_secret
 from controller.hall.slip_table import SlipTable
 from controller.hall.wording import frame
 from controller.rules.seats import TEAMS
@@ -51,7 +51,7 @@ class Slips:
         is_numbered = all(each.isdecimal() and len(each) < 6 for each in (number, table))
         if not (self._hall.newest and is_numbered):
             return None
-        is_signed = same(signature, self._hall.signature("slip", int(number), int(table)))
+        is_signed = same_secret(signature, self._hall.signature("slip", int(number), int(table)))
         return Slip(int(number), int(table), side, phone) if is_signed else None
 
     def view(self, slip: Slip | None) -> Json:

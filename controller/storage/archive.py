@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from controller.storage import database, event_files, folder, history, match_rows
 from controller.storage.database import FILE_NAME, StoreError
@@ -53,7 +53,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, RuntimeErr
 class ArchiveContents(BaseModel):
     version: Literal[1] = 1
     matches: int
-    tip: Head
+    head: Head = Field(alias="tip")
     files: list[str]
 
     @property
@@ -79,7 +79,7 @@ def write(connection: sqlite3.Connection, data: Path, path: Path) -> ArchiveCont
         try:
             # A Pi with no clock may think that it is 1970, which a zip cannot say.
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as out:
-                out.writestr(zipfile.ZipInfo(CONTENTS), contents.model_dump_json())
+                out.writestr(zipfile.ZipInfo(CONTENTS), contents.model_dump_json(by_alias=True))
                 for name, file in files.items():
                     out.write(file, name, compresslevel=1)
             sync(draft)
@@ -184,10 +184,10 @@ def _is_outdated(path: Path, connection: sqlite3.Connection, data: Path) -> bool
     with suppress(StoreError), _opened(path) as (archive, old):
         events = [name for name in old.files if _is_event(name)]
         return (
-            old.tip.is_in(connection)
+            old.head.is_in(connection)
             and all(event_files.holds(data / name, archive.read(name)) for name in events)
             # With no match or event in it, only its players and files show whose it is.
-            and bool(old.tip.length or events or _is_set_up_here(archive, old, connection, data))
+            and bool(old.head.length or events or _is_set_up_here(archive, old, connection, data))
         )
     return False
 
@@ -209,7 +209,7 @@ def _drop_hidden_cards(connection: sqlite3.Connection) -> match_rows.StoredLog |
         return None
     accepts = (isinstance(entry.changes[0], Accept) for entry in entries_of(log))
     over = max((end for end, accepted in enumerate(accepts, 1) if accepted), default=0)
-    lines = [*log.lines[:over], *log.spare.lines[over:]]
+    lines = [*log.lines[:over], *log.score_copy.lines[over:]]
     while lines[-1] == match_rows.MOVES:
         lines.pop()
     log = replace(log, lines=tuple(lines))

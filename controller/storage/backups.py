@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import date
 from pathlib import Path
 
-from controller.storage import database, folder, heads, match_rows, soundness
+from controller.storage import database, folder, heads, integrity, match_rows
 from controller.storage.database import FILE_NAME
 from controller.storage.heads import Head
 from controller.storage.safe_writes import sync
@@ -31,26 +31,26 @@ def back_up(data: Path) -> bool:
     old = backups(data)
     with closing(database.reader(data / FILE_NAME)) as source:
         if old:
-            with closing(database.file_alone(old[-1])) as newest:
+            with closing(database.reader_without_wal(old[-1])) as newest:
                 if _is_up_to_date(newest, source):
                     return True
         folder.write_copy(source, draft := data / "backups" / "draft")
     number = int(old[-1].stem.removeprefix("table-")) + 1 if old else 1
     new = draft.rename(draft.with_name(f"table-{number:06}.sqlite3"))
     sync(new.parent)
-    with closing(database.file_alone(new)) as copy:
-        if not soundness.is_whole(copy):
+    with closing(database.reader_without_wal(new)) as copy:
+        if not integrity.is_whole(copy):
             return False
         for stale in _stale([*old, new]):
             # One that the new copy does not contain may be the only copy of something.
-            if (tip := heads.of_file(stale)) and tip.is_in(copy):
+            if (head := heads.of_file(stale)) and head.is_in(copy):
                 stale.unlink()
     return True
 
 
 def _is_up_to_date(backup: sqlite3.Connection, source: sqlite3.Connection) -> bool:
     try:
-        return _extent(backup) == _extent(source) and soundness.is_whole(backup)
+        return _extent(backup) == _extent(source) and integrity.is_whole(backup)
     except database.READ_ERRORS:
         return False
 

@@ -19,7 +19,7 @@ def checksum(table: str, values: Row) -> int:
     return zlib.crc32(ascii((table, *values)).encode())
 
 
-def is_sound(table: str, row: Row) -> bool:
+def is_intact(table: str, row: Row) -> bool:
     return len(row) > 1 and bool(checksum(table, row[:-1]) == row[-1])
 
 

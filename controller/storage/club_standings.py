@@ -16,8 +16,8 @@ from controller.storage.standings import (
     MatchPoints,
     StandingsRow,
     Totals,
+    player_totals,
     ranked,
-    share,
     stored_totals,
 )
 from controller.tournament.changes import SetSheet
@@ -30,7 +30,7 @@ class _Finished:
     # When its last result was given, by the wall clock.
     at: float
     # A player, the partner, and the player's share of one match.
-    shares: tuple[tuple[str, str, tuple[int, ...]], ...]
+    player_results: tuple[tuple[str, str, tuple[int, ...]], ...]
 
 
 @lru_cache(maxsize=1000)
@@ -45,19 +45,19 @@ def _finished(path: Path, sizes: tuple[int, ...], is_newest: bool) -> _Finished 
     tables = [m for r in event.rounds for m in r.tables.values() if m.sheet.over and not m.absent]
     if not tables or (is_newest and not is_over(event)):
         return None
-    shares = (
-        (names[seat], names[seat.partner], share(meeting.sheet, seat))
+    player_results = (
+        (names[seat], names[seat.partner], player_totals(meeting.sheet, seat))
         for meeting, names in zip(tables, map(event.players_at, tables), strict=True)
         for seat in SEATS
         if names[seat]
     )
     at = max(each.at for each in file.entries if each and isinstance(each.change, SetSheet))
-    return _Finished(game_of(event.setup.rules), at, tuple(shares))
+    return _Finished(game_of(event.setup.rules), at, tuple(player_results))
 
 
 @dataclass(frozen=True, slots=True)
 class ClubStandings:
-    worth: MatchPoints = field(default_factory=MatchPoints)
+    scoring: MatchPoints = field(default_factory=MatchPoints)
     # The folder in which its events are kept.
     data: Path | None = None
 
@@ -75,7 +75,7 @@ class ClubStandings:
             )
         for event in (each for each in events if each.game is game):
             _add(totals, event, pairs)
-        return ranked(totals, game, pairs, self.worth)
+        return ranked(totals, game, pairs, self.scoring)
 
     def _events(self) -> Iterator[_Finished]:
         paths = event_paths(self.data) if self.data else []
@@ -83,7 +83,7 @@ class ClubStandings:
 
 
 def _add(totals: Totals, event: _Finished, pairs: bool) -> None:
-    for name, partner, own in event.shares:
+    for name, partner, own in event.player_results:
         names = (min(name, partner), max(name, partner)) if pairs else (name, name)
         before = totals.get(names, [0] * (1 + len(own)))
         totals[names] = [a + b for a, b in zip(before, (1, *own), strict=True)]

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from controller.storage import match_rows, standings
-from controller.storage.database import SPARE
+from controller.storage.database import SCORE_COPY
 from controller.storage.format import decode_entry, encode
 from controller.storage.match_rows import UNKNOWN, Loss
 from controller.storage.matches import entries_of
@@ -19,7 +19,7 @@ from controller.table.match_log import replay
 _TAG = b'"type":"correct_earlier"'
 
 
-def for_match(
+def correction_for(
     connection: sqlite3.Connection, number: int, change: Correction
 ) -> CorrectEarlier | None:
     """None if the change does not fit that match, or a result of it is lost."""
@@ -28,21 +28,21 @@ def for_match(
         return None
     after = replay([*entries_of(log), LogEntry((change,))])
     fits = after is not None and not after.broken
-    return CorrectEarlier(log.origin, len(log.lines), change) if fits else None
+    return CorrectEarlier(log.match_id, len(log.lines), change) if fits else None
 
 
-def carry_out(connection: sqlite3.Connection, lines: Iterable[bytes]) -> None:
+def apply_corrections(connection: sqlite3.Connection, lines: Iterable[bytes]) -> None:
     """Those among the `lines` of a log. One that has been carried out before changes nothing."""
     for entry in (decode_entry(line) for line in lines if _TAG in line):
         if isinstance(change := entry.changes[0], CorrectEarlier):
             _add(connection, change)
 
 
-def carry_out_all(connection: sqlite3.Connection) -> None:
+def apply_all_corrections(connection: sqlite3.Connection) -> None:
     """In a history that was pieced together, a match may be from before its correction."""
     for (number,) in connection.execute("SELECT id FROM spare_matches ORDER BY id").fetchall():
-        if log := match_rows.read(connection, number, SPARE):
-            carry_out(connection, log.lines)
+        if log := match_rows.read(connection, number, SCORE_COPY):
+            apply_corrections(connection, log.lines)
 
 
 def _add(connection: sqlite3.Connection, earlier: CorrectEarlier) -> None:
@@ -56,5 +56,5 @@ def _add(connection: sqlite3.Connection, earlier: CorrectEarlier) -> None:
     lines[earlier.place] = encode(LogEntry((earlier.change,))).encode()
     log = replace(log, lines=tuple(lines))
     if log.lost < Loss.RESULTS:
-        standings.settle(connection, log)
-    match_rows.write_head(connection, log)
+        standings.recompute(connection, log)
+    match_rows.write_match_row(connection, log)

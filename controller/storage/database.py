@@ -12,7 +12,7 @@ FILE_NAME = "table.sqlite3"
 SCHEMA_VERSION = 4
 APPLICATION_ID = 0x43544200 + SCHEMA_VERSION
 # The tables of matches and entries come twice. The spare pair holds what decides the score.
-FULL, SPARE = "", "spare_"
+FULL, SCORE_COPY = "", "spare_"
 
 _LOG = """
 CREATE TABLE {copy}matches (
@@ -42,7 +42,7 @@ CREATE TABLE {copy}entries (
 """
 _SCHEMA = f"""
 {_LOG.format(copy=FULL)}
-{_LOG.format(copy=SPARE)}
+{_LOG.format(copy=SCORE_COPY)}
 CREATE TABLE players (name TEXT PRIMARY KEY, seal INTEGER NOT NULL) WITHOUT ROWID;
 -- Each player's part in each finished match, with each partner. It can be rebuilt from the logs.
 CREATE TABLE shares (
@@ -125,21 +125,21 @@ def reader(path: Path) -> sqlite3.Connection:
     """It changes nothing, and may be used beside a running table or on a disk that is full."""
     # SQLite would delete the write-ahead log of an empty file.
     if not path.stat().st_size:
-        return file_alone(path)
+        return reader_without_wal(path)
     connection = _read_only(path, "mode=ro")
     with suppress(sqlite3.OperationalError):
         version(connection)
         return connection
     connection.close()
     if not Path(f"{path}-wal").exists():
-        return file_alone(path)
+        return reader_without_wal(path)
     # Only so does SQLite keep its index of the write-ahead log in memory, and not on the disk.
     connection = _read_only(path, "mode=ro&vfs=unix-none")
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     return connection
 
 
-def file_alone(path: Path) -> sqlite3.Connection:
+def reader_without_wal(path: Path) -> sqlite3.Connection:
     """Reads a file that nothing is writing, without its write-ahead log."""
     return _read_only(path, "immutable=1")
 

@@ -96,10 +96,10 @@ class EventFile:
         entrants: Sequence[Entrant] = (),
         clock: Callable[[], float] = time.time,
     ) -> "EventFile | Text":
-        origin, now = secrets.token_hex(8), clock()
-        first: list[Change] = [Create(origin, setup)]
+        event_id, now = secrets.token_hex(8), clock()
+        first: list[Change] = [Create(event_id, setup)]
         first += [Enter(1, tuple(entrants))] if entrants else []
-        checked = Event(origin, setup).apply(Enter(1, tuple(entrants)), now)
+        checked = Event(event_id, setup).apply(Enter(1, tuple(entrants)), now)
         if isinstance(fault := setup.fault() or checked, Text):
             return fault
         lines = [

@@ -77,7 +77,7 @@ def delete(path: Path) -> None:
         Path(f"{path}{side}").unlink(missing_ok=True)
 
 
-def those_set_aside(data: Path) -> list[Path]:
+def databases_set_aside(data: Path) -> list[Path]:
     """The latest first."""
     return sorted(data.glob("table.*-*.sqlite3"), key=lambda path: -path.stat().st_mtime_ns)
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.storage import database, match_rows
-from controller.storage.checksums import checksum, is_sound
+from controller.storage.checksums import checksum, is_intact
 from controller.storage.match_rows import MOVES, UNKNOWN, StoredLog
 from controller.storage.salvage import SalvageReader
 
@@ -25,7 +25,7 @@ _FILE_BYTES = 128
 class Head(NamedTuple):
     """The latest match, how many lines it has, and a checksum of the last unless that is lost."""
 
-    origin: str = ""
+    match_id: str = ""
     length: int = 0
     line: int | None = None
 
@@ -35,14 +35,14 @@ class Head(NamedTuple):
             return Head()
         lines = log.lines[:length]
         line = None if lines[-1] in (MOVES, UNKNOWN) else zlib.crc32(lines[-1])
-        return Head(log.origin, len(lines), line)
+        return Head(log.match_id, len(lines), line)
 
     def is_in(self, connection: sqlite3.Connection) -> bool:
         """Whether that database has come this far, and by this way."""
         if not self.length:
             return True
         query = "SELECT id FROM spare_matches WHERE origin = ? ORDER BY id DESC LIMIT 1"
-        row = connection.execute(query, (self.origin,)).fetchone()
+        row = connection.execute(query, (self.match_id,)).fetchone()
         own = Head.of(row and match_rows.read(connection, row[0]), self.length)
         return own[:2] == self[:2] and self.line in (None, own.line)
 
@@ -51,10 +51,10 @@ def of_file(path: Path) -> Head | None:
     """Of a backup. None if it cannot be read."""
     with (
         suppress(*database.READ_ERRORS),
-        closing(SalvageReader(path, database.file_alone)) as remains,
+        closing(SalvageReader(path, database.reader_without_wal)) as reader,
     ):
-        if remains.latest or remains.is_blank:
-            return Head.of(remains.latest)
+        if reader.latest or reader.is_blank:
+            return Head.of(reader.latest)
     return None
 
 
@@ -62,13 +62,13 @@ def noted(database_path: Path) -> Head | None:
     """None if it was never noted, or the note is damaged."""
     with suppress(OSError, ValueError, TypeError, LookupError):
         row = json.loads(database_path.with_suffix(SUFFIX).read_bytes())
-        return Head(*row[:-1]) if is_sound(SUFFIX, row) else None
+        return Head(*row[:-1]) if is_intact(SUFFIX, row) else None
     return None
 
 
-def note(database_path: Path, tip: Head) -> None:
+def note(database_path: Path, head: Head) -> None:
     """Only after the commit. It is not synced, so a power cut leaves it behind but never ahead."""
-    text = json.dumps([*tip, checksum(SUFFIX, tip)]).ljust(_FILE_BYTES)
+    text = json.dumps([*head, checksum(SUFFIX, head)]).ljust(_FILE_BYTES)
     with suppress(OSError):
         descriptor = os.open(database_path.with_suffix(SUFFIX), os.O_WRONLY | os.O_CREAT, 0o666)
         with os.fdopen(descriptor, "w") as file:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
-from controller.storage import database, folder, heads, match_rows, soundness, standings
+from controller.storage import database, folder, heads, integrity, match_rows, standings
 from controller.storage.backups import backups
 from controller.storage.database import FILE_NAME, READ_ERRORS, StoreError
 from controller.storage.heads import Head
 from controller.storage.match_rows import Loss
-from controller.storage.matches import short_of_results
+from controller.storage.matches import matches_with_lost_results
 from controller.storage.merging import MergedDatabase, merge
 from controller.storage.salvage import SalvageReader
 from controller.words.text import Joined, Text
@@ -45,7 +45,7 @@ class _Best:
     connection: sqlite3.Connection
     state: _State
     report: tuple[Text, ...] = ()
-    dissenting: set[Path] = field(default_factory=set)
+    conflicting: set[Path] = field(default_factory=set)
 
 
 @contextmanager
@@ -56,7 +56,7 @@ def reading(data: Path) -> Iterator[tuple[sqlite3.Connection, tuple[Text, ...]]]
         if best.state is _State.SOUND:
             # This hides the file's own table, which cannot be written.
             best.connection.execute("CREATE TEMP TABLE shares AS SELECT * FROM main.shares")
-            standings.settle_latest(best.connection)
+            standings.recompute_latest(best.connection)
         yield best.connection, best.report
 
 
@@ -116,7 +116,10 @@ class History:
         # A sound file that only could not be written holds nothing that the new one lacks.
         if old and best.state is _State.SOUND:
             folder.delete(old)
-        kept = [old, *(folder.set_aside(path, kind, self.data) for path in sorted(best.dissenting))]
+        kept = [
+            old,
+            *(folder.set_aside(path, kind, self.data) for path in sorted(best.conflicting)),
+        ]
         if best.report and (names := tuple(path.name for path in kept if path)):
             self.report += (Text("It is kept as {name}", name=Joined(names)),)
 
@@ -125,7 +128,7 @@ class History:
         self.connection = database.connect(path)
         in_memory.close()
         with suppress(sqlite3.Error), self.connection:
-            standings.settle_latest(self.connection)
+            standings.recompute_latest(self.connection)
         heads.note(path, Head.of(match_rows.latest(self.connection)))
 
 
@@ -144,15 +147,15 @@ def _best(data: Path) -> _Best:
             if (state := _state_of(connection, path, noted, [*others.values()])) is _State.SOUND:
                 stack.pop_all()
                 return _Best(connection, state)
-    elif not (others or (noted and noted.length) or folder.those_set_aside(data)):
+    elif not (others or (noted and noted.length) or folder.databases_set_aside(data)):
         return _Best(database.in_memory(), _State.NEW)
     merged, damaged = _merged(data, upgrading=state is _State.OLD_VERSION)
-    dissenting = merged.dissenting & others.keys()
+    conflicting = merged.conflicting & others.keys()
     behind = merged.helped or (noted and not noted.is_in(merged.connection))
-    if state is _State.OLD_VERSION and (damaged or behind or dissenting):
-        state = _State.DAMAGED if damaged or dissenting else _State.BEHIND
+    if state is _State.OLD_VERSION and (damaged or behind or conflicting):
+        state = _State.DAMAGED if damaged or conflicting else _State.BEHIND
     report = (_CAUSES[state], *_losses(merged.connection, noted)) if state in _CAUSES else ()
-    return _Best(merged.connection, state, report, dissenting)
+    return _Best(merged.connection, state, report, conflicting)
 
 
 def _state_of(
@@ -160,23 +163,27 @@ def _state_of(
 ) -> _State:
     if database.is_newer(connection):
         raise database.newer(path)
-    if not soundness.is_whole(connection):
-        is_old = soundness.is_whole_of_earlier_version(connection)
+    if not integrity.is_whole(connection):
+        is_old = integrity.is_whole_of_earlier_version(connection)
         return _State.OLD_VERSION if is_old else _State.DAMAGED
     # The noted tip vouches for the database against a backup that cannot say how far it had got.
     if noted is None and None in others:
         return _State.BEHIND
-    reached = all(tip.is_in(connection) for tip in (noted, *others) if tip)
+    reached = all(head.is_in(connection) for head in (noted, *others) if head)
     return _State.SOUND if reached else _State.BEHIND
 
 
 def _merged(data: Path, upgrading: bool) -> tuple[MergedDatabase, bool]:
     """Merge the database with its backups. Return that, and whether its own file was damaged."""
-    path, aside = data / FILE_NAME, folder.those_set_aside(data)
+    path, aside = data / FILE_NAME, folder.databases_set_aside(data)
     # A damaged write-ahead log can hide what the file itself already holds.
-    ways = [(path, database.reader), (path, database.file_alone)]
-    ways += [(each, database.file_alone) for each in (data / folder.DRAFT, *backups(data)[::-1])]
-    ways += [(each, way) for each in aside for way in (database.reader, database.file_alone)]
+    ways = [(path, database.reader), (path, database.reader_without_wal)]
+    ways += [
+        (each, database.reader_without_wal) for each in (data / folder.DRAFT, *backups(data)[::-1])
+    ]
+    ways += [
+        (each, way) for each in aside for way in (database.reader, database.reader_without_wal)
+    ]
     with ExitStack() as stack:
         copies = []
         for each, way in ways:
@@ -201,7 +208,7 @@ def _losses(connection: sqlite3.Connection, noted: Head | None) -> list[Text]:
 
 def results_lost(connection: sqlite3.Connection) -> Text | None:
     """Names the latest matches of which a result may be missing, if there are any."""
-    numbers = tuple(f"#{number}" for number in short_of_results(connection)[-MOST_NAMED:])
+    numbers = tuple(f"#{number}" for number in matches_with_lost_results(connection)[-MOST_NAMED:])
     return (
         Text("Results may be missing or wrong in {matches}", matches=Joined(numbers))
         if numbers

@@ -12,7 +12,7 @@ from controller.storage import corrections, evidence, heads, match_rows, standin
 from controller.storage.database import explain
 from controller.storage.format import encode
 from controller.storage.heads import Head
-from controller.storage.match_rows import Loss, StoredLog, origin_of
+from controller.storage.match_rows import Loss, StoredLog, match_id_of
 from controller.storage.uptime import uptime
 from controller.table.log import Accept, LogEntry, NewMatch, Note, SaveError
 from controller.table.match import Match
@@ -87,7 +87,7 @@ class SqliteLogStore:
         self._log, self._has_written = log, True
         self._active_at = self._steady_clock() if is_tonight else self._active_at
         self.new_evening &= len(log.lines) > 1
-        self._note_tip()
+        self._note_head()
 
     def note(self, notes: Sequence[Note]) -> None:
         self._backlog.append(lambda: evidence.add(self.connection, notes))
@@ -100,13 +100,15 @@ class SqliteLogStore:
     def settle(self, match: Match) -> None:
         """Bring the standings in line with the latest match, if that can be checked."""
         if (log := self._log) and (self._has_written or log.lost < Loss.RESULTS):
-            self._backlog.append(lambda: standings.replace_shares(self.connection, log, match))
+            self._backlog.append(
+                lambda: standings.replace_player_results(self.connection, log, match)
+            )
         self.catch_up()
 
     def catch_up(self) -> None:
         with suppress(sqlite3.Error):
             self._flush()
-        self._note_tip()
+        self._note_head()
 
     def _flush(self) -> None:
         while self._backlog:
@@ -115,7 +117,7 @@ class SqliteLogStore:
             self._backlog.popleft()
         self._deferring = False
 
-    def _note_tip(self) -> None:
+    def _note_head(self) -> None:
         """Of unsaved play too, so that the next start can say that it is lost."""
         with suppress(sqlite3.Error):
             if file := self.connection.execute("PRAGMA database_list").fetchone()[2]:
@@ -129,16 +131,16 @@ class SqliteLogStore:
             return replace(log, evening=log.evening + 1) if resumes else log
         number, evening = self.match_number + 1, log.evening if log else 0
         return StoredLog(
-            number, origin_of(number, now), evening + (self.new_evening or rested), now
+            number, match_id_of(number, now), evening + (self.new_evening or rested), now
         )
 
     def _write(self, before: StoredLog | None, log: StoredLog, notes: Sequence[Note]) -> None:
         evidence.add(self.connection, notes)
         if before and len(log.lines) > 1:
             if log.evening != before.evening:
-                match_rows.write_head(self.connection, log)
+                match_rows.write_match_row(self.connection, log)
             match_rows.write_line(self.connection, log, len(log.lines) - 1)
-            corrections.carry_out(self.connection, log.lines[-1:])
+            corrections.apply_corrections(self.connection, log.lines[-1:])
             return
         if before:
             match_rows.write(self.connection, replace(before, written=None))

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from controller.storage.checksums import Row, is_sound, put
-from controller.storage.database import FULL, SPARE
+from controller.storage.checksums import Row, is_intact, put
+from controller.storage.database import FULL, SCORE_COPY
 
 # In place of an entry: one of which nothing is known, and one that only made or amended moves.
 UNKNOWN, MOVES = b"", b"-"
@@ -33,7 +33,7 @@ class StoredLog:
     """A line keeps its place for good, so that copies of one log can be laid side by side."""
 
     number: int
-    origin: str
+    match_id: str
     evening: int
     # By the wall clock, which on a Pi with no network may be far out.
     started: float
@@ -48,61 +48,72 @@ class StoredLog:
         return Loss.MOVES if MOVES in self.lines else Loss.NOTHING
 
     @property
-    def spare(self) -> "StoredLog":
-        return replace(self, lines=tuple(map(_spare, self.lines)))
+    def score_copy(self) -> "StoredLog":
+        return replace(self, lines=tuple(map(_score_line, self.lines)))
 
 
-def origin_of(number: int, started: float) -> str:
+def match_id_of(number: int, started: float) -> str:
     return f"{number}@{started!r}"
 
 
-def _spare(line: bytes) -> bytes:
+def _score_line(line: bytes) -> bytes:
     return line if line == UNKNOWN or _DECIDES.search(line) else MOVES
 
 
 def write(connection: sqlite3.Connection, log: StoredLog) -> None:
     """The whole of a match. Its shares must be in place, and any earlier match packed."""
-    write_head(connection, log)
-    for copy in (FULL, SPARE):
+    write_match_row(connection, log)
+    for copy in (FULL, SCORE_COPY):
         connection.execute(f"DELETE FROM {copy}entries")
     for place in range(len(log.lines)) if log.written is not None else ():
         write_line(connection, log, place)
 
 
-def write_head(connection: sqlite3.Connection, log: StoredLog) -> None:
+def write_match_row(connection: sqlite3.Connection, log: StoredLog) -> None:
     """Its rows of `matches`, which are all of it once a later match has begun."""
-    shares = connection.execute("SELECT count(*) FROM shares WHERE match = ?", (log.number,))
-    head = log.number, log.origin, log.evening, log.started, int(log.lost), shares.fetchone()[0]
-    for copy, lines in ((FULL, log.lines), (SPARE, log.spare.lines)):
+    player_results = connection.execute(
+        "SELECT count(*) FROM shares WHERE match = ?", (log.number,)
+    )
+    columns = (
+        log.number,
+        log.match_id,
+        log.evening,
+        log.started,
+        int(log.lost),
+        player_results.fetchone()[0],
+    )
+    for copy, lines in ((FULL, log.lines), (SCORE_COPY, log.score_copy.lines)):
         packed = zlib.compress(b"\n".join(lines)) if log.written is None else None
-        put(connection, f"{copy}matches", *head, packed)
+        put(connection, f"{copy}matches", *columns, packed)
 
 
 def write_line(connection: sqlite3.Connection, log: StoredLog, place: int) -> None:
     """One entry of the latest match, counted from 0."""
-    head = place + 1, log.number, log.origin, log.evening, log.started, log.written
-    put(connection, f"{FULL}entries", *head, log.lines[place])
-    put(connection, f"{SPARE}entries", *head, _spare(log.lines[place]))
+    columns = place + 1, log.number, log.match_id, log.evening, log.started, log.written
+    put(connection, f"{FULL}entries", *columns, log.lines[place])
+    put(connection, f"{SCORE_COPY}entries", *columns, _score_line(log.lines[place]))
 
 
 def from_packed(copy: str, row: Row) -> StoredLog | None:
     """From a row of `matches`. None if that is unsound, or the latest."""
-    if not is_sound(f"{copy}matches", row) or row[-2] is None:
+    if not is_intact(f"{copy}matches", row) or row[-2] is None:
         return None
-    number, origin, evening, started, *_, packed, _ = row
-    return StoredLog(number, origin, evening, started, tuple(zlib.decompress(packed).split(b"\n")))
+    number, match_id, evening, started, *_, packed, _ = row
+    return StoredLog(
+        number, match_id, evening, started, tuple(zlib.decompress(packed).split(b"\n"))
+    )
 
 
 def from_entries(copy: str, rows: Iterable[Row]) -> StoredLog | None:
     """From the sound ones among the rows of `entries`, of the latest match that they name."""
-    sound = [row for row in rows if is_sound(f"{copy}entries", row)]
+    sound = [row for row in rows if is_intact(f"{copy}entries", row)]
     sound.sort(key=lambda row: (row[1], row[0]))
     if not sound:
         return None
-    length, number, origin, evening, started, written, *_ = sound[-1]
-    bodies = {row[0]: row[6] for row in sound if row[2] == origin}
+    length, number, match_id, evening, started, written, *_ = sound[-1]
+    bodies = {row[0]: row[6] for row in sound if row[2] == match_id}
     lines = tuple(bodies.get(place, UNKNOWN) for place in range(1, length + 1))
-    return StoredLog(number, origin, evening, started, lines, written)
+    return StoredLog(number, match_id, evening, started, lines, written)
 
 
 def latest(connection: sqlite3.Connection, copy: str = FULL) -> StoredLog | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from controller.storage import match_rows
-from controller.storage.database import SPARE
+from controller.storage.database import SCORE_COPY
 from controller.storage.format import decode_entry
 from controller.storage.match_rows import MOVES, Loss, StoredLog
 from controller.table.log import LogEntry, LostEntry
@@ -58,12 +58,12 @@ def recent_matches(connection: sqlite3.Connection) -> list[StoredMatch]:
     """Return the latest matches, the latest first, with their scores but not their moves."""
     query = "SELECT id, started FROM matches ORDER BY id DESC LIMIT ?"
     return [
-        StoredMatch(number, started, match_of(match_rows.read(connection, number, SPARE)))
+        StoredMatch(number, started, match_of(match_rows.read(connection, number, SCORE_COPY)))
         for number, started in connection.execute(query, (RECENT,)).fetchall()
     ]
 
 
-def short_of_results(connection: sqlite3.Connection) -> list[int]:
+def matches_with_lost_results(connection: sqlite3.Connection) -> list[int]:
     """The numbers of the matches of which a result may have been lost."""
     query = "SELECT id FROM spare_matches WHERE lost = ? ORDER BY id"
     return [number for (number,) in connection.execute(query, (Loss.RESULTS,))]

@@ -7,8 +7,8 @@ from itertools import zip_longest
 from pathlib import Path
 
 from controller.storage import corrections, database, match_rows, standings
-from controller.storage.checksums import Row, is_sound, put
-from controller.storage.database import FULL, SPARE
+from controller.storage.checksums import Row, is_intact, put
+from controller.storage.database import FULL, SCORE_COPY
 from controller.storage.match_rows import MOVES, UNKNOWN, Loss, StoredLog
 from controller.storage.salvage import SalvageReader
 
@@ -24,7 +24,7 @@ class MergedDatabase:
     # Whether the first copy lacked anything that another had.
     helped: bool = False
     # Copies that tell some match otherwise than an earlier one does, and were left out of it.
-    dissenting: set[Path] = field(default_factory=set)
+    conflicting: set[Path] = field(default_factory=set)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,29 +33,34 @@ class _Found:
 
     log: StoredLog
     rows: tuple[Row, Row] | None = None
-    shares: Sequence[Row] = ()
+    player_results: Sequence[Row] = ()
 
 
 def merge(copies: Sequence[SalvageReader], upgrading: bool) -> MergedDatabase:
     """Merge copies of the database. Where they disagree, the earlier one is right."""
     merged = MergedDatabase()
-    origins = dict.fromkeys(origin for copy in copies for origin in copy.numbers)
+    match_ids = dict.fromkeys(match_id for copy in copies for match_id in copy.numbers)
     # A copy that was made in the middle of a match may have got further than the one that ended.
-    begun = {copy.latest.origin for copy in copies if copy.latest}
+    begun = {copy.latest.match_id for copy in copies if copy.latest}
     found = (
-        (origin not in begun and _whole(copies, origin)) or _pieced(copies, origin, merged)
-        for origin in origins
+        (match_id not in begun and _whole(copies, match_id)) or _pieced(copies, match_id, merged)
+        for match_id in match_ids
     )
     latest = next((copy.latest for copy in copies if copy.latest), None)
     matches = _numbered(_without_phantoms([each for each in found if each]), latest)
-    merged.helped |= any(m.log.origin not in copies[0].numbers for m in matches)
+    merged.helped |= any(m.log.match_id not in copies[0].numbers for m in matches)
     with merged.connection as connection:
         for match in matches:
             _write(connection, match, is_latest=match is matches[-1])
-        corrections.carry_out_all(connection)
-        tip = match_rows.latest(connection)
+        corrections.apply_all_corrections(connection)
+        head = match_rows.latest(connection)
         for copy in copies:
-            if tip and copy.latest and copy.latest.lines == tip.lines and (rows := copy.evidence()):
+            if (
+                head
+                and copy.latest
+                and copy.latest.lines == head.lines
+                and (rows := copy.evidence())
+            ):
                 connection.executemany("INSERT INTO evidence VALUES (?, ?, ?, ?)", rows)
                 break
     # Older copies bring back names that were taken off the list, so a mere upgrade does without.
@@ -67,38 +72,49 @@ def merge(copies: Sequence[SalvageReader], upgrading: bool) -> MergedDatabase:
     return merged
 
 
-def _whole(copies: Sequence[SalvageReader], origin: str) -> _Found | None:
+def _whole(copies: Sequence[SalvageReader], match_id: str) -> _Found | None:
     """From the first copy that has the match, if nothing is wrong with it there."""
-    copy = next(copy for copy in copies if origin in copy.numbers)
-    full, spare = (
-        copy.match_row(origin, each) if copy.is_sealed else None for each in (FULL, SPARE)
+    copy = next(copy for copy in copies if match_id in copy.numbers)
+    full, score_copy = (
+        copy.match_row(match_id, each) if copy.has_checksums else None
+        for each in (FULL, SCORE_COPY)
     )
-    if not (full and is_sound("matches", full) and spare and is_sound("spare_matches", spare)):
+    if not (
+        full
+        and is_intact("matches", full)
+        and score_copy
+        and is_intact("spare_matches", score_copy)
+    ):
         return None
     number, named, evening, started, lost, count, packed, _ = full
-    shares = copy.shares(origin)
-    ended = packed is not None and spare[-2] is not None and full[:-2] == spare[:-2]
-    if named != origin or lost or not ended or len(shares) != count:
+    player_results = copy.player_results(match_id)
+    ended = packed is not None and score_copy[-2] is not None and full[:-2] == score_copy[:-2]
+    if named != match_id or lost or not ended or len(player_results) != count:
         return None
-    return _Found(StoredLog(number, origin, evening, started), (full, spare), shares)
+    return _Found(StoredLog(number, match_id, evening, started), (full, score_copy), player_results)
 
 
-def _pieced(copies: Sequence[SalvageReader], origin: str, merged: MergedDatabase) -> _Found | None:
+def _pieced(
+    copies: Sequence[SalvageReader], match_id: str, merged: MergedDatabase
+) -> _Found | None:
     log = None
-    for copy in (copy for copy in copies if origin in copy.numbers):
+    for copy in (copy for copy in copies if match_id in copy.numbers):
         is_done = log and log.written is None and not log.lost
-        if is_done and not (copy.latest and copy.latest.origin == origin):
+        if is_done and not (copy.latest and copy.latest.match_id == match_id):
             continue
-        for part in copy.logs(origin):
+        for part in copy.logs(match_id):
             if not (joined := _joined(log, part) if log else part):
-                merged.dissenting.add(copy.path)
+                merged.conflicting.add(copy.path)
                 continue
             merged.helped |= copy is not copies[0] and (not log or joined.lines != log.lines)
             log = joined
-    shares = next(filter(None, (copy.shares(origin) for copy in copies)), [])
-    if log or not shares:
-        return _Found(log, shares=shares) if log else None
-    return _Found(_blank(number=shares[0][0], evening=shares[0][4]), shares=shares)
+    player_results = next(filter(None, (copy.player_results(match_id) for copy in copies)), [])
+    if log or not player_results:
+        return _Found(log, player_results=player_results) if log else None
+    return _Found(
+        _blank(number=player_results[0][0], evening=player_results[0][4]),
+        player_results=player_results,
+    )
 
 
 def _blank(number: int, evening: int = 0) -> StoredLog:
@@ -138,7 +154,7 @@ def _numbered(matches: list[_Found], latest: StoredLog | None) -> list[_Found]:
         ]
     # Two histories, of which one was begun afresh after the other had been lost.
     matches = sorted(
-        matches, key=lambda m: (m.log.origin == (latest and latest.origin), m.log.started)
+        matches, key=lambda m: (m.log.match_id == (latest and latest.match_id), m.log.started)
     )
     numbered, evening, before = [], 0, None
     for number, match in enumerate(matches, 1):
@@ -155,9 +171,9 @@ def _numbered(matches: list[_Found], latest: StoredLog | None) -> list[_Found]:
 def _write(connection: sqlite3.Connection, match: _Found, is_latest: bool) -> None:
     log = match.log
     if match.rows and not is_latest:
-        _copy_shares(connection, match)
-        for copy, row in zip((FULL, SPARE), match.rows, strict=True):
-            put(connection, f"{copy}matches", log.number, log.origin, log.evening, *row[3:-1])
+        _copy_player_results(connection, match)
+        for copy, row in zip((FULL, SCORE_COPY), match.rows, strict=True):
+            put(connection, f"{copy}matches", log.number, log.match_id, log.evening, *row[3:-1])
         return
     if match.rows and (unpacked := match_rows.from_packed(FULL, match.rows[0])):
         log = replace(log, lines=unpacked.lines)
@@ -166,13 +182,13 @@ def _write(connection: sqlite3.Connection, match: _Found, is_latest: bool) -> No
     elif log.written is not None:
         # No copy was found of it as it ended, so there may have been more.
         log = replace(log, lines=(*log.lines, UNKNOWN), written=None)
-    if log.lost is Loss.RESULTS and match.shares:
-        _copy_shares(connection, match)
+    if log.lost is Loss.RESULTS and match.player_results:
+        _copy_player_results(connection, match)
     else:
-        standings.settle(connection, log)
+        standings.recompute(connection, log)
     match_rows.write(connection, log)
 
 
-def _copy_shares(connection: sqlite3.Connection, match: _Found) -> None:
-    for _, name, partner, game, _, *totals in match.shares:
+def _copy_player_results(connection: sqlite3.Connection, match: _Found) -> None:
+    for _, name, partner, game, _, *totals in match.player_results:
         put(connection, "shares", match.log.number, name, partner, game, match.log.evening, *totals)

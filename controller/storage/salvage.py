@@ -8,15 +8,15 @@ from functools import cached_property
 from pathlib import Path
 
 from controller.storage import match_rows
-from controller.storage.checksums import Row, is_sound
-from controller.storage.database import FULL, READ_ERRORS, SPARE
+from controller.storage.checksums import Row, is_intact
+from controller.storage.database import FULL, READ_ERRORS, SCORE_COPY
 from controller.storage.format import decode_entry
-from controller.storage.match_rows import UNKNOWN, StoredLog, origin_of
+from controller.storage.match_rows import UNKNOWN, StoredLog, match_id_of
 from controller.table.log import LostEntry
 
 # Past a damaged page rows are asked for one by one, until so many in a row are not there.
-PATIENCE = 500
-_SHARE_IN_VERSION_1 = (int, str, str, str, *[int] * 9)
+MOST_MISSING_ROWS = 500
+_PLAYER_RESULT_IN_VERSION_1 = (int, str, str, str, *[int] * 9)
 
 
 class SalvageReader:
@@ -32,7 +32,7 @@ class SalvageReader:
         self._connection.close()
 
     @cached_property
-    def is_sealed(self) -> bool:
+    def has_checksums(self) -> bool:
         tables = ("spare_matches", "spare_entries", "matches")
         with suppress(*READ_ERRORS):
             query = "SELECT 1 FROM pragma_table_info(?) WHERE name = 'seal'"
@@ -46,78 +46,85 @@ class SalvageReader:
     @cached_property
     def numbers(self) -> dict[str, int]:
         """Each match that it may have a copy of, by origin."""
-        if self.is_sealed:
-            rows = [row for copy in (SPARE, FULL) for row in self._rows(f"{copy}matches", "origin")]
-            found = {str(origin): number for number, origin in rows}
+        if self.has_checksums:
+            rows = [
+                row for copy in (SCORE_COPY, FULL) for row in self._rows(f"{copy}matches", "origin")
+            ]
+            found = {str(match_id): number for number, match_id in rows}
         else:
-            found = {origin_of(*row): row[0] for row in self._rows("matches", "started")}
-        return found | {log.origin: log.number for log in self._open_logs}
+            found = {match_id_of(*row): row[0] for row in self._rows("matches", "started")}
+        return found | {log.match_id: log.number for log in self._open_logs}
 
     @property
     def latest(self) -> StoredLog | None:
         return max(self._open_logs, key=lambda log: (log.number, len(log.lines)), default=None)
 
-    def logs(self, origin: str) -> Iterator[StoredLog]:
+    def logs(self, match_id: str) -> Iterator[StoredLog]:
         """Each sound copy that it has of that match, or of a part of it."""
-        for copy in (FULL, SPARE) if self.is_sealed else (FULL,):
-            if (row := self.match_row(origin, copy)) and (log := self._unpacked(copy, row)):
-                yield from [log] if log.origin == origin else []
-        yield from (log for log in self._open_logs if log.origin == origin)
+        for copy in (FULL, SCORE_COPY) if self.has_checksums else (FULL,):
+            if (row := self.match_row(match_id, copy)) and (log := self._unpacked(copy, row)):
+                yield from [log] if log.match_id == match_id else []
+        yield from (log for log in self._open_logs if log.match_id == match_id)
 
-    def match_row(self, origin: str, copy: str) -> Row | None:
-        rows = self._select(f"SELECT * FROM {copy}matches WHERE id = ?", self.numbers.get(origin))
+    def match_row(self, match_id: str, copy: str) -> Row | None:
+        rows = self._select(f"SELECT * FROM {copy}matches WHERE id = ?", self.numbers.get(match_id))
         return rows[0] if rows else None
 
-    def shares(self, origin: str) -> list[Row]:
+    def player_results(self, match_id: str) -> list[Row]:
         """That match's, without their seals. None are given if any is unsound."""
-        rows = self._select("SELECT * FROM shares WHERE match = ?", self.numbers.get(origin))
-        if self.is_sealed:
+        rows = self._select("SELECT * FROM shares WHERE match = ?", self.numbers.get(match_id))
+        if self.has_checksums:
             return (
-                [row[:-1] for row in rows] if all(is_sound("shares", row) for row in rows) else []
+                [row[:-1] for row in rows] if all(is_intact("shares", row) for row in rows) else []
             )
-        return rows if all(tuple(map(type, row)) == _SHARE_IN_VERSION_1 for row in rows) else []
+        return (
+            rows
+            if all(tuple(map(type, row)) == _PLAYER_RESULT_IN_VERSION_1 for row in rows)
+            else []
+        )
 
     def players(self) -> list[str]:
         rows = self._select("SELECT * FROM players")
-        names = [row[0] for row in rows if not self.is_sealed or is_sound("players", row)]
+        names = [row[0] for row in rows if not self.has_checksums or is_intact("players", row)]
         return [name for name in names if isinstance(name, str) and "\ufffd" not in name]
 
     def evidence(self) -> list[Row]:
         """All of it or none, since the tracker would take a part for the whole."""
-        rows = self._select("SELECT * FROM evidence ORDER BY id") if self.is_sealed else []
-        sound = rows and all(is_sound("evidence", row) for row in rows)
+        rows = self._select("SELECT * FROM evidence ORDER BY id") if self.has_checksums else []
+        sound = rows and all(is_intact("evidence", row) for row in rows)
         return rows if sound and rows[-1][0] - rows[0][0] == len(rows) - 1 else []
 
     @cached_property
     def _open_logs(self) -> list[StoredLog]:
-        if not self.is_sealed:
+        if not self.has_checksums:
             return self._open_in_version_1()
         logs = (
-            match_rows.from_entries(each, self._rows(f"{each}entries")) for each in (FULL, SPARE)
+            match_rows.from_entries(each, self._rows(f"{each}entries"))
+            for each in (FULL, SCORE_COPY)
         )
         return [log for log in logs if log]
 
     def _open_in_version_1(self) -> list[StoredLog]:
-        heads = self._select("SELECT * FROM matches WHERE log IS NULL ORDER BY id DESC LIMIT 1")
+        matches = self._select("SELECT * FROM matches WHERE log IS NULL ORDER BY id DESC LIMIT 1")
         rows = self._rows("entries", "at, CAST(body AS BLOB)")
         lines = {place: body for place, _, body in rows if _decodes(body)}
-        if not (heads and lines and _is_head(heads[0])):
+        if not (matches and lines and _is_match_row(matches[0])):
             return []
-        length = max(place for place, *_ in rows if place <= len(rows) + PATIENCE)
+        length = max(place for place, *_ in rows if place <= len(rows) + MOST_MISSING_ROWS)
         self.damaged |= len(lines) != length
-        number, evening, started, _ = heads[0]
+        number, evening, started, _ = matches[0]
         whole = tuple(lines.get(place, UNKNOWN) for place in range(1, length + 1))
         written = rows[-1][1] if isinstance(rows[-1][1], float) else started
-        return [StoredLog(number, origin_of(number, started), evening, started, whole, written)]
+        return [StoredLog(number, match_id_of(number, started), evening, started, whole, written)]
 
     def _unpacked(self, copy: str, row: Row) -> StoredLog | None:
-        if self.is_sealed:
+        if self.has_checksums:
             return match_rows.from_packed(copy, row)
         with suppress(zlib.error, TypeError):
-            if _is_head(row):
+            if _is_match_row(row):
                 number, evening, started, packed = row
                 lines = tuple(zlib.decompress(packed).split(b"\n"))
-                return StoredLog(number, origin_of(number, started), evening, started, lines)
+                return StoredLog(number, match_id_of(number, started), evening, started, lines)
         self.damaged |= row[-1] is not None
         return None
 
@@ -130,7 +137,7 @@ class SalvageReader:
             return rows
         self.damaged = True
         number = found = len(rows)
-        while (number := number + 1) < found + PATIENCE:
+        while (number := number + 1) < found + MOST_MISSING_ROWS:
             if more := self._select(f"{query} WHERE id = ?", number):
                 rows, found = rows + more, number
         return rows
@@ -143,7 +150,7 @@ class SalvageReader:
             return []
 
 
-def _is_head(row: Row) -> bool:
+def _is_match_row(row: Row) -> bool:
     return tuple(map(type, row[:-1])) == (int, int, float)
 
 

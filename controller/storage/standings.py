@@ -10,7 +10,7 @@ from controller.rules.results import Finish, Points
 from controller.rules.seats import SEATS, Seat
 from controller.storage import match_rows
 from controller.storage.checksums import put
-from controller.storage.database import SPARE
+from controller.storage.database import SCORE_COPY
 from controller.storage.match_rows import Loss, StoredLog
 from controller.storage.matches import match_of
 from controller.table.match import Match
@@ -52,7 +52,9 @@ class StandingsRow:
         return -self.match_points, -self.level_difference, self.matches
 
 
-def share(sheet: Sheet, seat: Seat, gains: Mapping[int, int] | None = None) -> tuple[int, ...]:
+def player_totals(
+    sheet: Sheet, seat: Seat, gains: Mapping[int, int] | None = None
+) -> tuple[int, ...]:
     """Return the totals in a row of `shares`.
 
     For a part of the match, `gains` has its deals, each with the 级差 that it added for this side.
@@ -91,7 +93,7 @@ def _parts(match: Match, sheet: Sheet, seat: Seat) -> dict[tuple[str, str], dict
     return parts
 
 
-def replace_shares(connection: sqlite3.Connection, log: StoredLog, match: Match) -> None:
+def replace_player_results(connection: sqlite3.Connection, log: StoredLog, match: Match) -> None:
     """Store each player's share of a match that is over.
 
     An event's match has none: it counts in the hall's standings, once the event is over.
@@ -102,19 +104,19 @@ def replace_shares(connection: sqlite3.Connection, log: StoredLog, match: Match)
         for (name, partner), gains in _parts(match, sheet, seat).items():
             if name:
                 who = log.number, name, partner, game, log.evening
-                put(connection, "shares", *who, *map(int, share(sheet, seat, gains)))
+                put(connection, "shares", *who, *map(int, player_totals(sheet, seat, gains)))
 
 
-def settle(connection: sqlite3.Connection, log: StoredLog) -> None:
+def recompute(connection: sqlite3.Connection, log: StoredLog) -> None:
     """Work a match's shares out from its log."""
-    if match := match_of(log.spare):
-        replace_shares(connection, log, match)
+    if match := match_of(log.score_copy):
+        replace_player_results(connection, log, match)
 
 
-def settle_latest(connection: sqlite3.Connection) -> None:
+def recompute_latest(connection: sqlite3.Connection) -> None:
     """Its shares are written just after its entries, so a power cut can leave them behind."""
-    if (log := match_rows.latest(connection, SPARE)) and log.lost < Loss.RESULTS:
-        settle(connection, log)
+    if (log := match_rows.latest(connection, SCORE_COPY)) and log.lost < Loss.RESULTS:
+        recompute(connection, log)
 
 
 def rebuild(connection: sqlite3.Connection) -> None:
@@ -123,8 +125,8 @@ def rebuild(connection: sqlite3.Connection) -> None:
         # One transaction each, so that a running table is not kept waiting.
         with connection:
             connection.execute("BEGIN IMMEDIATE")
-            if (log := match_rows.read(connection, number, SPARE)) and log.lost < Loss.RESULTS:
-                settle(connection, log)
+            if (log := match_rows.read(connection, number, SCORE_COPY)) and log.lost < Loss.RESULTS:
+                recompute(connection, log)
 
 
 _TOTALS = """
@@ -156,7 +158,7 @@ def stored_totals(connection: sqlite3.Connection, game: Game, tonight: bool, pai
     return {(one, other): totals for one, other, *totals in found}
 
 
-def ranked(by_names: Totals, game: Game, pairs: bool, worth: MatchPoints) -> list[StandingsRow]:
+def ranked(by_names: Totals, game: Game, pairs: bool, scoring: MatchPoints) -> list[StandingsRow]:
     """The best first: by match points, then level difference."""
     rows = []
     for (one, other), totals in by_names.items():
@@ -171,7 +173,9 @@ def ranked(by_names: Totals, game: Game, pairs: bool, worth: MatchPoints) -> lis
                 matches=matches,
                 wins=wins,
                 match_points=plain_number(
-                    wins * worth.win + draws * worth.draw + (matches - wins - draws) * worth.loss
+                    wins * scoring.win
+                    + draws * scoring.draw
+                    + (matches - wins - draws) * scoring.loss
                 ),
                 level_difference=difference,
                 deals=deals,

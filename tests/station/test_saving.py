@@ -70,7 +70,7 @@ def test_a_start_on_a_disk_that_refuses_resumes_and_saves_once_it_can(
         assert (box.station.scene().warning, deals_on_disk(tmp_path)) == ("", [3])
     stop(box)
     assert deals_on_disk(tmp_path) == [3 if seconds else 2]
-    assert not folder.those_set_aside(tmp_path)
+    assert not folder.databases_set_aside(tmp_path)
 
 
 def test_what_was_played_unsaved_is_saved_by_a_clean_stop_just_after_the_disk_is_freed(tmp_path):

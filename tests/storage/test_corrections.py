@@ -10,9 +10,9 @@ from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.results import Points
 from controller.station.scores.pages import ScorePages
-from controller.storage import backups, database, soundness
+from controller.storage import backups, database, integrity
 from controller.storage.club_standings import ClubStandings
-from controller.storage.corrections import for_match
+from controller.storage.corrections import correction_for
 from controller.storage.history import History
 from controller.storage.log_store import SqliteLogStore
 from controller.storage.matches import stored_matches
@@ -54,7 +54,7 @@ def test_an_earlier_match_is_named_and_mended_while_the_next_is_watched():
     assert bench.scene.panel.grid[1][1].endswith("corrected")
     bench.act("E S5")
     bench.restart()
-    assert (bench.plays, bench.levels, soundness.is_whole(connection)) == (
+    assert (bench.plays, bench.levels, integrity.is_whole(connection)) == (
         ["S S3", "E S5"],
         "22",
         True,
@@ -84,8 +84,8 @@ def test_a_match_of_version_1_can_be_mended(tmp_path):
     with closing(History(tmp_path)) as held:
         keeper = store_match(held.connection, NAMES, [(0, 2, 1, 3)])
         before = next(stored_matches(held.connection)).match
-        assert for_match(held.connection, 1, MendResult(99, EAST_FIRST.result)) is None
-        keeper.commit(for_match(held.connection, 1, EAST_FIRST))
+        assert correction_for(held.connection, 1, MendResult(99, EAST_FIRST.result)) is None
+        keeper.commit(correction_for(held.connection, 1, EAST_FIRST))
         after = next(stored_matches(held.connection)).match
     assert before.scored[0].result != after.scored[0].result == EAST_FIRST.result
     assert before.scored[0].deal_log.steps == after.scored[0].deal_log.steps
@@ -99,7 +99,7 @@ def corrected(tmp_path):
         store_match(held.connection, NAMES, [(0, 2, 1, 3)], store)
         keeper = store_match(held.connection, ("",) * 4, [(0, 2, 1, 3)], store)
         backups.back_up(tmp_path)
-        keeper.commit(for_match(held.connection, 1, EAST_FIRST))
+        keeper.commit(correction_for(held.connection, 1, EAST_FIRST))
     return tmp_path
 
 

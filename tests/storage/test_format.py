@@ -155,8 +155,8 @@ def test_every_stored_type_has_an_example():
 
 def test_the_spare_copy_keeps_every_entry_but_those_that_only_move():
     lines = [line.encode() for n in (1, 2, 3, 4) for line in examples(f"entries-{n}.jsonl")]
-    spare = StoredLog(1, "origin", 1, 0.0, tuple(lines)).spare
-    for line, kept in zip(lines, spare.lines, strict=True):
+    score_copy = StoredLog(1, "origin", 1, 0.0, tuple(lines)).score_copy
+    for line, kept in zip(lines, score_copy.lines, strict=True):
         changes = stored.decode_entry(line.decode()).changes
         only_moves = all(isinstance(change, Step | log.Rewrite) for change in changes)
         assert kept == (MOVES_ONLY if only_moves else line)

@@ -195,7 +195,7 @@ def test_a_backup_that_tells_a_match_otherwise_is_set_aside_and_not_mixed_in(tmp
     kept = backups.backups(tmp_path / "one")[0].read_bytes()
     (tmp_path / "one" / "backups").rename(tmp_path / "two" / "backups")
     assert reopened(tmp_path / "two")[0] == [2]
-    assert kept in [path.read_bytes() for path in folder.those_set_aside(tmp_path / "two")]
+    assert kept in [path.read_bytes() for path in folder.databases_set_aside(tmp_path / "two")]
     assert reopened(tmp_path / "two") == ([2], "")
 
 

@@ -282,7 +282,7 @@ def _database_and_fonts(data: Path) -> Iterator[Finding]:
         with history.reading(data) as (connection, report):
             names, lost = roster(connection), history.results_lost(connection)
             matches = connection.execute("SELECT count(*) FROM spare_matches").fetchone()[0]
-        kept = len(folder.those_set_aside(data))
+        kept = len(folder.databases_set_aside(data))
         found = f"{matches} matches, {len(backups(data))} backups, {kept} old files set aside"
         told = [say(line, Language.ENGLISH) for line in report or filter(None, [lost])]
         remedy = "The next start mends it, and keeps the old file." if report else None

@@ -11,7 +11,7 @@ from controller.rules.results import Result
 from controller.station.station import DeviceEvent, Feature, Station
 from controller.storage import folder
 from controller.storage.club_standings import ClubStandings
-from controller.storage.corrections import for_match
+from controller.storage.corrections import correction_for
 from controller.storage.matches import RECENT, StoredMatch, recent_matches, stored_matches
 from controller.table import events, notices
 from controller.table.commands import Correct
@@ -239,7 +239,7 @@ class ScorePages(Feature):
         station, store = self._station, self._station.store
         if number == store.match_number:
             happened = station.send(Correct(change))
-        elif not store.behind and (found := for_match(store.connection, number, change)):
+        elif not store.behind and (found := correction_for(store.connection, number, change)):
             happened = station.send(Correct(found))
         else:
             return notices.NOT_NOW

@@ -5,12 +5,12 @@ from contextlib import closing
 from itertools import starmap
 
 from controller.storage import database
-from controller.storage.checksums import is_sound
-from controller.storage.database import FULL, READ_ERRORS, SPARE, TABLES
+from controller.storage.checksums import is_intact
+from controller.storage.database import FULL, READ_ERRORS, SCORE_COPY, TABLES
 
 FIRST_WITH_CHECKSUMS = 3
-_HEADS = "SELECT id, origin, log IS NULL FROM {}matches ORDER BY id"
-_SHORT_OF_SHARES = """
+_MATCHES = "SELECT id, origin, log IS NULL FROM {}matches ORDER BY id"
+_LACKING_PLAYER_RESULTS = """
 SELECT 1 FROM spare_matches
 WHERE log IS NOT NULL AND shares != (SELECT count(*) FROM shares WHERE match = spare_matches.id)
 """
@@ -28,7 +28,7 @@ def is_whole(connection: sqlite3.Connection) -> bool:
     """Whether it is of this version, every row is sound, and none is missing among the rest."""
     try:
         with closing(database.in_memory()) as model:
-            return _form(connection) == _form(model) and _has_sound_rows(connection)
+            return _schema_of(connection) == _schema_of(model) and _has_intact_rows(connection)
     except READ_ERRORS:
         return False
 
@@ -41,21 +41,21 @@ def is_whole_of_earlier_version(connection: sqlite3.Connection) -> bool:
         if own_id == database.APPLICATION_ID or not 0 < version < database.SCHEMA_VERSION:
             return False
         has_checksums = version >= FIRST_WITH_CHECKSUMS
-        return _has_sound_rows(connection) if has_checksums else is_well_formed(connection)
+        return _has_intact_rows(connection) if has_checksums else is_well_formed(connection)
     except READ_ERRORS:
         return False
 
 
-def _has_sound_rows(connection: sqlite3.Connection) -> bool:
+def _has_intact_rows(connection: sqlite3.Connection) -> bool:
     rows = (
         (table, row) for table in TABLES for row in connection.execute(f"SELECT * FROM {table}")
     )
     return (
-        is_well_formed(connection) and all(starmap(is_sound, rows)) and _hangs_together(connection)
+        is_well_formed(connection) and all(starmap(is_intact, rows)) and _is_consistent(connection)
     )
 
 
-def _form(connection: sqlite3.Connection) -> list[object]:
+def _schema_of(connection: sqlite3.Connection) -> list[object]:
     queries = (
         "SELECT type, name, tbl_name, sql FROM sqlite_master ORDER BY name",
         "PRAGMA user_version",
@@ -64,19 +64,21 @@ def _form(connection: sqlite3.Connection) -> list[object]:
     return [connection.execute(query).fetchall() for query in queries]
 
 
-def _hangs_together(connection: sqlite3.Connection) -> bool:
+def _is_consistent(connection: sqlite3.Connection) -> bool:
     """A page that the disk never wrote leaves rows that are sound, and out of date."""
-    heads, spare_heads = (connection.execute(_HEADS.format(c)).fetchall() for c in (FULL, SPARE))
-    entries, spare_entries = (
-        connection.execute(f"SELECT id, origin FROM {copy}entries ORDER BY id").fetchall()
-        for copy in (FULL, SPARE)
+    matches, copied_matches = (
+        connection.execute(_MATCHES.format(c)).fetchall() for c in (FULL, SCORE_COPY)
     )
-    latest = heads[-1][1] if heads else None
+    entries, copied_entries = (
+        connection.execute(f"SELECT id, origin FROM {copy}entries ORDER BY id").fetchall()
+        for copy in (FULL, SCORE_COPY)
+    )
+    latest = matches[-1][1] if matches else None
     return (
-        (heads, entries) == (spare_heads, spare_entries)
-        and [(number, is_open) for number, _, is_open in heads]
-        == [(number, number == len(heads)) for number in range(1, len(heads) + 1)]
+        (matches, entries) == (copied_matches, copied_entries)
+        and [(number, is_open) for number, _, is_open in matches]
+        == [(number, number == len(matches)) for number in range(1, len(matches) + 1)]
         and entries == [(place, latest) for place in range(1, len(entries) + 1)]
-        and bool(entries) == bool(heads)
-        and not connection.execute(_SHORT_OF_SHARES).fetchone()
+        and bool(entries) == bool(matches)
+        and not connection.execute(_LACKING_PLAYER_RESULTS).fetchone()
     )
