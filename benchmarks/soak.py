@@ -13,7 +13,7 @@ from random import Random
 from controller.rules.games import Game
 from controller.station.assembly import Installation
 from controller.station.main_loop import serve
-from harness.standin import Kills, play_with_kills
+from harness.bridge_players import KillPlan, play_with_kills
 
 # Tables of each game that are played side by side, since each mostly waits.
 SEEDS = 2
@@ -34,7 +34,7 @@ def soak(game, first_seed, wanted):
     killed, seed = 0, first_seed
     while killed < wanted:
         with tempfile.TemporaryDirectory() as scratch:
-            data, kills = Path(scratch), Kills(wanted - killed, 0.5)
+            data, kills = Path(scratch), KillPlan(wanted - killed, 0.5)
             start = partial(Table, data)
             killed += play_with_kills(data, game, seed, start, kills, Random(seed))[0]
         seed += SEEDS

@@ -16,7 +16,7 @@ from controller.storage.standings import MatchPoints
 from controller.tournament import changes
 from controller.tournament.draws import next_draw
 from controller.tournament.event import Event
-from controller.tournament.event_log import extended
+from controller.tournament.event_log import append_entries
 from controller.tournament.setup import Entrant, Setup
 from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings
@@ -35,32 +35,32 @@ def pairs(names):
     return tuple(Entrant(name, (f"{name}1", f"{name}2")) for name in names)
 
 
-def after(event, *given):
+def with_changes(event, *given):
     for change in given:
         event = event.apply(change, 0)
         assert not isinstance(event, Text), (change, event)
     return event
 
 
-def entered(names, origin="origin", rules=COMPETITION, **setup):
+def new_event(names, event_id="origin", rules=COMPETITION, **setup):
     chosen = Setup("周赛", rules, **setup)
     entrants = tuple(Entrant(n, (n,)) for n in names) if chosen.is_for_singles else pairs(names)
-    return after(Event(origin, chosen), changes.Enter(1, entrants))
+    return with_changes(Event(event_id, chosen), changes.Enter(1, entrants))
 
 
-class Log:
+class MemoryEventLog:
     """An event with its log, and no disk."""
 
-    def __init__(self, names, origin="origin", **setup):
-        self.event = event = entered(names, origin, **setup)
-        first = changes.Create(origin, event.setup), changes.Enter(1, (*event.entrants.values(),))
+    def __init__(self, names, event_id="origin", **setup):
+        self.event = event = new_event(names, event_id, **setup)
+        first = changes.Create(event_id, event.setup), changes.Enter(1, (*event.entrants.values(),))
         self.entries = [
             changes.LoggedChange(change, changes.Author.ORGANISER, 0) for change in first
         ]
 
     def commit(self, *given):
         added = [changes.LoggedChange(change, changes.Author.ORGANISER, 0) for change in given]
-        if isinstance(done := extended(self.event, self.entries, added), Text):
+        if isinstance(done := append_entries(self.event, self.entries, added), Text):
             return done
         self.event, added = done
         self.entries += added
@@ -81,27 +81,27 @@ def number_of(event, name):
     return next(number for number, each in event.entrants.items() if each.name == name)
 
 
-def played(event, *rounds):
+def with_rounds(event, *rounds):
     """A round is written `P11-Q7 R5-S5 T`, in which T has the bye."""
     for text in rounds:
         tables = [table.split("-") for table in text.split()]
         sides = tuple(tuple((number_of(event, side[0]),) for side in table) for table in tables)
-        event = after(event, changes.RoundDraw(len(event.rounds) + 1, sides))
+        event = with_changes(event, changes.RoundDraw(len(event.rounds) + 1, sides))
         for at, table in enumerate((each for each in tables if len(each) == 2), 1):
             sheet = final_sheet(tuple(int(side[1:]) for side in table))
-            event = after(event, changes.SetSheet(event.round.place(at), sheet))
+            event = with_changes(event, changes.SetSheet(event.round.place(at), sheet))
     return event
 
 
-def drawn(event):
-    return after(event, next_draw(event))
+def with_next_draw(event):
+    return with_changes(event, next_draw(event))
 
 
 def totals(event):
     return [(event.entrants[r.entrant].name, r.points, r.level_points) for r in standings(event)]
 
 
-class Night:
+class OfflineHall:
     """A hall as its pages use it, under a clock that the test moves."""
 
     def __init__(self, data, names="ABCD", rules=COMPETITION, **setup):

@@ -33,7 +33,7 @@ from controller.storage.event_files import EventFile, events_by_number
 from controller.tournament import changes
 from controller.tournament.draws import next_draw
 from controller.tournament.event import Event
-from controller.tournament.setup import SCORINGS, Format, RuleBook, Setup
+from controller.tournament.setup import SCORING_BY_RULE_BOOK, Format, RuleBook, Setup
 from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings as ranked
 from controller.ui.views import event as views
@@ -167,7 +167,7 @@ def new(
             name.strip(),
             chosen,
             format_,
-            SCORINGS[scoring],
+            SCORING_BY_RULE_BOOK[scoring],
             rounds,
             deals,
             minutes,

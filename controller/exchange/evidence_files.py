@@ -6,12 +6,12 @@ from pathlib import Path
 from controller.exchange.fields import describe
 from controller.exchange.json_lines import read_lines
 from controller.storage import format as stored
-from controller.table.log import DealBegan, Note
+from controller.table.log import DealBegan, EvidenceNote
 
 
-def read_deals(path: Path) -> Iterator[tuple[DealBegan, list[Note]]]:
+def read_deals(path: Path) -> Iterator[tuple[DealBegan, list[EvidenceNote]]]:
     """Yield each deal of a file that `cardtable evidence` wrote."""
-    deal: tuple[DealBegan, list[Note]] | None = None
+    deal: tuple[DealBegan, list[EvidenceNote]] | None = None
     with path.open("rb") as opened:
         for line in read_lines(opened):
             try:

@@ -77,7 +77,7 @@ class Devices:
         hall, device = self._hall, TableLogin(application.user, application.password_hash)
         if not hall.newest:
             return Text("No event has begun")
-        answer: Json = {"event": hall.event.setup.name, "origin": hall.event.origin}
+        answer: Json = {"event": hall.event.setup.name, "origin": hall.event.id}
         if table := self._table_of(device.user):
             is_own = hall.event.devices[table] == device
             return answer | {"table": table, "port": self._port} if is_own else NOT_NOW.text
@@ -154,7 +154,7 @@ class Devices:
 
     def _order(self, table: int, heard: TableReport | None = None) -> None:
         event = self._hall.event
-        order = replace(fixtures.order_for(event, table, self._hall.clock()), heard=heard)
+        order = replace(fixtures.order_for(event, table, self._hall.clock()), acknowledged=heard)
         if self._line:
             self._line.send(mqtt.order_topic(event.devices[table].user), event_format.encode(order))
 
@@ -174,7 +174,7 @@ class Devices:
         """Whether the table may stop sending it. Only a failing disk says no."""
         event, fixture = self._hall.event, report.fixture
         score = SetSheet(fixtures.place_of(fixture), report.sheet)
-        if (fixture.event, fixture.table) != (event.origin, table):
+        if (fixture.event, fixture.table) != (event.id, table):
             return True
         after = event.apply(score, 0)
         if isinstance(after, Text) or after.rounds == event.rounds:

@@ -74,7 +74,7 @@ class Hall:
 
     def signature(self, *what: object) -> str:
         """Return proof that whoever shows it was given `what` by the newest event's organiser."""
-        signed = repr((self.event.origin, *what)).encode()
+        signed = repr((self.event.id, *what)).encode()
         return hmac.new(self.secret.encode(), signed, hashlib.sha256).hexdigest()[:20]
 
     def create(self, setup: Setup, entrants: Sequence[Entrant] = ()) -> Text | None:

@@ -7,7 +7,7 @@ from controller.hall.commands import OrganiserForm, Tab, commit
 from controller.tournament import changes
 from controller.tournament.changes import Author, Change
 from controller.tournament.event import Event
-from controller.tournament.event_log import resting_on, undone
+from controller.tournament.event_log import dependent_entries, undone_entries
 from controller.ui.forms import Form
 from controller.ui.views import event as views
 from controller.words.text import Joined, Text
@@ -18,7 +18,7 @@ _BY = {Author.ORGANISER: Text("Referee"), Author.PHONE: Text("Phone"), Author.TA
 def lines(tab: Tab) -> Iterator[tuple[int, tuple[object, ...]]]:
     """Yield the log, the latest first, without the tables' reports of matches that go on."""
     event, entries = tab.event, tab.opened.file.entries
-    gone = undone(entries)
+    gone = undone_entries(entries)
     for number in reversed(range(len(entries))):
         if not (entry := entries[number]):
             continue
@@ -44,7 +44,7 @@ def lines(tab: Tab) -> Iterator[tuple[int, tuple[object, ...]]]:
 def undo(tab: Tab, number: int) -> OrganiserForm:
     """Offer to undo an entry, together with the later ones that rest on it."""
     event, entries = tab.event, dict(enumerate(tab.opened.file.entries))
-    entry, resting = entries[number], resting_on(tab.opened.file.entries, number)
+    entry, resting = entries[number], dependent_entries(tab.opened.file.entries, number)
     lines = [describe(event, entry.change)] if entry else []
     if not resting:
         return Form(
@@ -112,7 +112,7 @@ def describe(event: Event, change: Change) -> object:
     return Joined((*where, *_at_table(event, change)))
 
 
-def _at_table(event: Event, change: changes.AtTable) -> tuple[object, ...]:
+def _at_table(event: Event, change: changes.TableChange) -> tuple[object, ...]:
     sides = change.place.sides
     match change:
         case changes.Forfeit(_, absent):

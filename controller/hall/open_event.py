@@ -51,7 +51,7 @@ class OpenEvent:
         before, count = self.event, len(self.file.entries)
         refusal = self.file.commit(*given, by=by)
         is_alone = not refusal and len(self.file.entries) == count + 1
-        if is_alone and isinstance(change := given[0], changes.AtTable):
+        if is_alone and isinstance(change := given[0], changes.TableChange):
             self._keep_ranks(before, change.place)
             self._announce(change.place.table)
         elif self.event is not before:

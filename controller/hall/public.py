@@ -48,7 +48,7 @@ def _event_sections(opened: OpenEvent) -> list[tuple[object, Grid]]:
     sections: list[tuple[object, Grid]] = []
     if is_in_play:
         sections.append((views.round_name(played), views.tables_grid(event, played, players=True)))
-    if not is_in_play or played.number > 1 or played.byes_count:
+    if not is_in_play or played.number > 1 or played.byes_are_scored:
         # While there is play, the tables must come round again soon.
         rows = opened.standings[: LEADERS if is_in_play else None]
         sections.append((Text("Standings"), views.ranking_grid(event, rows)))

@@ -10,12 +10,12 @@ from controller.table.log import MOST_MINUTES
 from controller.table.notices import NOT_NOW
 from controller.tournament import changes, fixtures
 from controller.tournament.changes import Sides, TableInRound
-from controller.tournament.draws import next_draw, rounds_possible, without_room
+from controller.tournament.draws import next_draw, rounds_possible, too_late_for_round_robin
 from controller.tournament.progress import planned_rounds
 from controller.tournament.rounds import DRAW_CHANGED, Meeting, Round
 from controller.tournament.setup import Format
 from controller.tournament.sheet import (
-    LevelsSet,
+    LevelsRuling,
     PlayedDeal,
     Sheet,
     final_sheet,
@@ -96,7 +96,7 @@ class RuleLateness:
             return Text("Where both sides are late, both start at 2")
         if _sheet(tab, self.place).deals:
             return Text("The table has played on since. Set its levels, or mend its result")
-        ruling = LevelsSet(0, put((Rank.TWO, Rank.TWO), team, start), team.seats[0])
+        ruling = LevelsRuling(0, put((Rank.TWO, Rank.TWO), team, start), team.seats[0])
         return tab.commit(changes.RuleLevels(self.place, ruling))
 
 
@@ -120,7 +120,7 @@ class SaveLevels:
     place: TableInRound
 
     def run(self, tab: Tab, one: Rank, other: Rank, dealer: Team) -> Text | None:
-        ruling = LevelsSet(len(_sheet(tab, self.place).deals), (one, other), dealer.seats[0])
+        ruling = LevelsRuling(len(_sheet(tab, self.place).deals), (one, other), dealer.seats[0])
         return tab.commit(changes.RuleLevels(self.place, ruling))
 
 
@@ -132,7 +132,7 @@ def numbered_round(tab: Tab, round_number: int) -> Round:
 def draw(tab: Tab, round_number: int) -> OrganiserForm:
     event = tab.event
     absent = event.entrants.keys() - event.playing - event.withdrawn - event.disqualified
-    too_late = without_room(event)
+    too_late = too_late_for_round_robin(event)
     lines = [Text("In the draw: {count}", count=len(event.playing - too_late))]
     if absent:
         lines.append(

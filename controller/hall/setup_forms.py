@@ -7,7 +7,14 @@ from typing import Any
 from controller.hall.commands import Command, OrganiserForm, Tab, confirmation, link
 from controller.rules.games import PRESETS, Game, Rules, game_of
 from controller.tournament.changes import Configure, End
-from controller.tournament.setup import SCORINGS, Format, RuleBook, ScoringRules, Setup, Tie
+from controller.tournament.setup import (
+    SCORING_BY_RULE_BOOK,
+    Format,
+    RuleBook,
+    ScoringRules,
+    Setup,
+    TieBreak,
+)
 from controller.ui.forms import (
     SAVE,
     Checkbox,
@@ -67,7 +74,7 @@ def _fields(setup: Setup) -> dict[str, Field]:
         r: Joined((GAMES[game_of(r)], rules_name(game_of(r), r))) for r in offered
     }
     scorings: dict[ScoringRules, object] = {
-        SCORINGS[book]: views.RULE_BOOKS[book] for book in RuleBook
+        SCORING_BY_RULE_BOOK[book]: views.RULE_BOOKS[book] for book in RuleBook
     }
     scorings.setdefault(setup.scoring, Text("House rules"))
     return {
@@ -135,8 +142,8 @@ def scoring(tab: Tab) -> OrganiserForm:
         name: NumberField(label, getattr(now, name), name.endswith("levels"), needed=True)
         for name, label in points.items()
     }
-    ties: dict[Tie | None, object] = {None: Text("None"), **dict(views.TIES.items())}
-    for at, tie in enumerate((*now.ties, *[None] * MOST_TIES)[:MOST_TIES], 1):
+    ties: dict[TieBreak | None, object] = {None: Text("None"), **dict(views.TIES.items())}
+    for at, tie in enumerate((*now.tie_breaks, *[None] * MOST_TIES)[:MOST_TIES], 1):
         fields[f"tie{at}"] = Dropdown(Text("Tie-break {number}", number=at), ties, tie)
     return Form(Text("Scoring"), {"save": Choice(SAVE, SaveScoring(setup), submits=True)}, fields)
 

@@ -9,8 +9,15 @@ from controller.rules.seats import Seat, Team, put
 from controller.rules.shengji.options import ShengjiRules
 from controller.table import events
 from controller.table.config import TableConfig
-from controller.table.proposals import Agreement, FinalLevels, Line, Party, Proposal, Statement
-from controller.table.public import PublicDeal
+from controller.table.proposals import (
+    Agreement,
+    FinalLevels,
+    Proposal,
+    ScoreStatement,
+    SheetLine,
+    SidePhone,
+)
+from controller.table.public_deal import PublicDeal
 from controller.table.public_table import PublicTable
 from controller.tournament import changes, fixtures
 from controller.tournament.changes import Author, Change, SetSheet
@@ -31,14 +38,14 @@ _FINAL = Text("Final levels")
 
 def agreement_at(hall: Hall, played: Round, table: int) -> Agreement:
     """Return how far the sides agree at a table of the newest event."""
-    key = hall.event.origin, played.place(table)
-    agreement = hall.agreements.get(key, Agreement()).following(_lines(played.tables[table]))
+    key = hall.event.id, played.place(table)
+    agreement = hall.agreements.get(key, Agreement()).synced_to(_lines(played.tables[table]))
     if key in hall.agreements:
         hall.agreements[key] = agreement
     return agreement
 
 
-def _lines(meeting: Meeting) -> tuple[Line, ...]:
+def _lines(meeting: Meeting) -> tuple[SheetLine, ...]:
     sheet = meeting.sheet
     ending = (_final(sheet.levels, sheet.winner),) if meeting.closed else ()
     return *(deal.result for deal in sheet.deals), *ending
@@ -53,7 +60,7 @@ class SlipTable:
 
     parts = ()
 
-    def __init__(self, hall: Hall, played: Round, table: int, party: Party) -> None:
+    def __init__(self, hall: Hall, played: Round, table: int, party: SidePhone) -> None:
         self._hall, self._played, self._table, self._party = hall, played, table, party
         self._meeting, self._place = played.tables[table], played.place(table)
         self._agreement = agreement_at(hall, played, table)
@@ -69,7 +76,7 @@ class SlipTable:
     @property
     def state(self) -> object:
         """All that a phone's form depends on."""
-        return self._hall.event.origin, self._place, self._meeting, self._party.team
+        return self._hall.event.id, self._place, self._meeting, self._party.team
 
     def root(self) -> Menu:
         view, agreement, party = self.view, self._agreement, self._party
@@ -82,7 +89,7 @@ class SlipTable:
             form = replace(form, choices={**form.choices, "final": final})
         return score_keeping.with_undo(form, view, agreement, party)
 
-    def send(self, said: Statement) -> Sequence[events.Event]:
+    def send(self, said: ScoreStatement) -> Sequence[events.Event]:
         if not (outcome := self._agreement.after(self._party, said)):
             return [events.Refused(MOVED_ON)]
         change = outcome.change and self._change_for(outcome.change)
@@ -109,7 +116,7 @@ class SlipTable:
         return self._is_by_deals and bool(deals) and not deals[-1].result.by_foul
 
     def _keep(self, agreement: Agreement, announce: bool) -> None:
-        self._hall.agreements[self._hall.event.origin, self._place] = agreement
+        self._hall.agreements[self._hall.event.id, self._place] = agreement
         if announce:
             self._hall.announce(self._table)
 
@@ -156,7 +163,7 @@ class SlipTable:
             deals = (*deals, PlayedDeal(new, hall.event.is_time_up(self._played, hall.clock())))
         else:
             assert isinstance(new, Result)
-            deals = put(deals, proposal.place, replace(deals[proposal.place], result=new))
+            deals = put(deals, proposal.line_index, replace(deals[proposal.line_index], result=new))
         match = fixtures.match_of(hall.event, self._played, self._table, deals)
         return SetSheet(self._place, sheet_of(match))
 

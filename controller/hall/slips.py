@@ -7,7 +7,7 @@ from controller.hall.hall import Hall, same_secret
 from controller.hall.slip_table import SlipTable
 from controller.hall.wording import frame
 from controller.rules.seats import TEAMS
-from controller.table.proposals import Party
+from controller.table.proposals import SidePhone
 from controller.tournament.rounds import DRAW_CHANGED, Round
 from controller.ui.phones import MOVED_ON, FormRequest, Phone, PhoneMenus
 from controller.ui.views import event as views
@@ -101,7 +101,7 @@ class Slips:
         keys = list(map(side_key, played.tables[slip.table].sides))
         if slip.side not in keys:
             return None
-        party = Party(TEAMS[keys.index(slip.side)], slip.phone)
+        party = SidePhone(TEAMS[keys.index(slip.side)], slip.phone)
         return SlipTable(self._hall, played, slip.table, party)
 
     def _phone(self, table: SlipTable) -> Phone:

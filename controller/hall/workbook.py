@@ -26,7 +26,7 @@ def _results(event: Event) -> Iterable[tuple[object, ...]]:
     )
     for played in event.rounds:
         for meeting in played.meetings:
-            is_counted = meeting.done and played.byes_count
+            is_counted = meeting.done and played.byes_are_scored
             for number in meeting.entrants:
                 team, got = meeting.team_of(number), outcome(meeting, number, event.setup.scoring)
                 name = event.entrants[number].name

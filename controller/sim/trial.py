@@ -20,7 +20,7 @@ from controller.sim.simulated_table import SimulatedTable
 from controller.sim.truth import Bot
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
-from controller.table.match import Match, Scored
+from controller.table.match import Match, ScoredDeal
 
 # From the end of a shuffle until the table is judged, at the least and at the most.
 SQUARING_SECONDS, PATIENCE_SECONDS = 4, 125
@@ -126,7 +126,7 @@ class Trial:
             self._players.shuffle(acted)
             self._sim.wait(SQUARING_SECONDS)
 
-    def _judge(self, standing: Standing, acted: ActedDeal, scored: Scored | None) -> None:
+    def _judge(self, standing: Standing, acted: ActedDeal, scored: ScoredDeal | None) -> None:
         tally, real = self._tally, acted.script.deal
         result = real.result
         assert result

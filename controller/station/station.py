@@ -175,8 +175,8 @@ class Station:
             MenuEntry("language", other, Invoke(Station.switch_language, CloseAll()), None),
         ]
 
-    def unpressed_for(self, press: Press) -> float | None:
-        return self.table.unpressed_for(press)
+    def seconds_awaiting_press(self, press: Press) -> float | None:
+        return self.table.seconds_awaiting_press(press)
 
     def send(self, command: Command) -> list[Event]:
         """Give the table a command. Its events go to every feature, and are returned."""
@@ -343,9 +343,9 @@ class Station:
 
     def _open_suggestion(self) -> Suggestion | None:
         hint = self.view.hint
-        if not (hint and hint.openly and hint.seat not in self.private_seats):
+        if not (hint and hint.may_show_cards and hint.seat not in self.private_seats):
             return None
-        if not (deal := self.table.may_act(hint.seat)):
+        if not (deal := self.table.deal_if_on_turn(hint.seat)):
             return None
         hand = deal.hands[hint.seat]
         advice = (

@@ -47,13 +47,13 @@ def apply_all_corrections(connection: sqlite3.Connection) -> None:
 
 def _add(connection: sqlite3.Connection, earlier: CorrectEarlier) -> None:
     query = "SELECT id FROM matches WHERE origin = ? AND log IS NOT NULL ORDER BY id DESC"
-    row = connection.execute(query, (earlier.origin,)).fetchone()
+    row = connection.execute(query, (earlier.match_id,)).fetchone()
     if not (log := row and match_rows.read(connection, row[0])):
         return
-    lines = [*log.lines, *[UNKNOWN] * (earlier.place + 1 - len(log.lines))]
-    if lines[earlier.place] != UNKNOWN:
+    lines = [*log.lines, *[UNKNOWN] * (earlier.entry_index + 1 - len(log.lines))]
+    if lines[earlier.entry_index] != UNKNOWN:
         return
-    lines[earlier.place] = encode(LogEntry((earlier.change,))).encode()
+    lines[earlier.entry_index] = encode(LogEntry((earlier.change,))).encode()
     log = replace(log, lines=tuple(lines))
     if log.lost < Loss.RESULTS:
         standings.recompute(connection, log)

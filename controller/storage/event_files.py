@@ -139,7 +139,9 @@ class EventFile:
             with _locked(self.path.parent):
                 self.catch_up()
                 added = [LoggedChange(change, by, self._clock()) for change in changes]
-                if isinstance(after := event_log.extended(self.event, self.entries, added), Text):
+                if isinstance(
+                    after := event_log.append_entries(self.event, self.entries, added), Text
+                ):
                     return after
                 event, added = after
                 self._write([_line(n, each) for n, each in enumerate(added, len(self.entries))])

@@ -24,8 +24,8 @@ from controller.storage.format import FIXTURE, NEW_MATCH, RANK, RESULT, RULES, S
 from controller.tournament import changes
 from controller.tournament.changes import Author, LoggedChange
 from controller.tournament.fixtures import TableOrder, TableReport
-from controller.tournament.setup import Entrant, Format, ScoringRules, Setup, Tie
-from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet
+from controller.tournament.setup import Entrant, Format, ScoringRules, Setup, TieBreak
+from controller.tournament.sheet import LevelsRuling, PlayedDeal, Sheet
 
 LOG_VERSION, MESSAGE_VERSION = 2, 1
 """Version 2 of the log added `redraw`, so version 1 reads as it is."""
@@ -37,18 +37,18 @@ class NewerError(ValueError):
 
 _TIE = words(
     {
-        "level_points": Tie.LEVEL_POINTS,
-        "own_match": Tie.OWN_MATCH,
-        "wins": Tie.WINS,
-        "net_levels": Tie.NET_LEVELS,
-        "opponents_points": Tie.OPPONENTS_POINTS,
-        "previous_rank": Tie.PREVIOUS_RANK,
-        "mutual_level_points": Tie.MUTUAL_LEVEL_POINTS,
-        "opponents_level_points": Tie.OPPONENTS_LEVEL_POINTS,
-        "progressive": Tie.PROGRESSIVE,
-        "progressive_after_first": Tie.PROGRESSIVE_AFTER_FIRST,
-        "levels_gained": Tie.LEVELS_GAINED,
-        "lot": Tie.LOT,
+        "level_points": TieBreak.LEVEL_POINTS,
+        "own_match": TieBreak.OWN_MATCH,
+        "wins": TieBreak.WINS,
+        "net_levels": TieBreak.NET_LEVELS,
+        "opponents_points": TieBreak.OPPONENTS_POINTS,
+        "previous_rank": TieBreak.PREVIOUS_RANK,
+        "mutual_level_points": TieBreak.MUTUAL_LEVEL_POINTS,
+        "opponents_level_points": TieBreak.OPPONENTS_LEVEL_POINTS,
+        "progressive": TieBreak.PROGRESSIVE,
+        "progressive_after_first": TieBreak.PROGRESSIVE_AFTER_FIRST,
+        "levels_gained": TieBreak.LEVELS_GAINED,
+        "lot": TieBreak.LOT,
     }
 )
 _SETUP = tagged(
@@ -91,7 +91,7 @@ _DEAL = tagged("played_deal", PlayedDeal, result=RESULT, time_up=FLAG)
 _SHEET = tagged(
     "sheet", Sheet, levels=many(WHOLE), over=FLAG, winner=maybe(TEAM), deals=many(_DEAL)
 )
-_LEVELS_SET = tagged("levels_set", LevelsSet, after=WHOLE, levels=many(RANK), seat=SEAT)
+_LEVELS_SET = tagged("levels_set", LevelsRuling, after=WHOLE, levels=many(RANK), seat=SEAT)
 _DEVICE = tagged("device", changes.TableLogin, user=TEXT, password_hash=TEXT)
 _CHANGE = one_of(
     tagged("create", changes.Create, origin=TEXT, setup=_SETUP),

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from controller.storage import format as stored
 from controller.storage.checksums import put
-from controller.table.log import DealBegan, Note
+from controller.table.log import DealBegan, EvidenceNote
 
 FINISHED_KEPT = 20
 _LATEST = "(SELECT coalesce(max(deal), 0) FROM evidence)"
 
 
-def add(connection: sqlite3.Connection, notes: Sequence[Note]) -> None:
+def add(connection: sqlite3.Connection, notes: Sequence[EvidenceNote]) -> None:
     latest = "SELECT id, deal FROM evidence ORDER BY id DESC LIMIT 1"
     number, deal = connection.execute(latest).fetchone() or (0, 0)
     for note in notes:
@@ -22,7 +22,7 @@ def add(connection: sqlite3.Connection, notes: Sequence[Note]) -> None:
             connection.execute("DELETE FROM evidence WHERE deal < ?", (deal - FINISHED_KEPT,))
 
 
-def of_latest_deal(connection: sqlite3.Connection) -> list[Note]:
+def of_latest_deal(connection: sqlite3.Connection) -> list[EvidenceNote]:
     query = f"SELECT body FROM evidence WHERE deal = {_LATEST} ORDER BY id"
     return [stored.decode_note(body) for (body,) in connection.execute(query)]
 

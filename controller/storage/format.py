@@ -34,7 +34,7 @@ from controller.storage.codecs import (
 )
 from controller.storage.upgrades import upgrade
 from controller.table import log
-from controller.table.log import LogEntry, LostEntry, Note
+from controller.table.log import EvidenceNote, LogEntry, LostEntry
 from controller.tracker import evidence
 from controller.tracker.steps import Candidate, Step
 
@@ -262,7 +262,7 @@ _NOTE = one_of(
 _READ_ENTRY, _READ_NOTE = SchemaValidator(_ENTRY.schema), SchemaValidator(_NOTE.schema)
 
 
-def encode(value: LogEntry | Note) -> str:
+def encode(value: LogEntry | EvidenceNote) -> str:
     return as_line(value, VERSION)
 
 
@@ -275,7 +275,7 @@ def decode_entry(text: str | bytes) -> LogEntry:
     return entry if entry.changes else LogEntry((LostEntry(),))
 
 
-def decode_note(text: str | bytes) -> Note:
+def decode_note(text: str | bytes) -> EvidenceNote:
     """Raises ValueError."""
-    note: Note = _READ_NOTE.validate_python(upgrade(json.loads(text), VERSION))
+    note: EvidenceNote = _READ_NOTE.validate_python(upgrade(json.loads(text), VERSION))
     return note

@@ -14,7 +14,7 @@ from controller.storage.format import encode
 from controller.storage.heads import Head
 from controller.storage.match_rows import Loss, StoredLog, match_id_of
 from controller.storage.uptime import uptime
-from controller.table.log import Accept, LogEntry, NewMatch, Note, SaveError
+from controller.table.log import Accept, EvidenceNote, LogEntry, NewMatch, SaveError
 from controller.table.match import Match
 from controller.tracker.steps import Step
 
@@ -69,7 +69,7 @@ class SqliteLogStore:
         """Whether some of what was played is only in memory."""
         return bool(self._backlog)
 
-    def append(self, entry: LogEntry, notes: Sequence[Note] = ()) -> None:
+    def append(self, entry: LogEntry, notes: Sequence[EvidenceNote] = ()) -> None:
         before, now = self._log, float(self._wall_clock())
         rested = self._after_a_break(now)
         log = self._log_for(entry, now, rested)
@@ -89,7 +89,7 @@ class SqliteLogStore:
         self.new_evening &= len(log.lines) > 1
         self._note_head()
 
-    def note(self, notes: Sequence[Note]) -> None:
+    def note(self, notes: Sequence[EvidenceNote]) -> None:
         self._backlog.append(lambda: evidence.add(self.connection, notes))
         with suppress(sqlite3.Error):
             self._flush()
@@ -134,7 +134,9 @@ class SqliteLogStore:
             number, match_id_of(number, now), evening + (self.new_evening or rested), now
         )
 
-    def _write(self, before: StoredLog | None, log: StoredLog, notes: Sequence[Note]) -> None:
+    def _write(
+        self, before: StoredLog | None, log: StoredLog, notes: Sequence[EvidenceNote]
+    ) -> None:
         evidence.add(self.connection, notes)
         if before and len(log.lines) > 1:
             if log.evening != before.evening:

@@ -31,14 +31,14 @@ def passes_before(deal: Deal, seat: Seat) -> tuple[list[Step], Deal]:
     return steps, deal
 
 
-def turn_of(deal: Deal, seat: Seat) -> Deal | None:
+def pass_round_to(deal: Deal, seat: Seat) -> Deal | None:
     """The deal with `seat` to act, once the others have passed aloud. None if that cannot be."""
     _, passed = passes_before(deal, seat)
     return passed if seat in passed.waiting_for or passed.takes_bids else None
 
 
 def amend(match: Match, action: int, step: Step) -> Amendment | Refusal:
-    keep = match.origins[action]
+    keep = match.action_steps[action]
     deal = match.states[keep].apply(step.move)
     if isinstance(deal, Refusal):
         return deal
@@ -59,22 +59,22 @@ def amend(match: Match, action: int, step: Step) -> Amendment | Refusal:
 
 
 def step_of(match: Match, action: int) -> Step:
-    return match.steps[match.origins[action]]
+    return match.steps[match.action_steps[action]]
 
 
 def state_before(match: Match, action: int) -> Deal:
-    return match.states[match.origins[action]]
+    return match.states[match.action_steps[action]]
 
 
-def plays_of(deal: Deal, seat: Seat | None = None) -> list[int]:
+def play_indexes(deal: Deal, seat: Seat | None = None) -> list[int]:
     """Where among the deal's actions the plays are, the latest first."""
     numbered = reversed(list(enumerate(deal.actions)))
     return [i for i, act in numbered if isinstance(act, Play) and seat in (None, act.seat)]
 
 
-def out_by_word(match: Match, seat: Seat) -> Amendment | None:
+def amend_to_go_out(match: Match, seat: Seat) -> Amendment | None:
     """A player is out although the count is not 0, so its last play took its last cards."""
-    plays = plays_of(match.states[-1], seat)
+    plays = play_indexes(match.states[-1], seat)
     if not plays:
         return None
     last = step_of(match, plays[0])

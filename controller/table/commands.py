@@ -135,7 +135,7 @@ class UndoStep:
 
 
 @dataclass(frozen=True, slots=True)
-class NameCards:
+class EnterCards:
     """A seat names its cards in private. No cards is 不出."""
 
     seat: Seat
@@ -175,14 +175,14 @@ class UndoScore:
 
 
 @dataclass(frozen=True, slots=True)
-class Correct:
+class CorrectRecord:
     """Put the names or a finished deal's result right, in this match or an earlier one."""
 
     change: Correction | CorrectEarlier
 
 
 @dataclass(frozen=True, slots=True)
-class PutLevels:
+class ChooseLevels:
     """The players or an event's organiser set the levels. `seat`'s team has the next deal."""
 
     levels: tuple[Rank, ...]
@@ -223,7 +223,7 @@ class ResumeLog:
     """Go on from the last entry of a damaged log that replays."""
 
 
-OfPlay = (
+PlayCommand = (
     DealAgain
     | FinishDealing
     | MakeMove
@@ -233,31 +233,31 @@ OfPlay = (
     | ListPlays
     | MendPlay
     | GoBackTo
-    | NameCards
+    | EnterCards
 )
-"""What the players say of the deal in play. `corrections.py` carries these out."""
-OfScore = (
+"""What the players say of the deal in play. `play_commands.py` carries these out."""
+ScoreCommand = (
     ChooseTrackingMode
     | UndoStep
     | GiveResult
     | AcceptResult
     | EnterScore
     | UndoScore
-    | PutLevels
+    | ChooseLevels
     | StopMatch
     | AbandonMatch
-    | Correct
+    | CorrectRecord
     | ResumeLog
 )
-"""What they say of the score and the match. `scoring.py` carries these out."""
+"""What they say of the score and the match. `score_commands.py` carries these out."""
 Command = (
     Tick
     | Observe
     | SensorState
     | Press
     | StartMatch
-    | OfPlay
-    | OfScore
+    | PlayCommand
+    | ScoreCommand
     | ShowKitty
     | SetClock
     | SwitchOff
@@ -267,7 +267,7 @@ Command = (
 
 def players_named(command: Command) -> tuple[str, ...]:
     """Return the names that a command gives to the table's own players. An event has its own."""
-    change = command.change if isinstance(command, Correct) else command
+    change = command.change if isinstance(command, CorrectRecord) else command
     match change.change if isinstance(change, CorrectEarlier) else change:
         case StartMatch(NewMatch(players=players, fixture=None)) | NamePlayers(players):
             return tuple(filter(None, players))

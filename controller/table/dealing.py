@@ -38,7 +38,7 @@ def next_to_draw(deal: Deal) -> Seat:
     return SEATS[(deal.turn + sum(hand.count for hand in deal.hands)) % 4]
 
 
-def in_doubt(deal: Deal, by_turn: bool) -> tuple[Seat, ...]:
+def seats_in_doubt(deal: Deal, by_turn: bool) -> tuple[Seat, ...]:
     """Whose known cards cannot be trusted when dealing ends with wrong counts.
 
     One card missed on a dealing pad shifts all the later ones, and a card too many in one hand
@@ -130,7 +130,7 @@ def is_first_play(keeper: Scorekeeper, evidence: Evidence) -> bool:
 
 def end(keeper: Scorekeeper) -> None:
     assert keeper.deal
-    doubted = in_doubt(keeper.deal, keeper.config.dealing_pad)
+    doubted = seats_in_doubt(keeper.deal, keeper.config.dealing_pad)
     keeper.commit(Step(EndDealing(doubted)), automatic=True)
 
 

@@ -21,7 +21,7 @@ def guessed_setup(changes: Iterable[Change]) -> NewMatch | None:
     return None
 
 
-def across_gaps(match: Match, changes: Sequence[Change]) -> Match:
+def replay_across_gaps(match: Match, changes: Sequence[Change]) -> Match:
     """A deal with a gap keeps its result and loses its moves. One with no result is dropped."""
     for change, following in zip_longest(changes, changes[1:]):
         current = match.deal_log
@@ -30,7 +30,7 @@ def across_gaps(match: Match, changes: Sequence[Change]) -> Match:
                 match, ends_deal=isinstance(following, StartDeal) and not change.only_moves
             )
         elif not (isinstance(change, Step | Rewrite) and current and current.damaged):
-            after = match.copy_in([change])
+            after = match.apply_unchecked([change])
             match = match if isinstance(after, Refusal) else after
     if match.deal_log is None or match.deal_log.damaged:
         return replace(match, deal_log=None, states=())
@@ -43,7 +43,7 @@ def _past_gap(match: Match, ends_deal: bool) -> Match:
         return match
     # Between a deal's last move and the next deal, what is lost is the result that the moves give.
     if current and ends_deal and (result := current.states()[-1].result):
-        accepted = match.copy_in([Accept(result)])
+        accepted = match.apply_unchecked([Accept(result)])
         assert isinstance(accepted, Match)
         return accepted
     start = current.start if current else StartDeal(match.standing.terms(Seat.SOUTH), match.mode)

@@ -108,8 +108,8 @@ class CorrectEarlier:
     """It changes nothing in this match. The store adds it to the log of an earlier one."""
 
     # That match, as the store names it, and how many entries it has had.
-    origin: str
-    place: int
+    match_id: str
+    entry_index: int
     change: Correction
 
 
@@ -200,7 +200,7 @@ class DealBegan:
     seat: Seat
 
 
-Note = DealBegan | Evidence
+EvidenceNote = DealBegan | Evidence
 
 
 class SaveError(WordedError):
@@ -208,10 +208,10 @@ class SaveError(WordedError):
 
 
 class LogStore(Protocol):
-    def append(self, entry: LogEntry, notes: Sequence[Note]) -> None:
+    def append(self, entry: LogEntry, notes: Sequence[EvidenceNote]) -> None:
         """Return once the entry and the notes that led to it are safe, or raise SaveError."""
 
-    def note(self, notes: Sequence[Note]) -> None:
+    def note(self, notes: Sequence[EvidenceNote]) -> None:
         """Keep evidence that has decided nothing yet. It never raises."""
 
     def defer(self) -> None:

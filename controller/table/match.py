@@ -68,7 +68,7 @@ class DealLog:
 
 
 @dataclass(frozen=True, slots=True)
-class Scored:
+class ScoredDeal:
     deal_log: DealLog
     result: Result
     before: Standing
@@ -81,7 +81,7 @@ class Match:
     standing: Standing
     # The finished deals, and the levels that a referee set between them.
     finished: tuple[DealLog | SetLevels, ...] = ()
-    scored: tuple[Scored, ...] = ()
+    scored: tuple[ScoredDeal, ...] = ()
     deal_log: DealLog | None = None
     # The deal in play before each of its steps, and after the last.
     states: tuple[Deal, ...] = ()
@@ -129,11 +129,11 @@ class Match:
     def over(self) -> bool:
         fixture = self.setup.fixture
         plays_on = fixture is not None and fixture.knockout and self.standing.ahead is None
-        called = self.last_in_time is not None and not plays_on
+        called = self.deal_at_limit is not None and not plays_on
         return self.abandoned or self.stopped or called or self.standing.winner is not None
 
     @property
-    def last_in_time(self) -> Scored | None:
+    def deal_at_limit(self) -> ScoredDeal | None:
         """The deal with which the limit of deals or minutes was reached."""
         for number, scored in enumerate(self.scored, 1):
             accepted = scored.deal_log.accepted
@@ -154,19 +154,19 @@ class Match:
         return self.next_mode or (last.start.mode if last else self.setup.mode)
 
     @cached_property
-    def origins(self) -> tuple[int, ...]:
+    def action_steps(self) -> tuple[int, ...]:
         """For each action of the deal, the step that made it. A challenge unmakes actions."""
-        origins: list[int] = []
+        action_steps: list[int] = []
         for index, after in enumerate(self.states[1:]):
-            del origins[len(after.actions) :]
-            if len(after.actions) > len(origins):
-                origins.append(index)
-        return tuple(origins)
+            del action_steps[len(after.actions) :]
+            if len(after.actions) > len(action_steps):
+                action_steps.append(index)
+        return tuple(action_steps)
 
     def if_scored(self, result: Result, time_up: bool = False) -> "Match":
         """Return the match as it would be with this result of the deal in play."""
         assert self.deal_log
-        return self._filing(replace(self.deal_log, accepted=Accept(result, time_up)))
+        return self._with_accepted_deal(replace(self.deal_log, accepted=Accept(result, time_up)))
 
     def apply(self, change: Change) -> "Match | Refusal":
         current = self.deal_log
@@ -179,13 +179,13 @@ class Match:
                 begun = DealLog(change)
                 return replace(self._with_next_levels(), deal_log=begun, states=begun.states())
             case Accept(result) if current and self.states[-1].result == result:
-                return self._filing(replace(current, accepted=change))
+                return self._with_accepted_deal(replace(current, accepted=change))
             case MendResult(number) if 0 <= number < len(self.scored):
                 return self._mend(self.scored[number].deal_log, change)
             case SetLevels(after_deal=True) if current:
                 return replace(self, next_levels=change)
             case SetLevels():
-                return replace(self, next_levels=None)._adding(change)
+                return replace(self, next_levels=None)._with_finished(change)
             case NamePlayers(players):
                 return replace(self, setup=replace(self.setup, players=players))
             case Substitute(deal=number) if 0 < number <= len(self.scored):
@@ -207,7 +207,7 @@ class Match:
             match = after
         return match
 
-    def copy_in(self, changes: Sequence[Change]) -> "Match | Refusal":
+    def apply_unchecked(self, changes: Sequence[Change]) -> "Match | Refusal":
         """Take over finished deals without refereeing them again."""
         match: Match | Refusal = self
         for change in _steps_in_bulk(changes):
@@ -219,7 +219,7 @@ class Match:
             elif current and isinstance(change, Rewrite):
                 match = replace(match, deal_log=current.rewritten(change))
             elif current and isinstance(change, Accept):
-                match = match._filing(replace(current, accepted=change))
+                match = match._with_accepted_deal(replace(current, accepted=change))
             else:
                 match = NotNow() if isinstance(change, tuple) else match.apply(change)
         return match
@@ -240,15 +240,15 @@ class Match:
             kept.append(new)
         return replace(self, substitutes=tuple(sorted(kept, key=lambda each: each.deal)))
 
-    def _filing(self, accepted: DealLog) -> "Match":
-        match = replace(self._adding(accepted), deal_log=None, states=())
+    def _with_accepted_deal(self, accepted: DealLog) -> "Match":
+        match = replace(self._with_finished(accepted), deal_log=None, states=())
         return match if match.over else match._with_next_levels()
 
     def _with_next_levels(self) -> "Match":
         levels = self.next_levels
-        return replace(self, next_levels=None)._adding(levels) if levels else self
+        return replace(self, next_levels=None)._with_finished(levels) if levels else self
 
-    def _adding(self, added: DealLog | SetLevels) -> "Match":
+    def _with_finished(self, added: DealLog | SetLevels) -> "Match":
         finished, before = (*self.finished, added), self.standing
         if isinstance(added, SetLevels):
             return replace(self, finished=finished, standing=before.reset(added.levels, added.seat))
@@ -256,7 +256,7 @@ class Match:
         result = added.accepted.result
         # Deals played after a win that a correction brought to light count for nothing.
         after = before if before.winner is not None else before.after(result)
-        scored = (*self.scored, Scored(added, result, before, after))
+        scored = (*self.scored, ScoredDeal(added, result, before, after))
         return replace(self, finished=finished, scored=scored, standing=after)
 
     def _mend(self, old: DealLog, mend: MendResult) -> "Match":
@@ -272,7 +272,7 @@ class Match:
         index = next(n for n, each in enumerate(self.finished) if each is old)
         match = replace(self, standing=opening_standing(self.setup.rules), finished=(), scored=())
         for each in put(self.finished, index, new):
-            match = match._adding(each)
+            match = match._with_finished(each)
         return match
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import dropwhile
 
 from controller.rules.refusals import NotNow, Refusal
-from controller.table.gaps import across_gaps, guessed_setup
+from controller.table.gaps import guessed_setup, replay_across_gaps
 from controller.table.log import (
     Accept,
     CorrectEarlier,
@@ -56,7 +56,7 @@ def _accepts(entry: LogEntry) -> bool:
     return isinstance(entry.changes[0], Accept)
 
 
-def standing_entries(log: Iterable[LogEntry]) -> tuple[LogEntry, ...]:
+def entries_in_force(log: Iterable[LogEntry]) -> tuple[LogEntry, ...]:
     entries: list[LogEntry] = []
     for entry in log:
         match entry.changes:
@@ -71,7 +71,7 @@ def standing_entries(log: Iterable[LogEntry]) -> tuple[LogEntry, ...]:
 
 def replay(log: Iterable[LogEntry]) -> MatchLog | None:
     """Rebuild a match from its log, as far as it replays. None if none of it does."""
-    entries = standing_entries(log)
+    entries = entries_in_force(log)
     if not (setup := _setup_of(entries)):
         return None
     gap = next((n for n, entry in enumerate(entries) if _is_lost(entry)), len(entries))
@@ -79,7 +79,9 @@ def replay(log: Iterable[LogEntry]) -> MatchLog | None:
     for end in _ends(entries):
         start, before = checkpoints[-1]
         changes = [change for entry in entries[start:end] for change in entry.changes]
-        match = before.copy_in(changes) if end <= gap else across_gaps(before, changes)
+        match = (
+            before.apply_unchecked(changes) if end <= gap else replay_across_gaps(before, changes)
+        )
         if isinstance(match, Refusal):
             break
         checkpoints.append((end, match))

@@ -6,8 +6,8 @@ from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Play
 from controller.table.amend import step_of
 from controller.table.buttons import Button, Press
-from controller.table.disclosure import Disclosure
 from controller.table.log import Rewrite
+from controller.table.public_knowledge import PublicKnowledge
 from controller.table.public_table import HintAsked
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.evidence import Pressed
@@ -17,21 +17,21 @@ HINT_SECONDS = 5.0
 
 
 def press_in_deal(
-    keeper: Scorekeeper, known: Disclosure, deal: Deal, press: Press
+    keeper: Scorekeeper, knowledge: PublicKnowledge, deal: Deal, press: Press
 ) -> Pressed | HintAsked | Text | None:
     """Return evidence for the tracker, a request for a hint, or why the press is refused."""
     if press.button is Button.HINT:
-        return _hint(keeper, known, deal, press)
+        return _hint(keeper, knowledge, deal, press)
     if deal.stage is Stage.DEALING and not deal.takes_bids:
         return None
     return Pressed(press.at, press.seat, press.button is Button.PASS)
 
 
 def _hint(
-    keeper: Scorekeeper, known: Disclosure, deal: Deal, press: Press
+    keeper: Scorekeeper, knowledge: PublicKnowledge, deal: Deal, press: Press
 ) -> Text | HintAsked | None:
     """提示 gives the last play its other reading, if it has one, and otherwise asks for a hint."""
-    public, match = known.public, keeper.match
+    public, match = knowledge.public, keeper.match
     assert public
     assert match
     others = public.deal.other_readings()
@@ -41,11 +41,13 @@ def _hint(
         return Text("Hints are off in this event")
     seat = (*public.waiting_for, public.deal.turn)[0] if press.seat is None else press.seat
     own = press.seat is not None or keeper.config.panel_hints
-    return HintAsked(seat, own and known.may_act(seat) is not None, press.at + HINT_SECONDS)
+    return HintAsked(
+        seat, own and knowledge.deal_if_on_turn(seat) is not None, press.at + HINT_SECONDS
+    )
 
 
 def _read_as(keeper: Scorekeeper, deal: Deal, play: Play) -> Text | None:
     match, action = keeper.match, len(deal.actions) - 1
     assert match
     step = replace(step_of(match, action), move=play)
-    return keeper.commit(Rewrite(match.origins[action], (step,), automatic=True))
+    return keeper.commit(Rewrite(match.action_steps[action], (step,), automatic=True))

@@ -22,13 +22,13 @@ class FinalLevels:
     winner: Team | None = None
 
 
-Ending = StopMatch | AbandonMatch | FinalLevels
-Line = Result | Ending
+EarlyEnd = StopMatch | AbandonMatch | FinalLevels
+SheetLine = Result | EarlyEnd
 """A line of the score sheet: a deal's result, or after the last deal an early end."""
 
 
 @dataclass(frozen=True, slots=True)
-class Party:
+class SidePhone:
     """A phone, and the side that it speaks for."""
 
     team: Team
@@ -39,10 +39,10 @@ class Party:
 class Proposal:
     """A change to one line. A new line has no `old`, and an undo has no `new`."""
 
-    place: int
-    old: Line | None
-    new: Line | None
-    by: Party
+    line_index: int
+    old: SheetLine | None
+    new: SheetLine | None
+    by: SidePhone
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ class AnswerRequest:
     grants: bool
 
 
-Statement = GiveResult | UndoScore | Ending | Confirm | AnswerRequest
+ScoreStatement = GiveResult | UndoScore | EarlyEnd | Confirm | AnswerRequest
 """Anything that a side can say of the score."""
 
 
@@ -72,33 +72,33 @@ class AgreementUpdate(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
-    sheet: tuple[Line, ...] = ()
+    sheet: tuple[SheetLine, ...] = ()
     unconfirmed: tuple[Proposal, ...] = ()
     request: Proposal | None = None
     changed: Proposal | None = None
     """The correction or undo that led to this sheet, if one did."""
     refused: Proposal | None = None
     """The last request, if it was refused."""
-    witnesses: frozenset[Party] = frozenset()
+    witnesses: frozenset[SidePhone] = frozenset()
     """The phones that have entered or confirmed anything."""
 
-    def following(self, sheet: tuple[Line, ...]) -> "Agreement":
+    def synced_to(self, sheet: tuple[SheetLine, ...]) -> "Agreement":
         """Return the agreement on a sheet that the kiosk or an organiser may have changed."""
         if sheet == self.sheet:
             return self
-        kept = (each for each in self.unconfirmed if sheet[each.place :][:1] == (each.new,))
+        kept = (each for each in self.unconfirmed if sheet[each.line_index :][:1] == (each.new,))
         return Agreement(sheet, tuple(kept), witnesses=self.witnesses)
 
-    def to_confirm(self, party: Party) -> tuple[Proposal, ...]:
+    def to_confirm(self, party: SidePhone) -> tuple[Proposal, ...]:
         return tuple(each for each in self.unconfirmed if each.by.team is not party.team)
 
-    def may_grant(self, party: Party) -> bool:
+    def may_grant(self, party: SidePhone) -> bool:
         """Say whether a phone can answer the request. One that has only now taken a side cannot."""
         known = {each for each in self.witnesses if each.team is party.team}
         is_other = self.request is not None and self.request.by.team is not party.team
         return is_other and (party in known or not known)
 
-    def after_changing_side(self, party: Party) -> "Agreement":
+    def after_changing_side(self, party: SidePhone) -> "Agreement":
         """Move what a phone has entered to its new side, and drop any request that it made."""
         moved = (
             replace(each, by=party) if each.by.phone == party.phone else each
@@ -107,7 +107,9 @@ class Agreement:
         asked = self.request is not None and self.request.by.phone == party.phone
         return replace(self, unconfirmed=tuple(moved), request=None if asked else self.request)
 
-    def after(self, party: Party, said: Statement, alone: bool = False) -> AgreementUpdate | None:
+    def after(
+        self, party: SidePhone, said: ScoreStatement, alone: bool = False
+    ) -> AgreementUpdate | None:
         """Take a side's statement, or return None if it no longer fits.
 
         A side that is `alone` has the table's only phones, so it needs nobody's consent.
@@ -119,28 +121,32 @@ class Agreement:
                 return self._answer(party, request, grants) if request == self.request else None
         if not (proposal := self._proposal(party, said)):
             return None
-        is_open = any(each.place == proposal.place for each in self.unconfirmed)
+        is_open = any(each.line_index == proposal.line_index for each in self.unconfirmed)
         if proposal.old is not None and not (is_open or alone):
             return AgreementUpdate(replace(self, request=proposal, refused=None))
         return AgreementUpdate(self._written(proposal, party, confirmed=False), proposal)
 
-    def _proposal(self, party: Party, said: GiveResult | UndoScore | Ending) -> Proposal | None:
+    def _proposal(
+        self, party: SidePhone, said: GiveResult | UndoScore | EarlyEnd
+    ) -> Proposal | None:
         sheet = self.sheet
         if isinstance(said, UndoScore):
             return Proposal(len(sheet) - 1, sheet[-1], None, party) if sheet else None
-        deals = sum(not isinstance(line, Ending) for line in sheet)
-        place, new = (said.deal, said.result) if isinstance(said, GiveResult) else (deals, said)
-        if place < deals:
-            return Proposal(place, sheet[place], new, party)
-        return Proposal(place, None, new, party) if place == deals == len(sheet) else None
+        deals = sum(not isinstance(line, EarlyEnd) for line in sheet)
+        line_index, new = (
+            (said.deal, said.result) if isinstance(said, GiveResult) else (deals, said)
+        )
+        if line_index < deals:
+            return Proposal(line_index, sheet[line_index], new, party)
+        return Proposal(line_index, None, new, party) if line_index == deals == len(sheet) else None
 
-    def _confirm(self, party: Party, proposals: tuple[Proposal, ...]) -> AgreementUpdate | None:
+    def _confirm(self, party: SidePhone, proposals: tuple[Proposal, ...]) -> AgreementUpdate | None:
         if not set(proposals) <= set(self.to_confirm(party)):
             return None
         left = tuple(each for each in self.unconfirmed if each not in proposals)
         return AgreementUpdate(replace(self, unconfirmed=left, witnesses=self.witnesses | {party}))
 
-    def _answer(self, party: Party, request: Proposal, grants: bool) -> AgreementUpdate | None:
+    def _answer(self, party: SidePhone, request: Proposal, grants: bool) -> AgreementUpdate | None:
         if party.team is request.by.team:
             return None if grants else AgreementUpdate(replace(self, request=None))
         if not self.may_grant(party):
@@ -149,18 +155,18 @@ class Agreement:
             return AgreementUpdate(replace(self, request=None, refused=request))
         return AgreementUpdate(self._written(request, party, confirmed=True), request)
 
-    def _written(self, proposal: Proposal, party: Party, confirmed: bool) -> "Agreement":
-        place, new = proposal.place, () if proposal.new is None else (proposal.new,)
-        others = tuple(each for each in self.unconfirmed if each.place != place)
+    def _written(self, proposal: Proposal, party: SidePhone, confirmed: bool) -> "Agreement":
+        line_index, new = proposal.line_index, () if proposal.new is None else (proposal.new,)
+        others = tuple(each for each in self.unconfirmed if each.line_index != line_index)
         return Agreement(
-            sheet=self.sheet[:place] + new + self.sheet[place + 1 :],
+            sheet=self.sheet[:line_index] + new + self.sheet[line_index + 1 :],
             unconfirmed=(*others, proposal) if new and not confirmed else others,
             changed=None if proposal.old is None else proposal,
             witnesses=self.witnesses | {party},
         )
 
 
-def lines_of(match: Match) -> tuple[Line, ...]:
+def sheet_lines(match: Match) -> tuple[SheetLine, ...]:
     """Return a match's score sheet."""
     ending = (AbandonMatch(),) if match.abandoned else (StopMatch(),) if match.stopped else ()
     return *(scored.result for scored in match.scored), *ending

@@ -15,14 +15,14 @@ from controller.rules.shengji.deal import ShengjiDeal
 from controller.table.config import TableConfig
 from controller.table.match import DealLog, Match
 from controller.table.notices import Notice
-from controller.table.public import PublicDeal
+from controller.table.public_deal import PublicDeal
 from controller.words.text import Text
 
 
 @dataclass(frozen=True, slots=True)
 class HintAsked:
     seat: Seat
-    openly: bool
+    may_show_cards: bool
     """Whether the suggestion may name cards on the shared screen."""
     until: float
 
@@ -82,9 +82,9 @@ def without_steps(match: Match) -> Match:
 def without_hands(public: PublicDeal) -> PublicDeal:
     """Return a public deal with no card that is held, buried or secretly returned."""
     deal = public.deal
-    veiled = _counts_only(deal)
-    counted = veiled if public.counted is deal else _counts_only(public.counted)
-    public = replace(public, deal=veiled, counted=counted, challengeable=deal.challengeable)
+    bare = _counts_only(deal)
+    counted = bare if public.counted is deal else _counts_only(public.counted)
+    public = replace(public, deal=bare, counted=counted, challengeable=deal.challengeable)
     if isinstance(deal, ShengjiDeal):
         return replace(public, kept_of_throw=_kept_of_throw(deal), kitty_was_read=bool(deal.buried))
     assert isinstance(deal, GuandanDeal)

@@ -7,11 +7,11 @@ from controller.rules.refusals import Foul
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.table import events
-from controller.table.disclosure import Disclosure
 from controller.table.events import Event
 from controller.table.match import Match
 from controller.table.match_log import MatchLog
-from controller.table.public import PublicDeal, public_moves
+from controller.table.public_deal import PublicDeal, public_moves
+from controller.table.public_knowledge import PublicKnowledge
 
 
 class Reporter:
@@ -23,9 +23,11 @@ class Reporter:
         self._called: set[tuple[Seat, int | None]] = set()
         self._announced: Result | None = None
 
-    def changes(self, log: MatchLog | None, known: Disclosure, corrected: bool) -> list[Event]:
+    def changes(
+        self, log: MatchLog | None, knowledge: PublicKnowledge, corrected: bool
+    ) -> list[Event]:
         """`corrected` says that the players have just changed the record."""
-        public, announced = known.public, known.announced
+        public, announced = knowledge.public, knowledge.announced
         found: list[Event] = []
         if log and log is not self._log:
             before = self._log.match if self._log else None
@@ -34,7 +36,7 @@ class Reporter:
             found += [events.EarlierMatchCorrected()] if log.corrected_earlier else []
         self._log = log
         if log and public:
-            found += self._of_moves(log.match, public, known.fouls, corrected)
+            found += self._of_moves(log.match, public, knowledge.fouls, corrected)
         if announced != self._announced:
             found += [events.ResultRetracted(self._announced)] if self._announced else []
             found += [events.ResultAnnounced(announced)] if announced else []

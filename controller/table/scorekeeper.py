@@ -12,11 +12,11 @@ from controller.table.config import TableConfig
 from controller.table.log import (
     Change,
     DealBegan,
+    EvidenceNote,
     LogEntry,
     LogStore,
     MendResult,
     NewMatch,
-    Note,
     SaveError,
     StartDeal,
 )
@@ -47,20 +47,20 @@ class Scorekeeper:
         config: TableConfig,
         store: LogStore,
         entries: Sequence[LogEntry] = (),
-        notes: Sequence[Note] = (),
+        notes: Sequence[EvidenceNote] = (),
     ) -> None:
         """`entries` and `notes` are what the store holds of the last match and the last deal."""
         self.config, self.store = config, store
         self.log = replay(entries)
         # Seconds of play in this match, and the time on the evidence's clock.
-        self.played = max((entry.played for entry in entries), default=0.0)
+        self.seconds_played = max((entry.played for entry in entries), default=0.0)
         self.now = 0.0
         self.unsaved: Unsaved | None = None
         # The deal's evidence. It is a new list whenever the tracker must start again.
         self.evidence: list[Evidence] = []
         # How many of the deal's steps are in tricks that have been gathered.
         self.gathered = 0
-        self._unstored: list[Note] = []
+        self._unstored: list[EvidenceNote] = []
         self._resume(notes)
 
     @property
@@ -73,13 +73,13 @@ class Scorekeeper:
 
     @property
     def minutes_left(self) -> int | None:
-        return self.match.minutes_left(self.played) if self.match else None
+        return self.match.minutes_left(self.seconds_played) if self.match else None
 
     @property
     def time_up(self) -> bool:
         return self.minutes_left == 0
 
-    def note(self, evidence: Evidence) -> None:
+    def add_evidence(self, evidence: Evidence) -> None:
         """Keep evidence. It is saved with the next entry, or by `save_notes`."""
         self.evidence.append(evidence)
         self._unstored.append(evidence)
@@ -137,9 +137,9 @@ class Scorekeeper:
 
     def mend_result(self, number: int, result: Result, automatic: bool = False) -> Text | None:
         """Change a finished deal's result, counted from 0, and the terms of the deal in play."""
-        return self.commit_and_retell(MendResult(number, result, automatic), automatic)
+        return self.commit_standing_change(MendResult(number, result, automatic), automatic)
 
-    def commit_and_retell(self, change: Change, automatic: bool = False) -> Text | None:
+    def commit_standing_change(self, change: Change, automatic: bool = False) -> Text | None:
         """Change the standing. The deal in play is followed afresh on the terms that it gives.
 
         A deal that the players have corrected, or whose hands were scanned, stays as it is.
@@ -157,22 +157,22 @@ class Scorekeeper:
 
     @property
     def _played(self) -> float:
-        return round(self.played, 1)
+        return round(self.seconds_played, 1)
 
     def _after(self, entry: LogEntry) -> MatchLog | Refusal:
         if isinstance(entry.changes[0], NewMatch) or self.log is None:
             return replay([entry]) or NotNow()
         return self.log.after(entry)
 
-    def _save(self, entry: LogEntry, log: MatchLog, notes: Sequence[Note]) -> None:
+    def _save(self, entry: LogEntry, log: MatchLog, notes: Sequence[EvidenceNote]) -> None:
         # Nobody may be there to answer, so what the table decides by itself waits in memory.
         if entry.automatic:
             self.store.defer()
         self.store.append(entry, [*self._unstored, *notes])
         self.log, self.unsaved, self._unstored = log, None, []
-        self.played = 0 if isinstance(entry.changes[0], NewMatch) else self.played
+        self.seconds_played = 0 if isinstance(entry.changes[0], NewMatch) else self.seconds_played
 
-    def _notes_for(self, after: Match, evidence: Sequence[Evidence]) -> list[Note]:
+    def _notes_for(self, after: Match, evidence: Sequence[Evidence]) -> list[EvidenceNote]:
         """What a restart must know, to take the tracker up from this decision."""
         old, new = self.match.deal_log if self.match else None, after.deal_log
         if new is None or after.over or new.start.mode is TrackingMode.SCORE_ONLY:
@@ -183,7 +183,7 @@ class Scorekeeper:
             return [] if old.steps == new.steps else [Corrected(self.now, len(new.steps), gathered)]
         return self._beginning(after, evidence)
 
-    def _beginning(self, match: Match, evidence: Sequence[Evidence]) -> list[Note]:
+    def _beginning(self, match: Match, evidence: Sequence[Evidence]) -> list[EvidenceNote]:
         assert match.deal_log
         start, steps = match.deal_log.start, len(match.steps)
         began = DealBegan(
@@ -191,14 +191,14 @@ class Scorekeeper:
         )
         return [began, *evidence, *([Corrected(self.now, steps, steps)] if steps else [])]
 
-    def _take(self, notes: Sequence[Note]) -> None:
+    def _take(self, notes: Sequence[EvidenceNote]) -> None:
         for note in notes:
             if isinstance(note, DealBegan):
                 self.evidence, self.gathered = [], 0
             else:
                 self.evidence = [*self.evidence, note]
 
-    def _resume(self, notes: Sequence[Note]) -> None:
+    def _resume(self, notes: Sequence[EvidenceNote]) -> None:
         match = self.match
         if not (match and match.deal_log and self.deal):
             return

@@ -8,17 +8,16 @@ from controller.rules.deal import Deal
 from controller.rules.moves import TrackingMode
 from controller.rules.results import Result
 from controller.rules.seats import Seat
-from controller.table import commands, corrections, events, notices, scoring
+from controller.table import commands, events, notices, play_commands, score_commands
 from controller.table.buttons import Press
 from controller.table.commands import Command
 from controller.table.config import TableConfig
-from controller.table.disclosure import Disclosure
 from controller.table.events import Event
-from controller.table.follower import Follower
-from controller.table.log import LogEntry, LogStore, Note, SetLevels, StartDeal
+from controller.table.log import EvidenceNote, LogEntry, LogStore, SetLevels, StartDeal
 from controller.table.match import Match
 from controller.table.presses import press_in_deal
-from controller.table.public import SeatDeal
+from controller.table.public_deal import SeatDeal
+from controller.table.public_knowledge import PublicKnowledge
 from controller.table.public_table import (
     HintAsked,
     Kitty,
@@ -26,9 +25,10 @@ from controller.table.public_table import (
     without_hands,
     without_steps,
 )
+from controller.table.recorder import DealRecorder
 from controller.table.reporter import Reporter
 from controller.table.scorekeeper import Scorekeeper
-from controller.table.undoing import since_last_score
+from controller.table.undo import since_last_score
 from controller.tracker.evidence import Blind, Evidence, Glimpsed, Laid, Pressed, ShuffleSeen
 from controller.words.text import Text
 
@@ -49,14 +49,14 @@ class Table:
         config: TableConfig,
         store: LogStore,
         entries: Sequence[LogEntry] = (),
-        notes: Sequence[Note] = (),
+        notes: Sequence[EvidenceNote] = (),
         seconds_off: float = 0,
     ) -> None:
         """Resume from the stored `entries` and `notes`, which ended `seconds_off` ago."""
         self.config = config
         self._keeper = Scorekeeper(config, store, entries, notes)
-        self._follower = Follower(self._keeper)
-        self._disclosure = Disclosure(self._keeper, self._follower)
+        self._recorder = DealRecorder(self._keeper)
+        self._knowledge = PublicKnowledge(self._keeper, self._recorder)
         self._reporter = Reporter(self._keeper.log)
         self._now: float | None = None
         # What to add to the caller's times, to have them on the evidence's clock.
@@ -86,10 +86,10 @@ class Table:
     @property
     def announced(self) -> Result | None:
         """The result of the deal in play, once the room is told of it."""
-        return self._disclosure.announced
+        return self._knowledge.announced
 
     @property
-    def deal_number(self) -> int | None:
+    def deal_id(self) -> int | None:
         """The entry at which the cards in play were dealt. It tells one deal from the next."""
         entries = self._keeper.log.entries if self._keeper.log and self.deal else ()
         dealt = (n for n, entry in enumerate(entries) if isinstance(entry.changes[0], StartDeal))
@@ -98,21 +98,21 @@ class Table:
     @property
     def lost_since(self) -> float | None:
         """From when the plays that the room sees have made no sense, while they make none."""
-        return self._follower.lost_since
+        return self._recorder.lost_since
 
     @property
     def dead_tags(self) -> Cards:
-        return self._follower.dead_tags
+        return self._recorder.dead_tags
 
     def known_to(self, seat: Seat) -> SeatDeal | None:
-        return self._disclosure.known_to(seat)
+        return self._knowledge.known_to(seat)
 
-    def may_act(self, seat: Seat) -> Deal | None:
-        return self._disclosure.may_act(seat)
+    def deal_if_on_turn(self, seat: Seat) -> Deal | None:
+        return self._knowledge.deal_if_on_turn(seat)
 
-    def unpressed_for(self, press: Press) -> float | None:
+    def seconds_awaiting_press(self, press: Press) -> float | None:
         """Return the seconds since the cards were laid that this 出牌 would be for, if any."""
-        tracker, at = self._follower.tracker, press.at + self._offset
+        tracker, at = self._recorder.tracker, press.at + self._offset
         cards = tracker.awaiting_press(press.seat, at) if tracker else None
         return at - cards.at if cards else None
 
@@ -128,16 +128,16 @@ class Table:
                 if isinstance(evidence, Glimpsed):
                     return []
             case commands.SetClock(played):
-                before, keeper.played = keeper.minutes_left, played
+                before, keeper.seconds_played = keeper.minutes_left, played
                 if keeper.minutes_left == before:
                     return []
             case commands.SensorState(offline):
                 self.offline = offline
             case commands.ShowKitty():
-                self._disclosure.kitty_wanted = True
+                self._knowledge.kitty_wanted = True
             case commands.SwitchOff():
                 if self.announced:
-                    self._follower.accept(self.announced, automatic=True)
+                    self._recorder.accept(self.announced, automatic=True)
             case _:
                 replies = _as_events(command, self._decide(command))
         answered = not isinstance(command, commands.Tick | commands.Observe)
@@ -148,10 +148,10 @@ class Table:
         command: Press
         | commands.StartMatch
         | commands.SaveAgain
-        | commands.OfPlay
-        | commands.OfScore,
-    ) -> corrections.Answer:
-        keeper, follower = self._keeper, self._follower
+        | commands.PlayCommand
+        | commands.ScoreCommand,
+    ) -> play_commands.Answer:
+        keeper, recorder = self._keeper, self._recorder
         match command:
             case Press():
                 return self._press(command)
@@ -161,9 +161,9 @@ class Table:
                 if or_keep_in_memory:
                     keeper.store.defer()
                 return keeper.unsaved.retry() if keeper.unsaved else None
-        if isinstance(command, commands.OfScore):
-            return scoring.carry_out(keeper, follower, command, self.announced)
-        return corrections.carry_out(keeper, follower, self._disclosure, command)
+        if isinstance(command, commands.ScoreCommand):
+            return score_commands.carry_out(keeper, recorder, command, self.announced)
+        return play_commands.carry_out(keeper, recorder, self._knowledge, command)
 
     def _tick(self, now: float) -> bool:
         """Let time pass, and return whether anything has changed."""
@@ -175,9 +175,9 @@ class Table:
             self._offset = since + RESTART_SECONDS - now
         self._now, keeper.now = now, now + self._offset
         if first:
-            self._follower.resume(since)
+            self._recorder.resume(since)
         self._hint = self._hint if self._hint and now <= self._hint.until else None
-        return self._follower.tick() or first or before != (self._hint, keeper.minutes_left)
+        return self._recorder.tick() or first or before != (self._hint, keeper.minutes_left)
 
     def _run_clock(self, seconds: float) -> None:
         """Count seconds of play. Where cards are followed, a match begins with the first."""
@@ -185,14 +185,14 @@ class Table:
         if not match or match.over:
             return
         if match.scored or match.steps or match.mode is TrackingMode.SCORE_ONLY:
-            self._keeper.played += seconds
+            self._keeper.seconds_played += seconds
 
     def _observe(self, evidence: Evidence) -> None:
         if self._offset:
             evidence = replace(evidence, at=evidence.at + self._offset)
             if isinstance(evidence, Laid | ShuffleSeen | Blind):
                 evidence = replace(evidence, since=evidence.since + self._offset)
-        self._follower.take(evidence)
+        self._recorder.take(evidence)
 
     def _start(self, start: commands.StartMatch) -> Text | None:
         keeper = self._keeper
@@ -205,7 +205,7 @@ class Table:
 
     def _press(self, press: Press) -> Text | None:
         self._hint = None
-        match self.deal and press_in_deal(self._keeper, self._disclosure, self.deal, press):
+        match self.deal and press_in_deal(self._keeper, self._knowledge, self.deal, press):
             case Pressed() as evidence:
                 self._observe(evidence)
             case HintAsked() as hint:
@@ -216,12 +216,12 @@ class Table:
 
     def _settle(self, answered: bool = False) -> list[Event]:
         """Bring the tracker and the public deal up to date, and return what has changed."""
-        corrected = answered and self._follower.outdated
-        self._follower.catch_up()
-        was_refused = self._disclosure.refused
-        self._disclosure.update()
-        found = self._reporter.changes(self._keeper.log, self._disclosure, corrected)
-        if (refused := self._disclosure.refused) and refused != was_refused:
+        corrected = answered and self._recorder.tracker_is_stale
+        self._recorder.catch_up()
+        was_refused = self._knowledge.refused
+        self._knowledge.update()
+        found = self._reporter.changes(self._keeper.log, self._knowledge, corrected)
+        if (refused := self._knowledge.refused) and refused != was_refused:
             found.append(events.MoveRefused(refused[0], notices.refused(*refused).text))
         if any(isinstance(event, events.MoveMade) for event in found):
             self._hint = None
@@ -229,29 +229,29 @@ class Table:
         return found
 
     def _public_table(self) -> PublicTable:
-        keeper, known = self._keeper, self._disclosure
-        refused = known.refused and notices.refused(*known.refused)
+        keeper, knowledge = self._keeper, self._knowledge
+        refused = knowledge.refused and notices.refused(*knowledge.refused)
         return PublicTable(
             self.config,
             match=keeper.match and without_steps(keeper.match),
-            public=known.public and without_hands(known.public),
-            fouls=known.fouls,
-            announced=known.announced,
-            kitty=Kitty(*kitty) if (kitty := known.kitty) else None,
+            public=knowledge.public and without_hands(knowledge.public),
+            fouls=knowledge.fouls,
+            announced=knowledge.announced,
+            kitty=Kitty(*kitty) if (kitty := knowledge.kitty) else None,
             minutes_left=keeper.minutes_left,
             can_undo_score=since_last_score(keeper) > 0,
             hint=self._hint,
             trouble=refused if self.lost_since is None else notices.LOST,
-            lost_last_deal=self._follower.lost_last_deal,
+            lost_last_deal=self._recorder.lost_last_deal,
             offline=self.offline,
             unsaved=keeper.unsaved.cause if keeper.unsaved else None,
             broken=keeper.log.broken if keeper.log else 0,
         )
 
 
-def _as_events(command: Command, answer: corrections.Answer) -> list[Event]:
+def _as_events(command: Command, answer: play_commands.Answer) -> list[Event]:
     if not isinstance(answer, Text):
         return [answer] if answer else []
-    if isinstance(command, commands.NameCards):
+    if isinstance(command, commands.EnterCards):
         return [events.Refused(answer), events.MoveRefused(command.seat, answer)]
     return [events.Refused(answer)]

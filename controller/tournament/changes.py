@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from controller.rules.seats import Team
 from controller.tournament.setup import Entrant, Setup
-from controller.tournament.sheet import LevelsSet, Sheet
+from controller.tournament.sheet import LevelsRuling, Sheet
 
 # One side alone has a bye.
 Sides = tuple[tuple[int, ...], ...]
@@ -19,7 +19,7 @@ def sides_of(*entrants: int | None) -> Sides:
 @dataclass(frozen=True, slots=True)
 class Create:
     # Names the event to its slips and tables, and settles its lots.
-    origin: str
+    event_id: str
     setup: Setup
 
 
@@ -112,7 +112,7 @@ class Forfeit:
 @dataclass(frozen=True, slots=True)
 class RuleLevels:
     place: TableInRound
-    ruling: LevelsSet
+    ruling: LevelsRuling
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +149,7 @@ class UndoChange:
     entry: int
 
 
-AtTable = SetSheet | Forfeit | RuleLevels | CallFoul
+TableChange = SetSheet | Forfeit | RuleLevels | CallFoul
 Change = (
     Create
     | Configure
@@ -161,7 +161,7 @@ Change = (
     | Redraw
     | Swap
     | SetRoundClock
-    | AtTable
+    | TableChange
     | Connect
     | End
     | UndoChange

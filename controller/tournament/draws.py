@@ -7,8 +7,8 @@ from itertools import chain, product
 from controller.tournament import knockout, pairing
 from controller.tournament.changes import RoundDraw, Sides, sides_of
 from controller.tournament.event import Event
+from controller.tournament.lookahead import PairingOptions, Pairs, PastPairs, is_always_pairable
 from controller.tournament.progress import is_over, missing_results, planned_rounds
-from controller.tournament.schedule import Met, Pairs, Prospects, is_safe
 from controller.tournament.setup import Format
 from controller.tournament.standings import RankingRow, contenders
 from controller.words.text import Text
@@ -18,7 +18,7 @@ _HALF_POINT, _SAME_CLUB, _OLD_OPPONENT = 10_000, 10**9, 200_000
 _OTHERS_TRIED = 3
 _NO_DRAW = Text("Every draw would repeat a meeting. End the event here")
 
-PairOff = Callable[[Event, Sequence[RankingRow], Met], Pairs]
+PairingMethod = Callable[[Event, Sequence[RankingRow], PastPairs], Pairs]
 """Puts these entrants in twos, but for those who have met. It gives none if it cannot."""
 
 
@@ -46,54 +46,61 @@ def next_draw(event: Event) -> RoundDraw | Text:
 
 def rounds_possible(event: Event) -> int:
     """Return how many of the Swiss or rotating rounds that are planned can still be drawn."""
-    wanted, resting = max(planned_rounds(event) - len(event.rounds), 0), _resting(event)
-    if len(event.playing) <= resting or is_safe(event.playing, event.met(), resting, wanted):
+    wanted, byes_per_round = (
+        max(planned_rounds(event) - len(event.rounds), 0),
+        _byes_per_round(event),
+    )
+    if len(event.playing) <= byes_per_round or is_always_pairable(
+        event.playing, event.met(), byes_per_round, wanted
+    ):
         return wanted
-    return len(_prospects(event, wanted).with_any_byes(wanted).schedule(wanted))
+    return len(_fair_options(event, wanted).with_any_byes(wanted).schedule(wanted))
 
 
-def without_room(event: Event) -> set[int]:
+def too_late_for_round_robin(event: Event) -> set[int]:
     """Return those who have come too late for a place in a round robin."""
     if event.setup.format is not Format.ROUND_ROBIN or len(event.rounds) >= planned_rounds(event):
         return set()
     return {*event.playing}.difference(_round_robin_places(event))
 
 
-def _resting(event: Event) -> int:
+def _byes_per_round(event: Event) -> int:
     return len(event.playing) % event.setup.entrants_per_table
 
 
-def _byes(event: Event) -> dict[int, int]:
+def _byes_had(event: Event) -> dict[int, int]:
     had = Counter(n for r in event.rounds for m in r.meetings if not m.table for n in m.entrants)
     return {number: had[number] for number in event.playing}
 
 
-def _prospects(event: Event, rounds: int) -> Prospects:
-    return Prospects.sharing_byes(_byes(event), event.met(), _resting(event), rounds)
+def _fair_options(event: Event, rounds: int) -> PairingOptions:
+    return PairingOptions.sharing_byes(
+        _byes_had(event), event.met(), _byes_per_round(event), rounds
+    )
 
 
-def _leaving_room(event: Event, ranked: list[RankingRow], pair_off: PairOff) -> Pairs:
+def _pair_with_lookahead(event: Event, ranked: list[RankingRow], pair_off: PairingMethod) -> Pairs:
     """Return the best pairs after which the most of the planned rounds can still be drawn.
 
     The byes go to the lowest of those who have had the fewest, where that is possible.
     """
-    met, byes, resting = event.met(), _byes(event), _resting(event)
+    met, byes, byes_per_round = event.met(), _byes_had(event), _byes_per_round(event)
     next_to_rest = sorted((row.entrant for row in reversed(ranked)), key=byes.__getitem__)
-    field = [row for row in ranked if row.entrant not in next_to_rest[:resting]]
+    field = [row for row in ranked if row.entrant not in next_to_rest[:byes_per_round]]
     best, wanted = pair_off(event, field, met), planned_rounds(event) - len(event.rounds)
-    if is_safe(event.playing, met, resting, wanted):
+    if is_always_pairable(event.playing, met, byes_per_round, wanted):
         return best
-    fair = _prospects(event, wanted)
+    fair = _fair_options(event, wanted)
     if best and fair.after(best).allows(wanted - 1):
         return best
     plans = ((each, each.schedule(wanted)) for each in (fair, fair.with_any_byes(wanted)))
-    prospects, plan = max(plans, key=lambda found: len(found[1]))
+    options, plan = max(plans, key=lambda found: len(found[1]))
     points = {row.entrant: row.points for row in ranked}
 
     def badness(pairs: Pairs) -> tuple[list[bool], int]:
         seated = set(chain.from_iterable(pairs))
         return [n in seated for n in next_to_rest], sum(
-            _gap(*map(points.__getitem__, two)) for two in pairs
+            _score_gap_cost(*map(points.__getitem__, two)) for two in pairs
         )
 
     def choices() -> Iterator[Pairs]:
@@ -103,48 +110,48 @@ def _leaving_room(event: Event, ranked: list[RankingRow], pair_off: PairOff) -> 
         yield from sorted((*nearest, *plan), key=badness)
 
     for pairs in filter(None, choices()):
-        if pairs in plan or prospects.after(pairs).allows(len(plan) - 1):
+        if pairs in plan or options.after(pairs).allows(len(plan) - 1):
             return pairs
     return []
 
 
-def _byes_beside(ranked: list[RankingRow], pairs: Pairs) -> list[Sides]:
+def _byes_of_unpaired(ranked: list[RankingRow], pairs: Pairs) -> list[Sides]:
     seated = set(chain.from_iterable(pairs))
     return [
         sides_of(row.entrant) for row in reversed(ranked) if pairs and row.entrant not in seated
     ]
 
 
-def _gap(one: float, other: float) -> int:
+def _score_gap_cost(one: float, other: float) -> int:
     return _HALF_POINT * round(2 * (one - other)) ** 2
 
 
 def _swiss(event: Event) -> list[Sides]:
     ranked = contenders(event)
     places = {row.entrant: place for place, row in enumerate(ranked)}
-    pairs = _leaving_room(event, ranked, _by_near_scores)
+    pairs = _pair_with_lookahead(event, ranked, _by_near_scores)
     tables = sorted(sorted(map(places.__getitem__, two)) for two in pairs)
     meetings = [sides_of(*(ranked[place].entrant for place in table)) for table in tables]
-    return meetings + _byes_beside(ranked, pairs)
+    return meetings + _byes_of_unpaired(ranked, pairs)
 
 
-def _by_near_scores(event: Event, field: Sequence[RankingRow], met: Met) -> Pairs:
+def _by_near_scores(event: Event, field: Sequence[RankingRow], met: PastPairs) -> Pairs:
     """Pair near scores. In a seeded first round, the top half meets the bottom half."""
     setup = event.setup
     apart = len(field) // 2 if setup.seeded and not event.rounds else 1
-    clubs = [event.entrants[row.entrant].plain_club if setup.clubs_apart else "" for row in field]
+    clubs = [event.entrants[row.entrant].club_key if setup.clubs_apart else "" for row in field]
 
     def cost(one: int, other: int) -> int | None:
         if frozenset((field[one].entrant, field[other].entrant)) in met:
             return None
         same_club = bool(clubs[one]) and clubs[one] == clubs[other]
         return (
-            _gap(field[one].points, field[other].points)
+            _score_gap_cost(field[one].points, field[other].points)
             + _SAME_CLUB * same_club
             + abs(other - one - apart)
         )
 
-    found = pairing.cheapest(len(field), cost, apart) or []
+    found = pairing.cheapest_pairs(len(field), cost, apart) or []
     return [(field[one].entrant, field[other].entrant) for one, other in found]
 
 
@@ -159,14 +166,14 @@ def _round_robin_places(event: Event) -> list[int | None]:
 
 
 def _round_robin(event: Event) -> list[Sides]:
-    tables = pairing.berger(_round_robin_places(event), len(event.rounds) + 1)
+    tables = pairing.berger_round(_round_robin_places(event), len(event.rounds) + 1)
     meetings = (sides_of(*(n for n in table if n in event.playing)) for table in tables)
     return sorted(filter(None, meetings), key=len, reverse=True)
 
 
 def _rotating(event: Event) -> list[Sides]:
     ranked = contenders(event)
-    pairs = _leaving_room(event, ranked, _new_partners)
+    pairs = _pair_with_lookahead(event, ranked, _new_partners)
     points = {row.entrant: row.points for row in ranked}
     pairs.sort(key=lambda pair: -sum(map(points.__getitem__, pair)))
     tables = (each for played in event.rounds for each in played.tables.values())
@@ -175,19 +182,24 @@ def _rotating(event: Event) -> list[Sides]:
     def cost(one: int, other: int) -> int:
         totals = (sum(map(points.__getitem__, pairs[each])) / 2 for each in (one, other))
         again = sum(opposed[frozenset(two)] for two in product(pairs[one], pairs[other]))
-        return _gap(*totals) + _OLD_OPPONENT * again + other - one
+        return _score_gap_cost(*totals) + _OLD_OPPONENT * again + other - one
 
-    found = pairing.cheapest(len(pairs), cost) or []
-    return [*((pairs[one], pairs[other]) for one, other in found), *_byes_beside(ranked, pairs)]
+    found = pairing.cheapest_pairs(len(pairs), cost) or []
+    return [
+        *((pairs[one], pairs[other]) for one, other in found),
+        *_byes_of_unpaired(ranked, pairs),
+    ]
 
 
-def _new_partners(event: Event, seated: Sequence[RankingRow], met: Met) -> Pairs:
+def _new_partners(event: Event, seated: Sequence[RankingRow], met: PastPairs) -> Pairs:
     """Choose partners, by the Berger tables where they allow."""
     players = event.in_seeding(row.entrant for row in seated)
-    tables = pairing.berger(players, len(event.rounds) + 1)
+    tables = pairing.berger_round(players, len(event.rounds) + 1)
     field = [number for table in tables for number in table]
 
     def cost(one: int, other: int) -> int | None:
         return None if frozenset((field[one], field[other])) in met else int(one // 2 != other // 2)
 
-    return [(field[one], field[other]) for one, other in pairing.cheapest(len(field), cost) or []]
+    return [
+        (field[one], field[other]) for one, other in pairing.cheapest_pairs(len(field), cost) or []
+    ]

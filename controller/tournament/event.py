@@ -27,7 +27,7 @@ def _is_of_game(result: Result, game: Game) -> bool:
 
 @dataclass(frozen=True)
 class Event:
-    origin: str
+    id: str
     setup: Setup
     entrants: Mapping[int, Entrant] = field(default_factory=dict)
     # Until somebody is checked in, everybody is taken to be there.
@@ -70,7 +70,7 @@ class Event:
         return self.minutes is not None and played.seconds_gone(now) >= 60 * self.minutes
 
     def lot(self, entrant: int, salt: object = "") -> bytes:
-        return hashlib.sha256(f"{self.origin} {entrant} {salt}".encode()).digest()
+        return hashlib.sha256(f"{self.id} {entrant} {salt}".encode()).digest()
 
     def in_seeding(self, entrants: Iterable[int]) -> list[int]:
         return sorted(entrants, key=int if self.setup.seeded else self.lot)

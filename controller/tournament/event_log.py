@@ -24,7 +24,7 @@ Entries = Sequence[LoggedChange | None]
 MOST_NAMED = 10
 
 
-def undone(entries: Entries) -> set[int]:
+def undone_entries(entries: Entries) -> set[int]:
     found: set[int] = set()
     for number in reversed(range(len(entries))):
         entry = entries[number]
@@ -35,7 +35,7 @@ def undone(entries: Entries) -> set[int]:
 
 def ever_entered(entries: Entries) -> set[Entrant]:
     """Return every entrant that stands, both as it is and as it was before each correction."""
-    gone = undone(entries)
+    gone = undone_entries(entries)
     standing = (entry.change for n, entry in enumerate(entries) if entry and n not in gone)
     return {each for change in standing if isinstance(change, Enter) for each in change.entrants}
 
@@ -45,7 +45,11 @@ def replay(entries: Entries) -> tuple[Event, set[int]]:
     first = entries[0] if entries else None
     if not (first and isinstance(first.change, Create)):
         raise ValueError("its first entry is lost")
-    event, refused, skipped = Event(first.change.origin, first.change.setup), set(), undone(entries)
+    event, refused, skipped = (
+        Event(first.change.event_id, first.change.setup),
+        set(),
+        undone_entries(entries),
+    )
     for number, entry in enumerate(entries):
         if number and entry and number not in skipped and not isinstance(entry.change, UndoChange):
             after = event.apply(entry.change, entry.at)
@@ -56,7 +60,7 @@ def replay(entries: Entries) -> tuple[Event, set[int]]:
     return event, refused
 
 
-def extended(
+def append_entries(
     event: Event, entries: Entries, added: Sequence[LoggedChange]
 ) -> tuple[Event, list[LoggedChange]] | Text:
     """Add entries to a log that replays to `event`, all or none.
@@ -74,7 +78,7 @@ def extended(
     return after if isinstance(after, Text) else (after, [*added, *more])
 
 
-def resting_on(entries: Entries, *numbers: int) -> list[int]:
+def dependent_entries(entries: Entries, *numbers: int) -> list[int]:
     """Return the later entries that could not stand if these were undone."""
     undoing = [LoggedChange(UndoChange(number), Author.ORGANISER, 0) for number in numbers]
     refused = replay([*entries, *undoing])[1]
@@ -97,19 +101,19 @@ def _applying(event: Event, added: Sequence[LoggedChange]) -> Event | Text:
 
 
 def _after_undoing(event: Event, entries: Entries, undos: Sequence[LoggedChange]) -> Event | Text:
-    numbers, gone = _targets(undos), undone(entries)
+    numbers, gone = _targets(undos), undone_entries(entries)
     if not all(0 < number < len(entries) and number not in gone for number in numbers):
         return Text("Nothing to undo")
     without, refused = replay([*entries, *undos])
-    if refused and (resting := resting_on(entries, *numbers)):
-        named = " ".join(f"#{number}" for number in resting[-MOST_NAMED:])
+    if refused and (dependents := dependent_entries(entries, *numbers)):
+        named = " ".join(f"#{number}" for number in dependents[-MOST_NAMED:])
         return Text("Later changes rest on it. Undo those first: {numbers}", numbers=named)
-    if any(_outlasts(entries[number], without) for number in numbers):
+    if any(_ruling_stays_in_score(entries[number], without) for number in numbers):
         return Text("The table has played on since. Set its levels, or mend its result")
     return Text("A later change has replaced it") if without == event else without
 
 
-def _outlasts(taken_back: LoggedChange | None, without: Event) -> bool:
+def _ruling_stays_in_score(taken_back: LoggedChange | None, without: Event) -> bool:
     """Whether a ruling would stay in the score, which the table has reported whole since."""
     change = taken_back and taken_back.change
     if not isinstance(change, RuleLevels | CallFoul) or change.place.round > len(without.rounds):

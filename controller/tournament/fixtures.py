@@ -10,7 +10,7 @@ from controller.table.match import Match
 from controller.tournament.changes import TableInRound
 from controller.tournament.event import Event
 from controller.tournament.rounds import Round
-from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet, rulings_before
+from controller.tournament.sheet import LevelsRuling, PlayedDeal, Sheet, rulings_before
 from controller.tracker.steps import Step
 
 
@@ -32,12 +32,12 @@ class TableOrder:
     sheet: Sheet = field(default_factory=Sheet)
     # The result has been given in another way.
     closed: bool = False
-    levels_set: tuple[LevelsSet, ...] = ()
+    levels_set: tuple[LevelsRuling, ...] = ()
     fouls: tuple[Team, ...] = ()
     elapsed: float = 0
     running: bool = False
     # The report that this answers. The hall has stored it, or has no more use for it.
-    heard: TableReport | None = None
+    acknowledged: TableReport | None = None
 
 
 def place_of(fixture: Fixture) -> TableInRound:
@@ -46,9 +46,7 @@ def place_of(fixture: Fixture) -> TableInRound:
 
 def setup_of(event: Event, played: Round, table: int) -> NewMatch:
     meeting, setup = played.tables[table], event.setup
-    fixture = Fixture(
-        event.origin, played.number, table, meeting.sides, setup.hints, played.knockout
-    )
+    fixture = Fixture(event.id, played.number, table, meeting.sides, setup.hints, played.knockout)
     players = event.players_at(meeting)
     return NewMatch(
         game_of(setup.rules),

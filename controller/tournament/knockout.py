@@ -46,7 +46,7 @@ def _finalists(event: Event) -> list[int]:
     return [row.entrant for row in contenders(event)[: event.setup.finalists]]
 
 
-def _until(event: Event, played: Round) -> Event:
+def _before_round(event: Event, played: Round) -> Event:
     return replace(event, rounds=event.rounds[: played.number - 1])
 
 
@@ -54,7 +54,7 @@ def _changed_places(before: Event, after: Event, played: Round) -> tuple[set[int
     """Return who has lost a place in this round by the change, and who has gained one."""
     number, seated = played.number, played.by_entrant.keys()
     out = unqualified(after, number) - unqualified(before, number)
-    earlier, was = _until(after, played), before.rounds[: number - 1]
+    earlier, was = _before_round(after, played), before.rounds[: number - 1]
     if number > len(before.rounds) or earlier.rounds == was:
         return out, set()
     if earlier.rounds[-1].knockout:
@@ -66,7 +66,7 @@ def _changed_places(before: Event, after: Event, played: Round) -> tuple[set[int
 
 
 def _redrawn(event: Event, played: Round, out: set[int], through: set[int]) -> Redraw | Text:
-    earlier = _until(event, played)
+    earlier = _before_round(event, played)
     if played is event.round and all(each.done for each in earlier.rounds):
         if all(each.is_untouched for each in played.meetings):
             return Redraw(played.number, draw(earlier))

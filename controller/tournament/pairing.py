@@ -9,7 +9,7 @@ FIRST_WEIGHED, LEAST_REACH = 20_000, 12
 _MOST_COST = 10**15
 
 
-def cheapest(
+def cheapest_pairs(
     size: int, cost: Callable[[int, int], int | None], apart: int = 1
 ) -> list[tuple[int, int]] | None:
     """Places 0 to `size` - 1 in twos at the least cost, or None if they cannot all be paired.
@@ -34,7 +34,7 @@ def cheapest(
         reach *= 4
 
 
-def berger(field: Sequence[T], number: int) -> list[tuple[T, T]]:
+def berger_round(field: Sequence[T], number: int) -> list[tuple[T, T]]:
     """A round of the Berger tables, counted from 1, for an even field."""
     *ring, last = field
     size = len(ring)

@@ -6,8 +6,8 @@ from itertools import count
 
 from controller.rules.seats import Team, put
 from controller.tournament import changes
-from controller.tournament.changes import AtTable, Sides, TableInRound
-from controller.tournament.sheet import LevelsSet, Sheet
+from controller.tournament.changes import Sides, TableChange, TableInRound
+from controller.tournament.sheet import LevelsRuling, Sheet
 from controller.words.text import Text
 
 DRAW_CHANGED = Text("The draw has changed. Look again")
@@ -22,7 +22,7 @@ class Meeting:
     closed: bool = False
     # Entrants, since a rotating partner may have come alone.
     absent: tuple[int, ...] = ()
-    levels_set: tuple[LevelsSet, ...] = ()
+    levels_set: tuple[LevelsRuling, ...] = ()
     fouls: tuple[Team, ...] = ()
 
     @property
@@ -51,7 +51,7 @@ class Meeting:
             return sum((side for team, side in sides if not self.forfeits(team)), ())
         return () if self.sheet.winner is None else self.sides[self.sheet.winner]
 
-    def after(self, change: AtTable) -> "Meeting | Text":
+    def after(self, change: TableChange) -> "Meeting | Text":
         match change:
             case changes.Forfeit(_, absent):
                 return replace(self, absent=absent, closed=True)
@@ -96,7 +96,7 @@ class Round:
         return {number for each in self.meetings if each.done for number in each.winners}
 
     @property
-    def byes_count(self) -> bool:
+    def byes_are_scored(self) -> bool:
         """Whether the byes have been earned, which they are with the round's first result."""
         return not self.tables or any(each.done for each in self.tables.values())
 
@@ -117,7 +117,7 @@ class Round:
     def place(self, table: int) -> TableInRound:
         return TableInRound(self.number, table, self.tables[table].sides)
 
-    def after(self, change: AtTable) -> "Round | Text":
+    def after(self, change: TableChange) -> "Round | Text":
         found = (n for n, each in enumerate(self.meetings) if each.table == change.place.table)
         if (at := next(found, None)) is None or self.meetings[at].sides != change.place.sides:
             return DRAW_CHANGED

@@ -18,7 +18,7 @@ class Format(StrEnum):
     ROTATING = "rotating"
 
 
-class Tie(StrEnum):
+class TieBreak(StrEnum):
     """What may part entrants who are equal on 场分."""
 
     LEVEL_POINTS = "level_points"
@@ -37,7 +37,7 @@ class Tie(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class ScoringRules:
-    ties: tuple[Tie, ...]
+    tie_breaks: tuple[TieBreak, ...]
     # 场分.
     win: float = 2
     draw: float = 1
@@ -55,23 +55,34 @@ class RuleBook(StrEnum):
     JIANGSU = "jiangsu"
 
 
-SCORINGS = {
+SCORING_BY_RULE_BOOK = {
     RuleBook.NATIONAL: ScoringRules(
         (
-            Tie.LEVEL_POINTS,
-            Tie.OWN_MATCH,
-            Tie.WINS,
-            Tie.NET_LEVELS,
-            Tie.OPPONENTS_POINTS,
-            Tie.PREVIOUS_RANK,
+            TieBreak.LEVEL_POINTS,
+            TieBreak.OWN_MATCH,
+            TieBreak.WINS,
+            TieBreak.NET_LEVELS,
+            TieBreak.OPPONENTS_POINTS,
+            TieBreak.PREVIOUS_RANK,
         )
     ),
     RuleBook.HUAIAN: ScoringRules(
-        (Tie.LEVEL_POINTS, Tie.MUTUAL_LEVEL_POINTS, Tie.OPPONENTS_LEVEL_POINTS, Tie.LOT),
+        (
+            TieBreak.LEVEL_POINTS,
+            TieBreak.MUTUAL_LEVEL_POINTS,
+            TieBreak.OPPONENTS_LEVEL_POINTS,
+            TieBreak.LOT,
+        ),
         forfeit_levels=18,
     ),
     RuleBook.JIANGSU: ScoringRules(
-        (Tie.PROGRESSIVE, Tie.WINS, Tie.LEVEL_POINTS, Tie.LEVELS_GAINED, Tie.LOT)
+        (
+            TieBreak.PROGRESSIVE,
+            TieBreak.WINS,
+            TieBreak.LEVEL_POINTS,
+            TieBreak.LEVELS_GAINED,
+            TieBreak.LOT,
+        )
     ),
 }
 
@@ -81,7 +92,7 @@ class Setup:
     name: str
     rules: Rules
     format: Format = Format.SWISS
-    scoring: ScoringRules = SCORINGS[RuleBook.NATIONAL]
+    scoring: ScoringRules = SCORING_BY_RULE_BOOK[RuleBook.NATIONAL]
     # Before any knockout. None leaves it to the number of entrants.
     rounds: int | None = None
     deals: int | None = None
@@ -133,7 +144,7 @@ class Entrant:
         return Entrant(name or "/".join(players), players, club)
 
     @property
-    def plain_club(self) -> str:
+    def club_key(self) -> str:
         """The same however it was typed."""
         return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", self.club).casefold()))
 

@@ -31,7 +31,7 @@ class Sheet:
 
 
 @dataclass(frozen=True, slots=True)
-class LevelsSet:
+class LevelsRuling:
     """The organiser's ruling, made when so many deals had been played. `seat`'s side deals next."""
 
     after: int
@@ -39,14 +39,14 @@ class LevelsSet:
     seat: Seat
 
 
-def rulings_before(rulings: Sequence[LevelsSet], deal: int, played: int) -> list[LevelsSet]:
+def rulings_before(rulings: Sequence[LevelsRuling], deal: int, played: int) -> list[LevelsRuling]:
     """Those made just before a deal, counted from 0. One outlasts an undo of the deal before."""
     return [each for each in rulings if min(each.after, played) == deal]
 
 
 def sheet_of(match: Match) -> Sheet:
     """A deal that only settles a level knockout adds no 级差分."""
-    last = match.last_in_time
+    last = match.deal_at_limit
     deals = tuple(
         PlayedDeal(each.result, bool(each.deal_log.accepted and each.deal_log.accepted.time_up))
         for each in match.scored

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from controller.tournament.event import Event
 from controller.tournament.rounds import Meeting, Round
-from controller.tournament.setup import ScoringRules, Tie
+from controller.tournament.setup import ScoringRules, TieBreak
 
 # The 级差分 of equal levels.
-PAR = 13
+EQUAL_LEVEL_POINTS = 13
 
 
 class RoundOutcome(NamedTuple):
@@ -52,7 +52,7 @@ def outcome(meeting: Meeting, entrant: int, scoring: ScoringRules) -> RoundOutco
     sheet = meeting.sheet
     own, other, won = sheet.levels[team], sheet.levels[team.other], sheet.winner is team
     points = scoring.draw if sheet.winner is None else scoring.win if won else scoring.loss
-    return RoundOutcome(points, PAR + own - other, won, opponents, (own, other))
+    return RoundOutcome(points, EQUAL_LEVEL_POINTS + own - other, won, opponents, (own, other))
 
 
 def standings(event: Event) -> list[RankingRow]:
@@ -121,7 +121,7 @@ class _Ranking:
         rows: list[RankingRow] = []
         reached = self._reached()
         for equal in _split(list(self._outcomes), lambda n: (reached.get(n, ()), self._points[n])):
-            for tied in self._parted(equal, self._event.setup.scoring.ties):
+            for tied in self._split_by_tie_breaks(equal, self._event.setup.scoring.tie_breaks):
                 rank = len(rows) + 1
                 rows += [
                     RankingRow(rank, n, self._points[n], self._level_points[n], self._wins(n))
@@ -140,46 +140,48 @@ class _Ranking:
                 reached[number] = played.number + won, stage
         return reached
 
-    def _parted(self, tied: list[int], ties: Sequence[Tie]) -> Iterator[list[int]]:
-        if len(tied) == 1 or not ties:
+    def _split_by_tie_breaks(
+        self, tied: list[int], tie_breaks: Sequence[TieBreak]
+    ) -> Iterator[list[int]]:
+        if len(tied) == 1 or not tie_breaks:
             yield tied
             return
         among = frozenset(tied)
-        for still in _split(tied, lambda number: self._value(ties[0], number, among)):
-            yield from self._parted(still, ties[1:])
+        for still in _split(tied, lambda number: self._value(tie_breaks[0], number, among)):
+            yield from self._split_by_tie_breaks(still, tie_breaks[1:])
 
     def _wins(self, number: int) -> int:
         return sum(each.won for each in self._outcomes[number])
 
-    def _value(self, tie: Tie, number: int, tied: frozenset[int]) -> float | bytes:
+    def _value(self, tie_break: TieBreak, number: int, tied: frozenset[int]) -> float | bytes:
         """More is better."""
         own = self._outcomes[number]
         mutual = (each for each in own if not tied.isdisjoint(each.opponents))
         opponents = (other for each in own for other in each.opponents)
         levels = (each.levels for each in own if each.levels)
-        match tie:
-            case Tie.LEVEL_POINTS:
+        match tie_break:
+            case TieBreak.LEVEL_POINTS:
                 return self._level_points[number]
-            case Tie.OWN_MATCH:
+            case TieBreak.OWN_MATCH:
                 return sum(each.won for each in mutual) if len(tied) == 2 else 0
-            case Tie.WINS:
+            case TieBreak.WINS:
                 return self._wins(number)
-            case Tie.NET_LEVELS:
+            case TieBreak.NET_LEVELS:
                 return sum(mine - theirs for mine, theirs in levels)
-            case Tie.OPPONENTS_POINTS:
+            case TieBreak.OPPONENTS_POINTS:
                 return round(sum(map(self._points.__getitem__, opponents)), 6)
-            case Tie.PREVIOUS_RANK:
+            case TieBreak.PREVIOUS_RANK:
                 return -self._previous_ranks.get(number, 0)
-            case Tie.MUTUAL_LEVEL_POINTS:
+            case TieBreak.MUTUAL_LEVEL_POINTS:
                 return sum(each.level_points for each in mutual)
-            case Tie.OPPONENTS_LEVEL_POINTS:
+            case TieBreak.OPPONENTS_LEVEL_POINTS:
                 return sum(map(self._level_points.__getitem__, opponents))
-            case Tie.PROGRESSIVE | Tie.PROGRESSIVE_AFTER_FIRST:
-                counted = own if tie is Tie.PROGRESSIVE else own[1:]
+            case TieBreak.PROGRESSIVE | TieBreak.PROGRESSIVE_AFTER_FIRST:
+                counted = own if tie_break is TieBreak.PROGRESSIVE else own[1:]
                 return round(sum(accumulate(each.points for each in counted)), 6)
-            case Tie.LEVELS_GAINED:
+            case TieBreak.LEVELS_GAINED:
                 return sum(mine - 2 for mine, _ in levels)
-            case Tie.LOT:
+            case TieBreak.LOT:
                 return self._event.lot(number, "rank")
 
     @cached_property
@@ -188,7 +190,7 @@ class _Ranking:
 
 
 def _outcomes_in(played: Round, scoring: ScoringRules) -> dict[int, RoundOutcome]:
-    counted = (each for each in played.meetings if each.done) if played.byes_count else ()
+    counted = (each for each in played.meetings if each.done) if played.byes_are_scored else ()
     return {n: outcome(meeting, n, scoring) for meeting in counted for n in meeting.entrants}
 
 

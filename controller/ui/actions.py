@@ -10,7 +10,7 @@ from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeAlias, 
 
 from controller.table.commands import Command
 from controller.table.notices import Notice
-from controller.table.proposals import Statement
+from controller.table.proposals import ScoreStatement
 from controller.table.public_table import PublicTable
 from controller.ui.forms import Form
 from controller.words.text import Text
@@ -114,5 +114,5 @@ class OnPhone:
 Menu: TypeAlias = Form["Action"]
 AnyPage: TypeAlias = Menu | Page | FeaturePage
 Navigation: TypeAlias = AnyPage | Open | Replace | Back | CloseAll | NextRows | OnPhone
-Action: TypeAlias = Navigation | Command | Statement | Invoke | Submit | Notice | Text
+Action: TypeAlias = Navigation | Command | ScoreStatement | Invoke | Submit | Notice | Text
 """A Text says why an answer will not do, and leaves its page open."""

@@ -34,7 +34,7 @@ class KioskHost(Host, Protocol):
     def entries(self) -> Sequence[MenuEntry]:
         """Return all that the menu offers now."""
 
-    def unpressed_for(self, press: Press) -> float | None:
+    def seconds_awaiting_press(self, press: Press) -> float | None:
         """Return the seconds since the cards were laid that this 出牌 would be for, if any."""
 
 
@@ -236,7 +236,7 @@ class KioskMenus:
             return True
         if press.button is not Button.PLAY or opened or view.unsaved:
             return False
-        if (lain := self._host.unpressed_for(press)) is None:
+        if (lain := self._host.seconds_awaiting_press(press)) is None:
             return False
         # A result may show at the last cards or too soon, while presses for plays still come.
         early = press.at - self._raised_at < GUARD_SECONDS

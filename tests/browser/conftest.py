@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from controller.words.translation import Language
 from harness.hall_process import HallProcess
-from harness.room import Room
+from harness.table_with_phones import TableWithPhones
 from tests.browser.hall_page import Page
 from tests.browser.phone import SIZES, Phone
 
@@ -22,7 +22,7 @@ def opened(request, tmp_path):
     with ExitStack() as stack:
 
         def open_room(mode, **more):
-            room = Room(tmp_path, mode, request.param, **more)
+            room = TableWithPhones(tmp_path, mode, request.param, **more)
             stack.callback(lambda: room.rig.close())
             room.open_screen()
             playwright = room.meanwhile(lambda: sync_playwright().start())

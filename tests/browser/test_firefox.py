@@ -16,7 +16,7 @@ from controller.ui.actions import CloseAll
 from controller.words.translation import Language
 from harness.hall_process import PATIENCE, HallProcess
 from harness.positions import SOUTH
-from harness.room import HAND, Room, photo_of
+from harness.table_with_phones import HAND, TableWithPhones, photo_of
 from tests.browser.firefox import ENTER, Firefox
 from tests.browser.hall_page import DESK_FAULTS
 from tests.browser.phone import action
@@ -45,7 +45,7 @@ def at_a_table(firefox, room):
 
 
 def test_a_hand_is_photographed_and_played_from(firefox, tmp_path):
-    room, hand = Room(tmp_path, TrackingMode.WATCHED, Language.CHINESE), HAND.split()[:5]
+    room, hand = TableWithPhones(tmp_path, TrackingMode.WATCHED, Language.CHINESE), HAND.split()[:5]
     with closing(room.rig):
         at_a_table(firefox, room)
         room.confirm(SOUTH)
@@ -61,7 +61,7 @@ def test_a_hand_is_photographed_and_played_from(firefox, tmp_path):
 
 
 def test_a_match_is_begun_and_scored(firefox, tmp_path):
-    room = Room(tmp_path, None, has_sensors=False)
+    room = TableWithPhones(tmp_path, None, has_sensors=False)
     with closing(room.rig):
         at_a_table(firefox, room)
         firefox.tap(*map(action, ("new", "players", 0)))

@@ -9,7 +9,7 @@ from controller.rules.moves import Bid, ChooseLeader, Draw, NameTrump, TrackingM
 from controller.sim.simulated_table import BOOT_SECONDS
 from controller.table.commands import MakeMove, SensorState
 from harness.positions import EAST, NORTH, SOUTH, WEST, cards, finish, guandan_terms, shengji_terms
-from harness.room import HAND, photo_of
+from harness.table_with_phones import HAND, photo_of
 from tests.browser.phone import NO_STORAGE, PLACES
 
 

@@ -14,7 +14,7 @@ from display.inputs import Choose as Tap
 from display.inputs import PushButton
 from harness.menus import tap_menu
 from harness.positions import EAST, NORTH, SOUTH, WEST, finish, guandan_terms, shengji_terms
-from harness.room import HAND
+from harness.table_with_phones import HAND
 from tests.browser.phone import compose
 
 

@@ -6,12 +6,12 @@ from controller.rules.cards import Rank
 from controller.rules.moves import TrackingMode
 from controller.rules.seats import Team
 from controller.storage.roster import add_players, roster
-from controller.table.commands import PutLevels
+from controller.table.commands import ChooseLevels
 from controller.ui.actions import CloseAll
 from controller.words.names import COMPASS
 from controller.words.text import Text
 from harness.positions import SOUTH, guandan_terms
-from harness.room import NAMES
+from harness.table_with_phones import NAMES
 from tests.browser.phone import action
 
 KEYS = """[...document.querySelectorAll("#reach > *")]
@@ -178,7 +178,7 @@ def test_a_locked_phone_disputes_on_its_return_and_the_match_is_stopped_with_a_s
 
 def test_every_screen_tells_of_a_third_failure_at_a(opened):
     room, south, east = facing(opened, "ace")
-    room.rig.station.send(PutLevels((Rank.ACE, Rank.TWO), SOUTH))
+    room.rig.station.send(ChooseLevels((Rank.ACE, Rank.TWO), SOUTH))
     south.reads("header .team0 b", "A")
     for scored in (1, 2, 3):
         south.choose(0, 1, 3)

@@ -15,8 +15,8 @@ from controller.rules.games import Game
 from controller.station.system.systemd import Watchdog
 from controller.storage import database
 from controller.storage.matches import stored_matches
+from harness.bridge_players import BridgePlayers, KillPlan, play_with_kills
 from harness.command import CARDTABLE
-from harness.standin import Kills, StandIn, play_with_kills
 
 
 def cardtable(*words, **options):
@@ -31,7 +31,9 @@ def test_a_deal_over_the_bridge_is_killed_in_mid_deal_and_resumes(tmp_path, game
     def start():
         return subprocess.Popen([*CARDTABLE, "run", "--data", tmp_path])
 
-    killed, standing = play_with_kills(tmp_path, game, 1, start, Kills(3, 0.06), Random(1), deals=1)
+    killed, standing = play_with_kills(
+        tmp_path, game, 1, start, KillPlan(3, 0.06), Random(1), deals=1
+    )
     assert killed == 3
     stored = next(stored_matches(database.reader(tmp_path / database.FILE_NAME)))
     assert stored.match.standing == standing
@@ -41,7 +43,7 @@ def test_a_deal_over_the_bridge_is_killed_in_mid_deal_and_resumes(tmp_path, game
 
 
 def test_systemd_hears_ready_and_the_watchdog_with_no_screen_and_a_second_copy_is_refused(tmp_path):
-    StandIn(tmp_path, "guandan").terminal.close()
+    BridgePlayers(tmp_path, "guandan").terminal.close()
     address = f"\0cardtable-test-{os.getpid()}"
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(address)

@@ -6,12 +6,12 @@ import pytest
 
 from controller.tournament.setup import Entrant
 from controller.tournament.standings import standings
-from harness.events import Night, final_levels, newest, pairs, totals
+from harness.events import OfflineHall, final_levels, newest, pairs, totals
 
 
 @pytest.fixture
 def night(tmp_path):
-    made = Night(tmp_path, rounds=2)
+    made = OfflineHall(tmp_path, rounds=2)
     assert made.draw() == {}
     return made
 
@@ -60,7 +60,7 @@ def test_every_change_is_logged_and_can_be_undone_and_so_can_that(
     assert (night.undo_last(), night.event) == ({}, before)
     log = night.view("desk", night.hall.secret, tab="log")["grid"]
     assert (log[1][3], log[2][4]) == ("Undo #3", "Undone")
-    assert (night.undo_last(), Night(tmp_path).event) == ({}, changed)
+    assert (night.undo_last(), OfflineHall(tmp_path).event) == ({}, changed)
     for tab in ("entries", "round", "standings", "devices"):
         assert night.view("desk", night.hall.secret, tab=tab)["tab"] == tab
 
@@ -101,7 +101,7 @@ def test_a_correction_leaves_the_next_draw_alone(night):
 
 
 def test_those_who_are_not_checked_in_are_left_out_and_a_late_pair_joins(tmp_path):
-    night = Night(tmp_path, "ABC", rounds=2)
+    night = OfflineHall(tmp_path, "ABC", rounds=2)
     for number in (1, 2):
         night.desk("check_in", number, action="yes")
     night.draw()
@@ -202,7 +202,7 @@ def test_a_past_event_can_be_seen_printed_saved_and_mended_and_counts_for_the_cl
 
 
 def test_a_list_is_imported_again_after_a_correction_and_during_check_in(tmp_path):
-    night = Night(tmp_path, "ABC")
+    night = OfflineHall(tmp_path, "ABC")
     night.desk("entrant", 1, one="改过", name="红队")
     night.desk("check_in", 2, action="yes")
     read = [*pairs("AB"), Entrant("C", ("C1", "替补")), *pairs("DE")]
@@ -245,7 +245,7 @@ def test_a_name_is_found_by_any_reading(night, name, typed):
 
 
 def test_a_search_says_when_there_are_more(tmp_path):
-    night = Night(tmp_path, [f"队{number}" for number in range(9)])
+    night = OfflineHall(tmp_path, [f"队{number}" for number in range(9)])
     assert night.view("player", name="dui")["found"][-1] == ["3 more. Type more of the name"]
 
 

@@ -9,7 +9,7 @@ from controller.table.commands import EnterScore, SetClock
 from controller.tournament import changes
 from controller.tournament.fixtures import order_for, place_of
 from harness.bench import Bench
-from harness.events import Night
+from harness.events import OfflineHall
 from harness.menus import tap_menu
 from harness.positions import SOUTH, finish
 
@@ -39,7 +39,7 @@ class Joined(Bench):
 
 @pytest.fixture
 def table(tmp_path):
-    return Joined(Night(tmp_path, rounds=2, minutes=50))
+    return Joined(OfflineHall(tmp_path, rounds=2, minutes=50))
 
 
 def test_it_is_given_its_players_and_has_no_hints_and_no_say_in_its_levels(table):
@@ -66,7 +66,7 @@ def test_it_follows_a_swap_lateness_and_its_undo_and_a_foul(table):
 
 
 def test_one_that_joins_in_mid_match_goes_on_from_the_phones_score(tmp_path):
-    night = Night(tmp_path, rounds=2)
+    night = OfflineHall(tmp_path, rounds=2)
     night.draw()
     night.desk("late", 1, 1, late1="on")
     night.tap(night.slip(), 0, 2)

@@ -5,7 +5,7 @@ import pytest
 from controller.rules.cards import Rank
 from controller.rules.seats import Team
 from controller.tournament.setup import Format
-from harness.events import Night, final_levels, totals
+from harness.events import OfflineHall, final_levels, totals
 from harness.forms import offered, request
 from harness.positions import STANDARD
 
@@ -13,7 +13,7 @@ DOUBLE, OTHERS_BY_ONE, OTHERS_DOUBLE = [0, 2], [1, 0, 2], [1, 3]
 
 
 def begun(tmp_path, **setup):
-    night = Night(tmp_path, **{"rounds": 2, **setup})
+    night = OfflineHall(tmp_path, **{"rounds": 2, **setup})
     night.draw()
     return night, night.slip()
 

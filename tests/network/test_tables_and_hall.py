@@ -20,12 +20,12 @@ from controller.tournament.fixtures import TableReport, setup_of
 from controller.tournament.setup import Setup
 from controller.tournament.sheet import final_sheet
 from controller.ui.kiosk import GUARD_SECONDS
-from harness.box import Box
+from harness.assembled_station import AssembledStation
+from harness.bridge_players import BridgePlayers
 from harness.command import CARDTABLE
 from harness.events import COMPETITION, pairs
 from harness.hall_process import HallProcess, until
 from harness.positions import EAST, NORTH, SOUTH, WEST
-from harness.standin import StandIn
 
 needs_mosquitto = pytest.mark.skipif(not broker.program(), reason="needs Mosquitto")
 
@@ -48,7 +48,7 @@ def hall(tmp_path, stack):
     return started
 
 
-class SmartTable(StandIn):
+class SmartTable(BridgePlayers):
     """It joins by its menu, and is then played at by a bridge's buttons."""
 
     def __init__(self, hall, number):
@@ -56,7 +56,7 @@ class SmartTable(StandIn):
         path = self.data / "settings.toml"
         usual = path.read_text().replace("[play]\n", '[play]\nway = "score_only"\n')
         path.write_text(f'{usual}[event]\nhall = "127.0.0.1:{hall.port}"\n')
-        box = Box(self.data)
+        box = AssembledStation(self.data)
         box.menu("event")
         code = until(lambda: box.wait(0.2) or box.panel.tiles, "a code")[0].value
         hall.desk("approve", int(code), table=str(number))

@@ -13,7 +13,7 @@ from controller.storage.event_files import EventFile
 from controller.table.commands import EnterScore
 from controller.tournament.changes import Author
 from controller.tournament.setup import Setup
-from harness.box import Box
+from harness.assembled_station import AssembledStation
 from harness.events import COMPETITION, pairs
 from harness.hall_process import HallProcess, until
 from harness.positions import finish
@@ -49,7 +49,7 @@ def main(folder, stack):
     stack.callback(hall.close)
     (folder / "table").mkdir()
     (folder / "table" / "settings.toml").write_text('language = "en"\n[play]\nway = "score_only"\n')
-    box = Box(folder / "table")
+    box = AssembledStation(folder / "table")
     stack.callback(box.station.close)
 
     def see(happened, what):

@@ -6,7 +6,7 @@ from controller.rules.games import Game
 from controller.station.setup import cameras
 from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
-from harness.box import Box
+from harness.assembled_station import AssembledStation
 from harness.positions import HOME
 from tests.vision.test_watcher import Table, alike_but_for_colour, joker_odds
 from vision.detect.recogniser import Recogniser
@@ -24,7 +24,7 @@ def test_a_joker_that_beat_the_coloured_one_is_the_big_one_on_the_next_evening(
     monkeypatch.setattr(cameras, "open_source", lambda *_: felt)
     monkeypatch.setattr(cameras, "InBackground", lambda scanner: scanner)
     (tmp_path / "settings.toml").write_text('[camera]\nsource = "0"')
-    box = Box(tmp_path)
+    box = AssembledStation(tmp_path)
     box.station.send(StartMatch(NewMatch(Game.GUANDAN, HOME)))
     box.wait(0.5)
     plays = ("D3 C3", "DA CA", "H5", "BJ", "LJ", "S4 H4", "S9 H9", "SK HK")

@@ -33,12 +33,12 @@ from harness.positions import (
     guandan_terms,
     shengji_terms,
 )
-from harness.room import HAND, NAMES, Room, photo_of
+from harness.table_with_phones import HAND, NAMES, TableWithPhones, photo_of
 
 
 @pytest.fixture
 def room(tmp_path, request):
-    opened = Room(tmp_path, *getattr(request, "param", ()))
+    opened = TableWithPhones(tmp_path, *getattr(request, "param", ()))
     yield opened
     opened.rig.close()
 
@@ -188,7 +188,7 @@ def opened(tmp_path):
     with ExitStack() as stack:
 
         def open_room(*given, **more):
-            room = Room(tmp_path, *given, **more)
+            room = TableWithPhones(tmp_path, *given, **more)
             stack.callback(room.rig.close)
             return room
 

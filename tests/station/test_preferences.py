@@ -6,7 +6,7 @@ from controller.station.settings import read_settings
 from controller.station.station import StopReason
 from display.inputs import PushButton
 from hardware.gpio import PinError
-from harness.box import Box
+from harness.assembled_station import AssembledStation
 
 
 def no_pins(chip):
@@ -16,7 +16,7 @@ def no_pins(chip):
 def test_a_laptop_with_no_devices_offers_phones_first_and_needs_no_set_up(tmp_path, monkeypatch):
     monkeypatch.setattr("controller.station.setup.wizard.serial_ports", list)
     monkeypatch.setattr("controller.station.phones.connections.local_addresses", list)
-    box = Box(tmp_path)
+    box = AssembledStation(tmp_path)
     box.site = replace(box.site, pin_factory=no_pins)
     box.start(None)
     box.tap(PushButton("play"))
@@ -31,7 +31,7 @@ def test_a_laptop_with_no_devices_offers_phones_first_and_needs_no_set_up(tmp_pa
 
 def test_settings_changed_on_the_kiosk_are_kept_with_the_files_comments(tmp_path):
     (path := tmp_path / "settings.toml").write_text("[play]\nway = 'score_only' # ours\n")
-    box = Box(tmp_path, appliance=True)
+    box = AssembledStation(tmp_path, appliance=True)
     box.menu("language")
     box.menu("settings")
     box.tap("calls", "volume", "close")

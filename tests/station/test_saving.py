@@ -18,7 +18,7 @@ from controller.storage.history import History
 from controller.storage.matches import stored_matches
 from controller.storage.roster import add_players
 from display.inputs import Choose, PushButton
-from harness.box import Box
+from harness.assembled_station import AssembledStation
 
 DEAL = ("0", "2", "1", "accept")
 
@@ -26,7 +26,7 @@ DEAL = ("0", "2", "1", "accept")
 def box_on(data):
     data.mkdir(exist_ok=True)
     (data / "settings.toml").write_text('language = "en"')
-    return Box(data)
+    return AssembledStation(data)
 
 
 def stop(box):
@@ -61,7 +61,7 @@ def test_a_start_on_a_disk_that_refuses_resumes_and_saves_once_it_can(
     played(tmp_path, 1)
     with monkeypatch.context() as disk:
         refusing_disk(disk)
-        box = Box(tmp_path)
+        box = AssembledStation(tmp_path)
         box.tap(*DEAL)
         assert "not being saved" in box.station.scene().warning
     box.wait(seconds)
@@ -87,7 +87,7 @@ def test_what_was_played_unsaved_is_saved_by_a_clean_stop_just_after_the_disk_is
 def test_the_table_says_what_it_mended(tmp_path):
     played(tmp_path, 1)
     (tmp_path / database.FILE_NAME).unlink()
-    box = Box(tmp_path)
+    box = AssembledStation(tmp_path)
     assert box.panel.lines == (
         "The file of scores was missing or empty",
         "The latest play is lost. Check the score sheet",
@@ -114,7 +114,7 @@ def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(
 ):
     played(tmp_path / "old", 2)
     (stick := tmp_path / "stick").mkdir()
-    box = Box(tmp_path / "old")
+    box = AssembledStation(tmp_path / "old")
     box.menu("setup", "backup")
     assert "No USB stick" in worked(box)[0]
     plugged_in.append(stick)
@@ -143,7 +143,7 @@ def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(
 def test_a_damaged_backup_on_a_stick_is_named_and_changes_nothing(tmp_path, plugged_in):
     played(tmp_path / "club", 1)
     (tmp_path / "cardtable-1.zip").write_bytes(b"junk")
-    box = Box(tmp_path / "club")
+    box = AssembledStation(tmp_path / "club")
     plugged_in.append(tmp_path)
     box.menu("setup", "restore")
     worked(box)

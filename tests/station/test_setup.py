@@ -43,7 +43,7 @@ from hardware.fakes.ports import PseudoTerminal
 from hardware.fakes.uhf import FakeUhf
 from hardware.feig import Antenna
 from hardware.gpio import SEAT_WIRING
-from harness.box import Box
+from harness.assembled_station import AssembledStation
 from harness.positions import HOME
 from tests.boot import upkeep
 from tests.boot.wireless import PHONES
@@ -62,7 +62,7 @@ def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, 
     ]
     terminals = [PseudoTerminal(fake) for fake in fakes]
     monkeypatch.setattr(wizard, "serial_ports", lambda: [terminal.path for terminal in terminals])
-    box = Box(tmp_path, terminals)
+    box = AssembledStation(tmp_path, terminals)
     # Each seat is wired to the next seat's pins, and its lamp to the one opposite.
     box.push(1, "play")
     for seat in SEATS:
@@ -117,7 +117,7 @@ def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, 
 
 
 def test_a_table_with_only_a_touch_screen_is_set_up_for_score_only(tmp_path):
-    box = Box(tmp_path)
+    box = AssembledStation(tmp_path)
     box.tap("en", "none", "none")
     box.start(box.station.stop_reason)
     box.tap("close", "start")
@@ -127,7 +127,7 @@ def test_a_table_with_only_a_touch_screen_is_set_up_for_score_only(tmp_path):
 
 def test_an_appliance_shows_a_bad_settings_file_and_its_buttons_still_work(tmp_path):
     (tmp_path / "settings.toml").write_text("language = 3")
-    box = Box(tmp_path, appliance=True)
+    box = AssembledStation(tmp_path, appliance=True)
     assert "settings.toml: language" in say(
         _read_files(box.site, strictly=False)[2], Language.ENGLISH
     )
@@ -141,7 +141,7 @@ def test_an_appliance_shows_a_bad_settings_file_and_its_buttons_still_work(tmp_p
 )
 def test_the_boot_trial_knows_where_an_appliances_menu_has_its_entries(tmp_path, places, entry):
     (tmp_path / "settings.toml").write_text('language = "en"')
-    box = Box(tmp_path, appliance=True)
+    box = AssembledStation(tmp_path, appliance=True)
     box.tap("start", PushButton("hint", held=True))
     for place in places[:-1]:
         box.tap(box.panel.choices[place].key)
@@ -151,7 +151,7 @@ def test_the_boot_trial_knows_where_an_appliances_menu_has_its_entries(tmp_path,
 
 def test_switching_off_needs_a_confirmation_and_says_when_it_fails(tmp_path):
     (tmp_path / "settings.toml").write_text('language = "en"')
-    box = Box(tmp_path)
+    box = AssembledStation(tmp_path)
     box.station.features.append(Power(box.station, ("touch", tmp_path / "off")))
     box.menu("power", PushButton("play"))
     assert not (tmp_path / "off").exists()
@@ -241,7 +241,7 @@ def test_an_unknown_tag_is_named_with_its_zone_and_changes_nothing(tmp_path):
     (tmp_path / "settings.toml").write_text(
         f'language = "en"\n[[reader]]\nprotocol = "bridge"\nport = "{terminal.path}"\n'
     )
-    box = Box(tmp_path, [terminal])
+    box = AssembledStation(tmp_path, [terminal])
     box.tap("start")
     assert box.wait(5, lambda: box.station.scene().prompt.topic == "device")
     scene = box.station.scene()
@@ -282,7 +282,7 @@ def test_the_doctor_measures_a_stack(tmp_path, monkeypatch, cards, code):
 
 def camera_box(data):
     (data / "settings.toml").write_text('language = "en"')
-    box, felt, saved = Box(data), FakeOverheadCamera(1), []
+    box, felt, saved = AssembledStation(data), FakeOverheadCamera(1), []
     scanner = CameraScanner(felt, Recogniser(), None)
     tools = [
         CameraAiming(box.station, scanner, saved.append),
@@ -343,7 +343,7 @@ def test_which_edge_is_south_is_kept_in_the_settings(tmp_path):
     (tmp_path / "settings.toml").write_text(
         f'[camera]\nsource = "{tmp_path}/none"\nmains_hz = 60\n'
     )
-    box = Box(tmp_path)
+    box = AssembledStation(tmp_path)
     box.menu("setup", "camera", "turn", "turn")
     box.station.close()
     camera = read_settings(tmp_path / "settings.toml").camera
@@ -383,7 +383,7 @@ def test_with_a_bad_tag_map_an_appliance_keeps_score_by_the_bridges_buttons(tmp_
     (tmp_path / "decks" / "deck-1.csv").write_text("tag,card\nnonsense")
     reader = f'[[reader]]\nprotocol = "bridge"\nport = "{terminal.path}"'
     (tmp_path / "settings.toml").write_text(reader)
-    box = Box(tmp_path, [terminal], appliance=True)
+    box = AssembledStation(tmp_path, [terminal], appliance=True)
     box.wait(1)
     for down in (True, False):
         bridge.push(0, "play", down)

@@ -18,10 +18,10 @@ from controller.sim.truth import plain_bot
 from controller.station.settings import Calls, VoiceSettings
 from controller.station.voice import clip_files
 from controller.station.voice.announcer import Announcer
-from controller.table import disclosure
+from controller.table import public_knowledge
 from controller.table.commands import EnterScore
 from controller.table.log import NewMatch
-from controller.table.public import PublicDeal
+from controller.table.public_deal import PublicDeal
 from controller.words.clips import CLIPS, SHIPPED
 from controller.words.translation import Language, say
 from hardware.fakes.speaker import FakeSpeaker
@@ -137,7 +137,7 @@ def test_cards_that_only_a_pad_has_read_change_nothing_that_is_said(monkeypatch)
     either = ("S3 D3", "S9 D9"), ("S4 D4", "SK DK")
     assert [heard_on_pads(*cards) for cards in either] == [["single-A"]] * 2
     monkeypatch.setattr(
-        disclosure,
+        public_knowledge,
         "public_deal",
         lambda match, *_: PublicDeal(match.deal, len(match.steps), match.deal),
     )

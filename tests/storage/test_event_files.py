@@ -20,8 +20,8 @@ from controller.tournament import changes
 from controller.tournament.changes import Author, LoggedChange
 from controller.tournament.draws import next_draw
 from controller.tournament.fixtures import TableOrder, TableReport
-from controller.tournament.setup import Format, ScoringRules, Setup, Tie
-from controller.tournament.sheet import LevelsSet, PlayedDeal, Sheet, final_sheet
+from controller.tournament.setup import Format, ScoringRules, Setup, TieBreak
+from controller.tournament.sheet import LevelsRuling, PlayedDeal, Sheet, final_sheet
 from harness.events import COMPETITION, newest, pairs
 from harness.positions import EAST, finish
 from harness.stored_matches import store_match
@@ -30,7 +30,7 @@ SETUP = Setup(
     "周赛",
     COMPETITION,
     Format.SWISS,
-    ScoringRules(tuple(Tie), 1.0, 0.5, 0.0, -1.0, 0.75, 16, 18),
+    ScoringRules(tuple(TieBreak), 1.0, 0.5, 0.0, -1.0, 0.75, 16, 18),
     1,
 )
 PLACE, FIXTURE = (
@@ -38,7 +38,7 @@ PLACE, FIXTURE = (
     Fixture("origin", 1, 2, ((3,), (4,)), True, True),
 )
 SHEET = Sheet((15, 9), True, Team.SOUTH_NORTH, (PlayedDeal(finish(0, 2, 1, 3), True),))
-RULING = LevelsSet(0, (Rank.TWO, Rank.THREE), EAST)
+RULING = LevelsRuling(0, (Rank.TWO, Rank.THREE), EAST)
 CHANGES = [
     changes.Create("origin", SETUP),
     *(

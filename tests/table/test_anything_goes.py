@@ -19,7 +19,7 @@ from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.surface import PIECES
 from controller.station.scores.pages import ScorePages
 from controller.storage.matches import open_log
-from controller.table.commands import NameCards, StartMatch
+from controller.table.commands import EnterCards, StartMatch
 from controller.table.log import NewMatch
 from controller.table.match_log import replay
 from controller.ui.actions import CloseAll
@@ -87,7 +87,7 @@ class AnythingGoes(RuleBasedStateMachine):
         for number in range(times):
             deal = self.table.deal
             if deal and deal.stage is Stage.BIDDING:
-                self.send(NameCards(SEATS[0], (Card.of(deal.level, Suit.CLUBS),)))
+                self.send(EnterCards(SEATS[0], (Card.of(deal.level, Suit.CLUBS),)))
             self.rig.surface.clear()
             seat = (*self.rig.station.menus.lamps, SEATS[0])[0]
             if self.rig.station.menus.lamps:

@@ -18,7 +18,7 @@ from controller.sim.surface import PIECES
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
 from controller.station.watch.referee import faces_on
-from controller.table.commands import NameCards, SensorState
+from controller.table.commands import EnterCards, SensorState
 from controller.table.events import MoveRefused
 from harness.bench import Bench
 from harness.menus import tap_menu
@@ -216,7 +216,7 @@ def phone_after(bench, text):
     seen = [json.dumps(phone.view())]
     bench.press(EAST, "hint", wait=0)
     seen.append(bench.scene)
-    typed = bench.station.send(NameCards(EAST, cards("C5")))
+    typed = bench.station.send(EnterCards(EAST, cards("C5")))
     return [*seen, [event for event in typed if isinstance(event, MoveRefused)]]
 
 

@@ -2,7 +2,7 @@ from random import Random
 
 from controller.rules.seats import Team
 from controller.table.commands import GiveResult, StopMatch, UndoScore
-from controller.table.proposals import Agreement, AnswerRequest, Confirm, Party
+from controller.table.proposals import Agreement, AnswerRequest, Confirm, SidePhone
 from harness.positions import finish
 
 
@@ -27,20 +27,22 @@ def test_a_line_that_both_sides_have_accepted_changes_only_with_the_word_of_both
         # The sides that have entered or confirmed each line as it stands.
         backers = []
         for _ in range(40):
-            party = Party(chance.choice(list(Team)))
+            party = SidePhone(chance.choice(list(Team)))
             said = anything(chance, agreement, party)
             if not (outcome := agreement.after(party, said)):
                 continue
             if change := outcome.change:
                 sides = {party.team, change.by.team}
-                if change.old is not None and len(backers[change.place]) == 2:
+                if change.old is not None and len(backers[change.line_index]) == 2:
                     granted += 1
                     assert len(sides) == 2, seed
-                backers[change.place : change.place + 1] = [sides] * (change.new is not None)
+                backers[change.line_index : change.line_index + 1] = [sides] * (
+                    change.new is not None
+                )
             for each in said.proposals if isinstance(said, Confirm) else ():
-                backers[each.place].add(party.team)
+                backers[each.line_index].add(party.team)
             agreement = outcome.agreement
             waiting = [place for place, sides in enumerate(backers) if len(sides) == 1]
-            assert sorted(each.place for each in agreement.unconfirmed) == waiting, seed
+            assert sorted(each.line_index for each in agreement.unconfirmed) == waiting, seed
             assert len(agreement.sheet) == len(backers), seed
     assert granted > 100

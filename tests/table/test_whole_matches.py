@@ -87,7 +87,7 @@ def test_undo_equals_the_shorter_log(game, preset):
 def test_an_undo_replays_no_finished_deal(game, preset, monkeypatch):
     match, entries = played_match(game, preset)
     log = replay(entries[:-3])
-    monkeypatch.setattr(Match, "copy_in", pytest.fail)
+    monkeypatch.setattr(Match, "apply_unchecked", pytest.fail)
     undone = log.after(LogEntry((Undo(),))).match
     assert (undone.scored, undone.steps) == (match.scored[:-1], log.match.steps[:-1])
 

@@ -9,7 +9,7 @@ from controller.rules.cards import Rank, Suit
 from controller.rules.games import PRESETS, Game
 from controller.rules.guandan.readings import as_laid, readings
 from controller.rules.moves import NameTrump, TrackingMode
-from controller.table.commands import EnterScore, NameCards, StartMatch
+from controller.table.commands import EnterCards, EnterScore, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.views.sheets import result_picture
 from controller.words.pinyin import pinyin_key
@@ -118,7 +118,7 @@ def test_the_last_four_take_four_presses_and_any_four_of_24_about_thirty():
 
 def test_a_card_typed_and_laid_late_is_not_part_of_the_next_lead():
     bench = Bench.guandan()
-    bench.station.send(NameCards(SOUTH, cards("H4")))
+    bench.station.send(EnterCards(SOUTH, cards("H4")))
     bench.wait(7)
     bench.lay(SOUTH, "H4", wait=12)
     bench.act("S D4; E S9; sweep")
@@ -128,6 +128,6 @@ def test_a_card_typed_and_laid_late_is_not_part_of_the_next_lead():
 def test_a_card_typed_as_buried_and_then_led_is_not_held_against_its_twin():
     bench = Bench(shengji_terms(), camera=True)
     bench.decide(NameTrump(Suit.SPADES, SOUTH))
-    bench.station.send(NameCards(SOUTH, cards("C3 C4 C5 C6 C7 C8 C9 CJ")))
+    bench.station.send(EnterCards(SOUTH, cards("C3 C4 C5 C6 C7 C8 C9 CJ")))
     bench.act("S C3; E CA; N CK; W C3")
     assert (bench.plays[3:], bench.station.menus.notice, bench.deal.fouls()) == (["W C3"], None, [])

@@ -7,13 +7,20 @@ import pytest
 
 from controller.rules.seats import TEAMS
 from controller.tournament import changes, pairing
-from controller.tournament.draws import next_draw, without_room
+from controller.tournament.draws import next_draw, too_late_for_round_robin
 from controller.tournament.progress import is_over
 from controller.tournament.setup import Format
 from controller.tournament.sheet import final_sheet
 from controller.tournament.standings import standings
 from controller.words.text import Text
-from harness.events import Log, after, drawn, entered, played, totals
+from harness.events import (
+    MemoryEventLog,
+    new_event,
+    totals,
+    with_changes,
+    with_next_draw,
+    with_rounds,
+)
 
 
 def names(count):
@@ -30,14 +37,14 @@ def play_round(event, chance, earned):
         scores = [(1.5, 17)]
         if meeting.table and chance.random() < 0.05:
             absent = chance.choice(TEAMS)
-            event = after(
+            event = with_changes(
                 event, changes.Forfeit(event.round.place(meeting.table), meeting.sides[absent])
             )
             scores = [(0, 0) if team is absent else (2, 17) for team in TEAMS]
         elif meeting.table:
             levels = chance.randint(2, 15), chance.randint(2, 14)
             sheet = final_sheet(levels, chance.choice(TEAMS) if event.round.knockout else None)
-            event = after(event, changes.SetSheet(event.round.place(meeting.table), sheet))
+            event = with_changes(event, changes.SetSheet(event.round.place(meeting.table), sheet))
             scores = [
                 (
                     1 if sheet.winner is None else 2 * (sheet.winner is team),
@@ -61,11 +68,11 @@ def test_whole_events_with_byes_forfeits_and_withdrawals(format_):
         finalists = (
             chance.choice([None, 3, 4]) if format_ in (Format.SWISS, Format.ROUND_ROBIN) else None
         )
-        event = entered(
+        event = new_event(
             names(size), str(seed), format=format_, finalists=finalists, seeded=bool(seed % 2)
         )
         while not isinstance(draw := next_draw(event), Text):
-            before, event = event, after(event, draw)
+            before, event = event, with_changes(event, draw)
             seated = [number for each in event.round.meetings for number in each.entrants]
             assert len(seated) == len(set(seated))
             assert event.round.tables or format_ is Format.ROUND_ROBIN
@@ -96,7 +103,7 @@ def test_whole_events_with_byes_forfeits_and_withdrawals(format_):
                 byes.update(resting)
             event = play_round(event, chance, earned)
             if chance.random() < 0.25:
-                event = after(event, changes.Withdraw(chance.choice(seated), withdrawn=True))
+                event = with_changes(event, changes.Withdraw(chance.choice(seated), withdrawn=True))
         ran_out += not is_over(event)
         rows = standings(event)
         assert set(together.values()) <= {1}
@@ -111,70 +118,79 @@ def test_whole_events_with_byes_forfeits_and_withdrawals(format_):
 
 
 def test_the_berger_tables_for_six():
-    rounds = [" ".join(map("".join, pairing.berger("123456", number))) for number in range(1, 6)]
+    rounds = [
+        " ".join(map("".join, pairing.berger_round("123456", number))) for number in range(1, 6)
+    ]
     assert rounds == ["16 25 34", "64 53 12", "26 31 45", "65 14 23", "36 42 51"]
 
 
 def test_a_seeded_knockout_gives_byes_to_the_top_and_ranks_by_how_far_each_came():
-    event = drawn(entered("ABCDEF", format=Format.KNOCKOUT, seeded=True))
+    event = with_next_draw(new_event("ABCDEF", format=Format.KNOCKOUT, seeded=True))
     assert tables(event) == [("A",), ("D", "E"), ("B",), ("C", "F")]
     assert isinstance(
         event.apply(changes.SetSheet(event.round.place(1), final_sheet((5, 5))), 0), Text
     )
     while True:
         for table in event.round.tables:
-            event = after(
+            event = with_changes(
                 event, changes.SetSheet(event.round.place(table), final_sheet((5, 5), TEAMS[1]))
             )
         if is_over(event):
             break
-        event = drawn(event)
+        event = with_next_draw(event)
     assert tables(event) == [("E", "F")]
     assert "".join(name for name, *_ in totals(event)) in ("FEABCD", "FEBACD")
 
 
 def test_a_seeded_swiss_begins_with_the_top_half_against_the_bottom():
-    assert tables(drawn(entered("ABCDEF", seeded=True))) == [("A", "D"), ("B", "E"), ("C", "F")]
+    assert tables(with_next_draw(new_event("ABCDEF", seeded=True))) == [
+        ("A", "D"),
+        ("B", "E"),
+        ("C", "F"),
+    ]
 
 
-@pytest.mark.parametrize("origin", "abcde")
-def test_pairs_of_one_club_can_be_kept_apart(origin):
-    event = entered(names(8), origin, clubs_apart=True)
+@pytest.mark.parametrize("event_id", "abcde")
+def test_pairs_of_one_club_can_be_kept_apart(event_id):
+    event = new_event(names(8), event_id, clubs_apart=True)
     clubs = ["工会", "North", "工\u3000会", "north.", "工会", "ＮＯＲＴＨ", "工会。", "North"]
     clubbed = tuple(replace(each, club=clubs[n - 1]) for n, each in event.entrants.items())
-    event = drawn(after(event, changes.Enter(1, clubbed)))
+    event = with_next_draw(with_changes(event, changes.Enter(1, clubbed)))
     assert all(sum(each.entrants) % 2 for each in event.round.meetings)
 
 
 def test_eight_players_each_partner_all_the_others_once():
-    event = entered(names(8), format=Format.ROTATING, rounds=7)
+    event = new_event(names(8), format=Format.ROTATING, rounds=7)
     for seed in range(7):
-        event = drawn(event)
+        event = with_next_draw(event)
         for table in event.round.tables:
-            event = after(
+            event = with_changes(
                 event, changes.SetSheet(event.round.place(table), final_sheet((2 + seed, 5)))
             )
     assert (len(event.met()), is_over(event)) == (28, True)
 
 
 def test_a_draw_that_must_repeat_a_meeting_is_refused_and_so_is_such_a_swap():
-    event = played(entered("ABCD", rounds=4), "A3-B2 C3-D2", "A3-C2 B3-D2")
-    assert "together already" in drawn(event).apply(changes.Swap(3, 2, 4), 0).template
-    assert "repeat" in next_draw(played(event, "A3-D2 B3-C2")).template
+    event = with_rounds(new_event("ABCD", rounds=4), "A3-B2 C3-D2", "A3-C2 B3-D2")
+    assert "together already" in with_next_draw(event).apply(changes.Swap(3, 2, 4), 0).template
+    assert "repeat" in next_draw(with_rounds(event, "A3-D2 B3-C2")).template
 
 
 def test_a_round_robin_takes_one_late_pair_in_place_of_its_bye():
-    event = drawn(entered("ABC", format=Format.ROUND_ROBIN))
-    event = after(event, changes.SetSheet(event.round.place(1), final_sheet((3, 2))))
-    late = entered("ABCDE").entrants
-    event = after(event, changes.Enter(4, (late[4],)))
-    assert len(drawn(event).round.tables) == 2
-    event = after(event, changes.Enter(5, (late[5],)))
-    assert (without_room(event), set(drawn(event).round.by_entrant)) == ({5}, {1, 2, 3, 4})
+    event = with_next_draw(new_event("ABC", format=Format.ROUND_ROBIN))
+    event = with_changes(event, changes.SetSheet(event.round.place(1), final_sheet((3, 2))))
+    late = new_event("ABCDE").entrants
+    event = with_changes(event, changes.Enter(4, (late[4],)))
+    assert len(with_next_draw(event).round.tables) == 2
+    event = with_changes(event, changes.Enter(5, (late[5],)))
+    assert (too_late_for_round_robin(event), set(with_next_draw(event).round.by_entrant)) == (
+        {5},
+        {1, 2, 3, 4},
+    )
 
 
 def test_six_pairs_do_not_run_out_of_draws():
-    log = Log("ABCDEF", rounds=4, seeded=True)
+    log = MemoryEventLog("ABCDEF", rounds=4, seeded=True)
     log.play((5, 11), (10, 4), (7, 11))
     log.play((9, 12), (11, 3), (11, 2))
     log.play((9, 6), (10, 5), (5, 13))
@@ -184,7 +200,10 @@ def test_six_pairs_do_not_run_out_of_draws():
 
 @pytest.mark.parametrize(("format_", "size"), [("swiss", 20), ("swiss", 13), ("rotating", 12)])
 def test_everybody_can_meet_everybody_whatever_the_results(format_, size):
-    log, chance = Log(names(size), format=Format(format_), rounds=size - 1 + size % 2), Random(size)
+    log, chance = (
+        MemoryEventLog(names(size), format=Format(format_), rounds=size - 1 + size % 2),
+        Random(size),
+    )
     while not is_over(log.event):
         count = size // log.event.setup.entrants_per_table
         log.play(*((chance.randint(2, 14), chance.randint(2, 14)) for _ in range(count)))
@@ -192,15 +211,15 @@ def test_everybody_can_meet_everybody_whatever_the_results(format_, size):
 
 
 def test_a_swap_that_would_leave_no_last_round_is_refused():
-    log = Log("ABCDEF", rounds=4)
-    log.event = played(log.event, "A3-B2 C3-D2 E3-F2", "A3-D2 C3-F2 E3-B2")
+    log = MemoryEventLog("ABCDEF", rounds=4)
+    log.event = with_rounds(log.event, "A3-B2 C3-D2 E3-F2", "A3-D2 C3-F2 E3-B2")
     log.commit(changes.RoundDraw(3, (((1,), (3,)), ((5,), (4,)), ((2,), (6,)))))
     # A, C and E would have met all the others, and three cannot be paired.
     assert "could not all be drawn" in log.commit(changes.Swap(3, 3, 6)).template
 
 
 def test_a_bye_scores_with_the_first_result_of_its_round():
-    log = Log("ABC", format=Format.ROUND_ROBIN)
+    log = MemoryEventLog("ABC", format=Format.ROUND_ROBIN)
     log.play()
     assert [points for _, points, _ in totals(log.event)] == [0, 0, 0]
     log.score(1, 1, 3, 2)

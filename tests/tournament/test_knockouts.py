@@ -2,10 +2,10 @@ import pytest
 
 from controller.tournament import changes
 from controller.tournament.draws import next_draw
-from controller.tournament.event_log import resting_on
+from controller.tournament.event_log import dependent_entries
 from controller.tournament.setup import Format
 from controller.ui.views.event import warnings
-from harness.events import Log, after, totals
+from harness.events import MemoryEventLog, totals, with_changes
 from tests.tournament.test_draws import tables
 
 WIN, LOSS = (9, 2), (2, 9)
@@ -14,7 +14,7 @@ WIN, LOSS = (9, 2), (2, 9)
 @pytest.fixture
 def semis():
     """A has beaten D by more than B has beaten C."""
-    log = Log("ABCD", format=Format.KNOCKOUT, seeded=True)
+    log = MemoryEventLog("ABCD", format=Format.KNOCKOUT, seeded=True)
     log.play((14, 2), WIN)
     return log
 
@@ -32,12 +32,15 @@ def test_once_the_final_has_begun_the_organiser_is_told_what_to_undo(semis):
     assert semis.score(1, 1, 13, 2) is None
     assert dict(semis.score(1, 1, *LOSS).facts) == {"number": 2}
     assert dict(semis.commit(changes.UndoChange(draw)).facts) == {"numbers": f"#{draw + 1}"}
-    assert semis.commit(*map(changes.UndoChange, (draw, *resting_on(semis.entries, draw)))) is None
+    assert (
+        semis.commit(*map(changes.UndoChange, (draw, *dependent_entries(semis.entries, draw))))
+        is None
+    )
     assert semis.score(1, 1, *LOSS) is None
 
 
 def test_another_table_of_the_round_keeps_its_result():
-    log = Log("ABCDEFGH", format=Format.KNOCKOUT, seeded=True)
+    log = MemoryEventLog("ABCDEFGH", format=Format.KNOCKOUT, seeded=True)
     log.play(*[WIN] * 4)
     log.play(WIN)
     assert (log.score(1, 4, *LOSS), tables(log.event)) == (None, [("A", "D"), ("B", "F")])
@@ -45,7 +48,7 @@ def test_another_table_of_the_round_keeps_its_result():
 
 
 def test_a_mended_swiss_result_changes_who_is_in_the_final():
-    log = Log("ABCD", rounds=1, finalists=2, seeded=True)
+    log = MemoryEventLog("ABCD", rounds=1, finalists=2, seeded=True)
     log.play((14, 2), WIN)
     log.play()
     assert (log.score(1, 2, *LOSS), tables(log.event)) == (None, [("A", "D")])
@@ -66,6 +69,6 @@ def test_champions_who_then_go_home_stay_first(semis):
 
 
 def test_a_stored_event_that_let_a_loser_through_says_so(semis):
-    event = after(semis.event, next_draw(semis.event))
-    event = after(event, changes.Forfeit(event.rounds[0].place(1), (1,)))
+    event = with_changes(semis.event, next_draw(semis.event))
+    event = with_changes(event, changes.Forfeit(event.rounds[0].place(1), (1,)))
     assert [dict(each.facts) for each in warnings(event)] == [{"names": "A", "number": 2}]

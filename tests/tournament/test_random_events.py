@@ -9,7 +9,7 @@ import pytest
 from controller.rules.seats import TEAMS
 from controller.tournament import changes
 from controller.tournament.draws import next_draw
-from controller.tournament.event_log import replay, resting_on
+from controller.tournament.event_log import dependent_entries, replay
 from controller.tournament.progress import is_over, planned_rounds
 from controller.tournament.setup import Entrant, Format
 from controller.tournament.sheet import final_sheet
@@ -17,7 +17,7 @@ from controller.tournament.standings import Ranker, standings
 from controller.ui.views.event import warnings
 from controller.words.text import Text
 from controller.words.translation import Language, say
-from harness.events import Log
+from harness.events import MemoryEventLog
 
 # Up to this many entrants, every schedule is tried.
 SMALL = 8
@@ -68,7 +68,7 @@ class Evening:
         most_rounds = rounds or (size if format_ == "round_robin" else 7)
         self.trouble = chance.choice([0, 0.1, 0.3]) * min(1, 60 / (size * most_rounds))
         names = [f"队{number}" for number in range(size)]
-        self.log = Log(
+        self.log = MemoryEventLog(
             names,
             str(seed),
             format=format_,
@@ -140,7 +140,7 @@ class Evening:
     def undo(self):
         count = len(self.log.entries)
         number = self.chance.randrange(max(2, count - 12), count)
-        also = resting_on(self.log.entries, number) if self.chance.random() < 0.5 else []
+        also = dependent_entries(self.log.entries, number) if self.chance.random() < 0.5 else []
         self.log.commit(*map(changes.UndoChange, (number, *also)))
         # Without a swap that was made, the later rounds are not those that were looked ahead to.
         self.is_field_changed |= isinstance(

@@ -3,9 +3,15 @@ from dataclasses import replace
 import pytest
 
 from controller.tournament import changes
-from controller.tournament.setup import SCORINGS, Format, RuleBook, ScoringRules, Tie
+from controller.tournament.setup import (
+    SCORING_BY_RULE_BOOK,
+    Format,
+    RuleBook,
+    ScoringRules,
+    TieBreak,
+)
 from controller.tournament.standings import standings
-from harness.events import after, drawn, entered, number_of, played, totals
+from harness.events import new_event, number_of, totals, with_changes, with_next_draw, with_rounds
 
 
 @pytest.mark.parametrize(
@@ -17,21 +23,23 @@ from harness.events import after, drawn, entered, number_of, played, totals
     ],
 )
 def test_a_tables_levels_give_its_points(table, expected):
-    assert totals(played(entered("PQ"), table)) == expected
+    assert totals(with_rounds(new_event("PQ"), table)) == expected
 
 
-@pytest.mark.parametrize("origin", "abcdef")
-def test_five_pairs_after_one_round_and_their_next_draw(origin):
-    event = played(entered("PQRST", origin, rounds=3), "P11-Q7 R5-S5 T")
+@pytest.mark.parametrize("event_id", "abcdef")
+def test_five_pairs_after_one_round_and_their_next_draw(event_id):
+    event = with_rounds(new_event("PQRST", event_id, rounds=3), "P11-Q7 R5-S5 T")
     assert totals(event) == [("P", 2, 17), ("T", 1.5, 17), ("R", 1, 13), ("S", 1, 13), ("Q", 0, 9)]
     assert [row.rank for row in standings(event)] == [1, 2, 3, 3, 5]
-    tables = {"".join(map(event.names, each.sides)) for each in drawn(event).round.meetings}
+    tables = {
+        "".join(map(event.names, each.sides)) for each in with_next_draw(event).round.meetings
+    }
     assert tables in ({"PR", "TS", "Q"}, {"PS", "TR", "Q"})
 
 
 def order(rounds, *ties, scoring=None, names="XYABCD"):
     """Of X and Y, who are equal on 场分."""
-    event = played(entered(names, scoring=scoring or ScoringRules(ties)), *rounds)
+    event = with_rounds(new_event(names, scoring=scoring or ScoringRules(ties)), *rounds)
     rows = {event.entrants[row.entrant].name: row for row in standings(event)}
     assert rows["X"].points == rows["Y"].points
     return "equal" if rows["X"].rank == rows["Y"].rank else min("XY", key=lambda n: rows[n].rank)
@@ -39,42 +47,42 @@ def order(rounds, *ties, scoring=None, names="XYABCD"):
 
 def test_the_national_rules_and_progressive_points_can_disagree():
     rounds = "X4-A5 Y9-B2", "X5-B4 Y8-C2", "X5-C4 Y2-A5"
-    levels = {name: points for name, _, points in totals(played(entered("XYABC"), *rounds))}
+    levels = {name: points for name, _, points in totals(with_rounds(new_event("XYABC"), *rounds))}
     assert (levels["X"], levels["Y"]) == (40, 49)
-    assert order(rounds, scoring=SCORINGS[RuleBook.NATIONAL]) == "Y"
-    assert order(rounds, Tie.PROGRESSIVE_AFTER_FIRST) == "X"
-    assert order(rounds, scoring=SCORINGS[RuleBook.JIANGSU]) == "Y"
+    assert order(rounds, scoring=SCORING_BY_RULE_BOOK[RuleBook.NATIONAL]) == "Y"
+    assert order(rounds, TieBreak.PROGRESSIVE_AFTER_FIRST) == "X"
+    assert order(rounds, scoring=SCORING_BY_RULE_BOOK[RuleBook.JIANGSU]) == "Y"
 
 
 # In each, that tie-break alone puts Y first, although X was entered first.
 TIE_BREAKS = {
-    Tie.LEVEL_POINTS: ["X3-A2 Y4-B2"],
-    Tie.OWN_MATCH: ["Y3-X2", "X9-A2 Y2-B9", "B3-C2", "A3-D2", "A3-C2"],
-    Tie.WINS: ["X2-A2 Y3-B2", "X2-B2 Y2-A3"],
-    Tie.NET_LEVELS: ["X14-A13 Y4-B2"],
-    Tie.OPPONENTS_POINTS: ["X9-A2 Y3-B2", "B3-A2"],
-    Tie.PREVIOUS_RANK: ["X2-A3 Y3-B2", "X9-B2 Y2-A3"],
-    Tie.MUTUAL_LEVEL_POINTS: ["Y3-X2", "X9-A2 Y2-B9", "B3-C2", "A3-D2", "A3-C2"],
-    Tie.OPPONENTS_LEVEL_POINTS: ["X9-A2 Y3-B2"],
-    Tie.PROGRESSIVE: ["X2-A3 Y3-B2", "X9-B2 Y2-A3"],
-    Tie.PROGRESSIVE_AFTER_FIRST: ["X3-A2 Y2-B3", "X2-B3 Y3-A2"],
-    Tie.LEVELS_GAINED: ["X8-A2 Y9-B8"],
+    TieBreak.LEVEL_POINTS: ["X3-A2 Y4-B2"],
+    TieBreak.OWN_MATCH: ["Y3-X2", "X9-A2 Y2-B9", "B3-C2", "A3-D2", "A3-C2"],
+    TieBreak.WINS: ["X2-A2 Y3-B2", "X2-B2 Y2-A3"],
+    TieBreak.NET_LEVELS: ["X14-A13 Y4-B2"],
+    TieBreak.OPPONENTS_POINTS: ["X9-A2 Y3-B2", "B3-A2"],
+    TieBreak.PREVIOUS_RANK: ["X2-A3 Y3-B2", "X9-B2 Y2-A3"],
+    TieBreak.MUTUAL_LEVEL_POINTS: ["Y3-X2", "X9-A2 Y2-B9", "B3-C2", "A3-D2", "A3-C2"],
+    TieBreak.OPPONENTS_LEVEL_POINTS: ["X9-A2 Y3-B2"],
+    TieBreak.PROGRESSIVE: ["X2-A3 Y3-B2", "X9-B2 Y2-A3"],
+    TieBreak.PROGRESSIVE_AFTER_FIRST: ["X3-A2 Y2-B3", "X2-B3 Y3-A2"],
+    TieBreak.LEVELS_GAINED: ["X8-A2 Y9-B8"],
 }
 
 
-@pytest.mark.parametrize("tie", sorted(set(Tie) - {Tie.LOT}))
+@pytest.mark.parametrize("tie", sorted(set(TieBreak) - {TieBreak.LOT}))
 def test_each_tie_break_parts_those_who_are_equal(tie):
     assert (order(TIE_BREAKS[tie]), order(TIE_BREAKS[tie], tie)) == ("equal", "Y")
 
 
 def test_their_own_match_counts_only_between_two():
-    assert order(["Y3-X2", "X3-A2", "A3-Y2"], Tie.OWN_MATCH, names="XYA") == "equal"
+    assert order(["Y3-X2", "X3-A2", "A3-Y2"], TieBreak.OWN_MATCH, names="XYA") == "equal"
 
 
 def test_a_lot_always_decides_and_each_event_has_its_own():
     events = [
-        played(entered("XY", origin, scoring=ScoringRules((Tie.LOT,))), "X2-Y2")
-        for origin in "abcdefgh"
+        with_rounds(new_event("XY", event_id, scoring=ScoringRules((TieBreak.LOT,))), "X2-Y2")
+        for event_id in "abcdefgh"
     ]
     assert {tuple(row.rank for row in standings(event)) for event in events} == {(1, 2)}
     assert {totals(event)[0][0] for event in events} == {"X", "Y"}
@@ -82,26 +90,28 @@ def test_a_lot_always_decides_and_each_event_has_its_own():
 
 @pytest.mark.parametrize(("book", "levels"), [("national", 17), ("huaian", 18), ("jiangsu", 17)])
 def test_a_forfeit_under_each_rule_book(book, levels):
-    event = drawn(entered("PQ", seeded=True, scoring=SCORINGS[RuleBook(book)]))
-    event = after(event, changes.Forfeit(event.round.place(1), (1,)))
+    event = with_next_draw(
+        new_event("PQ", seeded=True, scoring=SCORING_BY_RULE_BOOK[RuleBook(book)])
+    )
+    event = with_changes(event, changes.Forfeit(event.round.place(1), (1,)))
     assert totals(event) == [("Q", 2, levels), ("P", 0, 0)]
 
 
 def test_two_forfeits_disqualify_and_fines_come_off_the_totals():
-    halves = replace(SCORINGS[RuleBook.NATIONAL], win=1, draw=0.5, absence=-1)
-    event = entered("PQR", scoring=halves)
+    halves = replace(SCORING_BY_RULE_BOOK[RuleBook.NATIONAL], win=1, draw=0.5, absence=-1)
+    event = new_event("PQR", scoring=halves)
     for other in (2, 3):
-        event = after(event, changes.RoundDraw(other - 1, (((1,), (other,)),)))
+        event = with_changes(event, changes.RoundDraw(other - 1, (((1,), (other,)),)))
         assert 1 in event.playing
-        event = after(event, changes.Forfeit(event.round.place(1), (1,)))
-    event = after(event, changes.Fine(number_of(event, "Q"), 0.5, 3))
+        event = with_changes(event, changes.Forfeit(event.round.place(1), (1,)))
+    event = with_changes(event, changes.Fine(number_of(event, "Q"), 0.5, 3))
     assert (event.playing, totals(event)) == ({2, 3}, [("R", 1, 17), ("Q", 0.5, 14), ("P", -2, 0)])
 
 
 def test_one_whose_rotating_partner_stays_away_has_a_bye_and_is_not_disqualified():
-    event = entered("PQRS", format=Format.ROTATING)
+    event = new_event("PQRS", format=Format.ROTATING)
     for number in (1, 2):
-        event = after(event, changes.RoundDraw(number, (((1, 2), (3, 4)),)))
-        event = after(event, changes.Forfeit(event.round.place(1), (1,)))
+        event = with_changes(event, changes.RoundDraw(number, (((1, 2), (3, 4)),)))
+        event = with_changes(event, changes.Forfeit(event.round.place(1), (1,)))
     assert event.playing == {2, 3, 4}
     assert totals(event) == [("R", 4, 34), ("S", 4, 34), ("Q", 3, 34), ("P", 0, 0)]

@@ -6,7 +6,7 @@ import pytest
 
 from controller.rules.cards import Rank
 from controller.table import events
-from controller.table.commands import PutLevels
+from controller.table.commands import ChooseLevels
 from controller.tracker.explanations import Explainer
 from harness.bench import Bench
 from harness.positions import (
@@ -120,7 +120,7 @@ def test_the_seat_that_is_handed_the_higher_tribute_was_first(taker, other):
 @pytest.mark.parametrize(("level", "asked"), [(Rank.KING, None), (Rank.ACE, "question")])
 def test_a_slight_doubt_is_asked_about_only_where_the_match_hangs_on_it(level, asked):
     bench = Bench(guandan_terms())
-    bench.station.send(PutLevels((level, Rank.TWO), SOUTH))
+    bench.station.send(ChooseLevels((level, Rank.TWO), SOUTH))
     # West's last card may have been played unseen.
     shed(bench, WEST, "TJ9")
     bench.act("W S2 D2; sweep")

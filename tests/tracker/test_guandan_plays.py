@@ -5,7 +5,7 @@ import pytest
 from controller.rules.deal import Stage
 from controller.rules.moves import PlayKind
 from controller.sim.surface import PIECES, PhysicalCard
-from controller.table.commands import NameCards
+from controller.table.commands import EnterCards
 from controller.table.events import FoulCalled
 from controller.tracker.evidence import Guess, Sighting
 from harness.bench import Bench
@@ -254,14 +254,14 @@ def test_hint_cycles_a_wildcards_readings_until_the_next_seat_acts(bench):
 
 
 def test_cards_that_were_read_outrank_cards_that_were_typed(bench):
-    bench.station.send(NameCards(SOUTH, cards("H9 H9")))
+    bench.station.send(EnterCards(SOUTH, cards("H9 H9")))
     bench.wait(2)
     bench.act("S CQ DQ")
     assert bench.plays == ["S CQ DQ"]
 
 
 def test_a_typed_play_that_is_laid_later_is_one_play(bench):
-    bench.station.send(NameCards(SOUTH, cards("H4")))
+    bench.station.send(EnterCards(SOUTH, cards("H4")))
     bench.wait(7)
     bench.lay(SOUTH, "H4", wait=6)
     bench.act("S D4")
@@ -270,7 +270,7 @@ def test_a_typed_play_that_is_laid_later_is_one_play(bench):
 
 def test_typing_adds_the_card_that_the_pad_missed(bench):
     bench.lay(SOUTH, "S3 D3", hidden=1)
-    bench.station.send(NameCards(SOUTH, cards("S3 D3")))
+    bench.station.send(EnterCards(SOUTH, cards("S3 D3")))
     assert bench.plays == ["S D3 S3"]
 
 

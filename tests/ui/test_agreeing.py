@@ -14,7 +14,7 @@ from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from display.web.messages import Request
 from harness.bench import Bench
-from harness.events import COMPETITION, Night
+from harness.events import COMPETITION, OfflineHall
 from harness.forms import offered, request, tap_through
 from harness.positions import EAST, SOUTH
 
@@ -47,7 +47,7 @@ class AtATable:
 
 class OnASlip:
     def __init__(self, folder):
-        self.night = Night(folder, rounds=2)
+        self.night = OfflineHall(folder, rounds=2)
         self.night.draw()
 
     def form(self, side):

@@ -56,7 +56,7 @@ def _so_far(order: TableOrder) -> Iterator[Command]:
     deals = order.sheet.deals
     for number in range(len(deals) + 1):
         for ruling in rulings_before(order.levels_set, number, len(deals)):
-            yield commands.PutLevels(ruling.levels, ruling.seat)
+            yield commands.ChooseLevels(ruling.levels, ruling.seat)
         yield from (commands.EnterScore(deal.result) for deal in deals[number : number + 1])
 
 
@@ -70,6 +70,6 @@ def _rulings(match: Match, order: TableOrder) -> Iterator[Command]:
     elif match.over:
         return
     elif len(order.levels_set) > len(done) or (differs and (order.levels_set or not match.scored)):
-        yield commands.PutLevels(wanted.levels, wanted.seat)
+        yield commands.ChooseLevels(wanted.levels, wanted.seat)
     elif called < len(order.fouls):
         yield commands.EnterScore(foul_result(match, order.fouls[called]))

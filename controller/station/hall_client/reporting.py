@@ -77,7 +77,11 @@ class HallReporter:
 
     def _obey(self, order: TableOrder) -> None:
         member = self.member
-        if member.is_owed and order.heard and event_format.encode(order.heard) == member.report:
+        if (
+            member.is_owed
+            and order.acknowledged
+            and event_format.encode(order.acknowledged) == member.report
+        ):
             member.is_owed = False
             member.save(self._path)
         # The next match would take the place of a report that is still owed.

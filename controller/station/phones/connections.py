@@ -136,7 +136,7 @@ class PhoneConnections(Feature):
         if (
             self._is_new("hint", hint)
             and hint
-            and hint.openly
+            and hint.may_show_cards
             and hint.seat in self._seating.phones
         ):
             self._answers.seats[hint.seat].ask_hint()
@@ -163,7 +163,7 @@ class PhoneConnections(Feature):
     def _follow_table(self) -> None:
         if not (match := self._table.match):
             return
-        number, deal = self._station.store.match_number, self._table.deal_number
+        number, deal = self._station.store.match_number, self._table.deal_id
         sees_cards = self._table.config.has_sensors
         changed = self._seating.follow(number, match.players, f"{number}:{deal}", sees_cards)
         if changed and self._wanted:

@@ -18,7 +18,7 @@ from controller.station.scores.pages import PHONE_PICTURE, ScorePages
 from controller.station.station import Station
 from controller.storage import database, roster
 from controller.table import commands, events
-from controller.table.proposals import Statement
+from controller.table.proposals import ScoreStatement
 from controller.table.public_table import PublicTable
 from controller.ui.actions import (
     Action,
@@ -80,10 +80,10 @@ class _PhoneHost:
     def parts(self) -> list[object]:
         return [self.answers, self.answers.scores]
 
-    def send(self, command: commands.Command | Statement) -> Sequence[events.Event]:
+    def send(self, command: commands.Command | ScoreStatement) -> Sequence[events.Event]:
         if self.seat is None:
             return [events.Refused(_TAKE_A_SEAT)]
-        if isinstance(command, Statement):
+        if isinstance(command, ScoreStatement):
             return self.answers.scoring.take(self.seat, command)
         if isinstance(command, commands.StartMatch):
             return self.answers.scoring.start(self.seat, command)

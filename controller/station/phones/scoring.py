@@ -10,7 +10,7 @@ from controller.station.station import Station
 from controller.table import commands, events
 from controller.table.commands import AbandonMatch, Command, StopMatch
 from controller.table.events import Event
-from controller.table.proposals import Agreement, Party, Proposal, Statement, lines_of
+from controller.table.proposals import Agreement, Proposal, ScoreStatement, SidePhone, sheet_lines
 from controller.ui.actions import Menu, Page
 from controller.ui.forms import Choice, Form
 from controller.ui.menus import prompts, score_keeping
@@ -31,7 +31,7 @@ class PhoneScoring:
         """How far the sides agree on the match that is on the table."""
         number, match = self._station.store.match_number, self._station.view.match
         kept = self._agreed[1] if self._agreed[0] == number else Agreement()
-        self._agreed = number, kept.following(lines_of(match) if match else ())
+        self._agreed = number, kept.synced_to(sheet_lines(match) if match else ())
         return self._agreed[1]
 
     @property
@@ -47,7 +47,7 @@ class PhoneScoring:
 
     def root(self, seat: Seat) -> Menu | None:
         """Return the form that a seated phone shows in place of the table or its hand."""
-        view, agreement, party = self._station.view, self.agreement, Party(seat.team)
+        view, agreement, party = self._station.view, self.agreement, SidePhone(seat.team)
         seated = Text("You sit {seat}", seat=COMPASS[seat])
         if not view.match:
             return Form(seated, {"new": Choice(NEW_MATCH, Page(new_match))}, key="no_match")
@@ -67,10 +67,10 @@ class PhoneScoring:
         self._seating.for_next_match.add(seat)
         return self._station.send(start)
 
-    def take(self, seat: Seat, said: Statement) -> list[Event]:
+    def take(self, seat: Seat, said: ScoreStatement) -> list[Event]:
         """Take what a seat says of the score, and change the score if that counts now."""
         alone = self._seating.phones.keys().isdisjoint(seat.team.other.seats)
-        if not (outcome := self.agreement.after(Party(seat.team), said, alone)):
+        if not (outcome := self.agreement.after(SidePhone(seat.team), said, alone)):
             return [events.Refused(MOVED_ON)]
         happened = self._station.send(_command_for(outcome.change)) if outcome.change else []
         if outcome.change is None or events.EntryRecorded() in happened:
@@ -89,5 +89,7 @@ def _command_for(change: Proposal) -> Command:
         return new
     assert isinstance(new, Result)
     return (
-        commands.EnterScore(new) if change.old is None else commands.GiveResult(change.place, new)
+        commands.EnterScore(new)
+        if change.old is None
+        else commands.GiveResult(change.line_index, new)
     )

@@ -14,7 +14,7 @@ from controller.station.hints.private_hand import PrivateHand, positions
 from controller.station.phones.seating import Seating
 from controller.station.station import Station
 from controller.table.buttons import Button, Press
-from controller.table.commands import MakeMove, NameCards
+from controller.table.commands import EnterCards, MakeMove
 from controller.table.events import Refused
 from controller.ui.views.faces import faces
 from controller.ui.views.hints import cards_of
@@ -42,7 +42,7 @@ class PhoneSeat:
         if not public or public.deal.stage in (Stage.OVER, Stage.SCORING):
             return None
         if self._known[0] is not public and (known := self._table.known_to(self._seat)):
-            deal, self._laid = self._table.may_act(self._seat) or known.deal, known.laid
+            deal, self._laid = self._table.deal_if_on_turn(self._seat) or known.deal, known.laid
             # A hint lasts for as long as the deal is the same object.
             before = self._known[1]
             self._known = public, before if before and self._is_same(before, deal) else deal
@@ -85,7 +85,7 @@ class PhoneSeat:
         if not public:
             return ""
         own = sum(action.seat is self._seat for action in public.deal.actions)
-        return f"{self._table.deal_number} {public.deal.stage.name} {own}"
+        return f"{self._table.deal_id} {public.deal.stage.name} {own}"
 
     def _view(self, deal: Deal) -> SeatView:
         hand, dealt = deal.hands[self._seat], self._dealt()
@@ -153,7 +153,7 @@ class PhoneSeat:
         )
         return {
             "stamp": self.stamp,
-            "deal": f"{self._station.store.match_number}.{self._table.deal_number}",
+            "deal": f"{self._station.store.match_number}.{self._table.deal_id}",
             "groups": [[asdict(face) for face in faces(group, deal)] for group in groups],
             "gone": given_up(deal, self._seat) + self._laid,
             "count": count,
@@ -222,7 +222,7 @@ class PhoneSeat:
         held = self._view(deal).hand
         if not contains(held, cards):
             return Text("Those cards are not in your hand")
-        events = self._station.send(NameCards(self._seat, cards))
+        events = self._station.send(EnterCards(self._seat, cards))
         refusal = next((event.why for event in events if isinstance(event, Refused)), None)
         if deal.stage is Stage.BURYING and not refusal:
             self._seating.hands[self._seat] = minus(held, cards)

@@ -14,7 +14,7 @@ from controller.storage.club_standings import ClubStandings
 from controller.storage.corrections import correction_for
 from controller.storage.matches import RECENT, StoredMatch, recent_matches, stored_matches
 from controller.table import events, notices
-from controller.table.commands import Correct
+from controller.table.commands import CorrectRecord
 from controller.table.log import Correction, MendResult
 from controller.table.match import Match
 from controller.table.notices import Notice
@@ -238,9 +238,9 @@ class ScorePages(Feature):
         """Correct any recent match, and show its sheet as it is then."""
         station, store = self._station, self._station.store
         if number == store.match_number:
-            happened = station.send(Correct(change))
+            happened = station.send(CorrectRecord(change))
         elif not store.behind and (found := correction_for(store.connection, number, change)):
-            happened = station.send(Correct(found))
+            happened = station.send(CorrectRecord(found))
         else:
             return notices.NOT_NOW
         self._menus.follow(CloseAll())

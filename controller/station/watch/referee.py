@@ -18,7 +18,7 @@ from controller.storage.log_store import SqliteLogStore
 from controller.table import events
 from controller.table.commands import Observe, StartMatch
 from controller.table.config import TableConfig
-from controller.table.log import DealBegan, Note
+from controller.table.log import DealBegan, EvidenceNote
 from controller.table.match import DealLog, Match
 from controller.tracker.appraisal import REVIEW_SECONDS
 from controller.tracker.evidence import Corrected, Sighting
@@ -123,7 +123,7 @@ class RecordingReferee(Feature):
             raise
         yield from self._last_deals(unfinished=True)
 
-    def replay(self, notes: Iterable[Note]) -> Iterator[RefereedDeal]:
+    def replay(self, notes: Iterable[EvidenceNote]) -> Iterator[RefereedDeal]:
         """Follow one deal's stored evidence. The players' corrections are not made again."""
         for note in notes:
             self._step(max(self._now, note.at))

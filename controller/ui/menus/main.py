@@ -148,7 +148,7 @@ def _pick_for(seat: Seat) -> Action:
 
 
 def _name_cards(cards: Cards, seat: Seat) -> Action:
-    return commands.NameCards(seat, cards)
+    return commands.EnterCards(seat, cards)
 
 
 def _lower(mode: TrackingMode, label: Text) -> Menu:
@@ -224,4 +224,4 @@ def _levels(table: PublicTable, levels: tuple[Rank, ...]) -> Menu | Notice:
 
 
 def _put_levels(seat: Seat, levels: tuple[Rank, ...]) -> Action:
-    return commands.PutLevels(levels, seat)
+    return commands.ChooseLevels(levels, seat)

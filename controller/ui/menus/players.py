@@ -46,7 +46,11 @@ def seating(
 
 
 def correct_names(table: PublicTable) -> Menu | Notice:
-    return names_of(table, table.match, Then(commands.Correct)) if table.match else notices.NOT_NOW
+    return (
+        names_of(table, table.match, Then(commands.CorrectRecord))
+        if table.match
+        else notices.NOT_NOW
+    )
 
 
 def names_of(table: PublicTable, match: Match, correct: Then[Correction]) -> Menu:
@@ -59,7 +63,7 @@ def names_of(table: PublicTable, match: Match, correct: Then[Correction]) -> Men
 
 def substitute(table: PublicTable) -> Menu | Notice:
     match = table.match
-    return substitute_in(match, Then(commands.Correct)) if match else notices.NOT_NOW
+    return substitute_in(match, Then(commands.CorrectRecord)) if match else notices.NOT_NOW
 
 
 def substitute_in(match: Match, correct: Then[Correction]) -> Menu | Notice:

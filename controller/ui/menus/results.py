@@ -12,7 +12,7 @@ from controller.rules.shengji.deal import ShengjiDeal
 from controller.rules.shengji.options import TAKEOVER
 from controller.rules.shengji.standing import ShengjiStanding
 from controller.table import commands, notices
-from controller.table.match import Match, Scored
+from controller.table.match import Match, ScoredDeal
 from controller.table.notices import Notice
 from controller.table.public_table import PublicTable
 from controller.ui.actions import Action, Back, Menu, Page, Then
@@ -37,7 +37,7 @@ def of_deal_in_play(table: PublicTable, known: Result | None) -> Page:
     return _page(table.match.standing, Then(give, len(table.match.scored)), known, banker)
 
 
-def of_scored(scored: Scored, then: Then[Result]) -> Page:
+def of_scored(scored: ScoredDeal, then: Then[Result]) -> Page:
     """Return the page that asks again for the result of a finished deal, in any match."""
     return _page(scored.before, then, scored.result, None)
 

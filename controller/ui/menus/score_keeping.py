@@ -13,10 +13,10 @@ from controller.table.proposals import (
     Agreement,
     AnswerRequest,
     Confirm,
-    Ending,
+    EarlyEnd,
     FinalLevels,
-    Party,
     Proposal,
+    SidePhone,
 )
 from controller.table.public_table import PublicTable
 from controller.ui.actions import Action, Menu, Then
@@ -29,7 +29,7 @@ from controller.words.text import Joined, Text
 UNDO = Text("Undo")
 
 
-def question_for(table: PublicTable, agreement: Agreement, party: Party) -> Menu | None:
+def question_for(table: PublicTable, agreement: Agreement, party: SidePhone) -> Menu | None:
     """Return what the other side has entered or asked, and this one has yet to answer."""
     assert table.match
     if agreement.request and agreement.may_grant(party):
@@ -49,7 +49,7 @@ def result_form(table: PublicTable) -> Menu | None:
     return replace(form, lines=(*last_deal(table.match), *tribute, *form.lines))
 
 
-def with_undo(form: Menu, table: PublicTable, agreement: Agreement, party: Party) -> Menu:
+def with_undo(form: Menu, table: PublicTable, agreement: Agreement, party: SidePhone) -> Menu:
     """Add to a form the latest word between the sides, and the choice to undo."""
     request, choices = agreement.request, dict(form.choices)
     if request and request.by.team is party.team:
@@ -64,7 +64,7 @@ def news(agreement: Agreement) -> tuple[Text, ...]:
     """Return a line on a request that is open or was refused, or on the last correction."""
     if not (latest := agreement.request or agreement.refused or agreement.changed):
         return ()
-    by, what = latest.by.team, _name(latest.place, latest.old)
+    by, what = latest.by.team, _name(latest.line_index, latest.old)
     if agreement.request:
         return (Text("{team} must agree to change {what}", team=by.other, what=what),)
     if agreement.refused:
@@ -75,7 +75,7 @@ def news(agreement: Agreement) -> tuple[Text, ...]:
 
 
 def _name(place: int, line: object) -> Text:
-    is_end = isinstance(line, Ending)
+    is_end = isinstance(line, EarlyEnd)
     return Text("the end of the match") if is_end else Text("deal {number}", number=place + 1)
 
 
@@ -105,14 +105,14 @@ def _undo(match: Match, agreement: Agreement) -> Menu:
 
 
 def _request(match: Match, request: Proposal) -> Menu:
-    by, what = request.by.team, _name(request.place, request.old)
-    lines = [_described(match, request.place, request.old)]
+    by, what = request.by.team, _name(request.line_index, request.old)
+    lines = [_described(match, request.line_index, request.old)]
     title, yes = Text("{team} ask to undo {what}", team=by, what=what), UNDO
     if request.new is not None:
         title = Text("{team} ask to correct {what}", team=by, what=what)
         yes = Text("Correct it")
         lines.append(
-            Text("Instead: {result}", result=_described(match, request.place, request.new))
+            Text("Instead: {result}", result=_described(match, request.line_index, request.new))
         )
     choices: Choices = {
         "keep": Choice(Text("Keep it"), AnswerRequest(request, grants=False)),
@@ -125,8 +125,10 @@ def _is_it_right(
     table: PublicTable, match: Match, agreement: Agreement, proposals: tuple[Proposal, ...]
 ) -> Menu:
     disputes: Choices = {
-        str(each.place): Choice(
-            "", _dispute(table, match, agreement, each), _described(match, each.place, each.new)
+        str(each.line_index): Choice(
+            "",
+            _dispute(table, match, agreement, each),
+            _described(match, each.line_index, each.new),
         )
         for each in proposals
     }
@@ -143,11 +145,13 @@ def _is_it_right(
 
 def _dispute(table: PublicTable, match: Match, agreement: Agreement, wrong: Proposal) -> Action:
     """Ask for the right result. The last line of the sheet can be taken back instead."""
-    if isinstance(wrong.new, Ending):
+    if isinstance(wrong.new, EarlyEnd):
         return _undo(match, agreement)
-    form = results.of_scored(match.scored[wrong.place], Then(results.give, wrong.place))(table)
+    form = results.of_scored(match.scored[wrong.line_index], Then(results.give, wrong.line_index))(
+        table
+    )
     assert isinstance(form, Form)
-    if not (table.can_undo_score and wrong.place == len(agreement.sheet) - 1):
+    if not (table.can_undo_score and wrong.line_index == len(agreement.sheet) - 1):
         return form
     undo = Choice(UNDO, _undo(match, agreement), minor=True)
     return replace(form, choices={**form.choices, "undo": undo})

@@ -13,7 +13,7 @@ from controller.rules.results import Finish, Points
 from controller.rules.seats import SEATS, Seat, Team
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.rules.shengji.options import TAKEOVER
-from controller.table.match import Match, Scored
+from controller.table.match import Match, ScoredDeal
 from controller.table.public_table import PublicTable
 from controller.words.clips import MOST_POINTS
 
@@ -84,7 +84,7 @@ def _victory(team: Team | None) -> Call:
     return Call(("drawn",) if team is None else (_named(team), "win-match"), lasting=True)
 
 
-def _of_result(scored: Scored, number: int) -> Iterator[Call]:
+def _of_result(scored: ScoredDeal, number: int) -> Iterator[Call]:
     result, before, after = scored.result, scored.before.levels, scored.after.levels
     if scored.after.winner is not None:
         yield _victory(scored.after.winner)

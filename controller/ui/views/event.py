@@ -10,7 +10,7 @@ from controller.tournament.event import Event
 from controller.tournament.knockout import unqualified
 from controller.tournament.progress import is_over, missing_results, planned_rounds
 from controller.tournament.rounds import Meeting, Round
-from controller.tournament.setup import Entrant, Format, RuleBook, Tie
+from controller.tournament.setup import Entrant, Format, RuleBook, TieBreak
 from controller.tournament.standings import RankingRow, outcome
 from controller.ui.forms import Grid
 from controller.ui.views import outcomes
@@ -31,18 +31,18 @@ RULE_BOOKS = {
 }
 POINTS, LEVEL_POINTS, WINS = Text("Points"), Text("Level points"), Text("Wins")
 TIES = {
-    Tie.LEVEL_POINTS: LEVEL_POINTS,
-    Tie.OWN_MATCH: Text("Their own match"),
-    Tie.WINS: WINS,
-    Tie.NET_LEVELS: Text("Net levels"),
-    Tie.OPPONENTS_POINTS: Text("Opponents' points"),
-    Tie.PREVIOUS_RANK: Text("Previous rank"),
-    Tie.MUTUAL_LEVEL_POINTS: Text("Level points among them"),
-    Tie.OPPONENTS_LEVEL_POINTS: Text("Opponents' level points"),
-    Tie.PROGRESSIVE: Text("Progressive points"),
-    Tie.PROGRESSIVE_AFTER_FIRST: Text("Progressive points after round 1"),
-    Tie.LEVELS_GAINED: Text("Levels gained"),
-    Tie.LOT: Text("Lot"),
+    TieBreak.LEVEL_POINTS: LEVEL_POINTS,
+    TieBreak.OWN_MATCH: Text("Their own match"),
+    TieBreak.WINS: WINS,
+    TieBreak.NET_LEVELS: Text("Net levels"),
+    TieBreak.OPPONENTS_POINTS: Text("Opponents' points"),
+    TieBreak.PREVIOUS_RANK: Text("Previous rank"),
+    TieBreak.MUTUAL_LEVEL_POINTS: Text("Level points among them"),
+    TieBreak.OPPONENTS_LEVEL_POINTS: Text("Opponents' level points"),
+    TieBreak.PROGRESSIVE: Text("Progressive points"),
+    TieBreak.PROGRESSIVE_AFTER_FIRST: Text("Progressive points after round 1"),
+    TieBreak.LEVELS_GAINED: Text("Levels gained"),
+    TieBreak.LOT: Text("Lot"),
 }
 TABLE, BYE, CLUB, NAME = Text("Table"), Text("Bye"), Text("Club"), Text("Name")
 MEMBERS = Text("Members")

@@ -6,7 +6,7 @@ from controller.rules.games import Game, Standing
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.standing import GuandanStanding
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.table.public import PublicDeal
+from controller.table.public_deal import PublicDeal
 from controller.ui.views.game import GameView
 from controller.ui.views.guandan import GuandanView
 from controller.ui.views.shengji import ShengjiView

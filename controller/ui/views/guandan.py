@@ -8,7 +8,7 @@ from controller.rules.guandan.standing import GuandanStanding
 from controller.rules.guandan.tribute import Payment
 from controller.rules.moves import Play, PlayKind, TrackingMode
 from controller.rules.seats import Seat, Team
-from controller.table.public import PublicDeal
+from controller.table.public_deal import PublicDeal
 from controller.ui.views.game import GameView, Guidance, ShownCards
 from controller.ui.views.outcomes import receiver_of
 from controller.words.names import KINDS, PLACES

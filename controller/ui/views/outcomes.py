@@ -12,7 +12,7 @@ from controller.rules.seats import Seat, Team
 from controller.rules.shengji.options import TAKEOVER, ShengjiRules
 from controller.rules.shengji.standing import ShengjiStanding
 from controller.rules.standing import BaseStanding
-from controller.table.match import Match, Scored
+from controller.table.match import Match, ScoredDeal
 from controller.ui.forms import Tile
 from controller.words.names import PLACES
 from controller.words.text import Joined, Text
@@ -29,7 +29,7 @@ class ResultSummary:
     """What the title does not tell, such as a failure at A."""
 
 
-def outcome(scored: Scored) -> ResultSummary:
+def outcome(scored: ScoredDeal) -> ResultSummary:
     return _of_guandan(scored) if isinstance(scored.result, Finish) else _of_shengji(scored)
 
 
@@ -101,7 +101,7 @@ def band_name(points: Points, rules: ShengjiRules) -> str:
     return band_names(rules)[rules.band_of(points.total)]
 
 
-def _of_guandan(scored: Scored) -> ResultSummary:
+def _of_guandan(scored: ScoredDeal) -> ResultSummary:
     finish, before, after = scored.result, scored.before, scored.after
     assert isinstance(finish, Finish)
     assert isinstance(before, GuandanStanding)
@@ -132,7 +132,7 @@ def _of_guandan(scored: Scored) -> ResultSummary:
     return ResultSummary(title, Joined(finish.gone_out, " > "), place_tiles(placed), lines)
 
 
-def _of_shengji(scored: Scored) -> ResultSummary:
+def _of_shengji(scored: ScoredDeal) -> ResultSummary:
     points, before, after = scored.result, scored.before, scored.after
     assert isinstance(points, Points)
     assert isinstance(before, ShengjiStanding)

@@ -6,7 +6,7 @@ from controller.rules.deal import Deal, Stage
 from controller.rules.games import Standing
 from controller.rules.moves import Action, Pass
 from controller.rules.seats import SEATS, Seat
-from controller.table.public import PublicDeal
+from controller.table.public_deal import PublicDeal
 from controller.ui.views.faces import faces
 from controller.ui.views.game import GameView, ShownCards
 from controller.ui.views.games import view_of

@@ -10,7 +10,7 @@ from controller.rules.seats import SEATS, Team
 from controller.table import dealing, notices
 from controller.table.match import Match
 from controller.table.notices import Notice, NoticeKind
-from controller.table.public import PublicDeal
+from controller.table.public_deal import PublicDeal
 from controller.table.public_table import PublicTable
 from controller.tracker.pads import DEALING_ZONE
 from controller.ui.forms import Form

@@ -5,7 +5,7 @@ from datetime import date
 
 from controller.rules.cards import LEVELS
 from controller.rules.seats import Team
-from controller.table.match import Match, Scored
+from controller.table.match import Match, ScoredDeal
 from controller.ui.forms import Form, Grid
 from controller.ui.views.outcomes import ending, level_tiles, outcome
 from controller.ui.views.panels import panel
@@ -26,7 +26,7 @@ def chart(match: Match) -> Chart:
     return Chart(lines, tuple(say(level, Language.ENGLISH) for level in LEVELS))
 
 
-def brief(scored: Scored) -> object:
+def brief(scored: ScoredDeal) -> object:
     """A deal's result in a few words, marked if it is not simply what the table saw."""
     marks = {
         Text("unconfirmed"): scored.deal_log.unconfirmed,

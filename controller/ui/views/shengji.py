@@ -9,7 +9,7 @@ from controller.rules.shengji.deal import ShengjiDeal
 from controller.rules.shengji.options import TAKEOVER
 from controller.rules.shengji.order import pairs_in
 from controller.rules.shengji.standing import ShengjiStanding
-from controller.table.public import PublicDeal
+from controller.table.public_deal import PublicDeal
 from controller.ui.views.game import GameView, Guidance, ShownCards
 from controller.words.names import KINDS, TRUMPS
 from controller.words.text import Text

@@ -11,7 +11,7 @@ from hardware.gpio import SEAT_WIRING
 from harness.menus import route
 
 
-class Box:
+class AssembledStation:
     """A real station, put together from its data folder, with mock pins and a quick clock."""
 
     def __init__(self, data, terminals=(), appliance=False):

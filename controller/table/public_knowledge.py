@@ -8,17 +8,17 @@ from controller.rules.refusals import Foul, Refusal
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.table.amend import turn_of
-from controller.table.follower import Follower
+from controller.table.amend import pass_round_to
 from controller.table.match import Match
-from controller.table.public import PublicDeal, SeatDeal, public_deal, seat_deal
+from controller.table.public_deal import PublicDeal, SeatDeal, public_deal, seat_deal
+from controller.table.recorder import DealRecorder
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.tracker import Tracker
 
 
-class Disclosure:
-    def __init__(self, keeper: Scorekeeper, follower: Follower) -> None:
-        self._keeper, self._follower = keeper, follower
+class PublicKnowledge:
+    def __init__(self, keeper: Scorekeeper, recorder: DealRecorder) -> None:
+        self._keeper, self._recorder = keeper, recorder
         # The deal in play, and its result once that is announced.
         self.public: PublicDeal | None = None
         self.announced: Result | None = None
@@ -49,7 +49,7 @@ class Disclosure:
         return (deal.kitty, deal.kitty_multiplier) if is_open else ((), 0)
 
     def update(self) -> None:
-        match, refused = self._keeper.match, self._follower.refused
+        match, refused = self._keeper.match, self._recorder.refused
         self.public = self._public(match) if match and self._keeper.deal else None
         self.announced = self._result(match, self.public) if match and self.public else None
         self.kitty_wanted &= self.announced is not None
@@ -61,11 +61,11 @@ class Disclosure:
         match, public = self._keeper.match, self.public
         return seat_deal(match, public, self._pads, seat) if match and public else None
 
-    def may_act(self, seat: Seat) -> Deal | None:
+    def deal_if_on_turn(self, seat: Seat) -> Deal | None:
         """Return the deal in which `seat` would act now, if it knows all that it must answer."""
         known = self.known_to(seat)
         unshown = self.public is None or self.public.turn is not None
-        return None if unshown or known is None else turn_of(known.deal, seat)
+        return None if unshown or known is None else pass_round_to(known.deal, seat)
 
     def lies_hidden_from(self, seat: Seat) -> bool:
         """Say whether another seat's cards are shown only as backs."""
@@ -73,14 +73,14 @@ class Disclosure:
 
     @property
     def _pads(self) -> Tracker | None:
-        return None if self._keeper.config.camera else self._follower.tracker
+        return None if self._keeper.config.camera else self._recorder.tracker
 
     def _public(self, match: Match) -> PublicDeal:
         keeper = self._keeper
         public = public_deal(match, keeper.gathered, self._pads, keeper.config.show_cards)
         # The doubt moves with hidden cards too, so it is looked at only when the room learns more.
         same = self.public if self.public and self.public.steps == public.steps else None
-        guess = same.trump_is_guess if same else self._follower.trump_in_doubt
+        guess = same.trump_is_guess if same else self._recorder.trump_in_doubt
         return replace(public, trump_is_guess=guess and bool(public.deal.actions))
 
     def _result(self, match: Match, public: PublicDeal) -> Result | None:
@@ -89,4 +89,4 @@ class Disclosure:
             return public.counted.result
         # Four last cards come to the same, whether they were played or only put down.
         all_laid = not any(hand.count for hand in public.counted.hands) and max(public.backs) == 1
-        return self._follower.result if public.steps == len(match.steps) or all_laid else None
+        return self._recorder.result if public.steps == len(match.steps) or all_laid else None

@@ -33,13 +33,13 @@ GUESS_WINS_BY = 6.0
 MATCH_IN_DOUBT = 0.01
 
 
-class Follower:
+class DealRecorder:
     """Gives evidence to the tracker, and has the scorekeeper record what it makes of it."""
 
     def __init__(self, keeper: Scorekeeper) -> None:
         self._keeper = keeper
         self.tracker: Tracker | None = None
-        self._experience, self._asleep = Experience(), True
+        self._experience, self._awaits_evidence = Experience(), True
         self.trump_in_doubt = False
         # Why cards that the room can see are not yet a move.
         self.refused: tuple[Seat, Refusal] | None = None
@@ -53,7 +53,7 @@ class Follower:
         self._saved_at = keeper.now
         self._over_since: float | None = None
         # The cards that lay on the table before a restart, and have not been seen since.
-        self._unconfirmed: set[CardId] = set()
+        self._not_seen_again: set[CardId] = set()
         self._confirm_by = keeper.now
 
     @property
@@ -71,29 +71,29 @@ class Follower:
         return tuple(card for health in self._experience.decks.values() for card in health.dead)
 
     @property
-    def outdated(self) -> bool:
+    def tracker_is_stale(self) -> bool:
         """Whether something has been decided that the tracker does not yet build on."""
         return self._keeper.evidence is not self._built_on
 
     def resume(self, since: float) -> None:
         """The program has been off. Cards that are not soon seen again have left meanwhile."""
         self.catch_up()
-        self._asleep = False
+        self._awaits_evidence = False
         if self.tracker and self._keeper.evidence:
-            self._unconfirmed = set(self.tracker.lying)
+            self._not_seen_again = set(self.tracker.lying)
             self._confirm_by = self._keeper.now + SEEN_AGAIN_WITHIN
             self.take(Blind(self._keeper.now, since))
 
     def take(self, evidence: Evidence) -> None:
-        keeper, self._asleep = self._keeper, False
+        keeper, self._awaits_evidence = self._keeper, False
         if not (keeper.match and (deal := keeper.deal)) or deal.mode is TrackingMode.SCORE_ONLY:
             return
         if deal.stage is Stage.DEALING and dealing.is_first_play(keeper, evidence):
             dealing.end(keeper)
             self.catch_up()
-        keeper.note(evidence)
+        keeper.add_evidence(evidence)
         if isinstance(evidence, Laid):
-            self._unconfirmed -= {card.id for card in evidence.cards}
+            self._not_seen_again -= {card.id for card in evidence.cards}
             self._confirm_by = min(self._confirm_by, evidence.at + SEEN_AGAIN_TOGETHER)
         if self.tracker:
             self.tracker.take(evidence)
@@ -109,9 +109,9 @@ class Follower:
         if keeper.now - self._saved_at >= SAVE_NOTES_SECONDS:
             self._saved_at = keeper.now
             keeper.save_notes()
-        missed = self._unconfirmed and keeper.now >= self._confirm_by
+        missed = self._not_seen_again and keeper.now >= self._confirm_by
         if missed:
-            card_ids, self._unconfirmed = tuple(sorted(self._unconfirmed)), set()
+            card_ids, self._not_seen_again = tuple(sorted(self._not_seen_again)), set()
             self.take(Left(keeper.now, card_ids))
         if self.tracker and (ended := self.tracker.ended()):
             self._experience = self.tracker.experience_after(ended.conclusion)
@@ -154,14 +154,14 @@ class Follower:
         ):
             self.tracker = None
             return
-        if self.tracker is None or self.outdated:
+        if self.tracker is None or self.tracker_is_stale:
             config, starts = keeper.config, self._starts(match)
             self.tracker = Tracker(
                 config.fitted(), config.camera, starts, self._experience, keeper.evidence
             )
             self._built_on = keeper.evidence
         verdict = self.tracker.verdict
-        if self._asleep and verdict.steps != match.steps:
+        if self._awaits_evidence and verdict.steps != match.steps:
             # Until there is news, the record stands as it was saved.
             same = takewhile(
                 lambda pair: pair[0] == pair[1], zip(verdict.steps, match.steps, strict=False)

@@ -94,7 +94,7 @@ def public_deal(
         end += 1
         # Passes and the like are inferred from the cards that come after them.
         known = end if steps[end - 1].public or pads is None else known
-    deal = _veiled(match, known)
+    deal = _with_backs_only(match, known)
     if pads is None or deal.stage in (Stage.OVER, Stage.SCORING):
         return PublicDeal(deal, known, deal)
     unshown = [each for each in _unshown(match, known, pads) if each.lying or not each.opening]
@@ -174,10 +174,10 @@ def seat_deal(match: Match, public: PublicDeal, pads: "Tracker | None", seat: Se
     )
     cards = (card for each in own if each.lying or not each.opening for card in each.cards)
     laid = [card.faces[0].card for card in cards]
-    return SeatDeal(_veiled(match, public.steps, seat), tuple(laid))
+    return SeatDeal(_with_backs_only(match, public.steps, seat), tuple(laid))
 
 
-def _veiled(match: Match, known: int, seat: Seat | None = None) -> Deal:
+def _with_backs_only(match: Match, known: int, seat: Seat | None = None) -> Deal:
     """Return the deal after `known` steps, with unpressed plays unseen unless they are `seat`'s."""
     deal, moves = match.states[known], (s.move for s in match.steps[:known] if _is_hidden(s))
     hidden = {id(move) for move in moves if isinstance(move, Play) and move.seat is not seat}

@@ -9,47 +9,51 @@ from controller.tournament import pairing
 
 Pairs = list[tuple[int, int]]
 """Those who are put together in one round: opponents, or rotating partners."""
-Met = Collection[frozenset[int]]
+PastPairs = Collection[frozenset[int]]
 
 ATTEMPTS = 120
 _NOISE = 1000
 
 
-def is_safe(players: Collection[int], met: Met, resting: int, rounds: int) -> bool:
+def is_always_pairable(
+    players: Collection[int], met: PastPairs, byes_per_round: int, rounds: int
+) -> bool:
     """Say whether the rounds can all be paired, however each is drawn.
 
     By Dirac's theorem, a field can be paired while each is still free to meet half of it.
     """
     times = Counter(chain.from_iterable(two for two in met if all(n in players for n in two)))
-    return max(times.values(), default=0) + rounds <= (len(players) - resting) // 2
+    return max(times.values(), default=0) + rounds <= (len(players) - byes_per_round) // 2
 
 
 @dataclass(frozen=True)
-class Prospects:
+class PairingOptions:
     """Who may still be put together, and how many more byes each player may have."""
 
     unmet: frozenset[tuple[int, int]]
     """Each has the lower number first."""
     byes_left: Mapping[int, int]
-    resting: int
+    byes_per_round: int
     """How many have a bye in each round."""
 
     @staticmethod
-    def sharing_byes(byes: Mapping[int, int], met: Met, resting: int, rounds: int) -> "Prospects":
+    def sharing_byes(
+        byes: Mapping[int, int], met: PastPairs, byes_per_round: int, rounds: int
+    ) -> "PairingOptions":
         """Allow each player no more byes than an even share. `byes` has those that each has had."""
         shares = ({n: max(most - had, 0) for n, had in byes.items()} for most in count())
-        left = next(each for each in shares if sum(each.values()) >= resting * rounds)
+        left = next(each for each in shares if sum(each.values()) >= byes_per_round * rounds)
         unmet = (two for two in combinations(sorted(byes), 2) if frozenset(two) not in met)
-        return Prospects(frozenset(unmet), left, resting)
+        return PairingOptions(frozenset(unmet), left, byes_per_round)
 
-    def with_any_byes(self, rounds: int) -> "Prospects":
+    def with_any_byes(self, rounds: int) -> "PairingOptions":
         return replace(self, byes_left=dict.fromkeys(self.byes_left, rounds))
 
-    def after(self, pairs: Iterable[tuple[int, int]]) -> "Prospects":
+    def after(self, pairs: Iterable[tuple[int, int]]) -> "PairingOptions":
         used = {(min(two), max(two)) for two in pairs}
         seated = set(chain.from_iterable(used))
         left = {n: byes - (n not in seated) for n, byes in self.byes_left.items()}
-        return Prospects(self.unmet - used, left, self.resting)
+        return PairingOptions(self.unmet - used, left, self.byes_per_round)
 
     def allows(self, rounds: int) -> bool:
         return self._upper_bound(rounds) == rounds == len(self.schedule(rounds))
@@ -61,7 +65,7 @@ class Prospects:
         """
         rounds = self._upper_bound(rounds)
         best: list[Pairs] = []
-        path: list[tuple[Pairs, Prospects]] = []
+        path: list[tuple[Pairs, PairingOptions]] = []
         for attempt in range(ATTEMPTS):
             while len(path) < rounds:
                 now = path[-1][1] if path else self
@@ -85,7 +89,7 @@ class Prospects:
         def has_room(rounds: int) -> bool:
             short = {n: max(rounds - choices[n], 0) for n in self.byes_left}
             enough = all(short[n] <= max(left, 0) for n, left in self.byes_left.items())
-            return enough and sum(short.values()) <= self.resting * rounds
+            return enough and sum(short.values()) <= self.byes_per_round * rounds
 
         return next(filter(has_room, range(rounds, -1, -1)))
 
@@ -102,5 +106,5 @@ class Prospects:
                 return None
             return noise + size * _NOISE * (choices[players[one]] >= rounds)
 
-        found = pairing.cheapest(size + self.resting, cost) or []
+        found = pairing.cheapest_pairs(size + self.byes_per_round, cost) or []
         return [(players[one], players[other]) for one, other in found if other < size]

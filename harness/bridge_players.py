@@ -76,7 +76,7 @@ def script(game, seed):
         yield turns, standing
 
 
-class StandIn:
+class BridgePlayers:
     def __init__(self, data, game):
         self.data, self.lying = data, [(), (), (), ()]
         self.bridge = FakeBridge(lambda zone: list(self.lying[zone]), sweep_seconds=0.025)
@@ -150,41 +150,41 @@ class StandIn:
 
 def play_with_kills(data, game, seed, start, kills, chance, deals=None):
     """Returns the kills made and the last standing. Fails if a kill loses or changes a turn."""
-    stand_in, killed, standing = StandIn(data, game), 0, None
-    process = stand_in.await_start(start)
+    players, killed, standing = BridgePlayers(data, game), 0, None
+    process = players.await_start(start)
     try:
-        stand_in.answer(bool)
+        players.answer(bool)
         for number, (turns, standing) in enumerate(script(game, seed), 1):
             for turn in turns:
-                before = stand_in.bridge.lit
-                stand_in.make(turn)
+                before = players.bridge.lit
+                players.make(turn)
                 while killed < kills.stop and chance.random() < kills.chance:
-                    stand_in.wait(chance.uniform(0, 0.5 if turn.tags else 0.06))
-                    shown = stand_in.bridge.lit == turn.lamps != before
+                    players.wait(chance.uniform(0, 0.5 if turn.tags else 0.06))
+                    shown = players.bridge.lit == turn.lamps != before
                     process.kill()
                     process.wait()
-                    killed, saved = killed + 1, stand_in.saved_moves()
+                    killed, saved = killed + 1, players.saved_moves()
                     whole = saved == turn.moves or (saved == turn.moves[:-1] and not shown)
                     assert whole, f"a turn was lost: {turn}, {saved}"
-                    process = stand_in.await_start(start)
-                    if not stand_in.has_taken(turn, PAD_SECONDS):
-                        stand_in.press(turn.seat, turn.button)
-                taken = stand_in.has_taken(turn, PATIENCE)
-                assert taken, f"{turn} gave {stand_in.saved_moves()}, {stand_in.bridge.lit}"
-            stand_in.lying = [(), (), (), ()]
-            stand_in.answer(lambda match, due=number: len(match.scored) == due)
-            assert stand_in.saved().standing == standing
+                    process = players.await_start(start)
+                    if not players.has_taken(turn, PAD_SECONDS):
+                        players.press(turn.seat, turn.button)
+                taken = players.has_taken(turn, PATIENCE)
+                assert taken, f"{turn} gave {players.saved_moves()}, {players.bridge.lit}"
+            players.lying = [(), (), (), ()]
+            players.answer(lambda match, due=number: len(match.scored) == due)
+            assert players.saved().standing == standing
             if number == deals or (deals is None and killed >= kills.stop):
                 break
     finally:
         process.terminate()
         process.wait()
-        stand_in.terminal.close()
+        players.terminal.close()
     return killed, standing
 
 
 @dataclass(frozen=True)
-class Kills:
+class KillPlan:
     stop: int
     # Of each turn, and of each further kill in it.
     chance: float

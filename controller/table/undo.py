@@ -13,7 +13,7 @@ from controller.tracker.steps import Step
 from controller.words.text import Text
 
 
-def undo(keeper: Scorekeeper, log: MatchLog, keep: int | None) -> Text | AnswerNeeded | None:
+def undo_step(keeper: Scorekeeper, log: MatchLog, keep: int | None) -> Text | AnswerNeeded | None:
     """Keep so many entries. With no number, return the question about the last step."""
     if keep is not None:
         # The table may have gone on following since the question was put.

@@ -5,16 +5,16 @@ from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Bury, ChooseLeader, Play
 from controller.rules.refusals import NotNow, Refusal
 from controller.rules.seats import Seat
-from controller.table.amend import passes_before, plays_of, state_before
-from controller.table.follower import Follower
+from controller.table.amend import passes_before, play_indexes, state_before
+from controller.table.recorder import DealRecorder
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.evidence import Named, Pressed
 from controller.words.refusals import explain
 from controller.words.text import Text
 
 
-def name_cards(
-    keeper: Scorekeeper, follower: Follower, seat: Seat, cards: Cards, hidden: bool
+def enter_cards(
+    keeper: Scorekeeper, recorder: DealRecorder, seat: Seat, cards: Cards, hidden: bool
 ) -> Text | None:
     """Take a seat's word for its cards, or say why not. No cards is 不出.
 
@@ -25,16 +25,16 @@ def name_cards(
     if not (match and deal):
         return explain(NotNow())
     refusal = _check(deal, seat, cards)
-    last = plays_of(deal)[:1]
+    last = play_indexes(deal)[:1]
     if refusal and cards and last and deal.actions[last[0]].seat is seat:
         # The sensor may have got there first, with all of the play or part of it.
         refusal = _check(state_before(match, last[0]), seat, cards) and refusal
     if refusal and not hidden:
         return explain(refusal)
     if not cards:
-        follower.take(Pressed(keeper.now, seat, declines=True))
+        recorder.take(Pressed(keeper.now, seat, declines=True))
     elif refusal or deal.stage in (Stage.PLAY, Stage.OVER):
-        follower.take(Named(keeper.now, seat, cards))
+        recorder.take(Named(keeper.now, seat, cards))
     else:
         move = deal.lay(seat, cards)
         assert not isinstance(move, Refusal)

@@ -2,18 +2,21 @@
 
 from controller.rules.moves import EnterResult, TrackingMode
 from controller.rules.results import Result
-from controller.table import commands, undoing
+from controller.table import commands, undo
 from controller.table.events import AnswerNeeded
-from controller.table.follower import Follower
 from controller.table.log import Abandon, MendResult, SetLevels, SetTrackingMode, Stop, Undo
 from controller.table.match import Match
 from controller.table.notices import NOT_NOW
+from controller.table.recorder import DealRecorder
 from controller.table.scorekeeper import Scorekeeper
 from controller.words.text import Text
 
 
 def carry_out(
-    keeper: Scorekeeper, follower: Follower, command: commands.OfScore, announced: Result | None
+    keeper: Scorekeeper,
+    recorder: DealRecorder,
+    command: commands.ScoreCommand,
+    announced: Result | None,
 ) -> Text | AnswerNeeded | None:
     """Return why a command was refused, or what else it needs."""
     if not (log := keeper.log):
@@ -22,21 +25,21 @@ def carry_out(
     match command:
         case commands.GiveResult(deal, result) if deal == len(log.match.scored):
             answer = keeper.move(EnterResult(result))
-        case commands.GiveResult(deal, result) | commands.Correct(MendResult(deal, result)):
+        case commands.GiveResult(deal, result) | commands.CorrectRecord(MendResult(deal, result)):
             answer = keeper.mend_result(deal, result)
-        case commands.Correct(change):
+        case commands.CorrectRecord(change):
             answer = keeper.commit(change)
         case commands.AcceptResult(result) if result == announced:
-            follower.accept(result)
+            recorder.accept(result)
         case commands.EnterScore(result) if keeper.deal:
-            _enter_score(keeper, follower, result)
-        case commands.UndoScore() if count := undoing.since_last_score(keeper):
+            _enter_score(keeper, recorder, result)
+        case commands.UndoScore() if count := undo.since_last_score(keeper):
             answer = keeper.commit(Undo(count))
         case commands.UndoStep(keep):
-            answer = undoing.undo(keeper, log, keep)
+            answer = undo.undo_step(keeper, log, keep)
         case commands.ResumeLog() if log.broken:
             answer = keeper.commit(Undo(log.broken))
-        case commands.PutLevels():
+        case commands.ChooseLevels():
             answer = _put_levels(keeper, log.match, command)
         case commands.ChooseTrackingMode(mode):
             is_fresh = keeper.deal is not None and not log.match.steps
@@ -44,7 +47,7 @@ def carry_out(
                 keeper.start_deal() if is_fresh else None
             )
         case commands.StopMatch():
-            answer = _stop(keeper, follower, announced)
+            answer = _stop(keeper, recorder, announced)
         case commands.AbandonMatch():
             answer = keeper.commit(Abandon())
         case _:
@@ -52,25 +55,25 @@ def carry_out(
     return answer
 
 
-def _enter_score(keeper: Scorekeeper, follower: Follower, result: Result) -> None:
+def _enter_score(keeper: Scorekeeper, recorder: DealRecorder, result: Result) -> None:
     keeper.move(EnterResult(result))
-    follower.catch_up()
+    recorder.catch_up()
     if not keeper.unsaved:
-        follower.accept(result)
+        recorder.accept(result)
 
 
-def _put_levels(keeper: Scorekeeper, match: Match, command: commands.PutLevels) -> Text | None:
+def _put_levels(keeper: Scorekeeper, match: Match, command: commands.ChooseLevels) -> Text | None:
     """Set the levels. A deal whose first lead has been made counts at those that it began with."""
     deal = match.deal
     if deal and (deal.actions if deal.mode is TrackingMode.WATCHED else match.steps):
         return keeper.commit(SetLevels(command.levels, command.seat, after_deal=True))
-    return keeper.commit_and_retell(SetLevels(command.levels, command.seat))
+    return keeper.commit_standing_change(SetLevels(command.levels, command.seat))
 
 
-def _stop(keeper: Scorekeeper, follower: Follower, announced: Result | None) -> Text | None:
+def _stop(keeper: Scorekeeper, recorder: DealRecorder, announced: Result | None) -> Text | None:
     """Stop the match. A result that is on the screen counts first, and may end it by itself."""
     if announced:
-        follower.accept(announced)
+        recorder.accept(announced)
         if keeper.unsaved or (keeper.match and keeper.match.over):
             return None
     return keeper.commit(Stop())

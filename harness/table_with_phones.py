@@ -34,7 +34,7 @@ NAMES = ("<b>甲</b>", "Bartholomew Featherstone", "欧阳上官司马诸葛东�
 HAND = "BJ LJ SA HA DA SK CK HQ DJ ST S9 H9 C8 D7 S6 S5 H5 C4 D4 S3 H3 C3 H2 D2 CJ CT D8"
 
 
-class Room:
+class TableWithPhones:
     """A simulated table that is stepped while phones talk to it."""
 
     def __init__(

@@ -8,16 +8,16 @@ from controller.rules.moves import Claim, EndDealing, Move, Pass, Play
 from controller.rules.refusals import Foul, Refusal
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.rules.shengji.order import points_in
-from controller.table import by_hand, commands, dealing
-from controller.table.amend import amend, out_by_word, plays_of, state_before, step_of
+from controller.table import commands, dealing, typed_cards
+from controller.table.amend import amend, amend_to_go_out, play_indexes, state_before, step_of
 from controller.table.commands import RecordedAction
-from controller.table.disclosure import Disclosure
 from controller.table.events import AnswerNeeded, PlaysListed
-from controller.table.follower import Follower
 from controller.table.log import LookedBack, Rewrite
 from controller.table.match import Match
 from controller.table.notices import NOT_NOW
-from controller.table.public import unseen
+from controller.table.public_deal import unseen
+from controller.table.public_knowledge import PublicKnowledge
+from controller.table.recorder import DealRecorder
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.evidence import LeadCalled
 from controller.tracker.steps import Step
@@ -31,7 +31,10 @@ Answer = Text | AnswerNeeded | PlaysListed | None
 
 
 def carry_out(
-    keeper: Scorekeeper, follower: Follower, known: Disclosure, command: commands.OfPlay
+    keeper: Scorekeeper,
+    recorder: DealRecorder,
+    knowledge: PublicKnowledge,
+    command: commands.PlayCommand,
 ) -> Answer:
     match, deal = keeper.match, keeper.deal
     if not (match and deal):
@@ -41,13 +44,17 @@ def carry_out(
         case commands.DealAgain():
             answer = keeper.start_deal()
         case commands.FinishDealing():
-            answer = keeper.move(EndDealing(dealing.in_doubt(deal, keeper.config.dealing_pad)))
+            answer = keeper.move(
+                EndDealing(dealing.seats_in_doubt(deal, keeper.config.dealing_pad))
+            )
         case commands.MakeMove(move):
             answer = keeper.move(move)
         case commands.CallLead(seat):
-            follower.take(LeadCalled(keeper.now, seat))
-        case commands.NameCards(seat, cards):
-            answer = by_hand.name_cards(keeper, follower, seat, cards, known.lies_hidden_from(seat))
+            recorder.take(LeadCalled(keeper.now, seat))
+        case commands.EnterCards(seat, cards):
+            answer = typed_cards.enter_cards(
+                keeper, recorder, seat, cards, knowledge.lies_hidden_from(seat)
+            )
         case commands.DeclareOut():
             answer = _declare_out(keeper, match, command)
         case commands.ClaimRest():
@@ -62,7 +69,7 @@ def carry_out(
 
 
 def _declare_out(keeper: Scorekeeper, match: Match, command: commands.DeclareOut) -> Answer:
-    if not (found := out_by_word(match, command.seat)):
+    if not (found := amend_to_go_out(match, command.seat)):
         return Text("{seat} has not played yet", seat=command.seat)
     if command.confirmed:
         return keeper.commit(found.rewrite)
@@ -99,7 +106,7 @@ def _recorded(match: Match, index: int) -> RecordedAction:
 
 def _list_plays(keeper: Scorekeeper, match: Match, only_last: bool) -> Answer:
     deal = match.states[-1]
-    wanted = plays_of(deal)[:1] if only_last else range(len(deal.actions))[::-1]
+    wanted = play_indexes(deal)[:1] if only_last else range(len(deal.actions))[::-1]
     if not wanted:
         return NOT_NOW.text
     if not only_last:
@@ -109,7 +116,7 @@ def _list_plays(keeper: Scorekeeper, match: Match, only_last: bool) -> Answer:
 
 def _mend_play(keeper: Scorekeeper, match: Match, command: commands.MendPlay) -> Answer:
     index, seat = command.play.index, command.play.action.seat
-    if index >= len(match.origins) or _recorded(match, index) != command.play:
+    if index >= len(match.action_steps) or _recorded(match, index) != command.play:
         return Text("That play has changed meanwhile")
     before = state_before(match, index)
     move = before.lay(seat, command.cards) if command.cards else Pass(seat)
@@ -147,4 +154,4 @@ def _go_back(keeper: Scorekeeper, match: Match, foul: Foul) -> Text | None:
     if foul not in match.states[-1].fouls():
         return Text("That play has changed meanwhile")
     dealt = next(n for n, deal in enumerate(match.states) if deal.stage is not Stage.DEALING)
-    return keeper.commit(Rewrite(dealt if foul.play is None else match.origins[foul.play], ()))
+    return keeper.commit(Rewrite(dealt if foul.play is None else match.action_steps[foul.play], ()))
