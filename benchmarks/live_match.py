@@ -17,11 +17,11 @@ from controller.exchange.tag_maps import write_tags
 from controller.rules.games import PRESETS, Game, default_preset, opening_standing
 from controller.rules.moves import TrackingMode
 from controller.rules.seats import SEATS
-from controller.sim.hands import scan_in
 from controller.sim.mishaps import Evening, Tempo
 from controller.sim.pads import TAGS, FakePads
 from controller.sim.players import Players
 from controller.sim.room import Room
+from controller.sim.scanning import scan_in
 from controller.sim.script import play_on_paper
 from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.truth import plain_bot

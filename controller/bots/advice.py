@@ -13,7 +13,7 @@ from controller.rules.shengji.deal import ShengjiDeal
 
 def suggestions(view: SeatView) -> tuple[Suggestion, ...]:
     """A few legal moves, best first; none where the seat has nothing to say, or should not bid."""
-    if not _is_whole(view.deal):
+    if not _record_is_complete(view.deal):
         return ()
     if isinstance(view.deal, GuandanDeal):
         return guandan.suggest(view.deal, view.seat, view.hand)
@@ -21,7 +21,7 @@ def suggestions(view: SeatView) -> tuple[Suggestion, ...]:
     return shengji.suggest(view.deal, view.seat, view.hand)
 
 
-def _is_whole(deal: Deal) -> bool:
+def _record_is_complete(deal: Deal) -> bool:
     """Whether the record has all that the engine needs: the top play, or in Shengji every trick."""
     if isinstance(deal, GuandanDeal):
         return deal.top is None or deal.top.reading is not None

@@ -56,7 +56,7 @@ def replay(
     """Referee recorded deals. Exits 1 if any is refused."""
     judge: Judge = referee
     if through:
-        from controller.sim.through import judge_through
+        from controller.sim.replay_through import judge_through
 
         judge = judge_through(through)
     all_right = True

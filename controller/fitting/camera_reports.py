@@ -84,7 +84,7 @@ class ReportingCamera(Surface):
         hidden: Sequence[PhysicalCard] = (),
     ) -> None:
         super().lay(zone, pieces)
-        rng, now = self._chance, self._clock()
+        rng, now = self._rng, self._clock()
         if not arrangement.face_up or (arrangement.held and rng.random() < 0.9):
             return
         batches: dict[int, list[tuple[PhysicalCard, float]]] = {}
@@ -117,7 +117,7 @@ class ReportingCamera(Surface):
         self._after(self._lag, partial(self._laid, zone, cards, self._clock()))
 
     def scatter(self, zone: int, cards: Sequence[PhysicalCard]) -> None:
-        rng, now = self._chance, self._clock()
+        rng, now = self._rng, self._clock()
         if not zone and rng.random() < self._sees_shuffle:
             self._after(1, lambda: ShuffleSeen(self._clock(), now))
         if rng.random() < self._phantom / 4:
@@ -125,7 +125,7 @@ class ReportingCamera(Surface):
 
     def lift(self, zone: int, cards: Sequence[PhysicalCard] | None = None) -> None:
         rng, lifted = (
-            self._chance,
+            self._rng,
             [p for p in self.lying[zone] if cards is None or p in cards],
         )
         super().lift(zone, cards)
@@ -142,7 +142,7 @@ class ReportingCamera(Surface):
 
     def _looks_of_parts(self) -> list[int]:
         """Return at which later looks the rest of a play may come into view."""
-        rng = self._chance
+        rng = self._rng
         if rng.random() >= self._in_parts:
             return [0]
         return rng.choice(([1], [1], [1, 2], [round(between(rng, 1, 10))]))
@@ -163,12 +163,12 @@ class ReportingCamera(Surface):
             seen = self._sighting(piece.card, odds)
             if any(piece in lying for lying in self.lying) and seen.new >= NEGLIGIBLE:
                 sightings.append(seen)
-                if self._chance.random() < 2 * self._misread:
+                if self._rng.random() < 2 * self._misread:
                     sightings[-1] = self._misread_at_first(zone, piece, odds)
                 else:
                     self.card_by_id[seen.id] = piece
                     self._shown.setdefault(piece, []).append(seen.id)
-                    if self._chance.random() < self._comes_back:
+                    if self._rng.random() < self._comes_back:
                         self._lose_for_a_while(zone, seen, piece)
         return self._fan(zone, sightings, since) if sightings else None
 
@@ -176,7 +176,7 @@ class ReportingCamera(Surface):
         """Return a card under another name, which a second look will take back and put right."""
         wrong, delay = (
             self._sighting(self._alike(piece.card), odds),
-            between(self._chance, 0.4, 4),
+            between(self._rng, 0.4, 4),
         )
         self._after(delay, partial(self._left, [wrong.id]))
         self._after(delay, partial(self._laid, zone, [(piece, odds)], self._clock()))
@@ -184,7 +184,7 @@ class ReportingCamera(Surface):
 
     def _lose_for_a_while(self, zone: int, seen: Sighting, piece: PhysicalCard) -> None:
         """Report a card gone, and later under its old identity if it still lies there."""
-        rng, lost = self._chance, between(self._chance, 0.6, 15)
+        rng, lost = self._rng, between(self._rng, 0.6, 15)
         again = replace(seen, new=self._sighting(piece.card, OLD_ODDS - rng.uniform(0, 4)).new)
 
         def back() -> Laid | None:
@@ -196,12 +196,12 @@ class ReportingCamera(Surface):
 
     def _alike(self, face: Card) -> Card:
         alike = [c for c in FACES if (c.rank is face.rank) != (c.suit is face.suit)]
-        return self._chance.choice(alike)
+        return self._rng.choice(alike)
 
     def _see_phantom(self, zone: int) -> Laid | None:
         """Report a card that is not there, or an old one that has come to light."""
         rng, lying = (
-            self._chance,
+            self._rng,
             [piece for cards in self.lying for piece in cards],
         )
         face = rng.choice(rng.choice((lying or PIECES, PIECES, PIECES[-2:]))).card
@@ -211,7 +211,7 @@ class ReportingCamera(Surface):
         return self._fan(rng.choice((zone, rng.choice(SEATS))), [seen], self._clock() - 2)
 
     def _see_recurring_phantom(self) -> Laid | None:
-        rng = self._chance
+        rng = self._rng
         self._after(rng.expovariate(self._recurring_rate), self._see_recurring_phantom)
         phantoms = (
             self._sighting(self._recurring_face, OLD_ODDS) for _ in range(rng.choice((1, 1, 1, 2)))
@@ -222,7 +222,7 @@ class ReportingCamera(Surface):
         return self._fan(rng.choice(SEATS), seen, self._clock() - 2)
 
     def _sighting(self, face: Card, usual_odds: float) -> Sighting:
-        rng, faces = self._chance, [Guess(face, 1.0)]
+        rng, faces = self._rng, [Guess(face, 1.0)]
         odds = rng.gauss(usual_odds, 1.9)
         if rng.random() < 5 * self._misread:
             doubt, other = between(rng, 0.03, 0.5), self._alike(face)
@@ -232,7 +232,7 @@ class ReportingCamera(Surface):
         return Sighting(str(next(self._numbers)), tuple(faces), round(1 / (1 + exp(-odds)), 3))
 
     def _fan(self, zone: int, cards: list[Sighting], since: float) -> Laid:
-        rng, now = self._chance, self._clock()
+        rng, now = self._rng, self._clock()
         odds = [exp(rng.gauss(9 * (s == zone), self._seat_doubt / 2) / 1.2) for s in SEATS]
         seats = tuple(round(each / sum(odds), 4) for each in odds)
         since = max(since - rng.uniform(0, self._lag), now - 2)

@@ -11,7 +11,7 @@ from controller.fitting.labels import Label, LabelledDeal
 from controller.rules.moves import TrackingMode
 from controller.rules.results import Result
 from controller.rules.seats import Seat
-from controller.tracker.appraisal import REVIEW_SECONDS, CardUse, Interpretation
+from controller.tracker.classifier import REVIEW_SECONDS, CardUse, Interpretation
 from controller.tracker.costs import either
 from controller.tracker.evidence import Laid
 from controller.tracker.experience import Experience

@@ -15,7 +15,7 @@ from controller.rules.moves import Move, Pass, Play
 from controller.rules.refusals import Refusal
 from controller.rules.results import Finish
 from controller.rules.seats import SEATS
-from controller.sim import hands
+from controller.sim import scanning
 from controller.sim.gestures import ActedDeal
 from controller.sim.mishaps import Evening, PlayerHabits, Tempo, between
 from controller.sim.players import Players
@@ -42,7 +42,7 @@ def simulate(seed: str, camera: bool, odd: bool = False) -> list[LabelledDeal]:
     for number in range(DEALS_AN_EVENING + 1):
         terms, script = _script(game, rng.randrange(SCRIPTS) + SCRIPTS * odd)
         if scans:
-            hands.scan_in(room, script.drawn, terms.first_draw)
+            scanning.scan_in(room, script.drawn, terms.first_draw)
         given_up = rng.randint(1, 12) if odd and rng.random() < 0.2 else None
         last = number == DEALS_AN_EVENING
         deals.append((terms, acted := players.play(script, scans, 4 if last else given_up)))

@@ -12,7 +12,7 @@ from controller.fitting.labels import Label, LabelledDeal
 from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanTerms
 from controller.rules.moves import TrackingMode
-from controller.tracker.appraisal import RECENT, REVIEW_SECONDS
+from controller.tracker.classifier import RECENT, REVIEW_SECONDS
 from controller.tracker.evidence import (
     Blind,
     Glimpsed,

@@ -54,7 +54,7 @@ class PadRoom(RecordingRoom):
     """Each pad has its own reader, or one reader sweeps them in turn."""
 
     def __init__(self, rng: Random) -> None:
-        self._antennas, self._chance = _Antennas(rng, lambda: self.now), rng
+        self._antennas, self._rng = _Antennas(rng, lambda: self.now), rng
         super().__init__(self._antennas)
         self.card_by_id = {piece.tag: piece for piece in PIECES}
         self._tags, self._pads = all_tags({"simulated": pads.TAGS}), SweepInterpreter()
@@ -69,8 +69,8 @@ class PadRoom(RecordingRoom):
 
     def _end_sweep(self) -> None:
         readers, (_, zone, found) = self.evening.readers, self._sweeps.pop(0)
-        if cut_short := bool(found) and self._chance.random() < readers.cut_short:
-            found = found[: self._chance.randrange(len(found))]
+        if cut_short := bool(found) and self._rng.random() < readers.cut_short:
+            found = found[: self._rng.randrange(len(found))]
         if self.now >= self._antennas.silent_until:
             tags = {tag: self._tags[tag] for tag in found}
             self.evidence += self._pads.sweep(zone, self.now, tags, not cut_short)

@@ -11,8 +11,8 @@ from controller.rules.shengji import throws
 from controller.rules.shengji.bids import check_bid, possible_bids
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.sim.button_presser import ButtonPresser
-from controller.sim.hands import scan_in
 from controller.sim.packs import Pack
+from controller.sim.scanning import scan_in
 from controller.sim.simulated_table import SimulatedTable
 from controller.sim.surface import FANNED, PIECES, STACKED, pieces_for
 from controller.station.station import Feature
@@ -38,7 +38,7 @@ class BotPlayers(Feature):
     def __init__(self, sim: SimulatedTable, human: Seat | None) -> None:
         self._sim, self._human = sim, human
         self._table, self._buttons = sim.station.table, ButtonPresser(sim)
-        self._rng = Random(f"bots {sim.build.seed}")
+        self._rng = Random(f"bots {sim.options.seed}")
         self._packs: list[tuple[StartDeal, Pack]] = []
         self._changes = 0
         self._gathered: int | None = None

@@ -31,8 +31,8 @@ class FakePads(Surface):
 
     def fit(self, readers: Readers) -> None:
         super().fit(readers)
-        worn = self._chance.sample(PIECES, readers.dead_tags + readers.weak_tags)
-        self._damage = {piece: readers.headroom * self._chance.uniform(0.4, 0.8) for piece in worn}
+        worn = self._rng.sample(PIECES, readers.dead_tags + readers.weak_tags)
+        self._damage = {piece: readers.headroom * self._rng.uniform(0.4, 0.8) for piece in worn}
         self._damage |= dict.fromkeys(worn[: readers.dead_tags], 10 * readers.headroom)
 
     def connect(self, station: Station) -> None:
@@ -42,7 +42,7 @@ class FakePads(Surface):
         ]
 
     def unplug(self, seconds: float) -> None:
-        self._chance.choice(self._wires).unplug(seconds)
+        self._rng.choice(self._wires).unplug(seconds)
 
     def lay(
         self,
@@ -52,7 +52,7 @@ class FakePads(Surface):
         hidden: Sequence[PhysicalCard] = (),
     ) -> None:
         super().lay(zone, cards)
-        rng, overlap = self._chance, arrangement.overlap
+        rng, overlap = self._rng, arrangement.overlap
         for place, piece in enumerate(cards):
             sides = place, len(cards) - 1 - place
             coils = sum(overlap * (1 - overlap**side) / (1 - overlap) for side in sides)
@@ -76,7 +76,7 @@ class FakePads(Surface):
 
     def field(self, zone: int) -> list[str]:
         """Return the tags that one sweep finds."""
-        rng, readers, now = self._chance, self.readers, self._clock()
+        rng, readers, now = self._rng, self.readers, self._clock()
         dropout, found = readers.dropout * (now - self._swept_at[zone]), []
         self._swept_at[zone] = now
         for piece, answers in self._answering[zone].items():
@@ -90,6 +90,6 @@ class FakePads(Surface):
 
     def _answers(self, piece: PhysicalCard, loss: float) -> float:
         readers = self.readers
-        margin = self._chance.gauss(readers.headroom - loss, readers.placing)
+        margin = self._rng.gauss(readers.headroom - loss, readers.placing)
         margin -= self._damage.get(piece, 0)
         return (1 - readers.missed) / (1 + exp(min(-margin / readers.noise, 50)))

@@ -11,7 +11,7 @@ from controller.rules.moves import Action, Pass, Play, TrackingMode
 from controller.rules.results import Result
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.sim.hands import scan_in
+from controller.sim.scanning import scan_in
 from controller.sim.simulated_table import SimulatedTable
 from controller.sim.surface import PIECES, PhysicalCard, pieces_for
 from controller.table.commands import StartMatch

@@ -29,15 +29,15 @@ class _Troubled:
     """The overhead camera, whose frames are now and then blurred or crossed by a hand."""
 
     def __init__(self, felt: FakeOverheadCamera, rate: Callable[[], float], chance: Random) -> None:
-        self._felt, self._rate, self._chance = felt, rate, chance
+        self._felt, self._rate, self._rng = felt, rate, chance
         self.fault: str | None = None
 
     def newest(self, now: float) -> Frame | None:
-        if self._chance.random() < self._rate():
-            if self._chance.random() < 0.5:
+        if self._rng.random() < self._rate():
+            if self._rng.random() < 0.5:
                 self._felt.blur()
             else:
-                self._felt.reach(self._chance.randrange(4), 0.01)
+                self._felt.reach(self._rng.randrange(4), 0.01)
         frame, self.fault = self._felt.newest(now), self._felt.fault
         return frame
 
@@ -90,7 +90,7 @@ class RenderedTable(Surface):
         self.overhead: CameraScanner | None = None
 
     def connect(self, station: Station) -> None:
-        camera = _Troubled(self._felt, lambda: self.readers.missed, self._chance)
+        camera = _Troubled(self._felt, lambda: self.readers.missed, self._rng)
         self.overhead = CameraScanner(camera, self._recogniser)
         self._window.plug()
         station.sources += [

@@ -62,7 +62,7 @@ class SimulatedTable(Room):
     ) -> None:
         rng = Random(f"surface {options.seed}")
         super().__init__(_surface_class(options.sensor)(rng, lambda: self.now))
-        self.build, self._equip = options, equip
+        self.options, self._equip = options, equip
         self.begin(options.mishaps.evening(rng))
         self.connection = connection or database.in_memory()
         self.pins = FakePins(PANEL_WIRING if options.panel else SEAT_WIRING)
@@ -100,7 +100,7 @@ class SimulatedTable(Room):
         return True
 
     def push(self, seat: Seat, name: ButtonName, seconds: float = 2 * TICK) -> None:
-        place = PANEL if self.build.panel else seat
+        place = PANEL if self.options.panel else seat
         self.pins.push(place, name, down=True)
         self.wait(seconds)
         self.pins.push(place, name, down=False)
@@ -119,9 +119,9 @@ class SimulatedTable(Room):
         store = SqliteLogStore(
             self.connection, lambda: self._switched_on_at + self.now, lambda: self.now
         )
-        station = Station(store, self._config, self.build.language, self._advisor)
+        station = Station(store, self._config, self.options.language, self._advisor)
         pins = Pins(self.pins.wiring, self.pins.factory)
-        if not self.build.blind:
+        if not self.options.blind:
             self.surface.connect(station)
         station.sources.append(pins)
         station.indicators.append(pins)

@@ -55,7 +55,7 @@ class Surface(ABC):
     deals_in_turn = False
 
     def __init__(self, rng: Random, clock: Callable[[], float]) -> None:
-        self._chance, self._clock = rng, clock
+        self._rng, self._clock = rng, clock
         self.readers = Readers()
         self.lying: list[list[PhysicalCard]] = [[] for _ in range(5)]
 
@@ -90,7 +90,7 @@ class Surface(ABC):
 
     def scatter(self, zone: int, cards: Sequence[PhysicalCard]) -> None:
         """Lay cards face down and apart, as in a shuffle."""
-        self.lay(zone, cards, Arrangement(self._chance.uniform(0.2, 0.8), face_up=False))
+        self.lay(zone, cards, Arrangement(self._rng.uniform(0.2, 0.8), face_up=False))
 
     def lift(self, zone: int, cards: Sequence[PhysicalCard] | None = None) -> None:
         """Take these cards away, or all of them."""

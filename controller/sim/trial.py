@@ -12,7 +12,7 @@ from controller.rules.moves import Play, TrackingMode
 from controller.rules.results import Finish, Points, Result
 from controller.rules.seats import SEATS
 from controller.rules.shengji.options import ShengjiRules
-from controller.sim import hands
+from controller.sim import scanning
 from controller.sim.gestures import ActedDeal
 from controller.sim.players import Players
 from controller.sim.script import play_on_paper
@@ -68,7 +68,7 @@ class Trial:
 
     def __init__(self, sim: SimulatedTable, setup: NewMatch, bot: Bot) -> None:
         self._sim, self._setup, self._bot = sim, setup, bot
-        self._rng = Random(f"players {sim.build.seed}")
+        self._rng = Random(f"players {sim.options.seed}")
         self._players = Players(sim, self._rng)
         self._standing: Standing | None = None
         self._tally = Summary()
@@ -91,7 +91,7 @@ class Trial:
             if self._standing is None:
                 if count is None and self._tally.deals:
                     return
-                self._sim.begin(self._sim.build.mishaps.evening(self._rng))
+                self._sim.begin(self._sim.options.mishaps.evening(self._rng))
                 self._sim.station.send(StartMatch(self._setup))
                 self._standing = opening_standing(self._setup.rules)
             yield self._deal(self._standing)
@@ -120,7 +120,7 @@ class Trial:
             terms = standing.terms(drawn_seat)
             script = play_on_paper(terms, self._bot, self._rng)
             if scanned:
-                hands.scan_in(self._sim, script.drawn, terms.first_draw)
+                scanning.scan_in(self._sim, script.drawn, terms.first_draw)
             if not (acted := self._players.play(script, scanned)).thrown_in:
                 return acted
             self._players.shuffle(acted)

@@ -3,7 +3,7 @@
 from math import log1p
 
 from controller.rules.moves import Play
-from controller.tracker.appraisal import ArrivalClassifier
+from controller.tracker.classifier import ArrivalClassifier
 from controller.tracker.hypotheses import Hypothesis
 from controller.tracker.tricks import MoveSequence, TrickParser, is_flawless, unseen_cards
 from controller.tracker.unplayed import unplayed_cards
@@ -41,8 +41,7 @@ def wrong_cost(
         + costs.wrong_per_margin * margin
         + costs.wrong_per_margin_unseen * (margin * unseen)
         + costs.wrong_in_turn * parser.in_turn
-        + costs.wrong_per_doubt
-        * log1p(sum(min(slots_cost, DISAGREEMENT) for slots_cost in slot_costs))
+        + costs.wrong_per_doubt * log1p(sum(min(cost, DISAGREEMENT) for cost in slot_costs))
         + costs.wrong_per_disagreement * log1p(sum(max(p - DISAGREEMENT, 0) for p in slot_costs))
         + costs.wrong_if_lost * was_lost(sequence, classifier.tabletop)
         + costs.wrong_per_gap * len(deal.gaps)

@@ -3,7 +3,7 @@
 from functools import cached_property
 from math import exp, inf
 
-from controller.tracker.appraisal import RECENT, ArrivalClassifier
+from controller.tracker.classifier import RECENT, ArrivalClassifier
 from controller.tracker.costs import either
 from controller.tracker.endings import Conclusion, Endings
 from controller.tracker.evidence import LIKELY

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from controller.rules.moves import EnterResult
 from controller.rules.results import Result
-from controller.tracker.appraisal import ArrivalClassifier
+from controller.tracker.classifier import ArrivalClassifier
 from controller.tracker.confidence import wrong_cost
 from controller.tracker.costs import either
 from controller.tracker.hypotheses import Beam, DealPhase, Hypothesis

@@ -8,7 +8,7 @@ from controller.rules.cards import contains
 from controller.rules.deal import Stage
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.tracker.appraisal import ArrivalClassifier, Interpretation
+from controller.tracker.classifier import ArrivalClassifier, Interpretation
 from controller.tracker.endings import Endings
 from controller.tracker.evidence import LIKELY, CardId, LeadCalled, Pressed, ShuffleSeen
 from controller.tracker.hypotheses import (
@@ -96,7 +96,7 @@ class Explainer:
             leeway = self._skip_margin - SKIP_MARGIN + RIVAL_LEEWAY * (kind not in kinds)
             self._limit = best + PRUNE_MARGIN + leeway
             kinds.add(kind)
-            found = list(self._no_play(hypothesis, arrival, place < MAY_END))
+            found = list(self._as_non_play(hypothesis, arrival, place < MAY_END))
             if hypothesis.phase is DealPhase.PLAY:
                 if (played_ids := ids & hypothesis.played_ids) not in options:
                     options[played_ids] = self._builder.of_arrival(arrival, played_ids)
@@ -125,7 +125,7 @@ class Explainer:
             explanation_cost=hypothesis.explanation_cost + cost,
         )
 
-    def _no_play(
+    def _as_non_play(
         self, hypothesis: Hypothesis, arrival: Arrival, may_end: bool
     ) -> Iterator[Hypothesis]:
         """Yield the arrival as something that happens in the deal, after it, or in the next."""
@@ -179,9 +179,9 @@ class Explainer:
         costs, slot = self._costs, self._classifier.slot
         adding = Interpretation.OPENING if hypothesis.past.opening else Interpretation.FOLLOW
         interpretations = [
-            (adding, costs.opening if hypothesis.past.opening else costs.follow, self._followed),
-            (Interpretation.LEAD, costs.lead, self._led),
-            (Interpretation.REST, costs.rest_of_play, self._completed),
+            (adding, costs.opening if hypothesis.past.opening else costs.follow, self._as_follow),
+            (Interpretation.LEAD, costs.lead, self._as_lead),
+            (Interpretation.REST, costs.rest_of_play, self._as_rest_of_play),
         ]
         if any(each.typed for each in hypothesis.placements) and not arrival.typed:
             # The network takes the cards of a play that was typed first for a new play.
@@ -194,10 +194,10 @@ class Explainer:
         for placement, paid_slots, cost in options:
             for choice, more, place in interpretations:
                 chosen_slots = (slot(arrival, choice), *paid_slots)
-                slots_cost = (
+                added_cost = (
                     costs.sensed * self._classifier.cost_of_slots(chosen_slots) + cost + more
                 )
-                if hypothesis.cost + slots_cost >= self._limit:
+                if hypothesis.cost + added_cost >= self._limit:
                     break
                 found = list(
                     place(self._paying_slots(hypothesis, chosen_slots, cost + more), placement)
@@ -222,7 +222,7 @@ class Explainer:
                 )
                 yield from self._as_play(hypothesis, arrival, [more])
             before = self._paying_slots(hypothesis, paid_slots, costs.played_where_it_lay)
-            for played in [*self._followed(before, lying), *self._led(before, lying)]:
+            for played in [*self._as_follow(before, lying), *self._as_lead(before, lying)]:
                 yield from self._as_play(played, arrival, [option])
 
     def _with_trick(
@@ -242,7 +242,7 @@ class Explainer:
                 hypothesis.explanation_cost + cost,
             )
 
-    def _followed(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
+    def _as_follow(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
         past, trick = hypothesis.past, hypothesis.placements
         if trick or past.opening or past.sequence.deal.trick:
             yield from self._with_trick(hypothesis, past, (*trick, placement))
@@ -254,7 +254,7 @@ class Explainer:
                     hypothesis, past, (*trick[:-1], placement, trick[-1]), cost
                 )
 
-    def _led(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
+    def _as_lead(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
         if not self._parser.in_turn and self._left_behind(hypothesis.placements, placement):
             hypothesis = hypothesis.plus_cost(self._costs.left_behind)
         rest = hypothesis.cost - hypothesis.sequence.cost
@@ -275,7 +275,9 @@ class Explainer:
         own = (each for each in since if each.seat is stayed[0].seat and each.plausible)
         return any(each.gone_at is not None and each.size == stayed[0].size for each in own)
 
-    def _completed(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
+    def _as_rest_of_play(
+        self, hypothesis: Hypothesis, placement: Placement
+    ) -> Iterator[Hypothesis]:
         """Yield these cards as the rest of their seat's last play, or as that play named twice."""
         trick, seat, cost = hypothesis.placements, placement.seat, 0.0
         own = next((each for each in reversed(trick) if each.seat is seat and each.cards), None)
@@ -295,7 +297,7 @@ class Explainer:
 
     def _laid_as_typed(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
         own = [each for each in hypothesis.placements if each.seat is placement.seat and each.cards]
-        return self._completed(hypothesis, placement) if own and own[-1].typed else iter(())
+        return self._as_rest_of_play(hypothesis, placement) if own and own[-1].typed else iter(())
 
     def _shuffle_seen(self, hypothesis: Hypothesis, at: float) -> Iterator[Hypothesis]:
         if hypothesis.phase is not DealPhase.PLAY:
@@ -339,7 +341,7 @@ class Explainer:
             whole = self._builder.placement(seat, stays, pressed=True)
             undone = all(stay.arrival.number < press.first_open for stay in stays)
             each = each.plus_cost(self._costs.played_again if undone else self._costs.press_for_all)
-            placed = (*self._followed(each, whole), *self._led(each, whole))
+            placed = (*self._as_follow(each, whole), *self._as_lead(each, whole))
             yield from (after for after in placed if not after.sequence.unfinished)
 
     def _lead_call(self, hypothesis: Hypothesis, seat: Seat) -> Iterator[Hypothesis]:

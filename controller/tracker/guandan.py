@@ -69,7 +69,7 @@ class GuandanParser(TrickParser):
                 yield from _tribute(self, sequence, placement)
                 continue
             leads = len(placements) == 1 and not past.sequence.deal.trick
-            turn = sequence if leads else _passed_round(sequence, placement.seat)
+            turn = sequence if leads else _with_implied_passes(sequence, placement.seat)
             if turn.deal.turn is not placement.seat or not (leads or turn.deal.to_beat):
                 continue
             if not placement.cards:
@@ -85,11 +85,11 @@ class GuandanParser(TrickParser):
             if not deal.actions and deal.stage is not Stage.OVER:
                 yield from _first_lead(self, sequence, seat)
             elif deal.stage is Stage.PLAY:
-                passed = _passed_round(sequence, None)
+                passed = _with_implied_passes(sequence, None)
                 if passed.deal.turn is seat:
                     yield passed
                     continue
-                gap = self.unseen(self.costs.unseen_play, deal, blind)
+                gap = self.unseen_cost(self.costs.unseen_play, deal, blind)
                 yield from passed.after([NewTrick(seat)], gap)
                 yield from _play_unseen(self, sequence, passed, seat)
                 if deal.top and deal.top.seat is seat.partner:
@@ -114,7 +114,7 @@ class GuandanParser(TrickParser):
         return result.gone_out
 
 
-def _passed_round(sequence: MoveSequence, seat: Seat | None) -> MoveSequence:
+def _with_implied_passes(sequence: MoveSequence, seat: Seat | None) -> MoveSequence:
     """Add the passes that bring the turn to `seat`, or that end the trick first."""
     while sequence.deal.to_beat and sequence.deal.turn is not seat:
         after = sequence.then(Pass(sequence.deal.turn, implied=True))
@@ -158,7 +158,7 @@ def _plays(
                 )
     short = (deal.top.size if deal.top else LONG_PLAY) - len(cards)
     if isinstance(as_seen, Refusal) and short > 1 and _could_be_part(deal, cards):
-        cost = parser.hidden(placement, deal, short)
+        cost = parser.hidden_cost(placement, deal, short)
         longer = Play(seat, cards, deal.top_reading, unseen=short)
         yield from legal(sequence.then(longer, cost, placement))
     if isinstance(as_seen, Refusal) and deal.top and len(cards) < LEAST_BOMB - 1:
@@ -166,7 +166,7 @@ def _plays(
         for rank in ranks if len(ranks) == 1 else ():
             bomb = Reading(PlayKind.BOMB, rank, LEAST_BOMB)
             short = LEAST_BOMB - len(cards)
-            cost = parser.hidden(placement, deal, short) + parser.costs.bomb_partly_read
+            cost = parser.hidden_cost(placement, deal, short) + parser.costs.bomb_partly_read
             yield from legal(sequence.then(Play(seat, cards, bomb, unseen=short), cost, placement))
     if not placement.unread and (isinstance(as_seen, Refusal) or deal.top is None):
         hidden = completions(cards, 1, deal.level)
@@ -175,7 +175,7 @@ def _plays(
             if not as_read or reading.rank is as_read[0].rank or isinstance(as_seen, Refusal):
                 larger = Play(seat, cards, reading, unseen=1)
                 yield from legal(
-                    sequence.then(larger, parser.hidden(placement, deal, 1), placement)
+                    sequence.then(larger, parser.hidden_cost(placement, deal, 1), placement)
                 )
 
 
@@ -219,7 +219,7 @@ def _several_plays(
     for number, (faces, sightings) in enumerate(parts):
         if isinstance(after, Refusal):
             return
-        after = _passed_round(after, None) if number else after
+        after = _with_implied_passes(after, None) if number else after
         play = Play(seat, faces, _deal(after).strongest(readings(faces, deal.level)))
         after = after.then(play, 0, replace(placement, cards=sightings))
     yield from legal(after)
@@ -233,18 +233,18 @@ def _play_unseen(
     `passed` is `sequence` after the passes that end its trick.
     """
     deal, leader = _deal(sequence), passed.deal.turn
-    cost = parser.unseen(parser.costs.unseen_single, deal)
+    cost = parser.unseen_cost(parser.costs.unseen_single, deal)
     lowest = Rank.THREE if deal.level is Rank.TWO else Rank.TWO
     led = Play(leader, (), Reading(PlayKind.SINGLE, lowest, 1), unseen=1)
     yield from (each for each in passed.after([led], cost) if each.deal.stage is Stage.PLAY)
     if not deal.top:
         return
-    cost = cost if deal.top.size == 1 else parser.unseen(parser.costs.unseen_play, deal)
+    cost = cost if deal.top.size == 1 else parser.unseen_cost(parser.costs.unseen_play, deal)
     for winner in (seat, seat.partner):
-        turn = _passed_round(sequence, winner)
+        turn = _with_implied_passes(sequence, winner)
         beating = Play(winner, (), deal.top_reading, unseen=deal.top.size)
         for won in turn.after([beating], cost) if turn.deal.to_beat else ():
-            after = _passed_round(won, None)
+            after = _with_implied_passes(won, None)
             if after.deal.turn is seat and after.deal.stage is Stage.PLAY:
                 yield after
 
@@ -279,7 +279,7 @@ def _out_unseen(
     if isinstance(out := before.apply(last.move), Refusal):
         return
     cost = sequence.cost + out_cost(parser, deal, deal.hands[deal.top.seat].count)
-    passed = _passed_round(MoveSequence(out, (*sequence.steps[:at], last), cost), None)
+    passed = _with_implied_passes(MoveSequence(out, (*sequence.steps[:at], last), cost), None)
     if passed.deal.turn is leader and passed.deal.stage is Stage.PLAY:
         yield passed
 

@@ -29,7 +29,7 @@ def out_cost(parser: TrickParser, deal: GuandanDeal, short: int, gap: bool = Fal
     """Return what it costs that a seat is out, although so many of its cards were never seen."""
     costs = parser.costs
     more = costs.more_out_unseen * log2(short) + costs.out_after_gap * gap
-    return parser.unseen(costs.out_unseen, deal) + more
+    return parser.unseen_cost(costs.out_unseen, deal) + more
 
 
 def finishes(

@@ -61,7 +61,7 @@ class Hypothesis(NamedTuple):
     @property
     def tricks(self) -> list[Placements]:
         """The placements of every trick so far, with bids and tribute first."""
-        return [*(past.placements for past in self.past.line()), self.placements]
+        return [*(past.placements for past in self.past.history()), self.placements]
 
     @property
     def cost(self) -> float:

@@ -190,7 +190,10 @@ class SweepInterpreter:
         settled = slow or (at - newest >= SETTLE_SECONDS and len(ready) == answering)
         if not (settled or at - max(first_at, ready[0].since) >= PATIENCE_SECONDS):
             return
-        there = (*ready, *(t for t in waiting if t.misses == 1 < t.hits and self._alone(pad, t)))
+        there = (
+            *ready,
+            *(t for t in waiting if t.misses == 1 < t.hits and self._on_no_other_pad(pad, t)),
+        )
         others = sum(t.hits < (1 - FAINT) * t.sweeps for t in pad.histories.values())
         cards = []
         for history in there:
@@ -208,7 +211,7 @@ class SweepInterpreter:
         yield Laid(at, since, tuple(cards), tuple(float(seat == zone) for seat in SEATS))
         yield from self._shuffle_seen(zone, at, [card.id for card in cards])
 
-    def _alone(self, pad: _Pad, history: _TagHistory) -> bool:
+    def _on_no_other_pad(self, pad: _Pad, history: _TagHistory) -> bool:
         return not any(
             history.card.id in other.histories for other in self._pads if other is not pad
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from controller.rules.cards import contains, minus, same_cards
 from controller.rules.seats import SEATS, Seat
-from controller.tracker.appraisal import ArrivalClassifier, CardUse
+from controller.tracker.classifier import ArrivalClassifier, CardUse
 from controller.tracker.costs import Costs, cost_of
 from controller.tracker.evidence import CardId, Sighting
 from controller.tracker.tabletop import Arrival, Stay
@@ -109,7 +109,7 @@ class PlacementBuilder:
             made = self._made[key] = Placement(
                 first.seat,
                 first.at,
-                _completed(read, typed) if typed.typed else first.cards + second.cards,
+                _with_typed_cards(read, typed) if typed.typed else first.cards + second.cards,
                 first.arrivals + second.arrivals,
                 second.until,
                 first.lifted + second.lifted,
@@ -126,7 +126,7 @@ def _lifted(kept: Sequence[Stay], free: Sequence[Stay]) -> list[Stay]:
     return [stay for stay in free if stay not in kept and (stay.left_at or inf) < stayed]
 
 
-def _completed(read: Placement, typed: Placement) -> tuple[Sighting, ...]:
+def _with_typed_cards(read: Placement, typed: Placement) -> tuple[Sighting, ...]:
     """Cards that were read outrank cards that were typed, which can only add to them."""
     seen, named = read.namings[0][0], typed.namings[0][0]
     if same_cards(seen, named) or not contains(named, seen):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from controller.tracker.appraisal import ArrivalClassifier
+from controller.tracker.classifier import ArrivalClassifier
 from controller.tracker.evidence import Pressed
 from controller.tracker.explanations import Explainer, PressedForAll, SearchInput
 from controller.tracker.hypotheses import Beam, Hypothesis

@@ -91,7 +91,7 @@ class ShengjiParser(TrickParser):
     ) -> Sequence[MoveSequence]:
         if not any(placement.cards for placement in placements) and not past.sequence.deal.trick:
             return (past.sequence,)
-        missing = self.unseen(self.costs.unseen_play, past.sequence.deal, blind)
+        missing = self.unseen_cost(self.costs.unseen_play, past.sequence.deal, blind)
         found = cheapest(_trick(self, past.sequence, placements, missing))
         # A trick that is too dear to close, or cannot be, would hold up the rest of the deal.
         garbled = past.sequence.cost + self.costs.garbled_trick
@@ -267,7 +267,7 @@ def _turn(
             sequence, placement, refusals.WrongCount(needed=size, laid=len(placement.cards))
         )
         return
-    hidden = parser.hidden(placement, sequence.deal, short) if short else 0
+    hidden = parser.hidden_cost(placement, sequence.deal, short) if short else 0
     unseen = short + placement.unread
 
     def play(turn: MoveSequence, cards: Cards) -> Iterator[MoveSequence]:

@@ -10,7 +10,7 @@ from controller.rules.deal import Deal, Stage
 from controller.rules.moves import LowerTrackingMode, TrackingMode
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.tracker.appraisal import RECENT, REVIEW_SECONDS, ArrivalClassifier
+from controller.tracker.classifier import RECENT, REVIEW_SECONDS, ArrivalClassifier
 from controller.tracker.costs import Costs
 from controller.tracker.deal_end import DealEnd
 from controller.tracker.endings import Conclusion, Endings
@@ -112,7 +112,7 @@ class Tracker:
         if self._is_opening_shuffle(evidence):
             self._budget = inf
             self._replay()
-        elif (touched := self._place(evidence)) is not None:
+        elif (touched := self._record(evidence)) is not None:
             self._update(touched, evidence.at)
 
     def wait(self, now: float) -> bool:
@@ -203,10 +203,10 @@ class Tracker:
             (n for n, each in numbered if isinstance(each, Corrected) or each.at <= drawn_at),
             default=0,
         )
-        self._place_settled(self.evidence[:settled], first[0].played_ids)
+        self._record_settled(self.evidence[:settled], first[0].played_ids)
         self._first_open = len(self._tabletop.arrivals)
         for evidence in self.evidence[settled:]:
-            self._place(evidence)
+            self._record(evidence)
         self._update(self._tabletop.arrivals, max([now, *(each.at for each in self.evidence[-1:])]))
 
     def _is_opening_shuffle(self, evidence: Evidence) -> bool:
@@ -216,7 +216,7 @@ class Tracker:
         """
         return isinstance(evidence, ShuffleSeen) and evidence.since < self.evidence[0].at
 
-    def _place_settled(self, evidence: Sequence[Evidence], played_ids: frozenset[CardId]) -> None:
+    def _record_settled(self, evidence: Sequence[Evidence], played_ids: frozenset[CardId]) -> None:
         """Cards that were dealt or taken back before a correction have no past on the table."""
         others = (each for each in evidence if not isinstance(each, Laid))
         for each in merge(others, still_lying(evidence, played_ids), key=lambda each: each.at):
@@ -228,7 +228,7 @@ class Tracker:
                 self._gathered = each.gathered
                 self._note_activity(each.at)
 
-    def _place(self, evidence: Evidence) -> list[Arrival] | None:
+    def _record(self, evidence: Evidence) -> list[Arrival] | None:
         """Note what happened. Return the old arrivals that it bears on, or None for no news."""
         tabletop, touched = self._tabletop, list[Arrival]()
         match evidence:

@@ -186,7 +186,7 @@ class PastTricks:
         """Whether tribute or bids come next, and not yet a trick."""
         return self.sequence.deal.stage not in (Stage.PLAY, Stage.TAKE_BACK, Stage.OVER)
 
-    def line(self) -> list["PastTricks"]:
+    def history(self) -> list["PastTricks"]:
         """Return every past from the first to this one."""
         found, past = [self], self
         while past.before:
@@ -227,17 +227,17 @@ class TrickParser(ABC):
     def finished(self, past: PastTricks, placements: Placements) -> list[MoveSequence]:
         return [sequence for sequence in self.read(past, placements) if not sequence.unfinished]
 
-    def unseen(self, cost: float, deal: Deal, blind: bool = False) -> float:
+    def unseen_cost(self, cost: float, deal: Deal, blind: bool = False) -> float:
         """Return what it costs that a card goes unseen now, given the usual cost of that."""
         costs, already = self.costs, unseen_cards(deal)
         cost += costs.dead_tag * (self._dead_tags * (not already)) + costs.while_blind * blind
         return cost + self._as_usual + costs.unseen_already * log2(1 + min(already, MANY_UNSEEN))
 
-    def hidden(self, placement: Placement, deal: Deal, count: int) -> float:
+    def hidden_cost(self, placement: Placement, deal: Deal, count: int) -> float:
         """Return what it costs that so many cards of a placement were not read."""
         costs = self.costs
         first = costs.hidden_card + costs.hidden_in_clutter * log2(1 + placement.clutter)
-        return self.unseen(first, deal) + costs.further_hidden_card * (count - 1)
+        return self.unseen_cost(first, deal) + costs.further_hidden_card * (count - 1)
 
     def mark_unfinished(
         self, sequence: MoveSequence, placement: Placement, why: Refusal
@@ -284,6 +284,6 @@ class TrickParser(ABC):
 
 def all_placements(past: PastTricks, placements: Placements) -> list[Placement]:
     """Return every placement of cards to a trick, in order."""
-    tricks = [each.placements for each in past.line() if each.before and not each.before.opening]
+    tricks = [each.placements for each in past.history() if each.before and not each.before.opening]
     tricks.append(() if past.opening else placements)
     return [placement for trick in tricks for placement in trick if placement.cards]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from controller.rules.cards import Card
 from controller.rules.seats import Seat
-from controller.tracker.appraisal import ArrivalClassifier
+from controller.tracker.classifier import ArrivalClassifier
 from controller.tracker.evidence import LIKELY, CardId, Glimpsed, Sighting
 from controller.tracker.roles import CardRole
 

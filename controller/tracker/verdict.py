@@ -7,7 +7,7 @@ from typing import NamedTuple
 from controller.rules.moves import Play
 from controller.rules.refusals import Refusal
 from controller.rules.seats import Seat
-from controller.tracker.appraisal import ArrivalClassifier
+from controller.tracker.classifier import ArrivalClassifier
 from controller.tracker.evidence import LIKELY, Sighting
 from controller.tracker.hypotheses import PRUNE_MARGIN, Beam, Hypothesis
 from controller.tracker.roles import CardRole, Role

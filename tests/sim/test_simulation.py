@@ -8,7 +8,7 @@ from controller.exchange.decks import all_tags
 from controller.rules.games import PRESETS, Game, default_preset
 from controller.rules.moves import TrackingMode
 from controller.rules.seats import SEATS
-from controller.sim import simulated_table as rig_module
+from controller.sim import simulated_table
 from controller.sim.mishaps import Mishaps
 from controller.sim.options import Sensor
 from controller.sim.pads import TAGS, FakePads
@@ -123,7 +123,7 @@ def test_a_whole_deal_over_real_pseudo_terminals(monkeypatch, game, protocol):
         for terminal in terminals:
             terminal.pump(sim.now)
 
-    monkeypatch.setattr(rig_module, "_surface_class", lambda sensor: Cabled)
+    monkeypatch.setattr(simulated_table, "_surface_class", lambda sensor: Cabled)
     sim = SimulatedTable(SimulationOptions())
     sim.on_tick = pump
     summary = trial(sim, game, TrackingMode.WATCHED, 1)

@@ -9,6 +9,12 @@ from controller.table import events
 from controller.table.commands import ChooseLevels
 from controller.tracker.explanations import Explainer
 from harness.bench import Bench
+from harness.guandan_deals import (
+    double_win,
+    north_out_with_a_card_unseen,
+    shed,
+    south_out_and_north_nearly,
+)
 from harness.positions import (
     EAST,
     NORTH,
@@ -16,12 +22,6 @@ from harness.positions import (
     WEST,
     finish,
     guandan_terms,
-)
-from tests.tracker.guandan_deals import (
-    double_win,
-    north_out_with_a_card_unseen,
-    shed,
-    south_out_and_north_nearly,
 )
 
 

@@ -14,6 +14,12 @@ from controller.tracker.experience import Experience
 from controller.tracker.fitted import shipped
 from controller.tracker.tracker import DealStart, Tracker
 from harness.bench import Bench
+from harness.guandan_deals import (
+    double_win,
+    north_out_with_a_card_unseen,
+    shed,
+    south_out_and_north_nearly,
+)
 from harness.positions import (
     EAST,
     NORTH,
@@ -23,12 +29,6 @@ from harness.positions import (
     guandan_terms,
     random_moves,
     shengji_terms,
-)
-from tests.tracker.guandan_deals import (
-    double_win,
-    north_out_with_a_card_unseen,
-    shed,
-    south_out_and_north_nearly,
 )
 
 

@@ -23,7 +23,7 @@ def grouped(hand: Cards, level: Rank) -> tuple[Cards, ...]:
     def strength(cards: Cards) -> tuple[int, ...]:
         return *height(readings(cards, level)[0], level), len(cards)
 
-    plays = sorted(pieces(hand, level), key=strength)
+    plays = sorted(plan_parts(hand, level), key=strength)
     triples = [cards for cards in plays if len(cards) == 3]
     # A pair of aces or better is worth more as a play of its own.
     lowest_kept = power(Rank.ACE, level)
@@ -35,7 +35,7 @@ def grouped(hand: Cards, level: Rank) -> tuple[Cards, ...]:
     return tuple(as_laid(c, next(iter(readings(c, level)), None), level) for c in plays)
 
 
-def pieces(hand: Cards, level: Rank) -> Iterator[Cards]:
+def plan_parts(hand: Cards, level: Rank) -> Iterator[Cards]:
     """The plan's runs and sets, before triples are given their pairs."""
     if len(jokers := tuple(card for card in hand if card.rank in JOKERS)) == 4:
         yield jokers

@@ -44,7 +44,7 @@ def suggest(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...
         return _returns(deal, seat, hand)
     if not hand and deal.top is None:
         return ()
-    best, *others = _against_a_last_card(deal, seat, list(_ranked(deal, seat, hand)))
+    best, *others = _without_feeding_opponent(deal, seat, list(_ranked(deal, seat, hand)))
     # Whoever asks again wants a plainer play, and not to spend a bomb.
     ranked = [best, *sorted(others, key=lambda each: isinstance(each, Play) and is_bomb(each))]
     plays = [action for action in ranked if isinstance(action, Play)]
@@ -56,7 +56,7 @@ def suggest(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...
     return tuple(Suggestion(action, reasons.of(action)) for action in shown)
 
 
-def _against_a_last_card(deal: GuandanDeal, seat: Seat, ranked: list[Action]) -> list[Action]:
+def _without_feeding_opponent(deal: GuandanDeal, seat: Seat, ranked: list[Action]) -> list[Action]:
     """A low single for the partner's last card would let the next player out first."""
     best = ranked[0]
     both = deal.hands[seat.next].count == deal.hands[seat.partner].count == 1

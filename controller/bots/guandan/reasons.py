@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from controller.bots.guandan.groups import pieces
+from controller.bots.guandan.groups import plan_parts
 from controller.bots.guandan.shapes import IS_BOMB, PASS, SHAPE_OF, grid_of, ranking_at
 from controller.bots.network import Array
 from controller.rules.cards import PACK, Card, Cards, Rank, contains, minus
@@ -110,10 +110,10 @@ class Reasons:
         return not higher[:PASS].any()
 
     @cached_property
-    def _pieces(self) -> dict[bool, list[Cards]]:
-        """The hand's plan, by whether each piece is a bomb."""
+    def _plan_parts(self) -> dict[bool, list[Cards]]:
+        """The hand's plan, by whether each part is a bomb."""
         found: dict[bool, list[Cards]] = {False: [], True: []}
-        for cards in pieces(self._hand, self._deal.level):
+        for cards in plan_parts(self._hand, self._deal.level):
             found[bomb_tier(readings(cards, self._deal.level)[0]) > 0].append(cards)
         return found
 
@@ -122,10 +122,10 @@ class Reasons:
 
     def _splits_nothing(self, cards: Cards) -> bool:
         """Whether `cards` are whole plain pieces of the plan, in suits that spare its flushes."""
-        flushes = (bomb for bomb in self._pieces[True] if len(self._ranks(bomb)) > 2)
+        flushes = (bomb for bomb in self._plan_parts[True] if len(self._ranks(bomb)) > 2)
         if not contains(minus(self._hand, cards), sum(flushes, ())):
             return False
         wanted = self._ranks(cards)
-        inside = [piece for piece in map(self._ranks, self._pieces[False]) if piece <= wanted]
+        inside = [part for part in map(self._ranks, self._plan_parts[False]) if part <= wanted]
         choices = (c for count in range(len(inside)) for c in combinations(inside, count + 1))
         return any(sum(choice, Counter()) == wanted for choice in choices)

@@ -20,7 +20,7 @@ from controller.table.commands import Observe, StartMatch
 from controller.table.config import TableConfig
 from controller.table.log import DealBegan, EvidenceNote
 from controller.table.match import DealLog, Match
-from controller.tracker.appraisal import REVIEW_SECONDS
+from controller.tracker.classifier import REVIEW_SECONDS
 from controller.tracker.evidence import Corrected, Sighting
 from controller.tracker.search import RIVALS_FOR_TRICKS
 from controller.tracker.steps import Step

@@ -93,7 +93,7 @@ class ArrivalClassifier:
         self.classifications: list[Classification] = []
         self._first_slots = [0]
         # Each arrival's judgement, before those of its cards' other arrivals are heeded.
-        self._alone: dict[Arrival, Classification] = {}
+        self._unlinked: dict[Arrival, Classification] = {}
         self._in_deal: set[Arrival] = set()
 
     def slots(self, arrival: Arrival) -> range:
@@ -135,7 +135,7 @@ class ArrivalClassifier:
         """Judge these afresh. They are in order, and include any that were never judged."""
         described = [describe(self.tabletop, each, now, self.context) for each in arrivals]
         answers = zip(arrivals, self._network.classify(described), strict=True)
-        self._alone |= {each: _adjusted(each, Classification(*said)) for each, said in answers}
+        self._unlinked |= {each: _adjusted(each, Classification(*said)) for each, said in answers}
         for arrival in arrivals:
             classification = self._played_once(arrival)
             if classification.after_shuffle < LIKELY:
@@ -149,7 +149,7 @@ class ArrivalClassifier:
 
     def _played_once(self, arrival: Arrival) -> Classification:
         """Return an arrival's judgement, given that a card which is played later was not then."""
-        roles, card_roles = classification = self._alone[arrival]
+        roles, card_roles = classification = self._unlinked[arrival]
         again = np.array([self._played_later(stay) for stay in arrival.stays], np.float32)
         if not (doubt := float((again * card_roles[:, CardRole.IN_PLAY]).max()) * 0.995):
             return classification
@@ -167,7 +167,7 @@ class ArrivalClassifier:
                 and not later.flickered
                 and later.arrival.plausible
             ):
-                roles, card_roles = self._alone[later.arrival]
+                roles, card_roles = self._unlinked[later.arrival]
                 in_play = card_roles[later.arrival.stays.index(later), CardRole.IN_PLAY]
                 chance = max(chance, float(roles[Role.LEAD : Role.OPENING].sum() * in_play))
         # A gathered heap can look like a play for a moment, and must not undo what it was made of.
