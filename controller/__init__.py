@@ -1,1 +1,3 @@
-"""The referee and the program."""
+"""The card table's rules, scorekeeping, storage and commands."""
+
+__version__ = "0.3.0"
