@@ -1,12 +1,22 @@
 """Undo, which takes back one thing that the players would call a step."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from controller.rules.moves import Pass, TrackingMode
 from controller.table.commands import UndoStep
 from controller.table.describe import describe_entry, describe_step
 from controller.table.events import AnswerNeeded
-from controller.table.log import Abandon, Accept, LogEntry, Rewrite, StartDeal, Stop, Undo
+from controller.table.log import (
+    Abandon,
+    Accept,
+    LogEntry,
+    LostEntry,
+    Rewrite,
+    StartDeal,
+    Stop,
+    Undo,
+)
 from controller.table.match_log import MatchLog
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.steps import Step
@@ -27,20 +37,28 @@ def undo_step(keeper: Scorekeeper, log: MatchLog, keep: int | None) -> Text | An
 def since_last_score(keeper: Scorekeeper) -> int:
     """Return how many entries to undo, to take back the last line of the score sheet.
 
-    It is 0 if anything has been decided since, or if the table followed that deal's cards.
+    The count is 0 if anything has been decided since, or if the table followed that deal's cards.
     """
-    match = keeper.match
-    if not (keeper.log and match) or keeper.log.broken:
+    log = keeper.log
+    if not log or log.broken:
         return 0
-    kinds = [type(entry.changes[-1]) for entry in keeper.log.entries[:-3:-1]]
+    kinds = [type(entry.changes[-1]) for entry in log.entries[:-3:-1]]
     if kinds[0] in (Stop, Abandon):
         return 1
-    if match.steps or not (kinds[0] is Accept or kinds == [StartDeal, Accept]):
+    if log.match.steps or not (kinds[0] is Accept or kinds == [StartDeal, Accept]):
         return 0
-    if match.scored[-1].deal_log.start.mode is not TrackingMode.SCORE_ONLY:
+    if log.match.scored[-1].deal_log.start.mode is not TrackingMode.SCORE_ONLY:
         return 0
-    kinds = [type(entry.changes[-1]) for entry in reversed(keeper.log.entries)]
-    return kinds.index(StartDeal, kinds.index(Accept))
+    # Only the moves that led straight to the result go with it. A correction before them stays.
+    count = kinds.index(Accept) + 1
+    count += len(list(takewhile(_holds_moves, reversed(log.entries[1:-count]))))
+    after = log.after(LogEntry((Undo(count),)))
+    assert isinstance(after, MatchLog)
+    return 0 if after.match.deal and after.match.deal.result else count
+
+
+def _holds_moves(entry: LogEntry) -> bool:
+    return isinstance(entry.changes[0], Step | Rewrite | LostEntry)
 
 
 def _last_step(entries: Sequence[LogEntry]) -> tuple[int, object] | None:
