@@ -43,6 +43,9 @@ class MatchLog:
             case (Undo(count),) if self.broken <= count < len(self.entries) + self.broken:
                 entries = self.entries[: len(self.entries) + self.broken - count]
                 kept = tuple(each for each in self.checkpoints if each[0] <= len(entries))
+                if any(map(_is_lost, entries[kept[-1][0] :])):
+                    # Only a whole replay can cross a gap.
+                    return replay(entries) or NotNow()
                 return _resumed(entries, kept)
         match = NotNow() if self.broken else self.match.apply_all(entry.changes)
         if isinstance(match, Refusal):

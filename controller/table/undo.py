@@ -53,8 +53,8 @@ def since_last_score(keeper: Scorekeeper) -> int:
     count = kinds.index(Accept) + 1
     count += len(list(takewhile(_holds_moves, reversed(log.entries[1:-count]))))
     after = log.after(LogEntry((Undo(count),)))
-    assert isinstance(after, MatchLog)
-    return 0 if after.match.deal and after.match.deal.result else count
+    is_open = isinstance(after, MatchLog) and not (after.match.deal and after.match.deal.result)
+    return count if is_open else 0
 
 
 def _holds_moves(entry: LogEntry) -> bool:
@@ -73,6 +73,8 @@ def _last_step(entries: Sequence[LogEntry]) -> tuple[int, object] | None:
     for keep in reversed(range(1, len(entries))):
         entry = entries[keep]
         first = entry.changes[0]
+        if isinstance(first, LostEntry):
+            break
         # Another reading of the last play is part of that play.
         automatic = entry.automatic or (isinstance(first, Rewrite) and first.automatic)
         if not automatic or not isinstance(first, Step | Rewrite | StartDeal):

@@ -5,9 +5,9 @@ import pytest
 from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.moves import GoOut, TrackingMode
-from controller.table import commands
+from controller.table import commands, events
 from controller.table.config import TableConfig
-from controller.table.log import NewMatch, Substitute
+from controller.table.log import LogEntry, LostEntry, NewMatch, Substitute
 from controller.table.table import Table
 from harness.positions import HOME, SOUTH, Notebook, finish
 
@@ -56,3 +56,15 @@ def test_no_undo_is_offered_that_would_leave_the_result_on_the_screen():
     table.handle(SUBSTITUTE)
     table.handle(commands.AcceptResult(SOUTH_NORTH_UP_2))
     assert (len(table.match.scored), table.view.can_undo_score) == (3, False)
+
+
+@pytest.mark.parametrize("lost", range(7))
+def test_undo_in_a_log_with_a_gap_takes_back_one_result_at_most(lost):
+    _, stored = after_two_deals()
+    stored[lost] = LogEntry((LostEntry(),))
+    table = Table(CONFIG, stored, list(stored))
+    assert isinstance(table.handle(commands.UndoStep())[0], events.AnswerNeeded | events.Refused)
+    kept = 1 if table.view.can_undo_score else 2
+    table.handle(commands.UndoScore())
+    assert (len(table.match.scored), table.view.broken) == (kept, 0)
+    assert Table(CONFIG, Notebook(), stored).match == table.match
