@@ -46,7 +46,7 @@ class Reporter:
     def _of_match(self, before: Match | None, after: Match) -> Iterator[Event]:
         if before is None:
             yield events.MatchStarted(after.setup)
-        elif _record_of(before) != _record_of(after):
+        elif _record_of(before) != _record_of(after) or (before.over and not after.over):
             if len(after.scored) > len(before.scored):
                 yield from self._of_new_result(after)
             yield events.ScoreChanged(len(after.scored), after.standing.levels)

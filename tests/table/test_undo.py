@@ -64,7 +64,14 @@ def test_undo_in_a_log_with_a_gap_takes_back_one_result_at_most(lost):
     stored[lost] = LogEntry((LostEntry(),))
     table = Table(CONFIG, stored, list(stored))
     assert isinstance(table.handle(commands.UndoStep())[0], events.AnswerNeeded | events.Refused)
-    kept = 1 if table.view.can_undo_score else 2
+    # Entry 6 is the last result itself. Where that is lost, the result can only be mended.
+    kept = 2 if lost == 6 else 1
     table.handle(commands.UndoScore())
     assert (len(table.match.scored), table.view.broken) == (kept, 0)
     assert Table(CONFIG, Notebook(), stored).match == table.match
+
+
+def test_reopening_an_abandoned_match_is_reported_as_a_change_of_the_score():
+    table, _ = after_two_deals()
+    table.handle(commands.AbandonMatch())
+    assert events.ScoreChanged(2, (Rank.FOUR, Rank.THREE)) in table.handle(commands.UndoScore())
