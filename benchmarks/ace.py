@@ -22,10 +22,8 @@ def outcomes(networks: Sequence[Network], seed: Sequence[int]) -> np.ndarray:
     """For each deal, 1 if the first network's side would pass A, and -1 if the second's."""
     batch = GuandanSelfPlay(Rank.ACE, BATCH, np.random.default_rng(seed))
     while len(deals := batch.unfinished):
-        options, seats = (
-            options_at(batch, deals, candidate_shapes(batch, deals)),
-            batch.turn[deals],
-        )
+        options = options_at(batch, deals, candidate_shapes(batch, deals))
+        seats = batch.turn[deals]
         choices = options.choices
         scores = np.choose(choices.spread(seats % 2), [each.scores(choices) for each in networks])
         goes_out = SIZE[options.shapes] == choices.spread(batch.left[deals, seats])

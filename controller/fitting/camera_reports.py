@@ -124,10 +124,8 @@ class ReportingCamera(Surface):
             self._after(0.5, partial(self._see_phantom, zone))
 
     def lift(self, zone: int, cards: Sequence[PhysicalCard] | None = None) -> None:
-        rng, lifted = (
-            self._rng,
-            [p for p in self.lying[zone] if cards is None or p in cards],
-        )
+        rng = self._rng
+        lifted = [p for p in self.lying[zone] if cards is None or p in cards]
         super().lift(zone, cards)
         parts: dict[float, list[CardId]] = {}
         for piece in filter(self._shown.__contains__, lifted):
@@ -174,10 +172,8 @@ class ReportingCamera(Surface):
 
     def _misread_at_first(self, zone: int, piece: PhysicalCard, odds: float) -> Sighting:
         """Return a card under another name, which a second look will take back and put right."""
-        wrong, delay = (
-            self._sighting(self._alike(piece.card), odds),
-            between(self._rng, 0.4, 4),
-        )
+        wrong = self._sighting(self._alike(piece.card), odds)
+        delay = between(self._rng, 0.4, 4)
         self._after(delay, partial(self._left, [wrong.id]))
         self._after(delay, partial(self._laid, zone, [(piece, odds)], self._clock()))
         return wrong
@@ -200,10 +196,8 @@ class ReportingCamera(Surface):
 
     def _see_phantom(self, zone: int) -> Laid | None:
         """Report a card that is not there, or an old one that has come to light."""
-        rng, lying = (
-            self._rng,
-            [piece for cards in self.lying for piece in cards],
-        )
+        rng = self._rng
+        lying = [piece for cards in self.lying for piece in cards]
         face = rng.choice(rng.choice((lying or PIECES, PIECES, PIECES[-2:]))).card
         if (seen := self._sighting(face, OLD_ODDS)).new < NEGLIGIBLE:
             return None

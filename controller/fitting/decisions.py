@@ -52,10 +52,8 @@ def track_evening(evening: Sequence[LabelledDeal], fitted: Fitted) -> TrackedEve
         labelled = zip(laid, deal.labels or (), strict=False)
         plays = [each.at for each, label in labelled if label.playing][-LAST_PLAYS:]
         known = [each for each in deal.evidence if plays and each.at < plays[0]]
-        camera, start = (
-            any(each.face_up for each in laid),
-            DealStart(deal.terms.open(TrackingMode.WATCHED)),
-        )
+        camera = any(each.face_up for each in laid)
+        start = DealStart(deal.terms.open(TrackingMode.WATCHED))
         tracker = Tracker(fitted, camera, [start], experience, known)
         found = [*_of_ending(tracker, deal, len(known)), *_of_result(tracker, deal.result)]
         labels = {(e.at, e.seat): label for e, label in zip(laid, deal.labels or (), strict=False)}
@@ -63,10 +61,8 @@ def track_evening(evening: Sequence[LabelledDeal], fitted: Fitted) -> TrackedEve
         tracked.decisions.extend(each for each in found if 0 < each.right.sum() < len(each.right))
         conclusion = tracker.conclusion
         if deal.result:
-            best, level_effect = (
-                conclusion.candidates[0] if conclusion else None,
-                tracker.parser.level_effect,
-            )
+            best = conclusion.candidates[0] if conclusion else None
+            level_effect = tracker.parser.level_effect
             right = best is not None and level_effect(best.result) == level_effect(deal.result)
             tracked.results.append((best.chance if best else 0, right))
         experience = tracker.experience_after(conclusion)

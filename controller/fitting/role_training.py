@@ -97,7 +97,7 @@ def train(parts: Sequence[RoleExamples], epochs: int) -> RoleNetwork:
             schedule.step()
         with torch.no_grad():
             of_roles, of_card_roles = batches.loss(network.eval(), np.arange(trained, count))
-        print(f"epoch {epoch + 1}: loss {of_roles:.4f} for roles, {of_card_roles:.4f} for fates")
+        print(f"epoch {epoch + 1}: loss {of_roles:.4f} for roles, {of_card_roles:.4f} for cards")
     return _exported(network, batches)
 
 

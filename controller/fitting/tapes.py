@@ -74,11 +74,9 @@ def read_tape(path: Path, tag_map: Path, deals: Sequence[TimedDeal]) -> list[Lab
     tags = all_tags(read_packs(tag_map))
     evidence = list(_evidence(path, tags))
     cards = {tag: PhysicalCard(tag, card.faces[0].card) for tag, card in tags.items()}
-    laid, truths, since = (
-        [each for each in evidence if isinstance(each, Laid)],
-        list[DealTruth](),
-        0.0,
-    )
+    laid = [each for each in evidence if isinstance(each, Laid)]
+    truths = list[DealTruth]()
+    since = 0.0
     for timed, following in zip(deals, [*deals[1:], None], strict=True):
         deal, kitty, times = timed
         ended = times.stopped or times.played[-1].at

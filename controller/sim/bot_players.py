@@ -63,21 +63,16 @@ class BotPlayers(Feature):
 
     def lay(self, seat: Seat, cards: Cards) -> None:
         """Put these faces in a seat's zone, in place of whatever lies there."""
-        surface, match, deal, pack = (
-            self._sim.surface,
-            self._table.match,
-            self._table.deal,
-            self.pack,
-        )
+        surface = self._sim.surface
+        match = self._table.match
+        deal = self._table.deal
+        pack = self.pack
         assert match
         assert deal
         assert pack
         if deal.stage is Stage.TAKE_BACK and contains((p.card for p in surface.lying[seat]), cards):
             kept = pieces_for(cards, surface.lying[seat])
-            surface.lift(
-                seat,
-                [piece for piece in surface.lying[seat] if piece not in kept],
-            )
+            surface.lift(seat, [piece for piece in surface.lying[seat] if piece not in kept])
             return
         surface.lift(seat)
         spent = {

@@ -48,10 +48,8 @@ def _try_out(gestures: Gestures, seat: Seat, size: int) -> None:
 
 
 def _dip_hand(gestures: Gestures, seat: Seat) -> None:
-    rng, hand = (
-        gestures.rng,
-        sorted(gestures.in_hand(seat), key=lambda piece: piece.card.rank),
-    )
+    rng = gestures.rng
+    hand = sorted(gestures.in_hand(seat), key=lambda piece: piece.card.rank)
     low = hand[rng.randrange(len(hand) + 1) :][: rng.randint(1, 7)]
     distance = gestures.room.evening.readers.headroom * rng.uniform(0.2, 1)
     gestures.leave(seat, low, between(rng, 0.3, 4), Arrangement(distance=distance, held=True))

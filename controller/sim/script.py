@@ -111,11 +111,7 @@ def _bids(true_deal: TrueDeal, bot: Bot, rng: Random) -> list[OpeningCards]:
         lying = [piece for shown in made if shown.seat is bid.seat for piece in shown.pieces]
         cards = pieces_for(bid.cards, dict.fromkeys((*lying, *true_deal.hands[bid.seat])))
         made.append(
-            OpeningCards(
-                bid.seat,
-                [piece for piece in cards if piece not in lying],
-                bid.seat,
-            )
+            OpeningCards(bid.seat, [piece for piece in cards if piece not in lying], bid.seat)
         )
         true_deal.advance(bid)
     return made

@@ -135,10 +135,8 @@ class Window:
     ) -> _Switch:
         """Give a table the screen, the voice, and the clock on the wall."""
         station, started = sim.station, time.monotonic()
-        voice, switch = (
-            Announcer(station, self._speaker, self._voice),
-            _Switch(station, other_table),
-        )
+        voice = Announcer(station, self._speaker, self._voice)
+        switch = _Switch(station, other_table)
         preferences = Preferences(station, Settings(voice=self._voice), voice, all_settings=False)
         station.features += [voice, preferences, switch]
 

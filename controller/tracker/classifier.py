@@ -111,12 +111,6 @@ class ArrivalClassifier:
             + use
         )
 
-    def fate(self, stay: Stay, card_role: CardRole) -> float:
-        arrival = stay.arrival
-        return float(
-            self.classifications[arrival.number].card_roles[arrival.stays.index(stay), card_role]
-        )
-
     def cost_of_slots(self, slots: Iterable[int]) -> float:
         return sum(map(self.slot_costs.__getitem__, slots))
 

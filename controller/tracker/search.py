@@ -47,10 +47,8 @@ class BeamSearch:
     def run(self, classified: Sequence[Arrival], most: float) -> Beam:
         """Explain up to `most` happenings that are due, now that these have been judged afresh."""
         was_best, best = self.beams[-1][0], self._explainer.recosted(self.beams[-1])[0]
-        chosen_slots, slot_costs = (
-            (set(was_best.paid_slots), set(best.paid_slots)),
-            self._classifier.slot_costs,
-        )
+        chosen_slots = (set(was_best.paid_slots), set(best.paid_slots))
+        slot_costs = self._classifier.slot_costs
         for arrival in classified:
             paid = zip(self._classifier.slots(arrival), self._paid.get(arrival, ()), strict=False)
             rises = [(slot, slot_costs[slot] - was) for slot, was in paid]

@@ -60,13 +60,11 @@ def _missing(deal: ShengjiDeal, unplayed: UnplayedSightings) -> list[_MissingCar
     for extra in minus(deal.played, PACK):
         cards = minus(cards, [card for card in cards if card.rank is extra.rank][:1])
     seen = defaultdict[Card, list[UnplayedCard]](list)
-    for last_seen in {last_seen.card.id: last_seen for last_seen in unplayed.cards}.values():
+    for last_seen in {each.card.id: each for each in unplayed.cards}.values():
         if last_seen.card.faces:
             seen[last_seen.card.faces[0].card].append(last_seen)
     for sightings in seen.values():
-        sightings.sort(
-            key=lambda last_seen: last_seen.card.new + last_seen.played + last_seen.in_kitty
-        )
+        sightings.sort(key=lambda each: each.card.new + each.played + each.in_kitty)
     glimpsed = defaultdict[Card, list[Seat]](list)
     for glimpse in unplayed.glimpses:
         glimpsed[glimpse.card.faces[0].card].append(glimpse.seat)

@@ -164,13 +164,8 @@ def seen_clearly(tabletop: Tabletop) -> list[Arrival]:
 
 def was_lost(sequence: MoveSequence, tabletop: Tabletop) -> bool:
     """Say whether most plays went unexplained for a while, between the first and the last."""
-    unexplained = [
-        is_unexplained for _, is_unexplained in _unexplained(sequence, seen_clearly(tabletop))
-    ]
-    explained = [n for n, is_unexplained in enumerate(unexplained) if not is_unexplained] or [
-        0,
-        len(unexplained),
-    ]
+    unexplained = [flag for _, flag in _unexplained(sequence, seen_clearly(tabletop))]
+    explained = [n for n, flag in enumerate(unexplained) if not flag] or [0, len(unexplained)]
     between = unexplained[explained[0] : explained[-1]]
     return any(sum(between[n : n + LOST_AMONG]) >= LOST_UNEXPLAINED for n in range(len(between)))
 
