@@ -34,7 +34,7 @@ class Broker:
         self._process: subprocess.Popen[bytes] | None = None
         self._users: list[TableLogin] = []
 
-    def keep(self, users: Iterable[TableLogin]) -> bool:
+    def ensure_running(self, users: Iterable[TableLogin]) -> bool:
         """Have it running, for these users alone. Says whether it was running already."""
         wanted, is_running = list(users), self._process is not None and self._process.poll() is None
         if wanted != self._users:

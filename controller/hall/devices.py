@@ -43,18 +43,20 @@ class Approve:
 
 
 class Devices:
-    def __init__(self, hall: Hall, address: str, port: int, soon: Callable[..., object]) -> None:
-        """`soon` has a function called on the hall's own thread."""
-        self._hall, self._address, self._port, self._soon = hall, address, port, soon
+    def __init__(
+        self, hall: Hall, address: str, port: int, call_soon: Callable[..., object]
+    ) -> None:
+        """`call_soon` has a function called on the hall's own thread."""
+        self._hall, self._address, self._port, self._call_soon = hall, address, port, call_soon
         self._broker = broker.Broker(hall.data / "broker", address, port)
         self._password = secrets.token_urlsafe(16)
-        self._own = TableLogin(mqtt.HALL, mqtt.password_hash(self._password))
-        self._line: MqttClient | None = None
+        self._own_login = TableLogin(mqtt.HALL, mqtt.password_hash(self._password))
+        self._client: MqttClient | None = None
         self._waiting: dict[int, _Applicant] = {}
         self._heard_at: dict[TableLogin, float] = {}
         self._shown: object = None
         self._failures = 0
-        hall.listeners.append(self._changed)
+        hall.listeners.append(self._on_change)
 
     @property
     def fault(self) -> Text | None:
@@ -108,7 +110,7 @@ class Devices:
             c: each for c, each in self._waiting.items() if now - each.asked_at < SILENT_SECONDS
         }
         if self._hall.newest:
-            self._keep_broker()
+            self._ensure_broker()
         tables = self._hall.event.devices if self._hall.newest else ()
         shown, self._shown = (
             self._shown,
@@ -117,48 +119,52 @@ class Devices:
         return shown != self._shown
 
     def close(self) -> None:
-        if self._line:
-            self._line.close()
+        if self._client:
+            self._client.close()
         self._broker.close()
 
-    def _keep_broker(self) -> None:
+    def _ensure_broker(self) -> None:
         devices = self._hall.event.devices.values()
-        if (devices or self._line) and broker.program():
+        if (devices or self._client) and broker.program():
             with suppress(OSError):
                 self._failures = (
-                    0 if self._broker.keep([self._own, *devices]) else self._failures + 1
+                    0
+                    if self._broker.ensure_running([self._own_login, *devices])
+                    else self._failures + 1
                 )
-            self._line = self._line or MqttClient(
+            self._client = self._client or MqttClient(
                 self._address,
                 self._port,
                 mqtt.HALL,
                 self._password,
                 mqtt.report_topic("+"),
-                lambda *given: self._soon(self._hear, *given),
+                lambda *given: self._call_soon(self._on_message, *given),
             )
 
     def _table_of(self, user: str) -> int | None:
         return next((n for n, each in self._hall.event.devices.items() if each.user == user), None)
 
-    def _changed(self, table: int | None) -> None:
+    def _on_change(self, table: int | None) -> None:
         if not self._hall.newest:
             return
         if table is None:
             joined = set(self._hall.event.devices.values())
             self._waiting = {c: e for c, e in self._waiting.items() if e.device not in joined}
-            self._keep_broker()
+            self._ensure_broker()
         for each in (
             self._hall.event.devices.keys() & {table} if table else self._hall.event.devices
         ):
-            self._order(each)
+            self._send_order(each)
 
-    def _order(self, table: int, heard: TableReport | None = None) -> None:
+    def _send_order(self, table: int, heard: TableReport | None = None) -> None:
         event = self._hall.event
         order = replace(fixtures.order_for(event, table, self._hall.clock()), acknowledged=heard)
-        if self._line:
-            self._line.send(mqtt.order_topic(event.devices[table].user), event_format.encode(order))
+        if self._client:
+            self._client.send(
+                mqtt.order_topic(event.devices[table].user), event_format.encode(order)
+            )
 
-    def _hear(self, topic: str, message: bytes) -> None:
+    def _on_message(self, topic: str, message: bytes) -> None:
         """The broker vouches for the topic. An empty message only asks for the order."""
         if not (table := self._table_of(topic.split("/")[1])):
             return
@@ -166,11 +172,12 @@ class Devices:
         sent = None
         with suppress(ValueError, RecursionError):
             sent = event_format.decode(message)
-        self._order(
-            table, sent if isinstance(sent, TableReport) and self._take(table, sent) else None
+        self._send_order(
+            table,
+            sent if isinstance(sent, TableReport) and self._store_report(table, sent) else None,
         )
 
-    def _take(self, table: int, report: TableReport) -> bool:
+    def _store_report(self, table: int, report: TableReport) -> bool:
         """Whether the table may stop sending it. Only a failing disk says no."""
         event, fixture = self._hall.event, report.fixture
         score = SetSheet(fixtures.place_of(fixture), report.sheet)

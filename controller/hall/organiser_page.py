@@ -9,7 +9,7 @@ from controller.hall.commands import Address, Tab
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall
 from controller.hall.slip_table import agreement_at
-from controller.hall.wording import frame, worded
+from controller.hall.wording import common_view, worded
 from controller.rules.games import game_of
 from controller.storage.database import StoreError
 from controller.tournament.progress import is_over
@@ -54,7 +54,7 @@ class OrganiserPage:
     def view(self) -> Json:
         hall, opened = self._hall, self._opened
         if not opened:
-            return frame(hall) | {"tabs": [], "buttons": [self._new_event()]}
+            return common_view(hall) | {"tabs": [], "buttons": [self._new_event()]}
         tabs = {key: label for key, label in _TABS.items() if key != "devices" or self._is_newest}
         tab = self._query["tab"]
         tab = tab if tab in tabs else "round" if opened.event.rounds else "entries"
@@ -71,7 +71,7 @@ class OrganiserPage:
             [] if self._is_newest else [Text("A past event, of {date}", date=date_of(opened.file))]
         )
         warnings = *self._fault, *past, opened.file.damage, *views.warnings(opened.event)
-        return frame(hall, opened) | {
+        return common_view(hall, opened) | {
             "event": opened.number,
             "tab": tab,
             "tabs": [(key, hall.words(label)) for key, label in tabs.items()],

@@ -7,7 +7,7 @@ import segno
 from controller.hall import club_standings
 from controller.hall.hall import Hall
 from controller.hall.open_event import OpenEvent
-from controller.hall.wording import frame, worded
+from controller.hall.wording import common_view, worded
 from controller.tournament.event import Event
 from controller.tournament.standings import RankingRow
 from controller.ui.forms import Grid
@@ -21,7 +21,7 @@ MOST_FOUND, LEADERS, CLUB_LEADERS = 6, 20, 50
 
 
 @lru_cache(maxsize=4)
-def code_of(url: str) -> str:
+def _qr_code(url: str) -> str:
     return str(segno.make_qr(url).svg_data_uri(light="white", omitsize=True))
 
 
@@ -32,10 +32,10 @@ def screen_view(hall: Hall) -> Json:
         club = ranking.title, club_standings.grid(hall, ranking)[: 1 + CLUB_LEADERS]
         sections = [*sections, club] if hall.newest and hall.event.round_in_play else [club]
     shown = [{"title": hall.words(title), "grid": worded(hall, grid)} for title, grid in sections]
-    return frame(hall) | {
+    return common_view(hall) | {
         "sections": shown,
         "warning": _warnings(hall),
-        "code": code_of(f"{hall.url}/"),
+        "code": _qr_code(f"{hall.url}/"),
         "url": hall.url,
     }
 
@@ -58,26 +58,29 @@ def _event_sections(opened: OpenEvent) -> list[tuple[object, Grid]]:
 def player_view(hall: Hall, typed: str) -> Json:
     """Return those whose names hold what was typed, by any spelling, or else the leaders."""
     if not (opened := hall.newest):
-        return frame(hall) | {"found": [], "grid": None}
+        return common_view(hall) | {"found": [], "grid": None}
     event = opened.event
     if not folded(typed):
         leaders = views.ranking_grid(event, opened.standings[:LEADERS], narrow=True)
         grid = worded(hall, leaders) if event.rounds else None
-        return frame(hall) | {"found": [], "grid": grid, "warning": _warnings(hall)}
+        return common_view(hall) | {"found": [], "grid": grid, "warning": _warnings(hall)}
     matching = opened.named(typed)
-    found = [_card(event, number, opened.ranks.get(number)) for number in matching[:MOST_FOUND]]
+    found = [
+        _entrant_summary(event, number, opened.ranks.get(number))
+        for number in matching[:MOST_FOUND]
+    ]
     if (more := len(matching) - MOST_FOUND) > 0:
         found.append((Text("{count} more. Type more of the name", count=more),))
     nobody = [(Text("Nobody of that name has entered"),)]
     shown = worded(hall, found or nobody)
-    return frame(hall) | {"found": shown, "grid": None, "warning": _warnings(hall)}
+    return common_view(hall) | {"found": shown, "grid": None, "warning": _warnings(hall)}
 
 
 def _warnings(hall: Hall) -> str:
     return hall.words(Joined(tuple(views.warnings(hall.event) if hall.newest else ()), "\n"))
 
 
-def _card(event: Event, number: int, row: RankingRow | None) -> tuple[object, ...]:
+def _entrant_summary(event: Event, number: int, row: RankingRow | None) -> tuple[object, ...]:
     """Who, where, and then the details."""
     entrant, played = event.entrants[number], event.round
     who = Joined(tuple(filter(None, (entrant.name, views.players_of(entrant)))))

@@ -15,7 +15,7 @@ from controller.hall.hall import Hall, same_secret
 from controller.hall.organiser_page import QUERY, OrganiserPage
 from controller.hall.organiser_requests import OrganiserRequest, OrganiserRequests
 from controller.hall.slips import SlipRequest, Slips
-from controller.hall.wording import frame
+from controller.hall.wording import common_view
 from controller.network.mqtt import JoinRequest
 from controller.storage.database import StoreError
 from controller.words.text import Text
@@ -50,7 +50,9 @@ class Router:
             )
         if page == "desk":
             return Audience(
-                PageTopic.PLAYERS, page, lambda: frame(hall) | {"warning": hall.words(_NOT_ALLOWED)}
+                PageTopic.PLAYERS,
+                page,
+                lambda: common_view(hall) | {"warning": hall.words(_NOT_ALLOWED)},
             )
         if page == "slip":
             slip = self._slips.slip_of(token)

@@ -5,13 +5,13 @@ from typing import Literal
 
 from controller.hall.hall import Hall, same_secret
 from controller.hall.slip_table import SlipTable
-from controller.hall.wording import frame
+from controller.hall.wording import common_view
 from controller.rules.seats import TEAMS
 from controller.table.proposals import SidePhone
 from controller.tournament.rounds import DRAW_CHANGED, Round
 from controller.ui.phones import MOVED_ON, FormRequest, Phone, PhoneMenus
 from controller.ui.views import event as views
-from controller.ui.views.shared import header
+from controller.ui.views.shared_screen import header
 from controller.words.shortening import shortened
 from controller.words.text import Joined, Text
 from controller.words.translation import Wording
@@ -58,10 +58,10 @@ class Slips:
         hall, played = self._hall, slip and self._round(slip)
         if not (slip and played):
             stale = Text("This slip is not for the round in play. Ask for a new one")
-            return frame(hall) | {"notice": hall.words(stale)}
+            return common_view(hall) | {"notice": hall.words(stale)}
         where = Text("Table {number}", number=slip.table), views.round_name(played)
         sides = played.tables[slip.table].sides
-        view = frame(hall) | {
+        view = common_view(hall) | {
             "title": hall.words(Joined(where)),
             "sides": [(side_key(side), hall.event.names(side)) for side in sides],
         }

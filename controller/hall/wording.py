@@ -24,7 +24,7 @@ _OWN = {
 _WORDS = {key: PAGE_WORDS[key] for key in ("cancel", "back")} | _OWN
 
 
-def frame(hall: Hall, opened: OpenEvent | None = None) -> Json:
+def common_view(hall: Hall, opened: OpenEvent | None = None) -> Json:
     """Return what every page shows of an event, which is the newest unless another is given."""
     words, opened = hall.words, opened or hall.newest
     common = {"language": words.language.value, "words": {k: words(v) for k, v in _WORDS.items()}}

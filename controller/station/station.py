@@ -35,7 +35,7 @@ from controller.ui.actions import Action, CloseAll, Invoke
 from controller.ui.kiosk import KioskMenus
 from controller.ui.menus.entries import MenuEntry
 from controller.ui.menus.main import table_entries
-from controller.ui.views.shared import Overlay, shared_scene
+from controller.ui.views.shared_screen import Overlay, shared_scene
 from controller.words.text import Text
 from controller.words.translation import Language, Wording, say
 from display import inputs

@@ -26,7 +26,7 @@ NOTICE_SECONDS = 6.0
 # Nobody is looking at the screen when a foul is called, so it stays there for longer.
 FOUL_SECONDS = 30.0
 # A menu that nobody has touched for so long gives way to the next play.
-FORGOTTEN_SECONDS = 60.0
+ABANDONED_SECONDS = 60.0
 ROWS_A_PAGE = 8
 
 
@@ -45,27 +45,27 @@ class KioskMenus:
         """`changed` is called whenever the screen may need drawing again."""
         self._host, self._changed = host, changed
         self._pages = Navigator(host, None)
-        self._raised: Page | None = None
-        self._made: tuple[Menu | None] | None = None
-        self._now, self._raised_at = 0.0, -inf
+        self._prompt: Page | None = None
+        self._cached: tuple[Menu | None] | None = None
+        self._now, self._prompted_at = 0.0, -inf
         # Why the last answer would not do. It is shown in place of the form's lines.
         self._remark: Text | None = None
-        self._told: tuple[Notice, float] | None = None
+        self._notice: tuple[Notice, float] | None = None
         # Who opened the first page by holding a button, and when that was last used.
-        self._holder: Seat | None = None
+        self._opened_by: Seat | None = None
         self._touched_at: float | None = None
         # Who last moved the highlight.
-        self._pointed_by: tuple[Seat | None, ...] = ()
-        self._raise()
+        self._highlighted_by: tuple[Seat | None, ...] = ()
+        self._update_prompt()
 
     @property
     def form(self) -> Menu | None:
         """The form on the screen."""
-        if self._made is None:
-            self._raise()
+        if self._cached is None:
+            self._update_prompt()
             form = self._pages.form()
-            self._made = (form and self._as_shown(form),)
-        return self._made[0]
+            self._cached = (form and self._as_shown(form),)
+        return self._cached[0]
 
     @property
     def cursor(self) -> int:
@@ -82,7 +82,7 @@ class KioskMenus:
 
     @property
     def notice(self) -> Notice | None:
-        view, told = self._host.view, self._told[0] if self._told else None
+        view, told = self._host.view, self._notice[0] if self._notice else None
         if self.can_go_back:
             return told
         if view.trouble:
@@ -103,13 +103,13 @@ class KioskMenus:
 
     def refresh(self) -> None:
         """Make the form again, since what it shows may have changed."""
-        self._made = None
+        self._cached = None
         self._changed()
 
     def tick(self, now: float) -> None:
         self._now = now
-        if self._told and now > self._told[1]:
-            self._told = None
+        if self._notice and now > self._notice[1]:
+            self._notice = None
             self._changed()
 
     def hear(self, happened: Sequence[Event], answered: bool) -> None:
@@ -118,29 +118,29 @@ class KioskMenus:
         for event in happened:
             if isinstance(event, events.FoulCalled) and view.deal:
                 self.tell(notices.foul(view.deal, event.foul))
-            elif isinstance(event, events.MoveMade) and self._is_forgotten:
+            elif isinstance(event, events.MoveMade) and self._is_abandoned:
                 self._close_all()
             elif isinstance(event, events.DealStarted | events.MatchEnded):
                 self._pages.close(Scope.DEAL)
         if view.public and view.public.counted.actions and not view.announced:
             # 不出 in the rhythm of play opens these when a result is shown too soon.
             self._pages.close(Scope.RESULT)
-        if self._raise() and not self._pages.opened:
-            self._raised_at = -inf if answered else self._now
+        if self._update_prompt() and not self._pages.opened:
+            self._prompted_at = -inf if answered else self._now
         self.refresh()
 
     def follow(self, action: Action | None) -> None:
-        self._settle(lambda: self._pages.follow(action))
+        self._navigate(lambda: self._pages.follow(action))
 
     def ask(self, page: AnyPage) -> None:
         """Open a page that no press already on its way may answer."""
         self.follow(page)
-        self._raised_at = self._now
+        self._prompted_at = self._now
 
     def tell(self, notice: Notice) -> None:
         """Give a notice for a few seconds, leaving any page open."""
         seconds = FOUL_SECONDS if notice.topic is NoticeKind.FOUL else NOTICE_SECONDS
-        self._told = notice, self._now + seconds
+        self._notice = notice, self._now + seconds
         self._changed()
 
     def point(self, key: str) -> None:
@@ -152,13 +152,13 @@ class KioskMenus:
     def choose(self, key: str) -> None:
         if (form := self.form) and key in form.choices:
             self.point(key)
-            self._settle(lambda: self._pages.choose(form, key, {}))
+            self._navigate(lambda: self._pages.choose(form, key, {}))
 
     def enter_text(self, text: str) -> None:
         """Give a line from a keyboard to the form's one field."""
         if (form := self._pages.form()) and form.fields:
             key = next(key for key, choice in form.choices.items() if choice.submits)
-            self._settle(lambda: self._pages.choose(form, key, dict.fromkeys(form.fields, text)))
+            self._navigate(lambda: self._pages.choose(form, key, dict.fromkeys(form.fields, text)))
 
     def press(self, press: Press) -> None:
         if press.held:
@@ -166,26 +166,26 @@ class KioskMenus:
             wants_menu = press.button is Button.HINT
             menu = main_menu(self._host.view, self._host.entries())
             self.follow(menu if wants_menu else commands.UndoStep())
-            self._holder, self._touched_at = press.seat, press.at
-        elif not self._walks_past(press):
-            if press.button is Button.HINT or press.at - self._raised_at >= GUARD_SECONDS:
+            self._opened_by, self._touched_at = press.seat, press.at
+        elif not self._is_for_the_game(press):
+            if press.button is Button.HINT or press.at - self._prompted_at >= GUARD_SECONDS:
                 self._press_in_form(press)
         elif self._host.view.public:
             self._press_in_deal(press)
 
     @property
-    def _is_forgotten(self) -> bool:
-        return self._touched_at is not None and self._now - self._touched_at > FORGOTTEN_SECONDS
+    def _is_abandoned(self) -> bool:
+        return self._touched_at is not None and self._now - self._touched_at > ABANDONED_SECONDS
 
-    def _raise(self) -> bool:
+    def _update_prompt(self) -> bool:
         """Put the table's own question under what the players opened, and say if it is new."""
-        raised = prompts.raised(self._host.view, self._host.entries)
-        if raised == self._raised:
+        prompt = prompts.current_prompt(self._host.view, self._host.entries)
+        if prompt == self._prompt:
             return False
-        self._raised, self._pointed_by = raised, ()
-        self._pages.root = OpenPage(raised) if raised else None
+        self._prompt, self._highlighted_by = prompt, ()
+        self._pages.root = OpenPage(prompt) if prompt else None
         self._remark = self._remark if self._pages.opened else None
-        return raised is not None
+        return prompt is not None
 
     def _as_shown(self, form: Menu) -> Menu:
         """Return a form with any remark, and with as much of its grid as fits."""
@@ -203,11 +203,11 @@ class KioskMenus:
         grid = heading + rows[max(start, 0) : start + ROWS_A_PAGE]
         return replace(form, grid=grid, choices={**choices, "page": Choice(MORE, NextRows())})
 
-    def _settle(self, act: Callable[[], Notice | Text | None]) -> None:
+    def _navigate(self, act: Callable[[], Notice | Text | None]) -> None:
         depth, self._remark = len(self._pages.opened), None
         said = act()
         if len(self._pages.opened) > depth:
-            self._told = None
+            self._notice = None
         if isinstance(said, Text) and self._pages.opened:
             self._remark = said
         elif said:
@@ -217,53 +217,59 @@ class KioskMenus:
 
     def _touch(self) -> None:
         if not self._pages.opened:
-            self._holder = self._touched_at = None
+            self._opened_by = self._touched_at = None
         elif self._touched_at is not None:
             self._touched_at = self._now
 
     def _close_all(self) -> None:
         self._pages.opened.clear()
-        self._remark = self._holder = self._touched_at = None
+        self._remark = self._opened_by = self._touched_at = None
         self.refresh()
 
-    def _walks_past(self, press: Press) -> bool:
+    def _is_for_the_game(self, press: Press) -> bool:
         """Say whether a press belongs to the game, even if a form is on the screen."""
         view, opened = self._host.view, self._pages.opened
         # A button held too long by mistake must not turn the next player's 出牌 into a yes.
-        if len(opened) == 1 and self._holder is not None and press.seat not in (None, self._holder):
+        if (
+            len(opened) == 1
+            and self._opened_by is not None
+            and press.seat not in (None, self._opened_by)
+        ):
             self._close_all()
         if self.form is None:
             return True
         if press.button is not Button.PLAY or opened or view.unsaved:
             return False
-        if (lain := self._host.seconds_awaiting_press(press)) is None:
+        if (since_laid := self._host.seconds_awaiting_press(press)) is None:
             return False
         # A result may show at the last cards or too soon, while presses for plays still come.
-        early = press.at - self._raised_at < GUARD_SECONDS
-        return view.announced is None or early or lain < FOR_CARDS_SECONDS
+        early = press.at - self._prompted_at < GUARD_SECONDS
+        return view.announced is None or early or since_laid < FOR_CARDS_SECONDS
 
     def _press_in_form(self, press: Press) -> None:
         form = self.form
         assert form
         keys = list(form.choices)
         if press.button is Button.HINT:
-            ring = [*keys[self.cursor + 1 :], *keys]
+            following = [*keys[self.cursor + 1 :], *keys]
             # Presses in the rhythm of play must not stumble into changing a result.
             skipped = form.back if form.key == FormKey.RESULT else None
-            self.point(next(key for key in ring if key != skipped))
-            self._pointed_by = (press.seat,)
+            self.point(next(key for key in following if key != skipped))
+            self._highlighted_by = (press.seat,)
         elif press.button is Button.PASS:
             self._go_back(form)
-        elif form.by_own_button and press.seat is not None and press.seat not in self._pointed_by:
+        elif (
+            form.by_own_button and press.seat is not None and press.seat not in self._highlighted_by
+        ):
             self.choose(str(press.seat.value))
         elif not form.voters or press.seat in (None, *form.voters):
             self.choose(keys[self.cursor])
 
     def _go_back(self, form: Menu) -> None:
         action = form.choices[form.back].command if form.back else Back()
-        self._settle(lambda: self._pages.follow(action, form.players))
+        self._navigate(lambda: self._pages.follow(action, form.players))
 
     def _press_in_deal(self, press: Press) -> None:
-        if self._told and self._told[0].topic is not NoticeKind.FOUL:
-            self._told = None
+        if self._notice and self._notice[0].topic is not NoticeKind.FOUL:
+            self._notice = None
         self.follow(prompts.opened_by(self._host.view, press.button) or press)

@@ -11,7 +11,7 @@ BURST, REFILL_A_SECOND = 60.0, 20.0
 # Of a request that the table itself must answer, and of one of the page's own files.
 POST_COST, FILE_COST = 4, 0.2
 MOST_CONNECTIONS = 200
-# All the addresses of a home network, so that going round them resets no allowance.
+# All the addresses of a home network, so that going round them resets no rate_limit.
 LEAST_REMEMBERED = 256
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
@@ -74,11 +74,11 @@ def _cost(request: web.Request) -> float:
 
 
 def guard(host: str, clients: int) -> Middleware:
-    allowance = RateLimit(clients=clients)
+    rate_limit = RateLimit(clients=clients)
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if not allowance.spend(request.remote or "", _cost(request)):
+        if not rate_limit.spend(request.remote or "", _cost(request)):
             raise web.HTTPTooManyRequests
         # A name that merely resolves to this address is how another site would get in.
         if request.headers.get("Host") != host or request.headers.get("Origin") not in (

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 from aiohttp import web
 
-from display.web import plumbing
+from display.web import serving
 from display.web.guards import ConnectionLimit
 from display.web.messages import Json
 
@@ -66,13 +66,13 @@ class HallServer:
 
     def listening(self, address: str, port: int) -> AbstractAsyncContextManager[None]:
         routes = [
-            *plumbing.pages(("page", "hall_page"), ("/", "/t", "/screen", "/desk")),
+            *serving.pages(("page", "hall_page"), ("/", "/t", "/screen", "/desk")),
             web.get("/view", self._view),
             web.get("/results.xlsx", self._workbook),
             web.post("/act", self._act),
             web.post("/list", self._list),
         ]
-        return plumbing.listening(
+        return serving.listening(
             routes, address, port, self._largest_list, ConnectionLimit(MOST_CONNECTIONS)
         )
 
@@ -110,7 +110,7 @@ class HallServer:
 
     async def _view(self, request: web.Request) -> web.StreamResponse:
         """Answer as soon as there is something newer than the page has."""
-        audience = self._site.audience(plumbing.token_of(request), request.query)
+        audience = self._site.audience(serving.token_of(request), request.query)
         cached, version, view = await self._current(audience)
 
         async def change() -> None:
@@ -122,16 +122,16 @@ class HallServer:
         def text() -> bytes:
             return f'{{"version":"{version}","now":{self._clock():.2f},'.encode() + view[1:]
 
-        return await plumbing.long_poll(request, change, text)
+        return await serving.long_poll(request, change, text)
 
     async def _act(self, request: web.Request) -> web.Response:
-        body = await plumbing.object_of(request)
-        return web.json_response(self._site.act(plumbing.token_of(request), body))
+        body = await serving.object_of(request)
+        return web.json_response(self._site.act(serving.token_of(request), body))
 
     async def _list(self, request: web.Request) -> web.Response:
-        if not self._site.is_organiser(plumbing.token_of(request)):
+        if not self._site.is_organiser(serving.token_of(request)):
             raise web.HTTPForbidden
-        raw = await plumbing.body_of(request, self._largest_list)
+        raw = await serving.body_of(request, self._largest_list)
         return web.json_response(await self._site.take_list(raw, request.query.get("event", "")))
 
     async def _workbook(self, request: web.Request) -> web.Response:

@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 
 from aiohttp import web
 
-from display.web import plumbing
+from display.web import serving
 from display.web.guards import ConnectionLimit
 from display.web.messages import (
     LARGEST_PHOTO,
@@ -46,14 +46,14 @@ class _Server:
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            *plumbing.pages(["page"], ["/"]),
+            *serving.pages(["page"], ["/"]),
             web.get("/view", self._view),
             web.get("/picture.png", self._picture),
             web.post("/act", self._act),
             web.post("/photo", self._photo),
         ]
 
-    def hear(self, message: Views | Reply) -> None:
+    def receive(self, message: Views | Reply) -> None:
         if isinstance(message, Views):
             self._views = message
             self._changed.set()
@@ -68,7 +68,7 @@ class _Server:
         return web.Response(body=answer, content_type="image/png")
 
     def _phone(self, request: web.Request) -> str:
-        return fingerprint(plumbing.token_of(request))
+        return fingerprint(serving.token_of(request))
 
     def _current(self, phone: str) -> Json:
         views = self._views.by_phone
@@ -91,12 +91,12 @@ class _Server:
 
         self._polls += 1
         try:
-            return await plumbing.long_poll(request, change, text)
+            return await serving.long_poll(request, change, text)
         finally:
             self._polls -= 1
 
     async def _act(self, request: web.Request) -> web.Response:
-        body = await plumbing.object_of(request)
+        body = await serving.object_of(request)
         token = secrets.token_urlsafe(32) if body.get("do") == "sit" else None
         answer = await self._ask(fingerprint(token) if token else self._phone(request), body)
         if isinstance(answer, bytes):
@@ -124,7 +124,7 @@ class _Server:
         if self._photos_waiting.locked():
             raise web.HTTPTooManyRequests
         async with self._photos_waiting:
-            photo = await plumbing.body_of(request, LARGEST_PHOTO)
+            photo = await serving.body_of(request, LARGEST_PHOTO)
             async with self._reading_photo:
                 return web.json_response(await asyncio.to_thread(self._read_photo, photo))
 
@@ -136,11 +136,11 @@ async def _serve(pipe: Connection, address: str, port: int, read_photo: PhotoRea
         # The pipe closes when the table goes, however it goes.
         with suppress(EOFError, OSError):
             while True:
-                loop.call_soon_threadsafe(server.hear, pipe.recv())
+                loop.call_soon_threadsafe(server.receive, pipe.recv())
         loop.call_soon_threadsafe(stopped.set)
 
     try:
-        async with plumbing.listening(
+        async with serving.listening(
             server.routes(), address, port, LARGEST_PHOTO, ConnectionLimit()
         ):
             pipe.send(Started())

@@ -42,7 +42,7 @@ from hardware.events import ButtonEdge
 RETRY_SECONDS = 5
 CONFIRM_SECONDS = 60
 # So long the server goes on after Phones off, to tell the phones that are listening.
-FAREWELL_SECONDS = 1
+SHUTDOWN_SECONDS = 1
 _CONNECT, _CODE = Text("Connect phones"), "phone_code"
 
 
@@ -68,8 +68,8 @@ class PhoneConnections(Feature):
         self._settings, self._own_buttons = settings, own_buttons
         self._path = data and data / "phones.json"
         self._seating = Seating.load(self._path)
-        self._answers = PhoneResponder(
-            station, self._seating, scores, self._apply, self._seats_changed
+        self._responder = PhoneResponder(
+            station, self._seating, scores, self._request_seat, self._seats_changed
         )
         self._wanted = bool(self._seating.phones)
         self._server: ServerProcess | None = None
@@ -111,7 +111,7 @@ class PhoneConnections(Feature):
 
     def decorate(self, scene: Scene) -> Scene:
         held, words = self._seating.phones, self._station.words
-        if not self._menus.can_go_back and (lines := news(self._answers.scoring.agreement)):
+        if not self._menus.can_go_back and (lines := news(self._responder.scoring.agreement)):
             is_idle = scene.panel is not None and scene.prompt.tone == "plain"
             told = Prompt(words(lines[0]), scene.prompt.text, "wait")
             scene = replace(scene, prompt=told) if is_idle else scene
@@ -139,9 +139,9 @@ class PhoneConnections(Feature):
             and hint.may_show_cards
             and hint.seat in self._seating.phones
         ):
-            self._answers.seats[hint.seat].ask_hint()
+            self._responder.seats[hint.seat].ask_hint()
         if self._server:
-            self._talk(self._server)
+            self._exchange(self._server)
 
     def close(self) -> None:
         if self._server:
@@ -149,10 +149,10 @@ class PhoneConnections(Feature):
         self._server = None
 
     @property
-    def _takes_phones(self) -> bool:
+    def _seats_are_open(self) -> bool:
         """With no sensors there is no hand to guard, so seats also stay open until a result."""
         match = self._table.match
-        unscored = not (match and match.scored) or self._answers.scoring.can_start
+        unscored = not (match and match.scored) or self._responder.scoring.can_start
         is_asking = self._menus.showing(PHONES) or self._menus.showing(_CODE)
         return is_asking or (unscored and not self._table.config.has_sensors)
 
@@ -196,10 +196,10 @@ class PhoneConnections(Feature):
         self._server = ServerProcess(address, self._settings.port)
         self._seen.pop("ready", None)
 
-    def _talk(self, server: ServerProcess) -> None:
+    def _exchange(self, server: ServerProcess) -> None:
         requests = server.requests()
-        replies = [Reply(each.number, self._answers.answer(each, self._now)) for each in requests]
-        thinking = any(self._answers.seats[seat].thinking for seat in self._seating.phones)
+        replies = [Reply(each.number, self._responder.answer(each, self._now)) for each in requests]
+        thinking = any(self._responder.seats[seat].thinking for seat in self._seating.phones)
         changed = [
             self._is_new("scene", self._station.scene()),
             self._is_new("thinking", thinking),
@@ -207,7 +207,7 @@ class PhoneConnections(Feature):
         ]
         if server.ready and (requests or any(changed)):
             codes = {self._applicant.phone: self._applicant.code} if self._applicant else {}
-            server.send(self._answers.views(self._takes_phones, codes))
+            server.send(self._responder.views(self._seats_are_open, codes))
         for reply in replies:
             server.send(reply)
 
@@ -269,15 +269,15 @@ class PhoneConnections(Feature):
     def _switch_off(self) -> Action:
         for seat in SEATS:
             self._seating.drop(seat)
-        self._wanted, self._retry_at = False, self._now + FAREWELL_SECONDS
+        self._wanted, self._retry_at = False, self._now + SHUTDOWN_SECONDS
         self._seats_changed(save=True)
         if self._server:
-            shown = self._answers.views(False, {}).by_phone[SPECTATOR]
+            shown = self._responder.views(False, {}).by_phone[SPECTATOR]
             self._server.send(Views({SPECTATOR: shown | {"off": True}}, frozenset()))
         return CloseAll()
 
-    def _apply(self, phone: str, seat: Seat) -> Text | None:
-        if not self._takes_phones or seat in self._seating.phones:
+    def _request_seat(self, phone: str, seat: Seat) -> Text | None:
+        if not self._seats_are_open or seat in self._seating.phones:
             return Text("That seat cannot be taken now")
         # One at a time, so that no other phone can slip in under a finger that is about to press.
         if self._menus.showing(_CODE):
@@ -304,8 +304,8 @@ class PhoneConnections(Feature):
         )
 
     def _sit(self, phone: str, seat: Seat) -> None:
-        self._seating.take(seat, phone, between_matches=self._answers.scoring.can_start)
-        self._answers.seats[seat] = PhoneSeat(self._station, self._seating, seat)
+        self._seating.take(seat, phone, between_matches=self._responder.scoring.can_start)
+        self._responder.seats[seat] = PhoneSeat(self._station, self._seating, seat)
         self._applicant = None
         self._seats_changed(save=True)
 

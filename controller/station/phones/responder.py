@@ -37,7 +37,7 @@ from controller.ui.menus.common import FormKey, confirm_with_care
 from controller.ui.menus.entries import MenuGroup, choices_of
 from controller.ui.phones import MOVED_ON, FormRequest, Phone, PhoneMenus
 from controller.ui.views.page_words import PAGE_WORDS
-from controller.ui.views.shared import Overlay, shared_scene
+from controller.ui.views.shared_screen import Overlay, shared_scene
 from controller.words.names import COMPASS
 from controller.words.text import Joined, Text
 from display.scene import Scene
@@ -51,7 +51,7 @@ _TAKE_A_SEAT = Text("Take a seat first")
 _Answer = Json | bytes | Text | None
 
 
-class _Ask(FormRequest):
+class _PhoneRequest(FormRequest):
     do: Literal[
         "form", "menu", "name", "picture", "sit",
         "play", "pass", "hint", "sort", "kitty", "enter", "photos",
@@ -69,7 +69,7 @@ class _PhoneHost:
     """The table as one phone's menus reach it. What it says of the score goes by the agreement."""
 
     station: Station
-    answers: "PhoneResponder"
+    responder: "PhoneResponder"
     seat: Seat | None
 
     @property
@@ -78,15 +78,15 @@ class _PhoneHost:
 
     @property
     def parts(self) -> list[object]:
-        return [self.answers, self.answers.scores]
+        return [self.responder, self.responder.scores]
 
     def send(self, command: commands.Command | ScoreStatement) -> Sequence[events.Event]:
         if self.seat is None:
             return [events.Refused(_TAKE_A_SEAT)]
         if isinstance(command, ScoreStatement):
-            return self.answers.scoring.take(self.seat, command)
+            return self.responder.scoring.take(self.seat, command)
         if isinstance(command, commands.StartMatch):
-            return self.answers.scoring.start(self.seat, command)
+            return self.responder.scoring.start(self.seat, command)
         return self.station.send(command)
 
 
@@ -96,19 +96,19 @@ class PhoneResponder:
         station: Station,
         seating: Seating,
         scores: ScorePages,
-        apply: Callable[[str, Seat], Text | None],
+        request_seat: Callable[[str, Seat], Text | None],
         changed: Callable[[bool], None],
     ) -> None:
         """`apply` asks the table for a seat. `changed` is told whether the seating needs saving."""
         self._station, self._seating, self.scores = station, seating, scores
-        self._apply, self._changed = apply, changed
+        self._request_seat, self._changed = request_seat, changed
         self._menus = PhoneMenus(MOST_OPEN_MENUS)
         self.seats = {seat: PhoneSeat(station, seating, seat) for seat in SEATS}
         self.scoring = PhoneScoring(station, seating, scores)
 
     def answer(self, request: Request, now: float) -> bytes | Json:
         try:
-            ask = _Ask.model_validate(request.body)
+            ask = _PhoneRequest.model_validate(request.body)
         except ValueError as error:
             return {"error": describe(error)}
         answer = self._for_anyone(ask, request.phone, now)
@@ -138,7 +138,7 @@ class PhoneResponder:
             views[phone] = {**shared, **own, "seat": seat.value}
         return Views(views, frozenset(phones.values()))
 
-    def _for_anyone(self, ask: _Ask, phone: str, now: float) -> _Answer:
+    def _for_anyone(self, ask: _PhoneRequest, phone: str, now: float) -> _Answer:
         seat = self._seating.seat_of(phone)
         # A phone that has no seat is not named in its pages, so that all such phones share them.
         known = None if seat is None else phone
@@ -155,10 +155,10 @@ class PhoneResponder:
                 picture = self.scores.picture(ask.match, PHONE_PICTURE)
                 return picture or Text("No deal of it was finished")
             case "sit":
-                return self._apply(phone, ask.seat)
+                return self._request_seat(phone, ask.seat)
         return _TAKE_A_SEAT if seat is None else self._for_seat(ask, self.seats[seat], now)
 
-    def _for_seat(self, ask: _Ask, seat: PhoneSeat, now: float) -> _Answer:
+    def _for_seat(self, ask: _PhoneRequest, seat: PhoneSeat, now: float) -> _Answer:
         if ask.do == "photos":
             return {"cards": with_photo(ask.cards, ask.photos, seat.count)}
         if ask.do in ("play", "pass", "kitty") and ask.stamp != seat.stamp:
@@ -176,7 +176,7 @@ class PhoneResponder:
         """Return the shared screen with no menu of the kiosk's, but with a result that it shows."""
         view, menus = self._station.view, self._station.menus
         is_result = view.match is not None and (view.announced or not view.public)
-        page = prompts.raised(view, tuple) if is_result else None
+        page = prompts.current_prompt(view, tuple) if is_result else None
         form = made if page and isinstance(made := page(view), Form) else None
         notice = view.trouble if menus.can_go_back else menus.notice
         overlay = Overlay(form and replace(form, choices={}, back=None), notice=notice)

@@ -18,7 +18,7 @@ from controller.table.commands import EnterCards, MakeMove
 from controller.table.events import Refused
 from controller.ui.views.faces import faces
 from controller.ui.views.hints import cards_of
-from controller.ui.views.shared import what_is_legal
+from controller.ui.views.shared_screen import what_is_legal
 from controller.words.text import Text
 from display.web.messages import Json
 

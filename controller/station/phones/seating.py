@@ -63,7 +63,9 @@ class Seating(BaseModel):
         self.hands.pop(seat, None)
         self.earlier[1].pop(seat, None)
 
-    def follow(self, match: int, players: tuple[str, ...], deal: str, secrets: bool = True) -> bool:
+    def follow(
+        self, match: int, players: tuple[str, ...], deal: str, has_hands: bool = True
+    ) -> bool:
         """Keep up with the table, and say whether anything changed.
 
         Where phones hold no `secrets`, they keep their seats whoever plays.
@@ -73,7 +75,7 @@ class Seating(BaseModel):
             hands = self.earlier[1] if self.earlier[0] == deal else {}
             self.earlier = (self.deal, self.hands) if self.hands else self.earlier
             self.hands, self.before_tribute = hands, set()
-        if match != self.match and secrets:
+        if match != self.match and has_hands:
             # Guests have no names, so nothing says that they kept their seats.
             staying = set(Seat) if players == self.players and all(players) else self.for_next_match
             self.phones = {seat: phone for seat, phone in self.phones.items() if seat in staying}

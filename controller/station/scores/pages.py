@@ -47,13 +47,13 @@ T = TypeVar("T")
 
 IDLE_SECONDS, PAGE_SECONDS = 90, 10
 IDLE = "idle"
-_PATIENCE: dict[str, float] = {
+_IDLE_LIMITS: dict[str, float] = {
     FormKey.NEW_MATCH: IDLE_SECONDS,
     FormKey.MATCH_OVER: IDLE_SECONDS,
     IDLE: PAGE_SECONDS,
 }
 # A hall that shares the data folder changes the standings without a word.
-KEPT_SECONDS = 60
+CACHE_SECONDS = 60
 ROWS_FOR_THE_WINNERS = 4
 PHONE_PICTURE = 1280, 720
 _PAST, _REVIEW = Text("Past matches"), Text("Review a deal")
@@ -68,8 +68,8 @@ class ScorePages(Feature):
         self._club, self._pictures = club or ClubStandings(), pictures
         self._turn_page_at: float | None = None
         self._idle_pages = 0
-        self._made: dict[object, object] = {}
-        self._made_until = 0.0
+        self._cache: dict[object, object] = {}
+        self._cache_until = 0.0
         # It changes with any score, so that phones know to ask again.
         self.version = 0
 
@@ -89,7 +89,7 @@ class ScorePages(Feature):
 
     def hear(self, event: events.Event) -> None:
         if isinstance(event, events.HistoryChanged):
-            self._made, self.version = {}, self.version + 1
+            self._cache, self.version = {}, self.version + 1
 
     def intercept(self, event: DeviceEvent | inputs.Input) -> bool:
         if isinstance(event, ButtonEdge | inputs.PushButton | inputs.Choose):
@@ -106,12 +106,12 @@ class ScorePages(Feature):
 
     def step(self, now: float) -> None:
         """Left alone between matches, the kiosk leafs through the standings."""
-        if now >= self._made_until:
-            self._made, self._made_until = {}, now + KEPT_SECONDS
+        if now >= self._cache_until:
+            self._cache, self._cache_until = {}, now + CACHE_SECONDS
         form = self._menus.form
-        patience = _PATIENCE.get(form.key) if form else None
-        if patience is None or self._turn_page_at is None:
-            self._turn_page_at = patience and now + patience
+        limit = _IDLE_LIMITS.get(form.key) if form else None
+        if limit is None or self._turn_page_at is None:
+            self._turn_page_at = limit and now + limit
         elif form and now >= self._turn_page_at:
             self._turn_page_at = now + PAGE_SECONDS
             every = (Ranking(*each) for each in product(Game, (True, False), (False, True)))
@@ -127,7 +127,9 @@ class ScorePages(Feature):
             for key, (label, to) in which.switches().items()
         }
         choices["earlier"] = Choice(_PAST, FeaturePage(ScorePages._past), kiosk_only=True)
-        choices["evening"] = Choice(Text("New evening"), Invoke(ScorePages._anew), kiosk_only=True)
+        choices["evening"] = Choice(
+            Text("New evening"), Invoke(ScorePages._new_evening), kiosk_only=True
+        )
         grid = self._grid(which)
         lines = () if grid else (Text("No finished match with named players yet"),)
         return Form(which.title, choices, lines=lines, grid=grid, key="standings", lasting=True)
@@ -173,21 +175,21 @@ class ScorePages(Feature):
         if not (match := self._played(number)):
             return None
         scene = sheets.result_picture(match, self._stored(number).day, self._station.language)
-        return self._once((scene, size), lambda: as_png(scene, size) if size else as_png(scene))
+        return self._cached((scene, size), lambda: as_png(scene, size) if size else as_png(scene))
 
     def _grid(self, which: Ranking) -> Grid:
         def ranked() -> Grid:
             rows = self._club.standings(self._station.store.connection, *which)
             return standings_grid(which.game, rows) if rows else ()
 
-        return self._once(which, ranked)
+        return self._cached(which, ranked)
 
-    def _anew(self) -> Action:
+    def _new_evening(self) -> Action:
         self._station.store.new_evening = True
         return notices.info(Text("Tonight's standings start afresh with the next match"))
 
     def _past(self) -> Menu:
-        recent = self._once("recent", lambda: recent_matches(self._station.store.connection))
+        recent = self._cached("recent", lambda: recent_matches(self._station.store.connection))
         choices: Choices = {
             str(each.number): Choice(
                 Joined((each.day.isoformat(), GAMES[each.match.setup.game]), " "),
@@ -215,7 +217,7 @@ class ScorePages(Feature):
     def review(self, number: int, deal: int, done: int) -> Menu | Notice:
         if not ((match := self._played(number)) and deal < len(match.scored)):
             return _UNPLAYED
-        last = self._once((number, deal), lambda: match.scored[deal].deal_log.states()[-1])
+        last = self._cached((number, deal), lambda: match.scored[deal].deal_log.states()[-1])
         if not last.actions:
             return notices.info(Text("Only the score of that deal was kept"))
         return review(last, done, match.players_in(deal), Then(_review_at, number, deal))
@@ -275,13 +277,13 @@ class ScorePages(Feature):
         store = self._station.store
         if number == store.match_number:
             return StoredMatch(number, store.started, self._station.view.match)
-        return self._once(number, lambda: next(stored_matches(store.connection, number)))
+        return self._cached(number, lambda: next(stored_matches(store.connection, number)))
 
-    def _once(self, key: object, make: Callable[[], T]) -> T:
+    def _cached(self, key: object, make: Callable[[], T]) -> T:
         """Keep what is slow to make, since a page is made again at every change."""
-        if key not in self._made:
-            self._made[key] = make()
-        return cast(T, self._made[key])
+        if key not in self._cache:
+            self._cache[key] = make()
+        return cast(T, self._cache[key])
 
 
 def _review_at(done: int, number: int, deal: int) -> Action:

@@ -26,7 +26,7 @@ from controller.tracker.search import RIVALS_FOR_TRICKS
 from controller.tracker.steps import Step
 from controller.ui.menus.common import FormKey
 from controller.ui.views.hints import cards_of
-from controller.ui.views.shared import LAST_RESULT
+from controller.ui.views.shared_screen import LAST_RESULT
 from controller.words.translation import Language, say
 from display.scene import CardFace, Scene, SeatArea
 

@@ -31,9 +31,9 @@ def new_match(table: PublicTable, draft: NewMatch | None = None, focus: str | No
     def change(label: Text, value: object, **changes: Any) -> Choice[Action]:
         return Choice(label, Replace(Page(new_match, replace(draft, **changes))), value)
 
-    game, presets = _after(draft.game, Game), PRESETS[draft.game]
-    rules = _after(draft.rules, (config.usual_rules(draft.game), *presets.values()))
-    deals, minutes = _after((draft.deals, draft.minutes), _LENGTHS)
+    game, presets = _next_value(draft.game, Game), PRESETS[draft.game]
+    rules = _next_value(draft.rules, (config.usual_rules(draft.game), *presets.values()))
+    deals, minutes = _next_value((draft.deals, draft.minutes), _LENGTHS)
     named = tuple(shortened(name, draft.players) for name in draft.players if name)
     choices: Choices = {
         "start": Choice(Text("Start"), StartMatch(draft), minor=True),
@@ -43,10 +43,10 @@ def new_match(table: PublicTable, draft: NewMatch | None = None, focus: str | No
     for name, rule in RULE_CHOICES[draft.game].items():
         if rule.prominent:
             choices[name] = change(
-                rule.label, _shown(draft, name), rules=_turned(draft, name).rules
+                rule.label, _shown(draft, name), rules=_with_next_value(draft, name).rules
             )
     if len(config.modes) > 1:
-        mode = _after(draft.mode, config.modes)
+        mode = _next_value(draft.mode, config.modes)
         choices["way"] = change(Text("The table"), TRACKING_MODES[draft.mode], mode=mode)
     seats = Page(seating, draft.players, Then(_seated, draft))
     choices |= {
@@ -66,9 +66,9 @@ def _first_draft(table: PublicTable) -> NewMatch:
     return replace(draft, mode=config.nearest_mode(draft.mode))
 
 
-def _after(now: T, values: Iterable[T]) -> T:
-    ring = list(dict.fromkeys(values))
-    return ring[(ring.index(now) + 1) % len(ring)] if now in ring else ring[0]
+def _next_value(now: T, values: Iterable[T]) -> T:
+    distinct = list(dict.fromkeys(values))
+    return distinct[(distinct.index(now) + 1) % len(distinct)] if now in distinct else distinct[0]
 
 
 def _length(draft: NewMatch) -> Joined:
@@ -78,12 +78,12 @@ def _length(draft: NewMatch) -> Joined:
     return Joined(tuple(limits) or (whole,))
 
 
-def _back_with(draft: NewMatch) -> Action:
+def _return_to_new_match(draft: NewMatch) -> Action:
     return Replace(Page(new_match, draft, "start"), depth=2)
 
 
 def _seated(players: Players, draft: NewMatch) -> Action:
-    return _back_with(replace(draft, players=players))
+    return _return_to_new_match(replace(draft, players=players))
 
 
 def _shown(draft: NewMatch, rule: str) -> object:
@@ -91,17 +91,19 @@ def _shown(draft: NewMatch, rule: str) -> object:
     return RULE_CHOICES[draft.game][rule].values.get(now, now)
 
 
-def _turned(draft: NewMatch, rule: str) -> NewMatch:
+def _with_next_value(draft: NewMatch, rule: str) -> NewMatch:
     """Return the draft with the next value of one house rule."""
     values = RULE_CHOICES[draft.game][rule].values
-    changed: dict[str, Any] = {rule: _after(getattr(draft.rules, rule), values)}
+    changed: dict[str, Any] = {rule: _next_value(getattr(draft.rules, rule), values)}
     return replace(draft, rules=replace(draft.rules, **changed))
 
 
 def _all_rules(_: PublicTable, draft: NewMatch) -> Menu:
     choices: Choices = {
         name: Choice(
-            rule.label, Replace(Page(_all_rules, _turned(draft, name))), _shown(draft, name)
+            rule.label,
+            Replace(Page(_all_rules, _with_next_value(draft, name))),
+            _shown(draft, name),
         )
         for name, rule in RULE_CHOICES[draft.game].items()
     }
@@ -109,7 +111,7 @@ def _all_rules(_: PublicTable, draft: NewMatch) -> Menu:
         now, then = getattr(draft, name), Then(_limited, draft, name)
         stepper = Page(step_number, label, now or 0, range(most + 1), then, (1, 10, -1, -10))
         choices[name] = Choice(label, stepper, now or Text("No limit"))
-    choices["done"] = Choice(DONE, _back_with(draft))
+    choices["done"] = Choice(DONE, _return_to_new_match(draft))
     return Form(_MORE_RULES, choices, key="rules", back="done")
 
 

@@ -27,7 +27,7 @@ MOST_FOULS = 2
 WORTH_OFFERING = 0.03
 
 
-def raised(table: PublicTable, entries: Callable[[], Sequence[MenuEntry]]) -> Page | None:
+def current_prompt(table: PublicTable, entries: Callable[[], Sequence[MenuEntry]]) -> Page | None:
     """Return what the table has to say or ask now, if anything."""
     match, public = table.match, table.public
     if table.unsaved:

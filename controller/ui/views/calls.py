@@ -53,13 +53,13 @@ def calls(table: PublicTable) -> list[Call]:
         found += _of_shengji(deal, public.trump_is_guess) if isinstance(deal, ShengjiDeal) else ()
         for foul in table.fouls:
             trick = None if foul.play is None else deal.trick_number(foul.play)
-            found.append(Call((_named(foul.seat), "foul"), trick))
+            found.append(Call((_clip_name(foul.seat), "foul"), trick))
     if table.announced:
         found += _of_result(match.if_scored(table.announced).scored[-1], len(match.scored) + 1)
     return found
 
 
-def _named(thing: Seat | Team | PlayKind) -> str:
+def _clip_name(thing: Seat | Team | PlayKind) -> str:
     return thing.name.lower().replace("_", "-")
 
 
@@ -81,7 +81,7 @@ def _of_scores(match: Match, deal: Deal | None) -> Iterator[Call]:
 
 
 def _victory(team: Team | None) -> Call:
-    return Call(("drawn",) if team is None else (_named(team), "win-match"), lasting=True)
+    return Call(("drawn",) if team is None else (_clip_name(team), "win-match"), lasting=True)
 
 
 def _of_result(scored: ScoredDeal, number: int) -> Iterator[Call]:
@@ -92,17 +92,17 @@ def _of_result(scored: ScoredDeal, number: int) -> Iterator[Call]:
     if isinstance(result, Points):
         held = result.total < TAKEOVER
         team = result.banker.team if held else result.banker.team.other
-        clips = [*([] if result.banded else _points(result.total)), _named(team)]
+        clips = [*([] if result.banded else _points(result.total)), _clip_name(team)]
         clips += [] if held else ["take-bank"]
     else:
         team = result.order[0].team
-        clips = [*(["double"] if result.double else []), _named(team)]
+        clips = [*(["double"] if result.double else []), _clip_name(team)]
     if (gain := after[team] - before[team]) in (1, 2, 3):
         clips.append(f"up-{gain}")
-    elif clips[-1] == _named(team):
+    elif clips[-1] == _clip_name(team):
         clips.append("win-deal")
     for each in Team:
-        clips += [_named(each), "back-to-2"] if before[each] > after[each] is Rank.TWO else []
+        clips += [_clip_name(each), "back-to-2"] if before[each] > after[each] is Rank.TWO else []
     yield Call(tuple(clips), number, lasting=True)
 
 
@@ -116,9 +116,9 @@ def _of_opening(deal: Deal, number: int) -> Iterator[Call]:
     if not (isinstance(deal, GuandanDeal) and deal.terms.previous):
         return
     owed, *more = payments_owed(deal.terms.previous, by_place=True)
-    one = _named(owed.payer), "pays", _named(owed.receiver)
+    one = _clip_name(owed.payer), "pays", _clip_name(owed.receiver)
     due = deal.stage in (Stage.TRIBUTE, Stage.SCORING) and unplayed and not deal.out
-    yield Call((_named(owed.payer.team), "both-pay") if more else one, number, due)
+    yield Call((_clip_name(owed.payer.team), "both-pay") if more else one, number, due)
 
 
 def _plays(deal: Deal) -> Iterator[tuple[int, Play, object]]:
@@ -131,7 +131,7 @@ def _plays(deal: Deal) -> Iterator[tuple[int, Play, object]]:
 
 
 def _clip_of(reading: Reading) -> str:
-    kind = _named(reading.kind)
+    kind = _clip_name(reading.kind)
     return f"{kind}-{reading.rank.code}" if reading.kind in _SETS else kind
 
 
@@ -148,13 +148,13 @@ def _of_guandan(deal: GuandanDeal) -> Iterator[Call]:
         if 0 < count <= PUBLIC_COUNT:
             is_due = was > PUBLIC_COUNT or count <= NEARLY_OUT
             shown = count == deal.hands[seat].count and deal.stage is Stage.PLAY
-            yield Call((_named(seat), f"left-{count}"), None, shown, is_due)
+            yield Call((_clip_name(seat), f"left-{count}"), None, shown, is_due)
     for place, seat in enumerate(deal.out[:3], 1):
-        yield Call((_named(seat), f"place-{place}"))
-    yield from _taking_over(deal, [(index, play.seat) for index, play, _ in plays])
+        yield Call((_clip_name(seat), f"place-{place}"))
+    yield from _partner_leads(deal, [(index, play.seat) for index, play, _ in plays])
 
 
-def _taking_over(deal: GuandanDeal, plays: list[tuple[int, Seat]]) -> Iterator[Call]:
+def _partner_leads(deal: GuandanDeal, plays: list[tuple[int, Seat]]) -> Iterator[Call]:
     """接风: nobody beat the play with which a seat went out."""
     for seat in deal.out:
         own = [number for number, (_, by) in enumerate(plays) if by is seat]
@@ -163,13 +163,13 @@ def _taking_over(deal: GuandanDeal, plays: list[tuple[int, Seat]]) -> Iterator[C
         later = plays[own[-1] + 1 :]
         leads = not later or later[0][0] in deal.trick_starts
         if leads and (later[0][1] if later else deal.turn) is seat.partner:
-            yield Call((_named(seat.partner), "takes-over"), current=len(later) < 2)
+            yield Call((_clip_name(seat.partner), "takes-over"), current=len(later) < 2)
 
 
 def _of_shengji(deal: ShengjiDeal, trump_is_guess: bool) -> Iterator[Call]:
     if deal.trump_named and deal.banker is not None and not (deal.takes_bids or trump_is_guess):
         trump = f"trump-{deal.trump}" if deal.trump else "no-trump"
-        yield Call((trump, _named(deal.banker), "banks"), current=len(deal.trick_starts) < 4)
+        yield Call((trump, _clip_name(deal.banker), "banks"), current=len(deal.trick_starts) < 4)
     for index, play, name in _plays(deal):
         lead = deal.actions[deal.trick_starts[deal.trick_number(index) - 1]]
         if isinstance(lead, Play) and (clip := _shengji_play(deal, play, lead)):

@@ -9,7 +9,7 @@ from controller.table.match import Match, ScoredDeal
 from controller.ui.forms import Form, Grid
 from controller.ui.views.outcomes import ending, level_tiles, outcome
 from controller.ui.views.panels import panel
-from controller.ui.views.shared import header
+from controller.ui.views.shared_screen import header
 from controller.words.shortening import shortened
 from controller.words.text import Joined, Seated, Text
 from controller.words.translation import Language, Wording, say

@@ -20,14 +20,14 @@ POLL_SECONDS, HEARTBEAT_SECONDS, UPLOAD_SECONDS = 20, 5, 30
 _KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 
 
-def pages(folders: Iterable[str], entrances: Iterable[str]) -> list[web.RouteDef]:
+def pages(folders: Iterable[str], index_paths: Iterable[str]) -> list[web.RouteDef]:
     """The files of these folders, of which a later one prevails. Each entrance is the index."""
     found = {
         f"/{file.name}": file
         for each in folders
         for file in (files("display.web") / each).iterdir()
     }
-    found |= dict.fromkeys(entrances, found.pop("/index.html"))
+    found |= dict.fromkeys(index_paths, found.pop("/index.html"))
     return [web.get(path, partial(_page, file)) for path, file in found.items()]
 
 
