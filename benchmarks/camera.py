@@ -8,7 +8,7 @@ from statistics import median
 
 from controller.rules.moves import Play
 from controller.rules.seats import Seat
-from controller.station.devices.camera import CameraScanner, InBackground
+from controller.station.devices.camera import BackgroundScanner, CameraScanner
 from controller.station.devices.screen import KioskScreen
 from controller.station.hints.advisor import InlineAdvisor
 from controller.station.main_loop import PASS_SECONDS, run_once
@@ -28,12 +28,12 @@ class Film:
 
     fault = None
 
-    def __init__(self, felt):
-        self._felt = felt
+    def __init__(self, camera):
+        self._camera = camera
         self.frames = self.shoot()
 
     def shoot(self):
-        return cycle([self._felt.newest(0).picture.copy() for _ in range(3)])
+        return cycle([self._camera.newest(0).picture.copy() for _ in range(3)])
 
     def newest(self, now):
         return Frame(next(self.frames), now)
@@ -43,13 +43,13 @@ class Film:
 
 
 def main():
-    felt = FakeOverheadCamera(1, flicker=True)
-    film, screen = Film(felt), KioskScreen(ScreenSettings(window=(1920, 1080)))
+    camera = FakeOverheadCamera(1, flicker=True)
+    film, screen = Film(camera), KioskScreen(ScreenSettings(window=(1920, 1080)))
     config = TableConfig(lambda: Seat.SOUTH, camera=True)
     station = Station(
         SqliteLogStore(database.in_memory()), config, Language.CHINESE, InlineAdvisor()
     )
-    station.sources.append(InBackground(CameraScanner(film, Recogniser(), felt.calibration)))
+    station.sources.append(BackgroundScanner(CameraScanner(film, Recogniser(), camera.calibration)))
     station.menus.choose("start")
 
     def run(seconds, done=lambda: False):
@@ -66,13 +66,13 @@ def main():
     run(1)
     for number, rank in enumerate("3456789TJQKA"):
         seat = number % 4
-        felt.lift(seat)
+        camera.lift(seat)
         film.frames = film.shoot()
         run(1)
-        felt.lay(seat, {suit: suit + rank for suit in "SCD"})
-        felt.reach(seat)
+        camera.lay(seat, {suit: suit + rank for suit in "SCD"})
+        camera.reach(seat)
         film.frames = film.shoot()
-        felt.withdraw(seat)
+        camera.withdraw(seat)
         clear = film.shoot()
         run(0.5)
         film.frames = clear

@@ -11,7 +11,7 @@ import typer
 from vision.detect.recogniser import Recogniser
 from vision.render import tables
 from vision.render.film import Conditions
-from vision.training.trials import FilmScore, judge
+from vision.training.film_scoring import FilmScore, score_film
 
 USUAL = Conditions((1920, 1080), 36, tables.felt, fans_at=(1.5, 1.6), plain_deck=True)
 CONDITIONS = {
@@ -41,7 +41,7 @@ def conditions(films: int = 10, seed: int = 0) -> None:
     for name, condition in CONDITIONS.items():
         score = FilmScore()
         for number in range(films):
-            judge(recogniser, f"{seed} {name} {number}", condition, SECONDS, False, score)
+            score_film(recogniser, f"{seed} {name} {number}", condition, SECONDS, False, score)
         show(name, score)
 
 
@@ -51,7 +51,7 @@ def careless(films: int = 30, seed: int = 0) -> None:
     recogniser, score = Recogniser(), FilmScore()
     for number in range(films):
         condition = replace(Conditions.invented(Random(f"{seed} {number}")), plain_deck=True)
-        judge(recogniser, f"{seed} careless {number}", condition, SECONDS, True, score)
+        score_film(recogniser, f"{seed} careless {number}", condition, SECONDS, True, score)
     show("careless", score)
     for band in range(len(BINS) + 1):
         if rows := [each for each in score.chances if bisect(BINS, each[0]) == band]:

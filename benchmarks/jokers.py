@@ -15,7 +15,7 @@ from vision.detect.recogniser import Recogniser
 from vision.names import JOKERS, PACK
 from vision.render.fakes import FakeOverheadCamera
 from vision.render.jokers import JokerStyle
-from vision.track.watcher import LOOK_SECONDS, Watcher
+from vision.track.watcher import LOOK_SECONDS, OverheadWatcher
 
 SURE = 0.9
 
@@ -41,27 +41,33 @@ class Answer(NamedTuple):
 Player = Callable[[list[str]], Answer]
 
 
-def photographed(felt: FakeOverheadCamera, recogniser: Recogniser, rng: Random) -> Player:
+def photographed(camera: FakeOverheadCamera, recogniser: Recogniser, rng: Random) -> Player:
     def play(cards: list[str]) -> Answer:
-        felt.lay(zone := rng.randrange(4), dict(enumerate(cards)))
-        reading = recogniser.read(felt.calibration.zones[zone].cut(felt.picture()), felt.deck.index)
-        felt.lift(zone)
-        seen = (*reading.cards, *reading.doubts)
+        camera.lay(zone := rng.randrange(4), dict(enumerate(cards)))
+        reading = recogniser.read(
+            camera.calibration.zones[zone].cut(camera.picture()), camera.deck.index
+        )
+        camera.lift(zone)
+        seen = (*reading.cards, *reading.uncounted)
         return Answer([Found(each.name, each.sure) for each in seen], reading.sure)
 
     return play
 
 
-def watched(felt: FakeOverheadCamera, recogniser: Recogniser, rng: Random, heap: bool) -> Player:
-    watcher, keys, clock = Watcher(recogniser), itertools.count(), itertools.count(0, LOOK_SECONDS)
+def watched(camera: FakeOverheadCamera, recogniser: Recogniser, rng: Random, heap: bool) -> Player:
+    watcher, keys, clock = (
+        OverheadWatcher(recogniser),
+        itertools.count(),
+        itertools.count(0, LOOK_SECONDS),
+    )
 
     def play(cards: list[str]) -> Answer:
         # The last play is long over, so that its twin is not taken for it.
-        settle(felt, watcher, itertools.islice(clock, 0, None, 4), 5)
+        settle(camera, watcher, itertools.islice(clock, 0, None, 4), 5)
         seat, laid = rng.randrange(4), {next(keys): card for card in cards}
-        (felt.throw if heap else felt.lay)(seat, laid)
-        new = [seen for seen in settle(felt, watcher, clock, 6) if seen.names]
-        felt.lift(seat)
+        (camera.throw if heap else camera.lay)(seat, laid)
+        new = [seen for seen in settle(camera, watcher, clock, 6) if seen.names]
+        camera.lift(seat)
         return Answer([Found(s.names[0][0], s.names[0][1] * s.new > SURE) for s in new])
 
     for _ in range(6 if heap else 1):
@@ -93,13 +99,13 @@ def main(view: View = View.TABLE, count: int = 1000, seed: int = 0) -> None:
     rng, recogniser = Random(seed), Recogniser()
     tallies = {style: Counter[str]() for style in JokerStyle}
     for number, style in zip(range(0, count, PLAYS_PER_DECK), itertools.cycle(JokerStyle)):
-        felt = FakeOverheadCamera(
+        camera = FakeOverheadCamera(
             seed * 100_000 + number, index_height=rng.uniform(30, 40), jokers=style
         )
         if view is View.PHOTO:
-            play = photographed(felt, recogniser, rng)
+            play = photographed(camera, recogniser, rng)
         else:
-            play = watched(felt, recogniser, rng, view is View.HEAP)
+            play = watched(camera, recogniser, rng, view is View.HEAP)
         for cards in plays_with_jokers(rng):
             tallies[style].update(score(cards, play(cards)))
     for kind, tally in (*tallies.items(), ("all", sum(tallies.values(), Counter[str]()))):

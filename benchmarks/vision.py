@@ -20,8 +20,8 @@ from vision.detect.recogniser import Recogniser
 from vision.detect.teaching import TeachingError
 from vision.names import JOKERS, PACK
 from vision.render.fakes import FakeOverheadCamera
-from vision.track.reports import Fan, Report, Seen
-from vision.track.watcher import LOOK_SECONDS, Watcher
+from vision.track.reports import CardsLaid, Report, SeenCard
+from vision.track.watcher import LOOK_SECONDS, OverheadWatcher
 
 PLAYS_PER_DECK = 10
 PATIENCE_SECONDS = 5
@@ -54,11 +54,13 @@ def plays(count: int = 1000, seed: int = 0) -> None:
     rng, recogniser, tally = Random(seed), Recogniser(), Counter[str]()
     for number in range(count):
         if number % PLAYS_PER_DECK == 0:
-            felt = FakeOverheadCamera(seed * 100_000 + number, index_height=rng.uniform(30, 40))
+            camera = FakeOverheadCamera(seed * 100_000 + number, index_height=rng.uniform(30, 40))
         cards, zone = draw_play(rng, number % 2 == 0, number % 5 == 0), number % 4
-        felt.lay(zone, dict(enumerate(cards)))
-        reading = recogniser.read(felt.calibration.zones[zone].cut(felt.picture()), felt.deck.index)
-        felt.lift(zone)
+        camera.lay(zone, dict(enumerate(cards)))
+        reading = recogniser.read(
+            camera.calibration.zones[zone].cut(camera.picture()), camera.deck.index
+        )
+        camera.lift(zone)
         right = Counter(reading.names) == Counter(cards)
         tally.update(exact=right, sure=reading.sure, sure_but_wrong=reading.sure and not right)
     print(f"{count} plays: " + ", ".join(f"{name} {int(n)}" for name, n in tally.items()))
@@ -70,15 +72,15 @@ def heap(count: int = 60, seed: int = 0) -> None:
     rng, recogniser, clock = Random(seed), Recogniser(), itertools.count(0, LOOK_SECONDS)
     times, totals, exact = list[float](), list[float](), 0
     while len(times) < count:
-        felt, watcher = (
+        camera, watcher = (
             FakeOverheadCamera(seed * 100_000 + len(times), flicker=True),
-            Watcher(recogniser),
+            OverheadWatcher(recogniser),
         )
-        settle(felt, watcher, clock, 2)
+        settle(camera, watcher, clock, 2)
         pack = rng.sample(PACK * 2, 80)
         for start in range(0, len(pack), 5):
-            felt.throw(start // 5 % 4, dict(enumerate(pack[start : start + 5], start)))
-            steps = [timed_step(felt, watcher, next(clock)) for _ in range(6)]
+            camera.throw(start // 5 % 4, dict(enumerate(pack[start : start + 5], start)))
+            steps = [timed_step(camera, watcher, next(clock)) for _ in range(6)]
             if start >= 50:
                 new = [seen.names[0][0] for _, read in steps for seen in read if seen.names]
                 exact += Counter(new) == Counter(pack[start : start + 5])
@@ -101,16 +103,19 @@ def table(count: int = 400, seed: int = 0) -> None:
     clock, keys, started = itertools.count(0, LOOK_SECONDS), itertools.count(), time.process_time()
     for number in range(count):
         if number % 40 == 0:
-            felt, watcher = FakeOverheadCamera(seed * 100_000 + number), Watcher(recogniser)
-            settle(felt, watcher, clock)
+            camera, watcher = (
+                FakeOverheadCamera(seed * 100_000 + number),
+                OverheadWatcher(recogniser),
+            )
+            settle(camera, watcher, clock)
         zone = number % 4
         if rng.random() > 1 / 3:
-            felt.lift(zone)
-            settle(felt, watcher, clock)
+            camera.lift(zone)
+            settle(camera, watcher, clock)
         cards = draw_play(rng, rng.random() < 0.5, rng.random() < 0.2)[: rng.randint(1, 8)]
-        felt.lay(zone, {next(keys): card for card in cards})
-        felt.reach(zone, 0.25)
-        new = settle(felt, watcher, clock)
+        camera.lay(zone, {next(keys): card for card in cards})
+        camera.reach(zone, 0.25)
+        new = settle(camera, watcher, clock)
         tally.update(
             exact=Counter(seen.names[0][0] for seen in new if seen.names) == Counter(cards)
         )
@@ -123,58 +128,69 @@ def teaching(decks: int = 10, index_height: float = 24) -> None:
     """Small cards, read before and after the whole pack has been shown once."""
     rng, tally = Random(0), Counter[str]()
     for seed in range(decks):
-        felt, readers = (
+        camera, readers = (
             FakeOverheadCamera(seed, index_height=index_height),
             (Recogniser(), Recogniser()),
         )
         for zone in range(4):
-            felt.lay(zone, dict(enumerate([*PACK[zone:52:4], *JOKERS[zone : zone + 1]])))
+            camera.lay(zone, dict(enumerate([*PACK[zone:52:4], *JOKERS[zone : zone + 1]])))
         try:
-            readers[1].teach(felt.picture(), PACK)
+            readers[1].teach(camera.picture(), PACK)
         except TeachingError:
             tally["lessons refused"] += 1
             continue
         for _ in range(20):
             cards = draw_play(rng, twins=True, jokers=rng.random() < 0.2)
-            felt.lift(0)
-            felt.lay(0, dict(enumerate(cards)))
+            camera.lift(0)
+            camera.lay(0, dict(enumerate(cards)))
             tally["plays"] += 1
             for name, reader in zip(("untaught", "taught"), readers, strict=True):
-                reading = reader.read(felt.calibration.zones[0].cut(felt.picture()), index_height)
+                reading = reader.read(
+                    camera.calibration.zones[0].cut(camera.picture()), index_height
+                )
                 tally[f"{name} exact"] += Counter(reading.names) == Counter(cards)
                 tally[f"{name} sure"] += reading.sure
     print(", ".join(f"{name} {count}" for name, count in tally.items()))
 
 
 def settle(
-    felt: FakeOverheadCamera, watcher: Watcher, clock: Iterator[float], frames: int = 7
-) -> list[Seen]:
+    camera: FakeOverheadCamera, watcher: OverheadWatcher, clock: Iterator[float], frames: int = 7
+) -> list[SeenCard]:
     """The cards that these frames report as more likely new than not."""
     times = itertools.islice(clock, frames)
-    return new_cards(report for now in times for report in watcher.step(felt.newest(now)))
+    return new_cards(report for now in times for report in watcher.step(camera.newest(now)))
 
 
-def new_cards(reports: Iterable[Report]) -> list[Seen]:
-    return [seen for fan in reports if isinstance(fan, Fan) for seen in fan.cards if seen.new > 0.5]
+def new_cards(reports: Iterable[Report]) -> list[SeenCard]:
+    return [
+        seen
+        for fan in reports
+        if isinstance(fan, CardsLaid)
+        for seen in fan.cards
+        if seen.new > 0.5
+    ]
 
 
 @app.command()
 def speed() -> None:
     """A full frame, a photo, a still table, and the wait after the hand has left."""
-    recogniser, felt = Recogniser(), FakeOverheadCamera(0, flicker=True)
-    felt.deck.four_corners = False
+    recogniser, camera = Recogniser(), FakeOverheadCamera(0, flicker=True)
+    camera.deck.four_corners = False
     for zone in range(4):
-        felt.lay(zone, dict(enumerate(PACK[zone * 13 :][:2])))
-    picture = felt.picture()
+        camera.lay(zone, dict(enumerate(PACK[zone * 13 :][:2])))
+    picture = camera.picture()
     shown = sum(len(card.indices) for card in recogniser.read(picture, 36).cards)
     frame = milliseconds(lambda: recogniser.read(picture, 36))
     print(f"calibrated 1080p frame, {shown} indices: {frame:.1f} ms")
     print(f"the same at unknown scale: {milliseconds(lambda: recogniser.read(picture)):.1f} ms")
-    watcher, clock = Watcher(recogniser, felt.calibration), itertools.count(0, LOOK_SECONDS)
-    settle(felt, watcher, clock)
-    still = statistics.fmean(timed_step(felt, watcher, next(clock))[0] for _ in range(150))
+    watcher, clock = (
+        OverheadWatcher(recogniser, camera.calibration),
+        itertools.count(0, LOOK_SECONDS),
+    )
+    settle(camera, watcher, clock)
+    still = statistics.fmean(timed_step(camera, watcher, next(clock))[0] for _ in range(150))
     print(f"a still table with sensor noise: {still / LOOK_SECONDS:.1%} of a core")
-    waits = [wait_for_cards(felt, watcher, clock, seed) for seed in range(20)]
+    waits = [wait_for_cards(camera, watcher, clock, seed) for seed in range(20)]
     print(
         f"hand gone to cards read: median {statistics.median(waits):.3f} s, most {max(waits):.3f}"
     )
@@ -182,26 +198,28 @@ def speed() -> None:
     print(f"peak memory, with the fake camera: {peak:.0f} MB")
 
 
-def timed_step(felt: FakeOverheadCamera, watcher: Watcher, now: float) -> tuple[float, list[Seen]]:
+def timed_step(
+    camera: FakeOverheadCamera, watcher: OverheadWatcher, now: float
+) -> tuple[float, list[SeenCard]]:
     """The CPU time of one step, and the new cards that it read."""
-    frame, started = felt.newest(now), time.process_time()
+    frame, started = camera.newest(now), time.process_time()
     reports = watcher.step(frame)
     return time.process_time() - started, new_cards(reports)
 
 
 def wait_for_cards(
-    felt: FakeOverheadCamera, watcher: Watcher, clock: Iterator[float], seed: int
+    camera: FakeOverheadCamera, watcher: OverheadWatcher, clock: Iterator[float], seed: int
 ) -> float:
     """At worst the hand leaves just after a frame. Frames that come during a step are lost."""
-    felt.lift(0)
-    settle(felt, watcher, clock, 50)
-    felt.lay(0, dict(enumerate(draw_play(Random(seed), twins=True, jokers=False))))
-    felt.reach(0)
-    timed_step(felt, watcher, next(clock))
-    felt.withdraw(0)
+    camera.lift(0)
+    settle(camera, watcher, clock, 50)
+    camera.lay(0, dict(enumerate(draw_play(Random(seed), twins=True, jokers=False))))
+    camera.reach(0)
+    timed_step(camera, watcher, next(clock))
+    camera.withdraw(0)
     waited = LOOK_SECONDS
     while waited < PATIENCE_SECONDS:
-        spent, read = timed_step(felt, watcher, next(clock))
+        spent, read = timed_step(camera, watcher, next(clock))
         if read:
             return waited + spent
         waited += max(spent, LOOK_SECONDS)

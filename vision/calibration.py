@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from vision.detect.cards import DetectedCard
-from vision.detect.quality import OVERVIEW_WIDTH, mask_of, overview, paper_of
+from vision.detect.quality import OVERVIEW_WIDTH, mask_of, overview, paper_colour_of
 from vision.documents import Document, StoredPicture, read_document, write_document
 from vision.pixels import Box, Picture
 
@@ -57,7 +57,7 @@ class Calibration(Document):
 def calibrate_dealing(picture: Picture, card: DetectedCard) -> Calibration:
     """Measure the upward camera by one card, held at the height where cards will pass."""
     whole, small = Box.of(picture), overview(picture)
-    blue, green, red = paper_of(picture, [card])
+    blue, green, red = paper_colour_of(picture, [card])
     under = mask_of([card], OVERVIEW_WIDTH / whole.width, small.shape)
     return Calibration(
         size=(whole.width, whole.height),

@@ -13,5 +13,5 @@ class PictureEdge(StrEnum):
     LEFT = "left"
 
     @property
-    def way(self) -> complex:
+    def direction(self) -> complex:
         return SIDES[list(PictureEdge).index(self)]

@@ -140,7 +140,7 @@ def _read(
         save_picture(annotated(picture, reading), drawing)
     unsure = [
         {"card": card.name, "others": card.others, "counted": card in reading.cards}
-        for card in (*reading.cards, *reading.doubts)
+        for card in (*reading.cards, *reading.uncounted)
         if not (card.sure and card in reading.cards)
     ]
     line = {"file": image, "cards": reading.names, "sure": reading.sure, "ms": ms}

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from controller.table.match import Match
 
 
-class _Filming(NamedTuple):
+class _VideoOptions(NamedTuple):
     south: PictureEdge
     draw: Path | None
     language: Language
@@ -56,20 +56,20 @@ def watch(
     match: Match | None = None
     with reporting():
         try:
-            for watched in _deals(
+            for deal in _deals(
                 file,
                 lambda: _start(game, rules, levels, first),
                 tags,
-                _Filming(south, draw, language),
+                _VideoOptions(south, draw, language),
             ):
-                _warn((stretch.in_words() for stretch in watched.lost), language)
+                _warn((stretch.in_words() for stretch in deal.lost), language)
                 if as_json:
-                    print(json.dumps(watched.record), flush=True)
+                    print(json.dumps(deal.record), flush=True)
                     continue
-                if match and watched.number == 1:
+                if match and deal.number == 1:
                     _print_sheet(match, language)
-                match = watched.match
-                _narrate(watched, language)
+                match = deal.match
+                _narrate(deal, language)
         finally:
             if match:
                 _print_sheet(match, language)
@@ -101,7 +101,7 @@ def _start(
 
 
 def _deals(
-    file: Path, start: Callable[[], "StartMatch"], tags: Path | None, filming: _Filming
+    file: Path, start: Callable[[], "StartMatch"], tags: Path | None, options: _VideoOptions
 ) -> Iterator["RefereedDeal"]:
     from controller.exchange.decks import all_tags
     from controller.exchange.tag_maps import read_packs
@@ -112,46 +112,48 @@ def _deals(
         head = opened.peek(4096)[:4096]
         # Every video format has zero bytes in its header, and no tape has any.
         if b"\0" in head and tags is None:
-            yield from _filmed(file, start(), filming)
-        elif filming.draw:
+            yield from _deals_of_video(file, start(), options)
+        elif options.draw:
             raise ValueError(f"--draw needs a video, and {file} is not one")
         elif head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{"):
-            yield from _replayed(file)
+            yield from _deals_of_evidence(file)
         elif tags:
             deck = all_tags(read_packs(tags))
-            watching, tape = RecordingReferee(start(), False, deck), Tape(file, opened, deck)
+            referee, tape = RecordingReferee(start(), False, deck), Tape(file, opened, deck)
             with _progress_bar(lambda: tape.progress):
-                yield from watching.play(tape)
+                yield from referee.play(tape)
         else:
             raise ValueError(
                 f"{file} is not a video. If it is a tape, give its tag map with --tags"
             )
 
 
-def _filmed(file: Path, start: "StartMatch", filming: _Filming) -> Iterator["RefereedDeal"]:
+def _deals_of_video(
+    file: Path, start: "StartMatch", options: _VideoOptions
+) -> Iterator["RefereedDeal"]:
     from controller.station.devices.joker_names import JokerNames
     from controller.station.watch.recordings import Video
     from controller.station.watch.referee import RecordingReferee
 
-    if (out := filming.draw) and out.suffix.lower() != ".mp4":
+    if (out := options.draw) and out.suffix.lower() != ".mp4":
         raise ValueError(f"--draw: {out} must end in .mp4")
     if out and out.exists():
         raise ValueError(f"--draw: {out} is there already; choose another name")
-    watching = RecordingReferee(start, True, {}, language=filming.language)
-    with closing(Video(file, filming.south)) as video, ExitStack() as stack:
-        stack.callback(watching.finish)
-        watching.equip(lambda station: JokerNames(station, video.scanner))
+    referee = RecordingReferee(start, True, {}, language=options.language)
+    with closing(Video(file, options.south)) as video, ExitStack() as stack:
+        stack.callback(referee.finish)
+        referee.add_feature(lambda station: JokerNames(station, video.scanner))
         if out:
             from controller.station.watch.annotated_video import AnnotatedVideo
 
-            watching.equip(lambda station: AnnotatedVideo(station, video.scanner, out))
+            referee.add_feature(lambda station: AnnotatedVideo(station, video.scanner, out))
         with _progress_bar(lambda: video.progress):
-            yield from watching.play(video)
-        rest = [stretch.in_words() for stretch in watching.stretches.take_until(math.inf)]
-        _warn(rest if video.saw_cards else [video.why_unread()], filming.language)
+            yield from referee.play(video)
+        rest = [stretch.in_words() for stretch in referee.stretches.take_until(math.inf)]
+        _warn(rest if video.saw_cards else [video.why_unread()], options.language)
 
 
-def _replayed(file: Path) -> Iterator["RefereedDeal"]:
+def _deals_of_evidence(file: Path) -> Iterator["RefereedDeal"]:
     from controller.exchange.evidence_files import read_deals
     from controller.rules.games import game_of
     from controller.station.watch.referee import RecordingReferee
@@ -189,10 +191,10 @@ def _progress_bar(done: Callable[[], float]) -> Iterator[None]:
         yield
 
 
-def _narrate(watched: "RefereedDeal", language: Language) -> None:
+def _narrate(deal: "RefereedDeal", language: Language) -> None:
     from controller.ui.views.narration import narrate
 
-    for line in narrate(watched.match, watched.number, watched.deal_log):
+    for line in narrate(deal.match, deal.number, deal.deal_log):
         print(say(line, language), flush=True)
 
 

@@ -20,25 +20,25 @@ from controller.words.text import Text
 from display.scene import Picture, Scene
 from vision.detect.recogniser import Recogniser
 from vision.pixels import Frame
-from vision.render.fakes import DealingWindow, FakeOverheadCamera
+from vision.render.fakes import FakeDealingCamera, FakeOverheadCamera
 
 REACH_SECONDS = 0.25
 
 
-class _Troubled:
+class _UnreliableCamera:
     """The overhead camera, whose frames are now and then blurred or crossed by a hand."""
 
-    def __init__(self, felt: FakeOverheadCamera, rate: Callable[[], float], chance: Random) -> None:
-        self._felt, self._rate, self._rng = felt, rate, chance
+    def __init__(self, camera: FakeOverheadCamera, rate: Callable[[], float], rng: Random) -> None:
+        self._camera, self._rate, self._rng = camera, rate, rng
         self.fault: str | None = None
 
     def newest(self, now: float) -> Frame | None:
         if self._rng.random() < self._rate():
             if self._rng.random() < 0.5:
-                self._felt.blur()
+                self._camera.blur()
             else:
-                self._felt.reach(self._rng.randrange(4), 0.01)
-        frame, self.fault = self._felt.newest(now), self._felt.fault
+                self._camera.reach(self._rng.randrange(4), 0.01)
+        frame, self.fault = self._camera.newest(now), self._camera.fault
         return frame
 
     def close(self) -> None:
@@ -82,20 +82,25 @@ class RenderedTable(Surface):
     camera = True
     deals_in_turn = True
 
-    def __init__(self, chance: Random, clock: Callable[[], float]) -> None:
-        super().__init__(chance, clock)
-        deck = chance.randrange(1 << 30)
-        self._felt, self._window = FakeOverheadCamera(deck), DealingWindow(deck)
+    def __init__(self, rng: Random, clock: Callable[[], float]) -> None:
+        super().__init__(rng, clock)
+        deck = rng.randrange(1 << 30)
+        self._camera, self._dealing_camera = FakeOverheadCamera(deck), FakeDealingCamera(deck)
         self._recogniser = Recogniser()
         self.overhead: CameraScanner | None = None
 
     def connect(self, station: Station) -> None:
-        camera = _Troubled(self._felt, lambda: self.readers.missed, self._rng)
+        camera = _UnreliableCamera(self._camera, lambda: self.readers.missed, self._rng)
         self.overhead = CameraScanner(camera, self._recogniser)
-        self._window.plug()
+        self._dealing_camera.plug()
         station.sources += [
             self.overhead,
-            CameraScanner(self._window, self._recogniser, self._window.calibration, dealing=True),
+            CameraScanner(
+                self._dealing_camera,
+                self._recogniser,
+                self._dealing_camera.calibration,
+                dealing=True,
+            ),
         ]
 
     def features(self, station: Station) -> list[Feature]:
@@ -103,7 +108,7 @@ class RenderedTable(Surface):
         return [CameraInset(station, self.overhead)]
 
     def unplug(self, seconds: float) -> None:
-        self._felt.unplug(seconds)
+        self._camera.unplug(seconds)
 
     def lay(
         self,
@@ -114,26 +119,26 @@ class RenderedTable(Surface):
     ) -> None:
         super().lay(zone, pieces)
         if zone == DEALING_ZONE:
-            self._window.show(pieces[0].card)
+            self._dealing_camera.show(pieces[0].card)
             return
         if not lie.held:
-            self._felt.lay(zone, {piece: piece.card for piece in pieces}, hidden, not lie.face_up)
-        self._felt.reach(zone, REACH_SECONDS)
+            self._camera.lay(zone, {piece: piece.card for piece in pieces}, hidden, not lie.face_up)
+        self._camera.reach(zone, REACH_SECONDS)
 
     def scatter(self, zone: int, pieces: Sequence[PhysicalCard]) -> None:
         super().lay(zone, pieces)
         for piece in pieces:
-            self._felt.lay(zone, {piece: piece.card}, face_down=True)
-        self._felt.reach(zone, 2 * REACH_SECONDS)
+            self._camera.lay(zone, {piece: piece.card}, face_down=True)
+        self._camera.reach(zone, 2 * REACH_SECONDS)
 
     def lift(self, zone: int, pieces: Sequence[PhysicalCard] | None = None) -> None:
         super().lift(zone, pieces)
         if zone == DEALING_ZONE:
-            self._window.clear()
+            self._dealing_camera.clear()
         else:
-            self._felt.lift(zone, pieces)
-            self._felt.reach(zone, REACH_SECONDS)
+            self._camera.lift(zone, pieces)
+            self._camera.reach(zone, REACH_SECONDS)
 
     def spread(self, zone: int, pieces: Sequence[PhysicalCard]) -> None:
-        self._felt.spread(zone)
-        self._felt.reach(zone, REACH_SECONDS)
+        self._camera.spread(zone)
+        self._camera.reach(zone, REACH_SECONDS)

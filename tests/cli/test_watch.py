@@ -94,11 +94,11 @@ def test_a_tape_needs_its_tag_map(tape, tmp_path):
 
 def film(path, codec="mp4v", turn=lambda picture: picture):
     """South leads a pair and East beats it, in seven seconds at five frames a second."""
-    felt, writer = FakeOverheadCamera(2), None
+    camera, writer = FakeOverheadCamera(2), None
     for frame in range(35):
         if frame in (5, 20):
-            felt.lay(0, {1: "D3", 2: "C3"}) if frame == 5 else felt.lay(1, {3: "DA", 4: "CA"})
-        picture = np.ascontiguousarray(turn(felt.picture()))
+            camera.lay(0, {1: "D3", 2: "C3"}) if frame == 5 else camera.lay(1, {3: "DA", 4: "CA"})
+        picture = np.ascontiguousarray(turn(camera.picture()))
         size = picture.shape[1::-1]
         writer = writer or cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), 5, size)
         writer.write(picture)

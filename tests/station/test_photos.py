@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from controller.rules.cards import PACK
-from controller.station.phones.photos import hand_in, with_photo
+from controller.station.phones.photos import merge_photos, with_photo
 from harness.positions import cards
 
 
@@ -24,7 +24,7 @@ def fan(seed):
 )
 def test_photos_of_one_fan_give_the_hand(parts):
     for hand in map(fan, range(100)):
-        assert sorted(hand_in([hand[start:end] for start, end in parts], 27)) == sorted(hand)
+        assert sorted(merge_photos([hand[start:end] for start, end in parts], 27)) == sorted(hand)
 
 
 def test_a_card_that_the_player_took_away_does_not_return_with_the_next_photo():

@@ -282,8 +282,8 @@ def test_the_doctor_measures_a_stack(tmp_path, monkeypatch, cards, code):
 
 def camera_box(data):
     (data / "settings.toml").write_text('language = "en"')
-    box, felt, saved = AssembledStation(data), FakeOverheadCamera(1), []
-    scanner = CameraScanner(felt, Recogniser(), None)
+    box, camera, saved = AssembledStation(data), FakeOverheadCamera(1), []
+    scanner = CameraScanner(camera, Recogniser(), None)
     tools = [
         CameraAiming(box.station, scanner, saved.append),
         DeckTeaching(box.station, [scanner], data / "taught-deck.json"),
@@ -293,15 +293,15 @@ def camera_box(data):
         *tools,
         SetupHome(box.station, tools, StickBackups(box.station, data)),
     ]
-    return box, felt, saved
+    return box, camera, saved
 
 
 def test_the_kiosk_shows_what_the_camera_reads_and_is_told_which_edge_is_south(tmp_path):
-    box, felt, saved = camera_box(tmp_path)
+    box, camera, saved = camera_box(tmp_path)
     box.menu("setup", "camera")
     box.wait(0.5)
     assert (box.panel.lines, box.panel.figure.size) == (("No card is seen yet",), (640, 360))
-    felt.lay(1, {1: "SA"})
+    camera.lay(1, {1: "SA"})
     box.wait(2)
     assert box.panel.lines == ("All is well",)
     box.tap("turn")
@@ -312,17 +312,17 @@ def test_the_kiosk_shows_what_the_camera_reads_and_is_told_which_edge_is_south(t
 
 
 def test_while_a_deal_is_in_play_the_live_picture_shows_no_card_that_is_held(tmp_path):
-    box, felt, _ = camera_box(tmp_path)
+    box, camera, _ = camera_box(tmp_path)
     box.station.send(StartMatch(NewMatch(Game.GUANDAN, HOME)))
-    felt.lay(1, {1: "SA"})
-    felt.hold(3, ["H5", "H6", "D7", "C8", "S9", "HT", "DJ"])
+    camera.lay(1, {1: "SA"})
+    camera.hold(3, ["H5", "H6", "D7", "C8", "S9", "HT", "DJ"])
     box.menu("setup", "camera")
     box.wait(3)
     figure = box.panel.figure
     shown = np.frombuffer(figure.rgb, np.uint8).reshape(*figure.size[::-1], 3)
     read = (
         Recogniser().read(p).names
-        for p in (felt.picture(), cv2.resize(shown[..., ::-1], (1920, 1080)))
+        for p in (camera.picture(), cv2.resize(shown[..., ::-1], (1920, 1080)))
     )
     assert [len(names) > 3 for names in read] == [True, False]
     assert [outline.label for outline in figure.outlines[:-4]] == ["♠A"]
@@ -330,10 +330,10 @@ def test_while_a_deal_is_in_play_the_live_picture_shows_no_card_that_is_held(tmp
 
 
 def test_the_kiosk_says_what_keeps_the_camera_from_reading(tmp_path, monkeypatch):
-    box, felt, _ = camera_box(tmp_path)
+    box, camera, _ = camera_box(tmp_path)
     box.station.send(StartMatch(NewMatch(Game.GUANDAN, HOME)))
     covered = np.zeros((360, 640, 3), np.uint8)
-    monkeypatch.setattr(felt, "picture", lambda now: covered)
+    monkeypatch.setattr(camera, "picture", lambda now: covered)
     box.wait(5)
     assert box.station.scene().prompt.text == "It is too dark: add light"
     box.station.close()
@@ -351,9 +351,9 @@ def test_which_edge_is_south_is_kept_in_the_settings(tmp_path):
 
 
 def test_the_jokers_are_taught_on_the_kiosk(tmp_path):
-    box, felt, _ = camera_box(tmp_path)
-    felt.lay(0, {1: "BJ"})
-    felt.lay(2, {2: "LJ"})
+    box, camera, _ = camera_box(tmp_path)
+    camera.lay(0, {1: "BJ"})
+    camera.lay(2, {2: "LJ"})
     box.menu("setup", "teach")
     box.wait(0.5)
     box.tap("learn")

@@ -18,12 +18,12 @@ GAMMA = 2.2
 @cache
 def table():
     """Linear light: a corner of dark cloth, the same with a fan on it, and a box on the fan."""
-    felt = FakeOverheadCamera(2)
-    bare = felt.picture()
-    felt.lay(0, {1: "S8", 2: "H9", 3: "CT"})
-    view = Box.around([felt.position(0, 2)], 160).within(Box.of(bare))
-    card = Box.around([felt.position(0, 3) - view.origin], 54)
-    lights = [np.float32(view.cut(each) / 255) ** GAMMA for each in (bare, felt.picture())]
+    camera = FakeOverheadCamera(2)
+    bare = camera.picture()
+    camera.lay(0, {1: "S8", 2: "H9", 3: "CT"})
+    view = Box.around([camera.position(0, 2)], 160).within(Box.of(bare))
+    card = Box.around([camera.position(0, 3) - view.origin], 54)
+    lights = [np.float32(view.cut(each) / 255) ** GAMMA for each in (bare, camera.picture())]
     return *lights, card
 
 

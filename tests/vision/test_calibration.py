@@ -9,18 +9,20 @@ from vision.detect.quality import cautions, glare
 from vision.documents import DocumentError
 from vision.edges import PictureEdge
 from vision.pixels import Frame
-from vision.render.fakes import DealingWindow, FakeOverheadCamera
-from vision.track.watcher import Watcher
+from vision.render.fakes import FakeDealingCamera, FakeOverheadCamera
+from vision.track.watcher import OverheadWatcher
 
 CARDS = ["SA", "H7", "DK", "C4"]
 
 
 def with_a_card_at_each_seat(seed):
-    felt = FakeOverheadCamera(seed)
+    camera = FakeOverheadCamera(seed)
     for zone, card in enumerate(CARDS):
-        felt.lay(zone, {card: card})
-        felt.nudge(zone, [card], felt.calibration.zones[zone].centre - felt.position(zone, card))
-    return felt
+        camera.lay(zone, {card: card})
+        camera.nudge(
+            zone, [card], camera.calibration.zones[zone].centre - camera.position(zone, card)
+        )
+    return camera
 
 
 @pytest.fixture(scope="module")
@@ -43,14 +45,14 @@ def test_stored_zones_say_where_the_seats_are_until_south_is_told(picture, found
         return [fan for n, each in frames for fan in watcher.step(Frame(each, n / 5))]
 
     turned = found.model_copy(update={"zones": {n: found.zones[(n + 1) % 4] for n in range(4)}})
-    stored = laid(Watcher(recogniser, turned))
+    stored = laid(OverheadWatcher(recogniser, turned))
     assert seats_of(stored) == dict(enumerate([*CARDS[1:], CARDS[0]]))
-    told = laid(Watcher(recogniser, turned, PictureEdge.TOP))
+    told = laid(OverheadWatcher(recogniser, turned, PictureEdge.TOP))
     assert seats_of(told) == dict(enumerate([*CARDS[2:], *CARDS[:2]]))
 
 
 def test_the_dealing_camera_is_measured_by_one_card(recogniser):
-    window = DealingWindow(0)
+    window = FakeDealingCamera(0)
     window.show("H3")
     (card,) = recogniser.read(window.picture()).cards
     measured = calibrate_dealing(window.picture(), card)

@@ -6,7 +6,7 @@ import pytest
 
 from vision.render import tables
 from vision.render.film import Conditions
-from vision.training.trials import FilmScore, judge
+from vision.training.film_scoring import FilmScore, score_film
 
 SMALL = Conditions((1280, 720), 28, tables.felt, fans_at=(1.6, 1.7), plain_deck=True)
 HARD = [
@@ -19,7 +19,7 @@ HARD = [
 def test_most_plays_are_read_under_hard_conditions_and_few_other_cards_are(recogniser):
     score = FilmScore()
     for seed, conditions in enumerate(HARD * 2):
-        judge(recogniser, f"test {seed}", conditions, 16, False, score)
+        score_film(recogniser, f"test {seed}", conditions, 16, False, score)
     assert score.plays >= 18
     assert score.read >= 0.8 * score.plays
     assert score.held_cards == 0
@@ -34,5 +34,5 @@ def test_a_fan_is_kept_back_when_it_first_dips_into_view_with_its_hand_outside(r
     )
     # In this film the first fan to show does so after 22 s, at the right edge.
     conditions = replace(wide, surface=tables.patterned)
-    judge(recogniser, "7101 patterned cloth 3", conditions, 25, False, score)
+    score_film(recogniser, "7101 patterned cloth 3", conditions, 25, False, score)
     assert score.held_cards == 0

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from vision.chances import assign, cluster, open_chances
-from vision.detect.grouping import cards_of
+from vision.classifiers import assign, cluster, load_classifiers
+from vision.detect.grouping import group_into_cards
 from vision.detect.patches import Patch
 from vision.names import PACK
 
@@ -15,8 +15,8 @@ def index(x, y, up, card="S9", right_hand=0.001):
     odds = np.full(len(PACK), 1e-6)
     odds[PACK.index(card)] = 1
     at, odds = 40 * complex(x, y), odds / odds.sum()
-    inwards = 40j * up * (1.35 + 1.8j)
-    spot = at, 40 * up, 0.8, False, inwards, 0.2
+    to_centre = 40j * up * (1.35 + 1.8j)
+    spot = at, 40 * up, 0.8, False, to_centre, 0.2
     return Patch(*spot, 0.9995, odds, right_hand, np.zeros(1), np.log([215, 220, 225]))
 
 
@@ -63,7 +63,9 @@ def index(x, y, up, card="S9", right_hand=0.001):
     ],
 )
 def test_geometry_decides_how_many_cards_there_are(indices, count):
-    assert sum(card.presence > 0.5 for card in cards_of(indices, open_chances())) == count
+    assert (
+        sum(card.presence > 0.5 for card in group_into_cards(indices, load_classifiers())) == count
+    )
 
 
 def test_the_assignment_is_the_best_for_all_and_leaves_unlikely_pairs_out():

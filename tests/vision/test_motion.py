@@ -13,12 +13,12 @@ from vision.track.motion import Motion, shifted
 
 @pytest.fixture(scope="module")
 def pictures():
-    felt = FakeOverheadCamera(1)
-    felt.lay(0, {1: "SK", 2: "H9"})
-    felt.lay(2, {3: "C4"})
-    before = felt.picture()
-    felt.lay(1, {4: "DA"})
-    return before, felt.picture(), felt.position(1, 4)
+    camera = FakeOverheadCamera(1)
+    camera.lay(0, {1: "SK", 2: "H9"})
+    camera.lay(2, {3: "C4"})
+    before = camera.picture()
+    camera.lay(1, {4: "DA"})
+    return before, camera.picture(), camera.position(1, 4)
 
 
 def after_showing(first, second):

@@ -7,10 +7,10 @@ import pytest
 
 from vision.detect import networks, search
 from vision.detect.cards import UNREAD
-from vision.detect.grouping import cards_of
+from vision.detect.grouping import group_into_cards
+from vision.detect.network_spec import MODELS
 from vision.detect.pyramid import Pyramid
 from vision.detect.recogniser import Recogniser
-from vision.detect.shapes import MODELS
 from vision.detect.teaching import TaughtDeck, TeachingError
 from vision.names import PACK
 from vision.pixels import Box
@@ -20,8 +20,8 @@ from vision.render.compose import placing, put_card
 from vision.render.deck import ADVERT, BACK, Deck
 from vision.render.fake_camera import PAPER, unseen_stock
 from vision.render.fakes import FakeOverheadCamera
+from vision.render.glyphs import solid
 from vision.render.layouts import Pose, turn_by
-from vision.render.type import solid
 
 
 def deck_of(seed, four_corners=False):
@@ -74,9 +74,9 @@ def test_the_scale_need_not_be_known(recogniser, zoom):
 
 
 def test_a_whole_hand_in_two_fans(recogniser):
-    felt, cards = FakeOverheadCamera(4), Random(4).sample(PACK * 2, 33)
-    felt.lay(0, dict(enumerate(cards)))
-    assert sorted(recogniser.read(felt.picture(), 36).names) == sorted(cards)
+    camera, cards = FakeOverheadCamera(4), Random(4).sample(PACK * 2, 33)
+    camera.lay(0, dict(enumerate(cards)))
+    assert sorted(recogniser.read(camera.picture(), 36).names) == sorted(cards)
 
 
 def test_a_whole_hand_in_columns(recogniser):
@@ -160,7 +160,7 @@ def test_the_large_pips_settle_a_doubt_between_spade_and_club(recogniser, suit):
     even = np.array([0.5 * (card in ("S7", "C7")) for card in PACK])
     found = search.at_size(recogniser.networks, picture, Box.of(picture), 40)
     patches = [p if p.whole else replace(p, odds=(even + 1e-9) / (1 + 54e-9)) for p in found]
-    card = max(cards_of(patches, recogniser.chances), key=lambda card: card.presence)
+    card = max(group_into_cards(patches, recogniser.classifiers), key=lambda card: card.presence)
     assert card.name == suit + "7"
 
 
@@ -184,7 +184,7 @@ def test_a_card_whose_indices_are_blotted_out_is_seen_but_unread(recogniser):
         cv2.circle(face.pixels, pixel(corner.centre), 22, (90, 90, 90), -1)
     reading = recogniser.read(apart(deck, ["SA", "H8", "DK"]))
     assert (sorted(reading.names), reading.sure) == (["DK", "SA"], False)
-    assert [card.name for card in reading.doubts] == [UNREAD]
+    assert [card.name for card in reading.uncounted] == [UNREAD]
 
 
 def test_the_models_fit_in_five_megabytes():
@@ -201,15 +201,17 @@ def test_a_joker_is_read_by_its_figure_and_one_corner(recogniser):
 
 
 def test_a_picture_that_is_searched_in_bands_gives_the_same_spots(monkeypatch):
-    felt = FakeOverheadCamera(4)
+    camera = FakeOverheadCamera(4)
     for zone in range(4):
-        felt.lay(zone, dict(enumerate(PACK[zone * 13 :][:7])))
+        camera.lay(zone, dict(enumerate(PACK[zone * 13 :][:7])))
 
-    def spots():
-        found = networks.Networks().propose(Pyramid(felt.picture()), 2)
-        return sorted((round(spot.at.real, 1), round(spot.at.imag, 1)) for spot in found)
+    def proposals():
+        found = networks.Networks().propose(Pyramid(camera.picture()), 2)
+        return sorted(
+            (round(proposal.at.real, 1), round(proposal.at.imag, 1)) for proposal in found
+        )
 
-    whole = spots()
+    whole = proposals()
     monkeypatch.setattr(networks, "BAND_PIXELS", 1)
     assert len(whole) > 28
-    assert spots() == whole
+    assert proposals() == whole

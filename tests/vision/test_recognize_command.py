@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from controller.cli.recognize import recognize
 from vision.capture.pictures import load_picture
-from vision.render.fakes import DealingWindow
+from vision.render.fakes import FakeDealingCamera
 
 app = typer.Typer()
 app.command()(recognize)
@@ -23,7 +23,7 @@ def lines(result):
 
 
 def photo_of(card):
-    window = DealingWindow(1)
+    window = FakeDealingCamera(1)
     window.show(card)
     return Image.fromarray(window.picture()[..., ::-1])
 

@@ -8,115 +8,115 @@ from vision.detect import search
 from vision.names import PACK
 from vision.pixels import Frame
 from vision.render.deck import BACK
-from vision.render.fakes import HEAP, DealingWindow, FakeOverheadCamera
+from vision.render.fakes import HEAP, FakeDealingCamera, FakeOverheadCamera
 from vision.render.jokers import JokerStyle
 from vision.track.dealing import DealingWatcher
-from vision.track.reports import Fan, Gone
-from vision.track.watcher import Watcher
+from vision.track.reports import CardsGone, CardsLaid
+from vision.track.watcher import OverheadWatcher
 
 
 class Table:
     """Keeps what the watcher has reported as lying, by number."""
 
-    def __init__(self, felt, recogniser, calibration=None):
-        self.felt, self.watcher = felt, Watcher(recogniser, calibration)
+    def __init__(self, camera, recogniser, calibration=None):
+        self.camera, self.watcher = camera, OverheadWatcher(recogniser, calibration)
         self.clock, self.lying = itertools.count(0, 0.2), {}
         self.frames()
 
     def frames(self, count=8):
         reports = []
         for now in itertools.islice(self.clock, count):
-            reports += self.watcher.step(self.felt.newest(now))
+            reports += self.watcher.step(self.camera.newest(now))
         for report in reports:
-            if isinstance(report, Fan):
+            if isinstance(report, CardsLaid):
                 likely = (seen for seen in report.cards if seen.names and seen.new > 0.5)
                 self.lying |= {seen.number: seen.names[0][0] for seen in likely}
-            elif isinstance(report, Gone):
+            elif isinstance(report, CardsGone):
                 self.lying = {n: card for n, card in self.lying.items() if n not in report.numbers}
         return reports
 
     def new_cards(self):
-        fans = [report for report in self.frames() if isinstance(report, Fan)]
+        fans = [report for report in self.frames() if isinstance(report, CardsLaid)]
         return sorted(seen.names[0][0] for fan in fans for seen in fan.cards if seen.new > 0.5)
 
 
 @pytest.fixture
-def felt():
+def camera():
     return FakeOverheadCamera(2)
 
 
 @pytest.fixture
-def table(felt, recogniser):
-    return Table(felt, recogniser, felt.calibration)
+def table(camera, recogniser):
+    return Table(camera, recogniser, camera.calibration)
 
 
-def test_a_card_face_down_is_not_reported(felt, table):
-    felt.lay(0, {4: "SA"}, face_down=True)
+def test_a_card_face_down_is_not_reported(camera, table):
+    camera.lay(0, {4: "SA"}, face_down=True)
     assert table.frames() == []
 
 
-def test_a_hand_resting_on_old_cards_neither_lifts_them_nor_holds_up_another_play(felt, table):
-    felt.lay(0, {1: "C3", 2: "D4"})
+def test_a_hand_resting_on_old_cards_neither_lifts_them_nor_holds_up_another_play(camera, table):
+    camera.lay(0, {1: "C3", 2: "D4"})
     table.frames()
     before = dict(table.lying)
-    felt.reach(0)
-    felt.lay(1, {3: "SK"})
+    camera.reach(0)
+    camera.lay(1, {3: "SK"})
     assert table.new_cards() == ["SK"]
-    felt.withdraw(0)
+    camera.withdraw(0)
     assert table.new_cards() == []
     assert before.items() < table.lying.items()
 
 
 def test_a_corner_that_was_misread_beside_the_hand_is_read_again_when_the_hand_leaves(recogniser):
-    table = Table(felt := FakeOverheadCamera(Random(7).randrange(1 << 30)), recogniser)
-    felt.lay(0, {1: "SJ", 2: "DK"})
-    felt.reach(0, 0.25)
+    table = Table(camera := FakeOverheadCamera(Random(7).randrange(1 << 30)), recogniser)
+    camera.lay(0, {1: "SJ", 2: "DK"})
+    camera.reach(0, 0.25)
     assert table.new_cards() == ["DK", "SJ"]
 
 
-def test_cards_that_are_lifted_are_gone(felt, table):
-    felt.lay(0, {1: "C3", 2: "D4"})
-    felt.lay(2, {3: "S9"})
+def test_cards_that_are_lifted_are_gone(camera, table):
+    camera.lay(0, {1: "C3", 2: "D4"})
+    camera.lay(2, {3: "S9"})
     table.frames()
-    felt.lift(0)
+    camera.lift(0)
     table.frames()
     assert list(table.lying.values()) == ["S9"]
 
 
-def test_a_picture_of_another_size_starts_afresh(felt, table):
-    felt.lay(0, {1: "C3"})
+def test_a_picture_of_another_size_starts_afresh(camera, table):
+    camera.lay(0, {1: "C3"})
     table.frames()
     small = Frame(np.zeros((480, 640, 3), np.uint8), 9)
-    assert table.watcher.step(small) == [Gone(tuple(table.lying))]
+    assert table.watcher.step(small) == [CardsGone(tuple(table.lying))]
 
 
 @pytest.mark.parametrize("keys", [[1], [1, 2, 3]])
-def test_nudged_cards_are_not_new(felt, table, keys):
-    felt.lay(0, dict(zip(keys, ["S8", "HJ", "DA"], strict=False)))
+def test_nudged_cards_are_not_new(camera, table, keys):
+    camera.lay(0, dict(zip(keys, ["S8", "HJ", "DA"], strict=False)))
     table.frames()
-    felt.nudge(0, keys, 22 - 14j)
+    camera.nudge(0, keys, 22 - 14j)
     assert (table.new_cards(), len(table.lying)) == ([], len(keys))
 
 
-def test_a_twin_laid_beside_a_leftover_is_new(felt, table):
-    felt.lay(0, {1: "HA"})
+def test_a_twin_laid_beside_a_leftover_is_new(camera, table):
+    camera.lay(0, {1: "HA"})
     table.frames()
-    felt.lay(0, {2: "HA"})
+    camera.lay(0, {2: "HA"})
     assert (table.new_cards(), len(table.lying)) == (["HA"], 2)
 
 
-def test_cards_that_lay_there_from_the_start_are_not_new(felt, recogniser):
-    felt.lay(0, {1: "HA"})
-    watcher = Watcher(recogniser)
-    fans = watcher.step(felt.newest(0))
+def test_cards_that_lay_there_from_the_start_are_not_new(camera, recogniser):
+    camera.lay(0, {1: "HA"})
+    watcher = OverheadWatcher(recogniser)
+    fans = watcher.step(camera.newest(0))
     assert [card.name for card in watcher.cards] == ["HA"]
     assert all(seen.new < 0.5 for fan in fans for seen in fan.cards)
 
 
 def test_a_still_noisy_table_is_not_read_again(recogniser, monkeypatch):
-    felt = FakeOverheadCamera(3, flicker=True)
-    table = Table(felt, recogniser, felt.calibration)
-    felt.lay(0, {1: "HA"})
+    camera = FakeOverheadCamera(3, flicker=True)
+    table = Table(camera, recogniser, camera.calibration)
+    camera.lay(0, {1: "HA"})
     table.frames()
     searches, at_size = [], search.at_size
     monkeypatch.setattr(search, "at_size", lambda *a: searches.append(a) or at_size(*a))
@@ -125,7 +125,7 @@ def test_a_still_noisy_table_is_not_read_again(recogniser, monkeypatch):
 
 
 def test_each_dealt_card_is_reported_once(recogniser):
-    window, clock = DealingWindow(1), itertools.count(0, 0.1)
+    window, clock = FakeDealingCamera(1), itertools.count(0, 0.1)
     watcher = DealingWatcher(recogniser, window.calibration.index_height)
 
     def read():
@@ -146,13 +146,13 @@ def test_each_dealt_card_is_reported_once(recogniser):
 
 
 @pytest.mark.parametrize("shift", [14, 25j, -45 + 20j])
-def test_after_a_bump_old_cards_are_not_new_and_the_next_play_is_read(felt, table, shift):
+def test_after_a_bump_old_cards_are_not_new_and_the_next_play_is_read(camera, table, shift):
     for zone, fan in enumerate(["S8 H8", "DK", "C4 C5 C6 C7 C8"]):
-        felt.lay(zone, dict(enumerate(fan.split())))
+        camera.lay(zone, dict(enumerate(fan.split())))
     table.frames()
-    felt.bump(shift)
+    camera.bump(shift)
     assert table.frames() == []
-    felt.lay(0, {9: "HQ"})
+    camera.lay(0, {9: "HQ"})
     assert table.new_cards() == ["HQ"]
 
 
@@ -164,34 +164,34 @@ def alike_but_for_colour(deck, suit="H"):
     face[len(face) // 3 : -len(face) // 3, deck.width // 3 : -deck.width // 3, :2] //= 3
 
 
-def joker_odds(felt, table, key, card):
-    felt.lift(0)
+def joker_odds(camera, table, key, card):
+    camera.lift(0)
     table.frames(30)
-    felt.lay(0, {key: card})
-    fans = [report for report in table.frames() if isinstance(report, Fan)]
+    camera.lay(0, {key: card})
+    fans = [report for report in table.frames() if isinstance(report, CardsLaid)]
     return max((seen for fan in fans for seen in fan.cards), key=lambda seen: seen.new)
 
 
-def test_jokers_with_the_same_red_letters_are_told_apart_once_both_have_been_seen(felt, table):
-    alike_but_for_colour(felt.deck)
-    names = [joker_odds(felt, table, n, card).names[0] for n, card in enumerate(["BJ", "LJ"] * 2)]
+def test_jokers_with_the_same_red_letters_are_told_apart_once_both_have_been_seen(camera, table):
+    alike_but_for_colour(camera.deck)
+    names = [joker_odds(camera, table, n, card).names[0] for n, card in enumerate(["BJ", "LJ"] * 2)]
     sure = {number: name for number, (name, chance) in enumerate(names) if chance > 0.9}
     assert sure.items() <= {(0, "BJ"), (1, "LJ"), (2, "BJ"), (3, "LJ")}
     assert set(sure.values()) == {"BJ", "LJ"}
 
 
-def test_a_jokers_picture_is_remembered_as_the_rules_name_it(felt, table):
-    alike_but_for_colour(felt.deck)
+def test_a_jokers_picture_is_remembered_as_the_rules_name_it(camera, table):
+    alike_but_for_colour(camera.deck)
     # In this deck the coloured figure is 小王.
-    first = joker_odds(felt, table, 1, "BJ")
+    first = joker_odds(camera, table, 1, "BJ")
     assert first.names[0][0] == "BJ"
     table.watcher.jokers.correct(first.number, "LJ")
-    assert joker_odds(felt, table, 2, "BJ").names[0] == ("LJ", pytest.approx(0.99, abs=0.03))
-    assert joker_odds(felt, table, 3, "LJ").names[0][0] == "BJ"
+    assert joker_odds(camera, table, 2, "BJ").names[0] == ("LJ", pytest.approx(0.99, abs=0.03))
+    assert joker_odds(camera, table, 3, "LJ").names[0][0] == "BJ"
 
 
 def test_a_dealt_joker_counts_although_a_finger_hides_one_corner(recogniser):
-    window = DealingWindow(2)
+    window = FakeDealingCamera(2)
     face = window.deck.face("BJ").pixels
     face[len(face) // 3 :, -window.deck.width // 4 :] = 120, 155, 205
     watcher = DealingWatcher(recogniser, window.deck.index)
@@ -200,25 +200,25 @@ def test_a_dealt_joker_counts_although_a_finger_hides_one_corner(recogniser):
     assert [seen.names[0][0] for seen in dealt] == ["BJ"]
 
 
-def test_a_face_down_card_with_a_white_rim_is_no_unread_card(felt, table):
-    back = felt.deck.face(BACK).pixels
+def test_a_face_down_card_with_a_white_rim_is_no_unread_card(camera, table):
+    back = camera.deck.face(BACK).pixels
     back[:], back[9:-9, 9:-9] = 255, (120, 110, 200)
     back[:9, 30:60] = back[-9:, 30:60] = 120, 110, 200
-    felt.lay(0, {1: "H5"})
+    camera.lay(0, {1: "H5"})
     table.frames()
-    felt.lay(2, {2: "SA"}, face_down=True)
+    camera.lay(2, {2: "SA"}, face_down=True)
     assert table.frames() == []
 
 
 def test_a_figure_that_shows_again_when_a_card_is_taken_back_is_no_new_joker(recogniser):
-    felt = FakeOverheadCamera(0, jokers=JokerStyle.PICTURE)
-    table = Table(felt, recogniser)
+    camera = FakeOverheadCamera(0, jokers=JokerStyle.PICTURE)
+    table = Table(camera, recogniser)
     for turn in range(4):
-        felt.throw(turn, dict(enumerate(PACK[6 * turn :][:6], 6 * turn)))
+        camera.throw(turn, dict(enumerate(PACK[6 * turn :][:6], 6 * turn)))
         table.frames(8)
     for key, card in (("joker", "BJ"), ("ace", "DA")):
-        felt.lay(HEAP, {key: card})
-        felt.cover(HEAP, 20, key)
+        camera.lay(HEAP, {key: card})
+        camera.cover(HEAP, 20, key)
         table.frames(8)
-    felt.lift(HEAP, ["ace"])
+    camera.lift(HEAP, ["ace"])
     assert table.new_cards() == []

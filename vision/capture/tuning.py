@@ -20,7 +20,7 @@ from vision.pixels import Box, Picture, grey
 DARKEST, WANTED, BRIGHTEST, CLIPPED = 165, 205, 236, 250
 """Levels of a card's paper."""
 GAMMA = 2.2
-DOUBTS = 3
+CHECKS_TO_AGREE = 3
 """So many looks in a row must agree, lest a passing shadow or hand change anything."""
 SHARP_EDGE, SOFTER = 3.8, 1.4
 """An edge this many pixels wide needs no focusing, nor one this near the sharpest found."""
@@ -67,7 +67,7 @@ class Tuner:
         paper = np.maximum(paper_colour([patch[::2, ::2] for patch in patches]), 8)
         level = float(paper.max())
         self._ill_lit = 0 if DARKEST <= level <= BRIGHTEST else self._ill_lit + 1
-        if self._metered and self._ill_lit < DOUBTS:
+        if self._metered and self._ill_lit < CHECKS_TO_AGREE:
             return False
         if level >= CLIPPED:
             self._device.expose(0.45, (1, 1, 1))
@@ -75,12 +75,12 @@ class Tuner:
             blue, green, red = (paper**GAMMA).tolist()
             self._device.expose(min((WANTED / level) ** GAMMA, 4), (blue, green, red))
         # A dark room leaves a camera at its limit, where it must still get its turn to focus.
-        self._metered, self._ill_lit = True, DOUBTS if level >= CLIPPED else 0
+        self._metered, self._ill_lit = True, CHECKS_TO_AGREE if level >= CLIPPED else 0
         return True
 
     def _check_focus(self, patches: Sequence[Picture], reach: tuple[float, float]) -> None:
         self._blurred = self._blurred + 1 if _edge(patches) > self._sharp else 0
-        if not self._focused or self._blurred >= DOUBTS:
+        if not self._focused or self._blurred >= CHECKS_TO_AGREE:
             # The position that a USB camera reports under autofocus is often an old one.
             self._sweep = _sweep(*reach)
             self._move_lens(next(self._sweep))

@@ -17,7 +17,7 @@ PATCH_OUTLINE = (0.6 + 0.3j, 0.6 - 0.3j, -0.6 - 0.3j, -0.6 + 0.3j)
 def annotated(picture: Picture, detection: Detection) -> Picture:
     """Return a copy with sure cards in green and others in orange, and their corners joined."""
     page = picture.copy()
-    for card in (*detection.cards, *detection.doubts):
+    for card in (*detection.cards, *detection.uncounted):
         colour = SURE_COLOUR if card.sure else UNSURE_COLOUR
         first, pen = card.patches[0], max(1, round(card.index_height / 24))
         for patch in card.indices or card.patches:

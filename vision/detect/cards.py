@@ -10,7 +10,7 @@ from vision.detect.patches import Patch, rank_chance
 from vision.names import JOKERS, PACK
 from vision.pixels import Floats, Point
 
-DOUBTED, LIKELY, SURE = 0.2, 0.5, 0.9
+POSSIBLE, LIKELY, SURE = 0.2, 0.5, 0.9
 """Chances: of being worth a question, of being counted, and of needing no question."""
 LEAST_RIVAL = 0.003
 UNREAD = "??"
@@ -99,7 +99,7 @@ def covers(centre: Floats, up: Floats, half_size: Floats, points: Floats) -> Flo
     return np.asarray((abs(local.real) < half.real) & (abs(local.imag) < half.imag))
 
 
-Cause = Literal["blur", "tint", "unexplained"]
+UnsureCause = Literal["blur", "tint", "unexplained"]
 
 
 @dataclass(frozen=True)
@@ -107,9 +107,9 @@ class Detection:
     """All that one picture shows."""
 
     cards: tuple[DetectedCard, ...] = ()
-    doubts: tuple[DetectedCard, ...] = ()
+    uncounted: tuple[DetectedCard, ...] = ()
     """Things too faint or too covered to count, which may yet be cards, and unread cards."""
-    causes: tuple[Cause, ...] = ()
+    causes: tuple[UnsureCause, ...] = ()
     """Why there may be more to the picture, or other, than was read."""
 
     @property
@@ -118,4 +118,4 @@ class Detection:
 
     @property
     def sure(self) -> bool:
-        return not (self.doubts or self.causes) and all(card.sure for card in self.cards)
+        return not (self.uncounted or self.causes) and all(card.sure for card in self.cards)

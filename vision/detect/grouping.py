@@ -7,47 +7,63 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.chances import ALWAYS, NEVER, SUREST, ChanceQuestion, Chances, assign, logit, sigmoid
-from vision.detect import shapes
-from vision.detect.cards import BORDER, DOUBTED, USUAL_SPAN, DetectedCard, covers
+from vision.classifiers import (
+    ALWAYS,
+    EPSILON,
+    NEVER,
+    ClassifierQuestion,
+    Classifiers,
+    assign,
+    logit,
+    sigmoid,
+)
+from vision.detect import network_spec
+from vision.detect.cards import BORDER, POSSIBLE, USUAL_SPAN, DetectedCard, covers
+from vision.detect.filtering import PatchChances, filter_patches
 from vision.detect.networks import SUIT_OF
-from vision.detect.pairing import PRECISION, pair
+from vision.detect.pairing import PRECISION, pair_indices
 from vision.detect.patches import Patch, poses
-from vision.detect.sifting import Real, sift
 from vision.pixels import Floats, dot
 
-FACE_HALF_SIZE = (0.7 + 1j) / 2 / shapes.WHOLE_FACE
+FACE_HALF_SIZE = (0.7 + 1j) / 2 / network_spec.WHOLE_FACE
 """Half the width and height of a card, in lengths of a whole face's `up`."""
 _SAME_SUIT = np.equal.outer(SUIT_OF, SUIT_OF)
 
 
-def cards_of(
-    patches: Sequence[Patch], chances: Chances, four_corners: bool | None = None
+def group_into_cards(
+    patches: Sequence[Patch], classifiers: Classifiers, four_corners: bool | None = None
 ) -> list[DetectedCard]:
     """Return all that may be cards."""
-    real = sift(patches, chances)
-    indices, faces = [p for p in real if not p.whole], [p for p in real if p.whole]
-    groups, links = pair(indices, faces, real, chances, four_corners)
-    cards = [_of_indices([indices[n] for n in sorted(group)], real) for group in groups]
-    cards = _with_faces(cards, faces, real, chances)
+    patch_chances = filter_patches(patches, classifiers)
+    indices, faces = (
+        [p for p in patch_chances if not p.is_face],
+        [p for p in patch_chances if p.is_face],
+    )
+    groups, links = pair_indices(indices, faces, patch_chances, classifiers, four_corners)
+    cards = [_of_indices([indices[n] for n in sorted(group)], patch_chances) for group in groups]
+    cards = _with_faces(cards, faces, patch_chances, classifiers)
     if not cards:
         return []
-    features = _own_features(cards, real) | _link_features(groups, links, len(cards))
-    features |= _neighbour_features(cards, faces, real)
-    presence = sigmoid(chances.logits(ChanceQuestion.IS_CARD, features, cards))
-    named = sigmoid(chances.logits(ChanceQuestion.NAMED_RIGHT, features, cards))
+    features = _own_features(cards, patch_chances) | _link_features(groups, links, len(cards))
+    features |= _neighbour_features(cards, faces, patch_chances)
+    presence = sigmoid(classifiers.logits(ClassifierQuestion.IS_CARD, features, cards))
+    named = sigmoid(classifiers.logits(ClassifierQuestion.NAMED_RIGHT, features, cards))
     return [
         replace(card, presence=float(there), odds=_calibrated(card.odds, right))
         for card, there, right in zip(cards, presence, named, strict=True)
-        if there > DOUBTED
+        if there > POSSIBLE
     ]
 
 
-def _of_indices(indices: list[Patch], real: Real) -> DetectedCard:
+def _of_indices(indices: list[Patch], patch_chances: PatchChances) -> DetectedCard:
     first = indices[0]
-    odds = np.prod([index.odds ** (real[index] / real[first]) for index in indices], axis=0)
-    ways = [1 if (index.up / first.up).real > 0 else -1 for index in indices]
-    up = sum(way * index.up for way, index in zip(ways, indices, strict=True)) / len(indices)
+    odds = np.prod(
+        [index.odds ** (patch_chances[index] / patch_chances[first]) for index in indices], axis=0
+    )
+    directions = [1 if (index.up / first.up).real > 0 else -1 for index in indices]
+    up = sum(
+        direction * index.up for direction, index in zip(directions, indices, strict=True)
+    ) / len(indices)
     # The middle of a diagonal is more exact than the finder's guess from one corner.
     centres = [
         (one.at + other.at) / 2
@@ -57,17 +73,20 @@ def _of_indices(indices: list[Patch], real: Real) -> DetectedCard:
     centre = sum(centres) / len(centres)
     offsets = [(centre - index.at) / up for index in indices]
     span = sum(complex(abs(each.imag), abs(each.real)) for each in offsets) / len(offsets)
-    return DetectedCard(tuple(indices), None, centre, up, span, -1 in ways, odds / odds.sum())
+    return DetectedCard(tuple(indices), None, centre, up, span, -1 in directions, odds / odds.sum())
 
 
 def _with_faces(
-    cards: list[DetectedCard], faces: list[Patch], real: Real, chances: Chances
+    cards: list[DetectedCard],
+    faces: list[Patch],
+    patch_chances: PatchChances,
+    classifiers: Classifiers,
 ) -> list[DetectedCard]:
     """Give each whole face to the card that it is of. A face that is of none is a card."""
-    cards, owners = list(cards), dict(assign(_face_links(cards, faces, real, chances)))
+    cards, owners = list(cards), dict(assign(_face_links(cards, faces, patch_chances, classifiers)))
     for number, face in enumerate(faces):
         if number in owners:
-            cards[owners[number]] = _with_face(cards[owners[number]], face, real[face])
+            cards[owners[number]] = _with_face(cards[owners[number]], face, patch_chances[face])
         else:
             up = face.up * FACE_HALF_SIZE.imag / (USUAL_SPAN + BORDER).imag
             cards.append(DetectedCard((), face, face.at, up, USUAL_SPAN, True, face.odds))
@@ -75,7 +94,10 @@ def _with_faces(
 
 
 def _face_links(
-    cards: list[DetectedCard], faces: list[Patch], real: Real, chances: Chances
+    cards: list[DetectedCard],
+    faces: list[Patch],
+    patch_chances: PatchChances,
+    classifiers: Classifiers,
 ) -> Floats:
     """Return for each face and each card the log odds that it is that card's, and not of none."""
     owns = np.zeros((len(faces), len(cards)))
@@ -85,14 +107,14 @@ def _face_links(
     pairs = [(faces[a], cards[b]) for a, b in zip(rows.tolist(), columns.tolist(), strict=True)]
     if not pairs:
         return logit(owns)
-    height, half_size, both_ends, astray, presence, agreement, twist = np.transpose(
+    height, half_size, both_ends, centre_error, presence, agreement, twist = np.transpose(
         [
             (
                 card.index_height,
                 card.half_size.imag,
                 card.shows_both_ends,
-                card.indices[0].astray,
-                real[card.indices[0]],
+                card.indices[0].centre_error,
+                patch_chances[card.indices[0]],
                 face.odds @ card.odds,
                 cmath.phase(face.up / card.up),
             )
@@ -102,7 +124,7 @@ def _face_links(
     features = {
         "apart": np.log(abs(centres[columns] - at[rows]) / height + PRECISION),
         "larger": np.log(abs(up[rows]) / height / half_size),
-        "astray": np.log(astray),
+        "astray": np.log(centre_error),
         "presence": logit(presence),
         "agreement": logit(agreement),
         "turned": abs(np.sin(twist)),
@@ -112,9 +134,9 @@ def _face_links(
     nearest = np.full(len(faces), np.inf)
     np.minimum.at(nearest, rows, features["apart"])
     features["further than the nearest"] = features["apart"] - nearest[rows]
-    owns[rows, columns] = sigmoid(chances.logits(ChanceQuestion.OWN_FACE, features, pairs))
-    of_none = (1 - owns.sum(axis=1, keepdims=True)).clip(SUREST)
-    return np.asarray(np.log((owns + SUREST**2) / of_none))
+    owns[rows, columns] = sigmoid(classifiers.logits(ClassifierQuestion.OWN_FACE, features, pairs))
+    of_none = (1 - owns.sum(axis=1, keepdims=True)).clip(EPSILON)
+    return np.asarray(np.log((owns + EPSILON**2) / of_none))
 
 
 def _faces_cover(faces: Sequence[Patch], points: Floats) -> Floats:
@@ -122,24 +144,24 @@ def _faces_cover(faces: Sequence[Patch], points: Floats) -> Floats:
     return covers(at, up, np.full(len(faces), FACE_HALF_SIZE), points)
 
 
-def _with_face(card: DetectedCard, face: Patch, real: float) -> DetectedCard:
+def _with_face(card: DetectedCard, face: Patch, face_chance: float) -> DetectedCard:
     """Let the large pips vote on the suit, and a joker's figure on what black letters mean."""
-    suit = (_SAME_SUIT @ face.odds + DOUBTED**2) ** real
+    suit = (_SAME_SUIT @ face.odds + POSSIBLE**2) ** face_chance
     odds = card.odds * suit
     big, little = card.odds[-2:]
-    coloured = real * face.odds[-2] / face.odds[-2:].sum()
+    coloured = face_chance * face.odds[-2] / face.odds[-2:].sum()
     odds[-2:] = suit.max() * np.array([big + little * coloured, little * (1 - coloured)])
     centre = card.centre if card.shows_both_ends else face.at
     return replace(card, face=face, centre=centre, odds=odds / odds.sum())
 
 
-def _own_features(cards: list[DetectedCard], real: Real) -> dict[str, Floats]:
+def _own_features(cards: list[DetectedCard], patch_chances: PatchChances) -> dict[str, Floats]:
     rows = [
         (
-            real[card.patches[0]],
+            patch_chances[card.patches[0]],
             card.patches[0].heat,
-            real[card.indices[1]] if card.indices[1:] else 0,
-            real[card.face] if card.face else 0,
+            patch_chances[card.indices[1]] if card.indices[1:] else 0,
+            patch_chances[card.face] if card.face else 0,
             card.odds.max(),
             min(patch.odds @ card.odds for patch in card.indices or card.patches),
         )
@@ -148,18 +170,18 @@ def _own_features(cards: list[DetectedCard], real: Real) -> dict[str, Floats]:
     names = "presence", "heat", "second index", "face", "name", "least agreement"
     heights = np.log([card.index_height for card in cards])
     features = dict(zip(names, logit(np.array(rows)).T, strict=True))
-    weights = sigmoid(features["presence"]) ** 8 + SUREST
+    weights = sigmoid(features["presence"]) ** 8 + EPSILON
     usual = np.average(heights, weights=weights)
-    grounds = np.array([card.patches[0].ground for card in cards])
+    backgrounds = np.array([card.patches[0].background for card in cards])
     return features | {
         "indices": np.array([len(card.indices) for card in cards]),
         "has no index": np.array([not card.indices for card in cards]),
         "both ends": np.array([card.shows_both_ends for card in cards]),
         "joker": np.array([card.odds[-2:].sum() for card in cards]),
-        "astray": np.log([card.patches[0].astray for card in cards]),
-        "pixels": np.minimum(heights, np.log(shapes.CROP_ROWS)),
+        "astray": np.log([card.patches[0].centre_error for card in cards]),
+        "pixels": np.minimum(heights, np.log(network_spec.CROP_ROWS)),
         "size among the others": heights - usual,
-        "tint": np.ptp(grounds, axis=1),
+        "tint": np.ptp(backgrounds, axis=1),
         "clarity of all": np.average(features["name"], weights=weights),
     }
 
@@ -178,12 +200,12 @@ def _link_features(groups: list[list[int]], links: Floats, count: int) -> dict[s
 
 
 def _neighbour_features(
-    cards: list[DetectedCard], faces: list[Patch], real: Real
+    cards: list[DetectedCard], faces: list[Patch], patch_chances: PatchChances
 ) -> dict[str, Floats]:
     at, up, _ = poses([card.patches[0] for card in cards])
     centre = np.array([card.centre for card in cards])
     height = np.array([card.index_height for card in cards])
-    support = np.array([sum(map(real.__getitem__, card.patches)) for card in cards])
+    support = np.array([sum(map(patch_chances.__getitem__, card.patches)) for card in cards])
     odds = np.array([card.odds for card in cards])
     others = ~np.eye(len(cards), dtype=bool) * np.minimum(support, 1)
     stronger = others * (support > support[:, None])
@@ -203,7 +225,9 @@ def _neighbour_features(
         "crowded by a stronger": (stronger * np.exp(-2 * apart)).max(axis=1),
         "centre of a stronger": (stronger * concentric).max(axis=1),
         "near a stronger twin": (stronger * (odds @ odds.T) * np.exp(-apart / 4)).max(axis=1),
-        "on another face": (on_faces.T * [real[face] for face in faces]).max(axis=1, initial=0),
+        "on another face": (on_faces.T * [patch_chances[face] for face in faces]).max(
+            axis=1, initial=0
+        ),
     }
 
 
@@ -212,5 +236,5 @@ def _calibrated(odds: Floats, right: float) -> Floats:
     best, rivals = odds.argmax(), odds.copy()
     rivals[best] = 0
     rivals *= (1 - right) / (rivals.sum() or 1)
-    rivals[best] = max(right, rivals.max() + SUREST)
+    rivals[best] = max(right, rivals.max() + EPSILON)
     return np.asarray(rivals / rivals.sum())

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 import onnxruntime
 
-from vision.chances import SUREST, sigmoid
-from vision.detect import shapes
-from vision.detect.patches import Patch, PatchProposal, first_of_each, on_print
+from vision.classifiers import EPSILON, sigmoid
+from vision.detect import network_spec
+from vision.detect.patches import Patch, PatchProposal, on_print, suppress_overlaps
 from vision.detect.pyramid import Pyramid
 from vision.names import PACK, RANKS, SUITS
 from vision.pixels import Box, Floats, Picture
@@ -20,18 +20,20 @@ FAINTEST, LEAST_HEAT = 0.12, 0.2
 """What the reader gives a lesser chance than this is dropped, and so is a colder proposal."""
 SETTLED = 0.97
 """A reading of this clarity needs no second look."""
-GLANCE, SECOND_LOOKS = np.array([0]), np.array([0.07 + 0.05j, -0.07 - 0.05j])
+FIRST_LOOK, SECOND_LOOKS = np.array([0]), np.array([0.07 + 0.05j, -0.07 - 0.05j])
 """How each crop of a reading is enlarged and turned, as logarithms. They must cancel out."""
 _MIDDLE = slice(14, 50, 4), slice(12, 36, 4)
 MOST_PROPOSALS, BATCH = 300, 16
 BAND_PIXELS, BAND_MARGIN = 1_100_000, 128
 """The margin is in rows, and is more than the finder sees round a point."""
 WHITE, MOST_GAIN = 230, 6
-FACE_ASTRAY = 0.05
+FACE_CENTRE_ERROR = 0.05
 """Stands for the error of a whole face's centre, which the finder does not estimate."""
 
-RANK_OF = [shapes.JOKER_RANK if c in shapes.JOKER_SUITS else RANKS.index(c[1]) for c in PACK]
-SUIT_OF = [SUITS.index(shapes.JOKER_SUITS.get(card, card[0])) for card in PACK]
+RANK_OF = [
+    network_spec.JOKER_RANK if c in network_spec.JOKER_SUITS else RANKS.index(c[1]) for c in PACK
+]
+SUIT_OF = [SUITS.index(network_spec.JOKER_SUITS.get(card, card[0])) for card in PACK]
 
 
 @cache
@@ -45,31 +47,33 @@ def open_model(path: Path) -> onnxruntime.InferenceSession:
 
 
 class Networks:
-    def __init__(self, folder: Path = shapes.MODELS) -> None:
+    def __init__(self, folder: Path = network_spec.MODELS) -> None:
         self._folder = folder
 
     def segment(self, picture: Picture, cells: Box) -> Floats:
         """Return the chance of each `Kind` in these cells, each of `STRIDE` pixels square."""
-        part = _prepared(cells.scaled(shapes.STRIDE).cut(picture), picture)
+        part = _prepared(cells.scaled(network_spec.STRIDE).cut(picture), picture)
         logits = self.run("segmenter", part[None])[0][0, :, : cells.height, : cells.width]
         odds = np.exp(logits - logits.max(axis=0))
         return np.ascontiguousarray((odds / odds.sum(axis=0)).transpose(1, 2, 0))
 
     def propose(self, pyramid: Pyramid, shrink: float) -> list[PatchProposal]:
         """Return likely spots of cards whose index is about `shrink` times `FINDER_HEIGHT`."""
-        if min(pyramid.levels[0].shape[:2]) < shapes.FINDER_HEIGHTS[0] * shrink:
+        if min(pyramid.levels[0].shape[:2]) < network_spec.FINDER_HEIGHTS[0] * shrink:
             return []
         picture = pyramid.shrunk(shrink)
         of_indices, of_faces = np.split(self._find(_prepared(picture, picture)), 2)
-        return _spots(of_indices, shrink, whole=False) + _spots(of_faces, shrink, whole=True)
+        return _decode_proposals(of_indices, shrink, is_face=False) + _decode_proposals(
+            of_faces, shrink, is_face=True
+        )
 
-    def read(self, pyramid: Pyramid, spots: Sequence[PatchProposal]) -> list[Patch]:
+    def read(self, pyramid: Pyramid, proposals: Sequence[PatchProposal]) -> list[Patch]:
         """Read each spot and, unless that settles it, again from where the first look put it.
 
         The second reading is the mean of several, since a phantom seldom survives a small shift.
         """
-        first = [p for p in self._look(pyramid, spots, GLANCE) if p.presence > FAINTEST**2]
-        again = [patch for patch in first if patch.clarity < SETTLED]
+        first = [p for p in self._look(pyramid, proposals, FIRST_LOOK) if p.presence > FAINTEST**2]
+        again = [patch for patch in first if patch.confidence < SETTLED]
         patches = [p for p in first if p not in again] + self._look(pyramid, again, SECOND_LOOKS)
         return [patch for patch in patches if patch.presence > FAINTEST]
 
@@ -85,71 +89,93 @@ class Networks:
         for top in range(0, rows, band):
             start = max(0, top - BAND_MARGIN)
             answer = self.run("finder", picture[None, start : top + band + BAND_MARGIN])[0][0]
-            answers.append(answer[:, (top - start) // shapes.STRIDE :][:, : band // shapes.STRIDE])
+            answers.append(
+                answer[:, (top - start) // network_spec.STRIDE :][:, : band // network_spec.STRIDE]
+            )
         return np.concatenate(answers, axis=1)
 
     def _look(
-        self, pyramid: Pyramid, spots: Sequence[PatchProposal], twists: Floats
+        self, pyramid: Pyramid, proposals: Sequence[PatchProposal], twists: Floats
     ) -> list[Patch]:
         patches: list[Patch] = []
-        size, count = (shapes.CROP_COLUMNS, shapes.CROP_ROWS), BATCH // len(twists)
-        steps = 1j * np.exp(twists) / shapes.CROP_INDEX
-        for batch in (spots[at : at + count] for at in range(0, len(spots), count)):
+        size, count = (network_spec.CROP_COLUMNS, network_spec.CROP_ROWS), BATCH // len(twists)
+        steps = 1j * np.exp(twists) / network_spec.CROP_INDEX
+        for batch in (proposals[at : at + count] for at in range(0, len(proposals), count)):
             crops = np.stack([pyramid.upright(s.at, s.up * x, *size) for x in steps for s in batch])
             answers, features = (
                 each.reshape(len(twists), len(batch), -1).mean(axis=0)
                 for each in self.run("reader", crops)
             )
-            grounds = np.log1p(np.median(crops[: len(batch), *_MIDDLE], axis=(1, 2)))
-            patches += _patches(batch, answers, features, grounds)
+            backgrounds = np.log1p(np.median(crops[: len(batch), *_MIDDLE], axis=(1, 2)))
+            patches += _patches(batch, answers, features, backgrounds)
         return patches
 
 
 def _prepared(picture: Picture, whole: Picture) -> Picture:
-    """Return the picture brightened if the `whole` is dim, and padded to suit the strides."""
-    gain = WHITE / max(int(whole[:: shapes.STRIDE, :: shapes.STRIDE].max()), WHITE / MOST_GAIN)
+    """Return the picture brightened if the `is_face` is dim, and padded to suit the strides."""
+    gain = WHITE / max(
+        int(whole[:: network_spec.STRIDE, :: network_spec.STRIDE].max()), WHITE / MOST_GAIN
+    )
     picture = cv2.convertScaleAbs(picture, alpha=gain) if gain > 1 else picture
-    down, across = (-side % shapes.MULTIPLE for side in picture.shape[:2])
+    down, across = (-side % network_spec.MULTIPLE for side in picture.shape[:2])
     return cv2.copyMakeBorder(picture, 0, down, 0, across, cv2.BORDER_REPLICATE)
 
 
-def _spots(answer: Floats, shrink: float, whole: bool) -> list[PatchProposal]:
+def _decode_proposals(answer: Floats, shrink: float, is_face: bool) -> list[PatchProposal]:
     heat = sigmoid(answer[0])
     ys, xs = np.nonzero(heat > LEAST_HEAT)
-    warmest = np.argsort(-heat[ys, xs], kind="stable")[: shapes.STRIDE * MOST_PROPOSALS]
+    warmest = np.argsort(-heat[ys, xs], kind="stable")[: network_spec.STRIDE * MOST_PROPOSALS]
     ys, xs = ys[warmest], xs[warmest]
-    _, dx, dy, way_x, way_y, size, in_x, in_y, error = answer[:, ys, xs].astype(float)
-    at = (xs + 0.5 + dx + 1j * (ys + 0.5 + dy)) * shapes.STRIDE * shrink
-    up = np.exp(size + 1j * np.arctan2(way_y, way_x) / (1 + whole)) * shapes.FINDER_HEIGHT * shrink
-    inwards, astray = (in_x + 1j * in_y) * abs(up), np.exp(error)
-    if whole:
-        up, inwards, astray = up * shapes.FACE_HEIGHTS, 0 * at, np.full(len(at), FACE_ASTRAY)
+    _, dx, dy, direction_x, direction_y, size, in_x, in_y, error = answer[:, ys, xs].astype(float)
+    at = (xs + 0.5 + dx + 1j * (ys + 0.5 + dy)) * network_spec.STRIDE * shrink
+    up = (
+        np.exp(size + 1j * np.arctan2(direction_y, direction_x) / (1 + is_face))
+        * network_spec.FINDER_HEIGHT
+        * shrink
+    )
+    to_centre, centre_error = (in_x + 1j * in_y) * abs(up), np.exp(error)
+    if is_face:
+        up, to_centre, centre_error = (
+            up * network_spec.FACE_HEIGHTS,
+            0 * at,
+            np.full(len(at), FACE_CENTRE_ERROR),
+        )
     # Peaks of the heat would not do: in a tight fan they are two cells apart.
-    kept = first_of_each(on_print(at - at[:, None], up[:, None]))[:MOST_PROPOSALS]
-    columns = at, up, heat[ys, xs], np.full(len(at), whole), inwards, astray
+    kept = suppress_overlaps(on_print(at - at[:, None], up[:, None]))[:MOST_PROPOSALS]
+    columns = at, up, heat[ys, xs], np.full(len(at), is_face), to_centre, centre_error
     return list(map(PatchProposal, *(column[kept].tolist() for column in columns)))
 
 
 def _patches(
-    spots: Sequence[PatchProposal], answers: Floats, features: Floats, grounds: Floats
+    proposals: Sequence[PatchProposal], answers: Floats, features: Floats, backgrounds: Floats
 ) -> Iterator[Patch]:
-    ranks, suits = answers[:, shapes.RANK][:, RANK_OF], answers[:, shapes.SUIT][:, SUIT_OF]
+    ranks, suits = (
+        answers[:, network_spec.RANK][:, RANK_OF],
+        answers[:, network_spec.SUIT][:, SUIT_OF],
+    )
     odds = np.exp(ranks + suits, dtype=np.float64)
     odds /= odds.sum(axis=1, keepdims=True)
-    embeddings = features / (np.linalg.norm(features, axis=1, keepdims=True) + SUREST)
-    corrections, chances = answers[:, shapes.CORRECTION].clip(-1, 1).tolist(), sigmoid(answers)
-    for n, (spot, (along, across, grow, turn)) in enumerate(zip(spots, corrections, strict=True)):
-        at = spot.at + complex(along, across) * spot.up
+    embeddings = features / (np.linalg.norm(features, axis=1, keepdims=True) + EPSILON)
+    corrections, chances = (
+        answers[:, network_spec.CORRECTION].clip(-1, 1).tolist(),
+        sigmoid(answers),
+    )
+    for n, (proposal, (along, across, grow, turn)) in enumerate(
+        zip(proposals, corrections, strict=True)
+    ):
+        at = proposal.at + complex(along, across) * proposal.up
         yield Patch(
             at=at,
-            up=spot.up * cmath.exp(complex(grow, turn)),
-            heat=spot.heat,
-            whole=spot.whole,
-            inwards=spot.inwards,
-            astray=spot.astray,
-            presence=float(chances[n, shapes.IS_FACE if spot.whole else shapes.IS_INDEX]),
+            up=proposal.up * cmath.exp(complex(grow, turn)),
+            heat=proposal.heat,
+            is_face=proposal.is_face,
+            to_centre=proposal.to_centre,
+            centre_error=proposal.centre_error,
+            presence=float(
+                chances[n, network_spec.IS_FACE if proposal.is_face else network_spec.IS_INDEX]
+            ),
             odds=odds[n],
-            right_hand=float(chances[n, shapes.RIGHT_HAND]),
+            right_hand=float(chances[n, network_spec.RIGHT_HAND]),
             embedding=embeddings[n],
-            ground=grounds[n],
+            background=backgrounds[n],
         )

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.chances import NEVER, SUREST, ChanceQuestion, Chances, cluster, logit
+from vision.classifiers import EPSILON, NEVER, ClassifierQuestion, Classifiers, cluster, logit
+from vision.detect.filtering import PatchChances
 from vision.detect.patches import Patch, poses
-from vision.detect.sifting import Real
 from vision.pixels import Floats
 
 FURTHEST = 11
@@ -22,11 +22,11 @@ class Pairing(NamedTuple):
     """For each two indices, the log odds that they are corners of one card."""
 
 
-def pair(
+def pair_indices(
     indices: Sequence[Patch],
     faces: Sequence[Patch],
-    real: Real,
-    chances: Chances,
+    patch_chances: PatchChances,
+    classifiers: Classifiers,
     four_corners: bool | None,
 ) -> Pairing:
     """Share the indices out among cards. `four_corners` is what was taught of the deck."""
@@ -36,8 +36,8 @@ def pair(
     (at, up, _), odds = poses(indices), np.array([index.odds for index in indices])
     agreement = odds @ odds.T
     near = abs(at - at[:, None]) < FURTHEST * abs(up)
-    first, second = np.nonzero(np.triu(near & (agreement > SUREST), 1))
-    presence, right_hand = np.array([(real[i], i.right_hand) for i in indices]).T
+    first, second = np.nonzero(np.triu(near & (agreement > EPSILON), 1))
+    presence, right_hand = np.array([(patch_chances[i], i.right_hand) for i in indices]).T
     right_hands = (
         np.average(right_hand, weights=presence) if four_corners is None else four_corners / 2
     )
@@ -54,13 +54,13 @@ def pair(
     subjects = [
         (indices[a], indices[b]) for a, b in zip(first.tolist(), second.tolist(), strict=True)
     ]
-    logits = chances.logits(ChanceQuestion.SAME_CARD, features, subjects)
+    logits = classifiers.logits(ClassifierQuestion.SAME_CARD, features, subjects)
     links[first, second] = links[second, first] = logits
 
     def belong(one: list[int], other: list[int]) -> bool:
         corners = [[indices[n] for n in group] for group in (one, other)]
         described = _of_sets(corners, links[one][:, other]) | {"right hands": right_hands}
-        return bool(chances.logits(ChanceQuestion.ONE_CARD, described, [corners])[0] > 0)
+        return bool(classifiers.logits(ClassifierQuestion.ONE_CARD, described, [corners])[0] > 0)
 
     return Pairing(cluster(links, belong), links)
 
@@ -95,7 +95,7 @@ def _geometry(
     ratio = np.where(opposite, -ratio, ratio)
     # To the right and down as the first index reads, in index heights.
     offset = (at[second] - at[first]) / (up[first] * (1 + ratio) * 0.5j)
-    length = np.log(abs(offset) + SUREST)
+    length = np.log(abs(offset) + EPSILON)
     hands = right_hand[first], right_hand[second]
     diagonals = length[opposite & (agreement > 0.5) & (offset.imag > 1) & (abs(offset.real) > 1)]
     return {
@@ -119,7 +119,7 @@ def _centres(
     indices: Sequence[Patch], agreement: Floats, first: Floats, second: Floats
 ) -> dict[str, Floats]:
     """Describe how well two indices agree on where their card's centre is."""
-    (at, up, _), astray = poses(indices), np.array([index.astray for index in indices])
+    (at, up, _), centre_error = poses(indices), np.array([index.centre_error for index in indices])
     centre, height = np.array([index.centre for index in indices]), abs(up)
     apart = 2 * abs(centre - centre[:, None]) / (height + height[:, None]) + PRECISION
     # Of twins side by side, both may suit a far corner, but one suits it better.
@@ -137,8 +137,8 @@ def _centres(
         "further than a rival": np.log1p(best * apart[first, second]),
         "least off the middle": np.log(np.minimum(*off_middle) + PRECISION),
         "most off the middle": np.log(np.maximum(*off_middle) + PRECISION),
-        "least astray": np.log(np.minimum(astray[first], astray[second])),
-        "most astray": np.log(np.maximum(astray[first], astray[second])),
+        "least astray": np.log(np.minimum(centre_error[first], centre_error[second])),
+        "most astray": np.log(np.maximum(centre_error[first], centre_error[second])),
     }
 
 
@@ -149,7 +149,7 @@ def _long_edges(
     offset = (at - at[:, None]) / (up[:, None] * 1j)
     facing = ((up / up[:, None]).real < 0) & (offset.imag > 1)
     below = agreement * facing * np.exp(-((FURTHEST * offset.real / (abs(offset) + 1)) ** 2) / 2)
-    edge, sure = at[below.argmax(axis=1)] - at + SUREST, below.max(axis=1)
+    edge, sure = at[below.argmax(axis=1)] - at + EPSILON, below.max(axis=1)
     both = np.minimum(sure[first], sure[second])
     width = abs(((at[second] - at[first]) / edge[first]).imag)
     return {
@@ -163,13 +163,13 @@ def _surroundings(
     at: Floats, up: Floats, presence: Floats, faces: Sequence[Patch], first: Floats, second: Floats
 ) -> dict[str, Floats]:
     """Describe what lies between each two indices, and beside them."""
-    way, height = at[second] - at[first] + SUREST, abs(up[first])
-    along = (at - at[first, None]) / way[:, None]
-    between = abs(along.real - 0.5) < 0.5 - 0.25 * (height / abs(way))[:, None]
-    aside = abs(along.imag) * (abs(way) / height)[:, None]
+    direction, height = at[second] - at[first] + EPSILON, abs(up[first])
+    along = (at - at[first, None]) / direction[:, None]
+    between = abs(along.real - 0.5) < 0.5 - 0.25 * (height / abs(direction))[:, None]
+    aside = abs(along.imag) * (abs(direction) / height)[:, None]
     in_fan = np.exp(-(abs((at - at[:, None]) / up) ** 2)) @ presence - presence
     centres, _, _ = poses(faces)
-    off_centre = abs(centres - (at[first] + way / 2)[:, None]) / height[:, None]
+    off_centre = abs(centres - (at[first] + direction / 2)[:, None]) / height[:, None]
     return {
         "indices between": np.minimum((between * np.exp(-2 * aside**2)) @ presence, 2),
         "both in fans": np.minimum(in_fan[first], in_fan[second]),

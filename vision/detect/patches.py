@@ -23,11 +23,11 @@ class PatchProposal:
     """Points to the top of the rank, and is as long as the index is tall."""
     heat: float
     """The finder's chance that something is there."""
-    whole: bool
-    inwards: Point
+    is_face: bool
+    to_centre: Point
     """The way from `at` to the centre of its card, if this is a top left corner."""
-    astray: float
-    """The likely error of `inwards`, in its heights."""
+    centre_error: float
+    """The likely error of `to_centre`, in its heights."""
 
     @property
     def height(self) -> float:
@@ -45,7 +45,7 @@ class Patch(PatchProposal):
     right_hand: float
     """The chance that it stands in a top right corner, as only four-index decks have."""
     embedding: Floats = field(repr=False)
-    ground: Floats = field(repr=False)
+    background: Floats = field(repr=False)
     """The logarithm of the colour that it is printed on."""
 
     @property
@@ -59,11 +59,11 @@ class Patch(PatchProposal):
     @cached_property
     def centre(self) -> Point:
         """The likeliest centre of its card."""
-        mirrored = self.inwards.conjugate() * self.up / self.up.conjugate()
-        return self.at + (mirrored if self.is_right_hand else self.inwards)
+        mirrored = self.to_centre.conjugate() * self.up / self.up.conjugate()
+        return self.at + (mirrored if self.is_right_hand else self.to_centre)
 
     @cached_property
-    def clarity(self) -> float:
+    def confidence(self) -> float:
         """The chance that it is there and has its likeliest name."""
         return self.presence * float(self.odds.max())
 
@@ -78,16 +78,16 @@ def same_rank(odds: Floats, others: Floats) -> Floats:
     return np.asarray(odds @ _SAME_RANK @ others.T)
 
 
-def poses(spots: Sequence[PatchProposal]) -> tuple[Floats, Floats, Floats]:
+def poses(proposals: Sequence[PatchProposal]) -> tuple[Floats, Floats, Floats]:
     """Return the spots' places, their ways up, and which are whole faces."""
-    at, up = np.array([[s.at for s in spots], [s.up for s in spots]], complex)
-    return at, up, np.array([spot.whole for spot in spots], bool)
+    at, up = np.array([[s.at for s in proposals], [s.up for s in proposals]], complex)
+    return at, up, np.array([proposal.is_face for proposal in proposals], bool)
 
 
-def overlaps(spots: Sequence[PatchProposal], others: Sequence[PatchProposal]) -> Floats:
+def overlaps(proposals: Sequence[PatchProposal], others: Sequence[PatchProposal]) -> Floats:
     """Return for each spot and each other whether the other lies on the spot's print."""
-    (at, up, whole), (other_at, _, other_whole) = poses(spots), poses(others)
-    alike = np.equal.outer(whole, other_whole)
+    (at, up, is_face), (other_at, _, other_is_face) = poses(proposals), poses(others)
+    alike = np.equal.outer(is_face, other_is_face)
     return np.asarray(on_print(other_at - at[:, None], up[:, None]) & alike)
 
 
@@ -96,7 +96,7 @@ def on_print(offset: Floats, up: Floats) -> Floats:
     return np.asarray((abs(local.real) < SAME_PRINT.real) & (abs(local.imag) < SAME_PRINT.imag))
 
 
-def first_of_each(overlapping: Floats) -> list[int]:
+def suppress_overlaps(overlapping: Floats) -> list[int]:
     """Return the rows that no earlier returned row overlaps."""
     kept, free = [], np.ones(len(overlapping), bool)
     for row, overlapped in enumerate(overlapping):
@@ -108,5 +108,5 @@ def first_of_each(overlapping: Floats) -> list[int]:
 
 def distinct(patches: Sequence[Patch]) -> list[Patch]:
     """Return the clearest of every set of readings of the same print."""
-    ranked = sorted(patches, key=lambda patch: -patch.clarity)
-    return [ranked[row] for row in first_of_each(overlaps(ranked, ranked))]
+    ranked = sorted(patches, key=lambda patch: -patch.confidence)
+    return [ranked[row] for row in suppress_overlaps(overlaps(ranked, ranked))]

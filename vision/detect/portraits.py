@@ -43,9 +43,11 @@ def colourfulness(figure: Picture) -> float:
 def difference(one: Picture, other: Picture) -> float:
     """Return how much two portraits differ, either way up and allowing for a poor cut."""
     first, second = (cv2.GaussianBlur(_on_white(each), (0, 0), 1) for each in (one, other))
-    ways = (second[MIDDLE], second[::-1, ::-1][MIDDLE].copy())
-    least = min(cv2.matchTemplate(first, way, cv2.TM_SQDIFF).min() for way in ways)
-    return float(np.sqrt(max(least, 0) / ways[0].size))
+    directions = (second[MIDDLE], second[::-1, ::-1][MIDDLE].copy())
+    least = min(
+        cv2.matchTemplate(first, direction, cv2.TM_SQDIFF).min() for direction in directions
+    )
+    return float(np.sqrt(max(least, 0) / directions[0].size))
 
 
 def _on_white(figure: Picture) -> Floats:

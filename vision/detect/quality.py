@@ -27,7 +27,7 @@ Caution = Literal["glare", "blur", "small", "dark", "tint"]
 
 def cautions(picture: Picture, detection: Detection) -> list[Caution]:
     """Return what makes this picture hard to read. It should show some cards."""
-    cards = detection.cards or detection.doubts
+    cards = detection.cards or detection.uncounted
     found: dict[Caution, object] = {
         "glare": glare(picture, detection.cards) is not None,
         "blur": cards and is_blurred(picture, cards),
@@ -58,7 +58,7 @@ def is_blurred(picture: Picture, cards: Sequence[DetectedCard]) -> bool:
 
 
 def is_tinted(picture: Picture, cards: Sequence[DetectedCard]) -> bool:
-    paper = paper_of(picture, cards)
+    paper = paper_colour_of(picture, cards)
     return bool(paper.min() < STRONG_TINT * paper.max())
 
 
@@ -101,7 +101,7 @@ def edge_width(picture: Picture) -> float:
     return float((high - low) / max(1, min(slopes)))
 
 
-def paper_of(picture: Picture, cards: Sequence[DetectedCard]) -> Floats:
+def paper_colour_of(picture: Picture, cards: Sequence[DetectedCard]) -> Floats:
     return paper_colour([_first_patch(picture, card) for card in cards])
 
 

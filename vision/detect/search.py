@@ -7,8 +7,8 @@ from itertools import compress
 
 import numpy as np
 
-from vision.chances import SUREST
-from vision.detect import shapes
+from vision.classifiers import EPSILON
+from vision.detect import network_spec
 from vision.detect.networks import LEAST_HEAT, SETTLED, Networks
 from vision.detect.patches import Patch, PatchProposal, distinct, overlaps, poses
 from vision.detect.pyramid import Pyramid
@@ -24,18 +24,18 @@ Wanted = Callable[[Sequence[PatchProposal]], Sequence[bool]]
 """Says which of the finder's spots are worth reading."""
 
 
-def everything(spots: Sequence[PatchProposal]) -> list[bool]:
-    return [True] * len(spots)
+def everything(proposals: Sequence[PatchProposal]) -> list[bool]:
+    return [True] * len(proposals)
 
 
 def at_size(
     networks: Networks, picture: Picture, box: Box, index_height: float, wanted: Wanted = everything
 ) -> list[Patch]:
     """Return the `wanted` patches in `box`, where an index is about so many pixels tall."""
-    spots = _proposals(
+    proposals = _proposals(
         networks, Pyramid(box.cut(picture)), box, index_height / CLOSE_HEIGHT, wanted
     )
-    return distinct(networks.read(Pyramid(picture), spots))
+    return distinct(networks.read(Pyramid(picture), proposals))
 
 
 def at_any_size(
@@ -49,16 +49,16 @@ def at_any_size(
     part, whole, found = Pyramid(box.cut(picture)), Pyramid(picture), list[Patch]()
     proposed: dict[float, list[PatchProposal]] = {}
     least = least_shrink or max((box.width * box.height / PHOTO_PIXELS) ** 0.5, 0.7)
-    for shrink in _shrinks(least, max(1, min(box.width, box.height) / shapes.MULTIPLE)):
-        settled = [patch for patch in found if patch.clarity > SETTLED]
-        heights = [patch.height for patch in settled if not patch.whole]
+    for shrink in _shrinks(least, max(1, min(box.width, box.height) / network_spec.MULTIPLE)):
+        settled = [patch for patch in found if patch.confidence > SETTLED]
+        heights = [patch.height for patch in settled if not patch.is_face]
         if (
             len(heights) > 1
-            and statistics.median(heights) / shrink > shapes.FINDER_HEIGHTS[1] * 1.3
+            and statistics.median(heights) / shrink > network_spec.FINDER_HEIGHTS[1] * 1.3
         ):
             break
-        spots = proposed[shrink] = _proposals(networks, part, box, shrink, wanted)
-        fresh = list(compress(spots, overlaps(settled, spots).sum(axis=0) == 0))
+        proposals = proposed[shrink] = _proposals(networks, part, box, shrink, wanted)
+        fresh = list(compress(proposals, overlaps(settled, proposals).sum(axis=0) == 0))
         found = distinct(found + networks.read(whole, fresh))
     return _over_all_scales(found, proposed) if found else []
 
@@ -70,31 +70,36 @@ def _over_all_scales(
 
     A real index is proposed at all of them, and a phantom mostly at one.
     """
-    (_, up, whole), shrinks = poses(patches), np.array(list(proposed))
-    spots = [spot for some in proposed.values() for spot in some]
-    twist = np.log((poses(spots)[1] / up[:, None]) ** (1 + whole[:, None]))
-    alike = overlaps(patches, spots) & (abs(twist) < SAME_POSE * (1 + whole[:, None]))
-    heats = alike * [spot.heat for spot in spots]
+    (_, up, is_face), shrinks = poses(patches), np.array(list(proposed))
+    proposals = [proposal for some in proposed.values() for proposal in some]
+    twist = np.log((poses(proposals)[1] / up[:, None]) ** (1 + is_face[:, None]))
+    alike = overlaps(patches, proposals) & (abs(twist) < SAME_POSE * (1 + is_face[:, None]))
+    heats = alike * [proposal.heat for proposal in proposals]
     by_scale = np.split(heats, np.cumsum([len(some) for some in proposed.values()])[:-1], axis=1)
     peaks = np.transpose([each.max(axis=1, initial=LEAST_HEAT / 2) for each in by_scale])
-    height = abs(up) / np.where(whole, shapes.FACE_HEIGHTS, 1)
-    suits = np.exp(-((3 * np.log(height[:, None] / shrinks / shapes.FINDER_HEIGHT)) ** 2))
+    height = abs(up) / np.where(is_face, network_spec.FACE_HEIGHTS, 1)
+    suits = np.exp(-((3 * np.log(height[:, None] / shrinks / network_spec.FINDER_HEIGHT)) ** 2))
     merged = []
     for patch, row, peak, weights in zip(patches, heats, peaks, suits, strict=True):
         near = np.flatnonzero(row)
         if len(near):
-            shares = row[near] / np.array([spots[n].astray for n in near]) ** 2
-            inwards = complex(np.average([spots[n].inwards for n in near], weights=shares))
-            patch = replace(patch, astray=spots[row.argmax()].astray, inwards=inwards)
-        merged.append(replace(patch, heat=float(np.average(peak, weights=weights + SUREST))))
+            shares = row[near] / np.array([proposals[n].centre_error for n in near]) ** 2
+            to_centre = complex(np.average([proposals[n].to_centre for n in near], weights=shares))
+            patch = replace(
+                patch, centre_error=proposals[row.argmax()].centre_error, to_centre=to_centre
+            )
+        merged.append(replace(patch, heat=float(np.average(peak, weights=weights + EPSILON))))
     return merged
 
 
 def _proposals(
     networks: Networks, part: Pyramid, box: Box, shrink: float, wanted: Wanted
 ) -> list[PatchProposal]:
-    spots = [replace(spot, at=spot.at + box.origin) for spot in networks.propose(part, shrink)]
-    return list(compress(spots, wanted(spots)))
+    proposals = [
+        replace(proposal, at=proposal.at + box.origin)
+        for proposal in networks.propose(part, shrink)
+    ]
+    return list(compress(proposals, wanted(proposals)))
 
 
 def _shrinks(least: float, most: float) -> list[float]:

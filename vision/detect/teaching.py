@@ -9,11 +9,11 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from vision.chances import SUREST, assign
-from vision.detect.cards import DOUBTED, DetectedCard
+from vision.classifiers import EPSILON, assign
+from vision.detect.cards import POSSIBLE, DetectedCard
+from vision.detect.network_spec import FEATURES
 from vision.detect.patches import Patch
 from vision.detect.portraits import Portrait, colourfulness, difference, portrait
-from vision.detect.shapes import FEATURES
 from vision.documents import Document, read_document, write_document
 from vision.names import JOKERS, PACK, require_card
 from vision.pixels import Floats, Picture
@@ -79,12 +79,12 @@ class TaughtDeck(Document):
         likeness = float(self._examples[-1] @ self._examples[-2])
         return self.same_corner or likeness > SAME_CORNER
 
-    def recall(self, patch: Patch) -> Patch:
+    def correct_patch(self, patch: Patch) -> Patch:
         """Return an index as this deck's own cards say that it reads."""
-        if patch.whole or not self.features:
+        if patch.is_face or not self.features:
             return patch
         likeness = self._examples @ patch.embedding
-        trust = float(np.interp(likeness.max(), FAMILIAR, (0, 1 - SUREST)))
+        trust = float(np.interp(likeness.max(), FAMILIAR, (0, 1 - EPSILON)))
         taught = np.exp(SHARPNESS * (likeness - likeness.max()))
         return replace(patch, odds=(1 - trust) * patch.odds + trust * taught / taught.sum())
 
@@ -138,7 +138,7 @@ def _assigned(
     """Give each card the name that suits it, using every name once."""
     odds = (card.patches[0].odds for card in seen)
     # How very sure the reader is of a joker's letters must not outweigh its picture.
-    least = np.where(np.isin(names, JOKERS), DOUBTED**2, SUREST**2)
+    least = np.where(np.isin(names, JOKERS), POSSIBLE**2, EPSILON**2)
     fit = np.log(np.array(list(odds))[:, [PACK.index(name) for name in names]] + least)
     for row, card in enumerate(seen):
         if card.name in JOKERS:

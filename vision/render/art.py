@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.pixels import Picture, Point, resized
-from vision.render.type import Colour, solid, stamp
+from vision.render.glyphs import Colour, solid, stamp
 
 COURT_SIZE = (168, 280)
 WHITE = (255, 255, 255)

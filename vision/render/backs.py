@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.pixels import Picture, resized
 from vision.render.art import WHITE, any_colour, pixel, write
-from vision.render.type import Colour, solid, stamp
+from vision.render.glyphs import Colour, solid, stamp
 
 GROUNDS = ((40, 30, 170), (150, 70, 25), (110, 150, 235), (150, 120, 235), (35, 35, 35))
 
@@ -21,8 +21,8 @@ def draw_pattern(
         pitch, slope = max(3, round(width * rng.uniform(0.04, 0.16))), rng.choice([0.6, 1, 1.5])
         run, pen = round(height / slope), max(1, round(pitch * rng.uniform(0.1, 0.4)))
         for x in range(-run, width + run, pitch):
-            for way in (-run, run):
-                cv2.line(page, (x, 0), (x + way, height), ink, pen, cv2.LINE_AA)
+            for direction in (-run, run):
+                cv2.line(page, (x, 0), (x + direction, height), ink, pen, cv2.LINE_AA)
     elif kind == 1:
         for _ in range(rng.randint(25, 90)):
             at = pixel(complex(rng.random() * width, rng.random() * height) / 2)

@@ -9,8 +9,8 @@ import numpy as np
 from vision.pixels import Picture, Point
 from vision.render.art import any_colour, pixel, write
 from vision.render.deck import PrintStock
+from vision.render.glyphs import Colour, stamp
 from vision.render.layouts import Pose, turn_by
-from vision.render.type import Colour, stamp
 
 PAPER = (236, 238, 238)
 

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from vision.pixels import Box, Floats, Picture, Point
+from vision.render.glyphs import Colour, paint, solid
 from vision.render.layouts import Pose
-from vision.render.type import Colour, paint, solid
 
 PAD = 4
 

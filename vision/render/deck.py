@@ -10,9 +10,9 @@ from vision.names import JOKERS
 from vision.pixels import Picture, Point, grey
 from vision.render import art, figures
 from vision.render.backs import draw_back, draw_pattern
+from vision.render.glyphs import Colour, Typeface, emboldened, side_by_side, solid, stamp
 from vision.render.jokers import SHARES, UNSPELLED, JokerIndex, JokerStyle
 from vision.render.pips import LAYOUTS, draw_pips, draw_star
-from vision.render.type import Colour, Typeface, emboldened, side_by_side, solid, stamp
 
 BACK, ADVERT = "back", "advert"
 CARD_MILLIMETRES = 88

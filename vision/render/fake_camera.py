@@ -11,9 +11,9 @@ from vision.detect.quality import overview
 from vision.pixels import Box, Frame, Picture
 from vision.render.compose import placing, put_card
 from vision.render.deck import Deck, PrintStock
+from vision.render.glyphs import UNSEEN_SHEET, solid, typefaces
 from vision.render.layouts import Pose
 from vision.render.lens import Lens
-from vision.render.type import UNSEEN_SHEET, solid, typefaces
 
 PAPER = (240.0, 246.0, 248.0)
 

@@ -16,12 +16,12 @@ from vision.render import layouts
 from vision.render.compose import placing
 from vision.render.deck import BACK, Deck
 from vision.render.fake_camera import PAPER, FakeCamera, unseen_stock
+from vision.render.glyphs import solid
 from vision.render.hands import Grip, HandAppearance, PosedHand
 from vision.render.jokers import JokerStyle
 from vision.render.layouts import Pose, turn_by
-from vision.render.stage import Lamp, TablePainter
+from vision.render.painter import Lamp, TablePainter
 from vision.render.tables import draw_felt_table
-from vision.render.type import solid
 from vision.render.view import View
 
 ZONES = {
@@ -203,9 +203,9 @@ class FakeOverheadCamera(FakeCamera):
     def _with_hands(self, zones: set[int]) -> Picture:
         if not (zones or self._holders):
             return self._cards
-        stage = TablePainter(self._cards.copy(), _FROM_AFAR, self.deck, _LAMP)
-        stage.reach([*self._holders, *map(self._hand_over, sorted(zones))])
-        return stage.picture
+        painter = TablePainter(self._cards.copy(), _FROM_AFAR, self.deck, _LAMP)
+        painter.draw_hands([*self._holders, *map(self._hand_over, sorted(zones))])
+        return painter.picture
 
     def _hand_over(self, zone: int) -> PosedHand:
         lying, seat = self._lying[zone], self._thrower if zone == HEAP else zone
@@ -254,7 +254,7 @@ class FakeOverheadCamera(FakeCamera):
         )
 
 
-class DealingWindow(FakeCamera):
+class FakeDealingCamera(FakeCamera):
     """The upward camera, which sees one card at a time against the inside of its shield."""
 
     def __init__(self, seed: int, flicker: bool = False) -> None:

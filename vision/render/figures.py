@@ -8,7 +8,7 @@ import numpy as np
 from vision.pixels import Picture, Point, grey
 from vision.render import art
 from vision.render.art import COURT_INKS, COURT_SIZE, WHITE, any_colour, pixel
-from vision.render.type import Colour, solid, stamp
+from vision.render.glyphs import Colour, solid, stamp
 
 
 def draw_dabs(rng: Random, width: int, height: int, inks: list[Colour], count: int) -> Picture:
@@ -56,13 +56,13 @@ def add_staff(page: Picture, rng: Random, signs: list[Picture]) -> None:
     height, width = page.shape[:2]
     x = rng.choice([rng.uniform(0.06, 0.22), rng.uniform(0.78, 0.94)])
     top: Point = complex(x * width, rng.uniform(0.02, 0.12) * height)
-    way = complex(rng.gauss(0, 0.06) * width, rng.uniform(0.25, 0.42) * height)
+    direction = complex(rng.gauss(0, 0.06) * width, rng.uniform(0.25, 0.42) * height)
     ink, line = rng.choice([*COURT_INKS, any_colour(rng)]), rng.choice(COURT_INKS[:4])
     pen = rng.randint(1, 6)
     for colour, thickness in ((line, pen + 2), (ink, pen)):
-        cv2.line(page, pixel(top), pixel(top + way), colour, thickness, cv2.LINE_AA)
+        cv2.line(page, pixel(top), pixel(top + direction), colour, thickness, cv2.LINE_AA)
     for share in np.linspace(0, rng.uniform(0.3, 0.9), rng.randint(1, 6)):
-        at, size = top + way * share, complex(rng.uniform(3, 11), rng.uniform(3, 10))
+        at, size = top + direction * share, complex(rng.uniform(3, 11), rng.uniform(3, 10))
         if rng.random() < 0.3:
             stamp(page, rng.choice(signs), at, 2 * size, line)
         else:

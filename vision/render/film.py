@@ -14,8 +14,8 @@ from vision.render.habits import FilmedHabits
 from vision.render.hands import PosedHand
 from vision.render.layouts import Pose, turn_by
 from vision.render.lens import Lens
+from vision.render.painter import Lamp, TablePainter
 from vision.render.players import FRAME_SECONDS, Movement, SeatedPlayers, TableCard
-from vision.render.stage import Lamp, TablePainter
 from vision.render.tables import Surface, draw_table
 from vision.render.view import View
 
@@ -54,7 +54,7 @@ class Conditions:
 @dataclass(frozen=True)
 class Shot:
     frame: Frame
-    stage: TablePainter
+    painter: TablePainter
     """What was drawn, before the camera swayed by `shift`. Lying cards were drawn first."""
     shift: Point
     lying: tuple[TableCard, ...]
@@ -100,9 +100,9 @@ class Film:
             knock += complex(rng.gauss(0, 12), rng.gauss(0, 12)) * (rng.random() < 0.002)
             if now >= start and (shot is None or number % conditions.frames_held == 0):
                 sway = complex(cmath.sin(swing.real * now).real, cmath.sin(swing.imag * now).real)
-                stage, shift = self._draw(), knock + conditions.sway * sway
-                picture = self._expose(stage.picture, shift, exposure)
-                shot = Shot(Frame(picture, now), stage, shift, tuple(map(replace, room.cards)))
+                painter, shift = self._draw(), knock + conditions.sway * sway
+                picture = self._expose(painter.picture, shift, exposure)
+                shot = Shot(Frame(picture, now), painter, shift, tuple(map(replace, room.cards)))
             if shot:
                 yield replace(shot, frame=Frame(shot.frame.picture, now))
 
@@ -116,21 +116,21 @@ class Film:
 
     def _draw(self) -> TablePainter:
         """Draw the room. The cards and the hands that keep still are drawn only once."""
-        cards, (drawn, stage) = [(c.showing, c.pose) for c in self.room.cards], self._cards
+        cards, (drawn, painter) = [(c.showing, c.pose) for c in self.room.cards], self._cards
         if cards != drawn:
             kept = len(drawn) if cards[: len(drawn)] == drawn else 0
-            stage = (stage if kept else self._bare).copy()
+            painter = (painter if kept else self._bare).copy()
             for face, pose in cards[kept:]:
-                stage.lay(face, pose)
-            self._cards = cards, stage
+                painter.draw_card(face, pose)
+            self._cards = cards, painter
         hands = [hand for p in self.room.players for hand in (self._trembling(p.holder), p.hand)]
         resting = [hand for hand in hands if hand in self._last_hands]
-        if self._resting[:2] != (stage, resting):
-            self._resting = stage, resting, stage.copy()
-            self._resting[2].reach(resting)
-        self._last_hands, stage = hands, self._resting[2].copy()
-        stage.reach([hand for hand in hands if hand not in resting])
-        return stage
+        if self._resting[:2] != (painter, resting):
+            self._resting = painter, resting, painter.copy()
+            self._resting[2].draw_hands(resting)
+        self._last_hands, painter = hands, self._resting[2].copy()
+        painter.draw_hands([hand for hand in hands if hand not in resting])
+        return painter
 
     def _trembling(self, hand: PosedHand) -> PosedHand:
         if not (tremor := self._conditions.tremor * self.room.deck.mm):

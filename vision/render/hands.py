@@ -11,8 +11,8 @@ import numpy as np
 
 from vision.pixels import Floats, Picture, Point
 from vision.render.art import any_colour, pixel
+from vision.render.glyphs import Colour
 from vision.render.layouts import Pose, turn_by
-from vision.render.type import Colour
 from vision.render.view import frame, moved
 
 # In millimetres from the wrist, for a right hand that lies palm down and points along -y.
@@ -121,8 +121,8 @@ def bones(hand: PosedHand, mm: float) -> tuple[list[Bone], list[Bone]]:
     else:
         held = frame(0, 0, turn_by(rng.gauss(-0.15, 0.2)), 0, rng.uniform(-0.1, 0.7))
         held[:3, 3] = (0, 0, 7) - moved(held, fingers[0 if points else 1, 3])
-        ways = [-1j * turn_by(-rng.uniform(0.35, 1) + 0.3 * n * curl) for n in range(3)]
-        reach = np.cumsum([0, *(np.array(ways) * (42, 32, 25))])
+        directions = [-1j * turn_by(-rng.uniform(0.35, 1) + 0.3 * n * curl) for n in range(3)]
+        reach = np.cumsum([0, *(np.array(directions) * (42, 32, 25))])
         thumb = moved(held, heel[1] + np.c_[reach.real, reach.imag, -np.arange(4) * 9])
     size = person.size * mm
     world = hand.grip.plane @ np.diag([hand.side * size, size, size, 1])
@@ -146,9 +146,9 @@ def bones(hand: PosedHand, mm: float) -> tuple[list[Bone], list[Bone]]:
 
 
 def _finger(number: int, curl: float, spread: float) -> Floats:
-    joints, way = [np.array([*KNUCKLES[number], 0.0])], -1j * turn_by((number - 1.3) * spread)
+    joints, direction = [np.array([*KNUCKLES[number], 0.0])], -1j * turn_by((number - 1.3) * spread)
     for length, bend in zip(PHALANGES[number], BENDS, strict=True):
-        flat = way * math.cos(bend * curl)
+        flat = direction * math.cos(bend * curl)
         joints.append(
             joints[-1] + length * np.array([flat.real, flat.imag, -math.sin(bend * curl)])
         )
@@ -157,17 +157,17 @@ def _finger(number: int, curl: float, spread: float) -> Floats:
 
 def _arm(hand: PosedHand, heel: Floats, size: float) -> list[Bone]:
     person, wrist = hand.person, heel[0]
-    way = np.array([hand.shoulder.real, hand.shoulder.imag, 120 * size]) - wrist
-    way *= size / np.linalg.norm(way)
+    direction = np.array([hand.shoulder.real, hand.shoulder.imag, 120 * size]) - wrist
+    direction *= size / np.linalg.norm(direction)
 
     def part(start: float, end: float, slack: float, colour: Colour) -> Bone:
         first, last = (size * (min(26 + along / 13, 44) + slack) for along in (start, end))
-        return Bone(wrist + np.outer([start, end], way), (first, last), colour)
+        return Bone(wrist + np.outer([start, end], direction), (first, last), colour)
 
     parts = [Bone(np.stack([heel[1:].mean(0), wrist]), (30 * size, 26 * size), person.skin)]
     parts += [part(0, 230, 0, person.skin), part(230, 640, 0, person.skin)]
     if person.watch:
-        dial = wrist + np.outer([30, 32], way)
+        dial = wrist + np.outer([30, 32], direction)
         parts.append(Bone(dial, (22 * size, 22 * size), person.watch))
     return [*parts, part(person.cuff + 35, 700, 8, person.sleeve)]
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from vision.pixels import Picture, Point
 from vision.render import art
+from vision.render.glyphs import Colour, Typeface, emboldened, stamp, trimmed
 from vision.render.pips import draw_star
-from vision.render.type import Colour, Typeface, emboldened, stamp, trimmed
 
 
 class JokerStyle(StrEnum):

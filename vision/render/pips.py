@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.pixels import Picture, Point
-from vision.render.type import trimmed
+from vision.render.glyphs import trimmed
 
 SIDE = 96
 

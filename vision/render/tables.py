@@ -13,8 +13,8 @@ from vision.render.clutter import draw_clutter, draw_print
 from vision.render.compose import clouds, lit
 from vision.render.deck import PrintStock
 from vision.render.figures import draw_dabs
+from vision.render.glyphs import Colour, paint, solid
 from vision.render.layouts import turn_by
-from vision.render.type import Colour, paint, solid
 
 FELTS = ((62, 108, 38), (110, 72, 34), (48, 44, 120), (50, 58, 36), (25, 20, 175))
 WOODS = ((50, 90, 150), (35, 45, 95), (175, 205, 230), (120, 165, 205), (38, 38, 40))

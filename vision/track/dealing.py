@@ -5,11 +5,11 @@ import itertools
 import numpy as np
 
 from vision.detect import quality
+from vision.detect.network_spec import STRIDE
 from vision.detect.recogniser import Recogniser
-from vision.detect.shapes import STRIDE
 from vision.pixels import Frame, Picture, resized
 from vision.track.motion import Motion
-from vision.track.reports import Seen
+from vision.track.reports import SeenCard
 
 
 class DealingWatcher:
@@ -22,7 +22,7 @@ class DealingWatcher:
         self._glimpsed: set[str] | None = None
         self._showing: set[str] = set()
 
-    def step(self, frame: Frame) -> list[Seen]:
+    def step(self, frame: Frame) -> list[SeenCard]:
         """Return the cards that have just come into view."""
         small = _thumbnail(frame.picture)
         if self._motion:
@@ -38,7 +38,7 @@ class DealingWatcher:
         self._showing = (self._showing & names) | {card.name for card in fresh}
         self._motion = Motion(small)
         self._motion.settle(np.ones_like(self._motion.changed))
-        return [Seen(next(self._numbers), ((card.name, 1),), 1) for card in fresh]
+        return [SeenCard(next(self._numbers), ((card.name, 1),), 1) for card in fresh]
 
 
 def _thumbnail(picture: Picture) -> Picture:

@@ -4,10 +4,10 @@ from collections import deque
 
 import numpy as np
 
-from vision.chances import sigmoid
+from vision.classifiers import sigmoid
 from vision.detect.cards import LIKELY
 from vision.pixels import Floats
-from vision.track.cues import LATELY, LONG_AGO, NEARBY, CardPositions, Cues
+from vision.track.card_features import LATELY, LONG_AGO, NEARBY, CardPositions, FeatureColumns
 
 MOST_SIGHTINGS = 600
 
@@ -23,7 +23,7 @@ class HeldPlaces:
         places, names = cards.corner[held].tolist(), cards.odds[held].argmax(axis=1).tolist()
         self._sightings += ((now, place, name) for place, name in zip(places, names, strict=True))
 
-    def cues(self, cards: CardPositions, now: float) -> Cues:
+    def features(self, cards: CardPositions, now: float) -> FeatureColumns:
         """Describe how much has been held near each card, and how much of that had its name."""
         at, places, names = np.array(self._sightings, complex).reshape(-1, 3).T
         apart = abs(places - cards.corner[:, None]) / cards.height[:, None]

@@ -4,7 +4,7 @@ import numpy as np
 
 from vision.detect import quality
 from vision.detect.cards import LIKELY, SURE
-from vision.detect.shapes import SegmentClass
+from vision.detect.network_spec import SegmentClass
 from vision.pixels import Box, Frame, Picture
 from vision.track.reports import CannotRead, Hindrance
 from vision.track.snapshot import Snapshot
@@ -33,23 +33,23 @@ class HindranceWatch:
 def _hindrance(picture: Picture, snapshot: Snapshot) -> Hindrance | None:
     if quality.is_black(picture):
         return "dark"
-    clear = [p.height for p in snapshot.patches if p.clarity > SURE and not p.whole]
+    clear = [p.height for p in snapshot.patches if p.confidence > SURE and not p.is_face]
     if clear:
         return "small" if np.median(clear) < SMALLEST_READABLE else None
     at_rest = snapshot.moved_at < snapshot.at - CHECK_SECONDS / 2
-    lying = snapshot.kinds[..., SegmentClass.LYING] * at_rest
+    lying = snapshot.segments[..., SegmentClass.LYING] * at_rest
     if np.count_nonzero(lying > LIKELY) < LEAST_CELLS:
         return None
-    cause = cause_in(Box.bounding(lying > LIKELY).scaled(snapshot.grid.cell).cut(picture))
+    cause = hindrance_in(Box.bounding(lying > LIKELY).scaled(snapshot.grid.cell).cut(picture))
     # The fine pattern of a card's back looks soft too, but then the rest of the picture is sharp.
-    if cause == "dark" or (cause and cause_in(picture)):
+    if cause == "dark" or (cause and hindrance_in(picture)):
         return cause
     # Where larger cards have been read, this one is unread for some other reason.
     small = snapshot.index_height <= quality.LEAST_INDEX
     return "small" if small and np.count_nonzero(lying > SURE) >= LEAST_CELLS else None
 
 
-def cause_in(picture: Picture) -> Hindrance | None:
+def hindrance_in(picture: Picture) -> Hindrance | None:
     """Return what is wrong with a picture in which no card was read, if its pixels show that."""
     if quality.is_dark(picture):
         return "dark"

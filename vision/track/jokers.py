@@ -12,7 +12,7 @@ from vision.documents import Document, read_document, write_document
 from vision.names import JOKERS
 from vision.pixels import Picture
 
-RULED, DEDUCED = 0.99, 0.96
+CORRECTED, DEDUCED = 0.99, 0.96
 """The chance of a joker's name: where the rules gave it, and where the other joker implies it."""
 BY_LETTERS = 0.8
 """The chance that black letters round a coloured figure are 小王, until more has been seen."""
@@ -28,24 +28,24 @@ class _Figure:
     pixels: Picture
     # What the colour of its corner says, if it has anything there.
     letters: str | None
-    ruled: str | None = None
+    corrected_name: str | None = None
 
 
-class _RuledFigure(Document):
+class _CorrectedFigure(Document):
     picture: Portrait
     letters: Literal["BJ", "LJ"] | None
     name: Literal["BJ", "LJ"]
 
 
-class RuledJokers(Document):
+class JokerCorrections(Document):
     """Jokers that the rules named otherwise than their looks did, of whatever decks."""
 
     version: Literal[1] = 1
-    figures: tuple[_RuledFigure, ...] = ()
+    figures: tuple[_CorrectedFigure, ...] = ()
 
     @staticmethod
-    def load(path: Path) -> "RuledJokers":
-        return read_document(RuledJokers, path)
+    def load(path: Path) -> "JokerCorrections":
+        return read_document(JokerCorrections, path)
 
     def save(self, path: Path) -> None:
         write_document(self, path)
@@ -57,10 +57,13 @@ class JokerFigures:
     So the figures are remembered. Each is named by the other, or by the rules of the game.
     """
 
-    def __init__(self, earlier: RuledJokers | None = None) -> None:
+    def __init__(self, earlier: JokerCorrections | None = None) -> None:
         # These may be another deck's, so one says nothing until it has been seen again.
-        self._ruled = deque(
-            (_Figure(f.picture, f.letters, f.name) for f in (earlier or RuledJokers()).figures),
+        self._corrected = deque(
+            (
+                _Figure(f.picture, f.letters, f.name)
+                for f in (earlier or JokerCorrections()).figures
+            ),
             maxlen=CARDS_KEPT,
         )
         self._figures: deque[_Figure] = deque(maxlen=FIGURES_KEPT)
@@ -78,7 +81,7 @@ class JokerFigures:
             return card.as_joker(0.5) if set(JOKERS) <= named else card
         figure = self._recognised(portraits.portrait(picture, card), letters)
         if name := self._name(figure):
-            chance = RULED if figure.ruled else DEDUCED
+            chance = CORRECTED if figure.corrected_name else DEDUCED
             card = card.as_joker(chance if name == "BJ" else 1 - chance)
         elif letters == "LJ" and card.name == "BJ":
             card = card.as_joker(1 - BY_LETTERS)
@@ -92,21 +95,22 @@ class JokerFigures:
         """
         for each, figure, guess in self._guessed:
             if each == number and guess != name and figure.letters in (*JOKERS, None):
-                figure.ruled = name
-                self._ruled.extend([] if figure in self._ruled else [figure])
+                figure.corrected_name = name
+                self._corrected.extend([] if figure in self._corrected else [figure])
                 return True
         return False
 
     @property
-    def ruled(self) -> RuledJokers:
+    def corrections(self) -> JokerCorrections:
         """What to remember for the next evening."""
         figures = [
-            {"picture": f.pixels, "letters": f.letters, "name": f.ruled} for f in self._ruled
+            {"picture": f.pixels, "letters": f.letters, "name": f.corrected_name}
+            for f in self._corrected
         ]
-        return RuledJokers.model_validate({"figures": figures})
+        return JokerCorrections.model_validate({"figures": figures})
 
     def _recognised(self, portrait: Picture, letters: str | None) -> _Figure:
-        lettered = (each for each in (*self._figures, *self._ruled) if each.letters == letters)
+        lettered = (each for each in (*self._figures, *self._corrected) if each.letters == letters)
         like = (f for f in lettered if portraits.difference(f.pixels, portrait) < SAME_FIGURE)
         figure = next(like, None) or _Figure(portrait, letters)
         if figure in self._figures:
@@ -118,12 +122,12 @@ class JokerFigures:
         # A deck's two jokers both have a mark in the corner, or neither has.
         kin = (each for each in self._figures if bool(each.letters) == bool(figure.letters))
         others = (each for each in reversed(list(kin)) if each is not figure)
-        if figure.ruled or not (other := next(others, None)):
-            return figure.ruled
+        if figure.corrected_name or not (other := next(others, None)):
+            return figure.corrected_name
         if figure.letters and set(JOKERS) <= {each.letters for each in self._figures}:
             return figure.letters
-        if other.ruled:
-            return JOKERS[other.ruled == JOKERS[0]]
+        if other.corrected_name:
+            return JOKERS[other.corrected_name == JOKERS[0]]
         own, its = (portraits.colourfulness(each.pixels) for each in (figure, other))
         # One figure under glare can pass for two, so the paler must have hardly any colour.
         plain = max(own, its) > PLAINLY_BRIGHTER + 2 * min(own, its)

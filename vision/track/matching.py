@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.chances import NEVER, ChanceQuestion, Chances, assign, logit, sigmoid
+from vision.classifiers import NEVER, ClassifierQuestion, Classifiers, assign, logit, sigmoid
 from vision.detect.cards import LEAST_RIVAL, DetectedCard
 from vision.pixels import Floats
-from vision.track import cues
-from vision.track.cues import CardPositions, Cues
+from vision.track import card_features
+from vision.track.card_features import CardPositions, FeatureColumns
 from vision.track.held import HeldPlaces
 from vision.track.snapshot import Snapshot
 
@@ -52,8 +52,10 @@ class CardMatch(NamedTuple):
 class Matching:
     """Weighs one snapshot against `tracks`, of which those that show have been marked as seen."""
 
-    def __init__(self, chances: Chances, tracks: Sequence[Track], snapshot: Snapshot) -> None:
-        self._chances, self._snapshot = chances, snapshot
+    def __init__(
+        self, classifiers: Classifiers, tracks: Sequence[Track], snapshot: Snapshot
+    ) -> None:
+        self._classifiers, self._snapshot = classifiers, snapshot
         self._tracks, self._all = tracks, CardPositions.of([track.card for track in tracks])
         times = [(t.laid_at, t.seen_at, np.inf if t.gone_at is None else t.gone_at) for t in tracks]
         self._laid_at, self._seen_at, self._gone_at = np.reshape(times, (-1, 3)).T
@@ -67,35 +69,44 @@ class Matching:
         """Assign these cards to the missing ones, and return those that can now be decided."""
         layout, snapshot = CardPositions.of(cards), self._snapshot
         # Simulated fans keep stiller than real ones, so a long rest must not tell against a card.
-        own = cues.of_places(layout, snapshot, PATIENCE_SECONDS) | cues.of_blobs(layout, snapshot)
-        own |= cues.of_cards(cards, layout, snapshot) | held.cues(layout, snapshot.at)
-        own |= cues.of_edges(layout, snapshot) | cues.of_shapes(layout, self._all)
-        own |= cues.of_mates(layout, snapshot, own)
-        own["held"] = self._chances.logits(ChanceQuestion.HELD, own, cards)
+        own = card_features.of_places(layout, snapshot, PATIENCE_SECONDS) | card_features.of_blobs(
+            layout, snapshot
+        )
+        own |= card_features.of_cards(cards, layout, snapshot) | held.features(layout, snapshot.at)
+        own |= card_features.of_edges(layout, snapshot) | card_features.of_shapes(layout, self._all)
+        own |= card_features.of_mates(layout, snapshot, own)
+        own["held"] = self._classifiers.logits(ClassifierQuestion.HELD, own, cards)
         held.note(layout, own["held"], snapshot.at)
-        lying = self._chances.logits(ChanceQuestion.LYING, own, cards)
+        lying = self._classifiers.logits(ClassifierQuestion.LYING, own, cards)
         if not (sigmoid(lying) > NEGLIGIBLE).any():
             return []
-        company = self._of_company(layout) | cues.of_clearing(layout, snapshot)
-        still_for = cues.still_for(layout, snapshot)
+        company = self._of_company(layout) | card_features.of_clearing(layout, snapshot)
+        still_for = card_features.still_for(layout, snapshot)
         company |= {"rank": own["rank"], "both ends": own["both ends"]}
-        company["still for"] = cues.age(still_for)
+        company["still for"] = card_features.age(still_for)
         links = self._links(cards, layout, company, sigmoid(lying) > NEGLIGIBLE)
         matched = dict(assign(links))
         self._unmatched[list(matched.values())] = False
-        waiting = cues.unsettled(layout, snapshot) & (still_for < PATIENCE_SECONDS)
+        waiting = card_features.unsettled(layout, snapshot) & (still_for < PATIENCE_SECONDS)
         public = (sigmoid(lying) > SURELY) & (sigmoid(own["held"]) < MAYBE_HELD)
         if not (rows := np.flatnonzero(public & ~waiting).tolist()):
             return []
-        features = own | company | cues.of_matches(links, matched, layout, company["arrived"])
-        left = np.exp(np.minimum(self._gone_at - snapshot.at, 0) / cues.LATELY) @ ~self._lying
+        features = (
+            own | company | card_features.of_matches(links, matched, layout, company["arrived"])
+        )
+        left = (
+            np.exp(np.minimum(self._gone_at - snapshot.at, 0) / card_features.LATELY) @ ~self._lying
+        )
         features |= {"lying": lying, "left lately": np.full(len(cards), np.log1p(left))}
         earlier = np.full((2, len(cards)), NEVER)
         for row, track in ((row, self._tracks[column]) for row, column in matched.items()):
-            earlier[:, row] = logit(track.new), cues.age(np.array(snapshot.at - track.laid_at))
+            earlier[:, row] = (
+                logit(track.new),
+                card_features.age(np.array(snapshot.at - track.laid_at)),
+            )
         features |= {"matched was new": earlier[0], "matched laid ago": earlier[1]}
-        new = self._chances.logits(
-            ChanceQuestion.NEW, _rows(features, rows), [cards[n] for n in rows]
+        new = self._classifiers.logits(
+            ClassifierQuestion.NEW, _rows(features, rows), [cards[n] for n in rows]
         )
         return [
             CardMatch(cards[n], self._tracks[matched[n]] if n in matched else None, chance)
@@ -106,18 +117,20 @@ class Matching:
         """Return those of the unmatched known cards that are not merely covered."""
         rows = np.flatnonzero(self._unmatched)
         tracks = [self._tracks[n] for n in rows.tolist()]
-        gone = sigmoid(self._chances.logits(ChanceQuestion.GONE, _rows(self._places, rows), tracks))
+        gone = sigmoid(
+            self._classifiers.logits(ClassifierQuestion.GONE, _rows(self._places, rows), tracks)
+        )
         return [track for track, chance in zip(tracks, gone, strict=True) if chance > SURELY]
 
-    def _of_known(self) -> Cues:
+    def _of_known(self) -> FeatureColumns:
         """Describe the place of each known card, which says whether it is covered or gone."""
         snapshot, layout, showing = self._snapshot, self._all, ~self._missing
         together = abs(self._laid_at - self._laid_at[:, None]) < ONE_PLAY_SECONDS
-        mates = together * np.exp(-layout.apart(layout) / cues.NEARBY)
+        mates = together * np.exp(-layout.apart(layout) / card_features.NEARBY)
         earlier = self._laid_at[:, None] > self._laid_at
-        beneath = layout.covers(layout.corner, cues.INSIDE) & earlier
-        covering = layout.covers(layout.corner, 1 / cues.INSIDE) & self._later
-        places = cues.of_places(layout, snapshot) | self._of_faces()
+        beneath = layout.covers(layout.corner, card_features.INSIDE) & earlier
+        covering = layout.covers(layout.corner, 1 / card_features.INSIDE) & self._later
+        places = card_features.of_places(layout, snapshot) | self._of_faces()
         places |= {
             "was on top": np.array([bool(track.card.face) for track in self._tracks]),
             "showed both ends": np.array([track.card.shows_both_ends for track in self._tracks]),
@@ -125,19 +138,21 @@ class Matching:
             "mates that show": np.log1p(mates @ showing),
             "mates that have gone": np.log1p(mates @ ~self._lying),
             "under a later card": covering.any(axis=0),
-            "unseen for": cues.age(snapshot.at - self._seen_at),
-            "laid ago": cues.age(snapshot.at - self._laid_at),
+            "unseen for": card_features.age(snapshot.at - self._seen_at),
+            "laid ago": card_features.age(snapshot.at - self._laid_at),
             "gone": ~self._lying,
         }
         return {f"known: {name}": column for name, column in places.items()}
 
-    def _of_faces(self) -> Cues:
+    def _of_faces(self) -> FeatureColumns:
         """Describe the whole faces that show where a known card should lie on top of them."""
         layout = self._all
         faces = np.array([(bool(t.card.face), not t.first.face) for t in self._tracks], bool)
         whole, was_covered = (faces.reshape(-1, 2).T & ~self._missing)[..., None]
         no_later = whole & (self._laid_at[:, None] < self._laid_at + ONE_PLAY_SECONDS)
-        on, well_on = (layout.covers(layout.corner, size) & no_later for size in (1, cues.INSIDE))
+        on, well_on = (
+            layout.covers(layout.corner, size) & no_later for size in (1, card_features.INSIDE)
+        )
         near = np.exp(-layout.apart(layout)) * no_later
         pairs = {
             "on a face that is no later": on,
@@ -149,15 +164,20 @@ class Matching:
         }
         return {name: each.max(axis=0, initial=0) for name, each in pairs.items()}
 
-    def _of_company(self, layout: CardPositions) -> Cues:
+    def _of_company(self, layout: CardPositions) -> FeatureColumns:
         seen, laid = (
-            np.exp((at - self._snapshot.at) / cues.LATELY) for at in (self._seen_at, self._laid_at)
+            np.exp((at - self._snapshot.at) / card_features.LATELY)
+            for at in (self._seen_at, self._laid_at)
         )
         new = laid * [track.new for track in self._tracks] * self._lying
-        return cues.of_company(layout, self._all, self._missing, seen, new)
+        return card_features.of_company(layout, self._all, self._missing, seen, new)
 
     def _links(
-        self, cards: Sequence[DetectedCard], layout: CardPositions, company: Cues, asked: Floats
+        self,
+        cards: Sequence[DetectedCard],
+        layout: CardPositions,
+        company: FeatureColumns,
+        asked: Floats,
     ) -> Floats:
         """Return for each card and each known card the log odds that they are the same."""
         links = np.full((len(cards), len(self._tracks)), NEVER)
@@ -165,15 +185,20 @@ class Matching:
         first, second = pairs = np.nonzero(alike & asked[:, None] & self._missing)
         if subjects := [(cards[a], self._tracks[b]) for a, b in zip(*pairs, strict=True)]:
             known = [track.card for track in self._tracks]
-            features = cues.of_links(cards, layout, known, self._all, (first, second))
+            features = card_features.of_links(cards, layout, known, self._all, (first, second))
             # A known card cannot show on top of one that was laid after it.
-            under = self._all.covers(layout.corner, cues.INSIDE)[:, first] & self._later[:, second]
+            under = (
+                self._all.covers(layout.corner, card_features.INSIDE)[:, first]
+                & self._later[:, second]
+            )
             features["on later cards"] = np.log1p(under.sum(axis=0))
             features["on later cards that show"] = np.log1p(under[~self._missing].sum(axis=0))
             features |= _rows(company, first) | _rows(self._places, second)
-            links[pairs] = self._chances.logits(ChanceQuestion.SAME_AS_KNOWN, features, subjects)
+            links[pairs] = self._classifiers.logits(
+                ClassifierQuestion.SAME_AS_KNOWN, features, subjects
+            )
         return links
 
 
-def _rows(features: Cues, rows: Sequence[int] | Floats) -> Cues:
+def _rows(features: FeatureColumns, rows: Sequence[int] | Floats) -> FeatureColumns:
     return {name: column[rows] for name, column in features.items()}

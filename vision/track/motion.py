@@ -6,7 +6,7 @@ Thumbnails are compared by their fine detail, so no colour, brightness or shadow
 import cv2
 import numpy as np
 
-from vision.detect.shapes import STRIDE
+from vision.detect.network_spec import STRIDE
 from vision.pixels import Floats, Picture, Point, grey
 
 _LOGARITHM = np.round(64 * np.log1p(np.arange(256) / 8)).astype(np.uint8)

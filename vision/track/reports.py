@@ -5,7 +5,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True, slots=True)
-class Seen:
+class SeenCard:
     # The card's identity for as long as it lies on the table.
     number: int
     # What it may be, each with its chance, the likeliest first. None if it is seen but unread.
@@ -15,16 +15,16 @@ class Seen:
 
 
 @dataclass(frozen=True, slots=True)
-class Fan:
+class CardsLaid:
     """Cards that came to rest together at `since`, with the chance that each seat laid them."""
 
     since: float
-    cards: tuple[Seen, ...]
+    cards: tuple[SeenCard, ...]
     seats: tuple[float, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Gone:
+class CardsGone:
     """Cards that were lifted, swept away or turned over."""
 
     numbers: tuple[int, ...]
@@ -48,4 +48,4 @@ class CannotRead:
     cause: Hindrance
 
 
-Report = Fan | Gone | Shuffling | CannotRead
+Report = CardsLaid | CardsGone | Shuffling | CannotRead

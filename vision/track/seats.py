@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from vision.chances import ChanceQuestion, Chances, sigmoid
+from vision.classifiers import ClassifierQuestion, Classifiers, sigmoid
 from vision.detect.cards import LIKELY, DetectedCard
-from vision.detect.shapes import SegmentClass
+from vision.detect.network_spec import SegmentClass
 from vision.edges import SIDES, PictureEdge
 from vision.pixels import Box, Floats, Point, dot
 from vision.track.snapshot import Snapshot
 
 ARM_RINGS = np.array([3, 6, 10, 15])
 """How far from the cards an arm is looked for, in index heights."""
-_WAYS = np.exp(2j * np.pi * np.arange(24) / 24)
+_DIRECTIONS = np.exp(2j * np.pi * np.arange(24) / 24)
 
 
 def seat_edges(
@@ -25,20 +25,26 @@ def seat_edges(
     """
     if zones and not south:
         offsets = (zones[seat].centre - picture.centre for seat in range(len(SIDES)))
-        ways = [complex(way.real / picture.width, way.imag / picture.height) for way in offsets]
-        return [max(PictureEdge, key=lambda edge: dot(way, edge.way)) for way in ways]
+        directions = [
+            complex(direction.real / picture.width, direction.imag / picture.height)
+            for direction in offsets
+        ]
+        return [
+            max(PictureEdge, key=lambda edge: dot(direction, edge.direction))
+            for direction in directions
+        ]
     edges = list(PictureEdge)
     first = edges.index(south or PictureEdge.BOTTOM)
     return edges[first:] + edges[:first]
 
 
 def edge_chances(
-    fans: Sequence[Sequence[DetectedCard]], snapshot: Snapshot, chances: Chances
+    fans: Sequence[Sequence[DetectedCard]], snapshot: Snapshot, classifiers: Classifiers
 ) -> Floats:
     """Return for each fan the chance that it came from each edge, in the order of `SIDES`."""
     features = {name: column.ravel() for name, column in _of_fans(fans, snapshot).items()}
     subjects = [(fan, side) for fan in fans for side in range(len(SIDES))]
-    odds = sigmoid(chances.logits(ChanceQuestion.FROM_SEAT, features, subjects)).reshape(
+    odds = sigmoid(classifiers.logits(ClassifierQuestion.FROM_SEAT, features, subjects)).reshape(
         len(fans), -1
     )
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
@@ -56,19 +62,22 @@ def _of_fans(fans: Sequence[Sequence[DetectedCard]], snapshot: Snapshot) -> dict
         "axis": (axis / sides**2).real,
         "facing": np.tanh((facing / height / sides).real),
     }
-    points = centre + ARM_RINGS[:, None, None] * _WAYS * height
+    points = centre + ARM_RINGS[:, None, None] * _DIRECTIONS * height
     cells, outward = grid.cells(points), grid.outward(points)
     inside = np.maximum(abs(outward.real), abs(outward.imag)) < 1
     signs = {
         "motion": np.exp(snapshot.moved_at[cells] - snapshot.at),
-        "hand": snapshot.kinds[(*cells, SegmentClass.HAND)],
-        "hand lately": snapshot.kinds_lately[(*cells, SegmentClass.HAND)],
+        "hand": snapshot.segments[(*cells, SegmentClass.HAND)],
+        "hand lately": snapshot.segments_lately[(*cells, SegmentClass.HAND)],
     }
-    bearing = (_WAYS[:, None] / sides).real
+    bearing = (_DIRECTIONS[:, None] / sides).real
     for sign, strength in signs.items():
-        for way, weights in (("that way", bearing.clip(0) ** 2), ("other ways", bearing < LIKELY)):
+        for direction, weights in (
+            ("that way", bearing.clip(0) ** 2),
+            ("other ways", bearing < LIKELY),
+        ):
             for ring, column in zip(ARM_RINGS, (strength * inside) @ weights, strict=True):
-                features[f"{sign} {way} at {ring}"] = column
+                features[f"{sign} {direction} at {ring}"] = column
     return features
 
 

@@ -46,11 +46,11 @@ class Snapshot:
     patches: tuple[Patch, ...]
     """The same tuple for as long as nothing is read or dropped."""
     index_height: float
-    kinds: Floats
+    segments: Floats
     """For each cell, the chance of each `Kind`, as last segmented."""
-    kinds_lately: Floats
+    segments_lately: Floats
     """Their running mean over the last few seconds."""
-    kinds_usually: Floats
+    segments_usually: Floats
     """And over the last few plays, which shows where people keep their hands."""
     moved_at: Floats
     """When each cell last moved."""

@@ -5,9 +5,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vision.chances import Chances
+from vision.classifiers import Classifiers
 from vision.detect.cards import LIKELY, SURE, DetectedCard
-from vision.track.cues import LONG_AGO
+from vision.track.card_features import LONG_AGO
 from vision.track.held import HeldPlaces
 from vision.track.matching import NEGLIGIBLE, Matching, Track
 from vision.track.snapshot import Snapshot
@@ -26,8 +26,8 @@ class NewCard(NamedTuple):
 
 
 class Tracks:
-    def __init__(self, chances: Chances) -> None:
-        self._chances, self._numbers = chances, itertools.count(1)
+    def __init__(self, classifiers: Classifiers) -> None:
+        self._classifiers, self._numbers = classifiers, itertools.count(1)
         self._tracks: list[Track] = []
         self._gone_numbers: list[int] = []
         self._held = HeldPlaces()
@@ -55,7 +55,7 @@ class Tracks:
             track.seen_at = snapshot.at
         arrivals: list[NewCard] = []
         if others or len(showing) < len(unchanged):
-            matching = Matching(self._chances, self._tracks, snapshot)
+            matching = Matching(self._classifiers, self._tracks, snapshot)
             matches = matching.matches(others, self._held) if others else []
             gone = matching.gone()
             arrivals += filter(None, [self._take(*match, snapshot.at) for match in matches])

@@ -7,25 +7,25 @@ import numpy as np
 
 from vision.calibration import Calibration
 from vision.detect.cards import LIKELY, DetectedCard
+from vision.detect.network_spec import SegmentClass
 from vision.detect.recogniser import Recogniser
-from vision.detect.shapes import SegmentClass
 from vision.edges import SIDES, PictureEdge
 from vision.pixels import Box, Frame, Picture
-from vision.track.cues import BODY, CardPositions
-from vision.track.follower import CardFollower, Grouper, LaidGroup
+from vision.track.card_features import BODY, CardPositions
+from vision.track.changes import CachingGrouper, ChangeFinder, LaidGroup
 from vision.track.hindrances import HindranceWatch
 from vision.track.jokers import JokerFigures
-from vision.track.observer import Observer
-from vision.track.reports import Fan, Gone, Report, Seen, Shuffling
+from vision.track.reports import CardsGone, CardsLaid, Report, SeenCard, Shuffling
 from vision.track.seats import seat_edges
 from vision.track.snapshot import Snapshot
+from vision.track.snapshot_maker import SnapshotMaker
 
 LOOK_SECONDS = 0.18
 """How often to give it a frame. The chances are fitted at this rate."""
 MOST_METERED = 4
 
 
-class Watcher:
+class OverheadWatcher:
     """Needs no calibration. One that fits the picture gives the cards' size at once."""
 
     def __init__(
@@ -37,35 +37,35 @@ class Watcher:
     ) -> None:
         self._recogniser, self._calibration, self.south = recogniser, calibration, south
         self.jokers = jokers or JokerFigures()
-        self._grouper, self._follower = (
-            Grouper(recogniser.chances),
-            CardFollower(recogniser.chances),
+        self._grouper, self._change_finder = (
+            CachingGrouper(recogniser.classifiers),
+            ChangeFinder(recogniser.classifiers),
         )
         self._hindrances = HindranceWatch()
-        self._observer: Observer | None = None
+        self._snapshot_maker: SnapshotMaker | None = None
         self._latest: tuple[Frame, Snapshot] | None = None
 
     def step(self, frame: Frame) -> list[Report]:
         """Return what this frame settles. Frames come in the order of their times."""
         whole, gone = Box.of(frame.picture), []
-        if not (self._observer and self._latest) or whole != Box.of(self._latest[0].picture):
-            stored, gone = self._fitting(whole), self._follower.tracks.clear()
-            self._observer = Observer(
+        if not (self._snapshot_maker and self._latest) or whole != Box.of(self._latest[0].picture):
+            stored, gone = self._fitting(whole), self._change_finder.tracks.clear()
+            self._snapshot_maker = SnapshotMaker(
                 self._recogniser.networks,
-                self._recogniser.recall,
+                self._recogniser.correct_patch,
                 frame,
                 stored.index_height if stored else None,
             )
         elif frame.at <= self._latest[0].at:
             return []
-        snapshot = self._observer.look(frame)
+        snapshot = self._snapshot_maker.take(frame)
         self._latest = frame, snapshot
         cards = self._grouper.cards(snapshot, self._recogniser.deck.four_corners)
-        changes = self._follower.follow(cards, snapshot)
+        changes = self._change_finder.find(cards, snapshot)
         reports: list[Report | None] = [
-            Gone(tuple(gone + changes.gone)) if gone or changes.gone else None,
+            CardsGone(tuple(gone + changes.gone)) if gone or changes.gone else None,
             None if changes.shuffled_since is None else Shuffling(changes.shuffled_since),
-            *(self._fan(laying, frame.picture) for laying in changes.laid),
+            *(self._fan(group, frame.picture) for group in changes.laid),
             self._hindrances.check(frame, snapshot),
         ]
         return list(filter(None, reports))
@@ -76,15 +76,17 @@ class Watcher:
         if self._latest is None:
             return []
         snapshot = self._latest[1]
-        tracks = self._follower.tracks
+        tracks = self._change_finder.tracks
         cards = [track.card for track in tracks.lying if track.seen_at >= tracks.updated_at]
         body = snapshot.grid.cells(CardPositions.of(cards).points(BODY))
-        hidden = snapshot.stale[body] | (snapshot.kinds[(*body, SegmentClass.HELD)] > LIKELY)
+        hidden = snapshot.stale[body] | (snapshot.segments[(*body, SegmentClass.HELD)] > LIKELY)
         return list(map(self._placed, compress(cards, ~hidden.any(axis=1))))
 
     def card(self, number: int) -> DetectedCard | None:
         """Return the lying card that was reported under this number, covered or not."""
-        found = (track.card for track in self._follower.tracks.lying if number in track.numbers)
+        found = (
+            track.card for track in self._change_finder.tracks.lying if number in track.numbers
+        )
         return next(map(self._placed, found), None)
 
     @property
@@ -94,7 +96,7 @@ class Watcher:
             return []
         frame, snapshot = self._latest
         grid, at_rest = snapshot.grid, ~snapshot.stale & (snapshot.moved_at < snapshot.at)
-        lying = snapshot.kinds[..., SegmentClass.LYING] * at_rest
+        lying = snapshot.segments[..., SegmentClass.LYING] * at_rest
         row, column = np.unravel_index(lying.argmax(), lying.shape)
         likeliest = [complex(column, row) * grid.cell] if lying.max() > LIKELY else []
         places = [card.centre for card in reversed(self.cards)] or likeliest
@@ -112,13 +114,15 @@ class Watcher:
         return stored if stored and stored.picture == picture else None
 
     def _placed(self, card: DetectedCard) -> DetectedCard:
-        return replace(card, centre=card.centre + (self._observer.offset if self._observer else 0))
+        return replace(
+            card, centre=card.centre + (self._snapshot_maker.offset if self._snapshot_maker else 0)
+        )
 
-    def _fan(self, laying: LaidGroup, picture: Picture) -> Fan:
-        def seen(number: int, card: DetectedCard, new: float) -> Seen:
+    def _fan(self, group: LaidGroup, picture: Picture) -> CardsLaid:
+        def seen(number: int, card: DetectedCard, new: float) -> SeenCard:
             card = self._recogniser.deck.name_joker(picture, self._placed(card))
-            return Seen(number, self.jokers.name(number, card, picture).names, round(new, 3))
+            return SeenCard(number, self.jokers.name(number, card, picture).names, round(new, 3))
 
-        edges = (SIDES.index(edge.way) for edge in self.seat_edges(Box.of(picture)))
-        seats = tuple(round(float(laying.edges[edge]), 4) for edge in edges)
-        return Fan(laying.since, tuple(seen(*arrival) for arrival in laying.arrivals), seats)
+        edges = (SIDES.index(edge.direction) for edge in self.seat_edges(Box.of(picture)))
+        seats = tuple(round(float(group.edges[edge]), 4) for edge in edges)
+        return CardsLaid(group.since, tuple(seen(*arrival) for arrival in group.arrivals), seats)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from vision.detect.shapes import MODELS
+from vision.detect.network_spec import MODELS
 from vision.training.recipe import Recipe
 
 

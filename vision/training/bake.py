@@ -19,7 +19,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from vision.pixels import Picture, resized
 from vision.render.art import COURT_SIZE
-from vision.render.type import CELL, LETTERS, UNSEEN_SHEET, trimmed
+from vision.render.glyphs import CELL, LETTERS, UNSEEN_SHEET, trimmed
 from vision.training.stock import SHEETS
 
 TRAINING_FONTS = """

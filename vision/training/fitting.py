@@ -14,20 +14,20 @@ import numpy as np
 import torch
 from torch import nn
 
-from vision.chances import (
-    ChanceQuestion,
-    Chances,
-    Classifier,
+from vision.classifiers import (
+    ClassifierQuestion,
     Classifiers,
     Features,
+    FittedClassifier,
+    FittedClassifiers,
     Layer,
+    feature_matrix,
     logit,
-    table_of,
 )
 from vision.detect.cards import LIKELY, DetectedCard
-from vision.detect.grouping import cards_of
+from vision.detect.grouping import group_into_cards
 from vision.pixels import Floats
-from vision.track.follower import CardFollower, Grouper
+from vision.track.changes import CachingGrouper, ChangeFinder
 from vision.training.footage import footage_in
 from vision.training.oracle import Oracle
 
@@ -47,59 +47,59 @@ _REMEMBERED = (
     *("cards were held near it", "its name was held near it"),
 )
 _MATCHING = (
-    ChanceQuestion.HELD,
-    ChanceQuestion.LYING,
-    ChanceQuestion.SAME_AS_KNOWN,
-    ChanceQuestion.GONE,
+    ClassifierQuestion.HELD,
+    ClassifierQuestion.LYING,
+    ClassifierQuestion.SAME_AS_KNOWN,
+    ClassifierQuestion.GONE,
 )
-Rounds = Sequence[Sequence[ChanceQuestion]]
+Rounds = Sequence[Sequence[ClassifierQuestion]]
 # Each round fits these questions. The order counts, since some answers are features of others.
 DETECTING_ROUNDS: Rounds = (
-    (ChanceQuestion.IS_PATCH,),
-    (ChanceQuestion.SAME_CARD,),
-    (ChanceQuestion.ONE_CARD,),
-    (ChanceQuestion.OWN_FACE,),
-    (ChanceQuestion.IS_CARD, ChanceQuestion.NAMED_RIGHT),
+    (ClassifierQuestion.IS_PATCH,),
+    (ClassifierQuestion.SAME_CARD,),
+    (ClassifierQuestion.ONE_CARD,),
+    (ClassifierQuestion.OWN_FACE,),
+    (ClassifierQuestion.IS_CARD, ClassifierQuestion.NAMED_RIGHT),
 )
 FOLLOWING_ROUNDS: Rounds = (
-    (*_MATCHING, ChanceQuestion.SHUFFLE),
-    (*_MATCHING, ChanceQuestion.NEW, ChanceQuestion.FROM_SEAT),
-    (*_MATCHING, ChanceQuestion.NEW, ChanceQuestion.FROM_SEAT, ChanceQuestion.ONE_PLAY),
+    (*_MATCHING, ClassifierQuestion.SHUFFLE),
+    (*_MATCHING, ClassifierQuestion.NEW, ClassifierQuestion.FROM_SEAT),
+    (*_MATCHING, ClassifierQuestion.NEW, ClassifierQuestion.FROM_SEAT, ClassifierQuestion.ONE_PLAY),
 )
 SNAPSHOTS_SKIPPED = 32
 """Successive snapshots share most of their patches."""
 
 
 @dataclass
-class ChanceExamples:
+class ClassifierExamples:
     names: list[str] = field(default_factory=list)
     rows: list[Floats] = field(default_factory=list)
     answers: list[Floats] = field(default_factory=list)
 
 
-Recorded = dict[ChanceQuestion, ChanceExamples]
+Recorded = dict[ClassifierQuestion, ClassifierExamples]
 
 
-class Recorder(Chances):
+class Recorder(Classifiers):
     """Notes what is asked. It answers by what has been fitted, and otherwise by the truth."""
 
-    def __init__(self, fitted: Classifiers) -> None:
+    def __init__(self, fitted: FittedClassifiers) -> None:
         super().__init__(fitted)
-        self.examples: Recorded = defaultdict(ChanceExamples)
+        self.examples: Recorded = defaultdict(ClassifierExamples)
         self.oracle: Oracle
         self._asked: Counter[object] = Counter()
         self._chance = np.random.default_rng(0)
 
     def logits(
-        self, question: ChanceQuestion, features: Features, subjects: Sequence[Any]
+        self, question: ClassifierQuestion, features: Features, subjects: Sequence[Any]
     ) -> Floats:
         answers = np.array(self.oracle.answers(question, subjects), float)
         known, examples = ~np.isnan(answers), self.examples[question]
         if question in _MATCHING:
             known &= np.array([self._is_due(question, subject) for subject in subjects], bool)
         examples.names = list(features)
-        rows = table_of(features, examples.names, len(subjects))[known]
-        if question is ChanceQuestion.HELD and self._chance.random() < FORGOTTEN:
+        rows = feature_matrix(features, examples.names, len(subjects))[known]
+        if question is ClassifierQuestion.HELD and self._chance.random() < FORGOTTEN:
             rows[:, [examples.names.index(name) for name in _REMEMBERED]] = 0
         examples.rows.append(rows)
         examples.answers.append(answers[known])
@@ -107,7 +107,7 @@ class Recorder(Chances):
             return super().logits(question, features, subjects)
         return logit(np.nan_to_num(answers, nan=0.5)) / 2
 
-    def _is_due(self, question: ChanceQuestion, subject: Any) -> bool:
+    def _is_due(self, question: ClassifierQuestion, subject: Any) -> bool:
         """Thin out what is asked again and again, so that a few stuck cards do not rule the fit."""
         parts = subject if isinstance(subject, tuple) else (subject,)
         key = question, *(p.patches if isinstance(p, DetectedCard) else p.card for p in parts)
@@ -115,9 +115,9 @@ class Recorder(Chances):
         return math.sqrt(self._asked[key]).is_integer()
 
 
-def fit(photos: Sequence[Path], films: Sequence[Path], workers: int) -> Classifiers:
+def fit(photos: Sequence[Path], films: Sequence[Path], workers: int) -> FittedClassifiers:
     """Fit every question. Each round answers by the last one's chances, and meets its faults."""
-    fitted = Classifiers(by_question={})
+    fitted = FittedClassifiers(by_question={})
     for questions in DETECTING_ROUNDS:
         fitted = fit_round(fitted, questions, record_detecting, [*photos, *films], workers)
     for questions in FOLLOWING_ROUNDS:
@@ -126,42 +126,42 @@ def fit(photos: Sequence[Path], films: Sequence[Path], workers: int) -> Classifi
 
 
 def fit_round(
-    fitted: Classifiers,
-    questions: Sequence[ChanceQuestion],
-    record: Callable[[Classifiers, Path], Recorded],
+    fitted: FittedClassifiers,
+    questions: Sequence[ClassifierQuestion],
+    record: Callable[[FittedClassifiers, Path], Recorded],
     paths: Sequence[Path],
     workers: int,
-) -> Classifiers:
+) -> FittedClassifiers:
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
         recorded = list(pool.map(partial(record, fitted), paths))
         examples = ([share[question] for share in recorded] for question in questions)
         learned = zip(questions, pool.map(learn, questions, examples), strict=True)
-        return Classifiers(by_question=fitted.by_question | {q.name: c for q, c in learned})
+        return FittedClassifiers(by_question=fitted.by_question | {q.name: c for q, c in learned})
 
 
-def record_detecting(fitted: Classifiers, path: Path) -> Recorded:
+def record_detecting(fitted: FittedClassifiers, path: Path) -> Recorded:
     recorder = Recorder(fitted)
     for footage in footage_in(path):
         recorder.oracle = Oracle(footage)
         filmed = dict.fromkeys(each.patches for each in footage.snapshots[::SNAPSHOTS_SKIPPED])
         for patches in filmed or [tuple(footage.sources)]:
-            cards_of(patches, recorder)
+            group_into_cards(patches, recorder)
     return recorder.examples
 
 
-def record_following(fitted: Classifiers, path: Path) -> Recorded:
+def record_following(fitted: FittedClassifiers, path: Path) -> Recorded:
     recorder = Recorder(fitted)
     for film in footage_in(path):
-        recorder.oracle, follower = Oracle(film), CardFollower(recorder)
-        grouper = Grouper(Chances(fitted))
+        recorder.oracle, change_finder = Oracle(film), ChangeFinder(recorder)
+        grouper = CachingGrouper(Classifiers(fitted))
         for recorder.oracle.moment, snapshot in enumerate(film.snapshots):
-            laid = follower.follow(grouper.cards(snapshot), snapshot).laid
-            arrivals = (arrival for laying in laid for arrival in laying.arrivals)
+            laid = change_finder.find(grouper.cards(snapshot), snapshot).laid
+            arrivals = (arrival for group in laid for arrival in group.arrivals)
             recorder.oracle.note_new(each.card for each in arrivals if each.new > LIKELY)
     return recorder.examples
 
 
-def learn(question: ChanceQuestion, shares: list[ChanceExamples]) -> Classifier:
+def learn(question: ClassifierQuestion, shares: list[ClassifierExamples]) -> FittedClassifier:
     """Fit one classifier, with the scaling of its features folded into its first layer."""
     torch.set_num_threads(1)
     torch.manual_seed(0)
@@ -194,11 +194,11 @@ def learn(question: ChanceQuestion, shares: list[ChanceExamples]) -> Classifier:
         wrong = int((said != answers).sum())
         print(f"{question.name}: {len(rows)} examples, {int(answers.sum())} yes, {wrong} wrong")
         last.weight /= MEMBERS
-        last.bias.sub_(math.log(MORE_PHANTOMS) * (question is ChanceQuestion.IS_CARD))
+        last.bias.sub_(math.log(MORE_PHANTOMS) * (question is ClassifierQuestion.IS_CARD))
         first.weight /= spread
         first.bias.sub_(first.weight @ mean)
     layers = [Layer(weights=_rounded(x.weight.T), biases=_rounded(x.bias)) for x in (first, last)]
-    return Classifier(features=max(each.names for each in shares), layers=layers)
+    return FittedClassifier(features=max(each.names for each in shares), layers=layers)
 
 
 def _rounded(values: torch.Tensor) -> Any:

@@ -9,17 +9,17 @@ from random import Random
 import cv2
 import numpy as np
 
-from vision.detect import search, shapes
+from vision.detect import network_spec, search
+from vision.detect.network_spec import STRIDE, SegmentClass
 from vision.detect.networks import Networks
 from vision.detect.patches import Patch, PatchProposal
 from vision.detect.pyramid import Pyramid
-from vision.detect.shapes import STRIDE, SegmentClass
 from vision.detect.teaching import TaughtDeck
 from vision.pixels import Box, Floats, Picture
 from vision.render.compose import clouds, project
 from vision.render.film import Conditions, Film, Shot
-from vision.track.observer import Observer
 from vision.track.snapshot import Snapshot
+from vision.track.snapshot_maker import SnapshotMaker
 from vision.training import scenes
 from vision.training.stock import training_stock
 from vision.training.truth import CardState, SourceCard, source_of
@@ -35,7 +35,7 @@ USUAL_FILMS = 260
 """Later films all have held fans well in view, often in dim light. Showing one is worst."""
 JUMPS_EVERY = 3
 """In one film of so many, cards come and go between frames. The rest are of careless play."""
-_YES_OR_NO = slice(shapes.IS_INDEX, shapes.RIGHT_HAND + 1)
+_YES_OR_NO = slice(network_spec.IS_INDEX, network_spec.RIGHT_HAND + 1)
 
 
 @dataclass
@@ -64,24 +64,32 @@ class FallibleNetworks(Networks):
         self._skew = complex(*self._noise.normal(0, CENTRE_ERROR, 2))
 
     def propose(self, pyramid: Pyramid, shrink: float) -> list[PatchProposal]:
-        spots = super().propose(pyramid, shrink)
-        errors = np.exp(self._skew + self._noise.normal(0, CENTRE_ERROR, (len(spots), 2)) @ (1, 1j))
-        return [replace(s, inwards=s.inwards * e) for s, e in zip(spots, errors, strict=True)]
+        proposals = super().propose(pyramid, shrink)
+        errors = np.exp(
+            self._skew + self._noise.normal(0, CENTRE_ERROR, (len(proposals), 2)) @ (1, 1j)
+        )
+        return [
+            replace(s, to_centre=s.to_centre * e) for s, e in zip(proposals, errors, strict=True)
+        ]
 
     def run(self, network: str, pixels: Picture) -> list[Floats]:
         answers = super().run(network, pixels)
         if network == "reader":
             noise = self._noise.normal(0, READER_ERROR * self._strength, answers[0].shape)
-            for columns, share in ((_YES_OR_NO, 1), (shapes.RANK, 0.4), (shapes.SUIT, 0.4)):
+            for columns, share in (
+                (_YES_OR_NO, 1),
+                (network_spec.RANK, 0.4),
+                (network_spec.SUIT, 0.4),
+            ):
                 answers[0][:, columns] += share * noise[:, columns]
         return answers
 
     def segment(self, picture: Picture, cells: Box) -> Floats:
-        kinds = super().segment(picture, cells)
+        segments = super().segment(picture, cells)
         size = picture.shape[1] // STRIDE, picture.shape[0] // STRIDE
         passing = np.dstack([clouds(self._noise, *size, 12, 7) for _ in SegmentClass])
         error = cells.cut(self._bias + cv2.resize(self._places, size) + 0.7 * passing)
-        odds = (kinds + 1e-4) ** (1 / (1 + self._strength / 2)) * np.exp(self._strength * error)
+        odds = (segments + 1e-4) ** (1 / (1 + self._strength / 2)) * np.exp(self._strength * error)
         return np.asarray(odds / odds.sum(axis=2, keepdims=True), np.float32)
 
 
@@ -101,13 +109,13 @@ def footage_in(path: Path) -> list[Footage]:
 
 def read_photo(models: Path, number: int) -> Footage:
     seed = FIRST_SEED + number
-    stage = scenes.stage_close_scene(seed, PHOTO_SIDE)
-    picture = cv2.resize(stage.picture, (PHOTO_SIDE,) * 2, interpolation=cv2.INTER_AREA)
-    picture, zoom = scenes.photograph(picture, Random(seed), 36), len(stage.picture) / PHOTO_SIDE
+    painter = scenes.paint_close_scene(seed, PHOTO_SIDE)
+    picture = cv2.resize(painter.picture, (PHOTO_SIDE,) * 2, interpolation=cv2.INTER_AREA)
+    picture, zoom = scenes.photograph(picture, Random(seed), 36), len(painter.picture) / PHOTO_SIDE
     picture, footage = _in_any_light(picture, Random(f"lamp {seed}")), Footage()
     networks = FallibleNetworks(models, Random(seed)) if number % 2 else Networks(models)
     for patch in search.at_any_size(networks, picture, Box.of(picture), 1):
-        found = source_of(patch, patch.at * zoom, stage, zoom)
+        found = source_of(patch, patch.at * zoom, painter, zoom)
         footage.sources[patch] = found and SourceCard(*found)
     return footage
 
@@ -129,23 +137,27 @@ def watch_film(models: Path, number: int) -> Footage:
     if number >= USUAL_FILMS:
         conditions = replace(conditions, fans_at=(0.7, 1.1), brightness=rng.uniform(0.25, 1.15))
     film = Film(f"film {number}", training_stock(FIRST_SEED + number), conditions)
-    networks, observer = FallibleNetworks(models, rng), None
+    networks, snapshot_maker = FallibleNetworks(models, rng), None
     reach = complex(*conditions.size) / 2 - film.room.deck.height * (0.5 + 0.5j)
     script = film.habits.evening() if number % JUMPS_EVERY else film.habits.jumps(reach)
     for shot in film.shots(script, rng.choice([0, 0, rng.uniform(0, 20)]), FILM_SECONDS):
-        observer = observer or Observer(networks, TaughtDeck().recall, shot.frame, None)
-        snapshot = observer.look(shot.frame)
+        snapshot_maker = snapshot_maker or SnapshotMaker(
+            networks, TaughtDeck().correct_patch, shot.frame, None
+        )
+        snapshot = snapshot_maker.take(shot.frame)
         for patch in (patch for patch in snapshot.patches if patch not in footage.sources):
-            footage.sources[patch] = _source(patch, patch.at + observer.offset - shot.shift, shot)
+            footage.sources[patch] = _source(
+                patch, patch.at + snapshot_maker.offset - shot.shift, shot
+            )
         since = film.room.shuffled_since
         footage.shuffled_for.append(None if since is None else snapshot.at - since)
-        footage.states.append(_states(shot, observer.offset))
+        footage.states.append(_states(shot, snapshot_maker.offset))
         footage.snapshots.append(snapshot)
     return footage
 
 
 def _source(patch: Patch, at: complex, shot: Shot) -> SourceCard | None:
-    if not (found := source_of(patch, at, shot.stage)):
+    if not (found := source_of(patch, at, shot.painter)):
         return None
     number, name, corners = found
     # Held cards are told apart by their names alone.
@@ -156,7 +168,7 @@ def _source(patch: Patch, at: complex, shot: Shot) -> SourceCard | None:
 
 def _states(shot: Shot, offset: complex) -> dict[object, CardState]:
     states: dict[object, CardState] = {}
-    for card, (_, face, matrix) in zip(shot.lying, shot.stage.drawn[1:], strict=False):
+    for card, (_, face, matrix) in zip(shot.lying, shot.painter.drawn[1:], strict=False):
         assert face
         assert matrix is not None
         centre = project(matrix, complex(*face.pixels.shape[1::-1]) / 2) + shot.shift - offset

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.detect import shapes
+from vision.detect import network_spec
 from vision.training.fast_convolution import Convolution
 
 
@@ -27,7 +27,7 @@ class Residual(nn.Module):
 
 
 class FinderNetwork(nn.Module):
-    """Answers for each cell, about an index and then a whole face, as `shapes` describes."""
+    """Answers for each cell, about an index and then a whole face, as `network_spec` describes."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,8 +40,8 @@ class FinderNetwork(nn.Module):
         )
         self.mix = layer(48, 48)
         # Working at stride 8 and answering for four cells at once is a quarter of the work.
-        self.head = nn.Conv2d(48, 2 * shapes.FINDER_CHANNELS * 4, 1)
-        self.head.state_dict()["bias"].view(2, shapes.FINDER_CHANNELS, 4)[:, 0] = -4
+        self.head = nn.Conv2d(48, 2 * network_spec.FINDER_CHANNELS * 4, 1)
+        self.head.state_dict()["bias"].view(2, network_spec.FINDER_CHANNELS, 4)[:, 0] = -4
 
     def forward(self, pixels: Tensor) -> Tensor:
         fine = self.fine(pixels)
@@ -49,7 +49,7 @@ class FinderNetwork(nn.Module):
 
 
 class ReaderNetwork(nn.Module):
-    """Crops in. Out: the columns that `shapes` names, and the features behind them."""
+    """Crops in. Out: the columns that `network_spec` names, and the features behind them."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -58,13 +58,13 @@ class ReaderNetwork(nn.Module):
             *(layer(48, 96, 3, 2), Residual(96), layer(96, 128, 3, 2), Residual(128)),
             Convolution(
                 128,
-                shapes.FEATURES,
-                (shapes.CROP_ROWS // 16, shapes.CROP_COLUMNS // 16),
+                network_spec.FEATURES,
+                (network_spec.CROP_ROWS // 16, network_spec.CROP_COLUMNS // 16),
                 bias=False,
             ),
-            *(nn.BatchNorm2d(shapes.FEATURES), nn.ReLU(), nn.Flatten()),
+            *(nn.BatchNorm2d(network_spec.FEATURES), nn.ReLU(), nn.Flatten()),
         )
-        self.head = nn.Linear(shapes.FEATURES, shapes.CORRECTION.stop)
+        self.head = nn.Linear(network_spec.FEATURES, network_spec.CORRECTION.stop)
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
         features = self.body(balanced(crops))
@@ -87,7 +87,7 @@ class SegmenterNetwork(nn.Module):
         )
         self.rise = nn.Sequential(layer(64, 40), nn.Upsample(scale_factor=2))
         self.mix = layer(40, 40)
-        self.head = nn.Conv2d(40, len(shapes.SegmentClass) * 4, 1)
+        self.head = nn.Conv2d(40, len(network_spec.SegmentClass) * 4, 1)
 
     def forward(self, pixels: Tensor) -> Tensor:
         fine = self.fine(pixels)

@@ -1,9 +1,9 @@
-"""Answers the questions of `vision.chances` from the truth of simulated footage."""
+"""Answers the questions of `vision.classifiers` from the truth of simulated footage."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from vision.chances import ChanceQuestion
+from vision.classifiers import ClassifierQuestion
 from vision.detect.cards import DetectedCard
 from vision.detect.patches import Patch
 from vision.names import rank_of
@@ -17,10 +17,10 @@ class Oracle:
 
     def __init__(self, footage: Footage) -> None:
         self._footage, self.moment = footage, 0
-        self._told: set[object] = set()
+        self._reported: set[object] = set()
 
-    def answers(self, question: ChanceQuestion, subjects: Sequence[Any]) -> list[bool | None]:
-        if question is ChanceQuestion.IS_CARD:
+    def answers(self, question: ClassifierQuestion, subjects: Sequence[Any]) -> list[bool | None]:
+        if question is ClassifierQuestion.IS_CARD:
             ranked = sorted(subjects, key=lambda card: sum(p.presence for p in card.patches))
             best = {source.card: card for card in ranked if (source := self._source(card))}
             sources = map(self._source, subjects)
@@ -32,7 +32,9 @@ class Oracle:
 
     def note_new(self, cards: Iterable[DetectedCard]) -> None:
         """Note that these cards were taken for new. None is new a second time."""
-        self._told |= {s.card for card in cards if (s := self._source(card)) and self._new(card)}
+        self._reported |= {
+            s.card for card in cards if (s := self._source(card)) and self._new(card)
+        }
 
     @property
     def _now(self) -> float:
@@ -90,7 +92,7 @@ class Oracle:
     def _new(self, card: DetectedCard) -> bool:
         source = self._source(card)
         misread = source and card.indices and rank_of(card.likeliest) != rank_of(source.name)
-        if not source or misread or source.card in self._told:
+        if not source or misread or source.card in self._reported:
             return False
         return self._is_recent(self._state(card))
 

@@ -14,20 +14,20 @@ import numpy as np
 import torch
 from rich.progress import track
 
-from vision.chances import FILE_NAME
+from vision.classifiers import FILE_NAME
 from vision.documents import write_document
 from vision.pixels import Floats
 from vision.training import scenes
 from vision.training.corpus import Corpus, Pictures, Poses, some
-from vision.training.descent import TrainingRun
 from vision.training.export import export
 from vision.training.fast_convolution import Convolution
-from vision.training.finding import FinderTrainer, proposals
+from vision.training.finder_training import FinderTrainer, proposals
 from vision.training.fitting import fit
 from vision.training.footage import Footage, read_photo, recorded, watch_film
 from vision.training.networks import FinderNetwork, ReaderNetwork, SegmenterNetwork
-from vision.training.reading import ReaderTrainer
-from vision.training.segmenting import SegmenterTrainer
+from vision.training.optimiser import TrainingRun
+from vision.training.reader_training import ReaderTrainer
+from vision.training.segmenter_training import SegmenterTrainer
 
 GPU = torch.cuda.is_available()
 DEVICE = torch.device("cuda" if GPU else "cpu")
@@ -61,11 +61,11 @@ class Recipe:
         finder, reader, segmenter = FinderNetwork(), ReaderNetwork(), SegmenterNetwork()
         networks: list[torch.nn.Module] = [finder, reader, segmenter]
         rounds, checkpoint = self._count(ROUNDS), self.work / "networks.pt"
-        descents = [
+        runs = [
             TrainingRun(network.to(DEVICE), rounds * steps)
             for network, steps in zip(networks, STEPS.values(), strict=True)
         ]
-        done = _resume(descents, checkpoint) if checkpoint.exists() else 0
+        done = _resume(runs, checkpoint) if checkpoint.exists() else 0
         # The scenes of one more round show the quantiser what to expect.
         for number, (close, wide) in enumerate(self._scenes(range(done, rounds + 1)), done):
             torch.manual_seed(number)
@@ -80,12 +80,12 @@ class Recipe:
                 partial(reading.loss, reader, CROPS),
                 partial(segmenting.loss, segmenter, WIDE_TILES),
             )
-            errors = map(TrainingRun.run, descents, losses, STEPS.values())
-            told = ", ".join(
+            errors = map(TrainingRun.run, runs, losses, STEPS.values())
+            summary = ", ".join(
                 f"{name} {error:.4f}" for name, error in zip(STEPS, errors, strict=True)
             )
-            print(f"Round {number + 1} of {rounds}: {told}", flush=True)
-            _save(descents, number + 1, checkpoint)
+            print(f"Round {number + 1} of {rounds}: {summary}", flush=True)
+            _save(runs, number + 1, checkpoint)
         crops = reading.crops(Poses.joined([some(reading.indices, 448), some(reading.faces, 64)]))
         export(finder, finding.batch(128)[0], [0, 1, 2], self.models / "finder.onnx")
         export(reader, crops, [0], self.models / "reader.onnx")
@@ -150,14 +150,14 @@ def _draw_stock(draw: Drawing, first: int) -> list[Floats]:
     return [np.stack(arrays) for arrays in zip(*drawn, strict=True)]
 
 
-def _save(descents: list[TrainingRun], rounds: int, path: Path) -> None:
+def _save(runs: list[TrainingRun], rounds: int, path: Path) -> None:
     draft = path.with_suffix(".draft")
-    torch.save((rounds, [descent.state() for descent in descents]), draft)
+    torch.save((rounds, [run.state() for run in runs]), draft)
     draft.replace(path)
 
 
-def _resume(descents: list[TrainingRun], path: Path) -> int:
+def _resume(runs: list[TrainingRun], path: Path) -> int:
     rounds, states = torch.load(path, DEVICE)
-    for descent, state in zip(descents, states, strict=True):
-        descent.resume(state)
+    for run, state in zip(runs, states, strict=True):
+        run.resume(state)
     return int(rounds)

@@ -9,17 +9,17 @@ from random import Random
 import cv2
 import numpy as np
 
-from vision.detect import shapes
+from vision.detect import network_spec
 from vision.names import PACK
 from vision.pixels import Floats, Picture, Point, grey
 from vision.render import layouts
 from vision.render.clutter import draw_wear
 from vision.render.compose import clouds, lit, project
 from vision.render.deck import BACK, Corner, Deck, PrintedFace
+from vision.render.glyphs import paint, solid
 from vision.render.layouts import turn_by
-from vision.render.stage import Lamp, TablePainter
+from vision.render.painter import Lamp, TablePainter
 from vision.render.tables import any_surface, draw_table
-from vision.render.type import paint, solid
 from vision.render.view import View
 from vision.training import arrangements
 from vision.training.stock import training_stock
@@ -35,18 +35,18 @@ LARGEST_PRINT = 72
 
 def draw_close_scene(seed: int) -> tuple[Picture, Floats]:
     """Return a picture of a few groups of cards, and its labels."""
-    stage = stage_close_scene(seed)
-    rows = sorted((row for row, _ in labels_of(stage)), key=lambda row: -row[LEGIBLE])
+    painter = paint_close_scene(seed)
+    rows = sorted((row for row, _ in labels_of(painter)), key=lambda row: -row[LEGIBLE])
     labels = np.zeros((MOST_LABELS, COLUMNS), np.float32)
     labels[: len(rows)] = np.reshape(rows[:MOST_LABELS], (-1, COLUMNS))
-    labels[:, [X, Y, HEIGHT, CENTRE_X, CENTRE_Y]] *= SIDE / len(stage.picture)
-    scene = cv2.resize(stage.picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+    labels[:, [X, Y, HEIGHT, CENTRE_X, CENTRE_Y]] *= SIDE / len(painter.picture)
+    scene = cv2.resize(painter.picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
     heights = labels[(labels[:, HEIGHT] > 0) & (labels[:, WHOLE] == 0), HEIGHT]
     index = float(np.median(heights)) if len(heights) else 36
     return photograph(scene, Random(f"light {seed}"), index), labels
 
 
-def stage_close_scene(seed: int, side: int = SIDE) -> TablePainter:
+def paint_close_scene(seed: int, side: int = SIDE) -> TablePainter:
     """Draw a close scene, at twice `side` where the cards would otherwise be aliased."""
     rng, stock = Random(seed), training_stock(seed // SCENES_PER_STOCK)
     # A few scenes are far too near or too far, as most levels of a photo's pyramid are.
@@ -60,21 +60,21 @@ def stage_close_scene(seed: int, side: int = SIDE) -> TablePainter:
     tidy = rng.random() < 0.35
     slant = rng.choices([0.15, 0.7, 1.25], [4, 4, 2 + 5 * tidy])[0] * rng.random() ** 0.7
     distance = max(0.8 * span, 130 * 7 ** rng.random() * deck.mm)
-    stage = _stage(rng, table, deck, zoom, slant, distance)
+    painter = _new_painter(rng, table, deck, zoom, slant, distance)
     if tidy:
-        _lay(stage, rng, arrangements.set_out(rng, deck, span / 2 - deck.width * rng.random()))
-        return stage
+        _lay(painter, rng, arrangements.set_out(rng, deck, span / 2 - deck.width * rng.random()))
+        return painter
     heap = rng.random() < 0.2
     groups = rng.randint(4, 8) if heap else rng.choice([0, 1, 1, 2, 2, 2, 3, 3, 4, 4])
     spread = min(deck.height * 0.9, span * 0.33) if heap else span * 0.33
     spots = [_anywhere(rng, spread) for _ in range(groups + (span > 8 * deck.height) * 3)]
     for spot in spots:
-        _lay(stage, rng, arrangements.any_group(rng, deck, spot))
+        _lay(painter, rng, arrangements.any_group(rng, deck, spot))
     if rng.random() < 0.3:
         make = rng.choice([arrangements.open_hand] * 3 + [arrangements.holding_hand])
         at = rng.choice(spots or [0]) + _anywhere(rng, deck.width * 0.7)
-        stage.reach([make(rng, deck, at, rng.uniform(0, 6.3))])
-    return stage
+        painter.draw_hands([make(rng, deck, at, rng.uniform(0, 6.3))])
+    return painter
 
 
 @lru_cache(maxsize=1)
@@ -88,21 +88,21 @@ def draw_wide_scene(seed: int) -> tuple[Picture, Picture]:
     """Return a small picture of a table with its players, and the `Kind` of each pixel."""
     rng, deck = Random(f"wide {seed}"), _small_deck(seed // WIDE_SCENES_PER_DECK)
     side = 2 * WIDE_SIDE
-    zoom = 2 * shapes.SEGMENTER_HEIGHT * 1.5 ** rng.triangular(-1.5, 1.2, 0) / deck.index
+    zoom = 2 * network_spec.SEGMENTER_HEIGHT * 1.5 ** rng.triangular(-1.5, 1.2, 0) / deck.index
     table, span = draw_table(rng, deck.stock, (side, side), zoom * deck.mm), side / zoom
     slant = rng.choices([0.3, 0.8], [4, 1])[0] * rng.random()
-    stage = _stage(rng, table, deck, zoom, slant, rng.uniform(550, 1200) * deck.mm)
+    painter = _new_painter(rng, table, deck, zoom, slant, rng.uniform(550, 1200) * deck.mm)
     spots = [_anywhere(rng, span * 0.48) for _ in range(rng.randint(1, 8))]
     heap = [spots[0] + _anywhere(rng, deck.height) for _ in range(rng.choice([0, 0, 3, 9]))]
     tidy = rng.random() < 0.3
     if tidy:
         apart = arrangements.set_out(rng, deck, deck.height * rng.uniform(1, 4))
-        _lay(stage, rng, [(card, pose.carried(spots[0])) for card, pose in apart])
+        _lay(painter, rng, [(card, pose.carried(spots[0])) for card, pose in apart])
     for spot in spots[1:3] if tidy else spots + heap:
-        _lay(stage, rng, arrangements.any_group(rng, deck, spot))
+        _lay(painter, rng, arrangements.any_group(rng, deck, spot))
     if rng.random() < 0.15:
         washed = layouts.pile(rng, deck, rng.randint(15, 50), rng.uniform(0.5, 1.8))
-        _lay(stage, rng, [(BACK, pose.carried(spots[-1])) for pose in washed])
+        _lay(painter, rng, [(BACK, pose.carried(spots[-1])) for pose in washed])
     hands = []
     for make in [arrangements.open_hand, arrangements.holding_hand] * rng.choice([0, 1, 2, 2, 3]):
         touching = make is arrangements.open_hand and rng.random() < 0.6
@@ -110,26 +110,26 @@ def draw_wide_scene(seed: int) -> tuple[Picture, Picture]:
             rng.choice(spots) + _anywhere(rng, deck.width) if touching else _anywhere(rng, span / 2)
         )
         hands.append(make(rng, deck, at, float(np.angle(at / 1j)) + rng.gauss(0, 0.6)))
-    stage.reach(hands)
-    scene = cv2.resize(stage.picture, (WIDE_SIDE, WIDE_SIDE), interpolation=cv2.INTER_AREA)
-    kinds = stage.kinds()[::2, ::2]
+    painter.draw_hands(hands)
+    scene = cv2.resize(painter.picture, (WIDE_SIDE, WIDE_SIDE), interpolation=cv2.INTER_AREA)
+    segments = painter.segments()[::2, ::2]
     if rng.random() < 0.6:
-        scene = _with_textured_hands(scene, kinds, rng, deck)
-    return photograph(scene, rng, shapes.SEGMENTER_HEIGHT), kinds
+        scene = _with_textured_hands(scene, segments, rng, deck)
+    return photograph(scene, rng, network_spec.SEGMENTER_HEIGHT), segments
 
 
-def _with_textured_hands(scene: Picture, kinds: Picture, rng: Random, deck: Deck) -> Picture:
+def _with_textured_hands(scene: Picture, segments: Picture, rng: Random, deck: Deck) -> Picture:
     """Shade hands and sleeves with any pattern, for the creases and hair that drawn ones lack."""
     cloth = grey(any_surface(rng, deck.stock)(rng, deck.stock, scene.shape[1::-1], 0.4))
     texture = (cloth - cloth.mean()) / (cloth.std() + 4) * rng.uniform(0, 0.45) ** 2
-    return lit(scene, 1 + texture * (kinds == shapes.SegmentClass.HAND))
+    return lit(scene, 1 + texture * (segments == network_spec.SegmentClass.HAND))
 
 
 def _anywhere(rng: Random, reach: float) -> Point:
     return complex(rng.uniform(-1, 1), rng.uniform(-1, 1)) * reach
 
 
-def _stage(
+def _new_painter(
     rng: Random, table: Picture, deck: Deck, zoom: float, slant: float, distance: float
 ) -> TablePainter:
     leaning = slant * turn_by(rng.uniform(0, 6.3))
@@ -137,26 +137,26 @@ def _stage(
     return TablePainter(table, view, deck, Lamp.invented(rng))
 
 
-def _lay(stage: TablePainter, rng: Random, cards: arrangements.Placed) -> None:
+def _lay(painter: TablePainter, rng: Random, cards: arrangements.Placed) -> None:
     for card, pose in cards:
-        stage.lay(card, pose, rng.uniform(0.94, 1))
+        painter.draw_card(card, pose, rng.uniform(0.94, 1))
 
 
-def labels_of(stage: TablePainter) -> list[tuple[list[float], int]]:
-    """Return a label for all that shows, each with its card's place in `stage.drawn`."""
+def labels_of(painter: TablePainter) -> list[tuple[list[float], int]]:
+    """Return a label for all that shows, each with its card's place in `painter.drawn`."""
     rows = []
-    for number, (_, face, matrix) in enumerate(stage.drawn):
+    for number, (_, face, matrix) in enumerate(painter.drawn):
         if face is None or matrix is None or face.card not in PACK:
             continue
         middle = _middle(face)
         centre = project(matrix, middle.centre)
         for corner in face.corners:
-            seen = _seen(stage.owner, number, corner, matrix)
+            seen = _seen(painter.owner, number, corner, matrix)
             rank, suit = (seen[:5].mean() - 0.4) / 0.35, (seen[5:].mean() - 0.28) / 0.34
             card = face.corners_read_as or face.card
             rows.append(([*_label(card, corner, matrix, centre, min(rank, suit)), 0], number))
-        shown = (_seen(stage.owner, number, middle, matrix).mean() - 0.55) / 0.25
-        whole = Corner(middle.centre, 0, middle.height * shapes.WHOLE_FACE, True, False)
+        shown = (_seen(painter.owner, number, middle, matrix).mean() - 0.55) / 0.25
+        whole = Corner(middle.centre, 0, middle.height * network_spec.WHOLE_FACE, True, False)
         rows.append(([*_label(face.card, whole, matrix, centre, shown), 1], number))
     return [(row, number) for row, number in rows if row[LEGIBLE] > 0]
 

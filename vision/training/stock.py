@@ -13,8 +13,8 @@ from vision.pixels import Picture
 from vision.render.art import COURT_SIZE
 from vision.render.deck import PrintStock
 from vision.render.figures import draw_court
+from vision.render.glyphs import cut_sheet, typefaces
 from vision.render.pips import draw_pips
-from vision.render.type import cut_sheet, typefaces
 from vision.training.strokes import draw_typeface
 
 SHEETS = Path(__file__).parent / "sheets"

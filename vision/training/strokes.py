@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.pixels import Picture, Point
-from vision.render.type import Typeface, trimmed
+from vision.render.glyphs import Typeface, trimmed
 
 # Points are x,y in a 100-unit box; ~ rounds a corner, / lifts the pen, and serifs follow +.
 OVAL = "50,0 100,0~ 100,100~ 0,100~ 0,0~ 50,0"

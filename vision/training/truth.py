@@ -4,12 +4,12 @@ import cmath
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from vision.detect.network_spec import WHOLE_FACE, SegmentClass
 from vision.detect.patches import Patch
-from vision.detect.shapes import WHOLE_FACE, SegmentClass
 from vision.names import JOKERS, PACK
 from vision.pixels import Box, Point
 from vision.render.compose import project
-from vision.render.stage import TablePainter
+from vision.render.painter import TablePainter
 
 NEAR, MOST_TWIST = 0.3, 0.5
 """How far a patch may be from the part that it was read from, in its heights, and how turned."""
@@ -26,20 +26,20 @@ class SourceCard(NamedTuple):
 
 
 def source_of(
-    patch: Patch, at: Point, stage: TablePainter, zoom: float = 1
+    patch: Patch, at: Point, painter: TablePainter, zoom: float = 1
 ) -> tuple[int, str, str] | None:
-    """Return the place in `stage.drawn` and the names of the card that a patch at `at` is of."""
+    """Return the place in `painter.drawn` and the names of the card that a patch at `at` is of."""
     reach = NEAR * patch.height * zoom
-    owners = set(Box.around([at], reach).cut(stage.owner)[::2, ::2].ravel().tolist())
+    owners = set(Box.around([at], reach).cut(painter.owner)[::2, ::2].ravel().tolist())
     near = []
     for number in owners:
-        kind, face, matrix = stage.drawn[number]
+        kind, face, matrix = painter.drawn[number]
         if face is None or matrix is None or kind is SegmentClass.BACK or face.card not in PACK:
             continue
         middle = complex(*face.pixels.shape[1::-1]) / 2
         # Each part's middle, and the way from there to the top of its rank.
         parts = [(c.centre, c.height * (-0.5j if c.upright else 0.5j)) for c in face.corners]
-        parts = [(middle, middle.imag * WHOLE_FACE * 1j)] if patch.whole else parts
+        parts = [(middle, middle.imag * WHOLE_FACE * 1j)] if patch.is_face else parts
         names = face.card, face.corners_read_as or face.card
         for centre, half in parts:
             ratio = (
@@ -48,7 +48,7 @@ def source_of(
             # A whole face has no way up, and nor has a joker's star.
             twist = (
                 abs(cmath.log(ratio**2)) / 2
-                if patch.whole or face.card in JOKERS
+                if patch.is_face or face.card in JOKERS
                 else abs(cmath.log(ratio))
             )
             if twist < MOST_TWIST and (distance := abs(project(matrix, centre) - at)) < reach:

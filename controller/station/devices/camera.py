@@ -30,9 +30,9 @@ from vision.detect.recogniser import Recogniser
 from vision.edges import PictureEdge
 from vision.pixels import Box, Frame, Picture, Point
 from vision.track.dealing import DealingWatcher
-from vision.track.jokers import JokerFigures, RuledJokers
-from vision.track.reports import CannotRead, Fan, Gone, Seen, Shuffling
-from vision.track.watcher import LOOK_SECONDS, Watcher
+from vision.track.jokers import JokerCorrections, JokerFigures
+from vision.track.reports import CannotRead, CardsGone, CardsLaid, SeenCard, Shuffling
+from vision.track.watcher import LOOK_SECONDS, OverheadWatcher
 
 T = TypeVar("T")
 DEALING_SECONDS = 0.066
@@ -51,11 +51,11 @@ class CameraScanner:
         calibration: Calibration | None = None,
         dealing: bool = False,
         south: PictureEdge | None = None,
-        jokers: RuledJokers | None = None,
+        jokers: JokerCorrections | None = None,
     ) -> None:
         self.source, self.recogniser, self._dealing = source, recogniser, dealing
         self.frame: Frame | None = None
-        self._south, self.jokers = south, jokers or RuledJokers()
+        self._south, self.jokers = south, jokers or JokerCorrections()
         self._due = float("-inf")
         self._online: bool | None = None
         self._seen_at: float | None = None
@@ -64,7 +64,7 @@ class CameraScanner:
 
     def calibrate(self, calibration: Calibration | None) -> None:
         self.calibration = calibration
-        watcher: Watcher | DealingWatcher | None = Watcher(
+        watcher: OverheadWatcher | DealingWatcher | None = OverheadWatcher(
             self.recogniser, calibration, self._south, JokerFigures(self.jokers)
         )
         if self._dealing:
@@ -75,9 +75,9 @@ class CameraScanner:
         run = f"{time.time_ns():x}"
         self._watching = watcher, run
 
-    def turn(self, south: PictureEdge) -> None:
+    def set_south(self, south: PictureEdge) -> None:
         self._south = south
-        if isinstance(watcher := self._watching[0], Watcher):
+        if isinstance(watcher := self._watching[0], OverheadWatcher):
             watcher.south = south
 
     def edge_of(self, seat: Seat) -> PictureEdge:
@@ -90,7 +90,7 @@ class CameraScanner:
         """Return the cards that show as they lie under the overhead camera."""
         return self._known(())[0].cards
 
-    def without_hands(self, picture: Picture) -> Picture:
+    def blur_hands(self, picture: Picture) -> Picture:
         """Return the overhead camera's picture, blurred wherever no card is known to lie."""
         return blurred_around(picture, [] if self._dealing else self.lying())
 
@@ -106,18 +106,18 @@ class CameraScanner:
 
         def learn() -> None:
             if sum(watcher.jokers.correct(number, joker) for number in numbers):
-                self.jokers = watcher.jokers.ruled
+                self.jokers = watcher.jokers.corrections
 
         self._jobs.append(learn)
 
     def forget_jokers(self) -> None:
-        self.jokers = RuledJokers()
+        self.jokers = JokerCorrections()
         self._known(())[0].jokers = JokerFigures()
 
-    def _known(self, card_ids: Iterable[CardId]) -> tuple[Watcher, list[int]]:
+    def _known(self, card_ids: Iterable[CardId]) -> tuple[OverheadWatcher, list[int]]:
         """The overhead camera's watcher, and its numbers for those cards that it has marked."""
         watcher, run = self._watching
-        assert isinstance(watcher, Watcher)
+        assert isinstance(watcher, OverheadWatcher)
         parts = (card_id.partition(":") for card_id in card_ids)
         return watcher, [int(number) for each, _, number in parts if each == run]
 
@@ -155,30 +155,30 @@ class CameraScanner:
     def _watch(self, frame: Frame, now: float) -> Iterator[DeviceEvent]:
         watcher, run = self._watching
 
-        def sighting(seen: Seen) -> Sighting:
+        def sighting(seen: SeenCard) -> Sighting:
             faces = tuple(Guess(Card(name), chance) for name, chance in seen.names)
             return Sighting(f"{run}:{seen.number}", faces, seen.new)
 
         for report in watcher.step(frame) if watcher else ():
             match report:
-                case Seen():
+                case SeenCard():
                     yield Dealt(now, sighting(report))
-                case Fan(since, cards, seats):
+                case CardsLaid(since, cards, seats):
                     yield Laid(now, since, tuple(map(sighting, cards)), seats, face_up=True)
-                case Gone(numbers):
+                case CardsGone(numbers):
                     yield Left(now, tuple(f"{run}:{number}" for number in numbers))
                 case Shuffling(since):
                     yield ShuffleSeen(now, since)
                 case CannotRead(since, cause):
                     yield CameraHindered(since, cause)
-        if isinstance(self.source, Camera) and isinstance(watcher, Watcher):
+        if isinstance(self.source, Camera) and isinstance(watcher, OverheadWatcher):
             self.source.cards = watcher.in_plain_view
 
     def close(self) -> None:
         self.source.close()
 
 
-class InBackground:
+class BackgroundScanner:
     """Steps a scanner on a thread, so that recognising never holds up the screen."""
 
     def __init__(self, scanner: CameraScanner) -> None:

@@ -15,13 +15,13 @@ _Place = tuple[int, int]
 
 def with_photo(draft: Cards, photos: Sequence[Cards], count: int) -> Cards:
     """Add the last photo to a draft that has the earlier ones, and keep what the player changed."""
-    before, now = hand_in(photos[:-1], count), hand_in(photos, count)
+    before, now = merge_photos(photos[:-1], count), merge_photos(photos, count)
     kept = Counter(minus(draft, minus(before, now)))
     found = Counter(minus(now, minus(before, draft)))
     return tuple((kept | found).elements())
 
 
-def hand_in(photos: Sequence[Cards], count: int) -> Cards:
+def merge_photos(photos: Sequence[Cards], count: int) -> Cards:
     """Return the cards that the photos show, of a hand that should have `count`."""
     # Each place leads to the one that stands for its physical card.
     same = {(n, at): (n, at) for n, photo in enumerate(photos) for at in range(len(photo))}

@@ -11,7 +11,7 @@ from controller.rules.cards import Card
 from controller.rules.seats import SEATS, Seat
 from controller.station.devices.camera import CameraScanner
 from controller.station.devices.fault_notices import CAUTIONS
-from controller.station.setup.viewfinder import Viewfinder, shares
+from controller.station.setup.viewfinder import Viewfinder, as_fractions
 from controller.station.station import Station
 from controller.storage.database import explain
 from controller.ui.actions import (
@@ -32,7 +32,7 @@ from vision.pixels import Box, Picture, Point
 LOOK_SECONDS = 1.5
 
 
-class _Look(NamedTuple):
+class _Analysis(NamedTuple):
     cards: tuple[DetectedCard, ...] = ()
     glare: Point | None = None
     cautions: tuple[quality.Caution, ...] = ()
@@ -46,16 +46,16 @@ class CameraAiming(Viewfinder):
     ) -> None:
         """`save` keeps the edge that is south, and may raise OSError or ValueError."""
         super().__init__(station, scanner)
-        self._save, self._look, self._look_at = save, _Look(), float("-inf")
+        self._save, self._analysis, self._analyse_at = save, _Analysis(), float("-inf")
         self._unsaved: tuple[Text, ...] = ()
 
     def setup_choices(self) -> Choices:
         return {self.key: Choice(Text("Aim the camera"), FeaturePage(CameraAiming._screen))}
 
     def step(self, now: float) -> None:
-        if self._menus.showing(self.key) and now >= self._look_at and self._scanner.frame:
-            self._look_at = now + LOOK_SECONDS
-            self._study(self._examine, self._examined, quietly=True)
+        if self._menus.showing(self.key) and now >= self._analyse_at and self._scanner.frame:
+            self._analyse_at = now + LOOK_SECONDS
+            self._analyse(self._examine, self._examined, quietly=True)
         super().step(now)
 
     def _screen(self) -> Menu:
@@ -67,16 +67,18 @@ class CameraAiming(Viewfinder):
             key=self.key,
         )
 
-    def _examine(self, picture: Picture) -> _Look:
+    def _examine(self, picture: Picture) -> _Analysis:
         # Only the watcher tells the cards that lie from those that people hold.
         cards = tuple(self._scanner.lying())
         read = Detection(cards) if cards else self._scanner.recogniser.read(picture)
-        return _Look(cards, quality.glare(picture, cards), tuple(quality.cautions(picture, read)))
+        return _Analysis(
+            cards, quality.glare(picture, cards), tuple(quality.cautions(picture, read))
+        )
 
-    def _examined(self, future: Future[_Look]) -> None:
-        self._look = look = future.result()
-        well = Text("All is well") if look.cards else Text("No card is seen yet")
-        self._remarks = tuple(CAUTIONS[caution] for caution in look.cautions) or (well,)
+    def _examined(self, future: Future[_Analysis]) -> None:
+        self._analysis = analysis = future.result()
+        well = Text("All is well") if analysis.cards else Text("No card is seen yet")
+        self._remarks = tuple(CAUTIONS[caution] for caution in analysis.cautions) or (well,)
 
     def _turn(self) -> None:
         edges = list(PictureEdge)
@@ -91,7 +93,7 @@ class CameraAiming(Viewfinder):
             )
         else:
             self._unsaved = ()
-            self._scanner.turn(south)
+            self._scanner.set_south(south)
 
     def _outlines(self) -> tuple[Outline, ...]:
         if not (frame := self._scanner.frame):
@@ -99,10 +101,10 @@ class CameraAiming(Viewfinder):
         whole, language = Box.of(frame.picture), self._station.language
 
         def outline(label: object, corners: Sequence[Point], chosen: bool = False) -> Outline:
-            return Outline(say(label, language), shares(corners, whole), chosen)
+            return Outline(say(label, language), as_fractions(corners, whole), chosen)
 
         found = []
-        for fan in _touching(self._look.cards):
+        for fan in _touching(self._analysis.cards):
             box = Box.around([corner for card in fan for corner in card.outline()])
             corners = [
                 complex(x, y)
@@ -110,14 +112,14 @@ class CameraAiming(Viewfinder):
             ]
             names = Joined(tuple(map(_name, fan)), " ")
             found.append(outline(names, corners, not all(card.sure for card in fan)))
-        if (glare := self._look.glare) is not None:
-            ring = [glare + whole.height / 10 * way for way in SIDES]
+        if (glare := self._analysis.glare) is not None:
+            ring = [glare + whole.height / 10 * direction for direction in SIDES]
             found.append(outline(Text("Glare"), ring, chosen=True))
         for seat in SEATS:
-            way = self._scanner.edge_of(seat).way
+            direction = self._scanner.edge_of(seat).direction
             at = whole.centre + complex(
-                way.real * whole.width * 0.45 - 0.05 * whole.width,
-                way.imag * whole.height * 0.42 + 0.04 * whole.height,
+                direction.real * whole.width * 0.45 - 0.05 * whole.width,
+                direction.imag * whole.height * 0.42 + 0.04 * whole.height,
             )
             found.append(outline(seat, [at], seat is Seat.SOUTH))
         return tuple(found)

@@ -49,7 +49,7 @@ class DealingCalibration(Viewfinder):
         )
 
     def _find(self) -> None:
-        self._study(self._measure, self._measured)
+        self._analyse(self._measure, self._measured)
 
     def _measure(self, picture: Picture) -> tuple[Calibration | None, list[Text]]:
         reading = self._scanner.recogniser.read(picture)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from controller.station.devices.camera import CameraScanner, InBackground
+from controller.station.devices.camera import BackgroundScanner, CameraScanner
 from controller.station.devices.joker_names import JokerNames
 from controller.station.settings import CameraSettings, read_settings, update_settings
 from controller.station.setup.aiming import CameraAiming
@@ -19,7 +19,7 @@ from vision.detect.recogniser import Recogniser
 from vision.detect.teaching import TaughtDeck
 from vision.documents import DocumentError
 from vision.edges import PictureEdge
-from vision.track.jokers import RuledJokers
+from vision.track.jokers import JokerCorrections
 
 OVERHEAD_FILE, DEALING_FILE = "calibration.json", "dealing-calibration.json"
 FOCUS_FILE, JOKERS_FILE = "camera-focus.json", "jokers.json"
@@ -45,7 +45,7 @@ def add_cameras(
     deck = stored(TaughtDeck.load, data / DECK_FILE)
     source = open_source(camera.source, camera.size, camera.mains_hz, data / FOCUS_FILE)
     calibration = stored(Calibration.load, data / OVERHEAD_FILE)
-    jokers = stored(RuledJokers.load, data / JOKERS_FILE)
+    jokers = stored(JokerCorrections.load, data / JOKERS_FILE)
     scanners = [
         CameraScanner(source, Recogniser(deck), calibration, south=camera.south, jokers=jokers)
     ]
@@ -56,5 +56,5 @@ def add_cameras(
         scanners.append(CameraScanner(source, Recogniser(deck), calibration, dealing=True))
         tools.append(DealingCalibration(station, scanners[-1], data / DEALING_FILE))
     station.features.append(JokerNames(station, scanners[0], data / JOKERS_FILE))
-    station.sources += map(InBackground, scanners)
+    station.sources += map(BackgroundScanner, scanners)
     return [*tools, DeckTeaching(station, scanners, data / DECK_FILE)]

@@ -59,7 +59,7 @@ class DeckTeaching(Viewfinder):
 
     def _learn(self, suit: Suit | None) -> None:
         cards = [card for card in FACES if card.suit is suit]
-        self._study(lambda picture: self._scanner.recogniser.teach(picture, cards), self._learned)
+        self._analyse(lambda picture: self._scanner.recogniser.teach(picture, cards), self._learned)
 
     def _learned(self, future: Future[TaughtDeck]) -> None:
         try:

@@ -19,7 +19,9 @@ REFRESH_SECONDS = 0.25
 PREVIEW_WIDTH = 640
 
 
-def shares(points: Iterable[pixels.Point], whole: pixels.Box) -> tuple[tuple[float, float], ...]:
+def as_fractions(
+    points: Iterable[pixels.Point], whole: pixels.Box
+) -> tuple[tuple[float, float], ...]:
     """Points of a picture as an `Outline` holds them."""
     return tuple((point.real / whole.width, point.imag / whole.height) for point in points)
 
@@ -56,7 +58,7 @@ class Viewfinder(SetupTool):
             return None
         private = self._hands_may_be_held
         return preview(
-            self._scanner.without_hands(frame.picture) if private else frame.picture, outlines
+            self._scanner.blur_hands(frame.picture) if private else frame.picture, outlines
         )
 
     @property
@@ -70,7 +72,7 @@ class Viewfinder(SetupTool):
             return Text("The camera gives no picture"), cause
         return (Text("Looking…"),) if self._work and not self._quiet else self._remarks
 
-    def _study(
+    def _analyse(
         self,
         work: Callable[[pixels.Picture], T],
         then: Callable[[Future[T]], None],

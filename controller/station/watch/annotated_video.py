@@ -8,7 +8,7 @@ import numpy as np
 
 from controller.rules.moves import Play
 from controller.station.devices.camera import CameraScanner
-from controller.station.setup.viewfinder import preview, shares
+from controller.station.setup.viewfinder import as_fractions, preview
 from controller.station.station import Feature, Station
 from display.kiosk.painter import over_picture
 from display.scene import Outline, Prompt
@@ -60,7 +60,7 @@ class AnnotatedVideo(Feature):
         found = []
         for seat, play in {play.seat: play for play in plays}.items():
             if corners := self._scanner.corners_of(card_ids.get(id(play), ())):
-                points = np.array(shares(corners, whole), np.float32)
+                points = np.array(as_fractions(corners, whole), np.float32)
                 hull = cv2.convexHull(points).reshape(-1, 2).tolist()
                 # A seat that has since passed has no cards in its place, and another caption.
                 caption = places[seat].caption if places[seat].cards else ""

@@ -126,10 +126,10 @@ class Video:
 
     def why_unread(self) -> Text:
         """Say why plays may not have been seen, once the video has ended."""
-        from vision.track.hindrances import cause_in
+        from vision.track.hindrances import hindrance_in
 
         frame = self.scanner.frame
-        cause = self.hindrance or (frame and cause_in(frame.picture))
+        cause = self.hindrance or (frame and hindrance_in(frame.picture))
         return CAUTIONS[cause] if cause else Text("No card is laid face up near enough to be read")
 
     def close(self) -> None:

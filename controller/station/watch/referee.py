@@ -42,7 +42,7 @@ class RefereedDeal(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Witnessed:
+class _DealObservations:
     """What the table did during one deal, which the log does not keep."""
 
     # When it first took each play, by the seat and the physical cards.
@@ -103,11 +103,11 @@ class RecordingReferee(Feature):
         self.stretches = UnfollowedStretches(self._station)
         self._station.tags, self._station.features = tags, [self, self.stretches]
         self._start, self._now = start, 0.0
-        self._witnessed: dict[int, _Witnessed] = {}
+        self._observed: dict[int, _DealObservations] = {}
         self._handed_over = 0
         self._station.send(start)
 
-    def equip(self, make: Callable[[Station], Feature]) -> None:
+    def add_feature(self, make: Callable[[Station], Feature]) -> None:
         """Add a feature, which must leave the table's play alone."""
         self._station.features.append(make(self._station))
 
@@ -141,14 +141,14 @@ class RecordingReferee(Feature):
             self._note_screen(match, self._station.scene())
         if not (match and match.deal_log):
             return
-        witnessed = self._witnessed.setdefault(len(match.scored), _Witnessed())
+        observed = self._observed.setdefault(len(match.scored), _DealObservations())
         if isinstance(event, events.EntryRecorded):
             for step in match.steps:
-                witnessed.taken_at.setdefault(_identity(step), self._now)
+                observed.taken_at.setdefault(_identity(step), self._now)
         elif isinstance(event, events.MoveMade):
-            witnessed.shown.update(cards_of(event.move))
+            observed.shown.update(cards_of(event.move))
         elif isinstance(event, events.ScreenChanged):
-            witnessed.shown |= faces_on(self._station.scene())
+            observed.shown |= faces_on(self._station.scene())
 
     def _note_screen(self, match: Match, scene: Scene) -> None:
         """Note the screen for the deal in play, and for the last one while it tells of that."""
@@ -160,7 +160,7 @@ class RecordingReferee(Feature):
         if of_last and index > self._handed_over:
             screens[index - 1] = _screen(scene, True)
         for number, screen in screens.items():
-            noted = self._witnessed.setdefault(number, _Witnessed()).screen
+            noted = self._observed.setdefault(number, _DealObservations()).screen
             # What is replaced within one pass of the loop is never drawn.
             if noted and noted[-1][0] == self._now:
                 noted.pop()
@@ -182,7 +182,7 @@ class RecordingReferee(Feature):
         settled = match.deal is None or len(match.deal.trick_starts) > 2 * RIVALS_FOR_TRICKS
         yield from self._hand_over(len(match.scored) - (not settled))
         if match.over:
-            self._witnessed, self._handed_over = {}, 0
+            self._observed, self._handed_over = {}, 0
             self._station.send(StartMatch(self._start.setup))
 
     def _last_deals(self, unfinished: bool) -> Iterator[RefereedDeal]:
@@ -192,15 +192,17 @@ class RecordingReferee(Feature):
         match = self._match
         yield from self._hand_over(len(match.scored))
         if unfinished and match.deal_log and match.deal and match.deal.actions:
-            yield self._watched(len(match.scored), match.deal_log)
+            yield self._refereed_deal(len(match.scored), match.deal_log)
 
     def _hand_over(self, deals: int) -> Iterator[RefereedDeal]:
         while self._handed_over < deals:
-            yield self._watched(self._handed_over, self._match.scored[self._handed_over].deal_log)
+            yield self._refereed_deal(
+                self._handed_over, self._match.scored[self._handed_over].deal_log
+            )
             self._handed_over += 1
 
-    def _watched(self, index: int, deal_log: DealLog) -> RefereedDeal:
-        match, witnessed = self._match, self._witnessed.pop(index, _Witnessed())
+    def _refereed_deal(self, index: int, deal_log: DealLog) -> RefereedDeal:
+        match, observed = self._match, self._observed.pop(index, _DealObservations())
         record, accepted = record_of(match, index + 1, deal_log), deal_log.accepted
         deal, times = deal_log.states()[-1], {}
         steps = {id(step.move): step for step in deal_log.steps}
@@ -208,7 +210,7 @@ class RecordingReferee(Feature):
             zip(deal.actions, record.get("plays", ()), strict=False)
         ):
             if isinstance(action, Play):
-                times[n] = witnessed.taken_at.get(_identity(steps[id(action)]), self._now)
+                times[n] = observed.taken_at.get(_identity(steps[id(action)]), self._now)
                 written["at"] = round(times[n], 2)
         for gap in (before for before, trick in deal.gaps if not trick.won):
             end = min((at for n, at in times.items() if n >= gap), default=self._now)
@@ -217,7 +219,7 @@ class RecordingReferee(Feature):
         lost = self.stretches.take_until(max(times.values(), default=self._now))
         record |= {
             "asked": int(bool(accepted and accepted.asked)),
-            "shown": sorted(witnessed.shown),
+            "shown": sorted(observed.shown),
             "lost": [
                 {
                     "from": round(s.start, 2),
@@ -226,7 +228,7 @@ class RecordingReferee(Feature):
                 }
                 for s in lost
             ],
-            "screen": [{"at": round(at, 2)} | screen for at, screen in witnessed.screen],
+            "screen": [{"at": round(at, 2)} | screen for at, screen in observed.screen],
         }
         if accepted:
             record["confidence"] = accepted.chance

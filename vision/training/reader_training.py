@@ -4,13 +4,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from vision.detect import shapes
+from vision.detect import network_spec
 from vision.detect.networks import RANK_OF, SUIT_OF
 from vision.names import JOKERS, PACK
 from vision.training import scenes
+from vision.training.augmentation import degrade
 from vision.training.corpus import Corpus, Poses, grid, normal, some, uniform
 from vision.training.networks import ReaderNetwork
-from vision.training.optics import degrade
 
 # Misfits: up to the first a pose is on an index, and beyond the second it is on none.
 ON, OFF = 1.0, 1.7
@@ -44,11 +44,11 @@ class HardExamplePool:
 
 class ReaderTrainer:
     def __init__(self, corpus: Corpus, proposals: Poses) -> None:
-        whole = corpus.labels[..., scenes.WHOLE] > 0
+        is_face = corpus.labels[..., scenes.WHOLE] > 0
         joker = corpus.labels[..., scenes.CARD] >= PACK.index(JOKERS[0])
-        self.corpus, self.indices = corpus, corpus.select(SMALLEST, LARGEST, ~whole)
+        self.corpus, self.indices = corpus, corpus.select(SMALLEST, LARGEST, ~is_face)
         # Jokers are drawn more often, since a whole face is mostly read to tell them.
-        faces = (whole, whole & joker, whole & joker)
+        faces = (is_face, is_face & joker, is_face & joker)
         self.faces = Poses.joined([corpus.select(*FACE_HEIGHTS, each) for each in faces])
         device, proposals = corpus.labels.device, Poses.joined([proposals, _anywhere(corpus)])
         chunks = torch.split(torch.arange(len(proposals), device=device), 20_000)
@@ -66,12 +66,12 @@ class ReaderTrainer:
         """Return how far each pose is from a label, that label, and the way to it."""
         every = self.corpus.poses(poses.scene)
         off = (every.at - poses.at[:, None]) / every.up
-        ratio, whole = (
+        ratio, is_face = (
             every.up / poses.up[:, None],
             self.corpus.labels[poses.scene, :, scenes.WHOLE],
         )
         # A whole face is the same either way up.
-        twist = torch.where((whole > 0) & (ratio.real < 0), -ratio, ratio).log()
+        twist = torch.where((is_face > 0) & (ratio.real < 0), -ratio, ratio).log()
         parts = [off.real / 0.25, off.imag / 0.17, twist.real / 0.36, twist.imag / 0.44]
         misfit, row = torch.stack(parts).abs().amax(0).min(1)
         at, twist = (each.gather(1, row[:, None])[:, 0] for each in (every.at, twist))
@@ -91,12 +91,15 @@ class ReaderTrainer:
         return Poses(near.scene, at + shift * near.up, near.up * twist)
 
     def crops(self, poses: Poses) -> Tensor:
-        flat = grid(shapes.CROP_ROWS, shapes.CROP_COLUMNS, poses.at.device) / shapes.CROP_INDEX
+        flat = (
+            grid(network_spec.CROP_ROWS, network_spec.CROP_COLUMNS, poses.at.device)
+            / network_spec.CROP_INDEX
+        )
         stretch, shear = (normal(poses.at, spread)[:, None, None] for spread in (0.13, 0.12))
         slanted = torch.complex(flat.real * stretch.exp(), flat.imag + flat.real * shear)
         slanted = slanted + _bends(poses.at)
         points = poses.at[:, None, None] + slanted * poses.up[:, None, None] * 1j
-        large = poses.up.abs() > 2 * shapes.CROP_INDEX
+        large = poses.up.abs() > 2 * network_spec.CROP_INDEX
         crops = self.corpus.pictures.sample(poses.scene, points, large)
         return degrade(crops, 1.7)
 
@@ -132,18 +135,20 @@ class ReaderTrainer:
         misfit, label, correction = self._nearest(poses)
         card = label[:, scenes.CARD].long()
         # A joker too small to spell would teach the reader that any smear is one.
-        joker = self.ranks[card] == shapes.JOKER_RANK
+        joker = self.ranks[card] == network_spec.JOKER_RANK
         big_enough = label[:, scenes.HEIGHT] > SMALLEST + 5 * joker
         legible = label[:, scenes.LEGIBLE] * (misfit < OFF) * big_enough
         decided = ((misfit < ON) & big_enough) | (misfit >= OFF)
-        naming = _choice_error(answer[:, shapes.RANK], self.ranks[card])
-        naming = naming + _choice_error(answer[:, shapes.SUIT], self.suits[card])
-        posing = (answer[:, shapes.CORRECTION] - correction.clamp(-1, 1)).abs().sum(1)
-        posing = posing + _yes_error(answer[:, shapes.RIGHT_HAND], label[:, scenes.RIGHT_HAND]) / 2
+        naming = _choice_error(answer[:, network_spec.RANK], self.ranks[card])
+        naming = naming + _choice_error(answer[:, network_spec.SUIT], self.suits[card])
+        posing = (answer[:, network_spec.CORRECTION] - correction.clamp(-1, 1)).abs().sum(1)
+        posing = (
+            posing + _yes_error(answer[:, network_spec.RIGHT_HAND], label[:, scenes.RIGHT_HAND]) / 2
+        )
         weight = (legible + 0.25 * (legible > 0)).clamp(max=1)
-        whole = label[:, scenes.WHOLE]
-        presence = _yes_error(answer[:, shapes.IS_INDEX], legible * (1 - whole))
-        presence = presence + _yes_error(answer[:, shapes.IS_FACE], legible * whole)
+        is_face = label[:, scenes.WHOLE]
+        presence = _yes_error(answer[:, network_spec.IS_INDEX], legible * (1 - is_face))
+        presence = presence + _yes_error(answer[:, network_spec.IS_FACE], legible * is_face)
         return presence * decided, naming * weight, posing * weight
 
 
@@ -158,7 +163,7 @@ def _bends(like: Tensor) -> Tensor:
     """Return a smooth warp for each crop, as a bowed card or an unknown typeface gives."""
     knots = torch.randn(len(like), 2, 6, 5, device=like.device)
     knots *= uniform(like, -MOST_BEND, MOST_BEND).clamp(min=0)[:, None, None, None]
-    size = shapes.CROP_ROWS, shapes.CROP_COLUMNS
+    size = network_spec.CROP_ROWS, network_spec.CROP_COLUMNS
     return torch.complex(*functional.interpolate(knots, size, mode="bilinear").unbind(1))
 
 

@@ -12,13 +12,13 @@ import numpy as np
 
 from vision.detect import search
 from vision.detect.cards import LIKELY, SURE
+from vision.detect.network_spec import SEGMENTER_HEIGHT, STRIDE, SegmentClass
 from vision.detect.networks import FAINTEST, Networks
 from vision.detect.patches import Patch, PatchProposal, distinct, overlaps, poses
 from vision.detect.quality import LEAST_INDEX
-from vision.detect.shapes import SEGMENTER_HEIGHT, STRIDE, SegmentClass
 from vision.pixels import Box, Floats, Frame, Picture, Point, grown
-from vision.track.kinds import KindMap
 from vision.track.motion import Motion, shifted
+from vision.track.segment_map import SegmentMap
 from vision.track.snapshot import Grid, Snapshot
 
 THUMBNAIL_SIDE = 480
@@ -34,20 +34,20 @@ HEIGHTS_KEPT = 40
 _PATCH_POINTS = np.array([0, 0.35, -0.35])
 
 
-class Observer:
+class SnapshotMaker:
     """Watches pictures of one size. `index_height` is the cards' size, if that is known.
 
-    `recall` corrects a patch by what has been taught of the deck.
+    `correct_patch` corrects a patch by what has been taught of the deck.
     """
 
     def __init__(
         self,
         networks: Networks,
-        recall: Callable[[Patch], Patch],
+        correct_patch: Callable[[Patch], Patch],
         first: Frame,
         index_height: float | None,
     ) -> None:
-        self._networks, self._recall = networks, recall
+        self._networks, self._correct_patch = networks, correct_patch
         self._shrink = max(2, round(max(first.picture.shape) / THUMBNAIL_SIDE))
         self._heights = deque([index_height] if index_height else [], maxlen=HEIGHTS_KEPT)
         self._slow_passes, self._slow_pass_at, self._measured_at = 0, first.at, -math.inf
@@ -58,7 +58,7 @@ class Observer:
         """What to add to a place in a snapshot, to have it in the latest picture."""
         return self._motion.shift * self._shrink - self._grid.origin
 
-    def look(self, frame: Frame) -> Snapshot:
+    def take(self, frame: Frame) -> Snapshot:
         """Align the picture, segment it, and read the lying cards wherever it has come to rest."""
         thumbnail, motion = self._thumbnail(frame.picture), self._motion
         if frame.at > self._anchored_at:
@@ -70,7 +70,7 @@ class Observer:
         still = ~grown(motion.moving)
         ready = (motion.changed & still).any() or self._due(frame.at, still).any()
         reading = ready and frame.at > self._read_at + READ_SECONDS
-        if reading or (motion.moving.any() and frame.at > self._kinds.at + 2 * READ_SECONDS):
+        if reading or (motion.moving.any() and frame.at > self._segments.at + 2 * READ_SECONDS):
             self._segment(thumbnail, frame.at)
             self._forget(grown(motion.changed & still))
             self._read(frame, self._due(frame.at, still), still)
@@ -81,9 +81,9 @@ class Observer:
             self._grid,
             self._patches,
             self._index_height or LEAST_INDEX,
-            self._kinds.now,
-            self._kinds.lately,
-            self._kinds.usually,
+            self._segments.now,
+            self._segments.lately,
+            self._segments.usually,
             self._moved_at,
             motion.changed,
         )
@@ -97,7 +97,7 @@ class Observer:
         self._motion = Motion(self._thumbnail(frame.picture))
         shape = len(self._motion.moving), len(self._motion.moving.T)
         self._grid = Grid(origin, STRIDE * self._shrink, *shape)
-        self._anchored_at, self._kinds = frame.at, KindMap(self._networks, *shape)
+        self._anchored_at, self._segments = frame.at, SegmentMap(self._networks, *shape)
         self._read_at: float = -math.inf
         self._patches: tuple[Patch, ...] = ()
         self._moved_at = np.full(shape, -math.inf)
@@ -115,7 +115,9 @@ class Observer:
         index, motion = self._index_height, self._motion
         zoom = min(1, SEGMENTER_HEIGHT * self._shrink / index) if index else 1
         aligned = shifted(thumbnail, -complex(np.round(motion.shift)))
-        self._kinds.update(aligned, zoom, (self._moved_at >= self._kinds.at) | motion.changed, now)
+        self._segments.update(
+            aligned, zoom, (self._moved_at >= self._segments.at) | motion.changed, now
+        )
 
     def _forget(self, changed: Picture) -> None:
         """Drop the patches in these cells, which have come to rest, and have them read anew."""
@@ -131,7 +133,7 @@ class Observer:
 
     @property
     def _may_lie(self) -> Picture:
-        return grown(self._kinds.now[..., SegmentClass.LYING] > FAINTEST)
+        return grown(self._segments.now[..., SegmentClass.LYING] > FAINTEST)
 
     def _read(self, frame: Frame, due: Picture, still: Picture) -> None:
         if not due.any():
@@ -140,8 +142,8 @@ class Observer:
         self._due_at[due], self._read_at = math.inf, frame.at
         # What lies beside the change may have been missed while the hand was on it.
         found = self._search(frame, due, self._wanted(self._may_lie, still), self._index_height)
-        likely = (p for p in found if max(p.presence, p.heat) > LIKELY and not p.whole)
-        clear = [patch.clarity > SURE for patch in likely]
+        likely = (p for p in found if max(p.presence, p.heat) > LIKELY and not p.is_face)
+        clear = [patch.confidence > SURE for patch in likely]
         if not (clear and all(clear)):
             self._due_at[first_look & (self._due_at > frame.at)] = frame.at + SECOND_LOOK_SECONDS
 
@@ -152,7 +154,7 @@ class Observer:
         tile = np.zeros_like(settled)
         band = np.array_split(tile, SLOW_PASS_TILES)[row]
         np.array_split(band, SLOW_PASS_TILES, axis=1)[column].fill(True)
-        wanted = self._wanted(tile & (self._kinds.now[..., SegmentClass.HELD] < SURE), settled)
+        wanted = self._wanted(tile & (self._segments.now[..., SegmentClass.HELD] < SURE), settled)
         trusted = frame.at < self._measured_at + SIZE_TRUSTED_SECONDS
         self._search(frame, tile, wanted, self._index_height if trusted else None)
 
@@ -186,28 +188,30 @@ class Observer:
     def _wanted(self, cells: Picture, still: Picture) -> search.Wanted:
         """Want the unknown spots in these cells. One that is partly in motion falls due again."""
 
-        def wanted(spots: Sequence[PatchProposal]) -> list[bool]:
-            placed = [replace(spot, at=spot.at - self.offset) for spot in spots]
-            known = overlaps([p for p in self._patches if p.clarity > SURE], placed).any(axis=0)
+        def wanted(proposals: Sequence[PatchProposal]) -> list[bool]:
+            placed = [replace(proposal, at=proposal.at - self.offset) for proposal in proposals]
+            known = overlaps([p for p in self._patches if p.confidence > SURE], placed).any(axis=0)
             unknown, moving = self._touch(placed, cells) & ~known, self._touch(placed, ~still)
             self._due_at[self._grid.cells(poses(placed)[0][unknown & moving])] = -math.inf
             return list(unknown & ~moving)
 
         return wanted
 
-    def _touch(self, spots: Sequence[PatchProposal], cells: Picture) -> Floats:
+    def _touch(self, proposals: Sequence[PatchProposal], cells: Picture) -> Floats:
         """Return which spots have one of these cells at their middle or at either end."""
-        at, up, _ = poses(spots)
+        at, up, _ = poses(proposals)
         return np.asarray(
             cells[self._grid.cells(at[:, None] + up[:, None] * _PATCH_POINTS)].any(axis=1)
         )
 
     def _add(self, found: list[Patch], now: float) -> None:
-        found = [self._recall(replace(p, at=p.at - self.offset)) for p in found]
+        found = [self._correct_patch(replace(p, at=p.at - self.offset)) for p in found]
         self._patches = tuple(distinct([*self._patches, *found]))
         lying = compress(
-            found, self._touch(found, self._kinds.now[..., SegmentClass.HELD] < LIKELY)
+            found, self._touch(found, self._segments.now[..., SegmentClass.HELD] < LIKELY)
         )
-        if heights := [patch.height for patch in lying if patch.clarity > SURE and not patch.whole]:
+        if heights := [
+            patch.height for patch in lying if patch.confidence > SURE and not patch.is_face
+        ]:
             self._heights += heights
             self._measured_at = now

@@ -4,15 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from vision.detect.cards import LIKELY, DetectedCard
+from vision.detect.network_spec import SegmentClass
 from vision.detect.recogniser import Recogniser
-from vision.detect.shapes import SegmentClass
 from vision.pixels import Box
 from vision.render.compose import project
 from vision.render.fake_camera import unseen_stock
 from vision.render.film import Conditions, Film, Shot
 from vision.render.players import TableCard
-from vision.track.reports import Fan, Seen
-from vision.track.watcher import Watcher
+from vision.track.reports import CardsLaid, SeenCard
+from vision.track.watcher import OverheadWatcher
 from vision.training.truth import NEW_FOR_SECONDS, source_of
 
 SHOWN_FRAMES = 4
@@ -31,7 +31,7 @@ class FilmScore:
     """Each reported card's chance of being new, and whether it was."""
 
 
-def judge(
+def score_film(
     recogniser: Recogniser,
     seed: str,
     conditions: Conditions,
@@ -40,20 +40,20 @@ def judge(
     score: FilmScore,
 ) -> None:
     """Watch one film, and add to `score`."""
-    film, watcher = Film(seed, unseen_stock(), conditions), Watcher(recogniser)
+    film, watcher = Film(seed, unseen_stock(), conditions), OverheadWatcher(recogniser)
     shown: Counter[int] = Counter()
     seats: dict[int, int] = {}
-    told: set[int] = set()
+    reported: set[int] = set()
     script = film.habits.evening() if careless else film.habits.tricks()
     for shot in film.shots(script, 0, seconds):
         shown.update(card.key for card in _showing(shot))
-        for fan in (report for report in watcher.step(shot.frame) if isinstance(report, Fan)):
+        for fan in (report for report in watcher.step(shot.frame) if isinstance(report, CardsLaid)):
             for seen in fan.cards:
-                card = _newly_laid(seen, shot, told)
+                card = _newly_laid(seen, shot, reported)
                 score.chances.append((seen.new, card is not None))
                 score.false_cards += card is None and seen.new > LIKELY
                 score.held_cards += _is_held(watcher.card(seen.number), shot)
-                told |= {card.key} if card else set()
+                reported |= {card.key} if card else set()
                 if card and seen.new > LIKELY and seen.names[0][0] == card.face:
                     seats[card.key] = fan.seats.index(max(fan.seats))
     for play in film.habits.plays:
@@ -69,14 +69,14 @@ def _is_new(card: TableCard, shot: Shot) -> bool:
 
 def _showing(shot: Shot) -> list[TableCard]:
     """Return the newly laid cards that lie still with a whole index in view."""
-    found, owner = [], shot.stage.owner
+    found, owner = [], shot.painter.owner
     for number, card in enumerate(shot.lying, 1):
-        _, face, matrix = shot.stage.drawn[number]
+        _, face, matrix = shot.painter.drawn[number]
         if face and matrix is not None and card.at_rest and _is_new(card, shot):
             for corner in face.corners:
                 half = 0.35 * complex(corner.width, corner.height)
-                ways = half, -half, half.conjugate(), -half.conjugate()
-                points = [project(matrix, corner.centre + way) for way in ways]
+                directions = half, -half, half.conjugate(), -half.conjugate()
+                points = [project(matrix, corner.centre + direction) for direction in directions]
                 if all(
                     Box.of(owner).holds(p) and owner[int(p.imag), int(p.real)] == number
                     for p in points
@@ -86,9 +86,9 @@ def _showing(shot: Shot) -> list[TableCard]:
     return found
 
 
-def _newly_laid(seen: Seen, shot: Shot, told: set[int]) -> TableCard | None:
+def _newly_laid(seen: SeenCard, shot: Shot, reported: set[int]) -> TableCard | None:
     """Return a new card that has not been reported yet, and has one of the names given."""
-    fresh = [card for card in shot.lying if _is_new(card, shot) and card.key not in told]
+    fresh = [card for card in shot.lying if _is_new(card, shot) and card.key not in reported]
     return next((card for name, _ in seen.names for card in fresh if card.face == name), None)
 
 
@@ -96,6 +96,6 @@ def _is_held(card: DetectedCard | None, shot: Shot) -> bool:
     """Say whether a reported card was read on one that a hand holds."""
     if card is None:
         return False
-    sources = (source_of(patch, patch.at, shot.stage) for patch in card.patches)
-    drawn = [shot.stage.drawn[number].kind for number, _, _ in filter(None, sources)]
+    sources = (source_of(patch, patch.at, shot.painter) for patch in card.patches)
+    drawn = [shot.painter.drawn[number].kind for number, _, _ in filter(None, sources)]
     return bool(drawn) and all(kind is SegmentClass.HELD for kind in drawn)

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.detect.shapes import SegmentClass
+from vision.detect.network_spec import SegmentClass
 from vision.pixels import Box, Floats, Picture, Point
 from vision.render.art import pixel
 from vision.render.compose import clouds, lit, placing, put_card
 from vision.render.deck import ADVERT, BACK, Deck, PrintedFace
+from vision.render.glyphs import Colour, paint
 from vision.render.hands import Bone, PosedHand, bones, draw_limb, paint_limbs
 from vision.render.layouts import Pose, turn_by
-from vision.render.type import Colour, paint
 from vision.render.view import View, frame, moved
 
 SHADOW_SHRINK = 6
@@ -66,14 +66,14 @@ class TablePainter:
         twin.picture, twin.owner, twin.drawn = self.picture.copy(), self.owner.copy(), [*self.drawn]
         return twin
 
-    def kinds(self) -> Picture:
+    def segments(self) -> Picture:
         return np.array([each.kind for each in self.drawn], np.uint8)[self.owner]
 
-    def lay(self, card: str, pose: Pose, light: float = 1) -> None:
+    def draw_card(self, card: str, pose: Pose, light: float = 1) -> None:
         kind = SegmentClass.BACK if card in (BACK, ADVERT) else SegmentClass.LYING
         self._card(card, frame(), pose, kind, light)
 
-    def reach(self, hands: Sequence[PosedHand]) -> None:
+    def draw_hands(self, hands: Sequence[PosedHand]) -> None:
         """Draw hands above all that lies on the table, with their shadows and their cards."""
         skeletons = [bones(hand, self._deck.mm) for hand in hands]
         for hand, (thumb, rest) in zip(hands, skeletons, strict=True):

@@ -5,8 +5,8 @@ import math
 import cv2
 import numpy as np
 
+from vision.detect.network_spec import STRIDE, SegmentClass
 from vision.detect.networks import FAINTEST, Networks
-from vision.detect.shapes import STRIDE, SegmentClass
 from vision.pixels import Box, Floats, Picture, grown
 
 MEMORY_SECONDS = 4.0, 20.0
@@ -15,7 +15,7 @@ DUE_CELLS, CONTEXT_CELLS = 4, 8
 """How far round a change the picture is segmented anew, and how much more the segmenter sees."""
 
 
-class KindMap:
+class SegmentMap:
     """The chance of each `SegmentClass` by cell: `now`, and as means `lately` and `usually`."""
 
     def __init__(self, networks: Networks, rows: int, columns: int) -> None:
@@ -37,11 +37,11 @@ class KindMap:
         cells = np.zeros((size[1] // STRIDE, size[0] // STRIDE, len(SegmentClass)), np.float32)
         box = Box.bounding(due).scaled(zoom).grown(CONTEXT_CELLS).within(Box.of(cells))
         box.cut(cells)[:] = self._networks.segment(small, box)
-        kinds = np.where(due[..., None], cv2.resize(cells, (columns, rows)), self.now)
+        segments = np.where(due[..., None], cv2.resize(cells, (columns, rows)), self.now)
         # What was last segmented has been so until now.
-        until_now = self.now if self.at > -math.inf else kinds
+        until_now = self.now if self.at > -math.inf else segments
         self.lately, self.usually = (
             until_now + (mean - until_now) * math.exp((self.at - at) / seconds)
             for mean, seconds in zip((self.lately, self.usually), MEMORY_SECONDS, strict=True)
         )
-        self.now, self.at = kinds, at
+        self.now, self.at = segments, at

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.chances import ChanceQuestion, Chances, cluster, logit
+from vision.classifiers import ClassifierQuestion, Classifiers, cluster, logit
 from vision.detect.cards import DetectedCard
-from vision.detect.grouping import cards_of
+from vision.detect.grouping import group_into_cards
 from vision.detect.patches import Patch
 from vision.pixels import Floats
-from vision.track import cues
+from vision.track import card_features
 from vision.track.seats import edge_chances
 from vision.track.shuffles import ShuffleWatch
 from vision.track.snapshot import Snapshot
@@ -33,36 +33,39 @@ class Changes(NamedTuple):
     shuffled_since: float | None
 
 
-class Grouper:
+class CachingGrouper:
     """Makes cards of each snapshot's patches, once for as long as they stay the same."""
 
-    def __init__(self, chances: Chances) -> None:
-        self._chances = chances
+    def __init__(self, classifiers: Classifiers) -> None:
+        self._classifiers = classifiers
         self._last: tuple[tuple[Patch, ...], list[DetectedCard]] = (), []
 
     def cards(self, snapshot: Snapshot, four_corners: bool | None = None) -> list[DetectedCard]:
         if snapshot.patches is not self._last[0]:
-            self._last = snapshot.patches, cards_of(snapshot.patches, self._chances, four_corners)
+            self._last = (
+                snapshot.patches,
+                group_into_cards(snapshot.patches, self._classifiers, four_corners),
+            )
         return self._last[1]
 
 
-class CardFollower:
-    def __init__(self, chances: Chances) -> None:
-        self._chances, self._shuffles = chances, ShuffleWatch(chances)
-        self.tracks = Tracks(chances)
+class ChangeFinder:
+    def __init__(self, classifiers: Classifiers) -> None:
+        self._classifiers, self._shuffles = classifiers, ShuffleWatch(classifiers)
+        self.tracks = Tracks(classifiers)
         self._last: Snapshot | None = None
 
-    def follow(self, showing: Sequence[DetectedCard], snapshot: Snapshot) -> Changes:
+    def find(self, showing: Sequence[DetectedCard], snapshot: Snapshot) -> Changes:
         """Match the cards that show to the known ones, and say what has changed."""
         last, self._last = self._last, snapshot
-        same = last and last.kinds is snapshot.kinds and last.patches is snapshot.patches
+        same = last and last.segments is snapshot.segments and last.patches is snapshot.patches
         # With nothing new to go by, only the passing of time could change an answer.
         if same and snapshot.at < self.tracks.updated_at + LOOK_AGAIN_SECONDS:
             return Changes([], [], self._shuffles.since(snapshot))
         arrivals, gone = self.tracks.update(showing, snapshot)
         fans = self._fans(arrivals, snapshot)
         cards = [[arrival.card for arrival in fan] for fan in fans]
-        edges = edge_chances(cards, snapshot, self._chances) if fans else ()
+        edges = edge_chances(cards, snapshot, self._classifiers) if fans else ()
         since = (_at_rest_since(fan, snapshot) for fan in cards)
         return Changes(
             gone, list(map(LaidGroup, since, fans, edges)), self._shuffles.since(snapshot)
@@ -72,13 +75,15 @@ class CardFollower:
         if len(arrivals) < 2:
             return [arrivals] if arrivals else []
         cards, pairs = [each.card for each in arrivals], np.triu_indices(len(arrivals), 1)
-        edges = edge_chances([[card] for card in cards], snapshot, self._chances)
+        edges = edge_chances([[card] for card in cards], snapshot, self._classifiers)
         new = logit([each.new for each in arrivals])
-        features = cues.of_neighbours(cues.CardPositions.of(cards), new, edges, pairs)
+        features = card_features.of_neighbours(
+            card_features.CardPositions.of(cards), new, edges, pairs
+        )
         subjects = [(cards[a], cards[b]) for a, b in zip(*pairs, strict=True)]
         links = np.zeros((len(cards),) * 2)
-        links[pairs] = links.T[pairs] = self._chances.logits(
-            ChanceQuestion.ONE_PLAY, features, subjects
+        links[pairs] = links.T[pairs] = self._classifiers.logits(
+            ClassifierQuestion.ONE_PLAY, features, subjects
         )
         fans = cluster(links, lambda one, other: links[one][:, other].sum() > 0)
         return [[arrivals[n] for n in fan] for fan in fans]

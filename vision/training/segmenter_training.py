@@ -4,11 +4,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from vision.detect.network_spec import MULTIPLE, STRIDE, SegmentClass
 from vision.detect.networks import WHITE
-from vision.detect.shapes import MULTIPLE, STRIDE, SegmentClass
+from vision.training.augmentation import degrade
 from vision.training.corpus import grid
 from vision.training.networks import SegmenterNetwork
-from vision.training.optics import degrade
 
 TILE, SPARSE = 160, 8
 CENTRED_ON = (
@@ -24,14 +24,14 @@ CENTRED_ON = (
 
 
 class SegmenterTrainer:
-    def __init__(self, pictures: Tensor, kinds: Tensor) -> None:
-        self._pictures, self._kinds = pictures, kinds
-        sparse = kinds[:, ::SPARSE, ::SPARSE].contiguous()
+    def __init__(self, pictures: Tensor, segments: Tensor) -> None:
+        self._pictures, self._segments = pictures, segments
+        sparse = segments[:, ::SPARSE, ::SPARSE].contiguous()
         self._places = {kind: (sparse == kind).nonzero() for kind in set(CENTRED_ON)}
 
     def batch(self, count: int) -> tuple[Tensor, Tensor]:
         """Return tiles, turned any way, and the share of each kind in each of their cells."""
-        device, side = self._kinds.device, self._kinds.shape[1]
+        device, side = self._segments.device, self._segments.shape[1]
 
         def choose(among: int, *shape: int) -> Tensor:
             return torch.randint(among, shape, device=device)
@@ -49,11 +49,12 @@ class SegmenterTrainer:
         rows, columns = (
             corners[:, n] + (axes[n] * (1 - 2 * flipped[n]) + TILE / 2).long() for n in range(2)
         )
-        pictures, kinds = (
-            each[places[:, 0, None, None], rows, columns] for each in (self._pictures, self._kinds)
+        pictures, segments = (
+            each[places[:, 0, None, None], rows, columns]
+            for each in (self._pictures, self._segments)
         )
         every = torch.arange(len(SegmentClass), device=device)[:, None, None]
-        shares = (kinds[:, None, 1::2, 1::2] == every).float()
+        shares = (segments[:, None, 1::2, 1::2] == every).float()
         pixels = degrade(pictures.permute(0, 3, 1, 2).float(), 0.5)
         # At the table, a dim picture is brightened before it is segmented.
         pixels = pixels * (WHITE / pixels.amax((1, 2, 3), keepdim=True)).clamp(1, 2)

@@ -12,19 +12,19 @@ import numpy as np
 import rustworkx
 from numpy.typing import ArrayLike
 
-from vision.detect.shapes import MODELS
+from vision.detect.network_spec import MODELS
 from vision.documents import Document, read_document
 from vision.pixels import Floats
 
 FILE_NAME = "chances.json"
-SUREST = 1e-4
+EPSILON = 1e-4
 """No chance that is used as a feature is taken to be nearer than this to 0 or 1."""
 
 Features = Mapping[str, ArrayLike]
 """Named columns, each with a value for every subject of a question, or one for them all."""
 
 
-class ChanceQuestion(StrEnum):
+class ClassifierQuestion(StrEnum):
     IS_PATCH = "Is this an index or a whole face at all?"
     SAME_CARD = "Are these two indices corners of one card?"
     ONE_CARD = "Are these two sets of corners all of one card?"
@@ -46,20 +46,20 @@ class Layer(Document):
     biases: list[float]
 
 
-class Classifier(Document):
+class FittedClassifier(Document):
     features: list[str]
     layers: list[Layer]
     """With a rectifier between each and the next. The last gives one logit."""
 
 
-class Classifiers(Document):
-    by_question: dict[str, Classifier]
+class FittedClassifiers(Document):
+    by_question: dict[str, FittedClassifier]
 
 
-class Chances:
-    def __init__(self, fitted: Classifiers) -> None:
+class Classifiers:
+    def __init__(self, fitted: FittedClassifiers) -> None:
         self._fitted = {
-            ChanceQuestion[name]: (
+            ClassifierQuestion[name]: (
                 c.features,
                 [(np.array(x.weights), np.array(x.biases)) for x in c.layers],
             )
@@ -67,22 +67,22 @@ class Chances:
         }
 
     def logits(
-        self, question: ChanceQuestion, features: Features, subjects: Sequence[object]
+        self, question: ClassifierQuestion, features: Features, subjects: Sequence[object]
     ) -> Floats:
         """Return the log odds of yes for each subject. Only fitting looks at the subjects."""
         names, layers = self._fitted[question]
-        values = table_of(features, names, len(subjects))
+        values = feature_matrix(features, names, len(subjects))
         for weights, biases in layers[:-1]:
             values = np.maximum(values @ weights + biases, 0)
         return np.asarray((values @ layers[-1][0] + layers[-1][1])[:, 0])
 
 
 @cache
-def open_chances(models: Path = MODELS) -> Chances:
-    return Chances(read_document(Classifiers, models / FILE_NAME))
+def load_classifiers(models: Path = MODELS) -> Classifiers:
+    return Classifiers(read_document(FittedClassifiers, models / FILE_NAME))
 
 
-def table_of(features: Features, names: Sequence[str], count: int) -> Floats:
+def feature_matrix(features: Features, names: Sequence[str], count: int) -> Floats:
     table = np.empty((count, len(names)))
     for column, name in enumerate(names):
         table[:, column] = features[name]
@@ -94,7 +94,7 @@ def sigmoid(logits: ArrayLike) -> Floats:
 
 
 def logit(chances: ArrayLike) -> Floats:
-    within = np.clip(chances, SUREST, 1 - SUREST)
+    within = np.clip(chances, EPSILON, 1 - EPSILON)
     return np.asarray(np.log(within / (1 - within)))
 
 
@@ -122,6 +122,6 @@ def assign(logits: Floats) -> list[tuple[int, int]]:
     graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
     rows = len(graph.add_nodes_from([None] * sum(logits.shape))) - logits.shape[1]
     likely = zip(*(axis.tolist() for axis in np.nonzero(logits > 0)), strict=True)
-    graph.add_edges_from([(row, rows + n, round(logits[row, n] / SUREST)) for row, n in likely])
+    graph.add_edges_from([(row, rows + n, round(logits[row, n] / EPSILON)) for row, n in likely])
     pairs = rustworkx.max_weight_matching(graph, weight_fn=int)
     return sorted((min(pair), max(pair) - rows) for pair in pairs)

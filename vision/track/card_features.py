@@ -9,14 +9,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.chances import NEVER, SUREST, logit, sigmoid
-from vision.detect.cards import DOUBTED, LIKELY, SURE, DetectedCard, covers
+from vision.classifiers import EPSILON, NEVER, logit, sigmoid
+from vision.detect.cards import LIKELY, POSSIBLE, SURE, DetectedCard, covers
+from vision.detect.network_spec import SegmentClass
 from vision.detect.patches import rank_chance, same_rank
-from vision.detect.shapes import SegmentClass
 from vision.pixels import Floats
 from vision.track.snapshot import Snapshot
 
-Cues = dict[str, Floats]
+FeatureColumns = dict[str, Floats]
 
 LATELY, LONG_AGO, NEARBY = 2.0, 20.0, 4
 INSIDE = 0.85
@@ -66,8 +66,8 @@ class CardPositions:
     def fanned_with(self, other: "CardPositions") -> Floats:
         """Return how nearly each two cards lie side by side and parallel, as in a fan."""
         offset = (other.centre - self.centre[:, None]) / (self.up[:, None] * 1j)
-        astray = abs(offset.real) / NEARBY + offset.imag**2 + (NEARBY * self.turn(other)) ** 2
-        return np.asarray(np.exp(-astray))
+        misfit = abs(offset.real) / NEARBY + offset.imag**2 + (NEARBY * self.turn(other)) ** 2
+        return np.asarray(np.exp(-misfit))
 
 
 def age(seconds: Floats) -> Floats:
@@ -82,16 +82,18 @@ def unsettled(layout: CardPositions, snapshot: Snapshot) -> Floats:
     """Return which cards have a hand, or something that moves or is unread, on or round them."""
     cells = snapshot.grid.cells(layout.points(np.concatenate([BODY, _RING, 1.5 * _RING])))
     moving = snapshot.moved_at[cells] >= snapshot.at
-    hand = snapshot.kinds[(*cells, SegmentClass.HAND)] > LIKELY
+    hand = snapshot.segments[(*cells, SegmentClass.HAND)] > LIKELY
     return np.asarray((moving | hand | snapshot.stale[cells]).any(axis=1))
 
 
-def of_places(layout: CardPositions, snapshot: Snapshot, longest: float = LONG_AGO) -> Cues:
+def of_places(
+    layout: CardPositions, snapshot: Snapshot, longest: float = LONG_AGO
+) -> FeatureColumns:
     """Describe what shows at each card's clearest corner, over its body, and round it.
 
     Keeping still counts for no more than `longest`.
     """
-    cues: Cues = {}
+    features: FeatureColumns = {}
     places = {
         "corner": layout.corner[:, None],
         "body": layout.points(BODY),
@@ -99,31 +101,35 @@ def of_places(layout: CardPositions, snapshot: Snapshot, longest: float = LONG_A
     }
     for place, points in places.items():
         cells = snapshot.grid.cells(points)
-        kinds = snapshot.kinds[cells].mean(axis=1)
+        segments = snapshot.segments[cells].mean(axis=1)
         resting = np.minimum(snapshot.at - snapshot.moved_at[cells], longest)
-        cues |= {
-            f"{place} lying": kinds[:, SegmentClass.LYING],
-            f"{place} held": kinds[:, SegmentClass.HELD],
-            f"{place} hand": kinds[:, SegmentClass.HAND],
+        features |= {
+            f"{place} lying": segments[:, SegmentClass.LYING],
+            f"{place} held": segments[:, SegmentClass.HELD],
+            f"{place} hand": segments[:, SegmentClass.HAND],
             f"{place} stale": snapshot.stale[cells].mean(axis=1),
             f"{place} still for": age(resting).mean(axis=1),
         }
-    return cues
+    return features
 
 
-def of_cards(cards: Sequence[DetectedCard], layout: CardPositions, snapshot: Snapshot) -> Cues:
+def of_cards(
+    cards: Sequence[DetectedCard], layout: CardPositions, snapshot: Snapshot
+) -> FeatureColumns:
     """Describe how each card was read, and how much it resembles one in a hand."""
     grid, body = snapshot.grid, snapshot.grid.cells(layout.points(BODY))
     lying, held = (
-        snapshot.kinds[(*body, kind)].sum(axis=1)
+        snapshot.segments[(*body, kind)].sum(axis=1)
         for kind in (SegmentClass.LYING, SegmentClass.HELD)
     )
     # A fan may be wide, with the hand that holds it at its far end.
     wide = grid.cells(layout.points(np.concatenate([size * _RING for size in (0.7, 1.5, 2.3)])))
-    maps = snapshot.kinds, snapshot.kinds_lately, snapshot.kinds_usually
-    around, lately, usually = (kinds[wide].mean(axis=1) for kinds in maps)
+    maps = snapshot.segments, snapshot.segments_lately, snapshot.segments_usually
+    around, lately, usually = (segments[wide].mean(axis=1) for segments in maps)
     outward = grid.outward(layout.centre)
-    held_area = np.square(snapshot.kinds_usually[..., SegmentClass.HELD]).sum() * snapshot.cell_area
+    held_area = (
+        np.square(snapshot.segments_usually[..., SegmentClass.HELD]).sum() * snapshot.cell_area
+    )
     return {
         "presence": logit([card.presence for card in cards]),
         "rank": logit(rank_chance(layout.odds)),
@@ -131,7 +137,7 @@ def of_cards(cards: Sequence[DetectedCard], layout: CardPositions, snapshot: Sna
         "has no index": np.array([not card.indices for card in cards]),
         "both ends": np.array([card.shows_both_ends for card in cards]),
         "size": np.log(layout.height / snapshot.index_height),
-        "lying rather than held": logit(lying / (lying + held + SUREST)),
+        "lying rather than held": logit(lying / (lying + held + EPSILON)),
         "held lately": lately[:, SegmentClass.HELD],
         "hand lately": lately[:, SegmentClass.HAND],
         "held round it": around[:, SegmentClass.HELD],
@@ -140,12 +146,12 @@ def of_cards(cards: Sequence[DetectedCard], layout: CardPositions, snapshot: Sna
         "held anywhere usually": np.full(len(cards), np.log1p(held_area)),
         "held usually": usually[:, SegmentClass.HELD],
         "hand usually": usually[:, SegmentClass.HAND],
-        "body held usually": snapshot.kinds_usually[(*body, SegmentClass.HELD)].mean(axis=1),
-        "body bare lately": snapshot.kinds_lately[(*body, SegmentClass.OTHER)].mean(axis=1),
+        "body held usually": snapshot.segments_usually[(*body, SegmentClass.HELD)].mean(axis=1),
+        "body bare lately": snapshot.segments_lately[(*body, SegmentClass.OTHER)].mean(axis=1),
     }
 
 
-def of_edges(layout: CardPositions, snapshot: Snapshot) -> Cues:
+def of_edges(layout: CardPositions, snapshot: Snapshot) -> FeatureColumns:
     """Describe how much the picture's edge cuts off. The hand of a held card may be beyond it."""
     grid = snapshot.grid
     return {
@@ -155,7 +161,7 @@ def of_edges(layout: CardPositions, snapshot: Snapshot) -> Cues:
     }
 
 
-def of_shapes(layout: CardPositions, known: CardPositions) -> Cues:
+def of_shapes(layout: CardPositions, known: CardPositions) -> FeatureColumns:
     """Compare each card's shape with that of the known cards. A held card is seen at a slant."""
     lain = (known if len(known.up) else layout).half_size
     return {
@@ -165,10 +171,10 @@ def of_shapes(layout: CardPositions, known: CardPositions) -> Cues:
     }
 
 
-def of_mates(layout: CardPositions, snapshot: Snapshot, own: Cues) -> Cues:
+def of_mates(layout: CardPositions, snapshot: Snapshot, own: FeatureColumns) -> FeatureColumns:
     """Average some of the cards' `own` cues over each card and those near it, as in one fan."""
     near = np.exp(-layout.apart(layout) / NEARBY)
-    cues = {
+    features = {
         "cut off": own["cut off"],
         "wider": own["wider"],
         "longer": own["longer"],
@@ -176,37 +182,37 @@ def of_mates(layout: CardPositions, snapshot: Snapshot, own: Cues) -> Cues:
         "held": own["body held"],
         "still for": age(np.minimum(still_for(layout, snapshot), 1)),
     }
-    return {f"mates {name}": near @ cue / near.sum(axis=1) for name, cue in cues.items()}
+    return {f"mates {name}": near @ cue / near.sum(axis=1) for name, cue in features.items()}
 
 
-def of_blobs(layout: CardPositions, snapshot: Snapshot) -> Cues:
+def of_blobs(layout: CardPositions, snapshot: Snapshot) -> FeatureColumns:
     """Describe all that is joined to each card with no bare table between.
 
     A held card is joined to a hand, and by its arm to the edge of the picture.
     """
-    cues: Cues = {}
-    kinds, cells = snapshot.kinds, snapshot.grid.cells(layout.corner)
+    features: FeatureColumns = {}
+    segments, cells = snapshot.segments, snapshot.grid.cells(layout.corner)
     for name, bare in (("surely", LIKELY), ("maybe", SURE)):
-        covered = kinds[..., SegmentClass.OTHER] < bare
+        covered = segments[..., SegmentClass.OTHER] < bare
         covered[cells] = True
         blobs = np.asarray(cv2.connectedComponents(covered.view(np.uint8))[1], int)
         own, rim = blobs[cells], np.concatenate([blobs[0], blobs[-1], blobs[:, 0], blobs[:, -1]])
         lying, held, hand = (
-            np.bincount(blobs.ravel(), kinds[..., kind].ravel())[own] * snapshot.cell_area
+            np.bincount(blobs.ravel(), segments[..., kind].ravel())[own] * snapshot.cell_area
             for kind in (SegmentClass.LYING, SegmentClass.HELD, SegmentClass.HAND)
         )
-        cues |= {
+        features |= {
             f"{name} joined to an edge": np.isin(own, rim),
             f"{name} joined to a hand": np.log1p(hand),
             f"{name} joined to held cards": np.log1p(held),
             f"{name} joined to lying cards": np.log1p(lying),
         }
-    return cues
+    return features
 
 
 def of_company(
     cards: CardPositions, known: CardPositions, missing: Floats, seen: Floats, new: Floats
-) -> Cues:
+) -> FeatureColumns:
     """Describe the other cards round each: the known ones, and the mates that came with it.
 
     For each known card, `seen` says how lately it showed, and `new` how lately it was laid.
@@ -244,7 +250,7 @@ def of_company(
 
 def of_matches(
     links: Floats, matches: dict[int, int], layout: CardPositions, arrived: Floats
-) -> Cues:
+) -> FeatureColumns:
     """Describe how surely each card, and its mates, were matched to known cards."""
     matched = np.full(len(links), NEVER)
     matched[list(matches)] = links[list(matches), list(matches.values())]
@@ -257,13 +263,13 @@ def of_matches(
     }
 
 
-def of_clearing(layout: CardPositions, snapshot: Snapshot) -> Cues:
+def of_clearing(layout: CardPositions, snapshot: Snapshot) -> FeatureColumns:
     """Describe how much table has just been bared. Laying bares none, and moving old cards does."""
-    now, cell = snapshot.kinds, snapshot.grid.cell
-    bared = snapshot.kinds_lately[..., SegmentClass.LYING] * (
+    now, cell = snapshot.segments, snapshot.grid.cell
+    bared = snapshot.segments_lately[..., SegmentClass.LYING] * (
         now[..., SegmentClass.OTHER] + now[..., SegmentClass.BACK] > SURE
     )
-    rows, columns = np.nonzero(bared > DOUBTED)
+    rows, columns = np.nonzero(bared > POSSIBLE)
     area = bared[rows, columns] * snapshot.cell_area
     apart = abs(snapshot.grid.origin + (columns + 1j * rows) * cell - layout.centre[:, None])
     return {
@@ -278,11 +284,11 @@ def of_links(
     then: Sequence[DetectedCard],
     before: CardPositions,
     pairs: tuple[Floats, Floats],
-) -> Cues:
+) -> FeatureColumns:
     """Describe how each card of a pair would have had to move, to be the known card of the pair."""
     first, second = pairs
     agreement = (now.odds[first] * before.odds[second]).sum(axis=1)
-    way = (now.centre[first] - before.centre[second]) / now.height[first]
+    direction = (now.centre[first] - before.centre[second]) / now.height[first]
     nearest = [
         min(
             abs(a.at - b.at) + abs(a.up - b.up)
@@ -293,7 +299,10 @@ def of_links(
     ]
     others = (first != first[:, None]) & (second != second[:, None])
     alike = (
-        others * agreement * (1 - np.exp(-4 * abs(way) ** 2)) * np.exp(-abs(way - way[:, None]) / 2)
+        others
+        * agreement
+        * (1 - np.exp(-4 * abs(direction) ** 2))
+        * np.exp(-abs(direction - direction[:, None]) / 2)
     )
     return {
         "agreement": logit(agreement),
@@ -302,7 +311,7 @@ def of_links(
             [not (cards[a].indices and then[b].indices) for a, b in zip(*pairs, strict=True)]
         ),
         "known rank": logit(rank_chance(before.odds))[second],
-        "moved": np.log(abs(way) + 0.1),
+        "moved": np.log(abs(direction) + 0.1),
         "nearest corner": np.log(np.array(nearest) / now.height[first] + 0.1),
         "turned": now.turn(before)[pairs],
         "others moved alike": np.log1p(alike.sum(axis=1)),
@@ -311,7 +320,7 @@ def of_links(
 
 def of_neighbours(
     layout: CardPositions, new: Floats, seats: Floats, pairs: tuple[Floats, Floats]
-) -> Cues:
+) -> FeatureColumns:
     """Describe how like two cards of one fan each pair lies."""
     first, second = pairs
     offset = (layout.centre[second] - layout.centre[first]) / (layout.up[first] * 1j)
