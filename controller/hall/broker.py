@@ -23,19 +23,22 @@ pattern read {order_topic("%u")}
 
 
 def program() -> str | None:
+    """Return the path of Mosquitto, or None if it is not installed."""
     return shutil.which("mosquitto") or shutil.which(
         "mosquitto", path="/usr/sbin:/usr/local/sbin:/opt/homebrew/sbin"
     )
 
 
 class Broker:
+    """A Mosquitto process, with its configuration and log in one folder."""
+
     def __init__(self, folder: Path, address: str, port: int) -> None:
         self._folder, self._address, self._port = folder.resolve(), address, port
         self._process: subprocess.Popen[bytes] | None = None
         self._users: list[TableLogin] = []
 
     def ensure_running(self, users: Iterable[TableLogin]) -> bool:
-        """Have it running, for these users alone. Says whether it was running already."""
+        """Start Mosquitto if need be, and admit only these users. Return whether it was running."""
         wanted, is_running = list(users), self._process is not None and self._process.poll() is None
         if wanted != self._users:
             self._users = wanted

@@ -1,4 +1,4 @@
-"""The hall's time, which keeps to the wall clock without taking its jumps for time gone by."""
+"""The hall's clock. Setting the computer's time must not use up or add to a round's minutes."""
 
 import time
 from collections.abc import Callable
@@ -21,7 +21,7 @@ class Clock:
         return self.steady() + self._offset
 
     def catch_up(self) -> float:
-        """Move to the wall clock if that has been set, and return by how many seconds."""
+        """Move to the wall clock if that has been set. Return the jump in seconds, or 0."""
         jump = self._wall() - self()
         if abs(jump) < LEAST_JUMP_SECONDS:
             return 0

@@ -1,4 +1,4 @@
-"""What a choice on the organiser's forms can carry. Each form's module adds its own commands."""
+"""The commands that choices on the organiser's forms carry. Each forms module adds its own."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Tab:
 
     @property
     def opened(self) -> OpenEvent:
-        """Raises LookupError or StoreError."""
+        """The event that the tab shows. Raises LookupError or StoreError."""
         return self.hall.open(self.number)
 
     @property
@@ -33,15 +33,23 @@ class Tab:
         return self.opened.event
 
     def commit(self, *changes: Change) -> Text | None:
+        """Store changes to the tab's event. Return why they were refused, or None."""
         return self.opened.commit(*changes)
 
 
 class Command(Protocol):
-    """A frozen value, whose fields say all that it depends on. A form's stamp is made from them."""
+    """What a choice on an organiser's form does.
+
+    It is a frozen value with a field for everything that it depends on, even where `run` does not
+    read the field. A form's stamp is made from those fields, so a stale form is refused.
+    """
 
     @property
     def run(self) -> Callable[..., Text | Address | None]:
-        """Take the `Tab` and the form's values. Return why not, or the next form, or None."""
+        """A method that takes the `Tab`, and the form's values by name.
+
+        It returns why it refused, or the address of the next form, or None when it is done.
+        """
 
 
 OrganiserForm = Form[Command]
@@ -49,6 +57,8 @@ OrganiserForm = Form[Command]
 
 @dataclass(frozen=True, slots=True)
 class Commit:
+    """Stores fixed changes."""
+
     changes: tuple[Change, ...]
 
     def run(self, tab: Tab) -> Text | None:
@@ -57,6 +67,8 @@ class Commit:
 
 @dataclass(frozen=True, slots=True)
 class OpenForm:
+    """Opens another form."""
+
     address: Address
 
     def run(self, tab: Tab) -> Address:
@@ -69,8 +81,10 @@ def commit(label: object, *changes: Change) -> Choice[Command]:
 
 
 def link(label: object, name: str, *about: int) -> Choice[Command]:
+    """Return a choice that opens the form with this name."""
     return Choice(label, OpenForm((name, *about)))
 
 
 def confirmation(title: object, change: Change, *lines: object) -> OrganiserForm:
+    """Return a form whose only choice, Yes, stores the change."""
     return Form(title, {"yes": commit(YES, change)}, lines=lines)

@@ -1,4 +1,4 @@
-"""Tables that keep their own score: how they join, what they are told, and their reports."""
+"""The hall's side of smart tables: how they join, the orders sent to them, and their reports."""
 
 import secrets
 from collections.abc import Callable
@@ -28,12 +28,16 @@ NO_BROKER = Text("Smart tables need Mosquitto on this computer: sudo apt install
 
 @dataclass(slots=True)
 class _Applicant:
+    """A table that has asked to join, and waits for the organiser's approval."""
+
     device: TableLogin
     asked_at: float
 
 
 @dataclass(frozen=True, slots=True)
 class Approve:
+    """Admits a waiting table to the event, under the table number that the organiser gives."""
+
     device: TableLogin
 
     def run(self, tab: Tab, table: int) -> Text | None:
@@ -43,10 +47,12 @@ class Approve:
 
 
 class Devices:
+    """The smart tables of the newest event, and the MQTT broker through which they talk."""
+
     def __init__(
         self, hall: Hall, address: str, port: int, call_soon: Callable[..., object]
     ) -> None:
-        """`call_soon` has a function called on the hall's own thread."""
+        """`call_soon` must call a function on the hall's own thread."""
         self._hall, self._address, self._port, self._call_soon = hall, address, port, call_soon
         self._broker = broker.Broker(hall.data / "broker", address, port)
         self._password = secrets.token_urlsafe(16)
@@ -60,6 +66,7 @@ class Devices:
 
     @property
     def fault(self) -> Text | None:
+        """Why smart tables cannot connect, or None."""
         if not broker.program():
             return NO_BROKER
         log = str(self._hall.data / "broker" / "mosquitto.log")
@@ -68,14 +75,19 @@ class Devices:
         )
 
     def codes(self) -> list[int]:
+        """Return the codes that the waiting tables show on their screens."""
         return sorted(self._waiting)
 
     def is_heard(self, table: int) -> bool:
+        """Return whether a joined table has sent anything in the last `SILENT_SECONDS`."""
         heard_at = self._heard_at.get(self._hall.event.devices[table])
         return heard_at is not None and self._hall.clock.steady() - heard_at < SILENT_SECONDS
 
     def apply(self, application: JoinRequest) -> Json | Text:
-        """A table asks again and again: it is given a code to show, and at last its number."""
+        """Answer a table that asks to join, which it does again and again.
+
+        It gets a code to show until the organiser approves it, and then its table number.
+        """
         hall, device = self._hall, TableLogin(application.user, application.password_hash)
         if not hall.newest:
             return Text("No event has begun")
@@ -104,7 +116,7 @@ class Devices:
         )
 
     def step(self) -> bool:
-        """Once a second. Says whether the organiser has something new to see."""
+        """Do the work of each second. Return whether the organiser has something new to see."""
         now = self._hall.clock.steady()
         self._waiting = {
             c: each for c, each in self._waiting.items() if now - each.asked_at < SILENT_SECONDS
@@ -145,6 +157,7 @@ class Devices:
         return next((n for n, each in self._hall.event.devices.items() if each.user == user), None)
 
     def _on_change(self, table: int | None) -> None:
+        """Send new orders to the table that changed, or to all the tables if `table` is None."""
         if not self._hall.newest:
             return
         if table is None:
@@ -157,6 +170,7 @@ class Devices:
             self._send_order(each)
 
     def _send_order(self, table: int, heard: TableReport | None = None) -> None:
+        """Tell a table what to play. `heard` acknowledges its last report."""
         event = self._hall.event
         order = replace(fixtures.order_for(event, table, self._hall.clock()), acknowledged=heard)
         if self._client:
@@ -165,7 +179,10 @@ class Devices:
             )
 
     def _on_message(self, topic: str, message: bytes) -> None:
-        """The broker vouches for the topic. An empty message only asks for the order."""
+        """Store a table's report, and answer with its order. An empty message only asks for that.
+
+        The topic names the sender, and the broker lets no table write to another's topic.
+        """
         if not (table := self._table_of(topic.split("/")[1])):
             return
         self._heard_at[self._hall.event.devices[table]] = self._hall.clock.steady()
@@ -178,7 +195,7 @@ class Devices:
         )
 
     def _store_report(self, table: int, report: TableReport) -> bool:
-        """Whether the table may stop sending it. Only a failing disk says no."""
+        """Store a report if it is news. Return False only if the disk failed to store it."""
         event, fixture = self._hall.event, report.fixture
         score = SetSheet(fixtures.place_of(fixture), report.sheet)
         if (fixture.event, fixture.table) != (event.id, table):
@@ -190,5 +207,6 @@ class Devices:
 
 
 def removal(tab: Tab, table: int) -> OrganiserForm:
+    """Return the form that disconnects a smart table."""
     choices = {"yes": commit(Text("Disconnect"), Connect(table, None))}
     return Form(Text("Table {number}", number=table), choices)

@@ -1,4 +1,4 @@
-"""The log as the organiser reads it, and undo."""
+"""An event's log in words for the organiser, and the form that undoes an entry."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -16,7 +16,7 @@ _BY = {Author.ORGANISER: Text("Referee"), Author.PHONE: Text("Phone"), Author.TA
 
 
 def lines(tab: Tab) -> Iterator[tuple[int, tuple[object, ...]]]:
-    """Yield the log, the latest first, without the tables' reports of matches that go on."""
+    """Yield each entry's number and row, the latest first, but for reports of unfinished play."""
     event, entries = tab.event, tab.opened.file.entries
     gone = undone_entries(entries)
     for number in reversed(range(len(entries))):
@@ -42,7 +42,7 @@ def lines(tab: Tab) -> Iterator[tuple[int, tuple[object, ...]]]:
 
 
 def undo(tab: Tab, number: int) -> OrganiserForm:
-    """Offer to undo an entry, together with the later ones that rest on it."""
+    """Return the form that undoes an entry, together with the later entries that depend on it."""
     event, entries = tab.event, dict(enumerate(tab.opened.file.entries))
     entry, resting = entries[number], dependent_entries(tab.opened.file.entries, number)
     lines = [describe(event, entry.change)] if entry else []
@@ -64,11 +64,12 @@ def undo(tab: Tab, number: int) -> OrganiserForm:
 
 
 def _names(event: Event, *numbers: int) -> str:
-    """Their entry may have been undone since."""
+    """Return entrants' names. An entrant whose entry was undone is shown by its number."""
     return " & ".join(event.entrants[n].name if n in event.entrants else f"#{n}" for n in numbers)
 
 
 def describe(event: Event, change: Change) -> object:
+    """Return one change to the event in words."""
     match change:
         case changes.Create(_, setup):
             return Joined((Text("New event"), setup.name))

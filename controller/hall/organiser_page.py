@@ -36,7 +36,10 @@ _TABS = {
 
 
 class OrganiserPage:
-    """The page as one browser asks for it. An event that cannot be opened gives the newest."""
+    """Builds the organiser's page for one request.
+
+    If the event that is asked for cannot be opened, the page shows the newest event.
+    """
 
     def __init__(self, hall: Hall, devices: Devices, query: Mapping[str, str]) -> None:
         self._hall, self._devices, self._query = hall, devices, query
@@ -52,6 +55,7 @@ class OrganiserPage:
         self._is_newest = self._opened is hall.newest
 
     def view(self) -> Json:
+        """Return the page as JSON: its tabs and warnings, and the chosen tab's buttons and grid."""
         hall, opened = self._hall, self._opened
         if not opened:
             return common_view(hall) | {"tabs": [], "buttons": [self._new_event()]}
@@ -91,6 +95,7 @@ class OrganiserPage:
         do: str = "form",
         main: bool = False,
     ) -> Json:
+        """Return a button that opens the form at `address`, or takes its `action` at once."""
         ask = {"do": do, "name": address[0], "about": address[1:], "action": action}
         return {
             "label": self._hall.words(label),
@@ -102,6 +107,7 @@ class OrganiserPage:
         return self._button(Text("New event"), ("new",), main=True)
 
     def _look_at(self, label: Text, **query: object) -> Json:
+        """Return a button that changes which view the page asks for."""
         return {"label": self._hall.words(label), "look": query}
 
     def _link(self, label: Text, href: str) -> Json:
@@ -110,7 +116,7 @@ class OrganiserPage:
     def _part(
         self, buttons: list[Json], grid: Grid, rows: Sequence[list[Json]] = (), note: object = ""
     ) -> Json:
-        """`rows` has the buttons at the end of each row of the grid."""
+        """Return the body of a tab. `rows` has the buttons at the end of each row of the grid."""
         return {
             "buttons": buttons,
             "grid": worded(self._hall, grid),
@@ -206,7 +212,7 @@ class OrganiserPage:
         }
 
     def _tables_grid(self, played: Round) -> Grid:
-        """Return a round's tables, with any word that the sides have not agreed on their slip."""
+        """Return a round's tables, marking results that are disputed or unconfirmed on a slip."""
         heading, *rows = views.tables_grid(self._tab.event, played)
         is_on_slips = self._is_newest and played is self._tab.event.round
         for at, (table, meeting) in enumerate(played.tables.items() if is_on_slips else ()):

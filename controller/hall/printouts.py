@@ -26,6 +26,7 @@ def _sides(event: Event, played: Round, table: int) -> list[str]:
 
 
 def draw(tab: Tab, played: Round) -> list[Json]:
+    """Return one sheet that lists a round's tables and byes."""
     hall, event = tab.hall, tab.event
     rows = [(table, *_sides(event, played, table)) for table in played.tables]
     byes = [
@@ -41,7 +42,7 @@ def draw(tab: Tab, played: Round) -> list[Json]:
 
 
 def slips(tab: Tab, played: Round) -> list[Json]:
-    """Return a slip for each table of the newest event. It can also be filled in with a pen."""
+    """Return a slip for each table: a score sheet with a QR code for keeping score by phone."""
     hall, event = tab.hall, tab.event
     heading = ("", views.NAME, Text("Final levels"), Text("Signed"))
     note = hall.words(Text("Join the hall's Wi-Fi, then scan to keep score"))
@@ -68,7 +69,7 @@ def slips(tab: Tab, played: Round) -> list[Json]:
 
 
 def final_list(tab: Tab) -> list[Json] | Text:
-    """Return the ranking, unless a result is missing and the event has not been ended."""
+    """Return the ranking's sheet, or a refusal if a result is missing and the event goes on."""
     event, warnings = tab.event, views.warnings(tab.event)
     if missing_results(event) and not event.ended:
         return Text("{warning}. Enter it, or end the event without it", warning=warnings[0])

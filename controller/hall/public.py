@@ -26,7 +26,7 @@ def _qr_code(url: str) -> str:
 
 
 def screen_view(hall: Hall) -> Json:
-    """Return the big screen. The club's standings have it to themselves, unless tables play."""
+    """Return the big screen. The club's standings, if chosen, fill it unless a round is in play."""
     sections = _event_sections(hall.current) if hall.newest else []
     if ranking := hall.club_on_screen:
         club = ranking.title, club_standings.grid(hall, ranking)[: 1 + CLUB_LEADERS]
@@ -56,7 +56,7 @@ def _event_sections(opened: OpenEvent) -> list[tuple[object, Grid]]:
 
 
 def player_view(hall: Hall, typed: str) -> Json:
-    """Return those whose names hold what was typed, by any spelling, or else the leaders."""
+    """Return a player's page: the entrants whose names match `typed`, or else the leaders."""
     if not (opened := hall.newest):
         return common_view(hall) | {"found": [], "grid": None}
     event = opened.event
@@ -81,7 +81,7 @@ def _warnings(hall: Hall) -> str:
 
 
 def _entrant_summary(event: Event, number: int, row: RankingRow | None) -> tuple[object, ...]:
-    """Who, where, and then the details."""
+    """Return the lines for one entrant: its name, its table and opponents, and its rank."""
     entrant, played = event.entrants[number], event.round
     who = Joined(tuple(filter(None, (entrant.name, views.players_of(entrant)))))
     meeting = played.by_entrant.get(number) if played else None

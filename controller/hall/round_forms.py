@@ -41,6 +41,8 @@ _AFTER_A_FOUL = {
 
 @dataclass(frozen=True, slots=True)
 class DrawRound:
+    """Draws the next round, if that is still round `number`."""
+
     number: int
 
     def run(self, tab: Tab) -> Text | None:
@@ -51,6 +53,8 @@ class DrawRound:
 
 @dataclass(frozen=True, slots=True)
 class SwapTwo:
+    """Exchanges two entrants' places in a round's draw."""
+
     round: int
 
     def run(self, tab: Tab, one: int, other: int) -> Text | None:
@@ -59,6 +63,8 @@ class SwapTwo:
 
 @dataclass(frozen=True, slots=True)
 class AdjustClock:
+    """Starts or pauses a round's clock, or sets the minutes that are left."""
+
     round: int
     running: bool | None = None
     """None leaves the clock running or paused, as it is."""
@@ -73,6 +79,8 @@ class AdjustClock:
 
 @dataclass(frozen=True, slots=True)
 class SaveResult:
+    """Stores a table's final levels. `mends` is the finished match that they replace, if any."""
+
     place: TableInRound
     mends: Meeting | None
 
@@ -83,6 +91,8 @@ class SaveResult:
 
 @dataclass(frozen=True, slots=True)
 class RuleLateness:
+    """Rules on entrants who are late: the other side starts at a higher level, or they forfeit."""
+
     place: TableInRound
 
     def run(self, tab: Tab, start: Rank | None, **ticked: bool) -> Text | None:
@@ -102,6 +112,8 @@ class RuleLateness:
 
 @dataclass(frozen=True, slots=True)
 class RuleFoul:
+    """Ends a table's deal in play against the side that committed a serious foul."""
+
     place: TableInRound
     earlier_fouls: int
 
@@ -117,6 +129,8 @@ class RuleFoul:
 
 @dataclass(frozen=True, slots=True)
 class SaveLevels:
+    """Sets the levels from which a table plays on."""
+
     place: TableInRound
 
     def run(self, tab: Tab, one: Rank, other: Rank, dealer: Team) -> Text | None:
@@ -125,11 +139,12 @@ class SaveLevels:
 
 
 def numbered_round(tab: Tab, round_number: int) -> Round:
-    """Raises LookupError."""
+    """Return the event's round with this number. Raises LookupError."""
     return dict(enumerate(tab.event.rounds, 1))[round_number]
 
 
 def draw(tab: Tab, round_number: int) -> OrganiserForm:
+    """Ask whether to draw the next round, and say who would be left out."""
     event = tab.event
     absent = event.entrants.keys() - event.playing - event.withdrawn - event.disqualified
     too_late = too_late_for_round_robin(event)
@@ -155,6 +170,7 @@ def draw(tab: Tab, round_number: int) -> OrganiserForm:
 
 
 def swap(tab: Tab, round_number: int) -> OrganiserForm:
+    """Ask which two entrants change places."""
     options = {
         entrant: Joined((meeting.table or views.BYE, tab.event.names((entrant,))))
         for entrant, meeting in numbered_round(tab, round_number).by_entrant.items()
@@ -171,6 +187,7 @@ def swap(tab: Tab, round_number: int) -> OrganiserForm:
 
 
 def clock(tab: Tab, round_number: int) -> OrganiserForm:
+    """Return the form that starts, pauses or sets the round's clock."""
     gone = numbered_round(tab, round_number).seconds_gone(tab.hall.clock())
     left = max(round((tab.event.minutes or 0) - gone / 60), 0)
     return Form(
@@ -185,7 +202,7 @@ def clock(tab: Tab, round_number: int) -> OrganiserForm:
 
 
 def table(tab: Tab, round_number: int, at: int) -> OrganiserForm:
-    """Ask for a table's final levels. None is chosen for the organiser before the table has any."""
+    """Ask for a table's final levels. They start blank if the table has reported nothing."""
     played = numbered_round(tab, round_number)
     meeting, levels = played.tables[at], views.level_choices(tab.event)
     sheet, sides = meeting.sheet, _names(tab, meeting.sides)
@@ -215,6 +232,7 @@ def table(tab: Tab, round_number: int, at: int) -> OrganiserForm:
 
 
 def late(tab: Tab, round_number: int, at: int) -> OrganiserForm:
+    """Ask who is late or absent at a table, and how late."""
     played = numbered_round(tab, round_number)
     fields: dict[str, Field] = {
         f"late{n}": Checkbox(tab.event.names((n,))) for n in played.tables[at].entrants
@@ -224,6 +242,7 @@ def late(tab: Tab, round_number: int, at: int) -> OrganiserForm:
 
 
 def foul(tab: Tab, round_number: int, at: int) -> OrganiserForm:
+    """Ask which side at a table committed a serious foul."""
     played = numbered_round(tab, round_number)
     meeting, line = played.tables[at], _AFTER_A_FOUL[game_of(tab.event.setup.rules)]
     command = RuleFoul(played.place(at), len(meeting.fouls))
@@ -232,6 +251,7 @@ def foul(tab: Tab, round_number: int, at: int) -> OrganiserForm:
 
 
 def levels(tab: Tab, round_number: int, at: int) -> OrganiserForm:
+    """Ask for the levels from which a table plays on, and whose level is played next."""
     played = numbered_round(tab, round_number)
     meeting, ranks = played.tables[at], {n: n for n in map(Rank, range(2, tab.event.passed))}
     sides, now = _names(tab, meeting.sides), [min(n, max(ranks)) for n in meeting.sheet.levels]

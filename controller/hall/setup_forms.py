@@ -35,6 +35,8 @@ MOST_TIES, USUAL_MINUTES = 6, 60
 
 @dataclass(frozen=True, slots=True)
 class BeginEvent:
+    """Creates an event."""
+
     follows: int | None
     """The number of the newest event."""
 
@@ -44,6 +46,8 @@ class BeginEvent:
 
 @dataclass(frozen=True, slots=True)
 class SaveSettings:
+    """Changes the event's name, game, format and limits."""
+
     was: Setup
 
     def run(self, tab: Tab, **given: Any) -> Text | None:
@@ -52,6 +56,8 @@ class SaveSettings:
 
 @dataclass(frozen=True, slots=True)
 class SaveRules:
+    """Changes the event's house rules."""
+
     was: Setup
 
     def run(self, tab: Tab, **options: Any) -> Text | None:
@@ -60,6 +66,8 @@ class SaveRules:
 
 @dataclass(frozen=True, slots=True)
 class SaveScoring:
+    """Changes the points for each kind of result, and the order of the tie-breaks."""
+
     was: Setup
 
     def run(self, tab: Tab, **given: Any) -> Text | None:
@@ -93,6 +101,7 @@ def _fields(setup: Setup) -> dict[str, Field]:
 
 
 def new_event(tab: Tab) -> OrganiserForm:
+    """Return the form for a new event, filled in from the last event's settings."""
     first = Setup("", PRESETS[Game.GUANDAN]["competition"], Format.SWISS, minutes=USUAL_MINUTES)
     newest = tab.hall.newest
     usual = replace(newest.event.setup, name="") if newest else first
@@ -107,6 +116,7 @@ def new_event(tab: Tab) -> OrganiserForm:
 
 
 def settings(tab: Tab) -> OrganiserForm:
+    """Return the form for the event's settings, with links to its rules, scoring and end."""
     choices: dict[str, Choice[Command]] = {
         "save": Choice(SAVE, SaveSettings(tab.event.setup), submits=True),
         "rules": link(Text("More rules"), "rules"),
@@ -118,6 +128,7 @@ def settings(tab: Tab) -> OrganiserForm:
 
 
 def rules(tab: Tab) -> OrganiserForm:
+    """Return the form for the event's house rules."""
     setup = tab.event.setup
     fields = {
         name: Dropdown(each.label, {now: now, **each.values}, now)
@@ -128,6 +139,7 @@ def rules(tab: Tab) -> OrganiserForm:
 
 
 def scoring(tab: Tab) -> OrganiserForm:
+    """Return the form for the event's points and tie-breaks."""
     setup, now = tab.event.setup, tab.event.setup.scoring
     points = {
         "win": Text("Points for a win"),
@@ -149,6 +161,7 @@ def scoring(tab: Tab) -> OrganiserForm:
 
 
 def end(tab: Tab) -> OrganiserForm:
+    """Ask whether to end the event now, and list the results that would be missing."""
     line = Text("No more rounds are drawn, and a table with no result yet does not count")
     ended = replace(tab.event, ended=True)
     return confirmation(Text("End the event"), End(), line, *views.warnings(ended))

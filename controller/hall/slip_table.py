@@ -37,7 +37,7 @@ _FINAL = Text("Final levels")
 
 
 def agreement_at(hall: Hall, played: Round, table: int) -> Agreement:
-    """Return how far the sides agree at a table of the newest event."""
+    """Return which results the two sides have confirmed at a table of the newest event."""
     key = hall.event.id, played.place(table)
     agreement = hall.agreements.get(key, Agreement()).synced_to(_lines(played.tables[table]))
     if key in hall.agreements:
@@ -56,7 +56,7 @@ def _final(levels: tuple[int, ...], winner: Team | None) -> FinalLevels:
 
 
 class SlipTable:
-    """The table at the moment of one request. It is the host of that phone's menus."""
+    """One table of a round, for one request from a phone. It is the `Host` of its menus."""
 
     parts = ()
 
@@ -75,10 +75,11 @@ class SlipTable:
 
     @property
     def state(self) -> object:
-        """All that a phone's form depends on."""
+        """Everything that a phone's form depends on. An open form closes when this changes."""
         return self._hall.event.id, self._place, self._meeting, self._party.team
 
     def root(self) -> Menu:
+        """Return the phone's main form: the other side's question, the result, or a summary."""
         view, agreement, party = self.view, self._agreement, self._party
         is_open = self._is_by_deals or self._can_undo
         if is_open and (question := score_keeping.question_for(view, agreement, party)):
@@ -90,6 +91,7 @@ class SlipTable:
         return score_keeping.with_undo(form, view, agreement, party)
 
     def send(self, said: ScoreStatement) -> Sequence[events.Event]:
+        """Take what a phone says about the score, and store any change that counts now."""
         if not (outcome := self._agreement.after(self._party, said)):
             return [events.Refused(MOVED_ON)]
         change = outcome.change and self._change_for(outcome.change)
@@ -99,7 +101,7 @@ class SlipTable:
         return []
 
     def change_side(self) -> None:
-        """This phone has said that it is on this side, whatever it said before."""
+        """Record that this phone now scores for this side, whichever side it chose before."""
         if (after := self._agreement.after_changing_side(self._party)) != self._agreement:
             self._keep(after, announce=True)
 
@@ -109,7 +111,10 @@ class SlipTable:
 
     @property
     def _can_undo(self) -> bool:
-        """Only the organiser takes back a foul, or final levels that both sides have agreed on."""
+        """Whether the phones may take back the last result.
+
+        Only the organiser takes back a foul, or final levels that both sides have agreed on.
+        """
         deals, unconfirmed = self._meeting.sheet.deals, self._agreement.unconfirmed
         if self._meeting.closed:
             return any(isinstance(each.new, FinalLevels) for each in unconfirmed)
@@ -151,6 +156,7 @@ class SlipTable:
         return Form(_FINAL, {"done": done}, fields, key="final")
 
     def _change_for(self, proposal: Proposal) -> Change:
+        """Return the change to the event that carries out a proposal."""
         hall, new, deals = self._hall, proposal.new, self._meeting.sheet.deals
         if isinstance(new, FinalLevels):
             return SetSheet(self._place, final_sheet(new.levels, new.winner, deals), closes=True)
@@ -168,6 +174,7 @@ class SlipTable:
         return SetSheet(self._place, sheet_of(match))
 
     def _closing_entry(self) -> int:
+        """Return the number of the log entry that gave this table its final levels."""
         return max(
             number
             for number, entry in enumerate(self._hall.current.file.entries)

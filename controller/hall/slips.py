@@ -1,4 +1,7 @@
-"""A table that has only phones. Its slip's code lets them score that table in that round."""
+"""Keeping score on phones at a table with no Pi.
+
+The table has a printed slip, whose signed QR code is good for that table in that round.
+"""
 
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
@@ -22,6 +25,8 @@ MOST_OPEN_FORMS, LONGEST_TOKEN = 10_000, 100
 
 @dataclass(frozen=True, slots=True)
 class Slip:
+    """What a phone's token says: the round, the table, its side, and a name for the phone."""
+
     round: int
     table: int
     side: str = ""
@@ -30,23 +35,32 @@ class Slip:
 
 
 class SlipRequest(FormRequest):
+    """A tap on a slip's form, or a phone's choice of side."""
+
     do: Literal["form", "side"]
 
 
 def slip_url(hall: Hall, round_number: int, table: int) -> str:
+    """Return the signed address in a slip's QR code."""
     return f"{hall.url}/t#{round_number}.{table}.{hall.signature('slip', round_number, table)}"
 
 
 def side_key(side: tuple[int, ...]) -> str:
+    """Return the text that stands for a side's entrants in a token."""
     return "-".join(map(str, side))
 
 
 class Slips:
+    """Builds the page of every phone that has scanned a slip, and carries out its taps."""
+
     def __init__(self, hall: Hall) -> None:
         self._hall, self._menus = hall, PhoneMenus(MOST_OPEN_FORMS)
 
     def slip_of(self, token: str) -> Slip | None:
-        """Read a slip's code, which the phone follows with its side and a name for itself."""
+        """Return the slip that a token names, or None if its signature is wrong.
+
+        A token is `round.table.signature`, to which the phone adds `.side.name`.
+        """
         number, table, signature, side, phone, *_ = *token[:LONGEST_TOKEN].split("."), *[""] * 4
         is_numbered = all(each.isdecimal() and len(each) < 6 for each in (number, table))
         if not (self._hall.newest and is_numbered):
@@ -55,6 +69,7 @@ class Slips:
         return Slip(int(number), int(table), side, phone) if is_signed else None
 
     def view(self, slip: Slip | None) -> Json:
+        """Return a phone's page as JSON. A slip that is None or out of date gets only a notice."""
         hall, played = self._hall, slip and self._round(slip)
         if not (slip and played):
             stale = Text("This slip is not for the round in play. Ask for a new one")
@@ -82,6 +97,7 @@ class Slips:
         }
 
     def act(self, slip: Slip, ask: SlipRequest) -> Json | Text | None:
+        """Carry out a phone's request. Return the next form, or why it was refused, or None."""
         played = self._round(slip)
         if not (table := played and self._table(slip, played)):
             return MOVED_ON

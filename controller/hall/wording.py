@@ -25,7 +25,10 @@ _WORDS = {key: PAGE_WORDS[key] for key in ("cancel", "back")} | _OWN
 
 
 def common_view(hall: Hall, opened: OpenEvent | None = None) -> Json:
-    """Return what every page shows of an event, which is the newest unless another is given."""
+    """Return what every page shows: its fixed words, and an event's title, progress and clock.
+
+    The event is the newest, unless another is given.
+    """
     words, opened = hall.words, opened or hall.newest
     common = {"language": words.language.value, "words": {k: words(v) for k, v in _WORDS.items()}}
     if not opened:
@@ -38,4 +41,5 @@ def common_view(hall: Hall, opened: OpenEvent | None = None) -> Json:
 
 
 def worded(hall: Hall, grid: Iterable[Iterable[object]]) -> list[list[str]]:
+    """Return a grid with every cell as text in the hall's language."""
     return [list(map(hall.words, row)) for row in grid]

@@ -42,7 +42,7 @@ def _number_or_text(words: Wording, fact: object) -> float | str:
 
 
 def workbook(opened: OpenEvent, words: Wording) -> bytes:
-    """Return the file's bytes. Raises OSError, since the library goes through temporary files."""
+    """Return an event as an .xlsx file. Raises OSError, since openpyxl writes temporary files."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 

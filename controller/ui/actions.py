@@ -1,4 +1,4 @@
-"""What a choice on a table's menus can carry: a command, or a step to another page.
+"""The actions that a choice on a table's menus can carry: a command, or a step to another page.
 
 All are plain values. None holds the table, so a page can be compared, kept and drawn anywhere.
 """
@@ -41,32 +41,43 @@ class Partial(Generic[A, R]):
 
 
 class Page(Partial[PublicTable, "Menu | Notice"]):
-    """A menu that is made anew from the table as it is. It gives a notice where it cannot be."""
+    """A function that builds a menu from the table as it is now, each time that it is shown.
+
+    The function returns a notice instead when the page no longer applies.
+    """
 
 
 class FeaturePage(Partial[Any, "Menu | Notice"]):
-    """A page that a method makes, from the state of a part of the station."""
+    """A method of one of the station's features that builds a menu each time that it is shown."""
 
 
 class Invoke(Partial[Any, "Action | None"]):
-    """Calls a method of a part of the station. If that returns no action, the page stays open."""
+    """A call to a method of one of the station's features.
+
+    The action that the method returns is followed. If it returns None, the page stays open.
+    """
 
 
 class Then(Partial[A, "Action"]):
-    """Makes an action of the answer to a general question, such as a seat or a number."""
+    """What to do with the answer to a reusable question, such as "which seat?".
+
+    It is called with the answer, and returns the action to follow.
+    """
 
 
 class Submission(NamedTuple):
+    """The values of a form's fields, with the table as it was when the form was sent."""
+
     table: PublicTable
     values: Mapping[str, Any]
 
 
 class Submit(Partial[Submission, "Action"]):
-    """Makes an action of what was filled into a form's fields."""
+    """A function that turns a `Submission` into the action to follow."""
 
 
 class Scope(Enum):
-    """What a page is about. It closes when that is past."""
+    """What a page is about. The page closes by itself when that deal or result is past."""
 
     DEAL = auto()
     RESULT = auto()
@@ -74,7 +85,7 @@ class Scope(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Open:
-    """Opens a page for as long as its scope lasts. A bare page opens with no scope."""
+    """Opens a page that closes when its scope ends. A page used as an action has no scope."""
 
     page: "AnyPage"
     scope: Scope
@@ -82,7 +93,7 @@ class Open:
 
 @dataclass(frozen=True, slots=True)
 class Replace:
-    """Puts a page in place of the `depth` pages on top."""
+    """Puts a page in place of the top `depth` pages."""
 
     page: "AnyPage"
     depth: int = 1
@@ -90,12 +101,17 @@ class Replace:
 
 @dataclass(frozen=True, slots=True)
 class Back:
+    """Closes the top `depth` pages."""
+
     depth: int = 1
 
 
 @dataclass(frozen=True, slots=True)
 class CloseAll:
-    """Closes every page that the players have opened. So does a notice, or a command done."""
+    """Closes every page that the players have opened.
+
+    A notice, or a command that succeeds, does the same.
+    """
 
 
 @dataclass(frozen=True, slots=True)

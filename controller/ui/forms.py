@@ -1,4 +1,8 @@
-"""A menu or form: what it shows, its fields, and its choices, each of which carries a command."""
+"""Menus and forms as plain values: text, fields, and choices that each carry a command.
+
+Every kind of field has `read`, which turns what was typed into a value, and `shown`, which returns
+the field as JSON for a web page.
+"""
 
 import math
 import unicodedata
@@ -24,11 +28,13 @@ CHANGED = Text("This has changed since you opened it. Check it, and try again")
 
 
 class FormError(WordedError):
-    """A field holds what will not do."""
+    """What was typed into a field is not acceptable."""
 
 
 @dataclass(frozen=True, slots=True)
 class TextField:
+    """A line of text. Runs of white space are read as one space."""
+
     label: object
     value: str = ""
     suggestions: tuple[str, ...] = ()
@@ -54,6 +60,8 @@ class Checkbox:
 
 @dataclass(frozen=True, slots=True)
 class NumberField:
+    """A number within `limits`, which may be left empty unless it is `needed`."""
+
     label: object
     value: float | None = None
     whole: bool = True
@@ -83,6 +91,8 @@ class NumberField:
 
 @dataclass(frozen=True, slots=True)
 class Dropdown:
+    """A choice of one value from a list."""
+
     label: object
     options: Mapping[Any, object]
     """Each value, with its label."""
@@ -90,7 +100,7 @@ class Dropdown:
     """Nothing is chosen at first, unless this is one of the options."""
 
     def read(self, typed: str) -> object:
-        """Return the value whose place in the list was sent. Raises FormError."""
+        """Return the option at the index that the page sent. Raises FormError."""
         by_place = {str(place): value for place, value in enumerate(self.options)}
         if typed not in by_place:
             raise FormError(Text("Choose: {what}", what=self.label))
@@ -106,6 +116,8 @@ Field = TextField | Checkbox | NumberField | Dropdown
 
 @dataclass(frozen=True, slots=True)
 class Choice(Generic[C]):
+    """One button of a form: its label, the command that it carries, and what it shows beside."""
+
     label: object
     """A Text, or any fact that one may hold."""
     command: C
@@ -120,7 +132,7 @@ class Choice(Generic[C]):
 
 @dataclass(frozen=True, slots=True)
 class Tile:
-    """A figure to be read from across the room."""
+    """A large labelled value, such as a level, that can be read from across the room."""
 
     label: object
     value: object
@@ -129,6 +141,11 @@ class Tile:
 
 @dataclass(frozen=True, slots=True)
 class Form(Generic[C]):
+    """A menu or form, whose choices carry commands of type `C`.
+
+    The kiosk, the phones, the slips and the organiser's page all draw this one value.
+    """
+
     title: object
     choices: Mapping[str, Choice[C]]
     fields: Mapping[str, Field] = field(default_factory=dict)
@@ -164,7 +181,10 @@ class Form(Generic[C]):
 
     @property
     def stamp(self) -> str:
-        """Changes when a choice would come to do something else than it did when it was shown."""
+        """A checksum of what the choices would do.
+
+        A page sends the stamp back with a tap, so that a tap on a stale form can be refused.
+        """
         options = [[*each.options] for each in self.fields.values() if isinstance(each, Dropdown)]
         meaning = [each.command for each in self.choices.values()], options
         return f"{zlib.crc32(repr(meaning).encode(errors='replace')):x}"
@@ -174,7 +194,7 @@ class Form(Generic[C]):
         return {name: each.read(typed.get(name, "")) for name, each in self.fields.items()}
 
     def shown(self, words: Wording) -> dict[str, object]:
-        """Return the form as a page draws it."""
+        """Return the form as JSON for a web page, in the language of `words`."""
 
         def drawn(cards: Cards) -> list[dict[str, object]]:
             return list(map(asdict, faces(cards, self.deal)))

@@ -31,15 +31,21 @@ ROWS_A_PAGE = 8
 
 
 class KioskHost(Host, Protocol):
+    """What the kiosk's menus need from the station, beyond what a phone's menus need."""
+
     def entries(self) -> Sequence[MenuEntry]:
-        """Return all that the menu offers now."""
+        """Return every entry that the main menu offers now."""
 
     def seconds_awaiting_press(self, press: Press) -> float | None:
-        """Return the seconds since the cards were laid that this 出牌 would be for, if any."""
+        """Return the seconds since the cards that this 出牌 would confirm were laid, or None."""
 
 
 class KioskMenus:
-    """The table's own question, what the players have opened over it, and a passing notice."""
+    """The state of the kiosk's menus, and what each press does to it.
+
+    Three things lie over the table: the table's own prompt (such as a result), the pages that the
+    players have opened on top of that prompt, and a notice that lasts a few seconds.
+    """
 
     def __init__(self, host: KioskHost, changed: Callable[[], None]) -> None:
         """`changed` is called whenever the screen may need drawing again."""
@@ -69,6 +75,7 @@ class KioskMenus:
 
     @property
     def cursor(self) -> int:
+        """The index of the highlighted choice. There must be a form on the screen."""
         form, top = self.form, self._pages.top
         assert form
         assert top
@@ -78,10 +85,12 @@ class KioskMenus:
 
     @property
     def can_go_back(self) -> bool:
+        """Whether the form on the screen is one that the players opened, and so can close."""
         return self.form is not None and bool(self._pages.opened)
 
     @property
     def notice(self) -> Notice | None:
+        """The notice to show: the latest one, unless the table has trouble that matters more."""
         view, told = self._host.view, self._notice[0] if self._notice else None
         if self.can_go_back:
             return told
@@ -92,28 +101,37 @@ class KioskMenus:
 
     @property
     def lamps(self) -> tuple[Seat, ...]:
-        """The seats that are waited for. A question about the last deal leaves that to the play."""
+        """The seats whose lamps are lit, because the form or the deal waits for them.
+
+        A question about the last deal does not take the lamps from the deal in play.
+        """
         form, public = self.form, self._host.view.public
         if form and form.key != FormKey.QUESTION:
             return form.voters
         return public.waiting_for if public else ()
 
     def showing(self, key: str) -> bool:
+        """Return whether the form on the screen has this key."""
         return self.form is not None and self.form.key == key
 
     def refresh(self) -> None:
-        """Make the form again, since what it shows may have changed."""
+        """Have the form built again, since what it shows may have changed."""
         self._cached = None
         self._changed()
 
     def tick(self, now: float) -> None:
+        """Advance the time, and take down a notice that has expired."""
         self._now = now
         if self._notice and now > self._notice[1]:
             self._notice = None
             self._changed()
 
     def hear(self, happened: Sequence[Event], answered: bool) -> None:
-        """Follow what came of one command. `answered` says that it was the players' own."""
+        """Update the menus from the events of one table command.
+
+        `answered` says that the players gave the command themselves. A prompt that follows from
+        their own answer takes presses at once, without `GUARD_SECONDS`.
+        """
         view = self._host.view
         for event in happened:
             if isinstance(event, events.FoulCalled) and view.deal:
@@ -130,37 +148,41 @@ class KioskMenus:
         self.refresh()
 
     def follow(self, action: Action | None) -> None:
+        """Carry out an action as if a choice on the kiosk had carried it."""
         self._navigate(lambda: self._pages.follow(action))
 
     def ask(self, page: AnyPage) -> None:
-        """Open a page that no press already on its way may answer."""
+        """Open a page, and ignore 出牌 and 不出 for the first `GUARD_SECONDS`."""
         self.follow(page)
         self._prompted_at = self._now
 
     def tell(self, notice: Notice) -> None:
-        """Give a notice for a few seconds, leaving any page open."""
+        """Show a notice for a few seconds, leaving any page open."""
         seconds = FOUL_SECONDS if notice.topic is NoticeKind.FOUL else NOTICE_SECONDS
         self._notice = notice, self._now + seconds
         self._changed()
 
     def point(self, key: str) -> None:
+        """Move the highlight to the choice with this key."""
         if (form := self.form) and key in form.choices:
             self._pages.change_top(focus=(form.key, key))
             self._touch()
             self._changed()
 
     def choose(self, key: str) -> None:
+        """Take the choice with this key, if the form on the screen has it."""
         if (form := self.form) and key in form.choices:
             self.point(key)
             self._navigate(lambda: self._pages.choose(form, key, {}))
 
     def enter_text(self, text: str) -> None:
-        """Give a line from a keyboard to the form's one field."""
+        """Submit the form, with a line from a keyboard in its one field."""
         if (form := self._pages.form()) and form.fields:
             key = next(key for key, choice in form.choices.items() if choice.submits)
             self._navigate(lambda: self._pages.choose(form, key, dict.fromkeys(form.fields, text)))
 
     def press(self, press: Press) -> None:
+        """Give a press to the menus or to the game. Held, 提示 opens the menu and 不出 undoes."""
         if press.held:
             self._close_all()
             wants_menu = press.button is Button.HINT
@@ -178,7 +200,7 @@ class KioskMenus:
         return self._touched_at is not None and self._now - self._touched_at > ABANDONED_SECONDS
 
     def _update_prompt(self) -> bool:
-        """Put the table's own question under what the players opened, and say if it is new."""
+        """Put the table's current prompt under the open pages. Return whether it is a new one."""
         prompt = prompts.current_prompt(self._host.view, self._host.entries)
         if prompt == self._prompt:
             return False
@@ -188,7 +210,7 @@ class KioskMenus:
         return prompt is not None
 
     def _as_shown(self, form: Menu) -> Menu:
-        """Return a form with any remark, and with as much of its grid as fits."""
+        """Return the form as the kiosk draws it: with any remark, and one page of its grid."""
         choices = {
             key: choice
             for key, choice in form.choices.items()
@@ -204,6 +226,7 @@ class KioskMenus:
         return replace(form, grid=grid, choices={**choices, "page": Choice(MORE, NextRows())})
 
     def _navigate(self, act: Callable[[], Notice | Text | None]) -> None:
+        """Run one step of the navigator, and show the notice or the refusal that it returns."""
         depth, self._remark = len(self._pages.opened), None
         said = act()
         if len(self._pages.opened) > depth:
@@ -227,7 +250,10 @@ class KioskMenus:
         self.refresh()
 
     def _is_for_the_game(self, press: Press) -> bool:
-        """Say whether a press belongs to the game, even if a form is on the screen."""
+        """Return whether a press is a move in the game, even if a form is on the screen.
+
+        Another seat's press first closes a page that was just opened by holding a button.
+        """
         view, opened = self._host.view, self._pages.opened
         # A button held too long by mistake must not turn the next player's 出牌 into a yes.
         if (

@@ -16,7 +16,7 @@ from controller.words.text import Text
 
 
 class Host(Protocol):
-    """The table, as one screen's menus reach it."""
+    """The table as the menus of one screen reach it: the kiosk, a phone or a slip."""
 
     @property
     def view(self) -> PublicTable: ...
@@ -26,11 +26,13 @@ class Host(Protocol):
         """The objects whose methods a `FeaturePage` or an `Invoke` may name."""
 
     def send(self, command: Any) -> Sequence[Event]:
-        """Carry out what a choice has commanded."""
+        """Carry out the command of a choice, and return the events that it caused."""
 
 
 @dataclass(frozen=True, slots=True)
 class OpenPage:
+    """One page on a navigator's stack, with where the players are in it."""
+
     page: AnyPage
     scope: Scope | None = None
     players: tuple[str, ...] | None = None
@@ -49,16 +51,18 @@ class Navigator:
 
     @property
     def top(self) -> OpenPage | None:
+        """The page on top of the stack, or the root if no page is open."""
         return self.opened[-1] if self.opened else self.root
 
     def change_top(self, **changes: Any) -> None:
+        """Replace some fields of the `OpenPage` on top."""
         if self.opened:
             self.opened[-1] = replace(self.opened[-1], **changes)
         elif self.root:
             self.root = replace(self.root, **changes)
 
     def form(self) -> Menu | None:
-        """Make the form on top. Pages that no longer apply are closed first."""
+        """Build the form on top. Pages that no longer apply are closed first."""
         while top := self.top:
             if isinstance(form := self.make(top.page), Form):
                 return replace(form, players=top.players) if form.players is None else form
@@ -68,6 +72,7 @@ class Navigator:
         return None
 
     def make(self, page: AnyPage) -> Menu | Notice:
+        """Build a page's form, or the notice that says why the page does not apply."""
         if isinstance(page, Form):
             return page
         return page(self._host.view) if isinstance(page, Page) else page(self._owner(page))
@@ -78,7 +83,7 @@ class Navigator:
         del self.opened[next(scoped, len(self.opened)) :]
 
     def choose(self, form: Menu, key: str, typed: Mapping[str, str]) -> Notice | Text | None:
-        """Take a choice of the form on top. `typed` is what its fields hold."""
+        """Take a choice of the form on top, whose fields hold `typed`. Returns as `follow` does."""
         action = form.choices[key].command
         if isinstance(action, actions.Submit):
             try:
@@ -90,7 +95,11 @@ class Navigator:
     def follow(
         self, action: Action | None, players: tuple[str, ...] | None = None
     ) -> Notice | Text | None:
-        """Carry an action out. Return a notice that closed the pages, or why the page stays."""
+        """Carry out an action.
+
+        Return a Notice if it closed the pages with something to say, a Text if it was refused and
+        the page stays open, and otherwise None.
+        """
         match action:
             case None | actions.OnPhone() | actions.Submit():
                 pass
@@ -126,12 +135,13 @@ class Navigator:
         return None
 
     def _replace(self, page: AnyPage, depth: int) -> None:
-        """The new page keeps the old one's highlight, unless it names its own."""
+        """Replace the top pages. The highlight stays where it was, unless the new page sets it."""
         del self.opened[max(len(self.opened) - depth + 1, 0) :]
         made = self.make(page)
         keeps = self.top is not None and not (isinstance(made, Form) and made.focus)
         self.change_top(page=page, rows_turned=0, **({} if keeps else {"focus": None}))
 
     def _owner(self, method: FeaturePage | Invoke) -> object:
+        """Return the part of the host whose method this is."""
         name, parts = method.function.__name__, self._host.parts
         return next(part for part in parts if getattr(type(part), name, None) is method.function)

@@ -25,7 +25,7 @@ _Short = Annotated[str, Field(max_length=200)]
 
 
 class FormRequest(BaseModel):
-    """A tap on a form. With no `action`, the form at that address is only wanted again."""
+    """A tap on a form at the address `at`. With no `action`, it only asks for the form again."""
 
     at: _Short = ""
     stamp: _Short = ""
@@ -35,7 +35,7 @@ class FormRequest(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class Phone:
-    """One phone's place at a table, at the moment of a request."""
+    """All that is needed to answer one request from one phone."""
 
     host: Host
     words: Wording
@@ -45,8 +45,10 @@ class Phone:
 
 
 class PhoneMenus:
+    """Answers taps on phones' forms, and remembers the stack of pages behind each address."""
+
     def __init__(self, most_kept: int) -> None:
-        """It keeps so many stacks of pages, and forgets those that were used longest ago."""
+        """Remember at most `most_kept` stacks, and forget those that were used longest ago."""
         self._most_kept = most_kept
         self._stacks: OrderedDict[str, tuple[OpenPage, ...]] = OrderedDict()
 
@@ -55,10 +57,14 @@ class PhoneMenus:
         return self._shown(phone, Navigator(phone.host, phone.root))
 
     def open(self, phone: Phone, page: AnyPage) -> Json:
+        """Open a page on a phone, and return the answer that shows it."""
         return {"form": self._shown(phone, Navigator(phone.host, None, [OpenPage(page)]))}
 
     def answer(self, phone: Phone, ask: FormRequest) -> Json:
-        """Take a tap. Return the form to show next, and anything to say about it."""
+        """Carry out a tap. Return the form to show next, with any notice or refusal.
+
+        A tap on a form that has changed since the phone drew it does nothing, and says so.
+        """
         score, _, name = ask.at.partition(".")
         kept = self._stacks.get(name, ())
         pages = Navigator(phone.host, phone.root, kept)
@@ -100,6 +106,7 @@ class PhoneMenus:
         }
 
     def _keep(self, stack: tuple[OpenPage, ...]) -> str:
+        """Remember a stack of pages, and return its name for the address."""
         if not stack:
             return ""
         name = _digest(stack)

@@ -1,4 +1,8 @@
-"""The house rules that forms offer, with their words. The settings file takes any value."""
+"""The house rules that menus and forms offer, with their labels and values.
+
+Each key is a field of `GuandanRules` or `ShengjiRules`. The settings file also takes values that
+are not offered here.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,6 +24,8 @@ _PRESETS = {
 
 @dataclass(frozen=True, slots=True)
 class RuleChoice:
+    """One house rule as a menu offers it: its label, and each value with that value's label."""
+
     label: Text
     values: Mapping[object, object]
     prominent: bool = False
@@ -95,5 +101,6 @@ RULE_CHOICES = {Game.GUANDAN: _GUANDAN, Game.SHENGJI: _SHENGJI}
 
 
 def rules_name(game: Game, rules: Rules) -> Text:
+    """Return the name of the preset that these rules equal, or else "House rules"."""
     presets = PRESETS[game].items()
     return next((_PRESETS[name] for name, each in presets if each == rules), Text("House rules"))

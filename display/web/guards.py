@@ -22,6 +22,8 @@ HEADERS = {
 
 
 class RateLimit:
+    """A token bucket for each client address."""
+
     def __init__(
         self, clock: Callable[[], float] = time.monotonic, clients: int = LEAST_REMEMBERED
     ) -> None:
@@ -29,6 +31,7 @@ class RateLimit:
         self._left: dict[str, tuple[float, float]] = {}
 
     def spend(self, client: str, cost: float) -> bool:
+        """Take `cost` from a client's bucket. If it holds too little, return False instead."""
         now = self._clock()
         left, then = self._left.pop(client, (BURST, now))
         left = min(BURST, left + (now - then) * REFILL_A_SECOND)
@@ -47,6 +50,7 @@ class ConnectionLimit:
 
     @web.middleware
     async def in_use(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Middleware that notes which connections are in the middle of a request."""
         self._in_use.add(transport := request.transport)
         try:
             return await handler(request)
@@ -54,7 +58,10 @@ class ConnectionLimit:
             self._in_use.discard(transport)
 
     def admit(self, server: web.Server) -> web.RequestHandler:
-        """A new connection's handler. The oldest idle ones of the busiest address make room."""
+        """Return a handler for a new connection.
+
+        At the limit, the oldest idle connections of the busiest address are closed to make room.
+        """
         if len(connections := server.connections) >= self.most:
             links = [
                 c.transport for c in connections if c.transport and not c.transport.is_closing()
@@ -74,6 +81,7 @@ def _cost(request: web.Request) -> float:
 
 
 def guard(host: str, clients: int) -> Middleware:
+    """Return middleware that limits each client's rate, and refuses other hosts and origins."""
     rate_limit = RateLimit(clients=clients)
 
     @web.middleware

@@ -11,12 +11,13 @@ LARGEST_PHOTO = 5_000_000
 
 
 def host_of(address: str, port: int) -> str:
+    """Return the Host header that a browser sends for this address and port."""
     name = f"[{address}]" if ":" in address else address
     return name if port == 80 else f"{name}:{port}"
 
 
 def fingerprint(token: str) -> str:
-    """What the table keeps of a token. The token itself stays on the phone."""
+    """Return the hash by which the table knows a phone. The token itself is never stored."""
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
@@ -30,6 +31,8 @@ class Views:
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """A phone's request, from the server to the table. `phone` is its fingerprint."""
+
     number: int
     phone: str
     body: Json
@@ -37,6 +40,8 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """The table's answer to the request with this number."""
+
     number: int
     # A PNG picture, or JSON.
     body: bytes | Json
@@ -44,5 +49,7 @@ class Reply:
 
 @dataclass(frozen=True, slots=True)
 class Started:
+    """The server's first message: that it is listening, or why it cannot."""
+
     # Why the server cannot listen, if it cannot.
     fault: str | None = None

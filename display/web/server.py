@@ -34,6 +34,8 @@ PhotoReader = Callable[[bytes], Json]
 
 
 class _Server:
+    """Serves each phone the view that the table last sent, and passes requests to the table."""
+
     def __init__(self, pipe: Connection, read_photo: PhotoReader) -> None:
         self._pipe, self._read_photo = pipe, read_photo
         self._views = Views({SPECTATOR: {}}, frozenset())
@@ -54,6 +56,7 @@ class _Server:
         ]
 
     def receive(self, message: Views | Reply) -> None:
+        """Take new views or a reply from the table, and wake the requests that wait for them."""
         if isinstance(message, Views):
             self._views = message
             self._changed.set()
@@ -151,5 +154,6 @@ async def _serve(pipe: Connection, address: str, port: int, read_photo: PhotoRea
 
 
 def serve(pipe: Connection, address: str, port: int, read_photo: PhotoReader) -> None:
+    """Run the server until the table's end of the pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     asyncio.run(_serve(pipe, address, port, read_photo))

@@ -1,4 +1,4 @@
-"""What the table's server and the hall's have in common."""
+"""The HTTP code that the table's server and the hall's server share."""
 
 import asyncio
 import json
@@ -21,7 +21,10 @@ _KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 
 
 def pages(folders: Iterable[str], index_paths: Iterable[str]) -> list[web.RouteDef]:
-    """The files of these folders, of which a later one prevails. Each entrance is the index."""
+    """Return routes for the files in some folders, and for `index.html` at each of `index_paths`.
+
+    A file in a later folder replaces one of the same name in an earlier folder.
+    """
     found = {
         f"/{file.name}": file
         for each in folders
@@ -36,10 +39,12 @@ async def _page(file: Traversable, request: web.Request) -> web.Response:
 
 
 def token_of(request: web.Request) -> str:
+    """Return the request's bearer token, or an empty string."""
     return request.headers.get("Authorization", "").removeprefix("Bearer ")
 
 
 async def body_of(request: web.Request, largest: int) -> bytes:
+    """Read a request's body. Raises an HTTP error if it is too large or too slow."""
     if request.content_length is None:
         raise web.HTTPLengthRequired
     if request.content_length > largest:
@@ -52,6 +57,7 @@ async def body_of(request: web.Request, largest: int) -> bytes:
 
 
 async def object_of(request: web.Request) -> Json:
+    """Read a request's body as one JSON object. Raises an HTTP error otherwise."""
     try:
         body = json.loads(await body_of(request, LARGEST_BODY))
     except (ValueError, RecursionError):
@@ -87,7 +93,10 @@ async def long_poll(
 async def listening(
     routes: Iterable[web.RouteDef], address: str, port: int, largest: int, limit: ConnectionLimit
 ) -> AsyncIterator[None]:
-    """Behind the guards. `largest` is of an upload. Raises OSError."""
+    """Serve the routes behind the guards while the context lasts. Raises OSError.
+
+    `largest` is the size in bytes of the largest upload.
+    """
     # aiohttp quotes a malformed request in its log, and a header may hold a token. A flood
     # would have asyncio fill the disk.
     for name in ("aiohttp", "asyncio"):

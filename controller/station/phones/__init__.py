@@ -1,1 +1,4 @@
-"""Private views on the players' phones."""
+"""The players' phones at one table: each seat's private hand and hints, and keeping score.
+
+`connections` starts the server and seats the phones, and `responder` answers their requests.
+"""

@@ -1,4 +1,4 @@
-"""Connecting phones on the kiosk. Nothing listens until somebody asks."""
+"""Connecting phones to the table. No server listens until somebody chooses Connect phones."""
 
 import secrets
 from collections.abc import Sequence
@@ -48,6 +48,8 @@ _CONNECT, _CODE = Text("Connect phones"), "phone_code"
 
 @dataclass(frozen=True, slots=True)
 class _Applicant:
+    """A phone that has asked for a seat, and the code that the seat must confirm by `until`."""
+
     phone: str
     seat: Seat
     code: str
@@ -55,6 +57,8 @@ class _Applicant:
 
 
 class PhoneConnections(Feature):
+    """The feature that runs the phones' server, shows its QR code, and gives seats to phones."""
+
     def __init__(
         self,
         station: Station,
@@ -63,7 +67,7 @@ class PhoneConnections(Feature):
         own_buttons: bool,
         scores: ScorePages,
     ) -> None:
-        """With `own_buttons`, only a seat's own 出牌 lets a phone have it."""
+        """With `own_buttons`, only a seat's own 出牌 can give that seat to a phone."""
         self._station, self._table, self._menus = station, station.table, station.menus
         self._settings, self._own_buttons = settings, own_buttons
         self._path = data and data / "phones.json"
@@ -90,6 +94,7 @@ class PhoneConnections(Feature):
         return [MenuEntry(PHONES, _CONNECT, Invoke(PhoneConnections.open), MenuGroup.LINKS, phases)]
 
     def intercept(self, event: DeviceEvent | inputs.Input) -> bool:
+        """Swallow a confirmation of a phone's code that is not from the seat's own button."""
         has_buttons = self._own_buttons or self._seating.has_buttons
         if isinstance(event, ButtonEdge) and event.seat < len(SEATS) and not has_buttons:
             self._seating.has_buttons = True
@@ -104,12 +109,13 @@ class PhoneConnections(Feature):
         )
 
     def forget_buttons(self) -> None:
-        """The table has been set up afresh."""
+        """Forget that seats' own buttons were seen, because the table has been set up afresh."""
         if self._seating.has_buttons:
             self._seating.has_buttons = False
             self._seating.save(self._path)
 
     def decorate(self, scene: Scene) -> Scene:
+        """Mark the seats that have phones, and show any news of a result disputed on them."""
         held, words = self._seating.phones, self._station.words
         if not self._menus.can_go_back and (lines := news(self._responder.scoring.agreement)):
             is_idle = scene.panel is not None and scene.prompt.tone == "plain"
@@ -150,13 +156,18 @@ class PhoneConnections(Feature):
 
     @property
     def _seats_are_open(self) -> bool:
-        """With no sensors there is no hand to guard, so seats also stay open until a result."""
+        """Whether a phone may ask for a free seat, as it may while the QR code is shown.
+
+        A table with no sensors has no hands to guard, so there it may also ask before the first
+        result and between matches.
+        """
         match = self._table.match
         unscored = not (match and match.scored) or self._responder.scoring.can_start
         is_asking = self._menus.showing(PHONES) or self._menus.showing(_CODE)
         return is_asking or (unscored and not self._table.config.has_sensors)
 
     def _is_new(self, name: str, value: object) -> bool:
+        """Return whether `value` is another object than at the last call with this name."""
         new, self._seen[name] = self._seen.get(name, self) is not value, value
         return new
 
@@ -179,7 +190,7 @@ class PhoneConnections(Feature):
         return [str(self._settings.address)] if self._settings.address else local_addresses()
 
     def _keep_listening(self) -> None:
-        """The box may change networks, and then the old address is dead."""
+        """Restart the server if it has failed, or if the table has moved to another network."""
         server = self._server
         if self._now >= self._retry_at:
             self._retry_at, addresses = self._now + RETRY_SECONDS, self._addresses()
@@ -197,6 +208,7 @@ class PhoneConnections(Feature):
         self._seen.pop("ready", None)
 
     def _exchange(self, server: ServerProcess) -> None:
+        """Answer the server's requests, and send it new views if anything has changed."""
         requests = server.requests()
         replies = [Reply(each.number, self._responder.answer(each, self._now)) for each in requests]
         thinking = any(self._responder.seats[seat].thinking for seat in self._seating.phones)
@@ -212,7 +224,7 @@ class PhoneConnections(Feature):
             server.send(reply)
 
     def open(self, in_place: bool = False) -> Action:
-        """Start listening, and show the code on a new page or `in_place` of the one on top."""
+        """Start the server, and return the QR code's page. `in_place` replaces the page on top."""
         self._wanted, self._retry_at = True, 0
         self._seen.pop("server", None)
         self._keep_listening()
@@ -248,7 +260,7 @@ class PhoneConnections(Feature):
     def _invitation(
         self, url: str, password: str | None
     ) -> tuple[tuple[object, ...], segno.QRCode]:
-        """What to say and to scan. `password` is the hotspot's, if that is the network."""
+        """Return the instructions and the QR code. `password` is set on the table's own hotspot."""
         if not password:
             return (Text("Join the table's Wi-Fi, then scan"), url), segno.make_qr(url)
         wifi = Text("Wi-Fi: cardtable, password {password}", password=password)
@@ -277,6 +289,7 @@ class PhoneConnections(Feature):
         return CloseAll()
 
     def _request_seat(self, phone: str, seat: Seat) -> Text | None:
+        """Begin seating a phone, by showing a code to confirm. Return why not, or None."""
         if not self._seats_are_open or seat in self._seating.phones:
             return Text("That seat cannot be taken now")
         # One at a time, so that no other phone can slip in under a finger that is about to press.

@@ -52,6 +52,8 @@ _Answer = Json | bytes | Text | None
 
 
 class _PhoneRequest(FormRequest):
+    """The body of a phone's request. `do` says what it asks for."""
+
     do: Literal[
         "form", "menu", "name", "picture", "sit",
         "play", "pass", "hint", "sort", "kitty", "enter", "photos",
@@ -66,7 +68,7 @@ class _PhoneRequest(FormRequest):
 
 @dataclass(frozen=True, slots=True)
 class _PhoneHost:
-    """The table as one phone's menus reach it. What it says of the score goes by the agreement."""
+    """The table as one phone's menus reach it. Changes to the score go through `PhoneScoring`."""
 
     station: Station
     responder: "PhoneResponder"
@@ -91,6 +93,8 @@ class _PhoneHost:
 
 
 class PhoneResponder:
+    """Answers the phones' requests, and builds the view that each phone may see."""
+
     def __init__(
         self,
         station: Station,
@@ -99,7 +103,7 @@ class PhoneResponder:
         request_seat: Callable[[str, Seat], Text | None],
         changed: Callable[[bool], None],
     ) -> None:
-        """`apply` asks the table for a seat. `changed` is told whether the seating needs saving."""
+        """`request_seat` asks for a seat. `changed` is told whether to save the seating."""
         self._station, self._seating, self.scores = station, seating, scores
         self._request_seat, self._changed = request_seat, changed
         self._menus = PhoneMenus(MOST_OPEN_MENUS)
@@ -107,6 +111,7 @@ class PhoneResponder:
         self.scoring = PhoneScoring(station, seating, scores)
 
     def answer(self, request: Request, now: float) -> bytes | Json:
+        """Carry out a request. Return JSON, with "error" if it was refused, or a PNG picture."""
         try:
             ask = _PhoneRequest.model_validate(request.body)
         except ValueError as error:
@@ -115,7 +120,11 @@ class PhoneResponder:
         return {"error": self._station.words(answer)} if isinstance(answer, Text) else answer or {}
 
     def views(self, free: bool, codes: Mapping[str, str]) -> Views:
-        """`free` says whether empty seats may be taken. `codes` are for phones that have asked."""
+        """Return each phone's view. Only a seated phone's view has a hand, which is its own.
+
+        `free` says whether empty seats may be taken. `codes` has the code for each phone that has
+        asked for a seat.
+        """
         words, view, phones = self._station.words, self._station.view, self._seating.phones
 
         def label(seat: Seat) -> str:
@@ -173,7 +182,7 @@ class PhoneResponder:
         return Phone(host, self._station.words, root, self.scoring.state)
 
     def _scene(self) -> Scene:
-        """Return the shared screen with no menu of the kiosk's, but with a result that it shows."""
+        """Return the shared screen without the kiosk's menus, but with any result that it shows."""
         view, menus = self._station.view, self._station.menus
         is_result = view.match is not None and (view.announced or not view.public)
         page = prompts.current_prompt(view, tuple) if is_result else None
@@ -221,7 +230,7 @@ class PhoneResponder:
         )
 
     def add_name(self, phone: str | None, typed: str) -> Action:
-        """Add a name to the club's list. Any phone may, while the kiosk asks for names."""
+        """Add a name to the club's list. Unseated phones may while the kiosk asks for names."""
         station, known = self._station, self._station.view.config.roster()
         if not self._is_naming and self._seating.seat_of(phone or "") is None:
             return _TAKE_A_SEAT

@@ -21,6 +21,8 @@ from controller.words.text import Text
 
 
 class PhoneScoring:
+    """Lets seated phones enter, confirm, dispute and undo the results of the table's match."""
+
     def __init__(self, station: Station, seating: Seating, scores: ScorePages) -> None:
         self._station, self._seating, self._scores = station, seating, scores
         # With the number of the match that it is about.
@@ -28,7 +30,7 @@ class PhoneScoring:
 
     @property
     def agreement(self) -> Agreement:
-        """How far the sides agree on the match that is on the table."""
+        """Which results of the match on the table the two sides have confirmed."""
         number, match = self._station.store.match_number, self._station.view.match
         kept = self._agreed[1] if self._agreed[0] == number else Agreement()
         self._agreed = number, kept.synced_to(sheet_lines(match) if match else ())
@@ -36,7 +38,7 @@ class PhoneScoring:
 
     @property
     def state(self) -> object:
-        """All that a phone's form about the score depends on."""
+        """Everything that a phone's form about the score depends on."""
         match = self._station.view.match
         return self._station.store.match_number, self.agreement.sheet, match and match.standing
 
@@ -62,13 +64,14 @@ class PhoneScoring:
         return form and score_keeping.with_undo(form, view, agreement, party)
 
     def start(self, seat: Seat, start: commands.StartMatch) -> list[Event]:
+        """Start a match from a phone, unless another has been started meanwhile."""
         if not self.can_start:
             return [events.Refused(MOVED_ON)]
         self._seating.for_next_match.add(seat)
         return self._station.send(start)
 
     def take(self, seat: Seat, said: ScoreStatement) -> list[Event]:
-        """Take what a seat says of the score, and change the score if that counts now."""
+        """Take what a seat says about the score, and send the table any change that counts now."""
         alone = self._seating.phones.keys().isdisjoint(seat.team.other.seats)
         if not (outcome := self.agreement.after(SidePhone(seat.team), said, alone)):
             return [events.Refused(MOVED_ON)]

@@ -26,6 +26,8 @@ _NOT_NOW = Text("It is not your turn")
 
 
 class PhoneSeat:
+    """One seat's hand, hints and moves on its phone."""
+
     def __init__(self, station: Station, seating: Seating, seat: Seat) -> None:
         self._station, self._table = station, station.table
         self._seating, self._seat = seating, seat
@@ -37,7 +39,7 @@ class PhoneSeat:
 
     @property
     def _deal(self) -> Deal | None:
-        """The deal as this seat knows it and would act in it, after any spoken passes."""
+        """The deal as this seat knows it, after any passes that would bring it the turn."""
         public = self._table.view.public
         if not public or public.deal.stage in (Stage.OVER, Stage.SCORING):
             return None
@@ -56,7 +58,7 @@ class PhoneSeat:
 
     @property
     def _follows_backs(self) -> bool:
-        """Whether the open trick has cards that only a pad has read, which no hint may answer."""
+        """Whether the open trick has plays drawn as backs. A hint would give their faces away."""
         return self._table.view.public is not None and self._table.view.public.turn is not None
 
     @property
@@ -66,6 +68,7 @@ class PhoneSeat:
 
     @property
     def may_enter(self) -> bool:
+        """Whether the player may enter a hand, which is when it has not been scanned whole."""
         return (deal := self._deal) is not None and self._can(deal)["enter"]
 
     def _count(self, deal: Deal) -> int:
@@ -73,6 +76,7 @@ class PhoneSeat:
 
     @property
     def thinking(self) -> bool:
+        """Whether a hint that this seat asked for is still being worked out."""
         deal = self._deal
         return (
             deal is not None and deal is self._asked_at and self._private.thinking(self._view(deal))
@@ -80,7 +84,7 @@ class PhoneSeat:
 
     @property
     def stamp(self) -> str:
-        """It changes with each of this seat's acts, so that one sent twice is done once."""
+        """A token that changes with each of this seat's moves, so that no move counts twice."""
         public = self._table.view.public
         if not public:
             return ""
@@ -95,7 +99,7 @@ class PhoneSeat:
         return seat_view(deal, self._seat, minus(held, self._laid))
 
     def _dealt(self) -> Cards | None:
-        """As it was entered, or else as it was scanned before a tribute that went unseen."""
+        """Return the hand as it was entered, or else as it was scanned before an unseen tribute."""
         if (entered := self._seating.hands.get(self._seat)) is not None:
             return tuple(map(Card, entered))
         states = self._table.match.states if self._table.match else ()
@@ -103,7 +107,7 @@ class PhoneSeat:
         return next((hand.known for hand in scanned if hand.complete), None)
 
     def _question(self, deal: Deal, held: Cards) -> Text | None:
-        """What to ask, where cards have left the hand and the table cannot say which."""
+        """Return what to ask when cards have left the hand and the table cannot say which."""
         seat, seating = self._seat, self._seating
         is_old = seat in seating.before_tribute or seat not in seating.hands
         if held and is_old and swapped_unseen(deal, seat):
@@ -124,6 +128,7 @@ class PhoneSeat:
         return 0 < len(held) < self._count(deal) and not deal.takes_bids
 
     def _can(self, deal: Deal) -> dict[str, bool]:
+        """Return whether each of the phone's buttons may be used now."""
         mine, may_pass = self._seat in deal.waiting_for, deal.may_pass
         if self._follows_backs:
             mine, may_pass = self._count(deal) > 0, isinstance(deal, GuandanDeal)
@@ -139,11 +144,13 @@ class PhoneSeat:
 
     @property
     def _may_reread(self) -> bool:
+        """Whether this seat's last play has another reading, which 提示 would switch to."""
         public = self._table.view.public
         others = public.deal.other_readings() if public else ()
         return bool(others) and others[0].seat is self._seat
 
     def view(self) -> Json | None:
+        """Return the seat's private view as JSON, or None if no hand is being played."""
         if not (deal := self._deal):
             return None
         view, words = self._view(deal), self._station.words
@@ -182,6 +189,7 @@ class PhoneSeat:
         return {"text": words(text), "advice": words(advice), "marked": sorted(marked)}
 
     def ask_hint(self) -> None:
+        """Start working out a hint, or move on to the next suggestion."""
         if deal := self._deal:
             self._asked_at, view = deal, self._view(deal)
             # Beside an unseen kitty, advice could name a card that is buried.
@@ -190,7 +198,7 @@ class PhoneSeat:
                 self._private.ask(view, deal)
 
     def act(self, what: str, cards: Cards, now: float) -> Text | None:
-        """Says why, if it cannot be done."""
+        """Do what the phone's button `what` stands for. Return why it cannot be done, or None."""
         deal = self._deal
         if what == "sort":
             self._private.grouped = not self._private.grouped
@@ -229,6 +237,7 @@ class PhoneSeat:
         return refusal
 
     def _enter(self, deal: Deal, cards: Cards) -> Text | None:
+        """Take the cards that the player entered as the hand. Return why not, or None."""
         most = deal.hand_size + KITTY_SIZE * isinstance(deal, ShengjiDeal)
         if len(cards) > most:
             return Text(

@@ -1,4 +1,4 @@
-"""Which phone holds which seat, and the hands entered on them. It outlasts a restart."""
+"""Which phone holds which seat, and the hands entered on them, saved to outlast a restart."""
 
 import logging
 import time
@@ -16,6 +16,8 @@ KEPT_SECONDS = 12 * 3600
 
 
 class Seating(BaseModel):
+    """The contents of `phones.json`."""
+
     # Fingerprints of the phones' tokens.
     phones: dict[Seat, str] = {}
     # Those that sat down between matches, and so for the next one.
@@ -35,7 +37,7 @@ class Seating(BaseModel):
 
     @staticmethod
     def load(path: Path | None) -> "Seating":
-        """With no usable file, the phones simply connect again."""
+        """Read the saved seating. If it is missing, damaged or old, phones connect again."""
         with suppress(ValueError):
             seating = Seating.model_validate_json(read_text(path)) if path else Seating()
             is_recent = abs(time.time() - seating.saved_at) < KEPT_SECONDS
@@ -43,6 +45,7 @@ class Seating(BaseModel):
         return Seating()
 
     def save(self, path: Path | None) -> None:
+        """Write the seating. A failure is only logged, since play can go on without the file."""
         self.saved_at = time.time()
         try:
             if path:
@@ -54,11 +57,13 @@ class Seating(BaseModel):
         return next((seat for seat, held in self.phones.items() if held == phone), None)
 
     def take(self, seat: Seat, phone: str, between_matches: bool) -> None:
+        """Give a seat to a phone."""
         self.drop(seat)
         self.phones[seat] = phone
         self.for_next_match = self.for_next_match | {seat} if between_matches else set()
 
     def drop(self, seat: Seat) -> None:
+        """Free a seat, and forget the hand that was entered for it."""
         self.phones.pop(seat, None)
         self.hands.pop(seat, None)
         self.earlier[1].pop(seat, None)
@@ -66,9 +71,9 @@ class Seating(BaseModel):
     def follow(
         self, match: int, players: tuple[str, ...], deal: str, has_hands: bool = True
     ) -> bool:
-        """Keep up with the table, and say whether anything changed.
+        """Move on to the table's current match and deal. Return whether either has changed.
 
-        Where phones hold no `secrets`, they keep their seats whoever plays.
+        If phones can show hands (`has_hands`), a new match with other players frees their seats.
         """
         before = self.match, self.deal
         if deal != self.deal:

@@ -1,4 +1,4 @@
-"""The table's end of the server: where it listens, and the pipe to it."""
+"""The table's end of the phones' web server, which runs in a process of its own."""
 
 from multiprocessing.connection import Connection
 
@@ -10,7 +10,7 @@ PHOTO_SIDE = 2400
 
 
 def read_photo(photo: bytes) -> Json:
-    """The cards from left to right. It runs in the server's process, and writes nothing."""
+    """Return the cards in a photo from left to right. It runs in the server's process."""
     from io import BytesIO
 
     from vision.capture.pictures import PictureError, load_picture
@@ -32,6 +32,8 @@ def _serve(pipe: Connection, address: str, port: int) -> None:
 
 
 class ServerProcess:
+    """The server's process and the pipe to it. `ready` and `fault` say whether it is listening."""
+
     def __init__(self, address: str, port: int) -> None:
         self.address, self.url = address, f"http://{host_of(address, port)}/"
         self._worker = WorkerProcess(_serve, address, port)
@@ -39,6 +41,7 @@ class ServerProcess:
         self.fault: str | None = None
 
     def requests(self) -> list[Request]:
+        """Return the requests that have arrived, without waiting."""
         found = []
         try:
             while not self.fault and self._worker.pipe.poll():

@@ -61,6 +61,8 @@ _UNPLAYED = notices.info(Text("No deal of it was finished"))
 
 
 class ScorePages(Feature):
+    """The feature behind the menu's Scores group. Its pages name a match by its stored number."""
+
     def __init__(
         self, station: Station, club: ClubStandings | None = None, pictures: Path | None = None
     ) -> None:
@@ -105,7 +107,7 @@ class ScorePages(Feature):
         return replace(scene, panel=replace(scene.panel, grid=grid))
 
     def step(self, now: float) -> None:
-        """Left alone between matches, the kiosk leafs through the standings."""
+        """Page through the standings when the kiosk has been left alone between matches."""
         if now >= self._cache_until:
             self._cache, self._cache_until = {}, now + CACHE_SECONDS
         form = self._menus.form
@@ -122,6 +124,7 @@ class ScorePages(Feature):
                 self._menus.follow(Replace(page) if form.key == IDLE else page)
 
     def standings(self, which: Ranking) -> Menu:
+        """Return the page of the club's standings."""
         choices: Choices = {
             key: Choice(label, Replace(FeaturePage(ScorePages.standings, to)))
             for key, (label, to) in which.switches().items()
@@ -135,6 +138,7 @@ class ScorePages(Feature):
         return Form(which.title, choices, lines=lines, grid=grid, key="standings", lasting=True)
 
     def sheet(self, number: int) -> Menu | Notice:
+        """Return a match's score sheet, with the choices to review, share and correct it."""
         if not (match := self._played(number)):
             return _UNPLAYED
         choices: Choices = {"review": Choice(_REVIEW, FeaturePage(ScorePages._reviews, number))}
@@ -215,6 +219,7 @@ class ScorePages(Feature):
         return Form(_REVIEW, choices, key="review_which", lasting=True)
 
     def review(self, number: int, deal: int, done: int) -> Menu | Notice:
+        """Return the review of a match's deal, after its first `done` actions."""
         if not ((match := self._played(number)) and deal < len(match.scored)):
             return _UNPLAYED
         last = self._cached((number, deal), lambda: match.scored[deal].deal_log.states()[-1])
@@ -280,7 +285,7 @@ class ScorePages(Feature):
         return self._cached(number, lambda: next(stored_matches(store.connection, number)))
 
     def _cached(self, key: object, make: Callable[[], T]) -> T:
-        """Keep what is slow to make, since a page is made again at every change."""
+        """Return `make()`, cached under `key`, since a page is built again at every change."""
         if key not in self._cache:
             self._cache[key] = make()
         return cast(T, self._cache[key])

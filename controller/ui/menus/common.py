@@ -1,4 +1,4 @@
-"""General questions: to confirm, to choose a seat, and to step a number."""
+"""Reusable questions: to confirm, to choose a seat, and to step a number up and down."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -18,7 +18,7 @@ KEEP: Choices = {"cancel": Choice(Text("Keep it"), Back())}
 
 
 class FormKey(StrEnum):
-    """The forms that other parts of the program look out for. The rest have any key."""
+    """The keys of the forms that other parts of the program need to recognise."""
 
     NEW_MATCH = "new_match"
     MATCH_OVER = "match_over"
@@ -31,20 +31,23 @@ class FormKey(StrEnum):
 
 
 def confirm(key: str, title: object, yes: object, action: Action, *lines: object) -> Menu:
+    """Return a yes-or-cancel question, with the highlight on yes."""
     return Form(title, {"yes": Choice(yes, action), **CANCEL}, lines=lines, key=key)
 
 
 def confirm_with_care(key: str, title: object, yes: object, action: Action, *lines: object) -> Menu:
-    """Ask with the highlight on Cancel, so that one press too many does no harm."""
+    """Return a yes-or-cancel question, with the highlight on Cancel, so a stray press is safe."""
     return Form(title, {**CANCEL, "yes": Choice(yes, action)}, lines=lines, key=key)
 
 
 def choose_seat(key: str, title: object, actions: Iterable[tuple[Seat, Action]]) -> Menu:
+    """Return a menu of some seats, each with its own action."""
     choices = {str(seat.value): Choice(seat, action) for seat, action in actions}
     return Form(title, choices, key=key)
 
 
 def any_seat(key: str, title: object, then: Then[Seat]) -> Menu:
+    """Return a menu of all four seats. `then` is given the seat that is chosen."""
     return choose_seat(key, title, ((seat, then(seat)) for seat in SEATS))
 
 
@@ -56,6 +59,7 @@ def step_number(
     then: Then[int],
     steps: tuple[int, ...] = (5, 20, -5, -20),
 ) -> Menu:
+    """Return a page that changes a number by `steps`. On Done, `then` is given the number."""
     choices: Choices = {}
     for change in steps:
         after = value + change if value + change in allowed else value

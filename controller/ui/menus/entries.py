@@ -15,7 +15,7 @@ FIRST_PAGE = 6
 
 
 class MenuGroup(Enum):
-    """In the order that the menu has them."""
+    """The groups behind "More", in the order that the menu shows them."""
 
     SCORES = Text("Scores")
     DEAL = Text("This deal")
@@ -25,7 +25,7 @@ class MenuGroup(Enum):
 
 
 class MatchPhase(Flag):
-    """How far the match has come."""
+    """How far the match has come. It decides which entries are on the menu's first page."""
 
     NEVER = 0
     NO_MATCH = auto()
@@ -38,6 +38,8 @@ class MatchPhase(Flag):
 
 @dataclass(frozen=True, slots=True)
 class MenuEntry:
+    """One entry of the main menu. `on_phones` puts it in the phones' menu too."""
+
     key: str
     label: object
     action: Action
@@ -58,11 +60,12 @@ def phase_of(table: PublicTable) -> MatchPhase:
 
 
 def choices_of(entries: Sequence[MenuEntry]) -> Choices:
+    """Return a choice for each entry, by the entry's key."""
     return {entry.key: Choice(entry.label, entry.action) for entry in entries}
 
 
 def main_menu(table: PublicTable, entries: Sequence[MenuEntry]) -> Menu:
-    """Return the menu as it is now. Its entries keep their places for as long as it is open."""
+    """Return the main menu. It is a fixed form, so its entries do not move while it is open."""
     phase = phase_of(table)
     grouped = {group: [each for each in entries if each.group is group] for group in MenuGroup}
     first = [each for members in grouped.values() for each in members if phase in each.first_in]

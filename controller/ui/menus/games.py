@@ -15,6 +15,8 @@ Pages = tuple[tuple[str, object, AnyPage], ...]
 
 
 class GameMenus(NamedTuple):
+    """One game's own menu entries, remedies for a foul, and questions."""
+
     entries: Pages
     foul_remedies: Pages
     stage_page: Callable[[PublicTable], Page | None]

@@ -21,17 +21,20 @@ _BEFORE_THE_LEAD = (Stage.TRIBUTE, Stage.RETURN)
 
 
 def stage_page(table: PublicTable) -> Page | None:
+    """Return the page that asks who is out, if the deal is score only."""
     deal = table.deal
     assert isinstance(deal, GuandanDeal)
     return Page(_going_out, deal) if deal.stage is Stage.SCORING else None
 
 
 def opened_by(table: PublicTable, button: Button) -> Page | None:
+    """Return the tribute (进贡) page if this button opens it now."""
     is_due = table.deal is not None and table.deal.stage in _BEFORE_THE_LEAD
     return Page(_tribute) if is_due and button is Button.PASS else None
 
 
 def claim(table: PublicTable, team: Team) -> Action:
+    """Return the action that gives the rest of the deal to a team."""
     return ClaimRest(team)
 
 

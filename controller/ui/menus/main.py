@@ -42,7 +42,7 @@ _REDEAL = confirm("redeal", Text("Throw in this deal?"), _DEAL_AGAIN, commands.D
 
 
 def table_entries(table: PublicTable) -> list[MenuEntry]:
-    """Return the entries that apply now, in the order of their groups' pages."""
+    """Return the entries that apply now, in the order that their groups show them."""
     match, deal = table.match, table.deal
     if not match or table.broken:
         return []
@@ -69,6 +69,7 @@ def _of_deal(table: PublicTable, match: Match, watched: list[MenuEntry]) -> list
 
 
 def _while_watched(table: PublicTable) -> list[MenuEntry]:
+    """Return the entries for a deal whose plays the table is following."""
     who_leads = any_seat("leader", Text("Who leads?"), Then(commands.CallLead))
     mend_last = commands.ListPlays(only_last=True)
     whose_cards = any_seat("whose_cards", Text("Whose cards?"), Then(_pick_for))
@@ -91,7 +92,7 @@ def _of_match(table: PublicTable, match: Match) -> list[MenuEntry]:
     def entry(
         key: str, label: Text, action: Action, first_in: MatchPhase = MatchPhase.NEVER
     ) -> MenuEntry:
-        """An entry that phones have too. In an event, it is the organiser's."""
+        """Return an entry that phones have too. In an event, it refers to the organiser."""
         action = notices.FOR_THE_ORGANISER if match.setup.fixture else action
         return MenuEntry(
             key, label, action, MenuGroup.MATCH, first_in, on_phones=not match.setup.fixture
@@ -152,6 +153,7 @@ def _name_cards(cards: Cards, seat: Seat) -> Action:
 
 
 def _lower(mode: TrackingMode, label: Text) -> Menu:
+    """Ask whether to follow the rest of this deal in a simpler tracking mode."""
     note = Text("For the rest of this deal")
     return confirm("lower", label, YES, commands.MakeMove(LowerTrackingMode(mode)), note)
 
@@ -208,7 +210,7 @@ def _last_foul(table: PublicTable) -> Menu | Notice:
 
 
 def _levels(table: PublicTable, levels: tuple[Rank, ...]) -> Menu | Notice:
-    """Ask for the next side's level, after those that are given, and at last whose deal it is."""
+    """Ask for the level of the first team that `levels` lacks, and then whose deal is next."""
     if not (match := table.match) or match.over:
         return notices.NOT_NOW
     if match.setup.fixture:

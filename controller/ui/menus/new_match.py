@@ -25,7 +25,7 @@ _LENGTHS = ((None, None), (4, None), (8, None), (12, None), (None, 30), (None, 6
 
 
 def new_match(table: PublicTable, draft: NewMatch | None = None, focus: str | None = None) -> Menu:
-    """Each choice but the first gives its setting the next value."""
+    """Return the new-match screen for a draft. Choosing a setting gives it its next value."""
     config, draft = table.config, draft or _first_draft(table)
 
     def change(label: Text, value: object, **changes: Any) -> Choice[Action]:
@@ -58,7 +58,7 @@ def new_match(table: PublicTable, draft: NewMatch | None = None, focus: str | No
 
 
 def _first_draft(table: PublicTable) -> NewMatch:
-    """Return the last match over again, with those who ended it, or else the table's usual."""
+    """Return the last match's set-up with its final players, or else the table's defaults."""
     config, last = table.config, table.match
     draft = NewMatch(config.game, config.usual_rules(config.game), config.mode)
     if last and not last.setup.fixture:
@@ -67,6 +67,7 @@ def _first_draft(table: PublicTable) -> NewMatch:
 
 
 def _next_value(now: T, values: Iterable[T]) -> T:
+    """Return the value after `now`, going round to the first after the last."""
     distinct = list(dict.fromkeys(values))
     return distinct[(distinct.index(now) + 1) % len(distinct)] if now in distinct else distinct[0]
 

@@ -14,17 +14,19 @@ MOST_CARDS = 25
 
 @dataclass(frozen=True, slots=True)
 class _Picked:
+    """The cards picked so far, and what to do with them."""
+
     title: Text
     then: Then[Cards]
     cards: Cards
 
     def overview(self, cards: Cards, depth: int) -> Replace:
-        """Go back so many pages to the overview, with these cards."""
+        """Return the action that goes back `depth` pages to the overview, with these cards."""
         return Replace(Page(_overview, _Picked(self.title, self.then, cards), "done"), depth)
 
 
 def pick_cards(title: Text, then: Then[Cards], cards: Cards = ()) -> Page:
-    """Return the page for changing some cards. `then` is given them, and no cards is a pass."""
+    """Return the page for picking or changing cards. `then` is given them; none means a pass."""
     return Page(_overview, _Picked(title, then, cards), "card:0" if cards else "add")
 
 
@@ -40,7 +42,7 @@ def _overview(_: PublicTable, picked: _Picked, focus: str) -> Menu:
 
 
 def _ranks(_: PublicTable, picked: _Picked, changed: int | None) -> Menu:
-    """Ask for the rank of a further card, or of one that takes the place of the `changed` one."""
+    """Ask for the rank of a further card, or of the card to replace that at index `changed`."""
     cards = picked.cards
     near = cards[-1 if changed is None else changed].rank if cards else Rank.TWO
     rest = cards if changed is None else cards[:changed] + cards[changed + 1 :]

@@ -36,7 +36,7 @@ class _Pick:
 def seating(
     _: PublicTable, players: Players, then: Then[Players], focus: str | None = None
 ) -> Menu:
-    """Return the form of the four seats. `then` is given the names when it is left."""
+    """Return the form of the four seats. `then` is given the names when the form is left."""
     choices: Choices = {"all": Choice(Text("Seat all four"), _who_sits(("",) * 4, SEATS, then))}
     for seat in SEATS:
         name = shortened(players[seat], players) or GUEST
@@ -46,6 +46,7 @@ def seating(
 
 
 def correct_names(table: PublicTable) -> Menu | Notice:
+    """Return the form that corrects the names in the match on the table."""
     return (
         names_of(table, table.match, Then(commands.CorrectRecord))
         if table.match
@@ -54,7 +55,7 @@ def correct_names(table: PublicTable) -> Menu | Notice:
 
 
 def names_of(table: PublicTable, match: Match, correct: Then[Correction]) -> Menu:
-    """Return the form that corrects the names of those who began a match."""
+    """Return the form that corrects the names of the players who began a match."""
     players = match.setup.players
     form = seating(table, players, Then(_renamed, players, correct))
     whole = Text("A corrected name takes all of that player's deals")
@@ -62,6 +63,7 @@ def names_of(table: PublicTable, match: Match, correct: Then[Correction]) -> Men
 
 
 def substitute(table: PublicTable) -> Menu | Notice:
+    """Return the form that brings a substitute into the match on the table."""
     match = table.match
     return substitute_in(match, Then(commands.CorrectRecord)) if match else notices.NOT_NOW
 
@@ -103,7 +105,10 @@ def _from_which_deal(
 def _who_sits(
     players: Players, seats: Sequence[Seat], then: Then[Players], from_groups: bool = False
 ) -> Page:
-    """Ask for the first of these seats. For an empty one, those who sit already are not offered."""
+    """Return the page that asks who sits in the first of `seats`, and then in the others.
+
+    Players who are seated already are not offered for an empty seat.
+    """
     title = Text("Who sits {seat}?", seat=COMPASS[seats[0]])
     seated = () if players[seats[0]] else players
     return Page(_names, title, Then(_sit, players, tuple(seats), then), seated, from_groups)
@@ -120,9 +125,9 @@ def _sit(pick: _Pick, players: Players, seats: tuple[Seat, ...], then: Then[Play
 def _names(
     table: PublicTable, title: Text, then: Then[_Pick], seated: Players, from_groups: bool = False
 ) -> Menu:
-    """Offer the club's players, with those who played last and are not `seated` first.
+    """Offer the club's players who are not `seated`, the most recent first and the rest in groups.
 
-    `from_groups` puts the highlight past those, since the seat before was none of them.
+    `from_groups` starts the highlight on the groups, because the last name was picked from one.
     """
     roster = tuple(table.config.roster())
     is_short = len(roster) <= LONGEST_LIST

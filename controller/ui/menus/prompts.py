@@ -1,4 +1,4 @@
-"""The pages that the table raises by itself. None of them stops it from following the play."""
+"""Prompts: the pages that the table shows by itself. It follows the play behind all of them."""
 
 from collections.abc import Callable, Sequence
 
@@ -28,7 +28,7 @@ WORTH_OFFERING = 0.03
 
 
 def current_prompt(table: PublicTable, entries: Callable[[], Sequence[MenuEntry]]) -> Page | None:
-    """Return what the table has to say or ask now, if anything."""
+    """Return the page with what the table most needs to say or ask now, or None."""
     match, public = table.match, table.public
     if table.unsaved:
         return Page(_cannot_save, table.unsaved)
@@ -65,6 +65,7 @@ def opened_by(table: PublicTable, button: Button) -> Open | None:
 
 
 def misdeal(table: PublicTable) -> Menu | Notice:
+    """Ask whether to play on or deal again when the scanned hands have the wrong sizes."""
     if not ((deal := table.deal) and deal.stage is Stage.DEALING):
         return notices.NOT_NOW
     counts = Joined(tuple(Joined((seat, deal.hands[seat].count), " ") for seat in SEATS))
@@ -79,7 +80,7 @@ def misdeal(table: PublicTable) -> Menu | Notice:
 
 
 def match_over(table: PublicTable, entries: Sequence[MenuEntry]) -> Menu:
-    """Return the winners' screen. `entries` are the menu's."""
+    """Return the winners' screen. `entries` are those of the main menu."""
     match = table.match
     assert match
     choices: Choices = {
@@ -112,6 +113,7 @@ def _cannot_replay(table: PublicTable) -> Menu:
 
 
 def _question(table: PublicTable, number: int) -> Menu:
+    """Ask which of the likeliest results a deal had, when the tracker is unsure."""
     assert table.match
     scored, give = table.match.scored[number], Then(results.give, number)
     accepted = scored.deal_log.accepted
@@ -126,6 +128,7 @@ def _question(table: PublicTable, number: int) -> Menu:
 
 
 def _result(table: PublicTable, result: Result) -> Menu:
+    """Announce the result of the deal in play, which stands unless it is contested."""
     match, deal = table.with_announced, table.deal
     assert match
     assert deal

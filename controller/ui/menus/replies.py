@@ -13,6 +13,7 @@ from controller.words.text import Text
 
 
 def action_for(reply: events.Reply | None) -> Action:
+    """Return the action that shows a reply. With no reply, the command is done and menus close."""
     match reply:
         case events.Refused(why):
             return why

@@ -27,11 +27,12 @@ POINTS_ALLOWED = range(-200, 2000)
 
 
 def give(result: Result, deal: int) -> Action:
+    """Return the command that sets the result of the match's deal at this index."""
     return commands.GiveResult(deal, result)
 
 
 def of_deal_in_play(table: PublicTable, known: Result | None) -> Page:
-    """Return the page that asks for the result. `known` is what the table makes of the deal."""
+    """Return the page that asks for this deal's result. `known` is the table's own reckoning."""
     assert table.match
     banker = table.deal.banker if isinstance(table.deal, ShengjiDeal) else None
     return _page(table.match.standing, Then(give, len(table.match.scored)), known, banker)
@@ -43,13 +44,14 @@ def of_scored(scored: ScoredDeal, then: Then[Result]) -> Page:
 
 
 def which_to_mend(table: PublicTable) -> Menu | Notice:
+    """Ask which finished deal of the match on the table is wrong."""
     if not (table.match and table.match.scored):
         return notices.NOT_NOW
     return which_deal(table.match, [Then(give, n) for n in range(len(table.match.scored))])
 
 
 def which_deal(match: Match, mends: Sequence[Then[Result]]) -> Menu:
-    """Ask which finished deal is wrong. `mends` has what to do with each one's right result."""
+    """Ask which finished deal is wrong. `mends[n]` is given the right result of deal `n`."""
     choices: Choices = {
         str(number): Choice(
             Text("Deal {number}", number=number + 1),
@@ -91,7 +93,7 @@ def _page(
 def _places(
     _: PublicTable, ranks_the_losers: bool, then: Then[Result], order: tuple[Seat, ...]
 ) -> Menu:
-    """Ask who was out after those in `order`. Those stay on the form, to be taken back."""
+    """Ask who went out next after the seats in `order`. Choosing one of those takes it back."""
     left = [seat for seat in SEATS if seat not in order]
 
     def choice(seat: Seat) -> Choice[Action]:
@@ -114,7 +116,10 @@ def _points(
     banker: Seat | None,
     total: int,
 ) -> Menu:
-    """Ask for the banker if there is none, and else for the points. Exact ones start at `total`."""
+    """Ask for the banker (庄家) if unknown, or else for the band of points.
+
+    The page for exact points starts at `total`.
+    """
     if banker is None:
         pages = ((seat, Page(_points, standing, then, seat, total)) for seat in SEATS)
         return choose_seat("banker", Text("Who banks?"), pages)
@@ -141,7 +146,7 @@ def _exact(total: int, banker: Seat, standing: ShengjiStanding, then: Then[Resul
 
 
 def _hooked(points: Points, standing: ShengjiStanding, then: Then[Result]) -> Action:
-    """Ask about 勾到底, where that could matter."""
+    """Ask whether a jack took the last trick (勾到底) if that matters, and then call `then`."""
     if not standing.can_be_hooked(points):
         return then(points)
     choices = {

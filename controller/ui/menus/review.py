@@ -12,7 +12,10 @@ from controller.words.text import Joined, Text
 
 
 def review(deal: Deal, done: int, players: tuple[str, ...], go_to: Then[int]) -> Menu:
-    """Return the hands after `done` actions. A watched hand shows what it went on to play."""
+    """Return the page that shows all four hands after the deal's first `done` actions.
+
+    A hand that was not scanned shows the cards that it went on to play.
+    """
     plays = [index + 1 for index, action in enumerate(deal.actions) if isinstance(action, Play)]
     tricks = [start for start in deal.trick_starts if start > done]
     before = max((at for at in plays if at < done), default=0)

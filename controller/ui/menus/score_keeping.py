@@ -30,7 +30,7 @@ UNDO = Text("Undo")
 
 
 def question_for(table: PublicTable, agreement: Agreement, party: SidePhone) -> Menu | None:
-    """Return what the other side has entered or asked, and this one has yet to answer."""
+    """Return a form with what the other side has entered or asked, if it awaits an answer."""
     assert table.match
     if agreement.request and agreement.may_grant(party):
         return _request(table.match, agreement.request)
@@ -50,7 +50,7 @@ def result_form(table: PublicTable) -> Menu | None:
 
 
 def with_undo(form: Menu, table: PublicTable, agreement: Agreement, party: SidePhone) -> Menu:
-    """Add to a form the latest word between the sides, and the choice to undo."""
+    """Return the form with the `news` added, and a choice to undo or to withdraw a request."""
     request, choices = agreement.request, dict(form.choices)
     if request and request.by.team is party.team:
         withdraw = AnswerRequest(request, grants=False)
@@ -61,7 +61,7 @@ def with_undo(form: Menu, table: PublicTable, agreement: Agreement, party: SideP
 
 
 def news(agreement: Agreement) -> tuple[Text, ...]:
-    """Return a line on a request that is open or was refused, or on the last correction."""
+    """Return a line about an open or refused request, or else about the last correction."""
     if not (latest := agreement.request or agreement.refused or agreement.changed):
         return ()
     by, what = latest.by.team, _name(latest.line_index, latest.old)

@@ -26,6 +26,7 @@ def _deal(table: PublicTable) -> ShengjiDeal:
 
 
 def stage_page(table: PublicTable) -> Page | None:
+    """Return the page that asks for trump or for the points, if the deal is waiting for either."""
     deal = _deal(table)
     if deal.stage is Stage.NAMING_TRUMP:
         return Page(_name_trump, Text("{seat} banks and names trump", seat=deal.turn), deal.turn)
@@ -33,6 +34,7 @@ def stage_page(table: PublicTable) -> Page | None:
 
 
 def opened_by(table: PublicTable, button: Button) -> AnyPage | None:
+    """Return the bidding (亮主) page that this button opens now, if any."""
     deal = _deal(table)
     if button is Button.HINT and deal.takes_bids:
         return _who_bids()
@@ -41,6 +43,7 @@ def opened_by(table: PublicTable, button: Button) -> AnyPage | None:
 
 
 def claim(table: PublicTable, team: Team) -> Action:
+    """Return the action that gives a team the rest, after asking for a kitty that counts."""
     deal = _deal(table)
     if deal.banker is None:
         return notices.NOT_NOW
@@ -92,7 +95,7 @@ def _bids(table: PublicTable, seat: Seat) -> Menu | Notice:
 
 
 def _nobody_bid(deal: ShengjiDeal) -> Menu:
-    """One stray 不出 opens this, so the highlight is on Cancel for the 出牌 that may follow."""
+    """Ask what follows when nobody bid. Cancel is first, since a stray 不出 opens this."""
     if deal.terms.rules.no_bid == "redeal":
         return confirm_with_care("redeal", Text("Nobody bid?"), Text("Deal again"), DealAgain())
     title = Text("Turn up the kitty's first card. Its suit?")

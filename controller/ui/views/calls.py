@@ -24,7 +24,7 @@ _SETS = (PlayKind.SINGLE, PlayKind.PAIR, PlayKind.TRIPLE)
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """Something that is true of the match. Equal calls are said once."""
+    """One announcement, as the names of its voice clips. Equal calls are said only once."""
 
     clips: tuple[str, ...]
     # What tells it from another call in the same words.
@@ -37,9 +37,9 @@ class Call:
 
 
 def calls(table: PublicTable) -> list[Call]:
-    """All that has been worth a call in this deal and of the last results, in order.
+    """Return every call that is true of this deal and of the last two results, in order.
 
-    So a call that drops out of the list has turned out to be wrong.
+    The list is built afresh from the table, so a call that drops out of it has proved wrong.
     """
     match, public = table.match, table.public
     if not match:
@@ -111,6 +111,7 @@ def _points(total: int) -> tuple[str, ...]:
 
 
 def _of_opening(deal: Deal, number: int) -> Iterator[Call]:
+    """Yield the calls that open a deal: its level, and who pays tribute (进贡)."""
     unplayed = not deal.actions and deal.stage is not Stage.OVER
     yield Call((f"level-{deal.level.code}",), number, unplayed)
     if not (isinstance(deal, GuandanDeal) and deal.terms.previous):
@@ -122,7 +123,7 @@ def _of_opening(deal: Deal, number: int) -> Iterator[Call]:
 
 
 def _plays(deal: Deal) -> Iterator[tuple[int, Play, object]]:
-    """Each with its place among the actions, and a name that amending other plays leaves alone."""
+    """Yield each play's index, the play, and a key that mending other plays leaves alone."""
     seen: Counter[object] = Counter()
     for index, action in enumerate(deal.actions):
         if isinstance(action, Play):
@@ -136,6 +137,7 @@ def _clip_of(reading: Reading) -> str:
 
 
 def _of_guandan(deal: GuandanDeal) -> Iterator[Call]:
+    """Yield the calls for plays, counts of cards left (报牌), places and 接风."""
     plays, left = list(_plays(deal)), dict.fromkeys(SEATS, deal.hand_size)
     if deal.resisted:
         yield Call(("resisted",), current=not plays)
@@ -155,7 +157,7 @@ def _of_guandan(deal: GuandanDeal) -> Iterator[Call]:
 
 
 def _partner_leads(deal: GuandanDeal, plays: list[tuple[int, Seat]]) -> Iterator[Call]:
-    """接风: nobody beat the play with which a seat went out."""
+    """Yield a call for each 接风: a seat went out unbeaten, so its partner leads."""
     for seat in deal.out:
         own = [number for number, (_, by) in enumerate(plays) if by is seat]
         if not own or deal.trick_number(plays[own[-1]][0]) == len(deal.trick_starts):
@@ -179,6 +181,7 @@ def _of_shengji(deal: ShengjiDeal, trump_is_guess: bool) -> Iterator[Call]:
 
 
 def _shengji_play(deal: ShengjiDeal, play: Play, lead: Play) -> str | None:
+    """Return the clip that names a lead or a ruff (毙), or None for a play that is not called."""
     order = deal.order
     if play.unseen or not lead.cards or not order.one_suit(play.cards):
         return None

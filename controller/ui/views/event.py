@@ -51,10 +51,12 @@ _COLON = "\xa0:\xa0"
 
 
 def level_name(event: Event, level: int) -> object:
+    """Return a final level as a score sheet has it, such as K or "Passed A"."""
     return outcomes.level_name(opening_standing(event.setup.rules), level)
 
 
 def level_choices(event: Event) -> dict[int, object]:
+    """Return every level at which a side can end, with its label."""
     return {level: level_name(event, level) for level in range(2, event.passed + 1)}
 
 
@@ -66,6 +68,7 @@ def round_name(played: Round) -> Text:
 
 
 def progress(event: Event) -> object:
+    """Return a line that says how far the event has come."""
     if is_over(event):
         return Text("The event is over")
     if not (played := event.round):
@@ -103,18 +106,20 @@ def warnings(event: Event) -> list[Text]:
 
 
 def players_of(entrant: Entrant) -> str:
-    """Unless its name gives them already."""
+    """Return an entrant's players, or nothing if its name is already made of theirs."""
     between = " / " if " " in "".join(entrant.players) else " "
     return between.join(entrant.players) if entrant.own_name else ""
 
 
 def levels_at(event: Event, meeting: Meeting) -> list[object]:
+    """Return each side's level at a table, or which side was absent."""
     if meeting.absent:
         return [Text("Absent") if meeting.forfeits(team) else "✓" for team in Team]
     return [level_name(event, level) for level in meeting.sheet.levels]
 
 
 def state_of(event: Event, meeting: Meeting) -> object:
+    """Return a finished table's match points (场分), or the number of its deal in play."""
     if not meeting.done:
         deals = len(meeting.sheet.deals)
         return Text("Deal {number}", number=deals + 1) if deals else ""
@@ -156,12 +161,14 @@ def _fines(event: Event) -> dict[int, Joined]:
 
 
 def status_of(event: Event, entrant: int) -> object:
+    """Return "Disqualified", "Withdrawn" or nothing."""
     if entrant in event.disqualified:
         return Text("Disqualified")
     return Text("Withdrawn") if entrant in event.withdrawn else ""
 
 
 def ranking_grid(event: Event, rows: Sequence[RankingRow], narrow: bool = False) -> Grid:
+    """Return the ranking under a heading. A `narrow` grid has only the first four columns."""
     heading = (Text("Rank"), NAME, POINTS, LEVEL_POINTS, WINS, Text("Fine"), MEMBERS, CLUB, "")
     fines = _fines(event)
     body = (
@@ -185,10 +192,12 @@ def ranking_grid(event: Event, rows: Sequence[RankingRow], narrow: bool = False)
 
 
 def entrants_grid(entrants: Sequence[tuple[int, Entrant]]) -> Grid:
+    """Return numbered entrants under a heading."""
     body = ((number, each.name, players_of(each), each.club) for number, each in entrants)
     return _without_blanks((("#", NAME, MEMBERS, CLUB), *body))
 
 
 def _without_blanks(grid: Grid) -> Grid:
+    """Return the grid without the columns that are empty, except the first two."""
     kept = [n for n in range(len(grid[0])) if n < 2 or any(row[n] != "" for row in grid[1:])]
     return tuple(tuple(row[n] for n in kept) for row in grid)

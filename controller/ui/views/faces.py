@@ -12,5 +12,5 @@ def face(card: Card, marked: bool = False) -> CardFace:
 
 
 def faces(cards: Iterable[Card], deal: Deal | None = None) -> Faces:
-    """With `deal`, its wildcards or trumps are marked."""
+    """Return cards as the display draws them. With `deal`, its wildcards or trumps are marked."""
     return tuple(face(card, deal is not None and deal.is_special(card)) for card in cards)

@@ -12,6 +12,8 @@ from controller.words.text import Text
 
 @dataclass(frozen=True, slots=True)
 class Guidance:
+    """The prompt under the table: what to do next, some advice, and the buttons' captions."""
+
     topic: str
     text: object
     advice: object = ""
@@ -21,6 +23,8 @@ class Guidance:
 
 @dataclass(frozen=True, slots=True)
 class ShownCards:
+    """The cards drawn at one seat, with their caption."""
+
     cards: Cards = ()
     caption: object = ""
 
@@ -28,16 +32,20 @@ class ShownCards:
 class GameView(ABC):
     @staticmethod
     @abstractmethod
-    def team_note(standing: Standing, team: Team) -> object: ...
+    def team_note(standing: Standing, team: Team) -> object:
+        """Return the note under a team's level, such as its attempt at A."""
+
+    """The parts of the shared screen that differ between the games, for one public deal."""
 
     @property
     @abstractmethod
     def playing_team(self) -> Team | None:
-        """Whose level this deal is played at."""
+        """The team whose level this deal is played at."""
 
     @property
     @abstractmethod
-    def winning(self) -> Seat | None: ...
+    def winning(self) -> Seat | None:
+        """The seat whose play is winning the trick so far."""
 
     @property
     def trump(self) -> tuple[object, bool] | None:
@@ -50,21 +58,25 @@ class GameView(ABC):
         return None
 
     @abstractmethod
-    def title(self, seat: Seat) -> object: ...
+    def title(self, seat: Seat) -> object:
+        """Return the title beside a seat's name: its place, or "Banker"."""
 
     @abstractmethod
-    def count(self, seat: Seat) -> object: ...
+    def count(self, seat: Seat) -> object:
+        """Return how many cards a seat has left, if the rules make that public."""
 
     @abstractmethod
     def before_play(self, seat: Seat) -> ShownCards:
-        """What lies before a seat while no trick does: tribute, a bid, a failed throw."""
+        """Return what lies at a seat outside a trick: tribute, a bid or a failed throw."""
 
     @abstractmethod
-    def show(self, play: Play) -> ShownCards: ...
+    def show(self, play: Play) -> ShownCards:
+        """Return a play's cards in the order to draw them, with the name of its kind."""
 
     @abstractmethod
-    def guidance(self) -> Guidance: ...
+    def guidance(self) -> Guidance:
+        """Return what the players should do next."""
 
     @abstractmethod
     def what_is_legal(self) -> Text:
-        """The hint that names no card of any hand."""
+        """Return a hint that states the rule in force, and names no card of any hand."""

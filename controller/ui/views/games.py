@@ -15,6 +15,7 @@ VIEWS: Mapping[Game, type[GameView]] = {Game.GUANDAN: GuandanView, Game.SHENGJI:
 
 
 def view_of(public: PublicDeal, standing: Standing) -> GameView:
+    """Return the view for the game that this deal belongs to."""
     deal = public.deal
     if isinstance(deal, GuandanDeal) and isinstance(standing, GuandanStanding):
         return GuandanView(deal, standing, public)

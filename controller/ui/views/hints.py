@@ -13,7 +13,7 @@ from controller.words.text import Joined, Text
 
 
 def cards_of(move: Move) -> Cards:
-    """The cards that a player lays to make a move."""
+    """Return the cards that a player lays to make a move."""
     match move:
         case moves.Play(cards=cards) | moves.Bid(cards=cards) | moves.Bury(cards=cards):
             return cards
@@ -25,6 +25,7 @@ def cards_of(move: Move) -> Cards:
 
 
 def suggested(move: Move) -> object:
+    """Return a suggested move in words."""
     if isinstance(move, moves.NameTrump):
         return TRUMPS[move.suit]
     if isinstance(move, moves.Play) and move.reading and len(move.cards) > 1:
@@ -33,7 +34,7 @@ def suggested(move: Move) -> object:
 
 
 def with_stake(reason: object, standing: Standing, deal: Deal, seat: Seat) -> object:
-    """A hint's reason, after what an attempt at A now asks of the seat."""
+    """Return a hint's reason, preceded by what the seat must do if a team can pass A (过A)."""
     stake = None
     if isinstance(standing, GuandanStanding) and isinstance(deal, GuandanDeal):
         stake = _stake(standing, deal, seat) if deal.stage is Stage.PLAY else None

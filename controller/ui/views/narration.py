@@ -13,7 +13,7 @@ from controller.words.text import Joined, Text
 
 
 def narrate(match: Match, number: int, deal_log: DealLog) -> Iterator[object]:
-    """The lines of one of the match's deals, numbered from 1. It need not be finished."""
+    """Yield the lines that tell of the match's deal `number`, counted from 1, finished or not."""
     states = deal_log.states()
     last = states[-1]
     yield Text("Deal {number}: level {level}", number=number, level=last.level)

@@ -22,6 +22,8 @@ ATTACKERS_POINTS = Text("Attackers' points")
 
 @dataclass(frozen=True, slots=True)
 class ResultSummary:
+    """A deal's result in words: a headline, a short form for lists, and tiles for the screen."""
+
     title: Text
     brief: object
     tiles: tuple[Tile, ...]
@@ -30,6 +32,7 @@ class ResultSummary:
 
 
 def outcome(scored: ScoredDeal) -> ResultSummary:
+    """Return the summary of a finished deal."""
     return _of_guandan(scored) if isinstance(scored.result, Finish) else _of_shengji(scored)
 
 
@@ -40,7 +43,7 @@ def who_draws(match: Match) -> tuple[Text, ...]:
 
 
 def last_deal(match: Match) -> tuple[object, ...]:
-    """Return what the last deal did, unless the levels have been set since."""
+    """Return lines that recall the last deal's result, unless the levels have been set since."""
     if not match.scored or match.scored[-1].deal_log is not match.finished[-1]:
         return ()
     last = outcome(match.scored[-1])
@@ -64,26 +67,29 @@ def verdict(winner: Team | None) -> Text:
 
 
 def level_tiles(match: Match) -> tuple[Tile, ...]:
+    """Return a tile with each team's level."""
     return tuple(Tile(team, match.standing.levels[team], team) for team in Team)
 
 
 def level_name(standing: BaseStanding, level: int) -> object:
-    """Return a level as a score sheet has it, where one more than the last is for passing that."""
+    """Return a level as a score sheet has it. One more than the last level means "Passed A"."""
     is_past = level == standing.passed
     return Text("Passed {level}", level=standing.last_level) if is_past else Rank(level)
 
 
 def place_tiles(order: tuple[Seat, ...]) -> tuple[Tile, ...]:
+    """Return a tile for each seat in `order`, labelled 头游, 二游 and so on."""
     return tuple(Tile(place, seat, seat.team) for place, seat in zip(PLACES, order, strict=False))
 
 
 def receiver_of(deal: GuandanDeal, payment: Payment) -> object:
-    """Return who is paid. Where the higher card goes to 头游, nobody can say beforehand."""
+    """Return who receives a tribute, or "the winners" if that depends on which card is higher."""
     by_card = deal.terms.rules.double_tribute == "by_card" and len(deal.payments) > 1
     return Text("the winners") if by_card else payment.receiver
 
 
 def tribute_owed(deal: GuandanDeal) -> Joined:
+    """Return who pays tribute (进贡) to whom."""
     owed = (
         Text("{payer} pays {receiver}", payer=each.payer, receiver=receiver_of(deal, each))
         for each in deal.payments

@@ -1,4 +1,4 @@
-"""The words that a phone's page has of its own. Those of its forms come with each form."""
+"""The fixed words of the phones' page, by the keys that its script uses."""
 
 from controller.words.text import Text
 

@@ -8,6 +8,7 @@ from display.scene import Figure, Panel, PanelChoice, PanelTile
 
 
 def panel(form: Form[object], deal: Deal | None, words: Wording, cursor: int = 0) -> Panel:
+    """Return a form as the kiosk draws it, in the language of `words`."""
     if form.players is not None:
         words = Wording(words.language, form.players)
 

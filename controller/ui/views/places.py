@@ -1,4 +1,4 @@
-"""The four places of the shared screen."""
+"""What the shared screen shows at each of the four seats."""
 
 from dataclasses import replace
 
@@ -16,6 +16,7 @@ from display.scene import SeatArea
 
 
 def places(public: PublicDeal, standing: Standing, words: Wording) -> tuple[SeatArea, ...]:
+    """Return each seat's name, title, count and cards."""
     game = view_of(public, standing)
     counted = view_of(replace(public, deal=public.counted), standing)
     return tuple(_place(public, game, counted, seat, words) for seat in SEATS)
@@ -24,6 +25,7 @@ def places(public: PublicDeal, standing: Standing, words: Wording) -> tuple[Seat
 def _place(
     public: PublicDeal, game: GameView, counted: GameView, seat: Seat, words: Wording
 ) -> SeatArea:
+    """Return one seat's place. `counted` is the view that also counts the plays drawn as backs."""
     deal, pressed = public.deal, public.pressed[seat]
     dealing = deal.stage is Stage.DEALING
     count = f"{deal.hands[seat].count}/{deal.hand_size}" if dealing else counted.count(seat)

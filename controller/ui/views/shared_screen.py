@@ -32,7 +32,7 @@ _QUIET = (NoticeKind.INFO, NoticeKind.FOUL)
 
 @dataclass(frozen=True, slots=True)
 class Overlay:
-    """What lies over the table on one screen."""
+    """What one screen shows on top of the table: a form, a notice or a hint."""
 
     form: Form[object] | None = None
     cursor: int = 0
@@ -43,6 +43,7 @@ class Overlay:
 
 
 def shared_scene(table: PublicTable, overlay: Overlay, words: Wording) -> Scene:
+    """Return the whole shared screen: header, seats, prompt, panel and buttons' captions."""
     match, public, deal, form = table.match, table.public, table.deal, overlay.form
     guidance: Guidance | None = None
     seats: tuple[SeatArea, ...] = ()
@@ -72,7 +73,7 @@ def _only_keeps_score(table: PublicTable, overlay: Overlay) -> bool:
 
 
 def what_is_legal(match: Match, public: PublicDeal) -> Text:
-    """The hint that names no hidden card."""
+    """Return a hint that states the rule in force, and names no hidden card."""
     if public.turn is not None:
         return Text("Follow the cards on the table")
     return view_of(public, match.standing).what_is_legal()
@@ -185,6 +186,7 @@ def _offline_notice(table: PublicTable, deal: Deal) -> Notice | None:
 def _prompt(
     table: PublicTable, guidance: Guidance | None, overlay: Overlay, words: Wording
 ) -> Prompt:
+    """Return the line under the table. A hint comes first, then a notice, then the guidance."""
     match, public, suggestion = table.match, table.public, overlay.suggestion
     if table.hint and match and public and guidance and guidance.topic != "dealing":
         text, reason = (

@@ -19,6 +19,7 @@ SCORE_SHEET = Text("Score sheet")
 
 
 def chart(match: Match) -> Chart:
+    """Return the chart of both teams' levels, deal by deal. A deal must have been scored."""
     standings = [match.scored[0].before, *(scored.after for scored in match.scored)]
     lines = tuple(
         tuple(LEVELS.index(standing.levels[team]) for standing in standings) for team in Team
@@ -27,7 +28,7 @@ def chart(match: Match) -> Chart:
 
 
 def brief(scored: ScoredDeal) -> object:
-    """A deal's result in a few words, marked if it is not simply what the table saw."""
+    """Return a deal's result in a few words, marked if it is unconfirmed, corrected or fouled."""
     marks = {
         Text("unconfirmed"): scored.deal_log.unconfirmed,
         Text("corrected"): bool(scored.deal_log.corrections),
@@ -38,7 +39,7 @@ def brief(scored: ScoredDeal) -> object:
 
 
 def sheet_grid(match: Match) -> Grid:
-    """Return a row for each deal. Each names those who played it."""
+    """Return the score sheet: a heading, and each deal's result and the levels after it."""
     rows = (
         (number + 1, Seated(brief(scored), match.players_in(number)), *scored.after.levels)
         for number, scored in enumerate(match.scored)
@@ -50,6 +51,7 @@ def sheet_grid(match: Match) -> Grid:
 
 
 def substitutions(match: Match) -> tuple[Text, ...]:
+    """Return a line for each substitute in the match."""
     return tuple(
         Text(
             "From deal {number}, {new} plays for {old}",
@@ -62,6 +64,7 @@ def substitutions(match: Match) -> tuple[Text, ...]:
 
 
 def standing_in_words(match: Match) -> object:
+    """Return who won a finished match, or else both teams' levels."""
     if match.over and not match.abandoned:
         return ending(match)
     levels = match.standing.levels
@@ -69,6 +72,7 @@ def standing_in_words(match: Match) -> object:
 
 
 def result_picture(match: Match, day: date, language: Language) -> Scene:
+    """Return the scene for the picture of a match that players can share."""
     words = Wording(language, match.players)
     form: Form[None] = Form(
         ending(match) if match.over else SCORE_SHEET,

@@ -32,7 +32,7 @@ _RATES: dict[Game, dict[Text, Callable[[StandingsRow], object]]] = {
 
 
 class Ranking(NamedTuple):
-    """Which standings are meant."""
+    """Which club standings to show: the game, tonight or all time, and players or pairs."""
 
     game: Game
     tonight: bool = True
@@ -43,7 +43,7 @@ class Ranking(NamedTuple):
         return Joined((GAMES[self.game], _TONIGHT[self.tonight], _PAIRS[self.pairs]))
 
     def switches(self) -> dict[str, tuple[Text, "Ranking"]]:
-        """For each thing that can be switched, its label and what it leads to."""
+        """Return the three ways to switch the standings, each as a label and a `Ranking`."""
         game = next(each for each in Game if each is not self.game)
         return {
             "when": (_TONIGHT[not self.tonight], self._replace(tonight=not self.tonight)),
@@ -53,7 +53,7 @@ class Ranking(NamedTuple):
 
 
 def standings_grid(game: Game, rows: Sequence[StandingsRow], shown: slice = slice(None)) -> Grid:
-    """A heading, then those of the rows that are `shown`."""
+    """Return a heading and the `shown` slice of the rows. Rows that tie share a rank."""
     heading = ("#", Text("Name"), Text("Matches"), Text("Wins"), Text("Points"), Text("Levels ±"))
     rates = _RATES[game]
     body = (
