@@ -22,20 +22,25 @@ def read_tags(path: Path) -> TagMap:
 
 
 def read_packs(path: Path, most: int = MOST_DECKS) -> dict[str, TagMap]:
-    """Read a map of one deck after another. A card's third and fourth tags are of the second."""
+    """Read a map that may list several decks, one after another, and return each by name.
+
+    A card's first two tags are of the first deck, its next two of the second, and so on. Raises
+    ValueError, naming the line.
+    """
     decks: dict[str, TagMap] = {}
     listed: set[str] = set()
     copies: Counter[Card] = Counter()
     tag_first = True
     for number, line in enumerate(read_text(path).splitlines(), 1):
         cells = _CELL.findall(line.partition("#")[0].removeprefix("sep="))
-        if _HEADINGS & {cell.lower() for cell in cells}:
+        # A row's note may say "tag" too, but a heading names no card.
+        if _HEADINGS & {cell.lower() for cell in cells} and not any(map(_is_card, cells)):
             tag_first = cells[0].lower() in _HEADINGS
             continue
         if not cells:
             continue
         try:
-            tag, card = _read_row(cells if tag_first else [*cells[1:], cells[0]])
+            tag, card = _read_row(cells if tag_first else _with_tag_first(cells))
             if tag in listed:
                 raise ValueError(f"tag {tag} is listed twice")
             if copies[card] == COPIES * most:
@@ -46,6 +51,21 @@ def read_packs(path: Path, most: int = MOST_DECKS) -> dict[str, TagMap]:
         listed.add(tag)
         copies[card] += 1
     return decks
+
+
+def _is_card(cell: str) -> bool:
+    try:
+        parse_card(cell)
+    except ValueError:
+        return False
+    return True
+
+
+def _with_tag_first(cells: list[str]) -> list[str]:
+    """Move a row's first cell, which is its card or its row number, behind its tag."""
+    if cells[1:] and _is_card(cells[0]) and _TAG.fullmatch(cells[1].upper()):
+        return [cells[1], cells[0]]
+    return [*cells[1:], cells[0]]
 
 
 def _read_row(cells: list[str]) -> tuple[str, Card]:
@@ -60,5 +80,6 @@ def _read_row(cells: list[str]) -> tuple[str, Card]:
 
 
 def write_tags(path: Path, tags: Mapping[str, Card]) -> None:
+    """Save one deck's map, in the order of the cards."""
     rows = sorted(tags.items(), key=lambda row: FACES.index(row[1]))
     write_text(path, "tag,card\n" + "".join(f"{tag},{card}\n" for tag, card in rows))

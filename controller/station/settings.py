@@ -1,17 +1,29 @@
-"""The settings file. settings.example.toml describes every key."""
+"""Reads, checks and updates `settings.toml`. `settings.example.toml` describes every key."""
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import StrEnum
 from importlib.resources import files
+from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import tomlkit
-from pydantic import BaseModel, ConfigDict, Field, IPvAnyAddress, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    IPvAnyAddress,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from tomlkit.exceptions import TOMLKitError
 
-from controller.exchange.fields import describe, read_rules
+from controller.exchange.fields import LARGEST_NUMBER, NOT_A_FLAG, describe, read_rules
 from controller.exchange.text_files import read_text
 from controller.rules.games import Game, Rules
 from controller.rules.moves import TrackingMode
@@ -31,10 +43,24 @@ Size = tuple[Annotated[int, Field(ge=240, le=7680)], Annotated[int, Field(ge=240
 
 
 class Section(BaseModel):
+    """A section of the settings file. An unknown key is an error, since it is a typing slip."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_misplaced_flag(cls, value: object, info: ValidationInfo) -> object:
+        if (
+            isinstance(value, bool)
+            and cls.model_fields[str(info.field_name)].annotation is not bool
+        ):
+            raise ValueError(NOT_A_FLAG)
+        return value
 
 
 class PlaySettings(Section):
+    """`[play]`: what a new match offers first, and what the shared screen may show."""
+
     game: Game = Game.GUANDAN
     mode: TrackingMode = Field(default=TrackingMode.WATCHED, alias="way")
     panel_hints: bool = False
@@ -42,22 +68,30 @@ class PlaySettings(Section):
 
 
 class ScreenSettings(Section):
+    """`[screen]`: the kiosk's rotation, and its size if it is a window."""
+
     window: Size | None = None
     rotation: Literal[0, 90, 180, 270] = 0
 
 
 class Calls(StrEnum):
+    """How much the table says aloud."""
+
     OFF = "off"
     IMPORTANT = "important"
     EVERY = "every"
 
 
 class VoiceSettings(Section):
+    """`[voice]`: the spoken calls."""
+
     calls: Calls = Calls.IMPORTANT
     volume: Annotated[int, Field(ge=1, le=10)] = 8
 
 
 class ButtonSettings(Section):
+    """`[buttons]`: the GPIO pins of the buttons, lamps and buzzer."""
+
     kind: Literal["none", "seats", "panel"] = "none"
     south: tuple[Pin, Pin, Pin] | None = None
     east: tuple[Pin, Pin, Pin] | None = None
@@ -68,10 +102,11 @@ class ButtonSettings(Section):
         default=tuple(SEAT_WIRING.lamps.values()), min_length=4, max_length=4
     )
     buzzer: Pin | Literal["none"] = SEAT_WIRING.buzzer or "none"
-    chip: Annotated[int, Field(ge=0)] | None = None
+    chip: Annotated[int, Field(ge=0, le=LARGEST_NUMBER)] | None = None
 
     @property
     def wiring(self) -> Wiring | None:
+        """The pins in use, with defaults for those not given. None if there are no buttons."""
         if self.kind == "none":
             return None
         if self.kind == "panel":
@@ -84,7 +119,7 @@ class ButtonSettings(Section):
         return Wiring(buttons, lamps, None if self.buzzer == "none" else self.buzzer)
 
     @model_validator(mode="after")
-    def _no_pin_twice(self) -> Self:
+    def _check_pins(self) -> Self:
         if wiring := self.wiring:
             used = Counter(
                 [
@@ -99,6 +134,8 @@ class ButtonSettings(Section):
 
 
 class ReaderSettings(Section):
+    """`[[reader]]`: one RFID antenna, or one bridge with all of its pads."""
+
     protocol: Literal["feig", "bridge", "m100", "r200"]
     port: Annotated[str, Field(min_length=1)]
     zone: Zone | None = None
@@ -119,16 +156,19 @@ class ReaderSettings(Section):
 
     @property
     def zones(self) -> tuple[int, ...]:
+        """The zones that it reads: 0 to 3 for the seats, and 4 for a dealing pad."""
         return tuple(range(4 + self.dealing_pad)) if self.zone is None else (self.zone,)
 
     @model_validator(mode="after")
-    def _has_its_zone(self) -> Self:
+    def _check_zone(self) -> Self:
         if (self.zone is None) != (self.protocol == "bridge"):
             raise ValueError("a bridge takes no zone, and every other reader needs one")
         return self
 
 
 class CameraSettings(Section):
+    """`[camera]`: the camera over the table, and optionally one that sees the dealing."""
+
     source: Annotated[str, Field(min_length=1)]
     dealing_source: Annotated[str, Field(min_length=1)] | None = None
     size: Size = (1920, 1080)
@@ -136,26 +176,54 @@ class CameraSettings(Section):
     mains_hz: Literal[50, 60] = 50
 
 
-Worth = int | Annotated[float, Field(allow_inf_nan=False)]
+_Points = Annotated[
+    float,
+    Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER, allow_inf_nan=False),
+    AfterValidator(lambda points: int(points) if points.is_integer() else points),
+]
 
 
 class StandingsSettings(Section):
-    win: Worth = 2
-    draw: Worth = 1
-    loss: Worth = 0
+    """`[standings]`: the match points (场分) for a win, a draw and a loss."""
+
+    win: _Points = 2
+    draw: _Points = 1
+    loss: _Points = 0
+
+    @field_validator("win")
+    @classmethod
+    def _win_is_not_negative(cls, points: float) -> float:
+        if points < 0:
+            raise ValueError("the points for a win cannot be negative")
+        return points
 
 
 class PhoneSettings(Section):
+    """`[phones]`: where the web server for the players' phones listens."""
+
     port: Annotated[int, Field(ge=1, le=65535)] = 8780
-    address: IPvAnyAddress | None = None
+    # As text, or `address = 0` would be read as 0.0.0.0, which listens on every network.
+    address: Annotated[IPvAnyAddress, BeforeValidator(str)] | None = None
+
+
+def _check_address_and_port(text: str) -> str:
+    address, _, port = text.partition(":")
+    with suppress(ValueError):
+        if 1 <= int(port) <= 65535:
+            return f"{IPv4Address(address)}:{int(port)}"
+    raise ValueError('write an address and a port, such as "192.168.1.20:8781"')
 
 
 class EventSettings(Section):
-    # Its address and port, on a network where it cannot be found by name.
-    hall: Annotated[str, Field(pattern=r"^\d{1,3}(\.\d{1,3}){3}:\d{1,5}$")] | None = None
+    """`[event]`: how the table reaches the hall of an event."""
+
+    # The hall's address and port, for a network on which the table cannot find the hall itself.
+    hall: Annotated[str, AfterValidator(_check_address_and_port)] | None = None
 
 
 class Settings(Section):
+    """The whole settings file."""
+
     version: Literal[2] = 2
     language: Language = Language.CHINESE
     play: PlaySettings = PlaySettings()
@@ -171,20 +239,23 @@ class Settings(Section):
     event: EventSettings = EventSettings()
 
     def club(self, data: Path) -> ClubStandings:
-        return ClubStandings(MatchPoints(**self.standings.model_dump()), data)
+        """Return the standings of a data folder, scored with these match points."""
+        return ClubStandings(MatchPoints(**dict(self.standings)), data)
 
     @property
     def house_rules(self) -> Mapping[Game, Rules]:
+        """Each game's rules: its preset, with the options that the file changes."""
         return {
             game: read_rules(game, getattr(self, game.value), field=game.value) for game in Game
         }
 
     @property
     def zones(self) -> list[int]:
+        """The zones of all the readers."""
         return [zone for reader in self.reader for zone in reader.zones]
 
     @model_validator(mode="after")
-    def _fits_together(self) -> Self:
+    def _check_across_sections(self) -> Self:
         assert self.house_rules
         for zone, readers in Counter(self.zones).items():
             if readers > 1:
@@ -199,6 +270,7 @@ class Settings(Section):
 
 
 def _check_shared_port(readers: list[ReaderSettings]) -> None:
+    """Raise ValueError if these readers cannot share one serial port."""
     port = readers[0].port
     if len(readers) == 1:
         return
@@ -215,6 +287,7 @@ def _check_shared_port(readers: list[ReaderSettings]) -> None:
 
 
 def example() -> str:
+    """Return the commented example of the settings file."""
     return files("controller.station").joinpath("settings.example.toml").read_text(encoding="utf-8")
 
 
@@ -227,7 +300,7 @@ def _parse(path: Path) -> tomlkit.TOMLDocument:
 
 
 def _upgraded(document: tomlkit.TOMLDocument) -> tomlkit.TOMLDocument:
-    """The file itself is brought up to date only when the set-up next writes it."""
+    """Upgrade settings of version 1 in memory. The file changes only when it is next saved."""
     if document.get("version", 1) == 1:
         document["version"] = VERSION
         if isinstance(play := document.get("play"), dict):
@@ -236,7 +309,10 @@ def _upgraded(document: tomlkit.TOMLDocument) -> tomlkit.TOMLDocument:
 
 
 def read_settings(path: Path) -> Settings:
-    """A file that is not there gives the defaults."""
+    """Return the settings in a file, or the defaults if there is no such file.
+
+    Raises ValueError, naming the file, the line or key, and the cause.
+    """
     document = _parse(path).unwrap()
     try:
         return Settings.model_validate(document)
@@ -245,9 +321,9 @@ def read_settings(path: Path) -> Settings:
 
 
 def update_settings(path: Path, changes: Mapping[str, object]) -> None:
-    """Replace sections, or keys such as `voice.volume`, or with None remove them.
+    """Change some settings in the file, and keep the rest with its comments.
 
-    The rest keeps its comments.
+    Each key of `changes` is a section, or a setting such as `voice.volume`. None removes it.
     """
     document = _parse(path)
     for name, value in changes.items():

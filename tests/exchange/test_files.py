@@ -54,6 +54,17 @@ READER = '[[reader]]\nprotocol = "feig"\nport = "a"\nzone = {}\n'
         (READER.format(0), "zone 1 has no reader"),
         (READER.format(0) * 2, "zone 0 has 2 readers"),
         ("".join(map(READER.format, range(4))), "needs its own address or channel"),
+        ("[standings]\nwin = 1e308", "standings.win: Input should be less than or equal to"),
+        ("[standings]\ndraw = nan", "standings.draw: Input should be a finite number"),
+        ("[standings]\nloss = -inf", "standings.loss: Input should be a finite number"),
+        ("[standings]\nwin = -2", "standings.win: the points for a win cannot be negative"),
+        ("[standings]\nwin = true", "standings.win: this setting takes a value"),
+        ("[guandan]\ntime_limit = true", "guandan: time_limit: this setting takes a value"),
+        (f"[guandan]\ntime_limit = {10**400}", "guandan: time_limit must be at most 1000000"),
+        ("[guandan]\nlast_level = 1", "guandan: last_level: '1' is not a rank"),
+        ("[buttons]\nbuzzer = -1", "buttons.buzzer: Input should be greater than"),
+        ("[phones]\naddress = 0", "phones.address: value is not a valid IP"),
+        ('[event]\nhall = "127.0.0.1:99999"', "event.hall: write an address and a port"),
         ("#" * 1_000_001, "larger than 1 MB"),
     ],
     ids=lambda value: str(value)[:20],
@@ -62,6 +73,11 @@ def test_a_bad_settings_file_names_the_place_and_the_cause(saved, text, message)
     path = saved(text)
     with pytest.raises(ValueError, match=f"^{path}: .*{re.escape(message)}"):
         read_settings(path)
+
+
+def test_match_points_may_be_halves_and_a_loss_may_cost_points(saved):
+    points = read_settings(saved("[standings]\nwin = 3\ndraw = 1.5\nloss = -1")).standings
+    assert repr((points.win, points.draw, points.loss)) == "(3, 1.5, -1)"
 
 
 def test_updating_the_settings_keeps_the_rest_and_its_comments(saved):
@@ -86,6 +102,9 @@ def test_updating_the_settings_keeps_the_rest_and_its_comments(saved):
         '\ufeffTag;Card\r\n"e004015000000001";"s10"\r\n;\r\n\r\nE004015000000002 ; 大王;\r\n',
         "# mine\nE0:04:01:50:00:00:00:01\t黑桃10\nE0 04 01 50 00 00 00 02 bj # joker\n",
         "tag,card,note\nE004015000000001,ST,a bit worn\nE004015000000002,BJ,\n",
+        "E004015000000001,ST,new tag\nE004015000000002,BJ\n",
+        "card,tag,note\nST,E004015000000001,SK\nBJ,E004015000000002,worn\n",
+        "no,tag,card\n1,E004015000000001,ST\n2,E004015000000002,BJ\n",
         "card,uid\nST,E004015000000001\nBJ,E004015000000002\n",
     ],
 )
