@@ -1,4 +1,4 @@
-"""Scenes in, pixels out, taps back. Knows no rule of either game."""
+"""Draws scenes on the kiosk and serves them to browsers. It knows no rule of either game."""
 
 import os
 

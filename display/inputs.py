@@ -1,4 +1,4 @@
-"""What touch, mouse and keyboard give back."""
+"""The inputs that the kiosk makes of touches, clicks and keys."""
 
 from dataclasses import dataclass
 
@@ -7,12 +7,16 @@ from display.scene import ButtonName
 
 @dataclass(frozen=True, slots=True)
 class PushButton:
+    """A press, or a long press, of Play (出牌), Pass (不出) or Hint (提示)."""
+
     button: ButtonName
     held: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Choose:
+    """Choose the entry of the open panel that has this key."""
+
     key: str
     # Move the cursor there, as arrow keys and the pager do, without choosing.
     only_point: bool = False
@@ -27,22 +31,24 @@ class PickCard:
 
 @dataclass(frozen=True, slots=True)
 class Sort:
-    pass
+    """Change how the private hand is sorted (理牌)."""
 
 
 @dataclass(frozen=True, slots=True)
 class SwitchTable:
-    """To the simulation's other table."""
+    """Switch the simulation between its RFID table and its camera table."""
 
 
 @dataclass(frozen=True, slots=True)
 class Typed:
+    """A text that was typed into the open panel and ended with Enter."""
+
     text: str
 
 
 @dataclass(frozen=True, slots=True)
 class Quit:
-    pass
+    """The window was closed, or Ctrl+Q was pressed."""
 
 
 Input = PushButton | Choose | PickCard | Sort | SwitchTable | Typed | Quit

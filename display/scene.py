@@ -9,6 +9,8 @@ ButtonName = Literal["play", "pass", "hint"]
 
 @dataclass(frozen=True, slots=True)
 class CardFace:
+    """A card to draw. A `marked` card is tinted, as wildcards and trumps are."""
+
     # 2-10, J, Q, K or A with a suit S, H, C or D; or BJ or LJ with none.
     rank: str
     suit: str = ""
@@ -20,6 +22,8 @@ Faces = tuple[CardFace, ...]
 
 @dataclass(frozen=True, slots=True)
 class Badge:
+    """A large labelled value in the header, such as the level (级牌) or the trump suit."""
+
     label: str
     value: str
     red: bool = False
@@ -27,6 +31,8 @@ class Badge:
 
 @dataclass(frozen=True, slots=True)
 class TeamScore:
+    """One team's names and level in the header."""
+
     # The team's name, or those of its two players.
     names: tuple[str, ...]
     level: str
@@ -37,6 +43,8 @@ class TeamScore:
 
 @dataclass(frozen=True, slots=True)
 class Gauge:
+    """A bar that fills towards a goal, such as the attackers' points in Shengji."""
+
     label: str
     value: int
     goal: int
@@ -44,6 +52,8 @@ class Gauge:
 
 @dataclass(frozen=True, slots=True)
 class Header:
+    """The strip along the top of the screen."""
+
     title: str
     subtitle: str = ""
     badges: tuple[Badge, ...] = ()
@@ -75,6 +85,8 @@ class SeatArea:
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
+    """The message under the table, with a smaller line of advice."""
+
     text: str = ""
     advice: str = ""
     tone: Tone = "plain"
@@ -95,6 +107,8 @@ class ButtonLegend:
 
 @dataclass(frozen=True, slots=True)
 class PanelChoice:
+    """One entry of a panel. It shows its `cards` if it has any, and otherwise its text."""
+
     key: str
     label: str
     value: str = ""
@@ -103,6 +117,8 @@ class PanelChoice:
 
 @dataclass(frozen=True, slots=True)
 class PanelTile:
+    """A large labelled value on a panel, in a team's colour if `team` is given."""
+
     label: str
     value: str
     team: int | None = None
@@ -110,6 +126,8 @@ class PanelTile:
 
 @dataclass(frozen=True, slots=True)
 class QrCode:
+    """A QR code as rows of squares, in which True is dark."""
+
     modules: tuple[tuple[bool, ...], ...]
 
 
@@ -123,6 +141,8 @@ class Chart:
 
 @dataclass(frozen=True, slots=True)
 class Outline:
+    """A labelled shape drawn over a picture, such as the edge of a card that was read."""
+
     label: str
     # Corners as fractions of the picture's width and height. One alone only places the label.
     corners: tuple[tuple[float, float], ...]
@@ -131,6 +151,8 @@ class Outline:
 
 @dataclass(frozen=True, slots=True)
 class Picture:
+    """An image, such as the camera's view, as RGB bytes."""
+
     size: tuple[int, int]
     rgb: bytes = field(repr=False)
     outlines: tuple[Outline, ...] = ()
@@ -153,7 +175,7 @@ class Panel:
     grid: tuple[tuple[str, ...], ...] = ()
     figure: Figure | None = None
     takes_text: bool = False
-    # Its few choices take all the room, for eyes that are not young.
+    # Draw its few choices as large as the room allows, for players with weak eyesight.
     large: bool = False
 
 
@@ -170,6 +192,8 @@ class HeldCards:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
+    """Everything on the screen at one moment. An open `panel` covers the seats."""
+
     header: Header
     keys: tuple[ButtonLegend, ...]
     # South, east, north, west; none between deals.

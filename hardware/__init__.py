@@ -1,1 +1,1 @@
-"""Buttons, lamps, the buzzer and RFID readers. Knows no rule of either game."""
+"""Drivers for buttons, lamps, sound and RFID readers. They know no rule of either game."""

@@ -1,4 +1,4 @@
-"""A microcontroller, or any program, that speaks the text bridge."""
+"""The driver for a bridge: any microcontroller or program that sends tags and buttons as text."""
 
 from collections.abc import Iterable
 
@@ -11,6 +11,8 @@ LONGEST_LINE = 4096
 
 
 class Bridge:
+    """The `Driver` and `Indicators` for a bridge. A zone that falls silent is reported offline."""
+
     def __init__(self, link: SerialLink, zones: Iterable[int] = range(4)) -> None:
         self._link = link
         self._heard: dict[int, float | None] = dict.fromkeys(zones)
@@ -36,7 +38,7 @@ class Bridge:
             self._lit, self._lamps_due = seats, float("-inf")
 
     def beep(self, seconds: float, now: float) -> None:
-        """The bridge has no line for sound."""
+        """Do nothing, since the bridge's protocol has no line for sound."""
 
     def close(self) -> None:
         self._link.close()

@@ -1,4 +1,4 @@
-"""The lines of the text bridge. docs/hardware.md describes them."""
+"""Encodes and decodes the bridge's lines of text. docs/hardware.md describes them."""
 
 import re
 from functools import reduce
@@ -12,12 +12,16 @@ _BUTTON = re.compile(r"BTN,([0-4]),(\w+),([01])")
 
 
 def encode(*fields: object) -> bytes:
+    """Return a line of these fields with its checksum, such as `$LAMP,2,1*13`."""
     body = ",".join(map(str, fields)).encode("ascii")
     return b"$%s*%02X\n" % (body, reduce(xor, body, 0))
 
 
 def checked_body(line: bytes) -> str | None:
-    """What stands between `$` and `*`. None for other text, such as a board's boot messages."""
+    """Return the text between `$` and `*`. Raises ValueError if the checksum is wrong.
+
+    Return None for a line with no `$`, such as a board's boot message.
+    """
     if not line.startswith(b"$"):
         return None
     match = _LINE.fullmatch(line.rstrip(b"\r\n"))
@@ -29,6 +33,7 @@ def checked_body(line: bytes) -> str | None:
 
 
 def decode(line: bytes, now: float) -> Sweep | ButtonEdge | None:
+    """Return a line's event, or None for a line of another kind. Raises ValueError if damaged."""
     body = checked_body(line) or ""
     if scan := _SCAN.fullmatch(body):
         tags = frozenset(scan[3].upper().split(",")[1:])

@@ -1,4 +1,4 @@
-"""What devices report, and what they can be told."""
+"""The events that drivers report, and the interfaces that drivers implement."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -14,7 +14,7 @@ Health = Literal["complete", "partial", "offline"]
 
 @dataclass(frozen=True, slots=True)
 class Sweep:
-    """One inventory of one antenna. Tags are upper-case hex."""
+    """The tags that one antenna found in one inventory, each in upper-case hex."""
 
     zone: int
     at: float
@@ -24,6 +24,8 @@ class Sweep:
 
 @dataclass(frozen=True, slots=True)
 class ButtonEdge:
+    """A button went down or came up. Seat 4 is the shared panel."""
+
     seat: int
     name: ButtonName
     down: bool
@@ -31,6 +33,8 @@ class ButtonEdge:
 
 
 class FaultCause(Enum):
+    """What has gone wrong with a reader or its cable."""
+
     PORT_LOST = auto()
     DAMAGED_FRAME = auto()
     NO_REPLY = auto()
@@ -39,6 +43,8 @@ class FaultCause(Enum):
 
 @dataclass(frozen=True, slots=True)
 class DeviceFault:
+    """A fault to tell the players of. `place` is the name of the device's port."""
+
     place: str
     cause: FaultCause
     detail: str = ""
@@ -48,13 +54,20 @@ DriverEvent = Sweep | ButtonEdge | DeviceFault
 
 
 class Driver(Protocol):
+    """A device that the main loop polls."""
+
     def step(self, now: float) -> list[DriverEvent]:
         """Advance without blocking, and return what has happened."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Release the device."""
 
 
 class Indicators(Protocol):
-    def light(self, seats: frozenset[int]) -> None: ...
+    """A device with turn lamps and a buzzer."""
 
-    def beep(self, seconds: float, now: float) -> None: ...
+    def light(self, seats: frozenset[int]) -> None:
+        """Light the lamps of these seats, and put the others out."""
+
+    def beep(self, seconds: float, now: float) -> None:
+        """Start a beep of this length, without waiting for its end."""

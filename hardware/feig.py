@@ -17,6 +17,8 @@ MOST_PAGES = 16
 
 @dataclass(frozen=True, slots=True)
 class Antenna:
+    """The antenna under one zone, and the bus address or multiplexer channel that reaches it."""
+
     zone: int
     address: int = frames.ANY_ADDRESS
     # On a multiplexer, 1 to 8.
@@ -29,11 +31,13 @@ Exchange = Generator[FeigFrame, FeigFrame, tuple[list[str], Health]]
 
 
 class FeigReader:
+    """The `Driver` for the FEIG readers on one port. `advanced` chooses the longer frame form."""
+
     def __init__(
         self, link: SerialLink, antennas: Sequence[Antenna], advanced: bool = False
     ) -> None:
         self._link, self._antennas, self._advanced = link, list(antennas), advanced
-        self._complaints: dict[int, tuple[FaultCause, str]] = {}
+        self._last_faults: dict[int, tuple[FaultCause, str]] = {}
         self._begin(float("-inf"))
 
     def step(self, now: float) -> list[DriverEvent]:
@@ -53,6 +57,7 @@ class FeigReader:
         self._link.close()
 
     def _begin(self, at: float) -> None:
+        """Prepare the sweep of the next antenna, to be sent at the time `at`."""
         self._exchange = self._sweep(self._antennas[0])
         self._queue(next(self._exchange), at)
 
@@ -68,6 +73,7 @@ class FeigReader:
         self._deadline = now + REPLY_SECONDS[self._request.command]
 
     def _listen(self, now: float, deadline: float) -> Sweep | None:
+        """Read the reply so far. Return the sweep if that has now ended, well or badly."""
         data = self._link.read()
         if not data:
             if now < deadline:
@@ -90,7 +96,7 @@ class FeigReader:
         except _RefusedError as error:
             return self._fail(now, "offline", FaultCause.READER_ERROR, str(error))
         except StopIteration as done:
-            self._complaints.pop(self._antennas[0].zone, None)
+            self._last_faults.pop(self._antennas[0].zone, None)
             return self._finish(now, *done.value)
         return None
 
@@ -101,9 +107,10 @@ class FeigReader:
             raise DamagedFrameError("the reply answers another request")
 
     def _fail(self, now: float, health: Health, cause: FaultCause, detail: str) -> Sweep:
+        """End the sweep with no tags, and report the fault unless the zone already has it."""
         zone = self._antennas[0].zone
-        if self._complaints.get(zone) != (cause, detail):
-            self._complaints[zone] = cause, detail
+        if self._last_faults.get(zone) != (cause, detail):
+            self._last_faults[zone] = cause, detail
             self._link.report(cause, detail)
         return self._finish(now, [], health)
 
@@ -114,6 +121,7 @@ class FeigReader:
         return Sweep(antenna.zone, now, frozenset(tags), health)
 
     def _sweep(self, antenna: Antenna) -> Exchange:
+        """Yield the requests of one antenna's inventory, and return its tags and health."""
         address = antenna.address
         if antenna.channel is not None:
             switch = frames.select_antenna(antenna.multiplexer, antenna.channel)
@@ -136,7 +144,7 @@ class FeigReader:
 
 
 class _RefusedError(Exception):
-    pass
+    """The reader answered a command with an error status."""
 
 
 def _require_ok(reply: FeigFrame) -> None:

@@ -17,11 +17,13 @@ _MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 class DamagedFrameError(ValueError):
-    pass
+    """The received bytes are not a valid frame, or not the expected reply."""
 
 
 @dataclass(frozen=True, slots=True)
 class FeigFrame:
+    """A request or a reply, without its length and checksum."""
+
     address: int
     command: int
     # In a reply the first byte is the status.
@@ -29,11 +31,12 @@ class FeigFrame:
 
 
 def crc(data: bytes) -> bytes:
-    """CRC-16/MCRF4XX, low byte first. It is the mirror image of the one in binascii."""
+    """Return the CRC-16/MCRF4XX, low byte first. It is the mirror image of the CRC in binascii."""
     return crc_hqx(data.translate(_MIRRORED), 0xFFFF).to_bytes(2).translate(_MIRRORED)
 
 
 def encode(frame: FeigFrame, advanced: bool = False) -> bytes:
+    """Return a frame's bytes. A frame too long for the standard form takes the advanced one."""
     body = bytes((frame.address, frame.command)) + frame.data
     if advanced or len(body) + 3 > 0xFF:
         head = bytes((_ADVANCED,)) + (len(body) + 5).to_bytes(2)
@@ -43,7 +46,7 @@ def encode(frame: FeigFrame, advanced: bool = False) -> bytes:
 
 
 def decode(received: bytes) -> FeigFrame | None:
-    """The frame that `received` begins with, or None until all of it has arrived."""
+    """Return the frame that `received` begins with, or None until all of it has arrived."""
     if len(received) < 3:
         return None
     start, length = (
@@ -59,7 +62,7 @@ def decode(received: bytes) -> FeigFrame | None:
 
 
 def tags_in(reply: FeigFrame) -> list[str]:
-    """The UIDs of an inventory reply, E0 first."""
+    """Return the UIDs in an inventory reply, each in hex with E0 first."""
     records = reply.data[2:]
     count = reply.data[1] if len(reply.data) > 1 else 0
     starts = range(0, len(records), TAG_RECORD)
@@ -69,5 +72,5 @@ def tags_in(reply: FeigFrame) -> list[str]:
 
 
 def select_antenna(multiplexer: int, channel: int) -> bytes:
-    """The data that makes an ID ISC.ANT.MUX switch to `channel`, 1 to 8."""
+    """Return the data that makes an ID ISC.ANT.MUX switch to `channel`, 1 to 8."""
     return bytes.fromhex("01 00 20 02 1F 02 DD FE") + bytes((multiplexer, channel, 0))

@@ -35,7 +35,10 @@ PANEL_WIRING = Wiring({PANEL: (17, 27, 22)}, _LAMPS, 18)
 
 
 def header_pins(chip: int | None = None) -> Factory:
-    """The real pins, through lgpio, the only library that drives a Pi 5."""
+    """Return gpiozero's factory for the real pins. Raises PinError.
+
+    It uses lgpio, the only library that drives a Pi 5.
+    """
     try:
         factory = import_module("gpiozero.pins.lgpio").LGPIOFactory
         return factory(chip=_header_chip() if chip is None else chip)
@@ -45,7 +48,7 @@ def header_pins(chip: int | None = None) -> Factory:
 
 
 def _header_chip() -> int:
-    """Kernels keep renumbering the chips, so find the header's by its label."""
+    """Return the number of the header's GPIO chip, found by label since kernels renumber it."""
     lgpio = import_module("lgpio")
     for path in sorted(Path("/dev").glob("gpiochip*")):
         number = int(path.name.removeprefix("gpiochip"))
@@ -59,6 +62,11 @@ def _header_chip() -> int:
 
 
 class Pins:
+    """The `Driver` and `Indicators` for the GPIO pins.
+
+    Making one raises PinError if a pin is taken.
+    """
+
     def __init__(self, wiring: Wiring, factory: Factory) -> None:
         self._edges: deque[tuple[int, ButtonName, bool]] = deque()
         self._silence_at: float | None = None
@@ -97,6 +105,7 @@ class Pins:
             self._silence_at = now + seconds
 
     def held_down(self) -> list[int]:
+        """Return the pins whose buttons are down now."""
         return [pin for pin, button in self._buttons.items() if button.is_active]
 
     def close(self) -> None:

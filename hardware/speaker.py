@@ -17,7 +17,7 @@ log = logging.getLogger("cardtable")
 
 
 def open_device() -> str | None:
-    """Says why, if it cannot."""
+    """Open the sound device. Return None, or else the reason why it cannot be opened."""
     try:
         pygame.mixer.init(RATE, channels=2, buffer=BUFFER)
     except (pygame.error, NotImplementedError) as error:
@@ -26,23 +26,26 @@ def open_device() -> str | None:
 
 
 class Loudspeaker:
+    """Plays sound files through pygame's mixer. With no device it is silent, and retries."""
+
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "speaker")
         self._stopped = threading.Event()
         self._retry_at = 0.0
-        self._told: set[object] = set()
+        self._warned: set[object] = set()
         self._work: Future[None] | None = None
         # Opened at once, since a television takes a second to notice that sound has begun.
         self._is_open()
 
     @property
     def busy(self) -> bool:
+        """Whether a call is still being played."""
         return self._work is not None and not self._work.done()
 
     def play(self, clips: Sequence[Iterable[Path]], volume: float) -> None:
-        """One clip after another, in place of any call in progress.
+        """Start playing clips in turn, in place of any call in progress.
 
-        Of each clip's files, the first that opens is played. `volume` is from 0 to 1.
+        Each clip is the first of its files that opens. `volume` is from 0 to 1.
         """
         self.stop()
         self._stopped = threading.Event()
@@ -58,11 +61,17 @@ class Loudspeaker:
         pygame.mixer.quit()
 
     def _is_open(self) -> bool:
-        """Not on the thread: SDL cannot start sound there while it starts the screen here."""
+        """Return whether the device is open, after trying to open it if a try is due.
+
+        Call this on the main thread only: SDL cannot start sound on one thread while it starts the
+        screen on another.
+        """
         if not pygame.mixer.get_init() and time.monotonic() >= self._retry_at:
             self._retry_at = time.monotonic() + RETRY_SECONDS
             if fault := open_device():
-                self._tell("device", f"No sound ({fault}). The table plays on, and keeps trying.")
+                self._warn_once(
+                    "device", f"No sound ({fault}). The table plays on, and keeps trying."
+                )
         return bool(pygame.mixer.get_init())
 
     def _play(self, clips: Sequence[Iterable[Path]], volume: float, stop: threading.Event) -> None:
@@ -79,10 +88,11 @@ class Loudspeaker:
         try:
             return pygame.mixer.Sound(str(path))
         except (pygame.error, OSError) as error:
-            self._tell(path, f"{path} cannot be played: {error}")
+            self._warn_once(path, f"{path} cannot be played: {error}")
             return None
 
-    def _tell(self, about: object, message: str) -> None:
-        if about not in self._told:
-            self._told.add(about)
+    def _warn_once(self, about: object, message: str) -> None:
+        """Log a warning, once for each subject."""
+        if about not in self._warned:
+            self._warned.add(about)
             log.warning("%s", message)

@@ -12,7 +12,7 @@ Region = Literal["china", "us", "europe", "korea"]
 REGIONS: dict[Region, bytes] = {"china": b"\1", "us": b"\2", "europe": b"\3", "korea": b"\6"}
 NO_TAG = b"\x15"
 
-_FENCES: dict[Model, tuple[int, int]] = {"m100": (0xBB, 0x7E), "r200": (0xAA, 0xDD)}
+_START_AND_END: dict[Model, tuple[int, int]] = {"m100": (0xBB, 0x7E), "r200": (0xAA, 0xDD)}
 _OVERHEAD = 7
 # The longest EPC is 62 bytes. A greater length is noise, and must not be waited for.
 _LONGEST_PAYLOAD = 128
@@ -20,28 +20,31 @@ _LONGEST_PAYLOAD = 128
 
 @dataclass(frozen=True, slots=True)
 class UhfFrame:
+    """A command, a reply or a notice of a tag, without its framing and checksum."""
+
     kind: int
     command: int
     payload: bytes = b""
 
     @property
     def is_refusal(self) -> bool:
-        """A round that finds no tag is reported as an error too."""
+        """Whether the frame is a real error. A round with no tag is sent as an error too."""
         return self.command == ERROR and self.payload[:1] != NO_TAG
 
 
 def encode(frame: UhfFrame, model: Model) -> bytes:
-    head, end = _FENCES[model]
+    """Return a frame's bytes, between the start and end bytes of this model."""
+    head, end = _START_AND_END[model]
     body = bytes((frame.kind, frame.command)) + len(frame.payload).to_bytes(2) + frame.payload
     return bytes((head, *body, sum(body) & 0xFF, end))
 
 
 def split(received: bytes, model: Model) -> tuple[list[UhfFrame], int, bytes]:
-    """The whole frames, how many were damaged, and the bytes that still wait for their end.
+    """Return the whole frames, the count of damaged ones, and the bytes of an unfinished frame.
 
-    Nothing is escaped, so frames are cut by their length and never at a fence byte.
+    Nothing is escaped, so frames are cut by their length and never at an end byte.
     """
-    head, end = _FENCES[model]
+    head, end = _START_AND_END[model]
     frames: list[UhfFrame] = []
     damaged = 0
     while (start := received.find(head)) >= 0 and len(received) - start >= _OVERHEAD:
@@ -66,13 +69,14 @@ def _tag_crc(pc_and_epc: bytes) -> bytes:
 
 
 def tag_notice(epc: str, dbm: int) -> UhfFrame:
+    """Return the notice that a module sends for a tag that it read at this signal strength."""
     data = bytes.fromhex(epc)
     data = (len(data) // 2 << 11).to_bytes(2) + data
     return UhfFrame(NOTICE, POLL, dbm.to_bytes(1, signed=True) + data + _tag_crc(data))
 
 
 def tag_in(notice: UhfFrame) -> tuple[str, int] | None:
-    """A notice's EPC and signal strength in dBm; None if the tag's own checksum is wrong."""
+    """Return a notice's EPC and signal strength in dBm, or None if the tag's checksum is wrong."""
     payload = notice.payload
     if len(payload) <= 5 or _tag_crc(payload[1:-2]) != payload[-2:]:
         return None

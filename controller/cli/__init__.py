@@ -1,1 +1,1 @@
-"""Commands, settings and wiring."""
+"""The `cardtable` command line. `main.py` lists the subcommands."""

@@ -30,6 +30,7 @@ _WITH_KITTY = ShengjiDeal.hand_size + KITTY_SIZE
 
 
 def _best(deal: Deal, seat: Seat, hand: Cards) -> Json:
+    """Return the hint engine's best move for a seat, as JSON."""
     # Imported late, so that the commands that need no numpy start fast.
     from controller.bots.advice import suggestions
 
@@ -50,7 +51,10 @@ def _suggestion_json(suggestion: Suggestion) -> Json:
 
 
 def _deal_so_far(record: Record) -> Deal:
-    """Unlike a replay, this lets a foul that later cards prove stand, as the players did."""
+    """Play a record's moves, and return the unfinished deal.
+
+    Unlike `replay`, this lets a foul stand that only later cards prove, as the players did.
+    """
     deal = first_lead(record.model_copy(update={"hands": None}))
     if isinstance(deal, Fault):
         raise ValueError(f"tribute: {say(deal.text, Language.ENGLISH)}")
@@ -63,10 +67,13 @@ def _deal_so_far(record: Record) -> Deal:
 
 
 class Hint(RulesQuestion):
+    """What should `seat` play from `hand`, after the plays of a record (提示)?"""
+
     seat: SeatField
     hand: Laid
 
     def hint(self, record: Record, buried: Cards = ()) -> Json:
+        """Check that the question fits the record, and return the best play."""
         deal = _deal_so_far(record)
         if deal.stage is not Stage.PLAY:
             raise ValueError("plays: they leave nothing to play")
@@ -79,6 +86,8 @@ class Hint(RulesQuestion):
 
 
 class GuandanHint(Hint, GuandanRecord):
+    """The hint question for Guandan."""
+
     def answer(self, rules: Rules) -> Json:
         if self.leader is None:
             raise ValueError("leader: a hint needs one")
@@ -86,6 +95,8 @@ class GuandanHint(Hint, GuandanRecord):
 
 
 class ShengjiHint(Hint, ShengjiRecord):
+    """The hint question for Shengji."""
+
     def answer(self, rules: Rules) -> Json:
         if "trump" not in self.model_fields_set:
             raise ValueError("trump: give a suit letter, or null for no-trump")
@@ -95,6 +106,8 @@ class ShengjiHint(Hint, ShengjiRecord):
 
 
 class Burial(UnderTrump):
+    """Which eight of these 33 cards should the Shengji banker bury (扣底)?"""
+
     hand: Annotated[CardsField, Field(min_length=_WITH_KITTY, max_length=_WITH_KITTY)]
 
     def answer(self, rules: Rules) -> Json:

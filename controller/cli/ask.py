@@ -1,4 +1,4 @@
-"""`cardtable ask`."""
+"""`cardtable ask`: answer questions about the rules, for other programs."""
 
 import json
 import sys
@@ -11,6 +11,7 @@ from controller.exchange.records import Json, read_game, read_object
 
 
 def answer(question: Json) -> Json:
+    """Return the answer to one question. Raises ValueError if the question is malformed."""
     game = read_game(question)
     kinds = QUESTIONS[game] | ADVICE[game]
     if question.get("ask") not in tuple(kinds):
@@ -22,7 +23,7 @@ def answer(question: Json) -> Json:
 
 
 def ask() -> None:
-    """Answer questions about the rules: one JSON line in, one out."""
+    """Answer questions about the rules: one JSON line in, one JSON line out."""
     for line in read_lines(sys.stdin.buffer):
         try:
             reply = answer(read_object(line.text()))

@@ -1,4 +1,4 @@
-"""`cardtable enroll`."""
+"""`cardtable enroll`: teach the table a deck of RFID-tagged cards from a terminal."""
 
 import time
 from contextlib import ExitStack, closing

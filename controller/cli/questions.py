@@ -31,8 +31,11 @@ Laid = Annotated[CardsField, Field(min_length=1, max_length=33)]
 
 
 class RulesQuestion(BaseModel):
+    """One question of `cardtable ask`. Its fields are the keys of its JSON line."""
+
     @abstractmethod
-    def answer(self, rules: Rules) -> Json: ...
+    def answer(self, rules: Rules) -> Json:
+        """Return the answer under these rules. Raises ValueError if there can be none."""
 
 
 def reading_json(reading: Reading) -> Json:
@@ -40,12 +43,15 @@ def reading_json(reading: Reading) -> Json:
 
 
 def from_two_packs(field: str, cards: Cards) -> Cards:
+    """Return the cards, or raise ValueError naming `field` if a card is there three times."""
     if card := third_copy(cards):
         raise ValueError(f"{field}: {card} is there more than twice")
     return cards
 
 
 class Readings(RulesQuestion):
+    """Guandan: which plays can these cards count as (牌型)?"""
+
     level: LevelField
     cards: Held
 
@@ -55,12 +61,16 @@ class Readings(RulesQuestion):
 
 
 class Previous(BaseModel):
+    """The play to beat. `kind` and `rank` choose its reading, where it has several."""
+
     cards: Laid
     kind: PlayKind | None = None
     rank: RankField | None = None
 
 
 class Beats(RulesQuestion):
+    """Guandan: can these cards beat the previous play?"""
+
     level: LevelField
     previous: Previous
     cards: Held
@@ -74,6 +84,8 @@ class Beats(RulesQuestion):
 
 
 class GuandanScore(RulesQuestion, RecordedFinish):
+    """Guandan: what are the levels after a deal with this finishing order?"""
+
     levels: tuple[LevelField, LevelField]
     failures: tuple[NonNegativeInt, NonNegativeInt] = (0, 0)
     owner: TeamField | None
@@ -90,10 +102,13 @@ class GuandanScore(RulesQuestion, RecordedFinish):
 
 
 class UnderTrump(RulesQuestion):
+    """A Shengji question that depends on the level and the trump suit."""
+
     level: LevelField
     trump: SuitField | None
 
     def order_for(self, field: str, lead: Cards) -> CardOrder:
+        """Return the order of the cards, after checking that the lead is of one suit."""
         order = order_of(self.level, self.trump)
         if not order.one_suit(from_two_packs(field, lead)):
             raise ValueError(f"{field}: a lead is of one suit")
@@ -101,6 +116,8 @@ class UnderTrump(RulesQuestion):
 
 
 class Follow(UnderTrump):
+    """Shengji: may this hand follow this lead with this play (跟牌)?"""
+
     lead: Laid
     hand: Laid
     play: Held
@@ -112,6 +129,8 @@ class Follow(UnderTrump):
 
 
 class Trick(UnderTrump):
+    """Shengji: which of these four plays wins the trick?"""
+
     plays: tuple[Laid, Laid, Laid, Laid]
 
     def answer(self, rules: Rules) -> Json:
@@ -121,6 +140,8 @@ class Trick(UnderTrump):
 
 
 class Throw(UnderTrump):
+    """Shengji: does this throw (甩牌) stand, and if not, what must be played?"""
+
     throw: Laid
     others: tuple[Held, Held, Held]
 
@@ -137,6 +158,8 @@ class Throw(UnderTrump):
 
 
 class ShengjiScore(RulesQuestion):
+    """Shengji: what are the levels, and who banks, after the attackers take these points?"""
+
     levels: tuple[LevelField, LevelField]
     banker: SeatField
     points: StrictInt

@@ -1,4 +1,4 @@
-"""`cardtable replay`."""
+"""`cardtable replay`: referee the deals in a file of records."""
 
 import json
 from collections.abc import Callable
@@ -19,6 +19,7 @@ Judge = Callable[[Record], Result | Fault]
 
 
 def verdict(line: Line, judge: Judge = referee) -> Json:
+    """Referee one line of a file, and return the verdict that docs/records.md describes."""
     try:
         outcome = judge(read_record(read_object(line.text())))
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""`cardtable run`, `settings` and `voices`."""
+"""`cardtable run`, `cardtable settings` and `cardtable voices`."""
 
 import logging
 from typing import Annotated
@@ -28,10 +28,10 @@ def run(
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     with reporting():
         # lgpio may change the working directory.
-        ending = serve(
+        reason = serve(
             Installation(data.resolve(), settings_path(data, settings).resolve(), appliance)
         )
-    if appliance and ending is StopReason.LEAVE:
+    if appliance and reason is StopReason.LEAVE:
         raise typer.Exit(LOG_IN_STATUS)
 
 

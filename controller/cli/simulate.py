@@ -1,4 +1,4 @@
-"""`cardtable simulate`."""
+"""`cardtable simulate`: play at a simulated table, in a window or in the terminal."""
 
 import json
 import logging
@@ -62,25 +62,28 @@ def simulate(
             raise ValueError("--size: the window must be at least 240 pixels each way")
         if export:
             export.touch()
-    build = SimulationOptions(
+    options = SimulationOptions(
         sensor, seed=secrets.randbits(32) if seed is None else seed, language=language
     )
-    rig = None if headless or as_json else _in_window(build, setup, game is not None, watch, size)
-    if rig is None:
+    table = (
+        None if headless or as_json else _in_window(options, setup, game is not None, watch, size)
+    )
+    if table is None:
         strong = bots is Bots.STRONG or (bots is None and not as_json)
-        rig = _in_terminal(
-            replace(build, mishaps=mishaps, blind=blind), setup, deals, strong, as_json
+        table = _in_terminal(
+            replace(options, mishaps=mishaps, blind=blind), setup, deals, strong, as_json
         )
     if export:
         from controller.cli.export import write_records
 
         with reporting(), export.open("w", encoding="utf-8") as file:
-            write_records(rig.connection, file)
+            write_records(table.connection, file)
 
 
 def _in_window(
-    build: "SimulationOptions", setup: NewMatch, start: bool, watch: bool, size: tuple[int, int]
+    options: "SimulationOptions", setup: NewMatch, start: bool, watch: bool, size: tuple[int, int]
 ) -> "SimulatedTable | None":
+    """Play in a window until it is closed. Return the table, or None if there is no screen."""
     from controller.sim.window import Window
     from display.kiosk.window import Kiosk, NoScreenError
 
@@ -89,12 +92,13 @@ def _in_window(
     except NoScreenError as error:
         typer.echo(f"No screen ({error}), so four bots play in the terminal.", err=True)
         return None
-    return Window(kiosk, build, setup).run(start, watch)
+    return Window(kiosk, options, setup).run(start, watch)
 
 
 def _in_terminal(
-    build: "SimulationOptions", setup: NewMatch, deals: int | None, strong: bool, as_json: bool
+    options: "SimulationOptions", setup: NewMatch, deals: int | None, strong: bool, as_json: bool
 ) -> "SimulatedTable":
+    """Let four bots play, print the deals or a JSON summary, and return the table."""
     from controller.sim.simulated_table import SimulatedTable
     from controller.sim.trial import Trial
     from controller.sim.truth import plain_bot, strong_bot
@@ -102,13 +106,13 @@ def _in_terminal(
 
     # Pulled cables are part of the run.
     logging.getLogger("cardtable").setLevel(logging.ERROR)
-    rig = SimulatedTable(build)
-    trial = Trial(rig, setup, strong_bot if strong else plain_bot(Random(build.seed)))
+    table = SimulatedTable(options)
+    trial = Trial(table, setup, strong_bot if strong else plain_bot(Random(options.seed)))
     for match in trial.deals(deals):
         if match and not as_json:
             for line in narrate(match, len(match.scored), match.scored[-1].deal_log):
-                typer.echo(say(line, build.language))
+                typer.echo(say(line, options.language))
     if as_json:
-        typer.echo(json.dumps({**asdict(trial.summary), "seed": build.seed}))
-    rig.close()
-    return rig
+        typer.echo(json.dumps({**asdict(trial.summary), "seed": options.seed}))
+    table.close()
+    return table

@@ -10,7 +10,7 @@ from controller.table.log import DealBegan, EvidenceNote
 
 
 def read_deals(path: Path) -> Iterator[tuple[DealBegan, list[EvidenceNote]]]:
-    """Yield each deal of a file that `cardtable evidence` wrote."""
+    """Yield the start of each deal in the file, with the evidence that follows it."""
     deal: tuple[DealBegan, list[EvidenceNote]] | None = None
     with path.open("rb") as opened:
         for line in read_lines(opened):

@@ -1,4 +1,4 @@
-"""Finished deals as records. A deal in play is never exported, since its cards are hidden."""
+"""Turns a match's deals into the records that docs/records.md describes."""
 
 from collections.abc import Iterator
 
@@ -14,12 +14,13 @@ from controller.table.match import DealLog, Match
 
 
 def records(match: Match) -> Iterator[Json]:
+    """Yield a record for each finished deal. The deal in play is left out, to keep it hidden."""
     for number, scored in enumerate(match.scored, 1):
         yield record_of(match, number, scored.deal_log)
 
 
 def record_of(match: Match, number: int, deal_log: DealLog) -> Json:
-    """One of the match's deals, numbered from 1. One that is not scored has no `result`."""
+    """Return the record of a deal, numbered from 1. A deal that is not scored has no `result`."""
     game, terms, states = match.setup.game, deal_log.start.terms, deal_log.states()
     result = deal_log.accepted.result if deal_log.accepted else None
     record: Json = {
@@ -56,6 +57,7 @@ def _claims(deal_log: DealLog) -> list[Claim]:
 
 
 def _as_played(deal_log: DealLog, states: tuple[Deal, ...], result: Result | None) -> Json:
+    """Return the keys that say how a deal was played: its hands, plays, gaps, fouls and claim."""
     last = states[-1]
     first = [d for d in states if d.stage is Stage.PLAY and not (d.actions or d.gaps)][-1]
     # Players who stopped tracking did not trust what the table knew.
@@ -87,6 +89,7 @@ def _as_played(deal_log: DealLog, states: tuple[Deal, ...], result: Result | Non
 
 
 def _guandan(first: GuandanDeal, trusted: bool) -> Json:
+    """Return the keys that only Guandan has. `first` is the deal just before its first lead."""
     record: Json = {"leader": first.turn}
     if first.terms.previous:
         record["previous_finish"] = list(first.terms.previous.order)
@@ -99,6 +102,7 @@ def _guandan(first: GuandanDeal, trusted: bool) -> Json:
 
 
 def _shengji(deal_log: DealLog, last: ShengjiDeal) -> Json:
+    """Return the keys that only Shengji has. `last` is the deal after its last move."""
     moves = [step.move for step in deal_log.steps]
     extras = {
         "kitty": sorted(last.kitty or last.buried),

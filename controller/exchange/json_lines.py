@@ -9,11 +9,14 @@ LONGEST_LINE = 1_000_000
 
 @dataclass(frozen=True, slots=True)
 class Line:
+    """One line of a file, numbered from 1."""
+
     number: int
     # None for a line past the limit.
     raw: bytes | None
 
     def text(self) -> str:
+        """Return the line as text. Raises ValueError if it is too long or is not UTF-8."""
         if self.raw is None:
             raise ValueError("the line is longer than 1 MB")
         try:
@@ -23,7 +26,7 @@ class Line:
 
 
 def read_lines(stream: BinaryIO) -> Iterator[Line]:
-    """Every line that is not blank."""
+    """Yield every line that is not blank."""
     number = 0
     while raw := stream.readline(LONGEST_LINE + len(b"\r\n")):
         number += 1

@@ -1,4 +1,4 @@
-"""Referees a deal record. Nothing is implied: every pass must be there."""
+"""Referees a deal record, which must list every pass as well as every play."""
 
 from dataclasses import dataclass, replace
 
@@ -45,6 +45,7 @@ class Fault:
 
     @staticmethod
     def of(play: int | None, refusal: Refusal) -> "Fault":
+        """Return the fault for a move that the rules refused."""
         return Fault(play, refusal.reason, explain(refusal))
 
 
@@ -55,12 +56,14 @@ _WRONG_LEADER = Fault(None, "wrong_leader", Text("another seat leads after this 
 
 
 def result_json(result: Result) -> Json:
+    """Return a result as a record's `result` key has it."""
     if isinstance(result, Finish):
         return {"finish": list(result.gone_out)}
     return {"points": result.total, "winners": list(result.winners)}
 
 
 def referee(record: Record) -> Result | Fault:
+    """Return a record's result, or the first reason to refuse the record."""
     stated = _stated_result(record)
     if record.plays is None:
         read_rules(record.game, record.rules)
@@ -76,7 +79,7 @@ def referee(record: Record) -> Result | Fault:
 
 
 def play_out(record: Record) -> Deal | Fault:
-    """The deal as it stands after the record's last action."""
+    """Return the deal as it stands after the record's last action, or the first fault."""
     deal = first_lead(record)
     if isinstance(deal, Fault):
         return deal
@@ -109,6 +112,7 @@ def _gaps_before(record: Record, index: int) -> list[Move]:
 
 
 def action_of(deal: Deal, recorded: RecordedPlay) -> Action:
+    """Return the move for a recorded play, with the strongest reading that the record allows."""
     seat, cards = recorded.seat, recorded.cards
     if not (cards or recorded.unseen):
         return Pass(seat)
@@ -124,6 +128,7 @@ def action_of(deal: Deal, recorded: RecordedPlay) -> Action:
 
 
 def first_lead(record: Record) -> Deal | Fault:
+    """Return a record's deal as it stands just before the first lead."""
     rules = read_rules(record.game, record.rules)
     if isinstance(record, GuandanRecord):
         assert isinstance(rules, GuandanRules)
@@ -145,11 +150,16 @@ def first_lead(record: Record) -> Deal | Fault:
 
 
 def _known(record: Record) -> list[Cards]:
+    """Return each seat's cards. A hand that the record does not give is empty."""
     return [hand or () for hand in record.hands or (None,) * 4]
 
 
 def _after_tribute(record: GuandanRecord, rules: GuandanRules) -> Deal | Fault:
-    """Give the cards back, then pay and return them under the rules."""
+    """Return a Guandan deal after its tribute, which is checked against the rules.
+
+    A record gives the hands after tribute. So the cards are first handed back, and then paid and
+    returned again as moves.
+    """
     tribute, known = record.tribute, _known(record)
     previous = None if tribute is None else Finish(record.previous_finish or ())
     moves: list[Move] = []
@@ -178,6 +188,7 @@ def _after_tribute(record: GuandanRecord, rules: GuandanRules) -> Deal | Fault:
 
 
 def _closing_moves(record: Record) -> list[Move]:
+    """Return the moves that follow the last play: a gap, an adjustment and a claim."""
     moves = _gaps_before(record, len(record.plays or ()))
     if isinstance(record, ShengjiRecord) and record.adjustment:
         moves.append(AdjustPoints(record.adjustment))
@@ -194,5 +205,6 @@ def _stated_result(record: Record) -> Result | None:
 
 
 def _agree(record: Record, found: Result, stated: Result) -> bool:
+    """Return whether two results are the same in every key that the record states."""
     given = [key for key, value in record.result or () if value is not None]
     return all(result_json(found)[key] == result_json(stated)[key] for key in given)

@@ -6,6 +6,7 @@ LARGEST_FILE = 1_000_000
 
 
 def read_text(path: Path) -> str:
+    """Return a UTF-8 file of up to 1 MB. Raises ValueError, naming the file and the cause."""
     try:
         with path.open("rb") as file:
             raw = file.read(LARGEST_FILE + 1)

@@ -8,7 +8,11 @@ HOTSPOT = "10.42.0.1"
 
 
 def local_addresses() -> list[str]:
-    """Addresses on the room's own network, the likeliest first. Never one open to the internet."""
+    """Return this computer's private IPv4 addresses, the likeliest to reach phones first.
+
+    The table's own hotspot comes first, then Wi-Fi and Ethernet. A public address is left out, so
+    that no server listens to the internet.
+    """
     found = [
         (ip.ip != HOTSPOT, not adapter.name.startswith(("wl", "e")), ip.ip)
         for adapter in ifaddr.get_adapters()

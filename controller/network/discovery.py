@@ -12,7 +12,10 @@ LOOK_SECONDS = 2
 
 @asynccontextmanager
 async def announced(address: str, port: int) -> AsyncIterator[None]:
-    """Where the network will not carry it, tables are given the address in their settings."""
+    """Announce a hall by mDNS for as long as the context lasts.
+
+    A failure is ignored, since tables can also be given the hall's address in their settings.
+    """
     from zeroconf import ServiceInfo
     from zeroconf.asyncio import AsyncZeroconf
 
@@ -32,7 +35,7 @@ async def announced(address: str, port: int) -> AsyncIterator[None]:
 
 
 def halls(own_addresses: Sequence[str]) -> list[str]:
-    """Each as address and port. It blocks."""
+    """Listen for announcements for two seconds, and return each hall as `address:port`."""
     from zeroconf import ServiceBrowser, Zeroconf
 
     names: set[str] = set()

@@ -1,6 +1,7 @@
 """The MQTT link between the hall and its tables, as both ends use it.
 
-Nothing is queued or retained on the way. A table repeats its report until an order repeats it back.
+The broker queues and retains nothing. Instead, a table repeats its report until an order from the
+hall quotes that report.
 """
 
 import base64
@@ -22,35 +23,43 @@ if TYPE_CHECKING:
 
 HALL, LARGEST_MESSAGE, KEEP_ALIVE_SECONDS = "hall", 100_000, 10
 RETRY_SECONDS, PASS_SECONDS = 1, 0.05
-_ROUNDS = 101
+_HASH_ROUNDS = 101
 
 
 def report_topic(user: str) -> str:
+    """Return the topic on which a table sends its reports to the hall."""
     return f"tables/{user}/report"
 
 
 def order_topic(user: str) -> str:
+    """Return the topic on which the hall sends its orders to a table."""
     return f"tables/{user}/order"
 
 
 def password_hash(password: str) -> str:
-    """As Mosquitto's password file has it, so that the hall never learns a table's password."""
+    """Hash a password as Mosquitto's password file needs it.
+
+    A table sends only the hash when it joins, so that the hall never learns its password.
+    """
     salt = secrets.token_bytes(12)
-    key = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, _ROUNDS)
-    return f"$7${_ROUNDS}$" + "$".join(base64.b64encode(each).decode() for each in (salt, key))
+    key = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, _HASH_ROUNDS)
+    return f"$7${_HASH_ROUNDS}$" + "$".join(base64.b64encode(each).decode() for each in (salt, key))
 
 
 class JoinRequest(BaseModel):
-    """A table's request to join. Both parts go into the password file, and so are checked."""
+    """A table's request to join. Both fields go into Mosquitto's password file, so are checked."""
 
     user: Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
     password_hash: Annotated[
-        str, Field(pattern=rf"^\$7\${_ROUNDS}\$[A-Za-z0-9+/]{{16}}\$[A-Za-z0-9+/]{{86}}==$")
+        str, Field(pattern=rf"^\$7\${_HASH_ROUNDS}\$[A-Za-z0-9+/]{{16}}\$[A-Za-z0-9+/]{{86}}==$")
     ]
 
 
 class MqttClient:
-    """A connection that mends itself. `hear` is called on its thread, with topic and message."""
+    """An MQTT connection that runs on its own thread and reconnects by itself.
+
+    It subscribes to `topic`, and calls `on_message` on that thread with each topic and payload.
+    """
 
     def __init__(
         self,
@@ -59,14 +68,14 @@ class MqttClient:
         user: str,
         password: str,
         topic: str,
-        hear: Callable[[str, bytes], object],
+        on_message: Callable[[str, bytes], object],
     ) -> None:
         from paho.mqtt.client import Client
         from paho.mqtt.enums import CallbackAPIVersion
 
         # How many times in a row the broker has refused the password.
         self.refusals = 0
-        self._topic, self._hear = topic, hear
+        self._topic, self._on_message = topic, on_message
         self._outbox: SimpleQueue[tuple[str, str]] = SimpleQueue()
         self._closed = threading.Event()
         self._client = client = Client(CallbackAPIVersion.VERSION2, user)
@@ -75,23 +84,28 @@ class MqttClient:
         threading.Thread(target=self._run, args=(address, port), daemon=True).start()
 
     def send(self, topic: str, message: str) -> None:
+        """Publish a message, or drop it if there is no connection."""
         if self._client.is_connected():
             self._outbox.put((topic, message))
 
     def close(self) -> None:
-        """Without waiting, since its thread may be trying a dead address."""
+        """Tell the thread to stop. This does not wait, as the thread may be stuck connecting."""
         self._closed.set()
 
     def _run(self, address: str, port: int) -> None:
         while not self._closed.is_set():
             with suppress(OSError):
                 self._client.connect(address, port, KEEP_ALIVE_SECONDS)
-                self._converse()
+                self._pump()
             self._closed.wait(RETRY_SECONDS)
         self._client.disconnect()
 
-    def _converse(self) -> None:
-        """The library's own loop fails in a process that has over a thousand connections."""
+    def _pump(self) -> None:
+        """Send and receive until the connection ends.
+
+        paho's own loop uses `select`, which fails in a process with over a thousand open
+        connections.
+        """
         client = self._client
         with selectors.DefaultSelector() as selector:
             selector.register(cast(socket, client.socket()), selectors.EVENT_READ)
@@ -111,4 +125,4 @@ class MqttClient:
 
     def _message(self, client: "Client", _: Any, message: "MQTTMessage") -> None:
         if not self._closed.is_set():
-            self._hear(message.topic, bytes(message.payload))
+            self._on_message(message.topic, bytes(message.payload))

@@ -1,1 +1,4 @@
-"""The running program: devices, the table, the log and the screen, joined together."""
+"""The running table: its devices, referee, log and screen, joined together.
+
+Start reading at `main_loop.py`, which runs the `Station` that `assembly.py` builds.
+"""

@@ -68,7 +68,7 @@ class Installation:
 
     data: Path
     settings_path: Path
-    # Started by the service: it may switch the box off, and shows faults instead of exiting.
+    # Whether the service started it. It may then switch the Pi off, and shows faults on screen.
     appliance: bool = False
     pin_factory: Callable[[int | None], Any] = header_pins
 
@@ -80,9 +80,11 @@ def assemble(
     history: History,
     after: StopReason | None,
 ) -> Station:
-    """`after` is how the station before this one ended, if there was one.
+    """Build the station for a real table, with its devices and features.
 
-    With `decks` that could not be read, no card is followed, and a bridge gives only its buttons.
+    `after` is why the previous station of this run stopped, or None at the first start. `decks` is
+    None if the settings or decks could not be read: then the readers follow no card, and a bridge
+    gives only its buttons.
     """
     station = Station(
         SqliteLogStore(history.connection),
@@ -152,6 +154,7 @@ def _save_settings(station: Station, path: Path, changes: Mapping[str, object]) 
 
 
 def _config(settings: Settings, history: History, blind: bool) -> TableConfig:
+    """Return what the referee needs to know of the settings. `blind` leaves the readers out."""
     camera, readers = settings.camera, bool(settings.reader) and not blind
     return TableConfig(
         draw_seat=lambda: secrets.choice(SEATS),
@@ -178,6 +181,8 @@ def _add_buttons(station: Station, site: Installation, settings: Settings) -> No
 
 
 class _OnlyButtons(Feature):
+    """Drops the readers' sweeps, so that only a bridge's buttons reach the table."""
+
     def intercept(self, given: DeviceEvent | Input) -> bool:
         return isinstance(given, Sweep)
 
@@ -185,6 +190,7 @@ class _OnlyButtons(Feature):
 def _add_readers(
     station: Station, site: Installation, settings: Settings, decks: dict[str, TagMap] | None
 ) -> list[SetupTool]:
+    """Connect the RFID readers, and return the set-up pages that go with them."""
     drivers = open_readers(settings.reader)
     station.sources += drivers
     station.indicators += [driver for driver in drivers if isinstance(driver, Bridge)]
@@ -195,6 +201,7 @@ def _add_readers(
 
 
 def _add_camera(station: Station, site: Installation, settings: Settings) -> list[SetupTool]:
+    """Connect the cameras, and return the set-up pages that go with them."""
     # OpenCV takes a second to load, which a table with readers need not spend.
     from controller.station.setup.cameras import add_cameras
 

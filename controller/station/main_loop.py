@@ -28,7 +28,11 @@ log = logging.getLogger("cardtable")
 def _read_files(
     site: Installation, strictly: bool
 ) -> tuple[Settings, dict[str, TagMap] | None, Text | None]:
-    """A box with no terminal must show the fault, and still keep score by its usual buttons."""
+    """Return the settings, the decks, and the fault in reading them if there was one.
+
+    With `strictly`, a fault raises ValueError instead. A Pi with no terminal must show the fault on
+    its screen, and still keep score by its usual buttons.
+    """
     settings = Settings(buttons=ButtonSettings(kind="seats"))
     try:
         settings = read_settings(site.settings_path)
@@ -40,33 +44,36 @@ def _read_files(
 
 
 def serve(site: Installation) -> StopReason:
-    ending = None
+    """Run the table until it is told to quit, and return why it stopped."""
+    reason = None
     with closing(KioskScreen(Settings().screen)) as screen:
-        while (ending := _serve_history(site, screen, ending)) is StopReason.RESTORE:
+        while (reason := _serve_history(site, screen, reason)) is StopReason.RESTORE:
             archive.swap_in(site.data)
-    return ending
+    return reason
 
 
 def _serve_history(
-    site: Installation, screen: KioskScreen, ending: StopReason | None
+    site: Installation, screen: KioskScreen, reason: StopReason | None
 ) -> StopReason:
-    """Until the program ends, or a backup is to take the place of the history."""
-    settings, decks, fault = _read_files(site, strictly=not (site.appliance or ending))
+    """Open the stored scores, and run stations on them until the end or a restore."""
+    settings, decks, fault = _read_files(site, strictly=not (site.appliance or reason))
     with closing(History(site.data)) as history:
         for line in filter(None, (*history.report, history.unsaved)):
             log.warning("%s", say(line, Language.ENGLISH))
         while True:
             screen.use(settings.screen)
-            with closing(assemble(site, settings, decks, history, ending)) as station:
+            with closing(assemble(site, settings, decks, history, reason)) as station:
                 if fault:
                     station.warn(fault)
-                ending = _loop(station, screen, Watchdog())
-            if ending in (StopReason.QUIT, StopReason.LEAVE, StopReason.RESTORE):
-                return ending
+                reason = _loop(station, screen, Watchdog())
+            if reason in (StopReason.QUIT, StopReason.LEAVE, StopReason.RESTORE):
+                return reason
             settings, decks, fault = _read_files(site, strictly=not site.appliance)
 
 
 def _loop(station: Station, screen: KioskScreen, watchdog: Watchdog) -> StopReason:
+    """Run one station until it stops, and return why it did."""
+
     def stop(*_: object) -> None:
         station.stop_reason = StopReason.QUIT
 
@@ -84,7 +91,10 @@ def _loop(station: Station, screen: KioskScreen, watchdog: Watchdog) -> StopReas
 
 
 def run_once(station: Station, screen: KioskScreen, now: float) -> None:
-    """One pass. Whatever is decided is on the disk before it is on the screen."""
+    """Make one pass: read the inputs, advance the station, and draw the screen.
+
+    In this order, whatever is decided is on the disk before it is on the screen.
+    """
     for given in screen.poll(now):
         if isinstance(given, Quit):
             station.stop_reason = station.stop_reason or StopReason.LEAVE

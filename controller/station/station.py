@@ -1,4 +1,4 @@
-"""The running table: its devices, the table itself, and the features around it."""
+"""`Station`, which joins a table to its devices, and `Feature`, which adds to a station."""
 
 import logging
 import sqlite3
@@ -44,7 +44,7 @@ from hardware.events import ButtonEdge, DeviceFault, Indicators, Sweep
 from vision.track.reports import Hindrance
 
 SHORT_BEEP, LONG_BEEP = 0.04, 0.35
-REPEAT_TROUBLE_SECONDS = 60
+REPEAT_FAULT_SECONDS = 60
 RETRY_SAVE_SECONDS = 10
 _OTHER_LANGUAGE = {
     Language.CHINESE: (Language.ENGLISH, "English"),
@@ -55,15 +55,18 @@ log = logging.getLogger("cardtable")
 
 
 class StopReason(Enum):
-    """Why a station stops: for good, or to be put together again."""
+    """Why a station stops. After QUIT and LEAVE the program ends; otherwise it builds another."""
 
+    # By a signal, such as Ctrl+C or the service being stopped.
     QUIT = auto()
     # By Ctrl+Q, or by closing the window.
     LEAVE = auto()
+    # The settings are to be read again.
     RELOAD = auto()
+    # The guided set-up is to begin, or has just been completed.
     SET_UP = auto()
     SET_UP_DONE = auto()
-    # A backup has been staged.
+    # A backup is unpacked, and is to replace the stored scores.
     RESTORE = auto()
 
 
@@ -77,48 +80,53 @@ class CameraState:
 
 @dataclass(frozen=True, slots=True)
 class CameraHindered:
-    """The overhead camera gives a picture in which no card can be read."""
+    """The overhead camera's picture is too poor to read any card, as with glare or blur."""
 
     since: float
     cause: Hindrance
 
 
-# What a device gives: a reader its sweeps, and a camera the evidence itself.
+# Whatever a device reports. A reader gives sweeps of tags, and a camera gives observations.
 DeviceEvent = Sweep | ButtonEdge | DeviceFault | Observation | CameraState | CameraHindered
 
 
 class EvidenceSource(Protocol):
+    """A device that the station polls: a reader, a camera, the buttons or a recording."""
+
     def step(self, now: float) -> Sequence[DeviceEvent]:
         """Advance without blocking, and return what has happened."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Release the device."""
 
 
 class Feature:
-    """Something beside the game, such as standings, phones or set-up.
+    """A part of the station beside the game itself, such as standings, phones or set-up.
 
-    It hears the table's events, and acts on the table only through `Station.send`.
+    A subclass overrides the hooks that it needs, and is added to `Station.features`. It hears the
+    table's events, and acts on the table only through `Station.send`.
     """
 
     def entries(self) -> Sequence[MenuEntry]:
-        """Return its entries in the menu."""
+        """Return the feature's entries in the main menu."""
         return ()
 
     def step(self, now: float) -> None:
-        """Called on every pass of the main loop."""
+        """Do the feature's share of one pass of the main loop, without blocking."""
 
     def intercept(self, given: DeviceEvent | inputs.Input) -> bool:
-        """Whether the feature has used what a device gave, so that the table must not see it."""
+        """Look at an input before the table does. Return True to keep it from the table."""
         return False
 
     def hear(self, event: Event) -> None:
-        """Called with each of the table's events, in order."""
+        """React to one of the table's events. They come in order."""
 
     def decorate(self, scene: Scene) -> Scene:
+        """Return the scene with whatever the feature adds to the shared screen."""
         return scene
 
     def close(self) -> None:
-        """Called once, when the program ends."""
+        """Release what the feature holds, when its station stops."""
 
 
 class Station:
@@ -148,17 +156,19 @@ class Station:
         self.menus = KioskMenus(self, self._forget_scene)
         self._pads, self._buttons = SweepInterpreter(), PressDetector()
         self._warning: Text | None = None
-        self._told: dict[Notice, float] = {}
+        self._reported_at: dict[Notice, float] = {}
         self._beep = self._retry_save_at = 0.0
         self._shown: tuple[object, Scene] | None = None
 
     @property
     def words(self) -> Wording:
+        """The translator for the current language and the current players' names."""
         match = self.table.match
         return Wording(self.language, match.players if match else ())
 
     @property
     def view(self) -> PublicTable:
+        """What everybody in the room may know of the table."""
         return self.table.view
 
     @property
@@ -167,7 +177,7 @@ class Station:
         return [self, *self.features]
 
     def entries(self) -> list[MenuEntry]:
-        """Return all that the menu offers now."""
+        """Return the entries of the main menu, as it stands now."""
         other = _OTHER_LANGUAGE[self.language][1]
         return [
             *table_entries(self.view),
@@ -201,12 +211,13 @@ class Station:
         return happened
 
     def step(self, now: float) -> None:
+        """Advance to the time `now`: poll the devices, run the features, and set the lamps."""
         self.menus.tick(now)
         self.send(commands.Tick(now))
         for source in self.sources:
-            for signal in source.step(now):
-                if not any(feature.intercept(signal) for feature in self.features):
-                    self._take(signal, now)
+            for event in source.step(now):
+                if not any(feature.intercept(event) for feature in self.features):
+                    self._handle_device_event(event, now)
         for press in self._buttons.holds(now):
             self.menus.press(press)
         for feature in self.features:
@@ -214,10 +225,10 @@ class Station:
         if self.store.behind and now >= self._retry_save_at:
             self._retry_save_at = now + RETRY_SAVE_SECONDS
             self.store.catch_up()
-        self._signal(now)
+        self._update_indicators(now)
 
     def handle_input(self, given: inputs.Input, now: float) -> None:
-        """Touch, mouse and keyboard act as a shared panel does."""
+        """Act on a touch, click or key. Their buttons count as those of a shared panel."""
         if any(feature.intercept(given) for feature in self.features):
             return
         match given:
@@ -229,29 +240,32 @@ class Station:
                 self.menus.enter_text(text)
 
     def switch_language(self, then: Action | None = None) -> Action | None:
+        """Change between Chinese and English, and return the menu action `then`."""
         self.language = _OTHER_LANGUAGE[self.language][0]
         self.save_settings({"language": self.language.value})
         return then
 
     def stop(self, reason: StopReason) -> Action:
+        """Ask the main loop to stop this station, and return the action that closes the menus."""
         self.stop_reason = reason
         return CloseAll()
 
     def beep(self, seconds: float) -> None:
+        """Sound the buzzer at the end of this pass. Of several beeps, the longest counts."""
         self._beep = max(self._beep, seconds)
 
     def warn(self, fault: Text) -> None:
-        """Show a fault for as long as the station runs. The first is the one that matters."""
+        """Log a fault, and show it for as long as the station runs. Only the first is shown."""
         log.warning("%s", say(fault, Language.ENGLISH))
         self._warning = self._warning or fault
 
     def redraw(self) -> None:
-        """Make the screen and its form again, since a feature's state has changed."""
+        """Rebuild the screen and its open form, because a feature's state has changed."""
         self.menus.refresh()
 
     def scene(self) -> Scene:
-        """The shared screen. It is the same object for as long as nothing has changed."""
-        table, suggestion = self.table, self._open_suggestion()
+        """Return the shared screen. It is the same object for as long as nothing has changed."""
+        table, suggestion = self.table, self._shared_hint()
         warning = self._saving_warning() or self._warning or dead_tags(table.dead_tags)
         state = self.language, suggestion, warning
         if self._shown is None or self._shown[0] != state:
@@ -267,6 +281,7 @@ class Station:
         return self._shown[1]
 
     def close(self) -> None:
+        """Close the features and devices, and try once more to save any unsaved play."""
         parts: list[Feature | EvidenceSource | Advisor] = [
             *self.features,
             *self.sources,
@@ -284,33 +299,33 @@ class Station:
             return Text("Play is not being saved. {cause}", cause=self.unsaved)
         return Text("Play is not being saved") if self.store.behind else None
 
-    def _take(self, signal: DeviceEvent, now: float) -> None:
-        match signal:
+    def _handle_device_event(self, event: DeviceEvent, now: float) -> None:
+        match event:
             case Sweep():
-                self._sweep(signal)
+                self._handle_sweep(event)
             case CameraState(zones, online):
                 self._set_online(zones, online)
             case ButtonEdge(place, name, down, at):
                 seat = SEATS[place] if place < len(SEATS) else None
                 meant = self._buttons.edge(seat, Button(name), down, at)
                 if isinstance(meant, Chatter):
-                    self._complain(chattering(meant), now)
+                    self._report_fault(chattering(meant), now)
                 elif meant:
                     self.menus.press(meant)
             case CameraHindered(_, cause):
                 self.menus.tell(hindrance_notice(cause))
             case DeviceFault():
-                self._complain(fault_notice(signal), now)
+                self._report_fault(fault_notice(event), now)
             case _:
-                self.send(commands.Observe(signal))
+                self.send(commands.Observe(event))
 
-    def _sweep(self, sweep: Sweep) -> None:
+    def _handle_sweep(self, sweep: Sweep) -> None:
         self._set_online((sweep.zone,), sweep.health != "offline")
         if sweep.health == "offline":
             return
         known = {tag: self.tags[tag] for tag in sweep.tags if tag in self.tags}
         for tag in sorted(sweep.tags - known.keys()):
-            self._complain(unknown_tag(tag, sweep.zone), sweep.at)
+            self._report_fault(unknown_tag(tag, sweep.zone), sweep.at)
         for seen in self._pads.sweep(sweep.zone, sweep.at, known, sweep.health == "complete"):
             self.send(commands.Observe(seen))
 
@@ -319,12 +334,13 @@ class Station:
         if (offline := was.difference(zones) if online else was.union(zones)) != was:
             self.send(commands.SensorState(offline))
 
-    def _complain(self, notice: Notice, now: float) -> None:
-        self._told = {
-            told: at for told, at in self._told.items() if now - at < REPEAT_TROUBLE_SECONDS
+    def _report_fault(self, notice: Notice, now: float) -> None:
+        """Log and show a device's fault, at most once a minute."""
+        self._reported_at = {
+            told: at for told, at in self._reported_at.items() if now - at < REPEAT_FAULT_SECONDS
         }
-        if notice not in self._told:
-            self._told[notice] = now
+        if notice not in self._reported_at:
+            self._reported_at[notice] = now
             log.warning(
                 "%s. %s", *(say(text, Language.ENGLISH) for text in (notice.text, notice.advice))
             )
@@ -334,14 +350,15 @@ class Station:
         if self.table.match:
             self.store.settle(self.table.match)
 
-    def _signal(self, now: float) -> None:
-        for signals in self.indicators:
-            signals.light(frozenset(self.menus.lamps))
+    def _update_indicators(self, now: float) -> None:
+        for indicators in self.indicators:
+            indicators.light(frozenset(self.menus.lamps))
             if self._beep:
-                signals.beep(self._beep, now)
+                indicators.beep(self._beep, now)
         self._beep = 0
 
-    def _open_suggestion(self) -> Suggestion | None:
+    def _shared_hint(self) -> Suggestion | None:
+        """Return the hint for the shared screen, if a seat with no phone asked for one."""
         hint = self.view.hint
         if not (hint and hint.may_show_cards and hint.seat not in self.private_seats):
             return None

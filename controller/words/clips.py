@@ -1,4 +1,4 @@
-"""All that the table can say aloud. A call is a few of these clips in a row."""
+"""The sound clips that the table can play, by name. A spoken call is a few clips in a row."""
 
 from collections.abc import Iterator
 from importlib.resources import files
@@ -13,6 +13,8 @@ MOST_POINTS, MOST_COUNTED = 200, 10
 
 
 class ClipText(NamedTuple):
+    """The words of one clip, in both languages."""
+
     zh: str
     en: str
 
@@ -82,7 +84,7 @@ _FACES = {
 
 
 def number(value: int) -> ClipText:
-    """Up to ten, or a multiple of five below three hundred."""
+    """Spell out a number of up to ten, or a multiple of five below three hundred."""
     hundreds, rest = divmod(value, 100)
     tens, units = divmod(rest, 10)
     zh = f"{_DIGITS[tens]}十" * bool(tens) + _DIGITS[units] * bool(units or not value)
@@ -97,6 +99,7 @@ def number(value: int) -> ClipText:
 
 
 def _counted() -> Iterator[tuple[str, ClipText]]:
+    """Yield the clips that are made for each rank, count of cards and total of points."""
     for rank in Rank:
         zh, en = _FACES.get(rank) or number(rank)
         many = en + ("es" if en == "six" else "s")

@@ -5,7 +5,7 @@ from controller.words.translation import Language, say
 
 
 class WordedError(Exception):
-    """As a string, for the terminal and the log, it is in English."""
+    """An error whose `cause` is a `Text`. Its `str` is in English, for terminals and logs."""
 
     def __init__(self, cause: Text) -> None:
         super().__init__(cause)

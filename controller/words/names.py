@@ -45,10 +45,12 @@ _RANKS: dict[Rank, Text | str] = {
 
 
 def rank(value: Rank) -> Text | str:
+    """Return a rank as players write it, such as 10 in place of T."""
     return _RANKS.get(value, value.code)
 
 
 def reading(value: Reading) -> Text:
+    """Return the name of a Guandan play (牌型), such as "Pair 9" or "Straight 34567"."""
     kind = KINDS[value.kind]
     match value.kind:
         case PlayKind.JOKER_BOMB:

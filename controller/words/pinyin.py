@@ -1,4 +1,4 @@
-"""Names in pinyin: their order in a list, and the ways in which people type them."""
+"""Sorts and searches names by their pinyin."""
 
 import os
 import unicodedata
@@ -18,7 +18,7 @@ _SURNAMES = {
 
 @lru_cache(maxsize=16384)
 def pinyin_key(name: str) -> tuple[str, ...]:
-    """A key to sort by. It keeps those of one surname together."""
+    """Return a key that sorts names by pinyin, and keeps people of one surname together."""
     if name.isascii():
         return name.casefold(), name
     first, *rest = _pypinyin().lazy_pinyin(name.casefold())
@@ -51,6 +51,7 @@ def ways_to_type(name: str) -> set[str]:
 
 
 def _pypinyin() -> ModuleType:
+    """Import pypinyin on first use, without its dictionary of phrases."""
     # Its phrases would take 30 MB and a second to load, and names are no phrases.
     os.environ.setdefault("PYPINYIN_NO_PHRASES", "1")
     import pypinyin

@@ -1,4 +1,4 @@
-"""Each refusal as the one thing to put right."""
+"""Explains to the players why the rules refuse a move."""
 
 from controller.rules import refusals as r
 from controller.words import names
@@ -27,6 +27,7 @@ _PLAIN: dict[type[r.Refusal], Text] = {
 
 
 def explain(refusal: r.Refusal) -> Text:
+    """Return a refusal in the players' words, as the one thing to put right."""
     match refusal:
         case r.OutOfTurn(expected):
             return Text("it is {seat}'s turn", seat=expected)

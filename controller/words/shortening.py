@@ -9,7 +9,7 @@ WIDEST_NAME = 12
 
 
 def shortened(name: str, among: Sequence[str] = ()) -> str:
-    """Return a name that fits, with its beginning and whatever tells it from those `among`."""
+    """Return a name cut to `WIDEST_NAME`, keeping what tells it from the names in `among`."""
     if _width(name) <= WIDEST_NAME:
         return name
     start = _cut(name, {0})
@@ -35,6 +35,7 @@ def _cut(name: str, anchors: set[int]) -> str:
 
 
 def _with_gaps(name: str, kept: set[int]) -> str:
+    """Return the characters at the `kept` places, with … for each run that is left out."""
     runs = groupby(range(len(name)), kept.__contains__)
     return "".join(_spelled(name, run) if is_kept else "…" for is_kept, run in runs)
 

@@ -1,11 +1,11 @@
-"""A sentence that is not yet in any language."""
+"""Messages that are built first and translated later, for whoever reads them."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True, init=False)
 class Text:
-    """An English template, which is also its gettext id, and the facts to put in it."""
+    """An English template, which is also its gettext id, and the values (`facts`) to put in it."""
 
     template: str
     facts: tuple[tuple[str, object], ...]
@@ -17,7 +17,7 @@ class Text:
 
 @dataclass(frozen=True, slots=True)
 class Joined:
-    """Several facts in a row, such as the parts of a status line."""
+    """Several texts or values in a row, such as the parts of a status line."""
 
     parts: tuple[object, ...]
     between: str = " · "
@@ -25,7 +25,7 @@ class Joined:
 
 @dataclass(frozen=True, slots=True)
 class Seated:
-    """A fact whose seats go by these names, whoever sits there now."""
+    """A text whose seats are named after these `players`, whoever sits there now."""
 
     fact: object
     players: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""Puts texts and their facts into one language."""
+"""Translates a `Text`, and the cards, seats and other values in it, into one language."""
 
 import gettext
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ from controller.words.text import Joined, Seated, Text
 
 
 class Language(StrEnum):
+    """A language of the table. Its value is the name of its folders and its setting."""
+
     CHINESE = "zh"
     ENGLISH = "en"
 
@@ -34,9 +36,10 @@ def _catalogue(language: Language) -> gettext.NullTranslations:
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    """Words a text, or any fact that a text may hold. A plain string stays as it is.
+    """A callable that turns a `Text`, or any value that a text may hold, into a string.
 
-    Seats and teams go by the names of their `players`, where those are given.
+    A plain string stays as it is. Seats and teams go by the names in `players`, where those are
+    given, and otherwise by the compass.
     """
 
     language: Language
@@ -72,6 +75,7 @@ class Wording:
         return str(fact)
 
     def is_named(self, team: Team) -> bool:
+        """Return whether either player of a team has a name."""
         return any(map(self._name, team.seats))
 
     def _name(self, seat: Seat) -> str:
@@ -79,11 +83,11 @@ class Wording:
 
 
 def say(fact: object, language: Language) -> str:
-    """With seats and teams named by the compass."""
+    """Return a `Text` or other value as a string, with seats and teams named by the compass."""
     return Wording(language)(fact)
 
 
 def plain_number(value: float) -> float:
-    """2, and not 2.0 or 2.0000001."""
+    """Round a number for display: 2, and not 2.0 or 2.0000001."""
     rounded = round(value, 6)
     return int(rounded) if rounded == int(rounded) else rounded

@@ -12,6 +12,7 @@ _TONES = {"plain": None, "wait": theme.CALM, "warn": theme.ALARM}
 
 
 def draw_header(canvas: Canvas, header: Header, box: LayoutBox) -> None:
+    """Draw the badges, title, gauge and team scores along the top."""
     canvas.fill(box, theme.BAR)
     canvas.fill(LayoutBox(box.x, box.bottom - 3, box.w, 3), theme.DARK_GOLD)
     rest = box.inset(20, 12)
@@ -45,10 +46,13 @@ def _draw_title(canvas: Canvas, header: Header, box: LayoutBox, align: Align) ->
     canvas.text(header.subtitle, subtitle, 44, theme.IVORY, align)
 
 
-def _draw_figure(
+def _draw_large(
     canvas: Canvas, text: str, box: LayoutBox, ink: Colour, align: Align = "centre"
 ) -> None:
-    """As tall as the box allows. Digits, and capitals but for Q, have nothing below the line."""
+    """Draw a level or a number as tall as the box allows.
+
+    Digits, and capitals other than Q, have nothing below the line, so they can be set larger.
+    """
     taller = LayoutBox(box.x, box.y - box.h * 0.15, box.w, box.h * 1.24)
     canvas.text(text, taller if text.isascii() and text != "Q" else box, taller.h, ink, align)
 
@@ -57,7 +61,7 @@ def _draw_badge(canvas: Canvas, badge: Badge, box: LayoutBox) -> None:
     canvas.fill(box, theme.IVORY, 14, theme.GOLD, 4)
     label, value = box.inset(8, 4).cut_top(box.h * 0.25)
     canvas.text(badge.label, label, 48, theme.INK)
-    _draw_figure(canvas, badge.value, value, theme.RED if badge.red else theme.INK)
+    _draw_large(canvas, badge.value, value, theme.RED if badge.red else theme.INK)
 
 
 def _draw_score(canvas: Canvas, score: TeamScore, team: int, box: LayoutBox) -> None:
@@ -69,7 +73,7 @@ def _draw_score(canvas: Canvas, score: TeamScore, team: int, box: LayoutBox) -> 
     )
     for (text, ink), row in zip(lines, words.rows(len(lines)), strict=True):
         canvas.text(text, row, 56 if ink is colour else 38, ink, "left")
-    _draw_figure(canvas, score.level, level, theme.IVORY, "right")
+    _draw_large(canvas, score.level, level, theme.IVORY, "right")
 
 
 def _draw_huge_score(canvas: Canvas, score: TeamScore, team: int, box: LayoutBox) -> None:
@@ -80,7 +84,7 @@ def _draw_huge_score(canvas: Canvas, score: TeamScore, team: int, box: LayoutBox
     if score.note:
         level, note = level.cut_left(level.w * 0.66)
         canvas.text(score.note, note, 54, theme.GOLD)
-    _draw_figure(canvas, score.level, level, theme.IVORY)
+    _draw_large(canvas, score.level, level, theme.IVORY)
 
 
 def _draw_gauge(canvas: Canvas, gauge: Gauge, box: LayoutBox) -> None:
@@ -88,7 +92,7 @@ def _draw_gauge(canvas: Canvas, gauge: Gauge, box: LayoutBox) -> None:
     value, side = words.cut_left(words.w - 92)
     label, goal = side.rows(2)
     reached = gauge.value >= gauge.goal
-    _draw_figure(canvas, str(gauge.value), value, theme.GOLD if reached else theme.IVORY, "right")
+    _draw_large(canvas, str(gauge.value), value, theme.GOLD if reached else theme.IVORY, "right")
     canvas.text(gauge.label, label, 38, theme.MUTED, "right")
     canvas.text(f"/{gauge.goal}", goal, 48, theme.MUTED, "right")
     track = bar.inset(0, 2)
@@ -98,6 +102,7 @@ def _draw_gauge(canvas: Canvas, gauge: Gauge, box: LayoutBox) -> None:
 
 
 def draw_prompt(canvas: Canvas, prompt: Prompt, box: LayoutBox) -> None:
+    """Draw the message and its advice, on a coloured ground unless its tone is plain."""
     box = box.inset(20, 5)
     if ground := _TONES[prompt.tone]:
         canvas.fill(box, ground, 16)
@@ -108,6 +113,7 @@ def draw_prompt(canvas: Canvas, prompt: Prompt, box: LayoutBox) -> None:
 
 
 def draw_keys(canvas: Canvas, keys: tuple[ButtonLegend, ...], box: LayoutBox) -> None:
+    """Draw what the three buttons do now, as targets that can be tapped instead."""
     canvas.fill(box, theme.BAR)
     holds = [key for key in keys if key.hold]
     main, side = box.inset(20, 10).cut_left(box.w - 40 - 250 * len(holds))

@@ -18,6 +18,8 @@ Align = Literal["left", "centre", "right"]
 
 @dataclass(frozen=True, slots=True)
 class LayoutBox:
+    """A rectangle in layout units, with methods that divide it up."""
+
     x: float
     y: float
     w: float
@@ -32,30 +34,36 @@ class LayoutBox:
         return self.y + self.h
 
     def inset(self, across: float, down: float | None = None) -> "LayoutBox":
+        """Return the box with a margin taken off each side."""
         down = across if down is None else down
         return LayoutBox(self.x + across, self.y + down, self.w - 2 * across, self.h - 2 * down)
 
     def cut_top(self, height: float) -> tuple["LayoutBox", "LayoutBox"]:
+        """Return a strip of this height from the top, and the rest."""
         return LayoutBox(self.x, self.y, self.w, height), LayoutBox(
             self.x, self.y + height, self.w, self.h - height
         )
 
     def cut_left(self, width: float) -> tuple["LayoutBox", "LayoutBox"]:
+        """Return a strip of this width from the left, and the rest."""
         return LayoutBox(self.x, self.y, width, self.h), LayoutBox(
             self.x + width, self.y, self.w - width, self.h
         )
 
     def columns(self, count: int, gap: float = 0) -> list["LayoutBox"]:
+        """Divide the box into equal columns."""
         width = (self.w - gap * (count - 1)) / count
         return [LayoutBox(self.x + i * (width + gap), self.y, width, self.h) for i in range(count)]
 
     def rows(self, count: int, gap: float = 0) -> list["LayoutBox"]:
+        """Divide the box into equal rows."""
         height = (self.h - gap * (count - 1)) / count
         return [
             LayoutBox(self.x, self.y + i * (height + gap), self.w, height) for i in range(count)
         ]
 
     def centred(self, w: float, h: float) -> "LayoutBox":
+        """Return a box of this size with the same centre."""
         return LayoutBox(self.x + (self.w - w) / 2, self.y + (self.h - h) / 2, w, h)
 
 
@@ -69,7 +77,7 @@ def _disc(radius: int, colour: Colour) -> pygame.Surface:
 
 
 def fill_rounded(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, radius: int) -> None:
-    """A rounded rectangle with smooth corners, which pygame's own lacks."""
+    """Draw a rounded rectangle with smooth corners, which pygame's own lacks."""
     radius = max(1, min(radius, rect.w // 2, rect.h // 2))
     surface.fill(colour, rect.inflate(0, -2 * radius))
     for y, top in ((rect.top, 0), (rect.bottom - radius, radius)):
@@ -79,6 +87,8 @@ def fill_rounded(surface: pygame.Surface, rect: pygame.Rect, colour: Colour, rad
 
 
 class Canvas:
+    """A surface to draw on in layout units, which also collects the areas that can be tapped."""
+
     def __init__(self, surface: pygame.Surface) -> None:
         self.surface = surface
         self.scale = min(surface.get_width() / WIDTH, surface.get_height() / HEIGHT)
@@ -89,12 +99,14 @@ class Canvas:
         self.targets: list[tuple[pygame.Rect, Input]] = []
 
     def pixels(self, box: LayoutBox) -> pygame.Rect:
+        """Return a box as a rectangle of the surface's pixels."""
         left, top = round(box.x * self.scale), round(box.y * self.scale)
         return pygame.Rect(
             left, top, round(box.right * self.scale) - left, round(box.bottom * self.scale) - top
         )
 
     def target(self, box: LayoutBox, gives: Input) -> None:
+        """Make a tap within a box give this input."""
         self.targets.append((self.pixels(box), gives))
 
     def fill(
@@ -105,6 +117,7 @@ class Canvas:
         border: Colour | None = None,
         line: float = 3,
     ) -> None:
+        """Fill a box, optionally with rounded corners and a border of the width `line`."""
         rect, round_by = self.pixels(box), round(radius * self.scale)
         if border:
             thickness = max(1, round(line * self.scale))
@@ -118,7 +131,7 @@ class Canvas:
     def text(
         self, text: str, box: LayoutBox, size: float, colour: Colour, align: Align = "centre"
     ) -> None:
-        """One line, made smaller if it would not fit."""
+        """Draw one line of text, smaller than `size` if it would not fit the box."""
         if not text or box.w <= 0:
             return
         size = min(size, box.w / max(lettering.width(text, 1), 0.1), box.h / 1.1)
@@ -137,7 +150,7 @@ class Canvas:
         colour: Colour,
         align: Align = "centre",
     ) -> LayoutBox:
-        """Text on a rounded ground just wide enough for it."""
+        """Draw text on a rounded ground just wide enough for it, and return the ground's box."""
         width = min(lettering.width(text, size) + box.h * 0.7, box.w)
         x = {"left": box.x, "centre": box.x + (box.w - width) / 2, "right": box.right - width}[
             align
@@ -148,5 +161,6 @@ class Canvas:
         return ground
 
     def line(self, points: list[tuple[float, float]], colour: Colour, width: float) -> None:
+        """Draw straight lines from each point to the next."""
         scaled = [(x * self.scale, y * self.scale) for x, y in points]
         pygame.draw.lines(self.surface, colour, False, scaled, max(1, round(width * self.scale)))

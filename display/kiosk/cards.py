@@ -34,6 +34,7 @@ def _ink(face: CardFace) -> Colour:
 
 @lru_cache(maxsize=160)
 def _face(face: CardFace, height: int, dim: bool, covered: bool) -> pygame.Surface:
+    """Render a card's face. A `covered` card lies under the next, and gets only its index."""
     surface = _blank(height, theme.WILD if face.marked else theme.IVORY)
     width = surface.get_width()
     ink = _ink(face)
@@ -69,7 +70,7 @@ def _face(face: CardFace, height: int, dim: bool, covered: bool) -> pygame.Surfa
 
 @lru_cache(maxsize=64)
 def _column_face(face: CardFace, height: int, chosen: bool) -> pygame.Surface:
-    """With its rank and suit side by side along the top."""
+    """Render a face for a column of cards, with rank and suit side by side along its top."""
     surface = _blank(height, theme.CHOSEN if chosen else theme.WILD if face.marked else theme.IVORY)
     ink, strip, width = _ink(face), round(height * STRIP), surface.get_width()
     name = _JOKER_NAMES.get(face.rank, face.rank)
@@ -86,6 +87,7 @@ def _column_face(face: CardFace, height: int, chosen: bool) -> pygame.Surface:
 
 
 def draw_in_column(canvas: Canvas, face: CardFace, box: LayoutBox, chosen: bool) -> None:
+    """Draw a card of a hand that is laid out in columns."""
     height = max(8, round(box.h * canvas.scale))
     canvas.surface.blit(_column_face(face, height, chosen), canvas.pixels(box))
 
@@ -106,7 +108,7 @@ def _back(height: int) -> pygame.Surface:
 def draw_card(
     canvas: Canvas, face: CardFace | None, box: LayoutBox, dim: bool = False, covered: bool = False
 ) -> None:
-    """None is a card's back."""
+    """Draw a card, or a card's back if `face` is None."""
     height = max(8, round(box.h * canvas.scale))
     canvas.surface.blit(
         _face(face, height, dim, covered) if face else _back(height), canvas.pixels(box)
@@ -114,7 +116,7 @@ def draw_card(
 
 
 def fan(count: int, box: LayoutBox, widest_step: float = 0.62) -> list[LayoutBox]:
-    """Where each card of a row lies. Cards shrink before any index is covered."""
+    """Return a box for each card of an overlapping row. Cards shrink before an index is covered."""
     height = min(box.h, box.w / (ASPECT * (1 + INDEX * (count - 1))))
     width = height * ASPECT
     step = min(width * widest_step, (box.w - width) / max(count - 1, 1))
@@ -125,6 +127,7 @@ def fan(count: int, box: LayoutBox, widest_step: float = 0.62) -> list[LayoutBox
 def draw_fan(
     canvas: Canvas, faces: Faces, box: LayoutBox, dim: bool = False, widest_step: float = 0.62
 ) -> None:
+    """Draw cards in an overlapping row."""
     spots = fan(len(faces), box, widest_step)
     for index, (face, spot) in enumerate(zip(faces, spots, strict=True), 1):
         draw_card(

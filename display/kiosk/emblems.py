@@ -12,7 +12,7 @@ Shape = list[tuple[float, float]]
 
 
 def _curve(*points: tuple[float, float]) -> Shape:
-    """Cubic Béziers: a start, then two controls and an end for each."""
+    """Return points along cubic Béziers: a start, then two controls and an end for each."""
     shape = []
     for start in range(0, len(points) - 1, 3):
         controls = points[start : start + 4]
@@ -27,6 +27,7 @@ def _curve(*points: tuple[float, float]) -> Shape:
 
 
 def _mirrored(right_half: Shape) -> Shape:
+    """Return a symmetrical shape, given its right half."""
     return right_half + [(1 - x, y) for x, y in reversed(right_half)]
 
 
@@ -119,6 +120,7 @@ _SHAPES: dict[str, list[Shape]] = {
 
 @lru_cache(maxsize=128)
 def emblem(name: str, size: int, colour: Colour) -> pygame.Surface:
+    """Render a suit (S, H, C, D), a court card's sign (J, Q, K) or the joker's "cap"."""
     big = size * OVERSAMPLE
     surface = pygame.Surface((big, big), pygame.SRCALPHA)
     surface.fill((*colour, 0))

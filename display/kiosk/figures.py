@@ -10,6 +10,7 @@ _QUIET_MODULES = 4
 
 
 def draw_figure(canvas: Canvas, figure: Figure, box: LayoutBox) -> None:
+    """Draw a QR code, a chart or a picture, scaled to fit a box."""
     match figure:
         case QrCode():
             _draw_code(canvas, figure, box)

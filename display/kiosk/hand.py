@@ -11,6 +11,7 @@ _RAISE, _GAP, _TALLEST_CARD = 26, 6, 150
 
 
 def draw_hand(canvas: Canvas, hand: HeldCards, box: LayoutBox, cursor: int | None) -> None:
+    """Draw a private hand and its sort button. `cursor` is the card that the arrow keys are on."""
     room, side = box.cut_top(box.h - 10)[0].inset(20, 6).cut_left(box.w - 160)
     button = side.centred(104, 84)
     canvas.fill(button, theme.RAISED, 18, theme.ZONE_LINE)

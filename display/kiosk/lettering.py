@@ -35,6 +35,7 @@ def _open(path: str, face: int = 0) -> Font:
 
 @cache
 def bundled_font() -> Font:
+    """Return the font that ships with the program."""
     return _open(str(files("display.kiosk") / "fonts" / "NotoSansSC-Bold-subset.otf"))
 
 
@@ -52,29 +53,33 @@ def _has(font: Font, character: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def font_for(character: str) -> Font | None:
+    """Return the first font that has a character, or None if no font has it."""
     if _has(bundled_font(), character):
         return bundled_font()
     return next((font for font in _system_fonts() if _has(font, character)), None)
 
 
 def _runs(text: str) -> list[tuple[Font, str]]:
+    """Split a text into runs of one font each. A character that no font has becomes □."""
     drawable = (each if font_for(each) else "□" for each in _EMOJI_STYLES.sub("", text))
     return [(font or bundled_font(), "".join(run)) for font, run in groupby(drawable, font_for)]
 
 
 @lru_cache(maxsize=2048)
 def _advance(character: str) -> float:
-    """The width of a character at size 1."""
+    """Return the width of a character at size 1."""
     font, run = _runs(character)[0]
     return float(font.get_metrics(run, size=200)[0][4]) / 200
 
 
 def width(text: str, size: float) -> float:
+    """Return the width of a text at a size, in the same units as the size."""
     return size * sum(map(_advance, _EMOJI_STYLES.sub("", text)))
 
 
 @lru_cache(maxsize=256)
 def render(text: str, size: int, colour: Colour) -> pygame.Surface:
+    """Render one line of text on a transparent surface. `size` is in pixels."""
     runs = [
         (font, run, sum(m[4] for m in font.get_metrics(run, size=size)))
         for font, run in _runs(text)

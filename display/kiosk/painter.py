@@ -1,4 +1,4 @@
-"""A whole scene on a surface."""
+"""Lays out a whole scene, and draws it on a surface or into an image."""
 
 from collections.abc import Sequence
 from io import BytesIO
@@ -22,9 +22,10 @@ def paint(
     typing: str = "",
     away: Sequence[float] = (0, 0, 0, 0),
 ) -> Canvas:
-    """`cursor` is the card of the private hand that the arrow keys are on.
+    """Draw a scene, and return the canvas, whose `targets` say what a tap gives.
 
-    By seat, `away` is the share of the way that its cards have yet to slide.
+    `cursor` is the card of the private hand that the arrow keys are on, and `typing` is the text
+    typed so far. For each seat, `away` is the share of the way that its cards have yet to slide.
     """
     canvas, zoom = Canvas(surface), CLOSE_UP if scene.hand else 1
     surface.blit(seat_areas.cloth(surface.get_size()), (0, 0))
@@ -64,7 +65,7 @@ def _draw_table(canvas: Canvas, scene: Scene, box: LayoutBox, away: Sequence[flo
 
 
 def over_picture(scene: Scene, picture: Picture, size: tuple[int, int]) -> bytes:
-    """RGB pixels of a picture of the real table, between the scene's header and its prompt."""
+    """Return RGB pixels of a picture of the real table, between a scene's header and prompt."""
     canvas = Canvas(pygame.Surface(size, depth=32))
     canvas.surface.fill(theme.INK)
     header, rest = canvas.box.cut_top(bars.HEADER_HEIGHT)
@@ -76,6 +77,7 @@ def over_picture(scene: Scene, picture: Picture, size: tuple[int, int]) -> bytes
 
 
 def as_png(scene: Scene, size: tuple[int, int] = (1600, 900)) -> bytes:
+    """Return a scene as the bytes of a PNG file."""
     surface, file = pygame.Surface(size, depth=32), BytesIO()
     paint(surface, scene)
     pygame.image.save(surface, file, "scene.png")

@@ -19,11 +19,14 @@ _MOST_ROWS = 4
 
 @dataclass(frozen=True, slots=True)
 class _Block:
+    """One row of a panel: the height that it would like, and the function that draws it."""
+
     height: float
     draw: Callable[[LayoutBox], None]
 
 
 def draw_panel(canvas: Canvas, panel: Panel, box: LayoutBox, typing: str) -> None:
+    """Draw a panel in a box. `typing` is the text that has been typed into it so far."""
     box = box.inset(20, 14)
     canvas.fill(box, theme.PANEL, 26, theme.DARK_GOLD, 3)
     box = box.inset(34, 20)
@@ -52,6 +55,7 @@ def draw_panel(canvas: Canvas, panel: Panel, box: LayoutBox, typing: str) -> Non
 
 
 def _stack(blocks: list[_Block], box: LayoutBox) -> None:
+    """Draw blocks one below another, all scaled alike so that they fit the box."""
     natural = sum(block.height + _GAP for block in blocks)
     zoom = min(1.15, box.h / max(natural, 1))
     box = box.centred(box.w, natural * zoom)
@@ -104,6 +108,7 @@ def _choice_width(choice: PanelChoice) -> float:
 
 
 def _choices(canvas: Canvas, panel: Panel, room: float) -> _Block:
+    """Return the block of a panel's choices, in as many columns as fit and in pages if needed."""
     if not panel.choices:
         return _Block(0, lambda box: None)
     if panel.large:

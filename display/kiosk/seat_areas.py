@@ -1,4 +1,4 @@
-"""The table itself: its cloth and its four places."""
+"""Draws the table's cloth, and each seat's area with its name and its latest play."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from display.kiosk.canvas import Canvas, LayoutBox
 from display.kiosk.cards import INDEX, draw_card, draw_fan, fan
 from display.scene import SeatArea
 
-# By seat, the way from its place to its player, from whom new cards slide in.
+# For each seat, the direction of its player, from which new cards slide in.
 _OUTWARDS = (0, 1), (1, 0), (0, -1), (-1, 0)
 _SLIDE = 320
 # Below this height, the name goes beside the cards and not above them.
@@ -20,6 +20,7 @@ _SHORT_PLACE = 230
 
 @lru_cache(maxsize=1)
 def cloth(size: tuple[int, int]) -> pygame.Surface:
+    """Render the green background, which darkens towards its edges."""
     small = pygame.Surface((48, 27), depth=32)
     for x in range(48):
         for y in range(27):
@@ -31,7 +32,10 @@ def cloth(size: tuple[int, int]) -> pygame.Surface:
 def draw_places(
     canvas: Canvas, places: tuple[SeatArea, ...], box: LayoutBox, away: Sequence[float]
 ) -> None:
-    """Seats lie as they do round the table. By seat, `away` is how far its cards have yet to go."""
+    """Draw the four seats' areas as they lie around the table.
+
+    For each seat, `away` is the share of the way that its new cards have yet to slide.
+    """
     box = box.inset(20, 12)
     west, rest = box.cut_left(box.w * 0.31)
     middle, east = rest.cut_left(box.w * 0.38)
@@ -45,7 +49,7 @@ def draw_places(
 
 
 def _draw_zone(canvas: Canvas, place: SeatArea, team: int, box: LayoutBox) -> LayoutBox:
-    """Returns the room that is left for cards."""
+    """Draw a seat's frame and labels, and return the room that is left for its cards."""
     edge = theme.ALARM if place.offline else theme.GOLD if place.on_turn else theme.ZONE_LINE
     canvas.fill(box, theme.ZONE, 22, edge, 7 if place.on_turn or place.offline else 2)
     if box.h < _SHORT_PLACE:
@@ -83,6 +87,7 @@ def _draw_play(canvas: Canvas, place: SeatArea, box: LayoutBox) -> None:
 def _draw_plate(
     canvas: Canvas, place: SeatArea, team: int, name: LayoutBox, title: LayoutBox, count: LayoutBox
 ) -> None:
+    """Draw a seat's name, title and count of cards, each in its own box."""
     size = name.h * 0.74
     ink, ground = (theme.INK, theme.GOLD) if place.on_turn else (theme.TEAMS[team], theme.BAR)
     canvas.pill(place.name, name, size, ink, ground, "left")
@@ -99,6 +104,7 @@ def _draw_plate(
 
 
 def _draw_laid(canvas: Canvas, place: SeatArea, box: LayoutBox) -> None:
+    """Draw the backs and the count of cards whose faces may not be shown."""
     cards, figure = box.cut_left(box.w - min(150, box.h))
     for spot in fan(place.laid, cards.inset(6), widest_step=INDEX):
         draw_card(canvas, None, spot)

@@ -1,4 +1,4 @@
-"""Colours."""
+"""The kiosk's colours."""
 
 Colour = tuple[int, int, int]
 

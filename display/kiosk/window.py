@@ -34,11 +34,14 @@ _ARROWS = {pygame.K_LEFT: -1, pygame.K_UP: -1, pygame.K_RIGHT: 1, pygame.K_DOWN:
 
 
 class NoScreenError(Exception):
-    pass
+    """No display could be opened."""
 
 
 def drawn_size(screen: tuple[int, int]) -> tuple[int, int]:
-    """At most 1080p, in the screen's own shape. Painting 4K would take a Pi four times as long."""
+    """Return the size to draw at: the screen's own shape, but at most 1080p.
+
+    A 4K picture has four times as many pixels for a Pi to paint.
+    """
     shrink = max(1, max(screen) / LARGEST[0], min(screen) / LARGEST[1])
     return round(screen[0] / shrink), round(screen[1] / shrink)
 
@@ -57,12 +60,15 @@ def _set_mode(window: tuple[int, int] | None, driver: str) -> None:
 
 
 class Kiosk:
+    """The pygame window or full screen. Making one raises NoScreenError if there is no display."""
+
     def __init__(
         self, size: tuple[int, int] | None, rotation: int = 0, animated: bool = False
     ) -> None:
-        """`size` is a window's; None takes the whole screen. `rotation` is clockwise degrees.
+        """Open a window of this `size`, or with None the whole screen.
 
-        If `animated`, new cards slide in over the next calls of `show`.
+        `rotation` is in clockwise degrees. If `animated`, new cards slide in over the next calls of
+        `show`.
         """
         try:
             pygame.display.init()
@@ -88,9 +94,11 @@ class Kiosk:
         return pygame.display.get_surface().get_size()
 
     def rotate(self, rotation: int) -> None:
+        """Turn the picture to so many clockwise degrees, from the next call of `show`."""
         self._rotation, self._scene = rotation, None
 
     def show(self, scene: Scene) -> None:
+        """Draw a scene, unless the screen already shows it."""
         now, before = time.monotonic(), self._scene
         if self._animated and before and scene is not before:
             for seat, (old, new) in enumerate(zip(before.places, scene.places, strict=False)):
@@ -103,11 +111,12 @@ class Kiosk:
             self._draw()
 
     def poll(self) -> list[Input]:
+        """Return the inputs since the last call."""
         return [given for event in pygame.event.get() if (given := self._translate(event))]
 
     @staticmethod
     def close() -> None:
-        """The display, of which every kiosk has the same."""
+        """Close pygame's display, which all kiosks in a process share."""
         pygame.display.quit()
 
     def _draw(self) -> None:
@@ -153,6 +162,7 @@ class Kiosk:
         self._draw()
 
     def _tap(self, x: float, y: float) -> Input | None:
+        """Return the input for a tap, whose place is given as fractions of the screen's size."""
         width, height = self.size
         for _ in range(self._rotation // 90):
             x, y, width, height = y, 1 - x, height, width
@@ -177,6 +187,7 @@ class Kiosk:
         return _KEYS.get(event.key)
 
     def _steer(self, key: int) -> Input | None:
+        """Handle an arrow key or the space bar, in the open panel or else in the private hand."""
         panel, hand = (self._scene.panel, self._scene.hand) if self._scene else (None, None)
         if panel and key in _ARROWS:
             index = (panel.cursor + _ARROWS[key]) % len(panel.choices)

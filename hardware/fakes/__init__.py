@@ -1,1 +1,1 @@
-"""Stand-ins that sit below the drivers: they speak the bytes and move the pins."""
+"""Fake devices for simulations and tests. They send real bytes, so the real drivers run on them."""

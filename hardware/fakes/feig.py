@@ -14,24 +14,26 @@ UNKNOWN_COMMAND = 0x80
 
 
 class FakeFeig:
-    def __init__(self, antennas: Sequence[Antenna], field: TagsInZone) -> None:
-        self._antennas, self._field = antennas, field
+    """A `FakeDevice` that answers FEIG's ISO host protocol for these antennas."""
+
+    def __init__(self, antennas: Sequence[Antenna], tags_in: TagsInZone) -> None:
+        self._antennas, self._tags_in = antennas, tags_in
         self._channel: int | None = None
         self._silenced: set[str] = set()
         self._unreported: list[str] = []
-        self._heard = self._reply = b""
+        self._received = self._reply = b""
         self._reply_at = 0.0
 
     def receive(self, data: bytes, now: float) -> None:
-        self._heard += data
+        self._received += data
         try:
-            request = frames.decode(self._heard)
+            request = frames.decode(self._received)
         except DamagedFrameError:
-            self._heard = b""
+            self._received = b""
             return
         if request is None:
             return
-        advanced, self._heard = self._heard[0] == 0x02, b""
+        advanced, self._received = self._received[0] == 0x02, b""
         reached = [a for a in self._antennas if request.address in (a.address, frames.ANY_ADDRESS)]
         if reached:
             answer = self._answer(request, reached)
@@ -54,7 +56,7 @@ class FakeFeig:
                 self._channel = data[-2]
             case frames.ISO_COMMAND, frames.NEW_INVENTORY:
                 zones = [a.zone for a in reached if a.channel in (None, self._channel)]
-                found = self._field(zones[0]) if zones else []
+                found = self._tags_in(zones[0]) if zones else []
                 self._unreported = [tag for tag in found if tag not in self._silenced]
                 self._silenced.update(found)
                 return self._page()
@@ -65,6 +67,7 @@ class FakeFeig:
         return bytes((frames.OK,))
 
     def _page(self) -> bytes:
+        """Return the next page of the inventory, with its status byte."""
         page, self._unreported = self._unreported[:TAGS_A_PAGE], self._unreported[TAGS_A_PAGE:]
         if not page:
             return bytes((frames.NO_TAG,))

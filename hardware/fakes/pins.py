@@ -1,4 +1,4 @@
-"""Fingers on gpiozero's mock pins, and an eye on its lamps."""
+"""Fake buttons and lamps, on gpiozero's mock pins."""
 
 from gpiozero.pins.mock import MockFactory
 
@@ -7,6 +7,8 @@ from hardware.gpio import Wiring
 
 
 class FakePins:
+    """Mock pins with this wiring. Give `factory` to the `Pins` driver."""
+
     def __init__(self, wiring: Wiring) -> None:
         self.wiring = wiring
         self.factory = MockFactory()
@@ -14,6 +16,7 @@ class FakePins:
         self.factory.reset()
 
     def push(self, seat: int, name: ButtonName, down: bool) -> None:
+        """Press or release a button."""
         pin = self.factory.pin(self.wiring.buttons[seat][BUTTON_NAMES.index(name)])
         if down:
             pin.drive_low()
@@ -25,4 +28,5 @@ class FakePins:
 
     @property
     def lit(self) -> frozenset[int]:
+        """The seats whose lamps are on."""
         return frozenset(s for s, pin in self.wiring.lamps.items() if self.factory.pin(pin).state)

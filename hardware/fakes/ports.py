@@ -1,4 +1,4 @@
-"""A serial cable to a fake device, in memory or through a pseudo-terminal."""
+"""Serial ports that lead to a fake device, in memory or through a pseudo-terminal."""
 
 import os
 from collections.abc import Callable
@@ -12,9 +12,13 @@ TagsInZone = Callable[[int], list[str]]
 
 
 class FakeDevice(Protocol):
-    def receive(self, data: bytes, now: float) -> None: ...
+    """A fake reader or bridge, at the far end of a serial port."""
 
-    def transmit(self, now: float) -> bytes: ...
+    def receive(self, data: bytes, now: float) -> None:
+        """Take the bytes that the driver has sent."""
+
+    def transmit(self, now: float) -> bytes:
+        """Return the bytes that the device has ready to send by `now`."""
 
 
 class FakePort:
@@ -25,9 +29,11 @@ class FakePort:
         self._unplugged_until = float("-inf")
 
     def link(self) -> SerialLink:
+        """Return a link that opens this port, for a driver to use."""
         return SerialLink(self.name, self._open)
 
     def unplug(self, seconds: float) -> None:
+        """Make the port fail for the next so many seconds."""
         self._unplugged_until = self._clock() + seconds
 
     def read(self, size: int, /) -> bytes:
@@ -64,6 +70,7 @@ class PseudoTerminal:
         self.path = os.ttyname(self._theirs)
 
     def pump(self, now: float) -> None:
+        """Carry the waiting bytes between the terminal and the device, in both directions."""
         with suppress(BlockingIOError):
             self._device.receive(os.read(self._ours, 4096), now)
         with suppress(BlockingIOError):

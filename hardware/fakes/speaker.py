@@ -7,6 +7,8 @@ CLIP_SECONDS = 0.8
 
 
 class FakeSpeaker:
+    """Stands in for `Loudspeaker`, and notes each call in `played`."""
+
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock, self._until = clock, 0.0
         # Each call's files, and when it began.

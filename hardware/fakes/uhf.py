@@ -14,12 +14,15 @@ POWERS = range(1800, 2601)
 
 
 class FakeUhf:
-    """In each round a tag picks one of 16 slots, and is read only if no other tag picked that."""
+    """A `FakeDevice` that answers as a UHF module does, collisions between tags included.
 
-    def __init__(self, zone: int, model: Model, field: TagsInZone) -> None:
-        self._zone, self._field, self._chance = zone, field, Random(zone)
+    In each round a tag picks one of 16 slots, and is read only if no other tag picked that slot.
+    """
+
+    def __init__(self, zone: int, model: Model, tags_in: TagsInZone) -> None:
+        self._zone, self._tags_in, self._chance = zone, tags_in, Random(zone)
         self._model: Model = model
-        self._heard = b""
+        self._received = b""
         # What it has yet to say, and when.
         self._due: deque[tuple[float, UhfFrame]] = deque()
         self._rounds, self._busy_until = 0, 0.0
@@ -30,7 +33,7 @@ class FakeUhf:
         return self._rounds > 0
 
     def receive(self, data: bytes, now: float) -> None:
-        requests, _, self._heard = frames.split(self._heard + data, self._model)
+        requests, _, self._received = frames.split(self._received + data, self._model)
         for request in requests:
             if request.command == frames.POLL_MANY:
                 self._rounds, self._busy_until = int.from_bytes(request.payload[1:]), now
@@ -41,12 +44,13 @@ class FakeUhf:
     def transmit(self, now: float) -> bytes:
         while self._rounds and self._busy_until <= now:
             self._round()
-        spoken = b""
+        sent = b""
         while self._due and self._due[0][0] <= now:
-            spoken += frames.encode(self._due.popleft()[1], self._model)
-        return spoken
+            sent += frames.encode(self._due.popleft()[1], self._model)
+        return sent
 
     def _obey(self, request: UhfFrame, now: float) -> bytes:
+        """Carry out a command, and return the payload of its reply."""
         match request.command:
             case frames.STOP:
                 self._rounds, self._due = 0, deque(each for each in self._due if each[0] <= now)
@@ -59,7 +63,8 @@ class FakeUhf:
         return b"\x00"
 
     def _round(self) -> None:
-        slots = {tag: self._chance.randrange(SLOTS) for tag in self._field(self._zone)}
+        """Make one round of an inventory, and schedule its frames."""
+        slots = {tag: self._chance.randrange(SLOTS) for tag in self._tags_in(self._zone)}
         taken = Counter(slots.values())
         alone = sorted((tag for tag in slots if taken[slots[tag]] == 1), key=slots.__getitem__)
         notices = [frames.tag_notice(tag, -50) for tag in alone]

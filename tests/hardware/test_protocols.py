@@ -48,9 +48,9 @@ def feig(field, antennas=None, advanced=False):
     return Cable(FakeFeig(antennas, field), lambda link: FeigReader(link, antennas, advanced))
 
 
-def uhf(field, model="m100", zone=0, air=None, **radio):
+def uhf(field, model="m100", zone=0, lock=None, **radio):
     def driver(link):
-        return UhfReader(link, zone, model, RadioSettings(**radio), air or TransmitLock())
+        return UhfReader(link, zone, model, RadioSettings(**radio), lock or TransmitLock())
 
     return Cable(FakeUhf(zone, model, field), driver)
 
@@ -86,8 +86,8 @@ def test_a_slow_uhf_module_is_heard_out_and_a_sweep_that_is_cut_short_says_so(co
 
 
 def test_uhf_modules_transmit_one_at_a_time_and_a_dead_one_holds_up_no_other():
-    air = TransmitLock()
-    cables = [uhf(lambda zone: tags(2, zone), zone=zone, air=air) for zone in range(4)]
+    lock = TransmitLock()
+    cables = [uhf(lambda zone: tags(2, zone), zone=zone, lock=lock) for zone in range(4)]
     cables[3].wire.unplug(60)
     swept = Counter()
     for _ in range(500):

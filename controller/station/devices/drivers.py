@@ -11,12 +11,12 @@ from hardware.uhf import RadioSettings, TransmitLock, UhfReader
 
 
 def open_readers(readers: Sequence[ReaderSettings]) -> list[Driver]:
-    """One driver for each port. None fails here: a missing port is offline until it appears."""
-    ports, air = dict.fromkeys(reader.port for reader in readers), TransmitLock()
-    return [_open_port([each for each in readers if each.port == port], air) for port in ports]
+    """Return a driver for each serial port. A missing port is offline until it appears."""
+    ports, lock = dict.fromkeys(reader.port for reader in readers), TransmitLock()
+    return [_open_port([each for each in readers if each.port == port], lock) for port in ports]
 
 
-def _open_port(readers: list[ReaderSettings], air: TransmitLock) -> Driver:
+def _open_port(readers: list[ReaderSettings], lock: TransmitLock) -> Driver:
     first = readers[0]
     if first.protocol == "feig":
         link = SerialLink.serial(first.port, first.baud or 38400, first.parity or "E")
@@ -26,4 +26,4 @@ def _open_port(readers: list[ReaderSettings], air: TransmitLock) -> Driver:
     if first.protocol == "bridge":
         return Bridge(link, first.zones)
     radio = RadioSettings(first.power_dbm, first.weakest_dbm, first.region)
-    return UhfReader(link, first.zones[0], first.protocol, radio, air)
+    return UhfReader(link, first.zones[0], first.protocol, radio, lock)

@@ -1,4 +1,4 @@
-"""What a device's trouble means to the people at the table."""
+"""The notices that tell the players of a fault in a reader, a button or a camera."""
 
 from controller.rules.cards import Cards
 from controller.rules.seats import SEATS
@@ -19,23 +19,26 @@ CAUTIONS = {
 
 
 def hindrance_notice(cause: Hindrance) -> Notice:
+    """Return the notice for a camera picture in which no card can be read."""
     return Notice(
         NoticeKind.DEVICE, CAUTIONS[cause], advice=Text("The camera cannot read the cards")
     )
 
 
-def fault_notice(trouble: DeviceFault) -> Notice:
-    place = trouble.place
+def fault_notice(fault: DeviceFault) -> Notice:
+    """Return the notice for a fault in a reader or its cable."""
+    place = fault.place
     text = {
         FaultCause.PORT_LOST: Text("{place} is unplugged or in use", place=place),
         FaultCause.DAMAGED_FRAME: Text("A damaged message from {place} was ignored", place=place),
         FaultCause.NO_REPLY: Text("The reader on {place} does not answer", place=place),
         FaultCause.READER_ERROR: Text("The reader on {place} reports an error", place=place),
-    }[trouble.cause]
-    return Notice(NoticeKind.DEVICE, text, advice=Text("Cause: {detail}", detail=trouble.detail))
+    }[fault.cause]
+    return Notice(NoticeKind.DEVICE, text, advice=Text("Cause: {detail}", detail=fault.detail))
 
 
 def chattering(chatter: Chatter) -> Notice:
+    """Return the notice for a button that keeps switching by itself."""
     place = Text("Panel") if chatter.seat is None else chatter.seat
     text = Text(
         "{place}: the {button} button is ignored", place=place, button=BUTTONS[chatter.button.value]
@@ -46,6 +49,7 @@ def chattering(chatter: Chatter) -> Notice:
 
 
 def unknown_tag(tag: str, zone: int) -> Notice:
+    """Return the notice for a tag that belongs to none of the table's decks."""
     place = SEATS[zone] if zone < len(SEATS) else Text("Dealing pad")
     return Notice(
         NoticeKind.DEVICE,
@@ -55,7 +59,7 @@ def unknown_tag(tag: str, zone: int) -> Notice:
 
 
 def dead_tags(cards: Cards) -> Text | None:
-    """Name the cards whose tags have stopped answering, if there are any, and the remedy."""
+    """Return a warning that names the cards whose tags no longer answer, or None."""
     remedy = Text(
         "Dead tag: {cards}. Stick on a new one, then Set-up → Replace a lost card", cards=cards[:3]
     )

@@ -13,13 +13,15 @@ log = logging.getLogger("cardtable")
 
 
 class KioskScreen:
+    """The kiosk, which is opened as soon as a screen is found. Until then nothing is drawn."""
+
     def __init__(self, settings: ScreenSettings) -> None:
         self._settings = settings
         self._kiosk: Kiosk | None = None
         self._retry_at: float | None = None
 
     def use(self, settings: ScreenSettings) -> None:
-        """The display is never closed and opened again: Bookworm's pygame can crash on that."""
+        """Apply new settings without closing the display, which can crash Bookworm's pygame."""
         if settings.window != self._settings.window:
             self._kiosk = self._retry_at = None
         elif self._kiosk:
@@ -27,6 +29,7 @@ class KioskScreen:
         self._settings = settings
 
     def poll(self, now: float) -> list[Input]:
+        """Return the inputs since the last call. With no screen, look for one now and then."""
         if self._kiosk is None and (self._retry_at is None or now >= self._retry_at):
             try:
                 self._kiosk = Kiosk(self._settings.window, self._settings.rotation)

@@ -28,6 +28,8 @@ _JOIN, _JOINING = Text("Join an event"), "join_event"
 
 
 class HallClient(Feature):
+    """The feature that joins an event from the menu, and then stays in touch with its hall."""
+
     def __init__(self, station: Station, data: Path, chosen: settings.EventSettings) -> None:
         self._station, self._table = station, station.table
         self._path, self._search = data / "event.json", HallSearch(chosen.hall)
@@ -46,6 +48,7 @@ class HallClient(Feature):
             self._joined.note_score()
 
     def decorate(self, scene: Scene) -> Scene:
+        """Add the round and table to the header, and a warning if a score cannot be sent."""
         words, joined, match = self._station.words, self._joined, self._table.match
         if joined and match and (fixture := match.setup.fixture):
             where = (
@@ -62,7 +65,7 @@ class HallClient(Feature):
         if self._joined:
             self._stay_in_touch(self._joined, now)
         elif self._applicant and self._station.menus.showing(_JOINING):
-            self._apply(self._applicant, now)
+            self._ask_to_join(self._applicant, now)
 
     def close(self) -> None:
         if self._joined:
@@ -70,6 +73,7 @@ class HallClient(Feature):
         self._search.close()
 
     def _open(self) -> Action:
+        """Begin to join an event, or show the event that the table is in."""
         if not self._joined:
             self._applicant, self._answer = Membership.new(), JoinReply()
             return FeaturePage(HallClient._joining)
@@ -81,6 +85,7 @@ class HallClient(Feature):
         return Form(answer.event, choices, lines=(state,), tiles=tiles, key="event")
 
     def _joining(self) -> Menu:
+        """Return the page that shows the search for a hall, and then the code to approve."""
         answer = self._answer
         if not answer.code:
             advice = Text("The table and the hall must be on the same network")
@@ -89,7 +94,8 @@ class HallClient(Feature):
         line, code = Text("Show this code to the organiser"), Tile("", answer.code)
         return Form(answer.event, CANCEL, lines=(line,), tiles=(code,), key=_JOINING)
 
-    def _apply(self, member: Membership, now: float) -> None:
+    def _ask_to_join(self, member: Membership, now: float) -> None:
+        """Keep asking the hall to be let in, and join once the organiser has approved."""
         if not (found := self._search.step(member, now, REPEAT_SECONDS)):
             return
         member.hall, answer = found
@@ -103,6 +109,7 @@ class HallClient(Feature):
         self._station.menus.follow(notices.info(Text("Table {number}", number=answer.table)))
 
     def _stay_in_touch(self, joined: HallReporter, now: float) -> None:
+        """Run the reporter. Leave if the hall refuses it, and search if the hall is silent."""
         joined.step(now)
         member = joined.member
         if joined.is_shut_out:
@@ -114,9 +121,10 @@ class HallClient(Feature):
             if found and found.answer.table and found != (member.hall, member.answer):
                 member.hall, member.answer = found
                 member.save(self._path)
-                joined.redial()
+                joined.reconnect()
 
     def _leave(self) -> Action:
+        """Forget the event, and abandon its match if one is in play."""
         if self._joined:
             self._joined.close()
         self._joined = None

@@ -13,7 +13,11 @@ from controller.storage.safe_writes import write_text
 
 
 class JoinReply(BaseModel):
-    """A `code` to show, or once that is approved the `table` and the broker's `port`."""
+    """The hall's answer to a request to join.
+
+    At first it has a `code` to show to the organiser. Once the organiser approves, it has the
+    `table` number and the broker's `port`. `origin` identifies the event.
+    """
 
     event: str = ""
     origin: str = ""
@@ -24,6 +28,8 @@ class JoinReply(BaseModel):
 
 
 class Membership(BaseModel):
+    """A table's login to an event and its latest report, as `event.json` stores them."""
+
     version: int = 1
     application: mqtt.JoinRequest
     password: str
@@ -35,6 +41,7 @@ class Membership(BaseModel):
 
     @staticmethod
     def new() -> "Membership":
+        """Return a membership with a random user name and password, not yet sent to a hall."""
         password = secrets.token_urlsafe(24)
         application = mqtt.JoinRequest(
             user=secrets.token_hex(8), password_hash=mqtt.password_hash(password)
@@ -43,11 +50,13 @@ class Membership(BaseModel):
 
     @staticmethod
     def read(path: Path) -> "Membership | None":
+        """Return the stored membership, or None if the file is missing or unreadable."""
         with suppress(ValueError):
             return Membership.model_validate_json(read_text(path))
         return None
 
     def save(self, path: Path) -> None:
+        """Write the file, readable only by its owner. A failure is logged, and play goes on."""
         try:
             write_text(path, self.model_dump_json(), private=True)
         except OSError as error:

@@ -1,4 +1,4 @@
-"""What a table does about the hall's order, given the match that it has."""
+"""Works out the commands that bring a table's match into line with the hall's order."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,6 +17,7 @@ _AT_TWO = SetLevels((Rank.TWO, Rank.TWO), Seat.SOUTH)
 
 
 def report_of(match: Match | None) -> TableReport | None:
+    """Return the report to send to the hall, or None if the match is no event's or abandoned."""
     fixture = match and match.setup.fixture
     return (
         TableReport(fixture, sheet_of(match)) if match and fixture and not match.abandoned else None
@@ -24,12 +25,16 @@ def report_of(match: Match | None) -> TableReport | None:
 
 
 def is_same(one: Fixture | None, other: Fixture | None) -> bool:
-    """The organiser may allow hints in the middle of a round."""
+    """Return whether two fixtures are the same, apart from hints, which may change mid-round."""
     return bool(one and other and replace(one, hints=other.hints) == other)
 
 
 def steps(table: Table, order: TableOrder) -> Iterator[Command]:
-    """Each is carried out before the next is asked for. The hall must have the table's report."""
+    """Yield the commands that carry out an order: abandon a match, start one, or apply a ruling.
+
+    Send each command before asking for the next. Call this only once the hall has the table's
+    latest report, since a new match replaces that report.
+    """
     match, wanted = table.match, order.setup
     own = match.setup.fixture if match else None
     is_wanted = wanted is not None and is_same(own, wanted.fixture)
@@ -41,18 +46,19 @@ def steps(table: Table, order: TableOrder) -> Iterator[Command]:
         yield commands.StartMatch(
             replace(wanted, mode=table.config.nearest_mode(table.config.mode))
         )
-        yield from _so_far(order)
+        yield from _deals_so_far(order)
     elif match and is_wanted:
         yield from _rulings(match, order)
 
 
 def _can_go_on(match: Match, wanted: NewMatch) -> bool:
-    """A match that has not begun follows a change of names or limits."""
+    """Return whether to keep a match. One that has not begun is restarted if its set-up changed."""
     is_current = replace(wanted, mode=match.setup.mode) == match.setup
     return not match.abandoned and (is_current or bool(match.scored or match.steps))
 
 
-def _so_far(order: TableOrder) -> Iterator[Command]:
+def _deals_so_far(order: TableOrder) -> Iterator[Command]:
+    """Yield the commands that enter the deals and level rulings that the hall already has."""
     deals = order.sheet.deals
     for number in range(len(deals) + 1):
         for ruling in rulings_before(order.levels_set, number, len(deals)):
@@ -61,6 +67,7 @@ def _so_far(order: TableOrder) -> Iterator[Command]:
 
 
 def _rulings(match: Match, order: TableOrder) -> Iterator[Command]:
+    """Yield the command for the organiser's next ruling that the match lacks, if there is one."""
     done = [each for each in (*match.finished, match.next_levels) if isinstance(each, SetLevels)]
     wanted, have = (order.levels_set or (_AT_TWO,))[-1], (done or [_AT_TWO])[-1]
     differs = (wanted.levels, wanted.seat) != (have.levels, have.seat)

@@ -17,12 +17,16 @@ MOST_REFUSALS = 5
 
 
 class HallReporter:
+    """Sends a joined table's score to the hall by MQTT, and carries out the hall's orders.
+
+    It saves `member` at `path` whenever that changes.
+    """
+
     def __init__(self, station: Station, member: Membership, path: Path) -> None:
-        """`member` is saved at `path` as it changes."""
         self.member, self._station, self._path = member, station, path
         self.is_silent = False
         self._inbox: SimpleQueue[bytes] = SimpleQueue()
-        self._line = self._dial()
+        self._client = self._connect()
         self._order: TableOrder | None = None
         self._heard_at: float | None = None
         self._send_at = 0.0
@@ -30,41 +34,44 @@ class HallReporter:
 
     @property
     def is_shut_out(self) -> bool:
-        return self._line.refusals >= MOST_REFUSALS
+        """Whether the broker keeps refusing the password, as it does for a removed table."""
+        return self._client.refusals >= MOST_REFUSALS
 
     def note_score(self) -> None:
+        """Queue a report if the score has changed. It is repeated until the hall confirms it."""
         member, report = self.member, orders.report_of(self._station.table.match)
         if report and member.report != (text := event_format.encode(report)):
             member.report, member.is_owed, self._send_at = text, True, 0
             member.save(self._path)
 
     def step(self, now: float) -> None:
+        """Carry out the orders that have come, and send the report or a heartbeat if due."""
         member = self.member
         self._heard_at = now if self._heard_at is None else self._heard_at
         while not self._inbox.empty():
             with suppress(ValueError):
                 if isinstance(order := event_format.decode(self._inbox.get()), TableOrder):
                     self._heard_at, self._order = now, order
-                    self._obey(order)
+                    self._carry_out(order)
         self._keep_time(now - self._heard_at)
         if now >= self._send_at:
             is_urgent = member.is_owed or not self._order
             self._send_at = now + (REPEAT_SECONDS if is_urgent else IDLE_SECONDS)
             topic = mqtt.report_topic(member.application.user)
-            self._line.send(topic, member.report if member.is_owed else "")
+            self._client.send(topic, member.report if member.is_owed else "")
         if self.is_silent != (is_silent := now - self._heard_at > SILENT_SECONDS):
             self.is_silent = is_silent
             self._station.redraw()
 
-    def redial(self) -> None:
-        """The hall has a new address."""
+    def reconnect(self) -> None:
+        """Connect again, after the hall's address has changed."""
         self.close()
-        self._line = self._dial()
+        self._client = self._connect()
 
     def close(self) -> None:
-        self._line.close()
+        self._client.close()
 
-    def _dial(self) -> mqtt.MqttClient:
+    def _connect(self) -> mqtt.MqttClient:
         member, user = self.member, self.member.application.user
         return mqtt.MqttClient(
             member.hall.partition(":")[0],
@@ -75,7 +82,7 @@ class HallReporter:
             lambda _, message: self._inbox.put(message),
         )
 
-    def _obey(self, order: TableOrder) -> None:
+    def _carry_out(self, order: TableOrder) -> None:
         member = self.member
         if (
             member.is_owed
@@ -89,7 +96,7 @@ class HallReporter:
             self._station.send(command)
 
     def _keep_time(self, since_heard: float) -> None:
-        """On every pass, since the table's own clock knows of no pause."""
+        """Set the match's clock from the hall's, since only the hall knows of pauses."""
         order, match = self._order, self._station.table.match
         if not (order and order.setup and match):
             return

@@ -17,13 +17,15 @@ LARGEST_ANSWER = 4096
 
 
 class FoundHall(NamedTuple):
+    """The outcome of one search: the hall that answered, and its answer."""
+
     # Address and port. Empty if no hall answered.
     hall: str
     answer: JoinReply
 
 
 def ask(hall: str, application: JoinRequest) -> JoinReply | None:
-    """None if nothing sensible answers. It blocks."""
+    """Send a hall a request to join, and wait for its reply. Return None if no valid one comes."""
     with (
         suppress(OSError, ValueError, http.client.HTTPException),
         closing(http.client.HTTPConnection(hall, timeout=ANSWER_SECONDS)) as link,
@@ -37,14 +39,17 @@ class HallSearch:
     """Looks for the hall and asks it, again and again, on a thread of its own."""
 
     def __init__(self, named_hall: str | None) -> None:
-        """With a `named_hall`, no other is asked."""
+        """Take the hall's address from the settings, if they have one. No other is then asked."""
         self._named_hall = named_hall
         self._thread = ThreadPoolExecutor(1, "hall")
         self._asking: tuple[Membership, Future[FoundHall]] | None = None
         self._ask_at = 0.0
 
     def step(self, member: Membership, now: float, pause: float) -> FoundHall | None:
-        """What a round of asking has just brought. The next begins after the `pause`."""
+        """Return the outcome of a search that has just ended, or None.
+
+        The next search begins `pause` seconds later.
+        """
         if not (self._asking and self._asking[0] is member):
             if now >= self._ask_at:
                 self._asking = member, self._thread.submit(self._look, member.model_copy())
@@ -58,7 +63,7 @@ class HallSearch:
         self._thread.shutdown(wait=False, cancel_futures=True)
 
     def _look(self, member: Membership) -> FoundHall:
-        """A table that has joined takes an answer only from its own event."""
+        """Ask each hall in turn. A table that has joined accepts only its own event's answer."""
         for hall in self._halls(member):
             answer = ask(hall, member.application)
             if answer and member.answer.origin in ("", answer.origin):
@@ -66,5 +71,6 @@ class HallSearch:
         return FoundHall("", JoinReply())
 
     def _halls(self, member: Membership) -> Iterator[str]:
+        """Yield the known hall first, and then those that are announced on the network."""
         yield from filter(None, [self._named_hall or member.hall])
         yield from () if self._named_hall else halls(local_addresses())

@@ -16,14 +16,21 @@ _REMEMBERED = 8
 
 
 class Advisor(Protocol):
-    def advise(self, view: SeatView) -> Advice | None:
-        """None while it is still thinking; ask again."""
+    """A source of hints (提示)."""
 
-    def close(self) -> None: ...
+    def advise(self, view: SeatView) -> Advice | None:
+        """Return the suggestions, best first, or None while they are still being worked out."""
+
+    def close(self) -> None:
+        """Release any process that the advisor runs."""
 
 
 def usable(advice: Advice, deal: Deal) -> Advice:
-    """A seat's view does not say which part of its failed throw was beaten, but the table does."""
+    """Return the suggestions that the rules would accept.
+
+    They can differ only after a failed throw (甩牌失败): the table knows which part was beaten, and
+    the seat's view does not.
+    """
     if deal.stage is not Stage.TAKE_BACK:
         return advice
     return tuple(each for each in advice if not isinstance(deal.apply(each.move), Refusal))
@@ -37,7 +44,7 @@ def _suggestions(view: SeatView) -> Advice:
 
 
 class InlineAdvisor:
-    """Answers at once, for runs under a virtual clock."""
+    """An `Advisor` that answers at once in this process, for runs under a virtual clock."""
 
     def advise(self, view: SeatView) -> Advice:
         return _suggestions(view)
@@ -47,6 +54,7 @@ class InlineAdvisor:
 
 
 def _serve(pipe: Connection) -> None:
+    """Answer each view that comes down the pipe. This runs in the worker process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # The pipe closes when the table goes, however it goes.
@@ -56,6 +64,8 @@ def _serve(pipe: Connection) -> None:
 
 
 class ProcessAdvisor:
+    """An `Advisor` that thinks in a worker process, which it starts at the first question."""
+
     def __init__(self) -> None:
         self._worker: WorkerProcess | None = None
         self._asked: SeatView | None = None

@@ -10,7 +10,7 @@ from controller.rules.shengji.deal import ShengjiDeal
 
 
 def _changes(deal: Deal, seat: Seat) -> tuple[Cards, Cards]:
-    """What the seat has got, the kitty aside, and what it has given up."""
+    """Return the cards that a seat has received, the kitty aside, and those it has given up."""
     got: Cards = ()
     gone = tuple(
         card for a in deal.actions if isinstance(a, Play) and a.seat is seat for card in a.cards
@@ -30,11 +30,12 @@ def _changes(deal: Deal, seat: Seat) -> tuple[Cards, Cards]:
 
 
 def given_up(deal: Deal, seat: Seat) -> Cards:
+    """Return the cards that a seat has played, buried, paid as tribute or returned."""
     return _changes(deal, seat)[1]
 
 
 def swapped_unseen(deal: Deal, seat: Seat) -> bool:
-    """Whether the seat owed or was owed tribute, and the play began without the table seeing it."""
+    """Return whether a seat owed or was owed tribute (进贡) that the table did not see."""
     if (
         not (isinstance(deal, GuandanDeal) and deal.terms.previous)
         or deal.payments
@@ -46,10 +47,12 @@ def swapped_unseen(deal: Deal, seat: Seat) -> bool:
 
 
 def held_now(deal: Deal, seat: Seat, dealt: Cards) -> Cards:
+    """Return the cards that a seat holds now, given those that it was dealt."""
     got, gone = _changes(deal, seat)
     return minus(dealt + got, gone)
 
 
 def as_dealt(deal: Deal, seat: Seat, held: Cards) -> Cards:
+    """Return the cards that a seat was dealt, given those that it holds now."""
     got, gone = _changes(deal, seat)
     return minus(held + gone, got)

@@ -14,7 +14,7 @@ from controller.words.text import Text
 
 
 def positions(cards: Cards, shown: Cards) -> frozenset[int]:
-    """Where some cards are among those shown."""
+    """Return the indexes of `cards` within `shown`, one for each copy."""
     left, found = list(cards), set()
     for index, card in enumerate(shown):
         if card in left:
@@ -24,6 +24,8 @@ def positions(cards: Cards, shown: Cards) -> frozenset[int]:
 
 
 class PrivateHand:
+    """How one player's hand is sorted, and which hint that player has asked for."""
+
     def __init__(self, advisor: Advisor) -> None:
         self._advisor = advisor
         self.grouped = False
@@ -32,7 +34,11 @@ class PrivateHand:
         self._presses = 0
 
     def groups(self, view: SeatView) -> tuple[Cards, ...]:
-        """Strongest first: by rank or suit, or as the plays that the engine would make."""
+        """Return the hand in groups, strongest first.
+
+        The groups are ranks or suits, or with `grouped` (理牌) the plays that the hint engine would
+        make.
+        """
         deal = view.deal
         if self.grouped:
             from controller.bots.advice import groups
@@ -43,20 +49,25 @@ class PrivateHand:
         return tuple(tuple(run) for _, run in groupby(cards, by))
 
     def ask(self, view: SeatView, deal: Deal) -> None:
-        """Each press on the same position gives the next best."""
+        """Note a press of Hint.
+
+        Each further press in the same position gives the next best move.
+        """
         self._presses = self._presses + 1 if view == self._hinted else 0
         self._hinted, self._deal = view, deal
 
     def thinking(self, view: SeatView) -> bool:
+        """Return whether a hint was asked for in this position and is not ready yet."""
         return view == self._hinted and self._advisor.advise(view) is None
 
     def suggestion(self, view: SeatView) -> Suggestion | None:
+        """Return the move to suggest in this position, if one was asked for and is ready."""
         advice = self._advisor.advise(view) if view == self._hinted else None
         advice = usable(advice, self._deal) if advice and self._deal else None
         return advice[self._presses % len(advice)] if advice else None
 
     def hint(self, view: SeatView, standing: Standing) -> tuple[object, object] | None:
-        """What to say, and why, if a hint was asked for in this position."""
+        """Return a hint's text and its reason, or None if none was asked for in this position."""
         if view != self._hinted:
             return None
         if suggestion := self.suggestion(view):

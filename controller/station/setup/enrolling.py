@@ -22,6 +22,8 @@ _DECKS, _KEY = Text("Tagged decks"), "enrol"
 
 
 class EnrolmentPages(SetupTool):
+    """The set-up pages that teach a deck card by card, or replace a lost card."""
+
     def __init__(self, station: Station, data: Path, decks: dict[str, TagMap]) -> None:
         super().__init__(station)
         self._data, self._decks = data, decks
@@ -36,6 +38,7 @@ class EnrolmentPages(SetupTool):
         return None if ready else Invoke(EnrolmentPages._open, next(iter(self._decks), FIRST_DECK))
 
     def intercept(self, event: DeviceEvent | inputs.Input) -> bool:
+        """Give the readers' sweeps to the enrolment, while its page is open."""
         enrolment = self._enrolment
         if not (enrolment and isinstance(event, Sweep) and self._menus.showing(_KEY)):
             return False

@@ -18,6 +18,8 @@ _ONE_PACK = sorted(
 
 
 class Enrolment:
+    """The teaching of one deck: it asks for each card in turn, and saves the tag that is laid."""
+
     def __init__(self, data: Path, decks: dict[str, TagMap], name: str) -> None:
         self.name, self._path, self._decks = name, deck_path(data, name), decks
         self.tags = decks.setdefault(name, {})
@@ -29,12 +31,14 @@ class Enrolment:
 
     @property
     def wanted(self) -> Card | None:
+        """The card to lay next, or None once the deck is complete."""
         held = Counter(self.tags.values())
         due = (card for copies in range(COPIES) for card in _ONE_PACK if held[card] <= copies)
         return self._lost or next(due, None)
 
     @property
     def request(self) -> Text:
+        """What to ask the player to do next."""
         if self._lost:
             return Text("Lay the {card} that you still have on a pad", card=self._lost)
         if card := self.wanted:
@@ -42,16 +46,21 @@ class Enrolment:
         return Text("All {count} cards are taught", count=len(PACK))
 
     def replace(self, card: Card) -> None:
+        """Begin to replace a lost card. Its twin is asked for first, to tell the two tags apart."""
         self._lost = card if list(self.tags.values()).count(card) == COPIES else None
 
     def take_back(self) -> None:
+        """Forget the tag that was taught last."""
         if self._taught:
             self._save({tag: card for tag, card in self.tags.items() if tag != self._taught[-1]})
             self._taught.pop()
             self.remark = None
 
     def take(self, sweep: Sweep) -> bool:
-        """Whether anything changed. Tags count once, when they have lain still for a moment."""
+        """Learn from a sweep, and return whether there is something new to show.
+
+        A tag counts once, when it has lain still for `STEADY_SWEEPS` sweeps.
+        """
         if sweep.health != "complete":
             return False
         last, times = self._seen.get(sweep.zone, (frozenset(), 0))
@@ -81,6 +90,7 @@ class Enrolment:
         return True
 
     def _strike_out(self, kept: str, card: Card) -> None:
+        """Remove the lost copy of a card, given the tag of the copy that is left."""
         if self.tags.get(kept) is not card:
             self.remark = Text("That is not this deck's {card}", card=card)
             return

@@ -24,6 +24,8 @@ _TEST = Text("Test the table")
 
 
 class SetupHome(Feature):
+    """The feature that adds the Set-up menu, and its page for testing buttons and sensors."""
+
     def __init__(self, station: Station, tools: Sequence[SetupTool], sticks: StickBackups) -> None:
         self._station = station
         self._tools, self._sticks = tools, sticks
@@ -31,7 +33,7 @@ class SetupHome(Feature):
         self._pressed: ButtonEdge | None = None
 
     def open_unfinished(self, just_set_up: bool) -> None:
-        """Open what must be done before the table can read cards, and after a set-up its test."""
+        """Open the test page after a guided set-up, and any set-up that is still needed."""
         if just_set_up:
             self._station.menus.follow(FeaturePage(SetupHome._test))
         for tool in self._tools:
@@ -42,6 +44,7 @@ class SetupHome(Feature):
         return [MenuEntry("setup", Text("Set-up"), page, MenuGroup.TABLE, phases)]
 
     def intercept(self, event: DeviceEvent | inputs.Input) -> bool:
+        """Show each press and each read on the test page, while that page is open."""
         if not self._station.menus.showing("test"):
             return False
         before = dict(self._read), self._pressed

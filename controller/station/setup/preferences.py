@@ -33,52 +33,61 @@ Changes = dict[str, Any]
 
 
 class Preferences(Feature):
+    """The feature that adds Voice and settings to the menu."""
+
     def __init__(
         self, station: Station, settings: Settings, voice: Announcer, all_settings: bool
     ) -> None:
         """Without `all_settings`, offer only the voice settings, which need no restart."""
         self._station = station
-        self._begun = self._settings = settings
+        self._applied = self._settings = settings
         self._voice, self._all_settings = voice, all_settings
 
     def entries(self) -> Sequence[MenuEntry]:
         return [MenuEntry(KEY, _TITLE, FeaturePage(Preferences._form), MenuGroup.TABLE)]
 
     def step(self, now: float) -> None:
-        if self._settings is not self._begun and not self._station.menus.showing(KEY):
-            if self._settings.model_copy(update={"voice": self._begun.voice}) != self._begun:
+        """Once the page is closed, restart the station if more than the voice has changed."""
+        if self._settings is not self._applied and not self._station.menus.showing(KEY):
+            if self._settings.model_copy(update={"voice": self._applied.voice}) != self._applied:
                 self._station.stop_reason = self._station.stop_reason or StopReason.RELOAD
-            self._begun = self._settings
+            self._applied = self._settings
 
     def _form(self) -> Menu:
         choices = [
-            self._ring("voice", Text("Voice"), [{"calls": each} for each in _CALLS], _CALLS.get),
-            self._ring("voice", Text("Volume"), [{"volume": n} for n in range(1, 11)], str),
+            self._cycling_choice(
+                "voice", Text("Voice"), [{"calls": each} for each in _CALLS], _CALLS.get
+            ),
+            self._cycling_choice(
+                "voice", Text("Volume"), [{"volume": n} for n in range(1, 11)], str
+            ),
         ]
         if self._all_settings:
             turns = ({"rotation": degrees} for degrees in (0, 90, 180, 270))
             hints = ({"panel_hints": each} for each in (False, True))
-            worths = (
+            points = (
                 dict(zip(("win", "draw", "loss"), each, strict=True)) for each in _MATCH_POINTS
             )
             choices += [
-                self._ring("play", Text("Hints on the shared screen"), hints, YES_NO.get),
-                self._ring("standings", Text("Win / draw / loss"), worths, "{} / {} / {}".format),
-                self._ring("screen", Text("Turn the screen"), turns, "{}°".format),
+                self._cycling_choice("play", Text("Hints on the shared screen"), hints, YES_NO.get),
+                self._cycling_choice(
+                    "standings", Text("Win / draw / loss"), points, "{} / {} / {}".format
+                ),
+                self._cycling_choice("screen", Text("Turn the screen"), turns, "{}°".format),
             ]
         if self._all_settings and self._settings.reader:
             shows = ({"show_cards": each} for each in (False, True))
-            choices.append(self._ring("play", Text("Show every play"), shows, YES_NO.get))
+            choices.append(self._cycling_choice("play", Text("Show every play"), shows, YES_NO.get))
         return Form(_TITLE, {**dict(choices), **CLOSE}, key=KEY)
 
-    def _ring(
+    def _cycling_choice(
         self, name: str, label: Text, values: Iterable[Changes], show: Callable[..., object]
     ) -> tuple[str, Choice[Action]]:
-        """Each press gives the section `name` the next of `values`."""
+        """Return a keyed choice that steps the section `name` through `values`, one a press."""
         section: Section = getattr(self._settings, name)
-        ring = list(values)
-        now = {field: getattr(section, field) for field in ring[0]}
-        following = ring[(ring.index(now) + 1) % len(ring) if now in ring else 0]
+        cycle = list(values)
+        now = {field: getattr(section, field) for field in cycle[0]}
+        following = cycle[(cycle.index(now) + 1) % len(cycle) if now in cycle else 0]
         change = Invoke(Preferences._change, name, following)
         return next(iter(now)), Choice(label, change, show(*now.values()))
 

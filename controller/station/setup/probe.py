@@ -20,12 +20,17 @@ _TRIES: tuple[tuple[dict[str, object], float], ...] = (
 
 
 def serial_ports() -> list[str]:
-    """By socket, because identical adapters with no serial number share one name by id."""
+    """Return the serial ports, named by the USB socket that each is plugged into.
+
+    Their names by id will not do: identical adapters with no serial number share one.
+    """
     paths = sorted(Path("/dev/serial/by-path").glob("*"))
     return [str(path) for path in {path.resolve(): path for path in reversed(paths)}.values()]
 
 
 class Probe:
+    """Tries each reader protocol on one port until a device answers. `found` then describes it."""
+
     def __init__(self, port: str) -> None:
         self._port, self._tries = port, cycle(_TRIES)
         self._driver: Driver | None = None
@@ -34,6 +39,7 @@ class Probe:
         self.found: ReaderSettings | None = None
 
     def step(self, now: float) -> Sequence[DriverEvent]:
+        """Advance the search. Return the device's events once it is found, and none before."""
         if self._driver is None or (self.found is None and now >= self._until):
             self.close()
             fields, seconds = next(self._tries)

@@ -28,7 +28,7 @@ from hardware.uhf_frames import Region
 RESCAN_SECONDS = 2
 STEADY_SWEEPS = 3
 _SKIP, _BACK = Text("Skip"), Text("Back")
-_Step = Callable[["Wizard"], Menu]
+_Page = Callable[["Wizard"], Menu]
 _GIVE_UP = Invoke(Station.stop, StopReason.RELOAD)
 _REGIONS: dict[Region | None, Text] = {
     "china": Text("Mainland China"),
@@ -40,11 +40,12 @@ _REGIONS: dict[Region | None, Text] = {
 
 
 def cameras() -> list[str]:
+    """Return the camera sources to offer: each USB camera, and the Pi's ribbon camera."""
     return [*map(str, sorted(Path("/dev/v4l/by-id").glob("*-index0"))), "ribbon"]
 
 
 def finds_devices(pin_factory: Callable[[int | None], Any]) -> bool:
-    """Whether there are pins or ports to set up. A laptop's own camera does not count."""
+    """Return whether there are pins or serial ports to set up. A webcam does not count."""
     with suppress(PinError):
         Pins(SEAT_WIRING, pin_factory(None)).close()
         return True
@@ -52,6 +53,11 @@ def finds_devices(pin_factory: Callable[[int | None], Any]) -> bool:
 
 
 class Wizard(Feature):
+    """The feature that leads through the guided set-up, and then writes the settings file.
+
+    Each page is a method that returns a form, and `_page` is the method for the current page.
+    """
+
     def __init__(
         self,
         station: Station,
@@ -72,7 +78,7 @@ class Wizard(Feature):
         self._readers: list[ReaderSettings] = []
         self._tags: dict[tuple[str, int], tuple[frozenset[str], int]] = {}
         self._failure = ""
-        self._page: _Step = Wizard._language
+        self._page: _Page = Wizard._language
 
     def step(self, now: float) -> None:
         if not self._menus.can_go_back and not self._station.stop_reason:
@@ -106,34 +112,38 @@ class Wizard(Feature):
     def _current(self) -> Menu:
         return self._page(self)
 
-    def _go(self, page: _Step) -> None:
+    def _go_to(self, page: _Page) -> None:
         self._page = page
         self._station.redraw()
 
     def _steer(self, button: Button, down: bool, now: float) -> None:
+        """Pass a button on to the menus, as if it were on a shared panel."""
         if isinstance(press := self._gestures.edge(None, button, down, now), Press):
             self._menus.press(Press(None, press.button, now))
 
     def _take_pin(self, pin: int, down: bool, now: float) -> None:
+        """Learn a new button from a pin, or use a known button to answer the current page."""
         learning = self._page is Wizard._button_page or not self._buttons
         if pin in self._buttons:
             seat, button = divmod(self._buttons.index(pin), 3)
             if self._page is Wizard._lamp_page and button == 0 and len(self._buttons) > 3:
                 if down:
-                    self._lamp_is(SEATS[seat])
+                    self._assign_lamp(SEATS[seat])
             elif len(self._buttons) >= 3:
                 self._steer(Button(BUTTON_NAMES[button]), down, now)
         elif learning and down:
             # The very first press of any button begins the lesson, as nothing else can yet.
             self._buttons += [pin] if self._page is Wizard._button_page else []
             done = len(self._buttons) == 3 * len(SEATS)
-            after_south = Wizard._kind if len(self._buttons) == 3 else Wizard._button_page
-            self._go(Wizard._lamp_page if done else after_south)
+            after_south = (
+                Wizard._button_kind_page if len(self._buttons) == 3 else Wizard._button_page
+            )
+            self._go_to(Wizard._lamp_page if done else after_south)
 
     def _language(self) -> Menu:
         names = {Language.CHINESE: "中文", Language.ENGLISH: "English"}
         choices: Choices = {
-            language.value: Choice(name, Invoke(Wizard._speak, language))
+            language.value: Choice(name, Invoke(Wizard._choose_language, language))
             for language, name in names.items()
         }
         lines = ("按任意按键开始 · Press any button to begin",) if self._has_pins_to_learn else ()
@@ -143,9 +153,9 @@ class Wizard(Feature):
     def _has_pins_to_learn(self) -> bool:
         return self._pins is not None and not self._buttons
 
-    def _speak(self, language: Language) -> None:
+    def _choose_language(self, language: Language) -> None:
         self._station.language = language
-        self._go(Wizard._button_page if self._has_pins_to_learn else Wizard._sensor)
+        self._go_to(Wizard._button_page if self._has_pins_to_learn else Wizard._sensor)
 
     def _button_page(self) -> Menu:
         seat, button = divmod(len(self._buttons), 3)
@@ -161,12 +171,12 @@ class Wizard(Feature):
 
     def _keep_buttons(self, count: int) -> None:
         del self._buttons[count:]
-        self._go(Wizard._lamp_page if self._buttons else Wizard._sensor)
+        self._go_to(Wizard._lamp_page if self._buttons else Wizard._sensor)
 
-    def _kind(self) -> Menu:
+    def _button_kind_page(self) -> Menu:
         choices: Choices = {
-            "seats": _to(Text("Each seat has three"), Wizard._button_page),
-            "panel": _to(Text("There is only one panel"), Wizard._lamp_page),
+            "seats": _link_to(Text("Each seat has three"), Wizard._button_page),
+            "panel": _link_to(Text("There is only one panel"), Wizard._lamp_page),
             "again": Choice(Text("Start again"), Invoke(Wizard._start_again)),
             "language": Choice("中文 / English", Invoke(Station.switch_language)),
         }
@@ -175,29 +185,29 @@ class Wizard(Feature):
 
     def _start_again(self) -> None:
         self._buttons.clear()
-        self._go(Wizard._button_page)
+        self._go_to(Wizard._button_page)
 
     def _lamp_page(self) -> Menu:
         choices: Choices = {
-            str(seat.value): Choice(seat, Invoke(Wizard._lamp_is, seat))
+            str(seat.value): Choice(seat, Invoke(Wizard._assign_lamp, seat))
             for seat in SEATS
             if seat not in self._lamps
         }
-        choices["none"] = Choice(Text("None is lit"), Invoke(Wizard._lamp_is, None))
+        choices["none"] = Choice(Text("None is lit"), Invoke(Wizard._assign_lamp, None))
         title = Text("Lamp {number} of 4: whose is lit?", number=self._lamp + 1)
         has_seats = len(self._buttons) > 3
         lines = (Text("That seat presses its Play. Pass if none is lit"),) if has_seats else ()
         return Form(title, choices, lines=lines, key="wizard_lamp", back="none")
 
-    def _lamp_is(self, seat: Seat | None) -> None:
+    def _assign_lamp(self, seat: Seat | None) -> None:
         if seat is not None:
             self._lamps[seat] = SEAT_WIRING.lamps[self._lamp]
         self._lamp += 1
-        self._go(Wizard._lamp_page if self._lamp < len(SEATS) else Wizard._sensor)
+        self._go_to(Wizard._lamp_page if self._lamp < len(SEATS) else Wizard._sensor)
 
     def _sensor(self) -> Menu:
         choices: Choices = {
-            "camera": _to(Text("A camera"), Wizard._camera),
+            "camera": _link_to(Text("A camera"), Wizard._camera),
             "rfid": Choice(Text("RFID pads"), Invoke(Wizard._find_readers)),
             "none": Choice(Text("Nothing: score only"), Invoke(Wizard._finish, {})),
         }
@@ -213,13 +223,13 @@ class Wizard(Feature):
             )
             for source in cameras()
         }
-        choices["back"] = _to(_BACK, Wizard._sensor)
+        choices["back"] = _link_to(_BACK, Wizard._sensor)
         title = Text("Which camera is over the table?")
         return Form(title, choices, key="wizard_camera", back="back")
 
     def _find_readers(self) -> None:
         self._readers = []
-        self._go(Wizard._zones)
+        self._go_to(Wizard._zones)
 
     def _zones(self) -> Menu:
         found = [probe.found.protocol for probe in self._probes.values() if probe.found]
@@ -229,10 +239,11 @@ class Wizard(Feature):
             else Text("Looking for readers…")
         )
         title = Text("Lay one tagged card on {seat}'s pad", seat=COMPASS[len(self._readers)])
-        choices = {"back": _to(_BACK, Wizard._sensor)}
+        choices = {"back": _link_to(_BACK, Wizard._sensor)}
         return Form(title, choices, lines=(status,), key="wizard_zones", back="back")
 
     def _take_sweep(self, port: str, reader: ReaderSettings, sweep: Sweep) -> None:
+        """Assign a reader to the next seat, once a card has lain still on its pad."""
         last, times = self._tags.get((port, sweep.zone), (frozenset(), 0))
         times = times + 1 if sweep.tags == last else 1
         self._tags[port, sweep.zone] = sweep.tags, times
@@ -247,9 +258,9 @@ class Wizard(Feature):
         else:
             return
         if len(self._readers) < len(SEATS):
-            self._go(Wizard._zones)
+            self._go_to(Wizard._zones)
         elif any(reader.is_uhf for reader in self._readers):
-            self._go(Wizard._region)
+            self._go_to(Wizard._region)
         else:
             self._menus.follow(self._finish_readers(None))
 
@@ -269,6 +280,7 @@ class Wizard(Feature):
         return self._finish({"reader": sections})
 
     def _wiring(self) -> dict[str, object]:
+        """Return the `[buttons]` section for the buttons and lamps that were found."""
         if not self._buttons:
             return {"kind": "none"}
         keys = SEAT_KEYS if len(self._buttons) > 3 else ("panel",)
@@ -277,6 +289,7 @@ class Wizard(Feature):
         return {"kind": "seats" if len(keys) > 1 else "panel", **pins, "lamps": lamps}
 
     def _finish(self, sensor: dict[str, object]) -> Action | None:
+        """Save the settings with this sensor's section, and stop the station so that they apply."""
         changes = {
             "language": self._station.language.value,
             "buttons": self._wiring(),
@@ -287,16 +300,20 @@ class Wizard(Feature):
             update_settings(self._path, changes | sensor)
         except (OSError, ValueError) as error:
             self._failure = str(error)[:120]
-            self._go(Wizard._failed)
+            self._go_to(Wizard._failed)
             return None
         return self._station.stop(StopReason.SET_UP_DONE)
 
     def _failed(self) -> Menu:
-        choices = {"back": _to(Text("Try again"), Wizard._sensor), "skip": Choice(_SKIP, _GIVE_UP)}
+        choices = {
+            "back": _link_to(Text("Try again"), Wizard._sensor),
+            "skip": Choice(_SKIP, _GIVE_UP),
+        }
         title = Text("The settings could not be saved")
         lines = (Text("Cause: {detail}", detail=self._failure),)
         return Form(title, choices, lines=lines, key="wizard_failed")
 
 
-def _to(label: Text, page: _Step) -> Choice[Action]:
-    return Choice(label, Invoke(Wizard._go, page))
+def _link_to(label: Text, page: _Page) -> Choice[Action]:
+    """Return a choice that goes to another page of the wizard."""
+    return Choice(label, Invoke(Wizard._go_to, page))

@@ -11,7 +11,10 @@ JUMP_SECONDS = 600
 
 
 class ClockJumpDetector(Feature):
-    """Order and timers never use the wall clock. Only dates, and what counts as tonight, do."""
+    """Shows a notice when the wall clock jumps, as it does when a Pi finds a network.
+
+    Only dates, and what counts as tonight, depend on the wall clock. Order and timers do not.
+    """
 
     def __init__(self, station: Station, wall_clock: Callable[[], float] = time.time) -> None:
         self._station, self._wall_clock = station, wall_clock

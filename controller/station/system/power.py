@@ -1,4 +1,4 @@
-"""Switching the box off from the menu."""
+"""Switches the Pi off from the menu."""
 
 import subprocess
 from collections.abc import Sequence
@@ -15,6 +15,8 @@ from controller.words.text import Text
 
 
 class Power(Feature):
+    """The feature that adds Switch off to the menu."""
+
     def __init__(
         self, station: Station, command: Sequence[str] = ("systemctl", "poweroff")
     ) -> None:

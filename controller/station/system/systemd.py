@@ -10,6 +10,8 @@ LOG_IN_STATUS = 64
 
 
 class Watchdog:
+    """The client of systemd's notify socket. Outside a service it does nothing."""
+
     def __init__(self) -> None:
         address = os.environ.get("NOTIFY_SOCKET", "")
         self._address = "\0" + address[1:] if address.startswith("@") else address
@@ -18,6 +20,7 @@ class Watchdog:
         self._due: float | None = None
 
     def step(self, now: float) -> None:
+        """Report "ready" at the first call, and "alive" about once a second after that."""
         if self._due is None:
             self._due = now
             self._send("READY=1")

@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 
 class WorkerProcess:
+    """A child process that runs `target(pipe, *args)`. The pipe's other end is `self.pipe`."""
+
     def __init__(self, target: Callable[..., None], *args: object) -> None:
-        """`target` is given its end of the pipe, then `args`."""
         # A forked child would inherit the screen, the pins and the open database.
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
@@ -15,6 +16,7 @@ class WorkerProcess:
         theirs.close()
 
     def close(self) -> None:
+        """Kill the process and wait for it to end."""
         self.pipe.close()
         self._process.kill()
         self._process.join()

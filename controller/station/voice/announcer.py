@@ -11,10 +11,12 @@ from controller.station.voice.clip_files import recordings_of
 from controller.table import events
 from controller.ui.views.calls import Call, calls
 
-# A call that has waited so long for its turn is dropped. One that was said so long ago is left.
-STALE_SECONDS, TAKE_BACK_SECONDS = 8.0, 15.0
+# A call that has waited this long for its turn is dropped.
+STALE_SECONDS = 8.0
+# A wrong call that was said longer ago than this is not corrected.
+TAKE_BACK_SECONDS = 15.0
 CORRECTION = Call(("correction",), lasting=True)
-_NEWS = (
+_CHANGING_EVENTS = (
     events.EntryRecorded,
     events.MoveMade,
     events.MovesRetracted,
@@ -24,25 +26,37 @@ _NEWS = (
 
 
 class SoundOutput(Protocol):
+    """A loudspeaker, real or fake."""
+
     @property
-    def busy(self) -> bool: ...
+    def busy(self) -> bool:
+        """Whether a call is still being played."""
 
     def play(self, clips: Sequence[Iterable[Path]], volume: float) -> None:
-        """One clip after another, without blocking. Of each one's files, the first that opens."""
+        """Start playing clips in turn. Each clip is the first of its files that opens."""
 
-    def stop(self) -> None: ...
+    def stop(self) -> None:
+        """Cut the current call short."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Release the sound device."""
 
 
 @dataclass(slots=True)
-class _Noted:
+class _CallState:
+    """What has become of a call that is true: when it was noted or said, and whether it was."""
+
     at: float
     waiting: bool = False
     spoken: bool = False
 
 
 class Announcer(Feature):
+    """The feature that speaks the table's calls, and takes back those that prove wrong.
+
+    `own` is the folder of the players' own recordings, which replace the shipped clips.
+    """
+
     def __init__(
         self,
         station: Station,
@@ -50,16 +64,15 @@ class Announcer(Feature):
         settings: VoiceSettings,
         own: Path | None = None,
     ) -> None:
-        """`own` is the folder of the family's recordings."""
         self.settings = settings
         self._station, self._speaker, self._own = station, speaker, own
         self._saying: Call | None = None
         self._changed = self._correcting = False
-        # What was so before a restart is no news.
-        self._noted = {call: _Noted(0) for call in calls(station.view)}
+        # Calls that were already true before a restart are not said again.
+        self._noted = {call: _CallState(0) for call in calls(station.view)}
 
     def hear(self, event: events.Event) -> None:
-        self._changed |= isinstance(event, _NEWS)
+        self._changed |= isinstance(event, _CHANGING_EVENTS)
         if isinstance(event, events.MatchStarted):
             self._noted = {}
         elif isinstance(event, events.DealStarted | events.MatchEnded):
@@ -68,11 +81,12 @@ class Announcer(Feature):
     def step(self, now: float) -> None:
         if self._changed:
             self._changed = False
-            self._take(calls(self._station.view), now)
+            self._update_calls(calls(self._station.view), now)
         if not self._speaker.busy and (call := self._next(now)):
             self.say(call)
 
     def say(self, call: Call) -> None:
+        """Play a call now, in place of any that is being played."""
         self._saying, language = call, self._station.language
         clips = [recordings_of(clip, language, self._own) for clip in call.clips]
         self._speaker.play(clips, (self.settings.volume / 10) ** 2)
@@ -80,12 +94,13 @@ class Announcer(Feature):
     def close(self) -> None:
         self._speaker.close()
 
-    def _take(self, true: list[Call], now: float) -> None:
+    def _update_calls(self, true: list[Call], now: float) -> None:
+        """Queue the calls that have become true, and correct spoken ones that no longer are."""
         old, self._noted = self._noted, {}
         for call in true:
             noted = old.pop(call, None) or self._noted.get(call)
             if noted is None and call.current:
-                noted = _Noted(now, waiting=self._is_wanted(call))
+                noted = _CallState(now, waiting=self._is_wanted(call))
             if noted:
                 noted.waiting &= call.current
                 self._noted[call] = noted
@@ -96,7 +111,10 @@ class Announcer(Feature):
                     self._speaker.stop()
 
     def _was_wrong(self, call: Call, ago: float) -> bool:
-        """Of a call that no longer holds. A question was only answered, and old results pass."""
+        """Return whether a spoken call that no longer holds needs a correction.
+
+        A question that was answered does not, and nor does a result that a later deal has followed.
+        """
         match = self._station.table.match
         if "ask-screen" in call.clips or not match:
             return False
@@ -109,6 +127,7 @@ class Announcer(Feature):
         return wanted is Calls.EVERY or (wanted is Calls.IMPORTANT and call.important)
 
     def _next(self, now: float) -> Call | None:
+        """Return the next call to speak. A correction comes first, and stale calls are dropped."""
         correcting, self._correcting = self._correcting, False
         if self.settings.calls is Calls.OFF:
             return None

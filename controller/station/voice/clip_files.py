@@ -1,4 +1,4 @@
-"""Where a clip's sound is: among the family's own recordings, or else those that are shipped."""
+"""Finds a clip's sound file, among the players' own recordings or else the shipped ones."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,11 +14,12 @@ _NAMES = {each.casefold(): name for name, words in CLIPS.items() for each in (na
 
 
 def _clip_of(path: Path) -> str | None:
-    """Whatever its case, and although a system that hides suffixes let one be typed twice."""
+    """Return the clip that a file is named after. Case and a doubled suffix are ignored."""
     return _NAMES.get(path.name.partition(".")[0].strip().casefold())
 
 
 def _fault(path: Path) -> Text | None:
+    """Return why a recording cannot be used, or None if it can."""
     if _clip_of(path) is None:
         return Text("{file} is not named after any call", file=path.name)
     if path.suffix.lower() not in KINDS:
@@ -34,7 +35,10 @@ def _files(own: Path, language: Language) -> list[Path]:
 
 
 def recordings_of(clip: str, language: Language, own: Path | None) -> Iterator[Path]:
-    """The best first. No folder is read until the first is asked for."""
+    """Yield the files for a clip: the players' own from the folder `own`, then the shipped one.
+
+    The folder is read only when the first file is asked for, which is on the speaker's thread.
+    """
     for path in _files(own, language) if own else ():
         if _clip_of(path) == clip and not _fault(path):
             yield path
@@ -42,7 +46,7 @@ def recordings_of(clip: str, language: Language, own: Path | None) -> Iterator[P
 
 
 def faults(own: Path) -> list[Text]:
-    """Why some of the family's recordings are not used."""
+    """Return a message for each of the players' own recordings that cannot be used."""
     astray = [path for path in own.glob("[!.]*") if path.suffix.lower() in KINDS]
     found = (_fault(path) for language in Language for path in _files(own, language))
     moves = (Text("{file} belongs in the folder zh or en", file=path.name) for path in astray)

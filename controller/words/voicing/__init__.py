@@ -1,1 +1,1 @@
-"""Makes the shipped clips, and checks each by ear of a second model. The table never runs this."""
+"""Synthesises the shipped clips, and checks each by transcribing it. The table never runs this."""

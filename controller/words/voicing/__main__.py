@@ -21,6 +21,7 @@ COMPRESSION = 0.75
 
 
 def _verdict(meant: str, heard: str, language: Language) -> str:
+    """Return one of `VERDICTS`, for how well a transcript matches the words that were meant."""
     same = [
         sounds(meant, language, tones) == sounds(heard, language, tones) for tones in (True, False)
     ]
@@ -28,7 +29,7 @@ def _verdict(meant: str, heard: str, language: Language) -> str:
 
 
 def _make(path: Path, text: str, by: Synthesiser, to: Listener) -> tuple[str, str]:
-    """Writes the best take. Returns what was heard in the file itself, and the verdict on that."""
+    """Write the best take of a clip. Return the transcript of that file, and its verdict."""
     takes, language = [], to.language
     for take in TAKES[language]:
         sound = by.say(text, language, take)
@@ -43,6 +44,7 @@ def _make(path: Path, text: str, by: Synthesiser, to: Listener) -> tuple[str, st
 
 
 def main() -> None:
+    """Bring both languages' clips, and the CSV files of their transcripts, up to date."""
     speaker = Synthesiser(Path("build/voices"))
     for language in Language:
         folder, record = SHIPPED / language, SHIPPED / f"heard-{language}.csv"

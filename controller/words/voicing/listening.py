@@ -1,4 +1,4 @@
-"""Transcribes a clip with Whisper, and says whether that is what was meant."""
+"""Transcribes a clip with Whisper, so that it can be compared with the words that were meant."""
 
 import re
 
@@ -26,6 +26,8 @@ _SPOKEN_AS = {"K": "凯", "两": "二", "兩": "二"}
 
 
 class Listener:
+    """A Whisper model for one language, cut down to clips of a few seconds."""
+
     def __init__(self, language: Language) -> None:
         self.language = language
         self._processor = WhisperProcessor.from_pretrained(MODELS[language])
@@ -64,7 +66,7 @@ class Listener:
 
 
 def sounds(text: str, language: Language, tones: bool = True) -> list[str]:
-    """The words, or in Mandarin the syllables, however they are written."""
+    """Return a text's words, or in Mandarin its syllables, so that spelling does not matter."""
     spelled = re.sub(r"\d+", lambda found: _spelled(found[0], language), text)
     if language is Language.ENGLISH:
         return [w for w in re.findall("[a-z]+", spelled.lower().replace("'", "")) if w != "and"]

@@ -40,6 +40,8 @@ class Take(NamedTuple):
 
 
 class Synthesiser:
+    """The text-to-speech model. Making one downloads the model and its voices."""
+
     def __init__(self, downloads: Path) -> None:
         self._planner, self._voicer = _model_in_two_parts()
         tokenizer = Path(hf_hub_download(MODEL, "tokenizer.json")).read_text(encoding="utf-8")
@@ -52,7 +54,7 @@ class Synthesiser:
         }
 
     def say(self, text: str, language: Language, take: Take) -> Sound:
-        """At full volume, without the silence round it."""
+        """Return a text as sound, at full volume and without the silence around it."""
         said = self._in_mandarin if language is Language.CHINESE else self._in_english
         sound = self._voicer.run(None, said(text, take))[0].ravel()
         sound *= PEAK / np.abs(sound).max()
@@ -60,7 +62,7 @@ class Synthesiser:
         return np.asarray(sound[max(heard[0] - margin, 0) : heard[-1] + margin], np.float32)
 
     def _plan(self, phonemes: str, language: Language, take: Take) -> tuple[_Inputs, list[int]]:
-        """With the model's own pitch, and the frame at which each phoneme begins."""
+        """Return the model's inputs with its own pitch, and the frame where each phoneme begins."""
         tokens = [self._tokens[each] for each in phonemes + take.ending if each in self._tokens]
         given = {
             "input_ids": np.array([[0, *tokens, 0]]),
@@ -87,6 +89,7 @@ class Synthesiser:
         return {**given, _PITCH: with_tones(given[_PITCH][0], tones, spans)[None]}
 
     def _word(self, word: str) -> str:
+        """Return an English word's phonemes. A plural is made from its singular."""
         if word == "a":
             return "ɐ"
         if found := self._english.get(word):
@@ -96,7 +99,7 @@ class Synthesiser:
 
 
 def _model_in_two_parts() -> tuple[onnxruntime.InferenceSession, onnxruntime.InferenceSession]:
-    """One that plans the pitch and the phonemes' lengths, and one that speaks at a given pitch."""
+    """Split the model into a part that plans pitch and timing, and a part that speaks."""
     model = onnx.load(hf_hub_download(MODEL, "onnx/model.onnx"))
     for name in (_PITCH, _LENGTHS):
         model.graph.value_info.append(make_tensor_value_info(name, onnx.TensorProto.FLOAT, None))
@@ -112,7 +115,7 @@ def _model_in_two_parts() -> tuple[onnxruntime.InferenceSession, onnxruntime.Inf
 
 
 def _styles(downloads: Path) -> dict[Language, Sound]:
-    """For each length of utterance, the vector that makes the model speak in that voice."""
+    """Download each language's voice, which is a style vector for each length of utterance."""
     downloads.mkdir(parents=True, exist_ok=True)
     name = subprocess.check_output(["npm", "pack", "--silent", PACKAGE], cwd=downloads, text=True)
     with tarfile.open(downloads / name.strip()) as package:

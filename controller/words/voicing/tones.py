@@ -16,7 +16,7 @@ _VOICED_HERTZ, _FULLY_VOICED = 60, 0.6
 
 
 def pinyin_of(text: str) -> list[str]:
-    """Each syllable, ending in the number of the tone that it takes beside its neighbours."""
+    """Return each syllable in pinyin, ending in the tone that it takes beside its neighbours."""
     alone: list[str] = lazy_pinyin(text, Style.TONE3, neutral_tone_with_five=True)
     spoken = alone.copy()
     for at, (this, following) in enumerate(pairwise(alone)):
@@ -28,7 +28,7 @@ def pinyin_of(text: str) -> list[str]:
 
 
 def with_tones(pitch: Curve, tones: Sequence[int], spans: Sequence[tuple[int, int]]) -> Curve:
-    """`pitch`, in hertz for each frame, with each syllable's span of frames given its tone."""
+    """Return `pitch`, in hertz for each frame, with each span of frames given its tone."""
     shapes = [*(_WITHIN[tone] for tone in tones[:-1]), _AT_THE_END[tones[-1]]]
     frames = [np.linspace(*span, len(shape)) for span, shape in zip(spans, shapes, strict=True)]
     steps = np.interp(np.arange(len(pitch)), np.concatenate(frames), np.concatenate(shapes))
