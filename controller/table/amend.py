@@ -1,4 +1,4 @@
-"""Corrections within a deal: change one action, and fit the later ones to it."""
+"""Changes one play or pass of the deal in play, and fits the later steps to the change."""
 
 from dataclasses import dataclass, replace
 
@@ -13,13 +13,18 @@ from controller.tracker.steps import Step
 
 @dataclass(frozen=True, slots=True)
 class Amendment:
+    """A correction that is ready to be logged, and the later plays that it would take back."""
+
     rewrite: Rewrite
-    # Later plays that no longer fit, and would be taken back.
     lost: tuple[Step, ...]
 
 
 def passes_before(deal: Deal, seat: Seat) -> tuple[list[Step], Deal]:
-    """The passes that must have been spoken for `seat` to be on turn, as far as they are legal."""
+    """Return the unrecorded passes (不出) that put `seat` on turn, and the deal after them.
+
+    Players often pass aloud and press nothing. The passes stop short of `seat` where one would be
+    illegal.
+    """
     steps = []
     while deal.stage is Stage.PLAY and deal.turn is not seat and deal.hands[seat].count:
         spoken = Pass(deal.turn, implied=True)
@@ -32,12 +37,17 @@ def passes_before(deal: Deal, seat: Seat) -> tuple[list[Step], Deal]:
 
 
 def pass_round_to(deal: Deal, seat: Seat) -> Deal | None:
-    """The deal with `seat` to act, once the others have passed aloud. None if that cannot be."""
+    """Return the deal once the others have passed round to `seat`, or None if it cannot act."""
     _, passed = passes_before(deal, seat)
     return passed if seat in passed.waiting_for or passed.takes_bids else None
 
 
 def amend(match: Match, action: int, step: Step) -> Amendment | Refusal:
+    """Replace the action with this index by `step`, or say why the rules refuse the new move.
+
+    Later steps are kept while they stay legal, with passes added or dropped as needed. The first
+    later play that no longer fits is lost, with everything after it.
+    """
     keep = match.action_steps[action]
     deal = match.states[keep].apply(step.move)
     if isinstance(deal, Refusal):
@@ -59,21 +69,26 @@ def amend(match: Match, action: int, step: Step) -> Amendment | Refusal:
 
 
 def step_of(match: Match, action: int) -> Step:
+    """Return the step that made the action with this index."""
     return match.steps[match.action_steps[action]]
 
 
 def state_before(match: Match, action: int) -> Deal:
+    """Return the deal as it was just before the action with this index."""
     return match.states[match.action_steps[action]]
 
 
 def play_indexes(deal: Deal, seat: Seat | None = None) -> list[int]:
-    """Where among the deal's actions the plays are, the latest first."""
+    """Return the indexes in `deal.actions` of all plays, or of one seat's, the latest first."""
     numbered = reversed(list(enumerate(deal.actions)))
     return [i for i, act in numbered if isinstance(act, Play) and seat in (None, act.seat)]
 
 
 def amend_to_go_out(match: Match, seat: Seat) -> Amendment | None:
-    """A player is out although the count is not 0, so its last play took its last cards."""
+    """Amend a seat's last play so that it emptied the hand, whatever the table has counted.
+
+    Return None if the seat has not played, or if the rules refuse the amended play.
+    """
     plays = play_indexes(match.states[-1], seat)
     if not plays:
         return None

@@ -7,15 +7,18 @@ from enum import StrEnum
 from controller.rules.seats import Seat
 
 HOLD_SECONDS = 1.0
-# The same button again within this time, with nothing in between, is one press.
+# Two presses of a button within this time, with no other button between them, count as one.
 LOCKOUT_SECONDS = 0.35
-# 提示 is tapped fast to move through a menu, so only a bounce is dropped.
+# Hint (提示) is tapped fast to move through a menu, so it has this shorter lockout.
 BOUNCE_SECONDS = 0.04
-# No finger closes a contact so often in so short a time. It must then be quiet to count again.
+# No finger closes a contact this often in this short a time. A button that does so is ignored
+# until it has been quiet for QUIET_SECONDS.
 CHATTER_EDGES, CHATTER_SECONDS, QUIET_SECONDS = 6, 0.3, 2.0
 
 
 class Button(StrEnum):
+    """A seat's three buttons: Play (出牌), Pass (不出) and Hint (提示)."""
+
     PLAY = "play"
     PASS = "pass"
     HINT = "hint"
@@ -23,6 +26,8 @@ class Button(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Press:
+    """One press of a button, or with `held` one long press."""
+
     # None is the shared panel, the touch screen or the keyboard.
     seat: Seat | None
     button: Button
@@ -32,7 +37,7 @@ class Press:
 
 @dataclass(frozen=True, slots=True)
 class Chatter:
-    """A loose contact, which is ignored for as long as it chatters."""
+    """A button whose contact is loose. It is ignored for as long as it chatters."""
 
     seat: Seat | None
     button: Button
@@ -42,6 +47,8 @@ _Key = tuple[Seat | None, Button]
 
 
 class PressDetector:
+    """Debounces buttons, and tells presses from holds and from loose contacts."""
+
     def __init__(self) -> None:
         self._down: dict[_Key, float] = {}
         self._closings: dict[_Key, deque[float]] = {}
@@ -51,12 +58,13 @@ class PressDetector:
     def edge(
         self, seat: Seat | None, button: Button, down: bool, now: float
     ) -> Press | Chatter | None:
+        """Take a button going down or up, and return the press or the chatter that this shows."""
         if self._chatters((seat, button), down, now):
             self._down.pop((seat, button), None)
             return Chatter(seat, button)
         if button is Button.PLAY:
             return self._unless_repeated(Press(seat, button, now)) if down else None
-        # The other two can be held, so they count on release.
+        # Pass and Hint can be held, so a short press of either counts only on release.
         if down:
             self._down[seat, button] = now
         elif self._down.pop((seat, button), None) is not None:
@@ -64,6 +72,7 @@ class PressDetector:
         return None
 
     def holds(self, now: float) -> list[Press]:
+        """Return the buttons that have now been down long enough to be holds, once each."""
         held = [key for key, since in self._down.items() if now - since >= HOLD_SECONDS]
         for key in held:
             del self._down[key]
@@ -71,6 +80,7 @@ class PressDetector:
         return [Press(seat, button, now, held=True) for seat, button in held]
 
     def _chatters(self, key: _Key, down: bool, now: float) -> bool:
+        """Record an edge, and say whether the button is chattering or has only just stopped."""
         closings = self._closings.setdefault(key, deque(maxlen=CHATTER_EDGES))
         if down and not (closings and now - closings[-1] < BOUNCE_SECONDS / 2):
             closings.append(now)

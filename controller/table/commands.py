@@ -15,51 +15,51 @@ from controller.tracker.evidence import Evidence
 
 @dataclass(frozen=True, slots=True)
 class Tick:
-    """Time has passed. It comes before anything that happened at `now`."""
+    """The time is now `now`, in seconds. Send it before anything that happened at that time."""
 
     now: float
 
 
 @dataclass(frozen=True, slots=True)
 class Observe:
-    """What a sensor saw, on the clock of the ticks."""
+    """A sensor saw something. The evidence is timed by the same clock as `Tick`."""
 
     evidence: Evidence
 
 
 @dataclass(frozen=True, slots=True)
 class SensorState:
-    """The zones, 0 to 3 and 4 for dealing, whose sensor is offline now."""
+    """These zones' sensors are offline now. Zones 0 to 3 are the seats, and 4 is for dealing."""
 
     offline: frozenset[int]
 
 
 @dataclass(frozen=True, slots=True)
 class StartMatch:
-    """Begin a match, from 2 unless `levels` are given. `seat`'s team has the first deal."""
+    """Begin a match, at level 2 unless `levels` are given, with `seat`'s team to deal first."""
 
     setup: NewMatch
     levels: tuple[Rank, ...] = ()
     seat: Seat = Seat.SOUTH
-    # The first deal's terms, where they are not those that the levels give.
+    # The first deal's terms, to use instead of the terms that follow from the levels.
     terms: Terms | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class ChooseTrackingMode:
-    """Play the deals that begin from now on in this way."""
+    """Use this tracking mode from the next deal on, or at once if the deal has no move yet."""
 
     mode: TrackingMode
 
 
 @dataclass(frozen=True, slots=True)
 class DealAgain:
-    """Throw in the deal in play."""
+    """Throw in the deal in play, and begin it again."""
 
 
 @dataclass(frozen=True, slots=True)
 class FinishDealing:
-    """Play on, although the scanned counts are wrong."""
+    """Stop scanning the hands and play on, although the scanned counts are wrong."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,10 @@ class CallLead:
 
 @dataclass(frozen=True, slots=True)
 class DeclareOut:
-    """A Guandan player has no cards left, whatever the table counts."""
+    """A Guandan player has no cards left, whatever the table counts.
+
+    Until the command is `confirmed`, the table only asks back, naming the player's place.
+    """
 
     seat: Seat
     confirmed: bool = False
@@ -89,14 +92,15 @@ class ClaimRest:
     """Both sides agree that `team` takes the rest of the deal."""
 
     team: Team
-    # In Shengji. None leaves it to the table, which has read the kitty.
+    # The points in a Shengji kitty (底牌). With None, the table counts the cards it saw buried.
     kitty_points: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class RecordedAction:
-    """A play or pass of the deal in play, with no card that the room has not seen."""
+    """A play or pass that `ListPlays` found. It holds no card that the room has not seen."""
 
+    # Its index among the deal's actions, and the number of its trick.
     index: int
     trick: int
     action: Action
@@ -104,17 +108,21 @@ class RecordedAction:
 
 @dataclass(frozen=True, slots=True)
 class ListPlays:
-    """Ask for this deal's plays, to mend one. A look at more than the last is logged."""
+    """List this deal's plays and passes, so that the players can choose one to mend.
+
+    Looking at more than the last play shows past tricks, so it is noted in the log.
+    """
 
     only_last: bool
 
 
 @dataclass(frozen=True, slots=True)
 class MendPlay:
-    """These were the cards of a recorded play. No cards is 不出."""
+    """Correct the cards of a recorded play. No cards means that the seat passed (不出)."""
 
     play: RecordedAction
     cards: Cards
+    # What the cards count as, where they can be read in several ways. With None, the table asks.
     reading: Reading | None = None
     # The players have agreed to lose the later plays that no longer fit.
     confirmed: bool = False
@@ -122,21 +130,24 @@ class MendPlay:
 
 @dataclass(frozen=True, slots=True)
 class GoBackTo:
-    """Take back every play since a foul."""
+    """Take back a foul, and every play since."""
 
     foul: Foul
 
 
 @dataclass(frozen=True, slots=True)
 class UndoStep:
-    """Keep only so many entries of the log. With no number, ask about the last step."""
+    """Undo all but the first `keep` entries of the log.
+
+    With no number, the table names the last step and asks. Its answer carries the number.
+    """
 
     keep: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class EnterCards:
-    """A seat names its cards in private. No cards is 不出."""
+    """A seat has typed in the cards of its move. No cards means a pass (不出)."""
 
     seat: Seat
     cards: Cards
@@ -144,7 +155,10 @@ class EnterCards:
 
 @dataclass(frozen=True, slots=True)
 class GiveResult:
-    """This is the result of a deal, counted from 0. That of the deal in play is announced first."""
+    """Give the result of a deal, which is counted from 0.
+
+    A finished deal is mended at once. For the deal in play, the result is only announced.
+    """
 
     deal: int
     result: Result
@@ -164,7 +178,7 @@ class ShowKitty:
 
 @dataclass(frozen=True, slots=True)
 class EnterScore:
-    """The players agree that this is the result of the deal in play. It is scored at once."""
+    """Give the result of the deal in play and score it at once, with no announcement."""
 
     result: Result
 
@@ -176,14 +190,17 @@ class UndoScore:
 
 @dataclass(frozen=True, slots=True)
 class CorrectRecord:
-    """Put the names or a finished deal's result right, in this match or an earlier one."""
+    """Correct the players' names or a finished deal's result, in this match or an earlier one."""
 
     change: Correction | CorrectEarlier
 
 
 @dataclass(frozen=True, slots=True)
 class ChooseLevels:
-    """The players or an event's organiser set the levels. `seat`'s team has the next deal."""
+    """Set both teams' levels, and give `seat`'s team the next deal.
+
+    A deal that is already under way is still scored at the old levels.
+    """
 
     levels: tuple[Rank, ...]
     seat: Seat
@@ -191,7 +208,7 @@ class ChooseLevels:
 
 @dataclass(frozen=True, slots=True)
 class SetClock:
-    """So many seconds of the match have gone, by a clock that several tables share."""
+    """Set the seconds of play so far, to follow the clock of an event's round."""
 
     played: float
 
@@ -213,14 +230,15 @@ class SwitchOff:
 
 @dataclass(frozen=True, slots=True)
 class SaveAgain:
-    """Try again to save what the disk refused."""
+    """Try again to save the decision that the disk refused."""
 
+    # If the disk refuses again, make the decision anyway and save it later.
     or_keep_in_memory: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class ResumeLog:
-    """Go on from the last entry of a damaged log that replays."""
+    """Drop the entries of a damaged log that do not replay, and go on from the last good entry."""
 
 
 PlayCommand = (
@@ -235,7 +253,7 @@ PlayCommand = (
     | GoBackTo
     | EnterCards
 )
-"""What the players say of the deal in play. `play_commands.py` carries these out."""
+"""A command about the deal in play. `play_commands.py` carries these out."""
 ScoreCommand = (
     ChooseTrackingMode
     | UndoStep
@@ -249,7 +267,7 @@ ScoreCommand = (
     | CorrectRecord
     | ResumeLog
 )
-"""What they say of the score and the match. `score_commands.py` carries these out."""
+"""A command about the score or the match. `score_commands.py` carries these out."""
 Command = (
     Tick
     | Observe
@@ -266,7 +284,10 @@ Command = (
 
 
 def players_named(command: Command) -> tuple[str, ...]:
-    """Return the names that a command gives to the table's own players. An event has its own."""
+    """Return the players' names that a command brings in, to add to the table's roster.
+
+    A match that is started for an event gives none, since the event has its own entry list.
+    """
     change = command.change if isinstance(command, CorrectRecord) else command
     match change.change if isinstance(change, CorrectEarlier) else change:
         case StartMatch(NewMatch(players=players, fixture=None)) | NamePlayers(players):

@@ -1,4 +1,8 @@
-"""Counting cards into the hands as they pass over a pad, where the hands are scanned."""
+"""Counts cards into the hands as they are scanned, in the tracked mode.
+
+The tracker starts only when dealing has ended, so until then `DealRecorder` sends the evidence to
+`take`. A card is scanned on its owner's pad, or on one dealing pad in the order of the draw.
+"""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -24,37 +28,42 @@ from controller.tracker.evidence import (
 from controller.tracker.pressing import LATE_SECONDS
 from controller.tracker.steps import Step
 
-# Scanning is given up after a pause, or at a play once this share is dealt.
-DEALING_PAUSE, NEARLY_DEALT = 10.0, 0.8
-DEALING_LULL, HALF_DEALT, UNSCANNED_PLAYS = 2.5, 0.5, 5
-# A card that has been off the pads for so long has been in a hand.
+# Scanning is given up after this many seconds with no card.
+DEALING_PAUSE = 10.0
+# A play ends the scanning once the hands are this full, or half full after a lull.
+NEARLY_DEALT, HALF_DEALT = 0.8, 0.5
+# A lull is a gap of this many seconds, with at most this many plays mistaken for scans since.
+DEALING_LULL, UNSCANNED_PLAYS = 2.5, 5
+# A card that has been off the pads for this many seconds has been in a hand.
 BACK_IN_HAND = 1.0
-# Nothing is counted for so long after the cards were stirred.
+# No card is counted for this long after a shuffle was seen.
 CALM_SECONDS = 3.0
+# A card that lies on a pad this long, while later cards come and go, may be a bid (亮主).
 BID_SECONDS = 2.5
 
 
 def next_to_draw(deal: Deal) -> Seat:
+    """Return the seat that draws the next card, going round from the first to draw."""
     return SEATS[(deal.turn + sum(hand.count for hand in deal.hands)) % 4]
 
 
 def seats_in_doubt(deal: Deal, by_turn: bool) -> tuple[Seat, ...]:
-    """Whose known cards cannot be trusted when dealing ends with wrong counts.
+    """Return the seats whose scanned cards cannot be trusted, when dealing ends with wrong counts.
 
-    One card missed on a dealing pad shifts all the later ones, and a card too many in one hand
-    may be any of them.
+    On a dealing pad (`by_turn`) that is every seat, since one missed card shifts all the later
+    cards. Otherwise it is each seat with too many cards, since any of them may be the wrong one.
     """
     return tuple(seat for seat in SEATS if by_turn or deal.hands[seat].count > deal.hand_size)
 
 
 def take(keeper: Scorekeeper, evidence: Evidence) -> None:
-    """Count dealt cards, and take a bid that is shown meanwhile. A shuffle starts it all again."""
+    """Take evidence during the dealing: count a card, log a bid, or start again after a shuffle."""
     match, deal = keeper.match, keeper.deal
     assert match
     assert deal
     if isinstance(evidence, ShuffleSeen) and match.steps:
         _start_again(keeper, evidence)
-    if any(_stirs(each, evidence.at) for each in keeper.evidence):
+    if any(_is_recent_shuffle(each, evidence.at) for each in keeper.evidence):
         return
     if isinstance(evidence, Dealt) and evidence.card.id not in _holders(match):
         _draw(keeper, next_to_draw(deal), evidence.card)
@@ -89,7 +98,11 @@ def _left_lying(keeper: Scorekeeper, latest: Laid) -> list[Laid]:
 
 
 def end_after_pause(keeper: Scorekeeper) -> None:
-    """No card has been scanned for a while, so play goes on with the hands in doubt unknown."""
+    """Give up scanning if no card has come for a while.
+
+    Play goes on, and the hands in doubt are taken as unknown. If the seats' own pads have counted
+    less than half of the cards, that was only a shuffle, and the dealing starts again.
+    """
     deal = keeper.deal
     begun = deal and any(hand.count for hand in deal.hands)
     if not (deal and begun and keeper.now - _last_scan(keeper) > DEALING_PAUSE):
@@ -101,22 +114,23 @@ def end_after_pause(keeper: Scorekeeper) -> None:
 
 
 def _start_again(keeper: Scorekeeper, *evidence: Evidence) -> None:
-    """What has been counted was only a shuffle."""
+    """Begin the same deal again with empty hands, since what was counted was only a shuffle."""
     assert keeper.match
     assert keeper.match.deal_log
     keeper.start_deal(keeper.match.deal_log.start.terms, automatic=True, evidence=evidence)
 
 
 def _share_dealt(deal: Deal) -> float:
-    """Return how full the hands are. A pack that is shuffled on one pad fills only one."""
+    """Return how full the hands are, from 0 to 1. A pack shuffled on one pad fills one hand."""
     counted = sum(min(hand.count, deal.hand_size) for hand in deal.hands)
     return counted / (len(SEATS) * deal.hand_size)
 
 
 def is_first_play(keeper: Scorekeeper, evidence: Evidence) -> bool:
-    """Whether cards come out of a hand that is not yet full, so that some were never scanned.
+    """Say whether this evidence shows that play has begun, although some cards were never scanned.
 
-    The hands must be all but full, or half full after a lull in the scanning.
+    Cards must come out of a hand and make no bid. The hands must be nearly full, or half full after
+    a lull in the scanning.
     """
     deal = keeper.deal
     if not (deal and isinstance(evidence, Laid)):
@@ -129,21 +143,24 @@ def is_first_play(keeper: Scorekeeper, evidence: Evidence) -> bool:
 
 
 def end(keeper: Scorekeeper) -> None:
+    """Log the end of the dealing, with the seats whose scanned cards are in doubt."""
     assert keeper.deal
     doubted = seats_in_doubt(keeper.deal, keeper.config.dealing_pad)
     keeper.commit(Step(EndDealing(doubted)), automatic=True)
 
 
 def _last_scan(keeper: Scorekeeper) -> float:
+    """Return the time of the latest scan, or the present time if there has been none."""
     scans = (e.at for e in reversed(keeper.evidence) if isinstance(e, Laid | Dealt))
     return next(scans, keeper.now)
 
 
-def _stirs(evidence: Evidence, now: float) -> bool:
+def _is_recent_shuffle(evidence: Evidence, now: float) -> bool:
     return isinstance(evidence, ShuffleSeen) and now - evidence.at < CALM_SECONDS
 
 
 def _holders(match: Match) -> dict[CardId, Seat]:
+    """Return the seat that holds each physical card that has been dealt."""
     draws = ((step.card_ids, step.move) for step in match.steps)
     return {
         card_id: move.seat for seen, move in draws if isinstance(move, Draw) for card_id in seen
@@ -151,7 +168,7 @@ def _holders(match: Match) -> dict[CardId, Seat]:
 
 
 def _draw(keeper: Scorekeeper, seat: Seat, card: Sighting) -> None:
-    """A dealt card that turns up on another seat's pad was handed on to its rightful owner."""
+    """Log that a seat drew a card. If another seat had it, it was misdealt and is handed on."""
     match, deal = keeper.match, keeper.deal
     if match and deal and deal.stage is Stage.DEALING and card.faces:
         holder = _holders(match).get(card.id)
@@ -160,7 +177,7 @@ def _draw(keeper: Scorekeeper, seat: Seat, card: Sighting) -> None:
 
 
 def _from_hand(keeper: Scorekeeper, laid: Laid) -> list[bool]:
-    """For each card, whether the seat had it in its hand, and is not scanning it now."""
+    """Say for each laid card whether it came out of the seat's hand, and is not being scanned."""
     assert keeper.match
     holders, card_ids = _holders(keeper.match), {card.id for card in laid.cards}
     lifts = (e.at for e in keeper.evidence if isinstance(e, Left) and card_ids.intersection(e.ids))
@@ -171,7 +188,10 @@ def _from_hand(keeper: Scorekeeper, laid: Laid) -> list[bool]:
 
 
 def _bids(deal: Deal, laid: Laid) -> list[Bid]:
-    """The bid that these cards make, if any. One card may be the twin of the seat's own (加固)."""
+    """Return the bid that these cards make, as a list of one or none.
+
+    A single card may count as a pair, to strengthen the seat's own bid (加固).
+    """
     seat, cards = laid.seat, tuple(card.faces[0].card for card in laid.cards if card.faces)
     tried = (Bid(seat, cards), Bid(seat, cards * 2)) if deal.takes_bids and cards else ()
     held = (bid for bid in tried if contains(deal.hands[seat].known, bid.cards))

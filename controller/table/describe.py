@@ -1,4 +1,4 @@
-"""A move or a log entry in a few words, naming no card that is still hidden."""
+"""Describes a move or a log entry in a few words, naming no card that is still hidden."""
 
 from controller.rules import moves
 from controller.rules.moves import Pass, Play
@@ -32,6 +32,7 @@ _PLAIN: dict[type, Text] = {
 
 
 def describe_action(action: Play | Pass, public: bool = True) -> object:
+    """Describe a play or a pass. A play that is not `public` shows only its number of cards."""
     if isinstance(action, Pass):
         return Joined((action.seat, Text("Pass")), "  ")
     if not (public and action.cards):
@@ -62,5 +63,6 @@ def describe_step(step: Step) -> object:
 
 
 def describe_entry(entry: LogEntry) -> object:
+    """Describe a log entry by the step that it ends with, or else by its first change."""
     first, last = entry.changes[0], entry.changes[-1]
     return describe_step(last) if isinstance(last, Step) else _PLAIN[type(first)]

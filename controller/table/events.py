@@ -14,12 +14,14 @@ from controller.words.text import Text
 
 @dataclass(frozen=True, slots=True)
 class MatchStarted:
+    """A new match has begun."""
+
     setup: NewMatch
 
 
 @dataclass(frozen=True, slots=True)
 class DealStarted:
-    """Deals are numbered from 1. A number comes again if its deal is thrown in or reopened."""
+    """A deal has begun. Its number counts from 1, and recurs if it is thrown in or reopened."""
 
     number: int
     level: Rank
@@ -27,7 +29,7 @@ class DealStarted:
 
 @dataclass(frozen=True, slots=True)
 class MoveMade:
-    """A play that only a pad has read comes once its trick is gathered, with its cards unseen."""
+    """A move has become public. An unpressed play comes once it is gathered, without its faces."""
 
     move: Move
 
@@ -37,19 +39,21 @@ class MovesRetracted:
     """The last `count` moves that were reported no longer stand."""
 
     count: int
-    # They were undone or mended. Otherwise the table has thought better of them.
+    # True if the players undid or mended the moves, and False if the tracker changed its mind.
     by_players: bool
 
 
 @dataclass(frozen=True, slots=True)
 class MoveRefused:
+    """Cards that a seat has laid or typed make no legal move."""
+
     seat: Seat | None
     why: Text
 
 
 @dataclass(frozen=True, slots=True)
 class FoulCalled:
-    """Reported once. The play goes on."""
+    """A foul has been proved. Each foul is reported once, and the play goes on."""
 
     foul: Foul
 
@@ -63,12 +67,14 @@ class ResultAnnounced:
 
 @dataclass(frozen=True, slots=True)
 class ResultRetracted:
+    """The result that was announced no longer stands."""
+
     result: Result
 
 
 @dataclass(frozen=True, slots=True)
 class QuestionAsked:
-    """The table is unsure of a deal's result. Its best guess is first, and stands meanwhile."""
+    """The table is unsure of a deal's result. Its best guess comes first, and counts meanwhile."""
 
     number: int
     results: tuple[Result, ...]
@@ -84,14 +90,14 @@ class ScoreChanged:
 
 @dataclass(frozen=True, slots=True)
 class MatchEnded:
-    """With no winner it was drawn or abandoned. A `ScoreChanged` may yet reopen it."""
+    """The match is over. With no winner it was drawn or abandoned. `ScoreChanged` may reopen it."""
 
     winner: Team | None
 
 
 @dataclass(frozen=True, slots=True)
 class EarlierMatchCorrected:
-    """Its players were named, or one of its results was mended."""
+    """The players' names or a result of an earlier match were corrected."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,10 +109,12 @@ class Refused:
 
 @dataclass(frozen=True, slots=True)
 class AnswerNeeded:
-    """The command needs one more answer. Each has a label, and the command that it stands for."""
+    """The command needs an answer to a question before it can be carried out."""
 
     question: Text
+    # Each answer's label, and the command to send if it is chosen.
     answers: tuple[tuple[object, Command], ...]
+    # Details to show under the question.
     lines: tuple[object, ...] = ()
 
 
@@ -123,7 +131,7 @@ Reply = Refused | AnswerNeeded | PlaysListed
 
 @dataclass(frozen=True, slots=True)
 class EntryRecorded:
-    """An entry was added to the log. It is for the program: even its time may tell of a card."""
+    """An entry was added to the log. Never show this: even its timing may give a card away."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Replays a log of which some entries are lost, so that a gap costs no result but its own."""
+"""Replays a log that has lost some entries, so that a gap costs no result but its own."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -14,7 +14,10 @@ from controller.tracker.steps import Step
 
 
 def guessed_setup(changes: Iterable[Change]) -> NewMatch | None:
-    """From the first deal, for a match whose own entry is lost. It has no names or limits."""
+    """Guess the setup of a match whose first entry is lost, from its first deal.
+
+    The guess has no players' names and no limits. It is None if no deal's start is left.
+    """
     for start in (change for change in changes if isinstance(change, StartDeal)):
         game = Game.GUANDAN if isinstance(start.terms, GuandanTerms) else Game.SHENGJI
         return NewMatch(game, start.terms.rules, start.mode)
@@ -22,7 +25,10 @@ def guessed_setup(changes: Iterable[Change]) -> NewMatch | None:
 
 
 def replay_across_gaps(match: Match, changes: Sequence[Change]) -> Match:
-    """A deal with a gap keeps its result and loses its moves. One with no result is dropped."""
+    """Apply changes among which some entries are lost, skipping any change that no longer fits.
+
+    A deal with a gap keeps its result and loses its moves. If it has no result, it is dropped.
+    """
     for change, following in zip_longest(changes, changes[1:]):
         current = match.deal_log
         if isinstance(change, LostEntry):
@@ -38,10 +44,14 @@ def replay_across_gaps(match: Match, changes: Sequence[Change]) -> Match:
 
 
 def _past_gap(match: Match, ends_deal: bool) -> Match:
+    """Return the match after a lost entry. `ends_deal` says that the next deal starts right after.
+
+    The deal in play is marked as damaged, unless all that is lost is the result that its moves
+    give.
+    """
     current = match.deal_log
     if current and current.damaged:
         return match
-    # Between a deal's last move and the next deal, what is lost is the result that the moves give.
     if current and ends_deal and (result := current.states()[-1].result):
         accepted = match.apply_unchecked([Accept(result)])
         assert isinstance(accepted, Match)

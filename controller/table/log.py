@@ -1,4 +1,7 @@
-"""The entries of a match's log, and what a store of them must do."""
+"""The entries of a match's log, and the interface of the store that keeps them.
+
+The stored form of these classes is spelled out in `controller/storage/`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,31 +16,35 @@ from controller.tracker.evidence import Evidence
 from controller.tracker.steps import Candidate, Step
 from controller.words.errors import WordedError
 
+# The highest limits that a match can be given.
 MOST_DEALS, MOST_MINUTES = 99, 600
 
 
 @dataclass(frozen=True, slots=True)
 class Fixture:
-    """Where a match stands in an event of many tables."""
+    """A match's round, table and sides in an event of many tables."""
 
-    # The event's origin, and the numbers of the entrants on each side.
+    # The event's id.
     event: str
     round: int
     table: int
+    # The numbers of the entrants on each side.
     sides: tuple[tuple[int, ...], ...]
     hints: bool = False
-    # On equal levels, play goes on.
+    # A knockout needs a winner, so on equal levels play goes on past the limit.
     knockout: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class NewMatch:
+    """Begins a match. It is the first entry of every log, and is also called the match's setup."""
+
     game: Game
     rules: Rules
     mode: TrackingMode = TrackingMode.WATCHED
     # By seat; an empty name is a guest.
     players: tuple[str, ...] = ("",) * 4
-    # A round that ends after so many deals or minutes, if nobody has won before.
+    # The match ends after this many deals or minutes, if nobody has won before.
     deals: int | None = None
     minutes: int | None = None
     fixture: Fixture | None = None
@@ -49,14 +56,14 @@ class NewMatch:
 
 @dataclass(frozen=True, slots=True)
 class NamePlayers:
-    """Corrects the names of those who began the match, by seat."""
+    """Corrects the names of the players who began the match, by seat."""
 
     players: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Substitute:
-    """Another player has this seat from a deal on, which is counted from 0."""
+    """Gives a seat to another player, from the deal numbered `deal` (counted from 0) on."""
 
     seat: Seat
     name: str
@@ -65,7 +72,7 @@ class Substitute:
 
 @dataclass(frozen=True, slots=True)
 class StartDeal:
-    """Begin a deal, throwing in the one in play if there is any."""
+    """Begins a deal, throwing in the deal in play if there is one."""
 
     terms: Terms
     mode: TrackingMode
@@ -73,19 +80,22 @@ class StartDeal:
 
 @dataclass(frozen=True, slots=True)
 class Rewrite:
-    """A correction: keep so many of the deal's steps, and go on with these."""
+    """Corrects the deal in play: its first `keep` steps stay, and `steps` replace the rest."""
 
     keep: int
     steps: tuple[Step, ...]
-    # The table amended its own reading; nobody corrected it.
+    # True if it does not count as a correction by the players, as when the tracker amends itself.
     automatic: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Accept:
+    """Scores the deal in play with this result."""
+
     result: Result
+    # The time limit had been reached, so this is the last deal.
     time_up: bool = False
-    # How sure the table was, what else the result might be, and whether it asked the players.
+    # How sure the table was, the other possible results, and whether it asked the players.
     chance: float = 1
     rivals: tuple[Candidate, ...] = ()
     asked: bool = False
@@ -93,10 +103,12 @@ class Accept:
 
 @dataclass(frozen=True, slots=True)
 class MendResult:
+    """Changes or confirms the result of a finished deal."""
+
     # Counted from 0 among the finished deals.
     deal: int
     result: Result
-    # The next deal showed it; nobody corrected it.
+    # True if the table worked the result out from the next deal, and nobody corrected it.
     automatic: bool = False
 
 
@@ -105,9 +117,9 @@ Correction = NamePlayers | Substitute | MendResult
 
 @dataclass(frozen=True, slots=True)
 class CorrectEarlier:
-    """It changes nothing in this match. The store adds it to the log of an earlier one."""
+    """Corrects an earlier match, and nothing here. The store copies it to that match's log."""
 
-    # That match, as the store names it, and how many entries it has had.
+    # The earlier match, and the index that the correction gets in that match's log.
     match_id: str
     entry_index: int
     change: Correction
@@ -115,16 +127,18 @@ class CorrectEarlier:
 
 @dataclass(frozen=True, slots=True)
 class SetLevels:
+    """Sets both teams' levels, as a referee does."""
+
     levels: tuple[Rank, ...]
-    # Whose deal comes next.
+    # A seat of the team whose level is played next. In Shengji it is the banker (庄家).
     seat: Seat
-    # They hold only once the deal in play has been scored at the old ones.
+    # The new levels hold only once the deal in play has been scored at the old levels.
     after_deal: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class SetTrackingMode:
-    """How the deals that begin from now on are played."""
+    """Sets the tracking mode of the deals that begin from now on."""
 
     mode: TrackingMode
 
@@ -141,19 +155,21 @@ class Stop:
 
 @dataclass(frozen=True, slots=True)
 class Undo:
+    """Takes back this many of the latest entries that are still in force."""
+
     entries: int = 1
 
 
 @dataclass(frozen=True, slots=True)
 class LookedBack:
-    """The players agreed to see this deal's past tricks. It changes nothing."""
+    """Notes that the players agreed to see this deal's past tricks. It changes nothing."""
 
 
 @dataclass(frozen=True, slots=True)
 class LostEntry:
-    """Stands for a stored entry of which there is no sound copy."""
+    """Stands for a stored entry of which no undamaged copy is left."""
 
-    # It is known to have done nothing but make or amend moves.
+    # The entry is known to have held only steps and rewrites, and so no result.
     only_moves: bool = False
 
 
@@ -179,28 +195,29 @@ Change = (
 
 @dataclass(frozen=True, slots=True)
 class LogEntry:
-    """What was decided at one moment. It stands or falls as a whole."""
+    """The changes that were decided at one moment. They are saved and undone together."""
 
     changes: tuple[Change, ...]
     # Seconds of play so far, for time limits.
     played: float = 0
-    # The table decided it from what it saw.
+    # True if the table made the decision by itself, and not at the players' word.
     automatic: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class DealBegan:
-    """Heads a deal's evidence, so that it can be followed again without the log."""
+    """The first note of a deal's evidence, with which the deal can be tracked without the log."""
 
     at: float
     terms: Terms
     mode: TrackingMode
     levels: tuple[Rank, ...]
-    # Whose level is played.
+    # A seat of the team whose level is played.
     seat: Seat
 
 
 EvidenceNote = DealBegan | Evidence
+"""Evidence as it is stored beside the log, so that a restart can rebuild the tracker."""
 
 
 class SaveError(WordedError):
@@ -208,11 +225,13 @@ class SaveError(WordedError):
 
 
 class LogStore(Protocol):
+    """Where a table saves its log entries and its evidence."""
+
     def append(self, entry: LogEntry, notes: Sequence[EvidenceNote]) -> None:
-        """Return once the entry and the notes that led to it are safe, or raise SaveError."""
+        """Save an entry and the evidence that led to it, or raise `SaveError` and save neither."""
 
     def note(self, notes: Sequence[EvidenceNote]) -> None:
-        """Keep evidence that has decided nothing yet. It never raises."""
+        """Save evidence that has led to no entry yet. This never raises."""
 
     def defer(self) -> None:
-        """Stop raising, and keep entries in memory until they can be saved."""
+        """Keep refused entries in memory instead of raising, until the disk takes them again."""

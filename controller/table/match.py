@@ -31,11 +31,12 @@ from controller.tracker.steps import Step
 
 @dataclass(frozen=True)
 class DealLog:
-    """One deal as it was decided."""
+    """The record of one deal: how it began, its steps and, once it is scored, its result."""
 
     start: StartDeal
     steps: tuple[Step, ...] = ()
     accepted: Accept | None = None
+    # How many times the players corrected its steps or its result.
     corrections: int = 0
     # Its result has been given again since it was accepted, by the players or by the next deal.
     confirmed: bool = False
@@ -44,11 +45,11 @@ class DealLog:
 
     @property
     def unconfirmed(self) -> bool:
-        """The result is the table's guess: it asked, and has had no answer."""
+        """Whether the result is only the table's guess: it asked, and has had no answer."""
         return self.accepted is not None and self.accepted.asked and not self.confirmed
 
     def states(self) -> tuple[Deal, ...]:
-        """The deal before each step and after the last, as far as the steps replay."""
+        """Return the deal before each step and after the last, as far as the steps are legal."""
         states: list[Deal] = [self.start.terms.open(self.start.mode)]
         for step in self.steps:
             after = states[-1].apply(step.move)
@@ -59,16 +60,19 @@ class DealLog:
 
     @cached_property
     def fouls(self) -> list[Foul]:
-        """Those that its cards prove, and that nobody let stand."""
+        """The fouls that the deal's cards prove, and that nobody let stand."""
         return self.states()[-1].fouls()
 
     def rewritten(self, rewrite: Rewrite) -> "DealLog":
+        """Return this record with a rewrite's steps, without checking that they are legal."""
         steps = self.steps[: rewrite.keep] + rewrite.steps
         return replace(self, steps=steps, corrections=self.corrections + (not rewrite.automatic))
 
 
 @dataclass(frozen=True, slots=True)
 class ScoredDeal:
+    """A finished deal, with its result and the standing (the levels) before and after it."""
+
     deal_log: DealLog
     result: Result
     before: Standing
@@ -77,11 +81,15 @@ class ScoredDeal:
 
 @dataclass(frozen=True)
 class Match:
+    """A match of several deals. `apply` returns the match after one more change."""
+
     setup: NewMatch
     standing: Standing
     # The finished deals, and the levels that a referee set between them.
     finished: tuple[DealLog | SetLevels, ...] = ()
+    # The finished deals alone, each with its effect on the levels.
     scored: tuple[ScoredDeal, ...] = ()
+    # The record of the deal in play.
     deal_log: DealLog | None = None
     # The deal in play before each of its steps, and after the last.
     states: tuple[Deal, ...] = ()
@@ -99,19 +107,21 @@ class Match:
 
     @property
     def deal(self) -> Deal | None:
+        """The deal in play, or None between deals and once the match is over."""
         return self.states[-1] if self.states and not self.over else None
 
     @property
     def steps(self) -> tuple[Step, ...]:
+        """The steps of the deal in play."""
         return self.deal_log.steps if self.deal_log else ()
 
     @property
     def players(self) -> tuple[str, ...]:
-        """Those who sit at the table now, by seat."""
+        """The names of the players who sit at the table now, by seat."""
         return self.players_in(len(self.scored))
 
     def players_in(self, deal: int) -> tuple[str, ...]:
-        """Return those who played a deal, which is counted from 0."""
+        """Return the names of the players in a deal, by seat. Deals are counted from 0."""
         players = self.setup.players
         for each in self.substitutes:
             players = put(players, each.seat, each.name) if each.deal <= deal else players
@@ -119,22 +129,24 @@ class Match:
 
     @property
     def minutes(self) -> int | None:
+        """The time limit: the match's own, or else that of its rules."""
         return self.setup.minutes or self.standing.time_limit
 
     def minutes_left(self, played: float) -> int | None:
-        """Return the minutes that are left after so many seconds, if there is a limit."""
+        """Return the minutes left after `played` seconds, rounded up, or None with no limit."""
         return None if self.minutes is None else max(0, ceil(self.minutes - played / 60))
 
     @cached_property
     def over(self) -> bool:
+        """Whether the match has been won, stopped or abandoned, or has reached its limit."""
         fixture = self.setup.fixture
         plays_on = fixture is not None and fixture.knockout and self.standing.ahead is None
-        called = self.deal_at_limit is not None and not plays_on
-        return self.abandoned or self.stopped or called or self.standing.winner is not None
+        at_limit = self.deal_at_limit is not None and not plays_on
+        return self.abandoned or self.stopped or at_limit or self.standing.winner is not None
 
     @property
     def deal_at_limit(self) -> ScoredDeal | None:
-        """The deal with which the limit of deals or minutes was reached."""
+        """The deal with which the limit of deals or minutes was reached, if it has been."""
         for number, scored in enumerate(self.scored, 1):
             accepted = scored.deal_log.accepted
             if number == self.setup.deals or (accepted and accepted.time_up):
@@ -143,21 +155,23 @@ class Match:
 
     @property
     def winner(self) -> Team | None:
+        """The winning team, or None if the match is in play, drawn or abandoned."""
         if not self.over or self.abandoned:
             return None
         return self.standing.ahead if self.standing.winner is None else self.standing.winner
 
     @property
     def mode(self) -> TrackingMode:
-        """The way that the next deal is played: as was chosen, or as the last one began."""
+        """The next deal's tracking mode: the mode that was chosen, or else the last deal's."""
         last = self.deal_log or (self.scored[-1].deal_log if self.scored else None)
         return self.next_mode or (last.start.mode if last else self.setup.mode)
 
     @cached_property
     def action_steps(self) -> tuple[int, ...]:
-        """For each action of the deal, the step that made it. A challenge unmakes actions."""
+        """For each play or pass of the deal in play, the index of the step that made it."""
         action_steps: list[int] = []
         for index, after in enumerate(self.states[1:]):
+            # A challenge to a throw (甩牌) takes actions back.
             del action_steps[len(after.actions) :]
             if len(after.actions) > len(action_steps):
                 action_steps.append(index)
@@ -169,6 +183,7 @@ class Match:
         return self._with_accepted_deal(replace(self.deal_log, accepted=Accept(result, time_up)))
 
     def apply(self, change: Change) -> "Match | Refusal":
+        """Return the match after one change, or why the change is refused."""
         current = self.deal_log
         match change:
             case Step() if current and not self.over:
@@ -199,6 +214,7 @@ class Match:
         return NotNow()
 
     def apply_all(self, changes: Sequence[Change]) -> "Match | Refusal":
+        """Return the match after all the changes, or the first refusal."""
         match = self
         for change in changes:
             after = match.apply(change)
@@ -208,7 +224,11 @@ class Match:
         return match
 
     def apply_unchecked(self, changes: Sequence[Change]) -> "Match | Refusal":
-        """Take over finished deals without refereeing them again."""
+        """Apply the changes of finished deals without checking their moves against the rules.
+
+        This is fast, and an accepted result stands even if today's rules would judge its deal
+        otherwise. `states` is not brought up to date for a deal that the changes leave unfinished.
+        """
         match: Match | Refusal = self
         for change in _steps_in_bulk(changes):
             if isinstance(match, Refusal):
@@ -225,6 +245,7 @@ class Match:
         return match
 
     def _rewrite(self, current: DealLog, rewrite: Rewrite) -> "Match | Refusal":
+        """Return the match after a rewrite of the deal in play, or why a step is illegal."""
         states = list(self.states[: rewrite.keep + 1])
         for step in rewrite.steps:
             after = states[-1].apply(step.move)
@@ -234,13 +255,17 @@ class Match:
         return replace(self, deal_log=current.rewritten(rewrite), states=tuple(states))
 
     def _substitute(self, new: Substitute) -> "Match":
-        """Replace any substitute for the same seat and deal. Naming the player before undoes it."""
+        """Add a substitute, in place of any other for the same seat and deal.
+
+        Naming the player who had the seat before takes the substitution back.
+        """
         kept = [each for each in self.substitutes if (each.seat, each.deal) != (new.seat, new.deal)]
         if self.players_in(new.deal - 1)[new.seat] != new.name:
             kept.append(new)
         return replace(self, substitutes=tuple(sorted(kept, key=lambda each: each.deal)))
 
     def _with_accepted_deal(self, accepted: DealLog) -> "Match":
+        """Return the match with the deal in play scored, and then any levels that were waiting."""
         match = replace(self._with_finished(accepted), deal_log=None, states=())
         return match if match.over else match._with_next_levels()
 
@@ -249,18 +274,22 @@ class Match:
         return replace(self, next_levels=None)._with_finished(levels) if levels else self
 
     def _with_finished(self, added: DealLog | SetLevels) -> "Match":
+        """Add a finished deal or a setting of the levels, and work out the new standing."""
         finished, before = (*self.finished, added), self.standing
         if isinstance(added, SetLevels):
             return replace(self, finished=finished, standing=before.reset(added.levels, added.seat))
         assert added.accepted
         result = added.accepted.result
-        # Deals played after a win that a correction brought to light count for nothing.
+        # A correction can show that the match was won earlier. The later deals then do not count.
         after = before if before.winner is not None else before.after(result)
         scored = (*self.scored, ScoredDeal(added, result, before, after))
         return replace(self, finished=finished, scored=scored, standing=after)
 
     def _mend(self, old: DealLog, mend: MendResult) -> "Match":
-        """Results alone give the levels, so mending one never referees a later deal afresh."""
+        """Change a finished deal's result, and add the levels up again.
+
+        The levels follow from the results alone, so the later deals' moves are not checked again.
+        """
         assert old.accepted
         corrected = mend.result != old.accepted.result and not mend.automatic
         new = replace(
@@ -277,6 +306,7 @@ class Match:
 
 
 def _steps_in_bulk(changes: Sequence[Change]) -> Iterator[Change | tuple[Step, ...]]:
+    """Yield the changes, with each run of steps gathered into one tuple."""
     for are_steps, run in groupby(changes, lambda change: isinstance(change, Step)):
         if are_steps:
             yield tuple(change for change in run if isinstance(change, Step))

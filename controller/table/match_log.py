@@ -1,4 +1,4 @@
-"""The entries of a match's log that still stand, and the match that they replay to."""
+"""Replays a match's log: the entries that are in force, and the match that they lead to."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -19,22 +19,25 @@ from controller.table.log import (
 from controller.table.match import Match
 from controller.tracker.steps import Step
 
-# So many entries, and the match after them.
+# A number of entries, and the match after that many.
 Checkpoint = tuple[int, Match]
 
 
 @dataclass(frozen=True, slots=True)
 class MatchLog:
+    """The log entries that have not been undone, and the match that they replay to."""
+
     entries: tuple[LogEntry, ...]
     match: Match
-    # The start and the end of each deal, so that an undo replays one deal at most.
+    # The match's start and each deal's end, so that an undo replays one deal at most.
     checkpoints: tuple[Checkpoint, ...] = field(compare=False)
-    # Entries after `entries` that are in the log but do not replay.
+    # How many more entries the stored log has after `entries`, which do not replay.
     broken: int = 0
-    # The entry that led to it was the correction of an earlier match.
+    # Whether the latest entry was a `CorrectEarlier`, which leaves no other trace here.
     corrected_earlier: bool = False
 
     def after(self, entry: LogEntry) -> "MatchLog | Refusal":
+        """Return the log after one more entry, or why the entry is refused."""
         match entry.changes:
             case (LookedBack(),):
                 return self
@@ -46,7 +49,7 @@ class MatchLog:
                 if any(map(_is_lost, entries[kept[-1][0] :])):
                     # Only a whole replay can cross a gap.
                     return replay(entries) or NotNow()
-                return _resumed(entries, kept)
+                return _replay_from_checkpoint(entries, kept)
         match = NotNow() if self.broken else self.match.apply_all(entry.changes)
         if isinstance(match, Refusal):
             return match
@@ -60,6 +63,7 @@ def _accepts(entry: LogEntry) -> bool:
 
 
 def entries_in_force(log: Iterable[LogEntry]) -> tuple[LogEntry, ...]:
+    """Return a stored log's entries without those that were undone or that change nothing."""
     entries: list[LogEntry] = []
     for entry in log:
         match entry.changes:
@@ -73,13 +77,13 @@ def entries_in_force(log: Iterable[LogEntry]) -> tuple[LogEntry, ...]:
 
 
 def replay(log: Iterable[LogEntry]) -> MatchLog | None:
-    """Rebuild a match from its log, as far as it replays. None if none of it does."""
+    """Rebuild a match from its stored log, as far as that replays. Return None if nothing does."""
     entries = entries_in_force(log)
     if not (setup := _setup_of(entries)):
         return None
     gap = next((n for n, entry in enumerate(entries) if _is_lost(entry)), len(entries))
     checkpoints = [(1, Match.new(setup))]
-    for end in _ends(entries):
+    for end in _checkpoint_ends(entries):
         start, before = checkpoints[-1]
         changes = [change for entry in entries[start:end] for change in entry.changes]
         match = (
@@ -88,7 +92,7 @@ def replay(log: Iterable[LogEntry]) -> MatchLog | None:
         if isinstance(match, Refusal):
             break
         checkpoints.append((end, match))
-    return _resumed(entries, tuple(checkpoints))
+    return _replay_from_checkpoint(entries, tuple(checkpoints))
 
 
 def _is_lost(entry: LogEntry) -> bool:
@@ -102,8 +106,12 @@ def _setup_of(entries: tuple[LogEntry, ...]) -> NewMatch | None:
     return guessed_setup(change for entry in entries for change in entry.changes)
 
 
-def _ends(entries: tuple[LogEntry, ...]) -> list[int]:
-    """Of each finished deal, and of whatever was decided beyond a gap after the last."""
+def _checkpoint_ends(entries: tuple[LogEntry, ...]) -> list[int]:
+    """Return the numbers of entries after which a replay makes a checkpoint.
+
+    There is one after each finished deal. If a gap follows the last, there is one more after the
+    last decision beyond that gap, so that the decision is not lost with the gap.
+    """
     ends = [number for number, entry in enumerate(entries, 1) if _accepts(entry)]
     rest = list(enumerate(entries, 1))[ends[-1] if ends else 1 :]
     beyond = dropwhile(lambda each: not _is_lost(each[1]), rest)
@@ -111,7 +119,10 @@ def _ends(entries: tuple[LogEntry, ...]) -> list[int]:
     return ends + [n for n, entry in beyond if not isinstance(entry.changes[0], moves)][-1:]
 
 
-def _resumed(entries: tuple[LogEntry, ...], checkpoints: tuple[Checkpoint, ...]) -> MatchLog:
+def _replay_from_checkpoint(
+    entries: tuple[LogEntry, ...], checkpoints: tuple[Checkpoint, ...]
+) -> MatchLog:
+    """Apply the entries after the last checkpoint, and count those that do not replay as broken."""
     good, match = checkpoints[-1]
     for entry in entries[good:]:
         after = match.apply_all(entry.changes)

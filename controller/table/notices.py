@@ -1,4 +1,4 @@
-"""What the table tells the players when something needs their eye."""
+"""Notices: short messages on the shared screen about something that needs the players' eye."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,6 +11,8 @@ from controller.words.text import Text
 
 
 class NoticeKind(StrEnum):
+    """What a notice is about. This decides how it is drawn and how long it stays."""
+
     OFFLINE = "offline"
     REFUSED = "refused"
     FOUL = "foul"
@@ -20,14 +22,17 @@ class NoticeKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Notice:
+    """A message for the players, with any advice on what to do about it."""
+
     topic: NoticeKind
     text: Text
-    # Those who can put it right, the likeliest first.
+    # The seats that can put the matter right, the likeliest first.
     seats: tuple[Seat, ...] = ()
     advice: Text | None = None
 
 
 def offline(seat: Seat) -> Notice:
+    """Return the notice that a seat's reader is offline."""
     return Notice(
         NoticeKind.OFFLINE,
         Text("Check the cable of {seat}'s reader", seat=seat),
@@ -37,12 +42,14 @@ def offline(seat: Seat) -> Notice:
 
 
 def refused(seat: Seat, refusal: Refusal) -> Notice:
+    """Return the notice that a seat's cards make no legal move, and why."""
     text = Text("{seat}: {why}", seat=seat, why=explain(refusal))
     remedy = Text("{seat}: spread them, or take them back", seat=seat)
     return Notice(NoticeKind.REFUSED, text, (seat,), remedy)
 
 
 def foul(deal: Deal, called: Foul) -> Notice:
+    """Return the notice that names a foul: who broke which rule, and in which trick."""
     seat = called.seat
     if called.play is None:
         text = Text("{seat} broke a rule in the tribute", seat=seat)
@@ -59,6 +66,7 @@ def foul(deal: Deal, called: Foul) -> Notice:
 
 
 def info(text: Text, advice: Text | None = None) -> Notice:
+    """Return a plain notice that is meant for no seat in particular."""
     return Notice(NoticeKind.INFO, text, advice=advice)
 
 

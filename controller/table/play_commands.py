@@ -1,4 +1,4 @@
-"""Carries out what the players say of the deal in play, where the sensors did not tell."""
+"""Carries out the commands about the deal in play: claims, typed cards and corrections."""
 
 from dataclasses import replace
 
@@ -27,7 +27,7 @@ from controller.words.text import Text
 
 KITTY_MULTIPLIERS = range(2, 18, 2)
 Answer = Text | AnswerNeeded | PlaysListed | None
-"""Why a command was refused, what else it needs, or what it asked for."""
+"""Why a command was refused, a question back, the plays asked for, or None for nothing to say."""
 
 
 def carry_out(
@@ -36,6 +36,7 @@ def carry_out(
     knowledge: PublicKnowledge,
     command: commands.PlayCommand,
 ) -> Answer:
+    """Carry out a command about the deal in play, and return the answer for its sender."""
     match, deal = keeper.match, keeper.deal
     if not (match and deal):
         return NOT_NOW.text
@@ -69,11 +70,12 @@ def carry_out(
 
 
 def _declare_out(keeper: Scorekeeper, match: Match, command: commands.DeclareOut) -> Answer:
+    """Make a seat's last play its final one, once the players have confirmed its place."""
     if not (found := amend_to_go_out(match, command.seat)):
         return Text("{seat} has not played yet", seat=command.seat)
     if command.confirmed:
         return keeper.commit(found.rewrite)
-    # If a whole play went unread, the player went out later than the last one recorded.
+    # Ask first: if a whole play went unread, the player went out later and the place may be wrong.
     after = match.apply(found.rewrite)
     assert isinstance(after, Match)
     assert isinstance(after.states[-1], GuandanDeal)
@@ -83,6 +85,7 @@ def _declare_out(keeper: Scorekeeper, match: Match, command: commands.DeclareOut
 
 
 def _claim(keeper: Scorekeeper, deal: Deal, command: commands.ClaimRest) -> Answer:
+    """End the deal by a claim. If attackers take the kitty's points (抠底), ask the multiplier."""
     team = command.team
     if not (isinstance(deal, ShengjiDeal) and deal.attacks(team.seats[0])):
         return keeper.move(Claim(team))
@@ -97,7 +100,8 @@ def _claim(keeper: Scorekeeper, deal: Deal, command: commands.ClaimRest) -> Answ
     return AnswerNeeded(Text("Kitty multiplier"), answers, (worth, rule))
 
 
-def _recorded(match: Match, index: int) -> RecordedAction:
+def _recorded_action(match: Match, index: int) -> RecordedAction:
+    """Return the action with this index, without its cards' faces if the play was unpressed."""
     step = step_of(match, index)
     assert isinstance(step.move, Play | Pass)
     action = step.move if step.public else unseen(step.move)
@@ -111,12 +115,15 @@ def _list_plays(keeper: Scorekeeper, match: Match, only_last: bool) -> Answer:
         return NOT_NOW.text
     if not only_last:
         keeper.commit(LookedBack())
-    return None if keeper.unsaved else PlaysListed(tuple(_recorded(match, n) for n in wanted))
+    return (
+        None if keeper.unsaved else PlaysListed(tuple(_recorded_action(match, n) for n in wanted))
+    )
 
 
 def _mend_play(keeper: Scorekeeper, match: Match, command: commands.MendPlay) -> Answer:
+    """Mend a recorded play. If the new cards can be read in several ways, first ask which."""
     index, seat = command.play.index, command.play.action.seat
-    if index >= len(match.action_steps) or _recorded(match, index) != command.play:
+    if index >= len(match.action_steps) or _recorded_action(match, index) != command.play:
         return Text("That play has changed meanwhile")
     before = state_before(match, index)
     move = before.lay(seat, command.cards) if command.cards else Pass(seat)
@@ -125,18 +132,22 @@ def _mend_play(keeper: Scorekeeper, match: Match, command: commands.MendPlay) ->
     after = before.apply(move)
     others = () if isinstance(after, Refusal) else after.other_readings()
     if not (others and isinstance(move, Play)):
-        return _rewrite(keeper, match, command, move)
+        return _replace_play(keeper, match, command, move)
     if command.reading:
-        return _rewrite(keeper, match, command, replace(move, reading=command.reading))
+        return _replace_play(keeper, match, command, replace(move, reading=command.reading))
     readings = (play.reading for play in (move, *others))
     answers = tuple((each, replace(command, reading=each)) for each in readings)
     return AnswerNeeded(Text("Played as what?"), answers)
 
 
-def _rewrite(keeper: Scorekeeper, match: Match, command: commands.MendPlay, move: Move) -> Answer:
+def _replace_play(
+    keeper: Scorekeeper, match: Match, command: commands.MendPlay, move: Move
+) -> Answer:
+    """Log `move` in place of a recorded play. If later plays would be lost, first ask."""
     old = step_of(match, command.play.index)
     read = zip(old.card_ids, old.move.cards if isinstance(old.move, Play) else (), strict=False)
-    # A misread card keeps its place in the picture, while a wrong tag is still in some hand.
+    # A card that a camera misread is still the card that was played, so its id stays. A wrong
+    # tag belongs to a card that is still in some hand, so only the right tags stay.
     right = tuple(card_id for card_id, card in read if card in command.cards)
     step = Step(move, old.card_ids if keeper.config.camera else right)
     if isinstance(found := amend(match, command.play.index, step), Refusal):
@@ -151,6 +162,7 @@ def _rewrite(keeper: Scorekeeper, match: Match, command: commands.MendPlay, move
 
 
 def _go_back(keeper: Scorekeeper, match: Match, foul: Foul) -> Text | None:
+    """Take back a foul and all later steps. For a foul in the tribute, keep only the dealing."""
     if foul not in match.states[-1].fouls():
         return Text("That play has changed meanwhile")
     dealt = next(n for n, deal in enumerate(match.states) if deal.stage is not Stage.DEALING)

@@ -1,4 +1,4 @@
-"""What a press means during a deal."""
+"""Decides what a press of a button means during a deal, when no menu is open."""
 
 from dataclasses import replace
 
@@ -13,6 +13,7 @@ from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.evidence import Pressed
 from controller.words.text import Text
 
+# How long a hint stays on the screen.
 HINT_SECONDS = 5.0
 
 
@@ -30,7 +31,7 @@ def press_in_deal(
 def _hint(
     keeper: Scorekeeper, knowledge: PublicKnowledge, deal: Deal, press: Press
 ) -> Text | HintAsked | None:
-    """提示 gives the last play its other reading, if it has one, and otherwise asks for a hint."""
+    """Answer Hint (提示): give the last play its next reading if it has one, or ask for a hint."""
     public, match = knowledge.public, keeper.match
     assert public
     assert match
@@ -47,6 +48,7 @@ def _hint(
 
 
 def _read_as(keeper: Scorekeeper, deal: Deal, play: Play) -> Text | None:
+    """Replace the last play by `play`, which has the same cards and another reading."""
     match, action = keeper.match, len(deal.actions) - 1
     assert match
     step = replace(step_of(match, action), move=play)

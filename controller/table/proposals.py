@@ -16,7 +16,7 @@ from controller.table.match import Match
 
 @dataclass(frozen=True, slots=True)
 class FinalLevels:
-    """The match ended at these levels. `winner` counts only if they are equal."""
+    """The match ended at these levels. `winner` counts only if the levels are equal."""
 
     levels: tuple[int, ...]
     winner: Team | None = None
@@ -24,7 +24,7 @@ class FinalLevels:
 
 EarlyEnd = StopMatch | AbandonMatch | FinalLevels
 SheetLine = Result | EarlyEnd
-"""A line of the score sheet: a deal's result, or after the last deal an early end."""
+"""A line of the score sheet: a deal's result or, after the last deal, an early end of the match."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class SidePhone:
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
-    """A change to one line. A new line has no `old`, and an undo has no `new`."""
+    """A change to one line of the sheet. A new line has no `old`, and an undo has no `new`."""
 
     line_index: int
     old: SheetLine | None
@@ -47,7 +47,7 @@ class Proposal:
 
 @dataclass(frozen=True, slots=True)
 class Confirm:
-    """What the other side has entered is right."""
+    """Confirm that the lines which the other side has entered are right."""
 
     proposals: tuple[Proposal, ...]
 
@@ -65,16 +65,22 @@ ScoreStatement = GiveResult | UndoScore | EarlyEnd | Confirm | AnswerRequest
 
 
 class AgreementUpdate(NamedTuple):
+    """The agreement after a statement, and any change to the score that goes with it."""
+
     agreement: "Agreement"
     change: Proposal | None = None
-    """What must be written on the real score sheet, for `agreement` to hold."""
+    """The change that the caller must make to the match before it keeps `agreement`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
+    """A score sheet, and how far the two sides have agreed on it. It is kept in memory only."""
+
     sheet: tuple[SheetLine, ...] = ()
     unconfirmed: tuple[Proposal, ...] = ()
+    """The lines that one side has entered, and the other has not yet confirmed."""
     request: Proposal | None = None
+    """A change to an agreed line, which waits for the other side's answer."""
     changed: Proposal | None = None
     """The correction or undo that led to this sheet, if one did."""
     refused: Proposal | None = None
@@ -83,17 +89,26 @@ class Agreement:
     """The phones that have entered or confirmed anything."""
 
     def synced_to(self, sheet: tuple[SheetLine, ...]) -> "Agreement":
-        """Return the agreement on a sheet that the kiosk or an organiser may have changed."""
+        """Return the agreement for the match's real sheet, which may have been changed elsewhere.
+
+        A change by the shared screen or an organiser drops any request. A line stays unconfirmed
+        only if it is still on the sheet.
+        """
         if sheet == self.sheet:
             return self
         kept = (each for each in self.unconfirmed if sheet[each.line_index :][:1] == (each.new,))
         return Agreement(sheet, tuple(kept), witnesses=self.witnesses)
 
     def to_confirm(self, party: SidePhone) -> tuple[Proposal, ...]:
+        """Return the other side's lines that this phone's side has yet to confirm."""
         return tuple(each for each in self.unconfirmed if each.by.team is not party.team)
 
     def may_grant(self, party: SidePhone) -> bool:
-        """Say whether a phone can answer the request. One that has only now taken a side cannot."""
+        """Say whether this phone may answer the other side's request.
+
+        Once a side has used a phone, only its known phones may answer. Otherwise the asking side
+        could grant its own request from a new phone.
+        """
         known = {each for each in self.witnesses if each.team is party.team}
         is_other = self.request is not None and self.request.by.team is not party.team
         return is_other and (party in known or not known)
@@ -110,7 +125,7 @@ class Agreement:
     def after(
         self, party: SidePhone, said: ScoreStatement, alone: bool = False
     ) -> AgreementUpdate | None:
-        """Take a side's statement, or return None if it no longer fits.
+        """Take a side's statement, and return what follows, or None if it no longer fits the sheet.
 
         A side that is `alone` has the table's only phones, so it needs nobody's consent.
         """
@@ -129,6 +144,7 @@ class Agreement:
     def _proposal(
         self, party: SidePhone, said: GiveResult | UndoScore | EarlyEnd
     ) -> Proposal | None:
+        """Return the change that a statement asks for, or None if there is no such line."""
         sheet = self.sheet
         if isinstance(said, UndoScore):
             return Proposal(len(sheet) - 1, sheet[-1], None, party) if sheet else None
@@ -156,6 +172,7 @@ class Agreement:
         return AgreementUpdate(self._written(request, party, confirmed=True), request)
 
     def _written(self, proposal: Proposal, party: SidePhone, confirmed: bool) -> "Agreement":
+        """Return the agreement with a proposal written on its sheet."""
         line_index, new = proposal.line_index, () if proposal.new is None else (proposal.new,)
         others = tuple(each for each in self.unconfirmed if each.line_index != line_index)
         return Agreement(
@@ -167,6 +184,6 @@ class Agreement:
 
 
 def sheet_lines(match: Match) -> tuple[SheetLine, ...]:
-    """Return a match's score sheet."""
+    """Return the lines of a match's score sheet."""
     ending = (AbandonMatch(),) if match.abandoned else (StopMatch(),) if match.stopped else ()
     return *(scored.result for scored in match.scored), *ending

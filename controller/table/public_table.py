@@ -21,6 +21,8 @@ from controller.words.text import Text
 
 @dataclass(frozen=True, slots=True)
 class HintAsked:
+    """A seat has pressed Hint (提示), and its hint is shown until the time `until`."""
+
     seat: Seat
     may_show_cards: bool
     """Whether the suggestion may name cards on the shared screen."""
@@ -37,13 +39,16 @@ class Kitty:
 
 @dataclass(frozen=True, slots=True)
 class PublicTable:
+    """A snapshot of the table that holds no hidden card. `Table.view` makes it."""
+
     config: TableConfig
     match: Match | None = None
-    """It has no step of the deal in play."""
+    """The match, without the steps of the deal in play."""
     public: PublicDeal | None = None
     """The deal in play. Its hands are only counts."""
     fouls: tuple[Foul, ...] = ()
     announced: Result | None = None
+    """The result of the deal in play, from its announcement until it is scored."""
     kitty: Kitty | None = None
     minutes_left: int | None = None
     can_undo_score: bool = False
@@ -51,7 +56,9 @@ class PublicTable:
     trouble: Notice | None = None
     """Why the table cannot follow the play just now."""
     lost_last_deal: bool = False
+    """Whether the last deal could not be followed, and so was not scored."""
     offline: frozenset[int] = frozenset()
+    """The zones whose sensors are offline: 0 to 3 for the seats, and 4 for dealing."""
     unsaved: Text | None = None
     """Why the disk refused the players' last decision."""
     broken: int = 0
@@ -63,7 +70,7 @@ class PublicTable:
 
     @property
     def game(self) -> Game:
-        """That of the last match, or else the table's usual."""
+        """The game of the latest match, or the table's usual game if there has been no match."""
         return self.match.setup.game if self.match else self.config.game
 
     @property
@@ -75,7 +82,7 @@ class PublicTable:
 
 
 def without_steps(match: Match) -> Match:
-    """Return a match that tells nothing of its deal in play but how that began."""
+    """Return the match with nothing left of its deal in play but how that deal began."""
     return replace(match, deal_log=match.deal_log and DealLog(match.deal_log.start), states=())
 
 
@@ -98,11 +105,13 @@ def without_hands(public: PublicDeal) -> PublicDeal:
 
 
 def _counts_only(deal: Deal) -> Deal:
+    """Return the deal with each hand as a bare count, and no buried card or secret return."""
     hands = tuple(Hand(hand.count) for hand in deal.hands)
     if isinstance(deal, ShengjiDeal):
         return replace(deal, hands=hands, buried=())
     if isinstance(deal, GuandanDeal) and deal.stage is Stage.RETURN:
-        # Two returns are shown together, so that the second cannot suit itself to the first.
+        # Two returns (还贡) are shown together, so that the second cannot be chosen to suit the
+        # first.
         payments = tuple(replace(each, returned=None) for each in deal.payments)
         return replace(deal, hands=hands, payments=payments)
     return replace(deal, hands=hands)

@@ -1,4 +1,4 @@
-"""Works out the events that lead from what was last reported of the table to how it is now."""
+"""Turns the changes in a table's state into events."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,40 +15,47 @@ from controller.table.public_knowledge import PublicKnowledge
 
 
 class Reporter:
-    """The one place where changes are noticed."""
+    """Remembers what was last reported of the table, and compares the present state with that."""
 
     def __init__(self, log: MatchLog | None) -> None:
         self._log = log
         self._moves: list[Move] = []
+        # The seat and the trick of each foul that has been called in this deal.
         self._called: set[tuple[Seat, int | None]] = set()
         self._announced: Result | None = None
 
     def changes(
         self, log: MatchLog | None, knowledge: PublicKnowledge, corrected: bool
     ) -> list[Event]:
-        """`corrected` says that the players have just changed the record."""
+        """Return the events since the last call.
+
+        `corrected` says that the players, and not the tracker, have just changed the record.
+        """
         public, announced = knowledge.public, knowledge.announced
         found: list[Event] = []
         if log and log is not self._log:
             before = self._log.match if self._log else None
             same = self._log is not None and self._log.entries[0] is log.entries[0]
-            found += [events.EntryRecorded(), *self._of_match(before if same else None, log.match)]
+            found += [
+                events.EntryRecorded(),
+                *self._match_events(before if same else None, log.match),
+            ]
             found += [events.EarlierMatchCorrected()] if log.corrected_earlier else []
         self._log = log
         if log and public:
-            found += self._of_moves(log.match, public, knowledge.fouls, corrected)
+            found += self._move_events(log.match, public, knowledge.fouls, corrected)
         if announced != self._announced:
             found += [events.ResultRetracted(self._announced)] if self._announced else []
             found += [events.ResultAnnounced(announced)] if announced else []
             self._announced = announced
         return found
 
-    def _of_match(self, before: Match | None, after: Match) -> Iterator[Event]:
+    def _match_events(self, before: Match | None, after: Match) -> Iterator[Event]:
         if before is None:
             yield events.MatchStarted(after.setup)
         elif _record_of(before) != _record_of(after) or (before.over and not after.over):
             if len(after.scored) > len(before.scored):
-                yield from self._of_new_result(after)
+                yield from self._result_events(after)
             yield events.ScoreChanged(len(after.scored), after.standing.levels)
         if after.over and not (before and before.over):
             yield events.MatchEnded(after.winner)
@@ -57,7 +64,8 @@ class Reporter:
             self._moves, self._called = [], set()
             yield events.DealStarted(len(after.scored) + 1, after.deal.level)
 
-    def _of_new_result(self, match: Match) -> Iterator[Event]:
+    def _result_events(self, match: Match) -> Iterator[Event]:
+        """Yield what the room must still be told of the deal that has just been scored."""
         accepted, announced = match.scored[-1].deal_log.accepted, self._announced
         assert accepted
         self._announced = None
@@ -69,9 +77,10 @@ class Reporter:
         elif announced != accepted.result:
             yield events.ResultAnnounced(accepted.result)
 
-    def _of_moves(
+    def _move_events(
         self, match: Match, public: PublicDeal, fouls: Sequence[Foul], corrected: bool
     ) -> Iterator[Event]:
+        """Yield the moves that were retracted, then the new moves, then any new fouls."""
         old, new = self._moves, public_moves(match, public)
         if old == new:
             return

@@ -1,4 +1,4 @@
-"""Carries out what the players or an organiser say of the score and the match."""
+"""Carries out the commands about the score and the match: results, levels, undo and stopping."""
 
 from controller.rules.moves import EnterResult, TrackingMode
 from controller.rules.results import Result
@@ -18,7 +18,7 @@ def carry_out(
     command: commands.ScoreCommand,
     announced: Result | None,
 ) -> Text | AnswerNeeded | None:
-    """Return why a command was refused, or what else it needs."""
+    """Carry out a command about the score, and return any refusal or question back."""
     if not (log := keeper.log):
         return NOT_NOW.text
     answer: Text | AnswerNeeded | None = None
@@ -33,14 +33,14 @@ def carry_out(
             recorder.accept(result)
         case commands.EnterScore(result) if keeper.deal:
             _enter_score(keeper, recorder, result)
-        case commands.UndoScore() if count := undo.since_last_score(keeper):
+        case commands.UndoScore() if count := undo.entries_of_last_score(keeper):
             answer = keeper.commit(Undo(count))
         case commands.UndoStep(keep):
             answer = undo.undo_step(keeper, log, keep)
         case commands.ResumeLog() if log.broken:
             answer = keeper.commit(Undo(log.broken))
         case commands.ChooseLevels():
-            answer = _put_levels(keeper, log.match, command)
+            answer = _choose_levels(keeper, log.match, command)
         case commands.ChooseTrackingMode(mode):
             is_fresh = keeper.deal is not None and not log.match.steps
             answer = keeper.commit(SetTrackingMode(mode)) or (
@@ -62,8 +62,10 @@ def _enter_score(keeper: Scorekeeper, recorder: DealRecorder, result: Result) ->
         recorder.accept(result)
 
 
-def _put_levels(keeper: Scorekeeper, match: Match, command: commands.ChooseLevels) -> Text | None:
-    """Set the levels. A deal whose first lead has been made counts at those that it began with."""
+def _choose_levels(
+    keeper: Scorekeeper, match: Match, command: commands.ChooseLevels
+) -> Text | None:
+    """Set the levels. A deal that is under way is still scored at the levels that it began with."""
     deal = match.deal
     if deal and (deal.actions if deal.mode is TrackingMode.WATCHED else match.steps):
         return keeper.commit(SetLevels(command.levels, command.seat, after_deal=True))

@@ -1,4 +1,4 @@
-"""Holds the match, and is the one place where a decision is made to stand."""
+"""Holds the match. Every change to it is applied and saved here."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ from controller.words.text import Text
 
 @dataclass(frozen=True, slots=True)
 class Unsaved:
-    """A decision of the players' that the disk refused, and that has not been made."""
+    """A decision by the players that the disk refused. It has no effect until `retry` succeeds."""
 
     retry: Callable[[], Text | None]
     cause: Text
@@ -49,18 +49,18 @@ class Scorekeeper:
         entries: Sequence[LogEntry] = (),
         notes: Sequence[EvidenceNote] = (),
     ) -> None:
-        """`entries` and `notes` are what the store holds of the last match and the last deal."""
+        """Resume from the last match's stored `entries` and the last deal's stored `notes`."""
         self.config, self.store = config, store
         self.log = replay(entries)
-        # Seconds of play in this match, and the time on the evidence's clock.
         self.seconds_played = max((entry.played for entry in entries), default=0.0)
+        # The time on the evidence's clock, which goes on across restarts.
         self.now = 0.0
         self.unsaved: Unsaved | None = None
-        # The deal's evidence. It is a new list whenever the tracker must start again.
+        # The deal's evidence. The list is replaced whenever the tracker must be rebuilt.
         self.evidence: list[Evidence] = []
         # How many of the deal's steps are in tricks that have been gathered.
         self.gathered = 0
-        self._unstored: list[EvidenceNote] = []
+        self._unsaved_notes: list[EvidenceNote] = []
         self._resume(notes)
 
     @property
@@ -69,6 +69,7 @@ class Scorekeeper:
 
     @property
     def deal(self) -> Deal | None:
+        """The deal in play. There is none while the log has entries that do not replay."""
         return self.log.match.deal if self.log and not self.log.broken else None
 
     @property
@@ -80,21 +81,25 @@ class Scorekeeper:
         return self.minutes_left == 0
 
     def add_evidence(self, evidence: Evidence) -> None:
-        """Keep evidence. It is saved with the next entry, or by `save_notes`."""
+        """Add to the deal's evidence. It is saved with the next entry, or by `save_notes`."""
         self.evidence.append(evidence)
-        self._unstored.append(evidence)
+        self._unsaved_notes.append(evidence)
 
     def save_notes(self) -> None:
-        if self._unstored:
-            self.store.note(self._unstored)
-            self._unstored = []
+        """Save the evidence that no entry has taken with it yet."""
+        if self._unsaved_notes:
+            self.store.note(self._unsaved_notes)
+            self._unsaved_notes = []
 
     def commit(
         self, *changes: Change, automatic: bool = False, evidence: Sequence[Evidence] = ()
     ) -> Text | None:
-        """Make a decision that the tracker must build on. Says why if it cannot stand.
+        """Apply and save a decision that the tracker may not amend, or return why it is refused.
 
-        If it begins a deal, `evidence` is what has been seen of that deal already.
+        If the disk refuses the entry, nothing changes, None is returned, and `unsaved` is set. An
+        `automatic` decision is the table's own: it takes effect anyway, and is saved when the disk
+        allows. If the decision begins a deal, `evidence` is what has been seen of that deal
+        already.
         """
         entry = LogEntry(
             changes, 0 if isinstance(changes[0], NewMatch) else self._played, automatic
@@ -108,17 +113,18 @@ class Scorekeeper:
         except SaveError as error:
             self.unsaved = Unsaved(lambda: self.commit(*changes, evidence=evidence), error.cause)
             return None
-        self._take(notes)
+        self._add_notes(notes)
         return None
 
     def record(self, *changes: Change) -> None:
-        """Log what the tracker now makes of the deal, which it may yet amend."""
+        """Log the tracker's present reading of the deal, which the tracker may still amend."""
         entry = LogEntry(changes, self._played, automatic=True)
         log = self._after(entry)
         assert isinstance(log, MatchLog), log
         self._save(entry, log, [])
 
     def move(self, *moves: Move) -> Text | None:
+        """Commit moves that the players say were made, or return why they are refused."""
         return self.commit(*(Step(move) for move in moves))
 
     def start_deal(
@@ -127,7 +133,7 @@ class Scorekeeper:
         automatic: bool = False,
         evidence: Sequence[Evidence] = (),
     ) -> Text | None:
-        """Begin the next deal, throwing in the one in play if there is any."""
+        """Begin a deal, throwing in any deal in play. By default the levels give its terms."""
         assert self.match
         standing, levels = self.match.standing, self.match.next_levels
         standing = standing.reset(levels.levels, levels.seat) if levels else standing
@@ -136,13 +142,15 @@ class Scorekeeper:
         return self.commit(start, automatic=automatic, evidence=evidence)
 
     def mend_result(self, number: int, result: Result, automatic: bool = False) -> Text | None:
-        """Change a finished deal's result, counted from 0, and the terms of the deal in play."""
+        """Change the result of a finished deal, which is counted from 0."""
         return self.commit_standing_change(MendResult(number, result, automatic), automatic)
 
     def commit_standing_change(self, change: Change, automatic: bool = False) -> Text | None:
-        """Change the standing. The deal in play is followed afresh on the terms that it gives.
+        """Commit a change to the levels or to a result, and give the deal in play its new terms.
 
-        A deal that the players have corrected, or whose hands were scanned, stays as it is.
+        The deal is tracked again from its evidence, since its level, banker or tribute may differ.
+        A deal keeps its old terms if the players have corrected it, or if it has moves and is not
+        in the watched mode.
         """
         match, deal = self.match, self.deal
         after = match.apply(change) if match else None
@@ -160,20 +168,21 @@ class Scorekeeper:
         return round(self.seconds_played, 1)
 
     def _after(self, entry: LogEntry) -> MatchLog | Refusal:
+        """Return the log after an entry. A `NewMatch` begins a new log."""
         if isinstance(entry.changes[0], NewMatch) or self.log is None:
             return replay([entry]) or NotNow()
         return self.log.after(entry)
 
     def _save(self, entry: LogEntry, log: MatchLog, notes: Sequence[EvidenceNote]) -> None:
-        # Nobody may be there to answer, so what the table decides by itself waits in memory.
+        # The table's own decisions must not stop to ask about the disk, so they wait in memory.
         if entry.automatic:
             self.store.defer()
-        self.store.append(entry, [*self._unstored, *notes])
-        self.log, self.unsaved, self._unstored = log, None, []
+        self.store.append(entry, [*self._unsaved_notes, *notes])
+        self.log, self.unsaved, self._unsaved_notes = log, None, []
         self.seconds_played = 0 if isinstance(entry.changes[0], NewMatch) else self.seconds_played
 
     def _notes_for(self, after: Match, evidence: Sequence[Evidence]) -> list[EvidenceNote]:
-        """What a restart must know, to take the tracker up from this decision."""
+        """Return the notes that tell the tracker of a decision: a new deal, or corrected steps."""
         old, new = self.match.deal_log if self.match else None, after.deal_log
         if new is None or after.over or new.start.mode is TrackingMode.SCORE_ONLY:
             return []
@@ -181,9 +190,10 @@ class Scorekeeper:
             same = (a is b for a, b in zip(old.steps, new.steps, strict=False))
             gathered = min(self.gathered, sum(same))
             return [] if old.steps == new.steps else [Corrected(self.now, len(new.steps), gathered)]
-        return self._beginning(after, evidence)
+        return self._opening_notes(after, evidence)
 
-    def _beginning(self, match: Match, evidence: Sequence[Evidence]) -> list[EvidenceNote]:
+    def _opening_notes(self, match: Match, evidence: Sequence[Evidence]) -> list[EvidenceNote]:
+        """Return the notes that begin a deal's evidence. Steps already logged count as settled."""
         assert match.deal_log
         start, steps = match.deal_log.start, len(match.steps)
         began = DealBegan(
@@ -191,7 +201,8 @@ class Scorekeeper:
         )
         return [began, *evidence, *([Corrected(self.now, steps, steps)] if steps else [])]
 
-    def _take(self, notes: Sequence[EvidenceNote]) -> None:
+    def _add_notes(self, notes: Sequence[EvidenceNote]) -> None:
+        """Add notes to the deal's evidence, in a new list so that the tracker is rebuilt."""
         for note in notes:
             if isinstance(note, DealBegan):
                 self.evidence, self.gathered = [], 0
@@ -199,6 +210,7 @@ class Scorekeeper:
                 self.evidence = [*self.evidence, note]
 
     def _resume(self, notes: Sequence[EvidenceNote]) -> None:
+        """Take up the stored evidence of the deal in play, if it fits the log."""
         match = self.match
         if not (match and match.deal_log and self.deal):
             return
@@ -207,6 +219,6 @@ class Scorekeeper:
         fits = isinstance(began, DealBegan) and began.terms == match.deal_log.start.terms
         if not fits or any(steps > len(match.steps) for steps in settled):
             # With no evidence, all that was logged is taken as settled.
-            notes = self._unstored = self._beginning(match, ())
-        self._take(notes)
+            notes = self._unsaved_notes = self._opening_notes(match, ())
+        self._add_notes(notes)
         self.now = max(note.at for note in notes)

@@ -28,13 +28,13 @@ from controller.table.public_table import (
 from controller.table.recorder import DealRecorder
 from controller.table.reporter import Reporter
 from controller.table.scorekeeper import Scorekeeper
-from controller.table.undo import since_last_score
+from controller.table.undo import entries_of_last_score
 from controller.tracker.evidence import Blind, Evidence, Glimpsed, Laid, Pressed, ShuffleSeen
 from controller.words.text import Text
 
 # A longer gap between ticks is a suspended laptop, not play.
 LONGEST_TICK = 5.0
-# Nothing says how long the program was off, so the evidence's clock goes on after this gap.
+# The ticks' clock starts afresh with each run. The evidence's clock goes on after this gap.
 RESTART_SECONDS = 2.0
 
 
@@ -59,13 +59,13 @@ class Table:
         self._knowledge = PublicKnowledge(self._keeper, self._recorder)
         self._reporter = Reporter(self._keeper.log)
         self._now: float | None = None
-        # What to add to the caller's times, to have them on the evidence's clock.
+        # Added to a time of the ticks' clock, this gives the time on the evidence's clock.
         self._offset = 0.0
         self._hint: HintAsked | None = None
         self._view: PublicTable | None = None
         self.offline: frozenset[int] = frozenset()
         self._run_clock(seconds_off)
-        self._settle()
+        self._refresh()
 
     @property
     def view(self) -> PublicTable:
@@ -75,7 +75,7 @@ class Table:
 
     @property
     def match(self) -> Match | None:
-        """The match, with every card that the table knows. An audience is given `view`."""
+        """The match, with every card that the table knows. Give an audience `view` instead."""
         return self._keeper.match
 
     @property
@@ -90,34 +90,37 @@ class Table:
 
     @property
     def deal_id(self) -> int | None:
-        """The entry at which the cards in play were dealt. It tells one deal from the next."""
+        """The index of the entry that dealt the deal in play, which tells it from other deals."""
         entries = self._keeper.log.entries if self._keeper.log and self.deal else ()
         dealt = (n for n, entry in enumerate(entries) if isinstance(entry.changes[0], StartDeal))
         return max(dealt, default=None)
 
     @property
     def lost_since(self) -> float | None:
-        """From when the plays that the room sees have made no sense, while they make none."""
+        """When the tracker lost track of the play, or None while it is following."""
         return self._recorder.lost_since
 
     @property
     def dead_tags(self) -> Cards:
+        """The cards whose RFID tags have been silent for so long that they are surely dead."""
         return self._recorder.dead_tags
 
     def known_to(self, seat: Seat) -> SeatDeal | None:
+        """Return the public deal with one seat's own plays shown. It holds every known hand."""
         return self._knowledge.known_to(seat)
 
     def deal_if_on_turn(self, seat: Seat) -> Deal | None:
+        """Return the deal as `seat` would find it if it acted now, or None if it cannot act."""
         return self._knowledge.deal_if_on_turn(seat)
 
     def seconds_awaiting_press(self, press: Press) -> float | None:
-        """Return the seconds since the cards were laid that this 出牌 would be for, if any."""
+        """Return how long the cards have lain that this press would confirm, or None if none do."""
         tracker, at = self._recorder.tracker, press.at + self._offset
         cards = tracker.awaiting_press(press.seat, at) if tracker else None
         return at - cards.at if cards else None
 
     def handle(self, command: Command) -> list[Event]:
-        """Carry a command out, and return what came of it in order."""
+        """Carry a command out, and return the events that came of it, in order."""
         keeper, replies = self._keeper, list[Event]()
         match command:
             case commands.Tick(now):
@@ -140,8 +143,8 @@ class Table:
                     self._recorder.accept(self.announced, automatic=True)
             case _:
                 replies = _as_events(command, self._decide(command))
-        answered = not isinstance(command, commands.Tick | commands.Observe)
-        return [*replies, *self._settle(answered), events.ScreenChanged()]
+        by_players = not isinstance(command, commands.Tick | commands.Observe)
+        return [*replies, *self._refresh(by_players), events.ScreenChanged()]
 
     def _decide(
         self,
@@ -151,6 +154,7 @@ class Table:
         | commands.PlayCommand
         | commands.ScoreCommand,
     ) -> play_commands.Answer:
+        """Carry out a command that may be refused or need an answer."""
         keeper, recorder = self._keeper, self._recorder
         match command:
             case Press():
@@ -180,7 +184,7 @@ class Table:
         return self._recorder.tick() or first or before != (self._hint, keeper.minutes_left)
 
     def _run_clock(self, seconds: float) -> None:
-        """Count seconds of play. Where cards are followed, a match begins with the first."""
+        """Add seconds of play. Where cards are followed, the clock starts with the first move."""
         match = self.match
         if not match or match.over:
             return
@@ -188,6 +192,7 @@ class Table:
             self._keeper.seconds_played += seconds
 
     def _observe(self, evidence: Evidence) -> None:
+        """Move evidence onto the evidence's clock, and give it to the recorder."""
         if self._offset:
             evidence = replace(evidence, at=evidence.at + self._offset)
             if isinstance(evidence, Laid | ShuffleSeen | Blind):
@@ -214,9 +219,9 @@ class Table:
                 return refusal
         return None
 
-    def _settle(self, answered: bool = False) -> list[Event]:
+    def _refresh(self, by_players: bool = False) -> list[Event]:
         """Bring the tracker and the public deal up to date, and return what has changed."""
-        corrected = answered and self._recorder.tracker_is_stale
+        corrected = by_players and self._recorder.tracker_is_stale
         self._recorder.catch_up()
         was_refused = self._knowledge.refused
         self._knowledge.update()
@@ -239,7 +244,7 @@ class Table:
             announced=knowledge.announced,
             kitty=Kitty(*kitty) if (kitty := knowledge.kitty) else None,
             minutes_left=keeper.minutes_left,
-            can_undo_score=since_last_score(keeper) > 0,
+            can_undo_score=entries_of_last_score(keeper) > 0,
             hint=self._hint,
             trouble=refused if self.lost_since is None else notices.LOST,
             lost_last_deal=self._recorder.lost_last_deal,
@@ -250,6 +255,7 @@ class Table:
 
 
 def _as_events(command: Command, answer: play_commands.Answer) -> list[Event]:
+    """Return a command's answer as events. Refused typed cards are also a refused move."""
     if not isinstance(answer, Text):
         return [answer] if answer else []
     if isinstance(command, commands.EnterCards):

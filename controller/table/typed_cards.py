@@ -1,4 +1,4 @@
-"""Moves made with cards that are typed in, on a phone or on the screen."""
+"""Plays, bids and tribute whose cards are typed in, on a phone or on the shared screen."""
 
 from controller.rules.cards import Cards
 from controller.rules.deal import Deal, Stage
@@ -14,12 +14,13 @@ from controller.words.text import Text
 
 
 def enter_cards(
-    keeper: Scorekeeper, recorder: DealRecorder, seat: Seat, cards: Cards, hidden: bool
+    keeper: Scorekeeper, recorder: DealRecorder, seat: Seat, cards: Cards, others_hidden: bool
 ) -> Text | None:
-    """Take a seat's word for its cards, or say why not. No cards is 不出.
+    """Take the cards that a seat has typed as its move, or return why they are refused.
 
-    A typed play is only evidence, so that the cards really laid can still outrank it. While
-    other seats have `hidden` cards on their pads nothing is refused, since that would tell of them.
+    No cards means a pass (不出). A typed play is only evidence, so that the cards really laid can
+    still outrank it. While another seat has unpressed cards on its pad (`others_hidden`), nothing
+    is refused, since a refusal would give those cards away.
     """
     match, deal = keeper.match, keeper.deal
     if not (match and deal):
@@ -27,9 +28,9 @@ def enter_cards(
     refusal = _check(deal, seat, cards)
     last = play_indexes(deal)[:1]
     if refusal and cards and last and deal.actions[last[0]].seat is seat:
-        # The sensor may have got there first, with all of the play or part of it.
+        # A sensor may already have recorded this play, or part of it. Try it as a replacement.
         refusal = _check(state_before(match, last[0]), seat, cards) and refusal
-    if refusal and not hidden:
+    if refusal and not others_hidden:
         return explain(refusal)
     if not cards:
         recorder.take(Pressed(keeper.now, seat, declines=True))
@@ -38,12 +39,14 @@ def enter_cards(
     else:
         move = deal.lay(seat, cards)
         assert not isinstance(move, Refusal)
-        # Nothing has read a typed burial, so it must not be held against cards that are read later.
+        # A typed kitty (底牌) may be mistyped. Logging no cards keeps it from making later,
+        # truly read cards look like a foul.
         keeper.move(Bury() if isinstance(move, Bury) else move)
     return None
 
 
 def _check(deal: Deal, seat: Seat, cards: Cards) -> Refusal | None:
+    """Return why `seat` cannot lay these cards, even after spoken passes or as the first leader."""
     _, deal = passes_before(deal, seat)
     move = deal.lay(seat, cards) if cards else deal.decline(seat)
     if isinstance(move, Play) and not isinstance(led := deal.apply(ChooseLeader(seat)), Refusal):

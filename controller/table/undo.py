@@ -1,4 +1,4 @@
-"""Undo, which takes back one thing that the players would call a step."""
+"""Works out how many log entries an undo takes back: one step as the players see it."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -24,7 +24,7 @@ from controller.words.text import Text
 
 
 def undo_step(keeper: Scorekeeper, log: MatchLog, keep: int | None) -> Text | AnswerNeeded | None:
-    """Keep so many entries. With no number, return the question about the last step."""
+    """Undo all but the first `keep` entries. With no number, ask whether to undo the last step."""
     if keep is not None:
         # The table may have gone on following since the question was put.
         return keeper.commit(Undo(len(log.entries) - keep))
@@ -34,7 +34,7 @@ def undo_step(keeper: Scorekeeper, log: MatchLog, keep: int | None) -> Text | An
     return AnswerNeeded(Text("Undo this?"), ((Text("Undo"), UndoStep(keep)),), (what,))
 
 
-def since_last_score(keeper: Scorekeeper) -> int:
+def entries_of_last_score(keeper: Scorekeeper) -> int:
     """Return how many entries to undo, to take back the last line of the score sheet.
 
     The count is 0 if anything has been decided since, or if the table followed that deal's cards.
@@ -62,9 +62,10 @@ def _holds_moves(entry: LogEntry) -> bool:
 
 
 def _last_step(entries: Sequence[LogEntry]) -> tuple[int, object] | None:
-    """How many entries to keep, and what the others did.
+    """Return how many entries to keep to undo the last step, and that step's description.
 
-    The table may log one play several times as it makes it out, and starts deals by itself.
+    One step may be several entries: the table logs a play again as it reads more of it, and starts
+    deals by itself. Return None if there is no step, or if a lost entry is in the way.
     """
     start = max(
         (n for n, e in enumerate(entries) if isinstance(e.changes[-1], StartDeal)), default=0
@@ -87,7 +88,7 @@ def _last_step(entries: Sequence[LogEntry]) -> tuple[int, object] | None:
 
 
 def _moves_after_each(entries: Sequence[LogEntry]) -> list[list[Step]]:
-    """The deal's steps after each of its entries, without the passes that were only inferred."""
+    """Return the deal's steps after each of its entries, without the passes that were inferred."""
     steps: list[Step] = []
     found = []
     for entry in entries:

@@ -7,30 +7,34 @@ from controller.rules.seats import Team
 from controller.tournament.setup import Entrant, Setup
 from controller.tournament.sheet import LevelsRuling, Sheet
 
-# One side alone has a bye.
+# The sides of a meeting, each as its entrants' numbers. A meeting with one side is a bye.
 Sides = tuple[tuple[int, ...], ...]
 
 
 def sides_of(*entrants: int | None) -> Sides:
-    """Give each entrant a side of its own. None stands for an empty place."""
+    """Return sides of one entrant each, leaving out any None, which stands for an empty place."""
     return tuple((each,) for each in entrants if each is not None)
 
 
 @dataclass(frozen=True, slots=True)
 class Create:
-    # Names the event to its slips and tables, and settles its lots.
+    """Begins an event. It is the first entry of every log."""
+
+    # Identifies the event to its score slips and smart tables, and seeds the drawing of lots.
     event_id: str
     setup: Setup
 
 
 @dataclass(frozen=True, slots=True)
 class Configure:
+    """Replaces the event's settings."""
+
     setup: Setup
 
 
 @dataclass(frozen=True, slots=True)
 class Enter:
-    """The entrants are numbered from `first`. One whose number is taken is changed."""
+    """Adds entrants, numbered from `first`. An entrant whose number is taken is replaced."""
 
     first: int
     entrants: tuple[Entrant, ...]
@@ -38,18 +42,24 @@ class Enter:
 
 @dataclass(frozen=True, slots=True)
 class CheckIn:
+    """Marks entrants as present, or as not present after all."""
+
     entrants: tuple[int, ...]
     present: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Withdraw:
+    """Takes an entrant out of the later draws, or with `withdrawn` false brings it back."""
+
     entrant: int
     withdrawn: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Fine:
+    """Takes match points (场分) and level points (级差分) off an entrant's totals."""
+
     entrant: int
     points: float
     level_points: int
@@ -57,6 +67,8 @@ class Fine:
 
 @dataclass(frozen=True, slots=True)
 class RoundDraw:
+    """Adds the next round. Its tables are numbered in the order of `meetings`."""
+
     round: int
     meetings: tuple[Sides, ...]
     knockout: bool = False
@@ -72,6 +84,8 @@ class Redraw:
 
 @dataclass(frozen=True, slots=True)
 class Swap:
+    """Exchanges two entrants' places in the latest round."""
+
     round: int
     one: int
     other: int
@@ -79,6 +93,8 @@ class Swap:
 
 @dataclass(frozen=True, slots=True)
 class SetRoundClock:
+    """Sets a round's clock to `elapsed` seconds, and starts or pauses it."""
+
     round: int
     elapsed: float
     running: bool
@@ -86,7 +102,7 @@ class SetRoundClock:
 
 @dataclass(frozen=True, slots=True)
 class TableInRound:
-    """A table in a round. With its sides, nothing meant for it can land on another draw."""
+    """Names a table in a round. It includes the sides, so that it never fits a changed draw."""
 
     round: int
     table: int
@@ -95,15 +111,17 @@ class TableInRound:
 
 @dataclass(frozen=True, slots=True)
 class SetSheet:
+    """Replaces a table's score sheet."""
+
     place: TableInRound
     sheet: Sheet
-    # From then on, only the organiser can change it.
+    # The sheet gives final levels. After that, only another closing sheet can change it.
     closes: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Forfeit:
-    """Of each side that lacks one of these entrants."""
+    """Marks entrants as absent. Each side that lacks an entrant forfeits the match."""
 
     place: TableInRound
     absent: tuple[int, ...]
@@ -111,21 +129,25 @@ class Forfeit:
 
 @dataclass(frozen=True, slots=True)
 class RuleLevels:
+    """Sets a table's levels by the organiser's ruling, as after a late arrival."""
+
     place: TableInRound
     ruling: LevelsRuling
 
 
 @dataclass(frozen=True, slots=True)
 class CallFoul:
+    """Rules a serious foul, which ends the deal in play against the offenders."""
+
     place: TableInRound
     offenders: Team
-    # With the deal that it ends. None for a table that keeps its own score, and will report that.
+    # The sheet with that deal scored, or None for a smart table, which scores the deal itself.
     sheet: Sheet | None
 
 
 @dataclass(frozen=True, slots=True)
 class TableLogin:
-    """A table's own controller, as the broker knows it."""
+    """The login with which a smart table reaches the hall's MQTT broker."""
 
     user: str
     password_hash: str
@@ -133,18 +155,20 @@ class TableLogin:
 
 @dataclass(frozen=True, slots=True)
 class Connect:
+    """Gives a table's number to a smart table, or with None takes it away."""
+
     table: int
     device: TableLogin | None
 
 
 @dataclass(frozen=True, slots=True)
 class End:
-    """No more rounds are played."""
+    """Ends the event, so that no more rounds are drawn."""
 
 
 @dataclass(frozen=True, slots=True)
 class UndoChange:
-    """Of any earlier entry, counted from 0, and even of an undo."""
+    """Undoes any earlier entry of the log, even an undo. Entries are counted from 0."""
 
     entry: int
 
@@ -169,6 +193,8 @@ Change = (
 
 
 class Author(StrEnum):
+    """Who made a change: the organiser, a player's phone or a smart table."""
+
     ORGANISER = "organiser"
     PHONE = "phone"
     TABLE = "table"
@@ -176,7 +202,9 @@ class Author(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class LoggedChange:
+    """One entry of an event's log: a change, who made it, and when."""
+
     change: Change
     by: Author
-    # By the wall clock.
+    # Seconds by the wall clock.
     at: float

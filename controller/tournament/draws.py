@@ -1,4 +1,4 @@
-"""Draws the next round, in each format."""
+"""Draws the next round of an event, in each format."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -13,13 +13,15 @@ from controller.tournament.setup import Format
 from controller.tournament.standings import RankingRow, contenders
 from controller.words.text import Text
 
-# Costs, against 1 for each place between two in the ranking.
+# What a pairing costs: for a gap of half a match point, for two entrants of one club, and for
+# rotating players who have been opponents before. Each place apart in the ranking costs 1.
 _HALF_POINT, _SAME_CLUB, _OLD_OPPONENT = 10_000, 10**9, 200_000
+# When the best pairs would block a later round, this many of the next best are tried.
 _OTHERS_TRIED = 3
 _NO_DRAW = Text("Every draw would repeat a meeting. End the event here")
 
 PairingMethod = Callable[[Event, Sequence[RankingRow], PastPairs], Pairs]
-"""Puts these entrants in twos, but for those who have met. It gives none if it cannot."""
+"""Pairs the given entrants, repeating no past pair. It returns no pairs if that is impossible."""
 
 
 def next_draw(event: Event) -> RoundDraw | Text:
@@ -58,7 +60,7 @@ def rounds_possible(event: Event) -> int:
 
 
 def too_late_for_round_robin(event: Event) -> set[int]:
-    """Return those who have come too late for a place in a round robin."""
+    """Return the entrants who came after a round robin began, and for whom it has no place."""
     if event.setup.format is not Format.ROUND_ROBIN or len(event.rounds) >= planned_rounds(event):
         return set()
     return {*event.playing}.difference(_round_robin_places(event))
@@ -69,20 +71,22 @@ def _byes_per_round(event: Event) -> int:
 
 
 def _byes_had(event: Event) -> dict[int, int]:
+    """Return how many byes each entrant who plays on has had."""
     had = Counter(n for r in event.rounds for m in r.meetings if not m.table for n in m.entrants)
     return {number: had[number] for number in event.playing}
 
 
 def _fair_options(event: Event, rounds: int) -> PairingOptions:
+    """Return the pairings that are left for so many rounds, if byes are shared evenly."""
     return PairingOptions.sharing_byes(
         _byes_had(event), event.met(), _byes_per_round(event), rounds
     )
 
 
 def _pair_with_lookahead(event: Event, ranked: list[RankingRow], pair_off: PairingMethod) -> Pairs:
-    """Return the best pairs after which the most of the planned rounds can still be drawn.
+    """Return the best pairs that still let as many of the planned rounds as possible be drawn.
 
-    The byes go to the lowest of those who have had the fewest, where that is possible.
+    Where possible, the byes go to the lowest ranked of the entrants who have had the fewest byes.
     """
     met, byes, byes_per_round = event.met(), _byes_had(event), _byes_per_round(event)
     next_to_rest = sorted((row.entrant for row in reversed(ranked)), key=byes.__getitem__)
@@ -90,14 +94,17 @@ def _pair_with_lookahead(event: Event, ranked: list[RankingRow], pair_off: Pairi
     best, wanted = pair_off(event, field, met), planned_rounds(event) - len(event.rounds)
     if is_always_pairable(event.playing, met, byes_per_round, wanted):
         return best
+    # The field is small for the rounds that are left, so a greedy draw could block a later one.
     fair = _fair_options(event, wanted)
     if best and fair.after(best).allows(wanted - 1):
         return best
+    # Plan all the rounds, with uneven byes only if that gives more, and try near misses first.
     plans = ((each, each.schedule(wanted)) for each in (fair, fair.with_any_byes(wanted)))
     options, plan = max(plans, key=lambda found: len(found[1]))
     points = {row.entrant: row.points for row in ranked}
 
     def badness(pairs: Pairs) -> tuple[list[bool], int]:
+        """Order draws by whether the right entrants have the byes, and then by score gaps."""
         seated = set(chain.from_iterable(pairs))
         return [n in seated for n in next_to_rest], sum(
             _score_gap_cost(*map(points.__getitem__, two)) for two in pairs
@@ -116,6 +123,7 @@ def _pair_with_lookahead(event: Event, ranked: list[RankingRow], pair_off: Pairi
 
 
 def _byes_of_unpaired(ranked: list[RankingRow], pairs: Pairs) -> list[Sides]:
+    """Return a bye for each entrant who is in no pair, or nothing if there are no pairs at all."""
     seated = set(chain.from_iterable(pairs))
     return [
         sides_of(row.entrant) for row in reversed(ranked) if pairs and row.entrant not in seated
@@ -123,10 +131,12 @@ def _byes_of_unpaired(ranked: list[RankingRow], pairs: Pairs) -> list[Sides]:
 
 
 def _score_gap_cost(one: float, other: float) -> int:
+    """Return the cost of pairing two scores, which grows with the square of their gap."""
     return _HALF_POINT * round(2 * (one - other)) ** 2
 
 
 def _swiss(event: Event) -> list[Sides]:
+    """Draw a Swiss round (积分编排), with the leaders at the first tables and any bye last."""
     ranked = contenders(event)
     places = {row.entrant: place for place, row in enumerate(ranked)}
     pairs = _pair_with_lookahead(event, ranked, _by_near_scores)
@@ -136,7 +146,7 @@ def _swiss(event: Event) -> list[Sides]:
 
 
 def _by_near_scores(event: Event, field: Sequence[RankingRow], met: PastPairs) -> Pairs:
-    """Pair near scores. In a seeded first round, the top half meets the bottom half."""
+    """Pair entrants with near scores. In a seeded round 1, the top half meets the bottom half."""
     setup = event.setup
     apart = len(field) // 2 if setup.seeded and not event.rounds else 1
     clubs = [event.entrants[row.entrant].club_key if setup.clubs_apart else "" for row in field]
@@ -156,7 +166,10 @@ def _by_near_scores(event: Event, field: Sequence[RankingRow], met: PastPairs) -
 
 
 def _round_robin_places(event: Event) -> list[int | None]:
-    """Return the field in the Berger tables' order. One who comes late can take the bye's place."""
+    """Return the field in the order of the Berger tables, with None for the bye's place.
+
+    One entrant who comes late can take the bye's place.
+    """
     field: list[int | None] = [
         *event.in_seeding(event.rounds[0].by_entrant if event.rounds else event.playing)
     ]
@@ -166,12 +179,14 @@ def _round_robin_places(event: Event) -> list[int | None]:
 
 
 def _round_robin(event: Event) -> list[Sides]:
+    """Draw a round of a round robin (循环赛). An entrant whose opponent has left has a bye."""
     tables = pairing.berger_round(_round_robin_places(event), len(event.rounds) + 1)
     meetings = (sides_of(*(n for n in table if n in event.playing)) for table in tables)
     return sorted(filter(None, meetings), key=len, reverse=True)
 
 
 def _rotating(event: Event) -> list[Sides]:
+    """Draw a round with rotating partners: choose new partners, and then their opponents."""
     ranked = contenders(event)
     pairs = _pair_with_lookahead(event, ranked, _new_partners)
     points = {row.entrant: row.points for row in ranked}
@@ -192,7 +207,7 @@ def _rotating(event: Event) -> list[Sides]:
 
 
 def _new_partners(event: Event, seated: Sequence[RankingRow], met: PastPairs) -> Pairs:
-    """Choose partners, by the Berger tables where they allow."""
+    """Give each player a new partner, following the Berger tables where that repeats no pair."""
     players = event.in_seeding(row.entrant for row in seated)
     tables = pairing.berger_round(players, len(event.rounds) + 1)
     field = [number for table in tables for number in table]

@@ -1,4 +1,4 @@
-"""An event's log, and the event that the entries which still stand replay to."""
+"""Replays an event's log, and checks the entries that are added to it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,12 +19,14 @@ from controller.tournament.event import Event
 from controller.tournament.setup import Entrant
 from controller.words.text import Text
 
-# None stands for an entry of which no sound copy is left.
+# None stands for an entry of which no undamaged copy is left.
 Entries = Sequence[LoggedChange | None]
+# A refused undo lists at most this many of the entries that depend on it.
 MOST_NAMED = 10
 
 
 def undone_entries(entries: Entries) -> set[int]:
+    """Return the numbers of the entries that have been undone, by an undo that still stands."""
     found: set[int] = set()
     for number in reversed(range(len(entries))):
         entry = entries[number]
@@ -34,22 +36,23 @@ def undone_entries(entries: Entries) -> set[int]:
 
 
 def ever_entered(entries: Entries) -> set[Entrant]:
-    """Return every entrant that stands, both as it is and as it was before each correction."""
+    """Return every version of every entrant in the entries that have not been undone."""
     gone = undone_entries(entries)
     standing = (entry.change for n, entry in enumerate(entries) if entry and n not in gone)
     return {each for change in standing if isinstance(change, Enter) for each in change.entrants}
 
 
 def replay(entries: Entries) -> tuple[Event, set[int]]:
-    """With the entries that no longer apply, which only a lost one can cause."""
+    """Return the event that a log leads to, and the numbers of the entries that were refused.
+
+    In a stored log, only a lost entry can make a later entry be refused. Raise ValueError if the
+    first entry is lost.
+    """
     first = entries[0] if entries else None
     if not (first and isinstance(first.change, Create)):
         raise ValueError("its first entry is lost")
-    event, refused, skipped = (
-        Event(first.change.event_id, first.change.setup),
-        set(),
-        undone_entries(entries),
-    )
+    event = Event(first.change.event_id, first.change.setup)
+    refused, skipped = set(), undone_entries(entries)
     for number, entry in enumerate(entries):
         if number and entry and number not in skipped and not isinstance(entry.change, UndoChange):
             after = event.apply(entry.change, entry.at)
@@ -63,12 +66,15 @@ def replay(entries: Entries) -> tuple[Event, set[int]]:
 def append_entries(
     event: Event, entries: Entries, added: Sequence[LoggedChange]
 ) -> tuple[Event, list[LoggedChange]] | Text:
-    """Add entries to a log that replays to `event`, all or none.
+    """Check new entries against a log that replays to `event`. All are taken, or none.
 
-    Return the new event and the entries to write, which may end with a knockout's redraw.
-    What is refused here and not by `Event.apply` is never held against a log that is stored.
+    Return the new event and the entries to write, which may end with a knockout's redraw, or else
+    why the entries are refused. A new rule belongs here and not in `Event.apply`: this function
+    sees only new entries, so stored logs go on replaying as they did.
     """
-    after = _after_undoing(event, entries, added) if _targets(added) else _applying(event, added)
+    after = (
+        _after_undoing(event, entries, added) if _undo_targets(added) else _applying(event, added)
+    )
     if isinstance(after, Text):
         return after
     if isinstance(redraw := knockout.redraw(event, after), Text):
@@ -79,17 +85,18 @@ def append_entries(
 
 
 def dependent_entries(entries: Entries, *numbers: int) -> list[int]:
-    """Return the later entries that could not stand if these were undone."""
+    """Return the numbers of the entries that would be refused if these entries were undone."""
     undoing = [LoggedChange(UndoChange(number), Author.ORGANISER, 0) for number in numbers]
     refused = replay([*entries, *undoing])[1]
     return sorted(refused and refused - replay(entries)[1])
 
 
-def _targets(added: Sequence[LoggedChange]) -> list[int]:
+def _undo_targets(added: Sequence[LoggedChange]) -> list[int]:
     return [each.change.entry for each in added if isinstance(each.change, UndoChange)]
 
 
 def _applying(event: Event, added: Sequence[LoggedChange]) -> Event | Text:
+    """Apply new entries in order, refusing a swap that would cost the event a planned round."""
     for entry in added:
         if isinstance(after := event.apply(entry.change, entry.at), Text):
             return after
@@ -101,7 +108,8 @@ def _applying(event: Event, added: Sequence[LoggedChange]) -> Event | Text:
 
 
 def _after_undoing(event: Event, entries: Entries, undos: Sequence[LoggedChange]) -> Event | Text:
-    numbers, gone = _targets(undos), undone_entries(entries)
+    """Return the event without the entries that `undos` name, or why they cannot be undone."""
+    numbers, gone = _undo_targets(undos), undone_entries(entries)
     if not all(0 < number < len(entries) and number not in gone for number in numbers):
         return Text("Nothing to undo")
     without, refused = replay([*entries, *undos])
@@ -114,7 +122,10 @@ def _after_undoing(event: Event, entries: Entries, undos: Sequence[LoggedChange]
 
 
 def _ruling_stays_in_score(taken_back: LoggedChange | None, without: Event) -> bool:
-    """Whether a ruling would stay in the score, which the table has reported whole since."""
+    """Say whether undoing a ruling would leave its effect on the table's sheet.
+
+    A table reports its whole sheet, so a sheet that was reported after the ruling includes it.
+    """
     change = taken_back and taken_back.change
     if not isinstance(change, RuleLevels | CallFoul) or change.place.round > len(without.rounds):
         return False
@@ -122,6 +133,6 @@ def _ruling_stays_in_score(taken_back: LoggedChange | None, without: Event) -> b
     deals = meeting.sheet.deals if meeting else ()
     if isinstance(change, RuleLevels):
         return len(deals) > change.ruling.after
-    # A table that keeps its own score can still take back its last deal.
+    # A smart table scored the foul itself, and can take it back while it is the last deal.
     settled = deals if change.sheet else deals[:-1]
     return meeting is not None and sum(each.result.by_foul for each in settled) > len(meeting.fouls)

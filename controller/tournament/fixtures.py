@@ -1,4 +1,8 @@
-"""A table's match in an event, by the same rules and scoring as at a table on its own."""
+"""Links a table of an event to a `Match`, which is scored as at a table on its own.
+
+`TableReport` and `TableOrder` are the two messages between the hall and a smart table, which is a
+table with its own controller.
+"""
 
 from dataclasses import dataclass, field
 
@@ -16,7 +20,7 @@ from controller.tracker.steps import Step
 
 @dataclass(frozen=True, slots=True)
 class TableReport:
-    """A table's whole sheet, so that one which is sent twice counts once."""
+    """A smart table's message to the hall. It has the whole sheet, so a repeat does no harm."""
 
     fixture: Fixture
     sheet: Sheet
@@ -24,27 +28,30 @@ class TableReport:
 
 @dataclass(frozen=True, slots=True)
 class TableOrder:
-    """All that the hall wants of a table that keeps its own score."""
+    """The hall's message to a smart table: the match to play, the rulings and the clock."""
 
-    # None while it has no match to play.
+    # None while the table has no match to play.
     setup: NewMatch | None = None
-    # What the hall has of that match, for a table that comes to it in the middle.
+    # The hall's sheet of that match, for a table that joins in the middle.
     sheet: Sheet = field(default_factory=Sheet)
-    # The result has been given in another way.
+    # The result has been given in another way or the event has ended, so the table should stop.
     closed: bool = False
     levels_set: tuple[LevelsRuling, ...] = ()
     fouls: tuple[Team, ...] = ()
+    # The round's clock, in seconds.
     elapsed: float = 0
     running: bool = False
-    # The report that this answers. The hall has stored it, or has no more use for it.
+    # The table's report that the hall has stored, or has no more use for.
     acknowledged: TableReport | None = None
 
 
 def place_of(fixture: Fixture) -> TableInRound:
+    """Return the round, table and sides that a match's fixture names."""
     return TableInRound(fixture.round, fixture.table, fixture.sides)
 
 
 def setup_of(event: Event, played: Round, table: int) -> NewMatch:
+    """Return the setup of one table's match in a round, in the score-only mode."""
     meeting, setup = played.tables[table], event.setup
     fixture = Fixture(event.id, played.number, table, meeting.sides, setup.hints, played.knockout)
     players = event.players_at(meeting)
@@ -60,6 +67,7 @@ def setup_of(event: Event, played: Round, table: int) -> NewMatch:
 
 
 def order_for(event: Event, table: int, now: float) -> TableOrder:
+    """Return the order for a smart table in the latest round."""
     played = event.round
     if not played or table not in played.tables:
         return TableOrder()
@@ -78,7 +86,10 @@ def order_for(event: Event, table: int, now: float) -> TableOrder:
 def match_of(
     event: Event, played: Round, table: int, deals: tuple[PlayedDeal, ...] | None = None
 ) -> Match:
-    """From the rulings and the sheet's deals, or these `deals`; with the next deal begun."""
+    """Rebuild a table's match from its rulings and its deals, and begin the next deal.
+
+    `deals` are used in place of the sheet's own, if they are given.
+    """
     meeting, match = played.tables[table], Match.new(setup_of(event, played, table))
     deals = meeting.sheet.deals if deals is None else deals
     for number in range(len(deals) + 1):
@@ -92,9 +103,11 @@ def match_of(
 
 
 def with_deal(match: Match, deal: PlayedDeal) -> Match:
+    """Return the match with its deal in play scored as `deal`."""
     return _applied(match, Step(EnterResult(deal.result)), Accept(deal.result, deal.time_up))
 
 
 def _applied(match: Match, *changes: Change) -> Match:
+    """Return the match after the changes, or unchanged if they are refused, as once it is over."""
     after = match.apply_all(changes)
     return after if isinstance(after, Match) else match

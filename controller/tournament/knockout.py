@@ -1,4 +1,4 @@
-"""Draws a knockout's rounds, and keeps them true when an earlier result is mended."""
+"""Draws a knockout's rounds (淘汰赛), and draws again when an earlier result is mended."""
 
 from dataclasses import replace
 from itertools import zip_longest
@@ -22,19 +22,23 @@ def draw(event: Event) -> tuple[Sides, ...]:
     meetings = tuple(filter(None, (sides_of(*two) for two in twos)))
     if any(len(each) > 1 for each in meetings):
         return meetings
-    # Withdrawals can leave nothing but byes.
+    # Withdrawals have left nothing but byes, so go straight on to the round after.
     return tuple(a + b for a, b in zip_longest(meetings[::2], meetings[1::2], fillvalue=()))
 
 
 def unqualified(event: Event, number: int) -> set[int]:
-    """Return those who are in a round without having won in the knockout round before it."""
+    """Return the entrants who are in a round without having won in the knockout round before it."""
     if not 1 < number <= len(event.rounds) or not event.rounds[number - 2].knockout:
         return set()
     return event.rounds[number - 1].by_entrant.keys() - event.rounds[number - 2].winners
 
 
 def redraw(before: Event, after: Event) -> Redraw | Text | None:
-    """Return what must follow a change so that the right pairs go through, or why nothing can."""
+    """Return the redraw that a change calls for, so that the right entrants go through.
+
+    `before` and `after` are the event on each side of the change. Return None if no knockout round
+    is affected, or a refusal if an affected round has gone too far to be drawn again.
+    """
     for played in (each for each in after.rounds[1:] if each.knockout):
         out, through = _changed_places(before, after, played)
         if out or through:
@@ -43,10 +47,12 @@ def redraw(before: Event, after: Event) -> Redraw | Text | None:
 
 
 def _finalists(event: Event) -> list[int]:
+    """Return the entrants who go into the first knockout round, the best first."""
     return [row.entrant for row in contenders(event)[: event.setup.finalists]]
 
 
 def _before_round(event: Event, played: Round) -> Event:
+    """Return the event with only the rounds before this round."""
     return replace(event, rounds=event.rounds[: played.number - 1])
 
 
@@ -66,6 +72,7 @@ def _changed_places(before: Event, after: Event, played: Round) -> tuple[set[int
 
 
 def _redrawn(event: Event, played: Round, out: set[int], through: set[int]) -> Redraw | Text:
+    """Draw the latest round afresh if no table has begun, or else replace the entrants `out`."""
     earlier = _before_round(event, played)
     if played is event.round and all(each.done for each in earlier.rounds):
         if all(each.is_untouched for each in played.meetings):

@@ -1,20 +1,23 @@
-"""Ways to put a field into twos, which know nothing of an event."""
+"""Pairing algorithms, which know nothing of an event."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
-# Only so many possible meetings are weighed at first, among those nearest in the order.
+# To be quick with a large field, each place is first offered only its near neighbours: about
+# FIRST_WEIGHED pairs in all, and at least LEAST_REACH places each way. That widens if it fails.
 FIRST_WEIGHED, LEAST_REACH = 20_000, 12
+# The library maximises weights, so each cost is subtracted from this.
 _MOST_COST = 10**15
 
 
 def cheapest_pairs(
     size: int, cost: Callable[[int, int], int | None], apart: int = 1
 ) -> list[tuple[int, int]] | None:
-    """Places 0 to `size` - 1 in twos at the least cost, or None if they cannot all be paired.
+    """Pair the places 0 to `size` - 1 at the least total cost, or return None if that cannot be.
 
-    A `cost` of None forbids a meeting. The cheap ones must lie about `apart` places apart.
+    A `cost` of None forbids a pair. The cheap pairs must lie about `apart` places apart, since only
+    the pairs near that distance are weighed at first.
     """
     import rustworkx
 
@@ -35,7 +38,10 @@ def cheapest_pairs(
 
 
 def berger_round(field: Sequence[T], number: int) -> list[tuple[T, T]]:
-    """A round of the Berger tables, counted from 1, for an even field."""
+    """Return one round of a round robin by the Berger tables (贝格尔编排).
+
+    The field must be even, and rounds are counted from 1.
+    """
     *ring, last = field
     size = len(ring)
     top = (number - 1) * (size + 1) // 2 % size
@@ -45,7 +51,10 @@ def berger_round(field: Sequence[T], number: int) -> list[tuple[T, T]]:
 
 
 def bracket(seeds: Sequence[T]) -> list[T | None]:
-    """In the order in which neighbours meet: the best meet last, and have the byes."""
+    """Return the seeds in knockout order, in which neighbours meet and None is a bye.
+
+    The best seeds have the byes, and meet each other last.
+    """
     places = [0]
     while len(places) < len(seeds):
         places = [each for place in places for each in (place, 2 * len(places) - 1 - place)]

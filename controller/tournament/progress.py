@@ -8,7 +8,11 @@ from controller.tournament.setup import Format
 
 
 def planned_rounds(event: Event) -> int:
-    """Return the number of rounds before any knockout."""
+    """Return the number of rounds before any knockout.
+
+    Unless the organiser has chosen it, a round robin lets everybody meet. A Swiss or rotating event
+    then has one round more than a knockout would need, or fewer if the field is small.
+    """
     setup = event.setup
     size = max(len(event.rounds[0].by_entrant if event.rounds else event.playing), 2)
     everybody = size - 1 + size % 2

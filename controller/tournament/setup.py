@@ -12,6 +12,11 @@ MOST_ENTRANTS, MOST_ROUNDS, LONGEST_TITLE = 5000, 99, 60
 
 
 class Format(StrEnum):
+    """Swiss (积分编排), round robin (循环赛), knockout (淘汰赛), or rotating partners.
+
+    In the rotating format, single players enter and have a new partner in each round.
+    """
+
     SWISS = "swiss"
     ROUND_ROBIN = "round_robin"
     KNOCKOUT = "knockout"
@@ -19,37 +24,51 @@ class Format(StrEnum):
 
 
 class TieBreak(StrEnum):
-    """What may part entrants who are equal on 场分."""
+    """A way to rank entrants who are equal on match points (场分)."""
 
+    # 级差分: for each match played, 13 plus the own level less the opponents' level.
     LEVEL_POINTS = "level_points"
+    # Who won their match against each other, if exactly two are tied.
     OWN_MATCH = "own_match"
     WINS = "wins"
+    # The own levels less the opponents' levels, in the matches that were played.
     NET_LEVELS = "net_levels"
+    # 对手分: the total of the opponents' match points.
     OPPONENTS_POINTS = "opponents_points"
+    # The rank after the round before.
     PREVIOUS_RANK = "previous_rank"
+    # The level points from matches among the tied entrants.
     MUTUAL_LEVEL_POINTS = "mutual_level_points"
     OPPONENTS_LEVEL_POINTS = "opponents_level_points"
+    # 累进分: the sum of the running totals of match points, which favours early wins.
     PROGRESSIVE = "progressive"
+    # 去首累进分: the same without round 1.
     PROGRESSIVE_AFTER_FIRST = "progressive_after_first"
+    # 升级数: the levels climbed from 2, over all the matches that were played.
     LEVELS_GAINED = "levels_gained"
+    # 抽签.
     LOT = "lot"
 
 
 @dataclass(frozen=True, slots=True)
 class ScoringRules:
+    """What each outcome of a match is worth, and the tie-breaks in the order that they apply."""
+
     tie_breaks: tuple[TieBreak, ...]
-    # 场分.
+    # Match points (场分).
     win: float = 2
     draw: float = 1
     loss: float = 0
     absence: float = 0
     bye: float = 1.5
-    # 级差分 for a bye, and for the side whose opponents forfeit.
+    # Level points (级差分) for a bye, and for the side whose opponents forfeit.
     bye_levels: int = 17
     forfeit_levels: int = 17
 
 
 class RuleBook(StrEnum):
+    """The competition rules whose scoring is built in: national, Huai'an (淮安), Jiangsu (江苏)."""
+
     NATIONAL = "national"
     HUAIAN = "huaian"
     JIANGSU = "jiangsu"
@@ -89,23 +108,29 @@ SCORING_BY_RULE_BOOK = {
 
 @dataclass(frozen=True, slots=True)
 class Setup:
+    """An event's settings."""
+
     name: str
     rules: Rules
     format: Format = Format.SWISS
     scoring: ScoringRules = SCORING_BY_RULE_BOOK[RuleBook.NATIONAL]
-    # Before any knockout. None leaves it to the number of entrants.
+    # The rounds before any knockout. With None, the number of entrants decides.
     rounds: int | None = None
+    # The limits of each match.
     deals: int | None = None
     minutes: int | None = None
-    # So many of the best go on to a knockout.
+    # This many of the best entrants go on to a knockout.
     finalists: int | None = None
-    # The first round follows the entry list's order, and not a lot.
+    # The entry list's order is the seeding. Otherwise lots are drawn.
     seeded: bool = False
+    # A Swiss draw avoids pairing two entrants of one club.
     clubs_apart: bool = False
+    # Whether the tables may give hints (提示).
     hints: bool = False
 
     @property
     def is_for_singles(self) -> bool:
+        """Whether single players enter, and not pairs."""
         return self.format is Format.ROTATING
 
     @property
@@ -113,6 +138,7 @@ class Setup:
         return 4 if self.is_for_singles else 2
 
     def fault(self) -> Text | None:
+        """Return what is wrong with these settings, or None if they are valid."""
         if not 0 < len(self.name) <= LONGEST_TITLE or not self.name.isprintable():
             return Text("An event's name has 1 to {count} characters", count=LONGEST_TITLE)
         limits = (
@@ -131,24 +157,24 @@ class Setup:
 
 @dataclass(frozen=True, slots=True)
 class Entrant:
-    """A pair, or where partners rotate one player."""
+    """An entry in an event: a pair or, where partners rotate, one player."""
 
     name: str
-    # None of them, where the list gave only the pair's name.
+    # Empty if the entry list gave only the pair's name.
     players: tuple[str, ...] = ()
     club: str = ""
 
     @staticmethod
     def of(players: tuple[str, ...], name: str = "", club: str = "") -> "Entrant":
-        """With no `name`, it goes by its players."""
+        """Return an entrant that is named after its players, unless a `name` is given."""
         return Entrant(name or "/".join(players), players, club)
 
     @property
     def club_key(self) -> str:
-        """The same however it was typed."""
+        """The club's name without case, width, spaces or punctuation, for comparing clubs."""
         return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", self.club).casefold()))
 
     @property
     def own_name(self) -> str:
-        """Empty if it goes by its players."""
+        """The entrant's name, or an empty string if it is only named after its players."""
         return "" if self.name == Entrant.of(self.players).name else self.name

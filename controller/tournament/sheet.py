@@ -1,4 +1,4 @@
-"""What one table has played in one round."""
+"""A table's score sheet in one round of an event, and the rulings that change it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,19 +10,23 @@ from controller.rules.shengji.options import TAKEOVER
 from controller.rules.shengji.standing import ShengjiStanding, levels_won
 from controller.table.match import Match
 
-# Beyond it, a Shengji side that fouled would lose more than a 双下 costs.
+# A Shengji foul gives the other side this many levels, as a Guandan double win (双下) does.
 _FOUL_GAIN = 3
 
 
 @dataclass(frozen=True, slots=True)
 class PlayedDeal:
+    """A deal's result, and whether the round's time was up when the deal was scored."""
+
     result: Result
     time_up: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    # By side, from 2. Passing A is 15.
+    """One table's score in one round."""
+
+    # Each side's level, from 2 up. A is 14, and having passed A (过A) is 15.
     levels: tuple[int, ...] = (2, 2)
     over: bool = False
     winner: Team | None = None
@@ -32,7 +36,7 @@ class Sheet:
 
 @dataclass(frozen=True, slots=True)
 class LevelsRuling:
-    """The organiser's ruling, made when so many deals had been played. `seat`'s side deals next."""
+    """The organiser's setting of the levels after `after` deals. `seat`'s side deals next."""
 
     after: int
     levels: tuple[Rank, ...]
@@ -40,12 +44,20 @@ class LevelsRuling:
 
 
 def rulings_before(rulings: Sequence[LevelsRuling], deal: int, played: int) -> list[LevelsRuling]:
-    """Those made just before a deal, counted from 0. One outlasts an undo of the deal before."""
+    """Return the rulings that apply just before a deal, which is counted from 0.
+
+    `played` is how many deals the sheet has now. A ruling that was made after more deals than that,
+    of which some have been undone, applies before the next deal.
+    """
     return [each for each in rulings if min(each.after, played) == deal]
 
 
 def sheet_of(match: Match) -> Sheet:
-    """A deal that only settles a level knockout adds no 级差分."""
+    """Return the sheet of a match.
+
+    A knockout that is level at its limit plays on. The extra deals decide the winner, but the sheet
+    keeps the levels at the limit, so that they add no level points (级差分).
+    """
     last = match.deal_at_limit
     deals = tuple(
         PlayedDeal(each.result, bool(each.deal_log.accepted and each.deal_log.accepted.time_up))
@@ -58,15 +70,19 @@ def sheet_of(match: Match) -> Sheet:
 def final_sheet(
     levels: tuple[int, ...], on_equal_levels: Team | None = None, deals: tuple[PlayedDeal, ...] = ()
 ) -> Sheet:
-    """Return the sheet of a match that ended at these levels, with any deals that were entered."""
+    """Return the sheet of a match that ended at these levels, with any deals that were entered.
+
+    The higher level wins. `on_equal_levels` names the winner of a level match, or None for a draw.
+    """
     winner = on_equal_levels if levels[0] == levels[1] else max(Team, key=levels.__getitem__)
     return Sheet(levels, over=True, winner=winner, deals=deals)
 
 
 def foul_result(match: Match, offenders: Team) -> Result:
-    """A serious foul ends the deal as a 双下 against them.
+    """Return the result of a deal that ends in a serious foul by `offenders`.
 
-    In Shengji the others gain three levels, as far as the house rules let any deal give them.
+    In Guandan it is a double win (双下) for the others. In Shengji the others gain three levels, as
+    far as the house rules let any deal give them.
     """
     if not isinstance(standing := match.standing, ShengjiStanding):
         return Finish((*offenders.other.seats, *offenders.seats), by_foul=True)

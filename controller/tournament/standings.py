@@ -1,4 +1,4 @@
-"""Ranks the entrants: by how far they came in a knockout, then 场分, then the tie-breaks."""
+"""Ranks the entrants: by how far they came in a knockout, by match points, then by tie-breaks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,18 +11,18 @@ from controller.tournament.event import Event
 from controller.tournament.rounds import Meeting, Round
 from controller.tournament.setup import ScoringRules, TieBreak
 
-# The 级差分 of equal levels.
+# Each side's level points (级差分) for a match that ends at equal levels.
 EQUAL_LEVEL_POINTS = 13
 
 
 class RoundOutcome(NamedTuple):
-    """What one round gave one entrant."""
+    """What one entrant earned in one round."""
 
     points: float = 0
     level_points: int = 0
     won: bool = False
     opponents: tuple[int, ...] = ()
-    # Its own level and the opponents', where they played.
+    # The entrant's level and the opponents' level, if the match was played.
     levels: tuple[int, int] | None = None
 
 
@@ -31,7 +31,9 @@ _NOTHING = RoundOutcome()
 
 @dataclass(frozen=True, slots=True)
 class RankingRow:
-    # Those whom nothing parts share a rank.
+    """One entrant's line in the ranking."""
+
+    # Entrants who are equal on every tie-break share a rank.
     rank: int
     entrant: int
     points: float
@@ -40,7 +42,10 @@ class RankingRow:
 
 
 def outcome(meeting: Meeting, entrant: int, scoring: ScoringRules) -> RoundOutcome:
-    """Of a meeting that is done. One whose rotating partner stayed away has a bye."""
+    """Return what an entrant earned in a meeting that is done.
+
+    A player whose rotating partner stayed away is scored as having a bye.
+    """
     team = meeting.team_of(entrant)
     if meeting.table is None or (meeting.forfeits(team) and entrant not in meeting.absent):
         return RoundOutcome(scoring.bye, scoring.bye_levels)
@@ -56,19 +61,22 @@ def outcome(meeting: Meeting, entrant: int, scoring: ScoringRules) -> RoundOutco
 
 
 def standings(event: Event) -> list[RankingRow]:
-    """Return the rows, the leader's first. Those who never came are left out."""
+    """Return the ranking, the leader first. Entrants who never came are left out."""
     return Ranker().standings(event)
 
 
 class Ranker:
-    """Ranks an event again and again. It keeps the earlier rounds' ranking while that holds."""
+    """Ranks an event repeatedly, reusing the earlier rounds' ranking while they are unchanged."""
 
     def __init__(self) -> None:
         self._kept: tuple[object, _Ranking | None] = None, None
 
     def standings(self, event: Event) -> list[RankingRow]:
-        come = event.checked_in.union(*(each.by_entrant for each in event.rounds)) or event.entrants
-        entrants = sorted(come)
+        """Return the same rows as the function `standings`."""
+        present = (
+            event.checked_in.union(*(each.by_entrant for each in event.rounds)) or event.entrants
+        )
+        entrants = sorted(present)
         basis = replace(event, rounds=event.rounds[:-1]), entrants, event.playing
         if basis != self._kept[0]:
             earlier = None
@@ -79,14 +87,14 @@ class Ranker:
 
 
 def contenders(event: Event) -> list[RankingRow]:
-    """Return the rows of those who play on, with equal ranks in the order of the seeding."""
+    """Return the ranking of the entrants who play on, with equal ranks in the order of seeding."""
     rows = {row.entrant: row for row in standings(event)}
     seeded = [rows[number] for number in event.in_seeding(event.playing)]
     return sorted(seeded, key=lambda row: row.rank) if event.rounds else seeded
 
 
 class _Stage(IntEnum):
-    """How an entrant stands in the last knockout round that it reached. More is better."""
+    """How an entrant stands in the last knockout round that it reached. Higher is better."""
 
     LEFT = auto()
     LOST = auto()
@@ -94,7 +102,7 @@ class _Stage(IntEnum):
 
 
 class _Ranking:
-    """The ranking after a round, given that after the round before."""
+    """The ranking after one round, built on the ranking after the round before."""
 
     def __init__(
         self, event: Event, entrants: list[int], played: Round | None, earlier: "_Ranking | None"
@@ -113,7 +121,7 @@ class _Ranking:
         for fine in (each for each in event.fines if each.entrant in self._outcomes):
             self._points[fine.entrant] -= fine.points
             self._level_points[fine.entrant] -= fine.level_points
-        # Tenths do not add up exactly, and would part entrants who are equal.
+        # Floating-point tenths do not add up exactly, which would separate equal entrants.
         self._points = {number: round(total, 6) for number, total in self._points.items()}
 
     @cached_property
@@ -130,7 +138,7 @@ class _Ranking:
         return rows
 
     def _reached(self) -> dict[int, tuple[int, _Stage]]:
-        """Return the last knockout round that each was in, or has won a place in."""
+        """Return the last knockout round that each entrant was in or has won a place in."""
         reached: dict[int, tuple[int, _Stage]] = {}
         for played in (each for each in self._event.rounds[: self._rounds] if each.knockout):
             for number, meeting in played.by_entrant.items():
@@ -143,18 +151,23 @@ class _Ranking:
     def _split_by_tie_breaks(
         self, tied: list[int], tie_breaks: Sequence[TieBreak]
     ) -> Iterator[list[int]]:
+        """Split tied entrants by each tie-break in turn. Yield the groups, the best first."""
         if len(tied) == 1 or not tie_breaks:
             yield tied
             return
         among = frozenset(tied)
-        for still in _split(tied, lambda number: self._value(tie_breaks[0], number, among)):
+        for still in _split(
+            tied, lambda number: self._tie_break_value(tie_breaks[0], number, among)
+        ):
             yield from self._split_by_tie_breaks(still, tie_breaks[1:])
 
     def _wins(self, number: int) -> int:
         return sum(each.won for each in self._outcomes[number])
 
-    def _value(self, tie_break: TieBreak, number: int, tied: frozenset[int]) -> float | bytes:
-        """More is better."""
+    def _tie_break_value(
+        self, tie_break: TieBreak, number: int, tied: frozenset[int]
+    ) -> float | bytes:
+        """Return an entrant's value for a tie-break among the `tied`. Higher is better."""
         own = self._outcomes[number]
         mutual = (each for each in own if not tied.isdisjoint(each.opponents))
         opponents = (other for each in own for other in each.opponents)
@@ -190,12 +203,13 @@ class _Ranking:
 
 
 def _outcomes_in(played: Round, scoring: ScoringRules) -> dict[int, RoundOutcome]:
+    """Return what each entrant has earned in a round so far."""
     counted = (each for each in played.meetings if each.done) if played.byes_are_scored else ()
     return {n: outcome(meeting, n, scoring) for meeting in counted for n in meeting.entrants}
 
 
 def _split(entrants: list[int], value: Callable[[int], Any]) -> Iterator[list[int]]:
-    """Groups of equal value, the highest first."""
+    """Split entrants into groups of equal value, the highest first."""
     values = {number: value(number) for number in entrants}
     ordered = sorted(entrants, key=values.__getitem__, reverse=True)
     return (list(group) for _, group in groupby(ordered, values.__getitem__))
