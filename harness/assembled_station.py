@@ -1,4 +1,4 @@
-"""A real station for tests."""
+"""A station that is put together from a data folder, as `cardtable run` does it."""
 
 import time
 
@@ -12,7 +12,10 @@ from harness.menus import route
 
 
 class AssembledStation:
-    """A real station, put together from its data folder, with mock pins and a quick clock."""
+    """A real station with its real drivers, on fake GPIO pins and under a simulated clock.
+
+    `terminals` are the pseudo-terminals of fake readers, which are served while time passes.
+    """
 
     def __init__(self, data, terminals=(), appliance=False):
         self.pins, self.terminals, self.now = FakePins(SEAT_WIRING), terminals, 0.0
@@ -23,6 +26,7 @@ class AssembledStation:
         self.start(None)
 
     def start(self, after):
+        """Close the station if there is one, and assemble it again from its files."""
         if self.station:
             self.station.close()
         settings, decks, _ = _read_files(self.site, not self.site.appliance)
@@ -34,6 +38,7 @@ class AssembledStation:
         return self.station.scene().panel
 
     def wait(self, seconds, happened=lambda: False):
+        """Step for so many simulated seconds, or until `happened()`. Say whether it happened."""
         for _ in range(round(seconds * 50)):
             self.now += 0.02
             self.station.step(self.now)
@@ -45,11 +50,13 @@ class AssembledStation:
         return False
 
     def push(self, seat, name):
+        """Press and release a seat's button, on its pin."""
         for down in (True, False):
             self.pins.push(seat, name, down)
             self.wait(0.2)
 
     def tap(self, *given):
+        """Give inputs from the screen. A string chooses the choice with that key."""
         for each in given:
             self.station.handle_input(Choose(each) if isinstance(each, str) else each, self.now)
             self.wait(0.04)

@@ -1,4 +1,11 @@
-"""A table that tests drive card by card."""
+"""A test bench: a real station that a test drives card by card, under a simulated clock.
+
+Cards are written suit first, as in "S3 HT BJ", and seats as S, E, N and W. For example:
+
+bench = Bench.guandan()
+    bench.play("S3", "-", "SA")
+    assert bench.record == ["S S3", "E -", "N SA"]
+"""
 
 from controller.exchange.decks import all_tags
 from controller.rules.games import game_of
@@ -23,7 +30,11 @@ from harness.positions import SOUTH, cards, draws, filled, finish, guandan_terms
 
 
 class Bench(Feature):
-    """A station with no drivers. Pads are swept ten times a second; a camera reports at once."""
+    """A station with no drivers, and a database in memory unless a `connection` is given.
+
+    Its fake pads are swept ten times a second; with `camera=True`, cards are reported at once. With
+    `terms`, a match is begun. `config` gives the fields of the `TableConfig`.
+    """
 
     def __init__(self, terms=None, mode=TrackingMode.WATCHED, connection=None, **config):
         self.connection = connection or database.in_memory()
@@ -40,7 +51,7 @@ class Bench(Feature):
 
     @classmethod
     def guandan(cls, hands=None, **config):
-        """At South's first lead."""
+        """Return a Guandan bench at South's first lead. With `hands`, the deal is tracked."""
         if hands:
             bench = cls(guandan_terms(), TrackingMode.TRACKED, **config)
             bench.decide(*draws(filled(27, *hands)))
@@ -51,13 +62,14 @@ class Bench(Feature):
 
     @classmethod
     def shengji(cls, hands=None, trump=None, options=(), **config):
-        """At South's first lead."""
+        """Return a Shengji bench at South's first lead. With `hands`, the deal is tracked."""
         mode = TrackingMode.TRACKED if hands else TrackingMode.WATCHED
         bench = cls(shengji_terms(**dict(options)), mode, **config)
         bench.decide(*(draws(filled(25, *hands)) if hands else ()), NameTrump(trump, SOUTH), Bury())
         return bench
 
     def restart(self):
+        """Start a new station on the same database. The cards stay where they lie."""
         store = SqliteLogStore(self.connection)
         self.station = Station(store, self.config, Language.ENGLISH, InlineAdvisor())
         self.station.tags, self.station.features = self.tags, [self]
@@ -68,6 +80,7 @@ class Bench(Feature):
             self.events.append(event)
 
     def heard(self, kind):
+        """Return the events of this class that the table has reported."""
         return [event for event in self.events if isinstance(event, kind)]
 
     @property
@@ -92,22 +105,26 @@ class Bench(Feature):
 
     @property
     def asked(self):
+        """The key of the form on the screen, if any."""
         return self.station.menus.form and self.station.menus.form.key
 
     @property
     def levels(self):
+        """Both teams' levels, south and north first, as in "A2"."""
         return "".join(level.code for level in self.match.standing.levels)
 
     @property
     def record(self):
-        """Each action as its seat's initial and its cards, with ? for one that went unseen."""
+        """The deal's actions, as in "S S3 D3". A pass is "-", and a card that went unseen "?"."""
         return [_written(action) for action in self.deal.actions]
 
     @property
     def plays(self):
+        """`record` without the passes."""
         return [action for action in self.record if not action.endswith("-")]
 
     def decide(self, *moves):
+        """Log moves directly, with no cards and no buttons."""
         assert self.table._keeper.move(*moves) is None
         self.station.send(SensorState(self.table.offline))
         self.wait(1)
@@ -118,6 +135,7 @@ class Bench(Feature):
             self.station.step(self.now)
 
     def pieces(self, text):
+        """Take physical cards with these faces from the cards that have not been laid yet."""
         found = []
         for card in cards(text):
             found.append(next(piece for piece in self.unused if piece.card is card))
@@ -125,7 +143,11 @@ class Bench(Feature):
         return found
 
     def lay(self, seat, what, hidden=0, wait=1, **sighted):
-        """`what` is a text of new cards, or pieces that have been laid before."""
+        """Lay cards before a seat with no press, and return the physical cards.
+
+        `what` is a text of new cards, or physical cards that have been laid before. The first
+        `hidden` of them are not sensed until `spread`. `sighted` goes to `_see`.
+        """
         pieces = self.pieces(what) if isinstance(what, str) else what
         self.lying[seat] += pieces
         self.hidden |= set(pieces[:hidden])
@@ -135,7 +157,7 @@ class Bench(Feature):
         return pieces
 
     def _see(self, seat, pieces, or_else=(), new=0.999, seats=None):
-        """`or_else` maps a card to another that the camera thinks it might be."""
+        """Report cards as a camera does. `or_else` maps a card to another that it might be."""
 
         def sighting(piece):
             other = dict(or_else).get(piece.card)
@@ -147,6 +169,7 @@ class Bench(Feature):
         self.station.send(Observe(laid))
 
     def lift(self, seat, pieces=None, wait=1):
+        """Take these physical cards, or all of them, away from a seat."""
         gone = [piece for piece in self.lying[seat] if pieces is None or piece in pieces]
         self.lying[seat] = [piece for piece in self.lying[seat] if piece not in gone]
         if self.config.camera and gone:
@@ -154,17 +177,19 @@ class Bench(Feature):
         self.wait(wait)
 
     def sweep(self):
+        """Gather the trick: clear all four seats."""
         self.wait(1.5)
         for seat in SEATS:
             self.lift(seat, wait=0)
         self.wait(1)
 
     def spread(self, wait=1):
+        """Let the hidden cards be sensed by the pads."""
         self.hidden.clear()
         self.wait(wait)
 
     def shuffle(self):
-        """Wash the whole pack over the pads, and draw."""
+        """Shuffle the pack over the pads, and leave time for the draw."""
         for turn in range(4):
             self.lying[:4] = [list(PIECES[(seat + turn) % 4 :: 8]) for seat in SEATS]
             self.wait(0.8)
@@ -179,11 +204,12 @@ class Bench(Feature):
         self.wait(20)
 
     def press(self, seat, button="play", held=False, wait=1):
+        """Press a seat's button, or with None for the seat the shared panel's."""
         self.station.menus.press(Press(seat, Button(button), self.now, held))
         self.wait(wait)
 
     def play(self, *texts):
-        """The seats on turn play these in order, each with its press."""
+        """Have the seats on turn play these cards in order, each with its press. "-" passes."""
         for text in texts:
             seat = self.deal.waiting_for[0]
             if text != "-":
@@ -191,13 +217,13 @@ class Bench(Feature):
             self.press(seat, "pass" if text == "-" else "play")
 
     def act(self, script):
-        """Plays with no press, such as "S S3 D3; N S9 D9; sweep". Each takes two seconds."""
+        """Play with no presses from a script, such as "S S3 D3; N S9 D9; sweep"."""
         for step in script.split(";"):
             who, _, text = step.strip().partition(" ")
             self.sweep() if who == "sweep" else self.lay(SEATS["SENW".index(who)], text, wait=2)
 
     def choose(self, *keys, seat=SOUTH):
-        """By the buttons alone."""
+        """Choose these keys in the forms that come up, by the buttons alone."""
         for key in keys:
             options = list(self.station.menus.form.choices)
             for _ in options:
@@ -207,6 +233,7 @@ class Bench(Feature):
             self.press(seat, wait=0.1)
 
     def menu(self, key, *keys, seat=SOUTH):
+        """Open the menu, choose the entry `key` on whatever page it is, and then choose `keys`."""
         self.press(seat, "hint", held=True, wait=0)
         self.choose(*route(self.station.menus.form, key), *keys, seat=seat)
         self.wait(1)
@@ -218,6 +245,8 @@ def _written(action):
 
 
 class _Pads:
+    """A source of events that reports what lies on a bench, as RFID readers do."""
+
     def __init__(self, bench):
         self._bench = bench
 

@@ -1,4 +1,8 @@
-"""Plays whole matches against `cardtable run` by the text bridge alone, on a pseudo-terminal."""
+"""Plays whole matches against a `cardtable run` process, and can kill it at any moment.
+
+The players act only through a fake text bridge on a pseudo-terminal: they lay tags, press buttons
+and watch the lamps. The saved match is read from the database to check each turn.
+"""
 
 import time
 from contextlib import closing
@@ -23,31 +27,39 @@ from hardware.fakes.ports import PseudoTerminal
 from harness.positions import SOUTH, random_moves
 
 OPTIONS = {"guandan": {}, "shengji": {"throws": False}}
+# The deadline of every wait for the table, in seconds.
 PATIENCE = 30
 # Long enough for a pad to notice that cards have come or gone.
 PAD_SECONDS = 0.8
+# The moves that a player makes with a press of a button.
 PRESSED_FOR = Bid | PayTribute | ReturnTribute | Play | Pass
 
 
 @dataclass(frozen=True)
 class Turn:
-    """Cards and a press, and what the table must hold and show once it has taken them."""
+    """One player's cards and press, and what the table must hold and show after them."""
 
     seat: int
     button: str
     tags: tuple
-    # The pads are cleared first.
+    # Whether the pads are cleared first.
     gathers: bool
+    # All the deal's moves so far, and the seats whose lamps must then be lit.
     moves: list
     lamps: frozenset
 
 
 def _brief(move):
+    """Return a move's kind, seat and cards, for comparing it with a saved move."""
     return type(move).__name__, move.seat, *sorted(cards_of(move))
 
 
 def _plain_deal(terms, chance):
-    """A deal whose every move is clear at once: no wildcard is renamed, and no lead is a bid."""
+    """Return the moves of a random deal that the presses alone make clear.
+
+    No wildcard needs another reading, somebody bids, no tribute is refused, and the first lead
+    cannot be taken for a bid.
+    """
     while True:
         moves = list(random_moves(terms, chance))
         plays = [(move, deal) for move, deal in moves if isinstance(move, Play)]
@@ -60,7 +72,7 @@ def _plain_deal(terms, chance):
 
 
 def script(game, seed):
-    """Each deal of a match: its turns, and the standing that it leads to."""
+    """Yield each deal of a random match: its turns, and the standing that it leads to."""
     chance, standing = Random(seed), opening_standing(read_rules(game, OPTIONS[game]))
     while standing.winner is None:
         unplayed, made, turns = list(PIECES), [], []
@@ -77,6 +89,8 @@ def script(game, seed):
 
 
 class BridgePlayers:
+    """Four players at a fake bridge. Creating them writes settings and a deck into `data`."""
+
     def __init__(self, data, game):
         self.data, self.lying = data, [(), (), (), ()]
         self.bridge = FakeBridge(lambda zone: list(self.lying[zone]), sweep_seconds=0.025)
@@ -90,6 +104,7 @@ class BridgePlayers:
         )
 
     def wait(self, seconds, happened=lambda: False):
+        """Serve the bridge for so many real seconds, or until `happened()`. Say if it happened."""
         deadline = time.monotonic() + seconds
         while not happened():
             if time.monotonic() > deadline:
@@ -99,7 +114,7 @@ class BridgePlayers:
         return True
 
     def await_start(self, start):
-        """Start the table, and wait until it lights or darkens the lamps."""
+        """Call `start` for the table's process, and return it once it has set the lamps."""
         self.wait(0.01)
         self.bridge.lit, self._last = frozenset({-1, *SEATS}), None
         process = start()
@@ -109,7 +124,7 @@ class BridgePlayers:
         return process
 
     def saved(self):
-        """The match as the disk has it."""
+        """Return the match as the disk has it, or None if there is none yet."""
         if not (self.data / database.FILE_NAME).exists():
             return None
         with closing(database.reader(self.data / database.FILE_NAME)) as connection:
@@ -117,10 +132,12 @@ class BridgePlayers:
         return log and log.match
 
     def saved_moves(self, pressed=False):
+        """Return the saved moves of the deal in play, or with `pressed` only the pressed moves."""
         steps = (step for step in self.saved().steps if step.public or not pressed)
         return [_brief(step.move) for step in steps if isinstance(step.move, PRESSED_FOR)]
 
     def press(self, seat, button="play"):
+        """Press a button. Before repeating the last press, wait so that it counts again."""
         if self._last == (seat, button):
             self.wait(LOCKOUT_SECONDS + 0.1)
         self._last = seat, button
@@ -128,11 +145,13 @@ class BridgePlayers:
         self.bridge.push(seat, button, False)
 
     def answer(self, happened):
+        """Confirm what the screen offers, and wait until `happened(saved match)` is true."""
         self.wait(GUARD_SECONDS + 0.1)
         self.press(SOUTH)
         assert self.wait(PATIENCE, lambda: self.wait(0.05) or happened(self.saved()))
 
     def make(self, turn):
+        """Lay a turn's cards and press its button."""
         if turn.gathers:
             self.lying = [(), (), (), ()]
             self.wait(PAD_SECONDS)
@@ -141,6 +160,8 @@ class BridgePlayers:
         self.press(turn.seat, turn.button)
 
     def has_taken(self, turn, seconds):
+        """Say whether, within `seconds`, the table saves a turn and lights the right lamps."""
+
         def taken():
             self.wait(0.02)
             return self.bridge.lit == turn.lamps and self.saved_moves(pressed=True) == turn.moves
@@ -149,7 +170,11 @@ class BridgePlayers:
 
 
 def play_with_kills(data, game, seed, start, kills, chance, deals=None):
-    """Returns the kills made and the last standing. Fails if a kill loses or changes a turn."""
+    """Play a match, killing and restarting the table at random. Fail if a turn is lost.
+
+    Stop after `deals` deals or, with None, after the deal in which the last kill is made. Return
+    the number of kills and the last standing.
+    """
     players, killed, standing = BridgePlayers(data, game), 0, None
     process = players.await_start(start)
     try:
@@ -162,7 +187,7 @@ def play_with_kills(data, game, seed, start, kills, chance, deals=None):
                     players.wait(chance.uniform(0, 0.5 if turn.tags else 0.06))
                     shown = players.bridge.lit == turn.lamps != before
                     process.kill()
-                    process.wait()
+                    process.wait(PATIENCE)
                     killed, saved = killed + 1, players.saved_moves()
                     whole = saved == turn.moves or (saved == turn.moves[:-1] and not shown)
                     assert whole, f"a turn was lost: {turn}, {saved}"
@@ -178,13 +203,15 @@ def play_with_kills(data, game, seed, start, kills, chance, deals=None):
                 break
     finally:
         process.terminate()
-        process.wait()
+        process.wait(PATIENCE)
         players.terminal.close()
     return killed, standing
 
 
 @dataclass(frozen=True)
 class KillPlan:
+    """How many kills to make (`stop`), and how often."""
+
     stop: int
-    # Of each turn, and of each further kill in it.
+    # The chance of a kill in each turn, and of each further kill in that turn.
     chance: float

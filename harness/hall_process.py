@@ -9,7 +9,7 @@ import time
 from contextlib import closing
 
 from harness.command import CARDTABLE
-from harness.events import newest
+from harness.events import newest_event_file
 
 PATIENCE = 90
 
@@ -61,7 +61,7 @@ class HallProcess:
 
     @property
     def file(self):
-        return newest(self.data)
+        return newest_event_file(self.data)
 
     def call(self, path, body=None, token=None, **headers):
         address = self.url.removeprefix("http://")

@@ -1,14 +1,10 @@
-"""A table with its phones' server on loopback, and photos for it to read."""
+"""A simulated table whose phones' server listens on loopback."""
 
 import http.client
-import io
 import json
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
-from random import Random
-
-from PIL import Image
 
 from controller.rules.games import game_of
 from controller.rules.moves import TrackingMode
@@ -24,23 +20,20 @@ from controller.words.translation import Language
 from harness.forms import tap_through
 from harness.menus import tap_menu
 from harness.positions import draws, filled, guandan_terms
-from vision.render import layouts
-from vision.render.compose import placing, put_card
-from vision.render.deck import Deck
-from vision.render.fake_camera import PAPER, unseen_stock
-from vision.render.tables import draw_felt_table
 
+# Awkward on purpose: markup, two long names and an emoji.
 NAMES = ("<b>甲</b>", "Bartholomew Featherstone", "欧阳上官司马诸葛东方", "小美🐼")
+# South's hand in a tracked deal.
 HAND = "BJ LJ SA HA DA SK CK HQ DJ ST S9 H9 C8 D7 S6 S5 H5 C4 D4 S3 H3 C3 H2 D2 CJ CT D8"
 
 
 class TableWithPhones:
-    """A simulated table that is stepped while phones talk to it."""
+    """A simulated table that is stepped while tests talk to its server as phones do."""
 
     def __init__(
         self, data, mode=TrackingMode.TRACKED, language=Language.ENGLISH, terms=None, **config
     ):
-        """With no `mode`, no match is begun."""
+        """Start the table and, unless `mode` is None, a match."""
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
@@ -62,6 +55,7 @@ class TableWithPhones:
             self.begin(mode, terms or guandan_terms())
 
     def begin(self, mode, terms, dealt=True, names=NAMES, **limits):
+        """Start a match. In the tracked mode, also deal the hands unless `dealt` is false."""
         setup = NewMatch(game_of(terms.rules), terms.rules, mode, names, **limits)
         self.rig.station.send(StartMatch(setup, terms=terms))
         if mode is TrackingMode.TRACKED and dealt:
@@ -74,6 +68,7 @@ class TableWithPhones:
         return self.rig.station.table._keeper
 
     def until(self, happened):
+        """Step the table until `happened()` is true. Fail after a minute."""
         deadline = time.monotonic() + 60
         while not happened():
             assert time.monotonic() < deadline
@@ -81,29 +76,35 @@ class TableWithPhones:
             time.sleep(0.01)
 
     def meanwhile(self, work):
+        """Run `work` in another thread while the table is stepped, and return its result."""
         future = self.pool.submit(work)
         self.until(future.done)
         return future.result()
 
     def lay(self, seat, card, copy=0):
+        """Lay one of a card's two copies on a seat's pad."""
         self.rig.surface.lay(seat, [[piece for piece in PIECES if piece.card == card][copy]])
         self.rig.wait(1)
 
     def listening(self):
+        """Say whether the phones' server accepts connections."""
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
     def open_screen(self):
+        """Open the screen for connecting phones, and wait until the server is ready."""
         tap_menu(self.rig.station, "phones", now=self.rig.now)
         self.until(lambda: self.rig.scene.panel.figure)
         self.await_view()
 
     def await_view(self):
-        """A server that has just begun to listen has not yet been told what to show."""
+        """Wait until the server listens and has been told what to show, which comes later."""
         self.until(self.listening)
         self.until(lambda: "scene" in self.call("/view"))
 
     def call(self, path, body=None, token="", **headers):
+        """GET a path, or POST `body` to it. Return the JSON answer, or else the HTTP status."""
+
         def send():
             connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
             data = json.dumps(body).encode() if isinstance(body, dict) else body
@@ -122,11 +123,13 @@ class TableWithPhones:
         return json.loads(raw) if status == 200 and raw.startswith(b"{") else status
 
     def confirm(self, seat):
+        """Wait for the table to show a phone's code, and confirm it with the seat's button."""
         self.until(lambda: self.rig.scene.panel.key == "phone_code")
         self.rig.wait(1)
         self.rig.push(seat, "play")
 
     def sit(self, seat):
+        """Seat a new phone, and return its token."""
         self.open_screen()
         token = self.call("/act", {"do": "sit", "seat": seat})["token"]
         if self.keeper.config.has_sensors:
@@ -135,13 +138,13 @@ class TableWithPhones:
         return token
 
     def act(self, token, do, **more):
-        """As the page does, with the stamp of the latest view."""
+        """Send a phone's action as its page does, with the stamp of the latest view."""
         view = self.call("/view", token=token)
         stamp = (view.get("own") or {}).get("stamp", "")
         return self.call("/act", {"do": do, "stamp": stamp, **more}, token)
 
     def tap(self, token, *steps):
-        """Tap through a phone's forms, from the one that it shows or from "menu"."""
+        """Tap through a phone's forms, from the form that it shows or from "menu"."""
 
         def ask(body):
             return self.call("/act", body, token)
@@ -149,21 +152,3 @@ class TableWithPhones:
         if steps[0] == "menu":
             return tap_through(ask({"do": "menu"})["form"], ask, steps[1:])
         return tap_through(self.call("/view", token=token)["form"], ask, steps)
-
-
-def photo_of(cards, part=slice(None)):
-    """One fan, framed on a `part` of it, and saved on its side as by a phone held upright."""
-    chance, file, exif = Random(1), io.BytesIO(), Image.Exif()
-    deck, page = Deck(chance, unseen_stock(), 48, plain=True), draw_felt_table(chance, (1920, 800))
-    fan = layouts.fan(chance, deck, len(cards), layouts.readable_step(deck) * 1.3, 0.03)
-    poses = [pose.carried(960 + 400j) for pose in fan]
-    for card, pose in zip(cards, poses, strict=True):
-        matrix = placing(pose, deck.width, deck.height)
-        put_card(page, deck.face(card).pixels, matrix, PAPER, 0.4, 0.8 + 1.2j)
-    corners = [pose.centre - pose.turn * complex(deck.width, deck.height) / 2 for pose in poses]
-    edges = [0, *(int(corner.real) for corner in corners[1:]), 1920]
-    first, last, _ = part.indices(len(cards))
-    framed = Image.fromarray(page[:, edges[first] : edges[last], ::-1])
-    exif[0x0112] = 6
-    framed.rotate(90, expand=True).save(file, "JPEG", exif=exif, quality=92)
-    return file.getvalue()

@@ -15,8 +15,9 @@ from controller.storage.standings import MatchPoints
 from controller.ui.actions import CloseAll
 from controller.words.translation import Language
 from harness.hall_process import PATIENCE, HallProcess
+from harness.photos import photo_of
 from harness.positions import SOUTH
-from harness.table_with_phones import HAND, TableWithPhones, photo_of
+from harness.table_with_phones import HAND, TableWithPhones
 from tests.browser.firefox import ENTER, Firefox
 from tests.browser.hall_page import DESK_FAULTS
 from tests.browser.phone import action

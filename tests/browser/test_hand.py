@@ -8,8 +8,9 @@ from controller.rules.cards import Suit
 from controller.rules.moves import Bid, ChooseLeader, Draw, NameTrump, TrackingMode
 from controller.sim.simulated_table import BOOT_SECONDS
 from controller.table.commands import MakeMove, SensorState
+from harness.photos import photo_of
 from harness.positions import EAST, NORTH, SOUTH, WEST, cards, finish, guandan_terms, shengji_terms
-from harness.table_with_phones import HAND, photo_of
+from harness.table_with_phones import HAND
 from tests.browser.phone import NO_STORAGE, PLACES
 
 

@@ -4,7 +4,7 @@ import sys
 
 from controller.sim.demo_event import ROUNDS, play_night
 from controller.tournament.draws import is_over
-from harness.events import OfflineHall
+from harness.offline_hall import OfflineHall
 
 
 def test_the_simulated_night_is_played_to_its_end(tmp_path):

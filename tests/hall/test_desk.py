@@ -6,7 +6,8 @@ import pytest
 
 from controller.tournament.setup import Entrant
 from controller.tournament.standings import standings
-from harness.events import OfflineHall, final_levels, newest, pairs, totals
+from harness.events import newest_event_file, pairs, totals
+from harness.offline_hall import OfflineHall, final_levels
 
 
 @pytest.fixture
@@ -222,7 +223,7 @@ def test_a_jump_of_the_computers_clock_leaves_the_rounds_clock_alone(night, tmp_
     night.hall.catch_up()
     night.now += 60
     assert night.event.round.seconds_gone(night.hall.clock()) == 660
-    assert newest(tmp_path).event.round.seconds_gone(night.now + jump) == 660
+    assert newest_event_file(tmp_path).event.round.seconds_gone(night.now + jump) == 660
     night.desk("end", action="yes")
     assert night.view("screen")["clock"] is None
 

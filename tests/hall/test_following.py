@@ -9,8 +9,8 @@ from controller.table.commands import EnterScore, SetClock
 from controller.tournament import changes
 from controller.tournament.fixtures import order_for, place_of
 from harness.bench import Bench
-from harness.events import OfflineHall
 from harness.menus import tap_menu
+from harness.offline_hall import OfflineHall
 from harness.positions import SOUTH, finish
 
 

@@ -5,8 +5,9 @@ import pytest
 from controller.rules.cards import Rank
 from controller.rules.seats import Team
 from controller.tournament.setup import Format
-from harness.events import OfflineHall, final_levels, totals
+from harness.events import totals
 from harness.forms import offered, request
+from harness.offline_hall import OfflineHall, final_levels
 from harness.positions import STANDARD
 
 DOUBLE, OTHERS_BY_ONE, OTHERS_DOUBLE = [0, 2], [1, 0, 2], [1, 3]

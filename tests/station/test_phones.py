@@ -24,6 +24,7 @@ from display.inputs import PushButton
 from display.web.guards import RateLimit
 from display.web.messages import LARGEST_PHOTO
 from harness.forms import request
+from harness.photos import photo_of
 from harness.positions import (
     EAST,
     HOME,
@@ -33,7 +34,7 @@ from harness.positions import (
     guandan_terms,
     shengji_terms,
 )
-from harness.table_with_phones import HAND, NAMES, TableWithPhones, photo_of
+from harness.table_with_phones import HAND, NAMES, TableWithPhones
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ from controller.tournament.draws import next_draw
 from controller.tournament.fixtures import TableOrder, TableReport
 from controller.tournament.setup import Format, ScoringRules, Setup, TieBreak
 from controller.tournament.sheet import LevelsRuling, PlayedDeal, Sheet, final_sheet
-from harness.events import COMPETITION, newest, pairs
+from harness.events import COMPETITION, newest_event_file, pairs
 from harness.positions import EAST, finish
 from harness.stored_matches import store_match
 
@@ -155,4 +155,4 @@ def test_an_event_counts_for_the_club_once_it_is_over_and_is_in_the_backup(file,
         archive.write(connection, tmp_path, tmp_path / "backup.zip")
     archive.stage(tmp_path / "backup.zip", new := tmp_path / "new")
     archive.swap_in(new)
-    assert newest(new).event == file.event
+    assert newest_event_file(new).event == file.event

@@ -14,8 +14,9 @@ from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from display.web.messages import Request
 from harness.bench import Bench
-from harness.events import COMPETITION, OfflineHall
+from harness.events import COMPETITION
 from harness.forms import offered, request, tap_through
+from harness.offline_hall import OfflineHall
 from harness.positions import EAST, SOUTH
 
 OURS, THEIRS = 0, 1
