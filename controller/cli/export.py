@@ -1,32 +1,24 @@
-"""`cardtable export`."""
+"""`cardtable export`: write the finished deals as records."""
 
-import json
 import sqlite3
 import sys
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, TextIO
 
 import typer
 
 from controller.cli.common import DEFAULT_DATA, Data, stored
-from controller.exchange.export import records
-from controller.storage.matches import stored_matches
+from controller.exchange.history_export import export_matches
 
 
 def write_records(connection: sqlite3.Connection, file: TextIO, number: int | None = None) -> int:
+    """Write the finished deals to a file, and any loss to stderr. Return the count of deals."""
     written = 0
-    for found in stored_matches(connection, number):
-        if found.match is None:
-            typer.echo(f"match {found.number} is damaged and was left out", err=True)
-            continue
-        for number, scored in enumerate(found.match.scored, 1):
-            if scored.deal_log.damaged:
-                typer.echo(f"match {found.number}, deal {number}: its moves are lost", err=True)
-        started = datetime.fromtimestamp(found.started, UTC).isoformat(timespec="seconds")
-        for record in records(found.match):
-            print(json.dumps({**record, "match": found.number, "started": started}), file=file)
-            written += 1
+    for match in export_matches(connection, number):
+        for warning in match.warnings:
+            typer.echo(warning, err=True)
+        file.writelines(f"{line}\n" for line in match.lines)
+        written += len(match.lines)
     return written
 
 

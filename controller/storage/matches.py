@@ -46,12 +46,20 @@ def open_log(connection: sqlite3.Connection) -> list[LogEntry]:
     return entries_of(match_rows.latest(connection))
 
 
+def stored_logs(
+    connection: sqlite3.Connection, number: int | None = None
+) -> Iterator[tuple[int, float, StoredLog | None]]:
+    """Yield each match's number, start and log, without decoding it. A damaged log is None."""
+    query = "SELECT id, started FROM matches WHERE ?1 IS NULL OR id = ?1 ORDER BY id"
+    for found, started in connection.execute(query, (number,)).fetchall():
+        yield found, started, match_rows.read(connection, found)
+
+
 def stored_matches(
     connection: sqlite3.Connection, number: int | None = None
 ) -> Iterator[StoredMatch]:
-    query = "SELECT id, started FROM matches WHERE ?1 IS NULL OR id = ?1 ORDER BY id"
-    for found, started in connection.execute(query, (number,)).fetchall():
-        yield StoredMatch(found, started, match_of(match_rows.read(connection, found)))
+    for found, started, log in stored_logs(connection, number):
+        yield StoredMatch(found, started, match_of(log))
 
 
 def recent_matches(connection: sqlite3.Connection) -> list[StoredMatch]:
