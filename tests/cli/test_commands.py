@@ -1,25 +1,33 @@
 import csv
 import io
 import json
+import os
+import re
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+import controller
+from controller.cli.main import COMMANDS
+from controller.exchange import history_export
 from controller.exchange.json_lines import LONGEST_LINE
 from controller.storage import database
-from harness.command import cardtable
+from harness.command import CARDTABLE, cardtable
 from harness.stored_matches import store_match
+
+GAMES = ("guandan", "shengji")
+RFID = ("--through", "rfid")
 
 
 @pytest.fixture(scope="module")
-def deals(tmp_path_factory):
-    """Two simulated deals of each game, as exported."""
-    found = {}
-    for game in ("guandan", "shengji"):
-        path = tmp_path_factory.mktemp(game) / "deals.jsonl"
-        cardtable("simulate", "--json", "--game", game, "--deals", 2, "--seed", 5, "--export", path)
-        found[game] = [json.loads(line) for line in path.read_text().splitlines()]
-    return found
+def deals():
+    """Two deals of each game, from `simulate --json --game GAME --deals 2 --seed 5 --export`."""
+    lines = Path(__file__).with_name("deals.jsonl").read_text(encoding="utf-8").splitlines()
+    records = list(map(json.loads, lines))
+    return {game: [record for record in records if record["game"] == game] for game in GAMES}
 
 
 def replayed(record, *options):
@@ -30,9 +38,16 @@ def without(record, *keys):
     return {key: value for key, value in record.items() if key not in keys}
 
 
-@pytest.mark.parametrize("withheld", [(), ("hands", "kitty")])
-@pytest.mark.parametrize("through", [(), ("--through", "rfid")])
-@pytest.mark.parametrize("game", ["guandan", "shengji"])
+@pytest.mark.parametrize(
+    ("game", "through", "withheld"),
+    [
+        *((game, (), withheld) for game in GAMES for withheld in ((), ("hands", "kitty"))),
+        ("shengji", RFID, ()),
+        pytest.param("shengji", RFID, ("hands", "kitty"), marks=pytest.mark.slow),
+        pytest.param("guandan", RFID, (), marks=pytest.mark.slow),
+        pytest.param("guandan", RFID, ("hands", "kitty"), marks=pytest.mark.slow),
+    ],
+)
 def test_an_exported_deal_replays(deals, game, through, withheld):
     record = deals[game][1]
     assert replayed(without(record, "result", *withheld), *through) == {
@@ -41,7 +56,20 @@ def test_an_exported_deal_replays(deals, game, through, withheld):
     }
 
 
-@pytest.mark.parametrize("through", [(), ("--through", "rfid")])
+@pytest.mark.slow
+@pytest.mark.parametrize("game", GAMES)
+def test_a_simulated_match_is_exported_and_replays(tmp_path, game):
+    path = tmp_path / "deals.jsonl"
+    cardtable("simulate", "--json", "--game", game, "--deals", 2, "--seed", 5, "--export", path)
+    records = [json.loads(line) for line in path.read_text().splitlines()]
+    assert len(records) == 2
+    for record in records:
+        for withheld in ((), ("hands", "kitty")):
+            verdict = replayed(without(record, "result", *withheld))
+            assert verdict == {"ok": True, "result": record["result"]}
+
+
+@pytest.mark.parametrize("through", [(), RFID])
 def test_replay_implies_no_pass(deals, through):
     record = deals["guandan"][0]
     index = next(i for i, play in enumerate(record["plays"]) if not play["cards"])
@@ -188,9 +216,9 @@ def test_ask_answers_even_after_a_line_it_cannot_use(question, answer):
 
 
 def test_simulate_narrates_and_leaves_a_real_tables_data_alone(tmp_path):
-    done = cardtable(
-        "simulate", "--headless", "--deals", 1, "--language", "en", "--bots", "plain", "--seed", 1
-    )
+    options = "--headless", "--deals", 1, "--language", "en", "--bots", "plain", "--seed", 1
+    done = cardtable("simulate", *options, "--export", tmp_path / "deal.jsonl")
+    assert cardtable("replay", tmp_path / "deal.jsonl", "--json").lines[0]["ok"]
     assert done.stdout.startswith("Deal 1: level 2\n   1  ")
     assert "go up" in done.stdout
     assert not (tmp_path / "data").exists()
@@ -228,6 +256,46 @@ def test_names_stay_text_in_the_terminal_and_in_a_spreadsheet(club):
         row["名字"]: row["级差"] for row in csv.DictReader(io.StringIO(raw.decode("utf-8-sig")))
     }
     assert rows == {"甲": "1", "丙": "1", "'=1+1": "-1", "[b]丁": "-1"}
+
+
+def test_workers_export_the_same_lines_in_the_same_order(club, monkeypatch):
+    with closing(database.connect(club / "data" / database.FILE_NAME)) as connection:
+        for first in range(4):
+            order = tuple((first + seat) % 4 for seat in range(4))
+            store_match(connection, ("甲", "乙", "丙", "丁"), [order])
+    alone = cardtable("export")
+    monkeypatch.setattr(history_export, "BATCH_SIZE", 2)
+    assert cardtable("export").stdout == alone.stdout
+    assert [line["match"] for line in alone.lines] == [1, 1, 2, 3, 4, 5]
+
+
+def test_the_version_is_printed():
+    assert cardtable("--version").stdout == f"cardtable {controller.__version__}\n"
+
+
+def test_help_imports_no_subcommand_and_survives_a_terminal_without_chinese():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", *CARDTABLE[1:], "--help"],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+        text=True,
+        timeout=60,
+        check=True,
+    )
+    assert all(f"\n  {name} " in done.stdout for name in COMMANDS)
+    imported = set(re.findall(r"\| +((?:controller|rich|pydantic)\S*)", done.stderr))
+    assert imported == {"controller", "controller.cli", "controller.cli.main"}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_listed_command_has_help(name):
+    done = cardtable(name, "--help")
+    assert (done.exit_code, f" {name} [OPTIONS]" in done.stdout) == (0, True)
+
+
+def test_a_mistyped_command_is_refused():
+    done = cardtable("exprot")
+    assert (done.exit_code, "No such command 'exprot'" in done.stderr) == (2, True)
 
 
 def test_export_will_not_write_over_another_kind_of_file(club):

@@ -16,10 +16,10 @@ from controller.station.system.systemd import Watchdog
 from controller.storage import database
 from controller.storage.matches import stored_matches
 from harness.bridge_players import BridgePlayers, KillPlan, play_with_kills
-from harness.command import CARDTABLE
+from harness.command import CARDTABLE, cardtable
 
 
-def cardtable(*words, **options):
+def in_own_process(*words, **options):
     return subprocess.run(
         [*CARDTABLE, *map(str, words)], capture_output=True, text=True, timeout=60, **options
     )
@@ -37,8 +37,8 @@ def test_a_deal_over_the_bridge_is_killed_in_mid_deal_and_resumes(tmp_path, game
     assert killed == 3
     stored = next(stored_matches(database.reader(tmp_path / database.FILE_NAME)))
     assert stored.match.standing == standing
-    exported = cardtable("export", "--data", tmp_path).stdout.splitlines()[0]
-    replayed = cardtable("replay", "-", "--json", input=exported)
+    exported = in_own_process("export", "--data", tmp_path).stdout.splitlines()[0]
+    replayed = in_own_process("replay", "-", "--json", input=exported)
     assert json.loads(replayed.stdout) == {"ok": True, "result": json.loads(exported)["result"]}
 
 
@@ -68,17 +68,17 @@ def test_systemd_hears_ready_and_the_watchdog_with_no_screen_and_a_second_copy_i
             second = cardtable("run", "--data", tmp_path)
         finally:
             table.terminate()
-            said = table.communicate()[1]
+            said = table.communicate(timeout=60)[1]
     assert table.returncode == 0
     assert "Switch the television on" in said
     assert "unplugged or in use" in said
-    assert (second.returncode, "already running" in second.stderr) == (2, True)
+    assert (second.exit_code, "already running" in second.stderr) == (2, True)
 
 
 def test_a_bad_settings_file_is_named_and_nothing_is_created(tmp_path):
     (tmp_path / "settings.toml").write_text('[play]\ngame = "bridge"\n')
     done = cardtable("run", "--data", tmp_path)
-    assert done.returncode == 2
+    assert done.exit_code == 2
     assert (
         done.stderr == f"cardtable: {tmp_path}/settings.toml: play.game: "
         "Input should be 'guandan' or 'shengji'\n"

@@ -17,14 +17,23 @@ from display.kiosk import lettering
 from display.kiosk.painter import paint
 from display.kiosk.window import Kiosk, NoScreenError, drawn_size
 from display.scene import (
+    Badge,
     ButtonLegend,
     CardFace,
+    Chart,
+    Gauge,
     Header,
     HeldCards,
+    Outline,
     Panel,
     PanelChoice,
+    PanelTile,
+    Picture,
+    Prompt,
+    QrCode,
     Scene,
     SeatArea,
+    TeamScore,
 )
 from tests.gallery import scenes
 
@@ -39,6 +48,45 @@ ASKING = Scene(
 )
 
 
+CARDS = (CardFace("10", "H", marked=True), CardFace("K", "S"), CardFace("LJ"))
+SCORES = (TeamScore(("南北",), "Q", "A1", playing=True), TeamScore(("Ann", "Bob"), "10"))
+HEADER = Header("掼蛋", "Deal 3", (Badge("级牌", "Q", red=True),), Gauge("闲家", 45, 80), SCORES)
+SEATS = (
+    SeatArea("南", on_turn=True, title="庄", count="7", cards=CARDS, caption="Pair", winning=True),
+    SeatArea("东", laid=4, phone=True),
+    SeatArea("北", caption="不出", offline=True),
+    SeatArea("西", cards=CARDS, past=True),
+)
+PICTURE = Picture((2, 2), bytes(12), (Outline("SA", ((0.1, 0.1), (0.5, 0.1), (0.5, 0.6))),))
+TABLE = Scene(HEADER, KEYS, SEATS, Prompt("South", "to play", "warn"), warning="Not saved")
+CHOICES = tuple(PanelChoice(str(n), f"Choice {n}", "on" * (n % 2)) for n in range(40))
+PANELS = {
+    "paged": Panel("p", "?", CHOICES, cursor=39, grid=(("a", "b"), ("1", "2"))),
+    "large": Panel("p", "?", CHOICES[:6], large=True, tiles=(PanelTile("南北", "5", 0),)),
+    "cards": Panel("p", "?", (PanelChoice("a", "", cards=CARDS),), cards=(("底牌", CARDS),)),
+    "chart": Panel("p", "?", CHOICES[:1], figure=Chart(((0, 1), (0, 0)), ("2", "3"))),
+    "code": Panel("p", "?", CHOICES[:1], lines=("Scan",), figure=QrCode(((True, False),) * 2)),
+}
+SAMPLES = {
+    "table": TABLE,
+    "score only": replace(TABLE, header=replace(HEADER, huge=True), places=()),
+    "hand in a row": replace(TABLE, hand=HeldCards((CARDS,) * 9, frozenset({1})), inset=PICTURE),
+    "hand in columns": replace(TABLE, hand=HeldCards((CARDS,) * 9, in_columns=True)),
+    **{name: replace(TABLE, panel=panel) for name, panel in PANELS.items()},
+}
+
+
+def assert_fits_every_screen(scene, name):
+    for size in ((800, 480), (1024, 768), (1920, 1080)):
+        surface = pygame.Surface(size, depth=32)
+        targets = paint(surface, scene).targets
+        assert all(surface.get_rect().inflate(2, 2).contains(rect) for rect, _ in targets), name
+        if scene.panel:
+            chosen = Choose(scene.panel.choices[scene.panel.cursor].key)
+            assert chosen in [gives for _, gives in targets], name
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "language"), [(Game.GUANDAN, Language.CHINESE), (Game.SHENGJI, Language.ENGLISH)]
 )
@@ -53,15 +101,13 @@ def test_every_screen_draws_at_every_size_with_its_cursor_in_view(game, language
         "own_hand",
         "own_picker",
     } <= set(gallery)
-    for size in ((800, 480), (1024, 768), (1920, 1080)):
-        surface = pygame.Surface(size, depth=32)
-        for name, scene in gallery.items():
-            targets = paint(surface, scene).targets
-            assert all(surface.get_rect().inflate(2, 2).contains(rect) for rect, _ in targets), name
-            if scene.panel:
-                assert Choose(scene.panel.choices[scene.panel.cursor].key) in [
-                    gives for _, gives in targets
-                ]
+    for name, scene in gallery.items():
+        assert_fits_every_screen(scene, name)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_each_part_of_a_scene_draws_at_every_size_with_its_cursor_in_view(name):
+    assert_fits_every_screen(SAMPLES[name], name)
 
 
 @pytest.fixture
@@ -126,8 +172,10 @@ def test_a_driver_that_does_not_exist_is_no_screen(monkeypatch):
 
 
 def templates():
+    """Yield the template and the names of the facts of every `Text(...)` in the source."""
     for path in Path(str(files("controller"))).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        source = path.read_text(encoding="utf-8")
+        for node in ast.walk(ast.parse(source)) if "Text(" in source else ():
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Text":
                 yield node.args[0].value, {keyword.arg for keyword in node.keywords}
 
@@ -142,9 +190,9 @@ def fields(template):
 
 
 def test_every_text_has_chinese_with_the_same_facts():
-    chinese = catalogue()
-    assert {template for template, _ in templates()} == set(chinese)
-    for template, given in templates():
+    chinese, used = catalogue(), list(templates())
+    assert {template for template, _ in used} == set(chinese)
+    for template, given in used:
         assert fields(template) == fields(chinese[template]) == given, template
 
 

@@ -31,10 +31,15 @@ from harness.positions import EAST, SOUTH, finish, guandan_terms
 
 
 def listen(station, clock, calls=Calls.IMPORTANT):
-    """Returns what gives the calls so far."""
+    """Add a voice to a station. Return a function that lists its calls so far, by clip names."""
     speaker = FakeSpeaker(clock)
     station.features.append(Announcer(station, speaker, VoiceSettings(calls=calls)))
-    return lambda: [" ".join(path.stem for path in clips) for clips, _ in speaker.played]
+
+    def heard():
+        assert all(path.exists() for clips, _ in speaker.played for path in clips)
+        return [" ".join(path.stem for path in clips) for clips, _ in speaker.played]
+
+    return heard
 
 
 def on(bench, calls=Calls.IMPORTANT):
@@ -111,6 +116,7 @@ def test_shengji_has_its_plays_and_points():
     assert heard() == ["tractor", "ruff", "attackers points-25"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", Game)
 def test_a_whole_deal_and_its_result_need_only_clips_that_exist(game):
     rig = SimulatedTable(SimulationOptions(seed=4))
@@ -185,7 +191,9 @@ def caplog(caplog):
 
 
 def until_silent(speaker):
+    deadline = time.monotonic() + 30
     while speaker.busy:
+        assert time.monotonic() < deadline, "the call does not end"
         time.sleep(0.01)
     speaker.close()
 
