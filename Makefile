@@ -47,6 +47,7 @@ lint: install
 bench: install
 	$(BIN)/python -m benchmarks.table
 	$(BIN)/python -m benchmarks.store
+	$(BIN)/python -m benchmarks.commands
 	$(BIN)/python -m benchmarks.camera
 	$(BIN)/python -m benchmarks.vision
 	$(BIN)/python -m benchmarks.films conditions
