@@ -1,4 +1,4 @@
-"""Card faces, their notation, and multisets of them."""
+"""Card faces, their text notation, and operations on hands as multisets of faces."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -13,6 +13,8 @@ class Suit(StrEnum):
 
 
 class Rank(IntEnum):
+    """A card's rank (点数), in face order. A team's level (级) is also a rank, from 2 to A."""
+
     TWO = 2
     THREE = 3
     FOUR = 4
@@ -31,6 +33,7 @@ class Rank(IntEnum):
 
     @property
     def code(self) -> str:
+        """The rank in the card notation, such as `7`, `T` or `BJ`."""
         return _RANK_CODES[self - Rank.TWO]
 
 
@@ -41,7 +44,11 @@ JOKERS = (Rank.LITTLE_JOKER, Rank.BIG_JOKER)
 
 
 class Card(str):
-    """A face, such as `SA`. Both packs' copies compare equal, so hands are multisets."""
+    """A card's face, such as `SA`.
+
+    There is one object for each face, so `is` compares cards. The two packs' copies of a face are
+    the same object, which makes a hand a multiset.
+    """
 
     rank: Rank
     suit: Suit | None
@@ -53,6 +60,7 @@ class Card(str):
 
     @staticmethod
     def of(rank: Rank, suit: Suit | None = None) -> "Card":
+        """Return the face with this rank and suit. A joker (王) has no suit."""
         return Card(f"{suit or ''}{rank.code}")
 
 
@@ -64,12 +72,14 @@ def _make_card(rank: Rank, suit: Suit | None) -> Card:
 
 Cards = tuple[Card, ...]
 
+# The 54 distinct faces.
 FACES: Cards = (
     *(_make_card(rank, suit) for rank in LEVELS for suit in Suit),
     *(_make_card(rank, None) for rank in JOKERS),
 )
 _FACES: dict[str, Card] = {card: card for card in FACES}
 COPIES = 2
+# The 108 cards that both games are played with: two packs together.
 PACK = FACES * COPIES
 LITTLE_JOKER, BIG_JOKER = Card("LJ"), Card("BJ")
 
@@ -86,6 +96,7 @@ _SPELLINGS = {
 
 
 def _as_notation(typed: str) -> str:
+    """Turn lower case, full-width letters, suit signs and Chinese names into the notation."""
     text = unicodedata.normalize("NFKC", typed).strip().upper()
     for spelling, code in _SPELLINGS.items():
         text = text.replace(spelling, code)
@@ -98,10 +109,12 @@ def parse_card(typed: str) -> Card:
 
 
 def parse_cards(typed: str) -> Cards:
+    """Read cards that are separated by spaces, such as `SA HT 大王`."""
     return tuple(parse_card(word) for word in typed.split())
 
 
 def parse_rank(typed: str) -> Rank:
+    """Read a rank as a person types it, such as `q` or `10`, or raise ValueError."""
     rank = _RANKS.get(typed) or _RANKS.get(_as_notation(typed))
     if rank is None:
         raise ValueError(f"{typed[:20]!r} is not a rank; write 2-9, T, J, Q, K or A")
@@ -109,6 +122,7 @@ def parse_rank(typed: str) -> Rank:
 
 
 def parse_suit(typed: str) -> Suit:
+    """Read a suit as a person types it, such as `h`, `♥` or `红桃`, or raise ValueError."""
     code = _as_notation(typed)
     if code not in tuple(Suit):
         raise ValueError(f"{typed[:20]!r} is not a suit; write S, H, C or D")
@@ -116,7 +130,7 @@ def parse_suit(typed: str) -> Suit:
 
 
 def minus(cards: Iterable[Card], taken: Iterable[Card]) -> Cards:
-    """Remove one copy for each card of `taken` that is there."""
+    """Return `cards` less one copy of each card in `taken`, ignoring any that is not there."""
     left = list(cards)
     for card in taken:
         if card in left:
@@ -125,14 +139,16 @@ def minus(cards: Iterable[Card], taken: Iterable[Card]) -> Cards:
 
 
 def contains(cards: Iterable[Card], part: Iterable[Card]) -> bool:
+    """Say whether `cards` includes all of `part`, counting copies."""
     return not minus(part, cards)
 
 
 def same_cards(one: Iterable[Card], other: Iterable[Card]) -> bool:
+    """Say whether two collections hold the same cards, in any order."""
     return sorted(one) == sorted(other)
 
 
 def third_copy(cards: Cards) -> Card | None:
-    """A face that occurs more often than two packs allow."""
+    """Return a face that occurs more often than two packs allow, or None."""
     ordered = sorted(cards)
     return next((a for a, b in zip(ordered, ordered[COPIES:], strict=False) if a is b), None)

@@ -1,4 +1,4 @@
-"""The interface behind which both games sit, and the part of a deal that they share."""
+"""The interface that both games implement, and the logic of a deal that they share."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
@@ -28,20 +28,29 @@ from controller.rules.seats import SEATS, Seat, put
 
 
 class Stage(Enum):
+    """What a deal is waiting for."""
+
+    # The hands are being scanned in. Only a tracked deal has this stage.
     DEALING = auto()
+    # Guandan: paying tribute (进贡), and then returning a card (还贡).
     TRIBUTE = auto()
     RETURN = auto()
+    # Shengji: bidding (亮主) or the banker's choice of trump, and then burying the kitty (扣底).
     BIDDING = auto()
     NAMING_TRUMP = auto()
     BURYING = auto()
     PLAY = auto()
+    # Shengji: a throw (甩牌) has failed, and its leader must take most of it back.
     TAKE_BACK = auto()
+    # The plays are not followed, and the deal waits for its result to be entered.
     SCORING = auto()
     OVER = auto()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deal(ABC):
+    """The state of one deal (一副牌). It never changes: `apply` returns a new state."""
+
     hand_size: ClassVar[int]
     largest_play: ClassVar[int]
 
@@ -50,35 +59,42 @@ class Deal(ABC):
     turn: Seat
     stage: Stage = Stage.DEALING
     hands: tuple[Hand, ...] = (Hand(0),) * 4
+    # The plays and passes so far, in order.
     actions: tuple[Action, ...] = ()
     # Where in `actions` each trick begins, the open one included.
     trick_starts: tuple[int, ...] = (0,)
+    # Every card that was seen to be played.
     played: Cards = ()
+    # The fouls that the players have agreed to let stand.
     waived: frozenset[LetStand] = frozenset()
-    # Plays that the rules refused and the players went on from.
+    # The fouls of plays that the rules refused, but that stand because the game went on.
     overruled: tuple[Foul, ...] = ()
-    # Each break in the record, after the number of actions before it.
+    # Each place where plays went unseen: the number of actions before it, and who led after it.
     gaps: tuple[tuple[int, NewTrick], ...] = ()
+    # A result that was given for the deal. It outranks the result of the recorded plays.
     entered: Result | None = None
 
     @abstractmethod
     def lay(self, seat: Seat, cards: Cards) -> Move | Refusal:
-        """The move that `seat` means by laying `cards` now. `apply` judges it."""
+        """Return the move that `seat` means by laying `cards` at this stage.
+
+        The move may still be illegal, which is for `apply` to judge.
+        """
 
     @abstractmethod
     def decline(self, seat: Seat) -> Move:
-        """The move that `seat` means by 不出."""
+        """Return the move that `seat` means by pressing 不出: a pass, or a challenge to a throw."""
 
     @abstractmethod
     def strength(self, card: Card) -> tuple[int, ...]:
-        """A key that sorts a hand from weak to strong."""
+        """Return a key that sorts a hand from weak to strong."""
 
     @abstractmethod
     def is_special(self, card: Card) -> bool:
-        """Whether players want the card marked: a wildcard, or a trump."""
+        """Say whether the card is a wildcard (逢人配) or a trump (主牌), which screens mark."""
 
     def suit_of(self, card: Card) -> Suit | None:
-        """The suit that a card follows. None is trump, or any card where suits are not followed."""
+        """Return the suit that a card counts as, or None for a trump and for any Guandan card."""
         return None
 
     @property
@@ -87,68 +103,80 @@ class Deal(ABC):
         """The play that the seat on turn must answer; None when it leads."""
 
     @abstractmethod
-    def _apply(self, move: Move) -> Self | Refusal: ...
+    def _apply(self, move: Move) -> Self | Refusal:
+        """Apply a move that only this game has rules for."""
 
     @abstractmethod
-    def _after_dealing(self) -> Self: ...
+    def _after_dealing(self) -> Self:
+        """Return the deal at its first stage after the cards are dealt."""
 
     @abstractmethod
-    def _computed_result(self) -> Result: ...
+    def _computed_result(self) -> Result:
+        """Return the result that the recorded moves give."""
 
     @abstractmethod
-    def _proved_fouls(self) -> Iterable[Foul]: ...
+    def _proved_fouls(self) -> Iterable[Foul]:
+        """Find the earlier moves that cards seen since then prove to be illegal."""
 
     @property
     def waiting_for(self) -> tuple[Seat, ...]:
-        """The seats whose lamps are lit."""
+        """The seats that must act next. Their lamps are lit."""
         return () if self.stage in (Stage.DEALING, Stage.SCORING, Stage.OVER) else (self.turn,)
 
     @property
     def takes_bids(self) -> bool:
+        """Whether any seat may bid (亮主) now."""
         return False
 
     @property
     def challengeable(self) -> bool:
-        """Whether 不出 would now dispute the lead."""
+        """Whether pressing 不出 now would dispute the throw (甩牌) that was led."""
         return False
 
     @property
     def may_pass(self) -> bool:
+        """Whether the seat on turn may pass."""
         return not isinstance(self.apply(Pass(self.turn)), Refusal)
 
     def other_readings(self) -> tuple[Play, ...]:
-        """What else the play just made could count as, in the order that 提示 offers."""
+        """Return what else the play just made could count as, in the order that 提示 offers."""
         return ()
 
     @property
     def result(self) -> Result | None:
+        """How the deal came out, or None until it is over."""
         return (self.entered or self._computed_result()) if self.stage is Stage.OVER else None
 
     @property
     def trick(self) -> tuple[Action, ...]:
+        """The actions of the open trick. It is empty until the lead is made."""
         return self.actions[self.trick_starts[-1] :]
 
     @property
     def trick_on_table(self) -> tuple[Action, ...]:
-        """The open trick, or until its lead the one just ended."""
+        """The open trick or, until its lead is made, the trick that has just ended."""
         return self.trick or self.actions[self.trick_starts[-2:][0] :]
 
     def trick_number(self, action: int) -> int:
+        """Return which trick, counted from 1, holds the action with this index."""
         return bisect_right(self.trick_starts, action)
 
     def fouls(self) -> list[Foul]:
-        """Fouls that the cards seen so far prove and that nobody has let stand, oldest first."""
+        """Return the fouls that are proved and that nobody has let stand, oldest first."""
         found = {(f.seat, f.play): f for f in (*self._proved_fouls(), *self.overruled)}
         fouls = [foul for place, foul in found.items() if LetStand(*place) not in self.waived]
         return sorted(fouls, key=lambda foul: -1 if foul.play is None else foul.play)
 
     def held_before(self, action: int, seat: Seat) -> Cards:
-        """The cards that `seat` provably held before an action: those played or seen since."""
+        """Return the cards that `seat` provably held just before the action with this index.
+
+        They are the cards that it has played since, and those that it is known to hold now.
+        """
         later = (a for a in self.actions[action:] if a.seat is seat and isinstance(a, Play))
         return sum((play.cards for play in later), self.hands[seat].known)
 
     def begin(self) -> Self:
-        """Skip the stages that this way of playing does not watch."""
+        """Return a new deal at the first stage that its tracking mode follows."""
         if self.mode is TrackingMode.TRACKED:
             return self
         dealt = replace(self, hands=(Hand(self.hand_size),) * 4)
@@ -157,6 +185,7 @@ class Deal(ABC):
         return dealt._after_dealing()
 
     def apply(self, move: Move) -> Self | Refusal:
+        """Return the deal after `move`, or the reason why the move is not allowed."""
         match move:
             case Draw() if self.stage is Stage.DEALING:
                 return self._draw(move)
@@ -176,13 +205,20 @@ class Deal(ABC):
         return DealOver() if self.stage is Stage.OVER else NotNow()
 
     def _with_foul(self, play: Play, refusal: Refusal) -> Self:
-        """Note a forced play's foul. A card that cannot be there was misread, which is no foul."""
+        """Record the foul of a play that stands although the rules refuse it.
+
+        A card that the seat cannot hold was misread, which is not the player's foul.
+        """
         if isinstance(refusal, NotHeld | ThirdCopy):
             return self
         foul = Foul(play.seat, len(self.actions), refusal)
         return replace(self, overruled=(*self.overruled, foul))
 
     def _check_held(self, seat: Seat, cards: Cards, elsewhere: Cards = ()) -> Refusal | None:
+        """Say why `seat` cannot be holding `cards`, or return None if it can.
+
+        `elsewhere` names cards that are neither played nor in a hand, such as the kitty.
+        """
         hand = self.hands[seat]
         if not hand.could_hold(cards):
             return NotHeld()
@@ -207,6 +243,7 @@ class Deal(ABC):
         return deal._after_dealing() if all(h.count == self.hand_size for h in hands) else deal
 
     def _end_dealing(self, doubted: tuple[Seat, ...]) -> Self:
+        """Fill every hand up with unknown cards, forgetting doubted and overfull hands."""
         size = self.hand_size
         hands = tuple(
             Hand(size, () if seat in doubted or hand.count > size else hand.known)
@@ -215,6 +252,7 @@ class Deal(ABC):
         return replace(self, hands=hands)._after_dealing()
 
     def _lower_tracking_mode(self, mode: TrackingMode) -> Self:
+        """Switch to `mode`, and keep only the count of each hand."""
         deal = self._end_dealing(SEATS) if self.stage is Stage.DEALING else self
         return replace(
             deal,
@@ -224,6 +262,7 @@ class Deal(ABC):
         )
 
     def unplayed(self, cards: Cards) -> Cards:
+        """Return `cards` less those that have been played."""
         return minus(cards, self.played)
 
 
@@ -231,6 +270,7 @@ D = TypeVar("D", bound=Deal)
 
 
 def apply_all(deal: D, moves: Iterable[Move]) -> D | Refusal:
+    """Return the deal after all the moves, or the first refusal."""
     for move in moves:
         after = deal.apply(move)
         if isinstance(after, Refusal):

@@ -28,6 +28,7 @@ PRESETS: Mapping[Game, Mapping[str, Rules]] = {
 
 
 def default_preset(game: Game) -> str:
+    """Return the name of the rules that a game starts with."""
     return next(iter(PRESETS[game]))
 
 
@@ -36,6 +37,7 @@ def game_of(rules: Rules) -> Game:
 
 
 def opening_standing(rules: Rules) -> Standing:
+    """Return the standing before a match's first deal, with both teams at level 2."""
     if isinstance(rules, guandan.GuandanRules):
         return GuandanStanding(rules=rules)
     return ShengjiStanding(rules=rules)

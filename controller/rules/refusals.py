@@ -9,9 +9,11 @@ from controller.rules.seats import Seat
 
 
 class Refusal:
+    """The reason why a move is not allowed. It is returned as a value, and never raised."""
+
     @property
     def reason(self) -> str:
-        """The name in machine-readable output, such as `does_not_beat`."""
+        """The refusal's name in machine-readable output, such as `does_not_beat`."""
         return re.sub(r"(?<=.)(?=[A-Z])", "_", type(self).__name__).lower()
 
 
@@ -22,73 +24,81 @@ class NotNow(Refusal):
 
 @dataclass(frozen=True)
 class DealOver(Refusal):
-    pass
+    """The deal has already ended."""
 
 
 @dataclass(frozen=True)
 class OutOfTurn(Refusal):
+    """It is the turn of the seat `expected`."""
+
     expected: Seat
 
 
 @dataclass(frozen=True)
 class MustPlay(Refusal):
-    """A leader cannot pass, and in Shengji nobody can."""
+    """The seat may not pass, because it leads or because the game is Shengji."""
 
 
 @dataclass(frozen=True)
 class NotHeld(Refusal):
-    pass
+    """The seat cannot be holding these cards."""
 
 
 @dataclass(frozen=True)
 class ThirdCopy(Refusal):
+    """Both copies of `card` are already accounted for."""
+
     card: Card
 
 
 @dataclass(frozen=True)
 class WrongCount(Refusal):
+    """The move needs another number of cards."""
+
     needed: int
     laid: int
 
 
 @dataclass(frozen=True)
 class NotAPlay(Refusal):
-    pass
+    """The cards make no Guandan play."""
 
 
 @dataclass(frozen=True)
 class WrongReading(Refusal):
-    """The cards are a play, but not the one declared."""
+    """The cards are a play, but not the play that was declared."""
 
 
 @dataclass(frozen=True)
 class DoesNotBeat(Refusal):
+    """The play does not beat the trick's top play."""
+
     top: Reading
 
 
 @dataclass(frozen=True)
 class ShortTribute(Refusal):
-    """Not the payer's highest card, or a wildcard."""
+    """The tribute is a wildcard, or is not the payer's highest card."""
 
 
 @dataclass(frozen=True)
 class BadReturn(Refusal):
-    pass
+    """The house rules do not allow this card as the return for tribute."""
 
 
 @dataclass(frozen=True)
 class CannotResist(Refusal):
-    pass
+    """The payers cannot hold both big jokers, so they may not refuse tribute (抗贡)."""
 
 
 @dataclass(frozen=True)
 class NotABid(Refusal):
-    pass
+    """The cards are not a level card, a pair of level cards or a pair of jokers."""
 
 
 @dataclass(frozen=True)
 class BidTooWeak(Refusal):
-    pass
+    """The bid is no stronger than the standing bid."""
 
 
 @dataclass(frozen=True)
@@ -98,22 +108,24 @@ class OwnBid(Refusal):
 
 @dataclass(frozen=True)
 class MixedLead(Refusal):
-    pass
+    """The cards of a Shengji lead are not all of one suit."""
 
 
 @dataclass(frozen=True)
 class NoThrows(Refusal):
-    pass
+    """The house rules allow no throws (甩牌)."""
 
 
 @dataclass(frozen=True)
 class ThrowFails(Refusal):
+    """Another hand beat part of the throw, so only `forced` should have been played."""
+
     forced: Cards
 
 
 @dataclass(frozen=True)
 class ThrowStands(Refusal):
-    """Nobody could beat any part of it."""
+    """A throw was cut down as failed, although nobody could beat any part of it."""
 
 
 @dataclass(frozen=True)
@@ -123,18 +135,20 @@ class KeepOneUnit(Refusal):
 
 @dataclass(frozen=True)
 class MustFollowSuit(Refusal):
-    # None is trump.
+    """The seat holds more cards of the suit led than it played."""
+
+    # The suit led, or None for trump.
     suit: Suit | None
 
 
 @dataclass(frozen=True)
 class MustPlayPairs(Refusal):
-    pass
+    """Pairs were led, and the seat kept back a pair of that suit."""
 
 
 @dataclass(frozen=True)
 class MustPlayTractor(Refusal):
-    pass
+    """A tractor (拖拉机) was led, and the seat kept back a tractor of that suit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +156,6 @@ class Foul:
     """A move that was accepted, and that later cards prove illegal."""
 
     seat: Seat
-    # An index into the deal's actions; None for tribute.
+    # The play's index in the deal's actions, or None for a foul in the tribute.
     play: int | None
     refusal: Refusal

@@ -8,10 +8,10 @@ from controller.rules.seats import SEATS, Seat
 
 @dataclass(frozen=True, slots=True)
 class Finish:
-    """Guandan: all four seats from 头游 to 末游."""
+    """The result of a Guandan deal: all four seats, from first out (头游) to last (末游)."""
 
     order: tuple[Seat, ...]
-    # A referee gave it for a serious foul, and no tribute follows.
+    # Whether a referee awarded it for a serious foul, in which case no tribute follows.
     by_foul: bool = False
 
     @staticmethod
@@ -21,26 +21,28 @@ class Finish:
 
     @property
     def double(self) -> bool:
-        """双下: the winners went out first and second."""
+        """Whether it is a double win (双下): two partners went out first and second."""
         return self.order[1] is self.order[0].partner
 
     @property
     def gone_out(self) -> tuple[Seat, ...]:
-        """The places that were played for. A 双下 stops the deal after two."""
+        """The places that were played for. A double win stops the deal after two."""
         return self.order[:2] if self.double else self.order
 
 
 @dataclass(frozen=True, slots=True)
 class Points:
-    """Shengji: the attackers' total with the kitty, and each trick's winner where known."""
+    """The result of a Shengji deal: the attackers' (闲家) total, with the kitty's points."""
 
     banker: Seat
     total: int
+    # Each trick's winner, if known.
     winners: tuple[Seat, ...] = ()
-    # The players gave only the band of the level table, and `total` is its lower end.
+    # Whether the players gave only a row of the level table. `total` is then its lower end.
     banded: bool = False
-    # 勾到底: the attackers took the last trick with a jack, under rules in which that counts.
+    # Whether the attackers took the last trick with a jack, under the rule 勾到底.
     hooked: bool = False
+    # Whether a referee awarded it for a serious foul.
     by_foul: bool = False
 
 

@@ -1,4 +1,4 @@
-"""The four seats, in playing order."""
+"""The four seats, in playing order, and the two teams."""
 
 from enum import IntEnum
 from typing import TypeVar
@@ -27,10 +27,12 @@ class Seat(IntEnum):
 
     @property
     def next(self) -> "Seat":
+        """The seat that acts after this seat (下家)."""
         return SEATS[(self + 1) % 4]
 
     @property
     def partner(self) -> "Seat":
+        """The seat opposite (对家)."""
         return SEATS[(self + 2) % 4]
 
     @property
@@ -39,7 +41,7 @@ class Seat(IntEnum):
 
     @property
     def others(self) -> tuple["Seat", ...]:
-        """The other three, as they act after this seat."""
+        """The other three seats, in the order that they act after this seat."""
         return SEATS[self + 1 :] + SEATS[:self]
 
 
@@ -48,5 +50,5 @@ TEAMS = tuple(Team)
 
 
 def put(values: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
-    """A copy of a tuple kept by seat or team, with one place changed."""
+    """Return a copy of a tuple with the item at `index`, usually a seat or team, replaced."""
     return (*values[:index], value, *values[index + 1 :])

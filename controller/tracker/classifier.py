@@ -1,4 +1,8 @@
-"""Keeps the role network's judgement of each arrival up to date, as prices that hypotheses pay."""
+"""Keeps the role network's view of each arrival up to date, as costs that hypotheses pay.
+
+The network changes its mind with hindsight. So a hypothesis holds the indices ("slots") of the
+costs that it pays, and is costed again without being built again.
+"""
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
@@ -13,38 +17,41 @@ from controller.tracker.features import TrickContext, describe
 from controller.tracker.roles import PLAYING, CardRole, Floats, Role, RoleNetwork
 from controller.tracker.tabletop import Arrival, Stay, Tabletop
 
-# So many of the latest arrivals are judged afresh at each piece of evidence, and so long after it.
+# This many of the latest arrivals are classified again at each piece of evidence.
 RECENT = 8
+# If nothing else happens, they are also classified again after each of these delays.
 REVIEW_SECONDS = (1.0, 3.0, 6.0, 12.0, 20.0, 30.0, 45.0, 60.0, 120.0, 300.0)
 LEAST_CHANCE = 0.0001
-# What is left of the network's opinion where it goes against 出牌, and against 不出.
+# The weight left to the network's view where it contradicts a press of 出牌, and of 不出.
 PRESSED, DISOWNED = 0.03, 0.01
-# The least chance of each kind of play for cards that were pressed for, so that the rules choose.
+# Added to the chance of each kind of play for cards that were pressed for, so the rules choose.
 ANY_PLAY = 0.1
-# The chance that such cards were taken back, once they have gone.
+# The chance that cards which were pressed for, and have since left, were taken back.
 TAKEN_BACK = 0.02
-# How many times the camera's odds on a new card the network may give to a play.
+# The odds of a play may be at most this many times the camera's odds that a card is new.
 BEYOND_CAMERA = 6
 
 
 class Interpretation(IntEnum):
-    """What a hypothesis may take an arrival for."""
+    """What a hypothesis may take an arrival for. The first five match the `Role` of that name."""
 
     NON_PLAY = 0
     LEAD = 1
     FOLLOW = 2
     REST = 3
     OPENING = 4
+    # Cards that are handled before the first lead, after the last play, in the shuffle,
+    # and after it.
     BEFORE_PLAY = 5
     AFTER_END = 6
     SHUFFLE = 7
     AFTER_SHUFFLE = 8
-    # After the end, by a seat that shows about as many cards as it still holds.
+    # After the last play, a seat shows about as many cards as it still holds.
     HAND_SHOWN = 9
 
 
-# How far each `Role` counts for each `Interpretation`. The network's mistakes come in runs, so
-# a few arrivals that it takes for a shuffle must not be able to end a deal that is far from over.
+# How far each `Role` (column) counts for each `Interpretation` (row). The network's mistakes come
+# in runs, so a few arrivals that it takes for a shuffle must not end a deal that is far from over.
 _COUNTS_FOR = np.array(
     [
         [1, 0, 0, 0, 0, 0.2, 0.1, 0.02],
@@ -63,14 +70,18 @@ _COUNTS_FOR = np.array(
 
 
 class CardUse(IntEnum):
-    """What a hypothesis may do with one card."""
+    """What a hypothesis may do with one card of an arrival."""
 
+    # The card is part of the arrival's play, or it is not.
     KEPT = 0
     LEFT_OUT = 1
+    # The card was only put down at first, and was later played where it lay.
     PLAYED_LATER = 2
 
 
 class Classification(NamedTuple):
+    """The chance of each `Role` for an arrival, and of each `CardRole` for each of its cards."""
+
     roles: Floats
     card_roles: Floats
 
@@ -81,28 +92,35 @@ class Classification(NamedTuple):
 
     @property
     def after_shuffle(self) -> float:
+        """The chance that the arrival belongs to the shuffle or to the next deal."""
         return float(self.roles[Role.SHUFFLE] + self.roles[Role.NEXT_DEAL])
 
 
 class ArrivalClassifier:
-    """Each `Interpretation` of an arrival, and each `CardUse` of a card, has a slot in `prices`."""
+    """Classifies a deal's arrivals with the role network, and keeps the resulting costs.
+
+    Each `Interpretation` of an arrival, and each `CardUse` of a card, has a slot in `slot_costs`.
+    """
 
     def __init__(self, tabletop: Tabletop, network: RoleNetwork, context: TrickContext) -> None:
         self.tabletop, self._network, self.context = tabletop, network, context
         self.slot_costs: list[float] = []
         self.classifications: list[Classification] = []
         self._first_slots = [0]
-        # Each arrival's judgement, before those of its cards' other arrivals are heeded.
+        # Each arrival's classification before `_played_once` adjusts it.
         self._unlinked: dict[Arrival, Classification] = {}
         self._in_deal: set[Arrival] = set()
 
     def slots(self, arrival: Arrival) -> range:
+        """Return all the slots of an arrival and of its cards."""
         return range(*self._first_slots[arrival.number : arrival.number + 2])
 
     def slot(self, arrival: Arrival, choice: Interpretation) -> int:
+        """Return the slot that a hypothesis pays for taking an arrival as `choice`."""
         return self._first_slots[arrival.number] + choice
 
     def card_slot(self, stay: Stay, use: CardUse) -> int:
+        """Return the slot that a hypothesis pays for making this use of a card."""
         place = stay.arrival.stays.index(stay)
         return (
             self._first_slots[stay.arrival.number]
@@ -119,14 +137,17 @@ class ArrivalClassifier:
         return arrival in self._in_deal
 
     def earlier_arrivals(self, arrival: Arrival) -> Iterator[Arrival]:
-        """Yield those that last brought the same cards, and any before that look like plays."""
+        """Yield the arrivals that last brought the same cards, and older ones that seem plays."""
         for stay in arrival.stays:
             for back, earlier in enumerate(stay.earlier()):
                 if not back or self.classifications[earlier.arrival.number].playing > LIKELY:
                     yield earlier.arrival
 
     def classify(self, arrivals: list[Arrival], now: float) -> None:
-        """Judge these afresh. They are in order, and include any that were never judged."""
+        """Classify these arrivals again, and update their slots.
+
+        They must be in order, and include every arrival that has never been classified.
+        """
         described = [describe(self.tabletop, each, now, self.context) for each in arrivals]
         answers = zip(arrivals, self._network.classify(described), strict=True)
         self._unlinked |= {each: _adjusted(each, Classification(*said)) for each, said in answers}
@@ -142,7 +163,10 @@ class ArrivalClassifier:
             self.classifications[arrival.number : arrival.number + 1] = [classification]
 
     def _played_once(self, arrival: Arrival) -> Classification:
-        """Return an arrival's judgement, given that a card which is played later was not then."""
+        """Return an arrival's classification, given that a card can be played only once.
+
+        If one of its cards seems to be played later, this arrival is less likely to be a play.
+        """
         roles, card_roles = classification = self._unlinked[arrival]
         again = np.array([self._played_later(stay) for stay in arrival.stays], np.float32)
         if not (doubt := float((again * card_roles[:, CardRole.IN_PLAY]).max()) * 0.995):
@@ -154,6 +178,7 @@ class ArrivalClassifier:
         return Classification(roles, card_roles)
 
     def _played_later(self, stay: Stay) -> float:
+        """Return the chance that the same seat plays this card in a later arrival."""
         chance = 0.0
         for later in takewhile(lambda each: each.card.id == stay.card.id, stay.later()):
             if (
@@ -164,12 +189,13 @@ class ArrivalClassifier:
                 roles, card_roles = self._unlinked[later.arrival]
                 in_play = card_roles[later.arrival.stays.index(later), CardRole.IN_PLAY]
                 chance = max(chance, float(roles[Role.LEAD : Role.OPENING].sum() * in_play))
-        # A gathered heap can look like a play for a moment, and must not undo what it was made of.
+        # Squared, since a gathered heap can look like a play for a moment, and must not undo the
+        # plays that it was made of.
         return chance**2
 
 
 def _adjusted(arrival: Arrival, classification: Classification) -> Classification:
-    """Return the network's judgement as the players' word, or the camera's doubt, tempers it."""
+    """Correct the network's classification by what was typed or pressed, or the camera doubted."""
     playing = np.array([role in PLAYING for role in Role], np.float32)
     if arrival.typed:
         card_roles = np.array(
@@ -180,7 +206,7 @@ def _adjusted(arrival: Arrival, classification: Classification) -> Classificatio
     if arrival.disowned:
         roles = classification.roles * DISOWNED + (np.arange(len(Role)) == Role.NON_PLAY)
     elif arrival.pressed:
-        # A play that the table objects to is taken back, although it was pressed for.
+        # Cards that were pressed for may still be taken back, if the table objects to them.
         lifted = (np.arange(len(Role)) == Role.NON_PLAY) * (arrival.gone_at is not None)
         roles = (
             classification.roles * (playing + PRESSED) + playing * ANY_PLAY + lifted * TAKEN_BACK
@@ -199,6 +225,7 @@ def _adjusted(arrival: Arrival, classification: Classification) -> Classificatio
 
 
 def _slot_costs(classification: Classification) -> list[float]:
+    """Return the cost of each `Interpretation`, and then of each `CardUse` for each card."""
     chances = (_COUNTS_FOR @ classification.roles).tolist()
     # Cards that lay together are played together, so they share one doubt.
     share = 1 / len(classification.card_roles) ** 0.5

@@ -1,4 +1,4 @@
-"""How likely the best result is to be wrong, by its lead over others and how well it fits."""
+"""Estimates how likely the best result is to be wrong, from its margin and how well it fits."""
 
 from math import log1p
 
@@ -9,9 +9,9 @@ from controller.tracker.tricks import MoveSequence, TrickParser, is_flawless, un
 from controller.tracker.unplayed import unplayed_cards
 from controller.tracker.verdict import was_lost
 
-# A margin counts up to this, for a result may be wrong in a way that no hypothesis has.
+# A wider margin counts as this, since a result may be wrong in a way that no hypothesis covers.
 WIDE_MARGIN = 6.0
-# A price above this is a disagreement with the network. One below it is only a doubt.
+# The part of a slot's cost above this counts as disagreeing with the network, the rest as doubt.
 DISAGREEMENT = 2.0
 
 
@@ -23,9 +23,10 @@ def wrong_cost(
     margin: float,
     ending_cost: float,
 ) -> float:
-    """Return minus the logarithm of the odds that the result is wrong.
+    """Return minus the logarithm of the odds that the best result is wrong.
 
-    All other results cost `margin` more, and it costs `strain` to end the deal where it stands.
+    This is a fitted logistic model. All the other results together cost `margin` more than the
+    best, and `ending_cost` is the cost of the deal ending where it stands.
     """
     costs, slot_costs = parser.costs, [classifier.slot_costs[slot] for slot in best.paid_slots]
     deal = sequence.deal

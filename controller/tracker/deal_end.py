@@ -9,17 +9,17 @@ from controller.tracker.endings import Conclusion, Endings
 from controller.tracker.evidence import LIKELY
 from controller.tracker.hypotheses import Beam, DealPhase
 
-# The chances that the deal is over at which its result shows, counts after a quiet minute, and
-# counts at once because the cards have been shuffled.
+# The chance that the deal is over at which its result shows, at which it counts after a quiet
+# minute, and at which it counts at once because the cards have been shuffled.
 SHOWS_AT, COUNTS_WHEN_QUIET_AT, COUNTS_AT = 0.9, 0.98, 0.997
 QUIET_SECONDS = 60.0
-# A deal that costs more than this to end counts only after a long shuffle, or a calm after one.
-# Silence alone, which may be a break, ends only one that is nearer its end.
+# A result shows only if ending the deal there costs less than this. Silence alone may be a break,
+# so its limit is lower. Any other deal counts after a long shuffle, or this calm after a shuffle.
 NEARLY_OVER, NEARLY_OVER_IN_SILENCE, CALM_SECONDS = 5.5, 4.5, 12.0
 
 
 class DealEnd:
-    """Whether the deal is over, by one beam and the seconds of `silence` that have followed it."""
+    """Whether the deal is over, judged from a beam and the seconds of `silence` since then."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class DealEnd:
 
     @property
     def _shuffle_has_lasted(self) -> bool:
-        """Whether a shuffle in mid-deal has lasted, so that hindsight has had its say."""
+        """Whether a shuffle in mid-deal has gone on long enough for hindsight to confirm it."""
         classified = self._classifier.classifications[-2 * RECENT :]
         lasted = sum(each.after_shuffle > LIKELY for each in classified) >= RECENT
         return lasted or self._silence >= CALM_SECONDS

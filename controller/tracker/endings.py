@@ -24,22 +24,22 @@ from controller.tracker.tricks import (
 from controller.tracker.unplayed import UnplayedSightings, unplayed_cards
 from controller.tracker.verdict import seen_clearly
 
-# With fewer cards played than this, a deal that ends was thrown in. With more, it may have been.
+# A deal that ends with fewer cards played was thrown in. With more, it still may have been.
 THROWN_IN = 30
-# With so many plays seen, cards that are shuffled were a deal, whatever became of the record.
+# Once this many plays were seen, a deal was really played, whatever became of its record.
 PLAYS_OF_A_DEAL = 16
-# The table keeps quiet about a result that is this likely, and otherwise offers so many rivals.
+# The chance that counts as sure, the most rival results offered, and the least chance of a rival.
 SURE, RIVALS, LEAST_RIVAL = 0.9, 3, 0.0002
-# Being wrong costs at most this, and no result's chance is rounded to nothing.
+# The most that being wrong can cost, and the least chance that is given to any result.
 SUREST, LEAST_CHANCE = 12.0, 0.00001
 # A result that no hypothesis offers costs this much more than the best.
 UNOFFERED = 7.0
-# A silence of the first length is nothing unusual, and beyond the second it says no more.
+# In seconds: a shorter silence than the first means nothing, and one beyond the second no more.
 USUAL_SILENCE, LONGEST_SILENCE = 3.0, 300.0
 
 
 class DealEnding(NamedTuple):
-    """One way for the deal to have come out. With no result, it was thrown in."""
+    """One way for the deal to have come out. A `result` of None means that it was thrown in."""
 
     cost: float
     result: Result | None
@@ -49,37 +49,40 @@ class DealEnding(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Conclusion:
-    """How the deal came out, if it is over."""
+    """The tracker's final answer about a deal: its record, and the likely results."""
 
     # The whole record, which ends in the first candidate's result.
     steps: tuple[Step, ...]
     # Results that move the levels differently, the likeliest first.
     candidates: tuple[Candidate, ...]
+    # The index of the `DealStart` that the record follows from.
     start: int
     # How many cards were played without being read.
     unseen: int = 0
 
 
 class Endings:
+    """Weighs the results that a beam's hypotheses would have if the deal ended now."""
+
     def __init__(
         self, parser: TrickParser, classifier: ArrivalClassifier, health: TagHealth, weighed: int
     ) -> None:
-        """Only the best `weighed` hypotheses of a beam have their endings weighed."""
+        """Only the best `weighed` hypotheses of a beam are asked for their results."""
         self._parser, self._classifier, self._health = parser, classifier, health
         self._weighed = weighed
         self._costs, self._tabletop = parser.costs, classifier.tabletop
-        # What it costs to end after each trick that has been asked about.
+        # A cache of what it costs to end the deal at each open trick. None if it cannot end there.
         self._ending_costs: dict[tuple[PastTricks, Placements], float | None] = {}
 
     def was_a_deal(self, before: float = inf) -> bool:
-        """Say whether enough was laid face up, or is surely play, to be a deal by that time."""
+        """Say whether enough plays were seen, by the time `before`, for this to be a real deal."""
         classified = zip(self._tabletop.arrivals, self._classifier.classifications, strict=False)
         sure = {arrival for arrival, classification in classified if classification.playing > SURE}
         plays = sure.union(seen_clearly(self._tabletop))
         return sum(each.at < before for each in plays) >= PLAYS_OF_A_DEAL
 
     def ended(self, hypothesis: Hypothesis, phase: DealPhase) -> Iterator[Hypothesis]:
-        """Yield the hypothesis with its deal over, unless that cannot be."""
+        """Yield the hypothesis moved on to `phase`, with the cost of ending, if it can end here."""
         if (key := (hypothesis.past, hypothesis.placements)) not in self._ending_costs:
             costs = [
                 cost - hypothesis.sequence.cost for cost, _, _ in self._possible_endings(hypothesis)
@@ -101,9 +104,9 @@ class Endings:
         return tuple(over), tuple(each.plus_cost(silence) for each in going)
 
     def by_level_effect(self, beam: Beam) -> list[list[DealEnding]]:
-        """Return the endings in groups that move the levels alike, with the cheapest first."""
+        """Return the possible endings in groups that move the levels alike, cheapest first."""
         groups: dict[object, list[DealEnding]] = {}
-        # Hypotheses that differ only in their phase are one account of the play.
+        # Hypotheses that differ only in their phase record the same play, so each counts once.
         distinct = {(h.past, h.placements): h for h in reversed(beam[: self._weighed])}
         for each in distinct.values():
             before = each.sensor_cost + each.explanation_cost
@@ -114,7 +117,7 @@ class Endings:
         return sorted(ranked, key=lambda group: either(ending.cost for ending in group))
 
     def wrong_cost(self, groups: list[list[DealEnding]]) -> float:
-        """Return the cost of the first group's result being wrong, over that of its being right."""
+        """Return minus the logarithm of the odds that the first group's result is wrong."""
         cost, _, sequence, best = groups[0][0]
         first, *others = (either(ending.cost for ending in group) for group in groups)
         margin = float(either(others) - first) if others else inf
@@ -124,7 +127,7 @@ class Endings:
         return min(fitted, margin)
 
     def conclude(self, beam: Beam) -> Conclusion | None:
-        """Weigh every way for each hypothesis to have ended. None if the deal was thrown in."""
+        """Return the likeliest result with its rivals, or None if the deal was thrown in."""
         first = beam[0].past
         if first.before is None and (entered := first.sequence.deal.result):
             return Conclusion(first.sequence.steps, (Candidate(entered, 1),), first.start)
@@ -135,7 +138,8 @@ class Endings:
             return None
         costs = [either(ending.cost for ending in group) for group in groups]
         doubt = 1 / (1 + exp(min(self.wrong_cost(groups), SUREST)))
-        # A rival is never put ahead, and some of the doubt is for results that none offers.
+        # The doubt is shared among the rivals and the results that no hypothesis offers. No rival
+        # gets a higher chance than the best result.
         whole = either([*costs[1:], costs[0] + UNOFFERED])
         rivals = (min(doubt * exp(whole - cost), 1 - doubt) for cost in costs[1:])
         candidates = [
@@ -151,7 +155,10 @@ class Endings:
     def _possible_endings(
         self, hypothesis: Hypothesis
     ) -> list[tuple[float, Result | None, MoveSequence]]:
-        """Return each result with its move sequence, and the cost of the two."""
+        """Return each way for a hypothesis to end: its cost, its result and its moves.
+
+        The cost includes that of the moves.
+        """
         past, trick, sequence = hypothesis.past, hypothesis.placements, hypothesis.sequence
         deal = sequence.deal
         played = len(deal.played) + unseen_cards(deal) * bool(deal.actions)
@@ -170,6 +177,7 @@ class Endings:
         return found
 
     def _unplayed(self, hypothesis: Hypothesis) -> UnplayedSightings:
+        """Collect what was seen of the cards that a hypothesis has not played."""
         tabletop, played_ids = self._tabletop, hypothesis.played_ids
         unplayed = list(unplayed_cards(self._classifier, played_ids))
         glimpses = [each for each in tabletop.glimpses.values() if each.card.id not in played_ids]

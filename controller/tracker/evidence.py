@@ -1,4 +1,7 @@
-"""What sensors and players tell the tracker. It is the same for pads and for a camera."""
+"""What sensors and players tell the tracker. The types are the same for pads and a camera.
+
+Every `at` and `since` is a time in seconds.
+"""
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
@@ -16,26 +19,29 @@ LIKELY = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Guess:
+    """A face that a card may have, with its chance."""
+
     card: Card
     chance: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """One physical card."""
+    """What a sensor makes of one physical card."""
 
     id: CardId
-    # The likeliest first. There are none for a card that is seen but unread.
+    # Its possible faces, the likeliest first. A card that is seen but unread has none.
     faces: tuple[Guess, ...]
-    # The chance that it was just laid out as a play is, and is not a phantom, part of a
-    # squared-up stack, or an old card that has come to light.
+    # The chance that it was just laid out like a play, and is not a phantom, part of a squared-up
+    # stack, or an old card that has come to light.
     new: float = 1.0
+    # The name of the tagged deck that it belongs to. A camera leaves this empty.
     deck: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Laid:
-    """Cards came to lie together. A card that is already known has moved, or has come back."""
+    """Cards came to lie together. A card that was seen before has moved, or has come back."""
 
     at: float
     # When the sensor first noticed them.
@@ -48,13 +54,13 @@ class Laid:
 
     @property
     def seat(self) -> Seat:
-        """The likeliest."""
+        """The seat that most likely laid the cards."""
         return max(SEATS, key=self.seats.__getitem__)
 
 
 @dataclass(frozen=True, slots=True)
 class Left:
-    """Cards were lifted, swept away or turned over. One that is only covered has not left."""
+    """Cards were lifted, swept away or turned over. A card that is only covered has not left."""
 
     at: float
     ids: tuple[CardId, ...]
@@ -62,7 +68,7 @@ class Left:
 
 @dataclass(frozen=True, slots=True)
 class Glimpsed:
-    """A card was read before a seat too seldom to count. It may name one that was hidden."""
+    """A card was read before a seat too seldom to count as laid. It may lie hidden in a play."""
 
     at: float
     seat: Seat
@@ -87,7 +93,7 @@ class ShuffleSeen:
 
 @dataclass(frozen=True, slots=True)
 class Blind:
-    """A sensor sees again, after seeing nothing for a while."""
+    """A sensor sees again, after seeing nothing from `since` until `at`."""
 
     at: float
     since: float
@@ -95,7 +101,7 @@ class Blind:
 
 @dataclass(frozen=True, slots=True)
 class Pressed:
-    """出牌, or with `declines` 不出. No seat is the shared panel."""
+    """A player pressed 出牌, or 不出 if `declines`. A `seat` of None is the shared panel."""
 
     at: float
     seat: Seat | None
@@ -125,7 +131,7 @@ class Corrected:
 
     at: float
     steps: int
-    # How many of them the room may know the effect of.
+    # How many of those steps are in gathered tricks, so that their effects may be shown.
     gathered: int
 
 
@@ -134,7 +140,7 @@ Evidence = Observation | Pressed | Named | LeadCalled | Corrected
 
 
 def still_lying(evidence: Sequence[Evidence], kept: Set[CardId] = frozenset()) -> list[Laid]:
-    """Return each `Laid` with only the cards that have lain there ever since, and those `kept`."""
+    """Return each `Laid` cut down to the cards that still lie there or are in `kept`."""
     latest: dict[CardId, Laid] = {}
     for each in evidence:
         if isinstance(each, Laid):

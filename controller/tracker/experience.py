@@ -13,6 +13,8 @@ UNSEEN_LEARNING_RATE = 0.35
 
 @dataclass(frozen=True, slots=True)
 class Experience:
+    """What carries over from deal to deal: the players' habits, and each deck's failing tags."""
+
     habits: TableHabits = field(default_factory=TableHabits)
     decks: Mapping[str, TagHealth] = field(default_factory=dict)
     # A running mean of how many cards of a deal are played without being read.
@@ -24,7 +26,10 @@ class Experience:
     def after_deal(
         self, evidence: Sequence[Evidence], unseen: int, deck: str | None
     ) -> "Experience":
-        """Learn from a deal with so many unseen cards, and from which tags of `deck` were read."""
+        """Return the experience after a deal in which `unseen` cards were played unread.
+
+        With a `deck`, also learn from which of its tags were read.
+        """
         decks = dict(self.decks)
         if deck:
             read = [card for each in evidence if isinstance(each, Laid) for card in each.cards]

@@ -1,4 +1,8 @@
-"""What people do with cards. Each method gives the hypotheses that explain a piece of evidence."""
+"""Extends hypotheses by each way to explain the next arrival, press or shuffle.
+
+This is one step of the beam search. `search.py` decides which step to take, and the game's
+`TrickParser` says whether the rules allow the resulting trick.
+"""
 
 from collections.abc import Iterator, Sequence
 from math import inf
@@ -26,18 +30,19 @@ from controller.tracker.roles import Role
 from controller.tracker.tabletop import Arrival, Stay
 from controller.tracker.tricks import PastTricks, Placement, Placements, TrickParser
 
-# An explanation is not worked out if it costs this much more than a hypothesis's best.
+# An explanation is not worked out if it costs this much more than its hypothesis's best.
 SKIP_MARGIN = 4.0
-# So many of the best hypotheses also try cards that were put down, if all else costs this much.
+# This many of the best hypotheses also try playing cards that were put down earlier, if every other
+# explanation costs more than `SURPRISING`.
 TRY_PUT_DOWN, SURPRISING = 3, 2.5
-# So many may end the deal before the rules do, if the network gives that this chance.
+# This many may end the deal before the rules do, if the network gives an end this chance.
 MAY_END, MAY_HAVE_ENDED = 8, 0.03
-# A slow tag lets the next player's cards get in first, by at most this time.
+# A slow tag may be read up to this many seconds after the next player's cards.
 LATE_WITHIN = 2.5
 
 
 class PressedForAll(NamedTuple):
-    """出牌 for whatever lies before a seat, although it did not all come just now."""
+    """A press of 出牌, taken to be for all that lies before a seat, however long it has lain."""
 
     at: float
     seat: Seat | None
@@ -50,17 +55,19 @@ SearchInput = Arrival | Pressed | PressedForAll | LeadCalled | ShuffleSeen
 
 
 class Explainer:
+    """Takes a beam of hypotheses past one input."""
+
     def __init__(
         self, parser: TrickParser, classifier: ArrivalClassifier, endings: Endings, pasts: int
     ) -> None:
         self._parser, self._classifier, self._endings = parser, classifier, endings
         self._pasts = pasts
         self._costs, self._builder = parser.costs, PlacementBuilder(classifier, parser.costs)
-        # What costs more than this is not worked out.
+        # An explanation that would cost more than the limit is not worked out.
         self._limit, self._skip_margin = inf, SKIP_MARGIN
 
     def advance(self, beam: Beam, item: SearchInput, width: int) -> Beam:
-        """Return the beam after one more thing has happened. Its usual `width` is 1."""
+        """Return the beam after one more input. `width` multiplies its size, and is usually 1."""
         self._limit, self._skip_margin = inf, SKIP_MARGIN + width
         if isinstance(item, Arrival):
             return prune(self._parser, self._arrival(beam, item), width, self._pasts)
@@ -68,7 +75,7 @@ class Explainer:
         return prune(self._parser, found, width, self._pasts) or beam
 
     def recosted(self, beam: Beam) -> Beam:
-        """Return the beam at the appraisal's present prices."""
+        """Return the beam sorted again by the classifier's present costs."""
         slots_cost, scale = self._classifier.cost_of_slots, self._costs.sensed
         recosted = (each._replace(sensor_cost=scale * slots_cost(each.paid_slots)) for each in beam)
         return tuple(sorted(recosted, key=lambda each: each.cost))
@@ -76,6 +83,7 @@ class Explainer:
     def _other(
         self, hypothesis: Hypothesis, item: Pressed | PressedForAll | LeadCalled | ShuffleSeen
     ) -> Iterator[Hypothesis]:
+        """Yield each explanation of an input that is not an arrival."""
         if isinstance(item, ShuffleSeen):
             return self._shuffle_seen(hypothesis, item.at)
         if hypothesis.phase is not DealPhase.PLAY and not isinstance(item, LeadCalled):
@@ -87,7 +95,10 @@ class Explainer:
         return self._lead_call(hypothesis, item.seat)
 
     def _arrival(self, beam: Beam, arrival: Arrival) -> Iterator[Hypothesis]:
-        """The cheapest hypotheses go first, so that less is spent on the others."""
+        """Yield each hypothesis extended by each likely explanation of an arrival.
+
+        The cheapest hypotheses go first, and set a limit that saves work on the others.
+        """
         ids, best = frozenset(card.id for card in arrival.laid.cards), inf
         options: dict[frozenset[CardId], list[PlacementOption]] = {}
         kinds = set[object]()
@@ -100,7 +111,8 @@ class Explainer:
             if hypothesis.phase is DealPhase.PLAY:
                 if (played_ids := ids & hypothesis.played_ids) not in options:
                     options[played_ids] = self._builder.of_arrival(arrival, played_ids)
-                # To ignore a sure play may be the first of many, so a dear way out is worth a try.
+                # Ignoring one clear play may lead to ignoring many,
+                # so a dear alternative is worth a try.
                 ignoring = found[0].cost - hypothesis.cost if place < TRY_PUT_DOWN else 0
                 self._limit = min(self._limit, found[0].cost + self._skip_margin + ignoring)
                 found += self._as_play(hypothesis, arrival, options[played_ids])
@@ -111,11 +123,13 @@ class Explainer:
             yield from found
 
     def _lower_limit(self, found: Sequence[Hypothesis]) -> None:
+        """Tighten the limit on costs, now that these explanations have been found."""
         self._limit = min([self._limit, *(each.cost + self._skip_margin for each in found)])
 
     def _paying_slots(
         self, hypothesis: Hypothesis, paid_slots: tuple[int, ...], cost: float
     ) -> Hypothesis:
+        """Return the hypothesis charged for these slots of the classifier, and `cost` besides."""
         sensor_cost = hypothesis.sensor_cost + self._costs.sensed * self._classifier.cost_of_slots(
             paid_slots
         )
@@ -128,7 +142,10 @@ class Explainer:
     def _as_non_play(
         self, hypothesis: Hypothesis, arrival: Arrival, may_end: bool
     ) -> Iterator[Hypothesis]:
-        """Yield the arrival as something that happens in the deal, after it, or in the next."""
+        """Yield the arrival as no play: cards handled in the deal, after it, or in a shuffle.
+
+        If the hypothesis is in play, so is the first one yielded.
+        """
 
         def choosing(choice: Interpretation) -> Hypothesis:
             return self._paying_slots(hypothesis, (self._classifier.slot(arrival, choice),), 0)
@@ -176,6 +193,7 @@ class Explainer:
     def _as_play(
         self, hypothesis: Hypothesis, arrival: Arrival, options: Sequence[PlacementOption]
     ) -> Iterator[Hypothesis]:
+        """Yield each of an arrival's placements as a lead, a follow, or the rest of a play."""
         costs, slot = self._costs, self._classifier.slot
         adding = Interpretation.OPENING if hypothesis.past.opening else Interpretation.FOLLOW
         interpretations = [
@@ -208,7 +226,7 @@ class Explainer:
     def _with_cards_put_down(
         self, hypothesis: Hypothesis, arrival: Arrival, option: PlacementOption
     ) -> Iterator[Hypothesis]:
-        """Yield plays of cards that lay there already: along with this arrival, or before it."""
+        """Yield plays of cards that already lay there: as part of this play, or just before it."""
         builder, costs = self._builder, self._costs
         for seat in SEATS if not hypothesis.past.opening else ():
             if not (stays := builder.put_down(seat, arrival, hypothesis.played_ids)):
@@ -228,9 +246,9 @@ class Explainer:
     def _with_trick(
         self, hypothesis: Hypothesis, past: PastTricks, placements: Placements, cost: float = 0
     ) -> Iterator[Hypothesis]:
-        """Yield the hypothesis with another open trick, if the rules allow such a trick."""
+        """Yield the hypothesis with its open trick replaced, if the rules allow that trick."""
         if sequences := self._parser.read(past, placements):
-            # Tribute and bids go back into a hand.
+            # Tribute and bids go back into a hand, so their cards do not count as played.
             laid = () if past.opening else (i for each in placements for i in each.card_ids)
             yield Hypothesis(
                 past,
@@ -243,6 +261,7 @@ class Explainer:
             )
 
     def _as_follow(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
+        """Yield the placement added to the open trick: last, or last but one if read late."""
         past, trick = hypothesis.past, hypothesis.placements
         if trick or past.opening or past.sequence.deal.trick:
             yield from self._with_trick(hypothesis, past, (*trick, placement))
@@ -255,6 +274,7 @@ class Explainer:
                 )
 
     def _as_lead(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
+        """Yield each way to close the open trick and start the next with this placement."""
         if not self._parser.in_turn and self._left_behind(hypothesis.placements, placement):
             hypothesis = hypothesis.plus_cost(self._costs.left_behind)
         rest = hypothesis.cost - hypothesis.sequence.cost
@@ -278,7 +298,7 @@ class Explainer:
     def _as_rest_of_play(
         self, hypothesis: Hypothesis, placement: Placement
     ) -> Iterator[Hypothesis]:
-        """Yield these cards as the rest of their seat's last play, or as that play named twice."""
+        """Yield the placement as the rest of its seat's last play, or as that play typed in too."""
         trick, seat, cost = hypothesis.placements, placement.seat, 0.0
         own = next((each for each in reversed(trick) if each.seat is seat and each.cards), None)
         if own is None or (own.typed and placement.typed):
@@ -296,10 +316,12 @@ class Explainer:
         yield from self._with_trick(hypothesis, hypothesis.past, changed, cost)
 
     def _laid_as_typed(self, hypothesis: Hypothesis, placement: Placement) -> Iterator[Hypothesis]:
+        """Yield the placement as the cards of a play that its seat has already typed in."""
         own = [each for each in hypothesis.placements if each.seat is placement.seat and each.cards]
         return self._as_rest_of_play(hypothesis, placement) if own and own[-1].typed else iter(())
 
     def _shuffle_seen(self, hypothesis: Hypothesis, at: float) -> Iterator[Hypothesis]:
+        """Yield a shuffle as the end of the deal, and as a commotion that the play outlasts."""
         if hypothesis.phase is not DealPhase.PLAY:
             yield hypothesis._replace(phase=DealPhase.SHUFFLED)
         elif _has_begun(hypothesis) or self._endings.was_a_deal(at):
@@ -310,7 +332,10 @@ class Explainer:
             yield hypothesis
 
     def _press(self, hypothesis: Hypothesis, press: Pressed) -> Iterator[Hypothesis]:
-        """不出 is a pass or a challenge. 出牌 with no cards may take or bury the kitty."""
+        """Yield a press that came with no cards as a slip, and as a move.
+
+        不出 may be a pass or a challenge. 出牌 may take or bury the kitty.
+        """
         past, deal, costs = hypothesis.past, hypothesis.sequence.deal, self._costs
         yield hypothesis.plus_cost(
             costs.pass_ignored if press.declines else costs.empty_press_ignored
@@ -322,7 +347,10 @@ class Explainer:
             yield from self._with_trick(hypothesis, past, trick)
 
     def _press_for_all(self, hypothesis: Hypothesis, press: PressedForAll) -> Iterator[Hypothesis]:
-        """A hand that rested on the pad was spread and played there, so no tag came anew."""
+        """Yield the hypothesis unchanged, and with all that lies before the seat as one play.
+
+        A hand that rests on a pad may be spread and played there, and then no tag arrives.
+        """
         yield hypothesis
         seat, trick = press.seat, hypothesis.placements
         seat = hypothesis.sequence.deal.turn if seat is None else seat
@@ -345,7 +373,7 @@ class Explainer:
             yield from (after for after in placed if not after.sequence.unfinished)
 
     def _lead_call(self, hypothesis: Hypothesis, seat: Seat) -> Iterator[Hypothesis]:
-        """The players say who leads, so the open trick is over, whatever was missed of it."""
+        """Close the open trick, whatever was missed of it, as the players say that `seat` leads."""
         for past in self._parser.close(hypothesis.past, hypothesis.placements, seat, True):
             if past.sequence.deal.turn is seat and not past.sequence.deal.trick:
                 yield from self._with_trick(hypothesis, past, ())
@@ -357,6 +385,6 @@ def _has_begun(hypothesis: Hypothesis) -> bool:
 
 
 def _is_close(hypothesis: Hypothesis) -> bool:
-    """Say whether a side is within a card of being out."""
+    """Say whether a team has at most one card left."""
     counts = [hand.count for hand in hypothesis.sequence.deal.hands]
     return min(sum(counts[first::2]) for first in (0, 1)) <= 1

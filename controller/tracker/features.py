@@ -1,6 +1,7 @@
-"""Describes an arrival and its cards in numbers, from which a fitted network says what it was.
+"""Describes an arrival and its cards in numbers, which are the role network's inputs.
 
-The description uses hindsight, so it changes as later evidence comes. On pads it uses no face.
+The features use hindsight, so they change as later evidence comes. On pads they use no face. Any
+change to them needs `make fit`.
 """
 
 from bisect import bisect_left
@@ -12,14 +13,17 @@ from typing import NamedTuple
 from controller.tracker.evidence import LIKELY
 from controller.tracker.tabletop import PAUSE_SECONDS, Arrival, Stay, Tabletop
 
-# So many arrivals on either side are looked at, and so many stays of one card.
+# This many arrivals on either side are looked at, and this many stays of one card.
 NEIGHBOURS, STAYS = 12, 5
 # Cards that leave within this time of each other have left together.
 TOGETHER_SECONDS = 1.3
+# The features of a neighbouring play, and of another stay, where there is none.
 NO_PLAY, NO_STAY = [0.0] * 13, [0.0] * 11
 
 
 class TrickContext(NamedTuple):
+    """What the network is told about the game."""
+
     # Whether the game's players lay their cards in the order of their turns.
     in_turn: bool
     # Whether bids or tribute were due when the record began.
@@ -27,6 +31,8 @@ class TrickContext(NamedTuple):
 
 
 class ArrivalFeatures(NamedTuple):
+    """One row of features for an arrival, and one row for each of its cards."""
+
     arrival: list[float]
     cards: list[list[float]]
 
@@ -34,6 +40,7 @@ class ArrivalFeatures(NamedTuple):
 def describe(
     tabletop: Tabletop, arrival: Arrival, now: float, context: TrickContext
 ) -> ArrivalFeatures:
+    """Return the features of an arrival, given all that is known at the time `now`."""
     number, arrivals = arrival.number, tabletop.arrivals
     earlier = arrivals[max(0, number - NEIGHBOURS) : number][::-1]
     later = arrivals[number + 1 : number + 1 + NEIGHBOURS]
@@ -55,22 +62,27 @@ def describe(
 
 
 def _time(seconds: float) -> float:
+    """Return a duration on a logarithmic scale."""
     return log(min(max(seconds, 0), 300) + 0.15)
 
 
 def _signed(seconds: float) -> float:
+    """Return a difference of times on a logarithmic scale that keeps its sign."""
     return log1p(min(seconds, 60) * 2) if seconds > 0 else -log1p(min(-seconds, 60) * 2)
 
 
 def _odds(chance: float) -> float:
+    """Return a chance as log odds."""
     return log((chance + 0.001) / (1.001 - chance))
 
 
 def _end(arrival: Arrival, now: float) -> float:
+    """Return when an arrival's last card left, or `now` if any still lies there."""
     return now if arrival.gone_at is None else arrival.gone_at
 
 
 def _of_itself(arrival: Arrival, now: float) -> list[float]:
+    """Describe an arrival's size and timing, and any press for it."""
     laid = arrival.laid
     return [
         log(len(laid.cards)),
@@ -89,7 +101,7 @@ def _of_itself(arrival: Arrival, now: float) -> list[float]:
 def _of_its_stay(
     arrival: Arrival, earlier: Sequence[Arrival], later: Sequence[Arrival], now: float
 ) -> list[float]:
-    """Describe what came and went while it lay there, and what left along with it."""
+    """Describe what came and went while an arrival lay there, and what left along with it."""
     at, end, gone = arrival.at, _end(arrival, now), arrival.gone_at is not None
     others = [a for a in (*earlier, *later) if a.plausible and a.at < end]
     left = [(a, a.gone_at) for a in others if a.gone_at is not None and a.gone_at > at]
@@ -176,6 +188,7 @@ def _of_neighbour(arrival: Arrival, other: Arrival, now: float) -> list[float]:
 
 
 def _of_card(tabletop: Tabletop, stay: Stay, longest: float, now: float) -> list[float]:
+    """Describe one card of an arrival, and where else that card has lain."""
     seat, card = stay.arrival.seat, stay.card
     earlier, later = list(islice(stay.earlier(), STAYS)), list(islice(stay.later(), STAYS))
     again = next((s for s in later if s.arrival.seat is seat and _is_plausible(s)), None)
@@ -203,6 +216,7 @@ def _of_card(tabletop: Tabletop, stay: Stay, longest: float, now: float) -> list
 
 
 def _is_plausible(stay: Stay) -> bool:
+    """Say whether a card lay like part of a play during this stay."""
     return stay.card.new > LIKELY and not stay.flickered and stay.arrival.plausible
 
 

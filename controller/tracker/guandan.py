@@ -1,4 +1,4 @@
-"""Guandan's tribute and tricks, read from what was laid. Passes are spoken, so none is seen."""
+"""Reads what was laid as Guandan's tribute and tricks. Spoken passes have to be inferred."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -48,9 +48,9 @@ from controller.tracker.tricks import (
 )
 from controller.tracker.unplayed import UnplayedSightings
 
-# Plays that come at once are a player's last few.
+# Several plays come at once only near a hand's end: the most cards in them, and left after them.
 MOST_IN_RUN, MOST_LEFT_AFTER_RUN = 16, 8
-# A lead of no shape is likeliest part of a straight or a full house.
+# A lead that makes no play is likeliest part of five cards: a straight or a full house.
 LONG_PLAY, LEAST_BOMB = 5, 4
 
 
@@ -60,6 +60,8 @@ def _deal(sequence: MoveSequence) -> GuandanDeal:
 
 
 class GuandanParser(TrickParser):
+    """Reads placements as Guandan moves. Players lay their cards in turn."""
+
     in_turn = True
 
     def open_trick(self, past: PastTricks, placements: Placements) -> Iterator[MoveSequence]:
@@ -127,6 +129,11 @@ def _with_implied_passes(sequence: MoveSequence, seat: Seat | None) -> MoveSeque
 def _plays(
     parser: TrickParser, placement: Placement, sequence: MoveSequence, cards: Cards
 ) -> Iterator[MoveSequence]:
+    """Yield each play that a placement with these faces may have been.
+
+    It may be just as seen, a foul that stood, several plays at once, or a larger play of which some
+    cards were hidden.
+    """
     deal, seat = _deal(sequence), placement.seat
     if deal.stage is not Stage.PLAY:
         return
@@ -189,7 +196,7 @@ def _unusual_play_cost(costs: Costs, deal: GuandanDeal, play: Play) -> float:
 
 
 def _could_be_part(deal: GuandanDeal, cards: Cards) -> bool:
-    """Say whether these cards have few enough ranks, or copies, for the play that they answer."""
+    """Say whether these cards could be part of a play of the kind that they answer."""
     ranks = [card.rank for card in cards if not is_wild(card, deal.level)]
     if not (top := deal.top_reading):
         return True
@@ -228,8 +235,9 @@ def _several_plays(
 def _play_unseen(
     parser: TrickParser, sequence: MoveSequence, passed: MoveSequence, seat: Seat
 ) -> Iterator[MoveSequence]:
-    """Explain why `seat` lays first by a play that nobody saw: it won the trick, or led the next.
+    """Yield the unseen plays that would explain why `seat` is the next to lay cards.
 
+    Either the rightful leader led an unseen single, or `seat` or its partner won the trick unseen.
     `passed` is `sequence` after the passes that end its trick.
     """
     deal, leader = _deal(sequence), passed.deal.turn
@@ -250,13 +258,17 @@ def _play_unseen(
 
 
 def _only_tribute_objects(deal: GuandanDeal, play: Play, refusal: Refusal) -> bool:
-    """A card seen in the tribute may have gone to another hand than the rules say."""
+    """Say whether a play is refused only because a tribute card is thought to be elsewhere.
+
+    Such a card may have gone to another hand than the rules say.
+    """
     misplaced = isinstance(refusal, NotHeld | ThirdCopy) and deal.mode is TrackingMode.WATCHED
     unplayed = contains(PACK, deal.played + play.cards)
     return misplaced and unplayed and play.size <= deal.hands[play.seat].count
 
 
 def _weakest_of_each_kind(deal: GuandanDeal, possible: Sequence[Reading]) -> Iterable[Reading]:
+    """Return the weakest legal reading of each kind, from readings listed strongest first."""
     top = deal.top_reading
     return {r.kind: r for r in possible if top is None or beats(r, top, deal.level)}.values()
 
@@ -264,7 +276,10 @@ def _weakest_of_each_kind(deal: GuandanDeal, possible: Sequence[Reading]) -> Ite
 def _out_unseen(
     parser: TrickParser, past: PastTricks, sequence: MoveSequence, leader: Seat
 ) -> Iterator[MoveSequence]:
-    """接风 shows that the last play left its seat with no cards, whatever the count says."""
+    """Yield the trick with its last play marked as its seat's last cards, whatever the count.
+
+    The partner taking the lead (接风) is what shows this.
+    """
     deal = _deal(sequence)
     known = len(past.sequence.steps)
     at = next((i for i, step in enumerate(sequence.steps) if step.move is deal.top), -1)
@@ -287,6 +302,7 @@ def _out_unseen(
 def _tribute(
     parser: TrickParser, sequence: MoveSequence, placement: Placement
 ) -> Iterator[MoveSequence]:
+    """Yield a placement as a tribute (进贡), a return (还贡) or a refusal to pay (抗贡)."""
     deal = _deal(sequence)
     if deal.stage not in (Stage.TRIBUTE, Stage.RETURN) or not placement.cards:
         return
@@ -306,6 +322,7 @@ def _tribute(
 
 
 def _first_lead(parser: TrickParser, sequence: MoveSequence, seat: Seat) -> Iterator[MoveSequence]:
+    """Yield the deal with `seat` about to make its first lead, however much tribute was seen."""
     deal = _deal(sequence)
     if deal.stage is Stage.PLAY:
         if deal.turn is seat:

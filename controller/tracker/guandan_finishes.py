@@ -1,4 +1,4 @@
-"""Who went out in which order, once a Guandan deal has ended and the counts may be short."""
+"""Weighs the orders in which a Guandan deal's seats went out, when some cards went unseen."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -16,17 +16,18 @@ from controller.tracker.evidence import LIKELY
 from controller.tracker.tricks import CostedResult, Placement, TrickParser, is_flawless
 from controller.tracker.unplayed import UnplayedSightings
 
-# A card that is glimpsed within this time of a play may lie under it.
+# A card that is glimpsed within this many seconds of a play may lie under it.
 GLIMPSED_WITHIN = 12.0
-# Cards that come later than this after a seat's last play are no part of it.
+# Cards that come more than this many seconds after a seat's last play are no part of it.
 SHOWN_AFTER = 4.0
 # At least this share of last cards is held back, or cannot beat a single.
 LAST_CARD_TOO_LOW = 0.06
+# A seat with more cards than this on record is not taken to have gone out unseen.
 MOST_UNSEEN = 16
 
 
 def out_cost(parser: TrickParser, deal: GuandanDeal, short: int, gap: bool = False) -> float:
-    """Return what it costs that a seat is out, although so many of its cards were never seen."""
+    """Return the cost that a seat is out, although `short` of its cards were never seen."""
     costs = parser.costs
     more = costs.more_out_unseen * log2(short) + costs.out_after_gap * gap
     return parser.unseen_cost(costs.out_unseen, deal) + more
@@ -35,7 +36,10 @@ def out_cost(parser: TrickParser, deal: GuandanDeal, short: int, gap: bool = Fal
 def finishes(
     parser: TrickParser, deal: GuandanDeal, played: Sequence[Placement], unplayed: UnplayedSightings
 ) -> list[CostedResult]:
-    """Return each order in which the seats may have gone out. `played` is the plays, in order."""
+    """Return each finish that the deal may have had, with its cost.
+
+    `played` is the placements of its plays, in order.
+    """
     costs, plays = parser.costs, [action for action in deal.actions if isinstance(action, Play)]
     last_play = dict.fromkeys(SEATS, -1.0) | {play.seat: n for n, play in enumerate(plays)}
     holding = [seat for seat in SEATS if seat not in deal.out]
@@ -72,7 +76,10 @@ def finishes(
 
 
 def _exit_times(seats: list[Seat], last_play: Mapping[Seat, float]) -> Iterator[dict[Seat, float]]:
-    """Yield which of these seats went out, and when: at its last play seen, or after another's."""
+    """Yield each choice of up to two seats that went out, with when each did.
+
+    A time is the index of the seat's last play, or half a step after another seat's last play.
+    """
     for size in range(3):
         for out in combinations(seats, size):
             choices = (
@@ -83,7 +90,10 @@ def _exit_times(seats: list[Seat], last_play: Mapping[Seat, float]) -> Iterator[
 
 
 def _given_up(costs: Costs, deal: GuandanDeal, cost: float) -> Iterable[CostedResult]:
-    """The players may stop at any time, and agree on the places. Short hands tend to rank high."""
+    """Return the finishes that the players may have agreed on without playing the deal out.
+
+    They may stop at any time, and short hands tend to get the high places.
+    """
     found: dict[object, CostedResult] = {}
     rest = sorted(set(SEATS) - set(deal.out), key=lambda seat: deal.hands[seat].count)
     for order in permutations(rest):
@@ -103,6 +113,7 @@ def _next_leader(deal: GuandanDeal) -> Seat:
 
 
 def _with_losers(deal: GuandanDeal, out: list[Seat]) -> Finish:
+    """Return the finish that begins with `out`, and ranks the other seats by fewest cards."""
     rest = (seat for seat in (deal.turn, *deal.turn.others) if seat not in out)
     return Finish((*out, *sorted(rest, key=lambda seat: deal.hands[seat].count)))
 
@@ -115,7 +126,10 @@ def _if_out(
     unplayed: UnplayedSightings,
     by: float,
 ) -> float:
-    """Return what it costs that a seat was out by a time, with cards set aside or never seen."""
+    """Return the cost that a seat was out by the time `by`, although it has cards on record.
+
+    Those cards may have been seen but taken for no play, spread as a claim, or never seen.
+    """
     costs, short = parser.costs, deal.hands[seat].count
     own = [placement for placement in played if placement.seat is seat]
     set_aside = [each for each in unplayed.cards if each.seat is seat]
@@ -175,7 +189,10 @@ def _let_singles_go(deal: GuandanDeal, seat: Seat, unplayed: UnplayedSightings) 
 
 
 def _stopped_pressing_cost(deal: GuandanDeal, seat: Seat) -> float:
-    """A player who presses 不出 as a rule goes on doing so until out, and no longer."""
+    """Return the cost that a seat still holds cards, although it has stopped pressing 不出.
+
+    A player who usually presses to pass goes on doing so until out.
+    """
     before, after = _pass_presses(deal, seat)
     habit = sum(before) / (len(before) + 2)
     return min(-after.count(False) * log(1 - habit), 5)

@@ -21,21 +21,23 @@ from controller.tracker.evidence import (
     Sighting,
 )
 
+# Zones 0 to 3 are the seats' pads.
 DEALING_ZONE = 4
-# So many of a tag's latest sweeps say how well it answers.
+# How well a tag answers is judged from this many of its latest sweeps.
 WINDOW = 8
-# Cards that reach a pad within this time of each other are reported together, unless the first
-# has waited for the longer time. A pad that is swept less often than that reports at once.
+# Cards that reach a pad within `SETTLE_SECONDS` of each other are reported together, but none waits
+# longer than `PATIENCE_SECONDS`. A pad that is swept more slowly reports at once.
 SETTLE_SECONDS, PATIENCE_SECONDS = 0.25, 0.8
-# A tag has left once it has been silent so long, and that is so much likelier than missed sweeps.
+# A tag has left once it has been silent this long, and leaving is far likelier than missed sweeps.
 GONE_SECONDS, GONE_ODDS = 0.45, 150
-# A tag in a stack answers this share of sweeps. One that lies clear misses at least this share.
+# The share of sweeps that a tag in a stack answers, and the least that a clear tag misses.
 FAINT, LEAST_MISSED = 0.4, 0.02
-# A tag that keeps coming back within this time is waited for ever longer, after so many returns.
+# Once a tag has come back this many times, each within this time, it is waited for ever longer.
 RETURNS_WITHIN, RETURNS_BELIEVED = 30.0, 3
-# A shuffle moves so many tags from one pad to another within so many seconds, among so many.
+# It is a shuffle when this many tags change pads within this time,
+# and this many are reported in all.
 SHUFFLE_MOVED, SHUFFLE_SECONDS, SHUFFLE_TAGS = 10, 5.0, 36
-# What comes after a longer pause is no part of that shuffle.
+# A longer pause than this starts the count for a shuffle again.
 SHUFFLE_PAUSE = 2.5
 
 
@@ -44,18 +46,19 @@ class _TagHistory:
     """One tag's answers on one pad."""
 
     card: Sighting
-    # The sweep before its first answer, its first answer, and its latest.
+    # The times of the sweep before its first answer, of its first answer, and of its latest.
     since: float
     first_at: float
     last_at: float
+    # How many times in a row it has left this pad and soon come back.
     returns: int
-    # A bit for each of the latest sweeps, the latest lowest.
+    # One bit for each of the latest sweeps, with the newest in the lowest bit.
     answers: int = 0
     sweeps: int = 0
     hits: int = 0
     # The sweeps that it has missed since its latest answer.
     misses: int = 0
-    # The tags with which it was reported, itself among them.
+    # The tags with which it was reported as laid, itself included. Empty until it is reported.
     reported_with: tuple["_TagHistory", ...] = ()
 
     @property
@@ -64,10 +67,11 @@ class _TagHistory:
 
     @property
     def patience(self) -> float:
+        """The seconds for which it must be silent before it can count as gone."""
         return GONE_SECONDS * 3.0 ** min(max(self.returns - RETURNS_BELIEVED + 1, 0), 5)
 
     def missed(self, usual: float) -> float:
-        """Return the share of sweeps that it misses while it lies there."""
+        """Return the share of sweeps that it misses while it lies there, starting from `usual`."""
         sweeps = self.sweeps - self.misses
         return (sweeps - self.hits + WINDOW / 2 * usual) / (sweeps + WINDOW / 2)
 
@@ -79,6 +83,8 @@ class _TagHistory:
 
 @dataclass(slots=True)
 class _Pad:
+    """What one pad has read lately."""
+
     histories: dict[CardId, _TagHistory] = field(default_factory=dict)
     swept_at: float | None = None
     # The usual time between its sweeps.
@@ -88,7 +94,11 @@ class _Pad:
 
 
 class SweepInterpreter:
-    """A tag misses sweeps, strays to a neighbour's pad, and is all but mute in a stack."""
+    """Filters the pads' raw sweeps into `Laid`, `Left` and the other observations.
+
+    A sweep cannot be taken as it is: a tag misses sweeps, is read by a neighbour's pad, and hardly
+    answers from within a stack.
+    """
 
     def __init__(self) -> None:
         self._pads = [_Pad() for _ in range(DEALING_ZONE + 1)]
@@ -102,7 +112,10 @@ class SweepInterpreter:
     def sweep(
         self, zone: int, at: float, tags: Mapping[CardId, Sighting], complete: bool = True
     ) -> list[Observation]:
-        """Return what a sweep settles. One that is not `complete` may lack tags that are there."""
+        """Take one sweep of one pad, and return the observations that it settles.
+
+        A sweep that is not `complete` may lack tags that are there.
+        """
         pad, found = self._pads[zone], list[Observation]()
         before, pad.swept_at = at if pad.swept_at is None else pad.swept_at, at
         if (gap := at - before) > max(BLIND_SECONDS, 3 * (pad.period or inf)):
@@ -119,6 +132,7 @@ class SweepInterpreter:
     def _record_answers(
         self, pad: _Pad, before: float, at: float, tags: Mapping[CardId, Sighting], complete: bool
     ) -> None:
+        """Add a sweep to each tag's history, and update the readers' usual share of misses."""
         for tag in sorted(tags.keys() - pad.histories.keys()):
             left_at, returns = pad.left.pop(tag, (-inf, 0))
             returns = returns + 1 if at - left_at < RETURNS_WITHIN else 0
@@ -148,11 +162,13 @@ class SweepInterpreter:
                 )
 
     def _was_faint(self, history: _TagHistory) -> bool:
+        """Say whether a tag answered as if from a stack, before its latest sweeps."""
         earlier = history.sweeps - WINDOW
         believed = history.returns < RETURNS_BELIEVED
         return believed and earlier >= WINDOW and history.hits - WINDOW < FAINT * earlier
 
     def _departures(self, zone: int, at: float) -> Iterator[Left | Glimpsed]:
+        """Yield the tags that have left a pad. A tag that was never reported is only a glimpse."""
         pad, gone = self._pads[zone], list[CardId]()
         for history in [history for history in pad.histories.values() if history.misses]:
             silence = at - history.last_at
@@ -168,7 +184,10 @@ class SweepInterpreter:
             yield Left(at, tuple(gone))
 
     def _has_gone(self, history: _TagHistory, silence: float) -> bool:
-        """Cards that came together mostly leave together, so their silence counts as one."""
+        """Say whether a tag's silence is too long to be put down to missed sweeps.
+
+        Cards that came together mostly leave together, so their silences are pooled.
+        """
         if not history.reported_with:
             return history.misses >= WINDOW or silence > 2 * PATIENCE_SECONDS
         reported_with = [
@@ -178,6 +197,7 @@ class SweepInterpreter:
         return silence > GONE_ODDS * prod(t.missed(self._missed) ** t.misses for t in silent)
 
     def _arrivals(self, zone: int, at: float) -> Iterator[Laid | Dealt | ShuffleSeen]:
+        """Yield the new tags on a pad as one `Laid`, once no more seem to be coming."""
         pad = self._pads[zone]
         slow = (pad.period or 0) > SETTLE_SECONDS
         waiting = [history for history in pad.histories.values() if not history.reported_with]
@@ -235,6 +255,7 @@ class SweepInterpreter:
         return True
 
     def _shuffle_seen(self, zone: int, at: float, tags: list[CardId]) -> Iterator[ShuffleSeen]:
+        """Note where these tags were reported, and yield a shuffle if many have changed pads."""
         if at - self._laid_at > SHUFFLE_PAUSE:
             self._busy_since = self._laid_at
         self._laid_at, recent = at, max(at - SHUFFLE_SECONDS, self._busy_since)
@@ -252,4 +273,5 @@ class SweepInterpreter:
 
 
 def _unreported(pad: _Pad) -> int:
+    """Count the tags that answer on a pad and have not been reported yet."""
     return sum(not (history.reported_with or history.misses) for history in pad.histories.values())

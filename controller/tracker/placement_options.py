@@ -1,4 +1,4 @@
-"""The placements that an arrival's cards may make, alone or with others that lie there."""
+"""Builds the placements that an arrival's cards may make, alone or with cards lying there."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -13,15 +13,16 @@ from controller.tracker.evidence import CardId, Sighting
 from controller.tracker.tabletop import Arrival, Stay
 from controller.tracker.tricks import Placement
 
-# So many of the most doubtful cards are tried in and out together, and so many alone.
+# This many of the most doubtful cards are tried in and out in pairs, and this many one at a time.
 DOUBTED_TOGETHER, DOUBTED_ALONE = 3, 8
+# The cost from which a choice is too unlikely to try as a matter of course.
 UNLIKELY = 7.0
 # A card that is left out of a play, and leaves this much sooner, was taken back from it.
 TAKEN_BACK_SECONDS = 0.5
 
 
 class PlacementOption(NamedTuple):
-    """A placement, the slots of the appraisal that it pays for, and what it costs besides."""
+    """A placement, the classifier's slots that it pays, and what it costs besides."""
 
     placement: Placement
     paid_slots: tuple[int, ...]
@@ -29,14 +30,17 @@ class PlacementOption(NamedTuple):
 
 
 class PlacementBuilder:
-    """Equal placements are one object, so that the work of reading them is shared."""
+    """Makes placements. Equal placements are one object, so the parser's caches can share work."""
 
     def __init__(self, classifier: ArrivalClassifier, costs: Costs) -> None:
         self._classifier, self._costs = classifier, costs
         self._made: dict[object, Placement] = {}
 
     def of_arrival(self, arrival: Arrival, played_ids: frozenset[CardId]) -> list[PlacementOption]:
-        """Return the likely parts of an arrival as each likely seat's cards, cheapest first."""
+        """Return the placements that an arrival may be, cheapest first.
+
+        They differ in which doubtful cards are left out, and in which seat laid them.
+        """
         classifier, chances = self._classifier, arrival.laid.seats
         slots = {stay: classifier.card_slot(stay, CardUse.KEPT) for stay in arrival.stays}
         free = [stay for stay in arrival.stays if stay.card.id not in played_ids]
@@ -62,7 +66,7 @@ class PlacementBuilder:
         )
 
     def put_down(self, seat: Seat, before: Arrival, played_ids: frozenset[CardId]) -> list[Stay]:
-        """Return unplayed cards that lay before a seat until lately, and may be played there."""
+        """Return unplayed cards that lately lay before `seat`, and may be played where they lie."""
         classifier, found = self._classifier, dict[CardId, Stay]()
         for arrival in classifier.tabletop.arrivals[: before.number]:
             if arrival.seat is seat and (arrival.gone_at or inf) > before.at - 5:
@@ -76,11 +80,13 @@ class PlacementBuilder:
         ]
 
     def played_later_slots(self, stays: Iterable[Stay]) -> tuple[int, ...]:
+        """Return the slots to pay for playing these cards where they already lay."""
         return tuple(self._classifier.card_slot(stay, CardUse.PLAYED_LATER) for stay in stays)
 
     def placement(
         self, seat: Seat, stays: Sequence[Stay], lifted: Sequence[Stay] = (), pressed: bool = False
     ) -> Placement:
+        """Return the placement of these cards by `seat`, from which `lifted` were taken back."""
         last = max((stay.arrival for stay in stays), key=lambda arrival: arrival.number)
         pressed = pressed or last.pressed
         if (made := self._made.get(key := (seat, *stays, pressed, *lifted))) is None:
@@ -100,10 +106,11 @@ class PlacementBuilder:
         return made
 
     def press(self, seat: Seat, at: float) -> Placement:
+        """Return the placement that stands for a press with no cards."""
         return self._made.setdefault((seat, at), Placement(seat, at, until=at))
 
     def joined(self, first: Placement, second: Placement) -> Placement:
-        """Return two placements of one seat as one. A typed one names the cards that were read."""
+        """Return two placements of one seat as one. If either was typed, both are the same play."""
         if (made := self._made.get(key := (first, second))) is None:
             read, typed = (second, first) if first.typed else (first, second)
             made = self._made[key] = Placement(
@@ -122,12 +129,16 @@ class PlacementBuilder:
 
 
 def _lifted(kept: Sequence[Stay], free: Sequence[Stay]) -> list[Stay]:
+    """Return the cards that were left out of a play, and were taken away before the rest of it."""
     stayed = min(stay.left_at or inf for stay in kept) - TAKEN_BACK_SECONDS
     return [stay for stay in free if stay not in kept and (stay.left_at or inf) < stayed]
 
 
 def _with_typed_cards(read: Placement, typed: Placement) -> tuple[Sighting, ...]:
-    """Cards that were read outrank cards that were typed, which can only add to them."""
+    """Return the cards that were read, with any more that were typed for the same play.
+
+    What was read outranks what was typed, so typing can only add cards.
+    """
     seen, named = read.namings[0][0], typed.namings[0][0]
     if same_cards(seen, named) or not contains(named, seen):
         return read.cards

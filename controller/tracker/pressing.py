@@ -7,22 +7,26 @@ from controller.rules.seats import Seat
 from controller.tracker.evidence import LIKELY, Pressed
 from controller.tracker.tabletop import Arrival
 
-# 出牌 may come so long before its cards, or so long after them once another seat has laid some.
+# 出牌 may come this long before its cards, or this long after them once another seat has laid some.
 EARLY_SECONDS, LATE_SECONDS = 1.8, 8.0
+# A second 出牌 within this many seconds only repeats the first.
 REPEATED_WITHIN = 3.0
-# With a greater chance than this of having laid some cards, a seat may press for them.
+# A seat may press for cards if the chance that it laid them is above this.
 POSSIBLE_SEAT = 0.1
 
 
 class Presses:
-    """Marks arrivals as pressed for or disowned. No seat is the shared panel."""
+    """Marks arrivals as pressed for (出牌) or disowned (不出).
+
+    A seat of None is the shared panel.
+    """
 
     def __init__(self) -> None:
         # Each seat's last 出牌: when it was, and whether it has found its cards.
         self._plays: dict[Seat | None, tuple[float, bool]] = {}
 
     def is_repeat(self, press: Pressed) -> bool:
-        """Say whether this 出牌 would be the last one over again."""
+        """Say whether this press of 出牌 only repeats the seat's last."""
         return press.at - self._plays.get(press.seat, (-inf, True))[0] <= REPEATED_WITHIN
 
     def note(self, press: Pressed, arrivals: Sequence[Arrival]) -> Arrival | None:
@@ -46,7 +50,7 @@ class Presses:
 
 
 def awaiting_press(arrivals: Sequence[Arrival], seat: Seat | None, at: float) -> Arrival | None:
-    """Return the cards that a seat's 出牌 is for: its latest, if they still lie there unpressed."""
+    """Return the arrival that a seat's 出牌 is for: its latest, if that lies there unpressed."""
     read = [a for a in arrivals if not a.typed and not all(stay.flickered for stay in a.stays)]
     own = [a for a in read if seat is None or a.laid.seats[seat] > POSSIBLE_SEAT]
     if not own or own[-1].pressed or own[-1].gone_at is not None:

@@ -1,4 +1,4 @@
-"""What an arrival may be, and the fitted network that gives the chance of each."""
+"""The roles that an arrival can have, and the fitted network that gives the chance of each."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,9 +13,11 @@ Floats = NDArray[np.float32]
 
 
 class Role(IntEnum):
+    """What an arrival really was."""
+
     # Cards that are shown, taken back, put down, gathered or misread while a deal goes on.
     NON_PLAY = 0
-    # The first cards seen of a trick, of a later play to it, and the rest of a play.
+    # The first cards seen of a trick, the first of a later play to it, and the rest of a play.
     LEAD = 1
     FOLLOW = 2
     REST = 3
@@ -31,18 +33,23 @@ PLAYING = (Role.LEAD, Role.FOLLOW, Role.REST, Role.OPENING)
 
 
 class CardRole(IntEnum):
-    """What is asked of each card of an arrival."""
+    """The yes-or-no questions that the network answers about each card of an arrival."""
 
-    # If the arrival is a play or an opening, this card is part of it.
+    # If the arrival is a play, a bid or tribute: whether this card is part of it.
     IN_PLAY = 0
-    # If it is in no arrival's play, it is played all the same, or else it is in the kitty.
+    # If the card is in no recorded play: whether it was played anyway,
+    # and whether it is in the kitty.
     PLAYED_UNSEEN = 1
     IN_KITTY = 2
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class RoleNetwork:
-    """Reads each card with its arrival, pools the cards, and answers for the whole and for each."""
+    """A small neural network that classifies arrivals, run with NumPy.
+
+    It encodes each card together with its arrival, pools the cards, and answers for the arrival and
+    for each card. `controller.fitting.role_training` trains it.
+    """
 
     layers: Mapping[str, Floats]
 

@@ -1,4 +1,4 @@
-"""The beam search over all that has happened, which goes back when hindsight calls for it."""
+"""The beam search over a deal's inputs, which backtracks when hindsight calls for it."""
 
 from collections.abc import Sequence
 
@@ -10,26 +10,28 @@ from controller.tracker.tabletop import Arrival
 
 # The search goes back to an arrival once the best hypothesis pays this much more for it.
 REVISIT_MARGIN = 1.2
-# When one happening costs the best hypothesis this much, so many are explained again with a beam
-# that is so many times as wide.
+# When one input costs the best hypothesis more than `SURPRISE`, the last `LOOKED_BACK` inputs are
+# explained again with a beam `WIDER` times as wide.
 SURPRISE, LOOKED_BACK, WIDER = 4.0, 10, 3
-# After so many tricks, the tribute and the first leads have said what they can of the last result,
-# and of the scanned hands.
+# After this many tricks, the play has said all that it can about the last deal's result and the
+# scanned hands, so hypotheses from other starts are dropped.
 RIVALS_FOR_TRICKS = 3
 
 
 class BeamSearch:
+    """Keeps the beam after every input, so that it can go back and explain any of them again."""
+
     def __init__(self, explainer: Explainer, classifier: ArrivalClassifier, first: Beam) -> None:
         self._explainer, self._classifier = explainer, classifier
         self._inputs: list[SearchInput] = []
-        # The beam before each happening that has been explained, and after the last.
+        # The beam before each input that has been explained, and then the beam after the last.
         self.beams: list[Beam] = [first]
         self._surprised_at = -LOOKED_BACK
-        # For each arrival, the prices at which it was explained.
+        # For each arrival, the costs that its slots had when it was explained.
         self._paid: dict[Arrival, list[float]] = {}
 
     def add(self, item: SearchInput) -> None:
-        """Add a happening to be explained, before any presses that overtook it."""
+        """Add an input to be explained. An arrival goes before any presses that overtook it."""
         inputs = self._inputs
         place = _place_of(item, inputs) if isinstance(item, Arrival) else len(inputs)
         inputs.insert(place, item)
@@ -42,10 +44,15 @@ class BeamSearch:
 
     @property
     def caught_up(self) -> bool:
+        """Whether every input has been explained."""
         return len(self.beams) > len(self._inputs)
 
     def run(self, classified: Sequence[Arrival], most: float) -> Beam:
-        """Explain up to `most` happenings that are due, now that these have been judged afresh."""
+        """Explain up to `most` of the waiting inputs, and return the latest beam.
+
+        First go back to any arrival in `classified` whose new costs make the best explanation of it
+        much dearer.
+        """
         was_best, best = self.beams[-1][0], self._explainer.recosted(self.beams[-1])[0]
         chosen_slots = (set(was_best.paid_slots), set(best.paid_slots))
         slot_costs = self._classifier.slot_costs
@@ -75,13 +82,17 @@ class BeamSearch:
 
 
 def _place_of(arrival: Arrival, inputs: Sequence[SearchInput]) -> int:
-    """Return where an arrival belongs. A press reaches the table sooner than cards are read."""
+    """Return the index at which an arrival belongs among the inputs.
+
+    A press reaches the table sooner than cards are read, so the arrival may go before it.
+    """
     place = len(inputs)
     for number in reversed(range(place)):
         press = inputs[number]
         if not (isinstance(press, Pressed | PressedForAll) and press.at >= arrival.laid.since):
             break
-        # The first to pass on these cards is the next seat. Other passes made way for them.
+        # Only the next seat can be the first to pass on these cards.
+        # Another seat's pass came before them.
         passed = isinstance(press, Pressed) and press.declines
         if not (passed and press.seat in arrival.seat.others[1:]):
             place = number
@@ -89,6 +100,8 @@ def _place_of(arrival: Arrival, inputs: Sequence[SearchInput]) -> int:
 
 
 def _without_beaten_rivals(beam: Beam) -> Beam:
+    """Drop the hypotheses from other starts than the best's, once enough tricks have passed."""
+
     def start(hypothesis: Hypothesis) -> object:
         return hypothesis.past.start, hypothesis.sequence.deal.mode
 

@@ -1,4 +1,4 @@
-"""Shengji's bids and tricks, read from what was laid. Followers may lay in any order."""
+"""Reads what was laid as Shengji's bids and tricks."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -49,6 +49,8 @@ def _deal(sequence: MoveSequence) -> ShengjiDeal:
 
 
 class ShengjiParser(TrickParser):
+    """Reads placements as Shengji moves. Followers may lay their cards in any order."""
+
     in_turn = False
 
     def __init__(
@@ -89,6 +91,7 @@ class ShengjiParser(TrickParser):
     def _completed_trick(
         self, past: PastTricks, placements: Placements, blind: bool
     ) -> Sequence[MoveSequence]:
+        """Return the ways to finish the open trick, with an unseen play for each missing seat."""
         if not any(placement.cards for placement in placements) and not past.sequence.deal.trick:
             return (past.sequence,)
         missing = self.unseen_cost(self.costs.unseen_play, past.sequence.deal, blind)
@@ -132,7 +135,10 @@ class ShengjiParser(TrickParser):
 def _before_lead(
     parser: TrickParser, sequence: MoveSequence, placement: Placement
 ) -> Iterator[MoveSequence]:
-    """A bid, the kitty laid on a pad, or the banker's press for taking or burying it."""
+    """Yield a placement before the first lead as a bid (亮主), or as the burial of the kitty.
+
+    With no cards, it is the banker's press to take or to bury the kitty.
+    """
     deal, seat = _deal(sequence), placement.seat
     if not placement.cards:
         if seat is deal.banker:
@@ -163,7 +169,11 @@ def _before_lead(
 def _first_lead(
     parser: TrickParser, start: MoveSequence, sequence: MoveSequence, seat: Seat
 ) -> Iterator[MoveSequence]:
-    """The banker leads. Trump is as it was bid, unless the play goes on to show another."""
+    """Yield the deal ready for its first lead, under each trump that it may have.
+
+    The bid that was seen is cheapest. The other trumps are kept, with `seat` as the banker, in case
+    the play shows that a bid went unseen.
+    """
     deal = _deal(sequence)
     if deal.trump_named:
         rest: list[Move] = [CloseBidding(), Bury()]
@@ -185,7 +195,10 @@ def _first_lead(
 def _trick(
     parser: TrickParser, start: MoveSequence, placements: Placements, missing: float | None
 ) -> Iterator[MoveSequence]:
-    """With `missing`, the trick is over, and that is the cost of each play that nobody saw."""
+    """Yield the ways to read placements as one trick, for each size that its lead may have.
+
+    `missing` is None while the trick is open. Once it is over, it is the cost of each unseen play.
+    """
     deal = _deal(start)
     seats = (deal.turn, *deal.turn.others)[: 4 - len(deal.trick)]
     plays = [placement for placement in placements if placement.cards]
@@ -220,6 +233,10 @@ def _turns(
     missing: float | None,
     latest: Placement | None,
 ) -> Iterator[MoveSequence]:
+    """Yield the ways to make each seat's play of `size` cards, in the order of the turns.
+
+    In an open trick, stop at the first seat whose cards may still be coming.
+    """
     sequences: Sequence[MoveSequence] = (start,)
     for number, seat in enumerate(seats):
         placement = laid.get(seat)
@@ -255,6 +272,7 @@ def _turn(
     size: int,
     missing: float,
 ) -> Iterator[MoveSequence]:
+    """Yield the ways to read one seat's placement as a play of `size` cards."""
     if placement is None:
         yield from legal(sequence.then(Play(seat, (), unseen=size), missing))
         return
@@ -283,7 +301,10 @@ def _turn(
 def _cut_unseen(
     parser: TrickParser, sequence: MoveSequence, placement: Placement, size: int
 ) -> Iterator[MoveSequence]:
-    """The others follow with fewer cards, so the throw failed although all of it still lies."""
+    """Yield a lead as a failed throw that was cut to `size` cards, although all of it still lies.
+
+    The others following with fewer cards is what shows this.
+    """
     deal, thrown = _deal(sequence), placement.namings[0][0]
     if deal.order.one_suit(thrown) and is_throw(deal.order, thrown):
         for kept in deal.forced_parts(placement.seat, thrown):
@@ -295,7 +316,10 @@ def _cut_unseen(
 def _with_twin(
     parser: TrickParser, sequence: MoveSequence, placement: Placement, cards: Cards
 ) -> Iterator[MoveSequence]:
-    """The hidden card named as the twin of another, where that decides the lead or the trick."""
+    """Yield the play with its one hidden card named as the twin of another.
+
+    This is tried only where it makes a lead a pair or a tractor, or makes a follow win.
+    """
     deal = _deal(sequence)
     for card in cards:
         if cards.count(card) == 1 and card not in deal.played:
@@ -310,6 +334,7 @@ def _with_twin(
 def _play(
     parser: TrickParser, sequence: MoveSequence, placement: Placement, play: Play
 ) -> Iterator[MoveSequence]:
+    """Yield a play as what is left of a failed throw, as legal, as unfinished, or as a foul."""
     deal = _deal(sequence)
     sequence = _with_voids(parser, sequence, play)
     if deal.to_beat is None:
@@ -338,7 +363,10 @@ def _play(
 
 
 def _with_voids(parser: TrickParser, sequence: MoveSequence, play: Play) -> MoveSequence:
-    """A suit that a seat had failed to follow is a revoke, or a sign of another trump."""
+    """Note the suits that a play shows its seat to lack, and charge for playing such a suit.
+
+    That would be a revoke, so it is more likely a sign that the trump is another suit.
+    """
     deal = _deal(sequence)
     suits = {(play.seat, deal.order.suit[card]) for card in play.cards}
     voids, cost = sequence.voids - suits, parser.costs.foul * bool(sequence.voids & suits)
@@ -352,7 +380,10 @@ def _with_voids(parser: TrickParser, sequence: MoveSequence, play: Play) -> Move
 def _challenged(
     sequence: MoveSequence, placements: Placements, missing: float | None
 ) -> Iterator[MoveSequence]:
-    """不出 disputes a throw. It counts only if the leader goes on to cut it."""
+    """Yield the trick with any press of 不出 taken as a challenge to its throw.
+
+    The challenge holds only while it is the latest thing to happen, or once the throw is cut.
+    """
     presses = [placement for placement in placements if not placement.cards]
     if not presses or placements[0].lifted:
         yield sequence
@@ -365,7 +396,7 @@ def _last_trick(sequence: MoveSequence) -> list[Play]:
 
 
 def _won_by(parser: TrickParser, sequence: MoveSequence, seat: Seat) -> Iterator[MoveSequence]:
-    """The last trick went to another seat than its cards say, most likely by one unseen."""
+    """Yield the last trick as won by `seat`, through a card that was unseen or misread."""
     if trick := _last_trick(sequence):
         hidden = trick[0].unseen or any(play.seat is seat and not play.cards for play in trick)
         cost = (

@@ -1,4 +1,4 @@
-"""The attackers' total, once a Shengji deal has ended and some cards may never have been seen."""
+"""Weighs the attackers' possible totals in a Shengji deal of which some cards went unseen."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,16 +15,16 @@ from controller.tracker.costs import Costs, cost_of, either
 from controller.tracker.tricks import CostedResult, Placement
 from controller.tracker.unplayed import UnplayedCard, UnplayedSightings
 
-# The kitty counts so many times when the attackers take the rest without playing it.
+# The kitty counts this many times when the attackers take the rest without playing it.
 MULTIPLIER_OF_CLAIM = 2
-# A banker buries a scoring card this much less readily than another.
+# How readily a banker buries a scoring card, compared with another card.
 SCORING_BURIED = 0.4
-# So many unseen cards are named, in so many ways.
+# The most unseen cards that are guessed at, and the most guesses that are kept.
 MOST_NAMED, MOST_NAMINGS = 8, 12
 
 
 class _MissingCard(NamedTuple):
-    """A card that nobody was seen to play, with the latest that was seen of it."""
+    """A card that nobody was seen to play, with the last that the sensors saw of it."""
 
     card: Card
     points: int
@@ -35,7 +35,10 @@ class _MissingCard(NamedTuple):
 def totals(
     costs: Costs, deal: ShengjiDeal, played: Sequence[Placement], unplayed: UnplayedSightings
 ) -> list[CostedResult]:
-    """Each missing card was played unseen, is still in a hand, or is in the kitty."""
+    """Return each total that the attackers may have, with its cost.
+
+    Each missing card was played unseen, is still in a hand, or is in the kitty.
+    """
     assert deal.banker is not None
     missing, alternatives = _missing(deal, unplayed), defaultdict[int, list[float]](list)
     rest = list(_early_endings(costs, deal, missing, played, unplayed))
@@ -55,8 +58,9 @@ def totals(
 
 
 def _missing(deal: ShengjiDeal, unplayed: UnplayedSightings) -> list[_MissingCard]:
+    """Return the cards of the pack that are in no recorded play."""
     cards: Cards = deal.unplayed(PACK)
-    # A third copy of a card was another card misread, most likely in its suit.
+    # A third copy of a card was another card of its rank, with the suit misread.
     for extra in minus(deal.played, PACK):
         cards = minus(cards, [card for card in cards if card.rank is extra.rank][:1])
     seen = defaultdict[Card, list[UnplayedCard]](list)
@@ -79,11 +83,14 @@ def _missing(deal: ShengjiDeal, unplayed: UnplayedSightings) -> list[_MissingCar
 def _unseen_points(
     costs: Costs, deal: ShengjiDeal, missing: list[_MissingCard], unplayed: UnplayedSightings
 ) -> dict[tuple[int, int], float]:
-    """Return the cost of each pair of amounts: what unseen cards won the attackers, and held."""
+    """Return the cost of each guess at the cards that were played unseen.
+
+    A guess is the points that those cards won the attackers, and the points that they hold in all.
+    """
     plays = [action for action in deal.actions if isinstance(action, Play)]
     blanks = [n for n, play in enumerate(plays) for _ in range(play.unseen)][:MOST_NAMED]
     available = Counter(each.points for each in missing)
-    # By the points won, and by how many cards of each worth have been named.
+    # The cost so far, by the points won and by the point values of the cards that have been named.
     states: dict[tuple[int, tuple[int, ...]], float] = {(0, ()): 0}
     for index in blanks[: len(missing)]:
         lead, attackers_won = plays[index - index % 4], deal.attacks(deal.winners[index // 4])
@@ -134,9 +141,10 @@ def _early_endings(
     played: Sequence[Placement],
     unplayed: UnplayedSightings,
 ) -> Iterator[tuple[int, float, int, float]]:
-    """Yield each way to end a deal that stopped early, if it did.
+    """Yield each way to settle a deal that stopped early, or nothing if it was played out.
 
-    A way is the kitty's points, the attackers' share of the hands, the multiplier, and the cost.
+    A way is the kitty's points, the attackers' share of the points in the hands, the kitty's
+    multiplier, and the cost.
     """
     leader = deal.turn
     if not (left := deal.hands[leader].count):
@@ -159,7 +167,7 @@ def _early_endings(
 
 
 def _kitty_points(missing: list[_MissingCard]) -> dict[int, float]:
-    """Return the chance of each number of points among the eight of these that are buried."""
+    """Return the chance of each number of points in the kitty, which is eight of these cards."""
     odds = [{0: 1.0}, *({} for _ in range(KITTY_SIZE))]
     for _, points, last_seen, _ in missing:
         usual = KITTY_SIZE / len(missing) * (SCORING_BURIED if points else 1)

@@ -13,11 +13,13 @@ class Step:
 
     move: Move
     card_ids: tuple[CardId, ...] = ()
-    # Whether the room may be shown it. A play that only a pad has read may lie face down.
+    # Whether it may be shown to everybody. A play that only a pad has read may lie face down.
     public: bool = True
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
+    """A result that a deal may have had, with its chance."""
+
     result: Result
     chance: float

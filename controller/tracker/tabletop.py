@@ -1,4 +1,4 @@
-"""What came to lie where, and for how long. These are facts, which no hypothesis changes."""
+"""Records what came to lie where, and for how long. No hypothesis changes these facts."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -9,13 +9,13 @@ from typing import NamedTuple
 from controller.rules.seats import SEATS, Seat, put
 from controller.tracker.evidence import LIKELY, Blind, CardId, Glimpsed, Laid, Sighting
 
-# A card that is back at its seat within this time was only missed or moved.
+# A card that is back at its seat within this time was only missed or nudged.
 FLICKER_SECONDS = 4.0
-# What lies for less than this is hardly a play.
+# Cards that lie for less than this are hardly a play.
 BRIEF_SECONDS = 0.9
 # A longer time with no arrival is a pause in the play.
 PAUSE_SECONDS = 8.0
-# So long after being blind, a sensor may yet be showing what it missed.
+# For this many seconds after being blind, a sensor may still be reporting what it missed.
 BLINDNESS_LASTS = 10.0
 LEARNING_RATE, LEAST_NOISE = 0.04, 0.03
 
@@ -23,7 +23,7 @@ LEARNING_RATE, LEAST_NOISE = 0.04, 0.03
 class TableHabits(NamedTuple):
     """How this table has played of late, as running means. Times are logarithms of seconds."""
 
-    # From one play to the next, and for how long a play lies.
+    # The time from one play to the next, and the time for which a play lies.
     gap: float = 1.0
     stay: float = 1.6
     # The logarithm of one more than the number of cards that lie there when a play comes.
@@ -34,10 +34,11 @@ class TableHabits(NamedTuple):
 
     @property
     def excess_noise(self) -> float:
-        """The logarithm of the noise over that of a usual table."""
+        """The logarithm of this table's noise divided by a usual table's."""
         return log((self.noise + LEAST_NOISE) / TableHabits().noise)
 
     def learning(self, **seen: float) -> "TableHabits":
+        """Return the habits with each named mean moved a little towards the value seen."""
         old = self._asdict()
         return self._replace(**{k: old[k] + LEARNING_RATE * (v - old[k]) for k, v in seen.items()})
 
@@ -49,7 +50,7 @@ class ArrivalTotals(NamedTuple):
     # Cards that had lain like a play before: at the seat where they are now, and at another.
     back_at_same_seat: int = 0
     back_elsewhere: int = 0
-    # Seconds of pauses.
+    # The seconds by which pauses have exceeded `PAUSE_SECONDS`.
     paused: float = 0
     # By seat, the cards that first looked like a play there.
     fresh: tuple[int, ...] = (0,) * len(SEATS)
@@ -57,9 +58,9 @@ class ArrivalTotals(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Stay:
-    """One card's time before one seat.
+    """One card's time before one seat, from being laid until it leaves.
 
-    Its neighbours are the same tag's stays, or under a camera those of the same face.
+    `before` and `after` link the stays of the same tag or, under a camera, of the same face.
     """
 
     card: Sighting
@@ -67,13 +68,14 @@ class Stay:
     before: "Stay | None" = None
     after: "Stay | None" = None
     left_at: float | None = None
-    # How long the card had been away, and whether it is back at its seat after only a moment.
+    # How long the card had been away, and whether it came back to its seat after only a moment.
     away: float = inf
     flickered: bool = False
-    # Where the card first lay like a play.
+    # The seat at which the card first lay like a play, if it did so before this stay.
     first_seat: Seat | None = None
 
     def seconds(self, now: float) -> float:
+        """Return how long the card lay there, or has lain there by `now`."""
         return (now if self.left_at is None else self.left_at) - self.arrival.at
 
     def earlier(self) -> Iterator["Stay"]:
@@ -83,6 +85,7 @@ class Stay:
             yield (stay := stay.before)
 
     def later(self) -> Iterator["Stay"]:
+        """Yield the card's later stays, in order."""
         stay = self
         while stay.after:
             yield (stay := stay.after)
@@ -90,20 +93,22 @@ class Stay:
 
 @dataclass(slots=True, eq=False)
 class Arrival:
-    """Cards that came together."""
+    """Cards that came together before one seat. They may or may not be a play."""
 
     number: int
     laid: Laid
     at: float
     seat: Seat
+    # The table's habits when the cards came.
     habits: TableHabits
     # By seat, how many cards lay there when it came.
     lying: tuple[int, ...]
+    # Whether the cards were typed in, and not read.
     typed: bool = False
-    # Its seat pressed 出牌 for it, or 不出 while it lay there.
+    # Whether its seat pressed 出牌 for it, or pressed 不出 while it lay there.
     pressed: bool = False
     disowned: bool = False
-    # For how long a sensor had been blind, if that was shortly before it came.
+    # For how many seconds a sensor had been blind, if that was shortly before it came.
     blind_for: float = 0
     stays: list[Stay] = field(default_factory=list)
     # How many of its cards were likely just laid, and when the last of its cards left.
@@ -132,6 +137,7 @@ class Tabletop:
 
     @property
     def lying(self) -> Iterable[Stay]:
+        """The stays of the cards that are on the table now."""
         return self._lying.values()
 
     def totals_at(self, at: float) -> ArrivalTotals:
@@ -140,9 +146,11 @@ class Tabletop:
         return self.arrivals[count - 1].totals if count else ArrivalTotals()
 
     def blinded(self, blind: Blind) -> None:
+        """Note that a sensor has been blind."""
         self.was_blind, self._blind = True, blind
 
     def add(self, laid: Laid, typed: bool = False) -> Arrival:
+        """Record cards as a new arrival, which ends any stay that they had elsewhere."""
         self.remove((card.id for card in laid.cards), laid.at)
         seats = [stay.arrival.seat for stay in self.lying]
         lying = tuple(map(seats.count, SEATS))
@@ -171,10 +179,11 @@ class Tabletop:
         return arrivals
 
     def _begin_stay(self, card: Sighting, arrival: Arrival) -> Stay:
+        """Start a card's stay, linked to its previous stay."""
         by_face = arrival.laid.face_up and card.faces
         key = card.faces[0].card if by_face else card.id
         before = self._latest.get(key)
-        # A camera's twins have one face, and share one past.
+        # To a camera twins look alike, so twins in one arrival share the same previous stay.
         stay = Stay(
             card, arrival, before.before if before and before.arrival is arrival else before
         )
@@ -194,6 +203,7 @@ class Tabletop:
         return stay
 
     def _totals_with(self, arrival: Arrival) -> ArrivalTotals:
+        """Return the running totals with this arrival added."""
         last = self.arrivals[-1] if self.arrivals else None
         totals = last.totals if last else ArrivalTotals()
         likely = [stay for stay in arrival.stays if stay.card.new > LIKELY and not stay.flickered]
@@ -209,6 +219,7 @@ class Tabletop:
         )
 
     def _learn_from(self, arrival: Arrival) -> None:
+        """Update the table's habits from a new arrival."""
         self.habits = self.habits.learning(noise=not arrival.size)
         last = next((each for each in reversed(self.arrivals[-8:]) if each.plausible), None)
         if last and arrival.size and last.seat is not arrival.seat:

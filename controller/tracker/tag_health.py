@@ -9,7 +9,8 @@ from controller.tracker.evidence import CardId, Sighting
 
 # For a sound, a weak and a dead tag: how common it is, and how often it is silent when laid.
 PRIOR, SILENT = (0.985, 0.011, 0.004), (0.002, 0.25, 1.0)
-# A tag may break or be replaced at any time, so no belief is ever final.
+# A tag may break or be replaced at any time,
+# so each deal moves a belief this far back to the prior.
 CHANGES = 0.02
 SURELY_DEAD = 0.9
 
@@ -18,14 +19,15 @@ Belief = tuple[float, ...]
 
 @dataclass(frozen=True, slots=True)
 class TagHealth:
-    """Of one deck. A face's tags are told apart by their identities, once they have been read."""
+    """How likely each tag of one deck is to be sound, weak or dead."""
 
+    # The tags that have been read for each face. A tag's place here is its copy number.
     tags: Mapping[Card, tuple[CardId, ...]] = field(default_factory=dict)
     # By face and copy, the chances that the tag is sound, weak or dead.
     beliefs: Mapping[tuple[Card, int], Belief] = field(default_factory=dict)
 
     def after(self, read: Iterable[Sighting], played_unseen: int) -> "TagHealth":
-        """Learn from all that was read during one deal, and how many cards were played unread."""
+        """Return the beliefs after a deal, given every tag `read` and the count played unseen."""
         tags, heard = dict(self.tags), set[tuple[Card, int]]()
         for card in read:
             face = card.faces[0].card
@@ -46,7 +48,7 @@ class TagHealth:
         return TagHealth(tags, beliefs)
 
     def silence(self, read: Iterable[CardId] = ()) -> Mapping[Card, float]:
-        """Return by face the chance that one of its tags, not among these, fails when laid."""
+        """Return by face the chance that one of its tags, other than `read`, fails when laid."""
         heard, chances = set(read), defaultdict[Card, float](float)
         for (face, copy), belief in self.beliefs.items():
             if heard.isdisjoint(self.tags.get(face, ())[copy : copy + 1]):
@@ -55,9 +57,10 @@ class TagHealth:
 
     @property
     def dead_tags(self) -> float:
-        """How many tags are likely to be dead."""
+        """The expected number of dead tags."""
         return sum(belief[-1] for belief in self.beliefs.values())
 
     @property
     def dead(self) -> Cards:
+        """The faces that almost surely have a dead tag."""
         return tuple(face for (face, _), belief in self.beliefs.items() if belief[-1] > SURELY_DEAD)

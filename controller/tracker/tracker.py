@@ -1,4 +1,4 @@
-"""Follows one deal, from before its first lead until the cards are shuffled again."""
+"""The `Tracker`, which follows one deal from before its first lead until the next shuffle."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -47,7 +47,8 @@ from controller.tracker.tabletop import Arrival, Tabletop
 from controller.tracker.tricks import MoveSequence, PastTricks, all_placements
 from controller.tracker.verdict import Backs, Verdict, backs_of, last_arrival, verdict_of
 
-# A shuffle before the deal is forgotten if it is this likely, has so many cards, and this calm.
+# The shuffle before a deal is forgotten once it has this chance, has shown this many cards, and has
+# been followed by this many calm seconds.
 SURELY_SHUFFLE, LEAST_SHUFFLED, CALM_AFTER_DRAW = 0.7, 8, 2.5
 # A finished deal is explained again at this pace, so that the screen never waits for it.
 INPUTS_A_SECOND = 60
@@ -55,7 +56,10 @@ INPUTS_A_SECOND = 60
 
 @dataclass(frozen=True, slots=True)
 class DealStart:
-    """A deal as far as it is beyond doubt. There are several while the last result is in doubt."""
+    """A state of the deal that the tracker builds on, with the steps that led to it.
+
+    There are several starts while the last deal's result is in doubt, each with that result's cost.
+    """
 
     deal: Deal
     steps: tuple[Step, ...] = ()
@@ -64,17 +68,21 @@ class DealStart:
 
 @dataclass(frozen=True, slots=True)
 class DealEnded:
-    """The deal is surely over. With no conclusion, it was thrown in and is dealt again."""
+    """The deal is surely over. With no conclusion it was thrown in, unless it is `lost`."""
 
     conclusion: Conclusion | None
-    # What was seen since, which belongs to the next deal.
+    # The evidence since the end, which belongs to the next deal.
     later: tuple[Evidence, ...]
-    # It was played, and there is not even a guess at its result.
+    # Whether the deal was played, but the tracker cannot even guess its result.
     lost: bool = False
 
 
 class Tracker:
-    """Takes evidence in the order of its times, and keeps the likeliest hypotheses of the deal."""
+    """Follows one deal, and keeps the likeliest hypotheses of what has been played.
+
+    Give it evidence in order with `take`, and call `wait` as time passes. `verdict` is the record
+    so far, and `ended` gives the result once the deal is surely over.
+    """
 
     def __init__(
         self,
@@ -84,27 +92,31 @@ class Tracker:
         experience: Experience,
         evidence: Iterable[Evidence] = (),
     ) -> None:
-        """Of `evidence`, what came before the last correction says only where cards lie."""
+        """Start following a deal, catching up on any `evidence` that there is already.
+
+        Evidence from before the last correction is used only to know where cards lie.
+        """
         self._fitted, self._camera = fitted, camera
         self._starts, self._experience = tuple(starts), experience
         self.evidence = list(evidence)
         self._decks = Counter(deck for each in self.evidence if (deck := _deck(each)) is not None)
         self._reviews: list[float] = []
-        # When each of the latest arrivals came, while all are of another deck.
+        # The times of the latest arrivals, for as long as they are all of another deck.
         self._other_deck_times: list[float] = []
         self._verdict: Verdict | None = None
         self._gathered = 0
-        # Earlier evidence is of the shuffle and the draw before this deal.
+        # Evidence up to `_drawn_at` is of the shuffle and the draw before this deal.
         self._drawn_at, self._beam_width = -inf, QUICK
-        # How many happenings may be explained now. Until all have been, the last beam stands.
+        # How many inputs may be explained now. Until all have been, the last beam stands.
         self._budget, self._waited_at = inf, inf
         self._replay()
 
     def take(self, evidence: Evidence) -> None:
+        """Take one more piece of evidence, and update the hypotheses."""
         self.evidence.append(evidence)
         if (deck := _deck(evidence)) is not None:
             self._decks[deck] += 1
-            # One deal has one deck: the one that most of its plays are of.
+            # A deal is played with one deck. If most plays are now of another, start again with it.
             if deck != self._deck and self._decks[deck] > self._decks[self._deck or ""]:
                 self._budget = inf
                 self._replay()
@@ -116,7 +128,7 @@ class Tracker:
             self._update(touched, evidence.at)
 
     def wait(self, now: float) -> bool:
-        """Let time pass with no evidence, and say whether that was weighed."""
+        """Let time pass with no evidence, and say whether the hypotheses were updated."""
         seconds, self._waited_at = max(now - self._waited_at, 0), now
         if due := bool(self._reviews) and now >= self._reviews[0]:
             self._reviews = [at for at in self._reviews if at > now]
@@ -136,17 +148,17 @@ class Tracker:
         return self._verdict
 
     def backs(self, told: Sequence[Step]) -> list[Backs]:
-        """Return what looks like plays since the last of the steps that the room was told of."""
+        """Return what looks like plays since the steps `told`, which everybody has been shown."""
         last = last_arrival(self.beam[0], told[len(self._starts[0].steps) :])
         return backs_of(self.classifier, max(last + 1, self._first_open))
 
     @property
     def conclusion(self) -> Conclusion | None:
-        """How the deal came out, if nothing more is played."""
+        """How the deal came out if nothing more is played, or None if it would be thrown in."""
         return self.endings.conclude(self.beam)
 
     def ended(self) -> DealEnded | None:
-        """Say how the deal ended, once it is surely over and its result has had time to show."""
+        """Return how the deal ended, or None until it is surely over and its result has shown."""
         if not (self.search.caught_up and self.end.counts):
             return None
         over = tuple(each for each in self.beam if each.is_over) or self.beam
@@ -157,7 +169,7 @@ class Tracker:
         )
 
     def experience_after(self, conclusion: Conclusion | None) -> Experience:
-        """Return what has been learned of the table, with this deal if it had that conclusion."""
+        """Return what has been learned of the table, for the next deal's tracker."""
         experience = replace(self._experience, habits=self._tabletop.habits)
         if conclusion is None:
             return experience
@@ -166,6 +178,7 @@ class Tracker:
 
     @property
     def lying(self) -> tuple[CardId, ...]:
+        """The cards that are on the table now."""
         return tuple(stay.card.id for stay in self._tabletop.lying)
 
     def awaiting_press(self, seat: Seat | None, at: float) -> Arrival | None:
@@ -174,9 +187,11 @@ class Tracker:
 
     @property
     def _open_arrivals(self) -> list[Arrival]:
+        """The recent arrivals since the last correction, which a press may still be for."""
         return self._tabletop.arrivals[self._first_open :][-3 * RECENT :]
 
     def _replay(self, now: float = 0) -> None:
+        """Build the tabletop and the search afresh, and go through all the evidence again."""
         self._deck = max(self._decks, key=self._decks.__getitem__, default=None)
         health = self._experience.health_of(self._deck)
         costs, deal = self._fitted.costs, self._starts[0].deal
@@ -217,7 +232,10 @@ class Tracker:
         return isinstance(evidence, ShuffleSeen) and evidence.since < self.evidence[0].at
 
     def _record_settled(self, evidence: Sequence[Evidence], played_ids: frozenset[CardId]) -> None:
-        """Cards that were dealt or taken back before a correction have no past on the table."""
+        """Put the cards from before the last correction or the draw on the tabletop.
+
+        Only cards that were played or still lie there are kept. The others leave no trace.
+        """
         others = (each for each in evidence if not isinstance(each, Laid))
         for each in merge(others, still_lying(evidence, played_ids), key=lambda each: each.at):
             if isinstance(each, Laid):
@@ -229,7 +247,10 @@ class Tracker:
                 self._note_activity(each.at)
 
     def _record(self, evidence: Evidence) -> list[Arrival] | None:
-        """Note what happened. Return the old arrivals that it bears on, or None for no news."""
+        """Record evidence on the tabletop, and queue it for the search.
+
+        Return the earlier arrivals that it bears on, or None if it calls for no update.
+        """
         tabletop, touched = self._tabletop, list[Arrival]()
         match evidence:
             case Laid(cards=cards):
@@ -261,6 +282,7 @@ class Tracker:
         return touched
 
     def _lay(self, laid: Laid, typed: bool = False) -> list[Arrival]:
+        """Record a new arrival, and return the earlier arrivals whose cards have flickered back."""
         arrival = self._tabletop.add(laid, typed)
         self._presses.claim_for(arrival)
         self.search.add(arrival)
@@ -269,6 +291,7 @@ class Tracker:
         return [s.before.arrival for s in arrival.stays if s.before and s.flickered]
 
     def _lift(self, card_ids: Iterable[CardId], at: float) -> list[Arrival]:
+        """Record that cards have left, and return the arrivals that had brought them."""
         touched = self._tabletop.remove(card_ids, at)
         for arrival in touched:
             if arrival.gone_at is not None and arrival.size:
@@ -279,7 +302,7 @@ class Tracker:
         return touched
 
     def _note_other_deck(self, laid: Laid) -> None:
-        """Clubs use two decks in turn, so a run of the other's cards shows the next deal."""
+        """Take a run of another deck's cards for the next deal, as clubs use two decks in turn."""
         self._other_deck_times.append(laid.at)
         if len(self._other_deck_times) > 1:
             self._note_shuffle(laid.at)
@@ -291,10 +314,12 @@ class Tracker:
         self._note_activity(at, shuffling=True)
 
     def _note_activity(self, at: float, shuffling: bool = False) -> None:
+        """Start the silence, and the schedule of reviews, afresh from `at`."""
         self._active_at, self._shuffling = at, shuffling
         self._reviews = [at + seconds for seconds in REVIEW_SECONDS]
 
     def _press(self, press: Pressed) -> list[Arrival]:
+        """Queue a press for the search, and return the arrival that it was for, if any."""
         repeated = self._presses.is_repeat(press)
         arrival = self._presses.note(press, self._open_arrivals)
         if arrival:
@@ -307,10 +332,11 @@ class Tracker:
         return [arrival] if arrival else []
 
     def _update(self, touched: Sequence[Arrival], now: float) -> None:
+        """Classify the arrivals that are due, run the search, and judge if the deal is over."""
         arrivals, classifications = self._tabletop.arrivals, self.classifier.classifications
         due = {*touched, *arrivals[-RECENT:], *arrivals[len(classifications) :]}
-        # What a card did before is judged again until it is clear what it does now. Cards that
-        # come back in a shuffle say nothing of how they were played.
+        # A card's earlier arrivals are classified again until its latest is clear. Cards that come
+        # back in a shuffle say nothing of how they were played.
         for arrival in {*touched, *arrivals[-3:]}:
             if (
                 arrival.size
@@ -364,6 +390,7 @@ class Tracker:
 
 
 def _first_hypothesis(number: int, start: DealStart) -> Hypothesis:
+    """Return the hypothesis that holds a start and nothing more."""
     sequence = MoveSequence(start.deal, start.steps, start.cost)
     # A throw that failed is a step, but no action.
     plays = [step for step in start.steps if step.move in start.deal.actions]
@@ -372,7 +399,7 @@ def _first_hypothesis(number: int, start: DealStart) -> Hypothesis:
 
 
 def _with_scan_doubted(first: Hypothesis, costs: Costs) -> Iterator[Hypothesis]:
-    """The cards may have been dealt again since they were scanned."""
+    """Yield the rival hypothesis that the cards were dealt again since they were scanned."""
     deal = first.sequence.deal
     if deal.mode is TrackingMode.TRACKED and not deal.actions:
         for sequence in first.sequence.after(
@@ -382,7 +409,7 @@ def _with_scan_doubted(first: Hypothesis, costs: Costs) -> Iterator[Hypothesis]:
 
 
 def _deck(evidence: Evidence) -> str | None:
-    """Return the deck that some cards speak for, if they look like a play."""
+    """Return the deck of the cards in a `Laid` that looks like a play, or else None."""
     if not isinstance(evidence, Laid):
         return None
     return next((card.deck for card in evidence.cards if card.new > LIKELY), None)

@@ -1,4 +1,4 @@
-"""From what the seats laid in one trick to moves: the types, and what each game must supply."""
+"""The types that turn a trick's placements into moves, and the parser that each game supplies."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,18 +19,21 @@ from controller.tracker.evidence import CardId, Sighting
 from controller.tracker.steps import Step
 from controller.tracker.unplayed import UnplayedSightings
 
-# So many move sequences are kept for an open trick, and so many namings of a placement's cards.
+# The most move sequences kept for a trick, and the most namings kept for a placement's cards.
 SEQUENCES, NAMINGS = 5, 6
-# A costlier naming is tried only where the rules object to the likelier ones.
+# A naming that costs more than this is tried only if the rules object to the likelier namings.
 CLOSE_NAMING = 2.5
 TRICKS_REMEMBERED = 3000
-# More unseen cards than this make the next no likelier.
+# Each unseen card makes another likelier, up to this many.
 MANY_UNSEEN = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """What one seat put to a trick at one turn, in one go or several. With no cards, a press."""
+    """What one seat put to a trick at one turn, in one arrival or several.
+
+    A placement with no cards stands for a press.
+    """
 
     seat: Seat
     at: float
@@ -40,6 +43,7 @@ class Placement:
     until: float = 0
     # What was laid with the cards and taken back, as most of a failed throw is.
     lifted: tuple[Sighting, ...] = ()
+    # Whether everybody may see the faces: they lie face up under a camera, or were pressed for.
     public: bool = True
     pressed: bool = False
     typed: bool = False
@@ -53,14 +57,17 @@ class Placement:
 
     @cached_property
     def key(self) -> object:
+        """A value that is equal for placements of the same cards by the same seat."""
         return self.seat, frozenset(self.card_ids), len(self.lifted)
 
     @cached_property
     def unread(self) -> int:
+        """How many of its cards were seen but not read."""
         return sum(not card.faces for card in self.cards)
 
     @cached_property
     def namings(self) -> list[tuple[Cards, float]]:
+        """The likeliest faces for the cards that were read, each choice with its cost."""
         return namings(self.cards)
 
 
@@ -68,7 +75,7 @@ Placements = tuple[Placement, ...]
 
 
 def namings(cards: Iterable[Sighting]) -> list[tuple[Cards, float]]:
-    """Return the likeliest ways to name the cards that were read, with costs over the best."""
+    """Return the likeliest choices of faces for the cards read, with costs relative to the best."""
     choices: list[tuple[Cards, float]] = [((), 0)]
     for card in filter(lambda card: card.faces, cards):
         best = card.faces[0].chance
@@ -89,13 +96,16 @@ class MoveSequence(NamedTuple):
     cost: float = 0
     # The suits that each seat has shown itself to lack.
     voids: frozenset[tuple[Seat, Suit | None]] = frozenset()
-    # Why the last cards laid are no move yet. They must be mended before the trick goes on.
+    # The last placement and its refusal, if it is no move yet. The trick waits until it is mended.
     unfinished: tuple[Placement, Refusal] | None = None
 
     def then(
         self, move: Move, cost: float = 0, placement: Placement | None = None
     ) -> "MoveSequence | Refusal":
-        """Return this with one move more. A move that nobody was seen to make is not public."""
+        """Return this sequence with one more move, or the refusal of that move.
+
+        A move with no `placement` was only inferred, and is not public.
+        """
         deal = self.deal.apply(move)
         if isinstance(deal, Refusal):
             return deal
@@ -103,7 +113,7 @@ class MoveSequence(NamedTuple):
         return MoveSequence(deal, (*self.steps, Step(move, *seen)), self.cost + cost, self.voids)
 
     def after(self, moves: Iterable[Move], cost: float = 0) -> Iterator["MoveSequence"]:
-        """Yield this with moves that nobody was seen to make, unless one is refused."""
+        """Yield this sequence with some inferred moves added, unless one is refused."""
         sequence: MoveSequence | Refusal = self.plus_cost(cost)
         for move in moves:
             if isinstance(sequence, MoveSequence):
@@ -115,6 +125,7 @@ class MoveSequence(NamedTuple):
 
 
 def legal(sequence: MoveSequence | Refusal) -> Iterator[MoveSequence]:
+    """Yield the sequence, or nothing if it is a refusal."""
     if isinstance(sequence, MoveSequence):
         yield sequence
 
@@ -124,7 +135,10 @@ def play_each_naming(
     placement: Placement,
     play: Callable[[MoveSequence, Cards], Iterable[MoveSequence]],
 ) -> Iterator[MoveSequence]:
-    """Play a placement by its likeliest names, and by less likely ones until the rules agree."""
+    """Yield what `play` makes of a placement's likeliest faces.
+
+    Less likely faces are tried too, until the rules agree with some choice.
+    """
     agreed = False
     for cards, cost in placement.namings:
         if agreed and cost > CLOSE_NAMING:
@@ -136,15 +150,16 @@ def play_each_naming(
 
 
 def cheapest(sequences: Iterable[MoveSequence]) -> tuple[MoveSequence, ...]:
+    """Return the few cheapest sequences, in order."""
     return tuple(sorted(sequences, key=lambda sequence: sequence.cost)[:SEQUENCES])
 
 
 def forced(
     sequence: MoveSequence, play: Play, cost: float, placement: Placement
 ) -> Iterator[MoveSequence]:
-    """Let a play stand that the rules refuse, unless no hand could have held it.
+    """Yield the sequence with an illegal play let stand, unless no hand could have held it.
 
-    A card that has been played twice already was misread, and is recorded as unseen.
+    A card that has already been played twice was misread, and is recorded as unseen.
     """
     deal = sequence.deal
     laid, most = play.attempted or play.cards, min(deal.largest_play, deal.hands[play.seat].count)
@@ -174,9 +189,11 @@ def is_flawless(deal: Deal) -> bool:
 class PastTricks:
     """The tricks that are over, back to the start of the deal or to the last correction."""
 
+    # The moves up to the end of these tricks.
     sequence: MoveSequence
-    # Which of the tracker's starts it grew from.
+    # The index of the `DealStart` that they follow from.
     start: int = 0
+    # The tricks before the latest, and the latest trick's placements.
     before: "PastTricks | None" = None
     # The latest of those tricks.
     placements: Placements = ()
@@ -187,7 +204,7 @@ class PastTricks:
         return self.sequence.deal.stage not in (Stage.PLAY, Stage.TAKE_BACK, Stage.OVER)
 
     def history(self) -> list["PastTricks"]:
-        """Return every past from the first to this one."""
+        """Return the `PastTricks` as they stood after each trick, from the start until now."""
         found, past = [self], self
         while past.before:
             found.append(past := past.before)
@@ -202,7 +219,11 @@ class CostedResult(NamedTuple):
 
 
 class TrickParser(ABC):
-    """What the tracker needs to know of a game. Many hypotheses ask the same, so it remembers."""
+    """Reads a trick's placements as the moves of one game.
+
+    Callers use `read` and `close`, which are cached because many hypotheses ask the same question.
+    Each game implements `open_trick`, `closed_trick` and `endings`.
+    """
 
     # Whether the order in which cards are laid is the order of the turns.
     in_turn: bool
@@ -214,7 +235,7 @@ class TrickParser(ABC):
         self.close = lru_cache(TRICKS_REMEMBERED)(self._close)
 
     def _read(self, past: PastTricks, placements: Placements) -> tuple[MoveSequence, ...]:
-        """Return the ways to read an open trick, cheapest first; none if it cannot be one."""
+        """Return the ways to read an open trick, cheapest first, or () if it cannot be a trick."""
         return cheapest(self.open_trick(past, placements)) if placements else (past.sequence,)
 
     def _close(
@@ -225,16 +246,17 @@ class TrickParser(ABC):
         return [PastTricks(sequence, past.start, past, placements) for sequence in sequences]
 
     def finished(self, past: PastTricks, placements: Placements) -> list[MoveSequence]:
+        """Return the ways to read an open trick in which its last placement is a whole move."""
         return [sequence for sequence in self.read(past, placements) if not sequence.unfinished]
 
     def unseen_cost(self, cost: float, deal: Deal, blind: bool = False) -> float:
-        """Return what it costs that a card goes unseen now, given the usual cost of that."""
+        """Return the usual `cost` of something going unseen, adjusted to this table and deal."""
         costs, already = self.costs, unseen_cards(deal)
         cost += costs.dead_tag * (self._dead_tags * (not already)) + costs.while_blind * blind
         return cost + self._as_usual + costs.unseen_already * log2(1 + min(already, MANY_UNSEEN))
 
     def hidden_cost(self, placement: Placement, deal: Deal, count: int) -> float:
-        """Return what it costs that so many cards of a placement were not read."""
+        """Return the cost that `count` cards of a placement were not read."""
         costs = self.costs
         first = costs.hidden_card + costs.hidden_in_clutter * log2(1 + placement.clutter)
         return self.unseen_cost(first, deal) + costs.further_hidden_card * (count - 1)
@@ -242,6 +264,7 @@ class TrickParser(ABC):
     def mark_unfinished(
         self, sequence: MoveSequence, placement: Placement, why: Refusal
     ) -> MoveSequence:
+        """Return the sequence waiting at a placement that the rules refuse, until it is mended."""
         return sequence.plus_cost(self.costs.unfinished)._replace(unfinished=(placement, why))
 
     def forcing_cost(self, refusal: Refusal) -> float:
@@ -252,22 +275,27 @@ class TrickParser(ABC):
         return self.costs.shapeless_foul if shapeless else self.costs.foul
 
     @abstractmethod
-    def open_trick(self, past: PastTricks, placements: Placements) -> Iterable[MoveSequence]: ...
+    def open_trick(self, past: PastTricks, placements: Placements) -> Iterable[MoveSequence]:
+        """Yield each way to read the placements of a trick that is still open."""
 
     @abstractmethod
     def closed_trick(
         self, past: PastTricks, placements: Placements, seat: Seat, blind: bool
-    ) -> Iterable[MoveSequence]: ...
+    ) -> Iterable[MoveSequence]:
+        """Yield each way to end a trick so that `seat` can be the next to lay cards.
+
+        `blind` says that plays may well have been missed.
+        """
 
     @abstractmethod
     def endings(
         self, past: PastTricks, placements: Placements, unplayed: UnplayedSightings
     ) -> Iterable[tuple[MoveSequence, Sequence[CostedResult]]]:
-        """Yield how the deal came out, if nothing more was played."""
+        """Yield each way to read the last trick, with the results if nothing more is played."""
 
     @abstractmethod
     def level_effect(self, result: Result) -> object:
-        """Return the part of a result that moves a level."""
+        """Return the part of a result that moves the levels, by which results are compared."""
 
     def cost_before_lead(self, deal: Deal, seat: Seat, card: Sighting) -> float:
         """Return what it costs that a card comes before this seat ahead of the first lead."""
@@ -278,12 +306,15 @@ class TrickParser(ABC):
         return None
 
     def score_key(self, deal: Deal) -> object:
-        """Return what past tricks have left of the score. Hypotheses that differ are not merged."""
+        """Return what the past tricks mean for the score.
+
+        Hypotheses that differ in it stay apart.
+        """
         return tuple(hand.count for hand in deal.hands)
 
 
 def all_placements(past: PastTricks, placements: Placements) -> list[Placement]:
-    """Return every placement of cards to a trick, in order."""
+    """Return the placements of all the plays so far, without bids, tribute and presses."""
     tricks = [each.placements for each in past.history() if each.before and not each.before.opening]
     tricks.append(() if past.opening else placements)
     return [placement for trick in tricks for placement in trick if placement.cards]

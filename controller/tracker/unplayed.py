@@ -1,4 +1,4 @@
-"""What the sensors saw of the cards that a hypothesis has not played. It weighs a deal's end."""
+"""What the sensors saw of the cards that a hypothesis has not played, for weighing results."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ class UnplayedCard(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class UnplayedSightings:
+    """All the evidence about a deal's end that is not in its record."""
+
     cards: Sequence[UnplayedCard]
     glimpses: Sequence[Glimpsed]
     # For each face, the chance that a tag which has not been read in this deal is failing.
@@ -35,7 +37,10 @@ class UnplayedSightings:
     noise: float
 
     def shows_hand_first(self, seat: Seat, count: int, ended: float) -> bool:
-        """Say whether a seat that holds so many cards was the first to spread them at the end."""
+        """Say whether `seat`, which holds `count` cards, was the first to spread a hand.
+
+        That is how a player claims the rest. Only cards laid after the time `ended` count.
+        """
         later = [each for each in self.cards if each.at > ended]
         first = next((each for each in later if each.among >= min(count, 3) * 0.6), None)
         return first is not None and first.seat is seat and 0.6 * count <= first.among <= count
@@ -44,7 +49,7 @@ class UnplayedSightings:
 def unplayed_cards(
     classifier: ArrivalClassifier, played_ids: frozenset[CardId]
 ) -> Iterator[UnplayedCard]:
-    """Yield the stays of the cards that are not `spent`, up to the shuffle."""
+    """Yield each stay, up to the shuffle, of a card that is not in `played_ids`."""
     for arrival, classified in zip(
         classifier.tabletop.arrivals, classifier.classifications, strict=True
     ):

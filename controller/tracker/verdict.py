@@ -1,4 +1,4 @@
-"""What the beam comes to while a deal is in play: the record, and what a bystander would count."""
+"""Sums up the beam while a deal is in play: the record, and what a bystander would count."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,39 +15,46 @@ from controller.tracker.steps import Step
 from controller.tracker.tabletop import Arrival, Stay, Tabletop
 from controller.tracker.tricks import MoveSequence, Placements, TrickParser
 
-# The table says that it is lost while so many of the last so many plays are unexplained.
+# The table says that it is lost while this many, among this many latest plays, are unexplained.
 LOST_UNEXPLAINED, LOST_AMONG = 4, 6
-# With this chance of being newly laid, a card that a camera saw was surely put there.
+# A card that a camera saw was surely laid if its chance of being new is above this.
 CLEAR = 0.9
 # A trump is a guess while another costs less than this much more.
 TRUMP_IN_DOUBT = 5.0
+# A last trick that lay longer than this may have been four hands put down for a break.
 BREAK_SECONDS = 25.0
-# Cards that make no play are not objected to for so long, as more may be laid or come into view.
+# Cards that make no play draw no objection for this long, as more may be laid or come into view.
 REST_COMES_WITHIN = 3.0
 
 
 class Backs(NamedTuple):
-    """Cards on a pad that look like a play, a bid or tribute to someone who sees no face."""
+    """Cards on a pad that look like a play, a bid or tribute, judged without their faces.
+
+    The screen shows them as card backs, since a pad also reads cards that lie face down.
+    """
 
     seat: Seat
     cards: tuple[Sighting, ...]
     lying: bool
     leads: bool
-    # A bid or tribute goes back into a hand.
+    # Whether they are a bid or tribute, which goes back into a hand.
     opening: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """The likeliest record of a deal in play, and the tracker's doubts about it."""
+
     steps: tuple[Step, ...]
     # How many of the steps are in tricks that the players have gathered.
     gathered: int
-    # Which of the tracker's starts the steps follow from, and by how much it leads the others.
+    # The index of the `DealStart` that the steps follow from,
+    # and how much less it costs than others.
     start: int = 0
     start_leads_by: float = 0
-    # Why cards that the room can see are not yet a move.
+    # The seat whose visible cards are not yet a move, and why they are not.
     refused: tuple[Seat, Refusal] | None = None
-    # From when the plays that the room sees have made no sense, while they make none.
+    # If the visible plays make no sense at present, the time since which they have made none.
     lost_since: float | None = None
     trump_in_doubt: bool = False
 
@@ -55,7 +62,7 @@ class Verdict:
 def verdict_of(
     parser: TrickParser, beam: Beam, tabletop: Tabletop, gathered: int, now: float
 ) -> Verdict:
-    """Return what the best hypothesis says. `gathered` steps were so at the last correction."""
+    """Return the best hypothesis's verdict. At least `gathered` steps count as gathered."""
     best = beam[0]
     rival = next((each for each in beam if each.past.start != best.past.start), None)
     unfinished, trump = best.sequence.unfinished, parser.trump(best.sequence.deal)
@@ -76,9 +83,9 @@ def verdict_of(
 
 
 def last_arrival(hypothesis: Hypothesis, steps: Iterable[Step]) -> int:
-    """Return the number of the last arrival that these first steps of a hypothesis took, or -1.
+    """Return the number of the last arrival used by a hypothesis's first `steps`, or -1.
 
-    They are matched in order, since the cards of a bid or of tribute are laid again when played.
+    Steps are matched in order, since the cards of a bid or of tribute are laid again when played.
     """
     placements, taken = [each for trick in hypothesis.tricks for each in trick if each.cards], 0
     for card_ids in (set(step.card_ids) for step in steps if step.card_ids):
@@ -88,7 +95,7 @@ def last_arrival(hypothesis: Hypothesis, steps: Iterable[Step]) -> int:
 
 
 def backs_of(classifier: ArrivalClassifier, first: int) -> list[Backs]:
-    """Return what looks like plays from the arrival numbered `first` on. No face can change it."""
+    """Return what looks like plays from the arrival numbered `first` on, using no card's face."""
     found: list[Backs] = []
     for arrival, classified in zip(
         classifier.tabletop.arrivals[first:], classifier.classifications[first:], strict=True
@@ -112,18 +119,20 @@ def backs_of(classifier: ArrivalClassifier, first: int) -> list[Backs]:
 
 
 def _still_lies(stay: Stay) -> bool:
+    """Say whether a card still lies where it was laid, ignoring flickers."""
     return stay.left_at is None or bool(
         stay.after and stay.after.flickered and _still_lies(stay.after)
     )
 
 
 def _is_gone(placements: Placements, tabletop: Tabletop) -> bool:
+    """Say whether none of these placements' cards still lies before its seat."""
     seats = {card_id: p.seat for p in placements for card_id in p.card_ids}
     return not any(stay.arrival.seat is seats.get(stay.card.id) for stay in tabletop.lying)
 
 
 def _gathered_steps(hypothesis: Hypothesis, tabletop: Tabletop) -> int:
-    """Return how far the record is in tricks that were swept away, or that play has left behind."""
+    """Count the steps that are in tricks which were swept away, or which play has left behind."""
     past, sequence = hypothesis.past, hypothesis.sequence
     if hypothesis.phase:
         return len(sequence.steps)
@@ -146,7 +155,10 @@ def _gathered_steps(hypothesis: Hypothesis, tabletop: Tabletop) -> int:
 
 
 def _was_gathered(trick: Placements, tabletop: Tabletop, later_seats: int) -> bool:
-    """Go by what a bystander could tell without seeing a face."""
+    """Say whether a trick was swept away, or `later_seats` seats have laid cards since it.
+
+    This uses only what a bystander could tell without seeing a face.
+    """
     plays = tuple(placement for placement in trick if placement.cards)
     if not plays:
         return False
@@ -157,13 +169,13 @@ def _was_gathered(trick: Placements, tabletop: Tabletop, later_seats: int) -> bo
 
 
 def seen_clearly(tabletop: Tabletop) -> list[Arrival]:
-    """Return the arrivals that the room saw laid face up, as plays are."""
+    """Return the arrivals that a camera clearly saw laid face up, as plays are."""
     face_up = (arrival for arrival in tabletop.arrivals if arrival.laid.face_up and arrival.size)
     return [each for each in face_up if any(card.new > CLEAR for card in each.laid.cards)]
 
 
 def was_lost(sequence: MoveSequence, tabletop: Tabletop) -> bool:
-    """Say whether most plays went unexplained for a while, between the first and the last."""
+    """Say whether most plays went unexplained for a stretch in the middle of the deal."""
     unexplained = [flag for _, flag in _unexplained(sequence, seen_clearly(tabletop))]
     explained = [n for n, flag in enumerate(unexplained) if not flag] or [0, len(unexplained)]
     between = unexplained[explained[0] : explained[-1]]

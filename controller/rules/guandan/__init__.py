@@ -1,1 +1,1 @@
-"""掼蛋 Guandan."""
+"""The rules of Guandan (掼蛋)."""

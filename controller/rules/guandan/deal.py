@@ -38,19 +38,22 @@ from controller.rules.refusals import Foul, Refusal
 from controller.rules.results import Finish
 from controller.rules.seats import Seat, Team, put
 
+# 报牌: a hand's count is shown and called once it is down to this many cards.
 PUBLIC_COUNT = 10
 
 
 @dataclass(frozen=True, slots=True)
 class GuandanTerms:
-    """What is fixed before the cards are dealt."""
+    """What is fixed before a Guandan deal's cards are dealt."""
 
     rules: GuandanRules
     level: Rank
     first_draw: Seat
+    # The last deal's finish, which decides the tribute. None if no tribute is owed.
     previous: Finish | None = None
 
     def open(self, mode: TrackingMode) -> "GuandanDeal":
+        """Return the deal at its start."""
         by_place = self.rules.double_tribute == "by_place"
         owed = tribute.payments_owed(self.previous, by_place) if self.previous else ()
         return GuandanDeal(
@@ -60,13 +63,19 @@ class GuandanTerms:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GuandanDeal(Deal):
+    """The state of one Guandan deal."""
+
     hand_size = 27
     largest_play = LARGEST_PLAY
 
     terms: GuandanTerms
+    # The tribute that is owed, with the cards that have been paid and returned so far.
     payments: tuple[Payment, ...] = ()
+    # Whether the tribute was refused (抗贡).
     resisted: bool = False
+    # The highest play of the open trick.
     top: Play | None = None
+    # The seats that have no cards left, in the order that they went out.
     out: tuple[Seat, ...] = ()
 
     @property
@@ -86,6 +95,7 @@ class GuandanDeal(Deal):
         return (self.turn,) if self.stage is Stage.PLAY else ()
 
     def may_return(self, seat: Seat, card: Card, held: Cards) -> bool:
+        """Say whether `seat`, which holds `held`, may return `card` for its tribute (还贡)."""
         payment = next(each for each in self.payments if each.receiver is seat)
         return tribute.may_return(card, held, self.level, self.terms.rules, payment)
 
@@ -101,7 +111,7 @@ class GuandanDeal(Deal):
         return Play(seat, cards, self.strongest(readings(cards, self.level)))
 
     def strongest(self, possible: Sequence[Reading]) -> Reading | None:
-        """The first reading that is legal now, or failing that the first at all."""
+        """Return the first of the readings that is legal now, or else the first of all."""
         top = self.top_reading
         legal = (r for r in possible if top is None or beats(r, top, self.level))
         return next(legal, possible[0] if possible else None)
@@ -150,7 +160,8 @@ class GuandanDeal(Deal):
         return self._not_now()
 
     def _check_play(self, play: Play) -> Refusal | None:
-        # With so little of it seen, a play could be anything.
+        """Say why the seat on turn may not make this play, or return None if it may."""
+        # If two or more cards went unseen, or the only card did, the play could have any shape.
         if play.unseen > bool(play.cards):
             too_many = play.size > self.hands[play.seat].count
             return refusals.NotHeld() if too_many else self._check_held(play.seat, play.cards)
@@ -167,12 +178,14 @@ class GuandanDeal(Deal):
         return self._check_held(play.seat, play.cards)
 
     def _new_trick(self, move: NewTrick) -> Self:
+        """Close the open trick at a gap in the record, and give `move.seat` the lead."""
         done = len(self.actions)
         starts = (*self.trick_starts, done) if self.trick else self.trick_starts
         gaps = (*self.gaps, (done, move))
         return replace(self, trick_starts=starts, gaps=gaps, top=None, turn=move.seat)
 
     def _play(self, play: Play) -> Self:
+        """Make a play without checking it. The deal is over once both partners are out."""
         seat = play.seat
         hand = Hand(0) if play.out else self.hands[seat].after(play.cards, play.unseen)
         out = self.out if hand.count else (*self.out, seat)
@@ -188,6 +201,10 @@ class GuandanDeal(Deal):
         )
 
     def _pass(self, move: Pass) -> Self | Refusal:
+        """Pass (不出), and end the trick if the turn comes back round to the top play's seat.
+
+        That seat leads next. If it is out, its partner takes the lead (接风).
+        """
         if move.seat is not self.turn:
             return refusals.OutOfTurn(self.turn)
         if self.top is None:
@@ -201,20 +218,22 @@ class GuandanDeal(Deal):
             actions=actions,
             trick_starts=(*self.trick_starts, len(actions)),
             top=None,
-            # 接风: a player who is out hands the lead to the partner.
+            # 接风 (also called 借风).
             turn=winner.partner if winner in self.out else winner,
         )
 
     def _still_in(self) -> list[Seat]:
-        """Fewest cards first; on equal counts, whoever is next to act."""
+        """Return the seats that hold cards: fewest first, and on a tie whoever acts sooner."""
         seats = (seat for seat in (self.turn, *self.turn.others) if seat not in self.out)
         return sorted(seats, key=lambda seat: self.hands[seat].count)
 
     def _claim(self, team: Team) -> Self:
+        """End the deal, and give the next places to the claiming team."""
         claimants = (seat for seat in self._still_in() if seat.team is team)
         return replace(self, out=(*self.out, *claimants), stage=Stage.OVER)
 
     def _go_out(self, seat: Seat) -> Self:
+        """Give `seat` the next place in a score-only deal, which ends once the order is decided."""
         out = (*self.out, seat)
         decided = len(out) == 3 or (seat.partner in out and not self.terms.rules.ranks_the_losers)
         return replace(self, out=out, stage=Stage.OVER if decided else Stage.SCORING)
@@ -223,6 +242,7 @@ class GuandanDeal(Deal):
         return Finish((*self.out, *self._still_in()))
 
     def _after_dealing(self) -> Self:
+        """Start the tribute, unless none is owed or the payers are known to resist it (抗贡)."""
         if not self.payments:
             return replace(self, stage=Stage.PLAY)
         if sum(self.hands[p.payer].known.count(BIG_JOKER) for p in self.payments) == COPIES:
@@ -230,6 +250,7 @@ class GuandanDeal(Deal):
         return replace(self, stage=Stage.TRIBUTE)
 
     def _lay_tribute(self, seat: Seat, cards: Cards) -> Move | Refusal:
+        """Return the move that cards mean before play: a tribute, a return, or a refusal to pay."""
         if self.stage is Stage.TRIBUTE and seat in self.waiting_for and cards == (BIG_JOKER,) * 2:
             return Resist()
         if len(cards) != 1:
@@ -237,10 +258,12 @@ class GuandanDeal(Deal):
         return (PayTribute if self.stage is Stage.TRIBUTE else ReturnTribute)(seat, cards[0])
 
     def _without_tribute(self) -> Self:
+        """Cancel the tribute (抗贡), and give the lead to the last deal's winner (头游)."""
         first = self.payments[0].receiver
         return replace(self, payments=(), resisted=True, stage=Stage.PLAY, turn=first)
 
     def _resist(self) -> Self | Refusal:
+        """Decide a refusal of tribute (抗贡): the payers must be able to hold both big jokers."""
         payers = [payment.payer for payment in self.payments]
         room = sum(
             self.hands[seat].could_hold((BIG_JOKER,) * copies)
@@ -251,6 +274,7 @@ class GuandanDeal(Deal):
         return refusals.CannotResist() if taken or room < COPIES else self._without_tribute()
 
     def _check_payment(self, seat: Seat, card: Card) -> Refusal | None:
+        """Say why `seat` may not pay or return `card` now, or return None if it may."""
         if seat not in self.waiting_for:
             return refusals.OutOfTurn(self.waiting_for[0])
         held = self.hands[seat].known
@@ -261,11 +285,12 @@ class GuandanDeal(Deal):
         return self._check_held(seat, (card,))
 
     def _pay(self, seat: Seat, card: Card) -> Self:
+        """Record a tribute (进贡). The cards change hands once every payer has paid."""
         payments = tuple(replace(p, card=card) if p.payer is seat else p for p in self.payments)
         paid = [payment.card for payment in payments]
         if None in paid:
             return replace(self, payments=payments)
-        # Each loser of a 双下 has shown a big joker.
+        # Each loser of a double win (双下) has shown a big joker, so together they resist.
         if paid.count(BIG_JOKER) == COPIES:
             return self._without_tribute()
         if self.terms.rules.double_tribute == "by_card":
@@ -274,6 +299,7 @@ class GuandanDeal(Deal):
         return replace(self, payments=payments, hands=hands, stage=Stage.RETURN)
 
     def _return(self, seat: Seat, card: Card) -> Self:
+        """Record a returned card (还贡). Play begins once every receiver has returned a card."""
         payments = tuple(
             replace(p, returned=card) if p.receiver is seat else p for p in self.payments
         )
@@ -284,6 +310,7 @@ class GuandanDeal(Deal):
         return replace(self, payments=payments, hands=hands, stage=Stage.PLAY, turn=leader)
 
     def _hands_after(self, gifts: list[tuple[Seat, Seat, Card | None]]) -> tuple[Hand, ...]:
+        """Return the hands after each (giver, taker, card) has been handed over."""
         hands = list(self.hands)
         for giver, taker, card in gifts:
             cards = (card,) if card else ()
@@ -291,7 +318,7 @@ class GuandanDeal(Deal):
         return tuple(hands)
 
     def _tribute_by_hand(self, leader: Seat) -> Self:
-        """Cards changed hands unseen, so the table no longer knows the hands involved."""
+        """Start the play after a tribute that went unseen, forgetting the hands involved."""
         involved = {seat for p in self.payments for seat in (p.payer, p.receiver)}
         hands = tuple(
             Hand(self.hand_size) if seat in involved else hand
@@ -300,6 +327,7 @@ class GuandanDeal(Deal):
         return replace(self, hands=hands, payments=(), stage=Stage.PLAY, turn=leader)
 
     def _proved_fouls(self) -> Iterator[Foul]:
+        """Yield each false 抗贡, low tribute and bad return that later cards have exposed."""
         if not self.actions:
             return
         if self.resisted and self.terms.previous:

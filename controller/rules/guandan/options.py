@@ -8,16 +8,22 @@ from controller.rules.cards import Rank
 
 @dataclass(frozen=True, slots=True)
 class GuandanRules:
+    """The house rules of a Guandan match. docs/rules.md explains each to players."""
+
+    # After a double win (双下): whether 头游 gets the last player's card, or the higher card.
     double_tribute: Literal["by_place", "by_card"] = "by_place"
+    # In whose deal a team at A can win the match (过A), and in whose deal it can fail there.
     ace_wins_in: Literal["own_deal", "any_deal"] = "own_deal"
     ace_fails_in: Literal["own_deal", "any_deal"] = "any_deal"
+    # The number of failures at A that send a team back to 2.
     ace_failures_to_reset: int | None = 3
-    # Minutes of play.
+    # The length of a match, in minutes of play.
     time_limit: int | None = None
-    # Levels for a 双下.
+    # The levels gained by a double win.
     double_gain: Literal[3, 4] = 3
-    # The level to pass, on the terms of A.
+    # The level that a team must pass to win. All the rules for A apply to it.
     last_level: Rank = Rank.ACE
+    # Which cards may be returned for tribute (还贡).
     tribute_return: Literal["ten_or_less", "no_level_cards", "any_to_opponent"] = "ten_or_less"
 
     def __post_init__(self) -> None:
@@ -29,7 +35,7 @@ class GuandanRules:
 
     @property
     def ranks_the_losers(self) -> bool:
-        """After a 双下, their order matters only where it decides who pays whom."""
+        """Whether the losers' order after a double win matters, as it decides who pays whom."""
         return self.double_tribute == "by_place"
 
 

@@ -1,4 +1,7 @@
-"""What a set of cards can count as, and what beats what."""
+"""What a set of Guandan cards can count as (牌型), and which play beats which.
+
+Wildcards let the same cards count as several things. Each of those is a `Reading`.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,27 +13,30 @@ from controller.rules.moves import PlayKind, Reading
 LARGEST_PLAY = 10
 # Each run's kind, with how many ranks it spans and how many cards it takes of each.
 RUNS = {PlayKind.PLATE: (2, 3), PlayKind.TUBE: (3, 2), PlayKind.STRAIGHT: (5, 1)}
+# In a run the ace is either low or high.
 _RUN_ORDER = (Rank.ACE, *LEVELS)
+# In these kinds the level rank keeps its face value.
 _BY_FACE = (*RUNS, PlayKind.STRAIGHT_FLUSH)
 _SETS = {1: PlayKind.SINGLE, 2: PlayKind.PAIR, 3: PlayKind.TRIPLE}
 
 
 def is_wild(card: Card, level: Rank) -> bool:
-    """百搭, 逢人配: a heart of the level rank."""
+    """Say whether a card is a wildcard (逢人配, 百搭): a heart of the level rank."""
     return card.rank is level and card.suit is Suit.HEARTS
 
 
 def power(rank: Rank, level: Rank) -> int:
-    """The level rank sits between the ace and the little joker."""
+    """Return a rank's strength. The level rank (级牌) is between the ace and the little joker."""
     return 2 * Rank.ACE + 1 if rank is level else 2 * rank
 
 
 def runs_of(span: int) -> list[tuple[Rank, ...]]:
+    """Return every sequence of `span` ranks that makes a run, from the lowest."""
     return [_RUN_ORDER[start : start + span] for start in range(len(_RUN_ORDER) - span + 1)]
 
 
 def run_of(reading: Reading) -> tuple[Rank, ...]:
-    """The rank of each card of a run, from the lowest. None for any other play."""
+    """Return the rank of each card of a run, from the lowest, or () for any other play."""
     if reading.kind not in _BY_FACE:
         return ()
     span, each = RUNS.get(reading.kind, RUNS[PlayKind.STRAIGHT])
@@ -40,7 +46,7 @@ def run_of(reading: Reading) -> tuple[Rank, ...]:
 
 
 def as_laid(cards: Cards, reading: Reading | None, level: Rank) -> Cards:
-    """In the order that players lay them, with each wildcard in the gap that it fills."""
+    """Return cards in the order that players lay them, with each wildcard in the gap it fills."""
     copies = Counter(card.rank for card in cards if not is_wild(card, level))
     rest = sorted(
         cards, key=lambda card: (is_wild(card, level), -copies[card.rank], card.rank, card)
@@ -57,7 +63,11 @@ def as_laid(cards: Cards, reading: Reading | None, level: Rank) -> Cards:
 
 
 def bomb_tier(reading: Reading) -> int:
-    """0 for an ordinary play; then 4 < 5 < straight flush < 6 < ... < 10 < jokers."""
+    """Return a number that orders bombs (炸弹) by their class, or 0 for an ordinary play.
+
+    The order is 4 cards < 5 cards < straight flush (同花顺) < 6 cards < ... < 10 cards < the four
+    jokers (四大王).
+    """
     match reading.kind:
         case PlayKind.BOMB:
             return 2 * reading.size
@@ -69,18 +79,20 @@ def bomb_tier(reading: Reading) -> int:
 
 
 def height(reading: Reading, level: Rank) -> tuple[int, int]:
+    """Return a key that orders plays of one kind, with all bombs above them."""
     by_face = reading.kind in _BY_FACE
     return bomb_tier(reading), 2 * reading.rank if by_face else power(reading.rank, level)
 
 
 def beats(reading: Reading, top: Reading, level: Rank) -> bool:
+    """Say whether `reading` beats `top` (压牌): as a higher play of its kind, or as a bomb."""
     comparable = reading.kind is top.kind or bomb_tier(reading) > 0
     return comparable and height(reading, level) > height(top, level)
 
 
 @lru_cache(maxsize=1024)
 def readings(cards: Cards, level: Rank) -> tuple[Reading, ...]:
-    """Every reading of `cards`, strongest first; none if they are no play."""
+    """Return every reading of `cards`, strongest first, or () if they are no play."""
     if not 0 < len(cards) <= LARGEST_PLAY:
         return ()
     natural = [card for card in cards if not is_wild(card, level)]
@@ -92,7 +104,10 @@ def readings(cards: Cards, level: Rank) -> tuple[Reading, ...]:
 
 
 def completions(cards: Cards, unseen: int, level: Rank) -> tuple[Reading, ...]:
-    """The readings that `cards` could have with `unseen` more, of which there may be one."""
+    """Return the readings that `cards` could have together with `unseen` unknown cards.
+
+    Only one unknown card is tried. With more, the answer is ().
+    """
     if not unseen:
         return readings(cards, level)
     return _with_one_more(tuple(sorted(cards)), level) if unseen == 1 and cards else ()
@@ -105,6 +120,7 @@ def _with_one_more(cards: Cards, level: Rank) -> tuple[Reading, ...]:
 
 
 def legal_readings(cards: Cards, level: Rank, top: Reading | None) -> tuple[Reading, ...]:
+    """Return the readings of `cards` that beat `top`, or all of them for a lead."""
     return tuple(r for r in readings(cards, level) if top is None or beats(r, top, level))
 
 
@@ -112,6 +128,10 @@ def legal_readings(cards: Cards, level: Rank, top: Reading | None) -> tuple[Read
 def _readings(
     ranks: tuple[Rank, ...], size: int, level: Rank, flush: bool, mixed: bool
 ) -> tuple[Reading, ...]:
+    """Return the readings of `size` cards: `ranks`, and wildcards for the rest.
+
+    `flush` says that the cards can count as one suit, and `mixed` that they can count as several.
+    """
     counts = Counter(ranks)
     found = [*_sets(counts, size, level), *_full_houses(counts, size)]
     for run in _runs(counts, size):
@@ -127,6 +147,7 @@ def _readings(
 
 
 def _sets(counts: Counter[Rank], size: int, level: Rank) -> Iterator[Reading]:
+    """Yield the single, pair, triple or bomb that these ranks make with their wildcards."""
     if size == 4 and all(counts[joker] == 2 for joker in JOKERS):
         yield Reading(PlayKind.JOKER_BOMB, Rank.BIG_JOKER, size)
     elif len(counts) <= 1:
@@ -136,6 +157,7 @@ def _sets(counts: Counter[Rank], size: int, level: Rank) -> Iterator[Reading]:
 
 
 def _full_houses(counts: Counter[Rank], size: int) -> Iterator[Reading]:
+    """Yield each full house (三带二) that these ranks make with their wildcards."""
     if size != 5 or len(counts) > 2:
         return
     for triple in counts:
@@ -146,6 +168,7 @@ def _full_houses(counts: Counter[Rank], size: int) -> Iterator[Reading]:
 
 
 def _runs(counts: Counter[Rank], size: int) -> Iterator[Reading]:
+    """Yield each straight, tube or plate that these ranks make with their wildcards."""
     for kind, (span, each) in RUNS.items():
         if span * each == size and max(counts.values()) <= each:
             for run in runs_of(span):

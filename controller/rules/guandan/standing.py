@@ -1,4 +1,4 @@
-"""Guandan from deal to deal: levels, passing A, and failures there."""
+"""Guandan from deal to deal: gaining levels (升级), passing A (过A), and failing at A."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -12,6 +12,7 @@ from controller.rules.standing import BaseStanding
 
 
 def levels_won(finish: Finish, rules: GuandanRules) -> int:
+    """Return the levels that the first player's team gains, by its partner's place."""
     if finish.double:
         return rules.double_gain
     return 2 if finish.order[2] is finish.order[0].partner else 1
@@ -19,9 +20,12 @@ def levels_won(finish: Finish, rules: GuandanRules) -> int:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GuandanStanding(BaseStanding):
+    """The score of a Guandan match between deals."""
+
     rules: GuandanRules
+    # By team, its failures at the last level.
     failures: tuple[int, ...] = (0, 0)
-    # The team whose own deal comes next; None before the first.
+    # The team whose level is played next, or None before the first deal.
     owner: Team | None = None
     previous: Finish | None = None
 
@@ -39,7 +43,7 @@ class GuandanStanding(BaseStanding):
         return Seat(self.owner or 0)
 
     def terms(self, drawn: Seat) -> GuandanTerms:
-        """The next deal's terms. `drawn` is a random seat, used where nothing else decides."""
+        """Return the next deal's terms. `drawn` is a random seat, which starts a first deal."""
         last, first_draw = self.previous, drawn
         if last:
             first_draw = last.order[0].next if last.double else last.order[-1]
@@ -47,7 +51,7 @@ class GuandanStanding(BaseStanding):
         return GuandanTerms(self.rules, self.levels[self.owner or 0], first_draw, owing)
 
     def reset(self, levels: tuple[Rank, ...], seat: Seat) -> Self:
-        """A referee sets the levels, and `seat`'s team owns the next deal."""
+        """Return the standing with a referee's levels, and `seat`'s level played next."""
         levels = tuple(min(level, self.last_level) for level in levels)
         failures = tuple(
             n * (at is self.last_level) for n, at in zip(self.failures, levels, strict=True)
@@ -55,6 +59,7 @@ class GuandanStanding(BaseStanding):
         return replace(self, levels=levels, owner=seat.team, failures=failures, winner=None)
 
     def after(self, result: Result) -> Self:
+        """Return the standing after a deal: new levels, any failure at A, or the match's winner."""
         assert isinstance(result, Finish)
         first, gain = result.order[0].team, levels_won(result, self.rules)
         if self.can_pass_ace(first) and gain > 1:
@@ -72,11 +77,15 @@ class GuandanStanding(BaseStanding):
         )
 
     def can_pass_ace(self, team: Team) -> bool:
-        """Whether the next deal wins it the match, if it is out first and not also last."""
+        """Say whether `team` wins the match (过A) if it next goes out first and not also last."""
         return self.levels[team] is self.last_level and self._may_win(team)
 
     def _may_win(self, team: Team) -> bool:
         return self.rules.ace_wins_in == "any_deal" or self.owner is team
 
     def _fails(self, team: Team, first: Team) -> bool:
+        """Say whether a deal that did not win `team` the match counts as its failure at A.
+
+        `first` is the team that went out first.
+        """
         return self._may_win(team) or (team is not first and self.rules.ace_fails_in == "any_deal")

@@ -1,4 +1,7 @@
-"""进贡 and 还贡: who pays whom, which cards will do, and who leads afterwards."""
+"""Tribute (进贡) and its return (还贡): who pays whom, with which cards, and who leads then.
+
+Refusing tribute (抗贡) is decided by `GuandanDeal._resist`.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -11,6 +14,8 @@ from controller.rules.seats import Seat
 
 @dataclass(frozen=True, slots=True)
 class Payment:
+    """One seat's tribute to another. The two cards are None until they have been laid."""
+
     payer: Seat
     receiver: Seat
     card: Card | None = None
@@ -18,7 +23,10 @@ class Payment:
 
 
 def payments_owed(previous: Finish, by_place: bool) -> tuple[Payment, ...]:
-    """The payment to 头游 comes first. By card, this is the pairing for equal ranks."""
+    """Return who owes tribute to whom, with the payment to the first player out (头游) first.
+
+    Unless `by_place`, the pairing holds only for cards of equal rank: see `paired_by_card`.
+    """
     first, second, third, last = previous.order
     if not previous.double:
         return (Payment(last, first),)
@@ -31,26 +39,31 @@ def _card_power(payment: Payment, level: Rank) -> int:
 
 
 def paired_by_card(payments: tuple[Payment, ...], level: Rank) -> tuple[Payment, ...]:
-    """Send the higher card to 头游."""
+    """Return a double tribute (双贡) paired so that the higher card goes to 头游."""
     ranked = sorted(payments, key=lambda payment: -_card_power(payment, level))
     return tuple(replace(a, receiver=b.receiver) for a, b in zip(ranked, payments, strict=True))
 
 
 def leader_after(payments: tuple[Payment, ...], level: Rank) -> Seat:
-    """The payer of the higher card; on equal ranks, whoever paid 头游."""
+    """Return who leads: the payer of the higher card or, on equal ranks, whoever paid 头游."""
     return max(payments, key=lambda payment: _card_power(payment, level)).payer
 
 
 def tribute_due(held: Cards, level: Rank) -> Card:
+    """Return a hand's highest card other than a wildcard."""
     return max((c for c in held if not is_wild(c, level)), key=lambda c: power(c.rank, level))
 
 
 def may_pay(card: Card, held: Cards, level: Rank) -> bool:
+    """Say whether `card` will do as tribute (进贡) from a hand that holds `held`."""
     return not is_wild(card, level) and tribute_due((card, *held), level).rank is card.rank
 
 
 def may_return(card: Card, held: Cards, level: Rank, rules: GuandanRules, seats: Payment) -> bool:
-    """A face from 2 to 10 unless `rules` say otherwise, or the lowest card of the hand."""
+    """Say whether `card` will do as the return (还贡) from a hand that holds `held`.
+
+    It must have a face from 2 to 10, unless `rules` say otherwise, or be the hand's lowest card.
+    """
     if rules.tribute_return == "any_to_opponent" and seats.payer is not seats.receiver.partner:
         return True
     barred = rules.tribute_return == "no_level_cards" and card.rank is level

@@ -36,16 +36,19 @@ _SUIT_PLACE = {suit: place for place, suit in enumerate((*reversed(Suit), None))
 
 @dataclass(frozen=True, slots=True)
 class ShengjiTerms:
-    """What is fixed before the cards are dealt. With no banker, the final bidder banks."""
+    """What is fixed before a Shengji deal's cards are dealt."""
 
     rules: ShengjiRules
     level: Rank
     first_draw: Seat
+    # The banker (庄家), or None if the last bidder will bank.
     banker: Seat | None = None
-    # Other referees choose differently among a failed throw's beaten units.
+    # Whether any beaten unit of a failed throw may be left. Records from other referees need this,
+    # since they choose that unit differently.
     any_beaten_unit: bool = False
 
     def open(self, mode: TrackingMode) -> "ShengjiDeal":
+        """Return the deal at its start."""
         return ShengjiDeal(
             terms=self, level=self.level, mode=mode, turn=self.first_draw, banker=self.banker
         ).begin()
@@ -53,24 +56,32 @@ class ShengjiTerms:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ShengjiDeal(Deal):
+    """The state of one Shengji deal. The attackers (闲家) are the banker's opponents."""
+
     hand_size = 25
     largest_play = 25
 
     terms: ShengjiTerms
     banker: Seat | None
+    # The standing bid.
     bid: Bid | None = None
+    # The trump suit. None is no trump (无主) once `trump_named`, and undecided before that.
     trump: Suit | None = None
     trump_named: bool = False
+    # The kitty, if the table saw it buried.
     buried: Cards = ()
+    # The whole of a throw that has just failed, until the leader cuts it down.
     failed_throw: Cards = ()
+    # The winner of each finished trick.
     winners: tuple[Seat, ...] = ()
-    # What the attackers took in tricks, and what penalties and the players added to that.
+    # The points that the attackers took in tricks, and what penalties and corrections added.
     captured: int = 0
     adjusted: int = 0
     claim: Claim | None = None
 
     @property
     def order(self) -> CardOrder:
+        """How the cards rank under this deal's level and trump."""
         return order_of(self.level, self.trump)
 
     @property
@@ -83,7 +94,7 @@ class ShengjiDeal(Deal):
 
     @property
     def winning(self) -> Seat | None:
-        """Who holds the trick on the table."""
+        """The seat that is winning the open trick or, before its lead, that won the last trick."""
         if plays := self._plays:
             # A play that was not wholly seen cannot be compared, so it is taken to change nothing.
             whole = plays[:1] if plays[0].unseen else [p for p in plays if not p.unseen]
@@ -108,7 +119,10 @@ class ShengjiDeal(Deal):
 
     @property
     def kitty(self) -> Cards:
-        """The cards that nobody played, once all the others were seen."""
+        """The kitty (底牌), worked out once all the other cards were seen played.
+
+        Until then, ().
+        """
         if len(self.played) != len(PACK) - KITTY_SIZE:
             return ()
         left = self.unplayed(PACK)
@@ -116,7 +130,11 @@ class ShengjiDeal(Deal):
 
     @property
     def kitty_multiplier(self) -> int:
-        """抠底: 0 unless the attackers won the last trick."""
+        """How many times the kitty's points count for the attackers (抠底).
+
+        It is 0 unless they won the last trick. Then it is twice the number of cards in that trick's
+        lead or, by a house rule, in the lead's longest unit.
+        """
         if any(hand.count for hand in self.hands) or not self.attacks(self.winners[-1]):
             return 0
         lead = self.actions[-4]
@@ -127,7 +145,7 @@ class ShengjiDeal(Deal):
 
     @property
     def hooked(self) -> bool:
-        """勾到底: at J, the attackers were seen to take the last trick with a jack."""
+        """Whether the attackers were seen to take the last trick with a jack at J (勾到底)."""
         if not (self.terms.rules.jack_hook and self.level is Rank.JACK and self.kitty_multiplier):
             return False
         last = (each for each in self.actions[-4:] if isinstance(each, Play))
@@ -136,13 +154,13 @@ class ShengjiDeal(Deal):
 
     @property
     def points_in_play(self) -> int:
-        """Points not yet taken by either side, the kitty's included."""
+        """The points that neither side has taken yet, including those in the kitty."""
         open_trick = sum(points_in(play.cards) for play in self._plays)
         return ALL_POINTS - points_in(self.played) + open_trick
 
     @property
     def challengeable(self) -> bool:
-        """A throw is led, and the table has not seen every hand that might beat it."""
+        """Whether a throw is led, and the table has not seen every hand that might beat it."""
         if self.stage is not Stage.PLAY or not (lead := self.to_beat):
             return False
         return throws.is_throw(self.order, lead.cards) and not self._knows_other_hands(lead.seat)
@@ -167,9 +185,11 @@ class ShengjiDeal(Deal):
         return Challenge(seat) if self.challengeable else Pass(seat)
 
     def beaten_units(self, seat: Seat, throw: Cards) -> list[Unit]:
+        """Return the units of `seat`'s throw that the other seats' known cards beat."""
         return throws.beaten_units(self.order, throw, [self.hands[s].known for s in seat.others])
 
     def forced_parts(self, seat: Seat, throw: Cards) -> list[Cards]:
+        """Return each part that `seat` may leave on the table after its throw has failed."""
         beaten, certain = self.beaten_units(seat, throw), self._knows_other_hands(seat)
         parts = throws.forced_parts(self.order, self.terms.rules, throw, beaten, certain)
         if self.terms.any_beaten_unit:
@@ -180,6 +200,7 @@ class ShengjiDeal(Deal):
         return all(self.hands[other].complete for other in seat.others)
 
     def attacks(self, seat: Seat) -> bool:
+        """Say whether `seat` is an attacker (闲家). Nobody is until the banker is known."""
         return self.banker is not None and seat.team is not self.banker.team
 
     def _apply(self, move: Move) -> Self | Refusal:
@@ -225,6 +246,7 @@ class ShengjiDeal(Deal):
         )
 
     def _take_kitty(self, trump: Suit | None, banker: Seat) -> Self:
+        """Fix the trump and the banker, and add the kitty to the banker's hand."""
         hand = Hand(self.hand_size + KITTY_SIZE, self.hands[banker].known)
         if self._knows_other_hands(banker):
             hand = Hand.of(minus(PACK, (c for s in banker.others for c in self.hands[s].known)))
@@ -239,6 +261,7 @@ class ShengjiDeal(Deal):
         )
 
     def _bury(self, cards: Cards) -> Self | Refusal:
+        """Bury the kitty (扣底) and begin the play. With no `cards`, the burial went unseen."""
         hand = self.hands[self.turn]
         if not cards:
             kept = Hand(self.hand_size, among=hand.known if hand.complete else None)
@@ -251,6 +274,7 @@ class ShengjiDeal(Deal):
         return replace(self, stage=Stage.PLAY, buried=cards, hands=put(self.hands, self.turn, kept))
 
     def _play(self, play: Play) -> Self | Refusal:
+        """Judge a lead or a follow. A throw that a known hand beats leads to `Stage.TAKE_BACK`."""
         seat, shown, lead = play.seat, play.attempted or play.cards, self.to_beat
         if seat is not self.turn:
             return refusals.OutOfTurn(self.turn)
@@ -269,12 +293,14 @@ class ShengjiDeal(Deal):
         return self._accept(play)
 
     def _check_follow(self, lead: Play, play: Play) -> Refusal | None:
+        """Say why `play` does not follow `lead`, as far as the seat's known cards can show."""
         if lead.unseen or play.unseen:
             return None
         held = self.hands[play.seat].showing(play.cards).known
         return tricks.check_follow(self.order, lead.cards, held, play.cards)
 
     def _new_trick(self, move: NewTrick) -> Self | Refusal:
+        """Give `move.seat` the lead at a gap in the record, and the last trick if `move.won`."""
         deal = replace(self, turn=move.seat, gaps=(*self.gaps, (len(self.actions), move)))
         if not move.won:
             return deal
@@ -286,6 +312,7 @@ class ShengjiDeal(Deal):
         return replace(deal, winners=winners, captured=self.captured + change)
 
     def _check_lead(self, play: Play) -> Refusal | None:
+        """Say why a lead, or what is left of a failed throw (甩牌), is not allowed."""
         shown = play.attempted or play.cards
         if not (self.order.one_suit(shown) or (play.unseen and not shown)):
             return refusals.MixedLead()
@@ -303,6 +330,7 @@ class ShengjiDeal(Deal):
         return None if kept and contains(shown, play.cards) else refusals.KeepOneUnit()
 
     def _accept(self, play: Play) -> Self:
+        """Make a play without checking it, and charge any penalty for a failed throw."""
         seat = play.seat
         penalty = self.terms.rules.throw_penalty if play.attempted else 0
         hand = self.hands[seat].showing(play.attempted).after(play.cards, play.unseen)
@@ -319,6 +347,7 @@ class ShengjiDeal(Deal):
         return deal._close_trick() if len(deal.trick) == 4 else deal
 
     def _close_trick(self) -> Self:
+        """Give the trick's points and the lead to its winner."""
         winner = self.winning
         assert winner is not None
         points = sum(points_in(play.cards) for play in self._plays)
@@ -332,7 +361,7 @@ class ShengjiDeal(Deal):
         )
 
     def _challenge(self, seat: Seat) -> Self | Refusal:
-        """Everybody takes back what they put to this trick, and the leader must cut the throw."""
+        """Fail the throw that was led: everybody takes their cards back from this trick."""
         plays = self._plays
         if any(play.seat is seat or play.unseen for play in plays):
             return refusals.NotNow()
@@ -352,6 +381,7 @@ class ShengjiDeal(Deal):
         )
 
     def _computed_result(self) -> Points:
+        """Add up the attackers' tricks, the kitty (抠底), and whatever they claimed."""
         assert self.banker is not None
         total = self.points + points_in(self.kitty) * self.kitty_multiplier
         if self.claim and self.claim.team is not self.banker.team:
@@ -359,6 +389,7 @@ class ShengjiDeal(Deal):
         return Points(self.banker, total, self.winners, hooked=self.hooked)
 
     def _proved_fouls(self) -> Iterator[Foul]:
+        """Yield each failure to follow, and each false throw, that later cards have exposed."""
         # Walking backwards, each seat's known cards grow into the hand that it held then.
         held = [hand.known for hand in self.hands]
         all_seen = all(hand.complete for hand in self.hands)
@@ -378,6 +409,7 @@ class ShengjiDeal(Deal):
                 yield Foul(play.seat, index, refusal)
 
     def _check_past_throw(self, lead: Play, others: list[Cards], all_seen: bool) -> Refusal | None:
+        """Say why an earlier lead should have failed as a throw, or should not have been cut."""
         beaten = throws.beaten_units(self.order, lead.attempted or lead.cards, others)
         if lead.attempted:
             return refusals.ThrowStands() if all_seen and not beaten else None

@@ -1,4 +1,4 @@
-"""Suits and steps under one level and trump; singles, pairs and tractors."""
+"""How Shengji's cards rank under one level and trump, and how they form pairs and tractors."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,11 +11,12 @@ ALL_POINTS = 200
 
 
 def points_in(cards: Cards) -> int:
+    """Return the points (分) in some cards: 5 for a five, and 10 for a ten or a king."""
     return sum(_POINTS.get(card.rank, 0) for card in cards)
 
 
 def pairs_in(cards: Cards) -> Cards:
-    """One card for each pair."""
+    """Return one card for each pair of identical faces."""
     return tuple(card for card in dict.fromkeys(cards) if cards.count(card) > 1)
 
 
@@ -32,6 +33,11 @@ class Unit:
 
 
 class CardOrder:
+    """The suit and step of every face under one level and trump.
+
+    A step is a card's height within its suit. Pairs on neighbouring steps make a tractor.
+    """
+
     def __init__(self, level: Rank, trump: Suit | None) -> None:
         self.level, self.trump = level, trump
         # None stands for the trump suit, which takes in the jokers and every level card.
@@ -39,6 +45,7 @@ class CardOrder:
         self.step = {card: self._step(card) for card in FACES}
 
     def _step(self, card: Card) -> int:
+        """Return a card's height: plain ranks, then level cards (trump's last), then jokers."""
         plain = [rank for rank in LEVELS if rank is not self.level]
         if card.rank in plain:
             return plain.index(card.rank)
@@ -48,13 +55,18 @@ class CardOrder:
         return top_level_card if card.suit is self.trump else len(plain)
 
     def of_suit(self, cards: Cards, suit: Suit | None) -> Cards:
+        """Return the cards that count as `suit`, where None is trump."""
         return tuple(card for card in cards if self.suit[card] is suit)
 
     def one_suit(self, cards: Cards) -> bool:
+        """Say whether the cards all count as the same suit."""
         return len({self.suit[card] for card in cards}) == 1
 
     def units(self, cards: Cards, pairs: int) -> Iterator[Unit]:
-        """The units of so many pairs (0: singles) within one suit's cards, highest first."""
+        """Yield the units of this many pairs within one suit's cards, highest first.
+
+        With 0 `pairs` they are the singles. The units may overlap.
+        """
         faces = pairs_in(cards) if pairs else cards
         if pairs <= 1:
             for card in sorted(set(faces), key=lambda card: (-self.step[card], card)):
@@ -67,7 +79,7 @@ class CardOrder:
                 yield Unit(tuple(by_step[step] for step in steps for _ in range(2)), top)
 
     def split(self, cards: Cards) -> tuple[Unit, ...]:
-        """A lead's units, longest first: take the longest tractor again and again."""
+        """Split one suit's cards into units, by taking the longest that is left again and again."""
         units = []
         for pairs in range(len(pairs_in(cards)), 0, -1):
             while unit := next(self.units(cards, pairs), None):
@@ -78,4 +90,5 @@ class CardOrder:
 
 @cache
 def order_of(level: Rank, trump: Suit | None) -> CardOrder:
+    """Return the one shared `CardOrder` for a level and trump."""
     return CardOrder(level, trump)

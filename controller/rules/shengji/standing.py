@@ -1,4 +1,4 @@
-"""Shengji from deal to deal: levels and the bank."""
+"""Shengji from deal to deal: gaining levels (升级), and who banks (坐庄)."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -14,7 +14,10 @@ _AFTER_KING_LOST = {"restart_at_2": Rank.TWO, "start_at_ace": Rank.ACE}
 
 
 def levels_won(points: int, rules: ShengjiRules) -> int:
-    """The gain of the bankers below 80, and of the attackers from 80 up."""
+    """Return the levels that the bankers gain below 80 points, or the attackers from 80 up.
+
+    The bankers gain 3 if the attackers took nothing (大光), and 2 below 40 points (小光).
+    """
     if points >= TAKEOVER:
         return min(
             (points - TAKEOVER) // rules.level_step + rules.takeover_gain, rules.largest_gain
@@ -24,7 +27,10 @@ def levels_won(points: int, rules: ShengjiRules) -> int:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ShengjiStanding(BaseStanding):
+    """The score of a Shengji match between deals."""
+
     rules: ShengjiRules
+    # The next deal's banker, or None before the first deal.
     banker: Seat | None = None
 
     @property
@@ -42,16 +48,17 @@ class ShengjiStanding(BaseStanding):
         return self.banker or Seat.SOUTH
 
     def terms(self, drawn: Seat) -> ShengjiTerms:
-        """The next deal's terms. `drawn` is a random seat, used where nothing else decides."""
+        """Return the next deal's terms. `drawn` is a random seat, which starts a first deal."""
         seat = drawn if self.banker is None else self.banker
         bid_for = self.banker is None and self.rules.trump_choice == "bidding"
         return ShengjiTerms(self.rules, self.levels[seat.team], seat, None if bid_for else seat)
 
     def reset(self, levels: tuple[Rank, ...], seat: Seat) -> Self:
-        """A referee sets the levels, and `seat` banks next."""
+        """Return the standing with the levels that a referee set, and `seat` banking next."""
         return replace(self, levels=levels, banker=seat, winner=None)
 
     def after(self, result: Result) -> Self:
+        """Return the standing after a deal: new levels and banker, or the match's winner."""
         assert isinstance(result, Points)
         bankers, held = result.banker.team, result.total < TAKEOVER
         at = self.levels[bankers]
@@ -69,10 +76,11 @@ class ShengjiStanding(BaseStanding):
         return replace(self, levels=levels, banker=banker)
 
     def can_be_hooked(self, result: Points) -> bool:
-        """Whether the bankers go back to 2, if the last trick was lost to a jack."""
+        """Say whether losing the last trick to a jack would send the bankers back to 2 (勾到底)."""
         at_jack = self.levels[result.banker.team] is Rank.JACK
         return self.rules.jack_hook and at_jack and result.total >= TAKEOVER
 
     def _promote(self, level: Rank, gain: int, as_bankers: bool) -> Rank:
+        """Return the level after a gain, which stops at A and at `must_play` levels (必打)."""
         stops = (stop for stop in self.rules.must_play if stop >= level + as_bankers)
         return Rank(min(level + gain, Rank.ACE, *stops))

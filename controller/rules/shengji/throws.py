@@ -1,4 +1,4 @@
-"""甩牌: whether a throw stands, and what is left of one that fails."""
+"""Throws (甩牌): whether a throw stands, and what is left of a throw that fails."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from controller.rules.shengji.order import CardOrder, Unit
 
 
 def is_throw(order: CardOrder, lead: Cards) -> bool:
+    """Say whether a lead is a throw (甩牌): several singles, pairs or tractors at once."""
     return len(lead) > 1 and len(order.split(lead)) > 1
 
 
@@ -16,7 +17,10 @@ def _size_and_step(unit: Unit) -> tuple[int, int]:
 
 
 def beaten_units(order: CardOrder, throw: Cards, others: Sequence[Cards]) -> list[Unit]:
-    """The units that another hand beats in the same suit: fewest cards first, then lowest."""
+    """Return the units of a throw that one of the `others` beats in the same suit.
+
+    The throw fails (甩牌失败) if there is any. The shortest come first, and then the lowest.
+    """
     if not is_throw(order, throw):
         return []
     rivals = [order.of_suit(hand, order.suit[throw[0]]) for hand in others]
@@ -29,6 +33,7 @@ def beaten_units(order: CardOrder, throw: Cards, others: Sequence[Cards]) -> lis
 
 
 def smallest_cards(order: CardOrder, throw: Cards) -> list[Cards]:
+    """Return each of a throw's lowest cards, as a play of its own."""
     lowest = min(order.step[card] for card in throw)
     return [(card,) for card in dict.fromkeys(throw) if order.step[card] == lowest]
 
@@ -36,9 +41,10 @@ def smallest_cards(order: CardOrder, throw: Cards) -> list[Cards]:
 def forced_parts(
     order: CardOrder, rules: ShengjiRules, throw: Cards, beaten: Sequence[Unit], certain: bool
 ) -> list[Cards]:
-    """What the leader may leave of a failed throw, the part to name first.
+    """Return each part that the leader may leave of a failed throw, the one to suggest first.
 
-    Unless every hand is `certain`, an unseen card may beat a cheaper unit than those proved.
+    Unless the other hands are `certain`, an unseen card may beat a smaller unit than those in
+    `beaten`, so the smaller units are allowed too.
     """
     if rules.failed_throw == "smallest_card":
         return smallest_cards(order, throw)

@@ -1,4 +1,4 @@
-"""Following a lead, and who wins the trick."""
+"""Following a lead (跟牌), and who wins the trick."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,9 +10,10 @@ from controller.rules.shengji.order import CardOrder, Unit, pairs_in
 
 
 def check_follow(order: CardOrder, lead: Cards, hand: Cards, play: Cards) -> Refusal | None:
-    """Say why `play` does not follow.
+    """Say why `play` does not follow `lead` (跟牌), or return None if it does.
 
-    More cards never excuse a follow, so `hand` may be only a part that includes the play.
+    A seat must follow suit, then tractors, then pairs. Holding more cards never excuses a bad
+    follow, so `hand` may be only the known part of the hand. It must include the play.
     """
     if len(play) != len(lead):
         return refusals.WrongCount(needed=len(lead), laid=len(play))
@@ -31,7 +32,7 @@ def check_follow(order: CardOrder, lead: Cards, hand: Cards, play: Cards) -> Ref
 
 
 def tractors_owed(order: CardOrder, lead: Cards, cards: Cards) -> tuple[Unit, ...]:
-    """The best answer within one suit's `cards` to the lead's tractors."""
+    """Return the tractors within one suit's `cards` that best match the lead's tractors."""
     wanted = tuple(unit.pairs for unit in order.split(lead) if unit.pairs > 1)
     return _best_tractors(order, wanted, cards) if wanted else ()
 
@@ -42,6 +43,7 @@ def _lengths(units: Sequence[Unit]) -> tuple[int, ...]:
 
 @lru_cache(maxsize=1024)
 def _best_tractors(order: CardOrder, wanted: tuple[int, ...], cards: Cards) -> tuple[Unit, ...]:
+    """Return a tractor for each `wanted` length in turn, each as long as the cards allow."""
     for pairs in range(wanted[0] if wanted else 0, 1, -1):
         answers = [
             (unit, *_best_tractors(order, wanted[1:], minus(cards, unit.cards)))
@@ -53,7 +55,10 @@ def _best_tractors(order: CardOrder, wanted: tuple[int, ...], cards: Cards) -> t
 
 
 def _top_step(order: CardOrder, shape: tuple[int, ...], cards: Cards) -> int | None:
-    """The best step that `cards` can put in the first unit of `shape`, if they fit it at all."""
+    """Return the highest step that `cards` can give the first unit of `shape`.
+
+    `shape` is the number of pairs in each unit. The answer is None if the cards do not fit it.
+    """
     for unit in order.units(cards, shape[0]):
         rest = minus(cards, unit.cards)
         if len(shape) == 1 or not shape[1] or _top_step(order, shape[1:], rest) is not None:
@@ -62,7 +67,10 @@ def _top_step(order: CardOrder, shape: tuple[int, ...], cards: Cards) -> int | N
 
 
 def winner(order: CardOrder, plays: Sequence[Cards]) -> int:
-    """The index of the play that wins so far, the leader's being 0."""
+    """Return the index of the play that is winning the trick, where the lead is 0.
+
+    A follow wins by matching the lead's shape with higher cards of its suit, or with trumps (毙).
+    """
     units, led = order.split(plays[0]), order.suit[plays[0][0]]
     shape = _lengths(units)
     best, best_height = 0, (led is None, units[0].step)

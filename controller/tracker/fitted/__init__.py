@@ -1,4 +1,4 @@
-"""The costs and networks that `make fit` wrote, as one value."""
+"""Loads the costs and networks that `make fit` wrote into this folder."""
 
 import json
 from collections.abc import Mapping
@@ -17,13 +17,16 @@ SENSORS = ("pads", "camera")
 
 @dataclass(frozen=True, slots=True)
 class Fitted:
+    """Everything about the tracker that is fitted to data."""
+
     costs: Costs
-    # For each of `SENSORS`.
+    # The role network for each of `SENSORS`.
     networks: Mapping[str, "RoleNetwork"]
 
 
 @cache
 def shipped() -> Fitted:
+    """Return the costs and networks that ship with the package, loading them on first use."""
     # NumPy takes a moment to load, which a command that follows no play need not spend.
     import numpy as np
 
