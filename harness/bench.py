@@ -2,7 +2,7 @@
 
 Cards are written suit first, as in "S3 HT BJ", and seats as S, E, N and W. For example:
 
-bench = Bench.guandan()
+    bench = Bench.guandan()
     bench.play("S3", "-", "SA")
     assert bench.record == ["S S3", "E -", "N SA"]
 """
