@@ -21,7 +21,7 @@ from harness.positions import (
 )
 
 
-def test_two_returns_are_shown_together():
+def test_the_first_of_two_returns_is_hidden_until_the_second_is_made():
     bench = Bench(guandan_terms(previous=finish(0, 2, 1, 3)))
     bench.play("SA", "SK", "S3")
     assert bench.scene.places[SOUTH].cards == ()
@@ -29,7 +29,7 @@ def test_two_returns_are_shown_together():
     assert [bench.scene.places[seat].cards[0].rank for seat in (SOUTH, NORTH)] == ["3", "4"]
 
 
-def test_tribute_may_be_done_by_hand():
+def test_tribute_can_be_paid_off_the_pads_and_the_leader_chosen():
     bench = Bench(guandan_terms(previous=finish(0, 1, 2, 3)))
     bench.press(WEST, "pass")
     bench.choose("by_hand", "3")
@@ -52,7 +52,7 @@ def test_bids_are_shown_or_picked_and_the_banker_closes_them():
 @pytest.mark.parametrize(
     ("rule", "key", "stage"), [("redeal", "yes", Stage.BIDDING), ("turn_kitty", "D", Stage.BURYING)]
 )
-def test_nobody_bids(rule, key, stage):
+def test_when_nobody_bids_the_house_rule_deals_again_or_turns_up_the_kitty(rule, key, stage):
     bench = Bench(shengji_terms(no_bid=rule))
     start = bench.match.deal_log.start
     bench.press(SOUTH, "pass")

@@ -6,7 +6,7 @@ from harness.bench import Bench
 from harness.positions import EAST, SOUTH
 
 
-def test_buttons_drop_a_double_press_but_not_the_next_seats():
+def test_a_double_press_counts_once_and_another_seats_press_still_counts():
     buttons = PressDetector()
     presses = [
         buttons.edge(seat, Button.PLAY, True, at)
@@ -24,7 +24,7 @@ def test_a_held_button_is_not_also_a_press():
 
 
 class LooseWire:
-    """North's 不出, closing twenty times a second."""
+    """A source of events in which North's Pass button closes twenty times a second."""
 
     def step(self, now):
         return [ButtonEdge(2, "pass", n % 2 == 0, now + n * 0.025) for n in range(4)]

@@ -1,4 +1,4 @@
-"""The options that tables differ on, from the rules to the kiosk."""
+"""The house rules, from their effect on the score to the menus that choose them."""
 
 import json
 from dataclasses import replace
@@ -35,6 +35,7 @@ DOUBLE = finish(0, 2, 1, 3)
 
 
 def at(levels, rules, **options):
+    """Return the standing at these levels, such as "95", under `rules` changed by `options`."""
     ranks = tuple(Card(f"S{code}").rank for code in levels)
     return opening_standing(replace(rules, **options)).reset(ranks, SOUTH)
 
@@ -43,7 +44,7 @@ def codes(standing):
     return "".join(level.code for level in standing.levels)
 
 
-def test_a_double_can_gain_four_and_a_short_match_is_passed_at_ten():
+def test_a_double_win_can_gain_four_levels_and_a_short_match_ends_by_passing_ten():
     assert codes(at("22", HOME, double_gain=4).after(DOUBLE)) == "62"
     at_ten = at("95", HOME, last_level=Rank.TEN).after(DOUBLE)
     assert (codes(at_ten), at_ten.after(finish(0, 1, 3, 2)).failures) == ("T5", (1, 0))
@@ -66,7 +67,7 @@ def test_the_last_player_draws_first_but_after_a_double_the_seat_after_the_first
         ("any_to_opponent", NORTH, "S3 S8"),
     ],
 )
-def test_what_may_be_returned(rule, payer, allowed):
+def test_the_house_rule_decides_which_cards_may_be_returned_for_tribute(rule, payer, allowed):
     held, rules = cards("S3 S8 SK"), replace(HOME, tribute_return=rule)
     assert tuple(
         c for c in held if may_return(c, held, Rank.EIGHT, rules, Payment(payer, SOUTH))
@@ -82,7 +83,7 @@ def test_what_may_be_returned(rule, payer, allowed):
         ({"most_levels": 1}, 200, "23"),
     ],
 )
-def test_the_attackers_gain(options, points, levels):
+def test_the_level_step_and_the_cap_decide_how_far_the_attackers_go_up(options, points, levels):
     standing = at("22", STANDARD, **options)
     band = Points(SOUTH, standing.rules.band_of(points))
     assert codes(standing.after(Points(SOUTH, points))) == codes(standing.after(band)) == levels
@@ -91,19 +92,21 @@ def test_the_attackers_gain(options, points, levels):
 @pytest.mark.parametrize(
     ("east", "jack_hook", "hooked"), [("HJ", True, True), ("SA", True, False), ("HJ", False, False)]
 )
-def test_a_jack_that_takes_the_last_trick_hooks(east, jack_hook, hooked):
+def test_the_jack_hook_needs_its_house_rule_and_a_jack_that_takes_the_last_trick(
+    east, jack_hook, hooked
+):
     deal = shengji("S3", east, "S4", "S5", trump=Suit.CLUBS, level="J", jack_hook=jack_hook)
     assert after(deal, "S3", east, "S4", "S5").result.hooked is hooked
 
 
 @pytest.mark.parametrize(("points", "levels"), [(80, ["2", "5"]), (75, ["Q", "5"])])
-def test_only_bankers_who_lose_the_bank_are_hooked(points, levels):
+def test_the_jack_hook_sends_the_bankers_back_to_2_only_if_they_lose_the_deal(points, levels):
     asked = {"game": "shengji", "ask": "score", "rules": {"jack_hook": True}, "hooked": True}
     asked |= {"levels": ["J", "5"], "banker": 0, "points": points}
     assert cardtable("ask", given=json.dumps(asked)).lines[0]["levels"] == levels
 
 
-def test_score_only_asks_about_the_jack():
+def test_a_score_only_table_asks_about_the_jack_hook():
     bench = Bench(has_sensors=False)
     setup = NewMatch(Game.SHENGJI, replace(STANDARD, jack_hook=True), bench.config.modes[0])
     bench.station.send(StartMatch(setup, (Rank.JACK, Rank.FIVE)))
@@ -119,7 +122,7 @@ def test_options_are_read_and_written_as_users_type_them():
         read_rules(Game.GUANDAN, {"last_level": 2})
 
 
-def test_any_number_of_deals_and_minutes():
+def test_a_match_can_be_limited_to_any_number_of_deals_and_minutes():
     bench = Bench(has_sensors=False)
     bench.choose(
         "rules", "deals", "+10", "-1", "done", "minutes", *["+10"] * 5, "done", "done", "start"
@@ -127,7 +130,7 @@ def test_any_number_of_deals_and_minutes():
     assert (bench.match.setup.deals, bench.match.minutes) == (9, 50)
 
 
-def test_an_ended_match_can_be_named_and_mended_and_passing_a_is_a_level_more():
+def test_an_ended_match_can_be_named_and_mended_and_passing_a_counts_as_one_more_level():
     bench = Bench(has_sensors=False, roster=lambda: roster(bench.connection))
     add_players(bench.connection, ["甲"])
     bench.station.send(

@@ -24,7 +24,6 @@ from harness.bench import Bench
 from harness.menus import tap_menu
 from harness.positions import (
     EAST,
-    EVERY_PRESET,
     SOUTH,
     cards,
     finish,
@@ -32,10 +31,11 @@ from harness.positions import (
     random_moves,
     shengji_terms,
 )
+from harness.presets import DEFAULTS_QUICK_OTHERS_SLOW
 
 
 def public_by_rule(deal):
-    """Tribute, 抗贡 and a failed throw are shown, although they follow from hidden cards."""
+    """Return what the rules make public, such as tribute and a failed throw's forced cards."""
     due = [
         tribute_due(deal.hands[s].known, deal.level).rank
         for s in deal.waiting_for
@@ -50,7 +50,7 @@ def public_by_rule(deal):
 
 
 def reshuffled(terms, moves, truth, audience, chance):
-    """The same public moves, with the cards that nobody has seen dealt anew."""
+    """Return the same public moves, with the cards that `audience` has not seen dealt anew."""
     moves, seen = list(moves), minus(PACK, minus(PACK, truth.played))
     for _ in range(300):
         hidden = [
@@ -88,6 +88,7 @@ def reshuffled(terms, moves, truth, audience, chance):
 
 
 def everything_seen(game, terms, moves, audience):
+    """Make the moves, and return all that the audience is shown and told, and the real deal."""
     bench = Bench(terms, TrackingMode.TRACKED)
     for move in moves:
         bench.table._keeper.move(move)
@@ -97,18 +98,18 @@ def everything_seen(game, terms, moves, audience):
         phone = PhoneSeat(bench.station, Seating(), audience)
         phone.ask_hint()
         seen.append(json.dumps(phone.view()))
-    return [*seen, *poked(bench), bench.events], bench.deal
+    return [*seen, *screens_after_presses(bench), bench.events], bench.deal
 
 
-def poked(bench):
-    """The screen after a hint, an offer to undo and the menu."""
+def screens_after_presses(bench):
+    """Yield the screen after asking for a hint, for an undo and for the menu."""
     for button, held in (("hint", False), ("pass", True), ("hint", True)):
         bench.press(None, button, held, wait=0)
         yield bench.scene
 
 
 @pytest.mark.parametrize("audience", [None, SOUTH], ids=["shared", "south"])
-@pytest.mark.parametrize(("game", "preset"), EVERY_PRESET)
+@pytest.mark.parametrize(("game", "preset"), DEFAULTS_QUICK_OTHERS_SLOW)
 def test_no_hidden_card_reaches_an_audience(game, preset, audience):
     chance = Random(preset)
     terms = opening_standing(PRESETS[game][preset]).terms(SOUTH)
@@ -130,7 +131,7 @@ def test_no_hidden_card_reaches_an_audience(game, preset, audience):
 
 
 def seen_while_face_down(bench, seat, text):
-    """All that the room is shown and told while cards lie unpressed, and when they are lifted."""
+    """Return what the room is shown and told while cards lie unpressed, and after they leave."""
     seen = []
     for pause in (1, 3, 10):
         bench.lay(seat, text, wait=pause) if not seen else bench.wait(pause)
@@ -181,7 +182,7 @@ def test_the_players_result_is_announced_while_unpressed_cards_lie_unshown(keys)
     assert (bench.asked, faces_on(bench.scene)) == ("result", set())
 
 
-def test_a_last_hand_at_rest_is_not_announced_as_the_end():
+def test_a_last_hand_put_down_on_a_pad_looks_the_same_whether_or_not_it_is_a_legal_play():
     views = []
     for last in ("SK DK CK", "S9 DJ CA"):
         bench = Bench.guandan()
@@ -202,13 +203,17 @@ def test_an_unpressed_trick_counts_once_it_is_gathered_and_its_faces_are_never_s
     bench.sweep()
     assert bench.scene.header.gauge.value == 20
     assert [event.move.cards for event in bench.events[-4:]] == [()] * 4
-    assert not any(place.cards for scene in (bench.scene, *poked(bench)) for place in scene.places)
+    assert not any(
+        place.cards
+        for scene in (bench.scene, *screens_after_presses(bench))
+        for place in scene.places
+    )
     bench.menu("mend_play", "yes")
     assert bench.scene.panel.choices[0].value == "West  cards: 1"
 
 
 def phone_after(bench, text):
-    """What east's phone and the kiosk tell east, once south has rested a card on its pad."""
+    """Return what East's phone and the screen tell East, once South has rested a card on a pad."""
     phone = PhoneSeat(bench.station, seating := Seating(), EAST)
     seating.hands[EAST] = cards("H4 H9 C5 CK D6 DA")
     bench.lay(SOUTH, text, wait=3)

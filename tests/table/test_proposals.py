@@ -1,3 +1,5 @@
+"""Two sides agreeing on a score from their phones."""
+
 from random import Random
 
 from controller.rules.seats import Team
@@ -6,7 +8,7 @@ from controller.table.proposals import Agreement, AnswerRequest, Confirm, SidePh
 from harness.positions import finish
 
 
-def anything(chance, agreement, party):
+def random_statement(chance, agreement, party):
     result = finish(*chance.sample(range(4), 4))
     statements = [
         GiveResult(len(agreement.sheet), result),
@@ -20,7 +22,7 @@ def anything(chance, agreement, party):
     return chance.choice(statements)
 
 
-def test_a_line_that_both_sides_have_accepted_changes_only_with_the_word_of_both():
+def test_a_line_that_both_sides_have_accepted_changes_only_if_both_agree():
     granted = 0
     for seed in range(300):
         chance, agreement = Random(seed), Agreement()
@@ -28,7 +30,7 @@ def test_a_line_that_both_sides_have_accepted_changes_only_with_the_word_of_both
         backers = []
         for _ in range(40):
             party = SidePhone(chance.choice(list(Team)))
-            said = anything(chance, agreement, party)
+            said = random_statement(chance, agreement, party)
             if not (outcome := agreement.after(party, said)):
                 continue
             if change := outcome.change:

@@ -19,6 +19,7 @@ def score_only(*choices):
 
 
 def go_out(bench, *seats):
+    """Press for each seat as it goes out, and accept the result."""
     for seat in seats:
         bench.press(seat)
     bench.choose("accept")
@@ -73,7 +74,7 @@ def test_a_round_of_fixed_length_goes_to_the_higher_level():
     assert (bench.match.over, bench.match.winner, bench.levels) == (True, None, "55")
 
 
-def test_score_only_has_nothing_to_start_and_an_uncontested_result_stands():
+def test_an_uncontested_result_is_scored_and_the_next_deal_begins_by_itself():
     bench = score_only()
     for _ in range(2):
         for seat in (NORTH, EAST, WEST):
@@ -82,7 +83,7 @@ def test_score_only_has_nothing_to_start_and_an_uncontested_result_stands():
     assert (bench.levels, bench.asked) == ("42", "go_out")
 
 
-def test_a_seat_that_moves_the_highlight_chooses_what_it_is_on():
+def test_play_chooses_the_highlighted_seat_after_moving_it_and_otherwise_the_pressing_seat():
     bench = score_only()
     bench.choose("2")
     assert bench.deal.out == (NORTH,)

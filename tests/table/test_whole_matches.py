@@ -23,13 +23,15 @@ from controller.table.log import Accept, LogEntry, NewMatch, Undo
 from controller.table.match import Match
 from controller.table.match_log import replay
 from controller.table.scorekeeper import Scorekeeper
-from harness.positions import EVERY_PRESET, Notebook, random_moves
+from harness.positions import Notebook, random_moves
+from harness.presets import DEFAULTS_QUICK_OTHERS_SLOW
 
-pytestmark = pytest.mark.parametrize(("game", "preset"), EVERY_PRESET)
+pytestmark = pytest.mark.parametrize(("game", "preset"), DEFAULTS_QUICK_OTHERS_SLOW)
 
 
 @cache
 def played_match(game, preset):
+    """Return a whole tracked match of random legal moves, and its log entries."""
     chance, store = Random(preset), Notebook()
     keeper = Scorekeeper(TableConfig(lambda: chance.choice(SEATS)), store)
     keeper.commit(NewMatch(game, PRESETS[game][preset], TrackingMode.TRACKED))
@@ -58,7 +60,7 @@ def test_108_cards_are_conserved(game, preset):
                 assert Counter(held + deal.played) == Counter(PACK)
 
 
-def test_200_points_are_conserved(game, preset):
+def test_a_guandan_deal_places_every_seat_and_a_shengji_deal_shares_out_200_points(game, preset):
     for scored in played_match(game, preset)[0].scored:
         deal = scored.deal_log.states()[-1]
         if game is Game.GUANDAN:
@@ -73,7 +75,7 @@ def test_200_points_are_conserved(game, preset):
         assert Counter(deal.kitty) == Counter(deal.buried)
 
 
-def test_undo_equals_the_shorter_log(game, preset):
+def test_an_undo_gives_the_same_match_as_a_log_without_its_last_entry(game, preset):
     log = played_match(game, preset)[1]
     for length in Random(1).sample(range(2, 900), 12):
         stepwise = replay(log[:1])
@@ -92,7 +94,7 @@ def test_an_undo_replays_no_finished_deal(game, preset, monkeypatch):
     assert (undone.scored, undone.steps) == (match.scored[:-1], log.match.steps[:-1])
 
 
-def test_a_refusal_changes_nothing(game, preset):
+def test_a_refused_move_changes_neither_the_match_nor_the_store(game, preset):
     log, chance, refused = played_match(game, preset)[1], Random(2), 0
     for length in range(130, 700, 40):
         store = Notebook(log[:length])

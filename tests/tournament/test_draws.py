@@ -1,3 +1,5 @@
+"""Drawing rounds in each format."""
+
 from collections import Counter
 from dataclasses import replace
 from itertools import combinations
@@ -15,6 +17,7 @@ from controller.tournament.standings import standings
 from controller.words.text import Text
 from harness.events import (
     MemoryEventLog,
+    meetings_by_name,
     new_event,
     totals,
     with_changes,
@@ -27,12 +30,8 @@ def names(count):
     return [f"队{number}" for number in range(count)]
 
 
-def tables(event):
-    return [tuple(map(event.names, each.sides)) for each in event.round.meetings]
-
-
 def play_round(event, chance, earned):
-    """With results at random. `earned` adds up 场分 and 级差分 without the product's help."""
+    """Give every table a random result, adding its points to `earned` independently."""
     for meeting in event.round.meetings:
         scores = [(1.5, 17)]
         if meeting.table and chance.random() < 0.05:
@@ -60,7 +59,7 @@ def play_round(event, chance, earned):
 
 
 @pytest.mark.parametrize("format_", Format)
-def test_whole_events_with_byes_forfeits_and_withdrawals(format_):
+def test_whole_events_repeat_no_pair_share_the_byes_and_add_up_the_points(format_):
     ran_out = 0
     for seed in range(40):
         chance, earned, together, byes = Random(seed), Counter(), Counter(), Counter()
@@ -117,7 +116,7 @@ def test_whole_events_with_byes_forfeits_and_withdrawals(format_):
     assert ran_out <= 2
 
 
-def test_the_berger_tables_for_six():
+def test_a_round_robin_of_six_follows_the_berger_tables():
     rounds = [
         " ".join(map("".join, pairing.berger_round("123456", number))) for number in range(1, 6)
     ]
@@ -126,7 +125,7 @@ def test_the_berger_tables_for_six():
 
 def test_a_seeded_knockout_gives_byes_to_the_top_and_ranks_by_how_far_each_came():
     event = with_next_draw(new_event("ABCDEF", format=Format.KNOCKOUT, seeded=True))
-    assert tables(event) == [("A",), ("D", "E"), ("B",), ("C", "F")]
+    assert meetings_by_name(event) == [("A",), ("D", "E"), ("B",), ("C", "F")]
     assert isinstance(
         event.apply(changes.SetSheet(event.round.place(1), final_sheet((5, 5))), 0), Text
     )
@@ -138,12 +137,12 @@ def test_a_seeded_knockout_gives_byes_to_the_top_and_ranks_by_how_far_each_came(
         if is_over(event):
             break
         event = with_next_draw(event)
-    assert tables(event) == [("E", "F")]
+    assert meetings_by_name(event) == [("E", "F")]
     assert "".join(name for name, *_ in totals(event)) in ("FEABCD", "FEBACD")
 
 
 def test_a_seeded_swiss_begins_with_the_top_half_against_the_bottom():
-    assert tables(with_next_draw(new_event("ABCDEF", seeded=True))) == [
+    assert meetings_by_name(with_next_draw(new_event("ABCDEF", seeded=True))) == [
         ("A", "D"),
         ("B", "E"),
         ("C", "F"),

@@ -19,11 +19,12 @@ from controller.words.text import Text
 from controller.words.translation import Language, say
 from harness.events import MemoryEventLog
 
-# Up to this many entrants, every schedule is tried.
+# Up to this many entrants, the draws are checked against a search of every schedule.
 SMALL = 8
 
 
 def matchings(players, unmet):
+    """Yield every way to pair all the players from the `unmet` pairs."""
     if not players:
         yield frozenset()
         return
@@ -46,7 +47,7 @@ def can_be_paired(players, unmet, seated, rounds):
 
 
 def schedule_exists(event):
-    """By trying them all, without the product's help."""
+    """Say whether the planned rounds can all be paired, by trying every schedule."""
     players, met = tuple(sorted(event.playing)), event.met()
     unmet = frozenset(two for two in combinations(players, 2) if frozenset(two) not in met)
     seated = len(players) - len(players) % event.setup.entrants_per_table
@@ -54,7 +55,9 @@ def schedule_exists(event):
     return seated > 0 and can_be_paired(players, unmet, seated, left)
 
 
-class Evening:
+class RandomEvent:
+    """An event of random size that is played with random mishaps, and checked as it goes."""
+
     def __init__(self, format_, seed):
         self.chance = chance = Random(f"{format_} {seed}")
         size = chance.choice(
@@ -64,9 +67,9 @@ class Evening:
         finalists = (
             chance.choice([None, 2, 3, 4, 8]) if format_ in ("swiss", "round_robin") else None
         )
-        # Replaying a long log for each undo is slow, so the longest events have a plain evening.
+        # Replaying a long log for each undo is slow, so the longest events have fewer mishaps.
         most_rounds = rounds or (size if format_ == "round_robin" else 7)
-        self.trouble = chance.choice([0, 0.1, 0.3]) * min(1, 60 / (size * most_rounds))
+        self.mishap_chance = chance.choice([0, 0.1, 0.3]) * min(1, 60 / (size * most_rounds))
         names = [f"队{number}" for number in range(size)]
         self.log = MemoryEventLog(
             names,
@@ -92,15 +95,18 @@ class Evening:
             for table in self.event.round.tables:
                 if self.event.round and table in self.event.round.tables:
                     self.score(self.event.round, table)
-                if self.chance.random() < self.trouble:
-                    self.chance.choice([self.mend, self.undo, self.swap, self.leave, self.come])()
-                    self.check_the_list()
-            if self.chance.random() < self.trouble / 3:
+                if self.chance.random() < self.mishap_chance:
+                    self.chance.choice(
+                        [self.mend, self.undo, self.swap, self.withdraw_or_return, self.enter_late]
+                    )()
+                    self.check_ranking()
+            if self.chance.random() < self.mishap_chance / 3:
                 self.log.commit(changes.End())
-            self.check_the_list()
+            self.check_ranking()
         assert replay(self.log.entries) == (self.event, set())
 
     def draw(self):
+        """Enter any missing results, or else draw a round. Say whether the event goes on."""
         missing = [(r, table) for r in self.event.rounds for table in r.unfinished]
         if missing:
             assert isinstance(next_draw(self.event), Text)
@@ -126,7 +132,7 @@ class Evening:
 
     def score(self, played, table):
         chance, place = self.chance, played.place(table)
-        if chance.random() < self.trouble / 3:
+        if chance.random() < self.mishap_chance / 3:
             absent = chance.sample(played.tables[table].entrants, chance.choice([1, 1, 2]))
             return self.log.commit(changes.Forfeit(place, tuple(absent)))
         sheet = final_sheet((chance.randint(2, 15), chance.randint(2, 14)), chance.choice(TEAMS))
@@ -151,15 +157,15 @@ class Evening:
         if self.event.round and len(seated := sorted(self.event.round.by_entrant)) > 1:
             self.log.commit(changes.Swap(self.event.round.number, *self.chance.sample(seated, 2)))
 
-    def leave(self):
+    def withdraw_or_return(self):
         who = self.chance.choice(sorted(self.event.entrants))
         self.log.commit(changes.Withdraw(who, who not in self.event.withdrawn))
 
-    def come(self):
+    def enter_late(self):
         number = max(self.event.entrants) + 1
         self.log.commit(changes.Enter(number, (Entrant(f"晚{number}", (f"晚{number}",)),)))
 
-    def check_the_list(self):
+    def check_ranking(self):
         assert self.ranker.standings(self.event) == standings(self.event)
         event, lost = self.event, set()
         for played in (each for each in event.rounds if each.knockout):
@@ -180,9 +186,17 @@ class Evening:
 @pytest.mark.parametrize("format_", Format)
 @pytest.mark.parametrize(
     "seeds",
-    [range(25), *(pytest.param(range(n, n + 250), marks=pytest.mark.slow) for n in (25, 275))],
+    [
+        range(10),
+        *(
+            pytest.param(seeds, marks=pytest.mark.slow)
+            for seeds in (range(10, 275), range(275, 525))
+        ),
+    ],
     ids=str,
 )
-def test_the_planned_rounds_are_drawn_no_loser_wins_and_no_hole_goes_unnamed(format_, seeds):
+def test_the_planned_rounds_are_drawn_no_loser_wins_and_every_missing_result_is_named(
+    format_, seeds
+):
     for seed in seeds:
-        Evening(format_, seed).play()
+        RandomEvent(format_, seed).play()

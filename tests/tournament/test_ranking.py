@@ -1,3 +1,5 @@
+"""Match points, level points and tie-breaks."""
+
 from dataclasses import replace
 
 import pytest
@@ -27,7 +29,7 @@ def test_a_tables_levels_give_its_points(table, expected):
 
 
 @pytest.mark.parametrize("event_id", "abcdef")
-def test_five_pairs_after_one_round_and_their_next_draw(event_id):
+def test_five_pairs_are_ranked_after_one_round_and_then_drawn_by_score(event_id):
     event = with_rounds(new_event("PQRST", event_id, rounds=3), "P11-Q7 R5-S5 T")
     assert totals(event) == [("P", 2, 17), ("T", 1.5, 17), ("R", 1, 13), ("S", 1, 13), ("Q", 0, 9)]
     assert [row.rank for row in standings(event)] == [1, 2, 3, 3, 5]
@@ -37,8 +39,8 @@ def test_five_pairs_after_one_round_and_their_next_draw(event_id):
     assert tables in ({"PR", "TS", "Q"}, {"PS", "TR", "Q"})
 
 
-def order(rounds, *ties, scoring=None, names="XYABCD"):
-    """Of X and Y, who are equal on 场分."""
+def who_is_first(rounds, *ties, scoring=None, names="XYABCD"):
+    """Return "X", "Y" or "equal" after rounds in which X and Y earn the same match points."""
     event = with_rounds(new_event(names, scoring=scoring or ScoringRules(ties)), *rounds)
     rows = {event.entrants[row.entrant].name: row for row in standings(event)}
     assert rows["X"].points == rows["Y"].points
@@ -49,9 +51,9 @@ def test_the_national_rules_and_progressive_points_can_disagree():
     rounds = "X4-A5 Y9-B2", "X5-B4 Y8-C2", "X5-C4 Y2-A5"
     levels = {name: points for name, _, points in totals(with_rounds(new_event("XYABC"), *rounds))}
     assert (levels["X"], levels["Y"]) == (40, 49)
-    assert order(rounds, scoring=SCORING_BY_RULE_BOOK[RuleBook.NATIONAL]) == "Y"
-    assert order(rounds, TieBreak.PROGRESSIVE_AFTER_FIRST) == "X"
-    assert order(rounds, scoring=SCORING_BY_RULE_BOOK[RuleBook.JIANGSU]) == "Y"
+    assert who_is_first(rounds, scoring=SCORING_BY_RULE_BOOK[RuleBook.NATIONAL]) == "Y"
+    assert who_is_first(rounds, TieBreak.PROGRESSIVE_AFTER_FIRST) == "X"
+    assert who_is_first(rounds, scoring=SCORING_BY_RULE_BOOK[RuleBook.JIANGSU]) == "Y"
 
 
 # In each, that tie-break alone puts Y first, although X was entered first.
@@ -71,12 +73,12 @@ TIE_BREAKS = {
 
 
 @pytest.mark.parametrize("tie", sorted(set(TieBreak) - {TieBreak.LOT}))
-def test_each_tie_break_parts_those_who_are_equal(tie):
-    assert (order(TIE_BREAKS[tie]), order(TIE_BREAKS[tie], tie)) == ("equal", "Y")
+def test_each_tie_break_separates_two_entrants_with_equal_points(tie):
+    assert (who_is_first(TIE_BREAKS[tie]), who_is_first(TIE_BREAKS[tie], tie)) == ("equal", "Y")
 
 
-def test_their_own_match_counts_only_between_two():
-    assert order(["Y3-X2", "X3-A2", "A3-Y2"], TieBreak.OWN_MATCH, names="XYA") == "equal"
+def test_the_match_between_tied_entrants_counts_only_if_exactly_two_are_tied():
+    assert who_is_first(["Y3-X2", "X3-A2", "A3-Y2"], TieBreak.OWN_MATCH, names="XYA") == "equal"
 
 
 def test_a_lot_always_decides_and_each_event_has_its_own():
@@ -89,7 +91,7 @@ def test_a_lot_always_decides_and_each_event_has_its_own():
 
 
 @pytest.mark.parametrize(("book", "levels"), [("national", 17), ("huaian", 18), ("jiangsu", 17)])
-def test_a_forfeit_under_each_rule_book(book, levels):
+def test_each_rule_book_gives_its_own_level_points_for_a_forfeit(book, levels):
     event = with_next_draw(
         new_event("PQ", seeded=True, scoring=SCORING_BY_RULE_BOOK[RuleBook(book)])
     )
@@ -108,7 +110,7 @@ def test_two_forfeits_disqualify_and_fines_come_off_the_totals():
     assert (event.playing, totals(event)) == ({2, 3}, [("R", 1, 17), ("Q", 0.5, 14), ("P", -2, 0)])
 
 
-def test_one_whose_rotating_partner_stays_away_has_a_bye_and_is_not_disqualified():
+def test_a_player_whose_rotating_partner_stays_away_has_a_bye_and_is_not_disqualified():
     event = new_event("PQRS", format=Format.ROTATING)
     for number in (1, 2):
         event = with_changes(event, changes.RoundDraw(number, (((1, 2), (3, 4)),)))

@@ -2,9 +2,16 @@
 
 import json
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from controller.exchange.export import records
 from controller.exchange.records import read_record
@@ -29,8 +36,8 @@ from harness.positions import EVERY_PRESET
 
 seats = st.sampled_from(SEATS)
 buttons = st.sampled_from(["play", "play", "pass", "hint"])
-# The shortest way from any question to a finished deal.
-WAY_ON = [
+# The keys to choose, in order of preference, to get from any form to a scored deal.
+TOWARDS_A_RESULT = [
     "resume",
     "accept",
     "new",
@@ -45,7 +52,9 @@ WAY_ON = [
 ]
 
 
-class AnythingGoes(RuleBasedStateMachine):
+class RandomInput(RuleBasedStateMachine):
+    """A simulated table and everything that players might do at it, sensible or not."""
+
     @initialize(
         preset=st.sampled_from(EVERY_PRESET),
         mode=st.sampled_from([TrackingMode.WATCHED, TrackingMode.WATCHED, *TrackingMode]),
@@ -83,7 +92,7 @@ class AnythingGoes(RuleBasedStateMachine):
             self.rig.push(seat, "play")
 
     @rule(piece=st.sampled_from(PIECES), times=st.integers(1, 6))
-    def get_on_with_the_game(self, piece, times):
+    def play_some_singles(self, piece, times):
         for number in range(times):
             deal = self.table.deal
             if deal and deal.stage is Stage.BIDDING:
@@ -98,7 +107,7 @@ class AnythingGoes(RuleBasedStateMachine):
             self.rig.wait(1)
 
     @rule(choices=st.lists(st.integers(0, 20), min_size=1, max_size=7), from_menu=st.booleans())
-    def wander_through_the_dialogs(self, choices, from_menu):
+    def choose_at_random_in_the_menus(self, choices, from_menu):
         if from_menu:
             self.rig.station.handle_input(PushButton("hint", held=True), self.rig.now)
         for choice in choices:
@@ -134,7 +143,7 @@ class AnythingGoes(RuleBasedStateMachine):
         assert self.table.match == before
 
     @invariant()
-    def all_that_is_shown_is_saved(self):
+    def the_screen_says_something_and_the_log_is_saved(self):
         assert self.rig.scene.panel or self.rig.scene.prompt.text
         assert replay(open_log(self.rig.connection)) == self.table._keeper.log
 
@@ -144,6 +153,7 @@ class AnythingGoes(RuleBasedStateMachine):
             self.rig.close()
 
     def _finish_a_deal(self):
+        """Score the deal by the menus, and check that the match's export replays."""
         table = self.table
         self.rig.station.menus.follow(CloseAll())
         for _ in range(40):
@@ -152,7 +162,7 @@ class AnythingGoes(RuleBasedStateMachine):
                 continue
             placed = {key for key, choice in form.choices.items() if choice.value}
             offered = form.choices.keys() - (placed if form.key == "place" else set())
-            key = next(key for key in WAY_ON if key in offered)
+            key = next(key for key in TOWARDS_A_RESULT if key in offered)
             self.rig.station.menus.choose(key)
             if key == "accept":
                 verdicts = [
@@ -164,7 +174,9 @@ class AnythingGoes(RuleBasedStateMachine):
         raise AssertionError(f"there is no way on from {form}")
 
 
-TestAnythingGoes = AnythingGoes.TestCase
-TestAnythingGoes.settings = settings(
-    max_examples=40, stateful_step_count=40, phases=[Phase.generate]
+@pytest.mark.parametrize(
+    ("matches", "steps"), [(8, 15), pytest.param(40, 40, marks=pytest.mark.slow)]
 )
+def test_whatever_the_players_do_all_is_saved_and_the_deal_can_be_scored(matches, steps):
+    sized = settings(max_examples=matches, stateful_step_count=steps, phases=[Phase.generate])
+    run_state_machine_as_test(RandomInput, settings=sized)

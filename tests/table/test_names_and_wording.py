@@ -1,4 +1,4 @@
-"""What the shared screen calls people and plays, and how players are seated."""
+"""How the shared screen names players and plays, how players are seated, and typed cards."""
 
 from datetime import date
 from random import Random
@@ -21,7 +21,7 @@ NAMES = ("甲", "乙", "丙", "")
 SURNAMES = "赵钱孙李周吴郑王冯陈褚卫蒋沈韩杨朱秦尤许何吕施张"
 
 
-def scoring(rules=HOME, **more):
+def score_only_bench(rules=HOME, **more):
     bench = Bench(has_sensors=False)
     bench.station.send(
         StartMatch(NewMatch(Game.GUANDAN, rules, TrackingMode.SCORE_ONLY, NAMES, **more))
@@ -29,8 +29,8 @@ def scoring(rules=HOME, **more):
     return bench
 
 
-def test_results_tribute_and_the_winners_go_by_name():
-    bench = scoring(deals=2)
+def test_results_tribute_and_the_winners_are_shown_with_the_players_names():
+    bench = score_only_bench(deals=2)
     assert (bench.scene.header.huge, bench.scene.header.scores[1].names) == (True, ("乙", "West"))
     for seat in (SOUTH, EAST, NORTH):
         bench.press(seat)
@@ -41,13 +41,13 @@ def test_results_tribute_and_the_winners_go_by_name():
     assert bench.scene.panel.title == "甲 & 丙 win the match!"
 
 
-def test_a_long_name_is_cut_and_does_not_shrink_its_line():
+def test_a_long_name_is_shortened():
     words = Wording(Language.CHINESE, ("一二三四五六", "一二三四五六七", "Abcdefghijklm", ""))
     assert words((SOUTH, EAST, NORTH, WEST)) == "一二三四五六 一二三…六七 Abcdefghij… 西家"
 
 
-def test_by_competition_rules_a_double_win_invents_no_places_and_no_receivers():
-    bench = scoring(PRESETS[Game.GUANDAN]["competition"])
+def test_by_competition_rules_a_double_win_names_no_third_place_and_no_receiver_of_tribute():
+    bench = score_only_bench(PRESETS[Game.GUANDAN]["competition"])
     bench.press(SOUTH)
     bench.press(NORTH)
     assert [tile.label for tile in bench.scene.panel.tiles] == ["1st", "2nd"]
@@ -55,8 +55,8 @@ def test_by_competition_rules_a_double_win_invents_no_places_and_no_receivers():
     assert bench.scene.panel.lines == ("乙 pays the winners · West pays the winners",)
 
 
-def test_the_picture_has_its_date_and_says_a_draw():
-    bench = scoring(deals=2)
+def test_the_result_picture_shows_the_date_and_says_when_a_match_is_drawn():
+    bench = score_only_bench(deals=2)
     for order in ((0, 1, 2, 3), (1, 0, 3, 2)):
         bench.station.send(EnterScore(finish(*order)))
     scene = result_picture(bench.match, date(2030, 1, 2), Language.ENGLISH)
@@ -72,13 +72,13 @@ def test_the_picture_has_its_date_and_says_a_draw():
         ("DK SK H2 C4 D4", "三带二 K"),
     ],
 )
-def test_a_wildcard_lies_in_its_gap_and_a_run_is_spelled_out(laid, name):
+def test_a_wildcard_is_drawn_in_the_place_that_it_fills_and_a_run_is_spelled_out(laid, name):
     held = tuple(sorted(cards(laid)))
     reading = readings(held, Rank.TWO)[0]
     assert (as_laid(held, reading, Rank.TWO), say(reading, Language.CHINESE)) == (cards(laid), name)
 
 
-def test_what_to_do_is_the_large_line_and_no_error_stays_over_a_menu():
+def test_a_refused_play_prompts_with_what_to_do_until_a_menu_is_opened():
     bench = Bench.guandan(camera=True)
     bench.act("S S4 D4")
     bench.lay(EAST, "S3 D9", wait=3.5)
@@ -93,6 +93,7 @@ def test_names_are_in_pinyin_order():
 
 
 def presses_to_seat(four):
+    """Return how many presses it takes to seat these four from a roster of 24."""
     bench, presses = Bench(roster=lambda: list(SURNAMES)), []
 
     def choose(is_wanted):
@@ -110,7 +111,7 @@ def presses_to_seat(four):
     return len(presses)
 
 
-def test_the_last_four_take_four_presses_and_any_four_of_24_about_thirty():
+def test_seating_the_last_four_players_takes_four_presses_and_any_four_of_24_about_thirty():
     chance = Random(1)
     assert presses_to_seat(SURNAMES[:4]) == 4
     assert sum(presses_to_seat(chance.sample(SURNAMES, 4)) for _ in range(10)) < 10 * 33
@@ -125,7 +126,7 @@ def test_a_card_typed_and_laid_late_is_not_part_of_the_next_lead():
     assert bench.plays == ["S H4", "S D4", "E S9"]
 
 
-def test_a_card_typed_as_buried_and_then_led_is_not_held_against_its_twin():
+def test_a_card_typed_as_buried_and_then_led_does_not_make_its_twin_a_foul():
     bench = Bench(shengji_terms(), camera=True)
     bench.decide(NameTrump(Suit.SPADES, SOUTH))
     bench.station.send(EnterCards(SOUTH, cards("C3 C4 C5 C6 C7 C8 C9 CJ")))

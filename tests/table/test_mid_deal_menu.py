@@ -22,7 +22,7 @@ from harness.positions import (
 )
 
 
-def test_the_new_match_screen_shows_the_takeover_rule_on_its_face():
+def test_the_new_match_screen_offers_the_takeover_rule_on_its_first_page():
     bench = Bench()
     bench.choose("game", "takeover_gain", "rules", "throws", "done", "start")
     assert bench.match.setup.rules == replace(
@@ -93,7 +93,7 @@ def test_only_an_opponent_can_confirm_a_claim():
     assert bench.deal.result.total == 205
 
 
-def test_a_dead_sensor_does_not_end_the_deal():
+def test_a_deal_whose_sensors_go_offline_can_be_finished_as_score_only():
     bench = Bench.guandan()
     bench.play("S3")
     bench.offline.update(range(4))
@@ -121,7 +121,7 @@ def test_levels_set_in_mid_deal_hold_from_the_next_deal():
     assert (bench.levels, bench.deal.level.code) == ("A2", "A")
 
 
-def test_the_menu_keeps_its_places_and_never_stops_the_watching():
+def test_an_open_menu_keeps_its_entries_while_the_table_goes_on_following_the_play():
     bench = Bench.guandan()
     bench.press(SOUTH, "hint", held=True)
     first = [choice.label for choice in bench.scene.panel.choices]
@@ -138,7 +138,7 @@ def test_the_menu_keeps_its_places_and_never_stops_the_watching():
     ]
 
 
-def test_a_forgotten_menu_gives_way_to_the_play_but_a_warning_stays():
+def test_a_forgotten_menu_closes_when_play_goes_on_but_a_warning_stays_open():
     bench = Bench.guandan()
     bench.press(SOUTH, "hint", held=True)
     bench.wait(61)
@@ -197,7 +197,7 @@ def test_a_button_held_by_mistake_does_not_swallow_the_next_seats_press():
     assert (bench.record, bench.asked) == (["S S3", "E -", "N S9"], None)
 
 
-def test_a_mended_play_stays_mended():
+def test_a_mended_play_survives_later_plays_and_a_restart():
     bench = Bench.guandan(camera=True)
     bench.act("S S8")
     bench.menu("mend_last", "card:0", "3", "D", "done")
@@ -206,7 +206,7 @@ def test_a_mended_play_stays_mended():
     assert (bench.record, bench.asked) == (["S D3", "E S5"], None)
 
 
-def test_a_player_who_is_out_is_believed():
+def test_a_player_can_be_declared_out_whatever_the_table_has_counted():
     bench = Bench.guandan()
     bench.play("S3", "S4")
     bench.menu("out", "0")
@@ -215,7 +215,8 @@ def test_a_player_who_is_out_is_believed():
     assert bench.deal.out == (SOUTH,)
 
 
-def revoked():
+def after_a_revoke():
+    """Return a bench at which East did not follow spades, and has now played one."""
     bench = Bench.shengji()
     bench.play("SA", "H3", "S3", "S4")
     bench.sweep()
@@ -223,8 +224,8 @@ def revoked():
     return bench
 
 
-def test_a_foul_that_was_called_can_be_paid_for():
-    bench = revoked()
+def test_a_foul_can_be_settled_by_adjusting_the_points():
+    bench = after_a_revoke()
     bench.menu("foul")
     assert bench.scene.panel.title == "East broke a rule in trick 1"
     bench.choose("adjust", "-20", "done")
@@ -232,7 +233,7 @@ def test_a_foul_that_was_called_can_be_paid_for():
 
 
 def test_the_players_may_go_back_to_a_foul_and_the_cards_lying_there_are_not_replayed():
-    bench = revoked()
+    bench = after_a_revoke()
     bench.menu("foul", "go_back", "yes")
     bench.wait(3)
     assert bench.record == ["S SA"]
