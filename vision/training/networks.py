@@ -9,11 +9,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.detect import network_spec
-from vision.training.fast_convolution import Convolution
 
 
 def layer(given: int, made: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
-    convolution = Convolution(given, made, kernel, stride, (kernel - 1) // 2, bias=False)
+    convolution = nn.Conv2d(given, made, kernel, stride, (kernel - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(made), nn.ReLU())
 
 
@@ -56,7 +55,7 @@ class ReaderNetwork(nn.Module):
         self.body = nn.Sequential(
             *(layer(3, 24, 4, 2), layer(24, 48, 3, 2), layer(48, 48)),
             *(layer(48, 96, 3, 2), Residual(96), layer(96, 128, 3, 2), Residual(128)),
-            Convolution(
+            nn.Conv2d(
                 128,
                 network_spec.FEATURES,
                 (network_spec.CROP_ROWS // 16, network_spec.CROP_COLUMNS // 16),

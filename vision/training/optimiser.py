@@ -7,8 +7,6 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from vision.training.fast_convolution import Convolution
-
 PEAK_RATE, WARM_STEPS, COOLING_SHARE = 4e-3, 100, 0.8
 STEPS_BEFORE_RECORDING = 2
 """The first steps tune kernels and make the optimiser's state, which a CUDA graph cannot do."""
@@ -21,7 +19,9 @@ class Optimiser:
     """
 
     def __init__(self, network: nn.Module) -> None:
-        self._kernels = [m.weight for m in network.modules() if isinstance(m, Convolution)][1:]
+        convolutions = [m for m in network.modules() if isinstance(m, nn.Conv2d)]
+        # The first convolution takes pixels, and only the heads have a bias.
+        self._kernels = [m.weight for m in convolutions[1:] if m.bias is None]
         others = [p for p in network.parameters() if not any(p is k for k in self._kernels)]
         self.adam = torch.optim.AdamW(
             others, weight_decay=0.01, fused=True, capturable=others[0].is_cuda

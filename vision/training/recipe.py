@@ -20,7 +20,6 @@ from vision.pixels import Floats
 from vision.training import scenes
 from vision.training.corpus import Corpus, Pictures, Poses, some
 from vision.training.export import export
-from vision.training.fast_convolution import Convolution
 from vision.training.finder_training import FinderTrainer, proposals
 from vision.training.fitting import fit
 from vision.training.footage import Footage, read_photo, recorded, watch_film
@@ -55,7 +54,6 @@ class Recipe:
         torch.set_num_threads(1 if GPU else self.threads)
         torch.manual_seed(0)
         torch.backends.cudnn.benchmark = True
-        Convolution.fast = not GPU and torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
     def networks(self) -> None:
         finder, reader, segmenter = FinderNetwork(), ReaderNetwork(), SegmenterNetwork()
