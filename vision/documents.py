@@ -2,12 +2,20 @@
 
 import base64
 import os
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, ClassVar, TypeVar
 
 import cv2
 import numpy as np
-from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    model_validator,
+)
 
 from vision.pixels import Picture
 
@@ -17,7 +25,18 @@ class DocumentError(ValueError):
 
 
 class Document(BaseModel):
+    """The contents of a JSON file, or a part of them. An unknown key is an error."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    retired_keys: ClassVar[tuple[str, ...]] = ()
+    """Keys that earlier versions wrote. They are ignored on reading."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_retired_keys(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        return {key: value for key, value in given.items() if key not in cls.retired_keys}
 
 
 def _decoded(given: object) -> Picture:
@@ -51,11 +70,26 @@ def read_document(kind: type[Kind], path: Path) -> Kind:
 
 
 def write_document(document: Document, path: Path) -> None:
-    """Write the file whole or not at all, even if the power goes."""
+    """Replace a file so that a power cut or a full disk leaves the old file or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(path.name + ".new")
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(document.model_dump_json())
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    try:
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(document.model_dump_json())
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    _sync_folder(path.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Wait until the folder's names are on the disk. Until then a power cut undoes a rename."""
+    # Windows cannot open a folder, and has no need to.
+    with suppress(PermissionError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

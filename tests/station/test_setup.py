@@ -26,6 +26,7 @@ from controller.station.main_loop import _read_files
 from controller.station.settings import read_settings
 from controller.station.setup import wizard
 from controller.station.setup.aiming import CameraAiming
+from controller.station.setup.calibrating import DealingCalibration
 from controller.station.setup.enrolment import Enrolment
 from controller.station.setup.home import SetupHome
 from controller.station.setup.sticks import StickBackups
@@ -47,9 +48,10 @@ from harness.assembled_station import AssembledStation
 from harness.positions import HOME
 from tests.boot import upkeep
 from tests.boot.wireless import PHONES
+from vision.calibration import Calibration
 from vision.detect.recogniser import Recogniser
 from vision.detect.teaching import TaughtDeck
-from vision.render.fakes import FakeOverheadCamera
+from vision.render.fakes import FakeDealingCamera, FakeOverheadCamera
 
 
 def test_the_guided_set_up_learns_crossed_wires_and_finds_each_reader(tmp_path, monkeypatch):
@@ -348,6 +350,27 @@ def test_which_edge_is_south_is_kept_in_the_settings(tmp_path):
     box.station.close()
     camera = read_settings(tmp_path / "settings.toml").camera
     assert (camera.south, camera.mains_hz) == ("top", 60)
+
+
+def test_the_dealing_camera_is_calibrated_by_one_card(tmp_path):
+    box, _, _ = camera_box(tmp_path)
+    camera, path = FakeDealingCamera(0), tmp_path / "dealing-calibration.json"
+    scanner = CameraScanner(camera, Recogniser(), dealing=True)
+    tool = DealingCalibration(box.station, scanner, path)
+    box.station.sources = [scanner]
+    box.station.features = [
+        tool,
+        SetupHome(box.station, [tool], StickBackups(box.station, tmp_path)),
+    ]
+    box.menu("setup", "calibrate_dealing", "find")
+    assert box.panel.lines[0] == "Cards wanted: 1. Seen: 0"
+    camera.show("H3")
+    box.wait(0.1)
+    box.tap("find", "save")
+    saved = Calibration.load(path)
+    assert (saved.size, saved.index_height) == ((640, 480), pytest.approx(56, rel=0.1))
+    assert scanner.calibration == saved
+    box.station.close()
 
 
 def test_the_jokers_are_taught_on_the_kiosk(tmp_path):

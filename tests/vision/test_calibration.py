@@ -1,15 +1,16 @@
+import base64
 import json
 
 import cv2
 import numpy as np
 import pytest
 
-from vision.calibration import Calibration, calibrate_dealing
+from vision.calibration import Calibration
 from vision.detect.quality import cautions, glare
 from vision.documents import DocumentError
 from vision.edges import PictureEdge
 from vision.pixels import Frame
-from vision.render.fakes import FakeDealingCamera, FakeOverheadCamera
+from vision.render.fakes import ZONES, FakeOverheadCamera
 from vision.track.watcher import OverheadWatcher
 
 CARDS = ["SA", "H7", "DK", "C4"]
@@ -51,15 +52,6 @@ def test_stored_zones_say_where_the_seats_are_until_south_is_told(picture, found
     assert seats_of(told) == dict(enumerate([*CARDS[2:], *CARDS[:2]]))
 
 
-def test_the_dealing_camera_is_measured_by_one_card(recogniser):
-    window = FakeDealingCamera(0)
-    window.show("H3")
-    (card,) = recogniser.read(window.picture()).cards
-    measured = calibrate_dealing(window.picture(), card)
-    assert measured.zones == {4: (0, 0, 640, 480)}
-    assert measured.index_height == pytest.approx(56, rel=0.1)
-
-
 def test_cautions(picture, recogniser):
     def of(picture):
         return cautions(picture, recogniser.read(picture))
@@ -78,8 +70,21 @@ def test_cautions(picture, recogniser):
 def test_a_calibration_survives_its_file(found, tmp_path):
     found.save(tmp_path / "camera.json")
     loaded = Calibration.load(tmp_path / "camera.json")
-    assert (loaded.zones, loaded.index_height) == (found.zones, found.index_height)
-    assert np.array_equal(loaded.table, found.table)
+    assert loaded == found
+
+
+@pytest.mark.parametrize(
+    ("stored", "zones"),
+    [({str(seat): box for seat, box in ZONES.items()}, ZONES), ({"4": [0, 0, 1920, 1080]}, {})],
+    ids=["overhead", "dealing"],
+)
+def test_a_calibration_of_an_earlier_version_opens(tmp_path, stored, zones):
+    thumbnail = base64.b64encode(cv2.imencode(".png", np.zeros((135, 240, 3), np.uint8))[1])
+    earlier = {"version": 1, "size": [1920, 1080], "index_height": 35.5, "zones": stored}
+    earlier |= {"paper": [210.0, 221.0, 225.0], "table": thumbnail.decode()}
+    (tmp_path / "c.json").write_text(json.dumps(earlier))
+    loaded = Calibration.load(tmp_path / "c.json")
+    assert (loaded.size, loaded.index_height, loaded.zones) == ((1920, 1080), 35.5, zones)
 
 
 @pytest.mark.parametrize(
@@ -87,9 +92,9 @@ def test_a_calibration_survives_its_file(found, tmp_path):
     [
         ({"version": 2, "size": None}, "version"),
         ({"index_height": -3}, "index_height"),
-        ({"table": "AAAA"}, "table"),
+        ({"zone": {}}, "zone: Extra inputs"),
         ({"zones": {"0": [0, 0, 99, 99]}}, "zones must be 0 to 3"),
-        ({"zones": {"4": [0, 0, 9999, 99]}}, "outside the picture"),
+        ({"zones": ZONES | {3: [0, 0, 99, 9999]}}, "outside the picture"),
         ({"zones": {zone: [0, 0, 99, 99] for zone in "0123"}}, "overlap"),
     ],
 )

@@ -35,9 +35,9 @@ class TeachingError(ValueError):
 
 
 class TaughtJoker(Document):
+    retired_keys = ("across", "down")
+
     picture: Portrait
-    across: float = Field(gt=0)
-    down: float = Field(gt=0)
 
 
 class TaughtDeck(Document):
@@ -119,8 +119,7 @@ def learn(
         if name in JOKERS:
             if not card.shows_both_ends:
                 raise TeachingError("covered", len(seen), len(names))
-            figure, span = portrait(picture, card), card.span
-            jokers[name] = TaughtJoker(picture=figure, across=span.real, down=span.imag)
+            jokers[name] = TaughtJoker(picture=portrait(picture, card))
     # Many decks print their jokers' index twice and all the others' four times.
     whole = [len(c.indices) > 2 for c in seen if c.shows_both_ends and c.name not in JOKERS]
     return TaughtDeck(

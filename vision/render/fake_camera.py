@@ -7,11 +7,10 @@ from random import Random
 import cv2
 
 from vision.calibration import Calibration
-from vision.detect.quality import overview
 from vision.pixels import Box, Frame, Picture
 from vision.render.compose import placing, put_card
 from vision.render.deck import Deck, PrintStock
-from vision.render.glyphs import UNSEEN_SHEET, solid, typefaces
+from vision.render.glyphs import UNSEEN_SHEET, typefaces
 from vision.render.layouts import Pose
 from vision.render.lens import Lens
 
@@ -70,16 +69,11 @@ class FakeCamera:
     def plug(self) -> None:
         self.unplug(0)
 
-    def _calibrate(self, zones: dict[int, Box], bare: Picture) -> Calibration:
-        whole = Box.of(bare)
-        blue, green, red, _ = cv2.mean(self._lens.expose(solid(bare.shape, PAPER), whole))
-        return Calibration(
-            size=(whole.width, whole.height),
-            index_height=self.deck.index,
-            zones=zones,
-            paper=(blue, green, red),
-            table=overview(bare),
-        )
+    def _calibrate(self, zones: dict[int, Box]) -> Calibration:
+        # The seeded tests and measurements were made with the noise that follows this draw.
+        self._lens.grainy(self._empty[:1, :1])
+        rows, columns = self._empty.shape[:2]
+        return Calibration(size=(columns, rows), index_height=self.deck.index, zones=zones)
 
     def _put(self, page: Picture, card: str, pose: Pose) -> None:
         matrix = placing(pose, self.deck.width, self.deck.height)

@@ -9,7 +9,6 @@ from random import Random
 import cv2
 import numpy as np
 
-from vision.calibration import DEALING_ZONE
 from vision.names import require_card
 from vision.pixels import Box, Picture, Point
 from vision.render import layouts
@@ -66,7 +65,7 @@ class FakeOverheadCamera(FakeCamera):
         super().__init__(rng, draw_felt_table(rng, (1920, 1080)), deck, flicker)
         self._people = [HandAppearance.invented(rng) for _ in ZONES]
         self._bare = self._lens.expose(self._empty, Box.of(self._empty))
-        self.calibration = self._calibrate(ZONES, self._bare)
+        self.calibration = self._calibrate(ZONES)
         self._lying: dict[int, list[LyingCard]] = {zone: [] for zone in _PLACES}
         self._stale: set[int] = set()
         self._holders: list[PosedHand] = []
@@ -263,7 +262,7 @@ class FakeDealingCamera(FakeCamera):
         super().__init__(rng, solid((480, 640), (46, 42, 40)), deck, flicker)
         self._whole = Box.of(self._empty)
         self._bare = self._shown = self._lens.expose(self._empty, self._whole)
-        self.calibration = self._calibrate({DEALING_ZONE: self._whole}, self._bare)
+        self.calibration = self._calibrate({})
 
     def show(self, card: str) -> None:
         page, rng = self._empty.copy(), self._rng

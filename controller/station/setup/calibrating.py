@@ -12,7 +12,7 @@ from controller.ui.actions import Action, Back, FeaturePage, Invoke, Menu
 from controller.ui.forms import SAVE, Choice, Form
 from controller.ui.menus.common import CLOSE, Choices
 from controller.words.text import Text
-from vision.calibration import Calibration, calibrate_dealing
+from vision.calibration import Calibration
 from vision.detect.quality import cautions
 from vision.pixels import Picture
 
@@ -55,7 +55,8 @@ class DealingCalibration(Viewfinder):
         reading = self._scanner.recogniser.read(picture)
         remarks = [CAUTIONS[caution] for caution in cautions(picture, reading)]
         if (seen := len(reading.cards)) == 1:
-            return calibrate_dealing(picture, reading.cards[0]), remarks
+            size, index_height = (picture.shape[1], picture.shape[0]), reading.cards[0].index_height
+            return Calibration(size=size, index_height=index_height), remarks
         return None, [Text("Cards wanted: {wanted}. Seen: {seen}", wanted=1, seen=seen), *remarks]
 
     def _measured(self, future: Future[tuple[Calibration | None, list[Text]]]) -> None:
