@@ -1,4 +1,7 @@
-"""The whole program on a rendered camera, in real time: still, and as a hand leaves."""
+"""Times the whole program on a rendered camera: python -m benchmarks.camera
+
+It measures the delay from a hand leaving to the play being shown, and a still table's CPU load.
+"""
 
 import os
 import resource

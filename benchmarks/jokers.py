@@ -42,6 +42,8 @@ Player = Callable[[list[str]], Answer]
 
 
 def photographed(camera: FakeOverheadCamera, recogniser: Recogniser, rng: Random) -> Player:
+    """Return a function that lays cards and reads them as a photo."""
+
     def play(cards: list[str]) -> Answer:
         camera.lay(zone := rng.randrange(4), dict(enumerate(cards)))
         reading = recogniser.read(
@@ -55,6 +57,7 @@ def photographed(camera: FakeOverheadCamera, recogniser: Recogniser, rng: Random
 
 
 def watched(camera: FakeOverheadCamera, recogniser: Recogniser, rng: Random, heap: bool) -> Player:
+    """Return a function that lays cards and reads them through a watcher."""
     watcher, keys, clock = (
         OverheadWatcher(recogniser),
         itertools.count(),
@@ -76,13 +79,14 @@ def watched(camera: FakeOverheadCamera, recogniser: Recogniser, rng: Random, hea
 
 
 def plays_with_jokers(rng: Random) -> Iterator[list[str]]:
-    """As in Guandan, half are a joker or a pair of them alone."""
+    """Yield one deck's plays. As in Guandan, half are a joker or a pair of jokers alone."""
     for number in range(PLAYS_PER_DECK):
         alone = [rng.choice(JOKERS)] * rng.randint(1, 2)
         yield alone if number % 2 else draw_play(rng, number % 4 == 0, jokers=True)
 
 
 def score(cards: list[str], answer: Answer) -> Counter[str]:
+    """Count the jokers of one play that were laid, found, false or wrong."""
     laid = Counter(card for card in cards if card in JOKERS)
     seen = [each for each in answer.cards if each.card in JOKERS]
     return Counter(
@@ -95,7 +99,7 @@ def score(cards: list[str], answer: Answer) -> Counter[str]:
 
 
 def main(view: View = View.TABLE, count: int = 1000, seed: int = 0) -> None:
-    """Each kind of joker comes as often as the next."""
+    """Count the jokers that are found, missed and misnamed. Each style comes equally often."""
     rng, recogniser = Random(seed), Recogniser()
     tallies = {style: Counter[str]() for style in JokerStyle}
     for number, style in zip(range(0, count, PLAYS_PER_DECK), itertools.cycle(JokerStyle)):

@@ -31,13 +31,14 @@ app = typer.Typer(help=__doc__, add_completion=False)
 
 @app.callback(invoke_without_command=True)
 def everything(context: typer.Context) -> None:
+    """Run every measurement, unless one is named."""
     if context.invoked_subcommand is None:
         for measure in (speed, heap, plays, table, teaching):
             measure()
 
 
 def draw_play(rng: Random, twins: bool, jokers: bool) -> list[str]:
-    """One to twelve cards."""
+    """Return a random play of one to twelve cards."""
     cards = rng.sample(PACK[:52], rng.randint(1, 12 - twins))
     if jokers:
         for joker in rng.sample(JOKERS, rng.randint(1, 2)):
@@ -156,7 +157,7 @@ def teaching(decks: int = 10, index_height: float = 24) -> None:
 def settle(
     camera: FakeOverheadCamera, watcher: OverheadWatcher, clock: Iterator[float], frames: int = 7
 ) -> list[SeenCard]:
-    """The cards that these frames report as more likely new than not."""
+    """Show the watcher some frames, and return the cards that it reports as likely new."""
     times = itertools.islice(clock, frames)
     return new_cards(report for now in times for report in watcher.step(camera.newest(now)))
 
@@ -201,7 +202,7 @@ def speed() -> None:
 def timed_step(
     camera: FakeOverheadCamera, watcher: OverheadWatcher, now: float
 ) -> tuple[float, list[SeenCard]]:
-    """The CPU time of one step, and the new cards that it read."""
+    """Return the CPU time of one step of the watcher, and the new cards that it read."""
     frame, started = camera.newest(now), time.process_time()
     reports = watcher.step(frame)
     return time.process_time() - started, new_cards(reports)
@@ -210,7 +211,10 @@ def timed_step(
 def wait_for_cards(
     camera: FakeOverheadCamera, watcher: OverheadWatcher, clock: Iterator[float], seed: int
 ) -> float:
-    """At worst the hand leaves just after a frame. Frames that come during a step are lost."""
+    """Return the seconds from a hand leaving until its play is read.
+
+    It assumes the worst: the hand leaves just after a frame, and frames during a step are lost.
+    """
     camera.lift(0)
     settle(camera, watcher, clock, 50)
     camera.lay(0, dict(enumerate(draw_play(Random(seed), twins=True, jokers=False))))

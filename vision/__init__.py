@@ -1,4 +1,9 @@
-"""Frames in, card sightings out. Knows no rule of either game."""
+"""Reads playing cards in pictures and films. It knows no rule of either game.
+
+`capture` gets frames, `detect` reads the cards in one picture, and `track` follows cards from frame
+to frame. `render` draws simulated tables, from which `training` builds the models. docs/vision.md
+describes each stage.
+"""
 
 import os
 

@@ -1,6 +1,7 @@
-"""The fitted chances: one small network for each yes-or-no question that recognition asks.
+"""Small fitted classifiers, one for each yes-or-no question that recognition asks.
 
-`python -m vision.training chances` fits them to simulated tables, and writes `chances.json`.
+`python -m vision.training chances` fits them to simulated tables, and writes `chances.json`. The
+module also has the helpers that turn their answers into groups and pairs.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -18,13 +19,18 @@ from vision.pixels import Floats
 
 FILE_NAME = "chances.json"
 EPSILON = 1e-4
-"""No chance that is used as a feature is taken to be nearer than this to 0 or 1."""
+"""A small number that keeps chances away from 0 and 1, and divisors away from 0."""
 
 Features = Mapping[str, ArrayLike]
-"""Named columns, each with a value for every subject of a question, or one for them all."""
+"""A classifier's inputs by name. Each has a value for every subject, or one value for all.
+
+The names are stored in `chances.json`, so a renamed feature must be fitted again.
+"""
 
 
 class ClassifierQuestion(StrEnum):
+    """The questions that have a classifier. The members' names are keys in `chances.json`."""
+
     IS_PATCH = "Is this an index or a whole face at all?"
     SAME_CARD = "Are these two indices corners of one card?"
     ONE_CARD = "Are these two sets of corners all of one card?"
@@ -42,21 +48,29 @@ class ClassifierQuestion(StrEnum):
 
 
 class Layer(Document):
+    """One fully connected layer. `weights` has a row for each input."""
+
     weights: list[list[float]]
     biases: list[float]
 
 
 class FittedClassifier(Document):
+    """One classifier as it is stored: the names of its inputs, and its layers."""
+
     features: list[str]
     layers: list[Layer]
-    """With a rectifier between each and the next. The last gives one logit."""
+    """The layers in order, with a ReLU between them. The last gives one logit."""
 
 
 class FittedClassifiers(Document):
+    """The contents of `chances.json`."""
+
     by_question: dict[str, FittedClassifier]
 
 
 class Classifiers:
+    """Answers each `ClassifierQuestion` by running its fitted classifier."""
+
     def __init__(self, fitted: FittedClassifiers) -> None:
         self._fitted = {
             ClassifierQuestion[name]: (
@@ -79,10 +93,12 @@ class Classifiers:
 
 @cache
 def load_classifiers(models: Path = MODELS) -> Classifiers:
+    """Return the classifiers in a folder of models. Each folder is read only once."""
     return Classifiers(read_document(FittedClassifiers, models / FILE_NAME))
 
 
 def feature_matrix(features: Features, names: Sequence[str], count: int) -> Floats:
+    """Return the named features as columns, with a row for each of `count` subjects."""
     table = np.empty((count, len(names)))
     for column, name in enumerate(names):
         table[:, column] = features[name]
@@ -90,21 +106,25 @@ def feature_matrix(features: Features, names: Sequence[str], count: int) -> Floa
 
 
 def sigmoid(logits: ArrayLike) -> Floats:
+    """Turn log odds into chances."""
     return np.asarray(0.5 + 0.5 * np.tanh(np.divide(logits, 2)))
 
 
 def logit(chances: ArrayLike) -> Floats:
+    """Turn chances into log odds, which stay finite at 0 and 1."""
     within = np.clip(chances, EPSILON, 1 - EPSILON)
     return np.asarray(np.log(within / (1 - within)))
 
 
 NEVER, ALWAYS = float(logit(0)), float(logit(1))
+"""The least and the greatest log odds that `logit` gives."""
 
 
 def cluster(links: Floats, belong: Callable[[list[int], list[int]], bool]) -> list[list[int]]:
-    """Join items into groups, the likeliest links first, if the two groups `belong` together.
+    """Join items into groups, taking the likeliest links first.
 
-    `links` has the log odds that each two items go together.
+    `links` has the log odds that each two items go together. Two lone items need only a likely
+    link. Larger groups are joined only if `belong` also agrees.
     """
     group_of = [[item] for item in range(len(links))]
     first, second = np.nonzero(np.triu(links > 0, 1))
@@ -118,7 +138,10 @@ def cluster(links: Floats, belong: Callable[[list[int], list[int]], bool]) -> li
 
 
 def assign(logits: Floats) -> list[tuple[int, int]]:
-    """Pair rows with columns, each at most once, so that the logits of the pairs add up to most."""
+    """Return the (row, column) pairs whose logits add up to most.
+
+    Each row and column is used at most once, and only pairs with a positive logit are made.
+    """
     graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()
     rows = len(graph.add_nodes_from([None] * sum(logits.shape))) - logits.shape[1]
     likely = zip(*(axis.tolist() for axis in np.nonzero(logits > 0)), strict=True)

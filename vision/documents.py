@@ -1,4 +1,4 @@
-"""The versioned JSON files that this package keeps, and errors that say what is wrong with one."""
+"""Reads and safely writes the versioned JSON files that this package keeps."""
 
 import base64
 import os
@@ -21,7 +21,7 @@ from vision.pixels import Picture
 
 
 class DocumentError(ValueError):
-    """A saved calibration or deck cannot be used."""
+    """A stored file cannot be used. The message names the file and the cause."""
 
 
 class Document(BaseModel):
@@ -54,16 +54,18 @@ def _encoded(picture: Picture) -> str:
 
 
 StoredPicture = Annotated[Picture, PlainValidator(_decoded), PlainSerializer(_encoded)]
+"""A picture that is stored as a PNG in base 64."""
 Kind = TypeVar("Kind", bound=Document)
 
 
 def read_document(kind: type[Kind], path: Path) -> Kind:
+    """Read a file as that kind of document, or raise `DocumentError`."""
     try:
         return kind.model_validate_json(path.read_bytes())
     except OSError as error:
         raise DocumentError(f"{path}: {error.strerror}") from error
     except ValidationError as error:
-        # Another version explains every other fault.
+        # A wrong version is named first, since it explains every other fault.
         fault = min(error.errors(), key=lambda fault: fault["loc"] != ("version",))
         where = [".".join(map(str, fault["loc"]))] if fault["loc"] else []
         raise DocumentError(": ".join([str(path), *where, fault["msg"]])) from error

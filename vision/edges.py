@@ -1,12 +1,14 @@
-"""The edges of a picture. Settings name them, so this loads nothing heavy."""
+"""The edges of a picture. The settings import this module, so it loads nothing heavy."""
 
 from enum import StrEnum
 
 SIDES: tuple[complex, ...] = (1j, 1, -1j, -1)
-"""From the middle of the picture to each edge, in the order of `PictureEdge`."""
+"""The direction from the middle of the picture to each edge, in the order of `PictureEdge`."""
 
 
 class PictureEdge(StrEnum):
+    """An edge of the picture. They run anticlockwise, as the seats do."""
+
     BOTTOM = "bottom"
     RIGHT = "right"
     TOP = "top"
@@ -14,4 +16,5 @@ class PictureEdge(StrEnum):
 
     @property
     def direction(self) -> complex:
+        """The unit vector from the middle of the picture towards this edge."""
         return SIDES[list(PictureEdge).index(self)]

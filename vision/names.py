@@ -1,12 +1,14 @@
-"""What is printed on cards: `SA`, `HT`, and the jokers `BJ` (大王) and `LJ` (小王)."""
+"""The names of cards, such as `SA` and `HT`, and of the jokers `BJ` (大王) and `LJ` (小王)."""
 
 SUITS = "SHDC"
 RANKS = "A23456789TJQK"
 JOKERS = ("BJ", "LJ")
 PACK = (*(suit + rank for suit in SUITS for rank in RANKS), *JOKERS)
+"""All 54 names, in the order of every array of chances. The jokers come last."""
 
 
 def require_card(name: str) -> str:
+    """Return `name` if it is a card's, or raise ValueError."""
     if name not in PACK:
         raise ValueError(f"{name!r} is not a card; write one like SA, HT, BJ or LJ")
     return name

@@ -14,20 +14,24 @@ Picture = NDArray[Any]
 Floats = NDArray[Any]
 
 Point = complex
-"""x + yj, with y downwards. Multiplying by a unit number turns a point about the origin."""
+"""A place or vector as x + yj, with y downwards. Multiplying turns and scales it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """One picture from a camera or a video, with its time."""
+
     picture: Picture
-    """Never changed once handed out."""
+    """The pixels, which are never changed once the frame is handed out."""
     at: float
-    """When it arrived. A source that has nothing newer hands out the same frame again."""
+    """When the frame arrived. A source that has nothing newer hands out the same frame again."""
     focusing: bool = False
-    """The lens is on the move, so this one is not worth reading."""
+    """Whether the lens is moving, so that the frame is not worth reading."""
 
 
 class Box(NamedTuple):
+    """An upright rectangle of pixels. `right` and `bottom` lie just outside it."""
+
     left: int
     top: int
     right: int
@@ -35,17 +39,19 @@ class Box(NamedTuple):
 
     @staticmethod
     def around(points: list[Point], margin: float = 0) -> "Box":
+        """Return the smallest box that holds these points with a margin round them."""
         xs, ys = [point.real for point in points], [point.imag for point in points]
         left, top = math.floor(min(xs) - margin), math.floor(min(ys) - margin)
         return Box(left, top, math.ceil(max(xs) + margin), math.ceil(max(ys) + margin))
 
     @staticmethod
     def of(picture: Picture) -> "Box":
+        """Return the box of a whole picture."""
         return Box(0, 0, picture.shape[1], picture.shape[0])
 
     @staticmethod
     def bounding(mask: Picture) -> "Box":
-        """Return the least box that holds all that is set in a mask of bytes or of booleans."""
+        """Return the smallest box that holds all that is set in a mask of bytes or booleans."""
         left, top, width, height = cv2.boundingRect(mask.view("uint8"))
         return Box(left, top, left + width, top + height)
 
@@ -63,6 +69,7 @@ class Box(NamedTuple):
 
     @property
     def origin(self) -> Point:
+        """The top left corner."""
         return complex(self.left, self.top)
 
     @property
@@ -73,24 +80,27 @@ class Box(NamedTuple):
         return self.left <= point.real < self.right and self.top <= point.imag < self.bottom
 
     def grown(self, margin: float) -> "Box":
+        """Return the box with a margin added on every side. A negative margin shrinks it."""
         return Box.around([self.origin, complex(self.right, self.bottom)], margin)
 
     def scaled(self, factor: float) -> "Box":
         return Box(*(round(side * factor) for side in self))
 
     def within(self, other: "Box") -> "Box":
+        """Return the part of this box that lies within the other, which may be empty."""
         left, top = max(self.left, other.left), max(self.top, other.top)
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Box(left, top, max(left, right), max(top, bottom))
 
     def cut(self, picture: Picture) -> Picture:
-        """A view, so writing to it paints the picture."""
+        """Return this part of a picture as a view, so that writing to it paints the picture."""
         return picture[
             max(self.top, 0) : max(self.bottom, 0), max(self.left, 0) : max(self.right, 0)
         ]
 
 
 def resized(picture: Picture, width: float, height: float) -> Picture:
+    """Return the picture at that size, averaging its pixels where it shrinks."""
     size = max(1, round(width)), max(1, round(height))
     method = cv2.INTER_AREA if size[1] < picture.shape[0] else cv2.INTER_LINEAR
     return cv2.resize(picture, size, interpolation=method)
@@ -106,4 +116,5 @@ def grown(mask: Picture, by: int = 1) -> Picture:
 
 
 def dot(one: Point, other: Point) -> float:
+    """Return the dot product of two vectors."""
     return (one * other.conjugate()).real

@@ -67,6 +67,7 @@ def recognize(
 
 
 def _cards_named(words: str) -> list[str]:
+    """Return the cards that `--teach` names."""
     from vision.names import JOKERS, PACK, require_card
 
     sets = {"pack": PACK, "jokers": JOKERS}
@@ -91,6 +92,7 @@ def _open_recogniser(deck: Path | None) -> "Recogniser":
 def _lines(
     recogniser: "Recogniser", file: str, drawing: Path | None, lesson: list[str] | None
 ) -> Iterator[dict[str, Any]]:
+    """Yield the output for one file: one line for a picture, or one for each play in a video."""
     from vision.capture.pictures import NotAPictureError
 
     try:
@@ -126,6 +128,7 @@ def _laid_in_video(recogniser: "Recogniser", file: str) -> Iterator[dict[str, An
 def _read(
     recogniser: "Recogniser", image: str, drawing: Path | None, lesson: list[str] | None
 ) -> dict[str, Any]:
+    """Read one picture, after learning the `lesson` from it if there is one. Return its line."""
     from vision.capture.pictures import load_picture, save_picture
     from vision.detect.annotation import annotated
 
@@ -148,6 +151,7 @@ def _read(
 
 
 def _in_words(line: dict[str, Any]) -> str:
+    """Return a line of output as text in place of JSON."""
     name = typer.format_filename(line["file"])
     if "error" in line:
         return f"{name}: {line['error']}"

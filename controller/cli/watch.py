@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 
 class _VideoOptions(NamedTuple):
+    """The options that matter only for a video."""
+
     south: PictureEdge
     draw: Path | None
     language: Language
@@ -85,6 +87,7 @@ def _warn(lines: Iterable[object], language: Language) -> None:
 def _start(
     game: Game | None, rules: str | None, levels: tuple[str, str] | None, first: str | None
 ) -> "StartMatch":
+    """Return the command that starts the match which the options describe."""
     from controller.exchange.fields import parse_level
     from controller.rules.seats import Seat
     from controller.table.commands import StartMatch
@@ -103,6 +106,7 @@ def _start(
 def _deals(
     file: Path, start: Callable[[], "StartMatch"], tags: Path | None, options: _VideoOptions
 ) -> Iterator["RefereedDeal"]:
+    """Yield the deals of a file, which its first bytes show to be a video, evidence or a tape."""
     from controller.exchange.decks import all_tags
     from controller.exchange.tag_maps import read_packs
     from controller.station.watch.recordings import Tape

@@ -42,11 +42,11 @@ class _UnreliableCamera:
         return frame
 
     def close(self) -> None:
-        """The picture is still there when the program starts again."""
+        """Leave the fake camera on, so that it is still there when the program starts again."""
 
 
 class CameraInset(Feature):
-    """What the camera sees, beside the table. The menu switches it off and on."""
+    """Shows the camera's picture beside the table. The menu switches it off and on."""
 
     def __init__(self, station: Station, scanner: CameraScanner) -> None:
         self._station, self._scanner = station, scanner
@@ -69,7 +69,7 @@ class CameraInset(Feature):
 
     def decorate(self, scene: Scene) -> Scene:
         deal = self._station.table.deal
-        # Two returns are shown together, and until then each is its owner's secret.
+        # Two returned cards (还贡) are revealed together, and until then each is secret.
         secret = deal is not None and deal.stage is Stage.RETURN
         return (
             replace(scene, inset=self._shown[1])
@@ -79,6 +79,8 @@ class CameraInset(Feature):
 
 
 class RenderedTable(Surface):
+    """A simulated table whose cards are drawn by the fake cameras and read by the real pipeline."""
+
     camera = True
     deals_in_turn = True
 

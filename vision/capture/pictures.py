@@ -19,13 +19,14 @@ class PictureError(ValueError):
 
 
 class NotAPictureError(PictureError):
-    """It is some other kind of file."""
+    """The file is not a JPEG, PNG or WebP picture at all."""
 
 
 def load_picture(path: Path | BinaryIO, longest_side: int | None = None) -> Picture:
-    """Upright and in colour, whatever the file is called. Transparency becomes mid grey.
+    """Read a picture, upright and in colour, or raise `PictureError`.
 
-    With `longest_side` it is made no larger than that, and a JPEG is never decoded whole.
+    The file's name does not matter, and transparency becomes mid grey. With `longest_side` the
+    picture is shrunk to that size, and a large JPEG is never decoded whole.
     """
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
@@ -53,4 +54,5 @@ def _pixels(image: Image.Image) -> Picture:
 
 
 def save_picture(picture: Picture, path: Path) -> None:
+    """Write a picture as a JPEG."""
     path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())

@@ -17,11 +17,13 @@ from vision.pixels import Picture
 
 FOCUS_MANUAL, FOCUS_CONTINUOUS, FLICKER_MANUAL = 0, 2, 1
 NEAREST_TABLE = 3.5
-"""In dioptres: no camera sees a whole table from under 29 cm."""
+"""The nearest focus to try, in dioptres. No camera sees a whole table from under 29 cm."""
 LENS_TOLERANCE = 0.02
 
 
 class RibbonDevice(CameraDevice):
+    """The Pi's camera module of that number, on its ribbon cable."""
+
     # `read` itself waits for the lens. One more picture lets it come to rest.
     lens_frames = 1
 
@@ -88,10 +90,12 @@ class RibbonDevice(CameraDevice):
         self._lens = position
 
     def _set(self, **controls: object) -> None:
+        """Set the given controls, leaving out those that this camera lacks."""
         known = self._camera.camera_controls.keys() & controls
         self._camera.set_controls({name: controls[name] for name in known})
 
     def _in_time(self, capture: Callable[..., Any]) -> Any:
+        """Run a capture, and raise `CameraError` if it takes longer than `READ_SECONDS`."""
         try:
             return self._camera.wait(capture(wait=False), timeout=READ_SECONDS)
         except TimeoutError:
@@ -101,7 +105,7 @@ class RibbonDevice(CameraDevice):
 
 
 def _full_field(modes: list[dict[str, Any]], size: tuple[int, int]) -> dict[str, Any]:
-    """The smallest mode that sees the sensor's whole width in as many pixels as are wanted.
+    """Return the smallest sensor mode that sees the sensor's whole width in enough pixels.
 
     Left to choose, libcamera takes Camera Module 2's 1080p mode, which is a crop.
     """

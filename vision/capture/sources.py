@@ -1,4 +1,4 @@
-"""Where frames come from. Every source answers `newest(now)` at once, with None when offline."""
+"""Sources of frames: a live camera, a video file, or a folder of pictures."""
 
 import math
 import threading
@@ -15,23 +15,31 @@ from vision.capture.video import VideoReader
 from vision.pixels import Box, Frame, Picture
 
 STALL_SECONDS = 1.5
+"""A camera whose newest picture is older than this counts as offline."""
 RETRY_SECONDS, MOST_RETRIES_WAITED = 1.0, 8
 HUNG_SECONDS = 15.0
-"""Longer than V4L2 takes to give up on a read by itself."""
+"""A camera that is silent for this long is opened afresh. V4L2 gives up on a read sooner."""
 FULL_HD = (1920, 1080)
 
 
 class FrameSource(Protocol):
-    fault: str | None
-    """Why it is offline, when that is known."""
+    """Anything that hands out frames without making its caller wait."""
 
-    def newest(self, now: float) -> Frame | None: ...
+    fault: str | None
+    """Why the source is offline, when that is known."""
+
+    def newest(self, now: float) -> Frame | None:
+        """Return the newest frame at once, or None if the source is offline."""
 
     def close(self) -> None: ...
 
 
 class Camera:
-    """Drains a device on a thread, so that no old frame waits in a buffer, and reopens it."""
+    """A live camera as a `FrameSource`.
+
+    A thread reads the device without pause, so that no old frame waits in a buffer. It also tunes
+    exposure and focus, and reopens a device that fails.
+    """
 
     def __init__(
         self,
@@ -75,6 +83,7 @@ class Camera:
         return stop
 
     def _run(self, stop: threading.Event) -> None:
+        """Open and read the device again and again, until told to stop."""
         while not stop.is_set():
             try:
                 self._drain(stop)
@@ -86,6 +95,7 @@ class Camera:
             stop.wait(self._retry * min(self._failures, MOST_RETRIES_WAITED))
 
     def _drain(self, stop: threading.Event) -> None:
+        """Open the device, and read its pictures until it fails or `stop` is set."""
         device = self._open_device()
         try:
             tuner = Tuner(device, self._focus_file)
@@ -98,7 +108,10 @@ class Camera:
 
 
 class VideoFile:
-    """Plays by the caller's clock, so that a run can be repeated. The last frame stays."""
+    """A video file as a `FrameSource`. After its end, the last frame stays.
+
+    It plays by the caller's clock, so that a run can be repeated.
+    """
 
     MOST_SKIPPED = 4
 
@@ -139,7 +152,10 @@ class VideoFile:
 
 
 class PictureFolder:
-    """Shows each file for a while, in order of name. The last stays until another is added."""
+    """A folder of pictures as a `FrameSource`, which shows each for a while in order of name.
+
+    The last picture stays until another is added.
+    """
 
     def __init__(self, folder: Path, seconds_each: float = 1.0) -> None:
         self._folder, self._seconds_each = folder, seconds_each
@@ -158,6 +174,7 @@ class PictureFolder:
         self._picture = None
 
     def _advance(self) -> None:
+        """Show the next file that is a picture, if there is one."""
         files = sorted(path for path in self._folder.glob("[!.]*") if path.is_file())
         if not files:
             self._shown, self._picture, self.fault = None, None, f"{self._folder}: no pictures"
@@ -174,7 +191,11 @@ class PictureFolder:
 def open_source(
     name: str, size: tuple[int, int] = FULL_HD, mains_hz: int = 50, focus_file: Path | None = None
 ) -> FrameSource:
-    """`0` or `/dev/...` is USB, `ribbon[:1]` picamera2, a URL a stream, and the rest files."""
+    """Open the source that a `source` setting names.
+
+    `0` or `/dev/...` is a USB camera, `ribbon` or `ribbon:1` a camera module, and a URL a stream.
+    Anything else is a folder of pictures or a video file.
+    """
     kind, _, number = name.partition(":")
     if kind == "ribbon" and (not number or number.isdecimal()):
         return Camera(lambda: RibbonDevice(int(number or 0), size, mains_hz), focus_file)

@@ -22,7 +22,7 @@ def without_secrets(source: str) -> str:
     if not found:
         return source
     host = re.match(r"(\[[\w:]+\]|[\w.-]+)(:\d+)?", rest.rpartition("@")[2])
-    # Where an @ follows a slash, it is not plain which part is the host and which the password.
+    # Where an @ follows a slash, the host cannot be told from the password.
     is_plain = host and not re.search("[/?#].*@", rest)
     return f"{scheme}://{host[0] if host and is_plain else '…'}"
 
@@ -35,6 +35,8 @@ def _silence_decoders() -> None:
 
 
 class StreamDevice(CameraDevice):
+    """An RTSP or MJPEG stream. Its exposure and focus cannot be set from here."""
+
     def __init__(self, address: str) -> None:
         _silence_decoders()
         self._name = without_secrets(address)

@@ -1,6 +1,7 @@
 """Sets a camera's exposure and focus by the cards on the table, and then holds them.
 
-Left automatic, a camera exposes for the cloth, so that cards clip, and hunts as arms pass.
+Left automatic, a camera exposes for the cloth, which burns out the cards, and it refocuses whenever
+an arm passes.
 """
 
 import statistics
@@ -18,23 +19,25 @@ from vision.documents import Document, DocumentError, read_document, write_docum
 from vision.pixels import Box, Picture, grey
 
 DARKEST, WANTED, BRIGHTEST, CLIPPED = 165, 205, 236, 250
-"""Levels of a card's paper."""
+"""Levels of a card's paper: the least allowed, the aim, the most allowed, and burnt out."""
 GAMMA = 2.2
 CHECKS_TO_AGREE = 3
-"""So many looks in a row must agree, lest a passing shadow or hand change anything."""
+"""How many checks in a row must agree, so that a passing shadow or hand changes nothing."""
 SHARP_EDGE, SOFTER = 3.8, 1.4
-"""An edge this many pixels wide needs no focusing, nor one this near the sharpest found."""
+"""In focus, an edge is at most `SHARP_EDGE` pixels wide, or `SOFTER` times the sharpest found."""
 COARSE_STEPS, FINE_STEPS = 9, 5
 
 
 class SavedFocus(Document):
+    """The lens's sharpest position, and how many pixels wide an edge was there."""
+
     version: Literal[1] = 1
     position: float
     edge_width: float
 
 
 class Tuner:
-    """Takes each of one device's pictures, with the boxes where cards lie in plain view."""
+    """Adjusts one device's exposure and focus. The focus is kept in `focus_file`, if given."""
 
     def __init__(self, device: CameraDevice, focus_file: Path | None = None) -> None:
         self._device, self._focus_file = device, focus_file
@@ -47,10 +50,11 @@ class Tuner:
 
     @property
     def focusing(self) -> bool:
-        """While the lens is being tried all along its range, the pictures are not worth reading."""
+        """Whether the lens is being swept, so that the pictures are not worth reading."""
         return self._sweep is not None
 
     def step(self, picture: Picture, cards: Sequence[Box]) -> None:
+        """Take the device's next picture, with the boxes where cards lie in plain view."""
         self._wait -= 1
         self._boxes = self._boxes if self._sweep else cards
         patches = [patch for box in self._boxes if min((patch := box.cut(picture)).shape[:2]) >= 8]
@@ -63,7 +67,7 @@ class Tuner:
             self._check_focus(patches, self._device.focus_range)
 
     def _meter(self, patches: Sequence[Picture]) -> bool:
-        """Says whether the exposure was changed."""
+        """Correct the exposure if it needs that, and return whether it was changed."""
         paper = np.maximum(paper_colour([patch[::2, ::2] for patch in patches]), 8)
         level = float(paper.max())
         self._ill_lit = 0 if DARKEST <= level <= BRIGHTEST else self._ill_lit + 1
@@ -79,6 +83,7 @@ class Tuner:
         return True
 
     def _check_focus(self, patches: Sequence[Picture], reach: tuple[float, float]) -> None:
+        """Begin a sweep if the lens has never been focused, or the cards stay blurred."""
         self._blurred = self._blurred + 1 if _edge(patches) > self._sharp else 0
         if not self._focused or self._blurred >= CHECKS_TO_AGREE:
             # The position that a USB camera reports under autofocus is often an old one.
@@ -125,7 +130,10 @@ def _contrast(patches: Sequence[Picture]) -> float:
 
 
 def _sweep(least: float, most: float) -> Generator[float, Sequence[Picture], SavedFocus]:
-    """Yields positions to try, and is sent the cards as they look at each."""
+    """Search for the sharpest position of the lens, coarsely and then finely.
+
+    The generator yields each position to try, and is sent crops of the cards as they look there.
+    """
     tried: dict[float, tuple[float, float]] = {}
     low, high = least, most
     for steps in (COARSE_STEPS, FINE_STEPS):

@@ -19,6 +19,8 @@ EXPOSURE_UNIT = 0.0001
 
 
 class Control(IntEnum):
+    """The V4L2 numbers of the controls that are used."""
+
     MAINS = 0x00980918
     EXPOSURE_MODE = 0x009A0901
     EXPOSURE = 0x009A0902
@@ -27,7 +29,7 @@ class Control(IntEnum):
 
 
 class UsbDevice(CameraDevice):
-    """Cheap cameras lack one control or another, and are used without it."""
+    """A USB webcam. A camera that lacks a control, as cheap cameras do, is used without it."""
 
     def __init__(self, path: str, size: tuple[int, int], mains_hz: int) -> None:
         self._path, self._mains_hz = path, mains_hz
@@ -81,6 +83,7 @@ class UsbDevice(CameraDevice):
             fcntl.ioctl(self._controls, SET_CONTROL, VALUE.pack(control, round(value)))
 
     def _range(self, control: Control) -> tuple[float, float] | None:
+        """Return a control's least and greatest value, or None if the camera lacks it."""
         try:
             answer = fcntl.ioctl(self._controls, QUERY_CONTROL, QUERY.pack(control, 0, 0))
         except OSError:

@@ -18,7 +18,10 @@ USUAL_RATE = 25
 
 
 class VideoReader:
-    """A `Source` whose newest frame is the one that `times` has come to. Raises ValueError."""
+    """Decodes a video file. It raises ValueError if the file is no video or is cut off.
+
+    It is a `FrameSource` whose newest frame is the frame that `times` has come to.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -42,10 +45,11 @@ class VideoReader:
 
     @property
     def progress(self) -> float:
+        """The share of the video that has been decoded, from 0 to 1."""
         return min(1, self._at / self._length) if self._length > 0 else 0
 
     def times(self) -> Iterator[float]:
-        """Decode each frame in turn and yield its time. Only `newest` turns one into pixels."""
+        """Decode each frame in turn and yield its time. Only `newest` makes pixels of a frame."""
         start = None
         for frame in self._frames():
             # Phones vary their frame rate, so the file's own times are used where it has them.
@@ -82,6 +86,7 @@ class VideoReader:
             return []
 
     def newest(self, now: float) -> Frame | None:
+        """Return the frame that was last decoded, turned upright. `now` is not used."""
         if self._decoded and not (self._frame and self._frame.at == self._at):
             self._frame = Frame(self._pixels(self._decoded), self._at)
         return self._frame

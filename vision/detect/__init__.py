@@ -1,1 +1,1 @@
-"""One picture in, cards out."""
+"""Reads the cards in one picture. Start at `recogniser.py`."""

@@ -11,32 +11,35 @@ from vision.names import JOKERS, PACK
 from vision.pixels import Floats, Point
 
 POSSIBLE, LIKELY, SURE = 0.2, 0.5, 0.9
-"""Chances: of being worth a question, of being counted, and of needing no question."""
+"""The chances above which a card is worth mentioning, is counted, and is beyond doubt."""
 LEAST_RIVAL = 0.003
+"""A name with a smaller chance than this is not offered."""
 UNREAD = "??"
-"""The name of a card that is seen, but could be any."""
+"""The name of a card that is seen but cannot be read."""
 USUAL_SPAN = 1.35 + 1.8j
-"""From a top left index to the middle of its card, in index heights."""
+"""The usual vector from a top left index to the middle of its card, in index heights."""
 BORDER = 0.35 + 0.7j
-"""From the corner of a card to the middle of its index."""
+"""The vector from the corner of a card to the middle of its index, in index heights."""
 
 
 @dataclass(frozen=True, eq=False)
 class DetectedCard:
+    """One card in a picture: the patches that it was read from, its place and its chances."""
+
     indices: tuple[Patch, ...]
-    """The corners that show, the clearest first."""
+    """The corner indices that show, the clearest first."""
     face: Patch | None
     """The whole face, if most of it shows."""
     centre: Point
     up: Point
-    """Along the card, and as long as its index is tall."""
+    """The vector along the card's length, as long as its index is tall."""
     span: Point
-    """From a top left index to the centre, in index heights."""
+    """The vector from a top left index to the centre, in index heights."""
     shows_both_ends: bool
     odds: Floats = field(repr=False)
     """The chance of each card in `PACK`."""
     presence: float = 1
-    """The chance that it is a card, and not a phantom or part of another."""
+    """The chance that this is a card, and not a phantom or part of another card."""
 
     @property
     def patches(self) -> tuple[Patch, ...]:
@@ -44,16 +47,17 @@ class DetectedCard:
 
     @cached_property
     def likeliest(self) -> str:
+        """The name with the greatest chance, even if the card counts as unread."""
         return PACK[int(self.odds.argmax())]
 
     @property
     def name(self) -> str:
-        """Its likeliest name. A face with no index is named only if it is a joker's."""
+        """The likeliest name, or `UNREAD`. Of cards that show no index, only jokers are named."""
         return self.likeliest if self.indices or self.likeliest in JOKERS else UNREAD
 
     @property
     def names(self) -> tuple[tuple[str, float], ...]:
-        """Its likeliest three names with their chances. An unread card has none."""
+        """Up to three likeliest names with their chances. An unread card has none."""
         best = [] if self.name == UNREAD else np.argsort(-self.odds)[:3].tolist()
         chances = ((PACK[n], round(float(self.odds[n]), 4)) for n in best)
         return tuple(each for each in chances if each[1] > LEAST_RIVAL)
@@ -65,10 +69,12 @@ class DetectedCard:
 
     @property
     def others(self) -> tuple[str, ...]:
+        """The second and third choices of name."""
         return tuple(name for name, _ in self.names[1:])
 
     @property
     def sure(self) -> bool:
+        """Whether the card is surely there and surely has its likeliest name."""
         return self.name != UNREAD and self.presence * float(self.odds.max()) > SURE
 
     @property
@@ -81,6 +87,7 @@ class DetectedCard:
         return self.span + BORDER
 
     def outline(self) -> list[Point]:
+        """Return the card's four corners in the picture."""
         half = self.half_size
         corners = (-half, half.conjugate(), half, -half.conjugate())
         return [self.centre + corner * self.up * 1j for corner in corners]
@@ -100,17 +107,18 @@ def covers(centre: Floats, up: Floats, half_size: Floats, points: Floats) -> Flo
 
 
 UnsureCause = Literal["blur", "tint", "unexplained"]
+"""Why a picture's reading is unsure. `unexplained` is a face that no index names."""
 
 
 @dataclass(frozen=True)
 class Detection:
-    """All that one picture shows."""
+    """All the cards that were found in one picture."""
 
     cards: tuple[DetectedCard, ...] = ()
     uncounted: tuple[DetectedCard, ...] = ()
-    """Things too faint or too covered to count, which may yet be cards, and unread cards."""
+    """Possible cards that are too faint or too covered to count, and unread cards."""
     causes: tuple[UnsureCause, ...] = ()
-    """Why there may be more to the picture, or other, than was read."""
+    """Why the picture may show more cards, or other cards, than were read."""
 
     @property
     def names(self) -> list[str]:
@@ -118,4 +126,5 @@ class Detection:
 
     @property
     def sure(self) -> bool:
+        """Whether nothing in the picture is in doubt."""
         return not (self.uncounted or self.causes) and all(card.sure for card in self.cards)

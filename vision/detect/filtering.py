@@ -13,7 +13,7 @@ from vision.pixels import Floats
 PatchChances = dict[Patch, float]
 """The chance that each patch is real."""
 NEIGHBOURHOOD = 8
-"""In a patch's heights. Patches that are further apart say nothing about each other."""
+"""Patches that are more index heights apart than this say nothing about each other."""
 
 
 def filter_patches(patches: Sequence[Patch], classifiers: Classifiers) -> PatchChances:
@@ -34,6 +34,7 @@ def filter_patches(patches: Sequence[Patch], classifiers: Classifiers) -> PatchC
     others = np.maximum(strength.sum() - strength, 0)
 
     def beyond_others(values: Floats) -> Floats:
+        """Return by how much each patch's value exceeds the others' weighted mean."""
         return np.asarray((strength.sum() * values - strength @ values) / (others + EPSILON))
 
     blue, green, red = np.transpose([patch.background for patch in patches])
@@ -68,12 +69,12 @@ def filter_patches(patches: Sequence[Patch], classifiers: Classifiers) -> PatchC
 def _of_neighbours(
     patches: Sequence[Patch], odds: Floats, strength: Floats, size: Floats
 ) -> dict[str, Floats]:
-    """Describe, for each patch, the strongest neighbour that lies in each telling way."""
+    """Describe how strong a neighbour each patch has in each position that matters."""
     (at, up, is_face), centre = poses(patches), np.array([patch.centre for patch in patches])
     near = abs(at[:, None] - at) < NEIGHBOURHOOD * np.exp(size)
     np.fill_diagonal(near, True)
     own, other = np.nonzero(near)
-    # Where each patch lies as the other reads, in that other's heights.
+    # Each patch's place as seen from the other, in that other's heights.
     offset = (at[own] - at[other]) / (up[other] * 1j)
     apart, direction = abs(offset), up / abs(up)
     parallel = np.square(np.square(np.square((direction[own] * direction[other].conj()).real)))

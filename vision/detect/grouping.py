@@ -33,7 +33,10 @@ _SAME_SUIT = np.equal.outer(SUIT_OF, SUIT_OF)
 def group_into_cards(
     patches: Sequence[Patch], classifiers: Classifiers, four_corners: bool | None = None
 ) -> list[DetectedCard]:
-    """Return all that may be cards."""
+    """Return every possible card that these patches make, with its fitted chances.
+
+    `four_corners` says whether the deck has four indices on a card, if that has been taught.
+    """
     patch_chances = filter_patches(patches, classifiers)
     indices, faces = (
         [p for p in patch_chances if not p.is_face],
@@ -56,6 +59,7 @@ def group_into_cards(
 
 
 def _of_indices(indices: list[Patch], patch_chances: PatchChances) -> DetectedCard:
+    """Make a card of its indices, of which the likeliest comes first."""
     first = indices[0]
     odds = np.prod(
         [index.odds ** (patch_chances[index] / patch_chances[first]) for index in indices], axis=0
@@ -82,7 +86,7 @@ def _with_faces(
     patch_chances: PatchChances,
     classifiers: Classifiers,
 ) -> list[DetectedCard]:
-    """Give each whole face to the card that it is of. A face that is of none is a card."""
+    """Add each whole face to the card that owns it. A face with no owner becomes a card."""
     cards, owners = list(cards), dict(assign(_face_links(cards, faces, patch_chances, classifiers)))
     for number, face in enumerate(faces):
         if number in owners:
@@ -99,7 +103,7 @@ def _face_links(
     patch_chances: PatchChances,
     classifiers: Classifiers,
 ) -> Floats:
-    """Return for each face and each card the log odds that it is that card's, and not of none."""
+    """Return for each face and card the log odds that the card owns the face, against no owner."""
     owns = np.zeros((len(faces), len(cards)))
     (at, up, _), (corners, _, _) = poses(faces), poses([card.indices[0] for card in cards])
     centres = np.array([card.centre for card in cards], complex)
@@ -140,12 +144,16 @@ def _face_links(
 
 
 def _faces_cover(faces: Sequence[Patch], points: Floats) -> Floats:
+    """Return for each face and each point whether the point lies on the face's card."""
     at, up, _ = poses(faces)
     return covers(at, up, np.full(len(faces), FACE_HALF_SIZE), points)
 
 
 def _with_face(card: DetectedCard, face: Patch, face_chance: float) -> DetectedCard:
-    """Let the large pips vote on the suit, and a joker's figure on what black letters mean."""
+    """Return the card with its face added, and its chances corrected by that face.
+
+    The large pips vote on the suit. A coloured figure can make 大王 of a joker with black letters.
+    """
     suit = (_SAME_SUIT @ face.odds + POSSIBLE**2) ** face_chance
     odds = card.odds * suit
     big, little = card.odds[-2:]
@@ -156,6 +164,7 @@ def _with_face(card: DetectedCard, face: Patch, face_chance: float) -> DetectedC
 
 
 def _own_features(cards: list[DetectedCard], patch_chances: PatchChances) -> dict[str, Floats]:
+    """Describe how clearly each card was read, and how it compares with the others."""
     rows = [
         (
             patch_chances[card.patches[0]],
@@ -202,6 +211,7 @@ def _link_features(groups: list[list[int]], links: Floats, count: int) -> dict[s
 def _neighbour_features(
     cards: list[DetectedCard], faces: list[Patch], patch_chances: PatchChances
 ) -> dict[str, Floats]:
+    """Describe how each card lies among the others. A phantom often lies on a stronger card."""
     at, up, _ = poses([card.patches[0] for card in cards])
     centre = np.array([card.centre for card in cards])
     height = np.array([card.index_height for card in cards])

@@ -17,27 +17,33 @@ from vision.names import PACK, RANKS, SUITS
 from vision.pixels import Box, Floats, Picture
 
 FAINTEST, LEAST_HEAT = 0.12, 0.2
-"""What the reader gives a lesser chance than this is dropped, and so is a colder proposal."""
+"""The least chance from the reader, and the least heat from the finder, that are kept."""
 SETTLED = 0.97
-"""A reading of this clarity needs no second look."""
+"""A reading with this confidence needs no second look."""
 FIRST_LOOK, SECOND_LOOKS = np.array([0]), np.array([0.07 + 0.05j, -0.07 - 0.05j])
-"""How each crop of a reading is enlarged and turned, as logarithms. They must cancel out."""
+"""How each crop of a look is enlarged and turned, as complex logarithms that add up to 0."""
 _MIDDLE = slice(14, 50, 4), slice(12, 36, 4)
 MOST_PROPOSALS, BATCH = 300, 16
 BAND_PIXELS, BAND_MARGIN = 1_100_000, 128
-"""The margin is in rows, and is more than the finder sees round a point."""
+"""The size of the bands that a large picture is cut into, and the rows by which they overlap.
+
+The overlap is more than the finder sees round a point.
+"""
 WHITE, MOST_GAIN = 230, 6
+"""A dim picture is brightened until its lightest level is `WHITE`, by at most `MOST_GAIN`."""
 FACE_CENTRE_ERROR = 0.05
-"""Stands for the error of a whole face's centre, which the finder does not estimate."""
+"""The assumed error of a whole face's centre, which the finder does not estimate."""
 
 RANK_OF = [
     network_spec.JOKER_RANK if c in network_spec.JOKER_SUITS else RANKS.index(c[1]) for c in PACK
 ]
+"""For each card of `PACK`, its place among the reader's ranks. `SUIT_OF` is the same for suits."""
 SUIT_OF = [SUITS.index(network_spec.JOKER_SUITS.get(card, card[0])) for card in PACK]
 
 
 @cache
 def open_model(path: Path) -> onnxruntime.InferenceSession:
+    """Load an ONNX model. Each file is loaded only once."""
     options = onnxruntime.SessionOptions()
     # One thread leaves the other cores to the screen and the bots.
     options.intra_op_num_threads = 1
@@ -47,18 +53,20 @@ def open_model(path: Path) -> onnxruntime.InferenceSession:
 
 
 class Networks:
+    """Runs the models in one folder, and turns their raw answers into proposals and patches."""
+
     def __init__(self, folder: Path = network_spec.MODELS) -> None:
         self._folder = folder
 
     def segment(self, picture: Picture, cells: Box) -> Floats:
-        """Return the chance of each `Kind` in these cells, each of `STRIDE` pixels square."""
+        """Return the chance of each `SegmentClass` in these cells of `STRIDE` pixels square."""
         part = _prepared(cells.scaled(network_spec.STRIDE).cut(picture), picture)
         logits = self.run("segmenter", part[None])[0][0, :, : cells.height, : cells.width]
         odds = np.exp(logits - logits.max(axis=0))
         return np.ascontiguousarray((odds / odds.sum(axis=0)).transpose(1, 2, 0))
 
     def propose(self, pyramid: Pyramid, shrink: float) -> list[PatchProposal]:
-        """Return likely spots of cards whose index is about `shrink` times `FINDER_HEIGHT`."""
+        """Run the finder for indices that are about `shrink` times `FINDER_HEIGHT` tall."""
         if min(pyramid.levels[0].shape[:2]) < network_spec.FINDER_HEIGHTS[0] * shrink:
             return []
         picture = pyramid.shrunk(shrink)
@@ -68,9 +76,10 @@ class Networks:
         )
 
     def read(self, pyramid: Pyramid, proposals: Sequence[PatchProposal]) -> list[Patch]:
-        """Read each spot and, unless that settles it, again from where the first look put it.
+        """Run the reader on each proposal, and return the patches that may be real.
 
-        The second reading is the mean of several, since a phantom seldom survives a small shift.
+        A doubtful proposal is read again at the pose that the first look gave it. That reading is
+        the mean of two slightly different crops, since a phantom seldom survives a small shift.
         """
         first = [p for p in self._look(pyramid, proposals, FIRST_LOOK) if p.presence > FAINTEST**2]
         again = [patch for patch in first if patch.confidence < SETTLED]
@@ -97,6 +106,7 @@ class Networks:
     def _look(
         self, pyramid: Pyramid, proposals: Sequence[PatchProposal], twists: Floats
     ) -> list[Patch]:
+        """Read each proposal as the mean of its crops, one for each of the `twists`."""
         patches: list[Patch] = []
         size, count = (network_spec.CROP_COLUMNS, network_spec.CROP_ROWS), BATCH // len(twists)
         steps = 1j * np.exp(twists) / network_spec.CROP_INDEX
@@ -122,6 +132,7 @@ def _prepared(picture: Picture, whole: Picture) -> Picture:
 
 
 def _decode_proposals(answer: Floats, shrink: float, is_face: bool) -> list[PatchProposal]:
+    """Turn the finder's maps for indices, or for faces, into proposals that do not overlap."""
     heat = sigmoid(answer[0])
     ys, xs = np.nonzero(heat > LEAST_HEAT)
     warmest = np.argsort(-heat[ys, xs], kind="stable")[: network_spec.STRIDE * MOST_PROPOSALS]
@@ -140,7 +151,7 @@ def _decode_proposals(answer: Floats, shrink: float, is_face: bool) -> list[Patc
             0 * at,
             np.full(len(at), FACE_CENTRE_ERROR),
         )
-    # Peaks of the heat would not do: in a tight fan they are two cells apart.
+    # Taking peaks of the heat would merge the indices of a tight fan, which are two cells apart.
     kept = suppress_overlaps(on_print(at - at[:, None], up[:, None]))[:MOST_PROPOSALS]
     columns = at, up, heat[ys, xs], np.full(len(at), is_face), to_centre, centre_error
     return list(map(PatchProposal, *(column[kept].tolist() for column in columns)))
@@ -149,6 +160,7 @@ def _decode_proposals(answer: Floats, shrink: float, is_face: bool) -> list[Patc
 def _patches(
     proposals: Sequence[PatchProposal], answers: Floats, features: Floats, backgrounds: Floats
 ) -> Iterator[Patch]:
+    """Turn the reader's answers into patches, at the poses that the reader corrected."""
     ranks, suits = (
         answers[:, network_spec.RANK][:, RANK_OF],
         answers[:, network_spec.SUIT][:, SUIT_OF],

@@ -11,12 +11,14 @@ from vision.detect.patches import Patch, poses
 from vision.pixels import Floats
 
 FURTHEST = 11
-"""In index heights, more than the diagonal of any card."""
+"""The furthest that two corners of one card can be apart, in index heights."""
 PRECISION = 0.1
-"""In index heights. Smaller distances than this tell nothing."""
+"""The smallest distance that tells anything, in index heights."""
 
 
 class Pairing(NamedTuple):
+    """Indices sorted into cards. Each group lists the numbers of one card's indices."""
+
     groups: list[list[int]]
     links: Floats
     """For each two indices, the log odds that they are corners of one card."""
@@ -29,7 +31,10 @@ def pair_indices(
     classifiers: Classifiers,
     four_corners: bool | None,
 ) -> Pairing:
-    """Share the indices out among cards. `four_corners` is what was taught of the deck."""
+    """Sort the indices into cards.
+
+    `four_corners` says whether the deck has four indices on a card, if that has been taught.
+    """
     links = np.full((len(indices),) * 2, NEVER)
     if len(indices) < 2:
         return Pairing([[n] for n in range(len(indices))], links)
@@ -66,7 +71,7 @@ def pair_indices(
 
 
 def _of_sets(corners: list[list[Patch]], links: Floats) -> dict[str, float]:
-    """Describe the links between two sets of indices, and how like a card's corners all lie."""
+    """Describe the links between two sets of indices, and whether they lie as a card's corners."""
     at, up, _ = poses([*corners[0], *corners[1]])
     upright = (up / up[0]).real > 0
     count, most_one_way = len(at), max(upright.sum(), (~upright).sum())
@@ -90,6 +95,7 @@ def _of_sets(corners: list[list[Patch]], links: Floats) -> dict[str, float]:
 def _geometry(
     at: Floats, up: Floats, right_hand: Floats, first: Floats, second: Floats, agreement: Floats
 ) -> dict[str, Floats]:
+    """Describe how the second index of each pair lies as seen from the first."""
     ratio = up[second] / up[first]
     opposite = ratio.real < 0
     ratio = np.where(opposite, -ratio, ratio)
@@ -145,7 +151,7 @@ def _centres(
 def _long_edges(
     at: Floats, up: Floats, agreement: Floats, first: Floats, second: Floats
 ) -> dict[str, Floats]:
-    """Describe the index straight below each, which only a four-index deck has, at any slant."""
+    """Describe whether each index has its like straight below, as only in a four-index deck."""
     offset = (at - at[:, None]) / (up[:, None] * 1j)
     facing = ((up / up[:, None]).real < 0) & (offset.imag > 1)
     below = agreement * facing * np.exp(-((FURTHEST * offset.real / (abs(offset) + 1)) ** 2) / 2)

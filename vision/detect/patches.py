@@ -10,7 +10,7 @@ from vision.names import PACK, rank_of
 from vision.pixels import Floats, Point
 
 SAME_PRINT = 0.27 + 0.55j
-"""How far apart two readings of one print may be, across and along it, in its heights."""
+"""How far apart two readings of one printed index may be, across and along, in its heights."""
 _SAME_RANK = np.array([[rank_of(one) == rank_of(other) for one in PACK] for other in PACK], float)
 
 
@@ -20,14 +20,15 @@ class PatchProposal:
 
     at: Point
     up: Point
-    """Points to the top of the rank, and is as long as the index is tall."""
+    """The vector towards the top of the rank, as long as the index is tall."""
     heat: float
     """The finder's chance that something is there."""
     is_face: bool
+    """Whether this is a whole face and not an index."""
     to_centre: Point
-    """The way from `at` to the centre of its card, if this is a top left corner."""
+    """The vector from `at` to the centre of the card, supposing that this is a top left corner."""
     centre_error: float
-    """The likely error of `to_centre`, in its heights."""
+    """The likely error of `to_centre`, in index heights."""
 
     @property
     def height(self) -> float:
@@ -36,17 +37,18 @@ class PatchProposal:
 
 @dataclass(frozen=True, eq=False)
 class Patch(PatchProposal):
-    """A spot as the reader read it."""
+    """A proposal with what the reader made of it."""
 
     presence: float
-    """The reader's chance that it is an index, or a whole face."""
+    """The reader's chance that there really is an index, or a whole face."""
     odds: Floats = field(repr=False)
     """The chance of each card in `PACK`."""
     right_hand: float
     """The chance that it stands in a top right corner, as only four-index decks have."""
     embedding: Floats = field(repr=False)
+    """The reader's features as a unit vector, by which a taught index is recognised."""
     background: Floats = field(repr=False)
-    """The logarithm of the colour that it is printed on."""
+    """The logarithm of the colour that the patch is printed on."""
 
     @property
     def name(self) -> str:
@@ -64,7 +66,7 @@ class Patch(PatchProposal):
 
     @cached_property
     def confidence(self) -> float:
-        """The chance that it is there and has its likeliest name."""
+        """The chance that the patch is real and has its likeliest name."""
         return self.presence * float(self.odds.max())
 
 
@@ -74,30 +76,31 @@ def rank_chance(odds: Floats) -> Floats:
 
 
 def same_rank(odds: Floats, others: Floats) -> Floats:
-    """Return for each row of odds and each other the chance that they have one rank."""
+    """Return for each row of `odds` and each row of `others` the chance that their ranks agree."""
     return np.asarray(odds @ _SAME_RANK @ others.T)
 
 
 def poses(proposals: Sequence[PatchProposal]) -> tuple[Floats, Floats, Floats]:
-    """Return the spots' places, their ways up, and which are whole faces."""
+    """Return the proposals' `at`, `up` and `is_face` as three arrays."""
     at, up = np.array([[s.at for s in proposals], [s.up for s in proposals]], complex)
     return at, up, np.array([proposal.is_face for proposal in proposals], bool)
 
 
 def overlaps(proposals: Sequence[PatchProposal], others: Sequence[PatchProposal]) -> Floats:
-    """Return for each spot and each other whether the other lies on the spot's print."""
+    """Return for each proposal and each of the `others` whether both are of the same print."""
     (at, up, is_face), (other_at, _, other_is_face) = poses(proposals), poses(others)
     alike = np.equal.outer(is_face, other_is_face)
     return np.asarray(on_print(other_at - at[:, None], up[:, None]) & alike)
 
 
 def on_print(offset: Floats, up: Floats) -> Floats:
+    """Return whether a point at `offset` from a patch lies on that patch's print."""
     local = offset * (1 / (up * 1j))
     return np.asarray((abs(local.real) < SAME_PRINT.real) & (abs(local.imag) < SAME_PRINT.imag))
 
 
 def suppress_overlaps(overlapping: Floats) -> list[int]:
-    """Return the rows that no earlier returned row overlaps."""
+    """Return the rows that no earlier kept row overlaps (non-maximum suppression)."""
     kept, free = [], np.ones(len(overlapping), bool)
     for row, overlapped in enumerate(overlapping):
         if free[row]:
@@ -107,6 +110,6 @@ def suppress_overlaps(overlapping: Floats) -> list[int]:
 
 
 def distinct(patches: Sequence[Patch]) -> list[Patch]:
-    """Return the clearest of every set of readings of the same print."""
+    """Return the most confident reading of each print."""
     ranked = sorted(patches, key=lambda patch: -patch.confidence)
     return [ranked[row] for row in suppress_overlaps(overlaps(ranked, ranked))]

@@ -26,6 +26,7 @@ def _of_portrait_size(picture: Picture) -> Picture:
 
 
 Portrait = Annotated[StoredPicture, AfterValidator(_of_portrait_size)]
+"""A small colour picture of the middle of a joker."""
 
 
 def portrait(picture: Picture, joker: DetectedCard) -> Picture:
@@ -51,5 +52,6 @@ def difference(one: Picture, other: Picture) -> float:
 
 
 def _on_white(figure: Picture) -> Floats:
+    """Return the picture with its paper scaled to 1, which cancels the colour of the light."""
     paper = np.percentile(figure, PAPER_PERCENTILE, axis=(0, 1))
     return np.asarray(np.minimum(figure / (paper + 1), 1), np.float32)

@@ -23,6 +23,7 @@ class Pyramid:
         return self.levels[depth], 2**depth
 
     def shrunk(self, shrink: float) -> Picture:
+        """Return the picture `shrink` times smaller."""
         picture, done = self.level(shrink)
         rest = done / shrink
         return picture if rest == 1 else cv2.resize(picture, None, fx=rest, fy=rest)

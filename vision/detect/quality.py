@@ -12,17 +12,21 @@ from vision.detect.pyramid import Pyramid
 from vision.pixels import Box, Floats, Picture, Point, grey, resized
 
 LEAST_INDEX = 26
-"""In pixels."""
+"""The height in pixels below which an index is too small to read well."""
 SOFT_EDGE = 0.2
 """An edge wider than this share of an index's height runs its strokes together."""
 STRONG_TINT = 0.5
-"""The paper's weakest colour as a share of its strongest. Under it, red looks like black."""
+"""The least share of the paper's strongest colour that its weakest may have.
+
+In a stronger tint, red ink looks black.
+"""
 BLACK, DARKEST, BURNT = 25, 80, 248
 WASHED_INK = 0.62
-"""Of the paper's level."""
+"""Ink that is lighter than this share of the paper's level is washed out by glare."""
 PAPER_PERCENTILE, STEEPEST_SHARE, OVERVIEW_WIDTH = 85, 0.003, 240
 
 Caution = Literal["glare", "blur", "small", "dark", "tint"]
+"""A fault of the picture that people can mend."""
 
 
 def cautions(picture: Picture, detection: Detection) -> list[Caution]:
@@ -49,21 +53,24 @@ def is_black(picture: Picture) -> bool:
 
 
 def is_dark(picture: Picture) -> bool:
+    """Say whether the picture is too dark to read cards in."""
     return bool(overview(picture).max() < DARKEST)
 
 
 def is_blurred(picture: Picture, cards: Sequence[DetectedCard]) -> bool:
+    """Say whether the edges of these cards' print are too soft for its size."""
     boxes = ((Box.around([c.patches[0].at], c.patches[0].height), c.index_height) for c in cards)
     return statistics.median(edge_width(box.cut(picture)) / h for box, h in boxes) > SOFT_EDGE
 
 
 def is_tinted(picture: Picture, cards: Sequence[DetectedCard]) -> bool:
+    """Say whether the light on these cards is too strongly coloured."""
     paper = paper_colour_of(picture, cards)
     return bool(paper.min() < STRONG_TINT * paper.max())
 
 
 def glare(picture: Picture, cards: Sequence[DetectedCard]) -> Point | None:
-    """Return where ink is washed pale, or a patch of table is burnt out."""
+    """Return a place where ink is washed pale or the table is burnt out, or None."""
     for card in cards:
         crop = _first_patch(picture, card)
         if np.percentile(crop.min(axis=2), 2) > WASHED_INK * paper_colour([crop]).max():
@@ -102,6 +109,7 @@ def edge_width(picture: Picture) -> float:
 
 
 def paper_colour_of(picture: Picture, cards: Sequence[DetectedCard]) -> Floats:
+    """Return the colour of these cards' paper, as blue, green and red."""
     return paper_colour([_first_patch(picture, card) for card in cards])
 
 
@@ -112,6 +120,7 @@ def paper_colour(crops: Sequence[Picture]) -> Floats:
 
 
 def _first_patch(picture: Picture, card: DetectedCard) -> Picture:
+    """Return a small upright crop of a card's clearest patch."""
     patch = card.patches[0]
     return Pyramid(picture).upright(
         patch.at, patch.up * 1j / LEAST_INDEX, LEAST_INDEX // 2, LEAST_INDEX

@@ -15,6 +15,8 @@ from vision.pixels import Box, Picture
 
 
 class Recogniser:
+    """Reads single pictures with the networks, the classifiers and what was taught of the deck."""
+
     def __init__(self, deck: TaughtDeck | None = None, models: Path = network_spec.MODELS) -> None:
         self.networks = Networks(models)
         self.classifiers: Classifiers = load_classifiers(models)
@@ -37,7 +39,7 @@ class Recogniser:
         return Detection(cards, uncounted, tuple(filter(causes.get, causes)))
 
     def correct_patch(self, patch: Patch) -> Patch:
-        """Return a patch as the deck that is now taught says that it reads."""
+        """Return a patch corrected by the deck as it is now taught."""
         return self.deck.correct_patch(patch)
 
     def teach(self, picture: Picture, names: Sequence[str]) -> TaughtDeck:

@@ -15,16 +15,18 @@ from vision.detect.pyramid import Pyramid
 from vision.pixels import Box, Picture
 
 PHOTO_PIXELS = 3_000_000
-"""The most that the finder is shown of a photo at once."""
+"""A photo is shrunk to at most so many pixels for the finder."""
 CLOSE_HEIGHT = 18
 """How tall an index of known size is made for the finder."""
 SAME_POSE = 0.5
+"""How far two proposals of one print may differ in size and angle, as a complex logarithm."""
 
 Wanted = Callable[[Sequence[PatchProposal]], Sequence[bool]]
-"""Says which of the finder's spots are worth reading."""
+"""A function that says which of the finder's proposals are worth reading."""
 
 
 def everything(proposals: Sequence[PatchProposal]) -> list[bool]:
+    """Want every proposal."""
     return [True] * len(proposals)
 
 
@@ -45,7 +47,10 @@ def at_any_size(
     least_shrink: float | None = None,
     wanted: Wanted = everything,
 ) -> list[Patch]:
-    """Return the `wanted` patches in `box`, searching from coarse to fine until past the cards."""
+    """Return the `wanted` patches in `box`, where the cards' size is not known.
+
+    The search goes from coarse to fine, and stops at scales too fine for the cards it has found.
+    """
     part, whole, found = Pyramid(box.cut(picture)), Pyramid(picture), list[Patch]()
     proposed: dict[float, list[PatchProposal]] = {}
     least = least_shrink or max((box.width * box.height / PHOTO_PIXELS) ** 0.5, 0.7)
@@ -66,9 +71,9 @@ def at_any_size(
 def _over_all_scales(
     patches: list[Patch], proposed: dict[float, list[PatchProposal]]
 ) -> list[Patch]:
-    """Give each patch the finder's opinion over the scales that suit it, not only the first.
+    """Return the patches with the finder's answers averaged over the scales that suit each.
 
-    A real index is proposed at all of them, and a phantom mostly at one.
+    A real index is proposed at all of those scales, and a phantom mostly at one.
     """
     (_, up, is_face), shrinks = poses(patches), np.array(list(proposed))
     proposals = [proposal for some in proposed.values() for proposal in some]
@@ -95,6 +100,7 @@ def _over_all_scales(
 def _proposals(
     networks: Networks, part: Pyramid, box: Box, shrink: float, wanted: Wanted
 ) -> list[PatchProposal]:
+    """Return the wanted proposals in one part of a picture, placed in the whole picture."""
     proposals = [
         replace(proposal, at=proposal.at + box.origin)
         for proposal in networks.propose(part, shrink)

@@ -19,8 +19,9 @@ from vision.names import JOKERS, PACK, require_card
 from vision.pixels import Floats, Picture
 
 FAMILIAR = (0.8, 0.93)
-"""Likenesses to a taught index between which the lesson takes over from the reader."""
+"""The likenesses to a taught index at which the lesson begins to count, and wholly counts."""
 SHARPNESS = 60
+"""How strongly the most alike taught index is preferred to the next."""
 SAME_CORNER = FAMILIAR[1]
 
 Name = Annotated[str, AfterValidator(require_card)]
@@ -28,6 +29,8 @@ Features = Annotated[tuple[float, ...], Field(min_length=FEATURES, max_length=FE
 
 
 class TeachingError(ValueError):
+    """A lesson's picture shows the wrong number of cards, or a joker that is covered."""
+
     def __init__(self, reason: Literal["count", "covered"], seen: int, wanted: int) -> None:
         self.reason, self.seen, self.wanted = reason, seen, wanted
         advice = {"count": f"expected {wanted} cards but saw {seen}"}
@@ -35,17 +38,23 @@ class TeachingError(ValueError):
 
 
 class TaughtJoker(Document):
+    """What is kept of a joker that was taught."""
+
     retired_keys = ("across", "down")
 
     picture: Portrait
 
 
 class TaughtDeck(Document):
+    """What was taught of one deck, as `taught-deck.json` holds it."""
+
     version: Literal[1] = 1
     reader: str = ""
-    """Which reader's features these are; another's would mean nothing."""
+    """The checksum of the reader network whose features these are."""
     four_corners: bool | None = None
+    """Whether a card has four indices and not two, or None if that is not known."""
     features: dict[Name, Features] = Field(default_factory=dict)
+    """The reader's mean embedding of each taught card's indices."""
     jokers: dict[Name, TaughtJoker] = Field(default_factory=dict)
     same_corner: bool = False
     """Whether the jokers' corners were read alike when they were taught."""
@@ -58,7 +67,7 @@ class TaughtDeck(Document):
         write_document(self, path)
 
     def for_reader(self, reader: str) -> "TaughtDeck":
-        """Return the deck without any features of another reader, which mean nothing now."""
+        """Return the deck for that reader network. Another reader's features are dropped."""
         if reader == self.reader:
             return self
         return TaughtDeck(
@@ -74,13 +83,14 @@ class TaughtDeck(Document):
 
     @property
     def jokers_share_a_corner(self) -> bool:
+        """Whether both jokers were taught, and their corners cannot tell them apart."""
         if set(self.jokers) != set(JOKERS):
             return False
         likeness = float(self._examples[-1] @ self._examples[-2])
         return self.same_corner or likeness > SAME_CORNER
 
     def correct_patch(self, patch: Patch) -> Patch:
-        """Return an index as this deck's own cards say that it reads."""
+        """Return an index with its chances moved towards the taught card that it resembles."""
         if patch.is_face or not self.features:
             return patch
         likeness = self._examples @ patch.embedding
@@ -89,7 +99,7 @@ class TaughtDeck(Document):
         return replace(patch, odds=(1 - trust) * patch.odds + trust * taught / taught.sum())
 
     def name_joker(self, picture: Picture, card: DetectedCard) -> DetectedCard:
-        """Return a joker with the name that its taught picture or corner gives it."""
+        """Return a joker named by its taught corner or picture. Other cards are unchanged."""
         if card.name not in JOKERS or set(self.jokers) != set(JOKERS):
             return card
         if card.indices and not self.jokers_share_a_corner:
@@ -105,7 +115,10 @@ class TaughtDeck(Document):
 def learn(
     deck: TaughtDeck, picture: Picture, seen: Sequence[DetectedCard], cards: Sequence[str]
 ) -> TaughtDeck:
-    """Return `deck` with these cards added, which lie in any order."""
+    """Return `deck` with a lesson added, or raise `TeachingError`.
+
+    `seen` are the cards that were found in the picture, and `cards` their true names in any order.
+    """
     names = [require_card(card) for card in cards]
     if len(seen) != len(names) or not names:
         raise TeachingError("count", len(seen), len(names))
@@ -134,9 +147,9 @@ def learn(
 def _assigned(
     picture: Picture, seen: Sequence[DetectedCard], names: list[str]
 ) -> list[tuple[str, DetectedCard]]:
-    """Give each card the name that suits it, using every name once."""
+    """Match the names to the cards that they suit best, using every name once."""
     odds = (card.patches[0].odds for card in seen)
-    # How very sure the reader is of a joker's letters must not outweigh its picture.
+    # However sure the reader is of a joker's letters, they must not outweigh its picture.
     least = np.where(np.isin(names, JOKERS), POSSIBLE**2, EPSILON**2)
     fit = np.log(np.array(list(odds))[:, [PACK.index(name) for name in names]] + least)
     for row, card in enumerate(seen):

@@ -1,1 +1,4 @@
-"""Draws cards and tables. Training and the fake camera share the brushes, not the type."""
+"""Draws simulated cards, tables and players, for training and for the fake cameras.
+
+The fake cameras (`fakes.py`) use typefaces that training never sees.
+"""

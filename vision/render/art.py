@@ -14,18 +14,20 @@ COURT_INKS = ((40, 35, 205), (40, 200, 240), (140, 70, 35), (25, 25, 25), WHITE)
 
 
 def any_colour(rng: Random) -> Colour:
+    """Return a random colour, from nearly grey to vivid."""
     level, strength = rng.uniform(15, 235), rng.choice([10, 40, 120])
     return tuple(min(255, max(0, level + rng.uniform(-strength, strength))) for _ in range(3))
 
 
 def pixel(point: Point) -> tuple[int, int]:
+    """Return a point as the whole numbers that OpenCV takes."""
     return round(point.real), round(point.imag)
 
 
 def _ornament(
     page: Picture, rng: Random, at: Point, inks: tuple[Colour, ...], signs: list[Picture]
 ) -> None:
-    """A panel of cloth, then stripes, beads or a row of little signs across it."""
+    """Draw a panel of cloth, with stripes, beads or a row of little signs across it."""
     reach = page.shape[1] * rng.uniform(0.08, 0.3)
     along = complex(np.exp(1j * rng.uniform(0, 6.3))) * reach
     across = along * 1j * rng.uniform(0.15, 0.7)
@@ -100,7 +102,7 @@ def draw_jester(rng: Random, signs: list[Picture], photos: list[Picture]) -> Pic
 
 
 def write(page: Picture, glyphs: list[Picture], at: Point, size: float, ink: Colour) -> None:
-    """A line of print centred on `at`."""
+    """Print a line of glyphs, centred on `at`."""
     widths = [size * glyph.shape[1] / glyph.shape[0] for glyph in glyphs]
     at -= (sum(widths) + 0.12 * size * len(glyphs)) / 2
     for glyph, width in zip(glyphs, widths, strict=True):

@@ -42,6 +42,7 @@ def draw_pattern(
 def draw_back(
     rng: Random, signs: list[Picture], photos: list[Picture], width: int, height: int
 ) -> Picture:
+    """Return an invented back of a card."""
     ground = rng.choice([*GROUNDS, any_colour(rng), any_colour(rng), any_colour(rng)])
     ink = rng.choice([WHITE, WHITE, WHITE, any_colour(rng)])
     page, middle = draw_pattern(rng, signs, width, height, ground, ink), complex(width, height) / 2

@@ -27,6 +27,7 @@ def _anywhere(rng: Random, page: Picture) -> Point:
 
 
 def _slab(page: Picture, pose: Pose, size: Point, colour: Colour) -> None:
+    """Draw a filled rectangle of that size at a pose."""
     outline = np.array([pixel(p) for p in pose.outline(size.real, size.imag)], np.int32)
     cv2.fillConvexPoly(page, outline, colour, cv2.LINE_AA)
 

@@ -1,4 +1,4 @@
-"""An invented deck: its type, inks and proportions, and the face of any card in it."""
+"""An invented deck: its typeface, inks and proportions, and the face of any card in it."""
 
 from dataclasses import dataclass, field
 from random import Random
@@ -15,12 +15,13 @@ from vision.render.jokers import SHARES, UNSPELLED, JokerIndex, JokerStyle
 from vision.render.pips import LAYOUTS, draw_pips, draw_star
 
 BACK, ADVERT = "back", "advert"
+"""Names that `Deck.face` takes besides the cards': the back, and an advertising card."""
 CARD_MILLIMETRES = 88
 
 
 @dataclass(frozen=True)
 class PrintStock:
-    """What a printer has to choose from. Where a list is empty, the deck draws its own."""
+    """The typefaces and artwork that a deck chooses from. Only `typefaces` is required."""
 
     typefaces: list[Typeface]
     pips: list[dict[str, Picture]] = field(default_factory=list)
@@ -32,7 +33,7 @@ class PrintStock:
 
 @dataclass(frozen=True)
 class Corner:
-    """A printed index: rank and suit, or a joker's first three letters. In face pixels."""
+    """Where an index is printed, in the face's pixels. Of JOKER, three letters are the index."""
 
     centre: Point
     width: float
@@ -43,15 +44,17 @@ class Corner:
 
 @dataclass(frozen=True)
 class PrintedFace:
+    """The picture of one card, with the places of its indices."""
+
     card: str
     pixels: Picture
     corners: tuple[Corner, ...] = ()
     corners_read_as: str | None = None
-    """Where that is another card, as with a 大王 whose letters are black."""
+    """The card that the indices alone would name, if another, as for a 大王 in black letters."""
 
 
 class Deck:
-    """Every length is in pixels, for an index that is `index` pixels tall."""
+    """A random design of cards, whose index is `index` pixels tall. Every length is in pixels."""
 
     def __init__(
         self,
@@ -61,7 +64,7 @@ class Deck:
         plain: bool = False,
         jokers: JokerStyle | None = None,
     ) -> None:
-        """A `plain` deck has a normal index and, unless told otherwise, an upright JOKER."""
+        """Invent a deck. A `plain` deck has a normal index and, by default, an upright JOKER."""
         self.rng, self.stock, self.index = rng, stock, index
         jumbo = not plain and rng.random() < 0.12
         self.height = round(index * (rng.uniform(2.9, 3.8) if jumbo else rng.uniform(3.9, 5.9)))
@@ -125,6 +128,7 @@ class Deck:
         self.panel = (rng.uniform(170, 235), 240, 250) if rng.random() < 0.08 else None
 
     def face(self, card: str) -> PrintedFace:
+        """Return a card's face, which is drawn when it is first asked for."""
         if card not in self._faces:
             self._faces[card] = self._print(card)
         return self._faces[card]
@@ -182,6 +186,7 @@ class Deck:
         ]
 
     def _index(self, strip: Picture, card: str, x: float) -> tuple[Point, Point]:
+        """Print a rank and suit on the strip, and return the index's centre and size."""
         suit, rank = card[0], card[1]
         top, ink = complex(x, self.margin.imag), self.inks[suit]
         if rank == "T":
@@ -203,6 +208,7 @@ class Deck:
         return self._joker.stamp(room, card, complex(x, self.margin.imag), self.inks[card])
 
     def _body(self, page: Picture, suit: str, rank: str) -> None:
+        """Print the middle of a card: its pips, or its figure."""
         middle, rng = complex(self.width, self.height) / 2, self.rng
         pip, ink = self.pips[suit], self.inks[suit]
         if self.panel:
@@ -271,6 +277,7 @@ class Deck:
             self._words(page, 0.9, 0.035)
 
     def _words(self, page: Picture, y: float, size: float) -> None:
+        """Print a line of random letters. `y` and `size` are shares of the card's height."""
         own = list(self.type.values())
         glyphs = self.rng.choice([self.stock.letters + own * 8, self.stock.signs or own])
         fitting = max(2, round((self.width - 2 * self.inset) / (size * self.height)))
@@ -284,6 +291,7 @@ def _aspect(mask: Picture) -> float:
 
 
 def _inks(rng: Random) -> dict[str, Colour]:
+    """Return a random ink for each suit and each joker."""
     dark, pale = rng.uniform(5, 55), rng.uniform(60, 125)
     black = tuple(dark + rng.uniform(0, 14) for _ in range(3))
     green = rng.uniform(10, 65)

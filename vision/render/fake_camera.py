@@ -1,4 +1,4 @@
-"""What the fake cameras share: a lens, a deck that training never saw, shakes and a plug."""
+"""What the fake cameras share: a lens, typefaces that training never saw, blur and unplugging."""
 
 import math
 from functools import cache
@@ -19,11 +19,12 @@ PAPER = (240.0, 246.0, 248.0)
 
 @cache
 def unseen_stock() -> PrintStock:
+    """Return the typefaces that are kept out of training."""
     return PrintStock(typefaces(UNSEEN_SHEET))
 
 
 class FakeCamera:
-    """A source whose picture is redrawn only when something has changed.
+    """A `FrameSource` of rendered pictures, which are redrawn only when something has changed.
 
     With `flicker`, every frame has fresh noise as well, as a real sensor's has.
     """
@@ -39,6 +40,7 @@ class FakeCamera:
         self._unplugged_for: float | None = None
 
     def picture(self, now: float = 0) -> Picture:
+        """Return the scene as it is at `now`, without blur or fresh noise."""
         raise NotImplementedError
 
     def newest(self, now: float) -> Frame | None:
@@ -63,10 +65,11 @@ class FakeCamera:
         self._blurred_frames = frames
 
     def unplug(self, seconds: float = math.inf) -> None:
-        """Offline from the next frame asked for."""
+        """Take the camera offline for so long, from the next frame that is asked for."""
         self._unplugged_for = seconds
 
     def plug(self) -> None:
+        """Bring the camera back online."""
         self.unplug(0)
 
     def _calibrate(self, zones: dict[int, Box]) -> Calibration:

@@ -1,4 +1,4 @@
-"""Cameras without a camera: they render real pixels, of a deck that training never saw."""
+"""Fake overhead and dealing cameras, whose cards are laid and moved by tests and simulations."""
 
 import cmath
 import math
@@ -29,6 +29,7 @@ ZONES = {
     2: Box(500, 0, 1420, 540),
     3: Box(0, 0, 500, 1080),
 }
+"""The part of the picture in which each seat lays its cards."""
 HEAP = 5
 """The middle of the table, as one more zone."""
 _PLACES = {**ZONES, HEAP: Box(540, 220, 1380, 860)}
@@ -40,6 +41,8 @@ _LAMP = Lamp(PAPER, 0.3 + 0.4j, 0.4, 0.3, 12)
 
 @dataclass(frozen=True)
 class LyingCard:
+    """A card on the fake table. `play` numbers the fan that it came in."""
+
     key: Hashable
     card: str
     pose: Pose
@@ -48,9 +51,10 @@ class LyingCard:
 
 
 class FakeOverheadCamera(FakeCamera):
-    """A table seen from above at 1080p. Zones are seats: 0 at the bottom, 1 on the right.
+    """A table seen from above at 1080p.
 
-    A key is any hashable by which the caller knows one physical card.
+    Zones 0 to 3 are the seats, anticlockwise from the bottom. A key is any hashable by which the
+    caller knows one physical card.
     """
 
     def __init__(
@@ -77,6 +81,7 @@ class FakeOverheadCamera(FakeCamera):
         self._shift: Point = 0
 
     def keys(self, zone: int) -> list[Hashable]:
+        """Return the keys of the cards that lie in a zone."""
         return [lying.key for lying in self._lying[zone]]
 
     def lay(
@@ -86,7 +91,10 @@ class FakeOverheadCamera(FakeCamera):
         hidden: Collection[Hashable] = (),
         face_down: bool = False,
     ) -> None:
-        """A new fan, beside or partly over what lies there. `hidden` cards lie under another."""
+        """Lay a fan beside or partly over what lies there.
+
+        The cards whose keys are in `hidden` lie squarely under another card of the fan.
+        """
         showing = [key for key in cards if key not in hidden]
         if not showing or set(cards) & set(self.keys(zone)):
             raise ValueError("lay at least one card that shows, and none that already lies there")
@@ -104,7 +112,7 @@ class FakeOverheadCamera(FakeCamera):
         self._stale.add(zone)
 
     def throw(self, seat: int, cards: Mapping[Hashable, str], seconds: float = 0.25) -> None:
-        """A new fan on the heap, under that seat's hand for so long."""
+        """Lay a fan on the heap, and hold that seat's hand over it for so long."""
         self._thrower = seat
         self.lay(HEAP, cards)
         self.reach(HEAP, seconds)
@@ -126,6 +134,7 @@ class FakeOverheadCamera(FakeCamera):
         self._stale.add(zone)
 
     def nudge(self, zone: int, keys: Collection[Hashable], by: Point) -> None:
+        """Slide these cards by so many pixels."""
         self._lying[zone] = [
             replace(lying, pose=lying.pose.carried(by)) if lying.key in keys else lying
             for lying in self._lying[zone]
@@ -139,6 +148,7 @@ class FakeOverheadCamera(FakeCamera):
         self._stale.add(zone)
 
     def position(self, zone: int, key: Hashable) -> Point:
+        """Return the centre of a card in the picture."""
         return self._find(zone, key).pose.centre
 
     def _find(self, zone: int, key: Hashable) -> LyingCard:
@@ -154,6 +164,7 @@ class FakeOverheadCamera(FakeCamera):
         self._new_hands[zone] = seconds
 
     def withdraw(self, zone: int) -> None:
+        """Take the hand away from a zone."""
         self.reach(zone, 0)
 
     def hold(self, seat: int, cards: Sequence[str]) -> None:
@@ -225,7 +236,7 @@ class FakeOverheadCamera(FakeCamera):
         return layouts.centred(poses)
 
     def _place(self, zone: int, fan: list[Pose]) -> list[Pose]:
-        """The clearest of a few spots, as a player would glance for one."""
+        """Return the fan moved to the clearest of a few random places in the zone."""
         rng, box = self._rng, _PLACES[zone]
         old = [lying.pose.centre for lying in self._lying[zone]]
 
@@ -248,6 +259,7 @@ class FakeOverheadCamera(FakeCamera):
         return [pose.carried(complex(right, down)) for pose in poses]
 
     def _extent(self, poses: list[Pose]) -> Box:
+        """Return the box round cards at these poses."""
         return Box.around(
             [p for pose in poses for p in pose.outline(self.deck.width, self.deck.height)]
         )
@@ -265,12 +277,14 @@ class FakeDealingCamera(FakeCamera):
         self.calibration = self._calibrate({})
 
     def show(self, card: str) -> None:
+        """Hold a card over the camera, at a random place and angle."""
         page, rng = self._empty.copy(), self._rng
         at = self._whole.centre + complex(rng.uniform(-90, 90), rng.uniform(-30, 30))
         self._put(page, require_card(card), Pose(at, turn_by(rng.uniform(0, math.tau))))
         self._shown = self._lens.expose(page, self._whole)
 
     def clear(self) -> None:
+        """Take the card away."""
         self._shown = self._bare
 
     def picture(self, now: float = 0) -> Picture:
@@ -278,5 +292,5 @@ class FakeDealingCamera(FakeCamera):
 
 
 def _facing(zone: int) -> Point:
-    """The turn at which a card reads upright to this seat."""
+    """Return the turn at which a card reads upright to this seat."""
     return complex(np.power(-1j, zone))

@@ -27,7 +27,7 @@ def draw_dabs(rng: Random, width: int, height: int, inks: list[Colour], count: i
 
 
 def draw_figure(rng: Random, signs: list[Picture], robes: Picture | None = None) -> Picture:
-    """Return somebody on a white ground, often with a staff. `robes` is what to dress them in."""
+    """Return a person on a white ground, often with a staff, dressed in the picture `robes`."""
     width, height = COURT_SIZE
     inks = [rng.choice([rng.choice(COURT_INKS), any_colour(rng)]) for _ in range(6)]
     page, body = solid((height, width), WHITE), np.zeros((height, width), np.uint8)

@@ -22,10 +22,12 @@ from vision.render.view import View
 
 @dataclass(frozen=True)
 class Conditions:
+    """The camera, cloth and light of a film, and how its players hold their cards."""
+
     size: tuple[int, int]
     index_height: float
     surface: Surface | None = None
-    """Any, with things on it, if left out."""
+    """What draws the table. By default it is any table, with things on it."""
     brightness: float = 1
     sway: float = 0
     """How many pixels the camera swings to either side."""
@@ -39,6 +41,7 @@ class Conditions:
 
     @staticmethod
     def invented(rng: Random) -> "Conditions":
+        """Return random conditions, from easy to hard."""
         rows = rng.choice([720, 720, 900, 1080])
         return Conditions(
             (rows * 16 // 9, rows),
@@ -53,6 +56,8 @@ class Conditions:
 
 @dataclass(frozen=True)
 class Shot:
+    """One frame of a film, with the truth about it."""
+
     frame: Frame
     painter: TablePainter
     """What was drawn, before the camera swayed by `shift`. Lying cards were drawn first."""
@@ -61,6 +66,8 @@ class Shot:
 
 
 class Film:
+    """A simulated table with its deck and four players, all invented from `seed`."""
+
     def __init__(self, seed: str, stock: PrintStock, conditions: Conditions) -> None:
         self._rng = rng = Random(seed)
         self._conditions, (width, height) = conditions, conditions.size
@@ -87,7 +94,7 @@ class Film:
         self._last_hands: list[PosedHand] = []
 
     def shots(self, script: Movement, start: float, seconds: float) -> Iterator[Shot]:
-        """Run the script for `start` seconds, and then film it for `seconds`."""
+        """Run the script, such as `habits.evening()`, for `start` seconds and then film it."""
         room, rng, conditions = self.room, self._rng, self._conditions
         exposure = aim = 1.0
         shot, knock, swing = None, 0j, rng.uniform(1, 6) + 1j * rng.uniform(1, 6)

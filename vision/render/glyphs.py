@@ -11,16 +11,19 @@ Colour = tuple[float, ...]
 Typeface = dict[str, Picture]
 
 LETTERS = "A23456789JQK10OER"
+"""The characters of a typeface, in the order of a sheet's columns."""
 CELL = 64
 UNSEEN_SHEET = Path(__file__).parent / "unseen_type.png"
 
 
 def trimmed(mask: Picture) -> Picture:
+    """Return a mask without its empty border."""
     left, top, width, height = cv2.boundingRect((mask > 60).astype(np.uint8))
     return mask[top : top + height, left : left + width] if width else mask
 
 
 def cut_sheet(path: Path) -> list[Picture]:
+    """Return the glyphs of a sheet, row by row."""
     sheet = np.asarray(cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_GRAYSCALE))
     return [
         trimmed(sheet[top : top + CELL, left : left + CELL])
@@ -30,12 +33,14 @@ def cut_sheet(path: Path) -> list[Picture]:
 
 
 def typefaces(path: Path) -> list[Typeface]:
+    """Return the typefaces of a sheet that has one in each row."""
     glyphs, across = cut_sheet(path), len(LETTERS)
     rows = (glyphs[at : at + across] for at in range(0, len(glyphs), across))
     return [dict(zip(LETTERS, row, strict=True)) for row in rows]
 
 
 def emboldened(mask: Picture, pixels: int) -> Picture:
+    """Return a mask with its strokes thickened by so many pixels."""
     if not pixels:
         return mask
     brush = np.ones((pixels + 1, pixels + 1), np.uint8)
@@ -43,6 +48,7 @@ def emboldened(mask: Picture, pixels: int) -> Picture:
 
 
 def side_by_side(masks: list[Picture], gap: int) -> Picture:
+    """Join masks into one, from left to right."""
     height = masks[0].shape[0]
     parts = []
     for mask in masks:
@@ -62,10 +68,11 @@ def stamp(page: Picture, mask: Picture, centre: Point, size: Point, ink: Colour)
 
 
 def solid(shape: tuple[int, ...], colour: Colour) -> Picture:
+    """Return a picture of one colour, with the rows and columns of `shape`."""
     page = np.empty((*shape[:2], 3), np.uint8)
     return cv2.rectangle(page, (0, 0), (shape[1], shape[0]), colour, -1)
 
 
 def paint(under: Picture, over: Picture, cover: Picture) -> None:
-    """Blend in place; `cover` runs from 0 to 1."""
+    """Blend `over` into `under` in place, by `cover`, which runs from 0 to 1."""
     under[:] = cv2.blendLinear(over, under, cover, 1 - cover)

@@ -14,9 +14,12 @@ from vision.render.layouts import Pose, turn_by
 from vision.render.players import Movement, Player, SeatedPlayers, TableCard, middle, together
 
 PLAY_SIZES = {1: 30, 2: 28, 3: 8, 4: 8, 5: 14, 6: 8, 8: 3, 12: 1}
+"""How often a play has each number of cards."""
 
 
 class FilmedHabits:
+    """Scripts for one table's players. Each is a `Movement` that a `Film` can shoot."""
+
     def __init__(self, room: SeatedPlayers) -> None:
         self._room, self._rng, self._deck = room, room.rng, room.deck
         rng = room.rng
@@ -101,6 +104,7 @@ class FilmedHabits:
                 yield from self._glimpse(room.players[some[-1].seat], some[-1].pose.centre)
 
     def _glimpse(self, player: Player, at: Point) -> Movement:
+        """Show a player's hand over a place for a moment."""
         room, rng = self._room, self._rng
         beyond = player.place(0, self._deck.height * rng.uniform(-0.7, 0.4))
         yield from room.reach(player, player.over(at + beyond, curl=rng.uniform(0, 1)), 0)
@@ -108,7 +112,7 @@ class FilmedHabits:
         yield from room.reach(player, player.idle, 0)
 
     def _appear(self, player: Player, at: Point, on: Pose | None) -> Movement:
-        """Put down a play, perhaps squarely `on` a card. One that hides a card is then spread."""
+        """Make a play appear, perhaps squarely `on` a card. A play that hides a card is spread."""
         room, rng = self._room, self._rng
         faces = self._any_play()
         faces = [rng.choice(JOKERS)] * rng.randint(1, 2) if rng.random() < 0.1 else faces
@@ -129,6 +133,7 @@ class FilmedHabits:
         self.plays.append(cards)
 
     def _any_play(self) -> list[str]:
+        """Return the faces of a random play."""
         rng = self._rng
         (count,) = rng.choices(list(PLAY_SIZES), list(PLAY_SIZES.values()))
         if len(self._pack) < 30:
@@ -152,6 +157,7 @@ class FilmedHabits:
         return self._jostled([pose.carried(at, turn) for pose in fan], 0.025 * mess)
 
     def _jostled(self, poses: Sequence[Pose], slop: float, by: Point = 0) -> list[Pose]:
+        """Return the poses moved `by` so much, each with a random slip of about `slop`."""
         slips = layouts.pile(self._rng, self._deck, len(poses), slop)
         return [slip.carried(p.centre + by, p.turn) for slip, p in zip(slips, poses, strict=True)]
 
@@ -159,7 +165,7 @@ class FilmedHabits:
         return complex(self._rng.gauss(0, spread), self._rng.gauss(0, spread)) * self._deck.height
 
     def play(self, player: Player, faces: Sequence[str] = ()) -> Movement:
-        """Lay or toss these cards, or else any, in one go or two."""
+        """Lay or toss these cards, or else a random play, in one go or two."""
         room, rng = self._room, self._rng
         yield from room.wait(0, 0.8)
         faces = faces or self._any_play()
@@ -201,6 +207,7 @@ class FilmedHabits:
         yield from room.wait(0, rng.choice([0.2, 0.5, 1.6]))
 
     def _fidget(self, player: Player) -> Movement:
+        """Perhaps move one of a waiting player's hands."""
         room, rng = self._room, self._rng
         kind = rng.random()
         if kind < 0.2:
@@ -247,6 +254,7 @@ class FilmedHabits:
         self._room.put_down(cards, poses)
 
     def _corner(self, seat: int) -> Point:
+        """Return the corner of the table between this seat and the next."""
         one, other = (self._room.players[each % 4] for each in (seat, seat + 1))
         return 0.6 * (one.place(0, one.distance) + other.place(0, other.distance))
 
@@ -261,6 +269,7 @@ class FilmedHabits:
             yield from self._gather(rng.choice(room.players), trick, rng.choice([0, 0.25, 0.5]))
 
     def _gather(self, player: Player, cards: list[TableCard], scoring: float) -> Movement:
+        """Sweep cards into a pile, and lay about the share `scoring` of them out as points."""
         room, rng = self._room, self._rng
         yield from room.wait(0, 0.6)
         at, keep = rng.choice(cards).pose.centre, rng.uniform(0.1, 0.6)

@@ -20,11 +20,13 @@ KNUCKLES = ((-28, -86), (-8, -92), (11, -88), (29, -78))
 PHALANGES = ((42, 25, 19), (47, 28, 20), (43, 26, 20), (33, 19, 18))
 BENDS = (0.55, 1.35, 1.85)
 SHADES = ((1, 0.0), (0.86, 0.45), (0.68, 0.75), (0.42, 0.95), (0.18, 1.0))
-"""A limb is painted as ever narrower and lighter strokes: each one's width and its light."""
+"""The width and light of each stroke of a limb. Ever narrower, lighter strokes make it round."""
 
 
 @dataclass(frozen=True)
 class HandAppearance:
+    """The colours and size of one person's hands and sleeves."""
+
     skin: Colour
     nails: Colour
     sleeve: Colour
@@ -54,7 +56,10 @@ class HandAppearance:
 
 
 class Grip(NamedTuple):
-    """Where the fingertips are, or the foot of the fan that they pinch. Angles are in radians."""
+    """The place and angles of a hand. Angles are in radians.
+
+    `at` is where the fingertips are, or the foot of the fan that they pinch.
+    """
 
     at: Point
     height: float = 0
@@ -72,11 +77,14 @@ class Grip(NamedTuple):
 
     @property
     def plane(self) -> Floats:
+        """The 4x4 frame of the grip, in whose plane the cards are held."""
         return frame(self.at, self.height, turn_by(self.yaw), self.pitch, self.roll)
 
 
 @dataclass(frozen=True)
 class PosedHand:
+    """A hand and its arm at one moment, with any cards that it holds."""
+
     person: HandAppearance
     side: int
     """1 for a right hand, and -1 for a left."""
@@ -93,6 +101,8 @@ class PosedHand:
 
 
 class Bone(NamedTuple):
+    """A part of a finger, hand or arm: its two ends in space, and its radius at each."""
+
     ends: Floats
     radii: tuple[float, float]
     colour: Colour

@@ -13,6 +13,8 @@ from vision.render.pips import draw_star
 
 
 class JokerStyle(StrEnum):
+    """What is printed in a joker's corner."""
+
     STACKED = "stacked"
     # Sideways, with the J at the top or at the bottom.
     DOWNWARDS = "downwards"
@@ -28,6 +30,7 @@ class JokerStyle(StrEnum):
 
 
 SHARES = dict(zip(JokerStyle, (43, 10, 6, 6, 10, 4, 11, 10), strict=True))
+"""The percentage of invented decks that have each style."""
 UNSPELLED = JokerStyle.STAR, JokerStyle.CAP, JokerStyle.MONOGRAM, JokerStyle.PICTURE
 """The styles with no word in the corner."""
 # Strokes in a box of 100.
@@ -39,7 +42,10 @@ _CHARACTERS = {
 
 
 class JokerIndex:
-    """One deck's mark. `column` is how wide the deck's indices are, and `index` how tall."""
+    """The mark in one deck's jokers' corners.
+
+    `column` is how wide the deck's indices are, and `index` how tall.
+    """
 
     def __init__(
         self, rng: Random, style: JokerStyle, letters: Typeface, column: float, index: float
@@ -63,10 +69,11 @@ class JokerIndex:
             self._stretch = rng.uniform(1, 1.7)
 
     def word(self) -> list[Picture]:
+        """Return the letters of JOKER as masks."""
         return [self._letters[letter] for letter in "JOKER"]
 
     def stamp(self, strip: Picture, card: str, top: Point, ink: Colour) -> tuple[Point, Point]:
-        """Print it below `top`, and return the middle and size of what the reader is shown."""
+        """Print the mark below `top`. Return the middle and size of what the reader is shown."""
         if self.style is JokerStyle.CHINESE:
             return self._characters(strip, card, top, ink)
         if self.style in (JokerStyle.STAR, JokerStyle.CAP, JokerStyle.MONOGRAM):
@@ -101,7 +108,7 @@ class JokerIndex:
         return top + (side + pitch) * 0.5j, complex(side, side + pitch)
 
     def _badge(self, strip: Picture, top: Point, ink: Colour) -> tuple[Point, Point]:
-        """Alone it fills the upper half of an index. With a J, each has one half."""
+        """Print the emblem alone in the index's upper half, or with a J in the other half."""
         side = min(self._column * 1.1, self._index * 0.6)
         if self._initial is None:
             size = complex(side, side * self._stretch)
@@ -140,7 +147,7 @@ def _draw_monogram(rng: Random) -> Picture:
 
 
 def _draw_badge(rng: Random) -> Picture:
-    """A star: solid or hollow, bare, in a ring, or cut out of a disc."""
+    """Draw a star: solid or hollow, bare, in a ring, or cut out of a disc."""
     star = draw_star(rng.choice([5, 5, 5, 6, 8]), rng.uniform(0.36, 0.55))
     kind = rng.choice(["solid", "solid", "hollow", "ring", "ring", "disc"])
     if kind == "solid":
@@ -155,7 +162,7 @@ def _draw_badge(rng: Random) -> Picture:
 
 
 def _draw_cap(rng: Random) -> Picture:
-    """A jester's cap and bells, or a crown, with or without a face under it."""
+    """Draw a jester's cap and bells, or a crown, with or without a face under it."""
     page, brim = np.zeros((120, 120), np.uint8), rng.randint(58, 72)
     droop, bell = rng.uniform(0, 34), rng.randint(5, 9)
     for side in np.linspace(-1, 1, rng.choice([2, 3, 3, 3, 5])):

@@ -10,25 +10,33 @@ from vision.render.deck import Deck
 
 @dataclass(frozen=True)
 class Pose:
+    """Where a card lies, and how it is turned."""
+
     centre: Point
     turn: Point
     """The unit vector along the card's top edge, left to right."""
 
     def carried(self, to: Point, turn: Point = 1) -> "Pose":
+        """Return the pose turned about the origin, and then moved by `to`."""
         return Pose(to + self.centre * turn, self.turn * turn)
 
     def outline(self, width: float, height: float) -> list[Point]:
+        """Return the corners of a rectangle of that size at this pose."""
         corners = ((-1, -1), (1, -1), (1, 1), (-1, 1))
         return [self.centre + self.turn * complex(x * width, y * height) / 2 for x, y in corners]
 
 
 def turn_by(radians: float) -> Point:
+    """Return the unit vector that turns a point by this angle when it multiplies it."""
     return cmath.exp(1j * radians)
 
 
 def fan(rng: Random, deck: Deck, count: int, step: float, bend: float) -> list[Pose]:
-    """Left to right about the origin. Each card shows `step` of its top edge, give or take,
-    and is turned `bend` radians further than the one beneath."""
+    """Return a fan of cards from left to right, centred on the origin.
+
+    Each card shows about `step` of its top edge, and is turned about `bend` radians further than
+    the card beneath.
+    """
     corner, angle, poses = 0j, -bend * (count - 1) / 2, []
     for _ in range(count):
         turn = turn_by(angle + rng.gauss(0, 0.012))
@@ -39,6 +47,7 @@ def fan(rng: Random, deck: Deck, count: int, step: float, bend: float) -> list[P
 
 
 def column(rng: Random, deck: Deck, count: int) -> list[Pose]:
+    """Return cards that overlap from top to bottom, centred on the origin."""
     step, slant = deck.margin.imag + deck.index * rng.uniform(1, 1.7), rng.gauss(0, 0.1)
     spots = (complex(slant * row + rng.gauss(0, 0.05), row) * step for row in range(count))
     return centred([Pose(spot, turn_by(rng.gauss(0, 0.03))) for spot in spots])
@@ -69,10 +78,11 @@ def pile(rng: Random, deck: Deck, count: int, slop: float) -> list[Pose]:
 
 
 def centred(poses: list[Pose]) -> list[Pose]:
+    """Return the poses moved so that their middle is the origin."""
     middle = sum(pose.centre for pose in poses) / len(poses)
     return [pose.carried(-middle) for pose in poses]
 
 
 def readable_step(deck: Deck) -> float:
-    """The least overlap step that leaves a whole index showing."""
+    """Return the least step between the cards of a fan that leaves a whole index showing."""
     return deck.margin.real + deck.column + 0.04 * deck.index

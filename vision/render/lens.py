@@ -29,6 +29,7 @@ class Lens:
         return self.grainy(cv2.GaussianBlur(part, (3, 3), self._softness))
 
     def grainy(self, part: Picture) -> Picture:
+        """Return the picture with fresh sensor noise."""
         top, left = self._rng.randrange(128), self._rng.randrange(128)
         grain = self._grain[top : top + part.shape[0], left : left + part.shape[1]]
         return cv2.add(part, grain, dtype=cv2.CV_8U)

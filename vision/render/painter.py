@@ -1,4 +1,4 @@
-"""Draws cards and hands into a picture of a table, and keeps note of who owns each pixel."""
+"""Draws cards and hands into a picture of a table, and notes which of them each pixel shows."""
 
 import copy
 from collections.abc import Sequence
@@ -24,6 +24,8 @@ SHADOW_SHRINK = 6
 
 @dataclass(frozen=True)
 class Lamp:
+    """The light on a table, and the shadows that it casts."""
+
     paper: Colour
     """The colour of a card's paper under it."""
     fall: Point
@@ -31,7 +33,7 @@ class Lamp:
     card_shade: float
     hand_shade: float
     softness: float
-    """Of a hand's shadow, in millimetres."""
+    """The blur of a hand's shadow, in millimetres."""
 
     @staticmethod
     def invented(rng: Random) -> "Lamp":
@@ -46,14 +48,16 @@ class Lamp:
 
 
 class PaintedItem(NamedTuple):
+    """A card or a hand that was painted. Only a card has a face and a matrix."""
+
     kind: SegmentClass
     face: PrintedFace | None = None
     matrix: Floats | None = None
-    """From the face's pixels to the picture."""
+    """The matrix from the face's pixels to the picture's."""
 
 
 class TablePainter:
-    """Paints on `picture`. The table is measured in the deck's pixels."""
+    """Paints cards and hands on `picture`. Places on the table are in the deck's pixels."""
 
     def __init__(self, picture: Picture, view: View, deck: Deck, lamp: Lamp) -> None:
         self.picture, self._view, self._deck, self._lamp = picture, view, deck, lamp
@@ -67,9 +71,11 @@ class TablePainter:
         return twin
 
     def segments(self) -> Picture:
+        """Return the true `SegmentClass` of each pixel."""
         return np.array([each.kind for each in self.drawn], np.uint8)[self.owner]
 
     def draw_card(self, card: str, pose: Pose, light: float = 1) -> None:
+        """Draw a card that lies on the table, over all that was drawn before."""
         kind = SegmentClass.BACK if card in (BACK, ADVERT) else SegmentClass.LYING
         self._card(card, frame(), pose, kind, light)
 
@@ -105,6 +111,7 @@ class TablePainter:
         self._own(box, cover, PaintedItem(kind, face, matrix))
 
     def _own(self, box: Box, cover: Picture, drawn: PaintedItem) -> None:
+        """Note that the covered pixels of this box now show that item."""
         box.cut(self.owner)[cover > 0.5] = len(self.drawn)
         self.drawn.append(drawn)
 

@@ -26,9 +26,11 @@ LAYOUTS: dict[str, list[Point]] = {
     "9": [*_columns(-1, -1 / 3, 1 / 3, 1), 0],
     "T": [*_columns(-1, -1 / 3, 1 / 3, 1), -2j / 3, 2j / 3],
 }
+"""The places of each rank's pips, from -1 to 1 each way."""
 
 
 def draw_pips(rng: Random) -> dict[str, Picture]:
+    """Return a mask for each suit's sign."""
     return {"S": _spade(rng), "H": _mirrored(_heart(rng)), "D": _diamond(rng), "C": _club(rng)}
 
 
@@ -38,6 +40,7 @@ def draw_star(points: int = 5, waist: float = 0.42) -> Picture:
 
 
 def _curve(a: Point, b: Point, c: Point, d: Point) -> list[Point]:
+    """Return points along a cubic Bézier curve."""
     t = np.linspace(0, 1, 12)
     return list((1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d)
 

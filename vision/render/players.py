@@ -33,6 +33,7 @@ class TableCard:
     laid_at: float = 0
     """When it first lay still and face up."""
     at_rest: bool = True
+    """Whether the card is not being slid."""
     key: int = field(default_factory=itertools.count().__next__)
 
     @property
@@ -41,7 +42,10 @@ class TableCard:
 
 
 class Player:
-    """Sits `distance` from the middle. `hand` plays, and `holder` holds the fan."""
+    """One simulated player, who sits `distance` from the middle.
+
+    `hand` is the hand that plays, and `holder` the hand that holds the fan.
+    """
 
     def __init__(self, rng: Random, deck: Deck, seat: int, distance: float) -> None:
         self._rng, self._deck, self.seat, self.distance = rng, deck, seat, distance
@@ -77,6 +81,7 @@ class Player:
         return Grip.holding(rng, mm, at, cmath.phase(self.turn) + rng.gauss(0, 0.25))
 
     def hold(self, count: int) -> None:
+        """Give the player a fan of so many random cards."""
         faces, poses = self._rng.choices(PACK, k=count), layouts.held(self._rng, self._deck, count)
         cards = tuple(zip(faces, poses, strict=True))
         self.holder = replace(self.holder, cards=cards, style=self._rng.getrandbits(30))
@@ -92,6 +97,7 @@ class SeatedPlayers:
         self.shuffled_since: float | None = None
 
     def wait(self, least: float, most: float) -> Movement:
+        """Do nothing for a random time between these seconds."""
         return itertools.repeat(None, round(self.rng.uniform(least, most) / FRAME_SECONDS))
 
     def reach(
@@ -122,6 +128,7 @@ class SeatedPlayers:
             yield
 
     def withdraw(self, player: Player) -> Movement:
+        """Move a player's hand back to where it rests."""
         yield from self.reach(player, player.idle, self.rng.uniform(0.3, 0.9))
 
     def carry(self, player: Player, faces: Sequence[str], to: Point) -> Movement:
@@ -150,6 +157,7 @@ class SeatedPlayers:
         )
 
     def pick_up(self, player: Player, cards: Sequence[TableCard]) -> Movement:
+        """Reach for lying cards, and take them off the table."""
         yield from self.reach(
             player, player.over(middle([c.pose for c in cards])), self.rng.uniform(0.2, 0.6)
         )
@@ -163,8 +171,10 @@ class SeatedPlayers:
 
 
 def middle(poses: Sequence[Pose]) -> Point:
+    """Return the mean of the poses' centres."""
     return sum(pose.centre for pose in poses) / len(poses)
 
 
 def together(*movements: Movement) -> Movement:
+    """Run movements side by side, until the longest has ended."""
     return (None for _ in itertools.zip_longest(*movements))

@@ -22,6 +22,7 @@ RIM = 56
 
 Size = tuple[int, int]
 Surface = Callable[[Random, PrintStock, Size, float], Picture]
+"""A function that draws a table top of a size in pixels, given one millimetre in pixels."""
 
 
 def _noise(rng: Random) -> np.random.Generator:
@@ -29,11 +30,13 @@ def _noise(rng: Random) -> np.random.Generator:
 
 
 def _near(rng: Random, colour: Colour) -> Colour:
+    """Return a colour that differs a little from this one."""
     level = rng.uniform(0.7, 1.15)
     return tuple(min(255, channel * level * rng.uniform(0.9, 1.1)) for channel in colour)
 
 
 def _turned(rng: Random, picture: Picture, size: Size, zoom: float = 1) -> Picture:
+    """Return a picture of that size, filled with this picture mirrored and turned at random."""
     centre = (rng.uniform(0, picture.shape[1]), rng.uniform(0, picture.shape[0]))
     matrix = cv2.getRotationMatrix2D(centre, rng.choice([0, 90, rng.uniform(0, 360)]), zoom)
     return cv2.warpAffine(picture, matrix, size, borderMode=cv2.BORDER_REFLECT)
@@ -121,6 +124,7 @@ def mottled(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
 
 
 def dappled(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
+    """Return cloth with dabs of several colours."""
     inks = [any_colour(rng) for _ in range(rng.randint(1, 5))]
     page = draw_dabs(rng, 320, 320, inks + [(235.0,) * 3] * rng.randint(0, 4), 350)
     return _turned(rng, page, size, rng.uniform(0.8, 2))
@@ -143,11 +147,13 @@ def flowered(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
 
 
 def photograph(rng: Random, stock: PrintStock, size: Size, mm: float) -> Picture:
+    """Return a tinted part of a photograph."""
     page = _turned(rng, rng.choice(stock.photos), size, 2 ** rng.uniform(-0.3, 1))
     return cv2.addWeighted(page, rng.uniform(0.4, 1), solid(page.shape, any_colour(rng)), 0.4, 0)
 
 
 def any_surface(rng: Random, stock: PrintStock) -> Surface:
+    """Choose a kind of surface at random."""
     shares: dict[Surface, int] = {felt: 22, white: 8, wood: 20, checked: 7, patterned: 9}
     shares |= {latticed: 6, flowered: 8, mottled: 11, dappled: 6}
     shares[photograph] = 13 * bool(stock.photos)

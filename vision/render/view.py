@@ -32,8 +32,10 @@ def moved(matrix: Floats, points: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class View:
+    """A pinhole camera, which maps points of the room to pixels."""
+
     projection: Floats
-    """3x4, scaled so that a point's third coordinate is 1 where the camera is aimed."""
+    """The 3x4 camera matrix, scaled so that depth is 1 where the camera is aimed."""
     eye: Floats
     zoom: float
     """Pixels for one unit of the table, where the camera is aimed."""
@@ -42,7 +44,7 @@ class View:
     def above(
         centre: Point, zoom: float, distance: float, slant: Point = 0, roll: Point = 1
     ) -> "View":
-        """Aim at the table's origin, which falls on the pixel `centre`.
+        """Return a camera that is aimed at the table's origin, which falls on the pixel `centre`.
 
         The camera leans from the vertical by `abs(slant)` radians, in the direction of `slant`.
         """
@@ -63,4 +65,5 @@ class View:
         return np.asarray(self.projection @ plane[:, [0, 1, 3]])
 
     def sees_front(self, plane: Floats) -> bool:
+        """Say whether the camera sees the upper side of a frame's plane."""
         return bool(plane[:3, 2] @ (self.eye - plane[:3, 3]) > 0)

@@ -1,1 +1,1 @@
-"""Pictures over time in; cards that were laid, moved and taken away out."""
+"""Follows cards from frame to frame, and reports what is laid and gone. Start at `watcher.py`."""

@@ -1,6 +1,6 @@
-"""Describes cards and their surroundings in numbers, from which the fitted chances decide.
+"""Describes cards and their surroundings in numbers, as features for the classifiers.
 
-Lengths are in index heights, and times in seconds.
+Lengths are in index heights, and times in seconds. Each feature's name is a key in `chances.json`.
 """
 
 from collections.abc import Sequence
@@ -17,11 +17,14 @@ from vision.pixels import Floats
 from vision.track.snapshot import Snapshot
 
 FeatureColumns = dict[str, Floats]
+"""Features by name, each with a value for every card or pair of cards."""
 
 LATELY, LONG_AGO, NEARBY = 2.0, 20.0, 4
+"""The scales of what counts as recent and as old in seconds, and as near in index heights."""
 INSIDE = 0.85
 """A share of a card's size, within which a point surely lies on it."""
 BODY = 0.7 * np.array([0, 1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j, 1j, -1j])
+"""A pattern of points on a card, for `CardPositions.points`."""
 _RING = np.exp(2j * np.pi * np.arange(12) / 12)
 _OUTLINE = np.concatenate([BODY, 1.2 * _RING])
 
@@ -34,7 +37,7 @@ class CardPositions:
     up: Floats
     half_size: Floats
     corner: Floats
-    """The place of each one's clearest patch."""
+    """The place of each card's clearest patch."""
     odds: Floats
 
     @staticmethod
@@ -48,6 +51,7 @@ class CardPositions:
         return np.asarray(abs(self.up))
 
     def covers(self, points: Floats, size: float = 1) -> Floats:
+        """Return for each card and each point whether the card, scaled by `size`, covers it."""
         return covers(self.centre, self.up, self.half_size * size, points)
 
     def points(self, pattern: Floats) -> Floats:
@@ -57,6 +61,7 @@ class CardPositions:
         return np.asarray(self.centre[:, None] + local * self.up[:, None] * 1j)
 
     def apart(self, other: "CardPositions") -> Floats:
+        """Return the distance from each card to each of the others, in index heights."""
         return np.asarray(abs(other.centre - self.centre[:, None]) / self.height[:, None])
 
     def turn(self, other: "CardPositions") -> Floats:
@@ -71,15 +76,17 @@ class CardPositions:
 
 
 def age(seconds: Floats) -> Floats:
+    """Return a duration on the logarithmic scale that the classifiers take."""
     return np.asarray(np.log(np.clip(seconds, 0, LONG_AGO) + 0.1))
 
 
 def still_for(layout: CardPositions, snapshot: Snapshot) -> Floats:
+    """Return the seconds since the picture last moved at each card's clearest corner."""
     return np.asarray(snapshot.at - snapshot.moved_at[snapshot.grid.cells(layout.corner)])
 
 
 def unsettled(layout: CardPositions, snapshot: Snapshot) -> Floats:
-    """Return which cards have a hand, or something that moves or is unread, on or round them."""
+    """Return which cards have a hand, some motion or an unread change on or round them."""
     cells = snapshot.grid.cells(layout.points(np.concatenate([BODY, _RING, 1.5 * _RING])))
     moving = snapshot.moved_at[cells] >= snapshot.at
     hand = snapshot.segments[(*cells, SegmentClass.HAND)] > LIKELY
@@ -91,7 +98,7 @@ def of_places(
 ) -> FeatureColumns:
     """Describe what shows at each card's clearest corner, over its body, and round it.
 
-    Keeping still counts for no more than `longest`.
+    Time at rest is counted only up to `longest` seconds.
     """
     features: FeatureColumns = {}
     places = {
@@ -172,7 +179,7 @@ def of_shapes(layout: CardPositions, known: CardPositions) -> FeatureColumns:
 
 
 def of_mates(layout: CardPositions, snapshot: Snapshot, own: FeatureColumns) -> FeatureColumns:
-    """Average some of the cards' `own` cues over each card and those near it, as in one fan."""
+    """Average some of the cards' `own` features over each card and its mates, the cards near it."""
     near = np.exp(-layout.apart(layout) / NEARBY)
     features = {
         "cut off": own["cut off"],
@@ -213,9 +220,10 @@ def of_blobs(layout: CardPositions, snapshot: Snapshot) -> FeatureColumns:
 def of_company(
     cards: CardPositions, known: CardPositions, missing: Floats, seen: Floats, new: Floats
 ) -> FeatureColumns:
-    """Describe the other cards round each: the known ones, and the mates that came with it.
+    """Describe the other cards round each card: the known cards, and its newly seen mates.
 
-    For each known card, `seen` says how lately it showed, and `new` how lately it was laid.
+    For each known card, `missing` says whether it no longer shows, `seen` how lately it showed, and
+    `new` how lately it was laid.
     """
     agreement = cards.odds @ known.odds.T * missing
     in_place = agreement * np.exp(-((2 * cards.apart(known)) ** 2))
@@ -264,7 +272,10 @@ def of_matches(
 
 
 def of_clearing(layout: CardPositions, snapshot: Snapshot) -> FeatureColumns:
-    """Describe how much table has just been bared. Laying bares none, and moving old cards does."""
+    """Describe how much table has just been uncovered.
+
+    Laying new cards uncovers none, but moving old cards does.
+    """
     now, cell = snapshot.segments, snapshot.grid.cell
     bared = snapshot.segments_lately[..., SegmentClass.LYING] * (
         now[..., SegmentClass.OTHER] + now[..., SegmentClass.BACK] > SURE
@@ -285,7 +296,7 @@ def of_links(
     before: CardPositions,
     pairs: tuple[Floats, Floats],
 ) -> FeatureColumns:
-    """Describe how each card of a pair would have had to move, to be the known card of the pair."""
+    """Describe, for each pair of a card and a known card, the move from the one to the other."""
     first, second = pairs
     agreement = (now.odds[first] * before.odds[second]).sum(axis=1)
     direction = (now.centre[first] - before.centre[second]) / now.height[first]
@@ -321,7 +332,7 @@ def of_links(
 def of_neighbours(
     layout: CardPositions, new: Floats, seats: Floats, pairs: tuple[Floats, Floats]
 ) -> FeatureColumns:
-    """Describe how like two cards of one fan each pair lies."""
+    """Describe how much each pair of cards lies like two cards of one fan."""
     first, second = pairs
     offset = (layout.centre[second] - layout.centre[first]) / (layout.up[first] * 1j)
     apart = layout.apart(layout)

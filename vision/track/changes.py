@@ -1,4 +1,7 @@
-"""Turns snapshots into reports. It sees no picture, so fitting can run it again and again."""
+"""Finds what has changed from snapshot to snapshot: cards laid, cards gone, and shuffles.
+
+It sees no picture, so training can run it again and again on stored snapshots.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,6 +20,7 @@ from vision.track.snapshot import Snapshot
 from vision.track.tracks import NewCard, Tracks
 
 LOOK_AGAIN_SECONDS = 0.35
+"""How often a snapshot that holds nothing new is matched again."""
 
 
 class LaidGroup(NamedTuple):
@@ -28,13 +32,15 @@ class LaidGroup(NamedTuple):
 
 
 class Changes(NamedTuple):
+    """The numbers of the cards that have gone, the groups laid, and when a shuffle began."""
+
     gone: list[int]
     laid: list[LaidGroup]
     shuffled_since: float | None
 
 
 class CachingGrouper:
-    """Makes cards of each snapshot's patches, once for as long as they stay the same."""
+    """Groups each snapshot's patches into cards, and reuses the cards until the patches change."""
 
     def __init__(self, classifiers: Classifiers) -> None:
         self._classifiers = classifiers
@@ -50,6 +56,8 @@ class CachingGrouper:
 
 
 class ChangeFinder:
+    """Keeps the tracks of the cards, and groups the new cards into plays."""
+
     def __init__(self, classifiers: Classifiers) -> None:
         self._classifiers, self._shuffles = classifiers, ShuffleWatch(classifiers)
         self.tracks = Tracks(classifiers)
@@ -72,6 +80,7 @@ class ChangeFinder:
         )
 
     def _fans(self, arrivals: list[NewCard], snapshot: Snapshot) -> list[list[NewCard]]:
+        """Sort the new cards into groups that were laid together."""
         if len(arrivals) < 2:
             return [arrivals] if arrivals else []
         cards, pairs = [each.card for each in arrivals], np.triu_indices(len(arrivals), 1)
@@ -90,5 +99,6 @@ class ChangeFinder:
 
 
 def _at_rest_since(fan: Sequence[DetectedCard], snapshot: Snapshot) -> float:
+    """Return when the picture last moved at these cards, but at most two seconds ago."""
     corners = np.array([card.patches[0].at for card in fan])
     return max(float(snapshot.moved_at[snapshot.grid.cells(corners)].max()), snapshot.at - 2)

@@ -13,7 +13,10 @@ from vision.track.reports import SeenCard
 
 
 class DealingWatcher:
-    """Cards pass without stopping, so two frames in a row that agree are enough."""
+    """Reports each card that passes over the dealing camera, once.
+
+    The cards do not stop, so a card counts as soon as two frames in a row agree on it.
+    """
 
     def __init__(self, recogniser: Recogniser, index_height: float) -> None:
         self._recogniser, self._height = recogniser, index_height

@@ -1,4 +1,4 @@
-"""Says why no card can be read, when that is so."""
+"""Notices when the picture is too dark, blurred or small for any card to be read."""
 
 import numpy as np
 
@@ -12,16 +12,18 @@ from vision.track.snapshot import Snapshot
 CHECK_SECONDS = 2.0
 LEAST_CELLS = 6
 SMALLEST_READABLE = 16
-"""An index's height in pixels."""
+"""The height in pixels below which an index counts as unreadable."""
 
 
 class HindranceWatch:
+    """Checks the picture every `CHECK_SECONDS` for something that stops all reading."""
+
     def __init__(self) -> None:
         self._checked_at = -np.inf
         self._since: float | None = None
 
     def check(self, frame: Frame, snapshot: Snapshot) -> CannotRead | None:
-        """Now and then, report a hindrance that was there at the last check too."""
+        """Return a report if a check is due, and both it and the last check found a hindrance."""
         if frame.at < self._checked_at + CHECK_SECONDS:
             return None
         cause, self._checked_at = _hindrance(frame.picture, snapshot), frame.at
@@ -31,6 +33,7 @@ class HindranceWatch:
 
 
 def _hindrance(picture: Picture, snapshot: Snapshot) -> Hindrance | None:
+    """Return what keeps the cards in this picture from being read, if anything does."""
     if quality.is_black(picture):
         return "dark"
     clear = [p.height for p in snapshot.patches if p.confidence > SURE and not p.is_face]
@@ -44,7 +47,7 @@ def _hindrance(picture: Picture, snapshot: Snapshot) -> Hindrance | None:
     # The fine pattern of a card's back looks soft too, but then the rest of the picture is sharp.
     if cause == "dark" or (cause and hindrance_in(picture)):
         return cause
-    # Where larger cards have been read, this one is unread for some other reason.
+    # If larger cards have been read before, size is not why this card is unread.
     small = snapshot.index_height <= quality.LEAST_INDEX
     return "small" if small and np.count_nonzero(lying > SURE) >= LEAST_CELLS else None
 

@@ -1,4 +1,4 @@
-"""Sorts a deck's jokers into two by their figures, and lets the rules say which is 大王."""
+"""Tells 大王 from 小王 by their figures, and learns from the rules when it had them wrong."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -13,9 +13,9 @@ from vision.names import JOKERS
 from vision.pixels import Picture
 
 CORRECTED, DEDUCED = 0.99, 0.96
-"""The chance of a joker's name: where the rules gave it, and where the other joker implies it."""
+"""The chance of a joker's name if the rules gave it, and if the other joker implies it."""
 BY_LETTERS = 0.8
-"""The chance that black letters round a coloured figure are 小王, until more has been seen."""
+"""The chance that a joker with black letters and a coloured figure is 小王, at first sight."""
 SAME_FIGURE, PLAINLY_BRIGHTER = 0.085, 0.07
 """The most that two portraits of one figure differ, and the lead in colour that makes 大王."""
 FIGURES_KEPT, CARDS_KEPT = 6, 24
@@ -26,19 +26,22 @@ class _Figure:
     """A picture that has been seen on a joker."""
 
     pixels: Picture
-    # What the colour of its corner says, if it has anything there.
     letters: str | None
+    """The name that the corner's colour gives, or None if no corner was read."""
     corrected_name: str | None = None
+    """The name that the rules gave, if the guess was wrong."""
 
 
 class _CorrectedFigure(Document):
+    """A figure as `jokers.json` holds it."""
+
     picture: Portrait
     letters: Literal["BJ", "LJ"] | None
     name: Literal["BJ", "LJ"]
 
 
 class JokerCorrections(Document):
-    """Jokers that the rules named otherwise than their looks did, of whatever decks."""
+    """The contents of `jokers.json`: figures, of any deck, that the rules showed to be misnamed."""
 
     version: Literal[1] = 1
     figures: tuple[_CorrectedFigure, ...] = ()
@@ -52,13 +55,14 @@ class JokerCorrections(Document):
 
 
 class JokerFigures:
-    """Decks tell their jokers apart by the colour of the corner, of the figure, or by neither.
+    """Remembers the figures that were seen on jokers, and names jokers by them.
 
-    So the figures are remembered. Each is named by the other, or by the rules of the game.
+    A deck tells its jokers apart by the colour of the corner, by that of the figure, or by neither.
+    So a figure is named by comparing it with the other joker's, or by the rules.
     """
 
     def __init__(self, earlier: JokerCorrections | None = None) -> None:
-        # These may be another deck's, so one says nothing until it has been seen again.
+        # These may be of another deck, so a figure counts only once it has been seen again.
         self._corrected = deque(
             (
                 _Figure(f.picture, f.letters, f.name)
@@ -67,11 +71,14 @@ class JokerFigures:
             maxlen=CARDS_KEPT,
         )
         self._figures: deque[_Figure] = deque(maxlen=FIGURES_KEPT)
-        # Recent jokers: each one's number, its figure, and the name that it was given.
+        # The number, the figure and the guessed name of each recent joker.
         self._guessed: deque[tuple[int, _Figure, str]] = deque(maxlen=CARDS_KEPT)
 
     def name(self, number: int, card: DetectedCard, picture: Picture) -> DetectedCard:
-        """Return a card of this picture, named by what is known of its figure if it is a joker."""
+        """Return a joker named by what is known of its figure. Other cards are unchanged.
+
+        `number` is the number under which the card is reported, which `correct` takes.
+        """
         if card.name not in JOKERS:
             return card
         letters = card.indices[0].name if card.indices else None
@@ -91,7 +98,7 @@ class JokerFigures:
     def correct(self, number: int, name: str) -> bool:
         """Note that the rules found this card to be that joker. Return whether it was misnamed.
 
-        Agreeing with a guess proves nothing.
+        A name that agrees with the guess is not kept, since the rules may only have accepted it.
         """
         for each, figure, guess in self._guessed:
             if each == number and guess != name and figure.letters in (*JOKERS, None):
@@ -102,7 +109,7 @@ class JokerFigures:
 
     @property
     def corrections(self) -> JokerCorrections:
-        """What to remember for the next evening."""
+        """The corrected figures, to be stored for the next evening."""
         figures = [
             {"picture": f.pixels, "letters": f.letters, "name": f.corrected_name}
             for f in self._corrected
@@ -110,6 +117,7 @@ class JokerFigures:
         return JokerCorrections.model_validate({"figures": figures})
 
     def _recognised(self, portrait: Picture, letters: str | None) -> _Figure:
+        """Return the known figure that this portrait shows, or a new one, and mark it as seen."""
         lettered = (each for each in (*self._figures, *self._corrected) if each.letters == letters)
         like = (f for f in lettered if portraits.difference(f.pixels, portrait) < SAME_FIGURE)
         figure = next(like, None) or _Figure(portrait, letters)
@@ -119,6 +127,7 @@ class JokerFigures:
         return figure
 
     def _name(self, figure: _Figure) -> str | None:
+        """Return a figure's name, or None if neither the rules nor the other joker tell it."""
         # A deck's two jokers both have a mark in the corner, or neither has.
         kin = (each for each in self._figures if bool(each.letters) == bool(figure.letters))
         others = (each for each in reversed(list(kin)) if each is not figure)

@@ -17,8 +17,9 @@ from vision.track.snapshot import Snapshot
 SURELY = 0.75
 """The chance at which a card is taken to lie on the table, or to have left it."""
 MAYBE_HELD = 0.02
-"""A card with this chance of being held is kept back. Showing it is worse than missing it."""
+"""A card with this chance of being held is not reported. Showing it is worse than missing it."""
 NEGLIGIBLE = 0.03
+"""A chance of lying, or of being new, that is too small to act on."""
 PATIENCE_SECONDS = 0.7
 """A card waits at most this long for the hand to leave, so that its whole play is seen at once."""
 ONE_PLAY_SECONDS = 1.0
@@ -30,14 +31,15 @@ class Track:
     """A card that has been seen lying on the table."""
 
     card: DetectedCard
-    """As it was last seen."""
+    """The card as it was last seen."""
     first: DetectedCard
-    """As it was first seen."""
+    """The card as it was first seen."""
     laid_at: float
     seen_at: float
     new: float
+    """The chance, when the card was first seen, that it had just been laid."""
     numbers: list[int] = field(default_factory=list)
-    """Under which it was reported. It gets another each time that it may be a twin newly laid."""
+    """The numbers under which it was reported. It gets another whenever it may be a new twin."""
     gone_at: float | None = None
 
 
@@ -50,7 +52,10 @@ class CardMatch(NamedTuple):
 
 
 class Matching:
-    """Weighs one snapshot against `tracks`, of which those that show have been marked as seen."""
+    """Compares one snapshot with the known cards. Call `matches`, and then `gone`.
+
+    The caller has already set `seen_at` on the `tracks` that still show. The others are missing.
+    """
 
     def __init__(
         self, classifiers: Classifiers, tracks: Sequence[Track], snapshot: Snapshot
@@ -66,7 +71,10 @@ class Matching:
         self._unmatched = self._missing & self._lying
 
     def matches(self, cards: Sequence[DetectedCard], held: HeldPlaces) -> list[CardMatch]:
-        """Assign these cards to the missing ones, and return those that can now be decided."""
+        """Match these cards to the missing tracks, and return the cards that can be decided now.
+
+        A card is left out if it may be held, does not surely lie, or waits for a hand to leave.
+        """
         layout, snapshot = CardPositions.of(cards), self._snapshot
         # Simulated fans keep stiller than real ones, so a long rest must not tell against a card.
         own = card_features.of_places(layout, snapshot, PATIENCE_SECONDS) | card_features.of_blobs(
@@ -114,7 +122,7 @@ class Matching:
         ]
 
     def gone(self) -> list[Track]:
-        """Return those of the unmatched known cards that are not merely covered."""
+        """Return the missing tracks that were not matched and are not merely covered."""
         rows = np.flatnonzero(self._unmatched)
         tracks = [self._tracks[n] for n in rows.tolist()]
         gone = sigmoid(

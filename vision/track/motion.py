@@ -18,7 +18,10 @@ LANDMARKS, SHIFT_STEP = 40, 0.25
 
 
 class Motion:
-    """Its maps have one cell for every `STRIDE` pixels of the thumbnail."""
+    """Follows the camera's sway, and maps what moves in the picture.
+
+    The maps have one cell for every `STRIDE` pixels of the thumbnail each way.
+    """
 
     def __init__(self, thumbnail: Picture) -> None:
         self.shift: Point = 0
@@ -32,6 +35,7 @@ class Motion:
         """Where it differs from the picture that was last settled there."""
 
     def advance(self, thumbnail: Picture) -> None:
+        """Take the next thumbnail, and update `shift`, `moving` and `changed`."""
         detail = _detail(thumbnail)
         aligned = shifted(detail, -self.shift)
         self.moving = _differences(aligned, self._last)
@@ -44,7 +48,7 @@ class Motion:
         self._last, self.changed = aligned, _differences(aligned, self._settled)
 
     def settle(self, cells: Picture) -> None:
-        """Take this picture as the one against which these cells are to be compared."""
+        """Accept the latest picture in these cells, so that they no longer count as changed."""
         mask = cv2.resize(
             cells.view(np.uint8), self._last.shape[::-1], interpolation=cv2.INTER_NEAREST
         )
@@ -52,6 +56,7 @@ class Motion:
         self.changed, self._landmarks = self.changed & ~cells, None
 
     def _find_shift(self, detail: Picture) -> Point:
+        """Return the camera's shift: the median optical flow of the settled picture's corners."""
         before, now = cv2.pyrDown(self._settled), cv2.pyrDown(detail)
         if self._landmarks is None:
             self._landmarks = cv2.goodFeaturesToTrack(before, LANDMARKS, 0.1, DETAIL)
@@ -67,6 +72,7 @@ class Motion:
 
 
 def shifted(picture: Picture, by: Point) -> Picture:
+    """Return the picture moved by so many pixels."""
     if not by:
         return picture
     matrix = np.array([[1, 0, by.real], [0, 1, by.imag]])
@@ -74,6 +80,7 @@ def shifted(picture: Picture, by: Point) -> Picture:
 
 
 def _detail(thumbnail: Picture) -> Picture:
+    """Return the thumbnail's fine detail, which hardly depends on the light."""
     levels = cv2.LUT(cv2.GaussianBlur(grey(thumbnail), (3, 3), 0), _LOGARITHM)
     return cv2.addWeighted(levels, 2, cv2.blur(levels, (DETAIL, DETAIL)), -2, FLAT)
 
@@ -83,6 +90,7 @@ def _in_cells(picture: Picture) -> Picture:
 
 
 def _differences(one: Picture, other: Picture) -> Picture:
+    """Return the cells in which two pictures of detail differ."""
     flat = np.full_like(one, FLAT)
     detail = _in_cells(cv2.add(cv2.absdiff(one, flat), cv2.absdiff(other, flat)))
     return np.asarray(_in_cells(cv2.absdiff(one, other)) > CHANGE_FLOOR + CHANGE_SHARE * detail)

@@ -1,4 +1,4 @@
-"""What a watcher says of the table."""
+"""The reports that a watcher makes about the table."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,12 +6,14 @@ from typing import Literal
 
 @dataclass(frozen=True, slots=True)
 class SeenCard:
-    # The card's identity for as long as it lies on the table.
+    """One physical card that has come into view."""
+
     number: int
-    # What it may be, each with its chance, the likeliest first. None if it is seen but unread.
+    """The card's identity for as long as it lies on the table."""
     names: tuple[tuple[str, float], ...]
-    # The chance that it has just been laid, and is neither a phantom nor an old card.
+    """What the card may be, with chances, the likeliest first. Empty if the card is unread."""
     new: float
+    """The chance that the card has just been laid, and is neither a phantom nor an old card."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +40,12 @@ class Shuffling:
 
 
 Hindrance = Literal["dark", "blur", "small"]
+"""What keeps every card from being read."""
 
 
 @dataclass(frozen=True, slots=True)
 class CannotRead:
-    """No card can be read. It is said again every few seconds for as long as that lasts."""
+    """No card can be read. The report is repeated every few seconds for as long as that lasts."""
 
     since: float
     cause: Hindrance

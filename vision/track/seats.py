@@ -21,7 +21,8 @@ def seat_edges(
 ) -> list[PictureEdge]:
     """Return each seat's edge of the picture, anticlockwise from `south`.
 
-    Until that is known, a stored calibration's `zones` say, or else south is at the bottom.
+    If `south` is not given, a stored calibration's `zones` decide. With neither, south is at the
+    bottom.
     """
     if zones and not south:
         offsets = (zones[seat].centre - picture.centre for seat in range(len(SIDES)))
@@ -82,8 +83,8 @@ def _of_fans(fans: Sequence[Sequence[DetectedCard]], snapshot: Snapshot) -> dict
 
 
 def _pose(fan: Sequence[DetectedCard]) -> tuple[Point, Point, Point]:
-    """Return a fan's centre, its axis as a doubled angle, and the way to whoever it faces."""
-    # An index that is all that shows of its card stands at the edge far from the player.
+    """Return a fan's centre, its axis as a doubled angle, and the direction of its player."""
+    # Where only one index of a card shows, it is at the end far from the player.
     covered = (c.indices[0] for c in fan if len(c.indices) == 1)
     return (
         sum(card.centre for card in fan) / len(fan),

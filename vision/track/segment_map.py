@@ -12,7 +12,7 @@ from vision.pixels import Box, Floats, Picture, grown
 MEMORY_SECONDS = 4.0, 20.0
 """Over how long the two running means are taken."""
 DUE_CELLS, CONTEXT_CELLS = 4, 8
-"""How far round a change the picture is segmented anew, and how much more the segmenter sees."""
+"""How many cells round a change are segmented anew, and how many more the segmenter sees."""
 
 
 class SegmentMap:
@@ -24,12 +24,15 @@ class SegmentMap:
         self.lately, self.usually = self.now, self.now
 
     def update(self, thumbnail: Picture, zoom: float, changed: Picture, at: float) -> None:
-        """Segment round the `changed` cells. `zoom` gives the cards the size that suits that."""
+        """Segment the picture anew round the `changed` cells, and update the running means.
+
+        `zoom` scales the thumbnail so that the cards have the size that the segmenter expects.
+        """
         rows, columns = changed.shape
         size = [max(1, round(side * zoom)) * STRIDE for side in (columns, rows)]
         method = cv2.INTER_LINEAR if zoom > 0.5 else cv2.INTER_AREA
         small, due = cv2.resize(thumbnail, size, interpolation=method), grown(changed, DUE_CELLS)
-        # Cards that seemed held are let go by a hand at their other end.
+        # A hand may let go at one end of a fan, so all of a held fan is segmented anew.
         _, fans = cv2.connectedComponents(
             (self.now[..., SegmentClass.HELD] > FAINTEST).view(np.uint8)
         )
@@ -38,7 +41,7 @@ class SegmentMap:
         box = Box.bounding(due).scaled(zoom).grown(CONTEXT_CELLS).within(Box.of(cells))
         box.cut(cells)[:] = self._networks.segment(small, box)
         segments = np.where(due[..., None], cv2.resize(cells, (columns, rows)), self.now)
-        # What was last segmented has been so until now.
+        # The last segmentation is taken to have held until now.
         until_now = self.now if self.at > -math.inf else segments
         self.lately, self.usually = (
             until_now + (mean - until_now) * math.exp((self.at - at) / seconds)

@@ -13,6 +13,8 @@ MEMORY_SECONDS = 1.2
 
 
 class ShuffleWatch:
+    """Decides whether a shuffle (洗牌) is going on, from how much of each `SegmentClass` moves."""
+
     def __init__(self, classifiers: Classifiers) -> None:
         self._classifiers = classifiers
         self._areas, self._at = np.zeros(len(SegmentClass)), -math.inf

@@ -10,10 +10,11 @@ from vision.pixels import Floats, Picture, Point
 
 @dataclass(frozen=True)
 class Grid:
-    """The cells of the maps. Places are in the pixels of the first picture that was seen."""
+    """Lays the maps' cells over the picture. Places are in pixels of the first picture seen."""
 
     origin: Point
     cell: int
+    """The side of a cell in pixels."""
     rows: int
     columns: int
 
@@ -41,17 +42,19 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """What is known of the table at the time `at`."""
+
     at: float
     grid: Grid
     patches: tuple[Patch, ...]
-    """The same tuple for as long as nothing is read or dropped."""
+    """The patches that show. It is the same tuple until something is read or dropped."""
     index_height: float
     segments: Floats
-    """For each cell, the chance of each `Kind`, as last segmented."""
+    """For each cell, the chance of each `SegmentClass`, as last segmented."""
     segments_lately: Floats
-    """Their running mean over the last few seconds."""
+    """The running mean of `segments` over the last few seconds."""
     segments_usually: Floats
-    """And over the last few plays, which shows where people keep their hands."""
+    """The running mean over the last few plays, which shows where people keep their hands."""
     moved_at: Floats
     """When each cell last moved."""
     stale: Picture
@@ -59,5 +62,5 @@ class Snapshot:
 
     @property
     def cell_area(self) -> float:
-        """In square index heights."""
+        """The area of a cell in square index heights."""
         return (self.grid.cell / self.index_height) ** 2

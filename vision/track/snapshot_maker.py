@@ -23,11 +23,11 @@ from vision.track.snapshot import Grid, Snapshot
 
 THUMBNAIL_SIDE = 480
 READ_SECONDS = 0.35
-"""The least time between two readings. What only moves is segmented half as often."""
+"""The least time between two readings. While all is in motion, segmenting is half as frequent."""
 SECOND_LOOK_SECONDS = 1.1
 """What was not read clearly is read once more after this long, since a blur or a glare may pass."""
 SLOW_PASS_SECONDS, SLOW_PASS_TILES = 3.0, 3
-"""So often, one tile of a picture cut so many times each way is searched."""
+"""How often the slow pass searches one tile, and how many tiles the picture has each way."""
 SIZE_TRUSTED_SECONDS = 20.0
 """With no card read clearly for this long, the slow pass tries every size of card."""
 HEIGHTS_KEPT = 40
@@ -35,9 +35,10 @@ _PATCH_POINTS = np.array([0, 0.35, -0.35])
 
 
 class SnapshotMaker:
-    """Watches pictures of one size. `index_height` is the cards' size, if that is known.
+    """Makes snapshots of frames of one size, and keeps the patches that have not changed.
 
-    `correct_patch` corrects a patch by what has been taught of the deck.
+    `index_height` is the cards' size, if that is known. `correct_patch` corrects a patch by what
+    has been taught of the deck.
     """
 
     def __init__(
@@ -55,7 +56,7 @@ class SnapshotMaker:
 
     @property
     def offset(self) -> Point:
-        """What to add to a place in a snapshot, to have it in the latest picture."""
+        """The vector from a place in a snapshot to the same place in the latest picture."""
         return self._motion.shift * self._shrink - self._grid.origin
 
     def take(self, frame: Frame) -> Snapshot:
@@ -136,6 +137,7 @@ class SnapshotMaker:
         return grown(self._segments.now[..., SegmentClass.LYING] > FAINTEST)
 
     def _read(self, frame: Frame, due: Picture, still: Picture) -> None:
+        """Read the cells that are due. If that is not clear, they fall due once more."""
         if not due.any():
             return
         first_look = due & np.isinf(self._due_at)
@@ -161,7 +163,7 @@ class SnapshotMaker:
     def _search(
         self, frame: Frame, cells: Picture, wanted: search.Wanted, height: float | None
     ) -> list[Patch]:
-        """Read round these cells, for indices of that height or else of any, and keep the finds."""
+        """Read round these cells, and keep the patches. With no `height`, try every size."""
         networks, picture, found = self._networks, frame.picture, list[Patch]()
         least_shrink = max(1, self._shrink / 3)
         for box in self._boxes(cells, picture):
@@ -186,7 +188,10 @@ class SnapshotMaker:
         return [box for box in (box.within(Box.of(picture)) for box in boxes) if not box.empty]
 
     def _wanted(self, cells: Picture, still: Picture) -> search.Wanted:
-        """Want the unknown spots in these cells. One that is partly in motion falls due again."""
+        """Return a test that picks the proposals in these cells that are not yet surely read.
+
+        A proposal that is partly in motion is not picked, and its cell falls due again.
+        """
 
         def wanted(proposals: Sequence[PatchProposal]) -> list[bool]:
             placed = [replace(proposal, at=proposal.at - self.offset) for proposal in proposals]
@@ -198,13 +203,14 @@ class SnapshotMaker:
         return wanted
 
     def _touch(self, proposals: Sequence[PatchProposal], cells: Picture) -> Floats:
-        """Return which spots have one of these cells at their middle or at either end."""
+        """Return which proposals have one of these cells at their middle or at either end."""
         at, up, _ = poses(proposals)
         return np.asarray(
             cells[self._grid.cells(at[:, None] + up[:, None] * _PATCH_POINTS)].any(axis=1)
         )
 
     def _add(self, found: list[Patch], now: float) -> None:
+        """Keep these patches, and learn the cards' size from the sure indices among them."""
         found = [self._correct_patch(replace(p, at=p.at - self.offset)) for p in found]
         self._patches = tuple(distinct([*self._patches, *found]))
         lying = compress(

@@ -13,19 +13,26 @@ from vision.track.matching import NEGLIGIBLE, Matching, Track
 from vision.track.snapshot import Snapshot
 
 NUDGE = 7
-"""In index heights. A card that moves further has left its play, as points that are laid out do."""
+"""The furthest that a card can be moved, in index heights, and still belong to its play.
+
+Point cards that are laid out at the side move further.
+"""
 RENAME_SECONDS = 5.0
-"""For so long, a card that was reported unsurely is reported afresh once it reads surely."""
+"""For so long, a card that was reported in doubt is reported afresh once it reads surely."""
 MOST_TRACKS = 250
 
 
 class NewCard(NamedTuple):
+    """A card to report, with its number and its chance of being newly laid."""
+
     number: int
     card: DetectedCard
     new: float
 
 
 class Tracks:
+    """The known cards: those on the table, and those that have lately gone."""
+
     def __init__(self, classifiers: Classifiers) -> None:
         self._classifiers, self._numbers = classifiers, itertools.count(1)
         self._tracks: list[Track] = []
@@ -46,7 +53,10 @@ class Tracks:
     def update(
         self, cards: Sequence[DetectedCard], snapshot: Snapshot
     ) -> tuple[list[NewCard], list[int]]:
-        """Match the cards that show to the known ones. Return those to report, and those gone."""
+        """Match the cards that show to the known cards.
+
+        Return the cards to report, and the numbers of the cards that have gone.
+        """
         self.updated_at = snapshot.at
         unchanged = {track.card.patches: track for track in self.lying}
         showing = [unchanged[card.patches] for card in cards if card.patches in unchanged]
@@ -71,12 +81,12 @@ class Tracks:
     def _take(
         self, card: DetectedCard, track: Track | None, new: float, now: float
     ) -> NewCard | None:
-        """Record a lying card, which may be that of `track`, and say what to report of it."""
+        """Record a lying card, which may be that of `track`. Return what to report, if anything."""
         if track is None:
             return self._begin(card, new, now)
         first, recent = track.first, now - track.laid_at < RENAME_SECONDS
         if new >= LIKELY:
-            # A second look replaces a first that doubted the card. Otherwise it is a twin on top.
+            # This replaces a recent, doubtful track of the card. Otherwise it is a twin on top.
             return self._begin(card, new, now, track if recent and track.new < LIKELY else None)
         doubted = card.name != first.name or max(track.new, first.presence) < SURE
         if recent and doubted and card.sure and not first.sure:
@@ -89,6 +99,7 @@ class Tracks:
     def _begin(
         self, card: DetectedCard, new: float, now: float, replaced: Track | None = None
     ) -> NewCard | None:
+        """Start a track for a card. The track that it replaces, if any, is reported gone."""
         if replaced:
             self._lose(replaced, now)
             self._tracks.remove(replaced)
@@ -96,7 +107,7 @@ class Tracks:
         return self._number(self._tracks[-1], new)
 
     def _renew(self, track: Track, card: DetectedCard, new: float, now: float) -> NewCard | None:
-        """Note that a known card shows again. One that was reported gone comes back as itself."""
+        """Note that a known card shows again. A card that was reported gone keeps its number."""
         back = track.gone_at is not None
         track.card, track.seen_at, track.gone_at = card, now, None
         if back and track.numbers:
@@ -105,12 +116,14 @@ class Tracks:
         return self._number(track, new)
 
     def _number(self, track: Track, new: float) -> NewCard | None:
+        """Give a track another number to be reported under, unless it is surely not new."""
         if new < NEGLIGIBLE:
             return None
         track.numbers.append(next(self._numbers))
         return NewCard(track.numbers[-1], track.card, new)
 
     def _lose(self, track: Track, now: float) -> None:
+        """Mark a track as gone, and queue its numbers to be reported."""
         if track.gone_at is None:
             self._gone_numbers += track.numbers
             track.gone_at = now

@@ -21,12 +21,15 @@ from vision.track.snapshot import Snapshot
 from vision.track.snapshot_maker import SnapshotMaker
 
 LOOK_SECONDS = 0.18
-"""How often to give it a frame. The chances are fitted at this rate."""
+"""How often to give the watcher a frame. The classifiers are fitted at this rate."""
 MOST_METERED = 4
 
 
 class OverheadWatcher:
-    """Needs no calibration. One that fits the picture gives the cards' size at once."""
+    """Runs the whole pipeline on the frames of the camera above the table.
+
+    It needs no calibration. A calibration of the picture's size tells it the cards' size at once.
+    """
 
     def __init__(
         self,
@@ -46,7 +49,10 @@ class OverheadWatcher:
         self._latest: tuple[Frame, Snapshot] | None = None
 
     def step(self, frame: Frame) -> list[Report]:
-        """Return what this frame settles. Frames come in the order of their times."""
+        """Take the next frame, and return what can now be reported.
+
+        A frame that is no later than the last is ignored. A frame of another size starts afresh.
+        """
         whole, gone = Box.of(frame.picture), []
         if not (self._snapshot_maker and self._latest) or whole != Box.of(self._latest[0].picture):
             stored, gone = self._fitting(whole), self._change_finder.tracks.clear()
@@ -91,7 +97,7 @@ class OverheadWatcher:
 
     @property
     def in_plain_view(self) -> list[Box]:
-        """Some lying cards to set exposure and focus by, or failing those what may be cards."""
+        """Boxes on a few still cards, or else on a likely card, to set exposure and focus by."""
         if self._latest is None:
             return []
         frame, snapshot = self._latest
@@ -106,19 +112,24 @@ class OverheadWatcher:
         return list(islice(clear, MOST_METERED))
 
     def seat_edges(self, picture: Box) -> list[PictureEdge]:
+        """Return each seat's edge of a picture of that size, south first."""
         stored = self._fitting(picture)
         return seat_edges(picture, self.south, stored.zones if stored else None)
 
     def _fitting(self, picture: Box) -> Calibration | None:
+        """Return the calibration, if it is for a picture of this size."""
         stored = self._calibration
         return stored if stored and stored.picture == picture else None
 
     def _placed(self, card: DetectedCard) -> DetectedCard:
+        """Return the card with its centre moved to where it is in the latest picture."""
         return replace(
             card, centre=card.centre + (self._snapshot_maker.offset if self._snapshot_maker else 0)
         )
 
     def _fan(self, group: LaidGroup, picture: Picture) -> CardsLaid:
+        """Return the report of a laid group, with its jokers named and a chance for each seat."""
+
         def seen(number: int, card: DetectedCard, new: float) -> SeenCard:
             card = self._recogniser.deck.name_joker(picture, self._placed(card))
             return SeenCard(number, self.jokers.name(number, card, picture).names, round(new, 3))

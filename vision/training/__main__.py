@@ -12,6 +12,8 @@ from vision.training.recipe import Recipe
 
 
 class TrainingTarget(StrEnum):
+    """The two parts of training, each of which is a method of `Recipe`."""
+
     NETWORKS = "networks"
     CHANCES = "chances"
 

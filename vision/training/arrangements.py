@@ -13,7 +13,7 @@ Placed = list[tuple[str, Pose]]
 
 
 def any_faces(rng: Random, count: int) -> list[str]:
-    """Return faces with far more jokers, aces and twins than a pack has, and an odd back."""
+    """Return random faces, with far more jokers, aces and twins than a pack has, and some backs."""
     cards = [rng.choice(PACK)]
     for _ in range(count):
         kinds = [cards[-1], rng.choice(JOKERS), BACK, ADVERT, rng.choice(SUITS) + "A"]

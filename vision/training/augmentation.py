@@ -8,6 +8,8 @@ from vision.training.corpus import grid, uniform
 
 
 def degrade(batch: Tensor, most_blur: float) -> Tensor:
+    """Return the batch with random blur, sharpening, haze, tint, noise and exposure."""
+
     def each(low: float, high: float) -> Tensor:
         return uniform(batch, low, high)[:, None, None, None]
 
@@ -40,7 +42,7 @@ def _softened(batch: Tensor) -> Tensor:
 
 
 def _blur(batch: Tensor, most: float) -> Tensor:
-    """A Gaussian of its own for each picture, longer one way when the camera shook."""
+    """Blur each picture by a Gaussian of its own, longer one way as when a camera shakes."""
     count, channels, rows, columns = batch.shape
     taps = grid(7, 7, batch.device) * torch.exp(1j * uniform(batch, 0, 3.2))[:, None, None]
     long = 0.2 + most * uniform(batch, 0, 1)[:, None, None] ** 2

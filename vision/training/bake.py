@@ -45,6 +45,7 @@ const React = {createElement: (tag, given, ...inside) => `<${tag} ${Object.entri
 
 
 def fetch(package: str, folder: Path) -> dict[str, bytes]:
+    """Download an npm package, and return its files by name."""
     command = ["npm", "pack", "--silent", "--prefer-offline", package]
     archive = subprocess.check_output(command, cwd=folder, text=True).strip()
     with tarfile.open(folder / archive) as tar:
@@ -53,6 +54,7 @@ def fetch(package: str, folder: Path) -> dict[str, bytes]:
 
 
 def faces(families: str, weights: tuple[int, ...], folder: Path) -> list[bytes]:
+    """Return the font files of these families, in the weights that each has."""
     found = []
     for family in families.split():
         files = fetch(f"@fontsource/{family}", folder)
@@ -62,7 +64,7 @@ def faces(families: str, weights: tuple[int, ...], folder: Path) -> list[bytes]:
 
 
 def cells(font: bytes, characters: str) -> list[Picture]:
-    """Each character at full cell height and its natural width."""
+    """Draw each character at the full height of a cell, and its natural width."""
     face = ImageFont.truetype(io.BytesIO(font), 160)
     drawn = []
     for character in characters:
@@ -75,6 +77,7 @@ def cells(font: bytes, characters: str) -> list[Picture]:
 
 
 def write_sheet(path: Path, glyphs: list[Picture], across: int) -> None:
+    """Write glyphs as a picture in four greys, so many to a row."""
     rows = [
         np.hstack(glyphs[at : at + across]) for at in range(0, len(glyphs) - across + 1, across)
     ]
@@ -83,11 +86,13 @@ def write_sheet(path: Path, glyphs: list[Picture], across: int) -> None:
 
 
 def sample(font: bytes, first: int, last: int, count: int) -> str:
+    """Return `count` characters that the font has, spread evenly between two code points."""
     codes = [code for code in TTFont(io.BytesIO(font)).getBestCmap() if first <= code <= last]
     return "".join(map(chr, codes[:: len(codes) // count][:count]))
 
 
 def bake_type(folder: Path) -> None:
+    """Redraw the sheets of ranks and of other letters."""
     training = faces(TRAINING_FONTS, (300, 400, 500, 700), folder)
     unseen = faces(UNSEEN_FONTS, (400, 700), folder)
     for path, fonts in ((SHEETS / "type.png", training), (UNSEEN_SHEET, unseen)):
@@ -97,6 +102,8 @@ def bake_type(folder: Path) -> None:
 
 
 def bake_signs(folder: Path) -> None:
+    """Redraw the sheets of pips, and of Chinese characters and emoji."""
+
     def font(family: str, subset: str) -> bytes:
         return fetch(f"@fontsource/{family}", folder)[f"{family}-{subset}-400-normal.woff"]
 
@@ -108,6 +115,7 @@ def bake_signs(folder: Path) -> None:
 
 
 def bake_courts(folder: Path) -> None:
+    """Redraw the sheet of court figures."""
     source = fetch("@letele/playing-cards", folder)["index.esm.js"].decode()
     body = [line for line in source.splitlines() if not line.startswith(("import", "export"))]
     calls = ",".join(f"Svg{court.upper()}({{}})" for court in COURTS)

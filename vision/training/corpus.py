@@ -10,7 +10,7 @@ from vision.training import scenes
 
 @dataclass(frozen=True)
 class Poses:
-    """Upright frames in scenes. Positions are complex; `up` is as long as the index is tall."""
+    """Places and directions in scenes, as complex numbers. `up` is as long as the index is tall."""
 
     scene: Tensor
     at: Tensor
@@ -76,19 +76,21 @@ class Corpus:
 
 
 def grid(rows: int, columns: int, device: torch.device) -> Tensor:
-    """Pixel centres, measured from the middle."""
+    """Return the centres of a picture's pixels, measured from its middle."""
     ys, xs = (torch.arange(n, device=device) - (n - 1) / 2 for n in (rows, columns))
     return torch.complex(xs[None], ys[:, None])
 
 
 def uniform(like: Tensor, low: float, high: float) -> Tensor:
-    """One random number for each row of `like`."""
+    """Return one uniform random number for each row of `like`."""
     return torch.empty(len(like), device=like.device).uniform_(low, high)
 
 
 def normal(like: Tensor, spread: float) -> Tensor:
+    """Return one normal random number for each row of `like`."""
     return torch.randn(len(like), device=like.device) * spread
 
 
 def some(poses: Poses, count: int) -> Poses:
+    """Return so many of the poses, drawn at random with replacement."""
     return poses[torch.randint(len(poses), (count,), device=poses.scene.device)]

@@ -12,6 +12,8 @@ from vision.pixels import Picture
 
 
 class FromBytes(nn.Module):
+    """Wraps a network so that it takes bytes with the channels last, as OpenCV has them."""
+
     def __init__(self, network: nn.Module) -> None:
         super().__init__()
         self.network = network
@@ -31,6 +33,10 @@ class QuantiserInputs:
 
 
 def export(network: nn.Module, examples: Tensor, free_axes: list[int], path: Path) -> None:
+    """Quantise a network on these example inputs, and write it to `path`.
+
+    `free_axes` are the axes of the input that may have any size.
+    """
     pixels = examples.permute(0, 2, 3, 1).round().byte().contiguous().cpu()
     with tempfile.TemporaryDirectory() as folder:
         exact = Path(folder, "exact.onnx")

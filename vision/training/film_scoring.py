@@ -1,4 +1,4 @@
-"""Judges the watcher on simulated films, of decks in type that training never saw."""
+"""Scores the watcher on simulated films, with typefaces that training never saw."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -16,12 +16,15 @@ from vision.track.watcher import OverheadWatcher
 from vision.training.truth import NEW_FOR_SECONDS, source_of
 
 SHOWN_FRAMES = 4
+"""A play is counted if each of its cards showed an index in so many frames."""
 
 
 @dataclass
 class FilmScore:
+    """What the watcher got right and wrong, added up over films."""
+
     plays: int = 0
-    """Those of which every card showed an index to the camera."""
+    """The plays of which every card showed an index to the camera."""
     read: int = 0
     seats_right: int = 0
     false_cards: int = 0

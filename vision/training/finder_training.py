@@ -1,4 +1,4 @@
-"""The finder's lessons, and its proposals for the reader to learn from."""
+"""The finder's batches and loss, and its proposals for the reader to learn from."""
 
 import torch
 from torch import Tensor
@@ -17,6 +17,8 @@ PROPOSALS = 32, 6
 
 
 class FinderTrainer:
+    """Cuts the finder's batches from a corpus of close scenes."""
+
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self.labelled = corpus.select(0.1, 1000, corpus.labels[..., scenes.LEGIBLE] > 0)
@@ -39,6 +41,7 @@ class FinderTrainer:
         return tiles, Poses(scene, places, every.up / step[:, None]), centres, labels
 
     def loss(self, finder: FinderNetwork, count: int) -> Tensor:
+        """Return the finder's loss on a new batch of `count` tiles."""
         tiles, poses, centres, labels = self.batch(count)
         with torch.autocast("cuda", torch.bfloat16, enabled=tiles.is_cuda):
             answers = finder(tiles).float().flatten(2).chunk(2, 1)
@@ -50,6 +53,7 @@ class FinderTrainer:
 
 
 def _error(answer: Tensor, poses: Poses, centres: Tensor, labels: Tensor, is_face: bool) -> Tensor:
+    """Return the loss of the finder's answers about indices, or about faces."""
     own = (labels[..., scenes.WHOLE] == is_face) & (labels[..., scenes.HEIGHT] > 0)
     # Only the labels on the tile are worked out, which is several times quicker.
     own &= torch.maximum(poses.at.real.abs(), poses.at.imag.abs()) < TILE * 0.6
@@ -103,7 +107,10 @@ def _targets(
 
 @torch.no_grad()
 def proposals(finder: FinderNetwork, pictures: Pictures, count: int, device: torch.device) -> Poses:
-    """Return the warmest peaks of every scene, right or wrong, and of some zoomed in."""
+    """Return the finder's strongest proposals in every scene, right or wrong.
+
+    Every eighth scene is also searched at twice the scale.
+    """
     finder.eval()
     found, every = [], torch.arange(pictures.count, device=device)
     for shrink, numbers in ((2, every), (1, every[::8])):
@@ -119,6 +126,7 @@ def proposals(finder: FinderNetwork, pictures: Pictures, count: int, device: tor
 
 
 def _peaks(answer: Tensor, scene: Tensor, zoom: float, is_face: bool) -> Poses:
+    """Return the poses at the highest peaks of the finder's heat."""
     heat = answer[:, 0].sigmoid()
     peaks = heat * (heat == functional.max_pool2d(heat, 3, 1, 1))
     cell = peaks.flatten(1).topk(PROPOSALS[is_face]).indices.flatten()

@@ -1,4 +1,4 @@
-"""Fits the chances: follows the footage, notes every question with its true answer, and learns."""
+"""Fits the classifiers: replays the footage, notes each question with its truth, and learns."""
 
 import math
 import multiprocessing
@@ -32,15 +32,17 @@ from vision.training.footage import footage_in
 from vision.training.oracle import Oracle
 
 MEMBERS, HIDDEN = 4, 24
-"""Each classifier is the mean of so many networks, since a single fit is much a matter of luck."""
+"""Each classifier is the mean of `MEMBERS` networks, since one fit is much a matter of luck."""
 STEPS, BATCH, RATE = 4000, 1024, 0.01
 PLAINNESS, NOISE = 0.2, 0.05
+"""The strength of the weight penalty, and of the noise that is added to the features."""
 MORE_PHANTOMS = 2
 """Real pictures are taken to have so many times the phantom cards of drawn ones."""
 FORGOTTEN = 0.5
 """The share of questions about holding that are asked as if no hand had been seen before.
 
-Otherwise a fan would be known by its past, and taken to lie when it first comes into view.
+Otherwise a fan would be known only by its history, and be taken to lie on the table when it first
+comes into view.
 """
 _REMEMBERED = (
     *("held anywhere usually", "held usually", "hand usually", "body held usually"),
@@ -67,11 +69,13 @@ FOLLOWING_ROUNDS: Rounds = (
     (*_MATCHING, ClassifierQuestion.NEW, ClassifierQuestion.FROM_SEAT, ClassifierQuestion.ONE_PLAY),
 )
 SNAPSHOTS_SKIPPED = 32
-"""Successive snapshots share most of their patches."""
+"""Grouping is fitted on one snapshot in so many, since neighbours share most of their patches."""
 
 
 @dataclass
 class ClassifierExamples:
+    """One question's training examples: the features' names, their rows, and the true answers."""
+
     names: list[str] = field(default_factory=list)
     rows: list[Floats] = field(default_factory=list)
     answers: list[Floats] = field(default_factory=list)
@@ -81,7 +85,10 @@ Recorded = dict[ClassifierQuestion, ClassifierExamples]
 
 
 class Recorder(Classifiers):
-    """Notes what is asked. It answers by what has been fitted, and otherwise by the truth."""
+    """Classifiers that note each question with its true answer.
+
+    A question that has been fitted is answered by its classifier, and any other by the truth.
+    """
 
     def __init__(self, fitted: FittedClassifiers) -> None:
         super().__init__(fitted)
@@ -108,7 +115,7 @@ class Recorder(Classifiers):
         return logit(np.nan_to_num(answers, nan=0.5)) / 2
 
     def _is_due(self, question: ClassifierQuestion, subject: Any) -> bool:
-        """Thin out what is asked again and again, so that a few stuck cards do not rule the fit."""
+        """Say whether to note this example. Repeats are thinned, lest stuck cards rule the fit."""
         parts = subject if isinstance(subject, tuple) else (subject,)
         key = question, *(p.patches if isinstance(p, DetectedCard) else p.card for p in parts)
         self._asked[key] += 1
@@ -116,7 +123,10 @@ class Recorder(Classifiers):
 
 
 def fit(photos: Sequence[Path], films: Sequence[Path], workers: int) -> FittedClassifiers:
-    """Fit every question. Each round answers by the last one's chances, and meets its faults."""
+    """Fit a classifier for every question, in rounds.
+
+    Each round runs on the classifiers fitted so far, and so learns to cope with their mistakes.
+    """
     fitted = FittedClassifiers(by_question={})
     for questions in DETECTING_ROUNDS:
         fitted = fit_round(fitted, questions, record_detecting, [*photos, *films], workers)
@@ -132,6 +142,7 @@ def fit_round(
     paths: Sequence[Path],
     workers: int,
 ) -> FittedClassifiers:
+    """Record examples from these files, and return `fitted` with these questions fitted anew."""
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
         recorded = list(pool.map(partial(record, fitted), paths))
         examples = ([share[question] for share in recorded] for question in questions)
@@ -140,6 +151,7 @@ def fit_round(
 
 
 def record_detecting(fitted: FittedClassifiers, path: Path) -> Recorded:
+    """Group the patches in a file of footage into cards, and return the examples that gave."""
     recorder = Recorder(fitted)
     for footage in footage_in(path):
         recorder.oracle = Oracle(footage)
@@ -150,6 +162,7 @@ def record_detecting(fitted: FittedClassifiers, path: Path) -> Recorded:
 
 
 def record_following(fitted: FittedClassifiers, path: Path) -> Recorded:
+    """Follow the cards through a file of films, and return the examples that gave."""
     recorder = Recorder(fitted)
     for film in footage_in(path):
         recorder.oracle, change_finder = Oracle(film), ChangeFinder(recorder)
@@ -176,7 +189,7 @@ def learn(question: ClassifierQuestion, shares: list[ClassifierExamples]) -> Fit
         return weighted.view(-1, MEMBERS, HIDDEN).sum(2) + last.bias
 
     optimiser = torch.optim.Adam([*first.parameters(), *last.parameters()], fused=True)
-    # The fewer the examples, the plainer the classifier is kept. Real tables are unlike ours.
+    # Fewer examples get a stronger penalty, since real tables are unlike the simulated ones.
     penalty = PLAINNESS * (rarer / len(rows)) / rarer**0.5 / MEMBERS
     for step in range(STEPS):
         optimiser.param_groups[0]["lr"] = RATE * (1 + math.cos(math.pi * step / STEPS))

@@ -25,14 +25,14 @@ from vision.training.stock import training_stock
 from vision.training.truth import CardState, SourceCard, source_of
 
 FIRST_SEED = 1_000_000
-"""Past the scenes that the networks were trained on."""
+"""The first seed of the footage, past those of the scenes that the networks were trained on."""
 PHOTO_SIDE, FILM_SECONDS = 576, 40
 CENTRE_ERROR = 0.08
-"""By about this share, the way to a card's centre is made wrong for a deck, and for each index."""
+"""The relative error that is added to `to_centre`, once for a deck and again for each index."""
 READER_ERROR = 3.0
 """The most noise that is added to the reader's log odds."""
 USUAL_FILMS = 260
-"""Later films all have held fans well in view, often in dim light. Showing one is worst."""
+"""Films after so many all have held fans well in view, since showing a held card is worst."""
 JUMPS_EVERY = 3
 """In one film of so many, cards come and go between frames. The rest are of careless play."""
 _YES_OR_NO = slice(network_spec.IS_INDEX, network_spec.RIGHT_HAND + 1)
@@ -40,19 +40,21 @@ _YES_OR_NO = slice(network_spec.IS_INDEX, network_spec.RIGHT_HAND + 1)
 
 @dataclass
 class Footage:
-    """One photo's patches, or one film's snapshots."""
+    """What was read in one photo or one film, with the truth about it."""
 
     sources: dict[Patch, SourceCard | None] = field(default_factory=dict)
+    """The card that each patch was read on, or None for a phantom."""
     snapshots: list[Snapshot] = field(default_factory=list)
     states: list[dict[object, CardState]] = field(default_factory=list)
     """For each snapshot, the cards on the table."""
     shuffled_for: list[float | None] = field(default_factory=list)
+    """For each snapshot, how long a shuffle has gone on, or None if there is none."""
 
 
 class FallibleNetworks(Networks):
-    """They err, as they will at tables and with decks unlike those that they were trained on.
+    """The networks with noise in their answers, as on tables and decks that they never saw.
 
-    Otherwise the fitted chances would believe them, and ignore every other cue.
+    Without the noise, the classifiers would learn to believe them and ignore every other feature.
     """
 
     def __init__(self, folder: Path, rng: Random) -> None:
@@ -104,10 +106,12 @@ def recorded(make: Callable[[int], Footage], folder: Path, numbers: range) -> Pa
 
 
 def footage_in(path: Path) -> list[Footage]:
+    """Load a file that `recorded` wrote."""
     return list(pickle.loads(path.read_bytes()))
 
 
 def read_photo(models: Path, number: int) -> Footage:
+    """Draw the photo of this number and read it. Odd numbers are read with noise."""
     seed = FIRST_SEED + number
     painter = scenes.paint_close_scene(seed, PHOTO_SIDE)
     picture = cv2.resize(painter.picture, (PHOTO_SIDE,) * 2, interpolation=cv2.INTER_AREA)
@@ -132,6 +136,7 @@ def _in_any_light(picture: Picture, rng: Random) -> Picture:
 
 
 def watch_film(models: Path, number: int) -> Footage:
+    """Shoot the film of this number, and take a snapshot of each frame."""
     rng, footage = Random(f"conditions {number}"), Footage()
     conditions = Conditions.invented(rng)
     if number >= USUAL_FILMS:
@@ -167,6 +172,7 @@ def _source(patch: Patch, at: complex, shot: Shot) -> SourceCard | None:
 
 
 def _states(shot: Shot, offset: complex) -> dict[object, CardState]:
+    """Return the true state of each card on the table, by its key."""
     states: dict[object, CardState] = {}
     for card, (_, face, matrix) in zip(shot.lying, shot.painter.drawn[1:], strict=False):
         assert face

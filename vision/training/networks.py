@@ -12,11 +12,14 @@ from vision.detect import network_spec
 
 
 def layer(given: int, made: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
+    """Return a convolution from `given` to `made` channels, with batch norm and a ReLU."""
     convolution = nn.Conv2d(given, made, kernel, stride, (kernel - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(made), nn.ReLU())
 
 
 class Residual(nn.Module):
+    """Two layers whose output is added to their input."""
+
     def __init__(self, channels: int) -> None:
         super().__init__()
         self.branch = nn.Sequential(layer(channels, channels), layer(channels, channels))
@@ -26,7 +29,7 @@ class Residual(nn.Module):
 
 
 class FinderNetwork(nn.Module):
-    """Answers for each cell, about an index and then a whole face, as `network_spec` describes."""
+    """Answers for each cell about an index and a whole face, as `network_spec` describes."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -48,7 +51,7 @@ class FinderNetwork(nn.Module):
 
 
 class ReaderNetwork(nn.Module):
-    """Crops in. Out: the columns that `network_spec` names, and the features behind them."""
+    """Answers for each crop with the columns that `network_spec` names, and with its features."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,7 +74,7 @@ class ReaderNetwork(nn.Module):
 
 
 class SegmenterNetwork(nn.Module):
-    """Answers for each cell with a logit for each `Kind`."""
+    """Answers for each cell with a logit for each `SegmentClass`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -96,7 +99,7 @@ class SegmenterNetwork(nn.Module):
 
 
 def balanced(crops: Tensor) -> Tensor:
-    """The paper made white and the ink dark, whatever the light."""
+    """Return the crops with the paper made white and the ink dark, whatever the light."""
     middle = functional.avg_pool2d(crops[:, :, 12:52, 12:36], 2)
     paper = middle.amax((2, 3), keepdim=True) + 4
     ink = (middle / paper).amin((1, 2, 3), keepdim=True)

@@ -1,4 +1,4 @@
-"""Trains one network step by step, and keeps what is needed to take up again."""
+"""Trains one network step by step, and keeps what is needed to resume."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice, repeat
@@ -30,6 +30,7 @@ class Optimiser:
 
     @torch.no_grad()
     def step(self, rate: Tensor) -> None:
+        """Update the weights from their gradients, at this learning rate."""
         for kernel, mean in zip(self._kernels, self.means, strict=True):
             assert kernel.grad is not None
             update = kernel.grad.lerp(mean.lerp_(kernel.grad, 0.05), 0.95).flatten(1)
@@ -90,10 +91,12 @@ class TrainingRun:
         return float(total) / steps
 
     def state(self) -> tuple[Any, ...]:
+        """Return what a checkpoint must hold for `resume`."""
         optimiser = self._optimiser
         return self._network.state_dict(), optimiser.adam.state_dict(), optimiser.means, self._done
 
     def resume(self, state: tuple[Any, ...]) -> None:
+        """Go on from a checkpoint's `state`."""
         weights, moments, self._optimiser.means, self._done = state
         self._network.load_state_dict(weights)
         self._optimiser.adam.load_state_dict(moments)

@@ -13,13 +13,17 @@ from vision.training.truth import NEW_FOR_SECONDS, CardState, SourceCard
 
 
 class Oracle:
-    """Answers each question from the truth, or with None where it has no bearing."""
+    """Knows the true answers for one photo or film, at the snapshot numbered `moment`.
+
+    Each question but `IS_CARD` is answered by the private method of the same name.
+    """
 
     def __init__(self, footage: Footage) -> None:
         self._footage, self.moment = footage, 0
         self._reported: set[object] = set()
 
     def answers(self, question: ClassifierQuestion, subjects: Sequence[Any]) -> list[bool | None]:
+        """Return the true answer for each subject, or None where it should not be learned from."""
         if question is ClassifierQuestion.IS_CARD:
             ranked = sorted(subjects, key=lambda card: sum(p.presence for p in card.patches))
             best = {source.card: card for card in ranked if (source := self._source(card))}
@@ -31,7 +35,7 @@ class Oracle:
         return list(map(getattr(self, f"_{question.name.lower()}"), subjects))
 
     def note_new(self, cards: Iterable[DetectedCard]) -> None:
-        """Note that these cards were taken for new. None is new a second time."""
+        """Note that these cards were taken for new, so that none counts as new a second time."""
         self._reported |= {
             s.card for card in cards if (s := self._source(card)) and self._new(card)
         }
@@ -66,7 +70,7 @@ class Oracle:
 
     def _own_face(self, pair: tuple[Patch, DetectedCard]) -> bool | None:
         face, card = pair
-        # A badly placed face does no harm on the card that it lies on, and some as a card itself.
+        # A phantom face is not learned from. It does no harm on a card, and some as a card itself.
         return self._same_card((face, card.indices[0])) if self._is_patch(face) else None
 
     def _named_right(self, card: DetectedCard) -> bool | None:

@@ -1,4 +1,4 @@
-"""The reader's lessons: true indices and faces, near misses, and the finder's false alarms."""
+"""The reader's batches and loss: true indices and faces, near misses, and false alarms."""
 
 import torch
 from torch import Tensor
@@ -20,7 +20,7 @@ UNTRIED_ERROR = 0.05
 MOST_BEND = 0.035
 """In index heights."""
 ANYWHERE = 16
-"""So many places of each scene are tried at random, since real pictures set off other alarms."""
+"""How many random places of each scene are tried, since real pictures give other false alarms."""
 
 
 class HardExamplePool:
@@ -32,17 +32,22 @@ class HardExamplePool:
         self._drawn = poses.scene[:0]
 
     def draw(self, count: int) -> Poses:
+        """Return random examples, favouring those with large errors."""
         return self.take(torch.multinomial(self._error + self._floor, count, replacement=True))
 
     def take(self, rows: Tensor) -> Poses:
+        """Return these examples, and remember them for `mark`."""
         self._drawn = rows
         return self.poses[rows]
 
     def mark(self, errors: Tensor) -> None:
+        """Note the reader's errors on the examples that were last drawn or taken."""
         self._error[self._drawn] = errors.detach().clamp(max=1)
 
 
 class ReaderTrainer:
+    """Cuts the reader's batches from a corpus, at its labels and at the finder's proposals."""
+
     def __init__(self, corpus: Corpus, proposals: Poses) -> None:
         is_face = corpus.labels[..., scenes.WHOLE] > 0
         joker = corpus.labels[..., scenes.CARD] >= PACK.index(JOKERS[0])
@@ -63,7 +68,7 @@ class ReaderTrainer:
         )
 
     def _nearest(self, poses: Poses) -> tuple[Tensor, Tensor, Tensor]:
-        """Return how far each pose is from a label, that label, and the way to it."""
+        """Return each pose's misfit to the nearest label, that label, and the correction to it."""
         every = self.corpus.poses(poses.scene)
         off = (every.at - poses.at[:, None]) / every.up
         ratio, is_face = (
@@ -80,7 +85,7 @@ class ReaderTrainer:
         return misfit, self.corpus.labels[poses.scene, row], correction
 
     def _strays(self, count: int) -> Poses:
-        """Indices turned about their rank or slid off it, and the pips and art around them."""
+        """Return near misses: indices turned or slid off their place, and the print round them."""
         near = some(self.indices, count)
         at, kind = near.at, uniform(near.at, 0, 1)
         turn = torch.randint(4, (count,), device=at.device) * (uniform(at, 0, 1) < 0.6)
@@ -91,6 +96,7 @@ class ReaderTrainer:
         return Poses(near.scene, at + shift * near.up, near.up * twist)
 
     def crops(self, poses: Poses) -> Tensor:
+        """Return the reader's crop at each pose, randomly slanted, bent and degraded."""
         flat = (
             grid(network_spec.CROP_ROWS, network_spec.CROP_COLUMNS, poses.at.device)
             / network_spec.CROP_INDEX
@@ -104,6 +110,7 @@ class ReaderTrainer:
         return degrade(crops, 1.7)
 
     def loss(self, reader: ReaderNetwork, count: int) -> Tensor:
+        """Return the reader's loss on a new batch of about `count` crops."""
         parts = [
             _jittered(self.alarms.draw(count // 4), 0.5),
             _jittered(self.truths.draw(count // 2), 0.85),
@@ -132,6 +139,7 @@ class ReaderTrainer:
             self.alarms.mark(self._errors(reader(self.crops(poses))[0].float(), poses)[0])
 
     def _errors(self, answer: Tensor, poses: Poses) -> tuple[Tensor, Tensor, Tensor]:
+        """Return each crop's losses for presence, for rank and suit, and for pose."""
         misfit, label, correction = self._nearest(poses)
         card = label[:, scenes.CARD].long()
         # A joker too small to spell would teach the reader that any smear is one.

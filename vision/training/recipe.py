@@ -1,4 +1,4 @@
-"""Trains the networks and fits the chances. A stopped training goes on where it was."""
+"""Trains the networks and fits the classifiers. A stopped training goes on where it was."""
 
 import multiprocessing.pool
 import zlib
@@ -42,12 +42,14 @@ Drawing = Callable[[int], tuple[Floats, ...]]
 
 @dataclass(frozen=True)
 class Recipe:
+    """One training run, which writes its results to the folder `models`."""
+
     work: Path
     """Where the checkpoint and the footage are kept."""
     models: Path
     threads: int
     share: float = 1
-    """Of the usual number of rounds, photos and films."""
+    """The share of the usual number of rounds, photos and films."""
 
     def __post_init__(self) -> None:
         self.work.mkdir(parents=True, exist_ok=True)
@@ -56,6 +58,7 @@ class Recipe:
         torch.backends.cudnn.benchmark = True
 
     def networks(self) -> None:
+        """Train the finder, the reader and the segmenter, and export them."""
         finder, reader, segmenter = FinderNetwork(), ReaderNetwork(), SegmenterNetwork()
         networks: list[torch.nn.Module] = [finder, reader, segmenter]
         rounds, checkpoint = self._count(ROUNDS), self.work / "networks.pt"
@@ -90,7 +93,7 @@ class Recipe:
         export(segmenter, segmenting.batch(98)[0], [0, 1, 2], self.models / "segmenter.onnx")
 
     def chances(self) -> None:
-        """Run the networks over new photos and films, and fit the chances to what they read."""
+        """Run the networks over new photos and films, and fit the classifiers to what they read."""
         photos = self._footage("photos", read_photo, PHOTOS, scenes.SCENES_PER_STOCK)
         films = self._footage("films", watch_film, FILMS, 1)
         write_document(fit(photos, films, self.threads), self.models / FILE_NAME)
@@ -98,6 +101,7 @@ class Recipe:
     def _footage(
         self, kind: str, make: Callable[[Path, int], Footage], usual: int, per_file: int
     ) -> list[Path]:
+        """Return the files of footage for the present networks, making those that are missing."""
         networks = b"".join(path.read_bytes() for path in sorted(self.models.glob("*.onnx")))
         folder = self.work / f"{kind}-{zlib.crc32(networks):08x}"
         folder.mkdir(exist_ok=True)

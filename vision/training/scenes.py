@@ -28,7 +28,8 @@ SIDE, WIDE_SIDE = 512, 320
 MOST_LABELS = 96
 COLUMNS = 11
 X, Y, UP_X, UP_Y, HEIGHT, CENTRE_X, CENTRE_Y, CARD, LEGIBLE, RIGHT_HAND, WHOLE = range(COLUMNS)
-"""A label's columns. It is of one index, or of a `WHOLE` face. Unused rows have no height."""
+"""The columns of a label, which is of one index or of a `WHOLE` face. Unused rows have no height.
+"""
 SCENES_PER_STOCK, WIDE_SCENES_PER_DECK = 100, 4
 LARGEST_PRINT = 72
 
@@ -85,7 +86,7 @@ def _small_deck(seed: int) -> Deck:
 
 
 def draw_wide_scene(seed: int) -> tuple[Picture, Picture]:
-    """Return a small picture of a table with its players, and the `Kind` of each pixel."""
+    """Return a small picture of a table with its players, and each pixel's `SegmentClass`."""
     rng, deck = Random(f"wide {seed}"), _small_deck(seed // WIDE_SCENES_PER_DECK)
     side = 2 * WIDE_SIDE
     zoom = 2 * network_spec.SEGMENTER_HEIGHT * 1.5 ** rng.triangular(-1.5, 1.2, 0) / deck.index
@@ -177,6 +178,7 @@ def _seen(owner: Picture, number: int, part: Corner, matrix: Floats) -> Floats:
 
 
 def _label(card: str, part: Corner, matrix: Floats, centre: Point, shown: float) -> list[float]:
+    """Return a label's columns up to `RIGHT_HAND` for one part of a card."""
     half: Point = part.height * (-0.5j if part.upright else 0.5j)
     at = project(matrix, part.centre)
     up = project(matrix, part.centre + half) - project(matrix, part.centre - half)

@@ -1,4 +1,4 @@
-"""The segmenter's lessons."""
+"""The segmenter's batches and loss."""
 
 import torch
 from torch import Tensor
@@ -20,10 +20,12 @@ CENTRED_ON = (
     SegmentClass.HELD,
     SegmentClass.OTHER,
 )
-"""Held cards are a fiftieth of the pixels, and would hardly be learned from random tiles."""
+"""What tiles are centred on, in turn. Held cards are too rare to be learned from random tiles."""
 
 
 class SegmenterTrainer:
+    """Cuts the segmenter's batches from wide scenes."""
+
     def __init__(self, pictures: Tensor, segments: Tensor) -> None:
         self._pictures, self._segments = pictures, segments
         sparse = segments[:, ::SPARSE, ::SPARSE].contiguous()
@@ -61,6 +63,7 @@ class SegmenterTrainer:
         return pixels, functional.avg_pool2d(shares, STRIDE // 2)
 
     def loss(self, segmenter: SegmenterNetwork, count: int) -> Tensor:
+        """Return the segmenter's loss on a new batch of `count` tiles."""
         tiles, shares = self.batch(count)
         with torch.autocast("cuda", torch.bfloat16, enabled=tiles.is_cuda):
             logits = segmenter(tiles).float()

@@ -1,4 +1,4 @@
-"""The type and art that training prints its decks from."""
+"""The typefaces and artwork that training prints its decks from."""
 
 from functools import cache, lru_cache
 from pathlib import Path
@@ -23,6 +23,7 @@ PHOTOS = ("astronaut", "brick", "camera", "chelsea", "coffee", "grass", "gravel"
 
 @lru_cache(maxsize=1)
 def training_stock(seed: int) -> PrintStock:
+    """Return the fonts and art of the sheets, with more that is invented from `seed`."""
     rng = Random(seed)
     fonts, signs = typefaces(SHEETS / "type.png"), cut_sheet(SHEETS / "signs.png")
     drawn = [draw_typeface(rng) for _ in fonts]
@@ -35,7 +36,7 @@ def training_stock(seed: int) -> PrintStock:
 
 
 def _printed_courts(rng: Random) -> list[Picture]:
-    """The traditional figures, mirrored and in other inks."""
+    """Return the traditional court figures, some mirrored or in other inks."""
     sheet = np.asarray(cv2.imread(str(SHEETS / "courts.jpg")))
     courts = []
     for court in np.hsplit(sheet, sheet.shape[1] // COURT_SIZE[0]) * 3:
@@ -47,7 +48,7 @@ def _printed_courts(rng: Random) -> list[Picture]:
 
 @cache
 def photos() -> list[Picture]:
-    """Public-domain and CC0 pictures inside scikit-image's wheel. None shows a card."""
+    """Return the public-domain and CC0 pictures in scikit-image's wheel. None shows a card."""
     loaded = (getattr(skimage.data, name)() for name in PHOTOS)
     return [
         cv2.cvtColor(p, cv2.COLOR_RGB2BGR if p.ndim == 3 else cv2.COLOR_GRAY2BGR) for p in loaded

@@ -77,6 +77,7 @@ HEIGHT, MARGIN = 96, 28
 
 
 def draw_typeface(rng: Random) -> Typeface:
+    """Return a random typeface, drawn along the skeletons."""
     width, pen = HEIGHT * rng.uniform(0.45, 0.8), rng.randint(8, 21)
     rounding, serifs = width * rng.uniform(0.3, 0.75), rng.random() < 0.8
     thin = pen if rng.random() < 0.75 else round(pen * rng.uniform(0.55, 0.9))
@@ -96,6 +97,7 @@ def draw_typeface(rng: Random) -> Typeface:
 
 
 def _path(stroke: str, width: float, rounding: float) -> list[Point]:
+    """Return the points of one stroke of a skeleton, with its corners rounded."""
     words = stroke.split()
     pairs = (word.rstrip("~").split(",") for word in words)
     points = [complex(int(x) * width, int(y) * HEIGHT) / 100 for x, y in pairs]

@@ -20,7 +20,7 @@ class SourceCard(NamedTuple):
     """The card on which a patch was read."""
 
     card: object
-    """The same for every patch of one physical card."""
+    """An identity that is the same for every patch of one physical card."""
     name: str
     corners_read_as: str
 
@@ -28,7 +28,10 @@ class SourceCard(NamedTuple):
 def source_of(
     patch: Patch, at: Point, painter: TablePainter, zoom: float = 1
 ) -> tuple[int, str, str] | None:
-    """Return the place in `painter.drawn` and the names of the card that a patch at `at` is of."""
+    """Find the card on which a patch at `at` was read, or return None for a phantom.
+
+    Return the card's place in `painter.drawn`, its name, and the name that its corners give.
+    """
     reach = NEAR * patch.height * zoom
     owners = set(Box.around([at], reach).cut(painter.owner)[::2, ::2].ravel().tolist())
     near = []
@@ -62,7 +65,7 @@ def source_of(
 
 @dataclass(frozen=True)
 class CardState:
-    """How a card on the table is at one moment."""
+    """The true state of a card on the table at one moment."""
 
     centre: Point
     lying: bool

@@ -1,4 +1,4 @@
-"""A camera as a source of evidence."""
+"""Turns what a camera's watcher reports into evidence for the tracker."""
 
 import threading
 import time
@@ -39,9 +39,10 @@ DEALING_SECONDS = 0.066
 
 
 class CameraScanner:
-    """Watches one camera. It advances by `step(now)`, which takes as long as recognising does.
+    """An evidence source that watches one camera, overhead or `dealing`.
 
-    The overhead camera needs no calibration. The `dealing` camera sees nothing without one.
+    Each `step` takes as long as recognising does. The overhead camera needs no calibration, but the
+    dealing camera sees nothing without one.
     """
 
     def __init__(
@@ -63,6 +64,7 @@ class CameraScanner:
         self.calibrate(calibration)
 
     def calibrate(self, calibration: Calibration | None) -> None:
+        """Start watching afresh with this calibration."""
         self.calibration = calibration
         watcher: OverheadWatcher | DealingWatcher | None = OverheadWatcher(
             self.recogniser, calibration, self._south, JokerFigures(self.jokers)
@@ -76,12 +78,13 @@ class CameraScanner:
         self._watching = watcher, run
 
     def set_south(self, south: PictureEdge) -> None:
+        """Say at which edge of the overhead camera's picture south sits."""
         self._south = south
         if isinstance(watcher := self._watching[0], OverheadWatcher):
             watcher.south = south
 
     def edge_of(self, seat: Seat) -> PictureEdge:
-        """Where a seat is in the overhead camera's picture."""
+        """Return the edge of the overhead camera's picture at which a seat is."""
         watcher, _ = self._known(())
         picture = Box.of(self.frame.picture) if self.frame else Box(0, 0, *FULL_HD)
         return watcher.seat_edges(picture)[seat]
@@ -91,17 +94,20 @@ class CameraScanner:
         return self._known(())[0].cards
 
     def blur_hands(self, picture: Picture) -> Picture:
-        """Return the overhead camera's picture, blurred wherever no card is known to lie."""
+        """Return the camera's picture, blurred wherever no card is known to lie."""
         return blurred_around(picture, [] if self._dealing else self.lying())
 
     def corners_of(self, card_ids: Iterable[CardId]) -> list[Point]:
-        """Of those of these cards that still lie on the table."""
+        """Return the picture's points at the corners of these cards, if they still lie there."""
         watcher, numbers = self._known(card_ids)
         cards = map(watcher.card, numbers)
         return [corner for card in cards if card for corner in card.outline()]
 
     def correct(self, card_ids: Iterable[CardId], joker: Card) -> None:
-        """These cards turned out to be that joker. If that is news, `jokers` is replaced."""
+        """Tell the watcher that these cards turned out to be that joker.
+
+        If the watcher had misnamed them, the next step replaces `jokers`.
+        """
         watcher, numbers = self._known(card_ids)
 
         def learn() -> None:
@@ -111,18 +117,19 @@ class CameraScanner:
         self._jobs.append(learn)
 
     def forget_jokers(self) -> None:
+        """Forget every joker's figure and correction."""
         self.jokers = JokerCorrections()
         self._known(())[0].jokers = JokerFigures()
 
     def _known(self, card_ids: Iterable[CardId]) -> tuple[OverheadWatcher, list[int]]:
-        """The overhead camera's watcher, and its numbers for those cards that it has marked."""
+        """Return the overhead watcher, and its numbers for those of the cards that it reported."""
         watcher, run = self._watching
         assert isinstance(watcher, OverheadWatcher)
         parts = (card_id.partition(":") for card_id in card_ids)
         return watcher, [int(number) for each, _, number in parts if each == run]
 
     def submit(self, work: Callable[[], T]) -> Future[T]:
-        """Have the next step do some other work with the recogniser, which one thread owns."""
+        """Queue work for the next step, since only the stepping thread may use the recogniser."""
         future: Future[T] = Future()
 
         def job() -> None:
@@ -135,6 +142,7 @@ class CameraScanner:
         return future
 
     def step(self, now: float) -> list[DeviceEvent]:
+        """Do the queued work, look at the newest frame if a look is due, and return the signals."""
         while self._jobs:
             self._jobs.popleft()()
         if now < self._due:
@@ -153,6 +161,7 @@ class CameraScanner:
         return found
 
     def _watch(self, frame: Frame, now: float) -> Iterator[DeviceEvent]:
+        """Give the watcher a frame, and yield its reports as signals."""
         watcher, run = self._watching
 
         def sighting(seen: SeenCard) -> Sighting:
@@ -189,6 +198,7 @@ class BackgroundScanner:
         self._thread.start()
 
     def step(self, now: float) -> list[DeviceEvent]:
+        """Return the signals that the thread has gathered since the last call."""
         if not self._thread.is_alive():
             raise RuntimeError("the camera's thread has died")
         return [self._signals.popleft() for _ in range(len(self._signals))]

@@ -1,4 +1,4 @@
-"""Tells the camera which jokers the rules made of what it saw."""
+"""Tells the camera which jokers, 大王 or 小王, the plays of a scored deal turned out to be."""
 
 from pathlib import Path
 
@@ -10,9 +10,9 @@ from controller.table import events
 
 
 class JokerNames(Feature):
-    """Acts once a deal is scored, when no later card can change its plays.
+    """Corrects the camera's jokers once a deal is scored, when no later card can change its plays.
 
-    What the camera learns is kept at `path`, if there is one.
+    What the camera learns is saved at `path`, if that is given.
     """
 
     def __init__(self, station: Station, scanner: CameraScanner, path: Path | None = None) -> None:

@@ -14,7 +14,10 @@ _Place = tuple[int, int]
 
 
 def with_photo(draft: Cards, photos: Sequence[Cards], count: int) -> Cards:
-    """Add the last photo to a draft that has the earlier ones, and keep what the player changed."""
+    """Return the player's draft of a hand with the last of the photos added.
+
+    The draft already has the cards of the earlier photos, and the player's own changes are kept.
+    """
     before, now = merge_photos(photos[:-1], count), merge_photos(photos, count)
     kept = Counter(minus(draft, minus(before, now)))
     found = Counter(minus(now, minus(before, draft)))
@@ -22,8 +25,12 @@ def with_photo(draft: Cards, photos: Sequence[Cards], count: int) -> Cards:
 
 
 def merge_photos(photos: Sequence[Cards], count: int) -> Cards:
-    """Return the cards that the photos show, of a hand that should have `count`."""
-    # Each place leads to the one that stands for its physical card.
+    """Return the cards that the photos show, counting a card that two photos share once.
+
+    `count` is how many cards the hand should have. A short overlap is merged only while there are
+    more cards than that.
+    """
+    # Maps each place to the place that represents its physical card.
     same = {(n, at): (n, at) for n, photo in enumerate(photos) for at in range(len(photo))}
     overlaps = (_overlap(photos, *pair) for pair in combinations(range(len(photos)), 2))
     for overlap in sorted(overlaps, key=len, reverse=True):

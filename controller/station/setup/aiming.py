@@ -33,18 +33,22 @@ LOOK_SECONDS = 1.5
 
 
 class _Analysis(NamedTuple):
+    """What was found in one live picture."""
+
     cards: tuple[DetectedCard, ...] = ()
     glare: Point | None = None
     cautions: tuple[quality.Caution, ...] = ()
 
 
 class CameraAiming(Viewfinder):
+    """The page Set-up → Aim the camera (对准摄像头)."""
+
     key = "camera"
 
     def __init__(
         self, station: Station, scanner: CameraScanner, save: Callable[[PictureEdge], None]
     ) -> None:
-        """`save` keeps the edge that is south, and may raise OSError or ValueError."""
+        """Make the page. `save` stores south's edge, and may raise OSError or ValueError."""
         super().__init__(station, scanner)
         self._save, self._analysis, self._analyse_at = save, _Analysis(), float("-inf")
         self._unsaved: tuple[Text, ...] = ()
@@ -68,6 +72,7 @@ class CameraAiming(Viewfinder):
         )
 
     def _examine(self, picture: Picture) -> _Analysis:
+        """Find the lying cards and the picture's faults. This runs on the scanner's thread."""
         # Only the watcher tells the cards that lie from those that people hold.
         cards = tuple(self._scanner.lying())
         read = Detection(cards) if cards else self._scanner.recogniser.read(picture)
@@ -81,6 +86,7 @@ class CameraAiming(Viewfinder):
         self._remarks = tuple(CAUTIONS[caution] for caution in analysis.cautions) or (well,)
 
     def _turn(self) -> None:
+        """Move south to the next edge of the picture, if that can be saved."""
         edges = list(PictureEdge)
         south = edges[(edges.index(self._scanner.edge_of(Seat.SOUTH)) + 1) % len(edges)]
         try:
@@ -96,6 +102,7 @@ class CameraAiming(Viewfinder):
             self._scanner.set_south(south)
 
     def _outlines(self) -> tuple[Outline, ...]:
+        """Return what to draw on the picture: each group of cards, any glare, and the seats."""
         if not (frame := self._scanner.frame):
             return ()
         whole, language = Box.of(frame.picture), self._station.language

@@ -1,4 +1,4 @@
-"""Measuring how large a card is over the upward camera that counts the deal."""
+"""Measures how large a card is over the upward camera that scans the deal."""
 
 from concurrent.futures import Future
 from pathlib import Path
@@ -18,6 +18,8 @@ from vision.pixels import Picture
 
 
 class DealingCalibration(Viewfinder):
+    """The page Set-up → Calibrate the dealing camera (校准发牌摄像头)."""
+
     key = "calibrate_dealing"
 
     def __init__(self, station: Station, scanner: CameraScanner, path: Path) -> None:
@@ -52,6 +54,7 @@ class DealingCalibration(Viewfinder):
         self._analyse(self._measure, self._measured)
 
     def _measure(self, picture: Picture) -> tuple[Calibration | None, list[Text]]:
+        """Return a calibration if the picture shows exactly one card, and what to tell the user."""
         reading = self._scanner.recogniser.read(picture)
         remarks = [CAUTIONS[caution] for caution in cautions(picture, reading)]
         if (seen := len(reading.cards)) == 1:

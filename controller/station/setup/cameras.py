@@ -30,6 +30,11 @@ T = TypeVar("T")
 def add_cameras(
     station: Station, camera: CameraSettings, data: Path, settings: Path
 ) -> list[SetupTool]:
+    """Connect the cameras to the station, and return their set-up pages.
+
+    A stored file that cannot be used gets a warning, and the camera starts without it.
+    """
+
     def stored(load: Callable[[Path], T], path: Path) -> T | None:
         try:
             return load(path) if path.exists() else None

@@ -1,4 +1,4 @@
-"""Teaching the camera this deck: its two jokers, or the whole pack a suit at a time."""
+"""Teaches the camera this deck: its two jokers, and then the rest a suit at a time."""
 
 from collections.abc import Sequence
 from concurrent.futures import Future
@@ -23,9 +23,12 @@ from vision.detect.teaching import TaughtDeck, TeachingError
 
 DECK_FILE = "taught-deck.json"
 _LESSONS = (None, *Suit)
+"""The suit of each lesson in turn. None stands for the jokers."""
 
 
 class DeckTeaching(Viewfinder):
+    """The page Set-up → Teach the table this deck (让牌桌认识这副牌)."""
+
     key = "teach"
 
     def __init__(
@@ -88,6 +91,7 @@ class DeckTeaching(Viewfinder):
         self._menus.point("learn")
 
     def _keep(self, deck: TaughtDeck) -> None:
+        """Give every camera this deck, and save it."""
         for scanner in self._scanners:
             scanner.recogniser.deck = deck
         if self._path:

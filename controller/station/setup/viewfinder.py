@@ -22,20 +22,24 @@ PREVIEW_WIDTH = 640
 def as_fractions(
     points: Iterable[pixels.Point], whole: pixels.Box
 ) -> tuple[tuple[float, float], ...]:
-    """Points of a picture as an `Outline` holds them."""
+    """Return points as fractions of the picture's width and height, as an `Outline` holds them."""
     return tuple((point.real / whole.width, point.imag / whole.height) for point in points)
 
 
 def preview(
     picture: pixels.Picture, outlines: tuple[Outline, ...] = (), width: int = PREVIEW_WIDTH
 ) -> Picture:
+    """Return a camera's picture scaled to `width`, in the form that the display draws."""
     size = width, max(1, picture.shape[0] * width // picture.shape[1])
     small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
     return Picture(size, cv2.cvtColor(small, cv2.COLOR_BGR2RGB).tobytes(), outlines)
 
 
 class Viewfinder(SetupTool):
+    """The base of the set-up pages that show a camera's live picture."""
+
     key: str
+    """The key of the page's form, by which the viewfinder knows that it is showing."""
 
     def __init__(self, station: Station, scanner: CameraScanner) -> None:
         super().__init__(station)
@@ -54,6 +58,7 @@ class Viewfinder(SetupTool):
             self._station.redraw()
 
     def _figure(self, outlines: tuple[Outline, ...] = ()) -> Picture | None:
+        """Return the live picture. During a deal it is blurred, except for the lying cards."""
         if not (frame := self._scanner.frame):
             return None
         private = self._hands_may_be_held
@@ -67,6 +72,7 @@ class Viewfinder(SetupTool):
         return deal is not None and deal.stage is not Stage.OVER
 
     def _lines(self) -> tuple[Text, ...]:
+        """Return the page's text: the camera's fault, "Looking…", or the latest remarks."""
         if self._scanner.frame is None:
             cause = Text("Cause: {detail}", detail=self._scanner.source.fault or "…")
             return Text("The camera gives no picture"), cause
@@ -78,7 +84,10 @@ class Viewfinder(SetupTool):
         then: Callable[[Future[T]], None],
         quietly: bool = False,
     ) -> None:
-        """Start work on the latest picture. If it is done `quietly`, no "Looking…" is shown."""
+        """Run `work` on the latest picture on the scanner's thread, and `then` on the main loop.
+
+        Nothing is started while other work runs. With `quietly`, no "Looking…" is shown.
+        """
         if (frame := self._scanner.frame) and not self._work:
             self._quiet = quietly
             self._work = self._scanner.submit(lambda: work(frame.picture)), then

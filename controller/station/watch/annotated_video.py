@@ -18,7 +18,7 @@ SIZE, FRAME_RATE = (1280, 880), 10
 
 
 class AnnotatedVideo(Feature):
-    """Raises ValueError if the file cannot be written."""
+    """Writes the video of `watch --draw`. It raises ValueError if the file cannot be opened."""
 
     def __init__(self, station: Station, scanner: CameraScanner, path: Path) -> None:
         self._station = station
@@ -49,7 +49,7 @@ class AnnotatedVideo(Feature):
         self._writer.release()
 
     def _outlines(self, whole: Box) -> tuple[Outline, ...]:
-        """Round each seat's last play to this trick, with the latest picked out."""
+        """Return an outline round each seat's last play to this trick, the latest highlighted."""
         station = self._station
         match, deal = station.table.match, station.table.deal
         if not (match and deal):

@@ -21,16 +21,21 @@ if TYPE_CHECKING:
 
 
 class Recording(EvidenceSource, Protocol):
+    """An evidence source that is read from a file, and also gives the station its clock."""
+
     def times(self) -> Iterator[float]:
-        """Each moment at which to step the station. Raises ValueError where the file is bad."""
+        """Yield each time at which to step the station. Raise ValueError where the file is bad."""
 
     @property
     def progress(self) -> float:
-        """From 0 to 1."""
+        """The share of the recording that has been read, from 0 to 1."""
 
 
 class Tape:
-    """Lines such as `12.35 $SCAN,0,1*1E`: a time in seconds, and what the bridge sent."""
+    """A recording of an RFID bridge.
+
+    Each line is a time in seconds and what the bridge sent, as in `12.35 $SCAN,0,1*1E`.
+    """
 
     def __init__(self, path: Path, file: BinaryIO, tags: Container[str]) -> None:
         self._path, self._file, self._tags = path, file, tags
@@ -61,7 +66,10 @@ class Tape:
         yield now
 
     def _of_this_deck(self, signal: Sweep | ButtonEdge) -> Sweep | ButtonEdge:
-        """The wrong tag map gets one line at the end, and not a warning for every card."""
+        """Return the signal, but with no tags until some tag of the tag map has been seen.
+
+        So the wrong tag map gets one error at the end, and not a warning for every card.
+        """
         if self._fits_map or not isinstance(signal, Sweep) or not signal.tags:
             return signal
         self._fits_map, self._has_tags = any(tag in self._tags for tag in signal.tags), True
@@ -76,6 +84,7 @@ class Tape:
 
 
 def _read(text: str, latest: float) -> tuple[float, Sweep | ButtonEdge | None]:
+    """Return a line's time and signal. A comment has the `latest` time and no signal."""
     if text.lstrip().startswith("#"):
         return latest, None
     stamp, *sent = text.split(maxsplit=1)
@@ -125,7 +134,7 @@ class Video:
         return signals
 
     def why_unread(self) -> Text:
-        """Say why plays may not have been seen, once the video has ended."""
+        """Return why plays may not have been seen. Ask once the video has ended."""
         from vision.track.hindrances import hindrance_in
 
         frame = self.scanner.frame

@@ -39,20 +39,23 @@ class RefereedDeal(NamedTuple):
     deal_log: DealLog
     record: Json
     lost: list[UnfollowedStretch]
+    """The stretches of the recording that could not be followed."""
 
 
 @dataclass(slots=True)
 class _DealObservations:
     """What the table did during one deal, which the log does not keep."""
 
-    # When it first took each play, by the seat and the physical cards.
     taken_at: dict[object, float] = field(default_factory=dict)
+    """When the table first accepted each play, by its `_identity`."""
     shown: set[str] = field(default_factory=set)
-    # Each change of the shared screen, with its time.
+    """Every face that was shown or announced."""
     screen: list[tuple[float, Json]] = field(default_factory=list)
+    """Each change of the shared screen, with its time."""
 
 
 def _identity(step: Step) -> object:
+    """Return a key for a play that survives a new reading of the deal. Other moves get None."""
     play = step.move
     return (
         (play.seat, frozenset(step.card_ids), *sorted(play.cards))
@@ -66,6 +69,7 @@ def _code(face: CardFace) -> str:
 
 
 def faces_on(scene: Scene) -> set[str]:
+    """Return the names of the cards whose faces a scene shows at the seats or in its panel."""
     rows = [place.cards for place in scene.places]
     if panel := scene.panel:
         rows += [*(cards for _, cards in panel.cards), *(choice.cards for choice in panel.choices)]
@@ -73,7 +77,7 @@ def faces_on(scene: Scene) -> set[str]:
 
 
 def _screen(scene: Scene, result: bool) -> Json:
-    """Return what the judges of a recording need to know of the shared screen."""
+    """Return the shared screen as an entry of `screen` in the output of `watch --json`."""
     places = scene.places or (SeatArea(""),) * len(SEATS)
     marked = [seat for seat, place in enumerate(places) if place.on_turn]
     counts = (re.search(r"\d+", place.count) for place in places)
@@ -87,7 +91,7 @@ def _screen(scene: Scene, result: bool) -> Json:
 
 
 class RecordingReferee(Feature):
-    """A station that stores nothing, and begins another match whenever one is won."""
+    """Runs a station on a recording. It stores nothing, and starts a new match when one is won."""
 
     def __init__(
         self,
@@ -108,11 +112,14 @@ class RecordingReferee(Feature):
         self._station.send(start)
 
     def add_feature(self, make: Callable[[Station], Feature]) -> None:
-        """Add a feature, which must leave the table's play alone."""
+        """Add a feature to the station. It must not change how the table plays."""
         self._station.features.append(make(self._station))
 
     def play(self, recording: Recording) -> Iterator[RefereedDeal]:
-        """Where the recording is bad, the deals finished by then come before the error."""
+        """Yield each deal of a recording once it is final, and then any unfinished deal.
+
+        Where the recording is bad, the deals finished by then come before the ValueError.
+        """
         self._station.sources.append(recording)
         try:
             for now in recording.times():
@@ -151,7 +158,7 @@ class RecordingReferee(Feature):
             observed.shown |= faces_on(self._station.scene())
 
     def _note_screen(self, match: Match, scene: Scene) -> None:
-        """Note the screen for the deal in play, and for the last one while it tells of that."""
+        """Note the screen for the deal in play, and for the last deal while its result shows."""
         index, panel = len(match.scored), scene.panel.key if scene.panel else None
         of_last = (
             panel in (FormKey.QUESTION, FormKey.MATCH_OVER) or scene.prompt.topic == LAST_RESULT
@@ -177,7 +184,11 @@ class RecordingReferee(Feature):
         self._station.step(now)
 
     def _final_deals(self) -> Iterator[RefereedDeal]:
-        """The next deal's first tricks may yet change a result."""
+        """Yield the scored deals that can no longer change, and start a new match if one is won.
+
+        The last scored deal is held back at first, since the next deal's tricks may change its
+        result.
+        """
         match = self._match
         settled = match.deal is None or len(match.deal.trick_starts) > 2 * RIVALS_FOR_TRICKS
         yield from self._hand_over(len(match.scored) - (not settled))
@@ -186,6 +197,7 @@ class RecordingReferee(Feature):
             self._station.send(StartMatch(self._start.setup))
 
     def _last_deals(self, unfinished: bool) -> Iterator[RefereedDeal]:
+        """Let the table finish weighing its evidence, and yield the deals that remain."""
         self._station.sources.clear()
         for now in [self._now + seconds for seconds in REVIEW_SECONDS]:
             self._step(now)
@@ -195,6 +207,7 @@ class RecordingReferee(Feature):
             yield self._refereed_deal(len(match.scored), match.deal_log)
 
     def _hand_over(self, deals: int) -> Iterator[RefereedDeal]:
+        """Yield those of the first so many scored deals that have not been yielded yet."""
         while self._handed_over < deals:
             yield self._refereed_deal(
                 self._handed_over, self._match.scored[self._handed_over].deal_log
@@ -202,6 +215,7 @@ class RecordingReferee(Feature):
             self._handed_over += 1
 
     def _refereed_deal(self, index: int, deal_log: DealLog) -> RefereedDeal:
+        """Return a deal with its record, including the plays' times and the observations."""
         match, observed = self._match, self._observed.pop(index, _DealObservations())
         record, accepted = record_of(match, index + 1, deal_log), deal_log.accepted
         deal, times = deal_log.states()[-1], {}

@@ -13,6 +13,8 @@ NOT_SEEN = Text("Some plays were not seen")
 
 @dataclass(frozen=True, slots=True)
 class UnfollowedStretch:
+    """A span of a recording, in seconds, that the table could not follow, and the reason."""
+
     start: float
     end: float
     why: Text
@@ -23,6 +25,8 @@ class UnfollowedStretch:
 
 
 class UnfollowedStretches(Feature):
+    """Collects the stretches in which the camera could not read or the tracker was lost."""
+
     def __init__(self, station: Station) -> None:
         self._table = station.table
         self._found: list[UnfollowedStretch] = []
@@ -39,7 +43,7 @@ class UnfollowedStretches(Feature):
             self.note(UnfollowedStretch(since, now, NO_SENSE))
 
     def note(self, stretch: UnfollowedStretch) -> None:
-        """Add a stretch, or lengthen one of the same cause that it overlaps."""
+        """Add a stretch, or lengthen an overlapping stretch that has the same reason."""
         for number, old in enumerate(self._found):
             if old.why == stretch.why and stretch.start <= old.end and old.start <= stretch.end:
                 self._found[number] = replace(old, end=max(old.end, stretch.end))
