@@ -33,11 +33,13 @@ Rules = Annotated[str | None, typer.Option(help="A preset, or a JSON object of o
 
 
 def rules_of(game: Game, option: str | None) -> games.Rules:
+    """Return the rules that `--rules` names: a preset, or a JSON object of options."""
     as_object = option and option.lstrip().startswith("{")
     return read_rules(game, read_object(option) if option and as_object else option)
 
 
 def settings_path(data: Path, given: Path | None) -> Path:
+    """Return the file given with `--settings`, which must exist, or else the data folder's."""
     if given and not given.exists():
         raise ValueError(f"{given}: there is no such file")
     return given or data / "settings.toml"
@@ -51,7 +53,7 @@ def from_list(path: Path, read: Callable[[bytes], T]) -> T:
 
 
 def print_grid(title: object, grid: Sequence[Sequence[object]], language: Language) -> None:
-    """The first row is the heading."""
+    """Print rows as a table in the terminal. The first row is the heading."""
     from rich.console import Console
     from rich.table import Table
 
@@ -62,13 +64,14 @@ def print_grid(title: object, grid: Sequence[Sequence[object]], language: Langua
 
 
 def fail(message: str) -> NoReturn:
+    """Print one line on standard error, and exit with status 2."""
     typer.echo(f"cardtable: {message}", err=True)
     raise typer.Exit(2)
 
 
 @contextmanager
 def reporting() -> Iterator[None]:
-    """Turn a bad file or a failing disk into one line."""
+    """Turn the error of a bad file or a failing disk into one line and exit status 2."""
     try:
         yield
     except BrokenPipeError:
@@ -83,7 +86,10 @@ def reporting() -> Iterator[None]:
 
 @contextmanager
 def stored(data: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
-    """The history, which a running table may have open too. Any damage is told on stderr."""
+    """Open the stored scores, which a running table may have open too.
+
+    Any damage is reported on standard error, and errors are handled as in `reporting`.
+    """
     with reporting(), _writing(data) if write else history.reading(data) as (connection, report):
         for line in report or filter(None, [history.results_lost(connection)]):
             typer.echo(f"cardtable: {say(line, Language.ENGLISH)}.", err=True)
@@ -94,6 +100,10 @@ def stored(data: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def _writing(data: Path) -> Iterator[tuple[sqlite3.Connection, tuple[Text, ...]]]:
+    """Open the scores for writing, and mend them if no table is running.
+
+    Beside a running table the database is written directly, but only if it is sound.
+    """
     try:
         held = history.History(data)
     except BusyError:
