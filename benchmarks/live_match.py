@@ -63,10 +63,10 @@ class LiveRoom(Room):
 
 def lamps_right(room, acted, game):
     """For each play, whether the next seat that holds cards was lit. A trick's last is left out."""
-    plays = {meant.play: meant for meant in acted.meant if meant.trick is not None}
+    plays = {card.play: card for card in acted.intended if card.trick is not None}
     left = [len(hand) for hand in acted.script.hands]
     for number, play in list(plays.items())[:-1]:
-        left[play.zone] -= sum(meant.play == number for meant in acted.meant)
+        left[play.zone] -= sum(card.play == number for card in acted.intended)
         if game is Game.GUANDAN or plays[number + 1].trick == play.trick:
             lit = next(lit for at, lit in room.lamps if at >= play.at + GLANCE_SECONDS)
             yield lit == {next(seat for seat in play.zone.others if left[seat])}
