@@ -85,6 +85,7 @@ fit: install
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.fitting $(RECORDINGS)
 
 train-bots: install
+	$(BIN)/python -m pip install --quiet --editable '.[train]'
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training guandan
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training guandan-ace
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training shengji

@@ -41,16 +41,13 @@ class Network:
 
     weights: dict[str, Array]
 
-    def layers(self, choices: Choices) -> tuple[Array, Array, Array]:
+    def scores(self, choices: Choices) -> Array:
         weights = self.weights
         first = choices.options @ weights["options"]
         first += choices.spread(choices.context @ weights["context"] + weights["first_bias"])
         second = np.maximum(first, 0, out=first) @ weights["second"]
         second += weights["second_bias"]
-        return first, second, np.maximum(second, 0, out=second) @ weights["score"]
-
-    def scores(self, choices: Choices) -> Array:
-        return self.layers(choices)[-1]
+        return np.asarray(np.maximum(second, 0, out=second) @ weights["score"])
 
     def save(self, path: Path) -> None:
         halves: dict[str, Any] = {name: w.astype(np.float16) for name, w in self.weights.items()}

@@ -1,4 +1,4 @@
-"""Self-play follows the real rules, shows the network what a hint would, and learns."""
+"""Self-play follows the real rules, and shows the network what a hint would. It needs no torch."""
 
 from dataclasses import replace
 
@@ -8,14 +8,12 @@ import pytest
 from controller.bots.guandan import hints as guandan_hints
 from controller.bots.guandan.features import candidate_shapes, options_at
 from controller.bots.guandan.shapes import PASS, SHAPES, cards_in
-from controller.bots.network import Choices, trained
+from controller.bots.network import trained
 from controller.bots.shengji import hints as shengji_hints
 from controller.bots.shengji.candidates import candidates
 from controller.bots.shengji.features import Decisions
 from controller.bots.shengji.layout import SUITS
 from controller.bots.training import guandan, shengji
-from controller.bots.training.__main__ import PLANS, train
-from controller.bots.training.learner import Learner, gradients, new_network
 from controller.bots.view import seat_view
 from controller.rules.cards import LEVELS, Suit
 from controller.rules.deal import Stage, apply_all
@@ -84,39 +82,21 @@ def test_shengji_self_play_keeps_step_with_the_referee(seed, trump):
     assert position.points == deal.result.total
 
 
-def test_gradients_agree_with_finite_differences():
-    rng = np.random.default_rng(0)
-    network = new_network(3, 4, (6, 5), rng)
-    network.weights.update({n: rng.normal(size=w.shape) for n, w in network.weights.items()})
-    choices = Choices(rng.normal(size=(3, 3)), rng.normal(size=(7, 4)), np.array([2, 1, 4]))
-    slope = rng.normal(size=7)
-    first, second, scores = network.layers(choices)
-    for name, found in gradients(network, choices, first, second, slope).items():
-        nudge = 1e-7 * rng.normal(size=found.shape)
-        network.weights[name] += nudge
-        change = slope @ (network.scores(choices) - scores)
-        network.weights[name] -= nudge
-        assert change == pytest.approx((found * nudge).sum(), rel=1e-3)
+class ShippedPlayer:
+    """Stands in for the learner, and takes the option that a shipped network scores highest."""
+
+    def __init__(self, name):
+        self.rng, self._network = np.random.default_rng(0), trained(name)
+
+    def choose(self, deals, seats, choices, all_hands):
+        assert len(deals) == len(seats) == len(choices.sizes) == len(all_hands)
+        scores = np.split(self._network.scores(choices), choices.starts[1:])
+        return np.array([each.argmax() for each in scores])
 
 
-def test_both_sides_learn_to_take_the_option_that_pays():
-    learner, deals = Learner(0), np.arange(200)
-    options = np.tile(np.eye(2, dtype=np.float32), (len(deals), 1))
-    blank = np.zeros((len(deals), 1), np.float32)
-    for _ in range(30):
-        chosen = learner.choose(deals, deals % 4, Choices(blank, options, deals * 0 + 2), blank)
-        learner.learn(chosen * (1 - 2 * (deals % 2)), rate=3e-3, curiosity=0.01, epochs=1)
-    assert chosen.mean() > 0.9
-
-
-@pytest.mark.parametrize("game", PLANS)
-def test_training_resumes_exactly_and_fits_the_shipped_weights(game, tmp_path):
-    plan = replace(PLANS[game], deals_a_round=6)
-    checkpoint = tmp_path / "checkpoint"
-    train(plan, 2, 0, tmp_path / "straight.npz", None)
-    train(plan, 1, 0, tmp_path / "resumed.npz", checkpoint)
-    train(plan, 2, 0, tmp_path / "resumed.npz", checkpoint)
-    with np.load(tmp_path / "straight.npz") as straight, np.load(tmp_path / "resumed.npz") as other:
-        for name, shipped in trained(game).weights.items():
-            assert straight[name].shape == shipped.shape
-            np.testing.assert_array_equal(straight[name], other[name])
+@pytest.mark.parametrize(
+    ("name", "game"), [("guandan", guandan), ("guandan-ace", guandan), ("shengji", shengji)]
+)
+def test_the_shipped_weights_play_every_deal_of_a_round_to_a_reward(name, game):
+    rewards = game.play_deals(ShippedPlayer(name), 7)
+    assert (len(rewards), rewards.all()) == (7, True)

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import torch
+
 from controller.bots.network import Array, trained
 from controller.bots.training import guandan, shengji
 from controller.bots.training.learner import Learner
@@ -34,7 +36,9 @@ PLANS = {
     ),
     "shengji": TrainingPlan(shengji.play_deals, rounds=800, deals_a_round=256, epochs=1),
 }
-_RATE, _CURIOSITY, _GENTLER, _SAVE_EVERY = 1.5e-3, 0.03, 1 / 3, 20
+# Both fade as the run goes on. A run that refines a network takes only a share of them.
+_RATE, _ENTROPY_BONUS, _REFINING_SHARE = 1.5e-3, 0.03, 1 / 3
+_SAVE_EVERY = 20
 
 
 def train(plan: TrainingPlan, rounds: int, seed: int, out: Path, checkpoint: Path | None) -> None:
@@ -42,12 +46,13 @@ def train(plan: TrainingPlan, rounds: int, seed: int, out: Path, checkpoint: Pat
     if checkpoint and checkpoint.exists():
         done, learner = pickle.loads(checkpoint.read_bytes())
     while done < rounds:
-        fading = min(1.0, 1.4 * (1 - done / rounds) + 0.03) * (_GENTLER if plan.refines else 1)
+        fading = min(1.0, 1.4 * (1 - done / rounds) + 0.03)
+        fading *= _REFINING_SHARE if plan.refines else 1
         rewards = plan.play_deals(learner, plan.deals_a_round)
-        error = learner.learn(rewards, _RATE * fading, _CURIOSITY * fading, plan.epochs)
+        error = learner.learn(rewards, _RATE * fading, _ENTROPY_BONUS * fading, plan.epochs)
         done += 1
         if done % _SAVE_EVERY == 0 or done == rounds:
-            learner.policy.save(out)
+            learner.policy.exported().save(out)
             if checkpoint:
                 checkpoint.write_bytes(pickle.dumps((done, learner)))
             spent = time.process_time()
@@ -62,6 +67,8 @@ def main() -> None:
     parser.add_argument("--out", type=Path, help="default: over the shipped weights")
     parser.add_argument("--checkpoint", type=Path, help="save progress here, and resume from it")
     given = parser.parse_args()
+    # Hopeless options have gradients so small that the processor would slow down on them.
+    torch.set_flush_denormal(True)
     plan = PLANS[given.game]
     out = given.out or Path(__file__).parents[1] / "weights" / f"{given.game}.npz"
     train(plan, given.rounds or plan.rounds, given.seed, out, given.checkpoint)

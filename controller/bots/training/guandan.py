@@ -1,5 +1,7 @@
 """Guandan self-play, many deals in step."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.random import Generator
 
@@ -8,8 +10,11 @@ from controller.bots.guandan.features import candidate_shapes, hand_features, op
 from controller.bots.guandan.plans import planner_for
 from controller.bots.guandan.shapes import PASS, by_slot, cards_taken, grid_of
 from controller.bots.network import Array, columns
-from controller.bots.training.learner import Learner
 from controller.rules.cards import LEVELS, PACK, Rank
+
+if TYPE_CHECKING:
+    # Self-play itself needs no torch.
+    from controller.bots.training.learner import Learner
 
 # By the place of the first player's partner. Going out first counts for more than its one level,
 # since it also brings the tribute and the next deal's level.
@@ -70,7 +75,7 @@ class GuandanSelfPlay(DealBatch):
         self.turn[deals] = np.where(self.left[deals, turn] > 0, turn, (turn + 2) % 4)
 
 
-def play_deals(learner: Learner, count: int, rewards: Array = REWARDS) -> Array:
+def play_deals(learner: "Learner", count: int, rewards: Array = REWARDS) -> Array:
     """Play `count` deals at one random level, and return team 0's rewards."""
     batch = GuandanSelfPlay(LEVELS[learner.rng.integers(len(LEVELS))], count, learner.rng)
     while len(deals := batch.unfinished):

@@ -1,6 +1,7 @@
 """Shengji self-play from the burying on, many deals in step."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import Generator
@@ -10,11 +11,14 @@ from controller.bots.shengji.candidates import candidates
 from controller.bots.shengji.features import Decisions, hand_features, rows_of
 from controller.bots.shengji.layout import TRUMP, layout_of
 from controller.bots.shengji.position import Position
-from controller.bots.training.learner import Learner
 from controller.rules.cards import LEVELS, PACK, Card, Cards, Rank, Suit
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
 from controller.rules.shengji.options import TAKEOVER
 from controller.rules.shengji.order import order_of
+
+if TYPE_CHECKING:
+    # Self-play itself needs no torch.
+    from controller.bots.training.learner import Learner
 
 # Suits are all alike, so spades stand for any trump suit. Each part of a round has its own level.
 _PARTS = ((Suit.SPADES, 0.45), (Suit.SPADES, 0.45), (None, 0.1))
@@ -81,7 +85,7 @@ def _all_hands(positions: Sequence[Position], decisions: Decisions) -> Array:
     )
 
 
-def _play_out(learner: Learner, positions: Sequence[ShengjiSelfPlay], first_number: int) -> None:
+def _play_out(learner: "Learner", positions: Sequence[ShengjiSelfPlay], first_number: int) -> None:
     while asked := {
         number: found for number, p in enumerate(positions) if (found := _next_choice(p))
     }:
@@ -107,7 +111,7 @@ def _next_choice(position: ShengjiSelfPlay) -> list[Cards]:
     return []
 
 
-def play_deals(learner: Learner, count: int) -> Array:
+def play_deals(learner: "Learner", count: int) -> Array:
     """Play about `count` deals, and return the bankers' rewards."""
     points: list[int] = []
     for trump, share in _PARTS:
