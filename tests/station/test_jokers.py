@@ -8,7 +8,7 @@ from controller.table.commands import StartMatch
 from controller.table.log import NewMatch
 from harness.assembled_station import AssembledStation
 from harness.positions import HOME
-from tests.vision.test_watcher import Table, alike_but_for_colour, joker_odds
+from harness.watched_table import WatchedTable, alike_but_for_colour
 from vision.detect.recogniser import Recogniser
 from vision.render.fakes import FakeOverheadCamera
 from vision.track.jokers import JokerCorrections, JokerFigures
@@ -41,12 +41,12 @@ def test_a_joker_that_beat_the_coloured_one_is_the_big_one_on_the_next_evening(
     camera.plug()
     for seat in range(4):
         camera.lift(seat)
-    table = Table(camera, Recogniser(), camera.calibration)
+    table = WatchedTable(camera, Recogniser(), camera.calibration)
     table.watcher.jokers = JokerFigures(JokerCorrections.load(path))
-    assert joker_odds(camera, table, 1, "LJ").names[0] == ("BJ", pytest.approx(0.99, abs=0.05))
+    assert table.lay_alone(1, "LJ").names[0] == ("BJ", pytest.approx(0.99, abs=0.05))
 
     camera = FakeOverheadCamera(3)
     alike_but_for_colour(camera.deck, "S")
-    other_deck = Table(camera, Recogniser(), camera.calibration)
+    other_deck = WatchedTable(camera, Recogniser(), camera.calibration)
     other_deck.watcher.jokers = JokerFigures(JokerCorrections.load(path))
-    assert joker_odds(camera, other_deck, 1, "LJ").names[0][0] == "LJ"
+    assert other_deck.lay_alone(1, "LJ").names[0][0] == "LJ"

@@ -221,7 +221,7 @@ def bridge_on(data, field):
         yield
     finally:
         stop.set()
-        thread.join()
+        thread.join(timeout=30)
         terminal.close()
 
 
@@ -395,6 +395,7 @@ def test_the_service_file_is_sound(tmp_path):
         ["systemd-analyze", "verify", tmp_path / "cardtable.service"],
         capture_output=True,
         text=True,
+        timeout=60,
     )
     assert (done.returncode, "cardtable" in done.stderr) == (0, False), done.stderr
 

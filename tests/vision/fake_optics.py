@@ -2,7 +2,7 @@
 
 import errno
 from collections import deque
-from functools import cache
+from functools import cache, lru_cache
 from types import SimpleNamespace
 
 import cv2
@@ -27,6 +27,18 @@ def table():
     return *lights, card
 
 
+@cache
+def brightest_cloth():
+    return np.percentile(table()[0], 98)
+
+
+@lru_cache(maxsize=64)
+def exposed(cards, light, blur):
+    """Return the table's picture. A camera that has settled asks for the same one every frame."""
+    linear = cv2.GaussianBlur(np.minimum(table()[cards] * np.float32(light), 1), (0, 0), blur)
+    return cv2.convertScaleAbs(cv2.pow(linear, 1 / GAMMA), alpha=255)
+
+
 class Optics:
     """`lamp` is how bright the room is: at 1, paper is white in 20 ms. It pulses at 100 Hz."""
 
@@ -46,18 +58,16 @@ class Optics:
         self.frames += 1
         while self.orders and self.orders[0][0] <= self.frames:
             self.lens = self.orders.popleft()[1]
-        scene = table()[self.cards] * self.lamp / 0.02
         if self.automatic:
             # As libcamera does, lift the brightest of the cloth to half scale.
-            wanted = 0.5 / np.percentile(table()[0] * self.lamp / 0.02, 98)
+            wanted = 0.5 / (brightest_cloth() * self.lamp / 0.02)
             self.seconds = min(wanted, 0.0334)
             self.gain = wanted / self.seconds
         start, pulse = self.frames / 14.9, 2 * np.pi * 100
         ripple = (np.sin(pulse * (start + self.seconds)) - np.sin(pulse * start)) / pulse
-        light = scene * np.float32((self.seconds + 0.9 * ripple) * self.gain)
+        light = self.lamp / 0.02 * (self.seconds + 0.9 * ripple) * self.gain
         blur = 0.01 + abs(self.lens - self.sharp_at) * self.blur_a_step
-        light = cv2.GaussianBlur(np.minimum(light, 1), (0, 0), min(blur, 9))
-        return cv2.convertScaleAbs(cv2.pow(light, 1 / GAMMA), alpha=255)
+        return exposed(self.cards, round(float(light), 3), min(blur, 9))
 
 
 class FakeWebcam(Optics):

@@ -9,7 +9,7 @@ from vision.calibration import Calibration
 from vision.detect.quality import cautions, glare
 from vision.documents import DocumentError
 from vision.edges import PictureEdge
-from vision.pixels import Frame
+from vision.pixels import Box, Frame
 from vision.render.fakes import ZONES, FakeOverheadCamera
 from vision.track.watcher import OverheadWatcher
 
@@ -41,8 +41,10 @@ def seats_of(fans):
 
 
 def test_stored_zones_say_where_the_seats_are_until_south_is_told(picture, found, recogniser):
+    bare = FakeOverheadCamera(1).picture()
+
     def laid(watcher):
-        frames = enumerate([FakeOverheadCamera(1).picture()] * 2 + [picture] * 6)
+        frames = enumerate([bare] * 2 + [picture] * 6)
         return [fan for n, each in frames for fan in watcher.step(Frame(each, n / 5))]
 
     turned = found.model_copy(update={"zones": {n: found.zones[(n + 1) % 4] for n in range(4)}})
@@ -52,15 +54,16 @@ def test_stored_zones_say_where_the_seats_are_until_south_is_told(picture, found
     assert seats_of(told) == dict(enumerate([*CARDS[2:], *CARDS[:2]]))
 
 
-def test_cautions(picture, recogniser):
+def test_each_fault_of_a_picture_gets_its_caution(picture, recogniser):
     def of(picture):
         return cautions(picture, recogniser.read(picture))
 
-    glaring = cv2.circle(picture.copy(), (700, 300), 90, (255, 255, 255), -1)
+    picture = np.hstack([Box.around([zone.centre], 150).cut(picture) for zone in ZONES.values()])
+    glaring = cv2.circle(picture.copy(), (300, 40), 35, (255, 255, 255), -1)
     small = cv2.resize(picture, None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA)
     assert of(picture) == []
     assert of(glaring) == ["glare"]
-    assert glare(glaring, recogniser.read(glaring).cards) == pytest.approx(700 + 300j, abs=15)
+    assert glare(glaring, recogniser.read(glaring).cards) == pytest.approx(300 + 40j, abs=15)
     assert "blur" in of(cv2.GaussianBlur(picture, (0, 0), 2.5))
     assert "small" in of(small)
     assert "dark" in of(picture // 4)

@@ -16,6 +16,13 @@ HARD = [
 ]
 
 
+def test_a_short_film_is_read_and_no_held_card_is_reported(recogniser):
+    score = FilmScore()
+    score_film(recogniser, "test 2", HARD[2], 7, False, score)
+    assert (score.read > 0, score.held_cards) == (True, 0)
+
+
+@pytest.mark.slow
 def test_most_plays_are_read_under_hard_conditions_and_few_other_cards_are(recogniser):
     score = FilmScore()
     for seed, conditions in enumerate(HARD * 2):

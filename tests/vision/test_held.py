@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.vision.test_watcher import Table
+from harness.watched_table import WatchedTable
 from vision.classifiers import ClassifierQuestion, Classifiers, logit
 from vision.render.fakes import FakeOverheadCamera
 from vision.track.card_features import CardPositions
@@ -42,6 +42,6 @@ def test_a_card_that_seems_to_lie_is_kept_back_if_it_may_be_held(
 
     monkeypatch.setattr(Classifiers, "logits", logits)
     camera = FakeOverheadCamera(0)
-    table = Table(camera, recogniser, camera.calibration)
+    table = WatchedTable(camera, recogniser, camera.calibration)
     camera.lay(0, {1: "H7"})
     assert table.new_cards() == reported

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import islice
 from random import Random
 
 import cv2
@@ -53,11 +54,12 @@ def apart(deck, cards, across=9):
     )
 
 
+@pytest.mark.parametrize("decks", [3, pytest.param(8, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("four_corners", [False, True])
-def test_twins_in_a_fan_count_twice_at_any_angle(recogniser, four_corners):
+def test_twins_in_a_fan_count_twice_at_any_angle(recogniser, four_corners, decks):
     cards = ["S6", "S6", "H9", "BJ", "LJ", "DK", "DK"]
-    fans = (fanned(deck_of(seed, four_corners), cards, 0.8 * seed) for seed in range(8))
-    assert sum(sorted(recogniser.read(fan).names) == sorted(cards) for fan in fans) >= 6
+    fans = (fanned(deck_of(seed, four_corners), cards, 0.8 * seed) for seed in range(decks))
+    assert sum(sorted(recogniser.read(fan).names) == sorted(cards) for fan in fans) >= decks - 2
 
 
 @pytest.mark.parametrize("four_corners", [False, True])
@@ -120,11 +122,14 @@ def told_apart_by_their_pictures(deck, path):
     return turned.names == cards[::-1] and top.name == "LJ" and not misnamed
 
 
-def test_taught_jokers_are_told_apart_by_their_pictures(tmp_path):
+@pytest.mark.parametrize("least", [1, pytest.param(4, marks=pytest.mark.slow)])
+def test_taught_jokers_are_told_apart_by_their_pictures(tmp_path, least):
     decks = (deck for deck in map(deck_of, range(8, 14)) if deck.coloured == {"BJ"})
-    assert sum(told_apart_by_their_pictures(deck, tmp_path / "deck.json") for deck in decks) >= 4
+    right = (deck for deck in decks if told_apart_by_their_pictures(deck, tmp_path / "deck.json"))
+    assert len(list(islice(right, least))) == least
 
 
+@pytest.mark.slow
 def test_teaching_the_pack_corrects_a_misread_rank(recogniser):
     deck = deck_of(9)
     deck.type = {**deck.type, "Q": deck.type["E"]}
@@ -159,7 +164,7 @@ def test_the_large_pips_settle_a_doubt_between_spade_and_club(recogniser, suit):
     picture = apart(deck_of(3), [suit + "7"])
     even = np.array([0.5 * (card in ("S7", "C7")) for card in PACK])
     found = search.at_size(recogniser.networks, picture, Box.of(picture), 40)
-    patches = [p if p.whole else replace(p, odds=(even + 1e-9) / (1 + 54e-9)) for p in found]
+    patches = [p if p.is_face else replace(p, odds=(even + 1e-9) / (1 + 54e-9)) for p in found]
     card = max(group_into_cards(patches, recogniser.classifiers), key=lambda card: card.presence)
     assert card.name == suit + "7"
 

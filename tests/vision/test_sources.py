@@ -30,7 +30,7 @@ class Plugged(CameraDevice):
 
     def read(self):
         self.waiting.release()
-        event = self.events.get()
+        event = self.events.get(timeout=30)
         if isinstance(event, Exception):
             raise event
         return event

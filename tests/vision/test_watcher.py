@@ -4,6 +4,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from harness.watched_table import WatchedTable, alike_but_for_colour
 from vision.detect import search
 from vision.names import PACK
 from vision.pixels import Frame
@@ -11,33 +12,8 @@ from vision.render.deck import BACK
 from vision.render.fakes import HEAP, FakeDealingCamera, FakeOverheadCamera
 from vision.render.jokers import JokerStyle
 from vision.track.dealing import DealingWatcher
-from vision.track.reports import CardsGone, CardsLaid
+from vision.track.reports import CardsGone
 from vision.track.watcher import OverheadWatcher
-
-
-class Table:
-    """Keeps what the watcher has reported as lying, by number."""
-
-    def __init__(self, camera, recogniser, calibration=None):
-        self.camera, self.watcher = camera, OverheadWatcher(recogniser, calibration)
-        self.clock, self.lying = itertools.count(0, 0.2), {}
-        self.frames()
-
-    def frames(self, count=8):
-        reports = []
-        for now in itertools.islice(self.clock, count):
-            reports += self.watcher.step(self.camera.newest(now))
-        for report in reports:
-            if isinstance(report, CardsLaid):
-                likely = (seen for seen in report.cards if seen.names and seen.new > 0.5)
-                self.lying |= {seen.number: seen.names[0][0] for seen in likely}
-            elif isinstance(report, CardsGone):
-                self.lying = {n: card for n, card in self.lying.items() if n not in report.numbers}
-        return reports
-
-    def new_cards(self):
-        fans = [report for report in self.frames() if isinstance(report, CardsLaid)]
-        return sorted(seen.names[0][0] for fan in fans for seen in fan.cards if seen.new > 0.5)
 
 
 @pytest.fixture
@@ -47,7 +23,7 @@ def camera():
 
 @pytest.fixture
 def table(camera, recogniser):
-    return Table(camera, recogniser, camera.calibration)
+    return WatchedTable(camera, recogniser, camera.calibration)
 
 
 def test_a_card_face_down_is_not_reported(camera, table):
@@ -68,7 +44,7 @@ def test_a_hand_resting_on_old_cards_neither_lifts_them_nor_holds_up_another_pla
 
 
 def test_a_corner_that_was_misread_beside_the_hand_is_read_again_when_the_hand_leaves(recogniser):
-    table = Table(camera := FakeOverheadCamera(Random(7).randrange(1 << 30)), recogniser)
+    table = WatchedTable(camera := FakeOverheadCamera(Random(7).randrange(1 << 30)), recogniser)
     camera.lay(0, {1: "SJ", 2: "DK"})
     camera.reach(0, 0.25)
     assert table.new_cards() == ["DK", "SJ"]
@@ -115,7 +91,7 @@ def test_cards_that_lay_there_from_the_start_are_not_new(camera, recogniser):
 
 def test_a_still_noisy_table_is_not_read_again(recogniser, monkeypatch):
     camera = FakeOverheadCamera(3, flicker=True)
-    table = Table(camera, recogniser, camera.calibration)
+    table = WatchedTable(camera, recogniser, camera.calibration)
     camera.lay(0, {1: "HA"})
     table.frames()
     searches, at_size = [], search.at_size
@@ -156,25 +132,9 @@ def test_after_a_bump_old_cards_are_not_new_and_the_next_play_is_read(camera, ta
     assert table.new_cards() == ["HQ"]
 
 
-def alike_but_for_colour(deck, suit="H"):
-    """Give both jokers letters in that suit's ink, and only the first a coloured figure."""
-    deck.inks["LJ"] = deck.inks["BJ"] = deck.inks[suit]
-    deck.coloured = set()
-    face = deck.face("BJ").pixels
-    face[len(face) // 3 : -len(face) // 3, deck.width // 3 : -deck.width // 3, :2] //= 3
-
-
-def joker_odds(camera, table, key, card):
-    camera.lift(0)
-    table.frames(30)
-    camera.lay(0, {key: card})
-    fans = [report for report in table.frames() if isinstance(report, CardsLaid)]
-    return max((seen for fan in fans for seen in fan.cards), key=lambda seen: seen.new)
-
-
 def test_jokers_with_the_same_red_letters_are_told_apart_once_both_have_been_seen(camera, table):
     alike_but_for_colour(camera.deck)
-    names = [joker_odds(camera, table, n, card).names[0] for n, card in enumerate(["BJ", "LJ"] * 2)]
+    names = [table.lay_alone(n, card).names[0] for n, card in enumerate(["BJ", "LJ"] * 2)]
     sure = {number: name for number, (name, chance) in enumerate(names) if chance > 0.9}
     assert sure.items() <= {(0, "BJ"), (1, "LJ"), (2, "BJ"), (3, "LJ")}
     assert set(sure.values()) == {"BJ", "LJ"}
@@ -183,11 +143,11 @@ def test_jokers_with_the_same_red_letters_are_told_apart_once_both_have_been_see
 def test_a_jokers_picture_is_remembered_as_the_rules_name_it(camera, table):
     alike_but_for_colour(camera.deck)
     # In this deck the coloured figure is 小王.
-    first = joker_odds(camera, table, 1, "BJ")
+    first = table.lay_alone(1, "BJ")
     assert first.names[0][0] == "BJ"
     table.watcher.jokers.correct(first.number, "LJ")
-    assert joker_odds(camera, table, 2, "BJ").names[0] == ("LJ", pytest.approx(0.99, abs=0.03))
-    assert joker_odds(camera, table, 3, "LJ").names[0][0] == "BJ"
+    assert table.lay_alone(2, "BJ").names[0] == ("LJ", pytest.approx(0.99, abs=0.03))
+    assert table.lay_alone(3, "LJ").names[0][0] == "BJ"
 
 
 def test_a_dealt_joker_counts_although_a_finger_hides_one_corner(recogniser):
@@ -212,7 +172,7 @@ def test_a_face_down_card_with_a_white_rim_is_no_unread_card(camera, table):
 
 def test_a_figure_that_shows_again_when_a_card_is_taken_back_is_no_new_joker(recogniser):
     camera = FakeOverheadCamera(0, jokers=JokerStyle.PICTURE)
-    table = Table(camera, recogniser)
+    table = WatchedTable(camera, recogniser)
     for turn in range(4):
         camera.throw(turn, dict(enumerate(PACK[6 * turn :][:6], 6 * turn)))
         table.frames(8)

@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.vision.test_watcher import Table
+from harness.watched_table import WatchedTable
 from vision.names import JOKERS, PACK
 from vision.render.fakes import FakeOverheadCamera
 from vision.render.jokers import JokerStyle
@@ -26,7 +26,7 @@ def seats_of_new(reports):
 
 def twins_under_a_hand_with_no_calibration(seed, recogniser):
     camera, seat = FakeOverheadCamera(seed), seed % 4
-    table = Table(camera, recogniser)
+    table = WatchedTable(camera, recogniser)
     camera.lay(seat, {1: "H5", 2: "H5", 3: "BJ"})
     camera.reach(seat, 0.4)
     return seats_of_new(table.frames(14)) == [("BJ", seat), ("H5", seat), ("H5", seat)]
@@ -34,7 +34,7 @@ def twins_under_a_hand_with_no_calibration(seed, recogniser):
 
 def with_fan(seed, recogniser, cards, hidden=(), jokers=None):
     camera = FakeOverheadCamera(seed, jokers=jokers)
-    table = Table(camera, recogniser, camera.calibration)
+    table = WatchedTable(camera, recogniser, camera.calibration)
     camera.lay(0, dict(enumerate(cards.split())), hidden)
     return camera, table, table.new_cards()
 
@@ -94,14 +94,14 @@ def a_back_on_a_fan_is_no_card(seed, recogniser):
 
 def a_card_laid_while_the_picture_is_blurred_lies_there_once(seed, recogniser):
     camera = FakeOverheadCamera(seed)
-    table = Table(camera, recogniser)
+    table = WatchedTable(camera, recogniser)
     camera.lay(0, {1: "C3"})
     camera.blur(6)
     table.frames(14)
     return list(table.lying.values()) == ["C3"]
 
 
-@pytest.mark.parametrize(
+each_scene = pytest.mark.parametrize(
     ("scene", "decks", "least"),
     [
         (twins_under_a_hand_with_no_calibration, 8, 7),
@@ -116,15 +116,27 @@ def a_card_laid_while_the_picture_is_blurred_lies_there_once(seed, recogniser):
         (a_card_laid_while_the_picture_is_blurred_lies_there_once, 6, 4),
     ],
 )
+
+
+@each_scene
+def test_a_hard_scene_is_read_rightly_with_some_deck(recogniser, scene, decks, least):
+    assert any(scene(seed, recogniser) for seed in range(decks - least + 1))
+
+
+@pytest.mark.slow
+@each_scene
 def test_a_hard_scene_is_read_rightly_with_most_decks(recogniser, scene, decks, least):
     assert sum(scene(seed, recogniser) for seed in range(decks)) >= least
 
 
-def test_fans_thrown_onto_a_heap_are_read_alone_and_given_to_the_arm_that_brought_them(recogniser):
+@pytest.mark.parametrize("fans", [3, pytest.param(14, marks=pytest.mark.slow)])
+def test_fans_thrown_onto_a_heap_are_read_alone_and_given_to_the_arm_that_brought_them(
+    recogniser, fans
+):
     camera, pack, right = FakeOverheadCamera(2), Random(0).sample(PACK[:52] * 2, 56), 0
-    table = Table(camera, recogniser, camera.calibration)
-    for turn in range(14):
+    table = WatchedTable(camera, recogniser, camera.calibration)
+    for turn in range(fans):
         fan = dict(enumerate(pack[4 * turn :][:4], 4 * turn))
         camera.throw(turn % 4, fan)
         right += seats_of_new(table.frames()) == [(card, turn % 4) for card in sorted(fan.values())]
-    assert right >= 13
+    assert right >= fans - 1
