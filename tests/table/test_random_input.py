@@ -175,7 +175,7 @@ class RandomInput(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize(
-    ("matches", "steps"), [(8, 15), pytest.param(40, 40, marks=pytest.mark.slow)]
+    ("matches", "steps"), [(8, 15), pytest.param(150, 40, marks=pytest.mark.slow)]
 )
 def test_whatever_the_players_do_all_is_saved_and_the_deal_can_be_scored(matches, steps):
     sized = settings(max_examples=matches, stateful_step_count=steps, phases=[Phase.generate])
