@@ -14,6 +14,7 @@ from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.storage import backups, database, heads, match_rows
 from controller.storage.checksums import put
 from controller.storage.club_standings import ClubStandings
+from controller.storage.match_heads import head_of
 from controller.storage.roster import add_players
 from controller.storage.standings import replace_player_results
 from controller.table.log import Accept, SetLevels
@@ -75,7 +76,7 @@ def main(folder):
     path = folder / database.FILE_NAME
     connection = database.connect(path)
     deals = fill(connection)
-    heads.note(path, heads.Head.of(match_rows.latest(connection)))
+    heads.write(path, head_of(match_rows.latest(connection)))
     connection.close()
     print(f"{MATCHES} matches of {deals} deals: {path.stat().st_size / 1e6:.0f} MB")
     backups.back_up(folder)

@@ -1,7 +1,8 @@
 """Builds events for tests, as values or with a log in memory. Entrants are named by letters."""
 
 from controller.rules.games import PRESETS, Game
-from controller.storage.event_files import EventFile, event_paths
+from controller.storage.event_copies import event_paths
+from controller.storage.event_files import EventFile
 from controller.tournament import changes
 from controller.tournament.draws import next_draw
 from controller.tournament.event import Event

@@ -7,17 +7,20 @@ import typer
 
 from controller.cli.common import DEFAULT_DATA, Data, reporting, stored
 from controller.storage import archive, folder
+from controller.storage.club_standings import ClubStandings
+from controller.words.translation import Language, say
 
 
 def backup(
     file: Annotated[Path, typer.Argument(help="Where to write, such as club.zip.")],
     data: Data = DEFAULT_DATA,
 ) -> None:
-    """Write the scores, players, settings and decks to one file. The table may be running."""
+    """Write the matches, events, players and set-up to one file. A table may be running."""
     with stored(data) as connection:
         if not data.is_dir():
             raise ValueError(f"{data}: there is no such folder")
         contents = archive.write(connection, data, file)
+        _tell_of_damaged_events(data)
     typer.echo(f"{file} holds {_counted(contents)}.")
 
 
@@ -25,11 +28,17 @@ def restore(
     file: Annotated[Path, typer.Argument(help="A file that `backup` or the menu wrote.")],
     data: Data = DEFAULT_DATA,
 ) -> None:
-    """Put a backup in place of this table's scores and set-up, which are kept in a folder."""
+    """Put a backup in place of the matches, events and set-up, which move to `replaced-N`."""
     with reporting(), folder.locked(data):
         contents = archive.stage(file, data)
         kept = archive.swap_in(data)
+        _tell_of_damaged_events(data)
     typer.echo(f"{_counted(contents)} are restored. What they replace is kept in {kept}.")
+
+
+def _tell_of_damaged_events(data: Path) -> None:
+    for line in ClubStandings(data=data).damage():
+        typer.echo(f"cardtable: {say(line, Language.ENGLISH)}.", err=True)
 
 
 def _counted(contents: archive.ArchiveContents) -> str:

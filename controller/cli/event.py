@@ -29,7 +29,8 @@ from controller.exchange.name_lists import entrants_in
 from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.seats import TEAMS
-from controller.storage.event_files import EventFile, events_by_number
+from controller.storage.event_copies import events_by_number
+from controller.storage.event_files import EventFile
 from controller.tournament import changes
 from controller.tournament.draws import next_draw
 from controller.tournament.event import Event
@@ -69,8 +70,8 @@ def _opened(data: Path, number: int | None = None) -> Iterator[EventFile]:
         if not (path := paths.get(max(paths) if number is None else number)):
             raise ValueError(f"there is no event {number}. See: cardtable event list")
         file = EventFile(path)
-        if file.damage:
-            typer.echo(f"cardtable: {say(file.damage, Language.ENGLISH)}.", err=True)
+        for line in file.damage:
+            typer.echo(f"cardtable: {say(line, Language.ENGLISH)}.", err=True)
         yield file
 
 

@@ -60,6 +60,8 @@ def standings(
             each: chosen.club(data).standings(connection, each, tonight, pairs)
             for each in ([game] if game else Game)
         }
+        for line in chosen.club(data).damage():
+            typer.echo(f"cardtable: {say(line, Language.ENGLISH)}.", err=True)
         grids = {each: standings_grid(each, rows) for each, rows in tables.items() if rows}
         if csv_file:
             _write_csv(csv_file, grids, chosen.language)

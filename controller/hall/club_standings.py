@@ -8,10 +8,11 @@ from itertools import product
 from controller.hall.commands import OrganiserForm, Tab
 from controller.hall.hall import Hall
 from controller.rules.games import Game
-from controller.storage import database, history
+from controller.storage import database, folder, history
 from controller.storage.club_standings import ClubStandings
 from controller.storage.database import StoreError
-from controller.storage.event_files import event_paths, sizes
+from controller.storage.event_copies import event_paths, stamp
+from controller.storage.reports import Report
 from controller.tournament.progress import is_over
 from controller.ui.forms import YES, Choice, Form, Grid
 from controller.ui.views.standings import Ranking, standings_grid
@@ -39,21 +40,34 @@ def on_screen(tab: Tab, *chosen: int) -> OrganiserForm:
 
 def grid(hall: Hall, ranking: Ranking) -> Grid:
     """Return the standings, or a heading that says why they cannot be read."""
+    return _with_damage(hall, ranking)[0]
+
+
+def damage(hall: Hall) -> Report:
+    """Say what is wrong with the matches and events from which the standings are added up."""
+    return _with_damage(hall, RANKINGS[0])[1]
+
+
+def _with_damage(hall: Hall, ranking: Ranking) -> tuple[Grid, Report]:
     stored = (hall.data / f"{database.FILE_NAME}{end}" for end in ("", "-wal"))
-    files = [each.stat() for each in stored if each.exists()]
+    # Reading the database can leave an empty write-ahead log, which is no change.
+    files = tuple(each for each in folder.stamp(stored) if each.size)
     # An event that is being played does not count yet, so its results change nothing.
-    paths = event_paths(hall.data)[: None if hall.newest and is_over(hall.event) else -1]
-    state = [(each.st_size, each.st_mtime_ns) for each in files if each.st_size], map(sizes, paths)
+    in_play = hall.newest.file.path if hall.newest and not is_over(hall.event) else None
+    events = tuple(path == in_play or stamp(path) for path in event_paths(hall.data))
     try:
-        return _read(hall.club, ranking, tuple(map(tuple, state)))
+        return _read(hall.club, ranking, (files, events))
     except StoreError as error:
-        return ((error.cause,),)
+        return ((error.cause,),), ()
     except (OSError, sqlite3.Error) as error:
-        return ((database.explain(error),),)
+        return ((database.explain(error),),), ()
 
 
 @lru_cache(maxsize=len(RANKINGS))
-def _read(club: ClubStandings, ranking: Ranking, state: object) -> Grid:
+def _read(club: ClubStandings, ranking: Ranking, state: object) -> tuple[Grid, Report]:
+    """Add up the standings. `state` stands for the files, and keeps the cache fresh."""
     assert club.data
-    with history.reading(club.data) as (connection, _):
-        return standings_grid(ranking.game, club.standings(connection, *ranking))
+    with history.reading(club.data) as (connection, report):
+        rows = club.standings(connection, *ranking)
+        lost = report or filter(None, [history.results_lost(connection)])
+        return standings_grid(ranking.game, rows), (*lost, *club.damage())

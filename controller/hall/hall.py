@@ -10,7 +10,8 @@ from controller.exchange.text_files import read_text
 from controller.hall.clock import Clock
 from controller.hall.open_event import OpenEvent
 from controller.storage.club_standings import ClubStandings
-from controller.storage.event_files import EventFile, event_paths, events_by_number
+from controller.storage.event_copies import event_paths, events_by_number, stamp
+from controller.storage.event_files import DamagedEventError, EventFile, mend_events
 from controller.storage.safe_writes import write_text
 from controller.storage.standings import MatchPoints
 from controller.table.proposals import Agreement
@@ -48,7 +49,11 @@ class Hall:
         self.club_on_screen: Ranking | None = None
         # How far the sides agree at each table that is scored on its slip, by event and table.
         self.agreements: dict[tuple[str, TableInRound], Agreement] = {}
+        # What was wrong with any event's files. The desk shows it until a new event is begun.
+        self.damage = mend_events(data)
+        # The newest event that can be opened.
         self.newest: OpenEvent | None = None
+        self._too_damaged: set[tuple[Path, object]] = set()
         self._past: OpenEvent | None = None
         self.catch_up()
 
@@ -80,7 +85,7 @@ class Hall:
     def create(self, setup: Setup, entrants: Sequence[Entrant] = ()) -> Text | None:
         if isinstance(made := EventFile.create(self.data, setup, entrants, self.clock), Text):
             return made
-        self.newest, self.club_on_screen = self._opened(made), None
+        self.newest, self.club_on_screen, self.damage = self._opened(made), None, ()
         self.announce()
         return None
 
@@ -90,11 +95,7 @@ class Hall:
 
     def catch_up(self) -> None:
         """Follow what a script has done to the folder, and any jump of the wall clock."""
-        path = next(reversed(event_paths(self.data)), None)
-        if path and not (self.newest and self.newest.file.path == path):
-            self.newest = self._opened(EventFile(path, self.clock))
-            self.announce()
-        elif self.newest and self.newest.file.catch_up():
+        if self._follow_files():
             self.announce()
         jump = self.clock.catch_up()
         played = self.event.round if jump and self.newest else None
@@ -102,6 +103,22 @@ class Hall:
             # The log has when the round's clock was started, by the time before the jump.
             gone = played.seconds_gone(self.clock() - jump)
             self.current.commit(SetRoundClock(played.number, gone, running=True))
+
+    def _follow_files(self) -> bool:
+        """Read the newest event again, or open a newer event. Return whether anything changed."""
+        for path in reversed(event_paths(self.data)):
+            if self.newest and int(path.name) <= self.newest.number:
+                break
+            if (state := (path, stamp(path))) not in self._too_damaged:
+                try:
+                    self.newest = self._opened(EventFile(path, self.clock))
+                    return True
+                except DamagedEventError:
+                    self._too_damaged.add(state)
+        if not (self.newest and self.newest.file.catch_up()):
+            return False
+        self.newest.file.mend()
+        return True
 
     def _opened(self, file: EventFile) -> OpenEvent:
         return OpenEvent(file, self.announce)

@@ -58,7 +58,11 @@ class OrganiserPage:
         """Return the page as JSON: its tabs and warnings, and the chosen tab's buttons and grid."""
         hall, opened = self._hall, self._opened
         if not opened:
-            return common_view(hall) | {"tabs": [], "buttons": [self._new_event()]}
+            return common_view(hall) | {
+                "tabs": [],
+                "buttons": [self._new_event()],
+                "warning": hall.words(Joined(hall.damage, "\n")),
+            }
         tabs = {key: label for key, label in _TABS.items() if key != "devices" or self._is_newest}
         tab = self._query["tab"]
         tab = tab if tab in tabs else "round" if opened.event.rounds else "entries"
@@ -74,7 +78,9 @@ class OrganiserPage:
         past = (
             [] if self._is_newest else [Text("A past event, of {date}", date=date_of(opened.file))]
         )
-        warnings = *self._fault, *past, opened.file.damage, *views.warnings(opened.event)
+        club = club_standings.damage(hall) if tab == "club" else ()
+        damage = dict.fromkeys((*self._fault, *hall.damage, *opened.file.damage, *club))
+        warnings = *damage, *past, *views.warnings(opened.event)
         return common_view(hall, opened) | {
             "event": opened.number,
             "tab": tab,

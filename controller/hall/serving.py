@@ -17,8 +17,9 @@ from controller.hall.router import Router
 from controller.network.addresses import local_addresses
 from controller.network.discovery import announced
 from controller.storage.database import StoreError
+from controller.storage.folder import used_by_hall
 from controller.storage.standings import MatchPoints
-from controller.words.translation import Language
+from controller.words.translation import Language, say
 from display.web.hall_server import HallServer, PageTopic
 from display.web.messages import host_of
 
@@ -57,6 +58,8 @@ async def opened(config: HallConfig) -> AsyncIterator[tuple[Hall, Router]]:
     _allow_many_connections()
     url = f"http://{host_of(config.address, config.port)}"
     hall = Hall(config.data, config.language, url, Clock(), config.scoring)
+    for line in hall.damage:
+        logging.getLogger("cardtable").warning("%s", say(line, Language.ENGLISH))
     devices = Devices(
         hall, config.address, config.port + 1, asyncio.get_running_loop().call_soon_threadsafe
     )
@@ -75,6 +78,7 @@ async def opened(config: HallConfig) -> AsyncIterator[tuple[Hall, Router]]:
             await asyncio.sleep(1)
 
     async with AsyncExitStack() as stack:
+        stack.enter_context(used_by_hall(config.data))
         await stack.enter_async_context(server.listening(config.address, config.port))
         await stack.enter_async_context(announced(config.address, config.port))
         stack.callback(devices.close)

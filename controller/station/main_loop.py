@@ -49,6 +49,9 @@ def serve(site: Installation) -> StopReason:
     with closing(KioskScreen(Settings().screen)) as screen:
         while (reason := _serve_history(site, screen, reason)) is StopReason.RESTORE:
             archive.swap_in(site.data)
+            # A Pi needs its buttons set up again after a backup that has no settings.
+            if site.appliance and not site.settings_path.exists():
+                reason = StopReason.SET_UP
     return reason
 
 

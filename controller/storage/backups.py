@@ -5,9 +5,9 @@ from contextlib import closing
 from datetime import date
 from pathlib import Path
 
-from controller.storage import database, folder, heads, integrity, match_rows
+from controller.storage import database, folder, integrity, match_rows
 from controller.storage.database import FILE_NAME
-from controller.storage.heads import Head
+from controller.storage.match_heads import has_reached, head_of, head_of_backup
 from controller.storage.safe_writes import sync
 
 LAST_KEPT = DAYS_KEPT = 7
@@ -15,12 +15,12 @@ LAST_KEPT = DAYS_KEPT = 7
 
 def backups(data: Path) -> list[Path]:
     """Oldest first. Names count up, since dates may be wrong."""
-    return sorted((data / "backups").glob("table-" + "[0-9]" * 6 + ".sqlite3"))
+    return sorted((data / folder.BACKUPS).glob("table-" + "[0-9]" * 6 + ".sqlite3"))
 
 
 def _extent(connection: sqlite3.Connection) -> tuple[object, ...]:
     names = connection.execute("SELECT * FROM players").fetchall()
-    return Head.of(match_rows.latest(connection)), names
+    return head_of(match_rows.latest(connection)), names
 
 
 def back_up(data: Path) -> bool:
@@ -34,7 +34,7 @@ def back_up(data: Path) -> bool:
             with closing(database.reader_without_wal(old[-1])) as newest:
                 if _is_up_to_date(newest, source):
                     return True
-        folder.write_copy(source, draft := data / "backups" / "draft")
+        folder.write_copy(source, draft := data / folder.BACKUPS / "draft")
     number = int(old[-1].stem.removeprefix("table-")) + 1 if old else 1
     new = draft.rename(draft.with_name(f"table-{number:06}.sqlite3"))
     sync(new.parent)
@@ -43,7 +43,7 @@ def back_up(data: Path) -> bool:
             return False
         for stale in _stale([*old, new]):
             # One that the new copy does not contain may be the only copy of something.
-            if (head := heads.of_file(stale)) and head.is_in(copy):
+            if (head := head_of_backup(stale)) and has_reached(copy, head):
                 stale.unlink()
     return True
 

@@ -1,6 +1,5 @@
 """The club's standings: the table's own matches, and those of past events."""
 
-import logging
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,8 +9,11 @@ from pathlib import Path
 from controller.rules.games import Game, game_of
 from controller.rules.seats import SEATS
 from controller.storage.database import StoreError
-from controller.storage.event_files import EventFile, event_paths, sizes
+from controller.storage.event_copies import event_paths, stamp
+from controller.storage.event_files import EventFile, unreadable
+from controller.storage.folder import Stamp
 from controller.storage.log_store import EVENING_GAP_SECONDS
+from controller.storage.reports import Report
 from controller.storage.standings import (
     MatchPoints,
     StandingsRow,
@@ -26,21 +28,29 @@ from controller.tournament.progress import is_over
 
 @dataclass(frozen=True, slots=True)
 class _Finished:
+    """The matches of an event that counts in the club's standings."""
+
     game: Game
     # When its last result was given, by the wall clock.
     at: float
-    # A player, the partner, and the player's share of one match.
+    # For each seat of each match: the player, the partner, and the player's totals.
     player_results: tuple[tuple[str, str, tuple[int, ...]], ...]
 
 
 @lru_cache(maxsize=1000)
-def _finished(path: Path, sizes: tuple[int, ...], is_newest: bool) -> _Finished | None:
-    """Return the matches of an event that is over, or that a later event has followed."""
+def _read(path: Path, stamp: Stamp, is_newest: bool) -> tuple[_Finished | None, Report]:
+    """Return an event's matches if they count, and any damage. `stamp` keeps the cache fresh."""
     try:
         file = EventFile(path)
-    except (StoreError, OSError) as error:
-        logging.getLogger("cardtable").warning("An event is left out of the standings: %s", error)
-        return None
+    except StoreError as error:
+        return None, (error.cause,)
+    except OSError as error:
+        return None, (unreadable(path, error),)
+    return _finished(file, is_newest), file.damage
+
+
+def _finished(file: EventFile, is_newest: bool) -> _Finished | None:
+    """Return the matches of an event that is over, or that a later event has followed."""
     event = file.event
     tables = [m for r in event.rounds for m in r.tables.values() if m.sheet.over and not m.absent]
     if not tables or (is_newest and not is_over(event)):
@@ -64,7 +74,8 @@ class ClubStandings:
     def standings(
         self, connection: sqlite3.Connection, game: Game, tonight: bool = False, pairs: bool = False
     ) -> list[StandingsRow]:
-        events, totals = list(self._events()), stored_totals(connection, game, tonight, pairs)
+        events = [finished for finished, _ in self._events() if finished]
+        totals = stored_totals(connection, game, tonight, pairs)
         if tonight and events:
             latest = connection.execute("SELECT started FROM matches ORDER BY id DESC LIMIT 1")
             (own,) = latest.fetchone() or (0,)
@@ -77,9 +88,13 @@ class ClubStandings:
             _add(totals, event, pairs)
         return ranked(totals, game, pairs, self.scoring)
 
-    def _events(self) -> Iterator[_Finished]:
+    def damage(self) -> Report:
+        """Say which events are damaged, since the standings may then lack some of their results."""
+        return tuple(line for _, report in self._events() for line in report)
+
+    def _events(self) -> Iterator[tuple[_Finished | None, Report]]:
         paths = event_paths(self.data) if self.data else []
-        return filter(None, (_finished(path, sizes(path), path == paths[-1]) for path in paths))
+        return (_read(path, stamp(path), path == paths[-1]) for path in paths)
 
 
 def _add(totals: Totals, event: _Finished, pairs: bool) -> None:

@@ -13,6 +13,8 @@ class Codec(NamedTuple):
 
     schema: core_schema.CoreSchema
     write: Callable[[Any], Any] = lambda value: value
+    # Whether a field with this value is left out of the stored object.
+    is_left_out: Callable[[Any], bool] | None = None
 
 
 # Each stored class, with its tag and how it is written.
@@ -41,20 +43,40 @@ def maybe(shape: Codec) -> Codec:
     return Codec(read, lambda value: None if value is None else shape.write(value))
 
 
+def added(shape: Codec, before: object) -> Codec:
+    """Return the codec of a field that is added to a released format, such as a new house rule.
+
+    `before` is the value that gives the behaviour from before the field existed. An object that
+    lacks the field is read with that value, and the value is never written. So stored objects
+    keep their meaning, and an older release can read whatever does not use the new field.
+    """
+    schema = core_schema.with_default_schema(shape.schema, default=before)
+    return Codec(schema, shape.write, lambda value: value == before)
+
+
 def tagged(tag: str, kind: type, /, **keys: Codec) -> Codec:
     """`keys` are the stored names of the class's fields, in the order that it declares them."""
     names = [field.name for field in fields(kind)]
+    if len(keys) != len(names):
+        raise TypeError(f"{kind.__name__} has the fields {names}, but {tag} stores {list(keys)}")
     parts = list(zip(keys, names, keys.values(), strict=True))
     schemas = {"type": core_schema.literal_schema([tag])} | {k: s.schema for k, s in keys.items()}
-    required = {key: core_schema.typed_dict_field(schema) for key, schema in schemas.items()}
+    stored = {
+        key: core_schema.typed_dict_field(schema, required=schema["type"] != "default")
+        for key, schema in schemas.items()
+    }
 
     def write(value: Any) -> dict[str, Any]:
-        return {"type": tag} | {key: s.write(getattr(value, name)) for key, name, s in parts}
+        return {"type": tag} | {
+            key: shape.write(getattr(value, name))
+            for key, name, shape in parts
+            if not (shape.is_left_out and shape.is_left_out(getattr(value, name)))
+        }
 
     TAGS[kind], WRITERS[kind] = tag, write
     read = core_schema.no_info_after_validator_function(
         lambda found: kind(**{name: found[key] for key, name, _ in parts}),
-        core_schema.typed_dict_schema(required, extra_behavior="forbid"),
+        core_schema.typed_dict_schema(stored, extra_behavior="forbid"),
         metadata={"tag": tag},
     )
     return Codec(read, write)

@@ -9,14 +9,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from controller.storage import match_rows, standings
+from controller.storage.codecs import TAGS
 from controller.storage.database import SCORE_COPY
 from controller.storage.format import decode_entry, encode
-from controller.storage.match_rows import UNKNOWN, Loss
+from controller.storage.lines import UNKNOWN
+from controller.storage.match_rows import Loss
 from controller.storage.matches import entries_of
 from controller.table.log import CorrectEarlier, Correction, LogEntry
 from controller.table.match_log import replay
 
-_TAG = b'"type":"correct_earlier"'
+# Only a line with this tag in it is worth decoding to look for a correction.
+_TAG = TAGS[CorrectEarlier].encode()
 
 
 def correction_for(

@@ -1,93 +1,41 @@
-"""An event on the disk: its log, twice, as lines that each prove their own place and soundness."""
+"""An event that is open for reading and changing: its stored log, decoded and replayed."""
 
-import os
 import secrets
 import sqlite3
 import time
-import zlib
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
-from controller.storage import database, event_format
+from controller.storage import database, event_copies, event_format
+from controller.storage.checksums import checked_line, entry_in
 from controller.storage.database import StoreError
-from controller.storage.folder import exclusive
-from controller.storage.safe_writes import sync
+from controller.storage.event_copies import EventCopies
+from controller.storage.reports import Report
 from controller.tournament import event_log
 from controller.tournament.changes import Author, Change, Create, Enter, LoggedChange
 from controller.tournament.event import Event
 from controller.tournament.setup import Entrant, Setup
 from controller.words.text import Text
 
-FOLDER, COPIES = "events", (".log", ".spare")
-LOCK_SECONDS = 20
 
-
-def events_by_number(data: Path) -> dict[int, Path]:
-    """Return each event's path without a suffix, the oldest first."""
-    found = (path for suffix in COPIES for path in (data / FOLDER).glob(f"*{suffix}"))
-    numbers = {int(path.stem) for path in found if path.stem.isdecimal()}
-    return {number: data / FOLDER / str(number) for number in sorted(numbers)}
-
-
-def event_paths(data: Path) -> list[Path]:
-    return list(events_by_number(data).values())
-
-
-def sizes(path: Path) -> tuple[int, ...]:
-    """They change with each entry."""
-    return tuple(
-        each.stat().st_size if each.exists() else 0 for each in map(path.with_suffix, COPIES)
-    )
-
-
-def _locked(folder: Path) -> closing[sqlite3.Connection]:
-    """The hall and a script may both be writing."""
-    return closing(exclusive(folder / "lock", LOCK_SECONDS))
-
-
-def _line(number: int, entry: LoggedChange) -> bytes:
-    body = f"{number} {event_format.encode(entry)}".encode()
-    return b"%08x %s" % (zlib.crc32(body), body)
-
-
-def _sound_lines(path: Path) -> dict[int, bytes]:
-    return _sound_lines_of(path.read_bytes() if path.exists() else b"")
-
-
-def _sound_lines_of(log: bytes) -> dict[int, bytes]:
-    lines = log.splitlines()
-    sound = (line for line in lines if line[9:] and line[:9] == b"%08x " % zlib.crc32(line[9:]))
-    return {int(line.split(b" ", 2)[1]): line for line in sound}
-
-
-def holds(path: Path, older_log: bytes) -> bool:
-    """Return whether the event at `path` has every sound entry of another copy of its log."""
-    first, spare = (_sound_lines(path.with_suffix(suffix)) for suffix in COPIES)
-    return _sound_lines_of(older_log).items() <= (spare | first).items()
-
-
-def _append(path: Path, lines: Sequence[bytes]) -> None:
-    with path.open("a+b") as file:
-        # A power cut can leave half a line.
-        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
-        file.write(
-            b"\n" * (file.read() not in (b"", b"\n")) + b"".join(line + b"\n" for line in lines)
-        )
-        file.flush()
-        os.fsync(file.fileno())
+class DamagedEventError(StoreError):
+    """No copy is left of an event's first entry, which holds its rules."""
 
 
 class EventFile:
-    """Raises StoreError or OSError if it cannot be opened."""
+    """An event (多桌比赛) and its log. Opening it changes no file.
+
+    Raises StoreError if the event is too damaged or too new to open, or OSError.
+    """
 
     def __init__(self, path: Path, clock: Callable[[], float] = time.time) -> None:
         self.path, self._clock = path, clock
         self.event: Event
+        # None stands for an entry of which no intact copy is left.
         self.entries: list[LoggedChange | None]
-        # For each copy, the sound lines that only the other has.
-        self._lacking: list[list[bytes]]
-        self._read()
+        self._mended: Report = ()
+        self._replay(EventCopies(path))
 
     @staticmethod
     def create(
@@ -96,89 +44,100 @@ class EventFile:
         entrants: Sequence[Entrant] = (),
         clock: Callable[[], float] = time.time,
     ) -> "EventFile | Text":
+        """Store a new event in a data folder, or say what is wrong with its set-up or entrants."""
         event_id, now = secrets.token_hex(8), clock()
         first: list[Change] = [Create(event_id, setup)]
         first += [Enter(1, tuple(entrants))] if entrants else []
         checked = Event(event_id, setup).apply(Enter(1, tuple(entrants)), now)
         if isinstance(fault := setup.fault() or checked, Text):
             return fault
-        lines = [
-            _line(n, LoggedChange(change, Author.ORGANISER, now)) for n, change in enumerate(first)
-        ]
-        with _locked(data / FOLDER):
-            number = max(events_by_number(data), default=0) + 1
-            path, draft = data / FOLDER / str(number), data / FOLDER / "draft"
-            for suffix in COPIES:
-                draft.unlink(missing_ok=True)
-                _append(draft, lines)
-                draft.replace(path.with_suffix(suffix))
-            sync(path.parent)
-        return EventFile(path, clock)
+        entries = [LoggedChange(change, Author.ORGANISER, now) for change in first]
+        return EventFile(event_copies.create(data, _lines(entries, 0)), clock)
 
     @property
     def begun_at(self) -> float:
-        """When it was created, by the wall clock."""
+        """When the event was created, by the wall clock."""
         assert self.entries[0]
         return self.entries[0].at
 
     @property
-    def damage(self) -> Text | None:
-        if not self._lost:
-            return None
-        return Text("Changes lost to a damaged disk: {count}. Check the results", count=self._lost)
+    def damage(self) -> Report:
+        """What is lost or wrong with its files, and what was mended since it was opened."""
+        return tuple(dict.fromkeys((*self._copies.report(self._refused), *self._mended)))
 
     def catch_up(self) -> bool:
-        """Whether another program has written to it."""
-        if changed := sizes(self.path) != self._sizes:
-            self._read()
+        """Read the files again if anything else has changed them, and return whether it had."""
+        if changed := event_copies.stamp(self.path) != self._copies.stamp:
+            self._replay(EventCopies(self.path, self._copies.lines))
         return changed
+
+    def mend(self) -> None:
+        """Mend its files. If the disk refuses, the next commit tries again."""
+        with suppress(OSError, sqlite3.Error), event_copies.locked(self.path.parent):
+            self._catch_up_and_mend()
 
     def commit(self, *changes: Change, by: Author = Author.ORGANISER) -> Text | None:
         """Put all of these changes on the disk, or say why none of them can be made."""
         try:
-            with _locked(self.path.parent):
-                self.catch_up()
+            with event_copies.locked(self.path.parent):
+                self._catch_up_and_mend()
                 added = [LoggedChange(change, by, self._clock()) for change in changes]
-                if isinstance(
-                    after := event_log.append_entries(self.event, self.entries, added), Text
-                ):
+                after = event_log.append_entries(self.event, self.entries, added)
+                if isinstance(after, Text):
                     return after
                 event, added = after
-                self._write([_line(n, each) for n, each in enumerate(added, len(self.entries))])
+                self._copies.append(_lines(added, len(self.entries)))
                 self.entries += added
-                self.event, self._sizes = event, sizes(self.path)
+                self.event = event
         except (OSError, sqlite3.Error) as error:
             return database.explain(error)
+        except StoreError as error:
+            return error.cause
         return None
 
-    def _write(self, lines: list[bytes]) -> None:
-        """Append the lines, after what each copy lacks. One copy is enough for them to stand."""
-        first, spare = map(self.path.with_suffix, COPIES)
-        _append(first, [*self._lacking[0], *lines])
-        self._lacking = [[], [*self._lacking[1], *lines]]
-        with suppress(OSError):
-            _append(spare, self._lacking[1])
-            self._lacking[1] = []
+    def _catch_up_and_mend(self) -> None:
+        self.catch_up()
+        self._mended = self._copies.mend(self._refused) or self._mended
 
-    def _read(self) -> None:
-        seen = sizes(self.path)
-        copies = [_sound_lines(self.path.with_suffix(suffix)) for suffix in COPIES]
-        lines = copies[1] | copies[0]
+    def _replay(self, copies: EventCopies) -> None:
+        if not copies.is_readable:
+            raise DamagedEventError(*copies.report())
         try:
-            entries = [self._entry(lines.get(n)) for n in range(max(lines, default=-1) + 1)]
-            self.event, refused = event_log.replay(entries)
-        except event_format.NewerError:
-            raise database.newer(self.path.with_suffix(COPIES[0])) from None
+            entries = [_decode(line) if line else None for line in copies.lines]
+            event, refused = event_log.replay(entries)
         except ValueError:
-            cause = Text(
-                "{path} is damaged. Restore a backup, or begin a new event", path=f"{self.path}.log"
-            )
-            raise StoreError(cause) from None
-        self.entries, self._sizes = entries, seen
-        self._lost = entries.count(None) + len(refused)
-        self._lacking = [[line for n, line in lines.items() if n not in copy] for copy in copies]
+            # The line is intact, so it holds a tag, a house rule or a version from the future.
+            raise database.newer(self.path.with_suffix(".log")) from None
+        self.event, self.entries, self._refused, self._copies = event, entries, len(refused), copies
 
-    @staticmethod
-    def _entry(line: bytes | None) -> LoggedChange | None:
-        entry = event_format.decode(line.split(b" ", 2)[2]) if line else None
-        return entry if isinstance(entry, LoggedChange) else None
+
+def mend_events(data: Path) -> Report:
+    """Mend and back up every event, as far as the disk allows. Report each that was damaged."""
+    report: list[Text] = []
+    for path in event_copies.event_paths(data):
+        try:
+            # Replaying every past event would slow the hall's start.
+            if EventCopies(path).report():
+                (file := EventFile(path)).mend()
+                report += file.damage
+        except StoreError as error:
+            report.append(error.cause)
+        except OSError as error:
+            report.append(unreadable(path, error))
+    with suppress(OSError, sqlite3.Error):
+        event_copies.back_up_events(data)
+    return tuple(report)
+
+
+def unreadable(path: Path, error: OSError) -> Text:
+    """Say that the disk will not give any of an event's files."""
+    return Text("Event {number} cannot be read: {cause}", number=path.name, cause=error.strerror)
+
+
+def _lines(entries: Sequence[LoggedChange], first: int) -> list[bytes]:
+    return [checked_line(n, event_format.encode(each)) for n, each in enumerate(entries, first)]
+
+
+def _decode(line: bytes) -> LoggedChange | None:
+    entry = event_format.decode(entry_in(line))
+    return entry if isinstance(entry, LoggedChange) else None

@@ -4,22 +4,46 @@ import errno
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from controller.storage.database import FILE_NAME, StoreError
 from controller.storage.safe_writes import sync
 from controller.words.text import Text
 
+BACKUPS = "backups"
 DRAFT = "table.draft.sqlite3"
 # The database goes last: its write-ahead log must never be left to another file.
 SIDE_FILES = ("-shm", "-wal", "")
+_HALL_LOCK = "hall.lock"
+
+
+class FileState(NamedTuple):
+    """What the file system says of a file, without its being read."""
+
+    name: str
+    size: int
+    changed_ns: int
+
+
+Stamp = tuple[FileState, ...]
 
 
 class BusyError(StoreError):
-    pass
+    """A table or a hall is running on the data folder."""
+
+
+def stamp(files: Iterable[Path]) -> Stamp:
+    """Return the name, size and time of each file that exists, by which a change is noticed."""
+    found = []
+    for file in files:
+        with suppress(OSError):
+            status = file.stat()
+            found.append(FileState(file.name, status.st_size, status.st_mtime_ns))
+    return tuple(found)
 
 
 def exclusive(path: Path, seconds: float) -> sqlite3.Connection:
@@ -50,6 +74,30 @@ def locked(data: Path) -> Iterator[None]:
     held = lock(data)
     with closing(held) if held else nullcontext():
         yield
+
+
+@contextmanager
+def used_by_hall(data: Path) -> Iterator[None]:
+    """Mark a data folder as in use by a hall, so that no restore swaps its events meanwhile."""
+    with ExitStack() as stack:
+        # Where nothing can be written, nothing can be restored either.
+        with suppress(sqlite3.Error):
+            held = stack.enter_context(closing(sqlite3.connect(data / _HALL_LOCK)))
+            # A reader's lock, which any number of halls can share.
+            held.execute("BEGIN")
+            held.execute("SELECT * FROM sqlite_master").fetchall()
+        yield
+
+
+def check_no_hall(data: Path) -> None:
+    """Raise BusyError if a hall is running on a data folder."""
+    try:
+        if (data / _HALL_LOCK).exists():
+            exclusive(data / _HALL_LOCK, 0).close()
+    except sqlite3.Error as error:
+        if error.sqlite_errorname == "SQLITE_BUSY":
+            cause = Text("A hall is running on {path}. Stop it first", path=str(data))
+            raise BusyError(cause) from None
 
 
 def unused(pattern: Path) -> Path:

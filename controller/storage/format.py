@@ -1,13 +1,14 @@
 """The stored format of log entries and evidence, spelled out in full.
 
 Every value is a JSON object with a `type` tag and all of its fields. The tags and keys here are
-the format: a Python name or default is no part of it. To change one, raise `VERSION`, add a step
-to `upgrades.py`, and add the new examples beside the old in `tests/storage`.
+the format: a Python name or default is no part of it. A new field, such as a house rule, is wrapped
+in `codecs.added` and needs no new version. To rename or reshape a field, raise `VERSION`, add a
+step to `upgrades.py`, and add the new examples beside the old in `tests/storage`.
 """
 
 import json
 
-from pydantic_core import SchemaValidator
+from pydantic_core import SchemaValidator, from_json
 
 from controller.rules import moves
 from controller.rules.cards import FACES, Rank, Suit
@@ -22,8 +23,10 @@ from controller.rules.shengji.options import ShengjiRules
 from controller.storage.codecs import (
     FLAG,
     NUMBER,
+    TAGS,
     TEXT,
     WHOLE,
+    Codec,
     as_line,
     many,
     maybe,
@@ -32,7 +35,7 @@ from controller.storage.codecs import (
     tagged,
     words,
 )
-from controller.storage.upgrades import upgrade
+from controller.storage.upgrades import stored_tag, upgrade
 from controller.table import log
 from controller.table.log import EvidenceNote, LogEntry, LostEntry
 from controller.tracker import evidence
@@ -68,36 +71,36 @@ _KIND = words(
     }
 )
 
-_GUANDAN_RULES = tagged(
-    "guandan_rules",
-    GuandanRules,
-    double_tribute=same("by_place", "by_card"),
-    ace_wins_in=same("own_deal", "any_deal"),
-    ace_fails_in=same("own_deal", "any_deal"),
-    ace_failures_to_reset=maybe(WHOLE),
-    time_limit=maybe(WHOLE),
-    double_gain=same(3, 4),
-    last_level=RANK,
-    tribute_return=same("ten_or_less", "no_level_cards", "any_to_opponent"),
-)
-_SHENGJI_RULES = tagged(
-    "shengji_rules",
-    ShengjiRules,
-    trump_choice=same("bidding", "banker"),
-    throws=FLAG,
-    failed_throw=same("beaten_unit", "smallest_card"),
-    takeover_gain=same(0, 1),
-    kitty_multiplier=same("cards", "longest_unit"),
-    skip_ace=FLAG,
-    after_king_lost=same("keep", "restart_at_2", "start_at_ace"),
-    must_play=many(RANK),
-    no_bid=same("redeal", "turn_kitty"),
-    throw_penalty=WHOLE,
-    level_step=same(20, 40),
-    most_levels=maybe(WHOLE),
-    jack_hook=FLAG,
-    tie_goes_to=same("nobody", "bankers"),
-)
+# A new house rule takes one line here, in its place among the fields of the class, such as
+#     "first_out_leads": added(FLAG, before=False),
+GUANDAN_OPTIONS: dict[str, Codec] = {
+    "double_tribute": same("by_place", "by_card"),
+    "ace_wins_in": same("own_deal", "any_deal"),
+    "ace_fails_in": same("own_deal", "any_deal"),
+    "ace_failures_to_reset": maybe(WHOLE),
+    "time_limit": maybe(WHOLE),
+    "double_gain": same(3, 4),
+    "last_level": RANK,
+    "tribute_return": same("ten_or_less", "no_level_cards", "any_to_opponent"),
+}
+_GUANDAN_RULES = tagged("guandan_rules", GuandanRules, **GUANDAN_OPTIONS)
+SHENGJI_OPTIONS: dict[str, Codec] = {
+    "trump_choice": same("bidding", "banker"),
+    "throws": FLAG,
+    "failed_throw": same("beaten_unit", "smallest_card"),
+    "takeover_gain": same(0, 1),
+    "kitty_multiplier": same("cards", "longest_unit"),
+    "skip_ace": FLAG,
+    "after_king_lost": same("keep", "restart_at_2", "start_at_ace"),
+    "must_play": many(RANK),
+    "no_bid": same("redeal", "turn_kitty"),
+    "throw_penalty": WHOLE,
+    "level_step": same(20, 40),
+    "most_levels": maybe(WHOLE),
+    "jack_hook": FLAG,
+    "tie_goes_to": same("nobody", "bankers"),
+}
+_SHENGJI_RULES = tagged("shengji_rules", ShengjiRules, **SHENGJI_OPTIONS)
 RULES = one_of(_GUANDAN_RULES, _SHENGJI_RULES)
 _FINISH = tagged("finish", Finish, order=_SEATS, by_foul=FLAG)
 RESULT = one_of(
@@ -259,6 +262,7 @@ _NOTE = one_of(
     tagged("lead_called", evidence.LeadCalled, at=NUMBER, seat=SEAT),
     tagged("corrected", evidence.Corrected, at=NUMBER, steps=WHOLE, gathered=WHOLE),
 )
+_MOVE_TAGS = TAGS[Step], TAGS[log.Rewrite]
 _READ_ENTRY, _READ_NOTE = SchemaValidator(_ENTRY.schema), SchemaValidator(_NOTE.schema)
 
 
@@ -273,6 +277,18 @@ def decode_entry(text: str | bytes) -> LogEntry:
     except ValueError:
         return LogEntry((LostEntry(),))
     return entry if entry.changes else LogEntry((LostEntry(),))
+
+
+def only_moves(line: bytes) -> bool:
+    """Return whether a stored entry only makes or amends moves, so that no score rests on it.
+
+    Any other entry gets a second copy, as does one that cannot be read.
+    """
+    try:
+        changes = from_json(line)["changes"]
+        return bool(changes) and all(stored_tag(change) in _MOVE_TAGS for change in changes)
+    except (ValueError, LookupError, TypeError):
+        return False
 
 
 def decode_note(text: str | bytes) -> EvidenceNote:

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
-from controller.storage import database, folder, heads, integrity, match_rows, standings
+from controller.storage import database, folder, heads, integrity, match_rows, reports, standings
 from controller.storage.backups import backups
 from controller.storage.database import FILE_NAME, READ_ERRORS, StoreError
 from controller.storage.heads import Head
+from controller.storage.match_heads import has_reached, head_of, head_of_backup
 from controller.storage.match_rows import Loss
 from controller.storage.matches import matches_with_lost_results
 from controller.storage.merging import MergedDatabase, merge
+from controller.storage.reports import Report
 from controller.storage.salvage import SalvageReader
 from controller.words.text import Joined, Text
 
@@ -23,7 +25,7 @@ MOST_NAMED = 8
 class _State(Enum):
     """Of the database's own file."""
 
-    SOUND = auto()
+    INTACT = auto()
     NEW = auto()
     OLD_VERSION = auto()
     MISSING = auto()
@@ -44,16 +46,16 @@ class _Best:
 
     connection: sqlite3.Connection
     state: _State
-    report: tuple[Text, ...] = ()
+    report: Report = ()
     conflicting: set[Path] = field(default_factory=set)
 
 
 @contextmanager
-def reading(data: Path) -> Iterator[tuple[sqlite3.Connection, tuple[Text, ...]]]:
+def reading(data: Path) -> Iterator[tuple[sqlite3.Connection, Report]]:
     """The history, and what is wrong with its files. Nothing is changed, so a table may run."""
     best = _best(data)
     with closing(best.connection):
-        if best.state is _State.SOUND:
+        if best.state is _State.INTACT:
             # This hides the file's own table, which cannot be written.
             best.connection.execute("CREATE TEMP TABLE shares AS SELECT * FROM main.shares")
             standings.recompute_latest(best.connection)
@@ -70,7 +72,7 @@ class History:
         self.data, self._lock = data, folder.lock(data)
         self.unsaved: Text | None = None
         # What was wrong with the files, and what was done about it.
-        self.report: tuple[Text, ...] = ()
+        self.report: Report = ()
         self._best: _Best | None = None
         try:
             best = _best(data)
@@ -78,7 +80,7 @@ class History:
             self.connection, self.unsaved = database.in_memory(), error.cause
             return
         self.connection, self.report = best.connection, best.report
-        if best.state is _State.SOUND:
+        if best.state is _State.INTACT:
             with closing(best.connection):
                 self.connection = database.in_memory()
                 with suppress(sqlite3.Error, OSError):
@@ -112,16 +114,16 @@ class History:
     def _install(self, best: _Best) -> None:
         kind = "damaged" if best.report else "earlier"
         old = folder.install(self.connection, self.data, kind)
-        self._best = _Best(self.connection, _State.SOUND)
+        self._best = _Best(self.connection, _State.INTACT)
         # A sound file that only could not be written holds nothing that the new one lacks.
-        if old and best.state is _State.SOUND:
+        if old and best.state is _State.INTACT:
             folder.delete(old)
         kept = [
             old,
             *(folder.set_aside(path, kind, self.data) for path in sorted(best.conflicting)),
         ]
-        if best.report and (names := tuple(path.name for path in kept if path)):
-            self.report += (Text("It is kept as {name}", name=Joined(names)),)
+        if best.report:
+            self.report += reports.kept_as([path for path in kept if path])
 
     def _use_the_file(self) -> None:
         path, in_memory = self.data / FILE_NAME, self.connection
@@ -129,14 +131,14 @@ class History:
         in_memory.close()
         with suppress(sqlite3.Error), self.connection:
             standings.recompute_latest(self.connection)
-        heads.note(path, Head.of(match_rows.latest(self.connection)))
+        heads.write(path, head_of(match_rows.latest(self.connection)))
 
 
 def _best(data: Path) -> _Best:
     """Raises StoreError if the database is of a later version."""
     path = data / FILE_NAME
     # These first: a table that is running may move them on.
-    noted, others = heads.noted(path), {backup: heads.of_file(backup) for backup in backups(data)}
+    noted, others = heads.read(path), {backup: head_of_backup(backup) for backup in backups(data)}
     state = _State.MISSING
     if folder.holds_anything(path):
         state = _State.DAMAGED
@@ -144,14 +146,14 @@ def _best(data: Path) -> _Best:
             connection = stack.enter_context(closing(database.reader(path)))
             connection.execute("PRAGMA temp_store = MEMORY")
             connection.execute("BEGIN")
-            if (state := _state_of(connection, path, noted, [*others.values()])) is _State.SOUND:
+            if (state := _state_of(connection, path, noted, [*others.values()])) is _State.INTACT:
                 stack.pop_all()
                 return _Best(connection, state)
     elif not (others or (noted and noted.length) or folder.databases_set_aside(data)):
         return _Best(database.in_memory(), _State.NEW)
     merged, damaged = _merged(data, upgrading=state is _State.OLD_VERSION)
     conflicting = merged.conflicting & others.keys()
-    behind = merged.helped or (noted and not noted.is_in(merged.connection))
+    behind = merged.helped or (noted and not has_reached(merged.connection, noted))
     if state is _State.OLD_VERSION and (damaged or behind or conflicting):
         state = _State.DAMAGED if damaged or conflicting else _State.BEHIND
     report = (_CAUSES[state], *_losses(merged.connection, noted)) if state in _CAUSES else ()
@@ -169,8 +171,8 @@ def _state_of(
     # The noted tip vouches for the database against a backup that cannot say how far it had got.
     if noted is None and None in others:
         return _State.BEHIND
-    reached = all(head.is_in(connection) for head in (noted, *others) if head)
-    return _State.SOUND if reached else _State.BEHIND
+    reached = all(has_reached(connection, head) for head in (noted, *others) if head)
+    return _State.INTACT if reached else _State.BEHIND
 
 
 def _merged(data: Path, upgrading: bool) -> tuple[MergedDatabase, bool]:
@@ -195,15 +197,15 @@ def _merged(data: Path, upgrading: bool) -> tuple[MergedDatabase, bool]:
 
 def _losses(connection: sqlite3.Connection, noted: Head | None) -> list[Text]:
     losses = []
-    if noted and not noted.is_in(connection):
+    if noted and not has_reached(connection, noted):
         losses.append(Text("The latest play is lost. Check the score sheet"))
     elif not noted:
-        losses.append(Text("Scores are as the fullest copy had them. Check the score sheet"))
+        losses.append(reports.UNSURE)
     if results := results_lost(connection):
         losses.append(results)
     elif connection.execute("SELECT 1 FROM spare_matches WHERE lost = ?", (Loss.MOVES,)).fetchone():
         losses.append(Text("Some moves are lost, but no result"))
-    return losses or [Text("Everything was recovered")]
+    return losses or [reports.RECOVERED]
 
 
 def results_lost(connection: sqlite3.Connection) -> Text | None:

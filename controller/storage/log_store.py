@@ -11,7 +11,7 @@ from pathlib import Path
 from controller.storage import corrections, evidence, heads, match_rows, standings
 from controller.storage.database import explain
 from controller.storage.format import encode
-from controller.storage.heads import Head
+from controller.storage.match_heads import head_of
 from controller.storage.match_rows import Loss, StoredLog, match_id_of
 from controller.storage.uptime import uptime
 from controller.table.log import Accept, EvidenceNote, LogEntry, NewMatch, SaveError
@@ -121,7 +121,7 @@ class SqliteLogStore:
         """Of unsaved play too, so that the next start can say that it is lost."""
         with suppress(sqlite3.Error):
             if file := self.connection.execute("PRAGMA database_list").fetchone()[2]:
-                heads.note(Path(file), Head.of(self._log))
+                heads.write(Path(file), head_of(self._log))
 
     def _log_for(self, entry: LogEntry, now: float, rested: bool) -> StoredLog:
         """Return the log that an entry goes into. A match that is played on moves to tonight."""

@@ -1,6 +1,5 @@
 """A match's log as lines, and how those lie in the database's rows."""
 
-import re
 import sqlite3
 import zlib
 from collections.abc import Iterable
@@ -9,15 +8,8 @@ from enum import IntEnum
 
 from controller.storage.checksums import Row, is_intact, put
 from controller.storage.database import FULL, SCORE_COPY
-
-# In place of an entry: one of which nothing is known, and one that only made or amended moves.
-UNKNOWN, MOVES = b"", b"-"
-# The tags, in each version of the format, of the changes that a score may depend on.
-_DECIDES = re.compile(
-    rb'"(?:type|is)": ?"(?:new_?match|start_?deal|accept|mend_?result|set_?levels|set_?way'
-    rb'|name_players|substitute|correct_earlier|abandon|stop|undo|looked_?back)"',
-    re.IGNORECASE,
-)
+from controller.storage.format import only_moves
+from controller.storage.lines import MOVES, UNKNOWN
 
 
 class Loss(IntEnum):
@@ -57,7 +49,7 @@ def match_id_of(number: int, started: float) -> str:
 
 
 def _score_line(line: bytes) -> bytes:
-    return line if line == UNKNOWN or _DECIDES.search(line) else MOVES
+    return MOVES if only_moves(line) else line
 
 
 def write(connection: sqlite3.Connection, log: StoredLog) -> None:

@@ -8,7 +8,8 @@ from datetime import date
 from controller.storage import match_rows
 from controller.storage.database import SCORE_COPY
 from controller.storage.format import decode_entry
-from controller.storage.match_rows import MOVES, Loss, StoredLog
+from controller.storage.lines import MOVES
+from controller.storage.match_rows import Loss, StoredLog
 from controller.table.log import LogEntry, LostEntry
 from controller.table.match import Match
 from controller.table.match_log import replay

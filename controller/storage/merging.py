@@ -3,13 +3,13 @@
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
 from pathlib import Path
 
 from controller.storage import corrections, database, match_rows, standings
 from controller.storage.checksums import Row, is_intact, put
 from controller.storage.database import FULL, SCORE_COPY
-from controller.storage.match_rows import MOVES, UNKNOWN, Loss, StoredLog
+from controller.storage.lines import UNKNOWN, merge_lines
+from controller.storage.match_rows import Loss, StoredLog
 from controller.storage.salvage import SalvageReader
 
 # More numbers than this without a match are no lost matches, but a damaged number.
@@ -53,12 +53,12 @@ def merge(copies: Sequence[SalvageReader], upgrading: bool) -> MergedDatabase:
         for match in matches:
             _write(connection, match, is_latest=match is matches[-1])
         corrections.apply_all_corrections(connection)
-        head = match_rows.latest(connection)
+        last = match_rows.latest(connection)
         for copy in copies:
             if (
-                head
+                last
                 and copy.latest
-                and copy.latest.lines == head.lines
+                and copy.latest.lines == last.lines
                 and (rows := copy.evidence())
             ):
                 connection.executemany("INSERT INTO evidence VALUES (?, ?, ?, ?)", rows)
@@ -131,13 +131,9 @@ def _without_phantoms(matches: list[_Found]) -> list[_Found]:
 
 
 def _joined(log: StoredLog, other: StoredLog) -> StoredLog | None:
-    """None if the two disagree."""
-    lines = []
-    for pair in zip_longest(log.lines, other.lines, fillvalue=UNKNOWN):
-        known = set(pair) - {UNKNOWN, MOVES}
-        if len(known) > 1:
-            return None
-        lines.append(known.pop() if known else max(pair))
+    """Merge two copies of a match's log, or return None if they conflict."""
+    if (lines := merge_lines(log.lines, other.lines)) is None:
+        return None
     written = log.written and other.written and max(log.written, other.written)
     return replace(log, lines=tuple(lines), written=written)
 

@@ -11,7 +11,8 @@ from controller.storage import match_rows
 from controller.storage.checksums import Row, is_intact
 from controller.storage.database import FULL, READ_ERRORS, SCORE_COPY
 from controller.storage.format import decode_entry
-from controller.storage.match_rows import UNKNOWN, StoredLog, match_id_of
+from controller.storage.lines import UNKNOWN
+from controller.storage.match_rows import StoredLog, match_id_of
 from controller.table.log import LostEntry
 
 # Past a damaged page rows are asked for one by one, until so many in a row are not there.

@@ -5,6 +5,7 @@ A step speaks only of stored JSON, and never changes once its version is release
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 # Version 1 named each value's class under `is`, and left out the fields that had these values.
@@ -35,10 +36,21 @@ _NEW_IN_2: dict[str, dict[str, Any]] = {
 }
 
 
+@lru_cache(maxsize=100)
+def _tag_for(class_name: str) -> str:
+    """Return the tag for a class that version 1 named: `new_match` for `NewMatch`."""
+    return re.sub(r"(?<=.)(?=[A-Z])", "_", class_name).lower()
+
+
+def stored_tag(value: dict[str, Any]) -> str:
+    """Return the tag of a stored object of any version, without the cost of upgrading it."""
+    return str(value["type"]) if "type" in value else _tag_for(str(value["is"]))
+
+
 def _from_1(value: dict[str, Any]) -> dict[str, Any]:
     name = str(value.get("is"))
     given = {key: each for key, each in value.items() if key != "is"}
-    tag = re.sub(r"(?<=.)(?=[A-Z])", "_", name).lower()
+    tag = _tag_for(name)
     return {"type": tag, **_LEFT_OUT_OF_1.get(name, {}), **given, **_NEW_IN_2.get(name, {})}
 
 

@@ -19,6 +19,7 @@ from controller.storage.matches import stored_matches
 from controller.storage.roster import add_players
 from display.inputs import Choose, PushButton
 from harness.assembled_station import AssembledStation
+from harness.command import cardtable
 
 DEAL = ("0", "2", "1", "accept")
 
@@ -102,11 +103,39 @@ def plugged_in(monkeypatch):
     return mounted
 
 
-def worked(box):
-    while box.panel.key == "stick_working" and not box.station.stop_reason:
+def until(box, happened):
+    """Step the station, whose work on sticks takes real time, until something has happened."""
+    deadline = time.monotonic() + 30
+    while not happened():
+        assert time.monotonic() < deadline
         time.sleep(0.002)
-        box.wait(0.02)
+        box.wait(0.2)
+
+
+def worked(box):
+    until(box, lambda: box.panel.key != "stick_working" or box.station.stop_reason)
     return box.panel.lines
+
+
+def test_a_stick_that_holds_this_tables_backup_is_kept_up_to_date(tmp_path, plugged_in):
+    plugged_in += (tmp_path / name for name in ("empty", "foreign", "own"))
+    for stick in plugged_in:
+        stick.mkdir()
+    for club, stick in (("club", "own"), ("other", "foreign")):
+        played(tmp_path / club, 1)
+        cardtable("backup", tmp_path / stick / "made.zip", "--data", tmp_path / club)
+    made, automatic = (tmp_path / "own" / name for name in ("made.zip", "cardtable-auto-1.zip"))
+    before = made.read_bytes()
+    box = AssembledStation(tmp_path / "club")
+    box.tap(*DEAL)
+    until(box, automatic.exists)
+    box.tap(*DEAL)
+    box.station.stop_reason = StopReason.QUIT
+    stop(box)
+    cardtable("restore", automatic, "--data", tmp_path / "fresh")
+    assert deals_on_disk(tmp_path / "fresh") == [3]
+    assert [len([*stick.iterdir()]) for stick in plugged_in] == [0, 1, 2]
+    assert made.read_bytes() == before
 
 
 def test_a_stick_carries_the_history_to_a_fresh_card_by_the_menu_alone(

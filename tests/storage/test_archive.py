@@ -134,7 +134,7 @@ def test_a_backup_that_is_newer_or_unsound_changes_nothing(tmp_path, saved, chan
 
 def test_a_backup_is_synced_under_its_own_name_as_a_fat_stick_needs(tmp_path, saved, monkeypatch):
     synced = []
-    monkeypatch.setattr("controller.storage.archive.sync", synced.append)
+    monkeypatch.setattr("controller.storage.safe_writes.sync", synced.append)
     cardtable(tmp_path / "club", "backup", path := tmp_path / "more.zip")
     assert synced[-2:] == [path, tmp_path]
 
@@ -207,3 +207,12 @@ def test_a_backup_with_no_match_is_not_written_over_from_another_folder(tmp_path
         for folder in ("club", "empty", "club")
     )
     assert list(backed_up) == [0, 2, 0]
+
+
+def test_a_folder_among_the_recordings_does_not_spoil_the_backup(tmp_path):
+    club(data := tmp_path / "club", 1)
+    (data / "voices/zh/take.2").mkdir(parents=True)
+    (data / "voices/zh/pass.WAV").write_text("sound")
+    assert cardtable(data, "backup", tmp_path / "a.zip").exit_code == 0
+    assert cardtable(tmp_path / "new", "restore", tmp_path / "a.zip").exit_code == 0
+    assert (tmp_path / "new/voices/zh/pass.WAV").read_text() == "sound"

@@ -4,17 +4,19 @@ import json
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 
 import pytest
 
+from controller.hall.clock import Clock
+from controller.hall.hall import Hall
 from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.seats import Team
-from controller.storage import archive, database, event_format
+from controller.storage import archive, checksums, database, event_copies, event_format, folder
 from controller.storage.club_standings import ClubStandings
 from controller.storage.database import StoreError
-from controller.storage.event_files import EventFile
+from controller.storage.event_files import EventFile, mend_events
+from controller.storage.standings import MatchPoints
 from controller.table.log import Fixture, NewMatch
 from controller.tournament import changes
 from controller.tournament.changes import Author, LoggedChange
@@ -22,9 +24,12 @@ from controller.tournament.draws import next_draw
 from controller.tournament.fixtures import TableOrder, TableReport
 from controller.tournament.setup import Format, ScoringRules, Setup, TieBreak
 from controller.tournament.sheet import LevelsRuling, PlayedDeal, Sheet, final_sheet
+from controller.words.translation import Language, say
+from harness.command import cardtable
 from harness.events import COMPETITION, newest_event_file, pairs
 from harness.positions import EAST, finish
 from harness.stored_matches import store_match
+from tests.damage import events as event_damage
 
 SETUP = Setup(
     "周赛",
@@ -96,32 +101,81 @@ def finish_it(file):
     assert file.commit(changes.SetSheet(file.event.round.place(2), final_sheet((5, 5)))) is None
 
 
-def test_damage_to_either_copy_loses_nothing_and_is_made_good(file):
-    copies = [file.path.with_suffix(suffix) for suffix in (".log", ".spare")]
-    sound = copies[0].read_bytes()
-    for seed in range(60):
-        chance, harmed = Random(seed), bytearray(sound)
-        at = chance.randrange(len(sound))
-        harmed[at] ^= 1 << chance.randrange(8)
-        copies[seed % 2].write_bytes(chance.choice([harmed, sound[:at], b""]))
-        copies[1 - seed % 2].write_bytes(sound)
-        opened = EventFile(file.path)
-        assert (opened.event, opened.damage) == (file.event, None)
-        finish_it(opened)
-        copies[1 - seed % 2].unlink()
-        assert EventFile(file.path).event == opened.event
+def test_random_damage_loses_no_entry_that_a_copy_holds_and_nothing_in_silence():
+    assert {"mended", "lost, and said so"} <= event_damage.run(75, seed=1).keys()
 
 
-def test_what_both_copies_have_lost_is_told(file):
+@pytest.mark.parametrize(
+    ("module", "name", "broken"),
+    [
+        pytest.param(checksums, "is_intact_line", lambda line: line[9:10].isdigit(), id="sums"),
+        pytest.param(event_copies, "merge_lines", lambda one, other: list(one), id="merging"),
+        pytest.param(event_copies, "_lost_from_end", lambda *_: 0, id="telling"),
+    ],
+)
+def test_the_damage_trial_fails_a_store_that_lacks_a_part(monkeypatch, module, name, broken):
+    monkeypatch.setattr(module, name, broken)
+    with pytest.raises((AssertionError, StoreError, ValueError)):
+        event_damage.run(75, seed=1)
+
+
+def told(report):
+    return say(report, Language.ENGLISH)
+
+
+def test_the_backup_makes_good_what_both_copies_have_lost(file, tmp_path):
     finish_it(file)
-    for path in file.path.parent.glob("1.*"):
-        path.write_bytes(path.read_bytes().replace(b"[15,9]", b"[15,8]"))
-    opened = EventFile(file.path)
-    assert ([*opened.event.round.unfinished], dict(opened.damage.facts)) == ([1], {"count": 1})
-    for path in file.path.parent.glob("1.*"):
+    for path in event_copies.files_of(file.path)[:2]:
         path.write_bytes(b"")
-    with pytest.raises(StoreError):
-        EventFile(file.path)
+    assert "Everything was recovered" in told(mend_events(tmp_path))
+    event_copies.files_of(file.path)[2].unlink()
+    opened = EventFile(file.path)
+    assert (opened.event, opened.damage) == (file.event, ())
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        pytest.param(lambda raw: raw.replace(b"[5,5]", b"[5,6]"), id="changed"),
+        pytest.param(lambda raw: b"".join(raw.splitlines(True)[:-1]), id="cut at a line's end"),
+    ],
+)
+def test_what_every_copy_has_lost_is_told_by_the_commands(file, tmp_path, spoil):
+    finish_it(file)
+    for path in event_copies.files_of(file.path):
+        path.write_bytes(spoil(path.read_bytes()))
+    assert [*EventFile(file.path).event.round.unfinished] == [2]
+    for words in (["standings"], ["event", "standings"], ["backup", tmp_path / "a.zip"]):
+        assert "Event 1 has lost changes" in cardtable(*words, "--data", tmp_path).stderr
+    assert "event 1 has lost changes" in cardtable("doctor", "--data", tmp_path).stdout.lower()
+    cardtable("restore", tmp_path / "a.zip", "--data", tmp_path / "new")
+    assert "lost changes" in told(newest_event_file(tmp_path / "new").damage)
+
+
+def test_a_hall_starts_and_says_so_when_its_event_is_too_damaged_to_open(file, tmp_path):
+    for path in event_copies.files_of(file.path):
+        path.write_bytes(b"")
+    hall = Hall(tmp_path, Language.ENGLISH, "http://hall", Clock(), MatchPoints())
+    assert (hall.newest, "Event 1 is too damaged" in told(hall.damage)) == (None, True)
+    assert hall.create(SETUP) is None
+    assert hall.newest.number == 2
+
+
+def test_a_restore_replaces_the_events_and_can_be_undone(file, tmp_path):
+    for name in "甲乙":
+        EventFile.create(other := tmp_path / "other", replace(SETUP, name=name))
+
+    def names():
+        return [EventFile(path).event.setup.name for path in event_copies.event_paths(other)]
+
+    cardtable("backup", tmp_path / "one.zip", "--data", tmp_path)
+    cardtable("restore", tmp_path / "one.zip", "--data", other)
+    assert names() == ["周赛"]
+    cardtable("backup", tmp_path / "old.zip", "--data", other / "replaced-1")
+    cardtable("restore", tmp_path / "old.zip", "--data", other)
+    assert names() == ["甲", "乙"]
+    with folder.used_by_hall(other):
+        assert "Stop it first" in cardtable("restore", tmp_path / "one.zip", "--data", other).stderr
 
 
 def test_two_programs_can_write_and_a_failing_disk_changes_nothing(file):

@@ -1,9 +1,11 @@
 """The example files stand for what users have stored. Add lines to them, and change none."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from pydantic_core import SchemaValidator
 
 from controller.rules import moves
 from controller.rules.cards import Rank, Suit
@@ -15,9 +17,10 @@ from controller.rules.results import Finish, Points
 from controller.rules.seats import Team
 from controller.rules.shengji.deal import ShengjiTerms
 from controller.rules.shengji.options import ShengjiRules
+from controller.storage import codecs
 from controller.storage import format as stored
 from controller.storage.codecs import TAGS
-from controller.storage.match_rows import MOVES as MOVES_ONLY
+from controller.storage.lines import MOVES as MOVES_ONLY
 from controller.storage.match_rows import StoredLog
 from controller.table import log
 from controller.table.log import LogEntry, LostEntry
@@ -168,3 +171,20 @@ def test_the_spare_copy_keeps_every_entry_but_those_that_only_move():
 def test_an_entry_of_another_shape_is_unreadable(change):
     entry = json.loads(stored.encode(ENTRIES[0])) | change
     assert stored.decode_entry(json.dumps(entry)) == LogEntry((LostEntry(),))
+
+
+def test_a_new_house_rule_needs_no_new_version(monkeypatch):
+    @dataclass(frozen=True)
+    class Rules:
+        throws: bool
+        new_rule: bool
+
+    for table in ("TAGS", "WRITERS"):
+        monkeypatch.setattr(codecs, table, {})
+    codec = codecs.tagged(
+        "rules", Rules, throws=codecs.FLAG, new_rule=codecs.added(codecs.FLAG, before=False)
+    )
+    read, older = SchemaValidator(codec.schema).validate_python, {"type": "rules", "throws": True}
+    assert read(older) == Rules(True, new_rule=False)
+    assert codec.write(Rules(True, new_rule=False)) == older
+    assert read(codec.write(Rules(True, new_rule=True))) == Rules(True, new_rule=True)

@@ -23,13 +23,13 @@ from controller.storage import (
 from controller.storage.club_standings import ClubStandings
 from controller.storage.database import FILE_NAME
 from controller.storage.history import History
+from controller.storage.lines import UNKNOWN
 from controller.storage.log_store import SqliteLogStore
-from controller.storage.match_rows import UNKNOWN
 from controller.storage.matches import match_of, stored_matches
 from controller.storage.standings import rebuild
 from controller.words.translation import Language, say
 from harness.stored_matches import store_match
-from tests import damage
+from tests.damage import matches as damage
 
 NAMES = ("甲", "乙", "丙", "丁")
 FIVE = [(0, 1, 3, 2), (1, 0, 2, 3), (2, 3, 1, 0), (3, 2, 0, 1), (0, 3, 1, 2)]
@@ -72,7 +72,7 @@ def test_random_damage_loses_no_result_that_a_copy_holds_and_nothing_in_silence(
         pytest.param(checksums, "checksum", lambda table, values: 0, id="no-checksums"),
         pytest.param(history, "backups", lambda data: [], id="no-backups"),
         pytest.param(merging, "_joined", lambda log, other: log, id="no-merging"),
-        pytest.param(heads, "noted", lambda path: None, id="no-tip"),
+        pytest.param(heads, "read", lambda path: None, id="no-tip"),
     ],
 )
 def test_the_damage_trial_fails_a_store_that_lacks_a_part(monkeypatch, module, name, broken):

@@ -18,6 +18,8 @@ from controller.station.settings import Calls, Settings, read_settings
 from controller.station.voice import clip_files
 from controller.storage import database, folder, history
 from controller.storage.backups import backups
+from controller.storage.event_copies import event_paths
+from controller.storage.event_files import DamagedEventError, EventFile, unreadable
 from controller.storage.roster import roster
 from controller.tracker.pads import WINDOW
 from controller.words.translation import Language, say
@@ -34,6 +36,10 @@ _SCREEN_REMEDY = (
 _CAMERA_REMEDY = (
     "Check the cable, and join the video group. "
     'A ribbon camera is source = "ribbon", and needs python3-picamera2. '
+)
+_EVENT_REMEDY = (
+    "The hall's next start mends what any copy holds. "
+    "Enter lost results again at the desk, or restore a backup."
 )
 _READER_REMEDIES = {
     FaultCause.PORT_LOST: "Check the cable, the port's name and the dialout group. " + _STOP_FIRST,
@@ -79,6 +85,7 @@ def check_all(data: Path, path: Path) -> Iterator[Finding]:
     yield from _cameras(settings, data)
     yield _disk(data)
     yield from _database_and_fonts(data)
+    yield from _events(data)
     yield from _hotspot(data)
 
 
@@ -299,6 +306,28 @@ def _database_and_fonts(data: Path) -> Iterator[Finding]:
         )
     else:
         yield Finding("fonts", "every player's name can be drawn")
+
+
+def _events(data: Path) -> Iterator[Finding]:
+    """Open every event, and give a fault for each whose files are damaged."""
+    whole = 0
+    for path in event_paths(data):
+        try:
+            report = EventFile(path).damage
+        except DamagedEventError as error:
+            report = (error.cause,)
+        except database.StoreError:
+            found = f"event {path.name} was written by a newer cardtable"
+            yield Finding("events", found, "Upgrade cardtable.")
+            continue
+        except OSError as error:
+            report = (unreadable(path, error),)
+        whole += not report
+        if report:
+            found = ". ".join(say(line, Language.ENGLISH) for line in report)
+            yield Finding("events", found, _EVENT_REMEDY)
+    if whole:
+        yield Finding("events", f"{whole} whole")
 
 
 def _hotspot(data: Path) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from controller.station.station import RETRY_SAVE_SECONDS, Feature, Station
 from controller.storage.backups import back_up
+from controller.storage.event_copies import back_up_events
 from controller.storage.history import History
 from controller.table import notices
 from controller.table.events import Event, HistoryChanged
@@ -28,6 +29,7 @@ class Autosave(Feature):
         self._thread = ThreadPoolExecutor(1, "backup")
         self._copying: Future[bool] | None = None
         self._retry_at = 0.0
+        self._has_seen_events = False
         station.unsaved = history.unsaved
 
     def hear(self, event: Event) -> None:
@@ -48,10 +50,18 @@ class Autosave(Feature):
             self._copying = None
         waiting = self._copying or history.unsaved or self._station.store.behind
         if self._due is not None and now >= self._due and not waiting:
-            self._due, self._copying = None, self._thread.submit(back_up, history.data)
+            self._due, self._copying = None, self._thread.submit(self._back_up)
 
     def close(self) -> None:
         self._thread.shutdown()
+
+    def _back_up(self) -> bool:
+        """Copy the database, and once also the events. Return whether the database is intact."""
+        is_intact = back_up(self._history.data)
+        if not self._has_seen_events:
+            self._has_seen_events = True
+            back_up_events(self._history.data)
+        return is_intact
 
     def _tell_of(self, copying: Future[bool]) -> None:
         try:

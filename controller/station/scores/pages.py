@@ -134,7 +134,10 @@ class ScorePages(Feature):
             Text("New evening"), Invoke(ScorePages._new_evening), kiosk_only=True
         )
         grid = self._grid(which)
-        lines = () if grid else (Text("No finished match with named players yet"),)
+        lines: tuple[Text, ...] = (
+            () if grid else (Text("No finished match with named players yet"),)
+        )
+        lines += self._cached("damage", self._club.damage)
         return Form(which.title, choices, lines=lines, grid=grid, key="standings", lasting=True)
 
     def sheet(self, number: int) -> Menu | Notice:

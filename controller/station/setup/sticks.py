@@ -2,14 +2,17 @@
 
 import getpass
 import sqlite3
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, wait
 from datetime import date
 from pathlib import Path
 
+from controller.station.setup.stick_updates import StickUpdater, cause_of, in_background, zip_files
 from controller.station.setup.tool import SetupTool
 from controller.station.station import Station, StopReason
 from controller.storage import archive, folder, history
 from controller.storage.database import StoreError
+from controller.table import notices
+from controller.table.events import Event, HistoryChanged
 from controller.ui.actions import (
     Action,
     Invoke,
@@ -22,6 +25,8 @@ from controller.ui.menus.common import CANCEL, CLOSE, Choices, confirm_with_care
 from controller.words.text import Joined, Text
 
 MOST_OFFERED = 12
+# How long a table that is being switched off waits for its stick.
+LAST_UPDATE_SECONDS = 5
 _BACK_UP, _RESTORE = Text("Back up to a USB stick"), Text("Restore from a USB stick")
 _WORKING = "stick_working"
 _Work = Partial["StickBackups", Menu | StopReason]
@@ -29,7 +34,11 @@ _Work = Partial["StickBackups", Menu | StopReason]
 
 def mounted_sticks() -> list[Path]:
     """Where a desktop mounts them for its user, and where our udev rule does for the service."""
-    user = getpass.getuser()
+    try:
+        user = getpass.getuser()
+    except (KeyError, OSError):
+        # A user with no name, as in a container, has no such folder.
+        return []
     places = (Path(parent) / user for parent in ("/media", "/run/media"))
     return sorted(path for place in places for path in place.glob("*") if path.is_mount())
 
@@ -52,7 +61,7 @@ class StickBackups(SetupTool):
     def __init__(self, station: Station, data: Path) -> None:
         super().__init__(station)
         self._data = data
-        self._thread = ThreadPoolExecutor(1, "stick")
+        self._updater = StickUpdater(data, lambda: mounted_sticks())
         self._work: Future[Menu | StopReason] | None = None
 
     def setup_choices(self) -> Choices:
@@ -65,8 +74,16 @@ class StickBackups(SetupTool):
             ),
         }
 
+    def hear(self, event: Event) -> None:
+        self._updater.score_changes += isinstance(event, HistoryChanged)
+
     def step(self, now: float) -> None:
-        if not (self._work and self._work.done()):
+        if not self._work:
+            if self._is_saved and (cause := self._updater.step(now)):
+                title = Text("The backup on the USB stick was not updated")
+                self._menus.tell(notices.info(title, cause))
+            return
+        if not self._work.done():
             return
         outcome, self._work = self._work.result(), None
         if isinstance(outcome, Form):
@@ -75,36 +92,44 @@ class StickBackups(SetupTool):
             self._station.stop_reason = outcome
 
     def close(self) -> None:
-        self._thread.shutdown()
+        if self._work:
+            wait([self._work], LAST_UPDATE_SECONDS)
+        elif self._station.stop_reason in (StopReason.QUIT, StopReason.LEAVE):
+            self._updater.finish(LAST_UPDATE_SECONDS)
+
+    @property
+    def _is_saved(self) -> bool:
+        """Whether all that was played is on the disk, from which a backup is made."""
+        return not (self._station.unsaved or self._station.store.behind)
 
     def _begin(self, title: Text, work: _Work, in_place_of: int = 0) -> Action:
         """Start some work, and say so on a new page or `in_place_of` so many."""
-        self._work = self._thread.submit(self._attempt, title, work)
+        self._work = in_background(lambda: self._attempt(title, work))
         working = Form(title, CLOSE, lines=(Text("Working. Leave the stick in"),), key=_WORKING)
         return Replace(working, in_place_of) if in_place_of else working
 
     def _attempt(self, title: Text, work: _Work) -> Menu | StopReason:
         try:
             return work(self)
-        except StoreError as error:
-            cause = error.cause
-        except (sqlite3.Error, OSError) as error:
-            cause = Text("Cause: {detail}", detail=getattr(error, "strerror", None) or str(error))
+        except (StoreError, sqlite3.Error, OSError) as error:
+            cause = cause_of(error)
         again = Choice(Text("Try again"), Invoke(StickBackups._begin, title, work, in_place_of=1))
         return Form(title, {"again": again, **CLOSE}, lines=(cause,), key="stick_failed")
 
     def _back_up(self) -> Menu:
         path = folder.unused(_some_sticks()[0] / f"cardtable-{date.today()}-{{}}.zip")
-        if self._station.unsaved or self._station.store.behind:
+        if not self._is_saved:
             raise StoreError(Text("Play is not being saved"))
+        state = self._updater.state()
         with history.reading(self._data) as (connection, _):
             contents = archive.write(connection, self._data, path)
+        self._updater.mark_updated(path.parent, state)
         lines = path.name, _counted(contents), Text("The stick can be taken out")
         return Form(Text("The backup is made"), CLOSE, lines=lines, key="stick_done")
 
     def _choose(self) -> Menu:
         found: dict[Path, archive.ArchiveContents | None] = {}
-        for path in (path for stick in _some_sticks() for path in stick.glob("[!.]*.[zZ][iI][pP]")):
+        for path in (path for stick in _some_sticks() for path in zip_files(stick)):
             try:
                 found[path] = archive.contents_of(path)
             except StoreError:

@@ -5,10 +5,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from controller.storage.database import StoreError
-from controller.storage.event_files import EventFile, events_by_number, sizes
+from controller.storage.event_copies import events_by_number, stamp
+from controller.storage.event_files import EventFile
 from controller.ui.forms import Grid
 from controller.ui.views.event import NAME, progress
-from controller.words.text import Text
+from controller.words.text import Joined, Text
 
 
 def date_of(file: EventFile) -> date:
@@ -18,14 +19,14 @@ def date_of(file: EventFile) -> date:
 def events_grid(data: Path) -> Grid:
     """Return a heading, and then each event's number, date, name and progress, the newest first."""
     paths = reversed(events_by_number(data).items())
-    rows = ((number, *_summary(path, sizes(path))) for number, path in paths)
+    rows = ((number, *_summary(path, stamp(path))) for number, path in paths)
     return ("#", Text("Date"), NAME, ""), *rows
 
 
 @lru_cache(maxsize=1000)
-def _summary(path: Path, sizes: tuple[int, ...]) -> tuple[object, ...]:
+def _summary(path: Path, stamp: object) -> tuple[object, ...]:
     try:
         file = EventFile(path)
     except StoreError as error:
         return "", "", error.cause
-    return date_of(file), file.event.setup.name, progress(file.event)
+    return date_of(file), file.event.setup.name, Joined((progress(file.event), *file.damage))

@@ -1,4 +1,4 @@
-"""Damages a club's database, its write-ahead log and its backups at random: python -m tests.damage
+"""Damages a club's database, its write-ahead log and its backups at random.
 
 What a copy still holds is judged without the product: a file that was left alone holds all that
 it did, and a damaged one whatever SQLite still reads of it just as it was.
@@ -6,7 +6,6 @@ it did, and a damaged one whatever SQLite still reads of it just as it was.
 
 import shutil
 import sqlite3
-import sys
 import tempfile
 from collections import Counter
 from contextlib import closing, suppress
@@ -29,9 +28,9 @@ from controller.table.scorekeeper import Scorekeeper
 from controller.words.translation import Language, say
 from harness.positions import SOUTH, finish
 from harness.stored_matches import begin_match, score_deal
+from tests.damage.disks import harm
 
 NAMES = ("甲", "乙", "丙", "丁")
-PAGE = 4096
 CASES_A_CLUB = 25
 
 
@@ -88,31 +87,6 @@ def club(folder, chance):
     return folder / "club", truth
 
 
-def _harm(path, chance):
-    raw = bytearray(path.read_bytes())
-    # Most of a small database is empty, where damage would prove nothing.
-    words = (start for start in range(0, len(raw), 8) if any(raw[start : start + 8]))
-    filled = [start + byte for start in words for byte in range(8)] or [0]
-    place, page = chance.choice(filled), PAGE * chance.randrange(len(raw) // PAGE + 1)
-    kind = chance.choice(["bit"] * 4 + ["bits", "zeros", "junk", "page", "cut", "empty", "gone"])
-    match kind:
-        case "bit" | "bits" if raw:
-            for place in chance.choices(filled, k=1 if kind == "bit" else 20):
-                raw[place] ^= 1 << chance.randrange(8)
-        case "zeros":
-            raw[page : page + PAGE] = bytes(len(raw[page : page + PAGE]))
-        case "junk":
-            raw[place : place + 512] = chance.randbytes(512)
-        case "page":
-            raw[page : page + PAGE] = raw[place // PAGE * PAGE :][:PAGE]
-        case "cut":
-            del raw[place:]
-        case "empty":
-            raw.clear()
-    path.unlink() if kind == "gone" else path.write_bytes(raw)
-    return f"{kind} {path.name}"
-
-
 def _rows(files, scratch):
     """Each row of each table that SQLite can read from a copy of these files."""
     shutil.rmtree(scratch, ignore_errors=True)
@@ -145,7 +119,7 @@ def trial(original, truth, scratch, chance):
     victims = chance.choice(
         [[chance.choice(files)], files, files + copies, files + copies[-1:], copies or files]
     )
-    harms = [_harm(path, chance) for path in victims if len(victims) < 3 or chance.random() < 0.85]
+    harms = [harm(path, chance) for path in victims if len(victims) < 3 or chance.random() < 0.85]
     named = [[FILE_NAME, f"{FILE_NAME}-wal"], *([f"backups/{path.name}"] for path in copies)]
     held = [_held(original, data, names, scratch / "oracle") for names in named]
     bytes_before = {path.read_bytes() for path in (*files, *copies) if path.exists()} - {b""}
@@ -184,7 +158,3 @@ def run(cases, seed):
                 with tempfile.TemporaryDirectory() as scratch:
                     outcomes[trial(original, truth, Path(scratch), Random(f"{seed} {case}"))] += 1
     return outcomes
-
-
-if __name__ == "__main__":
-    print(dict(run(2000, int(sys.argv[1]) if sys.argv[1:] else 0)))

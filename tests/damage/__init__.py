@@ -1,0 +1,1 @@
+"""Trials that damage stored matches and events at random."""
