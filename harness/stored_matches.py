@@ -1,8 +1,12 @@
 """Finished matches, put straight into a database."""
 
+import sqlite3
+from contextlib import closing
+
 from controller.rules.games import PRESETS, Game, default_preset
 from controller.rules.moves import EnterResult, TrackingMode
 from controller.rules.results import Points
+from controller.storage.database import FILE_NAME
 from controller.storage.log_store import SqliteLogStore
 from controller.table.config import TableConfig
 from controller.table.log import Accept, NewMatch
@@ -32,3 +36,10 @@ def store_match(connection, names, results, store=None):
         score_deal(keeper, result if isinstance(result, Points) else finish(*result))
     store.settle(keeper.match)
     return keeper
+
+
+def spoil(data, *tables, where):
+    """Break the checksums of the rows that match `where`."""
+    with closing(sqlite3.connect(data / FILE_NAME)) as connection, connection:
+        for table in tables:
+            assert connection.execute(f"UPDATE {table} SET seal = 0 WHERE {where}").rowcount

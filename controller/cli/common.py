@@ -1,18 +1,16 @@
 """Options and error reporting that the commands share."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Annotated, NoReturn, TypeVar
+from typing import Annotated, NoReturn
 
 import typer
 from platformdirs import user_data_path
 
 from controller.exchange.fields import read_rules
-from controller.exchange.name_lists import read_list
 from controller.exchange.records import read_object
-from controller.exchange.spreadsheets import ListError
 from controller.rules import games
 from controller.rules.games import Game
 from controller.storage import database, history
@@ -21,7 +19,6 @@ from controller.storage.folder import BusyError
 from controller.words.text import Text
 from controller.words.translation import Language, say
 
-T = TypeVar("T")
 DATA_HELP = "The folder of settings, decks and scores."
 Data = Annotated[Path, typer.Option("--data", envvar="CARDTABLE_DATA", help=DATA_HELP)]
 DEFAULT_DATA = user_data_path("cardtable")
@@ -43,13 +40,6 @@ def settings_path(data: Path, given: Path | None) -> Path:
     if given and not given.exists():
         raise ValueError(f"{given}: there is no such file")
     return given or data / "settings.toml"
-
-
-def from_list(path: Path, read: Callable[[bytes], T]) -> T:
-    try:
-        return read(read_list(path))
-    except ListError as error:
-        raise ValueError(f"{path}: {error}") from None
 
 
 def print_grid(title: object, grid: Sequence[Sequence[object]], language: Language) -> None:

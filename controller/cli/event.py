@@ -13,19 +13,19 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from controller.cli import lists
 from controller.cli.common import (
     DEFAULT_DATA,
     AsJson,
     Data,
     Rules,
-    from_list,
     print_grid,
     reporting,
     rules_of,
     settings_path,
 )
 from controller.exchange.fields import parse_level
-from controller.exchange.name_lists import entrants_in
+from controller.exchange.lists.entries import entrants_in
 from controller.rules.cards import Rank
 from controller.rules.games import Game
 from controller.rules.seats import TEAMS
@@ -109,10 +109,10 @@ def serve(
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     with reporting():
         chosen, own = read_settings(settings_path(data, None)), serving.own_address(address)
-        venue = serving.HallConfig(
+        config = serving.HallConfig(
             data, language or chosen.language, own, port, chosen.club(data).scoring
         )
-        serving.serve(venue, lambda hall, _: _tell_addresses(hall))
+        serving.serve(config, lambda hall, _: _tell_addresses(hall))
 
 
 @event.command()
@@ -159,6 +159,10 @@ def new(
     finalists: Annotated[int | None, typer.Option(help="So many go on to a knockout.")] = None,
     seeded: Annotated[bool, typer.Option("--seeded", help="By the list's order.")] = False,
     clubs_apart: Annotated[bool, typer.Option("--clubs-apart")] = False,
+    encoding: lists.ListEncoding = None,
+    sheet: lists.ListSheet = None,
+    first_row: lists.ListFirstRow = None,
+    columns: lists.ListColumns = None,
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Begin an event, and print the entries as they were read."""
@@ -176,7 +180,11 @@ def new(
             seeded,
             clubs_apart,
         )
-        entrants = from_list(from_file, partial(entrants_in, singles=setup.is_for_singles))
+        entrants = lists.from_list(
+            from_file,
+            lists.list_choices(encoding, sheet, first_row, columns),
+            partial(entrants_in, singles=setup.is_for_singles),
+        )
         language = _language(data)
         _unrefused(EventFile.create(data, setup, entrants))
     print_grid(setup.name, views.entrants_grid(list(enumerate(entrants, 1))), language)

@@ -8,18 +8,18 @@ from typing import Annotated
 
 import typer
 
+from controller.cli import lists
 from controller.cli.common import (
     DEFAULT_DATA,
     AsJson,
     Data,
     SettingsFile,
-    from_list,
     print_grid,
     reporting,
     settings_path,
     stored,
 )
-from controller.exchange.name_lists import players_in
+from controller.exchange.lists.entries import players_in
 from controller.rules.games import Game
 from controller.storage import roster
 from controller.storage import standings as store
@@ -107,6 +107,10 @@ def players(
     remove: Annotated[
         bool, typer.Option("--remove", help="Take the names off the list. Their scores stay.")
     ] = False,
+    encoding: lists.ListEncoding = None,
+    sheet: lists.ListSheet = None,
+    first_row: lists.ListFirstRow = None,
+    columns: lists.ListColumns = None,
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Add players, then list them all."""
@@ -116,7 +120,8 @@ def players(
             if not isinstance(name := roster.tidy_name(typed), str):
                 raise ValueError(f"{typed[:30]!r}: {say(name, Language.ENGLISH)}")
             tidy.append(name)
-        tidy += from_list(from_file, players_in) if from_file else []
+        chosen = lists.list_choices(encoding, sheet, first_row, columns)
+        tidy += lists.from_list(from_file, chosen, players_in) if from_file else []
     with stored(data, write=bool(tidy)) as connection:
         if tidy:
             (roster.remove_players if remove else roster.add_players)(connection, tidy)

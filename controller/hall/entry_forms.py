@@ -1,13 +1,11 @@
-"""The organiser's forms for who plays: the list, checking in, fines and withdrawals."""
+"""The organiser's forms for who plays: adding, checking in, fines and withdrawals."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from controller.exchange.name_lists import LONGEST_CLUB
+from controller.exchange.lists.entries import LONGEST_CLUB
 from controller.hall.commands import OrganiserForm, Tab, commit, confirmation, link
 from controller.storage.roster import tidy_name
 from controller.tournament import changes
-from controller.tournament.event_log import ever_entered
 from controller.tournament.setup import Entrant
 from controller.ui.forms import SAVE, Choice, Field, Form, FormError, NumberField, TextField
 from controller.ui.views import event as views
@@ -38,37 +36,8 @@ class ImposeFine:
         return tab.commit(changes.Fine(self.entrant, points or 0, level_points or 0))
 
 
-def preview(tab: Tab, read: Sequence[Entrant]) -> OrganiserForm:
-    """Show a list that has been read, without those who are entered or were before a correction."""
-    event, known = tab.event, ever_entered(tab.opened.file.entries)
-    names = {each.name for each in event.entrants.values()}
-    players = {player for each in event.entrants.values() for player in each.players}
-    unknown = [each for each in read if each not in known]
-    differing = {e: e.name for e in unknown if e.name in names or not players.isdisjoint(e.players)}
-    new, first = tuple(each for each in unknown if each not in differing), _next_number(tab)
-    lines: list[object] = []
-    if len(unknown) < len(read):
-        lines.append(Text("Entered already, and left out: {count}", count=len(read) - len(unknown)))
-    if differing:
-        lines.append(
-            Text(
-                "Entered with other details, and left as they are: {names}",
-                names=", ".join(differing.values()),
-            )
-        )
-    # One who is added by hand has come to the desk, but being on a list shows nothing.
-    absent = [changes.CheckIn(tuple(range(first, first + len(new))), present=False)]
-    entering = changes.Enter(first, new), *(absent if event.checked_in else ())
-    return Form(
-        Text("Read from the list: {count}", count=len(new)),
-        {"enter": commit(Text("Enter these"), *entering)} if new else {},
-        lines=tuple(lines),
-        grid=views.entrants_grid(list(enumerate(new, first))),
-    )
-
-
 def add(tab: Tab) -> OrganiserForm:
-    save = SaveEntrant(_next_number(tab))
+    save = SaveEntrant(next_number(tab))
     return Form(
         Text("Add an entry"), {"save": Choice(SAVE, save, submits=True)}, _fields(tab, Entrant(""))
     )
@@ -115,7 +84,8 @@ def fine(tab: Tab, at: int) -> OrganiserForm:
     )
 
 
-def _next_number(tab: Tab) -> int:
+def next_number(tab: Tab) -> int:
+    """Return the number that the next entrant gets."""
     return max(tab.event.entrants, default=0) + 1
 
 

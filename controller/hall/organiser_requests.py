@@ -1,11 +1,12 @@
 """Answers the organiser: opens a form, carries out its choice, or makes a printout."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from controller.exchange.lists.reading import ListChoices, ListFile
 from controller.hall import (
     club_standings,
     devices,
@@ -17,10 +18,10 @@ from controller.hall import (
 )
 from controller.hall.commands import OrganiserForm, Tab
 from controller.hall.hall import Hall, same_secret
+from controller.hall.list_preview import ListPreview
 from controller.hall.workbook import workbook
 from controller.storage import database
 from controller.table.notices import NOT_NOW
-from controller.tournament.setup import Entrant
 from controller.ui.views.event_list import date_of
 from controller.words.errors import WordedError
 from controller.words.text import Text
@@ -45,8 +46,7 @@ class OrganiserRequest(BaseModel):
 class OrganiserRequests:
     def __init__(self, hall: Hall, tables: devices.Devices) -> None:
         self._hall = hall
-        # The list that was read last, under a number that no earlier one had.
-        self._list: dict[int, Sequence[Entrant]] = {}
+        self._preview = ListPreview()
         # The workbook that was made last, after the key in its address.
         self._workbook: tuple[str, bytes] | None = None
         self._forms: dict[str, Callable[..., OrganiserForm]] = {
@@ -55,7 +55,7 @@ class OrganiserRequests:
             "rules": setup_forms.rules,
             "scoring": setup_forms.scoring,
             "end": setup_forms.end,
-            "list": lambda tab, number: entry_forms.preview(tab, self._list[number]),
+            "list": self._preview.form,
             "add": entry_forms.add,
             "entrant": entry_forms.entrant,
             "check_in": entry_forms.check_in,
@@ -73,11 +73,10 @@ class OrganiserRequests:
             "screen": club_standings.on_screen,
         }
 
-    def offer(self, read: Sequence[Entrant], event: int) -> Json | Text:
-        """Show a list that has been read. Only the latest can be entered."""
-        number = max(self._list, default=0) + 1
-        self._list = {number: read}
-        return self.act(OrganiserRequest(do="form", name="list", about=(number,), event=event))
+    def preview(self, file: ListFile, event: int) -> Json | Text:
+        """Read a list that has been uploaded, and return its preview."""
+        name, *about = self._preview.read(file, ListChoices())
+        return self.act(OrganiserRequest(do="form", name=name, about=tuple(about), event=event))
 
     def workbook(self, key: str) -> bytes | None:
         return self._workbook[1] if self._workbook and same_secret(key, self._workbook[0]) else None
@@ -112,10 +111,11 @@ class OrganiserRequests:
 
     def _print(self, tab: Tab, name: str, round_number: int = 0) -> Json | Text:
         if name == "final":
-            papers = printouts.final_list(tab)
-            return papers if isinstance(papers, Text) else {"papers": papers}
+            pages = printouts.final_list(tab)
+            return pages if isinstance(pages, Text) else {"printouts": pages}
         played = round_forms.numbered_round(tab, round_number)
-        return {"papers": {"draw": printouts.draw, "slips": printouts.slips}[name](tab, played)}
+        make = {"draw": printouts.draw, "slips": printouts.slips}[name]
+        return {"printouts": make(tab, played)}
 
     def _save(self, tab: Tab) -> Json:
         key = secrets.token_urlsafe(16)

@@ -7,8 +7,9 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
 from controller.exchange.fields import describe
-from controller.exchange.name_lists import entrants_in
-from controller.exchange.spreadsheets import ListError
+from controller.exchange.lists.reading import open_list
+from controller.exchange.lists.rows import ListError
+from controller.exchange.lists.workbooks import DAMAGED
 from controller.hall import public
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall, same_secret
@@ -70,21 +71,19 @@ class Router:
             return {"error": describe(error)}
 
     async def take_list(self, raw: bytes, event: str) -> Json:
-        """Read the organiser's list, in a process of its own, which a strange file may kill."""
+        """Preview the organiser's list. A strange workbook can kill the process that unpacks it."""
         try:
             opened = self._hall.open(int(event) if event else None)
         except (LookupError, ValueError, StoreError):
             return self._worded(Text("No event has begun"))
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as reader:
             try:
-                read = await asyncio.wrap_future(
-                    reader.submit(entrants_in, raw, opened.event.setup.is_for_singles)
-                )
+                file = await asyncio.wrap_future(reader.submit(open_list, raw))
             except ListError as error:
                 return self._worded(error.cause)
             except BrokenProcessPool:
-                return self._worded(Text("The workbook is damaged, or has a password"))
-        return self._worded(self._organiser.offer(read, opened.number))
+                return self._worded(DAMAGED)
+        return self._worded(self._organiser.preview(file, opened.number))
 
     def workbook(self, key: str) -> bytes | None:
         return self._organiser.workbook(key)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from ipaddress import ip_address
 from pathlib import Path
 
-from controller.exchange.spreadsheets import LARGEST_LIST
+from controller.exchange.lists.rows import LARGEST_LIST
 from controller.hall.clock import Clock
 from controller.hall.devices import Devices
 from controller.hall.hall import Hall

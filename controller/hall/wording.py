@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from controller.exchange.spreadsheets import TOO_LARGE
+from controller.exchange.lists.rows import TOO_LARGE
 from controller.hall.hall import Hall
 from controller.hall.open_event import OpenEvent
 from controller.ui.views.event import progress

@@ -10,9 +10,9 @@ from controller.rules.shengji.options import ShengjiRules
 from controller.station.hall_client.membership import Membership
 from controller.storage.event_files import EventFile
 from controller.tournament.setup import Entrant, Setup
+from harness.workbooks import workbook
 from tests.browser.hall_page import WIDER, scanned
 from tests.browser.phone import SIZES, action, type_into
-from tests.exchange.test_name_lists import workbook
 
 TEAMS = [
     "<b>红队</b>",
@@ -36,8 +36,9 @@ def enter_the_list(desk):
     desk.page.set_input_files(
         "#list", upload | {"buffer": workbook([*ENTRIES, [8, "", "半队", "丙"]])}
     )
-    desk.sees(".note .warning", "10")
+    desk.sees("dialog .scrolls p", "10")
     desk.look_at_desk("bad-row")
+    desk.tap("dialog .cancel")
     desk.page.set_input_files("#list", upload | {"buffer": workbook(ENTRIES)})
     desk.sees("dialog tr", count=8)
     desk.look_at_desk("read")
@@ -169,6 +170,28 @@ def rule_at_the_desk(desk, hall):
     desk.tap(".cancel")
     desk.look_at_desk("waiting")
     desk.tap("[data-tab=round]")
+
+
+def test_the_preview_shows_the_columns_and_the_encoding_and_lets_them_be_changed(night):
+    hall, new_page = night
+    EventFile.create(hall.data, Setup("周赛", ShengjiRules()))
+    desk = new_page(hall.desk_url, "desk", (1100, 700))
+    desk.sees("[data-ask=upload]", count=1)
+    saved = "x\r\n1,郑伟,谢谢\r\n2,陆平,卢英\r\n".encode("gbk")
+    desk.page.set_input_files("#list", {"name": "a.csv", "mimeType": "text/csv", "buffer": saved})
+    desk.sees("dialog .scrolls p", count=2)
+    desk.page.select_option("#field-encoding", label="GBK")
+    desk.tap(".do-again")
+    desk.sees("label:has(#field-column1)", "郑伟")
+    desk.look_at_desk("no-columns")
+    for column in (1, 2):
+        desk.page.select_option(f"#field-column{column}", index=0)
+    type_into(desk.page.locator("#field-first_row"), "2")
+    desk.page.keyboard.press("Enter")
+    desk.sees("dialog tr", count=3)
+    desk.look_at_desk("columns")
+    desk.save("enter")
+    assert [each.name for each in hall.file.event.entrants.values()] == ["郑伟/谢谢", "陆平/卢英"]
 
 
 def test_the_other_forms_and_a_shengji_slip_under_house_rules(night):

@@ -316,12 +316,12 @@ def test_export_will_not_write_over_another_kind_of_file(club):
 )
 def test_players_are_added_from_a_list_as_spreadsheets_save_it(tmp_path, saved):
     (tmp_path / "names.csv").write_bytes(saved.encode())
-    assert cardtable("players", "--from", tmp_path / "names.csv").stdout == "甲\n乙 二\n"
+    assert cardtable("players", "--from", tmp_path / "names.csv").stdout == "甲\n乙二\n"
 
 
 @pytest.mark.parametrize(
     ("saved", "message"),
-    [("甲,3\n", "line 1: several columns"), ("甲\n" + "长" * 25, "line 2: A name has at most 24")],
+    [("甲,3\n", "see --columns"), ("甲\n" + "长" * 25, "line 2: A name has at most 24")],
 )
 def test_a_list_with_a_fault_adds_nobody(tmp_path, saved, message):
     (tmp_path / "names.csv").write_text(saved, encoding="utf-8")

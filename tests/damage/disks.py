@@ -8,7 +8,7 @@ def harm(path, chance):
     raw = bytearray(path.read_bytes())
     # Most of a small database is empty, where damage would prove nothing.
     words = (start for start in range(0, len(raw), 8) if any(raw[start : start + 8]))
-    filled = [start + byte for start in words for byte in range(8)] or [0]
+    filled = [at for start in words for at in range(start, min(start + 8, len(raw)))] or [0]
     place, page = chance.choice(filled), PAGE * chance.randrange(len(raw) // PAGE + 1)
     kind = chance.choice(["bit"] * 4 + ["bits", "zeros", "junk", "page", "cut", "empty", "gone"])
     match kind:

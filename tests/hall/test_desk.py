@@ -4,9 +4,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from controller.tournament.setup import Entrant
 from controller.tournament.standings import standings
-from harness.events import newest_event_file, pairs, totals
+from harness.events import newest_event_file, totals
 from harness.offline_hall import OfflineHall, final_levels
 
 
@@ -182,7 +181,7 @@ def test_a_result_that_is_undone_in_an_earlier_round_is_missed_until_somebody_de
     assert hole in night.ask("print", "final")["error"]
     assert hole in night.ask("form", "end")["form"]["lines"]
     night.desk("end", action="yes")
-    assert hole in night.ask("print", "final")["papers"][0]["note"]
+    assert hole in night.ask("print", "final")["printouts"][0]["note"]
     assert [*night.workbook()["Standings"].values][-1][0] == hole
 
 
@@ -194,7 +193,7 @@ def test_a_past_event_can_be_seen_printed_saved_and_mended_and_counts_for_the_cl
     assert [row[2] for row in night.rows("events")] == ["下周", "周赛"]
     assert night.send(opened, one="2", other="3") == night.result(1, 1, "2", "K", event=1) == {}
     assert [row[1] for row in night.rows("standings", event="1")] == [*"CDBA"]
-    assert night.ask("print", "final", event=1)["papers"][0]["grid"][1][1] == "C"
+    assert night.ask("print", "final", event=1)["printouts"][0]["grid"][1][1] == "C"
     assert night.workbook(1)["Standings"]["B3"].value == "C"
     assert (night.event.setup.name, night.event.rounds) == ("下周", ())
     assert night.rows("club")[0][:2] == ["1", "C1"]
@@ -206,8 +205,8 @@ def test_a_list_is_imported_again_after_a_correction_and_during_check_in(tmp_pat
     night = OfflineHall(tmp_path, "ABC")
     night.desk("entrant", 1, one="改过", name="红队")
     night.desk("check_in", 2, action="yes")
-    read = [*pairs("AB"), Entrant("C", ("C1", "替补")), *pairs("DE")]
-    opened = night.router._organiser.offer(read, 1)
+    rows = "队名,姓名,姓名", "A,A1,A2", "B,B1,B2", "C,C1,替补", "D,D1,D2", "E,E1,E2"
+    opened = night.router._organiser.preview("\n".join(rows).encode(), 1)
     assert [line[-1] for line in opened["form"]["lines"]] == ["2", "C"]
     assert night.send(opened, "enter") == {}
     assert [each.name for each in night.event.entrants.values()] == ["红队", *"BCDE"]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from controller.exchange.spreadsheets import LARGEST_LIST
+from controller.exchange.lists.rows import LARGEST_LIST
 from controller.hall import broker
 from controller.network import mqtt
 from controller.storage import event_format

@@ -3,6 +3,7 @@
 import shutil
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -23,8 +24,9 @@ from controller.table.log import MendResult, NewMatch
 from controller.words.translation import Language, say
 from harness.bench import Bench
 from harness.positions import EAST, SOUTH, STANDARD, finish
-from harness.stored_matches import store_match
-from tests.storage.test_history import VERSION_1, spoil
+from harness.stored_matches import spoil, store_match
+
+VERSION_1 = Path(__file__).with_name("version-1.sqlite3")
 
 NAMES = ("甲", "乙", "丙", "丁")
 EAST_FIRST = MendResult(0, finish(1, 0, 3, 2))

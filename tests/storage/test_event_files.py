@@ -16,6 +16,7 @@ from controller.storage import archive, checksums, database, event_copies, event
 from controller.storage.club_standings import ClubStandings
 from controller.storage.database import StoreError
 from controller.storage.event_files import EventFile, mend_events
+from controller.storage.reports import RECOVERED
 from controller.storage.standings import MatchPoints
 from controller.table.log import Fixture, NewMatch
 from controller.tournament import changes
@@ -110,7 +111,7 @@ def test_random_damage_loses_no_entry_that_a_copy_holds_and_nothing_in_silence()
     [
         pytest.param(checksums, "is_intact_line", lambda line: line[9:10].isdigit(), id="sums"),
         pytest.param(event_copies, "merge_lines", lambda one, other: list(one), id="merging"),
-        pytest.param(event_copies, "_lost_from_end", lambda *_: 0, id="telling"),
+        pytest.param(event_copies.EventCopies, "report", lambda *_: (RECOVERED,), id="telling"),
     ],
 )
 def test_the_damage_trial_fails_a_store_that_lacks_a_part(monkeypatch, module, name, broken):

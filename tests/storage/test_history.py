@@ -28,7 +28,7 @@ from controller.storage.log_store import SqliteLogStore
 from controller.storage.matches import match_of, stored_matches
 from controller.storage.standings import rebuild
 from controller.words.translation import Language, say
-from harness.stored_matches import store_match
+from harness.stored_matches import spoil, store_match
 from tests.damage import matches as damage
 
 NAMES = ("甲", "乙", "丙", "丁")
@@ -54,12 +54,6 @@ def flip(path, mark, offset=1):
     assert mark in raw
     raw[raw.index(mark) + offset] ^= 2
     path.write_bytes(raw)
-
-
-def spoil(data, *tables, where):
-    with closing(sqlite3.connect(data / FILE_NAME)) as connection, connection:
-        for table in tables:
-            assert connection.execute(f"UPDATE {table} SET seal = 0 WHERE {where}").rowcount
 
 
 def test_random_damage_loses_no_result_that_a_copy_holds_and_nothing_in_silence():

@@ -12,7 +12,7 @@ const LARGEST_LIST = 10_000_000;
 
 const dialog = make("dialog", "");
 const fault = make("p", "warning");
-const papers = make("div", "papers");
+const printouts = make("div", "printouts");
 const chooser = Object.assign(make("input", ""), { id: "list", type: "file", hidden: true });
 
 // The open page that the dialog shows.
@@ -21,9 +21,9 @@ let shown;
 // Escape goes back as the browser's Back does, and so keeps what was typed.
 dialog.onclose = () => shown && !dialog.open && closePage();
 
-document.body.append(dialog, papers, chooser);
+document.body.append(dialog, printouts, chooser);
 // The browser's own Print then gives the page again.
-addEventListener("afterprint", () => papers.replaceChildren());
+addEventListener("afterprint", () => printouts.replaceChildren());
 
 const scopeOf = ({ event, name, about }) => `field ${event} ${name} ${about} `;
 
@@ -46,7 +46,7 @@ function show(page) {
   if (!dialog.open) dialog.showModal();
 }
 
-function paper({ title, grid: rows, code, note }) {
+function printout({ title, grid: rows, code, note }) {
   const image = code && Object.assign(make("img", ""), { src: code, alt: "" });
   const sheet = grid(rows);
   // A printer repeats it on each page.
@@ -60,9 +60,9 @@ async function take(answer) {
   else changePages(pageCount());
   tell(answer.stale || "", "warn", true);
   if (answer.file) Object.assign(make("a", ""), answer.file).click();
-  if (!answer.papers) return;
-  fill(papers, answer.papers.map(paper));
-  await Promise.all([...papers.querySelectorAll("img")].map((each) => each.decode()));
+  if (!answer.printouts) return;
+  fill(printouts, answer.printouts.map(printout));
+  await Promise.all([...printouts.querySelectorAll("img")].map((each) => each.decode()));
   print();
 }
 
