@@ -25,6 +25,8 @@ SHOW = Text("Show on the big screen")
 
 @dataclass(frozen=True, slots=True)
 class ShowOnScreen:
+    """Puts the club's standings on the big screen, or takes them off."""
+
     ranking: Ranking | None
 
     def run(self, tab: Tab) -> None:

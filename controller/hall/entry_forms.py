@@ -14,6 +14,8 @@ from controller.words.text import Text
 
 @dataclass(frozen=True, slots=True)
 class SaveEntrant:
+    """Adds an entrant, or corrects the one that has this number."""
+
     number: int
     was: Entrant | None = None
 
@@ -29,6 +31,8 @@ class SaveEntrant:
 
 @dataclass(frozen=True, slots=True)
 class ImposeFine:
+    """Takes points off an entrant's totals."""
+
     entrant: int
     earlier_fines: int
 
@@ -37,6 +41,7 @@ class ImposeFine:
 
 
 def add(tab: Tab) -> OrganiserForm:
+    """Return the form that adds an entry by hand."""
     save = SaveEntrant(next_number(tab))
     return Form(
         Text("Add an entry"), {"save": Choice(SAVE, save, submits=True)}, _fields(tab, Entrant(""))
@@ -44,6 +49,7 @@ def add(tab: Tab) -> OrganiserForm:
 
 
 def entrant(tab: Tab, at: int) -> OrganiserForm:
+    """Return the form that corrects, checks in, withdraws or fines an entrant."""
     event = tab.event
     who, here, gone = event.entrants[at], at in event.checked_in, at in event.withdrawn
     return Form(
@@ -69,6 +75,7 @@ def check_in(tab: Tab, *at: int) -> OrganiserForm:
 
 
 def fine(tab: Tab, at: int) -> OrganiserForm:
+    """Return the form that fines an entrant."""
     event = tab.event
     return Form(
         Text("Take off the totals of {name}", name=event.entrants[at].name),

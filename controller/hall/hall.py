@@ -32,11 +32,13 @@ def _secret(data: Path) -> str:
 
 
 def same_secret(one: str, other: str) -> bool:
-    """For secrets."""
+    """Compare two secrets in constant time."""
     return hmac.compare_digest(*(each.encode(errors="replace") for each in (one, other)))
 
 
 class Hall:
+    """The state of a running hall: its events, its secret, and whom to tell of a change."""
+
     def __init__(
         self, data: Path, language: Language, url: str, clock: Clock, scoring: MatchPoints
     ) -> None:
@@ -83,6 +85,7 @@ class Hall:
         return hmac.new(self.secret.encode(), signed, hashlib.sha256).hexdigest()[:20]
 
     def create(self, setup: Setup, entrants: Sequence[Entrant] = ()) -> Text | None:
+        """Begin a new event, or say what is wrong with its set-up."""
         if isinstance(made := EventFile.create(self.data, setup, entrants, self.clock), Text):
             return made
         self.newest, self.club_on_screen, self.damage = self._opened(made), None, ()

@@ -14,6 +14,8 @@ from controller.words.text import Text
 
 
 class OpenEvent:
+    """An event that the hall has open. It stores each change and then announces it."""
+
     def __init__(self, file: EventFile, announce: Callable[[int | None], None]) -> None:
         """`announce` is told of each change, with its table if it touches no other."""
         self.file, self.number, self._announce = file, int(file.path.name), announce

@@ -31,6 +31,8 @@ _Short = Annotated[str, Field(max_length=200)]
 
 
 class OrganiserRequest(BaseModel):
+    """What the desk asks for: a form or one of its choices, a printout, or the workbook."""
+
     do: Literal["form", "print", "save"]
     name: _Short
     about: Annotated[tuple[int, ...], Field(max_length=2)] = ()
@@ -44,6 +46,8 @@ class OrganiserRequest(BaseModel):
 
 
 class OrganiserRequests:
+    """Answers the desk's requests, by the name of each form."""
+
     def __init__(self, hall: Hall, tables: devices.Devices) -> None:
         self._hall = hall
         self._preview = ListPreview()
@@ -79,9 +83,11 @@ class OrganiserRequests:
         return self.act(OrganiserRequest(do="form", name=name, about=tuple(about), event=event))
 
     def workbook(self, key: str) -> bytes | None:
+        """Return the workbook that was made last, if this is its key."""
         return self._workbook[1] if self._workbook and same_secret(key, self._workbook[0]) else None
 
     def act(self, ask: OrganiserRequest) -> Json | Text:
+        """Carry out a request. Return what to show next, or why it was refused."""
         newest = self._hall.newest
         tab = Tab(self._hall, ask.event or (newest.number if newest else None))
         try:

@@ -38,6 +38,7 @@ class Router:
         return same_secret(token, self._hall.secret)
 
     def audience(self, token: str, query: Mapping[str, str]) -> Audience:
+        """Return which view a page gets, and which changes wake it."""
         hall = self._hall
         page, name = (query.get(key, "")[:LONGEST_QUERY] for key in ("page", "name"))
         if page == "screen":
@@ -65,6 +66,7 @@ class Router:
         return Audience(PageTopic.PLAYERS, ("player", name), lambda: public.player_view(hall, name))
 
     def act(self, token: str, body: Json) -> Json:
+        """Pass a request to the organiser's forms, a slip or the joining tables, by its token."""
         try:
             return self._worded(self._act(token, body))
         except ValueError as error:

@@ -28,6 +28,8 @@ LOOPBACK = "127.0.0.1"
 
 @dataclass(frozen=True, slots=True)
 class HallConfig:
+    """Where a hall keeps its events, where it listens, and how it scores the club."""
+
     data: Path
     language: Language
     address: str
@@ -37,7 +39,7 @@ class HallConfig:
 
 
 def own_address(given: str | None) -> str:
-    """Raises ValueError. With no network it is this computer's alone."""
+    """Return the address to listen on, which is loopback with no network. Raises ValueError."""
     if given and not (
         ip_address(given).is_private and ip_address(given).version == 4 and int(ip_address(given))
     ):
@@ -55,6 +57,7 @@ def _allow_many_connections() -> None:
 
 @asynccontextmanager
 async def opened(config: HallConfig) -> AsyncIterator[tuple[Hall, Router]]:
+    """Run a hall with its web server and its announcement on the network."""
     _allow_many_connections()
     url = f"http://{host_of(config.address, config.port)}"
     hall = Hall(config.data, config.language, url, Clock(), config.scoring)

@@ -14,7 +14,7 @@ LAST_KEPT = DAYS_KEPT = 7
 
 
 def backups(data: Path) -> list[Path]:
-    """Oldest first. Names count up, since dates may be wrong."""
+    """Return the database's backups, oldest first. They are numbered, as dates may be wrong."""
     return sorted((data / folder.BACKUPS).glob("table-" + "[0-9]" * 6 + ".sqlite3"))
 
 

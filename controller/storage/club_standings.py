@@ -67,6 +67,8 @@ def _finished(file: EventFile, is_newest: bool) -> _Finished | None:
 
 @dataclass(frozen=True, slots=True)
 class ClubStandings:
+    """Adds up the stored matches and the events of a data folder, with these match points."""
+
     scoring: MatchPoints = field(default_factory=MatchPoints)
     # The folder in which its events are kept.
     data: Path | None = None
@@ -74,6 +76,7 @@ class ClubStandings:
     def standings(
         self, connection: sqlite3.Connection, game: Game, tonight: bool = False, pairs: bool = False
     ) -> list[StandingsRow]:
+        """Return one game's ranking of players or `pairs`, for all time or for `tonight`."""
         events = [finished for finished, _ in self._events() if finished]
         totals = stored_totals(connection, game, tonight, pairs)
         if tonight and events:

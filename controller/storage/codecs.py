@@ -23,6 +23,7 @@ WRITERS: dict[type, Callable[[Any], Any]] = {}
 
 
 def words(meanings: Mapping[Any, Any]) -> Codec:
+    """Return the codec of a value that is stored as one of a few words."""
     spellings = {meaning: word for word, meaning in meanings.items()}
     known = core_schema.literal_schema(list(meanings))
     read = core_schema.no_info_after_validator_function(meanings.__getitem__, known)
@@ -83,13 +84,14 @@ def tagged(tag: str, kind: type, /, **keys: Codec) -> Codec:
 
 
 def one_of(*objects: Codec) -> Codec:
+    """Return the codec of a value that is any of these tagged objects."""
     choices = {shape.schema["metadata"]["tag"]: shape.schema for shape in objects}
     read = core_schema.tagged_union_schema(choices, "type")
     return Codec(read, lambda value: WRITERS[type(value)](value))
 
 
 def as_line(value: object, version: int) -> str:
-    """Of a class that has been `tagged`."""
+    """Return a value as one line of JSON with its version. Its class must be `tagged`."""
     stored = {"v": version, **WRITERS[type(value)](value)}
     return json.dumps(stored, separators=(",", ":"), ensure_ascii=False)
 

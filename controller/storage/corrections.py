@@ -25,7 +25,10 @@ _TAG = TAGS[CorrectEarlier].encode()
 def correction_for(
     connection: sqlite3.Connection, number: int, change: Correction
 ) -> CorrectEarlier | None:
-    """None if the change does not fit that match, or a result of it is lost."""
+    """Return the entry that corrects an earlier match.
+
+    Return None if the change does not fit that match, or if the match has lost a result.
+    """
     log = match_rows.read(connection, number)
     if not log or log.lost is Loss.RESULTS:
         return None
@@ -35,14 +38,17 @@ def correction_for(
 
 
 def apply_corrections(connection: sqlite3.Connection, lines: Iterable[bytes]) -> None:
-    """Those among the `lines` of a log. One that has been carried out before changes nothing."""
+    """Copy each correction in these lines to its match's log, unless it is there already."""
     for entry in (decode_entry(line) for line in lines if _TAG in line):
         if isinstance(change := entry.changes[0], CorrectEarlier):
             _add(connection, change)
 
 
 def apply_all_corrections(connection: sqlite3.Connection) -> None:
-    """In a history that was pieced together, a match may be from before its correction."""
+    """Apply every log's corrections again.
+
+    After a merge, a match may have come from a copy that is older than its correction.
+    """
     for (number,) in connection.execute("SELECT id FROM spare_matches ORDER BY id").fetchall():
         if log := match_rows.read(connection, number, SCORE_COPY):
             apply_corrections(connection, log.lines)

@@ -83,12 +83,14 @@ class StoreError(WordedError):
 
 
 def newer(path: Path) -> StoreError:
+    """Return the error for a file that a later version wrote."""
     return StoreError(
         Text("{path} was written by a newer cardtable. Upgrade to open it", path=str(path))
     )
 
 
 def explain(error: sqlite3.Error | OSError) -> Text:
+    """Say in the players' words why the disk or the database failed."""
     name = getattr(error, "sqlite_errorname", "")
     if name == "SQLITE_FULL" or getattr(error, "errno", None) == errno.ENOSPC:
         return Text("The disk is full")
@@ -98,13 +100,14 @@ def explain(error: sqlite3.Error | OSError) -> Text:
 
 
 def in_memory() -> sqlite3.Connection:
+    """Return an empty database that is kept in memory."""
     connection = sqlite3.connect(":memory:")
     connection.executescript(_SCHEMA)
     return connection
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """For writing, on a file that is known to be sound or is not there yet."""
+    """Open a database for writing. The file must be known to be intact, or not exist yet."""
     path.parent.mkdir(parents=True, exist_ok=True)
     connection = sqlite3.connect(path, timeout=2)
     try:
@@ -122,7 +125,7 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def reader(path: Path) -> sqlite3.Connection:
-    """It changes nothing, and may be used beside a running table or on a disk that is full."""
+    """Open a database only for reading, which works beside a running table or on a full disk."""
     # SQLite would delete the write-ahead log of an empty file.
     if not path.stat().st_size:
         return reader_without_wal(path)
@@ -156,7 +159,10 @@ def version(connection: sqlite3.Connection) -> int:
 
 
 def is_newer(connection: sqlite3.Connection) -> bool:
-    """The version is in the application's id too, so that a flipped bit does not pass for one."""
+    """Return whether a later version wrote this database.
+
+    The version is in the application's id too, so that a flipped bit does not pass for one.
+    """
     found, own = version(connection), connection.execute("PRAGMA application_id").fetchone()[0]
     flipped = own == APPLICATION_ID and (found ^ SCHEMA_VERSION).bit_count() == 1
     return found > SCHEMA_VERSION and not flipped

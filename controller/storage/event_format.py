@@ -135,7 +135,7 @@ def encode(value: LoggedChange | TableReport | TableOrder) -> str:
 
 
 def decode(text: str | bytes) -> LoggedChange | TableReport | TableOrder:
-    """Raises ValueError."""
+    """Return the entry or message that a line of JSON holds. Raises ValueError."""
     stored: Any = json.loads(text)
     version = stored.pop("v", None) if isinstance(stored, dict) else None
     if type(version) is int and version > LOG_VERSION:

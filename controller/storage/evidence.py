@@ -12,6 +12,7 @@ _LATEST = "(SELECT coalesce(max(deal), 0) FROM evidence)"
 
 
 def add(connection: sqlite3.Connection, notes: Sequence[EvidenceNote]) -> None:
+    """Store more evidence, and drop that of deals which are too old to keep."""
     latest = "SELECT id, deal FROM evidence ORDER BY id DESC LIMIT 1"
     number, deal = connection.execute(latest).fetchone() or (0, 0)
     for note in notes:
@@ -28,6 +29,6 @@ def of_latest_deal(connection: sqlite3.Connection) -> list[EvidenceNote]:
 
 
 def of_finished_deals(connection: sqlite3.Connection, in_play: bool) -> Iterator[str]:
-    """As stored, a line each. That of a deal `in_play` holds hidden cards, and is left out."""
+    """Yield the stored evidence line by line, without the hidden cards of a deal `in_play`."""
     query = f"SELECT body FROM evidence WHERE deal <= {_LATEST} - ? ORDER BY id"
     yield from (body for (body,) in connection.execute(query, (in_play,)))

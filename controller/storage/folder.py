@@ -47,7 +47,7 @@ def stamp(files: Iterable[Path]) -> Stamp:
 
 
 def exclusive(path: Path, seconds: float) -> sqlite3.Connection:
-    """A lock, until it is closed or the program ends in any way. It waits for so many `seconds`."""
+    """Take a lock, waiting up to so many `seconds`. It lasts until it is closed or we exit."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         held = stack.enter_context(closing(sqlite3.connect(path, timeout=seconds)))
@@ -71,6 +71,7 @@ def lock(data: Path) -> sqlite3.Connection | None:
 
 @contextmanager
 def locked(data: Path) -> Iterator[None]:
+    """Hold the data folder's lock. Raises BusyError if a table is running on it."""
     held = lock(data)
     with closing(held) if held else nullcontext():
         yield
@@ -101,7 +102,7 @@ def check_no_hall(data: Path) -> None:
 
 
 def unused(pattern: Path) -> Path:
-    """The first such path that is free, with a number from 1 in place of `{}`."""
+    """Return the first such path that is free, with a number from 1 in place of `{}`."""
     paths = (pattern.with_name(pattern.name.format(number)) for number in count(1))
     return next(path for path in paths if not any(path.parent.glob(f"{path.name}*")))
 
@@ -116,7 +117,7 @@ def set_aside(path: Path, kind: str, data: Path) -> Path:
 
 
 def holds_anything(path: Path) -> bool:
-    """A database or its write-ahead log."""
+    """Return whether a database, or its write-ahead log, has any bytes in it."""
     return any(each.exists() and each.stat().st_size for each in (path, Path(f"{path}-wal")))
 
 
@@ -126,12 +127,12 @@ def delete(path: Path) -> None:
 
 
 def databases_set_aside(data: Path) -> list[Path]:
-    """The latest first."""
+    """Return the damaged and earlier databases that were kept, the latest first."""
     return sorted(data.glob("table.*-*.sqlite3"), key=lambda path: -path.stat().st_mtime_ns)
 
 
 def write_copy(source: sqlite3.Connection, path: Path) -> None:
-    """As one file, which is on the disk when this returns. Raises sqlite3.Error or OSError."""
+    """Copy a database into one file, and sync it. Raises sqlite3.Error or OSError."""
     pages, size = (source.execute(f"PRAGMA page_{n}").fetchone()[0] for n in ("count", "size"))
     path.parent.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)

@@ -271,7 +271,7 @@ def encode(value: LogEntry | EvidenceNote) -> str:
 
 
 def decode_entry(text: str | bytes) -> LogEntry:
-    """An entry that cannot be read stands as such, so that the table can resume before it."""
+    """Return a stored entry, or a `LostEntry` if it is unreadable, so that play can resume."""
     try:
         entry: LogEntry = _READ_ENTRY.validate_python(upgrade(json.loads(text), VERSION))
     except ValueError:
@@ -292,6 +292,6 @@ def only_moves(line: bytes) -> bool:
 
 
 def decode_note(text: str | bytes) -> EvidenceNote:
-    """Raises ValueError."""
+    """Return a stored note of evidence. Raises ValueError."""
     note: EvidenceNote = _READ_NOTE.validate_python(upgrade(json.loads(text), VERSION))
     return note

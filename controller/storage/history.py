@@ -52,7 +52,10 @@ class _Best:
 
 @contextmanager
 def reading(data: Path) -> Iterator[tuple[sqlite3.Connection, Report]]:
-    """The history, and what is wrong with its files. Nothing is changed, so a table may run."""
+    """Yield the merged history, and a report of any damage.
+
+    No file is changed, so a table may be running.
+    """
     best = _best(data)
     with closing(best.connection):
         if best.state is _State.INTACT:
@@ -135,7 +138,10 @@ class History:
 
 
 def _best(data: Path) -> _Best:
-    """Raises StoreError if the database is of a later version."""
+    """Return the database if it is intact, or else a merge of its copies.
+
+    Raises StoreError if the database is of a later version.
+    """
     path = data / FILE_NAME
     # These first: a table that is running may move them on.
     noted, others = heads.read(path), {backup: head_of_backup(backup) for backup in backups(data)}

@@ -17,7 +17,7 @@ WHERE log IS NOT NULL AND shares != (SELECT count(*) FROM shares WHERE match = s
 
 
 def is_well_formed(connection: sqlite3.Connection) -> bool:
-    """As far as SQLite can tell, which is all that can be told of version 1's tables."""
+    """Return whether SQLite's own check passes. Version 1 can be checked no further."""
     try:
         return bool(connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
     except READ_ERRORS:
@@ -25,7 +25,7 @@ def is_well_formed(connection: sqlite3.Connection) -> bool:
 
 
 def is_whole(connection: sqlite3.Connection) -> bool:
-    """Whether it is of this version, every row is sound, and none is missing among the rest."""
+    """Return whether a database is of this version, and has every row intact and none missing."""
     try:
         with closing(database.in_memory()) as model:
             return _schema_of(connection) == _schema_of(model) and _has_intact_rows(connection)
@@ -34,7 +34,7 @@ def is_whole(connection: sqlite3.Connection) -> bool:
 
 
 def is_whole_of_earlier_version(connection: sqlite3.Connection) -> bool:
-    """Whether an earlier release wrote it, and it passes every check that its version allows."""
+    """Return whether an earlier release wrote a database that passes its version's checks."""
     try:
         version = database.version(connection)
         own_id = connection.execute("PRAGMA application_id").fetchone()[0]
@@ -65,7 +65,10 @@ def _schema_of(connection: sqlite3.Connection) -> list[object]:
 
 
 def _is_consistent(connection: sqlite3.Connection) -> bool:
-    """A page that the disk never wrote leaves rows that are sound, and out of date."""
+    """Return whether the rows agree with each other.
+
+    A page that the disk never wrote leaves rows that are intact but out of date.
+    """
     matches, copied_matches = (
         connection.execute(_MATCHES.format(c)).fetchall() for c in (FULL, SCORE_COPY)
     )

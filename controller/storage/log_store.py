@@ -118,7 +118,7 @@ class SqliteLogStore:
         self._deferring = False
 
     def _note_head(self) -> None:
-        """Of unsaved play too, so that the next start can say that it is lost."""
+        """Write the head. It counts unsaved play, so the next start can say if that was lost."""
         with suppress(sqlite3.Error):
             if file := self.connection.execute("PRAGMA database_list").fetchone()[2]:
                 heads.write(Path(file), head_of(self._log))

@@ -53,7 +53,7 @@ def _score_line(line: bytes) -> bytes:
 
 
 def write(connection: sqlite3.Connection, log: StoredLog) -> None:
-    """The whole of a match. Its shares must be in place, and any earlier match packed."""
+    """Write a whole match, once its players' results are written and earlier ones packed."""
     write_match_row(connection, log)
     for copy in (FULL, SCORE_COPY):
         connection.execute(f"DELETE FROM {copy}entries")
@@ -62,7 +62,7 @@ def write(connection: sqlite3.Connection, log: StoredLog) -> None:
 
 
 def write_match_row(connection: sqlite3.Connection, log: StoredLog) -> None:
-    """Its rows of `matches`, which are all of it once a later match has begun."""
+    """Write a match's rows of `matches`, which hold its log too once a later match has begun."""
     player_results = connection.execute(
         "SELECT count(*) FROM shares WHERE match = ?", (log.number,)
     )
@@ -80,14 +80,14 @@ def write_match_row(connection: sqlite3.Connection, log: StoredLog) -> None:
 
 
 def write_line(connection: sqlite3.Connection, log: StoredLog, place: int) -> None:
-    """One entry of the latest match, counted from 0."""
+    """Write the latest match's entry at this place, counted from 0."""
     columns = place + 1, log.number, log.match_id, log.evening, log.started, log.written
     put(connection, f"{FULL}entries", *columns, log.lines[place])
     put(connection, f"{SCORE_COPY}entries", *columns, _score_line(log.lines[place]))
 
 
 def from_packed(copy: str, row: Row) -> StoredLog | None:
-    """From a row of `matches`. None if that is unsound, or the latest."""
+    """Return the log in a row of `matches`, or None if the row is damaged or is the latest."""
     if not is_intact(f"{copy}matches", row) or row[-2] is None:
         return None
     number, match_id, evening, started, *_, packed, _ = row
@@ -97,7 +97,7 @@ def from_packed(copy: str, row: Row) -> StoredLog | None:
 
 
 def from_entries(copy: str, rows: Iterable[Row]) -> StoredLog | None:
-    """From the sound ones among the rows of `entries`, of the latest match that they name."""
+    """Return the log of the latest match that the intact rows of `entries` name."""
     sound = [row for row in rows if is_intact(f"{copy}entries", row)]
     sound.sort(key=lambda row: (row[1], row[0]))
     if not sound:
@@ -113,6 +113,6 @@ def latest(connection: sqlite3.Connection, copy: str = FULL) -> StoredLog | None
 
 
 def read(connection: sqlite3.Connection, number: int, copy: str = FULL) -> StoredLog | None:
-    """None if there is no such match, or its row is unsound."""
+    """Return a match's log, or None if there is no such match or its row is damaged."""
     row = connection.execute(f"SELECT * FROM {copy}matches WHERE id = ?", (number,)).fetchone()
     return row and (latest(connection, copy) if row[-2] is None else from_packed(copy, row))

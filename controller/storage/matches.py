@@ -20,6 +20,8 @@ _LOST_MOVES = LogEntry((LostEntry(only_moves=True),))
 
 @dataclass(frozen=True, slots=True)
 class StoredMatch:
+    """A match as it is replayed from the database, with its number and when it began."""
+
     number: int
     # By the wall clock, which on a Pi with no network may be far out.
     started: float
@@ -32,6 +34,7 @@ class StoredMatch:
 
 
 def entries_of(log: StoredLog | None) -> list[LogEntry]:
+    """Decode a log's lines into entries."""
     return (
         [_LOST_MOVES if line == MOVES else decode_entry(line) for line in log.lines] if log else []
     )
@@ -43,7 +46,7 @@ def match_of(log: StoredLog | None) -> Match | None:
 
 
 def open_log(connection: sqlite3.Connection) -> list[LogEntry]:
-    """The entries of the latest match."""
+    """Return the entries of the latest match."""
     return entries_of(match_rows.latest(connection))
 
 
@@ -59,6 +62,7 @@ def stored_logs(
 def stored_matches(
     connection: sqlite3.Connection, number: int | None = None
 ) -> Iterator[StoredMatch]:
+    """Yield every stored match, or only the one with this number."""
     for found, started, log in stored_logs(connection, number):
         yield StoredMatch(found, started, match_of(log))
 
@@ -73,6 +77,6 @@ def recent_matches(connection: sqlite3.Connection) -> list[StoredMatch]:
 
 
 def matches_with_lost_results(connection: sqlite3.Connection) -> list[int]:
-    """The numbers of the matches of which a result may have been lost."""
+    """Return the numbers of the matches that may have lost a result."""
     query = "SELECT id FROM spare_matches WHERE lost = ? ORDER BY id"
     return [number for (number,) in connection.execute(query, (Loss.RESULTS,))]

@@ -73,7 +73,7 @@ def merge(copies: Sequence[SalvageReader], upgrading: bool) -> MergedDatabase:
 
 
 def _whole(copies: Sequence[SalvageReader], match_id: str) -> _Found | None:
-    """From the first copy that has the match, if nothing is wrong with it there."""
+    """Return a match from the first copy that has it, if nothing is wrong with it there."""
     copy = next(copy for copy in copies if match_id in copy.numbers)
     full, score_copy = (
         copy.match_row(match_id, each) if copy.has_checksums else None
@@ -123,7 +123,7 @@ def _blank(number: int, evening: int = 0) -> StoredLog:
 
 
 def _without_phantoms(matches: list[_Found]) -> list[_Found]:
-    """A damaged origin names a match that has no entries, but has the shares of a real one."""
+    """Drop the matches that exist only as a damaged id: no entries, but a real match's results."""
     real = [match for match in matches if match.log.lines != (UNKNOWN,)]
     taken = {match.log.number for match in real}
     blank = {m.log.number: m for m in matches[::-1] if m.log.number not in taken}
@@ -139,7 +139,7 @@ def _joined(log: StoredLog, other: StoredLog) -> StoredLog | None:
 
 
 def _numbered(matches: list[_Found], latest: StoredLog | None) -> list[_Found]:
-    """In order, and numbered from 1 with none left out."""
+    """Return the matches in order, numbered from 1 with no number left out."""
     by_number = {match.log.number: match for match in matches}
     if len(by_number) == len(matches) and all(
         0 < n < len(matches) + MOST_MISSING for n in by_number

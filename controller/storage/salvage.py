@@ -61,7 +61,7 @@ class SalvageReader:
         return max(self._open_logs, key=lambda log: (log.number, len(log.lines)), default=None)
 
     def logs(self, match_id: str) -> Iterator[StoredLog]:
-        """Each sound copy that it has of that match, or of a part of it."""
+        """Yield each intact copy of a match's log, or of a part of it."""
         for copy in (FULL, SCORE_COPY) if self.has_checksums else (FULL,):
             if (row := self.match_row(match_id, copy)) and (log := self._unpacked(copy, row)):
                 yield from [log] if log.match_id == match_id else []
@@ -72,7 +72,7 @@ class SalvageReader:
         return rows[0] if rows else None
 
     def player_results(self, match_id: str) -> list[Row]:
-        """That match's, without their seals. None are given if any is unsound."""
+        """Return a match's rows of `shares` without checksums, or none if any is damaged."""
         rows = self._select("SELECT * FROM shares WHERE match = ?", self.numbers.get(match_id))
         if self.has_checksums:
             return (
@@ -90,7 +90,7 @@ class SalvageReader:
         return [name for name in names if isinstance(name, str) and "\ufffd" not in name]
 
     def evidence(self) -> list[Row]:
-        """All of it or none, since the tracker would take a part for the whole."""
+        """Return all the evidence or none, since the tracker would take a part for the whole."""
         rows = self._select("SELECT * FROM evidence ORDER BY id") if self.has_checksums else []
         sound = rows and all(is_intact("evidence", row) for row in rows)
         return rows if sound and rows[-1][0] - rows[0][0] == len(rows) - 1 else []

@@ -33,6 +33,8 @@ class MatchPoints:
 
 @dataclass(frozen=True, slots=True)
 class StandingsRow:
+    """One player's or pair's line in the standings."""
+
     names: tuple[str, ...]
     matches: int
     wins: int
@@ -114,13 +116,13 @@ def recompute(connection: sqlite3.Connection, log: StoredLog) -> None:
 
 
 def recompute_latest(connection: sqlite3.Connection) -> None:
-    """Its shares are written just after its entries, so a power cut can leave them behind."""
+    """Work out the latest match's player results again, as a power cut can leave them stale."""
     if (log := match_rows.latest(connection, SCORE_COPY)) and log.lost < Loss.RESULTS:
         recompute(connection, log)
 
 
 def rebuild(connection: sqlite3.Connection) -> None:
-    """A match of which a result may be lost cannot be checked, so its shares stay as they are."""
+    """Work out every match's player results again, except where a result may be lost."""
     for (number,) in connection.execute("SELECT id FROM spare_matches").fetchall():
         # One transaction each, so that a running table is not kept waiting.
         with connection:
@@ -152,6 +154,7 @@ _BY_PAIR = _TOTALS.format(
 
 
 def stored_totals(connection: sqlite3.Connection, game: Game, tonight: bool, pairs: bool) -> Totals:
+    """Return the totals of each player or pair over the stored matches."""
     found = connection.execute(
         _BY_PAIR if pairs else _BY_PLAYER, {"game": game, "tonight": tonight}
     )
@@ -159,7 +162,7 @@ def stored_totals(connection: sqlite3.Connection, game: Game, tonight: bool, pai
 
 
 def ranked(by_names: Totals, game: Game, pairs: bool, scoring: MatchPoints) -> list[StandingsRow]:
-    """The best first: by match points, then level difference."""
+    """Return the standings, best first: by match points, and then by level difference."""
     rows = []
     for (one, other), totals in by_names.items():
         # Both players of a pair count each match, but only one of them can be first out.

@@ -87,7 +87,7 @@ def _throughout(value: Any, step: _Step) -> Any:
 
 
 def upgrade(stored: object, current: int) -> Any:
-    """The value as version `current` writes it, without its `v`. Raises ValueError."""
+    """Return a value as version `current` writes it, without its `v`. Raises ValueError."""
     version = stored.pop("v", None) if isinstance(stored, dict) else None
     if type(version) is not int or not 1 <= version <= current:
         raise ValueError("it is of no version that this cardtable knows")
