@@ -70,7 +70,7 @@ def test_a_hand_turned_up_at_the_end_does_not_hand_the_last_card_to_a_seat_that_
     bench.act("E SA DA; sweep")
     bench.lay(EAST, "HT", seats=(0, 0.6, 0, 0.4), wait=3)
     bench.lay(NORTH, "S8 D8 C8 CA", wait=3)
-    best = bench.table._follower.tracker.conclusion.candidates[0]
+    best = bench.table._recorder.tracker.conclusion.candidates[0]
     assert best.result.gone_out == (WEST, EAST)
 
 
@@ -330,7 +330,7 @@ def test_a_last_hand_that_was_pressed_for_stands_when_its_seat_presses_pass_no_m
     bench.lift(EAST, wait=3)
     shed(bench, NORTH, "T")
     bench.act("N SJ SJ DJ DJ CJ CJ HJ; sweep; S CK HK")
-    best = bench.table._follower.tracker.conclusion.candidates[0]
+    best = bench.table._recorder.tracker.conclusion.candidates[0]
     assert (best.result.order[0], best.chance > 0.995) == (EAST, True)
 
 
@@ -369,7 +369,7 @@ def test_a_shuffle_is_forgotten_although_the_corrections_before_it_bear_later_ti
     bench = Bench(guandan_terms())
     bench.shuffle()
     bench.lay(SOUTH, "S3")
-    seen = bench.table._follower.tracker.evidence
+    seen = bench.table._recorder.tracker.evidence
     evidence = [Corrected(bench.now, 0, 0)] * 2 * len(seen) + seen
     starts = [DealStart(guandan_terms().open(TrackingMode.WATCHED))]
     tracker = Tracker(shipped(), False, starts, Experience(), evidence)
