@@ -13,7 +13,7 @@ from tests.boot import image, playing, upkeep, wireless
 from tests.boot.appliance import Appliance
 
 RELEASES = ["bookworm", "trixie"]
-RELEASED = "d7cd43c"
+RELEASED = "bce0f35"
 
 
 def _check(table, *steps):

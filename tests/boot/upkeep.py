@@ -131,8 +131,8 @@ def doctor_reports_on_a_4k_screen(table):
 def released_table_is_played_on(table):
     table.await_table()
     table.start_with("")
-    # Start the match, and then twice: deal, three players out, accept.
-    table.press(*["ret"] * (1 + 2 * 5))
+    # Start the match, and then twice: three players out, and accept.
+    table.press(*["ret"] * (1 + 2 * 4))
     table.look("released")
 
 
