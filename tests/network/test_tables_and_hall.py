@@ -196,7 +196,7 @@ def test_the_guards(hall):
     assert "error" in hall.call(
         "/act", {"do": "join", "user": "hall", "password_hash": "x\nuser:y"}, token=""
     )
-    assert "line 3" in hall.call("/list", "姓名,姓名\n甲,乙\n丙".encode())["error"]
+    assert "line 3" in hall.call("/list", "姓名,姓名\n甲,乙\n丙".encode())["form"]["lines"][0]
     assert hall.file.event == before
 
 
