@@ -1,7 +1,13 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
 BIN := .venv/bin
+endif
+ONLY_PYTHON := --ignore tests/browser --ignore tests/network --ignore tests/firmware
 
-.PHONY: install demo demo-event test test-slow test-browser test-network test-bookworm lint bench mishaps soak damage boot fit train train-bots voices
+.PHONY: install demo demo-event test test-slow test-browser test-network test-firmware test-bookworm micropython lint bench mishaps soak damage resolve boot fit train train-bots voices
 
 install: .venv/installed
 
@@ -18,11 +24,11 @@ demo-event: install
 
 # Some tests mostly wait, so four workers pay even on two cores.
 test: install
-	$(BIN)/pytest -q -n 4 --dist worksteal --ignore tests/browser --ignore tests/network -m "not slow"
+	$(BIN)/pytest -q -n 4 --dist worksteal $(ONLY_PYTHON) -m "not slow"
 
 # Whole deals in real time, through a rendered camera, or with many mishaps.
 test-slow: install
-	$(BIN)/pytest -q -n 4 --dist worksteal --ignore tests/browser --ignore tests/network -m slow
+	$(BIN)/pytest -q -n 4 --dist worksteal $(ONLY_PYTHON) -m slow
 
 # Needs Chromium and Firefox. With SCREENSHOTS set to a folder, it saves every screen at each size.
 test-browser: install
@@ -31,6 +37,15 @@ test-browser: install
 # Needs Mosquitto, and for one test root.
 test-network: install
 	$(BIN)/pytest -q -n 2 tests/network
+
+# Needs npm. MicroPython's makers publish this WebAssembly build of it.
+micropython: build/micropython/node_modules
+
+build/micropython/node_modules:
+	npm install --silent --prefix build/micropython @micropython/micropython-webassembly-pyscript@1.27.0
+
+test-firmware: install micropython
+	$(BIN)/pytest -q -n 2 tests/firmware
 
 # On Bookworm, picamera2 holds the table to these versions, which differ in places.
 test-bookworm: install
@@ -42,9 +57,10 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	cd hardware/firmware && ../../$(BIN)/mypy *.py
 	$(BIN)/lint-imports
 
-bench: install
+bench: install micropython
 	$(BIN)/python -m benchmarks.table
 	$(BIN)/python -m benchmarks.store
 	$(BIN)/python -m benchmarks.commands
@@ -58,17 +74,24 @@ bench: install
 	$(BIN)/python -m benchmarks.reasons
 	$(BIN)/python -m benchmarks.voice
 	$(BIN)/python -m benchmarks.hall
+	$(BIN)/python -m benchmarks.small_pads
+	$(BIN)/python -m benchmarks.firmware
 
 mishaps: install
 	$(BIN)/python -m benchmarks.mishaps
 
-soak: install
+soak: install micropython
 	$(BIN)/python -m benchmarks.soak
 	$(BIN)/python -m benchmarks.live_tape guandan
 	$(BIN)/python -m benchmarks.live_match guandan
+	$(BIN)/python -m benchmarks.live_picos guandan
 
 damage: install
 	$(BIN)/python -m tests.damage
+
+resolve: install
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/python -m tests.resolve
 
 # Needs root, and takes about an hour.
 boot: install

@@ -3,12 +3,21 @@
 import re
 from functools import reduce
 from operator import xor
+from typing import NamedTuple
 
 from hardware.events import BUTTON_NAMES, ButtonEdge, Sweep
 
 _LINE = re.compile(rb"\$([ -~]*)\*([0-9A-Fa-f]{2})")
 _SCAN = re.compile(r"SCAN,([0-4]),([01])((?:,(?:[0-9A-Fa-f]{2})+)*),?")
 _BUTTON = re.compile(r"BTN,([0-4]),(\w+),([01])")
+_FAULT = re.compile(r"FAULT,([0-4]),(.*)")
+
+
+class PadFault(NamedTuple):
+    """A bridge cannot sweep one of its pads, and says why."""
+
+    pad: int
+    detail: str
 
 
 def encode(*fields: object) -> bytes:
@@ -32,7 +41,7 @@ def checked_body(line: bytes) -> str | None:
     return match[1].decode("ascii")
 
 
-def decode(line: bytes, now: float) -> Sweep | ButtonEdge | None:
+def decode(line: bytes, now: float) -> Sweep | ButtonEdge | PadFault | None:
     """Return a line's event, or None for a line of another kind. Raises ValueError if damaged."""
     body = checked_body(line) or ""
     if scan := _SCAN.fullmatch(body):
@@ -40,6 +49,8 @@ def decode(line: bytes, now: float) -> Sweep | ButtonEdge | None:
         return Sweep(int(scan[1]), now, tags, "complete" if scan[2] == "1" else "partial")
     if (button := _BUTTON.fullmatch(body)) and (name := button[2]) in BUTTON_NAMES:
         return ButtonEdge(int(button[1]), name, button[3] == "1", now)
+    if fault := _FAULT.fullmatch(body):
+        return PadFault(int(fault[1]), fault[2])
     kind = body.partition(",")[0]
     if kind in ("SCAN", "BTN"):
         raise ValueError(f"a {kind} line has a wrong field")

@@ -96,7 +96,8 @@ def _read(text: str, latest: float) -> tuple[float, Sweep | ButtonEdge | None]:
         raise ValueError("a line must begin with its time in seconds, as in 12.35 $SCAN,0,1*1E")
     if at < latest:
         raise ValueError(f"the time runs backwards, from {latest:g} to {at:g}")
-    return at, bridge_lines.decode("".join(sent).strip().encode(), at)
+    event = bridge_lines.decode("".join(sent).strip().encode(), at)
+    return at, None if isinstance(event, bridge_lines.PadFault) else event
 
 
 class Video:

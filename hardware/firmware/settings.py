@@ -1,0 +1,3 @@
+"""What differs between builds. `cardtable flash --pads` writes this file."""
+
+PADS = 1
