@@ -3,12 +3,10 @@
 `python -m benchmarks.live_match GAME [SEED]`. Nobody shuffles after the last deal.
 """
 
-import json
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from random import Random
 
@@ -17,10 +15,8 @@ from controller.exchange.tag_maps import write_tags
 from controller.rules.games import PRESETS, Game, default_preset, opening_standing
 from controller.rules.moves import TrackingMode
 from controller.rules.seats import SEATS
-from controller.sim.mishaps import Evening, Tempo
-from controller.sim.pads import TAGS, FakePads
+from controller.sim.pads import TAGS
 from controller.sim.players import Players
-from controller.sim.room import Room
 from controller.sim.scanning import scan_in
 from controller.sim.script import play_on_paper
 from controller.sim.simulated_table import SimulatedTable, SimulationOptions
@@ -32,56 +28,32 @@ from controller.table.log import NewMatch
 from hardware.fakes.bridge import FakeBridge
 from hardware.fakes.ports import PseudoTerminal
 from harness.command import CARDTABLE
+from harness.live_matches import LiveRoom, printed
 
 DEALS, START_SECONDS, QUIET_SECONDS = 2, 6, 75
 # The lamps are looked at so long after a play.
 GLANCE_SECONDS = 0.8
 
 
-class LiveRoom(Room):
-    """Pads on a text bridge, by the clock on the wall."""
-
-    def __init__(self, chance):
-        super().__init__(FakePads(chance, lambda: self.now))
-        self.bridge = FakeBridge(self.surface.field)
-        self.terminal, self._zero, self.lamps = PseudoTerminal(self.bridge), time.monotonic(), []
-
-    def wait(self, seconds):
-        end = self.now + seconds
-        while self.now < end:
-            time.sleep(0.01)
-            self.now = time.monotonic() - self._zero
-            self._carry_out_plans()
-            self.terminal.pump(self.now)
-            self.lamps.append((self.now, self.bridge.lit))
-
-    def push(self, seat, name):
-        raise AssertionError("these players press nothing")
-
-    restart = push
-
-
-def lamps_right(room, acted, game):
+def lamps_right(history, acted, game):
     """For each play, whether the next seat that holds cards was lit. A trick's last is left out."""
     plays = {card.play: card for card in acted.intended if card.trick is not None}
     left = [len(hand) for hand in acted.script.hands]
     for number, play in list(plays.items())[:-1]:
         left[play.zone] -= sum(card.play == number for card in acted.intended)
         if game is Game.GUANDAN or plays[number + 1].trick == play.trick:
-            lit = next(lit for at, lit in room.lamps if at >= play.at + GLANCE_SECONDS)
+            lit = next(lit for at, lit in history if at >= play.at + GLANCE_SECONDS)
             yield lit == {next(seat for seat in play.zone.others if left[seat])}
-
-
-def output(*words):
-    return subprocess.run([*CARDTABLE, *words], check=True, stdout=subprocess.PIPE).stdout
 
 
 def main(data, game, seed="1"):
     game, chance = Game(game), Random(seed)
     room, rules = LiveRoom(chance), PRESETS[game][default_preset(game)]
-    room.begin(Evening(tempo=Tempo(think=1.2, passing=0.4, linger=1, spread=0.1)))
+    bridge, history = FakeBridge(room.surface.field), []
+    terminal = PseudoTerminal(bridge)
+    room.pump = lambda now: (terminal.pump(now), history.append((now, bridge.lit)))
     write_tags(data / "decks" / "deck-1.csv", TAGS)
-    reader = f'[[reader]]\nprotocol = "bridge"\nport = "{room.terminal.path}"\n'
+    reader = f'[[reader]]\nprotocol = "bridge"\nport = "{terminal.path}"\n'
     (data / "settings.toml").write_text(reader)
     rig = SimulatedTable(SimulationOptions(), database.connect(data / database.FILE_NAME))
     names = tuple(seat.name.title() for seat in SEATS)
@@ -97,18 +69,18 @@ def main(data, game, seed="1"):
                 script = play_on_paper(terms, plain_bot(chance), chance)
                 scan_in(room, script.drawn, terms.first_draw)
                 acted = players.play(script, scanned=True)
-                lamps += lamps_right(room, acted, game)
+                lamps += lamps_right(history, acted, game)
                 results.append(result_json(script.deal.result))
                 standing = standing.after(script.deal.result)
                 players.shuffle(acted) if number < DEALS else room.wait(QUIET_SECONDS)
         finally:
             table.kill()
-    records = [json.loads(line) for line in output("export", "--data", data).splitlines()]
+    records = printed("export", "--data", data)
     scored = [record.get("result") for record in records]
     known = [sum(map(bool, record.get("hands", ()))) for record in records]
     print(f"played: {results}\nscored: {scored}\nhands known: {known}")
     print(f"lamps right after {sum(lamps)} of {len(lamps)} plays")
-    print(output("standings", "--data", data, "--json").decode())
+    print(*printed("standings", "--data", data, "--json"), sep="\n")
     sys.exit(scored != results)
 
 

@@ -1,21 +1,27 @@
 """The driver for a bridge: any microcontroller or program that sends tags and buttons as text."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from dataclasses import replace
 
 from hardware import bridge_lines
-from hardware.events import DriverEvent, FaultCause, Sweep
+from hardware.events import ButtonEdge, DriverEvent, FaultCause, Sweep
 from hardware.link import SerialLink
 
 SILENCE_SECONDS = 2.0
 LONGEST_LINE = 4096
+_PANEL = 4
 
 
 class Bridge:
-    """The `Driver` and `Indicators` for a bridge. A zone that falls silent is reported offline."""
+    """The `Driver` and `Indicators` for a bridge. A zone that falls silent is reported offline.
 
-    def __init__(self, link: SerialLink, zones: Iterable[int] = range(4)) -> None:
-        self._link = link
-        self._heard: dict[int, float | None] = dict.fromkeys(zones)
+    `zones` gives the zone of each pad that is in use, by the bridge's own number for that pad. The
+    buttons and the lamp that have a pad's number belong to the same seat.
+    """
+
+    def __init__(self, link: SerialLink, zones: Mapping[int, int]) -> None:
+        self._link, self._zones = link, zones
+        self._heard: dict[int, float | None] = dict.fromkeys(zones.values())
         self._received = b""
         self._lit: frozenset[int] = frozenset()
         self._lamps_due = float("-inf")
@@ -55,15 +61,20 @@ class Bridge:
             except ValueError as error:
                 self._link.report(FaultCause.DAMAGED_FRAME, str(error))
                 continue
-            if isinstance(event, Sweep):
-                self._heard[event.zone] = now
-            if event:
-                events.append(event)
+            match event:
+                case Sweep(pad) if pad in self._zones:
+                    self._heard[self._zones[pad]] = now
+                    events.append(replace(event, zone=self._zones[pad]))
+                case ButtonEdge(pad) if pad in self._zones or pad == _PANEL:
+                    events.append(replace(event, seat=self._zones.get(pad, _PANEL)))
+                case bridge_lines.PadFault(pad, detail) if pad in self._zones:
+                    self._link.report(FaultCause.CHIP_FAILED, detail)
         return events
 
     def _write_lamps(self, now: float) -> None:
         # Repeated, because a board that restarts forgets its lamps.
         if now >= self._lamps_due:
             self._lamps_due = now + SILENCE_SECONDS
-            lines = (bridge_lines.encode("LAMP", s, int(s in self._lit)) for s in range(4))
+            seated = {pad: zone for pad, zone in self._zones.items() if zone != _PANEL}
+            lines = (bridge_lines.encode("LAMP", n, int(z in self._lit)) for n, z in seated.items())
             self._link.write(b"".join(lines))

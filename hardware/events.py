@@ -39,6 +39,8 @@ class FaultCause(Enum):
     DAMAGED_FRAME = auto()
     NO_REPLY = auto()
     READER_ERROR = auto()
+    # A bridge answers, but the reader chip behind it does not.
+    CHIP_FAILED = auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,12 @@
 """A loudspeaker that may be absent. A thread decodes and plays, so that nothing waits for it."""
 
 import logging
+import os
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pygame
@@ -16,8 +18,13 @@ LONGEST_CLIP_SECONDS = 6
 log = logging.getLogger("cardtable")
 
 
-def open_device() -> str | None:
-    """Open the sound device. Return None, or else the reason why it cannot be opened."""
+def open_device(cards: Sequence[str] = ()) -> str | None:
+    """Open the first of these ALSA cards that works, or else the default. Return any fault."""
+    for card in cards:
+        # SDL's own list names the raw devices, and a Pi's raw HDMI takes no ordinary samples.
+        with _audio_device(f"sysdefault:CARD={card}"), suppress(pygame.error, NotImplementedError):
+            pygame.mixer.init(RATE, channels=2, buffer=BUFFER)
+            return None
     try:
         pygame.mixer.init(RATE, channels=2, buffer=BUFFER)
     except (pygame.error, NotImplementedError) as error:
@@ -25,10 +32,23 @@ def open_device() -> str | None:
     return None
 
 
+@contextmanager
+def _audio_device(name: str) -> Iterator[None]:
+    """Have SDL open this ALSA device meanwhile."""
+    before, os.environ["AUDIODEV"] = os.environ.get("AUDIODEV"), name
+    try:
+        yield
+    finally:
+        del os.environ["AUDIODEV"]
+        os.environ.update({"AUDIODEV": before} if before else {})
+
+
 class Loudspeaker:
     """Plays sound files through pygame's mixer. With no device it is silent, and retries."""
 
-    def __init__(self) -> None:
+    def __init__(self, cards: Sequence[str] = ()) -> None:
+        """`cards` are the ALSA cards to try before the system's default."""
+        self._cards = cards
         self._thread = ThreadPoolExecutor(1, "speaker")
         self._stopped = threading.Event()
         self._retry_at = 0.0
@@ -68,7 +88,7 @@ class Loudspeaker:
         """
         if not pygame.mixer.get_init() and time.monotonic() >= self._retry_at:
             self._retry_at = time.monotonic() + RETRY_SECONDS
-            if fault := open_device():
+            if fault := open_device(self._cards):
                 self._warn_once(
                     "device", f"No sound ({fault}). The table plays on, and keeps trying."
                 )

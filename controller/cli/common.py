@@ -16,6 +16,7 @@ from controller.rules.games import Game
 from controller.storage import database, history
 from controller.storage.database import StoreError
 from controller.storage.folder import BusyError
+from controller.words.errors import WordedError
 from controller.words.text import Text
 from controller.words.translation import Language, say
 
@@ -70,7 +71,7 @@ def reporting() -> Iterator[None]:
         fail(say(database.explain(error), Language.ENGLISH))
     except OSError as error:
         fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except (StoreError, ValueError) as error:
+    except (WordedError, ValueError) as error:
         fail(str(error))
 
 

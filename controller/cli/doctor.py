@@ -10,7 +10,7 @@ from controller.cli.common import DEFAULT_DATA, Data, SettingsFile, reporting, s
 def doctor(
     stack: Annotated[
         int | None,
-        typer.Option(min=1, max=108, help="Measure how many of so many stacked cards are read."),
+        typer.Option(min=1, max=108, help="Measure how many of so many cards on a pad are read."),
     ] = None,
     report: Annotated[
         typer.FileTextWrite | None,
@@ -22,12 +22,18 @@ def doctor(
     settings: SettingsFile = None,
 ) -> None:
     """Check the screen, pins, readers, camera, fonts, disk and database. Exits 1 on a fault."""
-    from controller.station.doctor import checks
+    from controller.station.doctor import checks, readers
     from controller.station.doctor.report import report as worded
+    from controller.station.settings import read_settings
 
     with reporting():
         path, found = settings_path(data, settings), []
-        for finding in checks.measure_stack(path, stack) if stack else checks.check_all(data, path):
+        checked = (
+            readers.measure_stack(read_settings(path).reader, stack)
+            if stack
+            else checks.check_all(data, path)
+        )
+        for finding in checked:
             found.append(finding)
             # The report may be going to the standard output.
             typer.echo(finding.summary, err=bool(report))

@@ -89,11 +89,14 @@ def _tell_addresses(hall: "Hall") -> None:
     from controller.hall import broker
     from controller.hall.devices import NO_BROKER
     from controller.hall.serving import LOOPBACK
+    from controller.network.addresses import local_addresses
 
     typer.echo(f"Organiser 裁判台 (keep it secret): {hall.url}/desk#{hall.secret}")
     typer.echo(f"Big screen 大屏幕: {hall.url}/screen\nPlayers 选手: {hall.url}/")
     if LOOPBACK in hall.url:
         typer.echo("No phone can reach this address. Join a Wi-Fi, and start again.")
+    if others := [each for each in local_addresses() if f"//{each}:" not in hall.url]:
+        typer.echo(f"If phones cannot connect, try --address with one of: {', '.join(others)}")
     if not broker.program():
         typer.echo(f"{say(NO_BROKER, Language.ENGLISH)}. Phones need nothing more.")
 

@@ -29,7 +29,9 @@ COMMANDS = {
     "export": ("export", "Write the finished deals as records."),
     "replay": ("replay", "Referee recorded deals."),
     "evidence": ("watch", "Print what the sensors saw in the latest deals."),
+    "report": ("watch", "Save a deal that went wrong, to help improve the table."),
     "doctor": ("doctor", "Check each part of the table, and suggest remedies."),
+    "flash": ("flash", "Copy the RFID firmware to a Raspberry Pi Pico."),
     "enroll": ("enroll", "Teach the table a deck of RFID-tagged cards."),
     "settings": ("run", "Print a commented example of the settings file."),
     "voices": ("run", "List what the table says aloud."),
@@ -72,9 +74,11 @@ class _LazyGroup(TyperGroup):
         self.commands = cast(Any, _Subcommands())
 
     def main(self, *args: Any, **options: Any) -> Any:
-        # A terminal that cannot show Chinese must not stop a command, or the help.
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
+            # Pipes and files get UTF-8 whatever Windows' code page is. A terminal that cannot show
+            # Chinese must not stop a command.
+            encoding = None if sys.stdout.isatty() else "utf-8"
+            sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
         return super().main(*args, **options)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:

@@ -1,6 +1,7 @@
 """`cardtable run`, `cardtable settings` and `cardtable voices`."""
 
 import logging
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -24,9 +25,10 @@ def run(
     from controller.station.main_loop import serve
     from controller.station.station import StopReason
     from controller.station.system.systemd import LOG_IN_STATUS
+    from hardware.power import kept_awake
 
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
-    with reporting():
+    with reporting(), nullcontext() if appliance else kept_awake():
         # lgpio may change the working directory.
         reason = serve(
             Installation(data.resolve(), settings_path(data, settings).resolve(), appliance)

@@ -227,3 +227,23 @@ def evidence(data: Data = DEFAULT_DATA) -> None:
         log = replay(open_log(connection))
         for line in of_finished_deals(connection, in_play=not (log and log.match.over)):
             print(line)
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(help="Where to write the deal's two files.")],
+    deal: Annotated[int | None, typer.Option(min=1, help="Its number, if not the last.")] = None,
+    data: Data = DEFAULT_DATA,
+) -> None:
+    """Save what the sensors saw of a deal of the latest match, with its result and no names.
+
+    If the table has the wrong result, mend that first.
+    """
+    from controller.exchange.deal_reports import save_deal
+    from controller.storage.matches import open_log
+    from controller.table.match_log import replay
+
+    with stored(data) as connection:
+        if not ((log := replay(open_log(connection))) and log.match.scored):
+            raise ValueError(f"{data}: the latest match has no finished deal")
+        path = save_deal(connection, log.match, deal or len(log.match.scored), folder)
+    typer.echo(f"The deal is saved as {path} and {path.with_suffix('.truth').name}.")

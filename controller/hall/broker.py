@@ -6,12 +6,14 @@ import shutil
 import signal
 import subprocess
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from controller.network.mqtt import HALL, LARGEST_MESSAGE, order_topic, report_topic
 from controller.storage.safe_writes import write_text
 from controller.tournament.changes import TableLogin
 
+APPARMOR_PROFILE = Path("/etc/apparmor.d/mosquitto")
 # It must not outlive a hall that is killed, or it would keep the port. Its input closes then.
 _UNTIL_INPUT_ENDS = 'exec 3<&0; (read _ <&3; kill $$ 2>&-) & exec "$0" -c "$1"'
 _RIGHTS = f"""user {HALL}
@@ -27,6 +29,14 @@ def program() -> str | None:
     return shutil.which("mosquitto") or shutil.which(
         "mosquitto", path="/usr/sbin:/usr/local/sbin:/opt/homebrew/sbin"
     )
+
+
+def is_confined(folder: Path) -> bool:
+    """Return whether AppArmor seems to have kept Mosquitto from its files in this folder."""
+    with suppress(OSError):
+        log = (folder / "mosquitto.log").read_bytes()
+        return APPARMOR_PROFILE.exists() and b"Unable to open config file" in log
+    return False
 
 
 class Broker:

@@ -69,10 +69,16 @@ class Devices:
         """Why smart tables cannot connect, or None."""
         if not broker.program():
             return NO_BROKER
-        log = str(self._hall.data / "broker" / "mosquitto.log")
-        return (
-            Text("Mosquitto does not start. See {path}", path=log) if self._failures > 2 else None
-        )
+        if self._failures <= 2:
+            return None
+        folder = (self._hall.data / "broker").resolve()
+        if broker.is_confined(folder):
+            return Text(
+                "AppArmor blocks Mosquitto. Add {rule} to {path}, and restart AppArmor",
+                rule=f'"{folder}/*" r,',
+                path="/etc/apparmor.d/local/mosquitto",
+            )
+        return Text("Mosquitto does not start. See {path}", path=str(folder / "mosquitto.log"))
 
     def codes(self) -> list[int]:
         """Return the codes that the waiting tables show on their screens."""

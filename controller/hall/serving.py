@@ -22,6 +22,7 @@ from controller.storage.standings import MatchPoints
 from controller.words.translation import Language, say
 from display.web.hall_server import HallServer, PageTopic
 from display.web.messages import host_of
+from hardware.power import kept_awake
 
 LOOPBACK = "127.0.0.1"
 
@@ -90,7 +91,7 @@ async def opened(config: HallConfig) -> AsyncIterator[tuple[Hall, Router]]:
 
 
 def serve(config: HallConfig, begin: Callable[[Hall, Router], Awaitable[None] | None]) -> None:
-    """`begin` is called once it listens."""
+    """Run a hall until it is stopped. `begin` is called once the hall listens."""
 
     async def run() -> None:
         task = asyncio.current_task()
@@ -102,5 +103,5 @@ def serve(config: HallConfig, begin: Callable[[Hall, Router], Awaitable[None] | 
                 await work
             await asyncio.Event().wait()
 
-    with suppress(KeyboardInterrupt, asyncio.CancelledError):
+    with kept_awake(), suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(run())

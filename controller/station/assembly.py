@@ -14,8 +14,10 @@ from controller.station.hall_client.joining import HallClient
 from controller.station.hints.advisor import ProcessAdvisor
 from controller.station.phones.connections import PhoneConnections
 from controller.station.scores.autosave import Autosave
+from controller.station.scores.deal_reports import DealReports
 from controller.station.scores.pages import ScorePages
 from controller.station.settings import Settings, update_settings
+from controller.station.setup.camera_choice import LaptopCamera
 from controller.station.setup.enrolling import EnrolmentPages
 from controller.station.setup.home import SetupHome
 from controller.station.setup.preferences import Preferences
@@ -45,6 +47,7 @@ from display.inputs import Input
 from hardware.bridge import Bridge
 from hardware.events import Sweep
 from hardware.gpio import PinError, Pins, header_pins
+from hardware.sound_cards import preferred_cards, sound_cards
 from hardware.speaker import Loudspeaker
 
 # A laptop with no devices can keep score at once.
@@ -53,6 +56,7 @@ _WELCOME: Menu = Form(
     {
         "phones": Choice(Text("Keep score on our phones"), Invoke(PhoneConnections.open, True)),
         "here": Choice(Text("Keep score on this screen"), CloseAll()),
+        "webcam": Choice(Text("Read the cards with a webcam"), Invoke(LaptopCamera.choose)),
         "setup": Choice(
             Text("Set up a camera or readers"), Invoke(Station.stop, StopReason.SET_UP)
         ),
@@ -110,7 +114,9 @@ def assemble(
     phones = PhoneConnections(station, settings.phones, site.data, own_buttons, scores)
     if after is StopReason.SET_UP_DONE:
         phones.forget_buttons()
-    voice = Announcer(station, Loudspeaker(), settings.voice, site.data / clip_files.FOLDER)
+    # A desktop has its own setting for where the sound goes.
+    cards = preferred_cards(settings.voice.output) if site.appliance else []
+    voice = Announcer(station, Loudspeaker(cards), settings.voice, site.data / clip_files.FOLDER)
     station.features += [
         *tools,
         sticks,
@@ -118,9 +124,16 @@ def assemble(
         HallClient(station, site.data, settings.event),
         phones,
         voice,
-        Preferences(station, settings, voice, all_settings=True),
+        Preferences(
+            station,
+            settings,
+            voice,
+            all_settings=True,
+            cards=sound_cards() if site.appliance else [],
+        ),
         home := SetupHome(station, tools, sticks),
         ClockJumpDetector(station),
+        LaptopCamera(station, site.settings_path),
         *([Power(station)] if site.appliance else []),
     ]
     home.open_unfinished(just_set_up=after is StopReason.SET_UP_DONE)
@@ -197,7 +210,10 @@ def _add_readers(
     if decks is None:
         station.features.append(_OnlyButtons())
         return []
-    return [EnrolmentPages(station, site.data, decks)] if drivers else []
+    if not drivers:
+        return []
+    station.features.append(DealReports(station, site.data, record=None))
+    return [EnrolmentPages(station, site.data, decks)]
 
 
 def _add_camera(station: Station, site: Installation, settings: Settings) -> list[SetupTool]:

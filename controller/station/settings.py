@@ -87,6 +87,7 @@ class VoiceSettings(Section):
 
     calls: Calls = Calls.IMPORTANT
     volume: Annotated[int, Field(ge=1, le=10)] = 8
+    output: Annotated[str, Field(pattern=r"^[\w-]+$")] | None = None
 
 
 class ButtonSettings(Section):
@@ -134,11 +135,12 @@ class ButtonSettings(Section):
 
 
 class ReaderSettings(Section):
-    """`[[reader]]`: one RFID antenna, or one bridge with all of its pads."""
+    """`[[reader]]`: one RFID pad, or one bridge that has the pads of all four seats."""
 
     protocol: Literal["feig", "bridge", "m100", "r200"]
     port: Annotated[str, Field(min_length=1)]
     zone: Zone | None = None
+    pad: Zone = 0
     baud: Annotated[int, Field(ge=1200, le=4_000_000)] | None = None
     parity: Literal["N", "E", "O"] | None = None
     address: Annotated[int, Field(ge=0, le=255)] = 255
@@ -159,10 +161,17 @@ class ReaderSettings(Section):
         """The zones that it reads: 0 to 3 for the seats, and 4 for a dealing pad."""
         return tuple(range(4 + self.dealing_pad)) if self.zone is None else (self.zone,)
 
+    @property
+    def pads(self) -> dict[int, int]:
+        """The zone of each of a bridge's pads, by the bridge's own number for that pad."""
+        return {zone: zone for zone in self.zones} if self.zone is None else {self.pad: self.zone}
+
     @model_validator(mode="after")
     def _check_zone(self) -> Self:
-        if (self.zone is None) != (self.protocol == "bridge"):
-            raise ValueError("a bridge takes no zone, and every other reader needs one")
+        if self.zone is None and self.protocol != "bridge":
+            raise ValueError("every reader but a bridge needs a zone")
+        if self.pad and (self.zone is None or self.protocol != "bridge"):
+            raise ValueError("only a bridge that has a zone takes a pad")
         return self
 
 
@@ -274,11 +283,18 @@ def _check_shared_port(readers: list[ReaderSettings]) -> None:
     port = readers[0].port
     if len(readers) == 1:
         return
-    if (
-        len({(r.protocol, r.baud, r.parity, r.advanced) for r in readers}) > 1
-        or readers[0].protocol != "feig"
-    ):
-        raise ValueError(f"reader: only FEIG readers with the same line settings can share {port}")
+    protocol, lines = (
+        readers[0].protocol,
+        {(r.protocol, r.baud, r.parity, r.advanced) for r in readers},
+    )
+    if len(lines) > 1 or protocol not in ("feig", "bridge"):
+        raise ValueError(
+            f"reader: only FEIG readers or a bridge's pads, set alike, can share {port}"
+        )
+    if protocol == "bridge":
+        if max(Counter(pad for reader in readers for pad in reader.pads).values()) > 1:
+            raise ValueError(f"reader: each zone on {port} needs its own pad")
+        return
     addresses = {reader.address for reader in readers}
     if len({(r.address, r.channel) for r in readers}) < len(readers) or (
         255 in addresses and len(addresses) > 1

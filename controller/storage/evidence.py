@@ -2,6 +2,8 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from controller.storage import format as stored
 from controller.storage.checksums import put
@@ -32,3 +34,9 @@ def of_finished_deals(connection: sqlite3.Connection, in_play: bool) -> Iterator
     """Yield the stored evidence line by line, without the hidden cards of a deal `in_play`."""
     query = f"SELECT body FROM evidence WHERE deal <= {_LATEST} - ? ORDER BY id"
     yield from (body for (body,) in connection.execute(query, (in_play,)))
+
+
+def by_deal(connection: sqlite3.Connection) -> Iterator[list[str]]:
+    """Yield the stored lines of each deal's evidence, the latest deal first."""
+    rows = connection.execute("SELECT deal, body FROM evidence ORDER BY deal DESC, id").fetchall()
+    return ([body for _, body in lines] for _, lines in groupby(rows, key=itemgetter(0)))

@@ -17,6 +17,7 @@ from display.web.messages import Json, host_of
 
 LARGEST_BODY = 4096
 POLL_SECONDS, HEARTBEAT_SECONDS, UPLOAD_SECONDS = 20, 5, 30
+RELISTEN_SECONDS = 1.0
 _KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 
 
@@ -109,11 +110,24 @@ async def listening(
     await runner.setup()
     assert runner.server
     admit = partial(limit.admit, runner.server)
-    server = await asyncio.get_running_loop().create_server(
-        admit, address, port, backlog=limit.most // 2
+    listen = partial(
+        asyncio.get_running_loop().create_server, admit, address, port, backlog=limit.most // 2
     )
+    server = await listen()
+
+    async def keep_listening() -> None:
+        """Listen again if the socket is closed, as one aborted connection makes Windows do."""
+        nonlocal server
+        while True:
+            await asyncio.sleep(RELISTEN_SECONDS)
+            if all(each.fileno() < 0 for each in server.sockets):
+                with suppress(OSError):
+                    server = await listen()
+
+    watching = asyncio.create_task(keep_listening())
     try:
         yield
     finally:
+        watching.cancel()
         server.close()
         await runner.cleanup()

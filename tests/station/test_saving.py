@@ -8,7 +8,7 @@ import pytest
 
 from controller.station import main_loop
 from controller.station.assembly import Installation
-from controller.station.doctor import checks
+from controller.station.doctor import checks, readers
 from controller.station.doctor.report import report
 from controller.station.main_loop import serve
 from controller.station.setup import sticks
@@ -182,7 +182,7 @@ def test_a_damaged_backup_on_a_stick_is_named_and_changes_nothing(tmp_path, plug
 
 
 def test_the_doctors_report_has_no_name_card_or_path(tmp_path, monkeypatch):
-    monkeypatch.setattr(checks, "LISTEN_SECONDS", 0)
+    monkeypatch.setattr(readers, "LISTEN_SECONDS", 0)
     data = tmp_path / "张三"
     with closing(History(data)) as held:
         add_players(held.connection, ["李四\U0010fffd"])

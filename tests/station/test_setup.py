@@ -21,7 +21,7 @@ from controller.rules.seats import SEATS
 from controller.sim.pads import TAGS
 from controller.sim.surface import PIECES
 from controller.station.devices.camera import CameraScanner
-from controller.station.doctor import checks
+from controller.station.doctor import readers
 from controller.station.main_loop import _read_files
 from controller.station.settings import read_settings
 from controller.station.setup import wizard
@@ -256,7 +256,7 @@ def test_an_unknown_tag_is_named_with_its_zone_and_changes_nothing(tmp_path):
 
 
 def test_the_doctor_gives_a_remedy_for_each_fault(tmp_path, monkeypatch):
-    monkeypatch.setattr(checks, "LISTEN_SECONDS", 0.3)
+    monkeypatch.setattr(readers, "LISTEN_SECONDS", 0.3)
     data = tmp_path / "data"
     data.mkdir()
     (data / "settings.toml").write_text(
@@ -276,7 +276,7 @@ def test_the_doctor_gives_a_remedy_for_each_fault(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("cards", "code"), [(4, 0), (6, 1)])
 def test_the_doctor_measures_a_stack(tmp_path, monkeypatch, cards, code):
-    monkeypatch.setattr(checks, "LISTEN_SECONDS", 1)
+    monkeypatch.setattr(readers, "LISTEN_SECONDS", 1)
     with bridge_on(tmp_path / "data", lambda zone: list(TAGS)[:4] * (zone == 3)):
         done = cardtable("doctor", "--stack", str(cards))
     assert (done.exit_code, f"read 4.0 of {cards}" in done.stdout) == (code, True)

@@ -1,6 +1,7 @@
 """Sources of frames: a live camera, a video file, or a folder of pictures."""
 
 import math
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from vision.capture.ribbon import RibbonDevice
 from vision.capture.stream import SCHEMES, StreamDevice
 from vision.capture.tuning import Tuner
 from vision.capture.video import VideoReader
+from vision.capture.webcams import PlainWebcam, try_webcam
 from vision.pixels import Box, Frame, Picture
 
 STALL_SECONDS = 1.5
@@ -201,6 +203,9 @@ def open_source(
         return Camera(lambda: RibbonDevice(int(number or 0), size, mains_hz), focus_file)
     if kind.lower() in SCHEMES:
         return Camera(lambda: StreamDevice(name))
+    if name.isdecimal() and sys.platform != "linux":
+        try_webcam(int(name))
+        return Camera(lambda: PlainWebcam(int(name), size))
     if name.isdecimal() or name.startswith("/dev/"):
         # V4L2 is Linux's alone, and the rest must load on any laptop.
         from vision.capture.usb import UsbDevice

@@ -8,7 +8,8 @@ from enum import IntEnum
 
 import cv2
 
-from vision.capture.device import FRAME_RATE, CameraDevice, CameraError, steady_exposure
+from vision.capture.device import CameraDevice, CameraError, steady_exposure
+from vision.capture.webcams import ask_for_format
 from vision.pixels import Picture
 
 # From the kernel's videodev2.h and v4l2-controls.h.
@@ -36,11 +37,7 @@ class UsbDevice(CameraDevice):
         self._capture = cv2.VideoCapture(path, cv2.CAP_V4L2)
         if not self._capture.isOpened():
             raise CameraError(f"cannot open camera {path}")
-        # MJPG goes first: the size is chosen among the format's, and raw 1080p crawls.
-        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
-        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
-        self._capture.set(cv2.CAP_PROP_FPS, FRAME_RATE)
+        ask_for_format(self._capture, size)
         self._rows = round(self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
         self._controls = os.open(path, os.O_RDWR)
         # A camera remembers what the last program set.

@@ -24,6 +24,6 @@ def _open_port(readers: list[ReaderSettings], lock: TransmitLock) -> Driver:
         return FeigReader(link, antennas, first.advanced)
     link = SerialLink.serial(first.port, first.baud or 115200, first.parity or "N")
     if first.protocol == "bridge":
-        return Bridge(link, first.zones)
+        return Bridge(link, {pad: zone for each in readers for pad, zone in each.pads.items()})
     radio = RadioSettings(first.power_dbm, first.weakest_dbm, first.region)
     return UhfReader(link, first.zones[0], first.protocol, radio, lock)

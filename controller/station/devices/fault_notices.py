@@ -33,6 +33,7 @@ def fault_notice(fault: DeviceFault) -> Notice:
         FaultCause.DAMAGED_FRAME: Text("A damaged message from {place} was ignored", place=place),
         FaultCause.NO_REPLY: Text("The reader on {place} does not answer", place=place),
         FaultCause.READER_ERROR: Text("The reader on {place} reports an error", place=place),
+        FaultCause.CHIP_FAILED: Text("Check the wires of the pad on {place}", place=place),
     }[fault.cause]
     return Notice(NoticeKind.DEVICE, text, advice=Text("Cause: {detail}", detail=fault.detail))
 

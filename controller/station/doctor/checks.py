@@ -4,16 +4,14 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass, replace
+from contextlib import closing, suppress
 from pathlib import Path
-from statistics import fmean
 
 from controller.exchange.decks import read_decks
 from controller.rules.cards import PACK
-from controller.station.devices.drivers import open_readers
+from controller.station.doctor.findings import STOP_FIRST, Finding
+from controller.station.doctor.readers import check_readers
 from controller.station.settings import Calls, Settings, read_settings
 from controller.station.voice import clip_files
 from controller.storage import database, folder, history
@@ -21,14 +19,11 @@ from controller.storage.backups import backups
 from controller.storage.event_copies import event_paths
 from controller.storage.event_files import DamagedEventError, EventFile, unreadable
 from controller.storage.roster import roster
-from controller.tracker.pads import WINDOW
 from controller.words.translation import Language, say
-from hardware.events import DeviceFault, FaultCause, Sweep
 from hardware.gpio import PinError, Pins, header_pins
 
-LISTEN_SECONDS = 5.0
+CAMERA_SECONDS = 5.0
 LEAST_FREE_BYTES = 200_000_000
-_STOP_FIRST = "If the table is running, stop it first: sudo systemctl stop cardtable."
 _SCREEN_REMEDY = (
     "Switch the screen on. On a bare console use Debian's pygame, as the installer does: "
     "sudo apt install python3-pygame libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri. "
@@ -41,33 +36,10 @@ _EVENT_REMEDY = (
     "The hall's next start mends what any copy holds. "
     "Enter lost results again at the desk, or restore a backup."
 )
-_READER_REMEDIES = {
-    FaultCause.PORT_LOST: "Check the cable, the port's name and the dialout group. " + _STOP_FIRST,
-    FaultCause.DAMAGED_FRAME: "Check baud and parity, and use a shorter cable.",
-    FaultCause.NO_REPLY: "Check the reader's power, protocol, baud, parity and address.",
-    FaultCause.READER_ERROR: "Look the status up in the reader's manual.",
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    part: str
-    found: str
-    # None where all is well.
-    remedy: str | None = None
-    # It may hold a name, a card or a path of the user's, so no report may repeat it.
-    private: bool = False
-
-    @property
-    def summary(self) -> str:
-        return f"{'ok   ' if self.remedy is None else 'FAULT'} {self.part}: {self.found}"
-
-    @property
-    def shared(self) -> str:
-        return replace(self, found="(left out)").summary if self.private else self.summary
 
 
 def check_all(data: Path, path: Path) -> Iterator[Finding]:
+    """Check every part of the table whose settings are at `path`."""
     try:
         settings = read_settings(path)
         found = str(path) if path.exists() else "none yet; the first start sets up"
@@ -80,7 +52,7 @@ def check_all(data: Path, path: Path) -> Iterator[Finding]:
     yield _screen()
     yield from _sound(settings, data)
     yield from _pins(settings)
-    yield from _readers(settings)
+    yield from check_readers(settings.reader)
     yield from _decks(data) if settings.reader else ()
     yield from _cameras(settings, data)
     yield _disk(data)
@@ -96,7 +68,7 @@ def _screen() -> Finding:
         with closing(Kiosk(None)) as kiosk:
             driver, size = kiosk.driver, kiosk.size
     except NoScreenError as error:
-        return Finding("screen", str(error), _SCREEN_REMEDY + _STOP_FIRST)
+        return Finding("screen", str(error), _SCREEN_REMEDY + STOP_FIRST)
     found = f"{driver}, {size[0]}x{size[1]}"
     return Finding(
         "screen",
@@ -127,7 +99,7 @@ def _pins(settings: Settings) -> Iterator[Finding]:
         yield Finding(
             "pins",
             str(error),
-            f"sudo apt install python3-lgpio, and join the gpio group. {_STOP_FIRST}",
+            f"sudo apt install python3-lgpio, and join the gpio group. {STOP_FIRST}",
         )
         return
     if stuck:
@@ -136,76 +108,6 @@ def _pins(settings: Settings) -> Iterator[Finding]:
         )
     else:
         yield Finding("pins", "all can be claimed, and no button is held down")
-
-
-def _listen(
-    settings: Settings, until_all_answer: bool
-) -> tuple[dict[int, list[Sweep]], dict[str, DeviceFault]]:
-    sweeps: dict[int, list[Sweep]] = defaultdict(list)
-    troubles: dict[str, DeviceFault] = {}
-    with ExitStack() as stack:
-        readers = [stack.enter_context(closing(reader)) for reader in open_readers(settings.reader)]
-        deadline = time.monotonic() + LISTEN_SECONDS
-        while readers and (now := time.monotonic()) < deadline:
-            for event in (event for reader in readers for event in reader.step(now)):
-                if isinstance(event, DeviceFault):
-                    troubles[event.place] = event
-                elif isinstance(event, Sweep) and event.health == "complete":
-                    sweeps[event.zone].append(event)
-            if until_all_answer and set(sweeps) >= set(settings.zones):
-                break
-            time.sleep(0.005)
-    return sweeps, troubles
-
-
-def _readers(settings: Settings) -> Iterator[Finding]:
-    sweeps, troubles = _listen(settings, until_all_answer=True)
-    for reader in settings.reader:
-        for zone in reader.zones:
-            part, trouble = (
-                f"zone {zone}",
-                troubles.get(reader.port, DeviceFault(reader.port, FaultCause.NO_REPLY, "silent")),
-            )
-            if zone in sweeps:
-                yield Finding(part, f"{reader.protocol} on {reader.port} answers")
-            else:
-                yield Finding(
-                    part, f"{reader.port}: {trouble.detail}", _READER_REMEDIES[trouble.cause]
-                )
-            if reader.is_uhf and not reader.region:
-                remedy = (
-                    "Set `region` for this reader, unless it already keeps to your country's band."
-                )
-                yield Finding(part, "no radio band is set", remedy)
-
-
-def measure_stack(path: Path, cards: int) -> Iterator[Finding]:
-    """Counts what each pad reads of the stack that lies on it."""
-    sweeps, _ = _listen(read_settings(path), until_all_answer=False)
-    loaded = {
-        zone: each for zone, each in sorted(sweeps.items()) if any(sweep.tags for sweep in each)
-    }
-    if not loaded:
-        yield Finding(
-            "stack",
-            "no pad read a tag",
-            f"Lay the {cards} cards on a pad, then run `cardtable doctor`.",
-        )
-    for zone, each in loaded.items():
-        windows = [each[start : start + WINDOW] for start in range(max(1, len(each) - WINDOW + 1))]
-        merged = min(
-            len(frozenset().union(*(sweep.tags for sweep in window))) for window in windows
-        )
-        mean = fmean(len(sweep.tags) for sweep in each)
-        found = (
-            f"{len(each)} sweeps read {mean:.1f} of {cards} on average; "
-            f"{WINDOW} merged read at least {merged}"
-        )
-        yield Finding(
-            f"zone {zone}",
-            found,
-            None if merged >= cards else "Players must fan out plays of this size.",
-        )
 
 
 def _decks(data: Path) -> Iterator[Finding]:
@@ -250,14 +152,14 @@ def _camera(name: str, size: tuple[int, int], mains_hz: int) -> Finding:
     from vision.capture.stream import without_secrets
 
     with closing(open_source(name, size, mains_hz)) as source:
-        deadline = time.monotonic() + LISTEN_SECONDS
+        deadline = time.monotonic() + CAMERA_SECONDS
         while not (frame := source.newest(time.monotonic())) and time.monotonic() < deadline:
             time.sleep(0.05)
     is_device = name.startswith(("/dev/", "ribbon")) or name.isdecimal()
     what = without_secrets(name)
     if frame is None:
         found = f"{what}: {source.fault or 'no picture'}"
-        return Finding("camera", found, _CAMERA_REMEDY + _STOP_FIRST, private=not is_device)
+        return Finding("camera", found, _CAMERA_REMEDY + STOP_FIRST, private=not is_device)
     rows, columns = frame.picture.shape[:2]
     return Finding("camera", f"{what}: {columns}x{rows}", private=not is_device)
 

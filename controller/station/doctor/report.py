@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-from controller.station.doctor.checks import Finding
+from controller.station.doctor.findings import Finding
 
 _PACKAGES = ("cardtable", "pygame", "pygame-ce", "onnxruntime", "numpy", "opencv-python-headless")
 _QUESTIONS = {

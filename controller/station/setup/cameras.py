@@ -1,11 +1,13 @@
 """Opens a table's cameras with what was saved about them."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from controller.station.devices.camera import BackgroundScanner, CameraScanner
 from controller.station.devices.joker_names import JokerNames
+from controller.station.scores.deal_reports import DealReports
 from controller.station.settings import CameraSettings, read_settings, update_settings
 from controller.station.setup.aiming import CameraAiming
 from controller.station.setup.calibrating import DealingCalibration
@@ -14,6 +16,7 @@ from controller.station.setup.tool import SetupTool
 from controller.station.station import Station
 from controller.words.text import Text
 from vision.calibration import Calibration
+from vision.capture.recording import VideoRecorder
 from vision.capture.sources import open_source
 from vision.detect.recogniser import Recogniser
 from vision.detect.teaching import TaughtDeck
@@ -61,5 +64,7 @@ def add_cameras(
         scanners.append(CameraScanner(source, Recogniser(deck), calibration, dealing=True))
         tools.append(DealingCalibration(station, scanners[-1], data / DEALING_FILE))
     station.features.append(JokerNames(station, scanners[0], data / JOKERS_FILE))
+    record = partial(VideoRecorder, lambda: scanners[0].frame)
+    station.features.append(DealReports(station, data, record))
     station.sources += map(BackgroundScanner, scanners)
     return [*tools, DeckTeaching(station, scanners, data / DECK_FILE)]

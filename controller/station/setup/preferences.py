@@ -36,10 +36,15 @@ class Preferences(Feature):
     """The feature that adds Voice and settings to the menu."""
 
     def __init__(
-        self, station: Station, settings: Settings, voice: Announcer, all_settings: bool
+        self,
+        station: Station,
+        settings: Settings,
+        voice: Announcer,
+        all_settings: bool,
+        cards: Sequence[str] = (),
     ) -> None:
-        """Without `all_settings`, offer only the voice settings, which need no restart."""
-        self._station = station
+        """Without `all_settings`, offer only the voice settings. `cards` are the sound cards."""
+        self._station, self._cards = station, cards
         self._applied = self._settings = settings
         self._voice, self._all_settings = voice, all_settings
 
@@ -47,9 +52,11 @@ class Preferences(Feature):
         return [MenuEntry(KEY, _TITLE, FeaturePage(Preferences._form), MenuGroup.TABLE)]
 
     def step(self, now: float) -> None:
-        """Once the page is closed, restart the station if more than the voice has changed."""
+        """Once the page is closed, restart the station if a change needs that."""
         if self._settings is not self._applied and not self._station.menus.showing(KEY):
-            if self._settings.model_copy(update={"voice": self._applied.voice}) != self._applied:
+            # Only the calls and their volume change at once.
+            voice = self._applied.voice.model_copy(update={"output": self._settings.voice.output})
+            if self._settings.model_copy(update={"voice": voice}) != self._applied:
                 self._station.stop_reason = self._station.stop_reason or StopReason.RELOAD
             self._applied = self._settings
 
@@ -62,6 +69,9 @@ class Preferences(Feature):
                 "voice", Text("Volume"), [{"volume": n} for n in range(1, 11)], str
             ),
         ]
+        if len(self._cards) > 1:
+            outputs = ({"output": card} for card in (None, *self._cards))
+            choices.append(self._cycling_choice("voice", Text("Sound from"), outputs, _card_label))
         if self._all_settings:
             turns = ({"rotation": degrees} for degrees in (0, 90, 180, 270))
             hints = ({"panel_hints": each} for each in (False, True))
@@ -98,3 +108,8 @@ class Preferences(Feature):
         self._voice.settings = self._settings.voice
         if name == "voice" and self._settings.voice.calls is not Calls.OFF:
             self._voice.say(_SAMPLE)
+
+
+def _card_label(card: str | None) -> object:
+    names = {None: Text("The television"), "Headphones": Text("The headphone jack")}
+    return names.get(card, card)

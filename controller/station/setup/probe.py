@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import cycle
-from pathlib import Path
 
 from controller.station.devices.drivers import open_readers
 from controller.station.settings import ReaderSettings
-from hardware.events import ButtonEdge, Driver, DriverEvent, Sweep
+from hardware.events import ButtonEdge, DeviceFault, Driver, DriverEvent, FaultCause, Sweep
 
 # Opening a port restarts an Arduino, which then needs a moment.
 _TRIES: tuple[tuple[dict[str, object], float], ...] = (
@@ -19,15 +18,6 @@ _TRIES: tuple[tuple[dict[str, object], float], ...] = (
 )
 
 
-def serial_ports() -> list[str]:
-    """Return the serial ports, named by the USB socket that each is plugged into.
-
-    Their names by id will not do: identical adapters with no serial number share one.
-    """
-    paths = sorted(Path("/dev/serial/by-path").glob("*"))
-    return [str(path) for path in {path.resolve(): path for path in reversed(paths)}.values()]
-
-
 class Probe:
     """Tries each reader protocol on one port until a device answers. `found` then describes it."""
 
@@ -37,6 +27,8 @@ class Probe:
         self._trying: ReaderSettings | None = None
         self._until = float("-inf")
         self.found: ReaderSettings | None = None
+        # Why a bridge that has been found cannot read its pad.
+        self.fault: DeviceFault | None = None
 
     def step(self, now: float) -> Sequence[DriverEvent]:
         """Advance the search. Return the device's events once it is found, and none before."""
@@ -49,11 +41,14 @@ class Probe:
             )
             self._driver = open_readers([self._trying])[0]
         events = self._driver.step(now)
-        if any(
-            isinstance(e, ButtonEdge) or (isinstance(e, Sweep) and e.health == "complete")
-            for e in events
-        ):
-            self.found = self._trying
+        for event in events:
+            match event:
+                case ButtonEdge():
+                    self.found = self._trying
+                case Sweep(health="complete"):
+                    self.found, self.fault = self._trying, None
+                case DeviceFault(cause=FaultCause.CHIP_FAILED):
+                    self.found, self.fault = self._trying, event
         return events if self.found else ()
 
     def close(self) -> None:

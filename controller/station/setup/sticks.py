@@ -1,6 +1,5 @@
 """Backing up to a USB stick and restoring from one, on the kiosk."""
 
-import getpass
 import sqlite3
 from concurrent.futures import Future, wait
 from datetime import date
@@ -23,6 +22,7 @@ from controller.ui.actions import (
 from controller.ui.forms import Choice, Form
 from controller.ui.menus.common import CANCEL, CLOSE, Choices, confirm_with_care
 from controller.words.text import Joined, Text
+from hardware.sticks import mounted_sticks
 
 MOST_OFFERED = 12
 # How long a table that is being switched off waits for its stick.
@@ -30,17 +30,6 @@ LAST_UPDATE_SECONDS = 5
 _BACK_UP, _RESTORE = Text("Back up to a USB stick"), Text("Restore from a USB stick")
 _WORKING = "stick_working"
 _Work = Partial["StickBackups", Menu | StopReason]
-
-
-def mounted_sticks() -> list[Path]:
-    """Where a desktop mounts them for its user, and where our udev rule does for the service."""
-    try:
-        user = getpass.getuser()
-    except (KeyError, OSError):
-        # A user with no name, as in a container, has no such folder.
-        return []
-    places = (Path(parent) / user for parent in ("/media", "/run/media"))
-    return sorted(path for place in places for path in place.glob("*") if path.is_mount())
 
 
 def _some_sticks() -> list[Path]:

@@ -1,13 +1,16 @@
 """The guided set-up: press each button, see each lamp, lay a card on each pad."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from controller.rules.seats import SEATS, Seat
+from controller.station.devices.fault_notices import fault_notice
 from controller.station.settings import SEAT_KEYS, ReaderSettings, update_settings
-from controller.station.setup.probe import Probe, serial_ports
+from controller.station.setup.camera_choice import RIBBON, WHICH_CAMERA, camera_choices, webcams
+from controller.station.setup.probe import Probe
 from controller.station.station import Feature, Station, StopReason
 from controller.table.buttons import Button, Press, PressDetector
 from controller.ui.actions import (
@@ -23,6 +26,7 @@ from controller.words.text import Joined, Text
 from controller.words.translation import Language
 from hardware.events import BUTTON_NAMES, ButtonEdge, Sweep
 from hardware.gpio import SEAT_WIRING, PinError, Pins
+from hardware.ports import serial_ports
 from hardware.uhf_frames import Region
 
 RESCAN_SECONDS = 2
@@ -37,11 +41,6 @@ _REGIONS: dict[Region | None, Text] = {
     "korea": Text("South Korea"),
     None: Text("Elsewhere"),
 }
-
-
-def cameras() -> list[str]:
-    """Return the camera sources to offer: each USB camera, and the Pi's ribbon camera."""
-    return [*map(str, sorted(Path("/dev/v4l/by-id").glob("*-index0"))), "ribbon"]
 
 
 def finds_devices(pin_factory: Callable[[int | None], Any]) -> bool:
@@ -77,6 +76,7 @@ class Wizard(Feature):
         self._lamp = 0
         self._readers: list[ReaderSettings] = []
         self._tags: dict[tuple[str, int], tuple[frozenset[str], int]] = {}
+        self._cameras: list[str] = []
         self._failure = ""
         self._page: _Page = Wizard._language
 
@@ -207,7 +207,7 @@ class Wizard(Feature):
 
     def _sensor(self) -> Menu:
         choices: Choices = {
-            "camera": _link_to(Text("A camera"), Wizard._camera),
+            "camera": Choice(Text("A camera"), Invoke(Wizard._find_cameras)),
             "rfid": Choice(Text("RFID pads"), Invoke(Wizard._find_readers)),
             "none": Choice(Text("Nothing: score only"), Invoke(Wizard._finish, {})),
         }
@@ -215,17 +215,16 @@ class Wizard(Feature):
             choices["cancel"] = Choice(Text("Keep the old settings"), _GIVE_UP)
         return Form(Text("What reads the cards?"), choices, key="wizard_sensor")
 
+    def _find_cameras(self) -> None:
+        self._cameras = [*webcams(), *[RIBBON] * (sys.platform == "linux")]
+        self._go_to(Wizard._camera)
+
     def _camera(self) -> Menu:
-        choices: Choices = {
-            source: Choice(
-                Text("Ribbon camera") if source == "ribbon" else Path(source).name[:40],
-                Invoke(Wizard._finish, {"camera": {"source": source}}),
-            )
-            for source in cameras()
-        }
+        choices = camera_choices(
+            self._cameras, lambda source: Invoke(Wizard._finish, {"camera": {"source": source}})
+        )
         choices["back"] = _link_to(_BACK, Wizard._sensor)
-        title = Text("Which camera is over the table?")
-        return Form(title, choices, key="wizard_camera", back="back")
+        return Form(WHICH_CAMERA, choices, key="wizard_camera", back="back")
 
     def _find_readers(self) -> None:
         self._readers = []
@@ -240,23 +239,23 @@ class Wizard(Feature):
         )
         title = Text("Lay one tagged card on {seat}'s pad", seat=COMPASS[len(self._readers)])
         choices = {"back": _link_to(_BACK, Wizard._sensor)}
-        return Form(title, choices, lines=(status,), key="wizard_zones", back="back")
+        faults = (probe.fault for probe in self._probes.values() if probe.fault)
+        notices = [fault_notice(fault) for fault in faults]
+        lines = status, *(text for each in notices[:1] for text in (each.text, each.advice))
+        return Form(title, choices, lines=lines, key="wizard_zones", back="back")
 
     def _take_sweep(self, port: str, reader: ReaderSettings, sweep: Sweep) -> None:
-        """Assign a reader to the next seat, once a card has lain still on its pad."""
+        """Assign a pad to the next seat, once a card has lain still on it."""
         last, times = self._tags.get((port, sweep.zone), (frozenset(), 0))
         times = times + 1 if sweep.tags == last else 1
         self._tags[port, sweep.zone] = sweep.tags, times
         seat = len(self._readers)
         if not sweep.tags or times < STEADY_SWEEPS:
             return
-        # A bridge numbers its own zones, so there the card only proves the wiring.
-        if reader.protocol == "bridge" and sweep.zone == seat:
-            self._readers.append(reader)
-        elif reader.protocol != "bridge" and all(other.port != port for other in self._readers):
-            self._readers.append(reader.model_copy(update={"zone": seat}))
-        else:
+        pad = sweep.zone if reader.protocol == "bridge" else 0
+        if any((other.port, other.pad) == (port, pad) for other in self._readers):
             return
+        self._readers.append(reader.model_copy(update={"zone": seat, "pad": pad}))
         if len(self._readers) < len(SEATS):
             self._go_to(Wizard._zones)
         elif any(reader.is_uhf for reader in self._readers):
@@ -276,7 +275,7 @@ class Wizard(Feature):
         readers = (
             r.model_copy(update={"region": region}) if r.is_uhf else r for r in self._readers
         )
-        sections = [reader.model_dump(exclude_defaults=True) for reader in dict.fromkeys(readers)]
+        sections = [reader.model_dump(exclude_defaults=True) for reader in readers]
         return self._finish({"reader": sections})
 
     def _wiring(self) -> dict[str, object]:
