@@ -30,4 +30,5 @@ def resolves(system, python):
 
 
 if __name__ == "__main__":
-    sys.exit(not all([resolves(*c) for c in product(SYSTEMS, PYTHONS) if c not in UNSUPPORTED]))
+    resolved = [resolves(*each) for each in product(SYSTEMS, PYTHONS) if each not in UNSUPPORTED]
+    sys.exit(not all(resolved))
