@@ -82,7 +82,8 @@ def keyboard_reaches_a_login(table):
 
 
 def camera_gives_pictures(table):
-    table.run("modprobe vivid; udevadm settle")
+    # With a deal in play, the live picture would be blurred and grey.
+    table.run(f"rm -rf {DATA}/table* {DATA}/backups; modprobe vivid; udevadm settle")
     table.start_with('[camera]\nsource = "/dev/video0"\nsize = [640, 360]')
     table.press("m")
     table.choose(*SET_UP)
