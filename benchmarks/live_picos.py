@@ -81,7 +81,7 @@ def set_up(room, picos, game):
         room.wait(1)
     room.wait(4)
     # Leave the test, choose the game, and start.
-    picos.press("pass", *["hint", "play", *["hint"] * 6] * (game is Game.SHENGJI), "play")
+    picos.press("pass", *["hint", "play", *["hint"] * 7] * (game is Game.SHENGJI), "play")
 
 
 def main(data, game, seed="1"):
