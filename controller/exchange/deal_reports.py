@@ -5,12 +5,14 @@ import sqlite3
 from pathlib import Path
 
 from controller.exchange.export import record_of
+from controller.rules.moves import TrackingMode
 from controller.storage import evidence
 from controller.storage import format as stored
 from controller.storage.folder import unused
 from controller.storage.safe_writes import write_text
 from controller.table.log import DealBegan
 from controller.table.match import Match
+from controller.tracker.evidence import Corrected
 from controller.words.errors import WordedError
 from controller.words.text import Text
 
@@ -28,6 +30,9 @@ def save_deal(connection: sqlite3.Connection, match: Match, number: int, folder:
     lines = _evidence_of(connection, match, number)
     if len(lines) < 2:
         raise WordedError(Text("Nothing is kept of what the sensors saw in that deal"))
+    if deal_log.start.mode is TrackingMode.WATCHED:
+        # Fitting leaves out a deal with the players' corrections, and asks what the sensors saw.
+        lines = [line for line in lines if not isinstance(stored.decode_note(line), Corrected)]
     path = unused(folder / "deal-{}.evidence")
     write_text(path.with_suffix(".truth"), json.dumps(record, ensure_ascii=False) + "\n")
     write_text(path, "".join(f"{line}\n" for line in lines))

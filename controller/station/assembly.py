@@ -56,10 +56,10 @@ _WELCOME: Menu = Form(
     {
         "phones": Choice(Text("Keep score on our phones"), Invoke(PhoneConnections.open, True)),
         "here": Choice(Text("Keep score on this screen"), CloseAll()),
-        "webcam": Choice(Text("Read the cards with a webcam"), Invoke(LaptopCamera.choose)),
         "setup": Choice(
             Text("Set up a camera or readers"), Invoke(Station.stop, StopReason.SET_UP)
         ),
+        "webcam": Choice(Text("Read the cards with a webcam"), Invoke(LaptopCamera.choose)),
         "language": Choice("中文 / English", Invoke(Station.switch_language)),
     },
     key="welcome",
@@ -103,14 +103,15 @@ def assemble(
         return station
     station.save_settings = partial(_save_settings, station, site.settings_path)
     _add_buttons(station, site, settings)
+    scores = ScorePages(station, settings.club(site.data), site.data / "pictures")
+    station.features.append(scores)
     tools = (
         _add_camera(station, site, settings)
         if settings.camera
         else _add_readers(station, site, settings, decks)
     )
-    sticks, club = StickBackups(station, site.data), settings.club(site.data)
+    sticks = StickBackups(station, site.data)
     own_buttons = settings.buttons.kind == "seats"
-    scores = ScorePages(station, club, site.data / "pictures")
     phones = PhoneConnections(station, settings.phones, site.data, own_buttons, scores)
     if after is StopReason.SET_UP_DONE:
         phones.forget_buttons()
@@ -120,7 +121,6 @@ def assemble(
     station.features += [
         *tools,
         sticks,
-        scores,
         HallClient(station, site.data, settings.event),
         phones,
         voice,

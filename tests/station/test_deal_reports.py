@@ -71,7 +71,7 @@ def test_the_menu_and_the_command_save_each_deal_with_its_true_result(rig, tmp_p
         text = path.read_text("utf-8") + path.with_suffix(".truth").read_text("utf-8")
         assert [each for each in (*tags, in_play.tag, *NAMES) if each in text] == [tag]
         assert '"players"' not in text
-    assert '"finish": [1, 3' in first.with_suffix(".truth").read_text()
+    assert [deal.result.gone_out for deal in read_recording(first)] == [(1, 3)]
     assert (
         "no finished deal 3"
         in cardtable("report", tmp_path, "--deal", 3, "--data", tmp_path).stderr

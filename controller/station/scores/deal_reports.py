@@ -15,7 +15,7 @@ from controller.ui.actions import Action, CloseAll, FeaturePage, Invoke, Menu, R
 from controller.ui.forms import Choice, Form
 from controller.ui.menus import results
 from controller.ui.menus.common import CANCEL, CLOSE, Choices
-from controller.ui.menus.entries import MenuEntry, MenuGroup
+from controller.ui.menus.entries import MatchPhase, MenuEntry, MenuGroup
 from controller.ui.views.outcomes import outcome
 from controller.words.errors import WordedError
 from controller.words.text import Text
@@ -54,7 +54,8 @@ class DealReports(Feature):
         match = self._station.view.match
         if self._recorder:
             stop = Invoke(DealReports._stop_filming)
-            return [MenuEntry("stop_video", Text("Stop recording"), stop, None)]
+            label = Text("Stop recording")
+            return [MenuEntry("stop_video", label, stop, MenuGroup.SCORES, MatchPhase.ALWAYS)]
         entry = MenuEntry("report", _TITLE, FeaturePage(DealReports._confirm), MenuGroup.SCORES)
         return [entry] if match and match.scored else []
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from controller.station.settings import update_settings
 from controller.station.station import Feature, Station, StopReason
 from controller.table import notices
-from controller.ui.actions import Action, Invoke, Menu
+from controller.ui.actions import Action, Invoke, Menu, Replace
 from controller.ui.forms import Choice, Form
 from controller.ui.menus.common import CANCEL, Choices
 from controller.words.text import Text
@@ -40,12 +40,12 @@ class LaptopCamera(Feature):
     def __init__(self, station: Station, settings: Path) -> None:
         self._station, self._settings = station, settings
 
-    def choose(self) -> Action:
+    def choose(self, is_retry: bool = False) -> Action:
         """Use the webcam, or ask which if there are several."""
         if len(found := webcams()) == 1:
             return self._use(found[0])
         choices = camera_choices(found, lambda source: Invoke(LaptopCamera._use, source))
-        again = Choice(Text("Try again"), Invoke(LaptopCamera.choose))
+        again = Choice(Text("Try again"), Invoke(LaptopCamera.choose, True))
         missing = Text("No webcam was found. Plug one in, and allow it in the privacy settings")
         page: Menu = Form(
             WHICH_CAMERA,
@@ -53,7 +53,7 @@ class LaptopCamera(Feature):
             lines=() if found else (missing,),
             key="webcams",
         )
-        return page
+        return Replace(page) if is_retry else page
 
     def _use(self, source: str) -> Action:
         try:
