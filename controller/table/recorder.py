@@ -1,6 +1,7 @@
 """Records what the tracker sees: each play, the deal's result, and the start of the next deal."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 from math import log
 
@@ -63,7 +64,7 @@ class DealRecorder:
         self._saved_at = keeper.now
         self._over_since: float | None = None
         # The cards that lay on the table before a restart, and have not been seen since.
-        self._not_seen_again: set[CardId] = set()
+        self._not_seen_again: dict[CardId, Seat] = {}
         self._see_again_by = keeper.now
 
     @property
@@ -93,7 +94,7 @@ class DealRecorder:
         self.catch_up()
         self._is_starting = False
         if self.tracker and self._keeper.evidence:
-            self._not_seen_again = set(self.tracker.lying)
+            self._not_seen_again = self.tracker.lying
             self._see_again_by = self._keeper.now + SEEN_AGAIN_WITHIN
             self.take(Blind(self._keeper.now, since))
 
@@ -105,15 +106,22 @@ class DealRecorder:
         if deal.stage is Stage.DEALING and dealing.is_first_play(keeper, evidence):
             dealing.end(keeper)
             self.catch_up()
+        if isinstance(evidence, Laid) and self._not_seen_again:
+            evidence = self._without_cards_seen_again(evidence)
+            if not evidence.cards:
+                return
         keeper.add_evidence(evidence)
-        if isinstance(evidence, Laid):
-            self._not_seen_again -= {card.id for card in evidence.cards}
-            self._see_again_by = min(self._see_again_by, evidence.at + SEEN_AGAIN_TOGETHER)
         if self.tracker:
             self.tracker.take(evidence)
         else:
             dealing.take(keeper, evidence)
         self.catch_up()
+
+    def _without_cards_seen_again(self, laid: Laid) -> Laid:
+        """Leave out the cards that lie where they did before a restart, since nobody laid them."""
+        self._see_again_by = min(self._see_again_by, laid.at + SEEN_AGAIN_TOGETHER)
+        new = [card for card in laid.cards if self._not_seen_again.pop(card.id, None) != laid.seat]
+        return replace(laid, cards=tuple(new))
 
     def tick(self) -> bool:
         """Do what time alone brings about, such as scoring a deal. Say if anything changed."""
@@ -125,7 +133,7 @@ class DealRecorder:
             keeper.save_notes()
         missed = self._not_seen_again and keeper.now >= self._see_again_by
         if missed:
-            card_ids, self._not_seen_again = tuple(sorted(self._not_seen_again)), set()
+            card_ids, self._not_seen_again = tuple(sorted(self._not_seen_again)), {}
             self.take(Left(keeper.now, card_ids))
         if self.tracker and (ended := self.tracker.ended()):
             self._experience = self.tracker.experience_after(ended.conclusion)

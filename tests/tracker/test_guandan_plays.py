@@ -5,9 +5,10 @@ import pytest
 from controller.rules.deal import Stage
 from controller.rules.moves import PlayKind
 from controller.sim.surface import PIECES, PhysicalCard
+from controller.storage import evidence
 from controller.table.commands import EnterCards
 from controller.table.events import FoulCalled
-from controller.tracker.evidence import Guess, Sighting
+from controller.tracker.evidence import Guess, Laid, Sighting
 from harness.bench import Bench
 from harness.positions import EAST, NORTH, SOUTH, WEST, cards, finish, guandan_terms
 
@@ -287,6 +288,17 @@ def test_a_restart_takes_the_same_accounts_up_again(bench):
     bench.lay(EAST, card, wait=2)
     bench.act("N D9; sweep")
     assert bench.plays == ["S S3", "N SQ", "N D4", "E S5", "N D9"]
+
+
+def test_cards_that_lie_through_restarts_are_not_laid_again(bench):
+    for seat, card in ((SOUTH, "S3"), (EAST, "S5"), (SOUTH, "SK")):
+        bench.lay(seat, card, wait=2)
+        bench.restart()
+        bench.wait(1)
+    bench.wait(3)
+    notes = evidence.of_latest_deal(bench.connection)
+    assert [len(note.cards) for note in notes if isinstance(note, Laid)] == [1, 1, 1]
+    assert bench.plays == ["S S3", "E S5", "S SK"]
 
 
 def owing():
