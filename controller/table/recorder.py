@@ -118,10 +118,15 @@ class DealRecorder:
         self.catch_up()
 
     def _without_cards_seen_again(self, laid: Laid) -> Laid:
-        """Leave out the cards that lie where they did before a restart, since nobody laid them."""
+        """Leave out the cards that lay there before a restart, if none of them has gone since."""
         self._see_again_by = min(self._see_again_by, laid.at + SEEN_AGAIN_TOGETHER)
-        new = [card for card in laid.cards if self._not_seen_again.pop(card.id, None) != laid.seat]
-        return replace(laid, cards=tuple(new))
+        before = {card_id for card_id, seat in self._not_seen_again.items() if seat is laid.seat}
+        seen = {card.id for card in laid.cards}
+        for card_id in seen:
+            self._not_seen_again.pop(card_id, None)
+        if not before <= seen:
+            return laid
+        return replace(laid, cards=tuple(card for card in laid.cards if card.id not in before))
 
     def tick(self) -> bool:
         """Do what time alone brings about, such as scoring a deal. Say if anything changed."""
