@@ -33,10 +33,10 @@ class Player:
         lines = [*press, *((float(at), said) for at, said in stamped)]
         self.length, self._lines = lines[-1][0], lines[::-1]
 
-    def hear(self, data, now):
+    def receive(self, data, now):
         pass
 
-    def speak(self, now):
+    def transmit(self, now):
         said = b""
         while self._lines and self._lines[-1][0] <= now:
             said += self._lines.pop()[1]
@@ -57,10 +57,12 @@ def play(data, game, tape, kills):
     zero = time.monotonic() + START_SECONDS
     for until in (*kills, player.length + AFTER_SECONDS):
         with subprocess.Popen([*CARDTABLE, "run", "--data", data]) as table:
-            while (now := time.monotonic() - zero) < until:
-                terminal.pump(now)
-                time.sleep(0.005)
-            table.kill()
+            try:
+                while (now := time.monotonic() - zero) < until:
+                    terminal.pump(now)
+                    time.sleep(0.005)
+            finally:
+                table.kill()
     terminal.close()
 
 
