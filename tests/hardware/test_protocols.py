@@ -60,7 +60,7 @@ READERS = {
     "feig advanced": lambda field: feig(field, advanced=True),
     "m100": lambda field: uhf(field, "m100"),
     "r200": lambda field: uhf(field, "r200"),
-    "bridge": lambda field: Cable(FakeBridge(field, zones=1), lambda link: Bridge(link, [0])),
+    "bridge": lambda field: Cable(FakeBridge(field, zones=1), lambda link: Bridge(link, {0: 0})),
 }
 every_reader = pytest.mark.parametrize("reader", READERS.values(), ids=READERS)
 
@@ -215,7 +215,7 @@ def test_bridge_lines_as_documented():
 
 
 def test_the_bridge_carries_buttons_and_lamps():
-    cable = READERS["bridge"](lambda zone: [])
+    cable = Cable(FakeBridge(lambda zone: []), lambda link: Bridge(link, {1: 1, 2: 2}))
     cable.device.push(1, "pass", True)
     cable.driver.light(frozenset({2}))
     assert [(edge.seat, edge.name) for edge in cable.run(0.1, ButtonEdge)] == [(1, "pass")]
