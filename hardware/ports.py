@@ -15,10 +15,10 @@ def serial_ports() -> list[str]:
     A Pico is named by its serial number, so it can move to another socket. Any other port is named
     by its socket, since cheap adapters all have the same serial number.
     """
-    by_id, by_socket, own_number = _links("by-id"), _links("by-path"), picos()
-    usb = [port.device for port in comports() if port.vid is not None]
+    by_id, by_socket = _links("by-id"), _links("by-path")
+    usb = {port.device: (port.vid, port.pid) for port in comports() if port.vid is not None}
     return [
-        (by_id if device in own_number else by_socket).get(device, device)
+        (by_id if usb.get(device) == _PICO else by_socket).get(device, device)
         for device in sorted({*usb, *by_socket})
     ]
 

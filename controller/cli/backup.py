@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from controller.cli.common import DEFAULT_DATA, Data, reporting, stored
+from controller.cli.common import DEFAULT_DATA, Data, reporting, stored, warn
 from controller.storage import archive, folder
 from controller.storage.club_standings import ClubStandings
-from controller.words.translation import Language, say
 
 
 def backup(
@@ -20,7 +19,7 @@ def backup(
         if not data.is_dir():
             raise ValueError(f"{data}: there is no such folder")
         contents = archive.write(connection, data, file)
-        _tell_of_damaged_events(data)
+        warn(ClubStandings(data=data).damage())
     typer.echo(f"{file} holds {_counted(contents)}.")
 
 
@@ -32,13 +31,8 @@ def restore(
     with reporting(), folder.locked(data):
         contents = archive.stage(file, data)
         kept = archive.swap_in(data)
-        _tell_of_damaged_events(data)
+        warn(ClubStandings(data=data).damage())
     typer.echo(f"{_counted(contents)} are restored. What they replace is kept in {kept}.")
-
-
-def _tell_of_damaged_events(data: Path) -> None:
-    for line in ClubStandings(data=data).damage():
-        typer.echo(f"cardtable: {say(line, Language.ENGLISH)}.", err=True)
 
 
 def _counted(contents: archive.ArchiveContents) -> str:

@@ -1,7 +1,7 @@
 """Options and error reporting that the commands share."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -54,6 +54,12 @@ def print_grid(title: object, grid: Sequence[Sequence[object]], language: Langua
     Console(markup=False, emoji=False, highlight=False).print(table)
 
 
+def warn(lines: Iterable[Text]) -> None:
+    """Print each line on standard error, in English."""
+    for line in lines:
+        typer.echo(f"cardtable: {say(line, Language.ENGLISH)}.", err=True)
+
+
 def fail(message: str) -> NoReturn:
     """Print one line on standard error, and exit with status 2."""
     typer.echo(f"cardtable: {message}", err=True)
@@ -82,8 +88,7 @@ def stored(data: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
     Any damage is reported on standard error, and errors are handled as in `reporting`.
     """
     with reporting(), _writing(data) if write else history.reading(data) as (connection, report):
-        for line in report or filter(None, [history.results_lost(connection)]):
-            typer.echo(f"cardtable: {say(line, Language.ENGLISH)}.", err=True)
+        warn(report or filter(None, [history.results_lost(connection)]))
         if report and not write:
             typer.echo("cardtable: The table's next start mends its files.", err=True)
         yield connection

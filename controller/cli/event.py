@@ -23,6 +23,7 @@ from controller.cli.common import (
     reporting,
     rules_of,
     settings_path,
+    warn,
 )
 from controller.exchange.fields import parse_level
 from controller.exchange.lists.entries import entrants_in
@@ -70,8 +71,7 @@ def _opened(data: Path, number: int | None = None) -> Iterator[EventFile]:
         if not (path := paths.get(max(paths) if number is None else number)):
             raise ValueError(f"there is no event {number}. See: cardtable event list")
         file = EventFile(path)
-        for line in file.damage:
-            typer.echo(f"cardtable: {say(line, Language.ENGLISH)}.", err=True)
+        warn(file.damage)
         yield file
 
 
@@ -247,8 +247,7 @@ def standings(as_json: AsJson = False, which: Which = None, data: Data = DEFAULT
     """Print the ranking as it stands."""
     with _opened(data, which) as file:
         event, rows = file.event, ranked(file.event)
-        for warning in views.warnings(event):
-            typer.echo(f"cardtable: {say(warning, Language.ENGLISH)}.", err=True)
+        warn(views.warnings(event))
         for row in rows if as_json else ():
             who = event.entrants[row.entrant]
             _print_json(

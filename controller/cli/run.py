@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from controller.cli.common import DEFAULT_DATA, Data, SettingsFile, reporting, settings_path
-from controller.words.translation import Language, say
+from controller.cli.common import DEFAULT_DATA, Data, SettingsFile, reporting, settings_path, warn
+from controller.words.translation import Language
 
 
 def run(
@@ -54,5 +54,4 @@ def voices(language: Language = Language.CHINESE, data: Data = DEFAULT_DATA) -> 
     for name, words in CLIPS.items():
         used = next(recordings_of(name, language, own))
         typer.echo(f"{name:16}{words.of(language)}" + f"  ({used.name})" * used.is_relative_to(own))
-    for unused in faults(own):
-        typer.echo(f"cardtable: {say(unused, Language.ENGLISH)}.", err=True)
+    warn(faults(own))

@@ -18,6 +18,7 @@ from controller.cli.common import (
     reporting,
     settings_path,
     stored,
+    warn,
 )
 from controller.exchange.lists.entries import players_in
 from controller.rules.games import Game
@@ -60,8 +61,7 @@ def standings(
             each: chosen.club(data).standings(connection, each, tonight, pairs)
             for each in ([game] if game else Game)
         }
-        for line in chosen.club(data).damage():
-            typer.echo(f"cardtable: {say(line, Language.ENGLISH)}.", err=True)
+        warn(chosen.club(data).damage())
         grids = {each: standings_grid(each, rows) for each, rows in tables.items() if rows}
         if csv_file:
             _write_csv(csv_file, grids, chosen.language)

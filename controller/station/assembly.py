@@ -10,6 +10,7 @@ from typing import Any
 from controller.exchange.tag_maps import TagMap
 from controller.rules.seats import SEATS
 from controller.station.devices.drivers import open_readers
+from controller.station.devices.fault_notices import settings_not_saved
 from controller.station.hall_client.joining import HallClient
 from controller.station.hints.advisor import ProcessAdvisor
 from controller.station.phones.connections import PhoneConnections
@@ -162,8 +163,7 @@ def _save_settings(station: Station, path: Path, changes: Mapping[str, object]) 
     try:
         update_settings(path, changes)
     except (OSError, ValueError) as error:
-        cause = Text("Cause: {detail}", detail=str(error)[:120])
-        station.menus.tell(notices.info(Text("The settings could not be saved"), cause))
+        station.menus.tell(settings_not_saved(error))
 
 
 def _config(settings: Settings, history: History, blind: bool) -> TableConfig:

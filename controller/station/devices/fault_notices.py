@@ -1,9 +1,9 @@
-"""The notices that tell the players of a fault in a reader, a button or a camera."""
+"""The notices that tell the players of a fault in a reader, a button, a camera or the disk."""
 
 from controller.rules.cards import Cards
 from controller.rules.seats import SEATS
 from controller.table.buttons import Chatter
-from controller.table.notices import Notice, NoticeKind
+from controller.table.notices import Notice, NoticeKind, info
 from controller.words.names import BUTTONS
 from controller.words.text import Text
 from hardware.events import DeviceFault, FaultCause
@@ -36,6 +36,12 @@ def fault_notice(fault: DeviceFault) -> Notice:
         FaultCause.CHIP_FAILED: Text("Check the wires of the pad on {place}", place=place),
     }[fault.cause]
     return Notice(NoticeKind.DEVICE, text, advice=Text("Cause: {detail}", detail=fault.detail))
+
+
+def settings_not_saved(error: Exception) -> Notice:
+    """Return the notice for a change of settings that could not be written."""
+    cause = Text("Cause: {detail}", detail=str(error)[:120])
+    return info(Text("The settings could not be saved"), cause)
 
 
 def chattering(chatter: Chatter) -> Notice:

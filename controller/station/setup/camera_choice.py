@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from controller.station.devices.fault_notices import settings_not_saved
 from controller.station.settings import update_settings
 from controller.station.station import Feature, Station, StopReason
-from controller.table import notices
 from controller.ui.actions import Action, Invoke, Menu, Replace
 from controller.ui.forms import Choice, Form
 from controller.ui.menus.common import CANCEL, Choices
@@ -59,6 +59,5 @@ class LaptopCamera(Feature):
         try:
             update_settings(self._settings, {"camera": {"source": source}})
         except (OSError, ValueError) as error:
-            cause = Text("Cause: {detail}", detail=str(error)[:120])
-            return notices.info(Text("The settings could not be saved"), cause)
+            return settings_not_saved(error)
         return self._station.stop(StopReason.SET_UP_DONE)
