@@ -19,7 +19,12 @@ IN_AN_APP = Path(__file__).with_name("in_an_app.js").read_text()
 FAULTS = Path(__file__).with_name("faults.js").read_text()
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
   Object.defineProperty(window, name, { get() { throw Error(); } });"""
-SCROLL_TO = "(each) => each.scrollIntoView({ block: 'nearest' })"
+# Scrolls to an element and gives its middle, or null if the page has just replaced or hidden it.
+MIDDLE = """(each) => {
+  each.scrollIntoView({ block: "nearest" });
+  const { x, y, width, height } = each.getBoundingClientRect();
+  return width ? [x + width / 2, y + height / 2] : null;
+}"""
 PLACES = """() => [...document.querySelectorAll("#reach > *, #actions > *, #message")]
   .map((each) => JSON.stringify(each.getBoundingClientRect()))"""
 
@@ -44,6 +49,16 @@ def compose(page, field, spelling, text):
     enter = {"type": "rawKeyDown", "key": "Enter", "windowsVirtualKeyCode": 229}
     link.send("Input.dispatchKeyEvent", enter)
     link.send("Input.insertText", {"text": text})
+
+
+def middle_of(found):
+    """Return where to tap an element. Look for it again if the page is redrawn meanwhile."""
+    for _ in range(10):
+        expect(found).to_be_enabled()
+        expect(found).to_be_visible()
+        if middle := found.evaluate(MIDDLE):
+            return complex(*middle)
+    raise AssertionError(f"{found} never kept still")
 
 
 def action(name):
@@ -93,11 +108,7 @@ class Phone:
         """With `times`, that is so many taps in quick succession."""
 
         def tap():
-            found = self.page.locator(selector).nth(index)
-            expect(found).to_be_enabled()
-            found.evaluate(SCROLL_TO)
-            box = found.bounding_box()
-            spot = complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            spot = middle_of(self.page.locator(selector).nth(index))
             if self._last and abs(spot - self._last) < 32:
                 time.sleep(PAUSE_SECONDS)
             self._last = spot

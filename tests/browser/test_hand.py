@@ -148,6 +148,8 @@ def test_a_banker_who_has_bid_and_taken_the_kitty_is_advised_on_burying(opened):
     for card in KITTY:
         phone.tap(f"main [data-card={card}]")
     phone.tap(".done")
+    phone.sees("#reach .card", 33)
+    phone.sees("#actions .kitty", 0)
     phone.tap("#actions .hint")
     phone.sees("#reach .hinted", 8)
     phone.look("advice")
