@@ -3,12 +3,15 @@
 import ctypes
 import getpass
 import os
+import plistlib
 import string
+import subprocess
 import sys
 from pathlib import Path
 
 LINUX_MOUNTS, MAC_MOUNTS = (Path("/media"), Path("/run/media")), Path("/Volumes")
 _REMOVABLE_DRIVE = 2
+_STICK_BUSES = "USB", "Secure Digital"
 
 
 def mounted_sticks() -> list[Path]:
@@ -19,7 +22,17 @@ def mounted_sticks() -> list[Path]:
         # A card reader with no card in it is a removable drive too.
         return [Path(d) for d in drives if kind_of(d) == _REMOVABLE_DRIVE and Path(d).is_dir()]
     found = (path for place in _mount_folders() for path in place.glob("[!.]*"))
-    return sorted(path for path in found if os.path.ismount(path))
+    mounted = sorted(path for path in found if os.path.ismount(path))
+    return list(filter(_is_stick_on_mac, mounted)) if sys.platform == "darwin" else mounted
+
+
+def _is_stick_on_mac(volume: Path) -> bool:
+    """Say whether a volume is a stick or a card, since disk images and shares lie beside them."""
+    try:
+        facts = subprocess.check_output(["diskutil", "info", "-plist", volume], timeout=10)
+    except subprocess.SubprocessError:
+        return False
+    return plistlib.loads(facts).get("BusProtocol") in _STICK_BUSES
 
 
 def _mount_folders() -> list[Path]:

@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import os
+import plistlib
 import socket
 import subprocess
 import sys
@@ -180,7 +181,7 @@ def test_on_linux_a_pico_is_named_by_its_number_and_an_adapter_by_its_socket(tmp
 
 def test_sticks_are_found_on_windows_and_macos(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in ("C:\\", "E:\\", "KINGSTON", "Macintosh HD"):
+    for name in ("C:\\", "E:\\", "KINGSTON", "Macintosh HD", "Installer", "Share"):
         (tmp_path / name).mkdir()
     kernel = SimpleNamespace(GetDriveTypeW=lambda drive: 2 if drive[0] in "EF" else 3)
     monkeypatch.setattr(ctypes, "windll", SimpleNamespace(kernel32=kernel), raising=False)
@@ -188,7 +189,14 @@ def test_sticks_are_found_on_windows_and_macos(tmp_path, monkeypatch):
     assert [each.name for each in sticks.mounted_sticks()] == ["E:\\"]
     monkeypatch.setattr(sticks, "sys", SimpleNamespace(platform="darwin"))
     monkeypatch.setattr(sticks, "MAC_MOUNTS", tmp_path)
-    monkeypatch.setattr(os.path, "ismount", lambda path: path.name == "KINGSTON")
+    monkeypatch.setattr(os.path, "ismount", lambda path: path.name != "Macintosh HD")
+
+    def diskutil(command, timeout):
+        if bus := {"KINGSTON": "USB", "Installer": "Disk Image"}.get(command[-1].name):
+            return plistlib.dumps({"BusProtocol": bus})
+        raise subprocess.CalledProcessError(1, command)
+
+    monkeypatch.setattr(subprocess, "check_output", diskutil)
     assert sticks.mounted_sticks() == [tmp_path / "KINGSTON"]
 
 
