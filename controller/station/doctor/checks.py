@@ -21,6 +21,7 @@ from controller.storage.event_files import DamagedEventError, EventFile, unreada
 from controller.storage.roster import roster
 from controller.words.translation import Language, say
 from hardware.gpio import PinError, Pins, header_pins
+from hardware.sound_cards import preferred_cards
 
 CAMERA_SECONDS = 5.0
 LEAST_FREE_BYTES = 200_000_000
@@ -82,7 +83,7 @@ def _sound(settings: Settings, data: Path) -> Iterator[Finding]:
 
     if settings.voice.calls is not Calls.OFF:
         # A table needs no loudspeaker, so having none is no fault.
-        fault = open_device()
+        fault = open_device(preferred_cards(settings.voice.output))
         yield Finding("sound", f"none, so the table is silent: {fault}" if fault else "it opens")
     for unused in clip_files.faults(data / clip_files.FOLDER):
         remedy = "`cardtable voices` lists the names and where the files go."
