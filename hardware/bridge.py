@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from hardware import bridge_lines
-from hardware.events import ButtonEdge, DriverEvent, FaultCause, Sweep
+from hardware.events import PANEL, ButtonEdge, DriverEvent, FaultCause, Sweep
 from hardware.link import SerialLink
 
 SILENCE_SECONDS = 2.0
 LONGEST_LINE = 4096
-_PANEL = 4
 
 
 class Bridge:
@@ -65,8 +64,8 @@ class Bridge:
                 case Sweep(pad) if pad in self._zones:
                     self._heard[self._zones[pad]] = now
                     events.append(replace(event, zone=self._zones[pad]))
-                case ButtonEdge(pad) if pad in self._zones or pad == _PANEL:
-                    events.append(replace(event, seat=self._zones.get(pad, _PANEL)))
+                case ButtonEdge(pad) if pad in self._zones or pad == PANEL:
+                    events.append(replace(event, seat=self._zones.get(pad, PANEL)))
                 case bridge_lines.PadFault(pad, detail) if pad in self._zones:
                     self._link.report(FaultCause.CHIP_FAILED, detail)
         return events
@@ -75,6 +74,6 @@ class Bridge:
         # Repeated, because a board that restarts forgets its lamps.
         if now >= self._lamps_due:
             self._lamps_due = now + SILENCE_SECONDS
-            seated = {pad: zone for pad, zone in self._zones.items() if zone != _PANEL}
+            seated = {pad: zone for pad, zone in self._zones.items() if zone != PANEL}
             lines = (bridge_lines.encode("LAMP", n, int(z in self._lit)) for n, z in seated.items())
             self._link.write(b"".join(lines))

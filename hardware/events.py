@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 
 # Zones and seats are 0-3. Zone 4 is the dealing pad, and seat 4 the shared panel.
 PLACES = range(5)
+PANEL = 4
 ButtonName = Literal["play", "pass", "hint"]
 BUTTON_NAMES: tuple[ButtonName, ...] = ("play", "pass", "hint")
 # A collision or a pulled cable must never look like an empty zone.

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from gpiozero import DigitalInputDevice, DigitalOutputDevice, Factory
 
-from hardware.events import BUTTON_NAMES, ButtonEdge, ButtonName, DriverEvent
+from hardware.events import BUTTON_NAMES, PANEL, ButtonEdge, ButtonName, DriverEvent
 
 # lgpio waits this long for a steady level, so a longer time would swallow quick taps.
 BOUNCE_SECONDS = 0.02
-PANEL = 4
 
 
 class PinError(Exception):

@@ -22,9 +22,9 @@ from controller.storage.roster import roster
 from controller.table.config import TableConfig
 from controller.words.translation import Language
 from display.scene import Scene
-from hardware.events import ButtonName
+from hardware.events import PANEL, ButtonName
 from hardware.fakes.pins import FakePins
-from hardware.gpio import PANEL, PANEL_WIRING, SEAT_WIRING, Pins
+from hardware.gpio import PANEL_WIRING, SEAT_WIRING, Pins
 
 TICK = 0.025
 BOOT_SECONDS = 2.0

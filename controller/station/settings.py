@@ -31,7 +31,8 @@ from controller.storage.club_standings import ClubStandings
 from controller.storage.safe_writes import write_text
 from controller.storage.standings import MatchPoints
 from controller.words.translation import Language
-from hardware.gpio import PANEL, PANEL_WIRING, SEAT_WIRING, Wiring
+from hardware.events import PANEL
+from hardware.gpio import PANEL_WIRING, SEAT_WIRING, Wiring
 from hardware.uhf_frames import Region
 from vision.edges import PictureEdge
 

@@ -1,6 +1,7 @@
 """The guided set-up: press each button, see each lamp, lay a card on each pad."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -231,7 +232,8 @@ class Wizard(Feature):
         self._go_to(Wizard._zones)
 
     def _zones(self) -> Menu:
-        found = [probe.found.protocol for probe in self._probes.values() if probe.found]
+        counts = Counter(probe.found.protocol for probe in self._probes.values() if probe.found)
+        found = [name if count == 1 else f"{name} × {count}" for name, count in counts.items()]
         status = (
             Text("Readers found: {readers}", readers=Joined(tuple(found)))
             if found
