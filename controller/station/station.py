@@ -155,6 +155,7 @@ class Station:
         self.table = Table(config, store, *stored, store.seconds_off)
         self.menus = KioskMenus(self, self._forget_scene)
         self._pads, self._buttons = SweepInterpreter(), PressDetector()
+        self._has_started = False
         self._warning: Text | None = None
         self._reported_at: dict[Notice, float] = {}
         self._beep = self._retry_save_at = 0.0
@@ -214,6 +215,9 @@ class Station:
         """Advance to the time `now`: poll the devices, run the features, and set the lamps."""
         self.menus.tick(now)
         self.send(commands.Tick(now))
+        if not self._has_started:
+            self._has_started = True
+            self._pads.resume(self.table.lying, now)
         for source in self.sources:
             for event in source.step(now):
                 if not any(feature.intercept(event) for feature in self.features):

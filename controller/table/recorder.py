@@ -1,7 +1,6 @@
 """Records what the tracker sees: each play, the deal's result, and the start of the next deal."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
 from math import log
 
@@ -16,7 +15,7 @@ from controller.table.log import Accept, Rewrite
 from controller.table.match import Match
 from controller.table.scorekeeper import Scorekeeper
 from controller.tracker.endings import SURE, Conclusion
-from controller.tracker.evidence import Blind, CardId, Corrected, Evidence, Laid, Left
+from controller.tracker.evidence import Blind, CardId, Corrected, Evidence, Laid, Left, Sighting
 from controller.tracker.experience import Experience
 from controller.tracker.steps import Step
 from controller.tracker.tracker import DealStart, Tracker
@@ -24,7 +23,7 @@ from controller.tracker.tracker import DealStart, Tracker
 SAVE_NOTES_SECONDS = 1.0
 # With no sensor to see the shuffle, a result stands once it has been shown for this long.
 UNCONTESTED_SECONDS = 20.0
-# After a restart, cards that still lie on the table are seen again within this many seconds,
+# After a restart, a camera sees the cards that still lie on the table within this many seconds,
 # and within this many seconds of each other.
 SEEN_AGAIN_WITHIN, SEEN_AGAIN_TOGETHER = 2.5, 1.2
 # The next deal tests a guessed result. A rival result replaces the guess once the tracker finds
@@ -63,8 +62,8 @@ class DealRecorder:
         self._assumed_results: list[Result | None] = []
         self._saved_at = keeper.now
         self._over_since: float | None = None
-        # The cards that lay on the table before a restart, and have not been seen since.
-        self._not_seen_again: dict[CardId, Seat] = {}
+        # The cards that lay under the camera before a restart, and have not been seen since.
+        self._not_seen_again: set[CardId] = set()
         self._see_again_by = keeper.now
 
     @property
@@ -82,6 +81,11 @@ class DealRecorder:
         return tuple(card for health in self._experience.decks.values() for card in health.dead)
 
     @property
+    def lying(self) -> list[tuple[Seat, Sighting]]:
+        """The cards that are on the table now, each with the seat before which it lies."""
+        return self.tracker.lying if self.tracker else []
+
+    @property
     def tracker_is_stale(self) -> bool:
         """Whether a deal has begun or been corrected since the tracker was built."""
         return self._keeper.evidence is not self._built_on
@@ -89,12 +93,14 @@ class DealRecorder:
     def resume(self, since: float) -> None:
         """Pick the deal up again at start-up. The sensors have seen nothing from `since` until now.
 
-        Cards that lay on the table and are not soon seen again are taken to have left meanwhile.
+        Cards that a camera does not soon see again are taken to have left meanwhile. Pads know
+        their cards by the tags, and report for themselves which have left.
         """
         self.catch_up()
         self._is_starting = False
         if self.tracker and self._keeper.evidence:
-            self._not_seen_again = self.tracker.lying
+            if self._keeper.config.camera:
+                self._not_seen_again = {card.id for _, card in self.lying}
             self._see_again_by = self._keeper.now + SEEN_AGAIN_WITHIN
             self.take(Blind(self._keeper.now, since))
 
@@ -106,27 +112,15 @@ class DealRecorder:
         if deal.stage is Stage.DEALING and dealing.is_first_play(keeper, evidence):
             dealing.end(keeper)
             self.catch_up()
-        if isinstance(evidence, Laid) and self._not_seen_again:
-            evidence = self._without_cards_seen_again(evidence)
-            if not evidence.cards:
-                return
         keeper.add_evidence(evidence)
+        if isinstance(evidence, Laid):
+            self._not_seen_again -= {card.id for card in evidence.cards}
+            self._see_again_by = min(self._see_again_by, evidence.at + SEEN_AGAIN_TOGETHER)
         if self.tracker:
             self.tracker.take(evidence)
         else:
             dealing.take(keeper, evidence)
         self.catch_up()
-
-    def _without_cards_seen_again(self, laid: Laid) -> Laid:
-        """Leave out the cards that lay there before a restart, if none of them has gone since."""
-        self._see_again_by = min(self._see_again_by, laid.at + SEEN_AGAIN_TOGETHER)
-        before = {card_id for card_id, seat in self._not_seen_again.items() if seat is laid.seat}
-        seen = {card.id for card in laid.cards}
-        for card_id in seen:
-            self._not_seen_again.pop(card_id, None)
-        if not before <= seen:
-            return laid
-        return replace(laid, cards=tuple(card for card in laid.cards if card.id not in before))
 
     def tick(self) -> bool:
         """Do what time alone brings about, such as scoring a deal. Say if anything changed."""
@@ -138,7 +132,7 @@ class DealRecorder:
             keeper.save_notes()
         missed = self._not_seen_again and keeper.now >= self._see_again_by
         if missed:
-            card_ids, self._not_seen_again = tuple(sorted(self._not_seen_again)), {}
+            card_ids, self._not_seen_again = tuple(sorted(self._not_seen_again)), set()
             self.take(Left(keeper.now, card_ids))
         if self.tracker and (ended := self.tracker.ended()):
             self._experience = self.tracker.experience_after(ended.conclusion)

@@ -29,7 +29,15 @@ from controller.table.recorder import DealRecorder
 from controller.table.reporter import Reporter
 from controller.table.scorekeeper import Scorekeeper
 from controller.table.undo import entries_of_last_score
-from controller.tracker.evidence import Blind, Evidence, Glimpsed, Laid, Pressed, ShuffleSeen
+from controller.tracker.evidence import (
+    Blind,
+    Evidence,
+    Glimpsed,
+    Laid,
+    Pressed,
+    ShuffleSeen,
+    Sighting,
+)
 from controller.words.text import Text
 
 # A longer gap between ticks is a suspended laptop, not play.
@@ -104,6 +112,11 @@ class Table:
     def dead_tags(self) -> Cards:
         """The cards whose RFID tags have been silent for so long that they are surely dead."""
         return self._recorder.dead_tags
+
+    @property
+    def lying(self) -> list[tuple[Seat, Sighting]]:
+        """The cards that the sensors have reported on the table, and where. They may be secret."""
+        return self._recorder.lying
 
     def known_to(self, seat: Seat) -> SeatDeal | None:
         """Return the public deal with one seat's own plays shown. It holds every known hand."""

@@ -3,11 +3,11 @@
 It says only what lies where. Whether that is a play is for the tracker to weigh.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import inf, prod
 
-from controller.rules.seats import SEATS
+from controller.rules.seats import SEATS, Seat
 from controller.tracker.evidence import (
     BLIND_SECONDS,
     Blind,
@@ -108,6 +108,21 @@ class SweepInterpreter:
         self._shuffled_at = self._laid_at = self._busy_since = -inf
         # The share of sweeps that these readers miss of a tag that lies clear.
         self._missed = 0.08
+
+    def resume(self, lying: Sequence[tuple[Seat, Sighting]], at: float) -> None:
+        """Start from the cards that had been reported before a restart, so as not to repeat them.
+
+        Those that no longer answer are then reported as having left, like any others.
+        """
+        for seat in SEATS:
+            there = tuple(
+                _TagHistory(card, at, at, at, returns=0, answers=0b111, sweeps=3, hits=3)
+                for where, card in lying
+                if where is seat
+            )
+            for history in there:
+                history.reported_with = there
+                self._pads[seat].histories[history.card.id] = history
 
     def sweep(
         self, zone: int, at: float, tags: Mapping[CardId, Sighting], complete: bool = True

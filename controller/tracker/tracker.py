@@ -177,9 +177,9 @@ class Tracker:
         return experience.after_deal(self.evidence, conclusion.unseen, deck)
 
     @property
-    def lying(self) -> dict[CardId, Seat]:
-        """The cards that are on the table now, and the seat before which each lies."""
-        return {stay.card.id: stay.arrival.seat for stay in self._tabletop.lying}
+    def lying(self) -> list[tuple[Seat, Sighting]]:
+        """The cards that are on the table now, each with the seat before which it lies."""
+        return [(stay.arrival.seat, stay.card) for stay in self._tabletop.lying]
 
     def awaiting_press(self, seat: Seat | None, at: float) -> Arrival | None:
         """Return the cards that 出牌 would now be for, if there are any."""

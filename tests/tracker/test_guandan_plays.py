@@ -301,6 +301,15 @@ def test_cards_that_lie_through_restarts_are_not_laid_again(bench):
     assert bench.plays == ["S S3", "E S5", "S SK"]
 
 
+def test_a_trick_gathered_during_a_restart_has_left_before_the_next_lead(bench):
+    bench.lay(SOUTH, "S3", wait=2)
+    bench.lay(EAST, "S5", wait=2)
+    bench.restart()
+    bench.lying = [[] for _ in bench.lying]
+    bench.wait(0.8)
+    assert bench.table.lying == []
+
+
 def owing():
     return Bench(guandan_terms(previous=finish(0, 1, 2, 3)))
 
