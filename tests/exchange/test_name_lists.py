@@ -105,8 +105,7 @@ def test_a_form_with_merged_cells_formulas_and_spare_rows_as_libreoffice_saves_i
         ("蓝队", "欧阳锋", "李𠀀"),
         ("一家人", "赵六", "钱七"),
     ]
-    merged = "" if suffix == "ods" else "工会"
-    assert [each.club for each in entrants] == ["工会", merged, "机关", ""]
+    assert [each.club for each in entrants] == ["工会", "工会", "机关", ""]
 
 
 def test_a_space_parts_partners_only_where_every_row_has_two():

@@ -5,8 +5,10 @@ import re
 import zipfile
 import zlib
 from bisect import bisect
+from collections import defaultdict
 from itertools import islice
 from typing import TYPE_CHECKING
+from xml.etree import ElementTree
 
 from controller.exchange.lists.rows import (
     MOST_ROWS,
@@ -25,6 +27,10 @@ SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 DAMAGED = Text("The workbook is damaged, or has a password")
 _LARGEST_UNPACKED, _MOST_MERGED, _MOST_CELLS = 100_000_000, 100 * MOST_ROWS, 2_000_000
 _FILLED_CELL = re.compile(rb'[<:]c (?:[^<>]{0,99} )?r="([A-Z]{1,3})(\d{1,7})"[^<>/]{0,99}>')
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+# The row and column of a merged area's first cell and of its last, counted from 0.
+_Area = tuple[tuple[int, int], tuple[int, int]]
 
 
 def read_sheets(raw: bytes) -> dict[str, list[Row]]:
@@ -36,10 +42,19 @@ def read_sheets(raw: bytes) -> dict[str, list[Row]]:
             _check_unpacked_size(zipfile.ZipFile(io.BytesIO(raw)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         shown = (each for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible)
-        # The library refuses to look for merged cells in OpenDocument.
-        merges = b"opendocument" not in raw[:100]
-        return {each.name: _rows(book, each.name, merges) for each in shown}
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        areas = _opendocument_areas(raw) if b"opendocument" in raw[:100] else None
+        return {
+            each.name: _rows(book, each.name, None if areas is None else areas[each.name])
+            for each in shown
+        }
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        ElementTree.ParseError,
+    ):
         raise ListError(DAMAGED) from None
 
 
@@ -70,14 +85,40 @@ def _check_extent(height: int, width: int) -> None:
         raise ListError(cause)
 
 
-def _rows(book: "CalamineWorkbook", name: str, merges: bool) -> list[Row]:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+def _opendocument_areas(raw: bytes) -> defaultdict[str, list[_Area]]:
+    """Return the cells that are merged downwards in each sheet, which the library cannot."""
+
+    def count(element: ElementTree.Element, what: str) -> int:
+        given = element.get(f"{_TABLE}number-{what}", "")
+        return int(given[:9]) if given.isdecimal() else 1
+
+    areas, name, row = defaultdict[str, list[_Area]](list), "", 0
+    content = io.BytesIO(zipfile.ZipFile(io.BytesIO(raw)).read("content.xml"))
+    for event, element in ElementTree.iterparse(content, ("start", "end")):
+        if (event, element.tag) == ("start", f"{_TABLE}table"):
+            name, row = element.get(f"{_TABLE}name", ""), 0
+        elif (event, element.tag) == ("end", f"{_TABLE}table-row"):
+            column = 0
+            for cell in element:
+                if below := count(cell, "rows-spanned") - 1:
+                    areas[name].append(((row, column), (row + below, column)))
+                column += count(cell, "columns-repeated")
+            row += count(element, "rows-repeated")
+            element.clear()
+    return areas
+
+
+def _rows(book: "CalamineWorkbook", name: str, areas: list[_Area] | None) -> list[Row]:
+    """Return a sheet's rows. With None for its merged `areas`, the library finds them."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=areas is None)
     _check_extent(*(last + 1 for last in sheet.end or (0, 0)))
     rows = filled_rows(map(_cell, row) for row in sheet.to_python(skip_empty_area=False))
     numbers = [number for number, _ in rows]
     merged = (
         (cells, column)
-        for (top, column), (bottom, _) in (merges and sheet.merged_cell_ranges) or ()
+        for (top, column), (bottom, _) in (
+            sheet.merged_cell_ranges or [] if areas is None else areas
+        )
         for _, cells in rows[bisect(numbers, top + 1) : bisect(numbers, bottom + 1)]
     )
     for cells, column in islice(merged, _MOST_MERGED):
