@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
+from controller.bots.advice import suggestions
+from controller.bots.opponents import Strength, chosen
 from controller.bots.view import SeatView, seat_view
 from controller.rules.cards import LEVELS, PACK, Suit
 from controller.rules.deal import Deal, Stage
-from controller.rules.games import Rules
+from controller.rules.finished import FinishedDeal
+from controller.rules.games import PRESETS, Game, Rules, default_preset
 from controller.rules.guandan.deal import GuandanTerms
 from controller.rules.guandan.options import GuandanRules
 from controller.rules.moves import CloseBidding, Draw, Move, NameTrump, TrackingMode
@@ -14,6 +17,7 @@ from controller.rules.refusals import Refusal
 from controller.rules.results import Finish
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal, ShengjiTerms
+from controller.station.hints.advisor import usable
 
 # Given the whole deal and one seat's view of it: that seat's move, if it makes one.
 Player = Callable[[Deal, SeatView], Move | None]
@@ -28,13 +32,32 @@ def new_deal(rules: Rules, rng: Random) -> Deal:
     return ShengjiTerms(rules, level, seat, seat).open(TrackingMode.TRACKED)
 
 
+def bot_of(strength: Strength, rng: Random) -> Player:
+    """Return a player that is one of the simulation's opponents."""
+    return lambda deal, view: chosen(usable(suggestions(view), deal), strength, rng)
+
+
 def play_out(deal: Deal, player: Player, rng: Random) -> Deal:
+    return history(deal, player, rng)[0][-1]
+
+
+def finished_deal(game: Game, player: Player, rng: Random) -> FinishedDeal:
+    """Play a deal from the middle of a match under the usual rules."""
+    rules = PRESETS[game][default_preset(game)]
+    return FinishedDeal.of(*history(new_deal(rules, rng), player, rng))
+
+
+def history(deal: Deal, player: Player, rng: Random) -> tuple[list[Deal], list[Move]]:
+    """Play a deal to its end. Return its states, and the moves between them."""
+    states, moves = [deal], []
+
     def make(move: Move | None) -> None:
         nonlocal deal
-        after = deal.apply(move) if move else deal
-        if isinstance(after, Refusal):
-            raise ValueError(f"{move} is refused: {after}")
-        deal = after
+        if move:
+            if isinstance(deal := deal.apply(move), Refusal):
+                raise ValueError(f"{move} is refused: {deal}")
+            states.append(deal)
+            moves.append(move)
 
     def ask(seat: Seat) -> Move | None:
         return player(deal, seat_view(deal, seat, deal.hands[seat].known))
@@ -50,7 +73,7 @@ def play_out(deal: Deal, player: Player, rng: Random) -> Deal:
         if move is None:
             raise ValueError(f"no move at {deal.stage}")
         make(move)
-    return deal
+    return states, moves
 
 
 def _draws(deal: Deal, rng: Random) -> Iterator[Draw]:

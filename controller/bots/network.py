@@ -34,6 +34,11 @@ class Choices:
         """Each decision's value, once for each of its options."""
         return np.repeat(values, self.sizes, axis=0)
 
+    def best(self, scores: Array) -> Array:
+        """Return the row of each decision's option with the highest score."""
+        tops = np.flatnonzero(scores == self.spread(np.maximum.reduceat(scores, self.starts)))
+        return np.asarray(tops[np.searchsorted(tops, self.starts)])
+
 
 @dataclass(frozen=True, slots=True)
 class Network:

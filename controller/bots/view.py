@@ -1,15 +1,20 @@
 """All that a bot is shown, and what it answers."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from controller.rules.cards import Cards
 from controller.rules.deal import Deal, Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.hands import Hand
-from controller.rules.moves import Move
+from controller.rules.moves import Action, Move
 from controller.rules.seats import Seat, put
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.words.text import Text
+
+if TYPE_CHECKING:
+    # The table imports this module, and does not pay for numpy.
+    from controller.bots.network import Array
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +33,26 @@ class SeatView:
 class Suggestion:
     move: Move
     reason: Text
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """The coach's note on the action at a moment of a deal."""
+
+    moment: int
+    better: Suggestion
+    # The expected cost: levels in Guandan, and points in Shengji.
+    loss: float
+
+
+@dataclass(frozen=True, slots=True)
+class Playout:
+    """An action to make and play out in each of several sampled deals."""
+
+    view: SeatView
+    action: Action
+    # The copies by sample, place and face.
+    samples: "Array"
 
 
 def seat_view(deal: Deal, seat: Seat, hand: Cards) -> SeatView:

@@ -80,15 +80,22 @@ def referee(record: Record) -> Result | Fault:
 
 def play_out(record: Record) -> Deal | Fault:
     """Return the deal as it stands after the record's last action, or the first fault."""
+    states = states_of(record)
+    return states if isinstance(states, Fault) else states[-1]
+
+
+def states_of(record: Record) -> list[Deal] | Fault:
+    """Return the deal before each of a record's actions and at its end, or the first fault."""
     deal = first_lead(record)
     if isinstance(deal, Fault):
         return deal
     deal = replace(deal, waived=frozenset(LetStand(f.seat, f.play) for f in record.let_stand))
     all_known = all(hand.complete for hand in deal.hands)
-    fault = None
+    states, fault = [], None
     for index, recorded in enumerate(record.plays or ()):
         after = apply_all(deal, _gaps_before(record, index))
         if not isinstance(after, Refusal):
+            states.append(after)
             after = after.apply(action_of(after, recorded))
         if isinstance(after, Refusal):
             fault = Fault.of(index, after)
@@ -104,7 +111,7 @@ def play_out(record: Record) -> Deal | Fault:
     if fault:
         return fault
     ended = apply_all(deal, _closing_moves(record))
-    return Fault.of(None, ended) if isinstance(ended, Refusal) else ended
+    return Fault.of(None, ended) if isinstance(ended, Refusal) else [*states, ended]
 
 
 def _gaps_before(record: Record, index: int) -> list[Move]:

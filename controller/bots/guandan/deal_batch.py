@@ -1,5 +1,7 @@
 """Deals in progress at one level, as arrays with a row for each."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from controller.bots.guandan.shapes import (
@@ -7,6 +9,7 @@ from controller.bots.guandan.shapes import (
     KIND,
     ORDINARY_KINDS,
     PASS,
+    SHAPE_OF,
     SLOTS,
     SUITS,
     by_slot,
@@ -14,7 +17,13 @@ from controller.bots.guandan.shapes import (
     ranking_at,
 )
 from controller.bots.network import Array
-from controller.rules.cards import PACK, Rank
+from controller.rules.cards import PACK, Cards, Rank
+from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.moves import Play
+from controller.rules.seats import Seat
+
+# The rows of a batch of one deal.
+ONLY = np.array([0])
 
 
 class DealBatch:
@@ -34,6 +43,12 @@ class DealBatch:
         self.declined = np.zeros((deals, 4, ORDINARY_KINDS), np.float32)
         self.led = np.zeros((deals, 4, ORDINARY_KINDS), np.float32)
         self.bombs_played = np.zeros((deals, 4), np.float32)
+
+    def repeat(self, batches: Sequence["DealBatch"], times: Sequence[int]) -> None:
+        """Fill this batch with so many copies of each of these single deals."""
+        for name in vars(batches[0]).keys() - {"ranking"}:
+            rows = np.concatenate([getattr(batch, name) for batch in batches])
+            setattr(self, name, np.repeat(rows, times, axis=0))
 
     def give(self, deals: Array, seats: Array, hands: Array) -> None:
         self.hands[deals, seats] = hands
@@ -57,3 +72,21 @@ class DealBatch:
     def round_from_turn(self, deals: Array) -> tuple[Array, Array]:
         """An index of the four seats: the one on turn, the next, the partner, the one before."""
         return deals[:, None], (self.turn[deals, None] + np.arange(4)) % 4
+
+
+def batch_of(deal: GuandanDeal, seat: Seat, hand: Cards) -> DealBatch:
+    """Return one deal as a batch, with only this seat's hand in it."""
+    batch = DealBatch(deal.level, 1)
+    for index, action in enumerate(deal.actions):
+        if index in deal.trick_starts:
+            batch.top[0] = PASS
+        batch.turn[0] = action.seat
+        reading = action.reading if isinstance(action, Play) else None
+        batch.note(ONLY, np.array([SHAPE_OF[reading] if reading else PASS]))
+    if deal.top is None:
+        batch.top[0] = PASS
+    batch.turn[0] = seat
+    batch.left[0] = [max(other.count, 0) for other in deal.hands]
+    batch.unplayed = by_slot(grid_of(deal.unplayed(PACK), deal.level)[None])
+    batch.give(ONLY, batch.turn, grid_of(hand, deal.level)[None])
+    return batch

@@ -23,7 +23,7 @@ from controller.bots.guandan.shapes import (
     cards_taken,
     of_kinds,
 )
-from controller.bots.network import Array, Choices, columns
+from controller.bots.network import Array, Choices, Network, columns
 from controller.rules.moves import PlayKind
 
 _FULL_HOUSES = of_kinds(PlayKind.FULL_HOUSE)
@@ -91,6 +91,15 @@ def options_at(batch: DealBatch, deals: Array, legal: Array) -> Options:
         batch.led[seats][owner, :, kind] * ordinary,
     )
     return Options(Choices(context, options, legal.sum(axis=1)), shapes, taken)
+
+
+def preferences(batch: DealBatch, deals: Array, options: Options, network: Network) -> Array:
+    """Return a score for each option. The higher is the better."""
+    ranking, shapes = batch.ranking, options.shapes
+    goes_out = SIZE[shapes] == options.choices.spread(batch.left[deals, batch.turn[deals]])
+    # Going out beats all else, and as high as can be, so that the partner may get the lead.
+    height = (1 + 10 * ranking.tier + ranking.height)[shapes].astype(np.float64)
+    return np.asarray(network.scores(options.choices) + 1e6 * goes_out * height)
 
 
 def _shape(ranking: ShapeRanking, shapes: Array) -> Array:

@@ -4,23 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from controller.bots.guandan.deal_batch import DealBatch
-from controller.bots.guandan.features import candidate_shapes, options_at
+from controller.bots.guandan.deal_batch import ONLY, batch_of
+from controller.bots.guandan.features import candidate_shapes, options_at, preferences
 from controller.bots.guandan.plans import planner_for
+from controller.bots.guandan.playout import network_for
 from controller.bots.guandan.reasons import Reasons, is_bomb
 from controller.bots.guandan.shapes import (
     PASS,
-    SHAPE_OF,
     SHAPES,
-    SIZE,
-    by_slot,
     cards_in,
     grid_of,
     ranking_at,
 )
-from controller.bots.network import trained
 from controller.bots.view import Suggestion
-from controller.rules.cards import BIG_JOKER, COPIES, PACK, Card, Cards, minus
+from controller.rules.cards import BIG_JOKER, COPIES, Card, Cards, minus
 from controller.rules.deal import Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.readings import power, readings
@@ -32,7 +29,6 @@ from controller.words.text import Text
 _MOST_PLAYS, _MOST_RETURNS = 5, 4
 # What a step of power is worth to whoever gets the card, as a plan's cost.
 _GIFT_WORTH = 0.02
-_ONLY = np.array([0])
 
 
 def suggest(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...]:
@@ -75,12 +71,9 @@ def _without_feeding_opponent(deal: GuandanDeal, seat: Seat, ranked: list[Action
 def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[Action]:
     """The plays, and the pass if it is legal, best first."""
     batch = batch_of(deal, seat, hand)
-    options = options_at(batch, _ONLY, candidate_shapes(batch, _ONLY))
-    shapes, ranking = options.shapes, batch.ranking
-    # Going out beats all else, and as high as can be, so that the partner may get the lead.
-    goes_out = (SIZE[shapes] == len(hand)) * (1 + 10 * ranking.tier + ranking.height)[shapes]
-    network = trained("guandan-ace" if deal.level is deal.terms.rules.last_level else "guandan")
-    for row in np.lexsort((-network.scores(options.choices), -goes_out)):
+    options = options_at(batch, ONLY, candidate_shapes(batch, ONLY))
+    shapes, scores = options.shapes, preferences(batch, ONLY, options, network_for(deal))
+    for row in np.argsort(-scores, kind="stable"):
         if shapes[row] == PASS:
             yield Pass(seat)
             continue
@@ -88,23 +81,6 @@ def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[Action]:
         # Five cards of one suit are never a plain straight.
         if reading in readings(cards, deal.level):
             yield Play(seat, cards, reading)
-
-
-def batch_of(deal: GuandanDeal, seat: Seat, hand: Cards) -> DealBatch:
-    batch = DealBatch(deal.level, 1)
-    for index, action in enumerate(deal.actions):
-        if index in deal.trick_starts:
-            batch.top[0] = PASS
-        batch.turn[0] = action.seat
-        reading = action.reading if isinstance(action, Play) else None
-        batch.note(_ONLY, np.array([SHAPE_OF[reading] if reading else PASS]))
-    if deal.top is None:
-        batch.top[0] = PASS
-    batch.turn[0] = seat
-    batch.left[0] = [max(other.count, 0) for other in deal.hands]
-    batch.unplayed = by_slot(grid_of(deal.unplayed(PACK), deal.level)[None])
-    batch.give(_ONLY, batch.turn, grid_of(hand, deal.level)[None])
-    return batch
 
 
 def _least_missed(deal: GuandanDeal, hand: Cards, cards: set[Card], per_power: float) -> list[Card]:

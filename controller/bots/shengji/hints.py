@@ -6,8 +6,7 @@ from controller.bots.network import trained
 from controller.bots.shengji import bidding, reasons
 from controller.bots.shengji.candidates import candidates
 from controller.bots.shengji.features import Decisions
-from controller.bots.shengji.layout import layout_of
-from controller.bots.shengji.position import Position
+from controller.bots.shengji.position import Position, position_of
 from controller.bots.view import Suggestion
 from controller.rules.cards import PACK, Cards, Rank, minus
 from controller.rules.deal import Stage
@@ -36,21 +35,6 @@ def suggest(deal: ShengjiDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...
         Suggestion(Play(seat, cards), reasons.of_play(position, hand, cards))
         for cards in _ranked(position)[:_MOST_PLAYS]
     )
-
-
-def position_of(deal: ShengjiDeal, seat: Seat, hand: Cards) -> Position:
-    assert deal.banker is not None
-    position = Position(layout_of(deal.order), deal.banker, deal.terms.rules.throws)
-    for action in deal.actions:
-        assert isinstance(action, Play)
-        position.turn = action.seat
-        position.play(action.cards)
-    position.turn, position.captured = seat, deal.points
-    position.left = [min(other.count, deal.hand_size) for other in deal.hands]
-    position.unplayed = position.layout.counts(deal.unplayed(PACK))
-    position.hands[seat] = position.layout.counts(hand)
-    position.buried = position.layout.counts(deal.buried)
-    return position
 
 
 def _ranked(position: Position) -> list[Cards]:

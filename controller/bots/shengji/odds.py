@@ -10,7 +10,7 @@ from controller.bots.shengji.position import NO_PAIRS, VOID
 
 _FITTING_ROUNDS = 4
 # How much less likely a trump is to be in the kitty than another card.
-_BURIED_TRUMP = 0.05
+BURIED_TRUMP = 0.05
 # The chance that a higher pair is part of a tractor.
 _IN_TRACTOR = 0.15
 
@@ -43,7 +43,7 @@ class CardOdds:
         """The chance that a given unseen card of a suit is with a seat."""
         weights = np.ones((len(room), 4, len(SUITS)), np.float32)
         weights[:, :3] = lacks != VOID
-        weights[:, 3, TRUMP] = _BURIED_TRUMP
+        weights[:, 3, TRUMP] = BURIED_TRUMP
         for _ in range(_FITTING_ROUNDS):
             weights *= room[:, :, None] / (weights @ self.count[:, :, None] + 1e-3)
             weights /= weights.sum(axis=1, keepdims=True) + 1e-6

@@ -1,10 +1,13 @@
 """A deal in progress, with what its plays have shown about each hand."""
 
+import copy
 from functools import lru_cache
 from typing import NamedTuple
 
-from controller.bots.shengji.layout import SUITS, TRUMP, Counts, FaceLayout
+from controller.bots.shengji.layout import SUITS, TRUMP, Counts, FaceLayout, layout_of
 from controller.rules.cards import PACK, Cards
+from controller.rules.moves import Play
+from controller.rules.seats import Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.rules.shengji.order import CardOrder
 from controller.rules.shengji.tricks import winner
@@ -46,7 +49,25 @@ class Position:
         self.turn = self.holder = banker
         self.trick: list[Cards] = []
         self.best: Cards = ()
-        self.trick_points = self.captured = 0
+        self.trick_points = self.captured = self._last_size = 0
+
+    def copy(self) -> "Position":
+        """Return a position that can be played on without changing this one."""
+        other = copy.copy(self)
+        vars(other).update(
+            (name, value.copy())
+            for name, value in vars(self).items()
+            if isinstance(value, list | bytearray)
+        )
+        other.hands = [hand.copy() for hand in self.hands]
+        return other
+
+    @property
+    def points(self) -> int:
+        """The attackers' total, once the deal is over and if the kitty is known."""
+        faces = zip(self.layout.faces, self.buried, strict=True)
+        kitty = sum(self.layout.points[face] * copies for face, copies in faces if copies)
+        return self.captured + 2 * self._last_size * kitty * self.attacks(self.holder)
 
     def attacks(self, seat: int) -> bool:
         return (seat - self.banker) % 2 == 1
@@ -72,6 +93,11 @@ class Position:
         if len(lead) == 1 or (len(lead) == 2 and lead[0] is lead[1]):
             return suit != to_beat or layout.order.step[cards[0]] > layout.order.step[self.best[0]]
         return winner(layout.order, (lead, self.best, cards)) == 2
+
+    def make(self, cards: Cards) -> None:
+        """Bury these cards while any are to be buried, and otherwise play them."""
+        self._last_size = len(cards)
+        (self.bury if self.to_bury else self.play)(cards)
 
     def bury(self, cards: Cards) -> None:
         for card in cards:
@@ -109,3 +135,19 @@ class Position:
             self.lacks[at] = (
                 NO_PAIRS if self.lacks[at] or pair_count(cards) < pair_count(lead) else 0
             )
+
+
+def position_of(deal: ShengjiDeal, seat: Seat, hand: Cards) -> Position:
+    """Return a deal as a position, with only this seat's hand in it."""
+    assert deal.banker is not None
+    position = Position(layout_of(deal.order), deal.banker, deal.terms.rules.throws)
+    for action in deal.actions:
+        assert isinstance(action, Play)
+        position.turn = action.seat
+        position.play(action.cards)
+    position.turn, position.captured = seat, deal.points
+    position.left = [min(other.count, deal.hand_size) for other in deal.hands]
+    position.unplayed = position.layout.counts(deal.unplayed(PACK))
+    position.hands[seat] = position.layout.counts(hand)
+    position.buried = position.layout.counts(deal.buried)
+    return position

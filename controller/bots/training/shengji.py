@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from controller.bots.network import Array, columns
-from controller.bots.shengji.candidates import candidates
 from controller.bots.shengji.features import Decisions, hand_features, rows_of
 from controller.bots.shengji.layout import TRUMP, layout_of
+from controller.bots.shengji.playout import next_choice
 from controller.bots.shengji.position import Position
 from controller.rules.cards import LEVELS, PACK, Card, Cards, Rank, Suit
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
@@ -37,17 +37,6 @@ class ShengjiSelfPlay(Position):
         hands[0] += pack[-KITTY_SIZE:]
         self.hands = [self.layout.counts(hand) for hand in hands]
         self.to_bury = KITTY_SIZE
-        self._last_size = 0
-
-    def make(self, cards: Cards) -> None:
-        self._last_size = len(cards)
-        (self.bury if self.to_bury else self.play)(cards)
-
-    @property
-    def points(self) -> int:
-        """The attackers' total, once the deal is over."""
-        kitty = int(np.array(self.buried) @ self.layout.point_values)
-        return self.captured + 2 * self._last_size * kitty * self.attacks(self.holder)
 
 
 def _with_longest_as(trump: Suit, hand: Cards, pack: Cards, level: Rank) -> Cards:
@@ -87,7 +76,7 @@ def _all_hands(positions: Sequence[Position], decisions: Decisions) -> Array:
 
 def _play_out(learner: "Learner", positions: Sequence[ShengjiSelfPlay], first_number: int) -> None:
     while asked := {
-        number: found for number, p in enumerate(positions) if (found := _next_choice(p))
+        number: found for number, p in enumerate(positions) if (found := next_choice(p))
     }:
         deciding = [positions[number] for number in asked]
         decisions = Decisions(deciding)
@@ -99,16 +88,6 @@ def _play_out(learner: "Learner", positions: Sequence[ShengjiSelfPlay], first_nu
         )
         for position, found, index in zip(deciding, asked.values(), chosen.tolist(), strict=True):
             position.make(found[index])
-
-
-def _next_choice(position: ShengjiSelfPlay) -> list[Cards]:
-    """Make the forced plays, and return the next candidates; none when the deal is over."""
-    while position.left[position.turn]:
-        found = candidates(position)
-        if len(found) > 1:
-            return found
-        position.make(found[0])
-    return []
 
 
 def play_deals(learner: "Learner", count: int) -> Array:

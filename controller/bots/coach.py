@@ -1,0 +1,124 @@
+"""Finds a player's costliest decisions in a finished deal, by what that player knew.
+
+The hint engine proposes another move wherever the player chose differently. Both moves are then
+played out by the engine over the same sampled deals. The likeliest mistakes are measured again on
+fresh samples, and only a loss that stands clear of its error there is reported.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from controller.bots.advice import suggestions
+from controller.bots.guandan import playout as guandan
+from controller.bots.network import Array
+from controller.bots.sampling import sampled_deals
+from controller.bots.shengji import playout as shengji
+from controller.bots.view import Note, Playout, SeatView, Suggestion, seat_view
+from controller.rules.cards import same_cards
+from controller.rules.finished import FinishedDeal
+from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.moves import Action, Pass, Play
+from controller.rules.seats import Seat
+from controller.rules.shengji.deal import ShengjiDeal
+
+MOST_NOTES = 3
+# A loss must be this many standard errors above nothing.
+CLEAR_BY = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Effort:
+    """How many sampled deals the coach plays out for one seat, and what loss is worth a note."""
+
+    # The samples that each round of sifting shares out, and how many decisions go on from it.
+    sifting: tuple[tuple[int, int], ...]
+    # The fresh samples that the last decisions share.
+    confirming: int
+    least_loss: float
+
+
+GUANDAN = Effort(((200, 6), (160, MOST_NOTES)), 240, least_loss=0.15)
+SHENGJI = Effort(((160, 6), (120, MOST_NOTES)), 180, least_loss=2.0)
+_FEWEST_SAMPLES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A moment at which the engine would have made another move than the player did."""
+
+    view: SeatView
+    made: Action
+    better: Suggestion
+
+    @property
+    def moment(self) -> int:
+        return len(self.view.deal.actions)
+
+
+def notes(deal: FinishedDeal, seat: Seat, seed: int = 0) -> tuple[Note, ...]:
+    """Return the seat's clear mistakes, the costliest first. They depend on no other hand."""
+    effort = GUANDAN if isinstance(deal.last, GuandanDeal) else SHENGJI
+    rng, doubted = np.random.default_rng([seed, seat]), list(decisions(deal, seat))
+    so_far = {each.moment: np.zeros(0) for each in doubted}
+    for samples, kept in effort.sifting:
+        if len(doubted) > kept:
+            each_gets = max(samples // len(doubted), _FEWEST_SAMPLES)
+            for each, more in zip(doubted, losses(doubted, each_gets, rng), strict=True):
+                so_far[each.moment] = np.concatenate([so_far[each.moment], more])
+            doubted = sorted(doubted, key=lambda each: -_at_least(so_far[each.moment], 0.5))[:kept]
+    confirmed = losses(doubted, effort.confirming // max(len(doubted), 2), rng)
+    found = (
+        Note(each.moment, each.better, round(float(loss.mean()), 2))
+        for each, loss in zip(doubted, confirmed, strict=True)
+        if _at_least(loss, CLEAR_BY) > 0 and loss.mean() >= effort.least_loss
+    )
+    return tuple(sorted(found, key=lambda note: -note.loss))
+
+
+def view_at(deal: FinishedDeal, moment: int) -> SeatView:
+    """Return what the seat on turn knew at a moment."""
+    state, seat = deal.states[moment], deal.actions[moment].seat
+    if isinstance(state, ShengjiDeal):
+        state = replace(state, buried=deal.kitty)
+    return seat_view(state, seat, deal.hand(moment, seat))
+
+
+def decisions(deal: FinishedDeal, seat: Seat) -> Iterator[Decision]:
+    """Yield the seat's decisions that the record is whole enough to judge, and that differ."""
+    for moment, made in enumerate(deal.actions):
+        state, is_foul = deal.states[moment], isinstance(made, Play) and made.forced
+        if made.seat is not seat or state.gaps or is_foul:
+            continue
+        if len(deal.hand(moment, seat)) != state.hands[seat].count:
+            continue
+        view = view_at(deal, moment)
+        if (best := next(iter(suggestions(view)), None)) and not _is_same(made, best):
+            yield Decision(view, made, best)
+
+
+def losses(doubted: Sequence[Decision], samples: int, rng: Generator) -> list[Array]:
+    """Return what each decision lost in each sampled deal. It has none if none can be dealt."""
+    dealt = [sampled_deals(each.view, samples, rng) for each in doubted]
+    playouts = [
+        Playout(each.view, move, deals)
+        for each, deals in zip(doubted, dealt, strict=True)
+        for move in (each.better.move, each.made)
+        if deals is not None and isinstance(move, Action)
+    ]
+    game = guandan if playouts and isinstance(playouts[0].view.deal, GuandanDeal) else shengji
+    results = iter(game.outcomes(playouts))
+    return [np.zeros(0) if deals is None else next(results) - next(results) for deals in dealt]
+
+
+def _at_least(loss: Array, errors: float) -> float:
+    """Return the mean loss less so many of its standard errors."""
+    return float(loss.mean() - errors * loss.std(ddof=1) / len(loss) ** 0.5) if len(loss) else -1e9
+
+
+def _is_same(made: Action, best: Suggestion) -> bool:
+    if isinstance(made, Play) and isinstance(move := best.move, Play):
+        return made.reading == move.reading and same_cards(made.attempted or made.cards, move.cards)
+    return isinstance(made, Pass) and isinstance(best.move, Pass)

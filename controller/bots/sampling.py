@@ -1,0 +1,127 @@
+"""Deals out the cards that a seat cannot see, in ways that agree with all that it knows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from controller.bots.network import Array
+from controller.bots.shengji.odds import BURIED_TRUMP
+from controller.bots.shengji.position import NO_PAIRS, VOID, position_of
+from controller.bots.view import SeatView
+from controller.rules.cards import BIG_JOKER, COPIES, FACES, PACK, Cards, minus
+from controller.rules.deal import Deal
+from controller.rules.guandan import tribute
+from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.moves import Play
+from controller.rules.seats import SEATS, Seat
+from controller.rules.shengji.deal import ShengjiDeal
+
+# The place after the four seats: the kitty, and cards that were played unseen.
+ASIDE = len(SEATS)
+_PLACES = ASIDE + 1
+_INDEX = {card: index for index, card in enumerate(FACES)}
+_MOST_TRIES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class _Evidence:
+    """What the play has shown, in arrays by place and by face."""
+
+    held: Array
+    # The most copies that the place may have, and how readily it gets a card.
+    most: Array
+    weight: Array
+
+
+def counts_of(cards: Cards) -> Array:
+    """Return how many copies there are of each of `FACES`."""
+    return np.bincount([_INDEX[card] for card in cards], minlength=len(FACES))
+
+
+def sampled_deals(view: SeatView, count: int, rng: Generator) -> Array | None:
+    """Return the copies by sample, place and face, or None if no deal agrees with the record."""
+    deal, evidence = view.deal, _evidence(view)
+    pool = counts_of(deal.unplayed(PACK)) - evidence.held.sum(axis=0)
+    room = np.array([*(hand.count for hand in deal.hands), 0]) - evidence.held.sum(axis=1)
+    room[ASIDE] = pool.sum() - room[:ASIDE].sum()
+    if pool.min() < 0 or room.min() < 0:
+        return None
+    found: list[Array] = []
+    for _ in range(_MOST_TRIES):
+        found.append(_dealt(evidence, pool, room, count, rng))
+        if sum(map(len, found)) >= count:
+            return np.concatenate(found)[:count]
+    return None
+
+
+def _dealt(evidence: _Evidence, pool: Array, room: Array, count: int, rng: Generator) -> Array:
+    """Deal `pool` so many times, and return those of the deals in which every card found room."""
+    hands, rooms = np.tile(evidence.held, (count, 1, 1)), np.tile(room, (count, 1))
+    allowed = np.clip(evidence.most - evidence.held, 0, pool) * (room > 0)[:, None]
+    # How many of the cards that are still to be dealt each place could take.
+    supply, samples = allowed.sum(axis=1), np.arange(count)
+    for face in np.argsort(allowed.sum(axis=0), kind="stable"):
+        for copy in range(pool[face]):
+            need = rooms / np.maximum(supply - np.minimum(copy, allowed[:, face]), 1)
+            fits = hands[:, :, face] < evidence.most[:, face]
+            # A place that needs every card that it could still take must not miss this one.
+            odds = fits * np.where(need < 1, need * evidence.weight[:, face], 1e6)
+            totals = odds.cumsum(axis=1)
+            place = (totals > rng.random((count, 1)) * totals[:, -1:]).argmax(axis=1)
+            taken = totals[:, -1] > 0
+            hands[samples, place, face] += taken
+            rooms[samples, place] -= taken
+        supply = supply - allowed[:, face]
+    return np.asarray(hands[~rooms.any(axis=1)])
+
+
+def _evidence(view: SeatView) -> _Evidence:
+    deal, shape = view.deal, (_PLACES, len(FACES))
+    evidence = _Evidence(np.zeros(shape, np.int64), np.full(shape, COPIES), np.ones(shape))
+    for seat, cards, since in _shown(deal):
+        plays = (a for a in deal.actions[since:] if a.seat is seat and isinstance(a, Play))
+        kept = minus(cards, (card for play in plays for card in play.cards))
+        evidence.held[seat] = np.maximum(evidence.held[seat], counts_of(kept))
+    evidence.held[view.seat] = counts_of(view.hand)
+    if isinstance(deal, GuandanDeal):
+        _limit_by_tribute(evidence, deal)
+    elif isinstance(deal, ShengjiDeal):
+        evidence.held[ASIDE] = counts_of(deal.buried)
+        _limit_by_follows(evidence, deal, view)
+    return evidence
+
+
+def _shown(deal: Deal) -> Iterator[tuple[Seat, Cards, int]]:
+    """Yield the cards that all saw go into a seat's hand, and the moment when they did."""
+    if isinstance(deal, GuandanDeal):
+        for each in deal.payments:
+            if each.card and each.returned:
+                yield each.receiver, minus((each.card,), (each.returned,)), 0
+                yield each.payer, (each.returned,), 0
+    elif isinstance(deal, ShengjiDeal) and deal.bid:
+        yield deal.bid.seat, deal.bid.cards, 0
+    for moment, action in enumerate(deal.actions):
+        if isinstance(action, Play) and action.attempted:
+            yield action.seat, action.attempted, moment
+
+
+def _limit_by_tribute(evidence: _Evidence, deal: GuandanDeal) -> None:
+    """A payer kept nothing above its tribute (进贡), and those who resisted hold the big jokers."""
+    for each in deal.payments:
+        if each.card:
+            higher = [not tribute.may_pay(each.card, (face,), deal.level) for face in FACES]
+            evidence.most[each.payer, higher] = 0
+    if deal.resisted and deal.terms.previous:
+        payers = [each.payer for each in tribute.payments_owed(deal.terms.previous, by_place=True)]
+        evidence.most[[seat for seat in SEATS if seat not in payers], _INDEX[BIG_JOKER]] = 0
+
+
+def _limit_by_follows(evidence: _Evidence, deal: ShengjiDeal, view: SeatView) -> None:
+    """A seat lacks the suits and the pairs with which it has failed to follow."""
+    position = position_of(deal, view.seat, view.hand)
+    for seat in view.seat.others:
+        lacks = np.array([position.lack(seat, position.layout.suit[face]) for face in FACES])
+        evidence.most[seat] = np.select([lacks == VOID, lacks == NO_PAIRS], [0, 1], COPIES)
+    evidence.weight[ASIDE, [deal.is_special(face) for face in FACES]] = BURIED_TRUMP
