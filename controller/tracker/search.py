@@ -37,6 +37,12 @@ class BeamSearch:
         inputs.insert(place, item)
         del self.beams[place + 1 :]
 
+    def withdraw(self, press: Pressed) -> None:
+        """Take back a press that seemed to have no cards, now that its cards have been read."""
+        if press in self._inputs:
+            del self.beams[self._inputs.index(press) + 1 :]
+            self._inputs.remove(press)
+
     def reconsider(self, arrival: Arrival) -> None:
         """Have an arrival explained again, and all that came after it."""
         if self._paid.pop(arrival, None):

@@ -273,6 +273,7 @@ class Tracker:
                 self._dealt_at = min(self._dealt_at, at if isinstance(evidence, Dealt) else inf)
             case Blind():
                 tabletop.blinded(evidence)
+                self._presses.blinded(evidence)
                 return None
             case Glimpsed(_, seat, card):
                 if card.deck == self._deck:
@@ -284,7 +285,8 @@ class Tracker:
     def _lay(self, laid: Laid, typed: bool = False) -> list[Arrival]:
         """Record a new arrival, and return the earlier arrivals whose cards have flickered back."""
         arrival = self._tabletop.add(laid, typed)
-        self._presses.claim_for(arrival)
+        for press in self._presses.claim_for(arrival):
+            self.search.withdraw(press)
         self.search.add(arrival)
         if arrival.size:
             self._note_activity(laid.at)

@@ -172,3 +172,17 @@ def test_hands_put_down_for_a_break_are_no_trick(bench):
     for seat, hand in enumerate(hands):
         bench.lay(seat, hand[:1], wait=2)
     assert bench.plays[4:] == ["S DA", "E D3", "N D7", "W D9"]
+
+
+@pytest.mark.parametrize("restarts", [0, 1, 3])
+def test_a_bankers_press_that_overtakes_a_bid_does_not_take_the_kitty(restarts):
+    bench = Bench(shengji_terms(banker=NORTH))
+    bench.lay(EAST, "C2")
+    bench.press(EAST)
+    bench.lay(NORTH, "S2 S2", wait=0.1)
+    bench.press(NORTH, wait=0)
+    for _ in range(restarts):
+        bench.restart()
+        bench.wait(0.1)
+    bench.wait(3)
+    assert (bench.deal.stage, bench.deal.bid.cards) == (Stage.BIDDING, cards("S2 S2"))
