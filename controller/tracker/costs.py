@@ -153,6 +153,8 @@ class Costs:
     # Trump came from a bid that went unseen, or differs from the bid that was seen.
     bid_unseen: float = 3.0
     bid_overruled: float = 7.0
+    # Cards that make a bid were pressed for while 出牌 meant "Bid", and yet were the first lead.
+    lead_pressed_as_bid: float = 3.0
     # Added whenever trump is inferred from the play.
     trump_unseen: float = 1.6
     # The first leader is not the expected banker.

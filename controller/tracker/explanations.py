@@ -9,7 +9,8 @@ from math import inf
 from typing import NamedTuple
 
 from controller.rules.cards import contains
-from controller.rules.deal import Stage
+from controller.rules.deal import Deal, Stage
+from controller.rules.moves import Bid
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.tracker.classifier import ArrivalClassifier, Interpretation
@@ -277,6 +278,8 @@ class Explainer:
         """Yield each way to close the open trick and start the next with this placement."""
         if not self._parser.in_turn and self._left_behind(hypothesis.placements, placement):
             hypothesis = hypothesis.plus_cost(self._costs.left_behind)
+        if placement.pressed and _would_bid(hypothesis.sequence.deal, placement):
+            hypothesis = hypothesis.plus_cost(self._costs.lead_pressed_as_bid)
         rest = hypothesis.cost - hypothesis.sequence.cost
         for past in self._parser.close(
             hypothesis.past, hypothesis.placements, placement.seat, placement.after_blindness
@@ -377,6 +380,12 @@ class Explainer:
         for past in self._parser.close(hypothesis.past, hypothesis.placements, seat, True):
             if past.sequence.deal.turn is seat and not past.sequence.deal.trick:
                 yield from self._with_trick(hypothesis, past, ())
+
+
+def _would_bid(deal: Deal, placement: Placement) -> bool:
+    return deal.takes_bids and isinstance(
+        deal.apply(Bid(placement.seat, placement.namings[0][0])), Deal
+    )
 
 
 def _has_begun(hypothesis: Hypothesis) -> bool:

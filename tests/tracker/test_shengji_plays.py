@@ -174,8 +174,8 @@ def test_hands_put_down_for_a_break_are_no_trick(bench):
     assert bench.plays[4:] == ["S DA", "E D3", "N D7", "W D9"]
 
 
-@pytest.mark.parametrize("restarts", [0, 1, 3])
-def test_a_bankers_press_that_overtakes_a_bid_does_not_take_the_kitty(restarts):
+@pytest.mark.parametrize("restarts", [0, 1, 8])
+def test_a_bankers_press_that_overtakes_a_bid_makes_only_that_bid(restarts):
     bench = Bench(shengji_terms(banker=NORTH))
     bench.lay(EAST, "C2")
     bench.press(EAST)
@@ -186,3 +186,15 @@ def test_a_bankers_press_that_overtakes_a_bid_does_not_take_the_kitty(restarts):
         bench.wait(0.1)
     bench.wait(3)
     assert (bench.deal.stage, bench.deal.bid.cards) == (Stage.BIDDING, cards("S2 S2"))
+
+
+def test_a_pressed_lead_that_looked_like_a_bid_is_a_lead_once_it_is_followed():
+    bench = Bench(shengji_terms(banker=NORTH))
+    bench.lay(EAST, "C2")
+    bench.press(EAST)
+    bench.lying[EAST].clear()
+    bench.wait(30)
+    for seat, text in ((NORTH, "S2 S2"), (WEST, "C3 C4"), (SOUTH, "C6 C7"), (EAST, "C8 C9")):
+        bench.lay(seat, text)
+        bench.press(seat)
+    assert (bench.deal.trump, bench.plays[0]) == (Suit.CLUBS, "N S2 S2")
