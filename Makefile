@@ -72,6 +72,9 @@ bench: install micropython
 	$(BIN)/python -m benchmarks.bots
 	$(BIN)/python -m benchmarks.ace
 	$(BIN)/python -m benchmarks.reasons
+	$(BIN)/python -m benchmarks.coach guandan --deals 30
+	$(BIN)/python -m benchmarks.coach shengji --deals 30
+	$(BIN)/python -m benchmarks.ratings
 	$(BIN)/python -m benchmarks.voice
 	$(BIN)/python -m benchmarks.hall
 	$(BIN)/python -m benchmarks.small_pads

@@ -1,4 +1,4 @@
-"""Whether the coach is right, and how long it takes: python -m benchmarks.coach GAME DEALS SEED
+"""Whether the coach is right, and how long it takes: python -m benchmarks.coach GAME
 
 Weaker bots play the deals. Each note is measured again with ten times the samples. In each deal one
 more decision is planted, by a bot that takes the engine's last suggestion. That counts as a blunder
@@ -12,8 +12,8 @@ import numpy as np
 import typer
 
 from controller.bots import coach
-from controller.bots.opponents import Strength
 from controller.bots.advice import suggestions
+from controller.bots.opponents import Strength
 from controller.rules.deal import Stage
 from controller.rules.games import Game
 from controller.rules.seats import SEATS

@@ -18,6 +18,7 @@ from controller.storage.match_heads import head_of
 from controller.storage.roster import add_players
 from controller.storage.standings import replace_player_results
 from controller.table.log import Accept, SetLevels
+from controller.tournament.ratings import Ratings
 from harness.bench import Bench
 from harness.positions import SOUTH, finish, guandan_terms
 
@@ -93,6 +94,11 @@ def main(folder):
         rows = ClubStandings().standings(connection, Game.GUANDAN, False, pairs)
         taken = 1000 * (time.perf_counter() - started)
         print(f"all-time standings of {len(rows)} {name}: {taken:.0f} ms")
+    started, ratings = time.perf_counter(), Ratings()
+    ratings.follow(ClubStandings().rated(connection, Game.GUANDAN))
+    read = time.perf_counter() - started
+    ratings.advance()
+    print(f"ratings: read in {read:.2f} s, and all rated in {time.perf_counter() - started:.2f} s")
 
 
 if __name__ == "__main__":

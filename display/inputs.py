@@ -35,6 +35,11 @@ class Sort:
 
 
 @dataclass(frozen=True, slots=True)
+class Group:
+    """Make the raised cards of the private hand a group that stays together, or part them again."""
+
+
+@dataclass(frozen=True, slots=True)
 class SwitchTable:
     """Switch the simulation between its RFID table and its camera table."""
 
@@ -51,4 +56,4 @@ class Quit:
     """The window was closed, or Ctrl+Q was pressed."""
 
 
-Input = PushButton | Choose | PickCard | Sort | SwitchTable | Typed | Quit
+Input = PushButton | Choose | PickCard | Sort | Group | SwitchTable | Typed | Quit

@@ -133,9 +133,9 @@ class QrCode:
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """A line for each team over the same steps. Values index `scale`."""
+    """Lines over the same steps. Values index `scale`, or lie between its marks."""
 
-    lines: tuple[tuple[int, ...], ...]
+    lines: tuple[tuple[float, ...], ...]
     scale: tuple[str, ...]
 
 
@@ -158,7 +158,29 @@ class Picture:
     outlines: tuple[Outline, ...] = ()
 
 
-Figure = QrCode | Chart | Picture
+@dataclass(frozen=True, slots=True)
+class ReplaySeat:
+    """One seat in a replay: what lies before it, and what it holds."""
+
+    area: SeatArea
+    hand: Faces
+    # How many more cards it holds, which were never seen.
+    unknown: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ReplayFrame:
+    """A moment of a finished deal, with all four hands open."""
+
+    title: str
+    remark: str
+    badges: tuple[Badge, ...]
+    seats: tuple[ReplaySeat, ...]
+    # Shengji's kitty, after its label.
+    kitty: tuple[str, Faces] | None = None
+
+
+Figure = QrCode | Chart | Picture | ReplayFrame
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,8 +208,11 @@ class HeldCards:
     groups: tuple[Faces, ...]
     chosen: frozenset[int] = frozenset()
     sort_label: str = ""
+    group_label: str = ""
     # Each group stands as a column, from the top down. Otherwise all are in one row.
     in_columns: bool = False
+    # The card counter (记牌器), as labels with their counts.
+    counter: tuple[tuple[str, int], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

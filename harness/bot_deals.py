@@ -18,6 +18,8 @@ from controller.rules.results import Finish
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal, ShengjiTerms
 from controller.station.hints.advisor import usable
+from controller.table.commands import EnterScore, StartMatch
+from controller.table.log import NewMatch
 
 # Given the whole deal and one seat's view of it: that seat's move, if it makes one.
 Player = Callable[[Deal, SeatView], Move | None]
@@ -79,3 +81,13 @@ def history(deal: Deal, player: Player, rng: Random) -> tuple[list[Deal], list[M
 def _draws(deal: Deal, rng: Random) -> Iterator[Draw]:
     for index, card in enumerate(rng.sample(PACK, len(SEATS) * deal.hand_size)):
         yield Draw(SEATS[index % len(SEATS)], card)
+
+
+def score_at(station, game: Game, rng: Random, names=("",) * 4, **setup) -> FinishedDeal:
+    """Begin a match at a station, and record and score one deal that weak bots have played."""
+    first = new_deal(PRESETS[game][default_preset(game)], rng)
+    states, moves = history(first, bot_of(Strength.BEGINNER, rng), rng)
+    match = NewMatch(game, first.terms.rules, TrackingMode.TRACKED, names, **setup)
+    station.send(StartMatch(match, terms=first.terms, moves=tuple(moves)))
+    station.send(EnterScore(states[-1].result))
+    return FinishedDeal.of(states, moves)

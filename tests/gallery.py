@@ -57,6 +57,8 @@ def _played(game, language, mode):
             _visit(rig, "stop")
     for path in (["standings"], ["sheet"], ["mend_result", "0"], ["past"], ["substitute", "1"]):
         _visit(rig, *path)
+    for last in ("partners", "matches"):
+        _visit(rig, "ratings", "player", "0", last)
     rig.wait(1)
     for key in ("new", "players", "0"):
         rig.station.menus.choose(key)

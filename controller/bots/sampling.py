@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from controller.bots.network import Array
 from controller.bots.shengji.odds import BURIED_TRUMP
-from controller.bots.shengji.position import NO_PAIRS, VOID, position_of
+from controller.bots.shengji.position import pair_count
 from controller.bots.view import SeatView
 from controller.rules.cards import BIG_JOKER, COPIES, FACES, PACK, Cards, minus
 from controller.rules.deal import Deal
@@ -81,16 +81,23 @@ def _evidence(view: SeatView) -> _Evidence:
     deal, shape = view.deal, (_PLACES, len(FACES))
     evidence = _Evidence(np.zeros(shape, np.int64), np.full(shape, COPIES), np.ones(shape))
     for seat, cards, since in _shown(deal):
-        plays = (a for a in deal.actions[since:] if a.seat is seat and isinstance(a, Play))
-        kept = minus(cards, (card for play in plays for card in play.cards))
+        kept = minus(cards, _played_by(deal, seat, since))
         evidence.held[seat] = np.maximum(evidence.held[seat], counts_of(kept))
     evidence.held[view.seat] = counts_of(view.hand)
     if isinstance(deal, GuandanDeal):
         _limit_by_tribute(evidence, deal)
     elif isinstance(deal, ShengjiDeal):
         evidence.held[ASIDE] = counts_of(deal.buried)
-        _limit_by_follows(evidence, deal, view)
+        evidence.weight[ASIDE, [deal.is_special(face) for face in FACES]] = BURIED_TRUMP
+        for seat, moment, faces, most in _limits_from_tricks(deal):
+            left = np.maximum(most - counts_of(_played_by(deal, seat, moment)), 0)
+            evidence.most[seat, faces] = np.minimum(evidence.most[seat], left)[faces]
     return evidence
+
+
+def _played_by(deal: Deal, seat: Seat, since: int) -> Cards:
+    plays = (each for each in deal.actions[since:] if each.seat is seat and isinstance(each, Play))
+    return tuple(card for play in plays for card in play.cards)
 
 
 def _shown(deal: Deal) -> Iterator[tuple[Seat, Cards, int]]:
@@ -118,10 +125,23 @@ def _limit_by_tribute(evidence: _Evidence, deal: GuandanDeal) -> None:
         evidence.most[[seat for seat in SEATS if seat not in payers], _INDEX[BIG_JOKER]] = 0
 
 
-def _limit_by_follows(evidence: _Evidence, deal: ShengjiDeal, view: SeatView) -> None:
-    """A seat lacks the suits and the pairs with which it has failed to follow."""
-    position = position_of(deal, view.seat, view.hand)
-    for seat in view.seat.others:
-        lacks = np.array([position.lack(seat, position.layout.suit[face]) for face in FACES])
-        evidence.most[seat] = np.select([lacks == VOID, lacks == NO_PAIRS], [0, 1], COPIES)
-    evidence.weight[ASIDE, [deal.is_special(face) for face in FACES]] = BURIED_TRUMP
+def _limits_from_tricks(deal: ShengjiDeal) -> Iterator[tuple[Seat, int, list[bool], int]]:
+    """Yield a seat, a moment, some faces, and the most copies of each that it held from then on.
+
+    It lacks what it failed to follow with, and what would have beaten a throw (甩牌) that stood.
+    """
+    order, plays = deal.order, [each for each in deal.actions if isinstance(each, Play)]
+    for moment, play in enumerate(plays):
+        lead = plays[moment - moment % 4]
+        if lead.unseen or play.unseen or lead.forced or play.forced:
+            continue
+        suit = order.suit[lead.cards[0]]
+        in_suit = [order.suit[face] is suit for face in FACES]
+        if len(order.of_suit(play.cards, suit)) < len(play.cards):
+            yield play.seat, moment + 1, in_suit, 0
+        elif pair_count(play.cards) < pair_count(lead.cards):
+            yield play.seat, moment, in_suit, 1
+        elif not moment % 4 and len(units := order.split(play.cards)) > 1:
+            for unit in (each for each in units if each.pairs < 2):
+                above = [order.suit[f] is suit and order.step[f] > unit.step for f in FACES]
+                yield from ((seat, moment, above, unit.pairs) for seat in play.seat.others)

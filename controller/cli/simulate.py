@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from controller.cli.common import AsJson, Rules, reporting, rules_of
+from controller.bots.opponents import Strength
+from controller.cli.common import AsJson, Rules, fail, reporting, rules_of
 from controller.rules.games import Game
 from controller.rules.moves import TrackingMode
 from controller.sim.mishaps import Mishaps
@@ -19,6 +20,7 @@ from controller.table.log import NewMatch
 from controller.words.translation import Language, say
 
 if TYPE_CHECKING:
+    from controller.sim.retry import Retry
     from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 
 
@@ -47,6 +49,14 @@ def simulate(
         720,
     ),
     export: Annotated[Path | None, typer.Option(help="Write the finished deals here.")] = None,
+    opponents: Annotated[Strength, typer.Option(help="How well they play.")] = Strength.EXPERT,
+    again: Annotated[
+        tuple[Path, int, int] | None,
+        typer.Option(
+            metavar="FILE LINE PLAY",
+            help="Take over in a recorded deal, at a play that `cardtable review` names.",
+        ),
+    ] = None,
 ) -> None:
     """Play at a simulated table, with no hardware. Nothing is added to a real table's scores."""
     from controller.sim.simulated_table import SimulationOptions
@@ -60,14 +70,16 @@ def simulate(
         )
         if min(size) < 240:
             raise ValueError("--size: the window must be at least 240 pixels each way")
+        if again and (headless or as_json):
+            raise ValueError("--again needs the window")
+        start = _retry(*again, Random(seed)) if again else game is not None
         if export:
             export.touch()
     options = SimulationOptions(
         sensor, seed=secrets.randbits(32) if seed is None else seed, language=language
     )
-    table = (
-        None if headless or as_json else _in_window(options, setup, game is not None, watch, size)
-    )
+    is_shown = not (headless or as_json)
+    table = _in_window(options, setup, start, watch, opponents, size) if is_shown else None
     if table is None:
         strong = bots is Bots.STRONG or (bots is None and not as_json)
         table = _in_terminal(
@@ -80,8 +92,30 @@ def simulate(
             write_records(table.connection, file)
 
 
+def _retry(path: Path, number: int, play: int, rng: Random) -> "Retry":
+    """Return the deal in a line of a file of records, set up before one of its plays."""
+    from controller.exchange.json_lines import read_lines
+    from controller.exchange.reviewed import read_deal
+    from controller.sim.retry import TOO_INCOMPLETE, retry_from
+
+    with path.open("rb") as file:
+        line = next((each for each in read_lines(file) if each.number == number), None)
+    if not (recorded := line and read_deal(line)):
+        raise ValueError(f"--again: line {number} of {path} has no deal with plays")
+    if not 0 <= play < len(recorded.deal.actions):
+        raise ValueError(f"--again: that deal has plays 0 to {len(recorded.deal.actions) - 1}")
+    if not (retry := retry_from(recorded.deal, play, rng)):
+        raise ValueError(say(TOO_INCOMPLETE, Language.ENGLISH))
+    return retry
+
+
 def _in_window(
-    options: "SimulationOptions", setup: NewMatch, start: bool, watch: bool, size: tuple[int, int]
+    options: "SimulationOptions",
+    setup: NewMatch,
+    start: "bool | Retry",
+    watch: bool,
+    opponents: Strength,
+    size: tuple[int, int],
 ) -> "SimulatedTable | None":
     """Play in a window until it is closed. Return the table, or None if there is no screen."""
     from controller.sim.window import Window
@@ -90,9 +124,11 @@ def _in_window(
     try:
         kiosk = Kiosk(size, animated=True)
     except NoScreenError as error:
+        if not isinstance(start, bool):
+            fail(f"--again needs a screen: {error}")
         typer.echo(f"No screen ({error}), so four bots play in the terminal.", err=True)
         return None
-    return Window(kiosk, options, setup).run(start, watch)
+    return Window(kiosk, options, setup).run(start, watch, opponents)
 
 
 def _in_terminal(

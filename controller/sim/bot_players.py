@@ -2,6 +2,7 @@
 
 from random import Random
 
+from controller.bots.opponents import Strength, chosen
 from controller.bots.view import SeatView
 from controller.rules.cards import Cards, contains
 from controller.rules.deal import Deal, Stage
@@ -12,6 +13,7 @@ from controller.rules.shengji.bids import check_bid, possible_bids
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.sim.button_presser import ButtonPresser
 from controller.sim.packs import Pack
+from controller.sim.retry import Retry
 from controller.sim.scanning import scan_in
 from controller.sim.simulated_table import SimulatedTable
 from controller.sim.surface import FANNED, PIECES, STACKED, pieces_for
@@ -43,6 +45,15 @@ class BotPlayers(Feature):
         self._changes = 0
         self._gathered: int | None = None
         self._undone = self._dealt = False
+        self.strength = Strength.EXPERT
+
+    def begin(self, retry: Retry) -> None:
+        """Leave the match in play, and take a finished deal up again."""
+        self._sim.station.send(retry.start)
+        match, deal = self._table.match, self._table.deal
+        if match and match.deal_log and deal:
+            pack = Pack(deal.hand_size, self._rng, (*sum(retry.hands, ()), *retry.kitty))
+            self._packs.append((match.deal_log.start, pack))
 
     def hear(self, event: events.Event) -> None:
         self._changes += isinstance(event, events.EntryRecorded)
@@ -59,7 +70,7 @@ class BotPlayers(Feature):
                 *self._packs[-3:],
                 (match.deal_log.start, Pack(deal.hand_size, self._rng)),
             ]
-        return next(pack for start, pack in self._packs if start is match.deal_log.start)
+        return next(pack for start, pack in reversed(self._packs) if start is match.deal_log.start)
 
     def lay(self, seat: Seat, cards: Cards) -> None:
         """Put these faces in a seat's zone, in place of whatever lies there."""
@@ -121,7 +132,10 @@ class BotPlayers(Feature):
     def _think(self, view: SeatView) -> Move | None:
         advisor = self._sim.station.advisor
         self._sim.wait_for(lambda: advisor.advise(view) is not None, 30)
-        return next((suggestion.move for suggestion in advisor.advise(view) or ()), None)
+        # The person's partner always does its best.
+        is_opponent = self._human is None or view.seat.team is not self._human.team
+        strength = self.strength if is_opponent else Strength.EXPERT
+        return chosen(advisor.advise(view) or (), strength, self._rng)
 
     def _answer(self, panel: str) -> None:
         deal, pack = self._table.deal, self.pack

@@ -7,7 +7,7 @@ from controller.rules.cards import Cards, minus
 from controller.rules.deal import Deal, Stage
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import ShengjiDeal
-from controller.sim.surface import PhysicalCard, pieces_for
+from controller.sim.surface import PIECES, PhysicalCard, pieces_for
 from controller.sim.truth import shuffled
 from controller.station.hints.hand_changes import held_now
 
@@ -15,8 +15,9 @@ _BEFORE_THE_KITTY = (Stage.BIDDING, Stage.NAMING_TRUMP)
 
 
 class Pack:
-    def __init__(self, hand_size: int, rng: Random) -> None:
-        self.dealt, self.kitty = shuffled(hand_size, rng)
+    def __init__(self, hand_size: int, rng: Random, stacked: Cards = ()) -> None:
+        """Shuffle and deal, or deal `stacked` as it lies: the four hands, and then the kitty."""
+        self.dealt, self.kitty = shuffled(hand_size, rng, pieces_for(stacked, PIECES))
         self.buried: Cards = ()
 
     def hand(self, deal: Deal, seat: Seat) -> Cards:

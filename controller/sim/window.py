@@ -5,12 +5,17 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from random import Random
 
+from controller.bots.opponents import Strength
+from controller.rules.finished import FinishedDeal
 from controller.rules.moves import TrackingMode
 from controller.rules.seats import Seat
 from controller.sim.bot_players import BotPlayers
 from controller.sim.human_player import HumanPlayer
 from controller.sim.options import Sensor
+from controller.sim.retry import TOO_INCOMPLETE, Retry, retry_from
 from controller.sim.simulated_table import SimulatedTable, SimulationOptions
 from controller.sim.trial import Trial
 from controller.sim.truth import strong_bot
@@ -20,6 +25,7 @@ from controller.station.settings import Calls, Settings, VoiceSettings
 from controller.station.setup.preferences import Preferences
 from controller.station.station import DeviceEvent, Feature, Station
 from controller.station.voice.announcer import Announcer
+from controller.table import notices
 from controller.table.log import NewMatch
 from controller.ui.actions import (
     Action,
@@ -45,11 +51,22 @@ class _SwitchTableError(Exception):
 
 def seat_bots(sim: SimulatedTable, watch: bool) -> BotPlayers:
     bots = BotPlayers(sim, None if watch else Seat.SOUTH)
-    features: list[Feature] = [ScorePages(sim.station), *sim.surface.features(sim.station)]
+    scores = ScorePages(sim.station)
+    scores.reviews.try_again = (
+        None if watch else partial(_try_again, bots, Random(sim.options.seed))
+    )
+    features: list[Feature] = [scores, *sim.surface.features(sim.station)]
     sim.station.features += (
         [bots, *features] if watch else [bots, *features, HumanPlayer(sim, bots, Seat.SOUTH)]
     )
     return bots
+
+
+def _try_again(bots: BotPlayers, rng: Random, deal: FinishedDeal, moment: int) -> Action:
+    if not (retry := retry_from(deal, moment, rng)):
+        return notices.info(TOO_INCOMPLETE)
+    bots.begin(retry)
+    return CloseAll()
 
 
 class _Switch(Feature):
@@ -85,8 +102,13 @@ class Window:
         self._kiosk, self._options, self._setup = kiosk, options, setup
         self._speaker, self._voice = Loudspeaker(), VoiceSettings(calls=Calls.EVERY)
 
-    def run(self, start: bool, watch: bool) -> SimulatedTable:
-        """Until it is closed. Returns the table that was played at."""
+    def run(
+        self, start: bool | Retry, watch: bool, strength: Strength = Strength.EXPERT
+    ) -> SimulatedTable:
+        """Play until the window is closed, and return the table that was played at.
+
+        `start` skips the new-match screen, or gives the deal to begin in.
+        """
         setup = self._setup
         sim = SimulatedTable(
             self._options,
@@ -97,7 +119,10 @@ class Window:
             can_only_score=False,
         )
         bots, switch = seat_bots(sim, watch), self._equip(sim, Text("Watch a camera keep score"))
-        if start:
+        bots.strength = strength
+        if isinstance(start, Retry):
+            bots.begin(start)
+        elif start:
             sim.station.menus.choose("start")
         with suppress(_ClosedError, KeyboardInterrupt):
             while True:

@@ -194,11 +194,12 @@ _Points = Annotated[
 
 
 class StandingsSettings(Section):
-    """`[standings]`: the match points (场分) for a win, a draw and a loss."""
+    """`[standings]`: the match points (场分) for a win, a draw and a loss, and the seasons."""
 
     win: _Points = 2
     draw: _Points = 1
     loss: _Points = 0
+    season_starts: Annotated[int, Field(ge=1, le=12)] = 1
 
     @field_validator("win")
     @classmethod
@@ -250,7 +251,9 @@ class Settings(Section):
 
     def club(self, data: Path) -> ClubStandings:
         """Return the standings of a data folder, scored with these match points."""
-        return ClubStandings(MatchPoints(**dict(self.standings)), data)
+        chosen = self.standings
+        scoring = MatchPoints(chosen.win, chosen.draw, chosen.loss)
+        return ClubStandings(scoring, data, chosen.season_starts)
 
     @property
     def house_rules(self) -> Mapping[Game, Rules]:

@@ -26,6 +26,7 @@ from controller.table.buttons import Button, Chatter, Press, PressDetector
 from controller.table.commands import Command
 from controller.table.config import TableConfig
 from controller.table.events import Event
+from controller.table.log import Fixture
 from controller.table.notices import Notice
 from controller.table.public_table import PublicTable
 from controller.table.table import Table
@@ -107,6 +108,11 @@ class Feature:
     table's events, and acts on the table only through `Station.send`.
     """
 
+    @property
+    def parts(self) -> Sequence[object]:
+        """The objects whose methods the feature's pages may name."""
+        return (self,)
+
     def entries(self) -> Sequence[MenuEntry]:
         """Return the feature's entries in the main menu."""
         return ()
@@ -149,6 +155,8 @@ class Station:
         self.stop_reason: StopReason | None = None
         # Saves keys or sections of the settings, on a table that has a file of them.
         self.save_settings: Callable[[Mapping[str, object]], None] = lambda changes: None
+        # Says whether other tables may still be playing the round of an event's match.
+        self.is_round_in_play: Callable[[Fixture], bool] = lambda fixture: False
         # Why the database is only in memory.
         self.unsaved: Text | None = None
         stored = open_log(store.connection), evidence.of_latest_deal(store.connection)
@@ -175,7 +183,7 @@ class Station:
     @property
     def parts(self) -> list[object]:
         """The objects whose methods a menu's choices may name."""
-        return [self, *self.features]
+        return [self, *(part for feature in self.features for part in feature.parts)]
 
     def entries(self) -> list[MenuEntry]:
         """Return the entries of the main menu, as it stands now."""

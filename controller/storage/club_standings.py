@@ -3,7 +3,10 @@
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import date
 from functools import lru_cache
+from heapq import merge
+from operator import itemgetter
 from pathlib import Path
 
 from controller.rules.games import Game, game_of
@@ -13,6 +16,7 @@ from controller.storage.event_copies import event_paths, stamp
 from controller.storage.event_files import EventFile, unreadable
 from controller.storage.folder import Stamp
 from controller.storage.log_store import EVENING_GAP_SECONDS
+from controller.storage.rated_matches import rated_matches
 from controller.storage.reports import Report
 from controller.storage.standings import (
     MatchPoints,
@@ -24,6 +28,7 @@ from controller.storage.standings import (
 )
 from controller.tournament.changes import SetSheet
 from controller.tournament.progress import is_over
+from controller.tournament.ratings import RatedMatch
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +40,7 @@ class _Finished:
     at: float
     # For each seat of each match: the player, the partner, and the player's totals.
     player_results: tuple[tuple[str, str, tuple[int, ...]], ...]
+    matches: tuple[RatedMatch, ...]
 
 
 @lru_cache(maxsize=1000)
@@ -62,7 +68,13 @@ def _finished(file: EventFile, is_newest: bool) -> _Finished | None:
         if names[seat]
     )
     at = max(each.at for each in file.entries if each and isinstance(each.change, SetSheet))
-    return _Finished(game_of(event.setup.rules), at, tuple(player_results))
+    matches = (
+        RatedMatch(date.fromtimestamp(at), ((south, north), (east, west)), winner, event.setup.name)
+        for winner, (south, east, north, west) in (
+            (m.sheet.winner, event.players_at(m)) for m in tables
+        )
+    )
+    return _Finished(game_of(event.setup.rules), at, tuple(player_results), tuple(matches))
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +84,8 @@ class ClubStandings:
     scoring: MatchPoints = field(default_factory=MatchPoints)
     # The folder in which its events are kept.
     data: Path | None = None
+    # The month in which a season of ratings begins.
+    season_starts: int = 1
 
     def standings(
         self, connection: sqlite3.Connection, game: Game, tonight: bool = False, pairs: bool = False
@@ -90,6 +104,13 @@ class ClubStandings:
         for event in (each for each in events if each.game is game):
             _add(totals, event, pairs)
         return ranked(totals, game, pairs, self.scoring)
+
+    def rated(self, connection: sqlite3.Connection, game: Game) -> list[RatedMatch]:
+        """Return one game's finished matches and those of its events, in the order of play."""
+        events = (each for each, _ in self._events() if each and each.game is game)
+        in_events = ((each.at, match) for each in events for match in each.matches)
+        both = merge(rated_matches(connection, game), in_events, key=itemgetter(0))
+        return [match for _, match in both]
 
     def damage(self) -> Report:
         """Say which events are damaged, since the standings may then lack some of their results."""

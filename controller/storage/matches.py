@@ -67,12 +67,12 @@ def stored_matches(
         yield StoredMatch(found, started, match_of(log))
 
 
-def recent_matches(connection: sqlite3.Connection) -> list[StoredMatch]:
-    """Return the latest matches, the latest first, with their scores but not their moves."""
-    query = "SELECT id, started FROM matches ORDER BY id DESC LIMIT ?"
+def recent_matches(connection: sqlite3.Connection, before: int | None = None) -> list[StoredMatch]:
+    """Return the latest matches, or those `before` a number, with their scores but no moves."""
+    query = "SELECT id, started FROM matches WHERE ?1 IS NULL OR id < ?1 ORDER BY id DESC LIMIT ?2"
     return [
         StoredMatch(number, started, match_of(match_rows.read(connection, number, SCORE_COPY)))
-        for number, started in connection.execute(query, (RECENT,)).fetchall()
+        for number, started in connection.execute(query, (before, RECENT)).fetchall()
     ]
 
 

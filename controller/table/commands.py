@@ -43,6 +43,8 @@ class StartMatch:
     seat: Seat = Seat.SOUTH
     # The first deal's terms, to use instead of the terms that follow from the levels.
     terms: Terms | None = None
+    # The moves that have been made already in the deal with those terms.
+    moves: tuple[Move, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from itertools import groupby
 from math import ceil
 
 from controller.rules.deal import Deal
+from controller.rules.finished import FinishedDeal
 from controller.rules.games import Standing, opening_standing
 from controller.rules.moves import TrackingMode
 from controller.rules.refusals import Foul, NotNow, Refusal
@@ -57,6 +58,10 @@ class DealLog:
                 break
             states.append(after)
         return tuple(states)
+
+    def finished(self) -> FinishedDeal | None:
+        """Return the deal as a review needs it, or None if it has no plays."""
+        return FinishedDeal.of(self.states(), [step.move for step in self.steps])
 
     @cached_property
     def fouls(self) -> list[Foul]:

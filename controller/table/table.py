@@ -219,6 +219,8 @@ class Table:
             keeper.commit(SetLevels(start.levels, start.seat))
         if start.terms and not keeper.unsaved:
             keeper.start_deal(start.terms, automatic=True)
+        if start.moves and not keeper.unsaved:
+            keeper.move(*start.moves)
         return refusal
 
     def _press(self, press: Press) -> Text | None:

@@ -79,7 +79,7 @@ def order_for(event: Event, table: int, now: float) -> TableOrder:
         meeting.levels_set,
         meeting.fouls,
         played.seconds_gone(now),
-        running=played.running_since is not None,
+        running=played.running_since is not None and not event.ended,
     )
 
 

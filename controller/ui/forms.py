@@ -18,6 +18,7 @@ from controller.ui.views.faces import faces
 from controller.words.errors import WordedError
 from controller.words.text import Text
 from controller.words.translation import Wording
+from display.scene import Chart, ReplayFrame
 
 Grid = tuple[tuple[object, ...], ...]
 """A table whose first row is its heading."""
@@ -161,7 +162,7 @@ class Form(Generic[C]):
     players: tuple[str, ...] | None = None
     """The names for its seats and teams, if not those of the form that led to it."""
     figure: object = None
-    """A picture that the kiosk knows how to draw."""
+    """A picture that the kiosk knows how to draw. Phones draw a chart and a replay."""
     focus: str | None = None
     """The choice at which the kiosk's highlight starts."""
     back: str | None = None
@@ -206,6 +207,8 @@ class Form(Generic[C]):
             "tiles": [(words(each.label), words(each.value), each.team) for each in self.tiles],
             "cards": [(words(label), drawn(cards)) for label, cards in self.cards],
             "grid": [list(map(words, row)) for row in self.grid],
+            "chart": asdict(self.figure) if isinstance(self.figure, Chart) else None,
+            "replay": asdict(self.figure) if isinstance(self.figure, ReplayFrame) else None,
             "fields": [
                 {"name": name, "label": words(each.label), **each.shown(words)}
                 for name, each in self.fields.items()

@@ -26,10 +26,7 @@ def draw_header(canvas: Canvas, header: Header, box: LayoutBox) -> None:
             _draw_badge(canvas, badge, spot)
         _draw_title(canvas, header, title.inset(0, 14), "centre")
         return
-    for badge in header.badges:
-        spot, rest = rest.cut_left(max(rest.h * 0.92, lettering.width(badge.value, 44) + 24))
-        _draw_badge(canvas, badge, spot)
-        rest = rest.cut_left(12)[1]
+    rest = draw_badges(canvas, header.badges, rest)
     rest, scores = rest.cut_left(rest.w - len(header.scores) * _SCORE_WIDTH)
     for team, score in enumerate(header.scores):
         _draw_score(canvas, score, team, scores.columns(len(header.scores), 14)[team])
@@ -38,6 +35,15 @@ def draw_header(canvas: Canvas, header: Header, box: LayoutBox) -> None:
         rest, gauge = rest.cut_left(rest.w - _GAUGE_WIDTH)
         _draw_gauge(canvas, header.gauge, gauge.inset(10, 0))
     _draw_title(canvas, header, rest, "left")
+
+
+def draw_badges(canvas: Canvas, badges: tuple[Badge, ...], box: LayoutBox) -> LayoutBox:
+    """Draw badges from the left of a box, and return the room that is left."""
+    for badge in badges:
+        spot, box = box.cut_left(max(box.h * 0.92, lettering.width(badge.value, 44) + 24))
+        _draw_badge(canvas, badge, spot)
+        box = box.cut_left(12)[1]
+    return box
 
 
 def _draw_title(canvas: Canvas, header: Header, box: LayoutBox, align: Align) -> None:

@@ -1,16 +1,17 @@
-"""The pictures that a panel can hold: a QR code, a chart, the camera's view."""
+"""The pictures that a panel can hold: a QR code, a chart, the camera's view, a replay."""
 
 import pygame
 
 from display.kiosk import theme
 from display.kiosk.canvas import Canvas, LayoutBox
-from display.scene import Chart, Figure, Picture, QrCode
+from display.kiosk.replay import draw_replay
+from display.scene import Chart, Figure, Picture, QrCode, ReplayFrame
 
 _QUIET_MODULES = 4
 
 
 def draw_figure(canvas: Canvas, figure: Figure, box: LayoutBox) -> None:
-    """Draw a QR code, a chart or a picture, scaled to fit a box."""
+    """Draw a figure, scaled to fit a box."""
     match figure:
         case QrCode():
             _draw_code(canvas, figure, box)
@@ -18,6 +19,8 @@ def draw_figure(canvas: Canvas, figure: Figure, box: LayoutBox) -> None:
             _draw_chart(canvas, figure, box)
         case Picture():
             _draw_picture(canvas, figure, box)
+        case ReplayFrame():
+            draw_replay(canvas, figure, box)
 
 
 def _draw_code(canvas: Canvas, code: QrCode, box: LayoutBox) -> None:
@@ -36,7 +39,7 @@ def _draw_code(canvas: Canvas, code: QrCode, box: LayoutBox) -> None:
 
 
 def _draw_chart(canvas: Canvas, chart: Chart, box: LayoutBox) -> None:
-    labels, plot = box.inset(0, 16).cut_left(52)
+    labels, plot = box.inset(0, 16).cut_left(30 + 16 * max(map(len, chart.scale)))
     plot = plot.inset(14, 0)
     rise = plot.h / (len(chart.scale) - 1)
     for index, label in enumerate(chart.scale):

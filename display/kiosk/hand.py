@@ -1,24 +1,40 @@
 """A private hand along the bottom of the screen, in columns or in a row."""
 
-from display.inputs import PickCard, Sort
-from display.kiosk import theme
+from display.inputs import Group, Input, PickCard, Sort
+from display.kiosk import lettering, theme
 from display.kiosk.canvas import Canvas, LayoutBox
 from display.kiosk.cards import ASPECT, INDEX, STRIP, draw_card, draw_in_column
 from display.scene import HeldCards
 
 COLUMNS_HEIGHT, ROW_HEIGHT = 290, 184
+COUNTER_HEIGHT = 52
 _RAISE, _GAP, _TALLEST_CARD = 26, 6, 150
 
 
 def draw_hand(canvas: Canvas, hand: HeldCards, box: LayoutBox, cursor: int | None) -> None:
-    """Draw a private hand and its sort button. `cursor` is the card that the arrow keys are on."""
+    """Draw a private hand and its buttons. `cursor` is the card that the arrow keys are on."""
     room, side = box.cut_top(box.h - 10)[0].inset(20, 6).cut_left(box.w - 160)
-    button = side.centred(104, 84)
-    canvas.fill(button, theme.RAISED, 18, theme.ZONE_LINE)
-    canvas.text(hand.sort_label, button.inset(10), 36, theme.IVORY)
-    canvas.target(side, Sort())
+    keys: list[tuple[str, Input]] = [(hand.sort_label, Sort()), (hand.group_label, Group())]
+    for (label, gives), spot in zip(keys, side.centred(112, 156).rows(2, 10), strict=True):
+        canvas.fill(spot, theme.RAISED, 18, theme.ZONE_LINE)
+        canvas.text(label, spot.inset(10), 36, theme.IVORY)
+        canvas.target(spot, gives)
     if hand.groups:
         (_draw_columns if hand.in_columns else _draw_row)(canvas, hand, room, cursor)
+
+
+def draw_counter(canvas: Canvas, hand: HeldCards, box: LayoutBox) -> None:
+    """Draw the card counter in one row. What has run out is dimmed."""
+    canvas.fill(box, theme.PANEL)
+    widths = [lettering.width(label, 1) + 2 for label, _ in hand.counter]
+    rest = box.centred(min(box.w - 20, 44 * sum(widths)), box.h - 8)
+    unit = rest.w / sum(widths)
+    for (label, count), width in zip(hand.counter, widths, strict=True):
+        spot, rest = rest.cut_left(width * unit)
+        canvas.fill(spot.inset(3, 0), theme.RAISED if count else theme.BAR, 10)
+        name, number = spot.inset(8, 0).cut_left((width - 1.7) * unit)
+        canvas.text(label, name, 30, theme.MUTED)
+        canvas.text(str(count), number, 36, theme.GOLD if count else theme.ZONE_LINE)
 
 
 def _draw_columns(canvas: Canvas, hand: HeldCards, room: LayoutBox, cursor: int | None) -> None:

@@ -9,7 +9,7 @@ from display.kiosk import bars, hand, seat_areas, theme
 from display.kiosk.canvas import Canvas, LayoutBox
 from display.kiosk.figures import draw_figure
 from display.kiosk.panels import draw_panel
-from display.scene import Picture, Scene
+from display.scene import Picture, ReplayFrame, Scene
 
 # Whoever holds a hand on the screen sits close to it, and needs the room for cards.
 CLOSE_UP = 0.62
@@ -30,8 +30,11 @@ def paint(
     canvas, zoom = Canvas(surface), CLOSE_UP if scene.hand else 1
     surface.blit(seat_areas.cloth(surface.get_size()), (0, 0))
     height = bars.HUGE_HEADER_HEIGHT if scene.header.huge else zoom * bars.HEADER_HEIGHT
-    header, rest = canvas.box.cut_top(height)
-    bars.draw_header(canvas, scene.header, header)
+    rest = canvas.box
+    # A replay has its own level and trump, which those of the deal in play would contradict.
+    if not (scene.panel and isinstance(scene.panel.figure, ReplayFrame)):
+        header, rest = rest.cut_top(height)
+        bars.draw_header(canvas, scene.header, header)
     if scene.warning:
         warning, rest = rest.cut_top(44)
         canvas.fill(warning, theme.ALARM)
@@ -43,6 +46,9 @@ def paint(
         height = hand.COLUMNS_HEIGHT if held.in_columns else hand.ROW_HEIGHT
         rest, box = rest.cut_top(rest.h - height)
         hand.draw_hand(canvas, held, box, cursor)
+        if held.counter:
+            rest, box = rest.cut_top(rest.h - hand.COUNTER_HEIGHT)
+            hand.draw_counter(canvas, held, box)
     if scene.prompt.text or not scene.panel:
         rest, prompt = rest.cut_top(
             rest.h - (CLOSE_UP if scene.panel else zoom) * bars.PROMPT_HEIGHT

@@ -10,11 +10,12 @@ from display.kiosk import lettering, theme
 from display.kiosk.canvas import Canvas, LayoutBox
 from display.kiosk.cards import draw_fan
 from display.kiosk.figures import draw_figure
-from display.scene import Faces, Panel, PanelChoice, PanelTile
+from display.scene import Faces, Panel, PanelChoice, PanelTile, ReplayFrame
 
 _GAP = 14
 _CHOICE_SIZE, _LARGE_SIZE = 42, 76
 _MOST_ROWS = 4
+_REPLAY_KEYS = 92
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,13 @@ def draw_panel(canvas: Canvas, panel: Panel, box: LayoutBox, typing: str) -> Non
     """Draw a panel in a box. `typing` is the text that has been typed into it so far."""
     box = box.inset(20, 14)
     canvas.fill(box, theme.PANEL, 26, theme.DARK_GOLD, 3)
+    if isinstance(panel.figure, ReplayFrame):
+        table, row = box.inset(18, 14).cut_top(box.h - 28 - _REPLAY_KEYS)
+        draw_figure(canvas, panel.figure, table)
+        spots = row.cut_top(12)[1].columns(len(panel.choices) or 1, 10)
+        for index, (choice, spot) in enumerate(zip(panel.choices, spots, strict=False)):
+            _draw_choice(canvas, choice, spot, index == panel.cursor)
+        return
     box = box.inset(34, 20)
     title = _Block(96, lambda spot: canvas.text(panel.title, spot, 72, theme.GOLD))
     lines = (*panel.lines, f"{typing}_") if typing else panel.lines
@@ -114,7 +122,8 @@ def _choices(canvas: Canvas, panel: Panel, room: float) -> _Block:
     if panel.large:
         return _large_choices(canvas, panel)
     count, widest = len(panel.choices), max(map(_choice_width, panel.choices))
-    least = 2 if any(choice.value for choice in panel.choices) else 3
+    # A choice with a long value would be too small to read in half a row.
+    least = (2 if widest < 0.7 * room else 1) if any(each.value for each in panel.choices) else 3
     fitting = min(8, max(least, int(room // (widest + _GAP))))
     rows = ceil(count / fitting)
     columns = ceil(count / rows)

@@ -3,10 +3,21 @@
 import math
 import os
 import time
+from collections.abc import Iterator
 
 import pygame
 
-from display.inputs import Choose, Input, PickCard, PushButton, Quit, Sort, SwitchTable, Typed
+from display.inputs import (
+    Choose,
+    Group,
+    Input,
+    PickCard,
+    PushButton,
+    Quit,
+    Sort,
+    SwitchTable,
+    Typed,
+)
 from display.kiosk.painter import paint
 from display.scene import Scene
 
@@ -17,6 +28,8 @@ LONGEST_TYPED = 24
 SLIDE_SECONDS = 0.25
 # Some touch panels report one touch as a burst.
 TOUCH_BOUNCE_MS = 150
+# As a share of the screen.
+DRAG_STEP = 0.005
 _KEYS: dict[int, Input] = {
     pygame.K_RETURN: PushButton("play"),
     pygame.K_KP_ENTER: PushButton("play"),
@@ -28,6 +41,7 @@ _KEYS: dict[int, Input] = {
     pygame.K_m: PushButton("hint", held=True),
     pygame.K_u: PushButton("pass", held=True),
     pygame.K_s: Sort(),
+    pygame.K_g: Group(),
     pygame.K_c: SwitchTable(),
 }
 _ARROWS = {pygame.K_LEFT: -1, pygame.K_UP: -1, pygame.K_RIGHT: 1, pygame.K_DOWN: 1}
@@ -88,6 +102,9 @@ class Kiosk:
         self._cursor: int | None = None
         self._typing = ""
         self._touched_at = -TOUCH_BOUNCE_MS
+        # The cards of the private hand that a press has passed over, and where it is now.
+        self._dragged: set[Input] = set()
+        self._dragged_to = 0j
 
     @property
     def size(self) -> tuple[int, int]:
@@ -112,7 +129,10 @@ class Kiosk:
 
     def poll(self) -> list[Input]:
         """Return the inputs since the last call."""
-        return [given for event in pygame.event.get() if (given := self._translate(event))]
+        found: list[Input] = []
+        for event in pygame.event.get():
+            found += filter(None, (*self._drag(event), self._translate(event)))
+        return found
 
     @staticmethod
     def close() -> None:
@@ -153,6 +173,23 @@ class Kiosk:
                 return self._key(event)
         return None
 
+    def _drag(self, event: pygame.event.Event) -> Iterator[Input]:
+        """Yield each further card that a press which began on a card has now passed over."""
+        if event.type in (pygame.MOUSEBUTTONUP, pygame.FINGERUP):
+            self._dragged = set()
+        if not self._dragged or event.type not in (pygame.MOUSEMOTION, pygame.FINGERMOTION):
+            return
+        (width, height), start = self.size, self._dragged_to
+        is_mouse = event.type == pygame.MOUSEMOTION
+        x, y = (event.pos[0] / width, event.pos[1] / height) if is_mouse else (event.x, event.y)
+        self._dragged_to = end = complex(x, y)
+        # A quick movement is reported in leaps, which would skip cards.
+        steps = math.ceil(abs(end - start) / DRAG_STEP)
+        for spot in (start + (end - start) * step / steps for step in range(1, steps + 1)):
+            if isinstance(card := self._target(spot), PickCard) and card not in self._dragged:
+                self._dragged.add(card)
+                yield card
+
     @property
     def _takes_text(self) -> bool:
         return bool(self._scene and self._scene.panel and self._scene.panel.takes_text)
@@ -163,7 +200,13 @@ class Kiosk:
 
     def _tap(self, x: float, y: float) -> Input | None:
         """Return the input for a tap, whose place is given as fractions of the screen's size."""
-        width, height = self.size
+        self._dragged_to = complex(x, y)
+        given = self._target(self._dragged_to)
+        self._dragged = {given} if isinstance(given, PickCard) else set()
+        return given
+
+    def _target(self, spot: complex) -> Input | None:
+        (width, height), x, y = self.size, spot.real, spot.imag
         for _ in range(self._rotation // 90):
             x, y, width, height = y, 1 - x, height, width
         x, y = x * width, y * height

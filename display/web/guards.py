@@ -75,7 +75,7 @@ class ConnectionLimit:
 
 
 def _cost(request: web.Request) -> float:
-    if request.method == "POST" or request.path.endswith((".png", ".xlsx")):
+    if request.method == "POST" or request.path.endswith((".png", ".xlsx", "replay.html")):
         return POST_COST
     return 1 if request.path == "/view" else FILE_COST
 

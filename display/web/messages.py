@@ -43,7 +43,7 @@ class Reply:
     """The table's answer to the request with this number."""
 
     number: int
-    # A PNG picture, or JSON.
+    # A file, or JSON.
     body: bytes | Json
 
 

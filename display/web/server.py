@@ -51,6 +51,7 @@ class _Server:
             *serving.pages(["page"], ["/"]),
             web.get("/view", self._view),
             web.get("/picture.png", self._picture),
+            web.get("/replay.html", self._replay),
             web.post("/act", self._act),
             web.post("/photo", self._photo),
         ]
@@ -65,10 +66,20 @@ class _Server:
             future.set_result(message.body)
 
     async def _picture(self, request: web.Request) -> web.Response:
-        answer = await self._ask(SPECTATOR, {"do": "picture", "match": request.query.get("match")})
+        return web.Response(body=await self._file("picture", request), content_type="image/png")
+
+    async def _replay(self, request: web.Request) -> web.Response:
+        saving = {"Content-Disposition": 'attachment; filename="deal.html"'}
+        page = await self._file("replay", request)
+        return web.Response(body=page, content_type="text/html", headers=saving)
+
+    async def _file(self, kind: str, request: web.Request) -> bytes:
+        """Ask the table for a file about the match, and the deal, that the address names."""
+        named = {"match": request.query.get("match"), "deal": request.query.get("deal", 0)}
+        answer = await self._ask(SPECTATOR, {"do": kind, **named})
         if not isinstance(answer, bytes):
             raise web.HTTPNotFound(text=answer["error"])
-        return web.Response(body=answer, content_type="image/png")
+        return answer
 
     def _phone(self, request: web.Request) -> str:
         return fingerprint(serving.token_of(request))
@@ -103,7 +114,7 @@ class _Server:
         token = secrets.token_urlsafe(32) if body.get("do") == "sit" else None
         answer = await self._ask(fingerprint(token) if token else self._phone(request), body)
         if isinstance(answer, bytes):
-            return web.Response(body=answer, content_type="image/png")
+            return web.Response(body=answer)
         return web.json_response(
             {**answer, "token": token} if token and "error" not in answer else answer
         )

@@ -6,11 +6,13 @@ import re
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import controller
+from controller.bots import coach
 from controller.cli.main import COMMANDS
 from controller.exchange import history_export
 from controller.exchange.json_lines import LONGEST_LINE
@@ -327,3 +329,24 @@ def test_a_list_with_a_fault_adds_nobody(tmp_path, saved, message):
     (tmp_path / "names.csv").write_text(saved, encoding="utf-8")
     assert message in cardtable("players", "--from", tmp_path / "names.csv").stderr
     assert cardtable("players").stdout == ""
+
+
+def test_review_gives_legal_notes_and_goes_on_after_a_bad_line(deals, monkeypatch):
+    monkeypatch.setattr(coach, "SHENGJI", replace(coach.SHENGJI, sifting=((8, 2),), confirming=50))
+    record = deals["shengji"][0]
+    given = "\n".join(("{}", json.dumps(record), json.dumps(without(record, "plays"))))
+    done = cardtable("review", "-", "--json", given=given)
+    bad, judged, only_score = done.lines
+    assert (done.exit_code, "line 1" in bad["error"], only_score) == (1, True, {"notes": []})
+    assert judged["notes"]
+    for note in judged["notes"]:
+        better = {"seat": note["seat"], "cards": note["better"]}
+        plays = [*record["plays"][: note["play"]], better]
+        assert replayed(record | {"plays": plays})["reason"] == "unfinished"
+        assert note["loss"] > 0
+
+
+def test_review_saves_pages_and_overwrites_none(deals, tmp_path):
+    given = json.dumps(deals["guandan"][0])
+    codes = [cardtable("review", "-", "--pages", tmp_path, given=given).exit_code for _ in "12"]
+    assert (codes, [each.name for each in tmp_path.iterdir()]) == ([0, 2], ["deal-1.html"])

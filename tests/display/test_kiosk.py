@@ -151,6 +151,19 @@ def test_keys_pick_cards_and_hold_buttons(kiosk):
     ]
 
 
+def test_a_quick_drag_picks_every_card_on_its_way_once(kiosk):
+    scene = replace(TABLE, hand=HeldCards((CARDS,) * 3))
+    kiosk.show(scene)
+    spots = {gives: rect for rect, gives in paint(pygame.Surface((800, 480)), scene).targets}
+    start, end = (spots[PickCard(index)].move(2, 0).midleft for index in (1, 4))
+    picked = send(kiosk, pygame.MOUSEBUTTONDOWN, button=1, pos=start)
+    for pos in (end, start):
+        picked += send(kiosk, pygame.MOUSEMOTION, pos=pos)
+    send(kiosk, pygame.MOUSEBUTTONUP, button=1, pos=start)
+    picked += send(kiosk, pygame.MOUSEMOTION, pos=spots[PickCard(0)].move(2, 0).midleft)
+    assert picked == [PickCard(index) for index in range(1, 5)]
+
+
 def test_letters_are_a_name_where_a_panel_takes_one(kiosk):
     kiosk.show(ASKING)
     assert (

@@ -97,3 +97,19 @@ def test_a_forfeit_ends_its_match_and_the_undo_of_that_begins_it_again(table):
     table.night.undo_last()
     table.obey()
     assert table.deal
+
+
+def test_a_round_is_in_play_until_the_next_is_drawn_or_the_event_ends(table):
+    night, first = table.night, table.match.setup.fixture
+
+    def in_play(fixture):
+        return orders.is_round_in_play(order_for(night.event, 1, night.now), fixture)
+
+    assert in_play(first)
+    for number in (1, 2):
+        night.result(1, number, "5", "3")
+    night.draw()
+    table.obey()
+    assert (in_play(first), in_play(table.match.setup.fixture)) == (False, True)
+    night.send(night.ask("form", "end"), "yes")
+    assert not in_play(table.match.setup.fixture)

@@ -38,6 +38,9 @@ class HallClient(Feature):
         self._applicant: Membership | None = None
         # What the hall last said to the applicant.
         self._answer = JoinReply()
+        station.is_round_in_play = lambda fixture: bool(
+            self._joined and self._joined.is_round_in_play(fixture)
+        )
 
     def entries(self) -> Sequence[MenuEntry]:
         label = Text("The event") if self._joined else _JOIN

@@ -29,6 +29,16 @@ def is_same(one: Fixture | None, other: Fixture | None) -> bool:
     return bool(one and other and replace(one, hints=other.hints) == other)
 
 
+def is_round_in_play(order: TableOrder, fixture: Fixture) -> bool:
+    """Return whether a match's round may still be going on at some table.
+
+    It is over once the next round has been drawn, or the event has ended.
+    """
+    now = order.setup.fixture if order.setup else None
+    is_latest = now is not None and (now.event, now.round) == (fixture.event, fixture.round)
+    return is_latest and (order.running or not order.closed)
+
+
 def steps(table: Table, order: TableOrder) -> Iterator[Command]:
     """Yield the commands that carry out an order: abandon a match, start one, or apply a ruling.
 

@@ -10,6 +10,7 @@ from controller.station.hall_client.membership import Membership
 from controller.station.station import Station
 from controller.storage import event_format
 from controller.table.commands import SetClock
+from controller.table.log import Fixture
 from controller.tournament.fixtures import TableOrder
 
 REPEAT_SECONDS, IDLE_SECONDS, SILENT_SECONDS = 1, 4, 15
@@ -36,6 +37,12 @@ class HallReporter:
     def is_shut_out(self) -> bool:
         """Whether the broker keeps refusing the password, as it does for a removed table."""
         return self._client.refusals >= MOST_REFUSALS
+
+    def is_round_in_play(self, fixture: Fixture) -> bool:
+        """Return whether a match's round may still be going on, as far as the hall has said."""
+        if self._order:
+            return orders.is_round_in_play(self._order, fixture)
+        return fixture.event == self.member.answer.origin
 
     def note_score(self) -> None:
         """Queue a report if the score has changed. It is repeated until the hall confirms it."""

@@ -1,10 +1,10 @@
 """One seat's own view: its hand, 理牌, and hints that nobody else sees."""
 
-from itertools import groupby
+from itertools import count, groupby
 from operator import attrgetter
 
-from controller.bots.view import SeatView, Suggestion
-from controller.rules.cards import Cards
+from controller.bots.view import SeatView, Suggestion, seat_view
+from controller.rules.cards import Cards, minus
 from controller.rules.deal import Deal
 from controller.rules.games import Standing
 from controller.rules.guandan.deal import GuandanDeal
@@ -29,16 +29,46 @@ class PrivateHand:
     def __init__(self, advisor: Advisor) -> None:
         self._advisor = advisor
         self.grouped = False
+        # The groups that the player has made, in the order that they were made.
+        self.own_groups: list[Cards] = []
         self._hinted: SeatView | None = None
         self._deal: Deal | None = None
         self._presses = 0
 
     def groups(self, view: SeatView) -> tuple[Cards, ...]:
-        """Return the hand in groups, strongest first.
+        """Return the player's own groups, and then the rest of the hand, strongest first.
 
-        The groups are ranks or suits, or with `grouped` (理牌) the plays that the hint engine would
-        make.
+        The rest is grouped by rank or suit, or with `grouped` (理牌) as the plays that the hint
+        engine would make.
         """
+        own = self._own_in(view)
+        rest = seat_view(view.deal, view.seat, minus(view.hand, sum(own, ())))
+        return (*own, *(self._sorted(rest) if rest.hand else ()))
+
+    def regroup(self, view: SeatView, chosen: frozenset[int]) -> None:
+        """Make a group of the cards at these places of `groups`. If they are one, undo it."""
+        shown, before = sum(self.groups(view), ()), self._own_in(view)
+        cards = tuple(shown[place] for place in sorted(chosen))
+        self.take_out(view, chosen)
+        if cards and not (cards in before and len(self.own_groups) == len(before) - 1):
+            self.own_groups.append(cards)
+
+    def take_out(self, view: SeatView, chosen: frozenset[int]) -> None:
+        """Take the cards at these places of `groups` out of the player's own groups."""
+        places = count()
+        kept = (tuple(c for c in own if next(places) not in chosen) for own in self._own_in(view))
+        self.own_groups = list(filter(None, kept))
+
+    def _own_in(self, view: SeatView) -> list[Cards]:
+        """Return what the hand still holds of each of the player's own groups."""
+        rest, found = view.hand, []
+        for group in self.own_groups:
+            if held := minus(group, minus(group, rest)):
+                found.append(held)
+                rest = minus(rest, held)
+        return found
+
+    def _sorted(self, view: SeatView) -> tuple[Cards, ...]:
         deal = view.deal
         if self.grouped:
             from controller.bots.advice import groups

@@ -15,6 +15,7 @@ from controller.station.phones.scoring import PhoneScoring
 from controller.station.phones.seat import PhoneSeat
 from controller.station.phones.seating import Seating
 from controller.station.scores.pages import PHONE_PICTURE, ScorePages
+from controller.station.scores.reviews import COACH, DealNumber, Reviews
 from controller.station.station import Station
 from controller.storage import database, roster
 from controller.table import commands, events
@@ -47,7 +48,7 @@ PHONES = "phones"
 MOST_OPEN_MENUS, MOST_PHOTOS = 2000, 8
 _NAMING = (PHONES, FormKey.NEW_MATCH, FormKey.PLAYERS, FormKey.PLAYER)
 _TAKE_A_SEAT = Text("Take a seat first")
-# JSON, a picture, why not, or nothing to say.
+# JSON, a file, why not, or nothing to say.
 _Answer = Json | bytes | Text | None
 
 
@@ -55,11 +56,12 @@ class _PhoneRequest(FormRequest):
     """The body of a phone's request. `do` says what it asks for."""
 
     do: Literal[
-        "form", "menu", "name", "picture", "sit",
+        "form", "menu", "name", "picture", "replay", "sit",
         "play", "pass", "hint", "sort", "kitty", "enter", "photos",
     ]  # fmt: skip
     seat: SeatField = Seat.SOUTH
     match: int = 0
+    deal: int = 0
     cards: CardsField = ()
     photos: Annotated[
         tuple[Annotated[CardsField, Field(max_length=54)], ...], Field(max_length=MOST_PHOTOS)
@@ -80,7 +82,8 @@ class _PhoneHost:
 
     @property
     def parts(self) -> list[object]:
-        return [self.responder, self.responder.scores]
+        scores = self.responder.scores
+        return [self.responder, scores, scores.ratings, scores.reviews.on_phone(self.seat)]
 
     def send(self, command: commands.Command | ScoreStatement) -> Sequence[events.Event]:
         if self.seat is None:
@@ -111,7 +114,7 @@ class PhoneResponder:
         self.scoring = PhoneScoring(station, seating, scores)
 
     def answer(self, request: Request, now: float) -> bytes | Json:
-        """Carry out a request. Return JSON, with "error" if it was refused, or a PNG picture."""
+        """Carry out a request. Return JSON, with "error" if it was refused, or a file."""
         try:
             ask = _PhoneRequest.model_validate(request.body)
         except ValueError as error:
@@ -163,6 +166,9 @@ class PhoneResponder:
             case "picture":
                 picture = self.scores.picture(ask.match, PHONE_PICTURE)
                 return picture or Text("No deal of it was finished")
+            case "replay":
+                page = self.scores.reviews.page(DealNumber(ask.match, ask.deal))
+                return page if isinstance(page, bytes) else page.text
             case "sit":
                 return self._request_seat(phone, ask.seat)
         return _TAKE_A_SEAT if seat is None else self._for_seat(ask, self.seats[seat], now)
@@ -197,6 +203,8 @@ class PhoneResponder:
         choices = choices_of([each for each in entries if each.group is MenuGroup.SCORES])
         if seat is None:
             return Form(Text("Menu"), choices, key="menu", lasting=True)
+        if latest := self.scores.reviews.latest:
+            choices["coach"] = Choice(COACH, FeaturePage(Reviews.coach, latest))
         choices |= choices_of(entries)
         if self.seats[seat].may_enter:
             choices["enter"] = Choice(PAGE_WORDS["enter"], OnPhone("editor"))

@@ -15,8 +15,12 @@ class WorkerProcess:
         self._process.start()
         theirs.close()
 
+    def kill(self) -> None:
+        """Kill the process, so that a thread which waits at the pipe is woken."""
+        self._process.kill()
+
     def close(self) -> None:
         """Kill the process and wait for it to end."""
         self.pipe.close()
-        self._process.kill()
+        self.kill()
         self._process.join()

@@ -30,5 +30,6 @@ PAGE_WORDS = {
     "add": Text("Add a name"),
     "picture": Text("Result picture"),
     "hold": Text("Hold the picture to save or share it"),
+    "page": Text("This saves the whole deal as one file, which opens in any browser"),
     "save": Text("Save"),
 }

@@ -6,9 +6,9 @@ export const JOKERS = { BJ: "大王", LJ: "小王" };
 const SHORT = /^(.{0,3}|[ -~]{0,7}|[\d-]+|.*\xa0.*)$/;
 const NEAR_PIXELS = 30;
 // A second tap in one place within this time is part of the first. In the pack it is a twin.
-const DOUBLE_MS = { pack: 0, held: 350, again: 300, other: 700 };
+const DOUBLE_MS = { pack: 0, step: 0, held: 350, again: 300, other: 700 };
 // 提示 and a setting's key are meant to be tapped again.
-const KINDS = { pack: "main .card", held: ".card", again: ".again", other: "*" };
+const KINDS = { pack: "main .card", step: ".step", held: ".card", again: ".again", other: "*" };
 
 export const byId = (id) => document.getElementById(id);
 export const codeOf = (face) => face.suit + face.rank.replace("10", "T");

@@ -21,6 +21,12 @@ function pictureScreen({ address }) {
   return { layout: "page", main: [image], message: { text: words.hold }, actions: [button("cancel", words.back, closePage), save] };
 }
 
+function downloadScreen({ address }) {
+  const { words } = state.view;
+  const save = Object.assign(make("a", "button play", words.save), { href: address, download: "deal.html" });
+  return { layout: "page", main: [make("div", "panel", make("p", "", words.page))], actions: [button("cancel", words.back, closePage), save] };
+}
+
 function screen() {
   const { seat, own, form, scene } = state.view;
   if (seat === undefined) return seatsScreen();
@@ -28,7 +34,7 @@ function screen() {
   return own ? handScreen() : { layout: "page", main: [table()], message: scene.prompt };
 }
 
-const pages = { form: (page) => openFormScreen(page, scoreboard()), editor: editorScreen, picture: pictureScreen };
+const pages = { form: (page) => openFormScreen(page, scoreboard()), editor: editorScreen, picture: pictureScreen, download: downloadScreen };
 
 drawInRegions(() => [...header(), button("more", state.view.words.more, () => openForm("menu"))], screen, pages);
 useToken(kept("token"));

@@ -2,6 +2,7 @@
 
 import { button, fan, grid, make, tile } from "./dom.js";
 import { fieldsForm, typedValues } from "./fields.js";
+import { STEP_ORDER, badgesOf, chart, replayTable } from "./figures.js";
 import { changePages, closePage, openPage, topPage } from "./history.js";
 import { act } from "./link.js";
 import { state, tell } from "./state.js";
@@ -88,12 +89,13 @@ function choice({ name, label, value }, classes = "") {
 
 function classOf(form, { value }) {
   if (form.key === "place") return value ? "seat chosen" : "seat";
-  return ["new_match", "rules", "number", "review"].includes(form.key) ? "again" : "";
+  return ["new_match", "rules", "number"].includes(form.key) ? "again" : "";
 }
 
 function details(form) {
   return [
     form.tiles.length > 0 && make("div", "tiles", ...form.tiles.map((each) => tile(...each))),
+    form.chart && chart(form.chart),
     ...form.lines.map((line) => make("p", "", line)),
     ...form.cards.flatMap(([label, faces]) => [make("p", "", label), fan(faces)]),
     form.grid.length > 0 && grid(form.grid),
@@ -107,8 +109,22 @@ function bar(form, actions) {
   return [back ? choice(back, "cancel") : plainBack, ...actions.map((each) => choice(each, isMain(each) ? "play" : "other"))];
 }
 
+function replayScreen(form) {
+  const { title, remark } = form.replay;
+  const step = (name) => choice(form.actions.find((each) => each.name === name), name === "next" ? "play step" : "other step");
+  const others = form.actions.filter((each) => !STEP_ORDER.includes(each.name));
+  return {
+    layout: "form replay",
+    header: [...badgesOf(form.replay), ...others.map((each) => choice(each, "other"))],
+    main: [replayTable(form.replay)],
+    message: { text: title, advice: remark },
+    actions: STEP_ORDER.map(step),
+  };
+}
+
 // `backdrop` is shown where the form has only a few lines of its own, such as the levels behind a result.
 export function formScreen(form, backdrop) {
+  if (form.replay) return replayScreen(form);
   const offered = form.actions.filter((each) => each.name !== form.back);
   const answers = offered.filter((each) => !each.minor && !each.submits);
   const allInBar = offered.length + Boolean(form.depth) <= IN_THE_BAR && !answers.some((each) => each.value);

@@ -24,10 +24,10 @@ export function drawInRegions(header, screen, pages = {}) {
   state.draw = () => {
     if (!state.view) return;
     const isCutOff = state.offline || state.view.off;
-    const { layout, main = [], message = {}, reach = [], actions = [] } = isCutOff ? unreachable() : current();
+    const { layout, header: own, main = [], message = {}, reach = [], actions = [] } = isCutOff ? unreachable() : current();
     const { text = "", advice = "", tone = "plain" } = (!isCutOff && state.told) || message;
     document.body.dataset.layout = layout;
-    fill(byId("header"), header());
+    fill(byId("header"), own ?? header());
     fill(byId("main"), main);
     byId("message").className = `${tone} ${text.length + advice.length > 60 ? "long" : ""}`;
     fill(byId("message"), [make("b", "", text), make("small", "", advice)]);

@@ -1,0 +1,131 @@
+"""The replay and the coach's pages."""
+
+import time
+from dataclasses import replace
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+from controller.rules.finished import FinishedDeal
+from controller.rules.games import Game
+from controller.rules.hands import Hand
+from controller.rules.moves import Play
+from controller.rules.seats import SEATS
+from controller.station.scores.pages import ScorePages
+from controller.station.scores.reviews import DealNumber
+from controller.table.log import Fixture
+from controller.table.notices import Notice
+from controller.ui.views import replay
+from controller.words.translation import Language, Wording
+from display.inputs import Choose
+from harness.bench import Bench
+from harness.bot_deals import score_at
+from harness.menus import tap_menu
+from harness.positions import EAST, SOUTH
+from harness.stored_matches import store_match
+
+NAMES = ("</script><b>甲", "乙", "丙", "丁")
+FIRST = DealNumber(1, 0)
+
+
+@pytest.fixture
+def table(tmp_path):
+    bench = Bench()
+    bench.scores = ScorePages(bench.station, pictures=tmp_path)
+    bench.station.features.append(bench.scores)
+    yield bench
+    bench.station.close()
+
+
+def frames_by(table, key):
+    """Press 出牌 on a step until nothing changes, and return every frame on the way."""
+    table.station.handle_input(Choose(key, only_point=True), table.now)
+    frames = []
+    while not frames or table.scene.panel.figure != frames[-1]:
+        frames.append(table.scene.panel.figure)
+        table.press(SOUTH, wait=0.1)
+    return frames
+
+
+@pytest.mark.parametrize("game", Game)
+def test_a_deal_is_stepped_through_by_play_and_back_by_trick(table, game):
+    deal = score_at(table.station, game, Random(1), NAMES)
+    table.wait(2)
+    tap_menu(table.station, "review", now=table.now)
+    frames = frames_by(table, "next")
+    assert [len(seat.hand) for seat in frames[0].seats] == [deal.last.hand_size] * 4
+    held = [sum(len(seat.hand) for seat in frame.seats) for frame in frames]
+    played = [before - after for before, after in pairwise(held)]
+    assert [*filter(None, played)] == [a.size for a in deal.actions if isinstance(a, Play)]
+    tricks = frames_by(table, "trick_before")
+    assert len(tricks) == len({*deal.last.trick_starts, len(deal.actions)})
+    assert all(sum(seat.area.winning for seat in each.seats) == 1 for each in tricks[:-1])
+    assert all("wins the trick" in each.remark for each in tricks[1:-1])
+    if game is Game.GUANDAN:
+        assert any(seat.area.caption == "Pass" for each in frames for seat in each.seats)
+        assert any("Tribute to" in seat.area.caption for seat in frames[0].seats)
+    else:
+        assert (len(frames[0].kitty[1]), "bids" in frames[0].remark) == (8, True)
+        points = [int(each.badges[-1].value) for each in frames]
+        assert points == sorted(points)
+        assert points[-1] == deal.last.result.total
+
+
+def test_the_last_hand_is_worked_out_and_two_losers_hands_show_backs(table):
+    for seed in range(6):
+        deal = score_at(table.station, Game.GUANDAN, Random(seed))
+        states = (replace(s, hands=tuple(Hand(h.count) for h in s.hands)) for s in deal.states)
+        frame = replay.frame(FinishedDeal(tuple(states)), 0, None, Wording(Language.ENGLISH))
+        assert all(len(seat.hand) + seat.unknown == 27 for seat in frame.seats)
+        assert sum(bool(seat.unknown) for seat in frame.seats) == 2 * deal.last.result.double
+
+
+def test_a_saved_page_holds_everything_and_names_stay_text(table, tmp_path):
+    score_at(table.station, Game.SHENGJI, Random(1), NAMES)
+    tap_menu(table.station, "review", "save")
+    page = (tmp_path / "deal-1.html").read_text("utf-8")
+    assert page.count("</script>") == 2
+    assert not any(each in page for each in ("import ", " src=", "<b>"))
+
+
+def test_a_deal_from_long_ago_can_be_found_and_reviewed(table):
+    score_at(table.station, Game.GUANDAN, Random(1), NAMES)
+    for _ in range(35):
+        store_match(table.connection, NAMES, [(0, 1, 2, 3)], table.station.store)
+    tap_menu(table.station, "past", "more", "1", "review", "0")
+    assert table.scene.panel.key == "review"
+
+
+def test_nothing_of_a_deal_or_a_round_in_play_is_shown(table):
+    reviews, fixture = table.scores.reviews, Fixture("event", 1, 1, ((1,), (2,)))
+    score_at(table.station, Game.GUANDAN, Random(1), NAMES, fixture=fixture)
+
+    def pages(which):
+        return reviews.replay(which, 0), reviews.coach(which), reviews.page(which)
+
+    assert not any(isinstance(page, Notice) for page in pages(FIRST))
+    assert all(isinstance(page, Notice) for n in (1, -1) for page in pages(DealNumber(1, n)))
+    table.station.is_round_in_play = fixture.__eq__
+    assert all(isinstance(page, Notice) for page in pages(FIRST))
+
+
+def test_the_coach_works_in_the_background_and_a_phone_gets_only_its_own_notes(table):
+    deal = score_at(table.station, Game.SHENGJI, Random(2), NAMES)
+    tap_menu(table.station, "review", "coach", "1")
+    assert table.scene.panel.lines == ("Thinking…",)
+    deadline = time.monotonic() + 120
+    while table.scene.panel.lines == ("Thinking…",):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+        table.wait(0.1)
+    key = table.scene.panel.choices[0].key
+    note = table.station.menus.form.choices[key].command
+    assert deal.actions[int(key)].seat is EAST
+    table.station.handle_input(Choose(key), table.now)
+    assert "points on average" in table.scene.panel.lines[-1]
+    reviews = table.scores.reviews
+    refused = [isinstance(note(reviews.on_phone(seat)), Notice) for seat in (*SEATS, None)]
+    assert refused == [True, False, True, True, True]
+    assert key in reviews.on_phone(EAST).coach(FIRST).choices
+    assert "coach" not in reviews.on_phone(None).replay(FIRST, 0).choices
