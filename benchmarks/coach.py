@@ -12,7 +12,7 @@ import numpy as np
 import typer
 
 from controller.bots import coach
-from controller.bots.advice import suggestions
+from controller.bots.advice import ranked
 from controller.bots.opponents import Strength
 from controller.rules.deal import Stage
 from controller.rules.games import Game
@@ -31,7 +31,7 @@ def with_a_planted_move(game, rng):
 
     def player(deal, view):
         is_due = deal.stage is Stage.PLAY and len(deal.actions) >= after and not planted
-        if is_due and (advice := suggestions(view))[2:]:
+        if is_due and (advice := ranked(view))[2:]:
             planted.append(len(deal.actions))
             return advice[-1].move
         return usual(deal, view)

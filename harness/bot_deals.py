@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
-from controller.bots.advice import suggestions
+from controller.bots.advice import ranked
 from controller.bots.opponents import Strength, chosen
 from controller.bots.view import SeatView, seat_view
 from controller.rules.cards import LEVELS, PACK, Suit
@@ -35,8 +35,8 @@ def new_deal(rules: Rules, rng: Random) -> Deal:
 
 
 def bot_of(strength: Strength, rng: Random) -> Player:
-    """Return a player that is one of the simulation's opponents."""
-    return lambda deal, view: chosen(usable(suggestions(view), deal), strength, rng)
+    """Return a player that is one of the simulation's opponents, but does not search."""
+    return lambda deal, view: chosen(usable(ranked(view), deal), strength, rng)
 
 
 def play_out(deal: Deal, player: Player, rng: Random) -> Deal:

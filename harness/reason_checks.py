@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, combinations, product
 from random import Random
 
-from controller.bots.advice import groups, suggestions
+from controller.bots.advice import groups, ranked
 from controller.bots.view import SeatView, Suggestion, seat_view
 from controller.rules.cards import LEVELS, PACK, Cards, Rank, Suit, contains, minus
 from controller.rules.deal import Deal, Stage
@@ -206,7 +206,7 @@ def false_reasons(game: Game, hints: int, seed: int) -> tuple[int, Counter[str]]
     asked, false = [], Counter[str]()
 
     def player(deal: Deal, view: SeatView) -> Move | None:
-        if found := suggestions(view):
+        if found := ranked(view):
             asked.append(len(found))
             false.update(each.reason.template for each in found if not is_true(deal, view, each))
         return found[0].move if found else None
@@ -223,6 +223,6 @@ def buried_aces(count: int, seed: int) -> int:
         level, trump = rng.choice(LEVELS), rng.choice((*Suit, None))
         terms = ShengjiTerms(rules, level, SEATS[0], Seat.SOUTH)
         deal = terms.open(TrackingMode.WATCHED).apply(NameTrump(trump, Seat.SOUTH))
-        best = suggestions(seat_view(deal, Seat.SOUTH, tuple(rng.sample(PACK, 33))))[0]
+        best = ranked(seat_view(deal, Seat.SOUTH, tuple(rng.sample(PACK, 33))))[0]
         found += any(c.rank is Rank.ACE and deal.order.suit[c] for c in cards_of(best.move))
     return found

@@ -2,6 +2,7 @@
 
 from controller.bots.guandan import groups as guandan_groups
 from controller.bots.guandan import hints as guandan
+from controller.bots.search import searched
 from controller.bots.shengji import hints as shengji
 from controller.bots.view import SeatView, Suggestion
 from controller.rules.cards import Cards
@@ -12,7 +13,12 @@ from controller.rules.shengji.deal import ShengjiDeal
 
 
 def suggestions(view: SeatView) -> tuple[Suggestion, ...]:
-    """A few legal moves, best first; none where the seat has nothing to say, or should not bid."""
+    """Return a few legal moves, best first; none if the seat has no move, or should not bid."""
+    return searched(view, ranked(view))
+
+
+def ranked(view: SeatView) -> tuple[Suggestion, ...]:
+    """Return the suggestions as the network ranks them, with no search. This takes a few ms."""
     if not _record_is_complete(view.deal):
         return ()
     if isinstance(view.deal, GuandanDeal):

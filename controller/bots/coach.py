@@ -11,10 +11,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from controller.bots.advice import suggestions
+from controller.bots.advice import ranked
 from controller.bots.guandan import playout as guandan
 from controller.bots.network import Array
 from controller.bots.sampling import sampled_deals
+from controller.bots.search import at_least, can_be_played_out
 from controller.bots.shengji import playout as shengji
 from controller.bots.view import Note, Playout, SeatView, Suggestion, seat_view
 from controller.rules.cards import same_cards
@@ -68,12 +69,12 @@ def notes(deal: FinishedDeal, seat: Seat, seed: int = 0) -> tuple[Note, ...]:
             each_gets = max(samples // len(doubted), _FEWEST_SAMPLES)
             for each, more in zip(doubted, losses(doubted, each_gets, rng), strict=True):
                 so_far[each.moment] = np.concatenate([so_far[each.moment], more])
-            doubted = sorted(doubted, key=lambda each: -_at_least(so_far[each.moment], 0.5))[:kept]
+            doubted = sorted(doubted, key=lambda each: -at_least(so_far[each.moment], 0.5))[:kept]
     confirmed = losses(doubted, effort.confirming // max(len(doubted), 2), rng)
     found = (
         Note(each.moment, each.better, round(float(loss.mean()), 2))
         for each, loss in zip(doubted, confirmed, strict=True)
-        if _at_least(loss, CLEAR_BY) > 0 and loss.mean() >= effort.least_loss
+        if at_least(loss, CLEAR_BY) > 0 and loss.mean() >= effort.least_loss
     )
     return tuple(sorted(found, key=lambda note: -note.loss))
 
@@ -90,12 +91,12 @@ def decisions(deal: FinishedDeal, seat: Seat) -> Iterator[Decision]:
     """Yield the seat's decisions that the record is whole enough to judge, and that differ."""
     for moment, made in enumerate(deal.actions):
         state, is_foul = deal.states[moment], isinstance(made, Play) and made.forced
-        if made.seat is not seat or state.gaps or is_foul:
+        if made.seat is not seat or is_foul or not can_be_played_out(state):
             continue
         if len(deal.hand(moment, seat)) != state.hands[seat].count:
             continue
         view = view_at(deal, moment)
-        if (best := next(iter(suggestions(view)), None)) and not _is_same(made, best):
+        if (best := next(iter(ranked(view)), None)) and not _is_same(made, best):
             yield Decision(view, made, best)
 
 
@@ -111,11 +112,6 @@ def losses(doubted: Sequence[Decision], samples: int, rng: Generator) -> list[Ar
     game = guandan if playouts and isinstance(playouts[0].view.deal, GuandanDeal) else shengji
     results = iter(game.outcomes(playouts))
     return [np.zeros(0) if deals is None else next(results) - next(results) for deals in dealt]
-
-
-def _at_least(loss: Array, errors: float) -> float:
-    """Return the mean loss less so many of its standard errors."""
-    return float(loss.mean() - errors * loss.std(ddof=1) / len(loss) ** 0.5) if len(loss) else -1e9
 
 
 def _is_same(made: Action, best: Suggestion) -> bool:

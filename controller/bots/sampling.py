@@ -9,10 +9,9 @@ from numpy.random import Generator
 from controller.bots.network import Array
 from controller.bots.shengji.odds import BURIED_TRUMP
 from controller.bots.shengji.position import pair_count
+from controller.bots.shown import played_by, ruled_out, still_held
 from controller.bots.view import SeatView
-from controller.rules.cards import BIG_JOKER, COPIES, FACES, PACK, Cards, minus
-from controller.rules.deal import Deal
-from controller.rules.guandan import tribute
+from controller.rules.cards import COPIES, FACES, PACK, Cards
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import Play
 from controller.rules.seats import SEATS, Seat
@@ -80,49 +79,17 @@ def _dealt(evidence: _Evidence, pool: Array, room: Array, count: int, rng: Gener
 def _evidence(view: SeatView) -> _Evidence:
     deal, shape = view.deal, (_PLACES, len(FACES))
     evidence = _Evidence(np.zeros(shape, np.int64), np.full(shape, COPIES), np.ones(shape))
-    for seat, cards, since in _shown(deal):
-        kept = minus(cards, _played_by(deal, seat, since))
-        evidence.held[seat] = np.maximum(evidence.held[seat], counts_of(kept))
+    evidence.held[:ASIDE] = [counts_of(cards) for cards in still_held(deal)]
     evidence.held[view.seat] = counts_of(view.hand)
     if isinstance(deal, GuandanDeal):
-        _limit_by_tribute(evidence, deal)
+        evidence.most[:ASIDE] = [COPIES * (counts_of(tuple(f)) == 0) for f in ruled_out(deal)]
     elif isinstance(deal, ShengjiDeal):
         evidence.held[ASIDE] = counts_of(deal.buried)
         evidence.weight[ASIDE, [deal.is_special(face) for face in FACES]] = BURIED_TRUMP
         for seat, moment, faces, most in _limits_from_tricks(deal):
-            left = np.maximum(most - counts_of(_played_by(deal, seat, moment)), 0)
+            left = np.maximum(most - counts_of(played_by(deal, seat, moment)), 0)
             evidence.most[seat, faces] = np.minimum(evidence.most[seat], left)[faces]
     return evidence
-
-
-def _played_by(deal: Deal, seat: Seat, since: int) -> Cards:
-    plays = (each for each in deal.actions[since:] if each.seat is seat and isinstance(each, Play))
-    return tuple(card for play in plays for card in play.cards)
-
-
-def _shown(deal: Deal) -> Iterator[tuple[Seat, Cards, int]]:
-    """Yield the cards that all saw go into a seat's hand, and the moment when they did."""
-    if isinstance(deal, GuandanDeal):
-        for each in deal.payments:
-            if each.card and each.returned:
-                yield each.receiver, minus((each.card,), (each.returned,)), 0
-                yield each.payer, (each.returned,), 0
-    elif isinstance(deal, ShengjiDeal) and deal.bid:
-        yield deal.bid.seat, deal.bid.cards, 0
-    for moment, action in enumerate(deal.actions):
-        if isinstance(action, Play) and action.attempted:
-            yield action.seat, action.attempted, moment
-
-
-def _limit_by_tribute(evidence: _Evidence, deal: GuandanDeal) -> None:
-    """A payer kept nothing above its tribute (进贡), and those who resisted hold the big jokers."""
-    for each in deal.payments:
-        if each.card:
-            higher = [not tribute.may_pay(each.card, (face,), deal.level) for face in FACES]
-            evidence.most[each.payer, higher] = 0
-    if deal.resisted and deal.terms.previous:
-        payers = [each.payer for each in tribute.payments_owed(deal.terms.previous, by_place=True)]
-        evidence.most[[seat for seat in SEATS if seat not in payers], _INDEX[BIG_JOKER]] = 0
 
 
 def _limits_from_tricks(deal: ShengjiDeal) -> Iterator[tuple[Seat, int, list[bool], int]]:

@@ -22,9 +22,10 @@ def plain_bot(rng: Random) -> Bot:
 
 
 def strong_bot(view: SeatView) -> Move | None:
-    from controller.bots.advice import suggestions
+    """Return the network's first choice. A search would only slow the simulation down."""
+    from controller.bots.advice import ranked
 
-    return next((suggestion.move for suggestion in suggestions(view)), None)
+    return next((suggestion.move for suggestion in ranked(view)), None)
 
 
 def shuffled(

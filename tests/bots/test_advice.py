@@ -11,6 +11,7 @@ import polib
 import pytest
 
 import controller.bots
+from controller.bots import search
 from controller.bots.advice import groups, suggestions
 from controller.bots.plain import plain_move
 from controller.bots.view import seat_view
@@ -32,6 +33,12 @@ EVERY_PRESET = [
 ]
 EACH_GAME = [pytest.param(next(iter(PRESETS[game].values())), id=game) for game in Game]
 BOTS = Path(controller.bots.__file__).parent
+
+
+@pytest.fixture(autouse=True)
+def _short_search(monkeypatch):
+    for name in ("GUANDAN", "SHENGJI"):
+        monkeypatch.setattr(search, name, search.SearchEffort(12, 300, clear_by=0))
 
 
 def careless(deal, view, rng):

@@ -33,6 +33,7 @@ from controller.words.translation import Language, say
 
 SOUTH, EAST, NORTH, WEST = SEATS
 LONG_HAND = "S3 D3 C4 S6 D6 C6 H7 S9 D9 C9 H9 DT SJ CJ HQ SK DK CA SA LJ"
+ABOVE_ACE = "BJ BJ LJ LJ S2 S2 H2 H2 C2 C2 D2 D2"
 
 
 def position(hand, left=(20, 20, 20), lead=None, gone=""):
@@ -87,8 +88,12 @@ def test_bombs_an_opponent_who_is_about_to_go_out():
 
 
 def test_counts_cards_to_find_its_winner():
-    view = position("S4 D4 SA DA", left=(6, 6, 6), gone="BJ BJ LJ LJ S2 S2 H2 H2 C2 C2 D2 D2")
+    view = position("S4 D4 SA DA", left=(2, 6, 2), gone=ABOVE_ACE)
     assert best(view) == ("A A", "Fight for the lead: one more play and you are out")
+
+
+def test_keeps_its_winner_for_last_where_that_is_safe_so_that_its_partner_leads():
+    assert best(position("S4 D4 SA DA", left=(6, 6, 6), gone=ABOVE_ACE))[0] == "4 4"
 
 
 def test_claims_no_winner_while_a_higher_card_is_unseen():

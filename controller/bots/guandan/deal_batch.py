@@ -1,6 +1,6 @@
 """Deals in progress at one level, as arrays with a row for each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -17,7 +17,8 @@ from controller.bots.guandan.shapes import (
     ranking_at,
 )
 from controller.bots.network import Array
-from controller.rules.cards import PACK, Cards, Rank
+from controller.bots.shown import ruled_out, still_held
+from controller.rules.cards import PACK, Card, Cards, Rank
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import Play
 from controller.rules.seats import Seat
@@ -43,6 +44,9 @@ class DealBatch:
         self.declined = np.zeros((deals, 4, ORDINARY_KINDS), np.float32)
         self.led = np.zeros((deals, 4, ORDINARY_KINDS), np.float32)
         self.bombs_played = np.zeros((deals, 4), np.float32)
+        # By seat and slot: what tribute has shown it to hold, and whether it may have more.
+        self.shown = np.zeros((deals, 4, SLOTS), np.int8)
+        self.may_hold = np.ones((deals, 4, SLOTS), np.bool_)
 
     def repeat(self, batches: Sequence["DealBatch"], times: Sequence[int]) -> None:
         """Fill this batch with so many copies of each of these single deals."""
@@ -88,5 +92,11 @@ def batch_of(deal: GuandanDeal, seat: Seat, hand: Cards) -> DealBatch:
     batch.turn[0] = seat
     batch.left[0] = [max(other.count, 0) for other in deal.hands]
     batch.unplayed = by_slot(grid_of(deal.unplayed(PACK), deal.level)[None])
+    batch.shown[0] = _slots(still_held(deal), deal.level)
+    batch.may_hold[0] = _slots(ruled_out(deal), deal.level) == 0
     batch.give(ONLY, batch.turn, grid_of(hand, deal.level)[None])
     return batch
+
+
+def _slots(by_seat: Iterable[Iterable[Card]], level: Rank) -> Array:
+    return by_slot(np.array([grid_of(tuple(cards), level) for cards in by_seat]))

@@ -65,7 +65,8 @@ def options_at(batch: DealBatch, deals: Array, legal: Array) -> Options:
     owner, shapes = np.nonzero(legal)
     taken = cards_taken(hands, owner, shapes)
     unseen = np.maximum(batch.unplayed[deals] - by_slot(hands), 0)
-    beaten = chances_beaten(ranking, unseen, batch.left[seats][:, 1:])
+    others = (each[seats][:, 1:] for each in (batch.left, batch.shown, batch.may_hold))
+    beaten = chances_beaten(ranking, unseen, *others)
     risks = (1 - (1 - beaten[:, 0]) * (1 - beaten[:, 2]))[:, _PLANNED]
     now, after = planner.plan(hands), planner.plan(hands[owner] - taken)
     hand_now = columns(hand_features(ranking, now), _risk_features(now, risks))

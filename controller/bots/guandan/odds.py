@@ -35,16 +35,17 @@ def _odds_key(index: int) -> tuple[PlayKind, int, int]:
 
 
 def _log_chances() -> Array:
-    """By a seat's share of the unseen cards, the copies unseen, and the copies wanted."""
+    """By a seat's share of the hidden copies, their number, the copies shown, and those wanted."""
 
     def at_least(wanted: int, copies: int, share: float) -> float:
-        ways = range(wanted, copies + 1)
+        ways = range(max(wanted, 0), copies + 1)
         return sum(comb(copies, n) * share**n * (1 - share) ** (copies - n) for n in ways)
 
     chances = [
-        [at_least(wanted, copies, share / _SHARES) for wanted in range(1, _DEEPEST + 1)]
+        [at_least(wanted - shown, copies, share / _SHARES) for wanted in range(1, _DEEPEST + 1)]
         for share in range(_SHARES + 1)
         for copies in range(_MOST_COPIES + 1)
+        for shown in (0, 1)
     ]
     return np.asarray(np.log(np.clip(chances, 1e-6, 0.9999)), np.float32)
 
@@ -69,13 +70,19 @@ def _higher(ranking: ShapeRanking) -> Array:
     return np.vstack([in_kind, np.isin(_COUNTED, of_kinds(PlayKind.BOMB))]).T.astype(np.float32)
 
 
-def chances_beaten(ranking: ShapeRanking, unseen: Array, left: Array) -> Array:
+def chances_beaten(
+    ranking: ShapeRanking, unseen: Array, left: Array, shown: Array, may_hold: Array
+) -> Array:
     """By deal, other seat and `COLUMN`: that it can beat the play in kind, wildcards aside.
 
     The pass's column holds the chance that the seat has a bomb.
     """
-    share = np.rint(_SHARES * left / np.maximum(left.sum(axis=1, keepdims=True), 1)).astype(int)
-    rows = share[:, :, None] * (_MOST_COPIES + 1) + unseen[:, None, :WILD]
+    # A misread card can leave a shown card with no copy to stand for it.
+    shown = np.minimum(shown, unseen[:, None])
+    hidden = np.maximum(unseen - shown.sum(axis=1), 0)
+    room = np.maximum(left - shown.sum(axis=2), 0)[:, :, None] * may_hold
+    share = np.rint(_SHARES * room / np.maximum(room.sum(axis=1, keepdims=True), 1)).astype(int)
+    rows = (2 * (share * (_MOST_COPIES + 1) + hidden[:, None]) + shown)[:, :, :WILD]
     holds = np.exp(
         np.maximum(_LOG_CHANCES.take(rows, axis=0).reshape(left.size, -1) @ _WANTED, -14)
     )

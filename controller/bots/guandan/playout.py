@@ -14,6 +14,11 @@ from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import Play
 
 _LAST = 3
+# By the place of the first player's partner. Going out first counts for more than its one level,
+# since it also brings the tribute and the next deal's level.
+REWARDS = np.array([0, 1.0, 0.75, 0.55])
+# In an attempt at A the partner's second and third places are alike, and its last is a failure.
+REWARDS_AT_ACE = np.array([0, 1.0, 1.0, 0.1])
 
 
 class OpenDeals(DealBatch):
@@ -56,7 +61,8 @@ class OpenDeals(DealBatch):
         at = deals, self.turn[deals]
         gone_out = (self.left[deals] == 0).sum(axis=1)
         self.give(*at, self.hands[at] - taken)
-        self.unplayed[deals] -= by_slot(taken)
+        self.unplayed[deals] -= (spent := by_slot(taken))
+        self.shown[at] = np.maximum(self.shown[at] - spent, 0)
         self.place[at] = np.where(self.left[at] == 0, gone_out, _LAST)
 
     def _move_on(self, deals: Array) -> None:
@@ -69,14 +75,30 @@ class OpenDeals(DealBatch):
 
 def network_for(deal: GuandanDeal) -> Network:
     """Return the network that plays at this deal's level."""
-    return trained("guandan-ace" if deal.level is deal.terms.rules.last_level else "guandan")
+    return trained("guandan-ace" if _is_at_ace(deal) else "guandan")
+
+
+def _is_at_ace(deal: GuandanDeal) -> bool:
+    return deal.level is deal.terms.rules.last_level
 
 
 def outcomes(playouts: Sequence[Playout]) -> list[Array]:
     """Return the levels that each playout's side wins, by sample. All are moments of one deal."""
-    deals = [
-        playout.view.deal for playout in playouts if isinstance(playout.view.deal, GuandanDeal)
-    ]
+    double_gain = _deals(playouts)[0].terms.rules.double_gain
+    return _played_out(playouts, np.array([0, double_gain, 2, 1]))
+
+
+def rewards(playouts: Sequence[Playout]) -> list[Array]:
+    """Return the same results as `outcomes`, valued as they were when the network was trained."""
+    return _played_out(playouts, REWARDS_AT_ACE if _is_at_ace(_deals(playouts)[0]) else REWARDS)
+
+
+def _deals(playouts: Sequence[Playout]) -> list[GuandanDeal]:
+    return [each.view.deal for each in playouts if isinstance(each.view.deal, GuandanDeal)]
+
+
+def _played_out(playouts: Sequence[Playout], by_place: Array) -> list[Array]:
+    deals = _deals(playouts)
     level, sizes = deals[0].level, [len(playout.samples) for playout in playouts]
     batch, every = OpenDeals(level, sum(sizes)), np.arange(sum(sizes))
     views = (batch_of(d, t.view.seat, t.view.hand) for d, t in zip(deals, playouts, strict=True))
@@ -91,6 +113,5 @@ def outcomes(playouts: Sequence[Playout]) -> list[Array]:
     taken = [grid_of(play.cards if play else (), level) for play in plays]
     batch.play(every, np.repeat(shapes, sizes), np.repeat(taken, sizes, axis=0))
     batch.play_to_the_end(network_for(deals[0]))
-    won = batch.rewards(np.array([0, deals[0].terms.rules.double_gain, 2, 1]))
     sides = np.repeat([1 - 2 * playout.view.seat.team for playout in playouts], sizes)
-    return np.split(won * sides, np.cumsum(sizes)[:-1])
+    return np.split(batch.rewards(by_place) * sides, np.cumsum(sizes)[:-1])

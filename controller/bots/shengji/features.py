@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from controller.bots.network import Array, Choices, columns
-from controller.bots.shengji.layout import SUITS, TRUMP, Counts, FaceLayout
+from controller.bots.shengji.layout import TRUMP, Counts, FaceLayout
 from controller.bots.shengji.odds import CardOdds, TrickState
 from controller.bots.shengji.position import LeadShape, Position, shape_of
 from controller.rules.cards import FACES, Cards, Rank
@@ -95,7 +95,9 @@ class Decisions:
         self._unseen = np.maximum(unplayed - self._hands - self._buried, 0)
         hidden = KITTY_SIZE - self._to_bury - self._buried.sum(axis=1)
         lacks = self._by_seat(p.lacks for p in positions)[:, 1:]
-        self._odds = CardOdds(self.layout, self._unseen, lacks, columns(self._left[:, 1:], hidden))
+        shown = self._by_seat(p.shown for p in positions)[:, 1:]
+        room = columns(self._left[:, 1:], hidden)
+        self.odds = CardOdds(self.layout, self._unseen, shown, lacks, room)
         self._to_act = (np.arange(3) < 3 - self._place[:, None]) & (self._to_bury == 0)[:, None]
         order, suit = self.layout.order, self.layout.suit
         self._lead = np.array(
@@ -107,11 +109,11 @@ class Decisions:
         self.following = self._place > 0
 
     def _by_seat(self, rows: Iterable[bytearray]) -> Array:
-        by_suit = np.frombuffer(b"".join(rows), np.uint8).reshape(-1, 4, len(SUITS))
-        return np.asarray(by_suit[self.seats])
+        joined = np.frombuffer(b"".join(rows), np.uint8).reshape(len(self.deals), 4, -1)
+        return np.asarray(joined[self.seats])
 
     def choices(self, candidates: Sequence[Sequence[Cards]]) -> Choices:
-        layout, odds = self.layout, self._odds
+        layout, odds = self.layout, self.odds
         sizes = np.array([len(plays) for plays in candidates])
         owner = np.repeat(self.deals, sizes)
         pairs = [
@@ -145,14 +147,14 @@ class Decisions:
             (self._captured - 50) / 40 * (self._banker % 2),
             self._captured[:, None] >= _POINT_MARKS,
             self._captured + self._trick_points >= 80,
-            self._odds.points.sum(axis=1) / 80,
+            self.odds.points.sum(axis=1) / 80,
             self._buried @ self.layout.point_values / 20,
             np.full(len(self.deals), self.layout.order.trump is None),
         )
 
     def _trick(self) -> Array:
         following, trick_state = self.following[:, None], self.trick_state
-        in_suit, ruff = self._odds.threats(self.deals, trick_state)
+        in_suit, ruff = self.odds.threats(self.deals, trick_state)
         return columns(
             self._place[:, None] == np.arange(4),
             following & (self._holder == 2)[:, None],
@@ -162,16 +164,16 @@ class Decisions:
             trick_state.suit == TRUMP,
             following * columns(self.layout.suits[trick_state.face] != trick_state.suit),
             following * columns(in_suit * self._to_act, ruff * self._to_act),
-            following * self._odds.points[self.deals, trick_state.suit, None] / 25,
+            following * self.odds.points[self.deals, trick_state.suit, None] / 25,
         )
 
     def _rivals(self) -> Array:
-        odds = self._odds
+        odds = self.odds
         live = (odds.count[:, None, :TRUMP] > 0) * odds.void[:, :, :TRUMP]
         return columns(
             self._unseen @ _face_features(self.layout)[:, :6] / 2,
             odds.pair_count[:, TRUMP] / 4,
-            odds.share[:, :, TRUMP] * odds.count[:, TRUMP, None] / 5,
+            odds.length[:, :, TRUMP] / 5,
             odds.void[:, :, TRUMP],
             odds.has_pair[:, :, TRUMP],
             live.sum(axis=2),
@@ -187,7 +189,7 @@ class Decisions:
         trick_state = TrickState(
             led, shapes[:, 1], shapes[:, 3], np.where(takes, face, before.face[owner])
         )
-        in_suit, ruff = (chances * to_act for chances in self._odds.threats(owner, trick_state))
+        in_suit, ruff = (chances * to_act for chances in self.odds.threats(owner, trick_state))
         after, partner, last = np.minimum(in_suit + ruff, 1).T
         stands = (1 - after) * (1 - last)
         ours = takes | (following & (self._holder[owner] == 2))
@@ -211,7 +213,7 @@ class Decisions:
 
     def _in_suit(self, owner: Array, kept: Array, face: Array) -> Array:
         """How things stand in the suit of each candidate's top card."""
-        layout, odds, suit = self.layout, self._odds, self.layout.suits[face]
+        layout, odds, suit = self.layout, self.odds, self.layout.suits[face]
         rest = kept * layout.in_suit.T[suit]
         length, above = rest.sum(axis=1), odds.above[owner, face]
         rivals_of_top = np.where(rest > 0, odds.above[owner], 12).min(axis=1)

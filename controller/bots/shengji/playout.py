@@ -14,6 +14,7 @@ from controller.rules.cards import FACES, Cards
 from controller.rules.moves import Play
 from controller.rules.shengji import throws
 from controller.rules.shengji.deal import ShengjiDeal
+from controller.rules.shengji.options import TAKEOVER
 
 
 def next_choice(position: Position) -> list[Cards]:
@@ -26,8 +27,24 @@ def next_choice(position: Position) -> list[Cards]:
     return []
 
 
+def bankers_rewards(points: Array) -> Array:
+    """Value the attackers' totals. Every point counts, but most the one that takes the bank."""
+    margin = TAKEOVER - 2.5 - points
+    return np.asarray(0.3 * np.sign(margin) + np.maximum(margin, -120) / 100)
+
+
 def outcomes(playouts: Sequence[Playout]) -> list[Array]:
     """Return the points that each playout's side nets, by sample. All are moments of one deal."""
+    return [side * points for side, points in _played_out(playouts)]
+
+
+def rewards(playouts: Sequence[Playout]) -> list[Array]:
+    """Return the same results as `outcomes`, valued as they were when the network was trained."""
+    return [-side * bankers_rewards(points) for side, points in _played_out(playouts)]
+
+
+def _played_out(playouts: Sequence[Playout]) -> Iterator[tuple[int, Array]]:
+    """Yield 1 for an attacker's playout and -1 for the others', with the attackers' totals."""
     by_playout = [list(_after_action(playout)) for playout in playouts]
     going = [position for positions in by_playout for position in positions]
     while asked := [(position, found) for position in going if (found := next_choice(position))]:
@@ -36,10 +53,9 @@ def outcomes(playouts: Sequence[Playout]) -> list[Array]:
         best = choices.best(trained("shengji").scores(choices)) - choices.starts
         for (position, found), index in zip(asked, best.tolist(), strict=True):
             position.make(found[index])
-    return [
-        np.array([p.points if p.attacks(playout.view.seat) else -p.points for p in positions])
-        for playout, positions in zip(playouts, by_playout, strict=True)
-    ]
+    for playout, positions in zip(playouts, by_playout, strict=True):
+        side = 1 if positions[0].attacks(playout.view.seat) else -1
+        yield side, np.array([position.points for position in positions])
 
 
 def _after_action(playout: Playout) -> Iterator[Position]:

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from controller.bots.shengji.layout import SUITS, TRUMP, Counts, FaceLayout, layout_of
-from controller.rules.cards import PACK, Cards
+from controller.bots.shown import still_held
+from controller.rules.cards import FACES, PACK, Cards
 from controller.rules.moves import Play
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import ShengjiDeal
@@ -46,6 +47,8 @@ class Position:
         # By seat, then suit.
         self.lacks = bytearray(4 * len(SUITS))
         self.times_led = bytearray(4 * len(SUITS))
+        # By seat, then face: the cards that its bid or a failed throw has shown it to hold.
+        self.shown = bytearray(4 * len(FACES))
         self.turn = self.holder = banker
         self.trick: list[Cards] = []
         self.best: Cards = ()
@@ -107,10 +110,12 @@ class Position:
 
     def play(self, cards: Cards) -> None:
         layout, seat, hand = self.layout, self.turn, self.hands[self.turn]
+        shown = seat * len(FACES)
         for card in cards:
             index = layout.index[card]
             hand[index] -= hand[index] > 0
             self.unplayed[index] -= self.unplayed[index] > 0
+            self.shown[shown + index] -= self.shown[shown + index] > 0
             self.trick_points += layout.points[card]
         self.left[seat] -= len(cards)
         self._infer(seat, cards)
@@ -149,5 +154,6 @@ def position_of(deal: ShengjiDeal, seat: Seat, hand: Cards) -> Position:
     position.left = [min(other.count, deal.hand_size) for other in deal.hands]
     position.unplayed = position.layout.counts(deal.unplayed(PACK))
     position.hands[seat] = position.layout.counts(hand)
+    position.shown = bytearray().join(map(position.layout.counts, still_held(deal)))
     position.buried = position.layout.counts(deal.buried)
     return position

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import torch
 
+from controller.bots.guandan.playout import REWARDS_AT_ACE
 from controller.bots.network import Array, trained
 from controller.bots.training import guandan, shengji
 from controller.bots.training.learner import Learner
@@ -28,7 +29,7 @@ class TrainingPlan:
 PLANS = {
     "guandan": TrainingPlan(guandan.play_deals, rounds=700, deals_a_round=256, epochs=1),
     "guandan-ace": TrainingPlan(
-        partial(guandan.play_deals, rewards=guandan.REWARDS_AT_ACE),
+        partial(guandan.play_deals, rewards=REWARDS_AT_ACE),
         rounds=300,
         deals_a_round=256,
         epochs=1,

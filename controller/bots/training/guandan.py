@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from controller.bots.guandan.features import candidate_shapes, hand_features, options_at
 from controller.bots.guandan.plans import planner_for
-from controller.bots.guandan.playout import OpenDeals
+from controller.bots.guandan.playout import REWARDS, OpenDeals
 from controller.bots.guandan.shapes import PASS, grid_of
 from controller.bots.network import Array, columns
 from controller.rules.cards import LEVELS, PACK, Rank
@@ -15,12 +15,6 @@ from controller.rules.cards import LEVELS, PACK, Rank
 if TYPE_CHECKING:
     # Self-play itself needs no torch.
     from controller.bots.training.learner import Learner
-
-# By the place of the first player's partner. Going out first counts for more than its one level,
-# since it also brings the tribute and the next deal's level.
-REWARDS = np.array([0, 1.0, 0.75, 0.55])
-# In an attempt at A the partner's second and third places are alike, and its last is a failure.
-REWARDS_AT_ACE = np.array([0, 1.0, 1.0, 0.1])
 
 
 class GuandanSelfPlay(OpenDeals):

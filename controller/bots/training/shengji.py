@@ -9,11 +9,10 @@ from numpy.random import Generator
 from controller.bots.network import Array, columns
 from controller.bots.shengji.features import Decisions, hand_features, rows_of
 from controller.bots.shengji.layout import TRUMP, layout_of
-from controller.bots.shengji.playout import next_choice
+from controller.bots.shengji.playout import bankers_rewards, next_choice
 from controller.bots.shengji.position import Position
 from controller.rules.cards import LEVELS, PACK, Card, Cards, Rank, Suit
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
-from controller.rules.shengji.options import TAKEOVER
 from controller.rules.shengji.order import order_of
 
 if TYPE_CHECKING:
@@ -100,6 +99,4 @@ def play_deals(learner: "Learner", count: int) -> Array:
         ]
         _play_out(learner, positions, len(points))
         points += [position.points for position in positions]
-    # Every point counts toward the levels, but most of all the one that takes the bank.
-    margin = TAKEOVER - 2.5 - np.array(points)
-    return np.asarray(0.3 * np.sign(margin) + np.maximum(margin, -120) / 100)
+    return bankers_rewards(np.array(points))
