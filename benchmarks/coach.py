@@ -18,6 +18,7 @@ from controller.rules.deal import Stage
 from controller.rules.games import Game
 from controller.rules.seats import SEATS
 from harness.bot_deals import bot_of, finished_deal
+from harness.reason_checks import coachs_reasons
 
 EFFORTS = {Game.GUANDAN: coach.GUANDAN, Game.SHENGJI: coach.SHENGJI}
 # In levels, and in points.
@@ -47,18 +48,20 @@ def measured(deal, moments, samples, rng):
 
 def main(game: Game, deals: int = 300, seed: int = 1) -> None:
     rng, again = Random(seed), np.random.default_rng([seed, 99])
-    seconds, still_lost, found = [], [], []
+    seconds, still_lost, found, true = [], [], [], []
     samples = 10 * EFFORTS[game].confirming // coach.MOST_NOTES
     for _ in range(deals):
         deal, planted = with_a_planted_move(game, rng)
         began = time.process_time()
         noted = [note.moment for seat in SEATS for note in coach.notes(deal, seat)]
         seconds.append(time.process_time() - began)
+        true += [is_true for _, is_true in coachs_reasons(deal)]
         still_lost += [loss > 0 for loss in measured(deal, noted, samples, again)]
         if any(loss >= BLUNDER[game] for loss in measured(deal, planted, BLUNDER_SAMPLES, again)):
             found.append(planted[0] in noted)
     print(f"{game}, {deals} deals: {sum(still_lost)} of {len(still_lost)} notes still show a loss")
     print(f"{sum(found)} of {len(found)} planted blunders found")
+    print(f"{sum(true)} of the {len(true)} reasons that it might have given are true")
     print(f"a deal takes {np.median(seconds):.1f} s of one core, and at most {max(seconds):.1f} s")
 
 

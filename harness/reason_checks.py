@@ -9,9 +9,11 @@ from itertools import chain, combinations, product
 from random import Random
 
 from controller.bots.advice import groups, ranked
+from controller.bots.coach import decisions
 from controller.bots.view import SeatView, Suggestion, seat_view
 from controller.rules.cards import LEVELS, PACK, Cards, Rank, Suit, contains, minus
 from controller.rules.deal import Deal, Stage
+from controller.rules.finished import FinishedDeal
 from controller.rules.games import PRESETS, Game
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.readings import beats, bomb_tier, power, readings, runs_of
@@ -192,9 +194,51 @@ def shengji_claims(deal: ShengjiDeal, view: SeatView, move: Move, facts: dict) -
     }
 
 
-def is_true(deal: Deal, view: SeatView, suggestion: Suggestion) -> bool:
+def contrast_claims(deal: Deal, view: SeatView, move: Move, made: Move, facts: dict) -> Claims:
+    """The coach's comparisons of its move with the one that was made."""
+    ours, theirs = cards_of(move), getattr(made, "attempted", ()) or cards_of(made)
+
+    def tiers_after(cards: Cards) -> list[int]:
+        rest = seat_view(deal, view.seat, minus(view.hand, cards))
+        return [bomb_tier(readings(each, deal.level)[0]) for each in groups(rest)]
+
+    def outranks(one: Move, other: Move) -> bool:
+        if isinstance(deal, GuandanDeal):
+            return beats(one.reading, other.reading, deal.level)
+        return deal.strength(one.cards[0]) > deal.strength(other.cards[0])
+
+    def only_theirs(has: Callable) -> bool:
+        return has(theirs) and not has(ours)
+
+    def has_special(cards: Cards) -> bool:
+        return any(map(deal.is_special, cards))
+
+    return {
+        "Play the lower one": lambda: outranks(made, move),
+        "A higher play": lambda: outranks(move, made),
+        "Your play left you a bomb": lambda: (
+            sum(map(bool, tiers_after(theirs))) < sum(map(bool, tiers_after(ours)))
+        ),
+        "Your play spent a wildcard": lambda: only_theirs(has_special),
+        "Save your trumps": lambda: only_theirs(has_special),
+        "Plays left": lambda: (
+            tiers_after(ours).count(0)
+            == facts["count"]
+            < facts["more"]
+            == tiers_after(theirs).count(0)
+        ),
+        "Your play split a pair": lambda: only_theirs(
+            lambda cards: {*cards} & {*minus(view.hand, cards)}
+        ),
+    }
+
+
+def is_true(deal: Deal, view: SeatView, suggestion: Suggestion, made: Move | None = None) -> bool:
     of_game = guandan_claims if isinstance(deal, GuandanDeal) else shengji_claims
-    claims = of_game(deal, view, suggestion.move, dict(suggestion.reason.facts))
+    facts = dict(suggestion.reason.facts)
+    claims = of_game(deal, view, suggestion.move, facts)
+    if made:
+        claims |= contrast_claims(deal, view, suggestion.move, made, facts)
     return any(
         holds() for key, holds in claims.items() if suggestion.reason.template.startswith(key)
     )
@@ -214,6 +258,13 @@ def false_reasons(game: Game, hints: int, seed: int) -> tuple[int, Counter[str]]
     while len(asked) < hints:
         play_out(new_deal(rng.choice(presets), rng), player, rng)
     return sum(asked), false
+
+
+def coachs_reasons(deal: FinishedDeal) -> Iterator[tuple[str, bool]]:
+    """Yield the reason of every note that the coach might give, and whether it is true."""
+    for each in (each for seat in SEATS for each in decisions(deal, seat)):
+        state = deal.states[each.moment]
+        yield each.better.reason.template, is_true(state, each.view, each.better, each.made)
 
 
 def buried_aces(count: int, seed: int) -> int:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from controller.bots.advice import ranked
+from controller.bots.contrast import contrasted
 from controller.bots.guandan import playout as guandan
 from controller.bots.network import Array
 from controller.bots.sampling import sampled_deals
@@ -97,7 +98,7 @@ def decisions(deal: FinishedDeal, seat: Seat) -> Iterator[Decision]:
             continue
         view = view_at(deal, moment)
         if (best := next(iter(ranked(view)), None)) and not _is_same(made, best):
-            yield Decision(view, made, best)
+            yield Decision(view, made, contrasted(view, made, best))
 
 
 def losses(doubted: Sequence[Decision], samples: int, rng: Generator) -> list[Array]:

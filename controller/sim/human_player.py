@@ -17,9 +17,9 @@ from controller.station.hints.private_hand import PrivateHand, positions
 from controller.station.station import DeviceEvent, Feature
 from controller.table import events, notices
 from controller.table.notices import NoticeKind
-from controller.ui.actions import FeaturePage, Invoke, Menu
+from controller.ui.actions import CloseAll, FeaturePage, Invoke, Menu
 from controller.ui.forms import YES, Choice, Form
-from controller.ui.menus.common import CLOSE, Choices
+from controller.ui.menus.common import Choices
 from controller.ui.menus.entries import MatchPhase, MenuEntry, MenuGroup
 from controller.ui.views.card_counter import counted
 from controller.ui.views.faces import faces
@@ -70,7 +70,9 @@ class HumanPlayer(Feature):
                 YES if counts else Text("Off"),
             ),
         }
-        return Form(_PRACTICE, choices | CLOSE, key="practice")
+        return Form(
+            _PRACTICE, choices | {"close": Choice(Text("Close"), CloseAll())}, key="practice"
+        )
 
     def _next_strength(self) -> None:
         every = list(Strength)

@@ -81,7 +81,6 @@ def test_the_counter_is_off_at_first_and_counts_the_other_hands():
     table = Practice(Game.GUANDAN, "trick", "trick")
     assert table.sim.scene.hand.counter == ()
     tap_menu(table.station, "practice", "counter", "strength", "close")
-    table.give(PushButton("pass"))
     counts = dict(table.sim.scene.hand.counter)
     others = [card for seat in SEATS[1:] for card in table.deal.hands[seat].known]
     assert sum(counts.values()) == len(others) < len(PACK) - 27

@@ -14,6 +14,7 @@ from controller.rules.moves import Play
 from controller.rules.seats import SEATS
 from controller.station.scores.pages import ScorePages
 from controller.station.scores.reviews import DealNumber
+from controller.table.commands import GiveResult
 from controller.table.log import Fixture
 from controller.table.notices import Notice
 from controller.ui.views import replay
@@ -22,7 +23,7 @@ from display.inputs import Choose
 from harness.bench import Bench
 from harness.bot_deals import score_at
 from harness.menus import tap_menu
-from harness.positions import EAST, SOUTH
+from harness.positions import EAST, SOUTH, finish
 from harness.stored_matches import store_match
 
 NAMES = ("</script><b>甲", "乙", "丙", "丁")
@@ -129,3 +130,13 @@ def test_the_coach_works_in_the_background_and_a_phone_gets_only_its_own_notes(t
     assert refused == [True, False, True, True, True]
     assert key in reviews.on_phone(EAST).coach(FIRST).choices
     assert "coach" not in reviews.on_phone(None).replay(FIRST, 0).choices
+
+
+def test_the_review_is_on_the_first_page_and_never_shows_the_deal_before_an_announced_one(table):
+    score_at(table.station, Game.GUANDAN, Random(1), NAMES)
+    table.wait(2)
+    table.press(SOUTH, "hint", held=True)
+    assert "review" in table.station.menus.form.choices
+    table.station.send(GiveResult(1, finish(0, 1, 2, 3)))
+    (entry,) = (each for each in table.scores.entries() if each.key == "review")
+    assert isinstance(entry.action, Notice)

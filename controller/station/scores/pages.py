@@ -55,6 +55,7 @@ _IDLE_LIMITS: dict[str, float] = {
 CACHE_SECONDS = 60
 ROWS_FOR_THE_WINNERS = 4
 PHONE_PICTURE = 1280, 720
+_NOT_ACCEPTED = notices.info(Text("This deal can be reviewed once its result is accepted"))
 _PAST = Text("Past matches")
 
 
@@ -89,14 +90,16 @@ class ScorePages(Feature):
         standings = FeaturePage(ScorePages.standings, Ranking(view.game))
         sheet = FeaturePage(ScorePages.sheet, self._station.store.match_number)
         ratings = FeaturePage(RatingPages.ratings, view.game)
-        ended = MatchPhase.BETWEEN_DEALS | MatchPhase.OVER
+        review = self._review_entry()
+        # Between deals the first page has room for one of the two.
+        ended = MatchPhase.OVER if review else MatchPhase.BETWEEN_DEALS | MatchPhase.OVER
         return [
             MenuEntry(
                 "standings", Text("Standings"), standings, scores, MatchPhase.ALWAYS, on_phones=True
             ),
             *[MenuEntry("sheet", sheets.SCORE_SHEET, sheet, scores, ended, on_phones=True)]
             * bool(view.match and view.match.scored),
-            *self._review_entry(),
+            *review,
             MenuEntry("past", _PAST, FeaturePage(ScorePages._earlier), scores, on_phones=True),
             MenuEntry("ratings", RATINGS, ratings, scores, on_phones=True),
         ]
@@ -104,8 +107,10 @@ class ScorePages(Feature):
     def _review_entry(self) -> list[MenuEntry]:
         if not (latest := self.reviews.latest):
             return []
-        label, page = Text("Review the last deal"), FeaturePage(Reviews.replay, latest, 0)
-        return [MenuEntry("review", label, page, MenuGroup.SCORES, on_phones=True)]
+        label, replay = Text("Review the last deal"), FeaturePage(Reviews.replay, latest, 0)
+        action = _NOT_ACCEPTED if self._station.view.announced else replay
+        phase = MatchPhase.BETWEEN_DEALS
+        return [MenuEntry("review", label, action, MenuGroup.SCORES, phase, on_phones=True)]
 
     def hear(self, event: events.Event) -> None:
         if isinstance(event, events.HistoryChanged):

@@ -190,7 +190,7 @@ class Reviews:
         if self._is_phone and self._own_seat(found, which) is not made.seat:
             return _NOT_YOURS
         hand = tuple(sorted(deal.hand(moment, made.seat), key=state.strength, reverse=True))
-        answered = [(state.to_beat.seat, state.to_beat.cards)] if state.to_beat else []
+        answered = [(top.seat, notes.laid(deal, top))] if (top := state.to_beat) else []
         choices: Choices = {
             "replay": Choice(
                 Text("See it in the replay"), FeaturePage(Reviews.replay, which, moment)

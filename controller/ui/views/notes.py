@@ -1,8 +1,12 @@
 """The coach's notes in words."""
 
+from dataclasses import replace
+
 from controller.bots.view import Note
+from controller.rules.cards import Cards
 from controller.rules.finished import FinishedDeal
 from controller.rules.guandan.deal import GuandanDeal
+from controller.rules.guandan.readings import as_laid
 from controller.rules.moves import Play
 from controller.rules.seats import Seat
 from controller.ui.views.hints import suggested
@@ -16,10 +20,16 @@ def where(deal: FinishedDeal, note: Note) -> Text:
 def instead(deal: FinishedDeal, note: Note) -> Text:
     """Say what would have been better than what."""
     made = deal.actions[note.moment]
-    laid = made.attempted if isinstance(made, Play) else ()
-    return Text(
-        "{better}, not {made}", better=suggested(note.better.move), made=laid or suggested(made)
-    )
+    if isinstance(made, Play):
+        made = replace(made, cards=laid(deal, made))
+    return Text("{better}, not {made}", better=suggested(note.better.move), made=suggested(made))
+
+
+def laid(deal: FinishedDeal, play: Play) -> Cards:
+    """Return the cards that a player put down, in the order that players would lay them."""
+    if isinstance(deal.last, GuandanDeal):
+        return as_laid(play.cards, play.reading, deal.last.level)
+    return tuple(sorted(play.attempted or play.cards, key=deal.last.strength, reverse=True))
 
 
 def worth(deal: FinishedDeal, note: Note) -> Text:
