@@ -4,7 +4,7 @@ import argparse
 import pickle
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -67,10 +67,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, help="default: over the shipped weights")
     parser.add_argument("--checkpoint", type=Path, help="save progress here, and resume from it")
+    parser.add_argument("--refine", action="store_true", help="go on from the shipped weights")
     given = parser.parse_args()
     # Hopeless options have gradients so small that the processor would slow down on them.
     torch.set_flush_denormal(True)
-    plan = PLANS[given.game]
+    plan = replace(PLANS[given.game], refines=given.game) if given.refine else PLANS[given.game]
     out = given.out or Path(__file__).parents[1] / "weights" / f"{given.game}.npz"
     train(plan, given.rounds or plan.rounds, given.seed, out, given.checkpoint)
 
