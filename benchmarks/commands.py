@@ -156,7 +156,7 @@ def main(folder):
         questions = write_lines(folder / "questions.jsonl", [json.dumps(QUESTION)], count)
         measure(empty, ["ask"], f"{count} × `readings`", given=questions)
     for count in (10, LARGE_PLAYERS):
-        names = write_lines(folder / "names.csv", [f"玩家{n}" for n in range(count)], count)
+        names = write_lines(folder / "names.csv", [f"张{n}" for n in range(count)], count)
         measure(folder / f"players-{count}", ["players", "--from", names], f"{count} names")
     for pairs in (8, LARGE_PAIRS):
         measure_event(folder / f"event-{pairs}", pairs)
