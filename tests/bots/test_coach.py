@@ -74,6 +74,7 @@ def test_sampled_deals_differ_and_agree_with_every_play_and_the_tribute(game, se
             assert not reached.fouls()
 
 
+@pytest.mark.slow
 def test_those_who_resisted_hold_both_big_jokers():
     deal = next(d for seed in range(99) if (d := played(Game.GUANDAN, seed)).last.resisted)
     first = deal.actions[0].seat

@@ -41,6 +41,7 @@ def test_side_aces_are_not_buried_although_the_network_would(monkeypatch):
     ("game", "contrast"),
     [(Game.GUANDAN, "Your play left you a bomb short"), (Game.SHENGJI, "Your play split a pair")],
 )
+@pytest.mark.slow
 def test_the_coachs_comparisons_are_true(game, contrast):
     rng = Random(3)
     deals = (finished_deal(game, bot_of(Strength.BEGINNER, rng), rng) for _ in range(3))

@@ -331,6 +331,7 @@ def test_a_list_with_a_fault_adds_nobody(tmp_path, saved, message):
     assert cardtable("players").stdout == ""
 
 
+@pytest.mark.slow
 def test_review_gives_legal_notes_and_goes_on_after_a_bad_line(deals, monkeypatch):
     monkeypatch.setattr(coach, "SHENGJI", replace(coach.SHENGJI, sifting=((8, 2),), confirming=50))
     record = deals["shengji"][0]

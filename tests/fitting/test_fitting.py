@@ -67,6 +67,7 @@ def test_a_folder_of_evidence_is_read_with_its_results_or_refused_with_the_cause
         read_recording(tmp_path / "club.evidence")
 
 
+@pytest.mark.slow
 def test_a_tape_is_labelled_by_the_times_in_its_records(tmp_path):
     tape = tmp_path / "club.tape"
     record_tape(tape, Game.SHENGJI, 1)

@@ -47,6 +47,7 @@ class Practice:
 
 
 @pytest.mark.parametrize("game", Game)
+@pytest.mark.slow
 def test_a_deal_is_taken_over_in_the_middle_of_a_trick_and_played_to_its_end(game):
     table = Practice(game, *["trick"] * 9, "next")
     old, own = table.old, table.old.actions[table.moment].seat

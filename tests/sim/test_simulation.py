@@ -166,6 +166,7 @@ def test_four_bots_play_on_by_themselves(game, mode):
 @pytest.mark.parametrize(
     ("game", "mode"), [(Game.GUANDAN, TrackingMode.TRACKED), (Game.SHENGJI, TrackingMode.WATCHED)]
 )
+@pytest.mark.slow
 def test_a_person_plays_a_deal_by_following_the_hints(game, mode):
     sim, bots = sit_down(game, mode, watch=False)
     station, table = sim.station, sim.station.table

@@ -111,6 +111,7 @@ def test_nothing_of_a_deal_or_a_round_in_play_is_shown(table):
     assert all(isinstance(page, Notice) for page in pages(FIRST))
 
 
+@pytest.mark.slow
 def test_the_coach_works_in_the_background_and_a_phone_gets_only_its_own_notes(table):
     deal = score_at(table.station, Game.SHENGJI, Random(2), NAMES)
     tap_menu(table.station, "review", "coach", "1")
