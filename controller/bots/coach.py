@@ -16,7 +16,7 @@ from controller.bots.contrast import contrasted
 from controller.bots.guandan import playout as guandan
 from controller.bots.network import Array
 from controller.bots.sampling import sampled_deals
-from controller.bots.search import at_least, can_be_played_out
+from controller.bots.search import can_be_played_out, lower_bound
 from controller.bots.shengji import playout as shengji
 from controller.bots.view import Note, Playout, SeatView, Suggestion, seat_view
 from controller.rules.cards import same_cards
@@ -70,12 +70,14 @@ def notes(deal: FinishedDeal, seat: Seat, seed: int = 0) -> tuple[Note, ...]:
             each_gets = max(samples // len(doubted), _FEWEST_SAMPLES)
             for each, more in zip(doubted, losses(doubted, each_gets, rng), strict=True):
                 so_far[each.moment] = np.concatenate([so_far[each.moment], more])
-            doubted = sorted(doubted, key=lambda each: -at_least(so_far[each.moment], 0.5))[:kept]
+            doubted = sorted(doubted, key=lambda each: -lower_bound(so_far[each.moment], 0.5))[
+                :kept
+            ]
     confirmed = losses(doubted, effort.confirming // max(len(doubted), 2), rng)
     found = (
         Note(each.moment, each.better, round(float(loss.mean()), 2))
         for each, loss in zip(doubted, confirmed, strict=True)
-        if at_least(loss, CLEAR_BY) > 0 and loss.mean() >= effort.least_loss
+        if lower_bound(loss, CLEAR_BY) > 0 and loss.mean() >= effort.least_loss
     )
     return tuple(sorted(found, key=lambda note: -note.loss))
 

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from controller.bots.network import Array
 from controller.bots.shengji.odds import BURIED_TRUMP
 from controller.bots.shengji.position import pair_count
-from controller.bots.shown import played_by, ruled_out, still_held
+from controller.bots.shown import ruled_out, still_held
 from controller.bots.view import SeatView
 from controller.rules.cards import COPIES, FACES, PACK, Cards
 from controller.rules.guandan.deal import GuandanDeal
@@ -87,7 +87,7 @@ def _evidence(view: SeatView) -> _Evidence:
         evidence.held[ASIDE] = counts_of(deal.buried)
         evidence.weight[ASIDE, [deal.is_special(face) for face in FACES]] = BURIED_TRUMP
         for seat, moment, faces, most in _limits_from_tricks(deal):
-            left = np.maximum(most - counts_of(played_by(deal, seat, moment)), 0)
+            left = np.maximum(most - counts_of(deal.played_since(moment, seat)), 0)
             evidence.most[seat, faces] = np.minimum(evidence.most[seat], left)[faces]
     return evidence
 

@@ -45,11 +45,11 @@ def searched(view: SeatView, ranked: tuple[Suggestion, ...]) -> tuple[Suggestion
         return ranked
     moves = [each.move for each in ranked if isinstance(each.move, Action)]
     first, *others = game.rewards([Playout(view, move, samples) for move in moves])
-    best = int(np.argmax([0, *(at_least(each - first, effort.clear_by) for each in others)]))
+    best = int(np.argmax([0, *(lower_bound(each - first, effort.clear_by) for each in others)]))
     return ranked[best], *ranked[:best], *ranked[best + 1 :]
 
 
-def at_least(gain: Array, errors: float) -> float:
+def lower_bound(gain: Array, errors: float) -> float:
     """Return the mean of a sampled gain, less so many of its standard errors."""
     return float(gain.mean() - errors * gain.std(ddof=1) / len(gain) ** 0.5) if len(gain) else -1e9
 

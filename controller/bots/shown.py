@@ -16,7 +16,7 @@ def still_held(deal: Deal) -> tuple[Cards, ...]:
     held: list[Cards] = [()] * len(SEATS)
     for seat, cards, since in _shown(deal):
         # A card that was shown twice may be the same copy.
-        held[seat] += minus(minus(cards, played_by(deal, seat, since)), held[seat])
+        held[seat] += minus(minus(cards, deal.played_since(since, seat)), held[seat])
     return tuple(held)
 
 
@@ -34,12 +34,6 @@ def ruled_out(deal: GuandanDeal) -> tuple[frozenset[Card], ...]:
         payers = [each.payer for each in tribute.payments_owed(deal.terms.previous, by_place=True)]
         return tuple(frozenset(() if seat in payers else (BIG_JOKER,)) for seat in SEATS)
     return tuple(faces)
-
-
-def played_by(deal: Deal, seat: Seat, since: int) -> Cards:
-    """Return the cards that a seat has played from a moment on."""
-    plays = (each for each in deal.actions[since:] if each.seat is seat and isinstance(each, Play))
-    return tuple(card for play in plays for card in play.cards)
 
 
 def _shown(deal: Deal) -> Iterator[tuple[Seat, Cards, int]]:

@@ -172,8 +172,12 @@ class Deal(ABC):
 
         They are the cards that it has played since, and those that it is known to hold now.
         """
+        return self.hands[seat].known + self.played_since(action, seat)
+
+    def played_since(self, action: int, seat: Seat) -> Cards:
+        """Return the cards that `seat` has played, from the action with this index on."""
         later = (a for a in self.actions[action:] if a.seat is seat and isinstance(a, Play))
-        return sum((play.cards for play in later), self.hands[seat].known)
+        return sum((play.cards for play in later), ())
 
     def begin(self) -> Self:
         """Return a new deal at the first stage that its tracking mode follows."""
