@@ -13,6 +13,7 @@ from controller.sim.surface import PIECES
 from controller.station.phones.connections import PhoneConnections
 from controller.station.scores.pages import ScorePages
 from controller.station.settings import PhoneSettings
+from controller.table.buttons import LOCKOUT_SECONDS
 from controller.table.commands import SensorState, StartMatch
 from controller.table.log import NewMatch
 from controller.ui.actions import CloseAll
@@ -127,6 +128,8 @@ class TableWithPhones:
         self.until(lambda: self.rig.scene.panel.key == "phone_code")
         self.rig.wait(1)
         self.rig.push(seat, "play")
+        # Or on a fast machine the seat's next press would only repeat this one.
+        self.rig.wait(LOCKOUT_SECONDS)
 
     def sit(self, seat):
         """Seat a new phone, and return its token."""
