@@ -1,4 +1,4 @@
-"""Kills the running table at random moments of play: `python -m benchmarks.soak [KILLS]`."""
+"""Kills the running table at random moments of play: `python -m benchmarks.soak [KILLS [SEED]]`."""
 
 import multiprocessing
 import os
@@ -41,9 +41,9 @@ def soak(game, first_seed, wanted):
     return killed
 
 
-def main(wanted=1000):
+def main(wanted=1000, seed=0):
     os.environ["SDL_VIDEODRIVER"] = "dummy"
-    tables = list(product(Game, range(SEEDS)))
+    tables = list(product(Game, range(seed, seed + SEEDS)))
     with ProcessPoolExecutor(len(tables)) as pool:
         runs = [pool.submit(soak, *table, wanted // len(tables)) for table in tables]
         killed = sum(run.result() for run in runs)

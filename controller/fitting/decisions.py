@@ -115,8 +115,9 @@ def _of_plays(tracker: Tracker, labels: Mapping[tuple[float, Seat], Label]) -> I
             if named is not label.playing:
                 wrong.add(classifier.slot(arrival, choice))
         for stay in arrival.stays if label.playing else ():
-            use = CardUse.LEFT_OUT if stay.card.id in label.in_play else CardUse.KEPT
-            wrong.add(classifier.card_slot(stay, use))
+            left_out, kept = (CardUse.LEFT_OUT, CardUse.NOT_SHOWN), (CardUse.KEPT, CardUse.SHOWN)
+            uses = left_out if stay.card.id in label.in_play else kept
+            wrong.update(classifier.card_slot(stay, use) for use in uses)
     beams: Sequence[Beam] = tracker.search.beams[::EVERY]
     for beam in beams:
         errors = [len(wrong.intersection(each.paid_slots)) for each in beam]

@@ -30,6 +30,8 @@ ANY_PLAY = 0.1
 TAKEN_BACK = 0.02
 # The odds of a play may be at most this many times the camera's odds that a card is new.
 BEYOND_CAMERA = 6
+# The roles after which an arrival's cards can still be played.
+_LEAVE_CARDS_IN_HAND = [Role.NON_PLAY, Role.OPENING]
 
 
 class Interpretation(IntEnum):
@@ -77,6 +79,9 @@ class CardUse(IntEnum):
     LEFT_OUT = 1
     # The card was only put down at first, and was later played where it lay.
     PLAYED_LATER = 2
+    # The card is part of the arrival's bid or tribute, or it is not.
+    SHOWN = 3
+    NOT_SHOWN = 4
 
 
 class Classification(NamedTuple):
@@ -152,30 +157,36 @@ class ArrivalClassifier:
         answers = zip(arrivals, self._network.classify(described), strict=True)
         self._unlinked |= {each: _adjusted(each, Classification(*said)) for each, said in answers}
         for arrival in arrivals:
-            classification = self._played_once(arrival)
+            classification, before_lead = self._played_once(arrival)
             if classification.after_shuffle < LIKELY:
                 self._in_deal.add(arrival)
-            slot_costs = _slot_costs(classification)
+            slot_costs = _slot_costs(classification, before_lead)
             if arrival.number == len(self.classifications):
                 self._first_slots.append(self._first_slots[-1] + len(slot_costs))
             slots = self.slots(arrival)
             self.slot_costs[slots.start : slots.stop] = slot_costs
             self.classifications[arrival.number : arrival.number + 1] = [classification]
 
-    def _played_once(self, arrival: Arrival) -> Classification:
-        """Return an arrival's classification, given that a card can be played only once.
+    def _played_once(self, arrival: Arrival) -> tuple[Classification, Classification]:
+        """Return an arrival's classifications, given that a card can be played only once.
 
-        If one of its cards seems to be played later, this arrival is less likely to be a play.
+        If one of its cards seems to be played later, this arrival is less likely to be a play. The
+        second classification holds before the first lead. There the arrival may be a bid or
+        tribute instead, whose cards go back into a hand.
         """
         roles, card_roles = classification = self._unlinked[arrival]
         again = np.array([self._played_later(stay) for stay in arrival.stays], np.float32)
         if not (doubt := float((again * card_roles[:, CardRole.IN_PLAY]).max()) * 0.995):
-            return classification
-        roles, card_roles = roles.copy(), card_roles.copy()
-        roles[Role.NON_PLAY] += doubt * roles[Role.LEAD : Role.OPENING].sum()
+            return classification, classification
+        freed, roles = doubt * roles[Role.LEAD : Role.OPENING].sum(), roles.copy()
         roles[Role.LEAD : Role.OPENING] *= 1 - doubt
+        before_lead, instead = Classification(roles.copy(), card_roles), _LEAVE_CARDS_IN_HAND
+        odds = roles[instead] + LEAST_CHANCE
+        before_lead.roles[instead] += freed * odds / odds.sum()
+        roles[Role.NON_PLAY] += freed
+        card_roles = card_roles.copy()
         card_roles[:, CardRole.IN_PLAY] *= 1 - again * (1 - again.min())
-        return Classification(roles, card_roles)
+        return Classification(roles, card_roles), before_lead
 
     def _played_later(self, stay: Stay) -> float:
         """Return the chance that the same seat plays this card in a later arrival."""
@@ -224,11 +235,17 @@ def _adjusted(arrival: Arrival, classification: Classification) -> Classificatio
     return Classification((roles / roles.sum()).astype(np.float32), classification.card_roles)
 
 
-def _slot_costs(classification: Classification) -> list[float]:
+def _slot_costs(classification: Classification, before_lead: Classification) -> list[float]:
     """Return the cost of each `Interpretation`, and then of each `CardUse` for each card."""
     chances = (_COUNTS_FOR @ classification.roles).tolist()
+    for choice in (Interpretation.OPENING, Interpretation.BEFORE_PLAY):
+        chances[choice] = float(_COUNTS_FOR[choice] @ before_lead.roles)
     # Cards that lay together are played together, so they share one doubt.
     share = 1 / len(classification.card_roles) ** 0.5
-    for in_play, unseen, _ in classification.card_roles.tolist():
-        chances += in_play, 1 - in_play, (unseen / (1 + LEAST_CHANCE - unseen)) ** share
+    in_opening = before_lead.card_roles[:, CardRole.IN_PLAY].tolist()
+    for (in_play, unseen, _), shown in zip(
+        classification.card_roles.tolist(), in_opening, strict=True
+    ):
+        later = (unseen / (1 + LEAST_CHANCE - unseen)) ** share
+        chances += in_play, 1 - in_play, later, shown, 1 - shown
     return [-log(min(max(chance, LEAST_CHANCE), 1)) for chance in chances]

@@ -5,6 +5,7 @@ This is one step of the beam search. `search.py` decides which step to take, and
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from math import inf
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
 from controller.tracker.classifier import ArrivalClassifier, Interpretation
 from controller.tracker.endings import Endings
-from controller.tracker.evidence import LIKELY, CardId, LeadCalled, Pressed, ShuffleSeen
+from controller.tracker.evidence import LIKELY, LeadCalled, Pressed, ShuffleSeen
 from controller.tracker.hypotheses import (
     PRUNE_MARGIN,
     RIVAL_LEEWAY,
@@ -101,7 +102,7 @@ class Explainer:
         The cheapest hypotheses go first, and set a limit that saves work on the others.
         """
         ids, best = frozenset(card.id for card in arrival.laid.cards), inf
-        options: dict[frozenset[CardId], list[PlacementOption]] = {}
+        options_for = cache(partial(self._builder.of_arrival, arrival))
         kinds = set[object]()
         for place, hypothesis in enumerate(beam):
             kind = fixed_facts(self._parser, hypothesis)
@@ -110,16 +111,15 @@ class Explainer:
             kinds.add(kind)
             found = list(self._as_non_play(hypothesis, arrival, place < MAY_END))
             if hypothesis.phase is DealPhase.PLAY:
-                if (played_ids := ids & hypothesis.played_ids) not in options:
-                    options[played_ids] = self._builder.of_arrival(arrival, played_ids)
+                options = options_for(ids & hypothesis.played_ids, hypothesis.past.opening)
                 # Ignoring one clear play may lead to ignoring many,
                 # so a dear alternative is worth a try.
                 ignoring = found[0].cost - hypothesis.cost if place < TRY_PUT_DOWN else 0
                 self._limit = min(self._limit, found[0].cost + self._skip_margin + ignoring)
-                found += self._as_play(hypothesis, arrival, options[played_ids])
+                found += self._as_play(hypothesis, arrival, options)
                 surprised = min(each.cost for each in found) > hypothesis.cost + SURPRISING
-                if place < TRY_PUT_DOWN and surprised and options[played_ids]:
-                    found += self._with_cards_put_down(hypothesis, arrival, options[played_ids][0])
+                if place < TRY_PUT_DOWN and surprised and options:
+                    found += self._with_cards_put_down(hypothesis, arrival, options[0])
             best = min([best, *(each.cost for each in found if not each.phase)])
             yield from found
 

@@ -36,13 +36,17 @@ class PlacementBuilder:
         self._classifier, self._costs = classifier, costs
         self._made: dict[object, Placement] = {}
 
-    def of_arrival(self, arrival: Arrival, played_ids: frozenset[CardId]) -> list[PlacementOption]:
+    def of_arrival(
+        self, arrival: Arrival, played_ids: frozenset[CardId], opening: bool
+    ) -> list[PlacementOption]:
         """Return the placements that an arrival may be, cheapest first.
 
-        They differ in which doubtful cards are left out, and in which seat laid them.
+        They differ in which doubtful cards are left out, and in which seat laid them. `opening`
+        says that no trick has been led yet.
         """
         classifier, chances = self._classifier, arrival.laid.seats
-        slots = {stay: classifier.card_slot(stay, CardUse.KEPT) for stay in arrival.stays}
+        use = CardUse.SHOWN if opening else CardUse.KEPT
+        slots = {stay: classifier.card_slot(stay, use) for stay in arrival.stays}
         free = [stay for stay in arrival.stays if stay.card.id not in played_ids]
         gain = {
             s: classifier.slot_costs[slots[s] + 1] - classifier.slot_costs[slots[s]] for s in free

@@ -198,3 +198,30 @@ def test_a_pressed_lead_that_looked_like_a_bid_is_a_lead_once_it_is_followed():
         bench.lay(seat, text)
         bench.press(seat)
     assert (bench.deal.trump, bench.plays[0]) == (Suit.CLUBS, "N S2 S2")
+
+
+@pytest.mark.parametrize("restart", [False, True])
+@pytest.mark.parametrize(
+    ("bids", "trump", "trick"),
+    [
+        ({NORTH: "S2 S2"}, Suit.SPADES, ["S2", "S3", "S4", "S6"]),
+        ({WEST: "C2", NORTH: "BJ BJ"}, None, ["BJ", "H2", "D2", "S2"]),
+    ],
+)
+def test_a_bid_stands_when_one_of_its_cards_is_played(bids, trump, trick, restart):
+    bench = Bench(shengji_terms(banker=NORTH))
+    for seat, text in bids.items():
+        shown = bench.lay(seat, text, wait=0.1)
+        bench.press(seat, wait=0.3)
+    bench.unused[:0] = shown
+    for texts in (["HA", "H5", "H8", "HJ"], ["DA", "D5", "D8", "DJ"], trick):
+        bench.lying[:4] = [[], [], [], []]
+        bench.wait(0.8)
+        for seat, text in zip((NORTH, WEST, SOUTH, EAST), texts, strict=True):
+            bench.lay(seat, text, wait=0.1)
+            bench.press(seat, wait=0.3)
+    if restart:
+        bench.restart()
+    bench.wait(5)
+    assert (bench.deal.trump, bench.deal.bid.cards) == (trump, cards(bids[NORTH]))
+    assert len(bench.plays) == 12
