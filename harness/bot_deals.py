@@ -12,7 +12,7 @@ from controller.rules.finished import FinishedDeal
 from controller.rules.games import PRESETS, Game, Rules, default_preset
 from controller.rules.guandan.deal import GuandanTerms
 from controller.rules.guandan.options import GuandanRules
-from controller.rules.moves import CloseBidding, Draw, Move, NameTrump, TrackingMode
+from controller.rules.moves import CloseBidding, Draw, Move, NameTrump, Resist, TrackingMode
 from controller.rules.refusals import Refusal
 from controller.rules.results import Finish
 from controller.rules.seats import SEATS, Seat
@@ -83,11 +83,20 @@ def _draws(deal: Deal, rng: Random) -> Iterator[Draw]:
         yield Draw(SEATS[index % len(SEATS)], card)
 
 
-def score_at(station, game: Game, rng: Random, names=("",) * 4, **setup) -> FinishedDeal:
-    """Begin a match at a station, and record and score one deal that weak bots have played."""
+def score_at(
+    station, game: Game, rng: Random, names=("",) * 4, scanned=True, **setup
+) -> FinishedDeal:
+    """Begin a match at a station, and record and score one deal that weak bots have played.
+
+    Return the deal with all its hands. Unless they are `scanned`, the station is not shown them.
+    """
     first = new_deal(PRESETS[game][default_preset(game)], rng)
     states, moves = history(first, bot_of(Strength.BEGINNER, rng), rng)
-    match = NewMatch(game, first.terms.rules, TrackingMode.TRACKED, names, **setup)
-    station.send(StartMatch(match, terms=first.terms, moves=tuple(moves)))
+    mode = TrackingMode.TRACKED if scanned else TrackingMode.WATCHED
+    shown = tuple(move for move in moves if scanned or not isinstance(move, Draw))
+    if not scanned and getattr(states[-1], "resisted", False):
+        shown = (Resist(), *shown)
+    match = NewMatch(game, first.terms.rules, mode, names, **setup)
+    station.send(StartMatch(match, terms=first.terms, moves=shown))
     station.send(EnterScore(states[-1].result))
     return FinishedDeal.of(states, moves)

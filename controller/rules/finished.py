@@ -1,13 +1,13 @@
 """A deal that is over, with what its whole record shows of each hand at each moment."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from controller.rules.cards import PACK, Cards, minus
 from controller.rules.deal import Deal, Stage
 from controller.rules.moves import Action, Bid
-from controller.rules.seats import SEATS, Seat
+from controller.rules.seats import SEATS, Seat, put
 from controller.rules.shengji.deal import ShengjiDeal
 
 
@@ -44,16 +44,31 @@ class FinishedDeal:
 
     def hand(self, moment: int, seat: Seat) -> Cards:
         """Return the cards that a seat is known to have held at a moment."""
-        return self.last.held_before(moment, seat) + self._never_shown[seat]
+        has_the_rest = self.room(seat) == len(self.unplaced)
+        return self.last.held_before(moment, seat) + (self.unplaced if has_the_rest else ())
 
     def unknown(self, moment: int, seat: Seat) -> int:
         """Return how many more cards the seat held then, which the table never saw."""
         return max(self.states[moment].hands[seat].count - len(self.hand(moment, seat)), 0)
 
+    def room(self, seat: Seat) -> int:
+        """Return how many of the seat's cards at the end were never seen."""
+        return self.last.hands[seat].count - len(self.last.hands[seat].known)
+
     @cached_property
-    def _never_shown(self) -> tuple[Cards, ...]:
-        """By seat, the unplayed cards that it must hold, since nobody else has room for them."""
+    def unplaced(self) -> Cards:
+        """The unseen cards that the hands hold among them at the end, if the counts prove which."""
+        placed = sum((each.known for each in self.last.hands), self.kitty)
+        rest = minus(self.last.unplayed(PACK), placed)
+        return rest if len(rest) == sum(map(self.room, SEATS)) else ()
+
+    def is_undecided(self, seat: Seat) -> bool:
+        """Return whether the seat shares the unplaced cards with another seat."""
+        return 0 < self.room(seat) < len(self.unplaced)
+
+    def with_leftovers(self, seat: Seat, cards: Cards) -> "FinishedDeal":
+        """Return the deal, given that the seat was left with these of the unplaced cards."""
         hands = self.last.hands
-        rest = minus(self.last.unplayed(PACK), sum((each.known for each in hands), self.kitty))
-        room = [each.count - len(each.known) for each in hands]
-        return tuple(rest if room[seat] == sum(room) == len(rest) else () for seat in SEATS)
+        hand = replace(hands[seat], known=hands[seat].known + cards)
+        last = replace(self.last, hands=put(hands, seat, hand))
+        return replace(self, states=(*self.states[:-1], last))

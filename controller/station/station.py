@@ -9,6 +9,7 @@ from enum import Enum, auto
 from typing import Protocol
 
 from controller.bots.view import Suggestion, seat_view
+from controller.rules.cards import Cards
 from controller.rules.seats import SEATS, Seat
 from controller.station.devices.fault_notices import (
     chattering,
@@ -152,6 +153,8 @@ class Station:
         self.tags: Mapping[str, Sighting] = {}
         # Seats whose hints go to a private screen.
         self.private_seats: frozenset[Seat] = frozenset()
+        # Gives the hands that a seat's phone was lately told of, each as it was dealt.
+        self.entered_hands: Callable[[Seat], Sequence[Cards]] = lambda seat: ()
         self.stop_reason: StopReason | None = None
         # Saves keys or sections of the settings, on a table that has a file of them.
         self.save_settings: Callable[[Mapping[str, object]], None] = lambda changes: None

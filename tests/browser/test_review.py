@@ -55,6 +55,21 @@ def test_a_deal_is_replayed_coached_and_saved(opened, tmp_path, game, seed):
     phone.look("saved")
 
 
+def test_a_loser_of_a_double_says_which_cards_were_left_and_is_coached(opened):
+    room, new_phone = opened(None)
+    deal = score_at(room.rig.station, Game.GUANDAN, Random(20), NAMES, scanned=False)
+    room.open_screen()
+    phone = new_phone("leftovers").seated()
+    first, *rest = deal.last.hands[0].known
+    phone.menu("coach")
+    phone.choose(first)
+    phone.says("Cards still to choose: {count}", "main", count=len(rest))
+    phone.look("asked")
+    phone.choose(*rest)
+    phone.says("Judged only by what {seat} knew at the time", "main", seat=NAMES[0])
+    phone.look("notes")
+
+
 def test_anybody_can_see_the_ratings_and_a_players_page(opened):
     room, new_phone = opened(TrackingMode.SCORE_ONLY)
     station, rng = room.rig.station, Random(1)

@@ -7,11 +7,14 @@ from random import Random
 
 import pytest
 
+from controller.bots import coach
+from controller.rules.cards import same_cards
 from controller.rules.finished import FinishedDeal
 from controller.rules.games import Game
 from controller.rules.hands import Hand
 from controller.rules.moves import Play
 from controller.rules.seats import SEATS
+from controller.station.hints.hand_changes import as_dealt
 from controller.station.scores.pages import ScorePages
 from controller.station.scores.reviews import DealNumber
 from controller.table.commands import GiveResult
@@ -23,7 +26,7 @@ from display.inputs import Choose
 from harness.bench import Bench
 from harness.bot_deals import score_at
 from harness.menus import tap_menu
-from harness.positions import EAST, SOUTH, finish
+from harness.positions import EAST, SOUTH, WEST, finish
 from harness.stored_matches import store_match
 
 NAMES = ("</script><b>甲", "乙", "丙", "丁")
@@ -47,6 +50,14 @@ def frames_by(table, key):
         frames.append(table.scene.panel.figure)
         table.press(SOUTH, wait=0.1)
     return frames
+
+
+def await_notes(table):
+    deadline = time.monotonic() + 120
+    while table.scene.panel.lines == ("Thinking…",):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+        table.wait(0.1)
 
 
 @pytest.mark.parametrize("game", Game)
@@ -116,11 +127,7 @@ def test_the_coach_works_in_the_background_and_a_phone_gets_only_its_own_notes(t
     deal = score_at(table.station, Game.SHENGJI, Random(2), NAMES)
     tap_menu(table.station, "review", "coach", "1")
     assert table.scene.panel.lines == ("Thinking…",)
-    deadline = time.monotonic() + 120
-    while table.scene.panel.lines == ("Thinking…",):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-        table.wait(0.1)
+    await_notes(table)
     key = table.scene.panel.choices[0].key
     note = table.station.menus.form.choices[key].command
     assert deal.actions[int(key)].seat is EAST
@@ -131,6 +138,34 @@ def test_the_coach_works_in_the_background_and_a_phone_gets_only_its_own_notes(t
     assert refused == [True, False, True, True, True]
     assert key in reviews.on_phone(EAST).coach(FIRST).choices
     assert "coach" not in reviews.on_phone(None).replay(FIRST, 0).choices
+
+
+@pytest.mark.slow
+def test_a_loser_who_names_their_last_cards_gets_the_notes_of_a_scanned_hand(table):
+    deal = score_at(table.station, Game.GUANDAN, Random(2), NAMES, scanned=False)
+    own, partners = (deal.last.hands[seat].known for seat in (WEST, EAST))
+    tap_menu(table.station, "review", "coach", "3", partners[0], "over", *own[:-1])
+    assert table.scene.panel.lines == ("Cards still to choose: 1",)
+    table.station.handle_input(Choose(own[-1]), table.now)
+    await_notes(table)
+    moments = [str(note.moment) for note in coach.notes(deal, WEST)]
+    assert list(table.station.menus.form.choices)[:-2] == moments != []
+    table.station.handle_input(Choose(moments[0]), table.now)
+    assert same_cards(table.station.menus.form.cards[-1][1], deal.hand(int(moments[0]), WEST))
+
+
+def test_only_a_loser_whose_hand_was_not_entered_is_asked_for_their_last_cards(table):
+    deal = score_at(table.station, Game.GUANDAN, Random(2), NAMES, scanned=False)
+    dealt = {seat: as_dealt(deal.last, seat, deal.last.hands[seat].known) for seat in SEATS}
+
+    def asked():
+        pages = (table.scores.reviews.on_phone(seat).coach(FIRST) for seat in SEATS)
+        return [page.key == "leftovers" for page in pages]
+
+    assert asked() == [False, True, False, True]
+    # Only West's phone has this deal's hand. The other hand stands for the next deal's.
+    table.station.entered_hands = lambda seat: [dealt[SOUTH], dealt[WEST]]
+    assert asked() == [False, True, False, False]
 
 
 def test_the_review_is_on_the_first_page_and_never_shows_the_deal_before_an_announced_one(table):

@@ -75,6 +75,7 @@ class PhoneConnections(Feature):
         self._responder = PhoneResponder(
             station, self._seating, scores, self._request_seat, self._seats_changed
         )
+        station.entered_hands = self._seating.hands_of
         self._wanted = bool(self._seating.phones)
         self._server: ServerProcess | None = None
         self._retry_at = self._now = 0.0

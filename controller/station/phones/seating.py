@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from controller.exchange.text_files import read_text
+from controller.rules.cards import Card, Cards
 from controller.rules.seats import Seat
 from controller.storage.safe_writes import write_text
 
@@ -55,6 +56,11 @@ class Seating(BaseModel):
 
     def seat_of(self, phone: str) -> Seat | None:
         return next((seat for seat, held in self.phones.items() if held == phone), None)
+
+    def hands_of(self, seat: Seat) -> list[Cards]:
+        """Return the hands that were entered for a seat, in the last deal and in this one."""
+        both = self.earlier[1], self.hands
+        return [tuple(map(Card, hands[seat])) for hands in both if seat in hands]
 
     def take(self, seat: Seat, phone: str, between_matches: bool) -> None:
         """Give a seat to a phone."""

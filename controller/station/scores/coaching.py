@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 from threading import Lock
 
 from controller.bots.view import Note
+from controller.rules.cards import Cards
 from controller.rules.seats import Seat
 from controller.station.system.worker import WorkerProcess
 from controller.table.match import DealLog
@@ -32,8 +33,8 @@ def _serve(pipe: Connection) -> None:
     # The pipe closes when the table goes, however it goes.
     with suppress(EOFError, BrokenPipeError, ConnectionResetError):
         while True:
-            log, seat = pipe.recv()
-            pipe.send(notes(log.finished(), seat))
+            log, seat, left = pipe.recv()
+            pipe.send(notes(log.finished().with_leftovers(seat, left), seat))
 
 
 class BackgroundCoach:
@@ -46,10 +47,13 @@ class BackgroundCoach:
         self._asked: dict[object, Future[Notes]] = {}
         self._awaited: list[Future[Notes]] = []
 
-    def notes(self, log: DealLog, seat: Seat) -> Notes | None:
-        """Return a seat's notes, or None while they are being worked out. Raises CoachError."""
-        if (key := (log.start, log.steps, seat)) not in self._asked:
-            self._awaited.append(self._thread.submit(self._ask, log, seat))
+    def notes(self, log: DealLog, seat: Seat, left: Cards) -> Notes | None:
+        """Return a seat's notes, or None while they are being worked out. Raises CoachError.
+
+        `left` is the seat's share of the deal's unplaced cards.
+        """
+        if (key := (log.start, log.steps, seat, *sorted(left))) not in self._asked:
+            self._awaited.append(self._thread.submit(self._ask, log, seat, left))
             self._asked = dict([*self._asked.items(), (key, self._awaited[-1])][-_REMEMBERED:])
         return self._asked[key].result() if self._asked[key].done() else None
 
@@ -69,13 +73,13 @@ class BackgroundCoach:
         if self._worker:
             self._worker.close()
 
-    def _ask(self, log: DealLog, seat: Seat) -> Notes:
+    def _ask(self, log: DealLog, seat: Seat, left: Cards) -> Notes:
         with self._starting:
             if self._is_closed:
                 return ()
             self._worker = worker = self._worker or WorkerProcess(_serve)
         try:
-            worker.pipe.send((log, seat))
+            worker.pipe.send((log, seat, left))
             found: Notes = worker.pipe.recv()
         except (EOFError, OSError) as error:
             with self._starting:

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.bots.view import Note
+from controller.rules.cards import Cards
 from controller.rules.finished import FinishedDeal
 from controller.rules.moves import Play
 from controller.rules.seats import SEATS, Seat
+from controller.station.scores import leftovers
 from controller.station.scores.coaching import BackgroundCoach, CoachError
 from controller.station.scores.past import UNPLAYED, PastMatches
 from controller.station.scores.saving import save_new
@@ -79,7 +81,7 @@ class Reviews:
         if seats and latest and isinstance(found := self._find(latest), _Reviewed):
             for seat in seats:
                 with suppress(CoachError):
-                    self._coach.notes(found.scored.deal_log, seat)
+                    self._coach.notes(found.scored.deal_log, seat, self._entered(found, seat))
 
     def step(self) -> None:
         if self._coach.has_news():
@@ -148,30 +150,50 @@ class Reviews:
         if not isinstance(found := self._find(which), _Reviewed):
             return found
         if not self._is_phone:
-            pages = ((seat, FeaturePage(Reviews._notes, which, seat)) for seat in SEATS)
+            pages = (
+                (seat, FeaturePage(Reviews._notes, which, seat, self._entered(found, seat)))
+                for seat in SEATS
+            )
             asking = choose_seat("coach_whom", Text("Whose notes? Everybody will see them"), pages)
             return replace(asking, players=found.players)
         seat = self._own_seat(found, which)
-        return _NOT_YOURS if seat is None else self._notes(which, seat)
+        return _NOT_YOURS if seat is None else self._notes(which, seat, self._entered(found, seat))
 
-    def _notes(self, which: DealNumber, seat: Seat) -> Menu | Notice:
+    def _entered(self, found: _Reviewed, seat: Seat) -> Cards:
+        """Return the cards that a seat was left with, if its phone was told of that hand."""
+        hands = self._station.entered_hands(seat) if found.deal.is_undecided(seat) else ()
+        return leftovers.from_entered(found.deal, seat, hands)
+
+    def _notes(self, which: DealNumber, seat: Seat, left: Cards) -> Menu | Notice:
+        """Return a seat's notes, once `left` holds all the unplaced cards that were its own."""
         if not isinstance(found := self._find(which), _Reviewed):
             return found
         if self._is_phone and self._own_seat(found, which) is not seat:
             return _NOT_YOURS
+        if not leftovers.fits(found.deal, seat, left):
+            return UNPLAYED
+
+        def page_for(cards: Cards) -> FeaturePage:
+            return FeaturePage(Reviews._notes, which, seat, cards)
+
         deal = found.deal
+        if deal.is_undecided(seat) and len(left) < deal.room(seat) and notes.has_every_play(deal):
+            return replace(leftovers.question(deal, seat, left, page_for), players=found.players)
+        deal = deal.with_leftovers(seat, left)
         try:
-            noted = self._coach.notes(found.scored.deal_log, seat)
+            noted = self._coach.notes(found.scored.deal_log, seat, left)
         except CoachError:
             return notices.info(Text("The coach could not judge this deal"))
         choices: Choices = {
             str(note.moment): Choice(
                 notes.where(deal, note),
-                FeaturePage(Reviews._note, which, note),
+                FeaturePage(Reviews._note, which, note, left),
                 notes.worth(deal, note),
             )
             for note in noted or ()
         }
+        if left:
+            choices["over"] = Choice(leftovers.START_OVER, Replace(page_for(())), minor=True)
         line = Text("Judged only by what {seat} knew at the time", seat=seat)
         if not noted:
             line = Text("Thinking…") if noted is None else notes.nothing_found(deal, seat)
@@ -180,7 +202,7 @@ class Reviews:
             title, choices | CLOSE, lines=(line,), players=found.players, key="coach", lasting=True
         )
 
-    def _note(self, which: DealNumber, note: Note) -> Menu | Notice:
+    def _note(self, which: DealNumber, note: Note, left: Cards) -> Menu | Notice:
         if not isinstance(found := self._find(which), _Reviewed):
             return found
         deal, moment = found.deal, note.moment
@@ -189,7 +211,8 @@ class Reviews:
         state, made = deal.states[moment], deal.actions[moment]
         if self._is_phone and self._own_seat(found, which) is not made.seat:
             return _NOT_YOURS
-        hand = tuple(sorted(deal.hand(moment, made.seat), key=state.strength, reverse=True))
+        held = deal.with_leftovers(made.seat, left).hand(moment, made.seat)
+        hand = tuple(sorted(held, key=state.strength, reverse=True))
         answered = [(top.seat, notes.laid(deal, top))] if (top := state.to_beat) else []
         choices: Choices = {
             "replay": Choice(

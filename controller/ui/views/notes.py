@@ -39,13 +39,17 @@ def worth(deal: FinishedDeal, note: Note) -> Text:
     return Text("Worth about {loss} points on average", loss=round(note.loss))
 
 
-def can_judge(deal: FinishedDeal, seat: Seat) -> bool:
-    """Return whether the table saw enough for the coach to judge all of a seat's decisions."""
-    is_whole = not deal.last.gaps and (
+def has_every_play(deal: FinishedDeal) -> bool:
+    """Return whether the table saw enough of the plays for the coach to judge them all."""
+    return not deal.last.gaps and (
         isinstance(deal.last, GuandanDeal)
         or not any(isinstance(each, Play) and each.unseen for each in deal.actions)
     )
-    return is_whole and not deal.unknown(0, seat)
+
+
+def can_judge(deal: FinishedDeal, seat: Seat) -> bool:
+    """Return whether the table saw enough for the coach to judge all of a seat's decisions."""
+    return has_every_play(deal) and not deal.unknown(0, seat)
 
 
 def nothing_found(deal: FinishedDeal, seat: Seat) -> Text:
