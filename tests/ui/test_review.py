@@ -144,7 +144,8 @@ def test_the_coach_works_in_the_background_and_a_phone_gets_only_its_own_notes(t
 def test_a_loser_who_names_their_last_cards_gets_the_notes_of_a_scanned_hand(table):
     deal = score_at(table.station, Game.GUANDAN, Random(2), NAMES, scanned=False)
     own, partners = (deal.last.hands[seat].known for seat in (WEST, EAST))
-    tap_menu(table.station, "review", "coach", "3", partners[0], "over", *own[:-1])
+    slip = next(card for card in partners if (own + partners).count(card) == 1)
+    tap_menu(table.station, "review", "coach", "3", slip, slip, *own[:-1])
     assert table.scene.panel.lines == ("Cards still to choose: 1",)
     table.station.handle_input(Choose(own[-1]), table.now)
     await_notes(table)

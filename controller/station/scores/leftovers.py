@@ -11,8 +11,6 @@ from controller.ui.forms import Choice, Form
 from controller.ui.menus.common import CLOSE, Choices
 from controller.words.text import Text
 
-START_OVER = Text("Choose the cards again")
-
 
 def from_entered(deal: FinishedDeal, seat: Seat, hands: Iterable[Cards]) -> Cards:
     """Return the seat's unplaced cards by the first of these dealt hands that fits the deal."""
@@ -30,13 +28,15 @@ def fits(deal: FinishedDeal, seat: Seat, cards: Cards) -> bool:
 def question(
     deal: FinishedDeal, seat: Seat, picked: Cards, page_for: Callable[[Cards], AnyPage]
 ) -> Menu:
-    """Ask for one more of the seat's cards. `page_for` gives the page once they are so many."""
-    offered = sorted(set(minus(deal.unplaced, picked)), key=lambda card: (card.rank, card))
-    choices: Choices = {
-        card: Choice(card, Replace(page_for((*picked, card))), cards=(card,)) for card in offered
-    }
-    if picked:
-        choices["over"] = Choice(START_OVER, Replace(page_for(())), minor=True)
+    """Ask for one more of the seat's cards. `page_for` gives the page once they are so many.
+
+    Each tap adds a copy of a card. Where no copy is left to add, it takes that card away again.
+    """
+    choices: Choices = {}
+    for card in sorted(set(deal.unplaced), key=lambda card: (card.rank, card)):
+        adds = picked.count(card) < deal.unplaced.count(card)
+        after = (*picked, card) if adds else tuple(each for each in picked if each is not card)
+        choices[card] = Choice(card, Replace(page_for(after)), cards=(card,))
     count = Text("Cards still to choose: {count}", count=deal.room(seat) - len(picked))
     return Form(
         Text("Which cards was {seat} left with?", seat=seat),
@@ -45,5 +45,6 @@ def question(
         cards=((seat, picked),) if picked else (),
         deal=deal.last,
         key="leftovers",
+        focus=picked[-1] if picked else None,
         lasting=True,
     )

@@ -193,7 +193,8 @@ class Reviews:
             for note in noted or ()
         }
         if left:
-            choices["over"] = Choice(leftovers.START_OVER, Replace(page_for(())), minor=True)
+            label = Text("Choose the cards again")
+            choices["over"] = Choice(label, Replace(page_for(())), minor=True)
         line = Text("Judged only by what {seat} knew at the time", seat=seat)
         if not noted:
             line = Text("Thinking…") if noted is None else notes.nothing_found(deal, seat)
