@@ -56,7 +56,7 @@ class HumanPlayer(Feature):
 
     def hear(self, event: events.Event) -> None:
         if isinstance(event, events.DealStarted):
-            self._private.own_groups = []
+            self._private.own_groups, self._chosen = [], frozenset()
 
     def _practice(self) -> Menu:
         strength, counts = _STRENGTHS[self._bots.strength], self._counts_cards
@@ -89,6 +89,10 @@ class HumanPlayer(Feature):
             if deal and pack and deal.stage not in (Stage.OVER, Stage.SCORING)
             else None
         )
+
+    @property
+    def _chosen_cards(self) -> Cards:
+        return tuple(self._shown[index] for index in sorted(self._chosen))
 
     def intercept(self, event: DeviceEvent | inputs.Input) -> bool:
         match event:
@@ -129,7 +133,8 @@ class HumanPlayer(Feature):
         groups = self._private.groups(view)
         cards = tuple(card for group in groups for card in group)
         if cards != self._shown:
-            self._shown, self._chosen = cards, frozenset()
+            # A bid is chosen while cards are still being drawn, so the choice must outlast those.
+            self._shown, self._chosen = cards, positions(self._chosen_cards, cards)
         counter = counted(view) if self._counts_cards and view.deal.stage is Stage.PLAY else []
         hand = HeldCards(
             tuple(faces(group, view.deal) for group in groups),
@@ -166,7 +171,7 @@ class HumanPlayer(Feature):
 
     def _press(self, view: SeatView, button: ButtonName) -> None:
         deal, seat = view.deal, self._seat
-        cards = tuple(self._shown[index] for index in sorted(self._chosen))
+        cards = self._chosen_cards
         if button == "hint":
             if deal.other_readings() and deal.actions[-1].seat is seat:
                 self._push(button)

@@ -99,3 +99,24 @@ def test_no_prompt_speaks_of_pads():
         bots.act()
     assert "Dealing…" in prompts
     assert not any(" pad" in text or " lay " in text for text in prompts)
+
+
+def test_a_card_that_is_chosen_for_a_bid_stays_chosen_while_more_are_drawn():
+    sim = SimulatedTable(SimulationOptions(seed=1), game=Game.SHENGJI, mode=TrackingMode.TRACKED)
+    bots, chosen = seat_bots(sim, watch=False), {}
+
+    def watch_the_hand():
+        hand = sim.scene.hand
+        shown = sum(hand.groups, ()) if hand else ()
+        if len(shown) >= 3 and not chosen:
+            sim.station.handle_input(PickCard(1), sim.now)
+            chosen[0] = ((shown[1].rank, shown[1].suit),)
+        elif chosen:
+            chosen[len(shown)] = tuple((shown[n].rank, shown[n].suit) for n in hand.chosen)
+
+    sim.on_tick = watch_the_hand
+    sim.station.menus.choose("start")
+    while 25 not in chosen:
+        assert sim.now < 300
+        bots.act()
+    assert len(set(chosen.values())) == 1 < len(chosen)
