@@ -71,6 +71,7 @@ bench: install micropython
 	$(BIN)/python -m benchmarks.jokers
 	$(BIN)/python -m benchmarks.bots
 	$(BIN)/python -m benchmarks.ace
+	$(BIN)/python -m benchmarks.strengths
 	$(BIN)/python -m benchmarks.reasons
 	$(BIN)/python -m benchmarks.coach guandan --deals 30
 	$(BIN)/python -m benchmarks.coach shengji --deals 30
