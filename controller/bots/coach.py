@@ -70,9 +70,8 @@ def notes(deal: FinishedDeal, seat: Seat, seed: int = 0) -> tuple[Note, ...]:
             each_gets = max(samples // len(doubted), _FEWEST_SAMPLES)
             for each, more in zip(doubted, losses(doubted, each_gets, rng), strict=True):
                 so_far[each.moment] = np.concatenate([so_far[each.moment], more])
-            doubted = sorted(doubted, key=lambda each: -lower_bound(so_far[each.moment], 0.5))[
-                :kept
-            ]
+            doubted.sort(key=lambda each: -lower_bound(so_far[each.moment], 0.5))
+            del doubted[kept:]
     confirmed = losses(doubted, effort.confirming // max(len(doubted), 2), rng)
     found = (
         Note(each.moment, each.better, round(float(loss.mean()), 2))

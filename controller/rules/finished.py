@@ -44,14 +44,14 @@ class FinishedDeal:
 
     def hand(self, moment: int, seat: Seat) -> Cards:
         """Return the cards that a seat is known to have held at a moment."""
-        has_the_rest = self.room(seat) == len(self.unplaced)
+        has_the_rest = self.unseen_at_end(seat) == len(self.unplaced)
         return self.last.held_before(moment, seat) + (self.unplaced if has_the_rest else ())
 
     def unknown(self, moment: int, seat: Seat) -> int:
         """Return how many more cards the seat held then, which the table never saw."""
         return max(self.states[moment].hands[seat].count - len(self.hand(moment, seat)), 0)
 
-    def room(self, seat: Seat) -> int:
+    def unseen_at_end(self, seat: Seat) -> int:
         """Return how many of the seat's cards at the end were never seen."""
         return self.last.hands[seat].count - len(self.last.hands[seat].known)
 
@@ -60,11 +60,11 @@ class FinishedDeal:
         """The unseen cards that the hands hold among them at the end, if the counts prove which."""
         placed = sum((each.known for each in self.last.hands), self.kitty)
         rest = minus(self.last.unplayed(PACK), placed)
-        return rest if len(rest) == sum(map(self.room, SEATS)) else ()
+        return rest if len(rest) == sum(map(self.unseen_at_end, SEATS)) else ()
 
     def is_undecided(self, seat: Seat) -> bool:
         """Return whether the seat shares the unplaced cards with another seat."""
-        return 0 < self.room(seat) < len(self.unplaced)
+        return 0 < self.unseen_at_end(seat) < len(self.unplaced)
 
     def with_leftovers(self, seat: Seat, cards: Cards) -> "FinishedDeal":
         """Return the deal, given that the seat was left with these of the unplaced cards."""

@@ -4,7 +4,6 @@ from controller.rules.cards import Cards, minus
 from controller.rules.deal import Deal, Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.tribute import payments_owed
-from controller.rules.moves import Play
 from controller.rules.seats import Seat
 from controller.rules.shengji.deal import ShengjiDeal
 
@@ -12,9 +11,7 @@ from controller.rules.shengji.deal import ShengjiDeal
 def _changes(deal: Deal, seat: Seat) -> tuple[Cards, Cards]:
     """Return the cards that a seat has received, the kitty aside, and those it has given up."""
     got: Cards = ()
-    gone = tuple(
-        card for a in deal.actions if isinstance(a, Play) and a.seat is seat for card in a.cards
-    )
+    gone = deal.played_since(0, seat)
     if isinstance(deal, ShengjiDeal) and seat is deal.banker:
         gone += deal.buried
     if isinstance(deal, GuandanDeal) and deal.stage is not Stage.TRIBUTE:

@@ -16,13 +16,13 @@ def from_entered(deal: FinishedDeal, seat: Seat, hands: Iterable[Cards]) -> Card
     """Return the seat's unplaced cards by the first of these dealt hands that fits the deal."""
     known = deal.last.hands[seat].known
     found = (minus(held_now(deal.last, seat, hand), known) for hand in hands)
-    whole = (each for each in found if len(each) == deal.room(seat))
+    whole = (each for each in found if len(each) == deal.unseen_at_end(seat))
     return next((each for each in whole if fits(deal, seat, each)), ())
 
 
 def fits(deal: FinishedDeal, seat: Seat, cards: Cards) -> bool:
     """Return whether the seat may have been left with all these unplaced cards."""
-    return len(cards) <= deal.room(seat) and contains(deal.unplaced, cards)
+    return len(cards) <= deal.unseen_at_end(seat) and contains(deal.unplaced, cards)
 
 
 def question(
@@ -37,7 +37,7 @@ def question(
         adds = picked.count(card) < deal.unplaced.count(card)
         after = (*picked, card) if adds else tuple(each for each in picked if each is not card)
         choices[card] = Choice(card, Replace(page_for(after)), cards=(card,))
-    count = Text("Cards still to choose: {count}", count=deal.room(seat) - len(picked))
+    count = Text("Cards still to choose: {count}", count=deal.unseen_at_end(seat) - len(picked))
     return Form(
         Text("Which cards was {seat} left with?", seat=seat),
         choices | CLOSE,

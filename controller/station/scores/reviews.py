@@ -177,7 +177,8 @@ class Reviews:
             return FeaturePage(Reviews._notes, which, seat, cards)
 
         deal = found.deal
-        if deal.is_undecided(seat) and len(left) < deal.room(seat) and notes.has_every_play(deal):
+        needs_more = deal.is_undecided(seat) and len(left) < deal.unseen_at_end(seat)
+        if needs_more and notes.has_every_play(deal):
             return replace(leftovers.question(deal, seat, left, page_for), players=found.players)
         deal = deal.with_leftovers(seat, left)
         try:
