@@ -84,14 +84,18 @@ def _draws(deal: Deal, rng: Random) -> Iterator[Draw]:
 
 
 def score_at(
-    station, game: Game, rng: Random, names=("",) * 4, scanned=True, **setup
+    station, game: Game, rng: Random, names=("",) * 4, scanned=True, last_two=None, **setup
 ) -> FinishedDeal:
     """Begin a match at a station, and record and score one deal that weak bots have played.
 
     Return the deal with all its hands. Unless they are `scanned`, the station is not shown them.
+    With `last_two`, the cards are dealt again until that team loses a 双下.
     """
-    first = new_deal(PRESETS[game][default_preset(game)], rng)
-    states, moves = history(first, bot_of(Strength.BEGINNER, rng), rng)
+    while True:
+        first = new_deal(PRESETS[game][default_preset(game)], rng)
+        states, moves = history(first, bot_of(Strength.BEGINNER, rng), rng)
+        if last_two is None or {s.team.other for s in states[-1].result.order[:2]} == {last_two}:
+            break
     mode = TrackingMode.TRACKED if scanned else TrackingMode.WATCHED
     shown = tuple(move for move in moves if scanned or not isinstance(move, Draw))
     if not scanned and getattr(states[-1], "resisted", False):

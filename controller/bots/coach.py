@@ -16,7 +16,7 @@ from controller.bots.contrast import contrasted
 from controller.bots.guandan import playout as guandan
 from controller.bots.network import Array
 from controller.bots.sampling import sampled_deals
-from controller.bots.search import can_be_played_out, lower_bound
+from controller.bots.search import can_be_played_out
 from controller.bots.shengji import playout as shengji
 from controller.bots.view import Note, Playout, SeatView, Suggestion, seat_view
 from controller.rules.cards import same_cards
@@ -70,13 +70,13 @@ def notes(deal: FinishedDeal, seat: Seat, seed: int = 0) -> tuple[Note, ...]:
             each_gets = max(samples // len(doubted), _FEWEST_SAMPLES)
             for each, more in zip(doubted, losses(doubted, each_gets, rng), strict=True):
                 so_far[each.moment] = np.concatenate([so_far[each.moment], more])
-            doubted.sort(key=lambda each: -lower_bound(so_far[each.moment], 0.5))
+            doubted.sort(key=lambda each: -_lower_bound(so_far[each.moment], 0.5))
             del doubted[kept:]
     confirmed = losses(doubted, effort.confirming // max(len(doubted), 2), rng)
     found = (
         Note(each.moment, each.better, round(float(loss.mean()), 2))
         for each, loss in zip(doubted, confirmed, strict=True)
-        if lower_bound(loss, CLEAR_BY) > 0 and loss.mean() >= effort.least_loss
+        if _lower_bound(loss, CLEAR_BY) > 0 and loss.mean() >= effort.least_loss
     )
     return tuple(sorted(found, key=lambda note: -note.loss))
 
@@ -114,6 +114,11 @@ def losses(doubted: Sequence[Decision], samples: int, rng: Generator) -> list[Ar
     game = guandan if playouts and isinstance(playouts[0].view.deal, GuandanDeal) else shengji
     results = iter(game.outcomes(playouts))
     return [np.zeros(0) if deals is None else next(results) - next(results) for deals in dealt]
+
+
+def _lower_bound(loss: Array, errors: float) -> float:
+    """Return the mean of a sampled loss, less so many of its standard errors."""
+    return float(loss.mean() - errors * loss.std(ddof=1) / len(loss) ** 0.5) if len(loss) else -1e9
 
 
 def _is_same(made: Action, best: Suggestion) -> bool:

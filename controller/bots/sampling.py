@@ -16,6 +16,7 @@ from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import Play
 from controller.rules.seats import SEATS, Seat
 from controller.rules.shengji.deal import ShengjiDeal
+from controller.rules.shengji.tricks import check_follow
 
 # The place after the four seats: the kitty, and cards that were played unseen.
 ASIDE = len(SEATS)
@@ -49,7 +50,10 @@ def sampled_deals(view: SeatView, count: int, rng: Generator) -> Array | None:
         return None
     found: list[Array] = []
     for _ in range(_MOST_TRIES):
-        found.append(_dealt(evidence, pool, room, count, rng))
+        samples = _dealt(evidence, pool, room, count, rng)
+        if isinstance(deal, ShengjiDeal):
+            samples = samples[_follow_tractors(deal, samples)]
+        found.append(samples)
         if sum(map(len, found)) >= count:
             return np.concatenate(found)[:count]
     return None
@@ -92,16 +96,34 @@ def _evidence(view: SeatView) -> _Evidence:
     return evidence
 
 
+def _follow_tractors(deal: ShengjiDeal, samples: Array) -> Array:
+    """Return for each sample whether no seat in it would have held back a tractor (拖拉机)."""
+    agrees = np.ones(len(samples), np.bool_)
+    for moment, lead, play in _sound_plays(deal):
+        if play is not lead and pair_count(play.cards) > 1:
+            since = deal.played_since(moment, play.seat)
+            for row, counts in enumerate(samples[:, play.seat].tolist()):
+                kept = (face for face, n in zip(FACES, counts, strict=True) for _ in range(n))
+                agrees[row] &= not check_follow(deal.order, lead.cards, (*since, *kept), play.cards)
+    return agrees
+
+
+def _sound_plays(deal: ShengjiDeal) -> Iterator[tuple[int, Play, Play]]:
+    """Yield each moment with its trick's lead and its play, where both were seen and legal."""
+    plays = [each for each in deal.actions if isinstance(each, Play)]
+    for moment, play in enumerate(plays):
+        lead = plays[moment - moment % 4]
+        if not (lead.unseen or play.unseen or lead.forced or play.forced):
+            yield moment, lead, play
+
+
 def _limits_from_tricks(deal: ShengjiDeal) -> Iterator[tuple[Seat, int, list[bool], int]]:
     """Yield a seat, a moment, some faces, and the most copies of each that it held from then on.
 
     It lacks what it failed to follow with, and what would have beaten a throw (甩牌) that stood.
     """
-    order, plays = deal.order, [each for each in deal.actions if isinstance(each, Play)]
-    for moment, play in enumerate(plays):
-        lead = plays[moment - moment % 4]
-        if lead.unseen or play.unseen or lead.forced or play.forced:
-            continue
+    order = deal.order
+    for moment, lead, play in _sound_plays(deal):
         suit = order.suit[lead.cards[0]]
         in_suit = [order.suit[face] is suit for face in FACES]
         if len(order.of_suit(play.cards, suit)) < len(play.cards):

@@ -1,14 +1,14 @@
-"""Checks the network's choice late in a deal, by playing each suggestion out in sampled deals."""
+"""Checks the network's choice, by playing its best few suggestions on in sampled deals."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from controller.bots.guandan import playout as guandan
-from controller.bots.network import Array
 from controller.bots.sampling import sampled_deals
 from controller.bots.shengji import playout as shengji
 from controller.bots.view import Playout, SeatView, Suggestion
+from controller.rules.cards import PACK
 from controller.rules.deal import Deal, Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import Action, Play
@@ -17,41 +17,43 @@ from controller.rules.seats import SEATS
 
 @dataclass(frozen=True, slots=True)
 class SearchEffort:
-    """When a search begins, how long it goes on, and what it takes to overrule the network."""
+    """When a search is made, how far it looks, and what it takes to overrule the network."""
 
     # The cards in all four hands.
     most_cards: int
-    # The cards in all the playouts together, which is what takes the time.
-    cards_played: int
-    # In standard errors.
-    clear_by: float
+    # The decisions that are played before the critic values a sampled deal.
+    depth: int
+    # The reward that a move must gain for each point by which the network scores it lower.
+    score_worth: float
 
 
-GUANDAN = SearchEffort(most_cards=36, cards_played=6000, clear_by=2.0)
-SHENGJI = SearchEffort(most_cards=36, cards_played=5000, clear_by=1.0)
-_MOST_SAMPLES = 80
+# Early in Guandan the network reads more from the others' choices than the samples do.
+GUANDAN = SearchEffort(most_cards=36, depth=12, score_worth=0.015)
+SHENGJI = SearchEffort(most_cards=len(PACK), depth=10, score_worth=0.005)
+# The playouts that the moves share, which is what takes the time.
+_PLAYOUTS = 144
+# Only so many moves are searched, and only those whose score is this near the first's.
+_MOST_MOVES, _WIDEST_GAP = 4, 7.0
 
 
 def searched(view: SeatView, ranked: tuple[Suggestion, ...]) -> tuple[Suggestion, ...]:
     """Return the suggestions in their order, but put first any that does clearly better."""
     deal = view.deal
     game, effort = (guandan, GUANDAN) if isinstance(deal, GuandanDeal) else (shengji, SHENGJI)
+    rivals = [each for each in ranked if each.score > ranked[0].score - _WIDEST_GAP][:_MOST_MOVES]
     cards = sum(hand.count for hand in deal.hands)
-    if len(ranked) < 2 or cards > effort.most_cards or not can_be_played_out(deal):
+    if len(rivals) < 2 or cards > effort.most_cards or not can_be_played_out(deal):
         return ranked
-    count = min(effort.cards_played // (cards * len(ranked)), _MOST_SAMPLES)
     # A fixed seed, so that the same question always gets the same answer.
-    if (samples := sampled_deals(view, count, np.random.default_rng(0))) is None:
+    samples = sampled_deals(view, _PLAYOUTS // len(rivals), np.random.default_rng(0))
+    if samples is None:
         return ranked
-    moves = [each.move for each in ranked if isinstance(each.move, Action)]
-    first, *others = game.rewards([Playout(view, move, samples) for move in moves])
-    best = int(np.argmax([0, *(lower_bound(each - first, effort.clear_by) for each in others)]))
-    return ranked[best], *ranked[:best], *ranked[best + 1 :]
-
-
-def lower_bound(gain: Array, errors: float) -> float:
-    """Return the mean of a sampled gain, less so many of its standard errors."""
-    return float(gain.mean() - errors * gain.std(ddof=1) / len(gain) ** 0.5) if len(gain) else -1e9
+    moves = [each.move for each in rivals if isinstance(each.move, Action)]
+    playouts = [Playout(view, move, samples) for move in moves]
+    rewards = np.mean(game.rewards(playouts, effort.depth), axis=1)
+    scores = np.array([each.score for each in rivals])
+    best = rivals[np.argmax(rewards + effort.score_worth * scores)]
+    return best, *(each for each in ranked if each is not best)
 
 
 def can_be_played_out(deal: Deal) -> bool:

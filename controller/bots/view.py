@@ -1,6 +1,6 @@
 """All that a bot is shown, and what it answers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from controller.rules.cards import Cards
@@ -15,6 +15,9 @@ from controller.words.text import Text
 if TYPE_CHECKING:
     # The table imports this module, and does not pay for numpy.
     from controller.bots.network import Array
+
+# More decisions than any deal has, as the depth of a playout.
+TO_THE_END = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,8 @@ class SeatView:
 class Suggestion:
     move: Move
     reason: Text
+    # The network's score, where it ranked the move. Only the differences mean anything.
+    score: float = field(default=0.0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

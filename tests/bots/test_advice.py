@@ -37,8 +37,9 @@ BOTS = Path(controller.bots.__file__).parent
 
 @pytest.fixture(autouse=True)
 def _short_search(monkeypatch):
+    monkeypatch.setattr(search, "_PLAYOUTS", 8)
     for name in ("GUANDAN", "SHENGJI"):
-        monkeypatch.setattr(search, name, search.SearchEffort(12, 300, clear_by=0))
+        monkeypatch.setattr(search, name, search.SearchEffort(12, depth=2, score_worth=0))
 
 
 def careless(deal, view, rng):

@@ -11,18 +11,18 @@ from controller.bots.guandan import playout as guandan
 from controller.bots.opponents import Strength
 from controller.bots.sampling import counts_of, sampled_deals
 from controller.bots.shengji import playout as shengji
-from controller.bots.view import Playout
-from controller.rules.cards import BIG_JOKER, FACES, PACK
+from controller.bots.view import Playout, seat_view
+from controller.rules.cards import BIG_JOKER, FACES, PACK, Suit, minus
 from controller.rules.deal import apply_all
 from controller.rules.finished import FinishedDeal
 from controller.rules.games import Game
 from controller.rules.guandan.standing import levels_won
 from controller.rules.hands import Hand
-from controller.rules.moves import Pass
 from controller.rules.refusals import Refusal
 from controller.rules.seats import SEATS
+from harness import positions
 from harness.bot_deals import bot_of, finished_deal
-from harness.positions import SOUTH
+from harness.positions import EAST, SOUTH, WEST
 
 
 @pytest.fixture(autouse=True)
@@ -74,6 +74,21 @@ def test_sampled_deals_differ_and_agree_with_every_play_and_the_tribute(game, se
             assert not reached.fouls()
 
 
+def test_a_seat_that_followed_a_tractor_with_loose_pairs_is_dealt_no_tractor():
+    deal = positions.shengji(
+        "HA HA HK HK C3 C4",
+        "H5 H5 H9 H9 D3 D4",
+        "C6 C7 C8 C9 H6 H6",
+        "S3 S4 S6 S7 S8 S9",
+        trump=Suit.SPADES,
+    )
+    deal = replace(deal, played=minus(PACK, sum((hand.known for hand in deal.hands), ())))
+    deal = positions.after(deal, "HA HA HK HK", "H5 H5 H9 H9")
+    view = seat_view(deal, WEST, deal.hands[WEST].known)
+    sixes = sampled_deals(view, 200, np.random.default_rng(0))[:, EAST, FACES.index("H6")]
+    assert set(sixes) == {0, 1}
+
+
 @pytest.mark.slow
 def test_those_who_resisted_hold_both_big_jokers():
     deal = next(d for seed in range(99) if (d := played(Game.GUANDAN, seed)).last.resisted)
@@ -100,17 +115,13 @@ def test_playing_the_true_cards_out_gives_the_referees_result(seed):
 
 
 def test_passing_when_one_could_go_out_is_noted():
-    deal, moment = next(
-        (deal, n)
-        for deal in (played(Game.GUANDAN, seed, Strength.EXPERT) for seed in range(99))
-        for n, state in enumerate(deal.states[:-1])
-        if state.to_beat and deal.states[n + 1].out and not state.out
-        if state.hands[state.turn.next].count < 6
-    )
-    state = deal.states[moment]
-    blundered = FinishedDeal((*deal.states[: moment + 1], state.apply(Pass(state.turn))))
-    (note,) = coach.notes(blundered, state.turn)
-    assert (note.moment, note.better.move) == (moment, deal.actions[moment])
+    start = positions.guandan("SA", "S9", "D4 D5 D7", "C8 CK", leader=WEST)
+    held = sum((hand.known for hand in start.hands), ())
+    states = [replace(start, played=minus(PACK, held))]
+    for line in ("C8", "-"):
+        states.append(positions.after(states[-1], line))
+    (note,) = coach.notes(FinishedDeal(tuple(states)), SOUTH)
+    assert (note.moment, note.better.move.cards) == (1, positions.cards("SA"))
     assert note.loss > 0.15
 
 
@@ -126,7 +137,7 @@ def test_cards_that_a_player_could_not_see_change_no_note(game, monkeypatch):
     monkeypatch.setattr(coach, "CLEAR_BY", -99)
     monkeypatch.setattr(coach, game.name, replace(getattr(coach, game.name), least_loss=-99))
     deal, seat = played(game, 4), SOUTH
-    moment = [each.moment for each in coach.decisions(deal, seat)][-1]
+    moment = [each.moment for each in coach.decisions(deal, seat) if each.moment < 50][-1]
     view = coach.view_at(deal, moment)
     found = []
     for sample in sampled_deals(view, 2, np.random.default_rng(1)):

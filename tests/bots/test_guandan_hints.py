@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from controller.bots.advice import groups, suggestions
-from controller.bots.guandan import playout
+from controller.bots.guandan import hints
 from controller.bots.guandan.reasons import Reasons
 from controller.bots.network import trained
 from controller.bots.view import seat_view
@@ -183,7 +183,7 @@ def test_does_not_feed_a_last_card_past_an_opponent_who_has_one_too(hand, expect
 
 def test_an_attempt_at_a_is_weighed_by_its_own_network(monkeypatch):
     asked = []
-    monkeypatch.setattr(playout, "trained", lambda name: asked.append(name) or trained(name))
+    monkeypatch.setattr(hints, "trained", lambda name: asked.append(name) or trained(name))
     view = position(LONG_HAND)
     for level in (Rank.KING, Rank.ACE):
         assert suggestions(replace(view, deal=replace(view.deal, level=level)))

@@ -9,6 +9,7 @@ from importlib import import_module
 import numpy as np
 import pytest
 
+from controller.bots.critic import CriticInput
 from controller.bots.network import Choices, trained
 
 pytestmark = pytest.mark.slow
@@ -17,7 +18,7 @@ NETWORKS = ["guandan", "guandan-ace", "shengji"]
 
 @pytest.fixture
 def learning():
-    pytest.importorskip("torch")
+    pytest.importorskip("pytorch_optimizer")
     return import_module("controller.bots.training.learner")
 
 
@@ -38,7 +39,9 @@ def test_torch_and_numpy_give_the_same_scores_before_and_after_a_step(learning, 
         learning.TrainableNetwork(shipped),
     )
     before = network(choices)
-    network.descend(before.sum(), rate=0.01)
+    # The optimiser's first step only takes the gradients' measure.
+    for _ in range(2):
+        network.descend(network(choices).sum(), rate=0.001)
     after = network(choices)
     assert after.sum() < before.sum()
     np.testing.assert_allclose(before.detach(), shipped.scores(choices), atol=1e-4)
@@ -50,23 +53,28 @@ def test_both_sides_learn_to_take_the_option_that_pays_and_the_critic_to_expect_
     sizes = 2 + deals % 3
     options = np.vstack([np.eye(4, dtype=np.float32)[:size] for size in sizes])
     blank = np.zeros((len(deals), 1), np.float32)
+    seen = CriticInput(blank, blank[:, None], (1 - 2 * (deals[:, None] % 2)).astype(np.float32))
     for _ in range(40):
-        chosen = learner.choose(deals, deals % 4, Choices(blank, options, sizes), blank)
+        chosen = learner.choose(deals, deals % 4, Choices(blank, options, sizes), seen)
         assert (chosen < sizes).all()
         rewards = (chosen == 1) * (1 - 2 * (deals % 2))
-        errors.append(learner.learn(rewards, rate=3e-3, entropy_bonus=0.01, epochs=1))
+        errors.append(learner.learn(rewards, rate=3e-3, entropy_bonus=0.01))
     assert (chosen == 1).mean() > 0.9
     assert errors[-1] < errors[0] / 2
 
 
 @pytest.mark.parametrize("name", NETWORKS)
 def test_training_resumes_exactly_and_fits_the_shipped_weights(training, name, tmp_path):
-    plan = replace(training.PLANS[name], deals_a_round=6)
-    checkpoint = tmp_path / "checkpoint"
-    training.train(plan, 2, 0, tmp_path / "straight.npz", None)
-    training.train(plan, 1, 0, tmp_path / "resumed.npz", checkpoint)
-    training.train(plan, 2, 0, tmp_path / "resumed.npz", checkpoint)
-    with np.load(tmp_path / "straight.npz") as straight, np.load(tmp_path / "resumed.npz") as other:
-        for part, shipped in trained(name).weights.items():
-            assert straight[part].shape == shipped.shape
-            np.testing.assert_array_equal(straight[part], other[part])
+    plan, checkpoint = replace(training.PLANS[name], rounds=3, deals_a_round=6), tmp_path / "saved"
+    straight, resumed = tmp_path / "straight", tmp_path / "resumed"
+    training.train(name, plan, 0, straight, None)
+    training.train(name, replace(plan, rounds=1), 0, resumed, checkpoint)
+    training.train(name, plan, 0, resumed, checkpoint)
+    for network in (name, f"{name}-critic"):
+        with (
+            np.load(straight / f"{network}.npz") as one,
+            np.load(resumed / f"{network}.npz") as other,
+        ):
+            for part, shipped in trained(network).weights.items():
+                assert one[part].shape == shipped.shape
+                np.testing.assert_array_equal(one[part], other[part])

@@ -32,6 +32,8 @@ def test_an_engine_that_checks_nothing_is_caught(monkeypatch, game, where, name)
 
 
 def test_side_aces_are_not_buried_although_the_network_would(monkeypatch):
+    ranked = hints._ranked
+    monkeypatch.setattr(hints, "_ranked", lambda at: sorted(ranked(at), key=lambda c: -c[0].rank))
     assert reason_checks.buried_aces(30, seed=5) == 0
     monkeypatch.setattr(hints, "_to_bury", hints._ranked)
     assert reason_checks.buried_aces(30, seed=5) > 0

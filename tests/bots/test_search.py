@@ -1,12 +1,14 @@
-"""The search that checks the network's choice late in a deal."""
+"""The search that checks the network's choice."""
 
 from dataclasses import replace
 
 from controller.bots.advice import ranked
 from controller.bots.search import can_be_played_out, searched
-from controller.bots.view import seat_view
+from controller.bots.view import Suggestion, seat_view
 from controller.rules.cards import PACK, Suit, minus
 from controller.rules.hands import Hand
+from controller.rules.moves import Play
+from controller.words.text import Text
 from harness.positions import EAST, SOUTH, WEST, after, cards, guandan, shengji
 
 
@@ -20,7 +22,7 @@ def ending(deal, *plays, kitty=""):
 
 def first_choices(view):
     """Return what the search puts first, given the suggestions in either order."""
-    advice = ranked(view)
+    advice = tuple(replace(each, score=0) for each in ranked(view))
     found = [searched(view, each) for each in (advice, advice[::-1])]
     assert all(set(each) == set(advice) for each in found)
     return {each[0].move.cards for each in found}
@@ -39,7 +41,21 @@ def test_it_keeps_the_top_trump_for_a_rich_kitty_in_shengji():
     assert first_choices(view) == {cards("H3")}
 
 
-def test_it_leaves_a_long_deal_to_the_network():
+def test_it_overrules_a_bad_first_lead_in_shengji():
+    hand = "HA HA HK H3 H4 H6 H7 H8 C3 C4 C6 C7 C8 C9 D3 D4 D6 D7 D8 S3 S4 S6 S7 S8 S9"
+    view = seat_view(shengji(trump=Suit.SPADES), SOUTH, cards(hand))
+    advice = tuple(Suggestion(Play(SOUTH, cards(each)), Text("")) for each in ("HK", "HA HA"))
+    assert searched(view, advice) == advice[::-1]
+
+
+def test_it_leaves_alone_a_move_that_the_network_is_sure_of():
+    view = ending(guandan("BJ S3", "S9", "D7 D5 D6", "C9"))
+    best, worse = searched(view, tuple(replace(each, score=0) for each in ranked(view)))
+    advice = (replace(worse, score=20), best)
+    assert searched(view, advice) == advice
+
+
+def test_it_leaves_a_long_guandan_deal_to_the_network():
     view = seat_view(guandan(), SOUTH, cards("BJ S3"))
     assert searched(view, ranked(view)[::-1]) == ranked(view)[::-1]
 

@@ -33,7 +33,7 @@ def beats_in_shengji(deal, card, hand):
     """Return the chances that East, North and West have a higher card in the suit."""
     decisions = Decisions([position_of(deal, SOUTH, cards(hand))])
     layout, face = decisions.layout, Card(card)
-    lead = TrickState(*np.array([[layout.suit[face]], [0], [0], [layout.index[face]]]))
+    lead = TrickState(*np.array([layout.suit[face], 1, 0, 0, 0, layout.index[face]])[:, None])
     return list(decisions.odds.threats(decisions.deals, lead)[0][0])
 
 

@@ -88,8 +88,8 @@ class ShippedPlayer:
     def __init__(self, name):
         self.rng, self._network = np.random.default_rng(0), trained(name)
 
-    def choose(self, deals, seats, choices, all_hands):
-        assert len(deals) == len(seats) == len(choices.sizes) == len(all_hands)
+    def choose(self, deals, seats, choices, seen):
+        assert len(deals) == len(seats) == len(choices.sizes) == len(seen.parts)
         scores = np.split(self._network.scores(choices), choices.starts[1:])
         return np.array([each.argmax() for each in scores])
 

@@ -6,6 +6,7 @@ import pytest
 
 from controller.rules.games import Game
 from controller.rules.moves import Play, TrackingMode
+from controller.rules.seats import Team
 from controller.ui.views.replay import stops
 from harness.bot_deals import score_at
 from harness.stored_matches import store_match
@@ -57,7 +58,9 @@ def test_a_deal_is_replayed_coached_and_saved(opened, tmp_path, game, seed):
 
 def test_a_loser_of_a_double_says_which_cards_were_left_and_is_coached(opened):
     room, new_phone = opened(None)
-    deal = score_at(room.rig.station, Game.GUANDAN, Random(20), NAMES, scanned=False)
+    deal = score_at(
+        room.rig.station, Game.GUANDAN, Random(1), NAMES, scanned=False, last_two=Team.SOUTH_NORTH
+    )
     room.open_screen()
     phone = new_phone("leftovers").seated()
     first, *rest = deal.last.hands[0].known

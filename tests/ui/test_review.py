@@ -142,7 +142,9 @@ def test_the_coach_works_in_the_background_and_a_phone_gets_only_its_own_notes(t
 
 @pytest.mark.slow
 def test_a_loser_who_names_their_last_cards_gets_the_notes_of_a_scanned_hand(table):
-    deal = score_at(table.station, Game.GUANDAN, Random(2), NAMES, scanned=False)
+    deal = score_at(
+        table.station, Game.GUANDAN, Random(2), NAMES, scanned=False, last_two=EAST.team
+    )
     own, partners = (deal.last.hands[seat].known for seat in (WEST, EAST))
     slip = next(card for card in partners if (own + partners).count(card) == 1)
     tap_menu(table.station, "review", "coach", "3", slip, slip, *own[:-1])
@@ -156,7 +158,9 @@ def test_a_loser_who_names_their_last_cards_gets_the_notes_of_a_scanned_hand(tab
 
 
 def test_only_a_loser_whose_hand_was_not_entered_is_asked_for_their_last_cards(table):
-    deal = score_at(table.station, Game.GUANDAN, Random(2), NAMES, scanned=False)
+    deal = score_at(
+        table.station, Game.GUANDAN, Random(2), NAMES, scanned=False, last_two=EAST.team
+    )
     dealt = {seat: as_dealt(deal.last, seat, deal.last.hands[seat].known) for seat in SEATS}
 
     def asked():

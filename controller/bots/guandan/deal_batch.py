@@ -43,7 +43,11 @@ class DealBatch:
         # By seat and kind: how low an opponent's play it let go, and how low it last led.
         self.declined = np.zeros((deals, 4, ORDINARY_KINDS), np.float32)
         self.led = np.zeros((deals, 4, ORDINARY_KINDS), np.float32)
+        # By how much it last overshot the play that it beat, having nothing closer to spare.
+        self.overshot = np.zeros((deals, 4, ORDINARY_KINDS), np.float32)
         self.bombs_played = np.zeros((deals, 4), np.float32)
+        # By seat: how many times running it has let an opponent's play go.
+        self.passes_running = np.zeros((deals, 4), np.float32)
         # By seat and slot: what tribute has shown it to hold, and whether it may have more.
         self.shown = np.zeros((deals, 4, SLOTS), np.int8)
         self.may_hold = np.ones((deals, 4, SLOTS), np.bool_)
@@ -69,8 +73,13 @@ class DealBatch:
         self.declined[at] = np.maximum(self.declined[at], lowness[top[declines]])
         leads = (top == PASS) & (KIND[shapes] < ORDINARY_KINDS)
         self.led[deals[leads], seats[leads], KIND[shapes[leads]]] = lowness[shapes[leads]]
+        follows = (top != PASS) & (KIND[shapes] < ORDINARY_KINDS)
+        at = deals[follows], seats[follows], KIND[shapes[follows]]
+        self.overshot[at] = lowness[top[follows]] - lowness[shapes[follows]]
         self.bombs_played[deals, seats] += IS_BOMB[shapes]
         plays = shapes != PASS
+        running = self.passes_running[deals, seats]
+        self.passes_running[deals, seats] = (running + against) * ~plays
         self.top[deals[plays]], self.top_seat[deals[plays]] = shapes[plays], seats[plays]
 
     def round_from_turn(self, deals: Array) -> tuple[Array, Array]:

@@ -32,10 +32,14 @@ _ONE_KIND = np.eye(len(KINDS) + 1, dtype=np.float32)[KIND]
 # By power: low, middling and court cards, the ace, the level card and each joker.
 _BANDS = np.eye(7, dtype=np.float32)[[0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 3, 4, 5, 6]]
 _IS_STRAIGHT = KIND[PLAIN_RUNS] == KINDS.index(PlayKind.STRAIGHT)
-_PLANNED = COLUMN[np.concatenate([of_kinds(*SETS), PLAIN_RUNS])]
+# The shapes that a plan is made of, bombs aside.
+PLANNED_SHAPES = np.concatenate([of_kinds(*SETS), PLAIN_RUNS])
 _PLANNED_KINDS = np.repeat(
     np.eye(4, dtype=np.float32), [WILD, WILD, FACE_SLOTS, len(PLAIN_RUNS)], 0
 )
+# By shape and planned shape: whether they are of a kind. A full house is planned as its triple.
+_ALIKE = np.equal.outer(KIND, KIND[PLANNED_SHAPES]).astype(np.float32)
+_ALIKE[_FULL_HOUSES] = _ALIKE[of_kinds(PlayKind.TRIPLE)[0]]
 _FEW_CARDS = np.array([0, 1, 2, 3, 4, 5, 6, 8, 10, 15])
 _SHORT_HAND, _SAFE = 8, 0.15
 
@@ -67,10 +71,13 @@ def options_at(batch: DealBatch, deals: Array, legal: Array) -> Options:
     unseen = np.maximum(batch.unplayed[deals] - by_slot(hands), 0)
     others = (each[seats][:, 1:] for each in (batch.left, batch.shown, batch.may_hold))
     beaten = chances_beaten(ranking, unseen, *others)
-    risks = (1 - (1 - beaten[:, 0]) * (1 - beaten[:, 2]))[:, _PLANNED]
+    unbeaten = (1 - beaten[:, 0]) * (1 - beaten[:, 2])
+    risks = 1 - unbeaten[:, COLUMN[PLANNED_SHAPES]]
+    stands = unbeaten[owner, COLUMN[shapes]] * (shapes != PASS)
     now, after = planner.plan(hands), planner.plan(hands[owner] - taken)
-    hand_now = columns(hand_features(ranking, now), _risk_features(now, risks))
-    hand_after = columns(hand_features(ranking, after), _risk_features(after, risks[owner]))
+    planned, risks_after = planned_plays(after), risks[owner]
+    hand_now = columns(hand_features(ranking, now), risk_features(planned_plays(now), risks))
+    hand_after = columns(hand_features(ranking, after), risk_features(planned, risks_after))
     context = columns(
         hand_now,
         _table(batch, deals),
@@ -79,17 +86,25 @@ def options_at(batch: DealBatch, deals: Array, legal: Array) -> Options:
         (unseen >= 4).sum(axis=1) / 8,
         beaten[:, :, COLUMN[PASS]],
         beaten[np.arange(len(deals)), :, COLUMN[batch.top[deals]]],
+        np.minimum(batch.passes_running[seats][:, 1:], 6) / 3,
+        batch.overshot[seats][:, 1:, :2],
+        batch.led[seats][:, 1:, :2],
+        unseen[:, np.argsort(ranking.power)[:-6]] @ _BANDS[:-6, :2] / 16,
+        unseen.sum(axis=1) / 40,
     )
     kind = np.minimum(KIND[shapes], ORDINARY_KINDS - 1)
     ordinary = (KIND[shapes] < ORDINARY_KINDS)[:, None]
     options = columns(
         hand_after - hand_now[owner],
-        _shape(ranking, shapes),
+        shape_features(ranking, shapes),
         taken[:, 0, WILD],
         beaten[owner, :, COLUMN[shapes]] * (shapes != PASS)[:, None],
         batch.left[seats][owner] == SIZE[shapes, None],
         batch.declined[seats][owner, 1:, kind] * ordinary,
         batch.led[seats][owner, :, kind] * ordinary,
+        batch.overshot[seats][owner, 1:, kind] * ordinary,
+        _same_kind(ranking, shapes, planned, risks_after),
+        _going_out(after, planned, risks_after, stands, unbeaten[owner, COLUMN[PASS]]),
     )
     return Options(Choices(context, options, legal.sum(axis=1)), shapes, taken)
 
@@ -103,9 +118,38 @@ def preferences(batch: DealBatch, deals: Array, options: Options, network: Netwo
     return np.asarray(network.scores(options.choices) + 1e6 * goes_out * height)
 
 
-def _shape(ranking: ShapeRanking, shapes: Array) -> Array:
+def shape_features(ranking: ShapeRanking, shapes: Array) -> Array:
     height = ranking.height[shapes]
     return columns(_ONE_KIND[shapes], height, height**4, 2 * ranking.tier[shapes], IS_BOMB[shapes])
+
+
+def _same_kind(ranking: ShapeRanking, shapes: Array, planned: Array, risks: Array) -> Array:
+    """Describe the plays of each option's kind that stay in the hand, which may follow it up."""
+    alike = planned * _ALIKE[shapes]
+    higher = alike * (ranking.height[PLANNED_SHAPES] > ranking.height[shapes, None])
+    count, count_higher = alike.sum(axis=1), higher.sum(axis=1)
+    return columns(
+        np.minimum(count_higher, 4) / 2,
+        np.minimum(count - count_higher, 4) / 2,
+        (higher * (1 - risks)).max(axis=1),
+        (alike * risks).sum(axis=1) / 2,
+    )
+
+
+def _going_out(after: Plans, planned: Array, risks: Array, stands: Array, unbombed: Array) -> Array:
+    """Describe the chance to go out in one run: the option stands, and so do the plays after it."""
+    count = planned.sum(axis=1)
+    own_bombs = (after.sets[:, :FACE_SLOTS] >= 4).sum(axis=1) + after.flushes.sum(axis=1)
+    at_risk = planned * risks
+    runs_out = np.exp(-2 * np.maximum(at_risk.sum(axis=1) - at_risk.max(axis=1) - own_bombs, 0))
+    return columns(
+        stands,
+        stands * unbombed,
+        runs_out,
+        stands * runs_out,
+        stands * runs_out * unbombed,
+        (count + own_bombs)[:, None] <= np.arange(1, 4),
+    )
 
 
 def _table(batch: DealBatch, deals: Array) -> Array:
@@ -117,7 +161,7 @@ def _table(batch: DealBatch, deals: Array) -> Array:
         left[:, 1:, None] <= _FEW_CARDS,
         holder[:, 1:],
         (holder * left).sum(axis=1)[:, None] <= _FEW_CARDS[::2],
-        _shape(batch.ranking, top),
+        shape_features(batch.ranking, top),
         batch.bombs_played[seats][:, 1:] / 2,
         batch.declined[seats][:, 1:, :4],
     )
@@ -155,10 +199,14 @@ def hand_features(ranking: ShapeRanking, plans: Plans) -> Array:
     )
 
 
-def _risk_features(plans: Plans, risks: Array) -> Array:
-    """How the planned plays stand against the cards that the opponents may hold."""
+def planned_plays(plans: Plans) -> Array:
+    """Return how many of each of `PLANNED_SHAPES` each plan has."""
     singles, pairs, triples = _sets_of(plans)
-    planned = columns(singles, pairs, triples[:, :FACE_SLOTS], plans.runs)
+    return columns(singles, pairs, triples[:, :FACE_SLOTS], plans.runs)
+
+
+def risk_features(planned: Array, risks: Array) -> Array:
+    """Describe how the planned plays stand, given the chance that an opponent can beat each."""
     at_risk = planned * risks
     losers = at_risk @ _PLANNED_KINDS
     # The weakest play can be kept for last, when it no longer matters who beats it.

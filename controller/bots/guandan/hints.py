@@ -7,7 +7,7 @@ import numpy as np
 from controller.bots.guandan.deal_batch import ONLY, batch_of
 from controller.bots.guandan.features import candidate_shapes, options_at, preferences
 from controller.bots.guandan.plans import planner_for
-from controller.bots.guandan.playout import network_for
+from controller.bots.guandan.playout import network_name
 from controller.bots.guandan.reasons import Reasons, is_bomb
 from controller.bots.guandan.shapes import (
     PASS,
@@ -16,6 +16,7 @@ from controller.bots.guandan.shapes import (
     grid_of,
     ranking_at,
 )
+from controller.bots.network import trained
 from controller.bots.view import Suggestion
 from controller.rules.cards import BIG_JOKER, COPIES, Card, Cards, minus
 from controller.rules.deal import Stage
@@ -40,7 +41,12 @@ def suggest(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...
         return _returns(deal, seat, hand)
     if not hand and deal.top is None:
         return ()
-    best, *others = _without_feeding_opponent(deal, seat, list(_ranked(deal, seat, hand)))
+    scores = dict(_ranked(deal, seat, hand))
+    best, *others = scores
+    if not deal.top and deal.hands[seat.next].count == deal.hands[seat.partner].count == 1:
+        best, *others = _without_feeding_opponent(deal, list(scores))
+        # So that no search undoes the rule.
+        scores[best] = np.inf
     # Whoever asks again wants a plainer play, and not to spend a bomb.
     ranked = [best, *sorted(others, key=lambda each: isinstance(each, Play) and is_bomb(each))]
     plays = [action for action in ranked if isinstance(action, Play)]
@@ -49,14 +55,13 @@ def suggest(deal: GuandanDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...
     best_of = {play.reading: play for play in reversed(plays)}
     varied = [play for play in plays if best_of[play.reading] is play][:_MOST_PLAYS]
     shown = (action for action in ranked if isinstance(action, Pass) or action in varied)
-    return tuple(Suggestion(action, reasons.of(action)) for action in shown)
+    return tuple(Suggestion(action, reasons.of(action), scores[action]) for action in shown)
 
 
-def _without_feeding_opponent(deal: GuandanDeal, seat: Seat, ranked: list[Action]) -> list[Action]:
+def _without_feeding_opponent(deal: GuandanDeal, ranked: list[Action]) -> list[Action]:
     """A low single for the partner's last card would let the next player out first."""
     best = ranked[0]
-    both = deal.hands[seat.next].count == deal.hands[seat.partner].count == 1
-    if deal.top or not (both and isinstance(best, Play) and best.size == 1):
+    if not (isinstance(best, Play) and best.size == 1):
         return ranked
 
     def safety(action: Action) -> tuple[bool, int]:
@@ -68,19 +73,19 @@ def _without_feeding_opponent(deal: GuandanDeal, seat: Seat, ranked: list[Action
     return sorted(ranked, key=safety, reverse=True)
 
 
-def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[Action]:
-    """The plays, and the pass if it is legal, best first."""
+def _ranked(deal: GuandanDeal, seat: Seat, hand: Cards) -> Iterator[tuple[Action, float]]:
+    """Yield the plays, and the pass if it is legal, with their scores and the best first."""
     batch = batch_of(deal, seat, hand)
     options = options_at(batch, ONLY, candidate_shapes(batch, ONLY))
-    shapes, scores = options.shapes, preferences(batch, ONLY, options, network_for(deal))
+    shapes, scores = options.shapes, preferences(batch, ONLY, options, trained(network_name(deal)))
     for row in np.argsort(-scores, kind="stable"):
         if shapes[row] == PASS:
-            yield Pass(seat)
+            yield Pass(seat), float(scores[row])
             continue
         cards, reading = cards_in(options.taken[row], deal.level), SHAPES[shapes[row]].reading
         # Five cards of one suit are never a plain straight.
         if reading in readings(cards, deal.level):
-            yield Play(seat, cards, reading)
+            yield Play(seat, cards, reading), float(scores[row])
 
 
 def _least_missed(deal: GuandanDeal, hand: Cards, cards: set[Card], per_power: float) -> list[Card]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from controller.bots.shengji.layout import SUITS, TRUMP, Counts, FaceLayout
 from controller.bots.shengji.position import NO_PAIRS, VOID, Position, pair_count, shape_of
@@ -28,18 +29,19 @@ def candidates(position: Position) -> list[Cards]:
 
 
 @lru_cache(maxsize=8192)
-def _split(order: CardOrder, cards: Cards) -> tuple[Unit, ...]:
-    return order.split(cards)
+def _units_and_leads(order: CardOrder, cards: Cards) -> tuple[tuple[Unit, ...], list[Cards]]:
+    """Return how one suit's cards split, and their singles, pairs and tractors as leads."""
+    units = order.split(cards)
+    leads: list[Cards] = [(card,) for card in dict.fromkeys(cards)]
+    leads += ((card, card) for unit in units if unit.pairs for card in unit.cards[::2])
+    return units, leads + [unit.cards for unit in units if unit.pairs > 1]
 
 
 def _leads(position: Position, hand: Counts) -> Iterator[Cards]:
     layout, unseen = position.layout, position.unseen()
     for suit in range(len(SUITS)):
-        cards = layout.cards(hand, suit)
-        units = _split(layout.order, cards)
-        yield from ((card,) for card in cards)
-        yield from ((card, card) for unit in units if unit.pairs for card in unit.cards)
-        yield from (unit.cards for unit in units if unit.pairs > 1)
+        units, leads = _units_and_leads(layout.order, layout.cards(hand, suit))
+        yield from leads
         if position.throws and len(units) > 1:
             rivals = rivals_in(position, unseen, suit)
             safe = [unit for unit in units if is_highest(layout.order, unit, rivals)]
@@ -57,6 +59,8 @@ def rivals_in(position: Position, unseen: Counts, suit: int) -> Cards:
 def is_highest(order: CardOrder, unit: Unit, rivals: Cards) -> bool:
     if not rivals or order.step[rivals[-1]] <= unit.step:
         return True
+    if unit.pairs == 1:
+        return all(a is not b or order.step[a] <= unit.step for a, b in pairwise(rivals))
     return unit.pairs > 0 and all(r.step <= unit.step for r in order.units(rivals, unit.pairs))
 
 

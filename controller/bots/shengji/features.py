@@ -8,11 +8,12 @@ import numpy as np
 from controller.bots.network import Array, Choices, columns
 from controller.bots.shengji.layout import TRUMP, Counts, FaceLayout
 from controller.bots.shengji.odds import CardOdds, TrickState
-from controller.bots.shengji.position import LeadShape, Position, shape_of
+from controller.bots.shengji.position import Position, shape_of
+from controller.bots.shengji.prospects import Prospects
 from controller.rules.cards import FACES, Cards, Rank
 from controller.rules.shengji.deal import KITTY_SIZE
 
-_NO_LEAD = LeadShape(0, 0, 0, is_throw=False)
+_NO_LEAD = (0,) * 5
 _POINT_MARKS = np.array([5, 40, 60, 70, 80, 120])
 _FEW_CARDS = np.array([2, 3, 5, 8, 12])
 _FACE_NUMBERS = np.arange(1, len(FACES) + 1, dtype=np.float32)
@@ -32,6 +33,18 @@ def _counted(layout: FaceLayout, plays: Sequence[Cards]) -> Array:
 def _top_face(plays: Array, by_pair: Array) -> Array:
     """The face that decides a play: its highest pair's, where pairs were led."""
     return np.asarray(((plays > by_pair[:, None]) * _FACE_NUMBERS).argmax(axis=1))
+
+
+def trick_state_of(positions: Sequence[Position]) -> TrickState:
+    """Return the tricks of positions that have one layout. One that is not led yet is all zeros."""
+    layout = positions[0].layout
+    leads = [
+        (layout.suit[p.trick[0][0]], *shape_of(layout.order, p.trick[0])) if p.trick else _NO_LEAD
+        for p in positions
+    ]
+    suit, size, pairs, longest, is_throw = np.array(leads).T
+    best = _top_face(_counted(layout, [p.best for p in positions]), pairs > 0)
+    return TrickState(suit, size, pairs, longest, is_throw, best)
 
 
 @cache
@@ -98,19 +111,25 @@ class Decisions:
         shown = self._by_seat(p.shown for p in positions)[:, 1:]
         room = columns(self._left[:, 1:], hidden)
         self.odds = CardOdds(self.layout, self._unseen, shown, lacks, room)
+        self._lost_high = self._heights_lost_with(self._by_seat(p.lost_with for p in positions))
+        self._gave_points = self._by_seat(p.gave_points for p in positions)[:, 1:]
         self._to_act = (np.arange(3) < 3 - self._place[:, None]) & (self._to_bury == 0)[:, None]
-        order, suit = self.layout.order, self.layout.suit
-        self._lead = np.array(
-            [shape_of(order, p.trick[0]) if p.trick else _NO_LEAD for p in positions]
-        )
-        led = np.array([suit[p.trick[0][0]] if p.trick else 0 for p in positions])
-        best = _top_face(_counted(self.layout, [p.best for p in positions]), self._lead[:, 1] > 0)
-        self.trick_state = TrickState(led, self._lead[:, 1], self._lead[:, 3], best)
+        self.trick_state = trick_state_of(positions)
+        self._lead = np.stack(self.trick_state[1:-1], axis=1)
         self.following = self._place > 0
 
     def _by_seat(self, rows: Iterable[bytearray]) -> Array:
         joined = np.frombuffer(b"".join(rows), np.uint8).reshape(len(self.deals), 4, -1)
         return np.asarray(joined[self.seats])
+
+    def _heights_lost_with(self, lost_with: Array) -> Array:
+        """Return by deal, other seat and suit how high a card it lost with, from 0 to 1.
+
+        Whoever loses with a high card has few left of the suit.
+        """
+        faces = lost_with[:, 1:].astype(np.int64) - 1
+        above = self.odds.above[self.deals[:, None, None], faces]
+        return np.asarray((1 - above / np.maximum(self.odds.count[:, None], 1)) * (faces >= 0))
 
     def choices(self, candidates: Sequence[Sequence[Cards]]) -> Choices:
         layout, odds = self.layout, self.odds
@@ -121,19 +140,23 @@ class Decisions:
         ]
         played = _counted(layout, [cards for _, cards in pairs])
         kept = self._hands[owner] - played
-        takes = np.array([p.takes(cards) for p, cards in pairs]) & (self._to_bury == 0)[owner]
+        takes = np.array([not p.trick or p.takes(cards) for p, cards in pairs])
+        takes &= (self._to_bury == 0)[owner]
         shapes = self._lead[owner]
         if leads := [shape_of(layout.order, cards) for p, cards in pairs if not p.trick]:
             shapes[~self.following[owner]] = leads
         now = hand_features(layout, self._hands, odds.above, odds.pairs_above)
         after = hand_features(layout, kept, odds.above[owner], odds.pairs_above[owner])
         face = _top_face(played, takes & (shapes[:, 1] > 0))
+        prospects = Prospects(layout, odds, self._hands)
         options = columns(
             2 * (after - now[owner]),
             self._in_trick(owner, played, takes, shapes, face),
             self._in_suit(owner, kept, face),
+            prospects.changes(owner, played, kept),
         )
-        return Choices(columns(now, self._score(), self._trick(), self._rivals()), options, sizes)
+        context = now, self._score(), self._trick(), self._rivals(), self._hidden(), prospects.now()
+        return Choices(columns(*context), options, sizes)
 
     def _score(self) -> Array:
         return columns(
@@ -179,6 +202,18 @@ class Decisions:
             live.sum(axis=2),
         )
 
+    def _hidden(self) -> Array:
+        """Where the unseen points are, and what the others have shown in the suit that is led."""
+        odds, led = self.odds, self.trick_state.suit
+        by_seat = self._lost_high, self._gave_points, odds.void, odds.points_held / 10
+        in_led = (*(each[self.deals, :, led] for each in by_seat), odds.count[self.deals, led] / 12)
+        return columns(
+            odds.kitty_points / 20,
+            odds.points_held.sum(axis=2) / 30,
+            self._lost_high[:, :, TRUMP],
+            self.following[:, None] * columns(*in_led),
+        )
+
     def _in_trick(
         self, owner: Array, played: Array, takes: Array, shapes: Array, face: Array
     ) -> Array:
@@ -186,9 +221,7 @@ class Decisions:
         before, to_act = self.trick_state, self._to_act[owner]
         following = self.following[owner]
         led = np.where(following, before.suit[owner], self.layout.suits[face])
-        trick_state = TrickState(
-            led, shapes[:, 1], shapes[:, 3], np.where(takes, face, before.face[owner])
-        )
+        trick_state = TrickState._make((led, *shapes.T, np.where(takes, face, before.face[owner])))
         in_suit, ruff = (chances * to_act for chances in self.odds.threats(owner, trick_state))
         after, partner, last = np.minimum(in_suit + ruff, 1).T
         stands = (1 - after) * (1 - last)
@@ -236,4 +269,10 @@ class Decisions:
             odds.void[owner, :, suit],
             odds.has_pair[owner, :, suit],
             self._times_led[owner, :, suit] > 0,
+            self._lost_high[owner, :, suit],
+            self._gave_points[owner, :, suit],
+            odds.higher[owner, :, face],
+            np.minimum(odds.length[owner, :, suit], 4) / 3,
+            np.minimum((rest * layout.above.T[face]).sum(axis=1), 3) / 2,
+            np.minimum((rest * layout.above[face]).sum(axis=1), 3) / 2,
         )

@@ -1,5 +1,7 @@
 """Shengji suggestions for one seat."""
 
+from itertools import islice
+
 import numpy as np
 
 from controller.bots.network import trained
@@ -32,17 +34,18 @@ def suggest(deal: ShengjiDeal, seat: Seat, hand: Cards) -> tuple[Suggestion, ...
     if deal.stage is Stage.BURYING:
         return _burials(position, hand)
     return tuple(
-        Suggestion(Play(seat, cards), reasons.of_play(position, hand, cards))
-        for cards in _ranked(position)[:_MOST_PLAYS]
+        Suggestion(Play(seat, cards), reasons.of_play(position, hand, cards), score)
+        for cards, score in islice(_ranked(position).items(), _MOST_PLAYS)
     )
 
 
-def _ranked(position: Position) -> list[Cards]:
+def _ranked(position: Position) -> dict[Cards, float]:
+    """Return the candidates with the network's scores, the best first."""
     found = candidates(position)
     if len(found) < 2:
-        return found
+        return dict.fromkeys(found, 0.0)
     scores = trained("shengji").scores(Decisions([position]).choices([found]))
-    return [found[index] for index in np.argsort(-scores, kind="stable")]
+    return {found[index]: float(scores[index]) for index in np.argsort(-scores, kind="stable")}
 
 
 def _burials(position: Position, hand: Cards) -> tuple[Suggestion, ...]:
@@ -62,7 +65,7 @@ def _burials(position: Position, hand: Cards) -> tuple[Suggestion, ...]:
 
 def _to_bury(position: Position) -> list[Cards]:
     """Not a side suit's top card, which wins a trick and then leaves the same void."""
-    order, ranked = position.layout.order, _ranked(position)
+    order, ranked = position.layout.order, list(_ranked(position))
     top = Rank.KING if order.level is Rank.ACE else Rank.ACE
     return [c for c in ranked if c[0].rank is not top or order.suit[c[0]] is None] or ranked
 

@@ -19,7 +19,9 @@ class TrickState(NamedTuple):
     """Row by row: the suit led, the lead's shape, and the top face of the play that holds."""
 
     suit: Array
+    size: Array
     pairs: Array
+    longest: Array
     is_throw: Array
     face: Array
 
@@ -42,7 +44,9 @@ class CardOdds:
         room = room.copy()
         room[:, :3] = np.maximum(room[:, :3] - shown_length.sum(axis=2), 0)
         count = (hidden @ layout.in_suit)[:, None]
-        share = _shares(count, lacks, room)
+        share, in_kitty = np.split(_shares(count, lacks, room), [3], axis=1)
+        self.kitty_points = (in_kitty[:, 0] * self.points).sum(axis=1)
+        self.points_held = share * self.points[:, None]
         self.length = shown_length + share * count
         self.void = (1 - share) ** count * (shown_length == 0)
         # By seat and face: the logarithms of the chances that it has no copy, and no pair.
@@ -51,14 +55,15 @@ class CardOdds:
         pair = of_face ** (2 - shown) * (shown + hidden[:, None] == 2) * may_pair
         no_pair = _log_of_not(pair)
         self.has_pair = 1 - np.exp(no_pair @ layout.in_suit)
-        self._none_above, self._no_pair_above = no_copy @ layout.above, no_pair @ layout.above
+        # By seat and face: the chances that it has a higher card of the suit, and a higher pair.
+        self.higher = 1 - np.exp(no_copy @ layout.above)
+        self.higher_pair = 1 - np.exp(no_pair @ layout.above)
 
     def threats(self, deals: Array, trick_state: TrickState) -> tuple[Array, Array]:
         """Each other seat's chances of beating the play in the led suit, and of ruffing it."""
         face, suit = trick_state.face, self._suits[trick_state.face]
         pairs, ruffed = trick_state.pairs[:, None], (suit != trick_state.suit)[:, None]
-        single = 1 - np.exp(self._none_above[deals, :, face])
-        pair = 1 - np.exp(self._no_pair_above[deals, :, face])
+        single, pair = self.higher[deals, :, face], self.higher_pair[deals, :, face]
         higher = np.where(pairs > 0, pair, single) * np.where(pairs > 1, _IN_TRACTOR, 1)
         trumps = np.where(
             pairs > 0, self.has_pair[deals, :, TRUMP] ** (pairs**2), 1 - self.void[deals, :, TRUMP]
@@ -69,14 +74,14 @@ class CardOdds:
 
 
 def _shares(count: Array, lacks: Array, room: Array) -> Array:
-    """Return the chance that a given hidden card of a suit is with a seat."""
+    """Return the chance that a given hidden card of a suit is with each seat, and in the kitty."""
     weights = np.ones((len(room), 4, len(SUITS)), np.float32)
     weights[:, :3] = lacks != VOID
     weights[:, 3, TRUMP] = BURIED_TRUMP
     for _ in range(_FITTING_ROUNDS):
         weights *= room[:, :, None] / ((weights * count).sum(axis=2, keepdims=True) + 1e-3)
         weights /= weights.sum(axis=1, keepdims=True) + 1e-6
-    return np.minimum(weights[:, :3], 1)
+    return np.minimum(weights, 1)
 
 
 def _log_of_not(chance: Array) -> Array:

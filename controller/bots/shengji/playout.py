@@ -1,15 +1,16 @@
 """Plays many Shengji deals on in step, with all four hands and the kitty known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from controller.bots.network import Array, trained
 from controller.bots.shengji.candidates import candidates
+from controller.bots.shengji.critic_features import critic_input
 from controller.bots.shengji.features import Decisions
 from controller.bots.shengji.layout import SUITS
 from controller.bots.shengji.position import Position, position_of
-from controller.bots.view import Playout
+from controller.bots.view import TO_THE_END, Playout
 from controller.rules.cards import FACES, Cards
 from controller.rules.moves import Play
 from controller.rules.shengji import throws
@@ -17,8 +18,12 @@ from controller.rules.shengji.deal import ShengjiDeal
 from controller.rules.shengji.options import TAKEOVER
 
 
-def next_choice(position: Position) -> list[Cards]:
-    """Make the forced plays, and return the next candidates; none when the deal is over."""
+def next_choices(positions: Sequence[Position], indices: Iterable[int]) -> dict[int, list[Cards]]:
+    """Make the forced plays in some positions. Return the candidates of those that are not over."""
+    return {index: found for index in indices if (found := _next_choice(positions[index]))}
+
+
+def _next_choice(position: Position) -> list[Cards]:
     while position.left[position.turn] > 0:
         found = candidates(position)
         if len(found) > 1:
@@ -35,27 +40,49 @@ def bankers_rewards(points: Array) -> Array:
 
 def outcomes(playouts: Sequence[Playout]) -> list[Array]:
     """Return the points that each playout's side nets, by sample. All are moments of one deal."""
-    return [side * points for side, points in _played_out(playouts)]
+    positions = [position for playout in playouts for position in _after_action(playout)]
+    _play_on(positions, TO_THE_END)
+    return _by_playout(playouts, -np.array([position.points for position in positions]))
 
 
-def rewards(playouts: Sequence[Playout]) -> list[Array]:
-    """Return the same results as `outcomes`, valued as they were when the network was trained."""
-    return [-side * bankers_rewards(points) for side, points in _played_out(playouts)]
+def rewards(playouts: Sequence[Playout], depth: int) -> list[Array]:
+    """Return the results as training values them. The critic takes over after `depth` decisions."""
+    positions = [position for playout in playouts for position in _after_action(playout)]
+    going = _play_on(positions, depth)
+    results = np.zeros(len(positions))
+    if going:
+        seen = critic_input([positions[index] for index in going])
+        results[going] = seen.rewards(trained("shengji-critic"))
+    over = np.setdiff1d(np.arange(len(positions)), going).astype(int)
+    results[over] = bankers_rewards(np.array([positions[index].points for index in over]))
+    return _by_playout(playouts, results)
 
 
-def _played_out(playouts: Sequence[Playout]) -> Iterator[tuple[int, Array]]:
-    """Yield 1 for an attacker's playout and -1 for the others', with the attackers' totals."""
-    by_playout = [list(_after_action(playout)) for playout in playouts]
-    going = [position for positions in by_playout for position in positions]
-    while asked := [(position, found) for position in going if (found := next_choice(position))]:
-        going, options = [position for position, _ in asked], [found for _, found in asked]
-        choices = Decisions(going).choices(options)
+def _play_on(positions: Sequence[Position], depth: int) -> list[int]:
+    """Have each seat make the network's best play from its own hand, for so many decisions.
+
+    Return the indices of the positions that have then come to another decision.
+    """
+    asked = next_choices(positions, range(len(positions)))
+    for _ in range(depth):
+        if not asked:
+            break
+        choices = Decisions([positions[index] for index in asked]).choices(list(asked.values()))
         best = choices.best(trained("shengji").scores(choices)) - choices.starts
-        for (position, found), index in zip(asked, best.tolist(), strict=True):
-            position.make(found[index])
-    for playout, positions in zip(playouts, by_playout, strict=True):
-        side = 1 if positions[0].attacks(playout.view.seat) else -1
-        yield side, np.array([position.points for position in positions])
+        for (index, found), place in zip(asked.items(), best.tolist(), strict=True):
+            positions[index].make(found[place])
+        asked = next_choices(positions, asked)
+    return list(asked)
+
+
+def _by_playout(playouts: Sequence[Playout], for_bankers: Array) -> list[Array]:
+    """Split the bankers' results by playout, and turn each to the side that made its action."""
+    parts = np.split(for_bankers, np.cumsum([len(playout.samples) for playout in playouts]))
+    views = [playout.view for playout in playouts]
+    return [
+        -part if isinstance(view.deal, ShengjiDeal) and view.deal.attacks(view.seat) else part
+        for view, part in zip(views, parts, strict=False)
+    ]
 
 
 def _after_action(playout: Playout) -> Iterator[Position]:

@@ -47,6 +47,9 @@ class Position:
         # By seat, then suit.
         self.lacks = bytearray(4 * len(SUITS))
         self.times_led = bytearray(4 * len(SUITS))
+        # One more than the face with which it last lost, and whether the opponents got its points.
+        self.lost_with = bytearray(4 * len(SUITS))
+        self.gave_points = bytearray(4 * len(SUITS))
         # By seat, then face: the cards that its bid or a failed throw has shown it to hold.
         self.shown = bytearray(4 * len(FACES))
         self.turn = self.holder = banker
@@ -121,6 +124,11 @@ class Position:
         self._infer(seat, cards)
         if self.takes(cards):
             self.best, self.holder = cards, seat
+        else:
+            top = max(cards, key=layout.index.__getitem__)
+            at, against = seat * len(SUITS) + layout.suit[top], (seat - self.holder) % 2
+            self.lost_with[at] = layout.index[top] + 1
+            self.gave_points[at] = against and layout.points[top] > 0
         self.trick.append(cards)
         self.turn = (seat + 1) % 4
         if len(self.trick) == 4:

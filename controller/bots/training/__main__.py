@@ -1,6 +1,7 @@
 """Learn one network's weights by self-play."""
 
 import argparse
+import gc
 import pickle
 import time
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from pathlib import Path
 import torch
 
 from controller.bots.guandan.playout import REWARDS_AT_ACE
-from controller.bots.network import Array, trained
+from controller.bots.network import Array
 from controller.bots.training import guandan, shengji
 from controller.bots.training.learner import Learner
 
@@ -20,44 +21,42 @@ from controller.bots.training.learner import Learner
 class TrainingPlan:
     play_deals: Callable[[Learner, int], Array]
     rounds: int
-    deals_a_round: int
-    epochs: int
+    deals_a_round: int = 512
     # The shipped weights that it goes on from, in gentler steps.
     refines: str | None = None
 
 
 PLANS = {
-    "guandan": TrainingPlan(guandan.play_deals, rounds=700, deals_a_round=256, epochs=1),
+    "guandan": TrainingPlan(guandan.play_deals, rounds=760),
     "guandan-ace": TrainingPlan(
-        partial(guandan.play_deals, rewards=REWARDS_AT_ACE),
-        rounds=300,
-        deals_a_round=256,
-        epochs=1,
-        refines="guandan",
+        partial(guandan.play_deals, rewards=REWARDS_AT_ACE), rounds=80, refines="guandan"
     ),
-    "shengji": TrainingPlan(shengji.play_deals, rounds=800, deals_a_round=256, epochs=1),
+    "shengji": TrainingPlan(shengji.play_deals, rounds=600),
 }
-# Both fade as the run goes on. A run that refines a network takes only a share of them.
-_RATE, _ENTROPY_BONUS, _REFINING_SHARE = 1.5e-3, 0.03, 1 / 3
+# The rate fades to almost nothing, and the bonus to half. A refining run takes a share of the rate.
+_RATE, _ENTROPY_BONUS, _REFINING_SHARE = 3e-3, 0.04, 0.2
 _SAVE_EVERY = 20
 
 
-def train(plan: TrainingPlan, rounds: int, seed: int, out: Path, checkpoint: Path | None) -> None:
-    done, learner = 0, Learner(seed, trained(plan.refines) if plan.refines else None)
+def train(name: str, plan: TrainingPlan, seed: int, out: Path, checkpoint: Path | None) -> None:
+    """Play and learn the plan's rounds, and write the policy and its critic into `out`."""
+    out.mkdir(parents=True, exist_ok=True)
+    done, learner = 0, Learner(seed, plan.refines)
     if checkpoint and checkpoint.exists():
         done, learner = pickle.loads(checkpoint.read_bytes())
-    while done < rounds:
-        fading = min(1.0, 1.4 * (1 - done / rounds) + 0.03)
+    while done < plan.rounds:
+        fading = min(1.0, 1.2 * (1 - done / plan.rounds) + 0.01)
         fading *= _REFINING_SHARE if plan.refines else 1
         rewards = plan.play_deals(learner, plan.deals_a_round)
-        error = learner.learn(rewards, _RATE * fading, _ENTROPY_BONUS * fading, plan.epochs)
+        error = learner.learn(rewards, _RATE * fading, _ENTROPY_BONUS * (1 + fading) / 2)
         done += 1
-        if done % _SAVE_EVERY == 0 or done == rounds:
-            learner.policy.exported().save(out)
+        if done % _SAVE_EVERY == 0 or done == plan.rounds:
+            learner.policy.exported().save(out / f"{name}.npz")
+            learner.critic.exported().save(out / f"{name}-critic.npz")
             if checkpoint:
                 checkpoint.write_bytes(pickle.dumps((done, learner)))
             spent = time.process_time()
-            print(f"round {done}/{rounds}: critic's error {error:.3f}, {spent:.0f} s", flush=True)
+            print(f"round {done}: critic's error {error:.3f}, {spent:.0f} s", flush=True)
 
 
 def main() -> None:
@@ -65,15 +64,21 @@ def main() -> None:
     parser.add_argument("game", choices=PLANS)
     parser.add_argument("--rounds", type=int, help="default: as for the shipped weights")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--out", type=Path, help="default: over the shipped weights")
+    parser.add_argument("--out", type=Path, help="a folder; default: that of the shipped weights")
     parser.add_argument("--checkpoint", type=Path, help="save progress here, and resume from it")
     parser.add_argument("--refine", action="store_true", help="go on from the shipped weights")
     given = parser.parse_args()
     # Hopeless options have gradients so small that the processor would slow down on them.
     torch.set_flush_denormal(True)
-    plan = replace(PLANS[given.game], refines=given.game) if given.refine else PLANS[given.game]
-    out = given.out or Path(__file__).parents[1] / "weights" / f"{given.game}.npz"
-    train(plan, given.rounds or plan.rounds, given.seed, out, given.checkpoint)
+    # Half-width arithmetic where the processor has it, which doubles the speed of the networks.
+    torch.set_float32_matmul_precision("medium")
+    # The collector would otherwise go through all of torch's objects many times a round.
+    gc.freeze()
+    plan = PLANS[given.game]
+    refines = given.game if given.refine else plan.refines
+    plan = replace(plan, rounds=given.rounds or plan.rounds, refines=refines)
+    out = given.out or Path(__file__).parents[1] / "weights"
+    train(given.game, plan, given.seed, out, given.checkpoint)
 
 
 if __name__ == "__main__":

@@ -1,29 +1,30 @@
-"""Trains a `Network` by proximal policy optimisation (PPO). It needs torch, from the `train` extra.
+"""Trains a `Network` by proximal policy optimisation (PPO). It needs the `train` extra.
 
-The policy scores each option of a decision, and is the network that ships. A critic, which sees
-all four hands, predicts the deal's reward, so that good play can be told from good cards.
-The critic is used only in training.
+The policy scores each option of a decision. A critic, which sees all four hands, predicts the
+deal's reward, so that good play can be told from good cards.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
-from numpy.random import Generator
-from torch import Tensor, nn
-from torch.distributions import Categorical
-from torch.nn.functional import mse_loss, relu
+from torch import Tensor
+from torch.nn.functional import mse_loss
 
-from controller.bots.network import Array, Choices, Network
+from controller.bots.critic import CriticInput
+from controller.bots.network import Array, Choices, trained
+from controller.bots.training.torch_network import TrainableNetwork, random_network
 
-_HIDDEN_SIZES, _BATCH_SIZE = (128, 64), 1024
+_BATCH_SIZE = 2048
+# The critic learns more gently than the policy, since its noise would pass for luck.
+_CRITIC_RATE_SHARE = 0.5
 # PPO's limit on the relative change of an option's chance.
 _CLIP = 0.2
 # The lambda of generalised advantage estimation.
 _LAMBDA = 0.85
-# The score that pads a decision with few options. Its chance is exactly zero.
-_NO_OPTION = -1e9
+# Options with a lower chance than this add next to nothing to the gradient, and are left out.
+_LEAST_CHANCE = 1e-3
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,69 +35,10 @@ class DecisionBatch:
     # 1 where team 0 decided, and -1 where team 1 did.
     side: Array
     choices: Choices
-    # The features of the hidden cards, which only the critic sees.
-    all_hands: Array
+    critic_input: CriticInput
     # The place of the option that was drawn, and the logarithm of its chance at the time.
     chosen: Array
     log_chance: Array
-
-    @property
-    def for_critic(self) -> Choices:
-        """The critic's input: the same context, with the hidden cards as the only option."""
-        return Choices(self.choices.context, self.all_hands, np.ones(len(self.deals), np.int64))
-
-
-class TrainableNetwork(nn.Module):
-    """The arithmetic of `Network` in torch, with an optimiser for its weights."""
-
-    def __init__(self, start: Network) -> None:
-        super().__init__()
-        self.weights = nn.ParameterDict(
-            {name: torch.tensor(each, dtype=torch.float32) for name, each in start.weights.items()}
-        )
-        self._optimiser = torch.optim.Adam(self.parameters(), betas=(0.9, 0.99), eps=1e-6)
-
-    def forward(self, choices: Choices) -> Tensor:
-        """Return each option's score."""
-        weights, owner = self.weights, torch.repeat_interleave(torch.from_numpy(choices.sizes))
-        context = torch.from_numpy(choices.context) @ weights["context"] + weights["first_bias"]
-        first = torch.from_numpy(choices.options) @ weights["options"]
-        first = relu(first + context.index_select(0, owner))
-        scores: Tensor = relu(first @ weights["second"] + weights["second_bias"]) @ weights["score"]
-        return scores
-
-    def distribution(self, choices: Choices) -> Categorical:
-        """Return the chances of each decision's options, as a row padded with zeros."""
-        is_option = torch.from_numpy(np.arange(choices.sizes.max()) < choices.sizes[:, None])
-        scores = torch.full(is_option.shape, _NO_OPTION).masked_scatter(is_option, self(choices))
-        return Categorical(logits=scores, validate_args=False)
-
-    def descend(self, loss: Tensor, rate: float) -> None:
-        """Take one step of the optimiser down `loss`."""
-        self._optimiser.param_groups[0]["lr"] = rate
-        self._optimiser.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
-        self._optimiser.step()
-
-    def exported(self) -> Network:
-        """Return a copy that runs on NumPy alone."""
-        return Network({name: each.detach().numpy().copy() for name, each in self.weights.items()})
-
-
-def random_network(context: int, options: int, rng: Generator) -> Network:
-    """Return an untrained network for this many features of the context and of an option."""
-    first, second = _HIDDEN_SIZES
-    spread = (context + options) ** -0.5
-    return Network(
-        {
-            "context": rng.normal(0, spread, (context, first)),
-            "options": rng.normal(0, 2 * spread, (options, first)),
-            "first_bias": np.zeros(first),
-            "second": rng.normal(0, (2 / first) ** 0.5, (first, second)),
-            "second_bias": np.zeros(second),
-            "score": rng.normal(0, 0.02, second),
-        }
-    )
 
 
 class Learner:
@@ -106,61 +48,80 @@ class Learner:
     policy: TrainableNetwork
     critic: TrainableNetwork
 
-    def __init__(self, seed: int, start: Network | None = None) -> None:
-        """Begin with a copy of the policy `start`, or else with a random policy."""
+    def __init__(self, seed: int, start: str | None = None) -> None:
+        """Begin with the shipped policy and critic of this name, or else with random ones."""
         self.rng, self._start = np.random.default_rng(seed), start
         self._decisions: list[DecisionBatch] = []
 
-    def choose(self, deals: Array, seats: Array, choices: Choices, all_hands: Array) -> Array:
+    def choose(self, deals: Array, seats: Array, choices: Choices, seen: CriticInput) -> Array:
         """Draw an option for one decision in each of `deals`, and return the options' places."""
         if not hasattr(self, "policy"):
-            context, options = choices.context.shape[1], choices.options.shape[1]
-            start = self._start or random_network(context, options, self.rng)
-            self.policy = TrainableNetwork(start)
-            self.critic = TrainableNetwork(random_network(context, all_hands.shape[1], self.rng))
+            self.policy = self._first_network(choices, "")
+            self.critic = self._first_network(seen.as_choices, "-critic")
         with torch.no_grad():
             logs = self.policy.distribution(choices).logits.numpy()
         # Drawn with `rng` and not by torch, so that a checkpoint holds all the randomness.
         chosen: Array = (logs + self.rng.gumbel(size=logs.shape)).argmax(axis=1)
-        side, log_chance = 1 - 2 * (seats % 2), logs[np.arange(len(chosen)), chosen]
-        self._decisions.append(DecisionBatch(deals, side, choices, all_hands, chosen, log_chance))
+        at, kept = (np.arange(len(chosen)), chosen), logs > np.log(_LEAST_CHANCE)
+        kept[at] = True
+        owners, places = np.nonzero(kept)
+        options = choices.options[choices.starts[owners] + places]
+        likely = Choices(choices.context, options, kept.sum(axis=1))
+        side, place = 1 - 2 * (seats % 2), kept.cumsum(axis=1)[at] - 1
+        log_chance = logs[at] - np.log((np.exp(logs) * kept).sum(axis=1))
+        self._decisions.append(DecisionBatch(deals, side, likely, seen, place, log_chance))
         return chosen
 
-    def learn(self, rewards: Array, rate: float, entropy_bonus: float, epochs: int) -> float:
+    def learn(self, rewards: Array, rate: float, entropy_bonus: float) -> float:
         """Learn from the finished deals, given team 0's rewards. Return the critic's error."""
-        advantages, targets = self._advantages(rewards)
+        surprises, targets = self._surprises(rewards)
         decisions, self._decisions = _joined(self._decisions), []
-        error = advantages.std(correction=0)
-        advantages = advantages / (error + 1e-12)
-        for _ in range(epochs):
-            order = self.rng.permutation(len(targets))
-            for rows in np.array_split(order, max(len(order) // _BATCH_SIZE, 1)):
-                batch = _picked(decisions, rows)
-                self.policy.descend(self._policy_loss(batch, advantages[rows], entropy_bonus), rate)
-                expected = self.critic(batch.for_critic)
-                self.critic.descend(mse_loss(expected, targets[rows]) / 2, rate)
-        return float(error)
+        error = float(surprises.std())
+        advantages = torch.from_numpy(surprises * decisions.side / (error + 1e-12)).float()
+        for rows in self._batches(np.flatnonzero(decisions.choices.sizes > 1)):
+            loss = self._policy_loss(decisions, rows, advantages[rows], entropy_bonus)
+            self.policy.descend(loss, rate)
+        seen = decisions.critic_input
+        for rows in self._batches(np.arange(len(targets))):
+            some = CriticInput(seen.context[rows], seen.parts[rows], seen.signs[rows])
+            loss = mse_loss(self._values(some), torch.from_numpy(targets[rows]))
+            self.critic.descend(loss, rate * _CRITIC_RATE_SHARE)
+        return error
 
-    def _advantages(self, rewards: Array) -> tuple[Tensor, Tensor]:
-        """Return how much better than expected each decision went, and the critic's targets."""
-        critic, ahead = self.critic.exported(), rewards.astype(np.float32)
-        advantages, targets = [], []
+    def _first_network(self, example: Choices, suffix: str) -> TrainableNetwork:
+        if self._start:
+            return TrainableNetwork(trained(self._start + suffix))
+        return TrainableNetwork(random_network(example, self.rng))
+
+    def _batches(self, rows: Array) -> Iterator[Array]:
+        if len(rows):
+            yield from np.array_split(self.rng.permutation(rows), max(len(rows) // _BATCH_SIZE, 1))
+
+    def _values(self, seen: CriticInput) -> Tensor:
+        """Return the reward that the critic expects for team 0 in each deal."""
+        scores: Tensor = self.critic(seen.as_choices).reshape(seen.signs.shape)
+        return (scores * torch.from_numpy(seen.signs)).sum(dim=1)
+
+    @torch.no_grad()
+    def _surprises(self, rewards: Array) -> tuple[Array, Array]:
+        """Return how much better than expected team 0 did after each decision, and how well."""
+        ahead, surprises, outcomes = rewards.astype(np.float32), [], []
         for step in reversed(self._decisions):
-            expected, outcome = critic.scores(step.for_critic), ahead[step.deals] * step.side
-            advantages.append(outcome - expected)
-            targets.append(outcome)
-            ahead[step.deals] = (expected + _LAMBDA * (outcome - expected)) * step.side
-        return (
-            torch.from_numpy(np.concatenate(advantages[::-1])).float(),
-            torch.from_numpy(np.concatenate(targets[::-1])).float(),
-        )
+            expected, outcome = self._values(step.critic_input).numpy(), ahead[step.deals]
+            surprises.append(outcome - expected)
+            outcomes.append(outcome)
+            ahead[step.deals] = expected + _LAMBDA * (outcome - expected)
+        return np.concatenate(surprises[::-1]), np.concatenate(outcomes[::-1])
 
-    def _policy_loss(self, batch: DecisionBatch, advantage: Tensor, entropy_bonus: float) -> Tensor:
+    def _policy_loss(
+        self, decisions: DecisionBatch, rows: Array, advantage: Tensor, entropy_bonus: float
+    ) -> Tensor:
         """Return PPO's clipped loss, less a bonus for keeping the chances spread out."""
-        chances = self.policy.distribution(batch.choices)
-        logs = chances.log_prob(torch.from_numpy(batch.chosen))  # type: ignore[no-untyped-call]
+        chances = self.policy.distribution(_picked(decisions.choices, rows))
+        chosen = torch.from_numpy(decisions.chosen[rows])
+        logs = chances.log_prob(chosen)  # type: ignore[no-untyped-call]
         entropy: Tensor = chances.entropy()  # type: ignore[no-untyped-call]
-        ratio = torch.exp(logs - torch.from_numpy(batch.log_chance))
+        ratio = torch.exp(logs - torch.from_numpy(decisions.log_chance[rows]))
         gain = torch.minimum(ratio * advantage, ratio.clamp(1 - _CLIP, 1 + _CLIP) * advantage)
         return -(gain + entropy_bonus * entropy).mean()
 
@@ -170,14 +131,13 @@ def _joined(batches: Sequence[DecisionBatch]) -> DecisionBatch:
         return [np.concatenate([getattr(row, name) for row in rows]) for name in names]
 
     choices = Choices(*join([each.choices for each in batches], "context", "options", "sizes"))
-    deals, side, *rest = join(batches, "deals", "side", "all_hands", "chosen", "log_chance")
-    return DecisionBatch(deals, side, choices, *rest)
+    seen = CriticInput(*join([each.critic_input for each in batches], "context", "parts", "signs"))
+    deals, side, *rest = join(batches, "deals", "side", "chosen", "log_chance")
+    return DecisionBatch(deals, side, choices, seen, *rest)
 
 
-def _picked(batch: DecisionBatch, at: Array) -> DecisionBatch:
+def _picked(whole: Choices, at: Array) -> Choices:
     """Return the decisions at these indices, each with all its options."""
-    whole, sizes = batch.choices, batch.choices.sizes[at]
+    sizes = whole.sizes[at]
     rows = np.repeat(whole.starts[at] - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
-    choices = Choices(whole.context[at], whole.options[rows], sizes)
-    rest = batch.all_hands[at], batch.chosen[at], batch.log_chance[at]
-    return DecisionBatch(batch.deals[at], batch.side[at], choices, *rest)
+    return Choices(whole.context[at], whole.options[rows], sizes)

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.random import Generator
 
-from controller.bots.network import Array, columns
-from controller.bots.shengji.features import Decisions, hand_features, rows_of
-from controller.bots.shengji.layout import TRUMP, layout_of
-from controller.bots.shengji.playout import bankers_rewards, next_choice
+from controller.bots.network import Array
+from controller.bots.shengji.critic_features import critic_input
+from controller.bots.shengji.features import Decisions
+from controller.bots.shengji.layout import layout_of
+from controller.bots.shengji.playout import bankers_rewards, next_choices
 from controller.bots.shengji.position import Position
 from controller.rules.cards import LEVELS, PACK, Card, Cards, Rank, Suit
 from controller.rules.shengji.deal import KITTY_SIZE, ShengjiDeal
@@ -47,43 +48,15 @@ def _with_longest_as(trump: Suit, hand: Cards, pack: Cards, level: Rank) -> Card
     return tuple(other.get(card, card) for card in pack)
 
 
-def _all_hands(positions: Sequence[Position], decisions: Decisions) -> Array:
-    layout, count, trick_state = decisions.layout, len(positions), decisions.trick_state
-    hands = rows_of(hand for p in positions for hand in p.hands).reshape(count, 4, -1)
-    hands = hands[decisions.seats]
-    rivals = np.tile(hands[:, [1, 0]] + hands[:, [3, 2]], (1, 2, 1))
-    rival_pairs = np.tile((hands[:, [1, 0]] == 2) | (hands[:, [3, 2]] == 2), (1, 2, 1))
-    flat, rivals, rival_pairs = (a.reshape(4 * count, -1) for a in (hands, rivals, rival_pairs))
-    hand_summaries = hand_features(layout, flat, rivals @ layout.above, rival_pairs @ layout.above)
-    lengths = (flat @ layout.in_suit).reshape(count, 4, -1)
-    # How many more rounds of a side suit the opponents must follow than each seat.
-    shorter = np.minimum(lengths[:, [1, 0, 1, 0]], lengths[:, [3, 2, 3, 2]]) - lengths
-    others = hands[:, 1:] * decisions.following[:, None, None]
-    led = others * layout.in_suit.T[trick_state.suit, None]
-    higher = (
-        others * layout.above.T[trick_state.face, None] > (trick_state.pairs > 0)[:, None, None]
-    )
-    return columns(
-        hand_summaries.reshape(count, -1),
-        np.maximum(shorter[:, :, :TRUMP], 0).sum(axis=2) / 3,
-        led.any(axis=2),
-        led @ layout.point_values / 15,
-        higher.any(axis=2),
-        rows_of(p.buried for p in positions) @ layout.point_values / 20,
-    )
-
-
 def _play_out(learner: "Learner", positions: Sequence[ShengjiSelfPlay], first_number: int) -> None:
-    while asked := {
-        number: found for number, p in enumerate(positions) if (found := next_choice(p))
-    }:
+    while asked := next_choices(positions, range(len(positions))):
         deciding = [positions[number] for number in asked]
         decisions = Decisions(deciding)
         chosen = learner.choose(
             np.array(list(asked)) + first_number,
             decisions.turn,
             decisions.choices(list(asked.values())),
-            _all_hands(deciding, decisions),
+            critic_input(deciding),
         )
         for position, found, index in zip(deciding, asked.values(), chosen.tolist(), strict=True):
             position.make(found[index])
