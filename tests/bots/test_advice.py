@@ -108,7 +108,8 @@ def test_groups_are_plays_and_make_up_the_hand(rules):
 
 
 @pytest.mark.parametrize("rules", EACH_GAME)
-def test_counts_that_do_not_add_up_still_get_legal_hints(rules):
+def test_counts_that_do_not_add_up_still_get_legal_hints(rules, monkeypatch):
+    monkeypatch.setattr(search, "SHENGJI", replace(search.SHENGJI, most_cards=len(PACK)))
     rng = Random(5)
 
     def check(deal, view, found):
