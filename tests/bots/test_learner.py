@@ -52,7 +52,7 @@ def test_both_sides_learn_to_take_the_option_that_pays_and_the_critic_to_expect_
     learner, deals, errors = learning.Learner(0), np.arange(200), []
     sizes = 2 + deals % 3
     options = np.vstack([np.eye(4, dtype=np.float32)[:size] for size in sizes])
-    blank = np.zeros((len(deals), 1), np.float32)
+    blank = np.ones((len(deals), 1), np.float32)
     seen = CriticInput(blank, blank[:, None], (1 - 2 * (deals[:, None] % 2)).astype(np.float32))
     for _ in range(40):
         chosen = learner.choose(deals, deals % 4, Choices(blank, options, sizes), seen)

@@ -41,10 +41,11 @@ def test_it_keeps_the_top_trump_for_a_rich_kitty_in_shengji():
     assert first_choices(view) == {cards("H3")}
 
 
-def test_it_overrules_a_bad_first_lead_in_shengji():
-    hand = "HA HA HK H3 H4 H6 H7 H8 C3 C4 C6 C7 C8 C9 D3 D4 D6 D7 D8 S3 S4 S6 S7 S8 S9"
-    view = seat_view(shengji(trump=Suit.SPADES), SOUTH, cards(hand))
-    advice = tuple(Suggestion(Play(SOUTH, cards(each)), Text("")) for each in ("HK", "HA HA"))
+def test_it_takes_a_rich_first_trick_in_shengji():
+    hand = "HA HJ H9 H3 H4 H6 H7 H8 C3 C4 C6 C7 C8 C9 D3 D4 D6 D7 D8 S3 S4 S6 S7 S8 S9"
+    deal = after(shengji(trump=Suit.SPADES, banker=EAST), "HK", "HT", "HT")
+    view = seat_view(deal, SOUTH, cards(hand))
+    advice = tuple(Suggestion(Play(SOUTH, cards(each)), Text("")) for each in ("H3", "HA"))
     assert searched(view, advice) == advice[::-1]
 
 

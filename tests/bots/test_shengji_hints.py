@@ -90,13 +90,23 @@ def test_keeps_the_top_trump_for_the_last_trick():
     assert best(view) == ("H4", "Keeps the top trump for the last trick")
 
 
-def test_buries_a_short_suit_and_keeps_its_trumps_and_aces():
-    trumps, aces = "BJ LJ S2 H2 SA SK SQ SJ S9 S9 S7 S4 S3", "CA CA DA"
-    hand = parse_cards(f"{trumps} {aces} H3 H7 H9 CK CQ CQ C9 C8 C6 C4 C3 DQ DJ D8 D7 D6 D3")
+def burial(others):
+    """Return what is kept of these side cards beside 13 trumps and three aces, and the reason."""
+    best_cards = "BJ LJ S2 H2 SA SK SQ SJ S9 S9 S7 S4 S3 CA CA DA"
     deal = opened().apply(NameTrump(Suit.SPADES, SOUTH))
-    cards, reason = best(seat_view(deal, SOUTH, hand))
-    assert {"H3", "H7", "H9"} <= set(cards.split())
-    assert not set(cards.split()) & set(f"{trumps} {aces}".split())
+    cards, reason = best(seat_view(deal, SOUTH, parse_cards(f"{best_cards} {others}")))
+    assert not set(cards.split()) & set(best_cards.split())
+    return minus(parse_cards(others), parse_cards(cards)), reason
+
+
+def test_buries_its_short_suits_and_keeps_its_long_one():
+    kept, _ = burial("H3 H7 H9 CK CQ CQ C9 C8 C6 C4 C3 DQ DJ D8 D7 D6 D3")
+    assert sum(card.suit is Suit.CLUBS for card in kept) == 8
+
+
+def test_buries_to_a_void_and_says_so():
+    kept, reason = burial("H3 H7 H9 CK CQ CQ CJ C9 C8 C7 C6 C4 C3 D8 D7 D6 D3")
+    assert not any(card.suit is Suit.HEARTS for card in kept)
     assert reason.startswith("Empties ♥")
 
 
