@@ -89,12 +89,13 @@ def score_at(
     """Begin a match at a station, and record and score one deal that weak bots have played.
 
     Return the deal with all its hands. Unless they are `scanned`, the station is not shown them.
-    With `last_two`, the cards are dealt again until that team loses a 双下.
+    With `last_two`, the cards are dealt again until that team loses a 双下 with cards to spare.
     """
     while True:
         first = new_deal(PRESETS[game][default_preset(game)], rng)
         states, moves = history(first, bot_of(Strength.BEGINNER, rng), rng)
-        if last_two is None or {s.team.other for s in states[-1].result.order[:2]} == {last_two}:
+        holding = [seat.team for seat in SEATS if states[-1].hands[seat].count > 1]
+        if last_two is None or holding == [last_two] * 2:
             break
     mode = TrackingMode.TRACKED if scanned else TrackingMode.WATCHED
     shown = tuple(move for move in moves if scanned or not isinstance(move, Draw))

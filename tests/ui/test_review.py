@@ -53,7 +53,8 @@ def frames_by(table, key):
 
 
 def await_notes(table):
-    deadline = time.monotonic() + 120
+    # The coach has the lowest priority, and may have to wait for the other tests to end.
+    deadline = time.monotonic() + 600
     while table.scene.panel.lines == ("Thinking…",):
         assert time.monotonic() < deadline
         time.sleep(0.05)

@@ -3,6 +3,7 @@
 import os
 import signal
 from contextlib import suppress
+from functools import lru_cache
 from multiprocessing.connection import Connection
 from typing import Protocol
 
@@ -46,8 +47,12 @@ def _suggestions(view: SeatView) -> Advice:
 class InlineAdvisor:
     """An `Advisor` that answers at once in this process, for runs under a virtual clock."""
 
+    def __init__(self) -> None:
+        # A hint that is on show is asked for again in every frame.
+        self._answer = lru_cache(_REMEMBERED)(_suggestions)
+
     def advise(self, view: SeatView) -> Advice:
-        return _suggestions(view)
+        return self._answer(view)
 
     def close(self) -> None:
         """Nothing is held open."""
