@@ -158,6 +158,7 @@ def test_a_loser_who_names_their_last_cards_gets_the_notes_of_a_scanned_hand(tab
     assert same_cards(table.station.menus.form.cards[-1][1], deal.hand(int(moments[0]), WEST))
 
 
+@pytest.mark.slow
 def test_only_a_loser_whose_hand_was_not_entered_is_asked_for_their_last_cards(table):
     deal = score_at(
         table.station, Game.GUANDAN, Random(2), NAMES, scanned=False, last_two=EAST.team
