@@ -51,7 +51,7 @@ test-firmware: install micropython
 test-bookworm: install
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --upgrade --no-deps \
 		--target build/bookworm numpy==1.24.2 opencv-python-headless==4.11.0.86
-	PYTHONPATH=build/bookworm $(BIN)/pytest -q -n 2 tests/vision tests/station/test_setup.py tests/cli/test_watch.py
+	PYTHONPATH=build/bookworm $(BIN)/pytest -q -n 2 tests/vision tests/station/test_*setup.py tests/cli/test_watch.py
 
 lint: install
 	$(BIN)/ruff check .
