@@ -11,13 +11,15 @@ from controller.bots.network import Array, Choices, Network
 class CriticInput:
     """Deals in parts that are alike, such as seats or suits, so that one network scores them all.
 
-    The input does not turn with the seat on turn. So the critic errs alike before and after a
-    move, and the difference is more exact than either value.
+    The seats keep their order whoever is on turn. The critic then makes much the same error before
+    and after a move, so that the error drops out of the move's worth.
     """
 
-    # By deal; by deal and part; and again by deal and part.
+    # By deal: the features that its parts share.
     context: Array
+    # By deal and part: the part's own features.
     parts: Array
+    # By deal and part: 1 if its score is added, -1 if it is taken off, and 0 if it is left out.
     signs: Array
 
     @property

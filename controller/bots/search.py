@@ -27,7 +27,7 @@ class SearchEffort:
     score_worth: float
 
 
-# Early in Guandan the network reads more from the others' choices than the samples do.
+# Earlier in Guandan a search showed no gain.
 GUANDAN = SearchEffort(most_cards=36, depth=12, score_worth=0.015)
 SHENGJI = SearchEffort(most_cards=len(PACK), depth=10, score_worth=0.005)
 # The playouts that the moves share, which is what takes the time.

@@ -39,13 +39,13 @@ class CriticFeatures:
         batch, hands = self._batch, 4 * len(deals)
         summaries, planned, can_beat = self._hands(deals)
         risks = can_beat[:, (_SEATS + 1) % 4] | can_beat[:, (_SEATS + 3) % 4]
-        standing = risk_features(planned.reshape(hands, -1), risks.reshape(hands, -1))
+        safety = risk_features(planned.reshape(hands, -1), risks.reshape(hands, -1))
         summaries = summaries.reshape(hands, -1)
-        brief = self._in_brief(deals, summaries, standing).reshape(len(deals), 4, -1)
+        brief = self._in_brief(deals, summaries, safety).reshape(len(deals), 4, -1)
         round_the_table = brief[:, (_SEATS[:, None] + _SEATS) % 4].reshape(hands, -1)
         return CriticInput(
             shape_features(batch.ranking, batch.top[deals]),
-            columns(summaries, standing, round_the_table).reshape(len(deals), 4, -1),
+            columns(summaries, safety, round_the_table).reshape(len(deals), 4, -1),
             np.tile(np.array([1, -1], np.float32), (len(deals), 2)),
         )
 
@@ -66,7 +66,7 @@ class CriticFeatures:
             self._left[at] = batch.left[at]
         return [each[deals] for each in self._by_hand]
 
-    def _in_brief(self, deals: Array, summaries: Array, standing: Array) -> Array:
+    def _in_brief(self, deals: Array, summaries: Array, safety: Array) -> Array:
         """Return a row for each seat: how near it is to going out, and its part in the trick."""
         batch = self._batch
         top, left, holds = batch.top[deals], batch.left[deals].ravel(), batch.holds[deals]
@@ -75,8 +75,8 @@ class CriticFeatures:
         return columns(
             summaries[:, :2],
             (holds & IS_BOMB).any(axis=2).ravel(),
-            standing[:, :4].sum(axis=1),
-            standing[:, -1],
+            safety[:, :4].sum(axis=1),
+            safety[:, -1],
             left / 14,
             left[:, None] <= np.arange(3),
             (batch.place[deals] == 0).ravel(),

@@ -119,6 +119,7 @@ def preferences(batch: DealBatch, deals: Array, options: Options, network: Netwo
 
 
 def shape_features(ranking: ShapeRanking, shapes: Array) -> Array:
+    """Describe each shape by its kind and its height."""
     height = ranking.height[shapes]
     return columns(_ONE_KIND[shapes], height, height**4, 2 * ranking.tier[shapes], IS_BOMB[shapes])
 
@@ -138,9 +139,7 @@ def _same_kind(ranking: ShapeRanking, shapes: Array, planned: Array, risks: Arra
 
 def _going_out(after: Plans, planned: Array, risks: Array, stands: Array, unbombed: Array) -> Array:
     """Describe the chance to go out in one run: the option stands, and so do the plays after it."""
-    count = planned.sum(axis=1)
-    own_bombs = (after.sets[:, :FACE_SLOTS] >= 4).sum(axis=1) + after.flushes.sum(axis=1)
-    at_risk = planned * risks
+    count, own_bombs, at_risk = planned.sum(axis=1), after.bombs, planned * risks
     runs_out = np.exp(-2 * np.maximum(at_risk.sum(axis=1) - at_risk.max(axis=1) - own_bombs, 0))
     return columns(
         stands,
@@ -176,8 +175,7 @@ def hand_features(ranking: ShapeRanking, plans: Plans) -> Array:
     bands = [sets @ _BANDS[ranking.power] for sets in _sets_of(plans)]
     singles, pairs, triples = (band.sum(axis=1) for band in bands)
     faces, wilds = plans.sets[:, :FACE_SLOTS], plans.sets[:, WILD]
-    flushes, runs = plans.flushes.sum(axis=1), plans.runs.sum(axis=1)
-    bombs = (faces >= 4).sum(axis=1) + flushes
+    flushes, runs, bombs = plans.flushes.sum(axis=1), plans.runs.sum(axis=1), plans.bombs
     plays = singles + np.maximum(pairs, triples) + runs
     sizes = (faces >= 4) * (faces - 3 + ranking.power[:FACE_SLOTS].astype(np.float32) / 15)
     return columns(

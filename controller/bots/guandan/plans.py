@@ -57,6 +57,11 @@ class Plans:
     sets: Array
     cost: Array
 
+    @property
+    def bombs(self) -> Array:
+        """How many bombs each plan has, with its straight flushes."""
+        return np.asarray((self.sets[:, :FACE_SLOTS] >= 4).sum(axis=1) + self.flushes.sum(axis=1))
+
 
 def _run_cost(shape: int) -> float:
     reading = SHAPES[shape].reading

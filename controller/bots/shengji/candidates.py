@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import pairwise
 
 from controller.bots.shengji.layout import SUITS, TRUMP, Counts, FaceLayout
 from controller.bots.shengji.position import NO_PAIRS, VOID, Position, pair_count, shape_of
@@ -59,8 +58,6 @@ def rivals_in(position: Position, unseen: Counts, suit: int) -> Cards:
 def is_highest(order: CardOrder, unit: Unit, rivals: Cards) -> bool:
     if not rivals or order.step[rivals[-1]] <= unit.step:
         return True
-    if unit.pairs == 1:
-        return all(a is not b or order.step[a] <= unit.step for a, b in pairwise(rivals))
     return unit.pairs > 0 and all(r.step <= unit.step for r in order.units(rivals, unit.pairs))
 
 

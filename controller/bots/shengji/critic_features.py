@@ -51,14 +51,14 @@ def critic_input(positions: Sequence[Position]) -> CriticInput:
 
 def _holdings(layout: FaceLayout, hands: Array, above: Array, pairs_above: Array) -> Array:
     """Return by deal, feature, seat and suit what is held, and how it stands to the opponents."""
-    pairs, standing = hands == 2, hands / (1 + above)
+    pairs, safety = hands == 2, hands / (1 + above)
     by_face = (
         hands / 4,
         hands * layout.point_values / 15,
         pairs,
         hands * (above == 0) / 2,
-        standing / 2,
-        standing * layout.point_values / 10,
+        safety / 2,
+        safety * layout.point_values / 10,
         pairs / (1 + pairs_above),
     )
     return np.asarray(np.stack(by_face, axis=1) @ layout.in_suit)

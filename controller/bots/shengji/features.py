@@ -140,8 +140,7 @@ class Decisions:
         ]
         played = _counted(layout, [cards for _, cards in pairs])
         kept = self._hands[owner] - played
-        takes = np.array([not p.trick or p.takes(cards) for p, cards in pairs])
-        takes &= (self._to_bury == 0)[owner]
+        takes = np.array([p.takes(cards) for p, cards in pairs]) & (self._to_bury == 0)[owner]
         shapes = self._lead[owner]
         if leads := [shape_of(layout.order, cards) for p, cards in pairs if not p.trick]:
             shapes[~self.following[owner]] = leads

@@ -49,12 +49,10 @@ def rewards(playouts: Sequence[Playout], depth: int) -> list[Array]:
     """Return the results as training values them. The critic takes over after `depth` decisions."""
     positions = [position for playout in playouts for position in _after_action(playout)]
     going = _play_on(positions, depth)
-    results = np.zeros(len(positions))
+    results = bankers_rewards(np.array([position.points for position in positions]))
     if going:
         seen = critic_input([positions[index] for index in going])
         results[going] = seen.rewards(trained("shengji-critic"))
-    over = np.setdiff1d(np.arange(len(positions)), going).astype(int)
-    results[over] = bankers_rewards(np.array([positions[index].points for index in over]))
     return _by_playout(playouts, results)
 
 

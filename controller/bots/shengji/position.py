@@ -47,7 +47,8 @@ class Position:
         # By seat, then suit.
         self.lacks = bytearray(4 * len(SUITS))
         self.times_led = bytearray(4 * len(SUITS))
-        # One more than the face with which it last lost, and whether the opponents got its points.
+        # The last card that it played without taking the trick: its face's index plus one, or 0 for
+        # none, and whether it was a point card laid while an opponent held the trick.
         self.lost_with = bytearray(4 * len(SUITS))
         self.gave_points = bytearray(4 * len(SUITS))
         # By seat, then face: the cards that its bid or a failed throw has shown it to hold.

@@ -6,9 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from controller.bots.guandan.critic_features import CriticFeatures
-from controller.bots.guandan.features import (
-    options_at,
-)
+from controller.bots.guandan.features import options_at
 from controller.bots.guandan.open_deals import LAST_PLACE, OpenDeals
 from controller.bots.guandan.playout import REWARDS, play_forced
 from controller.bots.guandan.shapes import grid_of
