@@ -116,6 +116,8 @@ train-bots: install
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training guandan
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training guandan-ace
 	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training shengji
+	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training.beliefs guandan
+	OMP_NUM_THREADS=1 $(BIN)/python -m controller.bots.training.beliefs shengji
 
 train: install
 	$(BIN)/python -m pip install --quiet --editable '.[train]'

@@ -1,4 +1,4 @@
-"""Deals out the cards that a seat cannot see, in ways that agree with all that it knows."""
+"""Deals out the cards that a seat cannot see, in likely ways that agree with what it knows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,9 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from controller.bots.network import Array
-from controller.bots.shengji.odds import BURIED_TRUMP
-from controller.bots.shengji.position import pair_count
+from controller.bots.dealing import dealt
+from controller.bots.guandan import belief_features as guandan
+from controller.bots.guandan.deal_batch import ONLY, batch_of
+from controller.bots.guandan.shapes import place
+from controller.bots.network import Array, trained
+from controller.bots.shengji import belief_features as shengji
+from controller.bots.shengji.position import pair_count, position_of
 from controller.bots.shown import ruled_out, still_held
 from controller.bots.view import SeatView
 from controller.rules.cards import COPIES, FACES, PACK, Cards
@@ -30,9 +34,8 @@ class _Evidence:
     """What the play has shown, in arrays by place and by face."""
 
     held: Array
-    # The most copies that the place may have, and how readily it gets a card.
+    # The most copies that the place may have.
     most: Array
-    weight: Array
 
 
 def counts_of(cards: Cards) -> Array:
@@ -48,9 +51,14 @@ def sampled_deals(view: SeatView, count: int, rng: Generator) -> Array | None:
     room[ASIDE] = pool.sum() - room[:ASIDE].sum()
     if pool.min() < 0 or room.min() < 0:
         return None
+    group_of, beliefs = _beliefs(view)
+    in_group = np.eye(beliefs.shape[1], dtype=np.int64)[group_of]
+    odds = _odds_of_more(evidence, pool, in_group, beliefs, view.seat)
     found: list[Array] = []
     for _ in range(_MOST_TRIES):
-        samples = _dealt(evidence, pool, room, count, rng)
+        if (by_group := dealt(odds, pool @ in_group, room, count, rng)) is None:
+            return None
+        samples = evidence.held + _by_face(by_group, group_of, pool, rng)
         if isinstance(deal, ShengjiDeal):
             samples = samples[_follow_tractors(deal, samples)]
         found.append(samples)
@@ -59,37 +67,52 @@ def sampled_deals(view: SeatView, count: int, rng: Generator) -> Array | None:
     return None
 
 
-def _dealt(evidence: _Evidence, pool: Array, room: Array, count: int, rng: Generator) -> Array:
-    """Deal `pool` so many times, and return those of the deals in which every card found room."""
-    hands, rooms = np.tile(evidence.held, (count, 1, 1)), np.tile(room, (count, 1))
-    allowed = np.clip(evidence.most - evidence.held, 0, pool) * (room > 0)[:, None]
-    # How many of the cards that are still to be dealt each place could take.
-    supply, samples = allowed.sum(axis=1), np.arange(count)
-    for face in np.argsort(allowed.sum(axis=0), kind="stable"):
-        for copy in range(pool[face]):
-            need = rooms / np.maximum(supply - np.minimum(copy, allowed[:, face]), 1)
-            fits = hands[:, :, face] < evidence.most[:, face]
-            # A place that needs every card that it could still take must not miss this one.
-            odds = fits * np.where(need < 1, need * evidence.weight[:, face], 1e6)
-            totals = odds.cumsum(axis=1)
-            place = (totals > rng.random((count, 1)) * totals[:, -1:]).argmax(axis=1)
-            taken = totals[:, -1] > 0
-            hands[samples, place, face] += taken
-            rooms[samples, place] -= taken
-        supply = supply - allowed[:, face]
-    return np.asarray(hands[~rooms.any(axis=1)])
+def _beliefs(view: SeatView) -> tuple[Array, Array]:
+    """Return each face's group, and the belief network's odds by place, group and number."""
+    deal = view.deal
+    if isinstance(deal, GuandanDeal):
+        seen = guandan.belief_input(batch_of(deal, view.seat, view.hand), ONLY)
+        slots = np.array([place(face, deal.level)[1] for face in FACES])
+        return slots, seen.odds(trained("guandan-beliefs"))[0]
+    assert isinstance(deal, ShengjiDeal)
+    position = position_of(deal, view.seat, view.hand)
+    seen = shengji.belief_input(position, deal.bid.seat if deal.bid else position.banker)
+    indices = np.array([position.layout.index[face] for face in FACES])
+    return indices, seen.odds(trained("shengji-beliefs"))[0]
+
+
+def _odds_of_more(
+    evidence: _Evidence, pool: Array, in_group: Array, beliefs: Array, seat: Seat
+) -> Array:
+    """Return by group, place and number the odds of so many cards beside those known to be held."""
+    whole = np.ones((_PLACES, *beliefs.shape[1:]))
+    whole[[*seat.others, ASIDE][: len(beliefs)]] = beliefs
+    more = np.arange(whole.shape[2])
+    in_all = np.minimum((evidence.held @ in_group)[:, :, None] + more, more[-1])
+    most = np.clip(evidence.most - evidence.held, 0, pool) @ in_group
+    odds = np.take_along_axis(whole, in_all, axis=2) * (more <= most[:, :, None])
+    return np.asarray(odds.swapaxes(0, 1))
+
+
+def _by_face(by_group: Array, group_of: Array, pool: Array, rng: Generator) -> Array:
+    """Shuffle each group's faces among its places. Return the copies by sample, place and face."""
+    count, faces = len(by_group), np.repeat(np.arange(len(FACES)), pool)
+    shuffled = faces[np.argsort(group_of[faces] + rng.random((count, len(faces))), axis=1)]
+    places = np.repeat(np.arange(by_group.size) % _PLACES, by_group.ravel())
+    samples = np.zeros((count, _PLACES, len(FACES)), np.int64)
+    np.add.at(samples, (np.arange(count)[:, None], places.reshape(shuffled.shape), shuffled), 1)
+    return samples
 
 
 def _evidence(view: SeatView) -> _Evidence:
     deal, shape = view.deal, (_PLACES, len(FACES))
-    evidence = _Evidence(np.zeros(shape, np.int64), np.full(shape, COPIES), np.ones(shape))
+    evidence = _Evidence(np.zeros(shape, np.int64), np.full(shape, COPIES))
     evidence.held[:ASIDE] = [counts_of(cards) for cards in still_held(deal)]
     evidence.held[view.seat] = counts_of(view.hand)
     if isinstance(deal, GuandanDeal):
         evidence.most[:ASIDE] = [COPIES * (counts_of(tuple(f)) == 0) for f in ruled_out(deal)]
     elif isinstance(deal, ShengjiDeal):
         evidence.held[ASIDE] = counts_of(deal.buried)
-        evidence.weight[ASIDE, [deal.is_special(face) for face in FACES]] = BURIED_TRUMP
         for seat, moment, faces, most in _limits_from_tricks(deal):
             left = np.maximum(most - counts_of(deal.played_since(moment, seat)), 0)
             evidence.most[seat, faces] = np.minimum(evidence.most[seat], left)[faces]

@@ -8,7 +8,6 @@ from controller.bots.guandan import playout as guandan
 from controller.bots.sampling import sampled_deals
 from controller.bots.shengji import playout as shengji
 from controller.bots.view import Playout, SeatView, Suggestion
-from controller.rules.cards import PACK
 from controller.rules.deal import Deal, Stage
 from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.moves import Action, Play
@@ -17,19 +16,16 @@ from controller.rules.seats import SEATS
 
 @dataclass(frozen=True, slots=True)
 class SearchEffort:
-    """When a search is made, how far it looks, and what it takes to overrule the network."""
+    """How far a search looks, and what it takes to overrule the network."""
 
-    # The cards in all four hands.
-    most_cards: int
     # The decisions that are played before the critic values a sampled deal.
     depth: int
     # The reward that a move must gain for each point by which the network scores it lower.
     score_worth: float
 
 
-# Earlier in Guandan a search showed no gain.
-GUANDAN = SearchEffort(most_cards=36, depth=12, score_worth=0.015)
-SHENGJI = SearchEffort(most_cards=len(PACK), depth=10, score_worth=0.005)
+GUANDAN = SearchEffort(depth=12, score_worth=0.01)
+SHENGJI = SearchEffort(depth=10, score_worth=0.005)
 # The playouts that the moves share, which is what takes the time.
 _PLAYOUTS = 144
 # Only so many moves are searched, and only those whose score is this near the first's.
@@ -41,8 +37,7 @@ def searched(view: SeatView, ranked: tuple[Suggestion, ...]) -> tuple[Suggestion
     deal = view.deal
     game, effort = (guandan, GUANDAN) if isinstance(deal, GuandanDeal) else (shengji, SHENGJI)
     rivals = [each for each in ranked if each.score > ranked[0].score - _WIDEST_GAP][:_MOST_MOVES]
-    cards = sum(hand.count for hand in deal.hands)
-    if len(rivals) < 2 or cards > effort.most_cards or not can_be_played_out(deal):
+    if len(rivals) < 2 or not can_be_played_out(deal):
         return ranked
     # A fixed seed, so that the same question always gets the same answer.
     samples = sampled_deals(view, _PLAYOUTS // len(rivals), np.random.default_rng(0))

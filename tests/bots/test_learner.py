@@ -78,3 +78,13 @@ def test_training_resumes_exactly_and_fits_the_shipped_weights(training, name, t
             for part, shipped in trained(network).weights.items():
                 assert one[part].shape == shipped.shape
                 np.testing.assert_array_equal(one[part], other[part])
+
+
+@pytest.mark.usefixtures("learning")
+@pytest.mark.parametrize("game", ["guandan", "shengji"])
+def test_beliefs_are_learned_and_fit_the_shipped_weights(game, tmp_path):
+    gains = import_module("controller.bots.training.beliefs").train(game, 8, 40, 0, tmp_path)
+    assert gains[-1] > gains[0] + 0.3
+    with np.load(tmp_path / f"{game}-beliefs.npz") as learned:
+        shipped = trained(f"{game}-beliefs").weights
+        assert all(learned[part].shape == each.shape for part, each in shipped.items())

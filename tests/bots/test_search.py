@@ -56,11 +56,6 @@ def test_it_leaves_alone_a_move_that_the_network_is_sure_of():
     assert searched(view, advice) == advice
 
 
-def test_it_leaves_a_long_guandan_deal_to_the_network():
-    view = seat_view(guandan(), SOUTH, cards("BJ S3"))
-    assert searched(view, ranked(view)[::-1]) == ranked(view)[::-1]
-
-
 def test_a_shengji_deal_whose_hands_differ_in_size_is_not_played_out():
     deal = after(shengji("H3 H4", "H6 H7", "H8 H9", "C3 C4", trump=Suit.SPADES), "H3")
     assert can_be_played_out(deal)

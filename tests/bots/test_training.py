@@ -5,15 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from controller.bots.guandan import belief_features as guandan_beliefs
 from controller.bots.guandan import hints as guandan_hints
 from controller.bots.guandan.features import candidate_shapes, options_at
 from controller.bots.guandan.shapes import PASS, SHAPES, cards_in
 from controller.bots.network import trained
+from controller.bots.shengji import belief_features as shengji_beliefs
 from controller.bots.shengji import hints as shengji_hints
 from controller.bots.shengji.candidates import candidates
 from controller.bots.shengji.features import Decisions
 from controller.bots.shengji.layout import SUITS
-from controller.bots.training import guandan, shengji
+from controller.bots.training import guandan, hidden_cards, shengji
 from controller.bots.view import seat_view
 from controller.rules.cards import LEVELS, Suit
 from controller.rules.deal import Stage, apply_all
@@ -36,7 +38,7 @@ def assert_alike(one, other):
 @pytest.mark.parametrize("seed", range(3))
 def test_guandan_self_play_keeps_step_with_the_referee(seed):
     rng, level = np.random.default_rng(seed), LEVELS[4 * seed]
-    batch = guandan.GuandanSelfPlay(level, 1, rng)
+    batch = hidden_cards.GuandanWithSignals(level, 1, rng)
     deal = GuandanTerms(GuandanRules(), level, Seat.SOUTH).open(TrackingMode.WATCHED)
     deal = replace(deal, hands=tuple(Hand.of(cards_in(grid, level)) for grid in batch.hands[0]))
     while len(batch.unfinished):
@@ -48,6 +50,7 @@ def test_guandan_self_play_keeps_step_with_the_referee(seed):
         assert_alike(
             options.choices, options_at(seen, FIRST, candidate_shapes(seen, FIRST)).choices
         )
+        assert_alike(*(guandan_beliefs.belief_input(b, FIRST).as_choices for b in (batch, seen)))
         row = rng.integers(len(options.shapes))
         shape, cards = options.shapes[row], cards_in(options.taken[row], level)
         deal = deal.apply(Pass(seat) if shape == PASS else Play(seat, cards, SHAPES[shape].reading))
@@ -76,10 +79,18 @@ def test_shengji_self_play_keeps_step_with_the_referee(seed, trump):
         view = seat_view(deal, seat, deal.hands[seat].known)
         seen = shengji_hints.position_of(view.deal, seat, view.hand)
         assert_alike(*(Decisions([p]).choices([candidates(p)]) for p in (position, seen)))
+        assert_alike(*(shengji_beliefs.belief_input(p, 0).as_choices for p in (position, seen)))
         cards = found[rng.integers(len(found))]
         deal = deal.apply(Play(seat, cards))
         position.make(cards)
     assert position.points == deal.result.total
+
+
+@pytest.mark.parametrize("moments_of", [hidden_cards.guandan_moments, hidden_cards.shengji_moments])
+def test_the_true_cards_of_a_moment_are_among_those_that_it_allows(moments_of):
+    moments = moments_of(10, np.random.default_rng(0))
+    assert len(moments.held) > 30
+    assert np.take_along_axis(moments.allowed, moments.held[..., None], axis=3).all()
 
 
 class ShippedPlayer:

@@ -1,6 +1,7 @@
 """Deals in progress at one level, as arrays with a row for each."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,13 +10,14 @@ from controller.bots.guandan.shapes import (
     KIND,
     ORDINARY_KINDS,
     PASS,
-    SHAPE_OF,
     SLOTS,
     SUITS,
     by_slot,
     grid_of,
     ranking_at,
+    shape_of,
 )
+from controller.bots.guandan.signals import SIGNALS, signals_of
 from controller.bots.network import Array
 from controller.bots.shown import ruled_out, still_held
 from controller.rules.cards import PACK, Card, Cards, Rank
@@ -48,6 +50,8 @@ class DealBatch:
         self.bombs_played = np.zeros((deals, 4), np.float32)
         # By seat: how many times running it has let an opponent's play go.
         self.passes_running = np.zeros((deals, 4), np.float32)
+        # By seat, signal and slot: what its actions so far suggest about its hand.
+        self.signals = np.zeros((deals, 4, SIGNALS, SLOTS), np.float32)
         # By seat and slot: what tribute has shown it to hold, and whether it may have more.
         self.shown = np.zeros((deals, 4, SLOTS), np.int8)
         self.may_hold = np.ones((deals, 4, SLOTS), np.bool_)
@@ -82,20 +86,31 @@ class DealBatch:
         self.passes_running[deals, seats] = (running + against) * ~plays
         self.top[deals[plays]], self.top_seat[deals[plays]] = shapes[plays], seats[plays]
 
+    def count_signals(self, deals: Array, shapes: Array) -> None:
+        """Add to `signals`, before the actions are noted. Playouts save time by leaving it out."""
+        seats, holders, top = self.turn[deals], self.top_seat[deals], self.top[deals]
+        against = (seats - holders) % 2 == 1
+        fewest_left = np.minimum(self.left[deals, seats], self.left[deals, holders])
+        self.signals[deals, seats] += signals_of(self.ranking, top, shapes, against, fewest_left)
+
     def round_from_turn(self, deals: Array) -> tuple[Array, Array]:
         """An index of the four seats: the one on turn, the next, the partner, the one before."""
         return deals[:, None], (self.turn[deals, None] + np.arange(4)) % 4
 
 
+@lru_cache(maxsize=8)
 def batch_of(deal: GuandanDeal, seat: Seat, hand: Cards) -> DealBatch:
-    """Return one deal as a batch, with only this seat's hand in it."""
+    """Return one deal as a batch, with only this seat's hand in it. It must not be changed."""
     batch = DealBatch(deal.level, 1)
+    batch.left[0] = deal.hand_size
     for index, action in enumerate(deal.actions):
         if index in deal.trick_starts:
             batch.top[0] = PASS
         batch.turn[0] = action.seat
-        reading = action.reading if isinstance(action, Play) else None
-        batch.note(ONLY, np.array([SHAPE_OF[reading] if reading else PASS]))
+        batch.left[0, action.seat] -= action.size if isinstance(action, Play) else 0
+        shape = np.array([shape_of(action, deal.level)])
+        batch.count_signals(ONLY, shape)
+        batch.note(ONLY, shape)
     if deal.top is None:
         batch.top[0] = PASS
     batch.turn[0] = seat

@@ -8,7 +8,7 @@ from controller.bots.guandan.critic_features import CriticFeatures
 from controller.bots.guandan.deal_batch import batch_of
 from controller.bots.guandan.features import candidate_shapes, options_at, preferences
 from controller.bots.guandan.open_deals import LAST_PLACE, OpenDeals
-from controller.bots.guandan.shapes import PASS, SHAPE_OF, grid_of
+from controller.bots.guandan.shapes import grid_of, shape_of
 from controller.bots.network import Array, Network, trained
 from controller.bots.view import TO_THE_END, Playout
 from controller.rules.cards import FACES
@@ -59,7 +59,7 @@ def _played_out(playouts: Sequence[Playout], by_place: Array, depth: int) -> lis
     hands = np.concatenate([playout.samples[:, :4] for playout in playouts]).reshape(-1, len(FACES))
     batch.give(*np.divmod(np.arange(len(hands)), 4), np.tensordot(hands, grids, 1).astype(np.int8))
     plays = [playout.action if isinstance(playout.action, Play) else None for playout in playouts]
-    shapes = [SHAPE_OF[play.reading] if play and play.reading else PASS for play in plays]
+    shapes = [shape_of(playout.action, level) for playout in playouts]
     taken = [grid_of(play.cards if play else (), level) for play in plays]
     batch.play(every, np.repeat(shapes, sizes), np.repeat(taken, sizes, axis=0))
     name = network_name(deals[0])

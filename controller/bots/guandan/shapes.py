@@ -9,7 +9,7 @@ import numpy as np
 from controller.bots.network import Array
 from controller.rules.cards import JOKERS, LEVELS, Card, Cards, Rank, Suit
 from controller.rules.guandan.readings import LARGEST_PLAY, RUNS, height, is_wild, power, runs_of
-from controller.rules.moves import PlayKind, Reading
+from controller.rules.moves import Action, Play, PlayKind, Reading
 
 # A hand is a grid of suits by slots: one slot a rank, then one for the wildcards.
 # Jokers and wildcards sit in the first suit's row.
@@ -56,6 +56,11 @@ SHAPES = tuple(_shapes())
 # One row more than there are shapes: a pass, or on top of a trick, nothing to beat.
 PASS = len(SHAPES)
 SHAPE_OF = {shape.reading: index for index, shape in enumerate(SHAPES)}
+_FULL_HOUSE_OF = {
+    (shape.ranks[0], shape.ranks[-1]): index
+    for index, shape in enumerate(SHAPES)
+    if shape.reading.kind is PlayKind.FULL_HOUSE
+}
 KIND = np.array([*(KINDS.index(shape.reading.kind) for shape in SHAPES), len(KINDS)])
 NEED = np.zeros((PASS + 1, SLOTS), np.int8)
 NEED[:PASS, :WILD] = [[shape.ranks.count(rank) for rank in RANKS] for shape in SHAPES]
@@ -78,6 +83,18 @@ def place(card: Card, level: Rank) -> tuple[int, int]:
     if is_wild(card, level):
         return 0, WILD
     return SUITS.index(card.suit) if card.suit else 0, card.rank - Rank.TWO
+
+
+def shape_of(action: Action, level: Rank) -> int:
+    """Return the action's shape, or `PASS` if it has no reading."""
+    if not (isinstance(action, Play) and (reading := action.reading)):
+        return PASS
+    if reading.kind is not PlayKind.FULL_HOUSE:
+        return SHAPE_OF[reading]
+    # A full house's reading does not say which pair it has.
+    others = (card for card in action.cards if card.rank is not reading.rank)
+    pair = next((card.rank for card in others if not is_wild(card, level)), level)
+    return _FULL_HOUSE_OF.get((reading.rank, pair), SHAPE_OF[reading])
 
 
 def grid_of(cards: Cards, level: Rank) -> Array:

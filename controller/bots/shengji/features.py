@@ -23,14 +23,14 @@ def rows_of(counts: Iterable[Counts]) -> Array:
     return np.frombuffer(b"".join(counts), np.uint8).reshape(-1, len(FACES)).astype(np.float32)
 
 
-def _counted(layout: FaceLayout, plays: Sequence[Cards]) -> Array:
+def counted(layout: FaceLayout, plays: Sequence[Cards]) -> Array:
     width = len(FACES)
     at = [row * width + layout.index[card] for row, cards in enumerate(plays) for card in cards]
     counts = np.bincount(np.array(at, np.int64), minlength=len(plays) * width)
     return counts.reshape(-1, width).astype(np.float32)
 
 
-def _top_face(plays: Array, by_pair: Array) -> Array:
+def top_face(plays: Array, by_pair: Array) -> Array:
     """The face that decides a play: its highest pair's, where pairs were led."""
     return np.asarray(((plays > by_pair[:, None]) * _FACE_NUMBERS).argmax(axis=1))
 
@@ -43,7 +43,7 @@ def trick_state_of(positions: Sequence[Position]) -> TrickState:
         for p in positions
     ]
     suit, size, pairs, longest, is_throw = np.array(leads).T
-    best = _top_face(_counted(layout, [p.best for p in positions]), pairs > 0)
+    best = top_face(counted(layout, [p.best for p in positions]), pairs > 0)
     return TrickState(suit, size, pairs, longest, is_throw, best)
 
 
@@ -138,7 +138,7 @@ class Decisions:
         pairs = [
             (p, cards) for p, c in zip(self._positions, candidates, strict=True) for cards in c
         ]
-        played = _counted(layout, [cards for _, cards in pairs])
+        played = counted(layout, [cards for _, cards in pairs])
         kept = self._hands[owner] - played
         takes = np.array([p.takes(cards) for p, cards in pairs]) & (self._to_bury == 0)[owner]
         shapes = self._lead[owner]
@@ -146,7 +146,7 @@ class Decisions:
             shapes[~self.following[owner]] = leads
         now = hand_features(layout, self._hands, odds.above, odds.pairs_above)
         after = hand_features(layout, kept, odds.above[owner], odds.pairs_above[owner])
-        face = _top_face(played, takes & (shapes[:, 1] > 0))
+        face = top_face(played, takes & (shapes[:, 1] > 0))
         prospects = Prospects(layout, odds, self._hands)
         options = columns(
             2 * (after - now[owner]),

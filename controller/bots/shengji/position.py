@@ -24,6 +24,18 @@ class LeadShape(NamedTuple):
     is_throw: bool
 
 
+class PastPlay(NamedTuple):
+    """A play, with the trick as it lay before. A lead has no `lead` and no `best`."""
+
+    seat: int
+    cards: Cards
+    takes: bool
+    lead: Cards
+    best: Cards
+    partner_holds: bool
+    points: int
+
+
 @lru_cache(maxsize=4096)
 def shape_of(order: CardOrder, lead: Cards) -> LeadShape:
     units = order.split(lead)
@@ -54,6 +66,7 @@ class Position:
         # By seat, then face: the cards that its bid or a failed throw has shown it to hold.
         self.shown = bytearray(4 * len(FACES))
         self.turn = self.holder = banker
+        self.past: list[PastPlay] = []
         self.trick: list[Cards] = []
         self.best: Cards = ()
         self.trick_points = self.captured = self._last_size = 0
@@ -114,6 +127,11 @@ class Position:
 
     def play(self, cards: Cards) -> None:
         layout, seat, hand = self.layout, self.turn, self.hands[self.turn]
+        takes, lead = self.takes(cards), self.trick[0] if self.trick else ()
+        partner_holds = self.holder == (seat + 2) % 4
+        self.past.append(
+            PastPlay(seat, cards, takes, lead, self.best, partner_holds, self.trick_points)
+        )
         shown = seat * len(FACES)
         for card in cards:
             index = layout.index[card]
@@ -123,7 +141,7 @@ class Position:
             self.trick_points += layout.points[card]
         self.left[seat] -= len(cards)
         self._infer(seat, cards)
-        if self.takes(cards):
+        if takes:
             self.best, self.holder = cards, seat
         else:
             top = max(cards, key=layout.index.__getitem__)

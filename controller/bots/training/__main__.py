@@ -1,7 +1,6 @@
 """Learn one network's weights by self-play."""
 
 import argparse
-import gc
 import pickle
 import time
 from collections.abc import Callable
@@ -9,12 +8,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-import torch
-
 from controller.bots.guandan.playout import REWARDS_AT_ACE
 from controller.bots.network import Array
 from controller.bots.training import guandan, shengji
 from controller.bots.training.learner import Learner
+from controller.bots.training.torch_network import SHIPPED_WEIGHTS, speed_up_torch
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,16 +66,11 @@ def main() -> None:
     parser.add_argument("--checkpoint", type=Path, help="save progress here, and resume from it")
     parser.add_argument("--refine", action="store_true", help="go on from the shipped weights")
     given = parser.parse_args()
-    # Hopeless options have gradients so small that the processor would slow down on them.
-    torch.set_flush_denormal(True)
-    # Half-width arithmetic where the processor has it, which doubles the speed of the networks.
-    torch.set_float32_matmul_precision("medium")
-    # The collector would otherwise go through all of torch's objects many times a round.
-    gc.freeze()
+    speed_up_torch()
     plan = PLANS[given.game]
     refines = given.game if given.refine else plan.refines
     plan = replace(plan, rounds=given.rounds or plan.rounds, refines=refines)
-    out = given.out or Path(__file__).parents[1] / "weights"
+    out = given.out or SHIPPED_WEIGHTS
     train(given.game, plan, given.seed, out, given.checkpoint)
 
 

@@ -1,6 +1,6 @@
 """Shengji self-play from the burying on, many deals in step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,9 +30,10 @@ class ShengjiSelfPlay(Position):
         super().__init__(layout_of(order_of(level, trump)), banker=0, throws=True)
         size = ShengjiDeal.hand_size
         pack = tuple(PACK[index] for index in rng.permutation(len(PACK)).tolist())
+        self.bidder = 0
         if trump:
-            bidder = 0 if rng.random() < _BANKER_NAMES_TRUMP else int(rng.integers(4))
-            pack = _with_longest_as(trump, pack[bidder * size :][:size], pack, level)
+            self.bidder = 0 if rng.random() < _BANKER_NAMES_TRUMP else int(rng.integers(4))
+            pack = _with_longest_as(trump, pack[self.bidder * size :][:size], pack, level)
         hands = [pack[seat * size :][:size] for seat in range(4)]
         hands[0] += pack[-KITTY_SIZE:]
         self.hands = [self.layout.counts(hand) for hand in hands]
@@ -62,14 +63,17 @@ def _play_out(learner: "Learner", positions: Sequence[ShengjiSelfPlay], first_nu
             position.make(found[index])
 
 
+def self_play_parts(count: int, rng: Generator) -> Iterator[list[ShengjiSelfPlay]]:
+    """Yield about `count` new deals, in parts that each have one level and trump."""
+    for trump, share in _PARTS:
+        level = LEVELS[rng.integers(len(LEVELS))]
+        yield [ShengjiSelfPlay(level, trump, rng) for _ in range(round(count * share))]
+
+
 def play_deals(learner: "Learner", count: int) -> Array:
     """Play about `count` deals, and return the bankers' rewards."""
     points: list[int] = []
-    for trump, share in _PARTS:
-        level = LEVELS[learner.rng.integers(len(LEVELS))]
-        positions = [
-            ShengjiSelfPlay(level, trump, learner.rng) for _ in range(round(count * share))
-        ]
+    for positions in self_play_parts(count, learner.rng):
         _play_out(learner, positions, len(points))
         points += [position.points for position in positions]
     return bankers_rewards(np.array(points))

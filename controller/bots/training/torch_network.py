@@ -1,5 +1,7 @@
 """`Network` in torch, so that it can be trained. It needs the `train` extra."""
 
+import gc
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,9 +14,20 @@ from torch.nn.functional import relu
 
 from controller.bots.network import Choices, Network
 
+SHIPPED_WEIGHTS = Path(__file__).parents[1] / "weights"
 _HIDDEN_SIZES = (192, 96)
 # The score that pads a decision with few options. Its chance is exactly zero.
 _NO_OPTION = -1e9
+
+
+def speed_up_torch() -> None:
+    """Set the whole process up for training."""
+    # Hopeless options have gradients so small that the processor would slow down on them.
+    torch.set_flush_denormal(True)
+    # Half-width arithmetic where the processor has it, which doubles the speed of the networks.
+    torch.set_float32_matmul_precision("medium")
+    # The collector would otherwise go through all of torch's objects many times a round.
+    gc.freeze()
 
 
 class TrainableNetwork(nn.Module):
@@ -65,9 +78,14 @@ class TrainableNetwork(nn.Module):
         return Network({name: each.detach().numpy().copy() for name, each in self.weights.items()})
 
 
-def random_network(example: Choices, rng: Generator) -> Network:
+def random_network(
+    example: Choices,
+    rng: Generator,
+    hidden_sizes: tuple[int, int] = _HIDDEN_SIZES,
+    score_shape: tuple[int, ...] = (),
+) -> Network:
     """Return an untrained network for features like the example's."""
-    first, second = _HIDDEN_SIZES
+    first, second = hidden_sizes
     context, options = example.context.shape[1], example.options.shape[1]
     spread = (context + options) ** -0.5
     return Network(
@@ -77,6 +95,6 @@ def random_network(example: Choices, rng: Generator) -> Network:
             "first_bias": np.zeros(first),
             "second": rng.normal(0, (2 / first) ** 0.5, (first, second)),
             "second_bias": np.zeros(second),
-            "score": rng.normal(0, 0.02, second),
+            "score": rng.normal(0, 0.02, (second, *score_shape)),
         }
     )
