@@ -11,7 +11,7 @@ import polib
 import pytest
 
 import controller.bots
-from controller.bots import search
+from controller.bots import advice, search
 from controller.bots.advice import groups, suggestions
 from controller.bots.plain import plain_move
 from controller.bots.view import seat_view
@@ -37,9 +37,15 @@ BOTS = Path(controller.bots.__file__).parent
 
 @pytest.fixture(autouse=True)
 def _short_search(monkeypatch):
+    """Search briefly, and only at every ninth moment."""
+
+    def now_and_then(view, ranked):
+        return ranked if len(view.deal.actions) % 9 else search.searched(view, ranked)
+
+    monkeypatch.setattr(advice, "searched", now_and_then)
     monkeypatch.setattr(search, "_PLAYOUTS", 8)
     for name in ("GUANDAN", "SHENGJI"):
-        monkeypatch.setattr(search, name, search.SearchEffort(12, depth=2, score_worth=0))
+        monkeypatch.setattr(search, name, search.SearchEffort(depth=2, score_worth=0))
 
 
 def careless(deal, view, rng):
@@ -109,7 +115,7 @@ def test_groups_are_plays_and_make_up_the_hand(rules):
 
 @pytest.mark.parametrize("rules", EACH_GAME)
 def test_counts_that_do_not_add_up_still_get_legal_hints(rules, monkeypatch):
-    monkeypatch.setattr(search, "SHENGJI", replace(search.SHENGJI, most_cards=len(PACK)))
+    monkeypatch.setattr(advice, "searched", search.searched)
     rng = Random(5)
 
     def check(deal, view, found):
