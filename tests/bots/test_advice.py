@@ -114,6 +114,7 @@ def test_groups_are_plays_and_make_up_the_hand(rules):
 
 
 @pytest.mark.parametrize("rules", EACH_GAME)
+@pytest.mark.slow
 def test_counts_that_do_not_add_up_still_get_legal_hints(rules, monkeypatch):
     monkeypatch.setattr(advice, "searched", search.searched)
     rng = Random(5)
@@ -140,6 +141,7 @@ def test_a_seat_that_is_not_on_turn_is_told_nothing(rules):
 
 
 @pytest.mark.parametrize("rules", EACH_GAME)
+@pytest.mark.slow
 def test_the_engine_beats_careless_play(rules):
     rng = Random(19)
 
