@@ -6,6 +6,7 @@ import os
 import re
 import socket
 import subprocess
+import time
 from pathlib import Path
 from random import Random
 
@@ -43,9 +44,12 @@ def test_a_deal_over_the_bridge_is_killed_in_mid_deal_and_resumes(tmp_path, game
 
 
 def test_systemd_hears_ready_and_the_watchdog_with_no_screen_and_a_second_copy_is_refused(tmp_path):
-    BridgePlayers(tmp_path, "guandan").terminal.close()
-    address = f"\0cardtable-test-{os.getpid()}"
-    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+    players, settings = BridgePlayers(tmp_path, "guandan"), tmp_path / "settings.toml"
+    players.terminal.close()
+    # A closed terminal's name may go to another test at once.
+    settings.write_text(settings.read_text().replace(players.terminal.path, str(tmp_path / "gone")))
+    address, log = f"\0cardtable-test-{os.getpid()}", tmp_path / "said.txt"
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd, log.open("w") as said:
         systemd.bind(address)
         systemd.settimeout(60)
         service = {
@@ -54,10 +58,7 @@ def test_systemd_hears_ready_and_the_watchdog_with_no_screen_and_a_second_copy_i
             "SDL_VIDEODRIVER": "absent",
         }
         table = subprocess.Popen(
-            [*CARDTABLE, "run", "--data", tmp_path],
-            env=os.environ | service,
-            stderr=subprocess.PIPE,
-            text=True,
+            [*CARDTABLE, "run", "--data", tmp_path], env=os.environ | service, stderr=said
         )
         try:
             assert [systemd.recv(100) for _ in range(3)] == [
@@ -65,13 +66,15 @@ def test_systemd_hears_ready_and_the_watchdog_with_no_screen_and_a_second_copy_i
                 b"WATCHDOG=1",
                 b"WATCHDOG=1",
             ]
-            second = cardtable("run", "--data", tmp_path)
+            second, deadline = cardtable("run", "--data", tmp_path), time.monotonic() + 60
+            while "unplugged" not in log.read_text() and time.monotonic() < deadline:
+                systemd.recv(100)
         finally:
             table.terminate()
-            said = table.communicate(timeout=60)[1]
+            table.wait(timeout=60)
     assert table.returncode == 0
-    assert "Switch the television on" in said
-    assert "unplugged or in use" in said
+    assert "Switch the television on" in log.read_text()
+    assert "unplugged or in use" in log.read_text()
     assert (second.exit_code, "already running" in second.stderr) == (2, True)
 
 
