@@ -13,7 +13,9 @@ import typer
 
 from controller.bots import coach
 from controller.bots.advice import ranked
+from controller.bots.guandan import playout as guandan
 from controller.bots.opponents import Strength
+from controller.bots.shengji import playout as shengji
 from controller.rules.deal import Stage
 from controller.rules.games import Game
 from controller.rules.seats import SEATS
@@ -21,6 +23,7 @@ from harness.bot_deals import bot_of, finished_deal
 from harness.reason_checks import coachs_reasons
 
 EFFORTS = {Game.GUANDAN: coach.GUANDAN, Game.SHENGJI: coach.SHENGJI}
+OUTCOMES = {Game.GUANDAN: guandan.outcomes, Game.SHENGJI: shengji.outcomes}
 # In levels, and in points.
 BLUNDER = {Game.GUANDAN: 0.75, Game.SHENGJI: 10}
 BLUNDER_SAMPLES = 200
@@ -40,24 +43,25 @@ def with_a_planted_move(game, rng):
     return finished_deal(game, player, rng), planted
 
 
-def measured(deal, moments, samples, rng):
+def measured(game, deal, moments, samples, rng):
     """Return the mean loss of the actions at these moments."""
     doubted = [d for seat in SEATS for d in coach.decisions(deal, seat) if d.moment in moments]
-    return [loss.mean() for loss in coach.losses(doubted, samples, rng)]
+    return [loss.mean() for loss in coach.losses(doubted, samples, rng, OUTCOMES[game])]
 
 
 def main(game: Game, deals: int = 300, seed: int = 1) -> None:
     rng, again = Random(seed), np.random.default_rng([seed, 99])
     seconds, still_lost, found, true = [], [], [], []
-    samples = 10 * EFFORTS[game].confirming // coach.MOST_NOTES
+    samples = 10 * EFFORTS[game].confirming
     for _ in range(deals):
         deal, planted = with_a_planted_move(game, rng)
         began = time.process_time()
         noted = [note.moment for seat in SEATS for note in coach.notes(deal, seat)]
         seconds.append(time.process_time() - began)
         true += [is_true for _, is_true in coachs_reasons(deal)]
-        still_lost += [loss > 0 for loss in measured(deal, noted, samples, again)]
-        if any(loss >= BLUNDER[game] for loss in measured(deal, planted, BLUNDER_SAMPLES, again)):
+        still_lost += [loss > 0 for loss in measured(game, deal, noted, samples, again)]
+        costs = measured(game, deal, planted, BLUNDER_SAMPLES, again)
+        if any(cost >= BLUNDER[game] for cost in costs):
             found.append(planted[0] in noted)
     print(f"{game}, {deals} deals: {sum(still_lost)} of {len(still_lost)} notes still show a loss")
     print(f"{sum(found)} of {len(found)} planted blunders found")

@@ -1,12 +1,13 @@
 """Finds a player's costliest decisions in a finished deal, by what that player knew.
 
-The hint engine proposes another move wherever the player chose differently. Both moves are then
-played out by the engine over the same sampled deals. The likeliest mistakes are measured again on
-fresh samples, and only a loss that stands clear of its error there is reported.
+The hint engine proposes another move wherever the player chose differently. Short playouts, which
+the critic values, find the likeliest mistakes among those. There both moves are played out to the
+end over the same fresh samples, and only a loss that stands clear of its error is reported.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -37,14 +38,16 @@ class Effort:
 
     # The samples that each round of sifting shares out, and how many decisions go on from it.
     sifting: tuple[tuple[int, int], ...]
-    # The fresh samples that the last decisions share.
+    # The fresh samples that each of the last decisions gets.
     confirming: int
     least_loss: float
 
 
-GUANDAN = Effort(((200, 6), (160, MOST_NOTES)), 240, least_loss=0.15)
-SHENGJI = Effort(((160, 6), (120, MOST_NOTES)), 180, least_loss=2.0)
+GUANDAN = Effort(((200, 6), (160, MOST_NOTES)), 75, least_loss=0.15)
+SHENGJI = Effort(((160, 6), (120, MOST_NOTES)), 70, least_loss=2.0)
 _FEWEST_SAMPLES = 8
+# The decisions that are played while sifting, before the critic values a sampled deal.
+_SIFTING_DEPTH = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,17 +65,18 @@ class Decision:
 
 def notes(deal: FinishedDeal, seat: Seat, seed: int = 0) -> tuple[Note, ...]:
     """Return the seat's clear mistakes, the costliest first. They depend on no other hand."""
-    effort = GUANDAN if isinstance(deal.last, GuandanDeal) else SHENGJI
+    game, effort = (guandan, GUANDAN) if isinstance(deal.last, GuandanDeal) else (shengji, SHENGJI)
+    estimate = partial(game.rewards, depth=_SIFTING_DEPTH)
     rng, doubted = np.random.default_rng([seed, seat]), list(decisions(deal, seat))
     so_far = {each.moment: np.zeros(0) for each in doubted}
     for samples, kept in effort.sifting:
         if len(doubted) > kept:
             each_gets = max(samples // len(doubted), _FEWEST_SAMPLES)
-            for each, more in zip(doubted, losses(doubted, each_gets, rng), strict=True):
+            for each, more in zip(doubted, losses(doubted, each_gets, rng, estimate), strict=True):
                 so_far[each.moment] = np.concatenate([so_far[each.moment], more])
             doubted.sort(key=lambda each: -_lower_bound(so_far[each.moment], 0.5))
             del doubted[kept:]
-    confirmed = losses(doubted, effort.confirming // max(len(doubted), 2), rng)
+    confirmed = losses(doubted, effort.confirming, rng, game.outcomes)
     found = (
         Note(each.moment, each.better, round(float(loss.mean()), 2))
         for each, loss in zip(doubted, confirmed, strict=True)
@@ -102,7 +106,12 @@ def decisions(deal: FinishedDeal, seat: Seat) -> Iterator[Decision]:
             yield Decision(view, made, contrasted(view, made, best))
 
 
-def losses(doubted: Sequence[Decision], samples: int, rng: Generator) -> list[Array]:
+def losses(
+    doubted: Sequence[Decision],
+    samples: int,
+    rng: Generator,
+    results_of: Callable[[Sequence[Playout]], list[Array]],
+) -> list[Array]:
     """Return what each decision lost in each sampled deal. It has none if none can be dealt."""
     dealt = [sampled_deals(each.view, samples, rng) for each in doubted]
     playouts = [
@@ -111,8 +120,7 @@ def losses(doubted: Sequence[Decision], samples: int, rng: Generator) -> list[Ar
         for move in (each.better.move, each.made)
         if deals is not None and isinstance(move, Action)
     ]
-    game = guandan if playouts and isinstance(playouts[0].view.deal, GuandanDeal) else shengji
-    results = iter(game.outcomes(playouts))
+    results = iter(results_of(playouts) if playouts else ())
     return [np.zeros(0) if deals is None else next(results) - next(results) for deals in dealt]
 
 

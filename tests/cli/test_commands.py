@@ -333,7 +333,7 @@ def test_a_list_with_a_fault_adds_nobody(tmp_path, saved, message):
 
 @pytest.mark.slow
 def test_review_gives_legal_notes_and_goes_on_after_a_bad_line(deals, monkeypatch):
-    monkeypatch.setattr(coach, "SHENGJI", replace(coach.SHENGJI, sifting=((8, 2),), confirming=50))
+    monkeypatch.setattr(coach, "SHENGJI", replace(coach.SHENGJI, sifting=((8, 2),), confirming=25))
     record = deals["shengji"][0]
     given = "\n".join(("{}", json.dumps(record), json.dumps(without(record, "plays"))))
     done = cardtable("review", "-", "--json", given=given)
