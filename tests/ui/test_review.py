@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from controller.bots import coach
+from controller.bots.view import Note
 from controller.rules.cards import same_cards
 from controller.rules.finished import FinishedDeal
 from controller.rules.games import Game
@@ -20,7 +21,7 @@ from controller.station.scores.reviews import DealNumber
 from controller.table.commands import GiveResult
 from controller.table.log import Fixture
 from controller.table.notices import Notice
-from controller.ui.views import replay
+from controller.ui.views import notes, replay
 from controller.words.translation import Language, Wording
 from display.inputs import Choose
 from harness.bench import Bench
@@ -92,6 +93,24 @@ def test_the_last_hand_is_worked_out_and_two_losers_hands_show_backs(table):
         frame = replay.frame(FinishedDeal(tuple(states)), 0, None, Wording(Language.ENGLISH))
         assert all(len(seat.hand) + seat.unknown == 27 for seat in frame.seats)
         assert sum(bool(seat.unknown) for seat in frame.seats) == 2 * deal.last.result.double
+
+
+@pytest.mark.parametrize("game", Game)
+def test_a_note_shows_the_play_to_answer_and_who_holds_the_trick(table, game):
+    deal = score_at(table.station, game, Random(1))
+    for moment, state in enumerate(deal.states[:-1]):
+        shown = dict(notes.answered(deal, Note(moment, None, 0)))
+        if not (top := state.to_beat):
+            assert not shown
+            continue
+        assert set(shown) == {top.seat, state.winning if game is Game.SHENGJI else top.seat}
+        assert same_cards(shown[top.seat], top.cards)
+
+
+def test_a_note_names_the_level_and_trump_of_its_own_deal(table):
+    deal = score_at(table.station, Game.SHENGJI, Random(1))
+    heading = Wording(Language.ENGLISH)(notes.heading(deal, Note(4, None, 0)))
+    assert heading == "Trick 2 · Level 4 · Trump ♦"
 
 
 def test_a_saved_page_holds_everything_and_names_stay_text(table, tmp_path):

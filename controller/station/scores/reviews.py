@@ -215,7 +215,6 @@ class Reviews:
             return _NOT_YOURS
         held = deal.with_leftovers(made.seat, left).hand(moment, made.seat)
         hand = tuple(sorted(held, key=state.strength, reverse=True))
-        answered = [(top.seat, notes.laid(deal, top))] if (top := state.to_beat) else []
         choices: Choices = {
             "replay": Choice(
                 Text("See it in the replay"), FeaturePage(Reviews.replay, which, moment)
@@ -224,10 +223,10 @@ class Reviews:
         if self.try_again:
             choices["again"] = _again(which, moment, Text("Try it again"))
         return Form(
-            notes.where(deal, note),
+            notes.heading(deal, note),
             choices | CLOSE,
             lines=(notes.instead(deal, note), note.better.reason, notes.worth(deal, note)),
-            cards=(*answered, (Text("Your hand"), hand)),
+            cards=(*notes.answered(deal, note), (Text("Your hand"), hand)),
             deal=state,
             players=found.players,
             key="note",

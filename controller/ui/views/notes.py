@@ -9,27 +9,46 @@ from controller.rules.guandan.deal import GuandanDeal
 from controller.rules.guandan.readings import as_laid
 from controller.rules.moves import Play
 from controller.rules.seats import Seat
+from controller.rules.shengji.deal import ShengjiDeal
 from controller.ui.views.hints import suggested
-from controller.words.text import Text
+from controller.words.text import Joined, Text
 
 
 def where(deal: FinishedDeal, note: Note) -> Text:
     return Text("Trick {number}", number=deal.last.trick_number(note.moment))
 
 
+def heading(deal: FinishedDeal, note: Note) -> Joined:
+    """Name a note's trick, with that deal's level and trump. The table may show the next deal's."""
+    state = deal.states[note.moment]
+    parts: list[object] = [where(deal, note), Joined((Text("Level"), state.level), " ")]
+    if isinstance(state, ShengjiDeal):
+        parts.append(Joined((Text("Trump"), state.trump), " ") if state.trump else Text("No trump"))
+    return Joined(tuple(parts))
+
+
+def answered(deal: FinishedDeal, note: Note) -> list[tuple[Seat, Cards]]:
+    """Return the plays that the player faced: the one to beat or follow, and any that took it."""
+    state = deal.states[note.moment]
+    holder = state.winning if isinstance(state, ShengjiDeal) else None
+    plays = (each for each in state.trick if isinstance(each, Play))
+    faced = (each for each in plays if each == state.to_beat or each.seat is holder)
+    return [(play.seat, _in_order(deal, play, play.cards)) for play in faced]
+
+
 def instead(deal: FinishedDeal, note: Note) -> Text:
     """Say what would have been better than what."""
     made = deal.actions[note.moment]
     if isinstance(made, Play):
-        made = replace(made, cards=laid(deal, made))
+        made = replace(made, cards=_in_order(deal, made, made.attempted or made.cards))
     return Text("{better}, not {made}", better=suggested(note.better.move), made=suggested(made))
 
 
-def laid(deal: FinishedDeal, play: Play) -> Cards:
-    """Return the cards that a player put down, in the order that players would lay them."""
+def _in_order(deal: FinishedDeal, play: Play, cards: Cards) -> Cards:
+    """Return a play's cards in the order that players would lay them."""
     if isinstance(deal.last, GuandanDeal):
-        return as_laid(play.cards, play.reading, deal.last.level)
-    return tuple(sorted(play.attempted or play.cards, key=deal.last.strength, reverse=True))
+        return as_laid(cards, play.reading, deal.last.level)
+    return tuple(sorted(cards, key=deal.last.strength, reverse=True))
 
 
 def worth(deal: FinishedDeal, note: Note) -> Text:
