@@ -30,6 +30,7 @@ from display.scene import HeldCards, Prompt, Scene
 from hardware.events import ButtonName
 
 REFUSAL_SECONDS = 2.5
+_NOT_YOUR_TURN = notices.info(Text("It is not your turn"))
 _PRACTICE = Text("Practice")
 _STRENGTHS = {
     Strength.BEGINNER: Text("Beginners"),
@@ -118,7 +119,9 @@ class HumanPlayer(Feature):
             suggestion = self._private.suggestion(view)
             self._chosen = positions(cards_of(suggestion.move) if suggestion else (), self._shown)
             self._station.redraw()
-        notice = self._menus.notice
+        notice, deal = self._menus.notice, self._table.deal
+        if notice == _NOT_YOUR_TURN and deal and self._seat in deal.waiting_for:
+            self._menus.dismiss_notice()
         if not (notice and notice.topic is NoticeKind.REFUSED and notice.seats[0] is self._seat):
             self._refused_at = None
         elif self._refused_at is None:
@@ -173,6 +176,7 @@ class HumanPlayer(Feature):
         deal, seat = view.deal, self._seat
         cards = self._chosen_cards
         if button == "hint":
+            self._menus.dismiss_notice()
             if deal.other_readings() and deal.actions[-1].seat is seat:
                 self._push(button)
             else:
@@ -184,7 +188,7 @@ class HumanPlayer(Feature):
             seat in deal.waiting_for or deal.takes_bids or (button == "pass" and deal.challengeable)
         ):
             # A real table would take the bots' passes as spoken.
-            self._menus.tell(notices.info(Text("It is not your turn")))
+            self._menus.tell(_NOT_YOUR_TURN)
         elif button == "pass":
             self._push(button)
         elif deal.stage is Stage.BURYING and len(cards) != deal.hands[seat].count - deal.hand_size:

@@ -162,6 +162,12 @@ class KioskMenus:
         self._notice = notice, self._now + seconds
         self._changed()
 
+    def dismiss_notice(self) -> None:
+        """Take down the notice, unless it calls a foul."""
+        if self._notice and self._notice[0].topic is not NoticeKind.FOUL:
+            self._notice = None
+            self._changed()
+
     def point(self, key: str) -> None:
         """Move the highlight to the choice with this key."""
         if (form := self.form) and key in form.choices:
@@ -296,6 +302,5 @@ class KioskMenus:
         self._navigate(lambda: self._pages.follow(action, form.players))
 
     def _press_in_deal(self, press: Press) -> None:
-        if self._notice and self._notice[0].topic is not NoticeKind.FOUL:
-            self._notice = None
+        self.dismiss_notice()
         self.follow(prompts.opened_by(self._host.view, press.button) or press)

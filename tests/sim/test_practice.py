@@ -78,6 +78,28 @@ def test_a_group_stays_put_through_sorting_and_play_until_it_is_undone():
     assert own[::2] not in table.groups
 
 
+def test_a_reminder_gives_way_to_a_hint_and_to_ones_turn():
+    table = Practice(Game.GUANDAN)
+    table.give(PushButton("play"))
+    assert table.sim.scene.prompt.text == "Choose your cards first"
+    table.give(PushButton("hint"))
+    assert table.sim.scene.prompt.topic == "hint"
+    table.follow_the_hint()
+    prompts = []
+
+    def press_too_soon():
+        if Seat.SOUTH not in table.deal.waiting_for:
+            table.give(PushButton("play"))
+            prompts.append(table.sim.scene.prompt.text)
+
+    table.sim.on_tick = press_too_soon
+    while Seat.SOUTH not in table.deal.waiting_for:
+        assert table.sim.now < 60
+        table.bots.act()
+    table.sim.wait(0.1)
+    assert prompts[-1] == "It is not your turn" != table.sim.scene.prompt.text
+
+
 def test_the_counter_is_off_at_first_and_counts_the_other_hands():
     table = Practice(Game.GUANDAN, "trick", "trick")
     assert table.sim.scene.hand.counter == ()
