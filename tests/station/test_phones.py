@@ -246,6 +246,7 @@ def test_a_phone_asks_what_changed_in_a_tribute_by_hand(opened, mode):
     assert room.call("/view", token=token)["own"]["question"] == ""
 
 
+@pytest.mark.slow
 def test_idle_connections_shut_no_phone_out_and_photos_wait_their_turn(room, capfd):
     token = room.sit(SOUTH)
     with ExitStack() as stack:

@@ -51,6 +51,7 @@ def test_whatever_is_read_the_record_fits_the_pack_and_the_hands(game, seed):
 
 
 @GAMES
+@pytest.mark.slow
 def test_a_deal_that_made_no_sense_gets_a_question_and_the_screen_says_so(game):
     bench = getattr(Bench, game)(camera=True)
     bench.station.features.append(stretches := UnfollowedStretches(bench.station))

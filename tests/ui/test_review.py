@@ -86,6 +86,7 @@ def test_a_deal_is_stepped_through_by_play_and_back_by_trick(table, game):
         assert points[-1] == deal.last.result.total
 
 
+@pytest.mark.slow
 def test_the_last_hand_is_worked_out_and_two_losers_hands_show_backs(table):
     for seed in range(6):
         deal = score_at(table.station, Game.GUANDAN, Random(seed))
