@@ -52,7 +52,8 @@ def measured(game, deal, moments, samples, rng):
 def main(game: Game, deals: int = 300, seed: int = 1) -> None:
     rng, again = Random(seed), np.random.default_rng([seed, 99])
     seconds, still_lost, found, true = [], [], [], []
-    samples = 10 * EFFORTS[game].confirming
+    # Ten times the most that a note can have had.
+    samples = 10 * 2 * EFFORTS[game].confirming
     for _ in range(deals):
         deal, planted = with_a_planted_move(game, rng)
         began = time.process_time()

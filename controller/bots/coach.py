@@ -38,13 +38,13 @@ class Effort:
 
     # The samples that each round of sifting shares out, and how many decisions go on from it.
     sifting: tuple[tuple[int, int], ...]
-    # The fresh samples that each of the last decisions gets.
+    # The fresh samples that each of the last decisions gets. One of them may get as many again.
     confirming: int
     least_loss: float
 
 
-GUANDAN = Effort(((200, 6), (160, MOST_NOTES)), 75, least_loss=0.15)
-SHENGJI = Effort(((160, 6), (120, MOST_NOTES)), 70, least_loss=2.0)
+GUANDAN = Effort(((200, 6), (160, MOST_NOTES)), 65, least_loss=0.15)
+SHENGJI = Effort(((160, 6), (120, MOST_NOTES)), 60, least_loss=2.0)
 _FEWEST_SAMPLES = 8
 # The decisions that are played while sifting, before the critic values a sampled deal.
 _SIFTING_DEPTH = 12
@@ -76,13 +76,28 @@ def notes(deal: FinishedDeal, seat: Seat, seed: int = 0) -> tuple[Note, ...]:
                 so_far[each.moment] = np.concatenate([so_far[each.moment], more])
             doubted.sort(key=lambda each: -_lower_bound(so_far[each.moment], 0.5))
             del doubted[kept:]
-    confirmed = losses(doubted, effort.confirming, rng, game.outcomes)
-    found = (
-        Note(each.moment, each.better, round(float(loss.mean()), 2))
-        for each, loss in zip(doubted, confirmed, strict=True)
-        if _lower_bound(loss, CLEAR_BY) > 0 and loss.mean() >= effort.least_loss
-    )
+    measure = partial(losses, samples=effort.confirming, rng=rng, results_of=game.outcomes)
+    found = _confirmed(doubted, measure, effort.least_loss)
     return tuple(sorted(found, key=lambda note: -note.loss))
+
+
+def _confirmed(
+    doubted: Sequence[Decision],
+    measure: Callable[[Sequence[Decision]], list[Array]],
+    least_loss: float,
+) -> Iterator[Note]:
+    """Yield a note for each decision whose loss is large enough, and clear of its error.
+
+    Of those that are large but not clear, the largest is measured once more.
+    """
+    lost = measure(doubted)
+    large = [index for index, loss in enumerate(lost) if _lower_bound(loss, 0) >= least_loss]
+    if unclear := [index for index in large if _lower_bound(lost[index], CLEAR_BY) <= 0]:
+        index = max(unclear, key=lambda index: lost[index].mean())
+        lost[index] = np.concatenate([lost[index], *measure([doubted[index]])])
+    for each, loss in zip(doubted, lost, strict=True):
+        if _lower_bound(loss, CLEAR_BY) > 0 and loss.mean() >= least_loss:
+            yield Note(each.moment, each.better, round(float(loss.mean()), 2))
 
 
 def view_at(deal: FinishedDeal, moment: int) -> SeatView:

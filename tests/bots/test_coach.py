@@ -125,6 +125,20 @@ def test_passing_when_one_could_go_out_is_noted():
     assert note.loss > 0.15
 
 
+@pytest.mark.parametrize(("later", "noted"), [(12, [12]), (-12, [])])
+def test_a_large_loss_that_is_within_its_error_is_measured_once_more(later, noted, monkeypatch):
+    deal = played(Game.SHENGJI, 4)
+    small, large = list(coach.decisions(deal, SOUTH))[:2]
+    means, noise = {small.moment: [5], large.moment: [12, later]}, np.resize([-50, 50], 40)
+    monkeypatch.setattr(coach, "decisions", lambda *_: [small, large])
+    monkeypatch.setattr(
+        coach, "losses", lambda doubted, **_: [means[d.moment].pop(0) + noise for d in doubted]
+    )
+    found = coach.notes(deal, SOUTH)
+    assert [(note.moment, note.loss) for note in found] == [(large.moment, n) for n in noted]
+    assert not any(means.values())
+
+
 @pytest.mark.parametrize("game", Game)
 def test_the_engines_own_play_gets_no_note(game):
     deal = played(game, 2, Strength.EXPERT)
@@ -149,6 +163,7 @@ def test_cards_that_a_player_could_not_see_change_no_note(game, monkeypatch):
     assert found[0][1] == found[1][1] != ()
 
 
+@pytest.mark.slow
 def test_a_hand_that_was_not_all_seen_is_not_judged():
     deal = next(d for seed in range(99) if (d := played(Game.GUANDAN, seed)).last.result.double)
     states = (replace(s, hands=tuple(Hand(h.count) for h in s.hands)) for s in deal.states)
