@@ -11,11 +11,24 @@ from controller.rules.guandan.readings import as_laid, readings
 from controller.rules.moves import NameTrump, TrackingMode
 from controller.table.commands import EnterCards, EnterScore, StartMatch
 from controller.table.log import NewMatch
+from controller.table.public_deal import PublicDeal
 from controller.ui.views.sheets import result_picture
+from controller.ui.views.shengji import ShengjiView
 from controller.words.pinyin import pinyin_key
 from controller.words.translation import Language, Wording, say
 from harness.bench import Bench
-from harness.positions import EAST, HOME, NORTH, SOUTH, WEST, cards, finish, shengji_terms
+from harness.positions import (
+    EAST,
+    HOME,
+    NORTH,
+    SOUTH,
+    WEST,
+    after,
+    cards,
+    finish,
+    shengji,
+    shengji_terms,
+)
 
 NAMES = ("甲", "乙", "丙", "")
 SURNAMES = "赵钱孙李周吴郑王冯陈褚卫蒋沈韩杨朱秦尤许何吕施张"
@@ -39,6 +52,31 @@ def test_results_tribute_and_the_winners_are_shown_with_the_players_names():
     assert bench.scene.panel.lines == ("West pays 甲",)
     bench.station.send(EnterScore(finish(0, 1, 2, 3)))
     assert bench.scene.panel.title == "甲 & 丙 win the match!"
+
+
+def test_the_first_deals_bankers_are_named_once_somebody_has_bid():
+    bench = Bench(shengji_terms(banker=None))
+    assert [score.note for score in bench.scene.header.scores] == ["", ""]
+    bench.lay(EAST, "H2")
+    bench.press(EAST)
+    assert [score.note for score in bench.scene.header.scores] == ["Attackers", "Bankers"]
+
+
+@pytest.mark.parametrize(
+    ("lead", "follow", "name"),
+    [
+        ("D5 D5", "S3 S3", "Ruff"),
+        ("D5 D5", "C2 SQ", "Discard"),
+        ("D5 D5 D6 D6", "S3 S3 S9 S9", "Discard"),
+        ("DA DK", "C2 SQ", "Ruff"),
+        ("D5 D5", "H3 H3", "Discard"),
+        ("S5 S5", "C2 SQ", "Follows"),
+    ],
+)
+def test_only_trumps_of_the_leads_shape_are_called_a_ruff(lead, follow, name):
+    deal = after(shengji(trump=Suit.SPADES), lead, follow)
+    shown = ShengjiView(deal, PublicDeal(deal, 0, deal)).show(deal.actions[-1])
+    assert Wording(Language.ENGLISH)(shown.caption) == name
 
 
 def test_a_long_name_is_shortened():

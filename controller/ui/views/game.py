@@ -30,12 +30,12 @@ class ShownCards:
 
 
 class GameView(ABC):
+    """The parts of the shared screen that differ between the games, for one public deal."""
+
     @staticmethod
     @abstractmethod
-    def team_note(standing: Standing, team: Team) -> object:
+    def team_note(standing: Standing, team: Team, playing: Team | None) -> object:
         """Return the note under a team's level, such as its attempt at A."""
-
-    """The parts of the shared screen that differ between the games, for one public deal."""
 
     @property
     @abstractmethod

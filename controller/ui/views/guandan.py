@@ -20,7 +20,7 @@ class GuandanView(GameView):
         self._deal, self._standing, self._public = deal, standing, public
 
     @staticmethod
-    def team_note(standing: Standing, team: Team) -> object:
+    def team_note(standing: Standing, team: Team, playing: Team | None) -> object:
         assert isinstance(standing, GuandanStanding)
         if standing.levels[team] is not standing.last_level:
             return ""

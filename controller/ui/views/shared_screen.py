@@ -98,12 +98,13 @@ def header(
             Badge(words(Text("Trump")), words(trump[0]) + "?" * trump_is_guess, red=trump[1])
         )
     points = game.points if game else None
+    playing = game.playing_team if game else None
     scores = tuple(
         TeamScore(
             tuple(map(words, team.seats if words.is_named(team) else (team,))),
             words(standing.levels[team]),
-            words(VIEWS[match.setup.game].team_note(standing, team)),
-            playing=team is (game.playing_team if game else match.winner),
+            words(VIEWS[match.setup.game].team_note(standing, team, playing)),
+            playing=team is (playing if game else match.winner),
         )
         for team in Team
     )

@@ -9,6 +9,7 @@ from controller.rules.shengji.deal import ShengjiDeal
 from controller.rules.shengji.options import TAKEOVER
 from controller.rules.shengji.order import pairs_in
 from controller.rules.shengji.standing import ShengjiStanding
+from controller.rules.shengji.tricks import winner
 from controller.table.public_deal import PublicDeal
 from controller.ui.views.game import GameView, Guidance, ShownCards
 from controller.words.names import KINDS, TRUMPS
@@ -20,11 +21,12 @@ class ShengjiView(GameView):
         self._deal, self._public = deal, public
 
     @staticmethod
-    def team_note(standing: Standing, team: Team) -> object:
+    def team_note(standing: Standing, team: Team, playing: Team | None) -> object:
         assert isinstance(standing, ShengjiStanding)
-        if standing.banker is None:
+        bankers = playing if standing.banker is None else standing.banker.team
+        if bankers is None:
             return ""
-        return Text("Bankers") if standing.banker.team is team else Text("Attackers")
+        return Text("Bankers") if bankers is team else Text("Attackers")
 
     @property
     def playing_team(self) -> Team | None:
@@ -99,7 +101,9 @@ class ShengjiView(GameView):
             return ""
         if suits == {suit[lead.cards[0]]}:
             return Text("Follows")
-        return Text("Ruff") if suits == {None} else Text("Discard")
+        # Trumps that lack the lead's shape cannot win, so they are no ruff (毙).
+        is_ruff = suits == {None} and winner(self._deal.order, (lead.cards, play.cards)) == 1
+        return Text("Ruff") if is_ruff else Text("Discard")
 
     def guidance(self) -> Guidance:
         deal, hint = self._deal, Text("Get a hint")
